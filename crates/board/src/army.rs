@@ -1,0 +1,151 @@
+//! One side's men.
+
+use crate::{BitBoard, Castling, Color, Move, Piece, Square, attacks};
+
+/// One side's men and castling rights: half of a position, and all that a Kriegspiel player sees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Army {
+    by_piece: [BitBoard; Piece::NUM],
+    men: BitBoard,
+    castling_rooks: BitBoard,
+}
+
+impl Army {
+    /// The squares of all the men.
+    #[inline]
+    pub fn men(&self) -> BitBoard {
+        self.men
+    }
+
+    /// The squares of the men of one kind.
+    #[inline]
+    pub fn of(&self, piece: Piece) -> BitBoard {
+        self.by_piece[piece as usize]
+    }
+
+    /// The king's square.
+    ///
+    /// # Panics
+    /// If the army has no king. Both armies of a [`Position`](crate::Position) have one.
+    #[inline]
+    pub fn king(&self) -> Square {
+        self.of(Piece::King).next_square().expect("an army has a king")
+    }
+
+    /// The rooks and queens.
+    #[inline]
+    pub fn orthogonal_sliders(&self) -> BitBoard {
+        self.of(Piece::Rook) | self.of(Piece::Queen)
+    }
+
+    /// The bishops and queens.
+    #[inline]
+    pub fn diagonal_sliders(&self) -> BitBoard {
+        self.of(Piece::Bishop) | self.of(Piece::Queen)
+    }
+
+    /// The rooks that still have the right to castle.
+    #[inline]
+    pub fn castling_rooks(&self) -> BitBoard {
+        self.castling_rooks
+    }
+
+    /// The kind of the man on `square`.
+    #[inline]
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
+        // A sum in place of a search, whose branches would be mispredicted.
+        let index = (1..Piece::NUM).map(|i| i * usize::from(self.by_piece[i].has(square))).sum();
+        Piece::try_index(index).filter(|_| self.men.has(square))
+    }
+
+    /// Puts a man on a square where the army has none.
+    #[inline]
+    pub fn put(&mut self, piece: Piece, square: Square) {
+        debug_assert!(!self.men.has(square), "{square} is taken");
+        self.by_piece[piece as usize] |= square.bitboard();
+        self.men |= square.bitboard();
+    }
+
+    /// Takes the man on `square`, if there is one, off the board, with the rights that rest on it.
+    #[inline]
+    pub fn remove(&mut self, square: Square) {
+        if self.of(Piece::King).has(square) {
+            self.castling_rooks = BitBoard::EMPTY;
+        }
+        for squares in &mut self.by_piece {
+            *squares -= square.bitboard();
+        }
+        self.men -= square.bitboard();
+        self.castling_rooks -= square.bitboard();
+    }
+
+    /// The army as it looks with the ranks turned upside down.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        Self {
+            by_piece: self.by_piece.map(BitBoard::flip_ranks),
+            men: self.men.flip_ranks(),
+            castling_rooks: self.castling_rooks.flip_ranks(),
+        }
+    }
+
+    pub(crate) fn allow_castling(&mut self, rook: Square) {
+        self.castling_rooks |= rook.bitboard();
+    }
+
+    /// The castlings to which the army has a right and which none of its own men obstructs.
+    #[inline]
+    pub fn castlings(&self) -> impl Iterator<Item = Castling> {
+        self.castling_rooks
+            .iter()
+            .map(|rook| Castling::new(self.king(), rook))
+            .filter(|castling| castling.must_be_empty().is_disjoint(self.men))
+    }
+
+    /// The castling that `mv` stands for: the king goes two files, or onto its rook.
+    #[inline]
+    pub fn castling(&self, mv: Move) -> Option<Castling> {
+        if self.castling_rooks.is_empty() || !self.of(Piece::King).has(mv.from) {
+            return None;
+        }
+        let leaps = !attacks::king(mv.from).has(mv.to);
+        self.castlings()
+            .find(|castling| castling.rook == mv.to || (leaps && castling.king_target() == mv.to))
+    }
+
+    /// Makes the army's part of a move that it can make. Removing a victim is the caller's part.
+    #[inline]
+    pub fn play(&mut self, mv: Move) {
+        if let Some(castling) = self.castling(mv) {
+            self.remove(castling.king);
+            self.remove(castling.rook);
+            self.put(Piece::King, castling.king_target());
+            self.put(Piece::Rook, castling.rook_target());
+        } else if let Some(piece) = self.piece_on(mv.from) {
+            self.remove(mv.from);
+            self.put(mv.promotion.unwrap_or(piece), mv.to);
+        }
+    }
+
+    /// The men of this army, whose colour is `color`, that attack `target`.
+    #[inline]
+    pub fn attackers(&self, color: Color, target: Square, blockers: BitBoard) -> BitBoard {
+        (attacks::pawn(target, !color) & self.of(Piece::Pawn))
+            | (attacks::knight(target) & self.of(Piece::Knight))
+            | (attacks::king(target) & self.of(Piece::King))
+            | (attacks::rook(target, blockers) & self.orthogonal_sliders())
+            | (attacks::bishop(target, blockers) & self.diagonal_sliders())
+    }
+
+    /// The blockers that each stand alone between one of this army's sliders and `target`.
+    #[inline]
+    pub fn screens(&self, target: Square, blockers: BitBoard) -> BitBoard {
+        let sliders = (attacks::orthogonals(target) & self.orthogonal_sliders())
+            | (attacks::diagonals(target) & self.diagonal_sliders());
+        sliders
+            .iter()
+            .map(|slider| attacks::between(slider, target) & blockers)
+            .filter(|between| between.0.is_power_of_two())
+            .fold(BitBoard::EMPTY, |screens, screen| screens | screen)
+    }
+}

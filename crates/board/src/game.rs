@@ -1,0 +1,126 @@
+//! A game in progress, and the draws that depend on its history.
+
+use crate::{Ending, Outcome, Rules};
+
+/// The automatic draws that a tournament may set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawRules {
+    /// The plies without a capture or a pawn move that draw. 0 turns the rule off.
+    pub reversible_plies: u32,
+    /// Whether the third occurrence of a position draws.
+    pub repetition: bool,
+    /// The plies after which a game is drawn.
+    pub max_plies: u32,
+}
+
+impl DrawRules {
+    /// The defaults of open games.
+    pub const OPEN: Self = Self { reversible_plies: 100, repetition: true, max_plies: 1000 };
+    /// The defaults of Kriegspiel, whose players cannot see a repetition coming.
+    pub const KRIEGSPIEL: Self = Self { repetition: false, ..Self::OPEN };
+
+    /// Whether this many plies without a capture or a pawn move draw.
+    #[inline]
+    pub fn is_reversible_draw(self, plies: u32) -> bool {
+        self.reversible_plies > 0 && plies >= self.reversible_plies
+    }
+}
+
+/// Applies [`DrawRules`] to the positions of one game.
+#[derive(Clone, Debug)]
+pub struct DrawTracker {
+    rules: DrawRules,
+    plies: u32,
+    /// The positions since the last irreversible move. Empty without the repetition rule.
+    keys: Vec<u64>,
+}
+
+impl DrawTracker {
+    /// Starts to count from `start`.
+    pub fn new(rules: DrawRules, start: &impl Rules) -> Self {
+        Self {
+            rules,
+            plies: 0,
+            keys: if rules.repetition { vec![start.key()] } else { Vec::new() },
+        }
+    }
+
+    /// Notes that a move has led to `position`.
+    #[inline]
+    pub fn record(&mut self, position: &impl Rules) {
+        self.plies = self.plies.saturating_add(1);
+        if self.rules.repetition {
+            if position.reversible_plies() == 0 {
+                self.keys.clear();
+            }
+            self.keys.push(position.key());
+        }
+    }
+
+    /// The draw that holds in `position`, which is the last one recorded.
+    #[inline]
+    pub fn draw(&self, position: &impl Rules) -> Option<Ending> {
+        let occurrences = || self.keys.iter().filter(|&key| Some(key) == self.keys.last()).count();
+        if self.rules.is_reversible_draw(position.reversible_plies()) {
+            Some(Ending::Reversible)
+        } else if occurrences() >= 3 {
+            Some(Ending::Repetition)
+        } else {
+            (self.plies >= self.rules.max_plies).then_some(Ending::MaxPlies)
+        }
+    }
+}
+
+/// A game of an open variant.
+#[derive(Clone, Debug)]
+pub struct Game<P: Rules> {
+    position: P,
+    moves: Vec<P::Move>,
+    draws: DrawTracker,
+}
+
+impl<P: Rules> Game<P> {
+    /// A game with no moves yet.
+    pub fn new(start: P, rules: DrawRules) -> Self {
+        Self { draws: DrawTracker::new(rules, &start), position: start, moves: Vec::new() }
+    }
+
+    /// The present position.
+    pub fn position(&self) -> &P {
+        &self.position
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[P::Move] {
+        &self.moves
+    }
+
+    /// The draw rules in force.
+    pub fn draw_rules(&self) -> DrawRules {
+        self.draws.rules
+    }
+
+    /// The [keys](Rules::key) of the positions that can still repeat, the present one last.
+    pub fn repeatable_keys(&self) -> &[u64] {
+        &self.draws.keys
+    }
+
+    /// Makes a move, which must be legal.
+    pub fn play(&mut self, mv: P::Move) {
+        self.position.play(mv);
+        self.moves.push(mv);
+        self.draws.record(&self.position);
+    }
+
+    /// The outcome, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome().or_else(|| self.draws.draw(&self.position).map(Outcome::draw))
+    }
+}
+
+/// One side of one game of an open variant.
+pub trait OpenPlayer<P: Rules> {
+    /// Picks a move in a game that is not over. An illegal one forfeits the game.
+    fn choose(&mut self, game: &Game<P>) -> P::Move;
+}

@@ -1,0 +1,33 @@
+//! Positions, moves and endings of the open variants, and the trait of those who play them.
+//!
+//! ```
+//! use kriegbench_board::{DrawRules, Ending, Game, Position, Rules};
+//!
+//! let mut game = Game::new(Position::start(), DrawRules::OPEN);
+//! for text in ["f2f3", "e7e5", "g2g4", "d8h4"] {
+//!     let mv = game.position().find_move(text).expect("a legal move");
+//!     game.play(mv);
+//! }
+//! assert_eq!(game.outcome().map(|outcome| outcome.ending), Some(Ending::Checkmate));
+//! ```
+
+mod army;
+pub mod attacks;
+mod castling;
+mod fen;
+mod game;
+mod movegen;
+mod outcome;
+mod position;
+mod rules;
+mod uci;
+
+pub use army::Army;
+pub use castling::Castling;
+pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
+pub use fen::FenError;
+pub use game::{DrawRules, DrawTracker, Game, OpenPlayer};
+pub use outcome::{Ending, Outcome};
+pub use position::{ImpossiblePosition, Position};
+pub use rules::{Rules, perft};
+pub use uci::parse_uci;

@@ -1,0 +1,100 @@
+//! How games end.
+
+use std::fmt;
+
+use crate::Color;
+
+/// The reason why a game ended. Where several hold at once, the first of this list counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The side to move is in check and has no legal move.
+    Checkmate,
+    /// The side to move is not in check and has no legal move.
+    Stalemate,
+    /// Neither side has the men to mate.
+    Insufficient,
+    /// Too many plies without a capture or a pawn move: the fifty-move rule.
+    Reversible,
+    /// The same position for the third time.
+    Repetition,
+    /// The game reached its limit of plies.
+    MaxPlies,
+    /// A player of an open game made an illegal move, and forfeits.
+    IllegalMove,
+    /// A Kriegspiel player made too many senseless attempts in one turn, and forfeits.
+    Nonsense,
+}
+
+impl Ending {
+    const WORDS: [(Self, &'static str); 8] = [
+        (Self::Checkmate, "checkmate"),
+        (Self::Stalemate, "stalemate"),
+        (Self::Insufficient, "insufficient"),
+        (Self::Reversible, "reversible"),
+        (Self::Repetition, "repetition"),
+        (Self::MaxPlies, "maxplies"),
+        (Self::IllegalMove, "illegalmove"),
+        (Self::Nonsense, "nonsense"),
+    ];
+
+    /// The word for it in answers, journals and exports.
+    pub fn word(self) -> &'static str {
+        Self::WORDS[self as usize].1
+    }
+
+    /// The ending that `word` stands for.
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::WORDS.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.word())
+    }
+}
+
+/// Who won a game, and why it ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// `None` for a draw.
+    pub winner: Option<Color>,
+    /// Why the game ended.
+    pub ending: Ending,
+}
+
+impl Outcome {
+    /// A win for `winner`.
+    pub const fn win(winner: Color, ending: Ending) -> Self {
+        Self { winner: Some(winner), ending }
+    }
+
+    /// A draw.
+    pub const fn draw(ending: Ending) -> Self {
+        Self { winner: None, ending }
+    }
+
+    /// The outcome with this [`result`](Self::result) and this ending's word.
+    pub fn from_words(result: &str, ending: &str) -> Option<Self> {
+        let ending = Ending::from_word(ending)?;
+        [Some(Color::White), Some(Color::Black), None]
+            .into_iter()
+            .map(|winner| Self { winner, ending })
+            .find(|outcome| outcome.result() == result)
+    }
+
+    /// `1-0`, `0-1` or `1/2-1/2`.
+    pub fn result(self) -> &'static str {
+        match self.winner {
+            Some(Color::White) => "1-0",
+            Some(Color::Black) => "0-1",
+            None => "1/2-1/2",
+        }
+    }
+
+    /// What `side` scored: 2 for a win, 1 for a draw, 0 for a loss.
+    pub fn half_points(self, side: Color) -> u8 {
+        self.winner.map_or(1, |winner| 2 * u8::from(winner == side))
+    }
+}

@@ -1,0 +1,301 @@
+//! A position of orthodox chess.
+
+use crate::{
+    Army, BitBoard, Castling, Color, Ending, Move, Outcome, Piece, Rank, Rules, Square, attacks,
+    parse_uci,
+};
+
+/// A position of orthodox chess. Its text form is FEN.
+///
+/// ```
+/// use kriegbench_board::{Position, Rules};
+///
+/// let mut position: Position = "4k3/8/8/8/8/8/8/4K2R w K -".parse()?;
+/// position.play(position.find_move("e1g1").expect("castling is legal"));
+/// assert_eq!(position.to_string(), "4k3/8/8/8/8/8/8/5RK1 b - - 1 1");
+/// # Ok::<(), kriegbench_board::FenError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    armies: [Army; Color::NUM],
+    side_to_move: Color,
+    /// Set only where the capture is legal, so that equal positions compare equal.
+    en_passant: Option<Square>,
+    reversible_plies: u32,
+    move_number: u32,
+}
+
+/// Why men cannot stand as they were given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImpossiblePosition {
+    /// A side has no king, or several.
+    #[error("{0:?} has {1} kings and needs exactly one")]
+    Kings(Color, u32),
+    /// A side has more men or pawns than it starts with.
+    #[error("{0:?} has more than 16 men or more than 8 pawns")]
+    TooManyMen(Color),
+    /// Both sides have a man on one square.
+    #[error("two men stand on {0}")]
+    SharedSquare(Square),
+    /// A pawn stands on the first or the last rank.
+    #[error("a pawn cannot stand on {0}")]
+    PawnOnEdge(Square),
+    /// The king of the side that has just moved could be taken.
+    #[error("{0:?} is in check but not on turn")]
+    CheckOffTurn(Color),
+    /// The en passant square is not behind a pawn that can have just made a double step.
+    #[error("no pawn can have just passed the en passant square {0}")]
+    EnPassant(Square),
+}
+
+impl Position {
+    /// The position with these armies, White's first, at move 1.
+    ///
+    /// # Errors
+    /// If the rules of chess could not be applied to it.
+    pub fn new(
+        armies: [Army; Color::NUM],
+        side_to_move: Color,
+        en_passant: Option<Square>,
+    ) -> Result<Self, ImpossiblePosition> {
+        let mut position =
+            Self { armies, side_to_move, en_passant, reversible_plies: 0, move_number: 1 };
+        position.validate()?;
+        position.forget_idle_en_passant();
+        Ok(position)
+    }
+
+    pub(crate) fn with_counters(self, reversible_plies: u32, move_number: u32) -> Self {
+        Self { reversible_plies, move_number, ..self }
+    }
+
+    fn validate(&self) -> Result<(), ImpossiblePosition> {
+        for color in Color::ALL {
+            let army = self.army(color);
+            let (kings, pawns) = (army.of(Piece::King).len(), army.of(Piece::Pawn));
+            if kings != 1 {
+                return Err(ImpossiblePosition::Kings(color, kings));
+            }
+            if army.men().len() > 16 || pawns.len() > 8 {
+                return Err(ImpossiblePosition::TooManyMen(color));
+            }
+            let edges = Rank::First.bitboard() | Rank::Eighth.bitboard();
+            if let Some(square) = (pawns & edges).next_square() {
+                return Err(ImpossiblePosition::PawnOnEdge(square));
+            }
+        }
+        let us = self.side_to_move;
+        let (ours, theirs) = (self.army(us), self.army(!us));
+        if let Some(square) = (ours.men() & theirs.men()).next_square() {
+            return Err(ImpossiblePosition::SharedSquare(square));
+        }
+        if !ours.attackers(us, theirs.king(), self.occupied()).is_empty() {
+            return Err(ImpossiblePosition::CheckOffTurn(!us));
+        }
+        if let Some(square) = self.en_passant {
+            let passed = square.bitboard();
+            let is_possible = square.rank() == Rank::Sixth.relative_to(us)
+                && attacks::forward(passed, !us).is_subset(theirs.of(Piece::Pawn))
+                && (passed | attacks::forward(passed, us)).is_disjoint(self.occupied());
+            if !is_possible {
+                return Err(ImpossiblePosition::EnPassant(square));
+            }
+        }
+        Ok(())
+    }
+
+    /// One side's men.
+    #[inline]
+    pub fn army(&self, color: Color) -> &Army {
+        &self.armies[color as usize]
+    }
+
+    /// The squares of all the men.
+    #[inline]
+    pub fn occupied(&self) -> BitBoard {
+        self.armies[0].men() | self.armies[1].men()
+    }
+
+    /// The man on `square`.
+    pub fn man_on(&self, square: Square) -> Option<(Color, Piece)> {
+        Color::ALL.into_iter().find_map(|color| Some((color, self.army(color).piece_on(square)?)))
+    }
+
+    /// The square onto which a pawn can legally capture en passant.
+    #[inline]
+    pub fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
+    /// The number of the move being played, from 1.
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    /// The men that check the side to move.
+    #[inline]
+    pub fn checkers(&self) -> BitBoard {
+        let us = self.side_to_move;
+        self.army(!us).attackers(!us, self.army(us).king(), self.occupied())
+    }
+
+    /// The square of the man that `mv` would capture.
+    #[inline]
+    pub fn victim(&self, mv: Move) -> Option<Square> {
+        let us = self.side_to_move;
+        if self.en_passant == Some(mv.to) && self.army(us).of(Piece::Pawn).has(mv.from) {
+            return Some(Square::new(mv.to.file(), mv.from.rank()));
+        }
+        self.army(!us).men().has(mv.to).then_some(mv.to)
+    }
+
+    /// Whether every castling right has its king and its rook on their orthodox squares.
+    pub fn has_orthodox_castling(&self) -> bool {
+        self.armies.iter().all(|army| {
+            army.castling_rooks().iter().all(|rook| Castling::new(army.king(), rook).is_orthodox())
+        })
+    }
+
+    /// Whether neither side can mate: bare kings, one knight, or only bishops of one colour.
+    #[inline]
+    pub fn has_insufficient_material(&self) -> bool {
+        let both = |piece| self.armies[0].of(piece) | self.armies[1].of(piece);
+        let men = self.occupied() - both(Piece::King);
+        if men == both(Piece::Bishop) {
+            men.is_subset(BitBoard::DARK_SQUARES) || men.is_subset(BitBoard::LIGHT_SQUARES)
+        } else {
+            men == both(Piece::Knight) && men.len() == 1
+        }
+    }
+
+    /// The same game with the colours exchanged and the ranks turned upside down.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        Self {
+            armies: [self.armies[1].mirrored(), self.armies[0].mirrored()],
+            side_to_move: !self.side_to_move,
+            en_passant: self.en_passant.map(Square::flip_rank),
+            ..*self
+        }
+    }
+
+    /// The same men with the other side to move, for a search's null move. `None` in check.
+    pub fn after_passing(&self) -> Option<Self> {
+        let side_to_move = !self.side_to_move;
+        let passed = Self { side_to_move, en_passant: None, reversible_plies: 0, ..*self };
+        self.checkers().is_empty().then_some(passed)
+    }
+
+    #[inline]
+    fn forget_idle_en_passant(&mut self) {
+        if self.en_passant_capturers().is_empty() {
+            self.en_passant = None;
+        }
+    }
+}
+
+impl Rules for Position {
+    type Move = Move;
+
+    fn start() -> Self {
+        use Piece::{Bishop, King, Knight, Pawn, Queen, Rook};
+        let armies = Color::ALL.map(|color| {
+            let mut army = Army::default();
+            let home = Rank::First.relative_to(color).bitboard();
+            let pieces = [Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook];
+            for (square, piece) in home.iter().zip(pieces) {
+                army.put(piece, square);
+            }
+            attacks::forward(home, color).iter().for_each(|square| army.put(Pawn, square));
+            army.of(Rook).iter().for_each(|rook| army.allow_castling(rook));
+            army
+        });
+        let side_to_move = Color::White;
+        Self { armies, side_to_move, en_passant: None, reversible_plies: 0, move_number: 1 }
+    }
+
+    #[inline]
+    fn side_to_move(&self) -> Color {
+        self.side_to_move
+    }
+
+    #[inline]
+    fn for_each_move(&self, visit: impl FnMut(Move)) {
+        self.for_each_move_to(BitBoard::FULL, visit);
+    }
+
+    #[inline]
+    fn play(&mut self, mv: Move) {
+        let us = self.side_to_move;
+        let is_pawn_move = self.army(us).of(Piece::Pawn).has(mv.from);
+        let victim = self.victim(mv);
+        if let Some(square) = victim {
+            self.armies[!us as usize].remove(square);
+        }
+        self.armies[us as usize].play(mv);
+
+        let is_reversible = !is_pawn_move && victim.is_none();
+        self.reversible_plies =
+            if is_reversible { self.reversible_plies.saturating_add(1) } else { 0 };
+        self.move_number = self.move_number.saturating_add(u32::from(us == Color::Black));
+        self.side_to_move = !us;
+        self.en_passant = None;
+        if is_pawn_move && (mv.from as u8).abs_diff(mv.to as u8) == 16 {
+            self.en_passant = attacks::between(mv.from, mv.to).next_square();
+            self.forget_idle_en_passant();
+        }
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        if self.has_legal_move() {
+            self.has_insufficient_material().then_some(Outcome::draw(Ending::Insufficient))
+        } else if self.checkers().is_empty() {
+            Some(Outcome::draw(Ending::Stalemate))
+        } else {
+            Some(Outcome::win(!self.side_to_move, Ending::Checkmate))
+        }
+    }
+
+    #[inline]
+    fn reversible_plies(&self) -> u32 {
+        self.reversible_plies
+    }
+
+    // This and the next two give what the trait's defaults give, only faster.
+    fn sorted_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.for_each_move(|mv| moves.push(mv));
+        let letters = |square: Square| (square.file(), square.rank());
+        moves.sort_unstable_by_key(|mv| {
+            (letters(mv.from), letters(mv.to), mv.promotion.map(char::from))
+        });
+        moves
+    }
+
+    fn find_move(&self, text: &str) -> Option<Move> {
+        parse_uci(text).filter(|&mv| self.is_legal(mv))
+    }
+
+    fn is_legal(&self, mv: Move) -> bool {
+        Position::is_legal(self, mv)
+    }
+
+    #[inline]
+    fn key(&self) -> u64 {
+        let [white, black] = &self.armies;
+        let state = self.en_passant.map_or(0, |square| square as u64) << 8;
+        let rights = (white.castling_rooks() | black.castling_rooks()).0;
+        let first =
+            mix(mix(0, rights | state << 8 | (self.side_to_move as u64) << 8), white.men().0);
+        Piece::ALL.iter().fold(first, |key, &piece| mix(key, (white.of(piece) | black.of(piece)).0))
+    }
+}
+
+/// Folds both halves of a wide product, so that each bit of `word` reaches each bit of the key.
+#[inline]
+fn mix(key: u64, word: u64) -> u64 {
+    let product = u128::from(key ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
