@@ -1,0 +1,205 @@
+//! What the referee says, and the words for it.
+
+use std::fmt;
+
+use kriegbench_board::{BitBoard, Ending, Square, attacks};
+
+/// The referee's answer to an attempt. `Display` gives its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The move was legal and has been made.
+    Moved(Announcement),
+    /// The hidden men forbid the move. The player tries again.
+    Illegal,
+    /// The answer to the question `any`.
+    Any(Any),
+    /// The player could have known better. Nothing changes, and the opponent hears nothing.
+    Nonsense,
+}
+
+/// Whether the player on turn has a legal pawn capture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Any {
+    /// There is one, and the player now owes an attempt at one.
+    Yes,
+    /// There is none.
+    No,
+    /// The player has no pawns, and the rule set says so aloud.
+    NoPawns,
+}
+
+/// What both players hear of a legal move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Announcement {
+    /// The capture that the move made.
+    pub capture: Option<Capture>,
+    /// Whether the move promoted, where the rule set says so.
+    pub promotion: bool,
+    /// The checks on the player now on turn. Empty once the game is over.
+    pub checks: Checks,
+    /// That player's pawn captures, where the rule set announces them and there are any.
+    pub tries: Option<Tries>,
+    /// How the move ended the game.
+    pub ending: Option<Ending>,
+}
+
+/// What is said of a capture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capture {
+    /// Where it happened. For en passant, see [`EnPassant`](crate::EnPassant).
+    pub square: Square,
+    /// What was taken, where the rule set says so.
+    pub victim: Option<Victim>,
+    /// Whether it was en passant, where the rule set says so.
+    pub en_passant: bool,
+}
+
+/// As much as is ever said of a captured man.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Victim {
+    /// A pawn.
+    Pawn,
+    /// Any other man.
+    Piece,
+}
+
+/// The legal pawn captures of the player now on turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tries {
+    /// There is at least one.
+    Yes,
+    /// There are this many.
+    Count(u8),
+    /// These pawns have one.
+    Pawns(BitBoard),
+}
+
+/// The way by which a check comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CheckLine {
+    /// Along the king's file.
+    File,
+    /// Along the king's rank.
+    Rank,
+    /// Along the longer of the two diagonals through the king's square.
+    Long,
+    /// Along the shorter of them.
+    Short,
+    /// From a knight.
+    Knight,
+}
+
+impl CheckLine {
+    /// All of them, in the order in which they are announced.
+    pub const ALL: [Self; 5] = [Self::File, Self::Rank, Self::Long, Self::Short, Self::Knight];
+
+    /// The line by which a man on `checker` checks a king on `king`.
+    #[inline]
+    pub fn between(king: Square, checker: Square) -> Self {
+        let (file, rank) = (king.file() as i8, king.rank() as i8);
+        let (across, up) = (checker.file() as i8 - file, checker.rank() as i8 - rank);
+        let rising_is_long = (file - rank).abs() < (file + rank - 7).abs();
+        match (across, up) {
+            (0, _) => Self::File,
+            (_, 0) => Self::Rank,
+            _ if across.abs() != up.abs() => Self::Knight,
+            _ if (across == up) == rising_is_long => Self::Long,
+            _ => Self::Short,
+        }
+    }
+
+    /// The squares from which a king on `king` is checked by this line, on an empty board.
+    pub fn origins(self, king: Square) -> BitBoard {
+        match self {
+            Self::File => king.file().bitboard() - king.bitboard(),
+            Self::Rank => king.rank().bitboard() - king.bitboard(),
+            Self::Knight => attacks::knight(king),
+            Self::Long | Self::Short => attacks::diagonals(king)
+                .iter()
+                .filter(|&from| Self::between(king, from) == self)
+                .collect(),
+        }
+    }
+
+    fn word(self) -> &'static str {
+        ["file", "rank", "long", "short", "knight"][self as usize]
+    }
+}
+
+/// A set of [`CheckLine`]s. No move gives two checks by one line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Checks(u8);
+
+impl Checks {
+    /// The lines by which `checkers` check a king on `king`.
+    #[inline]
+    pub fn of(king: Square, checkers: BitBoard) -> Self {
+        checkers.iter().fold(Self(0), |checks, from| checks.with(CheckLine::between(king, from)))
+    }
+
+    /// This set and `line`.
+    #[inline]
+    #[must_use]
+    pub fn with(self, line: CheckLine) -> Self {
+        Self(self.0 | 1 << line as u8)
+    }
+
+    /// Whether there is no check.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The lines, in the order in which they are announced.
+    #[inline]
+    pub fn lines(self) -> impl Iterator<Item = CheckLine> {
+        CheckLine::ALL.into_iter().filter(move |&line| self.0 >> line as u8 & 1 == 1)
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Moved(announcement) => announcement.fmt(f),
+            Self::Illegal => f.write_str("illegal"),
+            Self::Any(Any::Yes) => f.write_str("any yes"),
+            Self::Any(Any::No) => f.write_str("any no"),
+            Self::Any(Any::NoPawns) => f.write_str("any nopawns"),
+            Self::Nonsense => f.write_str("nonsense"),
+        }
+    }
+}
+
+impl fmt::Display for Announcement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("moved")?;
+        if let Some(capture) = self.capture {
+            write!(f, " capture {}", capture.square)?;
+            match capture.victim {
+                Some(Victim::Pawn) => f.write_str(" pawn")?,
+                Some(Victim::Piece) => f.write_str(" piece")?,
+                None => {}
+            }
+            if capture.en_passant {
+                f.write_str(" enpassant")?;
+            }
+        }
+        if self.promotion {
+            f.write_str(" promotion")?;
+        }
+        if !self.checks.is_empty() {
+            f.write_str(" check")?;
+            self.checks.lines().try_for_each(|line| write!(f, " {}", line.word()))?;
+        }
+        match self.tries {
+            Some(Tries::Yes) => f.write_str(" tries yes")?,
+            Some(Tries::Count(count)) => write!(f, " tries {count}")?,
+            Some(Tries::Pawns(pawns)) => {
+                let squares: Vec<String> = pawns.iter().map(|square| square.to_string()).collect();
+                write!(f, " tries {}", squares.join(","))?;
+            }
+            None => {}
+        }
+        self.ending.map_or(Ok(()), |ending| write!(f, " end {ending}"))
+    }
+}

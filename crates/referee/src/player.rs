@@ -1,0 +1,46 @@
+//! The boundary between a Kriegspiel player and the truth.
+
+use kriegbench_board::{Color, DrawRules, Position};
+
+use crate::{Answer, Attempt, RuleSet};
+
+/// All that a player is given before a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The player's colour.
+    pub side: Color,
+    /// What the referee announces.
+    pub rules: RuleSet,
+    /// The automatic draws, with plies counted from `start`.
+    pub draws: DrawRules,
+    /// The position after any opening, which both players know.
+    pub start: Position,
+    /// The player's own seed. It tells nothing of the opponent's.
+    pub seed: u64,
+}
+
+impl Setup {
+    /// Gathers the fields.
+    pub fn new(side: Color, rules: RuleSet, draws: DrawRules, start: Position, seed: u64) -> Self {
+        Self { side, rules, draws, start, seed }
+    }
+}
+
+/// Whose attempt an answer is to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whose {
+    /// The listener's own, which it therefore knows.
+    Own(Attempt),
+    /// The opponent's, which the listener does not learn.
+    Opponent,
+}
+
+/// One side of one game of Kriegspiel. It is made from a [`Setup`] and then gets only answers.
+pub trait Player {
+    /// The next attempt. Called only on the player's turn, in a game that is not over.
+    fn attempt(&mut self) -> Attempt;
+
+    /// Takes in an answer that the rule set lets this player hear.
+    fn hear(&mut self, whose: Whose, answer: &Answer);
+}
