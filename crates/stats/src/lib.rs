@@ -1,0 +1,35 @@
+//! Counts in, estimates out.
+//!
+//! ```
+//! use kriegbench_stats::Scores;
+//!
+//! // The pairs that scored 0, ½, 1, 1½ and 2 points.
+//! let elo = Scores::from_counts(&[20, 180, 500, 260, 40]).elo();
+//! assert_eq!(format!("{:.1} to {:.1}", elo.low.unwrap(), elo.high.unwrap()), "12.1 to 29.7");
+//! ```
+
+mod bradley_terry;
+mod links;
+mod pool;
+mod root;
+mod scores;
+
+pub use pool::{Fit, Meeting, Pool, Rating, Ratings};
+pub use scores::{Scores, misfit_p_value};
+
+/// The 95th percentile of χ² with one degree of freedom.
+const CHI_SQUARED_95: f64 = 3.841_458_820_694_124;
+
+/// Elo for each unit of log-odds.
+const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// A figure with its 95% interval. A part that the games leave unbounded is `None`, never infinite.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    /// The most likely value.
+    pub value: Option<f64>,
+    /// The lower end of the interval.
+    pub low: Option<f64>,
+    /// The upper end of the interval.
+    pub high: Option<f64>,
+}

@@ -1,0 +1,204 @@
+//! Ratings for a pool of engines, with the round as the unit of chance.
+//!
+//! An interval is the profile likelihood's, scaled by how much more or less the rounds scatter
+//! than independent won-or-lost games would (Royall and Tsou, 2003). With many rounds that is the
+//! sandwich interval. With few rounds, sweeps or nothing but ties, it still does not collapse.
+
+use std::collections::BTreeMap;
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::bradley_terry::{Cell, Model};
+use crate::links::Links;
+use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
+
+/// The dispersion assumed before any is seen, with the weight of one round: that of pairs whose
+/// two games always go to the same engine.
+const PRIOR_DISPERSION: f64 = 2.0;
+
+/// Profiling takes time in the fourth power of the engines. Larger pools get symmetric intervals.
+const MAX_PROFILED_ENGINES: usize = 40;
+
+/// One game between two engines of a pool, which are numbered from 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Meeting {
+    /// The engine that had White.
+    pub white: usize,
+    /// The engine that had Black.
+    pub black: usize,
+    /// White's result: 2 for a win, 1 for a draw, 0 for a loss.
+    pub half_points: u8,
+}
+
+impl Meeting {
+    fn cell(self) -> Cell {
+        let white_points = f64::from(self.half_points) / 2.0;
+        Cell { white: self.white, black: self.black, games: 1.0, white_points }
+    }
+}
+
+/// The first of two passes over the games, neither of which keeps them.
+///
+/// ```
+/// use kriegbench_stats::{Meeting, Pool};
+///
+/// let round = [
+///     Meeting { white: 0, black: 1, half_points: 2 },
+///     Meeting { white: 1, black: 0, half_points: 1 },
+/// ];
+/// let mut pool = Pool::new(2);
+/// (0..100).for_each(|_| pool.add_round(&round));
+/// let mut fit = pool.fit();
+/// (0..100).for_each(|_| fit.add_round(&round));
+/// assert!(fit.ratings(Some(1)).ranking[0].elo.low > Some(100.0));
+/// ```
+#[derive(Debug)]
+pub struct Pool {
+    engines: usize,
+    cells: BTreeMap<(usize, usize), Cell>,
+}
+
+impl Pool {
+    /// A pool with no games.
+    pub fn new(engines: usize) -> Self {
+        Self { engines, cells: BTreeMap::new() }
+    }
+
+    /// Counts games.
+    pub fn add_round(&mut self, round: &[Meeting]) {
+        for game in round.iter().map(|meeting| meeting.cell()) {
+            let empty = Cell { games: 0.0, white_points: 0.0, ..game };
+            let cell = self.cells.entry((game.white, game.black)).or_insert(empty);
+            cell.games += game.games;
+            cell.white_points += game.white_points;
+        }
+    }
+
+    /// Finds the most likely ratings.
+    pub fn fit(self) -> Fit {
+        let cells: Vec<Cell> = self.cells.into_values().collect();
+        let links = Links::new(self.engines, &cells);
+        let model = Model::new(self.engines, cells);
+        let best = model.maximise(model.zeros(), &model.zeros());
+        let scatter = DMatrix::zeros(best.len(), best.len());
+        Fit { covariance: model.covariance(&best), model, links, best, scatter, rounds: 0.0 }
+    }
+}
+
+/// The second pass, which measures how the rounds scatter about the fit.
+#[derive(Debug)]
+pub struct Fit {
+    model: Model,
+    links: Links,
+    best: DVector<f64>,
+    covariance: DMatrix<f64>,
+    /// The sum over rounds of the outer product of each round's gradient.
+    scatter: DMatrix<f64>,
+    rounds: f64,
+}
+
+/// The ratings of a pool.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ratings {
+    /// The engines that have played, group by group, best first.
+    pub ranking: Vec<Rating>,
+    /// How many groups there are. No games connect two groups, so each has its own zero.
+    pub groups: usize,
+    /// What having White is worth, in Elo.
+    pub white_advantage: Estimate,
+}
+
+/// One engine's place in [`Ratings`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Rating {
+    /// The engine's number.
+    pub engine: usize,
+    /// Its group, from 0.
+    pub group: usize,
+    /// Its Elo above the group's zero. The anchor has a value and no interval.
+    pub elo: Estimate,
+    /// Its lead over the next engine of the group, if there is one.
+    pub gap: Estimate,
+}
+
+impl Fit {
+    /// Takes in games that shared their luck. The rounds must hold the games of the first pass.
+    pub fn add_round(&mut self, round: &[Meeting]) {
+        let mut gradient = self.model.zeros();
+        round.iter().for_each(|game| game.cell().add_gradient(&self.best, &mut gradient));
+        self.scatter.ger(1.0, &gradient, &gradient, 1.0);
+        self.rounds += f64::from(!round.is_empty());
+    }
+
+    /// The score that the fit predicts for `first` against `second`, over both colours.
+    pub fn expected_score(&self, first: usize, second: usize) -> f64 {
+        let as_white = |white, black| {
+            Meeting { white, black, half_points: 0 }.cell().expected_score(&self.best)
+        };
+        as_white(first, second).midpoint(1.0 - as_white(second, first))
+    }
+
+    /// The ratings, with `anchor` at 0. A group without the anchor has its mean at 0, leaving out
+    /// the engines that only a sweep ties to the rest.
+    pub fn ratings(&self, anchor: Option<usize>) -> Ratings {
+        let mut groups = self.links.groups();
+        groups.retain(|group| group.len() > 1);
+        let mut ranking = Vec::new();
+        for (group, members) in groups.iter_mut().enumerate() {
+            let anchor = anchor.filter(|anchor| members.contains(anchor));
+            let zero = anchor.map_or_else(|| self.links.core(members), |anchor| vec![anchor]);
+            // Rounded, so that equal engines keep their order whatever the last bits say.
+            members.sort_by_key(|&engine| (self.best[engine] * -1e6).round() as i64);
+            for (place, &engine) in members.iter().enumerate() {
+                let next = members.get(place + 1);
+                let gap = next.map(|&next| self.lead(engine, &[next])).unwrap_or_default();
+                ranking.push(Rating { engine, group, elo: self.lead(engine, &zero), gap });
+            }
+        }
+        let mut advantage = self.model.zeros();
+        advantage[self.best.len() - 1] = 1.0;
+        let has_games = !groups.is_empty();
+        let white_advantage = self.estimate(&advantage, has_games, has_games);
+        Ratings { ranking, groups: groups.len(), white_advantage }
+    }
+
+    /// The lead of `engine` over the mean of `others`.
+    fn lead(&self, engine: usize, others: &[usize]) -> Estimate {
+        if others == [engine] {
+            return Estimate { value: Some(0.0), low: None, high: None };
+        }
+        let mut contrast = self.model.zeros();
+        others.iter().for_each(|&other| contrast[other] = -1.0 / others.len() as f64);
+        contrast[engine] += 1.0;
+        let has_low = others.iter().all(|&other| self.links.has_scored_against(engine, other));
+        let has_high = others.iter().all(|&other| self.links.has_scored_against(other, engine));
+        self.estimate(&contrast, has_low, has_high)
+    }
+
+    fn estimate(&self, contrast: &DVector<f64>, has_low: bool, has_high: bool) -> Estimate {
+        let influence = &self.covariance * contrast;
+        let variance = contrast.dot(&influence);
+        let sandwich = influence.dot(&(&self.scatter * &influence));
+        let freedom = (self.rounds - 1.0).max(0.0);
+        let measured = sandwich / variance * self.rounds / freedom.max(1.0);
+        // In a lopsided match only the few points that the loser took say anything of the scatter.
+        let evidence = freedom.min(1.0 / variance);
+        let limit = CHI_SQUARED_95 * (evidence * measured + PRIOR_DISPERSION) / (evidence + 1.0);
+
+        let value = contrast.dot(&self.best);
+        let bound = |sign: f64| {
+            if self.best.len() > MAX_PROFILED_ENGINES + 1 {
+                value + sign * (limit * variance).sqrt()
+            } else {
+                sign * self.model.profile_bound(&self.best, &(contrast * sign), variance, limit)
+            }
+        };
+        Estimate {
+            value: (has_low && has_high).then_some(ELO_PER_LOGIT * value),
+            low: has_low.then(|| ELO_PER_LOGIT * bound(-1.0)),
+            high: has_high.then(|| ELO_PER_LOGIT * bound(1.0)),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The mean of scores between 0 and 1, by empirical likelihood (Owen, 1988).
+
+use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
+
+use crate::root::bisect;
+use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
+
+/// Stands in for a count of zero in the likelihood of superiority, as it does in fishtest.
+const EMPTY_COUNT: f64 = 0.001;
+
+/// How often each score between 0 and 1 came up in independent trials.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scores {
+    /// Each score with its count.
+    bins: Vec<(f64, f64)>,
+}
+
+impl Scores {
+    /// Counts of evenly spaced scores from 0 to 1: five for pairs, three for single games.
+    pub fn from_counts(counts: &[u64]) -> Self {
+        let last = counts.len().saturating_sub(1).max(1) as f64;
+        Self::new(counts.iter().enumerate().map(|(index, &count)| (index as f64 / last, count)))
+    }
+
+    /// Any scores, each with its count.
+    pub fn new(bins: impl IntoIterator<Item = (f64, u64)>) -> Self {
+        Self { bins: bins.into_iter().map(|(score, count)| (score, count as f64)).collect() }
+    }
+
+    fn trials(&self) -> f64 {
+        self.bins.iter().map(|bin| bin.1).sum()
+    }
+
+    fn average(&self, of: impl Fn(f64) -> f64) -> f64 {
+        self.bins.iter().map(|&(score, count)| count * of(score)).sum::<f64>() / self.trials()
+    }
+
+    /// How much less likely the counts are if the true mean is `mean`, in log-likelihood:
+    /// `D(m) = max over θ in [−1/(1−m), 1/m] of Σ nᵢ·ln(1 + θ(aᵢ − m))`.
+    fn deviance(&self, mean: f64) -> f64 {
+        let mean = mean.clamp(1e-15, 1.0 - 1e-15);
+        let seen = || self.bins.iter().filter(|bin| bin.1 > 0.0).map(|&(a, n)| (a - mean, n));
+        let slope = |theta: f64| seen().map(|(gap, n)| n * gap / (1.0 + theta * gap)).sum::<f64>();
+        // The sum is concave, so its maximum lies on the side of 0 to which it rises.
+        let end = if slope(0.0) > 0.0 { 1.0 / mean } else { -1.0 / (1.0 - mean) };
+        let theta = bisect(0.0, end, 48, |theta| slope(theta) * end <= 0.0);
+        seen().map(|(gap, n)| n * (theta * gap).ln_1p()).sum()
+    }
+
+    /// The mean score. Its interval is the means `m` with `2·D(m) ≤ χ²₁(0.95)`.
+    pub fn score(&self) -> Estimate {
+        if self.trials() == 0.0 {
+            return Estimate::default();
+        }
+        let mean = self.average(|score| score);
+        let bound = |end: f64| {
+            let is_outside = |m| 2.0 * self.deviance(m) > CHI_SQUARED_95;
+            if mean == end { end } else { bisect(mean, end, 44, is_outside) }
+        };
+        Estimate { value: Some(mean), low: Some(bound(0.0)), high: Some(bound(1.0)) }
+    }
+
+    /// [`Self::score`] on the logistic Elo scale. After a sweep only one bound exists.
+    pub fn elo(&self) -> Estimate {
+        let elo = |score: Option<f64>| {
+            score
+                .map(|score| ELO_PER_LOGIT * (score / (1.0 - score)).ln())
+                .filter(|elo| elo.is_finite())
+        };
+        let score = self.score();
+        Estimate { value: elo(score.value), low: elo(score.low), high: elo(score.high) }
+    }
+
+    /// The likelihood of superiority, `Φ((μ − ½)·√N/σ)`.
+    pub fn los(&self) -> Option<f64> {
+        let bins = self.bins.iter().map(|&(score, count)| (score, count.max(EMPTY_COUNT)));
+        let padded = Self { bins: bins.collect() };
+        let mean = padded.average(|score| score);
+        let variance = padded.average(|score| (score - mean).powi(2));
+        let z = (mean - 0.5) * (padded.trials() / variance).sqrt();
+        (self.trials() > 0.0 && z.is_finite()).then(|| Normal::standard().cdf(z))
+    }
+}
+
+/// The chance that samples lie at least this far from their predicted means if the predictions,
+/// which were fitted with `parameters` free values, are right. `None` if nothing is left to test.
+pub fn misfit_p_value(predictions: &[(Scores, f64)], parameters: usize) -> Option<f64> {
+    let freedom = predictions.len().checked_sub(parameters)?;
+    let statistic: f64 =
+        predictions.iter().map(|(scores, mean)| 2.0 * scores.deviance(*mean)).sum();
+    Some(ChiSquared::new(freedom as f64).ok()?.sf(statistic))
+}

@@ -1,0 +1,164 @@
+//! Known answers for the intervals, and simulations of how often they cover the truth.
+
+use std::{env, fs, path::Path};
+
+use kriegbench_stats::{Estimate, Meeting, Pool, Ratings, Scores, misfit_p_value};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+fn text(estimate: Estimate) -> String {
+    let part = |part: Option<f64>| part.map_or("none".to_owned(), |value| format!("{value:.1}"));
+    format!("{} {}", part(estimate.low), part(estimate.high))
+}
+
+fn pair(first: usize, second: usize, as_white: u8, as_black: u8) -> Vec<Meeting> {
+    vec![
+        Meeting { white: first, black: second, half_points: as_white },
+        Meeting { white: second, black: first, half_points: 2 - as_black },
+    ]
+}
+
+fn rate(engines: usize, anchor: Option<usize>, rounds: &[Vec<Meeting>]) -> Ratings {
+    let mut pool = Pool::new(engines);
+    rounds.iter().for_each(|round| pool.add_round(round));
+    let mut fit = pool.fit();
+    rounds.iter().for_each(|round| fit.add_round(round));
+    fit.ratings(anchor)
+}
+
+#[test]
+fn the_interval_never_collapses() {
+    for (counts, expected) in [
+        ([20, 180, 500, 260, 40], "12.1 29.7"),
+        ([0, 0, 0, 0, 100], "684.9 none"),
+        ([100, 0, 0, 0, 0], "none -684.9"),
+        ([0, 0, 1, 0, 0], "-440.9 440.9"),
+        ([0, 0, 0, 0, 0], "none none"),
+    ] {
+        assert_eq!(text(Scores::from_counts(&counts).elo()), expected, "{counts:?}");
+    }
+    assert_eq!(Scores::from_counts(&[0; 5]).los(), None);
+}
+
+#[test]
+fn a_pool_of_two_agrees_with_its_pairing() {
+    let results = [(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)];
+    for (counts, tolerance) in [([20, 180, 500, 260, 40], 0.5), ([0, 0, 0, 0, 100], 5.0)] {
+        let rounds: Vec<_> = (0..5)
+            .flat_map(|bin| {
+                (0..counts[bin]).map(move |k| {
+                    let (a, b) = results[bin];
+                    if k % 2 == 0 { pair(0, 1, a, b) } else { pair(0, 1, b, a) }
+                })
+            })
+            .collect();
+        let (pool, pairing) =
+            (rate(2, Some(1), &rounds).ranking[0].elo, Scores::from_counts(&counts).elo());
+        for (ours, theirs) in
+            [(pool.value, pairing.value), (pool.low, pairing.low), (pool.high, pairing.high)]
+        {
+            assert_eq!(ours.is_some(), theirs.is_some(), "{pool:?} {pairing:?}");
+            assert!(
+                (ours.unwrap_or(0.0) - theirs.unwrap_or(0.0)).abs() < tolerance,
+                "{pool:?} {pairing:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn ties_do_not_collapse_a_pool() {
+    for rounds in [1, 100] {
+        let pool = rate(2, Some(1), &vec![pair(0, 1, 1, 1); rounds]).ranking[0].elo;
+        let pairing = Scores::from_counts(&[0, 0, rounds as u64, 0, 0]).elo();
+        assert!(pool.low < pairing.low && pool.high > pairing.high, "{pool:?} {pairing:?}");
+    }
+}
+
+#[test]
+fn a_sweep_is_one_sided_and_leaves_the_others_their_ratings() {
+    let round = |k: u8| [pair(0, 1, 2, 2), pair(0, 2, 2, 2), pair(1, 2, k % 3, 2)].concat();
+    let ranking = rate(3, None, &(0..30).map(round).collect::<Vec<_>>()).ranking;
+    let [winner, second, third] = [0, 1, 2].map(|place| ranking[place].elo);
+    assert!(winner.value.is_none() && winner.high.is_none() && winner.low > second.high);
+    assert!((second.value.unwrap() + third.value.unwrap()).abs() < 1e-6);
+    assert!(ranking[1].gap.low > Some(0.0));
+}
+
+#[test]
+fn unconnected_engines_form_groups_and_idle_ones_have_no_rating() {
+    let ratings = rate(5, None, &[[pair(0, 3, 2, 1), pair(1, 4, 0, 1)].concat()]);
+    let places: Vec<_> =
+        ratings.ranking.iter().map(|rating| (rating.group, rating.engine)).collect();
+    assert_eq!((ratings.groups, places), (2, vec![(0, 0), (0, 3), (1, 4), (1, 1)]));
+}
+
+#[test]
+fn rock_paper_scissors_fits_no_scale() {
+    let against_even =
+        |counts: [u64; 5]| misfit_p_value(&vec![(Scores::from_counts(&counts), 0.5); 3], 2);
+    assert!(against_even([1, 2, 5, 12, 20]).unwrap() < 1e-6);
+    assert!(against_even([5, 9, 12, 10, 4]).unwrap() > 0.1);
+}
+
+#[test]
+fn pool_intervals_cover_true_ratings_also_when_rounds_share_their_luck() {
+    let truth = [0.0, 80.0, 200.0, 420.0];
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut uniform = || f64::from(rng.next_u32()) / f64::from(u32::MAX);
+    for shared in [0.0, 0.8] {
+        let (mut covered, mut trials) = (0, 0);
+        for _ in 0..300 {
+            let mut rounds = vec![Vec::new(); 60];
+            for round in &mut rounds {
+                let luck = uniform();
+                for (white, black) in
+                    (0..4).flat_map(|a| (0..4).map(move |b| (a, b))).filter(|(a, b)| a != b)
+                {
+                    let score =
+                        1.0 / (1.0 + 10f64.powf((truth[black] - truth[white] - 30.0) / 400.0));
+                    let half_draw = score * (1.0 - score) / 2.0;
+                    // Shared luck favours the engine listed first, in every game of the round.
+                    let round_luck = if white < black { luck } else { 1.0 - luck };
+                    let roll = if uniform() < shared { round_luck } else { uniform() };
+                    let half_points =
+                        u8::from(roll < score - half_draw) + u8::from(roll < score + half_draw);
+                    round.push(Meeting { white, black, half_points });
+                }
+            }
+            for rating in
+                rate(4, Some(0), &rounds).ranking.iter().filter(|rating| rating.engine != 0)
+            {
+                let interval = rating.elo.low.unwrap()..=rating.elo.high.unwrap();
+                covered += u32::from(interval.contains(&truth[rating.engine]));
+                trials += 1;
+            }
+        }
+        let coverage = f64::from(covered) / f64::from(trials);
+        assert!((0.93..=0.98).contains(&coverage), "{coverage} with {shared} of the luck shared");
+    }
+}
+
+#[test]
+#[ignore = "needs KRIEGBENCH_CORPUS"]
+fn corpus_intervals_and_los_match() {
+    let path =
+        Path::new(&env::var_os("KRIEGBENCH_CORPUS").unwrap()).join("statistics/reference.csv");
+    let table = fs::read_to_string(path).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().map(|line| line.split(',').collect()).collect();
+    assert_eq!(rows.len(), 1 + 264);
+    for row in &rows[1..] {
+        let counts: Vec<u64> = row[0].split(' ').map(|count| count.parse().unwrap()).collect();
+        let scores = Scores::from_counts(&counts);
+        for (column, ours) in [
+            ("elo_low", scores.elo().low),
+            ("elo_high", scores.elo().high),
+            ("normal_los", scores.los()),
+        ] {
+            let expected: f64 =
+                row[rows[0].iter().position(|&name| name == column).unwrap()].parse().unwrap();
+            let agrees = ours.map_or(expected.is_infinite(), |ours| (ours - expected).abs() < 1e-4);
+            assert!(agrees, "{column} of {counts:?}: {ours:?}, not {expected}");
+        }
+    }
+}
