@@ -10,7 +10,7 @@ pub use cozy_chess::{
 use crate::{BitBoard, Color, File, Piece, Square};
 
 /// The squares that a man attacks from `from`, up to and including the first blocker of each ray.
-#[inline]
+#[inline(always)]
 pub fn of(piece: Piece, color: Color, from: Square, blockers: BitBoard) -> BitBoard {
     match piece {
         Piece::Pawn => pawn(from, color),

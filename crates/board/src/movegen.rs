@@ -31,6 +31,12 @@ impl Position {
     /// Whether the side to move has any legal move.
     #[inline]
     pub fn has_legal_move(&self) -> bool {
+        // Nearly always the king's first free neighbour settles it, at far less cost.
+        let king = self.army(self.side_to_move()).king();
+        let step = self.reach(Piece::King, king).next_square();
+        if step.is_some_and(|to| self.is_safe_after(to, king, to, to)) {
+            return true;
+        }
         self.generate(BitBoard::FULL, |_, _, targets| {
             if targets.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })
@@ -128,7 +134,7 @@ impl Position {
     }
 
     /// Where a man could go if checks did not matter, castling and en passant aside.
-    #[inline]
+    #[inline(always)]
     fn reach(&self, piece: Piece, from: Square) -> BitBoard {
         let us = self.side_to_move();
         if piece == Piece::Pawn {
@@ -140,7 +146,7 @@ impl Position {
     }
 
     /// Whether `king` is unattacked once a man has gone `from` `to` and taken any man on `victim`.
-    #[inline]
+    #[inline(always)]
     fn is_safe_after(&self, king: Square, from: Square, to: Square, victim: Square) -> bool {
         let them = !self.side_to_move();
         let blockers = (self.occupied() - from.bitboard() - victim.bitboard()) | to.bitboard();

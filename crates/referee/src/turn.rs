@@ -70,7 +70,7 @@ impl Turn {
     }
 
     /// Where it makes sense to send a man, refusals aside.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn targets(&self, army: &Army, piece: Piece, from: Square) -> BitBoard {
         let men = army.men();
         let pawn_captures = if piece == Piece::Pawn && self.may_capture_from.has(from) {
@@ -91,7 +91,7 @@ impl Turn {
     }
 
     /// The promotion suffixes that a move of this man can have.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn promotions(&self, piece: Piece, from: Square) -> &'static [Option<Piece>] {
         if piece == Piece::Pawn && from.rank() == Rank::Seventh.relative_to(self.side) {
             &[Some(Piece::Queen), Some(Piece::Rook), Some(Piece::Bishop), Some(Piece::Knight)]

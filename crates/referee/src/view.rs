@@ -112,14 +112,23 @@ impl View {
         if self.turn.side != self.side {
             return;
         }
-        for piece in Piece::ALL {
-            for from in self.army.of(piece) {
-                let targets = self.turn.targets(&self.army, piece, from);
-                for &promotion in self.turn.promotions(piece, from) {
-                    self.moves.push(from, promotion, targets);
-                }
+        // Spelt out, so that each kind gets code of its own, with no branch on the kind.
+        self.list_moves_of(Piece::Pawn);
+        self.list_moves_of(Piece::Knight);
+        self.list_moves_of(Piece::Bishop);
+        self.list_moves_of(Piece::Rook);
+        self.list_moves_of(Piece::Queen);
+        self.list_moves_of(Piece::King);
+        self.turn.refused.iter().for_each(|&mv| self.moves.remove(mv));
+    }
+
+    #[inline(always)]
+    fn list_moves_of(&mut self, piece: Piece) {
+        for from in self.army.of(piece) {
+            let targets = self.turn.targets(&self.army, piece, from);
+            for &promotion in self.turn.promotions(piece, from) {
+                self.moves.push(from, promotion, targets);
             }
         }
-        self.turn.refused.iter().for_each(|&mv| self.moves.remove(mv));
     }
 }

@@ -1,0 +1,205 @@
+//! The belief: a pool of particles that agree with the facts.
+//!
+//! Each answer weighs the particles, and a new pool is drawn by those weights. A particle that
+//! contradicts the answer keeps a small weight, and is repaired if it is drawn: it is wrong about a
+//! man or two, and to discard it would also discard its guesses about all the others.
+
+mod flaw;
+mod opponent;
+mod repair;
+
+use kriegbench_board::{Army, Move, Piece, Position, Rules, Square};
+use kriegbench_referee::{Capture, EnPassant, Victim};
+
+pub(super) use self::flaw::Flaw;
+use self::opponent::TheirMove;
+use self::repair::Repairer;
+use super::facts::{Event, Facts};
+use super::particle::{Particle, Places};
+use super::{THEM, US};
+use crate::Dice;
+
+/// The weight of a particle that an answer says nothing against.
+const FULL_WEIGHT: u32 = 1 << 12;
+
+/// The fresh armies that are tried when no particle can be repaired.
+const INVENTIONS: u32 = 64;
+
+pub(super) struct Pool {
+    size: u32,
+    /// Equally likely. There are `size` of them, or none while no fitting army can be found.
+    particles: Vec<Particle>,
+    /// The rest is working space, kept so that no move allocates.
+    drawn: Vec<Particle>,
+    weights: Vec<u32>,
+    /// Which particles fit the answer as they stand, and their indices.
+    fits: Vec<bool>,
+    donors: Vec<u32>,
+}
+
+impl Pool {
+    pub(super) fn new(size: u32, start: &Position) -> Self {
+        let passed = start.en_passant().filter(|_| start.side_to_move() == US);
+        let len = size as usize;
+        Self {
+            size,
+            particles: vec![Particle { army: *start.army(THEM), passed }; len],
+            drawn: Vec::with_capacity(len),
+            weights: Vec::with_capacity(len),
+            fits: Vec::with_capacity(len),
+            donors: Vec::with_capacity(len),
+        }
+    }
+
+    pub(super) fn particles(&self) -> &[Particle] {
+        &self.particles
+    }
+
+    /// Brings the pool into agreement with `facts`, which have just taken in `event`.
+    pub(super) fn update(&mut self, facts: &Facts, event: &Event, dice: &mut Dice) {
+        match event {
+            Event::OwnMove { mv, before, capture } => {
+                if let Some(capture) = capture {
+                    self.take_victim(facts, before, *mv, *capture, dice);
+                }
+                self.particles.iter_mut().for_each(|particle| particle.passed = None);
+            }
+            Event::TheirMove { before, turn, announcement } => {
+                let their_move = TheirMove::new(facts, before, turn, announcement);
+                self.weights.clear();
+                self.weights
+                    .extend(self.particles.iter().map(|particle| their_move.likelihood(particle)));
+                self.draw(dice, |particle, _, dice| their_move.play(particle, dice));
+            }
+            // These count once the turn is over, in the likelihood of the move.
+            Event::TheirRefusal => return,
+            Event::OwnRefusal(_) | Event::Asked => {}
+        }
+        self.conform(facts, dice);
+    }
+
+    /// Makes every particle hold a victim of the announced kind, and takes it off the board.
+    fn take_victim(
+        &mut self,
+        facts: &Facts,
+        before: &Army,
+        mv: Move,
+        capture: Capture,
+        dice: &mut Dice,
+    ) {
+        let is_en_passant = capture.en_passant || capture.square != mv.to;
+        let beside = Square::new(mv.to.file(), mv.from.rank());
+        let square = if is_en_passant { beside } else { mv.to };
+        let kinds: &[Piece] = match capture.victim {
+            _ if is_en_passant => &[Piece::Pawn],
+            Some(Victim::Pawn) => &[Piece::Pawn],
+            Some(Victim::Piece) => &Piece::ALL[1..5],
+            None if (Square::A2..=Square::H7).contains(&square) => &Piece::ALL[..5],
+            None => &Piece::ALL[1..5],
+        };
+        let wanted = Places::for_kinds(kinds, square.bitboard());
+        let may_be_unmarked = facts.rules.en_passant == EnPassant::Landing
+            && capture.victim != Some(Victim::Piece)
+            && before.of(Piece::Pawn).has(mv.from);
+        let victim = |particle: &Particle| match wanted.men_of(&particle.army).next_square() {
+            None if may_be_unmarked && particle.en_passant() == Some(mv.to) => Some(beside),
+            found => found,
+        };
+        self.weigh(|particle| victim(particle).is_some());
+        let repairer = Repairer::new(facts);
+        self.draw(dice, |particle, donors, dice| {
+            if victim(particle).is_none() {
+                repairer.supply(particle, wanted, square, donors, dice);
+            }
+            victim(particle).inspect(|&square| particle.army.remove(square)).is_some()
+        });
+    }
+
+    /// Leaves only particles with no flaw, and as many as there should be.
+    fn conform(&mut self, facts: &Facts, dice: &mut Dice) {
+        self.weigh(|particle| Flaw::find(facts, particle).is_none());
+        if self.donors.len() == self.size as usize {
+            return;
+        }
+        let repairer = Repairer::new(facts);
+        self.draw(dice, |particle, donors, dice| {
+            donors.is_fit() || repairer.repair(particle, donors, dice)
+        });
+        if self.particles.is_empty() {
+            self.particles.extend(
+                (0..INVENTIONS).filter_map(|_| repairer.invent(dice)).take(self.size as usize),
+            );
+            self.top_up(dice);
+        }
+    }
+
+    fn weigh(&mut self, fits: impl Fn(&Particle) -> bool) {
+        self.fits.clear();
+        self.fits.extend(self.particles.iter().map(fits));
+        self.donors.clear();
+        self.donors.extend((0..).zip(&self.fits).filter(|entry| *entry.1).map(|entry| entry.0));
+        let flawed = FULL_WEIGHT * crate::knob(0, 40) as u32 / 100;
+        self.weights.clear();
+        self.weights
+            .extend(self.fits.iter().map(|&fits| if fits { FULL_WEIGHT } else { flawed.max(1) }));
+    }
+
+    /// Draws a new pool by `weights`, and lets `adapt` change each drawn particle or reject it.
+    ///
+    /// The draws are evenly spaced (systematic resampling), so equal weights keep every particle.
+    fn draw(
+        &mut self,
+        dice: &mut Dice,
+        mut adapt: impl FnMut(&mut Particle, Donors<'_>, &mut Dice) -> bool,
+    ) {
+        let size = u64::from(self.size);
+        let total: u64 = self.weights.iter().map(|&weight| u64::from(weight)).sum();
+        let (mut covered, mut next) = (0, (total * u64::from(dice.below(1 << 16))) >> 16);
+        self.drawn.clear();
+        for (index, (parent, &weight)) in self.particles.iter().zip(&self.weights).enumerate() {
+            covered += u64::from(weight) * size;
+            while next < covered {
+                next += total;
+                let mut particle = *parent;
+                let is_fit = self.fits.get(index) == Some(&true);
+                if adapt(
+                    &mut particle,
+                    Donors { pool: &self.particles, indices: &self.donors, is_fit },
+                    dice,
+                ) {
+                    self.drawn.push(particle);
+                }
+            }
+        }
+        std::mem::swap(&mut self.particles, &mut self.drawn);
+        self.top_up(dice);
+    }
+
+    fn top_up(&mut self, dice: &mut Dice) {
+        let found = self.particles.len();
+        while found > 0 && self.particles.len() < self.size as usize {
+            self.particles.push(self.particles[dice.index(found)]);
+        }
+    }
+}
+
+/// The particles that fitted an answer as they stood. A repair copies from them.
+#[derive(Clone, Copy, Default)]
+struct Donors<'a> {
+    pool: &'a [Particle],
+    indices: &'a [u32],
+    is_fit: bool,
+}
+
+impl<'a> Donors<'a> {
+    /// Whether the particle in hand is one of them.
+    fn is_fit(self) -> bool {
+        self.is_fit
+    }
+
+    /// One of them, or now and then none: the fewer they are, the less they are trusted.
+    fn pick(self, dice: &mut Dice) -> Option<&'a Army> {
+        let index = dice.index(self.indices.len() + crate::knob(1, 2) as usize);
+        self.indices.get(index).map(|&index| &self.pool[index as usize].army)
+    }
+}

@@ -1,0 +1,258 @@
+//! A model of the opponent: which move it made, and how likely it was to draw what we heard.
+
+use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, Square, attacks};
+use kriegbench_referee::Announcement;
+
+use super::FULL_WEIGHT;
+use crate::kriegspiel::facts::{Facts, Turn};
+use crate::kriegspiel::particle::{Control, Particle, Places};
+use crate::kriegspiel::{THEM, US};
+use crate::{Dice, knob};
+
+/// One move of the opponent, as far as it is known.
+pub(super) struct TheirMove<'a> {
+    facts: &'a Facts,
+    /// Our army before the move, and the squares that it attacked.
+    own: &'a Army,
+    control: BitBoard,
+    turn: &'a Turn,
+    announcement: &'a Announcement,
+    /// Where a capturer landed, or each kind of man could have given the check.
+    targets: Option<Places>,
+    /// How readily each kind of man makes such a move.
+    readiness: [u32; Piece::NUM],
+}
+
+impl<'a> TheirMove<'a> {
+    pub(super) fn new(
+        facts: &'a Facts,
+        own: &'a Army,
+        turn: &'a Turn,
+        announcement: &'a Announcement,
+    ) -> Self {
+        let king = own.king();
+        let lines =
+            announcement.checks.lines().fold(BitBoard::EMPTY, |all, line| all | line.origins(king));
+        let mut checking = Places::attacking(king, facts.own.men()).within(lines);
+        checking.0[Piece::King as usize] = BitBoard::EMPTY;
+        checking.0[Piece::Pawn as usize] |= checking.of(Piece::Queen) & Rank::First.bitboard();
+        let mut readiness = [4; Piece::NUM];
+        let targets = match announcement.capture {
+            Some(capture) => {
+                let is_recapture = turn.capturer == Some(capture.square);
+                readiness = if is_recapture { [24, 8, 8, 5, 3, 4] } else { [2, 4, 4, 4, 4, 4] };
+                if matches!(turn.tries, Some(Some(_))) {
+                    readiness[0] = 200;
+                }
+                let landing = Places::for_all(capture.square.bitboard());
+                let is_direct = checking
+                    .within(capture.square.bitboard())
+                    .0
+                    .iter()
+                    .any(|squares| !squares.is_empty());
+                let mut targets = if is_direct { landing.and(checking) } else { landing };
+                if !facts.king.has(capture.square) {
+                    targets.0[Piece::King as usize] = BitBoard::EMPTY;
+                }
+                if turn.tries == Some(None) {
+                    targets.0[Piece::Pawn as usize] = BitBoard::EMPTY;
+                }
+                Some(targets)
+            }
+            None => (!announcement.checks.is_empty()).then(|| checking.within(!own.men())),
+        };
+        Self { facts, own, control: Control::of(own).once, turn, announcement, targets, readiness }
+    }
+
+    /// How well `particle`, before the move, explains the opponent's whole turn.
+    #[inline]
+    pub(super) fn likelihood(&self, particle: &Particle) -> u32 {
+        let enemy = &particle.army;
+        let mut weight = FULL_WEIGHT;
+        if let Some(targets) = self.targets {
+            let mut ways = 0;
+            self.for_each_way(enemy, targets, |piece, _, squares| {
+                ways += self.readiness[piece as usize] * squares.len()
+            });
+            weight = weight * (ways.min(12) * 100 + knob(4, 100) as u32) / 1000;
+        }
+        // An opponent who could take back on a square that it was told of usually does.
+        let taken = self.announcement.capture.map(|capture| capture.square);
+        if let Some(bait) = self.turn.capturer.filter(|&bait| taken != Some(bait)) {
+            let attackers = enemy.attackers(THEM, bait, enemy.men() | self.own.men());
+            if !attackers.is_subset(if self.control.has(bait) {
+                enemy.of(Piece::King)
+            } else {
+                BitBoard::EMPTY
+            }) {
+                weight = weight * knob(5, 30) as u32 / 100;
+            }
+        }
+        if self.facts.rules.illegal_is_public && self.turn.checks.is_empty() {
+            let (blocked, free) =
+                (self.obstacles(enemy) * 4 + knob(6, 4) as u32, knob(7, 60) as u32);
+            for _ in 0..self.turn.free_refusals.min(knob(8, 2) as u32) {
+                weight = weight * 3 * blocked / (blocked + free);
+            }
+            weight = weight * free / (blocked + free);
+        }
+        weight.max(1)
+    }
+
+    /// Roughly how many of the enemy's attempts our men would foil.
+    #[inline]
+    fn obstacles(&self, enemy: &Army) -> u32 {
+        let (own, blockers) = (self.own.men(), self.own.men() | enemy.men());
+        let mut hit = 0;
+        enemy
+            .diagonal_sliders()
+            .iter()
+            .for_each(|from| hit += (attacks::bishop(from, blockers) & own).len());
+        enemy
+            .orthogonal_sliders()
+            .iter()
+            .for_each(|from| hit += (attacks::rook(from, blockers) & own).len());
+        let pawns = attacks::forward(enemy.of(Piece::Pawn), THEM) & own;
+        hit + pawns.len() + ((attacks::king(enemy.king()) & self.control) - enemy.men()).len()
+    }
+
+    /// Visits each man that can move to one of its `targets`, with those that it can reach.
+    #[inline]
+    fn for_each_way(
+        &self,
+        enemy: &Army,
+        targets: Places,
+        mut visit: impl FnMut(Piece, Square, BitBoard),
+    ) {
+        let blockers = enemy.men() | self.own.men();
+        if let Some(capture) = self.announcement.capture {
+            for from in enemy.attackers(THEM, capture.square, blockers) {
+                if let Some(piece) =
+                    enemy.piece_on(from).filter(|&piece| !targets.of(piece).is_empty())
+                {
+                    visit(piece, from, capture.square.bitboard());
+                }
+            }
+            return;
+        }
+        for piece in Piece::ALL.into_iter().filter(|&piece| !targets.of(piece).is_empty()) {
+            for from in enemy.of(piece) {
+                let squares = quiet_reach(piece, from, blockers) & targets.of(piece);
+                if !squares.is_empty() {
+                    visit(piece, from, squares);
+                }
+            }
+        }
+    }
+
+    /// Makes a move in `particle` that could have drawn the announcement, or comes near to that.
+    /// False if the particle cannot go on.
+    #[inline]
+    pub(super) fn play(&self, particle: &mut Particle, dice: &mut Dice) -> bool {
+        let enemy = particle.army;
+        let chosen = match self.targets {
+            Some(targets) => {
+                self.en_passant(&enemy, dice).or_else(|| self.one_way(&enemy, targets, dice))
+            }
+            None if self.turn.checks.is_empty() => self.quiet_move(&enemy, dice),
+            None => self.one_way(&enemy, self.evasions(&enemy), dice),
+        };
+        // With no such move, the repair that follows brings a man to where one is needed.
+        if let Some((piece, from, to)) = chosen {
+            let promotes = piece == Piece::Pawn && to.rank() == Rank::First;
+            particle.army.play(Move { from, to, promotion: promotes.then_some(Piece::Queen) });
+            particle.passed =
+                attacks::between(from, to).next_square().filter(|_| piece == Piece::Pawn);
+        }
+        let pawns = particle.army.of(Piece::Pawn);
+        if let Some(foremost) = pawns.next_square().filter(|_| pawns.len() > self.facts.max_pawns) {
+            particle.relocate(foremost, Piece::Queen, foremost);
+        }
+        true
+    }
+
+    fn en_passant(&self, enemy: &Army, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
+        let to = self.facts.vague_capture?.offset(0, -1);
+        let from = dice.square(attacks::pawn(to, US) & enemy.of(Piece::Pawn))?;
+        (!enemy.men().has(to)).then_some((Piece::Pawn, from, to))
+    }
+
+    #[inline]
+    fn one_way(
+        &self,
+        enemy: &Army,
+        targets: Places,
+        dice: &mut Dice,
+    ) -> Option<(Piece, Square, Square)> {
+        let (mut total, mut chosen) = (0, None);
+        self.for_each_way(enemy, targets, |piece, from, squares| {
+            let weight = self.readiness[piece as usize] * squares.len();
+            total += weight;
+            if dice.below(total) < weight {
+                chosen = Some((piece, from, squares));
+            }
+        });
+        chosen.and_then(|(piece, from, squares)| Some((piece, from, dice.square(squares)?)))
+    }
+
+    /// Where the king can flee from our check, and where other men can block it.
+    fn evasions(&self, enemy: &Army) -> Places {
+        let (king, blockers) = (enemy.king(), enemy.men() | self.own.men());
+        let checkers = self.own.attackers(US, king, blockers);
+        let line = checkers.next_square().filter(|_| checkers.len() == 1);
+        let mut targets = Places::for_all(
+            line.map_or(BitBoard::EMPTY, |checker| attacks::between(king, checker)),
+        );
+        let is_safe =
+            |to: &Square| self.own.attackers(US, *to, blockers - king.bitboard()).is_empty();
+        targets.0[Piece::King as usize] =
+            (attacks::king(king) - blockers).iter().filter(is_safe).collect();
+        targets
+    }
+
+    /// A silent move: the best of a few drawn at random, where better means likelier.
+    #[inline]
+    fn quiet_move(&self, enemy: &Army, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
+        let blockers = enemy.men() | self.own.men();
+        let forbidden = Places::attacking(self.own.king(), blockers);
+        let guarded = attacks::of_pawns(enemy.of(Piece::Pawn), THEM);
+        let (mut total, mut chosen) = (0, None);
+        for _ in 0..knob(9, 4) {
+            let from = dice.square(enemy.men())?;
+            let piece = enemy.piece_on(from)?;
+            let mut squares = quiet_reach(piece, from, blockers) - forbidden.of(piece);
+            if piece == Piece::King {
+                squares &= self.facts.king;
+                squares |= enemy
+                    .castlings()
+                    .filter(|castling| castling.must_be_empty().is_disjoint(blockers))
+                    .map(|castling| castling.king_target())
+                    .collect();
+            }
+            let Some(to) = dice.square(squares) else { continue };
+            let mut weight = knob(10 + piece as usize, [30, 8, 6, 5, 4, 5][piece as usize]) as u32
+                * (squares.len() + knob(16, 2) as u32);
+            if piece != Piece::Pawn {
+                weight = weight * if guarded.has(to) { knob(17, 20) as u32 } else { 10 };
+                weight =
+                    weight * if to.rank() < Rank::Fifth { knob(18, 5) as u32 } else { 10 } / 10;
+            } else {
+                weight *= 10;
+            }
+            total += weight;
+            if dice.below(total) < weight {
+                chosen = Some((piece, from, to));
+            }
+        }
+        chosen
+    }
+}
+
+/// The empty squares to which an enemy man can move.
+#[inline]
+fn quiet_reach(piece: Piece, from: Square, blockers: BitBoard) -> BitBoard {
+    match piece {
+        Piece::Pawn => attacks::pawn_pushes(from, THEM, blockers),
+        _ => attacks::of(piece, THEM, from, blockers) - blockers,
+    }
+}

@@ -1,0 +1,185 @@
+//! Playing each candidate in each particle, and counting what happens.
+
+use kriegbench_board::{Army, BitBoard, Ending, Move, Piece, Rank, Rules, Square, attacks};
+
+use super::planes::{LANES, Planes};
+use crate::kriegspiel::US;
+use crate::kriegspiel::facts::Facts;
+use crate::kriegspiel::particle::{Control, Particle};
+
+/// With more enemy men than this, a stalemate is too rare to look for.
+const MAX_MEN_IN_STALEMATE: u32 = 7;
+
+/// A move that makes sense, and what is certain about it.
+#[derive(Clone, Copy)]
+pub(in crate::kriegspiel) struct Candidate {
+    pub(in crate::kriegspiel) mv: Move,
+    pub(super) piece: Piece,
+    /// Our army and its control after the move.
+    pub(super) after: Army,
+    pub(super) control: Control,
+    /// What the man attacks from its new square, with no enemy man in the way.
+    pub(super) reach: BitBoard,
+    pub(in crate::kriegspiel) counts: Counts,
+}
+
+/// The particles in which a move is legal, and those among them in which each thing holds.
+#[derive(Clone, Copy, Default)]
+pub(in crate::kriegspiel) struct Counts {
+    pub(in crate::kriegspiel) legal: u32,
+    pub(in crate::kriegspiel) takes: u32,
+    pub(super) takes_pawn: u32,
+    pub(super) takes_rook: u32,
+    pub(super) takes_queen: u32,
+    /// Who attacks the man on its new square.
+    pub(super) met_by_pawn: u32,
+    pub(super) met_by_piece: u32,
+    pub(super) met_by_king: u32,
+    pub(super) met_twice: u32,
+    /// It is attacked there, and a capture or a check has told the enemy so.
+    pub(super) met_after_capture: u32,
+    pub(super) met_after_check: u32,
+    pub(super) checks: u32,
+    pub(super) mates: u32,
+    pub(super) stalemates: u32,
+}
+
+/// For each square, the particles in which each thing holds.
+pub(in crate::kriegspiel) struct Census {
+    pub(super) particles: u32,
+    pub(super) men: [u32; 64],
+    pub(super) pawns: [u32; 64],
+    pub(super) king: [u32; 64],
+    pub(super) by_pawn: [u32; 64],
+    pub(super) by_piece: [u32; 64],
+    pub(super) by_king: [u32; 64],
+}
+
+impl Candidate {
+    #[inline(always)]
+    pub(in crate::kriegspiel) fn new(own: &Army, piece: Piece, mv: Move) -> Self {
+        let mut after = *own;
+        after.play(mv);
+        let reach = attacks::of(mv.promotion.unwrap_or(piece), US, mv.to, after.men());
+        Self { mv, piece, after, control: Control::of(&after), reach, counts: Counts::default() }
+    }
+}
+
+/// Fills in the counts of each candidate.
+#[inline(always)]
+pub(in crate::kriegspiel) fn survey(
+    facts: &Facts,
+    particles: &[Particle],
+    planes: &mut Planes,
+    candidates: &mut [Candidate],
+) -> Census {
+    let zeros = [0; 64];
+    let mut census = Census {
+        particles: particles.len() as u32,
+        men: zeros,
+        pawns: zeros,
+        king: zeros,
+        by_pawn: zeros,
+        by_piece: zeros,
+        by_king: zeros,
+    };
+    for block in particles.chunks(LANES) {
+        planes.fill(&facts.own, !facts.turn.checks.is_empty(), block);
+        planes.men.count_into(&mut census.men);
+        planes.pawns.count_into(&mut census.pawns);
+        planes.king.count_into(&mut census.king);
+        planes.by_pawn.count_into(&mut census.by_pawn);
+        planes.by_piece.count_into(&mut census.by_piece);
+        planes.by_king.count_into(&mut census.by_king);
+        for candidate in candidates.iter_mut() {
+            count(facts, block, planes, candidate);
+        }
+    }
+    census
+}
+
+#[inline(always)]
+fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Candidate) {
+    let Candidate { mv, piece, .. } = *candidate;
+    let to = mv.to;
+    let may_be_en_passant =
+        piece == Piece::Pawn && to.rank() == Rank::Sixth && mv.from.file() != to.file();
+    let en_passant =
+        if may_be_en_passant { lanes_with_en_passant(&facts.own, block, mv) } else { 0 };
+    let legal = planes.legal(&facts.own, piece, mv) | en_passant;
+    if legal == 0 {
+        return;
+    }
+    let (mut checks, mut trapped) = (0, 0);
+    for king in planes.king_squares & candidate.reach {
+        let checked = planes.king[king] & !planes.men.any(attacks::between(to, king));
+        checks |= checked;
+        trapped |= checked & lanes_without_flight(planes, candidate, king);
+    }
+    // Only what the planes cannot rule out is put to the rules.
+    trapped &= !(planes.by_pawn[to] | planes.by_piece[to]);
+    if facts.men <= MAX_MEN_IN_STALEMATE {
+        for king in planes.king_squares - candidate.control.once {
+            trapped |= planes.king[king] & lanes_without_flight(planes, candidate, king);
+        }
+    }
+    let counts = &mut candidate.counts;
+    for lane in BitBoard(trapped & legal) {
+        match ending_after(&facts.own, &block[lane as usize], mv) {
+            Some(Ending::Checkmate) => counts.mates += 1,
+            Some(Ending::Stalemate) if facts.rules.stalemate_loses => counts.mates += 1,
+            Some(Ending::Stalemate) => counts.stalemates += 1,
+            _ => {}
+        }
+    }
+
+    let among_legal = |lanes: u64| (lanes & legal).count_ones();
+    let takes = planes.men[to] | en_passant;
+    let met = if candidate.control.once.has(to) {
+        planes.by_pawn[to] | planes.by_piece[to]
+    } else {
+        planes.attack(to)
+    };
+    counts.legal += legal.count_ones();
+    counts.takes += among_legal(takes);
+    counts.takes_pawn += among_legal(planes.pawns[to] | en_passant);
+    counts.takes_rook += among_legal(planes.rooks[to]);
+    counts.takes_queen += among_legal(planes.queens[to]);
+    counts.met_by_pawn += among_legal(planes.by_pawn[to]);
+    counts.met_by_piece += among_legal(planes.by_piece[to]);
+    counts.met_by_king += among_legal(planes.by_king[to]);
+    counts.met_twice += among_legal(planes.twice[to]);
+    counts.met_after_capture += among_legal(met & takes);
+    counts.met_after_check += among_legal(met & checks);
+    counts.checks += among_legal(checks);
+}
+
+/// The particles whose own men stand on each neighbour of `king` that we do not attack.
+#[inline(always)]
+fn lanes_without_flight(planes: &Planes, candidate: &Candidate, king: Square) -> u64 {
+    let flights = attacks::king(king) - candidate.control.once;
+    if flights.has(candidate.mv.to) {
+        0
+    } else {
+        flights.iter().fold(u64::MAX, |lanes, square| lanes & planes.men[square])
+    }
+}
+
+fn lanes_with_en_passant(own: &Army, block: &[Particle], mv: Move) -> u64 {
+    let is_legal = |particle: &Particle| {
+        particle.passed == Some(mv.to)
+            && particle
+                .position(own)
+                .is_some_and(|position| position.en_passant().is_some() && position.is_legal(mv))
+    };
+    block
+        .iter()
+        .enumerate()
+        .fold(0, |lanes, (lane, particle)| lanes | u64::from(is_legal(particle)) << lane)
+}
+
+fn ending_after(own: &Army, particle: &Particle, mv: Move) -> Option<Ending> {
+    let mut position = particle.position(own)?;
+    position.play(mv);
+    Some(position.outcome()?.ending)
+}

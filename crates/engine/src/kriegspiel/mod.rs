@@ -1,0 +1,87 @@
+//! The Kriegspiel engine. `docs/engine.md` tells how it works.
+//!
+//! Everything in here takes the engine to be White. A Black engine sees the game in a mirror.
+
+mod belief;
+mod choice;
+mod endgame;
+mod facts;
+mod mirror;
+mod particle;
+#[cfg(test)]
+mod tests;
+
+use kriegbench_board::Color;
+use kriegbench_referee::{Answer, Attempt, Player, Setup, View, Whose};
+
+use self::belief::Pool;
+use self::choice::{Chooser, Judge, Network};
+use self::facts::Facts;
+use self::mirror::Mirror;
+use crate::baseline::random_attempt;
+use crate::{Dice, Settings};
+
+const US: Color = Color::White;
+const THEM: Color = Color::Black;
+
+pub(crate) struct ParticlePlayer {
+    settings: Settings,
+    mirror: Mirror,
+    dice: Dice,
+    view: View,
+    facts: Facts,
+    pool: Pool,
+    chooser: Chooser,
+    /// Whether this turn is played at random. Decided at its first attempt.
+    is_blundering: Option<bool>,
+}
+
+impl ParticlePlayer {
+    pub(crate) fn new(settings: &Settings, setup: &Setup, dice: Dice) -> Self {
+        let mirror = Mirror::of(setup.side);
+        let setup = mirror.setup(setup);
+        Self {
+            settings: *settings,
+            mirror,
+            dice,
+            view: View::new(&setup),
+            facts: Facts::new(&setup),
+            pool: Pool::new(settings.particles.clamp(1, Settings::MAX_PARTICLES), &setup.start),
+            chooser: Chooser::default(),
+            is_blundering: None,
+        }
+    }
+
+    fn attempt_judged_by(&mut self, judge: &mut impl Judge) -> Attempt {
+        let Self { settings, dice, view, facts, pool, .. } = self;
+        let chosen =
+            if *self.is_blundering.get_or_insert_with(|| dice.chance(settings.blunder_rate)) {
+                None
+            } else if facts.is_enemy_king_bare() {
+                endgame::choose(view, facts, settings.particles, dice).map(Attempt::Move)
+            } else {
+                self.chooser.choose(view, facts, pool.particles(), judge, dice)
+            };
+        self.mirror.attempt(chosen.unwrap_or_else(|| random_attempt(view, dice)))
+    }
+}
+
+impl Player for ParticlePlayer {
+    fn attempt(&mut self) -> Attempt {
+        self.attempt_judged_by(&mut Network::trained().charging(self.settings.probe_fee))
+    }
+
+    fn hear(&mut self, whose: Whose, answer: &Answer) {
+        let (whose, answer) = (self.mirror.whose(whose), self.mirror.answer(answer));
+        let Some(event) = self.facts.hear(&self.view, whose, &answer) else { return };
+        self.view.hear(whose, &answer);
+        self.chooser.remember(&event);
+        if matches!(answer, Answer::Moved(_)) {
+            self.is_blundering = None;
+        }
+        // Against a bare king the facts are the whole belief.
+        if !self.facts.is_enemy_king_bare() {
+            self.pool.update(&self.facts, &event, &mut self.dice);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! One imagined position.
+
+use kriegbench_board::{Army, BitBoard, Color, Piece, Position, Square, attacks};
+
+/// A guess at the enemy's army. With the engine's own men it makes a whole position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Particle {
+    pub(super) army: Army,
+    /// The square that an enemy pawn has just passed in a double step.
+    pub(super) passed: Option<Square>,
+}
+
+impl Particle {
+    pub(super) fn new(army: Army) -> Self {
+        Self { army, passed: None }
+    }
+
+    /// Puts the man on `from` somewhere else, perhaps as another kind, with no move being made.
+    #[inline]
+    pub(super) fn relocate(&mut self, from: Square, piece: Piece, to: Square) {
+        self.army.remove(from);
+        self.army.put(piece, to);
+    }
+
+    /// The square on which we can take en passant, if repairs have left that possible.
+    #[inline]
+    pub(super) fn en_passant(&self) -> Option<Square> {
+        self.passed.filter(|&passed| {
+            let behind = attacks::forward(passed.bitboard(), Color::White) | passed.bitboard();
+            let pawn = attacks::forward(passed.bitboard(), Color::Black);
+            pawn.is_subset(self.army.of(Piece::Pawn)) && behind.is_disjoint(self.army.men())
+        })
+    }
+
+    /// The whole position on our turn, for putting questions to the rules themselves.
+    #[inline]
+    pub(super) fn position(&self, own: &Army) -> Option<Position> {
+        Position::new([*own, self.army], Color::White, self.en_passant()).ok()
+    }
+}
+
+/// Squares for each kind of man.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Places(pub(super) [BitBoard; Piece::NUM]);
+
+impl Places {
+    /// The same squares for every kind.
+    #[inline]
+    pub(super) fn for_all(squares: BitBoard) -> Self {
+        Self([squares; Piece::NUM])
+    }
+
+    #[inline]
+    pub(super) fn for_kinds(kinds: &[Piece], squares: BitBoard) -> Self {
+        Self(Piece::ALL.map(|piece| if kinds.contains(&piece) { squares } else { BitBoard::EMPTY }))
+    }
+
+    /// The squares from which each kind of enemy man would attack `target`.
+    #[inline]
+    pub(super) fn attacking(target: Square, blockers: BitBoard) -> Self {
+        let (diagonal, orthogonal) =
+            (attacks::bishop(target, blockers), attacks::rook(target, blockers));
+        let pawn = attacks::pawn(target, Color::White);
+        Self([
+            pawn,
+            attacks::knight(target),
+            diagonal,
+            orthogonal,
+            diagonal | orthogonal,
+            attacks::king(target),
+        ])
+    }
+
+    #[inline]
+    pub(super) fn of(&self, piece: Piece) -> BitBoard {
+        self.0[piece as usize]
+    }
+
+    #[inline]
+    pub(super) fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|kind| self.0[kind] & other.0[kind]))
+    }
+
+    #[inline]
+    pub(super) fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|kind| self.0[kind] | other.0[kind]))
+    }
+
+    #[inline]
+    pub(super) fn within(self, squares: BitBoard) -> Self {
+        self.and(Self::for_all(squares))
+    }
+
+    /// The men of `army` that stand on a square of their kind.
+    #[inline]
+    pub(super) fn men_of(&self, army: &Army) -> BitBoard {
+        Piece::ALL
+            .iter()
+            .fold(BitBoard::EMPTY, |men, &piece| men | (army.of(piece) & self.of(piece)))
+    }
+}
+
+/// The squares that our men attack, with no enemy man in the way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Control {
+    pub(super) once: BitBoard,
+    pub(super) twice: BitBoard,
+}
+
+impl Control {
+    #[inline]
+    pub(super) fn of(own: &Army) -> Self {
+        let pawns = own.of(Piece::Pawn);
+        let mut control = Self::default();
+        // A square that two pawns attack has one on either side of it.
+        control.add(attacks::of_pawns(pawns & BitBoard(0x3333_3333_3333_3333), Color::White));
+        control.add(attacks::of_pawns(pawns & BitBoard(0xcccc_cccc_cccc_cccc), Color::White));
+        control.add(attacks::king(own.king()));
+        own.of(Piece::Knight).iter().for_each(|from| control.add(attacks::knight(from)));
+        own.diagonal_sliders()
+            .iter()
+            .for_each(|from| control.add(attacks::bishop(from, own.men())));
+        own.orthogonal_sliders()
+            .iter()
+            .for_each(|from| control.add(attacks::rook(from, own.men())));
+        control
+    }
+
+    #[inline]
+    fn add(&mut self, squares: BitBoard) {
+        self.twice |= self.once & squares;
+        self.once |= squares;
+    }
+}

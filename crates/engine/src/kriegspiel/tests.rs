@@ -1,0 +1,181 @@
+//! The fast reasoning of the engine, held against the rules themselves along seeded games.
+
+use kriegbench_board::{DrawRules, Piece, Position, Rules};
+use kriegbench_referee::{Checks, Referee, RuleSet, Tries, answer};
+use proptest::prelude::*;
+
+use super::belief::Flaw;
+use super::choice::survey::{Candidate, survey};
+use super::particle::Particle;
+use super::*;
+use crate::Kind;
+
+const STARTS: [&str; 4] = [
+    "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
+    "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R b KQkq -",
+    "4k3/p1p1p1p1/8/1P1P1P2/1p1p1p2/8/P1P1P1P1/4K3 w - -",
+    "r3k3/1P6/8/3pP3/8/8/6p1/4K2R w Kq d6",
+];
+
+/// What the engine has heard on the present turn, and the truth, all as the engine sees them.
+struct Moment<'a> {
+    engine: &'a ParticlePlayer,
+    truth: Position,
+    /// The answer to the last move, and the engine's own attempts since with their answers.
+    last_move: Option<Answer>,
+    attempts: &'a [(Attempt, Answer)],
+}
+
+/// Plays one game, and calls `check` after each answer that the engine hears.
+fn watch(
+    rules: RuleSet,
+    start: &str,
+    opponent: Kind,
+    seed: u64,
+    particles: u32,
+    mut check: impl FnMut(&Moment<'_>),
+) {
+    let (mut truth, draws) = (start.parse::<Position>().unwrap(), DrawRules::KRIEGSPIEL);
+    let side = Color::ALL[(seed % 2) as usize];
+    let setup = |side| Setup::new(side, rules, draws, truth, seed);
+    let settings = Settings { particles, blunder_rate: 0.15, ..Settings::default() };
+    let mut engine = ParticlePlayer::new(&settings, &setup(side), Dice::new(seed, 1));
+    let mut opponent =
+        Settings { kind: opponent, particles: 8, ..settings }.kriegspiel_player(&setup(!side));
+    let mut referee = Referee::new(rules, draws, truth);
+    let (mut last_move, mut attempts) = (None, Vec::new());
+    loop {
+        let is_own = referee.side_to_move() == side;
+        let (mover, other): (&mut dyn Player, &mut dyn Player) =
+            if is_own { (&mut engine, &mut *opponent) } else { (&mut *opponent, &mut engine) };
+        let attempt = mover.attempt();
+        let heard = referee.judge(attempt);
+        assert_ne!(heard, Answer::Nonsense, "{attempt} in {truth}");
+        if referee.outcome().is_some() {
+            return;
+        }
+        mover.hear(Whose::Own(attempt), &heard);
+        if rules.is_public(&heard) {
+            other.hear(Whose::Opponent, &heard);
+        }
+        let mirror = engine.mirror;
+        if let (Attempt::Move(mv), Answer::Moved(_)) = (attempt, heard) {
+            truth.play(mv);
+            last_move = Some(mirror.answer(&heard));
+            attempts.clear();
+        } else if is_own || attempt == Attempt::Any {
+            attempts.push((mirror.attempt(attempt), heard));
+        }
+        let truth = if side == US { truth } else { truth.mirrored() };
+        check(&Moment { engine: &engine, truth, last_move, attempts: &attempts });
+    }
+}
+
+/// The whole position that a particle stands for.
+fn position_of(moment: &Moment<'_>, particle: &Particle) -> Position {
+    let (side, facts) = (moment.truth.side_to_move(), &moment.engine.facts);
+    let en_passant = if side == US { particle.en_passant() } else { facts.own_passed };
+    Position::new([*moment.truth.army(US), particle.army], side, en_passant)
+        .unwrap_or_else(|error| panic!("{error}: {particle:?} for {}", moment.truth))
+}
+
+fn games() -> impl Strategy<Value = (RuleSet, &'static str, Kind, u64)> {
+    use prop::sample::select;
+    (select(RuleSet::ALL), select(&STARTS[..]), select(Kind::ALL), any::<u64>())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_particle_agrees_with_our_men_and_this_turn((rules, start, opponent, seed) in games()) {
+        watch(rules, start, opponent, seed, 12, |moment| {
+            let Moment { engine, truth, .. } = moment;
+            assert_eq!(engine.facts.own, *truth.army(US));
+            let particles = if engine.facts.is_enemy_king_bare() { &[] } else { engine.pool.particles() };
+            for particle in particles {
+                let position = position_of(moment, particle);
+                assert_eq!(particle.army.men().len(), truth.army(THEM).men().len());
+                assert!(particle.army.of(Piece::Pawn).len() <= engine.facts.max_pawns);
+                for &(attempt, heard) in moment.attempts.iter().filter(|entry| entry.1 != Answer::Any(kriegbench_referee::Any::NoPawns)) {
+                    let imagined = answer(&rules, &position, attempt);
+                    let is_no = |answer| matches!(answer, Answer::Any(any) if any != kriegbench_referee::Any::Yes);
+                    assert!(imagined == heard || (is_no(imagined) && is_no(heard)), "{attempt} in {position} for {truth}");
+                }
+                let Some(Answer::Moved(said)) = moment.last_move else { continue };
+                let king = position.army(position.side_to_move()).king();
+                assert_eq!(Checks::of(king, position.checkers()), said.checks, "{position} for {truth}");
+                let captures: Vec<_> = position.pawn_captures().map(|(from, _)| from).collect();
+                assert!(match said.tries {
+                    None => !rules.has_tries() || captures.is_empty(),
+                    Some(Tries::Yes) => !captures.is_empty(),
+                    Some(Tries::Count(count)) => captures.len() == usize::from(count),
+                    Some(Tries::Pawns(pawns)) => pawns == captures.iter().copied().collect(),
+                }, "{position} for {truth}");
+                if let Some(capture) = said.capture.filter(|capture| truth.army(THEM).men().has(capture.square)) {
+                    let may_be_en_passant = capture.square.rank() == kriegbench_board::Rank::Fourth
+                        && particle.army.of(Piece::Pawn).has(capture.square.offset(0, -1));
+                    assert!(particle.army.men().has(capture.square) || may_be_en_passant, "{position} for {truth}");
+                }
+            }
+        });
+    }
+
+    #[test]
+    fn the_facts_never_rule_out_the_truth((rules, start, opponent, seed) in games()) {
+        watch(rules, start, opponent, seed, 4, |Moment { engine, truth, .. }| {
+            let army = *truth.army(THEM);
+            let particle = Particle { army, passed: truth.en_passant().filter(|_| truth.side_to_move() == US) };
+            let flaw = Flaw::find(&engine.facts, &particle);
+            assert!(flaw.is_none(), "{flaw:?} in {truth}");
+            assert!(army.of(Piece::Pawn).len() <= engine.facts.max_pawns, "{truth}");
+            assert!(truth.reversible_plies() <= engine.facts.max_reversible_plies, "{truth}");
+        });
+    }
+
+    #[test]
+    fn the_sliced_survey_counts_what_the_rules_say((rules, start, opponent, seed) in games()) {
+        let mut planes = Default::default();
+        watch(rules, start, opponent, seed, 70, |moment| {
+            let ParticlePlayer { facts, view, pool, .. } = moment.engine;
+            if facts.is_enemy_king_bare() || facts.plies % 23 > 1 {
+                return;
+            }
+            let candidate = |mv: kriegbench_board::Move| Candidate::new(&facts.own, facts.own.piece_on(mv.from).unwrap(), mv);
+            let mut candidates: Vec<Candidate> = view.moves().iter().map(candidate).collect();
+            survey(facts, pool.particles(), &mut planes, &mut candidates);
+            let positions: Vec<Position> = pool.particles().iter().map(|particle| position_of(moment, particle)).collect();
+            for Candidate { mv, counts, .. } in candidates {
+                let legal: Vec<&Position> = positions.iter().filter(|position| position.is_legal(mv)).collect();
+                let takes = legal.iter().filter(|position| position.victim(mv).is_some()).count();
+                assert_eq!((counts.legal as usize, counts.takes as usize), (legal.len(), takes), "{mv} for {}", moment.truth);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_pool_is_nearly_always_full() {
+    let (mut moments, mut short) = (0, 0);
+    for (seed, &rules) in (0..42).zip(RuleSet::ALL.iter().cycle()) {
+        watch(
+            rules,
+            STARTS[0],
+            Kind::ALL[seed % 3],
+            seed as u64,
+            16,
+            |Moment { engine, .. }| {
+                moments += 1;
+                short += u32::from(
+                    !engine.facts.is_enemy_king_bare() && engine.pool.particles().len() != 16,
+                );
+            },
+        );
+    }
+    assert!(short * 500 < moments, "short of particles at {short} of {moments} moments");
+}

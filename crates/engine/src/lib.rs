@@ -1,0 +1,34 @@
+//! The built-in players: a particle filter for Kriegspiel, alpha-beta for open games, and two
+//! baselines. Each is a pure function of its [`Settings`], its seed and what it is told.
+//!
+//! ```
+//! use kriegbench_board::{DrawRules, Game, Position};
+//! use kriegbench_engine::Settings;
+//!
+//! let position: Position = "6k1/5ppp/8/8/8/8/8/R3K3 w - -".parse()?;
+//! let mut player = Settings::default().open_player(1);
+//! assert_eq!(player.choose(&Game::new(position, DrawRules::OPEN)).to_string(), "a1a8");
+//! # Ok::<(), kriegbench_board::FenError>(())
+//! ```
+
+mod baseline;
+mod dice;
+mod kriegspiel;
+mod open;
+mod settings;
+
+pub use dice::Dice;
+pub use open::{MoveFacts, Searchable};
+pub use settings::{Kind, Level, Settings};
+
+/// Raised with every change to how the engine plays. A seed names a game only together with it.
+pub const REVISION: u32 = 1;
+
+#[doc(hidden)]
+pub static KNOBS: [std::sync::atomic::AtomicI32; 128] =
+    [const { std::sync::atomic::AtomicI32::new(-1) }; 128];
+#[inline]
+fn knob(index: usize, default: i32) -> i32 {
+    let value = KNOBS[index].load(std::sync::atomic::Ordering::Relaxed);
+    if value < 0 { default } else { value }
+}
