@@ -1,0 +1,252 @@
+//! A tournament's config: read from TOML, checked, and with every default filled in.
+
+pub(crate) mod conditions;
+pub(crate) mod engines;
+mod error;
+mod file;
+mod one_game;
+mod overrides;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::path::Path;
+
+pub use self::engines::Entrant;
+pub use self::error::ConfigError;
+use self::error::suggest;
+pub use self::overrides::Override;
+use self::tree::Node;
+use crate::{Caveat, Conditions, Variant};
+
+const KEYS: &[&str] = &[
+    "name", "seed", "variants", "pairs", "schedule", "anchor", "include", "rules", "openings",
+    "engine",
+];
+
+const DEFAULT_PAIRS: u64 = 100;
+const MAX_GAMES: u64 = 1_000_000_000;
+
+/// Who meets whom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    RoundRobin,
+    /// The first engine against each of the others.
+    Gauntlet,
+}
+
+impl Format {
+    fn name(self) -> &'static str {
+        match self {
+            Self::RoundRobin => "round-robin",
+            Self::Gauntlet => "gauntlet",
+        }
+    }
+}
+
+/// A tournament that can be played: its values have all been checked.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    pub(crate) name: String,
+    pub(crate) seed: u64,
+    /// Whether the seed was drawn at random, so that a stored run's own may replace it.
+    pub(crate) is_seed_drawn: bool,
+    pub(crate) variants: Vec<Variant>,
+    /// One for each variant.
+    pub(crate) conditions: Vec<Conditions>,
+    pub(crate) pairs: u64,
+    pub(crate) format: Format,
+    pub(crate) anchor: Option<usize>,
+    pub(crate) engines: Vec<Entrant>,
+}
+
+impl Config {
+    /// Reads the file at `path`, or standard input for `-`.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or anything in it or in `overrides` is wrong.
+    pub fn load(path: &Path, overrides: &[Override]) -> Result<Self, ConfigError> {
+        Self::resolve(file::read(path)?, path, overrides)
+    }
+
+    /// Reads `text` as if it were the file at `path`.
+    ///
+    /// # Errors
+    /// If anything in `text` or in `overrides` is wrong.
+    pub fn parse(
+        path: impl AsRef<Path>,
+        text: &str,
+        overrides: &[Override],
+    ) -> Result<Self, ConfigError> {
+        let path = path.as_ref();
+        Self::resolve(Node::from_toml(&path.display().to_string(), text)?, path, overrides)
+    }
+
+    fn assemble(mut root: Node, path: &Path, overrides: &[Override]) -> Result<Node, ConfigError> {
+        // An override may change what is included, or an engine that is included.
+        let (of_engines, others): (Vec<_>, Vec<_>) =
+            overrides.iter().partition(|change| change.is_of_engine());
+        others.iter().try_for_each(|change| change.apply(&mut root))?;
+        root.expect_keys(KEYS)?;
+        file::include_engines(&mut root, path.parent().unwrap_or(Path::new("")))?;
+        of_engines.iter().try_for_each(|change| change.apply(&mut root))?;
+        Ok(root)
+    }
+
+    fn resolve(root: Node, path: &Path, overrides: &[Override]) -> Result<Self, ConfigError> {
+        let root = Self::assemble(root, path, overrides)?;
+        let stem = path
+            .file_stem()
+            .filter(|&stem| stem != "-")
+            .map_or("run".into(), |stem| stem.to_string_lossy());
+        let variants =
+            root.read("variants", read_variants)?.unwrap_or_else(|| vec![Variant::Kriegspiel]);
+        let engines = engines::read_all(root.get("engine").map_or(&[], Node::items))?;
+        let formats = [Format::RoundRobin, Format::Gauntlet];
+        let (seed, is_seed_drawn) = read_seed(&root)?;
+        let config = Self {
+            name: root.read("name", engines::read_name)?.unwrap_or(&stem).to_owned(),
+            seed,
+            is_seed_drawn,
+            conditions: variants
+                .iter()
+                .map(|&variant| conditions::read(&root, variant))
+                .collect::<Result<_, _>>()?,
+            variants,
+            pairs: root
+                .read("pairs", |node| node.integer(1..=MAX_GAMES / 2))?
+                .unwrap_or(DEFAULT_PAIRS),
+            format: root
+                .read("schedule", |node| node.choice(&formats, Format::name))?
+                .unwrap_or(formats[0]),
+            anchor: root.read("anchor", |node| read_anchor(node, &engines))?,
+            engines,
+        };
+        config.check_size(&root)?;
+        Ok(config)
+    }
+
+    fn check_size(&self, root: &Node) -> Result<(), ConfigError> {
+        let blame = |key| root.get(key).unwrap_or(root);
+        if self.engines.len() < 2 {
+            let count = self.engines.len();
+            let message = format!(
+                "a tournament needs at least two engines, and this has {count}; add an [[engine]] table"
+            );
+            return Err(blame("engine").error(message));
+        }
+        if let Some(variant) = self.variants.iter().find(|&&variant| self.games_of(variant) == 0) {
+            return Err(blame("variants")
+                .error(format!("no two engines that would meet both play {variant}")));
+        }
+        if self.games() > MAX_GAMES {
+            return Err(blame("pairs").error(format!(
+                "{} games are past the limit of {MAX_GAMES} in a run",
+                self.games()
+            )));
+        }
+        Ok(())
+    }
+
+    /// The tournament's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name as that of a folder, which stays inside its parent whatever the name holds.
+    pub fn folder_name(&self) -> String {
+        let is_plain =
+            |character: char| character.is_alphanumeric() || "-_.+=, ".contains(character);
+        let name = self.name.replace(|character| !is_plain(character), "_");
+        if name.starts_with('.') { format!("_{name}") } else { name }
+    }
+
+    /// The tournament's seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The pairs of games for each pairing and variant.
+    pub fn pairs(&self) -> u64 {
+        self.pairs
+    }
+
+    /// The engines, with grids expanded.
+    pub fn engines(&self) -> &[Entrant] {
+        &self.engines
+    }
+
+    /// The rules and openings of each variant.
+    pub fn conditions(&self) -> &[Conditions] {
+        &self.conditions
+    }
+
+    /// A caveat for each engine whose settings play a variant just as an earlier engine's do.
+    pub fn twins(&self) -> Vec<Caveat> {
+        let mut caveats = Vec::new();
+        for &variant in &self.variants {
+            let playing: Vec<&Entrant> =
+                self.engines.iter().filter(|entrant| entrant.plays(variant)).collect();
+            let style = |entrant: &Entrant| entrant.settings.relevant_part(variant.is_open());
+            for (index, &entrant) in playing.iter().enumerate() {
+                if let Some(twin) =
+                    playing[..index].iter().find(|&&other| style(other) == style(entrant))
+                {
+                    caveats.push(Caveat::Twins(variant, [twin.name.clone(), entrant.name.clone()]));
+                }
+            }
+        }
+        caveats
+    }
+}
+
+/// The seed, and whether it was drawn at random.
+fn read_seed(root: &Node) -> Result<(u64, bool), ConfigError> {
+    let is_given =
+        |node: &&Node| !node.text().is_ok_and(|text| text.eq_ignore_ascii_case("random"));
+    if let Some(node) = root.get("seed").filter(is_given) {
+        return Ok((node.seed()?, false));
+    }
+    let drawn = getrandom::u64()
+        .map_err(|error| root.error(format!("cannot draw a seed ({error}); set `seed`")))?;
+    // 63 bits, so that it can be pasted into any TOML file.
+    Ok((drawn >> 1, true))
+}
+
+fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
+    let mut variants = Vec::new();
+    for item in node.items() {
+        let variant = item.choice(Variant::ALL, Variant::name)?;
+        if variants.contains(&variant) {
+            return Err(item.error(format!("{variant} is listed twice")));
+        }
+        variants.push(variant);
+    }
+    if variants.is_empty() { Err(node.must_be("a list of variants")) } else { Ok(variants) }
+}
+
+fn read_anchor(node: &Node, engines: &[Entrant]) -> Result<usize, ConfigError> {
+    let name = node.text()?;
+    let names: Vec<&str> = engines.iter().map(|entrant| entrant.name.as_str()).collect();
+    let exact = names.iter().position(|&other| other == name);
+    exact.or_else(|| names.iter().position(|other| other.eq_ignore_ascii_case(name))).ok_or_else(
+        || {
+            node.error(format!(
+                "the anchor {name:?} is not one of the engines; {}",
+                suggest(name, &names)
+            ))
+        },
+    )
+}
+
+/// A hint for a key that is right, but in the wrong table.
+fn home_of(key: &str) -> Option<String> {
+    let homes = [
+        (KEYS, "at the top of the file, above the first table"),
+        (conditions::RULES_KEYS, "under [rules]"),
+        (conditions::OPENINGS_KEYS, "under [openings]"),
+        (engines::KEYS, "in an [[engine]] table"),
+    ];
+    homes.iter().find(|home| home.0.contains(&key)).map(|home| format!("it belongs {}", home.1))
+}

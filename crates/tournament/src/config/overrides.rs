@@ -1,0 +1,86 @@
+//! Changes to a config from the command line.
+
+use super::ConfigError;
+use super::error::{Origin, suggest};
+use super::tree::{Node, Value};
+
+/// A value that replaces a config's own.
+#[derive(Clone, Debug)]
+pub struct Override {
+    /// The tables above the value, with dots between them.
+    tables: String,
+    node: Node,
+}
+
+impl Override {
+    /// Reads the argument of `--set`: a dotted key, `=`, and a value whose text needs no quoting.
+    /// An engine's keys are `engine.NAME.KEY`.
+    ///
+    /// # Errors
+    /// If there is no `=`.
+    pub fn parse(assignment: &str) -> Result<Self, ConfigError> {
+        let argument = format!("--set {assignment}");
+        match assignment.split_once('=') {
+            Some((key, value)) => Ok(Self::new(&argument, key.trim(), value)),
+            None => Err(Origin::Named(argument).error("expected KEY=VALUE")),
+        }
+    }
+
+    /// Sets the dotted `key`. An error in `value` is blamed on `argument`.
+    pub fn new(argument: &str, key: &str, value: &str) -> Self {
+        let (tables, key) = key.rsplit_once('.').unwrap_or(("", key));
+        let node = Node::from_argument(key, value, &Origin::Named(argument.to_owned()));
+        Self { tables: tables.to_owned(), node }
+    }
+
+    pub(super) fn is_of_engine(&self) -> bool {
+        self.tables.starts_with("engine.")
+    }
+
+    pub(super) fn apply(&self, root: &mut Node) -> Result<(), ConfigError> {
+        let table = match self.tables.strip_prefix("engine.") {
+            Some(name) => self.engine_table(root, name.trim_matches('"'))?,
+            None if self.tables == "engine" => {
+                return Err(self.node.error("expected engine.NAME.KEY=VALUE"));
+            }
+            None if self.tables.is_empty() => root,
+            None => root.entry(Node::empty_table(&self.tables, &self.node.origin))?,
+        };
+        // The two ways to give an opening exclude each other, so the later one stands.
+        if let (Value::Table(entries), "openings") = (&mut table.value, self.tables.as_str()) {
+            entries.retain(|entry| !super::conditions::OPENINGS_KEYS.contains(&entry.key.as_str()));
+        }
+        *table.entry(self.node.clone())? = self.node.clone();
+        Ok(())
+    }
+
+    /// The table of the engine called `name`, which keeps that name whatever is changed in it.
+    fn engine_table<'a>(
+        &self,
+        root: &'a mut Node,
+        name: &str,
+    ) -> Result<&'a mut Node, ConfigError> {
+        let origin = &self.node.origin;
+        let none = Node { value: Value::List(Vec::new()), ..Node::empty_table("engine", origin) };
+        let engines = root.entry(none)?;
+        let tables = engines.items().to_vec();
+        let is_named = |table: &Node| {
+            table.get("name").is_some_and(|given| given.text().is_ok_and(|given| given == name))
+        };
+        // A grid answers to its own name as a whole. Otherwise its members are told apart.
+        let tables =
+            if tables.iter().any(is_named) { tables } else { super::engines::expand(&tables)? };
+        let Some(index) = tables.iter().position(is_named) else {
+            let names: Vec<&str> =
+                tables.iter().filter_map(|table| table.get("name")?.text().ok()).collect();
+            return Err(
+                origin.error(format!("no engine is called {name:?}; {}", suggest(name, &names)))
+            );
+        };
+        engines.value = Value::List(tables);
+        match &mut engines.value {
+            Value::List(tables) => Ok(&mut tables[index]),
+            _ => unreachable!("a list was just put there"),
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! A config as a tree of values that remember where they were given.
+//!
+//! Files, `--set`, engine specs and stored manifests all become this tree, so one reader checks them.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::ConfigError;
+use super::error::{Origin, Source, suggest};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Integer(i128),
+    Float(f64),
+    Boolean(bool),
+    Text(String),
+    List(Vec<Node>),
+    Table(Vec<Node>),
+}
+
+/// A value under its key. The items of a list have the list's key.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) key: String,
+    pub(crate) origin: Origin,
+    pub(crate) value: Value,
+}
+
+impl Node {
+    pub(crate) fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
+        let source = Arc::new(Source { name: name.to_owned(), text: text.to_owned() });
+        let table = DeTable::parse(text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let is_curly =
+                text.get(offset..).is_some_and(|rest| rest.starts_with(['“', '”', '„', '‘', '’']));
+            let hint =
+                if is_curly { " (these quotation marks are curly; use straight ones)" } else { "" };
+            Origin::At(source.clone(), offset)
+                .error(format!("not valid TOML: {}{hint}", error.message()))
+        })?;
+        let value =
+            Self::convert_table(table.get_ref(), &|offset| Origin::At(source.clone(), offset));
+        Ok(Self { key: String::new(), origin: Origin::Named(name.to_owned()), value })
+    }
+
+    /// A value typed on the command line, where text needs no quotation marks.
+    pub(crate) fn from_argument(key: &str, text: &str, origin: &Origin) -> Self {
+        let as_text = || Self::text_node(key, text.trim(), origin);
+        let text = text.trim();
+        match (DeValue::parse(text), text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')))
+        {
+            (Ok(value), _) => Self::convert(key, 0, &value, &|_| origin.clone()),
+            (_, Some(items)) if !items.contains('[') => {
+                let items = items.split(',').map(|item| Self::from_argument(key, item, origin));
+                Self { value: Value::List(items.collect()), ..as_text() }
+            }
+            _ => as_text(),
+        }
+    }
+
+    pub(crate) fn text_node(key: &str, text: &str, origin: &Origin) -> Self {
+        Self { key: key.to_owned(), origin: origin.clone(), value: Value::Text(text.to_owned()) }
+    }
+
+    pub(crate) fn empty_table(key: &str, origin: &Origin) -> Self {
+        Self { key: key.to_owned(), origin: origin.clone(), value: Value::Table(Vec::new()) }
+    }
+
+    pub(crate) fn from_json(key: &str, json: &serde_json::Value, origin: &Origin) -> Self {
+        use serde_json::Value as Json;
+        let child = |key: &str, json| Self::from_json(key, json, origin);
+        let value = match json {
+            Json::Bool(flag) => Value::Boolean(*flag),
+            Json::Number(number) => number
+                .as_i128()
+                .map_or_else(|| Value::Float(number.as_f64().unwrap_or(f64::NAN)), Value::Integer),
+            Json::String(text) => Value::Text(text.clone()),
+            Json::Array(items) => Value::List(items.iter().map(|item| child(key, item)).collect()),
+            Json::Object(entries) => {
+                let given = entries.iter().filter(|entry| !entry.1.is_null());
+                Value::Table(given.map(|(key, json)| child(key, json)).collect())
+            }
+            Json::Null => Value::Table(Vec::new()),
+        };
+        Self { key: key.to_owned(), origin: origin.clone(), value }
+    }
+
+    fn convert(
+        key: &str,
+        offset: usize,
+        value: &Spanned<DeValue<'_>>,
+        at: &dyn Fn(usize) -> Origin,
+    ) -> Self {
+        let value = match value.get_ref() {
+            DeValue::Integer(integer) => Value::Integer(
+                i128::from_str_radix(integer.as_str(), integer.radix()).unwrap_or(i128::MAX),
+            ),
+            DeValue::Float(float) => Value::Float(float.as_str().parse().unwrap_or(f64::NAN)),
+            DeValue::Boolean(flag) => Value::Boolean(*flag),
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Datetime(time) => Value::Text(time.to_string()),
+            DeValue::Array(items) => Value::List(
+                items.iter().map(|item| Self::convert(key, item.span().start, item, at)).collect(),
+            ),
+            DeValue::Table(table) => Self::convert_table(table, at),
+        };
+        Self { key: key.to_owned(), origin: at(offset), value }
+    }
+
+    fn convert_table(table: &DeTable<'_>, at: &dyn Fn(usize) -> Origin) -> Value {
+        let entries = table
+            .iter()
+            .map(|(key, value)| Self::convert(key.get_ref(), key.span().start, value, at));
+        Value::Table(entries.collect())
+    }
+
+    pub(crate) fn error(&self, message: impl Into<String>) -> ConfigError {
+        self.origin.error(message)
+    }
+
+    pub(crate) fn must_be(&self, expected: &str) -> ConfigError {
+        let found = match &self.value {
+            Value::Integer(i128::MAX) => "a number this large".to_owned(),
+            Value::Integer(integer) => integer.to_string(),
+            Value::Float(float) => format!("{float:?}"),
+            Value::Boolean(flag) => flag.to_string(),
+            Value::Text(text) => {
+                format!("the text {:?}", text.chars().take(80).collect::<String>())
+            }
+            Value::List(items) => {
+                if items.is_empty() { "an empty list" } else { "a list" }.to_owned()
+            }
+            Value::Table(_) => "a table".to_owned(),
+        };
+        self.error(format!("`{}` must be {expected}, not {found}", self.key))
+    }
+
+    /// Checks that this is a table with none but these keys.
+    pub(crate) fn expect_keys(&self, keys: &[&str]) -> Result<&Self, ConfigError> {
+        let Value::Table(entries) = &self.value else { return Err(self.must_be("a table")) };
+        let Some(unknown) = entries.iter().find(|entry| !keys.contains(&entry.key.as_str())) else {
+            return Ok(self);
+        };
+        let hint = super::home_of(&unknown.key).unwrap_or_else(|| suggest(&unknown.key, keys));
+        Err(unknown.error(format!("unknown key `{}`; {hint}", unknown.key.escape_debug())))
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+        let Value::Table(entries) = &self.value else { return None };
+        entries.iter().find(|entry| entry.key == key)
+    }
+
+    /// The value under `key` as `read` reads it, if there is one.
+    pub(crate) fn read<'a, T>(
+        &'a self,
+        key: &str,
+        read: impl FnOnce(&'a Self) -> Result<T, ConfigError>,
+    ) -> Result<Option<T>, ConfigError> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// The entry under the key of `default`, which is put there if there is none.
+    pub(crate) fn entry(&mut self, default: Self) -> Result<&mut Self, ConfigError> {
+        let error = self.must_be("a table");
+        let Value::Table(entries) = &mut self.value else { return Err(error) };
+        let index =
+            entries.iter().position(|entry| entry.key == default.key).unwrap_or_else(|| {
+                entries.push(default);
+                entries.len() - 1
+            });
+        Ok(&mut entries[index])
+    }
+
+    /// The items of a list. Any other value counts as a list of one.
+    pub(crate) fn items(&self) -> &[Self] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub(crate) fn text(&self) -> Result<&str, ConfigError> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.must_be("text in quotation marks")),
+        }
+    }
+
+    pub(crate) fn boolean(&self) -> Result<bool, ConfigError> {
+        match self.value {
+            Value::Boolean(flag) => Ok(flag),
+            _ => Err(self.must_be("true or false")),
+        }
+    }
+
+    pub(crate) fn integer<T>(&self, range: RangeInclusive<T>) -> Result<T, ConfigError>
+    where
+        T: TryFrom<i128> + PartialOrd + std::fmt::Display,
+    {
+        let integer =
+            if let Value::Integer(integer) = self.value { T::try_from(integer).ok() } else { None };
+        integer.filter(|integer| range.contains(integer)).ok_or_else(|| {
+            self.must_be(&format!("a whole number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    /// A `u64`, which may be quoted, since TOML's and JSON's numbers do not reach that far.
+    pub(crate) fn seed(&self) -> Result<u64, ConfigError> {
+        let quoted = self.text().ok().and_then(|text| text.trim().parse().ok());
+        quoted.map_or_else(|| self.integer(0..=u64::MAX), Ok)
+    }
+
+    pub(crate) fn share(&self) -> Result<f64, ConfigError> {
+        match self.value {
+            Value::Integer(share @ 0..=1) => Ok(share as f64),
+            Value::Float(share) if (0.0..=1.0).contains(&share) => Ok(share.abs()),
+            _ => Err(self.must_be("a number from 0 to 1")),
+        }
+    }
+
+    /// The one of `choices` that this text names, in any letter case.
+    pub(crate) fn choice<T: Copy>(
+        &self,
+        choices: &[T],
+        name: impl Fn(T) -> &'static str,
+    ) -> Result<T, ConfigError> {
+        let text = self.text()?.trim();
+        choices.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(text)).ok_or_else(
+            || {
+                let names: Vec<&str> = choices.iter().copied().map(&name).collect();
+                self.error(format!(
+                    "unknown value {text:?} for `{}`; {}",
+                    self.key,
+                    suggest(text, &names)
+                ))
+            },
+        )
+    }
+}

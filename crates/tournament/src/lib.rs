@@ -1,0 +1,57 @@
+//! Tournaments, from the config to the standings.
+//!
+//! Data flows one way: [`Config`] → schedule → [`Fixture`] → [`Record`] → journal → [`Tables`].
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//! use kriegbench_tournament::{Config, Harness, Tournament};
+//!
+//! let config = Config::parse("duel.toml", r#"
+//!     seed = 1
+//!     pairs = 5
+//!     engine = [{ level = "cadet" }, { kind = "random" }]
+//! "#, &[])?;
+//! let folder = tempfile::tempdir()?;
+//! let mut tournament = Tournament::open(folder.path(), config, &Harness::default())?;
+//! tournament.play(2, &AtomicBool::new(false), |_progress| {})?;
+//! let tables = tournament.run().tables()?;
+//! assert_eq!(tables.variants[0].standings[0].engine, "cadet");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod code;
+mod config;
+mod console;
+mod error;
+mod extension;
+mod folder;
+mod journal;
+mod manifest;
+mod play;
+mod progress;
+mod record;
+mod replay;
+mod reproduce;
+mod run;
+mod schedule;
+mod scheduler;
+mod seed;
+mod standings;
+mod tables;
+mod tournament;
+mod variant;
+
+pub use config::{Config, ConfigError, Entrant, Override};
+pub use console::RefereeConsole;
+pub use error::Error;
+pub use journal::Damage;
+pub use manifest::Harness;
+pub use play::{Conditions, Fixture, Opening};
+pub use progress::{Leader, Progress};
+pub use record::{Game, Record, Tally};
+pub use replay::Step;
+pub use reproduce::{Difference, Reproduction};
+pub use run::Run;
+pub use tables::{Caveat, Pairing, Results, Standing, Tables, VariantTables};
+pub use tournament::Tournament;
+pub use variant::Variant;

@@ -1,0 +1,104 @@
+//! What is kept of a game.
+
+use kriegbench_board::{Color, Outcome};
+
+use crate::{Variant, seed};
+
+/// All that happened in one game. It does not say who played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The variant.
+    pub variant: Variant,
+    /// The seed, as `play --seed` takes it.
+    pub seed: u64,
+    /// The position before the opening, if it is not the usual one.
+    pub(crate) start: Option<String>,
+    /// The moves that were made for the players, with spaces between them.
+    pub(crate) opening: String,
+    /// What the players did, with spaces between: moves, or in Kriegspiel the codes of
+    /// [`crate::code`].
+    pub(crate) attempts: String,
+    /// Who won, and how.
+    pub outcome: Outcome,
+    /// White's counts and Black's, the opening aside.
+    pub tallies: [Tally; 2],
+}
+
+/// Counts of what one player did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Attempts of every kind.
+    pub attempts: u64,
+    /// Legal moves.
+    pub moves: u64,
+    /// Attempts that were answered `illegal`.
+    pub illegal: u64,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.attempts += other.attempts;
+        self.moves += other.moves;
+        self.illegal += other.illegal;
+    }
+}
+
+impl Record {
+    /// The position before the opening.
+    pub fn start_fen(&self) -> String {
+        self.start.clone().unwrap_or_else(|| self.variant.game_loop().usual_start())
+    }
+
+    /// The moves of the opening, with spaces between them.
+    pub fn opening(&self) -> &str {
+        &self.opening
+    }
+
+    /// The legal moves from [`Self::start_fen`], the opening included.
+    pub fn moves(&self) -> impl Iterator<Item = &str> {
+        let played = self.attempts.split_whitespace();
+        let legal_move = |code| self.variant.game_loop().legal_move(code);
+        self.opening.split_whitespace().chain(played.filter_map(legal_move))
+    }
+
+    /// The number of [`Self::moves`].
+    pub fn plies(&self) -> u64 {
+        self.opening.split_whitespace().count() as u64
+            + self.tallies[0].moves
+            + self.tallies[1].moves
+    }
+
+    /// Sixteen hexadecimal digits that stand for the start, every attempt and answer, and the end.
+    pub fn digest(&self) -> String {
+        let start = self.start_fen();
+        let (result, ending) = (self.outcome.result(), self.outcome.ending.word());
+        let parts = [self.variant.name(), &start, &self.opening, &self.attempts, result, ending];
+        format!("{:016x}", seed::hash(&parts.map(str::as_bytes)))
+    }
+}
+
+/// A game of a run: a record, and its place in the tournament.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Game {
+    /// The number of its pair, from 0.
+    pub pair: u64,
+    /// The names of White's engine and Black's.
+    pub names: [String; 2],
+    /// What happened.
+    pub record: Record,
+}
+
+impl Game {
+    /// An id that survives resuming and extending.
+    pub fn id(&self) -> String {
+        seed::game_id(self.record.variant, self.pair, [&self.names[0], &self.names[1]])
+    }
+
+    /// The name of one side's engine.
+    pub fn name(&self, side: Color) -> &str {
+        &self.names[side as usize]
+    }
+}

@@ -1,0 +1,54 @@
+//! Going through a stored game, with no engine.
+
+use kriegbench_board::{Color, Outcome};
+use kriegbench_referee::Answer;
+
+use crate::{Conditions, Error, Record};
+
+/// One attempt of a stored game, or one move of its opening.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// The ply that it belongs to, from 1, the opening included.
+    pub ply: u64,
+    /// Whose it is.
+    pub side: Color,
+    /// The attempt or move in UCI form.
+    pub attempt: String,
+    /// The referee's answer. `None` for a move that both players saw.
+    pub answer: Option<Answer>,
+    /// Whether the opponent heard the answer too.
+    pub is_public: bool,
+    /// If a move was made: its usual notation, and the FEN after it.
+    pub made: Option<(String, String)>,
+}
+
+impl Step {
+    /// Whether `viewer` knows that this step took place. The referee is `None`.
+    pub fn is_heard_by(&self, viewer: Option<Color>) -> bool {
+        self.is_public || viewer != Some(!self.side)
+    }
+
+    /// Whether `viewer` knows what was attempted. An answer to `any` gives the question away.
+    pub fn is_seen_by(&self, viewer: Option<Color>) -> bool {
+        matches!(self.answer, None | Some(Answer::Any(_))) || viewer != Some(!self.side)
+    }
+}
+
+impl Record {
+    /// Every step of the game, checked against the rules.
+    ///
+    /// # Errors
+    /// If a stored move, answer or outcome is not what the rules give.
+    pub fn steps(&self, conditions: &Conditions) -> Result<Vec<Step>, Error> {
+        self.variant.game_loop().steps(conditions, self).map_err(Error::Unplayable)
+    }
+
+    pub(crate) fn check_outcome(&self, by_the_rules: Option<Outcome>) -> Result<(), String> {
+        if by_the_rules == Some(self.outcome) {
+            return Ok(());
+        }
+        let (result, ending) = (self.outcome.result(), self.outcome.ending);
+        Err(format!("its moves do not end in the stored {result} ({ending})"))
+    }
+}

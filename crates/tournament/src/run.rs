@@ -1,0 +1,165 @@
+//! A stored run, opened for reading. It may be finished, interrupted or still being played.
+
+use std::path::{Path, PathBuf};
+
+use crate::journal::{Entry, Journal, Round};
+use crate::manifest::Manifest;
+use crate::{
+    Config, Damage, Error, Fixture, Game, Harness, Override, Step, Tables, folder, seed, standings,
+};
+
+/// A run's manifest and journal.
+#[derive(Debug)]
+pub struct Run {
+    pub(crate) folder: PathBuf,
+    pub(crate) manifest: Manifest,
+    pub(crate) journal: Journal,
+}
+
+impl Run {
+    /// Opens the run in `folder`. Nothing is written.
+    ///
+    /// # Errors
+    /// If the folder holds no run that this version can read.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        Self::open_with(folder, &[])
+    }
+
+    /// The same run with `overrides` laid over its stored config, which stays as it is on disk.
+    ///
+    /// # Errors
+    /// If an override is wrong.
+    pub fn with_overrides(&self, overrides: &[Override]) -> Result<Self, Error> {
+        Self::open_with(&self.folder, overrides)
+    }
+
+    fn open_with(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
+        let manifest = Manifest::read(folder, overrides)?.ok_or_else(|| {
+            let lack =
+                if folder.is_dir() { "it has no manifest.json" } else { "there is no such folder" };
+            Error::refused(folder, format!("this is not a run's folder: {lack}"))
+        })?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            manifest,
+            journal: Journal::scan(&folder.join(folder::JOURNAL))?,
+        })
+    }
+
+    /// The config that the run was last played with.
+    pub fn config(&self) -> &Config {
+        &self.manifest.config
+    }
+
+    /// The build that started the run.
+    pub fn harness(&self) -> &Harness {
+        &self.manifest.harness
+    }
+
+    /// The lines of the journal that are damaged.
+    pub fn damage(&self) -> &[Damage] {
+        &self.journal.damage
+    }
+
+    pub(crate) fn rounds(&self) -> impl Iterator<Item = Result<Round, Error>> + Send {
+        self.journal.rounds(self.config())
+    }
+
+    /// The stored games in schedule order, each once.
+    pub fn games(&self) -> impl Iterator<Item = Result<Game, Error>> {
+        self.rounds().flat_map(|round| {
+            let (entries, error) = round
+                .map_or_else(|error| (Vec::new(), Some(Err(error))), |round| (round.entries, None));
+            entries.into_iter().map(|entry| self.journal.load(&entry)).chain(error)
+        })
+    }
+
+    /// The game with this id, or with `None` all of [`Self::games`].
+    ///
+    /// # Errors
+    /// As [`Self::game`].
+    pub fn select(
+        &self,
+        id: Option<&str>,
+    ) -> Result<impl Iterator<Item = Result<Game, Error>> + use<'_>, Error> {
+        let one = id.map(|id| self.game(id)).transpose()?;
+        let all = one.is_none().then(|| self.games());
+        Ok(one.map(Ok).into_iter().chain(all.into_iter().flatten()))
+    }
+
+    /// The game with this id.
+    ///
+    /// # Errors
+    /// If the run has none, or cannot be read.
+    pub fn game(&self, id: &str) -> Result<Game, Error> {
+        let config = self.config();
+        let mut example = None;
+        for round in self.rounds() {
+            let Round { pair, entries } = round?;
+            let id_of = |entry: &Entry| {
+                let names = entry.slot.engines().map(|engine| config.engines[engine].name.as_str());
+                seed::game_id(config.variants[entry.slot.variant], pair, names)
+            };
+            if let Some(entry) = entries.iter().find(|entry| id_of(entry) == id.trim()) {
+                return self.journal.load(entry);
+            }
+            example = example.or_else(|| entries.first().map(id_of));
+        }
+        let hint = example.map_or("it has no games yet".to_owned(), |example| {
+            format!("`export games` lists the ids, the first of which is {example}")
+        });
+        Err(Error::refused(&self.folder, format!("the run has no game {id:?}; {hint}")))
+    }
+
+    /// What it takes to play one of the run's games again.
+    ///
+    /// # Errors
+    /// If the game is from another run.
+    pub fn fixture(&self, game: &Game) -> Result<Fixture<'_>, Error> {
+        let config = self.config();
+        let variant = game.record.variant;
+        let settings = |name: &String| {
+            Some(config.engines.iter().find(|entrant| entrant.name == *name)?.settings)
+        };
+        let seed = if self.manifest.is_one_game {
+            config.seed
+        } else {
+            seed::of_pair(config.seed, variant, game.pair)
+        };
+        let conditions = config.conditions.iter().find(|conditions| conditions.variant == variant);
+        match (conditions, game.names.each_ref().map(settings)) {
+            (Some(conditions), [Some(white), Some(black)]) => {
+                Ok(Fixture { conditions, seed, engines: [white, black] })
+            }
+            _ => Err(Error::refused(&self.folder, format!("the run has no game {}", game.id()))),
+        }
+    }
+
+    /// Every step of one of the run's games.
+    ///
+    /// # Errors
+    /// If the game does not follow the run's rules.
+    pub fn steps(&self, game: &Game) -> Result<Vec<Step>, Error> {
+        let steps =
+            game.record.variant.game_loop().steps(self.fixture(game)?.conditions, &game.record);
+        steps.map_err(|reason| {
+            Error::refused(&self.folder, format!("game {} breaks the rules: {reason}", game.id()))
+        })
+    }
+
+    /// The standings, pairings and endings of each variant.
+    ///
+    /// # Errors
+    /// If the journal cannot be read.
+    pub fn tables(&self) -> Result<Tables, Error> {
+        standings::tables(self)
+    }
+
+    /// Writes a file that is derived from the journal into the run's folder, in one step.
+    ///
+    /// # Errors
+    /// If it cannot be written. An older file of that name is then left whole.
+    pub fn write_derived(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
+        folder::replace(&self.folder.join(name), contents)
+    }
+}
