@@ -1,0 +1,10 @@
+//! One file for each command.
+
+pub(crate) mod export;
+pub(crate) mod perft;
+pub(crate) mod play;
+pub(crate) mod referee;
+pub(crate) mod report;
+pub(crate) mod reproduce;
+pub(crate) mod run;
+pub(crate) mod show;

@@ -1,0 +1,116 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kriegbench_referee::RuleSet;
+use kriegbench_report::game::{self, Boards};
+use kriegbench_tournament::{Config, Tournament, Variant};
+
+use crate::exit::{Exit, Failure, tell};
+use crate::options::{self, Sets};
+
+/// Play one game from its seed, with no stored run
+///
+/// A SPEC is an engine's keys on one line (particles=64,probe_fee=20), a level (recruit, cadet,
+/// captain, colonel, general), a baseline (random, recapture) or a name in --config.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: kriegbench play --seed 7 --white particles=256,probe_fee=10 --black cadet"
+)]
+pub(crate) struct Args {
+    /// The game's seed, as `export games` has it
+    #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
+    seed: String,
+    /// White's engine
+    #[arg(long, value_name = "SPEC")]
+    white: String,
+    /// Black's engine
+    #[arg(long, value_name = "SPEC")]
+    black: String,
+    /// The variant [default: kriegspiel, or the first in --config]
+    #[arg(long, ignore_case = true, value_parser = options::variants())]
+    variant: Option<Variant>,
+    /// The referee's rule set [default: standard]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = options::rule_sets())]
+    rules: Option<RuleSet>,
+    /// The start position
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves in UCI form that are made for the players [default: 8 random plies in an open game without --fen]
+    #[arg(long, value_name = "MOVES")]
+    opening: Option<String>,
+    /// Plies without a capture or a pawn move that draw; 0 for no limit [default: 100]
+    #[arg(long, value_name = "N")]
+    reversible_plies: Option<String>,
+    /// Whether the third occurrence of a position draws [default: true in open games]
+    #[arg(long, value_name = "true|false")]
+    repetition: Option<String>,
+    /// Plies after which the game is drawn [default: 1000]
+    #[arg(long, value_name = "N")]
+    max_plies: Option<String>,
+    /// Take engines, rules and openings from this tournament's file
+    #[arg(long)]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    sets: Sets,
+    /// Exit with 1 unless the game has this digest
+    #[arg(long, value_name = "DIGEST")]
+    expect: Option<String>,
+    /// Store the game in this folder, for `show` and `export`
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// How to print the game
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Text
+    Table,
+    Json,
+}
+
+pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+    let overrides = args.sets.with_flags(&[
+        ("--seed", "seed", Some(&args.seed)),
+        ("--variant", "variants", args.variant.map(Variant::name)),
+        ("--rules", "rules.referee", args.rules.map(|rules| rules.name)),
+        ("--fen", "rules.start_fen", args.fen.as_deref()),
+        ("--opening", "openings.moves", args.opening.as_deref()),
+        ("--reversible-plies", "rules.reversible_plies", args.reversible_plies.as_deref()),
+        ("--repetition", "rules.repetition", args.repetition.as_deref()),
+        ("--max-plies", "rules.max_plies", args.max_plies.as_deref()),
+    ])?;
+    let config =
+        Config::of_one_game(args.config.as_deref(), [&args.white, &args.black], &overrides)?;
+    let (harness, fixture) = (options::harness(), config.one_game());
+    let played = config.play_one_game()?;
+    if let Some(folder) = &args.out {
+        Tournament::store_one_game(folder, &config, &harness, &played)?;
+        tell(format_args!("Stored as game {} in {}", played.id(), folder.display()));
+    }
+
+    let replay_line = game::replay_line(&fixture, &played.record, &harness);
+    let text = match args.format {
+        Format::Json => game::json(&played, &replay_line),
+        Format::Table => {
+            let story =
+                game::story(&played, &played.record.steps(fixture.conditions)?, None, Boards::Last);
+            format!("{story}\n\n{replay_line}")
+        }
+    };
+    let written = writeln!(out, "{text}").and_then(|()| out.flush());
+    let digest = played.record.digest();
+    if let Some(expected) =
+        args.expect.as_ref().filter(|expected| !expected.eq_ignore_ascii_case(&digest))
+    {
+        let message = format!(
+            "this is not the expected game: its digest is {digest}, not {expected}.\nThis build is {harness}. \
+             If the replay line names another engine revision, build the commit that it names. \
+             Otherwise its seed, rules or settings have been changed."
+        );
+        return Err(Failure::new(Exit::Differed, message));
+    }
+    written?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,70 @@
+//! Exit codes, and the messages that go with them.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use kriegbench_tournament::{ConfigError, Error};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Done = 0,
+    /// A game did not come out as expected.
+    Differed = 1,
+    /// Nothing was changed.
+    BadInput = 2,
+    /// Stored games were checked, but could not be played again.
+    Undecided = 3,
+    Broke = 4,
+    /// The run can be resumed.
+    Interrupted = 130,
+}
+
+/// Why a command ended early.
+pub(crate) struct Failure {
+    exit: Exit,
+    message: Option<String>,
+}
+
+impl Failure {
+    pub(crate) fn new(exit: Exit, message: impl Display) -> Self {
+        Self { exit, message: Some(message.to_string()) }
+    }
+
+    pub(crate) fn report(self) -> Exit {
+        if let Some(message) = self.message {
+            tell(format_args!("error: {message}"));
+        }
+        self.exit
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new(if error.is_bad_input() { Exit::BadInput } else { Exit::Broke }, error)
+    }
+}
+
+impl From<ConfigError> for Failure {
+    fn from(error: ConfigError) -> Self {
+        Self::new(Exit::BadInput, error)
+    }
+}
+
+/// An error in writing the results. A reader that has seen enough is none.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Self { exit: Exit::Done, message: None },
+            _ => Self::new(Exit::Broke, format_args!("cannot write the output: {error}")),
+        }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it survives a closed pipe.
+pub(crate) fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub(crate) fn warn(message: impl Display) {
+    tell(format_args!("warning: {message}"));
+}

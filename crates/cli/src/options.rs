@@ -1,0 +1,120 @@
+//! What several commands share: options, and opening a run.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kriegbench_board::Color;
+use kriegbench_referee::RuleSet;
+use kriegbench_report::{notes, tables};
+use kriegbench_tournament::{ConfigError, Harness, Override, Run, Variant};
+
+use crate::exit::{Failure, warn};
+
+/// The damaged places of a journal that are named. The rest are counted.
+const MAX_DAMAGE_NOTES: usize = 10;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum TableFormat {
+    /// Aligned text
+    Table,
+    Json,
+    /// The standings. The run's folder also has pairings.csv
+    Csv,
+    Markdown,
+}
+
+impl From<TableFormat> for tables::Format {
+    fn from(format: TableFormat) -> Self {
+        match format {
+            TableFormat::Table => Self::Text,
+            TableFormat::Json => Self::Json,
+            TableFormat::Csv => Self::StandingsCsv,
+            TableFormat::Markdown => Self::Markdown,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum View {
+    Referee,
+    White,
+    Black,
+}
+
+impl View {
+    pub(crate) fn viewer(self) -> Option<Color> {
+        match self {
+            Self::Referee => None,
+            Self::White => Some(Color::White),
+            Self::Black => Some(Color::Black),
+        }
+    }
+}
+
+pub(crate) fn variants() -> impl TypedValueParser<Value = Variant> {
+    PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name()))
+        .try_map(|name| Variant::named(&name).ok_or("unknown variant"))
+}
+
+pub(crate) fn rule_sets() -> impl TypedValueParser<Value = RuleSet> {
+    PossibleValuesParser::new(RuleSet::ALL.iter().map(|rules| rules.name))
+        .try_map(|name| RuleSet::named(&name).ok_or("unknown rule set"))
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Threads {
+    /// Games to play at once. The results do not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub(crate) fn count(&self) -> usize {
+        self.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZero::get),
+            usize::from,
+        )
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Sets {
+    /// Override a config key, such as rules.referee=wild16 or engine.NAME.particles=16
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
+}
+
+impl Sets {
+    /// These overrides, and then one for each of `flags` that was given: its name, key and value.
+    pub(crate) fn with_flags(
+        &self,
+        flags: &[(&str, &str, Option<&str>)],
+    ) -> Result<Vec<Override>, ConfigError> {
+        let given = flags
+            .iter()
+            .filter_map(|&(flag, key, value)| Some(Ok(Override::new(flag, key, value?))));
+        self.assignments.iter().map(|assignment| Override::parse(assignment)).chain(given).collect()
+    }
+}
+
+/// This build.
+pub(crate) fn harness() -> Harness {
+    let mut harness = Harness::default();
+    harness.commit = option_env!("KRIEGBENCH_COMMIT").map(str::to_owned);
+    harness
+}
+
+pub(crate) fn open_run(folder: &Path) -> Result<Run, Failure> {
+    let run = Run::open(folder)?;
+    warn_of_damage(&run);
+    Ok(run)
+}
+
+pub(crate) fn warn_of_damage(run: &Run) {
+    run.damage().iter().take(MAX_DAMAGE_NOTES).map(notes::damage).for_each(warn);
+    if let Some(more @ 1..) = run.damage().len().checked_sub(MAX_DAMAGE_NOTES) {
+        warn(format_args!("the journal is damaged in {more} more places"));
+    }
+}

@@ -1,0 +1,9 @@
+//! The binary, run as its users run it.
+
+mod bad_input;
+mod commands;
+mod replay;
+mod storage;
+mod strength;
+mod support;
+mod tables;

@@ -1,0 +1,159 @@
+//! Runs are the same however they were played: on any threads, killed, resumed or extended.
+
+use std::process::{Child, Command};
+use std::time::Duration;
+use std::{fs, thread};
+
+use crate::support::{Desk, MIXED, assert_has, repository};
+
+fn stored_games(desk: &Desk, folder: &str) -> usize {
+    let journal = fs::read(desk.path(folder).join("journal.tsv")).unwrap_or_default();
+    journal.iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1)
+}
+
+/// Starts a run, and waits until it has stored a new game or has ended.
+fn start(desk: &Desk, arguments: &str) -> Child {
+    let before = stored_games(desk, "r");
+    let mut child = desk.command(arguments).spawn().unwrap();
+    while stored_games(desk, "r") == before && child.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(2));
+    }
+    child
+}
+
+#[test]
+fn the_number_of_threads_changes_no_byte() {
+    let desk = Desk::new(MIXED);
+    let tables = [1, 2, 7]
+        .map(|threads| desk.ok(&format!("run t.toml --threads {threads} --out r{threads}")));
+    assert!(tables[0] == tables[1] && tables[0] == tables[2]);
+    assert_eq!(desk.exports("r1"), desk.exports("r2"));
+    assert_eq!(desk.exports("r1"), desk.exports("r7"));
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
+    let desk = Desk::new(&MIXED.replace("pairs = 3", "pairs = 50"));
+    desk.ok("run t.toml --out whole");
+    let mut cut_short = 0;
+    for pause in [0, 1, 3, 7, 19, 43] {
+        let mut early = desk.command("run t.toml --out r").spawn().unwrap();
+        thread::sleep(Duration::from_millis(pause));
+        early.kill().and_then(|()| early.wait()).unwrap();
+        let mut midway = start(&desk, "run t.toml --out r");
+        thread::sleep(Duration::from_millis(pause));
+        midway.kill().and_then(|()| midway.wait()).unwrap();
+        cut_short += u32::from(stored_games(&desk, "r") < 600);
+    }
+    assert!(cut_short > 0, "the run was never caught unfinished");
+    desk.ok("run t.toml --out r");
+    assert_eq!(stored_games(&desk, "r"), 600);
+    assert_eq!(desk.exports("r"), desk.exports("whole"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
+    let desk = Desk::new(MIXED);
+    let child = start(&desk, "run t.toml --pairs 1000000 --out r");
+    let second = desk.feed("run t.toml --pairs 1000000 --out r", "");
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+    assert_has(&second.stderr, "another process is playing this run");
+    assert_has(&desk.ok("report r"), "unfinished");
+
+    let stored = stored_games(&desk, "r");
+    let pairs = desk.rows("export r games").last().unwrap()["pair"].parse::<u32>().unwrap() + 2;
+    assert_has(
+        &desk.expect(0, &format!("run t.toml --pairs {pairs} --out r")).stderr,
+        &format!("reused {stored}."),
+    );
+    desk.ok(&format!("run t.toml --pairs {pairs} --out whole"));
+    assert_eq!(desk.exports("r"), desk.exports("whole"));
+}
+
+#[test]
+fn more_pairs_engines_and_variants_extend_a_run() {
+    let desk = Desk::new(&MIXED.replace("seed = 11", ""));
+    desk.ok("run t.toml --pairs 2 --set variants=orthodox --out r");
+    let seed = desk.json("report r")["seed"].as_str().unwrap().to_owned();
+    let before = desk.rows("export r games");
+    desk.write(
+        "t.toml",
+        MIXED.replace("seed = 11", "").replace("engine = [", "engine = [{ kind = 'random' },"),
+    );
+    assert_has(&desk.expect(0, "run t.toml --out r").stderr, "Played 60 games");
+    desk.ok(&format!("run t.toml --seed {seed} --out whole"));
+    assert_eq!(desk.exports("r"), desk.exports("whole"));
+    let after = desk.rows("export r games");
+    assert!(before.iter().all(|row| after.contains(row)));
+}
+
+#[test]
+fn a_contradicting_config_is_refused_and_changes_nothing() {
+    let desk = Desk::new(MIXED);
+    desk.ok("run t.toml --out r");
+    let files = || {
+        ["manifest.json", "journal.tsv", "report.json"].map(|name| desk.read(&format!("r/{name}")))
+    };
+    let before = files();
+    for (change, expected) in [
+        ("--seed 12", "`seed` was 11 and is now 12"),
+        ("--set engine.small.particles=5", "`engine.small.particles` was 4 and is now 5"),
+        ("--set rules.referee=rand", "`rules.referee` was \"standard\" and is now \"rand\""),
+        ("--set openings.random_plies=2", "`openings.random_plies` was 8 and is now 2"),
+        ("--pairs 2", "`pairs` is only 2"),
+        ("--set variants=orthodox", "`variants` lacks kriegspiel"),
+        ("--set engine.small.name=tiny", "the engine \"small\" is missing"),
+        ("--set schedule=gauntlet", "\"large\" does not meet \"recapture\""),
+    ] {
+        assert_has(&desk.expect(2, &format!("run t.toml --out r {change}")).stderr, expected);
+        assert!(files() == before, "{change} changed the run");
+    }
+    desk.write("r/manifest.json", before[0].replace("\"format\": 1", "\"format\": 2"));
+    assert_has(&desk.expect(2, "report r").stderr, "the run has format 2");
+}
+
+#[test]
+fn a_torn_or_damaged_record_is_played_again() {
+    let desk = Desk::new(MIXED);
+    desk.ok("run t.toml --out r");
+    let (exports, mut journal) = (desk.exports("r"), desk.read("r/journal.tsv").into_bytes());
+    let fifth_line =
+        journal.split_inclusive(|&byte| byte == b'\n').take(4).map(<[u8]>::len).sum::<usize>();
+    journal[fifth_line + 200] ^= 1;
+    desk.write("r/journal.tsv", &journal[..journal.len() - 30]);
+    let notes = desk.expect(0, "run t.toml --out r").stderr;
+    assert_has(&notes, "journal.tsv:5: this line is damaged");
+    assert_has(&notes, "Played 2 games");
+    assert_eq!(desk.exports("r"), exports);
+}
+
+#[test]
+fn every_rule_set_survives_the_journal_in_12_bytes_an_attempt() {
+    for rules in ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
+    {
+        let desk = Desk::new("seed = 1\npairs = 60\nengine = [{ kind = ['random', 'recapture'] }]");
+        desk.ok(&format!("run t.toml --set rules.referee={rules} --out r"));
+        // An export checks each stored answer against the referee.
+        let attempts = desk.ok("export r announcements").lines().count() - 1;
+        assert_eq!(desk.json("report r")["variants"][0]["attempts"], attempts);
+        assert!(desk.read("r/journal.tsv").len() <= 12 * attempts);
+    }
+}
+
+#[test]
+fn a_run_of_format_1_opens_whole() {
+    let (desk, fixture) = (Desk::new(""), repository().join("tests/fixtures/format-1"));
+    let folder = shlex::try_quote(fixture.to_str().unwrap()).unwrap();
+    assert_eq!(
+        desk.ok(&format!("export {folder} games")),
+        fs::read_to_string(fixture.join("games.csv")).unwrap()
+    );
+    let tables = desk.json(&format!("report {folder}"));
+    assert_eq!(tables["games"], 8);
+    assert_eq!(
+        tables["variants"][0]["attempts"],
+        desk.rows(&format!("export {folder} announcements")).len()
+    );
+}

@@ -1,0 +1,45 @@
+//! Floors on strength, far enough below the measured figures that no honest change of seed fails.
+
+use serde_json::Value as Json;
+
+use crate::support::Desk;
+
+fn tables(config: &str) -> Json {
+    Desk::new(&format!("seed = 1\n{config}")).json("run t.toml")["variants"][0].take()
+}
+
+#[test]
+fn particles_beat_random_under_every_rule_set() {
+    for rules in ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
+    {
+        let tables = tables(&format!(
+            "pairs = 40\nrules.referee = '{rules}'\nengine = [{{ particles = 64 }}, {{ kind = 'random' }}]"
+        ));
+        assert!(tables["pairings"][0]["wins"].as_u64() >= Some(72), "{rules}: {tables}");
+    }
+}
+
+#[test]
+fn more_particles_and_more_nodes_win() {
+    for config in [
+        "engine = [{ particles = [64, 4] }]",
+        "variants = ['orthodox']\nengine = [{ nodes = [1000, 250] }]",
+    ] {
+        let tables = tables(&format!("pairs = 60\n{config}"));
+        assert!(tables["pairings"][0]["elo_low"].as_f64() > Some(0.0), "{tables}");
+    }
+}
+
+#[test]
+fn a_higher_fee_gives_fewer_illegal_attempts() {
+    let tables = tables("pairs = 30\nengine = [{ particles = 32, probe_fee = [0, 50, 400] }]");
+    let rate = |engine: &str| {
+        let row =
+            tables["standings"].as_array().unwrap().iter().find(|row| row["engine"] == engine);
+        row.unwrap()["illegal_per_move"].as_f64().unwrap()
+    };
+    assert!(
+        rate("p32-fee0") > rate("p32-fee50") && rate("p32-fee50") > rate("p32-fee400"),
+        "{tables}"
+    );
+}

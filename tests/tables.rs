@@ -1,0 +1,92 @@
+//! The tables agree with the games, in every format.
+
+use serde_json::json;
+
+use crate::support::{Desk, MIXED, assert_has};
+
+#[test]
+fn the_tables_are_a_recount_of_the_exported_games() {
+    let desk = Desk::new(MIXED);
+    let tables = desk.json("run t.toml --pairs 8 --out r");
+    assert_eq!(tables, desk.json("report r"));
+    assert_eq!(desk.ok("report r --format csv"), desk.read("r/standings.csv"));
+    let all_games = desk.rows("export r games");
+    for variant in tables["variants"].as_array().unwrap() {
+        let games: Vec<_> =
+            all_games.iter().filter(|game| variant["variant"] == game["variant"]).collect();
+        let half_points = |game: &crate::support::Row, engine: &str| match game["result"].as_str() {
+            "1/2-1/2" => 1,
+            result => 2 * usize::from((result == "1-0") == (game["white"] == engine)),
+        };
+        let plays = |game: &crate::support::Row, engine: &str| {
+            game["white"] == engine || game["black"] == engine
+        };
+        for row in variant["standings"].as_array().unwrap() {
+            let engine = row["engine"].as_str().unwrap();
+            let count = |points| {
+                games
+                    .iter()
+                    .filter(|game| plays(game, engine) && half_points(game, engine) == points)
+                    .count()
+            };
+            assert_eq!(
+                json!([row["losses"], row["draws"], row["wins"]]),
+                json!([0, 1, 2].map(count))
+            );
+        }
+        for row in variant["pairings"].as_array().unwrap() {
+            let [first, second] = ["first", "second"].map(|key| row[key].as_str().unwrap());
+            let theirs: Vec<_> =
+                games.iter().filter(|game| plays(game, first) && plays(game, second)).collect();
+            let mut pentanomial = [0; 5];
+            for pair in theirs.chunks(2) {
+                assert!(pair[0]["seed"] == pair[1]["seed"] && pair[0]["white"] == pair[1]["black"]);
+                pentanomial[half_points(pair[0], first) + half_points(pair[1], first)] += 1;
+            }
+            assert_eq!(row["pentanomial"], json!(pentanomial));
+        }
+        for (ending, count) in variant["endings"].as_object().unwrap() {
+            assert_eq!(*count, games.iter().filter(|game| game["ending"] == *ending).count());
+        }
+        assert_eq!(variant["standings"][2]["engine"], "recapture");
+    }
+}
+
+#[test]
+fn a_sweep_is_one_bound_and_never_an_infinity() {
+    let desk = Desk::new(
+        "seed = 1\npairs = 10\nvariants = ['orthodox']\nengine = [{ nodes = 2000 }, { kind = 'random' }]",
+    );
+    let pairing = &desk.json("run t.toml --out r")["variants"][0]["pairings"][0];
+    assert_eq!(
+        json!([pairing["wins"], pairing["elo"], pairing["elo_high"]]),
+        json!([20, null, null])
+    );
+    assert_has(&desk.ok("report r"), &format!("> +{:.0}", pairing["elo_low"].as_f64().unwrap()));
+}
+
+#[test]
+fn twins_are_warned_of() {
+    let desk =
+        Desk::new("variants = ['kriegspiel', 'orthodox']\nengine = [{ particles = [4, 8] }]");
+    let warnings = desk.expect(0, "run t.toml --dry-run").stderr;
+    assert_has(&warnings, "p4 and p8 play identically in orthodox");
+    assert_eq!(warnings.lines().count(), 1);
+}
+
+#[test]
+fn names_stay_text() {
+    let desk = Desk::new(
+        r#"name = "../up"
+        pairs = 1
+        engine = [
+            { name = "=1+1", kind = "random" },
+            { name = "<b>a|b</b>", kind = "random", salt = 1 },
+            { name = "Züge \"象\", x", kind = "recapture" },
+        ]"#,
+    );
+    assert_has(&desk.ok("run t.toml --format markdown"), r"| &lt;b&gt;a\|b&lt;/b&gt; |");
+    let games = desk.rows("export results/_.._up games");
+    assert_eq!([&games[0]["white"], &games[2]["black"]], ["'=1+1", "Züge \"象\", x"]);
+    assert_has(&desk.read("results/_.._up/pairings.csv"), ",'=1+1,");
+}
