@@ -43,3 +43,23 @@ fn a_higher_fee_gives_fewer_illegal_attempts() {
         "{tables}"
     );
 }
+
+#[test]
+fn listening_gives_a_better_belief_and_scoring_it_changes_no_game() {
+    let desk =
+        Desk::new("seed = 1\npairs = 150\nengine = [{ particles = 32, deaf = [false, true] }]");
+    let plain = desk.json("run t.toml --out plain");
+    let scored = desk.json("run t.toml --set brier=true --out scored");
+    assert_eq!(desk.ok("export plain games"), desk.ok("export scored games"));
+    desk.ok("reproduce scored");
+    let figure = |tables: &Json, engine: &str, key: &str| {
+        let rows = tables["variants"][0]["standings"].as_array().unwrap();
+        rows.iter().find(|row| row["engine"] == engine).unwrap()[key].as_f64()
+    };
+    assert_eq!(figure(&plain, "p32-deaf", "brier"), None);
+    assert!(
+        figure(&scored, "p32-hearing", "brier_high").unwrap()
+            < figure(&scored, "p32-deaf", "brier").unwrap(),
+        "{scored}"
+    );
+}

@@ -114,7 +114,7 @@ impl Army {
     }
 
     /// Makes the army's part of a move that it can make. Removing a victim is the caller's part.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, mv: Move) {
         if let Some(castling) = self.castling(mv) {
             self.remove(castling.king);
@@ -128,7 +128,7 @@ impl Army {
     }
 
     /// The men of this army, whose colour is `color`, that attack `target`.
-    #[inline]
+    #[inline(always)]
     pub fn attackers(&self, color: Color, target: Square, blockers: BitBoard) -> BitBoard {
         (attacks::pawn(target, !color) & self.of(Piece::Pawn))
             | (attacks::knight(target) & self.of(Piece::Knight))

@@ -19,30 +19,30 @@ impl Dice {
     }
 
     /// An index into a list of `len` items, of which there are at least one and under 2³².
-    #[inline]
+    #[inline(always)]
     pub fn index(&mut self, len: usize) -> usize {
         self.below(len as u32) as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&mut self) -> u32 {
         self.0.next_u32()
     }
 
     /// A number below `bound`, or 0 if there is none. The bias is under `bound` in 2³².
-    #[inline]
+    #[inline(always)]
     pub(crate) fn below(&mut self, bound: u32) -> u32 {
         ((u64::from(self.word()) * u64::from(bound)) >> 32) as u32
     }
 
     /// True in `share` of all throws. A share of 0 uses no word.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn chance(&mut self, share: f64) -> bool {
         share > 0.0 && f64::from(self.word()) < share * 4_294_967_296.0
     }
 
     /// One of `squares`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn square(&mut self, squares: BitBoard) -> Option<Square> {
         let index = self.below(squares.len());
         (!squares.is_empty()).then(|| nth_square(squares, index))
@@ -51,7 +51,7 @@ impl Dice {
 
 /// The square at `index` in the order a1, b1 … h8, by broadword selection (Vigna, 2008), which has
 /// no branch to mispredict.
-#[inline]
+#[inline(always)]
 fn nth_square(BitBoard(bits): BitBoard, index: u32) -> Square {
     const ONES: u64 = 0x0101_0101_0101_0101;
     const TOPS: u64 = ONES << 7;

@@ -12,23 +12,18 @@
 //! ```
 
 mod baseline;
+mod cpu;
 mod dice;
 mod kriegspiel;
 mod open;
 mod settings;
 
 pub use dice::Dice;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use kriegspiel::training;
 pub use open::{MoveFacts, Searchable};
 pub use settings::{Kind, Level, Settings};
 
 /// Raised with every change to how the engine plays. A seed names a game only together with it.
 pub const REVISION: u32 = 1;
-
-#[doc(hidden)]
-pub static KNOBS: [std::sync::atomic::AtomicI32; 128] =
-    [const { std::sync::atomic::AtomicI32::new(-1) }; 128];
-#[inline]
-fn knob(index: usize, default: i32) -> i32 {
-    let value = KNOBS[index].load(std::sync::atomic::Ordering::Relaxed);
-    if value < 0 { default } else { value }
-}

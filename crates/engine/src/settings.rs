@@ -44,6 +44,8 @@ pub struct Settings {
     pub particles: u32,
     /// The centipawns that it charges itself for an illegal attempt.
     pub probe_fee: u32,
+    /// Whether it ignores the opponent's illegal attempts and answers to `any`.
+    pub deaf: bool,
     /// The positions that it searches for a move in an open game.
     pub nodes: u32,
     /// The share of its moves that it makes at random.
@@ -67,7 +69,15 @@ impl Settings {
     pub const MAX_NODES: u32 = 1_000_000_000;
 
     const fn engine(particles: u32, probe_fee: u32, nodes: u32, blunder_rate: f64) -> Self {
-        Self { kind: Kind::Builtin, particles, probe_fee, nodes, blunder_rate, salt: 0 }
+        Self {
+            kind: Kind::Builtin,
+            particles,
+            probe_fee,
+            deaf: false,
+            nodes,
+            blunder_rate,
+            salt: 0,
+        }
     }
 
     /// A player for one game of Kriegspiel.

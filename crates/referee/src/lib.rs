@@ -12,6 +12,7 @@
 
 mod answer;
 mod attempt;
+mod belief;
 mod judge;
 mod move_set;
 mod player;
@@ -23,6 +24,7 @@ mod view;
 
 pub use answer::{Announcement, Answer, Any, Capture, CheckLine, Checks, Tries, Victim};
 pub use attempt::Attempt;
+pub use belief::Belief;
 pub use judge::answer;
 pub use move_set::MoveSet;
 pub use player::{Player, Setup, Whose};

@@ -2,7 +2,7 @@
 
 use kriegbench_board::{Color, DrawRules, Position};
 
-use crate::{Answer, Attempt, RuleSet};
+use crate::{Answer, Attempt, Belief, RuleSet};
 
 /// All that a player is given before a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,4 +43,9 @@ pub trait Player {
 
     /// Takes in an answer that the rule set lets this player hear.
     fn hear(&mut self, whose: Whose, answer: &Answer);
+
+    /// Where the player thinks the enemy's men are, if it keeps such a belief.
+    fn belief(&self) -> Option<Belief> {
+        None
+    }
 }

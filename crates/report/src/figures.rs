@@ -33,6 +33,14 @@ pub(crate) fn score(score: Estimate) -> [String; 2] {
     [score.value.map(percent), interval].map(|text| text.unwrap_or_else(|| NO_FIGURE.to_owned()))
 }
 
+/// A Brier score with its interval in one piece.
+pub(crate) fn brier(score: Estimate) -> String {
+    let interval = score.low.zip(score.high).map(|(low, high)| format!(" ({low:.4} to {high:.4})"));
+    score
+        .value
+        .map_or(NO_FIGURE.to_owned(), |value| format!("{value:.4}{}", interval.unwrap_or_default()))
+}
+
 /// An Elo figure and its interval. A figure with one bound is shown as that bound.
 pub(crate) fn elo(elo: Estimate) -> [String; 2] {
     let is_narrow = elo.low.zip(elo.high).is_some_and(|(low, high)| high - low < 10.0);

@@ -41,6 +41,17 @@ fn the_interval_never_collapses() {
 }
 
 #[test]
+fn a_sample_mean_has_students_interval() {
+    let mean = Scores::new([(0.1, 2), (0.2, 1), (0.3, 2)]).sample_mean();
+    assert!((mean.high.unwrap() - (0.2 + 2.776_445 * 0.1 / 5f64.sqrt())).abs() < 1e-6);
+    assert_eq!(
+        Scores::new([(0.1, 1)]).sample_mean(),
+        Estimate { value: Some(0.1), low: None, high: None }
+    );
+    assert_eq!(Scores::new([]).sample_mean(), Estimate::default());
+}
+
+#[test]
 fn a_pool_of_two_agrees_with_its_pairing() {
     let results = [(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)];
     for (counts, tolerance) in [([20, 180, 500, 260, 40], 0.5), ([0, 0, 0, 0, 100], 5.0)] {

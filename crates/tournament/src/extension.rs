@@ -23,6 +23,9 @@ pub(crate) fn contradictions(stored: &Manifest, config: &Config, harness: &Harne
     if stored.config.seed != config.seed {
         found.push(format!("`seed` was {} and is now {}", stored.config.seed, config.seed));
     }
+    if stored.config.brier != config.brier {
+        found.push(format!("`brier` was {} and is now {}", stored.config.brier, config.brier));
+    }
     for old in &stored.config.conditions {
         if let Some(new) = config.conditions.iter().find(|new| new.variant == old.variant) {
             compare("", &conditions::to_json(old), &conditions::to_json(new), &mut found);

@@ -2,6 +2,7 @@
 
 use kriegbench_board::{Color, Outcome};
 
+use crate::annotations::Annotations;
 use crate::{Variant, seed};
 
 /// All that happened in one game. It does not say who played.
@@ -23,6 +24,7 @@ pub struct Record {
     pub outcome: Outcome,
     /// White's counts and Black's, the opening aside.
     pub tallies: [Tally; 2],
+    pub(crate) annotations: Annotations,
 }
 
 /// Counts of what one player did.
@@ -68,6 +70,14 @@ impl Record {
         self.opening.split_whitespace().count() as u64
             + self.tallies[0].moves
             + self.tallies[1].moves
+    }
+
+    /// Whether the two are one game, whatever was measured during each.
+    pub(crate) fn is_same_game(&self, other: &Self) -> bool {
+        let played = |record: &Self| (record.variant, record.seed, record.outcome, record.tallies);
+        played(self) == played(other)
+            && (&self.start, &self.opening, &self.attempts)
+                == (&other.start, &other.opening, &other.attempts)
     }
 
     /// Sixteen hexadecimal digits that stand for the start, every attempt and answer, and the end.

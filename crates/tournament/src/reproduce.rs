@@ -84,7 +84,9 @@ fn departure(
         return Ok(stored.variant.game_loop().steps(fixture.conditions, stored).err());
     }
     let fresh = fixture.play(&AtomicBool::new(false))?;
-    Ok(fresh.filter(|fresh| fresh != stored).map(|fresh| first_difference(stored, &fresh)))
+    Ok(fresh
+        .filter(|fresh| !fresh.is_same_game(stored))
+        .map(|fresh| first_difference(stored, &fresh)))
 }
 
 fn first_difference(stored: &Record, fresh: &Record) -> String {

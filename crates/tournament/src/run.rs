@@ -129,7 +129,7 @@ impl Run {
         let conditions = config.conditions.iter().find(|conditions| conditions.variant == variant);
         match (conditions, game.names.each_ref().map(settings)) {
             (Some(conditions), [Some(white), Some(black)]) => {
-                Ok(Fixture { conditions, seed, engines: [white, black] })
+                Ok(Fixture { conditions, seed, engines: [white, black], scores_beliefs: false })
             }
             _ => Err(Error::refused(&self.folder, format!("the run has no game {}", game.id()))),
         }

@@ -188,8 +188,8 @@ impl<'a> Scheduler<'a> {
         let conditions = &self.config.conditions[slot.variant];
         let entrants = slot.engines().map(|engine| &self.config.engines[engine]);
         let seed = seed::of_pair(self.config.seed, conditions.variant, pair);
-        let fixture =
-            Fixture { conditions, seed, engines: entrants.map(|entrant| entrant.settings) };
+        let engines = entrants.map(|entrant| entrant.settings);
+        let fixture = Fixture { conditions, seed, engines, scores_beliefs: self.config.brier };
         Ok(fixture.play(self.stop)?.map(|record| Finished {
             slot,
             outcome: record.outcome,

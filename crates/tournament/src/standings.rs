@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use kriegbench_board::{Color, Ending};
 use kriegbench_stats::{Estimate, Fit, Meeting, Pool, Scores, misfit_p_value};
 
+use crate::annotations::Mean;
 use crate::journal::{Entry, Round};
 use crate::{
     Caveat, Conditions, Config, Entrant, Error, Pairing, Results, Run, Standing, Tables, Tally,
@@ -66,6 +67,8 @@ fn for_each_round(
 struct EngineCounts {
     results: Results,
     tally: Tally,
+    /// How many rounds gave it each Brier score, in ten-thousandths, which bounds the memory.
+    brier: BTreeMap<u32, u64>,
     /// How many rounds it ended with so many half points from so many games.
     rounds: BTreeMap<(u32, u32), u64>,
 }
@@ -94,6 +97,7 @@ impl Counts {
 
     fn add_round(&mut self, pairs: &[&[Entry]]) {
         let mut round = vec![(0, 0); self.engines.len()];
+        let mut briers = vec![Mean::default(); self.engines.len()];
         for &pair in pairs {
             let pairing = self.pairings.entry(pair[0].slot.pairing).or_default();
             let mut of_first = 0;
@@ -103,6 +107,9 @@ impl Counts {
                     let half_points = game.outcome.half_points(side);
                     self.engines[engine].results.count(half_points);
                     self.engines[engine].tally.add(game.tallies[side as usize]);
+                    if let Some(score) = game.annotations.brier[side as usize].value() {
+                        briers[engine].count(score);
+                    }
                     round[engine] = (round[engine].0 + u32::from(half_points), round[engine].1 + 1);
                     if engine == game.slot.pairing.0 {
                         pairing.results.count(half_points);
@@ -111,6 +118,11 @@ impl Counts {
                 }
             }
             pairing.pentanomial[of_first] += 1;
+        }
+        for (counts, brier) in self.engines.iter_mut().zip(briers) {
+            if let Some(score) = brier.value() {
+                *counts.brier.entry((score * 1e4).round() as u32).or_default() += 1;
+            }
         }
         for (counts, result) in self.engines.iter_mut().zip(round).filter(|entry| entry.1.1 > 0) {
             *counts.rounds.entry(result).or_default() += 1;
@@ -134,6 +146,10 @@ impl Counts {
                 score: counts.score(),
                 elo: rating.elo,
                 gap: rating.gap,
+                brier: Scores::new(
+                    counts.brier.iter().map(|(&score, &rounds)| (f64::from(score) / 1e4, rounds)),
+                )
+                .sample_mean(),
                 illegal_per_move: (!variant.is_open() && moves > 0)
                     .then(|| illegal as f64 / moves as f64),
             }

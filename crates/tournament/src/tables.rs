@@ -94,6 +94,8 @@ pub struct Standing {
     pub gap: Estimate,
     /// Its illegal attempts for each move, in Kriegspiel.
     pub illegal_per_move: Option<f64>,
+    /// The Brier score of its beliefs, where the config asked for it. Lower is better.
+    pub brier: Estimate,
 }
 
 /// The games of two engines against each other, from the first one's side.

@@ -10,10 +10,31 @@ use kriegbench_referee::View;
 use super::US;
 use super::facts::Facts;
 use super::particle::Control;
-use crate::{Dice, knob};
+use crate::Dice;
+use crate::cpu::Cpu;
 
-/// The cost of one move.
+/// The cost of one move. The costs below are on this scale.
 const MOVE: i32 = 100;
+const REFUSAL: i32 = 60;
+/// Added to what the loss of a man costs by the estimate.
+const LOST_MAN: i32 = 400;
+/// The most that chance adds to an attempt's cost, which keeps the engine out of cycles.
+const WHIM: u32 = 30;
+
+/// The terms of the estimate.
+const MATE: i32 = 300;
+const MISSING_FORCE: i32 = 300;
+const PAWN_STEP: i32 = 60;
+const SQUARE_IN_REACH: i32 = 40;
+const POSSIBLE_SQUARE: i32 = 20;
+const MEAN_DISTANCE: i32 = 60;
+const GREATEST_DISTANCE: i32 = 20;
+const CENTRALITY: i32 = 100;
+const OWN_KING_ON_EDGE: i32 = 40;
+const LOOSE_MAN: i32 = 30;
+
+/// With fewer moves than this before a draw, a pawn move is worth much.
+const FEW_MOVES: i32 = 12;
 /// The moves of each position that are searched more deeply.
 const BEAM: usize = 4;
 
@@ -30,25 +51,33 @@ pub(super) fn forbidding(own: &Army, mv: Move) -> BitBoard {
 }
 
 /// The best attempt, searched the more deeply the more `particles` the engine has.
-pub(super) fn choose(view: &View, facts: &Facts, particles: u32, dice: &mut Dice) -> Option<Move> {
+pub(super) fn choose(
+    view: &View,
+    facts: &Facts,
+    particles: u32,
+    cpu: Cpu,
+    dice: &mut Dice,
+) -> Option<Move> {
     let (own, kings) = (&facts.own, facts.king);
     let depth = match particles {
         0..16 => 1,
         16..64 => 2,
-        64..1024 => knob(30, 3) as u32,
+        64..1024 => 3,
         _ => 4,
     };
     // With two heavy pieces, the mate is near whatever is played.
     let depth = if own.orthogonal_sliders().len() > 1 { depth.min(2) } else { depth };
     let moves_left = (facts.plies_left() / 2) as i32;
     let search = Search {
-        draw: MOVE * (knob(31, 40) + knob(32, 20) * moves_left.min(30)),
+        cpu,
+        // As time runs out a draw costs less, so that risks become worth taking.
+        draw: MOVE * (40 + 20 * moves_left.min(30)),
         stalemate_wins: facts.rules.stalemate_loses,
     };
-    let is_pressed = moves_left < knob(33, 12);
+    let is_pressed = moves_left < FEW_MOVES;
     let mut bias = |mv: Move| {
         let resets_clock = is_pressed && own.of(Piece::Pawn).has(mv.from);
-        dice.below(knob(34, 30) as u32) as i32 - if resets_clock { 10 * MOVE } else { 0 }
+        dice.below(WHIM) as i32 - if resets_clock { 10 * MOVE } else { 0 }
     };
     let moves =
         view.moves().iter().filter(|mv| mv.promotion.is_none_or(|piece| piece >= Piece::Rook));
@@ -56,6 +85,7 @@ pub(super) fn choose(view: &View, facts: &Facts, particles: u32, dice: &mut Dice
 }
 
 struct Search {
+    cpu: Cpu,
     draw: i32,
     stalemate_wins: bool,
 }
@@ -82,6 +112,7 @@ impl Search {
     }
 
     /// The cost of a position in which we are to move.
+    #[inline(always)]
     fn value(&self, own: &Army, control: BitBoard, kings: BitBoard, depth: u32) -> i32 {
         let searched = if depth == 0 {
             None
@@ -93,12 +124,20 @@ impl Search {
 
     /// The mean cost, over `kings`, of attempting `mv`.
     fn cost(&self, own: &Army, kings: BitBoard, mv: Move, depth: u32) -> i32 {
+        self.cpu.run(
+            #[inline(always)]
+            || self.cost_over_answers(own, kings, mv, depth),
+        )
+    }
+
+    #[inline(always)]
+    fn cost_over_answers(&self, own: &Army, kings: BitBoard, mv: Move, depth: u32) -> i32 {
         let share = |squares: BitBoard| squares.len() as i32;
         let refusing = kings & forbidding(own, mv);
         let mut total = 0;
         if !refusing.is_empty() {
             total += share(refusing)
-                * (knob(35, 60) + self.value(own, Control::of(own).once, refusing, depth));
+                * (REFUSAL + self.value(own, Control::of(own).once, refusing, depth));
         }
         let mut after = *own;
         after.play(mv);
@@ -125,7 +164,7 @@ impl Search {
                 poorer.remove(man);
                 let loss = MOVE
                     + self.estimate(&poorer, Control::of(&poorer).once, man.bitboard())
-                    + knob(36, 4) * MOVE
+                    + LOST_MAN
                     - going_on;
                 // A blind king finds the man only some of the time, unless it has no other move.
                 total += share(group & attacks::king(man))
@@ -136,6 +175,7 @@ impl Search {
     }
 
     /// A guess at the cost, from our force and from how far the king has been driven and found.
+    #[inline(always)]
     fn estimate(&self, own: &Army, control: BitBoard, kings: BitBoard) -> i32 {
         let count = |piece| own.of(piece).len() as i32;
         let (pawns, king) = (own.of(Piece::Pawn), own.king());
@@ -147,7 +187,7 @@ impl Search {
         if !has_heavy_piece && pawns.is_empty() && force < 2 {
             return self.draw;
         }
-        let mut cost = knob(37, 300) * (8 - force).max(0);
+        let mut cost = MISSING_FORCE * (8 - force).max(0);
         if let Some(pawn) = pawns.iter().last().filter(|_| force < 7) {
             let to_go = 7 - pawn.rank() as i32;
             if !has_heavy_piece {
@@ -159,17 +199,19 @@ impl Search {
                     + 20 * MOVE / count(Piece::Pawn)
                     + 4 * kings.len() as i32;
             }
-            cost += knob(38, 60) * (to_go - 6);
+            cost += PAWN_STEP * (to_go - 6);
         }
         if !has_heavy_piece {
             cost += if pawns.is_empty() { self.draw / 2 } else { 0 };
         }
 
+        // The squares that the king could reach in three moves if we stood still.
         let open = !(control | own.men());
         let mut region = kings;
-        for _ in 0..knob(39, 3) {
+        for _ in 0..3 {
             region |= attacks::of_kings(region) & open;
         }
+        // Rings around our king, counted until they hold every square of theirs.
         let (mut near, mut reach, mut far) = (0, attacks::king(king), 0);
         while !kings.is_subset(reach) {
             near += (kings - reach).len() as i32;
@@ -179,14 +221,14 @@ impl Search {
         let size = kings.len() as i32;
         let inner = (kings - BitBoard::EDGES).len() as i32 + (kings & CENTRE).len() as i32;
         let on_edge = i32::from(BitBoard::EDGES.has(king));
-        cost + knob(40, 40) * region.len() as i32
-            + knob(41, 20) * size
-            + knob(42, 60) * near / size
-            + knob(43, 20) * far
-            + knob(44, 100) * inner / size
-            + knob(45, 40) * on_edge
-            + knob(46, 30) * (own.men() - control).len() as i32
-            + knob(47, 300)
+        cost + SQUARE_IN_REACH * region.len() as i32
+            + POSSIBLE_SQUARE * size
+            + MEAN_DISTANCE * near / size
+            + GREATEST_DISTANCE * far
+            + CENTRALITY * inner / size
+            + OWN_KING_ON_EDGE * on_edge
+            + LOOSE_MAN * (own.men() - control).len() as i32
+            + MATE
     }
 }
 

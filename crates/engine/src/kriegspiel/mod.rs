@@ -10,15 +10,18 @@ mod mirror;
 mod particle;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "training")]
+pub mod training;
 
-use kriegbench_board::Color;
-use kriegbench_referee::{Answer, Attempt, Player, Setup, View, Whose};
+use kriegbench_board::{BitBoard, Color, Piece};
+use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
 
 use self::belief::Pool;
-use self::choice::{Chooser, Judge, Network};
+use self::choice::{Chooser, Gain, Judge};
 use self::facts::Facts;
 use self::mirror::Mirror;
 use crate::baseline::random_attempt;
+use crate::cpu::Cpu;
 use crate::{Dice, Settings};
 
 const US: Color = Color::White;
@@ -26,6 +29,7 @@ const THEM: Color = Color::Black;
 
 pub(crate) struct ParticlePlayer {
     settings: Settings,
+    cpu: Cpu,
     mirror: Mirror,
     dice: Dice,
     view: View,
@@ -42,6 +46,7 @@ impl ParticlePlayer {
         let setup = mirror.setup(setup);
         Self {
             settings: *settings,
+            cpu: Cpu::fastest(),
             mirror,
             dice,
             view: View::new(&setup),
@@ -53,14 +58,17 @@ impl ParticlePlayer {
     }
 
     fn attempt_judged_by(&mut self, judge: &mut impl Judge) -> Attempt {
-        let Self { settings, dice, view, facts, pool, .. } = self;
+        let Self { settings, cpu, dice, view, facts, pool, chooser, .. } = self;
         let chosen =
             if *self.is_blundering.get_or_insert_with(|| dice.chance(settings.blunder_rate)) {
                 None
             } else if facts.is_enemy_king_bare() {
-                endgame::choose(view, facts, settings.particles, dice).map(Attempt::Move)
+                endgame::choose(view, facts, settings.particles, *cpu, dice).map(Attempt::Move)
             } else {
-                self.chooser.choose(view, facts, pool.particles(), judge, dice)
+                cpu.run(
+                    #[inline(always)]
+                    || chooser.choose(view, facts, pool.particles(), judge, dice),
+                )
             };
         self.mirror.attempt(chosen.unwrap_or_else(|| random_attempt(view, dice)))
     }
@@ -68,10 +76,13 @@ impl ParticlePlayer {
 
 impl Player for ParticlePlayer {
     fn attempt(&mut self) -> Attempt {
-        self.attempt_judged_by(&mut Network::trained().charging(self.settings.probe_fee))
+        self.attempt_judged_by(&mut Gain::trained().charging(self.settings.probe_fee))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
+        if self.settings.deaf && whose == Whose::Opponent && !matches!(answer, Answer::Moved(_)) {
+            return;
+        }
         let (whose, answer) = (self.mirror.whose(whose), self.mirror.answer(answer));
         let Some(event) = self.facts.hear(&self.view, whose, &answer) else { return };
         self.view.hear(whose, &answer);
@@ -81,7 +92,30 @@ impl Player for ParticlePlayer {
         }
         // Against a bare king the facts are the whole belief.
         if !self.facts.is_enemy_king_bare() {
-            self.pool.update(&self.facts, &event, &mut self.dice);
+            self.cpu.run(
+                #[inline(always)]
+                || self.pool.update(&self.facts, &event, &mut self.dice),
+            );
         }
+    }
+
+    fn belief(&self) -> Option<Belief> {
+        let mut belief = Belief::default();
+        let mut add = |piece, squares: BitBoard, among: usize| {
+            squares.iter().for_each(|square| {
+                belief.add(piece, self.mirror.square(square), 1.0 / among as f32)
+            });
+        };
+        if self.facts.is_enemy_king_bare() {
+            add(Piece::King, self.facts.king, self.facts.king.len() as usize);
+        } else {
+            let particles = self.pool.particles();
+            for particle in particles {
+                Piece::ALL
+                    .into_iter()
+                    .for_each(|piece| add(piece, particle.army.of(piece), particles.len()));
+            }
+        }
+        Some(belief)
     }
 }

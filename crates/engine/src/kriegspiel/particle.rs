@@ -16,14 +16,14 @@ impl Particle {
     }
 
     /// Puts the man on `from` somewhere else, perhaps as another kind, with no move being made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn relocate(&mut self, from: Square, piece: Piece, to: Square) {
         self.army.remove(from);
         self.army.put(piece, to);
     }
 
     /// The square on which we can take en passant, if repairs have left that possible.
-    #[inline]
+    #[inline(always)]
     pub(super) fn en_passant(&self) -> Option<Square> {
         self.passed.filter(|&passed| {
             let behind = attacks::forward(passed.bitboard(), Color::White) | passed.bitboard();
@@ -33,7 +33,7 @@ impl Particle {
     }
 
     /// The whole position on our turn, for putting questions to the rules themselves.
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&self, own: &Army) -> Option<Position> {
         Position::new([*own, self.army], Color::White, self.en_passant()).ok()
     }
@@ -45,18 +45,18 @@ pub(super) struct Places(pub(super) [BitBoard; Piece::NUM]);
 
 impl Places {
     /// The same squares for every kind.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_all(squares: BitBoard) -> Self {
         Self([squares; Piece::NUM])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_kinds(kinds: &[Piece], squares: BitBoard) -> Self {
         Self(Piece::ALL.map(|piece| if kinds.contains(&piece) { squares } else { BitBoard::EMPTY }))
     }
 
     /// The squares from which each kind of enemy man would attack `target`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attacking(target: Square, blockers: BitBoard) -> Self {
         let (diagonal, orthogonal) =
             (attacks::bishop(target, blockers), attacks::rook(target, blockers));
@@ -71,28 +71,28 @@ impl Places {
         ])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(&self, piece: Piece) -> BitBoard {
         self.0[piece as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn and(self, other: Self) -> Self {
         Self(std::array::from_fn(|kind| self.0[kind] & other.0[kind]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn or(self, other: Self) -> Self {
         Self(std::array::from_fn(|kind| self.0[kind] | other.0[kind]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn within(self, squares: BitBoard) -> Self {
         self.and(Self::for_all(squares))
     }
 
     /// The men of `army` that stand on a square of their kind.
-    #[inline]
+    #[inline(always)]
     pub(super) fn men_of(&self, army: &Army) -> BitBoard {
         Piece::ALL
             .iter()
@@ -100,7 +100,7 @@ impl Places {
     }
 }
 
-/// The squares that our men attack, with no enemy man in the way.
+/// The squares that our men attack, once and twice, with no enemy man in the way.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Control {
     pub(super) once: BitBoard,
@@ -108,25 +108,27 @@ pub(super) struct Control {
 }
 
 impl Control {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(own: &Army) -> Self {
         let pawns = own.of(Piece::Pawn);
         let mut control = Self::default();
-        // A square that two pawns attack has one on either side of it.
+        // Two pawns that attack one square stand two files apart.
         control.add(attacks::of_pawns(pawns & BitBoard(0x3333_3333_3333_3333), Color::White));
         control.add(attacks::of_pawns(pawns & BitBoard(0xcccc_cccc_cccc_cccc), Color::White));
         control.add(attacks::king(own.king()));
-        own.of(Piece::Knight).iter().for_each(|from| control.add(attacks::knight(from)));
-        own.diagonal_sliders()
-            .iter()
-            .for_each(|from| control.add(attacks::bishop(from, own.men())));
-        own.orthogonal_sliders()
-            .iter()
-            .for_each(|from| control.add(attacks::rook(from, own.men())));
+        for from in own.of(Piece::Knight) {
+            control.add(attacks::knight(from));
+        }
+        for from in own.diagonal_sliders() {
+            control.add(attacks::bishop(from, own.men()));
+        }
+        for from in own.orthogonal_sliders() {
+            control.add(attacks::rook(from, own.men()));
+        }
         control
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, squares: BitBoard) {
         self.twice |= self.once & squares;
         self.once |= squares;

@@ -1,6 +1,6 @@
 //! The fast reasoning of the engine, held against the rules themselves along seeded games.
 
-use kriegbench_board::{DrawRules, Piece, Position, Rules};
+use kriegbench_board::{DrawRules, Position, Rules};
 use kriegbench_referee::{Checks, Referee, RuleSet, Tries, answer};
 use proptest::prelude::*;
 
@@ -156,6 +156,35 @@ proptest! {
                 assert_eq!((counts.legal as usize, counts.takes as usize), (legal.len(), takes), "{mv} for {}", moment.truth);
             }
         });
+    }
+}
+
+#[test]
+fn every_instruction_set_plays_the_same_games() {
+    let game = |cpu: Cpu, rules: RuleSet, seed: u64| {
+        let (start, draws) = (Position::start(), DrawRules::KRIEGSPIEL);
+        let settings = Settings { particles: 100, ..Settings::default() };
+        let mut players = Color::ALL.map(|side| {
+            let (setup, dice) =
+                (Setup::new(side, rules, draws, start, seed), Dice::new(seed, side as u64));
+            ParticlePlayer { cpu, ..ParticlePlayer::new(&settings, &setup, dice) }
+        });
+        let (mut referee, mut attempts) = (Referee::new(rules, draws, start), Vec::new());
+        while referee.outcome().is_none() {
+            let side = referee.side_to_move();
+            let attempt = players[side as usize].attempt();
+            let answer = referee.judge(attempt);
+            players[side as usize].hear(Whose::Own(attempt), &answer);
+            if rules.is_public(&answer) {
+                players[!side as usize].hear(Whose::Opponent, &answer);
+            }
+            attempts.push(attempt);
+        }
+        attempts
+    };
+    for (seed, &rules) in (0..14).zip(RuleSet::ALL.iter().cycle()) {
+        let games: Vec<_> = Cpu::available().map(|cpu| game(cpu, rules, seed)).collect();
+        assert!(games.iter().all(|game| *game == games[0]), "seed {seed}");
     }
 }
 

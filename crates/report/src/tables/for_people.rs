@@ -82,7 +82,7 @@ fn standings(variant: &VariantTables) -> Sheet {
         cells.extend(results(row.results));
         cells.extend(figures::score(row.score));
         cells.extend(figures::elo(row.elo));
-        cells.extend([figures::elo_inline(row.gap), illegal]);
+        cells.extend([figures::elo_inline(row.gap), illegal, figures::brier(row.brier)]);
         cells
     });
     let header = [
@@ -98,6 +98,7 @@ fn standings(variant: &VariantTables) -> Sheet {
         "95% interval",
         "Elo over next",
         "Illegal/move",
+        "Brier score",
     ];
     Sheet::new(&header, 2, rows).without_columns_of(NO_FIGURE)
 }

@@ -17,6 +17,7 @@ pub(super) const KEYS: &[&str] = &[
     "level",
     "particles",
     "probe_fee",
+    "deaf",
     "nodes",
     "blunder_rate",
     "salt",
@@ -29,6 +30,7 @@ const AXES: &[(&str, &str)] = &[
     ("level", ""),
     ("particles", "p"),
     ("probe_fee", "fee"),
+    ("deaf", "deaf"),
     ("nodes", "n"),
     ("blunder_rate", "blunder"),
     ("salt", "salt"),
@@ -120,6 +122,7 @@ impl Entrant {
             count("particles", 1..=Settings::MAX_PARTICLES)?.unwrap_or(settings.particles);
         settings.probe_fee =
             count("probe_fee", 0..=Settings::MAX_PROBE_FEE)?.unwrap_or(settings.probe_fee);
+        settings.deaf = table.read("deaf", Node::boolean)?.unwrap_or(settings.deaf);
         settings.nodes = count("nodes", 1..=Settings::MAX_NODES)?.unwrap_or(settings.nodes);
         settings.blunder_rate =
             table.read("blunder_rate", Node::share)?.unwrap_or(settings.blunder_rate);
@@ -142,6 +145,7 @@ pub(crate) fn settings_json(settings: &Settings) -> Map<String, Json> {
     entries.extend(
         (settings.blunder_rate > 0.0).then(|| ("blunder_rate", json!(settings.blunder_rate))),
     );
+    entries.extend(settings.deaf.then(|| ("deaf", json!(true))));
     entries.extend((settings.salt > 0).then(|| ("salt", json!(settings.salt.to_string()))));
     entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
@@ -221,17 +225,17 @@ fn grid_member(
         let item = &axis.items()[index % axis.items().len()];
         index /= axis.items().len();
         *member.entry(item.clone())? = item.clone();
-        let value = match &item.value {
-            Value::Integer(integer) => integer.to_string(),
-            Value::Float(float) => float.to_string(),
-            Value::Text(text) => text.trim().to_lowercase(),
-            Value::Boolean(flag) => flag.to_string(),
+        let part = match &item.value {
+            Value::Integer(integer) => format!("{prefix}{integer}"),
+            Value::Float(float) => format!("{prefix}{float}"),
+            Value::Text(text) => format!("{prefix}{}", text.trim().to_lowercase()),
+            Value::Boolean(flag) => if *flag { prefix } else { "hearing" }.to_owned(),
             Value::List(_) | Value::Table(_) => {
                 return Err(item.must_be("a value or a list of values"));
             }
         };
         if given.is_none() || matches!(axis.value, Value::List(_)) {
-            parts.push(format!("{prefix}{value}"));
+            parts.push(part);
         }
     }
     parts.extend(given.map(str::to_owned));

@@ -21,8 +21,8 @@ use self::tree::Node;
 use crate::{Caveat, Conditions, Variant};
 
 const KEYS: &[&str] = &[
-    "name", "seed", "variants", "pairs", "schedule", "anchor", "include", "rules", "openings",
-    "engine",
+    "name", "seed", "variants", "pairs", "schedule", "anchor", "brier", "include", "rules",
+    "openings", "engine",
 ];
 
 const DEFAULT_PAIRS: u64 = 100;
@@ -58,6 +58,8 @@ pub struct Config {
     pub(crate) pairs: u64,
     pub(crate) format: Format,
     pub(crate) anchor: Option<usize>,
+    /// Whether the beliefs of Kriegspiel players are scored.
+    pub(crate) brier: bool,
     pub(crate) engines: Vec<Entrant>,
 }
 
@@ -121,6 +123,7 @@ impl Config {
                 .read("schedule", |node| node.choice(&formats, Format::name))?
                 .unwrap_or(formats[0]),
             anchor: root.read("anchor", |node| read_anchor(node, &engines))?,
+            brier: root.read("brier", Node::boolean)?.unwrap_or(false),
             engines,
         };
         config.check_size(&root)?;

@@ -62,6 +62,7 @@ impl Config {
             pairs: 1,
             format: Format::RoundRobin,
             anchor: None,
+            brier: false,
             engines,
         })
     }
@@ -69,7 +70,12 @@ impl Config {
     /// The game of a config made by [`Self::of_one_game`]. Its seed is the config's own.
     pub fn one_game(&self) -> Fixture<'_> {
         let engines = [0, 1].map(|index| self.engines[index].settings);
-        Fixture { conditions: &self.conditions[0], seed: self.seed, engines }
+        Fixture {
+            conditions: &self.conditions[0],
+            seed: self.seed,
+            engines,
+            scores_beliefs: self.brier,
+        }
     }
 
     /// Plays [`Self::one_game`].

@@ -19,6 +19,7 @@ impl Config {
             "pairs": self.pairs,
             "schedule": self.format.name(),
             "anchor": self.anchor.map(|index| &self.engines[index].name),
+            "brier": self.brier,
             "engine": self.engines.iter().map(Entrant::to_json).collect::<Json>(),
             "conditions": conditions.collect::<Json>(),
         })

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use kriegbench_board::Outcome;
 
+use crate::annotations::Annotations;
 use crate::{Game, Record, Tally, Variant, seed};
 
 pub(super) const HEADER: &str = "#crc32\tgame\tvariant\tpair\tseed\twhite\tblack\tresult\tending\twhite_tally\tblack_tally\tstart\topening\tattempts\tannotations\n";
@@ -13,7 +14,7 @@ const PREFIX: usize = 9;
 
 /// The line for a game, with its line feed.
 pub(crate) fn write(pair: u64, names: [&str; 2], record: &Record) -> String {
-    let Record { variant, seed, start, opening, attempts, outcome, tallies } = record;
+    let Record { variant, seed, start, opening, attempts, outcome, tallies, annotations } = record;
     let (id, [white, black]) = (seed::game_id(*variant, pair, names), names);
     let mut line = String::with_capacity(attempts.len() + 400);
     let (result, ending) = (outcome.result(), outcome.ending);
@@ -25,7 +26,8 @@ pub(crate) fn write(pair: u64, names: [&str; 2], record: &Record) -> String {
     for Tally { attempts, moves, illegal } in tallies {
         let _ = write!(line, "\t{attempts},{moves},{illegal}");
     }
-    let _ = write!(line, "\t{}\t{opening}\t{attempts}\t-", start.as_deref().unwrap_or("-"));
+    let _ =
+        write!(line, "\t{}\t{opening}\t{attempts}\t{annotations}", start.as_deref().unwrap_or("-"));
     let checksum = crc32fast::hash(&line.as_bytes()[PREFIX..]);
     line.replace_range(..PREFIX - 1, &format!("{checksum:08x}"));
     line.push('\n');
@@ -63,6 +65,7 @@ pub(super) struct Fields<'a> {
     opening: &'a str,
     /// Left as bytes: most passes over a journal have no use for the bulk of it.
     attempts: &'a [u8],
+    pub(super) annotations: Annotations,
 }
 
 impl<'a> Fields<'a> {
@@ -85,6 +88,7 @@ impl<'a> Fields<'a> {
             start: text()?,
             opening: text()?,
             attempts: bytes()?,
+            annotations: Annotations::read(str::from_utf8(rest).ok()?)?,
         })
     }
 
@@ -97,6 +101,7 @@ impl<'a> Fields<'a> {
             attempts: String::from_utf8_lossy(self.attempts).into_owned(),
             outcome: self.outcome,
             tallies: self.tallies,
+            annotations: self.annotations,
         };
         Game { pair: self.pair, names: self.names.map(str::to_owned), record }
     }

@@ -9,6 +9,7 @@ use kriegbench_board::Outcome;
 
 use super::line::Fields;
 use super::{Journal, Section};
+use crate::annotations::Annotations;
 use crate::schedule::Slot;
 use crate::{Config, Error, Tally};
 
@@ -18,6 +19,7 @@ pub(crate) struct Entry {
     pub(crate) slot: Slot,
     pub(crate) outcome: Outcome,
     pub(crate) tallies: [Tally; 2],
+    pub(crate) annotations: Annotations,
     pub(super) bytes: Range<u64>,
 }
 
@@ -125,7 +127,8 @@ impl Rounds<'_> {
                 Error::refused(&journal.path, reason)
             })?;
             let bytes = cursor.offset..cursor.offset + cursor.line.len() as u64;
-            entries.push(Entry { slot, outcome: fields.outcome, tallies: fields.tallies, bytes });
+            let Fields { outcome, tallies, annotations, .. } = fields;
+            entries.push(Entry { slot, outcome, tallies, annotations, bytes });
             cursor.advance(journal)?;
         }
         Ok(())

@@ -7,6 +7,7 @@ use kriegbench_notation::san;
 use kriegbench_referee::{Answer, Attempt, Referee, Setup, Whose};
 
 use super::{Open, VariantLoop, opening};
+use crate::annotations::Annotations;
 use crate::{Conditions, Fixture, Record, Step, Tally, code, seed};
 
 /// The men move as in orthodox chess, so that loop knows the positions and the openings.
@@ -49,6 +50,9 @@ impl VariantLoop for Kriegspiel {
         });
         let mut attempts = String::with_capacity(4096);
         let mut tallies = [Tally::default(); 2];
+        let mut annotations = Annotations::default();
+        // The referee shows its board to nobody, so the scorer follows the moves on its own.
+        let mut truth = fixture.scores_beliefs.then_some(start);
         let outcome = loop {
             if let Some(outcome) = referee.outcome() {
                 break outcome;
@@ -62,6 +66,17 @@ impl VariantLoop for Kriegspiel {
             players[side as usize].hear(Whose::Own(attempt), &answer);
             if rules.is_public(&answer) {
                 players[!side as usize].hear(Whose::Opponent, &answer);
+            }
+            if let (Some(truth), Attempt::Move(mv), Answer::Moved(said)) =
+                (&mut truth, attempt, &answer)
+            {
+                truth.play(mv);
+                if let Some(belief) =
+                    players[!side as usize].belief().filter(|_| said.ending.is_none())
+                {
+                    annotations.brier[!side as usize]
+                        .count(belief.brier_score(truth.army(side).men()));
+                }
             }
             code::write(&mut attempts, attempt, &answer);
             attempts.push(' ');
@@ -78,6 +93,7 @@ impl VariantLoop for Kriegspiel {
             attempts,
             outcome,
             tallies,
+            annotations,
         }))
     }
 

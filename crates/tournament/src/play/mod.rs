@@ -42,6 +42,8 @@ pub struct Fixture<'a> {
     pub seed: u64,
     /// White's settings and Black's.
     pub engines: [Settings; 2],
+    /// Whether Kriegspiel players are asked for their beliefs, which changes nothing in the game.
+    pub(crate) scores_beliefs: bool,
 }
 
 impl Fixture<'_> {

@@ -8,6 +8,7 @@ use kriegbench_engine::Searchable;
 use kriegbench_notation::san;
 
 use super::{VariantLoop, opening};
+use crate::annotations::Annotations;
 use crate::{Conditions, Fixture, Record, Step, Tally, seed};
 
 /// What an open variant needs besides its rules and its evaluation.
@@ -112,6 +113,7 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
             attempts: opening::text_of(played),
             outcome,
             tallies,
+            annotations: Annotations::default(),
         }))
     }
 

@@ -5,7 +5,7 @@
 use kriegbench_board::{Army, BitBoard, Move, Piece, Square, attacks};
 use kriegbench_referee::{Checks, Tries};
 
-use crate::kriegspiel::facts::Facts;
+use crate::kriegspiel::facts::{Event, Facts};
 use crate::kriegspiel::particle::{Particle, Places};
 use crate::kriegspiel::{THEM, US};
 
@@ -18,7 +18,7 @@ pub(in crate::kriegspiel) struct Flaw {
 
 impl Flaw {
     /// The first contradiction between `particle` and `facts`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kriegspiel) fn find(facts: &Facts, particle: &Particle) -> Option<Self> {
         let enemy = &particle.army;
         let misplaced = enemy.men() - facts.places().men_of(enemy);
@@ -39,23 +39,40 @@ impl Flaw {
         } else {
             (Checks::default(), facts.turn.checks)
         };
-        Self::of_our_king(&facts.own, enemy, ours)
-            .or_else(|| Self::of_their_king(facts, enemy, theirs))
-            .or_else(|| Self::of_pawn_captures(facts, particle, facts.turn.tries?))
-            .or_else(|| facts.refused.iter().find_map(|&mv| Self::of_refusal(facts, particle, mv)))
+        // Spelt out, since closures would not be compiled for this CPU's instructions.
+        if let flaw @ Some(_) = Self::of_our_king(&facts.own, enemy, ours) {
+            return flaw;
+        }
+        if let flaw @ Some(_) = Self::of_their_king(facts, enemy, theirs) {
+            return flaw;
+        }
+        if let flaw @ Some(_) = Self::of_pawn_captures(facts, particle) {
+            return flaw;
+        }
+        facts.refused.iter().rev().find_map(|&mv| Self::of_refusal(facts, particle, mv))
     }
 
-    #[inline]
+    /// The same for a particle that had no flaw before `event`, which spares most of the work.
+    #[inline(always)]
+    pub(super) fn after(event: &Event, facts: &Facts, particle: &Particle) -> Option<Self> {
+        match *event {
+            Event::OwnRefusal(mv) => Self::of_refusal(facts, particle, mv),
+            Event::Asked if facts.max_pawns > 0 => Self::of_pawn_captures(facts, particle),
+            _ => Self::find(facts, particle),
+        }
+    }
+
+    #[inline(always)]
     fn stray(strays: BitBoard) -> Option<Self> {
         Some(Self { strays, wanted: Places::default() })
     }
 
-    #[inline]
+    #[inline(always)]
     fn wanting(wanted: Places) -> Option<Self> {
         Some(Self { strays: BitBoard::EMPTY, wanted })
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_our_king(own: &Army, enemy: &Army, heard: Checks) -> Option<Self> {
         let (king, blockers) = (own.king(), own.men() | enemy.men());
         let checkers = enemy.attackers(THEM, king, blockers);
@@ -80,7 +97,7 @@ impl Flaw {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn of_their_king(facts: &Facts, enemy: &Army, heard: Checks) -> Option<Self> {
         let (own, king) = (&facts.own, enemy.king());
         if !facts.control.has(king) && heard.is_empty() {
@@ -107,8 +124,9 @@ impl Flaw {
         })
     }
 
-    #[inline]
-    fn of_pawn_captures(facts: &Facts, particle: &Particle, heard: Option<Tries>) -> Option<Self> {
+    #[inline(always)]
+    fn of_pawn_captures(facts: &Facts, particle: &Particle) -> Option<Self> {
+        let heard = facts.turn.tries?;
         let (own, enemy, side) = (&facts.own, &particle.army, facts.on_turn);
         let (mover, other, passed) = if side == US {
             (own, enemy, particle.en_passant())
@@ -161,14 +179,11 @@ impl Flaw {
     }
 
     /// The flaw of a particle in which our refused move would have been legal.
+    #[inline(always)]
     fn of_refusal(facts: &Facts, particle: &Particle, mv: Move) -> Option<Self> {
         let (own, enemy) = (&facts.own, &particle.army);
         let (king, men) = (own.king(), own.men() | enemy.men());
-        let attacked = |squares: BitBoard, blockers| {
-            squares
-                .iter()
-                .fold(Places::default(), |all, square| all.or(Places::attacking(square, blockers)))
-        };
+
         let mut victim = mv.to;
         let (mut strays, mut path) = (BitBoard::EMPTY, attacks::between(mv.from, mv.to));
         if own.of(Piece::Pawn).has(mv.from) {
@@ -192,8 +207,14 @@ impl Flaw {
             None => if mv.from == king { mv.to } else { king }.bitboard(),
         };
         let after = (men - mv.from.bitboard() - victim.bitboard()) | mv.to.bitboard();
-        let threats = attacked(exposed, after).within(!victim.bitboard());
-        if !path.is_disjoint(enemy.men()) || !threats.men_of(enemy).is_empty() {
+        if !path.is_disjoint(enemy.men()) {
+            return None;
+        }
+        let mut threats = Places::default();
+        for square in exposed {
+            threats = threats.or(Places::attacking(square, after).within(!victim.bitboard()));
+        }
+        if !threats.men_of(enemy).is_empty() {
             return None;
         }
         if !facts.turn.checks.is_empty() {

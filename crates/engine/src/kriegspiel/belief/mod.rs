@@ -56,6 +56,7 @@ impl Pool {
     }
 
     /// Brings the pool into agreement with `facts`, which have just taken in `event`.
+    #[inline(always)]
     pub(super) fn update(&mut self, facts: &Facts, event: &Event, dice: &mut Dice) {
         match event {
             Event::OwnMove { mv, before, capture } => {
@@ -67,15 +68,20 @@ impl Pool {
             Event::TheirMove { before, turn, announcement } => {
                 let their_move = TheirMove::new(facts, before, turn, announcement);
                 self.weights.clear();
-                self.weights
-                    .extend(self.particles.iter().map(|particle| their_move.likelihood(particle)));
-                self.draw(dice, |particle, _, dice| their_move.play(particle, dice));
+                for particle in &self.particles {
+                    self.weights.push(their_move.likelihood(particle));
+                }
+                self.draw(
+                    dice,
+                    #[inline(always)]
+                    |particle, _, dice| their_move.play(particle, dice),
+                );
             }
             // These count once the turn is over, in the likelihood of the move.
             Event::TheirRefusal => return,
             Event::OwnRefusal(_) | Event::Asked => {}
         }
-        self.conform(facts, dice);
+        self.conform(facts, event, dice);
     }
 
     /// Makes every particle hold a victim of the announced kind, and takes it off the board.
@@ -116,15 +122,21 @@ impl Pool {
     }
 
     /// Leaves only particles with no flaw, and as many as there should be.
-    fn conform(&mut self, facts: &Facts, dice: &mut Dice) {
-        self.weigh(|particle| Flaw::find(facts, particle).is_none());
+    #[inline(always)]
+    fn conform(&mut self, facts: &Facts, event: &Event, dice: &mut Dice) {
+        self.weigh(
+            #[inline(always)]
+            |particle| Flaw::after(event, facts, particle).is_none(),
+        );
         if self.donors.len() == self.size as usize {
             return;
         }
         let repairer = Repairer::new(facts);
-        self.draw(dice, |particle, donors, dice| {
-            donors.is_fit() || repairer.repair(particle, donors, dice)
-        });
+        self.draw(
+            dice,
+            #[inline(always)]
+            |particle, donors, dice| donors.is_fit() || repairer.repair(particle, donors, dice),
+        );
         if self.particles.is_empty() {
             self.particles.extend(
                 (0..INVENTIONS).filter_map(|_| repairer.invent(dice)).take(self.size as usize),
@@ -133,20 +145,25 @@ impl Pool {
         }
     }
 
+    #[inline(always)]
     fn weigh(&mut self, fits: impl Fn(&Particle) -> bool) {
-        self.fits.clear();
-        self.fits.extend(self.particles.iter().map(fits));
-        self.donors.clear();
-        self.donors.extend((0..).zip(&self.fits).filter(|entry| *entry.1).map(|entry| entry.0));
-        let flawed = FULL_WEIGHT * crate::knob(0, 40) as u32 / 100;
+        // A large pool can afford to trust its survivors. A small one needs every army that it has.
+        let flawed = (FULL_WEIGHT * 7 / self.size.isqrt()).clamp(FULL_WEIGHT / 12, FULL_WEIGHT);
         self.weights.clear();
-        self.weights
-            .extend(self.fits.iter().map(|&fits| if fits { FULL_WEIGHT } else { flawed.max(1) }));
+        self.fits.clear();
+        self.donors.clear();
+        for (index, particle) in (0..).zip(&self.particles) {
+            let fits = fits(particle);
+            self.weights.push(if fits { FULL_WEIGHT } else { flawed });
+            self.fits.push(fits);
+            self.donors.extend(fits.then_some(index));
+        }
     }
 
     /// Draws a new pool by `weights`, and lets `adapt` change each drawn particle or reject it.
     ///
     /// The draws are evenly spaced (systematic resampling), so equal weights keep every particle.
+    #[inline(always)]
     fn draw(
         &mut self,
         dice: &mut Dice,
@@ -199,7 +216,7 @@ impl<'a> Donors<'a> {
 
     /// One of them, or now and then none: the fewer they are, the less they are trusted.
     fn pick(self, dice: &mut Dice) -> Option<&'a Army> {
-        let index = dice.index(self.indices.len() + crate::knob(1, 2) as usize);
+        let index = dice.index(self.indices.len() + 1);
         self.indices.get(index).map(|&index| &self.pool[index as usize].army)
     }
 }

@@ -4,10 +4,17 @@ use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, Square, attacks};
 use kriegbench_referee::Announcement;
 
 use super::FULL_WEIGHT;
+use crate::Dice;
 use crate::kriegspiel::facts::{Facts, Turn};
 use crate::kriegspiel::particle::{Control, Particle, Places};
 use crate::kriegspiel::{THEM, US};
-use crate::{Dice, knob};
+
+/// The silent moves that are drawn for one to be chosen. With so few, the choice stays near to
+/// uniform, which hedges against opponents that play otherwise.
+const QUIET_DRAWS: u32 = 3;
+
+/// How likely any one silent move of each kind of man is.
+const APPEAL: [u32; Piece::NUM] = [16, 11, 8, 8, 7, 11];
 
 /// One move of the opponent, as far as it is known.
 pub(super) struct TheirMove<'a> {
@@ -65,7 +72,7 @@ impl<'a> TheirMove<'a> {
     }
 
     /// How well `particle`, before the move, explains the opponent's whole turn.
-    #[inline]
+    #[inline(always)]
     pub(super) fn likelihood(&self, particle: &Particle) -> u32 {
         let enemy = &particle.army;
         let mut weight = FULL_WEIGHT;
@@ -74,7 +81,8 @@ impl<'a> TheirMove<'a> {
             self.for_each_way(enemy, targets, |piece, _, squares| {
                 ways += self.readiness[piece as usize] * squares.len()
             });
-            weight = weight * (ways.min(12) * 100 + knob(4, 100) as u32) / 1000;
+            // The floor is high, since the men that matter here are often a move from where they are.
+            weight = weight * (ways.min(12) + 6) / 18;
         }
         // An opponent who could take back on a square that it was told of usually does.
         let taken = self.announcement.capture.map(|capture| capture.square);
@@ -85,39 +93,20 @@ impl<'a> TheirMove<'a> {
             } else {
                 BitBoard::EMPTY
             }) {
-                weight = weight * knob(5, 30) as u32 / 100;
+                weight /= 3;
             }
         }
-        if self.facts.rules.illegal_is_public && self.turn.checks.is_empty() {
-            let (blocked, free) =
-                (self.obstacles(enemy) * 4 + knob(6, 4) as u32, knob(7, 60) as u32);
-            for _ in 0..self.turn.free_refusals.min(knob(8, 2) as u32) {
-                weight = weight * 3 * blocked / (blocked + free);
-            }
-            weight = weight * free / (blocked + free);
+        // Out of check, a refusal suggests a king that we hem in, or a pawn that we block.
+        if self.turn.free_refusals > 0 && self.turn.checks.is_empty() {
+            let pawns = attacks::forward(enemy.of(Piece::Pawn), THEM) & self.own.men();
+            let steps = (attacks::king(enemy.king()) & self.control) - enemy.men();
+            weight = weight * (3 + (pawns.len() + steps.len()).min(3)) / 6;
         }
         weight.max(1)
     }
 
-    /// Roughly how many of the enemy's attempts our men would foil.
-    #[inline]
-    fn obstacles(&self, enemy: &Army) -> u32 {
-        let (own, blockers) = (self.own.men(), self.own.men() | enemy.men());
-        let mut hit = 0;
-        enemy
-            .diagonal_sliders()
-            .iter()
-            .for_each(|from| hit += (attacks::bishop(from, blockers) & own).len());
-        enemy
-            .orthogonal_sliders()
-            .iter()
-            .for_each(|from| hit += (attacks::rook(from, blockers) & own).len());
-        let pawns = attacks::forward(enemy.of(Piece::Pawn), THEM) & own;
-        hit + pawns.len() + ((attacks::king(enemy.king()) & self.control) - enemy.men()).len()
-    }
-
     /// Visits each man that can move to one of its `targets`, with those that it can reach.
-    #[inline]
+    #[inline(always)]
     fn for_each_way(
         &self,
         enemy: &Army,
@@ -147,7 +136,7 @@ impl<'a> TheirMove<'a> {
 
     /// Makes a move in `particle` that could have drawn the announcement, or comes near to that.
     /// False if the particle cannot go on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn play(&self, particle: &mut Particle, dice: &mut Dice) -> bool {
         let enemy = particle.army;
         let chosen = match self.targets {
@@ -177,7 +166,7 @@ impl<'a> TheirMove<'a> {
         (!enemy.men().has(to)).then_some((Piece::Pawn, from, to))
     }
 
-    #[inline]
+    #[inline(always)]
     fn one_way(
         &self,
         enemy: &Army,
@@ -211,34 +200,38 @@ impl<'a> TheirMove<'a> {
     }
 
     /// A silent move: the best of a few drawn at random, where better means likelier.
-    #[inline]
+    #[inline(always)]
     fn quiet_move(&self, enemy: &Army, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
         let blockers = enemy.men() | self.own.men();
         let forbidden = Places::attacking(self.own.king(), blockers);
         let guarded = attacks::of_pawns(enemy.of(Piece::Pawn), THEM);
         let (mut total, mut chosen) = (0, None);
-        for _ in 0..knob(9, 4) {
+        for _ in 0..QUIET_DRAWS {
             let from = dice.square(enemy.men())?;
             let piece = enemy.piece_on(from)?;
             let mut squares = quiet_reach(piece, from, blockers) - forbidden.of(piece);
             if piece == Piece::King {
-                squares &= self.facts.king;
-                squares |= enemy
+                for castling in enemy
                     .castlings()
                     .filter(|castling| castling.must_be_empty().is_disjoint(blockers))
-                    .map(|castling| castling.king_target())
-                    .collect();
+                {
+                    squares |= castling.king_target().bitboard();
+                }
+                squares &= self.facts.king;
             }
             let Some(to) = dice.square(squares) else { continue };
-            let mut weight = knob(10 + piece as usize, [30, 8, 6, 5, 4, 5][piece as usize]) as u32
-                * (squares.len() + knob(16, 2) as u32);
-            if piece != Piece::Pawn {
-                weight = weight * if guarded.has(to) { knob(17, 20) as u32 } else { 10 };
-                weight =
-                    weight * if to.rank() < Rank::Fifth { knob(18, 5) as u32 } else { 10 } / 10;
-            } else {
-                weight *= 10;
-            }
+            // Each of these doubles the appeal of a move.
+            let is_pawn = piece == Piece::Pawn;
+            let virtues = [
+                guarded.has(to),
+                is_pawn & (from.rank() <= Rank::Third),
+                is_pawn & (to.rank() == Rank::Fifth) & (from.rank() == Rank::Seventh),
+                (piece <= Piece::Bishop) & (from.rank() == Rank::Eighth),
+                (piece == Piece::King) & (to.rank() < from.rank()),
+                is_pawn | (to.rank() >= Rank::Fifth),
+            ];
+            let weight = (APPEAL[piece as usize] * squares.len())
+                << virtues.map(u32::from).iter().sum::<u32>();
             total += weight;
             if dice.below(total) < weight {
                 chosen = Some((piece, from, to));
@@ -249,7 +242,7 @@ impl<'a> TheirMove<'a> {
 }
 
 /// The empty squares to which an enemy man can move.
-#[inline]
+#[inline(always)]
 fn quiet_reach(piece: Piece, from: Square, blockers: BitBoard) -> BitBoard {
     match piece {
         Piece::Pawn => attacks::pawn_pushes(from, THEM, blockers),

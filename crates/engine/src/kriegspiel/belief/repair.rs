@@ -15,6 +15,10 @@ use crate::kriegspiel::particle::{Particle, Places};
 const MAX_STEPS: u32 = 10;
 const MAX_STEPS_OF_INVENTION: u32 = 60;
 
+/// How much likelier a man is to be summoned if one move would bring it, and if it is a pawn.
+const NEAR_MAN: u32 = 6;
+const PAWN: u32 = 3;
+
 pub(super) struct Repairer<'a> {
     facts: &'a Facts,
     allowed: Places,
@@ -159,12 +163,9 @@ impl<'a> Repairer<'a> {
                     (far, far & attacks::of(piece, THEM, from, blockers))
                 }
             };
-            let (weight, targets) = if near.is_empty() {
-                (u32::from(!far.is_empty()), far)
-            } else {
-                (crate::knob(2, 6) as u32, near)
-            };
-            let weight = weight * if piece == Piece::Pawn { crate::knob(3, 3) as u32 } else { 1 };
+            let (weight, targets) =
+                if near.is_empty() { (u32::from(!far.is_empty()), far) } else { (NEAR_MAN, near) };
+            let weight = weight * if piece == Piece::Pawn { PAWN } else { 1 };
             total += weight;
             if weight > 0 && dice.below(total) < weight {
                 chosen = Some((from, piece, targets));

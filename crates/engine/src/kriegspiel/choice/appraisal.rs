@@ -5,9 +5,9 @@ use kriegbench_board::{Army, BitBoard, Piece, Rank, Square, attacks};
 use super::features::{OfOption as Is, Prospect};
 use super::memory::Memory;
 use super::survey::{Candidate, Census};
-use crate::kriegspiel::US;
 use crate::kriegspiel::facts::Facts;
 use crate::kriegspiel::particle::Control;
+use crate::kriegspiel::{THEM, US};
 
 /// In units of three pawns. A king is never at stake.
 pub(super) const WORTH: [f32; Piece::NUM] = [0.33, 1.0, 1.0, 1.6, 3.0, 0.0];
@@ -24,8 +24,10 @@ pub(super) struct Appraiser<'a> {
     pieces: [BitBoard; 2],
     men: [BitBoard; 2],
     king_zone: [BitBoard; 2],
-    /// Our men that are likely to be attacked.
+    /// The squares that are likely to be attacked.
     threatened: BitBoard,
+    /// The squares on and before the enemy pawns that may have crossed the middle.
+    runners: BitBoard,
     /// The mean file and rank of the enemy's king.
     king_centre: (f32, f32),
     may_lack_pieces: bool,
@@ -46,6 +48,10 @@ struct Posture {
     king_pressure: f32,
     king_freedom: f32,
     shelter: f32,
+    double_pressure: f32,
+    pawn_watch: f32,
+    own_king_danger: f32,
+    own_king_flights: f32,
 }
 
 #[inline(always)]
@@ -96,6 +102,7 @@ impl<'a> Appraiser<'a> {
             (0..).zip(&census.king).map(|(index, count)| coordinate(index) * count).sum::<u32>()
                 as f32
         };
+        let runners = above(&census.pawns, 15) - THEIR_HALF;
         let per_particle = 1.0 / census.particles as f32;
         let mut appraiser = Self {
             facts,
@@ -106,6 +113,7 @@ impl<'a> Appraiser<'a> {
             men: [above(&census.men, 15), above(&census.men, 45)],
             king_zone: [above(&census.by_king, 12), above(&census.by_king, 40)],
             threatened: above(&threats, 30),
+            runners: runners | attacks::forward(runners, THEM),
             king_centre: (
                 mean(|index| index % 8) * per_particle,
                 mean(|index| index / 8) * per_particle,
@@ -125,7 +133,7 @@ impl<'a> Appraiser<'a> {
     #[inline(always)]
     fn posture(&self, own: &Army, control: Control) -> Posture {
         let men = own.men() - own.of(Piece::King);
-        let loose = men - control.once;
+        let (loose, own_zone) = (men - control.once, attacks::king(own.king()));
         let mut loose_stakes = 0.0;
         for square in loose {
             let threat = self.chance(&self.census.by_piece, square)
@@ -147,7 +155,11 @@ impl<'a> Appraiser<'a> {
             pawn_pressure: graded(attacks::of_pawns(own.of(Piece::Pawn), US), self.men) / 3.0,
             king_pressure: graded(control.once, self.king_zone) / 8.0,
             king_freedom: count(attacks::of_kings(self.facts.king) - control.once) / 8.0,
-            shelter: count(attacks::king(own.king()) & own.men()) / 2.0,
+            shelter: count(own_zone & own.men()) / 2.0,
+            double_pressure: graded(control.twice, self.men) / 6.0,
+            pawn_watch: count((control.once | own.men()) & self.runners) / 2.0,
+            own_king_danger: count((own_zone | own.of(Piece::King)) & self.threatened) / 2.0,
+            own_king_flights: count(own_zone - own.men() - self.threatened).min(3.0) / 2.0,
         }
     }
 
@@ -166,6 +178,7 @@ impl<'a> Appraiser<'a> {
         let (own, rank) = (&self.facts.own, f32::from(mv.to.rank() as u8));
         let path = attacks::between(mv.from, mv.to) | mv.to.bitboard();
         is[[Is::Pawn, Is::Minor, Is::Minor, Is::Rook, Is::Queen, Is::King][piece as usize]] = 1.0;
+        is[Is::Knight] = flag(piece == Piece::Knight);
         is[Is::Castles] = flag(piece == Piece::King && path.len() > 1);
         is[Is::Promotes] = flag(mv.promotion.is_some());
         is[Is::Underpromotes] = flag(mv.promotion == Some(Piece::Rook));
@@ -193,7 +206,7 @@ impl<'a> Appraiser<'a> {
             is[Is::PawnRank] = rank * rank / 25.0;
             is[Is::PawnPathClear] =
                 (1.0 - blockers).max(0.0) * flag(ahead.is_disjoint(own.of(Piece::Pawn)));
-            is[Is::ResetsClock] = super::clock(self.facts);
+            is[Is::ResetsClock] = super::situation::clock(self.facts);
         } else if let Some(pawn) = (own.of(Piece::Pawn) - Rank::Second.bitboard())
             .iter()
             .last()
@@ -220,9 +233,11 @@ impl<'a> Appraiser<'a> {
         is[Is::Booty] = share(counts.takes) - 0.67 * share(counts.takes_pawn)
             + 0.6 * share(counts.takes_rook)
             + 2.0 * share(counts.takes_queen);
+        is[Is::LikelyBooty] = legal * is[Is::Booty];
         is[Is::Checks] = share(counts.checks);
         is[Is::Mates] = 4.0 * share(counts.mates);
         is[Is::Stalemates] = 4.0 * share(counts.stalemates);
+        is[Is::Stifles] = 2.0 * share(counts.stifles);
         is[Is::MetByPawn] = share(counts.met_by_pawn);
         is[Is::MetByPiece] = share(counts.met_by_piece);
         is[Is::MetTwice] = share(counts.met_twice);
@@ -260,5 +275,9 @@ impl<'a> Appraiser<'a> {
         is[Is::KingPressure] = after.king_pressure - before.king_pressure;
         is[Is::KingFreedom] = after.king_freedom - before.king_freedom;
         is[Is::Shelter] = after.shelter - before.shelter;
+        is[Is::DoublePressure] = after.double_pressure - before.double_pressure;
+        is[Is::PawnWatch] = after.pawn_watch - before.pawn_watch;
+        is[Is::OwnKingDanger] = after.own_king_danger - before.own_king_danger;
+        is[Is::OwnKingFlights] = after.own_king_flights - before.own_king_flights;
     }
 }

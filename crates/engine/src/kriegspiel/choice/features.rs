@@ -70,6 +70,12 @@ features! {
         PawnCapturesShow,
         /// Few particles make noisy chances.
         Noise,
+        /// How often the opponent asks `any`, and how many refusals it drew on its last turn.
+        TheyAsk,
+        TheirRefusals,
+        /// How far the foremost pawn of each side has come.
+        OwnRunner,
+        TheirRunner,
     }
 }
 
@@ -80,8 +86,11 @@ features! {
         /// The question `any`. Keeping silent is an option with no features.
         Asks,
         AskYes,
+/// The chance that a pawn could take more than a pawn.
+AskPrey,
         Pawn,
         Minor,
+Knight,
         Rook,
         Queen,
         King,
@@ -96,10 +105,14 @@ features! {
         RefusedLately,
         Takes,
         Booty,
-        TakesBack,
+        /// The same among all particles.
+LikelyBooty,
+TakesBack,
         Checks,
         Mates,
         Stalemates,
+/// The enemy king would have no move, whatever its other men can do.
+Stifles,
         /// The share of the enemy king's possible squares on which it would have no move.
         MayStalemate,
         MetByPawn,
@@ -127,10 +140,15 @@ features! {
         ThreatenedGuards,
         Space,
         Pressure,
-        PawnPressure,
+        DoublePressure,
+PawnPressure,
+/// Our control of the squares on and before their advanced pawns.
+PawnWatch,
         KingPressure,
         KingFreedom,
         Shelter,
+OwnKingDanger,
+OwnKingFlights,
         /// What the man itself would attack.
         Prey,
         Rank,

@@ -42,6 +42,8 @@ pub(super) struct Memory {
     refusals: [Option<Move>; 6],
     pub(super) they_take_back: Habit,
     pub(super) they_attack: Habit,
+    pub(super) they_ask: Habit,
+    pub(super) their_refusals: u32,
 }
 
 impl Default for Memory {
@@ -58,6 +60,8 @@ impl Default for Memory {
             refusals: [None; 6],
             they_take_back: Habit::default(),
             they_attack: Habit::default(),
+            they_ask: Habit::default(),
+            their_refusals: 0,
         }
     }
 }
@@ -94,6 +98,8 @@ impl Memory {
             Event::TheirMove { turn, announcement, .. } => {
                 let taken = announcement.capture.map(|capture| capture.square);
                 self.known_square -= taken.into_iter().collect();
+                self.they_ask.note(turn.has_asked);
+                self.their_refusals = turn.refusals;
                 match turn.capturer {
                     Some(bait) => self.they_take_back.note(taken == Some(bait)),
                     None => self.they_attack.note(taken.is_some()),

@@ -42,6 +42,7 @@ pub(in crate::kriegspiel) struct Counts {
     pub(super) checks: u32,
     pub(super) mates: u32,
     pub(super) stalemates: u32,
+    pub(super) stifles: u32,
 }
 
 /// For each square, the particles in which each thing holds.
@@ -110,7 +111,7 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
     if legal == 0 {
         return;
     }
-    let (mut checks, mut trapped) = (0, 0);
+    let (mut checks, mut trapped, mut stifled) = (0, 0, 0);
     for king in planes.king_squares & candidate.reach {
         let checked = planes.king[king] & !planes.men.any(attacks::between(to, king));
         checks |= checked;
@@ -120,11 +121,11 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
     trapped &= !(planes.by_pawn[to] | planes.by_piece[to]);
     if facts.men <= MAX_MEN_IN_STALEMATE {
         for king in planes.king_squares - candidate.control.once {
-            trapped |= planes.king[king] & lanes_without_flight(planes, candidate, king);
+            stifled |= planes.king[king] & lanes_without_flight(planes, candidate, king);
         }
     }
     let counts = &mut candidate.counts;
-    for lane in BitBoard(trapped & legal) {
+    for lane in BitBoard((trapped | stifled) & legal) {
         match ending_after(&facts.own, &block[lane as usize], mv) {
             Some(Ending::Checkmate) => counts.mates += 1,
             Some(Ending::Stalemate) if facts.rules.stalemate_loses => counts.mates += 1,
@@ -151,6 +152,7 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
     counts.met_twice += among_legal(planes.twice[to]);
     counts.met_after_capture += among_legal(met & takes);
     counts.met_after_check += among_legal(met & checks);
+    counts.stifles += among_legal(stifled);
     counts.checks += among_legal(checks);
 }
 

@@ -1,0 +1,47 @@
+//! What a player thinks of the hidden men.
+
+use kriegbench_board::{BitBoard, Piece, Square};
+
+/// For each square and kind of man, the chance that a player gives to such an enemy man there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Belief([[f32; Square::NUM]; Piece::NUM]);
+
+impl Default for Belief {
+    fn default() -> Self {
+        Self([[0.0; Square::NUM]; Piece::NUM])
+    }
+}
+
+impl Belief {
+    /// Adds to the chance of `piece` on `square`.
+    pub fn add(&mut self, piece: Piece, square: Square, chance: f32) {
+        self.0[piece as usize][square as usize] += chance;
+    }
+
+    /// The chance of `piece` on `square`.
+    pub fn of(&self, piece: Piece, square: Square) -> f32 {
+        self.0[piece as usize][square as usize]
+    }
+
+    /// The chance of any enemy man on `square`.
+    pub fn of_any(&self, square: Square) -> f32 {
+        Piece::ALL.iter().map(|&piece| self.of(piece, square)).sum()
+    }
+
+    /// The Brier score against the enemy's true squares: the mean, over all 64 squares, of the
+    /// squared error of [`Self::of_any`]. It is 0 for a player who knows the board.
+    ///
+    /// ```
+    /// use kriegbench_board::{Piece, Square};
+    /// use kriegbench_referee::Belief;
+    ///
+    /// let mut belief = Belief::default();
+    /// belief.add(Piece::King, Square::A8, 0.5);
+    /// belief.add(Piece::King, Square::H8, 0.5);
+    /// assert_eq!(belief.brier_score(Square::A8.bitboard()), (0.25 + 0.25) / 64.0);
+    /// ```
+    pub fn brier_score(&self, men: BitBoard) -> f64 {
+        let error = |square| f64::from(self.of_any(square)) - f64::from(u8::from(men.has(square)));
+        Square::ALL.into_iter().map(error).map(|error| error * error).sum::<f64>() / 64.0
+    }
+}
