@@ -53,7 +53,7 @@ fn a_view_leaves_out_exactly_what_its_side_could_not_know() {
 
     let game = &desk.rows("export r games --view white")[0];
     assert!(game["moves"].split(' ').enumerate().all(|(ply, mv)| (mv == "??") == (ply % 2 == 1)));
-    assert_eq!(game["black_illegal"], "0");
+    assert_eq!(game["black_illegal"], "");
     let men = |view: &str| {
         let story = desk.ok(&format!("show r --game {} --view {view}", game["game"]));
         let boards = story
@@ -69,7 +69,7 @@ fn a_view_leaves_out_exactly_what_its_side_could_not_know() {
 #[test]
 fn attempts_depend_on_the_answers_and_not_on_the_hidden_men() {
     let desk = Desk::new(
-        "seed = 5\npairs = 4\nschedule = 'gauntlet'\nrules = { max_plies = 30, referee = 'wild16' }
+        "seed = 5\npairs = 20\nschedule = 'gauntlet'\nrules = { max_plies = 30, referee = 'wild16' }
          engine = [{ name = 'blind', particles = 32 }, { kind = 'random', salt = [1, 2, 3, 4, 5] }]",
     );
     desk.ok("run t.toml --out r");

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod commands;
+mod external;
+mod faults;
 mod replay;
 mod storage;
 mod strength;

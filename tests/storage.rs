@@ -101,7 +101,10 @@ fn a_contradicting_config_is_refused_and_changes_nothing() {
         ("--seed 12", "`seed` was 11 and is now 12"),
         ("--set engine.small.particles=5", "`engine.small.particles` was 4 and is now 5"),
         ("--set rules.referee=rand", "`rules.referee` was \"standard\" and is now \"rand\""),
-        ("--set openings.random_plies=2", "`openings.random_plies` was 8 and is now 2"),
+        (
+            "--set openings.random_plies=2",
+            "in orthodox, `openings.random_plies` was 8 and is now 2",
+        ),
         ("--pairs 2", "`pairs` is only 2"),
         ("--set variants=orthodox", "`variants` lacks kriegspiel"),
         ("--set engine.small.name=tiny", "the engine \"small\" is missing"),

@@ -21,6 +21,12 @@ engine = [
 ]
 "#;
 
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_kriegbench");
+
+pub(crate) fn quoted_binary() -> String {
+    shlex::try_quote(BINARY).unwrap().into_owned()
+}
+
 pub(crate) type Row = BTreeMap<String, String>;
 
 pub(crate) struct Output {
@@ -57,7 +63,7 @@ impl Desk {
 
     /// The binary with `arguments`, which are split as a shell would split them.
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kriegbench"));
+        let mut command = Command::new(BINARY);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

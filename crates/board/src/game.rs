@@ -75,6 +75,7 @@ impl DrawTracker {
 /// A game of an open variant.
 #[derive(Clone, Debug)]
 pub struct Game<P: Rules> {
+    start: P,
     position: P,
     moves: Vec<P::Move>,
     draws: DrawTracker,
@@ -83,7 +84,17 @@ pub struct Game<P: Rules> {
 impl<P: Rules> Game<P> {
     /// A game with no moves yet.
     pub fn new(start: P, rules: DrawRules) -> Self {
-        Self { draws: DrawTracker::new(rules, &start), position: start, moves: Vec::new() }
+        Self {
+            draws: DrawTracker::new(rules, &start),
+            position: start.clone(),
+            start,
+            moves: Vec::new(),
+        }
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &P {
+        &self.start
     }
 
     /// The present position.
@@ -117,10 +128,4 @@ impl<P: Rules> Game<P> {
     pub fn outcome(&self) -> Option<Outcome> {
         self.position.outcome().or_else(|| self.draws.draw(&self.position).map(Outcome::draw))
     }
-}
-
-/// One side of one game of an open variant.
-pub trait OpenPlayer<P: Rules> {
-    /// Picks a move in a game that is not over. An illegal one forfeits the game.
-    fn choose(&mut self, game: &Game<P>) -> P::Move;
 }

@@ -14,20 +14,24 @@
 mod army;
 pub mod attacks;
 mod castling;
+mod chess960;
 mod fen;
 mod game;
 mod movegen;
 mod outcome;
+mod player;
 mod position;
 mod rules;
 mod uci;
 
 pub use army::Army;
 pub use castling::Castling;
+pub use chess960::Chess960;
 pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
 pub use fen::FenError;
-pub use game::{DrawRules, DrawTracker, Game, OpenPlayer};
+pub use game::{DrawRules, DrawTracker, Game};
 pub use outcome::{Ending, Outcome};
+pub use player::{Choice, Clock, Limits, OpenPlayer, Score};
 pub use position::{ImpossiblePosition, Position};
 pub use rules::{Rules, perft};
 pub use uci::parse_uci;

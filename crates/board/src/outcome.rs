@@ -20,6 +20,14 @@ pub enum Ending {
     Repetition,
     /// The game reached its limit of plies.
     MaxPlies,
+    /// The harness ended the game on the players' scores, or on a count of moves.
+    Adjudication,
+    /// A player ran out of time. It loses, unless the other has a bare king.
+    Time,
+    /// A player's process ended, and it forfeits.
+    Crash,
+    /// A player did not answer, and forfeits.
+    Stall,
     /// A player of an open game made an illegal move, and forfeits.
     IllegalMove,
     /// A Kriegspiel player made too many senseless attempts in one turn, and forfeits.
@@ -27,13 +35,17 @@ pub enum Ending {
 }
 
 impl Ending {
-    const WORDS: [(Self, &'static str); 8] = [
+    const WORDS: [(Self, &'static str); 12] = [
         (Self::Checkmate, "checkmate"),
         (Self::Stalemate, "stalemate"),
         (Self::Insufficient, "insufficient"),
         (Self::Reversible, "reversible"),
         (Self::Repetition, "repetition"),
         (Self::MaxPlies, "maxplies"),
+        (Self::Adjudication, "adjudication"),
+        (Self::Time, "time"),
+        (Self::Crash, "crash"),
+        (Self::Stall, "stall"),
         (Self::IllegalMove, "illegalmove"),
         (Self::Nonsense, "nonsense"),
     ];
@@ -41,6 +53,11 @@ impl Ending {
     /// The word for it in answers, journals and exports.
     pub fn word(self) -> &'static str {
         Self::WORDS[self as usize].1
+    }
+
+    /// Whether it is the fault of the player on turn, and not the game's own course.
+    pub fn is_forfeit(self) -> bool {
+        matches!(self, Self::Time | Self::Crash | Self::Stall | Self::IllegalMove | Self::Nonsense)
     }
 
     /// The ending that `word` stands for.

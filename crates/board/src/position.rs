@@ -128,11 +128,6 @@ impl Position {
         self.en_passant
     }
 
-    /// The number of the move being played, from 1.
-    pub fn move_number(&self) -> u32 {
-        self.move_number
-    }
-
     /// The men that check the side to move.
     #[inline]
     pub fn checkers(&self) -> BitBoard {
@@ -218,6 +213,10 @@ impl Rules for Position {
     #[inline]
     fn side_to_move(&self) -> Color {
         self.side_to_move
+    }
+
+    fn move_number(&self) -> u32 {
+        self.move_number
     }
 
     #[inline]

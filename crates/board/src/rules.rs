@@ -19,6 +19,9 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     /// The side on turn.
     fn side_to_move(&self) -> Color;
 
+    /// The number of the move being played, from 1.
+    fn move_number(&self) -> u32;
+
     /// Visits each legal move once, in no promised order.
     fn for_each_move(&self, visit: impl FnMut(Self::Move));
 

@@ -3,7 +3,7 @@
 use std::{env, fs, path::Path};
 
 use kriegbench_board::{
-    DrawRules, Ending, Game, Move, Piece, Position, Rules, Square, parse_uci, perft,
+    Chess960, DrawRules, Ending, Game, Move, Piece, Position, Rules, Square, parse_uci, perft,
 };
 use proptest::prelude::*;
 
@@ -97,6 +97,24 @@ fn a_bad_fen_is_refused_with_its_cause() {
 }
 
 #[test]
+fn chess960_has_960_starts_and_castles_onto_the_rook() {
+    let starts: std::collections::HashSet<String> =
+        (0..960).map(|number| Chess960::numbered(number).to_string()).collect();
+    assert_eq!(starts.len(), 960);
+    for (fen, text, after) in [
+        ("4k3/8/8/8/8/8/8/4K2R w K -", "e1h1", "4k3/8/8/8/8/8/8/5RK1 b - - 1 1"),
+        ("4k3/8/8/8/8/8/8/6KR w H -", "g1h1", "4k3/8/8/8/8/8/8/5RK1 b - - 1 1"),
+        ("4k3/8/8/8/8/8/8/RK6 w Q -", "b1a1", "4k3/8/8/8/8/8/8/2KR4 b - - 1 1"),
+    ] {
+        let mut game: Chess960 = fen.parse().unwrap();
+        let mv = game.find_move(text).unwrap();
+        assert!(game.sorted_moves().contains(&mv));
+        game.play(mv);
+        assert_eq!(game.to_string(), after);
+    }
+}
+
+#[test]
 fn uci_text_is_read_exactly() {
     assert_eq!(parse_uci("e7e8n").unwrap().promotion, Some(Piece::Knight));
     for text in ["", "e2e", "e2e9", "e7e8k", "e7e8qq", "e2e4 ", "é2e4", "e2é4"] {
@@ -151,12 +169,20 @@ fn corpus_perft_counts_match() {
     let mut check = |fen: &str, depth_and_nodes: &str| {
         let (depth, nodes) = depth_and_nodes.trim().split_once(' ').unwrap();
         let nodes: u64 = nodes.parse().unwrap();
-        if nodes <= 30_000_000 {
-            assert_eq!(perft(&position(fen), depth.parse().unwrap()), nodes, "{fen} at {depth}");
+        if nodes <= 5_000_000 {
+            let depth = depth.parse().unwrap();
+            assert_eq!(perft(&position(fen), depth), nodes, "{fen} at {depth}");
+            assert!(
+                depth > 3 || perft(&Chess960(position(fen)), depth) == nodes,
+                "{fen} at {depth}"
+            );
             checked += 1;
         }
     };
-    for line in fs::read_to_string(folder.join("standard.epd")).unwrap().lines() {
+    let suites = ["standard.epd", "fischer.epd"]
+        .map(|name| fs::read_to_string(folder.join(name)).unwrap())
+        .concat();
+    for line in suites.lines() {
         if let Some((fen, counts)) = line.split_once(";D") {
             counts.split(";D").for_each(|count| check(fen, count));
         }
@@ -170,5 +196,5 @@ fn corpus_perft_counts_match() {
             _ => {}
         }
     }
-    assert!(checked > 700, "only {checked} counts were found");
+    assert!(checked > 4000, "only {checked} counts were found");
 }

@@ -8,8 +8,8 @@ use kriegbench_tournament::{ConfigError, Error};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exit {
     Done = 0,
-    /// A game did not come out as expected.
-    Differed = 1,
+    /// A game did not come out as expected, or an engine failed its check.
+    Failed = 1,
     /// Nothing was changed.
     BadInput = 2,
     /// Stored games were checked, but could not be played again.
@@ -40,7 +40,11 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::new(if error.is_bad_input() { Exit::BadInput } else { Exit::Broke }, error)
+        match error {
+            Error::Interrupted => Self { exit: Exit::Interrupted, message: None },
+            _ if error.is_bad_input() => Self::new(Exit::BadInput, error),
+            _ => Self::new(Exit::Broke, error),
+        }
     }
 }
 

@@ -10,7 +10,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{export, perft, play, referee, report, reproduce, run, show};
+use crate::commands::{
+    check_engine, engine, export, fastchess, perft, play, referee, report, reproduce, run, show,
+};
 use crate::exit::{Exit, Failure};
 
 const HELP: &str = "\
@@ -19,25 +21,28 @@ const HELP: &str = "\
 {usage-heading} {usage}
 
 Play a tournament and read its results:
-  run        Play a tournament and print its tables  kriegbench run configs/quickstart.toml
-  report     Print the tables of a stored run        kriegbench report results/quickstart
-  export     Write games or announcements as CSV     kriegbench export results/quickstart games
+  run           Play a tournament, print its tables   run configs/quickstart.toml
+  match         The same from fastchess's flags       match -engine cmd=./new -engine cmd=./old -each tc=10
+  report        Print the tables of a stored run      report results/quickstart
+  export        Write games as CSV or PGN             export results/quickstart pgn
 
 Reproduce a game:
-  play       Play one game from its seed             kriegbench play --seed 7 --white cadet --black random
-  show       Show a stored game and its replay line  kriegbench show results/quickstart --game ID
-  reproduce  Play stored games again and compare     kriegbench reproduce results/quickstart
+  play          Play one game from its seed           play --seed 7 --white cadet --black random
+  show          Show a stored game, its replay line   show results/quickstart --game ID
+  reproduce     Play stored games again and compare   reproduce results/quickstart
 
-Ask the rules:
-  referee    Answer Kriegspiel attempts, line by line  echo e2e4 | kriegbench referee
-  perft      Count the legal move sequences            kriegbench perft 5
+Work on an engine:
+  engine        Be a UCI and Kriegspiel engine        engine general
+  check-engine  Test an engine against the protocol   check-engine -- python3 docs/bot.py
+  referee       Answer attempts, line by line         referee --rules wild16
+  perft         Count the legal move sequences        perft 5
 
 Options:
 {options}
 
 `kriegbench COMMAND --help` tells more about a command.
 
-Exit codes: 0 done, 1 a game differed, 2 bad input, 3 undecided, 4 the run broke, 130 interrupted.
+Exit codes: 0 done, 1 a check failed, 2 bad input, 3 undecided, 4 the run broke, 130 interrupted.
 ";
 
 /// Seeded engine tournaments in Kriegspiel and chess
@@ -56,12 +61,15 @@ enum Command {
     Play(play::Args),
     Show(show::Args),
     Reproduce(reproduce::Args),
+    Match(fastchess::Args),
+    Engine(engine::Args),
+    CheckEngine(check_engine::Args),
     Referee(referee::Args),
     Perft(perft::Args),
 }
 
 impl Command {
-    fn execute(self, out: &mut impl Write) -> Result<Exit, Failure> {
+    fn execute(self, out: &mut (impl Write + Send)) -> Result<Exit, Failure> {
         match self {
             Self::Run(args) => run::execute(&args, out),
             Self::Report(args) => report::execute(&args, out),
@@ -69,6 +77,9 @@ impl Command {
             Self::Play(args) => play::execute(&args, out),
             Self::Show(args) => show::execute(&args, out),
             Self::Reproduce(args) => reproduce::execute(&args, out),
+            Self::Match(args) => fastchess::execute(&args, out),
+            Self::Engine(args) => engine::execute(&args),
+            Self::CheckEngine(args) => check_engine::execute(&args, out),
             Self::Referee(args) => referee::execute(&args, out),
             Self::Perft(args) => perft::execute(&args, out),
         }
@@ -76,7 +87,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(io::stdout());
     let result = Cli::parse().command.execute(&mut out);
     let exit = result.unwrap_or_else(Failure::report);
     // A closed pipe does not turn a verdict into a success.

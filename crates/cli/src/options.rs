@@ -2,15 +2,18 @@
 
 use std::num::NonZero;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kriegbench_board::Color;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::{notes, tables};
-use kriegbench_tournament::{ConfigError, Harness, Override, Run, Variant};
+use kriegbench_tournament::{ConfigError, Harness, Override, Run, Tables, Variant};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::exit::{Failure, warn};
+use crate::exit::{Exit, Failure, warn};
 
 /// The damaged places of a journal that are named. The rest are counted.
 const MAX_DAMAGE_NOTES: usize = 10;
@@ -117,4 +120,32 @@ pub(crate) fn warn_of_damage(run: &Run) {
     if let Some(more @ 1..) = run.damage().len().checked_sub(MAX_DAMAGE_NOTES) {
         warn(format_args!("the journal is damaged in {more} more places"));
     }
+}
+
+/// Makes the files of a run that are derived from its journal, and gives its tables.
+pub(crate) fn write_derived(run: &Run) -> Result<Tables, Failure> {
+    let results = run.tables()?;
+    for &(name, format) in tables::DERIVED_FILES {
+        let mut contents = Vec::new();
+        tables::write(&results, format, &mut contents)?;
+        run.write_derived(name, &contents)?;
+    }
+    Ok(results)
+}
+
+/// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
+pub(crate) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(
+            signal,
+            Exit::Interrupted as i32,
+            stop.clone(),
+        )
+        .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
+        .map_err(|error| {
+            Failure::new(Exit::Broke, format_args!("cannot watch for Ctrl-C: {error}"))
+        })?;
+    }
+    Ok(stop)
 }

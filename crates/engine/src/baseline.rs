@@ -1,6 +1,6 @@
 //! `random` and `recapture`. Their play never changes, so they anchor ratings across releases.
 
-use kriegbench_board::{Game, Move, OpenPlayer, Piece, Square};
+use kriegbench_board::{Choice, Ending, Game, Limits, Move, OpenPlayer, Piece, Square};
 use kriegbench_referee::{Answer, Any, Attempt, Player, Setup, View, Whose};
 
 use crate::{Dice, Kind, Searchable};
@@ -64,9 +64,9 @@ impl KriegspielBaseline {
 }
 
 impl Player for KriegspielBaseline {
-    fn attempt(&mut self) -> Attempt {
+    fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
         let purposeful = if self.recaptures { self.purposeful_attempt() } else { None };
-        purposeful.unwrap_or_else(|| random_attempt(&self.view, &mut self.dice))
+        Ok(purposeful.unwrap_or_else(|| random_attempt(&self.view, &mut self.dice)))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
@@ -100,6 +100,7 @@ impl<P: Searchable> OpenBaseline<P> {
             .after_own_move
             .as_ref()
             .zip(game.moves().last())
+            .filter(|(before, mv)| before.is_legal(**mv))
             .map(|(before, &mv)| before.facts(mv));
         let capturer = last.filter(|facts| facts.victim > 0).map(|facts| facts.to);
         let mut captures = position.sorted_moves();
@@ -116,10 +117,10 @@ impl<P: Searchable> OpenBaseline<P> {
 }
 
 impl<P: Searchable> OpenPlayer<P> for OpenBaseline<P> {
-    fn choose(&mut self, game: &Game<P>) -> P::Move {
+    fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         let purposeful = if self.recaptures { self.purposeful_move(game) } else { None };
         let mv = purposeful.unwrap_or_else(|| random_move(game.position(), &mut self.dice));
         self.after_own_move.insert(game.position().clone()).play(mv);
-        mv
+        Ok(Choice::new(mv))
     }
 }

@@ -2,12 +2,13 @@
 //! baselines. Each is a pure function of its [`Settings`], its seed and what it is told.
 //!
 //! ```
-//! use kriegbench_board::{DrawRules, Game, Position};
+//! use kriegbench_board::{DrawRules, Game, Limits, Position};
 //! use kriegbench_engine::Settings;
 //!
 //! let position: Position = "6k1/5ppp/8/8/8/8/8/R3K3 w - -".parse()?;
 //! let mut player = Settings::default().open_player(1);
-//! assert_eq!(player.choose(&Game::new(position, DrawRules::OPEN)).to_string(), "a1a8");
+//! let choice = player.choose(&Game::new(position, DrawRules::OPEN), &Limits::default());
+//! assert_eq!(choice.unwrap().mv.to_string(), "a1a8");
 //! # Ok::<(), kriegbench_board::FenError>(())
 //! ```
 

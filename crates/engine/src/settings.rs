@@ -48,6 +48,8 @@ pub struct Settings {
     pub deaf: bool,
     /// The positions that it searches for a move in an open game.
     pub nodes: u32,
+    /// The most plies that it searches, if that is limited too.
+    pub depth: Option<u32>,
     /// The share of its moves that it makes at random.
     pub blunder_rate: f64,
     /// Mixed into its seed, so that equal players can play unequal games.
@@ -75,6 +77,7 @@ impl Settings {
             probe_fee,
             deaf: false,
             nodes,
+            depth: None,
             blunder_rate,
             salt: 0,
         }
@@ -105,9 +108,9 @@ impl Settings {
         let Self { kind, blunder_rate, salt, .. } = *self;
         let common = Self { kind, blunder_rate, salt, ..Self::default() };
         if is_open {
-            Self { nodes: self.nodes, ..common }
+            Self { nodes: self.nodes, depth: self.depth, ..common }
         } else {
-            Self { nodes: common.nodes, ..*self }
+            Self { nodes: common.nodes, depth: None, ..*self }
         }
     }
 }

@@ -121,7 +121,7 @@ impl CheckLine {
         }
     }
 
-    fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         ["file", "rank", "long", "short", "knight"][self as usize]
     }
 }

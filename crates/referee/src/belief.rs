@@ -4,15 +4,22 @@ use kriegbench_board::{BitBoard, Piece, Square};
 
 /// For each square and kind of man, the chance that a player gives to such an enemy man there.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Belief([[f32; Square::NUM]; Piece::NUM]);
+pub struct Belief([[f32; Square::NUM]; Piece::NUM + 1]);
 
 impl Default for Belief {
     fn default() -> Self {
-        Self([[0.0; Square::NUM]; Piece::NUM])
+        Self([[0.0; Square::NUM]; Piece::NUM + 1])
     }
 }
 
 impl Belief {
+    /// A belief about men of no stated kind, on the squares from a1 to h8.
+    pub fn of_men(chances: [f32; Square::NUM]) -> Self {
+        let mut belief = Self::default();
+        belief.0[Piece::NUM] = chances;
+        belief
+    }
+
     /// Adds to the chance of `piece` on `square`.
     pub fn add(&mut self, piece: Piece, square: Square, chance: f32) {
         self.0[piece as usize][square as usize] += chance;
@@ -25,7 +32,7 @@ impl Belief {
 
     /// The chance of any enemy man on `square`.
     pub fn of_any(&self, square: Square) -> f32 {
-        Piece::ALL.iter().map(|&piece| self.of(piece, square)).sum()
+        self.0.iter().map(|chances| chances[square as usize]).sum()
     }
 
     /// The Brier score against the enemy's true squares: the mean, over all 64 squares, of the

@@ -21,6 +21,7 @@ mod rule_set;
 mod sentence;
 mod turn;
 mod view;
+mod words;
 
 pub use answer::{Announcement, Answer, Any, Capture, CheckLine, Checks, Tries, Victim};
 pub use attempt::Attempt;

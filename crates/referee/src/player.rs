@@ -1,6 +1,6 @@
 //! The boundary between a Kriegspiel player and the truth.
 
-use kriegbench_board::{Color, DrawRules, Position};
+use kriegbench_board::{Color, DrawRules, Ending, Limits, Outcome, Position};
 
 use crate::{Answer, Attempt, Belief, RuleSet};
 
@@ -39,7 +39,10 @@ pub enum Whose {
 /// One side of one game of Kriegspiel. It is made from a [`Setup`] and then gets only answers.
 pub trait Player {
     /// The next attempt. Called only on the player's turn, in a game that is not over.
-    fn attempt(&mut self) -> Attempt;
+    ///
+    /// # Errors
+    /// With the ending by which the player forfeits, such as [`Ending::Crash`].
+    fn attempt(&mut self, limits: &Limits<'_>) -> Result<Attempt, Ending>;
 
     /// Takes in an answer that the rule set lets this player hear.
     fn hear(&mut self, whose: Whose, answer: &Answer);
@@ -48,4 +51,7 @@ pub trait Player {
     fn belief(&self) -> Option<Belief> {
         None
     }
+
+    /// Learns how the game ended. A game that is given up is not announced.
+    fn finish(&mut self, _outcome: Outcome) {}
 }

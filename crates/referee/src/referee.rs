@@ -78,6 +78,13 @@ impl Referee {
         answer
     }
 
+    /// Ends the game against the side on turn, unless it is over. Nobody loses on time to a bare king.
+    pub fn forfeit(&mut self, ending: Ending) -> Outcome {
+        let other = !self.turn.side;
+        let is_drawn = ending == Ending::Time && self.position.army(other).men().len() == 1;
+        *self.outcome.get_or_insert(Outcome { winner: (!is_drawn).then_some(other), ending })
+    }
+
     fn outcome_of(&self, ending: Ending) -> Outcome {
         let on_turn_loses = matches!(ending, Ending::Checkmate | Ending::Nonsense)
             || (ending == Ending::Stalemate && self.rules.stalemate_loses);

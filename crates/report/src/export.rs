@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use kriegbench_board::Color;
-use kriegbench_referee::Answer;
-use kriegbench_tournament::{Game, Step};
+
+use kriegbench_tournament::{Conditions, Game, Step};
 
 use crate::game::side_name;
 use crate::spreadsheet::{Csv, text_cell};
@@ -21,26 +21,39 @@ impl<W: Write> Games<W> {
 
     /// Writes a game as the referee knows it.
     pub fn write(&mut self, game: &Game) -> io::Result<()> {
-        let illegal = game.record.tallies.map(|tally| tally.illegal);
+        let illegal = game.record.tallies.map(|tally| Some(tally.illegal));
         self.row(game, illegal, &game.record.moves().collect::<Vec<_>>())
     }
 
-    /// Writes a game as `viewer` knows it: with `??` for a hidden move, and only the illegal
-    /// attempts that it heard of.
-    pub fn write_as_seen(&mut self, game: &Game, steps: &[Step], viewer: Color) -> io::Result<()> {
+    /// Writes a game as `viewer` knows it: with `??` for a hidden move, and no count of illegal
+    /// attempts that it does not hear.
+    pub fn write_as_seen(
+        &mut self,
+        game: &Game,
+        steps: &[Step],
+        viewer: Color,
+        conditions: &Conditions,
+    ) -> io::Result<()> {
         let heard = || steps.iter().filter(|step| step.is_heard_by(Some(viewer)));
-        let refusals = |side| {
-            heard().filter(|step| step.side == side && step.answer == Some(Answer::Illegal)).count()
-                as u64
+        let is_counted = |side| {
+            side == viewer || conditions.variant.is_open() || conditions.referee.illegal_is_public
         };
-        let moves = heard().filter(|step| step.made.is_some());
+        let moves = heard().filter(|step| step.fen_after.is_some());
         let moves =
             moves.map(|step| if step.is_seen_by(Some(viewer)) { &step.attempt } else { "??" });
-        self.row(game, Color::ALL.map(refusals), &moves.collect::<Vec<_>>())
+        self.row(
+            game,
+            Color::ALL
+                .map(|side| is_counted(side).then(|| game.record.tallies[side as usize].illegal)),
+            &moves.collect::<Vec<_>>(),
+        )
     }
 
-    fn row(&mut self, game: &Game, illegal: [u64; 2], moves: &[&str]) -> io::Result<()> {
-        let record = &game.record;
+    fn row(&mut self, game: &Game, illegal: [Option<u64>; 2], moves: &[&str]) -> io::Result<()> {
+        let (record, illegal) = (
+            &game.record,
+            illegal.map(|count| count.map(|count| count.to_string()).unwrap_or_default()),
+        );
         self.0.row([
             &game.id(),
             record.variant.name(),
@@ -51,8 +64,8 @@ impl<W: Write> Games<W> {
             record.outcome.result(),
             record.outcome.ending.word(),
             &moves.len().to_string(),
-            &illegal[0].to_string(),
-            &illegal[1].to_string(),
+            &illegal[0],
+            &illegal[1],
             &record.start_fen(),
             &moves.join(" "),
         ])

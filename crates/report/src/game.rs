@@ -1,7 +1,7 @@
 //! One game: its story as text, its row as JSON, and the command that plays it again.
 
-use kriegbench_board::Color;
-use kriegbench_tournament::{Entrant, Fixture, Game, Harness, Opening, Record, Step};
+use kriegbench_board::{Color, Score};
+use kriegbench_tournament::{Fixture, Game, Harness, Note, Opening, Record, Step};
 use serde_json::json;
 
 use crate::figures::count;
@@ -12,7 +12,7 @@ pub(crate) fn side_name(side: Color) -> &'static str {
 
 /// A whole `play` command that gives this game on any machine, or says why it cannot.
 pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) -> String {
-    let conditions = fixture.conditions;
+    let conditions = &fixture.conditions;
     let (variant, draws, usual) =
         (conditions.variant, conditions.draws, conditions.variant.default_draws());
     let is_opening_usual =
@@ -37,16 +37,21 @@ pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) ->
             (!record.opening().is_empty() || !is_opening_usual)
                 .then(|| record.opening().to_owned()),
         ),
-        ("white", Some(Entrant::spec(&fixture.engines[0]))),
-        ("black", Some(Entrant::spec(&fixture.engines[1]))),
+        ("white", Some(fixture.engines[0].spec())),
+        ("black", Some(fixture.engines[1].spec())),
         ("expect", Some(record.digest())),
     ];
-    // No value is users' text, so none holds a quotation mark.
     let quoted = |value: String| {
-        if value.is_empty() || value.contains(' ') { format!("'{value}'") } else { value }
+        let is_plain = !value.is_empty()
+            && value.chars().all(|mark| mark.is_ascii_alphanumeric() || "=,._/+-".contains(mark));
+        if is_plain { value } else { format!("'{}'", value.replace('\'', r"'\''")) }
     };
-    let flags =
-        flags.into_iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", quoted(value?))));
+    let adjudication =
+        conditions.adjudication_overrides().into_iter().map(|set| ("set", Some(set)));
+    let flags = flags
+        .into_iter()
+        .chain(adjudication)
+        .filter_map(|(flag, value)| Some(format!("--{flag} {}", quoted(value?))));
     format!("kriegbench play {}  # {harness}", flags.collect::<Vec<_>>().join(" "))
 }
 
@@ -83,9 +88,9 @@ pub enum Boards {
 /// A game as `viewer` knows it, attempt by attempt. The referee is `None`.
 pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards) -> String {
     let record = &game.record;
-    let viewer = viewer.filter(|_| !record.variant.is_open());
+    let board = Diagram { viewer, is_blind: !record.variant.is_open() };
     let mut fen = record.start_fen();
-    let mut number: u64 = fen.rsplit(' ').next().and_then(|field| field.parse().ok()).unwrap_or(1);
+    let mut number = first_move_number(record);
     let mut lines = vec![
         format!("White: {}", game.name(Color::White)),
         format!("Black: {}", game.name(Color::Black)),
@@ -100,11 +105,11 @@ pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards)
     let mut said = Vec::new();
     for step in steps.iter().filter(|step| step.is_heard_by(viewer)) {
         said.push(step_line(step, number, viewer));
-        if let Some((_, after)) = &step.made {
+        if let Some(after) = &step.fen_after {
             fen.clone_from(after);
             number += u64::from(step.side == Color::Black);
             if boards == Boards::EachMove && step.side == Color::Black {
-                lines.extend(beside_board(&fen, viewer, &std::mem::take(&mut said)));
+                lines.extend(board.beside(&fen, &std::mem::take(&mut said)));
             }
         }
     }
@@ -113,7 +118,7 @@ pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards)
         lines.push(String::new());
     }
     if boards == Boards::Last || !said.is_empty() || steps.is_empty() {
-        lines.extend(beside_board(&fen, viewer, &said));
+        lines.extend(board.beside(&fen, &said));
     }
     lines.push(format!(
         "{} by {} after {} plies",
@@ -125,40 +130,71 @@ pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards)
 }
 
 fn step_line(step: &Step, number: u64, viewer: Option<Color>) -> String {
-    let attempt = match &step.made {
-        _ if !step.is_seen_by(viewer) => "??",
-        Some((notation, _)) => notation,
-        None => &step.attempt,
-    };
+    let (attempt, note) =
+        if step.is_seen_by(viewer) { (step.notation.as_str(), step.note) } else { ("??", None) };
     let number = format!("{number}{}", if step.side == Color::White { "." } else { "..." });
     let sentence = step.answer.map(|answer| answer.sentence(step.side)).unwrap_or_default();
-    format!("{number:<7}{attempt:<9}{sentence}").trim_end().to_owned()
+    format!(
+        "{number:<7}{attempt:<9}{}",
+        format!("{sentence} {}", note.map(note_text).unwrap_or_default()).trim()
+    )
+    .trim_end()
+    .to_owned()
 }
 
-/// The board of `fen`, from the viewer's side and without the other's men, with `said` on its right.
-fn beside_board(fen: &str, viewer: Option<Color>, said: &[String]) -> Vec<String> {
-    let is_hidden =
-        |man: char| viewer.is_some_and(|side| man.is_uppercase() != (side == Color::White));
-    let squares = |mark: char| match mark.to_digit(10) {
-        Some(empty) => vec!['.'; empty as usize],
-        None => vec![if is_hidden(mark) { '.' } else { mark }],
-    };
-    let ranks = fen.split(' ').next().unwrap_or_default().split('/').zip(('1'..='8').rev());
-    let mut rows: Vec<(char, Vec<char>)> =
-        ranks.map(|(row, rank)| (rank, row.chars().flat_map(squares).collect())).collect();
-    if viewer == Some(Color::Black) {
-        rows.reverse();
-    }
-    rows.push((' ', ('a'..='h').collect()));
-    let board = rows.into_iter().map(|(label, mut row)| {
-        if viewer == Some(Color::Black) {
-            row.reverse();
+pub(crate) fn first_move_number(record: &Record) -> u64 {
+    record.start_fen().rsplit(' ').next().and_then(|field| field.parse().ok()).unwrap_or(1)
+}
+
+/// `+0.35/12 0.103s`, as cutechess-cli and fastchess write it.
+pub(crate) fn note_text(note: Note) -> String {
+    let score = note.score.map(|score| match score {
+        Score::Centipawns(lead) => format!("{:+.2}", f64::from(lead) / 100.0),
+        Score::Mate(moves) => {
+            format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.unsigned_abs())
         }
-        row.iter().fold(format!("{label} "), |text, mark| format!("{text} {mark}"))
     });
-    let board: Vec<String> = board.collect();
-    let at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
-    let line =
-        |index| format!("{:<22}{}", at(&board, index), at(said, index)).trim_end().to_owned();
-    (0..=board.len().max(said.len())).map(line).collect()
+    let search =
+        score.map(|score| format!("{score}/{} ", note.depth.unwrap_or(0))).unwrap_or_default();
+    format!("{search}{:.3}s", note.time.as_secs_f64())
+}
+
+/// Boards are drawn from the viewer's side.
+#[derive(Clone, Copy)]
+struct Diagram {
+    viewer: Option<Color>,
+    /// Whether a player sees only its own men.
+    is_blind: bool,
+}
+
+impl Diagram {
+    /// The board of `fen`, with `said` on its right.
+    fn beside(self, fen: &str, said: &[String]) -> Vec<String> {
+        let Self { viewer, is_blind } = self;
+        let is_hidden = |man: char| {
+            is_blind && viewer.is_some_and(|side| man.is_uppercase() != (side == Color::White))
+        };
+        let squares = |mark: char| match mark.to_digit(10) {
+            Some(empty) => vec!['.'; empty as usize],
+            None => vec![if is_hidden(mark) { '.' } else { mark }],
+        };
+        let ranks = fen.split(' ').next().unwrap_or_default().split('/').zip(('1'..='8').rev());
+        let mut rows: Vec<(char, Vec<char>)> =
+            ranks.map(|(row, rank)| (rank, row.chars().flat_map(squares).collect())).collect();
+        if viewer == Some(Color::Black) {
+            rows.reverse();
+        }
+        rows.push((' ', ('a'..='h').collect()));
+        let board = rows.into_iter().map(|(label, mut row)| {
+            if viewer == Some(Color::Black) {
+                row.reverse();
+            }
+            row.iter().fold(format!("{label} "), |text, mark| format!("{text} {mark}"))
+        });
+        let board: Vec<String> = board.collect();
+        let at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
+        let line =
+            |index| format!("{:<22}{}", at(&board, index), at(said, index)).trim_end().to_owned();
+        (0..=board.len().max(said.len())).map(line).collect()
+    }
 }

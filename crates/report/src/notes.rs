@@ -1,6 +1,10 @@
 //! Sentences about a run: its plan, its progress, and what to beware of.
 
-use kriegbench_tournament::{Caveat, Config, Damage, Entrant, Harness, Progress, Reproduction};
+use kriegbench_tournament::{
+    Caveat, Config, Damage, Finding, Harness, Obstacle, Progress, Reproduction,
+};
+
+use serde_json::json;
 
 use crate::figures::{count, count_of, percent};
 use crate::sheet::Sheet;
@@ -10,7 +14,7 @@ pub fn caveat(caveat: &Caveat) -> String {
     match caveat {
         Caveat::Twins(variant, [first, second]) => format!(
             "{first} and {second} play identically in {variant}: they differ in no setting that counts there. \
-             Set `{}` or `salt` to tell them apart",
+             `{}` does, and so does `salt`",
             if variant.is_open() { "nodes" } else { "particles" },
         ),
         Caveat::SaturatedAnchor(variant, anchor) => format!(
@@ -27,6 +31,14 @@ pub fn caveat(caveat: &Caveat) -> String {
                 "in {variant} the engines form {groups} groups that have not met. Each group has its own zero"
             )
         }
+        Caveat::OverAtOnce(variant) => format!(
+            "in {variant} the game is over before the engines' first move. Check `start_fen`, the opening and `max_plies`"
+        ),
+        Caveat::ShortBook { needed, available } => format!(
+            "the run needs {} and the book has {}, so they come round again. Engines that ignore their seed will repeat games, which makes the intervals too narrow",
+            count_of(*needed, "opening"),
+            count(*available)
+        ),
         _ => format!("{caveat:?}"),
     }
 }
@@ -39,10 +51,7 @@ pub fn damage(damage: &Damage) -> String {
     } else {
         format!("{} lines from here are", count(lines))
     };
-    format!(
-        "{}:{first}: {what} damaged and left out; `run` plays any missing game again",
-        damage.path.display()
-    )
+    format!("{}:{first}: {what} damaged and left out", damage.path.display())
 }
 
 /// What a run will play, in one line.
@@ -60,10 +69,15 @@ pub fn headline(config: &Config) -> String {
 
 /// What a run would play, in full.
 pub fn plan(config: &Config, progress: &Progress) -> String {
-    let engines = config
-        .engines()
-        .iter()
-        .map(|entrant| vec![entrant.name.clone(), Entrant::spec(&entrant.settings)]);
+    let engines = config.engines().iter().map(|entrant| {
+        let variants =
+            entrant.variants.iter().flatten().map(|variant| variant.name()).collect::<Vec<_>>();
+        vec![
+            entrant.name.clone(),
+            entrant.spec(),
+            if variants.is_empty() { "all".to_owned() } else { variants.join(", ") },
+        ]
+    });
     let variants = config.conditions().iter().map(|conditions| {
         vec![
             conditions.variant.to_string(),
@@ -74,11 +88,44 @@ pub fn plan(config: &Config, progress: &Progress) -> String {
     format!(
         "{}\n\n{}\n\n{}\n\n{} already stored, {} to play.",
         headline(config),
-        Sheet::new(&["Engine", "Settings"], 2, engines).to_text(),
+        Sheet::new(&["Engine", "Settings", "Plays"], 3, engines)
+            .without_columns_of("all")
+            .to_text(),
         Sheet::new(&["Variant", "Pairs a pairing", "Games"], 1, variants).to_text(),
         count_of(progress.stored, "game"),
         count(progress.total - progress.stored),
     )
+}
+
+/// The same as JSON.
+pub fn plan_json(config: &Config, progress: &Progress) -> String {
+    let engines = config
+        .engines()
+        .iter()
+        .map(|entrant| json!({ "engine": entrant.name, "spec": entrant.spec() }));
+    let plan = json!({
+        "name": config.name(),
+        "seed": config.seed().to_string(),
+        "games": progress.stored,
+        "scheduled_games": progress.total,
+        "engines": engines.collect::<Vec<_>>(),
+    });
+    format!("{plan:#}")
+}
+
+/// What one stretch of play did.
+pub fn stretch(played: u64, reused: u64, seconds: f64) -> String {
+    format!("Played {} in {seconds:.1} s and reused {}.", count_of(played, "game"), count(reused))
+}
+
+/// One line for a check that passed, and the reason under one that failed.
+pub fn finding(finding: &Finding) -> String {
+    match &finding.failure {
+        None => format!("ok    {}", finding.expectation),
+        Some(failure) => {
+            format!("FAIL  {}\n      {}", finding.expectation, failure.replace('\n', "\n      "))
+        }
+    }
 }
 
 /// The leader of each variant so far.
@@ -95,19 +142,26 @@ pub fn reproduction(
     made_by: &Harness,
     checked_by: &Harness,
 ) -> String {
-    let (games, differing) = (count_of(reproduction.games, "game"), count(reproduction.differing));
-    let verdict = match (reproduction.is_replayed, reproduction.differing) {
-        _ if reproduction.games == 0 => return "The run has no games to reproduce yet.".to_owned(),
-        (true, 0) => return format!("Reproduced {games}: every attempt and answer is the same."),
-        (true, _) => {
-            return format!("Played {games} again, of which {differing} came out differently.");
+    let Reproduction { replayed, checked, differing, .. } = *reproduction;
+    let advice =
+        if made_by.commit.is_some() { " Build that commit to play them again." } else { "" };
+    let obstacles = reproduction.obstacles.iter().map(|obstacle| match obstacle {
+        Obstacle::Revision => format!("The run was made by {made_by}.\nThis is engine revision {}, which plays other games.{advice}", checked_by.engine_revision),
+        Obstacle::Program(engine, change) => format!("The engine {engine:?} is not the one that played: {change}. To use another, give --set engine.NAME.command=PATH."),
+        Obstacle::Clock(engine) => format!("The engine {engine:?} played on a clock. Its moves depend on timing, so its games cannot be played again."),
+        Obstacle::Accident => "A game that ended in a crash, a stall or a loss on time cannot be played again.".to_owned(),
+        _ => "The journal is damaged and games are missing. `run` plays them again.".to_owned(),
+    });
+    let mut lines: Vec<String> = obstacles.collect();
+    let (replayed_games, checked_games) = (count_of(replayed, "game"), count_of(checked, "game"));
+    match differing {
+        _ if replayed + checked == 0 => lines.push("The run has no games to reproduce.".to_owned()),
+        0 => {
+            lines.extend((replayed > 0).then(|| format!("Reproduced {replayed_games}: every attempt and answer is the same.")));
+            lines.extend((checked > 0).then(|| format!("Checked {checked_games} against the referee instead: every stored move and answer follows the rules.")));
         }
-        (false, 0) => "every stored attempt gets its stored answer".to_owned(),
-        (false, _) => format!("{differing} failed"),
-    };
-    format!(
-        "The run was made by {made_by}.\nThis is engine revision {}, which plays other games. \
-         Build that commit to play them again.\nChecked {games} against the referee instead: {verdict}.",
-        checked_by.engine_revision
-    )
+        _ if checked == 0 => lines.push(format!("Played {replayed_games} again, of which {} came out differently.", count(differing))),
+        _ => lines.push(format!("Played {replayed_games} again and checked {checked_games} against the referee: {} failed.", count(differing))),
+    }
+    lines.join("\n")
 }

@@ -13,9 +13,11 @@ mod links;
 mod pool;
 mod root;
 mod scores;
+mod sprt;
 
 pub use pool::{Fit, Meeting, Pool, Rating, Ratings};
 pub use scores::{Scores, misfit_p_value};
+pub use sprt::{Model, Sprt, SprtError};
 
 /// The 95th percentile of χ² with one degree of freedom.
 const CHI_SQUARED_95: f64 = 3.841_458_820_694_124;

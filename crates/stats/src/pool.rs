@@ -184,7 +184,7 @@ impl Fit {
         let freedom = (self.rounds - 1.0).max(0.0);
         let measured = sandwich / variance * self.rounds / freedom.max(1.0);
         // In a lopsided match only the few points that the loser took say anything of the scatter.
-        let evidence = freedom.min(1.0 / variance);
+        let evidence = freedom.min((contrast.lp_norm(1) / 2.0).powi(2) / variance);
         let limit = CHI_SQUARED_95 * (evidence * measured + PRIOR_DISPERSION) / (evidence + 1.0);
 
         let value = contrast.dot(&self.best);

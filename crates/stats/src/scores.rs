@@ -5,14 +5,14 @@ use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
 use crate::root::bisect;
 use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
 
-/// Stands in for a count of zero in the likelihood of superiority, as it does in fishtest.
+/// Stands in for a count of zero in the statistics that need a variance, as it does in fishtest.
 const EMPTY_COUNT: f64 = 0.001;
 
 /// How often each score between 0 and 1 came up in independent trials.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scores {
     /// Each score with its count.
-    bins: Vec<(f64, f64)>,
+    pub(crate) bins: Vec<(f64, f64)>,
 }
 
 impl Scores {
@@ -31,13 +31,13 @@ impl Scores {
         self.bins.iter().map(|bin| bin.1).sum()
     }
 
-    fn average(&self, of: impl Fn(f64) -> f64) -> f64 {
+    pub(crate) fn average(&self, of: impl Fn(f64) -> f64) -> f64 {
         self.bins.iter().map(|&(score, count)| count * of(score)).sum::<f64>() / self.trials()
     }
 
     /// How much less likely the counts are if the true mean is `mean`, in log-likelihood:
     /// `D(m) = max over θ in [−1/(1−m), 1/m] of Σ nᵢ·ln(1 + θ(aᵢ − m))`.
-    fn deviance(&self, mean: f64) -> f64 {
+    pub(crate) fn deviance(&self, mean: f64) -> f64 {
         let mean = mean.clamp(1e-15, 1.0 - 1e-15);
         let seen = || self.bins.iter().filter(|bin| bin.1 > 0.0).map(|&(a, n)| (a - mean, n));
         let slope = |theta: f64| seen().map(|(gap, n)| n * gap / (1.0 + theta * gap)).sum::<f64>();
@@ -89,12 +89,52 @@ impl Scores {
 
     /// The likelihood of superiority, `Φ((μ − ½)·√N/σ)`.
     pub fn los(&self) -> Option<f64> {
-        let bins = self.bins.iter().map(|&(score, count)| (score, count.max(EMPTY_COUNT)));
-        let padded = Self { bins: bins.collect() };
-        let mean = padded.average(|score| score);
-        let variance = padded.average(|score| (score - mean).powi(2));
-        let z = (mean - 0.5) * (padded.trials() / variance).sqrt();
+        let padded = self.padded();
+        let (mean, deviation) = padded.mean_and_deviation();
+        let z = (mean - 0.5) * padded.trials().sqrt() / deviation;
         (self.trials() > 0.0 && z.is_finite()).then(|| Normal::standard().cdf(z))
+    }
+
+    /// Elo, and half the width of its normal interval, as fastchess prints them. They mislead on
+    /// lopsided samples, where they are only kept finite: prefer [`Self::elo`].
+    pub fn normal_elo(&self) -> (f64, f64) {
+        let (mean, _, margin) = self.normal_moments();
+        let elo = |score: f64| {
+            let score = score.clamp(EMPTY_COUNT, 1.0 - EMPTY_COUNT);
+            ELO_PER_LOGIT * (score / (1.0 - score)).ln()
+        };
+        (elo(mean), (elo(mean + margin) - elo(mean - margin)) / 2.0)
+    }
+
+    /// Normalised Elo, and half the width of its normal interval.
+    pub fn normalised_elo(&self) -> (f64, f64) {
+        let (mean, deviation, margin) = self.normal_moments();
+        let scale = 2.0 * ELO_PER_LOGIT / deviation / self.games_per_trial().sqrt();
+        ((mean - 0.5) * scale, margin * scale)
+    }
+
+    /// The mean, the deviation and the mean's margin. Only scores that are all alike are padded.
+    fn normal_moments(&self) -> (f64, f64, f64) {
+        let is_varied = self.bins.iter().filter(|bin| bin.1 > 0.0).count() > 1;
+        let scores = if is_varied { self.clone() } else { self.padded() };
+        let (mean, deviation) = scores.mean_and_deviation();
+        (mean, deviation, deviation * (CHI_SQUARED_95 / scores.trials()).sqrt())
+    }
+
+    pub(crate) fn padded(&self) -> Self {
+        Self {
+            bins: self.bins.iter().map(|&(score, count)| (score, count.max(EMPTY_COUNT))).collect(),
+        }
+    }
+
+    pub(crate) fn mean_and_deviation(&self) -> (f64, f64) {
+        let mean = self.average(|score| score);
+        (mean, self.average(|score| (score - mean).powi(2)).sqrt())
+    }
+
+    /// Three counts are of games, and five are of pairs.
+    pub(crate) fn games_per_trial(&self) -> f64 {
+        (self.bins.len() as f64 - 1.0) / 2.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::Path};
 
-use kriegbench_stats::{Estimate, Meeting, Pool, Ratings, Scores, misfit_p_value};
+use kriegbench_stats::{Estimate, Meeting, Model, Pool, Ratings, Scores, Sprt, misfit_p_value};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -75,6 +75,33 @@ fn a_pool_of_two_agrees_with_its_pairing() {
             );
         }
     }
+}
+
+#[test]
+fn fastchess_figures_are_met() {
+    let counts = [9, 4, 3, 0, 0];
+    let ((elo, margin), (nelo, nelo_margin)) =
+        (Scores::from_counts(&counts).normal_elo(), Scores::from_counts(&counts).normalised_elo());
+    assert_eq!(
+        format!("{elo:.2} {margin:.2} {nelo:.2} {nelo_margin:.2}"),
+        "-292.96 143.48 -432.73 120.38"
+    );
+    for model in [Model::Logistic, Model::Normalised] {
+        let sprt = Sprt::new(model, [-200.0, 200.0], 0.05, 0.05).unwrap();
+        assert!(
+            sprt.llr(&[0; 5]).abs() < 1e-9
+                && sprt.llr(&[0, 0, 0, 0, 1 << 40]) > 0.0
+                && sprt.llr(&counts) < 0.0
+        );
+    }
+    assert!(Sprt::new(Model::Normalised, [0.0, 300.0], 0.05, 0.05).is_err());
+}
+
+#[test]
+fn half_a_gap_has_half_its_interval() {
+    let rounds: Vec<_> = (0..20).map(|k| pair(0, 1, 2, if k == 0 { 1 } else { 2 })).collect();
+    let first = rate(2, None, &rounds).ranking[0];
+    assert!((2.0 * first.elo.low.unwrap() - first.gap.low.unwrap()).abs() < 0.5, "{first:?}");
 }
 
 #[test]
@@ -152,7 +179,7 @@ fn pool_intervals_cover_true_ratings_also_when_rounds_share_their_luck() {
 
 #[test]
 #[ignore = "needs KRIEGBENCH_CORPUS"]
-fn corpus_intervals_and_los_match() {
+fn corpus_statistics_match() {
     let path =
         Path::new(&env::var_os("KRIEGBENCH_CORPUS").unwrap()).join("statistics/reference.csv");
     let table = fs::read_to_string(path).unwrap();
@@ -161,6 +188,10 @@ fn corpus_intervals_and_los_match() {
     for row in &rows[1..] {
         let counts: Vec<u64> = row[0].split(' ').map(|count| count.parse().unwrap()).collect();
         let scores = Scores::from_counts(&counts);
+        let number = |column: usize| row[column].parse::<f64>().unwrap();
+        let model = if row[1] == "logistic" { Model::Logistic } else { Model::Normalised };
+        let llr = Sprt::new(model, [number(2), number(3)], 0.05, 0.05).unwrap().llr(&counts);
+        assert!((llr - number(4)).abs() <= 1e-8 * llr.abs().max(1.0), "{row:?}: LLR {llr}");
         for (column, ours) in [
             ("elo_low", scores.elo().low),
             ("elo_high", scores.elo().high),

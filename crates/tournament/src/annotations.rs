@@ -1,6 +1,10 @@
-//! Measurements that go with a game but are no part of it: comparisons and exports ignore them.
+//! Measurements that go with a game but are no part of it: comparisons ignore them, and so do
+//! exports unless they are asked for.
 
-use std::fmt;
+use std::fmt::{self, Write};
+use std::time::Duration;
+
+use kriegbench_board::Score;
 
 const BRIER_KEYS: [&str; 2] = ["white_brier", "black_brier"];
 
@@ -22,22 +26,67 @@ impl Mean {
     }
 }
 
+/// What was measured of one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note {
+    /// How good the mover found its position.
+    pub score: Option<Score>,
+    /// The plies that it searched.
+    pub depth: Option<u32>,
+    /// The time that it took, to the millisecond.
+    pub time: Duration,
+}
+
 /// In the journal these are words of the form `key=value`, or `-` where there is none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Annotations {
     /// The Brier scores of White's and Black's beliefs at the start of their turns.
     pub(crate) brier: [Mean; 2],
+    /// `score/depth/milliseconds` for each move after the opening, with commas between them.
+    notes: String,
 }
 
 impl Annotations {
+    pub(crate) fn push(&mut self, note: Note) {
+        let text = &mut self.notes;
+        text.extend((!text.is_empty()).then_some(','));
+        // Writing to a string cannot fail.
+        let _ = match note.score {
+            Some(Score::Centipawns(lead)) => write!(text, "{lead}/"),
+            Some(Score::Mate(moves)) => write!(text, "M{moves}/"),
+            None => write!(text, "/"),
+        };
+        note.depth.iter().for_each(|depth| _ = write!(text, "{depth}"));
+        let _ = write!(text, "/{}", note.time.as_millis());
+    }
+
+    pub(crate) fn notes(&self) -> impl Iterator<Item = Option<Note>> {
+        self.notes.split(',').map(|text| {
+            let mut parts = text.split('/');
+            let (score, depth, time) = (parts.next()?, parts.next()?, parts.next()?);
+            let score = match score.strip_prefix('M') {
+                Some(moves) => moves.parse().ok().map(Score::Mate),
+                None => score.parse().ok().map(Score::Centipawns),
+            };
+            Some(Note {
+                score,
+                depth: depth.parse().ok(),
+                time: Duration::from_millis(time.parse().ok()?),
+            })
+        })
+    }
+
     /// Skips the keys that it does not know, so that later releases can add some.
     pub(crate) fn read(text: &str) -> Option<Self> {
         let mut annotations = Self::default();
-        for (key, value) in text.split_whitespace().filter_map(|word| word.split_once('=')) {
+        for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
                 let (millionths, count) = value.split_once('/')?;
                 annotations.brier[side] =
                     Mean { millionths: millionths.parse().ok()?, count: count.parse().ok()? };
+            } else if key == "moves" {
+                value.clone_into(&mut annotations.notes);
             }
         }
         Some(annotations)
@@ -47,9 +96,10 @@ impl Annotations {
 impl fmt::Display for Annotations {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let measured = BRIER_KEYS.iter().zip(self.brier).filter(|entry| entry.1.count > 0);
-        let words: Vec<String> = measured
+        let mut words: Vec<String> = measured
             .map(|(key, mean)| format!("{key}={}/{}", mean.millionths, mean.count))
             .collect();
+        words.extend((!self.notes.is_empty()).then(|| format!("moves={}", self.notes)));
         if words.is_empty() { f.write_str("-") } else { f.write_str(&words.join(" ")) }
     }
 }

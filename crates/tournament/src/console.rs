@@ -1,6 +1,6 @@
 //! A referee that is spoken to in lines of text.
 
-use kriegbench_board::{DrawRules, Position, Rules};
+use kriegbench_board::{DrawRules, Outcome, Position, Rules};
 use kriegbench_referee::{Attempt, Referee, RuleSet};
 
 use crate::Variant;
@@ -21,16 +21,22 @@ impl RefereeConsole {
         Self { rules, draws, referee: Some(Referee::new(rules, draws, Position::start())) }
     }
 
+    /// How the present game has ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.referee.as_ref()?.outcome()
+    }
+
     /// `ok` for `new` or `new FEN`. Any other line is an attempt, and gets its answer's words.
     ///
     /// # Errors
     /// With the reason, for a bad FEN and for each attempt between it and the next game.
     pub fn reply(&mut self, line: &str) -> Result<String, String> {
         let line = line.trim_start_matches('\u{feff}').trim();
-        let ("new", fen) = line.split_once(char::is_whitespace).unwrap_or((line, "")) else {
+        let (word, fen) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        if !word.eq_ignore_ascii_case("new") {
             let referee = self.referee.as_mut().ok_or("there is no game; start one with `new`")?;
             return Ok(referee.judge(Attempt::read(line)).to_string());
-        };
+        }
         self.referee = None;
         let start = if fen.is_empty() {
             Position::start()

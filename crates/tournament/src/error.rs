@@ -3,6 +3,8 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use kriegbench_external::StartError;
+
 use crate::ConfigError;
 
 /// Why a run cannot be opened, played or read.
@@ -33,6 +35,42 @@ pub enum Error {
     /// A start position, an opening or a record does not follow the rules.
     #[error("the game is not playable: {0}")]
     Unplayable(String),
+    /// An external engine would not start, or stopped answering between games.
+    #[error("the engine {engine:?} cannot be started: {reason}")]
+    BrokenEngine {
+        /// The engine's name.
+        engine: String,
+        /// What happened, with the last lines exchanged.
+        reason: String,
+    },
+    /// An external engine works, but not as the config asks.
+    #[error("the engine {engine:?} does not suit the config: {reason}")]
+    UnsuitableEngine {
+        /// The engine's name.
+        engine: String,
+        /// What it lacks.
+        reason: String,
+    },
+    /// So many games were forfeited that the scores would measure the faults.
+    #[error(
+        "{faults} of {games} games were forfeited, which is more than `max_fault_share` allows. \
+         The last lines of each are in {}{}",
+        folder.display(),
+        latest.as_ref().map(|fault| format!("\nThe latest: {fault}")).unwrap_or_default()
+    )]
+    TooManyFaults {
+        /// The forfeits so far.
+        faults: u64,
+        /// The games so far.
+        games: u64,
+        /// Where their logs are.
+        folder: PathBuf,
+        /// The report of the last one, if this process saw it.
+        latest: Option<String>,
+    },
+    /// The stop flag was set before there was anything to give.
+    #[error("interrupted")]
+    Interrupted,
     /// The system would not start the threads.
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
@@ -47,10 +85,23 @@ impl Error {
         move |source| Self::Io { action, path: path.to_owned(), source }
     }
 
+    pub(crate) fn of_engine(name: &str) -> impl FnOnce(StartError) -> Self {
+        move |error| match error {
+            StartError::Stopped => Self::Interrupted,
+            StartError::Unsuitable(reason) => {
+                Self::UnsuitableEngine { engine: name.to_owned(), reason }
+            }
+            other => Self::BrokenEngine { engine: name.to_owned(), reason: other.to_string() },
+        }
+    }
+
     /// Whether what was asked for is at fault, and not the machine.
     pub fn is_bad_input(&self) -> bool {
         match self {
-            Self::Config(_) | Self::Refused { .. } | Self::Unplayable(_) => true,
+            Self::Config(_)
+            | Self::Refused { .. }
+            | Self::Unplayable(_)
+            | Self::UnsuitableEngine { .. } => true,
             Self::Io { source, .. } => matches!(
                 source.kind(),
                 ErrorKind::NotFound
@@ -60,7 +111,10 @@ impl Error {
                     | ErrorKind::InvalidFilename
                     | ErrorKind::ReadOnlyFilesystem
             ),
-            Self::Threads(_) => false,
+            Self::BrokenEngine { .. }
+            | Self::TooManyFaults { .. }
+            | Self::Interrupted
+            | Self::Threads(_) => false,
         }
     }
 }

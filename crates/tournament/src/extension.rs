@@ -4,39 +4,84 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value as Json};
 
-use crate::config::{conditions, engines};
+use crate::book::Advance;
+use crate::config::conditions;
 use crate::manifest::Manifest;
-use crate::{Config, Harness};
 
-/// Each way in which `config`, played by `harness`, would give other games than the stored ones.
-pub(crate) fn contradictions(stored: &Manifest, config: &Config, harness: &Harness) -> Vec<String> {
-    let mut found = Vec::new();
+/// Keys that may change. The paths are held to their digests instead, so a run can be moved.
+const FREE_KEYS: &[&str] = &["book", "command", "dir", "inputs", "restart", "timeout_ms"];
+
+/// Each way in which `wanted` would give other games than the stored ones.
+pub(crate) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String> {
     if stored.is_one_game {
         return vec!["it holds a single game from `play`".to_owned()];
     }
-    if stored.harness.engine_revision != harness.engine_revision {
+    let (old, new, mut found) = (&stored.config, &wanted.config, Vec::new());
+    let revision = wanted.harness.engine_revision;
+    if stored.harness.engine_revision != revision
+        && new.engines.iter().any(|entrant| entrant.external().is_none())
+    {
         found.push(format!(
-            "it was played by {}, and this is engine revision {}",
-            stored.harness, harness.engine_revision
+            "it was played by {}, and this is engine revision {revision}",
+            stored.harness
         ));
     }
-    if stored.config.seed != config.seed {
-        found.push(format!("`seed` was {} and is now {}", stored.config.seed, config.seed));
+    if old.seed != new.seed {
+        found.push(format!("`seed` was {} and is now {}", old.seed, new.seed));
     }
-    if stored.config.brier != config.brier {
-        found.push(format!("`brier` was {} and is now {}", stored.config.brier, config.brier));
+    if old.measures.brier != new.measures.brier {
+        found.push(format!("`brier` was {} and is now {}", old.measures.brier, new.measures.brier));
     }
-    for old in &stored.config.conditions {
-        if let Some(new) = config.conditions.iter().find(|new| new.variant == old.variant) {
-            compare("", &conditions::to_json(old), &conditions::to_json(new), &mut found);
+    if stored.book_digest != wanted.book_digest {
+        found.push("`openings.book` gives other openings than it did".to_owned());
+    }
+    let depends_on_order =
+        old.conditions[0].book.as_ref().is_some_and(|book| book.advance != Advance::Round);
+    let cast = |config: &crate::Config| {
+        config
+            .round()
+            .map(|slot| {
+                (config.variants[slot.variant], config.engines[slot.engines()[0]].name.clone())
+            })
+            .collect::<Vec<_>>()
+    };
+    if depends_on_order && cast(old) != cast(new) {
+        found.push(
+            "`openings.advance` ties the openings to the list of engines, which has changed"
+                .to_owned(),
+        );
+    }
+    for before in &old.conditions {
+        if let Some(after) = new.conditions.iter().find(|after| after.variant == before.variant) {
+            let place = if old.variants.len() > 1 {
+                format!("in {}, ", before.variant)
+            } else {
+                String::new()
+            };
+            compare(
+                &format!("{place}`"),
+                &conditions::to_json(before),
+                &conditions::to_json(after),
+                &mut found,
+            );
         }
     }
-    for old in &stored.config.engines {
-        if let Some(new) = config.engines.iter().find(|new| new.name == old.name) {
-            let [before, after] =
-                [old, new].map(|entrant| engines::settings_json(&entrant.settings).into());
-            compare(&format!("engine.{}.", old.name), &before, &after, &mut found);
-        }
+    for before in &old.engines {
+        let Some(after) = new.engines.iter().find(|after| after.name == before.name) else {
+            continue;
+        };
+        let name = &before.name;
+        compare(
+            &format!("`engine.{name}."),
+            &before.settings_json().into(),
+            &after.settings_json().into(),
+            &mut found,
+        );
+        let change = stored
+            .programs
+            .get(name)
+            .and_then(|then| then.change(&wanted.programs.get(name).cloned().unwrap_or_default()));
+        found.extend(change.map(|change| format!("the engine {name:?} is not the same: {change}")));
     }
     found
 }
@@ -44,15 +89,14 @@ pub(crate) fn contradictions(stored: &Manifest, config: &Config, harness: &Harne
 fn compare(prefix: &str, old: &Json, new: &Json, found: &mut Vec<String>) {
     let keys: BTreeSet<&String> =
         [old, new].into_iter().filter_map(Json::as_object).flat_map(Map::keys).collect();
-    for key in keys {
+    for key in keys.into_iter().filter(|key| !FREE_KEYS.contains(&key.as_str())) {
         let (before, after) = (&old[key], &new[key]);
         let show =
             |json: &Json| if json.is_null() { "not set".to_owned() } else { json.to_string() };
-        let difference = format!("`{prefix}{key}` was {} and is now {}", show(before), show(after));
-        if before.is_object() {
+        if before.is_object() || after.is_object() {
             compare(&format!("{prefix}{key}."), before, after, found);
-        } else if before != after && !found.contains(&difference) {
-            found.push(difference);
+        } else if before != after {
+            found.push(format!("{prefix}{key}` was {} and is now {}", show(before), show(after)));
         }
     }
 }

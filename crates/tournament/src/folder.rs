@@ -8,6 +8,7 @@ use crate::Error;
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const JOURNAL: &str = "journal.tsv";
+pub(crate) const FAULTS: &str = "faults";
 
 /// Replaces a file in one step, so that a reader or a crash finds the old one or the new, whole.
 pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! What a run says about itself.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::{fmt, fs};
@@ -8,6 +9,8 @@ use kriegbench_notation::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use crate::book::Book;
+use crate::provenance::Provenance;
 use crate::{Config, Error, Override, folder};
 
 /// The version of the manifest and the journal together.
@@ -51,6 +54,9 @@ pub(crate) struct Manifest {
     pub(crate) config: Config,
     /// Whether the run holds one game whose seed is the config's own, and so cannot be extended.
     pub(crate) is_one_game: bool,
+    /// The external engines, by name.
+    pub(crate) programs: BTreeMap<String, Provenance>,
+    pub(crate) book_digest: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,10 +65,33 @@ struct Stored {
     harness: Harness,
     #[serde(default)]
     one_game: bool,
+    #[serde(default)]
+    programs: BTreeMap<String, Provenance>,
+    book_digest: Option<String>,
     config: Json,
 }
 
 impl Manifest {
+    /// The manifest of a new run, with the files of its external engines as they are now.
+    pub(crate) fn new(
+        config: Config,
+        harness: &Harness,
+        book: Option<&Book>,
+    ) -> Result<Self, Error> {
+        let externals =
+            config.engines.iter().filter_map(|entrant| Some((&entrant.name, entrant.external()?)));
+        let programs = externals
+            .map(|(name, external)| Ok((name.clone(), Provenance::of(external)?)))
+            .collect::<Result<_, Error>>()?;
+        Ok(Self {
+            harness: harness.clone(),
+            config,
+            is_one_game: false,
+            programs,
+            book_digest: book.map(|book| book.digest.clone()),
+        })
+    }
+
     /// The manifest in `folder`, if there is one.
     pub(crate) fn read(folder: &Path, overrides: &[Override]) -> Result<Option<Self>, Error> {
         let path = folder.join(folder::MANIFEST);
@@ -87,7 +116,8 @@ impl Manifest {
         }
         let stored: Stored = serde_json::from_value(json).map_err(|error| foreign(&error))?;
         let config = Config::from_json(&path, stored.config, overrides)?;
-        Ok(Some(Self { harness: stored.harness, config, is_one_game: stored.one_game }))
+        let Stored { harness, one_game, programs, book_digest, .. } = stored;
+        Ok(Some(Self { harness, config, is_one_game: one_game, programs, book_digest }))
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<(), Error> {
@@ -96,6 +126,8 @@ impl Manifest {
             format: FORMAT,
             harness,
             one_game: self.is_one_game,
+            programs: self.programs.clone(),
+            book_digest: self.book_digest.clone(),
             config
         });
         folder::replace(&folder.join(folder::MANIFEST), format!("{stored:#}\n").as_bytes())

@@ -13,6 +13,8 @@ pub struct Progress {
     pub stored: u64,
     /// The games of the whole schedule.
     pub total: u64,
+    /// The stored games that were forfeited.
+    pub faults: u64,
     /// By variant, then by engine.
     results: Vec<(Variant, Vec<Results>)>,
     names: Vec<String>,
@@ -35,6 +37,7 @@ impl Progress {
         let blank = vec![Results::default(); config.engines.len()];
         Self {
             stored: 0,
+            faults: 0,
             total: config.games(),
             results: config.variants.iter().map(|&variant| (variant, blank.clone())).collect(),
             names: config.engines.iter().map(|entrant| entrant.name.clone()).collect(),
@@ -43,9 +46,17 @@ impl Progress {
 
     pub(crate) fn count(&mut self, slot: Slot, outcome: Outcome) {
         self.stored += 1;
+        self.faults += u64::from(outcome.ending.is_forfeit());
         for (engine, side) in slot.engines().into_iter().zip(Color::ALL) {
             self.results[slot.variant].1[engine].count(outcome.half_points(side));
         }
+    }
+
+    /// Whether the forfeits are past `share` of the whole schedule, or so far past that share of the
+    /// games so far that chance cannot explain it.
+    pub(crate) fn has_too_many_faults(&self, share: f64) -> bool {
+        let expected = share * self.stored as f64;
+        self.faults as f64 > (share * self.total as f64).min(expected + 4.0 * expected.sqrt() + 5.0)
     }
 
     /// The leader of each variant that has games.

@@ -3,7 +3,7 @@
 use kriegbench_board::{Color, Outcome};
 
 use crate::annotations::Annotations;
-use crate::{Variant, seed};
+use crate::{Variant, code, seed};
 
 /// All that happened in one game. It does not say who played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub struct Record {
     /// White's counts and Black's, the opening aside.
     pub tallies: [Tally; 2],
     pub(crate) annotations: Annotations,
+    /// The report of an external engine that forfeited. It is kept beside the journal, not in it.
+    pub(crate) fault: Option<String>,
 }
 
 /// Counts of what one player did.
@@ -53,6 +55,17 @@ impl Record {
         self.start.clone().unwrap_or_else(|| self.variant.game_loop().usual_start())
     }
 
+    /// Whether the game has a start position of its own.
+    pub fn has_own_start(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// What an external engine did to forfeit a game that has just been played, with the last lines
+    /// exchanged.
+    pub fn fault(&self) -> Option<&str> {
+        self.fault.as_deref()
+    }
+
     /// The moves of the opening, with spaces between them.
     pub fn opening(&self) -> &str {
         &self.opening
@@ -72,12 +85,36 @@ impl Record {
             + self.tallies[1].moves
     }
 
-    /// Whether the two are one game, whatever was measured during each.
-    pub(crate) fn is_same_game(&self, other: &Self) -> bool {
-        let played = |record: &Self| (record.variant, record.seed, record.outcome, record.tallies);
-        played(self) == played(other)
-            && (&self.start, &self.opening, &self.attempts)
-                == (&other.start, &other.opening, &other.attempts)
+    /// Where `other` first departs from this game, whatever was measured during each.
+    pub(crate) fn first_difference(&self, other: &Self) -> Option<String> {
+        let in_words = |record: &Self, text: &str| match code::read(text, record.outcome.ending) {
+            Some((attempt, answer)) if !record.variant.is_open() => format!("{attempt} ({answer})"),
+            _ => text.to_owned(),
+        };
+        let summary = |record: &Self| {
+            let (result, ending) = (record.outcome.result(), record.outcome.ending);
+            format!("{result} ({ending}) from seed {} and {}", record.seed, record.start_fen())
+        };
+        let parts = [
+            ("opening move", &self.opening, &other.opening),
+            ("attempt", &self.attempts, &other.attempts),
+        ];
+        for (what, old, new) in parts.into_iter().filter(|part| part.1 != part.2) {
+            let [old, new] = [old, new].map(|text| text.split_whitespace().collect::<Vec<_>>());
+            if let Some(index) = (0..=old.len()).find(|&index| old.get(index) != new.get(index)) {
+                let said = |record, codes: &[&str]| {
+                    codes.get(index).map_or("the end".to_owned(), |code| in_words(record, code))
+                };
+                return Some(format!(
+                    "{what} {} was {} and is now {}",
+                    index + 1,
+                    said(self, &old),
+                    said(other, &new)
+                ));
+            }
+        }
+        let (before, after) = (summary(self), summary(other));
+        (before != after).then(|| format!("it was {before} and is now {after}"))
     }
 
     /// Sixteen hexadecimal digits that stand for the start, every attempt and answer, and the end.

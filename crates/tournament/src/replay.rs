@@ -3,7 +3,7 @@
 use kriegbench_board::{Color, Outcome};
 use kriegbench_referee::Answer;
 
-use crate::{Conditions, Error, Record};
+use crate::{Conditions, Error, Note, Record};
 
 /// One attempt of a stored game, or one move of its opening.
 #[derive(Clone, Debug)]
@@ -19,8 +19,12 @@ pub struct Step {
     pub answer: Option<Answer>,
     /// Whether the opponent heard the answer too.
     pub is_public: bool,
-    /// If a move was made: its usual notation, and the FEN after it.
-    pub made: Option<(String, String)>,
+    /// The attempt as people write it.
+    pub notation: String,
+    /// The position that it led to, if a move was made.
+    pub fen_after: Option<String>,
+    /// What was measured of that move.
+    pub note: Option<Note>,
 }
 
 impl Step {

@@ -1,10 +1,13 @@
 //! Playing stored games again, and comparing them attempt by attempt.
 
-use std::sync::atomic::AtomicBool;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use rayon::prelude::*;
+use kriegbench_board::Ending;
+use kriegbench_external::Pool;
 
-use crate::{Error, Fixture, Game, Record, Run};
+use crate::provenance::Provenance;
+use crate::{Entrant, Error, Game, Run};
 
 /// The games that are read at a time, and then played side by side.
 const BATCH: usize = 256;
@@ -16,15 +19,32 @@ const MAX_EXAMPLES: usize = 5;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Reproduction {
-    /// Whether the games were played again. Those of another engine revision cannot be, and are
-    /// only checked against the rules.
-    pub is_replayed: bool,
-    /// The games that were looked at.
-    pub games: u64,
-    /// Those among them that differ.
+    /// The games that were played again.
+    pub replayed: u64,
+    /// The games that could only be checked against the rules.
+    pub checked: u64,
+    /// Why those could not be played again.
+    pub obstacles: BTreeSet<Obstacle>,
+    /// The games of either kind that differ.
     pub differing: u64,
     /// The first few of those.
     pub examples: Vec<Difference>,
+}
+
+/// Why stored games cannot be played again.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The built-in engine has another revision now.
+    Revision,
+    /// The external engine of this name is not the same, in this way.
+    Program(String, String),
+    /// The engine of this name played on a clock.
+    Clock(String),
+    /// A crash, a stall or a flag ended the game.
+    Accident,
+    /// The journal is damaged, and games are missing.
+    Damage,
 }
 
 /// A stored game that did not come out the same.
@@ -47,70 +67,107 @@ impl Run {
         &self,
         id: Option<&str>,
         threads: usize,
+        stop: &AtomicBool,
         mut watch: impl FnMut(u64),
     ) -> Result<Reproduction, Error> {
-        let is_replayed = self.harness().engine_revision == kriegbench_engine::REVISION;
-        let mut reproduction = Reproduction { is_replayed, ..Reproduction::default() };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let mut games = self.select(id)?;
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let obstacles: BTreeMap<&str, Obstacle> = self
+            .config()
+            .engines
+            .iter()
+            .filter_map(|entrant| Some((entrant.name.as_str(), self.obstacle(entrant)?)))
+            .collect();
+        let obstacle = |game: &Game| {
+            let is_accident =
+                matches!(game.record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time);
+            game.names
+                .iter()
+                .find_map(|name| obstacles.get(name.as_str()).cloned())
+                .or(is_accident.then_some(Obstacle::Accident))
+        };
+        let (mut reproduction, mut games) = (Reproduction::default(), self.select(id)?);
         loop {
             let batch: Vec<Game> = games.by_ref().take(BATCH).collect::<Result<_, _>>()?;
             if batch.is_empty() {
-                return Ok(reproduction);
+                break;
             }
-            let compare = |game: &Game| departure(&self.fixture(game)?, &game.record, is_replayed);
-            let details: Vec<Option<String>> =
-                pool.install(|| batch.par_iter().map(compare).collect::<Result<_, _>>())?;
-            reproduction.games += batch.len() as u64;
-            for (game, detail) in
-                batch.into_iter().zip(details).filter_map(|(game, detail)| Some((game, detail?)))
-            {
-                reproduction.differing += 1;
-                if reproduction.examples.len() < MAX_EXAMPLES {
-                    reproduction.examples.push(Difference { game, detail });
-                }
-            }
-            watch(reproduction.games);
+            let next = AtomicUsize::new(0);
+            let share_of_batch =
+                |_: rayon::BroadcastContext<'_>| -> Result<Vec<(usize, String)>, Error> {
+                    let (pool, mut found) = (Pool::new(stop, None), Vec::new());
+                    loop {
+                        let index = next.fetch_add(1, Ordering::Relaxed);
+                        let Some(game) = batch.get(index) else { return Ok(found) };
+                        let fixture = self.fixture(game)?;
+                        let departure = match obstacle(game) {
+                            Some(_) => game
+                                .record
+                                .variant
+                                .game_loop()
+                                .steps(&fixture.conditions, &game.record)
+                                .err(),
+                            None => game.record.first_difference(&fixture.play(&pool)?),
+                        };
+                        found.extend(departure.map(|detail| (index, detail)));
+                    }
+                };
+            let mut departures = threads
+                .broadcast(share_of_batch)
+                .into_iter()
+                .collect::<Result<Vec<_>, _>>()?
+                .concat();
+            departures.sort();
+            reproduction.count(
+                batch.iter().map(obstacle),
+                departures
+                    .into_iter()
+                    .map(|(index, detail)| Difference { game: batch[index].clone(), detail }),
+            );
+            watch(reproduction.replayed + reproduction.checked);
         }
+        if id.is_none()
+            && !self.damage().is_empty()
+            && reproduction.replayed + reproduction.checked < self.config().games()
+        {
+            reproduction.obstacles.insert(Obstacle::Damage);
+        }
+        Ok(reproduction)
+    }
+
+    fn obstacle(&self, entrant: &Entrant) -> Option<Obstacle> {
+        let name = || entrant.name.clone();
+        let Some(external) = entrant.external().filter(|_| !entrant.pace.is_timed()) else {
+            let is_revised = self.harness().engine_revision != kriegbench_engine::REVISION;
+            return entrant
+                .pace
+                .is_timed()
+                .then(|| Obstacle::Clock(name()))
+                .or(is_revised.then_some(Obstacle::Revision));
+        };
+        let now = Provenance::of(external).unwrap_or_default();
+        self.manifest
+            .programs
+            .get(&entrant.name)?
+            .change(&now)
+            .map(|change| Obstacle::Program(name(), change))
     }
 }
 
-fn departure(
-    fixture: &Fixture<'_>,
-    stored: &Record,
-    is_replayed: bool,
-) -> Result<Option<String>, Error> {
-    if !is_replayed {
-        return Ok(stored.variant.game_loop().steps(fixture.conditions, stored).err());
-    }
-    let fresh = fixture.play(&AtomicBool::new(false))?;
-    Ok(fresh
-        .filter(|fresh| !fresh.is_same_game(stored))
-        .map(|fresh| first_difference(stored, &fresh)))
-}
-
-fn first_difference(stored: &Record, fresh: &Record) -> String {
-    let parts = [
-        ("opening move", &stored.opening, &fresh.opening),
-        ("attempt", &stored.attempts, &fresh.attempts),
-    ];
-    for (what, old, new) in parts.into_iter().filter(|part| part.1 != part.2) {
-        let (old, new): (Vec<&str>, Vec<&str>) =
-            (old.split_whitespace().collect(), new.split_whitespace().collect());
-        if let Some(index) = (0..=old.len()).find(|&index| old.get(index) != new.get(index)) {
-            let [old, new] =
-                [&old, &new].map(|codes| codes.get(index).copied().unwrap_or("the end"));
-            return format!("{what} {} was {old} and is now {new}", index + 1);
+impl Reproduction {
+    fn count(
+        &mut self,
+        obstacles: impl Iterator<Item = Option<Obstacle>>,
+        differences: impl Iterator<Item = Difference>,
+    ) {
+        for obstacle in obstacles {
+            *if obstacle.is_some() { &mut self.checked } else { &mut self.replayed } += 1;
+            self.obstacles.extend(obstacle);
+        }
+        for difference in differences {
+            self.differing += 1;
+            if self.examples.len() < MAX_EXAMPLES {
+                self.examples.push(difference);
+            }
         }
     }
-    let summary = |record: &Record| {
-        format!(
-            "{} ({}) from seed {} and {}",
-            record.outcome.result(),
-            record.outcome.ending,
-            record.seed,
-            record.start_fen()
-        )
-    };
-    format!("it was {} and is now {}", summary(stored), summary(fresh))
 }

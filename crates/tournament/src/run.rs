@@ -1,11 +1,16 @@
 //! A stored run, opened for reading. It may be finished, interrupted or still being played.
 
+use std::borrow::Cow;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::journal::{Entry, Journal, Round};
 use crate::manifest::Manifest;
+use crate::play::Measures;
+use crate::schedule::Slot;
 use crate::{
-    Config, Damage, Error, Fixture, Game, Harness, Override, Step, Tables, folder, seed, standings,
+    Conditions, Config, Damage, Entrant, Error, Fixture, Game, Harness, Opening, Override, Step,
+    Tables, folder, seed, standings,
 };
 
 /// A run's manifest and journal.
@@ -30,7 +35,19 @@ impl Run {
     /// # Errors
     /// If an override is wrong.
     pub fn with_overrides(&self, overrides: &[Override]) -> Result<Self, Error> {
-        Self::open_with(&self.folder, overrides)
+        let mut run = Self::open_with(&self.folder, overrides)?;
+        // Whoever names another program wants it played, whatever its digest is.
+        let is_as_stored = |entrant: &&Entrant| self.config().engines.contains(entrant);
+        let kept: Vec<&String> = run
+            .manifest
+            .config
+            .engines
+            .iter()
+            .filter(is_as_stored)
+            .map(|entrant| &entrant.name)
+            .collect();
+        run.manifest.programs.retain(|name, _| kept.contains(&name));
+        Ok(run)
     }
 
     fn open_with(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
@@ -118,21 +135,73 @@ impl Run {
     pub fn fixture(&self, game: &Game) -> Result<Fixture<'_>, Error> {
         let config = self.config();
         let variant = game.record.variant;
-        let settings = |name: &String| {
-            Some(config.engines.iter().find(|entrant| entrant.name == *name)?.settings)
-        };
+        let entrant = |name: &String| config.engines.iter().find(|entrant| entrant.name == *name);
         let seed = if self.manifest.is_one_game {
             config.seed
         } else {
             seed::of_pair(config.seed, variant, game.pair)
         };
         let conditions = config.conditions.iter().find(|conditions| conditions.variant == variant);
-        match (conditions, game.names.each_ref().map(settings)) {
-            (Some(conditions), [Some(white), Some(black)]) => {
-                Ok(Fixture { conditions, seed, engines: [white, black], scores_beliefs: false })
-            }
-            _ => Err(Error::refused(&self.folder, format!("the run has no game {}", game.id()))),
-        }
+        let (Some(conditions), [Some(white), Some(black)]) =
+            (conditions, game.names.each_ref().map(entrant))
+        else {
+            return Err(Error::refused(&self.folder, format!("the run has no game {}", game.id())));
+        };
+        // The book may be long gone, and the record has all that it gave.
+        let conditions = if conditions.book.is_none() {
+            Cow::Borrowed(conditions)
+        } else {
+            let opening = Opening { moves: game.record.opening.clone(), random_plies: 0 };
+            Cow::Owned(Conditions {
+                start_fen: game.record.start.clone(),
+                opening,
+                book: None,
+                ..conditions.clone()
+            })
+        };
+        Ok(Fixture {
+            conditions,
+            seed,
+            engines: [white, black],
+            measures: Measures { brier: false, annotate: Some(false) },
+        })
+    }
+
+    /// A game's place in the schedule, from 1.
+    pub fn number_of(&self, game: &Game) -> u64 {
+        let config = self.config();
+        let is_it = |slot: Slot| {
+            config.variants[slot.variant] == game.record.variant
+                && slot.engines().map(|engine| &config.engines[engine].name)
+                    == game.names.each_ref()
+        };
+        game.pair * (config.games() / config.pairs)
+            + config.round().position(is_it).unwrap_or(0) as u64
+            + 1
+    }
+
+    /// What an external engine did to forfeit a game, with the last lines exchanged.
+    pub fn fault(&self, game: &Game) -> Option<String> {
+        fs::read_to_string(self.fault_path(&game.id()))
+            .ok()
+            .filter(|_| game.record.outcome.ending.is_forfeit())
+    }
+
+    fn fault_path(&self, id: &str) -> PathBuf {
+        self.folder.join(folder::FAULTS).join(format!("{id}.log"))
+    }
+
+    pub(crate) fn store_fault(&self, game: &Game) -> Result<(), Error> {
+        let Some(fault) = &game.record.fault else { return Ok(()) };
+        let (path, [white, black]) = (self.fault_path(&game.id()), &game.names);
+        let text = format!(
+            "{white} vs {black}, {} by {}: {fault}\n",
+            game.record.outcome.result(),
+            game.record.outcome.ending
+        );
+        fs::create_dir_all(self.folder.join(folder::FAULTS))
+            .and_then(|()| fs::write(&path, text))
+            .map_err(Error::io("write", &path))
     }
 
     /// Every step of one of the run's games.
@@ -141,7 +210,7 @@ impl Run {
     /// If the game does not follow the run's rules.
     pub fn steps(&self, game: &Game) -> Result<Vec<Step>, Error> {
         let steps =
-            game.record.variant.game_loop().steps(self.fixture(game)?.conditions, &game.record);
+            game.record.variant.game_loop().steps(&self.fixture(game)?.conditions, &game.record);
         steps.map_err(|reason| {
             Error::refused(&self.folder, format!("game {} breaks the rules: {reason}", game.id()))
         })

@@ -3,15 +3,17 @@
 //! Each worker draws the next game, plays it and hands it in, so no list of games is ever made.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use kriegbench_board::Outcome;
+use kriegbench_external::Pool;
 
+use crate::book::Book;
 use crate::journal::{Writer, line};
 use crate::schedule::Slot;
-use crate::{Config, Error, Fixture, Progress, Run, seed};
+use crate::{Config, Error, Fixture, Game, Progress, Run, Tournament, folder, seed};
 
 /// How often the journal is flushed and progress is shown.
 const TICK: Duration = Duration::from_millis(100);
@@ -20,12 +22,26 @@ const TICK: Duration = Duration::from_millis(100);
 /// the memory, and what `kill -9` can cost.
 const LEAD_PER_THREAD: u64 = 128;
 
-/// A game's pair number and its place in that round.
-type Scheduled = (u64, Slot);
+/// Is told of each game as a run goes. Games are numbered from 1, in schedule order.
+pub trait Follower: Send {
+    /// A game between these engines, White's first, is about to start.
+    fn started(&mut self, number: u64, names: [&str; 2]);
+
+    /// A game is in the journal. Breaking sets the stop flag.
+    fn stored(&mut self, number: u64, game: &Game) -> ControlFlow<()>;
+}
+
+#[derive(Clone, Copy)]
+struct Scheduled {
+    pair: u64,
+    slot: Slot,
+    /// Its place in the whole schedule, from 0.
+    index: u64,
+}
 
 struct Finished {
-    slot: Slot,
-    outcome: Outcome,
+    scheduled: Scheduled,
+    game: Game,
     line: String,
 }
 
@@ -36,8 +52,11 @@ struct Desk<'a> {
     issued: u64,
     stored: u64,
     waiting: BTreeMap<u64, Finished>,
+    run: &'a Run,
     writer: &'a mut Writer,
     progress: &'a mut Progress,
+    follower: Option<&'a mut dyn Follower>,
+    stop: &'a AtomicBool,
     workers: usize,
     /// The workers that wait for a slow game, and need waking.
     held_back: usize,
@@ -46,10 +65,32 @@ struct Desk<'a> {
 }
 
 impl Desk<'_> {
-    fn store(&mut self, game: &Finished) -> Result<(), Error> {
-        self.writer.append(&game.line)?;
-        self.progress.count(game.slot, game.outcome);
-        Ok(())
+    fn store(&mut self, Finished { scheduled, game, line }: &Finished) -> Result<(), Error> {
+        self.run.store_fault(game)?;
+        self.writer.append(line)?;
+        self.progress.count(scheduled.slot, game.record.outcome);
+        if let Some(follower) = &mut self.follower {
+            // The follower may pass the game on, and must never be ahead of the journal.
+            self.writer.flush()?;
+            self.stop
+                .fetch_or(follower.stored(scheduled.index + 1, game).is_break(), Ordering::Relaxed);
+        }
+        if game.record.outcome.ending.is_forfeit() { self.check_faults(Some(game)) } else { Ok(()) }
+    }
+
+    fn check_faults(&self, latest: Option<&Game>) -> Result<(), Error> {
+        if !self.progress.has_too_many_faults(self.run.config().max_fault_share) {
+            return Ok(());
+        }
+        let Progress { faults, stored, .. } = *self.progress;
+        let latest =
+            latest.and_then(|game| self.run.fault(game)).map(|fault| fault.trim_end().to_owned());
+        Err(Error::TooManyFaults {
+            faults,
+            games: stored,
+            folder: self.run.folder.join(folder::FAULTS),
+            latest,
+        })
     }
 
     fn hand_in(&mut self, ticket: u64, game: Finished) -> Result<(), Error> {
@@ -67,12 +108,14 @@ impl Desk<'_> {
         if let Err(error) = result {
             self.failure.get_or_insert(error);
             self.is_closed = true;
+            self.stop.store(true, Ordering::Relaxed);
         }
     }
 }
 
 struct Scheduler<'a> {
     config: &'a Config,
+    book: Option<&'a Book>,
     stop: &'a AtomicBool,
     max_lead: u64,
     desk: Mutex<Desk<'a>>,
@@ -80,13 +123,13 @@ struct Scheduler<'a> {
 }
 
 pub(crate) fn play(
-    run: &Run,
-    writer: &mut Writer,
-    progress: &mut Progress,
+    tournament: &mut Tournament,
     threads: usize,
     stop: &AtomicBool,
+    follower: Option<&mut dyn Follower>,
     mut watch: impl FnMut(&Progress),
 ) -> Result<(), Error> {
+    let Tournament { run, writer, progress, book } = tournament;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let workers = pool.current_num_threads();
     let desk = Desk {
@@ -94,16 +137,21 @@ pub(crate) fn play(
         issued: 0,
         stored: 0,
         waiting: BTreeMap::new(),
+        run,
         writer,
         progress,
+        follower: follower.map(|follower| follower as _),
+        stop,
         workers,
         held_back: 0,
         failure: None,
         is_closed: false,
     };
+    desk.check_faults(None)?;
     let max_lead = LEAD_PER_THREAD * workers as u64;
     let scheduler = Scheduler {
         config: run.config(),
+        book: book.as_ref(),
         stop,
         max_lead,
         desk: Mutex::new(desk),
@@ -127,7 +175,7 @@ pub(crate) fn play(
 /// The schedule less the journal. Both come in order, so they are walked side by side.
 fn missing_games(run: &Run) -> impl Iterator<Item = Result<Scheduled, Error>> + Send {
     let config = run.config();
-    let mut rounds = run.rounds().peekable();
+    let (mut rounds, round_size) = (run.rounds().peekable(), config.games() / config.pairs);
     (0..config.pairs).flat_map(move |pair| {
         let (stored, error) =
             match rounds.next_if(|round| !matches!(round, Ok(round) if round.pair > pair)) {
@@ -135,9 +183,15 @@ fn missing_games(run: &Run) -> impl Iterator<Item = Result<Scheduled, Error>> + 
                 Some(Err(error)) => (Vec::new(), Some(Err(error))),
                 None => (Vec::new(), None),
             };
-        let is_missing =
-            move |slot: &Slot| stored.binary_search_by_key(slot, |entry| entry.slot).is_err();
-        error.into_iter().chain(config.round().filter(is_missing).map(move |slot| Ok((pair, slot))))
+        let is_missing = move |(_, slot): &(u64, Slot)| {
+            stored.binary_search_by_key(slot, |entry| entry.slot).is_err()
+        };
+        error.into_iter().chain(
+            (pair * round_size..)
+                .zip(config.round())
+                .filter(is_missing)
+                .map(move |(index, slot)| Ok(Scheduled { pair, slot, index })),
+        )
     })
 }
 
@@ -156,9 +210,13 @@ impl<'a> Scheduler<'a> {
     }
 
     fn work(&self) {
+        let engines = Pool::new(self.stop, None);
         let _shift = Shift(self);
         while let Some((ticket, scheduled)) = self.draw() {
-            let Some(played) = self.play_one(scheduled).transpose() else { break };
+            let played = self.play_one(scheduled, &engines);
+            if matches!(played, Err(Error::Interrupted)) {
+                break;
+            }
             let mut desk = self.lock();
             let stored = played.and_then(|game| desk.hand_in(ticket, game));
             desk.note(stored);
@@ -181,20 +239,25 @@ impl<'a> Scheduler<'a> {
         }
         let scheduled = desk.missing.next()?.map_err(|error| desk.note(Err(error))).ok()?;
         desk.issued += 1;
+        if let Some(follower) = &mut desk.follower {
+            follower.started(
+                scheduled.index + 1,
+                scheduled.slot.engines().map(|engine| self.config.engines[engine].name.as_str()),
+            );
+        }
         Some((desk.issued - 1, scheduled))
     }
 
-    fn play_one(&self, (pair, slot): Scheduled) -> Result<Option<Finished>, Error> {
-        let conditions = &self.config.conditions[slot.variant];
-        let entrants = slot.engines().map(|engine| &self.config.engines[engine]);
-        let seed = seed::of_pair(self.config.seed, conditions.variant, pair);
-        let engines = entrants.map(|entrant| entrant.settings);
-        let fixture = Fixture { conditions, seed, engines, scores_beliefs: self.config.brier };
-        Ok(fixture.play(self.stop)?.map(|record| Finished {
-            slot,
-            outcome: record.outcome,
-            line: line::write(pair, entrants.map(|entrant| entrant.name.as_str()), &record),
-        }))
+    fn play_one(&self, scheduled: Scheduled, pool: &Pool<'_>) -> Result<Finished, Error> {
+        let (config, Scheduled { pair, slot, index }) = (self.config, scheduled);
+        let conditions = Book::open(self.book, &config.conditions[slot.variant], pair, index);
+        let (seed, engines) = (
+            seed::of_pair(config.seed, conditions.variant, pair),
+            slot.engines().map(|engine| &config.engines[engine]),
+        );
+        let record = Fixture { conditions, seed, engines, measures: config.measures }.play(pool)?;
+        let game = Game { pair, names: engines.map(|entrant| entrant.name.clone()), record };
+        Ok(Finished { scheduled, line: line::write(&game), game })
     }
 }
 

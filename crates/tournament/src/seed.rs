@@ -19,6 +19,10 @@ pub(crate) fn of_pair(tournament_seed: u64, variant: Variant, pair: u64) -> u64 
     hash(&[b"pair", &tournament_seed.to_le_bytes(), variant.name().as_bytes(), &pair.to_le_bytes()])
 }
 
+pub(crate) fn of_book(tournament_seed: u64) -> u64 {
+    hash(&[b"book", &tournament_seed.to_le_bytes()])
+}
+
 pub(crate) fn of_opening(pair_seed: u64) -> u64 {
     hash(&[b"opening", &pair_seed.to_le_bytes()])
 }

@@ -8,7 +8,7 @@ use kriegbench_stats::{Estimate, Fit, Meeting, Pool, Scores, misfit_p_value};
 use crate::annotations::Mean;
 use crate::journal::{Entry, Round};
 use crate::{
-    Caveat, Conditions, Config, Entrant, Error, Pairing, Results, Run, Standing, Tables, Tally,
+    Caveat, Conditions, Config, Error, Pairing, Results, Run, Standing, Tables, Tally,
     VariantTables,
 };
 
@@ -38,6 +38,7 @@ pub(crate) fn tables(run: &Run) -> Result<Tables, Error> {
         seed: config.seed,
         games: variants.iter().map(|tables| tables.games).sum(),
         scheduled_games: config.games(),
+        is_one_game: run.manifest.is_one_game,
         variants,
     })
 }
@@ -67,6 +68,7 @@ fn for_each_round(
 struct EngineCounts {
     results: Results,
     tally: Tally,
+    faults: u64,
     /// How many rounds gave it each Brier score, in ten-thousandths, which bounds the memory.
     brier: BTreeMap<u32, u64>,
     /// How many rounds it ended with so many half points from so many games.
@@ -106,8 +108,10 @@ impl Counts {
                 for (engine, side) in game.slot.engines().into_iter().zip(Color::ALL) {
                     let half_points = game.outcome.half_points(side);
                     self.engines[engine].results.count(half_points);
+                    self.engines[engine].faults +=
+                        u64::from(game.outcome.ending.is_forfeit() && half_points == 0);
                     self.engines[engine].tally.add(game.tallies[side as usize]);
-                    if let Some(score) = game.annotations.brier[side as usize].value() {
+                    if let Some(score) = game.brier[side as usize].value() {
                         briers[engine].count(score);
                     }
                     round[engine] = (round[engine].0 + u32::from(half_points), round[engine].1 + 1);
@@ -140,7 +144,8 @@ impl Counts {
             let Tally { moves, illegal, .. } = counts.tally;
             Standing {
                 engine: name(rating.engine),
-                spec: Entrant::spec(&config.engines[rating.engine].settings),
+                spec: config.engines[rating.engine].spec(),
+                faults: counts.faults,
                 group: rating.group,
                 results: counts.results,
                 score: counts.score(),

@@ -17,6 +17,8 @@ pub struct Tables {
     pub games: u64,
     /// The games of the whole schedule.
     pub scheduled_games: u64,
+    /// Whether the run is a lone game from `play`, which makes no pair.
+    pub is_one_game: bool,
     /// Each variant, scored apart.
     pub variants: Vec<VariantTables>,
 }
@@ -86,6 +88,8 @@ pub struct Standing {
     pub group: usize,
     /// Its results against all opponents.
     pub results: Results,
+    /// The games that it lost by a crash, a stall, an illegal move, nonsense or time.
+    pub faults: u64,
     /// Its share of the points.
     pub score: Estimate,
     /// Its rating in the pool.
@@ -124,6 +128,15 @@ pub enum Caveat {
     Twins(Variant, [String; 2]),
     /// The anchor won or lost nearly all its games, so it measures the others badly.
     SaturatedAnchor(Variant, String),
+    /// The opening already ends the game, so the engines never move.
+    OverAtOnce(Variant),
+    /// The run needs more openings than the book has, so some are played again.
+    ShortBook {
+        /// The openings that the run needs.
+        needed: u64,
+        /// Those in the book.
+        available: u64,
+    },
     /// No one scale of ratings explains all the pairings.
     Misfit(Variant),
     /// The engines fall into this many groups that no game connects.

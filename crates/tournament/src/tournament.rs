@@ -4,62 +4,88 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use kriegbench_external::Pool;
+
+use crate::book::Book;
 use crate::journal::{Journal, Writer, line};
 use crate::manifest::Manifest;
-use crate::{Config, Error, Game, Harness, Progress, Run, extension, folder, scheduler};
+use crate::{
+    Caveat, Config, Error, Follower, Game, Harness, Progress, Run, extension, folder, provenance,
+    scheduler,
+};
 
 /// A run's folder, locked for writing.
 #[derive(Debug)]
 pub struct Tournament {
-    run: Run,
-    writer: Writer,
-    progress: Progress,
+    pub(crate) run: Run,
+    pub(crate) writer: Writer,
+    pub(crate) progress: Progress,
+    pub(crate) book: Option<Book>,
+}
+
+/// What opening a tournament would find.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Preview {
+    /// The config, with the seed that would be used.
+    pub config: Config,
+    /// How far the run has come.
+    pub progress: Progress,
+    /// What to beware of.
+    pub caveats: Vec<Caveat>,
 }
 
 impl Tournament {
     /// Starts a run in `folder`, or takes up the one that is there to resume or extend it.
     ///
     /// # Errors
-    /// If the folder cannot be written, another process has it, or `config` contradicts what it
-    /// holds. A stored run is then left as it was.
-    pub fn open(folder: &Path, config: Config, harness: &Harness) -> Result<Self, Error> {
-        Self::open_as(folder, Manifest { harness: harness.clone(), config, is_one_game: false })
+    /// If an external engine will not start, the book is bad, the folder cannot be written, another
+    /// process has it, or `config` contradicts what it holds. A stored run is then left as it was.
+    pub fn open(
+        folder: &Path,
+        config: Config,
+        harness: &Harness,
+        stop: &AtomicBool,
+    ) -> Result<Self, Error> {
+        let (manifest, book) = prepare(folder, config, harness, stop)?;
+        Self::lock(folder, manifest, book)
     }
 
-    fn open_as(folder: &Path, manifest: Manifest) -> Result<Self, Error> {
+    fn lock(folder: &Path, manifest: Manifest, book: Option<Book>) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
-        // Once before the lock, whose file would litter a folder that is not ours, and once under it.
-        let manifest = reconcile(folder, manifest)?;
         let path = folder.join(folder::JOURNAL);
         let mut writer = Writer::lock(&path)?;
+        // Again, since another process may have begun a run here before the lock was ours.
         let manifest = reconcile(folder, manifest)?;
         let run = Run { folder: folder.to_owned(), manifest, journal: Journal::scan(&path)? };
         let progress = stored_progress(&run)?;
         run.manifest.write(folder)?;
         writer.resume(&run.journal)?;
-        Ok(Self { run, writer, progress })
+        Ok(Self { run, writer, progress, book })
     }
 
-    /// What [`Self::open`] would find, with nothing written: the config with the seed that would
-    /// be used, and how far the run has come.
+    /// Makes every check of [`Self::open`] that needs nothing written.
     ///
     /// # Errors
-    /// If `config` contradicts what the folder holds.
+    /// As that does.
     pub fn preview(
         folder: &Path,
         config: Config,
         harness: &Harness,
-    ) -> Result<(Config, Progress), Error> {
-        let manifest =
-            reconcile(folder, Manifest { harness: harness.clone(), config, is_one_game: false })?;
-        let path = folder.join(folder::JOURNAL);
-        if !path.exists() {
-            let progress = Progress::new(&manifest.config);
-            return Ok((manifest.config, progress));
-        }
-        let run = Run { folder: folder.to_owned(), manifest, journal: Journal::scan(&path)? };
-        let progress = stored_progress(&run)?;
-        Ok((run.manifest.config, progress))
+        stop: &AtomicBool,
+    ) -> Result<Preview, Error> {
+        let (manifest, book) = prepare(folder, config, harness, stop)?;
+        let (config, path) = (manifest.config.clone(), folder.join(folder::JOURNAL));
+        let progress = if path.exists() {
+            stored_progress(&Run {
+                folder: folder.to_owned(),
+                manifest,
+                journal: Journal::scan(&path)?,
+            })?
+        } else {
+            Progress::new(&config)
+        };
+        Ok(Preview { caveats: caveats(&config, book.as_ref()), config, progress })
     }
 
     /// Stores what [`Config::play_one_game`] gave as a run of its own.
@@ -73,7 +99,8 @@ impl Tournament {
         game: &Game,
     ) -> Result<(), Error> {
         if Manifest::read(folder, &[])?.is_some() {
-            let is_stored = Run::open(folder)?.game(&game.id()).is_ok_and(|stored| stored == *game);
+            let is_it = |stored: Game| stored.record.first_difference(&game.record).is_none();
+            let is_stored = Run::open(folder)?.game(&game.id()).is_ok_and(is_it);
             return if is_stored {
                 Ok(())
             } else {
@@ -81,9 +108,10 @@ impl Tournament {
             };
         }
         let manifest =
-            Manifest { harness: harness.clone(), config: config.clone(), is_one_game: true };
-        let mut writer = Self::open_as(folder, manifest)?.writer;
-        writer.append(&line::write(game.pair, [&game.names[0], &game.names[1]], &game.record))?;
+            Manifest { is_one_game: true, ..Manifest::new(config.clone(), harness, None)? };
+        let Self { run, mut writer, .. } = Self::lock(folder, reconcile(folder, manifest)?, None)?;
+        run.store_fault(game)?;
+        writer.append(&line::write(game))?;
         writer.sync()
     }
 
@@ -97,22 +125,70 @@ impl Tournament {
         &self.progress
     }
 
+    /// What to beware of before any game is played.
+    pub fn caveats(&self) -> Vec<Caveat> {
+        caveats(self.run.config(), self.book.as_ref())
+    }
+
     /// Plays the missing games on `threads` threads, until none is left or `stop` is set.
     /// `watch` is called several times a second.
     ///
     /// # Errors
-    /// If the journal cannot be written. The games before that are kept.
+    /// If the journal cannot be written, an engine will not start again, or too many games are
+    /// forfeited. The games before that are kept, and `stop` is set.
     pub fn play(
         &mut self,
         threads: usize,
         stop: &AtomicBool,
+        follower: Option<&mut dyn Follower>,
         watch: impl FnMut(&Progress),
     ) -> Result<(), Error> {
-        scheduler::play(&self.run, &mut self.writer, &mut self.progress, threads, stop, watch)?;
-        self.writer.sync()?;
+        let played = scheduler::play(self, threads, stop, follower, watch);
+        let synced = self.writer.sync();
         self.run.journal = Journal::scan(&self.run.folder.join(folder::JOURNAL))?;
-        Ok(())
+        played.and(synced)
     }
+}
+
+/// Reads the book, checks the config against the folder, and then starts each external engine once.
+fn prepare(
+    folder: &Path,
+    mut config: Config,
+    harness: &Harness,
+    stop: &AtomicBool,
+) -> Result<(Manifest, Option<Book>), Error> {
+    if let Some(stored) = Manifest::read(folder, &[])?.filter(|_| config.is_seed_drawn) {
+        config.seed = stored.config.seed;
+    }
+    let book = Book::of(&config)?;
+    let mut manifest = reconcile(folder, Manifest::new(config, harness, book.as_ref())?)?;
+    let pool = Pool::new(stop, None);
+    for entrant in &manifest.config.engines {
+        if let Some(program) = manifest.programs.get_mut(&entrant.name) {
+            program.id_name = provenance::audition(entrant, &manifest.config, &pool)?;
+        }
+    }
+    Ok((manifest, book))
+}
+
+fn caveats(config: &Config, book: Option<&Book>) -> Vec<Caveat> {
+    let is_over = |conditions: &&crate::Conditions| {
+        conditions.variant.game_loop().plays_on(conditions, 0) == Ok(false)
+    };
+    let over = config
+        .conditions
+        .iter()
+        .filter(is_over)
+        .map(|conditions| Caveat::OverAtOnce(conditions.variant));
+    let short = book
+        .map(|book| (book.needed_by(config), book.len()))
+        .filter(|(needed, available)| needed > available);
+    config
+        .twins()
+        .into_iter()
+        .chain(over)
+        .chain(short.map(|(needed, available)| Caveat::ShortBook { needed, available }))
+        .collect()
 }
 
 /// The manifest that `folder` gets if `wanted` may go on with what it holds.
@@ -131,11 +207,16 @@ fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest, Error> {
             None => Ok(wanted),
         };
     };
-    if wanted.config.is_seed_drawn {
-        wanted.config.seed = stored.config.seed;
-    }
-    let contradictions = extension::contradictions(&stored, &wanted.config, &wanted.harness);
+
+    let contradictions = extension::contradictions(&stored, &wanted);
     if contradictions.is_empty() {
+        // An engine keeps the digests that it first had: files that it has written since are no inputs.
+        let known: Vec<_> = stored
+            .programs
+            .into_iter()
+            .filter(|(name, _)| wanted.programs.contains_key(name))
+            .collect();
+        wanted.programs.extend(known);
         return Ok(Manifest { harness: stored.harness, ..wanted });
     }
     let list = contradictions.join("\n  ");

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kriegbench_board::{DrawRules, Position};
+use kriegbench_board::{Chess960, DrawRules, Position};
 
 use crate::play::{Kriegspiel, Open, VariantLoop};
 
@@ -14,17 +14,20 @@ pub enum Variant {
     Kriegspiel,
     /// Ordinary chess.
     Orthodox,
+    /// Chess from one of 960 shuffled home ranks.
+    Chess960,
 }
 
 impl Variant {
     /// Every variant.
-    pub const ALL: &[Self] = &[Self::Kriegspiel, Self::Orthodox];
+    pub const ALL: &[Self] = &[Self::Kriegspiel, Self::Orthodox, Self::Chess960];
 
     /// The name in configs, ids and exports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Kriegspiel => "kriegspiel",
             Self::Orthodox => "orthodox",
+            Self::Chess960 => "chess960",
         }
     }
 
@@ -32,6 +35,7 @@ impl Variant {
         match self {
             Self::Kriegspiel => &Kriegspiel,
             Self::Orthodox => &Open::<Position>::LOOP,
+            Self::Chess960 => &Open::<Chess960>::LOOP,
         }
     }
 

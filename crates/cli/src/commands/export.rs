@@ -3,10 +3,12 @@ use std::path::PathBuf;
 
 use kriegbench_report::export::{Announcements, Games};
 
-use crate::exit::{Exit, Failure};
+use kriegbench_report::pgn;
+
+use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
 
-/// Write a run's games, or all that the referee announced, as CSV
+/// Write a run's games, or all that the referee announced, as CSV or PGN
 ///
 /// Rows come in schedule order and hold no timings, so the same games give the same bytes.
 #[derive(clap::Args)]
@@ -24,6 +26,12 @@ pub(crate) struct Args {
     /// Leave out all that this side could not know
     #[arg(long, default_value = "referee", ignore_case = true)]
     view: View,
+    /// In PGN, give each move's score, depth and time, where the run has them
+    #[arg(long)]
+    annotations: bool,
+    /// In PGN, tag Kriegspiel games [Variant "Kriegspiel"], which many chess programs refuse
+    #[arg(long)]
+    variant_tag: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,6 +40,8 @@ enum What {
     Games,
     /// One row for each answer in a Kriegspiel game
     Announcements,
+    /// Strict PGN
+    Pgn,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
@@ -43,11 +53,30 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             for game in games {
                 let game = game?;
                 match args.view.viewer() {
-                    Some(viewer) => rows.write_as_seen(&game, &run.steps(&game)?, viewer)?,
+                    Some(viewer) => rows.write_as_seen(
+                        &game,
+                        &run.steps(&game)?,
+                        viewer,
+                        &run.fixture(&game)?.conditions,
+                    )?,
                     None => rows.write(&game)?,
                 }
             }
             rows.finish()?;
+        }
+        What::Pgn => {
+            let mut style = pgn::Style::default();
+            (style.event, style.viewer) =
+                (Some(run.config().name().to_owned()), args.view.viewer());
+            (style.is_annotated, style.tags_kriegspiel) = (args.annotations, args.variant_tag);
+            for game in games {
+                let game = game?;
+                write!(
+                    out,
+                    "{}",
+                    pgn::game(&game, &run.steps(&game)?, &run.fixture(&game)?.conditions, &style)
+                )?;
+            }
         }
         What::Announcements => {
             let mut rows = Announcements::new(out)?;
@@ -55,6 +84,11 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
                 let game = game?;
                 if !game.record.variant.is_open() {
                     rows.write(&game, &run.steps(&game)?, args.view.viewer())?;
+                } else if args.game.is_some() {
+                    warn(format_args!(
+                        "a game of {} has no referee, and so no announcements",
+                        game.record.variant
+                    ));
                 }
             }
             rows.finish()?;

@@ -1,6 +1,9 @@
 //! One file for each command.
 
+pub(crate) mod check_engine;
+pub(crate) mod engine;
 pub(crate) mod export;
+pub(crate) mod fastchess;
 pub(crate) mod perft;
 pub(crate) mod play;
 pub(crate) mod referee;

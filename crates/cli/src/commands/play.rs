@@ -1,17 +1,19 @@
-use std::io::Write;
+use std::fs::File;
+use std::io::{LineWriter, Write};
 use std::path::PathBuf;
 
 use kriegbench_referee::RuleSet;
 use kriegbench_report::game::{self, Boards};
 use kriegbench_tournament::{Config, Tournament, Variant};
 
-use crate::exit::{Exit, Failure, tell};
+use crate::exit::{Exit, Failure, tell, warn};
 use crate::options::{self, Sets};
 
 /// Play one game from its seed, with no stored run
 ///
-/// A SPEC is an engine's keys on one line (particles=64,probe_fee=20), a level (recruit, cadet,
-/// captain, colonel, general), a baseline (random, recapture) or a name in --config.
+/// A SPEC is an engine's keys on one line (particles=64,probe_fee=20 or
+/// command=stockfish,depth=5), a level (recruit, cadet, captain, colonel, general),
+/// a baseline (random, recapture) or a name in --config.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: kriegbench play --seed 7 --white particles=256,probe_fee=10 --black cadet"
@@ -53,11 +55,14 @@ pub(crate) struct Args {
     #[command(flatten)]
     sets: Sets,
     /// Exit with 1 unless the game has this digest
-    #[arg(long, value_name = "DIGEST")]
+    #[arg(long, value_name = "DIGEST", value_parser = digest)]
     expect: Option<String>,
     /// Store the game in this folder, for `show` and `export`
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Write every line that is exchanged with external engines to this file
+    #[arg(long, value_name = "FILE")]
+    log_engine: Option<PathBuf>,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
@@ -68,6 +73,13 @@ enum Format {
     /// Text
     Table,
     Json,
+}
+
+fn digest(text: &str) -> Result<String, &'static str> {
+    let is_digest = !text.is_empty() && text.chars().all(|mark| mark.is_ascii_hexdigit());
+    is_digest
+        .then(|| text.to_ascii_lowercase())
+        .ok_or("a digest is hexadecimal digits, as at the end of a replay line")
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
@@ -84,7 +96,21 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let config =
         Config::of_one_game(args.config.as_deref(), [&args.white, &args.black], &overrides)?;
     let (harness, fixture) = (options::harness(), config.one_game());
-    let played = config.play_one_game()?;
+    let create = |path: &PathBuf| {
+        let file = File::create(path).map_err(|error| {
+            Failure::new(Exit::BadInput, format_args!("cannot write {}: {error}", path.display()))
+        });
+        file.map(LineWriter::new)
+    };
+    let played = config.play_one_game(
+        &*options::stop_on_signals()?,
+        args.log_engine.as_ref().map(create).transpose()?,
+    )?;
+    played
+        .record
+        .fault()
+        .iter()
+        .for_each(|fault| warn(format_args!("an engine forfeited: {fault}")));
     if let Some(folder) = &args.out {
         Tournament::store_one_game(folder, &config, &harness, &played)?;
         tell(format_args!("Stored as game {} in {}", played.id(), folder.display()));
@@ -94,22 +120,24 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let text = match args.format {
         Format::Json => game::json(&played, &replay_line),
         Format::Table => {
-            let story =
-                game::story(&played, &played.record.steps(fixture.conditions)?, None, Boards::Last);
+            let story = game::story(
+                &played,
+                &played.record.steps(&fixture.conditions)?,
+                None,
+                Boards::Last,
+            );
             format!("{story}\n\n{replay_line}")
         }
     };
     let written = writeln!(out, "{text}").and_then(|()| out.flush());
     let digest = played.record.digest();
-    if let Some(expected) =
-        args.expect.as_ref().filter(|expected| !expected.eq_ignore_ascii_case(&digest))
-    {
+    if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != digest) {
         let message = format!(
             "this is not the expected game: its digest is {digest}, not {expected}.\nThis build is {harness}. \
              If the replay line names another engine revision, build the commit that it names. \
-             Otherwise its seed, rules or settings have been changed."
+             Otherwise its seed, rules, settings or external engines are not the same, or the game had a clock."
         );
-        return Err(Failure::new(Exit::Differed, message));
+        return Err(Failure::new(Exit::Failed, message));
     }
     written?;
     Ok(Exit::Done)

@@ -3,7 +3,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use kriegbench_referee::RuleSet;
 use kriegbench_tournament::RefereeConsole;
 
-use crate::exit::{Exit, Failure, tell};
+use crate::exit::{Exit, Failure, tell, warn};
 use crate::options;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -48,7 +48,16 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             Err(error) => return Err(refuse(&error.to_string())),
         }
         match console.reply(&String::from_utf8_lossy(&line)) {
-            Ok(words) => writeln!(out, "{words}")?,
+            Ok(words) => {
+                writeln!(out, "{words}")?;
+                // The answers have no word for a game that ends otherwise than by a move.
+                if let Some(outcome) = console.outcome().filter(|_| !words.starts_with("moved")) {
+                    warn(format_args!(
+                        "standard input, line {number}: the game is over ({}); start another with `new`",
+                        outcome.ending
+                    ));
+                }
+            }
             Err(reason) => {
                 writeln!(out, "error {reason}")?;
                 tell(format_args!("error: standard input, line {number}: {reason}"));

@@ -10,8 +10,9 @@ use crate::options::{self, Sets, Threads};
 
 /// Play stored games again from their seeds, and compare every attempt
 ///
-/// Exits with 0 if all are the same and 1 if any differs. Games of another engine revision cannot
-/// be played again: they are checked against the rules, and the exit code is 3.
+/// Exits with 0 if all are the same and 1 if any differs. Games of another engine revision, of a
+/// changed program or with a clock cannot be played again: they are
+/// checked against the rules, and the exit code is 3.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench reproduce results/quickstart")]
 pub(crate) struct Args {
@@ -30,8 +31,12 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let as_stored = options::open_run(&args.dir)?;
     let run = as_stored.with_overrides(&args.sets.with_flags(&[])?)?;
     let mut meter = Meter::new(0, if args.game.is_some() { 1 } else { run.config().games() });
-    let reproduction =
-        run.reproduce(args.game.as_deref(), args.threads.count(), |done| meter.show(done, ""))?;
+    let reproduction = run.reproduce(
+        args.game.as_deref(),
+        args.threads.count(),
+        &*options::stop_on_signals()?,
+        |done| meter.show(done, ""),
+    )?;
     drop(meter);
 
     let mut lines = Vec::new();
@@ -39,15 +44,15 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         let game = &difference.game;
         lines.push(format!("{} differs: {}", game.id(), difference.detail));
         lines.push(format!(
-            "  {}",
+            "  The stored game: {}",
             replay_line(&as_stored.fixture(game)?, &game.record, run.harness())
         ));
     }
     lines.push(notes::reproduction(&reproduction, run.harness(), &options::harness()));
     let exit = match reproduction.differing {
-        0 if reproduction.is_replayed && reproduction.games > 0 => Exit::Done,
+        0 if reproduction.obstacles.is_empty() && reproduction.replayed > 0 => Exit::Done,
         0 => Exit::Undecided,
-        _ => Exit::Differed,
+        _ => Exit::Failed,
     };
     writeln!(out, "{}", lines.join("\n"))?;
     Ok(exit)

@@ -1,12 +1,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use indicatif::HumanCount;
 use kriegbench_report::{notes, tables};
-use kriegbench_tournament::{Config, Tournament};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use kriegbench_tournament::{Config, Preview, Tournament};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::meter::Meter;
@@ -50,36 +47,39 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let config = Config::load(&args.config, &args.sets.with_flags(&flags)?)?;
     let folder =
         args.out.clone().unwrap_or_else(|| Path::new("results").join(config.folder_name()));
-    config.twins().iter().map(notes::caveat).for_each(warn);
+    let stop = options::stop_on_signals()?;
     if args.dry_run {
-        let (config, progress) = Tournament::preview(&folder, config, &options::harness())?;
-        writeln!(out, "{}", notes::plan(&config, &progress))?;
+        let Preview { config, progress, caveats, .. } =
+            Tournament::preview(&folder, config, &options::harness(), &stop)?;
+        caveats.iter().map(notes::caveat).for_each(warn);
+        let plan =
+            if matches!(args.format, TableFormat::Json) { notes::plan_json } else { notes::plan };
+        writeln!(out, "{}", plan(&config, &progress))?;
         return Ok(Exit::Done);
     }
 
-    let stop = stop_on_signals()?;
-    let mut tournament = Tournament::open(&folder, config, &options::harness())?;
+    let mut tournament = Tournament::open(&folder, config, &options::harness(), &stop)?;
     options::warn_of_damage(tournament.run());
+    tournament.caveats().iter().map(notes::caveat).for_each(warn);
     tell(notes::headline(tournament.run().config()));
     let (reused, total) = (tournament.progress().stored, tournament.progress().total);
+    if reused > 0 && tournament.run().config().is_seed_drawn() {
+        tell("The stored run keeps its seed. For a new one, give another folder with --out.");
+    }
     let mut meter = Meter::new(reused, total);
-    tournament.play(args.threads.count(), &stop, |progress| {
+    let played = tournament.play(args.threads.count(), &stop, None, |progress| {
         meter.show(progress.stored, &notes::running_score(progress))
-    })?;
+    });
     let (stored, seconds) = (tournament.progress().stored, meter.elapsed().as_secs_f64());
     drop(meter);
     tell(format_args!(
-        "Played {} games in {seconds:.1} s and reused {reused}. The run is in {}",
-        stored - reused,
+        "{} The run is in {}",
+        notes::stretch(stored - reused, reused, seconds),
         folder.display()
     ));
 
-    let results = tournament.run().tables()?;
-    for &(name, format) in tables::DERIVED_FILES {
-        let mut contents = Vec::new();
-        tables::write(&results, format, &mut contents)?;
-        tournament.run().write_derived(name, &contents)?;
-    }
+    let results = options::write_derived(tournament.run());
+    played?;
     if stored < total {
         tell(format_args!(
             "Interrupted with {} games to go. The same command resumes the run.",
@@ -87,23 +87,6 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         ));
         return Ok(Exit::Interrupted);
     }
-    tables::write(&results, args.format.into(), out)?;
+    tables::write(&results?, args.format.into(), out)?;
     Ok(Exit::Done)
-}
-
-/// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
-fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(
-            signal,
-            Exit::Interrupted as i32,
-            stop.clone(),
-        )
-        .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
-        .map_err(|error| {
-            Failure::new(Exit::Broke, format_args!("cannot watch for Ctrl-C: {error}"))
-        })?;
-    }
-    Ok(stop)
 }

@@ -40,6 +40,11 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         }
     };
     let replay_line = game::replay_line(&run.fixture(&stored)?, &stored.record, run.harness());
-    writeln!(out, "Game {}\n{story}\n\n{replay_line}", stored.id())?;
+    let fault = run
+        .fault(&stored)
+        .filter(|_| args.view.viewer().is_none())
+        .map(|fault| format!("{fault}\n"))
+        .unwrap_or_default();
+    writeln!(out, "Game {}\n{story}\n\n{fault}{replay_line}", stored.id())?;
     Ok(Exit::Done)
 }

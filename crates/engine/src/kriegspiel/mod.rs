@@ -13,7 +13,7 @@ mod tests;
 #[cfg(feature = "training")]
 pub mod training;
 
-use kriegbench_board::{BitBoard, Color, Piece};
+use kriegbench_board::{BitBoard, Color, Ending, Limits, Piece};
 use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
 
 use self::belief::Pool;
@@ -75,8 +75,8 @@ impl ParticlePlayer {
 }
 
 impl Player for ParticlePlayer {
-    fn attempt(&mut self) -> Attempt {
-        self.attempt_judged_by(&mut Gain::trained().charging(self.settings.probe_fee))
+    fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
+        Ok(self.attempt_judged_by(&mut Gain::trained().charging(self.settings.probe_fee)))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {

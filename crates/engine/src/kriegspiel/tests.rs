@@ -48,7 +48,7 @@ fn watch(
         let is_own = referee.side_to_move() == side;
         let (mover, other): (&mut dyn Player, &mut dyn Player) =
             if is_own { (&mut engine, &mut *opponent) } else { (&mut *opponent, &mut engine) };
-        let attempt = mover.attempt();
+        let attempt = mover.attempt(&Limits::default()).unwrap();
         let heard = referee.judge(attempt);
         assert_ne!(heard, Answer::Nonsense, "{attempt} in {truth}");
         if referee.outcome().is_some() {
@@ -172,7 +172,7 @@ fn every_instruction_set_plays_the_same_games() {
         let (mut referee, mut attempts) = (Referee::new(rules, draws, start), Vec::new());
         while referee.outcome().is_none() {
             let side = referee.side_to_move();
-            let attempt = players[side as usize].attempt();
+            let attempt = players[side as usize].attempt(&Limits::default()).unwrap();
             let answer = referee.judge(attempt);
             players[side as usize].hear(Whose::Own(attempt), &answer);
             if rules.is_public(&answer) {

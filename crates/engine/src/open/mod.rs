@@ -1,5 +1,6 @@
 //! The player of open games: one search for every variant, and an evaluation for each.
 
+mod budget;
 mod evaluation;
 mod ordering;
 mod orthodox;

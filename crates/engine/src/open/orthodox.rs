@@ -1,6 +1,6 @@
-//! Orthodox chess, as the search sees it.
+//! Orthodox chess and Chess960, as the search sees them.
 
-use kriegbench_board::{Move, Piece, Position, Rank, Rules, attacks};
+use kriegbench_board::{Chess960, Move, Piece, Position, Rank, Rules, attacks};
 
 use super::{MoveFacts, Searchable, evaluation};
 
@@ -72,5 +72,31 @@ impl Searchable for Position {
         let army = self.army(self.side_to_move());
         let has_pieces = army.men() != army.of(Piece::Pawn) | army.of(Piece::King);
         self.after_passing().filter(|_| has_pieces)
+    }
+}
+
+impl Searchable for Chess960 {
+    fn evaluate(&self) -> i32 {
+        self.0.evaluate()
+    }
+
+    fn is_in_check(&self) -> bool {
+        self.0.is_in_check()
+    }
+
+    fn for_each_winning_move(&self, visit: impl FnMut(Move)) {
+        self.0.for_each_winning_move(visit);
+    }
+
+    fn facts(&self, mv: Move) -> MoveFacts {
+        self.0.facts(mv)
+    }
+
+    fn exchange(&self, mv: Move) -> i32 {
+        self.0.exchange(mv)
+    }
+
+    fn after_null_move(&self) -> Option<Self> {
+        self.0.after_null_move().map(Self)
     }
 }

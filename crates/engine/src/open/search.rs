@@ -1,8 +1,11 @@
-//! Alpha-beta with iterative deepening, limited by a count of nodes.
+//! Alpha-beta with iterative deepening, within a budget of nodes, depth or time.
 
-use kriegbench_board::{DrawRules, Game, OpenPlayer, Outcome};
+use std::ops::Range;
+
+use kriegbench_board::{Choice, DrawRules, Ending, Game, Limits, OpenPlayer, Outcome, Score};
 
 use super::Searchable;
+use super::budget::Budget;
 use super::ordering::{Ordering, Ranked, select_best};
 use super::table::{Bound, Entry, Table};
 use crate::baseline::random_move;
@@ -17,8 +20,7 @@ const DECISIVE: i32 = MATE - MAX_PLY as i32 - 1;
 const FUTILITY_MARGIN: i32 = 90;
 
 pub(crate) struct AlphaBeta<P: Searchable> {
-    nodes_per_move: u32,
-    blunder_rate: f64,
+    settings: Settings,
     dice: Dice,
     /// Nudges each evaluation by a few centipawns, so that seeds and salts give different games.
     taste: u64,
@@ -29,60 +31,71 @@ pub(crate) struct AlphaBeta<P: Searchable> {
     line: Vec<u64>,
     /// The moves of every node on that line, one stretch for each.
     moves: Vec<Ranked<P::Move>>,
-    nodes_left: u32,
+
     best: Option<P::Move>,
 }
 
 impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
-    fn choose(&mut self, game: &Game<P>) -> P::Move {
+    fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         let position = game.position();
-        if self.dice.chance(self.blunder_rate) {
-            return random_move(position, &mut self.dice);
+        if self.dice.chance(self.settings.blunder_rate) {
+            return Ok(Choice::new(random_move(position, &mut self.dice)));
         }
-        (self.draws, self.nodes_left, self.best) = (game.draw_rules(), self.nodes_per_move, None);
-        for depth in 1..MAX_PLY as i32 {
+        let mut budget = Budget::new(&self.settings, limits, position.side_to_move());
+        self.table.allocate(budget.nodes());
+        (self.draws, self.best) = (game.draw_rules(), None);
+        let mut finished = None;
+        for depth in 1..=budget.depth.min(MAX_PLY as u32 - 1) {
             self.moves.clear();
             self.line.clear();
             self.line.extend(game.repeatable_keys().split_last().map_or(&[][..], |split| split.1));
-            match self.search(position, depth, 0, -MATE, MATE) {
-                Some(score) if score < MATE - depth => {}
-                _ => break,
+            let Some(score) = self.search(&mut budget, position, depth as i32, 0, -MATE..MATE)
+            else {
+                break;
+            };
+            finished = Some((depth, score));
+            if score >= MATE - depth as i32 || !budget.allows_another_iteration() {
+                break;
             }
         }
-        self.best.unwrap_or_else(|| random_move(position, &mut self.dice))
+        let mut choice =
+            Choice::new(self.best.unwrap_or_else(|| random_move(position, &mut self.dice)));
+        (choice.depth, choice.score) =
+            finished.map(|(depth, score)| (depth, as_reported(score))).unzip();
+        Ok(choice)
     }
 }
 
 impl<P: Searchable> AlphaBeta<P> {
     pub(crate) fn new(settings: &Settings, mut dice: Dice) -> Self {
         Self {
-            nodes_per_move: settings.nodes,
-            blunder_rate: settings.blunder_rate,
+            settings: *settings,
             taste: u64::from(dice.word()) << 32 | u64::from(dice.word()) | 1,
             dice,
-            table: Table::new(settings.nodes),
+            table: Table::default(),
             ordering: Ordering::new(MAX_PLY),
             draws: DrawRules::OPEN,
             line: Vec::new(),
             moves: Vec::new(),
-            nodes_left: 0,
+
             best: None,
         }
     }
 
-    /// The score for the side to move, or `None` once the nodes are spent.
+    /// The score for the side to move, or `None` once the budget is spent.
     fn search(
         &mut self,
+        budget: &mut Budget<'_>,
         position: &P,
         depth: i32,
         ply: usize,
-        mut alpha: i32,
-        beta: i32,
+        window: Range<i32>,
     ) -> Option<i32> {
+        let Range { start: mut alpha, end: beta } = window;
         // 1. Games that are over. One repetition is enough: it could be repeated again.
         let key = position.key();
         if ply > 0 {
-            self.nodes_left = self.nodes_left.checked_sub(1)?;
+            budget.spend_node()?;
             if let Some(outcome) = position.outcome() {
                 return Some(score_of(outcome, position, ply));
             }
@@ -120,7 +133,7 @@ impl<P: Searchable> AlphaBeta<P> {
         self.line.push(key);
         if !is_principal && !in_check && depth > 0 && estimate >= beta && beta.abs() < DECISIVE {
             let holds = (depth <= 4 && estimate - FUTILITY_MARGIN * depth >= beta)
-                || self.holds_after_passing(position, depth, ply, beta)?;
+                || self.holds_after_passing(budget, position, depth, ply, beta)?;
             if holds {
                 self.line.pop();
                 return Some(beta);
@@ -176,13 +189,19 @@ impl<P: Searchable> AlphaBeta<P> {
             };
             let mut score = alpha + 1;
             if reduction > 0 {
-                score = -self.search(&next, remaining - reduction, ply + 1, -alpha - 1, -alpha)?;
+                score = -self.search(
+                    budget,
+                    &next,
+                    remaining - reduction,
+                    ply + 1,
+                    -alpha - 1..-alpha,
+                )?;
             }
             if score > alpha && is_principal && tried > 0 && depth > 1 {
-                score = -self.search(&next, remaining, ply + 1, -alpha - 1, -alpha)?;
+                score = -self.search(budget, &next, remaining, ply + 1, -alpha - 1..-alpha)?;
             }
             if score > alpha {
-                score = -self.search(&next, remaining, ply + 1, -beta, -alpha)?;
+                score = -self.search(budget, &next, remaining, ply + 1, -beta..-alpha)?;
             }
 
             // 8. Keep the best. At the root it counts even if this iteration is never finished.
@@ -211,6 +230,7 @@ impl<P: Searchable> AlphaBeta<P> {
     /// The null-move test.
     fn holds_after_passing(
         &mut self,
+        budget: &mut Budget<'_>,
         position: &P,
         depth: i32,
         ply: usize,
@@ -219,12 +239,22 @@ impl<P: Searchable> AlphaBeta<P> {
         let Some(passed) = position.after_null_move().filter(|_| depth >= 2) else {
             return Some(false);
         };
-        Some(-self.search(&passed, depth - 4 - depth / 4, ply + 1, -beta, 1 - beta)? >= beta)
+        Some(
+            -self.search(budget, &passed, depth - 4 - depth / 4, ply + 1, -beta..1 - beta)? >= beta,
+        )
     }
 }
 
 fn score_of<P: Searchable>(outcome: Outcome, position: &P, ply: usize) -> i32 {
     (i32::from(outcome.half_points(position.side_to_move())) - 1) * (MATE - ply as i32)
+}
+
+fn as_reported(score: i32) -> Score {
+    if score.abs() > DECISIVE {
+        Score::Mate(score.signum() * (MATE - score.abs() + 1) / 2)
+    } else {
+        Score::Centipawns(score)
+    }
 }
 
 /// The table counts a mate's plies from its own position, and the search from the root.

@@ -19,10 +19,19 @@ pub(super) struct Entry<M> {
 
 pub(super) struct Table<M>(Vec<Option<Entry<M>>>);
 
+impl<M> Default for Table<M> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
 impl<M: Copy> Table<M> {
-    /// A table for searches of `nodes` nodes. Its size is part of how the engine plays.
-    pub(super) fn new(nodes: u32) -> Self {
-        Self(vec![None; (nodes.clamp(256, 1 << 19) * 4).next_power_of_two() as usize])
+    /// Sizes the table for a game's first search, of `nodes` nodes. The size is part of how the
+    /// engine plays.
+    pub(super) fn allocate(&mut self, nodes: u32) {
+        if self.0.is_empty() {
+            self.0 = vec![None; (nodes.clamp(256, 1 << 16) * 4).next_power_of_two() as usize];
+        }
     }
 
     fn index(&self, key: u64) -> usize {

@@ -41,7 +41,9 @@ fn blocks(tables: &Tables) -> Vec<Block> {
         count_of(tables.games, "game"),
         tables.seed
     ))];
-    if tables.games < tables.scheduled_games {
+    if tables.is_one_game {
+        blocks.push(Block::Paragraph("The folder holds one game from `play`, which makes no pair. `show` and `export` give it.".to_owned()));
+    } else if tables.games < tables.scheduled_games {
         let (counted, all) = (count(tables.games), count(tables.scheduled_games));
         blocks.push(Block::Paragraph(format!("The run is unfinished: {counted} of its {all} games are in whole pairs, and only those count.")));
     }
@@ -73,6 +75,7 @@ fn results(results: Results) -> [String; 3] {
 }
 
 fn standings(variant: &VariantTables) -> Sheet {
+    let has_faults = variant.standings.iter().any(|row| row.faults > 0);
     let has_groups = variant.standings.iter().any(|row| row.group > 0);
     let rows = variant.standings.iter().map(|row| {
         let group = if has_groups { (row.group + 1).to_string() } else { NO_FIGURE.to_owned() };
@@ -80,6 +83,7 @@ fn standings(variant: &VariantTables) -> Sheet {
             row.illegal_per_move.map_or(NO_FIGURE.to_owned(), |rate| format!("{rate:.2}"));
         let mut cells = vec![group, row.engine.clone(), count(row.results.games())];
         cells.extend(results(row.results));
+        cells.push(if has_faults { count(row.faults) } else { NO_FIGURE.to_owned() });
         cells.extend(figures::score(row.score));
         cells.extend(figures::elo(row.elo));
         cells.extend([figures::elo_inline(row.gap), illegal, figures::brier(row.brier)]);
@@ -92,6 +96,7 @@ fn standings(variant: &VariantTables) -> Sheet {
         "Wins",
         "Draws",
         "Losses",
+        "Faults",
         "Score",
         "95% interval",
         "Elo",
@@ -104,7 +109,13 @@ fn standings(variant: &VariantTables) -> Sheet {
 }
 
 fn scale(variant: &VariantTables) -> String {
-    let zero = variant.anchor.as_deref().unwrap_or("the pool's mean");
+    let rated = variant.standings.iter().filter(|row| row.elo.value.is_some()).count();
+    let mean = if (1..variant.standings.len()).contains(&rated) {
+        "the mean of the finite ratings"
+    } else {
+        "the pool's mean"
+    };
+    let zero = variant.anchor.as_deref().unwrap_or(mean);
     format!(
         "Elo is relative to {zero}. Having White is worth {}.",
         figures::elo_inline(variant.white_advantage)
@@ -117,10 +128,12 @@ fn pairings(variant: &VariantTables) -> Sheet {
         cells.extend(results(row.results));
         cells.push(row.pentanomial.map(|pairs| pairs.to_string()).join(" "));
         cells.extend(figures::elo(row.elo));
-        // A likelihood is never a certainty, whatever it rounds to.
+        // On very few pairs its normal approximation claims a certainty that the interval denies.
+        let is_open =
+            row.elo.low.is_none_or(|low| low < 0.0) && row.elo.high.is_none_or(|high| high > 0.0);
+        let los = row.los.filter(|los| !is_open || (0.005..=0.995).contains(los));
         cells.push(
-            row.los
-                .map_or(NO_FIGURE.to_owned(), |los| figures::percent(los.clamp(1e-9, 1.0 - 1e-9))),
+            los.map_or(NO_FIGURE.to_owned(), |los| figures::percent(los.clamp(1e-9, 1.0 - 1e-9))),
         );
         cells
     });

@@ -9,7 +9,7 @@ use crate::notes;
 use crate::spreadsheet::{Csv, text_cell};
 
 const STANDINGS: &str = "variant,engine,games,wins,draws,losses,score,score_low,score_high,elo,elo_low,elo_high,\
-                         illegal_per_move,gap,gap_low,gap_high,brier,brier_low,brier_high,group,spec";
+                         illegal_per_move,gap,gap_low,gap_high,faults,brier,brier_low,brier_high,group,spec";
 const PAIRINGS: &str =
     "variant,first,second,games,wins,draws,losses,pentanomial,elo,elo_low,elo_high,los";
 
@@ -44,6 +44,7 @@ fn standing(row: &Standing) -> Json {
         "gap": elo(row.gap.value),
         "gap_low": elo(row.gap.low),
         "gap_high": elo(row.gap.high),
+        "faults": row.faults,
         "brier": share(row.brier.value),
         "brier_low": share(row.brier.low),
         "brier_high": share(row.brier.high),

@@ -1,11 +1,14 @@
 //! A tournament's config: read from TOML, checked, and with every default filled in.
 
 pub(crate) mod conditions;
-pub(crate) mod engines;
+mod engines;
+mod entrant;
 mod error;
+mod fastchess;
 mod file;
 mod one_game;
 mod overrides;
+pub(crate) mod spec;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -13,19 +16,33 @@ mod tree;
 
 use std::path::Path;
 
-pub use self::engines::Entrant;
 pub use self::error::ConfigError;
 use self::error::suggest;
+pub use self::fastchess::{Match, PgnOut};
 pub use self::overrides::Override;
 use self::tree::Node;
-use crate::{Caveat, Conditions, Variant};
+use crate::play::Measures;
+use crate::{Caveat, Conditions, Entrant, Variant};
 
 const KEYS: &[&str] = &[
-    "name", "seed", "variants", "pairs", "schedule", "anchor", "brier", "include", "rules",
-    "openings", "engine",
+    "name",
+    "seed",
+    "variants",
+    "pairs",
+    "schedule",
+    "anchor",
+    "brier",
+    "annotate",
+    "max_fault_share",
+    "include",
+    "rules",
+    "openings",
+    "adjudication",
+    "engine",
 ];
 
 const DEFAULT_PAIRS: u64 = 100;
+const DEFAULT_MAX_FAULT_SHARE: f64 = 0.02;
 const MAX_GAMES: u64 = 1_000_000_000;
 
 /// Who meets whom.
@@ -58,8 +75,9 @@ pub struct Config {
     pub(crate) pairs: u64,
     pub(crate) format: Format,
     pub(crate) anchor: Option<usize>,
-    /// Whether the beliefs of Kriegspiel players are scored.
-    pub(crate) brier: bool,
+    pub(crate) measures: Measures,
+    /// The share of the games that may be forfeited.
+    pub(crate) max_fault_share: f64,
     pub(crate) engines: Vec<Entrant>,
 }
 
@@ -89,6 +107,7 @@ impl Config {
         // An override may change what is included, or an engine that is included.
         let (of_engines, others): (Vec<_>, Vec<_>) =
             overrides.iter().partition(|change| change.is_of_engine());
+        others.iter().for_each(|change| change.displace_openings(&mut root));
         others.iter().try_for_each(|change| change.apply(&mut root))?;
         root.expect_keys(KEYS)?;
         file::include_engines(&mut root, path.parent().unwrap_or(Path::new("")))?;
@@ -123,7 +142,13 @@ impl Config {
                 .read("schedule", |node| node.choice(&formats, Format::name))?
                 .unwrap_or(formats[0]),
             anchor: root.read("anchor", |node| read_anchor(node, &engines))?,
-            brier: root.read("brier", Node::boolean)?.unwrap_or(false),
+            measures: Measures {
+                brier: root.read("brier", Node::boolean)?.unwrap_or(false),
+                annotate: root.read("annotate", Node::boolean)?,
+            },
+            max_fault_share: root
+                .read("max_fault_share", Node::share)?
+                .unwrap_or(DEFAULT_MAX_FAULT_SHARE),
             engines,
         };
         config.check_size(&root)?;
@@ -140,8 +165,16 @@ impl Config {
             return Err(blame("engine").error(message));
         }
         if let Some(variant) = self.variants.iter().find(|&&variant| self.games_of(variant) == 0) {
-            return Err(blame("variants")
-                .error(format!("no two engines that would meet both play {variant}")));
+            return Err(blame("variants").error(
+                if self.format == Format::Gauntlet && !self.engines[0].plays(*variant) {
+                    format!(
+                        "{:?} runs the gauntlet, but its `variants` lack {variant}",
+                        self.engines[0].name
+                    )
+                } else {
+                    format!("fewer than two engines play {variant}")
+                },
+            ));
         }
         if self.games() > MAX_GAMES {
             return Err(blame("pairs").error(format!(
@@ -170,6 +203,11 @@ impl Config {
         self.seed
     }
 
+    /// Whether no seed was given, so that it was drawn or taken from the stored run.
+    pub fn is_seed_drawn(&self) -> bool {
+        self.is_seed_drawn
+    }
+
     /// The pairs of games for each pairing and variant.
     pub fn pairs(&self) -> u64 {
         self.pairs
@@ -186,15 +224,15 @@ impl Config {
     }
 
     /// A caveat for each engine whose settings play a variant just as an earlier engine's do.
-    pub fn twins(&self) -> Vec<Caveat> {
+    pub(crate) fn twins(&self) -> Vec<Caveat> {
         let mut caveats = Vec::new();
         for &variant in &self.variants {
             let playing: Vec<&Entrant> =
                 self.engines.iter().filter(|entrant| entrant.plays(variant)).collect();
-            let style = |entrant: &Entrant| entrant.settings.relevant_part(variant.is_open());
+
             for (index, &entrant) in playing.iter().enumerate() {
                 if let Some(twin) =
-                    playing[..index].iter().find(|&&other| style(other) == style(entrant))
+                    playing[..index].iter().find(|&&other| other.is_twin_of(entrant, variant))
                 {
                     caveats.push(Caveat::Twins(variant, [twin.name.clone(), entrant.name.clone()]));
                 }
@@ -243,12 +281,19 @@ fn read_anchor(node: &Node, engines: &[Entrant]) -> Result<usize, ConfigError> {
     )
 }
 
-/// A hint for a key that is right, but in the wrong table.
+/// A hint for a key that is in the wrong table, or that another runner has.
 fn home_of(key: &str) -> Option<String> {
+    match key {
+        "games" | "rounds" => return Some("the length of a run is `pairs`".to_owned()),
+        "concurrency" | "threads" => return Some("that is the option --threads".to_owned()),
+        "cmd" => return Some("did you mean `command`?".to_owned()),
+        _ => {}
+    }
     let homes = [
         (KEYS, "at the top of the file, above the first table"),
         (conditions::RULES_KEYS, "under [rules]"),
         (conditions::OPENINGS_KEYS, "under [openings]"),
+        (conditions::ADJUDICATION_KEYS, "under [adjudication]"),
         (engines::KEYS, "in an [[engine]] table"),
     ];
     homes.iter().find(|home| home.0.contains(&key)).map(|home| format!("it belongs {}", home.1))

@@ -1,15 +1,20 @@
 //! The config of a lone game.
 
+use std::borrow::Cow;
+use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use kriegbench_external::{Log, Pool};
+
 use super::error::{Origin, suggest};
 use super::tree::Node;
-use super::{
-    Config, ConfigError, Entrant, Format, Override, conditions, engines, file, read_seed,
-    read_variants,
-};
-use crate::{Error, Fixture, Game, Variant};
+use super::{Config, Format, Override, conditions, engines, file, read_seed, read_variants};
+use crate::book::Book;
+use crate::play::Measures;
+use crate::{Entrant, Error, Fixture, Game, Variant, provenance, seed};
+
+const MAX_PAIRS_SEARCHED: u64 = 10_000_000;
 
 impl Config {
     /// The config of a lone game between two specs, which may also name engines of the file at
@@ -21,7 +26,7 @@ impl Config {
         path: Option<&Path>,
         specs: [&str; 2],
         overrides: &[Override],
-    ) -> Result<Self, ConfigError> {
+    ) -> Result<Self, Error> {
         let blank = || Ok(Node::empty_table("", &Origin::Named("play".to_owned())));
         let root = Self::assemble(
             path.map_or_else(blank, file::read)?,
@@ -29,8 +34,10 @@ impl Config {
             overrides,
         )?;
         let known = engines::read_all(root.get("engine").map_or(&[], Node::items))?;
-        let entrant = |argument, spec: &str| match known.iter().find(|entrant| entrant.name == spec)
-        {
+        // A name may come with the apostrophe that a CSV export puts before it.
+        let entrant = |argument, spec: &str| match known.iter().find(|entrant| {
+            entrant.name == spec || Some(entrant.name.as_str()) == spec.strip_prefix('\'')
+        }) {
             Some(entrant) => Ok(Entrant { variants: None, ..entrant.clone() }),
             None => Entrant::from_spec(argument, spec).map_err(|error| {
                 let names: Vec<&str> = known.iter().map(|entrant| entrant.name.as_str()).collect();
@@ -53,7 +60,7 @@ impl Config {
             .read("variants", read_variants)?
             .map_or(Variant::Kriegspiel, |variants| variants[0]);
         let (seed, is_seed_drawn) = read_seed(&root)?;
-        Ok(Self {
+        let mut config = Self {
             name: "game".to_owned(),
             seed,
             is_seed_drawn,
@@ -62,28 +69,52 @@ impl Config {
             pairs: 1,
             format: Format::RoundRobin,
             anchor: None,
-            brier: false,
+            measures: Measures { brier: false, annotate: root.read("annotate", Node::boolean)? },
+            max_fault_share: 1.0,
             engines,
-        })
+        };
+        if config.conditions[0].book.is_some() {
+            config.take_opening_from_book(path.and_then(|path| Self::load(path, &[]).ok()))?;
+        }
+        Ok(config)
     }
 
     /// The game of a config made by [`Self::of_one_game`]. Its seed is the config's own.
     pub fn one_game(&self) -> Fixture<'_> {
-        let engines = [0, 1].map(|index| self.engines[index].settings);
-        Fixture {
-            conditions: &self.conditions[0],
-            seed: self.seed,
-            engines,
-            scores_beliefs: self.brier,
-        }
+        let (conditions, engines) =
+            (Cow::Borrowed(&self.conditions[0]), [&self.engines[0], &self.engines[1]]);
+        Fixture { conditions, seed: self.seed, engines, measures: self.measures }
     }
 
-    /// Plays [`Self::one_game`].
+    /// Plays [`Self::one_game`], and writes all that is exchanged with external engines to `log`.
     ///
     /// # Errors
-    /// As [`Fixture::play`].
-    pub fn play_one_game(&self) -> Result<Game, Error> {
-        let record = self.one_game().play(&AtomicBool::new(false))?.expect("nothing can stop it");
+    /// If an external engine will not start, or `stop` is set.
+    pub fn play_one_game(
+        &self,
+        stop: &AtomicBool,
+        log: Option<impl Write + Send + 'static>,
+    ) -> Result<Game, Error> {
+        for entrant in &self.engines {
+            provenance::audition(entrant, self, &Pool::new(stop, None))?;
+        }
+        let record = self.one_game().play(&Pool::new(stop, log.map(Log::new)))?;
         Ok(Game { pair: 0, names: [0, 1].map(|index| self.engines[index].name.clone()), record })
+    }
+
+    /// Puts the book's opening in the book's place. A seed from `tournament` gets its own pair's.
+    fn take_opening_from_book(&mut self, tournament: Option<Self>) -> Result<(), Error> {
+        let variant = self.variants[0];
+        let pair_in = |config: &Self| {
+            (0..config.pairs.min(MAX_PAIRS_SEARCHED))
+                .find(|&pair| seed::of_pair(config.seed, variant, pair) == self.seed)
+        };
+        let (seed, pair) = tournament
+            .and_then(|config| Some((config.seed, pair_in(&config)?)))
+            .unwrap_or((self.seed, 0));
+        let book = Book::of(&Self { seed, ..self.clone() })?;
+        self.conditions[0] =
+            Book::open(book.as_ref(), &self.conditions[0], pair, 2 * pair).into_owned();
+        Ok(())
     }
 }

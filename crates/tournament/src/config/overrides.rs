@@ -29,7 +29,8 @@ impl Override {
     /// Sets the dotted `key`. An error in `value` is blamed on `argument`.
     pub fn new(argument: &str, key: &str, value: &str) -> Self {
         let (tables, key) = key.rsplit_once('.').unwrap_or(("", key));
-        let node = Node::from_argument(key, value, &Origin::Named(argument.to_owned()));
+        let node =
+            Node::from_argument(key.trim_matches('"'), value, &Origin::Named(argument.to_owned()));
         Self { tables: tables.to_owned(), node }
     }
 
@@ -37,19 +38,37 @@ impl Override {
         self.tables.starts_with("engine.")
     }
 
+    pub(super) fn is_of_conditions(&self) -> bool {
+        matches!(self.tables.as_str(), "rules" | "openings" | "adjudication")
+    }
+
+    /// A start that is given on the command line takes the place of the config's own openings.
+    pub(super) fn displace_openings(&self, root: &mut Node) {
+        let has_book = root.get("openings").is_some_and(|openings| openings.get("book").is_some());
+        if let (Value::Table(entries), "moves", _) | (Value::Table(entries), "start_fen", true) =
+            (&mut root.value, self.node.key.as_str(), has_book)
+        {
+            entries.retain(|entry| entry.key != "openings");
+        }
+    }
+
     pub(super) fn apply(&self, root: &mut Node) -> Result<(), ConfigError> {
+        let origin = &self.node.origin;
         let table = match self.tables.strip_prefix("engine.") {
-            Some(name) => self.engine_table(root, name.trim_matches('"'))?,
+            Some(path) => {
+                match path.rsplit_once('.').filter(|split| matches!(split.1, "options" | "env")) {
+                    Some((name, inner)) => {
+                        self.engine_table(root, name)?.entry(Node::empty_table(inner, origin))?
+                    }
+                    None => self.engine_table(root, path)?,
+                }
+            }
             None if self.tables == "engine" => {
                 return Err(self.node.error("expected engine.NAME.KEY=VALUE"));
             }
             None if self.tables.is_empty() => root,
-            None => root.entry(Node::empty_table(&self.tables, &self.node.origin))?,
+            None => root.entry(Node::empty_table(&self.tables, origin))?,
         };
-        // The two ways to give an opening exclude each other, so the later one stands.
-        if let (Value::Table(entries), "openings") = (&mut table.value, self.tables.as_str()) {
-            entries.retain(|entry| !super::conditions::OPENINGS_KEYS.contains(&entry.key.as_str()));
-        }
         *table.entry(self.node.clone())? = self.node.clone();
         Ok(())
     }
@@ -60,7 +79,7 @@ impl Override {
         root: &'a mut Node,
         name: &str,
     ) -> Result<&'a mut Node, ConfigError> {
-        let origin = &self.node.origin;
+        let (origin, name) = (&self.node.origin, name.trim_matches('"'));
         let none = Node { value: Value::List(Vec::new()), ..Node::empty_table("engine", origin) };
         let engines = root.entry(none)?;
         let tables = engines.items().to_vec();

@@ -6,7 +6,8 @@ use serde_json::{Value as Json, json};
 
 use super::error::Origin;
 use super::tree::Node;
-use super::{Config, ConfigError, Entrant, Override, conditions};
+use super::{Config, ConfigError, Override, conditions};
+use crate::Entrant;
 
 impl Config {
     pub(crate) fn to_json(&self) -> Json {
@@ -19,7 +20,9 @@ impl Config {
             "pairs": self.pairs,
             "schedule": self.format.name(),
             "anchor": self.anchor.map(|index| &self.engines[index].name),
-            "brier": self.brier,
+            "brier": self.measures.brier,
+            "annotate": self.measures.annotate,
+            "max_fault_share": self.max_fault_share,
             "engine": self.engines.iter().map(Entrant::to_json).collect::<Json>(),
             "conditions": conditions.collect::<Json>(),
         })
@@ -36,7 +39,9 @@ impl Config {
             .as_object_mut()
             .and_then(|entries| entries.remove("conditions"))
             .unwrap_or_default();
-        let mut config = Self::resolve(Node::from_json("config", &json, &origin), path, overrides)?;
+        let (of_conditions, others): (Vec<_>, Vec<_>) =
+            overrides.iter().cloned().partition(Override::is_of_conditions);
+        let mut config = Self::resolve(Node::from_json("config", &json, &origin), path, &others)?;
         if config.is_seed_drawn {
             return Err(origin.error("the run's seed is missing"));
         }
@@ -46,10 +51,7 @@ impl Config {
                 origin.error(format!("the run has no rules for {}", each.variant))
             })?;
             let mut root = Node::from_json("conditions", tables, &origin);
-            overrides
-                .iter()
-                .filter(|change| !change.is_of_engine())
-                .try_for_each(|change| change.apply(&mut root))?;
+            of_conditions.iter().try_for_each(|change| change.apply(&mut root))?;
             *each = conditions::read(&root, each.variant)?;
         }
         Ok(config)

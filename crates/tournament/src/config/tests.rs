@@ -1,5 +1,4 @@
 use super::*;
-use crate::Opening;
 
 const TWO: &str = "[[engine]]\nlevel = 'cadet'\n[[engine]]\nkind = 'random'\n";
 
@@ -19,9 +18,9 @@ fn defaults_depend_on_the_variant() {
     let defaults: Vec<_> = config
         .conditions
         .iter()
-        .map(|each| (each.draws.repetition, each.opening.clone()))
+        .map(|each| (each.draws.repetition, each.opening.random_plies))
         .collect();
-    assert_eq!(defaults, [(false, Opening::Random(0)), (true, Opening::Random(8))]);
+    assert_eq!(defaults, [(false, 0), (true, 8)]);
 }
 
 #[test]
@@ -36,8 +35,8 @@ fn lists_multiply_into_named_grids() {
         names(&config),
         ["p16-fee0", "p16-fee50", "p256-fee0", "p256-fee50", "deep-n10", "general-p3"]
     );
-    assert_eq!(Entrant::spec(&config.engines[1].settings), "particles=16,probe_fee=50,nodes=2000");
-    assert_eq!(config.engines[5].settings.particles, 3);
+    assert_eq!(config.engines[1].spec(), "particles=16,probe_fee=50,nodes=2000");
+    assert!(config.engines[5].spec().starts_with("particles=3,"));
 }
 
 #[test]
@@ -62,8 +61,8 @@ fn overrides_reach_any_key_and_rename_nothing() {
     let config = parse(TWO, &sets).unwrap();
     assert_eq!((config.seed, config.conditions[0].referee.name), (u64::MAX, "wild16"));
     assert_eq!(
-        (names(&config), config.engines[0].settings.particles),
-        (vec!["cadet", "random"], 7)
+        (names(&config), &config.engines[0].spec()[..12]),
+        (vec!["cadet", "random"], "particles=7,")
     );
     assert_eq!(config.variants, [Variant::Orthodox]);
 }
@@ -72,15 +71,16 @@ fn overrides_reach_any_key_and_rename_nothing() {
 fn a_stored_config_and_a_spec_read_back_the_same() {
     let text =
         "seed = '18446744073709551615'\nanchor = 'random'\nvariants = ['orthodox', 'kriegspiel']
-        engine = [{ level = 'recruit', salt = 5, blunder_rate = 0.123 }, { kind = 'random' }]";
+        engine = [{ level = 'recruit', salt = 5, blunder_rate = 0.123 }, { kind = 'random' },
+            { command = 'a b', args = ['-x,', '\"'], options = { 'Skill Level' = 3, 'a=b' = true }, tc = '1+0.1' }]";
     let config = parse(text, &["openings.moves=e2e4 e7e5"]).unwrap();
     assert_eq!(
         Config::from_json(Path::new("manifest.json"), config.to_json(), &[]).unwrap(),
         config
     );
     for entrant in &config.engines {
-        let spec = Entrant::spec(&entrant.settings);
-        assert_eq!(Entrant::from_spec("--white", &spec).unwrap().settings, entrant.settings);
+        let again = Entrant::from_spec("--white", &entrant.spec()).unwrap();
+        assert_eq!((&again.brain, again.pace), (&entrant.brain, entrant.pace));
     }
 }
 
@@ -111,6 +111,12 @@ fn errors_name_the_place_and_the_cause() {
         ),
         (&format!("[[engine]]\nparticles = {many}\nnodes = {many}"), "limit of 1000 engines"),
         ("pairs = 500000000\n[[engine]]", "past the limit of 1000000000"),
+        ("[[engine]]\nargs = ['x']", "needs a `command`"),
+        ("[[engine]]\ncommand = 'x'\nparticles = 4", "is for the built-in engine"),
+        ("[[engine]]\ncommand = 'x'\ntc = 'fast'", "a time control in seconds"),
+        ("[[engine]]\ncommand = 'x'\noptions.A = \"1\\nquit\"", "on one line"),
+        ("[adjudication]\ndraw_moves = 3", "needs a `draw_score`"),
+        ("[openings]\norder = 'shuffle'", "needs a `book`"),
         ("seed = -1", "`seed` must be a whole number from 0"),
         ("anchor = 'randon'", "did you mean `random`?"),
         ("variants = ['orthodox', 'orthodox']", "listed twice"),

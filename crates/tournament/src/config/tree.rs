@@ -3,6 +3,7 @@
 //! Files, `--set`, engine specs and stored manifests all become this tree, so one reader checks them.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -10,6 +11,10 @@ use toml::de::{DeTable, DeValue};
 
 use super::ConfigError;
 use super::error::{Origin, Source, suggest};
+
+/// Keys whose values on the command line are text even if they look like numbers.
+const TEXT_KEYS: &[&str] =
+    &["name", "anchor", "command", "dir", "revision", "book", "file", "moves"];
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -52,6 +57,7 @@ impl Node {
         let text = text.trim();
         match (DeValue::parse(text), text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')))
         {
+            _ if TEXT_KEYS.contains(&key) && !text.starts_with(['"', '\'']) => as_text(),
             (Ok(value), _) => Self::convert(key, 0, &value, &|_| origin.clone()),
             (_, Some(items)) if !items.contains('[') => {
                 let items = items.split(',').map(|item| Self::from_argument(key, item, origin));
@@ -187,6 +193,33 @@ impl Node {
             Value::Text(text) => Ok(text),
             _ => Err(self.must_be("text in quotation marks")),
         }
+    }
+
+    /// Any single value, as text.
+    pub(crate) fn word(&self) -> Result<String, ConfigError> {
+        match &self.value {
+            Value::Integer(integer) => Ok(integer.to_string()),
+            Value::Float(float) => Ok(float.to_string()),
+            Value::Boolean(flag) => Ok(flag.to_string()),
+            Value::Text(text) => Ok(text.clone()),
+            Value::List(_) | Value::Table(_) => Err(self.must_be("text, a number, true or false")),
+        }
+    }
+
+    /// The folder that paths in this value are relative to: its file's, or else the current one.
+    pub(crate) fn folder(&self) -> PathBuf {
+        let file =
+            if let Origin::At(source, _) = &self.origin { source.name.as_str() } else { "-" };
+        let file = std::path::absolute(file).unwrap_or_default();
+        file.parent().unwrap_or(&file).to_owned()
+    }
+
+    /// An absolute path, so that a stored run finds it from any folder.
+    pub(crate) fn path(&self) -> Result<PathBuf, ConfigError> {
+        let text = Some(self.text()?)
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| self.must_be("a path"))?;
+        Ok(self.folder().join(text).components().collect())
     }
 
     pub(crate) fn boolean(&self) -> Result<bool, ConfigError> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use kriegbench_board::Outcome;
 
 use crate::annotations::Annotations;
-use crate::{Game, Record, Tally, Variant, seed};
+use crate::{Game, Record, Tally, Variant};
 
 pub(super) const HEADER: &str = "#crc32\tgame\tvariant\tpair\tseed\twhite\tblack\tresult\tending\twhite_tally\tblack_tally\tstart\topening\tattempts\tannotations\n";
 
@@ -13,9 +13,10 @@ pub(super) const HEADER: &str = "#crc32\tgame\tvariant\tpair\tseed\twhite\tblack
 const PREFIX: usize = 9;
 
 /// The line for a game, with its line feed.
-pub(crate) fn write(pair: u64, names: [&str; 2], record: &Record) -> String {
-    let Record { variant, seed, start, opening, attempts, outcome, tallies, annotations } = record;
-    let (id, [white, black]) = (seed::game_id(*variant, pair, names), names);
+pub(crate) fn write(game: &Game) -> String {
+    let Record { variant, seed, start, opening, attempts, outcome, tallies, annotations, .. } =
+        &game.record;
+    let (id, pair, [white, black]) = (game.id(), game.pair, &game.names);
     let mut line = String::with_capacity(attempts.len() + 400);
     let (result, ending) = (outcome.result(), outcome.ending);
     // Writing to a string cannot fail.
@@ -101,7 +102,8 @@ impl<'a> Fields<'a> {
             attempts: String::from_utf8_lossy(self.attempts).into_owned(),
             outcome: self.outcome,
             tallies: self.tallies,
-            annotations: self.annotations,
+            annotations: self.annotations.clone(),
+            fault: None,
         };
         Game { pair: self.pair, names: self.names.map(str::to_owned), record }
     }

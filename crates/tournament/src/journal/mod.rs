@@ -43,8 +43,11 @@ pub(crate) struct Journal {
     file: File,
     segments: Vec<Segment>,
     pub(crate) damage: Vec<Damage>,
-    /// The bytes up to the last line feed. Anything after it is a record that was cut short.
+    last_pair: u64,
+    /// The bytes that are kept. Anything after them is a record that was cut short.
     whole_bytes: u64,
+    /// Whether those bytes lack their last line feed, as an editor may leave them.
+    is_unterminated: bool,
 }
 
 impl Journal {
@@ -54,12 +57,17 @@ impl Journal {
         let (mut segments, mut damage) = (Vec::<Segment>::new(), Vec::<Damage>::new());
         let mut reader = Section::reader(&file, 0..u64::MAX);
         let (mut text, mut offset, mut last_pair) = (Vec::new(), 0, 0);
+        let (mut greatest_pair, mut is_unterminated) = (0, false);
         for number in 1.. {
             text.clear();
             reader.read_until(b'\n', &mut text).map_err(Error::io("read", path))?;
-            if !text.ends_with(b"\n") {
+            // Only a write that was cut short is dropped. What holds more than that is damage, and is kept.
+            let is_torn =
+                || !line::is_intact(&text) && !text.contains(&b'\r') && !text.contains(&0);
+            if !text.ends_with(b"\n") && is_torn() {
                 break;
             }
+            is_unterminated = !text.ends_with(b"\n");
             let bytes = offset..offset + text.len() as u64;
             offset = bytes.end;
             if let Some(Fields { pair, .. }) =
@@ -71,7 +79,7 @@ impl Journal {
                     }
                     _ => segments.push(Segment { bytes, first_pair: pair }),
                 }
-                last_pair = pair;
+                (last_pair, greatest_pair) = (pair, pair.max(greatest_pair));
             } else if !line::is_filler(&text) {
                 match damage.last_mut() {
                     Some(last) if last.lines.end == number => last.lines.end += 1,
@@ -79,7 +87,15 @@ impl Journal {
                 }
             }
         }
-        Ok(Self { path: path.to_owned(), file, segments, damage, whole_bytes: offset })
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            segments,
+            damage,
+            last_pair: greatest_pair,
+            whole_bytes: offset,
+            is_unterminated,
+        })
     }
 
     /// The whole game behind an entry.

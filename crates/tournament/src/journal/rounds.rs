@@ -9,7 +9,7 @@ use kriegbench_board::Outcome;
 
 use super::line::Fields;
 use super::{Journal, Section};
-use crate::annotations::Annotations;
+use crate::annotations::Mean;
 use crate::schedule::Slot;
 use crate::{Config, Error, Tally};
 
@@ -19,7 +19,7 @@ pub(crate) struct Entry {
     pub(crate) slot: Slot,
     pub(crate) outcome: Outcome,
     pub(crate) tallies: [Tally; 2],
-    pub(crate) annotations: Annotations,
+    pub(crate) brier: [Mean; 2],
     pub(super) bytes: Range<u64>,
 }
 
@@ -128,7 +128,7 @@ impl Rounds<'_> {
             })?;
             let bytes = cursor.offset..cursor.offset + cursor.line.len() as u64;
             let Fields { outcome, tallies, annotations, .. } = fields;
-            entries.push(Entry { slot, outcome, tallies, annotations, bytes });
+            entries.push(Entry { slot, outcome, tallies, brier: annotations.brier, bytes });
             cursor.advance(journal)?;
         }
         Ok(())
@@ -143,7 +143,12 @@ impl Rounds<'_> {
         let variant = variant.ok_or_else(|| format!("`variants` lacks {}", fields.variant))?;
         let slot = Slot::new(variant, engine(white)?, engine(black)?);
         if fields.pair >= config.pairs {
-            Err(format!("`pairs` is only {}", config.pairs))
+            Err(format!(
+                "`pairs` is only {}, and the run has games up to pair {}; give --pairs {} or more",
+                config.pairs,
+                self.journal.last_pair,
+                self.journal.last_pair + 1
+            ))
         } else if !config.schedules(slot) {
             Err(format!(
                 "by its `schedule` and `variants`, {white:?} does not meet {black:?} in {}",

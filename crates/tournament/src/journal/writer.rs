@@ -35,7 +35,11 @@ impl Writer {
     /// Drops a last record that was cut short, so that the next starts a line of its own.
     pub(crate) fn resume(&mut self, scanned: &Journal) -> Result<(), Error> {
         self.file.get_ref().set_len(scanned.whole_bytes).map_err(Error::io("write", &self.path))?;
-        if scanned.whole_bytes == 0 { self.append(line::HEADER) } else { Ok(()) }
+        match (scanned.whole_bytes, scanned.is_unterminated) {
+            (0, _) => self.append(line::HEADER),
+            (_, true) => self.append("\n"),
+            (_, false) => Ok(()),
+        }
     }
 
     pub(crate) fn append(&mut self, line: &str) -> Result<(), Error> {

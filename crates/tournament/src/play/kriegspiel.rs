@@ -1,14 +1,14 @@
 //! The loop for Kriegspiel: the only holder of the referee.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use kriegbench_board::{Color, DrawRules, Game, Position, Rules};
+use kriegbench_board::{Color, DrawRules, Ending, Game, Position, Rules};
+use kriegbench_external::{Dialect, Pool};
 use kriegbench_notation::san;
-use kriegbench_referee::{Answer, Attempt, Referee, Setup, Whose};
+use kriegbench_referee::{Answer, Attempt, Player, Referee, Setup, Whose};
 
-use super::{Open, VariantLoop, opening};
-use crate::annotations::Annotations;
-use crate::{Conditions, Fixture, Record, Step, Tally, code, seed};
+use super::{Open, VariantLoop, check_stop, open, opening};
+use crate::annotations::{Annotations, Note};
+use crate::entrant::Brain;
+use crate::{Conditions, Entrant, Error, Fixture, Record, Step, Tally, code, seed};
 
 /// The men move as in orthodox chess, so that loop knows the positions and the openings.
 const ORTHODOX: Open<Position> = Open::LOOP;
@@ -22,79 +22,118 @@ fn draws_after(opening: &Game<Position>) -> DrawRules {
     draws
 }
 
+fn seat<'p>(
+    entrant: &Entrant,
+    setup: &Setup,
+    pool: &'p Pool<'_>,
+) -> Result<Box<dyn Player + 'p>, Error> {
+    Ok(match &entrant.brain {
+        Brain::Builtin(settings) => settings.kriegspiel_player(setup),
+        Brain::External(external) => Box::new(
+            pool.kriegspiel_player(&external.program, &entrant.name, setup)
+                .map_err(Error::of_engine(&entrant.name))?,
+        ),
+    })
+}
+
 impl VariantLoop for Kriegspiel {
+    fn dialect(&self) -> Dialect {
+        Dialect::Kriegspiel
+    }
+
     fn usual_start(&self) -> String {
         ORTHODOX.usual_start()
+    }
+
+    fn fixed_start(&self) -> Option<String> {
+        ORTHODOX.fixed_start()
     }
 
     fn check_start(&self, fen: &str) -> Result<String, String> {
         ORTHODOX.check_start(fen)
     }
 
-    fn check_opening(&self, conditions: &Conditions) -> Result<(), String> {
-        ORTHODOX.check_opening(conditions)
+    fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String> {
+        ORTHODOX.plays_on(conditions, seed)
     }
 
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String> {
         ORTHODOX.perft(fen, depth)
     }
 
-    fn play(&self, fixture: &Fixture<'_>, stop: &AtomicBool) -> Result<Option<Record>, String> {
-        let opening = opening::open::<Position>(fixture.conditions, fixture.seed)?;
-        let (rules, draws, start) =
+    fn play(&self, fixture: &Fixture<'_>, pool: &Pool<'_>) -> Result<Record, Error> {
+        let (opening, start) = opening::open::<Position>(&fixture.conditions, fixture.seed)
+            .map_err(Error::Unplayable)?;
+        let (rules, draws, first) =
             (fixture.conditions.referee, draws_after(&opening), *opening.position());
-        let mut referee = Referee::new(rules, draws, start);
-        let mut players = Color::ALL.map(|side| {
-            let setup = Setup::new(side, rules, draws, start, seed::of_player(fixture.seed, side));
-            fixture.engines[side as usize].kriegspiel_player(&setup)
-        });
-        let mut attempts = String::with_capacity(4096);
-        let mut tallies = [Tally::default(); 2];
-        let mut annotations = Annotations::default();
-        // The referee shows its board to nobody, so the scorer follows the moves on its own.
-        let mut truth = fixture.scores_beliefs.then_some(start);
+        let mut referee = Referee::new(rules, draws, first);
+        let seat = |side: Color| {
+            seat(
+                fixture.engines[side as usize],
+                &Setup::new(side, rules, draws, first, seed::of_player(fixture.seed, side)),
+                pool,
+            )
+        };
+        let (mut players, mut timers) =
+            ([seat(Color::White)?, seat(Color::Black)?], fixture.timekeepers(pool));
+        let (mut attempts, mut tallies) = (String::with_capacity(4096), [Tally::default(); 2]);
+        let (mut annotations, is_annotated) = (Annotations::default(), fixture.is_annotated());
+        // The referee shows its board to nobody, so the scorer of beliefs follows the moves itself.
+        let (mut truth, mut is_scored) = (fixture.measures.brier.then_some(first), true);
         let outcome = loop {
             if let Some(outcome) = referee.outcome() {
                 break outcome;
             }
-            if stop.load(Ordering::Relaxed) {
-                return Ok(None);
-            }
             let side = referee.side_to_move();
-            let attempt = players[side as usize].attempt();
-            let answer = referee.judge(attempt);
-            players[side as usize].hear(Whose::Own(attempt), &answer);
-            if rules.is_public(&answer) {
-                players[!side as usize].hear(Whose::Opponent, &answer);
-            }
-            if let (Some(truth), Attempt::Move(mv), Answer::Moved(said)) =
-                (&mut truth, attempt, &answer)
+            let (mover, other) = (side as usize, !side as usize);
+            let attempt = timers[mover].time(|limits| players[mover].attempt(limits));
+            check_stop(pool)?;
+            let attempt = match attempt {
+                Ok(attempt) => attempt,
+                Err(ending) => break referee.forfeit(ending),
+            };
+            if let Some(truth) = truth.as_ref().filter(|_| !std::mem::replace(&mut is_scored, true))
+                && let Some(belief) = players[mover].belief()
             {
-                truth.play(mv);
-                if let Some(belief) =
-                    players[!side as usize].belief().filter(|_| said.ending.is_none())
-                {
-                    annotations.brier[!side as usize]
-                        .count(belief.brier_score(truth.army(side).men()));
-                }
+                annotations.brier[mover].count(belief.brier_score(truth.army(!side).men()));
+            }
+
+            let answer = referee.judge(attempt);
+            players[mover].hear(Whose::Own(attempt), &answer);
+            if rules.is_public(&answer) {
+                players[other].hear(Whose::Opponent, &answer);
             }
             code::write(&mut attempts, attempt, &answer);
             attempts.push(' ');
-            let moves = u64::from(matches!(answer, Answer::Moved(_)));
-            let illegal = u64::from(matches!(answer, Answer::Illegal));
-            tallies[side as usize].add(Tally { attempts: 1, moves, illegal });
+            tallies[mover].add(Tally {
+                attempts: 1,
+                moves: 0,
+                illegal: matches!(answer, Answer::Illegal).into(),
+            });
+            if let (Attempt::Move(mv), Answer::Moved(_)) = (attempt, &answer) {
+                tallies[mover].moves += 1;
+                let time = timers[mover].complete_move();
+                if is_annotated {
+                    annotations.push(Note { score: None, depth: None, time });
+                }
+                truth.iter_mut().for_each(|truth| truth.play(mv));
+                is_scored = false;
+            }
         };
+        players.iter_mut().for_each(|player| player.finish(outcome));
         attempts.pop();
-        Ok(Some(Record {
-            variant: fixture.conditions.variant,
+        let (variant, opening) = (fixture.conditions.variant, opening::text_of(opening.moves()));
+        Ok(Record {
+            variant,
             seed: fixture.seed,
-            start: fixture.conditions.start_fen.clone(),
-            opening: opening::text_of(opening.moves()),
+            start,
+            opening,
             attempts,
             outcome,
             tallies,
             annotations,
-        }))
+            fault: None,
+        })
     }
 
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str> {
@@ -103,11 +142,12 @@ impl VariantLoop for Kriegspiel {
 
     fn steps(&self, conditions: &Conditions, record: &Record) -> Result<Vec<Step>, String> {
         let mut opening =
-            Game::new(opening::read_start(record.start.as_deref())?, conditions.draws);
+            Game::<Position>::new(opening::read_start(record.start.as_deref())?, conditions.draws);
         let mut steps = Vec::new();
-        Open::<Position>::step_through(&mut opening, &record.opening, &mut steps)?;
+        open::step_through(&mut opening, &record.opening, &mut steps)?;
         let (mut position, mut ply) = (*opening.position(), opening.moves().len() as u64 + 1);
         let mut referee = Referee::new(conditions.referee, draws_after(&opening), position);
+        let mut notes = record.annotations.notes();
         for code in record.attempts.split_whitespace() {
             let (attempt, stored) = code::read(code, record.outcome.ending)
                 .ok_or_else(|| format!("at ply {ply}, {code:?} is not the code of an attempt"))?;
@@ -117,24 +157,37 @@ impl VariantLoop for Kriegspiel {
                     "at ply {ply}, {attempt} is stored with `{stored}` but draws `{answer}`"
                 ));
             }
-            let mut made = None;
-            if let (Attempt::Move(mv), Answer::Moved(_)) = (attempt, answer) {
-                let notation = san::write(&position, mv);
-                position.play(mv);
-                made = Some((notation, position.to_string()));
-            }
-            let (is_public, moved) = (conditions.referee.is_public(&answer), made.is_some());
-            steps.push(Step {
+            let (text, is_public) = (attempt.to_string(), conditions.referee.is_public(&answer));
+            let mut step = Step {
                 ply,
                 side,
-                attempt: attempt.to_string(),
+                attempt: text.clone(),
+                notation: text,
                 answer: Some(answer),
                 is_public,
-                made,
-            });
-            ply += u64::from(moved);
+                fen_after: None,
+                note: None,
+            };
+            match (attempt, answer) {
+                (Attempt::Move(mv), Answer::Moved(_)) => {
+                    step.notation = san::write(&position, mv);
+                    position.play(mv);
+                    (step.fen_after, step.note) =
+                        (Some(position.to_string()), notes.next().flatten());
+                    ply += 1;
+                }
+                (Attempt::Move(mv), Answer::Illegal) => {
+                    step.notation = san::write_attempt(position.army(side), side, mv)
+                }
+                _ => {}
+            }
+            steps.push(step);
         }
-        record.check_outcome(referee.outcome())?;
+        let ending = record.outcome.ending;
+        let is_the_harness_own = ending.is_forfeit() && ending != Ending::Nonsense;
+        record.check_outcome(
+            referee.outcome().or(is_the_harness_own.then(|| referee.forfeit(ending))),
+        )?;
         Ok(steps)
     }
 }

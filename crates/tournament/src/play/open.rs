@@ -1,35 +1,17 @@
 //! The one loop for all games in which both players see the board.
 
 use std::marker::PhantomData;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use kriegbench_board::{Color, Ending, Game, Outcome, Position, perft};
-use kriegbench_engine::Searchable;
-use kriegbench_notation::san;
+use kriegbench_board::{Color, Ending, Game, OpenPlayer, Outcome, perft};
+use kriegbench_engine::Dice;
+use kriegbench_external::{Dialect, Pool};
 
-use super::{VariantLoop, opening};
-use crate::annotations::Annotations;
-use crate::{Conditions, Fixture, Record, Step, Tally, seed};
-
-/// What an open variant needs besides its rules and its evaluation.
-pub(crate) trait OpenVariant: Searchable + 'static {
-    /// Why games cannot start from this well-formed position.
-    fn flaw_as_start(&self) -> Option<&'static str>;
-
-    /// A legal move as people write it.
-    fn notate(&self, mv: Self::Move) -> String;
-}
-
-impl OpenVariant for Position {
-    fn flaw_as_start(&self) -> Option<&'static str> {
-        let flaw = "castling rights need the king on the e-file and the rook in its corner";
-        (!self.has_orthodox_castling()).then_some(flaw)
-    }
-
-    fn notate(&self, mv: Self::Move) -> String {
-        san::write(self, mv)
-    }
-}
+use super::adjudication::{Adjudicator, Report};
+use super::variants::OpenVariant;
+use super::{VariantLoop, check_stop, opening};
+use crate::annotations::{Annotations, Note};
+use crate::entrant::Brain;
+use crate::{Conditions, Error, Fixture, Record, Step, Tally, seed};
 
 /// The loop for the variant whose positions are `P`.
 pub(crate) struct Open<P>(PhantomData<fn() -> P>);
@@ -38,35 +20,69 @@ impl<P> Open<P> {
     pub(crate) const LOOP: Self = Self(PhantomData);
 }
 
-impl<P: OpenVariant> Open<P> {
-    /// Makes the stored `moves`, and appends a step for each.
-    pub(super) fn step_through(
-        game: &mut Game<P>,
-        moves: &str,
-        steps: &mut Vec<Step>,
-    ) -> Result<(), String> {
-        for text in moves.split_whitespace() {
-            let before = game.position().clone();
-            opening::play_text(game, text)?;
-            steps.push(Step {
-                ply: game.moves().len() as u64,
-                side: before.side_to_move(),
-                attempt: text.to_owned(),
-                answer: None,
-                is_public: true,
-                made: game
-                    .moves()
-                    .last()
-                    .map(|&mv| (before.notate(mv), game.position().to_string())),
-            });
-        }
-        Ok(())
+/// The outcome when the side to move forfeits.
+pub(super) fn forfeit<P: OpenVariant>(position: &P, ending: Ending) -> Outcome {
+    let other = !position.side_to_move();
+    Outcome {
+        winner: (ending != Ending::Time || !position.is_bare(other)).then_some(other),
+        ending,
     }
 }
 
+/// Makes the stored `moves`, and appends a step for each.
+pub(super) fn step_through<P: OpenVariant>(
+    game: &mut Game<P>,
+    moves: &str,
+    steps: &mut Vec<Step>,
+) -> Result<(), String> {
+    for text in moves.split_whitespace() {
+        let before = game.position().clone();
+        opening::play_text(game, text)?;
+        steps.push(Step {
+            ply: game.moves().len() as u64,
+            side: before.side_to_move(),
+            attempt: text.to_owned(),
+            notation: game.moves().last().map(|&mv| before.notate(mv)).unwrap_or_default(),
+            answer: None,
+            is_public: true,
+            fen_after: Some(game.position().to_string()),
+            note: None,
+        });
+    }
+    Ok(())
+}
+
+fn seat<'p, P: OpenVariant>(
+    fixture: &Fixture<'_>,
+    side: Color,
+    pool: &'p Pool<'_>,
+) -> Result<Box<dyn OpenPlayer<P> + 'p>, Error> {
+    let (entrant, seed) = (fixture.engines[side as usize], seed::of_player(fixture.seed, side));
+    Ok(match &entrant.brain {
+        Brain::Builtin(settings) => settings.open_player(seed),
+        Brain::External(external) => {
+            let player = pool.open_player(
+                &external.program,
+                &entrant.name,
+                P::DIALECT,
+                (side, seed, fixture.conditions.draws),
+            );
+            Box::new(player.map_err(Error::of_engine(&entrant.name))?)
+        }
+    })
+}
+
 impl<P: OpenVariant> VariantLoop for Open<P> {
+    fn dialect(&self) -> Dialect {
+        P::DIALECT
+    }
+
     fn usual_start(&self) -> String {
         P::start().to_string()
+    }
+
+    fn fixed_start(&self) -> Option<String> {
+        P::drawn_start(&mut Dice::new(0, 0)).map(|_| self.usual_start())
     }
 
     fn check_start(&self, fen: &str) -> Result<String, String> {
@@ -74,47 +90,72 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
         start.flaw_as_start().map_or_else(|| Ok(start.to_string()), |flaw| Err(flaw.to_owned()))
     }
 
-    fn check_opening(&self, conditions: &Conditions) -> Result<(), String> {
-        opening::open::<P>(conditions, 0).map(drop)
+    fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String> {
+        Ok(opening::open::<P>(conditions, seed)?.0.outcome().is_none())
     }
 
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String> {
         Ok(perft(&opening::read_start::<P>(fen)?, depth))
     }
 
-    fn play(&self, fixture: &Fixture<'_>, stop: &AtomicBool) -> Result<Option<Record>, String> {
-        let mut game = opening::open::<P>(fixture.conditions, fixture.seed)?;
+    fn play(&self, fixture: &Fixture<'_>, pool: &Pool<'_>) -> Result<Record, Error> {
+        let (mut game, start) =
+            opening::open::<P>(&fixture.conditions, fixture.seed).map_err(Error::Unplayable)?;
         let opening_plies = game.moves().len();
-        let mut players = Color::ALL.map(|side| {
-            fixture.engines[side as usize].open_player(seed::of_player(fixture.seed, side))
-        });
-        let mut tallies = [Tally::default(); 2];
+        let mut players = [seat(fixture, Color::White, pool)?, seat(fixture, Color::Black, pool)?];
+        let [mut white_timer, mut black_timer] = fixture.timekeepers(pool);
+        let mut adjudicator = Adjudicator::new(fixture.conditions.adjudication);
+        let (mut tallies, mut annotations, mut verdict) =
+            ([Tally::default(); 2], Annotations::default(), None);
         let outcome = loop {
-            if let Some(outcome) = game.outcome() {
+            if let Some(outcome) = game.outcome().or(verdict) {
                 break outcome;
             }
-            if stop.load(Ordering::Relaxed) {
-                return Ok(None);
-            }
             let side = game.position().side_to_move();
-            let mv = players[side as usize].choose(&game);
-            if !game.position().is_legal(mv) {
-                break Outcome::win(!side, Ending::IllegalMove);
-            }
-            game.play(mv);
+            let (timer, other) = if side == Color::White {
+                (&mut white_timer, &black_timer)
+            } else {
+                (&mut black_timer, &white_timer)
+            };
+            timer.look_at(other);
+            let choice = timer.time(|limits| players[side as usize].choose(&game, limits));
+            check_stop(pool)?;
+            let choice = match choice {
+                Ok(choice) if game.position().is_legal(choice.mv) => choice,
+                refused => {
+                    break forfeit(game.position(), refused.err().unwrap_or(Ending::IllegalMove));
+                }
+            };
+            game.play(choice.mv);
             tallies[side as usize].add(Tally { attempts: 1, moves: 1, illegal: 0 });
+            let time = timer.complete_move();
+            if fixture.is_annotated() {
+                annotations.push(Note { score: choice.score, depth: choice.depth, time });
+            }
+            let (is_irreversible, whole_moves) =
+                (game.position().reversible_plies() == 0, game.position().move_number() - 1);
+            verdict = adjudicator.hear(&Report {
+                mover: side,
+                score: choice.score,
+                is_irreversible,
+                whole_moves,
+            });
         };
+        players.iter_mut().for_each(|player| player.finish(outcome));
         let (opening, played) = game.moves().split_at(opening_plies);
-        Ok(Some(Record {
-            variant: fixture.conditions.variant,
+        let (variant, opening, attempts) =
+            (fixture.conditions.variant, opening::text_of(opening), opening::text_of(played));
+        Ok(Record {
+            variant,
             seed: fixture.seed,
-            start: fixture.conditions.start_fen.clone(),
-            opening: opening::text_of(opening),
-            attempts: opening::text_of(played),
+            start,
+            opening,
+            attempts,
             outcome,
             tallies,
-            annotations: Annotations::default(),
-        }))
+            annotations,
+            fault: None,
+        })
     }
 
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str> {
@@ -125,10 +166,18 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
         let mut game =
             Game::new(opening::read_start::<P>(record.start.as_deref())?, conditions.draws);
         let mut steps = Vec::new();
-        Self::step_through(&mut game, &record.opening, &mut steps)?;
-        Self::step_through(&mut game, &record.attempts, &mut steps)?;
-        let forfeit = Outcome::win(!game.position().side_to_move(), Ending::IllegalMove);
-        record.check_outcome(game.outcome().or(Some(forfeit)))?;
+        step_through(&mut game, &record.opening, &mut steps)?;
+        let opening_plies = steps.len();
+        step_through(&mut game, &record.attempts, &mut steps)?;
+        steps[opening_plies..]
+            .iter_mut()
+            .zip(record.annotations.notes())
+            .for_each(|(step, note)| step.note = note);
+        let by_the_harness = match record.outcome.ending {
+            Ending::Adjudication => Some(record.outcome),
+            ending => ending.is_forfeit().then(|| forfeit(game.position(), ending)),
+        };
+        record.check_outcome(game.outcome().or(by_the_harness))?;
         Ok(steps)
     }
 }

@@ -3,40 +3,54 @@
 use kriegbench_board::{Game, Rules};
 use kriegbench_engine::Dice;
 
+use super::variants::OpenVariant;
 use crate::{Conditions, Variant, seed};
 
 /// How a game gets from its start position to the players' first move.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Opening {
-    /// This many plies, drawn from the game's seed.
-    Random(u32),
-    /// These moves, in UCI form with spaces between them.
-    Moves(String),
+pub struct Opening {
+    /// Fixed moves, in UCI form with spaces between them.
+    pub moves: String,
+    /// The plies after those that are drawn from the game's seed.
+    pub random_plies: u32,
 }
 
 impl Opening {
-    /// Open games need variety, but whoever gives a start position wants play to start from it.
-    pub fn default_for(variant: Variant, has_start_fen: bool) -> Self {
-        Self::Random(if variant.is_open() && !has_start_fen { 8 } else { 0 })
+    /// Open games need variety, but whoever gives a start wants play to begin there.
+    pub fn default_for(variant: Variant, is_start_given: bool) -> Self {
+        Self {
+            moves: String::new(),
+            random_plies: if variant.is_open() && !is_start_given { 8 } else { 0 },
+        }
     }
 }
 
 pub(crate) fn read_start<P: Rules>(fen: Option<&str>) -> Result<P, String> {
-    fen.map_or_else(|| Ok(P::start()), |fen| fen.parse().map_err(|error: P::Err| error.to_string()))
+    match fen {
+        Some(fen) if fen.trim() != "startpos" => {
+            fen.parse().map_err(|error: P::Err| error.to_string())
+        }
+        _ => Ok(P::start()),
+    }
 }
 
-/// The game as it stands after its opening.
-pub(super) fn open<P: Rules>(conditions: &Conditions, pair_seed: u64) -> Result<Game<P>, String> {
-    let mut game = Game::new(read_start(conditions.start_fen.as_deref())?, conditions.draws);
-    match &conditions.opening {
-        Opening::Random(0) => {}
-        Opening::Random(plies) => play_at_random(&mut game, *plies, seed::of_opening(pair_seed)),
-        Opening::Moves(moves) => {
-            moves.split_whitespace().try_for_each(|text| play_text(&mut game, text))?
+/// The game as it stands after its opening, and the FEN of its start unless that goes without saying.
+pub(super) fn open<P: OpenVariant>(
+    conditions: &Conditions,
+    pair_seed: u64,
+) -> Result<(Game<P>, Option<String>), String> {
+    let mut dice = Dice::new(seed::of_opening(pair_seed), 0);
+    let fen = conditions.start_fen.clone().or_else(|| Some(P::drawn_start(&mut dice)?.to_string()));
+    let mut game = Game::<P>::new(read_start(fen.as_deref())?, conditions.draws);
+    for text in conditions.opening.moves.split_whitespace() {
+        // The draw rules may cut an opening short.
+        if game.outcome().is_none() || game.position().outcome().is_some() {
+            play_text(&mut game, text)?;
         }
     }
-    Ok(game)
+    play_at_random(&mut game, conditions.opening.random_plies, &mut dice);
+    Ok((game, fen))
 }
 
 pub(super) fn play_text<P: Rules>(game: &mut Game<P>, text: &str) -> Result<(), String> {
@@ -55,10 +69,10 @@ pub(super) fn play_text<P: Rules>(game: &mut Game<P>, text: &str) -> Result<(), 
 }
 
 /// Each move is uniform among those that leave the game undecided.
-fn play_at_random<P: Rules>(game: &mut Game<P>, plies: u32, seed: u64) {
-    let mut dice = Dice::new(seed, 0);
-    let mut moves = game.position().sorted_moves();
-    while game.moves().len() < plies as usize && !moves.is_empty() && game.outcome().is_none() {
+fn play_at_random<P: Rules>(game: &mut Game<P>, plies: u32, dice: &mut Dice) {
+    let last_ply = game.moves().len() + plies as usize;
+    let mut moves = if plies > 0 { game.position().sorted_moves() } else { Vec::new() };
+    while game.moves().len() < last_ply && !moves.is_empty() && game.outcome().is_none() {
         let mv = moves.remove(dice.index(moves.len()));
         let mut next = game.position().clone();
         next.play(mv);

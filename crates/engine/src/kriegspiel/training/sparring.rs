@@ -1,6 +1,6 @@
 //! One game of training, with a record of each decision that the learner made.
 
-use kriegbench_board::{Color, DrawRules, Position, Rules};
+use kriegbench_board::{Color, DrawRules, Limits, Position, Rules};
 use kriegbench_referee::{Answer, Attempt, Player, Referee, RuleSet, Setup, Whose};
 
 use super::critic::{self, Odds};
@@ -118,7 +118,9 @@ pub(super) fn play(gain: &Gain, elders: &[Gain], dice: &mut Dice) -> Lesson {
             Seat::Elder(player, gain) => {
                 player.attempt_judged_by(&mut gain.charging(Settings::default().probe_fee))
             }
-            Seat::Baseline(player) => player.attempt(),
+            Seat::Baseline(player) => {
+                player.attempt(&Limits::default()).unwrap_or(Attempt::Unreadable)
+            }
         };
         let answer = referee.judge(attempt);
         seats[side as usize].hear(Whose::Own(attempt), &answer);

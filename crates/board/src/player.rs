@@ -1,0 +1,75 @@
+//! What a player is asked, and what it answers.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::{Color, Ending, Game, Outcome, Rules};
+
+/// One side of one game of an open variant.
+pub trait OpenPlayer<P: Rules> {
+    /// Picks a move in a game that is not over. An illegal one forfeits the game.
+    ///
+    /// # Errors
+    /// With the ending by which the player forfeits, such as [`Ending::Crash`].
+    fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending>;
+
+    /// Learns how the game ended. A game that is given up is not announced.
+    fn finish(&mut self, _outcome: Outcome) {}
+}
+
+/// What bounds a player's thinking about one move or attempt.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits<'a> {
+    /// The positions to search.
+    pub nodes: Option<u64>,
+    /// The plies to search.
+    pub depth: Option<u32>,
+    /// The time to take.
+    pub move_time: Option<Duration>,
+    /// White's clock and Black's. In Kriegspiel a player is not told the opponent's.
+    pub clocks: [Option<Clock>; Color::NUM],
+    /// The time after which the player has lost on time, the margin included.
+    pub deadline: Option<Duration>,
+    /// Once this is set, the answer is wanted at once.
+    pub stop: Option<&'a AtomicBool>,
+}
+
+/// What a chess clock shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time that is left.
+    pub left: Duration,
+    /// What each move adds.
+    pub increment: Duration,
+    /// The moves until more time is added, if it ever is.
+    pub moves_to_go: Option<u32>,
+}
+
+/// A move, and what the player says of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice<M> {
+    /// The move.
+    pub mv: M,
+    /// How good the player finds its position.
+    pub score: Option<Score>,
+    /// The plies that it searched.
+    pub depth: Option<u32>,
+}
+
+impl<M> Choice<M> {
+    /// A move with nothing said of it.
+    pub fn new(mv: M) -> Self {
+        Self { mv, score: None, depth: None }
+    }
+}
+
+/// A player's opinion of its position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// It leads by this many centipawns.
+    Centipawns(i32),
+    /// It mates in this many moves, or is mated if that is not positive.
+    Mate(i32),
+}

@@ -1,0 +1,36 @@
+use std::io::Write;
+use std::time::Duration;
+
+use kriegbench_report::notes;
+use kriegbench_tournament::{Variant, check_engine};
+
+use crate::exit::{Exit, Failure};
+use crate::options;
+
+/// Test an external engine against the protocol, and say what it gets wrong
+#[derive(clap::Args)]
+#[command(after_help = "Example: kriegbench check-engine -- python3 docs/bot.py")]
+pub(crate) struct Args {
+    /// The variant [default: kriegspiel if the engine offers it, else orthodox]
+    #[arg(long, ignore_case = true, value_parser = options::variants())]
+    variant: Option<Variant>,
+    /// The limit on any one wait
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout_ms: u32,
+    /// The engine's command line
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<String>,
+}
+
+pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+    let (stop, timeout) =
+        (options::stop_on_signals()?, Duration::from_millis(args.timeout_ms.into()));
+    let (mut checks, mut failures) = (0, 0);
+    check_engine(&args.command, args.variant, timeout, &stop, |finding| {
+        (checks, failures) = (checks + 1, failures + u32::from(finding.failure.is_some()));
+        // A failure to write shows when the output is flushed at the end.
+        let _ = writeln!(out, "{}", notes::finding(&finding)).and_then(|()| out.flush());
+    })?;
+    let _ = writeln!(out, "{} of {checks} checks passed.", checks - failures);
+    Ok(if failures == 0 { Exit::Done } else { Exit::Failed })
+}

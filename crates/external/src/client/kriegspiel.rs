@@ -1,0 +1,51 @@
+//! Kriegspiel over UCI, from the side that asks.
+
+use kriegbench_board::{Ending, Limits, Outcome};
+use kriegbench_referee::{Answer, Attempt, Belief, Player, Whose};
+
+use crate::pool::Lease;
+use crate::protocol;
+
+pub(crate) struct KriegspielClient<'p, 'a> {
+    lease: Lease<'p, 'a>,
+    /// What it said with its last attempt.
+    belief: Option<Belief>,
+}
+
+impl<'p, 'a> KriegspielClient<'p, 'a> {
+    pub(crate) fn new(lease: Lease<'p, 'a>) -> Self {
+        Self { lease, belief: None }
+    }
+}
+
+impl Player for KriegspielClient<'_, '_> {
+    fn attempt(&mut self, limits: &Limits<'_>) -> Result<Attempt, Ending> {
+        self.belief = None;
+        let text = self.lease.engine().go(limits, |line| {
+            if let Some(belief) = protocol::read_belief(line) {
+                self.belief = Some(belief);
+            }
+        })?;
+        Ok(Attempt::read(&text.to_ascii_lowercase()))
+    }
+
+    /// The line goes out with the next `go`. So its timing cannot hint at private attempts, and the
+    /// engine does its listening on its own clock.
+    fn hear(&mut self, whose: Whose, answer: &Answer) {
+        let whose = if whose == Whose::Opponent { "opponent" } else { "self" };
+        self.lease.engine().process.send(&format!("heard {whose} {answer}"));
+    }
+
+    fn belief(&self) -> Option<Belief> {
+        self.belief.clone()
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        self.lease.engine().process.send(&format!(
+            "gameover {} {}",
+            outcome.result(),
+            outcome.ending
+        ));
+        self.lease.finish(outcome);
+    }
+}

@@ -1,0 +1,59 @@
+//! Plain UCI, from the side that asks.
+
+use std::fmt::Write;
+
+use kriegbench_board::{Choice, Ending, Game, Limits, OpenPlayer, Outcome, Rules};
+
+use crate::pool::Lease;
+use crate::protocol::Info;
+
+pub(crate) struct OpenClient<'p, 'a> {
+    lease: Lease<'p, 'a>,
+    /// The last `position` command, which only grows, and the moves in it.
+    position: String,
+    moves: usize,
+}
+
+impl<'p, 'a> OpenClient<'p, 'a> {
+    pub(crate) fn new(lease: Lease<'p, 'a>) -> Self {
+        Self { lease, position: String::new(), moves: 0 }
+    }
+
+    fn catch_up<P: Rules>(&mut self, game: &Game<P>) {
+        if self.position.is_empty() {
+            let fen = game.start().to_string();
+            self.position = if fen == P::start().to_string() {
+                "position startpos".to_owned()
+            } else {
+                format!("position fen {fen}")
+            };
+        }
+        for mv in &game.moves()[self.moves..] {
+            // Writing to a string cannot fail.
+            let _ = write!(self.position, "{} {mv}", if self.moves == 0 { " moves" } else { "" });
+            self.moves += 1;
+        }
+    }
+}
+
+impl<P: Rules> OpenPlayer<P> for OpenClient<'_, '_> {
+    fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
+        self.catch_up(game);
+        let (engine, mut info) = (self.lease.engine(), Info::default());
+        engine.process.send(&self.position);
+        let text = engine.go(limits, |line| info.update(line))?;
+        let Some(mv) = game.position().find_move(&text.to_ascii_lowercase()) else {
+            let text: String = text.chars().take(20).collect();
+            engine.fault =
+                Some(format!("it played {text:?}, which is not legal in {}", game.position()));
+            return Err(Ending::IllegalMove);
+        };
+        let mut choice = Choice::new(mv);
+        (choice.score, choice.depth) = (info.score, info.depth);
+        Ok(choice)
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        self.lease.finish(outcome);
+    }
+}

@@ -1,0 +1,204 @@
+//! The engines of one thread, kept from game to game.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_board::{Color, DrawRules, OpenPlayer, Outcome, Rules};
+use kriegbench_referee::{Player, Setup};
+
+use crate::client::{KriegspielClient, OpenClient};
+use crate::process::Reactor;
+use crate::transcript::Transcript;
+use crate::{Engine, Log, Program, StartError, protocol};
+
+/// The idle engines that a thread keeps while it starts another. With the two of a game, a thread
+/// never has more than four processes.
+const MAX_IDLE: usize = 2;
+
+/// What an engine is told that it plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Plain UCI.
+    Chess,
+    /// UCI with `UCI_Chess960`.
+    Chess960,
+    /// The Kriegspiel extension.
+    Kriegspiel,
+}
+
+impl Dialect {
+    /// What an engine that cannot play it lacks, to follow "it does not offer".
+    pub fn requirement(self) -> &'static str {
+        match self {
+            Self::Chess => "chess: its option UCI_Variant lacks `var chess`",
+            Self::Chess960 => "Chess960: it has no option UCI_Chess960",
+            Self::Kriegspiel => "Kriegspiel: it has no option UCI_Variant with `var kriegspiel`",
+        }
+    }
+}
+
+/// Starts engines, lends them out as players, and takes back those that behaved.
+pub struct Pool<'a> {
+    stop: &'a AtomicBool,
+    log: Option<Log>,
+    /// Made with the first engine, so that built-in games pay nothing for it.
+    reactor: RefCell<Option<Rc<Reactor>>>,
+    /// The one that was used last comes last.
+    idle: RefCell<Vec<Engine>>,
+    fault: RefCell<Option<String>>,
+}
+
+impl<'a> Pool<'a> {
+    /// A pool whose waits all end once `stop` is set.
+    pub fn new(stop: &'a AtomicBool, log: Option<Log>) -> Self {
+        Self {
+            stop,
+            log,
+            reactor: RefCell::default(),
+            idle: RefCell::default(),
+            fault: RefCell::default(),
+        }
+    }
+
+    /// The flag that ends its waits.
+    pub fn stop(&self) -> &'a AtomicBool {
+        self.stop
+    }
+
+    /// Starts an engine that is not the pool's, and sets its options. `label` is its name in the log.
+    ///
+    /// # Errors
+    /// If it does not get through the handshake, or lacks an option.
+    pub fn start(&self, program: &Program, label: &str) -> Result<Engine, StartError> {
+        let mut reactor = self.reactor.borrow_mut();
+        let reactor = match &*reactor {
+            Some(reactor) => reactor,
+            None => reactor.insert(Rc::new(
+                Reactor::new().map_err(|error| StartError::Broken(error.to_string()))?,
+            )),
+        };
+        let mut transcript = Transcript::default();
+        transcript.log = self.log.clone().map(|log| (log, label.to_owned()));
+        Engine::start(program, transcript, reactor.clone(), self.stop)
+    }
+
+    /// Checks that `program` starts and can play each of `dialects`, and shows it to `inspect`.
+    ///
+    /// # Errors
+    /// If it cannot.
+    pub fn examine<T>(
+        &self,
+        program: &Program,
+        label: &str,
+        dialects: &[Dialect],
+        inspect: impl FnOnce(&Engine) -> T,
+    ) -> Result<T, StartError> {
+        let mut engine = self.start(program, label)?;
+        dialects.iter().try_for_each(|&dialect| engine.prepare(dialect, self.stop))?;
+        let found = inspect(&engine);
+        engine.quit();
+        Ok(found)
+    }
+
+    /// `program` as one side of one game of Kriegspiel.
+    ///
+    /// # Errors
+    /// If it will not start.
+    pub fn kriegspiel_player(
+        &self,
+        program: &Program,
+        label: &str,
+        setup: &Setup,
+    ) -> Result<impl Player + use<'_, 'a>, StartError> {
+        let mut lease = self.lease(program, label, setup.side, Dialect::Kriegspiel, &[])?;
+        lease.engine().process.send(&protocol::write_setup(setup));
+        Ok(KriegspielClient::new(lease))
+    }
+
+    /// `program` as one side of one open game.
+    ///
+    /// # Errors
+    /// If it will not start.
+    pub fn open_player<P: Rules>(
+        &self,
+        program: &Program,
+        label: &str,
+        dialect: Dialect,
+        (side, seed, draws): (Color, u64, DrawRules),
+    ) -> Result<impl OpenPlayer<P> + use<'_, 'a, P>, StartError> {
+        let options = [("Seed", seed.to_string()), ("Rules", protocol::write_draws(draws))];
+        self.lease(program, label, side, dialect, &options).map(OpenClient::new)
+    }
+
+    /// What the engine that forfeited the last game did, with the last lines exchanged.
+    pub fn take_fault(&self) -> Option<String> {
+        self.fault.take()
+    }
+
+    fn lease(
+        &self,
+        program: &Program,
+        label: &str,
+        side: Color,
+        dialect: Dialect,
+        options: &[(&str, String)],
+    ) -> Result<Lease<'_, 'a>, StartError> {
+        let begin_game = |mut engine: Engine| {
+            engine.process.transcript().log = self.log.clone().map(|log| (log, label.to_owned()));
+            engine.prepare(dialect, self.stop)?;
+            engine.process.transcript().clear();
+            options.iter().for_each(|(name, value)| engine.offer(name, value));
+            engine.process.send("ucinewgame");
+            engine.synchronise(self.stop)?;
+            Ok(Lease { engine: Some(engine), pool: self, side })
+        };
+        let mut idle = self.idle.borrow_mut();
+        // An engine that has died between games has lost no game, so it is simply replaced.
+        if let Some(index) = idle.iter().rposition(|engine| engine.program == *program)
+            && let Ok(lease) = begin_game(idle.remove(index))
+        {
+            return Ok(lease);
+        }
+        while idle.len() > MAX_IDLE {
+            idle.remove(0).quit();
+        }
+        begin_game(self.start(program, label)?)
+    }
+}
+
+impl Drop for Pool<'_> {
+    fn drop(&mut self) {
+        self.idle.take().into_iter().for_each(|engine| _ = engine.quit());
+    }
+}
+
+/// An engine that is playing a game. If the game is given up, the engine is killed.
+pub(crate) struct Lease<'p, 'a> {
+    engine: Option<Engine>,
+    pool: &'p Pool<'a>,
+    side: Color,
+}
+
+impl Lease<'_, '_> {
+    pub(crate) fn engine(&mut self) -> &mut Engine {
+        self.engine.as_mut().expect("a player is not used after its game")
+    }
+
+    /// Gives the engine back. One that forfeited is killed, so nothing that it still says can leak
+    /// into another game.
+    pub(crate) fn finish(&mut self, outcome: Outcome) {
+        let Some(mut engine) = self.engine.take() else { return };
+        if outcome.winner == Some(!self.side) && outcome.ending.is_forfeit() {
+            engine.fault.get_or_insert_with(|| format!("it forfeited by `{}`", outcome.ending));
+        }
+        if let Some(reason) = &engine.fault {
+            self.pool.fault.replace(Some(engine.report(reason)));
+        } else if engine.program.restart {
+            engine.quit();
+        } else if engine.process.flush() {
+            self.pool.idle.borrow_mut().push(engine);
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! A child process that is spoken to in lines, with a watchdog on every wait.
+//!
+//! Each thread that plays games has a runtime of its own and waits on it directly, so a move costs
+//! one write, one poll and one read, and never a hand-over between threads.
+
+use std::cell::{RefCell, RefMut};
+use std::io;
+use std::pin::Pin;
+use std::process::{ExitStatus, Stdio};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::runtime::Runtime;
+use tokio::task::{JoinHandle, LocalSet};
+use tokio::time::{Instant, Sleep, sleep, timeout};
+
+use crate::Program;
+use crate::guardian::Group;
+use crate::transcript::{Channel, Transcript};
+
+const MAX_LINE_BYTES: usize = 1 << 20;
+const READ_BYTES: usize = 1 << 14;
+
+/// How often a wait looks at the stop flag.
+const STOP_POLL: Duration = Duration::from_millis(50);
+/// How long an engine gets to end by itself.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// The runtime of one thread, and the tasks that drain its engines' standard error.
+pub(crate) struct Reactor {
+    tasks: LocalSet,
+    runtime: Runtime,
+}
+
+impl Reactor {
+    pub(crate) fn new() -> io::Result<Self> {
+        Ok(Self {
+            tasks: LocalSet::new(),
+            runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+        })
+    }
+
+    fn run<T>(&self, future: impl Future<Output = T>) -> T {
+        self.tasks.block_on(&self.runtime, future)
+    }
+}
+
+/// Why a wait ended without the line that it was for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Silence {
+    TimedOut,
+    /// The engine has ended, or closed a pipe.
+    Gone,
+    EndlessLine,
+    Stopped,
+}
+
+pub(crate) struct Process {
+    /// Dropped first, which kills the engine while its id cannot yet have been given to another.
+    group: Option<Group>,
+    child: Child,
+    input: Option<ChildStdin>,
+    output: ChildStdout,
+    /// Lines that are yet to be sent. They go out together, with the next wait.
+    outbox: Vec<u8>,
+    inbox: Vec<u8>,
+    /// Kept from wait to wait, since setting a timer can cost a system call.
+    alarm: Pin<Box<Sleep>>,
+    transcript: Rc<RefCell<Transcript>>,
+    drain: JoinHandle<()>,
+    reactor: Rc<Reactor>,
+}
+
+impl Process {
+    pub(crate) fn spawn(
+        program: &Program,
+        transcript: Transcript,
+        reactor: Rc<Reactor>,
+    ) -> io::Result<Self> {
+        let mut command = Command::new(&program.command);
+        command.args(&program.args).envs(program.env.iter().cloned()).kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(dir) = &program.dir {
+            command.current_dir(dir);
+        }
+        // A group of its own keeps Ctrl-C from reaching the engine, where it would look like a crash.
+        #[cfg(unix)]
+        command.process_group(0);
+        let (mut child, alarm) = {
+            let _context = reactor.runtime.enter();
+            (command.spawn()?, Box::pin(sleep(STOP_POLL)))
+        };
+        let (input, output, errors) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (output, errors) = output.zip(errors).ok_or(io::ErrorKind::BrokenPipe)?;
+        let transcript = Rc::new(RefCell::new(transcript));
+        let drain = reactor.tasks.spawn_local(drain(errors, transcript.clone()));
+        let (group, outbox, inbox) = (child.id().map(Group::watch), Vec::new(), Vec::new());
+        Ok(Self { group, child, input, output, outbox, inbox, alarm, transcript, drain, reactor })
+    }
+
+    pub(crate) fn transcript(&self) -> RefMut<'_, Transcript> {
+        self.transcript.borrow_mut()
+    }
+
+    pub(crate) fn send(&mut self, line: &str) {
+        self.transcript().note(Channel::Sent, line.as_bytes());
+        self.outbox.extend_from_slice(line.as_bytes());
+        self.outbox.push(b'\n');
+    }
+
+    /// Drops the whole lines that came after the last one waited for. They answer nothing.
+    pub(crate) fn skip_unasked(&mut self) {
+        self.take_lines(0, &mut |_| None::<()>);
+    }
+
+    /// Sends what is due, and passes each line that comes to `read` until that gives something.
+    pub(crate) fn wait<T>(
+        &mut self,
+        patience: Duration,
+        stop: Option<&AtomicBool>,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, Silence> {
+        let deadline = Instant::now() + patience;
+        self.reactor.clone().run(async {
+            let mut searched = 0;
+            loop {
+                if let Some(found) = self.take_lines(searched, &mut read) {
+                    return Ok(found);
+                }
+                searched = self.inbox.len();
+                let now = Instant::now();
+                if searched > MAX_LINE_BYTES {
+                    return Err(Silence::EndlessLine);
+                } else if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                    return Err(Silence::Stopped);
+                } else if now >= deadline {
+                    return Err(Silence::TimedOut);
+                } else if self.alarm.deadline() <= now || self.alarm.deadline() > deadline {
+                    self.alarm.as_mut().reset(deadline.min(now + STOP_POLL));
+                }
+                self.exchange().await?;
+            }
+        })
+    }
+
+    /// Writes or reads once, whichever can be done first: an engine may fill its pipe before it
+    /// empties ours.
+    async fn exchange(&mut self) -> Result<(), Silence> {
+        let input = self.input.as_mut().ok_or(Silence::Gone)?;
+        self.inbox.reserve(READ_BYTES);
+        tokio::select! {
+            biased;
+            written = input.write(&self.outbox), if !self.outbox.is_empty() => {
+                self.outbox.drain(..written.map_err(|_| Silence::Gone)?);
+            }
+            read = self.output.read_buf(&mut self.inbox) => {
+                read.ok().filter(|&bytes| bytes > 0).ok_or(Silence::Gone)?;
+            }
+            // A child of the engine may hold its pipes open after it has died.
+            () = &mut self.alarm => if self.child.try_wait().is_ok_and(|status| status.is_some()) {
+                return Err(Silence::Gone);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first `searched` bytes of the inbox are known to hold no line feed.
+    fn take_lines<T>(
+        &mut self,
+        mut searched: usize,
+        read: &mut impl FnMut(&str) -> Option<T>,
+    ) -> Option<T> {
+        let (mut start, mut found) = (0, None);
+        while found.is_none()
+            && let Some(length) = memchr::memchr(b'\n', &self.inbox[searched..])
+        {
+            let line = self.inbox[start..searched + length].trim_ascii();
+            self.transcript.borrow_mut().note(Channel::Received, line);
+            found = read(String::from_utf8_lossy(line).trim_start_matches('\u{feff}'));
+            searched += length + 1;
+            start = searched;
+        }
+        self.inbox.drain(..start);
+        found
+    }
+
+    /// Sends what is due without waiting for a reply.
+    pub(crate) fn flush(&mut self) -> bool {
+        let Some(input) = &mut self.input else { return false };
+        let is_sent = self.outbox.is_empty()
+            || matches!(
+                self.reactor.run(async { timeout(GRACE, input.write_all(&self.outbox)).await }),
+                Ok(Ok(()))
+            );
+        self.outbox.clear();
+        is_sent
+    }
+
+    /// How the engine has ended, if it does so shortly. Its last words are then in the transcript.
+    pub(crate) fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.reactor.run(async {
+            let status = timeout(GRACE, self.child.wait()).await.ok()?.ok();
+            if !self.drain.is_finished() {
+                let _ = timeout(STOP_POLL, &mut self.drain).await;
+            }
+            status
+        })
+    }
+
+    /// Says `quit`, and tells whether the engine obeyed.
+    pub(crate) fn quit(&mut self) -> bool {
+        self.send("quit");
+        self.flush() && self.exit_status().is_some()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        (self.group, self.input) = (None, None);
+        self.drain.abort();
+        // Reaped here, so that no zombie outlives the game.
+        let _ = self.reactor.run(async { timeout(GRACE, self.child.kill()).await });
+    }
+}
+
+async fn drain(errors: ChildStderr, transcript: Rc<RefCell<Transcript>>) {
+    let (mut errors, mut line) = (BufReader::with_capacity(READ_BYTES, errors), Vec::new());
+    while let Ok(1..) = (&mut errors).take(READ_BYTES as u64).read_until(b'\n', &mut line).await {
+        transcript.borrow_mut().note(Channel::StandardError, line.trim_ascii_end());
+        line.clear();
+        tokio::task::consume_budget().await;
+    }
+}

@@ -1,0 +1,30 @@
+//! How to start an engine.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// An engine's command line and options. Equal programs share their processes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Program {
+    /// A path, or a name to look up on `PATH`.
+    pub command: PathBuf,
+    /// The command's arguments.
+    pub args: Vec<String>,
+    /// The folder to start it in.
+    pub dir: Option<PathBuf>,
+    /// Environment variables to add.
+    pub env: Vec<(String, String)>,
+    /// UCI options, in the order in which they are set.
+    pub options: Vec<(String, String)>,
+    /// The limit on any one wait. By default a clocked move has its clock, and all else a minute.
+    pub timeout: Option<Duration>,
+    /// Whether each game gets a new process.
+    pub restart: bool,
+}
+
+impl Program {
+    pub(crate) fn patience(&self) -> Duration {
+        self.timeout.unwrap_or(Duration::from_secs(60))
+    }
+}

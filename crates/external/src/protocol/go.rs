@@ -1,0 +1,70 @@
+//! `go` and its limits.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use kriegbench_board::{Clock, Color, Limits};
+
+use super::value_of;
+
+const CLOCK_KEYS: [[&str; 2]; Color::NUM] = [["wtime", "winc"], ["btime", "binc"]];
+
+pub(crate) fn write_go(limits: &Limits<'_>) -> String {
+    let mut line = "go".to_owned();
+    let mut add = |key: &str, value: Option<u128>| {
+        value.iter().for_each(|value| _ = write!(line, " {key} {value}"))
+    };
+    for (clock, [time, _]) in limits.clocks.iter().zip(CLOCK_KEYS) {
+        // Many engines take a time of 0 to mean that there is no clock.
+        add(time, clock.map(|clock| clock.left.as_millis().max(1)));
+    }
+    for (clock, [_, increment]) in limits.clocks.iter().zip(CLOCK_KEYS) {
+        add(
+            increment,
+            clock.map(|clock| clock.increment.as_millis()).filter(|&increment| increment > 0),
+        );
+    }
+    add(
+        "movestogo",
+        limits.clocks.iter().find_map(|clock| clock.as_ref()?.moves_to_go).map(u128::from),
+    );
+    add("nodes", limits.nodes.map(u128::from));
+    add("depth", limits.depth.map(u128::from));
+    add("movetime", limits.move_time.map(|time| time.as_millis()));
+    line
+}
+
+pub(crate) fn read_go(line: &str) -> Limits<'static> {
+    // A clock that has run out may be sent as negative.
+    let number = |key| value_of(line, key)?.parse::<i64>().ok().map(|number| number.max(0) as u64);
+    let small = |key| number(key).map(|number| number.min(u32::MAX.into()) as u32);
+    let time = |key| small(key).map(|milliseconds| Duration::from_millis(milliseconds.into()));
+    let mut limits = Limits::default();
+    (limits.nodes, limits.depth, limits.move_time) =
+        (number("nodes"), small("depth"), time("movetime"));
+    limits.clocks = CLOCK_KEYS.map(|[left, increment]| {
+        Some(Clock {
+            left: time(left)?,
+            increment: time(increment).unwrap_or_default(),
+            moves_to_go: small("movestogo"),
+        })
+    });
+    limits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn limits_read_back_as_they_were_written() {
+        for line in [
+            "go",
+            "go wtime 900 btime 1000 winc 10 movestogo 3 nodes 5",
+            "go btime 7 depth 2 movetime 30",
+        ] {
+            assert_eq!(write_go(&read_go(line)), line);
+        }
+        assert_eq!(write_go(&read_go("go wtime -5 searchmoves e2e4 depth x")), "go wtime 1");
+    }
+}

@@ -1,0 +1,16 @@
+//! The lines of the protocol, each read and written in one place.
+
+mod go;
+mod info;
+mod option;
+mod setup;
+
+pub(crate) use self::go::{read_go, write_go};
+pub(crate) use self::info::{Info, read_belief, write_belief};
+pub(crate) use self::option::Declared;
+pub(crate) use self::setup::{read_draws, read_setup, write_draws, write_setup};
+
+/// The word after `key`. Keys that nobody asks for are thereby ignored.
+fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    line.split_whitespace().skip_while(|&word| word != key).nth(1)
+}

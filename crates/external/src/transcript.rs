@@ -1,0 +1,73 @@
+//! What was exchanged with an engine: always its last lines, and on request all of it.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::io::Write;
+use std::sync::{Arc, Mutex, PoisonError};
+
+const KEPT_LINES: usize = 40;
+/// A longer line keeps its two ends.
+const KEPT_BYTES: usize = 600;
+
+/// A file that gets every line exchanged with every engine.
+#[derive(Clone)]
+pub struct Log(Arc<Mutex<dyn Write + Send>>);
+
+impl Log {
+    /// Logs to `out`. A log that cannot be written does not stop a game.
+    pub fn new(out: impl Write + Send + 'static) -> Self {
+        Self(Arc::new(Mutex::new(out)))
+    }
+}
+
+/// Which way a line went, by the mark that it is shown with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Channel {
+    Sent = b'>',
+    Received = b'<',
+    StandardError = b'!',
+}
+
+#[derive(Default)]
+pub(crate) struct Transcript {
+    lines: VecDeque<Vec<u8>>,
+    /// The log, and the engine's name in it.
+    pub(crate) log: Option<(Log, String)>,
+}
+
+impl Transcript {
+    pub(crate) fn note(&mut self, channel: Channel, line: &[u8]) {
+        if let Some((Log(out), name)) = &self.log {
+            let text =
+                format!("{name} {} {}\n", char::from(channel as u8), String::from_utf8_lossy(line));
+            let _ = out.lock().unwrap_or_else(PoisonError::into_inner).write_all(text.as_bytes());
+        }
+        // The oldest line's memory is used again, so a flood allocates nothing.
+        let mut kept = if self.lines.len() == KEPT_LINES { self.lines.pop_front() } else { None }
+            .unwrap_or_default();
+        kept.clear();
+        kept.extend([channel as u8, b' ']);
+        if line.len() > KEPT_BYTES {
+            let ends =
+                [&line[..KEPT_BYTES / 2], " … ".as_bytes(), &line[line.len() - KEPT_BYTES / 2..]];
+            ends.iter().for_each(|part| kept.extend_from_slice(part));
+        } else {
+            kept.extend_from_slice(line);
+        }
+        self.lines.push_back(kept);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.lines.clear();
+    }
+}
+
+/// The last lines, with nothing in them that could steer a terminal.
+impl fmt::Display for Transcript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| {
+            writeln!(f, "{}", String::from_utf8_lossy(line).replace(char::is_control, " "))
+        })
+    }
+}

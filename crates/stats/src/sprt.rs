@@ -1,0 +1,121 @@
+//! The generalised sequential probability ratio test, as fishtest has it (Van den Bergh).
+
+use std::f64::consts::LN_10;
+
+use crate::root::bisect;
+use crate::{ELO_PER_LOGIT, Scores};
+
+/// The scale on which a test's bounds are given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Model {
+    /// Ordinary Elo.
+    Logistic,
+    /// Normalised Elo, in which a test's length does not depend on the draw rate.
+    Normalised,
+}
+
+/// Why there can be no such test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SprtError {
+    /// The hypotheses are in the wrong order, or out of range.
+    #[error("elo0 must be below elo1, and both within ±2000")]
+    Hypotheses,
+    /// The normalised model has no solution this far out.
+    #[error("normalised bounds must be within ±200; use the logistic model for larger differences")]
+    TooWideToNormalise,
+    /// The error rates leave no room for a test.
+    #[error("alpha and beta must be above 0, and add up to less than 1")]
+    ErrorRates,
+}
+
+/// A test of "the lead is `elo0`" against "the lead is `elo1`".
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprt {
+    model: Model,
+    elos: [f64; 2],
+    bounds: [f64; 2],
+}
+
+impl Sprt {
+    /// `alpha` is the chance of accepting `elo1` wrongly, and `beta` that of accepting `elo0` wrongly.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn new(
+        model: Model,
+        [elo0, elo1]: [f64; 2],
+        alpha: f64,
+        beta: f64,
+    ) -> Result<Self, SprtError> {
+        let is_ordered_within = |limit: f64| -limit <= elo0 && elo0 < elo1 && elo1 <= limit;
+        if !is_ordered_within(2000.0) {
+            Err(SprtError::Hypotheses)
+        } else if model == Model::Normalised && !is_ordered_within(200.0) {
+            Err(SprtError::TooWideToNormalise)
+        } else if alpha > 0.0 && beta > 0.0 && alpha + beta < 1.0 {
+            Ok(Self {
+                model,
+                elos: [elo0, elo1],
+                bounds: [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()],
+            })
+        } else {
+            Err(SprtError::ErrorRates)
+        }
+    }
+
+    /// `elo0` and `elo1`.
+    pub fn elos(&self) -> [f64; 2] {
+        self.elos
+    }
+
+    /// The log-likelihood ratios at which `elo0` and `elo1` are accepted.
+    pub fn bounds(&self) -> [f64; 2] {
+        self.bounds
+    }
+
+    /// The log-likelihood ratio of three counts of games or five of pairs, worst outcome first.
+    pub fn llr(&self, counts: &[u64]) -> f64 {
+        let scores = Scores::from_counts(counts).padded();
+        let [against_0, against_1] = self.elos.map(|elo| match self.model {
+            Model::Logistic => scores.deviance(1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())),
+            Model::Normalised => {
+                normalised_deviance(&scores, elo * LN_10 / 800.0 * scores.games_per_trial().sqrt())
+            }
+        });
+        against_0 - against_1
+    }
+}
+
+/// The deviance of the likeliest distribution whose `(mean − ½)/deviation` is `t`. That condition is
+/// linearised at the current guess and solved, until the guess settles.
+fn normalised_deviance(scores: &Scores, t: f64) -> f64 {
+    let mut guess = Scores { bins: scores.bins.iter().map(|&(score, _)| (score, 1.0)).collect() };
+    let mut deviance = f64::MAX;
+    for _ in 0..200 {
+        let (mean, deviation) = guess.mean_and_deviation();
+        let phi = |score: f64| {
+            score - 0.5 - t * deviation * (1.0 + ((score - mean) / deviation).powi(2)) / 2.0
+        };
+        let (least, most) = scores
+            .bins
+            .iter()
+            .fold((0.0, 0.0), |(least, most), bin| (phi(bin.0).min(least), phi(bin.0).max(most)));
+        let is_past =
+            |theta: f64| scores.average(|score| phi(score) / (1.0 + theta * phi(score))) < 0.0;
+        let theta = bisect(-1.0 / most, -1.0 / least, 64, is_past);
+        guess.bins = scores
+            .bins
+            .iter()
+            .map(|&(score, count)| (score, count / (1.0 + theta * phi(score))))
+            .collect();
+        let before = deviance;
+        deviance =
+            scores.bins.iter().map(|&(score, count)| count * (theta * phi(score)).ln_1p()).sum();
+        if (deviance - before).abs() < 1e-12 * (1.0 + deviance) {
+            break;
+        }
+    }
+    deviance
+}

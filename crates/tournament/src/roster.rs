@@ -1,0 +1,78 @@
+//! A built-in player, as an engine that other programs can run.
+
+use std::io::{self, BufRead, Write};
+
+use kriegbench_board::{Chess960, Limits, OpenPlayer, Position};
+use kriegbench_engine::{REVISION, Settings};
+use kriegbench_external::Roster;
+use kriegbench_referee::{Player, Setup};
+
+use crate::config::spec;
+use crate::entrant::Brain;
+use crate::{ConfigError, Entrant};
+
+/// Serves one spec over UCI and its Kriegspiel extension.
+#[derive(Debug)]
+pub struct Server {
+    name: String,
+    settings: Settings,
+    /// Whether the spec sets the nodes, which then cap every search.
+    has_own_nodes: bool,
+}
+
+impl Server {
+    /// # Errors
+    /// If `spec` is not that of a built-in player without a clock.
+    pub fn new(spec: &str) -> Result<Self, ConfigError> {
+        let (table, entrant) = (spec::table("engine", spec)?, Entrant::from_spec("engine", spec)?);
+        let has_own_nodes = ["nodes", "level"].iter().any(|key| table.get(key).is_some());
+        match entrant.brain {
+            Brain::Builtin(settings) if !entrant.pace.is_timed() => {
+                Ok(Self { name: entrant.name, settings, has_own_nodes })
+            }
+            _ => {
+                Err(table
+                    .error("this serves a built-in player, whose time is set by whoever runs it"))
+            }
+        }
+    }
+
+    /// Speaks the protocol until `quit` or the end of `input`.
+    ///
+    /// # Errors
+    /// If a stream fails.
+    pub fn serve(self, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+        kriegbench_external::serve(self, input, output)
+    }
+
+    /// The settings that a player inside the process would have under these limits.
+    fn under(&self, limits: &Limits<'_>) -> Settings {
+        let mut settings = self.settings;
+        let has_limit = limits.nodes.is_some()
+            || limits.depth.is_some()
+            || limits.move_time.is_some()
+            || limits.clocks != [None; 2];
+        if has_limit && !self.has_own_nodes {
+            settings.nodes = Settings::MAX_NODES;
+        }
+        settings
+    }
+}
+
+impl Roster for Server {
+    fn name(&self) -> String {
+        format!("kriegbench {} {} (revision {REVISION})", env!("CARGO_PKG_VERSION"), self.name)
+    }
+
+    fn kriegspiel(&self, setup: &Setup) -> Box<dyn Player> {
+        self.settings.kriegspiel_player(setup)
+    }
+
+    fn orthodox(&self, seed: u64, limits: &Limits<'_>) -> Box<dyn OpenPlayer<Position>> {
+        self.under(limits).open_player(seed)
+    }
+
+    fn chess960(&self, seed: u64, limits: &Limits<'_>) -> Box<dyn OpenPlayer<Chess960>> {
+        self.under(limits).open_player(seed)
+    }
+}
