@@ -67,6 +67,8 @@ pub(super) struct Facts {
     pub(super) held: BitBoard,
     /// Where they have just captured, if it may have been en passant from the square below.
     pub(super) vague_capture: Option<Square>,
+    /// Where the last capture was made, by either side.
+    pub(super) last_capture: BitBoard,
     pub(super) plies: u32,
     /// Only a bound, since the enemy's pawn moves are silent.
     pub(super) max_reversible_plies: u32,
@@ -98,6 +100,7 @@ impl Facts {
             empty: !start.occupied(),
             held: enemy.men(),
             vague_capture: None,
+            last_capture: BitBoard::EMPTY,
             plies: 0,
             max_reversible_plies: start.reversible_plies(),
         }
@@ -178,6 +181,8 @@ impl Facts {
     fn start_turn(&mut self, announcement: &Announcement, is_irreversible: bool) {
         self.on_turn = !self.on_turn;
         self.plies += 1;
+        self.last_capture =
+            announcement.capture.map_or(self.last_capture, |capture| capture.square.bitboard());
         self.max_reversible_plies =
             if is_irreversible { 0 } else { self.max_reversible_plies.saturating_add(1) };
         self.control = Control::of(&self.own).once;

@@ -94,7 +94,14 @@ impl Player for ParticlePlayer {
         if !self.facts.is_enemy_king_bare() {
             self.cpu.run(
                 #[inline(always)]
-                || self.pool.update(&self.facts, &event, &mut self.dice),
+                || {
+                    self.pool.update(
+                        &self.facts,
+                        &event,
+                        self.chooser.they_take_back(),
+                        &mut self.dice,
+                    )
+                },
             );
         }
     }

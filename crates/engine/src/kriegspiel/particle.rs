@@ -8,11 +8,13 @@ pub(super) struct Particle {
     pub(super) army: Army,
     /// The square that an enemy pawn has just passed in a double step.
     pub(super) passed: Option<Square>,
+    /// Where the enemy's last move ended.
+    pub(super) last_moved: Option<Square>,
 }
 
 impl Particle {
     pub(super) fn new(army: Army) -> Self {
-        Self { army, passed: None }
+        Self { army, passed: None, last_moved: None }
     }
 
     /// Puts the man on `from` somewhere else, perhaps as another kind, with no move being made.

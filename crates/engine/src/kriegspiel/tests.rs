@@ -130,7 +130,7 @@ proptest! {
     fn the_facts_never_rule_out_the_truth((rules, start, opponent, seed) in games()) {
         watch(rules, start, opponent, seed, 4, |Moment { engine, truth, .. }| {
             let army = *truth.army(THEM);
-            let particle = Particle { army, passed: truth.en_passant().filter(|_| truth.side_to_move() == US) };
+            let particle = Particle { passed: truth.en_passant().filter(|_| truth.side_to_move() == US), ..Particle::new(army) };
             let flaw = Flaw::find(&engine.facts, &particle);
             assert!(flaw.is_none(), "{flaw:?} in {truth}");
             assert!(army.of(Piece::Pawn).len() <= engine.facts.max_pawns, "{truth}");

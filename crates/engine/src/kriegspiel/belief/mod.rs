@@ -5,6 +5,8 @@
 //! man or two, and to discard it would also discard its guesses about all the others.
 
 mod flaw;
+mod lottery;
+pub(super) mod manner;
 mod opponent;
 mod repair;
 
@@ -12,7 +14,10 @@ use kriegbench_board::{Army, Move, Piece, Position, Rules, Square};
 use kriegbench_referee::{Capture, EnPassant, Victim};
 
 pub(super) use self::flaw::Flaw;
+pub(super) use self::opponent::PURPOSEFUL_TAKE_BACKS;
 use self::opponent::TheirMove;
+#[cfg(feature = "training")]
+pub(super) use self::opponent::quiet_reach;
 use self::repair::Repairer;
 use super::facts::{Event, Facts};
 use super::particle::{Particle, Places};
@@ -43,7 +48,7 @@ impl Pool {
         let len = size as usize;
         Self {
             size,
-            particles: vec![Particle { army: *start.army(THEM), passed }; len],
+            particles: vec![Particle { passed, ..Particle::new(*start.army(THEM)) }; len],
             drawn: Vec::with_capacity(len),
             weights: Vec::with_capacity(len),
             fits: Vec::with_capacity(len),
@@ -57,7 +62,13 @@ impl Pool {
 
     /// Brings the pool into agreement with `facts`, which have just taken in `event`.
     #[inline(always)]
-    pub(super) fn update(&mut self, facts: &Facts, event: &Event, dice: &mut Dice) {
+    pub(super) fn update(
+        &mut self,
+        facts: &Facts,
+        event: &Event,
+        they_take_back: f32,
+        dice: &mut Dice,
+    ) {
         match event {
             Event::OwnMove { mv, before, capture } => {
                 if let Some(capture) = capture {
@@ -66,7 +77,7 @@ impl Pool {
                 self.particles.iter_mut().for_each(|particle| particle.passed = None);
             }
             Event::TheirMove { before, turn, announcement } => {
-                let their_move = TheirMove::new(facts, before, turn, announcement);
+                let their_move = TheirMove::new(facts, before, turn, announcement, they_take_back);
                 self.weights.clear();
                 for particle in &self.particles {
                     self.weights.push(their_move.likelihood(particle));

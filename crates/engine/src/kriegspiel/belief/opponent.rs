@@ -4,12 +4,17 @@ use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, Square, attacks};
 use kriegbench_referee::Announcement;
 
 use super::FULL_WEIGHT;
+use super::lottery::Lottery;
+use super::manner::{Manner, Stance};
 use crate::Dice;
 use crate::kriegspiel::facts::{Facts, Turn};
 use crate::kriegspiel::particle::{Control, Particle, Places};
 use crate::kriegspiel::{THEM, US};
 
-/// The silent moves that are drawn for one to be chosen. With so few, the choice stays near to
+/// The share of our capturers that each kind of opponent takes back.
+const AIMLESS_TAKE_BACKS: f32 = 0.2;
+pub(in crate::kriegspiel) const PURPOSEFUL_TAKE_BACKS: f32 = 0.5;
+/// The aimless moves that are drawn for one to be chosen. With so few, the choice stays near to
 /// uniform, which hedges against opponents that play otherwise.
 const QUIET_DRAWS: u32 = 3;
 
@@ -28,6 +33,9 @@ pub(super) struct TheirMove<'a> {
     targets: Option<Places>,
     /// How readily each kind of man makes such a move.
     readiness: [u32; Piece::NUM],
+    /// The chance that a silent move follows the [`Manner`] of a purposeful player.
+    trust: f64,
+    manner: &'static Manner,
 }
 
 impl<'a> TheirMove<'a> {
@@ -36,6 +44,7 @@ impl<'a> TheirMove<'a> {
         own: &'a Army,
         turn: &'a Turn,
         announcement: &'a Announcement,
+        they_take_back: f32,
     ) -> Self {
         let king = own.king();
         let lines =
@@ -68,7 +77,21 @@ impl<'a> TheirMove<'a> {
             }
             None => (!announcement.checks.is_empty()).then(|| checking.within(!own.men())),
         };
-        Self { facts, own, control: Control::of(own).once, turn, announcement, targets, readiness }
+        // Whoever takes back often keeps its men guarded, and so moves with a purpose.
+        let trust = f64::from(
+            (they_take_back - AIMLESS_TAKE_BACKS) / (PURPOSEFUL_TAKE_BACKS - AIMLESS_TAKE_BACKS),
+        );
+        Self {
+            facts,
+            own,
+            control: Control::of(own).once,
+            turn,
+            announcement,
+            targets,
+            readiness,
+            trust,
+            manner: Manner::trained(),
+        }
     }
 
     /// How well `particle`, before the move, explains the opponent's whole turn.
@@ -143,13 +166,14 @@ impl<'a> TheirMove<'a> {
             Some(targets) => {
                 self.en_passant(&enemy, dice).or_else(|| self.one_way(&enemy, targets, dice))
             }
-            None if self.turn.checks.is_empty() => self.quiet_move(&enemy, dice),
+            None if self.turn.checks.is_empty() => self.silent_move(particle, dice),
             None => self.one_way(&enemy, self.evasions(&enemy), dice),
         };
         // With no such move, the repair that follows brings a man to where one is needed.
         if let Some((piece, from, to)) = chosen {
             let promotes = piece == Piece::Pawn && to.rank() == Rank::First;
             particle.army.play(Move { from, to, promotion: promotes.then_some(Piece::Queen) });
+            particle.last_moved = Some(to);
             particle.passed =
                 attacks::between(from, to).next_square().filter(|_| piece == Piece::Pawn);
         }
@@ -199,26 +223,73 @@ impl<'a> TheirMove<'a> {
         targets
     }
 
-    /// A silent move: the best of a few drawn at random, where better means likelier.
     #[inline(always)]
-    fn quiet_move(&self, enemy: &Army, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
+    fn silent_move(&self, particle: &Particle, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
+        if dice.chance(self.trust) {
+            // The man that is drawn first may have no move.
+            for _ in 0..2 {
+                if let found @ Some(_) = self.purposeful_move(particle, dice) {
+                    return found;
+                }
+            }
+        }
+        self.aimless_move(&particle.army, dice)
+    }
+
+    /// Where a man can go with no capture and no check. The king goes only where it can be.
+    #[inline(always)]
+    fn silent_targets(&self, enemy: &Army, piece: Piece, from: Square) -> BitBoard {
         let blockers = enemy.men() | self.own.men();
-        let forbidden = Places::attacking(self.own.king(), blockers);
+        let mut squares =
+            quiet_reach(piece, from, blockers) - attacks::of(piece, US, self.own.king(), blockers);
+        if piece == Piece::King {
+            for castling in
+                enemy.castlings().filter(|castling| castling.must_be_empty().is_disjoint(blockers))
+            {
+                squares |= castling.king_target().bitboard();
+            }
+            squares &= self.facts.king;
+        }
+        squares
+    }
+
+    #[inline(always)]
+    fn purposeful_move(
+        &self,
+        particle: &Particle,
+        dice: &mut Dice,
+    ) -> Option<(Piece, Square, Square)> {
+        let enemy = &particle.army;
+        let stance = Stance::of(
+            enemy,
+            self.own.men(),
+            particle.last_moved.into_iter().collect(),
+            self.facts.last_capture,
+        );
+        let mut men = Lottery::default();
+        for piece in Piece::ALL {
+            for from in stance.movable(enemy, piece) {
+                men.enter(from, self.manner.odds(stance.of_man(piece, from)));
+            }
+        }
+        let from = men.draw(dice)?;
+        let piece = enemy.piece_on(from)?;
+        let mut targets = Lottery::default();
+        for to in self.silent_targets(enemy, piece, from) {
+            targets.enter(to, self.manner.odds(stance.of_target(piece, from, to)));
+        }
+        Some((piece, from, targets.draw(dice)?))
+    }
+
+    /// The best of a few drawn at random, where better means likelier.
+    #[inline(always)]
+    fn aimless_move(&self, enemy: &Army, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
         let guarded = attacks::of_pawns(enemy.of(Piece::Pawn), THEM);
         let (mut total, mut chosen) = (0, None);
         for _ in 0..QUIET_DRAWS {
             let from = dice.square(enemy.men())?;
             let piece = enemy.piece_on(from)?;
-            let mut squares = quiet_reach(piece, from, blockers) - forbidden.of(piece);
-            if piece == Piece::King {
-                for castling in enemy
-                    .castlings()
-                    .filter(|castling| castling.must_be_empty().is_disjoint(blockers))
-                {
-                    squares |= castling.king_target().bitboard();
-                }
-                squares &= self.facts.king;
-            }
+            let squares = self.silent_targets(enemy, piece, from);
             let Some(to) = dice.square(squares) else { continue };
             // Each of these doubles the appeal of a move.
             let is_pawn = piece == Piece::Pawn;
@@ -243,7 +314,11 @@ impl<'a> TheirMove<'a> {
 
 /// The empty squares to which an enemy man can move.
 #[inline(always)]
-fn quiet_reach(piece: Piece, from: Square, blockers: BitBoard) -> BitBoard {
+pub(in crate::kriegspiel) fn quiet_reach(
+    piece: Piece,
+    from: Square,
+    blockers: BitBoard,
+) -> BitBoard {
     match piece {
         Piece::Pawn => attacks::pawn_pushes(from, THEM, blockers),
         _ => attacks::of(piece, THEM, from, blockers) - blockers,

@@ -19,6 +19,7 @@ use self::memory::Memory;
 use self::planes::Planes;
 use self::survey::Candidate;
 use super::US;
+use super::belief::PURPOSEFUL_TAKE_BACKS;
 use super::facts::{Event, Facts};
 use super::particle::Particle;
 use crate::Dice;
@@ -40,6 +41,11 @@ pub(super) struct Chooser {
 impl Chooser {
     pub(super) fn remember(&mut self, event: &Event) {
         self.memory.note(event);
+    }
+
+    /// The share of our capturers that the opponent takes back. It gets the benefit of the doubt.
+    pub(super) fn they_take_back(&self) -> f32 {
+        self.memory.they_take_back.share(PURPOSEFUL_TAKE_BACKS, 2.0)
     }
 
     /// `None` if there is no particle to go by, or no move worth a thought.

@@ -6,6 +6,7 @@
 
 mod adam;
 mod critic;
+mod imitation;
 mod lesson;
 mod sparring;
 
@@ -13,6 +14,7 @@ use std::fmt::Write;
 
 use self::adam::Adam;
 use self::critic::Critic;
+pub use self::imitation::fit_manner;
 use self::lesson::Gradients;
 use super::choice::Gain;
 use crate::Dice;
