@@ -9,6 +9,8 @@ use crate::root::bisect;
 
 /// Deviations of the normal priors: wide enough not to bias a fit, and they keep a sweep finite.
 const STRENGTH_PRIOR: f64 = 4000.0 / ELO_PER_LOGIT;
+/// A strength that is given, and not fitted.
+const PINNED_PRIOR: f64 = 0.01 / ELO_PER_LOGIT;
 const ADVANTAGE_PRIOR: f64 = 400.0 / ELO_PER_LOGIT;
 
 /// The games of two engines with one assignment of colours.
@@ -43,13 +45,23 @@ impl Cell {
 #[derive(Debug)]
 pub(crate) struct Model {
     cells: Vec<Cell>,
+    prior_mean: DVector<f64>,
     prior_precision: DVector<f64>,
 }
 
 impl Model {
     pub(crate) fn new(engines: usize, cells: Vec<Cell>) -> Self {
         let deviation = |index| if index < engines { STRENGTH_PRIOR } else { ADVANTAGE_PRIOR };
-        Self { cells, prior_precision: DVector::from_fn(engines + 1, |i, _| deviation(i).powi(-2)) }
+        let prior_precision = DVector::from_fn(engines + 1, |i, _| deviation(i).powi(-2));
+        Self { cells, prior_mean: DVector::zeros(engines + 1), prior_precision }
+    }
+
+    pub(crate) fn pin(&mut self, engine: usize, strength: f64) {
+        (self.prior_mean[engine], self.prior_precision[engine]) = (strength, PINNED_PRIOR.powi(-2));
+    }
+
+    pub(crate) fn prior_mean(&self) -> DVector<f64> {
+        self.prior_mean.clone()
     }
 
     pub(crate) fn zeros(&self) -> DVector<f64> {
@@ -62,7 +74,8 @@ impl Model {
             let softplus = logit.max(0.0) + (-logit.abs()).exp().ln_1p();
             cell.white_points * logit - cell.games * softplus
         });
-        cells.sum::<f64>() - theta.component_mul(theta).dot(&self.prior_precision) / 2.0
+        let off = theta - &self.prior_mean;
+        cells.sum::<f64>() - off.component_mul(&off).dot(&self.prior_precision) / 2.0
     }
 
     /// The inverse of the information matrix: the covariance if all games were independent.
@@ -84,7 +97,8 @@ impl Model {
     pub(crate) fn maximise(&self, mut theta: DVector<f64>, tilt: &DVector<f64>) -> DVector<f64> {
         let objective = |theta: &DVector<f64>| self.log_posterior(theta) + tilt.dot(theta);
         for _ in 0..100 {
-            let mut gradient = tilt - theta.component_mul(&self.prior_precision);
+            let mut gradient =
+                tilt - (&theta - &self.prior_mean).component_mul(&self.prior_precision);
             self.cells.iter().for_each(|cell| cell.add_gradient(&theta, &mut gradient));
             let mut step = self.covariance(&theta) * gradient;
             // Within a tenth of a logit the quadratic is trustworthy, and rounding is not.

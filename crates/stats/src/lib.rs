@@ -9,15 +9,17 @@
 //! ```
 
 mod bradley_terry;
+mod curve;
 mod links;
 mod pool;
 mod root;
 mod scores;
 mod sprt;
 
+pub use curve::{Curves, Duel, Point};
 pub use pool::{Fit, Meeting, Pool, Rating, Ratings};
 pub use scores::{Scores, misfit_p_value};
-pub use sprt::{Model, Sprt, SprtError};
+pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
 
 /// The 95th percentile of χ² with one degree of freedom.
 const CHI_SQUARED_95: f64 = 3.841_458_820_694_124;
@@ -34,4 +36,17 @@ pub struct Estimate {
     pub low: Option<f64>,
     /// The upper end of the interval.
     pub high: Option<f64>,
+}
+
+impl Estimate {
+    /// Half the width of the interval, if it has two ends.
+    pub fn margin(self) -> Option<f64> {
+        Some((self.high? - self.low?) / 2.0)
+    }
+
+    fn shifted(self, by: f64) -> Self {
+        let [value, low, high] =
+            [self.value, self.low, self.high].map(|part| part.map(|part| part + by));
+        Self { value, low, high }
+    }
 }

@@ -13,9 +13,11 @@ pub(crate) struct Links {
 }
 
 impl Links {
-    pub(crate) fn new(engines: usize, cells: &[Cell]) -> Self {
+    /// The differences among `anchors` are given, so they count as linked.
+    pub(crate) fn new(engines: usize, cells: &[Cell], anchors: &[usize]) -> Self {
+        let is_given = |a, b| a == b || (anchors.contains(&a) && anchors.contains(&b));
         let alone: Vec<Vec<bool>> =
-            (0..engines).map(|a| (0..engines).map(|b| a == b).collect()).collect();
+            (0..engines).map(|a| (0..engines).map(|b| is_given(a, b)).collect()).collect();
         let (mut scored_against, mut met) = (alone.clone(), alone);
         for cell in cells {
             scored_against[cell.white][cell.black] |= cell.white_points > 0.0;

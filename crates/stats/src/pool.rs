@@ -48,9 +48,9 @@ impl Meeting {
 /// ];
 /// let mut pool = Pool::new(2);
 /// (0..100).for_each(|_| pool.add_round(&round));
-/// let mut fit = pool.fit();
+/// let mut fit = pool.fit(&[(1, 0.0)]);
 /// (0..100).for_each(|_| fit.add_round(&round));
-/// assert!(fit.ratings(Some(1)).ranking[0].elo.low > Some(100.0));
+/// assert!(fit.ratings().ranking[0].elo.low > Some(100.0));
 /// ```
 #[derive(Debug)]
 pub struct Pool {
@@ -74,14 +74,31 @@ impl Pool {
         }
     }
 
-    /// Finds the most likely ratings.
-    pub fn fit(self) -> Fit {
+    /// Finds the most likely ratings. Each of `anchors` is an engine and the Elo that it is given.
+    pub fn fit(self, anchors: &[(usize, f64)]) -> Fit {
         let cells: Vec<Cell> = self.cells.into_values().collect();
-        let links = Links::new(self.engines, &cells);
-        let model = Model::new(self.engines, cells);
-        let best = model.maximise(model.zeros(), &model.zeros());
+        let anchored: Vec<usize> = anchors.iter().map(|anchor| anchor.0).collect();
+        let links = Links::new(self.engines, &cells, &anchored);
+        let mut model = Model::new(self.engines, cells);
+        let base = anchors.iter().map(|anchor| anchor.1).sum::<f64>() / anchors.len().max(1) as f64;
+        // One anchor only shifts the scale. Several also hold their differences.
+        if anchors.len() > 1 {
+            anchors
+                .iter()
+                .for_each(|&(engine, elo)| model.pin(engine, (elo - base) / ELO_PER_LOGIT));
+        }
+        let best = model.maximise(model.prior_mean(), &model.zeros());
         let scatter = DMatrix::zeros(best.len(), best.len());
-        Fit { covariance: model.covariance(&best), model, links, best, scatter, rounds: 0.0 }
+        Fit {
+            covariance: model.covariance(&best),
+            model,
+            links,
+            best,
+            scatter,
+            rounds: 0.0,
+            anchors: anchors.to_vec(),
+            base,
+        }
     }
 }
 
@@ -95,6 +112,9 @@ pub struct Fit {
     /// The sum over rounds of the outer product of each round's gradient.
     scatter: DMatrix<f64>,
     rounds: f64,
+    anchors: Vec<(usize, f64)>,
+    /// The mean of the anchors' ratings.
+    base: f64,
 }
 
 /// The ratings of a pool.
@@ -117,7 +137,7 @@ pub struct Rating {
     pub engine: usize,
     /// Its group, from 0.
     pub group: usize,
-    /// Its Elo above the group's zero. The anchor has a value and no interval.
+    /// Its Elo. An anchor has a value and no interval.
     pub elo: Estimate,
     /// Its lead over the next engine of the group, if there is one.
     pub gap: Estimate,
@@ -128,7 +148,10 @@ impl Fit {
     pub fn add_round(&mut self, round: &[Meeting]) {
         let mut gradient = self.model.zeros();
         round.iter().for_each(|game| game.cell().add_gradient(&self.best, &mut gradient));
-        self.scatter.ger(1.0, &gradient, &gradient, 1.0);
+        // In a large pool a round may touch only a few engines.
+        for (column, &slope) in gradient.iter().enumerate().filter(|entry| *entry.1 != 0.0) {
+            self.scatter.column_mut(column).axpy(slope, &gradient, 1.0);
+        }
         self.rounds += f64::from(!round.is_empty());
     }
 
@@ -140,21 +163,34 @@ impl Fit {
         as_white(first, second).midpoint(1.0 - as_white(second, first))
     }
 
-    /// The ratings, with `anchor` at 0. A group without the anchor has its mean at 0, leaving out
+    /// The ratings. A group without an anchor has its mean at 0, leaving out
     /// the engines that only a sweep ties to the rest.
-    pub fn ratings(&self, anchor: Option<usize>) -> Ratings {
+    pub fn ratings(&self) -> Ratings {
         let mut groups = self.links.groups();
         groups.retain(|group| group.len() > 1);
         let mut ranking = Vec::new();
         for (group, members) in groups.iter_mut().enumerate() {
-            let anchor = anchor.filter(|anchor| members.contains(anchor));
-            let zero = anchor.map_or_else(|| self.links.core(members), |anchor| vec![anchor]);
+            let anchors: Vec<usize> = self
+                .anchors
+                .iter()
+                .map(|anchor| anchor.0)
+                .filter(|anchor| members.contains(anchor))
+                .collect();
+            let (zero, base) = if anchors.is_empty() {
+                (self.links.core(members), 0.0)
+            } else {
+                (anchors, self.base)
+            };
             // Rounded, so that equal engines keep their order whatever the last bits say.
             members.sort_by_key(|&engine| (self.best[engine] * -1e6).round() as i64);
             for (place, &engine) in members.iter().enumerate() {
                 let next = members.get(place + 1);
                 let gap = next.map(|&next| self.lead(engine, &[next])).unwrap_or_default();
-                ranking.push(Rating { engine, group, elo: self.lead(engine, &zero), gap });
+                let elo = match self.anchors.iter().find(|anchor| anchor.0 == engine) {
+                    Some(&(_, given)) => Estimate { value: Some(given), low: None, high: None },
+                    None => self.lead(engine, &zero).shifted(base),
+                };
+                ranking.push(Rating { engine, group, elo, gap });
             }
         }
         let mut advantage = self.model.zeros();
@@ -166,8 +202,12 @@ impl Fit {
 
     /// The lead of `engine` over the mean of `others`.
     fn lead(&self, engine: usize, others: &[usize]) -> Estimate {
-        if others == [engine] {
-            return Estimate { value: Some(0.0), low: None, high: None };
+        let given =
+            |engine| self.anchors.iter().find(|anchor| anchor.0 == engine).map(|anchor| anchor.1);
+        if let (Some(own), [Some(other)]) =
+            (given(engine), &others.iter().map(|&other| given(other)).collect::<Vec<_>>()[..])
+        {
+            return Estimate { value: Some(own - other), low: None, high: None };
         }
         let mut contrast = self.model.zeros();
         others.iter().for_each(|&other| contrast[other] = -1.0 / others.len() as f64);

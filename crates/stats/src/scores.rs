@@ -27,7 +27,7 @@ impl Scores {
         Self { bins: bins.into_iter().map(|(score, count)| (score, count as f64)).collect() }
     }
 
-    fn trials(&self) -> f64 {
+    pub(crate) fn trials(&self) -> f64 {
         self.bins.iter().map(|bin| bin.1).sum()
     }
 
@@ -113,18 +113,28 @@ impl Scores {
         ((mean - 0.5) * scale, margin * scale)
     }
 
+    /// Normalised Elo as fishtest has it. There is none where all trials scored alike.
+    pub fn nelo(&self) -> Option<f64> {
+        let (mean, deviation) = self.padded().mean_and_deviation();
+        self.is_varied()
+            .then(|| 2.0 * ELO_PER_LOGIT * (mean - 0.5) / deviation / self.games_per_trial().sqrt())
+    }
+
+    fn is_varied(&self) -> bool {
+        self.bins.iter().filter(|bin| bin.1 > 0.0).count() > 1
+    }
+
     /// The mean, the deviation and the mean's margin. Only scores that are all alike are padded.
     fn normal_moments(&self) -> (f64, f64, f64) {
-        let is_varied = self.bins.iter().filter(|bin| bin.1 > 0.0).count() > 1;
-        let scores = if is_varied { self.clone() } else { self.padded() };
+        let scores = if self.is_varied() { self.clone() } else { self.padded() };
         let (mean, deviation) = scores.mean_and_deviation();
         (mean, deviation, deviation * (CHI_SQUARED_95 / scores.trials()).sqrt())
     }
 
     pub(crate) fn padded(&self) -> Self {
-        Self {
-            bins: self.bins.iter().map(|&(score, count)| (score, count.max(EMPTY_COUNT))).collect(),
-        }
+        // Past a billion trials the padding grows with them, or it would be lost in rounding.
+        let least = EMPTY_COUNT.max(self.trials() * 1e-12);
+        Self { bins: self.bins.iter().map(|&(score, count)| (score, count.max(least))).collect() }
     }
 
     pub(crate) fn mean_and_deviation(&self) -> (f64, f64) {

@@ -15,6 +15,53 @@ pub enum Model {
     Normalised,
 }
 
+impl Model {
+    /// Every model.
+    pub const ALL: &[Self] = &[Self::Logistic, Self::Normalised];
+
+    /// The name in configs.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Logistic => "logistic",
+            Self::Normalised => "normalised",
+        }
+    }
+}
+
+/// Where a test stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It has accepted `elo1`.
+    Pass,
+    /// It has accepted `elo0`.
+    Fail,
+    /// It needs more games.
+    Undecided,
+}
+
+impl Verdict {
+    /// `pass`, `fail` or `undecided`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+/// What to expect of a test that has no limit, for one true lead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The true lead, on the test's scale.
+    pub elo: f64,
+    /// The chance of passing.
+    pub pass_chance: f64,
+    /// The mean number of pairs.
+    pub pairs: f64,
+}
+
 /// Why there can be no such test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -35,7 +82,7 @@ pub enum SprtError {
 pub struct Sprt {
     model: Model,
     elos: [f64; 2],
-    bounds: [f64; 2],
+    error_rates: [f64; 2],
 }
 
 impl Sprt {
@@ -55,11 +102,7 @@ impl Sprt {
         } else if model == Model::Normalised && !is_ordered_within(200.0) {
             Err(SprtError::TooWideToNormalise)
         } else if alpha > 0.0 && beta > 0.0 && alpha + beta < 1.0 {
-            Ok(Self {
-                model,
-                elos: [elo0, elo1],
-                bounds: [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()],
-            })
+            Ok(Self { model, elos: [elo0, elo1], error_rates: [alpha, beta] })
         } else {
             Err(SprtError::ErrorRates)
         }
@@ -72,20 +115,71 @@ impl Sprt {
 
     /// The log-likelihood ratios at which `elo0` and `elo1` are accepted.
     pub fn bounds(&self) -> [f64; 2] {
-        self.bounds
+        let [alpha, beta] = self.error_rates;
+        [beta.ln() - (-alpha).ln_1p(), (-beta).ln_1p() - alpha.ln()]
+    }
+
+    /// The scale of the bounds.
+    pub fn model(&self) -> Model {
+        self.model
+    }
+
+    /// `alpha` and `beta`.
+    pub fn error_rates(&self) -> [f64; 2] {
+        self.error_rates
+    }
+
+    /// Where the test stands at this log-likelihood ratio.
+    pub fn verdict(&self, llr: f64) -> Verdict {
+        match self.bounds() {
+            [lower, _] if llr <= lower => Verdict::Fail,
+            [_, upper] if llr >= upper => Verdict::Pass,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// Wald's approximation, which takes the ratio for a Brownian motion. In the logistic model it
+    /// assumes independent games with no draws, so a real test is seldom longer.
+    pub fn forecast(&self, elo: f64) -> Forecast {
+        let [elo0, elo1] = self.elos;
+        // One pair's signal over its noise, for each Elo.
+        let sensitivity = match self.model {
+            Model::Logistic => {
+                let score = score_of(elo0.midpoint(elo1));
+                (2.0 * score * (1.0 - score)).sqrt() / ELO_PER_LOGIT
+            }
+            Model::Normalised => 2f64.sqrt() * LN_10 / 800.0,
+        };
+        let variance = (sensitivity * (elo1 - elo0)).powi(2);
+        let (slope, [lower, upper]) = ((2.0 * elo - elo0 - elo1) / (elo1 - elo0), self.bounds());
+        let (pass_chance, pairs) = if slope.abs() < 1e-6 {
+            (lower / (lower - upper), -lower * upper / variance)
+        } else {
+            // The chance of ending at the bound that it drifts to, in a form that cannot overflow.
+            let towards = |other: f64| {
+                (-slope.abs() * other.abs()).exp_m1() / (-slope.abs() * (upper - lower)).exp_m1()
+            };
+            let pass = if slope > 0.0 { towards(lower) } else { 1.0 - towards(upper) };
+            (pass, (pass * upper + (1.0 - pass) * lower) / (slope * variance / 2.0))
+        };
+        Forecast { elo, pass_chance, pairs: pairs.clamp(1.0, 1e18) }
     }
 
     /// The log-likelihood ratio of three counts of games or five of pairs, worst outcome first.
     pub fn llr(&self, counts: &[u64]) -> f64 {
         let scores = Scores::from_counts(counts).padded();
         let [against_0, against_1] = self.elos.map(|elo| match self.model {
-            Model::Logistic => scores.deviance(1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())),
+            Model::Logistic => scores.deviance(score_of(elo)),
             Model::Normalised => {
                 normalised_deviance(&scores, elo * LN_10 / 800.0 * scores.games_per_trial().sqrt())
             }
         });
         against_0 - against_1
     }
+}
+
+fn score_of(elo: f64) -> f64 {
+    1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
 }
 
 /// The deviance of the likeliest distribution whose `(mean − ½)/deviation` is `t`. That condition is

@@ -21,9 +21,9 @@ fn pair(first: usize, second: usize, as_white: u8, as_black: u8) -> Vec<Meeting>
 fn rate(engines: usize, anchor: Option<usize>, rounds: &[Vec<Meeting>]) -> Ratings {
     let mut pool = Pool::new(engines);
     rounds.iter().for_each(|round| pool.add_round(round));
-    let mut fit = pool.fit();
+    let mut fit = pool.fit(anchor.map(|anchor| (anchor, 0.0)).as_slice());
     rounds.iter().for_each(|round| fit.add_round(round));
-    fit.ratings(anchor)
+    fit.ratings()
 }
 
 #[test]
@@ -192,6 +192,19 @@ fn corpus_statistics_match() {
         let model = if row[1] == "logistic" { Model::Logistic } else { Model::Normalised };
         let llr = Sprt::new(model, [number(2), number(3)], 0.05, 0.05).unwrap().llr(&counts);
         assert!((llr - number(4)).abs() <= 1e-8 * llr.abs().max(1.0), "{row:?}: LLR {llr}");
+        let is_varied = counts.iter().filter(|&&count| count > 0).count() > 1;
+        assert!(
+            scores.nelo().map_or(!is_varied, |nelo| (nelo - number(11)).abs() < 1e-4),
+            "{row:?}"
+        );
+        let ((elo, margin), reference) = (scores.normal_elo(), [7, 8, 9].map(number));
+        if counts.iter().all(|&count| count > 0) {
+            assert!(
+                (elo - reference[0]).abs() < 1e-4
+                    && (2.0 * margin - reference[2] + reference[1]).abs() < 1e-4,
+                "{row:?}"
+            );
+        }
         for (column, ours) in [
             ("elo_low", scores.elo().low),
             ("elo_high", scores.elo().high),

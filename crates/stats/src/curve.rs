@@ -1,0 +1,171 @@
+//! Rating as a smooth function of one setting: a Gaussian process under the Bradley–Terry
+//! likelihood, by Laplace's approximation (Rasmussen and Williams, 2006, chapter 3).
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate, Scores};
+
+/// The prior's deviations in Elo: of a curve's height, of its rise over the whole range, of its
+/// bends, and of the roughness from one value to the next.
+const HEIGHT: f64 = 1500.0;
+const RISE: f64 = 1500.0;
+const BEND: f64 = 300.0;
+const ROUGHNESS: f64 = 6.0;
+/// The share of the range over which a curve bends.
+const BEND_LENGTH: f64 = 0.4;
+/// The pairs for which games are assumed to be independent and never drawn, before any is seen.
+const PRIOR_PAIRS: f64 = 30.0;
+
+/// An engine, as far as the curves know it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Point {
+    /// The engine that is rated 0.
+    Anchor,
+    /// An engine on the curve with this number, at a place from 0 to 1 in the setting's range.
+    On(usize, f64),
+}
+
+/// The pairs that two engines played.
+#[derive(Clone, Copy, Debug)]
+pub struct Duel {
+    /// The two engines.
+    pub points: [Point; 2],
+    /// The pairs in which the first scored 0, ½, 1, 1½ and 2 points.
+    pub pentanomial: [u64; 5],
+}
+
+/// What some duels say about the rating of every point.
+///
+/// ```
+/// use kriegbench_stats::{Curves, Duel, Point};
+///
+/// let curves = Curves::fit(&[
+///     Duel { points: [Point::On(0, 0.2), Point::Anchor], pentanomial: [250, 0, 500, 0, 250] },
+///     Duel { points: [Point::On(0, 0.4), Point::Anchor], pentanomial: [58, 0, 365, 0, 577] },
+/// ]);
+/// let between = curves.rating(Point::On(0, 0.3));
+/// assert!(between.low < Some(100.0) && Some(100.0) < between.high);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Curves {
+    duels: Vec<[Point; 2]>,
+    /// The inverse of the duels' covariance, their noise included, and that times what they measured.
+    precision: DMatrix<f64>,
+    weights: DVector<f64>,
+    /// The variance of a pair's score, over that of two independent games with no draws.
+    dispersion: f64,
+}
+
+/// The prior covariance of two ratings, in log-odds.
+fn kernel(one: Point, other: Point) -> f64 {
+    match (one, other) {
+        (Point::On(curve, a), Point::On(other_curve, b)) if curve == other_curve => {
+            // Matérn 5/2: smooth, but less sure of it than a Gaussian kernel.
+            let apart = 5f64.sqrt() * (a - b).abs() / BEND_LENGTH;
+            let bend = (1.0 + apart + apart * apart / 3.0) * (-apart).exp();
+            let in_elo = HEIGHT.powi(2)
+                + RISE.powi(2) * (a - 0.5) * (b - 0.5)
+                + BEND.powi(2) * bend
+                + ROUGHNESS.powi(2) * f64::from(a == b);
+            in_elo / ELO_PER_LOGIT.powi(2)
+        }
+        _ => 0.0,
+    }
+}
+
+/// The same for two differences of ratings.
+fn covariance([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
+    kernel(a, c) - kernel(a, d) - kernel(b, c) + kernel(b, d)
+}
+
+fn expected_score(lead: f64) -> f64 {
+    (1.0 / (1.0 + (-lead).exp())).clamp(1e-4, 1.0 - 1e-4)
+}
+
+/// Duels whose pairs all scored alike, as those of twins do, say nothing of the others' scatter.
+fn dispersion(duels: &[Duel]) -> f64 {
+    let (mut seen, mut independent) = (PRIOR_PAIRS / 8.0, PRIOR_PAIRS / 8.0);
+    for scores in duels.iter().map(|duel| Scores::from_counts(&duel.pentanomial)) {
+        let (mean, deviation) = scores.mean_and_deviation();
+        if deviation > 0.0 {
+            seen += scores.trials() * deviation.powi(2);
+            independent += scores.trials() * mean * (1.0 - mean) / 2.0;
+        }
+    }
+    seen / independent
+}
+
+impl Curves {
+    /// Fits all the curves at once.
+    pub fn fit(duels: &[Duel]) -> Self {
+        let duels: Vec<Duel> =
+            duels.iter().copied().filter(|duel| duel.pentanomial != [0; 5]).collect();
+        let scores: Vec<Scores> =
+            duels.iter().map(|duel| Scores::from_counts(&duel.pentanomial)).collect();
+        let size = duels.len();
+        let prior = DMatrix::from_fn(size, size, |row, column| {
+            covariance(duels[row].points, duels[column].points)
+        });
+        let mut curves = Self {
+            duels: duels.iter().map(|duel| duel.points).collect(),
+            precision: DMatrix::zeros(size, size),
+            weights: DVector::zeros(size),
+            dispersion: dispersion(&duels),
+        };
+        let mut leads = DVector::zeros(size);
+        for _ in 0..if size == 0 { 0 } else { 100 } {
+            // Newton's method: each duel acts as a noisy measurement of its lead.
+            let noise = DVector::from_fn(size, |index, _| {
+                curves.noise(leads[index], scores[index].trials())
+            });
+            let measured = DVector::from_fn(size, |index, _| {
+                let expected = expected_score(leads[index]);
+                leads[index]
+                    + (scores[index].average(|score| score) - expected)
+                        / (expected * (1.0 - expected))
+            });
+            curves.precision = (&prior + DMatrix::from_diagonal(&noise))
+                .cholesky()
+                .expect("the noise makes it positive definite")
+                .inverse();
+            curves.weights = &curves.precision * measured;
+            let step = &prior * &curves.weights - &leads;
+            leads += &step / step.amax().max(1.0);
+            if step.amax() < 1e-4 {
+                break;
+            }
+        }
+        curves
+    }
+
+    /// The variance with which so many pairs measure such a lead.
+    fn noise(&self, lead: f64, pairs: f64) -> f64 {
+        let score = expected_score(lead);
+        self.dispersion / (2.0 * pairs * score * (1.0 - score))
+    }
+
+    fn with_duels(&self, points: [Point; 2]) -> DVector<f64> {
+        DVector::from_fn(self.duels.len(), |index, _| covariance(points, self.duels[index]))
+    }
+
+    fn posterior_covariance(&self, one: [Point; 2], other: [Point; 2]) -> f64 {
+        covariance(one, other)
+            - self.with_duels(one).dot(&(&self.precision * self.with_duels(other)))
+    }
+
+    /// The Elo of `point` above the anchor. All three parts exist.
+    pub fn rating(&self, point: Point) -> Estimate {
+        let lead = [point, Point::Anchor];
+        let value = ELO_PER_LOGIT * self.with_duels(lead).dot(&self.weights);
+        let margin = ELO_PER_LOGIT
+            * (CHI_SQUARED_95 * self.posterior_covariance(lead, lead).max(0.0)).sqrt();
+        Estimate { value: Some(value), low: Some(value - margin), high: Some(value + margin) }
+    }
+
+    /// By how much `pairs` more pairs between `points` would lower the variance of the rating of `goal`.
+    pub fn worth(&self, points: [Point; 2], pairs: u64, goal: Point) -> f64 {
+        let noise = self.noise(self.with_duels(points).dot(&self.weights), pairs as f64);
+        self.posterior_covariance([goal, Point::Anchor], points).powi(2)
+            / (self.posterior_covariance(points, points).max(0.0) + noise)
+    }
+}
