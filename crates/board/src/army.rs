@@ -1,6 +1,6 @@
 //! One side's men.
 
-use crate::{BitBoard, Castling, Color, Move, Piece, Square, attacks};
+use crate::{BitBoard, Castling, Color, Move, Piece, Rank, Square, attacks};
 
 /// One side's men and castling rights: half of a position, and all that a Kriegspiel player sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +11,12 @@ pub struct Army {
 }
 
 impl Army {
+    pub(crate) const EMPTY: Self = Self {
+        by_piece: [BitBoard::EMPTY; Piece::NUM],
+        men: BitBoard::EMPTY,
+        castling_rooks: BitBoard::EMPTY,
+    };
+
     /// The squares of all the men.
     #[inline]
     pub fn men(&self) -> BitBoard {
@@ -113,6 +119,35 @@ impl Army {
             .find(|castling| castling.rook == mv.to || (leaps && castling.king_target() == mv.to))
     }
 
+    /// Visits the moves that the men of `color` could make if nothing threatened them. `blockers`
+    /// are the men of both sides, and pawns may capture on `prey`.
+    pub fn for_each_move(
+        &self,
+        color: Color,
+        blockers: BitBoard,
+        prey: BitBoard,
+        mut visit: impl FnMut(Move),
+    ) {
+        for piece in Piece::ALL {
+            for from in self.of(piece) {
+                let targets = match piece {
+                    Piece::Pawn => {
+                        attacks::pawn_pushes(from, color, blockers)
+                            | (attacks::pawn(from, color) & prey)
+                    }
+                    _ => attacks::of(piece, color, from, blockers),
+                };
+                for to in targets - self.men {
+                    promotions(piece, color, to)
+                        .iter()
+                        .for_each(|&promotion| visit(Move { from, to, promotion }));
+                }
+            }
+        }
+        let is_free = |castling: &Castling| castling.must_be_empty().is_disjoint(blockers);
+        self.castlings().filter(is_free).for_each(|castling| visit(castling.to_move()));
+    }
+
     /// Makes the army's part of a move that it can make. Removing a victim is the caller's part.
     #[inline(always)]
     pub fn play(&mut self, mv: Move) {
@@ -147,5 +182,15 @@ impl Army {
             .map(|slider| attacks::between(slider, target) & blockers)
             .filter(|between| between.0.is_power_of_two())
             .fold(BitBoard::EMPTY, |screens, screen| screens | screen)
+    }
+}
+
+/// What a lone man may become on reaching `to`.
+#[inline]
+pub(crate) fn promotions(piece: Piece, color: Color, to: Square) -> &'static [Option<Piece>] {
+    if piece == Piece::Pawn && to.rank() == Rank::Eighth.relative_to(color) {
+        &[Some(Piece::Queen), Some(Piece::Rook), Some(Piece::Bishop), Some(Piece::Knight)]
+    } else {
+        &[None]
     }
 }

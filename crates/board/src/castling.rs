@@ -20,6 +20,12 @@ impl Castling {
         self.rook > self.king
     }
 
+    /// Where the rook starts.
+    #[inline]
+    pub fn rook(self) -> Square {
+        self.rook
+    }
+
     /// Where the king lands.
     #[inline]
     pub fn king_target(self) -> Square {

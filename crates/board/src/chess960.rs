@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Color, FenError, Move, Outcome, Position, Rules, parse_uci};
+use crate::{
+    BitBoard, Color, Deed, FenError, Move, Outcome, Position, Rules, Square, Unit, parse_uci,
+};
 
 /// A position of Chess960. Castling is always written as the king taking its own rook.
 ///
@@ -76,8 +78,31 @@ impl Rules for Chess960 {
     }
 
     #[inline]
+    fn for_each_move_near(&self, targets: BitBoard, mut visit: impl FnMut(Move)) {
+        self.0.for_each_move_to(targets, |mv| visit(self.own_form(mv)));
+    }
+
+    fn unit_on(&self, square: Square) -> Option<(Color, Unit)> {
+        self.0.unit_on(square)
+    }
+
+    #[inline]
+    fn is_in_check(&self) -> bool {
+        self.0.is_in_check()
+    }
+
+    #[inline]
+    fn deed(&self, mv: Move) -> Deed {
+        self.0.deed(mv)
+    }
+
+    #[inline]
     fn play(&mut self, mv: Move) {
         self.0.play(mv);
+    }
+
+    fn after_pass(&self) -> Option<Self> {
+        self.0.after_pass().map(Self)
     }
 
     fn outcome(&self) -> Option<Outcome> {

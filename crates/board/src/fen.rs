@@ -1,9 +1,11 @@
-//! Forsyth–Edwards notation, with X-FEN and Shredder castling.
+//! Forsyth–Edwards notation, with X-FEN and Shredder castling. A merged piece is its two letters
+//! in round brackets.
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use crate::{Army, Color, File, ImpossiblePosition, Piece, Position, Rank, Rules, Square};
+use crate::diagram::Diagram;
+use crate::{Army, Color, File, ImpossiblePosition, Piece, Rank, Square, Unit};
 
 /// Why a text is not the FEN of a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +23,11 @@ pub enum FenError {
     /// A character of the board means nothing.
     #[error("{1:?} on rank {0} is neither a man nor a count of empty squares")]
     Man(Rank, char),
+    /// Brackets hold something else than a merged piece.
+    #[error(
+        "on rank {0}, a merged piece must be two men of one side in brackets, such as (QN), and no king"
+    )]
+    Merged(Rank),
     /// A field after the board is malformed.
     #[error("{found:?} is not {expected}")]
     Field {
@@ -37,55 +44,58 @@ pub enum FenError {
     Impossible(#[from] ImpossiblePosition),
 }
 
-impl FromStr for Position {
-    type Err = FenError;
-
-    fn from_str(text: &str) -> Result<Self, FenError> {
-        let fields: Vec<&str> = text.trim().trim_end_matches(';').split_whitespace().collect();
-        let (&[board, side, castling, en_passant, ref counters @ ..], ..=6) =
-            (&fields[..], fields.len())
-        else {
-            return Err(FenError::Fields(fields.len()));
-        };
-        let mut armies = read_board(board)?;
-        let side = read_field(side, "a side to move (w or b)")?;
-        let en_passant = (en_passant != "-")
-            .then(|| read_field(en_passant, "an en passant square (or -)"))
-            .transpose()?;
-        // The men are judged first, so that a missing king is not blamed on a castling right.
-        Position::new(armies, side, en_passant)?;
-        if castling != "-" {
-            castling.chars().try_for_each(|right| read_castling(&mut armies, right))?;
-        }
-        let counter = |index: usize, expected| {
-            counters.get(index).map_or(Ok(0), |text| read_field::<u32>(text, expected))
-        };
-        Ok(Position::new(armies, side, en_passant)?
-            .with_counters(counter(0, "a halfmove clock")?, counter(1, "a move number")?.max(1)))
+/// Reads merged pieces only where men can merge.
+pub(crate) fn read(text: &str, merges: bool) -> Result<Diagram, FenError> {
+    let fields: Vec<&str> = text.trim().trim_end_matches(';').split_whitespace().collect();
+    let (&[board, side, castling, en_passant, ref counters @ ..], ..=6) =
+        (&fields[..], fields.len())
+    else {
+        return Err(FenError::Fields(fields.len()));
+    };
+    let mut diagram = read_board(board, merges)?;
+    diagram.side_to_move = read_field(side, "a side to move (w or b)")?;
+    diagram.en_passant = (en_passant != "-")
+        .then(|| read_field(en_passant, "an en passant square (or -)"))
+        .transpose()?;
+    // Before the castling rights, so that a missing king is not blamed on one.
+    diagram.validate_kings()?;
+    if castling != "-" {
+        castling.chars().try_for_each(|right| read_castling(&mut diagram, right))?;
     }
+    let counter = |index: usize, expected| {
+        counters.get(index).map_or(Ok(0), |text| read_field::<u32>(text, expected))
+    };
+    diagram.reversible_plies = counter(0, "a halfmove clock")?;
+    diagram.move_number = counter(1, "a move number")?.max(1);
+    Ok(diagram)
 }
 
 fn read_field<T: FromStr>(text: &str, expected: &'static str) -> Result<T, FenError> {
     text.parse().map_err(|_| FenError::Field { found: text.to_owned(), expected })
 }
 
-fn read_board(text: &str) -> Result<[Army; 2], FenError> {
+fn read_board(text: &str, merges: bool) -> Result<Diagram, FenError> {
     let rows: Vec<&str> = text.split('/').collect();
     if rows.len() != Rank::NUM {
         return Err(FenError::Ranks(rows.len()));
     }
-    let mut armies = [Army::default(); 2];
+    let mut diagram = Diagram::EMPTY;
     for (row, rank) in rows.into_iter().zip(Rank::ALL.into_iter().rev()) {
-        let mut width = 0;
-        for letter in row.chars() {
+        let (mut width, mut letters) = (0, row.chars());
+        while let Some(letter) = letters.next() {
             if let Some(empty @ 1..) = letter.to_digit(10) {
                 width += empty as usize;
                 continue;
             }
-            let piece = Piece::try_from(letter.to_ascii_lowercase())
-                .map_err(|_| FenError::Man(rank, letter))?;
+            let (color, unit) = match letter {
+                '(' if merges => read_merged(&mut letters).ok_or(FenError::Merged(rank))?,
+                _ => (
+                    color_of(letter),
+                    Unit::lone(piece_of(letter).ok_or(FenError::Man(rank, letter))?),
+                ),
+            };
             if let Some(file) = File::try_index(width) {
-                armies[color_of(letter) as usize].put(piece, Square::new(file, rank));
+                diagram.put(color, unit, Square::new(file, rank));
             }
             width += 1;
         }
@@ -93,14 +103,27 @@ fn read_board(text: &str) -> Result<[Army; 2], FenError> {
             return Err(FenError::RankWidth(rank, width));
         }
     }
-    Ok(armies)
+    Ok(diagram)
 }
 
-fn read_castling(armies: &mut [Army; 2], right: char) -> Result<(), FenError> {
+fn read_merged(letters: &mut impl Iterator<Item = char>) -> Option<(Color, Unit)> {
+    let (one, other, ')') = (letters.next()?, letters.next()?, letters.next()?) else {
+        return None;
+    };
+    let unit = Unit::merged(piece_of(one)?, piece_of(other)?);
+    (color_of(one) == color_of(other) && !unit.has(Piece::King)).then_some((color_of(one), unit))
+}
+
+fn piece_of(letter: char) -> Option<Piece> {
+    letter.to_ascii_lowercase().try_into().ok()
+}
+
+fn read_castling(diagram: &mut Diagram, right: char) -> Result<(), FenError> {
     let color = color_of(right);
-    let army = &mut armies[color as usize];
+    let rooks = diagram.of(color, Piece::Rook);
+    let army = &mut diagram.armies[color as usize];
     let (king, home) = (army.king(), Rank::First.relative_to(color));
-    let mut rooks = (army.of(Piece::Rook) & home.bitboard()).iter();
+    let mut rooks = (rooks & home.bitboard()).iter();
     let rook = match right.to_ascii_lowercase() {
         'k' => rooks.last().filter(|&rook| rook > king),
         'q' => rooks.next().filter(|&rook| rook < king),
@@ -122,32 +145,41 @@ fn in_case_of(color: Color, letter: char) -> char {
     if color == Color::White { letter.to_ascii_uppercase() } else { letter }
 }
 
-impl fmt::Display for Position {
+impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for rank in Rank::ALL.into_iter().rev() {
-            let men = File::ALL.map(|file| self.man_on(Square::new(file, rank)));
+            let men = File::ALL.map(|file| self.unit_on(Square::new(file, rank)));
             for run in men.chunk_by(|a, b| a.is_none() && b.is_none()) {
                 match run[0] {
-                    Some((color, piece)) => f.write_char(in_case_of(color, piece.into()))?,
+                    Some((color, Unit { piece, partner: None })) => {
+                        f.write_char(in_case_of(color, piece.into()))?
+                    }
+                    Some((color, merged)) => write!(
+                        f,
+                        "({})",
+                        merged
+                            .men()
+                            .map(|piece| in_case_of(color, piece.into()))
+                            .collect::<String>()
+                    )?,
                     None => write!(f, "{}", run.len())?,
                 }
             }
             f.write_char(if rank == Rank::First { ' ' } else { '/' })?;
         }
-        let castling: String = Color::ALL
-            .into_iter()
-            .flat_map(|color| castling_letters(self.army(color), color))
-            .collect();
+        let castling: String =
+            Color::ALL.into_iter().flat_map(|color| castling_letters(self, color)).collect();
         let castling = if castling.is_empty() { "-" } else { &castling };
-        let en_passant = self.en_passant().map_or("-".to_owned(), |square| square.to_string());
-        let (side, clock) = (self.side_to_move(), self.reversible_plies());
-        write!(f, "{side} {castling} {en_passant} {clock} {}", self.move_number())
+        let en_passant = self.en_passant.map_or("-".to_owned(), |square| square.to_string());
+        let (side, clock) = (self.side_to_move, self.reversible_plies);
+        write!(f, "{side} {castling} {en_passant} {clock} {}", self.move_number)
     }
 }
 
 /// `K` and `Q` name the outermost rooks. An inner rook goes by its file.
-fn castling_letters(army: &Army, color: Color) -> impl Iterator<Item = char> {
-    let rooks = army.of(Piece::Rook) & Rank::First.relative_to(color).bitboard();
+fn castling_letters(diagram: &Diagram, color: Color) -> impl Iterator<Item = char> {
+    let army: &Army = &diagram.armies[color as usize];
+    let rooks = diagram.of(color, Piece::Rook) & Rank::First.relative_to(color).bitboard();
     let rights: Vec<Square> = army.castling_rooks().iter().collect();
     rights.into_iter().rev().map(move |rook| {
         let letter = if rook > army.king() && rooks.iter().last() == Some(rook) {

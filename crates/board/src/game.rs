@@ -48,10 +48,10 @@ impl DrawTracker {
 
     /// Notes that a move has led to `position`.
     #[inline]
-    pub fn record(&mut self, position: &impl Rules) {
+    pub fn record<P: Rules>(&mut self, position: &P) {
         self.plies = self.plies.saturating_add(1);
         if self.rules.repetition {
-            if position.reversible_plies() == 0 {
+            if position.reversible_plies() == 0 && !P::MERGES {
                 self.keys.clear();
             }
             self.keys.push(position.key());

@@ -10,6 +10,8 @@ use crate::Color;
 pub enum Ending {
     /// The side to move is in check and has no legal move.
     Checkmate,
+    /// In Midnight, a side has lost all its men but the king.
+    Annihilation,
     /// The side to move is not in check and has no legal move.
     Stalemate,
     /// Neither side has the men to mate.
@@ -32,11 +34,16 @@ pub enum Ending {
     IllegalMove,
     /// A Kriegspiel player made too many senseless attempts in one turn, and forfeits.
     Nonsense,
+    /// A player gave up.
+    Resignation,
+    /// The game was played elsewhere, and its record does not say.
+    Unknown,
 }
 
 impl Ending {
-    const WORDS: [(Self, &'static str); 12] = [
+    const WORDS: [(Self, &'static str); 15] = [
         (Self::Checkmate, "checkmate"),
+        (Self::Annihilation, "annihilation"),
         (Self::Stalemate, "stalemate"),
         (Self::Insufficient, "insufficient"),
         (Self::Reversible, "reversible"),
@@ -48,6 +55,8 @@ impl Ending {
         (Self::Stall, "stall"),
         (Self::IllegalMove, "illegalmove"),
         (Self::Nonsense, "nonsense"),
+        (Self::Resignation, "resignation"),
+        (Self::Unknown, "unknown"),
     ];
 
     /// The word for it in answers, journals and exports.

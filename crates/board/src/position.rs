@@ -1,8 +1,12 @@
 //! A position of orthodox chess.
 
+use std::fmt;
+use std::str::FromStr;
+
+use crate::diagram::{self, Diagram};
 use crate::{
-    Army, BitBoard, Castling, Color, Ending, Move, Outcome, Piece, Rank, Rules, Square, attacks,
-    parse_uci,
+    Army, BitBoard, Castling, Color, Deed, Ending, FenError, ImpossiblePosition, Move, Outcome,
+    Piece, Rank, Rules, Square, Unit, attacks, deed, fen, parse_uci,
 };
 
 /// A position of orthodox chess. Its text form is FEN.
@@ -25,30 +29,6 @@ pub struct Position {
     move_number: u32,
 }
 
-/// Why men cannot stand as they were given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ImpossiblePosition {
-    /// A side has no king, or several.
-    #[error("{0:?} has {1} kings and needs exactly one")]
-    Kings(Color, u32),
-    /// A side has more men or pawns than it starts with.
-    #[error("{0:?} has more than 16 men or more than 8 pawns")]
-    TooManyMen(Color),
-    /// Both sides have a man on one square.
-    #[error("two men stand on {0}")]
-    SharedSquare(Square),
-    /// A pawn stands on the first or the last rank.
-    #[error("a pawn cannot stand on {0}")]
-    PawnOnEdge(Square),
-    /// The king of the side that has just moved could be taken.
-    #[error("{0:?} is in check but not on turn")]
-    CheckOffTurn(Color),
-    /// The en passant square is not behind a pawn that can have just made a double step.
-    #[error("no pawn can have just passed the en passant square {0}")]
-    EnPassant(Square),
-}
-
 impl Position {
     /// The position with these armies, White's first, at move 1.
     ///
@@ -59,50 +39,32 @@ impl Position {
         side_to_move: Color,
         en_passant: Option<Square>,
     ) -> Result<Self, ImpossiblePosition> {
-        let mut position =
-            Self { armies, side_to_move, en_passant, reversible_plies: 0, move_number: 1 };
-        position.validate()?;
+        Self::from_diagram(&Diagram { armies, side_to_move, en_passant, ..Diagram::EMPTY })
+    }
+
+    fn from_diagram(diagram: &Diagram) -> Result<Self, ImpossiblePosition> {
+        diagram.validate(false)?;
+        let Diagram { armies, side_to_move, en_passant, reversible_plies, move_number, .. } =
+            *diagram;
+        let mut position = Self { armies, side_to_move, en_passant, reversible_plies, move_number };
+        let (ours, theirs) = (position.army(side_to_move), position.army(!side_to_move));
+        if !ours.attackers(side_to_move, theirs.king(), position.occupied()).is_empty() {
+            return Err(ImpossiblePosition::CheckOffTurn(!side_to_move));
+        }
         position.forget_idle_en_passant();
         Ok(position)
     }
 
-    pub(crate) fn with_counters(self, reversible_plies: u32, move_number: u32) -> Self {
-        Self { reversible_plies, move_number, ..self }
-    }
-
-    fn validate(&self) -> Result<(), ImpossiblePosition> {
-        for color in Color::ALL {
-            let army = self.army(color);
-            let (kings, pawns) = (army.of(Piece::King).len(), army.of(Piece::Pawn));
-            if kings != 1 {
-                return Err(ImpossiblePosition::Kings(color, kings));
-            }
-            if army.men().len() > 16 || pawns.len() > 8 {
-                return Err(ImpossiblePosition::TooManyMen(color));
-            }
-            let edges = Rank::First.bitboard() | Rank::Eighth.bitboard();
-            if let Some(square) = (pawns & edges).next_square() {
-                return Err(ImpossiblePosition::PawnOnEdge(square));
-            }
+    pub(crate) fn diagram(&self) -> Diagram {
+        let Self { armies, side_to_move, en_passant, reversible_plies, move_number } = *self;
+        Diagram {
+            armies,
+            side_to_move,
+            en_passant,
+            reversible_plies,
+            move_number,
+            ..Diagram::EMPTY
         }
-        let us = self.side_to_move;
-        let (ours, theirs) = (self.army(us), self.army(!us));
-        if let Some(square) = (ours.men() & theirs.men()).next_square() {
-            return Err(ImpossiblePosition::SharedSquare(square));
-        }
-        if !ours.attackers(us, theirs.king(), self.occupied()).is_empty() {
-            return Err(ImpossiblePosition::CheckOffTurn(!us));
-        }
-        if let Some(square) = self.en_passant {
-            let passed = square.bitboard();
-            let is_possible = square.rank() == Rank::Sixth.relative_to(us)
-                && attacks::forward(passed, !us).is_subset(theirs.of(Piece::Pawn))
-                && (passed | attacks::forward(passed, us)).is_disjoint(self.occupied());
-            if !is_possible {
-                return Err(ImpossiblePosition::EnPassant(square));
-            }
-        }
-        Ok(())
     }
 
     /// One side's men.
@@ -225,6 +187,27 @@ impl Rules for Position {
     }
 
     #[inline]
+    fn for_each_move_near(&self, targets: BitBoard, visit: impl FnMut(Move)) {
+        self.for_each_move_to(targets, visit);
+    }
+
+    #[inline]
+    fn unit_on(&self, square: Square) -> Option<(Color, Unit)> {
+        deed::lone_man_on(&self.armies, square)
+    }
+
+    #[inline]
+    fn is_in_check(&self) -> bool {
+        !self.checkers().is_empty()
+    }
+
+    #[inline]
+    fn deed(&self, mv: Move) -> Deed {
+        Deed::of(self.army(self.side_to_move), mv)
+            .taking(self.army(!self.side_to_move), self.victim(mv))
+    }
+
+    #[inline]
     fn play(&mut self, mv: Move) {
         let us = self.side_to_move;
         let is_pawn_move = self.army(us).of(Piece::Pawn).has(mv.from);
@@ -262,6 +245,12 @@ impl Rules for Position {
         self.reversible_plies
     }
 
+    fn after_pass(&self) -> Option<Self> {
+        let mut diagram = self.diagram();
+        diagram.end_turn(true);
+        Self::from_diagram(&diagram).ok()
+    }
+
     // This and the next two give what the trait's defaults give, only faster.
     fn sorted_moves(&self) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
@@ -283,18 +272,20 @@ impl Rules for Position {
 
     #[inline]
     fn key(&self) -> u64 {
-        let [white, black] = &self.armies;
-        let state = self.en_passant.map_or(0, |square| square as u64) << 8;
-        let rights = (white.castling_rooks() | black.castling_rooks()).0;
-        let first =
-            mix(mix(0, rights | state << 8 | (self.side_to_move as u64) << 8), white.men().0);
-        Piece::ALL.iter().fold(first, |key, &piece| mix(key, (white.of(piece) | black.of(piece)).0))
+        diagram::key(&self.armies, self.side_to_move, self.en_passant)
     }
 }
 
-/// Folds both halves of a wide product, so that each bit of `word` reaches each bit of the key.
-#[inline]
-fn mix(key: u64, word: u64) -> u64 {
-    let product = u128::from(key ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
+impl FromStr for Position {
+    type Err = FenError;
+
+    fn from_str(text: &str) -> Result<Self, FenError> {
+        Ok(Self::from_diagram(&fen::read(text, false)?)?)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagram().fmt(f)
+    }
 }

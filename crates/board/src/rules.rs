@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use crate::{Color, Outcome};
+use crate::{BitBoard, Color, Deed, Outcome, Square, Unit};
 
 /// The rules of an open variant, implemented by its positions.
 ///
@@ -13,6 +13,10 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     /// A move. `Display` is its UCI form, which has no spaces.
     type Move: Copy + Eq + Debug + Display;
 
+    /// Whether men can merge. A partner can then carry a pawn back, so that a position may come
+    /// again after a pawn move, and only algebraic notations can name the moves.
+    const MERGES: bool = false;
+
     /// The usual start position.
     fn start() -> Self;
 
@@ -21,6 +25,15 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
 
     /// The number of the move being played, from 1.
     fn move_number(&self) -> u32;
+
+    /// What stands on `square`.
+    fn unit_on(&self, square: Square) -> Option<(Color, Unit)>;
+
+    /// Whether the side to move is in check.
+    fn is_in_check(&self) -> bool;
+
+    /// What a legal move does.
+    fn deed(&self, mv: Self::Move) -> Deed;
 
     /// Visits each legal move once, in no promised order.
     fn for_each_move(&self, visit: impl FnMut(Self::Move));
@@ -36,6 +49,17 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
 
     /// A hash that is the same for positions that count as repeated, on every platform.
     fn key(&self) -> u64;
+
+    /// The position after a null move, such as analysis in PGN has. `None` in check, and in a
+    /// variant that has no such thing.
+    fn after_pass(&self) -> Option<Self> {
+        None
+    }
+
+    /// Visits at least the legal moves that end on `targets`, castling aside. It saves time.
+    fn for_each_move_near(&self, _targets: BitBoard, visit: impl FnMut(Self::Move)) {
+        self.for_each_move(visit);
+    }
 
     /// The legal moves in the alphabetical order of their text.
     ///

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul};
 
-use kriegbench_board::{Army, BitBoard, Color, Piece, Position, Rules, Square, attacks};
+use kriegbench_board::{Army, BitBoard, Color, Piece, Rules, Square, attacks};
 
 /// Centipawns in the middlegame and in the endgame.
 #[derive(Clone, Copy, Default)]
@@ -47,18 +47,17 @@ const FULL_PHASE: i32 = 24;
 const PIECES: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 const CENTRE_SQUARES: BitBoard = BitBoard(0x18_1800_0000);
 
-pub(super) fn evaluate(position: &Position) -> i32 {
+/// White's army and Black's, for the side to move in `position`.
+#[inline]
+pub(super) fn evaluate([white, black]: [&Army; 2], position: &impl Rules) -> i32 {
     // Each side is judged from its own end of the board, so that all terms are written for White.
-    let [white, black] = Color::ALL.map(|color| *position.army(color));
-    let (plus, minus) = (side(&white, &black), side(&black.mirrored(), &white.mirrored()));
-    let phase = (phase(&white) + phase(&black)).min(FULL_PHASE);
+
+    let (plus, minus) = (side(white, black), side(&black.mirrored(), &white.mirrored()));
+    let phase = (phase(white) + phase(black)).min(FULL_PHASE);
     let lead =
         ((plus.0 - minus.0) * phase + (plus.1 - minus.1) * (FULL_PHASE - phase)) / FULL_PHASE;
-    let lead = if lead >= 0 {
-        conversion(lead, &white, &black)
-    } else {
-        -conversion(-lead, &black, &white)
-    };
+    let lead =
+        if lead >= 0 { conversion(lead, white, black) } else { -conversion(-lead, black, white) };
     // A lead fades as the fifty-move rule nears, which makes the search look for progress.
     let lead = lead * (300 - position.reversible_plies().min(100) as i32) / 300;
     TEMPO + if position.side_to_move() == Color::White { lead } else { -lead }
@@ -158,12 +157,12 @@ fn conversion(lead: i32, strong: &Army, weak: &Army) -> i32 {
 }
 
 /// From 0 in a corner to 6 in the centre.
-fn centrality(square: Square) -> i32 {
+pub(super) fn centrality(square: Square) -> i32 {
     let (file, rank) = (square.file() as i32, square.rank() as i32);
     file.min(7 - file) + rank.min(7 - rank)
 }
 
-fn distance(a: Square, b: Square) -> i32 {
+pub(super) fn distance(a: Square, b: Square) -> i32 {
     (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
 }
 

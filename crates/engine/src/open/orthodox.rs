@@ -1,24 +1,19 @@
 //! Orthodox chess and Chess960, as the search sees them.
 
-use kriegbench_board::{Chess960, Move, Piece, Position, Rank, Rules, attacks};
+use kriegbench_board::{Chess960, Color, Move, Piece, Position, Rank, Rules, attacks};
 
 use super::{MoveFacts, Searchable, evaluation};
 
 /// For ordering and exchanges. The baseline `recapture` rests on their order, so it never changes.
 const WORTH: [i32; Piece::NUM] = [100, 320, 330, 500, 950, 10_000];
 
-fn worth(piece: Option<Piece>) -> i32 {
+pub(super) fn worth(piece: Option<Piece>) -> i32 {
     piece.map_or(0, |piece| WORTH[piece as usize])
 }
 
 impl Searchable for Position {
     fn evaluate(&self) -> i32 {
-        evaluation::evaluate(self)
-    }
-
-    #[inline]
-    fn is_in_check(&self) -> bool {
-        !self.checkers().is_empty()
+        evaluation::evaluate(Color::ALL.map(|color| self.army(color)), self)
     }
 
     #[inline]
@@ -78,10 +73,6 @@ impl Searchable for Position {
 impl Searchable for Chess960 {
     fn evaluate(&self) -> i32 {
         self.0.evaluate()
-    }
-
-    fn is_in_check(&self) -> bool {
-        self.0.is_in_check()
     }
 
     fn for_each_winning_move(&self, visit: impl FnMut(Move)) {

@@ -1,0 +1,97 @@
+//! Men and moves in terms that hold in every variant, for notations and for pictures of a board.
+
+use crate::{Army, Castling, Color, Move, Piece, Square};
+
+/// One man, or the two of a merged piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unit {
+    /// The man, or of two the first in the order queen, bishop, knight, rook, pawn.
+    pub piece: Piece,
+    /// The other man of a merged piece.
+    pub partner: Option<Piece>,
+}
+
+impl Unit {
+    /// A man by itself.
+    #[inline]
+    pub const fn lone(piece: Piece) -> Self {
+        Self { piece, partner: None }
+    }
+
+    /// Two men, in either order.
+    pub fn merged(one: Piece, other: Piece) -> Self {
+        const PLACES: [u8; Piece::NUM] = [5, 3, 2, 4, 1, 0];
+        let is_in_order = PLACES[one as usize] <= PLACES[other as usize];
+        let (piece, partner) = if is_in_order { (one, other) } else { (other, one) };
+        Self { piece, partner: Some(partner) }
+    }
+
+    /// Its one or two men.
+    #[inline]
+    pub fn men(self) -> impl Iterator<Item = Piece> {
+        std::iter::once(self.piece).chain(self.partner)
+    }
+
+    /// Whether one of its men is `piece`.
+    #[inline]
+    pub fn has(self, piece: Piece) -> bool {
+        self.piece == piece || self.partner == Some(piece)
+    }
+}
+
+/// What a move does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Deed {
+    /// Where it starts.
+    pub from: Square,
+    /// Where it ends. In castling, where the king does.
+    pub to: Square,
+    /// What moves.
+    pub unit: Unit,
+    /// What is captured, and where that stood.
+    pub victim: Option<(Square, Unit)>,
+    /// What the unit becomes.
+    pub promotion: Option<Piece>,
+    /// The castling that it is.
+    pub castling: Option<Castling>,
+    /// Whether a man leaves its partner behind.
+    pub splits: bool,
+    /// Whether a man joins another.
+    pub merges: bool,
+}
+
+impl Deed {
+    /// What `mv` does to the mover's own `army`, with nothing known of a capture.
+    #[inline]
+    pub fn of(army: &Army, mv: Move) -> Self {
+        let castling = army.castling(mv);
+        Self {
+            from: mv.from,
+            to: castling.map_or(mv.to, Castling::king_target),
+            unit: Unit::lone(army.piece_on(mv.from).unwrap_or(Piece::Pawn)),
+            victim: None,
+            promotion: mv.promotion,
+            castling,
+            splits: false,
+            merges: false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn taking(self, enemy: &Army, victim: Option<Square>) -> Self {
+        Self {
+            victim: victim.and_then(|square| Some((square, Unit::lone(enemy.piece_on(square)?)))),
+            ..self
+        }
+    }
+}
+
+/// The lone man of either army on `square`.
+#[inline]
+pub(crate) fn lone_man_on(armies: &[Army; Color::NUM], square: Square) -> Option<(Color, Unit)> {
+    Color::ALL
+        .into_iter()
+        .find_map(|color| Some((color, Unit::lone(armies[color as usize].piece_on(square)?))))
+}

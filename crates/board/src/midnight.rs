@@ -1,0 +1,145 @@
+//! Midnight: a war of annihilation with the ordinary men and moves.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::diagram::{self, Diagram};
+use crate::{
+    Army, BitBoard, Color, Deed, Ending, FenError, ImpossiblePosition, Move, Outcome, Piece,
+    Position, Rules, Square, Unit, attacks, fen,
+};
+
+/// A position of Midnight. There is no check, a king cannot be captured, and a side that has only
+/// its king left has lost.
+///
+/// ```
+/// use kriegbench_board::{Ending, Midnight, Rules};
+///
+/// let mut position: Midnight = "4k3/4r3/4K3/8/8/8/P7/8 w - -".parse()?;
+/// position.play(position.find_move("e6e7").expect("a king fears nothing"));
+/// assert_eq!(position.outcome().map(|outcome| outcome.ending), Some(Ending::Annihilation));
+/// # Ok::<(), kriegbench_board::FenError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Midnight(Diagram);
+
+impl Midnight {
+    /// One side's men.
+    #[inline]
+    pub fn army(&self, color: Color) -> &Army {
+        &self.0.armies[color as usize]
+    }
+
+    fn loser(&self) -> Option<Color> {
+        Color::ALL.into_iter().find(|&color| self.army(color).men().len() == 1)
+    }
+
+    fn victim(&self, mv: Move) -> Option<Square> {
+        let us = self.side_to_move();
+        if self.0.en_passant == Some(mv.to) && self.army(us).of(Piece::Pawn).has(mv.from) {
+            return Some(Square::new(mv.to.file(), mv.from.rank()));
+        }
+        self.army(!us).men().has(mv.to).then_some(mv.to)
+    }
+
+    /// Keeps the square only if a pawn can capture on it, so that equal positions compare equal.
+    fn offer_en_passant(&mut self, passed: Option<Square>) {
+        let us = self.side_to_move();
+        let prey = attacks::of_pawns(self.army(us).of(Piece::Pawn), us);
+        self.0.en_passant = passed.filter(|&square| prey.has(square));
+    }
+}
+
+impl Rules for Midnight {
+    type Move = Move;
+
+    fn start() -> Self {
+        Self(Position::start().diagram())
+    }
+
+    fn side_to_move(&self) -> Color {
+        self.0.side_to_move
+    }
+
+    fn move_number(&self) -> u32 {
+        self.0.move_number
+    }
+
+    fn unit_on(&self, square: Square) -> Option<(Color, Unit)> {
+        self.0.unit_on(square)
+    }
+
+    fn is_in_check(&self) -> bool {
+        false
+    }
+
+    fn deed(&self, mv: Move) -> Deed {
+        let us = self.side_to_move();
+        Deed::of(self.army(us), mv).taking(self.army(!us), self.victim(mv))
+    }
+
+    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        if self.loser().is_some() {
+            return;
+        }
+        let (us, theirs) = (self.side_to_move(), self.army(!self.side_to_move()));
+        let prey = theirs.men() | self.0.en_passant.into_iter().collect::<BitBoard>();
+        self.army(us).for_each_move(us, self.0.occupied(), prey, |mv| {
+            if !theirs.of(Piece::King).has(mv.to) {
+                visit(mv);
+            }
+        });
+    }
+
+    fn play(&mut self, mv: Move) {
+        let (us, victim) = (self.side_to_move(), self.victim(mv));
+        let is_pawn_move = self.army(us).of(Piece::Pawn).has(mv.from);
+        victim.into_iter().for_each(|square| self.0.clear(!us, square));
+        self.0.armies[us as usize].play(mv);
+        self.0.end_turn(!is_pawn_move && victim.is_none());
+        self.offer_en_passant(
+            attacks::between(mv.from, mv.to).next_square().filter(|_| is_pawn_move),
+        );
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        if let Some(loser) = self.loser() {
+            return Some(Outcome::win(!loser, Ending::Annihilation));
+        }
+        let (ours, theirs) = (self.army(self.side_to_move()), self.army(!self.side_to_move()));
+        let mut can_move =
+            !(attacks::king(ours.king()) - ours.men() - theirs.of(Piece::King)).is_empty();
+        if !can_move {
+            self.for_each_move(|_| can_move = true);
+        }
+        (!can_move).then_some(Outcome::draw(Ending::Stalemate))
+    }
+
+    fn reversible_plies(&self) -> u32 {
+        self.0.reversible_plies
+    }
+
+    fn key(&self) -> u64 {
+        diagram::key(&self.0.armies, self.0.side_to_move, self.0.en_passant)
+    }
+}
+
+impl FromStr for Midnight {
+    type Err = FenError;
+
+    fn from_str(text: &str) -> Result<Self, FenError> {
+        let mut position = Self(fen::read(text, false)?);
+        position.0.validate(false)?;
+        if position.0.occupied().len() == 2 {
+            return Err(ImpossiblePosition::BothAnnihilated.into());
+        }
+        position.offer_en_passant(position.0.en_passant);
+        Ok(position)
+    }
+}
+
+impl fmt::Display for Midnight {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,32 @@
+//! Chessplus, as the search sees it.
+
+use kriegbench_board::{Chessplus, ChessplusMove, Color, Piece, Rules};
+
+use super::{Searchable, evaluation};
+
+/// A little less than the man is worth alone: a merged piece is lost in one capture.
+const AS_PARTNER: [i32; 5] = [85, 300, 300, 470, 900];
+
+impl Searchable for Chessplus {
+    /// The first men are judged as in orthodox chess, and their partners count as material.
+    fn evaluate(&self) -> i32 {
+        let partners = |color| -> i32 {
+            Piece::ALL
+                .iter()
+                .zip(AS_PARTNER)
+                .map(|(&piece, worth)| worth * self.partners(color).of(piece).len() as i32)
+                .sum()
+        };
+        let us = self.side_to_move();
+        evaluation::evaluate(Color::ALL.map(|color| self.army(color)), self) + partners(us)
+            - partners(!us)
+    }
+
+    /// One capture and one recapture.
+    fn exchange(&self, mv: ChessplusMove) -> i32 {
+        let (us, facts) = (self.side_to_move(), self.facts(mv));
+        let blockers = (self.army(us).men() | self.army(!us).men()) - facts.from.bitboard();
+        let is_defended = !self.attackers(!us, facts.to, blockers).is_empty();
+        facts.victim + if is_defended { -facts.mover } else { facts.promotion }
+    }
+}
