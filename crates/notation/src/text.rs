@@ -1,7 +1,13 @@
 //! Text files as editors and web pages leave them.
 
+use std::io::{self, BufRead, BufReader, Read};
+
+use flate2::bufread::MultiGzDecoder;
+
+const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
+
 /// Why bytes are not text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DecodeError {
     /// The file starts as UTF-16 and does not go on so.
@@ -10,6 +16,9 @@ pub enum DecodeError {
     /// The file holds a zero byte.
     #[error("this is not a text file: it holds zero bytes")]
     Binary,
+    /// The file cannot be read, or its compression is damaged.
+    #[error("cannot read the file: {0}")]
+    Io(#[from] io::Error),
 }
 
 /// Decodes UTF-8, UTF-16 or Windows-1252 (which covers Latin-1). The byte-order mark is dropped,
@@ -24,27 +33,119 @@ pub enum DecodeError {
 /// # Errors
 /// If the bytes are text in none of these.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes)?,
-        // Byte by byte, since an editor may have added Latin-1 to a file that was UTF-8.
-        _ => bytes
-            .utf8_chunks()
-            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(windows_1252)))
-            .collect(),
-    };
-    if text.contains('\0') {
-        return Err(DecodeError::Binary);
-    }
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " "))
+    let (mut decoder, mut text) = (Decoder::plain(bytes), String::new());
+    while decoder.read_into(&mut text, bytes.len())? {}
+    Ok(text)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {
-    let (units, []) = bytes.as_chunks() else { return Err(DecodeError::BrokenUtf16) };
-    char::decode_utf16(units.iter().copied().map(unit))
-        .collect::<Result<_, _>>()
-        .map_err(|_| DecodeError::BrokenUtf16)
+/// [`decode`] for a stream of any length.
+pub struct Decoder<'a> {
+    source: Box<dyn Read + 'a>,
+    /// Known once the first two bytes have been read.
+    encoding: Option<Encoding>,
+    /// The start of a character whose end has not been read yet.
+    pending: Vec<u8>,
+    is_after_return: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Bytes,
+    Utf16(fn([u8; 2]) -> u16),
+}
+
+impl<'a> Decoder<'a> {
+    /// Reads `source`, and unpacks it if it is gzip.
+    ///
+    /// # Errors
+    /// If its first bytes cannot be read.
+    pub fn new(source: impl Read + 'a) -> Result<Self, DecodeError> {
+        let mut source = BufReader::new(source);
+        let is_packed = source.fill_buf()?.starts_with(&GZIP_MARK);
+        Ok(if is_packed { Self::plain(MultiGzDecoder::new(source)) } else { Self::plain(source) })
+    }
+
+    fn plain(source: impl Read + 'a) -> Self {
+        Self {
+            source: Box::new(source),
+            encoding: None,
+            pending: Vec::new(),
+            is_after_return: false,
+        }
+    }
+
+    /// Appends the text of about `bytes` more bytes. Tells whether there may be more.
+    ///
+    /// # Errors
+    /// If the source fails, or is not text.
+    pub fn read_into(&mut self, text: &mut String, bytes: usize) -> Result<bool, DecodeError> {
+        let wanted = bytes.max(2);
+        let has_more =
+            self.source.by_ref().take(wanted as u64).read_to_end(&mut self.pending)? == wanted;
+        let encoding = *self.encoding.get_or_insert(match self.pending[..] {
+            [0xff, 0xfe, ..] | [1..=127, 0, ..] => Encoding::Utf16(u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..=127, ..] => Encoding::Utf16(u16::from_be_bytes),
+            _ => Encoding::Bytes,
+        });
+        let whole =
+            if has_more { encoding.whole_characters(&self.pending) } else { self.pending.len() };
+        let mut piece = encoding.decode(&self.pending[..whole])?;
+        self.pending.drain(..whole);
+        if piece.contains('\0') {
+            return Err(DecodeError::Binary);
+        }
+        if !piece.is_empty()
+            && std::mem::replace(&mut self.is_after_return, piece.ends_with('\r'))
+            && piece.starts_with('\n')
+        {
+            piece.remove(0);
+        }
+        if piece.contains('\r') {
+            piece = piece.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        if !piece.is_ascii() || piece.contains('\u{1a}') {
+            // Files that were joined have marks in the middle, and DOS ended its files with 0x1a.
+            piece = piece.replace(['\u{feff}', '\u{1a}'], "").replace(['\u{a0}', '\u{202f}'], " ");
+        }
+        text.push_str(&piece);
+        Ok(has_more)
+    }
+}
+
+impl Encoding {
+    /// The length of `bytes` without a last character that may be unfinished.
+    fn whole_characters(self, bytes: &[u8]) -> usize {
+        match self {
+            Self::Bytes => (bytes.len().saturating_sub(3)..bytes.len())
+                .rfind(|&at| bytes[at] >= 0xc0)
+                .unwrap_or(bytes.len()),
+            Self::Utf16(unit) => {
+                let units = bytes.as_chunks().0;
+                2 * (units.len()
+                    - usize::from(
+                        units.last().is_some_and(|&last| (0xd800..0xdc00).contains(&unit(last))),
+                    ))
+            }
+        }
+    }
+
+    fn decode(self, bytes: &[u8]) -> Result<String, DecodeError> {
+        match (self, bytes.as_chunks()) {
+            (Self::Utf16(unit), (units, [])) => char::decode_utf16(units.iter().copied().map(unit))
+                .collect::<Result<_, _>>()
+                .map_err(|_| DecodeError::BrokenUtf16),
+            (Self::Utf16(_), _) => Err(DecodeError::BrokenUtf16),
+            // Byte by byte, since an editor may have added Latin-1 to a file that was UTF-8.
+            (Self::Bytes, _) => Ok(bytes.utf8_chunks().fold(
+                String::with_capacity(bytes.len()),
+                |mut text, chunk| {
+                    text.push_str(chunk.valid());
+                    text.extend(chunk.invalid().iter().map(windows_1252));
+                    text
+                },
+            )),
+        }
+    }
 }
 
 fn windows_1252(&byte: &u8) -> char {
@@ -75,12 +176,17 @@ mod tests {
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes).unwrap(), clean, "{bytes:?}");
+            for step in 2..6 {
+                let (mut decoder, mut text) = (Decoder::new(&bytes[..]).unwrap(), String::new());
+                while decoder.read_into(&mut text, step).unwrap() {}
+                assert_eq!(text, clean, "{bytes:?} by {step}");
+            }
         }
     }
 
     #[test]
     fn what_is_not_text_is_refused() {
-        assert_eq!(decode(b"\xff\xfea\0b"), Err(DecodeError::BrokenUtf16));
-        assert_eq!(decode(b"\x1f\x8b\x08\0\0"), Err(DecodeError::Binary));
+        assert!(matches!(decode(b"\xff\xfea\0b"), Err(DecodeError::BrokenUtf16)));
+        assert!(matches!(decode(b"\x1f\x8b\x08\0\0"), Err(DecodeError::Binary)));
     }
 }

@@ -1,0 +1,171 @@
+//! Single moves. Each notation turns a text into a [`Pattern`], which is matched against the legal
+//! moves.
+
+pub(crate) mod algebraic;
+pub(crate) mod descriptive;
+pub(crate) mod iccf;
+pub(crate) mod line;
+mod pattern;
+mod spelling;
+
+use std::fmt::Write;
+
+use kriegbench_board::{Color, Rules, Square};
+
+pub(crate) use self::pattern::Pattern;
+use self::spelling::Spelling;
+pub(crate) use self::spelling::{is_dash, is_suffix};
+
+/// The legal moves that an error lists.
+const MAX_LISTED: usize = 12;
+
+/// A way to write moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    /// Short algebraic: `Nf3`.
+    #[default]
+    San,
+    /// Long algebraic: `Ng1-f3`.
+    Long,
+    /// The form of the Universal Chess Interface: `g1f3`.
+    Uci,
+    /// English descriptive: `N-KB3`.
+    Descriptive,
+    /// ICCF numeric: `7163`.
+    Iccf,
+}
+
+/// Why a text names no one move. `Display` gives the words that follow the text in a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// It does not have the form of a move, in the notation that was asked for or in any.
+    #[error("is not a move in {}", .0.map_or("any known notation".to_owned(), |notation| format!("the notation `{}`", notation.name())))]
+    Unreadable(Option<Notation>),
+    /// The mover has no piece with these letters.
+    #[error("is not legal: {0:?} has no {1}")]
+    NoSuchPiece(Color, String),
+    /// No legal move fits it. These are the nearest.
+    #[error("is not a legal move{}", if .0.is_empty() { String::new() } else { format!("; the nearest are {}", .0.join(", ")) })]
+    Illegal(Vec<String>),
+    /// These moves all fit it.
+    #[error("could be {}", .0.join(" or "))]
+    Ambiguous(Vec<String>),
+}
+
+impl Notation {
+    /// Every notation.
+    pub const ALL: &[Self] = &[Self::San, Self::Long, Self::Uci, Self::Descriptive, Self::Iccf];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        ["san", "long", "uci", "descriptive", "iccf"][self as usize]
+    }
+
+    /// Whether it can tell all the moves of a variant apart.
+    pub fn suits<P: Rules>(self) -> bool {
+        !P::MERGES || !matches!(self, Self::Descriptive | Self::Iccf)
+    }
+
+    /// The strict text of a legal move, in a variant that the notation [suits](Self::suits).
+    pub fn write<P: Rules>(self, position: &P, mv: P::Move) -> String {
+        let (mut text, mut next) = (String::new(), position.clone());
+        self.write_and_play(&mut text, &mut next, Some(mv));
+        text
+    }
+
+    /// Appends that text, and makes the move.
+    pub(crate) fn write_and_play<P: Rules>(
+        self,
+        text: &mut String,
+        position: &mut P,
+        ply: line::Ply<P>,
+    ) {
+        let Some(mv) = ply else {
+            text.push_str(if matches!(self, Self::Uci | Self::Iccf) { "0000" } else { "--" });
+            return line::make(position, None);
+        };
+        let deed = position.deed(mv);
+        match self {
+            Self::San => algebraic::write_short(text, &deed, algebraic::rivals(position, &deed)),
+            Self::Long => algebraic::write_long(text, &deed),
+            // Writing to a string cannot fail.
+            Self::Uci => _ = write!(text, "{mv}"),
+            Self::Descriptive => descriptive::write(text, position, &deed),
+            Self::Iccf => iccf::write(text, &deed),
+        }
+        position.play(mv);
+        if position.is_in_check() {
+            text.push_str(
+                self.check_mark(position.outcome().is_some_and(|outcome| outcome.winner.is_some())),
+            );
+        }
+    }
+
+    pub(crate) fn check_mark(self, mates: bool) -> &'static str {
+        let marks = match self {
+            Self::San | Self::Long => ["+", "#"],
+            Self::Descriptive => ["ch", "mate"],
+            Self::Uci | Self::Iccf => ["", ""],
+        };
+        marks[usize::from(mates)]
+    }
+}
+
+/// Reads a move in any notation.
+///
+/// # Errors
+/// Unless exactly one legal move fits.
+pub fn read_move<P: Rules>(position: &P, text: &str) -> Result<P::Move, MoveError> {
+    let moves = line::read(position, &[text], None).map_err(|(_, error)| error)?;
+    moves[0].ok_or(MoveError::Illegal(Vec::new()))
+}
+
+/// What `text` says of a move of `side`. No text means one thing in one notation and another thing
+/// in another, so each move tells its own.
+pub(crate) fn pattern_of(text: &str, side: Color, only: Option<Notation>) -> Option<Pattern> {
+    let spelling = Spelling::of(text)?;
+    let marks = spelling.marks();
+    let pattern = Pattern::of_castling(marks).or_else(|| match only {
+        None => algebraic::read(marks)
+            .or_else(|| iccf::read(marks))
+            .or_else(|| descriptive::read(marks, side)),
+        Some(Notation::San) => algebraic::read(marks),
+        Some(Notation::Long | Notation::Uci) => {
+            algebraic::read(marks).filter(|pattern| pattern.origins.len() == 1)
+        }
+        Some(Notation::Descriptive) => descriptive::read(marks, side),
+        Some(Notation::Iccf) => iccf::read(marks),
+    })?;
+    Some(Pattern { checks: spelling.checks, ..pattern })
+}
+
+/// Why no legal move fits `pattern`.
+fn refusal<P: Rules>(position: &P, pattern: &Pattern) -> MoveError {
+    let side = position.side_to_move();
+    let units = Square::ALL.into_iter().filter_map(|square| position.unit_on(square));
+    let mut own = units.filter(|unit| unit.0 == side).map(|unit| unit.1);
+    if let Some(named) = pattern.unit
+        && !own.any(|unit| unit == named || (named.partner.is_none() && unit.has(named.piece)))
+    {
+        return MoveError::NoSuchPiece(side, named.men().map(spelling::letter).collect());
+    }
+    let distance = |mv: &P::Move| {
+        let deed = position.deed(*mv);
+        let misses = [
+            pattern.unit.is_some_and(|unit| unit != deed.unit),
+            !pattern.origins.has(deed.from),
+            !pattern.targets.has(deed.to),
+        ];
+        misses.into_iter().filter(|&misses| misses).count()
+    };
+    let mut nearest = position.sorted_moves();
+    nearest.retain(|mv| distance(mv) <= 1 && pattern.wings.is_none());
+    nearest.sort_by_key(|&mv| (distance(&mv), !pattern.targets.has(position.deed(mv).to)));
+    MoveError::Illegal(listed(position, &nearest))
+}
+
+fn listed<P: Rules>(position: &P, moves: &[P::Move]) -> Vec<String> {
+    moves.iter().take(MAX_LISTED).map(|&mv| Notation::San.write(position, mv)).collect()
+}

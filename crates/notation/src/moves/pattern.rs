@@ -1,0 +1,122 @@
+//! What a text says of a move, in terms that all notations share.
+
+use kriegbench_board::{BitBoard, Deed, File, Piece, Rules, Unit, attacks};
+
+/// A half of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wing {
+    Queen,
+    King,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pattern {
+    /// If the move is named as castling, the wings that it may be on.
+    pub(super) wings: Option<&'static [Wing]>,
+    /// What moves. With `None` it is all that stands on the origin.
+    pub(super) unit: Option<Unit>,
+    pub(crate) origins: BitBoard,
+    pub(super) targets: BitBoard,
+    pub(super) promotion: Option<Piece>,
+    /// Whether it captures, where the text says so or denies it.
+    pub(super) captures: Option<bool>,
+    /// The kind of the captured man, and where it may stand.
+    pub(super) victim: Option<(Piece, BitBoard)>,
+    pub(super) merges: bool,
+    /// Whether the moves around it may settle which move is meant. The fields below are hints for that.
+    pub(super) is_descriptive: bool,
+    pub(super) checks: bool,
+    /// The wings on which the mover and the victim began the game.
+    pub(super) homes: [Option<Wing>; 2],
+}
+
+impl Pattern {
+    pub(super) const ANY: Self = Self {
+        wings: None,
+        unit: None,
+        origins: BitBoard::FULL,
+        targets: BitBoard::FULL,
+        promotion: None,
+        captures: None,
+        victim: None,
+        merges: false,
+        is_descriptive: false,
+        checks: false,
+        homes: [None; 2],
+    };
+
+    #[inline]
+    pub(super) fn of_castling(marks: &[u8]) -> Option<Self> {
+        if !matches!(marks.first()?, b'O' | b'o' | b'0' | b'C' | b'c') {
+            return None;
+        }
+        let letters = marks.iter().filter(|mark| !b"-()".contains(mark));
+        let letters: arrayvec::ArrayVec<u8, 16> =
+            letters.map(u8::to_ascii_lowercase).take(16).collect();
+        let wings: &[Wing] = match &letters[..] {
+            b"oo" | b"00" | b"castlesk" | b"castleskr" | b"castleskside" => &[Wing::King],
+            b"ooo" | b"000" | b"castlesq" | b"castlesqr" | b"castlesqside" => &[Wing::Queen],
+            b"castles" => &[Wing::King, Wing::Queen],
+            _ => return None,
+        };
+        Some(Self { wings: Some(wings), is_descriptive: wings.len() > 1, ..Self::ANY })
+    }
+
+    /// Visits each legal move that fits, with what it does.
+    #[inline]
+    pub(super) fn for_each_match<P: Rules>(
+        &self,
+        position: &P,
+        mut visit: impl FnMut(P::Move, &Deed),
+    ) {
+        let is_king =
+            |square| position.unit_on(square).is_some_and(|unit| unit.1.piece == Piece::King);
+        let may_castle = self.origins.len() == 1 && self.origins.iter().all(is_king);
+        position.for_each_move_near(if may_castle { BitBoard::FULL } else { self.targets }, |mv| {
+            let deed = position.deed(mv);
+            if self.fits_own_men(&deed) && self.fits_enemy(&deed) {
+                visit(mv, &deed);
+            }
+        });
+    }
+
+    /// Whether `deed` fits, as far as a player who sees no enemy can tell.
+    #[inline]
+    pub(crate) fn fits_own_men(&self, deed: &Deed) -> bool {
+        let is_aimed = match (deed.castling, self.wings) {
+            (Some(castling), Some(wings)) => {
+                return wings.contains(&if castling.is_short() { Wing::King } else { Wing::Queen });
+            }
+            (None, Some(_)) => false,
+            // From its square, the king goes onto its rook or further than a step.
+            (Some(castling), None) => {
+                let leap = deed.to.bitboard() - attacks::king(deed.from) - deed.from.bitboard();
+                self.origins.len() == 1
+                    && !self.is_descriptive
+                    && !self.targets.is_disjoint(leap | castling.rook().bitboard())
+            }
+            (None, None) => self.targets.has(deed.to),
+        };
+        is_aimed
+            && self.origins.has(deed.from)
+            && self.unit.map_or(!deed.splits, |unit| unit == deed.unit)
+            && self.promotion.is_none_or(|piece| deed.promotion == Some(piece))
+            && (deed.merges || !self.merges)
+    }
+
+    #[inline]
+    fn fits_enemy(&self, deed: &Deed) -> bool {
+        let is_victim = |(piece, squares): (Piece, BitBoard)| {
+            deed.victim.is_some_and(|victim| victim.1.piece == piece && squares.has(victim.0))
+        };
+        self.captures.is_none_or(|captures| captures == deed.victim.is_some())
+            && self.victim.is_none_or(is_victim)
+    }
+}
+
+impl Wing {
+    pub(super) fn squares(self) -> BitBoard {
+        let files = File::ALL.into_iter().filter(|&file| (file >= File::E) == (self == Self::King));
+        files.fold(BitBoard::EMPTY, |squares, file| squares | file.bitboard())
+    }
+}

@@ -1,0 +1,209 @@
+//! Files of games: PGN, and bare moves as books and web pages print them.
+//!
+//! ```
+//! use kriegbench_board::{Position, Rules};
+//! use kriegbench_notation::pgn;
+//!
+//! let text = "[White \"A\"]\n1. e4 {best} e5 (1... c5) 2.Nf3! *";
+//! let game = pgn::Reader::new(text.as_bytes())?.next().unwrap()?;
+//! assert_eq!(game.tag("White"), Some("A"));
+//! let moves = game.moves(&Position::start(), None, usize::MAX)?;
+//! assert_eq!(moves.last().unwrap().to_string(), "g1f3");
+//! # Ok::<(), pgn::Fault>(())
+//! ```
+
+mod reader;
+mod rewrite;
+mod scanner;
+mod words;
+mod writer;
+
+use std::ops::Range;
+
+use kriegbench_board::{Color, Rules};
+
+pub use self::reader::Reader;
+pub use self::rewrite::Target;
+pub use self::writer::Writer;
+use crate::Notation;
+use crate::moves::line::{self, Ply};
+
+/// What is wrong in a file of games, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{reason}", game.map(|number| format!("in game {number}, ")).unwrap_or_default())]
+#[non_exhaustive]
+pub struct Fault {
+    /// The line, from 1.
+    pub line: usize,
+    /// The game's number in the file, from 1. With none, the file cannot be read any further.
+    pub game: Option<u64>,
+    reason: String,
+}
+
+/// One game as text, with its brackets checked and its moves not yet read.
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    /// The line on which `text` starts, and the place in it of the game's first tag or move.
+    first_line: usize,
+    start: usize,
+    number: u64,
+    text: String,
+    tags: Vec<(String, String)>,
+    title: Option<String>,
+    tokens: Vec<Token>,
+    /// The result after the moves.
+    terminator: Option<&'static str>,
+}
+
+#[derive(Clone, Debug)]
+enum Token {
+    Move(Range<usize>),
+    Comment(Range<usize>),
+    Nag(u8),
+    /// The brackets around a variation.
+    Open,
+    Close,
+}
+
+/// A move or a comment of a game's main line.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Item<'a> {
+    /// A move as it is written, and its place for [`Game::fault_at`].
+    Move(&'a str, usize),
+    /// What stands between the braces.
+    Comment(&'a str),
+}
+
+/// The tokens that are outside any variation that starts within `tokens`.
+fn outermost(tokens: &[Token]) -> impl Iterator<Item = &Token> {
+    let mut depth = 0;
+    tokens.iter().filter(move |token| {
+        depth += i32::from(matches!(token, Token::Open)) - i32::from(matches!(token, Token::Close));
+        depth == 0
+    })
+}
+
+impl Game {
+    /// The value of a tag, whose name may be in any letter case.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str())
+    }
+
+    /// `1-0`, `0-1`, `1/2-1/2` or `*`.
+    ///
+    /// # Errors
+    /// If the tag is no result, or the moves end in another.
+    pub fn result(&self) -> Result<&'static str, Fault> {
+        let tag = self.tag("Result").map(str::trim).filter(|tag| !matches!(*tag, "" | "?"));
+        let tagged = tag
+            .map(|tag| {
+                words::result(&tag.replace(' ', "")).ok_or_else(|| {
+                    self.fault(format!("the Result {tag:?} is not 1-0, 0-1, 1/2-1/2 or *"))
+                })
+            })
+            .transpose()?;
+        match [tagged, self.terminator].map(|result| result.filter(|&result| result != "*")) {
+            [Some(tagged), Some(last)] if tagged != last => {
+                Err(self.fault(format!("the Result is {tagged}, but the moves end in {last}")))
+            }
+            [tagged, last] => {
+                let in_title =
+                    || self.title.as_ref()?.split([' ', '(', ')']).find_map(words::result);
+                Ok(tagged.or(last).or_else(in_title).unwrap_or("*"))
+            }
+        }
+    }
+
+    /// The moves and comments, without the variations.
+    pub fn main_line(&self) -> impl Iterator<Item = Item<'_>> {
+        outermost(&self.tokens).filter_map(|token| match token {
+            Token::Move(range) => Some(Item::Move(&self.text[range.clone()], range.start)),
+            Token::Comment(range) => Some(Item::Comment(&self.text[range.clone()])),
+            _ => None,
+        })
+    }
+
+    /// The position of the tag `FEN`, if there is one.
+    ///
+    /// # Errors
+    /// If it is no position of the variant.
+    pub fn start<P: Rules>(&self) -> Result<Option<P>, Fault> {
+        let read = |fen: &str| {
+            fen.parse().map_err(|error| self.fault(format!("the tag FEN is not valid: {error}")))
+        };
+        self.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(read).transpose()
+    }
+
+    /// The first `plies` moves of the main line, in the notation `only` or else in any.
+    ///
+    /// # Errors
+    /// If no legal move fits one of them, or several do, or one is a null move.
+    pub fn moves<P: Rules>(
+        &self,
+        start: &P,
+        only: Option<Notation>,
+        plies: usize,
+    ) -> Result<Vec<P::Move>, Fault> {
+        // Only descriptive moves need the ones after them, and a book may hold a million long games.
+        let first = self.line(start, &self.tokens, only, plies);
+        let mut moves = first
+            .or_else(|fault| self.line(start, &self.tokens, only, usize::MAX).map_err(|_| fault))?;
+        moves.truncate(plies);
+        moves
+            .into_iter()
+            .collect::<Option<_>>()
+            .ok_or_else(|| self.fault("a null move cannot be played"))
+    }
+
+    fn line<P: Rules>(
+        &self,
+        start: &P,
+        tokens: &[Token],
+        only: Option<Notation>,
+        plies: usize,
+    ) -> Result<Vec<Ply<P>>, Fault> {
+        let ranges = || {
+            outermost(tokens).filter_map(|token| {
+                if let Token::Move(range) = token { Some(range.clone()) } else { None }
+            })
+        };
+        let texts: Vec<&str> = ranges().take(plies).map(|range| &self.text[range]).collect();
+        line::read(start, &texts, only).map_err(|(index, error)| {
+            let place = ranges().nth(index).map_or(self.start, |range| range.start);
+            let reason = if texts[index] == words::HIDDEN {
+                "is hidden, so this is one player's view and cannot be replayed".to_owned()
+            } else {
+                error.to_string()
+            };
+            self.fault_at(place, format!("{} {reason}", label(start, index, texts[index])))
+        })
+    }
+
+    /// A fault of the game as a whole.
+    pub fn fault(&self, reason: impl Into<String>) -> Fault {
+        self.fault_at(self.start, reason)
+    }
+
+    /// A fault at the place of one of its moves.
+    pub fn fault_at(&self, place: usize, reason: impl Into<String>) -> Fault {
+        let before = self.text.as_bytes().get(..place).unwrap_or_default();
+        Fault {
+            line: self.first_line + memchr::memchr_iter(b'\n', before).count(),
+            game: Some(self.number),
+            reason: reason.into(),
+        }
+    }
+}
+
+/// `3...BPe6`, for the move with this index from `start`.
+pub(crate) fn label(start: &impl Rules, index: usize, text: &str) -> String {
+    let ply = index as u64 + u64::from(start.side_to_move() == Color::Black);
+    let text: String = text.chars().take(24).collect();
+    format!(
+        "{}{}{}",
+        u64::from(start.move_number()) + ply / 2,
+        if ply.is_multiple_of(2) { ". " } else { "..." },
+        text.replace(char::is_control, " ")
+    )
+}

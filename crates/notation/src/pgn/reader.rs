@@ -1,0 +1,100 @@
+//! The games of a stream, one at a time, in bounded memory.
+
+use std::io::Read;
+
+use super::scanner::Scanner;
+use super::{Fault, Game};
+use crate::text::{DecodeError, Decoder};
+
+const MAX_GAME_BYTES: usize = 16 << 20;
+const CHUNK_BYTES: usize = 1 << 18;
+
+/// Reads games from text in any encoding that [`Decoder`] knows. A malformed game is an error, and
+/// the games after it still come.
+pub struct Reader<'a> {
+    /// `None` at the end of the stream.
+    decoder: Option<Decoder<'a>>,
+    text: String,
+    /// Where the next game starts in `text`, and on which line.
+    start: usize,
+    line: usize,
+    games: u64,
+}
+
+fn fatal(line: usize, reason: impl ToString) -> Fault {
+    Fault { line, game: None, reason: reason.to_string() }
+}
+
+impl<'a> Reader<'a> {
+    /// # Errors
+    /// If the first bytes cannot be read.
+    pub fn new(source: impl Read + 'a) -> Result<Self, Fault> {
+        Ok(Self::after(String::new(), Decoder::new(source).map_err(|error| fatal(1, error))?))
+    }
+
+    /// Goes on with a decoder that has already given `text`.
+    pub fn after(text: String, decoder: Decoder<'a>) -> Self {
+        Self { decoder: Some(decoder), text, start: 0, line: 1, games: 0 }
+    }
+
+    /// Doubles the text that waits, so that scanning a long game again and again stays linear.
+    fn refill(&mut self) -> Result<(), DecodeError> {
+        self.text.drain(..std::mem::take(&mut self.start));
+        let bytes = self.text.len().max(CHUNK_BYTES);
+        if self
+            .decoder
+            .as_mut()
+            .map(|decoder| decoder.read_into(&mut self.text, bytes))
+            .transpose()?
+            == Some(false)
+        {
+            self.decoder = None;
+        }
+        Ok(())
+    }
+
+    fn give_up(&mut self, reason: impl ToString) -> Fault {
+        (self.decoder, self.text, self.start) = (None, String::new(), 0);
+        fatal(self.line, reason)
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Game, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let rest = &self.text[self.start..];
+            let scan = Scanner::scan(rest);
+            if scan.length > MAX_GAME_BYTES {
+                return Some(Err(self.give_up(format_args!(
+                    "game {} is past the limit of 16 MiB",
+                    self.games + 1
+                ))));
+            }
+            // A game counts as whole only with text after it, since its last word may be cut short.
+            if self.decoder.is_some() && rest.len() - scan.length < Scanner::LOOKAHEAD {
+                match self.refill() {
+                    Ok(()) => continue,
+                    Err(error) => return Some(Err(self.give_up(error))),
+                }
+            }
+            let (text, first_line) = (&rest[..scan.length], self.line);
+            self.line += memchr::memchr_iter(b'\n', text.as_bytes()).count();
+            self.start += scan.length;
+            let game =
+                Game { text: text.to_owned(), first_line, number: self.games + 1, ..scan.game };
+            match scan.flaw {
+                None if scan.is_empty && scan.length == 0 => return None,
+                None if scan.is_empty => {}
+                flaw => {
+                    self.games += 1;
+                    return Some(match flaw {
+                        Some((place, reason)) => Err(game.fault_at(place, reason)),
+                        None => Ok(game),
+                    });
+                }
+            }
+        }
+    }
+}

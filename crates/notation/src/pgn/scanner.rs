@@ -1,0 +1,270 @@
+//! The tokenizer: from text to one game's tags, moves, comments, glyphs and variations.
+
+use super::{Game, Token, words};
+
+const MAX_NESTING: usize = 1000;
+
+/// What [`Scanner::scan`] found at the start of a text.
+pub(super) struct Scan {
+    /// Its ranges are into the text, which the caller has to give it.
+    pub(super) game: Game,
+    /// The bytes that belong to it.
+    pub(super) length: usize,
+    /// Whether they held no tag, move or result.
+    pub(super) is_empty: bool,
+    /// The first thing that is malformed, and its place.
+    pub(super) flaw: Option<(usize, &'static str)>,
+}
+
+pub(super) struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    game: Game,
+    flaw: Option<(usize, &'static str)>,
+    /// The places of the open variations.
+    variations: Vec<usize>,
+    moves: usize,
+    is_numbered: bool,
+    is_after_number: bool,
+    /// The line feeds since the last token.
+    line_feeds: usize,
+}
+
+impl<'a> Scanner<'a> {
+    /// How far past a game the text must go for its end to be certain.
+    pub(super) const LOOKAHEAD: usize = 1024;
+
+    /// A game ends at its result, at the start of the next game, or at the end of the text.
+    pub(super) fn scan(text: &'a str) -> Scan {
+        let mut scanner = Self {
+            text,
+            at: 0,
+            game: Game::default(),
+            flaw: None,
+            variations: Vec::new(),
+            moves: 0,
+            is_numbered: false,
+            is_after_number: false,
+            line_feeds: 1,
+        };
+        while scanner.skip_space() && !scanner.is_at_next_game() && scanner.token() {
+            scanner.line_feeds = 0;
+        }
+        if let Some(&open) = scanner.variations.first() {
+            scanner.flaw.get_or_insert((open, "this variation is never closed"));
+        }
+        let is_empty = !scanner.has_begun() && scanner.game.terminator.is_none();
+        Scan { game: scanner.game, length: scanner.at, is_empty, flaw: scanner.flaw }
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn rest_of_line(&self) -> &'a str {
+        let rest = self.rest();
+        &rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())]
+    }
+
+    fn has_begun(&self) -> bool {
+        self.moves > 0 || !self.game.tags.is_empty()
+    }
+
+    fn fail(&mut self, reason: &'static str, skipped: usize) {
+        self.flaw.get_or_insert((self.at, reason));
+        self.at += skipped;
+    }
+
+    /// Tells whether any text is left.
+    #[inline]
+    fn skip_space(&mut self) -> bool {
+        for mark in self.rest().chars() {
+            if !mark.is_whitespace() && mark != ',' && mark != '\u{200b}' {
+                return true;
+            }
+            self.line_feeds += usize::from(mark == '\n');
+            self.at += mark.len_utf8();
+        }
+        false
+    }
+
+    /// Games without results are told apart by their tags, titles, first move numbers or lines.
+    #[inline]
+    fn is_at_next_game(&self) -> bool {
+        let rest = self.rest();
+        if self.moves == 0 || rest.starts_with('[') {
+            return self.moves > 0;
+        }
+        if self.line_feeds == 0 || !self.variations.is_empty() {
+            return false;
+        }
+        let is_first_move = || {
+            rest.strip_prefix('1')
+                .and_then(|rest| rest.strip_prefix(['.', ')']))
+                .is_some_and(|rest| !rest.trim_start().starts_with(['.', '…']))
+        };
+        let is_bare = self.game.tags.is_empty();
+        (is_bare
+            && (is_first_move()
+                || (!self.is_numbered && self.moves > 2 && !rest.starts_with(['{', '(', '*']))))
+            || (is_bare && self.line_feeds > 1 && self.is_at_title())
+    }
+
+    fn is_at_title(&self) -> bool {
+        self.line_feeds > 0
+            && !self.rest().starts_with(['{', '(', ';', '%', '$'])
+            && words::is_title(self.rest_of_line())
+    }
+
+    /// Takes one token. Tells whether the game goes on.
+    #[inline]
+    fn token(&mut self) -> bool {
+        let is_after_number = std::mem::take(&mut self.is_after_number);
+        if !self.has_begun() {
+            self.game.start = self.at;
+        }
+        let (rest, at) = (self.rest(), self.at);
+        match rest.as_bytes()[0] {
+            b'[' => return self.tag(),
+            b'%' if self.line_feeds > 0 => self.at += self.rest_of_line().len(),
+            b';' => {
+                self.at += self.rest_of_line().len();
+                // Above a game, such a line speaks of the file.
+                self.game
+                    .tokens
+                    .extend(self.has_begun().then_some(Token::Comment(at + 1..self.at)));
+            }
+            b'{' => self.comment(),
+            b'}' | b']' => self.fail("this bracket closes nothing", 1),
+            b'(' if self.variations.len() == MAX_NESTING => {
+                self.fail("variations are nested past the limit of 1,000", 1)
+            }
+            b'(' => {
+                self.variations.push(at);
+                self.push(Token::Open, 1);
+            }
+            b')' => match self.variations.pop() {
+                Some(_) => self.push(Token::Close, 1),
+                None => self.fail("this bracket closes nothing", 1),
+            },
+            b'$' => {
+                let digits = rest[1..].bytes().take_while(u8::is_ascii_digit).count();
+                match rest[1..=digits].parse() {
+                    Ok(glyph) => self.push(Token::Nag(glyph), 1 + digits),
+                    Err(_) => self.fail("a glyph is $ and a number up to 255", 1 + digits),
+                }
+            }
+            _ if self.moves == 0 && !self.is_numbered && self.is_at_title() => {
+                self.game.title.get_or_insert(
+                    self.rest_of_line().split_whitespace().collect::<Vec<_>>().join(" "),
+                );
+                self.at += self.rest_of_line().len();
+            }
+            _ => return self.word(is_after_number),
+        }
+        true
+    }
+
+    #[inline]
+    fn push(&mut self, token: Token, length: usize) {
+        // The rest of a malformed game is only skipped, so that it takes no memory.
+        self.game.tokens.extend(self.flaw.is_none().then_some(token));
+        self.at += length;
+    }
+
+    fn comment(&mut self) {
+        let rest = self.rest().as_bytes();
+        let end = memchr::memchr(b'}', rest);
+        let inside = &rest[..end.unwrap_or(rest.len())];
+        // Without this, a lost brace would swallow the games after it in silence.
+        let next_game =
+            memchr::memchr_iter(b'\n', inside).find(|&at| inside[at..].starts_with(b"\n[Event \""));
+        match (end, next_game) {
+            (Some(end), None) => self.push(Token::Comment(self.at + 1..self.at + end), end + 1),
+            _ => {
+                self.moves += 1;
+                self.fail("this comment is never closed", next_game.unwrap_or(rest.len()));
+            }
+        }
+    }
+
+    fn tag(&mut self) -> bool {
+        let Some((name, value, length)) = read_tag(self.rest()) else {
+            self.fail("a tag looks like [Name \"value\"]", self.rest_of_line().len());
+            return true;
+        };
+        if self.game.tags.is_empty() {
+            // What stands above the tags speaks of the file.
+            (self.game.title, self.game.tokens) = (None, Vec::new());
+        } else if name == "Event" && self.game.tag("Event").is_some() {
+            return false;
+        }
+        self.game.tags.push((name.to_owned(), value));
+        self.at += length;
+        true
+    }
+
+    #[inline]
+    fn word(&mut self, is_after_number: bool) -> bool {
+        let rest = self.rest();
+        let word = &rest[..words::length(rest)];
+        if let Some(result) = words::result(word) {
+            self.at += word.len();
+            self.game.terminator = Some(result).filter(|_| self.variations.is_empty());
+            return self.game.terminator.is_none();
+        }
+        let number = words::number_length(word);
+        if number > 0 {
+            let has_bracket = self.variations.is_empty() && rest[number..].starts_with(')');
+            self.at += number + usize::from(has_bracket);
+            (self.is_numbered, self.is_after_number) = (true, true);
+            return true;
+        }
+        let is_sign = words::without_signs(word).is_empty();
+        let whole = if is_sign { word } else { &rest[..words::move_length(rest, word.len())] };
+        let mv = if is_after_number && word == words::HIDDEN {
+            word
+        } else {
+            words::without_signs(whole)
+        };
+        if !mv.is_empty() {
+            self.moves += 1;
+            self.push(Token::Move(self.at..self.at + mv.len()), 0);
+        }
+        let (first_glyph, mut signs) = (self.game.tokens.len(), &whole[mv.len()..]);
+        while let Some((rest, glyph)) = words::strip_sign(signs) {
+            self.push(Token::Nag(glyph), 0);
+            signs = rest;
+        }
+        self.game.tokens[first_glyph..].reverse();
+        self.at += whole.len();
+        true
+    }
+}
+
+/// The name, the value and the length of the tag that `text` starts with.
+fn read_tag(text: &str) -> Option<(&str, String, usize)> {
+    let inside = text[1..].trim_start_matches([' ', '\t']);
+    let (name, rest) = inside.split_at(
+        inside.find(|mark: char| !mark.is_ascii_alphanumeric() && !"_+#=:-".contains(mark))?,
+    );
+    let quoted = rest
+        .trim_start_matches([' ', '\t'])
+        .strip_prefix(['"', '“', '„'])
+        .filter(|_| !name.is_empty())?;
+    // The value ends at the quotation mark before the bracket: not all writers escape theirs.
+    let (mut value, mut marks) = (String::new(), quoted.chars());
+    loop {
+        let mark = marks.next().filter(|&mark| mark != '\n')?;
+        let rest = marks.as_str();
+        match mark {
+            '"' | '”' | '“' if rest.trim_start_matches([' ', '\t']).starts_with(']') => {
+                return Some((name, value, text.len() - rest.trim_start().len() + 1));
+            }
+            '\\' if rest.starts_with(['"', '\\']) && !rest.starts_with("\"]\n") => {
+                value.extend(marks.next())
+            }
+            _ => value.push(mark),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! What a word among the moves is.
+
+use kriegbench_board::Color;
+
+use crate::moves::{is_dash, is_suffix, line, pattern_of};
+
+/// The opponent's move in a player's view of a Kriegspiel game.
+pub(super) const HIDDEN: &str = "??";
+/// The words of `Q Kt x K B P dis. ch.`, and some to spare.
+const MAX_WORDS_IN_MOVE: usize = 12;
+
+/// How far a word such as `Mate` may stand from its move, in the next column of a table.
+const MAX_GAP: usize = 40;
+
+/// Signs and their numbers as glyphs of PGN. A sign comes before any that it ends with.
+const SIGNS: [(&str, u8); 21] = [
+    ("!!", 3),
+    ("??", 4),
+    ("!?", 5),
+    ("?!", 6),
+    ("!", 1),
+    ("?", 2),
+    ("+/-", 16),
+    ("-/+", 17),
+    ("+/=", 14),
+    ("=/+", 15),
+    ("+-", 18),
+    ("-+", 19),
+    ("+=", 14),
+    ("=+", 15),
+    ("=", 10),
+    ("±", 16),
+    ("∓", 17),
+    ("⩲", 14),
+    ("⩱", 15),
+    ("∞", 13),
+    ("□", 7),
+];
+
+#[inline]
+pub(super) fn result(word: &str) -> Option<&'static str> {
+    if !word.starts_with(['1', '0', '½', '*']) {
+        return None;
+    }
+    match word.split_once(|mark| is_dash(mark) || mark == ':') {
+        Some(("1", "0")) => Some("1-0"),
+        Some(("0", "1")) => Some("0-1"),
+        Some(("1/2", "1/2") | ("½", "½") | ("0.5", "0.5")) => Some("1/2-1/2"),
+        None if word == "1/2" => Some("1/2-1/2"),
+        _ => (word == "*").then_some("*"),
+    }
+}
+
+/// The length of the move number that `text` starts with: `12`, `12.`, `12...` or dots alone.
+#[inline]
+pub(super) fn number_length(word: &str) -> usize {
+    let undotted = word.trim_start_matches(|mark: char| mark.is_ascii_digit());
+    let rest = undotted.trim_start_matches(['.', '…']);
+    // Four digits are a move in ICCF, and `00` is castling.
+    let is_number = rest.len() < undotted.len()
+        || (rest.is_empty() && word.len() < 4 && !word.starts_with('0'));
+    if is_number { word.len() - rest.len() } else { 0 }
+}
+
+/// `word` without its last sign, and that sign's glyph.
+#[inline]
+pub(super) fn strip_sign(word: &str) -> Option<(&str, u8)> {
+    if word.ends_with(|mark: char| mark.is_ascii_alphanumeric()) {
+        return None;
+    }
+    SIGNS.iter().find_map(|&(sign, glyph)| {
+        let mut rest = word.chars();
+        let is_it = sign.chars().rev().all(|mark| {
+            rest.next_back().is_some_and(|last| last == mark || (mark == '-' && is_dash(last)))
+        });
+        is_it.then_some((rest.as_str(), glyph))
+    })
+}
+
+pub(super) fn without_signs(mut word: &str) -> &str {
+    while let Some((rest, _)) = strip_sign(word) {
+        word = rest;
+    }
+    word
+}
+
+/// The length of the word that `text` starts with. The brackets of `P-K8(Q)` and `N(QN1)` are part
+/// of it.
+#[inline]
+pub(super) fn length(text: &str) -> usize {
+    let mut end = 0;
+    loop {
+        let is_end = |mark: char| {
+            matches!(mark, '{' | '}' | '(' | ')' | '[' | ']' | ';' | '$' | ',' | '\u{200b}')
+                || mark.is_whitespace()
+        };
+        end += text[end..].find(is_end).unwrap_or(text.len() - end);
+        let [b'(', inner @ ..] = &text.as_bytes()[end..] else { return end };
+        let name =
+            inner.iter().take(8).take_while(|mark| b"KQRBNStsq 12345678".contains(mark)).count();
+        let is_place = name == 1 || inner.first().is_some_and(u8::is_ascii_uppercase);
+        if !is_place || inner.get(name) != Some(&b')') {
+            return end;
+        }
+        end += name + 2;
+    }
+}
+
+pub(super) fn is_move(text: &str) -> bool {
+    line::is_null(text) || pattern_of(without_signs(text), Color::White, None).is_some()
+}
+
+/// The length of the move that `text` starts with, whose first word has the length `first`. Old
+/// books put spaces inside a move: `Kt - Q B 3`, `Castles KR`, `PxP e.p.`.
+#[inline]
+pub(super) fn move_length(text: &str, first: usize) -> usize {
+    let word_after = |end: usize, gap: usize| {
+        let rest = text.get(end + gap..).unwrap_or_default();
+        &rest[..length(rest)]
+    };
+    let next_word = |end: usize| {
+        Some(word_after(end, 1)).filter(|word| text[end..].starts_with(' ') && !word.is_empty())
+    };
+    let is_link = |word: &str| {
+        word.starts_with(|mark| is_dash(mark) || mark == 'x') && !without_signs(word).is_empty()
+    };
+    let is_algebraic = text.as_bytes()[..first].windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8' | b'a'..=b'h' | b'x' | b':'] | [b'0'..=b'8' | b'O', b'0'..=b'8' | b'-']));
+    let mut best = first;
+    if !is_algebraic || text[first..].starts_with(" - ") || text[first..].starts_with(" x ") {
+        // The most words that make a move, and leave the next move its mover.
+        let mut end = first;
+        for _ in 1..MAX_WORDS_IN_MOVE {
+            let Some(word) =
+                next_word(end).filter(|word| !word.contains('.') && result(word).is_none())
+            else {
+                break;
+            };
+            end += 1 + word.len();
+            if !is_link(word) && is_move(&text[..end]) && !next_word(end).is_some_and(is_link) {
+                best = end;
+            }
+        }
+    }
+    loop {
+        let gap = text[best..].bytes().take(MAX_GAP).take_while(u8::is_ascii_whitespace).count();
+        let may_follow = gap > 0
+            && matches!(
+                text.as_bytes().get(best + gap..),
+                Some(
+                    [b'+' | b'#' | b'm' | b'M', ..] | [b'c' | b'd' | b'e', b'.' | b'a'..=b'w', ..]
+                )
+            );
+        if !may_follow || !is_suffix(word_after(best, gap)) {
+            return best;
+        }
+        best += gap + word_after(best, gap).len();
+    }
+}
+
+/// Whether a line is words about a game, and not its moves.
+pub(super) fn is_title(line: &str) -> bool {
+    let words = || line.split_whitespace().take(40);
+    let Some(first) = words().next() else { return false };
+    let is_year = first.len() >= 4 && first.bytes().all(|mark| mark.is_ascii_digit());
+    let is_numbered = first.starts_with(['.', '…'])
+        || first
+            .trim_start_matches(|mark: char| mark.is_ascii_digit())
+            .starts_with(['.', '…', ')'])
+            && first.matches('.').count() != 2;
+    let text = line.trim_start();
+    if !is_year
+        && (is_numbered
+            || result(first).is_some()
+            || is_move(&text[..move_length(text, length(text))]))
+    {
+        return false;
+    }
+    let is_played =
+        |word: &&str| is_move(&word[number_length(word)..]) || (is_year && result(word).is_some());
+    let moves = words().skip(usize::from(is_year)).filter(is_played).count();
+    2 * moves < words().count()
+        && words().any(|word| {
+            word.chars().filter(|mark| mark.is_alphabetic()).count() > 2
+                || !word.contains(char::is_numeric)
+        })
+}
