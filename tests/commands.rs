@@ -121,11 +121,49 @@ fn every_shipped_config_is_valid_and_draws_no_warning() {
         paths.filter(|path| path.extension().is_some_and(|end| end == "toml")).collect();
     assert!(!configs.is_empty());
     for path in configs {
+        let command = if fs::read_to_string(&path).unwrap().contains("[calibrate]") {
+            "calibrate"
+        } else {
+            "run"
+        };
         let output = desk.expect(
             0,
-            &format!("run --dry-run {}", shlex::try_quote(path.to_str().unwrap()).unwrap()),
+            &format!("{command} --dry-run {}", shlex::try_quote(path.to_str().unwrap()).unwrap()),
         );
         assert_has(&output.stdout, "0 games already stored");
         assert_eq!(output.stderr, "");
     }
+}
+
+#[test]
+fn init_writes_a_config_that_runs_and_overwrites_nothing() {
+    let desk = Desk::new("");
+    desk.ok("init");
+    assert_has(&desk.ok("run --pairs 1"), "starter: 30 games");
+    let tables = desk
+        .read("kriegbench.toml")
+        .split("# `kriegbench gate`")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .filter_map(|line| line.strip_prefix("# "))
+        .filter(|line| !line.starts_with('`'))
+        .fold(String::new(), |text, line| text + line + "\n");
+    desk.write("all.toml", desk.read("kriegbench.toml") + &tables);
+    desk.ok("gate all.toml --dry-run");
+    desk.ok("calibrate all.toml --dry-run --out c");
+    assert_has(&desk.expect(2, "init t.toml").stderr, "exists already");
+    assert_has(&desk.ok("completions bash"), "--pair-range");
+}
+
+#[test]
+fn the_config_that_a_plan_spells_out_plays_the_same_games() {
+    let desk = Desk::new(&format!(
+        "{}\n[rules]\nreferee = 'rand'\n[adjudication]\nmax_moves = 20",
+        crate::support::MIXED
+    ));
+    desk.write("again.toml", desk.json("run t.toml --dry-run")["config"].as_str().unwrap());
+    desk.ok("run t.toml --out one");
+    desk.ok("run again.toml --out other");
+    assert_eq!(desk.exports("one"), desk.exports("other"));
 }

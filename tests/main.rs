@@ -1,10 +1,15 @@
 //! The binary, run as its users run it.
 
 mod bad_input;
+mod calibrate;
 mod commands;
+mod convert;
 mod external;
 mod faults;
+mod gate;
+mod human;
 mod replay;
+mod shards;
 mod storage;
 mod strength;
 mod support;

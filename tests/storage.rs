@@ -33,22 +33,63 @@ fn the_number_of_threads_changes_no_byte() {
 
 #[test]
 fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
-    let desk = Desk::new(&MIXED.replace("pairs = 3", "pairs = 50"));
-    desk.ok("run t.toml --out whole");
-    let mut cut_short = 0;
-    for pause in [0, 1, 3, 7, 19, 43] {
-        let mut early = desk.command("run t.toml --out r").spawn().unwrap();
-        thread::sleep(Duration::from_millis(pause));
-        early.kill().and_then(|()| early.wait()).unwrap();
-        let mut midway = start(&desk, "run t.toml --out r");
-        thread::sleep(Duration::from_millis(pause));
-        midway.kill().and_then(|()| midway.wait()).unwrap();
-        cut_short += u32::from(stored_games(&desk, "r") < 600);
+    let desk = Desk::new("seed = 1\npairs = 12000\nengine = [{ kind = ['random', 'recapture'] }]");
+    let (mut intact, mut cut_short) = (Vec::new(), 0);
+    for kill in 0..100u64 {
+        let mut child = desk.command("run t.toml --out r").spawn().unwrap();
+        let length = || fs::metadata(desk.path("r/journal.tsv")).map_or(0, |file| file.len());
+        // Every other kill waits for new games, and the rest fall anywhere in the start-up.
+        let before = length();
+        while kill % 2 == 1 && length() <= before && child.try_wait().unwrap().is_none() {
+            thread::sleep(Duration::from_micros(200));
+        }
+        thread::sleep(Duration::from_micros(kill * 7919 % 4000));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let journal = fs::read(desk.path("r/journal.tsv")).unwrap_or_default();
+        assert!(journal.starts_with(&intact), "kill {kill} lost an intact game");
+        intact = journal
+            [..journal.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1)]
+            .to_vec();
+        cut_short += u32::from(stored_games(&desk, "r") < 24_000);
     }
-    assert!(cut_short > 0, "the run was never caught unfinished");
+    assert!(cut_short > 20, "the run was seldom caught unfinished");
     desk.ok("run t.toml --out r");
-    assert_eq!(stored_games(&desk, "r"), 600);
-    assert_eq!(desk.exports("r"), desk.exports("whole"));
+    desk.ok("run t.toml --out whole");
+    assert!(desk.read("r/journal.tsv") == desk.read("whole/journal.tsv"));
+}
+
+#[test]
+fn a_last_record_that_is_cut_at_any_byte_is_played_again() {
+    let desk = Desk::new(
+        "seed = 1\npairs = 2\nrules.max_plies = 4\nengine = [{ kind = ['random', 'recapture'] }]",
+    );
+    desk.ok("run t.toml --out r");
+    let journal = desk.read("r/journal.tsv");
+    for length in journal.trim_end().rfind('\n').unwrap()..journal.len() {
+        desk.write("r/journal.tsv", &journal[..length]);
+        desk.ok("run t.toml --out r");
+        assert_eq!(desk.read("r/journal.tsv"), journal, "cut to {length}");
+    }
+}
+
+/// A limit on the size of files fails a write just as a full disk does, and needs no privilege.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_exits_4_and_the_run_resumes() {
+    let desk = Desk::new("seed = 1\npairs = 200\nengine = [{ kind = ['random', 'recapture'] }]");
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 200; exec {} run t.toml --out r",
+        crate::support::quoted_binary()
+    );
+    let output =
+        Command::new("sh").args(["-c", &script]).current_dir(desk.path("")).output().unwrap();
+    assert_eq!(output.status.code(), Some(4));
+    assert_has(&String::from_utf8_lossy(&output.stderr), "cannot write r/journal.tsv");
+    let stored = stored_games(&desk, "r");
+    assert!(stored > 0);
+    assert_has(&desk.expect(0, "run t.toml --out r").stderr, &format!("reused {stored}."));
+    desk.ok("run t.toml --out whole");
+    assert!(desk.read("r/journal.tsv") == desk.read("whole/journal.tsv"));
 }
 
 #[cfg(unix)]

@@ -90,3 +90,36 @@ fn names_stay_text() {
     assert_eq!([&games[0]["white"], &games[2]["black"]], ["'=1+1", "Züge \"象\", x"]);
     assert_has(&desk.read("results/_.._up/pairings.csv"), ",'=1+1,");
 }
+
+#[test]
+fn names_stay_text_in_pages_xml_and_pgn() {
+    let name = "</script><script>alert(1)</script> \"象\\";
+    let desk = Desk::new(&format!(
+        "seed = 1\nname = '{name}'\nengine = [{{ name = '{name}', kind = 'random' }}, {{ particles = 4 }}]"
+    ));
+    desk.expect(1, "gate t.toml --out r --junit gate.xml");
+    let viewer =
+        desk.ok(&format!("show r --format html --game {}", desk.rows("export r games")[0]["game"]));
+    for text in
+        [desk.read("r/report.html"), desk.read("r/summary.md"), desk.read("gate.xml"), viewer]
+    {
+        assert!(text.contains("alert(1)") && !text.contains("<script>alert"));
+    }
+    desk.write("games.pgn", desk.ok("export r pgn"));
+    assert_eq!(desk.json("rate games.pgn")["variants"][0]["pairings"][0]["first"], name);
+}
+
+#[test]
+fn a_grid_is_timed_and_drawn_material_is_listed() {
+    let desk = Desk::new(
+        "seed = 1\npairs = 3\nrules = { start_fen = '4k3/r7/8/8/8/8/1P6/4K3 w - -', max_plies = 2 }\nengine = [{ particles = [1, 8], probe_fee = [0, 50] }]",
+    );
+    let text = desk.ok("run t.toml --out r");
+    assert_has(&text, "Mean turn  Worst turn");
+    assert_has(&text, "KR v KP     0100.01     36");
+    let row = desk.json("report r")["variants"][0]["standings"][0].take();
+    assert!(
+        row["mean_turn_ms"].as_f64() > Some(0.0)
+            && row["worst_turn_ms"].as_f64() >= row["mean_turn_ms"].as_f64()
+    );
+}

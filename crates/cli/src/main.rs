@@ -2,16 +2,20 @@
 
 mod commands;
 mod exit;
+mod human;
 mod meter;
 mod options;
+mod playing;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    check_engine, engine, export, fastchess, perft, play, referee, report, reproduce, run, show,
+    calibrate, check_engine, completions, convert, engine, export, fastchess, gate, init, merge,
+    perft, play, rate, referee, report, reproduce, run, show, stats,
 };
 use crate::exit::{Exit, Failure};
 
@@ -21,13 +25,21 @@ const HELP: &str = "\
 {usage-heading} {usage}
 
 Play a tournament and read its results:
+  init          Write a config to start from          init
   run           Play a tournament, print its tables   run configs/quickstart.toml
-  match         The same from fastchess's flags       match -engine cmd=./new -engine cmd=./old -each tc=10
+  match         The same from fastchess's flags       match -engine cmd=a -engine cmd=b -each tc=10
+  merge         Join the shards of a run              merge shard-1 shard-2 --out whole
   report        Print the tables of a stored run      report results/quickstart
   export        Write games as CSV or PGN             export results/quickstart pgn
 
+Calibrate levels and catch regressions:
+  calibrate     Find settings for target ratings      calibrate configs/calibrate.toml
+  gate          Pass or fail a candidate engine       gate configs/gate.toml
+  rate          Rate the games of PGN files           rate games.pgn --anchor base=2000
+  stats         Statistics of bare counts             stats --counts 4,14,48,56,78
+
 Reproduce a game:
-  play          Play one game from its seed           play --seed 7 --white cadet --black random
+  play          Play one game from its seed           play --seed 7 --white human --black cadet
   show          Show a stored game, its replay line   show results/quickstart --game ID
   reproduce     Play stored games again and compare   reproduce results/quickstart
 
@@ -37,17 +49,26 @@ Work on an engine:
   referee       Answer attempts, line by line         referee --rules wild16
   perft         Count the legal move sequences        perft 5
 
+Other:
+  convert       Change the notation of games          convert old.txt --to pgn
+  completions   Print completions for a shell         completions bash
+
 Options:
 {options}
 
 `kriegbench COMMAND --help` tells more about a command.
-
 Exit codes: 0 done, 1 a check failed, 2 bad input, 3 undecided, 4 the run broke, 130 interrupted.
 ";
 
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let harness = options::harness();
+    let commit = harness.commit.map(|commit| format!(", commit {commit}")).unwrap_or_default();
+    format!("{} (engine revision {}{commit})", harness.version, harness.engine_revision)
+});
+
 /// Seeded engine tournaments in Kriegspiel and chess
 #[derive(Parser)]
-#[command(name = "kriegbench", version, help_template = HELP)]
+#[command(name = "kriegbench", version = VERSION.as_str(), help_template = HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -66,6 +87,14 @@ enum Command {
     CheckEngine(check_engine::Args),
     Referee(referee::Args),
     Perft(perft::Args),
+    Calibrate(calibrate::Args),
+    Gate(gate::Args),
+    Rate(rate::Args),
+    Stats(stats::Args),
+    Merge(merge::Args),
+    Init(init::Args),
+    Convert(convert::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -82,6 +111,14 @@ impl Command {
             Self::CheckEngine(args) => check_engine::execute(&args, out),
             Self::Referee(args) => referee::execute(&args, out),
             Self::Perft(args) => perft::execute(&args, out),
+            Self::Calibrate(args) => calibrate::execute(&args, out),
+            Self::Gate(args) => gate::execute(&args, out),
+            Self::Rate(args) => rate::execute(&args, out),
+            Self::Stats(args) => stats::execute(&args, out),
+            Self::Merge(args) => merge::execute(&args, out),
+            Self::Init(args) => init::execute(&args, out),
+            Self::Convert(args) => convert::execute(&args, out),
+            Self::Completions(args) => completions::execute(&args, out),
         }
     }
 }

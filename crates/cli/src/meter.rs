@@ -34,8 +34,21 @@ impl Meter {
                 HumanDuration(self.started.elapsed().mul_f64(to_come))
             );
         }
+        self.bar.set_position(done);
+        self.say(text);
+    }
+
+    /// For work that ends when it knows enough, and so has no time left to show.
+    pub(crate) fn show_open_ended(&mut self, text: String) {
+        if let Ok(style) = ProgressStyle::with_template("{spinner} {wide_msg}") {
+            self.bar.set_style(style);
+        }
+        self.bar.tick();
+        self.say(text);
+    }
+
+    fn say(&mut self, text: String) {
         if !self.bar.is_hidden() {
-            self.bar.set_position(done);
             self.bar.set_message(text);
         } else if self.last_line.elapsed() >= LINE_INTERVAL {
             self.last_line = Instant::now();

@@ -8,9 +8,10 @@ use std::sync::atomic::AtomicBool;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kriegbench_board::Color;
+use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::{notes, tables};
-use kriegbench_tournament::{ConfigError, Harness, Override, Run, Tables, Variant};
+use kriegbench_tournament::{ConfigError, Damage, Harness, Override, Run, Tables, Variant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::exit::{Exit, Failure, warn};
@@ -26,6 +27,15 @@ pub(crate) enum TableFormat {
     /// The standings. The run's folder also has pairings.csv
     Csv,
     Markdown,
+    /// One page with charts
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum TextOrJson {
+    /// Text
+    Table,
+    Json,
 }
 
 impl From<TableFormat> for tables::Format {
@@ -35,6 +45,7 @@ impl From<TableFormat> for tables::Format {
             TableFormat::Json => Self::Json,
             TableFormat::Csv => Self::StandingsCsv,
             TableFormat::Markdown => Self::Markdown,
+            TableFormat::Html => Self::Html,
         }
     }
 }
@@ -59,6 +70,18 @@ impl View {
 pub(crate) fn variants() -> impl TypedValueParser<Value = Variant> {
     PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name()))
         .try_map(|name| Variant::named(&name).ok_or("unknown variant"))
+}
+
+pub(crate) fn notations() -> impl TypedValueParser<Value = Notation> {
+    PossibleValuesParser::new(Notation::ALL.iter().map(|notation| notation.name())).try_map(
+        |name| {
+            Notation::ALL
+                .iter()
+                .copied()
+                .find(|notation| notation.name().eq_ignore_ascii_case(&name))
+                .ok_or("unknown notation")
+        },
+    )
 }
 
 pub(crate) fn rule_sets() -> impl TypedValueParser<Value = RuleSet> {
@@ -111,13 +134,13 @@ pub(crate) fn harness() -> Harness {
 
 pub(crate) fn open_run(folder: &Path) -> Result<Run, Failure> {
     let run = Run::open(folder)?;
-    warn_of_damage(&run);
+    warn_of_damage(run.damage());
     Ok(run)
 }
 
-pub(crate) fn warn_of_damage(run: &Run) {
-    run.damage().iter().take(MAX_DAMAGE_NOTES).map(notes::damage).for_each(warn);
-    if let Some(more @ 1..) = run.damage().len().checked_sub(MAX_DAMAGE_NOTES) {
+pub(crate) fn warn_of_damage(damage: &[Damage]) {
+    damage.iter().take(MAX_DAMAGE_NOTES).map(notes::damage).for_each(warn);
+    if let Some(more @ 1..) = damage.len().checked_sub(MAX_DAMAGE_NOTES) {
         warn(format_args!("the journal is damaged in {more} more places"));
     }
 }
@@ -125,9 +148,7 @@ pub(crate) fn warn_of_damage(run: &Run) {
 /// Makes the files of a run that are derived from its journal, and gives its tables.
 pub(crate) fn write_derived(run: &Run) -> Result<Tables, Failure> {
     let results = run.tables()?;
-    for &(name, format) in tables::DERIVED_FILES {
-        let mut contents = Vec::new();
-        tables::write(&results, format, &mut contents)?;
+    for (name, contents) in tables::derived_files(&results, run)? {
         run.write_derived(name, &contents)?;
     }
     Ok(results)

@@ -98,8 +98,8 @@ impl Engine {
                 .declared("UCI_Variant")
                 .is_none_or(|option| !option.offers("kriegspiel") || option.offers("chess")),
             Dialect::Chess960 => self.declared("UCI_Chess960").is_some(),
-            Dialect::Kriegspiel => {
-                self.declared("UCI_Variant").is_some_and(|option| option.offers("kriegspiel"))
+            Dialect::Kriegspiel | Dialect::Named(_) => {
+                self.declared("UCI_Variant").is_some_and(|option| option.offers(dialect.variant()))
             }
         }
     }
@@ -167,11 +167,8 @@ impl Engine {
         else {
             return Ok(());
         };
-        if self.speaks(Dialect::Kriegspiel) {
-            self.offer(
-                "UCI_Variant",
-                if dialect == Dialect::Kriegspiel { "kriegspiel" } else { "chess" },
-            );
+        if before.variant() != dialect.variant() || self.speaks(Dialect::Kriegspiel) {
+            self.offer("UCI_Variant", dialect.variant());
         }
         if [before, dialect].contains(&Dialect::Chess960) {
             self.offer("UCI_Chess960", if dialect == Dialect::Chess960 { "true" } else { "false" });

@@ -14,5 +14,14 @@ mod transcript;
 pub use engine::{Engine, StartError};
 pub use pool::{Dialect, Pool};
 pub use program::Program;
-pub use server::{Roster, serve};
+pub use server::{Roster, Service, serve};
 pub use transcript::Log;
+
+/// Puts a line from an engine through each reader that such lines meet. It is for the fuzzer.
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub fn read_as_client(line: &str) {
+    protocol::Info::default().update(line);
+    protocol::read_belief(line);
+    let _ = protocol::Declared::read(line).map(|option| option.setting("1"));
+}

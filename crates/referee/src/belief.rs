@@ -25,6 +25,15 @@ impl Belief {
         self.0[piece as usize][square as usize] += chance;
     }
 
+    /// The same belief with nothing said of the squares outside `squares`.
+    #[must_use]
+    pub fn only_on(mut self, squares: BitBoard) -> Self {
+        for chances in &mut self.0 {
+            (!squares).iter().for_each(|square| chances[square as usize] = 0.0);
+        }
+        self
+    }
+
     /// The chance of `piece` on `square`.
     pub fn of(&self, piece: Piece, square: Square) -> f32 {
         self.0[piece as usize][square as usize]

@@ -47,6 +47,11 @@ impl Referee {
         self.outcome
     }
 
+    /// The true position, once the game is over and not before.
+    pub fn final_position(&self) -> Option<&Position> {
+        self.outcome.map(|_| &self.position)
+    }
+
     /// Answers an attempt by the side on turn, and makes the move if it is legal.
     /// Once the game is over, every attempt is `nonsense`.
     #[inline]

@@ -1,6 +1,9 @@
 //! Numbers as people read them. None comes out as NaN, infinity or `± 0`.
 
+use std::time::Duration;
+
 use kriegbench_stats::Estimate;
+use serde_json::{Value as Json, json};
 
 pub(crate) const NO_FIGURE: &str = "-";
 
@@ -23,6 +26,23 @@ pub(crate) fn percent(share: f64) -> String {
         _ if share < 0.0005 && share > 0.0 => "<0.1%".to_owned(),
         _ => format!("{:.1}%", 100.0 * share),
     }
+}
+
+/// A time with two or three digits.
+pub(crate) fn time(time: Duration) -> String {
+    let micros = time.as_secs_f64() * 1e6;
+    let (amount, unit) = match micros {
+        ..999.5 => (micros, "µs"),
+        ..999_500.0 => (micros / 1e3, "ms"),
+        _ => (micros / 1e6, "s"),
+    };
+    format!("{amount:.*} {unit}", usize::from(amount < 9.95))
+}
+
+/// For JSON. Rounded, so that the last bits of a platform's logarithm do not show.
+pub(crate) fn rounded(value: Option<f64>, decimals: i32) -> Json {
+    let scale = 10f64.powi(decimals);
+    json!(value.map(|value| (value * scale).round() / scale + 0.0))
 }
 
 /// A score and its interval.

@@ -1,10 +1,12 @@
 //! One game: its story as text, its row as JSON, and the command that plays it again.
 
 use kriegbench_board::{Color, Score};
-use kriegbench_tournament::{Fixture, Game, Harness, Note, Opening, Record, Step};
+use kriegbench_tournament::{Beliefs, Fixture, Game, Harness, Note, Opening, Record, Step};
 use serde_json::json;
 
+use crate::diagram::{Diagram, side_by_side};
 use crate::figures::count;
+use crate::notes;
 
 pub(crate) fn side_name(side: Color) -> &'static str {
     if side == Color::White { "white" } else { "black" }
@@ -41,11 +43,6 @@ pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) ->
         ("black", Some(fixture.engines[1].spec())),
         ("expect", Some(record.digest())),
     ];
-    let quoted = |value: String| {
-        let is_plain = !value.is_empty()
-            && value.chars().all(|mark| mark.is_ascii_alphanumeric() || "=,._/+-".contains(mark));
-        if is_plain { value } else { format!("'{}'", value.replace('\'', r"'\''")) }
-    };
     let adjudication =
         conditions.adjudication_overrides().into_iter().map(|set| ("set", Some(set)));
     let flags = flags
@@ -86,9 +83,36 @@ pub enum Boards {
 }
 
 /// A game as `viewer` knows it, attempt by attempt. The referee is `None`.
-pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards) -> String {
+/// Under each board come those of White's and Black's `beliefs` that `viewer` may see.
+pub fn story(
+    game: &Game,
+    steps: &[Step],
+    viewer: Option<Color>,
+    boards: Boards,
+    beliefs: &[Beliefs],
+) -> String {
     let record = &game.record;
-    let board = Diagram { viewer, is_blind: !record.variant.is_open() };
+    let bottom = viewer.unwrap_or(Color::White);
+    let believers = || {
+        Color::ALL
+            .into_iter()
+            .zip(beliefs)
+            .filter(|entry| viewer.is_none_or(|side| side == entry.0))
+    };
+    let picture = |fen: &str, said: Vec<String>, steps_done: usize| {
+        let board =
+            Diagram::of_fen(fen, viewer.filter(|_| !record.variant.is_open())).lines(bottom);
+        let maps = believers().filter_map(|(side, beliefs)| {
+            let map = Diagram::of_belief(beliefs.after.get(steps_done)?.as_ref()?).lines(bottom);
+            Some([vec![format!("{side:?} expects a man on (%)")], map].concat())
+        });
+        let maps: Vec<_> = maps.collect();
+        [
+            side_by_side(&[board, said]),
+            if maps.is_empty() { Vec::new() } else { side_by_side(&maps) },
+        ]
+        .concat()
+    };
     let mut fen = record.start_fen();
     let mut number = first_move_number(record);
     let mut lines = vec![
@@ -102,14 +126,15 @@ pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards)
         ),
         String::new(),
     ];
+    lines.splice(3..3, believers().filter_map(|(side, beliefs)| notes::beliefs(side, beliefs)));
     let mut said = Vec::new();
-    for step in steps.iter().filter(|step| step.is_heard_by(viewer)) {
+    for (done, step) in (1..).zip(steps).filter(|entry| entry.1.is_heard_by(viewer)) {
         said.push(step_line(step, number, viewer));
         if let Some(after) = &step.fen_after {
             fen.clone_from(after);
             number += u64::from(step.side == Color::Black);
             if boards == Boards::EachMove && step.side == Color::Black {
-                lines.extend(board.beside(&fen, &std::mem::take(&mut said)));
+                lines.extend(picture(&fen, std::mem::take(&mut said), done));
             }
         }
     }
@@ -118,7 +143,7 @@ pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards)
         lines.push(String::new());
     }
     if boards == Boards::Last || !said.is_empty() || steps.is_empty() {
-        lines.extend(board.beside(&fen, &said));
+        lines.extend(picture(&fen, said, steps.len()));
     }
     lines.push(format!(
         "{} by {} after {} plies",
@@ -130,12 +155,11 @@ pub fn story(game: &Game, steps: &[Step], viewer: Option<Color>, boards: Boards)
 }
 
 fn step_line(step: &Step, number: u64, viewer: Option<Color>) -> String {
-    let (attempt, note) =
-        if step.is_seen_by(viewer) { (step.notation.as_str(), step.note) } else { ("??", None) };
+    let (attempt, note) = (step.text(viewer), step.note.filter(|_| step.is_seen_by(viewer)));
     let number = format!("{number}{}", if step.side == Color::White { "." } else { "..." });
     let sentence = step.answer.map(|answer| answer.sentence(step.side)).unwrap_or_default();
     format!(
-        "{number:<7}{attempt:<9}{}",
+        "{number:<7}{attempt:<8} {}",
         format!("{sentence} {}", note.map(note_text).unwrap_or_default()).trim()
     )
     .trim_end()
@@ -159,42 +183,9 @@ pub(crate) fn note_text(note: Note) -> String {
     format!("{search}{:.3}s", note.time.as_secs_f64())
 }
 
-/// Boards are drawn from the viewer's side.
-#[derive(Clone, Copy)]
-struct Diagram {
-    viewer: Option<Color>,
-    /// Whether a player sees only its own men.
-    is_blind: bool,
-}
-
-impl Diagram {
-    /// The board of `fen`, with `said` on its right.
-    fn beside(self, fen: &str, said: &[String]) -> Vec<String> {
-        let Self { viewer, is_blind } = self;
-        let is_hidden = |man: char| {
-            is_blind && viewer.is_some_and(|side| man.is_uppercase() != (side == Color::White))
-        };
-        let squares = |mark: char| match mark.to_digit(10) {
-            Some(empty) => vec!['.'; empty as usize],
-            None => vec![if is_hidden(mark) { '.' } else { mark }],
-        };
-        let ranks = fen.split(' ').next().unwrap_or_default().split('/').zip(('1'..='8').rev());
-        let mut rows: Vec<(char, Vec<char>)> =
-            ranks.map(|(row, rank)| (rank, row.chars().flat_map(squares).collect())).collect();
-        if viewer == Some(Color::Black) {
-            rows.reverse();
-        }
-        rows.push((' ', ('a'..='h').collect()));
-        let board = rows.into_iter().map(|(label, mut row)| {
-            if viewer == Some(Color::Black) {
-                row.reverse();
-            }
-            row.iter().fold(format!("{label} "), |text, mark| format!("{text} {mark}"))
-        });
-        let board: Vec<String> = board.collect();
-        let at = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_default();
-        let line =
-            |index| format!("{:<22}{}", at(&board, index), at(said, index)).trim_end().to_owned();
-        (0..=board.len().max(said.len())).map(line).collect()
-    }
+/// `value` as one word of a shell.
+pub(crate) fn quoted(value: String) -> String {
+    let is_plain = !value.is_empty()
+        && value.chars().all(|mark| mark.is_ascii_alphanumeric() || "=,._/+-".contains(mark));
+    if is_plain { value } else { format!("'{}'", value.replace('\'', r"'\''")) }
 }

@@ -1,7 +1,11 @@
 //! Sentences about a run: its plan, its progress, and what to beware of.
 
+use std::path::Path;
+
+use kriegbench_board::Color;
 use kriegbench_tournament::{
-    Caveat, Config, Damage, Finding, Harness, Obstacle, Progress, Reproduction,
+    Beliefs, Caveat, Config, Damage, Finding, Harness, Merged, Missing, Obstacle, Preview,
+    Progress, Reproduction,
 };
 
 use serde_json::json;
@@ -59,6 +63,15 @@ pub fn headline(config: &Config) -> String {
     let variants: Vec<&str> =
         config.conditions().iter().map(|conditions| conditions.variant.name()).collect();
     let (games, engines) = (count_of(config.games(), "game"), config.engines().len());
+    if config.command() != "run" {
+        return format!(
+            "{}: up to {} of {}, seed {}",
+            config.name(),
+            count_of(2 * config.pairs(), "game"),
+            variants[0],
+            config.seed()
+        );
+    }
     format!(
         "{}: {games} of {} between {engines} engines, seed {}",
         config.name(),
@@ -98,7 +111,8 @@ pub fn plan(config: &Config, progress: &Progress) -> String {
 }
 
 /// The same as JSON.
-pub fn plan_json(config: &Config, progress: &Progress) -> String {
+pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness) -> String {
+    let Preview { config, progress, missing, .. } = preview;
     let engines = config
         .engines()
         .iter()
@@ -108,9 +122,56 @@ pub fn plan_json(config: &Config, progress: &Progress) -> String {
         "seed": config.seed().to_string(),
         "games": progress.stored,
         "scheduled_games": progress.total,
+        "pairs": config.pairs(),
+        "missing_pairs": missing.pairs.iter().map(|pairs| [pairs.start, pairs.end]).collect::<Vec<_>>(),
+        "engine_revision": harness.engine_revision,
+        "folder": folder.to_string_lossy(),
+        "book": config.book().map(Path::to_string_lossy),
+        "config": config.to_toml(),
         "engines": engines.collect::<Vec<_>>(),
     });
     format!("{plan:#}")
+}
+
+/// What a merge did, and what the run still lacks.
+pub fn merge(merged: &Merged, missing: &Missing) -> String {
+    const LISTED: usize = 8;
+    let (added, duplicates) =
+        (count_of(merged.added, "game"), count_of(merged.duplicates, "duplicate"));
+    let ranges: Vec<String> = missing
+        .pairs
+        .iter()
+        .take(LISTED)
+        .map(|pairs| format!("{}..{}", pairs.start, pairs.end))
+        .collect();
+    let state = match missing.games {
+        0 => "The run is complete.".to_owned(),
+        games => format!(
+            "Still missing: {}, in the pairs {}{}.",
+            count_of(games, "game"),
+            ranges.join(", "),
+            if missing.pairs.len() > LISTED { " and more" } else { "" }
+        ),
+    };
+    format!("Added {added} to {} and dropped {duplicates}. {state}", merged.run.folder().display())
+}
+
+/// Why a player's beliefs are missing, or are not the ones that it had.
+pub(crate) fn beliefs(side: Color, beliefs: &Beliefs) -> Option<String> {
+    match &beliefs.obstacle {
+        Some(Obstacle::Revision) => Some(format!(
+            "The engine's revision has changed since this game. {side:?}'s beliefs are those of today's engine on hearing it, not those that it had."
+        )),
+        Some(Obstacle::Program(_, change)) => {
+            Some(format!("{side:?}'s engine cannot be asked for its beliefs: {change}."))
+        }
+        _ if beliefs.after.is_empty() && beliefs.obstacle.is_none() => {
+            Some(format!("{side:?}'s beliefs are left out here. `kriegbench show` has them."))
+        }
+        _ => {
+            beliefs.after.iter().all(Option::is_none).then(|| format!("{side:?} gives no beliefs."))
+        }
+    }
 }
 
 /// What one stretch of play did.
@@ -149,7 +210,8 @@ pub fn reproduction(
         Obstacle::Revision => format!("The run was made by {made_by}.\nThis is engine revision {}, which plays other games.{advice}", checked_by.engine_revision),
         Obstacle::Program(engine, change) => format!("The engine {engine:?} is not the one that played: {change}. To use another, give --set engine.NAME.command=PATH."),
         Obstacle::Clock(engine) => format!("The engine {engine:?} played on a clock. Its moves depend on timing, so its games cannot be played again."),
-        Obstacle::Accident => "A game that ended in a crash, a stall or a loss on time cannot be played again.".to_owned(),
+        Obstacle::Guest(engine) => format!("{engine:?} was played by a person or by another program's own player, so its games cannot be played again."),
+Obstacle::Accident => "A game that ended in a crash, a stall or a loss on time cannot be played again.".to_owned(),
         _ => "The journal is damaged and games are missing. `run` plays them again.".to_owned(),
     });
     let mut lines: Vec<String> = obstacles.collect();

@@ -1,6 +1,7 @@
-//! A table of text, laid out for a terminal or as Markdown.
+//! A table of text, laid out for a terminal, as Markdown or as HTML.
 
 use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
+use maud::{Markup, html};
 
 pub(crate) struct Sheet {
     header: Vec<&'static str>,
@@ -41,6 +42,25 @@ impl Sheet {
             }
         }
         table.trim_fmt()
+    }
+
+    /// At most `limit` rows.
+    pub(crate) fn to_html(&self, limit: usize) -> Markup {
+        html! {
+            div.scroll { table {
+                thead { tr { @for (index, title) in self.header.iter().enumerate() {
+                    th.name[index < self.name_columns] scope="col" { (title) }
+                } } }
+                tbody { @for row in self.rows.iter().take(limit) {
+                    tr { @for (index, cell) in row.iter().enumerate() {
+                        td.name[index < self.name_columns] { (cell) }
+                    } }
+                } }
+            } }
+            @if self.rows.len() > limit {
+                p.note { (self.rows.len() - limit) " more rows are in the run's CSV files." }
+            }
+        }
     }
 
     pub(crate) fn to_markdown(&self) -> String {

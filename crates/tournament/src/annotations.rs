@@ -5,8 +5,10 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use kriegbench_board::Score;
+use kriegbench_notation::Gbr;
 
 const BRIER_KEYS: [&str; 2] = ["white_brier", "black_brier"];
+const TIME_KEYS: [&str; 2] = ["white_time", "black_time"];
 
 /// A running mean of numbers from 0 to 1, in whole millionths so that it is stored exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +28,47 @@ impl Mean {
     }
 }
 
+/// The time that a player took over its turns, its listening included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TurnTimes {
+    /// The turns that were timed.
+    pub turns: u64,
+    /// Their sum.
+    pub total: Duration,
+    /// The longest of them.
+    pub worst: Duration,
+}
+
+impl TurnTimes {
+    pub(crate) fn of_one(time: Duration) -> Self {
+        Self { turns: 1, total: time, worst: time }
+    }
+
+    pub(crate) fn add(&mut self, other: Self) {
+        *self = Self {
+            turns: self.turns + other.turns,
+            total: self.total.saturating_add(other.total),
+            worst: self.worst.max(other.worst),
+        };
+    }
+
+    /// The mean time of a turn, if any was timed.
+    pub fn mean(&self) -> Option<Duration> {
+        (self.turns > 0).then(|| self.total.div_f64(self.turns as f64))
+    }
+}
+
+/// The annotations that the tables use, White's first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Measured {
+    /// The Brier scores of the beliefs at the start of each turn.
+    pub(crate) brier: [Mean; 2],
+    pub(crate) times: [TurnTimes; 2],
+    /// The men that were left in a drawn game.
+    pub(crate) material: Option<Gbr>,
+}
+
 /// What was measured of one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,8 +84,7 @@ pub struct Note {
 /// In the journal these are words of the form `key=value`, or `-` where there is none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Annotations {
-    /// The Brier scores of White's and Black's beliefs at the start of their turns.
-    pub(crate) brier: [Mean; 2],
+    pub(crate) measured: Measured,
     /// `score/depth/milliseconds` for each move after the opening, with commas between them.
     notes: String,
 }
@@ -83,8 +125,16 @@ impl Annotations {
         for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
                 let (millionths, count) = value.split_once('/')?;
-                annotations.brier[side] =
+                annotations.measured.brier[side] =
                     Mean { millionths: millionths.parse().ok()?, count: count.parse().ok()? };
+            } else if let Some(side) = TIME_KEYS.iter().position(|&known| known == key) {
+                let mut numbers = value.split('/').map(|number| number.parse::<u64>().ok());
+                let [total, worst] =
+                    [numbers.next()??, numbers.next()??].map(Duration::from_micros);
+                annotations.measured.times[side] =
+                    TurnTimes { total, worst, turns: numbers.next()??.min(u32::MAX.into()) };
+            } else if key == "gbr" {
+                annotations.measured.material = Gbr::read(value);
             } else if key == "moves" {
                 value.clone_into(&mut annotations.notes);
             }
@@ -95,10 +145,15 @@ impl Annotations {
 
 impl fmt::Display for Annotations {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let measured = BRIER_KEYS.iter().zip(self.brier).filter(|entry| entry.1.count > 0);
+        let measured = BRIER_KEYS.iter().zip(self.measured.brier).filter(|entry| entry.1.count > 0);
         let mut words: Vec<String> = measured
             .map(|(key, mean)| format!("{key}={}/{}", mean.millionths, mean.count))
             .collect();
+        let timed = TIME_KEYS.iter().zip(self.measured.times).filter(|entry| entry.1.turns > 0);
+        words.extend(timed.map(|(key, times)| {
+            format!("{key}={}/{}/{}", times.total.as_micros(), times.worst.as_micros(), times.turns)
+        }));
+        words.extend(self.measured.material.map(|material| format!("gbr={material}")));
         words.extend((!self.notes.is_empty()).then(|| format!("moves={}", self.notes)));
         if words.is_empty() { f.write_str("-") } else { f.write_str(&words.join(" ")) }
     }

@@ -1,14 +1,17 @@
-//! Opening books: EPD, FEN or PGN.
+//! Opening books: positions in EPD or FEN, or games in any notation.
 
 use std::borrow::Cow;
-use std::fs;
 use std::path::PathBuf;
 
-use kriegbench_board::{Position, Rules};
 use kriegbench_engine::Dice;
-use kriegbench_notation::{epd, pgn, san, text};
+use kriegbench_notation::epd;
+use kriegbench_notation::pgn::{self, Fault};
 
-use crate::{Conditions, Config, Error, Opening, seed};
+use crate::{Conditions, Config, Error, Opening, Variant, input, seed};
+
+const CHUNK_BYTES: usize = 1 << 20;
+/// The lines above the first position that may be a title or a heading.
+const MAX_TITLE_LINES: usize = 5;
 
 /// A book as the config gives it. Reading a stored run never needs the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,26 +56,11 @@ pub(crate) struct Book {
     pub(crate) digest: String,
 }
 
-/// A line of the file, and what is wrong there.
-type Fault = (usize, String);
-
 impl Book {
     /// The book of `config`, if it has one.
     pub(crate) fn of(config: &Config) -> Result<Option<Self>, Error> {
         let Some(spec) = config.conditions[0].book.clone() else { return Ok(None) };
-        let bytes = fs::read(&spec.path).map_err(|error| {
-            Error::refused(&spec.path, format!("cannot read the book: {error}"))
-        })?;
-        let text =
-            text::decode(&bytes).map_err(|error| Error::refused(&spec.path, error.to_string()))?;
-        let is_pgn = spec.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pgn"))
-            || text.trim_start().starts_with(['[', '{'])
-            || text.trim_start().starts_with("1.");
-        let read =
-            if is_pgn { read_pgn(&text, spec.plies, config) } else { read_epd(&text, config) };
-        let mut openings = read.map_err(|(line, reason)| {
-            Error::refused(&PathBuf::from(format!("{}:{line}", spec.path.display())), reason)
-        })?;
+        let mut openings = read(&spec, config)?;
         if openings.is_empty() {
             return Err(Error::refused(&spec.path, "the book holds no opening"));
         }
@@ -117,78 +105,96 @@ impl Book {
     }
 }
 
-/// The position, if every variant of `config` can start from it.
-fn read_start(fen: &str, config: &Config) -> Result<Position, String> {
-    let position: Position = fen.parse().map_err(|error| format!("not a valid FEN: {error}"))?;
-    if !position.has_orthodox_castling() {
-        for variant in &config.variants {
-            variant
-                .game_loop()
-                .check_start(fen)
-                .map_err(|reason| format!("not a position of {variant}: {reason}"))?;
+/// A file is a list of positions if one of its first lines starts as a FEN does.
+fn read(spec: &BookSpec, config: &Config) -> Result<Vec<Box<str>>, Error> {
+    let (path, mut text) = (&spec.path, String::new());
+    if !path.is_file() {
+        return Err(Error::refused(path, "cannot read the book: there is no such file"));
+    }
+    let mut decoder = input::open(path)?;
+    let mut read_on = |text: &mut String| {
+        decoder
+            .read_into(text, CHUNK_BYTES)
+            .map_err(|error| Error::refused(path, error.to_string()))
+    };
+    let mut has_more = read_on(&mut text)?;
+    let is_named_so = path
+        .extension()
+        .is_some_and(|end| end.eq_ignore_ascii_case("epd") || end.eq_ignore_ascii_case("fen"));
+    if !is_named_so
+        && !text
+            .lines()
+            .filter_map(epd::fen)
+            .take(MAX_TITLE_LINES + 1)
+            .any(|line| is_position(&line))
+    {
+        let plies = spec.plies.map_or(usize::MAX, |plies| plies as usize);
+        let games = pgn::Reader::after(text, decoder);
+        return games
+            .map(|game| read_game(&game?, plies, config))
+            .collect::<Result<_, _>>()
+            .map_err(input::blame(path));
+    }
+    let (mut openings, mut number) = (Vec::new(), 0);
+    while has_more || !text.is_empty() {
+        let whole_lines =
+            if has_more { text.rfind('\n').map_or(0, |last| last + 1) } else { text.len() };
+        for line in text[..whole_lines].lines() {
+            number += 1;
+            let is_title = |fen: &String| {
+                openings.is_empty()
+                    && number <= MAX_TITLE_LINES
+                    && !is_position(fen)
+                    && fen.contains(char::is_alphabetic)
+            };
+            if let Some(fen) = epd::fen(line).filter(|fen| !is_title(fen)) {
+                let start = read_start(&fen, config)
+                    .map_err(|reason| input::refuse_line(path, number, reason))?;
+                openings.push(format!("{start}\t").into());
+            }
+        }
+        text.drain(..whole_lines);
+        if text.len() > CHUNK_BYTES {
+            return Err(input::refuse_line(
+                path,
+                number + 1,
+                "this line is past the limit of 1 MiB",
+            ));
+        }
+        has_more = has_more && read_on(&mut text)?;
+    }
+    Ok(openings)
+}
+
+fn is_position(line: &str) -> bool {
+    line.split(' ').next().is_some_and(|board| board.matches('/').count() > 2)
+}
+
+/// The strict FEN, if every variant of `config` can start from it.
+fn read_start(fen: &str, config: &Config) -> Result<String, String> {
+    let mut strict = String::new();
+    for conditions in &config.conditions {
+        let (variant, rules) = (conditions.variant, conditions.variant.game_loop());
+        strict = rules
+            .check_start(fen)
+            .map_err(|reason| format!("not a valid FEN of {variant}: {reason}"))?;
+        if let Some(outcome) = rules.outcome_at(fen) {
+            return Err(format!("the game is already over in this position ({})", outcome.ending));
         }
     }
-    position.outcome().map_or(Ok(position), |outcome| {
-        Err(format!("the game is already over in this position ({})", outcome.ending))
-    })
+    Ok(strict)
 }
 
-fn read_epd(text: &str, config: &Config) -> Result<Vec<Box<str>>, Fault> {
-    let lines =
-        (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, epd::fen(line)?)));
-    lines
-        .map(|(number, fen)| {
-            Ok(format!("{}\t", read_start(&fen, config).map_err(|reason| (number, reason))?).into())
-        })
-        .collect()
-}
-
-fn read_pgn(text: &str, plies: Option<u32>, config: &Config) -> Result<Vec<Box<str>>, Fault> {
-    let read = |(number, game): (u64, Result<pgn::Game<'_>, pgn::PgnError>)| {
-        let game = game.map_err(|error| (error.line, error.to_string()))?;
-        let fault = |line, reason: String| (line, format!("in game {number}, {reason}"));
-        let is_known = |variant: &&str| {
-            let variant = variant.to_lowercase().replace([' ', '-'], "");
-            [
-                "",
-                "standard",
-                "chess",
-                "normal",
-                "fromposition",
-                "chess960",
-                "fischerandom",
-                "fischerrandom",
-                "kriegspiel",
-            ]
-            .contains(&variant.as_str())
-        };
-        if let Some(variant) = game.tag("Variant").filter(|variant| !is_known(variant)) {
-            return Err(fault(game.line, format!("the variant {variant:?} is not supported")));
-        }
-        let start = game
-            .tag("FEN")
-            .map(|fen| read_start(fen, config))
-            .transpose()
-            .map_err(|reason| fault(game.line, reason))?;
-        let (mut position, mut moves) = (start.unwrap_or_else(Position::start), Vec::new());
-        for token in game.moves.iter().take(plies.map_or(usize::MAX, |plies| plies as usize)) {
-            let mv = san::read(&position, token.text).map_err(|error| {
-                let text: String = token.text.chars().take(20).collect();
-                fault(token.line, format!("at move {}, {text:?} {error}", position.move_number()))
-            })?;
-            position.play(mv);
-            // A whole game may serve as an opening, short of the move that ends it.
-            if position.outcome().is_some() {
-                break;
-            }
-            moves.push(mv.to_string());
-        }
-        Ok(format!(
-            "{}\t{}",
-            start.map(|start| start.to_string()).unwrap_or_default(),
-            moves.join(" ")
-        )
-        .into())
-    };
-    (1..).zip(pgn::games(text)).map(read).collect()
+/// The opening must be legal in every variant of `config`.
+fn read_game(game: &pgn::Game, plies: usize, config: &Config) -> Result<Box<str>, Fault> {
+    Variant::of_game(game, Some(Variant::Orthodox))?;
+    let fen = game.tag("FEN").filter(|fen| !fen.trim().is_empty());
+    let start =
+        fen.map(|fen| read_start(fen, config)).transpose().map_err(|reason| game.fault(reason))?;
+    let variants = Variant::ALL.iter().filter(|variant| config.variants.contains(variant));
+    let readings = variants
+        .map(|variant| variant.game_loop().opening_of(game, plies))
+        .collect::<Result<Vec<_>, _>>()?;
+    let shortest = readings.into_iter().min_by_key(|moves| moves.split(' ').count());
+    Ok(format!("{}\t{}", start.unwrap_or_default(), shortest.unwrap_or_default()).into())
 }

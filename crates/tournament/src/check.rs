@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use kriegbench_board::Color;
 use kriegbench_external::{Dialect, Pool, Program};
+use kriegbench_notation::Notation;
 use kriegbench_referee::{Answer, RuleSet};
 
 use crate::entrant::{Brain, External};
@@ -178,7 +179,8 @@ impl Checker {
 
         let fixture = config.one_game();
         let record = fixture.play(pool).map_err(|error| error.to_string())?;
-        let steps = record.steps(&fixture.conditions).map_err(|error| error.to_string())?;
+        let steps =
+            record.steps(&fixture.conditions, Notation::San).map_err(|error| error.to_string())?;
         let nonsense = steps.iter().position(|step| step.answer == Some(Answer::Nonsense)).map(|index| {
             let (step, start) = (&steps[index], record.start_fen());
             let fen = steps[..index].iter().rev().find_map(|step| step.fen_after.as_ref()).unwrap_or(&start);

@@ -4,10 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kriegbench_engine::Settings;
+use kriegbench_engine::{Kind, Settings};
 use kriegbench_external::Program;
 
 use crate::Variant;
+use crate::guest::Seat;
 
 /// An engine of a tournament.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,7 @@ pub struct Entrant {
 pub(crate) enum Brain {
     Builtin(Settings),
     External(Box<External>),
+    Guest(Seat),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,15 +60,32 @@ impl Pace {
 }
 
 impl Entrant {
+    /// Whether a person plays.
+    pub fn is_human(&self) -> bool {
+        matches!(&self.brain, Brain::Guest(seat) if seat.is_human)
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        matches!(self.brain, Brain::Builtin(_))
+    }
+
     pub(crate) fn plays(&self, variant: Variant) -> bool {
         self.variants.as_ref().is_none_or(|variants| variants.contains(&variant))
     }
 
     pub(crate) fn external(&self) -> Option<&External> {
         match &self.brain {
-            Brain::Builtin(_) => None,
+            Brain::Builtin(_) | Brain::Guest(_) => None,
             Brain::External(external) => Some(external),
         }
+    }
+
+    /// The particles and the probe fee of the built-in engine, where no other setting weakens it.
+    pub(crate) fn grid_place(&self) -> Option<(u32, u32)> {
+        let Brain::Builtin(settings) = &self.brain else { return None };
+        let is_plain =
+            settings.kind == Kind::Builtin && !settings.deaf && settings.blunder_rate == 0.0;
+        is_plain.then_some((settings.particles, settings.probe_fee))
     }
 
     /// Whether the two differ in nothing that bears on their play in `variant`.
@@ -75,6 +94,7 @@ impl Entrant {
             (Brain::Builtin(one), Brain::Builtin(other)) => {
                 one.relevant_part(variant.is_open()) == other.relevant_part(variant.is_open())
             }
+            (Brain::Guest(_), _) => false,
             (one, other) => one == other,
         };
         // Clocks make even equal engines play unequal games.

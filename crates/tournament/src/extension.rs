@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value as Json};
 
+use crate::Entrant;
 use crate::book::Advance;
-use crate::config::conditions;
+use crate::config::{Purpose, conditions};
 use crate::manifest::Manifest;
 
 /// Keys that may change. The paths are held to their digests instead, so a run can be moved.
@@ -18,11 +19,27 @@ pub(crate) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String
     }
     let (old, new, mut found) = (&stored.config, &wanted.config, Vec::new());
     let revision = wanted.harness.engine_revision;
-    if stored.harness.engine_revision != revision
-        && new.engines.iter().any(|entrant| entrant.external().is_none())
-    {
+    if stored.harness.engine_revision != revision && new.engines.iter().any(Entrant::is_built_in) {
         found.push(format!(
             "it was played by {}, and this is engine revision {revision}",
+            stored.harness
+        ));
+    }
+    // A sequential test may decide on any run's pairs, but nothing else mixes.
+    if old.purpose != new.purpose
+        && (old.purpose, new.purpose) != (Purpose::Tournament, Purpose::Gate)
+    {
+        found.push(format!(
+            "it was made by `{}`, not by `{}`",
+            old.purpose.command(),
+            new.purpose.command()
+        ));
+    }
+    let is_built_in = new.engines.iter().any(Entrant::is_built_in);
+    if new.purpose == Purpose::Gate && is_built_in && stored.harness.commit != wanted.harness.commit
+    {
+        found.push(format!(
+            "a gate reuses no games of another build, and these are from {}",
             stored.harness
         ));
     }
@@ -39,7 +56,7 @@ pub(crate) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String
         old.conditions[0].book.as_ref().is_some_and(|book| book.advance != Advance::Round);
     let cast = |config: &crate::Config| {
         config
-            .round()
+            .round(0)
             .map(|slot| {
                 (config.variants[slot.variant], config.engines[slot.engines()[0]].name.clone())
             })

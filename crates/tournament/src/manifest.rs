@@ -48,7 +48,7 @@ impl fmt::Display for Harness {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     pub(crate) harness: Harness,
     pub(crate) config: Config,

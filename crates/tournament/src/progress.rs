@@ -11,7 +11,7 @@ use crate::{Config, Results, Variant};
 pub struct Progress {
     /// The games that are stored.
     pub stored: u64,
-    /// The games of the whole schedule.
+    /// The games of the whole schedule, or of the shard.
     pub total: u64,
     /// The stored games that were forfeited.
     pub faults: u64,
@@ -38,7 +38,7 @@ impl Progress {
         Self {
             stored: 0,
             faults: 0,
-            total: config.games(),
+            total: config.own_pairs().len() as u64 * config.round_size(),
             results: config.variants.iter().map(|&variant| (variant, blank.clone())).collect(),
             names: config.engines.iter().map(|entrant| entrant.name.clone()).collect(),
         }

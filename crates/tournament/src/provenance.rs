@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use kriegbench_external::Pool;
 use serde::{Deserialize, Serialize};
 
-use crate::entrant::External;
+use crate::entrant::{Brain, External};
 use crate::{Config, Entrant, Error, Variant};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +42,10 @@ impl Provenance {
             digests.insert(format!("input {number}"), digest(path)?);
         }
         Ok(Self { id_name: None, digests })
+    }
+
+    pub(crate) fn digests(&self) -> &BTreeMap<String, String> {
+        &self.digests
     }
 
     /// The first of these files that is not the same in `now`. A file that has only appeared since
@@ -82,6 +86,9 @@ pub(crate) fn audition(
 ) -> Result<Option<String>, Error> {
     let variants: Vec<Variant> =
         config.variants.iter().copied().filter(|&variant| entrant.plays(variant)).collect();
+    if let Brain::Guest(seat) = &entrant.brain {
+        seat.player(&entrant.name, Some)?;
+    }
     let Some(external) = entrant.external().filter(|_| !variants.is_empty()) else {
         return Ok(None);
     };

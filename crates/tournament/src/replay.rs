@@ -1,6 +1,7 @@
 //! Going through a stored game, with no engine.
 
 use kriegbench_board::{Color, Outcome};
+use kriegbench_notation::Notation;
 use kriegbench_referee::Answer;
 
 use crate::{Conditions, Error, Note, Record};
@@ -20,7 +21,9 @@ pub struct Step {
     /// Whether the opponent heard the answer too.
     pub is_public: bool,
     /// The attempt as people write it.
-    pub notation: String,
+    pub(crate) notation: String,
+    /// The same for its maker, where that would tell it of hidden men.
+    pub(crate) own_notation: Option<String>,
     /// The position that it led to, if a move was made.
     pub fen_after: Option<String>,
     /// What was measured of that move.
@@ -28,6 +31,15 @@ pub struct Step {
 }
 
 impl Step {
+    /// The attempt as `viewer` would write it, which is `??` if it is hidden. The referee is `None`.
+    pub fn text(&self, viewer: Option<Color>) -> &str {
+        match &self.own_notation {
+            _ if !self.is_seen_by(viewer) => "??",
+            Some(own) if viewer.is_some() => own,
+            _ => &self.notation,
+        }
+    }
+
     /// Whether `viewer` knows that this step took place. The referee is `None`.
     pub fn is_heard_by(&self, viewer: Option<Color>) -> bool {
         self.is_public || viewer != Some(!self.side)
@@ -44,8 +56,9 @@ impl Record {
     ///
     /// # Errors
     /// If a stored move, answer or outcome is not what the rules give.
-    pub fn steps(&self, conditions: &Conditions) -> Result<Vec<Step>, Error> {
-        self.variant.game_loop().steps(conditions, self).map_err(Error::Unplayable)
+    pub fn steps(&self, conditions: &Conditions, notation: Notation) -> Result<Vec<Step>, Error> {
+        self.variant.check_notation(notation)?;
+        self.variant.game_loop().steps(conditions, self, notation).map_err(Error::Unplayable)
     }
 
     pub(crate) fn check_outcome(&self, by_the_rules: Option<Outcome>) -> Result<(), String> {

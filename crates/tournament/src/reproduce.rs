@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use kriegbench_board::Ending;
 use kriegbench_external::Pool;
+use kriegbench_notation::Notation;
 
+use crate::entrant::Brain;
 use crate::provenance::Provenance;
 use crate::{Entrant, Error, Game, Run};
 
@@ -41,6 +43,8 @@ pub enum Obstacle {
     Program(String, String),
     /// The engine of this name played on a clock.
     Clock(String),
+    /// A person or another program's own player played under this name.
+    Guest(String),
     /// A crash, a stall or a flag ended the game.
     Accident,
     /// The journal is damaged, and games are missing.
@@ -104,7 +108,7 @@ impl Run {
                                 .record
                                 .variant
                                 .game_loop()
-                                .steps(&fixture.conditions, &game.record)
+                                .steps(&fixture.conditions, &game.record, Notation::San)
                                 .err(),
                             None => game.record.first_difference(&fixture.play(&pool)?),
                         };
@@ -134,8 +138,11 @@ impl Run {
         Ok(reproduction)
     }
 
-    fn obstacle(&self, entrant: &Entrant) -> Option<Obstacle> {
+    pub(crate) fn obstacle(&self, entrant: &Entrant) -> Option<Obstacle> {
         let name = || entrant.name.clone();
+        if matches!(&entrant.brain, Brain::Guest(seat) if seat.guest.is_none()) {
+            return Some(Obstacle::Guest(name()));
+        }
         let Some(external) = entrant.external().filter(|_| !entrant.pace.is_timed()) else {
             let is_revised = self.harness().engine_revision != kriegbench_engine::REVISION;
             return entrant

@@ -2,17 +2,17 @@
 
 use std::io::{self, BufRead, Write};
 
-use kriegbench_board::{Chess960, Limits, OpenPlayer, Position};
+use kriegbench_board::Limits;
 use kriegbench_engine::{REVISION, Settings};
-use kriegbench_external::Roster;
+use kriegbench_external::{Dialect, Roster, Service};
 use kriegbench_referee::{Player, Setup};
 
 use crate::config::spec;
 use crate::entrant::Brain;
-use crate::{ConfigError, Entrant};
+use crate::{ConfigError, Entrant, Variant};
 
 /// Serves one spec over UCI and its Kriegspiel extension.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Server {
     name: String,
     settings: Settings,
@@ -46,7 +46,7 @@ impl Server {
     }
 
     /// The settings that a player inside the process would have under these limits.
-    fn under(&self, limits: &Limits<'_>) -> Settings {
+    pub(crate) fn under(&self, limits: &Limits<'_>) -> Settings {
         let mut settings = self.settings;
         let has_limit = limits.nodes.is_some()
             || limits.depth.is_some()
@@ -68,11 +68,16 @@ impl Roster for Server {
         self.settings.kriegspiel_player(setup)
     }
 
-    fn orthodox(&self, seed: u64, limits: &Limits<'_>) -> Box<dyn OpenPlayer<Position>> {
-        self.under(limits).open_player(seed)
+    fn dialects(&self) -> Vec<Dialect> {
+        let mut dialects: Vec<Dialect> =
+            Variant::ALL.iter().map(|variant| variant.game_loop().dialect()).collect();
+        dialects.sort_by_key(|dialect| !matches!(dialect, Dialect::Chess | Dialect::Chess960));
+        dialects
     }
 
-    fn chess960(&self, seed: u64, limits: &Limits<'_>) -> Box<dyn OpenPlayer<Chess960>> {
-        self.under(limits).open_player(seed)
+    fn open(&self, dialect: Dialect) -> Option<Service> {
+        let variant =
+            Variant::ALL.iter().find(|variant| variant.game_loop().dialect() == dialect)?;
+        variant.game_loop().service(self.clone())
     }
 }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use kriegbench_notation::Notation;
+
 use crate::journal::{Entry, Journal, Round};
 use crate::manifest::Manifest;
 use crate::play::Measures;
@@ -50,7 +52,7 @@ impl Run {
         Ok(run)
     }
 
-    fn open_with(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
+    pub(crate) fn open_with(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
         let manifest = Manifest::read(folder, overrides)?.ok_or_else(|| {
             let lack =
                 if folder.is_dir() { "it has no manifest.json" } else { "there is no such folder" };
@@ -61,6 +63,11 @@ impl Run {
             manifest,
             journal: Journal::scan(&folder.join(folder::JOURNAL))?,
         })
+    }
+
+    /// The folder that holds it.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The config that the run was last played with.
@@ -128,6 +135,30 @@ impl Run {
         Err(Error::refused(&self.folder, format!("the run has no game {id:?}; {hint}")))
     }
 
+    /// Up to `count` games from the first rounds, spread over the variants and the pairings.
+    ///
+    /// # Errors
+    /// If the journal cannot be read.
+    pub fn sample(&self, count: usize) -> Result<Vec<Game>, Error> {
+        let mut entries = Vec::new();
+        for round in self.rounds() {
+            entries.extend(round?.entries);
+            if entries.len() >= count {
+                break;
+            }
+        }
+        let count = count.min(entries.len());
+        // The odd offsets give White to the second engine as often as to the first.
+        let picks = (0..count).map(|pick| {
+            if entries.len() < 2 * count {
+                pick * entries.len() / count
+            } else {
+                (pick * entries.len() / count) & !1 | (pick % 2)
+            }
+        });
+        picks.map(|index| self.journal.load(&entries[index.min(entries.len() - 1)])).collect()
+    }
+
     /// What it takes to play one of the run's games again.
     ///
     /// # Errors
@@ -163,7 +194,7 @@ impl Run {
             conditions,
             seed,
             engines: [white, black],
-            measures: Measures { brier: false, annotate: Some(false) },
+            measures: Measures { annotate: Some(false), ..Measures::default() },
         })
     }
 
@@ -175,8 +206,8 @@ impl Run {
                 && slot.engines().map(|engine| &config.engines[engine].name)
                     == game.names.each_ref()
         };
-        game.pair * (config.games() / config.pairs)
-            + config.round().position(is_it).unwrap_or(0) as u64
+        game.pair * config.round_size()
+            + config.round(game.pair).position(is_it).unwrap_or(0) as u64
             + 1
     }
 
@@ -187,7 +218,7 @@ impl Run {
             .filter(|_| game.record.outcome.ending.is_forfeit())
     }
 
-    fn fault_path(&self, id: &str) -> PathBuf {
+    pub(crate) fn fault_path(&self, id: &str) -> PathBuf {
         self.folder.join(folder::FAULTS).join(format!("{id}.log"))
     }
 
@@ -208,9 +239,13 @@ impl Run {
     ///
     /// # Errors
     /// If the game does not follow the run's rules.
-    pub fn steps(&self, game: &Game) -> Result<Vec<Step>, Error> {
-        let steps =
-            game.record.variant.game_loop().steps(&self.fixture(game)?.conditions, &game.record);
+    pub fn steps(&self, game: &Game, notation: Notation) -> Result<Vec<Step>, Error> {
+        game.record.variant.check_notation(notation)?;
+        let steps = game.record.variant.game_loop().steps(
+            &self.fixture(game)?.conditions,
+            &game.record,
+            notation,
+        );
         steps.map_err(|reason| {
             Error::refused(&self.folder, format!("game {} breaks the rules: {reason}", game.id()))
         })

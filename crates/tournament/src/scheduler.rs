@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kriegbench_external::Pool;
 
@@ -18,6 +18,8 @@ use crate::{Config, Error, Fixture, Game, Progress, Run, Tournament, folder, see
 /// How often the journal is flushed and progress is shown.
 const TICK: Duration = Duration::from_millis(100);
 
+/// How often the journal is forced onto the disk. This bounds what a power cut can cost.
+const SYNC_INTERVAL: Duration = Duration::from_secs(10);
 /// How many games each thread may finish while an earlier one is still being played. This bounds
 /// the memory, and what `kill -9` can cost.
 const LEAD_PER_THREAD: u64 = 128;
@@ -62,24 +64,29 @@ struct Desk<'a> {
     held_back: usize,
     failure: Option<Error>,
     is_closed: bool,
+    /// Once the follower has seen enough, no more is stored, so the threads leave no trace.
+    has_enough: bool,
 }
 
 impl Desk<'_> {
     fn store(&mut self, Finished { scheduled, game, line }: &Finished) -> Result<(), Error> {
+        if self.has_enough {
+            return Ok(());
+        }
         self.run.store_fault(game)?;
         self.writer.append(line)?;
         self.progress.count(scheduled.slot, game.record.outcome);
         if let Some(follower) = &mut self.follower {
             // The follower may pass the game on, and must never be ahead of the journal.
             self.writer.flush()?;
-            self.stop
-                .fetch_or(follower.stored(scheduled.index + 1, game).is_break(), Ordering::Relaxed);
+            self.has_enough = follower.stored(scheduled.index + 1, game).is_break();
+            self.stop.fetch_or(self.has_enough, Ordering::Relaxed);
         }
         if game.record.outcome.ending.is_forfeit() { self.check_faults(Some(game)) } else { Ok(()) }
     }
 
     fn check_faults(&self, latest: Option<&Game>) -> Result<(), Error> {
-        if !self.progress.has_too_many_faults(self.run.config().max_fault_share) {
+        if !self.progress.has_too_many_faults(self.run.config().max_fault_share()) {
             return Ok(());
         }
         let Progress { faults, stored, .. } = *self.progress;
@@ -131,7 +138,7 @@ pub(crate) fn play(
 ) -> Result<(), Error> {
     let Tournament { run, writer, progress, book } = tournament;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let workers = pool.current_num_threads();
+    let (workers, sync) = (pool.current_num_threads(), writer.syncer()?);
     let desk = Desk {
         missing: Box::new(missing_games(run)),
         issued: 0,
@@ -146,6 +153,7 @@ pub(crate) fn play(
         held_back: 0,
         failure: None,
         is_closed: false,
+        has_enough: false,
     };
     desk.check_faults(None)?;
     let max_lead = LEAD_PER_THREAD * workers as u64;
@@ -159,8 +167,15 @@ pub(crate) fn play(
     };
     pool.in_place_scope(|scope| {
         scope.spawn_broadcast(|_, _| scheduler.work());
+        let mut last_sync = Instant::now();
         while let Some(progress) = scheduler.tick() {
             watch(&progress);
+            if last_sync.elapsed() >= SYNC_INTERVAL {
+                // Outside the lock, so that no game waits for the disk.
+                let synced = sync();
+                scheduler.lock().note(synced);
+                last_sync = Instant::now();
+            }
         }
     });
 
@@ -175,8 +190,9 @@ pub(crate) fn play(
 /// The schedule less the journal. Both come in order, so they are walked side by side.
 fn missing_games(run: &Run) -> impl Iterator<Item = Result<Scheduled, Error>> + Send {
     let config = run.config();
-    let (mut rounds, round_size) = (run.rounds().peekable(), config.games() / config.pairs);
-    (0..config.pairs).flat_map(move |pair| {
+    let (mut rounds, round_size) = (run.rounds().peekable(), config.round_size());
+    config.own_pairs().map(u64::from).flat_map(move |pair| {
+        while rounds.next_if(|round| matches!(round, Ok(round) if round.pair < pair)).is_some() {}
         let (stored, error) =
             match rounds.next_if(|round| !matches!(round, Ok(round) if round.pair > pair)) {
                 Some(Ok(round)) => (round.entries, None),
@@ -188,7 +204,7 @@ fn missing_games(run: &Run) -> impl Iterator<Item = Result<Scheduled, Error>> + 
         };
         error.into_iter().chain(
             (pair * round_size..)
-                .zip(config.round())
+                .zip(config.round(pair))
                 .filter(is_missing)
                 .map(move |(index, slot)| Ok(Scheduled { pair, slot, index })),
         )

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kriegbench_board::Color;
-use kriegbench_stats::{Scores, Sprt};
+use kriegbench_stats::{Scores, Sprt, Verdict};
 
 use crate::{Game, Match, Results};
 
@@ -73,6 +73,8 @@ impl Scoreboard {
     /// Once the test has ended, whether it accepted `elo1`.
     pub fn verdict(&self) -> Option<bool> {
         let (sprt, llr) = self.test?;
-        (llr <= sprt.bounds()[0] || llr >= sprt.bounds()[1]).then_some(llr > 0.0)
+        Some(sprt.verdict(llr))
+            .filter(|&verdict| verdict != Verdict::Undecided)
+            .map(|verdict| verdict == Verdict::Pass)
     }
 }

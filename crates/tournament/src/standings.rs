@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use kriegbench_board::{Color, Ending};
+use kriegbench_notation::Gbr;
 use kriegbench_stats::{Estimate, Fit, Meeting, Pool, Scores, misfit_p_value};
 
 use crate::annotations::Mean;
 use crate::journal::{Entry, Round};
 use crate::{
-    Caveat, Conditions, Config, Error, Pairing, Results, Run, Standing, Tables, Tally,
-    VariantTables,
+    Caveat, Conditions, Entrant, Error, Pairing, Results, Run, Standing, Tables, Tally, TurnTimes,
+    Variant, VariantTables,
 };
 
 /// An anchor that scores less than this against every opponent, or leaves them less, is saturated.
@@ -18,50 +19,89 @@ const SATURATED_SHARE: f64 = 0.05;
 /// Pairings this unlikely under one scale of ratings get a caveat.
 const MISFIT_P_VALUE: f64 = 0.001;
 
-pub(crate) fn tables(run: &Run) -> Result<Tables, Error> {
-    let config = run.config();
-    let engines = config.engines.len();
-    let mut counts: Vec<Counts> = config.variants.iter().map(|_| Counts::new(engines)).collect();
-    let mut pools: Vec<Pool> = config.variants.iter().map(|_| Pool::new(engines)).collect();
-    for_each_round(run, |variant, pairs, meetings| {
-        counts[variant].add_round(pairs);
-        pools[variant].add_round(meetings);
-    })?;
-    let mut fits: Vec<Fit> = pools.into_iter().map(Pool::fit).collect();
-    for_each_round(run, |variant, _, meetings| fits[variant].add_round(meetings))?;
+/// More kinds of drawn material than this are not told apart, which bounds the memory.
+const MAX_MATERIALS: usize = 20_000;
+const LISTED_MATERIALS: usize = 8;
 
-    let variants: Vec<VariantTables> = (0..fits.len())
-        .map(|index| counts[index].tables(config, &config.conditions[index], &fits[index]))
-        .collect();
+/// Who is rated in one variant, and against what.
+pub(crate) struct Field<'a> {
+    pub(crate) variant: Variant,
+    pub(crate) referee: Option<&'static str>,
+    pub(crate) names: Vec<&'a str>,
+    /// The engines of `names`. Games from elsewhere have none.
+    pub(crate) entrants: &'a [Entrant],
+    pub(crate) anchors: Vec<(usize, f64)>,
+}
+
+/// Is given the games of one field that shared their luck: pairs, and any games that have no twin.
+pub(crate) type Visitor<'a> = dyn FnMut(usize, &[&[Entry]]) + 'a;
+
+/// The tables of each field. `pass` goes through all the rounds, and is called twice.
+pub(crate) fn tabulate(
+    fields: &[Field<'_>],
+    pass: impl Fn(&mut Visitor<'_>) -> Result<(), Error>,
+) -> Result<Vec<VariantTables>, Error> {
+    let meetings = |pairs: &[&[Entry]]| -> Vec<Meeting> {
+        let meeting = |entry: &Entry| {
+            let [white, black] = entry.slot.engines();
+            Meeting { white, black, half_points: entry.outcome.half_points(Color::White) }
+        };
+        pairs.iter().copied().flatten().map(meeting).collect()
+    };
+    let mut counts: Vec<Counts> =
+        fields.iter().map(|field| Counts::new(field.names.len())).collect();
+    let mut pools: Vec<Pool> = fields.iter().map(|field| Pool::new(field.names.len())).collect();
+    pass(&mut |field, pairs| {
+        counts[field].add_round(pairs);
+        pools[field].add_round(&meetings(pairs));
+    })?;
+    let mut fits: Vec<Fit> =
+        pools.into_iter().zip(fields).map(|(pool, field)| pool.fit(&field.anchors)).collect();
+    pass(&mut |field, pairs| fits[field].add_round(&meetings(pairs)))?;
+    Ok((0..fields.len()).map(|index| counts[index].tables(&fields[index], &fits[index])).collect())
+}
+
+pub(crate) fn tables(run: &Run) -> Result<Tables, Error> {
+    let (config, gate) = (run.config(), run.gate()?);
+    let field = |conditions: &Conditions| Field {
+        variant: conditions.variant,
+        referee: (!conditions.variant.is_open()).then_some(conditions.referee.name),
+        names: config.engines.iter().map(|entrant| entrant.name.as_str()).collect(),
+        entrants: &config.engines,
+        anchors: config
+            .anchor
+            .filter(|&anchor| config.engines[anchor].plays(conditions.variant))
+            .map(|anchor| (anchor, 0.0))
+            .into_iter()
+            .collect(),
+    };
+    // Pairs past a gate's stopping point do not count.
+    let rounds = gate.as_ref().map_or(u64::MAX, |gate| gate.pairs);
+    let variants = tabulate(&config.conditions.iter().map(field).collect::<Vec<_>>(), |visit| {
+        for round in
+            run.rounds().take_while(|round| !matches!(round, Ok(round) if round.pair >= rounds))
+        {
+            let Round { entries, .. } = round?;
+            for games in entries.chunk_by(|a, b| a.slot.variant == b.slot.variant) {
+                let pairs = games.chunk_by(|a, b| a.slot.pairing == b.slot.pairing);
+                visit(
+                    games[0].slot.variant,
+                    &pairs.filter(|pair| pair.len() == 2).collect::<Vec<_>>(),
+                );
+            }
+        }
+        Ok(())
+    })?;
     Ok(Tables {
         name: config.name.clone(),
-        seed: config.seed,
+        seed: Some(config.seed),
         games: variants.iter().map(|tables| tables.games).sum(),
         scheduled_games: config.games(),
         is_one_game: run.manifest.is_one_game,
         variants,
+        gate,
+        calibration: run.calibration()?,
     })
-}
-
-/// Visits the whole pairs of each round and variant, and the same games as meetings.
-fn for_each_round(
-    run: &Run,
-    mut visit: impl FnMut(usize, &[&[Entry]], &[Meeting]),
-) -> Result<(), Error> {
-    let meeting = |entry: &Entry| {
-        let [white, black] = entry.slot.engines();
-        Meeting { white, black, half_points: entry.outcome.half_points(Color::White) }
-    };
-    for round in run.rounds() {
-        let Round { entries, .. } = round?;
-        for games in entries.chunk_by(|a, b| a.slot.variant == b.slot.variant) {
-            let pairs = games.chunk_by(|a, b| a.slot.pairing == b.slot.pairing);
-            let pairs: Vec<&[Entry]> = pairs.filter(|pair| pair.len() == 2).collect();
-            let meetings: Vec<Meeting> = pairs.iter().copied().flatten().map(meeting).collect();
-            visit(games[0].slot.variant, &pairs, &meetings);
-        }
-    }
-    Ok(())
 }
 
 #[derive(Clone, Default)]
@@ -69,6 +109,7 @@ struct EngineCounts {
     results: Results,
     tally: Tally,
     faults: u64,
+    times: TurnTimes,
     /// How many rounds gave it each Brier score, in ten-thousandths, which bounds the memory.
     brier: BTreeMap<u32, u64>,
     /// How many rounds it ended with so many half points from so many games.
@@ -81,11 +122,28 @@ struct PairingCounts {
     pentanomial: [u64; 5],
 }
 
+impl PairingCounts {
+    fn is_all_pairs(&self) -> bool {
+        2 * self.pentanomial.iter().sum::<u64>() == self.results.games()
+    }
+
+    /// With any game that has no twin, all count one by one.
+    fn scores(&self) -> Scores {
+        let Results { wins, draws, losses } = self.results;
+        if self.is_all_pairs() {
+            Scores::from_counts(&self.pentanomial)
+        } else {
+            Scores::from_counts(&[losses, draws, wins])
+        }
+    }
+}
+
 /// The counts of one variant.
 struct Counts {
     engines: Vec<EngineCounts>,
     pairings: BTreeMap<(usize, usize), PairingCounts>,
     endings: BTreeMap<Ending, u64>,
+    materials: BTreeMap<Gbr, u64>,
 }
 
 impl Counts {
@@ -94,6 +152,7 @@ impl Counts {
             engines: vec![EngineCounts::default(); engines],
             pairings: BTreeMap::new(),
             endings: BTreeMap::new(),
+            materials: BTreeMap::new(),
         }
     }
 
@@ -105,13 +164,20 @@ impl Counts {
             let mut of_first = 0;
             for game in pair {
                 *self.endings.entry(game.outcome.ending).or_default() += 1;
+                if let Some(material) = game.measured.material
+                    && (self.materials.len() < MAX_MATERIALS
+                        || self.materials.contains_key(&material))
+                {
+                    *self.materials.entry(material).or_default() += 1;
+                }
                 for (engine, side) in game.slot.engines().into_iter().zip(Color::ALL) {
                     let half_points = game.outcome.half_points(side);
                     self.engines[engine].results.count(half_points);
                     self.engines[engine].faults +=
                         u64::from(game.outcome.ending.is_forfeit() && half_points == 0);
                     self.engines[engine].tally.add(game.tallies[side as usize]);
-                    if let Some(score) = game.brier[side as usize].value() {
+                    self.engines[engine].times.add(game.measured.times[side as usize]);
+                    if let Some(score) = game.measured.brier[side as usize].value() {
                         briers[engine].count(score);
                     }
                     round[engine] = (round[engine].0 + u32::from(half_points), round[engine].1 + 1);
@@ -121,7 +187,7 @@ impl Counts {
                     }
                 }
             }
-            pairing.pentanomial[of_first] += 1;
+            pairing.pentanomial[of_first] += u64::from(pair.len() == 2);
         }
         for (counts, brier) in self.engines.iter_mut().zip(briers) {
             if let Some(score) = brier.value() {
@@ -133,18 +199,23 @@ impl Counts {
         }
     }
 
-    fn tables(&self, config: &Config, conditions: &Conditions, fit: &Fit) -> VariantTables {
-        let variant = conditions.variant;
-        let name = |engine: usize| config.engines[engine].name.clone();
-        let anchor = config.anchor.filter(|&anchor| config.engines[anchor].plays(variant));
-        let ratings = fit.ratings(anchor);
+    fn tables(&self, field: &Field<'_>, fit: &Fit) -> VariantTables {
+        let (variant, ratings) = (field.variant, fit.ratings());
+        let name = |engine: usize| field.names[engine].to_owned();
+        let anchor = field.anchors.first().map(|anchor| anchor.0);
 
         let standings = ratings.ranking.iter().map(|rating| {
             let counts = &self.engines[rating.engine];
             let Tally { moves, illegal, .. } = counts.tally;
             Standing {
                 engine: name(rating.engine),
-                spec: config.engines[rating.engine].spec(),
+                spec: field.entrants.get(rating.engine).map(Entrant::spec),
+                grid_place: field
+                    .entrants
+                    .get(rating.engine)
+                    .filter(|_| !variant.is_open())
+                    .and_then(Entrant::grid_place),
+                times: counts.times,
                 faults: counts.faults,
                 group: rating.group,
                 results: counts.results,
@@ -160,8 +231,11 @@ impl Counts {
             }
         });
         let pairings = self.pairings.iter().map(|(&(first, second), counts)| {
-            let scores = Scores::from_counts(&counts.pentanomial);
-            let PairingCounts { results, pentanomial } = *counts;
+            let (scores, results, pentanomial) = (
+                counts.scores(),
+                counts.results,
+                counts.is_all_pairs().then_some(counts.pentanomial),
+            );
             Pairing {
                 first: name(first),
                 second: name(second),
@@ -171,9 +245,6 @@ impl Counts {
                 los: scores.los(),
             }
         });
-        let mut endings: Vec<(Ending, u64)> =
-            self.endings.iter().map(|(&ending, &games)| (ending, games)).collect();
-        endings.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
 
         let saturated =
             anchor.filter(|&anchor| ratings.ranking.len() > 2 && self.is_saturated(anchor));
@@ -185,11 +256,15 @@ impl Counts {
         ];
         VariantTables {
             variant,
-            referee: (!variant.is_open()).then_some(conditions.referee.name),
-            anchor: anchor.map(name),
+            referee: field.referee,
+            anchors: field.anchors.iter().map(|&(engine, elo)| (name(engine), elo)).collect(),
             games: self.endings.values().sum(),
             attempts: self.engines.iter().map(|counts| counts.tally.attempts).sum(),
-            endings,
+            endings: commonest_first(&self.endings),
+            drawn_material: commonest_first(&self.materials)
+                .into_iter()
+                .take(LISTED_MATERIALS)
+                .collect(),
             white_advantage: ratings.white_advantage,
             standings: standings.collect(),
             pairings: pairings.collect(),
@@ -212,12 +287,16 @@ impl Counts {
         let predictions: Vec<(Scores, f64)> = self
             .pairings
             .iter()
-            .map(|(&(first, second), counts)| {
-                (Scores::from_counts(&counts.pentanomial), fit.expected_score(first, second))
-            })
+            .map(|(&(first, second), counts)| (counts.scores(), fit.expected_score(first, second)))
             .collect();
         misfit_p_value(&predictions, free_ratings).is_some_and(|p_value| p_value < MISFIT_P_VALUE)
     }
+}
+
+fn commonest_first<K: Copy>(games: &BTreeMap<K, u64>) -> Vec<(K, u64)> {
+    let mut listed: Vec<(K, u64)> = games.iter().map(|(&key, &games)| (key, games)).collect();
+    listed.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
+    listed
 }
 
 impl EngineCounts {

@@ -1,9 +1,10 @@
 //! The figures of a run, ready to be shown.
 
 use kriegbench_board::Ending;
+use kriegbench_notation::Gbr;
 use kriegbench_stats::Estimate;
 
-use crate::Variant;
+use crate::{Calibration, Gate, TurnTimes, Variant};
 
 /// The tables of a run. They count whole pairs only, since the pair is the unit of chance.
 #[derive(Clone, Debug)]
@@ -11,8 +12,8 @@ use crate::Variant;
 pub struct Tables {
     /// The tournament's name.
     pub name: String,
-    /// The tournament's seed.
-    pub seed: u64,
+    /// The tournament's seed. Games from elsewhere have none.
+    pub seed: Option<u64>,
     /// The games that the tables count.
     pub games: u64,
     /// The games of the whole schedule.
@@ -21,6 +22,10 @@ pub struct Tables {
     pub is_one_game: bool,
     /// Each variant, scored apart.
     pub variants: Vec<VariantTables>,
+    /// The test, if the run is a gate. The tables then count only the pairs that it does.
+    pub gate: Option<Gate>,
+    /// The levels, if the run is a calibration.
+    pub calibration: Option<Calibration>,
 }
 
 /// The tables of one variant.
@@ -31,14 +36,16 @@ pub struct VariantTables {
     pub variant: Variant,
     /// The name of the rule set, in Kriegspiel.
     pub referee: Option<&'static str>,
-    /// The engine that is rated 0. `None` where the pool's mean is.
-    pub anchor: Option<String>,
+    /// The engines whose ratings are given, with those ratings. With none, the pool's mean is 0.
+    pub anchors: Vec<(String, f64)>,
     /// The games.
     pub games: u64,
     /// The attempts of every kind in them.
     pub attempts: u64,
     /// How they ended, the commonest first.
     pub endings: Vec<(Ending, u64)>,
+    /// The men with which drawn games most often ended, the stronger side first.
+    pub drawn_material: Vec<(Gbr, u64)>,
     /// What having White is worth, in Elo.
     pub white_advantage: Estimate,
     /// The engines, best first.
@@ -82,8 +89,12 @@ impl Results {
 pub struct Standing {
     /// The engine's name.
     pub engine: String,
-    /// Its settings, as a spec.
-    pub spec: String,
+    /// Its settings, as a spec. Games from elsewhere have none.
+    pub spec: Option<String>,
+    /// Its particles and probe fee, in Kriegspiel, if nothing else sets it apart.
+    pub grid_place: Option<(u32, u32)>,
+    /// The time that it took a turn, where that was measured.
+    pub times: TurnTimes,
     /// The group of engines that games connect it to, from 0.
     pub group: usize,
     /// Its results against all opponents.
@@ -112,8 +123,8 @@ pub struct Pairing {
     pub second: String,
     /// The games' results.
     pub results: Results,
-    /// The pairs that scored 0, ½, 1, 1½ and 2 points.
-    pub pentanomial: [u64; 5],
+    /// The pairs that scored 0, ½, 1, 1½ and 2 points, if every game is in a pair.
+    pub pentanomial: Option<[u64; 5]>,
     /// The difference in Elo that these games alone show.
     pub elo: Estimate,
     /// The likelihood of superiority.

@@ -9,9 +9,10 @@ use kriegbench_external::Pool;
 use crate::book::Book;
 use crate::journal::{Journal, Writer, line};
 use crate::manifest::Manifest;
+use crate::provenance::Provenance;
 use crate::{
-    Caveat, Config, Error, Follower, Game, Harness, Progress, Run, extension, folder, provenance,
-    scheduler,
+    Caveat, Config, Error, Follower, Game, Harness, Missing, Progress, Run, extension, folder,
+    provenance, scheduler,
 };
 
 /// A run's folder, locked for writing.
@@ -33,6 +34,8 @@ pub struct Preview {
     pub progress: Progress,
     /// What to beware of.
     pub caveats: Vec<Caveat>,
+    /// The pairs that lack a game.
+    pub missing: Missing,
 }
 
 impl Tournament {
@@ -51,7 +54,11 @@ impl Tournament {
         Self::lock(folder, manifest, book)
     }
 
-    fn lock(folder: &Path, manifest: Manifest, book: Option<Book>) -> Result<Self, Error> {
+    pub(crate) fn lock(
+        folder: &Path,
+        manifest: Manifest,
+        book: Option<Book>,
+    ) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
         let path = folder.join(folder::JOURNAL);
         let mut writer = Writer::lock(&path)?;
@@ -76,16 +83,13 @@ impl Tournament {
     ) -> Result<Preview, Error> {
         let (manifest, book) = prepare(folder, config, harness, stop)?;
         let (config, path) = (manifest.config.clone(), folder.join(folder::JOURNAL));
-        let progress = if path.exists() {
-            stored_progress(&Run {
-                folder: folder.to_owned(),
-                manifest,
-                journal: Journal::scan(&path)?,
-            })?
+        let (progress, missing) = if path.exists() {
+            let run = Run { folder: folder.to_owned(), manifest, journal: Journal::scan(&path)? };
+            (stored_progress(&run)?, run.missing()?)
         } else {
-            Progress::new(&config)
+            (Progress::new(&config), Missing::all_of(&config))
         };
-        Ok(Preview { caveats: caveats(&config, book.as_ref()), config, progress })
+        Ok(Preview { caveats: caveats(&config, book.as_ref()), config, progress, missing })
     }
 
     /// Stores what [`Config::play_one_game`] gave as a run of its own.
@@ -111,8 +115,23 @@ impl Tournament {
             Manifest { is_one_game: true, ..Manifest::new(config.clone(), harness, None)? };
         let Self { run, mut writer, .. } = Self::lock(folder, reconcile(folder, manifest)?, None)?;
         run.store_fault(game)?;
-        writer.append(&line::write(game))?;
+        writer.append(line::write(game))?;
         writer.sync()
+    }
+
+    /// Goes on with `config`, which schedules all that the present one does and more.
+    pub(crate) fn extend(&mut self, config: Config, stop: &AtomicBool) -> Result<(), Error> {
+        let manifest = &mut self.run.manifest;
+        for entrant in &config.engines[manifest.config.engines.len()..] {
+            let Some(external) = entrant.external() else { continue };
+            let mut program = Provenance::of(external)?;
+            program.id_name = provenance::audition(entrant, &config, &Pool::new(stop, None))?;
+            manifest.programs.insert(entrant.name.clone(), program);
+        }
+        manifest.config = config;
+        manifest.write(&self.run.folder)?;
+        self.progress = stored_progress(&self.run)?;
+        Ok(())
     }
 
     /// The run, with the games that were stored when it was opened or last played.
@@ -157,8 +176,8 @@ fn prepare(
     harness: &Harness,
     stop: &AtomicBool,
 ) -> Result<(Manifest, Option<Book>), Error> {
-    if let Some(stored) = Manifest::read(folder, &[])?.filter(|_| config.is_seed_drawn) {
-        config.seed = stored.config.seed;
+    if let Some(stored) = Manifest::read(folder, &[])? {
+        config.take_up(&stored.config);
     }
     let book = Book::of(&config)?;
     let mut manifest = reconcile(folder, Manifest::new(config, harness, book.as_ref())?)?;
@@ -192,13 +211,21 @@ fn caveats(config: &Config, book: Option<&Book>) -> Vec<Caveat> {
 }
 
 /// The manifest that `folder` gets if `wanted` may go on with what it holds.
-fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest, Error> {
+pub(crate) fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest, Error> {
     let Some(stored) = Manifest::read(folder, &[])? else {
         let is_filled =
             |name: &&&str| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0);
-        return match [folder::JOURNAL, "standings.csv", "pairings.csv", "report.json"]
-            .iter()
-            .find(is_filled)
+        return match [
+            folder::JOURNAL,
+            "standings.csv",
+            "pairings.csv",
+            "report.json",
+            "report.html",
+            "summary.md",
+            "levels.toml",
+        ]
+        .iter()
+        .find(is_filled)
         {
             Some(name) => Err(Error::refused(
                 folder,
@@ -237,7 +264,9 @@ fn stored_progress(run: &Run) -> Result<Progress, Error> {
             }
             other => other,
         })?;
-        round.entries.iter().for_each(|entry| progress.count(entry.slot, entry.outcome));
+        if run.config().part.holds(round.pair) {
+            round.entries.iter().for_each(|entry| progress.count(entry.slot, entry.outcome));
+        }
     }
     Ok(progress)
 }

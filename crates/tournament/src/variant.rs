@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use kriegbench_board::{Chess960, DrawRules, Position};
+use kriegbench_board::{Chess960, Chessplus, DrawRules, Midnight, Position};
+use kriegbench_notation::{Notation, kriegspiel, pgn};
 
+use crate::Error;
 use crate::play::{Kriegspiel, Open, VariantLoop};
 
 /// A game that tournaments can be played in.
@@ -16,11 +18,16 @@ pub enum Variant {
     Orthodox,
     /// Chess from one of 960 shuffled home ranks.
     Chess960,
+    /// Chess in which two men can merge into one piece, and split again.
+    Chessplus,
+    /// A war of annihilation, with no check.
+    Midnight,
 }
 
 impl Variant {
     /// Every variant.
-    pub const ALL: &[Self] = &[Self::Kriegspiel, Self::Orthodox, Self::Chess960];
+    pub const ALL: &[Self] =
+        &[Self::Kriegspiel, Self::Orthodox, Self::Chess960, Self::Chessplus, Self::Midnight];
 
     /// The name in configs, ids and exports.
     pub fn name(self) -> &'static str {
@@ -28,6 +35,8 @@ impl Variant {
             Self::Kriegspiel => "kriegspiel",
             Self::Orthodox => "orthodox",
             Self::Chess960 => "chess960",
+            Self::Chessplus => "chessplus",
+            Self::Midnight => "midnight",
         }
     }
 
@@ -36,12 +45,41 @@ impl Variant {
             Self::Kriegspiel => &Kriegspiel,
             Self::Orthodox => &Open::<Position>::LOOP,
             Self::Chess960 => &Open::<Chess960>::LOOP,
+            Self::Chessplus => &Open::<Chessplus>::LOOP,
+            Self::Midnight => &Open::<Midnight>::LOOP,
         }
     }
 
     /// The variant of this name, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|variant| variant.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The value of PGN's tag `Variant`.
+    pub fn tag(self) -> Option<&'static str> {
+        match self {
+            Self::Kriegspiel => Some("Kriegspiel"),
+            Self::Orthodox => None,
+            Self::Chess960 => Some("Chess960"),
+            Self::Chessplus => Some("Chessplus"),
+            Self::Midnight => Some("Midnight"),
+        }
+    }
+
+    /// The variant that a game's tag names, or else the one that is `assumed`.
+    pub(crate) fn of_game(game: &pgn::Game, assumed: Option<Self>) -> Result<Self, pgn::Fault> {
+        let tag = game.tag("Variant").unwrap_or_default();
+        let name = tag.to_lowercase().replace([' ', '-', '_'], "");
+        match name.as_str() {
+            "" | "?" | "fromposition" => Ok(assumed.unwrap_or_else(|| {
+                if kriegspiel::is_kriegspiel(game) { Self::Kriegspiel } else { Self::Orthodox }
+            })),
+            "standard" | "chess" | "normal" | "classical" => Ok(Self::Orthodox),
+            "fischerandom" | "fischerrandom" | "frc" => Ok(Self::Chess960),
+            _ if name.starts_with("kriegspiel") => Ok(Self::Kriegspiel),
+            _ => Self::named(&name)
+                .ok_or_else(|| game.fault(format!("the variant {tag:?} is not supported"))),
+        }
     }
 
     /// Whether both players see the board.
@@ -52,6 +90,20 @@ impl Variant {
     /// The draw rules that hold unless a config says otherwise.
     pub fn default_draws(self) -> DrawRules {
         if self.is_open() { DrawRules::OPEN } else { DrawRules::KRIEGSPIEL }
+    }
+
+    /// Checks that `notation` can write every move of the variant.
+    ///
+    /// # Errors
+    /// If it cannot.
+    pub fn check_notation(self, notation: Notation) -> Result<(), Error> {
+        let reason =
+            format!("the notation `{}` has no way to write the moves of {self}", notation.name());
+        if self.game_loop().is_written_in(notation) {
+            Ok(())
+        } else {
+            Err(Error::refused("--notation".as_ref(), reason))
+        }
     }
 
     /// The number of ways to play `depth` legal moves from `fen`, or from the usual start.

@@ -1,6 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use kriegbench_notation::Notation;
 use kriegbench_report::export::{Announcements, Games};
 
 use kriegbench_report::pgn;
@@ -26,6 +27,9 @@ pub(crate) struct Args {
     /// Leave out all that this side could not know
     #[arg(long, default_value = "referee", ignore_case = true)]
     view: View,
+    /// In PGN, the notation of the moves
+    #[arg(long, default_value = "san", ignore_case = true, value_parser = options::notations())]
+    notation: Notation,
     /// In PGN, give each move's score, depth and time, where the run has them
     #[arg(long)]
     annotations: bool,
@@ -55,7 +59,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
                 match args.view.viewer() {
                     Some(viewer) => rows.write_as_seen(
                         &game,
-                        &run.steps(&game)?,
+                        &run.steps(&game, Notation::Uci)?,
                         viewer,
                         &run.fixture(&game)?.conditions,
                     )?,
@@ -74,7 +78,12 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
                 write!(
                     out,
                     "{}",
-                    pgn::game(&game, &run.steps(&game)?, &run.fixture(&game)?.conditions, &style)
+                    pgn::game(
+                        &game,
+                        &run.steps(&game, args.notation)?,
+                        &run.fixture(&game)?.conditions,
+                        &style
+                    )
                 )?;
             }
         }
@@ -83,7 +92,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             for game in games {
                 let game = game?;
                 if !game.record.variant.is_open() {
-                    rows.write(&game, &run.steps(&game)?, args.view.viewer())?;
+                    rows.write(&game, &run.steps(&game, Notation::Uci)?, args.view.viewer())?;
                 } else if args.game.is_some() {
                     warn(format_args!(
                         "a game of {} has no referee, and so no announcements",

@@ -20,7 +20,7 @@ Flags, with fastchess's meaning:
   -openings file= format= order= plies= start=
   -draw movenumber= movecount= score=  -resign movecount= score= twosided=  -maxmoves N
   -sprt elo0= elo1= alpha= beta= model=  -ratinginterval N  -report penta=
-  -pgnout file= append= min=  -event NAME  -site NAME
+  -pgnout file= notation= append= min=  -event NAME  -site NAME
   -out DIR         The run's folder. Given again, the match resumes [default: a new one in results/]
 
 Example: kriegbench match -engine cmd=./new -engine cmd=./old -each tc=10+0.1 -rounds 100 -concurrency 2";
@@ -44,7 +44,7 @@ pub(crate) fn execute(args: &Args, out: &mut (impl Write + Send)) -> Result<Exit
     let mut tournament =
         Tournament::open(&folder, given.config.clone(), &options::harness(), &stop)?;
     given.config = tournament.run().config().clone();
-    options::warn_of_damage(tournament.run());
+    options::warn_of_damage(tournament.run().damage());
     tournament.caveats().iter().map(notes::caveat).for_each(warn);
     tell(format_args!("The run is in {}", folder.display()));
 
@@ -62,7 +62,7 @@ pub(crate) fn execute(args: &Args, out: &mut (impl Write + Send)) -> Result<Exit
     let results = options::write_derived(tournament.run())?;
     let Commentary { board, out, failure, counted, is_score_shown, .. } = commentary;
     if given.config.engines().len() > 2 {
-        tables::write(&results, tables::Format::Text, &mut *out)?;
+        tables::write(&results, None, tables::Format::Text, &mut *out)?;
     } else if !is_score_shown && board.results.games() > 0 {
         writeln!(out, "{}", fastchess::score(&given, &board))?;
     }
@@ -139,7 +139,13 @@ impl<'a, W: Write> Commentary<'a, W> {
             (style.event, style.site) = (self.given.event.clone(), self.given.site.clone());
             style.is_annotated = self.given.pgn.as_ref().is_some_and(|wanted| !wanted.is_minimal);
             let conditions = &self.given.config.conditions()[0];
-            let steps = game.record.steps(conditions).map_err(io::Error::other)?;
+            let steps = game
+                .record
+                .steps(
+                    conditions,
+                    self.given.pgn.as_ref().map(|wanted| wanted.notation).unwrap_or_default(),
+                )
+                .map_err(io::Error::other)?;
             // In one write, so that a kill leaves no half game.
             file.write_all(pgn::game(game, &steps, conditions, &style).as_bytes())?;
         }

@@ -1,19 +1,22 @@
 use std::fs::File;
 use std::io::{LineWriter, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::game::{self, Boards};
 use kriegbench_tournament::{Config, Tournament, Variant};
 
 use crate::exit::{Exit, Failure, tell, warn};
-use crate::options::{self, Sets};
+use crate::human::Human;
+use crate::options::{self, Sets, TextOrJson};
 
 /// Play one game from its seed, with no stored run
 ///
 /// A SPEC is an engine's keys on one line (particles=64,probe_fee=20 or
 /// command=stockfish,depth=5), a level (recruit, cadet, captain, colonel, general),
-/// a baseline (random, recapture) or a name in --config.
+/// a baseline (random, recapture), a name in --config, or `human` to play yourself.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: kriegbench play --seed 7 --white particles=256,probe_fee=10 --black cadet"
@@ -65,14 +68,7 @@ pub(crate) struct Args {
     log_engine: Option<PathBuf>,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// Text
-    Table,
-    Json,
+    format: TextOrJson,
 }
 
 fn digest(text: &str) -> Result<String, &'static str> {
@@ -93,8 +89,19 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         ("--repetition", "rules.repetition", args.repetition.as_deref()),
         ("--max-plies", "rules.max_plies", args.max_plies.as_deref()),
     ])?;
-    let config =
+    let mut config =
         Config::of_one_game(args.config.as_deref(), [&args.white, &args.black], &overrides)?;
+    let humans: Vec<String> = config
+        .engines()
+        .iter()
+        .filter(|entrant| entrant.is_human())
+        .map(|entrant| entrant.name.clone())
+        .collect();
+    for name in &humans {
+        config = config.with_guest(name, Arc::new(Human::default()))?;
+    }
+    // While it waits for a person, Ctrl-C must end the process at once.
+    let stop = if humans.is_empty() { options::stop_on_signals()? } else { Arc::default() };
     let (harness, fixture) = (options::harness(), config.one_game());
     let create = |path: &PathBuf| {
         let file = File::create(path).map_err(|error| {
@@ -102,10 +109,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         });
         file.map(LineWriter::new)
     };
-    let played = config.play_one_game(
-        &*options::stop_on_signals()?,
-        args.log_engine.as_ref().map(create).transpose()?,
-    )?;
+    let played = config.play_one_game(&stop, args.log_engine.as_ref().map(create).transpose()?)?;
     played
         .record
         .fault()
@@ -118,13 +122,14 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
 
     let replay_line = game::replay_line(&fixture, &played.record, &harness);
     let text = match args.format {
-        Format::Json => game::json(&played, &replay_line),
-        Format::Table => {
+        TextOrJson::Json => game::json(&played, &replay_line),
+        TextOrJson::Table => {
             let story = game::story(
                 &played,
-                &played.record.steps(&fixture.conditions)?,
+                &played.record.steps(&fixture.conditions, Notation::San)?,
                 None,
                 Boards::Last,
+                &[],
             );
             format!("{story}\n\n{replay_line}")
         }

@@ -18,6 +18,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    tables::write(&options::open_run(&args.dir)?.tables()?, args.format.into(), out)?;
+    let run = options::open_run(&args.dir)?;
+    tables::write(&run.tables()?, Some(&run), args.format.into(), out)?;
     Ok(Exit::Done)
 }

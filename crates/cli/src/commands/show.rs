@@ -1,9 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use kriegbench_notation::Notation;
 use kriegbench_report::game::{self, Boards};
+use kriegbench_report::html;
 
-use crate::exit::{Exit, Failure};
+use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
 
 /// Show a stored game, with boards, the referee's words and its replay line
@@ -20,6 +22,12 @@ pub(crate) struct Args {
     /// Leave out all that this side could not know
     #[arg(long, default_value = "referee", ignore_case = true)]
     view: View,
+    /// The notation of the moves
+    #[arg(long, default_value = "san", ignore_case = true, value_parser = options::notations())]
+    notation: Notation,
+    /// In text, show what the Kriegspiel players believed. The page always does
+    #[arg(long)]
+    beliefs: bool,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
@@ -29,16 +37,26 @@ pub(crate) struct Args {
 enum Format {
     /// Text
     Table,
+    /// One page that steps through the game
+    Html,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let run = options::open_run(&args.dir)?;
     let stored = run.game(&args.game)?;
-    let story = match args.format {
-        Format::Table => {
-            game::story(&stored, &run.steps(&stored)?, args.view.viewer(), Boards::EachMove)
-        }
-    };
+    let (steps, viewer) = (run.steps(&stored, args.notation)?, args.view.viewer());
+    let beliefs =
+        || Ok::<_, Failure>(run.beliefs(&stored, &steps, None, &*options::stop_on_signals()?)?);
+    if matches!(args.format, Format::Html) {
+        writeln!(out, "{}", html::viewer(&run, &stored, &steps, &beliefs()?, viewer))?;
+        return Ok(Exit::Done);
+    }
+    let variant = stored.record.variant;
+    if args.beliefs && variant.is_open() {
+        warn(format_args!("nothing is hidden in {variant}, so there are no beliefs to show"));
+    }
+    let beliefs = if args.beliefs && !variant.is_open() { beliefs()?.to_vec() } else { Vec::new() };
+    let story = game::story(&stored, &steps, viewer, Boards::EachMove, &beliefs);
     let replay_line = game::replay_line(&run.fixture(&stored)?, &stored.record, run.harness());
     let fault = run
         .fault(&stored)

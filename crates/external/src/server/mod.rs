@@ -10,17 +10,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use kriegbench_board::{Chess960, DrawRules, Limits, OpenPlayer, Position};
+use kriegbench_board::DrawRules;
 use kriegbench_referee::{Player, Setup};
 
 use self::kriegspiel::KriegspielGame;
-use self::open::OpenGame;
-use crate::protocol;
+pub use self::open::Service;
+use crate::{Dialect, protocol};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
 const OPTIONS: &str = "\
-option name UCI_Variant type combo default chess var chess var kriegspiel
 option name UCI_Chess960 type check default false
 option name Seed type string default 0
 option name Rules type string default reversible 100 repetition on maxplies 1000";
@@ -33,11 +32,11 @@ pub trait Roster: Sync {
     /// A player of Kriegspiel.
     fn kriegspiel(&self, setup: &Setup) -> Box<dyn Player>;
 
-    /// A player of orthodox chess. `limits` are those of the game's first `go`.
-    fn orthodox(&self, seed: u64, limits: &Limits<'_>) -> Box<dyn OpenPlayer<Position>>;
+    /// All that it plays.
+    fn dialects(&self) -> Vec<Dialect>;
 
-    /// The same for Chess960.
-    fn chess960(&self, seed: u64, limits: &Limits<'_>) -> Box<dyn OpenPlayer<Chess960>>;
+    /// One game of an open variant, if it plays that.
+    fn open(&self, dialect: Dialect) -> Option<Service>;
 }
 
 /// A line, and the flag that ends it early if it is a `go`.
@@ -143,8 +142,10 @@ struct State {
     seed: u64,
     draws: Option<DrawRules>,
     is_chess960: bool,
-    orthodox: OpenGame<Position>,
-    chess960: OpenGame<Chess960>,
+    /// The value of `UCI_Variant`, if it names an open variant other than chess.
+    named: Option<Dialect>,
+    /// Made anew after `ucinewgame` or a change of variant.
+    open: Option<Service>,
     /// Set from a `kriegspiel` line until the next `position` or `ucinewgame`.
     kriegspiel: Option<KriegspielGame>,
 }
@@ -158,22 +159,28 @@ impl State {
     ) -> Result<Option<String>, String> {
         match command {
             "uci" => {
+                let mut variants: Vec<String> = roster
+                    .dialects()
+                    .iter()
+                    .map(|dialect| format!("var {}", dialect.variant()))
+                    .collect();
+                variants.dedup();
                 return Ok(Some(format!(
-                    "id name {}\nid author the kriegbench developers\n{OPTIONS}\nuciok",
-                    roster.name()
+                    "id name {}\nid author the kriegbench developers\noption name UCI_Variant type combo default chess {}\n{OPTIONS}\nuciok",
+                    roster.name(),
+                    variants.join(" ")
                 )));
             }
             "isready" => return Ok(Some("readyok".to_owned())),
-            "setoption" => self.set_option(rest)?,
-            "ucinewgame" => (self.orthodox, self.chess960, self.kriegspiel) = Default::default(),
+            "setoption" => self.set_option(roster, rest)?,
+            "ucinewgame" => (self.open, self.kriegspiel) = (None, None),
             "position" => {
                 self.kriegspiel = None;
                 let draws = self.draws.unwrap_or(DrawRules::OPEN);
-                if self.is_chess960 {
-                    self.chess960.set(rest, draws)?
-                } else {
-                    self.orthodox.set(rest, draws)?
-                }
+                self.open(roster)
+                    .ok_or("this engine does not play that variant")?
+                    .0
+                    .set(rest, draws)?
             }
             "kriegspiel" => {
                 self.kriegspiel = None;
@@ -190,13 +197,26 @@ impl State {
         Ok(None)
     }
 
-    fn set_option(&mut self, words: &str) -> Result<(), String> {
+    fn open(&mut self, roster: &impl Roster) -> Option<&mut Service> {
+        let dialect =
+            self.named.unwrap_or(if self.is_chess960 { Dialect::Chess960 } else { Dialect::Chess });
+        self.open = self.open.take().or_else(|| roster.open(dialect));
+        self.open.as_mut()
+    }
+
+    fn set_option(&mut self, roster: &impl Roster, words: &str) -> Result<(), String> {
         let (name, value) =
             words.trim_start_matches("name ").split_once(" value ").unwrap_or((words, ""));
         match name.to_ascii_lowercase().as_str() {
             "seed" => self.seed = value.parse().map_err(|_| "Seed must be a whole number")?,
             "rules" => self.draws = Some(protocol::read_draws(value, DrawRules::OPEN)),
-            "uci_chess960" => self.is_chess960 = value.eq_ignore_ascii_case("true"),
+            "uci_chess960" => {
+                (self.is_chess960, self.open) = (value.eq_ignore_ascii_case("true"), None)
+            }
+            "uci_variant" => {
+                let is_it = |dialect: &Dialect| matches!(dialect, Dialect::Named(name) if name.eq_ignore_ascii_case(value));
+                (self.named, self.open) = (roster.dialects().into_iter().find(is_it), None);
+            }
             _ => {}
         }
         Ok(())
@@ -208,12 +228,12 @@ impl State {
         if is_endless_go(words) {
             (limits.clocks, limits.depth) = ([None; 2], Some(u32::MAX));
         }
+        let seed = self.seed;
         let reply = match &mut self.kriegspiel {
             Some(game) => game.go(&limits),
-            None if self.is_chess960 => {
-                self.chess960.go(&limits, || roster.chess960(self.seed, &limits))
+            None => {
+                self.open(roster).map_or(open::NO_MOVE.to_owned(), |game| game.0.go(seed, &limits))
             }
-            None => self.orthodox.go(&limits, || roster.orthodox(self.seed, &limits)),
         };
         while is_endless_go(words) && !stop.load(Ordering::Relaxed) {
             thread::sleep(Duration::from_millis(2));

@@ -4,21 +4,40 @@ use kriegbench_board::{DrawRules, Game, Limits, OpenPlayer, Rules};
 
 use crate::protocol::Info;
 
-pub(super) struct OpenGame<P: Rules> {
-    /// `None` after a bad `position`, so that no move is given for an older one.
-    game: Option<Game<P>>,
-    player: Option<Box<dyn OpenPlayer<P>>>,
-}
+pub(super) const NO_MOVE: &str = "bestmove 0000";
 
-impl<P: Rules> Default for OpenGame<P> {
-    fn default() -> Self {
-        Self { game: Some(Game::new(P::start(), DrawRules::OPEN)), player: None }
+/// One game that an engine serves, with the type of its positions hidden.
+pub struct Service(pub(super) Box<dyn Served>);
+
+impl Service {
+    /// `new_player` is given the seed, and the limits of the game's first `go`.
+    pub fn new<P: Rules + 'static>(
+        new_player: impl Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>> + 'static,
+    ) -> Self {
+        Self(Box::new(OpenGame {
+            game: Some(Game::new(P::start(), DrawRules::OPEN)),
+            player: None,
+            new_player,
+        }))
     }
 }
 
-impl<P: Rules> OpenGame<P> {
+pub(super) trait Served {
     /// Takes the words after `position`.
-    pub(super) fn set(&mut self, words: &str, draws: DrawRules) -> Result<(), String> {
+    fn set(&mut self, words: &str, draws: DrawRules) -> Result<(), String>;
+
+    fn go(&mut self, seed: u64, limits: &Limits<'_>) -> String;
+}
+
+struct OpenGame<P: Rules, F> {
+    /// `None` after a bad `position`, so that no move is given for an older one.
+    game: Option<Game<P>>,
+    player: Option<Box<dyn OpenPlayer<P>>>,
+    new_player: F,
+}
+
+impl<P: Rules, F: Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>>> Served for OpenGame<P, F> {
+    fn set(&mut self, words: &str, draws: DrawRules) -> Result<(), String> {
         self.game = None;
         let (start, moves) = words.split_once("moves").unwrap_or((words, ""));
         let start = match start.strip_prefix("fen ") {
@@ -38,18 +57,15 @@ impl<P: Rules> OpenGame<P> {
         Ok(())
     }
 
-    pub(super) fn go(
-        &mut self,
-        limits: &Limits<'_>,
-        new_player: impl FnOnce() -> Box<dyn OpenPlayer<P>>,
-    ) -> String {
+    fn go(&mut self, seed: u64, limits: &Limits<'_>) -> String {
+        let new_player = || (self.new_player)(seed, limits);
         let game = self.game.as_ref().filter(|game| !game.position().sorted_moves().is_empty());
         match game.map(|game| self.player.get_or_insert_with(new_player).choose(game, limits)) {
             Some(Ok(choice)) => {
                 let info = Info { score: choice.score, depth: choice.depth };
                 format!("{info} pv {0}\nbestmove {0}", choice.mv)
             }
-            _ => "bestmove 0000".to_owned(),
+            _ => NO_MOVE.to_owned(),
         }
     }
 }

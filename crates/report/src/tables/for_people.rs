@@ -1,65 +1,36 @@
 //! Tables for reading: in a terminal, or as Markdown.
 
-use kriegbench_tournament::{Results, Tables, VariantTables};
+use kriegbench_tournament::{Results, Run, Tables, VariantTables};
 
+use crate::document::Block;
 use crate::figures::{self, NO_FIGURE, count, count_of};
-use crate::notes;
-use crate::sheet::{Sheet, escape_markdown};
+use crate::sheet::Sheet;
+use crate::{calibration, gate, notes};
 
-enum Block {
-    Title(String),
-    Heading(String),
-    Paragraph(String),
-    Table(Sheet),
-}
-
-pub(super) fn text(tables: &Tables) -> String {
-    let underlined =
-        |text: String, rule: &str| format!("{text}\n{}", rule.repeat(text.chars().count()));
-    let blocks = blocks(tables).into_iter().map(|block| match block {
-        Block::Title(text) | Block::Paragraph(text) => text,
-        Block::Heading(text) => format!("\n{}", underlined(text, "=")),
-        Block::Table(sheet) => sheet.to_text(),
-    });
-    blocks.collect::<Vec<_>>().join("\n\n")
-}
-
-pub(super) fn markdown(tables: &Tables) -> String {
-    let blocks = blocks(tables).into_iter().map(|block| match block {
-        Block::Title(text) => format!("# {}", escape_markdown(&text)),
-        Block::Heading(text) => format!("## {}", escape_markdown(&text)),
-        Block::Paragraph(text) => escape_markdown(&text),
-        Block::Table(sheet) => sheet.to_markdown(),
-    });
-    blocks.collect::<Vec<_>>().join("\n\n")
-}
-
-fn blocks(tables: &Tables) -> Vec<Block> {
-    let mut blocks = vec![Block::Title(format!(
-        "{}: {}, seed {}",
-        tables.name,
-        count_of(tables.games, "game"),
-        tables.seed
-    ))];
-    if tables.is_one_game {
-        blocks.push(Block::Paragraph("The folder holds one game from `play`, which makes no pair. `show` and `export` give it.".to_owned()));
-    } else if tables.games < tables.scheduled_games {
-        let (counted, all) = (count(tables.games), count(tables.scheduled_games));
-        blocks.push(Block::Paragraph(format!("The run is unfinished: {counted} of its {all} games are in whole pairs, and only those count.")));
+pub(super) fn blocks(tables: &Tables, run: Option<&Run>) -> Vec<Block> {
+    let mut blocks = vec![Block::Title(title(tables))];
+    if let Some(calibration) = &tables.calibration {
+        blocks.extend(calibration::blocks(calibration));
+        return blocks;
     }
+    blocks.extend(incompleteness(tables).map(Block::Paragraph));
     for variant in tables.variants.iter().filter(|variant| variant.games > 0) {
-        let rules = variant.referee.map(|name| format!(", {name} rules")).unwrap_or_default();
         blocks.extend([
-            Block::Heading(format!(
-                "{}{rules}: {}",
-                variant.variant,
-                count_of(variant.games, "game")
-            )),
+            Block::Heading(heading(variant)),
             Block::Table(standings(variant)),
             Block::Paragraph(scale(variant)),
-            Block::Table(pairings(variant)),
-            Block::Table(endings(variant)),
         ]);
+        blocks.extend(
+            [
+                grid(variant),
+                Some(pairings(variant)),
+                Some(endings(variant)),
+                drawn_material(variant),
+            ]
+            .into_iter()
+            .flatten()
+            .map(Block::Table),
+        );
         blocks.extend(
             variant
                 .caveats
@@ -67,14 +38,72 @@ fn blocks(tables: &Tables) -> Vec<Block> {
                 .map(|caveat| Block::Paragraph(format!("Warning: {}", notes::caveat(caveat)))),
         );
     }
+    // Last, where the reader of a log looks first.
+    blocks.extend(tables.gate.iter().flat_map(|test| gate::blocks(test, run)));
     blocks
+}
+
+pub(crate) fn title(tables: &Tables) -> String {
+    let seed = tables.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    format!("{}: {}{seed}", tables.name, count_of(tables.games, "game"))
+}
+
+pub(crate) fn heading(variant: &VariantTables) -> String {
+    let rules = variant.referee.map(|name| format!(", {name} rules")).unwrap_or_default();
+    format!("{}{rules}: {}", variant.variant, count_of(variant.games, "game"))
+}
+
+/// Why the tables count fewer games than the schedule has.
+pub(crate) fn incompleteness(tables: &Tables) -> Option<String> {
+    if tables.is_one_game {
+        return Some("The folder holds one game from `play`, which makes no pair. `show` and `export` give it.".to_owned());
+    }
+    let (counted, all) = (count(tables.games), count(tables.scheduled_games));
+    (tables.games < tables.scheduled_games && tables.gate.is_none()).then(|| format!("The run is unfinished: {counted} of its {all} games are in whole pairs, and only those count."))
+}
+
+/// Strength and its price, for the engines that differ in particles and probe fee.
+pub(crate) fn grid(variant: &VariantTables) -> Option<Sheet> {
+    let mut members: Vec<_> = variant
+        .standings
+        .iter()
+        .filter_map(|row| Some((row.grid_place?, row.times.mean()?, row)))
+        .collect();
+    members.sort_by_key(|member| member.0);
+    let rows = members.iter().map(|&((particles, fee), mean, row)| {
+        let [elo, interval] = figures::elo(row.elo);
+        vec![
+            row.engine.clone(),
+            count(particles.into()),
+            fee.to_string(),
+            elo,
+            interval,
+            figures::time(mean),
+            figures::time(row.times.worst),
+        ]
+    });
+    (members.len() > 1).then(|| {
+        Sheet::new(
+            &["Engine", "Particles", "Fee", "Elo", "95% interval", "Mean turn", "Worst turn"],
+            1,
+            rows,
+        )
+    })
+}
+
+pub(crate) fn drawn_material(variant: &VariantTables) -> Option<Sheet> {
+    // Material that came up once says nothing about an engine.
+    let repeated = || variant.drawn_material.iter().filter(|entry| entry.1 > 1);
+    let rows = repeated()
+        .map(|&(material, games)| vec![material.men(), material.to_string(), count(games)]);
+    repeated().next().map(|_| Sheet::new(&["Drawn with", "GBR", "Games"], 2, rows))
 }
 
 fn results(results: Results) -> [String; 3] {
     [results.wins, results.draws, results.losses].map(count)
 }
 
-fn standings(variant: &VariantTables) -> Sheet {
+pub(crate) fn standings(variant: &VariantTables) -> Sheet {
     let has_faults = variant.standings.iter().any(|row| row.faults > 0);
     let has_groups = variant.standings.iter().any(|row| row.group > 0);
     let rows = variant.standings.iter().map(|row| {
@@ -108,25 +137,35 @@ fn standings(variant: &VariantTables) -> Sheet {
     Sheet::new(&header, 2, rows).without_columns_of(NO_FIGURE)
 }
 
-fn scale(variant: &VariantTables) -> String {
+pub(crate) fn scale(variant: &VariantTables) -> String {
     let rated = variant.standings.iter().filter(|row| row.elo.value.is_some()).count();
     let mean = if (1..variant.standings.len()).contains(&rated) {
         "the mean of the finite ratings"
     } else {
         "the pool's mean"
     };
-    let zero = variant.anchor.as_deref().unwrap_or(mean);
+    let anchors = variant
+        .anchors
+        .iter()
+        .map(|(name, elo)| if *elo == 0.0 { name.clone() } else { format!("{name} at {elo}") });
+    let zero = if variant.anchors.is_empty() {
+        mean.to_owned()
+    } else {
+        anchors.collect::<Vec<_>>().join(" and ")
+    };
     format!(
         "Elo is relative to {zero}. Having White is worth {}.",
         figures::elo_inline(variant.white_advantage)
     )
 }
 
-fn pairings(variant: &VariantTables) -> Sheet {
+pub(crate) fn pairings(variant: &VariantTables) -> Sheet {
     let rows = variant.pairings.iter().map(|row| {
         let mut cells = vec![row.first.clone(), row.second.clone()];
         cells.extend(results(row.results));
-        cells.push(row.pentanomial.map(|pairs| pairs.to_string()).join(" "));
+        cells.push(row.pentanomial.map_or(NO_FIGURE.to_owned(), |counts| {
+            counts.map(|pairs| pairs.to_string()).join(" ")
+        }));
         cells.extend(figures::elo(row.elo));
         // On very few pairs its normal approximation claims a certainty that the interval denies.
         let is_open =

@@ -1,23 +1,18 @@
-//! Tables for scripts and spreadsheets. The keys of JSON and the columns of CSV are the same.
+//! Tables for scripts and spreadsheets. Each column of CSV is the key of JSON with its name.
 
 use std::io::{self, Write};
 
-use kriegbench_tournament::{Pairing, Standing, Tables, VariantTables};
+use kriegbench_tournament::{Pairing, Run, Standing, Tables, VariantTables};
 use serde_json::{Value as Json, json};
 
-use crate::notes;
+use crate::figures::rounded;
 use crate::spreadsheet::{Csv, text_cell};
+use crate::{calibration, gate, notes};
 
 const STANDINGS: &str = "variant,engine,games,wins,draws,losses,score,score_low,score_high,elo,elo_low,elo_high,\
                          illegal_per_move,gap,gap_low,gap_high,faults,brier,brier_low,brier_high,group,spec";
 const PAIRINGS: &str =
     "variant,first,second,games,wins,draws,losses,pentanomial,elo,elo_low,elo_high,los";
-
-/// Rounded, so that the last bits of a platform's logarithm do not show.
-fn rounded(value: Option<f64>, decimals: i32) -> Json {
-    let scale = 10f64.powi(decimals);
-    json!(value.map(|value| (value * scale).round() / scale + 0.0))
-}
 
 fn elo(value: Option<f64>) -> Json {
     rounded(value, 3)
@@ -50,6 +45,10 @@ fn standing(row: &Standing) -> Json {
         "brier_high": share(row.brier.high),
         "group": row.group + 1,
         "spec": row.spec,
+        "particles": row.grid_place.map(|place| place.0),
+        "probe_fee": row.grid_place.map(|place| place.1),
+        "mean_turn_ms": rounded(row.times.mean().map(|mean| 1e3 * mean.as_secs_f64()), 4),
+        "worst_turn_ms": rounded(row.times.mean().map(|_| 1e3 * row.times.worst.as_secs_f64()), 4),
     })
 }
 
@@ -73,10 +72,11 @@ fn variant(tables: &VariantTables) -> Json {
     json!({
         "variant": tables.variant.name(),
         "referee": tables.referee,
-        "anchor": tables.anchor,
+        "anchor": tables.anchors.first().map(|anchor| &anchor.0),
         "games": tables.games,
         "attempts": tables.attempts,
         "endings": tables.endings.iter().map(|&(ending, games)| (ending.word(), games)).collect::<Json>(),
+        "drawn_material": tables.drawn_material.iter().map(|&(material, games)| (material.to_string(), games)).collect::<Json>(),
         "white_advantage": elo(tables.white_advantage.value),
         "white_advantage_low": elo(tables.white_advantage.low),
         "white_advantage_high": elo(tables.white_advantage.high),
@@ -86,14 +86,19 @@ fn variant(tables: &VariantTables) -> Json {
     })
 }
 
-pub(super) fn json(tables: &Tables) -> Json {
-    json!({
-        "name": tables.name,
-        "seed": tables.seed.to_string(),
-        "games": tables.games,
-        "scheduled_games": tables.scheduled_games,
-        "variants": tables.variants.iter().map(variant).collect::<Json>(),
-    })
+pub(super) fn json(tables: &Tables, run: Option<&Run>) -> Json {
+    let verdict = tables
+        .gate
+        .as_ref()
+        .map(|test| gate::json(test, run))
+        .or(tables.calibration.as_ref().map(calibration::json));
+    let mut json = verdict.unwrap_or(json!({}));
+    json["name"] = json!(tables.name);
+    json["seed"] = json!(tables.seed.map(|seed| seed.to_string()));
+    json["games"] = json!(tables.games);
+    json["scheduled_games"] = json!(tables.scheduled_games);
+    json["variants"] = tables.variants.iter().map(variant).collect();
+    json
 }
 
 pub(super) fn standings_csv(tables: &Tables, out: impl Write) -> io::Result<()> {

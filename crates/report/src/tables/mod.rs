@@ -1,11 +1,13 @@
 //! The tables of a run, in each format.
 
-mod for_people;
+pub(crate) mod for_people;
 mod for_programs;
 
 use std::io::{self, Write};
 
-use kriegbench_tournament::Tables;
+use kriegbench_tournament::{Run, Tables};
+
+use crate::{calibration, document, gate, html};
 
 /// A way to write tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,25 +23,54 @@ pub enum Format {
     StandingsCsv,
     /// The pairings of all variants, as one CSV table.
     PairingsCsv,
+    /// One page with charts and a few games, which needs no other file.
+    Html,
 }
 
-/// The files that a run's folder gets, which can be made again from its journal at any time.
-pub const DERIVED_FILES: &[(&str, Format)] = &[
-    ("standings.csv", Format::StandingsCsv),
-    ("pairings.csv", Format::PairingsCsv),
-    ("report.json", Format::Json),
-];
-
-/// Writes `tables` to `out`.
+/// Writes `tables` to `out`. The `run` that they are of gives replay lines and games.
 ///
 /// # Errors
 /// If `out` fails.
-pub fn write(tables: &Tables, format: Format, mut out: impl Write) -> io::Result<()> {
+pub fn write(
+    tables: &Tables,
+    run: Option<&Run>,
+    format: Format,
+    mut out: impl Write,
+) -> io::Result<()> {
     match format {
-        Format::Text => writeln!(out, "{}", for_people::text(tables)),
-        Format::Markdown => writeln!(out, "{}", for_people::markdown(tables)),
-        Format::Json => writeln!(out, "{:#}", for_programs::json(tables)),
+        Format::Text => writeln!(out, "{}", document::text(for_people::blocks(tables, run))),
+        Format::Markdown => {
+            writeln!(out, "{}", document::markdown(for_people::blocks(tables, run)))
+        }
+        Format::Json => writeln!(out, "{:#}", for_programs::json(tables, run)),
         Format::StandingsCsv => for_programs::standings_csv(tables, out),
         Format::PairingsCsv => for_programs::pairings_csv(tables, out),
+        Format::Html => writeln!(out, "{}", html::report(tables, run)),
     }
+}
+
+/// The names and contents of the files that can be made again from a run's journal at any time.
+///
+/// # Errors
+/// If a table cannot be encoded.
+pub fn derived_files(tables: &Tables, run: &Run) -> io::Result<Vec<(&'static str, Vec<u8>)>> {
+    let mut files = Vec::new();
+    for (name, format) in [
+        ("standings.csv", Format::StandingsCsv),
+        ("pairings.csv", Format::PairingsCsv),
+        ("report.json", Format::Json),
+        ("report.html", Format::Html),
+    ] {
+        let mut contents = Vec::new();
+        write(tables, Some(run), format, &mut contents)?;
+        files.push((name, contents));
+    }
+    files.extend(tables.gate.iter().map(|test| ("summary.md", gate::summary(test, run).into())));
+    files.extend(
+        tables
+            .calibration
+            .iter()
+            .map(|levels| ("levels.toml", calibration::levels_file(levels).into())),
+    );
+    Ok(files)
 }

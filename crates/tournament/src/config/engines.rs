@@ -8,7 +8,7 @@ use super::tree::{Node, Value};
 use super::{ConfigError, entrant};
 use crate::Entrant;
 
-const MAX_ENGINES: usize = 1000;
+pub(crate) const MAX_ENGINES: usize = 1000;
 const MAX_NAME_LENGTH: usize = 200;
 
 pub(super) const KEYS: &[&str] = &[
@@ -63,6 +63,12 @@ pub(super) fn read_name(node: &Node) -> Result<&str, ConfigError> {
         );
     }
     Ok(name)
+}
+
+/// Whether any of `tables` makes a grid of particles or probe fees.
+pub(super) fn has_grid(tables: &Node) -> bool {
+    let is_list = |table: &Node, key| table.get(key).is_some_and(|axis| axis.items().len() > 1);
+    tables.items().iter().any(|table| is_list(table, "particles") || is_list(table, "probe_fee"))
 }
 
 pub(super) fn read_all(tables: &[Node]) -> Result<Vec<Entrant>, ConfigError> {

@@ -11,6 +11,7 @@ use super::ConfigError;
 use super::tree::{Node, Value};
 use crate::Entrant;
 use crate::entrant::{Brain, External, Pace, TimeControl};
+use crate::guest::Seat;
 
 const BUILTIN_KEYS: &[&str] =
     &["kind", "level", "particles", "probe_fee", "deaf", "blunder_rate", "salt"];
@@ -42,7 +43,10 @@ pub(super) fn read(table: &Node) -> Result<Entrant, ConfigError> {
     }
     let brain = match table.get("command") {
         Some(command) => Brain::External(Box::new(read_external(table, command)?)),
-        None => Brain::Builtin(read_builtin(table, &mut pace)?),
+        None => match read_seat(table)? {
+            Some(seat) => Brain::Guest(seat),
+            None => Brain::Builtin(read_builtin(table, &mut pace)?),
+        },
     };
     let name = table.read("name", super::engines::read_name)?.unwrap_or_default().to_owned();
     Ok(Entrant { name, variants: table.read("variants", super::read_variants)?, brain, pace })
@@ -56,6 +60,19 @@ fn refuse(table: &Node, keys: &[&str], reason: &str) -> Result<(), ConfigError> 
     keys.iter()
         .find_map(|key| table.get(key))
         .map_or(Ok(()), |node| Err(node.error(format!("`{}` {reason}", node.key))))
+}
+
+fn read_seat(table: &Node) -> Result<Option<Seat>, ConfigError> {
+    let kind = table.read("kind", Node::text)?.unwrap_or_default().trim();
+    let Some(index) = Seat::KINDS.iter().position(|known| known.eq_ignore_ascii_case(kind)) else {
+        return Ok(None);
+    };
+    refuse(
+        table,
+        &[STRENGTH_KEYS, EXTERNAL_KEYS, &["salt"]].concat(),
+        &format!("does not apply to a {kind}"),
+    )?;
+    Ok(Some(Seat { is_human: index == 1, guest: None }))
 }
 
 /// Takes the nodes and the depth out of `pace`.
@@ -159,6 +176,7 @@ impl Entrant {
                     "salt": (settings.salt > 0).then(|| settings.salt.to_string()),
                 })
             }
+            Brain::Guest(seat) => json!({ "kind": seat.kind() }),
             Brain::External(external) => {
                 let External { program, revision, inputs } = &**external;
                 json!({

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use kriegbench_notation::Notation;
 use kriegbench_stats::{Model, Sprt};
 
 use super::conditions::MAX_PLIES;
 use super::error::{Origin, suggest};
 use super::tree::{Node, Value};
-use super::{Config, ConfigError, Override};
+use super::{Config, ConfigError, Override, Purpose};
 
 const FLAGS: &[&str] = &[
     "-engine",
@@ -68,6 +69,8 @@ pub struct Match {
 pub struct PgnOut {
     /// The file.
     pub path: PathBuf,
+    /// How its moves are written.
+    pub notation: Notation,
     /// Whether what it holds is kept.
     pub appends: bool,
     /// Whether scores and times are left out.
@@ -196,7 +199,7 @@ impl Match {
             Override::new("match", "openings.random_plies", "0"),
         ];
         translate(&flags, is_paired, &mut overrides)?;
-        let config = Config::resolve(root, Path::new("match"), &overrides)?;
+        let config = Config::resolve(root, Path::new("match"), &overrides, Purpose::Tournament)?;
 
         let report = flags
             .last("-report")
@@ -389,11 +392,19 @@ fn read_pgn_out(flag: Flag<'_>) -> Result<PgnOut, ConfigError> {
         && !path.contains('=')
         && rest.iter().all(|word| word == "min")
     {
-        return Ok(PgnOut { path: path.into(), appends: true, is_minimal: !rest.is_empty() });
+        return Ok(PgnOut {
+            notation: Notation::San,
+            path: path.into(),
+            appends: true,
+            is_minimal: !rest.is_empty(),
+        });
     }
     let table = flag.table(&["file", "notation", "append", "min"])?;
-    table.read("notation", |node| node.choice(&["san"], |name| name))?;
+    let name = |notation| if notation == Notation::Long { "lan" } else { Notation::name(notation) };
+    let notation =
+        table.read("notation", |node| node.choice(Notation::ALL, name))?.unwrap_or_default();
     Ok(PgnOut {
+        notation,
         path: table
             .read("file", Node::word)?
             .ok_or_else(|| table.error("`file` is missing"))?

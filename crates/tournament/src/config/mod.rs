@@ -1,5 +1,6 @@
 //! A tournament's config: read from TOML, checked, and with every default filled in.
 
+pub(crate) mod calibrate;
 pub(crate) mod conditions;
 mod engines;
 mod entrant;
@@ -8,20 +9,29 @@ mod fastchess;
 mod file;
 mod one_game;
 mod overrides;
+mod part;
+mod purpose;
 pub(crate) mod spec;
+mod sprt;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tree;
 
 use std::path::Path;
 
+use self::calibrate::Brief;
+pub(crate) use self::engines::MAX_ENGINES;
 pub use self::error::ConfigError;
-use self::error::suggest;
+pub(crate) use self::error::suggest;
 pub use self::fastchess::{Match, PgnOut};
 pub use self::overrides::Override;
-use self::tree::Node;
+pub(crate) use self::purpose::Purpose;
+use self::sprt::Trial;
+pub(crate) use self::tree::Node;
 use crate::play::Measures;
+use crate::schedule::{Part, Stage};
 use crate::{Caveat, Conditions, Entrant, Variant};
 
 const KEYS: &[&str] = &[
@@ -33,6 +43,9 @@ const KEYS: &[&str] = &[
     "anchor",
     "brier",
     "annotate",
+    "timing",
+    "sprt",
+    "calibrate",
     "max_fault_share",
     "include",
     "rules",
@@ -42,6 +55,7 @@ const KEYS: &[&str] = &[
 ];
 
 const DEFAULT_PAIRS: u64 = 100;
+const DEFAULT_BUDGET: u64 = 25_000;
 const DEFAULT_MAX_FAULT_SHARE: f64 = 0.02;
 const MAX_GAMES: u64 = 1_000_000_000;
 
@@ -76,9 +90,14 @@ pub struct Config {
     pub(crate) format: Format,
     pub(crate) anchor: Option<usize>,
     pub(crate) measures: Measures,
-    /// The share of the games that may be forfeited.
-    pub(crate) max_fault_share: f64,
+    pub(crate) max_fault_share: Option<f64>,
     pub(crate) engines: Vec<Entrant>,
+    pub(crate) purpose: Purpose,
+    pub(crate) trial: Option<Trial>,
+    pub(crate) brief: Option<Brief>,
+    /// The schedule of a calibration so far.
+    pub(crate) stages: Vec<Stage>,
+    pub(crate) part: Part,
 }
 
 impl Config {
@@ -87,7 +106,7 @@ impl Config {
     /// # Errors
     /// If the file cannot be read, or anything in it or in `overrides` is wrong.
     pub fn load(path: &Path, overrides: &[Override]) -> Result<Self, ConfigError> {
-        Self::resolve(file::read(path)?, path, overrides)
+        Self::resolve(file::read(path)?, path, overrides, Purpose::Tournament)
     }
 
     /// Reads `text` as if it were the file at `path`.
@@ -100,7 +119,12 @@ impl Config {
         overrides: &[Override],
     ) -> Result<Self, ConfigError> {
         let path = path.as_ref();
-        Self::resolve(Node::from_toml(&path.display().to_string(), text)?, path, overrides)
+        Self::resolve(
+            Node::from_toml(&path.display().to_string(), text)?,
+            path,
+            overrides,
+            Purpose::Tournament,
+        )
     }
 
     fn assemble(mut root: Node, path: &Path, overrides: &[Override]) -> Result<Node, ConfigError> {
@@ -115,7 +139,12 @@ impl Config {
         Ok(root)
     }
 
-    fn resolve(root: Node, path: &Path, overrides: &[Override]) -> Result<Self, ConfigError> {
+    fn resolve(
+        root: Node,
+        path: &Path,
+        overrides: &[Override],
+        purpose: Purpose,
+    ) -> Result<Self, ConfigError> {
         let root = Self::assemble(root, path, overrides)?;
         let stem = path
             .file_stem()
@@ -126,6 +155,17 @@ impl Config {
         let engines = engines::read_all(root.get("engine").map_or(&[], Node::items))?;
         let formats = [Format::RoundRobin, Format::Gauntlet];
         let (seed, is_seed_drawn) = read_seed(&root)?;
+        let anchor = root.read("anchor", |node| find_engine(node, &engines))?;
+        let no_table = Node::empty_table("sprt", &root.origin);
+        let trial = root.get("sprt").or((purpose == Purpose::Gate).then_some(&no_table));
+        let trial = trial.map(|table| Trial::read(table, &engines)).transpose()?;
+        let default_pairs = match &trial {
+            _ if purpose == Purpose::Calibration => DEFAULT_BUDGET,
+            Some(trial) => trial.enough_pairs().min(MAX_GAMES / 2),
+            None => DEFAULT_PAIRS,
+        };
+        let is_grid =
+            purpose == Purpose::Tournament && root.get("engine").is_some_and(engines::has_grid);
         let config = Self {
             name: root.read("name", engines::read_name)?.unwrap_or(&stem).to_owned(),
             seed,
@@ -137,52 +177,26 @@ impl Config {
             variants,
             pairs: root
                 .read("pairs", |node| node.integer(1..=MAX_GAMES / 2))?
-                .unwrap_or(DEFAULT_PAIRS),
+                .unwrap_or(default_pairs),
             format: root
                 .read("schedule", |node| node.choice(&formats, Format::name))?
                 .unwrap_or(formats[0]),
-            anchor: root.read("anchor", |node| read_anchor(node, &engines))?,
+            anchor,
             measures: Measures {
                 brier: root.read("brier", Node::boolean)?.unwrap_or(false),
                 annotate: root.read("annotate", Node::boolean)?,
+                timing: root.read("timing", Node::boolean)?.unwrap_or(is_grid),
             },
-            max_fault_share: root
-                .read("max_fault_share", Node::share)?
-                .unwrap_or(DEFAULT_MAX_FAULT_SHARE),
+            max_fault_share: root.read("max_fault_share", Node::share)?,
+            purpose,
+            trial,
+            brief: root.read("calibrate", |table| Brief::read(table, &engines, anchor))?,
+            stages: Vec::new(),
+            part: Part::WHOLE,
             engines,
         };
-        config.check_size(&root)?;
+        config.check_purpose(&root)?;
         Ok(config)
-    }
-
-    fn check_size(&self, root: &Node) -> Result<(), ConfigError> {
-        let blame = |key| root.get(key).unwrap_or(root);
-        if self.engines.len() < 2 {
-            let count = self.engines.len();
-            let message = format!(
-                "a tournament needs at least two engines, and this has {count}; add an [[engine]] table"
-            );
-            return Err(blame("engine").error(message));
-        }
-        if let Some(variant) = self.variants.iter().find(|&&variant| self.games_of(variant) == 0) {
-            return Err(blame("variants").error(
-                if self.format == Format::Gauntlet && !self.engines[0].plays(*variant) {
-                    format!(
-                        "{:?} runs the gauntlet, but its `variants` lack {variant}",
-                        self.engines[0].name
-                    )
-                } else {
-                    format!("fewer than two engines play {variant}")
-                },
-            ));
-        }
-        if self.games() > MAX_GAMES {
-            return Err(blame("pairs").error(format!(
-                "{} games are past the limit of {MAX_GAMES} in a run",
-                self.games()
-            )));
-        }
-        Ok(())
     }
 
     /// The tournament's name.
@@ -213,9 +227,28 @@ impl Config {
         self.pairs
     }
 
+    /// The share of the games that may be forfeited.
+    pub(crate) fn max_fault_share(&self) -> f64 {
+        self.max_fault_share.unwrap_or(if self.purpose == Purpose::Gate {
+            0.0
+        } else {
+            DEFAULT_MAX_FAULT_SHARE
+        })
+    }
+
     /// The engines, with grids expanded.
     pub fn engines(&self) -> &[Entrant] {
         &self.engines
+    }
+
+    /// The file of its opening book.
+    pub fn book(&self) -> Option<&Path> {
+        self.conditions[0].book.as_ref().map(|book| book.path.as_path())
+    }
+
+    /// The command that plays it: `run`, `gate` or `calibrate`.
+    pub fn command(&self) -> &'static str {
+        self.purpose.command()
     }
 
     /// The rules and openings of each variant.
@@ -226,7 +259,7 @@ impl Config {
     /// A caveat for each engine whose settings play a variant just as an earlier engine's do.
     pub(crate) fn twins(&self) -> Vec<Caveat> {
         let mut caveats = Vec::new();
-        for &variant in &self.variants {
+        for &variant in self.variants.iter().filter(|_| self.purpose == Purpose::Tournament) {
             let playing: Vec<&Entrant> =
                 self.engines.iter().filter(|entrant| entrant.plays(variant)).collect();
 
@@ -267,14 +300,15 @@ fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
     if variants.is_empty() { Err(node.must_be("a list of variants")) } else { Ok(variants) }
 }
 
-fn read_anchor(node: &Node, engines: &[Entrant]) -> Result<usize, ConfigError> {
+fn find_engine(node: &Node, engines: &[Entrant]) -> Result<usize, ConfigError> {
     let name = node.text()?;
     let names: Vec<&str> = engines.iter().map(|entrant| entrant.name.as_str()).collect();
     let exact = names.iter().position(|&other| other == name);
     exact.or_else(|| names.iter().position(|other| other.eq_ignore_ascii_case(name))).ok_or_else(
         || {
             node.error(format!(
-                "the anchor {name:?} is not one of the engines; {}",
+                "the {} {name:?} is not one of the engines; {}",
+                node.key,
                 suggest(name, &names)
             ))
         },
@@ -295,6 +329,8 @@ fn home_of(key: &str) -> Option<String> {
         (conditions::OPENINGS_KEYS, "under [openings]"),
         (conditions::ADJUDICATION_KEYS, "under [adjudication]"),
         (engines::KEYS, "in an [[engine]] table"),
+        (sprt::KEYS, "under [sprt]"),
+        (calibrate::KEYS, "under [calibrate]"),
     ];
     homes.iter().find(|home| home.0.contains(&key)).map(|home| format!("it belongs {}", home.1))
 }

@@ -9,9 +9,12 @@ use kriegbench_external::{Log, Pool};
 
 use super::error::{Origin, suggest};
 use super::tree::Node;
-use super::{Config, Format, Override, conditions, engines, file, read_seed, read_variants};
+use super::{
+    Config, Format, Override, Purpose, conditions, engines, file, read_seed, read_variants,
+};
 use crate::book::Book;
 use crate::play::Measures;
+use crate::schedule::Part;
 use crate::{Entrant, Error, Fixture, Game, Variant, provenance, seed};
 
 const MAX_PAIRS_SEARCHED: u64 = 10_000_000;
@@ -69,8 +72,18 @@ impl Config {
             pairs: 1,
             format: Format::RoundRobin,
             anchor: None,
-            measures: Measures { brier: false, annotate: root.read("annotate", Node::boolean)? },
-            max_fault_share: 1.0,
+            measures: Measures {
+                brier: false,
+                annotate: root.read("annotate", Node::boolean)?,
+                timing: false,
+            },
+            max_fault_share: Some(1.0),
+            purpose: Purpose::Tournament,
+            trial: None,
+            brief: None,
+            stages: Vec::new(),
+            part: Part::WHOLE,
+
             engines,
         };
         if config.conditions[0].book.is_some() {

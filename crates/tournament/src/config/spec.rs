@@ -17,6 +17,11 @@ impl Entrant {
         entrant::read(&table(argument, spec)?)
     }
 
+    /// The `[[engine]]` table that gives this engine.
+    pub fn to_toml(&self) -> String {
+        format!("[[engine]]\n{}", toml_lines(&self.to_json()))
+    }
+
     /// The spec that gives this engine in any release, whatever its levels and defaults are.
     pub fn spec(&self) -> String {
         let parts = self.settings_json().into_iter().map(|(key, value)| match value.as_str() {
@@ -31,12 +36,21 @@ impl Entrant {
     }
 }
 
+/// A line for each of the keys of `table` that has a value.
+pub(super) fn toml_lines(table: &Json) -> String {
+    let entries = table.as_object().into_iter().flatten().filter(|entry| !entry.1.is_null());
+    entries.map(|(key, value)| format!("{key} = {}\n", inline_toml(value))).collect()
+}
+
 /// JSON's strings, numbers and lists are TOML's too.
 fn inline_toml(value: &Json) -> String {
+    if let Json::Array(items) = value {
+        return format!("[{}]", items.iter().map(inline_toml).collect::<Vec<_>>().join(","));
+    }
     let Some(entries) = value.as_object() else { return value.to_string() };
     let entries: Vec<String> = entries
         .iter()
-        .map(|(key, value)| format!("{}={value}", Json::from(key.as_str())))
+        .map(|(key, value)| format!("{}={}", Json::from(key.as_str()), inline_toml(value)))
         .collect();
     format!("{{{}}}", entries.join(","))
 }
@@ -84,7 +98,10 @@ fn split(spec: &str) -> impl Iterator<Item = &str> {
 /// Whether a bare word is a level or a kind.
 fn key_of_word(word: &str, origin: &Origin) -> Result<&'static str, ConfigError> {
     let levels = Level::ALL.iter().map(|level| (level.name, "level"));
-    let words: Vec<_> = levels.chain(Kind::ALL.iter().map(|kind| (kind.name(), "kind"))).collect();
+    let words: Vec<_> = levels
+        .chain(Kind::ALL.iter().map(|kind| (kind.name(), "kind")))
+        .chain([("human", "kind")])
+        .collect();
     words.iter().find(|entry| entry.0.eq_ignore_ascii_case(word)).map(|entry| entry.1).ok_or_else(
         || {
             let hint = suggest(word, &words.iter().map(|entry| entry.0).collect::<Vec<_>>());

@@ -13,8 +13,18 @@ use super::ConfigError;
 use super::error::{Origin, Source, suggest};
 
 /// Keys whose values on the command line are text even if they look like numbers.
-const TEXT_KEYS: &[&str] =
-    &["name", "anchor", "command", "dir", "revision", "book", "file", "moves"];
+const TEXT_KEYS: &[&str] = &[
+    "name",
+    "anchor",
+    "candidate",
+    "baseline",
+    "command",
+    "dir",
+    "revision",
+    "book",
+    "file",
+    "moves",
+];
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -92,6 +102,21 @@ impl Node {
             Json::Null => Value::Table(Vec::new()),
         };
         Self { key: key.to_owned(), origin: origin.clone(), value }
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Integer(integer) => {
+                i64::try_from(*integer).map_or_else(|_| integer.to_string().into(), Into::into)
+            }
+            Value::Float(float) => (*float).into(),
+            Value::Boolean(flag) => (*flag).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Table(entries) => {
+                entries.iter().map(|entry| (entry.key.as_str(), entry.to_json())).collect()
+            }
+        }
     }
 
     fn convert(
@@ -244,6 +269,14 @@ impl Node {
     pub(crate) fn seed(&self) -> Result<u64, ConfigError> {
         let quoted = self.text().ok().and_then(|text| text.trim().parse().ok());
         quoted.map_or_else(|| self.integer(0..=u64::MAX), Ok)
+    }
+
+    pub(crate) fn number(&self) -> Result<f64, ConfigError> {
+        match self.value {
+            Value::Integer(number) => Ok(number as f64),
+            Value::Float(number) if number.is_finite() => Ok(number),
+            _ => Err(self.must_be("a number")),
+        }
     }
 
     pub(crate) fn share(&self) -> Result<f64, ConfigError> {

@@ -36,7 +36,7 @@ pub(crate) fn write(game: &Game) -> String {
 }
 
 /// A line without its line ending. Git or an editor may have made that CRLF.
-fn trimmed(line: &[u8]) -> &[u8] {
+pub(super) fn trimmed(line: &[u8]) -> &[u8] {
     let line = line.strip_suffix(b"\n").unwrap_or(line);
     line.strip_suffix(b"\r").unwrap_or(line)
 }

@@ -100,10 +100,17 @@ impl Journal {
 
     /// The whole game behind an entry.
     pub(crate) fn load(&self, entry: &Entry) -> Result<Game, Error> {
+        Ok(Fields::read(&self.line(entry)?).ok_or_else(|| self.changed())?.to_game())
+    }
+
+    /// Its line, ending in a line feed.
+    pub(crate) fn line(&self, entry: &Entry) -> Result<Vec<u8>, Error> {
         let mut text = vec![0; (entry.bytes.end - entry.bytes.start) as usize];
         let mut section = Section { file: &self.file, bytes: entry.bytes.clone() };
         section.read_exact(&mut text).map_err(Error::io("read", &self.path))?;
-        Ok(Fields::read(&text).ok_or_else(|| self.changed())?.to_game())
+        text.truncate(line::trimmed(&text).len());
+        text.push(b'\n');
+        Ok(text)
     }
 
     fn changed(&self) -> Error {

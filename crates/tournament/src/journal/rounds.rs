@@ -9,7 +9,7 @@ use kriegbench_board::Outcome;
 
 use super::line::Fields;
 use super::{Journal, Section};
-use crate::annotations::Mean;
+use crate::annotations::Measured;
 use crate::schedule::Slot;
 use crate::{Config, Error, Tally};
 
@@ -19,8 +19,8 @@ pub(crate) struct Entry {
     pub(crate) slot: Slot,
     pub(crate) outcome: Outcome,
     pub(crate) tallies: [Tally; 2],
-    pub(crate) brier: [Mean; 2],
-    pub(super) bytes: Range<u64>,
+    pub(crate) measured: Measured,
+    pub(crate) bytes: Range<u64>,
 }
 
 /// The stored games that have one pair number, in schedule order, each once.
@@ -128,7 +128,7 @@ impl Rounds<'_> {
             })?;
             let bytes = cursor.offset..cursor.offset + cursor.line.len() as u64;
             let Fields { outcome, tallies, annotations, .. } = fields;
-            entries.push(Entry { slot, outcome, tallies, brier: annotations.brier, bytes });
+            entries.push(Entry { slot, outcome, tallies, measured: annotations.measured, bytes });
             cursor.advance(journal)?;
         }
         Ok(())
@@ -142,14 +142,14 @@ impl Rounds<'_> {
         let variant = config.variants.iter().position(|&variant| variant == fields.variant);
         let variant = variant.ok_or_else(|| format!("`variants` lacks {}", fields.variant))?;
         let slot = Slot::new(variant, engine(white)?, engine(black)?);
-        if fields.pair >= config.pairs {
+        if fields.pair >= config.rounds() {
             Err(format!(
                 "`pairs` is only {}, and the run has games up to pair {}; give --pairs {} or more",
                 config.pairs,
                 self.journal.last_pair,
                 self.journal.last_pair + 1
             ))
-        } else if !config.schedules(slot) {
+        } else if !config.schedules(fields.pair, slot) {
             Err(format!(
                 "by its `schedule` and `variants`, {white:?} does not meet {black:?} in {}",
                 fields.variant

@@ -42,13 +42,22 @@ impl Writer {
         }
     }
 
-    pub(crate) fn append(&mut self, line: &str) -> Result<(), Error> {
-        self.file.write_all(line.as_bytes()).map_err(Error::io("write", &self.path))
+    pub(crate) fn append(&mut self, line: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.file.write_all(line.as_ref()).map_err(Error::io("write", &self.path))
     }
 
     /// Hands the games so far to the system, after which killing the process cannot lose them.
     pub(crate) fn flush(&mut self) -> Result<(), Error> {
         self.file.flush().map_err(Error::io("write", &self.path))
+    }
+
+    /// A function that waits until all that has been flushed is on the disk.
+    pub(crate) fn syncer(&self) -> Result<impl Fn() -> Result<(), Error> + use<>, Error> {
+        let (file, path) = (
+            self.file.get_ref().try_clone().map_err(Error::io("write", &self.path))?,
+            self.path.clone(),
+        );
+        Ok(move || file.sync_data().map_err(Error::io("write", &path)))
     }
 
     /// Waits until the games so far are on the disk.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use kriegbench_board::{Clock, Color, Ending, Limits};
 
+use crate::TurnTimes;
 use crate::entrant::Pace;
 
 pub(super) struct Timekeeper<'a> {
@@ -15,10 +16,13 @@ pub(super) struct Timekeeper<'a> {
     is_measuring: bool,
     /// What the present move has taken, over all its attempts.
     spent: Duration,
+    /// What the player has spent on listening since its last move, which is not on its clock.
+    listened: Duration,
+    pub(super) times: TurnTimes,
 }
 
 impl<'a> Timekeeper<'a> {
-    pub(super) fn new(side: Color, pace: Pace, is_annotating: bool, stop: &'a AtomicBool) -> Self {
+    pub(super) fn new(side: Color, pace: Pace, is_measuring: bool, stop: &'a AtomicBool) -> Self {
         let mut limits = Limits::default();
         (limits.nodes, limits.depth, limits.move_time, limits.stop) =
             (pace.nodes, pace.depth, pace.move_time, Some(stop));
@@ -32,8 +36,10 @@ impl<'a> Timekeeper<'a> {
             side,
             pace,
             limits,
-            is_measuring: is_annotating || pace.is_timed(),
+            is_measuring: is_measuring || pace.is_timed(),
             spent: Duration::ZERO,
+            listened: Duration::ZERO,
+            times: TurnTimes::default(),
         }
     }
 
@@ -71,6 +77,15 @@ impl<'a> Timekeeper<'a> {
         thought.and_then(|thought| if is_late { Err(Ending::Time) } else { Ok(thought) })
     }
 
+    #[inline]
+    pub(super) fn listen(&mut self, hear: impl FnOnce()) {
+        let started = self.is_measuring.then(Instant::now);
+        hear();
+        if let Some(started) = started {
+            self.listened += started.elapsed();
+        }
+    }
+
     /// Adds the increment, and gives the time that the move took.
     #[inline]
     pub(super) fn complete_move(&mut self) -> Duration {
@@ -80,6 +95,9 @@ impl<'a> Timekeeper<'a> {
             if clock.moves_to_go == Some(0) {
                 (clock.left, clock.moves_to_go) = (clock.left + control.time, control.moves);
             }
+        }
+        if self.is_measuring {
+            self.times.add(TurnTimes::of_one(self.spent + std::mem::take(&mut self.listened)));
         }
         std::mem::take(&mut self.spent)
     }

@@ -1,14 +1,15 @@
 //! The loop for Kriegspiel: the only holder of the referee.
 
-use kriegbench_board::{Color, DrawRules, Ending, Game, Position, Rules};
-use kriegbench_external::{Dialect, Pool};
-use kriegbench_notation::san;
+use kriegbench_board::{Color, DrawRules, Ending, Game, Outcome, Position, Rules};
+use kriegbench_external::{Dialect, Pool, Service};
+use kriegbench_notation::pgn::{self, Fault, Target};
+use kriegbench_notation::{Gbr, Notation, kriegspiel};
 use kriegbench_referee::{Answer, Attempt, Player, Referee, Setup, Whose};
 
 use super::{Open, VariantLoop, check_stop, open, opening};
 use crate::annotations::{Annotations, Note};
 use crate::entrant::Brain;
-use crate::{Conditions, Entrant, Error, Fixture, Record, Step, Tally, code, seed};
+use crate::{Conditions, Entrant, Error, Fixture, Record, Server, Step, Tally, code, seed};
 
 /// The men move as in orthodox chess, so that loop knows the positions and the openings.
 const ORTHODOX: Open<Position> = Open::LOOP;
@@ -16,19 +17,20 @@ const ORTHODOX: Open<Position> = Open::LOOP;
 pub(crate) struct Kriegspiel;
 
 /// The draw rules for the rest of a game, whose referee starts after the opening.
-fn draws_after(opening: &Game<Position>) -> DrawRules {
+pub(super) fn draws_after(opening: &Game<Position>) -> DrawRules {
     let mut draws = opening.draw_rules();
     draws.max_plies = draws.max_plies.saturating_sub(opening.moves().len() as u32);
     draws
 }
 
-fn seat<'p>(
-    entrant: &Entrant,
+pub(super) fn seat<'p>(
+    entrant: &'p Entrant,
     setup: &Setup,
     pool: &'p Pool<'_>,
 ) -> Result<Box<dyn Player + 'p>, Error> {
     Ok(match &entrant.brain {
         Brain::Builtin(settings) => settings.kriegspiel_player(setup),
+        Brain::Guest(seat) => seat.player(&entrant.name, |guest| guest.kriegspiel(setup))?,
         Brain::External(external) => Box::new(
             pool.kriegspiel_player(&external.program, &entrant.name, setup)
                 .map_err(Error::of_engine(&entrant.name))?,
@@ -51,6 +53,10 @@ impl VariantLoop for Kriegspiel {
 
     fn check_start(&self, fen: &str) -> Result<String, String> {
         ORTHODOX.check_start(fen)
+    }
+
+    fn outcome_at(&self, fen: &str) -> Option<Outcome> {
+        ORTHODOX.outcome_at(fen)
     }
 
     fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String> {
@@ -78,14 +84,24 @@ impl VariantLoop for Kriegspiel {
             ([seat(Color::White)?, seat(Color::Black)?], fixture.timekeepers(pool));
         let (mut attempts, mut tallies) = (String::with_capacity(4096), [Tally::default(); 2]);
         let (mut annotations, is_annotated) = (Annotations::default(), fixture.is_annotated());
-        // The referee shows its board to nobody, so the scorer of beliefs follows the moves itself.
-        let (mut truth, mut is_scored) = (fixture.measures.brier.then_some(first), true);
+        let humans = fixture.engines.map(|entrant| match &entrant.brain {
+            Brain::Guest(seat) if seat.is_human => seat.guest.as_deref(),
+            _ => None,
+        });
+        // The referee shows its board to nobody, so whoever handles beliefs follows the moves itself.
+        let needs_truth = fixture.measures.brier || humans.iter().any(Option::is_some);
+        let (mut truth, mut is_scored) = (needs_truth.then_some(first), true);
         let outcome = loop {
             if let Some(outcome) = referee.outcome() {
                 break outcome;
             }
             let side = referee.side_to_move();
             let (mover, other) = (side as usize, !side as usize);
+            if let Some((human, truth)) = humans[mover].zip(truth.as_ref()) {
+                human.overhear(
+                    players[other].belief().map(|belief| belief.only_on(truth.army(side).men())),
+                );
+            }
             let attempt = timers[mover].time(|limits| players[mover].attempt(limits));
             check_stop(pool)?;
             let attempt = match attempt {
@@ -95,13 +111,14 @@ impl VariantLoop for Kriegspiel {
             if let Some(truth) = truth.as_ref().filter(|_| !std::mem::replace(&mut is_scored, true))
                 && let Some(belief) = players[mover].belief()
             {
-                annotations.brier[mover].count(belief.brier_score(truth.army(!side).men()));
+                annotations.measured.brier[mover]
+                    .count(belief.brier_score(truth.army(!side).men()));
             }
 
             let answer = referee.judge(attempt);
-            players[mover].hear(Whose::Own(attempt), &answer);
+            timers[mover].listen(|| players[mover].hear(Whose::Own(attempt), &answer));
             if rules.is_public(&answer) {
-                players[other].hear(Whose::Opponent, &answer);
+                timers[other].listen(|| players[other].hear(Whose::Opponent, &answer));
             }
             code::write(&mut attempts, attempt, &answer);
             attempts.push(' ');
@@ -117,11 +134,14 @@ impl VariantLoop for Kriegspiel {
                     annotations.push(Note { score: None, depth: None, time });
                 }
                 truth.iter_mut().for_each(|truth| truth.play(mv));
-                is_scored = false;
+                is_scored = !fixture.measures.brier;
             }
         };
         players.iter_mut().for_each(|player| player.finish(outcome));
         attempts.pop();
+        annotations.measured.times = timers.map(|timer| timer.times);
+        let drawn = referee.final_position().filter(|_| outcome.winner.is_none());
+        annotations.measured.material = drawn.map(Gbr::stronger_side_first);
         let (variant, opening) = (fixture.conditions.variant, opening::text_of(opening.moves()));
         Ok(Record {
             variant,
@@ -140,11 +160,48 @@ impl VariantLoop for Kriegspiel {
         code::legal_move(attempt)
     }
 
-    fn steps(&self, conditions: &Conditions, record: &Record) -> Result<Vec<Step>, String> {
+    fn service(&self, _: Server) -> Option<Service> {
+        None
+    }
+
+    fn is_written_in(&self, _: Notation) -> bool {
+        true
+    }
+
+    fn rewrite(
+        &self,
+        game: &pgn::Game,
+        from: Option<Notation>,
+        to: Target,
+        tag: Option<&str>,
+        text: &mut String,
+    ) -> Result<(), Fault> {
+        let steps = kriegspiel::replay(game, from)?;
+        if to != Target::Attempts {
+            return ORTHODOX.rewrite(game, from, to, tag, text);
+        }
+        let moves = game.moves(&game.start()?.unwrap_or_else(Position::start), from, usize::MAX)?;
+        let played = steps.iter().filter(|step| matches!(step.1, Answer::Moved(_))).count();
+        let opening = moves[..moves.len() - played].iter().map(|&mv| Attempt::Move(mv));
+        let attempts: Vec<Attempt> = opening.chain(steps.iter().map(|step| step.0)).collect();
+        text.extend([&opening::text_of(&attempts), "\n"]);
+        Ok(())
+    }
+
+    fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, Fault> {
+        ORTHODOX.opening_of(game, plies)
+    }
+
+    fn steps(
+        &self,
+        conditions: &Conditions,
+        record: &Record,
+        notation: Notation,
+    ) -> Result<Vec<Step>, String> {
         let mut opening =
             Game::<Position>::new(opening::read_start(record.start.as_deref())?, conditions.draws);
         let mut steps = Vec::new();
-        open::step_through(&mut opening, &record.opening, &mut steps)?;
+        open::step_through(&mut opening, &record.opening, notation, &mut steps)?;
         let (mut position, mut ply) = (*opening.position(), opening.moves().len() as u64 + 1);
         let mut referee = Referee::new(conditions.referee, draws_after(&opening), position);
         let mut notes = record.annotations.notes();
@@ -163,28 +220,38 @@ impl VariantLoop for Kriegspiel {
                 side,
                 attempt: text.clone(),
                 notation: text,
+                own_notation: None,
                 answer: Some(answer),
                 is_public,
                 fen_after: None,
                 note: None,
             };
             match (attempt, answer) {
-                (Attempt::Move(mv), Answer::Moved(_)) => {
-                    step.notation = san::write(&position, mv);
+                (Attempt::Move(mv), Answer::Moved(said)) => {
+                    step.notation = notation.write(&position, mv);
+                    step.own_notation = Some(kriegspiel::write_attempt(
+                        notation,
+                        position.army(side),
+                        side,
+                        mv,
+                        Some(&said),
+                    ));
                     position.play(mv);
                     (step.fen_after, step.note) =
                         (Some(position.to_string()), notes.next().flatten());
                     ply += 1;
                 }
                 (Attempt::Move(mv), Answer::Illegal) => {
-                    step.notation = san::write_attempt(position.army(side), side, mv)
+                    step.notation =
+                        kriegspiel::write_attempt(notation, position.army(side), side, mv, None)
                 }
                 _ => {}
             }
             steps.push(step);
         }
         let ending = record.outcome.ending;
-        let is_the_harness_own = ending.is_forfeit() && ending != Ending::Nonsense;
+        let is_the_harness_own =
+            (ending.is_forfeit() && ending != Ending::Nonsense) || ending == Ending::Resignation;
         record.check_outcome(
             referee.outcome().or(is_the_harness_own.then(|| referee.forfeit(ending))),
         )?;

@@ -1,6 +1,7 @@
 //! Playing one game: what defines it, and the two loops that play it.
 
 mod adjudication;
+mod beliefs;
 mod clock;
 mod kriegspiel;
 mod open;
@@ -10,18 +11,21 @@ mod variants;
 use std::borrow::Cow;
 use std::sync::atomic::Ordering;
 
-use kriegbench_board::{Color, DrawRules};
-use kriegbench_external::{Dialect, Pool};
+use kriegbench_board::{Color, DrawRules, Outcome};
+use kriegbench_external::{Dialect, Pool, Service};
+use kriegbench_notation::Notation;
+use kriegbench_notation::pgn::{self, Fault, Target};
 use kriegbench_referee::RuleSet;
 
 pub(crate) use self::adjudication::{Adjudication, DrawOffer, Resignation};
+pub use self::beliefs::Beliefs;
 use self::clock::Timekeeper;
 pub(crate) use self::kriegspiel::Kriegspiel;
 pub(crate) use self::open::Open;
 pub use self::opening::Opening;
 pub(crate) use self::opening::read_start;
 use crate::book::BookSpec;
-use crate::{Entrant, Error, Record, Step, Variant};
+use crate::{Entrant, Error, Record, Server, Step, Variant};
 
 /// All that the games of one variant in a tournament have in common.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +53,8 @@ pub(crate) struct Measures {
     pub(crate) brier: bool,
     /// Each move's score, depth and time. By default, in games with a clock or an external engine.
     pub(crate) annotate: Option<bool>,
+    /// The time that each player takes a turn.
+    pub(crate) timing: bool,
 }
 
 /// One game that is yet to be played. Without clocks, its record is a pure function of these fields.
@@ -82,7 +88,7 @@ impl Fixture<'_> {
             Timekeeper::new(
                 side,
                 self.engines[side as usize].pace,
-                self.is_annotated(),
+                self.is_annotated() || self.measures.timing,
                 pool.stop(),
             )
         })
@@ -108,6 +114,9 @@ pub(crate) trait VariantLoop: Sync {
     /// `fen` in its strict form, if games can start from it.
     fn check_start(&self, fen: &str) -> Result<String, String>;
 
+    /// The outcome, if `fen` is a final position.
+    fn outcome_at(&self, fen: &str) -> Option<Outcome>;
+
     /// Whether the game is still on after its opening.
     fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String>;
 
@@ -119,5 +128,28 @@ pub(crate) trait VariantLoop: Sync {
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str>;
 
     /// Goes through a stored game, checking each answer and the outcome against the rules.
-    fn steps(&self, conditions: &Conditions, record: &Record) -> Result<Vec<Step>, String>;
+    fn steps(
+        &self,
+        conditions: &Conditions,
+        record: &Record,
+        notation: Notation,
+    ) -> Result<Vec<Step>, String>;
+
+    /// The built-in player's side of the protocol for an open game.
+    fn service(&self, server: Server) -> Option<Service>;
+
+    fn is_written_in(&self, notation: Notation) -> bool;
+
+    /// As [`pgn::Game::rewrite`].
+    fn rewrite(
+        &self,
+        game: &pgn::Game,
+        from: Option<Notation>,
+        to: Target,
+        tag: Option<&str>,
+        text: &mut String,
+    ) -> Result<(), Fault>;
+
+    /// The first `plies` moves of `game` in UCI form, short of one that ends it.
+    fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, Fault>;
 }

@@ -2,16 +2,19 @@
 
 use std::marker::PhantomData;
 
-use kriegbench_board::{Color, Ending, Game, OpenPlayer, Outcome, perft};
+use kriegbench_board::{Color, Ending, Game, OpenPlayer, Outcome, Square, perft};
 use kriegbench_engine::Dice;
-use kriegbench_external::{Dialect, Pool};
+use kriegbench_external::{Dialect, Pool, Service};
+use kriegbench_notation::pgn::{self, Fault, Target};
+use kriegbench_notation::{Gbr, Notation};
 
 use super::adjudication::{Adjudicator, Report};
 use super::variants::OpenVariant;
 use super::{VariantLoop, check_stop, opening};
 use crate::annotations::{Annotations, Note};
 use crate::entrant::Brain;
-use crate::{Conditions, Error, Fixture, Record, Step, Tally, seed};
+use crate::guest::Interpreter;
+use crate::{Conditions, Error, Fixture, Record, Server, Step, Tally, seed};
 
 /// The loop for the variant whose positions are `P`.
 pub(crate) struct Open<P>(PhantomData<fn() -> P>);
@@ -23,16 +26,17 @@ impl<P> Open<P> {
 /// The outcome when the side to move forfeits.
 pub(super) fn forfeit<P: OpenVariant>(position: &P, ending: Ending) -> Outcome {
     let other = !position.side_to_move();
-    Outcome {
-        winner: (ending != Ending::Time || !position.is_bare(other)).then_some(other),
-        ending,
-    }
+    let men = Square::ALL
+        .into_iter()
+        .filter(|&square| position.unit_on(square).is_some_and(|unit| unit.0 == other));
+    Outcome { winner: (ending != Ending::Time || men.count() > 1).then_some(other), ending }
 }
 
 /// Makes the stored `moves`, and appends a step for each.
 pub(super) fn step_through<P: OpenVariant>(
     game: &mut Game<P>,
     moves: &str,
+    notation: Notation,
     steps: &mut Vec<Step>,
 ) -> Result<(), String> {
     for text in moves.split_whitespace() {
@@ -42,7 +46,12 @@ pub(super) fn step_through<P: OpenVariant>(
             ply: game.moves().len() as u64,
             side: before.side_to_move(),
             attempt: text.to_owned(),
-            notation: game.moves().last().map(|&mv| before.notate(mv)).unwrap_or_default(),
+            notation: game
+                .moves()
+                .last()
+                .map(|&mv| notation.write(&before, mv))
+                .unwrap_or_default(),
+            own_notation: None,
             answer: None,
             is_public: true,
             fen_after: Some(game.position().to_string()),
@@ -53,13 +62,16 @@ pub(super) fn step_through<P: OpenVariant>(
 }
 
 fn seat<'p, P: OpenVariant>(
-    fixture: &Fixture<'_>,
+    fixture: &'p Fixture<'_>,
     side: Color,
     pool: &'p Pool<'_>,
 ) -> Result<Box<dyn OpenPlayer<P> + 'p>, Error> {
     let (entrant, seed) = (fixture.engines[side as usize], seed::of_player(fixture.seed, side));
     Ok(match &entrant.brain {
         Brain::Builtin(settings) => settings.open_player(seed),
+        Brain::Guest(seat) => {
+            Box::new(Interpreter(seat.player(&entrant.name, |guest| guest.open(side, seed))?))
+        }
         Brain::External(external) => {
             let player = pool.open_player(
                 &external.program,
@@ -88,6 +100,10 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
     fn check_start(&self, fen: &str) -> Result<String, String> {
         let start: P = opening::read_start(Some(fen))?;
         start.flaw_as_start().map_or_else(|| Ok(start.to_string()), |flaw| Err(flaw.to_owned()))
+    }
+
+    fn outcome_at(&self, fen: &str) -> Option<Outcome> {
+        fen.parse::<P>().ok()?.outcome()
     }
 
     fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String> {
@@ -142,6 +158,9 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
             });
         };
         players.iter_mut().for_each(|player| player.finish(outcome));
+        annotations.measured.times = [white_timer.times, black_timer.times];
+        annotations.measured.material =
+            outcome.winner.is_none().then(|| Gbr::stronger_side_first(game.position()));
         let (opening, played) = game.moves().split_at(opening_plies);
         let (variant, opening, attempts) =
             (fixture.conditions.variant, opening::text_of(opening), opening::text_of(played));
@@ -162,20 +181,55 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
         Some(attempt)
     }
 
-    fn steps(&self, conditions: &Conditions, record: &Record) -> Result<Vec<Step>, String> {
+    fn service(&self, server: Server) -> Option<Service> {
+        Some(Service::new::<P>(move |seed, limits| server.under(limits).open_player(seed)))
+    }
+
+    fn is_written_in(&self, notation: Notation) -> bool {
+        notation.suits::<P>()
+    }
+
+    fn rewrite(
+        &self,
+        game: &pgn::Game,
+        from: Option<Notation>,
+        to: Target,
+        tag: Option<&str>,
+        text: &mut String,
+    ) -> Result<(), Fault> {
+        game.rewrite::<P>(from, to, tag, text)
+    }
+
+    fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, Fault> {
+        let mut position = game.start()?.unwrap_or_else(P::start);
+        let moves = game.moves(&position, None, plies)?;
+        let is_undecided = |&&mv: &&P::Move| {
+            position.play(mv);
+            position.outcome().is_none()
+        };
+        Ok(opening::text_of(&moves[..moves.iter().take_while(is_undecided).count()]))
+    }
+
+    fn steps(
+        &self,
+        conditions: &Conditions,
+        record: &Record,
+        notation: Notation,
+    ) -> Result<Vec<Step>, String> {
         let mut game =
             Game::new(opening::read_start::<P>(record.start.as_deref())?, conditions.draws);
         let mut steps = Vec::new();
-        step_through(&mut game, &record.opening, &mut steps)?;
+        step_through(&mut game, &record.opening, notation, &mut steps)?;
         let opening_plies = steps.len();
-        step_through(&mut game, &record.attempts, &mut steps)?;
+        step_through(&mut game, &record.attempts, notation, &mut steps)?;
         steps[opening_plies..]
             .iter_mut()
             .zip(record.annotations.notes())
             .for_each(|(step, note)| step.note = note);
         let by_the_harness = match record.outcome.ending {
             Ending::Adjudication => Some(record.outcome),
-            ending => ending.is_forfeit().then(|| forfeit(game.position(), ending)),
+            ending => (ending.is_forfeit() || ending == Ending::Resignation)
+                .then(|| forfeit(game.position(), ending)),
         };
         record.check_outcome(game.outcome().or(by_the_harness))?;
         Ok(steps)

@@ -1,0 +1,57 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kriegbench_notation::Notation;
+use kriegbench_notation::pgn::Target;
+use kriegbench_tournament::{Converter, Variant};
+
+use crate::exit::{Exit, Failure};
+use crate::options;
+
+/// Change the notation of games
+///
+/// All targets but pgn give one line a game; fen and gbr are of the final position. A bad game is
+/// reported and left out, the others are still converted, and the exit code is 2.
+#[derive(clap::Args)]
+#[command(after_help = "Example: kriegbench convert games.pgn.gz --to uci")]
+pub(crate) struct Args {
+    /// PGN or bare moves, or - for standard input. It may be packed with gzip
+    file: PathBuf,
+    /// What to write
+    #[arg(long, ignore_case = true, value_parser = targets(&[]))]
+    to: Target,
+    /// The notation of the moves [default: detected]
+    #[arg(long, ignore_case = true, value_parser = targets(&["fen", "gbr", "attempts"]))]
+    from: Option<Target>,
+    /// The variant of the games that have no Variant tag [default: orthodox]
+    #[arg(long, ignore_case = true, value_parser = options::variants())]
+    variant: Option<Variant>,
+}
+
+fn targets(left_out: &[&str]) -> impl TypedValueParser<Value = Target> + use<> {
+    let notations =
+        Notation::ALL.iter().map(|&notation| (notation.name(), Target::Moves(notation)));
+    let others = [("fen", Target::Fen), ("gbr", Target::Gbr), ("attempts", Target::Attempts)];
+    let all = [("pgn", Target::Pgn)].into_iter().chain(notations).chain(others);
+    let named: Vec<_> = all.filter(|entry| !left_out.contains(&entry.0)).collect();
+    PossibleValuesParser::new(named.iter().map(|entry| entry.0)).try_map(move |name| {
+        named
+            .iter()
+            .find(|entry| entry.0.eq_ignore_ascii_case(&name))
+            .map(|entry| entry.1)
+            .ok_or("unknown notation")
+    })
+}
+
+pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+    let from = if let Some(Target::Moves(notation)) = args.from { Some(notation) } else { None };
+    let mut exit = Exit::Done;
+    for game in Converter::open(&args.file, from, args.to, args.variant)? {
+        match game {
+            Ok(text) => out.write_all(text.as_bytes())?,
+            Err(error) => exit = Failure::from(error).report(),
+        }
+    }
+    Ok(exit)
+}

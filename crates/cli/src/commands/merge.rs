@@ -1,0 +1,30 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kriegbench_report::notes;
+
+use crate::exit::{Exit, Failure};
+use crate::options;
+
+/// Join the shards of a run
+///
+/// It may be repeated as more shards come in, and says which games are still missing.
+#[derive(clap::Args)]
+#[command(after_help = "Example: kriegbench merge shards/* --out results/whole")]
+pub(crate) struct Args {
+    /// The folders of the shards
+    #[arg(required = true, value_name = "DIR")]
+    shards: Vec<PathBuf>,
+    /// The folder of the joined run
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+    let merged =
+        kriegbench_tournament::merge(&args.shards, &args.out, &*options::stop_on_signals()?)?;
+    options::warn_of_damage(&merged.damage);
+    options::write_derived(&merged.run)?;
+    writeln!(out, "{}", notes::merge(&merged, &merged.run.missing()?))?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,119 @@
+//! What `run`, `gate` and `calibrate` share: their options, and the start and the end of a run.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_report::{notes, tables};
+use kriegbench_tournament::{Config, ConfigError, Error, Override, Run, Tables, Tournament};
+
+use crate::commands::init;
+use crate::exit::{Exit, Failure, tell, warn};
+use crate::meter::Meter;
+use crate::options::{self, Sets, TableFormat, Threads};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The TOML file, or - for standard input
+    #[arg(default_value = init::FILE)]
+    pub(crate) config: PathBuf,
+    /// The run's folder [default: results/NAME, and for a gate a new one beside it]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// The seed, in place of the config's
+    #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Pairs of games, in place of the config's: for each pairing, or the limit of a gate or a calibration
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pairs: Option<String>,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    #[command(flatten)]
+    sets: Sets,
+    /// Check the config and print what would be played. Write nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+    /// How to print the tables
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: TableFormat,
+}
+
+impl Options {
+    pub(crate) fn overrides(&self) -> Result<Vec<Override>, ConfigError> {
+        self.sets.with_flags(&[
+            ("--seed", "seed", self.seed.as_deref()),
+            ("--pairs", "pairs", self.pairs.as_deref()),
+        ])
+    }
+
+    pub(crate) fn folder(&self, config: &Config) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| Path::new("results").join(config.folder_name()))
+    }
+
+    pub(crate) fn preview(
+        &self,
+        folder: &Path,
+        config: Config,
+        stop: &AtomicBool,
+        out: &mut impl Write,
+    ) -> Result<Exit, Failure> {
+        let harness = options::harness();
+        let preview = Tournament::preview(folder, config, &harness, stop)?;
+        preview.caveats.iter().map(notes::caveat).for_each(warn);
+        let plan = match self.format {
+            TableFormat::Json => notes::plan_json(&preview, folder, &harness),
+            _ => notes::plan(&preview.config, &preview.progress),
+        };
+        writeln!(out, "{plan}")?;
+        Ok(Exit::Done)
+    }
+
+    /// Prints the tables, and gives `exit` even if nobody reads them to the end.
+    pub(crate) fn print(
+        &self,
+        results: &Tables,
+        run: &Run,
+        exit: Exit,
+        out: &mut impl Write,
+    ) -> Result<Exit, Failure> {
+        match tables::write(results, Some(run), self.format.into(), out) {
+            Err(error) if exit == Exit::Done => Err(error.into()),
+            _ => Ok(exit),
+        }
+    }
+}
+
+pub(crate) fn open(
+    folder: &Path,
+    config: Config,
+    stop: &AtomicBool,
+) -> Result<Tournament, Failure> {
+    let tournament = Tournament::open(folder, config, &options::harness(), stop)?;
+    options::warn_of_damage(tournament.run().damage());
+    tournament.caveats().iter().map(notes::caveat).for_each(warn);
+    tell(notes::headline(tournament.run().config()));
+    if tournament.progress().stored > 0 && tournament.run().config().is_seed_drawn() {
+        tell("The stored run keeps its seed. For a new one, give another folder with --out.");
+    }
+    Ok(tournament)
+}
+
+/// Lets `play` add games, and then makes the derived files however it ended.
+pub(crate) fn play(
+    tournament: &mut Tournament,
+    play: impl FnOnce(&mut Tournament, &mut Meter) -> Result<(), Error>,
+) -> Result<Tables, Failure> {
+    let reused = tournament.progress().stored;
+    let mut meter = Meter::new(reused, tournament.progress().total);
+    let played = play(tournament, &mut meter);
+    let stretch = notes::stretch(
+        tournament.progress().stored - reused,
+        reused,
+        meter.elapsed().as_secs_f64(),
+    );
+    drop(meter);
+    tell(format_args!("{stretch} The run is in {}", tournament.run().folder().display()));
+    let results = options::write_derived(tournament.run());
+    played?;
+    results
+}

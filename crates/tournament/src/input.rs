@@ -1,0 +1,33 @@
+//! Files of games and openings that users bring.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use kriegbench_notation::pgn::{self, Fault};
+use kriegbench_notation::text::Decoder;
+
+use crate::Error;
+
+/// The text of the file at `path`, or of standard input for `-`.
+pub(crate) fn open(path: &Path) -> Result<Decoder<'static>, Error> {
+    let decoder = if path == "-" {
+        Decoder::new(io::stdin())
+    } else {
+        File::open(path).map_err(Into::into).and_then(Decoder::new)
+    };
+    decoder.map_err(|error| Error::refused(path, error.to_string()))
+}
+
+pub(crate) fn games(path: &Path) -> Result<pgn::Reader<'static>, Error> {
+    Ok(pgn::Reader::after(String::new(), open(path)?))
+}
+
+pub(crate) fn refuse_line(path: &Path, line: usize, reason: impl ToString) -> Error {
+    let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
+    Error::refused(&PathBuf::from(format!("{name}:{line}")), reason.to_string())
+}
+
+pub(crate) fn blame(path: &Path) -> impl Fn(Fault) -> Error {
+    move |fault| refuse_line(path, fault.line, fault)
+}

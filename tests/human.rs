@@ -1,0 +1,93 @@
+//! A person's game, and what the terminal shows of beliefs.
+
+use serde_json::Value as Json;
+
+use crate::support::{Desk, assert_has};
+
+fn play(desk: &Desk, arguments: &str, typed: &str) -> (Json, String) {
+    let output = desk.feed(&format!("play --seed 1 --format json {arguments}"), typed);
+    assert_eq!(output.code, Some(0), "{}", output.stderr);
+    (serde_json::from_str(&output.stdout).unwrap(), output.stderr)
+}
+
+#[test]
+fn a_scripted_game_runs_to_its_end_through_typos() {
+    let desk = Desk::new("");
+    let typed = "belief\nRz9\n\u{0}\u{fffd}\n\nRg7\nany\nany\nR-QN7\nboard\nRa8#\n";
+    let (game, told) = play(
+        &desk,
+        "--fen '7k/8/8/8/8/8/8/RR2K3 w - -' --white human --black cadet --out r",
+        typed,
+    );
+    assert_eq!([&game["result"], &game["ending"]], ["1-0", "checkmate"]);
+    for said in [
+        "\"Rz9\" is not a move",
+        "Your men cannot make that move.",
+        "Hell no.",
+        "You cannot ask that now.",
+        "1  100 100   .   . 100",
+    ] {
+        assert_has(&told, said);
+    }
+    assert!(
+        !told.lines().any(|line| line.starts_with(char::is_numeric) && line.contains('k')),
+        "{told}"
+    );
+    assert_has(&desk.expect(3, "reproduce r").stdout, "was played by a person");
+}
+
+#[test]
+fn hidden_men_do_not_help_to_read_a_move() {
+    // Only one knight can legally go to c3, and the player must not be told which.
+    let (_, told) = play(
+        &Desk::new(""),
+        "--fen '4r1k1/8/8/8/8/8/4N3/1N2K3 w - -' --white human --black random",
+        "Nc3\nNec3\nNec3\n",
+    );
+    assert_has(&told, "could be Nbc3 or Nec3");
+    assert_has(&told, "Referee to White: No.");
+    assert_has(&told, "You have tried that this turn.");
+}
+
+#[test]
+fn resigning_and_the_end_of_input_lose_the_game() {
+    for variant in ["kriegspiel", "orthodox", "chessplus"] {
+        for typed in ["e4\nresign\n", "moves\ne2e4", &format!("{}\nP-K4\n", "x".repeat(9000))] {
+            let (game, _) = play(
+                &Desk::new(""),
+                &format!("--variant {variant} --opening '' --white human --black random"),
+                typed,
+            );
+            assert_eq!(
+                [&game["result"], &game["ending"], &game["plies"]],
+                [&"0-1".into(), &"resignation".into(), &Json::from(2)]
+            );
+        }
+    }
+    assert_has(
+        &Desk::new("engine = [{ kind = 'human' }, {}]").expect(2, "run t.toml").stderr,
+        "only in `play`",
+    );
+}
+
+#[test]
+fn an_external_engine_shows_the_beliefs_of_the_same_engine_inside() {
+    let maps = |white: &str| {
+        let desk = Desk::new("");
+        desk.ok(&format!("play --seed 3 --max-plies 30 --white {white} --black random --out r"));
+        let page =
+            desk.ok(&format!("show r --beliefs --game {}", desk.rows("export r games")[0]["game"]));
+        assert_has(&page, "Black gives no beliefs.");
+        page.split("White expects a man on (%)")
+            .skip(1)
+            .take(10)
+            .map(|map| map.lines().take(9).collect())
+            .collect::<Vec<String>>()
+    };
+    let inside = maps("particles=4");
+    assert!(inside.len() == 10 && inside[0] != inside[9]);
+    assert_eq!(
+        maps(&format!("command={},args=[engine,particles=4]", crate::support::quoted_binary())),
+        inside
+    );
+}
