@@ -1,13 +1,15 @@
-"""Measures kriegbench's speed beside OpenSpiel's Kriegspiel, and its memory.
+"""Measures kriegbench's speed beside OpenSpiel, fastchess and python-chess, and its memory.
 
-Run it from the checkout, with a Python that has `open_spiel`. Each ratio comes from measurements
-that were taken one after the other, and the median of several such rounds is reported, so a noisy
-machine slows both sides alike.
+Run it on Linux from the checkout, with a Python that has `open_spiel` and `chess`, and with
+`fastchess` and `stockfish` on PATH. Each ratio comes from measurements that were taken one after
+the other, and the median of several such rounds is reported, so a noisy machine slows both alike.
 """
 
 import argparse
 import json
 import os
+import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -93,7 +95,7 @@ def open_spiel(games: int) -> Measurement:
 def show(title: str, values: list[float], decimals: int = 2) -> None:
     middle, least, most = statistics.median(values), min(values), max(values)
     spread = f"({least:,.{decimals}f} to {most:,.{decimals}f})"
-    print(f"{title:<60}{middle:>14,.{decimals}f}  {spread}", flush=True)
+    print(f"{title:<68}{middle:>14,.{decimals}f}  {spread}", flush=True)
 
 
 def referee(binary: Path, rounds: int) -> None:
@@ -131,8 +133,90 @@ def memory(binary: Path, _rounds: int) -> None:
         show(f"peak memory in MB: {games:,} random games of 20 plies", [peak], 1)
 
 
+def output(*command: object) -> bytes:
+    return subprocess.run(list(map(str, command)), check=True, capture_output=True).stdout
+
+
+def played_pgn(binary: Path, folder: str, config: str) -> bytes:
+    Path(folder, "games.toml").write_text(f"seed = 1\nvariants = ['orthodox']\n{config}\n")
+    output(binary, "run", Path(folder, "games.toml"), "--out", Path(folder, "games"))
+    return output(binary, "export", Path(folder, "games"), "pgn")
+
+
+def pinned_match(runner: list[str], folder: str) -> tuple[float, float]:
+    """The runner's own microseconds of CPU a ply, and the games a second, all on one core."""
+    flags = "-engine name=a -engine name=b -each cmd=stockfish depth=1 option.Hash=1 -rounds 150"
+    flags += " -repeat -concurrency 1 -openings file=book.epd format=epd order=sequential"
+    flags += " -pgnout file=match.pgn append=false"
+    started = time.perf_counter()
+    command = ["taskset", "--cpu-list", "0", *runner, *flags.split()]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as run:
+        # Until it is reaped, its own time can be read apart from that of its engines.
+        os.waitid(os.P_PID, run.pid, os.WEXITED | os.WNOWAIT)
+        seconds = time.perf_counter() - started
+        ticks = Path(f"/proc/{run.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    if run.returncode != 0:
+        sys.exit(f"{runner[0]} failed with exit code {run.returncode}")
+    plies = re.findall(r'PlyCount "(\d+)"', Path(folder, "match.pgn").read_text())
+    own_seconds = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+    return 1e6 * own_seconds / sum(map(int, plies)), len(plies) / seconds
+
+
+def runner(binary: Path, rounds: int) -> None:
+    if missing := [name for name in ["fastchess", "stockfish"] if not shutil.which(name)]:
+        sys.exit(f"not on PATH: {', '.join(missing)}")
+    with tempfile.TemporaryDirectory() as folder:
+        openings = played_pgn(binary, folder, f"pairs = 150\nrules.max_plies = 8\n{RANDOM}")
+        Path(folder, "openings.pgn").write_bytes(openings)
+        fens = output(binary, "convert", Path(folder, "openings.pgn"), "--to", "fen").splitlines()
+        Path(folder, "book.epd").write_bytes(b"\n".join(fens[::2]))
+        runners = [[str(binary), "match"], ["fastchess"]]
+        pairs = [[pinned_match(runner, folder) for runner in runners] for _ in range(rounds)]
+    for index, title in enumerate(["own microseconds of CPU a ply", "games a second"]):
+        show(f"Stockfish at depth 1, {title}: kriegbench", [a[index] for a, _ in pairs], 1)
+        show(f"Stockfish at depth 1, {title}: fastchess", [b[index] for _, b in pairs], 1)
+        show("  ratio", [a[index] / b[index] for a, b in pairs])
+
+
+def convert(binary: Path, rounds: int) -> None:
+    """python-chess reads one copy of the games, and kriegbench converts 100 MB of copies."""
+    import chess.pgn
+
+    def converting(path: Path) -> tuple[float, float]:
+        peak, started = 0.0, time.perf_counter()
+        command = [str(binary), "convert", str(path), "--to", "pgn"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+            while run.poll() is None:
+                peak = max(peak, peak_megabytes(run.pid))
+                time.sleep(0.01)
+        if run.returncode != 0:
+            sys.exit("kriegbench could not convert its own games")
+        return path.stat().st_size / 1e6 / (time.perf_counter() - started), peak
+
+    def reading(path: Path) -> float:
+        started = time.perf_counter()
+        with path.open() as file:
+            while chess.pgn.read_game(file):
+                pass
+        return path.stat().st_size / 1e6 / (time.perf_counter() - started)
+
+    with tempfile.TemporaryDirectory() as folder:
+        games = played_pgn(binary, folder, "pairs = 500\nengine = [{ nodes = [100, 200] }]")
+        small, large = Path(folder, "small.pgn"), Path(folder, "large.pgn")
+        small.write_bytes(games)
+        large.write_bytes(games * (100_000_000 // len(games) + 1))
+        runs = [(*converting(large), reading(small)) for _ in range(rounds)]
+        show("megabytes of PGN a second: kriegbench, to PGN", [run[0] for run in runs])
+        show("megabytes of PGN a second: python-chess, reading", [run[2] for run in runs])
+        show("  ratio", [run[0] / run[2] for run in runs], 1)
+        show("peak memory in MB: converting 1 MB", [converting(small)[1]], 1)
+        show("peak memory in MB: converting 100 MB", [run[1] for run in runs], 1)
+
+
 PARTS: dict[str, Callable[[Path, int], None]] = {
-    part.__name__: part for part in [referee, engine, scaling, threads, memory]
+    part.__name__: part for part in [referee, engine, scaling, threads, memory, runner, convert]
 }
 
 
@@ -146,8 +230,8 @@ def main() -> None:
     try:
         for name in arguments.only or PARTS:
             PARTS[name](binary, arguments.rounds)
-    except ModuleNotFoundError:
-        sys.exit("OpenSpiel is missing: pip install open_spiel")
+    except ModuleNotFoundError as error:
+        sys.exit(f"{error}: pip install open_spiel chess")
 
 
 if __name__ == "__main__":

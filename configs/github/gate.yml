@@ -1,0 +1,65 @@
+# Fails a pull request that makes the engine weaker. Copy this to .github/workflows/, and for an
+# engine of your own change `env` and the config. docs/gating.md explains it.
+
+name: Strength
+
+on: pull_request
+
+permissions:
+  contents: read
+
+env:
+  BUILD: cargo build --release --locked
+  PROGRAM: target/release/kriegbench
+  # Here the new build is also the harness. Elsewhere, install kriegbench and name it.
+  HARNESS: .gate/new
+  CONFIG: configs/github/gate.toml
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        # Small losses each pass against the base. Against the last release they add up.
+        against: [base, release]
+    env:
+      AGAINST: ${{ matrix.against }}
+      BASE: ${{ github.event.pull_request.base.sha }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+
+      - name: Build both revisions
+        run: |
+          old=$BASE
+          if [ "$AGAINST" = release ]; then
+            # Before the first tag, the base stands in for a release.
+            old=$(git describe --tags --abbrev=0 "$BASE" || echo "$BASE")
+          fi
+          mkdir -p .gate
+          git checkout --quiet "$old"
+          sh -c "$BUILD"
+          cp "$PROGRAM" .gate/old
+          git checkout --quiet "$GITHUB_SHA"
+          sh -c "$BUILD"
+          cp "$PROGRAM" .gate/new
+
+      - name: Gate
+        run: |
+          # Each commit has a seed of its own, so that nobody tunes to one.
+          seed=$((16#${GITHUB_SHA:0:15}))
+          status=0
+          "$HARNESS" gate "$CONFIG" --seed "$seed" --out .gate/run --junit .gate/run/junit.xml || status=$?
+          if [ -f .gate/run/summary.md ]; then
+            cat .gate/run/summary.md >> "$GITHUB_STEP_SUMMARY"
+          fi
+          exit "$status"
+
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: gate-${{ matrix.against }}
+          path: .gate/run
+          include-hidden-files: true

@@ -1,0 +1,13 @@
+//! Lines of the engine protocol, in both directions.
+#![no_main]
+
+use std::io;
+
+use kriegbench_tournament::Server;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    String::from_utf8_lossy(bytes).lines().for_each(kriegbench_external::read_as_client);
+    for spec in ["recapture", "particles=2,nodes=10"] {
+        let _ = Server::new(spec).unwrap().serve(bytes, io::sink());
+    }
+});

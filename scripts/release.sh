@@ -1,0 +1,23 @@
+#!/bin/sh
+# Makes the release archive for this platform in target/dist, and prints its path.
+set -eu
+cd "$(dirname "$0")/.."
+
+cargo build --release --locked --package kriegbench-cli
+target=${CARGO_TARGET_DIR:-target}
+binary=$target/release/kriegbench
+name=kriegbench-$("$binary" --version | cut -d ' ' -f 2)-$(rustc -vV | sed -n 's/^host: //p')
+stage=$target/dist/$name
+
+rm -rf "$stage"
+mkdir -p "$stage/completions" "$stage/results"
+cp -R "$binary" README.md LICENSE-APACHE LICENSE-MIT configs docs "$stage"
+cp adapters/dask/kriegbench_dask.py "$stage"
+cp results/*.md "$stage/results"
+"$binary" completions bash >"$stage/completions/kriegbench.bash"
+"$binary" completions zsh >"$stage/completions/_kriegbench"
+"$binary" completions fish >"$stage/completions/kriegbench.fish"
+"$binary" completions powershell >"$stage/completions/_kriegbench.ps1"
+tar -C "$target/dist" -czf "$stage.tar.gz" "$name"
+rm -r "$stage"
+echo "$stage.tar.gz"

@@ -1,0 +1,70 @@
+"""The commands of the shipped workflows, run as GitHub would run them."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+
+def run_job(folder, workflow, job, **variables):
+    """Gives the exit code of the job's first step that fails, or 0."""
+    summary = {"GITHUB_STEP_SUMMARY": str(folder / "step-summary.md")}
+    environment = os.environ | workflow["env"] | summary | variables
+    for step in workflow["jobs"][job]["steps"]:
+        command = ["bash", "-e", "-c", step.get("run", "")]
+        if code := subprocess.run(command, cwd=folder, env=environment).returncode:
+            return code
+    return 0
+
+
+@pytest.mark.parametrize(
+    ("against", "code", "verdict"), [("base", 0, "PASS"), ("release", 1, "FAIL")]
+)
+def test_a_loss_in_the_base_shows_only_against_the_release(
+    root, binary, tmp_path, against, code, verdict
+):
+    def git(*arguments):
+        author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        return subprocess.check_output(
+            ["git", *author, *arguments], cwd=tmp_path, text=True
+        ).strip()
+
+    def commit(particles, remark):
+        source = f'#!/bin/sh\n# {remark}\nexec "{binary}" engine particles={particles}\n'
+        (tmp_path / "source.sh").write_text(source)
+        git("add", ".")
+        git("commit", "--quiet", "--message", remark)
+        return git("rev-parse", "HEAD")
+
+    git("init", "--quiet")
+    shutil.copytree(root / "configs/github", tmp_path / "configs/github")
+    git("tag", "v1", commit(16, "the release"))
+    base, head = commit(1, "a loss of strength"), commit(1, "a harmless change")
+    workflow = yaml.safe_load((root / "configs/github/gate.yml").read_text())
+    build = {"BUILD": "install source.sh built", "PROGRAM": "built", "HARNESS": binary}
+    assert (
+        run_job(tmp_path, workflow, "gate", AGAINST=against, BASE=base, GITHUB_SHA=head, **build)
+        == code
+    )
+    summary = (tmp_path / "step-summary.md").read_text()
+    assert verdict in summary and f"seed {int(head[:15], 16)}" in summary
+    assert (tmp_path / ".gate/run/junit.xml").exists()
+
+
+def test_the_shards_of_the_matrix_make_the_whole_run(root, binary, kriegbench, tmp_path):
+    (tmp_path / "t.toml").write_text(
+        "seed = 1\npairs = 9\nengine = [{ particles = [1, 4], name = 'e' }]"
+    )
+    workflow = yaml.safe_load((root / "configs/github/shards.yml").read_text())
+    given = {"BUILD": "true", "HARNESS": binary, "CONFIG": "t.toml"}
+    shards = workflow["jobs"]["play"]["strategy"]["matrix"]["shard"]
+    for shard in shards:
+        assert (
+            run_job(tmp_path, workflow, "play", SHARD=str(shard), SHARDS=str(len(shards)), **given)
+            == 0
+        )
+    assert run_job(tmp_path, workflow, "merge", **given) == 0
+    kriegbench("run", "t.toml", "--out", "single")
+    assert kriegbench("export", "whole", "games") == kriegbench("export", "single", "games")
