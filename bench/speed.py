@@ -65,7 +65,7 @@ def kriegbench(binary: Path, config: str, games: int, threads: int = 1) -> Measu
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "bench.toml")
         path.write_text(f"seed = 1\npairs = {games // 2}\n{config}\n")
-        command = [binary, "run", path, "--out", Path(folder, "run"), "--threads", str(threads)]
+        command = [str(binary), "run", str(path), f"--out={folder}/run", f"--threads={threads}"]
         peak, started = 0.0, time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
             while run.poll() is None:
@@ -224,8 +224,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     parser.add_argument("--rounds", type=int, default=5, help="measurements of each figure")
+    parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
     arguments = parser.parse_args()
-    binary = build()
+    binary = (arguments.binary or build()).resolve()
     print(f"Medians of {arguments.rounds} rounds, with their range, on {os.cpu_count()} cores")
     try:
         for name in arguments.only or PARTS:

@@ -21,7 +21,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, KilledWorker, LocalCluster, as_completed
+from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
 
 BAD_INPUT, UNDECIDED, BROKE, INTERRUPTED = 2, 3, 4, 130
 RETRIES = 3
@@ -139,7 +139,7 @@ def play(client: Client, here: Coordinator, binary: str, block: int | None) -> N
     if plan["book"]:
         inputs["book" + Path(plan["book"]).suffix] = Path(plan["book"]).read_bytes()
     # A task and not scattered data, so that it outlives the worker that holds it.
-    shared = client.submit(dict, list(inputs.items()))
+    shared: Future[Files] = client.submit(dict, list(inputs.items()))
 
     def room() -> int:
         return 2 * max(1, sum(client.nthreads().values()))
@@ -147,7 +147,8 @@ def play(client: Client, here: Coordinator, binary: str, block: int | None) -> N
     most_games = MAX_GATE_BLOCK_GAMES if here.is_gate else MAX_BLOCK_GAMES
     most_pairs = most_games * plan["pairs"] // plan["scheduled_games"]
     size = block or max(1, min(most_pairs, plan["pairs"] // (4 * room())))
-    to_play, running, finished = blocks(plan["missing_pairs"], size), {}, as_completed()
+    to_play, finished = blocks(plan["missing_pairs"], size), as_completed()
+    running: dict[Future[Files], str] = {}
     next_merge, waiting = 0.0, 0
     try:
         while True:
@@ -182,7 +183,9 @@ def connect(stack: ExitStack, address: str | None, workers: int | None) -> Clien
                 worker_dashboard_address="127.0.0.1:0",
             )
         )
-        return stack.enter_context(Client(cluster))
+        client = Client(cluster)
+        stack.callback(client.close)
+        return client
     except (OSError, ValueError) as error:
         raise Failure(f"cannot reach the scheduler: {error}", BROKE) from None
 

@@ -53,7 +53,7 @@ pub struct Gate {
     pub is_play_identical: bool,
     /// Whether the two run the same program file, or are both built in.
     pub is_same_program: bool,
-    /// The games that the candidate lost in the first few pairs that it lost.
+    /// A game that the candidate lost from each of the first few pairs that it lost.
     pub losses: Vec<Game>,
     lost_pairs: Vec<u64>,
     faults: u64,
@@ -226,7 +226,9 @@ impl Run {
                 );
                 defeats.extend((entry.outcome.winner == Some(!side)).then_some(entry));
             }
-            for entry in defeats.into_iter().filter(|_| gate.lost_pairs.contains(&round.pair)) {
+            for entry in
+                defeats.into_iter().take(1).filter(|_| gate.lost_pairs.contains(&round.pair))
+            {
                 gate.losses.push(self.journal.load(entry)?);
             }
             if gate.verdict != Verdict::Undecided || gate.pairs == gate.limit {

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use kriegbench_board::{Chess960, Chessplus, DrawRules, Midnight, Position};
+use kriegbench_engine::Dice;
+use kriegbench_external::Dialect;
 use kriegbench_notation::{Notation, kriegspiel, pgn};
 
 use crate::Error;
-use crate::play::{Kriegspiel, Open, VariantLoop};
+use crate::play::{Kriegspiel, Open, OpenVariant, VariantLoop};
 
 /// A game that tournaments can be played in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,4 +121,29 @@ impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
+}
+
+impl OpenVariant for Position {
+    const DIALECT: Dialect = Dialect::Chess;
+
+    fn flaw_as_start(&self) -> Option<&'static str> {
+        let flaw = "castling rights need the king on the e-file and the rook in its corner, except in chess960";
+        (!self.has_orthodox_castling()).then_some(flaw)
+    }
+}
+
+impl OpenVariant for Chess960 {
+    const DIALECT: Dialect = Dialect::Chess960;
+
+    fn drawn_start(dice: &mut Dice) -> Option<Self> {
+        Some(Self::numbered(dice.index(Self::STARTS as usize) as u32))
+    }
+}
+
+impl OpenVariant for Chessplus {
+    const DIALECT: Dialect = Dialect::Named("chessplus");
+}
+
+impl OpenVariant for Midnight {
+    const DIALECT: Dialect = Dialect::Named("midnight");
 }

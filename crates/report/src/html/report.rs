@@ -38,7 +38,9 @@ pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
         }
         @if let Some(test) = &tables.gate {
             div.charts { (charts::llr_path(test)) }
-            @for line in gate::replay_lines(test, run) { pre { (line) } }
+            @let lines = gate::replay_lines(test, run);
+            @if !lines.is_empty() { p { "Games that " (test.candidate) " lost:" } }
+            @for line in lines { pre { (line) } }
         }
         @if let Some(levels) = &tables.calibration {
             (calibration::sheet(levels).to_html(MAX_RATED))

@@ -99,6 +99,7 @@
       squares[8 * edge].append(element("span", "rank-label", nameOf(order[8 * edge])[1]));
       squares[56 + edge].append(element("span", "file-label", nameOf(order[56 + edge])[0]));
     }
+    byId("board").classList.toggle("heated", Boolean(belief));
     byId("board").replaceChildren(...squares);
     byId("board").insertAdjacentHTML("beforeend", drawArrows(order));
     byId("slider").value = stops().findLastIndex((stop) => stop <= done);

@@ -24,6 +24,7 @@ pub(crate) use self::kriegspiel::Kriegspiel;
 pub(crate) use self::open::Open;
 pub use self::opening::Opening;
 pub(crate) use self::opening::read_start;
+pub(crate) use self::variants::OpenVariant;
 use crate::book::BookSpec;
 use crate::{Entrant, Error, Record, Server, Step, Variant};
 

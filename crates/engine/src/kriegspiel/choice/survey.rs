@@ -123,6 +123,10 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
         for king in planes.king_squares - candidate.control.once {
             stifled |= planes.king[king] & lanes_without_flight(planes, candidate, king);
         }
+        // Our control runs through their men, so a king on it may stand unchecked behind a pinned one.
+        for king in planes.king_squares & candidate.control.once {
+            trapped |= planes.king[king] & !checks & lanes_without_flight(planes, candidate, king);
+        }
     }
     let counts = &mut candidate.counts;
     for lane in BitBoard((trapped | stifled) & legal) {

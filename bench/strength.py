@@ -1,0 +1,108 @@
+"""Plays the matches behind the strength figures in docs/engine.md and docs/variants.md.
+
+The seed is one that the engine was never tuned on. Every figure has at least 1,000 games.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from speed import build
+
+SEED = 20261225
+RULE_SETS = ["english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
+RANDOM, RECAPTURE = "{ kind = 'random' }", "{ kind = 'recapture' }"
+
+
+def play(binary: Path, engines: list[str], pairs: int, more: str = "") -> Any:
+    config = f"seed = {SEED}\npairs = {pairs}\nengine = [{', '.join(engines)}]\n{more}"
+    with tempfile.TemporaryDirectory() as folder:
+        command = [str(binary), "run", "-", "--out", folder, "--format", "json"]
+        done = subprocess.run(command, input=config, text=True, capture_output=True, check=True)
+    return json.loads(done.stdout)["variants"][0]
+
+
+def estimate(row: Any, key: str, form: str = "+.0f") -> str:
+    value, low, high = (row[key + end] for end in ["", "_low", "_high"])
+    ends = ["none" if end is None else format(end, form) for end in [value, low, high]]
+    return f"{ends[0]} ({ends[1]} to {ends[2]})"
+
+
+def duel(binary: Path, first: str, second: str, pairs: int = 500, more: str = "") -> None:
+    tables = play(binary, [first, second], pairs, f"timing = true\n{more}")
+    row = tables["pairings"][0]
+    own = next(each for each in tables["standings"] if each["engine"] == row["first"])
+    print(
+        f"{tables['variant']} {tables['referee'] or ''}: {row['first']} v {row['second']}:",
+        f"+{row['wins']} ={row['draws']} -{row['losses']}, won {row['wins'] / row['games']:.2%},",
+        f"score {estimate(own, 'score', '.2%')}, Elo {estimate(row, 'elo')},",
+        f"{own['mean_turn_ms']} ms a turn",
+        flush=True,
+    )
+
+
+def baselines(binary: Path) -> None:
+    for engine, pairs in [("{ particles = 64 }", 2000), ("{ level = 'general' }", 1000)]:
+        for baseline in [RANDOM, RECAPTURE]:
+            duel(binary, engine, baseline, pairs)
+    for rules in RULE_SETS:
+        duel(binary, "{ particles = 64 }", RANDOM, more=f"rules.referee = '{rules}'")
+
+
+def particles(binary: Path) -> None:
+    for count in [4, 16, 64, 256, 1024]:
+        duel(binary, f"{{ particles = {count} }}", f"{{ particles = {count // 4} }}", 1000)
+
+
+def endgames(binary: Path) -> None:
+    """Forty random plies vary the start, and the count of reversible plies allows for them."""
+    for piece in "QR":
+        rules = f"start_fen = '8/8/8/4k3/8/8/8/K{piece}6 w - -', reversible_plies = 140"
+        more = f"rules = {{ {rules} }}\nopenings.random_plies = 40"
+        wins = play(binary, ["{ particles = 64 }", RANDOM], 2000, more)["pairings"][0]["wins"]
+        print(f"K{piece} against K: won {wins} of the 2000 games with the piece", flush=True)
+
+
+def leak(binary: Path) -> None:
+    for fee in [0, 10, 50, 200]:
+        engine = f"{{ particles = 64, probe_fee = {fee}, deaf = [false, true] }}"
+        tables = play(binary, [engine], 1000, "brier = true")
+        print(f"fee {fee}: listening is worth {estimate(tables['pairings'][0], 'elo')} Elo")
+        for row in tables["standings"]:
+            rate = f"{row['illegal_per_move']:.2f} illegal a move"
+            print(f"  {row['engine']}: Brier {estimate(row, 'brier', '.4f')}, {rate}", flush=True)
+
+
+def search(variant: str, steps: list[int]) -> Callable[[Path], None]:
+    def measure(binary: Path) -> None:
+        more = f"variants = ['{variant}']"
+        duel(binary, "{ nodes = 2000 }", RANDOM, more=more)
+        for nodes in steps:
+            duel(binary, f"{{ nodes = {nodes} }}", f"{{ nodes = {nodes // 4} }}", more=more)
+
+    return measure
+
+
+PARTS = {part.__name__: part for part in [baselines, particles, endgames, leak]} | {
+    "chessplus": search("chessplus", [2000]),
+    "midnight": search("midnight", [2000]),
+    "orthodox": search("orthodox", [2000, 8000, 32_000]),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
+    parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
+    arguments = parser.parse_args()
+    binary = arguments.binary or build()
+    for name in arguments.only or PARTS:
+        PARTS[name](binary)
+
+
+if __name__ == "__main__":
+    main()
