@@ -66,6 +66,18 @@ fn the_engine_heeds_stop_and_isready_while_it_searches() {
 }
 
 #[test]
+fn the_engine_refuses_an_answer_that_its_own_men_rule_out() {
+    for lines in [
+        "heard opponent moved capture d4 pawn",
+        "heard opponent moved capture e8 piece",
+        "heard opponent moved\ngo\nheard self moved capture a1 piece",
+    ] {
+        let output = Desk::new("").feed("engine", &format!("kriegspiel side black\n{lines}\ngo\n"));
+        assert_has(&output.stdout, "cannot be true of this side's men");
+    }
+}
+
+#[test]
 fn our_own_engine_passes_its_check() {
     for variant in ["kriegspiel", "orthodox", "chess960"] {
         Desk::new("")

@@ -126,12 +126,12 @@ pub struct Level {
 }
 
 impl Level {
-    /// The levels, weakest first.
+    /// The levels, weakest first. `results/levels.md` tells how they were spaced.
     pub const ALL: &[Self] = &[
-        Self { name: "recruit", settings: Settings::engine(1, 0, 100, 0.25) },
-        Self { name: "cadet", settings: Settings::engine(4, 5, 500, 0.0) },
-        Self { name: "captain", settings: Settings::engine(32, 10, 2000, 0.0) },
-        Self { name: "colonel", settings: Settings::engine(256, 15, 8000, 0.0) },
-        Self { name: "general", settings: Settings::engine(2048, 20, 32_000, 0.0) },
+        Self { name: "recruit", settings: Settings::engine(3, 20, 60, 0.221) },
+        Self { name: "cadet", settings: Settings::engine(3, 20, 117, 0.073) },
+        Self { name: "captain", settings: Settings::engine(4, 20, 199, 0.0) },
+        Self { name: "colonel", settings: Settings::engine(13, 20, 1514, 0.0) },
+        Self { name: "general", settings: Settings::engine(1024, 20, 8000, 0.0) },
     ];
 }

@@ -157,6 +157,10 @@ fn pgn_keeps_all_that_goes_with_the_moves() {
         {start} 1... a5 $6 $14 (1... Kd8 {slow} 2. a3 (2. a4 $2)) 2. a4 {fixed} 1/2-1/2";
     assert_eq!(convert::<Position>(text, Target::Pgn), [expected]);
     assert_eq!(convert::<Position>(expected, Target::Pgn), [expected]);
+    assert!(
+        convert::<Position>("[Event \"a”] b\"] [Site “c”] *", Target::Pgn)[0]
+            .starts_with("[Event \"a”] b\"]\n[Site \"c\"]")
+    );
     let deep = format!("1. e4 {}{} *", "(1. d4 ".repeat(1000), ")".repeat(1000));
     assert_eq!(convert::<Position>(deep, Target::Pgn)[0].matches("d4").count(), 1000);
 }

@@ -1,12 +1,14 @@
 //! A game of Kriegspiel, from the side that answers.
 
-use kriegbench_board::{Limits, Rules};
-use kriegbench_referee::{Answer, Attempt, Player, Setup, Whose};
+use kriegbench_board::{Limits, Piece, Rules, Square};
+use kriegbench_referee::{Answer, Attempt, Player, Setup, View, Whose};
 
 use crate::protocol;
 
 pub(super) struct KriegspielGame {
     player: Box<dyn Player>,
+    /// Kept beside the player, which trusts its referee and must hear nothing impossible.
+    view: View,
     is_on_turn: bool,
     is_new_turn: bool,
     /// The attempt that the next `heard self` answers.
@@ -17,6 +19,7 @@ impl KriegspielGame {
     pub(super) fn new(player: Box<dyn Player>, setup: &Setup) -> Self {
         Self {
             player,
+            view: View::new(setup),
             is_on_turn: setup.side == setup.start.side_to_move(),
             is_new_turn: true,
             unanswered: None,
@@ -32,12 +35,45 @@ impl KriegspielGame {
             "opponent" if !self.is_on_turn => Whose::Opponent,
             _ => return Err("`heard` must name the side that is on turn".to_owned()),
         };
+        if !self.is_possible(whose, &answer) {
+            return Err(format!("`{answer}` cannot be true of this side's men"));
+        }
+        self.view.hear(whose, &answer);
         self.player.hear(whose, &answer);
         if let Answer::Moved(announcement) = answer {
             (self.is_on_turn, self.is_new_turn) =
                 (!self.is_on_turn && announcement.ending.is_none(), true);
         }
         Ok(())
+    }
+
+    fn is_possible(&self, whose: Whose, answer: &Answer) -> bool {
+        let army = self.view.army();
+        match (whose, answer) {
+            (Whose::Opponent, Answer::Moved(said)) => said.capture.is_none_or(|capture| {
+                let lost = self.view.lost_man(capture);
+                let prey = if lost == capture.square {
+                    army.men() - army.of(Piece::King)
+                } else {
+                    army.of(Piece::Pawn)
+                };
+                prey.has(lost)
+            }),
+            (Whose::Own(Attempt::Move(mv)), Answer::Moved(said)) => {
+                let (is_pawn, is_aslant) =
+                    (army.of(Piece::Pawn).has(mv.from), mv.from.file() != mv.to.file());
+                let beside = Square::new(mv.to.file(), mv.from.rank());
+                let is_placed = |square| {
+                    square == mv.to || (is_pawn && square == beside && !army.men().has(beside))
+                };
+                said.capture.is_none_or(|capture| is_placed(capture.square))
+                    && (!is_pawn || is_aslant == said.capture.is_some())
+            }
+            (Whose::Opponent, _) | (_, Answer::Nonsense) => true,
+            (Whose::Own(Attempt::Move(_)), Answer::Illegal)
+            | (Whose::Own(Attempt::Any), Answer::Any(_)) => true,
+            _ => false,
+        }
     }
 
     pub(super) fn go(&mut self, limits: &Limits<'_>) -> String {

@@ -37,10 +37,11 @@ impl<'a> Reader<'a> {
         Self { decoder: Some(decoder), text, start: 0, line: 1, games: 0 }
     }
 
-    /// Doubles the text that waits, so that scanning a long game again and again stays linear.
+    /// Multiplies the text that waits, so that a long game is scanned only a few times.
     fn refill(&mut self) -> Result<(), DecodeError> {
         self.text.drain(..std::mem::take(&mut self.start));
-        let bytes = self.text.len().max(CHUNK_BYTES);
+        let bytes =
+            (7 * self.text.len()).min(MAX_GAME_BYTES.saturating_sub(self.text.len())) + CHUNK_BYTES;
         if self
             .decoder
             .as_mut()

@@ -253,12 +253,19 @@ fn read_tag(text: &str) -> Option<(&str, String, usize)> {
         .strip_prefix(['"', '“', '„'])
         .filter(|_| !name.is_empty())?;
     // The value ends at the quotation mark before the bracket: not all writers escape theirs.
+    let closers: &[char] = if rest[..rest.len() - quoted.len()].ends_with('"') {
+        &['"']
+    } else {
+        &['"', '”', '“']
+    };
     let (mut value, mut marks) = (String::new(), quoted.chars());
     loop {
         let mark = marks.next().filter(|&mark| mark != '\n')?;
         let rest = marks.as_str();
         match mark {
-            '"' | '”' | '“' if rest.trim_start_matches([' ', '\t']).starts_with(']') => {
+            _ if closers.contains(&mark)
+                && rest.trim_start_matches([' ', '\t']).starts_with(']') =>
+            {
                 return Some((name, value, text.len() - rest.trim_start().len() + 1));
             }
             '\\' if rest.starts_with(['"', '\\']) && !rest.starts_with("\"]\n") => {

@@ -121,14 +121,13 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
     let next_word = |end: usize| {
         Some(word_after(end, 1)).filter(|word| text[end..].starts_with(' ') && !word.is_empty())
     };
-    let is_link = |word: &str| {
-        word.starts_with(|mark| is_dash(mark) || mark == 'x') && !without_signs(word).is_empty()
-    };
+    let is_link_mark = |mark| is_dash(mark) || mark == 'x';
+    let is_link = |word: &str| word.starts_with(is_link_mark) && !without_signs(word).is_empty();
     let is_algebraic = text.as_bytes()[..first].windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8' | b'a'..=b'h' | b'x' | b':'] | [b'0'..=b'8' | b'O', b'0'..=b'8' | b'-']));
     let mut best = first;
     if !is_algebraic || text[first..].starts_with(" - ") || text[first..].starts_with(" x ") {
         // The most words that make a move, and leave the next move its mover.
-        let mut end = first;
+        let (mut end, mut links) = (first, usize::from(text[..first].contains(is_link_mark)));
         for _ in 1..MAX_WORDS_IN_MOVE {
             let Some(word) =
                 next_word(end).filter(|word| !word.contains('.') && result(word).is_none())
@@ -136,6 +135,10 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
                 break;
             };
             end += 1 + word.len();
+            links += usize::from(word.contains(is_link_mark));
+            if links > 1 {
+                break;
+            }
             if !is_link(word) && is_move(&text[..end]) && !next_word(end).is_some_and(is_link) {
                 best = end;
             }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use kriegbench_stats::{Estimate, Point};
 
 pub(crate) use self::dial::Dial;
-use self::survey::{History, Pick, margin, miss};
+use self::survey::{History, Pick, is_off, margin};
 use crate::config::Purpose;
 use crate::schedule::Stage;
 use crate::{Entrant, Error, Run, Tournament};
@@ -112,8 +112,8 @@ impl History<'_> {
             let confirmed = engine
                 .map(|engine| confirmation.rating(self.lone_point(engine)))
                 .unwrap_or_default();
-            let is_met = margin(confirmed) <= precision
-                && miss(confirmed, target.elo) <= precision + margin(confirmed);
+            let is_met =
+                margin(confirmed) <= precision && !is_off(confirmed, target.elo, precision);
             CalibratedLevel {
                 entrant: Entrant { name: target.name.clone(), ..pick.entrant },
                 target: target.elo,

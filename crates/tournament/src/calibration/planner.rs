@@ -2,7 +2,7 @@
 
 use kriegbench_stats::{Curves, Point};
 
-use super::survey::{History, Pick, margin, miss};
+use super::survey::{History, Pick, is_off, margin};
 use crate::{Entrant, Error};
 
 const LEAST_PAIRS: u64 = 16;
@@ -65,11 +65,11 @@ impl History<'_> {
         }
 
         // 4. If one is off, the search goes on with the confirmation's games too.
-        let is_off = |entry: (usize, &Pick)| {
+        let is_missed = |entry: (usize, &Pick)| {
             let rating = confirmation.rating(fresh_point(entry));
-            miss(rating, self.brief.targets[entry.0].elo) > precision + margin(rating)
+            is_off(rating, self.brief.targets[entry.0].elo, precision)
         };
-        if !has_left(RETRY_SHARE) || !reachable().any(is_off) {
+        if !has_left(RETRY_SHARE) || !reachable().any(is_missed) {
             return Ok(None);
         }
         let curves = self.curves(self.stages.len());

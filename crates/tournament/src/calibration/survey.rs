@@ -38,8 +38,13 @@ pub(super) fn margin(rating: Estimate) -> f64 {
     rating.margin().unwrap_or(f64::MAX)
 }
 
-pub(super) fn miss(rating: Estimate, target: f64) -> f64 {
+fn miss(rating: Estimate, target: f64) -> f64 {
     rating.value.map_or(f64::MAX, |value| (value - target).abs())
+}
+
+/// Whether `rating` misses `target` by more than the errors of the search and of its own games explain.
+pub(super) fn is_off(rating: Estimate, target: f64, precision: f64) -> bool {
+    miss(rating, target) > precision.hypot(margin(rating))
 }
 
 impl<'a> History<'a> {
