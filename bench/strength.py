@@ -4,6 +4,7 @@ The seed is one that the engine was never tuned on. Every figure has at least 1,
 """
 
 import argparse
+import csv
 import json
 import subprocess
 import tempfile
@@ -18,12 +19,18 @@ RULE_SETS = ["english", "berkeley", "berkeley-any", "cincinnati", "wild16", "ran
 RANDOM, RECAPTURE = "{ kind = 'random' }", "{ kind = 'recapture' }"
 
 
-def play(binary: Path, engines: list[str], pairs: int, more: str = "") -> Any:
+def kriegbench(binary: Path, engines: list[str], pairs: int, more: str, *then: str) -> str:
+    """Plays a run, and gives the output of the command `then` on its folder."""
     config = f"seed = {SEED}\npairs = {pairs}\nengine = [{', '.join(engines)}]\n{more}"
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(binary), "run", "-", "--out", folder, "--format", "json"]
-        done = subprocess.run(command, input=config, text=True, capture_output=True, check=True)
-    return json.loads(done.stdout)["variants"][0]
+        command = [str(binary), "run", "-", "--out", folder]
+        subprocess.run(command, input=config, text=True, capture_output=True, check=True)
+        return subprocess.check_output([str(binary), then[0], folder, *then[1:]], text=True)
+
+
+def play(binary: Path, engines: list[str], pairs: int, more: str) -> Any:
+    printed = kriegbench(binary, engines, pairs, more, "report", "--format=json")
+    return json.loads(printed)["variants"][0]
 
 
 def estimate(row: Any, key: str, form: str = "+.0f") -> str:
@@ -63,8 +70,14 @@ def endgames(binary: Path) -> None:
     for piece in "QR":
         rules = f"start_fen = '8/8/8/4k3/8/8/8/K{piece}6 w - -', reversible_plies = 140"
         more = f"rules = {{ {rules} }}\nopenings.random_plies = 40"
-        wins = play(binary, ["{ particles = 64 }", RANDOM], 2000, more)["pairings"][0]["wins"]
-        print(f"K{piece} against K: won {wins} of the 2000 games with the piece", flush=True)
+        engines = ["{ particles = 64 }", RANDOM]
+        games = csv.DictReader(
+            kriegbench(binary, engines, 2000, more, "export", "games").splitlines()
+        )
+        # The random plies may end in a forced capture of the piece, before the engine has moved.
+        own = [game for game in games if game["white"] == "p64" and int(game["plies"]) > 40]
+        wins = sum(game["result"] == "1-0" for game in own)
+        print(f"K{piece} against K: won {wins} of {len(own)}, {wins / len(own):.2%}", flush=True)
 
 
 def leak(binary: Path) -> None:

@@ -19,5 +19,5 @@ $kriegbench show "$work/run" --game "$game" --format html >"$work/game.html"
 # The first move after ply 30 that follows a refusal, so that the picture has both kinds of arrow.
 step=$($kriegbench export "$work/run" announcements --game "$game" |
     awk -F , '!found && refused && $2 > 30 && $5 ~ /^moved/ { print NR - 1; found = 1 } { refused = $5 == "illegal" }')
-shoot report 1000,1180 run/report.html
-shoot viewer 1000,790 "game.html#step=$step&believer=white"
+shoot report 1000,1150 run/report.html
+shoot viewer 1000,730 "game.html#step=$step&believer=white"

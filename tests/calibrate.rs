@@ -45,6 +45,10 @@ fn a_target_out_of_reach_and_a_spent_budget_have_their_exit_codes() {
     );
     assert_eq!(desk.read("far/levels.toml").matches("[[engine]]").count(), 1);
     desk.write("t.toml", CONFIG);
+    assert_has(
+        &desk.expect(2, "calibrate t.toml --set calibrate.vary=particles").stderr,
+        "`particles` has no effect in orthodox",
+    );
     assert_has(&desk.expect(3, "calibrate t.toml --pairs 40 --out short").stdout, "higher --pairs");
 }
 

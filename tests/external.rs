@@ -135,7 +135,7 @@ fn a_bad_book_is_refused_with_its_line() {
         (
             "b.epd",
             "\n8/8/8/8/8/8/8/K7 w - -".to_owned(),
-            "b.epd:2: not a valid FEN: Black has 0 kings",
+            "b.epd:2: not a valid FEN of kriegspiel: Black has 0 kings",
         ),
         ("b.epd", "rkr5/8/8/8/8/8/8/RKR5 w KQkq -".to_owned(), "except in chess960"),
         ("b.epd", "# nothing".to_owned(), "holds no opening"),

@@ -33,6 +33,7 @@ fn a_scripted_game_runs_to_its_end_through_typos() {
         !told.lines().any(|line| line.starts_with(char::is_numeric) && line.contains('k')),
         "{told}"
     );
+    assert_eq!(desk.expect(2, "play --seed 2 --white human --black cadet --out r").stdout, "");
     assert_has(&desk.expect(3, "reproduce r").stdout, "was played by a person");
 }
 
@@ -55,7 +56,7 @@ fn resigning_and_the_end_of_input_lose_the_game() {
         for typed in ["e4\nresign\n", "moves\ne2e4", &format!("{}\nP-K4\n", "x".repeat(9000))] {
             let (game, _) = play(
                 &Desk::new(""),
-                &format!("--variant {variant} --opening '' --white human --black random"),
+                &format!("--variant {variant} --white human --black random"),
                 typed,
             );
             assert_eq!(

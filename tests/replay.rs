@@ -139,7 +139,7 @@ fn the_engine_plays_as_its_revision_does() {
             "particles=70,probe_fee=20,nodes=1500",
             "particles=5,probe_fee=0,nodes=200,blunder_rate=0.1"
         ]),
-        "8eef421cc85cd741"
+        "193cc2f0d7ed39a9"
     );
 }
 

@@ -181,7 +181,7 @@ fn corpus_perft_counts_match() {
     };
     let suites = ["standard.epd", "fischer.epd"]
         .map(|name| fs::read_to_string(folder.join(name)).unwrap())
-        .concat();
+        .join("\n");
     for line in suites.lines() {
         if let Some((fen, counts)) = line.split_once(";D") {
             counts.split(";D").for_each(|count| check(fen, count));

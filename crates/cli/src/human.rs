@@ -92,7 +92,7 @@ impl Blindfolded<'_> {
                     None => tell("Your opponent gives no belief."),
                 }
             }
-            "" | "help" | "?" => tell(BLIND_HELP),
+            "" | "help" | "?" | "moves" => tell(BLIND_HELP),
             _ => match kriegspiel::read_attempt(view.army(), side, line) {
                 Ok(mv) if view.moves().iter().any(|sensible| sensible == mv) => {
                     return Some(Attempt::Move(mv));
@@ -139,7 +139,7 @@ impl TextPlayer for Sighted {
             match line.to_lowercase().as_str() {
                 "board" => draw(&Diagram::of_fen(&turn.fen(), None), self.0),
                 "moves" => tell(turn.moves().join(" ")),
-                "" | "help" | "?" => tell(OPEN_HELP),
+                "" | "help" | "?" | "any" | "belief" => tell(OPEN_HELP),
                 _ => match turn.check(&line) {
                     Ok(()) => return Ok(line),
                     Err(error) => refuse(&line, &error, OPEN_HELP),

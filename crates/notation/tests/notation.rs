@@ -51,7 +51,7 @@ fn every_spelling_is_read_alone_and_among_other_moves() {
     let fen = "r3k3/1P6/8/3pP3/8/2N3N1/1b6/2B1K2R w Kq d6 0 1";
     for (expected, spellings) in [
         ("e1g1", "O-O|0-0|00|o-o|0–0|e1h1|e1g1|Castles|Castles KR|castles (K)|5171"),
-        ("e5d6", "exd6|ed6|ed|exd|ed e.p.|exd6ep|e:d6|e5 x d6|PxP e.p.|KPxQP|P x P ep|5546"),
+        ("e5d6", "exd6|ed6|ed|exd|ed e.p.|exd6ep|e:d6|ed6:|e5 x d6|PxP e.p.|KPxQP|P x P ep|5546"),
         ("b7b8q", "b8=Q+|b8Q|b8(Q)|b8/Q|b8♕|P-N8(Q)|P-QKt8=Q ch|P - Kt 8 (Q) dis. ch.|27281"),
         ("b7a8n", "bxa8=N|ba8S|b7a8n|PxR(Kt)|27184"),
         (
@@ -81,6 +81,7 @@ fn every_spelling_is_read_alone_and_among_other_moves() {
 
 #[test]
 fn a_move_is_never_guessed() {
+    const OUT_OF_SEQUENCE: &str = "1: in game 1, this move number is out of sequence, so moves are missing or in another order";
     for (text, expected) in [
         ("1. e4 e5\n2. Nc3 d6 3. Ne2", "2: in game 1, 3. Ne2 could be Nce2 or Nge2"),
         (
@@ -93,6 +94,10 @@ fn a_move_is_never_guessed() {
             "1: in game 1, 1. Nxf3 is not a legal move; the nearest are Nf3, f3, Na3, Nc3, Nh3",
         ),
         ("1. e4 Sicilian", "1: in game 1, 1...Sicilian is not a move in any known notation"),
+        ("1. e4 e5  3. d4 exd4\n2. Nf3 Nc6", OUT_OF_SEQUENCE),
+        ("1. e4 e5 2... Nf3", OUT_OF_SEQUENCE),
+        ("12. Nf3 Nf6", OUT_OF_SEQUENCE),
+        ("1. Bb2M", "1: in game 1, 1. Bb2M is a merge, which only Chessplus has"),
         ("1. P-B4 P-K4", "1: in game 1, 1. P-B4 could be c4 or f4"),
         (
             "1. e4 1... ?? 2. e5",
@@ -123,6 +128,9 @@ fn games_are_told_apart_however_they_are_laid_out() {
         "1851 London\n1. e4 1. ... e5 2. Nf3!? 1:0\n1. d4",
         "1. e4 e5 2. Nf3\n1. d4\n",
         "e2e4 e7e5 g1f3\nd2d4\n",
+        "e4\ne5\nNf3 *\nd4",
+        "C40 King's Knight\n1. e4 e5\nWHITE BLACK\n2. Nf3\nA40 Queen's Pawn\n1. d4",
+        "1. P-K4, P-K4; 2. Kt-KB3, Resigns. 1-0 (time)\n\n1. P-Q4. 1 - 0",
         "My games\n[Event \"1\"]1.e4,e5 2.Nf3 1–0[Event \"2\"]1.d4 *\n\n",
     ] {
         assert_eq!(san(text), ["e4 e5 Nf3", "d4"], "{text}");
@@ -161,6 +169,11 @@ fn pgn_keeps_all_that_goes_with_the_moves() {
         convert::<Position>("[Event \"a”] b\"] [Site “c”] *", Target::Pgn)[0]
             .starts_with("[Event \"a”] b\"]\n[Site \"c\"]")
     );
+    assert!(
+        convert::<Position>("1. e4 Resigns {bored}\n1. d4 *", Target::Pgn)[0]
+            .ends_with("1. e4 {bored} 1-0")
+    );
+    assert_eq!(san("e4 c5\nd4 Nf6\nc4 e5"), ["e4 c5", "d4 Nf6", "c4 e5"]);
     let deep = format!("1. e4 {}{} *", "(1. d4 ".repeat(1000), ")".repeat(1000));
     assert_eq!(convert::<Position>(deep, Target::Pgn)[0].matches("d4").count(), 1000);
 }

@@ -83,13 +83,17 @@ pub(crate) fn blocks(calibration: &Calibration) -> impl Iterator<Item = Block> {
 /// `levels.toml`. A level that is out of reach is left out, so that nobody ships it unawares.
 pub(crate) fn levels_file(calibration: &Calibration) -> String {
     let level = |level: &CalibratedLevel| {
-        let measured = if level.confirmed.value.is_some() { level.confirmed } else { level.fitted };
+        let (source, elo) = if level.confirmed.value.is_some() {
+            ("measured", level.confirmed)
+        } else {
+            ("by the curve", level.fitted)
+        };
         let remark = format!(
-            "# {}: {}. Target {:+}, measured {}.",
+            "# {}: {}. Target {:+}, {source} {}.",
             level.entrant.name,
             status(level),
             level.target,
-            figures::elo_inline(measured)
+            figures::elo_inline(elo)
         );
         format!(
             "\n{remark}\n{}",

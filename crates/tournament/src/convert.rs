@@ -40,7 +40,8 @@ impl Iterator for Converter<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let is_first = std::mem::take(&mut self.is_untouched);
         let Some(game) = self.games.next() else {
-            return is_first.then(|| Err(Error::refused(self.path, "the file holds no game")));
+            return is_first
+                .then(|| Err(Error::refused(input::name_of(self.path), "the file holds no game")));
         };
         let converted = game.and_then(|game| {
             let (variant, mut text) = (Variant::of_game(&game, self.variant)?, String::new());

@@ -24,8 +24,14 @@ pub(crate) fn games(path: &Path) -> Result<pgn::Reader<'static>, Error> {
 }
 
 pub(crate) fn refuse_line(path: &Path, line: usize, reason: impl ToString) -> Error {
-    let name = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
-    Error::refused(&PathBuf::from(format!("{name}:{line}")), reason.to_string())
+    Error::refused(
+        &PathBuf::from(format!("{}:{line}", name_of(path).display())),
+        reason.to_string(),
+    )
+}
+
+pub(crate) fn name_of(path: &Path) -> &Path {
+    if path == "-" { Path::new("standard input") } else { path }
 }
 
 pub(crate) fn blame(path: &Path) -> impl Fn(Fault) -> Error {

@@ -45,7 +45,7 @@ pub fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Tables, u64
             unfinished += u64::from(!is_finished);
         }
         if archive.games.len() == before {
-            return Err(Error::refused(path, "the file holds no finished game"));
+            return Err(Error::refused(input::name_of(path), "the file holds no finished game"));
         }
     }
     let names: Vec<&str> = archive.names.iter().map(String::as_str).collect();

@@ -69,6 +69,10 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             rows.finish()?;
         }
         What::Pgn => {
+            // Before any game is written, so that nobody is left with half a file.
+            for conditions in run.config().conditions().iter().filter(|_| args.game.is_none()) {
+                conditions.variant.check_notation(args.notation)?;
+            }
             let mut style = pgn::Style::default();
             (style.event, style.viewer) =
                 (Some(run.config().name().to_owned()), args.view.viewer());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::game::{self, Boards};
-use kriegbench_tournament::{Config, Tournament, Variant};
+use kriegbench_tournament::{Config, Override, Run, Tournament, Variant};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::human::Human;
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     /// The start position
     #[arg(long)]
     fen: Option<String>,
-    /// Moves in UCI form that are made for the players [default: 8 random plies in an open game without --fen]
+    /// Moves that are made for the players [default: 8 random plies in an open game without --fen or a human]
     #[arg(long, value_name = "MOVES")]
     opening: Option<String>,
     /// Plies without a capture or a pawn move that draw; 0 for no limit [default: 100]
@@ -72,14 +72,14 @@ pub(crate) struct Args {
 }
 
 fn digest(text: &str) -> Result<String, &'static str> {
-    let is_digest = !text.is_empty() && text.chars().all(|mark| mark.is_ascii_hexdigit());
+    let is_digest = text.len() == 16 && text.chars().all(|mark| mark.is_ascii_hexdigit());
     is_digest
         .then(|| text.to_ascii_lowercase())
-        .ok_or("a digest is hexadecimal digits, as at the end of a replay line")
+        .ok_or("a digest is 16 hexadecimal digits, as at the end of a replay line")
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let overrides = args.sets.with_flags(&[
+    let mut overrides = args.sets.with_flags(&[
         ("--seed", "seed", Some(&args.seed)),
         ("--variant", "variants", args.variant.map(Variant::name)),
         ("--rules", "rules.referee", args.rules.map(|rules| rules.name)),
@@ -89,6 +89,12 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         ("--repetition", "rules.repetition", args.repetition.as_deref()),
         ("--max-plies", "rules.max_plies", args.max_plies.as_deref()),
     ])?;
+    // A person expects the usual start.
+    if args.config.is_none()
+        && [&args.white, &args.black].iter().any(|spec| spec.eq_ignore_ascii_case("human"))
+    {
+        overrides.insert(0, Override::new("human", "openings.random_plies", "0"));
+    }
     let mut config =
         Config::of_one_game(args.config.as_deref(), [&args.white, &args.black], &overrides)?;
     let humans: Vec<String> = config
@@ -99,6 +105,14 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         .collect();
     for name in &humans {
         config = config.with_guest(name, Arc::new(Human::default()))?;
+    }
+    if let Some(folder) =
+        args.out.as_ref().filter(|folder| !humans.is_empty() && Run::open(folder).is_ok())
+    {
+        return Err(Failure::new(
+            Exit::BadInput,
+            format_args!("{}: it already holds a run; choose another folder", folder.display()),
+        ));
     }
     // While it waits for a person, Ctrl-C must end the process at once.
     let stop = if humans.is_empty() { options::stop_on_signals()? } else { Arc::default() };
@@ -115,11 +129,6 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         .fault()
         .iter()
         .for_each(|fault| warn(format_args!("an engine forfeited: {fault}")));
-    if let Some(folder) = &args.out {
-        Tournament::store_one_game(folder, &config, &harness, &played)?;
-        tell(format_args!("Stored as game {} in {}", played.id(), folder.display()));
-    }
-
     let replay_line = game::replay_line(&fixture, &played.record, &harness);
     let text = match args.format {
         TextOrJson::Json => game::json(&played, &replay_line),
@@ -135,6 +144,12 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         }
     };
     let written = writeln!(out, "{text}").and_then(|()| out.flush());
+    // After the game is printed, so that a failure here does not lose it.
+    if let Some(folder) = &args.out {
+        Tournament::store_one_game(folder, &config, &harness, &played)?;
+        tell(format_args!("Stored as game {} in {}", played.id(), folder.display()));
+    }
+
     let digest = played.record.digest();
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != digest) {
         let message = format!(

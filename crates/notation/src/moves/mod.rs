@@ -46,6 +46,9 @@ pub enum MoveError {
     /// The mover has no piece with these letters.
     #[error("is not legal: {0:?} has no {1}")]
     NoSuchPiece(Color, String),
+    /// It is a merge, in a variant that has none.
+    #[error("is a merge, which only Chessplus has")]
+    Merge,
     /// No legal move fits it. These are the nearest.
     #[error("is not a legal move{}", if .0.is_empty() { String::new() } else { format!("; the nearest are {}", .0.join(", ")) })]
     Illegal(Vec<String>),
@@ -143,6 +146,9 @@ pub(crate) fn pattern_of(text: &str, side: Color, only: Option<Notation>) -> Opt
 
 /// Why no legal move fits `pattern`.
 fn refusal<P: Rules>(position: &P, pattern: &Pattern) -> MoveError {
+    if pattern.merges && !P::MERGES {
+        return MoveError::Merge;
+    }
     let side = position.side_to_move();
     let units = Square::ALL.into_iter().filter_map(|square| position.unit_on(square));
     let mut own = units.filter(|unit| unit.0 == side).map(|unit| unit.1);

@@ -57,6 +57,9 @@ impl Spelling {
             marks.truncate(marks.len() - suffix.len());
             checks |= is_check;
         }
+        // German books put the mark of a capture last.
+        marks
+            .truncate(marks.len() - usize::from(marks.last() == Some(&b'x') && text.contains(':')));
         Some(Self { marks, checks })
     }
 

@@ -3,6 +3,7 @@
 use super::{Game, Token, words};
 
 const MAX_NESTING: usize = 1000;
+const MAX_TITLE_LINES: usize = 12;
 
 /// What [`Scanner::scan`] found at the start of a text.
 pub(super) struct Scan {
@@ -23,7 +24,9 @@ pub(super) struct Scanner<'a> {
     flaw: Option<(usize, &'static str)>,
     /// The places of the open variations.
     variations: Vec<usize>,
+    /// The moves of the main line: all of them, and those on the last line that had any.
     moves: usize,
+    moves_on_line: usize,
     is_numbered: bool,
     is_after_number: bool,
     /// The line feeds since the last token.
@@ -43,6 +46,7 @@ impl<'a> Scanner<'a> {
             flaw: None,
             variations: Vec::new(),
             moves: 0,
+            moves_on_line: 0,
             is_numbered: false,
             is_after_number: false,
             line_feeds: 1,
@@ -88,6 +92,12 @@ impl<'a> Scanner<'a> {
         false
     }
 
+    /// Whether the moves so far are those of a game with no tags, outside any variation. Such text
+    /// was typed or pasted, and is held to its move numbers.
+    fn is_in_bare_game(&self) -> bool {
+        self.game.tags.is_empty() && self.variations.is_empty()
+    }
+
     /// Games without results are told apart by their tags, titles, first move numbers or lines.
     #[inline]
     fn is_at_next_game(&self) -> bool {
@@ -95,19 +105,28 @@ impl<'a> Scanner<'a> {
         if self.moves == 0 || rest.starts_with('[') {
             return self.moves > 0;
         }
-        if self.line_feeds == 0 || !self.variations.is_empty() {
+        if self.line_feeds == 0 || !self.is_in_bare_game() {
             return false;
         }
-        let is_first_move = || {
-            rest.strip_prefix('1')
-                .and_then(|rest| rest.strip_prefix(['.', ')']))
-                .is_some_and(|rest| !rest.trim_start().starts_with(['.', '…']))
-        };
-        let is_bare = self.game.tags.is_empty();
-        (is_bare
-            && (is_first_move()
-                || (!self.is_numbered && self.moves > 2 && !rest.starts_with(['{', '(', '*']))))
-            || (is_bare && self.line_feeds > 1 && self.is_at_title())
+        if self.is_at_title() {
+            return self.line_after_titles().map_or(self.line_feeds > 1, words::starts_game);
+        }
+        let is_game_a_line = !self.is_numbered && self.moves_on_line > 1;
+        words::starts_game(rest) || (is_game_a_line && !rest.starts_with(['{', '(', '*']))
+    }
+
+    /// The first of the next few lines that is neither blank nor words.
+    fn line_after_titles(&self) -> Option<&'a str> {
+        let mut lines = self.rest().lines().map(str::trim_start).take(MAX_TITLE_LINES);
+        lines.find(|line| !line.is_empty() && !words::is_title(line))
+    }
+
+    /// A heading or a remark between two numbered lines. The numbers show that no move is lost with it.
+    fn is_at_aside(&self) -> bool {
+        self.is_numbered
+            && self.is_in_bare_game()
+            && self.is_at_title()
+            && self.line_after_titles().is_some_and(words::starts_with_number)
     }
 
     fn is_at_title(&self) -> bool {
@@ -127,6 +146,13 @@ impl<'a> Scanner<'a> {
         match rest.as_bytes()[0] {
             b'[' => return self.tag(),
             b'%' if self.line_feeds > 0 => self.at += self.rest_of_line().len(),
+            // Old books end each pair of moves with a semicolon.
+            b';' if self.moves > 0
+                && self.is_in_bare_game()
+                && words::starts_with_number(&rest[1..]) =>
+            {
+                self.at += 1
+            }
             b';' => {
                 self.at += self.rest_of_line().len();
                 // Above a game, such a line speaks of the file.
@@ -160,6 +186,7 @@ impl<'a> Scanner<'a> {
                 );
                 self.at += self.rest_of_line().len();
             }
+            _ if self.is_at_aside() => self.at += self.rest_of_line().len(),
             _ => return self.word(is_after_number),
         }
         true
@@ -188,6 +215,36 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// What stands in brackets behind the result still belongs to its game, and so does the result
+    /// behind a resignation.
+    fn remarks_after_result(&mut self) {
+        loop {
+            let rest = self.rest().trim_start_matches([' ', '\t']);
+            let (at, word) = (self.text.len() - rest.len(), &rest[..words::length(rest)]);
+            match rest.bytes().next() {
+                Some(b'{') => {
+                    self.at = at;
+                    self.comment();
+                }
+                Some(b'(') => {
+                    let Some(end) =
+                        rest.find([')', '\n']).filter(|&end| rest[end..].starts_with(')'))
+                    else {
+                        return;
+                    };
+                    self.at = at;
+                    self.push(Token::Comment(at + 1..at + end), end + 1);
+                }
+                _ if words::result(word).is_some()
+                    && words::result(word) == self.game.terminator =>
+                {
+                    self.at = at + word.len()
+                }
+                _ => return,
+            }
+        }
+    }
+
     fn tag(&mut self) -> bool {
         let Some((name, value, length)) = read_tag(self.rest()) else {
             self.fail("a tag looks like [Name \"value\"]", self.rest_of_line().len());
@@ -208,13 +265,25 @@ impl<'a> Scanner<'a> {
     fn word(&mut self, is_after_number: bool) -> bool {
         let rest = self.rest();
         let word = &rest[..words::length(rest)];
-        if let Some(result) = words::result(word) {
-            self.at += word.len();
-            self.game.terminator = Some(result).filter(|_| self.variations.is_empty());
-            return self.game.terminator.is_none();
+        if let Some((result, length)) =
+            words::ending(rest, word, self.is_in_bare_game().then_some(self.moves))
+        {
+            self.at += length;
+            if !self.variations.is_empty() {
+                return true;
+            }
+            self.game.terminator = Some(result);
+            self.remarks_after_result();
+            return false;
         }
         let number = words::number_length(word);
         if number > 0 {
+            if self.is_in_bare_game() && !words::is_number_of_ply(&word[..number], self.moves) {
+                self.fail(
+                    "this move number is out of sequence, so moves are missing or in another order",
+                    0,
+                );
+            }
             let has_bracket = self.variations.is_empty() && rest[number..].starts_with(')');
             self.at += number + usize::from(has_bracket);
             (self.is_numbered, self.is_after_number) = (true, true);
@@ -228,7 +297,9 @@ impl<'a> Scanner<'a> {
             words::without_signs(whole)
         };
         if !mv.is_empty() {
-            self.moves += 1;
+            let is_main = usize::from(self.variations.is_empty());
+            self.moves += is_main;
+            self.moves_on_line = is_main + if self.line_feeds > 0 { 0 } else { self.moves_on_line };
             self.push(Token::Move(self.at..self.at + mv.len()), 0);
         }
         let (first_glyph, mut signs) = (self.game.tokens.len(), &whole[mv.len()..]);

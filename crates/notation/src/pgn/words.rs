@@ -51,6 +51,57 @@ pub(super) fn result(word: &str) -> Option<&'static str> {
     }
 }
 
+/// The result that `text` starts with, whose first word is `word`, and its length. A game with no
+/// tags may end in words, which are read with the number of its `plies`.
+#[inline]
+pub(super) fn ending(
+    text: &str,
+    word: &str,
+    plies: Option<usize>,
+) -> Option<(&'static str, usize)> {
+    const PHRASES: [(&str, Option<&str>); 8] = [
+        ("1 - 0", Some("1-0")),
+        ("0 - 1", Some("0-1")),
+        ("½ - ½", Some("1/2-1/2")),
+        ("1/2 - 1/2", Some("1/2-1/2")),
+        ("drawn", Some("1/2-1/2")),
+        ("white resigns", Some("0-1")),
+        ("black resigns", Some("1-0")),
+        ("resigns", None),
+    ];
+    let in_words = plies.and_then(|plies| {
+        let &(phrase, result) = PHRASES.iter().find(|entry| {
+            text.get(..entry.0.len()).is_some_and(|start| start.eq_ignore_ascii_case(entry.0))
+        })?;
+        Some((
+            result.unwrap_or(["0-1", "1-0"][plies % 2]),
+            phrase.len() + usize::from(text[phrase.len()..].starts_with('.')),
+        ))
+    });
+    in_words.or_else(|| Some((result(word)?, word.len())))
+}
+
+/// Whether `text` starts with a move number and its dot or bracket.
+pub(super) fn starts_with_number(text: &str) -> bool {
+    let text = text.trim_start();
+    let rest = text.trim_start_matches(|mark: char| mark.is_ascii_digit());
+    rest.len() < text.len() && rest.starts_with(['.', '…', ')'])
+}
+
+/// Whether `text` starts with tags, or with the number of White's first move.
+pub(super) fn starts_game(text: &str) -> bool {
+    let after_number = text.strip_prefix('1').and_then(|rest| rest.strip_prefix(['.', ')']));
+    text.starts_with('[')
+        || after_number.is_some_and(|rest| !rest.trim_start().starts_with(['.', '…']))
+}
+
+/// Whether `number`, with its dots, can stand after so many plies from the usual start.
+pub(super) fn is_number_of_ply(number: &str, plies: usize) -> bool {
+    let digits = number.trim_end_matches(['.', '…']);
+    let is_blacks = number.len() > digits.len() + 1;
+    (digits.is_empty() || digits.parse() == Ok(plies / 2 + 1)) && (!is_blacks || plies % 2 == 1)
+}
+
 /// The length of the move number that `text` starts with: `12`, `12.`, `12...` or dots alone.
 #[inline]
 pub(super) fn number_length(word: &str) -> usize {
@@ -173,7 +224,7 @@ pub(super) fn is_title(line: &str) -> bool {
     let text = line.trim_start();
     if !is_year
         && (is_numbered
-            || result(first).is_some()
+            || ending(text, first, Some(0)).is_some()
             || is_move(&text[..move_length(text, length(text))]))
     {
         return false;

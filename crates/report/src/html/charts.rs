@@ -70,7 +70,7 @@ pub(super) fn cross_table(variant: &VariantTables) -> Option<Markup> {
                     th.name scope="row" { span.rank { (rank) } (row.engine) }
                     @for other in rows { @match shares.get(&(&row.engine, &other.engine)) {
                         Some(&(share, games)) => {
-                            td class=(if share < 0.5 { "behind" } else { "ahead" }) style=(format!("--heat:{:.2}", 2.0 * (share - 0.5).abs())) title=(figures::count_of(games, "game")) { (format!("{:.0}", 100.0 * share)) }
+                            td class=(if share < 0.5 { "behind" } else { "ahead" }) style=(format!("--heat:{:.2}", 2.0 * (share - 0.5).abs())) title=(figures::count_of(games, "game")) { (whole_percent(share)) }
                         },
                         None => td { "·" },
                     } }
@@ -78,6 +78,12 @@ pub(super) fn cross_table(variant: &VariantTables) -> Option<Markup> {
             } }
         }
     })
+}
+
+/// Never rounded to all or nothing unless it is.
+fn whole_percent(share: f64) -> f64 {
+    let percent = (100.0 * share).round();
+    if share > 0.0 && share < 1.0 { percent.clamp(1.0, 99.0) } else { percent }
 }
 
 /// A series for each group, with a point for each engine to which `place` gives a group, x and y.

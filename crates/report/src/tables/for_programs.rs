@@ -74,7 +74,7 @@ fn variant(tables: &VariantTables) -> Json {
         "referee": tables.referee,
         "anchor": tables.anchors.first().map(|anchor| &anchor.0),
         "games": tables.games,
-        "attempts": tables.attempts,
+        "attempts": tables.standings.iter().all(|row| row.spec.is_some()).then_some(tables.attempts),
         "endings": tables.endings.iter().map(|&(ending, games)| (ending.word(), games)).collect::<Json>(),
         "drawn_material": tables.drawn_material.iter().map(|&(material, games)| (material.to_string(), games)).collect::<Json>(),
         "white_advantage": elo(tables.white_advantage.value),

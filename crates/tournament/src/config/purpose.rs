@@ -78,6 +78,20 @@ impl Config {
             );
             return Err(root.get("variants").unwrap_or(root).error(message));
         };
+        for family in self
+            .brief
+            .iter()
+            .flat_map(|brief| &brief.families)
+            .filter(|_| self.purpose == Purpose::Calibration)
+        {
+            let [low, high] = family.dial.range;
+            if family.member(low)?.is_twin_of(&family.member(high)?, variant) {
+                return Err(root.get(table).unwrap_or(root).error(format!(
+                    "`{}` has no effect in {variant}, so it cannot be varied there",
+                    family.dial.key
+                )));
+            }
+        }
         match self
             .engines
             .iter()

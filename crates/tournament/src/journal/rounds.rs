@@ -144,7 +144,7 @@ impl Rounds<'_> {
         let slot = Slot::new(variant, engine(white)?, engine(black)?);
         if fields.pair >= config.rounds() {
             Err(format!(
-                "`pairs` is only {}, and the run has games up to pair {}; give --pairs {} or more",
+                "`pairs` is only {}, and the run has games up to pair {}; raise it to {} or more",
                 config.pairs,
                 self.journal.last_pair,
                 self.journal.last_pair + 1

@@ -2,6 +2,7 @@
 
 use kriegbench_board::{Game, Rules};
 use kriegbench_engine::Dice;
+use kriegbench_notation::read_move;
 
 use super::variants::OpenVariant;
 use crate::{Conditions, Variant, seed};
@@ -10,7 +11,7 @@ use crate::{Conditions, Variant, seed};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Opening {
-    /// Fixed moves, in UCI form with spaces between them.
+    /// Fixed moves, in any notation with spaces between them.
     pub moves: String,
     /// The plies after those that are drawn from the game's seed.
     pub random_plies: u32,
@@ -46,7 +47,8 @@ pub(super) fn open<P: OpenVariant>(
     for text in conditions.opening.moves.split_whitespace() {
         // The draw rules may cut an opening short.
         if game.outcome().is_none() || game.position().outcome().is_some() {
-            play_text(&mut game, text)?;
+            let spelt = read_move(game.position(), text).map(|mv| mv.to_string());
+            play_text(&mut game, spelt.as_deref().unwrap_or(text))?;
         }
     }
     play_at_random(&mut game, conditions.opening.random_plies, &mut dice);
