@@ -35,7 +35,9 @@ class Game:
 
     def moves(self) -> Iterator[tuple[Square, Square]]:
         for (file, rank), man in self.men.items():
-            may_take = self.tries == "yes" or self.tries.isdigit() or name((file, rank)) in self.tries
+            may_take = (
+                self.tries == "yes" or self.tries.isdigit() or name((file, rank)) in self.tries
+            )
             pawn = [(x, self.ahead) for x in ((-1, 0, 1) if may_take else (0,))]
             for x, y in STEPS.get(man, pawn):
                 leaps = man == "p" and x == 0 and rank == (1 if self.ahead == 1 else 6)
@@ -50,7 +52,9 @@ class Game:
         taking_back = [move for move in untried if name(move[1]) == self.capturer]
         origin, to = self.dice.choice(taking_back or untried)
         self.tried.append((origin, to))
-        return name(origin) + name(to) + ("q" if self.men[origin] == "p" and to[1] in (0, 7) else "")
+        return (
+            name(origin) + name(to) + ("q" if self.men[origin] == "p" and to[1] in (0, 7) else "")
+        )
 
     def hear(self, whose: str, answer: list[str]) -> None:
         if answer[0] != "moved":
