@@ -11,7 +11,7 @@ with open(sys.argv[1]) as pgn, open(sys.argv[2]) as table:
         assert game is not None and not game.errors, row["game"]
         board = game.end().board()
         assert game.board().fen() == row["start_fen"], row["game"]
-        assert " ".join(board.uci(move) for move in board.move_stack) == row["moves"], row["game"]
+        assert " ".join(move.uci() for move in board.move_stack) == row["moves"], row["game"]
         assert game.headers["Result"] == row["result"], row["game"]
         by_the_rules = {
             "checkmate": board.is_checkmate() and board.result() == row["result"],

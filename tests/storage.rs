@@ -201,3 +201,18 @@ fn a_run_of_format_1_opens_whole() {
         desk.rows(&format!("export {folder} announcements")).len()
     );
 }
+
+#[test]
+fn a_gate_and_a_calibration_of_format_1_open_whole() {
+    for (name, key, expected) in
+        [("gate", "/verdict", "undecided"), ("calibration", "/levels/0/name", "easy")]
+    {
+        let (desk, fixture) =
+            (Desk::new(""), repository().join("tests/fixtures/format-1").join(name));
+        assert_eq!(
+            desk.ok(&format!("export {fixture:?} games")),
+            fs::read_to_string(fixture.join("games.csv")).unwrap()
+        );
+        assert_eq!(desk.json(&format!("report {fixture:?}")).pointer(key).unwrap(), expected);
+    }
+}

@@ -56,7 +56,7 @@ def wait_for_games(process, journal, games):
 
 
 def test_a_killed_adapter_and_a_killed_worker_change_no_byte(adapter, kriegbench, client, tmp_path):
-    arguments = ["t.toml", client.scheduler.address, "--out", "dask", "--block", "2"]
+    arguments = ["t.toml", client.scheduler.address, "--out", "dask", "--block", "1"]
     first = adapter(*arguments)
     wait_for_games(first, tmp_path / "dask/journal.tsv", 1)
     first.kill()
