@@ -11,7 +11,7 @@ const MARKS: [char; 8] = ['●', '■', '▲', '◆', '▼', '✚', '★', '✖'
 const DASHES: [&str; 4] = ["none", "7 4", "2 4", "10 3 2 3"];
 /// The share of an axis that is left free at each end, and between two labels.
 const PADDING: f64 = 0.05;
-const LABEL_GAP: f64 = 13.0;
+const LABEL_GAP: f64 = 16.0;
 
 pub(super) struct Axis {
     title: String,
