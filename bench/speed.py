@@ -60,20 +60,26 @@ def peak_megabytes(pid: int) -> float:
     return int(next(marks, "0")) / 1024
 
 
+def seconds_and_peak(command: list[str]) -> tuple[float, float]:
+    """Runs a kriegbench command. Returns its wall time and its peak memory in megabytes."""
+    peak, started = 0.0, time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
+        while run.poll() is None:
+            peak = max(peak, peak_megabytes(run.pid))
+            time.sleep(0.01)
+        seconds = time.perf_counter() - started
+        if run.returncode != 0:
+            sys.exit(f"kriegbench failed: {run.communicate()[1].decode()}")
+    return seconds, peak
+
+
 def kriegbench(binary: Path, config: str, games: int, threads: int = 1) -> Measurement:
     """Times a whole `run`: start-up, the games, the journal on disk, and the tables."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "bench.toml")
         path.write_text(f"seed = 1\npairs = {games // 2}\n{config}\n")
         command = [str(binary), "run", str(path), f"--out={folder}/run", f"--threads={threads}"]
-        peak, started = 0.0, time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
-            while run.poll() is None:
-                peak = max(peak, peak_megabytes(run.pid))
-                time.sleep(0.01)
-            seconds = time.perf_counter() - started
-            if run.returncode != 0:
-                sys.exit(f"kriegbench failed: {run.communicate()[1].decode()}")
+        seconds, peak = seconds_and_peak(command)
         tables = json.loads(Path(folder, "run", "report.json").read_text())["variants"][0]
     return Measurement(tables["games"], tables["attempts"], seconds, peak)
 
@@ -185,15 +191,8 @@ def convert(binary: Path, rounds: int) -> None:
     import chess.pgn
 
     def converting(path: Path) -> tuple[float, float]:
-        peak, started = 0.0, time.perf_counter()
-        command = [str(binary), "convert", str(path), "--to", "pgn"]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
-            while run.poll() is None:
-                peak = max(peak, peak_megabytes(run.pid))
-                time.sleep(0.01)
-        if run.returncode != 0:
-            sys.exit("kriegbench could not convert its own games")
-        return path.stat().st_size / 1e6 / (time.perf_counter() - started), peak
+        seconds, peak = seconds_and_peak([str(binary), "convert", str(path), "--to", "pgn"])
+        return path.stat().st_size / 1e6 / seconds, peak
 
     def reading(path: Path) -> float:
         started = time.perf_counter()

@@ -88,10 +88,16 @@ impl Deed {
     }
 }
 
-/// The lone man of either army on `square`.
+/// The square of the man that `mv`, made by `us`, would capture.
 #[inline]
-pub(crate) fn lone_man_on(armies: &[Army; Color::NUM], square: Square) -> Option<(Color, Unit)> {
-    Color::ALL
-        .into_iter()
-        .find_map(|color| Some((color, Unit::lone(armies[color as usize].piece_on(square)?))))
+pub(crate) fn victim(
+    armies: &[Army; Color::NUM],
+    us: Color,
+    en_passant: Option<Square>,
+    mv: Move,
+) -> Option<Square> {
+    if en_passant == Some(mv.to) && armies[us as usize].of(Piece::Pawn).has(mv.from) {
+        return Some(Square::new(mv.to.file(), mv.from.rank()));
+    }
+    armies[!us as usize].men().has(mv.to).then_some(mv.to)
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::diagram::{self, Diagram};
 use crate::{
     Army, BitBoard, Color, Deed, Ending, FenError, ImpossiblePosition, Move, Outcome, Piece,
-    Position, Rules, Square, Unit, attacks, fen,
+    Position, Rules, Square, Unit, attacks, deed, fen,
 };
 
 /// A position of Midnight. There is no check, a king cannot be captured, and a side that has only
@@ -35,11 +35,7 @@ impl Midnight {
     }
 
     fn victim(&self, mv: Move) -> Option<Square> {
-        let us = self.side_to_move();
-        if self.0.en_passant == Some(mv.to) && self.army(us).of(Piece::Pawn).has(mv.from) {
-            return Some(Square::new(mv.to.file(), mv.from.rank()));
-        }
-        self.army(!us).men().has(mv.to).then_some(mv.to)
+        deed::victim(&self.0.armies, self.side_to_move(), self.0.en_passant, mv)
     }
 
     /// Keeps the square only if a pawn can capture on it, so that equal positions compare equal.

@@ -100,11 +100,7 @@ impl Position {
     /// The square of the man that `mv` would capture.
     #[inline]
     pub fn victim(&self, mv: Move) -> Option<Square> {
-        let us = self.side_to_move;
-        if self.en_passant == Some(mv.to) && self.army(us).of(Piece::Pawn).has(mv.from) {
-            return Some(Square::new(mv.to.file(), mv.from.rank()));
-        }
-        self.army(!us).men().has(mv.to).then_some(mv.to)
+        deed::victim(&self.armies, self.side_to_move, self.en_passant, mv)
     }
 
     /// Whether every castling right has its king and its rook on their orthodox squares.
@@ -193,7 +189,7 @@ impl Rules for Position {
 
     #[inline]
     fn unit_on(&self, square: Square) -> Option<(Color, Unit)> {
-        deed::lone_man_on(&self.armies, square)
+        self.man_on(square).map(|(color, piece)| (color, Unit::lone(piece)))
     }
 
     #[inline]

@@ -28,6 +28,11 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
+/// An estimated probability. It is never shown as certain, even where the arithmetic reaches 0 or 1.
+pub(crate) fn chance(chance: f64) -> String {
+    percent(chance.clamp(1e-9, 1.0 - 1e-9))
+}
+
 /// A time with two or three digits.
 pub(crate) fn time(time: Duration) -> String {
     let micros = time.as_secs_f64() * 1e6;

@@ -23,7 +23,7 @@ pub fn forecast(gate: &Gate) -> String {
         let games = (2.0 * forecast.pairs / 10.0).ceil() as u64 * 10;
         vec![
             format!("{}", (forecast.elo * 100.0).round() / 100.0 + 0.0),
-            figures::percent(forecast.pass_chance.clamp(1e-9, 1.0 - 1e-9)),
+            figures::chance(forecast.pass_chance),
             count(games),
         ]
     });

@@ -17,10 +17,7 @@ pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {
             "Normalised Elo  {}",
             scores.nelo().map_or_else(none, |nelo| format!("{nelo:+.1}"))
         ),
-        format!(
-            "LOS             {}",
-            scores.los().map_or_else(none, |los| figures::percent(los.clamp(1e-9, 1.0 - 1e-9)))
-        ),
+        format!("LOS             {}", scores.los().map_or_else(none, figures::chance)),
     ];
     lines.extend(test.map(|test| {
         let (llr, [lower, upper]) = (test.llr(counts), test.bounds());

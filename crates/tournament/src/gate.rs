@@ -153,7 +153,7 @@ impl Run {
     /// If the folder holds no run of one variant with two engines to test.
     pub fn open_as_gate(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
         let mut overrides = overrides.to_vec();
-        if Self::open(folder)?.config().trial.is_none() {
+        if Manifest::read(folder, &[])?.is_some_and(|stored| stored.config.trial.is_none()) {
             overrides.insert(0, Override::new(&folder.to_string_lossy(), "sprt.model", "logistic"));
         }
         let mut run = Self::open_with(folder, &overrides)?;

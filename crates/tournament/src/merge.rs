@@ -127,10 +127,8 @@ fn check_agreement(runs: &[Run], records: &[Source]) -> Result<(), Error> {
 }
 
 fn copy_fault(from: &Run, to: &Run, id: &str) -> Result<(), Error> {
-    let (Ok(log), path) = (fs::read(from.fault_path(id)), to.fault_path(id)) else { return Ok(()) };
-    fs::create_dir_all(to.folder.join(folder::FAULTS))
-        .and_then(|()| fs::write(&path, log))
-        .map_err(Error::io("write", &path))
+    let Ok(log) = fs::read(from.fault_path(id)) else { return Ok(()) };
+    to.write_fault(id, &log)
 }
 
 /// Visits the records of each game, in schedule order. Those of one game come in the order of `runs`.

@@ -224,14 +224,19 @@ impl Run {
 
     pub(crate) fn store_fault(&self, game: &Game) -> Result<(), Error> {
         let Some(fault) = &game.record.fault else { return Ok(()) };
-        let (path, [white, black]) = (self.fault_path(&game.id()), &game.names);
+        let [white, black] = &game.names;
         let text = format!(
             "{white} vs {black}, {} by {}: {fault}\n",
             game.record.outcome.result(),
             game.record.outcome.ending
         );
+        self.write_fault(&game.id(), text.as_bytes())
+    }
+
+    pub(crate) fn write_fault(&self, id: &str, log: &[u8]) -> Result<(), Error> {
+        let path = self.fault_path(id);
         fs::create_dir_all(self.folder.join(folder::FAULTS))
-            .and_then(|()| fs::write(&path, text))
+            .and_then(|()| fs::write(&path, log))
             .map_err(Error::io("write", &path))
     }
 

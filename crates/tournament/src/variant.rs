@@ -99,13 +99,12 @@ impl Variant {
     /// # Errors
     /// If it cannot.
     pub fn check_notation(self, notation: Notation) -> Result<(), Error> {
+        if self.game_loop().is_written_in(notation) {
+            return Ok(());
+        }
         let reason =
             format!("the notation `{}` has no way to write the moves of {self}", notation.name());
-        if self.game_loop().is_written_in(notation) {
-            Ok(())
-        } else {
-            Err(Error::refused("--notation".as_ref(), reason))
-        }
+        Err(Error::refused("--notation".as_ref(), reason))
     }
 
     /// The number of ways to play `depth` legal moves from `fen`, or from the usual start.

@@ -27,7 +27,7 @@ pub(super) fn ratings(variant: &VariantTables) -> Markup {
         rows.iter().flat_map(|row| [row.elo.low, row.elo.value, row.elo.high]).flatten(),
     );
     html! {
-        figure.wide {
+        figure {
             figcaption { "Elo with 95% intervals" }
             div.ratings {
                 @for (rank, row) in (1..).zip(rows) {
@@ -59,7 +59,7 @@ pub(super) fn cross_table(variant: &VariantTables) -> Option<Markup> {
         ]);
     }
     (rows.len() > 2).then(|| html! {
-        figure.wide {
+        figure {
             figcaption {
                 "Score of each row against each column, in percent"
                 @if rows.len() < variant.standings.len() { " (the best " (rows.len()) " engines)" }

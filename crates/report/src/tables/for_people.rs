@@ -171,9 +171,7 @@ pub(crate) fn pairings(variant: &VariantTables) -> Sheet {
         let is_open =
             row.elo.low.is_none_or(|low| low < 0.0) && row.elo.high.is_none_or(|high| high > 0.0);
         let los = row.los.filter(|los| !is_open || (0.005..=0.995).contains(los));
-        cells.push(
-            los.map_or(NO_FIGURE.to_owned(), |los| figures::percent(los.clamp(1e-9, 1.0 - 1e-9))),
-        );
+        cells.push(los.map_or(NO_FIGURE.to_owned(), figures::chance));
         cells
     });
     Sheet::new(

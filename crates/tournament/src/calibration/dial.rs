@@ -5,9 +5,6 @@ use serde_json::Value as Json;
 use crate::ConfigError;
 use crate::config::Node;
 
-/// The most values that are considered.
-const STEPS: u32 = 300;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Scale {
     Linear,
@@ -90,10 +87,10 @@ impl Dial {
         value.clamp(self.range[0], self.range[1]) + 0.0
     }
 
-    /// The values to choose from, in ascending order.
-    pub(crate) fn values(&self) -> Vec<f64> {
+    /// The distinct values at `steps` even steps along the range, in ascending order.
+    pub(crate) fn values(&self, steps: u32) -> Vec<f64> {
         let mut values: Vec<f64> =
-            (0..=STEPS).map(|step| self.value_at(f64::from(step) / f64::from(STEPS))).collect();
+            (0..=steps).map(|step| self.value_at(f64::from(step) / f64::from(steps))).collect();
         values.dedup();
         values
     }

@@ -130,10 +130,6 @@ impl History<'_> {
             }
         };
         let drawn = self.brief.families.iter().enumerate().map(|(curve, family)| {
-            let mut values: Vec<f64> = (0..=CURVE_POINTS)
-                .map(|step| family.dial.value_at(f64::from(step) / f64::from(CURVE_POINTS)))
-                .collect();
-            values.dedup();
             let point = |value| {
                 let place = family.dial.place_of(value);
                 (value, place, curves.rating(Point::On(curve, place)))
@@ -143,7 +139,7 @@ impl History<'_> {
             FittedCurve {
                 setting: family.dial.key.clone(),
                 fixed: fixed.join(" "),
-                points: values.into_iter().map(point).collect(),
+                points: family.dial.values(CURVE_POINTS).into_iter().map(point).collect(),
             }
         });
         Ok(Calibration {

@@ -12,6 +12,9 @@ use crate::{Entrant, Error, Run};
 /// How many margins beyond a rating a target may lie and still be worth a try.
 const HOPE: f64 = 1.3;
 
+/// How finely a range is searched for a level's value.
+const SEARCH_STEPS: u32 = 300;
+
 /// The games of a calibration, stage by stage.
 pub(super) struct History<'a> {
     pub(super) run: &'a Run,
@@ -128,7 +131,7 @@ impl<'a> History<'a> {
     pub(super) fn picks(&self, curves: &Curves) -> Result<Vec<Pick>, Error> {
         let ratings = |curve: usize| -> Vec<(f64, Estimate)> {
             let dial = &self.brief.families[curve].dial;
-            dial.values()
+            dial.values(SEARCH_STEPS)
                 .into_iter()
                 .map(|value| (value, curves.rating(Point::On(curve, dial.place_of(value)))))
                 .collect()
