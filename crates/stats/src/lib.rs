@@ -17,9 +17,13 @@ mod scores;
 mod sprt;
 
 pub use curve::{Curves, Duel, Point};
-pub use pool::{Fit, Meeting, Pool, Rating, Ratings};
+pub use pool::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
 pub use scores::{Scores, misfit_p_value};
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
+
+#[doc(hidden)]
+#[deprecated(note = "renamed to `RatingPool`")]
+pub use RatingPool as Pool;
 
 /// The 95th percentile of χ² with one degree of freedom.
 const CHI_SQUARED_95: f64 = 3.841_458_820_694_124;

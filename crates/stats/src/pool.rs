@@ -5,6 +5,7 @@
 //! sandwich interval. With few rounds, sweeps or nothing but ties, it still does not collapse.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use nalgebra::{DMatrix, DVector};
 
@@ -18,6 +19,9 @@ const PRIOR_DISPERSION: f64 = 2.0;
 
 /// Profiling takes time in the fourth power of the engines. Larger pools get symmetric intervals.
 const MAX_PROFILED_ENGINES: usize = 40;
+
+/// The most players that a pool is meant for. Memory grows with their square.
+pub const MAX_PLAYERS: usize = 5_000;
 
 /// One game between two engines of a pool, which are numbered from 0.
 #[derive(Clone, Copy, Debug)]
@@ -40,25 +44,25 @@ impl Meeting {
 /// The first of two passes over the games, neither of which keeps them.
 ///
 /// ```
-/// use kriegbench_stats::{Meeting, Pool};
+/// use kriegbench_stats::{Meeting, RatingPool};
 ///
 /// let round = [
 ///     Meeting { white: 0, black: 1, half_points: 2 },
 ///     Meeting { white: 1, black: 0, half_points: 1 },
 /// ];
-/// let mut pool = Pool::new(2);
+/// let mut pool = RatingPool::new(2);
 /// (0..100).for_each(|_| pool.add_round(&round));
 /// let mut fit = pool.fit(&[(1, 0.0)]);
 /// (0..100).for_each(|_| fit.add_round(&round));
 /// assert!(fit.ratings().ranking[0].elo.low > Some(100.0));
 /// ```
 #[derive(Debug)]
-pub struct Pool {
+pub struct RatingPool {
     engines: usize,
     cells: BTreeMap<(usize, usize), Cell>,
 }
 
-impl Pool {
+impl RatingPool {
     /// A pool with no games.
     pub fn new(engines: usize) -> Self {
         Self { engines, cells: BTreeMap::new() }
@@ -72,6 +76,12 @@ impl Pool {
             cell.games += game.games;
             cell.white_points += game.white_points;
         }
+    }
+
+    /// [`Self::fit`], or `None` once `stop` is set.
+    pub fn fit_until(self, anchors: &[(usize, f64)], stop: &AtomicBool) -> Option<Fit> {
+        let fit = self.fit(anchors);
+        if stop.load(Ordering::Relaxed) { None } else { Some(fit) }
     }
 
     /// Finds the most likely ratings. Each of `anchors` is an engine and the Elo that it is given.
@@ -161,6 +171,12 @@ impl Fit {
             Meeting { white, black, half_points: 0 }.cell().expected_score(&self.best)
         };
         as_white(first, second).midpoint(1.0 - as_white(second, first))
+    }
+
+    /// [`Self::ratings`], or `None` once `stop` is set.
+    pub fn ratings_until(&self, stop: &AtomicBool) -> Option<Ratings> {
+        let ratings = self.ratings();
+        if stop.load(Ordering::Relaxed) { None } else { Some(ratings) }
     }
 
     /// The ratings. A group without an anchor has its mean at 0, leaving out

@@ -2,7 +2,9 @@
 
 use std::{env, fs, path::Path};
 
-use kriegbench_stats::{Estimate, Meeting, Model, Pool, Ratings, Scores, Sprt, misfit_p_value};
+use kriegbench_stats::{
+    Estimate, Meeting, Model, RatingPool, Ratings, Scores, Sprt, misfit_p_value,
+};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -19,7 +21,7 @@ fn pair(first: usize, second: usize, as_white: u8, as_black: u8) -> Vec<Meeting>
 }
 
 fn rate(engines: usize, anchor: Option<usize>, rounds: &[Vec<Meeting>]) -> Ratings {
-    let mut pool = Pool::new(engines);
+    let mut pool = RatingPool::new(engines);
     rounds.iter().for_each(|round| pool.add_round(round));
     let mut fit = pool.fit(anchor.map(|anchor| (anchor, 0.0)).as_slice());
     rounds.iter().for_each(|round| fit.add_round(round));
