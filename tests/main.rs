@@ -8,6 +8,8 @@ mod external;
 mod faults;
 mod gate;
 mod human;
+#[cfg(unix)]
+mod release;
 mod replay;
 mod shards;
 mod storage;

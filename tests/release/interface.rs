@@ -1,0 +1,97 @@
+//! Commands keep their flags, their exit codes and the keys of their JSON.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value as Json;
+
+use super::transcript::{self, without_revision};
+use super::{fixture, read_fixture, with_inputs, with_stored_runs};
+
+/// Keys whose values are for people, or depend on the build or the clock. Only their types are held.
+const FREE_VALUES: [&str; 7] =
+    ["replay", "replays", "warnings", "config", "engine_revision", "mean_turn_ms", "worst_turn_ms"];
+
+/// Checks that `now` has each key of `released`, with the same type and, unless free, value.
+fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
+    match (now, released) {
+        (Json::Object(now), Json::Object(released)) => {
+            for (key, released) in released {
+                let path = format!("{path}.{key}");
+                let now = now.get(key).unwrap_or_else(|| panic!("{path} is lost"));
+                assert_keeps(now, released, &path, FREE_VALUES.contains(&key.as_str()));
+            }
+        }
+        (Json::Array(now), Json::Array(released)) => {
+            assert!(is_free || now.len() == released.len(), "{path} has another length");
+            assert!(!now.is_empty() || released.is_empty(), "{path} is empty");
+            for (index, (now, released)) in now.iter().zip(released).enumerate() {
+                assert_keeps(now, released, &format!("{path}[{index}]"), is_free);
+            }
+        }
+        (Json::String(now), Json::String(released)) => {
+            if !is_free {
+                assert_eq!(without_revision(now), *released, "{path}");
+            }
+        }
+        (Json::Number(now), Json::Number(released)) if is_free => {
+            assert_eq!(now.is_f64(), released.is_f64(), "{path} is another kind of number");
+        }
+        _ => assert_eq!(now, released, "{path}"),
+    }
+}
+
+#[test]
+fn json_keeps_its_keys_types_and_figures() {
+    let desk = with_stored_runs();
+    for recorded in transcript::read(&desk, "json.txt") {
+        let now = serde_json::from_str(&recorded.run(&desk)).unwrap();
+        let released = serde_json::from_str(&recorded.stdout).unwrap();
+        assert_keeps(&now, &released, &format!("{}: ", recorded.arguments), false);
+    }
+}
+
+#[test]
+fn exports_merges_and_conversions_keep_their_output() {
+    let desk = with_stored_runs();
+    for recorded in transcript::read(&desk, "outputs.txt") {
+        recorded.check(&desk);
+    }
+}
+
+#[test]
+fn commands_keep_their_exit_codes() {
+    let desk = with_stored_runs();
+    for recorded in transcript::read(&desk, "exit-codes.txt") {
+        recorded.run(&desk);
+    }
+}
+
+#[test]
+fn commands_keep_their_flags_and_values() {
+    let desk = with_inputs();
+    let commands = read_fixture(&desk, &fixture("flags.txt"));
+    assert_eq!(commands.lines().count(), 19);
+    for line in commands.lines() {
+        let (command, released) = line.split_once(' ').unwrap();
+        let help = desk.ok(&format!("{command} -h"));
+        let offered = flags_and_values(&help);
+        for word in released.split(' ') {
+            assert!(offered.contains(word), "`{command}` has lost {word}");
+        }
+    }
+}
+
+/// The flags that `help` defines and the values that it lists, but none that it only mentions.
+fn flags_and_values(help: &str) -> BTreeSet<String> {
+    let mut offered = BTreeSet::new();
+    for line in help.lines() {
+        let flags = line.split_whitespace().take_while(|word| word.starts_with('-'));
+        offered.extend(flags.map(|flag| flag.trim_end_matches(',').to_owned()));
+    }
+    let unwrapped = help.split_whitespace().collect::<Vec<_>>().join(" ");
+    for list in unwrapped.split("[possible values: ").skip(1) {
+        let (values, _) = list.split_once(']').unwrap();
+        offered.extend(values.split(", ").map(str::to_owned));
+    }
+    offered
+}

@@ -1,0 +1,74 @@
+//! Commands that the release ran, with what it answered.
+
+use super::{fixture, read_fixture};
+use crate::support::Desk;
+
+pub(super) struct Recorded {
+    pub(super) arguments: String,
+    /// Empty where only the exit code was recorded.
+    pub(super) stdout: String,
+    pub(super) code: i32,
+}
+
+/// Reads the fixture `name`: for each command `$ ARGUMENTS`, its output and `[exit N]`.
+pub(super) fn read(desk: &Desk, name: &str) -> Vec<Recorded> {
+    let text = read_fixture(desk, &fixture(name));
+    let mut transcript = Vec::new();
+    let mut rest = text.as_str();
+    while !rest.is_empty() {
+        let (arguments, tail) = rest.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+        let (stdout, tail) = tail.split_once("[exit ").unwrap();
+        let (code, tail) = tail.split_once("]\n").unwrap();
+        transcript.push(Recorded {
+            arguments: arguments.to_owned(),
+            stdout: stdout.to_owned(),
+            code: code.parse().unwrap(),
+        });
+        rest = tail;
+    }
+    assert!(!transcript.is_empty(), "{name} is empty");
+    transcript
+}
+
+impl Recorded {
+    /// Runs the command with this build, checks its exit code, and gives its output.
+    pub(super) fn run(&self, desk: &Desk) -> String {
+        desk.expect(self.code, &self.arguments).stdout
+    }
+
+    /// Runs the command, and checks its recorded output too.
+    pub(super) fn check(&self, desk: &Desk) {
+        let stdout = self.run(desk);
+        if self.stdout.is_empty() {
+            return;
+        }
+        if self.arguments.ends_with("--format csv") {
+            self.check_table(&stdout);
+            return;
+        }
+        for (line, (now, released)) in (1..).zip(stdout.lines().zip(self.stdout.lines())) {
+            assert_eq!(now, released, "{}: line {line}", self.arguments);
+        }
+        assert_eq!(stdout, self.stdout, "{}", self.arguments);
+    }
+
+    /// A table may gain columns after its old ones, and a spec may name its revision.
+    fn check_table(&self, stdout: &str) {
+        let now = cells(stdout);
+        let released = cells(&self.stdout);
+        assert_eq!(now.len(), released.len(), "{}: the number of rows", self.arguments);
+        for (now, released) in now.iter().zip(&released) {
+            assert_eq!(now.get(..released.len()), Some(&released[..]), "{}", self.arguments);
+        }
+    }
+}
+
+fn cells(table: &str) -> Vec<Vec<String>> {
+    let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(table.as_bytes());
+    reader.into_records().map(|row| row.unwrap().iter().map(without_revision).collect()).collect()
+}
+
+/// The release left the first revision of the engine unsaid in a spec.
+pub(super) fn without_revision(spec: &str) -> String {
+    spec.replace(",engine_revision=1", "").replace("engine_revision=1,", "")
+}
