@@ -174,7 +174,7 @@ impl Army {
 
     /// The blockers that each stand alone between one of this army's sliders and `target`.
     #[inline]
-    pub fn screens(&self, target: Square, blockers: BitBoard) -> BitBoard {
+    pub fn slider_blockers(&self, target: Square, blockers: BitBoard) -> BitBoard {
         let sliders = (attacks::orthogonals(target) & self.orthogonal_sliders())
             | (attacks::diagonals(target) & self.diagonal_sliders());
         sliders
@@ -182,6 +182,12 @@ impl Army {
             .map(|slider| attacks::between(slider, target) & blockers)
             .filter(|between| between.0.is_power_of_two())
             .fold(BitBoard::EMPTY, |screens, screen| screens | screen)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn screens(&self, target: Square, blockers: BitBoard) -> BitBoard {
+        self.slider_blockers(target, blockers)
     }
 }
 

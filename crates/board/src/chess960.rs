@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::{
-    BitBoard, Color, Deed, FenError, Move, Outcome, Position, Rules, Square, Unit, parse_uci,
+    BitBoard, Color, FenError, Move, MoveInfo, Outcome, Position, Rules, Square, Unit, parse_uci,
 };
 
 /// A position of Chess960. Castling is always written as the king taking its own rook.
@@ -92,8 +92,8 @@ impl Rules for Chess960 {
     }
 
     #[inline]
-    fn deed(&self, mv: Move) -> Deed {
-        self.0.deed(mv)
+    fn move_info(&self, mv: Move) -> MoveInfo {
+        self.0.move_info(mv)
     }
 
     #[inline]

@@ -16,11 +16,11 @@ pub mod attacks;
 mod castling;
 mod chess960;
 mod chessplus;
-mod deed;
 mod diagram;
 mod fen;
 mod game;
 mod midnight;
+mod move_info;
 mod movegen;
 mod outcome;
 mod player;
@@ -33,13 +33,17 @@ pub use castling::Castling;
 pub use chess960::Chess960;
 pub use chessplus::{Chessplus, ChessplusMove};
 pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
-pub use deed::{Deed, Unit};
 pub use diagram::ImpossiblePosition;
 pub use fen::FenError;
 pub use game::{DrawRules, DrawTracker, Game};
 pub use midnight::Midnight;
+pub use move_info::{MoveInfo, Unit};
 pub use outcome::{Ending, Outcome};
 pub use player::{Choice, Clock, Limits, OpenPlayer, Score};
 pub use position::Position;
 pub use rules::{Rules, perft};
 pub use uci::parse_uci;
+
+#[doc(hidden)]
+#[deprecated(note = "renamed to `MoveInfo`")]
+pub use move_info::MoveInfo as Deed;

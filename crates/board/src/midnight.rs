@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use crate::diagram::{self, Diagram};
 use crate::{
-    Army, BitBoard, Color, Deed, Ending, FenError, ImpossiblePosition, Move, Outcome, Piece,
-    Position, Rules, Square, Unit, attacks, deed, fen,
+    Army, BitBoard, Color, Ending, FenError, ImpossiblePosition, Move, MoveInfo, Outcome, Piece,
+    Position, Rules, Square, Unit, attacks, fen, move_info,
 };
 
 /// A position of Midnight. There is no check, a king cannot be captured, and a side that has only
@@ -35,7 +35,7 @@ impl Midnight {
     }
 
     fn victim(&self, mv: Move) -> Option<Square> {
-        deed::victim(&self.0.armies, self.side_to_move(), self.0.en_passant, mv)
+        move_info::victim(&self.0.armies, self.side_to_move(), self.0.en_passant, mv)
     }
 
     /// Keeps the square only if a pawn can capture on it, so that equal positions compare equal.
@@ -69,9 +69,9 @@ impl Rules for Midnight {
         false
     }
 
-    fn deed(&self, mv: Move) -> Deed {
+    fn move_info(&self, mv: Move) -> MoveInfo {
         let us = self.side_to_move();
-        Deed::of(self.army(us), mv).taking(self.army(!us), self.victim(mv))
+        MoveInfo::of(self.army(us), mv).taking(self.army(!us), self.victim(mv))
     }
 
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {

@@ -107,7 +107,7 @@ impl Position {
             }
             Some(_) => BitBoard::EMPTY,
         };
-        let pinned = self.army(!us).screens(king, self.occupied());
+        let pinned = self.army(!us).slider_blockers(king, self.occupied());
         for piece in [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen, Piece::Pawn] {
             for from in army.of(piece) {
                 let rail =

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use crate::diagram::{self, Diagram};
 use crate::{
-    Army, BitBoard, Castling, Color, Deed, Ending, FenError, ImpossiblePosition, Move, Outcome,
-    Piece, Rank, Rules, Square, Unit, attacks, deed, fen, parse_uci,
+    Army, BitBoard, Castling, Color, Ending, FenError, ImpossiblePosition, Move, MoveInfo, Outcome,
+    Piece, Rank, Rules, Square, Unit, attacks, fen, move_info, parse_uci,
 };
 
 /// A position of orthodox chess. Its text form is FEN.
@@ -100,7 +100,7 @@ impl Position {
     /// The square of the man that `mv` would capture.
     #[inline]
     pub fn victim(&self, mv: Move) -> Option<Square> {
-        deed::victim(&self.armies, self.side_to_move, self.en_passant, mv)
+        move_info::victim(&self.armies, self.side_to_move, self.en_passant, mv)
     }
 
     /// Whether every castling right has its king and its rook on their orthodox squares.
@@ -134,10 +134,15 @@ impl Position {
     }
 
     /// The same men with the other side to move, for a search's null move. `None` in check.
-    pub fn after_passing(&self) -> Option<Self> {
+    pub fn null_move(&self) -> Option<Self> {
         let side_to_move = !self.side_to_move;
         let passed = Self { side_to_move, en_passant: None, reversible_plies: 0, ..*self };
         self.checkers().is_empty().then_some(passed)
+    }
+
+    #[doc(hidden)]
+    pub fn after_passing(&self) -> Option<Self> {
+        self.null_move()
     }
 
     #[inline]
@@ -198,8 +203,8 @@ impl Rules for Position {
     }
 
     #[inline]
-    fn deed(&self, mv: Move) -> Deed {
-        Deed::of(self.army(self.side_to_move), mv)
+    fn move_info(&self, mv: Move) -> MoveInfo {
+        MoveInfo::of(self.army(self.side_to_move), mv)
             .taking(self.army(!self.side_to_move), self.victim(mv))
     }
 

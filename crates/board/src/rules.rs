@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
-use crate::{BitBoard, Color, Deed, Outcome, Square, Unit};
+use crate::{BitBoard, Color, MoveInfo, Outcome, Square, Unit};
 
 /// The rules of an open variant, implemented by its positions.
 ///
@@ -33,7 +33,19 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     fn is_in_check(&self) -> bool;
 
     /// What a legal move does.
-    fn deed(&self, mv: Self::Move) -> Deed;
+    ///
+    /// Every variant must implement it. The default only serves one that implements it under its
+    /// name in release 0.1.0, `deed`.
+    fn move_info(&self, mv: Self::Move) -> MoveInfo {
+        #[allow(deprecated)]
+        self.deed(mv)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn deed(&self, mv: Self::Move) -> MoveInfo {
+        self.move_info(mv)
+    }
 
     /// Visits each legal move once, in no promised order.
     fn for_each_move(&self, visit: impl FnMut(Self::Move));

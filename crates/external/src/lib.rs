@@ -12,10 +12,22 @@ mod server;
 mod transcript;
 
 pub use engine::{Engine, StartError};
-pub use pool::{Dialect, Pool};
+pub use pool::{Dialect, EnginePool};
 pub use program::Program;
-pub use server::{Roster, Service, serve};
+pub use server::{PlayerFactory, ServedGame, serve};
 pub use transcript::Log;
+
+#[doc(hidden)]
+#[deprecated(note = "renamed to `EnginePool`")]
+pub use pool::EnginePool as Pool;
+
+#[doc(hidden)]
+#[deprecated(note = "renamed to `PlayerFactory`")]
+pub use server::PlayerFactory as Roster;
+
+#[doc(hidden)]
+#[deprecated(note = "renamed to `ServedGame`")]
+pub use server::ServedGame as Service;
 
 /// Puts a line from an engine through each reader that such lines meet. It is for the fuzzer.
 #[cfg(feature = "fuzzing")]

@@ -54,7 +54,7 @@ impl Dialect {
 }
 
 /// Starts engines, lends them out as players, and takes back those that behaved.
-pub struct Pool<'a> {
+pub struct EnginePool<'a> {
     stop: &'a AtomicBool,
     log: Option<Log>,
     /// Made with the first engine, so that built-in games pay nothing for it.
@@ -64,7 +64,7 @@ pub struct Pool<'a> {
     fault: RefCell<Option<String>>,
 }
 
-impl<'a> Pool<'a> {
+impl<'a> EnginePool<'a> {
     /// A pool whose waits all end once `stop` is set.
     pub fn new(stop: &'a AtomicBool, log: Option<Log>) -> Self {
         Self {
@@ -182,7 +182,7 @@ impl<'a> Pool<'a> {
     }
 }
 
-impl Drop for Pool<'_> {
+impl Drop for EnginePool<'_> {
     fn drop(&mut self) {
         self.idle.take().into_iter().for_each(|engine| _ = engine.quit());
     }
@@ -191,7 +191,7 @@ impl Drop for Pool<'_> {
 /// An engine that is playing a game. If the game is given up, the engine is killed.
 pub(crate) struct Lease<'p, 'a> {
     engine: Option<Engine>,
-    pool: &'p Pool<'a>,
+    pool: &'p EnginePool<'a>,
     side: Color,
 }
 

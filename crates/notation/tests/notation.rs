@@ -256,8 +256,9 @@ fn round_trip<P: Rules>(start: P, choices: &[usize]) {
         for choice in choices {
             let moves = position.sorted_moves();
             // Rare moves would otherwise hardly ever be made.
-            let special =
-                moves.iter().find(|&&mv| choice % 2 == 0 && position.deed(mv).castling.is_some());
+            let special = moves
+                .iter()
+                .find(|&&mv| choice % 2 == 0 && position.move_info(mv).castling.is_some());
             let Some(&mv) = special.or(moves.get(choice % moves.len().max(1))) else { break };
             written.push(notation.write(&position, mv));
             played.push(mv);

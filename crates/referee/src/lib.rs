@@ -19,7 +19,7 @@ mod player;
 mod referee;
 mod rule_set;
 mod sentence;
-mod turn;
+mod turn_state;
 mod view;
 mod words;
 

@@ -2,7 +2,7 @@
 
 use kriegbench_board::{Color, DrawRules, DrawTracker, Ending, Outcome, Position, Rules};
 
-use crate::turn::Turn;
+use crate::turn_state::TurnState;
 use crate::{Answer, Attempt, RuleSet, judge};
 
 /// The `nonsense` answers in one turn that forfeit the game.
@@ -14,7 +14,7 @@ pub struct Referee {
     rules: RuleSet,
     position: Position,
     draws: DrawTracker,
-    turn: Turn,
+    turn: TurnState,
     nonsense_this_turn: u32,
     outcome: Option<Outcome>,
 }
@@ -26,7 +26,7 @@ impl Referee {
             rules,
             position: start,
             draws: DrawTracker::new(draws, &start),
-            turn: Turn::first(&rules, start.side_to_move()),
+            turn: TurnState::first(&rules, start.side_to_move()),
             nonsense_this_turn: 0,
             outcome: None,
         };

@@ -2,7 +2,7 @@
 
 use kriegbench_board::{Army, Color, Move, Piece, Rules, Square, attacks};
 
-use crate::turn::Turn;
+use crate::turn_state::TurnState;
 use crate::{Answer, Attempt, Capture, MoveSet, RuleSet, Setup, Whose};
 
 /// A player's own half of the board, kept up to date from the answers.
@@ -20,7 +20,7 @@ pub struct View {
     side: Color,
     rules: RuleSet,
     army: Army,
-    turn: Turn,
+    turn: TurnState,
     moves: MoveSet,
 }
 
@@ -31,7 +31,7 @@ impl View {
             side: setup.side,
             rules: setup.rules,
             army: *setup.start.army(setup.side),
-            turn: Turn::first(&setup.rules, setup.start.side_to_move()),
+            turn: TurnState::first(&setup.rules, setup.start.side_to_move()),
             moves: MoveSet::default(),
         };
         view.list_moves();

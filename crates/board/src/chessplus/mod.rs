@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use crate::diagram::{self, Diagram};
 use crate::{
-    Army, BitBoard, Color, Deed, Ending, FenError, ImpossiblePosition, Move, Outcome, Piece,
+    Army, BitBoard, Color, Ending, FenError, ImpossiblePosition, Move, MoveInfo, Outcome, Piece,
     Position, Rules, Square, Unit, attacks, fen,
 };
 
@@ -50,23 +50,23 @@ impl Chessplus {
             | self.partners(color).attackers(color, target, blockers)
     }
 
-    fn move_men(&mut self, deed: &Deed) {
+    fn move_men(&mut self, info: &MoveInfo) {
         let us = self.side_to_move();
-        if let Some(castling) = deed.castling {
+        if let Some(castling) = info.castling {
             let rook = self.0.unit_of(us, castling.rook).unwrap_or(Unit::lone(Piece::Rook));
             self.0.clear(us, castling.king);
             self.0.clear(us, castling.rook);
-            self.0.put(us, deed.unit, deed.to);
+            self.0.put(us, info.unit, info.to);
             return self.0.put(us, rook, castling.rook_target());
         }
-        deed.victim.into_iter().for_each(|(square, _)| self.0.clear(!us, square));
-        let left_behind = self.0.unit_of(us, deed.from).filter(|_| deed.splits).and_then(|unit| {
-            if unit.piece == deed.unit.piece { unit.partner } else { Some(unit.piece) }
+        info.victim.into_iter().for_each(|(square, _)| self.0.clear(!us, square));
+        let left_behind = self.0.unit_of(us, info.from).filter(|_| info.splits).and_then(|unit| {
+            if unit.piece == info.unit.piece { unit.partner } else { Some(unit.piece) }
         });
-        self.replace(deed.from, left_behind.map(Unit::lone));
+        self.replace(info.from, left_behind.map(Unit::lone));
         let merged =
-            self.0.unit_of(us, deed.to).map(|host| Unit::merged(host.piece, deed.unit.piece));
-        self.replace(deed.to, deed.promotion.map(Unit::lone).or(merged).or(Some(deed.unit)));
+            self.0.unit_of(us, info.to).map(|host| Unit::merged(host.piece, info.unit.piece));
+        self.replace(info.to, info.promotion.map(Unit::lone).or(merged).or(Some(info.unit)));
     }
 
     /// A castling right lasts as long as a rook stays on its square.
@@ -88,7 +88,7 @@ impl Chessplus {
         let Some(square) = passed else { return };
         let mut is_wanted = false;
         self.for_each_move_near(square.bitboard(), |mv| {
-            is_wanted |= self.deed(mv).victim.is_some()
+            is_wanted |= self.move_info(mv).victim.is_some()
         });
         self.0.en_passant = passed.filter(|_| is_wanted);
     }
@@ -120,18 +120,18 @@ impl Rules for Chessplus {
         !self.attackers(!us, self.army(us).king(), self.0.occupied()).is_empty()
     }
 
-    fn deed(&self, mv: ChessplusMove) -> Deed {
+    fn move_info(&self, mv: ChessplusMove) -> MoveInfo {
         let (us, unit, Move { from, to, .. }) = (self.side_to_move(), self.mover(mv), mv.mv);
         let is_en_passant = self.0.en_passant == Some(to)
             && unit.has(Piece::Pawn)
             && attacks::pawn(from, us).has(to);
         let prey = if is_en_passant { Square::new(to.file(), from.rank()) } else { to };
-        Deed {
+        MoveInfo {
             unit,
             victim: self.0.unit_of(!us, prey).map(|victim| (prey, victim)),
             splits: mv.split.is_some(),
             merges: unit.piece != Piece::King && self.army(us).men().has(to),
-            ..Deed::of(self.army(us), mv.mv)
+            ..MoveInfo::of(self.army(us), mv.mv)
         }
     }
 
@@ -149,14 +149,14 @@ impl Rules for Chessplus {
     }
 
     fn play(&mut self, mv: ChessplusMove) {
-        let (us, deed) = (self.side_to_move(), self.deed(mv));
-        self.move_men(&deed);
+        let (us, info) = (self.side_to_move(), self.move_info(mv));
+        self.move_men(&info);
         // Pawns come last in a unit, so these two are true only of pawns with no other man.
-        let is_pawn_move = deed.unit.piece == Piece::Pawn;
-        let is_exposed = is_pawn_move && self.army(us).of(Piece::Pawn).has(deed.to);
-        self.0.end_turn(!is_pawn_move && deed.victim.is_none() && deed.promotion.is_none());
+        let is_pawn_move = info.unit.piece == Piece::Pawn;
+        let is_exposed = is_pawn_move && self.army(us).of(Piece::Pawn).has(info.to);
+        self.0.end_turn(!is_pawn_move && info.victim.is_none() && info.promotion.is_none());
         self.offer_en_passant(
-            attacks::between(deed.from, deed.to).next_square().filter(|_| is_exposed),
+            attacks::between(info.from, info.to).next_square().filter(|_| is_exposed),
         );
     }
 

@@ -68,7 +68,7 @@ impl Chessplus {
             return true;
         }
         let mut next = *self;
-        next.move_men(&self.deed(mv));
+        next.move_men(&self.move_info(mv));
         next.attackers(!us, next.army(us).king(), next.0.occupied()).is_empty()
     }
 

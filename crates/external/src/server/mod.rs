@@ -14,7 +14,7 @@ use kriegbench_board::DrawRules;
 use kriegbench_referee::{Player, Setup};
 
 use self::kriegspiel::KriegspielGame;
-pub use self::open::Service;
+pub use self::open::ServedGame;
 use crate::{Dialect, protocol};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -25,7 +25,7 @@ option name Seed type string default 0
 option name Rules type string default reversible 100 repetition on maxplies 1000";
 
 /// Makes the players that an engine serves, a new one for each game.
-pub trait Roster: Sync {
+pub trait PlayerFactory: Sync {
     /// The engine's `id name`.
     fn name(&self) -> String;
 
@@ -36,7 +36,7 @@ pub trait Roster: Sync {
     fn dialects(&self) -> Vec<Dialect>;
 
     /// One game of an open variant, if it plays that.
-    fn open(&self, dialect: Dialect) -> Option<Service>;
+    fn open(&self, dialect: Dialect) -> Option<ServedGame>;
 }
 
 /// A line, and the flag that ends it early if it is a `go`.
@@ -47,7 +47,7 @@ type Order = (String, Arc<AtomicBool>);
 /// # Errors
 /// If a stream fails, or a line is past the limit of 1 MiB.
 pub fn serve(
-    roster: impl Roster,
+    factory: impl PlayerFactory,
     input: impl BufRead,
     output: impl Write + Send,
 ) -> io::Result<()> {
@@ -58,7 +58,7 @@ pub fn serve(
     };
     let (sender, receiver) = mpsc::sync_channel(1024);
     thread::scope(|scope| {
-        let thinker = scope.spawn(|| think(&roster, receiver, &searches, &say));
+        let thinker = scope.spawn(|| think(&factory, receiver, &searches, &say));
         let listened = listen(input, sender, &searches, &say);
         thinker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(listened)
     })
@@ -115,7 +115,7 @@ fn is_endless_go(line: &str) -> bool {
 }
 
 fn think(
-    roster: &impl Roster,
+    factory: &impl PlayerFactory,
     orders: Receiver<Order>,
     searches: &AtomicU32,
     say: &impl Fn(&str) -> io::Result<()>,
@@ -124,12 +124,12 @@ fn think(
     for (line, stop) in orders {
         let (command, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let reply = if command == "go" {
-            let reply = state.go(roster, rest, &stop);
+            let reply = state.go(factory, rest, &stop);
             searches.fetch_sub(1, Ordering::SeqCst);
             Some(reply)
         } else {
             state
-                .obey(roster, command, rest)
+                .obey(factory, command, rest)
                 .unwrap_or_else(|reason| Some(format!("info string {reason}")))
         };
         reply.iter().try_for_each(|reply| say(reply))?;
@@ -145,7 +145,7 @@ struct State {
     /// The value of `UCI_Variant`, if it names an open variant other than chess.
     named: Option<Dialect>,
     /// Made anew after `ucinewgame` or a change of variant.
-    open: Option<Service>,
+    open: Option<ServedGame>,
     /// Set from a `kriegspiel` line until the next `position` or `ucinewgame`.
     kriegspiel: Option<KriegspielGame>,
 }
@@ -153,13 +153,13 @@ struct State {
 impl State {
     fn obey(
         &mut self,
-        roster: &impl Roster,
+        factory: &impl PlayerFactory,
         command: &str,
         rest: &str,
     ) -> Result<Option<String>, String> {
         match command {
             "uci" => {
-                let mut variants: Vec<String> = roster
+                let mut variants: Vec<String> = factory
                     .dialects()
                     .iter()
                     .map(|dialect| format!("var {}", dialect.variant()))
@@ -167,17 +167,17 @@ impl State {
                 variants.dedup();
                 return Ok(Some(format!(
                     "id name {}\nid author the kriegbench developers\noption name UCI_Variant type combo default chess {}\n{OPTIONS}\nuciok",
-                    roster.name(),
+                    factory.name(),
                     variants.join(" ")
                 )));
             }
             "isready" => return Ok(Some("readyok".to_owned())),
-            "setoption" => self.set_option(roster, rest)?,
+            "setoption" => self.set_option(factory, rest)?,
             "ucinewgame" => (self.open, self.kriegspiel) = (None, None),
             "position" => {
                 self.kriegspiel = None;
                 let draws = self.draws.unwrap_or(DrawRules::OPEN);
-                self.open(roster)
+                self.open(factory)
                     .ok_or("this engine does not play that variant")?
                     .0
                     .set(rest, draws)?
@@ -185,7 +185,7 @@ impl State {
             "kriegspiel" => {
                 self.kriegspiel = None;
                 let setup = protocol::read_setup(rest)?;
-                self.kriegspiel = Some(KriegspielGame::new(roster.kriegspiel(&setup), &setup));
+                self.kriegspiel = Some(KriegspielGame::new(factory.kriegspiel(&setup), &setup));
             }
             "heard" => self
                 .kriegspiel
@@ -197,14 +197,14 @@ impl State {
         Ok(None)
     }
 
-    fn open(&mut self, roster: &impl Roster) -> Option<&mut Service> {
+    fn open(&mut self, factory: &impl PlayerFactory) -> Option<&mut ServedGame> {
         let dialect =
             self.named.unwrap_or(if self.is_chess960 { Dialect::Chess960 } else { Dialect::Chess });
-        self.open = self.open.take().or_else(|| roster.open(dialect));
+        self.open = self.open.take().or_else(|| factory.open(dialect));
         self.open.as_mut()
     }
 
-    fn set_option(&mut self, roster: &impl Roster, words: &str) -> Result<(), String> {
+    fn set_option(&mut self, factory: &impl PlayerFactory, words: &str) -> Result<(), String> {
         let (name, value) =
             words.trim_start_matches("name ").split_once(" value ").unwrap_or((words, ""));
         match name.to_ascii_lowercase().as_str() {
@@ -215,14 +215,14 @@ impl State {
             }
             "uci_variant" => {
                 let is_it = |dialect: &Dialect| matches!(dialect, Dialect::Named(name) if name.eq_ignore_ascii_case(value));
-                (self.named, self.open) = (roster.dialects().into_iter().find(is_it), None);
+                (self.named, self.open) = (factory.dialects().into_iter().find(is_it), None);
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn go(&mut self, roster: &impl Roster, words: &str, stop: &AtomicBool) -> String {
+    fn go(&mut self, factory: &impl PlayerFactory, words: &str, stop: &AtomicBool) -> String {
         let mut limits = protocol::read_go(words);
         limits.stop = Some(stop);
         if is_endless_go(words) {
@@ -232,7 +232,7 @@ impl State {
         let reply = match &mut self.kriegspiel {
             Some(game) => game.go(&limits),
             None => {
-                self.open(roster).map_or(open::NO_MOVE.to_owned(), |game| game.0.go(seed, &limits))
+                self.open(factory).map_or(open::NO_MOVE.to_owned(), |game| game.0.go(seed, &limits))
             }
         };
         while is_endless_go(words) && !stop.load(Ordering::Relaxed) {

@@ -7,9 +7,9 @@ use crate::protocol::Info;
 pub(super) const NO_MOVE: &str = "bestmove 0000";
 
 /// One game that an engine serves, with the type of its positions hidden.
-pub struct Service(pub(super) Box<dyn Served>);
+pub struct ServedGame(pub(super) Box<dyn Served>);
 
-impl Service {
+impl ServedGame {
     /// `new_player` is given the seed, and the limits of the game's first `go`.
     pub fn new<P: Rules + 'static>(
         new_player: impl Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>> + 'static,

@@ -7,13 +7,13 @@
 //! let game = pgn::Reader::new(text.as_bytes())?.next().unwrap()?;
 //! let attempts: Vec<_> = kriegspiel::replay(&game, None)?.iter().map(|step| step.0.to_string()).collect();
 //! assert_eq!(attempts, ["e2e4", "d7d5", "e4f5", "e4d5"]);
-//! # Ok::<(), pgn::Fault>(())
+//! # Ok::<(), pgn::PgnError>(())
 //! ```
 
 mod comment;
 mod replay;
 
-use kriegbench_board::{Army, BitBoard, Color, Deed, Ending, Move, Piece, Unit, attacks};
+use kriegbench_board::{Army, BitBoard, Color, Ending, Move, MoveInfo, Piece, Unit, attacks};
 use kriegbench_referee::Announcement;
 
 pub use self::comment::{comment, failed_attempt};
@@ -29,13 +29,13 @@ pub fn write_attempt(
     mv: Move,
     said: Option<&Announcement>,
 ) -> String {
-    let (mut deed, mut text) = (Deed::of(army, mv), String::new());
-    let piece = deed.unit.piece;
+    let (mut info, mut text) = (MoveInfo::of(army, mv), String::new());
+    let piece = info.unit.piece;
     if said.is_some_and(|said| said.capture.is_some())
         || (piece == Piece::Pawn && mv.from.file() != mv.to.file())
     {
         // The notations below do not name the victim, which the mover does not know.
-        deed.victim = Some((mv.to, Unit::lone(Piece::Pawn)));
+        info.victim = Some((mv.to, Unit::lone(Piece::Pawn)));
     }
     let able = if piece == Piece::Pawn {
         BitBoard::EMPTY
@@ -43,11 +43,11 @@ pub fn write_attempt(
         attacks::of(piece, color, mv.to, army.men()) & army.of(piece)
     };
     match notation {
-        Notation::San => algebraic::write_short(&mut text, &deed, able - mv.from.bitboard()),
-        Notation::Long => algebraic::write_long(&mut text, &deed),
+        Notation::San => algebraic::write_short(&mut text, &info, able - mv.from.bitboard()),
+        Notation::Long => algebraic::write_long(&mut text, &info),
         Notation::Uci => text = mv.to_string(),
-        Notation::Descriptive => descriptive::write_in_full(&mut text, color, &deed),
-        Notation::Iccf => iccf::write(&mut text, &deed),
+        Notation::Descriptive => descriptive::write_in_full(&mut text, color, &info),
+        Notation::Iccf => iccf::write(&mut text, &info),
     }
     let mates = said.is_some_and(|said| said.ending == Some(Ending::Checkmate));
     if mates || said.is_some_and(|said| !said.checks.is_empty()) {
@@ -64,7 +64,7 @@ pub fn read_attempt(army: &Army, color: Color, text: &str) -> Result<Move, MoveE
     let pattern = pattern_of(text, color, None).ok_or(MoveError::Unreadable(None))?;
     let mut fitting = Vec::new();
     army.for_each_move(color, army.men(), BitBoard::FULL, |mv| {
-        fitting.extend(pattern.fits_own_men(&Deed::of(army, mv)).then_some(mv))
+        fitting.extend(pattern.fits_own_men(&MoveInfo::of(army, mv)).then_some(mv))
     });
     match fitting[..] {
         [mv] => Ok(mv),

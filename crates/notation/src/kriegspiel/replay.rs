@@ -5,7 +5,7 @@ use kriegbench_referee::{Announcement, Answer, Attempt, Checks, Referee, RuleSet
 
 use super::{comment, read_attempt};
 use crate::Notation;
-use crate::pgn::{Fault, Game, Item, label};
+use crate::pgn::{Game, Item, PgnError, label};
 
 /// The tag that names the referee's rule set.
 pub const RULES_TAG: &str = "KriegspielRules";
@@ -38,7 +38,7 @@ struct Replay {
 ///
 /// # Errors
 /// If a move is illegal, or the referee disagrees with an announcement or a failed attempt.
-pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answer)>, Fault> {
+pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answer)>, PgnError> {
     let name = game.tag(RULES_TAG).unwrap_or(FOREIGN_RULES);
     let rules = RuleSet::named(name.trim())
         .ok_or_else(|| game.fault(format!("the rule set {name:?} is not known")))?;

@@ -1,6 +1,6 @@
 //! Short and long algebraic notation, and the UCI form, which is read as a sparse long one.
 
-use kriegbench_board::{BitBoard, Castling, Deed, File, Piece, Rank, Rules, Unit};
+use kriegbench_board::{BitBoard, Castling, File, MoveInfo, Piece, Rank, Rules, Unit};
 
 use super::Pattern;
 use super::spelling::{letter, one_of, piece_of, take_first, take_last, write_square};
@@ -69,29 +69,29 @@ pub(super) fn take_promotion(marks: &mut &[u8]) -> Option<Piece> {
     Some(piece)
 }
 
-/// The squares of the other units of its kind that could go where `deed` goes.
+/// The squares of the other units of its kind that could go where `info` goes.
 #[inline]
-pub(super) fn rivals<P: Rules>(position: &P, deed: &Deed) -> BitBoard {
+pub(super) fn rivals<P: Rules>(position: &P, info: &MoveInfo) -> BitBoard {
     let mut rivals = BitBoard::EMPTY;
-    if !matches!(deed.unit, Unit { piece: Piece::Pawn | Piece::King, partner: None, .. }) {
-        position.for_each_move_near(deed.to.bitboard(), |mv| {
-            let other = position.deed(mv);
-            if other.to == deed.to && other.unit == deed.unit {
+    if !matches!(info.unit, Unit { piece: Piece::Pawn | Piece::King, partner: None, .. }) {
+        position.for_each_move_near(info.to.bitboard(), |mv| {
+            let other = position.move_info(mv);
+            if other.to == info.to && other.unit == info.unit {
                 rivals |= other.from.bitboard();
             }
         });
     }
-    rivals - deed.from.bitboard()
+    rivals - info.from.bitboard()
 }
 
 #[inline]
-pub(crate) fn write_short(text: &mut String, deed: &Deed, rivals: BitBoard) {
-    if let Some(castling) = deed.castling {
+pub(crate) fn write_short(text: &mut String, info: &MoveInfo, rivals: BitBoard) {
+    if let Some(castling) = info.castling {
         return write_castling(text, castling);
     }
-    write_unit(text, deed);
-    let (file, rank) = (deed.from.file(), deed.from.rank());
-    let is_pawn_capture = deed.unit == Unit::lone(Piece::Pawn) && file != deed.to.file();
+    write_unit(text, info);
+    let (file, rank) = (info.from.file(), info.from.rank());
+    let is_pawn_capture = info.unit == Unit::lone(Piece::Pawn) && file != info.to.file();
     let shares_file = !rivals.is_disjoint(file.bitboard());
     if is_pawn_capture
         || (!rivals.is_empty() && (!shares_file || !rivals.is_disjoint(rank.bitboard())))
@@ -99,18 +99,18 @@ pub(crate) fn write_short(text: &mut String, deed: &Deed, rivals: BitBoard) {
         text.push(file.into());
     }
     text.extend(shares_file.then_some(char::from(rank)));
-    text.extend((is_pawn_capture || deed.victim.is_some()).then_some('x'));
-    write_target(text, deed);
+    text.extend((is_pawn_capture || info.victim.is_some()).then_some('x'));
+    write_target(text, info);
 }
 
-pub(crate) fn write_long(text: &mut String, deed: &Deed) {
-    if let Some(castling) = deed.castling {
+pub(crate) fn write_long(text: &mut String, info: &MoveInfo) {
+    if let Some(castling) = info.castling {
         return write_castling(text, castling);
     }
-    write_unit(text, deed);
-    write_square(text, deed.from);
-    text.push(if deed.victim.is_some() { 'x' } else { '-' });
-    write_target(text, deed);
+    write_unit(text, info);
+    write_square(text, info.from);
+    text.push(if info.victim.is_some() { 'x' } else { '-' });
+    write_target(text, info);
 }
 
 pub(super) fn write_castling(text: &mut String, castling: Castling) {
@@ -118,17 +118,17 @@ pub(super) fn write_castling(text: &mut String, castling: Castling) {
 }
 
 #[inline]
-fn write_unit(text: &mut String, deed: &Deed) {
-    if deed.splits || deed.unit != Unit::lone(Piece::Pawn) {
-        deed.unit.men().for_each(|piece| text.push(letter(piece)));
+fn write_unit(text: &mut String, info: &MoveInfo) {
+    if info.splits || info.unit != Unit::lone(Piece::Pawn) {
+        info.unit.men().for_each(|piece| text.push(letter(piece)));
     }
 }
 
 #[inline]
-fn write_target(text: &mut String, deed: &Deed) {
-    write_square(text, deed.to);
-    if let Some(piece) = deed.promotion {
+fn write_target(text: &mut String, info: &MoveInfo) {
+    write_square(text, info.to);
+    if let Some(piece) = info.promotion {
         text.extend(['=', letter(piece)]);
     }
-    text.extend(deed.merges.then_some('M'));
+    text.extend(info.merges.then_some('M'));
 }

@@ -1,6 +1,6 @@
 //! English descriptive notation. Files are named for their pieces, and ranks count from the mover.
 
-use kriegbench_board::{BitBoard, Color, Deed, File, Piece, Rank, Rules, Square, Unit};
+use kriegbench_board::{BitBoard, Color, File, MoveInfo, Piece, Rank, Rules, Square, Unit};
 
 use super::Pattern;
 use super::algebraic::{rank_of, take_promotion, write_castling};
@@ -93,23 +93,23 @@ fn places(square: Square, side: Color) -> [String; 2] {
     file_names(square.file()).map(|file| format!("{file}{}", square.rank().relative_to(side)))
 }
 
-fn promotion(deed: &Deed) -> String {
-    deed.promotion.map(|piece| format!("({})", letter(piece))).unwrap_or_default()
+fn promotion(info: &MoveInfo) -> String {
+    info.promotion.map(|piece| format!("({})", letter(piece))).unwrap_or_default()
 }
 
 /// The text with both squares, which needs no knowledge of other men.
-pub(crate) fn write_in_full(text: &mut String, side: Color, deed: &Deed) {
-    if let Some(castling) = deed.castling {
+pub(crate) fn write_in_full(text: &mut String, side: Color, info: &MoveInfo) {
+    if let Some(castling) = info.castling {
         return write_castling(text, castling);
     }
-    let ([_, from], [_, to]) = (places(deed.from, side), places(deed.to, side));
-    let link = if deed.victim.is_some() { 'x' } else { '-' };
-    text.push_str(&format!("{}({from}){link}{to}{}", letter(deed.unit.piece), promotion(deed)));
+    let ([_, from], [_, to]) = (places(info.from, side), places(info.to, side));
+    let link = if info.victim.is_some() { 'x' } else { '-' };
+    text.push_str(&format!("{}({from}){link}{to}{}", letter(info.unit.piece), promotion(info)));
 }
 
 /// The shortest text that fits no other legal move, with no help from checks or from history.
-pub(super) fn write<P: Rules>(text: &mut String, position: &P, deed: &Deed) {
-    if let Some(castling) = deed.castling {
+pub(super) fn write<P: Rules>(text: &mut String, position: &P, info: &MoveInfo) {
+    if let Some(castling) = info.castling {
         return write_castling(text, castling);
     }
     let side = position.side_to_move();
@@ -122,12 +122,12 @@ pub(super) fn write<P: Rules>(text: &mut String, position: &P, deed: &Deed) {
         let by_place = places(square).map(|place| format!("{}({place})", letter(piece)));
         [letter(piece).to_string()].into_iter().chain(by_file).chain(by_place).collect()
     };
-    let (link, targets) = match deed.victim {
+    let (link, targets) = match info.victim {
         Some((square, victim)) => ('x', names(victim.piece, square)),
-        None => ('-', places(deed.to).to_vec()),
+        None => ('-', places(info.to).to_vec()),
     };
-    let promotion = promotion(deed);
-    let movers = names(deed.unit.piece, deed.from);
+    let promotion = promotion(info);
+    let movers = names(info.unit.piece, info.from);
     let mut forms: Vec<(&String, &String)> =
         movers.iter().flat_map(|mover| targets.iter().map(move |target| (mover, target))).collect();
     forms.sort_by_key(|(mover, target)| mover.len() + target.len());
@@ -143,7 +143,7 @@ pub(super) fn write<P: Rules>(text: &mut String, position: &P, deed: &Deed) {
             .map(|(mover, target)| format!("{mover}{link}{target}{promotion}"))
             .find(is_clear),
     );
-    if deed.victim.is_some_and(|victim| victim.0 != deed.to) {
+    if info.victim.is_some_and(|victim| victim.0 != info.to) {
         text.push_str("e.p.");
     }
 }

@@ -1,6 +1,6 @@
 //! ICCF numeric notation: file and rank as digits, and a fifth digit for a promotion.
 
-use kriegbench_board::{Deed, File, Piece, Rank, Square, attacks};
+use kriegbench_board::{File, MoveInfo, Piece, Rank, Square, attacks};
 
 use super::Pattern;
 
@@ -22,13 +22,13 @@ pub(super) fn read(marks: &[u8]) -> Option<Pattern> {
     Some(Pattern { origins: square(a, b)?, targets: square(c, d)?, promotion, ..Pattern::ANY })
 }
 
-pub(crate) fn write(text: &mut String, deed: &Deed) {
+pub(crate) fn write(text: &mut String, info: &MoveInfo) {
     // In Chess960 a castling king may take one step or none, and is then said to go to its rook.
-    let is_short = deed.from == deed.to || attacks::king(deed.from).has(deed.to);
-    let to = deed.castling.filter(|_| is_short).map_or(deed.to, |castling| castling.rook());
-    let squares = [deed.from, to]
+    let is_short = info.from == info.to || attacks::king(info.from).has(info.to);
+    let to = info.castling.filter(|_| is_short).map_or(info.to, |castling| castling.rook());
+    let squares = [info.from, to]
         .into_iter()
         .flat_map(|square| [square.file() as usize, square.rank() as usize]);
-    let promotion = PROMOTIONS.iter().position(|&piece| Some(piece) == deed.promotion);
+    let promotion = PROMOTIONS.iter().position(|&piece| Some(piece) == info.promotion);
     text.extend(squares.chain(promotion).map(|index| char::from(b'1' + index as u8)));
 }

@@ -1,6 +1,6 @@
 //! A line of moves. In descriptive notation a text may fit several, and later moves settle which.
 
-use kriegbench_board::{BitBoard, Deed, Rules};
+use kriegbench_board::{BitBoard, MoveInfo, Rules};
 
 use super::pattern::Wing;
 use super::{MoveError, Notation, Pattern, listed, pattern_of, refusal};
@@ -35,17 +35,17 @@ struct Reading<P: Rules> {
 }
 
 impl<P: Rules> Reading<P> {
-    fn play(&mut self, mv: P::Move, deed: &Deed, pattern: &Pattern) {
-        let squares = [Some(deed.from), deed.victim.map(|victim| victim.0)];
+    fn play(&mut self, mv: P::Move, info: &MoveInfo, pattern: &Pattern) {
+        let squares = [Some(info.from), info.victim.map(|victim| victim.0)];
         for (home, square) in pattern.homes.into_iter().zip(squares) {
             self.doubts +=
                 u32::from(home.zip(square).is_some_and(|(home, square)| {
                     (home == Wing::King) != self.kings_men.has(square)
                 }));
         }
-        let rook = deed.castling.map(|castling| (castling.rook(), castling.rook_target()));
+        let rook = info.castling.map(|castling| (castling.rook(), castling.rook_target()));
         let before = self.kings_men;
-        for (from, to) in [(deed.from, deed.to)].into_iter().chain(rook) {
+        for (from, to) in [(info.from, info.to)].into_iter().chain(rook) {
             self.kings_men = (self.kings_men - to.bitboard())
                 | if before.has(from) { to.bitboard() } else { BitBoard::EMPTY };
         }
@@ -85,15 +85,15 @@ pub(crate) fn read<P: Rules>(
             .ok_or((index, MoveError::Unreadable(only)))?;
         matches.clear();
         for (reading, Reading { position, .. }) in readings.iter().enumerate() {
-            pattern.for_each_match(position, |mv, deed| matches.push((reading, mv, *deed)));
+            pattern.for_each_match(position, |mv, info| matches.push((reading, mv, *info)));
         }
         match (&mut readings[..], &matches[..]) {
             ([best, ..], []) => return Err((index, refusal(&best.position, &pattern))),
-            ([only], [(_, mv, deed)]) => only.play(*mv, deed, &pattern),
+            ([only], [(_, mv, info)]) => only.play(*mv, info, &pattern),
             _ => {
-                let continued = |(reading, mv, deed): &(usize, P::Move, Deed)| {
+                let continued = |(reading, mv, info): &(usize, P::Move, MoveInfo)| {
                     let mut reading = readings[*reading].clone();
-                    reading.play(*mv, deed, &pattern);
+                    reading.play(*mv, info, &pattern);
                     reading
                 };
                 let mut next: Vec<Reading<P>> = matches.iter().map(continued).collect();

@@ -89,14 +89,14 @@ impl Notation {
             text.push_str(if matches!(self, Self::Uci | Self::Iccf) { "0000" } else { "--" });
             return line::make(position, None);
         };
-        let deed = position.deed(mv);
+        let info = position.move_info(mv);
         match self {
-            Self::San => algebraic::write_short(text, &deed, algebraic::rivals(position, &deed)),
-            Self::Long => algebraic::write_long(text, &deed),
+            Self::San => algebraic::write_short(text, &info, algebraic::rivals(position, &info)),
+            Self::Long => algebraic::write_long(text, &info),
             // Writing to a string cannot fail.
             Self::Uci => _ = write!(text, "{mv}"),
-            Self::Descriptive => descriptive::write(text, position, &deed),
-            Self::Iccf => iccf::write(text, &deed),
+            Self::Descriptive => descriptive::write(text, position, &info),
+            Self::Iccf => iccf::write(text, &info),
         }
         position.play(mv);
         if position.is_in_check() {
@@ -158,17 +158,17 @@ fn refusal<P: Rules>(position: &P, pattern: &Pattern) -> MoveError {
         return MoveError::NoSuchPiece(side, named.men().map(spelling::letter).collect());
     }
     let distance = |mv: &P::Move| {
-        let deed = position.deed(*mv);
+        let info = position.move_info(*mv);
         let misses = [
-            pattern.unit.is_some_and(|unit| unit != deed.unit),
-            !pattern.origins.has(deed.from),
-            !pattern.targets.has(deed.to),
+            pattern.unit.is_some_and(|unit| unit != info.unit),
+            !pattern.origins.has(info.from),
+            !pattern.targets.has(info.to),
         ];
         misses.into_iter().filter(|&misses| misses).count()
     };
     let mut nearest = position.sorted_moves();
     nearest.retain(|mv| distance(mv) <= 1 && pattern.wings.is_none());
-    nearest.sort_by_key(|&mv| (distance(&mv), !pattern.targets.has(position.deed(mv).to)));
+    nearest.sort_by_key(|&mv| (distance(&mv), !pattern.targets.has(position.move_info(mv).to)));
     MoveError::Illegal(listed(position, &nearest))
 }
 

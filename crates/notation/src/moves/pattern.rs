@@ -1,6 +1,6 @@
 //! What a text says of a move, in terms that all notations share.
 
-use kriegbench_board::{BitBoard, Deed, File, Piece, Rules, Unit, attacks};
+use kriegbench_board::{BitBoard, File, MoveInfo, Piece, Rules, Unit, attacks};
 
 /// A half of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,49 +67,49 @@ impl Pattern {
     pub(super) fn for_each_match<P: Rules>(
         &self,
         position: &P,
-        mut visit: impl FnMut(P::Move, &Deed),
+        mut visit: impl FnMut(P::Move, &MoveInfo),
     ) {
         let is_king =
             |square| position.unit_on(square).is_some_and(|unit| unit.1.piece == Piece::King);
         let may_castle = self.origins.len() == 1 && self.origins.iter().all(is_king);
         position.for_each_move_near(if may_castle { BitBoard::FULL } else { self.targets }, |mv| {
-            let deed = position.deed(mv);
-            if self.fits_own_men(&deed) && self.fits_enemy(&deed) {
-                visit(mv, &deed);
+            let info = position.move_info(mv);
+            if self.fits_own_men(&info) && self.fits_enemy(&info) {
+                visit(mv, &info);
             }
         });
     }
 
-    /// Whether `deed` fits, as far as a player who sees no enemy can tell.
+    /// Whether `info` fits, as far as a player who sees no enemy can tell.
     #[inline]
-    pub(crate) fn fits_own_men(&self, deed: &Deed) -> bool {
-        let is_aimed = match (deed.castling, self.wings) {
+    pub(crate) fn fits_own_men(&self, info: &MoveInfo) -> bool {
+        let is_aimed = match (info.castling, self.wings) {
             (Some(castling), Some(wings)) => {
                 return wings.contains(&if castling.is_short() { Wing::King } else { Wing::Queen });
             }
             (None, Some(_)) => false,
             // From its square, the king goes onto its rook or further than a step.
             (Some(castling), None) => {
-                let leap = deed.to.bitboard() - attacks::king(deed.from) - deed.from.bitboard();
+                let leap = info.to.bitboard() - attacks::king(info.from) - info.from.bitboard();
                 self.origins.len() == 1
                     && !self.is_descriptive
                     && !self.targets.is_disjoint(leap | castling.rook().bitboard())
             }
-            (None, None) => self.targets.has(deed.to),
+            (None, None) => self.targets.has(info.to),
         };
         is_aimed
-            && self.origins.has(deed.from)
-            && self.unit.map_or(!deed.splits, |unit| unit == deed.unit)
-            && self.promotion.is_none_or(|piece| deed.promotion == Some(piece))
-            && (deed.merges || !self.merges)
+            && self.origins.has(info.from)
+            && self.unit.map_or(!info.splits, |unit| unit == info.unit)
+            && self.promotion.is_none_or(|piece| info.promotion == Some(piece))
+            && (info.merges || !self.merges)
     }
 
     #[inline]
-    fn fits_enemy(&self, deed: &Deed) -> bool {
+    fn fits_enemy(&self, info: &MoveInfo) -> bool {
         let is_victim = |(piece, squares): (Piece, BitBoard)| {
-            deed.victim.is_some_and(|victim| victim.1.piece == piece && squares.has(victim.0))
+            info.victim.is_some_and(|victim| victim.1.piece == piece && squares.has(victim.0))
         };
-        self.captures.is_none_or(|captures| captures == deed.victim.is_some())
+        self.captures.is_none_or(|captures| captures == info.victim.is_some())
             && self.victim.is_none_or(is_victim)
     }
 }

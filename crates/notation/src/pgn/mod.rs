@@ -9,7 +9,7 @@
 //! assert_eq!(game.tag("White"), Some("A"));
 //! let moves = game.moves(&Position::start(), None, usize::MAX)?;
 //! assert_eq!(moves.last().unwrap().to_string(), "g1f3");
-//! # Ok::<(), pgn::Fault>(())
+//! # Ok::<(), pgn::PgnError>(())
 //! ```
 
 mod reader;
@@ -28,11 +28,15 @@ pub use self::writer::Writer;
 use crate::Notation;
 use crate::moves::line::{self, Ply};
 
+#[doc(hidden)]
+#[deprecated(note = "renamed to `PgnError`")]
+pub use self::PgnError as Fault;
+
 /// What is wrong in a file of games, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{reason}", game.map(|number| format!("in game {number}, ")).unwrap_or_default())]
 #[non_exhaustive]
-pub struct Fault {
+pub struct PgnError {
     /// The line, from 1.
     pub line: usize,
     /// The game's number in the file, from 1. With none, the file cannot be read any further.
@@ -94,7 +98,7 @@ impl Game {
     ///
     /// # Errors
     /// If the tag is no result, or the moves end in another.
-    pub fn result(&self) -> Result<&'static str, Fault> {
+    pub fn result(&self) -> Result<&'static str, PgnError> {
         let tag = self.tag("Result").map(str::trim).filter(|tag| !matches!(*tag, "" | "?"));
         let tagged = tag
             .map(|tag| {
@@ -128,7 +132,7 @@ impl Game {
     ///
     /// # Errors
     /// If it is no position of the variant.
-    pub fn start<P: Rules>(&self) -> Result<Option<P>, Fault> {
+    pub fn start<P: Rules>(&self) -> Result<Option<P>, PgnError> {
         let read = |fen: &str| {
             fen.parse().map_err(|error| self.fault(format!("the tag FEN is not valid: {error}")))
         };
@@ -144,7 +148,7 @@ impl Game {
         start: &P,
         only: Option<Notation>,
         plies: usize,
-    ) -> Result<Vec<P::Move>, Fault> {
+    ) -> Result<Vec<P::Move>, PgnError> {
         // Only descriptive moves need the ones after them, and a book may hold a million long games.
         let first = self.line(start, &self.tokens, only, plies);
         let mut moves = first
@@ -162,7 +166,7 @@ impl Game {
         tokens: &[Token],
         only: Option<Notation>,
         plies: usize,
-    ) -> Result<Vec<Ply<P>>, Fault> {
+    ) -> Result<Vec<Ply<P>>, PgnError> {
         let ranges = || {
             outermost(tokens).filter_map(|token| {
                 if let Token::Move(range) = token { Some(range.clone()) } else { None }
@@ -181,14 +185,14 @@ impl Game {
     }
 
     /// A fault of the game as a whole.
-    pub fn fault(&self, reason: impl Into<String>) -> Fault {
+    pub fn fault(&self, reason: impl Into<String>) -> PgnError {
         self.fault_at(self.start, reason)
     }
 
     /// A fault at the place of one of its moves.
-    pub fn fault_at(&self, place: usize, reason: impl Into<String>) -> Fault {
+    pub fn fault_at(&self, place: usize, reason: impl Into<String>) -> PgnError {
         let before = self.text.as_bytes().get(..place).unwrap_or_default();
-        Fault {
+        PgnError {
             line: self.first_line + memchr::memchr_iter(b'\n', before).count(),
             game: Some(self.number),
             reason: reason.into(),

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::scanner::Scanner;
-use super::{Fault, Game};
+use super::{Game, PgnError};
 use crate::text::{DecodeError, Decoder};
 
 const MAX_GAME_BYTES: usize = 16 << 20;
@@ -21,14 +21,14 @@ pub struct Reader<'a> {
     games: u64,
 }
 
-fn fatal(line: usize, reason: impl ToString) -> Fault {
-    Fault { line, game: None, reason: reason.to_string() }
+fn fatal(line: usize, reason: impl ToString) -> PgnError {
+    PgnError { line, game: None, reason: reason.to_string() }
 }
 
 impl<'a> Reader<'a> {
     /// # Errors
     /// If the first bytes cannot be read.
-    pub fn new(source: impl Read + 'a) -> Result<Self, Fault> {
+    pub fn new(source: impl Read + 'a) -> Result<Self, PgnError> {
         Ok(Self::after(String::new(), Decoder::new(source).map_err(|error| fatal(1, error))?))
     }
 
@@ -54,14 +54,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn give_up(&mut self, reason: impl ToString) -> Fault {
+    fn give_up(&mut self, reason: impl ToString) -> PgnError {
         (self.decoder, self.text, self.start) = (None, String::new(), 0);
         fatal(self.line, reason)
     }
 }
 
 impl Iterator for Reader<'_> {
-    type Item = Result<Game, Fault>;
+    type Item = Result<Game, PgnError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use kriegbench_board::{Outcome, Rules};
 
-use super::{Fault, Game, Token, Writer};
+use super::{Game, PgnError, Token, Writer};
 use crate::moves::line::{self, Ply};
 use crate::{Gbr, Notation};
 
@@ -39,7 +39,7 @@ impl Game {
         target: Target,
         variant: Option<&str>,
         text: &mut String,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), PgnError> {
         let mut position = self.start()?.unwrap_or_else(P::start);
         let moves = self.line(&position, &self.tokens, only, usize::MAX)?;
         let last = || {
@@ -122,7 +122,7 @@ impl Game {
         mut tokens: &[Token],
         moves: &[Ply<P>],
         only: Option<Notation>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), PgnError> {
         let (mut before, mut moves, mut written) = (position.clone(), moves.iter(), String::new());
         while let Some((token, rest)) = tokens.split_first() {
             tokens = rest;

@@ -8,7 +8,7 @@ use kriegbench_board::{Army, BitBoard, Color, Move, Piece, Rank, Square, attacks
 use crate::{Answer, Any, Attempt, PawnCaptures, RuleSet, Tries};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Turn {
+pub(crate) struct TurnState {
     pub(crate) side: Color,
     pub(crate) refused: Vec<Move>,
     pub(crate) may_ask: bool,
@@ -17,7 +17,7 @@ pub(crate) struct Turn {
     pub(crate) may_capture_from: BitBoard,
 }
 
-impl Turn {
+impl TurnState {
     pub(crate) fn first(rules: &RuleSet, side: Color) -> Self {
         Self {
             side,

@@ -43,7 +43,7 @@ impl Unit {
 /// What a move does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Deed {
+pub struct MoveInfo {
     /// Where it starts.
     pub from: Square,
     /// Where it ends. In castling, where the king does.
@@ -62,7 +62,7 @@ pub struct Deed {
     pub merges: bool,
 }
 
-impl Deed {
+impl MoveInfo {
     /// What `mv` does to the mover's own `army`, with nothing known of a capture.
     #[inline]
     pub fn of(army: &Army, mv: Move) -> Self {
