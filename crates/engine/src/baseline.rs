@@ -3,35 +3,35 @@
 use kriegbench_board::{Choice, Ending, Game, Limits, Move, OpenPlayer, Piece, Square};
 use kriegbench_referee::{Answer, Any, Attempt, Player, Setup, View, Whose};
 
-use crate::{Dice, Kind, Searchable};
+use crate::{Kind, Rng, Searchable};
 
 /// A uniform choice among the moves that are not `nonsense`.
 #[inline]
-pub(crate) fn random_attempt(view: &View, dice: &mut Dice) -> Attempt {
-    view.moves().get(dice.below(view.moves().len())).map_or(Attempt::Unreadable, Attempt::Move)
+pub(crate) fn random_attempt(view: &View, rng: &mut Rng) -> Attempt {
+    view.moves().get(rng.below(view.moves().len())).map_or(Attempt::Unreadable, Attempt::Move)
 }
 
 /// A uniform choice among the legal moves, of which there is at least one.
-pub(crate) fn random_move<P: Searchable>(position: &P, dice: &mut Dice) -> P::Move {
+pub(crate) fn random_move<P: Searchable>(position: &P, rng: &mut Rng) -> P::Move {
     let moves = position.sorted_moves();
-    moves[dice.index(moves.len())]
+    moves[rng.index(moves.len())]
 }
 
 pub(crate) struct KriegspielBaseline {
     recaptures: bool,
     view: View,
-    dice: Dice,
+    rng: Rng,
     /// Where the opponent's last move captured.
     capturer: Option<Square>,
     has_pawn_capture: bool,
 }
 
 impl KriegspielBaseline {
-    pub(crate) fn new(kind: Kind, setup: &Setup, dice: Dice) -> Self {
+    pub(crate) fn new(kind: Kind, setup: &Setup, rng: Rng) -> Self {
         Self {
             recaptures: kind == Kind::Recapture,
             view: View::new(setup),
-            dice,
+            rng,
             capturer: None,
             has_pawn_capture: false,
         }
@@ -59,14 +59,14 @@ impl KriegspielBaseline {
         if !self.has_pawn_capture {
             return None;
         }
-        tries().nth(self.dice.index(tries().count())).map(Attempt::Move)
+        tries().nth(self.rng.index(tries().count())).map(Attempt::Move)
     }
 }
 
 impl Player for KriegspielBaseline {
     fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
         let purposeful = if self.recaptures { self.purposeful_attempt() } else { None };
-        Ok(purposeful.unwrap_or_else(|| random_attempt(&self.view, &mut self.dice)))
+        Ok(purposeful.unwrap_or_else(|| random_attempt(&self.view, &mut self.rng)))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
@@ -84,14 +84,14 @@ impl Player for KriegspielBaseline {
 
 pub(crate) struct OpenBaseline<P> {
     recaptures: bool,
-    dice: Dice,
+    rng: Rng,
     /// The position in which the opponent made its last move.
     after_own_move: Option<P>,
 }
 
 impl<P: Searchable> OpenBaseline<P> {
-    pub(crate) fn new(kind: Kind, dice: Dice) -> Self {
-        Self { recaptures: kind == Kind::Recapture, dice, after_own_move: None }
+    pub(crate) fn new(kind: Kind, rng: Rng) -> Self {
+        Self { recaptures: kind == Kind::Recapture, rng, after_own_move: None }
     }
 
     fn purposeful_move(&mut self, game: &Game<P>) -> Option<P::Move> {
@@ -111,7 +111,7 @@ impl<P: Searchable> OpenBaseline<P> {
             captures.iter().copied().filter(|&mv| Some(position.facts(mv).to) == capturer);
         takes_back.min_by_key(best_promotion_first).or_else(|| {
             captures.retain(|&mv| position.facts(mv).is_pawn_move);
-            captures.get(self.dice.index(captures.len())).copied()
+            captures.get(self.rng.index(captures.len())).copied()
         })
     }
 }
@@ -119,7 +119,7 @@ impl<P: Searchable> OpenBaseline<P> {
 impl<P: Searchable> OpenPlayer<P> for OpenBaseline<P> {
     fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         let purposeful = if self.recaptures { self.purposeful_move(game) } else { None };
-        let mv = purposeful.unwrap_or_else(|| random_move(game.position(), &mut self.dice));
+        let mv = purposeful.unwrap_or_else(|| random_move(game.position(), &mut self.rng));
         self.after_own_move.insert(game.position().clone()).play(mv);
         Ok(Choice::new(mv))
     }

@@ -14,17 +14,19 @@
 
 mod baseline;
 mod cpu;
-mod dice;
 mod kriegspiel;
 mod open;
+mod revision;
+mod rng;
 mod settings;
 
-pub use dice::Dice;
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub use kriegspiel::training;
 pub use open::{MoveFacts, Searchable};
+pub use revision::REVISION;
+pub use rng::Rng;
+#[doc(hidden)]
+#[deprecated(note = "renamed to `Rng`")]
+pub use rng::Rng as Dice;
 pub use settings::{Kind, Level, Settings};
-
-/// Raised with every change to how the engine plays. A seed names a game only together with it.
-pub const REVISION: u32 = 1;

@@ -4,9 +4,8 @@ use kriegbench_board::OpenPlayer;
 use kriegbench_referee::{Player, Setup};
 
 use crate::baseline::{KriegspielBaseline, OpenBaseline};
-use crate::kriegspiel::ParticlePlayer;
-use crate::open::AlphaBeta;
-use crate::{Dice, Searchable};
+use crate::revision::{self, NEWEST, Revision};
+use crate::{REVISION, Rng, Searchable};
 
 /// Which player it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +39,9 @@ impl Kind {
 pub struct Settings {
     /// Which player it is.
     pub kind: Kind,
+    /// Which revision of the engine plays, from 1 to [`REVISION`]. To change it, start from
+    /// [`Settings::of_revision`], since each revision has defaults of its own.
+    pub engine_revision: u32,
     /// The imagined positions that it holds in Kriegspiel.
     pub particles: u32,
     /// The centipawns that it charges itself for an illegal attempt.
@@ -57,8 +59,9 @@ pub struct Settings {
 }
 
 impl Default for Settings {
+    /// The defaults of the newest revision.
     fn default() -> Self {
-        Self::engine(64, 20, 2000, 0.0)
+        NEWEST.defaults
     }
 }
 
@@ -70,52 +73,52 @@ impl Settings {
     /// The limit on `nodes`.
     pub const MAX_NODES: u32 = 1_000_000_000;
 
-    const fn engine(particles: u32, probe_fee: u32, nodes: u32, blunder_rate: f64) -> Self {
-        Self {
-            kind: Kind::Builtin,
-            particles,
-            probe_fee,
-            deaf: false,
-            nodes,
-            depth: None,
-            blunder_rate,
-            salt: 0,
-        }
+    /// The defaults of a revision of the engine, or `None` if this release has no such revision.
+    pub fn of_revision(revision: u32) -> Option<Self> {
+        Some(Revision::find(revision)?.defaults)
     }
 
     /// A player for one game of Kriegspiel.
+    ///
+    /// An engine whose `engine_revision` this release does not have forfeits at its first turn,
+    /// with [`Ending::Crash`](kriegbench_board::Ending::Crash). [`Settings::of_revision`] tells
+    /// beforehand whether a revision exists.
     pub fn kriegspiel_player(&self, setup: &Setup) -> Box<dyn Player> {
-        let dice = Dice::new(setup.seed, self.salt);
+        let rng = Rng::new(setup.seed, self.salt);
         match self.kind {
-            Kind::Builtin => Box::new(ParticlePlayer::new(self, setup, dice)),
-            kind => Box::new(KriegspielBaseline::new(kind, setup, dice)),
+            Kind::Builtin => revision::kriegspiel_player(self, setup, rng),
+            kind => Box::new(KriegspielBaseline::new(kind, setup, rng)),
         }
     }
 
-    /// A player for one open game.
+    /// A player for one open game. An unknown `engine_revision` forfeits, as in
+    /// [`Settings::kriegspiel_player`].
     pub fn open_player<P: Searchable + 'static>(&self, seed: u64) -> Box<dyn OpenPlayer<P>> {
-        let dice = Dice::new(seed, self.salt);
+        let rng = Rng::new(seed, self.salt);
         match self.kind {
-            Kind::Builtin => Box::new(AlphaBeta::new(self, dice)),
-            kind => Box::new(OpenBaseline::new(kind, dice)),
+            Kind::Builtin => revision::open_player(self, rng),
+            kind => Box::new(OpenBaseline::new(kind, rng)),
         }
     }
 
     /// These settings with defaults in place of those that have no effect in open games, or in
-    /// Kriegspiel. Two players for which this is equal play those games alike.
+    /// Kriegspiel. Two players for which this is equal play those games alike. The engine keeps
+    /// its revision, and a baseline, which is the same in all of them, gets the newest.
     #[must_use]
     pub fn relevant_part(&self, is_open: bool) -> Self {
-        let Self { kind, blunder_rate, salt, .. } = *self;
-        let common = Self { kind, blunder_rate, salt, ..Self::default() };
+        let engine_revision =
+            if self.kind == Kind::Builtin { self.engine_revision } else { REVISION };
+        let defaults = Self::of_revision(engine_revision).unwrap_or_default();
+        let Self { kind, nodes, depth, blunder_rate, salt, .. } = *self;
         if is_open {
-            Self { nodes: self.nodes, depth: self.depth, ..common }
+            Self { kind, engine_revision, nodes, depth, blunder_rate, salt, ..defaults }
         } else {
-            Self { nodes: common.nodes, depth: None, ..*self }
+            Self { engine_revision, nodes: defaults.nodes, depth: defaults.depth, ..*self }
         }
     }
 }
 
-/// Settings under a name.
+/// Settings under a name. A level belongs to the revision that its settings state.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
@@ -126,12 +129,11 @@ pub struct Level {
 }
 
 impl Level {
-    /// The levels, weakest first. `results/levels.md` tells how they were spaced.
-    pub const ALL: &[Self] = &[
-        Self { name: "recruit", settings: Settings::engine(3, 20, 60, 0.221) },
-        Self { name: "cadet", settings: Settings::engine(3, 20, 117, 0.073) },
-        Self { name: "captain", settings: Settings::engine(4, 20, 199, 0.0) },
-        Self { name: "colonel", settings: Settings::engine(13, 20, 1514, 0.0) },
-        Self { name: "general", settings: Settings::engine(1024, 20, 8000, 0.0) },
-    ];
+    /// The levels of the newest revision, weakest first.
+    pub const ALL: &[Self] = NEWEST.levels;
+
+    /// The levels of a revision, weakest first, or `None` if this release has no such revision.
+    pub fn of_revision(revision: u32) -> Option<&'static [Self]> {
+        Some(Revision::find(revision)?.levels)
+    }
 }

@@ -29,11 +29,11 @@ impl Digest {
 }
 
 fn defaults() -> Settings {
-    Settings::default()
+    Settings::of_revision(1).unwrap()
 }
 
 fn levels() -> &'static [Level] {
-    Level::ALL
+    Level::of_revision(1).unwrap()
 }
 
 fn with(change: impl FnOnce(&mut Settings)) -> Settings {

@@ -10,7 +10,7 @@ use kriegbench_referee::View;
 use super::US;
 use super::facts::Facts;
 use super::particle::Control;
-use crate::Dice;
+use crate::Rng;
 use crate::cpu::Cpu;
 
 /// The cost of one move. The costs below are on this scale.
@@ -56,7 +56,7 @@ pub(super) fn choose(
     facts: &Facts,
     particles: u32,
     cpu: Cpu,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Option<Move> {
     let (own, kings) = (&facts.own, facts.king);
     let depth = match particles {
@@ -77,7 +77,7 @@ pub(super) fn choose(
     let is_pressed = moves_left < FEW_MOVES;
     let mut bias = |mv: Move| {
         let resets_clock = is_pressed && own.of(Piece::Pawn).has(mv.from);
-        dice.below(WHIM) as i32 - if resets_clock { 10 * MOVE } else { 0 }
+        rng.below(WHIM) as i32 - if resets_clock { 10 * MOVE } else { 0 }
     };
     let moves =
         view.moves().iter().filter(|mv| mv.promotion.is_none_or(|piece| piece >= Piece::Rook));

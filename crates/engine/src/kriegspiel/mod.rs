@@ -22,7 +22,7 @@ use self::facts::Facts;
 use self::mirror::Mirror;
 use crate::baseline::random_attempt;
 use crate::cpu::Cpu;
-use crate::{Dice, Settings};
+use crate::{Rng, Settings};
 
 const US: Color = Color::White;
 const THEM: Color = Color::Black;
@@ -31,7 +31,7 @@ pub(crate) struct ParticlePlayer {
     settings: Settings,
     cpu: Cpu,
     mirror: Mirror,
-    dice: Dice,
+    rng: Rng,
     view: View,
     facts: Facts,
     pool: Pool,
@@ -41,14 +41,14 @@ pub(crate) struct ParticlePlayer {
 }
 
 impl ParticlePlayer {
-    pub(crate) fn new(settings: &Settings, setup: &Setup, dice: Dice) -> Self {
+    pub(crate) fn new(settings: &Settings, setup: &Setup, rng: Rng) -> Self {
         let mirror = Mirror::of(setup.side);
         let setup = mirror.setup(setup);
         Self {
             settings: *settings,
             cpu: Cpu::fastest(),
             mirror,
-            dice,
+            rng,
             view: View::new(&setup),
             facts: Facts::new(&setup),
             pool: Pool::new(settings.particles.clamp(1, Settings::MAX_PARTICLES), &setup.start),
@@ -58,19 +58,19 @@ impl ParticlePlayer {
     }
 
     fn attempt_judged_by(&mut self, judge: &mut impl Judge) -> Attempt {
-        let Self { settings, cpu, dice, view, facts, pool, chooser, .. } = self;
-        let chosen =
-            if *self.is_blundering.get_or_insert_with(|| dice.chance(settings.blunder_rate)) {
-                None
-            } else if facts.is_enemy_king_bare() {
-                endgame::choose(view, facts, settings.particles, *cpu, dice).map(Attempt::Move)
-            } else {
-                cpu.run(
-                    #[inline(always)]
-                    || chooser.choose(view, facts, pool.particles(), judge, dice),
-                )
-            };
-        self.mirror.attempt(chosen.unwrap_or_else(|| random_attempt(view, dice)))
+        let Self { settings, cpu, rng, view, facts, pool, chooser, .. } = self;
+        let chosen = if *self.is_blundering.get_or_insert_with(|| rng.chance(settings.blunder_rate))
+        {
+            None
+        } else if facts.is_enemy_king_bare() {
+            endgame::choose(view, facts, settings.particles, *cpu, rng).map(Attempt::Move)
+        } else {
+            cpu.run(
+                #[inline(always)]
+                || chooser.choose(view, facts, pool.particles(), judge, rng),
+            )
+        };
+        self.mirror.attempt(chosen.unwrap_or_else(|| random_attempt(view, rng)))
     }
 }
 
@@ -99,7 +99,7 @@ impl Player for ParticlePlayer {
                         &self.facts,
                         &event,
                         self.chooser.they_take_back(),
-                        &mut self.dice,
+                        &mut self.rng,
                     )
                 },
             );

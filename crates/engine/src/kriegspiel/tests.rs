@@ -39,7 +39,7 @@ fn watch(
     let side = Color::ALL[(seed % 2) as usize];
     let setup = |side| Setup::new(side, rules, draws, truth, seed);
     let settings = Settings { particles, blunder_rate: 0.15, ..Settings::default() };
-    let mut engine = ParticlePlayer::new(&settings, &setup(side), Dice::new(seed, 1));
+    let mut engine = ParticlePlayer::new(&settings, &setup(side), Rng::new(seed, 1));
     let mut opponent =
         Settings { kind: opponent, particles: 8, ..settings }.kriegspiel_player(&setup(!side));
     let mut referee = Referee::new(rules, draws, truth);
@@ -165,9 +165,9 @@ fn every_instruction_set_plays_the_same_games() {
         let (start, draws) = (Position::start(), DrawRules::KRIEGSPIEL);
         let settings = Settings { particles: 100, ..Settings::default() };
         let mut players = Color::ALL.map(|side| {
-            let (setup, dice) =
-                (Setup::new(side, rules, draws, start, seed), Dice::new(seed, side as u64));
-            ParticlePlayer { cpu, ..ParticlePlayer::new(&settings, &setup, dice) }
+            let (setup, rng) =
+                (Setup::new(side, rules, draws, start, seed), Rng::new(seed, side as u64));
+            ParticlePlayer { cpu, ..ParticlePlayer::new(&settings, &setup, rng) }
         });
         let (mut referee, mut attempts) = (Referee::new(rules, draws, start), Vec::new());
         while referee.outcome().is_none() {

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::ordering::{Ordering, Ranked, select_best};
 use super::table::{Bound, Entry, Table};
 use crate::baseline::random_move;
-use crate::{Dice, Settings};
+use crate::{Rng, Settings};
 
 const MAX_PLY: usize = 96;
 const MATE: i32 = 30_000;
@@ -21,7 +21,7 @@ const FUTILITY_MARGIN: i32 = 90;
 
 pub(crate) struct AlphaBeta<P: Searchable> {
     settings: Settings,
-    dice: Dice,
+    rng: Rng,
     /// Nudges each evaluation by a few centipawns, so that seeds and salts give different games.
     taste: u64,
     table: Table<P::Move>,
@@ -38,8 +38,8 @@ pub(crate) struct AlphaBeta<P: Searchable> {
 impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
     fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         let position = game.position();
-        if self.dice.chance(self.settings.blunder_rate) {
-            return Ok(Choice::new(random_move(position, &mut self.dice)));
+        if self.rng.chance(self.settings.blunder_rate) {
+            return Ok(Choice::new(random_move(position, &mut self.rng)));
         }
         let mut budget = Budget::new(&self.settings, limits, position.side_to_move());
         self.table.allocate(budget.nodes());
@@ -59,7 +59,7 @@ impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
             }
         }
         let mut choice =
-            Choice::new(self.best.unwrap_or_else(|| random_move(position, &mut self.dice)));
+            Choice::new(self.best.unwrap_or_else(|| random_move(position, &mut self.rng)));
         (choice.depth, choice.score) =
             finished.map(|(depth, score)| (depth, as_reported(score))).unzip();
         Ok(choice)
@@ -67,11 +67,11 @@ impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
 }
 
 impl<P: Searchable> AlphaBeta<P> {
-    pub(crate) fn new(settings: &Settings, mut dice: Dice) -> Self {
+    pub(crate) fn new(settings: &Settings, mut rng: Rng) -> Self {
         Self {
             settings: *settings,
-            taste: u64::from(dice.word()) << 32 | u64::from(dice.word()) | 1,
-            dice,
+            taste: u64::from(rng.word()) << 32 | u64::from(rng.word()) | 1,
+            rng,
             table: Table::default(),
             ordering: Ordering::new(MAX_PLY),
             draws: DrawRules::OPEN,

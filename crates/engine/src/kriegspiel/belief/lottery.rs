@@ -2,7 +2,7 @@
 
 use kriegbench_board::Square;
 
-use crate::Dice;
+use crate::Rng;
 
 /// Holds up to 32 squares: more than an army has men, or a queen has moves.
 pub(super) struct Lottery {
@@ -28,8 +28,8 @@ impl Lottery {
     }
 
     #[inline(always)]
-    pub(super) fn draw(&self, dice: &mut Dice) -> Option<Square> {
-        let ticket = self.total * (dice.below(1 << 16) as f32 / 65536.0);
+    pub(super) fn draw(&self, rng: &mut Rng) -> Option<Square> {
+        let ticket = self.total * (rng.below(1 << 16) as f32 / 65536.0);
         let passed: u32 = self.running_totals.iter().map(|&total| u32::from(total <= ticket)).sum();
         self.squares[..self.len].get(passed as usize).copied()
     }

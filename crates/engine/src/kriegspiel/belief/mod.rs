@@ -22,7 +22,7 @@ use self::repair::Repairer;
 use super::facts::{Event, Facts};
 use super::particle::{Particle, Places};
 use super::{THEM, US};
-use crate::Dice;
+use crate::Rng;
 
 /// The weight of a particle that an answer says nothing against.
 const FULL_WEIGHT: u32 = 1 << 12;
@@ -67,12 +67,12 @@ impl Pool {
         facts: &Facts,
         event: &Event,
         they_take_back: f32,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) {
         match event {
             Event::OwnMove { mv, before, capture } => {
                 if let Some(capture) = capture {
-                    self.take_victim(facts, before, *mv, *capture, dice);
+                    self.take_victim(facts, before, *mv, *capture, rng);
                 }
                 self.particles.iter_mut().for_each(|particle| particle.passed = None);
             }
@@ -83,16 +83,16 @@ impl Pool {
                     self.weights.push(their_move.likelihood(particle));
                 }
                 self.draw(
-                    dice,
+                    rng,
                     #[inline(always)]
-                    |particle, _, dice| their_move.play(particle, dice),
+                    |particle, _, rng| their_move.play(particle, rng),
                 );
             }
             // These count once the turn is over, in the likelihood of the move.
             Event::TheirRefusal => return,
             Event::OwnRefusal(_) | Event::Asked => {}
         }
-        self.conform(facts, event, dice);
+        self.conform(facts, event, rng);
     }
 
     /// Makes every particle hold a victim of the announced kind, and takes it off the board.
@@ -102,7 +102,7 @@ impl Pool {
         before: &Army,
         mv: Move,
         capture: Capture,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) {
         let is_en_passant = capture.en_passant || capture.square != mv.to;
         let beside = Square::new(mv.to.file(), mv.from.rank());
@@ -124,9 +124,9 @@ impl Pool {
         };
         self.weigh(|particle| victim(particle).is_some());
         let repairer = Repairer::new(facts);
-        self.draw(dice, |particle, donors, dice| {
+        self.draw(rng, |particle, donors, rng| {
             if victim(particle).is_none() {
-                repairer.supply(particle, wanted, square, donors, dice);
+                repairer.supply(particle, wanted, square, donors, rng);
             }
             victim(particle).inspect(|&square| particle.army.remove(square)).is_some()
         });
@@ -134,7 +134,7 @@ impl Pool {
 
     /// Leaves only particles with no flaw, and as many as there should be.
     #[inline(always)]
-    fn conform(&mut self, facts: &Facts, event: &Event, dice: &mut Dice) {
+    fn conform(&mut self, facts: &Facts, event: &Event, rng: &mut Rng) {
         self.weigh(
             #[inline(always)]
             |particle| Flaw::after(event, facts, particle).is_none(),
@@ -144,15 +144,15 @@ impl Pool {
         }
         let repairer = Repairer::new(facts);
         self.draw(
-            dice,
+            rng,
             #[inline(always)]
-            |particle, donors, dice| donors.is_fit() || repairer.repair(particle, donors, dice),
+            |particle, donors, rng| donors.is_fit() || repairer.repair(particle, donors, rng),
         );
         if self.particles.is_empty() {
             self.particles.extend(
-                (0..INVENTIONS).filter_map(|_| repairer.invent(dice)).take(self.size as usize),
+                (0..INVENTIONS).filter_map(|_| repairer.invent(rng)).take(self.size as usize),
             );
-            self.top_up(dice);
+            self.top_up(rng);
         }
     }
 
@@ -177,12 +177,12 @@ impl Pool {
     #[inline(always)]
     fn draw(
         &mut self,
-        dice: &mut Dice,
-        mut adapt: impl FnMut(&mut Particle, Donors<'_>, &mut Dice) -> bool,
+        rng: &mut Rng,
+        mut adapt: impl FnMut(&mut Particle, Donors<'_>, &mut Rng) -> bool,
     ) {
         let size = u64::from(self.size);
         let total: u64 = self.weights.iter().map(|&weight| u64::from(weight)).sum();
-        let (mut covered, mut next) = (0, (total * u64::from(dice.below(1 << 16))) >> 16);
+        let (mut covered, mut next) = (0, (total * u64::from(rng.below(1 << 16))) >> 16);
         self.drawn.clear();
         for (index, (parent, &weight)) in self.particles.iter().zip(&self.weights).enumerate() {
             covered += u64::from(weight) * size;
@@ -193,20 +193,20 @@ impl Pool {
                 if adapt(
                     &mut particle,
                     Donors { pool: &self.particles, indices: &self.donors, is_fit },
-                    dice,
+                    rng,
                 ) {
                     self.drawn.push(particle);
                 }
             }
         }
         std::mem::swap(&mut self.particles, &mut self.drawn);
-        self.top_up(dice);
+        self.top_up(rng);
     }
 
-    fn top_up(&mut self, dice: &mut Dice) {
+    fn top_up(&mut self, rng: &mut Rng) {
         let found = self.particles.len();
         while found > 0 && self.particles.len() < self.size as usize {
-            self.particles.push(self.particles[dice.index(found)]);
+            self.particles.push(self.particles[rng.index(found)]);
         }
     }
 }
@@ -226,8 +226,8 @@ impl<'a> Donors<'a> {
     }
 
     /// One of them, or now and then none: the fewer they are, the less they are trusted.
-    fn pick(self, dice: &mut Dice) -> Option<&'a Army> {
-        let index = dice.index(self.indices.len() + 1);
+    fn pick(self, rng: &mut Rng) -> Option<&'a Army> {
+        let index = rng.index(self.indices.len() + 1);
         self.indices.get(index).map(|&index| &self.pool[index as usize].army)
     }
 }

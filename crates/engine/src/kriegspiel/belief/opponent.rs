@@ -6,7 +6,7 @@ use kriegbench_referee::Announcement;
 use super::FULL_WEIGHT;
 use super::lottery::Lottery;
 use super::manner::{Manner, Stance};
-use crate::Dice;
+use crate::Rng;
 use crate::kriegspiel::facts::{Facts, Turn};
 use crate::kriegspiel::particle::{Control, Particle, Places};
 use crate::kriegspiel::{THEM, US};
@@ -160,14 +160,14 @@ impl<'a> TheirMove<'a> {
     /// Makes a move in `particle` that could have drawn the announcement, or comes near to that.
     /// False if the particle cannot go on.
     #[inline(always)]
-    pub(super) fn play(&self, particle: &mut Particle, dice: &mut Dice) -> bool {
+    pub(super) fn play(&self, particle: &mut Particle, rng: &mut Rng) -> bool {
         let enemy = particle.army;
         let chosen = match self.targets {
             Some(targets) => {
-                self.en_passant(&enemy, dice).or_else(|| self.one_way(&enemy, targets, dice))
+                self.en_passant(&enemy, rng).or_else(|| self.one_way(&enemy, targets, rng))
             }
-            None if self.turn.checks.is_empty() => self.silent_move(particle, dice),
-            None => self.one_way(&enemy, self.evasions(&enemy), dice),
+            None if self.turn.checks.is_empty() => self.silent_move(particle, rng),
+            None => self.one_way(&enemy, self.evasions(&enemy), rng),
         };
         // With no such move, the repair that follows brings a man to where one is needed.
         if let Some((piece, from, to)) = chosen {
@@ -184,9 +184,9 @@ impl<'a> TheirMove<'a> {
         true
     }
 
-    fn en_passant(&self, enemy: &Army, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
+    fn en_passant(&self, enemy: &Army, rng: &mut Rng) -> Option<(Piece, Square, Square)> {
         let to = self.facts.vague_capture?.offset(0, -1);
-        let from = dice.square(attacks::pawn(to, US) & enemy.of(Piece::Pawn))?;
+        let from = rng.square(attacks::pawn(to, US) & enemy.of(Piece::Pawn))?;
         (!enemy.men().has(to)).then_some((Piece::Pawn, from, to))
     }
 
@@ -195,17 +195,17 @@ impl<'a> TheirMove<'a> {
         &self,
         enemy: &Army,
         targets: Places,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<(Piece, Square, Square)> {
         let (mut total, mut chosen) = (0, None);
         self.for_each_way(enemy, targets, |piece, from, squares| {
             let weight = self.readiness[piece as usize] * squares.len();
             total += weight;
-            if dice.below(total) < weight {
+            if rng.below(total) < weight {
                 chosen = Some((piece, from, squares));
             }
         });
-        chosen.and_then(|(piece, from, squares)| Some((piece, from, dice.square(squares)?)))
+        chosen.and_then(|(piece, from, squares)| Some((piece, from, rng.square(squares)?)))
     }
 
     /// Where the king can flee from our check, and where other men can block it.
@@ -224,16 +224,16 @@ impl<'a> TheirMove<'a> {
     }
 
     #[inline(always)]
-    fn silent_move(&self, particle: &Particle, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
-        if dice.chance(self.trust) {
+    fn silent_move(&self, particle: &Particle, rng: &mut Rng) -> Option<(Piece, Square, Square)> {
+        if rng.chance(self.trust) {
             // The man that is drawn first may have no move.
             for _ in 0..2 {
-                if let found @ Some(_) = self.purposeful_move(particle, dice) {
+                if let found @ Some(_) = self.purposeful_move(particle, rng) {
                     return found;
                 }
             }
         }
-        self.aimless_move(&particle.army, dice)
+        self.aimless_move(&particle.army, rng)
     }
 
     /// Where a man can go with no capture and no check. The king goes only where it can be.
@@ -257,7 +257,7 @@ impl<'a> TheirMove<'a> {
     fn purposeful_move(
         &self,
         particle: &Particle,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<(Piece, Square, Square)> {
         let enemy = &particle.army;
         let stance = Stance::of(
@@ -272,25 +272,25 @@ impl<'a> TheirMove<'a> {
                 men.enter(from, self.manner.odds(stance.of_man(piece, from)));
             }
         }
-        let from = men.draw(dice)?;
+        let from = men.draw(rng)?;
         let piece = enemy.piece_on(from)?;
         let mut targets = Lottery::default();
         for to in self.silent_targets(enemy, piece, from) {
             targets.enter(to, self.manner.odds(stance.of_target(piece, from, to)));
         }
-        Some((piece, from, targets.draw(dice)?))
+        Some((piece, from, targets.draw(rng)?))
     }
 
     /// The best of a few drawn at random, where better means likelier.
     #[inline(always)]
-    fn aimless_move(&self, enemy: &Army, dice: &mut Dice) -> Option<(Piece, Square, Square)> {
+    fn aimless_move(&self, enemy: &Army, rng: &mut Rng) -> Option<(Piece, Square, Square)> {
         let guarded = attacks::of_pawns(enemy.of(Piece::Pawn), THEM);
         let (mut total, mut chosen) = (0, None);
         for _ in 0..QUIET_DRAWS {
-            let from = dice.square(enemy.men())?;
+            let from = rng.square(enemy.men())?;
             let piece = enemy.piece_on(from)?;
             let squares = self.silent_targets(enemy, piece, from);
-            let Some(to) = dice.square(squares) else { continue };
+            let Some(to) = rng.square(squares) else { continue };
             // Each of these doubles the appeal of a move.
             let is_pawn = piece == Piece::Pawn;
             let virtues = [
@@ -304,7 +304,7 @@ impl<'a> TheirMove<'a> {
             let weight = (APPEAL[piece as usize] * squares.len())
                 << virtues.map(u32::from).iter().sum::<u32>();
             total += weight;
-            if dice.below(total) < weight {
+            if rng.below(total) < weight {
                 chosen = Some((piece, from, to));
             }
         }

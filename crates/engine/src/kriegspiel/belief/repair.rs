@@ -6,7 +6,7 @@
 use kriegbench_board::{Army, BitBoard, Piece, Square, attacks};
 
 use super::{Donors, Flaw};
-use crate::Dice;
+use crate::Rng;
 use crate::kriegspiel::THEM;
 use crate::kriegspiel::facts::Facts;
 use crate::kriegspiel::particle::{Particle, Places};
@@ -34,9 +34,9 @@ impl<'a> Repairer<'a> {
         &self,
         particle: &mut Particle,
         donors: Donors<'_>,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> bool {
-        self.repair_within(MAX_STEPS, particle, donors.pick(dice), dice)
+        self.repair_within(MAX_STEPS, particle, donors.pick(rng), rng)
     }
 
     fn repair_within(
@@ -44,13 +44,13 @@ impl<'a> Repairer<'a> {
         steps: u32,
         particle: &mut Particle,
         donor: Option<&Army>,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> bool {
         for _ in 0..steps {
             let Some(mut flaw) = Flaw::find(self.facts, particle) else { return true };
             flaw.wanted = flaw.wanted.and(self.allowed).within(!particle.army.men());
-            if donor.and_then(|donor| copy_from(donor, particle, &flaw, dice)).is_none() {
-                self.guess(particle, &flaw, dice);
+            if donor.and_then(|donor| copy_from(donor, particle, &flaw, rng)).is_none() {
+                self.guess(particle, &flaw, rng);
             }
         }
         Flaw::find(self.facts, particle).is_none()
@@ -63,19 +63,19 @@ impl<'a> Repairer<'a> {
         wanted: Places,
         square: Square,
         donors: Donors<'_>,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) {
         if particle.army.men().has(square) {
-            self.displace(particle, square, dice);
+            self.displace(particle, square, rng);
         }
         let flaw = Flaw { strays: BitBoard::EMPTY, wanted: wanted.within(!particle.army.men()) };
-        if donors.pick(dice).and_then(|donor| copy_from(donor, particle, &flaw, dice)).is_none() {
-            self.summon(particle, flaw.wanted, dice);
+        if donors.pick(rng).and_then(|donor| copy_from(donor, particle, &flaw, rng)).is_none() {
+            self.summon(particle, flaw.wanted, rng);
         }
     }
 
     /// A fresh army of the right size, which fits the facts if luck allows.
-    pub(super) fn invent(&self, dice: &mut Dice) -> Option<Particle> {
+    pub(super) fn invent(&self, rng: &mut Rng) -> Option<Particle> {
         let (facts, mut army) = (self.facts, self.facts.first_army);
         while army.men().len() > facts.men {
             let pawns = army.of(Piece::Pawn);
@@ -87,7 +87,7 @@ impl<'a> Repairer<'a> {
             } else {
                 pawns | pieces
             };
-            army.remove(dice.square(lost)?);
+            army.remove(rng.square(lost)?);
         }
         let mut particle = Particle::new(army);
         for square in army.men() {
@@ -96,25 +96,23 @@ impl<'a> Repairer<'a> {
             {
                 particle.relocate(square, Piece::Queen, square);
             }
-            if dice.below(64) < facts.plies {
-                self.displace(&mut particle, square, dice);
+            if rng.below(64) < facts.plies {
+                self.displace(&mut particle, square, rng);
             }
         }
-        self.repair_within(MAX_STEPS_OF_INVENTION, &mut particle, None, dice).then_some(particle)
+        self.repair_within(MAX_STEPS_OF_INVENTION, &mut particle, None, rng).then_some(particle)
     }
 
-    fn guess(&self, particle: &mut Particle, flaw: &Flaw, dice: &mut Dice) {
+    fn guess(&self, particle: &mut Particle, flaw: &Flaw, rng: &mut Rng) {
         let is_wanting = flaw.wanted.0.iter().any(|squares| !squares.is_empty());
-        match dice.square(flaw.strays) {
-            Some(stray) if !is_wanting || dice.below(2) == 0 => {
-                self.displace(particle, stray, dice)
-            }
-            _ => self.summon(particle, flaw.wanted, dice),
+        match rng.square(flaw.strays) {
+            Some(stray) if !is_wanting || rng.below(2) == 0 => self.displace(particle, stray, rng),
+            _ => self.summon(particle, flaw.wanted, rng),
         };
     }
 
     /// Moves the man on `from` to where it could have been instead: a move away, if possible.
-    fn displace(&self, particle: &mut Particle, from: Square, dice: &mut Dice) -> Option<()> {
+    fn displace(&self, particle: &mut Particle, from: Square, rng: &mut Rng) -> Option<()> {
         let army = &particle.army;
         let piece = army.piece_on(from)?;
         let free = self.allowed.of(piece) - army.men();
@@ -141,13 +139,13 @@ impl<'a> Repairer<'a> {
             }
         };
         // Men are found more often near their home than far from it.
-        let to = dice.square(choices)?.max(dice.square(choices)?);
+        let to = rng.square(choices)?.max(rng.square(choices)?);
         particle.relocate(from, piece, to);
         Some(())
     }
 
     /// Brings a man to one of the `wanted` places, which are free.
-    fn summon(&self, particle: &mut Particle, wanted: Places, dice: &mut Dice) -> Option<()> {
+    fn summon(&self, particle: &mut Particle, wanted: Places, rng: &mut Rng) -> Option<()> {
         let army = &particle.army;
         let blockers = army.men() | self.facts.own.men();
         let (mut total, mut chosen) = (0, None);
@@ -167,15 +165,15 @@ impl<'a> Repairer<'a> {
                 if near.is_empty() { (u32::from(!far.is_empty()), far) } else { (NEAR_MAN, near) };
             let weight = weight * if piece == Piece::Pawn { PAWN } else { 1 };
             total += weight;
-            if weight > 0 && dice.below(total) < weight {
+            if weight > 0 && rng.below(total) < weight {
                 chosen = Some((from, piece, targets));
             }
         }
         // Now and then, and whenever no man will do, the particle was wrong about who is left.
         let converted =
-            if dice.below(total + 1) == 0 { self.convert(army, wanted, dice) } else { None };
+            if rng.below(total + 1) == 0 { self.convert(army, wanted, rng) } else { None };
         let (from, piece, targets) = converted.or(chosen)?;
-        particle.relocate(from, piece, dice.square(targets)?);
+        particle.relocate(from, piece, rng.square(targets)?);
         Some(())
     }
 
@@ -184,9 +182,9 @@ impl<'a> Repairer<'a> {
         &self,
         army: &Army,
         wanted: Places,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<(Square, Piece, BitBoard)> {
-        let first = dice.index(5);
+        let first = rng.index(5);
         let kinds = (0..5)
             .map(|offset| Piece::index((first + offset) % 5))
             .filter(|&piece| !wanted.of(piece).is_empty());
@@ -211,7 +209,7 @@ impl<'a> Repairer<'a> {
             }
             _ => pieces,
         };
-        Some((dice.square(sources)?, piece, wanted.of(piece)))
+        Some((rng.square(sources)?, piece, wanted.of(piece)))
     }
 
     fn may_have_promoted(&self) -> bool {
@@ -221,17 +219,17 @@ impl<'a> Repairer<'a> {
 }
 
 /// Mends `flaw` by making one man stand as it does in `donor`, if the two differ there.
-fn copy_from(donor: &Army, particle: &mut Particle, flaw: &Flaw, dice: &mut Dice) -> Option<()> {
+fn copy_from(donor: &Army, particle: &mut Particle, flaw: &Flaw, rng: &mut Rng) -> Option<()> {
     let army = &particle.army;
     let agreed = Places(Piece::ALL.map(|piece| donor.of(piece))).men_of(army);
-    let square = dice.square((flaw.strays - agreed) | flaw.wanted.men_of(donor))?;
+    let square = rng.square((flaw.strays - agreed) | flaw.wanted.men_of(donor))?;
     let (from, piece, to) = if army.men().has(square) {
         let piece = army.piece_on(square)?;
-        let to = counterpart(piece, square, donor, army, donor.men() - army.men(), dice)?;
+        let to = counterpart(piece, square, donor, army, donor.men() - army.men(), rng)?;
         (square, donor.piece_on(to)?, to)
     } else {
         let piece = donor.piece_on(square)?;
-        (counterpart(piece, square, army, donor, army.men() - agreed, dice)?, piece, square)
+        (counterpart(piece, square, army, donor, army.men() - agreed, rng)?, piece, square)
     };
     particle.relocate(from, piece, to);
     Some(())
@@ -244,18 +242,18 @@ fn counterpart(
     army: &Army,
     other: &Army,
     candidates: BitBoard,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Option<Square> {
     if army.of(piece).len() < other.of(piece).len() {
         // The two disagree about who was captured or has promoted.
         let surplus = |kind| {
             if army.of(kind).len() > other.of(kind).len() { army.of(kind) } else { BitBoard::EMPTY }
         };
-        return dice.square(Places(Piece::ALL.map(surplus)).men_of(army) & candidates);
+        return rng.square(Places(Piece::ALL.map(surplus)).men_of(army) & candidates);
     }
     let of_kind = candidates & army.of(piece);
     let alike = of_kind & same_domain(piece, square);
-    dice.square(nearest(if alike.is_empty() { of_kind } else { alike }, square))
+    rng.square(nearest(if alike.is_empty() { of_kind } else { alike }, square))
 }
 
 /// The squares that a man keeps to unless it captures: a pawn's file, a bishop's colour.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::Judge;
 use super::features::{OfOption, OfSituation, Prospect, Situation};
 use super::network::{Network, Row, WIDTH};
-use crate::Dice;
+use crate::Rng;
 
 /// The most that chance adds to a value, in pawns. It keeps the engine from going round in circles,
 /// and from being read.
@@ -73,11 +73,11 @@ impl Charging<'_> {
 
 impl Judge for Charging<'_> {
     #[inline(always)]
-    fn pick(&mut self, situation: &Situation, options: &[Prospect], dice: &mut Dice) -> usize {
+    fn pick(&mut self, situation: &Situation, options: &[Prospect], rng: &mut Rng) -> usize {
         let common_sums = self.gain.common_sums(situation);
         let mut best = (f32::MIN, 0);
         for (index, option) in options.iter().enumerate() {
-            let whim = dice.below(1024) as f32 * (WHIM / 1024.0);
+            let whim = rng.below(1024) as f32 * (WHIM / 1024.0);
             let value = self.value(&self.gain.sums(common_sums, option), option) + whim;
             if value > best.0 {
                 best = (value, index);

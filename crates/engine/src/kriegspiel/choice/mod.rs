@@ -22,11 +22,11 @@ use super::US;
 use super::belief::PURPOSEFUL_TAKE_BACKS;
 use super::facts::{Event, Facts};
 use super::particle::Particle;
-use crate::Dice;
+use crate::Rng;
 
 /// Picks one of several options. Play takes the best, and training explores.
 pub(crate) trait Judge {
-    fn pick(&mut self, situation: &Situation, options: &[Prospect], dice: &mut Dice) -> usize;
+    fn pick(&mut self, situation: &Situation, options: &[Prospect], rng: &mut Rng) -> usize;
 }
 
 #[derive(Default)]
@@ -56,14 +56,14 @@ impl Chooser {
         facts: &Facts,
         particles: &[Particle],
         judge: &mut impl Judge,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Attempt> {
         particles.first()?;
         let situation = situation::situation(&self.memory, view, facts, particles);
         let pawn_targets = attacks::of_pawns(facts.own.of(Piece::Pawn), US) - facts.own.men();
         if view.may_ask() && facts.turn.refusals == 0 && !pawn_targets.is_empty() {
             let asking = situation::asking(particles, pawn_targets);
-            if judge.pick(&situation, &[Prospect::default(), asking], dice) == 1 {
+            if judge.pick(&situation, &[Prospect::default(), asking], rng) == 1 {
                 return Some(Attempt::Any);
             }
         }
@@ -94,6 +94,6 @@ impl Chooser {
             self.prospects.push(appraiser.prospect(candidate));
         }
         self.prospects.first()?;
-        Some(Attempt::Move(self.candidates[judge.pick(&situation, &self.prospects, dice)].mv))
+        Some(Attempt::Move(self.candidates[judge.pick(&situation, &self.prospects, rng)].mv))
     }
 }

@@ -1,12 +1,12 @@
 //! Gradients of a network, and the Adam optimiser (Kingma and Ba, 2015).
 
-use crate::Dice;
+use crate::Rng;
 use crate::kriegspiel::choice::network::{Network, Row, WIDTH};
 
 impl<const ROWS: usize> Network<ROWS> {
     /// Gives each hidden unit that has no weights yet random inputs, from which it can learn.
-    pub(super) fn wake_idle_units(&mut self, dice: &mut Dice) {
-        let mut random = |size: f32| size * (dice.below(2001) as f32 / 1000.0 - 1.0);
+    pub(super) fn wake_idle_units(&mut self, rng: &mut Rng) {
+        let mut random = |size: f32| size * (rng.below(2001) as f32 / 1000.0 - 1.0);
         self.0[ROWS - 1][0] = 1.0;
         for lane in 1..WIDTH {
             if self.0[ROWS - 1][lane] == 0.0 {

@@ -8,7 +8,7 @@ use kriegbench_referee::{Answer, Attempt, Referee, RuleSet, Setup, Whose};
 use crate::kriegspiel::belief::manner::{FACTORS, Manner, ROWS, Stance, Terms};
 use crate::kriegspiel::belief::quiet_reach;
 use crate::kriegspiel::{THEM, US};
-use crate::{Dice, Kind, Settings};
+use crate::{Kind, Rng, Settings};
 
 const ROUNDS: u32 = 40;
 /// Each factor starts as if it had been right this many times, which keeps rare ones near 1.
@@ -27,8 +27,8 @@ struct Tally(Vec<[(f32, f32); FACTORS]>);
 
 /// The text of `manner.txt`, from `games` games of the engine as it was built.
 pub fn fit_manner(games: u32, seed: u64) -> String {
-    let (mut dice, mut examples) = (Dice::new(seed, 0), Vec::new());
-    (0..games).for_each(|_| watch_game(&mut dice, &mut examples));
+    let (mut rng, mut examples) = (Rng::new(seed, 0), Vec::new());
+    (0..games).for_each(|_| watch_game(&mut rng, &mut examples));
     let mut manner = Manner([[1.0; FACTORS]; ROWS]);
     for _ in 0..ROUNDS {
         let mut tally = Tally(vec![[(PRIOR, 0.0); FACTORS]; ROWS]);
@@ -78,12 +78,12 @@ impl Tally {
     }
 }
 
-fn watch_game(dice: &mut Dice, examples: &mut Vec<Example>) {
+fn watch_game(rng: &mut Rng, examples: &mut Vec<Example>) {
     let (rules, draws, mut truth) = (RuleSet::STANDARD, DrawRules::KRIEGSPIEL, Position::start());
     let mut players = Color::ALL.map(|side| {
-        let kind = if dice.below(10) == 0 { Kind::Recapture } else { Kind::Builtin };
-        let settings = Settings { kind, particles: 16 << dice.below(4), ..Settings::default() };
-        settings.kriegspiel_player(&Setup::new(side, rules, draws, truth, dice.word().into()))
+        let kind = if rng.below(10) == 0 { Kind::Recapture } else { Kind::Builtin };
+        let settings = Settings { kind, particles: 16 << rng.below(4), ..Settings::default() };
+        settings.kriegspiel_player(&Setup::new(side, rules, draws, truth, rng.word().into()))
     });
     let mut referee = Referee::new(rules, draws, truth);
     let (mut last_moved, mut exposed) = ([BitBoard::EMPTY; 2], BitBoard::EMPTY);

@@ -17,7 +17,7 @@ use self::critic::Critic;
 pub use self::imitation::fit_manner;
 use self::lesson::Gradients;
 use super::choice::Gain;
-use crate::Dice;
+use crate::Rng;
 
 const GAMES_PER_THREAD: u64 = 12;
 
@@ -68,10 +68,10 @@ impl Trainer {
     /// Goes on from the weights that the engine was built with. `rivals` are the texts of other
     /// weights to play against, the more unlike these the better.
     pub fn new(seed: u64, rivals: &[String]) -> Self {
-        let mut dice = Dice::new(seed, 0);
+        let mut rng = Rng::new(seed, 0);
         let (mut gain, mut critic) = (Gain::trained().clone(), Critic::ZERO);
-        gain.wake_idle_units(&mut dice);
-        critic.wake_idle_units(&mut dice);
+        gain.wake_idle_units(&mut rng);
+        critic.wake_idle_units(&mut rng);
         let elders =
             rivals.iter().map(|text| Gain::parse(text)).chain([Gain::trained().clone()]).collect();
         Self {
@@ -89,10 +89,10 @@ impl Trainer {
     pub fn step(&mut self, threads: u64, rate: f32) -> Summary {
         let this = &*self;
         let batch = move |thread: u64| {
-            let (mut gradients, mut dice) =
-                (Gradients::new(), Dice::new(this.seed, 1 + this.steps * threads + thread));
+            let (mut gradients, mut rng) =
+                (Gradients::new(), Rng::new(this.seed, 1 + this.steps * threads + thread));
             for _ in 0..GAMES_PER_THREAD {
-                sparring::play(&this.gain, &this.elders, &mut dice).teach(
+                sparring::play(&this.gain, &this.elders, &mut rng).teach(
                     &this.gain,
                     &this.critic,
                     &mut gradients,

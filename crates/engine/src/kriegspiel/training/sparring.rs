@@ -8,7 +8,7 @@ use super::lesson::{Decision, Lesson, Turn};
 use crate::kriegspiel::ParticlePlayer;
 use crate::kriegspiel::choice::features::{Prospect, Situation};
 use crate::kriegspiel::choice::{Gain, Judge};
-use crate::{Dice, Kind, Settings};
+use crate::{Kind, Rng, Settings};
 
 /// In pawns: an option that is this much better is drawn e times as often.
 pub(super) const TEMPERATURE: f32 = 0.1;
@@ -21,7 +21,7 @@ struct Explorer<'a> {
 
 impl Judge for Explorer<'_> {
     #[inline(always)]
-    fn pick(&mut self, situation: &Situation, options: &[Prospect], dice: &mut Dice) -> usize {
+    fn pick(&mut self, situation: &Situation, options: &[Prospect], rng: &mut Rng) -> usize {
         let (judge, common_sums) =
             (self.gain.charging(Settings::default().probe_fee), self.gain.common_sums(situation));
         let values: Vec<f32> = options
@@ -32,7 +32,7 @@ impl Judge for Explorer<'_> {
         let odds: Vec<f32> =
             values.iter().map(|value| ((value - best) / TEMPERATURE).exp()).collect();
         let total: f32 = odds.iter().sum();
-        let mut left = total * dice.below(1 << 24) as f32 / (1 << 24) as f32;
+        let mut left = total * rng.below(1 << 24) as f32 / (1 << 24) as f32;
         let is_drawn = |&odds: &f32| {
             left -= odds;
             left < 0.0
@@ -63,24 +63,24 @@ impl Seat<'_> {
     }
 }
 
-pub(super) fn play(gain: &Gain, elders: &[Gain], dice: &mut Dice) -> Lesson {
+pub(super) fn play(gain: &Gain, elders: &[Gain], rng: &mut Rng) -> Lesson {
     // Most games are against itself and its elders, so that it is not fitted to the baselines.
-    let opponent = [0, 0, 0, 0, 0, 1, 1, 1, 2, 3][dice.index(10)];
-    let rules = if dice.below(3) == 0 {
-        RuleSet::ALL[dice.index(RuleSet::ALL.len())]
+    let opponent = [0, 0, 0, 0, 0, 1, 1, 1, 2, 3][rng.index(10)];
+    let rules = if rng.below(3) == 0 {
+        RuleSet::ALL[rng.index(RuleSet::ALL.len())]
     } else {
         RuleSet::STANDARD
     };
     let (learner, draws, mut truth) =
-        (Color::ALL[dice.index(2)], DrawRules::KRIEGSPIEL, Position::start());
-    let particles = Color::ALL.map(|_| [2, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7, 8][dice.index(12)]);
+        (Color::ALL[rng.index(2)], DrawRules::KRIEGSPIEL, Position::start());
+    let particles = Color::ALL.map(|_| [2, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7, 8][rng.index(12)]);
     let mut seats = Color::ALL.map(|side| {
-        let setup = Setup::new(side, rules, draws, truth, dice.word().into());
+        let setup = Setup::new(side, rules, draws, truth, rng.word().into());
         let settings = Settings { particles: 1 << particles[side as usize], ..Settings::default() };
-        let engine = || Box::new(ParticlePlayer::new(&settings, &setup, Dice::new(setup.seed, 0)));
+        let engine = || Box::new(ParticlePlayer::new(&settings, &setup, Rng::new(setup.seed, 0)));
         match if side == learner { 0 } else { opponent } {
             0 => Seat::Learner(engine()),
-            1 => Seat::Elder(engine(), &elders[dice.index(elders.len())]),
+            1 => Seat::Elder(engine(), &elders[rng.index(elders.len())]),
             2 => Seat::Baseline(
                 Settings { kind: Kind::Recapture, ..settings }.kriegspiel_player(&setup),
             ),

@@ -1,15 +1,15 @@
-//! Seeded chance that is the same on every platform and in every release.
+//! Seeded random numbers that are the same on every platform and in every release.
 
 use kriegbench_board::{BitBoard, Square};
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand_chacha::rand_core::{Rng as _, SeedableRng};
 
 /// ChaCha8's raw words, through arithmetic of the project's own: `rand` does not promise that its
 /// ranges and shuffles stay the same between versions.
 #[derive(Clone, Debug)]
-pub struct Dice(ChaCha8Rng);
+pub struct Rng(ChaCha8Rng);
 
-impl Dice {
+impl Rng {
     /// The key is `seed` and then `salt`, little-endian, and then zeros.
     pub fn new(seed: u64, salt: u64) -> Self {
         let mut key = [0; 32];
@@ -84,15 +84,15 @@ mod tests {
     #[test]
     fn the_words_are_those_of_chacha8() {
         // The published key stream for a key of zeros starts 3e 00 ef 2f 89 5f 40 d6.
-        let mut dice = Dice::new(0, 0);
-        assert_eq!(dice.word(), 0x2fef_003e);
-        assert_eq!(dice.below(256), 0xd6);
+        let mut rng = Rng::new(0, 0);
+        assert_eq!(rng.word(), 0x2fef_003e);
+        assert_eq!(rng.below(256), 0xd6);
     }
 
     #[test]
     fn the_nth_square_is_the_one_that_counting_finds() {
-        let mut dice = Dice::new(1, 0);
-        let mut word = || u64::from(dice.word()) << 32 | u64::from(dice.word());
+        let mut rng = Rng::new(1, 0);
+        let mut word = || u64::from(rng.word()) << 32 | u64::from(rng.word());
         for squares in (0..200).map(|_| BitBoard(word() & word())).chain([BitBoard::FULL]) {
             for (index, square) in squares.iter().enumerate() {
                 assert_eq!(nth_square(squares, index as u32), square);

@@ -1,0 +1,105 @@
+//! The table of the engine's revisions: the defaults, the levels and the players of each.
+//!
+//! A seed must name its game for good, so a released revision never changes. A change of play is a
+//! new row here, with code of its own wherever sharing would change an earlier revision's digest.
+
+use kriegbench_board::{Choice, Ending, Game, Limits, OpenPlayer, Rules};
+use kriegbench_referee::{Answer, Attempt, Player, Setup, Whose};
+
+use crate::kriegspiel::ParticlePlayer;
+use crate::open::AlphaBeta;
+use crate::{Kind, Level, Rng, Searchable, Settings};
+
+/// The newest revision of the engine. A seed names a game only together with a revision.
+pub const REVISION: u32 = NEWEST.defaults.engine_revision;
+
+pub(crate) const NEWEST: &Revision = &REVISIONS[REVISIONS.len() - 1];
+
+/// Oldest first. `results/levels.md` tells how the levels were spaced.
+const REVISIONS: &[Revision] = &[Revision {
+    defaults: DEFAULTS_1,
+    levels: &[
+        level("recruit", Settings { particles: 3, nodes: 60, blunder_rate: 0.221, ..DEFAULTS_1 }),
+        level("cadet", Settings { particles: 3, nodes: 117, blunder_rate: 0.073, ..DEFAULTS_1 }),
+        level("captain", Settings { particles: 4, nodes: 199, ..DEFAULTS_1 }),
+        level("colonel", Settings { particles: 13, nodes: 1514, ..DEFAULTS_1 }),
+        level("general", Settings { particles: 1024, nodes: 8000, ..DEFAULTS_1 }),
+    ],
+    kriegspiel_player: |settings, setup, rng| Box::new(ParticlePlayer::new(settings, setup, rng)),
+    open_search: OpenSearch::AlphaBeta,
+}];
+
+const DEFAULTS_1: Settings = Settings {
+    kind: Kind::Builtin,
+    engine_revision: 1,
+    particles: 64,
+    probe_fee: 20,
+    deaf: false,
+    nodes: 2000,
+    depth: None,
+    blunder_rate: 0.0,
+    salt: 0,
+};
+
+const fn level(name: &'static str, settings: Settings) -> Level {
+    Level { name, settings }
+}
+
+pub(crate) struct Revision {
+    /// Their `engine_revision` is the number of this revision.
+    pub(crate) defaults: Settings,
+    /// Weakest first.
+    pub(crate) levels: &'static [Level],
+    kriegspiel_player: fn(&Settings, &Setup, Rng) -> Box<dyn Player>,
+    open_search: OpenSearch,
+}
+
+/// Names the constructor of an open player. That is generic over the variant, so a function
+/// pointer cannot hold it.
+enum OpenSearch {
+    AlphaBeta,
+}
+
+impl Revision {
+    pub(crate) fn find(number: u32) -> Option<&'static Self> {
+        REVISIONS.iter().find(|revision| revision.defaults.engine_revision == number)
+    }
+}
+
+/// The Kriegspiel engine of the revision that `settings` name.
+pub(crate) fn kriegspiel_player(settings: &Settings, setup: &Setup, rng: Rng) -> Box<dyn Player> {
+    match Revision::find(settings.engine_revision) {
+        Some(revision) => (revision.kriegspiel_player)(settings, setup, rng),
+        None => Box::new(UnknownRevision),
+    }
+}
+
+/// The engine for open games of the revision that `settings` name.
+pub(crate) fn open_player<P: Searchable + 'static>(
+    settings: &Settings,
+    rng: Rng,
+) -> Box<dyn OpenPlayer<P>> {
+    let Some(revision) = Revision::find(settings.engine_revision) else {
+        return Box::new(UnknownRevision);
+    };
+    match revision.open_search {
+        OpenSearch::AlphaBeta => Box::new(AlphaBeta::new(settings, rng)),
+    }
+}
+
+/// Forfeits at once, so that no game is played by one revision under the number of another.
+struct UnknownRevision;
+
+impl Player for UnknownRevision {
+    fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
+        Err(Ending::Crash)
+    }
+
+    fn hear(&mut self, _: Whose, _: &Answer) {}
+}
+
+impl<P: Rules> OpenPlayer<P> for UnknownRevision {
+    fn choose(&mut self, _: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
+        Err(Ending::Crash)
+    }
+}
