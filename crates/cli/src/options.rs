@@ -148,9 +148,7 @@ pub(crate) fn warn_of_damage(damage: &[Damage]) {
 /// Makes the files of a run that are derived from its journal, and gives its tables.
 pub(crate) fn write_derived(run: &Run) -> Result<Tables, Failure> {
     let results = run.tables()?;
-    for (name, contents) in tables::derived_files(&results, run)? {
-        run.write_derived(name, &contents)?;
-    }
+    tables::write_derived_files(&results, run)?;
     Ok(results)
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use kriegbench_notation::Notation;
@@ -270,5 +271,18 @@ impl Run {
     /// If it cannot be written. An older file of that name is then left whole.
     pub fn write_derived(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
         folder::replace(&self.folder.join(name), contents)
+    }
+
+    /// The same for contents that `write` streams into a buffer. It is no part of the stable API.
+    ///
+    /// # Errors
+    /// If `write` fails or the file cannot be written. An older file of that name is then left whole.
+    #[doc(hidden)]
+    pub fn write_derived_with(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        folder::replace_with(&self.folder.join(name), write)
     }
 }

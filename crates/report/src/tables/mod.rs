@@ -5,9 +5,16 @@ mod for_programs;
 
 use std::io::{self, Write};
 
-use kriegbench_tournament::{Run, Tables};
+use kriegbench_tournament::{Error, Run, Tables};
 
 use crate::{calibration, document, gate, html};
+
+const TABLE_FILES: [(&str, Format); 4] = [
+    ("standings.csv", Format::StandingsCsv),
+    ("pairings.csv", Format::PairingsCsv),
+    ("report.json", Format::Json),
+    ("report.html", Format::Html),
+];
 
 /// A way to write tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,16 +62,32 @@ pub fn write(
 /// If a table cannot be encoded.
 pub fn derived_files(tables: &Tables, run: &Run) -> io::Result<Vec<(&'static str, Vec<u8>)>> {
     let mut files = Vec::new();
-    for (name, format) in [
-        ("standings.csv", Format::StandingsCsv),
-        ("pairings.csv", Format::PairingsCsv),
-        ("report.json", Format::Json),
-        ("report.html", Format::Html),
-    ] {
+    for (name, format) in TABLE_FILES {
         let mut contents = Vec::new();
         write(tables, Some(run), format, &mut contents)?;
         files.push((name, contents));
     }
+    files.extend(experiment_files(tables, run));
+    Ok(files)
+}
+
+/// Streams each of [`derived_files`] into the run's folder. It is no part of the stable API.
+///
+/// # Errors
+/// If a file cannot be written. An older file of that name is then left whole.
+#[doc(hidden)]
+pub fn write_derived_files(tables: &Tables, run: &Run) -> Result<(), Error> {
+    for (name, format) in TABLE_FILES {
+        run.write_derived_with(name, |out| write(tables, Some(run), format, out))?;
+    }
+    for (name, contents) in experiment_files(tables, run) {
+        run.write_derived(name, &contents)?;
+    }
+    Ok(())
+}
+
+fn experiment_files(tables: &Tables, run: &Run) -> Vec<(&'static str, Vec<u8>)> {
+    let mut files = Vec::new();
     files.extend(tables.gate.iter().map(|test| ("summary.md", gate::summary(test, run).into())));
     files.extend(
         tables
@@ -72,5 +95,5 @@ pub fn derived_files(tables: &Tables, run: &Run) -> io::Result<Vec<(&'static str
             .iter()
             .map(|levels| ("levels.toml", calibration::levels_file(levels).into())),
     );
-    Ok(files)
+    files
 }
