@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::transcript::{self, without_revision};
-use super::{fixture, read_fixture, with_inputs, with_stored_runs};
+use super::{fixture, read_fixture, with_inputs, with_resumable_runs, with_stored_runs};
 
 /// Keys whose values are for people, or depend on the build or the clock. Only their types are held.
 const FREE_VALUES: [&str; 7] =
@@ -42,7 +42,7 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
 
 #[test]
 fn json_keeps_its_keys_types_and_figures() {
-    let desk = with_stored_runs();
+    let desk = with_resumable_runs();
     for recorded in transcript::read(&desk, "json.txt") {
         let now = serde_json::from_str(&recorded.run(&desk)).unwrap();
         let released = serde_json::from_str(&recorded.stdout).unwrap();

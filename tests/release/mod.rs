@@ -11,6 +11,8 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value as Json;
+
 use crate::support::{BINARY, Desk, repository};
 
 fn fixture(name: &str) -> PathBuf {
@@ -55,6 +57,19 @@ fn with_stored_runs() -> Desk {
                 desk.write(&format!("{run}/{name}"), read_fixture(&desk, &path));
             }
         }
+    }
+    desk
+}
+
+/// The same, but the gates name this build's commit, since a gate resumes no other build's games.
+fn with_resumable_runs() -> Desk {
+    let desk = with_stored_runs();
+    let version = desk.ok("--version");
+    let commit = version.split_once("commit ").map(|(_, rest)| rest.trim_end_matches([')', '\n']));
+    for path in ["gate/manifest.json", "short-gate/manifest.json"] {
+        let mut manifest: Json = serde_json::from_str(&desk.read(path)).unwrap();
+        manifest["harness"]["commit"] = commit.into();
+        desk.write(path, manifest.to_string());
     }
     desk
 }

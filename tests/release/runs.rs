@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::transcript::{self, Recorded};
-use super::{fixture, read_fixture, with_inputs, with_stored_runs};
+use super::{fixture, read_fixture, with_inputs, with_resumable_runs, with_stored_runs};
 use crate::support::{Desk, assert_has};
 
 /// `levels` includes the `levels.toml` of `calibration`, and so comes after it.
@@ -76,7 +76,7 @@ fn each_config_gives_the_same_exports_afresh() {
 #[test]
 fn a_finished_run_is_played_no_further() {
     for name in RUNS {
-        let desk = with_stored_runs();
+        let desk = with_resumable_runs();
         let journal = format!("{name}/journal.tsv");
         let before = desk.read(&journal);
         PinnedRun::read(&desk, name).play.run(&desk);
@@ -88,7 +88,7 @@ fn a_finished_run_is_played_no_further() {
 fn a_run_that_was_cut_short_resumes_to_the_same_exports() {
     // `play --out` stores its one game or nothing.
     for name in RUNS.into_iter().filter(|&name| name != "game") {
-        let desk = with_stored_runs();
+        let desk = with_resumable_runs();
         let journal = format!("{name}/journal.tsv");
         let whole = desk.read(&journal).into_bytes();
         let cut = &whole[..whole.len() * 2 / 3];
@@ -135,7 +135,7 @@ fn an_undecided_gate_and_calibration_go_on_with_more_pairs() {
         ("short-gate", "gate gate.toml", 1),
         ("calibration", "calibrate calibration.toml --pairs 200", 0),
     ] {
-        let desk = with_stored_runs();
+        let desk = with_resumable_runs();
         let export = format!("export {name} games");
         let before = desk.rows(&export);
         let output = desk.expect(code, &format!("{command} --out {name}"));
@@ -145,6 +145,15 @@ fn an_undecided_gate_and_calibration_go_on_with_more_pairs() {
         assert!(before.iter().all(|row| after.contains(row)), "{name}");
         desk.ok(&format!("reproduce {name}"));
     }
+}
+
+#[test]
+fn a_gate_of_the_release_is_judged_but_not_resumed() {
+    let desk = with_stored_runs();
+    assert_has(&desk.expect(1, "gate gate").stdout, "after 6 pairs");
+    desk.expect(3, "gate short-gate");
+    let refusal = desk.expect(2, "gate gate.toml --out short-gate").stderr;
+    assert_has(&refusal, "a gate reuses no games of another build");
 }
 
 #[test]
