@@ -8,7 +8,7 @@ use kriegbench_board::{Color, Ending, Limits};
 use kriegbench_notation::{MoveError, kriegspiel};
 use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
 use kriegbench_report::diagram::Diagram;
-use kriegbench_tournament::{Guest, TextPlayer, Turn};
+use kriegbench_tournament::{CustomPlayer, TextPlayer, TextPosition};
 
 use crate::exit::tell;
 
@@ -23,7 +23,7 @@ pub(crate) struct Human {
     overheard: Mutex<Option<Belief>>,
 }
 
-impl Guest for Human {
+impl CustomPlayer for Human {
     fn kriegspiel(&self, setup: &Setup) -> Option<Box<dyn Player + '_>> {
         tell(format_args!(
             "You have {:?}, under {} rules. {BLIND_HELP}",
@@ -132,7 +132,7 @@ impl Player for Blindfolded<'_> {
 struct Sighted(Color);
 
 impl TextPlayer for Sighted {
-    fn choose(&mut self, turn: &dyn Turn) -> Result<String, Ending> {
+    fn choose(&mut self, turn: &dyn TextPosition) -> Result<String, Ending> {
         turn.last_move().inspect(|mv| tell(format_args!("{:?} played {mv}.", !self.0)));
         let mut line = "board".to_owned();
         loop {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value as Json};
 
 use crate::Entrant;
-use crate::book::Advance;
 use crate::config::{Purpose, conditions};
+use crate::game::Advance;
 use crate::manifest::Manifest;
 
 /// Keys that may change. The paths are held to their digests instead, so a run can be moved.

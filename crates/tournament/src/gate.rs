@@ -12,8 +12,8 @@ use std::sync::{Mutex, PoisonError};
 use kriegbench_board::{Color, Outcome};
 use kriegbench_stats::{Forecast, Scores, Sprt, Verdict};
 
-use crate::book::Book;
 use crate::config::Purpose;
+use crate::game::Book;
 use crate::manifest::Manifest;
 use crate::provenance::Provenance;
 use crate::{
@@ -180,7 +180,7 @@ impl Run {
         }
         let (mut run, mut config) = (Self::open(folder)?, config.clone());
         config.take_up(run.config());
-        let book = Book::of(&config)?;
+        let book = Book::load(&config.conditions, config.seed)?;
         let wanted =
             tournament::reconcile(folder, Manifest::new(config, harness, book.as_ref())?)?.config;
         let stored = &mut run.manifest.config;

@@ -20,67 +20,61 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod annotations;
-mod book;
+mod beliefs;
 mod calibration;
-mod check;
-mod code;
 mod config;
-mod console;
-mod convert;
 mod entrant;
 mod error;
 mod extension;
 mod folder;
+mod game;
 mod gate;
 mod guest;
-mod input;
 mod journal;
 mod manifest;
 mod merge;
 mod missing;
-mod play;
 mod progress;
 mod provenance;
 mod rate;
-mod record;
-mod replay;
 mod reproduce;
-mod roster;
 mod run;
 mod schedule;
 mod scheduler;
 mod scoreboard;
-mod seed;
 mod standings;
 mod tables;
+mod tools;
 mod tournament;
-mod variant;
 
-pub use annotations::{Note, TurnTimes};
+pub use beliefs::Beliefs;
 pub use calibration::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
-pub use check::{Finding, check_engine};
 pub use config::{Config, ConfigError, Match, Override, PgnOut};
-pub use console::RefereeConsole;
-pub use convert::Converter;
-pub use entrant::Entrant;
 pub use error::Error;
+pub use game::{
+    Conditions, CustomPlayer, Entrant, Fixture, Game, Note, Opening, Record, Step, Tally,
+    TextPlayer, TextPosition, TurnTimes, Variant,
+};
 pub use gate::Gate;
-pub use guest::{Guest, TextPlayer, Turn};
 pub use journal::Damage;
 pub use manifest::Harness;
 pub use merge::{Merged, merge};
 pub use missing::Missing;
-pub use play::{Beliefs, Conditions, Fixture, Opening};
 pub use progress::{Leader, Progress};
 pub use rate::rate;
-pub use record::{Game, Record, Tally};
-pub use replay::Step;
 pub use reproduce::{Difference, Obstacle, Reproduction};
-pub use roster::Server;
 pub use run::Run;
 pub use scheduler::Follower;
 pub use scoreboard::Scoreboard;
 pub use tables::{Caveat, Pairing, Results, Standing, Tables, VariantTables};
+pub use tools::{Converter, Finding, RefereeConsole, Server, check_engine};
 pub use tournament::{Preview, Tournament};
-pub use variant::Variant;
+
+#[doc(hidden)]
+#[deprecated(note = "renamed to `CustomPlayer`")]
+pub use CustomPlayer as Guest;
+#[doc(hidden)]
+#[deprecated(note = "renamed to `TextPosition`")]
+pub use TextPosition as Turn;
+
+use game::{input, seed};

@@ -9,7 +9,7 @@ use kriegbench_notation::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::book::Book;
+use crate::game::Book;
 use crate::provenance::Provenance;
 use crate::{Config, Error, Override, folder};
 

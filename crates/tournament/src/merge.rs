@@ -106,7 +106,11 @@ fn check_agreement(runs: &[Run], records: &[Source]) -> Result<(), Error> {
     let [(first, entry), others @ ..] = records else { return Ok(()) };
     let first = &runs[*first];
     if others.is_empty()
-        || entry.slot.engines().iter().any(|&engine| first.config().engines[engine].pace.is_timed())
+        || entry
+            .slot
+            .engines()
+            .iter()
+            .any(|&engine| first.config().engines[engine].limits.is_timed())
     {
         return Ok(());
     }

@@ -5,11 +5,10 @@ use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use kriegbench_external::Pool;
 use serde::{Deserialize, Serialize};
 
-use crate::entrant::{Brain, External};
-use crate::{Config, Entrant, Error, Variant};
+use crate::Error;
+use crate::game::External;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Provenance {
@@ -76,36 +75,4 @@ fn digest(path: &Path) -> Result<String, Error> {
         Error::refused(path, format!("cannot read this input of an engine: {error}"))
     })?;
     Ok(hasher.finalize().to_hex()[..32].to_owned())
-}
-
-/// Starts an external engine once, before any game, and gives its `id name`.
-pub(crate) fn audition(
-    entrant: &Entrant,
-    config: &Config,
-    pool: &Pool<'_>,
-) -> Result<Option<String>, Error> {
-    let variants: Vec<Variant> =
-        config.variants.iter().copied().filter(|&variant| entrant.plays(variant)).collect();
-    if let Brain::Guest(seat) = &entrant.brain {
-        seat.player(&entrant.name, Some)?;
-    }
-    let Some(external) = entrant.external().filter(|_| !variants.is_empty()) else {
-        return Ok(None);
-    };
-    let dialects: Vec<_> = variants.iter().map(|variant| variant.game_loop().dialect()).collect();
-    let examined = pool.examine(&external.program, &entrant.name, &dialects, |engine| {
-        (engine.name().map(str::to_owned), engine.limits_itself())
-    });
-    let (name, limits_itself) = examined.map_err(Error::of_engine(&entrant.name))?;
-    match variants.iter().find(|variant| variant.is_open()) {
-        Some(variant) if entrant.pace.is_unlimited() && !limits_itself => {
-            Err(Error::UnsuitableEngine {
-                engine: entrant.name.clone(),
-                reason: format!(
-                    "it needs a limit to play {variant}: set `nodes`, `depth`, `movetime_ms` or `tc`"
-                ),
-            })
-        }
-        _ => Ok(name),
-    }
 }

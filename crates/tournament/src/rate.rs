@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use kriegbench_board::{Color, Ending, Outcome};
 use kriegbench_notation::pgn::{self, Fault, Item};
 
-use crate::annotations::Measured;
 use crate::config::{MAX_ENGINES, suggest};
+use crate::game::Measured;
 use crate::journal::Entry;
 use crate::schedule::Slot;
 use crate::standings::{Field, tabulate};

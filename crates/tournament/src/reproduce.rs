@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use kriegbench_board::Ending;
-use kriegbench_external::Pool;
 use kriegbench_notation::Notation;
 
-use crate::entrant::Brain;
+use crate::game::PlayerFactory;
+use crate::game::PlayerKind;
 use crate::provenance::Provenance;
 use crate::{Entrant, Error, Game, Run};
 
@@ -98,7 +98,7 @@ impl Run {
             let next = AtomicUsize::new(0);
             let share_of_batch =
                 |_: rayon::BroadcastContext<'_>| -> Result<Vec<(usize, String)>, Error> {
-                    let (pool, mut found) = (Pool::new(stop, None), Vec::new());
+                    let (pool, mut found) = (PlayerFactory::new(stop, None), Vec::new());
                     loop {
                         let index = next.fetch_add(1, Ordering::Relaxed);
                         let Some(game) = batch.get(index) else { return Ok(found) };
@@ -140,13 +140,13 @@ impl Run {
 
     pub(crate) fn obstacle(&self, entrant: &Entrant) -> Option<Obstacle> {
         let name = || entrant.name.clone();
-        if matches!(&entrant.brain, Brain::Guest(seat) if seat.guest.is_none()) {
+        if matches!(&entrant.player, PlayerKind::Custom(seat) if seat.player.is_none()) {
             return Some(Obstacle::Guest(name()));
         }
-        let Some(external) = entrant.external().filter(|_| !entrant.pace.is_timed()) else {
+        let Some(external) = entrant.external().filter(|_| !entrant.limits.is_timed()) else {
             let is_revised = self.harness().engine_revision != kriegbench_engine::REVISION;
             return entrant
-                .pace
+                .limits
                 .is_timed()
                 .then(|| Obstacle::Clock(name()))
                 .or(is_revised.then_some(Obstacle::Revision));

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use kriegbench_notation::Notation;
 
+use crate::game::Measures;
 use crate::journal::{Entry, Journal, Round};
 use crate::manifest::Manifest;
-use crate::play::Measures;
 use crate::schedule::Slot;
 use crate::{
     Conditions, Config, Damage, Entrant, Error, Fixture, Game, Harness, Opening, Override, Step,

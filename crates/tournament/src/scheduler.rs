@@ -8,9 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use kriegbench_external::Pool;
-
-use crate::book::Book;
+use crate::game::Book;
+use crate::game::PlayerFactory;
 use crate::journal::{Writer, line};
 use crate::schedule::Slot;
 use crate::{Config, Error, Fixture, Game, Progress, Run, Tournament, folder, seed};
@@ -226,7 +225,7 @@ impl<'a> Scheduler<'a> {
     }
 
     fn work(&self) {
-        let engines = Pool::new(self.stop, None);
+        let engines = PlayerFactory::new(self.stop, None);
         let _shift = Shift(self);
         while let Some((ticket, scheduled)) = self.draw() {
             let played = self.play_one(scheduled, &engines);
@@ -264,7 +263,7 @@ impl<'a> Scheduler<'a> {
         Some((desk.issued - 1, scheduled))
     }
 
-    fn play_one(&self, scheduled: Scheduled, pool: &Pool<'_>) -> Result<Finished, Error> {
+    fn play_one(&self, scheduled: Scheduled, pool: &PlayerFactory<'_>) -> Result<Finished, Error> {
         let (config, Scheduled { pair, slot, index }) = (self.config, scheduled);
         let conditions = Book::open(self.book, &config.conditions[slot.variant], pair, index);
         let (seed, engines) = (

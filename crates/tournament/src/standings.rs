@@ -6,7 +6,7 @@ use kriegbench_board::{Color, Ending};
 use kriegbench_notation::Gbr;
 use kriegbench_stats::{Estimate, Fit, Meeting, Pool, Scores, misfit_p_value};
 
-use crate::annotations::Mean;
+use crate::game::Mean;
 use crate::journal::{Entry, Round};
 use crate::{
     Caveat, Conditions, Entrant, Error, Pairing, Results, Run, Standing, Tables, Tally, TurnTimes,

@@ -4,15 +4,14 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_external::Pool;
-
-use crate::book::Book;
+use crate::game::Book;
+use crate::game::PlayerFactory;
 use crate::journal::{Journal, Writer, line};
 use crate::manifest::Manifest;
 use crate::provenance::Provenance;
 use crate::{
     Caveat, Config, Error, Follower, Game, Harness, Missing, Progress, Run, extension, folder,
-    provenance, scheduler,
+    scheduler,
 };
 
 /// A run's folder, locked for writing.
@@ -125,7 +124,7 @@ impl Tournament {
         for entrant in &config.engines[manifest.config.engines.len()..] {
             let Some(external) = entrant.external() else { continue };
             let mut program = Provenance::of(external)?;
-            program.id_name = provenance::audition(entrant, &config, &Pool::new(stop, None))?;
+            program.id_name = PlayerFactory::new(stop, None).probe(entrant, &config.variants)?;
             manifest.programs.insert(entrant.name.clone(), program);
         }
         manifest.config = config;
@@ -179,12 +178,12 @@ fn prepare(
     if let Some(stored) = Manifest::read(folder, &[])? {
         config.take_up(&stored.config);
     }
-    let book = Book::of(&config)?;
+    let book = Book::load(&config.conditions, config.seed)?;
     let mut manifest = reconcile(folder, Manifest::new(config, harness, book.as_ref())?)?;
-    let pool = Pool::new(stop, None);
+    let pool = PlayerFactory::new(stop, None);
     for entrant in &manifest.config.engines {
         if let Some(program) = manifest.programs.get_mut(&entrant.name) {
-            program.id_name = provenance::audition(entrant, &manifest.config, &pool)?;
+            program.id_name = pool.probe(entrant, &manifest.config.variants)?;
         }
     }
     Ok((manifest, book))
@@ -200,7 +199,7 @@ fn caveats(config: &Config, book: Option<&Book>) -> Vec<Caveat> {
         .filter(is_over)
         .map(|conditions| Caveat::OverAtOnce(conditions.variant));
     let short = book
-        .map(|book| (book.needed_by(config), book.len()))
+        .map(|book| (book.openings_needed(config.pairs, config.games()), book.len()))
         .filter(|(needed, available)| needed > available);
     config
         .twins()

@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::error::Origin;
 use super::tree::{Node, Value};
 use super::{ConfigError, engines, entrant, find_engine};
 use crate::Entrant;
 use crate::calibration::Dial;
+use crate::error::Origin;
 
 pub(super) const KEYS: &[&str] = &["engine", "vary", "range", "precision", "spacing", "levels"];
 const LEVEL_KEYS: &[&str] = &["name", "elo", "vary", "range"];

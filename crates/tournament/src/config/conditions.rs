@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 
 use super::ConfigError;
 use super::tree::Node;
-use crate::book::{Advance, BookSpec};
-use crate::play::{Adjudication, DrawOffer, Resignation};
+use crate::game::{Adjudication, DrawOffer, Resignation};
+use crate::game::{Advance, BookSpec};
 use crate::{Conditions, Opening, Variant};
 
 pub(super) const RULES_KEYS: &[&str] =

@@ -10,8 +10,8 @@ use serde_json::{Map, Value as Json, json};
 use super::ConfigError;
 use super::tree::{Node, Value};
 use crate::Entrant;
-use crate::entrant::{Brain, External, Pace, TimeControl};
-use crate::guest::Seat;
+use crate::game::CustomSlot;
+use crate::game::{External, PlayerKind, SearchLimits, TimeControl};
 
 const BUILTIN_KEYS: &[&str] =
     &["kind", "level", "particles", "probe_fee", "deaf", "blunder_rate", "salt"];
@@ -26,7 +26,7 @@ const MAX_MILLISECONDS: u64 = 1_000_000_000;
 
 /// Reads a table that has a name and no grid.
 pub(super) fn read(table: &Node) -> Result<Entrant, ConfigError> {
-    let mut pace = Pace {
+    let mut pace = SearchLimits {
         nodes: table.read("nodes", |node| node.integer(1..=Settings::MAX_NODES.into()))?,
         depth: table.read("depth", |node| node.integer(1..=1000))?,
         move_time: table.read("movetime_ms", |node| milliseconds(node, 1))?,
@@ -41,15 +41,20 @@ pub(super) fn read(table: &Node) -> Result<Entrant, ConfigError> {
     if !pace.is_timed() {
         pace.margin = DEFAULT_MARGIN;
     }
-    let brain = match table.get("command") {
-        Some(command) => Brain::External(Box::new(read_external(table, command)?)),
+    let player = match table.get("command") {
+        Some(command) => PlayerKind::External(Box::new(read_external(table, command)?)),
         None => match read_seat(table)? {
-            Some(seat) => Brain::Guest(seat),
-            None => Brain::Builtin(read_builtin(table, &mut pace)?),
+            Some(seat) => PlayerKind::Custom(seat),
+            None => PlayerKind::Builtin(read_builtin(table, &mut pace)?),
         },
     };
     let name = table.read("name", super::engines::read_name)?.unwrap_or_default().to_owned();
-    Ok(Entrant { name, variants: table.read("variants", super::read_variants)?, brain, pace })
+    Ok(Entrant {
+        name,
+        variants: table.read("variants", super::read_variants)?,
+        player,
+        limits: pace,
+    })
 }
 
 fn milliseconds(node: &Node, least: u64) -> Result<Duration, ConfigError> {
@@ -62,9 +67,10 @@ fn refuse(table: &Node, keys: &[&str], reason: &str) -> Result<(), ConfigError> 
         .map_or(Ok(()), |node| Err(node.error(format!("`{}` {reason}", node.key))))
 }
 
-fn read_seat(table: &Node) -> Result<Option<Seat>, ConfigError> {
+fn read_seat(table: &Node) -> Result<Option<CustomSlot>, ConfigError> {
     let kind = table.read("kind", Node::text)?.unwrap_or_default().trim();
-    let Some(index) = Seat::KINDS.iter().position(|known| known.eq_ignore_ascii_case(kind)) else {
+    let Some(index) = CustomSlot::KINDS.iter().position(|known| known.eq_ignore_ascii_case(kind))
+    else {
         return Ok(None);
     };
     refuse(
@@ -72,11 +78,11 @@ fn read_seat(table: &Node) -> Result<Option<Seat>, ConfigError> {
         &[STRENGTH_KEYS, EXTERNAL_KEYS, &["salt"]].concat(),
         &format!("does not apply to a {kind}"),
     )?;
-    Ok(Some(Seat { is_human: index == 1, guest: None }))
+    Ok(Some(CustomSlot { is_human: index == 1, player: None }))
 }
 
 /// Takes the nodes and the depth out of `pace`.
-fn read_builtin(table: &Node, pace: &mut Pace) -> Result<Settings, ConfigError> {
+fn read_builtin(table: &Node, pace: &mut SearchLimits) -> Result<Settings, ConfigError> {
     refuse(table, EXTERNAL_KEYS, "is for an external engine, which needs a `command`")?;
     let level = table.read("level", |node| node.choice(Level::ALL, |level| level.name))?;
     let mut settings = level.map(|level| level.settings).unwrap_or_default();
@@ -157,13 +163,13 @@ fn read_words(table: &Node) -> Result<Vec<(String, String)>, ConfigError> {
 impl Entrant {
     /// Every setting but the name and the variants, under its key.
     pub(crate) fn settings_json(&self) -> Map<String, Json> {
-        let Pace { nodes, depth, move_time, time_control, margin } = self.pace;
+        let SearchLimits { nodes, depth, move_time, time_control, margin } = self.limits;
         let in_milliseconds = |time: Duration| time.as_millis() as u64;
         let words = |words: &[(String, String)]| {
             (!words.is_empty()).then(|| words.iter().cloned().collect::<Json>())
         };
-        let own = match &self.brain {
-            Brain::Builtin(settings) => {
+        let own = match &self.player {
+            PlayerKind::Builtin(settings) => {
                 let is_engine = settings.kind == Kind::Builtin;
                 json!({
                     "kind": (!is_engine).then_some(settings.kind.name()),
@@ -176,8 +182,8 @@ impl Entrant {
                     "salt": (settings.salt > 0).then(|| settings.salt.to_string()),
                 })
             }
-            Brain::Guest(seat) => json!({ "kind": seat.kind() }),
-            Brain::External(external) => {
+            PlayerKind::Custom(seat) => json!({ "kind": seat.kind() }),
+            PlayerKind::External(external) => {
                 let External { program, revision, inputs } = &**external;
                 json!({
                     "command": program.command.to_string_lossy(),
@@ -197,7 +203,7 @@ impl Entrant {
         let timing = json!({
             "movetime_ms": move_time.map(in_milliseconds),
             "tc": time_control.map(|control| control.to_string()),
-            "margin_ms": self.pace.is_timed().then(|| in_milliseconds(margin)),
+            "margin_ms": self.limits.is_timed().then(|| in_milliseconds(margin)),
         });
         let entries = [&own, &timing].into_iter().filter_map(Json::as_object).flatten();
         entries

@@ -6,9 +6,9 @@ use kriegbench_notation::Notation;
 use kriegbench_stats::{Model, Sprt};
 
 use super::conditions::MAX_PLIES;
-use super::error::{Origin, suggest};
 use super::tree::{Node, Value};
 use super::{Config, ConfigError, Override, Purpose};
+use crate::error::{Origin, suggest};
 
 const FLAGS: &[&str] = &[
     "-engine",

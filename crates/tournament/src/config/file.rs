@@ -7,8 +7,8 @@ use std::path::Path;
 use kriegbench_notation::text;
 
 use super::ConfigError;
-use super::error::Origin;
 use super::tree::{Node, Value};
+use crate::error::Origin;
 
 const MAX_BYTES: u64 = 1 << 20;
 

@@ -4,7 +4,6 @@ pub(crate) mod calibrate;
 pub(crate) mod conditions;
 mod engines;
 mod entrant;
-mod error;
 mod fastchess;
 mod file;
 mod one_game;
@@ -23,14 +22,14 @@ use std::path::Path;
 
 use self::calibrate::Brief;
 pub(crate) use self::engines::MAX_ENGINES;
-pub use self::error::ConfigError;
-pub(crate) use self::error::suggest;
 pub use self::fastchess::{Match, PgnOut};
 pub use self::overrides::Override;
 pub(crate) use self::purpose::Purpose;
 use self::sprt::Trial;
 pub(crate) use self::tree::Node;
-use crate::play::Measures;
+pub use crate::error::ConfigError;
+pub(crate) use crate::error::suggest;
+use crate::game::Measures;
 use crate::schedule::{Part, Stage};
 use crate::{Caveat, Conditions, Entrant, Variant};
 

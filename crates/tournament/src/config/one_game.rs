@@ -5,17 +5,18 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_external::{Log, Pool};
+use kriegbench_external::Log;
 
-use super::error::{Origin, suggest};
 use super::tree::Node;
 use super::{
     Config, Format, Override, Purpose, conditions, engines, file, read_seed, read_variants,
 };
-use crate::book::Book;
-use crate::play::Measures;
+use crate::error::{Origin, suggest};
+use crate::game::Book;
+use crate::game::Measures;
+use crate::game::PlayerFactory;
 use crate::schedule::Part;
-use crate::{Entrant, Error, Fixture, Game, Variant, provenance, seed};
+use crate::{Entrant, Error, Fixture, Game, Variant, seed};
 
 const MAX_PAIRS_SEARCHED: u64 = 10_000_000;
 
@@ -109,9 +110,9 @@ impl Config {
         log: Option<impl Write + Send + 'static>,
     ) -> Result<Game, Error> {
         for entrant in &self.engines {
-            provenance::audition(entrant, self, &Pool::new(stop, None))?;
+            PlayerFactory::new(stop, None).probe(entrant, &self.variants)?;
         }
-        let record = self.one_game().play(&Pool::new(stop, log.map(Log::new)))?;
+        let record = self.one_game().play(&PlayerFactory::new(stop, log.map(Log::new)))?;
         Ok(Game { pair: 0, names: [0, 1].map(|index| self.engines[index].name.clone()), record })
     }
 
@@ -125,7 +126,7 @@ impl Config {
         let (seed, pair) = tournament
             .and_then(|config| Some((config.seed, pair_in(&config)?)))
             .unwrap_or((self.seed, 0));
-        let book = Book::of(&Self { seed, ..self.clone() })?;
+        let book = Book::load(&self.conditions, seed)?;
         self.conditions[0] =
             Book::open(book.as_ref(), &self.conditions[0], pair, 2 * pair).into_owned();
         Ok(())

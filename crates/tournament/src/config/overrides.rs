@@ -1,8 +1,8 @@
 //! Changes to a config from the command line.
 
 use super::ConfigError;
-use super::error::{Origin, suggest};
 use super::tree::{Node, Value};
+use crate::error::{Origin, suggest};
 
 /// A value that replaces a config's own.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! `--shard` and `--pair-range`.
 
-use super::error::Origin;
 use super::{Config, ConfigError};
+use crate::error::Origin;
 use crate::schedule::Part;
 
 impl Config {

@@ -3,10 +3,10 @@
 use kriegbench_engine::{Kind, Level};
 use serde_json::Value as Json;
 
-use super::error::{Origin, suggest};
 use super::tree::Node;
 use super::{ConfigError, engines, entrant};
 use crate::Entrant;
+use crate::error::{Origin, suggest};
 
 impl Entrant {
     /// Reads a spec: an engine's keys on one line, a level or a kind. An error is blamed on `argument`.

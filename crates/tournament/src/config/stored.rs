@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
-use super::error::Origin;
 use super::sprt::Trial;
 use super::tree::Node;
 use super::{Config, ConfigError, MAX_GAMES, Override, Purpose, conditions};
 use crate::Entrant;
+use crate::error::Origin;
 use crate::schedule::Stage;
 
 impl Config {

@@ -80,7 +80,7 @@ fn a_stored_config_and_a_spec_read_back_the_same() {
     );
     for entrant in &config.engines {
         let again = Entrant::from_spec("--white", &entrant.spec()).unwrap();
-        assert_eq!((&again.brain, again.pace), (&entrant.brain, entrant.pace));
+        assert_eq!((&again.player, again.limits), (&entrant.player, entrant.limits));
     }
 }
 

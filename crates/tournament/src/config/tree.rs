@@ -10,7 +10,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::ConfigError;
-use super::error::{Origin, Source, suggest};
+use crate::error::{Origin, Source, suggest};
 
 /// Keys whose values on the command line are text even if they look like numbers.
 const TEXT_KEYS: &[&str] = &[

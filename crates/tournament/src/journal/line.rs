@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use kriegbench_board::Outcome;
 
-use crate::annotations::Annotations;
+use crate::game::Annotations;
 use crate::{Game, Record, Tally, Variant};
 
 pub(super) const HEADER: &str = "#crc32\tgame\tvariant\tpair\tseed\twhite\tblack\tresult\tending\twhite_tally\tblack_tally\tstart\topening\tattempts\tannotations\n";

@@ -9,7 +9,7 @@ use kriegbench_board::Outcome;
 
 use super::line::Fields;
 use super::{Journal, Section};
-use crate::annotations::Measured;
+use crate::game::Measured;
 use crate::schedule::Slot;
 use crate::{Config, Error, Tally};
 

@@ -8,8 +8,9 @@ use kriegbench_external::{Dialect, Pool, Program};
 use kriegbench_notation::Notation;
 use kriegbench_referee::{Answer, RuleSet};
 
-use crate::entrant::{Brain, External};
-use crate::{Config, Error, Override, Record, Variant};
+use crate::config::{Config, Override};
+use crate::error::Error;
+use crate::game::{External, PlayerFactory, PlayerKind, Record, Variant};
 
 /// What came of one check.
 #[derive(Clone, Debug)]
@@ -83,6 +84,7 @@ pub fn check_engine(
         )?;
     }
 
+    let pool = PlayerFactory::new(stop, None);
     let checker = Checker { program, variant };
     for (index, trial) in trials(variant).iter().enumerate() {
         let result = Color::ALL
@@ -94,8 +96,8 @@ pub fn check_engine(
         }
     }
     let trial = &trials(variant)[0];
-    let games =
-        [&Pool::new(stop, None), &pool].map(|pool| checker.play(pool, trial, Color::White, 99));
+    let games = [&PlayerFactory::new(stop, None), &pool]
+        .map(|pool| checker.play(pool, trial, Color::White, 99));
     let same = match games {
         [Ok(fresh), Ok(used)] => fresh.first_difference(&used).map_or(Ok(()), |difference| {
             Err(format!("in a fresh process and then in a used one, {difference}.\nForget everything at `ucinewgame`, and take all chance from the seed."))
@@ -153,7 +155,7 @@ impl Checker {
     /// tracks its own men can always avoid it.
     fn play(
         &self,
-        pool: &Pool<'_>,
+        pool: &PlayerFactory<'_>,
         (_, sets, limit): &Trial,
         side: Color,
         seed: u64,
@@ -171,7 +173,7 @@ impl Checker {
             .map_err(Error::from)
             .and_then(|overrides| Config::of_one_game(None, [&specs[0], &specs[1]], &overrides));
         let mut config = config.map_err(|error| error.to_string())?;
-        config.engines[side as usize].brain = Brain::External(Box::new(External {
+        config.engines[side as usize].player = PlayerKind::External(Box::new(External {
             program: self.program.clone(),
             revision: None,
             inputs: Vec::new(),

@@ -7,8 +7,11 @@ use kriegbench_engine::Dice;
 use kriegbench_external::Dialect;
 use kriegbench_notation::{Notation, kriegspiel, pgn};
 
-use crate::Error;
-use crate::play::{Kriegspiel, Open, OpenVariant, VariantLoop};
+use super::fixture::VariantLoop;
+use super::kriegspiel::Kriegspiel;
+use super::open::Open;
+use super::open_variant::OpenVariant;
+use crate::error::Error;
 
 /// A game that tournaments can be played in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 
 use kriegbench_board::{Clock, Color, Ending, Limits};
 
-use crate::TurnTimes;
-use crate::entrant::Pace;
+use super::{SearchLimits, TurnTimes};
 
 pub(super) struct Timekeeper<'a> {
     side: Color,
-    pace: Pace,
+    pace: SearchLimits,
     limits: Limits<'a>,
     /// Whether time is measured at all. Reading the clock would cost a tenth of a random attempt.
     is_measuring: bool,
@@ -22,7 +21,12 @@ pub(super) struct Timekeeper<'a> {
 }
 
 impl<'a> Timekeeper<'a> {
-    pub(super) fn new(side: Color, pace: Pace, is_measuring: bool, stop: &'a AtomicBool) -> Self {
+    pub(super) fn new(
+        side: Color,
+        pace: SearchLimits,
+        is_measuring: bool,
+        stop: &'a AtomicBool,
+    ) -> Self {
         let mut limits = Limits::default();
         (limits.nodes, limits.depth, limits.move_time, limits.stop) =
             (pace.nodes, pace.depth, pace.move_time, Some(stop));

@@ -4,7 +4,8 @@ use kriegbench_board::{Color, Outcome};
 use kriegbench_notation::Notation;
 use kriegbench_referee::Answer;
 
-use crate::{Conditions, Error, Note, Record};
+use super::{Conditions, Note, Record};
+use crate::error::Error;
 
 /// One attempt of a stored game, or one move of its opening.
 #[derive(Clone, Debug)]

@@ -2,19 +2,19 @@
 
 use std::marker::PhantomData;
 
-use kriegbench_board::{Color, Ending, Game, OpenPlayer, Outcome, Square, perft};
+use kriegbench_board::{Color, Ending, Game, Outcome, Square, perft};
 use kriegbench_engine::Dice;
-use kriegbench_external::{Dialect, Pool, Service};
+use kriegbench_external::{Dialect, Service};
 use kriegbench_notation::pgn::{self, Fault, Target};
 use kriegbench_notation::{Gbr, Notation};
 
 use super::adjudication::{Adjudicator, Report};
-use super::variants::OpenVariant;
-use super::{VariantLoop, check_stop, opening};
-use crate::annotations::{Annotations, Note};
-use crate::entrant::Brain;
-use crate::guest::Interpreter;
-use crate::{Conditions, Error, Fixture, Record, Server, Step, Tally, seed};
+use super::fixture::{SettingsForLimits, VariantLoop};
+use super::open_variant::OpenVariant;
+use super::{
+    Annotations, Conditions, Fixture, Note, PlayerFactory, Record, Step, Tally, opening, seed,
+};
+use crate::error::Error;
 
 /// The loop for the variant whose positions are `P`.
 pub(crate) struct Open<P>(PhantomData<fn() -> P>);
@@ -61,29 +61,6 @@ pub(super) fn step_through<P: OpenVariant>(
     Ok(())
 }
 
-fn seat<'p, P: OpenVariant>(
-    fixture: &'p Fixture<'_>,
-    side: Color,
-    pool: &'p Pool<'_>,
-) -> Result<Box<dyn OpenPlayer<P> + 'p>, Error> {
-    let (entrant, seed) = (fixture.engines[side as usize], seed::of_player(fixture.seed, side));
-    Ok(match &entrant.brain {
-        Brain::Builtin(settings) => settings.open_player(seed),
-        Brain::Guest(seat) => {
-            Box::new(Interpreter(seat.player(&entrant.name, |guest| guest.open(side, seed))?))
-        }
-        Brain::External(external) => {
-            let player = pool.open_player(
-                &external.program,
-                &entrant.name,
-                P::DIALECT,
-                (side, seed, fixture.conditions.draws),
-            );
-            Box::new(player.map_err(Error::of_engine(&entrant.name))?)
-        }
-    })
-}
-
 impl<P: OpenVariant> VariantLoop for Open<P> {
     fn dialect(&self) -> Dialect {
         P::DIALECT
@@ -114,12 +91,21 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
         Ok(perft(&opening::read_start::<P>(fen)?, depth))
     }
 
-    fn play(&self, fixture: &Fixture<'_>, pool: &Pool<'_>) -> Result<Record, Error> {
+    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
         let (mut game, start) =
             opening::open::<P>(&fixture.conditions, fixture.seed).map_err(Error::Unplayable)?;
         let opening_plies = game.moves().len();
-        let mut players = [seat(fixture, Color::White, pool)?, seat(fixture, Color::Black, pool)?];
-        let [mut white_timer, mut black_timer] = fixture.timekeepers(pool);
+        let new_player = |side: Color| {
+            let seed = seed::of_player(fixture.seed, side);
+            factory.open_player::<P>(
+                fixture.engines[side as usize],
+                side,
+                seed,
+                fixture.conditions.draws,
+            )
+        };
+        let mut players = [new_player(Color::White)?, new_player(Color::Black)?];
+        let [mut white_timer, mut black_timer] = fixture.timekeepers(factory);
         let mut adjudicator = Adjudicator::new(fixture.conditions.adjudication);
         let (mut tallies, mut annotations, mut verdict) =
             ([Tally::default(); 2], Annotations::default(), None);
@@ -135,7 +121,7 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
             };
             timer.look_at(other);
             let choice = timer.time(|limits| players[side as usize].choose(&game, limits));
-            check_stop(pool)?;
+            factory.check_stop()?;
             let choice = match choice {
                 Ok(choice) if game.position().is_legal(choice.mv) => choice,
                 refused => {
@@ -181,8 +167,8 @@ impl<P: OpenVariant> VariantLoop for Open<P> {
         Some(attempt)
     }
 
-    fn service(&self, server: Server) -> Option<Service> {
-        Some(Service::new::<P>(move |seed, limits| server.under(limits).open_player(seed)))
+    fn service(&self, settings: SettingsForLimits) -> Option<Service> {
+        Some(Service::new::<P>(move |seed, limits| settings(limits).open_player(seed)))
     }
 
     fn is_written_in(&self, notation: Notation) -> bool {

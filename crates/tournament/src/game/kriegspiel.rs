@@ -1,15 +1,18 @@
 //! The loop for Kriegspiel: the only holder of the referee.
 
 use kriegbench_board::{Color, DrawRules, Ending, Game, Outcome, Position, Rules};
-use kriegbench_external::{Dialect, Pool, Service};
+use kriegbench_external::{Dialect, Service};
 use kriegbench_notation::pgn::{self, Fault, Target};
 use kriegbench_notation::{Gbr, Notation, kriegspiel};
-use kriegbench_referee::{Answer, Attempt, Player, Referee, Setup, Whose};
+use kriegbench_referee::{Answer, Attempt, Referee, Setup, Whose};
 
-use super::{Open, VariantLoop, check_stop, open, opening};
-use crate::annotations::{Annotations, Note};
-use crate::entrant::Brain;
-use crate::{Conditions, Entrant, Error, Fixture, Record, Server, Step, Tally, code, seed};
+use super::fixture::{SettingsForLimits, VariantLoop};
+use super::open::{self, Open};
+use super::{
+    Annotations, Conditions, Fixture, Note, PlayerFactory, PlayerKind, Record, Step, Tally, code,
+    opening, seed,
+};
+use crate::error::Error;
 
 /// The men move as in orthodox chess, so that loop knows the positions and the openings.
 const ORTHODOX: Open<Position> = Open::LOOP;
@@ -21,21 +24,6 @@ pub(super) fn draws_after(opening: &Game<Position>) -> DrawRules {
     let mut draws = opening.draw_rules();
     draws.max_plies = draws.max_plies.saturating_sub(opening.moves().len() as u32);
     draws
-}
-
-pub(super) fn seat<'p>(
-    entrant: &'p Entrant,
-    setup: &Setup,
-    pool: &'p Pool<'_>,
-) -> Result<Box<dyn Player + 'p>, Error> {
-    Ok(match &entrant.brain {
-        Brain::Builtin(settings) => settings.kriegspiel_player(setup),
-        Brain::Guest(seat) => seat.player(&entrant.name, |guest| guest.kriegspiel(setup))?,
-        Brain::External(external) => Box::new(
-            pool.kriegspiel_player(&external.program, &entrant.name, setup)
-                .map_err(Error::of_engine(&entrant.name))?,
-        ),
-    })
 }
 
 impl VariantLoop for Kriegspiel {
@@ -67,25 +55,24 @@ impl VariantLoop for Kriegspiel {
         ORTHODOX.perft(fen, depth)
     }
 
-    fn play(&self, fixture: &Fixture<'_>, pool: &Pool<'_>) -> Result<Record, Error> {
+    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
         let (opening, start) = opening::open::<Position>(&fixture.conditions, fixture.seed)
             .map_err(Error::Unplayable)?;
         let (rules, draws, first) =
             (fixture.conditions.referee, draws_after(&opening), *opening.position());
         let mut referee = Referee::new(rules, draws, first);
         let seat = |side: Color| {
-            seat(
+            factory.kriegspiel_player(
                 fixture.engines[side as usize],
                 &Setup::new(side, rules, draws, first, seed::of_player(fixture.seed, side)),
-                pool,
             )
         };
         let (mut players, mut timers) =
-            ([seat(Color::White)?, seat(Color::Black)?], fixture.timekeepers(pool));
+            ([seat(Color::White)?, seat(Color::Black)?], fixture.timekeepers(factory));
         let (mut attempts, mut tallies) = (String::with_capacity(4096), [Tally::default(); 2]);
         let (mut annotations, is_annotated) = (Annotations::default(), fixture.is_annotated());
-        let humans = fixture.engines.map(|entrant| match &entrant.brain {
-            Brain::Guest(seat) if seat.is_human => seat.guest.as_deref(),
+        let humans = fixture.engines.map(|entrant| match &entrant.player {
+            PlayerKind::Custom(seat) if seat.is_human => seat.player.as_deref(),
             _ => None,
         });
         // The referee shows its board to nobody, so whoever handles beliefs follows the moves itself.
@@ -103,7 +90,7 @@ impl VariantLoop for Kriegspiel {
                 );
             }
             let attempt = timers[mover].time(|limits| players[mover].attempt(limits));
-            check_stop(pool)?;
+            factory.check_stop()?;
             let attempt = match attempt {
                 Ok(attempt) => attempt,
                 Err(ending) => break referee.forfeit(ending),
@@ -160,7 +147,7 @@ impl VariantLoop for Kriegspiel {
         code::legal_move(attempt)
     }
 
-    fn service(&self, _: Server) -> Option<Service> {
+    fn service(&self, _: SettingsForLimits) -> Option<Service> {
         None
     }
 

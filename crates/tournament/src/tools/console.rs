@@ -3,7 +3,7 @@
 use kriegbench_board::{DrawRules, Outcome, Position, Rules};
 use kriegbench_referee::{Attempt, Referee, RuleSet};
 
-use crate::Variant;
+use crate::game::Variant;
 
 /// Referees one game after another, the first from the usual start.
 pub struct RefereeConsole {
@@ -43,7 +43,7 @@ impl RefereeConsole {
         } else {
             let checked = Variant::Kriegspiel.game_loop().check_start(fen);
             checked
-                .and_then(|fen| crate::play::read_start(Some(&fen)))
+                .and_then(|fen| crate::game::read_start(Some(&fen)))
                 .map_err(|reason| format!("not a valid FEN: {reason}"))?
         };
         self.referee = Some(Referee::new(self.rules, self.draws, start));

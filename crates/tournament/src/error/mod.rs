@@ -1,11 +1,14 @@
 //! The ways in which a run can fail.
 
+mod config;
+
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use kriegbench_external::StartError;
 
-use crate::ConfigError;
+pub use self::config::ConfigError;
+pub(crate) use self::config::{Origin, Source, suggest};
 
 /// Why a run cannot be opened, played or read.
 #[derive(Debug, thiserror::Error)]

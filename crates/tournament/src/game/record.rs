@@ -2,8 +2,7 @@
 
 use kriegbench_board::{Color, Outcome};
 
-use crate::annotations::Annotations;
-use crate::{Variant, code, seed};
+use super::{Annotations, Variant, code, seed};
 
 /// All that happened in one game. It does not say who played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +17,7 @@ pub struct Record {
     /// The moves that were made for the players, with spaces between them.
     pub(crate) opening: String,
     /// What the players did, with spaces between: moves, or in Kriegspiel the codes of
-    /// [`crate::code`].
+    /// [`super::code`].
     pub(crate) attempts: String,
     /// Who won, and how.
     pub outcome: Outcome,

@@ -1,32 +1,17 @@
 //! Playing one game: what defines it, and the two loops that play it.
 
-mod adjudication;
-mod beliefs;
-mod clock;
-mod kriegspiel;
-mod open;
-mod opening;
-mod variants;
-
 use std::borrow::Cow;
-use std::sync::atomic::Ordering;
 
-use kriegbench_board::{Color, DrawRules, Outcome};
-use kriegbench_external::{Dialect, Pool, Service};
+use kriegbench_board::{Color, DrawRules, Limits, Outcome};
+use kriegbench_engine::Settings;
+use kriegbench_external::{Dialect, Service};
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, Fault, Target};
 use kriegbench_referee::RuleSet;
 
-pub(crate) use self::adjudication::{Adjudication, DrawOffer, Resignation};
-pub use self::beliefs::Beliefs;
-use self::clock::Timekeeper;
-pub(crate) use self::kriegspiel::Kriegspiel;
-pub(crate) use self::open::Open;
-pub use self::opening::Opening;
-pub(crate) use self::opening::read_start;
-pub(crate) use self::variants::OpenVariant;
-use crate::book::BookSpec;
-use crate::{Entrant, Error, Record, Server, Step, Variant};
+use super::clock::Timekeeper;
+use super::{Adjudication, BookSpec, Entrant, Opening, PlayerFactory, Record, Step, Variant};
+use crate::error::Error;
 
 /// All that the games of one variant in a tournament have in common.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,35 +57,32 @@ pub struct Fixture<'a> {
 }
 
 impl Fixture<'_> {
-    /// Plays the game, with any external engines from `pool`.
-    pub(crate) fn play(&self, pool: &Pool<'_>) -> Result<Record, Error> {
-        let record = self.conditions.variant.game_loop().play(self, pool)?;
-        Ok(Record { fault: pool.take_fault(), ..record })
+    /// Plays the game with players from `factory`.
+    pub(crate) fn play(&self, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
+        let record = self.conditions.variant.game_loop().play(self, factory)?;
+        Ok(Record { fault: factory.take_fault(), ..record })
     }
 
-    fn is_annotated(&self) -> bool {
+    pub(super) fn is_annotated(&self) -> bool {
         let is_worth_it =
-            |entrant: &&Entrant| entrant.external().is_some() || entrant.pace.is_timed();
+            |entrant: &&Entrant| entrant.external().is_some() || entrant.limits.is_timed();
         self.measures.annotate.unwrap_or_else(|| self.engines.iter().any(is_worth_it))
     }
 
-    fn timekeepers<'p>(&self, pool: &Pool<'p>) -> [Timekeeper<'p>; 2] {
+    pub(super) fn timekeepers<'p>(&self, factory: &PlayerFactory<'p>) -> [Timekeeper<'p>; 2] {
         Color::ALL.map(|side| {
             Timekeeper::new(
                 side,
-                self.engines[side as usize].pace,
+                self.engines[side as usize].limits,
                 self.is_annotated() || self.measures.timing,
-                pool.stop(),
+                factory.stop(),
             )
         })
     }
 }
 
-/// What a player says after the stop flag was set may have been cut short, so it must not count.
-#[inline]
-fn check_stop(pool: &Pool<'_>) -> Result<(), Error> {
-    if pool.stop().load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
-}
+/// Gives a served player its settings, from the limits of its game's first `go`.
+pub(crate) type SettingsForLimits = Box<dyn Fn(&Limits<'_>) -> Settings>;
 
 /// What the harness needs from a variant, with the type of its positions hidden.
 /// An error that is a `String` is a reason, for the caller to give a place.
@@ -123,7 +105,7 @@ pub(crate) trait VariantLoop: Sync {
 
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String>;
 
-    fn play(&self, fixture: &Fixture<'_>, pool: &Pool<'_>) -> Result<Record, Error>;
+    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error>;
 
     /// The move that one stored attempt made, if it made one.
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str>;
@@ -137,7 +119,7 @@ pub(crate) trait VariantLoop: Sync {
     ) -> Result<Vec<Step>, String>;
 
     /// The built-in player's side of the protocol for an open game.
-    fn service(&self, server: Server) -> Option<Service>;
+    fn service(&self, settings: SettingsForLimits) -> Option<Service>;
 
     fn is_written_in(&self, notation: Notation) -> bool;
 

@@ -2,7 +2,7 @@
 
 use kriegbench_board::Color;
 
-use crate::Variant;
+use super::Variant;
 
 /// The first eight bytes, little-endian, of BLAKE3 over the parts, each followed by a zero byte.
 pub(crate) fn hash(parts: &[&[u8]]) -> u64 {

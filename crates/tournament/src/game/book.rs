@@ -7,7 +7,8 @@ use kriegbench_engine::Dice;
 use kriegbench_notation::epd;
 use kriegbench_notation::pgn::{self, Fault};
 
-use crate::{Conditions, Config, Error, Opening, Variant, input, seed};
+use super::{Conditions, Opening, Variant, input, seed};
+use crate::error::Error;
 
 const CHUNK_BYTES: usize = 1 << 20;
 /// The lines above the first position that may be a title or a heading.
@@ -57,10 +58,13 @@ pub(crate) struct Book {
 }
 
 impl Book {
-    /// The book of `config`, if it has one.
-    pub(crate) fn of(config: &Config) -> Result<Option<Self>, Error> {
-        let Some(spec) = config.conditions[0].book.clone() else { return Ok(None) };
-        let mut openings = read(&spec, config)?;
+    /// The book that all of `conditions` share, if they have one. `seed` shuffles it.
+    pub(crate) fn load(conditions: &[Conditions], seed: u64) -> Result<Option<Self>, Error> {
+        let Some(spec) = conditions.first().and_then(|first| first.book.clone()) else {
+            return Ok(None);
+        };
+        let variants: Vec<Variant> = conditions.iter().map(|each| each.variant).collect();
+        let mut openings = read(&spec, &variants)?;
         if openings.is_empty() {
             return Err(Error::refused(&spec.path, "the book holds no opening"));
         }
@@ -68,7 +72,7 @@ impl Book {
         let mut hasher = blake3::Hasher::new();
         openings.iter().for_each(|opening| _ = hasher.update(opening.as_bytes()).update(b"\n"));
         if spec.is_shuffled {
-            let mut dice = Dice::new(seed::of_book(config.seed), 0);
+            let mut dice = Dice::new(seed::of_book(seed), 0);
             (1..openings.len()).rev().for_each(|last| openings.swap(last, dice.index(last + 1)));
         }
         Ok(Some(Self { spec, openings, digest: hasher.finalize().to_hex()[..32].to_owned() }))
@@ -78,9 +82,9 @@ impl Book {
         self.openings.len() as u64
     }
 
-    /// How many openings all of `config` would use.
-    pub(crate) fn needed_by(&self, config: &Config) -> u64 {
-        self.spec.advance.openings_before(config.pairs, config.games())
+    /// How many openings a schedule of so many pairs and games would use.
+    pub(crate) fn openings_needed(&self, pairs: u64, games: u64) -> u64 {
+        self.spec.advance.openings_before(pairs, games)
     }
 
     /// `conditions` with the opening of one game. A book that runs out starts again.
@@ -106,7 +110,7 @@ impl Book {
 }
 
 /// A file is a list of positions if one of its first lines starts as a FEN does.
-fn read(spec: &BookSpec, config: &Config) -> Result<Vec<Box<str>>, Error> {
+fn read(spec: &BookSpec, variants: &[Variant]) -> Result<Vec<Box<str>>, Error> {
     let (path, mut text) = (&spec.path, String::new());
     if !path.is_file() {
         return Err(Error::refused(path, "cannot read the book: there is no such file"));
@@ -131,7 +135,7 @@ fn read(spec: &BookSpec, config: &Config) -> Result<Vec<Box<str>>, Error> {
         let plies = spec.plies.map_or(usize::MAX, |plies| plies as usize);
         let games = pgn::Reader::after(text, decoder);
         return games
-            .map(|game| read_game(&game?, plies, config))
+            .map(|game| read_game(&game?, plies, variants))
             .collect::<Result<_, _>>()
             .map_err(input::blame(path));
     }
@@ -148,7 +152,7 @@ fn read(spec: &BookSpec, config: &Config) -> Result<Vec<Box<str>>, Error> {
                     && fen.contains(char::is_alphabetic)
             };
             if let Some(fen) = epd::fen(line).filter(|fen| !is_title(fen)) {
-                let start = read_start(&fen, config)
+                let start = read_start(&fen, variants)
                     .map_err(|reason| input::refuse_line(path, number, reason))?;
                 openings.push(format!("{start}\t").into());
             }
@@ -170,11 +174,11 @@ fn is_position(line: &str) -> bool {
     line.split(' ').next().is_some_and(|board| board.matches('/').count() > 2)
 }
 
-/// The strict FEN, if every variant of `config` can start from it.
-fn read_start(fen: &str, config: &Config) -> Result<String, String> {
+/// The strict FEN, if each of `variants` can start from it.
+fn read_start(fen: &str, variants: &[Variant]) -> Result<String, String> {
     let mut strict = String::new();
-    for conditions in &config.conditions {
-        let (variant, rules) = (conditions.variant, conditions.variant.game_loop());
+    for variant in variants {
+        let rules = variant.game_loop();
         strict = rules
             .check_start(fen)
             .map_err(|reason| format!("not a valid FEN of {variant}: {reason}"))?;
@@ -185,13 +189,15 @@ fn read_start(fen: &str, config: &Config) -> Result<String, String> {
     Ok(strict)
 }
 
-/// The opening must be legal in every variant of `config`.
-fn read_game(game: &pgn::Game, plies: usize, config: &Config) -> Result<Box<str>, Fault> {
+/// The opening must be legal in each of `variants`.
+fn read_game(game: &pgn::Game, plies: usize, variants: &[Variant]) -> Result<Box<str>, Fault> {
     Variant::of_game(game, Some(Variant::Orthodox))?;
     let fen = game.tag("FEN").filter(|fen| !fen.trim().is_empty());
-    let start =
-        fen.map(|fen| read_start(fen, config)).transpose().map_err(|reason| game.fault(reason))?;
-    let variants = Variant::ALL.iter().filter(|variant| config.variants.contains(variant));
+    let start = fen
+        .map(|fen| read_start(fen, variants))
+        .transpose()
+        .map_err(|reason| game.fault(reason))?;
+    let variants = Variant::ALL.iter().filter(|variant| variants.contains(variant));
     let readings = variants
         .map(|variant| variant.game_loop().opening_of(game, plies))
         .collect::<Result<Vec<_>, _>>()?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use kriegbench_notation::pgn::{self, Fault};
 use kriegbench_notation::text::Decoder;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The text of the file at `path`, or of standard input for `-`.
 pub(crate) fn open(path: &Path) -> Result<Decoder<'static>, Error> {

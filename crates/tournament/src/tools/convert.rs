@@ -5,7 +5,8 @@ use std::path::Path;
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, Target};
 
-use crate::{Error, Variant, input};
+use crate::error::Error;
+use crate::game::{Variant, input};
 
 /// Gives the text of one game after another.
 pub struct Converter<'a> {

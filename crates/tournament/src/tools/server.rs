@@ -8,8 +8,8 @@ use kriegbench_external::{Dialect, Roster, Service};
 use kriegbench_referee::{Player, Setup};
 
 use crate::config::spec;
-use crate::entrant::Brain;
-use crate::{ConfigError, Entrant, Variant};
+use crate::error::ConfigError;
+use crate::game::{Entrant, PlayerKind, Variant};
 
 /// Serves one spec over UCI and its Kriegspiel extension.
 #[derive(Clone, Debug)]
@@ -26,8 +26,8 @@ impl Server {
     pub fn new(spec: &str) -> Result<Self, ConfigError> {
         let (table, entrant) = (spec::table("engine", spec)?, Entrant::from_spec("engine", spec)?);
         let has_own_nodes = ["nodes", "level"].iter().any(|key| table.get(key).is_some());
-        match entrant.brain {
-            Brain::Builtin(settings) if !entrant.pace.is_timed() => {
+        match entrant.player {
+            PlayerKind::Builtin(settings) if !entrant.limits.is_timed() => {
                 Ok(Self { name: entrant.name, settings, has_own_nodes })
             }
             _ => {
@@ -46,7 +46,7 @@ impl Server {
     }
 
     /// The settings that a player inside the process would have under these limits.
-    pub(crate) fn under(&self, limits: &Limits<'_>) -> Settings {
+    fn under(&self, limits: &Limits<'_>) -> Settings {
         let mut settings = self.settings;
         let has_limit = limits.nodes.is_some()
             || limits.depth.is_some()
@@ -78,6 +78,7 @@ impl Roster for Server {
     fn open(&self, dialect: Dialect) -> Option<Service> {
         let variant =
             Variant::ALL.iter().find(|variant| variant.game_loop().dialect() == dialect)?;
-        variant.game_loop().service(self.clone())
+        let server = self.clone();
+        variant.game_loop().service(Box::new(move |limits| server.under(limits)))
     }
 }

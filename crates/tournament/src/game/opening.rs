@@ -4,8 +4,8 @@ use kriegbench_board::{Game, Rules};
 use kriegbench_engine::Dice;
 use kriegbench_notation::read_move;
 
-use super::variants::OpenVariant;
-use crate::{Conditions, Variant, seed};
+use super::open_variant::OpenVariant;
+use super::{Conditions, Variant, seed};
 
 /// How a game gets from its start position to the players' first move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

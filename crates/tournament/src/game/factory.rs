@@ -1,0 +1,143 @@
+//! The one place that turns an entrant into a player.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use kriegbench_board::{Color, DrawRules, OpenPlayer};
+use kriegbench_external::{Log, Pool};
+use kriegbench_referee::{Player, Setup};
+
+use super::custom::Interpreter;
+use super::open_variant::OpenVariant;
+use super::{CustomPlayer, CustomSlot, Entrant, External, PlayerKind, Variant};
+use crate::error::Error;
+
+/// Makes the players of one thread's games, and keeps its external engines running between them.
+pub(crate) struct PlayerFactory<'a> {
+    pool: Pool<'a>,
+}
+
+impl<'a> PlayerFactory<'a> {
+    /// Setting `stop` ends every search and wait. `log` gets the lines of external engines.
+    pub(crate) fn new(stop: &'a AtomicBool, log: Option<Log>) -> Self {
+        Self { pool: Pool::new(stop, log) }
+    }
+
+    pub(super) fn stop(&self) -> &'a AtomicBool {
+        self.pool.stop()
+    }
+
+    /// What a player says after the stop flag was set may have been cut short, so it must not count.
+    #[inline]
+    pub(super) fn check_stop(&self) -> Result<(), Error> {
+        if self.stop().load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// The report on an external engine that forfeited the last game.
+    pub(super) fn take_fault(&self) -> Option<String> {
+        self.pool.take_fault()
+    }
+
+    /// `entrant` as one side of one game of Kriegspiel.
+    pub(super) fn kriegspiel_player<'p>(
+        &'p self,
+        entrant: &'p Entrant,
+        setup: &Setup,
+    ) -> Result<Box<dyn Player + 'p>, Error> {
+        match &entrant.player {
+            PlayerKind::Builtin(settings) => Ok(settings.kriegspiel_player(setup)),
+            PlayerKind::Custom(slot) => {
+                let player = custom_player(entrant, slot)?.kriegspiel(setup);
+                player.ok_or_else(|| unsuitable(entrant, UNSUPPORTED_VARIANT))
+            }
+            PlayerKind::External(external) => {
+                let player = self.pool.kriegspiel_player(&external.program, &entrant.name, setup);
+                Ok(Box::new(player.map_err(Error::of_engine(&entrant.name))?))
+            }
+        }
+    }
+
+    /// `entrant` as one side of one open game. `seed` is the player's own.
+    pub(super) fn open_player<'p, P: OpenVariant>(
+        &'p self,
+        entrant: &'p Entrant,
+        side: Color,
+        seed: u64,
+        draws: DrawRules,
+    ) -> Result<Box<dyn OpenPlayer<P> + 'p>, Error> {
+        match &entrant.player {
+            PlayerKind::Builtin(settings) => Ok(settings.open_player(seed)),
+            PlayerKind::Custom(slot) => match custom_player(entrant, slot)?.open(side, seed) {
+                Some(player) => Ok(Box::new(Interpreter(player))),
+                None => Err(unsuitable(entrant, UNSUPPORTED_VARIANT)),
+            },
+            PlayerKind::External(external) => {
+                let game = (side, seed, draws);
+                let player =
+                    self.pool.open_player(&external.program, &entrant.name, P::DIALECT, game);
+                Ok(Box::new(player.map_err(Error::of_engine(&entrant.name))?))
+            }
+        }
+    }
+
+    /// Checks, before any game, that `entrant` can play those of `variants` that it is entered in.
+    /// An external engine is started once for that, and its `id name` is returned.
+    pub(crate) fn probe(
+        &self,
+        entrant: &Entrant,
+        variants: &[Variant],
+    ) -> Result<Option<String>, Error> {
+        match &entrant.player {
+            PlayerKind::Builtin(_) => Ok(None),
+            PlayerKind::Custom(slot) => custom_player(entrant, slot).map(|_| None),
+            PlayerKind::External(external) => self.probe_external(entrant, external, variants),
+        }
+    }
+
+    fn probe_external(
+        &self,
+        entrant: &Entrant,
+        external: &External,
+        variants: &[Variant],
+    ) -> Result<Option<String>, Error> {
+        let mut variants = variants.to_vec();
+        variants.retain(|&variant| entrant.plays(variant));
+        if variants.is_empty() {
+            return Ok(None);
+        }
+        let dialects: Vec<_> =
+            variants.iter().map(|variant| variant.game_loop().dialect()).collect();
+        let examined = self.pool.examine(&external.program, &entrant.name, &dialects, |engine| {
+            (engine.name().map(str::to_owned), engine.limits_itself())
+        });
+        let (id_name, limits_itself) = examined.map_err(Error::of_engine(&entrant.name))?;
+        if entrant.limits.is_unlimited()
+            && !limits_itself
+            && let Some(variant) = variants.iter().find(|variant| variant.is_open())
+        {
+            let reason = format!(
+                "it needs a limit to play {variant}: set `nodes`, `depth`, `movetime_ms` or `tc`"
+            );
+            return Err(unsuitable(entrant, reason));
+        }
+        Ok(id_name)
+    }
+}
+
+const UNSUPPORTED_VARIANT: &str = "it does not play this variant";
+
+fn custom_player<'s>(
+    entrant: &Entrant,
+    slot: &'s CustomSlot,
+) -> Result<&'s dyn CustomPlayer, Error> {
+    match &slot.player {
+        Some(player) => Ok(player.as_ref()),
+        None if slot.is_human => Err(unsuitable(entrant, "a person can take part only in `play`")),
+        None => {
+            Err(unsuitable(entrant, "a guest needs a program that seats it through the library"))
+        }
+    }
+}
+
+fn unsuitable(entrant: &Entrant, reason: impl Into<String>) -> Error {
+    Error::UnsuitableEngine { engine: entrant.name.clone(), reason: reason.into() }
+}

@@ -1,0 +1,11 @@
+//! Tools that need no run: the converter, the referee's console, the engine check and the server.
+
+mod check;
+mod console;
+mod convert;
+mod server;
+
+pub use self::check::{Finding, check_engine};
+pub use self::console::RefereeConsole;
+pub use self::convert::Converter;
+pub use self::server::Server;
