@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_board::{Color, DrawRules, OpenPlayer};
-use kriegbench_external::{Log, Pool};
+use kriegbench_engine::{Kind, REVISION, Settings};
+use kriegbench_external::{EnginePool, Log};
 use kriegbench_referee::{Player, Setup};
 
 use super::custom::Interpreter;
@@ -13,13 +14,13 @@ use crate::error::Error;
 
 /// Makes the players of one thread's games, and keeps its external engines running between them.
 pub(crate) struct PlayerFactory<'a> {
-    pool: Pool<'a>,
+    pool: EnginePool<'a>,
 }
 
 impl<'a> PlayerFactory<'a> {
     /// Setting `stop` ends every search and wait. `log` gets the lines of external engines.
     pub(crate) fn new(stop: &'a AtomicBool, log: Option<Log>) -> Self {
-        Self { pool: Pool::new(stop, log) }
+        Self { pool: EnginePool::new(stop, log) }
     }
 
     pub(super) fn stop(&self) -> &'a AtomicBool {
@@ -44,7 +45,10 @@ impl<'a> PlayerFactory<'a> {
         setup: &Setup,
     ) -> Result<Box<dyn Player + 'p>, Error> {
         match &entrant.player {
-            PlayerKind::Builtin(settings) => Ok(settings.kriegspiel_player(setup)),
+            PlayerKind::Builtin(settings) => {
+                check_revision(entrant, settings)?;
+                Ok(settings.kriegspiel_player(setup))
+            }
             PlayerKind::Custom(slot) => {
                 let player = custom_player(entrant, slot)?.kriegspiel(setup);
                 player.ok_or_else(|| unsuitable(entrant, UNSUPPORTED_VARIANT))
@@ -65,7 +69,10 @@ impl<'a> PlayerFactory<'a> {
         draws: DrawRules,
     ) -> Result<Box<dyn OpenPlayer<P> + 'p>, Error> {
         match &entrant.player {
-            PlayerKind::Builtin(settings) => Ok(settings.open_player(seed)),
+            PlayerKind::Builtin(settings) => {
+                check_revision(entrant, settings)?;
+                Ok(settings.open_player(seed))
+            }
             PlayerKind::Custom(slot) => match custom_player(entrant, slot)?.open(side, seed) {
                 Some(player) => Ok(Box::new(Interpreter(player))),
                 None => Err(unsuitable(entrant, UNSUPPORTED_VARIANT)),
@@ -87,7 +94,7 @@ impl<'a> PlayerFactory<'a> {
         variants: &[Variant],
     ) -> Result<Option<String>, Error> {
         match &entrant.player {
-            PlayerKind::Builtin(_) => Ok(None),
+            PlayerKind::Builtin(settings) => check_revision(entrant, settings).map(|()| None),
             PlayerKind::Custom(slot) => custom_player(entrant, slot).map(|_| None),
             PlayerKind::External(external) => self.probe_external(entrant, external, variants),
         }
@@ -124,6 +131,17 @@ impl<'a> PlayerFactory<'a> {
 }
 
 const UNSUPPORTED_VARIANT: &str = "it does not play this variant";
+
+/// A later release may have stored a revision that this one lacks. The baselines have no revisions.
+fn check_revision(entrant: &Entrant, settings: &Settings) -> Result<(), Error> {
+    let revision = settings.engine_revision;
+    if settings.kind != Kind::Builtin || Settings::of_revision(revision).is_some() {
+        return Ok(());
+    }
+    let reason =
+        format!("it needs engine revision {revision}, and this release's newest is {REVISION}");
+    Err(unsuitable(entrant, reason))
+}
 
 fn custom_player<'s>(
     entrant: &Entrant,

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 
 use kriegbench_board::Limits;
-use kriegbench_engine::{REVISION, Settings};
+use kriegbench_engine::Settings;
 use kriegbench_external::{Dialect, Roster, Service};
 use kriegbench_referee::{Player, Setup};
 
@@ -61,7 +61,8 @@ impl Server {
 
 impl Roster for Server {
     fn name(&self) -> String {
-        format!("kriegbench {} {} (revision {REVISION})", env!("CARGO_PKG_VERSION"), self.name)
+        let version = env!("CARGO_PKG_VERSION");
+        format!("kriegbench {version} {} (revision {})", self.name, self.settings.engine_revision)
     }
 
     fn kriegspiel(&self, setup: &Setup) -> Box<dyn Player> {
