@@ -3,7 +3,7 @@
 use kriegbench_board::{Color, Ending};
 use kriegbench_tournament::{Game, Match, Results, Scoreboard};
 
-const RULE: &str = "--------------------------------------------------";
+const SEPARATOR: &str = "--------------------------------------------------";
 
 /// `Started game 1 of 200 (A vs B)`.
 pub fn started(number: u64, games: u64, [white, black]: [&str; 2]) -> String {
@@ -39,57 +39,62 @@ pub fn finished(number: u64, game: &Game) -> String {
 /// The block of results of two engines, with the normal interval that such scripts expect.
 /// It has no blank line, at which OpenBench would stop reading.
 pub fn score(given: &Match, board: &Scoreboard) -> String {
-    let (Results { wins, draws, losses }, scores) = (board.results, board.scores());
-    let ((elo, margin), (nelo, nelo_margin)) = (scores.normal_elo(), scores.normalised_elo());
-    let ratio = |over: u64, under: u64| if over == 0 { 0.0 } else { over as f64 / under as f64 };
-    let counts = board.counts();
-    let level = 100.0 * ratio(counts[counts.len() / 2], counts.iter().sum());
-    let pairs_ratio = board.pentanomial.map(|pairs| {
-        format!(", PairsRatio: {:.2}", ratio(pairs[3] + pairs[4], pairs[0] + pairs[1]))
-    });
     let engines = given.config.engines();
-    let mut lines = vec![
-        RULE.to_owned(),
-        format!(
-            "Results of {} vs {} (seed {}):",
-            engines[0].name,
-            engines[1].name,
-            given.config.seed()
-        ),
-        format!(
-            "Elo: {:.2} +/- {margin:.2}, nElo: {:.2} +/- {nelo_margin:.2}",
-            elo + 0.0,
-            nelo + 0.0
-        ),
-        format!(
-            "LOS: {:.2} %, DrawRatio: {level:.2} %{}",
-            100.0 * scores.los().unwrap_or(0.5),
-            pairs_ratio.unwrap_or_default()
-        ),
-        format!(
-            "Games: {}, Wins: {wins}, Losses: {losses}, Draws: {draws}, Points: {:.1} ({:.2} %)",
-            board.results.games(),
-            wins as f64 + draws as f64 / 2.0,
-            100.0 * board.results.share()
-        ),
-    ];
-    lines.extend(board.pentanomial.map(|pairs| {
-        format!(
-            "Ptnml(0-2): {pairs:?}, WL/DD Ratio: {:.2}",
-            ratio(pairs[2] - board.double_draws, board.double_draws)
-        )
-    }));
-    lines.extend(board.test.map(|(sprt, llr)| {
-        let ([lower, upper], [elo0, elo1]) = (sprt.bounds(), sprt.elos());
-        let way = 100.0 * llr / if llr < 0.0 { -lower } else { upper };
-        format!("LLR: {llr:.2} ({way:.1}%) ({lower:.2}, {upper:.2}) [{elo0:.2}, {elo1:.2}]")
-    }));
-    lines.push(RULE.to_owned());
+    let seed = given.config.seed();
+    let scores = board.scores();
+    let mut lines = vec![SEPARATOR.to_owned()];
+    lines.push(format!("Results of {} vs {} (seed {seed}):", engines[0].name, engines[1].name));
+
+    let (elo, margin) = scores.normal_elo();
+    let (nelo, nelo_margin) = scores.normalised_elo();
+    // Adding zero turns -0 into 0.
+    lines.push(format!(
+        "Elo: {:.2} +/- {margin:.2}, nElo: {:.2} +/- {nelo_margin:.2}",
+        elo + 0.0,
+        nelo + 0.0
+    ));
+
+    let counts = board.counts();
+    let los = 100.0 * scores.los().unwrap_or(0.5);
+    let draw_ratio = 100.0 * ratio(counts[counts.len() / 2], counts.iter().sum());
+    let mut ratios = format!("LOS: {los:.2} %, DrawRatio: {draw_ratio:.2} %");
+    if let Some(pairs) = board.pentanomial {
+        ratios += &format!(", PairsRatio: {:.2}", ratio(pairs[3] + pairs[4], pairs[0] + pairs[1]));
+    }
+    lines.push(ratios);
+
+    let Results { wins, draws, losses } = board.results;
+    lines.push(format!(
+        "Games: {}, Wins: {wins}, Losses: {losses}, Draws: {draws}, Points: {:.1} ({:.2} %)",
+        board.results.games(),
+        wins as f64 + draws as f64 / 2.0,
+        100.0 * board.results.share()
+    ));
+    if let Some(pairs) = board.pentanomial {
+        let wl_dd_ratio = ratio(pairs[2] - board.double_draws, board.double_draws);
+        lines.push(format!("Ptnml(0-2): {pairs:?}, WL/DD Ratio: {wl_dd_ratio:.2}"));
+    }
+    if let Some((sprt, llr)) = board.test {
+        let [lower, upper] = sprt.bounds();
+        let [elo0, elo1] = sprt.elos();
+        let bound = if llr < 0.0 { -lower } else { upper };
+        let progress = 100.0 * llr / bound;
+        lines.push(format!(
+            "LLR: {llr:.2} ({progress:.1}%) ({lower:.2}, {upper:.2}) [{elo0:.2}, {elo1:.2}]"
+        ));
+    }
+    lines.push(SEPARATOR.to_owned());
     lines.join("\n")
+}
+
+fn ratio(numerator: u64, denominator: u64) -> f64 {
+    if numerator == 0 { 0.0 } else { numerator as f64 / denominator as f64 }
 }
 
 /// `SPRT ([0.00, 5.00]) completed - H1 was accepted`, once the test has ended.
 pub fn verdict(board: &Scoreboard) -> Option<String> {
-    let ([elo0, elo1], accepted) = (board.test?.0.elos(), u8::from(board.verdict()?));
-    Some(format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - H{accepted} was accepted"))
+    let (sprt, _) = board.test?;
+    let [elo0, elo1] = sprt.elos();
+    let hypothesis = if board.verdict()? { "H1" } else { "H0" };
+    Some(format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {hypothesis} was accepted"))
 }

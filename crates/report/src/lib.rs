@@ -1,18 +1,23 @@
 //! Tables and games as text, Markdown, CSV, JSON, JUnit, PGN and HTML. Nothing here plays or
 //! computes a statistic.
 
-pub mod calibration;
+mod csv_writer;
 pub mod diagram;
 mod document;
+mod experiments;
 pub mod export;
 pub mod fastchess;
-mod figures;
 pub mod game;
-pub mod gate;
 pub mod html;
-pub mod notes;
+mod json;
+pub mod messages;
+mod numbers;
 pub mod pgn;
-mod sheet;
-mod spreadsheet;
+mod row;
 pub mod statistics;
 pub mod tables;
+
+pub use experiments::{calibration, gate};
+#[doc(hidden)]
+#[deprecated(note = "renamed to `messages`")]
+pub use messages as notes;

@@ -6,7 +6,11 @@ use kriegbench_notation::pgn::Writer;
 use kriegbench_referee::Answer;
 use kriegbench_tournament::{Conditions, Game, Step};
 
-use crate::game::{first_move_number, note_text};
+use crate::game::{first_move_number, push_annotation};
+
+/// The usual size of a game's parts, so that its text seldom has to grow.
+const TAG_BYTES: usize = 400;
+const STEP_BYTES: usize = 24;
 
 /// How to write games.
 #[derive(Clone, Debug, Default)]
@@ -26,11 +30,9 @@ pub struct Style {
 
 /// One game, with the blank line that follows it. It has no date, so equal games give equal bytes.
 pub fn game(game: &Game, steps: &[Step], conditions: &Conditions, style: &Style) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(TAG_BYTES + STEP_BYTES * steps.len());
     let mut writer = Writer::new(&mut text);
-    for (name, value) in tags(game, conditions, style) {
-        value.inspect(|value| writer.tag(name, value));
-    }
+    write_tags(&mut writer, game, conditions, style);
     write_moves(&mut writer, game, steps, style);
     writer.finish(game.record.outcome.result());
     text
@@ -38,78 +40,96 @@ pub fn game(game: &Game, steps: &[Step], conditions: &Conditions, style: &Style)
 
 /// The line by which a game is known again in a file.
 pub fn identity(game: &Game) -> String {
-    format!("[GameId \"{}/{}\"]", game.id(), game.record.digest())
+    format!("[GameId \"{}\"]", game_id(game))
 }
 
-fn tags(
-    game: &Game,
-    conditions: &Conditions,
-    style: &Style,
-) -> Vec<(&'static str, Option<String>)> {
+fn game_id(game: &Game) -> String {
+    format!("{}/{}", game.id(), game.record.digest())
+}
+
+fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, style: &Style) {
     let record = &game.record;
-    let variant =
-        record.variant.tag().filter(|_| record.variant.is_open() || style.tags_kriegspiel);
-    let termination = match record.outcome.ending {
+    let is_kriegspiel = !record.variant.is_open();
+    let mut digits = itoa::Buffer::new();
+    writer.tag("Event", style.event.as_deref().unwrap_or("?"));
+    writer.tag("Site", style.site.as_deref().unwrap_or("?"));
+    writer.tag("Date", "????.??.??");
+    writer.tag("Round", digits.format(game.pair + 1));
+    writer.tag("White", game.name(Color::White));
+    writer.tag("Black", game.name(Color::Black));
+    writer.tag("Result", record.outcome.result());
+
+    // After the Seven Tag Roster, the standard wants them in alphabetical order.
+    writer.tag("Ending", record.outcome.ending.word());
+    if record.has_own_start() {
+        writer.tag("FEN", &record.start_fen());
+    }
+    writer.tag("GameId", &game_id(game));
+    if is_kriegspiel {
+        writer.tag(kriegspiel::RULES_TAG, conditions.referee.name);
+    }
+    writer.tag("PlyCount", digits.format(record.plies()));
+    writer.tag("Seed", digits.format(record.seed));
+    if record.has_own_start() {
+        writer.tag("SetUp", "1");
+    }
+    writer.tag("Termination", termination(record.outcome.ending));
+    if let Some(variant) = record.variant.tag()
+        && (!is_kriegspiel || style.tags_kriegspiel)
+    {
+        writer.tag("Variant", variant);
+    }
+}
+
+fn termination(ending: Ending) -> &'static str {
+    match ending {
         Ending::Adjudication | Ending::MaxPlies => "adjudication",
         Ending::Time => "time forfeit",
         Ending::Crash | Ending::Stall => "abandoned",
         Ending::IllegalMove | Ending::Nonsense => "rules infraction",
         _ => "normal",
-    };
-    let text = |text: &str| Some(text.to_owned());
-    // After the seven that every game has, the standard wants them in alphabetical order.
-    vec![
-        ("Event", text(style.event.as_deref().unwrap_or("?"))),
-        ("Site", text(style.site.as_deref().unwrap_or("?"))),
-        ("Date", text("????.??.??")),
-        ("Round", Some((game.pair + 1).to_string())),
-        ("White", text(game.name(Color::White))),
-        ("Black", text(game.name(Color::Black))),
-        ("Result", text(record.outcome.result())),
-        ("Ending", text(record.outcome.ending.word())),
-        ("FEN", record.has_own_start().then(|| record.start_fen())),
-        ("GameId", Some(format!("{}/{}", game.id(), record.digest()))),
-        (
-            kriegspiel::RULES_TAG,
-            (!record.variant.is_open()).then(|| conditions.referee.name.to_owned()),
-        ),
-        ("PlyCount", Some(record.plies().to_string())),
-        ("Seed", Some(record.seed.to_string())),
-        ("SetUp", record.has_own_start().then(|| "1".to_owned())),
-        ("Termination", text(termination)),
-        ("Variant", variant.map(str::to_owned)),
-    ]
+    }
 }
 
 fn write_moves(writer: &mut Writer<'_>, game: &Game, steps: &[Step], style: &Style) {
-    let (mut number, mut failed) = (first_move_number(&game.record), Vec::new());
     let opening_plies = game.record.opening().split_whitespace().count() as u64;
+    let mut number = first_move_number(&game.record);
+    let mut failed_attempts = Vec::new();
+    let mut comment = String::new();
     for step in steps.iter().filter(|step| step.is_heard_by(style.viewer)) {
-        let (text, mut comment) = (step.text(style.viewer), Vec::new());
+        let text = step.text(style.viewer);
+        comment.clear();
         match step.answer {
-            Some(Answer::Moved(said)) => {
-                comment.push(kriegspiel::comment(&said, &std::mem::take(&mut failed)))
+            Some(Answer::Moved(announcement)) => {
+                comment.push_str(&kriegspiel::comment(&announcement, &failed_attempts));
+                failed_attempts.clear();
             }
             Some(answer) => {
-                failed.push(kriegspiel::failed_attempt(text, answer));
+                failed_attempts.push(kriegspiel::failed_attempt(text, answer));
                 continue;
             }
-            None if step.ply == opening_plies => comment.push("book".to_owned()),
+            None if step.ply == opening_plies => comment.push_str("book"),
             None => {}
         }
-        comment.extend(
-            step.note
-                .filter(|_| style.is_annotated && step.is_seen_by(style.viewer))
-                .map(note_text),
-        );
+        if let Some(note) = step.note
+            && style.is_annotated
+            && step.is_seen_by(style.viewer)
+        {
+            if !comment.is_empty() {
+                comment.push(' ');
+            }
+            push_annotation(&mut comment, note);
+        }
         writer.play(number, step.side, text);
         if !comment.is_empty() {
-            writer.comment(&comment.join(" "));
+            writer.comment(&comment);
         }
-        number += u64::from(step.side == Color::Black);
+        if step.side == Color::Black {
+            number += 1;
+        }
     }
     // A forfeit can end a game in the middle of a turn.
-    if !failed.is_empty() {
-        writer.comment(&format!("unfinished (:{})", failed.join(",")));
+    if !failed_attempts.is_empty() {
+        writer.comment(&format!("unfinished (:{})", failed_attempts.join(",")));
     }
 }

@@ -1,49 +1,75 @@
 //! The statistics of bare counts.
 
 use kriegbench_stats::{Scores, Sprt};
-use serde_json::json;
+use serde::Serialize;
 
-use crate::figures::{self, NO_FIGURE, count_of};
+use crate::numbers::{self, count_of, or_missing};
 
-/// Lines for people. `counts` are of pairs if there are five, and otherwise of games.
+/// Lines of text. `counts` are of pairs if there are five, and otherwise of games.
 pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {
     let scores = Scores::from_counts(counts);
-    let ([score, interval], none) = (figures::score(scores.score()), || NO_FIGURE.to_owned());
+    let unit = if counts.len() == 5 { "pair" } else { "game" };
+    let score = scores.score();
+    let nelo = or_missing(scores.nelo().map(|nelo| format!("{nelo:+.1}")));
     let mut lines = vec![
-        count_of(counts.iter().sum(), if counts.len() == 5 { "pair" } else { "game" }),
-        format!("Score           {score} ({interval})"),
-        format!("Elo             {}", figures::elo_inline(scores.elo())),
-        format!(
-            "Normalised Elo  {}",
-            scores.nelo().map_or_else(none, |nelo| format!("{nelo:+.1}"))
-        ),
-        format!("LOS             {}", scores.los().map_or_else(none, figures::chance)),
+        count_of(counts.iter().sum(), unit),
+        format!("Score           {} ({})", numbers::score(score), numbers::score_interval(score)),
+        format!("Elo             {}", numbers::elo_with_interval(scores.elo())),
+        format!("Normalised Elo  {nelo}"),
+        format!("LOS             {}", or_missing(scores.los().map(numbers::probability))),
     ];
-    lines.extend(test.map(|test| {
-        let (llr, [lower, upper]) = (test.llr(counts), test.bounds());
-        format!("LLR             {llr:+.2} ({lower:.2}, {upper:.2}): {}", test.verdict(llr).word())
-    }));
+    if let Some(test) = test {
+        let SprtJson { llr, lower, upper, verdict } = SprtJson::new(test, counts);
+        lines.push(format!("LLR             {llr:+.2} ({lower:.2}, {upper:.2}): {verdict}"));
+    }
     lines.join("\n")
 }
 
 /// The same as one JSON object.
 pub fn json(counts: &[u64], test: Option<&Sprt>) -> String {
     let scores = Scores::from_counts(counts);
-    let (score, elo) = (scores.score(), scores.elo());
-    let mut json = json!({
-        "score": score.value,
-        "score_low": score.low,
-        "score_high": score.high,
-        "elo": elo.value.map(|elo| elo + 0.0),
-        "elo_low": elo.low,
-        "elo_high": elo.high,
-        "los": scores.los(),
-        "nelo": scores.nelo(),
-    });
-    if let Some(test) = test {
-        let (llr, [lower, upper]) = (test.llr(counts), test.bounds());
-        (json["llr"], json["lower"], json["upper"]) = (json!(llr), json!(lower), json!(upper));
-        json["verdict"] = test.verdict(llr).word().into();
+    let score = scores.score();
+    let elo = scores.elo();
+    crate::json::to_pretty(&StatisticsJson {
+        score: score.value,
+        score_low: score.low,
+        score_high: score.high,
+        // Adding zero turns -0 into 0.
+        elo: elo.value.map(|elo| elo + 0.0),
+        elo_low: elo.low,
+        elo_high: elo.high,
+        los: scores.los(),
+        nelo: scores.nelo(),
+        sprt: test.map(|test| SprtJson::new(test, counts)),
+    })
+}
+
+#[derive(Serialize)]
+struct StatisticsJson {
+    score: Option<f64>,
+    score_low: Option<f64>,
+    score_high: Option<f64>,
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+    los: Option<f64>,
+    nelo: Option<f64>,
+    #[serde(flatten)]
+    sprt: Option<SprtJson>,
+}
+
+#[derive(Serialize)]
+struct SprtJson {
+    llr: f64,
+    lower: f64,
+    upper: f64,
+    verdict: &'static str,
+}
+
+impl SprtJson {
+    fn new(test: &Sprt, counts: &[u64]) -> Self {
+        let llr = test.llr(counts);
+        let [lower, upper] = test.bounds();
+        Self { llr, lower, upper, verdict: test.verdict(llr).word() }
     }
-    format!("{json:#}")
 }

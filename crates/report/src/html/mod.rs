@@ -1,14 +1,18 @@
 //! Pages that open offline: each is one file, with its style, script and data inside.
 
 mod charts;
-mod plot;
+pub(crate) mod plot;
 mod report;
 mod viewer;
+mod viewer_data;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(crate) use self::report::report;
 pub use self::viewer::viewer;
+
+/// The most rows of a table, and the most engines in a chart.
+pub(crate) const MAX_ROWS: usize = 200;
 
 /// Lets the browser itself guarantee that a page asks for nothing.
 const POLICY: &str =
@@ -24,9 +28,14 @@ fn page(title: &str, body: &Markup) -> String {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 link rel="icon" href="data:,";
                 title { (title) }
-                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(include_str!("viewer.css"))) }
+                style {
+                    (PreEscaped(include_str!("page.css")))
+                    (PreEscaped(include_str!("viewer.css")))
+                }
             }
-            body { main { (body) } }
+            body {
+                main { (body) }
+            }
         }
     };
     page.into_string()

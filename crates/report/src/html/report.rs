@@ -4,144 +4,183 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_notation::Notation;
 use kriegbench_stats::Estimate;
-use kriegbench_tournament::{Game, Run, Tables, VariantTables};
+use kriegbench_tournament::{Beliefs, Game, Run, Step, Tables, VariantTables};
 use maud::{Markup, html};
 
-use super::charts::{self, MAX_RATED};
-use super::{page, viewer};
-use crate::game::quoted;
-use crate::tables::for_people;
-use crate::{calibration, figures, gate, notes};
+use super::{MAX_ROWS, charts, page, viewer, viewer_data};
+use crate::game::shell_quote;
+use crate::tables::text;
+use crate::{experiments, messages, numbers};
 
-/// Bounds on the games in the page, so that a run of any size has a small report that is quickly made.
+/// Bounds on the page, so that a run of any size has a small report that is quickly made.
 const MAX_GAMES: usize = 6;
 const MAX_GAME_BYTES: usize = 1_000_000;
-const PARTICLE_STEPS_A_PLAYER: usize = 300_000;
 const MAX_CONFIG_BYTES: usize = 200_000;
+/// A config with this many lines starts folded.
+const LONG_CONFIG_LINES: usize = 60;
 
 pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
-    let played = || {
-        tables.variants.iter().filter(|variant| variant.games > 0 && tables.calibration.is_none())
-    };
-    let answers = match (&tables.gate, &tables.calibration) {
-        (Some(test), _) => [vec![gate::verdict(test)], gate::details(test)].concat(),
-        (_, Some(levels)) => calibration::findings(levels),
-        _ => played().filter_map(answer).collect(),
-    };
-    let leads =
-        if tables.gate.is_some() || tables.calibration.is_some() { 1 } else { answers.len() };
+    let experiment = experiments::find(tables);
+    let variants = text::shown_variants(tables);
+    let featured = experiment.map(|experiment| experiment.featured_games()).unwrap_or_default();
     let body = html! {
-        h1 { (for_people::title(tables)) }
+        h1 { (text::title(tables)) }
         section.answer {
-            @for (index, answer) in answers.iter().enumerate() { p.lead[index < leads] { (answer) } }
-            @if let Some(remark) = for_people::incompleteness(tables) { p { (remark) } }
+            @if let Some(experiment) = experiment {
+                @for (index, paragraph) in experiment.summary().iter().enumerate() {
+                    p.lead[index == 0] { (paragraph) }
+                }
+            } @else {
+                @for sentence in variants.iter().copied().filter_map(strongest_engine) {
+                    p.lead { (sentence) }
+                }
+            }
+            @if let Some(notice) = text::unfinished_notice(tables) {
+                p { (notice) }
+            }
         }
-        @if let Some(test) = &tables.gate {
-            div.charts { (charts::llr_path(test)) }
-            @let lines = gate::replay_lines(test, run);
-            @if !lines.is_empty() { p { "Games that " (test.candidate) " lost:" } }
-            @for line in lines { pre { (line) } }
+        @if let Some(experiment) = experiment {
+            (experiment.html(run))
         }
-        @if let Some(levels) = &tables.calibration {
-            (calibration::sheet(levels).to_html(MAX_RATED))
-            div.charts { @for chart in charts::fitted_curves(levels) { (chart) } }
+        @for variant in variants {
+            (variant_section(variant))
         }
-        @for variant in played() { (section(variant)) }
         @if let Some(run) = run {
-            @let games = sample(tables, run);
-            @if !games.is_empty() { h2 { "Some of the games" } (viewer::widget(&games, None)) }
-            (recipe(run))
+            (games_section(run, featured))
+            (reproduction_section(run))
         }
     };
     page(&tables.name, &body)
 }
 
 /// Who is stronger, by how much, and how sure that is.
-fn answer(tables: &VariantTables) -> Option<String> {
-    let ([first, second, ..], variant) = (&tables.standings[..], tables.variant) else {
+fn strongest_engine(tables: &VariantTables) -> Option<String> {
+    let [first, second, ..] = &tables.standings[..] else {
         return None;
     };
-    let (leader, next, [lead, interval]) = (&first.engine, &second.engine, figures::elo(first.gap));
+    let variant = tables.variant;
+    let leader = &first.engine;
+    let next = &second.engine;
+    let lead = numbers::elo(first.gap);
     let lead = lead.trim_start_matches(['>', ' ', '+']);
+    let interval = numbers::elo_interval(first.gap);
     Some(match first.gap {
         Estimate { value: Some(_), low: Some(low), .. } if low > 0.0 => format!(
-            "In {variant}, {leader} is the strongest: {lead} Elo above {next} (95% interval {interval})."
+            "In {variant}, {leader} is the strongest: \
+             {lead} Elo above {next} (95% interval {interval})."
         ),
         Estimate { value: Some(_), low: Some(_), .. } => format!(
-            "In {variant}, these games do not tell {leader} from {next}: it leads by {lead} Elo, but the 95% interval is {interval}."
+            "In {variant}, these games do not tell {leader} from {next}: \
+             it leads by {lead} Elo, but the 95% interval is {interval}."
         ),
         Estimate { low: Some(low), .. } if low > 0.0 => format!(
-            "In {variant}, {leader} is the strongest: more than {lead} Elo above {next}, with 95% confidence."
+            "In {variant}, {leader} is the strongest: \
+             more than {lead} Elo above {next}, with 95% confidence."
         ),
         _ => format!(
-            "In {variant}, {leader} comes first, but these games do not measure its lead over {next}."
+            "In {variant}, {leader} comes first, \
+             but these games do not measure its lead over {next}."
         ),
     })
 }
 
-fn section(variant: &VariantTables) -> Markup {
+fn variant_section(variant: &VariantTables) -> Markup {
     let plots = [
         charts::elo_by_particles(variant),
         charts::elo_by_cost(variant),
         charts::illegal_by_fee(variant),
     ];
-    let sheets = [
-        ("Standings", Some(for_people::standings(variant))),
-        ("Strength and time", for_people::grid(variant)),
-        ("Pairings", Some(for_people::pairings(variant))),
+    let tables = [
+        ("Standings", Some(text::standings(variant))),
+        ("Strength and time", text::grid(variant)),
+        ("Pairings", Some(text::pairings(variant))),
     ];
     html! {
         section {
-            h2 { (for_people::heading(variant)) }
-            @for caveat in &variant.caveats { p.warning { strong { "Warning: " } (notes::caveat(caveat)) } }
+            h2 { (text::heading(variant)) }
+            @for caveat in &variant.caveats {
+                p.warning { strong { "Warning: " } (messages::caveat(caveat)) }
+            }
             (charts::ratings(variant))
-            p.note { (for_people::scale(variant)) }
-            @if let Some(table) = charts::cross_table(variant) { (table) }
+            p.note { (text::elo_scale(variant)) }
+            @if let Some(cross_table) = charts::cross_table(variant) {
+                (cross_table)
+            }
             div.charts {
-                @for plot in plots.into_iter().flatten() { (plot) }
+                @for plot in plots.into_iter().flatten() {
+                    (plot)
+                }
                 (charts::endings(variant))
-                @if let Some(sheet) = for_people::drawn_material(variant) {
-                    figure { figcaption { "The commonest material in draws, stronger side first" } (sheet.to_html(MAX_RATED)) }
+                @if let Some(table) = text::drawn_material(variant) {
+                    figure {
+                        figcaption { "The commonest material in draws, stronger side first" }
+                        (table.to_html(MAX_ROWS))
+                    }
                 }
             }
-            @for (title, sheet) in sheets {
-                @if let Some(sheet) = sheet { details { summary { (title) } (sheet.to_html(MAX_RATED)) } }
+            @for (title, table) in tables {
+                @if let Some(table) = table {
+                    details {
+                        summary { (title) }
+                        (table.to_html(MAX_ROWS))
+                    }
+                }
             }
         }
     }
 }
 
-/// The data of a few games. A gate shows its candidate's losses first.
-fn sample(tables: &Tables, run: &Run) -> Vec<String> {
-    let mut games: Vec<Game> = tables.gate.iter().flat_map(|gate| gate.losses.clone()).collect();
-    let others: Vec<Game> = run
-        .sample(MAX_GAMES)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|game| !games.contains(game))
-        .collect();
-    games.extend(others);
-    let mut room = MAX_GAME_BYTES;
-    let data = |game: &Game| {
-        let steps = run.steps(game, Notation::San).ok()?;
-        let particles = (PARTICLE_STEPS_A_PLAYER / steps.len().max(1)) as u32;
-        let beliefs = run.beliefs(game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
-        let data = viewer::data(run, game, &steps, &beliefs);
-        room = room.checked_sub(data.len())?;
-        Some(data)
-    };
-    games.iter().take(MAX_GAMES).filter_map(data).collect()
+/// The viewer, with those of the sample games that fit in the page.
+fn games_section(run: &Run, featured: &[Game]) -> Markup {
+    let mut games = Vec::new();
+    let mut bytes = 0;
+    for (game, steps, beliefs) in sample(run, featured) {
+        let json = viewer_data::game_json(run, &game, &steps, &beliefs);
+        if bytes + json.len() <= MAX_GAME_BYTES {
+            bytes += json.len();
+            games.push(json);
+        }
+    }
+    html! {
+        @if !games.is_empty() {
+            h2 { "Some of the games" }
+            (viewer::widget(&games, None))
+        }
+    }
 }
 
-fn recipe(run: &Run) -> Markup {
-    let (config, text) = (run.config(), run.config().to_toml());
+/// Chooses a few games, `featured` first, and replays them one at a time. A game that cannot be
+/// replayed is left out.
+fn sample(run: &Run, featured: &[Game]) -> impl Iterator<Item = (Game, Vec<Step>, [Beliefs; 2])> {
+    const PARTICLE_STEPS_A_PLAYER: usize = 300_000;
+
+    let mut games = featured.to_vec();
+    let others = run.sample(MAX_GAMES).unwrap_or_default();
+    games.extend(others.into_iter().filter(|game| !featured.contains(game)));
+    games.into_iter().take(MAX_GAMES).filter_map(|game| {
+        let steps = run.steps(&game, Notation::San).ok()?;
+        let particles = (PARTICLE_STEPS_A_PLAYER / steps.len().max(1)) as u32;
+        let beliefs = run.beliefs(&game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
+        Some((game, steps, beliefs))
+    })
+}
+
+fn reproduction_section(run: &Run) -> Markup {
+    let config = run.config();
+    let toml = config.to_toml();
     let file = format!("{}.toml", config.folder_name());
     html! {
         h2 { "To make this run again" }
-        p { "Save the config as " code { (file) } ", and run this with " (run.harness().to_string()) "." }
-        pre { "kriegbench " (config.command()) " " (quoted(file.clone())) }
-        @if text.len() <= MAX_CONFIG_BYTES {
-            details open[text.lines().count() < 60] { summary { "The config" } pre #config { (text) } }
+        p {
+            "Save the config as " code { (file) }
+            ", and run this with " (run.harness().to_string()) "."
+        }
+        pre { "kriegbench " (config.command()) " " (shell_quote(&file)) }
+        @if toml.len() <= MAX_CONFIG_BYTES {
+            details open[toml.lines().count() < LONG_CONFIG_LINES] {
+                summary { "The config" }
+                pre #config { (toml) }
+            }
         } @else {
             p { "The config is too long for this page. It is in manifest.json." }
         }

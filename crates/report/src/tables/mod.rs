@@ -1,14 +1,21 @@
 //! The tables of a run, in each format.
+//!
+//! A large run has a million pairings, so every format is written row by row.
 
-pub(crate) mod for_people;
-mod for_programs;
+mod csv;
+mod json;
+pub(crate) mod text;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use kriegbench_tournament::{Error, Run, Tables};
 
-use crate::{calibration, document, gate, html};
+use crate::experiments::{self, DerivedFile};
+use crate::{document, html};
 
+const BUFFER_BYTES: usize = 64 * 1024;
+
+/// The derived files of every run. An experiment may add its own.
 const TABLE_FILES: [(&str, Format); 4] = [
     ("standings.csv", Format::StandingsCsv),
     ("pairings.csv", Format::PairingsCsv),
@@ -44,16 +51,27 @@ pub fn write(
     format: Format,
     mut out: impl Write,
 ) -> io::Result<()> {
+    write_buffered(tables, run, format, &mut out)
+}
+
+fn write_buffered(
+    tables: &Tables,
+    run: Option<&Run>,
+    format: Format,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
     match format {
-        Format::Text => writeln!(out, "{}", document::text(for_people::blocks(tables, run))),
-        Format::Markdown => {
-            writeln!(out, "{}", document::markdown(for_people::blocks(tables, run)))
-        }
-        Format::Json => writeln!(out, "{:#}", for_programs::json(tables, run)),
-        Format::StandingsCsv => for_programs::standings_csv(tables, out),
-        Format::PairingsCsv => for_programs::pairings_csv(tables, out),
-        Format::Html => writeln!(out, "{}", html::report(tables, run)),
+        Format::Text => document::write_text(&text::blocks(tables, run), &mut out)?,
+        Format::Markdown => document::write_markdown(&text::blocks(tables, run), &mut out)?,
+        Format::Json => json::write(tables, run, &mut out)?,
+        Format::StandingsCsv => csv::write_standings(tables, &mut out)?,
+        Format::PairingsCsv => csv::write_pairings(tables, &mut out)?,
+        Format::Html => writeln!(out, "{}", html::report(tables, run))?,
     }
+    // This empties the buffer, and leaves it to the caller when to flush its own writer.
+    out.into_inner()?;
+    Ok(())
 }
 
 /// The names and contents of the files that can be made again from a run's journal at any time.
@@ -67,7 +85,9 @@ pub fn derived_files(tables: &Tables, run: &Run) -> io::Result<Vec<(&'static str
         write(tables, Some(run), format, &mut contents)?;
         files.push((name, contents));
     }
-    files.extend(experiment_files(tables, run));
+    for file in experiment_files(tables, run) {
+        files.push((file.name, file.contents.into_bytes()));
+    }
     Ok(files)
 }
 
@@ -80,20 +100,15 @@ pub fn write_derived_files(tables: &Tables, run: &Run) -> Result<(), Error> {
     for (name, format) in TABLE_FILES {
         run.write_derived_with(name, |out| write(tables, Some(run), format, out))?;
     }
-    for (name, contents) in experiment_files(tables, run) {
-        run.write_derived(name, &contents)?;
+    for file in experiment_files(tables, run) {
+        run.write_derived_with(file.name, |out| out.write_all(file.contents.as_bytes()))?;
     }
     Ok(())
 }
 
-fn experiment_files(tables: &Tables, run: &Run) -> Vec<(&'static str, Vec<u8>)> {
-    let mut files = Vec::new();
-    files.extend(tables.gate.iter().map(|test| ("summary.md", gate::summary(test, run).into())));
-    files.extend(
-        tables
-            .calibration
-            .iter()
-            .map(|levels| ("levels.toml", calibration::levels_file(levels).into())),
-    );
-    files
+fn experiment_files(tables: &Tables, run: &Run) -> Vec<DerivedFile> {
+    match experiments::find(tables) {
+        Some(experiment) => experiment.derived_files(run),
+        None => Vec::new(),
+    }
 }

@@ -1,0 +1,41 @@
+//! Paragraphs and tables, and their layout for a terminal or as Markdown.
+
+mod markdown;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::io;
+
+pub(crate) use self::markdown::write_markdown;
+pub(crate) use self::table::Table;
+pub(crate) use self::text::write_text;
+
+pub(crate) enum Block<'a> {
+    Title(String),
+    Heading(String),
+    Paragraph(String),
+    /// Lines to copy as they are.
+    Code(String),
+    Table(Table<'a>),
+}
+
+/// A short document for a terminal, without its last line break.
+pub(crate) fn to_text(blocks: &[Block<'_>]) -> String {
+    let mut text = in_memory(|out| write_text(blocks, out));
+    text.pop();
+    text
+}
+
+/// A short document as the contents of a Markdown file.
+pub(crate) fn to_markdown(blocks: &[Block<'_>]) -> String {
+    in_memory(|out| write_markdown(blocks, out))
+}
+
+fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    // Writing to a vector cannot fail.
+    let _ = write(&mut bytes);
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,267 @@
+//! A gate: what to expect of it, how it goes, and its verdict.
+
+use kriegbench_stats::{Model, Sprt, Verdict};
+use kriegbench_tournament::{Game, Gate, Run};
+use maud::{Markup, html};
+use serde::Serialize;
+
+use super::{DerivedFile, Experiment};
+use crate::document::{self, Block, Table};
+use crate::game::replay_line;
+use crate::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
+use crate::json::{self, round_elo, round_ratio};
+use crate::numbers::{self, count, count_of};
+
+const BIAS_WARNING: &str = "An estimate taken where a sequential test stopped is biased away from \
+                            the bounds. To measure the difference, use `run`.";
+
+/// The test, and what it would do at a few true differences.
+pub fn forecast(gate: &Gate) -> String {
+    let [elo0, elo1] = gate.sprt.elos();
+    let [alpha, beta] = gate.sprt.error_rates();
+    let forecasts = gate.forecasts();
+    let titles = ["True difference", "Chance of passing", "Games, about"];
+    let table = Table::new(&[], &titles, &forecasts, |forecast, row| {
+        let games = (2.0 * forecast.pairs / 10.0).ceil() as u64 * 10;
+        row.push_display(json::round(forecast.elo, 2));
+        row.push(&numbers::probability(forecast.pass_chance));
+        row.push(&count(games));
+    });
+    format!(
+        "Testing {} against {}: it passes at {elo1} {} and fails at {elo0} \
+         (alpha {alpha}, beta {beta}), within {}.\n{}",
+        gate.candidate,
+        gate.baseline,
+        unit(&gate.sprt),
+        count_of(2 * gate.limit, "game"),
+        document::to_text(&[Block::Table(table)])
+    )
+}
+
+/// One line on where it stands.
+pub fn progress(gate: &Gate) -> String {
+    let [lower, upper] = gate.sprt.bounds();
+    format!("LLR {:+.2} ({lower:.2}, {upper:.2}) after {}", gate.llr, count_of(gate.pairs, "pair"))
+}
+
+/// JUnit XML with one test case, which is skipped if `counts_as` is undecided.
+pub fn junit(gate: &Gate, run: &Run, counts_as: Verdict) -> String {
+    let suite = run.config().name();
+    let case = format!("{} against {}", gate.candidate, gate.baseline);
+    let message = verdict(gate);
+    let output = [gate.summary(), replay_lines(gate, Some(run))].concat().join("\n");
+    let failures = u8::from(counts_as == Verdict::Fail);
+    let skipped = u8::from(counts_as == Verdict::Undecided);
+    let xml = html! {
+        testsuites {
+            testsuite name=(suite) tests="1" failures=(failures) errors="0" skipped=(skipped) {
+                testcase classname="kriegbench.gate" name=(case) {
+                    @match counts_as {
+                        Verdict::Fail => failure message=(message) { (output) },
+                        Verdict::Undecided => skipped message=(message) {},
+                        Verdict::Pass => {},
+                    }
+                    system-out { (output) }
+                }
+            }
+        }
+    };
+    // XML forbids these two characters.
+    let xml = xml.into_string().replace(['\u{fffe}', '\u{ffff}'], " ");
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{xml}\n")
+}
+
+impl Experiment for Gate {
+    fn blocks(&self, run: Option<&Run>) -> Vec<Block<'_>> {
+        let mut blocks = vec![Block::Heading(format!("Gate: {}", self.verdict.word()))];
+        blocks.extend(self.summary().into_iter().map(Block::Paragraph));
+        let lines = replay_lines(self, run);
+        if !lines.is_empty() {
+            blocks.push(Block::Paragraph(format!("Games that {} lost:", self.candidate)));
+            blocks.push(Block::Code(lines.join("\n")));
+        }
+        blocks
+    }
+
+    fn json(&self, run: Option<&Run>) -> serde_json::Value {
+        json::to_value(&GateJson::new(self, run))
+    }
+
+    fn summary(&self) -> Vec<String> {
+        vec![verdict(self), evidence(self), warning(self)]
+    }
+
+    fn html(&self, run: Option<&Run>) -> Markup {
+        let lines = replay_lines(self, run);
+        html! {
+            div.charts { (llr_chart(self)) }
+            @if !lines.is_empty() {
+                p { "Games that " (self.candidate) " lost:" }
+            }
+            @for line in lines {
+                pre { (line) }
+            }
+        }
+    }
+
+    /// `summary.md`, for a pull request.
+    fn derived_files(&self, run: &Run) -> Vec<DerivedFile> {
+        let config = run.config();
+        let variant = config.conditions()[0].variant;
+        let footer = format!("{}, {variant}, seed {}", config.name(), config.seed());
+        let mut blocks = self.blocks(Some(run));
+        blocks.push(Block::Paragraph(footer));
+        vec![DerivedFile { name: "summary.md", contents: document::to_markdown(&blocks) }]
+    }
+
+    fn stops_early(&self) -> bool {
+        true
+    }
+
+    fn featured_games(&self) -> &[Game] {
+        &self.losses
+    }
+}
+
+fn unit(sprt: &Sprt) -> &'static str {
+    if sprt.model() == Model::Logistic { "Elo" } else { "normalised Elo" }
+}
+
+/// The verdict in one sentence.
+fn verdict(gate: &Gate) -> String {
+    let Gate { candidate, baseline, .. } = gate;
+    let [elo0, elo1] = gate.sprt.elos();
+    let unit = unit(&gate.sprt);
+    match gate.verdict {
+        Verdict::Pass | Verdict::Fail if gate.is_play_identical => format!(
+            "{}: {candidate} plays exactly as {baseline} does.",
+            gate.verdict.word().to_uppercase()
+        ),
+        Verdict::Pass => format!(
+            "PASS: the lead of {candidate} over {baseline} is {elo1} {unit} or more, \
+             rather than {elo0}."
+        ),
+        Verdict::Fail => format!(
+            "FAIL: the lead of {candidate} over {baseline} is {elo0} {unit} or less, \
+             rather than {elo1}."
+        ),
+        Verdict::Undecided if gate.pairs < gate.limit => format!(
+            "UNDECIDED: {candidate} against {baseline} needs more games, \
+             and pair {} is not stored.",
+            gate.pairs
+        ),
+        Verdict::Undecided => format!(
+            "UNDECIDED: {candidate} against {baseline} reached its limit of {}. \
+             Raise `pairs`, or set the bounds further apart.",
+            count_of(gate.limit, "pair")
+        ),
+    }
+}
+
+/// The figures behind the verdict.
+fn evidence(gate: &Gate) -> String {
+    format!(
+        "{}. Elo {}, from +{} ={} -{}, Ptnml(0-2) {}.",
+        progress(gate),
+        numbers::elo_with_interval(gate.scores().elo()),
+        gate.results.wins,
+        gate.results.draws,
+        gate.results.losses,
+        numbers::pentanomial(gate.pentanomial)
+    )
+}
+
+/// Why those figures could mislead.
+fn warning(gate: &Gate) -> String {
+    if !gate.is_play_identical {
+        return BIAS_WARNING.to_owned();
+    }
+    let programs = if gate.is_same_program {
+        "They are the same program"
+    } else {
+        "Their program files differ, so the change may not reach these games"
+    };
+    format!("PLAY WAS IDENTICAL: every pair was the same game twice. {programs}.")
+}
+
+/// For the games that a failed candidate lost first.
+fn replay_lines(gate: &Gate, run: Option<&Run>) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(run) = run
+        && gate.verdict == Verdict::Fail
+    {
+        for game in &gate.losses {
+            if let Ok(fixture) = run.fixture(game) {
+                lines.push(replay_line(&fixture, &game.record, run.harness()));
+            }
+        }
+    }
+    lines
+}
+
+fn llr_chart(gate: &Gate) -> Markup {
+    let [lower, upper] = gate.sprt.bounds();
+    let points =
+        gate.path.iter().map(|&(pairs, llr)| Point::untitled(pairs as f64, exact(llr))).collect();
+    let plot = Plot {
+        caption: "The log-likelihood ratio, pair by pair".to_owned(),
+        x: Axis::linear("Pairs", [0.0, gate.pairs.max(5) as f64]),
+        y_title: "LLR",
+        series: vec![Series { label: String::new(), shape: Shape::Curve, points }],
+        reference_lines: vec![Tick::new(lower, "fail"), Tick::new(upper, "pass")],
+    };
+    plot.render()
+}
+
+#[derive(Serialize)]
+struct GateJson<'a> {
+    verdict: &'a str,
+    llr: f64,
+    pairs: u64,
+    lower: f64,
+    upper: f64,
+    candidate: &'a str,
+    baseline: &'a str,
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+    model: &'a str,
+    pentanomial: [u64; 5],
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+    identical_play: bool,
+    same_program: bool,
+    replays: Vec<String>,
+}
+
+impl<'a> GateJson<'a> {
+    fn new(gate: &'a Gate, run: Option<&Run>) -> Self {
+        let [lower, upper] = gate.sprt.bounds();
+        let [elo0, elo1] = gate.sprt.elos();
+        let [alpha, beta] = gate.sprt.error_rates();
+        let elo = gate.scores().elo();
+        Self {
+            verdict: gate.verdict.word(),
+            llr: round_ratio(gate.llr),
+            pairs: gate.pairs,
+            lower: round_ratio(lower),
+            upper: round_ratio(upper),
+            candidate: &gate.candidate,
+            baseline: &gate.baseline,
+            elo0,
+            elo1,
+            alpha,
+            beta,
+            model: gate.sprt.model().name(),
+            pentanomial: gate.pentanomial,
+            elo: elo.value.map(round_elo),
+            elo_low: elo.low.map(round_elo),
+            elo_high: elo.high.map(round_elo),
+            identical_play: gate.is_play_identical,
+            same_program: gate.is_same_program,
+            replays: replay_lines(gate, run),
+        }
+    }
+}

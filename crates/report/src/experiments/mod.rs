@@ -1,0 +1,62 @@
+//! What an experiment adds to the report of its run.
+//!
+//! A new experiment is a module here that implements [`Experiment`], and a line in [`find`].
+//! Nothing else in the crate names an experiment.
+
+pub mod calibration;
+pub mod gate;
+
+use kriegbench_tournament::{Game, Run, Tables};
+use maud::Markup;
+
+use crate::document::Block;
+
+/// The result of the experiment that `tables` are of. A plain tournament has none.
+pub(crate) fn find(tables: &Tables) -> Option<&dyn Experiment> {
+    match tables {
+        Tables { gate: Some(gate), .. } => Some(gate),
+        Tables { calibration: Some(calibration), .. } => Some(calibration),
+        _ => None,
+    }
+}
+
+/// The result of an experiment, in each format. A `run`, where there is one, gives replay lines.
+pub(crate) trait Experiment {
+    /// Its part of the text and the Markdown, which follows the standings.
+    fn blocks(&self, run: Option<&Run>) -> Vec<Block<'_>>;
+
+    /// An object whose keys go before those of every run.
+    fn json(&self, run: Option<&Run>) -> serde_json::Value;
+
+    /// The paragraphs at the top of the HTML report. The first is the lead.
+    fn summary(&self) -> Vec<String>;
+
+    /// The charts and tables that follow those paragraphs.
+    fn html(&self, run: Option<&Run>) -> Markup;
+
+    /// The files that it adds to the run's folder.
+    fn derived_files(&self, _run: &Run) -> Vec<DerivedFile> {
+        Vec::new()
+    }
+
+    /// Whether the standings and pairings are shown. JSON and CSV always have them.
+    fn shows_standings(&self) -> bool {
+        true
+    }
+
+    /// Whether it is meant to stop short of its schedule, so that the run is not called unfinished.
+    fn stops_early(&self) -> bool {
+        false
+    }
+
+    /// The games that the HTML report shows before any others.
+    fn featured_games(&self) -> &[Game] {
+        &[]
+    }
+}
+
+/// A short file that can be made again from a run's journal.
+pub(crate) struct DerivedFile {
+    pub(crate) name: &'static str,
+    pub(crate) contents: String,
+}

@@ -1,0 +1,131 @@
+//! A game as text, with its boards.
+
+use kriegbench_board::Color;
+use kriegbench_tournament::{Beliefs, Game, Step};
+
+use super::{annotation, first_move_number};
+use crate::diagram::{Diagram, side_by_side};
+use crate::messages;
+use crate::numbers::count;
+
+/// How many boards the transcript of a game has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Boards {
+    /// One after each move of Black, and one at the end.
+    EachMove,
+    /// One at the end.
+    Last,
+}
+
+/// A game as `viewer` knows it, attempt by attempt. The referee is `None`.
+/// Under each board come those of White's and Black's `beliefs` that `viewer` may see.
+pub fn transcript(
+    game: &Game,
+    steps: &[Step],
+    viewer: Option<Color>,
+    boards: Boards,
+    beliefs: &[Beliefs],
+) -> String {
+    let record = &game.record;
+    let view = View::new(game, viewer, beliefs);
+    let mut lines = header(game, viewer);
+    for &(side, beliefs) in &view.beliefs {
+        lines.extend(messages::beliefs_warning(side, beliefs));
+    }
+    lines.push(String::new());
+
+    let mut fen = record.start_fen();
+    let mut number = first_move_number(record);
+    // The lines of the steps since the last board.
+    let mut pending = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        if !step.is_heard_by(viewer) {
+            continue;
+        }
+        pending.push(step_line(step, number, viewer));
+        let Some(fen_after) = &step.fen_after else { continue };
+        fen.clone_from(fen_after);
+        if step.side == Color::Black {
+            number += 1;
+            if boards == Boards::EachMove {
+                lines.extend(view.diagrams(&fen, std::mem::take(&mut pending), index + 1));
+            }
+        }
+    }
+
+    if boards == Boards::Last {
+        lines.append(&mut pending);
+        lines.push(String::new());
+    }
+    if boards == Boards::Last || !pending.is_empty() || steps.is_empty() {
+        lines.extend(view.diagrams(&fen, pending, steps.len()));
+    }
+    let outcome = record.outcome;
+    let plies = count(record.plies());
+    lines.push(format!("{} by {} after {plies} plies", outcome.result(), outcome.ending));
+    lines.join("\n")
+}
+
+fn header(game: &Game, viewer: Option<Color>) -> Vec<String> {
+    let mut conditions = format!("{}, seed {}", game.record.variant, game.record.seed);
+    if let Some(side) = viewer {
+        conditions += &format!(", as {side:?} sees it");
+    }
+    vec![
+        format!("White: {}", game.name(Color::White)),
+        format!("Black: {}", game.name(Color::Black)),
+        conditions,
+    ]
+}
+
+fn step_line(step: &Step, number: u64, viewer: Option<Color>) -> String {
+    let number = format!("{number}{}", if step.side == Color::White { "." } else { "..." });
+    let attempt = step.text(viewer);
+    let mut remark = step.answer.map(|answer| answer.sentence(step.side)).unwrap_or_default();
+    if let Some(note) = step.note
+        && step.is_seen_by(viewer)
+    {
+        remark.push(' ');
+        remark.push_str(&annotation(note));
+    }
+    let line = format!("{number:<7}{attempt:<8} {}", remark.trim());
+    line.trim_end().to_owned()
+}
+
+/// What one viewer may see of the boards and beliefs.
+struct View<'a> {
+    bottom: Color,
+    /// The side whose men alone are shown.
+    only: Option<Color>,
+    beliefs: Vec<(Color, &'a Beliefs)>,
+}
+
+impl<'a> View<'a> {
+    fn new(game: &Game, viewer: Option<Color>, beliefs: &'a [Beliefs]) -> Self {
+        let is_visible = |side| viewer.is_none() || viewer == Some(side);
+        let beliefs = Color::ALL.into_iter().zip(beliefs);
+        Self {
+            bottom: viewer.unwrap_or(Color::White),
+            only: if game.record.variant.is_open() { None } else { viewer },
+            beliefs: beliefs.filter(|&(side, _)| is_visible(side)).collect(),
+        }
+    }
+
+    /// A board with `step_lines` beside it, and under it the beliefs after `steps_done` steps.
+    fn diagrams(&self, fen: &str, step_lines: Vec<String>, steps_done: usize) -> Vec<String> {
+        let board = Diagram::of_fen(fen, self.only).lines(self.bottom);
+        let mut lines = side_by_side(&[board, step_lines]);
+        let mut maps = Vec::new();
+        for (side, beliefs) in &self.beliefs {
+            if let Some(Some(belief)) = beliefs.after.get(steps_done) {
+                let mut map = vec![format!("{side:?} expects a man on (%)")];
+                map.extend(Diagram::of_belief(belief).lines(self.bottom));
+                maps.push(map);
+            }
+        }
+        if !maps.is_empty() {
+            lines.extend(side_by_side(&maps));
+        }
+        lines
+    }
+}

@@ -1,0 +1,163 @@
+//! The JSON that `viewer.js` steps through.
+
+use std::ops::Not;
+
+use kriegbench_board::{Color, Piece, Square};
+use kriegbench_referee::{Answer, Belief};
+use kriegbench_tournament::{Beliefs, Game, Run, Step};
+use serde::Serialize;
+
+use crate::game::{annotation, first_move_number, replay_line, side_name};
+use crate::json::{self, LazyArray};
+use crate::messages;
+
+/// A game as JSON that is safe inside a `script` element.
+pub(super) fn game_json(run: &Run, game: &Game, steps: &[Step], beliefs: &[Beliefs; 2]) -> String {
+    let record = &game.record;
+    let is_kriegspiel = !record.variant.is_open();
+    let mut warnings = Vec::new();
+    if is_kriegspiel {
+        for (side, beliefs) in Color::ALL.into_iter().zip(beliefs) {
+            warnings.extend(messages::beliefs_warning(side, beliefs));
+        }
+    }
+    let [white_beliefs, black_beliefs] = beliefs;
+    let start_fen = record.start_fen();
+    let json = GameJson {
+        id: game.id(),
+        white: game.name(Color::White),
+        black: game.name(Color::Black),
+        variant: record.variant.name(),
+        blind: is_kriegspiel,
+        result: format!("{} by {}", record.outcome.result(), record.outcome.ending),
+        board: placement(&start_fen),
+        number: first_move_number(record),
+        steps: LazyArray { items: steps, convert: StepJson::new },
+        beliefs: BeliefsJson { white: frames(white_beliefs), black: frames(black_beliefs) },
+        warnings,
+        replay: run.fixture(game).ok().map(|fixture| replay_line(&fixture, record, run.harness())),
+    };
+    json::to_compact(&json).replace('<', "\\u003c")
+}
+
+/// The first field of a FEN.
+fn placement(fen: &str) -> &str {
+    fen.split(' ').next().unwrap_or(fen)
+}
+
+#[derive(Serialize)]
+struct GameJson<'a> {
+    id: String,
+    white: &'a str,
+    black: &'a str,
+    variant: &'a str,
+    blind: bool,
+    result: String,
+    board: &'a str,
+    number: u64,
+    steps: LazyArray<'a, Step, StepJson<'a>>,
+    beliefs: BeliefsJson,
+    warnings: Vec<String>,
+    replay: Option<String>,
+}
+
+/// What is absent or false is left out, to keep the page small.
+#[derive(Serialize)]
+struct StepJson<'a> {
+    side: &'a str,
+    attempt: &'a str,
+    text: &'a str,
+    /// The attempt as its maker writes it, where that differs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    own: Option<&'a str>,
+    /// The referee's answer, or else the move's score, depth and time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    said: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capture: Option<String>,
+    /// The opponent does not hear of it.
+    #[serde(skip_serializing_if = "Not::not")]
+    private: bool,
+    /// The opponent does not see what was attempted.
+    #[serde(skip_serializing_if = "Not::not")]
+    secret: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<&'a str>,
+}
+
+impl<'a> StepJson<'a> {
+    fn new(step: &'a Step) -> Self {
+        let text = step.text(None);
+        let own_text = step.text(Some(step.side));
+        let said = match step.answer {
+            Some(answer) => Some(answer.sentence(step.side)),
+            None => step.note.map(annotation),
+        };
+        let capture = match step.answer {
+            Some(Answer::Moved(announcement)) => announcement.capture,
+            _ => None,
+        };
+        Self {
+            side: side_name(step.side),
+            attempt: &step.attempt,
+            text,
+            own: if own_text == text { None } else { Some(own_text) },
+            said,
+            capture: capture.map(|capture| capture.square.to_string()),
+            private: !step.is_public,
+            secret: !step.is_seen_by(Some(!step.side)),
+            board: step.fen_after.as_deref().map(placement),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct BeliefsJson {
+    white: Vec<Frame>,
+    black: Vec<Frame>,
+}
+
+/// A player's belief after one step.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Frame {
+    /// Written as `null`.
+    Missing,
+    /// Written as `true`.
+    Unchanged(bool),
+    Encoded(String),
+}
+
+fn frames(beliefs: &Beliefs) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    let mut previous = None;
+    for belief in &beliefs.after {
+        frames.push(match belief {
+            None => Frame::Missing,
+            Some(belief) if previous == Some(belief) => Frame::Unchanged(true),
+            Some(belief) => Frame::Encoded(encode(belief)),
+        });
+        previous = belief.as_ref();
+    }
+    frames
+}
+
+/// Percentages from a1 to h8: for any man, and then for each kind. Each is two digits in base 36,
+/// and a number above 100 stands for that many zeros less 100.
+fn encode(belief: &Belief) -> String {
+    const BASE: u32 = 36;
+
+    let mut chances = Square::ALL.map(|square| belief.of_any(square)).to_vec();
+    for piece in Piece::ALL {
+        chances.extend(Square::ALL.map(|square| belief.of(piece, square)));
+    }
+    let percents: Vec<u32> =
+        chances.iter().map(|chance| ((100.0 * chance).round() as u32).min(100)).collect();
+    let mut text = String::new();
+    for run in percents.chunk_by(|&a, &b| a == 0 && b == 0) {
+        let number = if run[0] == 0 { 100 + run.len() as u32 } else { run[0] };
+        text.extend(char::from_digit(number / BASE, BASE));
+        text.extend(char::from_digit(number % BASE, BASE));
+    }
+    text
+}

@@ -1,0 +1,302 @@
+//! Sentences about a run: its plan, its progress, and what to beware of.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use kriegbench_board::Color;
+use kriegbench_tournament::{
+    Beliefs, Caveat, Config, Damage, Finding, Harness, Merged, Missing, Obstacle, Preview,
+    Progress, Reproduction,
+};
+use serde::Serialize;
+
+#[doc(hidden)]
+#[deprecated(note = "renamed to `games_played`")]
+pub use self::games_played as stretch;
+use crate::document::{self, Block, Table};
+use crate::json;
+use crate::numbers::{count, count_of, percent};
+
+/// The most ranges of missing pairs that a merge lists.
+const MAX_LISTED_RANGES: usize = 8;
+
+/// A caveat in words.
+pub fn caveat(caveat: &Caveat) -> String {
+    match caveat {
+        Caveat::Twins(variant, [first, second]) => format!(
+            "{first} and {second} play identically in {variant}: \
+             they differ in no setting that counts there. `{}` does, and so does `salt`",
+            if variant.is_open() { "nodes" } else { "particles" },
+        ),
+        Caveat::SaturatedAnchor(variant, anchor) => format!(
+            "in {variant} the anchor {anchor} is too far from every other engine to measure them \
+             well. Trust the gaps between neighbours, or anchor on a nearer engine"
+        ),
+        Caveat::Misfit(variant) => format!(
+            "in {variant} no one scale of ratings fits all the pairings. Read the pairings too"
+        ),
+        Caveat::Unconnected(variant, groups) => format!(
+            "in {variant} the engines form {groups} groups that have not met. \
+             Each group has its own zero"
+        ),
+        Caveat::OverAtOnce(variant) => format!(
+            "in {variant} the game is over before the engines' first move. \
+             Check `start_fen`, the opening and `max_plies`"
+        ),
+        Caveat::ShortBook { needed, available } => format!(
+            "the run needs {} and the book has {}, so they come round again. \
+             Engines that ignore their seed will repeat games, \
+             which makes the intervals too narrow",
+            count_of(*needed, "opening"),
+            count(*available)
+        ),
+        _ => format!("{caveat:?}"),
+    }
+}
+
+/// Where a journal is damaged.
+pub fn damage(damage: &Damage) -> String {
+    let place = format!("{}:{}", damage.path.display(), damage.lines.start);
+    match damage.lines.end - damage.lines.start {
+        1 => format!("{place}: this line is damaged and left out"),
+        lines => format!("{place}: {} lines from here are damaged and left out", count(lines)),
+    }
+}
+
+/// What a run will play, in one line.
+pub fn headline(config: &Config) -> String {
+    let variants: Vec<&str> =
+        config.conditions().iter().map(|conditions| conditions.variant.name()).collect();
+    let schedule = if config.command() == "run" {
+        let games = count_of(config.games(), "game");
+        let engines = config.engines().len();
+        format!("{games} of {} between {engines} engines", variants.join(" and "))
+    } else {
+        format!("up to {} of {}", count_of(2 * config.pairs(), "game"), variants[0])
+    };
+    format!("{}: {schedule}, seed {}", config.name(), config.seed())
+}
+
+/// What a run would play, in full.
+pub fn plan(config: &Config, progress: &Progress) -> String {
+    let state = format!(
+        "{} already stored, {} to play.",
+        count_of(progress.stored, "game"),
+        count(progress.total - progress.stored),
+    );
+    document::to_text(&[
+        Block::Title(headline(config)),
+        Block::Table(engines_table(config)),
+        Block::Table(variants_table(config)),
+        Block::Paragraph(state),
+    ])
+}
+
+fn engines_table(config: &Config) -> Table<'_> {
+    const ALL_VARIANTS: &str = "all";
+    let titles = ["Engine", "Settings", "Plays"];
+    let table = Table::new(&titles, &[], config.engines(), |entrant, row| {
+        row.push(&entrant.name);
+        row.push(&entrant.spec());
+        let variants: Vec<&str> =
+            entrant.variants.iter().flatten().map(|variant| variant.name()).collect();
+        if variants.is_empty() {
+            row.push(ALL_VARIANTS);
+        } else {
+            row.push(&variants.join(", "));
+        }
+    });
+    table.without_columns_of(ALL_VARIANTS)
+}
+
+fn variants_table(config: &Config) -> Table<'_> {
+    let titles = ["Pairs a pairing", "Games"];
+    Table::new(&["Variant"], &titles, config.conditions(), |conditions, row| {
+        row.push_display(conditions.variant);
+        row.push(&count(config.pairs()));
+        row.push(&count(config.games_of(conditions.variant)));
+    })
+}
+
+/// The same as [`plan`], as JSON.
+pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness) -> String {
+    let Preview { config, progress, missing, .. } = preview;
+    let engines = config
+        .engines()
+        .iter()
+        .map(|entrant| EngineJson { engine: &entrant.name, spec: entrant.spec() });
+    json::to_pretty(&PlanJson {
+        name: config.name(),
+        seed: config.seed().to_string(),
+        games: progress.stored,
+        scheduled_games: progress.total,
+        pairs: config.pairs(),
+        missing_pairs: missing.pairs.iter().map(|pairs| [pairs.start, pairs.end]).collect(),
+        engine_revision: harness.engine_revision,
+        folder: folder.to_string_lossy(),
+        book: config.book().map(Path::to_string_lossy),
+        config: config.to_toml(),
+        engines: engines.collect(),
+    })
+}
+
+#[derive(Serialize)]
+struct PlanJson<'a> {
+    name: &'a str,
+    seed: String,
+    games: u64,
+    scheduled_games: u64,
+    pairs: u64,
+    missing_pairs: Vec<[u64; 2]>,
+    engine_revision: u32,
+    folder: Cow<'a, str>,
+    book: Option<Cow<'a, str>>,
+    config: String,
+    engines: Vec<EngineJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct EngineJson<'a> {
+    engine: &'a str,
+    spec: String,
+}
+
+/// What a merge did, and what the run still lacks.
+pub fn merge(merged: &Merged, missing: &Missing) -> String {
+    format!(
+        "Added {} to {} and dropped {}. {}",
+        count_of(merged.added, "game"),
+        merged.run.folder().display(),
+        count_of(merged.duplicates, "duplicate"),
+        still_missing(missing)
+    )
+}
+
+fn still_missing(missing: &Missing) -> String {
+    if missing.games == 0 {
+        return "The run is complete.".to_owned();
+    }
+    let ranges: Vec<String> = missing
+        .pairs
+        .iter()
+        .take(MAX_LISTED_RANGES)
+        .map(|pairs| format!("{}..{}", pairs.start, pairs.end))
+        .collect();
+    format!(
+        "Still missing: {}, in the pairs {}{}.",
+        count_of(missing.games, "game"),
+        ranges.join(", "),
+        if missing.pairs.len() > MAX_LISTED_RANGES { " and more" } else { "" }
+    )
+}
+
+/// Why a player's beliefs are missing, or are not the ones that it had.
+pub(crate) fn beliefs_warning(side: Color, beliefs: &Beliefs) -> Option<String> {
+    let warning = match &beliefs.obstacle {
+        Some(Obstacle::Revision) => format!(
+            "The engine's revision has changed since this game. {side:?}'s beliefs are those of \
+             today's engine on hearing it, not those that it had."
+        ),
+        Some(Obstacle::Program(_, change)) => {
+            format!("{side:?}'s engine cannot be asked for its beliefs: {change}.")
+        }
+        None if beliefs.after.is_empty() => {
+            format!("{side:?}'s beliefs are left out here. `kriegbench show` has them.")
+        }
+        _ if beliefs.after.iter().all(Option::is_none) => format!("{side:?} gives no beliefs."),
+        _ => return None,
+    };
+    Some(warning)
+}
+
+/// How many games a command played, and how many it found stored.
+pub fn games_played(played: u64, reused: u64, seconds: f64) -> String {
+    format!("Played {} in {seconds:.1} s and reused {}.", count_of(played, "game"), count(reused))
+}
+
+/// One line for a check that passed, and the reason under one that failed.
+pub fn finding(finding: &Finding) -> String {
+    match &finding.failure {
+        None => format!("ok    {}", finding.expectation),
+        Some(failure) => {
+            format!("FAIL  {}\n      {}", finding.expectation, failure.replace('\n', "\n      "))
+        }
+    }
+}
+
+/// The leader of each variant so far.
+pub fn running_score(progress: &Progress) -> String {
+    let leaders = progress.leaders().map(|leader| {
+        format!("{}: {} {}", leader.variant, leader.engine, percent(leader.results.share()))
+    });
+    leaders.collect::<Vec<_>>().join(", ")
+}
+
+/// The verdict on games that `made_by` stored and `checked_by` has gone through.
+pub fn reproduction(
+    reproduction: &Reproduction,
+    made_by: &Harness,
+    checked_by: &Harness,
+) -> String {
+    let mut lines = Vec::new();
+    for obstacle in &reproduction.obstacles {
+        lines.push(why_not_replayed(obstacle, made_by, checked_by));
+    }
+    let Reproduction { replayed, checked, differing, .. } = *reproduction;
+    let replayed_games = count_of(replayed, "game");
+    let checked_games = count_of(checked, "game");
+    if replayed + checked == 0 {
+        lines.push("The run has no games to reproduce.".to_owned());
+    } else if differing == 0 {
+        if replayed > 0 {
+            lines.push(format!(
+                "Reproduced {replayed_games}: every attempt and answer is the same."
+            ));
+        }
+        if checked > 0 {
+            lines.push(format!(
+                "Checked {checked_games} against the referee instead: \
+                 every stored move and answer follows the rules."
+            ));
+        }
+    } else if checked == 0 {
+        lines.push(format!(
+            "Played {replayed_games} again, of which {} came out differently.",
+            count(differing)
+        ));
+    } else {
+        lines.push(format!(
+            "Played {replayed_games} again and checked {checked_games} against the referee: \
+             {} failed.",
+            count(differing)
+        ));
+    }
+    lines.join("\n")
+}
+
+fn why_not_replayed(obstacle: &Obstacle, made_by: &Harness, checked_by: &Harness) -> String {
+    match obstacle {
+        Obstacle::Revision => format!(
+            "The run was made by {made_by}.\n\
+             This is engine revision {}, which plays other games.{}",
+            checked_by.engine_revision,
+            if made_by.commit.is_some() { " Build that commit to play them again." } else { "" }
+        ),
+        Obstacle::Program(engine, change) => format!(
+            "The engine {engine:?} is not the one that played: {change}. \
+             To use another, give --set engine.NAME.command=PATH."
+        ),
+        Obstacle::Clock(engine) => format!(
+            "The engine {engine:?} played on a clock. \
+             Its moves depend on timing, so its games cannot be played again."
+        ),
+        Obstacle::Guest(engine) => format!(
+            "{engine:?} was played by a person or by another program's own player, \
+             so its games cannot be played again."
+        ),
+        Obstacle::Accident => String::from(
+            "A game that ended in a crash, a stall or a loss on time cannot be played again.",
+        ),
+        _ => "The journal is damaged and games are missing. `run` plays them again.".to_owned(),
+    }
+}

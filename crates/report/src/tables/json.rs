@@ -1,0 +1,187 @@
+//! The tables as JSON.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use kriegbench_tournament::{Caveat, Pairing, Run, Standing, Tables, VariantTables};
+use serde::{Serialize, Serializer};
+
+use crate::json::{LazyArray, round, round_elo, round_ratio};
+use crate::{experiments, messages};
+
+pub(super) fn write(tables: &Tables, run: Option<&Run>, out: &mut impl Write) -> io::Result<()> {
+    let json = TablesJson {
+        experiment: experiments::find(tables).map(|experiment| experiment.json(run)),
+        name: &tables.name,
+        seed: tables.seed.map(|seed| seed.to_string()),
+        games: tables.games,
+        scheduled_games: tables.scheduled_games,
+        variants: LazyArray { items: &tables.variants, convert: VariantJson::new },
+    };
+    serde_json::to_writer_pretty(&mut *out, &json)?;
+    writeln!(out)
+}
+
+#[derive(Serialize)]
+struct TablesJson<'a> {
+    #[serde(flatten)]
+    experiment: Option<serde_json::Value>,
+    name: &'a str,
+    /// A string, since many readers of JSON would round a number of 64 bits.
+    seed: Option<String>,
+    games: u64,
+    scheduled_games: u64,
+    variants: LazyArray<'a, VariantTables, VariantJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct VariantJson<'a> {
+    variant: &'a str,
+    referee: Option<&'a str>,
+    anchor: Option<&'a str>,
+    games: u64,
+    attempts: Option<u64>,
+    #[serde(serialize_with = "as_object")]
+    endings: Vec<(&'a str, u64)>,
+    #[serde(serialize_with = "as_object")]
+    drawn_material: Vec<(String, u64)>,
+    white_advantage: Option<f64>,
+    white_advantage_low: Option<f64>,
+    white_advantage_high: Option<f64>,
+    standings: LazyArray<'a, Standing, StandingJson<'a>>,
+    pairings: LazyArray<'a, Pairing, PairingJson<'a>>,
+    warnings: LazyArray<'a, Caveat, String>,
+}
+
+impl<'a> VariantJson<'a> {
+    fn new(tables: &'a VariantTables) -> Self {
+        // Games from elsewhere have no specs, and their attempts were not counted.
+        let has_attempts = tables.standings.iter().all(|standing| standing.spec.is_some());
+        let endings = tables.endings.iter().map(|&(ending, games)| (ending.word(), games));
+        let materials = tables.drawn_material.iter().map(|&(gbr, games)| (gbr.to_string(), games));
+        Self {
+            variant: tables.variant.name(),
+            referee: tables.referee,
+            anchor: tables.anchors.first().map(|(name, _)| name.as_str()),
+            games: tables.games,
+            attempts: if has_attempts { Some(tables.attempts) } else { None },
+            endings: endings.collect(),
+            drawn_material: materials.collect(),
+            white_advantage: tables.white_advantage.value.map(round_elo),
+            white_advantage_low: tables.white_advantage.low.map(round_elo),
+            white_advantage_high: tables.white_advantage.high.map(round_elo),
+            standings: LazyArray { items: &tables.standings, convert: StandingJson::new },
+            pairings: LazyArray { items: &tables.pairings, convert: PairingJson::new },
+            warnings: LazyArray { items: &tables.caveats, convert: messages::caveat },
+        }
+    }
+}
+
+fn as_object<S: Serializer>(
+    counts: &[(impl Serialize, u64)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(counts.iter().map(|(key, count)| (key, count)))
+}
+
+#[derive(Serialize)]
+pub(super) struct StandingJson<'a> {
+    pub(super) engine: &'a str,
+    pub(super) games: u64,
+    pub(super) wins: u64,
+    pub(super) draws: u64,
+    pub(super) losses: u64,
+    pub(super) score: Option<f64>,
+    pub(super) score_low: Option<f64>,
+    pub(super) score_high: Option<f64>,
+    pub(super) elo: Option<f64>,
+    pub(super) elo_low: Option<f64>,
+    pub(super) elo_high: Option<f64>,
+    pub(super) illegal_per_move: Option<f64>,
+    pub(super) gap: Option<f64>,
+    pub(super) gap_low: Option<f64>,
+    pub(super) gap_high: Option<f64>,
+    pub(super) faults: u64,
+    pub(super) brier: Option<f64>,
+    pub(super) brier_low: Option<f64>,
+    pub(super) brier_high: Option<f64>,
+    /// From 1.
+    pub(super) group: u64,
+    pub(super) spec: Option<&'a str>,
+    particles: Option<u32>,
+    probe_fee: Option<u32>,
+    mean_turn_ms: Option<f64>,
+    worst_turn_ms: Option<f64>,
+}
+
+impl<'a> StandingJson<'a> {
+    pub(super) fn new(standing: &'a Standing) -> Self {
+        let (particles, probe_fee) = standing.grid_place.unzip();
+        let mean_turn = standing.times.mean();
+        let worst_turn = if mean_turn.is_some() { Some(standing.times.worst) } else { None };
+        Self {
+            engine: &standing.engine,
+            games: standing.results.games(),
+            wins: standing.results.wins,
+            draws: standing.results.draws,
+            losses: standing.results.losses,
+            score: standing.score.value.map(round_ratio),
+            score_low: standing.score.low.map(round_ratio),
+            score_high: standing.score.high.map(round_ratio),
+            elo: standing.elo.value.map(round_elo),
+            elo_low: standing.elo.low.map(round_elo),
+            elo_high: standing.elo.high.map(round_elo),
+            illegal_per_move: standing.illegal_per_move.map(round_ratio),
+            gap: standing.gap.value.map(round_elo),
+            gap_low: standing.gap.low.map(round_elo),
+            gap_high: standing.gap.high.map(round_elo),
+            faults: standing.faults,
+            brier: standing.brier.value.map(round_ratio),
+            brier_low: standing.brier.low.map(round_ratio),
+            brier_high: standing.brier.high.map(round_ratio),
+            group: standing.group as u64 + 1,
+            spec: standing.spec.as_deref(),
+            particles,
+            probe_fee,
+            mean_turn_ms: mean_turn.map(milliseconds),
+            worst_turn_ms: worst_turn.map(milliseconds),
+        }
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    round(1e3 * time.as_secs_f64(), 4)
+}
+
+#[derive(Serialize)]
+pub(super) struct PairingJson<'a> {
+    pub(super) first: &'a str,
+    pub(super) second: &'a str,
+    pub(super) games: u64,
+    pub(super) wins: u64,
+    pub(super) draws: u64,
+    pub(super) losses: u64,
+    pub(super) pentanomial: Option<[u64; 5]>,
+    pub(super) elo: Option<f64>,
+    pub(super) elo_low: Option<f64>,
+    pub(super) elo_high: Option<f64>,
+    pub(super) los: Option<f64>,
+}
+
+impl<'a> PairingJson<'a> {
+    pub(super) fn new(pairing: &'a Pairing) -> Self {
+        Self {
+            first: &pairing.first,
+            second: &pairing.second,
+            games: pairing.results.games(),
+            wins: pairing.results.wins,
+            draws: pairing.results.draws,
+            losses: pairing.results.losses,
+            pentanomial: pairing.pentanomial,
+            elo: pairing.elo.value.map(round_elo),
+            elo_low: pairing.elo.low.map(round_elo),
+            elo_high: pairing.elo.high.map(round_elo),
+            los: pairing.los.map(round_ratio),
+        }
+    }
+}

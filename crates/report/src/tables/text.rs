@@ -1,0 +1,234 @@
+//! The tables and sentences that a terminal, Markdown and the HTML report share.
+
+use kriegbench_tournament::{Pairing, Results, Run, Tables, VariantTables};
+
+use crate::document::{Block, Table};
+use crate::numbers::{self, MISSING, count, count_of};
+use crate::row::Row;
+use crate::{experiments, messages};
+
+pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>> {
+    let mut blocks = vec![Block::Title(title(tables))];
+    if shows_standings(tables) {
+        blocks.extend(unfinished_notice(tables).map(Block::Paragraph));
+    }
+    for variant in shown_variants(tables) {
+        blocks.push(Block::Heading(heading(variant)));
+        blocks.push(Block::Table(standings(variant)));
+        blocks.push(Block::Paragraph(elo_scale(variant)));
+        blocks.extend(grid(variant).map(Block::Table));
+        blocks.push(Block::Table(pairings(variant)));
+        blocks.push(Block::Table(endings(variant)));
+        blocks.extend(drawn_material(variant).map(Block::Table));
+        for caveat in &variant.caveats {
+            blocks.push(Block::Paragraph(format!("Warning: {}", messages::caveat(caveat))));
+        }
+    }
+    // Last, where the reader of a log looks first.
+    if let Some(experiment) = experiments::find(tables) {
+        blocks.extend(experiment.blocks(run));
+    }
+    blocks
+}
+
+fn shows_standings(tables: &Tables) -> bool {
+    experiments::find(tables).is_none_or(|experiment| experiment.shows_standings())
+}
+
+/// The variants that get a section of their own.
+pub(crate) fn shown_variants(tables: &Tables) -> Vec<&VariantTables> {
+    if !shows_standings(tables) {
+        return Vec::new();
+    }
+    tables.variants.iter().filter(|variant| variant.games > 0).collect()
+}
+
+pub(crate) fn title(tables: &Tables) -> String {
+    let games = count_of(tables.games, "game");
+    match tables.seed {
+        Some(seed) => format!("{}: {games}, seed {seed}", tables.name),
+        None => format!("{}: {games}", tables.name),
+    }
+}
+
+pub(crate) fn heading(variant: &VariantTables) -> String {
+    let games = count_of(variant.games, "game");
+    match variant.referee {
+        Some(rules) => format!("{}, {rules} rules: {games}", variant.variant),
+        None => format!("{}: {games}", variant.variant),
+    }
+}
+
+/// Why the tables count fewer games than the schedule has.
+pub(crate) fn unfinished_notice(tables: &Tables) -> Option<String> {
+    if tables.is_one_game {
+        let notice = "The folder holds one game from `play`, which makes no pair. \
+                      `show` and `export` give it.";
+        return Some(notice.to_owned());
+    }
+    let stops_early = experiments::find(tables).is_some_and(|experiment| experiment.stops_early());
+    if stops_early || tables.games >= tables.scheduled_games {
+        return None;
+    }
+    Some(format!(
+        "The run is unfinished: {} of its {} games are in whole pairs, and only those count.",
+        count(tables.games),
+        count(tables.scheduled_games)
+    ))
+}
+
+pub(crate) fn standings(variant: &VariantTables) -> Table<'_> {
+    let has_faults = variant.standings.iter().any(|standing| standing.faults > 0);
+    let has_groups = variant.standings.iter().any(|standing| standing.group > 0);
+    let titles = [
+        "Games",
+        "Wins",
+        "Draws",
+        "Losses",
+        "Faults",
+        "Score",
+        "95% interval",
+        "Elo",
+        "95% interval",
+        "Elo over next",
+        "Illegal/move",
+        "Brier score",
+    ];
+    let table =
+        Table::new(&["Group", "Engine"], &titles, &variant.standings, move |standing, row| {
+            if has_groups {
+                row.push_display(standing.group + 1);
+            } else {
+                row.push(MISSING);
+            }
+            row.push(&standing.engine);
+            row.push(&count(standing.results.games()));
+            push_results(row, standing.results);
+            if has_faults {
+                row.push(&count(standing.faults));
+            } else {
+                row.push(MISSING);
+            }
+            row.push(&numbers::score(standing.score));
+            row.push(&numbers::score_interval(standing.score));
+            row.push(&numbers::elo(standing.elo));
+            row.push(&numbers::elo_interval(standing.elo));
+            row.push(&numbers::elo_with_interval(standing.gap));
+            match standing.illegal_per_move {
+                Some(rate) => row.push(&format!("{rate:.2}")),
+                None => row.push(MISSING),
+            }
+            row.push(&numbers::brier_with_interval(standing.brier));
+        });
+    table.without_columns_of(MISSING)
+}
+
+fn push_results(row: &mut Row, results: Results) {
+    numbers::push_count(row.new_cell(), results.wins);
+    numbers::push_count(row.new_cell(), results.draws);
+    numbers::push_count(row.new_cell(), results.losses);
+}
+
+/// What the ratings are relative to, and what having White is worth.
+pub(crate) fn elo_scale(variant: &VariantTables) -> String {
+    let white_advantage = numbers::elo_with_interval(variant.white_advantage);
+    format!("Elo is relative to {}. Having White is worth {white_advantage}.", elo_origin(variant))
+}
+
+fn elo_origin(variant: &VariantTables) -> String {
+    if !variant.anchors.is_empty() {
+        let anchors: Vec<String> = variant
+            .anchors
+            .iter()
+            .map(|(name, elo)| if *elo == 0.0 { name.clone() } else { format!("{name} at {elo}") })
+            .collect();
+        return anchors.join(" and ");
+    }
+    let rated = variant.standings.iter().filter(|standing| standing.elo.value.is_some()).count();
+    if rated > 0 && rated < variant.standings.len() {
+        "the mean of the finite ratings".to_owned()
+    } else {
+        "the pool's mean".to_owned()
+    }
+}
+
+/// Strength and time, for the engines that differ in particles and probe fee.
+pub(crate) fn grid(variant: &VariantTables) -> Option<Table<'_>> {
+    let mut members = Vec::new();
+    for standing in &variant.standings {
+        if let Some((particles, fee)) = standing.grid_place
+            && let Some(mean_turn) = standing.times.mean()
+        {
+            members.push((particles, fee, mean_turn, standing));
+        }
+    }
+    if members.len() < 2 {
+        return None;
+    }
+    members.sort_by_key(|&(particles, fee, ..)| (particles, fee));
+    let titles = ["Particles", "Fee", "Elo", "95% interval", "Mean turn", "Worst turn"];
+    Some(Table::new(
+        &["Engine"],
+        &titles,
+        members,
+        |&(particles, fee, mean_turn, standing), row| {
+            row.push(&standing.engine);
+            row.push(&count(particles.into()));
+            row.push_display(fee);
+            row.push(&numbers::elo(standing.elo));
+            row.push(&numbers::elo_interval(standing.elo));
+            row.push(&numbers::time(mean_turn));
+            row.push(&numbers::time(standing.times.worst));
+        },
+    ))
+}
+
+pub(crate) fn pairings(variant: &VariantTables) -> Table<'_> {
+    let titles = ["Wins", "Draws", "Losses", "Ptnml(0-2)", "Elo", "95% interval", "LOS"];
+    Table::new(&["Engine", "Opponent"], &titles, &variant.pairings, |pairing, row| {
+        row.push(&pairing.first);
+        row.push(&pairing.second);
+        push_results(row, pairing.results);
+        match pairing.pentanomial {
+            Some(counts) => numbers::push_pentanomial(row.new_cell(), counts),
+            None => row.push(MISSING),
+        }
+        numbers::push_elo(row.new_cell(), pairing.elo);
+        numbers::push_elo_interval(row.new_cell(), pairing.elo);
+        match credible_los(pairing) {
+            Some(los) => numbers::push_probability(row.new_cell(), los),
+            None => row.push(MISSING),
+        }
+    })
+}
+
+/// On very few pairs the normal approximation of LOS claims a certainty that the interval denies.
+fn credible_los(pairing: &Pairing) -> Option<f64> {
+    let los = pairing.los?;
+    let interval_spans_zero = pairing.elo.low.is_none_or(|low| low < 0.0)
+        && pairing.elo.high.is_none_or(|high| high > 0.0);
+    let is_near_certain = !(0.005..=0.995).contains(&los);
+    if interval_spans_zero && is_near_certain { None } else { Some(los) }
+}
+
+fn endings(variant: &VariantTables) -> Table<'_> {
+    Table::new(&["Ending"], &["Games", "Share"], &variant.endings, |&(ending, games), row| {
+        row.push_display(ending);
+        row.push(&count(games));
+        row.push(&numbers::percent(games as f64 / variant.games as f64));
+    })
+}
+
+pub(crate) fn drawn_material(variant: &VariantTables) -> Option<Table<'_>> {
+    // Material that came up once says nothing about an engine.
+    let mut repeated = variant.drawn_material.clone();
+    repeated.retain(|&(_, games)| games > 1);
+    if repeated.is_empty() {
+        return None;
+    }
+    Some(Table::new(&["Drawn with", "GBR"], &["Games"], repeated, |&(material, games), row| {
+        row.push(&material.men());
+        row.push_display(material);
+        row.push(&count(games));
+    }))
+}
