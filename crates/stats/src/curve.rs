@@ -15,6 +15,7 @@ const ROUGHNESS: f64 = 6.0;
 const BEND_LENGTH: f64 = 0.4;
 /// The pairs for which games are assumed to be independent and never drawn, before any is seen.
 const PRIOR_PAIRS: f64 = 30.0;
+const MAX_NEWTON_STEPS: usize = 100;
 
 /// An engine, as far as the curves know it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +85,9 @@ fn expected_score(lead: f64) -> f64 {
 
 /// Duels whose pairs all scored alike, as those of twins do, say nothing of the others' scatter.
 fn dispersion(duels: &[Duel]) -> f64 {
-    let (mut seen, mut independent) = (PRIOR_PAIRS / 8.0, PRIOR_PAIRS / 8.0);
+    // Two independent games between equals, with no draws, have a mean score of variance ⅛.
+    let mut seen = PRIOR_PAIRS / 8.0;
+    let mut independent = PRIOR_PAIRS / 8.0;
     for scores in duels.iter().map(|duel| Scores::from_counts(&duel.pentanomial)) {
         let (mean, deviation) = scores.mean_and_deviation();
         if deviation > 0.0 {
@@ -112,8 +115,11 @@ impl Curves {
             weights: DVector::zeros(size),
             dispersion: dispersion(&duels),
         };
+        if size == 0 {
+            return curves;
+        }
         let mut leads = DVector::zeros(size);
-        for _ in 0..if size == 0 { 0 } else { 100 } {
+        for _ in 0..MAX_NEWTON_STEPS {
             // Newton's method: each duel acts as a noisy measurement of its lead.
             let noise = DVector::from_fn(size, |index, _| {
                 curves.noise(leads[index], scores[index].trials())

@@ -8,16 +8,14 @@
 //! assert_eq!(format!("{:.1} to {:.1}", elo.low.unwrap(), elo.high.unwrap()), "12.1 to 29.7");
 //! ```
 
-mod bradley_terry;
 mod curve;
-mod links;
-mod pool;
+mod ratings;
 mod root;
 mod scores;
 mod sprt;
 
 pub use curve::{Curves, Duel, Point};
-pub use pool::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
+pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
 pub use scores::{Scores, misfit_p_value};
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
 
@@ -49,8 +47,7 @@ impl Estimate {
     }
 
     fn shifted(self, by: f64) -> Self {
-        let [value, low, high] =
-            [self.value, self.low, self.high].map(|part| part.map(|part| part + by));
-        Self { value, low, high }
+        let shift = |part: Option<f64>| part.map(|part| part + by);
+        Self { value: shift(self.value), low: shift(self.low), high: shift(self.high) }
     }
 }

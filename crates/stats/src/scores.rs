@@ -11,8 +11,22 @@ const EMPTY_COUNT: f64 = 0.001;
 /// How often each score between 0 and 1 came up in independent trials.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scores {
-    /// Each score with its count.
-    pub(crate) bins: Vec<(f64, f64)>,
+    pub(crate) bins: Vec<Bin>,
+}
+
+/// A score, and how often it came up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bin {
+    pub(crate) score: f64,
+    pub(crate) count: f64,
+}
+
+/// The normal approximation to a sample.
+struct NormalFit {
+    mean: f64,
+    deviation: f64,
+    /// Half the width of the mean's interval.
+    margin: f64,
 }
 
 impl Scores {
@@ -24,27 +38,31 @@ impl Scores {
 
     /// Any scores, each with its count.
     pub fn new(bins: impl IntoIterator<Item = (f64, u64)>) -> Self {
-        Self { bins: bins.into_iter().map(|(score, count)| (score, count as f64)).collect() }
+        let bins = bins.into_iter().map(|(score, count)| Bin { score, count: count as f64 });
+        Self { bins: bins.collect() }
     }
 
     pub(crate) fn trials(&self) -> f64 {
-        self.bins.iter().map(|bin| bin.1).sum()
+        self.bins.iter().map(|bin| bin.count).sum()
     }
 
     pub(crate) fn average(&self, of: impl Fn(f64) -> f64) -> f64 {
-        self.bins.iter().map(|&(score, count)| count * of(score)).sum::<f64>() / self.trials()
+        self.bins.iter().map(|bin| bin.count * of(bin.score)).sum::<f64>() / self.trials()
     }
 
     /// How much less likely the counts are if the true mean is `mean`, in log-likelihood:
     /// `D(m) = max over θ in [−1/(1−m), 1/m] of Σ nᵢ·ln(1 + θ(aᵢ − m))`.
     pub(crate) fn deviance(&self, mean: f64) -> f64 {
         let mean = mean.clamp(1e-15, 1.0 - 1e-15);
-        let seen = || self.bins.iter().filter(|bin| bin.1 > 0.0).map(|&(a, n)| (a - mean, n));
-        let slope = |theta: f64| seen().map(|(gap, n)| n * gap / (1.0 + theta * gap)).sum::<f64>();
+        let seen = || self.bins.iter().filter(|bin| bin.count > 0.0);
+        let slope = |theta: f64| -> f64 {
+            let term = |gap: f64, count: f64| count * gap / (1.0 + theta * gap);
+            seen().map(|bin| term(bin.score - mean, bin.count)).sum()
+        };
         // The sum is concave, so its maximum lies on the side of 0 to which it rises.
         let end = if slope(0.0) > 0.0 { 1.0 / mean } else { -1.0 / (1.0 - mean) };
         let theta = bisect(0.0, end, 48, |theta| slope(theta) * end <= 0.0);
-        seen().map(|(gap, n)| n * (theta * gap).ln_1p()).sum()
+        seen().map(|bin| bin.count * (theta * (bin.score - mean)).ln_1p()).sum()
     }
 
     /// The mean score. Its interval is the means `m` with `2·D(m) ≤ χ²₁(0.95)`.
@@ -63,14 +81,18 @@ impl Scores {
     /// The mean with Student's interval, for scores that keep far from 0 and 1. [`Self::score`]
     /// would allow for trials at those ends, which cannot happen.
     pub fn sample_mean(&self) -> Estimate {
-        let (trials, mean) = (self.trials(), self.average(|score| score));
+        let trials = self.trials();
+        if trials == 0.0 {
+            return Estimate::default();
+        }
+        let mean = self.average(|score| score);
         let error = (self.average(|score| (score - mean).powi(2)) / (trials - 1.0)).sqrt();
         let margin = StudentsT::new(0.0, 1.0, trials - 1.0)
             .ok()
             .map(|student| student.inverse_cdf(0.975) * error);
         let margin = margin.filter(|&margin| margin > 1e-9);
         Estimate {
-            value: (trials > 0.0).then_some(mean),
+            value: Some(mean),
             low: margin.map(|margin| (mean - margin).max(0.0)),
             high: margin.map(|margin| (mean + margin).min(1.0)),
         }
@@ -92,13 +114,13 @@ impl Scores {
         let padded = self.padded();
         let (mean, deviation) = padded.mean_and_deviation();
         let z = (mean - 0.5) * padded.trials().sqrt() / deviation;
-        (self.trials() > 0.0 && z.is_finite()).then(|| Normal::standard().cdf(z))
+        if self.trials() > 0.0 && z.is_finite() { Some(Normal::standard().cdf(z)) } else { None }
     }
 
     /// Elo, and half the width of its normal interval, as fastchess prints them. They mislead on
     /// lopsided samples, where they are only kept finite: prefer [`Self::elo`].
     pub fn normal_elo(&self) -> (f64, f64) {
-        let (mean, _, margin) = self.normal_moments();
+        let NormalFit { mean, margin, .. } = self.normal_fit();
         let elo = |score: f64| {
             let score = score.clamp(EMPTY_COUNT, 1.0 - EMPTY_COUNT);
             ELO_PER_LOGIT * (score / (1.0 - score)).ln()
@@ -108,33 +130,41 @@ impl Scores {
 
     /// Normalised Elo, and half the width of its normal interval.
     pub fn normalised_elo(&self) -> (f64, f64) {
-        let (mean, deviation, margin) = self.normal_moments();
+        let NormalFit { mean, deviation, margin } = self.normal_fit();
         let scale = 2.0 * ELO_PER_LOGIT / deviation / self.games_per_trial().sqrt();
         ((mean - 0.5) * scale, margin * scale)
     }
 
     /// Normalised Elo as fishtest has it. There is none where all trials scored alike.
     pub fn nelo(&self) -> Option<f64> {
+        if !self.is_varied() {
+            return None;
+        }
         let (mean, deviation) = self.padded().mean_and_deviation();
-        self.is_varied()
-            .then(|| 2.0 * ELO_PER_LOGIT * (mean - 0.5) / deviation / self.games_per_trial().sqrt())
+        Some(2.0 * ELO_PER_LOGIT * (mean - 0.5) / deviation / self.games_per_trial().sqrt())
     }
 
     fn is_varied(&self) -> bool {
-        self.bins.iter().filter(|bin| bin.1 > 0.0).count() > 1
+        self.bins.iter().filter(|bin| bin.count > 0.0).count() > 1
     }
 
-    /// The mean, the deviation and the mean's margin. Only scores that are all alike are padded.
-    fn normal_moments(&self) -> (f64, f64, f64) {
+    /// Only scores that are all alike are padded.
+    fn normal_fit(&self) -> NormalFit {
         let scores = if self.is_varied() { self.clone() } else { self.padded() };
         let (mean, deviation) = scores.mean_and_deviation();
-        (mean, deviation, deviation * (CHI_SQUARED_95 / scores.trials()).sqrt())
+        let margin = deviation * (CHI_SQUARED_95 / scores.trials()).sqrt();
+        NormalFit { mean, deviation, margin }
     }
 
     pub(crate) fn padded(&self) -> Self {
         // Past a billion trials the padding grows with them, or it would be lost in rounding.
         let least = EMPTY_COUNT.max(self.trials() * 1e-12);
-        Self { bins: self.bins.iter().map(|&(score, count)| (score, count.max(least))).collect() }
+        self.with_counts(|bin| bin.count.max(least))
+    }
+
+    /// The same scores with other counts.
+    pub(crate) fn with_counts(&self, count: impl Fn(Bin) -> f64) -> Self {
+        Self { bins: self.bins.iter().map(|&bin| Bin { count: count(bin), ..bin }).collect() }
     }
 
     pub(crate) fn mean_and_deviation(&self) -> (f64, f64) {

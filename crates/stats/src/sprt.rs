@@ -151,7 +151,8 @@ impl Sprt {
             Model::Normalised => 2f64.sqrt() * LN_10 / 800.0,
         };
         let variance = (sensitivity * (elo1 - elo0)).powi(2);
-        let (slope, [lower, upper]) = ((2.0 * elo - elo0 - elo1) / (elo1 - elo0), self.bounds());
+        let slope = (2.0 * elo - elo0 - elo1) / (elo1 - elo0);
+        let [lower, upper] = self.bounds();
         let (pass_chance, pairs) = if slope.abs() < 1e-6 {
             (lower / (lower - upper), -lower * upper / variance)
         } else {
@@ -185,28 +186,21 @@ fn score_of(elo: f64) -> f64 {
 /// The deviance of the likeliest distribution whose `(mean − ½)/deviation` is `t`. That condition is
 /// linearised at the current guess and solved, until the guess settles.
 fn normalised_deviance(scores: &Scores, t: f64) -> f64 {
-    let mut guess = Scores { bins: scores.bins.iter().map(|&(score, _)| (score, 1.0)).collect() };
+    let mut guess = scores.with_counts(|_| 1.0);
     let mut deviance = f64::MAX;
     for _ in 0..200 {
         let (mean, deviation) = guess.mean_and_deviation();
         let phi = |score: f64| {
             score - 0.5 - t * deviation * (1.0 + ((score - mean) / deviation).powi(2)) / 2.0
         };
-        let (least, most) = scores
-            .bins
-            .iter()
-            .fold((0.0, 0.0), |(least, most), bin| (phi(bin.0).min(least), phi(bin.0).max(most)));
+        let least = scores.bins.iter().map(|bin| phi(bin.score)).fold(0.0, f64::min);
+        let most = scores.bins.iter().map(|bin| phi(bin.score)).fold(0.0, f64::max);
         let is_past =
             |theta: f64| scores.average(|score| phi(score) / (1.0 + theta * phi(score))) < 0.0;
         let theta = bisect(-1.0 / most, -1.0 / least, 64, is_past);
-        guess.bins = scores
-            .bins
-            .iter()
-            .map(|&(score, count)| (score, count / (1.0 + theta * phi(score))))
-            .collect();
+        guess = scores.with_counts(|bin| bin.count / (1.0 + theta * phi(bin.score)));
         let before = deviance;
-        deviance =
-            scores.bins.iter().map(|&(score, count)| count * (theta * phi(score)).ln_1p()).sum();
+        deviance = scores.bins.iter().map(|bin| bin.count * (theta * phi(bin.score)).ln_1p()).sum();
         if (deviance - before).abs() < 1e-12 * (1.0 + deviance) {
             break;
         }

@@ -4,17 +4,25 @@ use kriegbench_stats::{Model, Scores, Sprt, Verdict};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-/// The share of `tests` tests that pass at a true lead of `elo`, and their mean length.
-fn simulate(sprt: &Sprt, elo: f64, tests: u32) -> (f64, f64) {
+#[derive(Debug)]
+struct Simulated {
+    pass_rate: f64,
+    mean_pairs: f64,
+}
+
+/// Runs so many `tests` at a true lead of `elo`.
+fn simulate(sprt: &Sprt, elo: f64, tests: u32) -> Simulated {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let score = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
     let mut game = || {
         let roll = f64::from(rng.next_u32()) / f64::from(u32::MAX);
         usize::from(roll < score - 0.02) + usize::from(roll < score + 0.02)
     };
-    let (mut passes, mut pairs) = (0, 0);
+    let mut passes = 0;
+    let mut pairs = 0;
     for _ in 0..tests {
-        let (mut counts, mut verdict) = ([0; 5], Verdict::Undecided);
+        let mut counts = [0; 5];
+        let mut verdict = Verdict::Undecided;
         while verdict == Verdict::Undecided {
             counts[game() + game()] += 1;
             verdict = sprt.verdict(sprt.llr(&counts));
@@ -22,7 +30,10 @@ fn simulate(sprt: &Sprt, elo: f64, tests: u32) -> (f64, f64) {
         }
         passes += u32::from(verdict == Verdict::Pass);
     }
-    (f64::from(passes) / f64::from(tests), f64::from(pairs) / f64::from(tests))
+    Simulated {
+        pass_rate: f64::from(passes) / f64::from(tests),
+        mean_pairs: f64::from(pairs) / f64::from(tests),
+    }
 }
 
 #[test]
@@ -33,12 +44,13 @@ fn error_rates_and_forecasts_hold() {
         let slack = |rate: f64| 2.5 * (rate * (1.0 - rate) / f64::from(tests)).sqrt();
         let [at_elo0, between, at_elo1] =
             [-50.0, -25.0, 0.0].map(|elo| simulate(&sprt, elo * scale, tests));
-        assert!(at_elo0.0 <= 0.05 + slack(0.05), "{model:?}: {at_elo0:?}");
-        assert!(1.0 - at_elo1.0 <= 0.1 + slack(0.1), "{model:?}: {at_elo1:?}");
-        for (elo, (passed, pairs)) in [(-50.0, at_elo0), (-25.0, between), (0.0, at_elo1)] {
+        assert!(at_elo0.pass_rate <= 0.05 + slack(0.05), "{model:?}: {at_elo0:?}");
+        assert!(1.0 - at_elo1.pass_rate <= 0.1 + slack(0.1), "{model:?}: {at_elo1:?}");
+        for (elo, seen) in [(-50.0, at_elo0), (-25.0, between), (0.0, at_elo1)] {
             let forecast = sprt.forecast(elo);
-            assert!((forecast.pass_chance - passed).abs() < 0.07, "{forecast:?}: {passed}");
-            assert!((0.8..1.25).contains(&(pairs / forecast.pairs)), "{forecast:?}: {pairs}");
+            assert!((forecast.pass_chance - seen.pass_rate).abs() < 0.07, "{forecast:?}: {seen:?}");
+            let ratio = seen.mean_pairs / forecast.pairs;
+            assert!((0.8..1.25).contains(&ratio), "{forecast:?}: {seen:?}");
         }
     }
 }

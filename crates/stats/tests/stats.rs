@@ -22,9 +22,13 @@ fn pair(first: usize, second: usize, as_white: u8, as_black: u8) -> Vec<Meeting>
 
 fn rate(engines: usize, anchor: Option<usize>, rounds: &[Vec<Meeting>]) -> Ratings {
     let mut pool = RatingPool::new(engines);
-    rounds.iter().for_each(|round| pool.add_round(round));
+    for round in rounds {
+        pool.add_round(round);
+    }
     let mut fit = pool.fit(anchor.map(|anchor| (anchor, 0.0)).as_slice());
-    rounds.iter().for_each(|round| fit.add_round(round));
+    for round in rounds {
+        fit.add_round(round);
+    }
     fit.ratings()
 }
 
@@ -65,8 +69,8 @@ fn a_pool_of_two_agrees_with_its_pairing() {
                 })
             })
             .collect();
-        let (pool, pairing) =
-            (rate(2, Some(1), &rounds).ranking[0].elo, Scores::from_counts(&counts).elo());
+        let pool = rate(2, Some(1), &rounds).ranking[0].elo;
+        let pairing = Scores::from_counts(&counts).elo();
         for (ours, theirs) in
             [(pool.value, pairing.value), (pool.low, pairing.low), (pool.high, pairing.high)]
         {
@@ -82,8 +86,8 @@ fn a_pool_of_two_agrees_with_its_pairing() {
 #[test]
 fn fastchess_figures_are_met() {
     let counts = [9, 4, 3, 0, 0];
-    let ((elo, margin), (nelo, nelo_margin)) =
-        (Scores::from_counts(&counts).normal_elo(), Scores::from_counts(&counts).normalised_elo());
+    let (elo, margin) = Scores::from_counts(&counts).normal_elo();
+    let (nelo, nelo_margin) = Scores::from_counts(&counts).normalised_elo();
     assert_eq!(
         format!("{elo:.2} {margin:.2} {nelo:.2} {nelo_margin:.2}"),
         "-292.96 143.48 -432.73 120.38"
@@ -147,7 +151,8 @@ fn pool_intervals_cover_true_ratings_also_when_rounds_share_their_luck() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut uniform = || f64::from(rng.next_u32()) / f64::from(u32::MAX);
     for shared in [0.0, 0.8] {
-        let (mut covered, mut trials) = (0, 0);
+        let mut covered = 0;
+        let mut trials = 0;
         for _ in 0..300 {
             let mut rounds = vec![Vec::new(); 60];
             for round in &mut rounds {
@@ -199,7 +204,8 @@ fn corpus_statistics_match() {
             scores.nelo().map_or(!is_varied, |nelo| (nelo - number(11)).abs() < 1e-4),
             "{row:?}"
         );
-        let ((elo, margin), reference) = (scores.normal_elo(), [7, 8, 9].map(number));
+        let (elo, margin) = scores.normal_elo();
+        let reference = [7, 8, 9].map(number);
         if counts.iter().all(|&count| count > 0) {
             assert!(
                 (elo - reference[0]).abs() < 1e-4

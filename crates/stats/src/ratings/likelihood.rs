@@ -1,0 +1,184 @@
+//! The Bradley–Terry likelihood, in log-odds, with a draw as half a win.
+//!
+//! The parameters, θ, are each engine's strength and then White's advantage.
+
+use std::sync::atomic::AtomicBool;
+
+use nalgebra::DVector;
+
+use super::check;
+use crate::ELO_PER_LOGIT;
+
+/// Deviations of the normal priors: wide enough not to bias a fit, and they keep a sweep finite.
+pub(super) const STRENGTH_PRIOR: f64 = 4000.0 / ELO_PER_LOGIT;
+/// A strength that is given, and not fitted.
+const PINNED_PRIOR: f64 = 0.01 / ELO_PER_LOGIT;
+const ADVANTAGE_PRIOR: f64 = 400.0 / ELO_PER_LOGIT;
+
+const MAX_NEWTON_STEPS: usize = 200;
+/// Newton's method ends on a step shorter than this, which leaves an error of about its square.
+const LAST_STEP: f64 = 1e-5;
+/// Within this many logits the quadratic is trustworthy, and a comparison of two sums is not.
+const TRUSTED_STEP: f64 = 0.1;
+/// Conjugate gradients end when the residual has shrunk by this factor.
+const RESIDUAL_SHARE: f64 = 1e-6;
+
+/// The games of two engines with one assignment of colours.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    // Narrow, because a pool may have millions of cells.
+    white: u32,
+    black: u32,
+    pub(super) games: f64,
+    pub(super) white_points: f64,
+}
+
+impl Cell {
+    /// A cell with no games.
+    pub(super) fn new(white: usize, black: usize) -> Self {
+        Self { white: white as u32, black: black as u32, games: 0.0, white_points: 0.0 }
+    }
+
+    pub(super) fn white(&self) -> usize {
+        self.white as usize
+    }
+
+    pub(super) fn black(&self) -> usize {
+        self.black as usize
+    }
+
+    /// The parameters, out of so many, that add up to White's log-odds, with their signs.
+    pub(super) fn terms(&self, parameters: usize) -> [(usize, f64); 3] {
+        [(self.white(), 1.0), (self.black(), -1.0), (parameters - 1, 1.0)]
+    }
+
+    /// White's log-odds. It is linear, so a change of θ gives the change of the log-odds.
+    pub(super) fn logit(&self, theta: &[f64]) -> f64 {
+        theta[self.white()] - theta[self.black()] + theta[theta.len() - 1]
+    }
+
+    /// Adds `slope` times the gradient of the log-odds to `gradient`.
+    pub(super) fn add_slope(&self, slope: f64, gradient: &mut [f64]) {
+        for (index, sign) in self.terms(gradient.len()) {
+            gradient[index] += sign * slope;
+        }
+    }
+
+    pub(super) fn expected_score(&self, theta: &[f64]) -> f64 {
+        logistic(self.logit(theta))
+    }
+
+    /// The curvature of the cell's log-likelihood in its log-odds.
+    pub(super) fn information(&self, theta: &[f64]) -> f64 {
+        let underdog_score = logistic(-self.logit(theta).abs());
+        self.games * underdog_score * (1.0 - underdog_score)
+    }
+}
+
+pub(super) fn logistic(logit: f64) -> f64 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// `ln(1 + eˣ)`, in a form that cannot overflow.
+pub(super) fn softplus(logit: f64) -> f64 {
+    logit.max(0.0) + (-logit.abs()).exp().ln_1p()
+}
+
+/// The games and the priors.
+#[derive(Debug)]
+pub(super) struct Likelihood {
+    pub(super) cells: Vec<Cell>,
+    prior_mean: DVector<f64>,
+    pub(super) prior_precision: DVector<f64>,
+}
+
+impl Likelihood {
+    pub(super) fn new(engines: usize, cells: Vec<Cell>) -> Self {
+        let mut prior_precision = DVector::from_element(engines + 1, STRENGTH_PRIOR.powi(-2));
+        prior_precision[engines] = ADVANTAGE_PRIOR.powi(-2);
+        Self { cells, prior_mean: DVector::zeros(engines + 1), prior_precision }
+    }
+
+    pub(super) fn pin(&mut self, engine: usize, strength: f64) {
+        self.prior_mean[engine] = strength;
+        self.prior_precision[engine] = PINNED_PRIOR.powi(-2);
+    }
+
+    pub(super) fn is_pinned(&self, engine: usize) -> bool {
+        self.prior_precision[engine] > STRENGTH_PRIOR.powi(-2) * 2.0
+    }
+
+    /// The most likely θ, by Newton's method.
+    pub(super) fn maximise(&self, stop: &AtomicBool) -> Option<DVector<f64>> {
+        let mut theta = self.prior_mean.clone();
+        for _ in 0..MAX_NEWTON_STEPS {
+            let mut step = self.newton_step(&theta, stop)?;
+            if step.amax() > TRUSTED_STEP {
+                let before = self.log_posterior(&theta, stop)?;
+                while step.amax() > TRUSTED_STEP
+                    && self.log_posterior(&(&theta + &step), stop)? < before
+                {
+                    step /= 2.0;
+                }
+            }
+            theta += &step;
+            if step.amax() < LAST_STEP {
+                break;
+            }
+        }
+        Some(theta)
+    }
+
+    fn log_posterior(&self, theta: &DVector<f64>, stop: &AtomicBool) -> Option<f64> {
+        let offset = theta - &self.prior_mean;
+        let mut sum = -offset.component_mul(&offset).dot(&self.prior_precision) / 2.0;
+        for cell in &self.cells {
+            check(stop)?;
+            let logit = cell.logit(theta.as_slice());
+            sum += cell.white_points * logit - cell.games * softplus(logit);
+        }
+        Some(sum)
+    }
+
+    /// Solves `information · step = gradient` by conjugate gradients, with the diagonal as the
+    /// preconditioner. That takes time in proportion to the cells, and builds no matrix.
+    fn newton_step(&self, theta: &DVector<f64>, stop: &AtomicBool) -> Option<DVector<f64>> {
+        let mut residual = (&self.prior_mean - theta).component_mul(&self.prior_precision);
+        let mut diagonal = self.prior_precision.clone();
+        let mut weights = Vec::with_capacity(self.cells.len());
+        for cell in &self.cells {
+            check(stop)?;
+            let surplus = cell.white_points - cell.games * cell.expected_score(theta.as_slice());
+            cell.add_slope(surplus, residual.as_mut_slice());
+            let weight = cell.information(theta.as_slice());
+            for (index, _) in cell.terms(theta.len()) {
+                diagonal[index] += weight;
+            }
+            weights.push(weight);
+        }
+
+        let mut step = DVector::zeros(theta.len());
+        let mut direction = residual.component_div(&diagonal);
+        let mut error = residual.dot(&direction);
+        let goal = error * RESIDUAL_SHARE.powi(2);
+        // Exact arithmetic would need one iteration for each parameter at most.
+        for _ in 0..4 * theta.len() {
+            if error <= goal {
+                break;
+            }
+            check(stop)?;
+            let mut product = direction.component_mul(&self.prior_precision);
+            for (cell, weight) in self.cells.iter().zip(&weights) {
+                cell.add_slope(weight * cell.logit(direction.as_slice()), product.as_mut_slice());
+            }
+            let length = error / direction.dot(&product);
+            step.axpy(length, &direction, 1.0);
+            residual.axpy(-length, &product, 1.0);
+            let preconditioned = residual.component_div(&diagonal);
+            let next_error = residual.dot(&preconditioned);
+            direction.axpy(1.0, &preconditioned, next_error / error);
+            error = next_error;
+        }
+        Some(step)
+    }
+}

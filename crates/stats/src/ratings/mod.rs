@@ -1,0 +1,38 @@
+//! Ratings for a pool of engines, with the round as the unit of chance.
+//!
+//! An interval is the profile likelihood's, scaled by how much more or less the rounds scatter
+//! than independent won-or-lost games would (Royall and Tsou, 2003). With many rounds that is the
+//! sandwich interval. With few rounds, sweeps or nothing but ties, it still does not collapse.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `pool` | The first pass, which counts games |
+//! | `fit` | The second pass, and the table of ratings |
+//! | `connectivity` | Which differences the games determine at all |
+//! | `likelihood` | The Bradley–Terry model and its maximum |
+//! | `covariance` | The inverse of the information matrix |
+//! | `scatter` | How the rounds scatter about the fit |
+//! | `intervals` | The deviance that each interval allows |
+//! | `profile`, `subspace`, `screen` | The bound at which that deviance is reached |
+
+mod connectivity;
+mod covariance;
+mod fit;
+mod intervals;
+mod likelihood;
+mod pool;
+mod profile;
+mod scatter;
+mod screen;
+mod subspace;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use fit::{Fit, Rating, Ratings};
+pub use pool::{MAX_PLAYERS, Meeting, RatingPool};
+
+/// `None` once `stop` is set, so that `?` ends the work. In this folder `None` means nothing else
+/// from a function that takes `stop`.
+fn check(stop: &AtomicBool) -> Option<()> {
+    if stop.load(Ordering::Relaxed) { None } else { Some(()) }
+}
