@@ -1,7 +1,7 @@
 //! Charts of one figure against another.
 //!
-//! Only the lines are SVG. Markers and labels are HTML at percent offsets, so that a chart takes any
-//! width while its text keeps its size.
+//! Only the lines are SVG. Markers and labels are HTML at percent offsets, so that a chart takes
+//! any width while its text keeps its size.
 
 use kriegbench_stats::Estimate;
 use maud::{Markup, html};

@@ -113,7 +113,7 @@ pub(crate) fn percent(share: f64) -> String {
     collect(|text| push_percent(text, share))
 }
 
-/// An estimated probability. It is never shown as certain, even where the arithmetic reaches 0 or 1.
+/// An estimated probability, never shown as certain even where the arithmetic reaches 0 or 1.
 pub(crate) fn push_probability(text: &mut String, probability: f64) {
     push_percent(text, probability.clamp(1e-9, 1.0 - 1e-9));
 }

@@ -4,6 +4,8 @@
 
 mod csv;
 mod json;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
 
 use std::io::{self, BufWriter, Write};
