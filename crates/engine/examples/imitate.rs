@@ -1,7 +1,7 @@
-//! Prints the factors of the opponent's manner, fitted anew. `docs/engine.md` has the command.
+//! Prints the factors of the opponent model, fitted anew. `docs/engine.md` has the command.
 
 const GAMES: u32 = 2500;
 
 fn main() {
-    print!("{}", kriegbench_engine::training::fit_manner(GAMES, 1));
+    print!("{}", kriegbench_engine::training::fit_opponent_model(GAMES, 1));
 }

@@ -22,7 +22,7 @@ pub(crate) struct KriegspielBaseline {
     view: View,
     rng: Rng,
     /// Where the opponent's last move captured.
-    capturer: Option<Square>,
+    recapture_square: Option<Square>,
     has_pawn_capture: bool,
 }
 
@@ -32,23 +32,28 @@ impl KriegspielBaseline {
             recaptures: kind == Kind::Recapture,
             view: View::new(setup),
             rng,
-            capturer: None,
+            recapture_square: None,
             has_pawn_capture: false,
         }
     }
 
-    fn purposeful_attempt(&mut self) -> Option<Attempt> {
-        let (moves, pawns) = (self.view.moves(), self.view.army().of(Piece::Pawn));
+    /// A recapture with the least valuable man, the question `any`, or a pawn capture.
+    fn capturing_attempt(&mut self) -> Option<Attempt> {
+        let moves = self.view.moves();
+        let pawns = self.view.army().of(Piece::Pawn);
         let is_pawn_capture = |mv: &Move| pawns.has(mv.from) && mv.from.file() != mv.to.file();
-        let takes_back = |mv: &Move| {
-            Some(mv.to) == self.capturer && (is_pawn_capture(mv) || !pawns.has(mv.from))
+        let is_recapture = |mv: &Move| {
+            Some(mv.to) == self.recapture_square && (is_pawn_capture(mv) || !pawns.has(mv.from))
         };
         // Moves are listed by kind of man, which is cheapest first.
-        if let Some(mv) = moves.iter().find(takes_back) {
+        if let Some(mv) = moves.iter().find(is_recapture) {
             return Some(Attempt::Move(mv));
         }
         if self.view.may_ask() && !pawns.is_empty() {
             return Some(Attempt::Any);
+        }
+        if !self.has_pawn_capture {
+            return None;
         }
         let tries = || {
             moves
@@ -56,24 +61,21 @@ impl KriegspielBaseline {
                 .filter(is_pawn_capture)
                 .filter(|mv| mv.promotion.is_none_or(|piece| piece == Piece::Queen))
         };
-        if !self.has_pawn_capture {
-            return None;
-        }
         tries().nth(self.rng.index(tries().count())).map(Attempt::Move)
     }
 }
 
 impl Player for KriegspielBaseline {
     fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
-        let purposeful = if self.recaptures { self.purposeful_attempt() } else { None };
-        Ok(purposeful.unwrap_or_else(|| random_attempt(&self.view, &mut self.rng)))
+        let capture = if self.recaptures { self.capturing_attempt() } else { None };
+        Ok(capture.unwrap_or_else(|| random_attempt(&self.view, &mut self.rng)))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
         self.view.hear(whose, answer);
         match (whose, answer) {
             (Whose::Opponent, Answer::Moved(announcement)) => {
-                self.capturer = announcement.capture.map(|capture| capture.square);
+                self.recapture_square = announcement.capture.map(|capture| capture.square);
                 self.has_pawn_capture = announcement.tries.is_some();
             }
             (Whose::Own(_), Answer::Any(any)) => self.has_pawn_capture = *any == Any::Yes,
@@ -94,32 +96,40 @@ impl<P: Searchable> OpenBaseline<P> {
         Self { recaptures: kind == Kind::Recapture, rng, after_own_move: None }
     }
 
-    fn purposeful_move(&mut self, game: &Game<P>) -> Option<P::Move> {
+    /// Where the opponent's last move captured.
+    fn recapture_square(&self, game: &Game<P>) -> Option<Square> {
+        let before = self.after_own_move.as_ref()?;
+        let last_move = *game.moves().last()?;
+        if !before.is_legal(last_move) {
+            return None;
+        }
+        let facts = before.facts(last_move);
+        if facts.victim > 0 { Some(facts.to) } else { None }
+    }
+
+    /// A recapture with the least valuable man, or a pawn capture.
+    fn capturing_move(&mut self, game: &Game<P>) -> Option<P::Move> {
         let position = game.position();
-        let last = self
-            .after_own_move
-            .as_ref()
-            .zip(game.moves().last())
-            .filter(|(before, mv)| before.is_legal(**mv))
-            .map(|(before, &mv)| before.facts(mv));
-        let capturer = last.filter(|facts| facts.victim > 0).map(|facts| facts.to);
+        let recapture_square = self.recapture_square(game);
         let mut captures = position.sorted_moves();
         captures.retain(|&mv| position.facts(mv).victim > 0);
-        let best_promotion_first =
-            |mv: &P::Move| (position.facts(*mv).mover, -position.facts(*mv).promotion);
-        let takes_back =
-            captures.iter().copied().filter(|&mv| Some(position.facts(mv).to) == capturer);
-        takes_back.min_by_key(best_promotion_first).or_else(|| {
-            captures.retain(|&mv| position.facts(mv).is_pawn_move);
-            captures.get(self.rng.index(captures.len())).copied()
-        })
+        let recapture = captures
+            .iter()
+            .copied()
+            .filter(|&mv| Some(position.facts(mv).to) == recapture_square)
+            .min_by_key(|&mv| (position.facts(mv).mover, -position.facts(mv).promotion));
+        if recapture.is_some() {
+            return recapture;
+        }
+        captures.retain(|&mv| position.facts(mv).is_pawn_move);
+        captures.get(self.rng.index(captures.len())).copied()
     }
 }
 
 impl<P: Searchable> OpenPlayer<P> for OpenBaseline<P> {
     fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
-        let purposeful = if self.recaptures { self.purposeful_move(game) } else { None };
-        let mv = purposeful.unwrap_or_else(|| random_move(game.position(), &mut self.rng));
+        let capture = if self.recaptures { self.capturing_move(game) } else { None };
+        let mv = capture.unwrap_or_else(|| random_move(game.position(), &mut self.rng));
         self.after_own_move.insert(game.position().clone()).play(mv);
         Ok(Choice::new(mv))
     }

@@ -2,12 +2,14 @@
 //!
 //! The same code is compiled once for each set, so all play the same games.
 
-/// A set of instructions that is known to be there. Only this module can name a wide one.
+/// An instruction set that this machine is known to have. Only this module can make a wide one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Cpu(Level);
+pub(crate) struct Cpu {
+    instruction_set: InstructionSet,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
+enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -15,45 +17,64 @@ enum Level {
     Avx512,
 }
 
+impl InstructionSet {
+    /// Slowest first.
+    const ALL: &[Self] = &[
+        Self::Portable,
+        #[cfg(target_arch = "x86_64")]
+        Self::Avx2,
+        #[cfg(target_arch = "x86_64")]
+        Self::Avx512,
+    ];
+
+    fn is_detected(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        use std::arch::is_x86_feature_detected as has;
+        match self {
+            Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => {
+                has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
+            }
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => {
+                Self::Avx2.is_detected()
+                    && has!("avx512f")
+                    && has!("avx512bw")
+                    && has!("avx512dq")
+                    && has!("avx512vl")
+                    && has!("avx512vpopcntdq")
+            }
+        }
+    }
+}
+
 impl Cpu {
     /// The sets that this machine has, the portable one first and the fastest last.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
-        #[cfg(target_arch = "x86_64")]
-        let wide = {
-            use std::arch::is_x86_feature_detected as has;
-            let avx2 =
-                has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
-            let avx512 = has!("avx512f")
-                && has!("avx512bw")
-                && has!("avx512dq")
-                && has!("avx512vl")
-                && has!("avx512vpopcntdq");
-            [avx2.then_some(Level::Avx2), (avx2 && avx512).then_some(Level::Avx512)]
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        let wide = [None];
-        [Some(Level::Portable)].into_iter().chain(wide).flatten().map(Self)
+        let detected = InstructionSet::ALL.iter().filter(|set| set.is_detected());
+        detected.map(|&instruction_set| Self { instruction_set })
     }
 
     pub(crate) fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self(Level::Portable))
+        Self::available().last().unwrap_or(Self { instruction_set: InstructionSet::Portable })
     }
 
-    /// Runs `job`, which gains as far as it and its callees are inlined.
+    /// Runs `job`. Only code that is inlined into it uses the wider instructions.
     #[inline(always)]
     #[allow(
         unsafe_code,
         reason = "the portable build has no population count and only narrow vectors"
     )]
     pub(crate) fn run<R>(self, job: impl FnOnce() -> R) -> R {
-        match self.0 {
-            Level::Portable => job(),
-            // SAFETY: `available` makes these levels only where it has detected their features.
+        match self.instruction_set {
+            InstructionSet::Portable => job(),
+            // SAFETY: `available` returns these sets only where it has detected their features.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { with_avx2(job) },
+            InstructionSet::Avx2 => unsafe { with_avx2(job) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { with_avx512(job) },
+            InstructionSet::Avx512 => unsafe { with_avx512(job) },
         }
     }
 }

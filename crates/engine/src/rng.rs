@@ -7,7 +7,9 @@ use rand_chacha::rand_core::{Rng as _, SeedableRng};
 /// ChaCha8's raw words, through arithmetic of the project's own: `rand` does not promise that its
 /// ranges and shuffles stay the same between versions.
 #[derive(Clone, Debug)]
-pub struct Rng(ChaCha8Rng);
+pub struct Rng {
+    stream: ChaCha8Rng,
+}
 
 impl Rng {
     /// The key is `seed` and then `salt`, little-endian, and then zeros.
@@ -15,7 +17,7 @@ impl Rng {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         key[8..16].copy_from_slice(&salt.to_le_bytes());
-        Self(ChaCha8Rng::from_seed(key))
+        Self { stream: ChaCha8Rng::from_seed(key) }
     }
 
     /// An index into a list of `len` items, of which there are at least one and under 2³².
@@ -25,27 +27,27 @@ impl Rng {
     }
 
     #[inline(always)]
-    pub(crate) fn word(&mut self) -> u32 {
-        self.0.next_u32()
+    pub(crate) fn next_u32(&mut self) -> u32 {
+        self.stream.next_u32()
     }
 
     /// A number below `bound`, or 0 if there is none. The bias is under `bound` in 2³².
     #[inline(always)]
     pub(crate) fn below(&mut self, bound: u32) -> u32 {
-        ((u64::from(self.word()) * u64::from(bound)) >> 32) as u32
+        ((u64::from(self.next_u32()) * u64::from(bound)) >> 32) as u32
     }
 
-    /// True in `share` of all throws. A share of 0 uses no word.
+    /// True with the given probability. A probability of 0 draws nothing from the stream.
     #[inline(always)]
-    pub(crate) fn chance(&mut self, share: f64) -> bool {
-        share > 0.0 && f64::from(self.word()) < share * 4_294_967_296.0
+    pub(crate) fn chance(&mut self, probability: f64) -> bool {
+        probability > 0.0 && f64::from(self.next_u32()) < probability * 4_294_967_296.0
     }
 
-    /// One of `squares`.
+    /// One of `squares`, uniformly. It draws from the stream even if there is none.
     #[inline(always)]
     pub(crate) fn square(&mut self, squares: BitBoard) -> Option<Square> {
         let index = self.below(squares.len());
-        (!squares.is_empty()).then(|| nth_square(squares, index))
+        if squares.is_empty() { None } else { Some(nth_square(squares, index)) }
     }
 }
 
@@ -59,7 +61,8 @@ fn nth_square(BitBoard(bits): BitBoard, index: u32) -> Square {
         let mut table = [[0; 8]; 256];
         let mut cell = 0;
         while cell < 256 * 8 {
-            let (byte, bit) = (cell / 8, cell % 8);
+            let byte = cell / 8;
+            let bit = cell % 8;
             if byte >> bit & 1 == 1 {
                 table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
             }
@@ -85,14 +88,14 @@ mod tests {
     fn the_words_are_those_of_chacha8() {
         // The published key stream for a key of zeros starts 3e 00 ef 2f 89 5f 40 d6.
         let mut rng = Rng::new(0, 0);
-        assert_eq!(rng.word(), 0x2fef_003e);
+        assert_eq!(rng.next_u32(), 0x2fef_003e);
         assert_eq!(rng.below(256), 0xd6);
     }
 
     #[test]
     fn the_nth_square_is_the_one_that_counting_finds() {
         let mut rng = Rng::new(1, 0);
-        let mut word = || u64::from(rng.word()) << 32 | u64::from(rng.word());
+        let mut word = || u64::from(rng.next_u32()) << 32 | u64::from(rng.next_u32());
         for squares in (0..200).map(|_| BitBoard(word() & word())).chain([BitBoard::FULL]) {
             for (index, square) in squares.iter().enumerate() {
                 assert_eq!(nth_square(squares, index as u32), square);

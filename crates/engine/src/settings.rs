@@ -15,7 +15,7 @@ pub enum Kind {
     Builtin,
     /// A baseline that picks uniformly among the moves that make sense.
     Random,
-    /// A baseline that takes back, takes with pawns, and otherwise plays as [`Kind::Random`].
+    /// A baseline that recaptures, captures with pawns, and otherwise plays as [`Kind::Random`].
     Recapture,
 }
 
@@ -33,7 +33,7 @@ impl Kind {
     }
 }
 
-/// All that sets one built-in player apart from another. A baseline heeds only `salt`.
+/// All that sets one built-in player apart from another. A baseline uses only `salt`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -42,7 +42,7 @@ pub struct Settings {
     /// Which revision of the engine plays, from 1 to [`REVISION`]. To change it, start from
     /// [`Settings::of_revision`], since each revision has defaults of its own.
     pub engine_revision: u32,
-    /// The imagined positions that it holds in Kriegspiel.
+    /// The sampled positions that make up its belief in Kriegspiel.
     pub particles: u32,
     /// The centipawns that it charges itself for an illegal attempt.
     pub probe_fee: u32,

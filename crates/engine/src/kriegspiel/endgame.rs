@@ -1,7 +1,8 @@
-//! Mating a bare king, by a search over the set of squares that it can be on.
+//! Mating a bare king, by an expectimax search over belief states: the set of squares that the
+//! king can be on.
 //!
-//! Each attempt splits the set by the answer that it would draw. A line of play is judged by its
-//! expected cost: roughly the moves that are still needed, with a draw as a very long game.
+//! Each attempt splits the set by the answer that it would get. The search minimises the expected
+//! cost: roughly the moves that are still needed, with a draw as a very long game.
 
 use arrayvec::ArrayVec;
 use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, Square, attacks};
@@ -16,30 +17,56 @@ use crate::cpu::Cpu;
 /// The cost of one move. The costs below are on this scale.
 const MOVE: i32 = 100;
 const REFUSAL: i32 = 60;
-/// Added to what the loss of a man costs by the estimate.
+/// Added to what the loss of a man costs by the evaluation.
 const LOST_MAN: i32 = 400;
-/// The most that chance adds to an attempt's cost, which keeps the engine out of cycles.
-const WHIM: u32 = 30;
+/// The most noise that is added to an attempt's cost. It keeps the engine out of cycles.
+const MAX_NOISE: u32 = 30;
 
-/// The terms of the estimate.
-const MATE: i32 = 300;
-const MISSING_FORCE: i32 = 300;
+/// A draw costs less as the moves run out, so that risks become worth taking.
+const DRAW_BASE: i32 = 40 * MOVE;
+const DRAW_PER_MOVE_LEFT: i32 = 20 * MOVE;
+const MAX_MOVES_LEFT: i32 = 30;
+/// With fewer moves than this before a draw, a pawn move earns the bonus for resetting the clock.
+const FEW_MOVES_LEFT: i32 = 12;
+const CLOCK_RESET_BONUS: i32 = 10 * MOVE;
+
+/// The terms of the evaluation.
+const NOT_YET_MATE: i32 = 300;
+const MISSING_MATERIAL: i32 = 300;
 const PAWN_STEP: i32 = 60;
 const SQUARE_IN_REACH: i32 = 40;
 const POSSIBLE_SQUARE: i32 = 20;
 const MEAN_DISTANCE: i32 = 60;
-const GREATEST_DISTANCE: i32 = 20;
+const MAX_DISTANCE: i32 = 20;
 const CENTRALITY: i32 = 100;
 const OWN_KING_ON_EDGE: i32 = 40;
 const LOOSE_MAN: i32 = 30;
 
-/// With fewer moves than this before a draw, a pawn move is worth much.
-const FEW_MOVES: i32 = 12;
+/// The terms while we have pawns and no major piece, and so must promote first.
+const MUST_PROMOTE: i32 = 40 * MOVE;
+const STEP_TO_PROMOTION: i32 = 2 * MOVE;
+const KING_STEP_TO_PAWN: i32 = MOVE / 2;
+/// Divided by the number of our pawns.
+const FEW_PAWNS: i32 = 20 * MOVE;
+const POSSIBLE_SQUARE_BEFORE_PROMOTION: i32 = 4;
+
+/// Material in mating units, of which a minor piece has 1.
+const QUEEN_MATERIAL: i32 = 4;
+const ROOK_MATERIAL: i32 = 3;
+const MIN_MATING_MATERIAL: i32 = 2;
+const MATERIAL_WITHOUT_NEED_TO_PROMOTE: i32 = 7;
+const FULL_MATERIAL: i32 = 8;
+
+/// The moves over which the bare king's room is measured.
+const REACH_MOVES: u32 = 3;
 /// The moves of each position that are searched more deeply.
-const BEAM: usize = 4;
+const BEAM_WIDTH: usize = 4;
+
+/// From c3 to f6.
+const CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
 
 /// The squares on which a bare king makes `mv` illegal. It is not in check, so it blocks no slider.
-pub(super) fn forbidding(own: &Army, mv: Move) -> BitBoard {
+pub(super) fn refusing_squares(own: &Army, mv: Move) -> BitBoard {
     if let Some(castling) = own.castling(mv) {
         return attacks::of_kings(castling.must_be_safe()) | castling.must_be_empty();
     }
@@ -58,187 +85,221 @@ pub(super) fn choose(
     cpu: Cpu,
     rng: &mut Rng,
 ) -> Option<Move> {
-    let (own, kings) = (&facts.own, facts.king);
+    let own = &facts.own;
     let depth = match particles {
         0..16 => 1,
         16..64 => 2,
         64..1024 => 3,
         _ => 4,
     };
-    // With two heavy pieces, the mate is near whatever is played.
+    // With two major pieces, the mate is near whatever is played.
     let depth = if own.orthogonal_sliders().len() > 1 { depth.min(2) } else { depth };
     let moves_left = (facts.plies_left() / 2) as i32;
     let search = Search {
         cpu,
-        // As time runs out a draw costs less, so that risks become worth taking.
-        draw: MOVE * (40 + 20 * moves_left.min(30)),
+        draw_cost: DRAW_BASE + DRAW_PER_MOVE_LEFT * moves_left.min(MAX_MOVES_LEFT),
         stalemate_wins: facts.rules.stalemate_loses,
     };
-    let is_pressed = moves_left < FEW_MOVES;
     let mut bias = |mv: Move| {
-        let resets_clock = is_pressed && own.of(Piece::Pawn).has(mv.from);
-        rng.below(WHIM) as i32 - if resets_clock { 10 * MOVE } else { 0 }
+        let resets_clock = moves_left < FEW_MOVES_LEFT && own.of(Piece::Pawn).has(mv.from);
+        let noise = rng.below(MAX_NOISE) as i32;
+        if resets_clock { noise - CLOCK_RESET_BONUS } else { noise }
     };
     let moves =
         view.moves().iter().filter(|mv| mv.promotion.is_none_or(|piece| piece >= Piece::Rook));
-    search.best(own, kings, depth, moves.map(|mv| (mv, bias(mv)))).map(|best| best.1)
+    let best = search.best_move(own, facts.king_squares, depth, moves.map(|mv| (mv, bias(mv))))?;
+    Some(best.mv)
 }
 
+#[derive(Clone, Copy)]
+struct ScoredMove {
+    mv: Move,
+    /// The part of `cost` that does not come from the search.
+    bias: i32,
+    cost: i32,
+}
+
+/// In its methods, `kings` is the belief state: the squares that the bare king can be on.
 struct Search {
     cpu: Cpu,
-    draw: i32,
+    draw_cost: i32,
     stalemate_wins: bool,
 }
 
 impl Search {
-    /// The cheapest of `moves`, each of which comes with a cost to add.
-    fn best(
+    /// The cheapest of `moves`, each of which comes with its bias, by a beam search.
+    fn best_move(
         &self,
         own: &Army,
         kings: BitBoard,
         depth: u32,
         moves: impl Iterator<Item = (Move, i32)>,
-    ) -> Option<(i32, Move)> {
-        let mut beam = ArrayVec::<(i32, Move, i32), { BEAM + 1 }>::new();
-        for (mv, bias) in moves.filter(|&(mv, _)| !kings.is_subset(forbidding(own, mv))) {
-            let cost = self.cost(own, kings, mv, 0) + bias;
-            beam.insert(beam.partition_point(|entry| entry.0 <= cost), (cost, mv, bias));
-            beam.truncate(BEAM);
+    ) -> Option<ScoredMove> {
+        let mut beam = ArrayVec::<ScoredMove, { BEAM_WIDTH + 1 }>::new();
+        for (mv, bias) in moves {
+            if kings.is_subset(refusing_squares(own, mv)) {
+                continue;
+            }
+            let cost = self.move_cost(own, kings, mv, 0) + bias;
+            let place = beam.partition_point(|scored| scored.cost <= cost);
+            beam.insert(place, ScoredMove { mv, bias, cost });
+            beam.truncate(BEAM_WIDTH);
         }
-        let deeper = |&(cost, mv, bias): &(i32, Move, i32)| {
-            (if depth > 1 { self.cost(own, kings, mv, depth - 1) + bias } else { cost }, mv)
-        };
-        beam.iter().map(deeper).min_by_key(|entry| entry.0)
+        if depth > 1 {
+            for scored in &mut beam {
+                scored.cost = self.move_cost(own, kings, scored.mv, depth - 1) + scored.bias;
+            }
+        }
+        beam.iter().copied().min_by_key(|scored| scored.cost)
     }
 
-    /// The cost of a position in which we are to move.
+    /// The cost of a belief state in which we are to move.
     #[inline(always)]
-    fn value(&self, own: &Army, control: BitBoard, kings: BitBoard, depth: u32) -> i32 {
-        let searched = if depth == 0 {
-            None
-        } else {
-            self.best(own, kings, depth, sensible_moves(own).map(|mv| (mv, 0)))
-        };
-        searched.map_or_else(|| self.estimate(own, control, kings), |best| best.0)
+    fn state_cost(&self, own: &Army, control: BitBoard, kings: BitBoard, depth: u32) -> i32 {
+        if depth > 0
+            && let Some(best) =
+                self.best_move(own, kings, depth, pseudo_legal_moves(own).map(|mv| (mv, 0)))
+        {
+            return best.cost;
+        }
+        self.evaluate(own, control, kings)
     }
 
     /// The mean cost, over `kings`, of attempting `mv`.
-    fn cost(&self, own: &Army, kings: BitBoard, mv: Move, depth: u32) -> i32 {
+    fn move_cost(&self, own: &Army, kings: BitBoard, mv: Move, depth: u32) -> i32 {
         self.cpu.run(
             #[inline(always)]
-            || self.cost_over_answers(own, kings, mv, depth),
+            || self.mean_over_answers(own, kings, mv, depth),
         )
     }
 
     #[inline(always)]
-    fn cost_over_answers(&self, own: &Army, kings: BitBoard, mv: Move, depth: u32) -> i32 {
-        let share = |squares: BitBoard| squares.len() as i32;
-        let refusing = kings & forbidding(own, mv);
+    fn mean_over_answers(&self, own: &Army, kings: BitBoard, mv: Move, depth: u32) -> i32 {
+        let count = |squares: BitBoard| squares.len() as i32;
         let mut total = 0;
+
+        // The move is refused, and we attempt another.
+        let refusing = kings & refusing_squares(own, mv);
         if !refusing.is_empty() {
-            total += share(refusing)
-                * (REFUSAL + self.value(own, Control::of(own).once, refusing, depth));
+            let cost = self.state_cost(own, Control::of(own).once, refusing, depth);
+            total += count(refusing) * (REFUSAL + cost);
         }
+
+        // The king has no move. A mate costs nothing.
         let mut after = *own;
         after.play(mv);
         let control = Control::of(&after).once;
-        let standing = kings - refusing;
-        let stuck = standing - attacks::of_kings(!control);
-        total += if self.stalemate_wins { 0 } else { share(stuck - control) * self.draw };
+        let allowing = kings - refusing;
+        let immobile = allowing - attacks::of_kings(!control);
+        if !self.stalemate_wins {
+            total += count(immobile - control) * self.draw_cost;
+        }
 
-        let (checked, loose) =
-            ((standing & control) - stuck, after.men() - control - after.of(Piece::King));
-        let (on_file, on_rank) =
-            (checked & mv.to.file().bitboard(), checked & mv.to.rank().bitboard());
-        for group in [standing - control - stuck, on_file, on_rank, checked - on_file - on_rank] {
+        // The game goes on, and the announcement tells which check was given, if any.
+        let unchecked = allowing - control - immobile;
+        let checked = (allowing & control) - immobile;
+        let on_file = checked & mv.to.file().bitboard();
+        let on_rank = checked & mv.to.rank().bitboard();
+        let loose_men = after.men() - control - after.of(Piece::King);
+        for group in [unchecked, on_file, on_rank, checked - on_file - on_rank] {
             if group.is_empty() {
                 continue;
             }
             let steps = attacks::of_kings(group) - control;
             let next = steps - after.men();
-            let going_on =
-                if next.is_empty() { 0 } else { MOVE + self.value(&after, control, next, depth) };
-            total += share(group) * going_on;
-            for man in steps & loose {
-                let mut poorer = after;
-                poorer.remove(man);
-                let loss = MOVE
-                    + self.estimate(&poorer, Control::of(&poorer).once, man.bitboard())
-                    + LOST_MAN
-                    - going_on;
-                // A blind king finds the man only some of the time, unless it has no other move.
-                total += share(group & attacks::king(man))
-                    * if next.is_empty() { loss } else { loss.max(MOVE) / 2 };
+            let quiet_cost = if next.is_empty() {
+                0
+            } else {
+                MOVE + self.state_cost(&after, control, next, depth)
+            };
+            total += count(group) * quiet_cost;
+            for victim in steps & loose_men {
+                let mut remaining = after;
+                remaining.remove(victim);
+                let cost =
+                    self.evaluate(&remaining, Control::of(&remaining).once, victim.bitboard());
+                let loss = MOVE + cost + LOST_MAN - quiet_cost;
+                // The king cannot see the man, so it takes it half the time unless it must.
+                let expected_loss = if next.is_empty() { loss } else { loss.max(MOVE) / 2 };
+                total += count(group & attacks::king(victim)) * expected_loss;
             }
         }
-        total / share(kings).max(1)
+        total / count(kings).max(1)
     }
 
-    /// A guess at the cost, from our force and from how far the king has been driven and found.
+    /// The static evaluation: from our material, and how far the king has been confined and
+    /// located.
     #[inline(always)]
-    fn estimate(&self, own: &Army, control: BitBoard, kings: BitBoard) -> i32 {
+    fn evaluate(&self, own: &Army, control: BitBoard, kings: BitBoard) -> i32 {
         let count = |piece| own.of(piece).len() as i32;
-        let (pawns, king) = (own.of(Piece::Pawn), own.king());
-        let force = 4 * count(Piece::Queen)
-            + 3 * count(Piece::Rook)
+        let pawns = own.of(Piece::Pawn);
+        let own_king = own.king();
+        let material = QUEEN_MATERIAL * count(Piece::Queen)
+            + ROOK_MATERIAL * count(Piece::Rook)
             + count(Piece::Bishop)
             + count(Piece::Knight);
-        let has_heavy_piece = !own.orthogonal_sliders().is_empty();
-        if !has_heavy_piece && pawns.is_empty() && force < 2 {
-            return self.draw;
+        let has_major_piece = !own.orthogonal_sliders().is_empty();
+        let has_only_minor_pieces = !has_major_piece && pawns.is_empty();
+        if has_only_minor_pieces && material < MIN_MATING_MATERIAL {
+            return self.draw_cost;
         }
-        let mut cost = MISSING_FORCE * (8 - force).max(0);
-        if let Some(pawn) = pawns.iter().last().filter(|_| force < 7) {
-            let to_go = 7 - pawn.rank() as i32;
-            if !has_heavy_piece {
-                let escort = distance(king, pawn.offset(0, 1)) + distance(king, pawn);
+        let mut cost = MISSING_MATERIAL * (FULL_MATERIAL - material).max(0);
+        if has_only_minor_pieces {
+            cost += self.draw_cost / 2;
+        }
+        if material < MATERIAL_WITHOUT_NEED_TO_PROMOTE
+            && let Some(foremost) = pawns.iter().last()
+        {
+            let steps_left = Rank::Eighth as i32 - foremost.rank() as i32;
+            if !has_major_piece {
+                let king_steps =
+                    distance(own_king, foremost.offset(0, 1)) + distance(own_king, foremost);
                 return cost
-                    + 40 * MOVE
-                    + 2 * MOVE * to_go
-                    + MOVE * escort / 2
-                    + 20 * MOVE / count(Piece::Pawn)
-                    + 4 * kings.len() as i32;
+                    + MUST_PROMOTE
+                    + STEP_TO_PROMOTION * steps_left
+                    + KING_STEP_TO_PAWN * king_steps
+                    + FEW_PAWNS / count(Piece::Pawn)
+                    + POSSIBLE_SQUARE_BEFORE_PROMOTION * kings.len() as i32;
             }
-            cost += PAWN_STEP * (to_go - 6);
-        }
-        if !has_heavy_piece {
-            cost += if pawns.is_empty() { self.draw / 2 } else { 0 };
+            cost -= PAWN_STEP * (foremost.rank() as i32 - Rank::Second as i32);
         }
 
-        // The squares that the king could reach in three moves if we stood still.
+        // A flood fill of the squares that the king could reach if we stood still.
         let open = !(control | own.men());
-        let mut region = kings;
-        for _ in 0..3 {
-            region |= attacks::of_kings(region) & open;
+        let mut reach = kings;
+        for _ in 0..REACH_MOVES {
+            reach |= attacks::of_kings(reach) & open;
         }
-        // Rings around our king, counted until they hold every square of theirs.
-        let (mut near, mut reach, mut far) = (0, attacks::king(king), 0);
-        while !kings.is_subset(reach) {
-            near += (kings - reach).len() as i32;
-            far += 1;
-            reach |= attacks::of_kings(reach);
+        // The distances from our king, less 1, by rings that grow until they hold all of `kings`.
+        let mut total_distance = 0;
+        let mut max_distance = 0;
+        let mut rings = attacks::king(own_king);
+        while !kings.is_subset(rings) {
+            total_distance += (kings - rings).len() as i32;
+            max_distance += 1;
+            rings |= attacks::of_kings(rings);
         }
         let size = kings.len() as i32;
-        let inner = (kings - BitBoard::EDGES).len() as i32 + (kings & CENTRE).len() as i32;
-        let on_edge = i32::from(BitBoard::EDGES.has(king));
-        cost + SQUARE_IN_REACH * region.len() as i32
+        let total_centrality =
+            (kings - BitBoard::EDGES).len() as i32 + (kings & CENTRE).len() as i32;
+        cost + SQUARE_IN_REACH * reach.len() as i32
             + POSSIBLE_SQUARE * size
-            + MEAN_DISTANCE * near / size
-            + GREATEST_DISTANCE * far
-            + CENTRALITY * inner / size
-            + OWN_KING_ON_EDGE * on_edge
+            + MEAN_DISTANCE * total_distance / size
+            + MAX_DISTANCE * max_distance
+            + CENTRALITY * total_centrality / size
+            + OWN_KING_ON_EDGE * i32::from(BitBoard::EDGES.has(own_king))
             + LOOSE_MAN * (own.men() - control).len() as i32
-            + MATE
+            + NOT_YET_MATE
     }
 }
 
-const CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
-
+/// The Chebyshev distance: the number of king moves.
 fn distance(a: Square, b: Square) -> i32 {
     (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
 }
 
-fn sensible_moves(own: &Army) -> impl Iterator<Item = Move> {
+/// Our moves on an otherwise empty board, without castling and underpromotions.
+fn pseudo_legal_moves(own: &Army) -> impl Iterator<Item = Move> {
     own.men().iter().flat_map(move |from| {
         let piece = own.piece_on(from).unwrap_or(Piece::King);
         let is_pawn = piece == Piece::Pawn;
@@ -247,7 +308,8 @@ fn sensible_moves(own: &Army) -> impl Iterator<Item = Move> {
         } else {
             attacks::of(piece, US, from, own.men()) - own.men()
         };
-        let promotion = (is_pawn && from.rank() == Rank::Seventh).then_some(Piece::Queen);
+        let promotes = is_pawn && from.rank() == Rank::Seventh;
+        let promotion = if promotes { Some(Piece::Queen) } else { None };
         targets.iter().map(move |to| Move { from, to, promotion })
     })
 }

@@ -1,25 +1,31 @@
 //! The Kriegspiel engine. `docs/engine.md` tells how it works.
 //!
+//! Each answer of the referee updates the certain [`facts`] and then the particle filter of the
+//! [`belief`]. The [`policy`] picks an attempt from both, except against a bare king, where the
+//! [`endgame`] search does.
+//!
 //! Everything in here takes the engine to be White. A Black engine sees the game in a mirror.
+//! An attempt is a move or the question `any`, and a refusal is the answer that a move is illegal.
 
 mod belief;
-mod choice;
 mod endgame;
 mod facts;
 mod mirror;
 mod particle;
+mod policy;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "training")]
 pub mod training;
+mod weights_file;
 
 use kriegbench_board::{BitBoard, Color, Ending, Limits, Piece};
 use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
 
-use self::belief::Pool;
-use self::choice::{Chooser, Gain, Judge};
+use self::belief::ParticleFilter;
 use self::facts::Facts;
 use self::mirror::Mirror;
+use self::policy::{GreedySelector, Policy, PolicyNet, Selector};
 use crate::baseline::random_attempt;
 use crate::cpu::Cpu;
 use crate::{Rng, Settings};
@@ -34,8 +40,8 @@ pub(crate) struct ParticlePlayer {
     rng: Rng,
     view: View,
     facts: Facts,
-    pool: Pool,
-    chooser: Chooser,
+    filter: ParticleFilter,
+    policy: Policy,
     /// Whether this turn is played at random. Decided at its first attempt.
     is_blundering: Option<bool>,
 }
@@ -51,23 +57,27 @@ impl ParticlePlayer {
             rng,
             view: View::new(&setup),
             facts: Facts::new(&setup),
-            pool: Pool::new(settings.particles.clamp(1, Settings::MAX_PARTICLES), &setup.start),
-            chooser: Chooser::default(),
+            filter: ParticleFilter::new(
+                settings.particles.clamp(1, Settings::MAX_PARTICLES),
+                &setup.start,
+            ),
+            policy: Policy::default(),
             is_blundering: None,
         }
     }
 
-    fn attempt_judged_by(&mut self, judge: &mut impl Judge) -> Attempt {
-        let Self { settings, cpu, rng, view, facts, pool, chooser, .. } = self;
-        let chosen = if *self.is_blundering.get_or_insert_with(|| rng.chance(settings.blunder_rate))
-        {
+    fn attempt_with(&mut self, selector: &mut impl Selector) -> Attempt {
+        let Self { settings, cpu, rng, view, facts, filter, policy, .. } = self;
+        let is_blundering =
+            *self.is_blundering.get_or_insert_with(|| rng.chance(settings.blunder_rate));
+        let chosen = if is_blundering {
             None
         } else if facts.is_enemy_king_bare() {
             endgame::choose(view, facts, settings.particles, *cpu, rng).map(Attempt::Move)
         } else {
             cpu.run(
                 #[inline(always)]
-                || chooser.choose(view, facts, pool.particles(), judge, rng),
+                || policy.choose(view, facts, filter.particles(), selector, rng),
             )
         };
         self.mirror.attempt(chosen.unwrap_or_else(|| random_attempt(view, rng)))
@@ -76,32 +86,28 @@ impl ParticlePlayer {
 
 impl Player for ParticlePlayer {
     fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
-        Ok(self.attempt_judged_by(&mut Gain::trained().charging(self.settings.probe_fee)))
+        let mut selector = GreedySelector::new(PolicyNet::trained(), self.settings.probe_fee);
+        Ok(self.attempt_with(&mut selector))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
         if self.settings.deaf && whose == Whose::Opponent && !matches!(answer, Answer::Moved(_)) {
             return;
         }
-        let (whose, answer) = (self.mirror.whose(whose), self.mirror.answer(answer));
-        let Some(event) = self.facts.hear(&self.view, whose, &answer) else { return };
+        let whose = self.mirror.whose(whose);
+        let answer = self.mirror.answer(answer);
+        let Some(observation) = self.facts.hear(&self.view, whose, &answer) else { return };
         self.view.hear(whose, &answer);
-        self.chooser.remember(&event);
+        self.policy.observe(&observation);
         if matches!(answer, Answer::Moved(_)) {
             self.is_blundering = None;
         }
         // Against a bare king the facts are the whole belief.
         if !self.facts.is_enemy_king_bare() {
+            let recapture_rate = self.policy.their_recapture_rate();
             self.cpu.run(
                 #[inline(always)]
-                || {
-                    self.pool.update(
-                        &self.facts,
-                        &event,
-                        self.chooser.they_take_back(),
-                        &mut self.rng,
-                    )
-                },
+                || self.filter.update(&self.facts, &observation, recapture_rate, &mut self.rng),
             );
         }
     }
@@ -109,18 +115,18 @@ impl Player for ParticlePlayer {
     fn belief(&self) -> Option<Belief> {
         let mut belief = Belief::default();
         let mut add = |piece, squares: BitBoard, among: usize| {
-            squares.iter().for_each(|square| {
-                belief.add(piece, self.mirror.square(square), 1.0 / among as f32)
-            });
+            for square in squares {
+                belief.add(piece, self.mirror.square(square), 1.0 / among as f32);
+            }
         };
         if self.facts.is_enemy_king_bare() {
-            add(Piece::King, self.facts.king, self.facts.king.len() as usize);
+            add(Piece::King, self.facts.king_squares, self.facts.king_squares.len() as usize);
         } else {
-            let particles = self.pool.particles();
+            let particles = self.filter.particles();
             for particle in particles {
-                Piece::ALL
-                    .into_iter()
-                    .for_each(|piece| add(piece, particle.army.of(piece), particles.len()));
+                for piece in Piece::ALL {
+                    add(piece, particle.army.of(piece), particles.len());
+                }
             }
         }
         Some(belief)

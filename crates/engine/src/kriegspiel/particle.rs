@@ -1,20 +1,22 @@
-//! One imagined position.
+//! A particle, which is one sampled position, and two sets of bitboards that go with it.
 
 use kriegbench_board::{Army, BitBoard, Color, Piece, Position, Square, attacks};
+
+const FILES_A_B_E_F: BitBoard = BitBoard(0x3333_3333_3333_3333);
 
 /// A guess at the enemy's army. With the engine's own men it makes a whole position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Particle {
     pub(super) army: Army,
     /// The square that an enemy pawn has just passed in a double step.
-    pub(super) passed: Option<Square>,
+    pub(super) en_passant_square: Option<Square>,
     /// Where the enemy's last move ended.
     pub(super) last_moved: Option<Square>,
 }
 
 impl Particle {
     pub(super) fn new(army: Army) -> Self {
-        Self { army, passed: None, last_moved: None }
+        Self { army, en_passant_square: None, last_moved: None }
     }
 
     /// Puts the man on `from` somewhere else, perhaps as another kind, with no move being made.
@@ -27,43 +29,52 @@ impl Particle {
     /// The square on which we can take en passant, if repairs have left that possible.
     #[inline(always)]
     pub(super) fn en_passant(&self) -> Option<Square> {
-        self.passed.filter(|&passed| {
+        self.en_passant_square.filter(|&passed| {
             let behind = attacks::forward(passed.bitboard(), Color::White) | passed.bitboard();
             let pawn = attacks::forward(passed.bitboard(), Color::Black);
             pawn.is_subset(self.army.of(Piece::Pawn)) && behind.is_disjoint(self.army.men())
         })
     }
 
-    /// The whole position on our turn, for putting questions to the rules themselves.
+    /// The whole position on our turn, for the full move generator.
     #[inline(always)]
     pub(super) fn position(&self, own: &Army) -> Option<Position> {
         Position::new([*own, self.army], Color::White, self.en_passant()).ok()
     }
 }
 
-/// Squares for each kind of man.
+/// A set of squares for each kind of man.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Places(pub(super) [BitBoard; Piece::NUM]);
+pub(super) struct PieceSquares {
+    by_piece: [BitBoard; Piece::NUM],
+}
 
-impl Places {
+impl PieceSquares {
+    #[inline(always)]
+    pub(super) fn new(by_piece: [BitBoard; Piece::NUM]) -> Self {
+        Self { by_piece }
+    }
+
     /// The same squares for every kind.
     #[inline(always)]
     pub(super) fn for_all(squares: BitBoard) -> Self {
-        Self([squares; Piece::NUM])
+        Self::new([squares; Piece::NUM])
     }
 
     #[inline(always)]
     pub(super) fn for_kinds(kinds: &[Piece], squares: BitBoard) -> Self {
-        Self(Piece::ALL.map(|piece| if kinds.contains(&piece) { squares } else { BitBoard::EMPTY }))
+        Self::new(
+            Piece::ALL.map(|piece| if kinds.contains(&piece) { squares } else { BitBoard::EMPTY }),
+        )
     }
 
     /// The squares from which each kind of enemy man would attack `target`.
     #[inline(always)]
     pub(super) fn attacking(target: Square, blockers: BitBoard) -> Self {
-        let (diagonal, orthogonal) =
-            (attacks::bishop(target, blockers), attacks::rook(target, blockers));
+        let diagonal = attacks::bishop(target, blockers);
+        let orthogonal = attacks::rook(target, blockers);
         let pawn = attacks::pawn(target, Color::White);
-        Self([
+        Self::new([
             pawn,
             attacks::knight(target),
             diagonal,
@@ -75,17 +86,27 @@ impl Places {
 
     #[inline(always)]
     pub(super) fn of(&self, piece: Piece) -> BitBoard {
-        self.0[piece as usize]
+        self.by_piece[piece as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, piece: Piece, squares: BitBoard) {
+        self.by_piece[piece as usize] = squares;
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_piece.iter().all(|squares| squares.is_empty())
     }
 
     #[inline(always)]
     pub(super) fn and(self, other: Self) -> Self {
-        Self(std::array::from_fn(|kind| self.0[kind] & other.0[kind]))
+        Self::new(std::array::from_fn(|kind| self.by_piece[kind] & other.by_piece[kind]))
     }
 
     #[inline(always)]
     pub(super) fn or(self, other: Self) -> Self {
-        Self(std::array::from_fn(|kind| self.0[kind] | other.0[kind]))
+        Self::new(std::array::from_fn(|kind| self.by_piece[kind] | other.by_piece[kind]))
     }
 
     #[inline(always)]
@@ -115,8 +136,8 @@ impl Control {
         let pawns = own.of(Piece::Pawn);
         let mut control = Self::default();
         // Two pawns that attack one square stand two files apart.
-        control.add(attacks::of_pawns(pawns & BitBoard(0x3333_3333_3333_3333), Color::White));
-        control.add(attacks::of_pawns(pawns & BitBoard(0xcccc_cccc_cccc_cccc), Color::White));
+        control.add(attacks::of_pawns(pawns & FILES_A_B_E_F, Color::White));
+        control.add(attacks::of_pawns(pawns & !FILES_A_B_E_F, Color::White));
         control.add(attacks::king(own.king()));
         for from in own.of(Piece::Knight) {
             control.add(attacks::knight(from));

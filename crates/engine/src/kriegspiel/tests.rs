@@ -1,14 +1,14 @@
 //! The fast reasoning of the engine, held against the rules themselves along seeded games.
 
-use kriegbench_board::{DrawRules, Position, Rules};
-use kriegbench_referee::{Checks, Referee, RuleSet, Tries, answer};
+use kriegbench_board::{DrawRules, Move, Position, Rank, Rules};
+use kriegbench_referee::{Any, Checks, Referee, RuleSet, Tries, answer};
 use proptest::prelude::*;
 
-use super::belief::Flaw;
-use super::choice::survey::{Candidate, survey};
+use super::belief::Conflict;
 use super::particle::Particle;
+use super::policy::simulation::{Candidate, simulate};
 use super::*;
-use crate::Kind;
+use crate::{Kind, Rng};
 
 const STARTS: [&str; 4] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
@@ -35,7 +35,8 @@ fn watch(
     particles: u32,
     mut check: impl FnMut(&Moment<'_>),
 ) {
-    let (mut truth, draws) = (start.parse::<Position>().unwrap(), DrawRules::KRIEGSPIEL);
+    let mut truth: Position = start.parse().unwrap();
+    let draws = DrawRules::KRIEGSPIEL;
     let side = Color::ALL[(seed % 2) as usize];
     let setup = |side| Setup::new(side, rules, draws, truth, seed);
     let settings = Settings { particles, blunder_rate: 0.15, ..Settings::default() };
@@ -43,7 +44,8 @@ fn watch(
     let mut opponent =
         Settings { kind: opponent, particles: 8, ..settings }.kriegspiel_player(&setup(!side));
     let mut referee = Referee::new(rules, draws, truth);
-    let (mut last_move, mut attempts) = (None, Vec::new());
+    let mut last_move = None;
+    let mut attempts = Vec::new();
     loop {
         let is_own = referee.side_to_move() == side;
         let (mover, other): (&mut dyn Player, &mut dyn Player) =
@@ -73,13 +75,17 @@ fn watch(
 
 /// The whole position that a particle stands for.
 fn position_of(moment: &Moment<'_>, particle: &Particle) -> Position {
-    let (side, facts) = (moment.truth.side_to_move(), &moment.engine.facts);
-    let en_passant = if side == US { particle.en_passant() } else { facts.own_passed };
+    let side = moment.truth.side_to_move();
+    let facts = &moment.engine.facts;
+    let en_passant = if side == US { particle.en_passant() } else { facts.own_en_passant_square };
     Position::new([*moment.truth.army(US), particle.army], side, en_passant)
         .unwrap_or_else(|error| panic!("{error}: {particle:?} for {}", moment.truth))
 }
 
-fn games() -> impl Strategy<Value = (RuleSet, &'static str, Kind, u64)> {
+/// The rules, the start, the opponent and the seed.
+type GameCase = (RuleSet, &'static str, Kind, u64);
+
+fn games() -> impl Strategy<Value = GameCase> {
     use prop::sample::select;
     (select(RuleSet::ALL), select(&STARTS[..]), select(Kind::ALL), any::<u64>())
 }
@@ -93,83 +99,126 @@ proptest! {
     })]
 
     #[test]
-    fn every_particle_agrees_with_our_men_and_this_turn((rules, start, opponent, seed) in games()) {
-        watch(rules, start, opponent, seed, 12, |moment| {
-            let Moment { engine, truth, .. } = moment;
-            assert_eq!(engine.facts.own, *truth.army(US));
-            let particles = if engine.facts.is_enemy_king_bare() { &[] } else { engine.pool.particles() };
-            for particle in particles {
-                let position = position_of(moment, particle);
-                assert_eq!(particle.army.men().len(), truth.army(THEM).men().len());
-                assert!(particle.army.of(Piece::Pawn).len() <= engine.facts.max_pawns);
-                for &(attempt, heard) in moment.attempts.iter().filter(|entry| entry.1 != Answer::Any(kriegbench_referee::Any::NoPawns)) {
-                    let imagined = answer(&rules, &position, attempt);
-                    let is_no = |answer| matches!(answer, Answer::Any(any) if any != kriegbench_referee::Any::Yes);
-                    assert!(imagined == heard || (is_no(imagined) && is_no(heard)), "{attempt} in {position} for {truth}");
-                }
-                let Some(Answer::Moved(said)) = moment.last_move else { continue };
-                let king = position.army(position.side_to_move()).king();
-                assert_eq!(Checks::of(king, position.checkers()), said.checks, "{position} for {truth}");
-                let captures: Vec<_> = position.pawn_captures().map(|(from, _)| from).collect();
-                assert!(match said.tries {
+    fn every_particle_agrees_with_our_men_and_this_turn(game in games()) {
+        check_particles(game);
+    }
+
+    #[test]
+    fn the_facts_never_rule_out_the_truth(game in games()) {
+        check_facts(game);
+    }
+
+    #[test]
+    fn the_bit_sliced_simulation_counts_what_the_rules_say(game in games()) {
+        check_simulation(game);
+    }
+}
+
+fn check_particles((rules, start, opponent, seed): GameCase) {
+    watch(rules, start, opponent, seed, 12, |moment| {
+        let Moment { engine, truth, .. } = moment;
+        assert_eq!(engine.facts.own, *truth.army(US));
+        let particles =
+            if engine.facts.is_enemy_king_bare() { &[] } else { engine.filter.particles() };
+        for particle in particles {
+            let position = position_of(moment, particle);
+            assert_eq!(particle.army.men().len(), truth.army(THEM).men().len());
+            assert!(particle.army.of(Piece::Pawn).len() <= engine.facts.max_pawns);
+            for &(attempt, heard) in
+                moment.attempts.iter().filter(|&&(_, heard)| heard != Answer::Any(Any::NoPawns))
+            {
+                let imagined = answer(&rules, &position, attempt);
+                let is_no = |answer| matches!(answer, Answer::Any(any) if any != Any::Yes);
+                assert!(
+                    imagined == heard || (is_no(imagined) && is_no(heard)),
+                    "{attempt} in {position} for {truth}"
+                );
+            }
+            let Some(Answer::Moved(said)) = moment.last_move else { continue };
+            let king = position.army(position.side_to_move()).king();
+            assert_eq!(
+                Checks::of(king, position.checkers()),
+                said.checks,
+                "{position} for {truth}"
+            );
+            let captures: Vec<_> = position.pawn_captures().map(|(from, _)| from).collect();
+            assert!(
+                match said.tries {
                     None => !rules.has_tries() || captures.is_empty(),
                     Some(Tries::Yes) => !captures.is_empty(),
                     Some(Tries::Count(count)) => captures.len() == usize::from(count),
                     Some(Tries::Pawns(pawns)) => pawns == captures.iter().copied().collect(),
-                }, "{position} for {truth}");
-                if let Some(capture) = said.capture.filter(|capture| truth.army(THEM).men().has(capture.square)) {
-                    let may_be_en_passant = capture.square.rank() == kriegbench_board::Rank::Fourth
-                        && particle.army.of(Piece::Pawn).has(capture.square.offset(0, -1));
-                    assert!(particle.army.men().has(capture.square) || may_be_en_passant, "{position} for {truth}");
-                }
+                },
+                "{position} for {truth}"
+            );
+            if let Some(capture) =
+                said.capture.filter(|capture| truth.army(THEM).men().has(capture.square))
+            {
+                let may_be_en_passant = capture.square.rank() == Rank::Fourth
+                    && particle.army.of(Piece::Pawn).has(capture.square.offset(0, -1));
+                assert!(
+                    particle.army.men().has(capture.square) || may_be_en_passant,
+                    "{position} for {truth}"
+                );
             }
-        });
-    }
+        }
+    });
+}
 
-    #[test]
-    fn the_facts_never_rule_out_the_truth((rules, start, opponent, seed) in games()) {
-        watch(rules, start, opponent, seed, 4, |Moment { engine, truth, .. }| {
-            let army = *truth.army(THEM);
-            let particle = Particle { passed: truth.en_passant().filter(|_| truth.side_to_move() == US), ..Particle::new(army) };
-            let flaw = Flaw::find(&engine.facts, &particle);
-            assert!(flaw.is_none(), "{flaw:?} in {truth}");
-            assert!(army.of(Piece::Pawn).len() <= engine.facts.max_pawns, "{truth}");
-            assert!(truth.reversible_plies() <= engine.facts.max_reversible_plies, "{truth}");
-        });
-    }
+fn check_facts((rules, start, opponent, seed): GameCase) {
+    watch(rules, start, opponent, seed, 4, |Moment { engine, truth, .. }| {
+        let army = *truth.army(THEM);
+        let mut particle = Particle::new(army);
+        if truth.side_to_move() == US {
+            particle.en_passant_square = truth.en_passant();
+        }
+        let conflict = Conflict::find(&engine.facts, &particle);
+        assert!(conflict.is_none(), "{conflict:?} in {truth}");
+        assert!(army.of(Piece::Pawn).len() <= engine.facts.max_pawns, "{truth}");
+        assert!(truth.reversible_plies() <= engine.facts.max_reversible_plies, "{truth}");
+    });
+}
 
-    #[test]
-    fn the_sliced_survey_counts_what_the_rules_say((rules, start, opponent, seed) in games()) {
-        let mut planes = Default::default();
-        watch(rules, start, opponent, seed, 70, |moment| {
-            let ParticlePlayer { facts, view, pool, .. } = moment.engine;
-            if facts.is_enemy_king_bare() || facts.plies % 23 > 1 {
-                return;
-            }
-            let candidate = |mv: kriegbench_board::Move| Candidate::new(&facts.own, facts.own.piece_on(mv.from).unwrap(), mv);
-            let mut candidates: Vec<Candidate> = view.moves().iter().map(candidate).collect();
-            survey(facts, pool.particles(), &mut planes, &mut candidates);
-            let positions: Vec<Position> = pool.particles().iter().map(|particle| position_of(moment, particle)).collect();
-            for Candidate { mv, counts, .. } in candidates {
-                let legal: Vec<&Position> = positions.iter().filter(|position| position.is_legal(mv)).collect();
-                let takes = legal.iter().filter(|position| position.victim(mv).is_some()).count();
-                assert_eq!((counts.legal as usize, counts.takes as usize), (legal.len(), takes), "{mv} for {}", moment.truth);
-            }
-        });
-    }
+fn check_simulation((rules, start, opponent, seed): GameCase) {
+    let mut planes = Default::default();
+    watch(rules, start, opponent, seed, 70, |moment| {
+        let ParticlePlayer { facts, view, filter, .. } = moment.engine;
+        if facts.is_enemy_king_bare() || facts.plies % 23 > 1 {
+            return;
+        }
+        let candidate =
+            |mv: Move| Candidate::new(&facts.own, facts.own.piece_on(mv.from).unwrap(), mv);
+        let mut candidates: Vec<Candidate> = view.moves().iter().map(candidate).collect();
+        simulate(facts, filter.particles(), &mut planes, &mut candidates);
+        let positions: Vec<Position> =
+            filter.particles().iter().map(|particle| position_of(moment, particle)).collect();
+        for Candidate { mv, counts, .. } in candidates {
+            let legal: Vec<&Position> =
+                positions.iter().filter(|position| position.is_legal(mv)).collect();
+            let captures = legal.iter().filter(|position| position.victim(mv).is_some()).count();
+            assert_eq!(
+                (counts.legal as usize, counts.captures as usize),
+                (legal.len(), captures),
+                "{mv} for {}",
+                moment.truth
+            );
+        }
+    });
 }
 
 #[test]
 fn every_instruction_set_plays_the_same_games() {
     let game = |cpu: Cpu, rules: RuleSet, seed: u64| {
-        let (start, draws) = (Position::start(), DrawRules::KRIEGSPIEL);
+        let start = Position::start();
+        let draws = DrawRules::KRIEGSPIEL;
         let settings = Settings { particles: 100, ..Settings::default() };
         let mut players = Color::ALL.map(|side| {
-            let (setup, rng) =
-                (Setup::new(side, rules, draws, start, seed), Rng::new(seed, side as u64));
+            let setup = Setup::new(side, rules, draws, start, seed);
+            let rng = Rng::new(seed, side as u64);
             ParticlePlayer { cpu, ..ParticlePlayer::new(&settings, &setup, rng) }
         });
-        let (mut referee, mut attempts) = (Referee::new(rules, draws, start), Vec::new());
+        let mut referee = Referee::new(rules, draws, start);
+        let mut attempts = Vec::new();
         while referee.outcome().is_none() {
             let side = referee.side_to_move();
             let attempt = players[side as usize].attempt(&Limits::default()).unwrap();
@@ -189,8 +238,9 @@ fn every_instruction_set_plays_the_same_games() {
 }
 
 #[test]
-fn the_pool_is_nearly_always_full() {
-    let (mut moments, mut short) = (0, 0);
+fn the_filter_is_nearly_always_full() {
+    let mut moments = 0;
+    let mut short = 0;
     for (seed, &rules) in (0..42).zip(RuleSet::ALL.iter().cycle()) {
         watch(
             rules,
@@ -201,7 +251,7 @@ fn the_pool_is_nearly_always_full() {
             |Moment { engine, .. }| {
                 moments += 1;
                 short += u32::from(
-                    !engine.facts.is_enemy_king_bare() && engine.pool.particles().len() != 16,
+                    !engine.facts.is_enemy_king_bare() && engine.filter.particles().len() != 16,
                 );
             },
         );

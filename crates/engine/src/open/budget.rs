@@ -3,42 +3,57 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use kriegbench_board::{Color, Limits};
+use kriegbench_board::{Clock, Color, Limits};
 
 use crate::Settings;
 
-/// The nodes between two looks at the clock and the stop flag.
+/// The nodes between two checks of the clock and the stop flag.
 const POLL_NODES: u32 = 256;
 /// The moves over which a clock is spread when it has to last the game.
-const HORIZON: u32 = 25;
+const MOVES_TO_GO: u32 = 25;
+/// The most that is kept back from a fixed time a move, for returning the move.
+const MOVE_OVERHEAD: Duration = Duration::from_millis(5);
+
+#[derive(Clone, Copy)]
+struct TimeLimits {
+    /// After this no iteration is begun.
+    soft: Duration,
+    /// At this the search is cut off.
+    hard: Duration,
+}
+
+impl TimeLimits {
+    fn of_clock(clock: Clock) -> Self {
+        let moves_to_go = clock.moves_to_go.unwrap_or(MOVES_TO_GO).clamp(1, MOVES_TO_GO);
+        let share = clock.left / moves_to_go + clock.increment * 3 / 4;
+        Self { soft: share / 2, hard: (share * 2).min(clock.left / 2) }
+    }
+
+    fn of_move_time(time: Duration) -> Self {
+        let time = time - (time / 8).min(MOVE_OVERHEAD);
+        Self { soft: time, hard: time }
+    }
+}
 
 pub(super) struct Budget<'a> {
     nodes: u32,
     pub(super) depth: u32,
-    /// After the first no iteration is begun, and at the second the search is cut off.
-    deadlines: Option<(Instant, Instant)>,
+    soft_deadline: Option<Instant>,
+    hard_deadline: Option<Instant>,
     stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Budget<'a> {
     /// The tightest of the player's own limits and those that it is given.
     pub(super) fn new(settings: &Settings, limits: &Limits<'a>, side: Color) -> Self {
-        let on_clock = limits.clocks[side as usize].map(|clock| {
-            let share = clock.left / clock.moves_to_go.unwrap_or(HORIZON).clamp(1, HORIZON)
-                + clock.increment * 3 / 4;
-            (share / 2, (share * 2).min(clock.left / 2))
-        });
-        let fixed = limits
-            .move_time
-            .map(|time| time - (time / 8).min(Duration::from_millis(5)))
-            .map(|time| (time, time));
-        let times = on_clock.into_iter().chain(fixed).min_by_key(|times| times.1);
+        let on_clock = limits.clocks[side as usize].map(TimeLimits::of_clock);
+        let fixed = limits.move_time.map(TimeLimits::of_move_time);
+        let time = on_clock.into_iter().chain(fixed).min_by_key(|time| time.hard);
         Self {
-            nodes: limits
-                .nodes
-                .map_or(settings.nodes, |nodes| nodes.min(settings.nodes.into()) as u32),
+            nodes: limits.nodes.unwrap_or(u64::MAX).min(settings.nodes.into()) as u32,
             depth: settings.depth.into_iter().chain(limits.depth).min().unwrap_or(u32::MAX),
-            deadlines: times.map(|(soft, hard)| (Instant::now() + soft, Instant::now() + hard)),
+            soft_deadline: time.map(|time| Instant::now() + time.soft),
+            hard_deadline: time.map(|time| Instant::now() + time.hard),
             stop: limits.stop,
         }
     }
@@ -51,14 +66,18 @@ impl<'a> Budget<'a> {
     #[inline]
     pub(super) fn spend_node(&mut self) -> Option<()> {
         self.nodes = self.nodes.checked_sub(1)?;
-        let is_over = || {
-            self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
-                || self.deadlines.is_some_and(|(_, hard)| Instant::now() >= hard)
-        };
-        (!self.nodes.is_multiple_of(POLL_NODES) || !is_over()).then_some(())
+        if self.nodes.is_multiple_of(POLL_NODES) && self.must_stop() {
+            return None;
+        }
+        Some(())
+    }
+
+    fn must_stop(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
+            || self.hard_deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub(super) fn allows_another_iteration(&self) -> bool {
-        self.deadlines.is_none_or(|(soft, _)| Instant::now() < soft)
+        self.soft_deadline.is_none_or(|deadline| Instant::now() < deadline)
     }
 }

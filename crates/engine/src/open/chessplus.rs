@@ -4,16 +4,16 @@ use kriegbench_board::{Chessplus, ChessplusMove, Color, Piece, Rules};
 
 use super::{Searchable, evaluation};
 
-/// A little less than the man is worth alone: a merged piece is lost in one capture.
-const AS_PARTNER: [i32; 5] = [85, 300, 300, 470, 900];
+/// A little less than the man counts alone: a merged piece is lost in one capture.
+const PARTNER_VALUE: [i32; 5] = [85, 300, 300, 470, 900];
 
 impl Searchable for Chessplus {
-    /// The first men are judged as in orthodox chess, and their partners count as material.
+    /// The first men are evaluated as in orthodox chess, and their partners count as material.
     fn evaluate(&self) -> i32 {
         let partners = |color| -> i32 {
             Piece::ALL
                 .iter()
-                .zip(AS_PARTNER)
+                .zip(PARTNER_VALUE)
                 .map(|(&piece, worth)| worth * self.partners(color).of(piece).len() as i32)
                 .sum()
         };
@@ -23,10 +23,15 @@ impl Searchable for Chessplus {
     }
 
     /// One capture and one recapture.
-    fn exchange(&self, mv: ChessplusMove) -> i32 {
-        let (us, facts) = (self.side_to_move(), self.facts(mv));
+    fn see(&self, mv: ChessplusMove) -> i32 {
+        let us = self.side_to_move();
+        let facts = self.facts(mv);
         let blockers = (self.army(us).men() | self.army(!us).men()) - facts.from.bitboard();
         let is_defended = !self.attackers(!us, facts.to, blockers).is_empty();
         facts.victim + if is_defended { -facts.mover } else { facts.promotion }
+    }
+
+    fn exchange(&self, mv: ChessplusMove) -> i32 {
+        self.see(mv)
     }
 }

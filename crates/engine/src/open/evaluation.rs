@@ -6,39 +6,64 @@ use kriegbench_board::{Army, BitBoard, Color, Piece, Rules, Square, attacks};
 
 /// Centipawns in the middlegame and in the endgame.
 #[derive(Clone, Copy, Default)]
-struct Score(i32, i32);
+struct Score {
+    mg: i32,
+    eg: i32,
+}
+
+const fn tapered(mg: i32, eg: i32) -> Score {
+    Score { mg, eg }
+}
 
 const MATERIAL: [Score; 5] =
-    [Score(85, 110), Score(330, 320), Score(345, 335), Score(470, 560), Score(980, 1020)];
-/// For each safe square that a piece attacks, above or below the usual number.
-const MOBILITY: [(Score, i32); 5] =
-    [(Score(0, 0), 0), (Score(5, 4), 4), (Score(5, 4), 6), (Score(3, 4), 6), (Score(1, 3), 12)];
+    [tapered(85, 110), tapered(330, 320), tapered(345, 335), tapered(470, 560), tapered(980, 1020)];
+/// For each safe square that a piece attacks, above or below its `USUAL_MOBILITY`.
+const MOBILITY: [Score; 5] =
+    [tapered(0, 0), tapered(5, 4), tapered(5, 4), tapered(3, 4), tapered(1, 3)];
+const USUAL_MOBILITY: [i32; 5] = [0, 4, 6, 6, 12];
 /// For each step from a corner towards the centre.
 const CENTRE: [Score; 6] =
-    [Score(0, 0), Score(9, 7), Score(4, 3), Score(1, 0), Score(1, 5), Score(-10, 12)];
+    [tapered(0, 0), tapered(9, 7), tapered(4, 3), tapered(1, 0), tapered(1, 5), tapered(-10, 12)];
 const PASSED_PAWN: [Score; 8] = [
-    Score(0, 0),
-    Score(0, 8),
-    Score(2, 12),
-    Score(8, 25),
-    Score(22, 48),
-    Score(48, 90),
-    Score(90, 150),
-    Score(0, 0),
+    tapered(0, 0),
+    tapered(0, 8),
+    tapered(2, 12),
+    tapered(8, 25),
+    tapered(22, 48),
+    tapered(48, 90),
+    tapered(90, 150),
+    tapered(0, 0),
 ];
+/// In the endgame, times a passed pawn's rank: the kings' distances to it, and a man in its way.
+const PASSED_PAWN_KING_DISTANCE: i32 = 2;
+const PASSED_PAWN_BLOCKED: i32 = 8;
+/// Attack units for each attacked square next to the king. The bonus grows with their square.
 const KING_ATTACK: [i32; 5] = [0, 2, 2, 3, 4];
-const DOUBLED_PAWN: Score = Score(-10, -20);
-const ISOLATED_PAWN: Score = Score(-10, -10);
-const SUPPORTED_PAWN: Score = Score(7, 6);
-const CENTRE_PAWN: Score = Score(18, 0);
-const BISHOP_PAIR: Score = Score(25, 50);
-const ROOK_WITHOUT_OWN_PAWN: Score = Score(16, 6);
-const ROOK_ON_OPEN_FILE: Score = Score(16, 2);
-const SLEEPING_MINOR: Score = Score(-12, 0);
-const SHIELD_PAWN: Score = Score(14, 0);
-const KING_ADVANCE: Score = Score(-18, 0);
-const PIECE_ATTACKED_BY_PAWN: Score = Score(40, 30);
+const KING_ATTACK_DIVISOR: i32 = 3;
+const MAX_KING_ATTACK: i32 = 400;
+const DOUBLED_PAWN: Score = tapered(-10, -20);
+const ISOLATED_PAWN: Score = tapered(-10, -10);
+const SUPPORTED_PAWN: Score = tapered(7, 6);
+const CENTRE_PAWN: Score = tapered(18, 0);
+const BISHOP_PAIR: Score = tapered(25, 50);
+const ROOK_ON_SEMI_OPEN_FILE: Score = tapered(16, 6);
+const ROOK_ON_OPEN_FILE: Score = tapered(16, 2);
+const UNDEVELOPED_MINOR: Score = tapered(-12, 0);
+const SHIELD_PAWN: Score = tapered(14, 0);
+const KING_ADVANCE: Score = tapered(-18, 0);
+const PIECE_ATTACKED_BY_PAWN: Score = tapered(40, 30);
 const TEMPO: i32 = 12;
+
+/// What a lead without pawns is divided by: with too little to mate, and with one minor piece more.
+const NO_MATING_MATERIAL_DIVISOR: i32 = 16;
+const DRAWISH_DIVISOR: i32 = 3;
+/// Mop-up terms, for each step: the losing king to the edge, the kings together, and the losing
+/// king to a corner of the bishop's colour.
+const MOP_UP_EDGE: i32 = 20;
+const MOP_UP_KING_DISTANCE: i32 = 14;
+const MOP_UP_CORNER: i32 = 40;
+/// The score loses one part in this many for each ply on the halfmove clock.
+const HALFMOVE_CLOCK_SCALE: i32 = 300;
 
 /// What each kind of man counts towards the middlegame, and their sum at the start.
 const PHASE: [i32; 5] = [0, 1, 1, 2, 4];
@@ -50,24 +75,34 @@ const CENTRE_SQUARES: BitBoard = BitBoard(0x18_1800_0000);
 /// White's army and Black's, for the side to move in `position`.
 #[inline]
 pub(super) fn evaluate([white, black]: [&Army; 2], position: &impl Rules) -> i32 {
-    // Each side is judged from its own end of the board, so that all terms are written for White.
-
-    let (plus, minus) = (side(white, black), side(&black.mirrored(), &white.mirrored()));
+    // Black is evaluated in a mirror, so that all terms are written for White.
+    let white_score = evaluate_side(white, black);
+    let black_score = evaluate_side(&black.mirrored(), &white.mirrored());
+    let mg = white_score.mg - black_score.mg;
+    let eg = white_score.eg - black_score.eg;
     let phase = (phase(white) + phase(black)).min(FULL_PHASE);
-    let lead =
-        ((plus.0 - minus.0) * phase + (plus.1 - minus.1) * (FULL_PHASE - phase)) / FULL_PHASE;
-    let lead =
-        if lead >= 0 { conversion(lead, white, black) } else { -conversion(-lead, black, white) };
-    // A lead fades as the fifty-move rule nears, which makes the search look for progress.
-    let lead = lead * (300 - position.reversible_plies().min(100) as i32) / 300;
+    let lead = (mg * phase + eg * (FULL_PHASE - phase)) / FULL_PHASE;
+    let lead = if lead >= 0 {
+        adjust_for_endgame(lead, white, black)
+    } else {
+        -adjust_for_endgame(-lead, black, white)
+    };
+    let lead = scale_by_halfmove_clock(lead, position);
     TEMPO + if position.side_to_move() == Color::White { lead } else { -lead }
+}
+
+/// A lead shrinks as the fifty-move rule nears, which makes the search look for progress.
+#[inline]
+pub(super) fn scale_by_halfmove_clock(lead: i32, position: &impl Rules) -> i32 {
+    let plies = position.reversible_plies().min(100) as i32;
+    lead * (HALFMOVE_CLOCK_SCALE - plies) / HALFMOVE_CLOCK_SCALE
 }
 
 fn phase(army: &Army) -> i32 {
     PIECES.iter().map(|&piece| PHASE[piece as usize] * army.of(piece).len() as i32).sum()
 }
 
-fn side(ours: &Army, theirs: &Army) -> Score {
+fn evaluate_side(ours: &Army, theirs: &Army) -> Score {
     pawns(ours, theirs) + pieces(ours, theirs) + king(ours)
 }
 
@@ -79,7 +114,8 @@ fn pawns(ours: &Army, theirs: &Army) -> Score {
         + CENTRE_PAWN * (own & CENTRE_SQUARES).len() as i32
         + PIECE_ATTACKED_BY_PAWN * (guarded & (theirs.men() - theirs.of(Piece::Pawn))).len() as i32;
     for square in own {
-        let (file, rank) = (square.file(), square.rank() as i32);
+        let file = square.file();
+        let rank = square.rank() as i32;
         let ahead = BitBoard(u64::MAX << (8 * rank + 8));
         let is_doubled = !(own & file.bitboard() & ahead).is_empty();
         score += DOUBLED_PAWN * i32::from(is_doubled)
@@ -88,10 +124,11 @@ fn pawns(ours: &Army, theirs: &Army) -> Score {
             && theirs.of(Piece::Pawn).is_disjoint((file.bitboard() | file.adjacent()) & ahead)
         {
             let stop = square.offset(0, 1);
-            let escort = 2 * distance(theirs.king(), stop) - distance(ours.king(), stop);
-            let blockade = i32::from(theirs.men().has(stop));
-            score +=
-                PASSED_PAWN[rank as usize] + Score(0, (rank - 1) * (2 * escort - 8 * blockade));
+            let king_distance = 2 * distance(theirs.king(), stop) - distance(ours.king(), stop);
+            let is_blocked = theirs.men().has(stop);
+            let per_rank = PASSED_PAWN_KING_DISTANCE * king_distance
+                - PASSED_PAWN_BLOCKED * i32::from(is_blocked);
+            score += PASSED_PAWN[rank as usize] + tapered(0, (rank - 1) * per_rank);
         }
     }
     score
@@ -102,24 +139,24 @@ fn pieces(ours: &Army, theirs: &Army) -> Score {
     let safe = !(ours.men() | attacks::of_pawns(theirs.of(Piece::Pawn), Color::Black));
     let king_zone = attacks::king(theirs.king());
     let mut score = BISHOP_PAIR * i32::from(ours.of(Piece::Bishop).len() > 1);
-    let mut pressure = 0;
+    let mut attack_units = 0;
     for piece in PIECES {
-        let (per_square, usual) = MOBILITY[piece as usize];
         for square in ours.of(piece) {
             let reach = attacks::of(piece, Color::White, square, blockers);
+            let mobility = (reach & safe).len() as i32 - USUAL_MOBILITY[piece as usize];
             score += MATERIAL[piece as usize]
-                + per_square * ((reach & safe).len() as i32 - usual)
+                + MOBILITY[piece as usize] * mobility
                 + CENTRE[piece as usize] * (centrality(square) - 3);
-            pressure += KING_ATTACK[piece as usize] * (reach & king_zone).len() as i32;
+            attack_units += KING_ATTACK[piece as usize] * (reach & king_zone).len() as i32;
             let file = square.file().bitboard();
             if piece == Piece::Rook && file.is_disjoint(ours.of(Piece::Pawn)) {
-                score += ROOK_WITHOUT_OWN_PAWN
+                score += ROOK_ON_SEMI_OPEN_FILE
                     + ROOK_ON_OPEN_FILE * i32::from(file.is_disjoint(theirs.of(Piece::Pawn)));
             }
-            score += SLEEPING_MINOR * i32::from(piece <= Piece::Bishop && square <= Square::H1);
+            score += UNDEVELOPED_MINOR * i32::from(piece <= Piece::Bishop && square <= Square::H1);
         }
     }
-    score + Score((pressure * pressure / 3).min(400), 0)
+    score + tapered((attack_units * attack_units / KING_ATTACK_DIVISOR).min(MAX_KING_ATTACK), 0)
 }
 
 fn king(ours: &Army) -> Score {
@@ -131,19 +168,28 @@ fn king(ours: &Army) -> Score {
         + KING_ADVANCE * (square.rank() as i32).min(3)
 }
 
-/// What a lead is really worth: little without the men to mate, more as a lone king is cornered.
-fn conversion(lead: i32, strong: &Army, weak: &Army) -> i32 {
-    let (force, resistance) = (phase(strong), phase(weak));
-    let cannot_mate = force <= 1 || (force == 2 && strong.of(Piece::Knight).len() == 2);
-    if strong.of(Piece::Pawn).is_empty() && (cannot_mate || force - resistance <= 1) {
-        return lead / if cannot_mate { 16 } else { 3 };
+/// Scales a lead down in drawish endings, and adds mop-up terms against a king with no piece.
+fn adjust_for_endgame(lead: i32, strong: &Army, weak: &Army) -> i32 {
+    // A minor piece counts 1, a rook 2 and a queen 4.
+    let strong_material = phase(strong);
+    let weak_material = phase(weak);
+    if strong.of(Piece::Pawn).is_empty() {
+        let has_two_knights = strong_material == 2 && strong.of(Piece::Knight).len() == 2;
+        if strong_material <= 1 || has_two_knights {
+            return lead / NO_MATING_MATERIAL_DIVISOR;
+        }
+        if strong_material - weak_material <= 1 {
+            return lead / DRAWISH_DIVISOR;
+        }
     }
-    if resistance > 0 || force < 2 {
+    if weak_material > 0 || strong_material < 2 {
         return lead;
     }
-    let (king, bishops) = (weak.king(), strong.of(Piece::Bishop));
-    let mut hunt = 20 * (6 - centrality(king)) + 14 * (7 - distance(strong.king(), king));
-    if force == 2 && bishops.len() == 1 {
+    let king = weak.king();
+    let bishops = strong.of(Piece::Bishop);
+    let mut mop_up = MOP_UP_EDGE * (6 - centrality(king))
+        + MOP_UP_KING_DISTANCE * (7 - distance(strong.king(), king));
+    if strong_material == 2 && bishops.len() == 1 {
         // Bishop and knight mate only in a corner of the bishop's colour.
         let colour = if bishops.is_subset(BitBoard::DARK_SQUARES) {
             BitBoard::DARK_SQUARES
@@ -151,17 +197,20 @@ fn conversion(lead: i32, strong: &Army, weak: &Army) -> i32 {
             BitBoard::LIGHT_SQUARES
         };
         let corners = (BitBoard::CORNERS & colour).iter();
-        hunt += 40 * (7 - corners.map(|corner| distance(corner, king)).min().unwrap_or(0));
+        let corner_distance = corners.map(|corner| distance(corner, king)).min().unwrap_or(0);
+        mop_up += MOP_UP_CORNER * (7 - corner_distance);
     }
-    lead + hunt
+    lead + mop_up
 }
 
 /// From 0 in a corner to 6 in the centre.
 pub(super) fn centrality(square: Square) -> i32 {
-    let (file, rank) = (square.file() as i32, square.rank() as i32);
+    let file = square.file() as i32;
+    let rank = square.rank() as i32;
     file.min(7 - file) + rank.min(7 - rank)
 }
 
+/// The Chebyshev distance: the number of king moves.
 pub(super) fn distance(a: Square, b: Square) -> i32 {
     (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
 }
@@ -170,7 +219,7 @@ impl Add for Score {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
+        tapered(self.mg + other.mg, self.eg + other.eg)
     }
 }
 
@@ -184,6 +233,6 @@ impl Mul<i32> for Score {
     type Output = Self;
 
     fn mul(self, times: i32) -> Self {
-        Self(self.0 * times, self.1 * times)
+        tapered(self.mg * times, self.eg * times)
     }
 }

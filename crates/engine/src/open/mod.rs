@@ -7,9 +7,9 @@ mod midnight;
 mod ordering;
 mod orthodox;
 mod search;
-mod table;
+mod transposition;
 
-use kriegbench_board::{Deed, Piece, Rules, Square, Unit};
+use kriegbench_board::{MoveInfo, Piece, Rules, Square, Unit};
 
 pub(crate) use self::search::AlphaBeta;
 
@@ -18,10 +18,10 @@ pub trait Searchable: Rules {
     /// How good the position is for the side to move, with nothing searched.
     fn evaluate(&self) -> i32;
 
-    /// Visits the legal moves that win material: captures and promotions.
+    /// Visits the legal moves of the quiescence search: captures, and promotions to a queen.
     fn for_each_winning_move(&self, mut visit: impl FnMut(Self::Move)) {
         self.for_each_move(|mv| {
-            let Deed { victim, promotion, .. } = self.deed(mv);
+            let MoveInfo { victim, promotion, .. } = self.move_info(mv);
             if promotion.map_or(victim.is_some(), |piece| piece == Piece::Queen) {
                 visit(mv);
             }
@@ -30,22 +30,34 @@ pub trait Searchable: Rules {
 
     /// What a legal move does.
     fn facts(&self, mv: Self::Move) -> MoveFacts {
-        let Deed { from, to, unit, victim, promotion, .. } = self.deed(mv);
-        let worth = |unit: Unit| unit.men().map(|piece| orthodox::worth(Some(piece))).sum::<i32>();
+        let MoveInfo { from, to, unit, victim, promotion, .. } = self.move_info(mv);
+        let worth =
+            |unit: Unit| unit.men().map(|piece| orthodox::piece_value(Some(piece))).sum::<i32>();
         MoveFacts {
             from,
             to,
             is_pawn_move: unit.piece == Piece::Pawn,
             mover: worth(unit),
-            victim: victim.map_or(0, |victim| worth(victim.1)),
-            promotion: (orthodox::worth(promotion) - worth(unit)).max(0),
+            victim: victim.map_or(0, |(_, unit)| worth(unit)),
+            promotion: (orthodox::piece_value(promotion) - worth(unit)).max(0),
         }
     }
 
-    /// The material that a legal move wins or loses once the exchange on its square is over.
-    fn exchange(&self, mv: Self::Move) -> i32;
+    /// Static exchange evaluation: the material that a legal move wins or loses once the captures
+    /// on its square are over. Implement it for every variant: the default counts no recapture.
+    fn see(&self, mv: Self::Move) -> i32 {
+        #[allow(deprecated, reason = "a variant written for 0.1.0 implements only the old name")]
+        self.exchange(mv)
+    }
 
-    /// The position if the side to move could pass. `None` where having to move may be a burden.
+    #[doc(hidden)]
+    #[deprecated(note = "renamed to `see`")]
+    fn exchange(&self, mv: Self::Move) -> i32 {
+        let facts = self.facts(mv);
+        facts.victim + facts.promotion
+    }
+
+    /// The position after a null move. `None` where zugzwang is likely.
     fn after_null_move(&self) -> Option<Self> {
         None
     }

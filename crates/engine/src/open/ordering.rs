@@ -1,88 +1,104 @@
-//! The order in which the search tries moves.
+//! Move ordering: the table's move, good captures, the killer, quiet moves by history, and then
+//! bad captures.
 
 use super::{MoveFacts, Searchable};
 
-const FROM_TABLE: i32 = 1 << 30;
-const WINS_MATERIAL: i32 = 1 << 24;
+const TT_MOVE: i32 = 1 << 30;
+const GOOD_CAPTURE: i32 = 1 << 24;
 const KILLER: i32 = 1 << 20;
 const MAX_HISTORY: i32 = 1 << 14;
+const BAD_CAPTURE: i32 = -GOOD_CAPTURE;
 
-/// A move with its priority.
+/// MVV-LVA: the most valuable victim first, and then the least valuable attacker.
+const VICTIM_FACTOR: i32 = 64;
+const ATTACKER_DIVISOR: i32 = 16;
+
+/// Times the square of the depth.
+const HISTORY_BONUS: i32 = 32;
+const MAX_HISTORY_BONUS: i32 = MAX_HISTORY / 4;
+
+/// A move with its score for ordering.
 #[derive(Clone, Copy)]
-pub(super) struct Ranked<M> {
+pub(super) struct ScoredMove<M> {
     pub(super) mv: M,
     pub(super) facts: MoveFacts,
-    priority: i32,
+    score: i32,
 }
 
-impl<M> Ranked<M> {
+impl<M> ScoredMove<M> {
     pub(super) fn is_quiet(&self) -> bool {
         self.facts.victim + self.facts.promotion == 0
     }
 
-    /// Whether it is a capture that loses the exchange.
-    pub(super) fn is_losing(&self) -> bool {
-        self.priority < -MAX_HISTORY
+    /// Whether it loses material by static exchange evaluation.
+    pub(super) fn is_bad_capture(&self) -> bool {
+        self.score < -MAX_HISTORY
     }
 }
 
-/// Moves the best of `moves` to the front. Most nodes are cut off early, so sorting would be waste.
-pub(super) fn select_best<M: Copy>(moves: &mut [Ranked<M>]) -> Ranked<M> {
-    let best = (1..moves.len()).fold(0, |best, next| {
-        if moves[next].priority > moves[best].priority { next } else { best }
-    });
+/// Swaps the best of `moves` to the front. Most nodes are cut off early, so sorting would be waste.
+pub(super) fn pick_best<M: Copy>(moves: &mut [ScoredMove<M>]) -> ScoredMove<M> {
+    let mut best = 0;
+    for index in 1..moves.len() {
+        if moves[index].score > moves[best].score {
+            best = index;
+        }
+    }
     moves.swap(0, best);
     moves[0]
 }
 
-/// What the search has learnt about quiet moves.
-pub(super) struct Ordering<M> {
-    /// The last quiet move that caused a cut-off at each ply.
+/// The killer and history heuristics.
+pub(super) struct MoveOrdering<M> {
+    /// The last quiet move that caused a beta cutoff at each ply.
     killers: Vec<Option<M>>,
-    /// By side, origin and target.
+    /// A butterfly table: by side, origin and target.
     history: Vec<i32>,
 }
 
-impl<M: Copy + Eq> Ordering<M> {
+impl<M: Copy + Eq> MoveOrdering<M> {
     pub(super) fn new(max_ply: usize) -> Self {
         Self { killers: vec![None; max_ply + 1], history: vec![0; 2 * 64 * 64] }
     }
 
-    fn cell(ply: usize, facts: MoveFacts) -> usize {
+    fn history_index(ply: usize, facts: MoveFacts) -> usize {
         (ply % 2) << 12 | (facts.from as usize) << 6 | facts.to as usize
     }
 
-    pub(super) fn rank<P: Searchable<Move = M>>(
+    pub(super) fn score<P: Searchable<Move = M>>(
         &self,
         position: &P,
         mv: M,
         ply: usize,
-        hint: Option<M>,
-    ) -> Ranked<M> {
+        tt_move: Option<M>,
+    ) -> ScoredMove<M> {
         let facts = position.facts(mv);
         let gain = facts.victim + facts.promotion;
-        let priority = if hint == Some(mv) {
-            FROM_TABLE
+        let score = if tt_move == Some(mv) {
+            TT_MOVE
         } else if gain > 0 {
-            let is_sound = facts.victim >= facts.mover || position.exchange(mv) >= 0;
-            64 * gain - facts.mover / 16 + if is_sound { WINS_MATERIAL } else { -WINS_MATERIAL }
+            let mvv_lva = VICTIM_FACTOR * gain - facts.mover / ATTACKER_DIVISOR;
+            let is_good = facts.victim >= facts.mover || position.see(mv) >= 0;
+            mvv_lva + if is_good { GOOD_CAPTURE } else { BAD_CAPTURE }
         } else if self.killers[ply] == Some(mv) {
             KILLER
         } else {
-            self.history[Self::cell(ply, facts)]
+            self.history[Self::history_index(ply, facts)]
         };
-        Ranked { mv, facts, priority }
+        ScoredMove { mv, facts, score }
     }
 
-    /// Rewards the last of `tried`, which caused a cut-off, and punishes the quiet moves before it.
-    pub(super) fn learn(&mut self, tried: &[Ranked<M>], ply: usize, depth: i32) {
+    /// The last of `tried` caused a beta cutoff. If it is quiet it gets a bonus, and the quiet
+    /// moves before it a malus.
+    pub(super) fn record_cutoff(&mut self, tried: &[ScoredMove<M>], ply: usize, depth: i32) {
         let Some(best) = tried.last().filter(|best| best.is_quiet()) else { return };
         self.killers[ply] = Some(best.mv);
-        let bonus = (32 * depth * depth).min(MAX_HISTORY / 4);
-        for ranked in tried.iter().filter(|ranked| ranked.is_quiet()) {
-            let cell = &mut self.history[Self::cell(ply, ranked.facts)];
-            *cell +=
-                if ranked.mv == best.mv { bonus } else { -bonus } - *cell * bonus / MAX_HISTORY;
+        let bonus = (HISTORY_BONUS * depth * depth).min(MAX_HISTORY_BONUS);
+        for quiet in tried.iter().filter(|scored| scored.is_quiet()) {
+            let change = if quiet.mv == best.mv { bonus } else { -bonus };
+            let entry = &mut self.history[Self::history_index(ply, quiet.facts)];
+            // History gravity keeps the entry within `MAX_HISTORY`.
+            *entry += change - *entry * bonus / MAX_HISTORY;
         }
     }
 }

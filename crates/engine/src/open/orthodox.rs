@@ -1,14 +1,16 @@
 //! Orthodox chess and Chess960, as the search sees them.
 
+use arrayvec::ArrayVec;
 use kriegbench_board::{Chess960, Color, Move, Piece, Position, Rank, Rules, attacks};
 
 use super::{MoveFacts, Searchable, evaluation};
 
-/// For ordering and exchanges. The baseline `recapture` rests on their order, so it never changes.
-const WORTH: [i32; Piece::NUM] = [100, 320, 330, 500, 950, 10_000];
+/// For ordering and exchanges. The baseline `recapture` depends on their order, so it never
+/// changes.
+const PIECE_VALUE: [i32; Piece::NUM] = [100, 320, 330, 500, 950, 10_000];
 
-pub(super) fn worth(piece: Option<Piece>) -> i32 {
-    piece.map_or(0, |piece| WORTH[piece as usize])
+pub(super) fn piece_value(piece: Option<Piece>) -> i32 {
+    piece.map_or(0, |piece| PIECE_VALUE[piece as usize])
 }
 
 impl Searchable for Position {
@@ -38,56 +40,77 @@ impl Searchable for Position {
             from: mv.from,
             to: mv.to,
             is_pawn_move: mover == Some(Piece::Pawn),
-            mover: worth(mover),
-            victim: worth(self.victim(mv).and_then(|square| self.army(!us).piece_on(square))),
-            promotion: (worth(mv.promotion) - worth(mover)).max(0),
+            mover: piece_value(mover),
+            victim: piece_value(self.victim(mv).and_then(|square| self.army(!us).piece_on(square))),
+            promotion: (piece_value(mv.promotion) - piece_value(mover)).max(0),
         }
     }
 
-    fn exchange(&self, mv: Move) -> i32 {
+    /// The swap algorithm: each side in turn recaptures with its least valuable attacker.
+    fn see(&self, mv: Move) -> i32 {
         let facts = self.facts(mv);
-        // What each capture in turn has gained, if it were the last. Each side uses its cheapest man.
-        let mut gains = arrayvec::ArrayVec::<i32, 33>::new();
-        let (mut gain, mut exposed) =
-            (facts.victim + facts.promotion, facts.mover + facts.promotion);
-        let (mut side, mut left) = (!self.side_to_move(), self.occupied() - mv.from.bitboard());
+        // What each capture gains for its side if it is the last one.
+        let mut swap_list = ArrayVec::<i32, 33>::new();
+        let mut gain = facts.victim + facts.promotion;
+        let mut next_victim = facts.mover + facts.promotion;
+        let mut side = !self.side_to_move();
+        let mut occupied = self.occupied() - mv.from.bitboard();
         loop {
             let army = self.army(side);
-            let attackers = army.attackers(side, mv.to, left) & left;
-            let cheapest = |piece| Some((piece, (attackers & army.of(piece)).next_square()?));
-            let Some((piece, from)) = Piece::ALL.into_iter().find_map(cheapest) else { break };
-            gains.push(gain);
-            (gain, exposed) = (exposed - gain, worth(Some(piece)));
-            (side, left) = (!side, left - from.bitboard());
+            let attackers = army.attackers(side, mv.to, occupied) & occupied;
+            let attacker = |piece| Some((piece, (attackers & army.of(piece)).next_square()?));
+            let Some((piece, from)) = Piece::ALL.into_iter().find_map(attacker) else { break };
+            swap_list.push(gain);
+            gain = next_victim - gain;
+            next_victim = piece_value(Some(piece));
+            side = !side;
+            occupied -= from.bitboard();
         }
-        gains.iter().rev().fold(gain, |reply, &stop| stop.min(-reply))
+        // Negamax from the end: a side recaptures only if that pays.
+        for &earlier_gain in swap_list.iter().rev() {
+            gain = earlier_gain.min(-gain);
+        }
+        gain
+    }
+
+    fn exchange(&self, mv: Move) -> i32 {
+        self.see(mv)
     }
 
     fn after_null_move(&self) -> Option<Self> {
         let army = self.army(self.side_to_move());
         let has_pieces = army.men() != army.of(Piece::Pawn) | army.of(Piece::King);
-        self.after_passing().filter(|_| has_pieces)
+        if has_pieces { self.null_move() } else { None }
     }
 }
 
 impl Searchable for Chess960 {
     fn evaluate(&self) -> i32 {
-        self.0.evaluate()
+        let Self(position) = self;
+        position.evaluate()
     }
 
     fn for_each_winning_move(&self, visit: impl FnMut(Move)) {
-        self.0.for_each_winning_move(visit);
+        let Self(position) = self;
+        position.for_each_winning_move(visit);
     }
 
     fn facts(&self, mv: Move) -> MoveFacts {
-        self.0.facts(mv)
+        let Self(position) = self;
+        position.facts(mv)
+    }
+
+    fn see(&self, mv: Move) -> i32 {
+        let Self(position) = self;
+        position.see(mv)
     }
 
     fn exchange(&self, mv: Move) -> i32 {
-        self.0.exchange(mv)
+        self.see(mv)
     }
 
     fn after_null_move(&self) -> Option<Self> {
-        self.0.after_null_move().map(Self)
+        let Self(position) = self;
+        position.after_null_move().map(Self)
     }
 }

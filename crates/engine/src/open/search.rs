@@ -1,4 +1,4 @@
-//! Alpha-beta with iterative deepening, within a budget of nodes, depth or time.
+//! Principal variation search with iterative deepening, within a budget of nodes, depth or time.
 
 use std::ops::Range;
 
@@ -6,33 +6,53 @@ use kriegbench_board::{Choice, DrawRules, Ending, Game, Limits, OpenPlayer, Outc
 
 use super::Searchable;
 use super::budget::Budget;
-use super::ordering::{Ordering, Ranked, select_best};
-use super::table::{Bound, Entry, Table};
+use super::ordering::{MoveOrdering, ScoredMove, pick_best};
+use super::transposition::{Bound, Entry, TranspositionTable};
 use crate::baseline::random_move;
 use crate::{Rng, Settings};
 
 const MAX_PLY: usize = 96;
 const MATE: i32 = 30_000;
 /// Scores beyond this are mates, and count the plies to them.
-const DECISIVE: i32 = MATE - MAX_PLY as i32 - 1;
+const MATE_BOUND: i32 = MATE - MAX_PLY as i32 - 1;
+const MAX_EVAL: i32 = MATE_BOUND / 2;
+/// The noise on each static evaluation has this many bits, in centipawns.
+const NOISE_BITS: u32 = 2;
 
 /// The most that one ply of quiet play is assumed to change the evaluation.
 const FUTILITY_MARGIN: i32 = 90;
+const FUTILITY_MAX_DEPTH: i32 = 3;
+const REVERSE_FUTILITY_MAX_DEPTH: i32 = 4;
+const DELTA_MARGIN: i32 = 2 * FUTILITY_MARGIN;
+
+/// Null-move pruning reduces by `NMP_BASE + depth / NMP_DIVISOR`.
+const NMP_MIN_DEPTH: i32 = 2;
+const NMP_BASE: i32 = 3;
+const NMP_DIVISOR: i32 = 4;
+
+/// Late move pruning skips quiet moves after the first `LMP_BASE + LMP_FACTOR * depth²`.
+const LMP_BASE: i32 = 4;
+const LMP_FACTOR: i32 = 3;
+
+/// A late move reduction is `1 + move_count * depth / LMR_DIVISOR`, up to `LMR_MAX`.
+const LMR_MIN_DEPTH: i32 = 3;
+const LMR_MIN_MOVES: i32 = 3;
+const LMR_DIVISOR: i32 = 48;
+const LMR_MAX: i32 = 3;
 
 pub(crate) struct AlphaBeta<P: Searchable> {
     settings: Settings,
     rng: Rng,
-    /// Nudges each evaluation by a few centipawns, so that seeds and salts give different games.
-    taste: u64,
-    table: Table<P::Move>,
-    ordering: Ordering<P::Move>,
+    /// Hashes a position's key to its noise, so that seeds and salts give different games.
+    noise_multiplier: u64,
+    tt: TranspositionTable<P::Move>,
+    ordering: MoveOrdering<P::Move>,
     draws: DrawRules,
     /// The keys of the game's repeatable positions, and then those of the line being searched.
-    line: Vec<u64>,
-    /// The moves of every node on that line, one stretch for each.
-    moves: Vec<Ranked<P::Move>>,
-
-    best: Option<P::Move>,
+    key_stack: Vec<u64>,
+    /// The move lists of the nodes on that line, one after another.
+    move_stack: Vec<ScoredMove<P::Move>>,
+    best_root_move: Option<P::Move>,
 }
 
 impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
@@ -42,26 +62,34 @@ impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
             return Ok(Choice::new(random_move(position, &mut self.rng)));
         }
         let mut budget = Budget::new(&self.settings, limits, position.side_to_move());
-        self.table.allocate(budget.nodes());
-        (self.draws, self.best) = (game.draw_rules(), None);
-        let mut finished = None;
+        self.tt.allocate(budget.nodes());
+        self.draws = game.draw_rules();
+        self.best_root_move = None;
+
+        // Iterative deepening.
+        let mut completed_depth = None;
+        let mut completed_score = None;
         for depth in 1..=budget.depth.min(MAX_PLY as u32 - 1) {
-            self.moves.clear();
-            self.line.clear();
-            self.line.extend(game.repeatable_keys().split_last().map_or(&[][..], |split| split.1));
+            self.move_stack.clear();
+            self.key_stack.clear();
+            self.key_stack.extend(game.repeatable_keys());
+            // The last key is the root's, which the search pushes itself.
+            self.key_stack.pop();
             let Some(score) = self.search(&mut budget, position, depth as i32, 0, -MATE..MATE)
             else {
                 break;
             };
-            finished = Some((depth, score));
+            completed_depth = Some(depth);
+            completed_score = Some(reported_score(score));
             if score >= MATE - depth as i32 || !budget.allows_another_iteration() {
                 break;
             }
         }
-        let mut choice =
-            Choice::new(self.best.unwrap_or_else(|| random_move(position, &mut self.rng)));
-        (choice.depth, choice.score) =
-            finished.map(|(depth, score)| (depth, as_reported(score))).unzip();
+
+        let mv = self.best_root_move.unwrap_or_else(|| random_move(position, &mut self.rng));
+        let mut choice = Choice::new(mv);
+        choice.depth = completed_depth;
+        choice.score = completed_score;
         Ok(choice)
     }
 }
@@ -70,19 +98,19 @@ impl<P: Searchable> AlphaBeta<P> {
     pub(crate) fn new(settings: &Settings, mut rng: Rng) -> Self {
         Self {
             settings: *settings,
-            taste: u64::from(rng.word()) << 32 | u64::from(rng.word()) | 1,
+            noise_multiplier: u64::from(rng.next_u32()) << 32 | u64::from(rng.next_u32()) | 1,
             rng,
-            table: Table::default(),
-            ordering: Ordering::new(MAX_PLY),
+            tt: TranspositionTable::new(),
+            ordering: MoveOrdering::new(MAX_PLY),
             draws: DrawRules::OPEN,
-            line: Vec::new(),
-            moves: Vec::new(),
-
-            best: None,
+            key_stack: Vec::new(),
+            move_stack: Vec::new(),
+            best_root_move: None,
         }
     }
 
-    /// The score for the side to move, or `None` once the budget is spent.
+    /// The score for the side to move, or `None` once the budget is spent. At a depth of 0 or less
+    /// this is the quiescence search.
     fn search(
         &mut self,
         budget: &mut Budget<'_>,
@@ -92,172 +120,193 @@ impl<P: Searchable> AlphaBeta<P> {
         window: Range<i32>,
     ) -> Option<i32> {
         let Range { start: mut alpha, end: beta } = window;
-        // 1. Games that are over. One repetition is enough: it could be repeated again.
+        let is_root = ply == 0;
+        let is_pv = beta - alpha > 1;
         let key = position.key();
-        if ply > 0 {
+
+        // Step 1. Check the budget, the end of the game, and draws.
+        if !is_root {
             budget.spend_node()?;
             if let Some(outcome) = position.outcome() {
-                return Some(score_of(outcome, position, ply));
+                return Some(terminal_score(outcome, position, ply));
             }
-            let reversible = position.reversible_plies();
-            let is_repeated =
-                self.line.iter().rev().take(reversible as usize).any(|&earlier| earlier == key);
-            if is_repeated || self.draws.is_reversible_draw(reversible) {
+            if self.is_draw(position, key) {
                 return Some(0);
             }
         }
 
-        // 2. The transposition table.
-        let is_principal = beta - alpha > 1;
-        let stored = self.table.get(key);
-        if let Some(entry) = stored.filter(|entry| !is_principal && i32::from(entry.depth) >= depth)
+        // Step 2. Transposition table cutoff.
+        let tt_entry = self.tt.probe(key);
+        if let Some(entry) = tt_entry
+            && !is_pv
+            && i32::from(entry.depth) >= depth
         {
-            let score = shift_mate(entry.score.into(), -(ply as i32));
-            if entry.bound != if score >= beta { Bound::AtMost } else { Bound::AtLeast } {
+            let score = score_from_tt(entry.score, ply);
+            let needed_bound = if score >= beta { Bound::Lower } else { Bound::Upper };
+            if entry.bound == Bound::Exact || entry.bound == needed_bound {
                 return Some(score);
             }
         }
 
-        // 3. At the horizon the side to move may stand pat, or go on with moves that win material.
+        // Step 3. Static evaluation.
         let in_check = position.is_in_check();
-        let estimate = position.evaluate().clamp(-DECISIVE / 2, DECISIVE / 2)
-            + (key.wrapping_mul(self.taste) >> 62) as i32;
-        let is_quiescent = depth <= 0 && !in_check;
-        if ply >= MAX_PLY || (is_quiescent && estimate >= beta) {
-            return Some(estimate);
+        let noise = (key.wrapping_mul(self.noise_multiplier) >> (u64::BITS - NOISE_BITS)) as i32;
+        let eval = position.evaluate().clamp(-MAX_EVAL, MAX_EVAL) + noise;
+        if ply >= MAX_PLY {
+            return Some(eval);
         }
-        let mut best = if is_quiescent { estimate } else { -MATE };
-        alpha = alpha.max(best);
 
-        // 4. A position that is too good even after losing a margin, or a move, needs no search.
-        self.line.push(key);
-        if !is_principal && !in_check && depth > 0 && estimate >= beta && beta.abs() < DECISIVE {
-            let holds = (depth <= 4 && estimate - FUTILITY_MARGIN * depth >= beta)
-                || self.holds_after_passing(budget, position, depth, ply, beta)?;
-            if holds {
-                self.line.pop();
+        // Step 4. Stand pat in the quiescence search.
+        let is_quiescence = depth <= 0 && !in_check;
+        if is_quiescence && eval >= beta {
+            return Some(eval);
+        }
+        let mut best_score = if is_quiescence { eval } else { -MATE };
+        alpha = alpha.max(best_score);
+
+        // Step 5. Reverse futility pruning.
+        let may_prune = !is_pv && !in_check && depth > 0 && eval >= beta && beta.abs() < MATE_BOUND;
+        if may_prune
+            && depth <= REVERSE_FUTILITY_MAX_DEPTH
+            && eval - FUTILITY_MARGIN * depth >= beta
+        {
+            return Some(beta);
+        }
+
+        // Step 6. Null-move pruning.
+        self.key_stack.push(key);
+        if may_prune
+            && depth >= NMP_MIN_DEPTH
+            && let Some(child) = position.after_null_move()
+        {
+            let null_depth = depth - 1 - (NMP_BASE + depth / NMP_DIVISOR);
+            let score = -self.search(budget, &child, null_depth, ply + 1, -beta..1 - beta)?;
+            if score >= beta {
+                self.key_stack.pop();
                 return Some(beta);
             }
         }
 
-        // 5. List the moves.
-        let (first, hint) = (
-            self.moves.len(),
-            if ply == 0 { self.best } else { None }.or(stored.and_then(|entry| entry.best)),
-        );
-        let list = |mv| self.moves.push(self.ordering.rank(position, mv, ply, hint));
-        if is_quiescent {
-            position.for_each_winning_move(list)
+        // Step 7. Generate the moves and score them for ordering.
+        let mut tt_move = tt_entry.and_then(|entry| entry.best_move);
+        if is_root && self.best_root_move.is_some() {
+            tt_move = self.best_root_move;
+        }
+        let first = self.move_stack.len();
+        let push = |mv| self.move_stack.push(self.ordering.score(position, mv, ply, tt_move));
+        if is_quiescence {
+            position.for_each_winning_move(push);
         } else {
-            position.for_each_move(list)
+            position.for_each_move(push);
         }
 
-        let (mut best_move, mut bound) = (None, Bound::AtMost);
-        for index in first..self.moves.len() {
-            let ranked = select_best(&mut self.moves[index..]);
-            let tried = (index - first) as i32;
-            let mut next = position.clone();
-            next.play(ranked.mv);
-            let gives_check = next.is_in_check();
+        let mut best_move = None;
+        let mut bound = Bound::Upper;
+        for index in first..self.move_stack.len() {
+            let scored = pick_best(&mut self.move_stack[index..]);
+            let move_count = (index - first) as i32;
 
-            // 6. Skip moves that cannot plausibly raise alpha.
-            let is_dull = ranked.is_quiet() && !gives_check && !in_check;
-            let reach = estimate
-                + ranked.facts.victim
-                + ranked.facts.promotion
-                + FUTILITY_MARGIN * (depth.max(0) + 1);
-            let is_futile = if is_quiescent {
-                ranked.is_losing() || reach + FUTILITY_MARGIN <= alpha
-            } else {
-                ply > 0
-                    && best > -DECISIVE
-                    && is_dull
-                    && depth <= 3
-                    && (reach <= alpha || tried > 4 + 3 * depth * depth)
-            };
-            if is_futile {
+            // Step 8. SEE pruning and delta pruning in the quiescence search.
+            let gain = scored.facts.victim + scored.facts.promotion;
+            if is_quiescence && (scored.is_bad_capture() || eval + gain + DELTA_MARGIN <= alpha) {
                 continue;
             }
 
-            // 7. Search the first move in full, and try to refute the others cheaply.
-            let remaining = depth - 1
-                + i32::from(gives_check && depth > 0 && position.exchange(ranked.mv) >= 0);
-            let reduction = if is_dull && depth >= 3 && tried >= 3 {
-                1 + (tried * depth / 48).min(2)
-            } else {
-                0
-            };
-            let mut score = alpha + 1;
-            if reduction > 0 {
-                score = -self.search(
-                    budget,
-                    &next,
-                    remaining - reduction,
-                    ply + 1,
-                    -alpha - 1..-alpha,
-                )?;
-            }
-            if score > alpha && is_principal && tried > 0 && depth > 1 {
-                score = -self.search(budget, &next, remaining, ply + 1, -alpha - 1..-alpha)?;
-            }
-            if score > alpha {
-                score = -self.search(budget, &next, remaining, ply + 1, -beta..-alpha)?;
-            }
+            // Step 9. Make the move.
+            let mut child = position.clone();
+            child.play(scored.mv);
+            let gives_check = child.is_in_check();
+            let is_quiet = scored.is_quiet() && !gives_check && !in_check;
 
-            // 8. Keep the best. At the root it counts even if this iteration is never finished.
-            best = best.max(score);
-            if score > alpha {
-                (alpha, best_move, bound) = (score, Some(ranked.mv), Bound::Exact);
-                if ply == 0 {
-                    self.best = best_move;
+            // Step 10. Futility pruning and late move pruning.
+            let is_shallow = !is_quiescence && depth <= FUTILITY_MAX_DEPTH;
+            if is_shallow && is_quiet && !is_root && best_score > -MATE_BOUND {
+                let is_futile = eval + FUTILITY_MARGIN * (depth + 1) <= alpha;
+                let is_late = move_count > LMP_BASE + LMP_FACTOR * depth * depth;
+                if is_futile || is_late {
+                    continue;
                 }
             }
+
+            // Step 11. Check extension.
+            let mut new_depth = depth - 1;
+            if gives_check && depth > 0 && position.see(scored.mv) >= 0 {
+                new_depth += 1;
+            }
+
+            // Step 12. Late move reductions. Until a search fails low, the move may raise alpha.
+            let null_window = -alpha - 1..-alpha;
+            let mut score = alpha + 1;
+            if is_quiet && depth >= LMR_MIN_DEPTH && move_count >= LMR_MIN_MOVES {
+                let reduced_depth = new_depth - (1 + move_count * depth / LMR_DIVISOR).min(LMR_MAX);
+                score =
+                    -self.search(budget, &child, reduced_depth, ply + 1, null_window.clone())?;
+            }
+
+            // Step 13. Principal variation search: a null window first, and then the full one.
+            if score > alpha && is_pv && move_count > 0 && depth > 1 {
+                score = -self.search(budget, &child, new_depth, ply + 1, null_window)?;
+            }
+            if score > alpha {
+                score = -self.search(budget, &child, new_depth, ply + 1, -beta..-alpha)?;
+            }
+
+            // Step 14. A new best move. At the root it counts even if the iteration is cut off.
+            best_score = best_score.max(score);
+            if score > alpha {
+                alpha = score;
+                best_move = Some(scored.mv);
+                bound = Bound::Exact;
+                if is_root {
+                    self.best_root_move = best_move;
+                }
+            }
+
+            // Step 15. Beta cutoff, which updates the killer and the history.
             if score >= beta {
-                self.ordering.learn(&self.moves[first..=index], ply, depth.max(1));
-                bound = Bound::AtLeast;
+                self.ordering.record_cutoff(&self.move_stack[first..=index], ply, depth.max(1));
+                bound = Bound::Lower;
                 break;
             }
         }
+        self.move_stack.truncate(first);
+        self.key_stack.pop();
 
-        // 9. Remember the result.
-        self.moves.truncate(first);
-        self.line.pop();
-        let score = shift_mate(best, ply as i32) as i16;
-        self.table.put(Entry { key, best: best_move, score, depth: depth.max(0) as u8, bound });
-        Some(best)
+        // Step 16. Store the result in the transposition table.
+        let score = score_to_tt(best_score, ply);
+        self.tt.store(Entry { key, best_move, score, depth: depth.max(0) as u8, bound });
+        Some(best_score)
     }
 
-    /// The null-move test.
-    fn holds_after_passing(
-        &mut self,
-        budget: &mut Budget<'_>,
-        position: &P,
-        depth: i32,
-        ply: usize,
-        beta: i32,
-    ) -> Option<bool> {
-        let Some(passed) = position.after_null_move().filter(|_| depth >= 2) else {
-            return Some(false);
-        };
-        Some(
-            -self.search(budget, &passed, depth - 4 - depth / 4, ply + 1, -beta..1 - beta)? >= beta,
-        )
+    /// By the halfmove clock or by repetition. One repetition is enough: it could be made again.
+    #[inline]
+    fn is_draw(&self, position: &P, key: u64) -> bool {
+        let plies = position.reversible_plies();
+        let mut earlier_keys = self.key_stack.iter().rev().take(plies as usize);
+        earlier_keys.any(|&earlier| earlier == key) || self.draws.is_reversible_draw(plies)
     }
 }
 
-fn score_of<P: Searchable>(outcome: Outcome, position: &P, ply: usize) -> i32 {
-    (i32::from(outcome.half_points(position.side_to_move())) - 1) * (MATE - ply as i32)
+fn terminal_score<P: Searchable>(outcome: Outcome, position: &P, ply: usize) -> i32 {
+    let sign = i32::from(outcome.half_points(position.side_to_move())) - 1;
+    sign * (MATE - ply as i32)
 }
 
-fn as_reported(score: i32) -> Score {
-    if score.abs() > DECISIVE {
+fn reported_score(score: i32) -> Score {
+    if score.abs() > MATE_BOUND {
         Score::Mate(score.signum() * (MATE - score.abs() + 1) / 2)
     } else {
         Score::Centipawns(score)
     }
 }
 
-/// The table counts a mate's plies from its own position, and the search from the root.
-fn shift_mate(score: i32, plies: i32) -> i32 {
-    if score.abs() > DECISIVE { score + plies * score.signum() } else { score }
+/// The table counts a mate's plies from the entry's position, and the search from the root.
+fn score_to_tt(score: i32, ply: usize) -> i16 {
+    let shift = if score.abs() > MATE_BOUND { ply as i32 * score.signum() } else { 0 };
+    (score + shift) as i16
+}
+
+fn score_from_tt(score: i16, ply: usize) -> i32 {
+    let score = i32::from(score);
+    if score.abs() > MATE_BOUND { score - ply as i32 * score.signum() } else { score }
 }

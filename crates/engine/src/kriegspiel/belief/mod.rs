@@ -1,57 +1,72 @@
-//! The belief: a pool of particles that agree with the facts.
+//! The belief: a particle filter over the enemy's army.
 //!
-//! Each answer weighs the particles, and a new pool is drawn by those weights. A particle that
-//! contradicts the answer keeps a small weight, and is repaired if it is drawn: it is wrong about a
-//! man or two, and to discard it would also discard its guesses about all the others.
+//! Each observation reweights the particles, and they are resampled by those weights. A particle
+//! that contradicts the observation keeps a small weight, and is repaired if it is sampled: it is
+//! wrong about a man or two, and to discard it would also discard its guesses about all the others.
 
-mod flaw;
-mod lottery;
-pub(super) mod manner;
-mod opponent;
+mod conflict;
+pub(super) mod opponent_model;
 mod repair;
+mod sampler;
+mod transition;
 
 use kriegbench_board::{Army, Move, Piece, Position, Rules, Square};
 use kriegbench_referee::{Capture, EnPassant, Victim};
 
-pub(super) use self::flaw::Flaw;
-pub(super) use self::opponent::PURPOSEFUL_TAKE_BACKS;
-use self::opponent::TheirMove;
-#[cfg(feature = "training")]
-pub(super) use self::opponent::quiet_reach;
+pub(super) use self::conflict::Conflict;
 use self::repair::Repairer;
-use super::facts::{Event, Facts};
-use super::particle::{Particle, Places};
+pub(super) use self::transition::COMPETENT_RECAPTURE_RATE;
+use self::transition::Transition;
+#[cfg(feature = "training")]
+pub(super) use self::transition::non_capture_targets;
+use super::facts::{Facts, Observation};
+use super::particle::{Particle, PieceSquares};
 use super::{THEM, US};
 use crate::Rng;
 
-/// The weight of a particle that an answer says nothing against.
+/// The weight of a particle that an observation says nothing against.
 const FULL_WEIGHT: u32 = 1 << 12;
+/// An inconsistent particle weighs this over the square root of the number of particles, from the
+/// minimum up to `FULL_WEIGHT`. A large filter can rely on its consistent particles, and a small
+/// one needs every army that it has.
+const INCONSISTENT_WEIGHT_SCALE: u32 = 7 * FULL_WEIGHT;
+const MIN_INCONSISTENT_WEIGHT: u32 = FULL_WEIGHT / 12;
 
-/// The fresh armies that are tried when no particle can be repaired.
-const INVENTIONS: u32 = 64;
+/// The particles that are tried from scratch when none can be repaired.
+const REINITIALISATION_TRIES: u32 = 64;
+/// The precision of the random offset in systematic resampling.
+const OFFSET_BITS: u32 = 16;
 
-pub(super) struct Pool {
+const CAPTURABLE: &[Piece] =
+    &[Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+const CAPTURABLE_PIECES: &[Piece] = &[Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+
+pub(super) struct ParticleFilter {
     size: u32,
-    /// Equally likely. There are `size` of them, or none while no fitting army can be found.
+    /// Equally likely. There are `size` of them, or none while no consistent army can be found.
     particles: Vec<Particle>,
     /// The rest is working space, kept so that no move allocates.
-    drawn: Vec<Particle>,
+    resampled: Vec<Particle>,
     weights: Vec<u32>,
-    /// Which particles fit the answer as they stand, and their indices.
-    fits: Vec<bool>,
+    /// Which particles are consistent as they stand.
+    is_consistent: Vec<bool>,
+    /// The indices of those.
     donors: Vec<u32>,
 }
 
-impl Pool {
+impl ParticleFilter {
     pub(super) fn new(size: u32, start: &Position) -> Self {
-        let passed = start.en_passant().filter(|_| start.side_to_move() == US);
+        let mut particle = Particle::new(*start.army(THEM));
+        if start.side_to_move() == US {
+            particle.en_passant_square = start.en_passant();
+        }
         let len = size as usize;
         Self {
             size,
-            particles: vec![Particle { passed, ..Particle::new(*start.army(THEM)) }; len],
-            drawn: Vec::with_capacity(len),
+            particles: vec![particle; len],
+            resampled: Vec::with_capacity(len),
             weights: Vec::with_capacity(len),
-            fits: Vec::with_capacity(len),
+            is_consistent: Vec::with_capacity(len),
             donors: Vec::with_capacity(len),
         }
     }
@@ -60,43 +75,48 @@ impl Pool {
         &self.particles
     }
 
-    /// Brings the pool into agreement with `facts`, which have just taken in `event`.
+    /// Makes the particles consistent with `facts`, which have just taken in `observation`.
     #[inline(always)]
     pub(super) fn update(
         &mut self,
         facts: &Facts,
-        event: &Event,
-        they_take_back: f32,
+        observation: &Observation,
+        recapture_rate: f32,
         rng: &mut Rng,
     ) {
-        match event {
-            Event::OwnMove { mv, before, capture } => {
+        match observation {
+            Observation::OwnMove { mv, before, capture } => {
                 if let Some(capture) = capture {
-                    self.take_victim(facts, before, *mv, *capture, rng);
+                    self.remove_victim(facts, before, *mv, *capture, rng);
                 }
-                self.particles.iter_mut().for_each(|particle| particle.passed = None);
+                for particle in &mut self.particles {
+                    particle.en_passant_square = None;
+                }
             }
-            Event::TheirMove { before, turn, announcement } => {
-                let their_move = TheirMove::new(facts, before, turn, announcement, they_take_back);
+            Observation::TheirMove { before, turn, announcement } => {
+                let transition = Transition::new(facts, before, turn, announcement, recapture_rate);
                 self.weights.clear();
                 for particle in &self.particles {
-                    self.weights.push(their_move.likelihood(particle));
+                    self.weights.push(transition.likelihood(particle));
                 }
-                self.draw(
+                self.resample(
                     rng,
                     #[inline(always)]
-                    |particle, _, rng| their_move.play(particle, rng),
+                    |particle, _, rng| {
+                        transition.propagate(particle, rng);
+                        true
+                    },
                 );
             }
             // These count once the turn is over, in the likelihood of the move.
-            Event::TheirRefusal => return,
-            Event::OwnRefusal(_) | Event::Asked => {}
+            Observation::TheirRefusal => return,
+            Observation::OwnRefusal(_) | Observation::Asked => {}
         }
-        self.conform(facts, event, rng);
+        self.restore_consistency(facts, observation, rng);
     }
 
     /// Makes every particle hold a victim of the announced kind, and takes it off the board.
-    fn take_victim(
+    fn remove_victim(
         &mut self,
         facts: &Facts,
         before: &Army,
@@ -110,124 +130,126 @@ impl Pool {
         let kinds: &[Piece] = match capture.victim {
             _ if is_en_passant => &[Piece::Pawn],
             Some(Victim::Pawn) => &[Piece::Pawn],
-            Some(Victim::Piece) => &Piece::ALL[1..5],
-            None if (Square::A2..=Square::H7).contains(&square) => &Piece::ALL[..5],
-            None => &Piece::ALL[1..5],
+            Some(Victim::Piece) => CAPTURABLE_PIECES,
+            None if (Square::A2..=Square::H7).contains(&square) => CAPTURABLE,
+            None => CAPTURABLE_PIECES,
         };
-        let wanted = Places::for_kinds(kinds, square.bitboard());
-        let may_be_unmarked = facts.rules.en_passant == EnPassant::Landing
+        let wanted = PieceSquares::for_kinds(kinds, square.bitboard());
+        // Some rule sets announce a capture en passant like any other.
+        let may_be_en_passant = facts.rules.en_passant == EnPassant::Landing
             && capture.victim != Some(Victim::Piece)
             && before.of(Piece::Pawn).has(mv.from);
         let victim = |particle: &Particle| match wanted.men_of(&particle.army).next_square() {
-            None if may_be_unmarked && particle.en_passant() == Some(mv.to) => Some(beside),
+            None if may_be_en_passant && particle.en_passant() == Some(mv.to) => Some(beside),
             found => found,
         };
-        self.weigh(|particle| victim(particle).is_some());
+        self.reweight(|particle| victim(particle).is_some());
         let repairer = Repairer::new(facts);
-        self.draw(rng, |particle, donors, rng| {
+        self.resample(rng, |particle, donors, rng| {
             if victim(particle).is_none() {
-                repairer.supply(particle, wanted, square, donors, rng);
+                repairer.force_man_onto(particle, wanted, square, donors, rng);
             }
-            victim(particle).inspect(|&square| particle.army.remove(square)).is_some()
+            let Some(square) = victim(particle) else { return false };
+            particle.army.remove(square);
+            true
         });
     }
 
-    /// Leaves only particles with no flaw, and as many as there should be.
+    /// Leaves only consistent particles, and as many as there should be.
     #[inline(always)]
-    fn conform(&mut self, facts: &Facts, event: &Event, rng: &mut Rng) {
-        self.weigh(
+    fn restore_consistency(&mut self, facts: &Facts, observation: &Observation, rng: &mut Rng) {
+        self.reweight(
             #[inline(always)]
-            |particle| Flaw::after(event, facts, particle).is_none(),
+            |particle| Conflict::after(observation, facts, particle).is_none(),
         );
         if self.donors.len() == self.size as usize {
             return;
         }
         let repairer = Repairer::new(facts);
-        self.draw(
+        self.resample(
             rng,
             #[inline(always)]
-            |particle, donors, rng| donors.is_fit() || repairer.repair(particle, donors, rng),
+            |particle, donors, rng| donors.include_parent || repairer.repair(particle, donors, rng),
         );
+        // The filter has collapsed, and starts again from the facts alone.
         if self.particles.is_empty() {
-            self.particles.extend(
-                (0..INVENTIONS).filter_map(|_| repairer.invent(rng)).take(self.size as usize),
-            );
-            self.top_up(rng);
+            let fresh =
+                (0..REINITIALISATION_TRIES).filter_map(|_| repairer.sample_from_scratch(rng));
+            self.particles.extend(fresh.take(self.size as usize));
+            self.refill(rng);
         }
     }
 
     #[inline(always)]
-    fn weigh(&mut self, fits: impl Fn(&Particle) -> bool) {
-        // A large pool can afford to trust its survivors. A small one needs every army that it has.
-        let flawed = (FULL_WEIGHT * 7 / self.size.isqrt()).clamp(FULL_WEIGHT / 12, FULL_WEIGHT);
+    fn reweight(&mut self, is_consistent: impl Fn(&Particle) -> bool) {
+        let inconsistent_weight = (INCONSISTENT_WEIGHT_SCALE / self.size.isqrt())
+            .clamp(MIN_INCONSISTENT_WEIGHT, FULL_WEIGHT);
         self.weights.clear();
-        self.fits.clear();
+        self.is_consistent.clear();
         self.donors.clear();
         for (index, particle) in (0..).zip(&self.particles) {
-            let fits = fits(particle);
-            self.weights.push(if fits { FULL_WEIGHT } else { flawed });
-            self.fits.push(fits);
-            self.donors.extend(fits.then_some(index));
+            let is_consistent = is_consistent(particle);
+            self.weights.push(if is_consistent { FULL_WEIGHT } else { inconsistent_weight });
+            self.is_consistent.push(is_consistent);
+            if is_consistent {
+                self.donors.push(index);
+            }
         }
     }
 
-    /// Draws a new pool by `weights`, and lets `adapt` change each drawn particle or reject it.
-    ///
-    /// The draws are evenly spaced (systematic resampling), so equal weights keep every particle.
+    /// Systematic resampling by `weights`, so equal weights keep every particle. `mutate` may
+    /// change each new particle, and returns whether to keep it.
     #[inline(always)]
-    fn draw(
+    fn resample(
         &mut self,
         rng: &mut Rng,
-        mut adapt: impl FnMut(&mut Particle, Donors<'_>, &mut Rng) -> bool,
+        mut mutate: impl FnMut(&mut Particle, Donors<'_>, &mut Rng) -> bool,
     ) {
+        // Weights are multiplied by the size, so that the samples are exactly `total` apart.
         let size = u64::from(self.size);
         let total: u64 = self.weights.iter().map(|&weight| u64::from(weight)).sum();
-        let (mut covered, mut next) = (0, (total * u64::from(rng.below(1 << 16))) >> 16);
-        self.drawn.clear();
+        let mut next_sample = (total * u64::from(rng.below(1 << OFFSET_BITS))) >> OFFSET_BITS;
+        let mut cumulative = 0;
+        self.resampled.clear();
         for (index, (parent, &weight)) in self.particles.iter().zip(&self.weights).enumerate() {
-            covered += u64::from(weight) * size;
-            while next < covered {
-                next += total;
+            cumulative += u64::from(weight) * size;
+            while next_sample < cumulative {
+                next_sample += total;
                 let mut particle = *parent;
-                let is_fit = self.fits.get(index) == Some(&true);
-                if adapt(
-                    &mut particle,
-                    Donors { pool: &self.particles, indices: &self.donors, is_fit },
-                    rng,
-                ) {
-                    self.drawn.push(particle);
+                let include_parent = self.is_consistent.get(index) == Some(&true);
+                let donors =
+                    Donors { particles: &self.particles, indices: &self.donors, include_parent };
+                if mutate(&mut particle, donors, rng) {
+                    self.resampled.push(particle);
                 }
             }
         }
-        std::mem::swap(&mut self.particles, &mut self.drawn);
-        self.top_up(rng);
+        std::mem::swap(&mut self.particles, &mut self.resampled);
+        self.refill(rng);
     }
 
-    fn top_up(&mut self, rng: &mut Rng) {
-        let found = self.particles.len();
-        while found > 0 && self.particles.len() < self.size as usize {
-            self.particles.push(self.particles[rng.index(found)]);
+    /// Replaces the particles that were given up by copies of the others.
+    fn refill(&mut self, rng: &mut Rng) {
+        let kept = self.particles.len();
+        while kept > 0 && self.particles.len() < self.size as usize {
+            self.particles.push(self.particles[rng.index(kept)]);
         }
     }
 }
 
-/// The particles that fitted an answer as they stood. A repair copies from them.
-#[derive(Clone, Copy, Default)]
+/// The particles that were consistent with an observation as they stood. A repair copies from them.
+#[derive(Clone, Copy)]
 struct Donors<'a> {
-    pool: &'a [Particle],
+    particles: &'a [Particle],
     indices: &'a [u32],
-    is_fit: bool,
+    /// Whether the particle that is being resampled is one of them.
+    include_parent: bool,
 }
 
 impl<'a> Donors<'a> {
-    /// Whether the particle in hand is one of them.
-    fn is_fit(self) -> bool {
-        self.is_fit
-    }
-
     /// One of them, or now and then none: the fewer they are, the less they are trusted.
-    fn pick(self, rng: &mut Rng) -> Option<&'a Army> {
+    fn sample(self, rng: &mut Rng) -> Option<&'a Army> {
         let index = rng.index(self.indices.len() + 1);
-        self.indices.get(index).map(|&index| &self.pool[index as usize].army)
+        self.indices.get(index).map(|&index| &self.particles[index as usize].army)
     }
 }

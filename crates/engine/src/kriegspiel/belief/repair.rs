@@ -1,42 +1,56 @@
-//! Mending a particle one man at a time, so that the rest of its army keeps its structure.
+//! Repairing an inconsistent particle by local search, one man at a time, so that the rest of its
+//! army keeps its structure.
 //!
-//! Where a donor fits the answer, the particle takes over the donor's place for the man at fault.
-//! Otherwise that man goes somewhere near.
+//! A donor is another particle that is consistent as it stands. Where there is one, the man in
+//! conflict takes its square from the donor. Otherwise it goes somewhere near.
 
 use kriegbench_board::{Army, BitBoard, Piece, Square, attacks};
 
-use super::{Donors, Flaw};
+use super::{CAPTURABLE, Conflict, Donors};
 use crate::Rng;
 use crate::kriegspiel::THEM;
 use crate::kriegspiel::facts::Facts;
-use crate::kriegspiel::particle::{Particle, Places};
+use crate::kriegspiel::particle::{Particle, PieceSquares};
 
 /// The changes after which a particle is given up.
 const MAX_STEPS: u32 = 10;
-const MAX_STEPS_OF_INVENTION: u32 = 60;
+const MAX_STEPS_FROM_SCRATCH: u32 = 60;
+/// A particle that is made from scratch moves each man with a probability of plies over this.
+const PLIES_UNTIL_ALL_HAVE_MOVED: u32 = 64;
+/// Before this many plies, no enemy pawn is assumed to have promoted.
+const MIN_PLIES_FOR_PROMOTION: u32 = 40;
 
-/// How much likelier a man is to be summoned if one move would bring it, and if it is a pawn.
-const NEAR_MAN: u32 = 6;
-const PAWN: u32 = 3;
+/// How much likelier a man is to be brought to a square if it is one move away, and if it is a
+/// pawn.
+const ONE_MOVE_AWAY_WEIGHT: u32 = 6;
+const PAWN_WEIGHT: u32 = 3;
+
+/// The man on `from` becomes a `piece` on one of `targets`.
+#[derive(Clone, Copy)]
+struct Relocation {
+    from: Square,
+    piece: Piece,
+    targets: BitBoard,
+}
 
 pub(super) struct Repairer<'a> {
     facts: &'a Facts,
-    allowed: Places,
+    allowed: PieceSquares,
 }
 
 impl<'a> Repairer<'a> {
     pub(super) fn new(facts: &'a Facts) -> Self {
-        Self { facts, allowed: facts.places() }
+        Self { facts, allowed: facts.allowed_squares() }
     }
 
-    /// Changes `particle` until it has no flaw, and tells whether that worked.
+    /// Changes `particle` until it has no conflict, and tells whether that worked.
     pub(super) fn repair(
         &self,
         particle: &mut Particle,
         donors: Donors<'_>,
         rng: &mut Rng,
     ) -> bool {
-        self.repair_within(MAX_STEPS, particle, donors.pick(rng), rng)
+        self.repair_within(MAX_STEPS, particle, donors.sample(rng), rng)
     }
 
     fn repair_within(
@@ -47,20 +61,20 @@ impl<'a> Repairer<'a> {
         rng: &mut Rng,
     ) -> bool {
         for _ in 0..steps {
-            let Some(mut flaw) = Flaw::find(self.facts, particle) else { return true };
-            flaw.wanted = flaw.wanted.and(self.allowed).within(!particle.army.men());
-            if donor.and_then(|donor| copy_from(donor, particle, &flaw, rng)).is_none() {
-                self.guess(particle, &flaw, rng);
+            let Some(mut conflict) = Conflict::find(self.facts, particle) else { return true };
+            conflict.wanted = conflict.wanted.and(self.allowed).within(!particle.army.men());
+            if donor.and_then(|donor| copy_from(donor, particle, &conflict, rng)).is_none() {
+                self.random_step(particle, &conflict, rng);
             }
         }
-        Flaw::find(self.facts, particle).is_none()
+        Conflict::find(self.facts, particle).is_none()
     }
 
     /// Puts a man of a wanted kind on `square`, in place of any that is there.
-    pub(super) fn supply(
+    pub(super) fn force_man_onto(
         &self,
         particle: &mut Particle,
-        wanted: Places,
+        wanted: PieceSquares,
         square: Square,
         donors: Donors<'_>,
         rng: &mut Rng,
@@ -68,16 +82,19 @@ impl<'a> Repairer<'a> {
         if particle.army.men().has(square) {
             self.displace(particle, square, rng);
         }
-        let flaw = Flaw { strays: BitBoard::EMPTY, wanted: wanted.within(!particle.army.men()) };
-        if donors.pick(rng).and_then(|donor| copy_from(donor, particle, &flaw, rng)).is_none() {
-            self.summon(particle, flaw.wanted, rng);
+        let conflict =
+            Conflict { misplaced: BitBoard::EMPTY, wanted: wanted.within(!particle.army.men()) };
+        if donors.sample(rng).and_then(|donor| copy_from(donor, particle, &conflict, rng)).is_none()
+        {
+            self.bring_man(particle, conflict.wanted, rng);
         }
     }
 
-    /// A fresh army of the right size, which fits the facts if luck allows.
-    pub(super) fn invent(&self, rng: &mut Rng) -> Option<Particle> {
-        let (facts, mut army) = (self.facts, self.facts.first_army);
-        while army.men().len() > facts.men {
+    /// A particle that owes nothing to the others: the start army, thinned, scattered and repaired.
+    pub(super) fn sample_from_scratch(&self, rng: &mut Rng) -> Option<Particle> {
+        let facts = self.facts;
+        let mut army = facts.start_army;
+        while army.men().len() > facts.enemy_count {
             let pawns = army.of(Piece::Pawn);
             let pieces = army.men() - pawns - army.of(Piece::King);
             let lost = if pawns.len() > facts.max_pawns {
@@ -96,111 +113,119 @@ impl<'a> Repairer<'a> {
             {
                 particle.relocate(square, Piece::Queen, square);
             }
-            if rng.below(64) < facts.plies {
+            if rng.below(PLIES_UNTIL_ALL_HAVE_MOVED) < facts.plies {
                 self.displace(&mut particle, square, rng);
             }
         }
-        self.repair_within(MAX_STEPS_OF_INVENTION, &mut particle, None, rng).then_some(particle)
+        let is_consistent = self.repair_within(MAX_STEPS_FROM_SCRATCH, &mut particle, None, rng);
+        if is_consistent { Some(particle) } else { None }
     }
 
-    fn guess(&self, particle: &mut Particle, flaw: &Flaw, rng: &mut Rng) {
-        let is_wanting = flaw.wanted.0.iter().any(|squares| !squares.is_empty());
-        match rng.square(flaw.strays) {
-            Some(stray) if !is_wanting || rng.below(2) == 0 => self.displace(particle, stray, rng),
-            _ => self.summon(particle, flaw.wanted, rng),
-        };
+    /// Moves a misplaced man away or brings a wanted one, with equal odds if either would do.
+    fn random_step(&self, particle: &mut Particle, conflict: &Conflict, rng: &mut Rng) {
+        if let Some(square) = rng.square(conflict.misplaced)
+            && (conflict.wanted.is_empty() || rng.below(2) == 0)
+        {
+            self.displace(particle, square, rng);
+        } else {
+            self.bring_man(particle, conflict.wanted, rng);
+        }
     }
 
     /// Moves the man on `from` to where it could have been instead: a move away, if possible.
     fn displace(&self, particle: &mut Particle, from: Square, rng: &mut Rng) -> Option<()> {
         let army = &particle.army;
-        let piece = army.piece_on(from)?;
+        let mut piece = army.piece_on(from)?;
         let free = self.allowed.of(piece) - army.men();
-        let (piece, choices) = match piece {
+        let targets = match piece {
             Piece::Pawn if free.is_empty() => {
-                (Piece::Queen, self.allowed.of(Piece::Queen) - army.men())
+                piece = Piece::Queen;
+                self.allowed.of(piece) - army.men()
             }
             Piece::Pawn => {
                 let on_file = free & from.file().bitboard();
-                (piece, nearest(if on_file.is_empty() { free } else { on_file }, from))
+                nearest(if on_file.is_empty() { free } else { on_file }, from)
             }
-            Piece::King => (piece, nearest(free, from)),
+            Piece::King => nearest(free, from),
             _ => {
-                let a_move_away =
-                    free & attacks::of(piece, THEM, from, self.facts.own.men() | army.men());
-                (
-                    piece,
-                    if a_move_away.is_empty() {
-                        nearest(free & same_domain(piece, from), from)
-                    } else {
-                        a_move_away
-                    },
-                )
+                let blockers = self.facts.own.men() | army.men();
+                let one_move_away = free & attacks::of(piece, THEM, from, blockers);
+                if one_move_away.is_empty() {
+                    nearest(free & same_domain(piece, from), from)
+                } else {
+                    one_move_away
+                }
             }
         };
-        // Men are found more often near their home than far from it.
-        let to = rng.square(choices)?.max(rng.square(choices)?);
+        // The higher of two samples, since men are more often near their back rank than far
+        // from it.
+        let to = rng.square(targets)?.max(rng.square(targets)?);
         particle.relocate(from, piece, to);
         Some(())
     }
 
-    /// Brings a man to one of the `wanted` places, which are free.
-    fn summon(&self, particle: &mut Particle, wanted: Places, rng: &mut Rng) -> Option<()> {
+    /// Brings a man to one of the `wanted` squares, which are free, by weighted reservoir sampling.
+    fn bring_man(
+        &self,
+        particle: &mut Particle,
+        wanted: PieceSquares,
+        rng: &mut Rng,
+    ) -> Option<()> {
         let army = &particle.army;
         let blockers = army.men() | self.facts.own.men();
-        let (mut total, mut chosen) = (0, None);
-        for from in army.men() - self.facts.held {
+        let mut total = 0;
+        let mut chosen = None;
+        for from in army.men() - self.facts.enemy_occupied {
             let piece = army.piece_on(from)?;
-            let (far, near) = match piece {
-                Piece::Pawn => {
-                    let on_file = wanted.of(piece) & from.file().bitboard();
-                    (on_file, on_file & attacks::king(from))
-                }
-                _ => {
-                    let far = wanted.of(piece) & same_domain(piece, from);
-                    (far, far & attacks::of(piece, THEM, from, blockers))
-                }
+            let reachable = wanted.of(piece) & same_domain(piece, from);
+            if reachable.is_empty() {
+                continue;
+            }
+            let is_pawn = piece == Piece::Pawn;
+            let steps = if is_pawn {
+                attacks::king(from)
+            } else {
+                attacks::of(piece, THEM, from, blockers)
             };
-            let (weight, targets) =
-                if near.is_empty() { (u32::from(!far.is_empty()), far) } else { (NEAR_MAN, near) };
-            let weight = weight * if piece == Piece::Pawn { PAWN } else { 1 };
+            let mut targets = reachable;
+            let mut weight = if is_pawn { PAWN_WEIGHT } else { 1 };
+            if !reachable.is_disjoint(steps) {
+                targets &= steps;
+                weight *= ONE_MOVE_AWAY_WEIGHT;
+            }
             total += weight;
-            if weight > 0 && rng.below(total) < weight {
-                chosen = Some((from, piece, targets));
+            if rng.below(total) < weight {
+                chosen = Some(Relocation { from, piece, targets });
             }
         }
-        // Now and then, and whenever no man will do, the particle was wrong about who is left.
-        let converted =
-            if rng.below(total + 1) == 0 { self.convert(army, wanted, rng) } else { None };
-        let (from, piece, targets) = converted.or(chosen)?;
+        // Now and then, and whenever no man will do, the particle was wrong about which are left.
+        if rng.below(total + 1) == 0 {
+            chosen = self.change_kind(army, wanted, rng).or(chosen);
+        }
+        let Relocation { from, piece, targets } = chosen?;
         particle.relocate(from, piece, rng.square(targets)?);
         Some(())
     }
 
-    /// A man that could be of a wanted kind instead, that kind, and its wanted squares.
-    fn convert(
-        &self,
-        army: &Army,
-        wanted: Places,
-        rng: &mut Rng,
-    ) -> Option<(Square, Piece, BitBoard)> {
-        let first = rng.index(5);
-        let kinds = (0..5)
-            .map(|offset| Piece::index((first + offset) % 5))
+    /// Picks a man that could be of a wanted kind instead, and prefers a kind that `army` has lost.
+    fn change_kind(&self, army: &Army, wanted: PieceSquares, rng: &mut Rng) -> Option<Relocation> {
+        let first = rng.index(CAPTURABLE.len());
+        let kinds = CAPTURABLE[first..]
+            .iter()
+            .chain(&CAPTURABLE[..first])
+            .copied()
             .filter(|&piece| !wanted.of(piece).is_empty());
         let is_missing =
-            |piece: &Piece| army.of(*piece).len() < self.facts.first_army.of(*piece).len();
+            |piece: &Piece| army.of(*piece).len() < self.facts.start_army.of(*piece).len();
         let piece = kinds.clone().find(is_missing).or_else(|| kinds.max())?;
-        let movable = army.men() - army.of(Piece::King) - self.facts.held;
-        let (pawns, pieces) = (movable & army.of(Piece::Pawn), movable - army.of(Piece::Pawn));
+        let movable = army.men() - army.of(Piece::King) - self.facts.enemy_occupied;
+        let pawns = movable & army.of(Piece::Pawn);
+        let pieces = movable - pawns;
         let others = pieces - army.of(piece);
-        let sources = match piece {
+        let origins = match piece {
             Piece::Pawn if army.of(piece).len() < self.facts.max_pawns && !pieces.is_empty() => {
-                if army.of(Piece::Queen).is_disjoint(pieces) {
-                    pieces
-                } else {
-                    pieces & army.of(Piece::Queen)
-                }
+                let queens = pieces & army.of(Piece::Queen);
+                if queens.is_empty() { pieces } else { queens }
             }
             Piece::Pawn => pawns,
             _ if is_missing(&piece) && !others.is_empty() => others,
@@ -209,29 +234,34 @@ impl<'a> Repairer<'a> {
             }
             _ => pieces,
         };
-        Some((rng.square(sources)?, piece, wanted.of(piece)))
+        Some(Relocation { from: rng.square(origins)?, piece, targets: wanted.of(piece) })
     }
 
     fn may_have_promoted(&self) -> bool {
-        self.facts.plies > 40
-            && self.facts.pawns.next_square().is_some_and(|square| square <= Square::H2)
+        self.facts.plies > MIN_PLIES_FOR_PROMOTION
+            && self.facts.pawn_squares.next_square().is_some_and(|square| square <= Square::H2)
     }
 }
 
-/// Mends `flaw` by making one man stand as it does in `donor`, if the two differ there.
-fn copy_from(donor: &Army, particle: &mut Particle, flaw: &Flaw, rng: &mut Rng) -> Option<()> {
+/// Resolves `conflict` by making one man stand as it does in `donor`, if the two differ there.
+fn copy_from(
+    donor: &Army,
+    particle: &mut Particle,
+    conflict: &Conflict,
+    rng: &mut Rng,
+) -> Option<()> {
     let army = &particle.army;
-    let agreed = Places(Piece::ALL.map(|piece| donor.of(piece))).men_of(army);
-    let square = rng.square((flaw.strays - agreed) | flaw.wanted.men_of(donor))?;
-    let (from, piece, to) = if army.men().has(square) {
+    let agreed = PieceSquares::new(Piece::ALL.map(|piece| donor.of(piece))).men_of(army);
+    let square = rng.square((conflict.misplaced - agreed) | conflict.wanted.men_of(donor))?;
+    if army.men().has(square) {
         let piece = army.piece_on(square)?;
         let to = counterpart(piece, square, donor, army, donor.men() - army.men(), rng)?;
-        (square, donor.piece_on(to)?, to)
+        particle.relocate(square, donor.piece_on(to)?, to);
     } else {
         let piece = donor.piece_on(square)?;
-        (counterpart(piece, square, army, donor, army.men() - agreed, rng)?, piece, square)
-    };
-    particle.relocate(from, piece, to);
+        let from = counterpart(piece, square, army, donor, army.men() - agreed, rng)?;
+        particle.relocate(from, piece, square);
+    }
     Some(())
 }
 
@@ -249,7 +279,7 @@ fn counterpart(
         let surplus = |kind| {
             if army.of(kind).len() > other.of(kind).len() { army.of(kind) } else { BitBoard::EMPTY }
         };
-        return rng.square(Places(Piece::ALL.map(surplus)).men_of(army) & candidates);
+        return rng.square(PieceSquares::new(Piece::ALL.map(surplus)).men_of(army) & candidates);
     }
     let of_kind = candidates & army.of(piece);
     let alike = of_kind & same_domain(piece, square);

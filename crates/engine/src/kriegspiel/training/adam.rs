@@ -1,69 +1,86 @@
-//! Gradients of a network, and the Adam optimiser (Kingma and Ba, 2015).
+//! Backpropagation, and the Adam optimiser (Kingma and Ba, 2015).
 
 use crate::Rng;
-use crate::kriegspiel::choice::network::{Network, Row, WIDTH};
+use crate::kriegspiel::policy::network::{Network, Row, WIDTH};
+
+/// The largest initial weights into a hidden unit, and out of it.
+const INITIAL_INPUT_WEIGHT: f32 = 0.2;
+const INITIAL_OUTPUT_WEIGHT: f32 = 0.02;
+
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.998;
+const EPSILON: f32 = 1e-6;
 
 impl<const ROWS: usize> Network<ROWS> {
-    /// Gives each hidden unit that has no weights yet random inputs, from which it can learn.
-    pub(super) fn wake_idle_units(&mut self, rng: &mut Rng) {
-        let mut random = |size: f32| size * (rng.below(2001) as f32 / 1000.0 - 1.0);
-        self.0[ROWS - 1][0] = 1.0;
+    /// Gives random weights to each hidden unit that has no output weight yet.
+    pub(super) fn initialise_unused_units(&mut self, rng: &mut Rng) {
+        let mut uniform = |bound: f32| bound * (rng.below(2001) as f32 / 1000.0 - 1.0);
+        self.rows[ROWS - 1][0] = 1.0;
         for lane in 1..WIDTH {
-            if self.0[ROWS - 1][lane] == 0.0 {
-                self.0.iter_mut().for_each(|row| row[lane] = random(0.2));
-                self.0[ROWS - 1][lane] = random(0.02);
+            if self.rows[ROWS - 1][lane] == 0.0 {
+                for row in &mut self.rows {
+                    row[lane] = uniform(INITIAL_INPUT_WEIGHT);
+                }
+                self.rows[ROWS - 1][lane] = uniform(INITIAL_OUTPUT_WEIGHT);
             }
         }
     }
 
-    /// Adds to `gradient` what the output's row owes to `slope`, the derivative by the output,
-    /// and gives the derivatives by the sums.
-    pub(super) fn backward(&self, sums: &Row, slope: f32, gradient: &mut Self) -> Row {
+    /// Backpropagates the derivative by the output through the output layer. Adds that layer's part
+    /// to `gradient`, and returns the deltas: the derivatives by the pre-activations `sums`.
+    pub(super) fn backward(&self, sums: &Row, output_delta: f32, gradient: &mut Self) -> Row {
         let activations = Self::activations(sums);
-        // The weighted sum's own output weight stays 1, so that its weights can be read as they are.
-        (1..WIDTH).for_each(|lane| gradient.0[ROWS - 1][lane] += slope * activations[lane]);
+        // The skip connection's output weight stays 1, so that its weights can be read as they are.
+        for (weight, activation) in gradient.rows[ROWS - 1].iter_mut().zip(activations).skip(1) {
+            *weight += output_delta * activation;
+        }
         std::array::from_fn(|lane| {
-            if lane == 0 || sums[lane] > 0.0 { slope * self.0[ROWS - 1][lane] } else { 0.0 }
+            let is_active = lane == 0 || sums[lane] > 0.0;
+            if is_active { output_delta * self.rows[ROWS - 1][lane] } else { 0.0 }
         })
     }
 
-    /// Adds to this gradient what the inputs from number `first` on owe to `slopes`.
-    pub(super) fn blame(&mut self, first: usize, inputs: &[f32], slopes: &Row) {
-        for (row, input) in self.0[first..].iter_mut().zip(inputs) {
-            row.iter_mut().zip(slopes).for_each(|(cell, slope)| *cell += input * slope);
+    /// Adds to this gradient the part of the inputs from number `first` on.
+    pub(super) fn add_input_gradients(&mut self, first: usize, inputs: &[f32], deltas: &Row) {
+        for (row, input) in self.rows[first..].iter_mut().zip(inputs) {
+            for (weight, delta) in row.iter_mut().zip(deltas) {
+                *weight += input * delta;
+            }
         }
     }
 }
 
-/// The running means of the gradient and of its square.
 pub(super) struct Adam<N> {
-    mean: N,
-    square: N,
+    first_moment: N,
+    second_moment: N,
     steps: i32,
 }
 
 impl<const ROWS: usize> Adam<Network<ROWS>> {
-    const DECAYS: (f32, f32) = (0.9, 0.998);
-
     pub(super) fn new() -> Self {
-        Self { mean: Network::ZERO, square: Network::ZERO, steps: 0 }
+        Self { first_moment: Network::ZERO, second_moment: Network::ZERO, steps: 0 }
     }
 
+    /// One step of gradient ascent along the sum of `gradients`.
     pub(super) fn ascend<'a>(
         &mut self,
         network: &mut Network<ROWS>,
         gradients: impl Iterator<Item = &'a Network<ROWS>> + Clone,
-        rate: f32,
+        learning_rate: f32,
     ) {
-        let (fast, slow) = Self::DECAYS;
         self.steps += 1;
-        let rate = rate * (1.0 - slow.powi(self.steps)).sqrt() / (1.0 - fast.powi(self.steps));
-        for (row, lane) in (0..ROWS).flat_map(|row| (0..WIDTH).map(move |lane| (row, lane))) {
-            let slope: f32 = gradients.clone().map(|gradient| gradient.0[row][lane]).sum();
-            let (mean, square) = (&mut self.mean.0[row][lane], &mut self.square.0[row][lane]);
-            *mean += (1.0 - fast) * (slope - *mean);
-            *square += (1.0 - slow) * (slope * slope - *square);
-            network.0[row][lane] += rate * *mean / (square.sqrt() + 1e-6);
+        // Bias correction.
+        let step_size = learning_rate * (1.0 - BETA_2.powi(self.steps)).sqrt()
+            / (1.0 - BETA_1.powi(self.steps));
+        for row in 0..ROWS {
+            for lane in 0..WIDTH {
+                let gradient: f32 = gradients.clone().map(|part| part.rows[row][lane]).sum();
+                let first = &mut self.first_moment.rows[row][lane];
+                let second = &mut self.second_moment.rows[row][lane];
+                *first += (1.0 - BETA_1) * (gradient - *first);
+                *second += (1.0 - BETA_2) * (gradient * gradient - *second);
+                network.rows[row][lane] += step_size * *first / (second.sqrt() + EPSILON);
+            }
         }
     }
 }

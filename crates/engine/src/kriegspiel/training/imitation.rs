@@ -1,92 +1,119 @@
-//! Fitting the opponent's manner to played games, by maximum likelihood.
+//! Fitting the opponent model to played games, by maximum likelihood.
 
-use std::fmt::Write;
-
-use kriegbench_board::{BitBoard, Color, DrawRules, Limits, Move, Piece, Position, Rules};
+use kriegbench_board::{BitBoard, Color, DrawRules, Limits, Move, Piece, Position, Rules, Square};
 use kriegbench_referee::{Answer, Attempt, Referee, RuleSet, Setup, Whose};
 
-use crate::kriegspiel::belief::manner::{FACTORS, Manner, ROWS, Stance, Terms};
-use crate::kriegspiel::belief::quiet_reach;
+use crate::kriegspiel::belief::non_capture_targets;
+use crate::kriegspiel::belief::opponent_model::{
+    ActiveFactors, COLUMNS, MoveContext, OpponentModel, ROWS,
+};
 use crate::kriegspiel::{THEM, US};
 use crate::{Kind, Rng, Settings};
 
-const ROUNDS: u32 = 40;
-/// Each factor starts as if it had been right this many times, which keeps rare ones near 1.
+const ITERATIONS: u32 = 40;
+/// Pseudocounts for each factor, which keep rare ones near 1.
 const PRIOR: f32 = 20.0;
+/// The exponent that damps iterative scaling, since up to three factors of a choice move at once.
+const DAMPING: f32 = 0.4;
+/// One player in this many is `recapture`.
+const BASELINE_ONE_IN: u32 = 10;
+/// The others have this many particles, doubled a random number of times up to the most.
+const MIN_PARTICLES: u32 = 16;
+const MAX_DOUBLINGS: u32 = 3;
 
-/// A silent move, with the board turned so that Black makes it.
+/// A quiet move, with the board turned so that Black makes it.
 struct Example {
     position: Position,
     last_moved: BitBoard,
-    exposed: BitBoard,
+    last_capture: BitBoard,
     mv: Move,
 }
 
-/// How often each factor was part of the choice, and how often the model expects that.
-struct Tally(Vec<[(f32, f32); FACTORS]>);
+/// How often a factor was part of the choice that was made, and how often the model expects that.
+#[derive(Clone, Copy)]
+struct Count {
+    observed: f32,
+    expected: f32,
+}
 
-/// The text of `manner.txt`, from `games` games of the engine as it was built.
-pub fn fit_manner(games: u32, seed: u64) -> String {
-    let (mut rng, mut examples) = (Rng::new(seed, 0), Vec::new());
-    (0..games).for_each(|_| watch_game(&mut rng, &mut examples));
-    let mut manner = Manner([[1.0; FACTORS]; ROWS]);
-    for _ in 0..ROUNDS {
-        let mut tally = Tally(vec![[(PRIOR, 0.0); FACTORS]; ROWS]);
-        examples.iter().for_each(|example| tally.add(&manner, example));
-        // Iterative scaling, damped because up to three factors move at once.
-        for (factor, (seen, expected)) in
-            manner.0.as_flattened_mut().iter_mut().zip(tally.0.as_flattened())
-        {
-            *factor *= (seen / (expected + PRIOR * *factor)).powf(0.4);
+struct Tally {
+    counts: Vec<[Count; COLUMNS]>,
+}
+
+/// The text of `opponent_model.txt`, from `games` games of the engine as it was built.
+pub fn fit_opponent_model(games: u32, seed: u64) -> String {
+    let mut rng = Rng::new(seed, 0);
+    let mut examples = Vec::new();
+    for _ in 0..games {
+        collect_examples(&mut rng, &mut examples);
+    }
+    let mut model = OpponentModel::UNIFORM;
+    for _ in 0..ITERATIONS {
+        let mut tally =
+            Tally { counts: vec![[Count { observed: PRIOR, expected: 0.0 }; COLUMNS]; ROWS] };
+        for example in &examples {
+            tally.add_example(&model, example);
+        }
+        let factors = model.factors.as_flattened_mut();
+        for (factor, count) in factors.iter_mut().zip(tally.counts.as_flattened()) {
+            *factor *= (count.observed / (count.expected + PRIOR * *factor)).powf(DAMPING);
         }
     }
-    let mut text = "# Written by the `imitate` example. Each line is the factors of one kind of man at one\n# stage of the game, in hundredths.\n".to_owned();
-    for row in &manner.0 {
-        let factors =
-            row.map(|factor| ((factor / Manner::UNIT).round().max(1.0) as u16).to_string());
-        let _ = writeln!(text, "{}", factors.join(" "));
-    }
-    text
+    model.to_text()
 }
 
 impl Tally {
-    fn add(&mut self, manner: &Manner, &Example { position, last_moved, exposed, mv }: &Example) {
+    fn add_example(&mut self, model: &OpponentModel, example: &Example) {
+        let Example { position, last_moved, last_capture, mv } = *example;
         let army = position.army(THEM);
-        let stance = &Stance::of(army, position.army(US).men(), last_moved, exposed);
+        let context = MoveContext::new(army, position.army(US).men(), last_moved, last_capture);
         let Some(piece) = army.piece_on(mv.from) else { return };
-        let men = Piece::ALL.into_iter().flat_map(|piece| {
-            stance.movable(army, piece).iter().map(move |from| stance.of_man(piece, from))
-        });
-        self.count(manner, stance.of_man(piece, mv.from), &men.collect::<Vec<_>>());
-        let reach = quiet_reach(piece, mv.from, position.occupied()) | mv.to.bitboard();
-        let targets: Vec<_> = reach.iter().map(|to| stance.of_target(piece, mv.from, to)).collect();
-        self.count(manner, stance.of_target(piece, mv.from, mv.to), &targets);
+        let mut origins = Vec::new();
+        for kind in Piece::ALL {
+            for from in context.movable(army, kind) {
+                origins.push(context.origin_factors(kind, from));
+            }
+        }
+        self.add_choice(model, context.origin_factors(piece, mv.from), &origins);
+        let reach = non_capture_targets(piece, mv.from, position.occupied()) | mv.to.bitboard();
+        let targets: Vec<_> =
+            reach.iter().map(|to| context.target_factors(piece, mv.from, to)).collect();
+        self.add_choice(model, context.target_factors(piece, mv.from, mv.to), &targets);
     }
 
-    fn count<const COUNT: usize>(
+    fn add_choice<const COUNT: usize>(
         &mut self,
-        manner: &Manner,
-        chosen: Terms<COUNT>,
-        options: &[Terms<COUNT>],
+        model: &OpponentModel,
+        chosen: ActiveFactors<COUNT>,
+        options: &[ActiveFactors<COUNT>],
     ) {
-        let total: f32 = options.iter().map(|&option| manner.odds(option)).sum();
-        chosen.1.iter().for_each(|&factor| self.0[chosen.0][factor].0 += 1.0);
+        for column in chosen.columns {
+            self.counts[chosen.row][column].observed += 1.0;
+        }
+        let total: f32 = options.iter().map(|&option| model.weight(option)).sum();
         for &option in options {
-            let chance = manner.odds(option) / total;
-            option.1.iter().for_each(|&factor| self.0[option.0][factor].1 += chance);
+            let probability = model.weight(option) / total;
+            for column in option.columns {
+                self.counts[option.row][column].expected += probability;
+            }
         }
     }
 }
 
-fn watch_game(rng: &mut Rng, examples: &mut Vec<Example>) {
-    let (rules, draws, mut truth) = (RuleSet::STANDARD, DrawRules::KRIEGSPIEL, Position::start());
+/// Plays one game, and adds its quiet moves.
+fn collect_examples(rng: &mut Rng, examples: &mut Vec<Example>) {
+    let rules = RuleSet::STANDARD;
+    let draws = DrawRules::KRIEGSPIEL;
+    let mut truth = Position::start();
     let mut players = Color::ALL.map(|side| {
-        let kind = if rng.below(10) == 0 { Kind::Recapture } else { Kind::Builtin };
-        let settings = Settings { kind, particles: 16 << rng.below(4), ..Settings::default() };
-        settings.kriegspiel_player(&Setup::new(side, rules, draws, truth, rng.word().into()))
+        let kind = if rng.below(BASELINE_ONE_IN) == 0 { Kind::Recapture } else { Kind::Builtin };
+        let particles = MIN_PARTICLES << rng.below(MAX_DOUBLINGS + 1);
+        let settings = Settings { kind, particles, ..Settings::default() };
+        settings.kriegspiel_player(&Setup::new(side, rules, draws, truth, rng.next_u32().into()))
     });
     let mut referee = Referee::new(rules, draws, truth);
-    let (mut last_moved, mut exposed) = ([BitBoard::EMPTY; 2], BitBoard::EMPTY);
+    let mut last_moved = [BitBoard::EMPTY; Color::NUM];
+    let mut last_capture = BitBoard::EMPTY;
     while referee.outcome().is_none() {
         let side = referee.side_to_move();
         let attempt =
@@ -94,22 +121,23 @@ fn watch_game(rng: &mut Rng, examples: &mut Vec<Example>) {
         let answer = referee.judge(attempt);
         players[side as usize].hear(Whose::Own(attempt), &answer);
         players[!side as usize].hear(Whose::Opponent, &answer);
-        let (Attempt::Move(mv), Answer::Moved(said)) = (attempt, answer) else { continue };
-        let turned = |square: kriegbench_board::Square| square.relative_to(!side);
-        if said.capture.is_none()
-            && said.checks.is_empty()
+        let (Attempt::Move(mv), Answer::Moved(announcement)) = (attempt, answer) else { continue };
+        let turned = |square: Square| square.relative_to(!side);
+        if announcement.capture.is_none()
+            && announcement.checks.is_empty()
             && truth.checkers().is_empty()
             && truth.army(side).men().len() > 1
         {
             examples.push(Example {
                 position: if side == THEM { truth } else { truth.mirrored() },
                 last_moved: last_moved[side as usize],
-                exposed: exposed.iter().map(turned).collect(),
+                last_capture: last_capture.iter().map(turned).collect(),
                 mv: Move { from: turned(mv.from), to: turned(mv.to), ..mv },
             });
         }
         last_moved[side as usize] = turned(mv.to).bitboard();
-        exposed = said.capture.map_or(exposed, |capture| capture.square.bitboard());
+        last_capture =
+            announcement.capture.map_or(last_capture, |capture| capture.square.bitboard());
         truth.play(mv);
     }
 }

@@ -1,134 +1,107 @@
-//! Fitting the weights of the gain by self-play, with an actor and a critic.
+//! Training the policy network by self-play, with an actor and a critic.
 //!
-//! The engine plays as usual, from its belief alone, but draws its options at random by their
-//! values. Afterwards a critic, which sees the true positions, says which turns went better than
-//! expected, and their options become likelier. The critic plays no part in any game.
+//! The engine plays as usual, from its belief alone, but samples its actions by the softmax of
+//! their scores. Afterwards a critic, which sees the true positions, gives each turn's advantage
+//! for the policy gradient. The critic plays no part in any game.
 
 mod adam;
 mod critic;
+mod episode;
 mod imitation;
-mod lesson;
-mod sparring;
-
-use std::fmt::Write;
+mod self_play;
+mod summary;
 
 use self::adam::Adam;
 use self::critic::Critic;
-pub use self::imitation::fit_manner;
-use self::lesson::Gradients;
-use super::choice::Gain;
+use self::episode::Gradients;
+pub use self::imitation::fit_opponent_model;
+pub use self::summary::{Mean, Summary};
+use super::policy::PolicyNet;
+pub use super::weights_file::ParseError;
 use crate::Rng;
 
 const GAMES_PER_THREAD: u64 = 12;
+const CRITIC_LEARNING_RATE: f32 = 0.003;
+/// After this many steps, the present weights join the past opponents.
+const STEPS_PER_SNAPSHOT: u64 = 1500;
 
 /// The state of a training run.
 pub struct Trainer {
-    gain: Gain,
+    policy: PolicyNet,
     critic: Critic,
-    gain_optimiser: Adam<Gain>,
+    policy_optimiser: Adam<PolicyNet>,
     critic_optimiser: Adam<Critic>,
     /// Earlier weights, which stay on as opponents so that what beat them is not forgotten.
-    elders: Vec<Gain>,
+    past_opponents: Vec<PolicyNet>,
     seed: u64,
     steps: u64,
 }
 
-/// Running totals of a stretch of training.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Summary {
-    /// Games and points against itself, its elders, `recapture` and `random`.
-    pub scores: [(f32, f32); 4],
-    /// The decisions, and the sum of their entropies.
-    pub entropy: (f32, f32),
-    /// The games, and the sum of their plies.
-    pub length: (f32, f32),
-    /// The turns, and the sum of the critic's squared errors.
-    pub critic_error: (f32, f32),
-}
-
-impl Summary {
-    /// Adds `other` to these totals.
-    pub fn add(&mut self, other: &Self) {
-        let totals = self.scores.iter_mut().chain([
-            &mut self.length,
-            &mut self.entropy,
-            &mut self.critic_error,
-        ]);
-        for (total, more) in totals.zip(other.scores.iter().chain([
-            &other.length,
-            &other.entropy,
-            &other.critic_error,
-        ])) {
-            *total = (total.0 + more.0, total.1 + more.1);
-        }
-    }
-}
-
 impl Trainer {
-    /// Goes on from the weights that the engine was built with. `rivals` are the texts of other
-    /// weights to play against, the more unlike these the better.
-    pub fn new(seed: u64, rivals: &[String]) -> Self {
+    /// Goes on from the weights that the engine was built with.
+    pub fn new(seed: u64) -> Self {
         let mut rng = Rng::new(seed, 0);
-        let (mut gain, mut critic) = (Gain::trained().clone(), Critic::ZERO);
-        gain.wake_idle_units(&mut rng);
-        critic.wake_idle_units(&mut rng);
-        let elders =
-            rivals.iter().map(|text| Gain::parse(text)).chain([Gain::trained().clone()]).collect();
+        let mut policy = PolicyNet::trained().clone();
+        let mut critic = Critic::ZERO;
+        policy.initialise_unused_units(&mut rng);
+        critic.initialise_unused_units(&mut rng);
         Self {
-            gain,
+            policy,
             critic,
-            gain_optimiser: Adam::new(),
+            policy_optimiser: Adam::new(),
             critic_optimiser: Adam::new(),
-            elders,
+            past_opponents: vec![PolicyNet::trained().clone()],
             seed,
             steps: 0,
         }
     }
 
-    /// Plays a batch of games and learns from them. With a `rate` of 0 only the critic learns.
-    pub fn step(&mut self, threads: u64, rate: f32) -> Summary {
-        let this = &*self;
-        let batch = move |thread: u64| {
-            let (mut gradients, mut rng) =
-                (Gradients::new(), Rng::new(this.seed, 1 + this.steps * threads + thread));
-            for _ in 0..GAMES_PER_THREAD {
-                sparring::play(&this.gain, &this.elders, &mut rng).teach(
-                    &this.gain,
-                    &this.critic,
-                    &mut gradients,
-                );
-            }
-            gradients
-        };
+    /// Adds other weights to play against, the more unlike these the better.
+    ///
+    /// # Errors
+    /// If `weights` is not the text of a complete weights file.
+    pub fn add_opponent(&mut self, weights: &str) -> Result<(), ParseError> {
+        self.past_opponents.push(PolicyNet::parse(weights)?);
+        Ok(())
+    }
+
+    /// Plays a batch of games and learns from them. With a rate of 0 only the critic learns.
+    pub fn step(&mut self, threads: u64, learning_rate: f32) -> Summary {
+        let trainer = &*self;
         let batches: Vec<Gradients> = std::thread::scope(|scope| {
-            let running: Vec<_> =
-                (0..threads).map(|thread| scope.spawn(move || batch(thread))).collect();
+            let spawn = |thread| {
+                scope.spawn(move || trainer.play_batch(1 + trainer.steps * threads + thread))
+            };
+            let running: Vec<_> = (0..threads).map(spawn).collect();
             running.into_iter().map(|thread| thread.join().expect("a game panicked")).collect()
         });
-        self.gain_optimiser.ascend(&mut self.gain, batches.iter().map(|batch| &batch.gain), rate);
-        self.critic_optimiser.ascend(
-            &mut self.critic,
-            batches.iter().map(|batch| &batch.critic),
-            0.003,
-        );
+        let policy_gradients = batches.iter().map(|batch| &batch.policy);
+        let critic_gradients = batches.iter().map(|batch| &batch.critic);
+        self.policy_optimiser.ascend(&mut self.policy, policy_gradients, learning_rate);
+        self.critic_optimiser.ascend(&mut self.critic, critic_gradients, CRITIC_LEARNING_RATE);
         self.steps += 1;
-        if self.steps.is_multiple_of(1500) {
-            self.elders.push(self.gain.clone());
+        if self.steps.is_multiple_of(STEPS_PER_SNAPSHOT) {
+            self.past_opponents.push(self.policy.clone());
         }
         let mut summary = Summary::default();
-        batches.iter().for_each(|batch| summary.add(&batch.summary));
+        for batch in &batches {
+            summary.merge(&batch.summary);
+        }
         summary
+    }
+
+    fn play_batch(&self, salt: u64) -> Gradients {
+        let mut gradients = Gradients::new();
+        let mut rng = Rng::new(self.seed, salt);
+        for _ in 0..GAMES_PER_THREAD {
+            let episode = self_play::play(&self.policy, &self.past_opponents, &mut rng);
+            episode.add_gradients(&self.policy, &self.critic, &mut gradients);
+        }
+        gradients
     }
 
     /// The text of `weights.txt`.
     pub fn weights(&self) -> String {
-        let mut text = "# Written by the `train` example. Each line is a feature's weights, in 1024ths: first in\n\
-                        # the weighted sum, and then into each hidden unit.\n"
-            .to_owned();
-        for (name, row) in Gain::row_names().zip(&self.gain.0) {
-            let weights = row.map(|weight| ((weight / Gain::UNIT).round() as i16).to_string());
-            let _ = writeln!(text, "{name} {}", weights.join(" "));
-        }
-        text
+        self.policy.to_text()
     }
 }

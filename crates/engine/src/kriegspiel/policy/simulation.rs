@@ -10,7 +10,7 @@ use crate::kriegspiel::particle::{Control, Particle};
 /// With more enemy men than this, a stalemate is too rare to look for.
 const MAX_MEN_IN_STALEMATE: u32 = 7;
 
-/// A move that makes sense, and what is certain about it.
+/// A move that our own men allow, and what is certain about it.
 #[derive(Clone, Copy)]
 pub(in crate::kriegspiel) struct Candidate {
     pub(in crate::kriegspiel) mv: Move,
@@ -20,33 +20,33 @@ pub(in crate::kriegspiel) struct Candidate {
     pub(super) control: Control,
     /// What the man attacks from its new square, with no enemy man in the way.
     pub(super) reach: BitBoard,
-    pub(in crate::kriegspiel) counts: Counts,
+    pub(in crate::kriegspiel) counts: OutcomeCounts,
 }
 
 /// The particles in which a move is legal, and those among them in which each thing holds.
 #[derive(Clone, Copy, Default)]
-pub(in crate::kriegspiel) struct Counts {
+pub(in crate::kriegspiel) struct OutcomeCounts {
     pub(in crate::kriegspiel) legal: u32,
-    pub(in crate::kriegspiel) takes: u32,
-    pub(super) takes_pawn: u32,
-    pub(super) takes_rook: u32,
-    pub(super) takes_queen: u32,
+    pub(in crate::kriegspiel) captures: u32,
+    pub(super) captures_pawn: u32,
+    pub(super) captures_rook: u32,
+    pub(super) captures_queen: u32,
     /// Who attacks the man on its new square.
-    pub(super) met_by_pawn: u32,
-    pub(super) met_by_piece: u32,
-    pub(super) met_by_king: u32,
-    pub(super) met_twice: u32,
+    pub(super) attacked_by_pawn: u32,
+    pub(super) attacked_by_piece: u32,
+    pub(super) attacked_by_king: u32,
+    pub(super) attacked_twice: u32,
     /// It is attacked there, and a capture or a check has told the enemy so.
-    pub(super) met_after_capture: u32,
-    pub(super) met_after_check: u32,
+    pub(super) attacked_after_capture: u32,
+    pub(super) attacked_after_check: u32,
     pub(super) checks: u32,
     pub(super) mates: u32,
     pub(super) stalemates: u32,
-    pub(super) stifles: u32,
+    pub(super) immobilises_king: u32,
 }
 
 /// For each square, the particles in which each thing holds.
-pub(in crate::kriegspiel) struct Census {
+pub(in crate::kriegspiel) struct SquareCounts {
     pub(super) particles: u32,
     pub(super) men: [u32; 64],
     pub(super) pawns: [u32; 64],
@@ -62,20 +62,27 @@ impl Candidate {
         let mut after = *own;
         after.play(mv);
         let reach = attacks::of(mv.promotion.unwrap_or(piece), US, mv.to, after.men());
-        Self { mv, piece, after, control: Control::of(&after), reach, counts: Counts::default() }
+        Self {
+            mv,
+            piece,
+            after,
+            control: Control::of(&after),
+            reach,
+            counts: OutcomeCounts::default(),
+        }
     }
 }
 
 /// Fills in the counts of each candidate.
 #[inline(always)]
-pub(in crate::kriegspiel) fn survey(
+pub(in crate::kriegspiel) fn simulate(
     facts: &Facts,
     particles: &[Particle],
     planes: &mut Planes,
     candidates: &mut [Candidate],
-) -> Census {
+) -> SquareCounts {
     let zeros = [0; 64];
-    let mut census = Census {
+    let mut square_counts = SquareCounts {
         particles: particles.len() as u32,
         men: zeros,
         pawns: zeros,
@@ -86,17 +93,17 @@ pub(in crate::kriegspiel) fn survey(
     };
     for block in particles.chunks(LANES) {
         planes.fill(&facts.own, !facts.turn.checks.is_empty(), block);
-        planes.men.count_into(&mut census.men);
-        planes.pawns.count_into(&mut census.pawns);
-        planes.king.count_into(&mut census.king);
-        planes.by_pawn.count_into(&mut census.by_pawn);
-        planes.by_piece.count_into(&mut census.by_piece);
-        planes.by_king.count_into(&mut census.by_king);
+        planes.men.count_into(&mut square_counts.men);
+        planes.pawns.count_into(&mut square_counts.pawns);
+        planes.king.count_into(&mut square_counts.king);
+        planes.by_pawn.count_into(&mut square_counts.by_pawn);
+        planes.by_piece.count_into(&mut square_counts.by_piece);
+        planes.by_king.count_into(&mut square_counts.by_king);
         for candidate in candidates.iter_mut() {
             count(facts, block, planes, candidate);
         }
     }
-    census
+    square_counts
 }
 
 #[inline(always)]
@@ -111,25 +118,29 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
     if legal == 0 {
         return;
     }
-    let (mut checks, mut trapped, mut stifled) = (0, 0, 0);
+    let mut checks = 0;
+    let mut may_end_game = 0;
+    let mut immobile_king = 0;
     for king in planes.king_squares & candidate.reach {
         let checked = planes.king[king] & !planes.men.any(attacks::between(to, king));
         checks |= checked;
-        trapped |= checked & lanes_without_flight(planes, candidate, king);
+        may_end_game |= checked & lanes_without_flight(planes, candidate, king);
     }
-    // Only what the planes cannot rule out is put to the rules.
-    trapped &= !(planes.by_pawn[to] | planes.by_piece[to]);
-    if facts.men <= MAX_MEN_IN_STALEMATE {
+    // Only what the planes cannot rule out goes to the full move generator.
+    may_end_game &= !(planes.by_pawn[to] | planes.by_piece[to]);
+    if facts.enemy_count <= MAX_MEN_IN_STALEMATE {
         for king in planes.king_squares - candidate.control.once {
-            stifled |= planes.king[king] & lanes_without_flight(planes, candidate, king);
+            immobile_king |= planes.king[king] & lanes_without_flight(planes, candidate, king);
         }
-        // Our control runs through their men, so a king on it may stand unchecked behind a pinned one.
+        // Our control runs through their men, so a king on it may stand unchecked behind a
+        // pinned one.
         for king in planes.king_squares & candidate.control.once {
-            trapped |= planes.king[king] & !checks & lanes_without_flight(planes, candidate, king);
+            may_end_game |=
+                planes.king[king] & !checks & lanes_without_flight(planes, candidate, king);
         }
     }
     let counts = &mut candidate.counts;
-    for lane in BitBoard((trapped | stifled) & legal) {
+    for lane in BitBoard((may_end_game | immobile_king) & legal) {
         match ending_after(&facts.own, &block[lane as usize], mv) {
             Some(Ending::Checkmate) => counts.mates += 1,
             Some(Ending::Stalemate) if facts.rules.stalemate_loses => counts.mates += 1,
@@ -139,24 +150,24 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
     }
 
     let among_legal = |lanes: u64| (lanes & legal).count_ones();
-    let takes = planes.men[to] | en_passant;
-    let met = if candidate.control.once.has(to) {
+    let captures = planes.men[to] | en_passant;
+    let attacked = if candidate.control.once.has(to) {
         planes.by_pawn[to] | planes.by_piece[to]
     } else {
         planes.attack(to)
     };
     counts.legal += legal.count_ones();
-    counts.takes += among_legal(takes);
-    counts.takes_pawn += among_legal(planes.pawns[to] | en_passant);
-    counts.takes_rook += among_legal(planes.rooks[to]);
-    counts.takes_queen += among_legal(planes.queens[to]);
-    counts.met_by_pawn += among_legal(planes.by_pawn[to]);
-    counts.met_by_piece += among_legal(planes.by_piece[to]);
-    counts.met_by_king += among_legal(planes.by_king[to]);
-    counts.met_twice += among_legal(planes.twice[to]);
-    counts.met_after_capture += among_legal(met & takes);
-    counts.met_after_check += among_legal(met & checks);
-    counts.stifles += among_legal(stifled);
+    counts.captures += among_legal(captures);
+    counts.captures_pawn += among_legal(planes.pawns[to] | en_passant);
+    counts.captures_rook += among_legal(planes.rooks[to]);
+    counts.captures_queen += among_legal(planes.queens[to]);
+    counts.attacked_by_pawn += among_legal(planes.by_pawn[to]);
+    counts.attacked_by_piece += among_legal(planes.by_piece[to]);
+    counts.attacked_by_king += among_legal(planes.by_king[to]);
+    counts.attacked_twice += among_legal(planes.twice[to]);
+    counts.attacked_after_capture += among_legal(attacked & captures);
+    counts.attacked_after_check += among_legal(attacked & checks);
+    counts.immobilises_king += among_legal(immobile_king);
     counts.checks += among_legal(checks);
 }
 
@@ -173,7 +184,7 @@ fn lanes_without_flight(planes: &Planes, candidate: &Candidate, king: Square) ->
 
 fn lanes_with_en_passant(own: &Army, block: &[Particle], mv: Move) -> u64 {
     let is_legal = |particle: &Particle| {
-        particle.passed == Some(mv.to)
+        particle.en_passant_square == Some(mv.to)
             && particle
                 .position(own)
                 .is_some_and(|position| position.en_passant().is_some() && position.is_legal(mv))

@@ -1,4 +1,5 @@
-//! Sixty-four particles, sliced so that one word holds one square of them all.
+//! Bit slicing: 64 particles, transposed so that one word holds one square of them all. Each
+//! particle is a lane, which is one bit of every word.
 //!
 //! Our men are the same in every particle, so a question about a move becomes a few ANDs.
 
@@ -9,23 +10,25 @@ use crate::kriegspiel::particle::Particle;
 
 pub(super) const LANES: usize = 64;
 
-/// For each square, one bit for each particle. Before slicing, a bitboard for each particle.
+/// For each square, one bit for each particle. Before transposing, a bitboard for each particle.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(in crate::kriegspiel) struct Plane([u64; 64]);
+pub(in crate::kriegspiel) struct Plane {
+    words: [u64; 64],
+}
 
 impl std::ops::Index<Square> for Plane {
     type Output = u64;
 
     #[inline(always)]
     fn index(&self, square: Square) -> &u64 {
-        &self.0[square as usize]
+        &self.words[square as usize]
     }
 }
 
 impl Default for Plane {
     fn default() -> Self {
-        Self([0; 64])
+        Self { words: [0; 64] }
     }
 }
 
@@ -39,12 +42,14 @@ impl Plane {
     /// Adds to each square's count the particles that have a bit there.
     #[inline(always)]
     pub(super) fn count_into(&self, counts: &mut [u32; 64]) {
-        counts.iter_mut().zip(&self.0).for_each(|(count, lanes)| *count += lanes.count_ones());
+        for (count, lanes) in counts.iter_mut().zip(&self.words) {
+            *count += lanes.count_ones();
+        }
     }
 
     /// Transposes the matrix of bits, by swapping ever smaller blocks across its diagonal.
     #[inline(always)]
-    fn slice(&mut self) {
+    fn transpose(&mut self) {
         self.swap_blocks::<32>(0x0000_0000_ffff_ffff);
         self.swap_blocks::<16>(0x0000_ffff_0000_ffff);
         self.swap_blocks::<8>(0x00ff_00ff_00ff_00ff);
@@ -55,7 +60,7 @@ impl Plane {
 
     #[inline(always)]
     fn swap_blocks<const WIDTH: usize>(&mut self, mask: u64) {
-        for rows in self.0.chunks_exact_mut(2 * WIDTH) {
+        for rows in self.words.chunks_exact_mut(2 * WIDTH) {
             let (upper, lower) = rows.split_at_mut(WIDTH);
             for (upper, lower) in upper.iter_mut().zip(lower) {
                 let difference = (*upper >> WIDTH ^ *lower) & mask;
@@ -87,6 +92,11 @@ pub(in crate::kriegspiel) struct Planes {
     /// a check unanswered.
     pinned: Plane,
     ignores_check: Plane,
+}
+
+#[inline(always)]
+fn bits(BitBoard(bits): BitBoard) -> u64 {
+    bits
 }
 
 const NOT_A: u64 = 0xfefe_fefe_fefe_fefe;
@@ -122,7 +132,8 @@ impl Planes {
     #[inline(always)]
     pub(super) fn fill(&mut self, own: &Army, is_in_check: bool, particles: &[Particle]) {
         let king = own.king();
-        let [mut knights, mut diagonal] = [Plane::default(); 2];
+        let mut knights = Plane::default();
+        let mut diagonal = Plane::default();
         self.lanes = u64::MAX >> (LANES - particles.len());
         self.king_squares = BitBoard::EMPTY;
         for plane in [
@@ -134,28 +145,28 @@ impl Planes {
             &mut self.pinned,
             &mut self.ignores_check,
         ] {
-            plane.0[particles.len()..].fill(0);
+            plane.words[particles.len()..].fill(0);
         }
         for (lane, Particle { army, .. }) in particles.iter().enumerate().take(LANES) {
             let blockers = own.men() | army.men();
-            self.men.0[lane] = army.men().0;
-            self.pawns.0[lane] = army.of(Piece::Pawn).0;
-            knights.0[lane] = army.of(Piece::Knight).0;
-            diagonal.0[lane] = army.diagonal_sliders().0;
-            self.rooks.0[lane] = army.of(Piece::Rook).0;
-            self.queens.0[lane] = army.of(Piece::Queen).0;
-            self.king.0[lane] = army.of(Piece::King).0;
+            self.men.words[lane] = bits(army.men());
+            self.pawns.words[lane] = bits(army.of(Piece::Pawn));
+            knights.words[lane] = bits(army.of(Piece::Knight));
+            diagonal.words[lane] = bits(army.diagonal_sliders());
+            self.rooks.words[lane] = bits(army.of(Piece::Rook));
+            self.queens.words[lane] = bits(army.of(Piece::Queen));
+            self.king.words[lane] = bits(army.of(Piece::King));
             self.king_squares |= army.of(Piece::King);
-            self.pinned.0[lane] = army.screens(king, blockers).0;
+            self.pinned.words[lane] = bits(army.slider_blockers(king, blockers));
             let checkers =
                 if is_in_check { army.attackers(THEM, king, blockers) } else { BitBoard::EMPTY };
             let unanswered =
                 |checker: Square| !(attacks::between(king, checker) | checker.bitboard());
-            self.ignores_check.0[lane] =
-                checkers.iter().fold(0, |squares, checker| squares | unanswered(checker).0);
+            self.ignores_check.words[lane] =
+                checkers.iter().fold(0, |squares, checker| squares | bits(unanswered(checker)));
         }
         // Our king hides no square from a slider: it could not retreat along the line.
-        self.fill_attacks((own.men() - king.bitboard()).0, &knights, &diagonal);
+        self.fill_attacks(bits(own.men() - king.bitboard()), &knights, &diagonal);
         for plane in [
             &mut self.men,
             &mut self.pawns,
@@ -168,39 +179,43 @@ impl Planes {
             &mut self.twice,
             &mut self.pinned,
         ] {
-            plane.slice();
+            plane.transpose();
         }
         if is_in_check {
-            self.ignores_check.slice();
+            self.ignores_check.transpose();
         }
     }
 
     #[inline(always)]
     fn fill_attacks(&mut self, own: u64, knights: &Plane, diagonal: &Plane) {
         for lane in 0..LANES {
-            let (empty, knights, diagonal) =
-                (!(own | self.men.0[lane]), knights.0[lane], diagonal.0[lane]);
-            let (pawns, orthogonal) =
-                (self.pawns.0[lane], self.rooks.0[lane] | self.queens.0[lane]);
+            let empty = !(own | self.men.words[lane]);
+            let knights = knights.words[lane];
+            let diagonal = diagonal.words[lane];
+            let pawns = self.pawns.words[lane];
+            let orthogonal = self.rooks.words[lane] | self.queens.words[lane];
             let one_aside = shift::<1>(knights, NOT_A) | shift::<-1>(knights, NOT_H);
             let two_aside =
                 shift::<2>(knights, NOT_A & NOT_A << 1) | shift::<-2>(knights, NOT_H & NOT_H >> 1);
-            let (mut once, mut twice) = (0, 0);
+            let mut once = 0;
+            let mut twice = 0;
             let mut add = |squares: u64| {
                 twice |= once & squares;
                 once |= squares;
                 squares
             };
-            self.by_piece.0[lane] =
+            self.by_piece.words[lane] =
                 add(one_aside << 16 | one_aside >> 16 | two_aside << 8 | two_aside >> 8)
                     | add(ray::<8>(orthogonal, empty, u64::MAX)
                         | ray::<-8>(orthogonal, empty, u64::MAX))
                     | add(ray::<1>(orthogonal, empty, NOT_A) | ray::<-1>(orthogonal, empty, NOT_H))
                     | add(ray::<9>(diagonal, empty, NOT_A) | ray::<-9>(diagonal, empty, NOT_H))
                     | add(ray::<7>(diagonal, empty, NOT_H) | ray::<-7>(diagonal, empty, NOT_A));
-            self.by_pawn.0[lane] = add(shift::<-7>(pawns, NOT_A)) | add(shift::<-9>(pawns, NOT_H));
-            self.by_king.0[lane] = add(attacks::of_kings(BitBoard(self.king.0[lane])).0);
-            self.twice.0[lane] = twice;
+            self.by_pawn.words[lane] =
+                add(shift::<-7>(pawns, NOT_A)) | add(shift::<-9>(pawns, NOT_H));
+            self.by_king.words[lane] =
+                add(bits(attacks::of_kings(BitBoard(self.king.words[lane]))));
+            self.twice.words[lane] = twice;
         }
     }
 
@@ -210,7 +225,7 @@ impl Planes {
         self.by_pawn[square] | self.by_piece[square] | self.by_king[square]
     }
 
-    /// The particles in which a sensible move is legal, captures en passant aside.
+    /// The particles in which a candidate move is legal, captures en passant aside.
     #[inline(always)]
     pub(super) fn legal(&self, own: &Army, piece: Piece, mv: Move) -> u64 {
         let blocked = self.men.any(attacks::between(mv.from, mv.to));

@@ -1,24 +1,26 @@
-//! A weighted sum of features, plus one small hidden layer.
+//! A network with one small hidden layer of ReLUs, and a linear skip connection.
 //!
 //! Only `f32` addition, multiplication and comparison are used, in a fixed order, and IEEE 754
 //! makes those the same on every platform and at every vector width.
 
-/// Lane 0 is the weighted sum. The others are the hidden units.
+/// Lane 0 is the skip connection. The others are the hidden units.
 pub(crate) const WIDTH: usize = 32;
 pub(crate) type Row = [f32; WIDTH];
 
 /// A row of weights for each input, and then one for the output.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(crate) struct Network<const ROWS: usize>(pub(crate) [Row; ROWS]);
+pub(crate) struct Network<const ROWS: usize> {
+    pub(crate) rows: [Row; ROWS],
+}
 
 impl<const ROWS: usize> Network<ROWS> {
-    pub(crate) const ZERO: Self = Self([[0.0; WIDTH]; ROWS]);
+    pub(crate) const ZERO: Self = Self { rows: [[0.0; WIDTH]; ROWS] };
 
-    /// Adds to `sums` the inputs from number `first` on.
+    /// Adds the weighted inputs, from number `first` on, to the pre-activations `sums`.
     #[inline(always)]
-    pub(crate) fn add(&self, mut sums: Row, first: usize, inputs: &[f32]) -> Row {
-        for (row, input) in self.0[first..].iter().zip(inputs) {
+    pub(crate) fn accumulate(&self, mut sums: Row, first: usize, inputs: &[f32]) -> Row {
+        for (row, input) in self.rows[first..].iter().zip(inputs) {
             for lane in 0..WIDTH {
                 sums[lane] += row[lane] * input;
             }
@@ -39,9 +41,10 @@ impl<const ROWS: usize> Network<ROWS> {
     #[inline(always)]
     pub(crate) fn output(&self, sums: &Row) -> f32 {
         let mut terms = Self::activations(sums);
-        for (term, weight) in terms.iter_mut().zip(&self.0[ROWS - 1]) {
+        for (term, weight) in terms.iter_mut().zip(&self.rows[ROWS - 1]) {
             *term *= weight;
         }
+        // A pairwise sum, which vectorises.
         let mut half = WIDTH / 2;
         while half > 0 {
             for lane in 0..half {

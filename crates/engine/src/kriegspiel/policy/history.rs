@@ -1,0 +1,129 @@
+//! What the engine remembers of the game besides its belief: its recent moves, and the
+//! opponent's tendencies.
+
+use kriegbench_board::{BitBoard, Move, Piece, attacks};
+
+use crate::kriegspiel::facts::Observation;
+
+/// After this many of our moves, the squares that our men have crossed count as unseen again.
+const SHORT_PERIOD: u32 = 4;
+const LONG_PERIOD: u32 = 16;
+const REFUSALS_KEPT: usize = 6;
+
+/// How often something happens, as the mean of a beta posterior.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rate {
+    successes: u32,
+    trials: u32,
+}
+
+impl Rate {
+    fn record(&mut self, happened: bool) {
+        self.successes += u32::from(happened);
+        self.trials += 1;
+    }
+
+    /// The rate, as if `prior` had already been seen over `prior_weight` trials.
+    pub(super) fn mean(self, prior: f32, prior_weight: f32) -> f32 {
+        (self.successes as f32 + prior * prior_weight) / (self.trials as f32 + prior_weight)
+    }
+}
+
+/// The squares that our men have stood on or crossed in this period of moves and the one before.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SeenSquares {
+    pub(super) squares: BitBoard,
+    this_period: BitBoard,
+}
+
+impl SeenSquares {
+    fn record(&mut self, crossed: BitBoard, starts_period: bool) {
+        if starts_period {
+            self.squares = self.this_period;
+            self.this_period = BitBoard::EMPTY;
+        }
+        self.squares |= crossed;
+        self.this_period |= crossed;
+    }
+}
+
+pub(super) struct History {
+    moves: u32,
+    /// The squares that no man of ours has left or entered.
+    pub(super) unmoved: BitBoard,
+    pub(super) seen_short: SeenSquares,
+    pub(super) seen_long: SeenSquares,
+    /// The last two squares that each kind of man has left.
+    pub(super) left: [BitBoard; Piece::NUM],
+    last_left: [BitBoard; Piece::NUM],
+    pub(super) last_target: BitBoard,
+    /// The square of our man that has given itself away by capturing, until it moves on.
+    pub(super) revealed_square: BitBoard,
+    refusals: [Option<Move>; REFUSALS_KEPT],
+    pub(super) their_recapture_rate: Rate,
+    pub(super) their_capture_rate: Rate,
+    pub(super) their_ask_rate: Rate,
+    pub(super) their_refusals: u32,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self {
+            moves: 0,
+            unmoved: BitBoard::FULL,
+            seen_short: SeenSquares::default(),
+            seen_long: SeenSquares::default(),
+            left: Default::default(),
+            last_left: Default::default(),
+            last_target: BitBoard::EMPTY,
+            revealed_square: BitBoard::EMPTY,
+            refusals: [None; REFUSALS_KEPT],
+            their_recapture_rate: Rate::default(),
+            their_capture_rate: Rate::default(),
+            their_ask_rate: Rate::default(),
+            their_refusals: 0,
+        }
+    }
+}
+
+impl History {
+    #[inline(always)]
+    pub(super) fn was_refused(&self, mv: Move) -> bool {
+        self.refusals.contains(&Some(mv))
+    }
+
+    pub(super) fn observe(&mut self, observation: &Observation) {
+        match *observation {
+            Observation::OwnMove { mv, before, capture } => {
+                let from = mv.from.bitboard();
+                let to = mv.to.bitboard();
+                self.moves += 1;
+                self.unmoved -= from | to;
+                self.last_target = to;
+                self.revealed_square =
+                    if capture.is_some() { to } else { self.revealed_square - from };
+                let kind = before.piece_on(mv.from).unwrap_or(Piece::Pawn) as usize;
+                self.left[kind] = self.last_left[kind] | from;
+                self.last_left[kind] = from;
+                let crossed = before.men() | attacks::between(mv.from, mv.to) | to;
+                self.seen_short.record(crossed, self.moves.is_multiple_of(SHORT_PERIOD));
+                self.seen_long.record(crossed, self.moves.is_multiple_of(LONG_PERIOD));
+            }
+            Observation::OwnRefusal(mv) => {
+                self.refusals.rotate_right(1);
+                self.refusals[0] = Some(mv);
+            }
+            Observation::TheirMove { turn, announcement, .. } => {
+                let taken = announcement.capture.map(|capture| capture.square);
+                self.revealed_square -= taken.into_iter().collect();
+                self.their_ask_rate.record(turn.has_asked);
+                self.their_refusals = turn.refusals;
+                match turn.recapture_square {
+                    Some(square) => self.their_recapture_rate.record(taken == Some(square)),
+                    None => self.their_capture_rate.record(taken.is_some()),
+                }
+            }
+            Observation::TheirRefusal | Observation::Asked => {}
+        }
+    }
+}
