@@ -16,7 +16,7 @@ mod sprt;
 
 pub use curve::{Curves, Duel, Point};
 pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
-pub use scores::{Scores, misfit_p_value};
+pub use scores::{MisfitTest, Scores, misfit_p_value};
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
 
 #[doc(hidden)]

@@ -181,8 +181,32 @@ impl Scores {
 /// The chance that samples lie at least this far from their predicted means if the predictions,
 /// which were fitted with `parameters` free values, are right. `None` if nothing is left to test.
 pub fn misfit_p_value(predictions: &[(Scores, f64)], parameters: usize) -> Option<f64> {
-    let freedom = predictions.len().checked_sub(parameters)?;
-    let statistic: f64 =
-        predictions.iter().map(|(scores, mean)| 2.0 * scores.deviance(*mean)).sum();
-    Some(ChiSquared::new(freedom as f64).ok()?.sf(statistic))
+    let mut test = MisfitTest::default();
+    for (scores, mean) in predictions {
+        test.add(scores, *mean);
+    }
+    test.p_value(parameters)
+}
+
+/// [`misfit_p_value`], one sample at a time, for pools with too many pairings to list. It is no
+/// part of the promise of compatibility.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MisfitTest {
+    samples: usize,
+    statistic: f64,
+}
+
+impl MisfitTest {
+    /// Takes in a sample and its predicted mean.
+    pub fn add(&mut self, scores: &Scores, mean: f64) {
+        self.samples += 1;
+        self.statistic += 2.0 * scores.deviance(mean);
+    }
+
+    /// The p-value, if the predictions were fitted with `parameters` free values.
+    pub fn p_value(&self, parameters: usize) -> Option<f64> {
+        let freedom = self.samples.checked_sub(parameters)?;
+        Some(ChiSquared::new(freedom as f64).ok()?.sf(self.statistic))
+    }
 }

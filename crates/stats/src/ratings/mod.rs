@@ -28,8 +28,17 @@ mod subspace;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use nalgebra::DVector;
+
 pub use fit::{Fit, Rating, Ratings};
 pub use pool::{MAX_PLAYERS, Meeting, RatingPool};
+
+/// `sum += factor · vector`. Unlike nalgebra's `axpy`, which allows for strides, it compiles to SIMD.
+fn add_scaled(sum: &mut DVector<f64>, factor: f64, vector: &[f64]) {
+    for (total, entry) in sum.as_mut_slice().iter_mut().zip(vector) {
+        *total += factor * entry;
+    }
+}
 
 /// `None` once `stop` is set, so that `?` ends the work. In this folder `None` means nothing else
 /// from a function that takes `stop`.

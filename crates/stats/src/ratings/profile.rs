@@ -15,10 +15,10 @@ use nalgebra::{DMatrix, DVector, SVector};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::check;
 use super::likelihood::Likelihood;
 use super::screen::Screen;
-use super::subspace::{Direction, Solution, Subspace};
+use super::subspace::{Direction, Residual, Solution, Subspace};
+use super::{add_scaled, check};
 
 /// The share of a bound's distance from the estimate that each approximation may cost.
 const TOLERANCE: f64 = 0.002;
@@ -98,14 +98,16 @@ impl<'a> Profiler<'a> {
         let first = Direction {
             change: contrast.influence * (sign / deviation),
             gradient: contrast.weights * (sign / deviation),
+            first_share: 1.0,
         };
         let mut subspace = Subspace::new(first, limit / 2.0);
         self.add_moved_cells(&mut subspace);
         loop {
             let solution = subspace.solve(self.tolerance / 4.0, stop)?;
+            let residual = subspace.residual(&solution);
             let mut is_extended = false;
             if subspace.dimensions() < MAX_DIRECTIONS
-                && let Some(direction) = self.way_out(&subspace.residual(&solution), limit)
+                && let Some(direction) = self.way_out(&residual, subspace.first(), limit)
             {
                 is_extended = subspace.extend(direction);
             }
@@ -129,35 +131,39 @@ impl<'a> Profiler<'a> {
         has_new_cells
     }
 
-    /// The covariance times the larger entries of `residual`, unless there is too little to gain.
-    ///
-    /// The deviance to gain is about `residual · covariance · residual`. The probes estimate that
-    /// without a pass over the matrix, as in Hutchinson's estimator of a trace.
-    fn way_out(&self, residual: &DVector<f64>, limit: f64) -> Option<Direction> {
-        let gain = |sums: &Probes| sums.norm_squared() / PROBES as f64;
-        let mut omitted = Probes::zeros();
-        for (probes, &slope) in self.probes.iter().zip(residual.as_slice()) {
-            omitted += probes * slope;
-        }
-        let whole_gain = gain(&omitted);
+    /// The covariance times most of `residual`, unless there is too little to gain.
+    fn way_out(&self, residual: &Residual, first: &Direction, limit: f64) -> Option<Direction> {
+        let whole_gain = gain(&self.probe(&residual.gradient));
         let negligible_gain = self.tolerance * limit / 2.0;
         if whole_gain <= negligible_gain {
             return None;
         }
 
-        // The bits of floats that are not negative sort as the floats do.
-        let size = |index: usize| (residual[index].powi(2) * self.variances[index]).to_bits();
-        let mut largest: BinaryHeap<(u64, usize)> =
-            (0..residual.len()).map(|index| (size(index), index)).collect();
+        // The product is known for the first direction's share. The rest takes a column of the
+        // covariance for each entry, the largest first.
         let mut direction = Direction {
-            change: DVector::zeros(residual.len()),
-            gradient: DVector::zeros(residual.len()),
+            change: &first.change * residual.first_share,
+            gradient: &first.gradient * residual.first_share,
+            first_share: residual.first_share,
         };
+        let rest = &residual.gradient - &direction.gradient;
+        let least_size = negligible_gain / (2.0 * rest.len() as f64).powi(2);
+        let mut sizes = Vec::new();
+        for (index, slope) in rest.as_slice().iter().enumerate() {
+            let size = slope * slope * self.variances[index];
+            if size > least_size {
+                // The bits of positive floats sort as the floats do.
+                sizes.push((size.to_bits(), index));
+            }
+        }
+        let mut largest = BinaryHeap::from(sizes);
+        let mut omitted = self.probe(&rest);
         let mut columns = 0;
         while let Some((_, index)) = largest.pop() {
-            direction.gradient[index] = residual[index];
-            direction.change.axpy(residual[index], &self.covariance.column(index), 1.0);
-            omitted -= self.probes[index] * residual[index];
+            let column = self.covariance.column(index);
+            add_scaled(&mut direction.change, rest[index], column.as_slice());
+            direction.gradient[index] += rest[index];
+            omitted -= self.probes[index] * rest[index];
             columns += 1;
             let is_enough = columns >= CHEAP_COLUMNS && gain(&omitted) < OMITTED_SHARE * whole_gain;
             if is_enough || gain(&omitted) < negligible_gain / 2.0 {
@@ -166,6 +172,23 @@ impl<'a> Profiler<'a> {
         }
         Some(direction)
     }
+
+    /// The product of `gradient` with each random vector.
+    fn probe(&self, gradient: &DVector<f64>) -> Probes {
+        let mut products = [0.0; PROBES];
+        for (probes, slope) in self.probes.iter().zip(gradient.as_slice()) {
+            for (product, entry) in products.iter_mut().zip(probes.as_slice()) {
+                *product += slope * entry;
+            }
+        }
+        Probes::from(products)
+    }
+}
+
+/// The deviance that a step against a gradient would gain, `gradient · covariance · gradient`. Its
+/// `products` with the random vectors estimate that without a pass over the matrix.
+fn gain(products: &Probes) -> f64 {
+    products.norm_squared() / PROBES as f64
 }
 
 /// The covariance times noise whose own covariance is the information matrix. The seed is fixed.

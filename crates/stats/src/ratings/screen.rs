@@ -6,8 +6,10 @@ use std::sync::atomic::AtomicBool;
 use super::check;
 use super::likelihood::{Cell, STRENGTH_PRIOR, logistic};
 
-/// Engines of neighbouring ranks tend to move together, so they are screened in bands of so many.
-const BAND: usize = 32;
+/// Engines of neighbouring ranks tend to move together, so they are screened in bands. A band is at
+/// least so wide, and wide enough for the average tile to hold so many cells.
+const LEAST_BAND_WIDTH: usize = 32;
+const CELLS_PER_TILE: usize = 40;
 
 /// A cell, and how far its log-odds may move while the quadratic holds.
 #[derive(Clone, Copy, Default)]
@@ -30,6 +32,7 @@ struct Tile {
 pub(super) struct Screen {
     /// The engines, band after band.
     order: Vec<usize>,
+    band_width: usize,
     tiles: Vec<Tile>,
     entries: Vec<Entry>,
 }
@@ -44,10 +47,12 @@ impl Screen {
         tolerance: f64,
         stop: &AtomicBool,
     ) -> Option<Self> {
-        let bands = order.len().div_ceil(BAND);
+        let most_bands = (cells.len() / CELLS_PER_TILE).isqrt().max(1);
+        let band_width = order.len().div_ceil(most_bands).max(LEAST_BAND_WIDTH);
+        let bands = order.len().div_ceil(band_width);
         let mut band_of = vec![0; order.len()];
         for (rank, &engine) in order.iter().enumerate() {
-            band_of[engine] = rank / BAND;
+            band_of[engine] = rank / band_width;
         }
         let tile_of = |cell: &Cell| band_of[cell.white()] * bands + band_of[cell.black()];
 
@@ -87,18 +92,23 @@ impl Screen {
             tile.least_radius = tile.least_radius.min(radius);
         }
         tiles.retain(|tile| !tile.entries.is_empty());
-        Some(Self { order, tiles, entries })
+        Some(Self { order, band_width, tiles, entries })
     }
 
     /// Calls `report` with the index of each cell that `change` moves past its radius.
     pub(super) fn find_moved(&self, change: &[f64], mut report: impl FnMut(usize)) {
         let advantage = change[change.len() - 1];
         let mut ranges = Vec::new();
-        for band in self.order.chunks(BAND) {
+        for band in self.order.chunks(self.band_width) {
             let mut range = f64::INFINITY..f64::NEG_INFINITY;
             for &engine in band {
-                range.start = range.start.min(change[engine]);
-                range.end = range.end.max(change[engine]);
+                // Not `min` and `max`, whose care for NaN slows this loop.
+                if change[engine] < range.start {
+                    range.start = change[engine];
+                }
+                if change[engine] > range.end {
+                    range.end = change[engine];
+                }
             }
             ranges.push(range);
         }

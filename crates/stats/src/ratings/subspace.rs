@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicBool;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::check;
 use super::likelihood::{Cell, logistic, softplus};
+use super::{add_scaled, check};
 
 const MAX_NEWTON_STEPS: usize = 100;
 const MAX_HALVINGS: usize = 40;
@@ -21,6 +21,16 @@ const FAR_SHIFT: f64 = 30.0;
 pub(super) struct Direction {
     pub(super) change: DVector<f64>,
     pub(super) gradient: DVector<f64>,
+    /// The gradient is this multiple of the first direction's, which may touch every engine, plus
+    /// a part that touches only the engines of exact cells.
+    pub(super) first_share: f64,
+}
+
+/// The part of the loss's gradient that no step within the subspace can remove.
+pub(super) struct Residual {
+    pub(super) gradient: DVector<f64>,
+    /// As in [`Direction`].
+    pub(super) first_share: f64,
 }
 
 /// A cell that is treated exactly, seen from its underdog, whose small score keeps its digits.
@@ -94,11 +104,15 @@ impl Subspace {
         self.directions.len()
     }
 
+    pub(super) fn first(&self) -> &Direction {
+        &self.directions[0]
+    }
+
     /// The change of θ at the present point.
     pub(super) fn change(&self) -> DVector<f64> {
-        let mut change = DVector::zeros(self.directions[0].change.len());
+        let mut change = DVector::zeros(self.first().change.len());
         for (direction, &coordinate) in self.directions.iter().zip(&self.point) {
-            change.axpy(coordinate, &direction.change, 1.0);
+            add_scaled(&mut change, coordinate, direction.change.as_slice());
         }
         change
     }
@@ -115,31 +129,34 @@ impl Subspace {
         let square_before = direction.change.dot(&direction.gradient);
         for known in &self.directions {
             let overlap = known.change.dot(&direction.gradient);
-            direction.change.axpy(-overlap, &known.change, 1.0);
-            direction.gradient.axpy(-overlap, &known.gradient, 1.0);
+            add_scaled(&mut direction.change, -overlap, known.change.as_slice());
+            add_scaled(&mut direction.gradient, -overlap, known.gradient.as_slice());
+            direction.first_share -= overlap * known.first_share;
         }
         let square = direction.change.dot(&direction.gradient);
         let is_new = square > 1e-8 * square_before.abs();
         if is_new {
             direction.change /= square.sqrt();
             direction.gradient /= square.sqrt();
+            direction.first_share /= square.sqrt();
             self.directions.push(direction);
             self.point = self.point.push(0.0);
         }
         is_new
     }
 
-    /// The part of the loss's gradient that no step within the subspace can remove.
-    pub(super) fn residual(&self, solution: &Solution) -> DVector<f64> {
-        let mut residual = DVector::zeros(self.directions[0].change.len());
+    pub(super) fn residual(&self, solution: &Solution) -> Residual {
+        let mut gradient = DVector::zeros(self.first().change.len());
+        let mut first_share = 0.0;
         for (exact, slope) in self.exact_cells.iter().zip(&solution.slopes) {
-            exact.cell.add_slope(exact.sign * slope, residual.as_mut_slice());
+            exact.cell.add_slope(exact.sign * slope, gradient.as_mut_slice());
         }
         for direction in &self.directions {
-            let overlap = direction.change.dot(&residual);
-            residual.axpy(-overlap, &direction.gradient, 1.0);
+            let overlap = direction.change.dot(&gradient);
+            add_scaled(&mut gradient, -overlap, direction.gradient.as_slice());
+            first_share -= overlap * direction.first_share;
         }
-        residual
+        Residual { gradient, first_share }
     }
 
     /// Moves the point to the bound, until the next step would be worth under `tolerance` of the

@@ -82,6 +82,28 @@ fn small_pools_have_the_exact_profile() {
 }
 
 #[test]
+fn a_small_pool_has_the_digits_of_release_0_1_0() {
+    let mut tournament = Tournament::simulate(Schedule::Random, 5, 1000, 900.0);
+    tournament.round_length = 20;
+    tournament.anchors = vec![(0, 0.0)];
+    let text = |estimate: Estimate| {
+        let parts = [estimate.value, estimate.low, estimate.high];
+        parts.map(|part| format!("{:.3}", part.unwrap())).join(" ")
+    };
+    let rows: Vec<String> = tournament.rate().ranking[..4]
+        .iter()
+        .map(|rating| format!("{}, {}", text(rating.elo), text(rating.gap)))
+        .collect();
+    let released = [
+        "765.688 685.800 850.604, 192.551 142.169 245.253",
+        "573.137 509.630 640.414, 172.123 122.253 223.833",
+        "401.015 335.526 471.012, 213.835 161.128 268.871",
+        "187.179 134.708 241.996, 187.179 134.708 241.996",
+    ];
+    assert_eq!(rows, released);
+}
+
+#[test]
 fn larger_pools_are_within_the_tolerance() {
     assert!(compare_schedules(150, 4, 2, TOLERANCE) > 0);
     assert!(compare_schedules(210, 6, 2, TOLERANCE) > 0);
