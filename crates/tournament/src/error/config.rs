@@ -3,11 +3,28 @@
 use std::fmt;
 use std::sync::Arc;
 
+/// The longest line that an error quotes, in bytes.
+const MAX_QUOTED_LINE: usize = 160;
+/// How much of a misspelt word is compared, in characters.
+const MAX_COMPARED_CHARS: usize = 64;
+/// The most valid words that a hint lists.
+const MAX_LISTED_WORDS: usize = 20;
+
 /// A file's name and text, shared by all that was read from it.
 #[derive(Debug)]
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
+}
+
+impl Source {
+    /// The line that holds a byte offset, split there.
+    fn line_around(&self, offset: usize) -> (&str, &str) {
+        let (before, after) = self.text.split_at_checked(offset).unwrap_or((&self.text, ""));
+        let line_start = before.rsplit('\n').next().unwrap_or("");
+        let line_end = after.split('\n').next().unwrap_or("");
+        (line_start, line_end)
+    }
 }
 
 /// Where a key or a value was given.
@@ -23,12 +40,6 @@ impl Origin {
     pub(crate) fn error(&self, message: impl Into<String>) -> ConfigError {
         ConfigError { origin: self.clone(), message: message.into() }
     }
-
-    /// The text of the line before and after the offset.
-    fn halves(source: &Source, offset: usize) -> (&str, &str) {
-        let (before, after) = source.text.split_at_checked(offset).unwrap_or((&source.text, ""));
-        (before.rsplit('\n').next().unwrap_or(""), after.split('\n').next().unwrap_or(""))
-    }
 }
 
 impl fmt::Display for Origin {
@@ -37,7 +48,8 @@ impl fmt::Display for Origin {
             Self::At(source, offset) => {
                 let line =
                     1 + source.text.bytes().take(*offset).filter(|&byte| byte == b'\n').count();
-                let column = 1 + Self::halves(source, *offset).0.chars().count();
+                let (before, _) = source.line_around(*offset);
+                let column = 1 + before.chars().count();
                 write!(f, "{}:{line}:{column}", source.name)
             }
             Self::Named(name) => f.write_str(name),
@@ -56,9 +68,9 @@ impl fmt::Display for ConfigError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.origin, self.message)?;
         if let Origin::At(source, offset) = &self.origin {
-            let (before, after) = Origin::halves(source, *offset);
+            let (before, after) = source.line_around(*offset);
             let line = format!("{before}{after}").replace(char::is_control, " ");
-            if (1..=160).contains(&line.len()) {
+            if (1..=MAX_QUOTED_LINE).contains(&line.len()) {
                 write!(f, "\n    {line}\n    {}^", " ".repeat(before.chars().count()))?;
             }
         }
@@ -70,14 +82,19 @@ impl std::error::Error for ConfigError {}
 
 /// A hint at the right spelling of `word`, to follow a semicolon.
 pub(crate) fn suggest(word: &str, valid: &[&str]) -> String {
-    let word: String = word.to_lowercase().chars().take(64).collect();
-    let distance = |other: &&&str| strsim::damerau_levenshtein(&word, &other.to_lowercase());
-    let is_near = |other: &&&str| {
-        distance(other) <= 1 + other.len() / 4 || (word.len() > 2 && other.contains(&word))
+    let word: String = word.to_lowercase().chars().take(MAX_COMPARED_CHARS).collect();
+    let distance = |candidate: &str| strsim::damerau_levenshtein(&word, &candidate.to_lowercase());
+    let is_close = |candidate: &str| {
+        let is_typo = distance(candidate) <= 1 + candidate.len() / 4;
+        let is_abbreviation = word.len() > 2 && candidate.contains(&word);
+        is_typo || is_abbreviation
     };
-    match valid.iter().filter(is_near).min_by_key(distance) {
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None if valid.len() > 20 => format!("expected one of {}, …", valid[..20].join(", ")),
+    let close = valid.iter().filter(|candidate| is_close(candidate));
+    match close.min_by_key(|candidate| distance(candidate)) {
+        Some(closest) => format!("did you mean `{closest}`?"),
+        None if valid.len() > MAX_LISTED_WORDS => {
+            format!("expected one of {}, …", valid[..MAX_LISTED_WORDS].join(", "))
+        }
         None => format!("expected one of {}", valid.join(", ")),
     }
 }

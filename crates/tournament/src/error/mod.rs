@@ -84,10 +84,12 @@ impl Error {
         Self::Refused { path: path.to_owned(), reason: reason.into() }
     }
 
+    /// For `map_err`: says what was being done to which file.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.to_owned(), source }
     }
 
+    /// For `map_err`: names the external engine that did not start.
     pub(crate) fn of_engine(name: &str) -> impl FnOnce(StartError) -> Self {
         move |error| match error {
             StartError::Stopped => Self::Interrupted,

@@ -18,13 +18,23 @@ pub(crate) struct Mean {
 }
 
 impl Mean {
+    /// Adds a value to the mean.
     pub(crate) fn count(&mut self, value: f64) {
         self.millionths += (value * 1e6).round() as u64;
         self.count += 1;
     }
 
     pub(crate) fn value(self) -> Option<f64> {
-        (self.count > 0).then(|| self.millionths as f64 / 1e6 / self.count as f64)
+        if self.count == 0 {
+            return None;
+        }
+        Some(self.millionths as f64 / 1e6 / self.count as f64)
+    }
+
+    /// Reads `millionths/count`.
+    fn read(text: &str) -> Option<Self> {
+        let (millionths, count) = text.split_once('/')?;
+        Some(Self { millionths: millionths.parse().ok()?, count: count.parse().ok()? })
     }
 }
 
@@ -46,16 +56,28 @@ impl TurnTimes {
     }
 
     pub(crate) fn add(&mut self, other: Self) {
-        *self = Self {
-            turns: self.turns + other.turns,
-            total: self.total.saturating_add(other.total),
-            worst: self.worst.max(other.worst),
-        };
+        self.turns += other.turns;
+        self.total = self.total.saturating_add(other.total);
+        self.worst = self.worst.max(other.worst);
     }
 
     /// The mean time of a turn, if any was timed.
     pub fn mean(&self) -> Option<Duration> {
-        (self.turns > 0).then(|| self.total.div_f64(self.turns as f64))
+        if self.turns == 0 {
+            return None;
+        }
+        Some(self.total.div_f64(self.turns as f64))
+    }
+
+    /// Reads `total/worst/turns`, with the times in microseconds.
+    fn read(text: &str) -> Option<Self> {
+        let mut numbers = text.split('/');
+        let mut next_number = || numbers.next()?.parse::<u64>().ok();
+        let total = Duration::from_micros(next_number()?);
+        let worst = Duration::from_micros(next_number()?);
+        // The cap keeps the sum over a run's games from overflowing.
+        let turns = next_number()?.min(u32::MAX.into());
+        Some(Self { turns, total, worst })
     }
 }
 
@@ -81,6 +103,34 @@ pub struct Note {
     pub time: Duration,
 }
 
+impl Note {
+    /// Writes `score/depth/milliseconds`, with nothing in place of what is unknown.
+    fn write(self, text: &mut String) -> fmt::Result {
+        match self.score {
+            Some(Score::Centipawns(centipawns)) => write!(text, "{centipawns}")?,
+            Some(Score::Mate(moves)) => write!(text, "M{moves}")?,
+            None => {}
+        }
+        text.push('/');
+        if let Some(depth) = self.depth {
+            write!(text, "{depth}")?;
+        }
+        write!(text, "/{}", self.time.as_millis())
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        let mut parts = text.split('/');
+        let score = parts.next()?;
+        let score = match score.strip_prefix('M') {
+            Some(moves) => moves.parse().ok().map(Score::Mate),
+            None => score.parse().ok().map(Score::Centipawns),
+        };
+        let depth = parts.next()?.parse().ok();
+        let time = Duration::from_millis(parts.next()?.parse().ok()?);
+        Some(Self { score, depth, time })
+    }
+}
+
 /// In the journal these are words of the form `key=value`, or `-` where there is none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Annotations {
@@ -90,71 +140,90 @@ pub(crate) struct Annotations {
 }
 
 impl Annotations {
+    /// Adds the note of the next move.
     pub(crate) fn push(&mut self, note: Note) {
-        let text = &mut self.notes;
-        text.extend((!text.is_empty()).then_some(','));
+        if !self.notes.is_empty() {
+            self.notes.push(',');
+        }
         // Writing to a string cannot fail.
-        let _ = match note.score {
-            Some(Score::Centipawns(lead)) => write!(text, "{lead}/"),
-            Some(Score::Mate(moves)) => write!(text, "M{moves}/"),
-            None => write!(text, "/"),
-        };
-        note.depth.iter().for_each(|depth| _ = write!(text, "{depth}"));
-        let _ = write!(text, "/{}", note.time.as_millis());
+        let _ = note.write(&mut self.notes);
     }
 
+    /// The notes of the moves after the opening, with `None` for one that cannot be read.
     pub(crate) fn notes(&self) -> impl Iterator<Item = Option<Note>> {
-        self.notes.split(',').map(|text| {
-            let mut parts = text.split('/');
-            let (score, depth, time) = (parts.next()?, parts.next()?, parts.next()?);
-            let score = match score.strip_prefix('M') {
-                Some(moves) => moves.parse().ok().map(Score::Mate),
-                None => score.parse().ok().map(Score::Centipawns),
-            };
-            Some(Note {
-                score,
-                depth: depth.parse().ok(),
-                time: Duration::from_millis(time.parse().ok()?),
-            })
-        })
+        self.notes.split(',').map(Note::read)
     }
 
     /// Skips the keys that it does not know, so that later releases can add some.
     pub(crate) fn read(text: &str) -> Option<Self> {
-        let mut annotations = Self::default();
+        let mut measured = Measured::default();
+        let mut notes = "";
         for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
-                let (millionths, count) = value.split_once('/')?;
-                annotations.measured.brier[side] =
-                    Mean { millionths: millionths.parse().ok()?, count: count.parse().ok()? };
+                measured.brier[side] = Mean::read(value)?;
             } else if let Some(side) = TIME_KEYS.iter().position(|&known| known == key) {
-                let mut numbers = value.split('/').map(|number| number.parse::<u64>().ok());
-                let [total, worst] =
-                    [numbers.next()??, numbers.next()??].map(Duration::from_micros);
-                annotations.measured.times[side] =
-                    TurnTimes { total, worst, turns: numbers.next()??.min(u32::MAX.into()) };
+                measured.times[side] = TurnTimes::read(value)?;
             } else if key == "gbr" {
-                annotations.measured.material = Gbr::read(value);
+                measured.material = Gbr::read(value);
             } else if key == "moves" {
-                value.clone_into(&mut annotations.notes);
+                notes = value;
             }
         }
-        Some(annotations)
+        Some(Self { measured, notes: notes.to_owned() })
     }
 }
 
 impl fmt::Display for Annotations {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let measured = BRIER_KEYS.iter().zip(self.measured.brier).filter(|entry| entry.1.count > 0);
-        let mut words: Vec<String> = measured
-            .map(|(key, mean)| format!("{key}={}/{}", mean.millionths, mean.count))
-            .collect();
-        let timed = TIME_KEYS.iter().zip(self.measured.times).filter(|entry| entry.1.turns > 0);
-        words.extend(timed.map(|(key, times)| {
-            format!("{key}={}/{}/{}", times.total.as_micros(), times.worst.as_micros(), times.turns)
-        }));
-        words.extend(self.measured.material.map(|material| format!("gbr={material}")));
-        words.extend((!self.notes.is_empty()).then(|| format!("moves={}", self.notes)));
-        if words.is_empty() { f.write_str("-") } else { f.write_str(&words.join(" ")) }
+        let mut is_empty = true;
+        let mut write_word = |key: &str, value: fmt::Arguments<'_>| {
+            if !is_empty {
+                f.write_char(' ')?;
+            }
+            is_empty = false;
+            write!(f, "{key}={value}")
+        };
+        for (key, mean) in BRIER_KEYS.into_iter().zip(self.measured.brier) {
+            if mean.count > 0 {
+                write_word(key, format_args!("{}/{}", mean.millionths, mean.count))?;
+            }
+        }
+        for (key, times) in TIME_KEYS.into_iter().zip(self.measured.times) {
+            if times.turns > 0 {
+                let total = times.total.as_micros();
+                let worst = times.worst.as_micros();
+                write_word(key, format_args!("{total}/{worst}/{}", times.turns))?;
+            }
+        }
+        if let Some(material) = self.measured.material {
+            write_word("gbr", format_args!("{material}"))?;
+        }
+        if !self.notes.is_empty() {
+            write_word("moves", format_args!("{}", self.notes))?;
+        }
+        if is_empty {
+            f.write_char('-')?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn annotations_are_written_as_they_were_read() {
+        for text in [
+            "-",
+            "gbr=0300.10",
+            "black_brier=250000/2 moves=//0",
+            "white_brier=1/1 black_brier=2/3 white_time=30/20/2 black_time=5/5/1 gbr=4888.88 \
+             moves=-15/3/20,M2//7",
+        ] {
+            assert_eq!(Annotations::read(text).unwrap().to_string(), text);
+        }
+        assert_eq!(Annotations::read("later=1 gbr=0300.10").unwrap().to_string(), "gbr=0300.10");
+        assert_eq!(Annotations::read("white_time=30/20"), None);
     }
 }

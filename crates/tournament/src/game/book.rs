@@ -1,18 +1,21 @@
 //! Opening books: positions in EPD or FEN, or games in any notation.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use kriegbench_engine::Dice;
+use kriegbench_engine::Rng;
 use kriegbench_notation::epd;
-use kriegbench_notation::pgn::{self, Fault};
+use kriegbench_notation::pgn::{self, PgnError};
+use kriegbench_notation::text::Decoder;
 
 use super::{Conditions, Opening, Variant, input, seed};
 use crate::error::Error;
 
+/// How much of a file is read at a time. It is also the limit on a line of positions.
 const CHUNK_BYTES: usize = 1 << 20;
 /// The lines above the first position that may be a title or a heading.
 const MAX_TITLE_LINES: usize = 5;
+const DIGEST_DIGITS: usize = 32;
 
 /// A book as the config gives it. Reading a stored run never needs the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,12 +42,20 @@ impl Advance {
     pub(crate) const ALL: [Self; 3] = [Self::Round, Self::Pair, Self::Game];
 
     pub(crate) fn name(self) -> &'static str {
-        ["round", "pair", "game"][self as usize]
+        match self {
+            Self::Round => "round",
+            Self::Pair => "pair",
+            Self::Game => "game",
+        }
     }
 
-    /// The openings that come before that of the game with this pair number and index in the schedule.
+    /// How many openings are used before a game, given its pair number and its index in the schedule.
     fn openings_before(self, pair: u64, game: u64) -> u64 {
-        [pair, game / 2, game][self as usize]
+        match self {
+            Self::Round => pair,
+            Self::Pair => game / 2,
+            Self::Game => game,
+        }
     }
 }
 
@@ -64,18 +75,23 @@ impl Book {
             return Ok(None);
         };
         let variants: Vec<Variant> = conditions.iter().map(|each| each.variant).collect();
-        let mut openings = read(&spec, &variants)?;
+        let mut openings = read_openings(&spec, &variants)?;
         if openings.is_empty() {
             return Err(Error::refused(&spec.path, "the book holds no opening"));
         }
-        // Of the openings and not of the bytes, so that saving the file another way changes nothing.
+        // The digest is of the openings, so that saving the file another way does not change it.
         let mut hasher = blake3::Hasher::new();
-        openings.iter().for_each(|opening| _ = hasher.update(opening.as_bytes()).update(b"\n"));
-        if spec.is_shuffled {
-            let mut dice = Dice::new(seed::of_book(seed), 0);
-            (1..openings.len()).rev().for_each(|last| openings.swap(last, dice.index(last + 1)));
+        for opening in &openings {
+            hasher.update(opening.as_bytes()).update(b"\n");
         }
-        Ok(Some(Self { spec, openings, digest: hasher.finalize().to_hex()[..32].to_owned() }))
+        let digest = hasher.finalize().to_hex()[..DIGEST_DIGITS].to_owned();
+        if spec.is_shuffled {
+            let mut rng = Rng::new(seed::of_book(seed), 0);
+            for last in (1..openings.len()).rev() {
+                openings.swap(last, rng.index(last + 1));
+            }
+        }
+        Ok(Some(Self { spec, openings, digest }))
     }
 
     pub(crate) fn len(&self) -> u64 {
@@ -95,9 +111,8 @@ impl Book {
         game: u64,
     ) -> Cow<'a, Conditions> {
         let Some(book) = book else { return Cow::Borrowed(conditions) };
-        let index = (u64::from(book.spec.start) - 1
-            + book.spec.advance.openings_before(pair, game))
-            % book.len();
+        let first = u64::from(book.spec.start) - 1;
+        let index = (first + book.spec.advance.openings_before(pair, game)) % book.len();
         let (fen, moves) = book.openings[index as usize].split_once('\t').unwrap_or_default();
         let start_fen = if fen.is_empty() {
             conditions.variant.game_loop().fixed_start()
@@ -109,98 +124,125 @@ impl Book {
     }
 }
 
-/// A file is a list of positions if one of its first lines starts as a FEN does.
-fn read(spec: &BookSpec, variants: &[Variant]) -> Result<Vec<Box<str>>, Error> {
-    let (path, mut text) = (&spec.path, String::new());
+/// The openings of the file, in its order. Each must be playable in all of `variants`.
+fn read_openings(spec: &BookSpec, variants: &[Variant]) -> Result<Vec<Box<str>>, Error> {
+    let path = &spec.path;
     if !path.is_file() {
         return Err(Error::refused(path, "cannot read the book: there is no such file"));
     }
-    let mut decoder = input::open(path)?;
-    let mut read_on = |text: &mut String| {
-        decoder
-            .read_into(text, CHUNK_BYTES)
-            .map_err(|error| Error::refused(path, error.to_string()))
-    };
-    let mut has_more = read_on(&mut text)?;
-    let is_named_so = path
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("epd") || end.eq_ignore_ascii_case("fen"));
-    if !is_named_so
-        && !text
-            .lines()
-            .filter_map(epd::fen)
-            .take(MAX_TITLE_LINES + 1)
-            .any(|line| is_position(&line))
-    {
-        let plies = spec.plies.map_or(usize::MAX, |plies| plies as usize);
-        let games = pgn::Reader::after(text, decoder);
-        return games
-            .map(|game| read_game(&game?, plies, variants))
-            .collect::<Result<_, _>>()
-            .map_err(input::blame(path));
+    let mut file =
+        BookFile { path, decoder: input::open(path)?, text: String::new(), has_more: true };
+    file.read_chunk()?;
+    if file.lists_positions() {
+        return read_positions(file, variants);
     }
-    let (mut openings, mut number) = (Vec::new(), 0);
-    while has_more || !text.is_empty() {
-        let whole_lines =
-            if has_more { text.rfind('\n').map_or(0, |last| last + 1) } else { text.len() };
-        for line in text[..whole_lines].lines() {
-            number += 1;
-            let is_title = |fen: &String| {
-                openings.is_empty()
-                    && number <= MAX_TITLE_LINES
-                    && !is_position(fen)
-                    && fen.contains(char::is_alphabetic)
-            };
-            if let Some(fen) = epd::fen(line).filter(|fen| !is_title(fen)) {
-                let start = read_start(&fen, variants)
-                    .map_err(|reason| input::refuse_line(path, number, reason))?;
-                openings.push(format!("{start}\t").into());
+    let plies = spec.plies.map_or(usize::MAX, |plies| plies as usize);
+    let games = pgn::Reader::after(file.text, file.decoder);
+    let openings: Result<_, _> = games.map(|game| read_game(&game?, plies, variants)).collect();
+    openings.map_err(input::blame(path))
+}
+
+/// A book that is being read, a chunk at a time.
+struct BookFile<'a> {
+    path: &'a Path,
+    decoder: Decoder<'static>,
+    /// What has been read and not yet used.
+    text: String,
+    has_more: bool,
+}
+
+impl BookFile<'_> {
+    fn read_chunk(&mut self) -> Result<(), Error> {
+        if self.has_more {
+            let read = self.decoder.read_into(&mut self.text, CHUNK_BYTES);
+            self.has_more = read.map_err(|error| Error::refused(self.path, error.to_string()))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the file's extension says so, or one of its first lines starts as a FEN does.
+    fn lists_positions(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        let mut first_lines = self.text.lines().filter_map(epd::fen).take(MAX_TITLE_LINES + 1);
+        extension.eq_ignore_ascii_case("epd")
+            || extension.eq_ignore_ascii_case("fen")
+            || first_lines.any(|line| looks_like_fen(&line))
+    }
+
+    /// The text up to the end of its last complete line.
+    fn complete_lines(&self) -> &str {
+        if !self.has_more {
+            return &self.text;
+        }
+        self.text.rfind('\n').map_or("", |last| &self.text[..=last])
+    }
+}
+
+fn read_positions(mut file: BookFile<'_>, variants: &[Variant]) -> Result<Vec<Box<str>>, Error> {
+    let mut openings = Vec::new();
+    let mut line_number = 0;
+    while file.has_more || !file.text.is_empty() {
+        let lines = file.complete_lines();
+        for line in lines.lines() {
+            line_number += 1;
+            let Some(fen) = epd::fen(line) else { continue };
+            let is_title = openings.is_empty()
+                && line_number <= MAX_TITLE_LINES
+                && !looks_like_fen(&fen)
+                && fen.contains(char::is_alphabetic);
+            if is_title {
+                continue;
             }
+            let start = check_start(&fen, variants)
+                .map_err(|reason| input::refuse_line(file.path, line_number, reason))?;
+            openings.push(format!("{start}\t").into());
         }
-        text.drain(..whole_lines);
-        if text.len() > CHUNK_BYTES {
-            return Err(input::refuse_line(
-                path,
-                number + 1,
-                "this line is past the limit of 1 MiB",
-            ));
+        file.text.drain(..lines.len());
+        if file.text.len() > CHUNK_BYTES {
+            let reason = "this line is past the limit of 1 MiB";
+            return Err(input::refuse_line(file.path, line_number + 1, reason));
         }
-        has_more = has_more && read_on(&mut text)?;
+        file.read_chunk()?;
     }
     Ok(openings)
 }
 
-fn is_position(line: &str) -> bool {
+fn looks_like_fen(line: &str) -> bool {
     line.split(' ').next().is_some_and(|board| board.matches('/').count() > 2)
 }
 
 /// The strict FEN, if each of `variants` can start from it.
-fn read_start(fen: &str, variants: &[Variant]) -> Result<String, String> {
+fn check_start(fen: &str, variants: &[Variant]) -> Result<String, String> {
     let mut strict = String::new();
     for variant in variants {
-        let rules = variant.game_loop();
-        strict = rules
+        let game_loop = variant.game_loop();
+        strict = game_loop
             .check_start(fen)
             .map_err(|reason| format!("not a valid FEN of {variant}: {reason}"))?;
-        if let Some(outcome) = rules.outcome_at(fen) {
+        if let Some(outcome) = game_loop.outcome_at(fen) {
             return Err(format!("the game is already over in this position ({})", outcome.ending));
         }
     }
     Ok(strict)
 }
 
-/// The opening must be legal in each of `variants`.
-fn read_game(game: &pgn::Game, plies: usize, variants: &[Variant]) -> Result<Box<str>, Fault> {
+/// The first `plies` moves of `game`, as far as they leave it undecided in all of `variants`.
+fn read_game(game: &pgn::Game, plies: usize, variants: &[Variant]) -> Result<Box<str>, PgnError> {
+    // This refuses a game whose tag names an unknown variant.
     Variant::of_game(game, Some(Variant::Orthodox))?;
-    let fen = game.tag("FEN").filter(|fen| !fen.trim().is_empty());
-    let start = fen
-        .map(|fen| read_start(fen, variants))
-        .transpose()
-        .map_err(|reason| game.fault(reason))?;
-    let variants = Variant::ALL.iter().filter(|variant| variants.contains(variant));
-    let readings = variants
-        .map(|variant| variant.game_loop().opening_of(game, plies))
-        .collect::<Result<Vec<_>, _>>()?;
+    let start = match game.tag("FEN") {
+        Some(fen) if !fen.trim().is_empty() => {
+            check_start(fen, variants).map_err(|reason| game.fault(reason))?
+        }
+        _ => String::new(),
+    };
+    // In a fixed order, so that the digest does not depend on the config's.
+    let mut readings = Vec::new();
+    for variant in Variant::ALL {
+        if variants.contains(variant) {
+            readings.push(variant.game_loop().opening_of(game, plies)?);
+        }
+    }
     let shortest = readings.into_iter().min_by_key(|moves| moves.split(' ').count());
-    Ok(format!("{}\t{}", start.unwrap_or_default(), shortest.unwrap_or_default()).into())
+    Ok(format!("{start}\t{}", shortest.unwrap_or_default()).into())
 }

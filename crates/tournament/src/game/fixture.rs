@@ -1,16 +1,12 @@
-//! Playing one game: what defines it, and the two loops that play it.
+//! What defines a game before it is played.
 
 use std::borrow::Cow;
 
-use kriegbench_board::{Color, DrawRules, Limits, Outcome};
-use kriegbench_engine::Settings;
-use kriegbench_external::{Dialect, Service};
-use kriegbench_notation::Notation;
-use kriegbench_notation::pgn::{self, Fault, Target};
+use kriegbench_board::{Color, DrawRules};
 use kriegbench_referee::RuleSet;
 
-use super::clock::Timekeeper;
-use super::{Adjudication, BookSpec, Entrant, Opening, PlayerFactory, Record, Step, Variant};
+use super::players::Timer;
+use super::{Adjudication, BookSpec, Entrant, Opening, PlayerFactory, Record, Variant};
 use crate::error::Error;
 
 /// All that the games of one variant in a tournament have in common.
@@ -27,7 +23,7 @@ pub struct Conditions {
     pub start_fen: Option<String>,
     /// The moves that are made for the players.
     pub opening: Opening,
-    /// Where each game gets its start and its moves from. A fixture's have been filled in.
+    /// The opening book. It is `None` in a fixture, whose start and moves are already filled in.
     pub(crate) book: Option<BookSpec>,
     pub(crate) adjudication: Adjudication,
 }
@@ -56,83 +52,25 @@ pub struct Fixture<'a> {
     pub(crate) measures: Measures,
 }
 
-impl Fixture<'_> {
+impl<'a> Fixture<'a> {
     /// Plays the game with players from `factory`.
     pub(crate) fn play(&self, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
-        let record = self.conditions.variant.game_loop().play(self, factory)?;
-        Ok(Record { fault: factory.take_fault(), ..record })
+        self.conditions.variant.game_loop().play(self, factory)
     }
 
+    pub(super) fn entrant(&self, side: Color) -> &'a Entrant {
+        self.engines[side as usize]
+    }
+
+    /// Whether the record keeps each move's score, depth and time.
     pub(super) fn is_annotated(&self) -> bool {
-        let is_worth_it =
-            |entrant: &&Entrant| entrant.external().is_some() || entrant.limits.is_timed();
-        self.measures.annotate.unwrap_or_else(|| self.engines.iter().any(is_worth_it))
+        let by_default =
+            |entrant: &Entrant| entrant.external().is_some() || entrant.limits.is_timed();
+        self.measures.annotate.unwrap_or_else(|| self.engines.into_iter().any(by_default))
     }
 
-    pub(super) fn timekeepers<'p>(&self, factory: &PlayerFactory<'p>) -> [Timekeeper<'p>; 2] {
-        Color::ALL.map(|side| {
-            Timekeeper::new(
-                side,
-                self.engines[side as usize].limits,
-                self.is_annotated() || self.measures.timing,
-                factory.stop(),
-            )
-        })
+    pub(super) fn timer<'f>(&self, side: Color, factory: &PlayerFactory<'f>) -> Timer<'f> {
+        let always_measure = self.measures.timing || self.is_annotated();
+        Timer::new(side, self.entrant(side).limits, always_measure, factory.stop())
     }
-}
-
-/// Gives a served player its settings, from the limits of its game's first `go`.
-pub(crate) type SettingsForLimits = Box<dyn Fn(&Limits<'_>) -> Settings>;
-
-/// What the harness needs from a variant, with the type of its positions hidden.
-/// An error that is a `String` is a reason, for the caller to give a place.
-pub(crate) trait VariantLoop: Sync {
-    fn dialect(&self) -> Dialect;
-
-    fn usual_start(&self) -> String;
-
-    /// The usual start, if it has to be spelt out because the variant would otherwise draw one.
-    fn fixed_start(&self) -> Option<String>;
-
-    /// `fen` in its strict form, if games can start from it.
-    fn check_start(&self, fen: &str) -> Result<String, String>;
-
-    /// The outcome, if `fen` is a final position.
-    fn outcome_at(&self, fen: &str) -> Option<Outcome>;
-
-    /// Whether the game is still on after its opening.
-    fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String>;
-
-    fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String>;
-
-    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error>;
-
-    /// The move that one stored attempt made, if it made one.
-    fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str>;
-
-    /// Goes through a stored game, checking each answer and the outcome against the rules.
-    fn steps(
-        &self,
-        conditions: &Conditions,
-        record: &Record,
-        notation: Notation,
-    ) -> Result<Vec<Step>, String>;
-
-    /// The built-in player's side of the protocol for an open game.
-    fn service(&self, settings: SettingsForLimits) -> Option<Service>;
-
-    fn is_written_in(&self, notation: Notation) -> bool;
-
-    /// As [`pgn::Game::rewrite`].
-    fn rewrite(
-        &self,
-        game: &pgn::Game,
-        from: Option<Notation>,
-        to: Target,
-        tag: Option<&str>,
-        text: &mut String,
-    ) -> Result<(), Fault>;
-
-    /// The first `plies` moves of `game` in UCI form, short of one that ends it.
-    fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, Fault>;
 }

@@ -1,38 +1,36 @@
-//! One game: its variant and conditions, its players, the two loops that play it, and its record.
+//! One game, from its [`Fixture`] to its [`Record`].
+//!
+//! A fixture names the [`Conditions`], the seed and the two [`Entrant`]s. The [`PlayerFactory`]
+//! turns the entrants into players, and one of two loops plays the game: `kriegspiel` with a
+//! referee between the players, or `open` for the variants in which both see the board.
 
-mod adjudication;
 mod annotations;
-mod beliefs;
 mod book;
-mod clock;
-mod code;
-mod custom;
-mod entrant;
-mod factory;
 mod fixture;
+mod game_loop;
 pub(crate) mod input;
 mod kriegspiel;
 mod open;
-mod open_variant;
 mod opening;
+mod players;
+mod positions;
 mod record;
-mod replay;
 pub(crate) mod seed;
+mod step;
 mod variant;
 
-pub(crate) use self::adjudication::{Adjudication, DrawOffer, Resignation};
 pub(crate) use self::annotations::{Annotations, Mean, Measured};
 pub use self::annotations::{Note, TurnTimes};
 pub(crate) use self::book::{Advance, Book, BookSpec};
-pub(crate) use self::custom::CustomSlot;
-pub use self::custom::{CustomPlayer, TextPlayer, TextPosition};
-pub use self::entrant::Entrant;
-pub(crate) use self::entrant::{External, PlayerKind, SearchLimits, TimeControl};
-pub(crate) use self::factory::PlayerFactory;
 pub(crate) use self::fixture::Measures;
 pub use self::fixture::{Conditions, Fixture};
+pub(crate) use self::open::{Adjudication, DrawOffer, Resignation};
 pub use self::opening::Opening;
-pub(crate) use self::opening::read_start;
+pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};
+pub(crate) use self::players::{
+    CustomSlot, External, PlayerFactory, PlayerKind, SearchLimits, TimeControl,
+};
+pub(crate) use self::positions::read_start;
 pub use self::record::{Game, Record, Tally};
-pub use self::replay::Step;
+pub use self::step::Step;
 pub use self::variant::Variant;

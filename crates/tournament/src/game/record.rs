@@ -2,7 +2,8 @@
 
 use kriegbench_board::{Color, Outcome};
 
-use super::{Annotations, Variant, code, seed};
+use super::kriegspiel::code;
+use super::{Annotations, Variant, seed};
 
 /// All that happened in one game. It does not say who played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub struct Record {
     /// The moves that were made for the players, with spaces between them.
     pub(crate) opening: String,
     /// What the players did, with spaces between: moves, or in Kriegspiel the codes of
-    /// [`super::code`].
+    /// [`code`].
     pub(crate) attempts: String,
     /// Who won, and how.
     pub outcome: Outcome,
@@ -72,54 +73,64 @@ impl Record {
 
     /// The legal moves from [`Self::start_fen`], the opening included.
     pub fn moves(&self) -> impl Iterator<Item = &str> {
-        let played = self.attempts.split_whitespace();
-        let legal_move = |code| self.variant.game_loop().legal_move(code);
-        self.opening.split_whitespace().chain(played.filter_map(legal_move))
+        let game_loop = self.variant.game_loop();
+        let played = self.attempts.split_whitespace().filter_map(|code| game_loop.legal_move(code));
+        self.opening.split_whitespace().chain(played)
     }
 
     /// The number of [`Self::moves`].
     pub fn plies(&self) -> u64 {
-        self.opening.split_whitespace().count() as u64
-            + self.tallies[0].moves
-            + self.tallies[1].moves
+        let [white, black] = self.tallies;
+        self.opening.split_whitespace().count() as u64 + white.moves + black.moves
     }
 
     /// Where `other` first departs from this game, whatever was measured during each.
     pub(crate) fn first_difference(&self, other: &Self) -> Option<String> {
-        let in_words = |record: &Self, text: &str| match code::read(text, record.outcome.ending) {
-            Some((attempt, answer)) if !record.variant.is_open() => format!("{attempt} ({answer})"),
-            _ => text.to_owned(),
-        };
-        let summary = |record: &Self| {
-            let (result, ending) = (record.outcome.result(), record.outcome.ending);
-            format!("{result} ({ending}) from seed {} and {}", record.seed, record.start_fen())
-        };
-        let parts = [
+        let lists = [
             ("opening move", &self.opening, &other.opening),
             ("attempt", &self.attempts, &other.attempts),
         ];
-        for (what, old, new) in parts.into_iter().filter(|part| part.1 != part.2) {
-            let [old, new] = [old, new].map(|text| text.split_whitespace().collect::<Vec<_>>());
-            if let Some(index) = (0..=old.len()).find(|&index| old.get(index) != new.get(index)) {
-                let said = |record, codes: &[&str]| {
-                    codes.get(index).map_or("the end".to_owned(), |code| in_words(record, code))
-                };
-                return Some(format!(
-                    "{what} {} was {} and is now {}",
-                    index + 1,
-                    said(self, &old),
-                    said(other, &new)
-                ));
+        for (what, old_list, new_list) in lists {
+            let mut old_codes = old_list.split_whitespace();
+            let mut new_codes = new_list.split_whitespace();
+            for number in 1.. {
+                let old = old_codes.next();
+                let new = new_codes.next();
+                if old != new {
+                    let old = self.describe_attempt(old);
+                    let new = other.describe_attempt(new);
+                    return Some(format!("{what} {number} was {old} and is now {new}"));
+                }
+                if old.is_none() {
+                    break;
+                }
             }
         }
-        let (before, after) = (summary(self), summary(other));
-        (before != after).then(|| format!("it was {before} and is now {after}"))
+        let old = self.summary();
+        let new = other.summary();
+        if old == new { None } else { Some(format!("it was {old} and is now {new}")) }
+    }
+
+    /// A stored attempt in words. `None` stands for the end of the game.
+    fn describe_attempt(&self, code: Option<&str>) -> String {
+        let Some(code) = code else { return "the end".to_owned() };
+        match code::read(code, self.outcome.ending) {
+            Some((attempt, answer)) if !self.variant.is_open() => format!("{attempt} ({answer})"),
+            _ => code.to_owned(),
+        }
+    }
+
+    fn summary(&self) -> String {
+        let result = self.outcome.result();
+        let ending = self.outcome.ending;
+        format!("{result} ({ending}) from seed {} and {}", self.seed, self.start_fen())
     }
 
     /// Sixteen hexadecimal digits that stand for the start, every attempt and answer, and the end.
     pub fn digest(&self) -> String {
         let start = self.start_fen();
-        let (result, ending) = (self.outcome.result(), self.outcome.ending.word());
+        let result = self.outcome.result();
+        let ending = self.outcome.ending.word();
         let parts = [self.variant.name(), &start, &self.opening, &self.attempts, result, ending];
         format!("{:016x}", seed::hash(&parts.map(str::as_bytes)))
     }
@@ -140,7 +151,7 @@ pub struct Game {
 impl Game {
     /// An id that survives resuming and extending.
     pub fn id(&self) -> String {
-        seed::game_id(self.record.variant, self.pair, [&self.names[0], &self.names[1]])
+        seed::game_id(self.record.variant, self.pair, Color::ALL.map(|side| self.name(side)))
     }
 
     /// The name of one side's engine.

@@ -3,14 +3,13 @@
 use std::fmt;
 
 use kriegbench_board::{Chess960, Chessplus, DrawRules, Midnight, Position};
-use kriegbench_engine::Dice;
+use kriegbench_engine::Rng;
 use kriegbench_external::Dialect;
 use kriegbench_notation::{Notation, kriegspiel, pgn};
 
-use super::fixture::VariantLoop;
-use super::kriegspiel::Kriegspiel;
-use super::open::Open;
-use super::open_variant::OpenVariant;
+use super::game_loop::GameLoop;
+use super::kriegspiel::KriegspielLoop;
+use super::open::{OpenLoop, OpenVariant};
 use crate::error::Error;
 
 /// A game that tournaments can be played in.
@@ -45,13 +44,13 @@ impl Variant {
         }
     }
 
-    pub(crate) fn game_loop(self) -> &'static dyn VariantLoop {
+    pub(crate) fn game_loop(self) -> &'static dyn GameLoop {
         match self {
-            Self::Kriegspiel => &Kriegspiel,
-            Self::Orthodox => &Open::<Position>::LOOP,
-            Self::Chess960 => &Open::<Chess960>::LOOP,
-            Self::Chessplus => &Open::<Chessplus>::LOOP,
-            Self::Midnight => &Open::<Midnight>::LOOP,
+            Self::Kriegspiel => &KriegspielLoop,
+            Self::Orthodox => &OpenLoop::<Position>::INSTANCE,
+            Self::Chess960 => &OpenLoop::<Chess960>::INSTANCE,
+            Self::Chessplus => &OpenLoop::<Chessplus>::INSTANCE,
+            Self::Midnight => &OpenLoop::<Midnight>::INSTANCE,
         }
     }
 
@@ -72,13 +71,15 @@ impl Variant {
     }
 
     /// The variant that a game's tag names, or else the one that is `assumed`.
-    pub(crate) fn of_game(game: &pgn::Game, assumed: Option<Self>) -> Result<Self, pgn::Fault> {
+    pub(crate) fn of_game(game: &pgn::Game, assumed: Option<Self>) -> Result<Self, pgn::PgnError> {
         let tag = game.tag("Variant").unwrap_or_default();
         let name = tag.to_lowercase().replace([' ', '-', '_'], "");
         match name.as_str() {
-            "" | "?" | "fromposition" => Ok(assumed.unwrap_or_else(|| {
-                if kriegspiel::is_kriegspiel(game) { Self::Kriegspiel } else { Self::Orthodox }
-            })),
+            "" | "?" | "fromposition" => match assumed {
+                Some(variant) => Ok(variant),
+                None if kriegspiel::is_kriegspiel(game) => Ok(Self::Kriegspiel),
+                None => Ok(Self::Orthodox),
+            },
             "standard" | "chess" | "normal" | "classical" => Ok(Self::Orthodox),
             "fischerandom" | "fischerrandom" | "frc" => Ok(Self::Chess960),
             _ if name.starts_with("kriegspiel") => Ok(Self::Kriegspiel),
@@ -128,18 +129,19 @@ impl fmt::Display for Variant {
 impl OpenVariant for Position {
     const DIALECT: Dialect = Dialect::Chess;
 
-    fn flaw_as_start(&self) -> Option<&'static str> {
-        let flaw = "castling rights need the king on the e-file and the rook in its corner, except in chess960";
-        (!self.has_orthodox_castling()).then_some(flaw)
+    fn check_as_start(&self) -> Result<(), &'static str> {
+        if self.has_orthodox_castling() {
+            return Ok(());
+        }
+        Err("castling rights need the king on the e-file and the rook in its corner, \
+             except in chess960")
     }
 }
 
 impl OpenVariant for Chess960 {
     const DIALECT: Dialect = Dialect::Chess960;
-
-    fn drawn_start(dice: &mut Dice) -> Option<Self> {
-        Some(Self::numbered(dice.index(Self::STARTS as usize) as u32))
-    }
+    const RANDOM_START: Option<fn(&mut Rng) -> Self> =
+        Some(|rng| Self::numbered(rng.index(Self::STARTS as usize) as u32));
 }
 
 impl OpenVariant for Chessplus {

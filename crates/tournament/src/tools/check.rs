@@ -1,16 +1,21 @@
-//! Trying an external engine against the protocol, one thing at a time.
+//! Testing an external engine against the protocol, one thing at a time.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use kriegbench_board::Color;
-use kriegbench_external::{Dialect, Pool, Program};
+use kriegbench_external::{Dialect, EnginePool, Program};
 use kriegbench_notation::Notation;
 use kriegbench_referee::{Answer, RuleSet};
 
 use crate::config::{Config, Override};
 use crate::error::Error;
-use crate::game::{External, PlayerFactory, PlayerKind, Record, Variant};
+use crate::game::{External, PlayerFactory, PlayerKind, Record, Step, Variant};
+
+/// A position with castling, en passant and promotions.
+const SPECIAL_MOVES_FEN: &str = "r3k2r/1P4p1/8/3pP3/8/8/1p4P1/R3K2R w KQkq d6 0 30";
+/// The seed of the game that is played twice. No other test game has it.
+const REPEATED_SEED: u64 = 99;
 
 /// What came of one check.
 #[derive(Clone, Debug)]
@@ -22,9 +27,6 @@ pub struct Finding {
     pub failure: Option<String>,
 }
 
-/// A short game: what it shows, its overrides, and the engine's limit.
-type Trial = (String, Vec<String>, &'static str);
-
 /// Checks the engine that `command` starts, and tells `report` each finding as it is made. Without a
 /// `variant` it is checked for Kriegspiel if it offers that, and otherwise for orthodox chess.
 ///
@@ -35,165 +37,223 @@ pub fn check_engine(
     variant: Option<Variant>,
     timeout: Duration,
     stop: &AtomicBool,
-    mut report: impl FnMut(Finding),
+    report: impl FnMut(Finding),
 ) -> Result<(), Error> {
     let mut program = Program::default();
-    (program.command, program.args) = command
-        .split_first()
-        .map(|(first, rest)| (first.into(), rest.to_vec()))
-        .unwrap_or_default();
+    if let Some((name, args)) = command.split_first() {
+        program.command = name.into();
+        program.args = args.to_vec();
+    }
     program.timeout = Some(timeout);
-    let mut passes = |expectation: &str, result: Result<(), String>| {
-        if stop.load(std::sync::atomic::Ordering::Relaxed) {
+    let mut checker = Checker { program, stop, report };
+    match checker.check_handshake(variant)? {
+        Some(variant) => checker.check_games(variant),
+        None => Ok(()),
+    }
+}
+
+struct Checker<'a, Report> {
+    program: Program,
+    stop: &'a AtomicBool,
+    report: Report,
+}
+
+impl<Report: FnMut(Finding)> Checker<'_, Report> {
+    /// Reports one finding, and returns whether the engine passed.
+    fn expect(&mut self, expectation: &str, result: Result<(), String>) -> Result<bool, Error> {
+        // A check that was interrupted says nothing about the engine.
+        if self.stop.load(Ordering::Relaxed) {
             return Err(Error::Interrupted);
         }
-        report(Finding { expectation: expectation.to_owned(), failure: result.clone().err() });
-        Ok(result.is_ok())
-    };
-    let demand = |holds: bool, failure: &str| if holds { Ok(()) } else { Err(failure.to_owned()) };
-
-    let pool = Pool::new(stop, None);
-    let started = pool.start(&program, "engine").map_err(|error| error.to_string());
-    passes(
-        "starts, and answers `uci` with `uciok`",
-        started.as_ref().map(drop).map_err(String::clone),
-    )?;
-    let Ok(mut engine) = started else { return Ok(()) };
-    passes(
-        "gives its `id name`",
-        demand(engine.name().is_some(), "no such line came before `uciok`"),
-    )?;
-    let variant = variant.unwrap_or(if engine.speaks(Dialect::Kriegspiel) {
-        Variant::Kriegspiel
-    } else {
-        Variant::Orthodox
-    });
-    let dialect = variant.game_loop().dialect();
-    let is_offered = passes(
-        &format!("offers {variant}"),
-        demand(engine.speaks(dialect), &format!("it does not offer {}", dialect.requirement())),
-    )?;
-    let mut ping = |line| engine.ping_after(line, stop).map_err(|error| error.to_string());
-    if !passes("answers `isready` with `readyok`", ping("ucinewgame"))? || !is_offered {
-        return Ok(());
-    }
-    if passes("ignores a line that it does not know", ping("no such command"))? {
-        passes(
-            "ends at `quit`",
-            demand(engine.quit(), "it was still running half a second later"),
-        )?;
+        let passed = result.is_ok();
+        (self.report)(Finding { expectation: expectation.to_owned(), failure: result.err() });
+        Ok(passed)
     }
 
-    let pool = PlayerFactory::new(stop, None);
-    let checker = Checker { program, variant };
-    for (index, trial) in trials(variant).iter().enumerate() {
-        let result = Color::ALL
-            .into_iter()
-            .try_for_each(|side| checker.play(&pool, trial, side, index as u64).map(drop));
-        // If it cannot play the plainest game, the others would only fail in the same way.
-        if !passes(&trial.0, result)? && index == 0 {
-            return Ok(());
+    /// Checks all that needs no game. Returns the variant to play, if the engine is fit to go on.
+    fn check_handshake(&mut self, variant: Option<Variant>) -> Result<Option<Variant>, Error> {
+        let stop = self.stop;
+        let pool = EnginePool::new(stop, None);
+        let starts = "starts, and answers `uci` with `uciok`";
+        let mut engine = match pool.start(&self.program, "engine") {
+            Ok(engine) => engine,
+            Err(error) => {
+                self.expect(starts, Err(error.to_string()))?;
+                return Ok(None);
+            }
+        };
+        self.expect(starts, Ok(()))?;
+
+        let has_name = require(engine.name().is_some(), "no such line came before `uciok`");
+        self.expect("gives its `id name`", has_name)?;
+
+        let variant = match variant {
+            Some(variant) => variant,
+            None if engine.speaks(Dialect::Kriegspiel) => Variant::Kriegspiel,
+            None => Variant::Orthodox,
+        };
+        let dialect = variant.game_loop().dialect();
+        let lack = format!("it does not offer {}", dialect.requirement());
+        let is_offered =
+            self.expect(&format!("offers {variant}"), require(engine.speaks(dialect), &lack))?;
+
+        let mut ping = |line| engine.ping_after(line, stop).map_err(|error| error.to_string());
+        let is_ready = self.expect("answers `isready` with `readyok`", ping("ucinewgame"))?;
+        if !is_ready || !is_offered {
+            return Ok(None);
+        }
+        if self.expect("ignores a line that it does not know", ping("no such command"))? {
+            let quits = require(engine.quit(), "it was still running half a second later");
+            self.expect("ends at `quit`", quits)?;
+        }
+        Ok(Some(variant))
+    }
+
+    fn check_games(&mut self, variant: Variant) -> Result<(), Error> {
+        let factory = PlayerFactory::new(self.stop, None);
+        let tests = test_games(variant);
+        for (index, test) in tests.iter().enumerate() {
+            let play = |side| test.play(&self.program, side, index as u64, &factory).map(drop);
+            let result = play(Color::White).and_then(|()| play(Color::Black));
+            let passed = self.expect(&test.expectation, result)?;
+            // If it cannot play the plainest game, the others would only fail in the same way.
+            if !passed && index == 0 {
+                return Ok(());
+            }
+        }
+        let result = self.play_twice(&tests[0], &factory);
+        self.expect("plays one seed alike in a fresh process and in a used one", result)?;
+        Ok(())
+    }
+
+    /// Plays one game in a new process and then in that of `used`, and compares the two.
+    fn play_twice(&self, test: &TestGame, used: &PlayerFactory<'_>) -> Result<(), String> {
+        let fresh = PlayerFactory::new(self.stop, None);
+        let first = test.play(&self.program, Color::White, REPEATED_SEED, &fresh)?;
+        let second = test.play(&self.program, Color::White, REPEATED_SEED, used)?;
+        match first.first_difference(&second) {
+            Some(difference) => Err(format!(
+                "in a fresh process and then in a used one, {difference}.\n\
+                 Forget everything at `ucinewgame`, and take all chance from the seed."
+            )),
+            None => Ok(()),
         }
     }
-    let trial = &trials(variant)[0];
-    let games = [&PlayerFactory::new(stop, None), &pool]
-        .map(|pool| checker.play(pool, trial, Color::White, 99));
-    let same = match games {
-        [Ok(fresh), Ok(used)] => fresh.first_difference(&used).map_or(Ok(()), |difference| {
-            Err(format!("in a fresh process and then in a used one, {difference}.\nForget everything at `ucinewgame`, and take all chance from the seed."))
-        }),
-        [Err(failure), _] | [_, Err(failure)] => Err(failure),
-    };
-    passes("plays one seed alike in a fresh process and in a used one", same).map(drop)
 }
 
-fn trials(variant: Variant) -> Vec<Trial> {
-    let trial = |title: &str, sets: &[&str], limit| {
-        (title.to_owned(), sets.iter().map(|&set| set.to_owned()).collect(), limit)
+fn require(holds: bool, failure: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(failure.to_owned()) }
+}
+
+/// A short game against the baseline `recapture`.
+struct TestGame {
+    variant: Variant,
+    /// What the game shows that the engine can do.
+    expectation: String,
+    /// A change to the config, as `--set` takes it.
+    config_override: Option<String>,
+    /// The end of the engine's spec, which holds its limits.
+    engine_keys: &'static str,
+}
+
+/// The plainest game comes first.
+fn test_games(variant: Variant) -> Vec<TestGame> {
+    let test = |expectation: &str, config_override: Option<&str>, engine_keys| TestGame {
+        variant,
+        expectation: expectation.to_owned(),
+        config_override: config_override.map(str::to_owned),
+        engine_keys,
     };
-    let special = "rules.start_fen=r3k2r/1P4p1/8/3pP3/8/8/1p4P1/R3K2R w KQkq d6 0 30";
-    let clock = trial("keeps to a clock", &["rules.max_plies=30"], "tc=3+0.05,margin_ms=500");
+    // A Kriegspiel engine needs no limit, so its spec ends with a default.
+    let usual_keys = if variant.is_open() { "depth=2" } else { "restart=false" };
+    let from_fen = test(
+        "starts from a FEN with castling, en passant and promotions",
+        Some(&format!("rules.start_fen={SPECIAL_MOVES_FEN}")),
+        usual_keys,
+    );
+    let on_clock = test("keeps to a clock", Some("rules.max_plies=30"), "tc=3+0.05,margin_ms=500");
     if variant.is_open() {
         return vec![
-            trial("plays both colours under `go depth`", &[], "depth=2"),
-            trial(
-                "starts from a FEN with castling, en passant and promotions",
-                &[special],
-                "depth=2",
-            ),
-            trial("keeps to `go nodes`", &["rules.max_plies=30"], "nodes=1000"),
-            trial(
+            test("plays both colours under `go depth`", None, usual_keys),
+            from_fen,
+            test("keeps to `go nodes`", Some("rules.max_plies=30"), "nodes=1000"),
+            test(
                 "keeps to `go movetime`",
-                &["rules.max_plies=16"],
+                Some("rules.max_plies=16"),
                 "movetime_ms=30,margin_ms=500",
             ),
-            clock,
+            on_clock,
         ];
     }
-    let under = |rules: &RuleSet| {
-        trial(
-            &format!("plays both colours under {} rules", rules.name),
-            &[&format!("rules.referee={}", rules.name)],
-            "restart=false",
-        )
-    };
-    let from_fen = trial(
-        "starts from a FEN with castling, en passant and promotions",
-        &[special],
-        "restart=false",
-    );
-    RuleSet::ALL.iter().map(under).chain([from_fen, clock]).collect()
+    let mut tests = Vec::new();
+    for RuleSet { name, .. } in RuleSet::ALL {
+        let expectation = format!("plays both colours under {name} rules");
+        tests.push(test(&expectation, Some(&format!("rules.referee={name}")), usual_keys));
+    }
+    tests.extend([from_fen, on_clock]);
+    tests
 }
 
-struct Checker {
-    program: Program,
-    variant: Variant,
-}
-
-impl Checker {
-    /// Plays the engine against `recapture`. Even one `nonsense` is a failure, since an engine that
-    /// tracks its own men can always avoid it.
+impl TestGame {
+    /// Plays the game with `program` as `side`. The error is what the engine did wrong.
     fn play(
         &self,
-        pool: &PlayerFactory<'_>,
-        (_, sets, limit): &Trial,
+        program: &Program,
         side: Color,
         seed: u64,
+        factory: &PlayerFactory<'_>,
     ) -> Result<Record, String> {
-        let own = [
-            format!("seed={seed}"),
-            format!("variants={}", self.variant),
-            "rules.max_plies=160".to_owned(),
-        ];
-        let overrides =
-            own.iter().chain(sets).map(|set| Override::parse(set)).collect::<Result<Vec<_>, _>>();
-        let mut specs = ["recapture".to_owned(), "recapture".to_owned()];
-        specs[side as usize] = format!("name=engine,command=engine,{limit}");
-        let config = overrides
-            .map_err(Error::from)
-            .and_then(|overrides| Config::of_one_game(None, [&specs[0], &specs[1]], &overrides));
-        let mut config = config.map_err(|error| error.to_string())?;
-        config.engines[side as usize].player = PlayerKind::External(Box::new(External {
-            program: self.program.clone(),
-            revision: None,
-            inputs: Vec::new(),
-        }));
-
+        let to_text = |error: Error| error.to_string();
+        let config = self.config(program, side, seed).map_err(to_text)?;
         let fixture = config.one_game();
-        let record = fixture.play(pool).map_err(|error| error.to_string())?;
-        let steps =
-            record.steps(&fixture.conditions, Notation::San).map_err(|error| error.to_string())?;
-        let nonsense = steps.iter().position(|step| step.answer == Some(Answer::Nonsense)).map(|index| {
-            let (step, start) = (&steps[index], record.start_fen());
-            let fen = steps[..index].iter().rev().find_map(|step| step.fen_after.as_ref()).unwrap_or(&start);
-            let this_turn = steps[..index].iter().filter(|earlier| earlier.ply == step.ply);
-            let earlier: String = this_turn.filter_map(|step| Some(format!(", after {} drew `{}`", step.attempt, step.answer?))).collect();
-            let what = if step.attempt == "0000" { "an unreadable attempt" } else { &step.attempt };
-            format!("as {side:?} at ply {}, {what} was `nonsense`{earlier}.\nThe true position was {fen}", step.ply)
-        });
-        match nonsense.or(record.fault.as_ref().map(|fault| format!("as {side:?}, {fault}"))) {
-            Some(failure) => Err(failure),
-            None => Ok(record),
+        let record = fixture.play(factory).map_err(to_text)?;
+        let steps = record.steps(&fixture.conditions, Notation::San).map_err(to_text)?;
+        // Even one `nonsense` is a failure: an engine that tracks its own men can always avoid it.
+        if let Some(nonsense) = describe_first_nonsense(&record, &steps) {
+            return Err(format!("as {side:?} {nonsense}"));
+        }
+        if let Some(fault) = record.fault() {
+            return Err(format!("as {side:?}, {fault}"));
+        }
+        Ok(record)
+    }
+
+    fn config(&self, program: &Program, side: Color, seed: u64) -> Result<Config, Error> {
+        let mut overrides = vec![
+            Override::parse(&format!("seed={seed}"))?,
+            Override::parse(&format!("variants={}", self.variant))?,
+            Override::parse("rules.max_plies=160")?,
+        ];
+        if let Some(text) = &self.config_override {
+            overrides.push(Override::parse(text)?);
+        }
+        // The command in the spec is a placeholder, so that the real one needs no quoting.
+        let engine_spec = format!("name=engine,command=engine,{}", self.engine_keys);
+        let mut specs = ["recapture"; 2];
+        specs[side as usize] = &engine_spec;
+        let mut config = Config::of_one_game(None, specs, &overrides)?;
+        let external = External { program: program.clone(), revision: None, inputs: Vec::new() };
+        config.engines[side as usize].player = PlayerKind::External(Box::new(external));
+        Ok(config)
+    }
+}
+
+/// The first attempt that was `nonsense`, with the earlier ones of its turn and the true position.
+fn describe_first_nonsense(record: &Record, steps: &[Step]) -> Option<String> {
+    let index = steps.iter().position(|step| step.answer == Some(Answer::Nonsense))?;
+    let step = &steps[index];
+    let earlier_steps = &steps[..index];
+
+    let attempt = if step.attempt == "0000" { "an unreadable attempt" } else { &step.attempt };
+    let mut text = format!("at ply {}, {attempt} was `nonsense`", step.ply);
+    for earlier in earlier_steps {
+        if earlier.ply == step.ply
+            && let Some(answer) = earlier.answer
+        {
+            text += &format!(", after {} drew `{answer}`", earlier.attempt);
         }
     }
+    let last_fen = earlier_steps.iter().rev().find_map(|step| step.fen_after.clone());
+    let fen = last_fen.unwrap_or_else(|| record.start_fen());
+    Some(format!("{text}.\nThe true position was {fen}"))
 }

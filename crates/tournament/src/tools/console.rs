@@ -3,7 +3,7 @@
 use kriegbench_board::{DrawRules, Outcome, Position, Rules};
 use kriegbench_referee::{Attempt, Referee, RuleSet};
 
-use crate::game::Variant;
+use crate::game::{Variant, read_start};
 
 /// Referees one game after another, the first from the usual start.
 pub struct RefereeConsole {
@@ -17,7 +17,8 @@ impl RefereeConsole {
     /// A referee whose only draw by history is after `reversible_plies`, unless that is 0.
     pub fn new(rules: RuleSet, reversible_plies: u32) -> Self {
         let mut draws = DrawRules::KRIEGSPIEL;
-        (draws.reversible_plies, draws.max_plies) = (reversible_plies, u32::MAX);
+        draws.reversible_plies = reversible_plies;
+        draws.max_plies = u32::MAX;
         Self { rules, draws, referee: Some(Referee::new(rules, draws, Position::start())) }
     }
 
@@ -38,15 +39,17 @@ impl RefereeConsole {
             return Ok(referee.judge(Attempt::read(line)).to_string());
         }
         self.referee = None;
-        let start = if fen.is_empty() {
-            Position::start()
-        } else {
-            let checked = Variant::Kriegspiel.game_loop().check_start(fen);
-            checked
-                .and_then(|fen| crate::game::read_start(Some(&fen)))
-                .map_err(|reason| format!("not a valid FEN: {reason}"))?
-        };
+        let start = read_position(fen).map_err(|reason| format!("not a valid FEN: {reason}"))?;
         self.referee = Some(Referee::new(self.rules, self.draws, start));
         Ok("ok".to_owned())
     }
+}
+
+/// The position that the words after `new` name.
+fn read_position(fen: &str) -> Result<Position, String> {
+    if fen.is_empty() {
+        return Ok(Position::start());
+    }
+    let strict = Variant::Kriegspiel.game_loop().check_start(fen)?;
+    read_start(Some(&strict))
 }

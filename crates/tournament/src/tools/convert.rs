@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kriegbench_notation::Notation;
-use kriegbench_notation::pgn::{self, Target};
+use kriegbench_notation::pgn::{self, PgnError, Target};
 
 use crate::error::Error;
 use crate::game::{Variant, input};
@@ -15,7 +15,7 @@ pub struct Converter<'a> {
     from: Option<Notation>,
     to: Target,
     variant: Option<Variant>,
-    is_untouched: bool,
+    is_at_start: bool,
 }
 
 impl<'a> Converter<'a> {
@@ -30,7 +30,14 @@ impl<'a> Converter<'a> {
         to: Target,
         variant: Option<Variant>,
     ) -> Result<Self, Error> {
-        Ok(Self { path, games: input::games(path)?, from, to, variant, is_untouched: true })
+        Ok(Self { path, games: input::games(path)?, from, to, variant, is_at_start: true })
+    }
+
+    fn convert(&self, game: &pgn::Game) -> Result<String, PgnError> {
+        let variant = Variant::of_game(game, self.variant)?;
+        let mut text = String::new();
+        variant.game_loop().rewrite(game, self.from, self.to, variant.tag(), &mut text)?;
+        Ok(text)
     }
 }
 
@@ -39,22 +46,16 @@ impl Iterator for Converter<'_> {
     type Item = Result<String, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let is_first = std::mem::take(&mut self.is_untouched);
-        let Some(game) = self.games.next() else {
-            return is_first
-                .then(|| Err(Error::refused(input::name_of(self.path), "the file holds no game")));
-        };
-        let converted = game.and_then(|game| {
-            let (variant, mut text) = (Variant::of_game(&game, self.variant)?, String::new());
-            variant.game_loop().rewrite(
-                &game,
-                self.from,
-                self.to,
-                variant.tag().filter(|_| variant.is_open()),
-                &mut text,
-            )?;
-            Ok(text)
-        });
-        Some(converted.map_err(input::blame(self.path)))
+        let is_first = std::mem::take(&mut self.is_at_start);
+        match self.games.next() {
+            Some(game) => {
+                let converted = game.and_then(|game| self.convert(&game));
+                Some(converted.map_err(input::blame(self.path)))
+            }
+            None if is_first => {
+                Some(Err(Error::refused(input::name_of(self.path), "the file holds no game")))
+            }
+            None => None,
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use kriegbench_board::Limits;
 use kriegbench_engine::Settings;
-use kriegbench_external::{Dialect, Roster, Service};
+use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_referee::{Player, Setup};
 
 use crate::config::spec;
@@ -21,10 +21,13 @@ pub struct Server {
 }
 
 impl Server {
+    /// A server for the player that `spec` describes.
+    ///
     /// # Errors
     /// If `spec` is not that of a built-in player without a clock.
     pub fn new(spec: &str) -> Result<Self, ConfigError> {
-        let (table, entrant) = (spec::table("engine", spec)?, Entrant::from_spec("engine", spec)?);
+        let table = spec::table("engine", spec)?;
+        let entrant = Entrant::from_spec("engine", spec)?;
         let has_own_nodes = ["nodes", "level"].iter().any(|key| table.get(key).is_some());
         match entrant.player {
             PlayerKind::Builtin(settings) if !entrant.limits.is_timed() => {
@@ -46,7 +49,7 @@ impl Server {
     }
 
     /// The settings that a player inside the process would have under these limits.
-    fn under(&self, limits: &Limits<'_>) -> Settings {
+    fn settings_for(&self, limits: &Limits<'_>) -> Settings {
         let mut settings = self.settings;
         let has_limit = limits.nodes.is_some()
             || limits.depth.is_some()
@@ -59,7 +62,7 @@ impl Server {
     }
 }
 
-impl Roster for Server {
+impl kriegbench_external::PlayerFactory for Server {
     fn name(&self) -> String {
         let version = env!("CARGO_PKG_VERSION");
         format!("kriegbench {version} {} (revision {})", self.name, self.settings.engine_revision)
@@ -72,14 +75,15 @@ impl Roster for Server {
     fn dialects(&self) -> Vec<Dialect> {
         let mut dialects: Vec<Dialect> =
             Variant::ALL.iter().map(|variant| variant.game_loop().dialect()).collect();
+        // Those of standard UCI come first.
         dialects.sort_by_key(|dialect| !matches!(dialect, Dialect::Chess | Dialect::Chess960));
         dialects
     }
 
-    fn open(&self, dialect: Dialect) -> Option<Service> {
+    fn open(&self, dialect: Dialect) -> Option<ServedGame> {
         let variant =
             Variant::ALL.iter().find(|variant| variant.game_loop().dialect() == dialect)?;
         let server = self.clone();
-        variant.game_loop().service(Box::new(move |limits| server.under(limits)))
+        variant.game_loop().served_game(Box::new(move |limits| server.settings_for(limits)))
     }
 }

@@ -7,10 +7,13 @@ use kriegbench_engine::{Kind, REVISION, Settings};
 use kriegbench_external::{EnginePool, Log};
 use kriegbench_referee::{Player, Setup};
 
-use super::custom::Interpreter;
-use super::open_variant::OpenVariant;
-use super::{CustomPlayer, CustomSlot, Entrant, External, PlayerKind, Variant};
+use super::custom::TextPlayerAdapter;
+use super::{CustomPlayer, CustomSlot, Entrant, External, PlayerKind};
 use crate::error::Error;
+use crate::game::Variant;
+use crate::game::open::OpenVariant;
+
+const UNSUPPORTED_VARIANT: &str = "it does not play this variant";
 
 /// Makes the players of one thread's games, and keeps its external engines running between them.
 pub(crate) struct PlayerFactory<'a> {
@@ -23,23 +26,23 @@ impl<'a> PlayerFactory<'a> {
         Self { pool: EnginePool::new(stop, log) }
     }
 
-    pub(super) fn stop(&self) -> &'a AtomicBool {
+    pub(in crate::game) fn stop(&self) -> &'a AtomicBool {
         self.pool.stop()
     }
 
     /// What a player says after the stop flag was set may have been cut short, so it must not count.
     #[inline]
-    pub(super) fn check_stop(&self) -> Result<(), Error> {
+    pub(in crate::game) fn check_stop(&self) -> Result<(), Error> {
         if self.stop().load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
     /// The report on an external engine that forfeited the last game.
-    pub(super) fn take_fault(&self) -> Option<String> {
+    pub(in crate::game) fn take_fault(&self) -> Option<String> {
         self.pool.take_fault()
     }
 
     /// `entrant` as one side of one game of Kriegspiel.
-    pub(super) fn kriegspiel_player<'p>(
+    pub(in crate::game) fn kriegspiel_player<'p>(
         &'p self,
         entrant: &'p Entrant,
         setup: &Setup,
@@ -61,7 +64,7 @@ impl<'a> PlayerFactory<'a> {
     }
 
     /// `entrant` as one side of one open game. `seed` is the player's own.
-    pub(super) fn open_player<'p, P: OpenVariant>(
+    pub(in crate::game) fn open_player<'p, P: OpenVariant>(
         &'p self,
         entrant: &'p Entrant,
         side: Color,
@@ -74,7 +77,7 @@ impl<'a> PlayerFactory<'a> {
                 Ok(settings.open_player(seed))
             }
             PlayerKind::Custom(slot) => match custom_player(entrant, slot)?.open(side, seed) {
-                Some(player) => Ok(Box::new(Interpreter(player))),
+                Some(player) => Ok(Box::new(TextPlayerAdapter { player })),
                 None => Err(unsuitable(entrant, UNSUPPORTED_VARIANT)),
             },
             PlayerKind::External(external) => {
@@ -129,8 +132,6 @@ impl<'a> PlayerFactory<'a> {
         Ok(id_name)
     }
 }
-
-const UNSUPPORTED_VARIANT: &str = "it does not play this variant";
 
 /// A later release may have stored a revision that this one lacks. The baselines have no revisions.
 fn check_revision(entrant: &Entrant, settings: &Settings) -> Result<(), Error> {

@@ -1,6 +1,8 @@
-//! Going through a stored game, with no engine.
+//! The steps of a stored game, which is replayed without its engines.
 
-use kriegbench_board::{Color, Outcome};
+use std::fmt::Write;
+
+use kriegbench_board::{Color, Outcome, Rules};
 use kriegbench_notation::Notation;
 use kriegbench_referee::Answer;
 
@@ -23,7 +25,7 @@ pub struct Step {
     pub is_public: bool,
     /// The attempt as people write it.
     pub(crate) notation: String,
-    /// The same for its maker, where that would tell it of hidden men.
+    /// The attempt as its maker would write it, where `notation` would give away hidden men.
     pub(crate) own_notation: Option<String>,
     /// The position that it led to, if a move was made.
     pub fen_after: Option<String>,
@@ -34,8 +36,10 @@ pub struct Step {
 impl Step {
     /// The attempt as `viewer` would write it, which is `??` if it is hidden. The referee is `None`.
     pub fn text(&self, viewer: Option<Color>) -> &str {
+        if !self.is_seen_by(viewer) {
+            return "??";
+        }
         match &self.own_notation {
-            _ if !self.is_seen_by(viewer) => "??",
             Some(own) if viewer.is_some() => own,
             _ => &self.notation,
         }
@@ -62,11 +66,21 @@ impl Record {
         self.variant.game_loop().steps(conditions, self, notation).map_err(Error::Unplayable)
     }
 
-    pub(crate) fn check_outcome(&self, by_the_rules: Option<Outcome>) -> Result<(), String> {
-        if by_the_rules == Some(self.outcome) {
+    /// Checks that a replay has ended as the record says.
+    pub(super) fn check_outcome(&self, replayed: Option<Outcome>) -> Result<(), String> {
+        if replayed == Some(self.outcome) {
             return Ok(());
         }
-        let (result, ending) = (self.outcome.result(), self.outcome.ending);
-        Err(format!("its moves do not end in the stored {result} ({ending})"))
+        let outcome = self.outcome;
+        Err(format!("its moves do not end in the stored {} ({})", outcome.result(), outcome.ending))
     }
+}
+
+/// As `to_string`, but with room for the whole FEN from the start: a replay writes one a move.
+pub(super) fn fen_of(position: &impl Rules) -> String {
+    const USUAL_FEN_BYTES: usize = 96;
+    let mut fen = String::with_capacity(USUAL_FEN_BYTES);
+    // Writing to a string cannot fail.
+    let _ = write!(fen, "{position}");
+    fen
 }

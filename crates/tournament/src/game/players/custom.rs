@@ -1,4 +1,4 @@
-//! Players that a program brings along, and people.
+//! Players that a program supplies through the library. A person at the terminal is one of them.
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,9 +16,9 @@ use kriegbench_referee::{Belief, Player, Setup};
 /// use kriegbench_tournament::{Config, CustomPlayer, Harness, Tournament};
 ///
 /// /// Always tries the first move that makes sense.
-/// struct Plodder(View);
+/// struct FirstMovePlayer(View);
 ///
-/// impl Player for Plodder {
+/// impl Player for FirstMovePlayer {
 ///     fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
 ///         self.0.moves().get(0).map(Attempt::Move).ok_or(Ending::Resignation)
 ///     }
@@ -28,16 +28,16 @@ use kriegbench_referee::{Belief, Player, Setup};
 ///     }
 /// }
 ///
-/// struct Plodders;
+/// struct FirstMoveEngine;
 ///
-/// impl CustomPlayer for Plodders {
+/// impl CustomPlayer for FirstMoveEngine {
 ///     fn kriegspiel(&self, setup: &Setup) -> Option<Box<dyn Player + '_>> {
-///         Some(Box::new(Plodder(View::new(setup))))
+///         Some(Box::new(FirstMovePlayer(View::new(setup))))
 ///     }
 /// }
 ///
 /// let text = "seed = 1\npairs = 5\nengine = [{ name = 'mine', kind = 'guest' }, { particles = 16 }]";
-/// let config = Config::parse("duel.toml", text, &[])?.with_guest("mine", Arc::new(Plodders))?;
+/// let config = Config::parse("duel.toml", text, &[])?.with_guest("mine", Arc::new(FirstMoveEngine))?;
 /// let (folder, stop) = (tempfile::tempdir()?, AtomicBool::new(false));
 /// let mut tournament = Tournament::open(folder.path(), config, &Harness::default(), &stop)?;
 /// tournament.play(2, &stop, None, |_progress| {})?;
@@ -55,18 +55,19 @@ pub trait CustomPlayer: Send + Sync {
         None
     }
 
-    /// Before each attempt of a guest whose `kind` is `human`, what its opponent believes of the
-    /// squares on which the guest has men. The other squares would betray the opponent's own.
+    /// Called before each attempt of an engine whose `kind` is `human`, with what its opponent
+    /// believes of the squares on which the person has men. The other squares are left out, since
+    /// they would give away the opponent's own men.
     fn overhear(&self, _belief: Option<Belief>) {}
 }
 
-/// One side of an open game, who knows the variant by its text alone.
+/// One side of an open game, which gets positions and gives moves as text.
 pub trait TextPlayer {
     /// A move in any notation. One that is not legal forfeits the game.
     ///
     /// # Errors
     /// With the ending by which the player gives up.
-    fn choose(&mut self, turn: &dyn TextPosition) -> Result<String, Ending>;
+    fn choose(&mut self, position: &dyn TextPosition) -> Result<String, Ending>;
 }
 
 /// The position in which a [`TextPlayer`] is to move.
@@ -93,8 +94,11 @@ impl<P: Rules> TextPosition for Game<P> {
     }
 
     fn last_move(&self) -> Option<String> {
-        let ((&last, earlier), mut position) = (self.moves().split_last()?, self.start().clone());
-        earlier.iter().for_each(|&mv| position.play(mv));
+        let (&last, earlier) = self.moves().split_last()?;
+        let mut position = self.start().clone();
+        for &mv in earlier {
+            position.play(mv);
+        }
         Some(Notation::San.write(&position, last))
     }
 
@@ -111,17 +115,19 @@ impl<P: Rules> TextPosition for Game<P> {
     }
 }
 
-pub(crate) struct Interpreter<'a>(pub(crate) Box<dyn TextPlayer + 'a>);
+/// Lets a [`TextPlayer`] play any open variant.
+pub(super) struct TextPlayerAdapter<'a> {
+    pub(super) player: Box<dyn TextPlayer + 'a>,
+}
 
-impl<P: Rules> OpenPlayer<P> for Interpreter<'_> {
+impl<P: Rules> OpenPlayer<P> for TextPlayerAdapter<'_> {
     fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
-        read_move(game.position(), &self.0.choose(game)?)
-            .map(Choice::new)
-            .map_err(|_| Ending::IllegalMove)
+        let text = self.player.choose(game)?;
+        read_move(game.position(), &text).map(Choice::new).map_err(|_| Ending::IllegalMove)
     }
 }
 
-/// A guest's place in a config. It is empty in a stored run.
+/// A custom player's place in a config. It is empty until a program fills it, and in a stored run.
 #[derive(Clone, Default)]
 pub(crate) struct CustomSlot {
     pub(crate) is_human: bool,
@@ -129,10 +135,12 @@ pub(crate) struct CustomSlot {
 }
 
 impl CustomSlot {
+    /// The values of the config's key `kind`, for a program's player and for a person.
     pub(crate) const KINDS: [&str; 2] = ["guest", "human"];
 
     pub(crate) fn kind(&self) -> &'static str {
-        Self::KINDS[usize::from(self.is_human)]
+        let [program, person] = Self::KINDS;
+        if self.is_human { person } else { program }
     }
 }
 

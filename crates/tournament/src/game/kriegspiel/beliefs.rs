@@ -1,0 +1,112 @@
+//! What the players believe of the hidden men: watched during a game, or found again from its record.
+
+use kriegbench_board::{Color, Move, Outcome, Position, Rules};
+use kriegbench_referee::{Attempt, Belief, Player, Whose};
+
+use super::player_setup;
+use crate::error::Error;
+use crate::game::{CustomPlayer, Fixture, Mean, PlayerFactory, Step, opening};
+
+/// Holds beliefs against the true position during a game. The referee shows its board to nobody, so
+/// this makes the moves on a board of its own.
+pub(super) struct BeliefMonitor<'a> {
+    position: Position,
+    humans: [Option<&'a dyn CustomPlayer>; 2],
+    measures_brier: bool,
+    /// A belief is scored once a turn. The first turn is left out, since nothing is hidden yet.
+    is_score_due: bool,
+}
+
+impl<'a> BeliefMonitor<'a> {
+    /// A monitor, if Brier scores are measured or a person plays.
+    pub(super) fn if_needed(fixture: &Fixture<'a>, start: &Position) -> Option<Self> {
+        let humans = fixture.engines.map(|entrant| entrant.human());
+        let measures_brier = fixture.measures.brier;
+        if !measures_brier && humans.iter().all(Option::is_none) {
+            return None;
+        }
+        Some(Self { position: *start, humans, measures_brier, is_score_due: false })
+    }
+
+    /// If a person plays `side`, tells them what `opponent` believes of the squares of their men.
+    pub(super) fn show_to_human(&self, side: Color, opponent: &dyn Player) {
+        if let Some(human) = self.humans[side as usize] {
+            let own_men = self.position.army(side).men();
+            human.overhear(opponent.belief().map(|belief| belief.only_on(own_men)));
+        }
+    }
+
+    /// At the first attempt of a turn, adds the Brier score of the mover's belief to `mean`.
+    pub(super) fn score(&mut self, side: Color, mover: &dyn Player, mean: &mut Mean) {
+        if !self.is_score_due {
+            return;
+        }
+        self.is_score_due = false;
+        if let Some(belief) = mover.belief() {
+            mean.count(belief.brier_score(self.position.army(!side).men()));
+        }
+    }
+
+    pub(super) fn play(&mut self, mv: Move) {
+        self.position.play(mv);
+        self.is_score_due = self.measures_brier;
+    }
+}
+
+impl Fixture<'_> {
+    /// The belief of `side` after none of `steps`, after one, and so on. Beliefs are not stored, so
+    /// a new player is taken through the game. The list ends early where a player that is not built
+    /// in departs from the stored game, and is empty for an open game.
+    ///
+    /// # Errors
+    /// If the opening is not playable, the player will not start, or the stop flag is set.
+    pub(crate) fn replay_beliefs(
+        &self,
+        side: Color,
+        steps: &[Step],
+        outcome: Outcome,
+        factory: &PlayerFactory<'_>,
+    ) -> Result<Vec<Option<Belief>>, Error> {
+        let mut beliefs = Vec::new();
+        if self.conditions.variant.is_open() {
+            return Ok(beliefs);
+        }
+        let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
+        let setup = player_setup(self, &opening.game, side);
+        let entrant = self.entrant(side);
+        let mut player = factory.kriegspiel_player(entrant, &setup)?;
+        let mut timer = self.timer(side, factory);
+        for step in steps {
+            let Some(answer) = &step.answer else {
+                beliefs.push(None);
+                continue;
+            };
+            let attempt = Attempt::read(&step.attempt);
+            let is_own_turn = step.side == side;
+            // Choosing advances the player's RNG, and an external engine gives its belief with its
+            // choice.
+            let mut has_departed = false;
+            if is_own_turn {
+                has_departed = timer.think(|limits| player.attempt(limits)) != Ok(attempt);
+            }
+            factory.check_stop()?;
+            beliefs.push(player.belief());
+            if has_departed && !entrant.is_built_in() {
+                // It would take the stored answer for that of its new attempt.
+                break;
+            }
+            if is_own_turn && step.fen_after.is_some() {
+                timer.complete_move();
+            }
+            if step.is_heard_by(Some(side)) {
+                let whose = if is_own_turn { Whose::Own(attempt) } else { Whose::Opponent };
+                player.hear(whose, answer);
+            }
+        }
+        if beliefs.len() == steps.len() {
+            beliefs.push(player.belief());
+        }
+        player.finish(outcome);
+        Ok(beliefs)
+    }
+}

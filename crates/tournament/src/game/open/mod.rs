@@ -1,0 +1,69 @@
+//! The variants in which both players see the board. One loop plays them all.
+
+mod adjudication;
+mod play;
+mod replay;
+mod variant;
+
+use std::marker::PhantomData;
+
+use kriegbench_external::{Dialect, ServedGame};
+use kriegbench_notation::Notation;
+use kriegbench_notation::pgn::{self, PgnError, Target};
+
+pub(crate) use self::adjudication::{Adjudication, DrawOffer, Resignation};
+pub(super) use self::replay::replay_opening;
+pub(super) use self::variant::OpenVariant;
+use super::game_loop::{GameLoop, SettingsForLimits};
+use super::positions::PlayedOn;
+use super::{Conditions, Fixture, PlayerFactory, Record, Step};
+use crate::error::Error;
+
+/// The loop for the variant whose positions are `P`.
+pub(super) struct OpenLoop<P>(PhantomData<fn() -> P>);
+
+impl<P> OpenLoop<P> {
+    pub(super) const INSTANCE: Self = Self(PhantomData);
+}
+
+impl<P: OpenVariant> PlayedOn for OpenLoop<P> {
+    type Position = P;
+}
+
+impl<P: OpenVariant> GameLoop for OpenLoop<P> {
+    fn dialect(&self) -> Dialect {
+        P::DIALECT
+    }
+
+    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
+        play::play::<P>(fixture, factory)
+    }
+
+    fn steps(
+        &self,
+        conditions: &Conditions,
+        record: &Record,
+        notation: Notation,
+    ) -> Result<Vec<Step>, String> {
+        replay::steps::<P>(conditions, record, notation)
+    }
+
+    fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str> {
+        Some(attempt)
+    }
+
+    fn rewrite(
+        &self,
+        game: &pgn::Game,
+        from: Option<Notation>,
+        to: Target,
+        variant_tag: Option<&str>,
+        text: &mut String,
+    ) -> Result<(), PgnError> {
+        game.rewrite::<P>(from, to, variant_tag, text)
+    }
+
+    fn served_game(&self, settings: SettingsForLimits) -> Option<ServedGame> {
+        Some(ServedGame::new::<P>(move |seed, limits| settings(limits).open_player(seed)))
+    }
+}

@@ -1,0 +1,104 @@
+//! The game loop of the open variants.
+
+use kriegbench_board::{Color, Ending, Outcome, Rules, Square};
+use kriegbench_notation::Gbr;
+
+use super::OpenVariant;
+use super::adjudication::{Adjudicator, PlayedMove};
+use crate::error::Error;
+use crate::game::opening::{self, PlayedOpening};
+use crate::game::players::mover_and_opponent;
+use crate::game::{Annotations, Fixture, Note, PlayerFactory, Record, Tally, seed};
+
+pub(super) fn play<P: OpenVariant>(
+    fixture: &Fixture<'_>,
+    factory: &PlayerFactory<'_>,
+) -> Result<Record, Error> {
+    let conditions = &*fixture.conditions;
+    let PlayedOpening { mut game, start_fen } =
+        opening::play::<P>(conditions, fixture.seed).map_err(Error::Unplayable)?;
+    let opening_plies = game.moves().len();
+
+    let new_player = |side: Color| {
+        let seed = seed::of_player(fixture.seed, side);
+        factory.open_player::<P>(fixture.entrant(side), side, seed, conditions.draws)
+    };
+    let mut players = [new_player(Color::White)?, new_player(Color::Black)?];
+    let mut timers = Color::ALL.map(|side| fixture.timer(side, factory));
+    let mut tallies = [Tally::default(); 2];
+    let mut annotations = Annotations::default();
+    let is_annotated = fixture.is_annotated();
+    let mut adjudicator = Adjudicator::new(conditions.adjudication);
+    let mut adjudicated = None;
+
+    let outcome = loop {
+        // 1. An ending by the rules comes before one by adjudication.
+        if let Some(outcome) = game.outcome().or(adjudicated) {
+            break outcome;
+        }
+
+        // 2. The side to move thinks, with both clocks in view.
+        let side = game.position().side_to_move();
+        let (timer, opponent_timer) = mover_and_opponent(&mut timers, side);
+        timer.show_opponent_clock(opponent_timer);
+        let choice = timer.think(|limits| players[side as usize].choose(&game, limits));
+        factory.check_stop()?;
+
+        // 3. Anything but a legal move in time forfeits the game.
+        let choice = match choice {
+            Ok(choice) => choice,
+            Err(ending) => break forfeit(game.position(), ending),
+        };
+        if !game.position().is_legal(choice.mv) {
+            break forfeit(game.position(), Ending::IllegalMove);
+        }
+
+        // 4. Make the move and record it.
+        game.play(choice.mv);
+        tallies[side as usize].add(Tally { attempts: 1, moves: 1, illegal: 0 });
+        let time = timer.complete_move();
+        if is_annotated {
+            annotations.push(Note { score: choice.score, depth: choice.depth, time });
+        }
+
+        // 5. Adjudicate on the player's score.
+        adjudicated = adjudicator.update(&PlayedMove {
+            mover: side,
+            score: choice.score,
+            is_irreversible: game.position().reversible_plies() == 0,
+            full_moves: game.position().move_number() - 1,
+        });
+    };
+
+    for player in &mut players {
+        player.finish(outcome);
+    }
+    annotations.measured.times = timers.each_ref().map(|timer| timer.turn_times());
+    if outcome.winner.is_none() {
+        annotations.measured.material = Some(Gbr::stronger_side_first(game.position()));
+    }
+    let (opening_moves, played_moves) = game.moves().split_at(opening_plies);
+    Ok(Record {
+        variant: conditions.variant,
+        seed: fixture.seed,
+        start: start_fen,
+        opening: opening::join_moves(opening_moves),
+        attempts: opening::join_moves(played_moves),
+        outcome,
+        tallies,
+        annotations,
+        fault: factory.take_fault(),
+    })
+}
+
+/// The outcome when the side to move forfeits. Nobody loses on time to a lone man.
+pub(super) fn forfeit(position: &impl Rules, ending: Ending) -> Outcome {
+    let opponent = !position.side_to_move();
+    let units = Square::ALL.into_iter().filter_map(|square| position.unit_on(square));
+    let opponent_units = units.filter(|&(color, _)| color == opponent).count();
+    if ending == Ending::Time && opponent_units <= 1 {
+        Outcome::draw(ending)
+    } else {
+        Outcome { winner: Some(opponent), ending }
+    }
+}

@@ -1,0 +1,17 @@
+//! What each open variant needs in a tournament, besides its rules and its evaluation.
+
+use kriegbench_engine::{Rng, Searchable};
+use kriegbench_external::Dialect;
+
+pub(crate) trait OpenVariant: Searchable + 'static {
+    /// What an external engine is told that it plays.
+    const DIALECT: Dialect;
+
+    /// Picks the start of a game that is given none, if the variant starts at random.
+    const RANDOM_START: Option<fn(&mut Rng) -> Self> = None;
+
+    /// Checks that games can start from this well-formed position. The error is the reason.
+    fn check_as_start(&self) -> Result<(), &'static str> {
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! One player's clock through one game.
+
+use std::mem;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use kriegbench_board::{Clock, Color, Ending, Limits};
+
+use super::SearchLimits;
+use crate::game::TurnTimes;
+
+/// Gives a player its limits, runs its clock and measures its turns.
+pub(in crate::game) struct Timer<'a> {
+    side: Color,
+    /// The limits that the config sets.
+    configured: SearchLimits,
+    /// The limits that the player is given now, with the clocks as they stand.
+    current: Limits<'a>,
+    /// Whether time is measured at all. Reading the clock would cost a tenth of a random attempt.
+    is_measuring: bool,
+    /// What the present move has taken, over all its attempts.
+    thinking_time: Duration,
+    /// What the player has spent on hearing answers since its last move. It is not on its clock.
+    listening_time: Duration,
+    turn_times: TurnTimes,
+}
+
+impl<'a> Timer<'a> {
+    /// Time is measured if `limits` need it, or if `always_measure` is set.
+    pub(in crate::game) fn new(
+        side: Color,
+        limits: SearchLimits,
+        always_measure: bool,
+        stop: &'a AtomicBool,
+    ) -> Self {
+        let mut current = Limits::default();
+        current.nodes = limits.nodes;
+        current.depth = limits.depth;
+        current.move_time = limits.move_time;
+        current.stop = Some(stop);
+        // As in fastchess, the first move has its increment too.
+        current.clocks[side as usize] = limits.time_control.map(|control| Clock {
+            left: control.time + control.increment,
+            increment: control.increment,
+            moves_to_go: control.moves,
+        });
+        Self {
+            side,
+            configured: limits,
+            current,
+            is_measuring: always_measure || limits.is_timed(),
+            thinking_time: Duration::ZERO,
+            listening_time: Duration::ZERO,
+            turn_times: TurnTimes::default(),
+        }
+    }
+
+    pub(in crate::game) fn turn_times(&self) -> TurnTimes {
+        self.turn_times
+    }
+
+    /// Puts the opponent's clock into this player's limits, as open games do.
+    pub(in crate::game) fn show_opponent_clock(&mut self, opponent: &Self) {
+        let side = opponent.side as usize;
+        self.current.clocks[side] =
+            opponent.current.clocks[side].map(|clock| Clock { moves_to_go: None, ..clock });
+    }
+
+    /// Runs `search` on the player's clock. An answer that comes too late loses on time.
+    #[inline]
+    pub(in crate::game) fn think<T>(
+        &mut self,
+        search: impl FnOnce(&Limits<'_>) -> Result<T, Ending>,
+    ) -> Result<T, Ending> {
+        if self.is_measuring { self.think_on_clock(search) } else { search(&self.current) }
+    }
+
+    #[inline(never)]
+    fn think_on_clock<T>(
+        &mut self,
+        search: impl FnOnce(&Limits<'_>) -> Result<T, Ending>,
+    ) -> Result<T, Ending> {
+        let time_left = self.own_clock().map(|clock| clock.left);
+        let allowed = [time_left, self.configured.move_time].into_iter().flatten().min();
+        let deadline = allowed.map(|allowed| allowed + self.configured.margin);
+        self.current.deadline = deadline;
+
+        let started = Instant::now();
+        let result = search(&self.current);
+        let elapsed = started.elapsed();
+
+        self.thinking_time += elapsed;
+        if let Some(clock) = self.own_clock() {
+            clock.left = clock.left.saturating_sub(elapsed);
+        }
+        if result.is_ok() && deadline.is_some_and(|deadline| elapsed > deadline) {
+            return Err(Ending::Time);
+        }
+        result
+    }
+
+    /// Runs `hear`, whose time counts for the player's next turn but is not on its clock.
+    #[inline(always)]
+    pub(in crate::game) fn listen(&mut self, hear: impl FnOnce()) {
+        if self.is_measuring {
+            let started = Instant::now();
+            hear();
+            self.listening_time += started.elapsed();
+        } else {
+            hear();
+        }
+    }
+
+    /// Ends the player's turn, and returns the time that it thought.
+    #[inline]
+    pub(in crate::game) fn complete_move(&mut self) -> Duration {
+        if !self.is_measuring {
+            return Duration::ZERO;
+        }
+        self.press_clock();
+        let thinking_time = mem::take(&mut self.thinking_time);
+        let listening_time = mem::take(&mut self.listening_time);
+        self.turn_times.add(TurnTimes::of_one(thinking_time + listening_time));
+        thinking_time
+    }
+
+    /// Adds the increment, and the time of the next period if this move ends one.
+    fn press_clock(&mut self) {
+        let Some(control) = self.configured.time_control else { return };
+        let Some(clock) = self.own_clock() else { return };
+        clock.left += control.increment;
+        clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+        if clock.moves_to_go == Some(0) {
+            clock.left += control.time;
+            clock.moves_to_go = control.moves;
+        }
+    }
+
+    fn own_clock(&mut self) -> Option<&mut Clock> {
+        self.current.clocks[self.side as usize].as_mut()
+    }
+}

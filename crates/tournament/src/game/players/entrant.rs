@@ -1,0 +1,77 @@
+//! An engine of a tournament: who plays, and under what limits.
+
+use std::path::PathBuf;
+
+use kriegbench_engine::{Kind, Settings};
+use kriegbench_external::Program;
+
+use super::{CustomPlayer, CustomSlot, SearchLimits};
+use crate::game::Variant;
+
+/// An engine of a tournament.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// Its name, which is the user's text and has no control characters.
+    pub name: String,
+    /// The variants that it plays. `None` for all.
+    pub variants: Option<Vec<Variant>>,
+    pub(crate) player: PlayerKind,
+    pub(crate) limits: SearchLimits,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum PlayerKind {
+    Builtin(Settings),
+    External(Box<External>),
+    /// A person, or a player that a program supplies through the library.
+    Custom(CustomSlot),
+}
+
+/// An engine in another process.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct External {
+    pub(crate) program: Program,
+    /// Free text for the record.
+    pub(crate) revision: Option<String>,
+    /// More files on which its play depends.
+    pub(crate) inputs: Vec<PathBuf>,
+}
+
+impl Entrant {
+    /// Whether a person plays.
+    pub fn is_human(&self) -> bool {
+        matches!(&self.player, PlayerKind::Custom(slot) if slot.is_human)
+    }
+
+    /// Whoever sits in a person's slot, if this is one.
+    pub(in crate::game) fn human(&self) -> Option<&dyn CustomPlayer> {
+        match &self.player {
+            PlayerKind::Custom(slot) if slot.is_human => slot.player.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        matches!(self.player, PlayerKind::Builtin(_))
+    }
+
+    pub(crate) fn plays(&self, variant: Variant) -> bool {
+        self.variants.as_ref().is_none_or(|variants| variants.contains(&variant))
+    }
+
+    pub(crate) fn external(&self) -> Option<&External> {
+        match &self.player {
+            PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
+            PlayerKind::External(external) => Some(external),
+        }
+    }
+
+    /// The particles and the probe fee of the built-in engine, where no other setting weakens it.
+    pub(crate) fn grid_place(&self) -> Option<(u32, u32)> {
+        let PlayerKind::Builtin(settings) = &self.player else { return None };
+        let is_plain =
+            settings.kind == Kind::Builtin && !settings.deaf && settings.blunder_rate == 0.0;
+        if is_plain { Some((settings.particles, settings.probe_fee)) } else { None }
+    }
+}

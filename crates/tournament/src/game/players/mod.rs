@@ -1,0 +1,26 @@
+//! Who plays a game: the entrants, their limits and clocks, and the factory that makes the players.
+
+mod clock;
+mod custom;
+mod entrant;
+mod factory;
+mod limits;
+
+use kriegbench_board::Color;
+
+pub(super) use self::clock::Timer;
+pub(crate) use self::custom::CustomSlot;
+pub use self::custom::{CustomPlayer, TextPlayer, TextPosition};
+pub use self::entrant::Entrant;
+pub(crate) use self::entrant::{External, PlayerKind};
+pub(crate) use self::factory::PlayerFactory;
+pub(crate) use self::limits::{SearchLimits, TimeControl};
+
+/// Splits White's item and Black's into that of the side to move and that of its opponent.
+#[inline]
+pub(super) fn mover_and_opponent<T>([white, black]: &mut [T; 2], mover: Color) -> (&mut T, &mut T) {
+    match mover {
+        Color::White => (white, black),
+        Color::Black => (black, white),
+    }
+}

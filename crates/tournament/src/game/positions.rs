@@ -1,0 +1,95 @@
+//! Questions about a variant's positions and openings, which need no players.
+
+use kriegbench_board::{Outcome, Rules, perft};
+use kriegbench_notation::Notation;
+use kriegbench_notation::pgn::{self, PgnError};
+
+use super::open::OpenVariant;
+use super::{Conditions, opening};
+
+/// Names the type of a game loop's positions, from which the loop gets [`Positions`].
+pub(crate) trait PlayedOn {
+    type Position: OpenVariant;
+}
+
+/// An error that is a `String` is a reason, to which the caller adds the place.
+pub(crate) trait Positions {
+    /// The FEN of the usual start position.
+    fn usual_start(&self) -> String;
+
+    /// The same, if it has to be spelt out because the variant would otherwise start at random.
+    fn fixed_start(&self) -> Option<String>;
+
+    /// `fen` in its strict form, if games can start from it.
+    fn check_start(&self, fen: &str) -> Result<String, String>;
+
+    /// The outcome, if `fen` is a final position.
+    fn outcome_at(&self, fen: &str) -> Option<Outcome>;
+
+    /// Whether the game of this seed is still undecided after its opening.
+    fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String>;
+
+    /// The first `plies` moves of `game` in UCI form, without one that ends it.
+    fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, PgnError>;
+
+    fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String>;
+
+    /// Whether `notation` can write every move.
+    fn is_written_in(&self, notation: Notation) -> bool;
+}
+
+impl<Loop: PlayedOn> Positions for Loop {
+    fn usual_start(&self) -> String {
+        Loop::Position::start().to_string()
+    }
+
+    fn fixed_start(&self) -> Option<String> {
+        if Loop::Position::RANDOM_START.is_some() { Some(self.usual_start()) } else { None }
+    }
+
+    fn check_start(&self, fen: &str) -> Result<String, String> {
+        let start = read_start::<Loop::Position>(Some(fen))?;
+        start.check_as_start()?;
+        Ok(start.to_string())
+    }
+
+    fn outcome_at(&self, fen: &str) -> Option<Outcome> {
+        fen.parse::<Loop::Position>().ok()?.outcome()
+    }
+
+    fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String> {
+        let opening = opening::play::<Loop::Position>(conditions, seed)?;
+        Ok(opening.game.outcome().is_none())
+    }
+
+    fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, PgnError> {
+        let mut position = game.start()?.unwrap_or_else(Loop::Position::start);
+        let mut moves = Vec::new();
+        for mv in game.moves(&position, None, plies)? {
+            position.play(mv);
+            if position.outcome().is_some() {
+                break;
+            }
+            moves.push(mv);
+        }
+        Ok(opening::join_moves(&moves))
+    }
+
+    fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String> {
+        Ok(perft(&read_start::<Loop::Position>(fen)?, depth))
+    }
+
+    fn is_written_in(&self, notation: Notation) -> bool {
+        notation.suits::<Loop::Position>()
+    }
+}
+
+/// The position of `fen`. No FEN, or the word `startpos`, means the usual start.
+pub(crate) fn read_start<P: Rules>(fen: Option<&str>) -> Result<P, String> {
+    match fen {
+        Some(fen) if fen.trim() != "startpos" => {
+            fen.parse().map_err(|error: P::Err| error.to_string())
+        }
+        _ => Ok(P::start()),
+    }
+}
