@@ -251,8 +251,7 @@ impl Facts {
                 || capture.en_passant
                 || capture.square != mv.to;
             self.max_pawns = self.max_pawns.saturating_sub(was_pawn.into());
-            // An unmarked capture en passant would have emptied the square behind the announced
-            // one.
+            // An unmarked capture en passant would have emptied the square behind `mv.to`.
             let behind = if is_pawn_move {
                 attacks::forward(mv.to.bitboard(), THEM)
             } else {
@@ -316,7 +315,7 @@ impl Facts {
                 self.pawn_squares |= attacks::of_pawns(self.pawn_squares, THEM) & landing;
                 self.enemy_occupied = if may_be_en_passant { BitBoard::EMPTY } else { landing };
                 self.ambiguous_capture = if may_be_en_passant { Some(lost) } else { None };
-                // Only the recapture_square has moved, so what was empty stays empty.
+                // Only the capturing man has moved, so what was empty stays empty.
                 self.empty -= landing;
             }
             _ => {

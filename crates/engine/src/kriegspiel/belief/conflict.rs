@@ -250,8 +250,7 @@ impl Conflict {
             // In check, the likeliest reason is that the checker is not where this particle has it.
             misplaced |= enemy.attackers(THEM, king, men);
         }
-        // A man that gave check before the move would have been announced, so it cannot be the
-        // reason.
+        // A check before the move would have been announced, so only new threats count.
         let checking = PieceSquares::attacking(king, men);
         let new_threats =
             PieceSquares::new(Piece::ALL.map(|piece| threats.of(piece) - checking.of(piece)));

@@ -136,7 +136,7 @@ features! {
         /// The risks on the square that the man leaves.
         FleesPawn,
         FleesPiece,
-        /// The enemy knows of the man, from its capture or its check.
+        /// The enemy knows of the man, from its capture.
         MovesRevealedMan,
         GuardsRevealedMan,
         /// The changes to our whole army.
