@@ -59,9 +59,15 @@ impl Army {
     /// The kind of the man on `square`.
     #[inline]
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
-        // A sum in place of a search, whose branches would be mispredicted.
-        let index = (1..Piece::NUM).map(|i| i * usize::from(self.by_piece[i].has(square))).sum();
-        Piece::try_index(index).filter(|_| self.men.has(square))
+        if !self.men.has(square) {
+            return None;
+        }
+        // The three bits of the kind's index, in place of a search, which would be mispredicted.
+        let [_, knights, bishops, rooks, queens, kings] = self.by_piece;
+        let ones = usize::from((knights | rooks | kings).has(square));
+        let twos = usize::from((bishops | rooks).has(square));
+        let fours = usize::from((queens | kings).has(square));
+        Piece::try_index(ones + 2 * twos + 4 * fours)
     }
 
     /// Puts a man on a square where the army has none.
@@ -114,6 +120,12 @@ impl Army {
         if self.castling_rooks.is_empty() || !self.of(Piece::King).has(mv.from) {
             return None;
         }
+        self.castling_by_king(mv)
+    }
+
+    /// Out of line, so that the common moves do not pay for its registers.
+    #[inline(never)]
+    fn castling_by_king(&self, mv: Move) -> Option<Castling> {
         let leaps = !attacks::king(mv.from).has(mv.to);
         self.castlings()
             .find(|castling| castling.rook == mv.to || (leaps && castling.king_target() == mv.to))
@@ -157,7 +169,10 @@ impl Army {
             self.put(Piece::King, castling.king_target());
             self.put(Piece::Rook, castling.rook_target());
         } else if let Some(piece) = self.piece_on(mv.from) {
-            self.remove(mv.from);
+            let origin = mv.from.bitboard();
+            self.by_piece[piece as usize] -= origin;
+            self.men -= origin;
+            self.castling_rooks -= if piece == Piece::King { BitBoard::FULL } else { origin };
             self.put(mv.promotion.unwrap_or(piece), mv.to);
         }
     }
@@ -168,7 +183,7 @@ impl Army {
         (attacks::pawn(target, !color) & self.of(Piece::Pawn))
             | (attacks::knight(target) & self.of(Piece::Knight))
             | (attacks::king(target) & self.of(Piece::King))
-            | (attacks::rook(target, blockers) & self.orthogonal_sliders())
+            | (attacks::compact_rook(target, blockers) & self.orthogonal_sliders())
             | (attacks::bishop(target, blockers) & self.diagonal_sliders())
     }
 

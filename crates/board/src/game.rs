@@ -61,14 +61,21 @@ impl DrawTracker {
     /// The draw that holds in `position`, which is the last one recorded.
     #[inline]
     pub fn draw(&self, position: &impl Rules) -> Option<Ending> {
-        let occurrences = || self.keys.iter().filter(|&key| Some(key) == self.keys.last()).count();
         if self.rules.is_reversible_draw(position.reversible_plies()) {
             Some(Ending::Reversible)
-        } else if occurrences() >= 3 {
+        } else if self.is_threefold_repetition() {
             Some(Ending::Repetition)
+        } else if self.plies >= self.rules.max_plies {
+            Some(Ending::MaxPlies)
         } else {
-            (self.plies >= self.rules.max_plies).then_some(Ending::MaxPlies)
+            None
         }
+    }
+
+    #[inline]
+    fn is_threefold_repetition(&self) -> bool {
+        let Some(present) = self.keys.last() else { return false };
+        self.keys.iter().filter(|&key| key == present).count() >= 3
     }
 }
 

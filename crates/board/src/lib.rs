@@ -26,6 +26,7 @@ mod outcome;
 mod player;
 mod position;
 mod rules;
+mod select;
 mod uci;
 
 pub use army::Army;
@@ -42,6 +43,8 @@ pub use outcome::{Ending, Outcome};
 pub use player::{Choice, Clock, Limits, OpenPlayer, Score};
 pub use position::Position;
 pub use rules::{Rules, perft};
+#[doc(hidden)]
+pub use select::nth_square;
 pub use uci::parse_uci;
 
 #[doc(hidden)]

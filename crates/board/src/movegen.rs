@@ -1,5 +1,6 @@
 //! The legal moves of orthodox chess.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use crate::{BitBoard, Castling, Move, Piece, Position, Rank, Rules, Square, attacks};
@@ -8,39 +9,71 @@ const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Rook, Piece::Bishop, Piece:
 
 impl Position {
     /// Whether `mv` is legal. It may be any move at all.
-    #[inline]
+    #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
         let us = self.side_to_move();
         let army = self.army(us);
         let Some(piece) = army.piece_on(mv.from) else { return false };
-        let promotes = piece == Piece::Pawn && mv.to.rank() == Rank::Eighth.relative_to(us);
-        if mv.promotion.map_or(promotes, |piece| !promotes || !PROMOTIONS.contains(&piece)) {
-            return false;
-        }
         if let Some(castling) = army.castling(mv) {
             return castling.to_move() == mv && self.can_castle(castling);
         }
-        let is_en_passant = piece == Piece::Pawn && self.en_passant() == Some(mv.to);
-        if is_en_passant {
-            return self.en_passant_capturers().has(mv.from);
+
+        let promotes =
+            (army.of(Piece::Pawn) & Rank::Seventh.relative_to(us).bitboard()).has(mv.from);
+        let has_right_promotion = match mv.promotion {
+            Some(promotion) => promotes && PROMOTIONS.contains(&promotion),
+            None => !promotes,
+        };
+        if !has_right_promotion {
+            return false;
         }
-        let king = if piece == Piece::King { mv.to } else { army.king() };
-        self.reach(piece, mv.from).has(mv.to) && self.is_safe_after(king, mv.from, mv.to, mv.to)
+        if self.en_passant() == Some(mv.to) && self.en_passant_capturers().has(mv.from) {
+            return true;
+        }
+        // `&` and `|` in place of `&&` and `||`: a branch on the kind of man would be mispredicted.
+        let is_pawn = piece == Piece::Pawn;
+        let captures = self.army(!us).men().has(mv.to);
+        let is_diagonal = !(mv.from as u8 ^ mv.to as u8).is_multiple_of(8);
+        let suits_target = !army.men().has(mv.to) & (!is_pawn | (is_diagonal == captures));
+        if !suits_target || !attacks::has_path(piece, us, mv.from, mv.to, self.occupied()) {
+            return false;
+        }
+        let king = select_unpredictable(piece == Piece::King, mv.to, army.king());
+        self.is_safe_after(king, mv.from, mv.to, mv.to)
     }
 
     /// Whether the side to move has any legal move.
-    #[inline]
+    #[inline(always)]
     pub fn has_legal_move(&self) -> bool {
-        // Nearly always the king's first free neighbour settles it, at far less cost.
+        (self.checkers().is_empty() && self.has_unpinned_step()) || self.search_for_legal_move()
+    }
+
+    /// Whether a pawn or a slider that is on no line with its king, and so cannot be pinned, can go
+    /// one square. Out of check this nearly always shows a legal move, at little cost.
+    #[inline(always)]
+    fn has_unpinned_step(&self) -> bool {
+        let us = self.side_to_move();
+        let army = self.army(us);
+        let king_lines = attacks::orthogonals(army.king()) | attacks::diagonals(army.king());
+        let pushes = attacks::forward(army.of(Piece::Pawn) - king_lines, us);
+        let rooks = army.orthogonal_sliders() - king_lines;
+        let bishops = army.of(Piece::Bishop) - king_lines;
+        let steps = attacks::above_and_below(rooks | attacks::beside(bishops));
+        !(pushes | steps).is_subset(self.occupied())
+    }
+
+    fn search_for_legal_move(&self) -> bool {
+        // The king comes first, since it is often alone or in check here.
         let king = self.army(self.side_to_move()).king();
-        let step = self.reach(Piece::King, king).next_square();
-        if step.is_some_and(|to| self.is_safe_after(to, king, to, to)) {
-            return true;
+        for to in self.reach(Piece::King, king) {
+            if self.is_safe_after(to, king, to, to) {
+                return true;
+            }
         }
-        self.generate(BitBoard::FULL, |_, _, targets| {
+        let search = self.generate(BitBoard::FULL, |_, _, targets| {
             if targets.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })
-        .is_break()
+        });
+        search.is_break()
     }
 
     /// Visits the legal moves that land on `mask`.

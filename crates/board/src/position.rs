@@ -1,6 +1,7 @@
 //! A position of orthodox chess.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::str::FromStr;
 
 use crate::diagram::{self, Diagram};
@@ -91,7 +92,7 @@ impl Position {
     }
 
     /// The men that check the side to move.
-    #[inline]
+    #[inline(always)]
     pub fn checkers(&self) -> BitBoard {
         let us = self.side_to_move;
         self.army(!us).attackers(!us, self.army(us).king(), self.occupied())
@@ -114,6 +115,9 @@ impl Position {
     #[inline]
     pub fn has_insufficient_material(&self) -> bool {
         let both = |piece| self.armies[0].of(piece) | self.armies[1].of(piece);
+        if !(both(Piece::Pawn) | both(Piece::Rook) | both(Piece::Queen)).is_empty() {
+            return false;
+        }
         let men = self.occupied() - both(Piece::King);
         if men == both(Piece::Bishop) {
             men.is_subset(BitBoard::DARK_SQUARES) || men.is_subset(BitBoard::LIGHT_SQUARES)
@@ -208,7 +212,7 @@ impl Rules for Position {
             .taking(self.army(!self.side_to_move), self.victim(mv))
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, mv: Move) {
         let us = self.side_to_move;
         let is_pawn_move = self.army(us).of(Piece::Pawn).has(mv.from);
@@ -218,19 +222,20 @@ impl Rules for Position {
         }
         self.armies[us as usize].play(mv);
 
-        let is_reversible = !is_pawn_move && victim.is_none();
-        self.reversible_plies =
-            if is_reversible { self.reversible_plies.saturating_add(1) } else { 0 };
+        let is_reversible = !is_pawn_move & victim.is_none();
+        let one_more = self.reversible_plies.saturating_add(1);
+        self.reversible_plies = select_unpredictable(is_reversible, one_more, 0);
         self.move_number = self.move_number.saturating_add(u32::from(us == Color::Black));
         self.side_to_move = !us;
         self.en_passant = None;
-        if is_pawn_move && (mv.from as u8).abs_diff(mv.to as u8) == 16 {
+        let goes_two_ranks = (mv.from as u8).abs_diff(mv.to as u8) == 16;
+        if is_pawn_move & goes_two_ranks {
             self.en_passant = attacks::between(mv.from, mv.to).next_square();
             self.forget_idle_en_passant();
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         if self.has_legal_move() {
             self.has_insufficient_material().then_some(Outcome::draw(Ending::Insufficient))

@@ -132,7 +132,6 @@ pub struct Checks(u8);
 
 impl Checks {
     /// The lines by which `checkers` check a king on `king`.
-    #[inline]
     pub fn of(king: Square, checkers: BitBoard) -> Self {
         checkers.iter().fold(Self(0), |checks, from| checks.with(CheckLine::between(king, from)))
     }

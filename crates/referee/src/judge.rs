@@ -36,7 +36,7 @@ pub(crate) fn any(rules: &RuleSet, position: &Position) -> Any {
 }
 
 /// Makes a legal move and announces it. `draw` gives the draw by history in the new position.
-#[inline]
+#[inline(always)]
 pub(crate) fn play(
     rules: &RuleSet,
     position: &mut Position,
@@ -49,16 +49,22 @@ pub(crate) fn play(
         ..Announcement::default()
     };
     position.play(mv);
-    announcement.ending = position.outcome().map(|outcome| outcome.ending).or(draw(position));
+    let checkers = position.checkers();
+    let ending = position.outcome().map(|outcome| outcome.ending);
+    announcement.ending = ending.or(draw(position));
     if announcement.ending.is_none() {
-        let king = position.army(position.side_to_move()).king();
-        announcement.checks = Checks::of(king, position.checkers());
-        announcement.tries = tries(rules, position);
+        if !checkers.is_empty() {
+            let king = position.army(position.side_to_move()).king();
+            announcement.checks = Checks::of(king, checkers);
+        }
+        if rules.has_tries() {
+            announcement.tries = tries(rules, position);
+        }
     }
     announcement
 }
 
-#[inline]
+#[inline(always)]
 fn capture(rules: &RuleSet, position: &Position, mv: Move) -> Option<Capture> {
     let victim = position.victim(mv)?;
     let is_pawn = position.army(!position.side_to_move()).of(Piece::Pawn).has(victim);
@@ -71,9 +77,6 @@ fn capture(rules: &RuleSet, position: &Position, mv: Move) -> Option<Capture> {
 
 #[inline]
 fn tries(rules: &RuleSet, position: &Position) -> Option<Tries> {
-    if !rules.has_tries() {
-        return None;
-    }
     let mut captures = position.pawn_captures().peekable();
     captures.peek()?;
     Some(match rules.pawn_captures {

@@ -1,9 +1,9 @@
 //! The one who sees the board.
 
-use kriegbench_board::{Color, DrawRules, DrawTracker, Ending, Outcome, Position, Rules};
+use kriegbench_board::{Color, DrawRules, DrawTracker, Ending, Move, Outcome, Position, Rules};
 
 use crate::turn_state::TurnState;
-use crate::{Answer, Attempt, RuleSet, judge};
+use crate::{Announcement, Answer, Attempt, RuleSet, judge};
 
 /// The `nonsense` answers in one turn that forfeit the game.
 const NONSENSE_LIMIT: u32 = 50;
@@ -54,33 +54,58 @@ impl Referee {
 
     /// Answers an attempt by the side on turn, and makes the move if it is legal.
     /// Once the game is over, every attempt is `nonsense`.
-    #[inline]
+    #[inline(never)]
     pub fn judge(&mut self, attempt: Attempt) -> Answer {
         if self.outcome.is_some() {
             return Answer::Nonsense;
         }
-        if !self.turn.is_sensible(self.position.army(self.turn.side), attempt) {
-            self.nonsense_this_turn += 1;
-            if self.nonsense_this_turn == NONSENSE_LIMIT {
-                self.outcome = Some(self.outcome_of(Ending::Nonsense));
+        match attempt {
+            Attempt::Move(mv) => self.judge_move(mv),
+            Attempt::Any if self.turn.may_ask => {
+                let any = judge::any(&self.rules, &self.position);
+                self.turn.hear_any(any);
+                Answer::Any(any)
             }
-            return Answer::Nonsense;
+            Attempt::Any | Attempt::Unreadable => self.count_nonsense(),
         }
-        let answer = match attempt {
-            Attempt::Move(mv) if self.position.is_legal(mv) => {
-                let announcement = judge::play(&self.rules, &mut self.position, mv, |position| {
-                    self.draws.record(position);
-                    self.draws.draw(position)
-                });
-                self.nonsense_this_turn = 0;
-                self.outcome = announcement.ending.map(|ending| self.outcome_of(ending));
-                Answer::Moved(announcement)
-            }
-            Attempt::Move(_) => Answer::Illegal,
-            _ => Answer::Any(judge::any(&self.rules, &self.position)),
-        };
-        self.turn.hear(&self.rules, Some(attempt), &answer);
-        answer
+    }
+
+    #[inline(always)]
+    fn judge_move(&mut self, mv: Move) -> Answer {
+        let army = self.position.army(self.position.side_to_move());
+        // Nothing true that was said this turn speaks against a legal move, so it is `nonsense` only
+        // if it evades a pawn capture. That spares most attempts the full test.
+        if self.position.is_legal(mv) && !self.turn.evades_pawn_capture(army, mv) {
+            Answer::Moved(self.play(mv))
+        } else if self.turn.is_sensible(army, mv) {
+            self.turn.hear_illegal(&self.rules, Some(mv));
+            Answer::Illegal
+        } else {
+            self.count_nonsense()
+        }
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: Move) -> Announcement {
+        let announcement = judge::play(&self.rules, &mut self.position, mv, |position| {
+            self.draws.record(position);
+            self.draws.draw(position)
+        });
+        self.turn.hear_move(&self.rules, &announcement);
+        self.nonsense_this_turn = 0;
+        if let Some(ending) = announcement.ending {
+            self.outcome = Some(self.outcome_of(ending));
+        }
+        announcement
+    }
+
+    #[cold]
+    fn count_nonsense(&mut self) -> Answer {
+        self.nonsense_this_turn += 1;
+        if self.nonsense_this_turn == NONSENSE_LIMIT {
+            self.outcome = Some(self.outcome_of(Ending::Nonsense));
+        }
+        Answer::Nonsense
     }
 
     /// Ends the game against the side on turn, unless it is over. Nobody loses on time to a bare king.

@@ -1,9 +1,9 @@
 //! What a player knows for certain without reasoning: its own men, and what it may attempt.
 
-use kriegbench_board::{Army, Color, Move, Piece, Rules, Square, attacks};
+use kriegbench_board::{Army, Color, Move, Rules, Square, attacks};
 
 use crate::turn_state::TurnState;
-use crate::{Answer, Attempt, Capture, MoveSet, RuleSet, Setup, Whose};
+use crate::{Announcement, Answer, Attempt, Capture, MoveSet, RuleSet, Setup, Whose};
 
 /// A player's own half of the board, kept up to date from the answers.
 ///
@@ -85,50 +85,52 @@ impl View {
     /// Takes in an answer.
     #[inline]
     pub fn hear(&mut self, whose: Whose, answer: &Answer) {
-        let attempt = match whose {
-            Whose::Own(attempt) => Some(attempt),
-            Whose::Opponent => None,
-        };
-        let owed = self.turn.owes_pawn_capture;
-        self.turn.hear(&self.rules, attempt, answer);
-        match (attempt, answer) {
-            (Some(Attempt::Move(mv)), Answer::Illegal) if owed == self.turn.owes_pawn_capture => {
-                return self.moves.remove(mv);
-            }
-            (Some(Attempt::Move(mv)), Answer::Moved(_)) => self.army.play(mv),
-            (None, Answer::Moved(announcement)) => {
+        if let Answer::Moved(announcement) = answer {
+            self.hear_move(whose, announcement);
+        } else if let Answer::Any(any) = answer {
+            self.turn.hear_any(*any);
+            self.list_moves();
+        } else if matches!(answer, Answer::Illegal) {
+            self.hear_illegal(whose);
+        }
+    }
+
+    #[inline(always)]
+    fn hear_move(&mut self, whose: Whose, announcement: &Announcement) {
+        self.turn.hear_move(&self.rules, announcement);
+        match whose {
+            Whose::Own(Attempt::Move(mv)) => self.army.play(mv),
+            Whose::Own(_) => {}
+            Whose::Opponent => {
                 if let Some(capture) = announcement.capture {
                     self.army.remove(self.lost_man(capture));
                 }
             }
-            _ => {}
         }
         self.list_moves();
     }
 
-    #[inline]
-    fn list_moves(&mut self) {
-        self.moves.clear();
-        if self.turn.side != self.side {
-            return;
+    #[inline(always)]
+    fn hear_illegal(&mut self, whose: Whose) {
+        let refused = match whose {
+            Whose::Own(Attempt::Move(mv)) => Some(mv),
+            _ => None,
+        };
+        let owed_pawn_capture = self.turn.owes_pawn_capture;
+        self.turn.hear_illegal(&self.rules, refused);
+        if self.turn.owes_pawn_capture != owed_pawn_capture {
+            self.list_moves();
+        } else if let Some(mv) = refused {
+            self.moves.remove(mv);
         }
-        // Spelt out, so that each kind gets code of its own, with no branch on the kind.
-        self.list_moves_of(Piece::Pawn);
-        self.list_moves_of(Piece::Knight);
-        self.list_moves_of(Piece::Bishop);
-        self.list_moves_of(Piece::Rook);
-        self.list_moves_of(Piece::Queen);
-        self.list_moves_of(Piece::King);
-        self.turn.refused.iter().for_each(|&mv| self.moves.remove(mv));
     }
 
     #[inline(always)]
-    fn list_moves_of(&mut self, piece: Piece) {
-        for from in self.army.of(piece) {
-            let targets = self.turn.targets(&self.army, piece, from);
-            for &promotion in self.turn.promotions(piece, from) {
-                self.moves.push(from, promotion, targets);
-            }
+    fn list_moves(&mut self) {
+        if self.turn.side == self.side {
+            self.turn.list_moves(&self.army, &mut self.moves);
+        } else {
+            self.moves.clear();
         }
     }
 }
