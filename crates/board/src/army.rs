@@ -126,18 +126,19 @@ impl Army {
     /// Out of line, so that the common moves do not pay for its registers.
     #[inline(never)]
     fn castling_by_king(&self, mv: Move) -> Option<Castling> {
-        let leaps = !attacks::king(mv.from).has(mv.to);
-        self.castlings()
-            .find(|castling| castling.rook == mv.to || (leaps && castling.king_target() == mv.to))
+        let is_long_step = !attacks::king(mv.from).has(mv.to);
+        self.castlings().find(|castling| {
+            castling.rook == mv.to || (is_long_step && castling.king_target() == mv.to)
+        })
     }
 
     /// Visits the moves that the men of `color` could make if nothing threatened them. `blockers`
-    /// are the men of both sides, and pawns may capture on `prey`.
+    /// are the men of both sides, and pawns may capture on `pawn_targets`.
     pub fn for_each_move(
         &self,
         color: Color,
         blockers: BitBoard,
-        prey: BitBoard,
+        pawn_targets: BitBoard,
         mut visit: impl FnMut(Move),
     ) {
         for piece in Piece::ALL {
@@ -145,19 +146,22 @@ impl Army {
                 let targets = match piece {
                     Piece::Pawn => {
                         attacks::pawn_pushes(from, color, blockers)
-                            | (attacks::pawn(from, color) & prey)
+                            | (attacks::pawn(from, color) & pawn_targets)
                     }
                     _ => attacks::of(piece, color, from, blockers),
                 };
                 for to in targets - self.men {
-                    promotions(piece, color, to)
-                        .iter()
-                        .for_each(|&promotion| visit(Move { from, to, promotion }));
+                    for &promotion in promotions(piece, color, to) {
+                        visit(Move { from, to, promotion });
+                    }
                 }
             }
         }
-        let is_free = |castling: &Castling| castling.must_be_empty().is_disjoint(blockers);
-        self.castlings().filter(is_free).for_each(|castling| visit(castling.to_move()));
+        for castling in self.castlings() {
+            if castling.must_be_empty().is_disjoint(blockers) {
+                visit(castling.to_move());
+            }
+        }
     }
 
     /// Makes the army's part of a move that it can make. Removing a victim is the caller's part.
@@ -192,11 +196,14 @@ impl Army {
     pub fn slider_blockers(&self, target: Square, blockers: BitBoard) -> BitBoard {
         let sliders = (attacks::orthogonals(target) & self.orthogonal_sliders())
             | (attacks::diagonals(target) & self.diagonal_sliders());
-        sliders
-            .iter()
-            .map(|slider| attacks::between(slider, target) & blockers)
-            .filter(|between| between.0.is_power_of_two())
-            .fold(BitBoard::EMPTY, |screens, screen| screens | screen)
+        let mut lone_blockers = BitBoard::EMPTY;
+        for slider in sliders {
+            let between = attacks::between(slider, target) & blockers;
+            if is_single(between) {
+                lone_blockers |= between;
+            }
+        }
+        lone_blockers
     }
 
     #[doc(hidden)]
@@ -204,6 +211,12 @@ impl Army {
     pub fn screens(&self, target: Square, blockers: BitBoard) -> BitBoard {
         self.slider_blockers(target, blockers)
     }
+}
+
+/// Whether there is exactly one square. It is faster than counting them.
+#[inline]
+pub(crate) fn is_single(BitBoard(bits): BitBoard) -> bool {
+    bits.is_power_of_two()
 }
 
 /// What a lone man may become on reaching `to`.

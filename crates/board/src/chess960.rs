@@ -28,7 +28,8 @@ impl Chess960 {
             [(0, 0), (0, 1), (0, 2), (0, 3), (1, 1), (1, 2), (1, 3), (2, 2), (2, 3), (3, 3)];
         let number = (number % Self::STARTS) as usize;
         let mut home = [' '; 8];
-        (home[number % 4 * 2 + 1], home[number / 4 % 4 * 2]) = ('b', 'b');
+        home[number % 4 * 2 + 1] = 'b';
+        home[number / 4 % 4 * 2] = 'b';
         let (first_knight, second_knight) = KNIGHTS[number / 96];
         // Each man takes the free square with its index.
         for (man, index) in [
@@ -39,21 +40,26 @@ impl Chess960 {
             ('k', 0),
             ('r', 0),
         ] {
-            home.iter_mut()
-                .filter(|square| **square == ' ')
-                .skip(index)
-                .take(1)
-                .for_each(|square| *square = man);
+            let mut free_squares = home.iter_mut().filter(|square| **square == ' ');
+            if let Some(square) = free_squares.nth(index) {
+                *square = man;
+            }
         }
         let home = String::from_iter(home);
         let fen = format!("{home}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq -", home.to_uppercase());
         fen.parse().expect("every number gives a position")
     }
 
+    #[inline]
+    fn position(&self) -> &Position {
+        let Self(position) = self;
+        position
+    }
+
     /// `mv` with castling as this variant writes it.
     #[inline]
     pub fn own_form(&self, mv: Move) -> Move {
-        self.0
+        self.position()
             .army(self.side_to_move())
             .castling(mv)
             .map_or(mv, |castling| Move { to: castling.rook, ..mv })
@@ -69,72 +75,77 @@ impl Rules for Chess960 {
 
     #[inline]
     fn side_to_move(&self) -> Color {
-        self.0.side_to_move()
+        self.position().side_to_move()
     }
 
     #[inline]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
-        self.0.for_each_move(|mv| visit(self.own_form(mv)));
+        self.position().for_each_move(|mv| visit(self.own_form(mv)));
     }
 
     #[inline]
     fn for_each_move_near(&self, targets: BitBoard, mut visit: impl FnMut(Move)) {
-        self.0.for_each_move_to(targets, |mv| visit(self.own_form(mv)));
+        self.position().for_each_move_to(targets, |mv| visit(self.own_form(mv)));
     }
 
     fn unit_on(&self, square: Square) -> Option<(Color, Unit)> {
-        self.0.unit_on(square)
+        self.position().unit_on(square)
     }
 
     #[inline]
     fn is_in_check(&self) -> bool {
-        self.0.is_in_check()
+        self.position().is_in_check()
     }
 
     #[inline]
     fn move_info(&self, mv: Move) -> MoveInfo {
-        self.0.move_info(mv)
+        self.position().move_info(mv)
     }
 
     #[inline]
     fn play(&mut self, mv: Move) {
-        self.0.play(mv);
+        let Self(position) = self;
+        position.play(mv);
     }
 
     fn after_pass(&self) -> Option<Self> {
-        self.0.after_pass().map(Self)
+        self.position().after_pass().map(Self)
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.0.outcome()
+        self.position().outcome()
     }
 
     fn reversible_plies(&self) -> u32 {
-        self.0.reversible_plies()
+        self.position().reversible_plies()
     }
 
     fn move_number(&self) -> u32 {
-        self.0.move_number()
+        self.position().move_number()
     }
 
     fn key(&self) -> u64 {
-        self.0.key()
+        self.position().key()
     }
 
     fn is_legal(&self, mv: Move) -> bool {
-        match self.0.army(self.side_to_move()).castling(mv) {
+        match self.position().army(self.side_to_move()).castling(mv) {
             Some(castling) => {
                 mv == Move { to: castling.rook, promotion: None, ..mv }
-                    && self.0.is_legal(castling.to_move())
+                    && self.position().is_legal(castling.to_move())
             }
-            None => self.0.is_legal(mv),
+            None => self.position().is_legal(mv),
         }
     }
 
     /// Also reads `e1g1` as castling, where the king and the rook stand as in orthodox chess.
     fn find_move(&self, text: &str) -> Option<Move> {
         let mv = parse_uci(text)?;
-        (self.is_legal(mv) || self.0.is_legal(mv)).then(|| self.own_form(mv))
+        if self.is_legal(mv) || self.position().is_legal(mv) {
+            Some(self.own_form(mv))
+        } else {
+            None
+        }
     }
 }
 
@@ -148,6 +159,6 @@ impl FromStr for Chess960 {
 
 impl fmt::Display for Chess960 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.position().fmt(f)
     }
 }

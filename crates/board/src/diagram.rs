@@ -94,7 +94,8 @@ impl Diagram {
             if is_reversible { self.reversible_plies.saturating_add(1) } else { 0 };
         self.move_number =
             self.move_number.saturating_add(u32::from(self.side_to_move == Color::Black));
-        (self.side_to_move, self.en_passant) = (!self.side_to_move, None);
+        self.side_to_move = !self.side_to_move;
+        self.en_passant = None;
     }
 
     /// Checks what every variant demands. Where men can merge, a partner may have carried a pawn
@@ -120,10 +121,13 @@ impl Diagram {
             return Err(ImpossiblePosition::SharedSquare(square));
         }
         let Some(square) = self.en_passant else { return Ok(()) };
-        let (us, passed) = (self.side_to_move, square.bitboard());
-        // A pawn that split off has left its partner on the square that it came from.
-        let vacated = attacks::forward(passed, us)
-            - if merges { self.armies[!us as usize].men() } else { BitBoard::EMPTY };
+        let us = self.side_to_move;
+        let passed = square.bitboard();
+        let mut vacated = attacks::forward(passed, us);
+        if merges {
+            // A pawn that split off has left its partner on the square that it came from.
+            vacated -= self.armies[!us as usize].men();
+        }
         let is_possible = square.rank() == Rank::Sixth.relative_to(us)
             && attacks::forward(passed, !us).is_subset(self.armies[!us as usize].of(Piece::Pawn))
             && (passed | vacated).is_disjoint(self.occupied());
@@ -131,11 +135,13 @@ impl Diagram {
     }
 
     pub(crate) fn validate_kings(&self) -> Result<(), ImpossiblePosition> {
-        let kings = Color::ALL.map(|color| (color, self.of(color, Piece::King).len()));
-        kings
-            .into_iter()
-            .find(|kings| kings.1 != 1)
-            .map_or(Ok(()), |(color, count)| Err(ImpossiblePosition::Kings(color, count)))
+        for color in Color::ALL {
+            let kings = self.of(color, Piece::King).len();
+            if kings != 1 {
+                return Err(ImpossiblePosition::Kings(color, kings));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -146,10 +152,17 @@ pub(crate) fn key(
     side_to_move: Color,
     en_passant: Option<Square>,
 ) -> u64 {
-    let state = en_passant.map_or(0, |square| square as u64) << 8;
-    let rights = (white.castling_rooks() | black.castling_rooks()).0;
-    let first = mix(mix(0, rights | state << 8 | (side_to_move as u64) << 8), white.men().0);
-    Piece::ALL.iter().fold(first, |key, &piece| mix(key, (white.of(piece) | black.of(piece)).0))
+    // Castling rooks stand on the outer ranks, so the three parts of `state` never overlap.
+    let BitBoard(rights) = white.castling_rooks() | black.castling_rooks();
+    let en_passant = en_passant.map_or(0, |square| square as u64);
+    let state = rights | en_passant << 16 | (side_to_move as u64) << 8;
+    let BitBoard(white_men) = white.men();
+    let mut key = mix(mix(0, state), white_men);
+    for piece in Piece::ALL {
+        let BitBoard(squares) = white.of(piece) | black.of(piece);
+        key = mix(key, squares);
+    }
+    key
 }
 
 /// Folds both halves of a wide product, so that each bit of `word` reaches each bit of the key.

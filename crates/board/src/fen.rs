@@ -47,20 +47,24 @@ pub enum FenError {
 /// Reads merged pieces only where men can merge.
 pub(crate) fn read(text: &str, merges: bool) -> Result<Diagram, FenError> {
     let fields: Vec<&str> = text.trim().trim_end_matches(';').split_whitespace().collect();
-    let (&[board, side, castling, en_passant, ref counters @ ..], ..=6) =
-        (&fields[..], fields.len())
-    else {
-        return Err(FenError::Fields(fields.len()));
+    let wrong_count = FenError::Fields(fields.len());
+    let &[board, side, castling, en_passant, ref counters @ ..] = &fields[..] else {
+        return Err(wrong_count);
     };
+    if counters.len() > 2 {
+        return Err(wrong_count);
+    }
     let mut diagram = read_board(board, merges)?;
     diagram.side_to_move = read_field(side, "a side to move (w or b)")?;
-    diagram.en_passant = (en_passant != "-")
-        .then(|| read_field(en_passant, "an en passant square (or -)"))
-        .transpose()?;
+    if en_passant != "-" {
+        diagram.en_passant = Some(read_field(en_passant, "an en passant square (or -)")?);
+    }
     // Before the castling rights, so that a missing king is not blamed on one.
     diagram.validate_kings()?;
     if castling != "-" {
-        castling.chars().try_for_each(|right| read_castling(&mut diagram, right))?;
+        for right in castling.chars() {
+            read_castling(&mut diagram, right)?;
+        }
     }
     let counter = |index: usize, expected| {
         counters.get(index).map_or(Ok(0), |text| read_field::<u32>(text, expected))
@@ -81,18 +85,18 @@ fn read_board(text: &str, merges: bool) -> Result<Diagram, FenError> {
     }
     let mut diagram = Diagram::EMPTY;
     for (row, rank) in rows.into_iter().zip(Rank::ALL.into_iter().rev()) {
-        let (mut width, mut letters) = (0, row.chars());
+        let mut width = 0;
+        let mut letters = row.chars();
         while let Some(letter) = letters.next() {
             if let Some(empty @ 1..) = letter.to_digit(10) {
                 width += empty as usize;
                 continue;
             }
-            let (color, unit) = match letter {
-                '(' if merges => read_merged(&mut letters).ok_or(FenError::Merged(rank))?,
-                _ => (
-                    color_of(letter),
-                    Unit::lone(piece_of(letter).ok_or(FenError::Man(rank, letter))?),
-                ),
+            let (color, unit) = if letter == '(' && merges {
+                read_merged(&mut letters).ok_or(FenError::Merged(rank))?
+            } else {
+                let piece = piece_of(letter).ok_or(FenError::Man(rank, letter))?;
+                (color_of(letter), Unit::lone(piece))
             };
             if let Some(file) = File::try_index(width) {
                 diagram.put(color, unit, Square::new(file, rank));
@@ -107,11 +111,16 @@ fn read_board(text: &str, merges: bool) -> Result<Diagram, FenError> {
 }
 
 fn read_merged(letters: &mut impl Iterator<Item = char>) -> Option<(Color, Unit)> {
-    let (one, other, ')') = (letters.next()?, letters.next()?, letters.next()?) else {
+    let one = letters.next()?;
+    let other = letters.next()?;
+    if letters.next()? != ')' || color_of(one) != color_of(other) {
         return None;
-    };
+    }
     let unit = Unit::merged(piece_of(one)?, piece_of(other)?);
-    (color_of(one) == color_of(other) && !unit.has(Piece::King)).then_some((color_of(one), unit))
+    if unit.has(Piece::King) {
+        return None;
+    }
+    Some((color_of(one), unit))
 }
 
 fn piece_of(letter: char) -> Option<Piece> {
@@ -122,7 +131,8 @@ fn read_castling(diagram: &mut Diagram, right: char) -> Result<(), FenError> {
     let color = color_of(right);
     let rooks = diagram.of(color, Piece::Rook);
     let army = &mut diagram.armies[color as usize];
-    let (king, home) = (army.king(), Rank::First.relative_to(color));
+    let king = army.king();
+    let home = Rank::First.relative_to(color);
     let mut rooks = (rooks & home.bitboard()).iter();
     let rook = match right.to_ascii_lowercase() {
         'k' => rooks.last().filter(|&rook| rook > king),
@@ -133,7 +143,10 @@ fn read_castling(diagram: &mut Diagram, right: char) -> Result<(), FenError> {
             return Err(FenError::Field { found: right.to_string(), expected });
         }
     };
-    army.allow_castling(rook.filter(|_| king.rank() == home).ok_or(FenError::Castling(right))?);
+    match rook {
+        Some(rook) if king.rank() == home => army.allow_castling(rook),
+        _ => return Err(FenError::Castling(right)),
+    }
     Ok(())
 }
 
@@ -154,14 +167,13 @@ impl fmt::Display for Diagram {
                     Some((color, Unit { piece, partner: None })) => {
                         f.write_char(in_case_of(color, piece.into()))?
                     }
-                    Some((color, merged)) => write!(
-                        f,
-                        "({})",
-                        merged
-                            .men()
-                            .map(|piece| in_case_of(color, piece.into()))
-                            .collect::<String>()
-                    )?,
+                    Some((color, merged)) => {
+                        f.write_char('(')?;
+                        for piece in merged.men() {
+                            f.write_char(in_case_of(color, piece.into()))?;
+                        }
+                        f.write_char(')')?;
+                    }
                     None => write!(f, "{}", run.len())?,
                 }
             }
@@ -171,7 +183,8 @@ impl fmt::Display for Diagram {
             Color::ALL.into_iter().flat_map(|color| castling_letters(self, color)).collect();
         let castling = if castling.is_empty() { "-" } else { &castling };
         let en_passant = self.en_passant.map_or("-".to_owned(), |square| square.to_string());
-        let (side, clock) = (self.side_to_move, self.reversible_plies);
+        let side = self.side_to_move;
+        let clock = self.reversible_plies;
         write!(f, "{side} {castling} {en_passant} {clock} {}", self.move_number)
     }
 }

@@ -21,13 +21,15 @@ use crate::{
 /// # Ok::<(), kriegbench_board::FenError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Midnight(Diagram);
+pub struct Midnight {
+    diagram: Diagram,
+}
 
 impl Midnight {
     /// One side's men.
     #[inline]
     pub fn army(&self, color: Color) -> &Army {
-        &self.0.armies[color as usize]
+        &self.diagram.armies[color as usize]
     }
 
     fn loser(&self) -> Option<Color> {
@@ -35,14 +37,14 @@ impl Midnight {
     }
 
     fn victim(&self, mv: Move) -> Option<Square> {
-        move_info::victim(&self.0.armies, self.side_to_move(), self.0.en_passant, mv)
+        move_info::victim(&self.diagram.armies, self.side_to_move(), self.diagram.en_passant, mv)
     }
 
     /// Keeps the square only if a pawn can capture on it, so that equal positions compare equal.
-    fn offer_en_passant(&mut self, passed: Option<Square>) {
+    fn set_en_passant(&mut self, passed: Option<Square>) {
         let us = self.side_to_move();
-        let prey = attacks::of_pawns(self.army(us).of(Piece::Pawn), us);
-        self.0.en_passant = passed.filter(|&square| prey.has(square));
+        let pawn_targets = attacks::of_pawns(self.army(us).of(Piece::Pawn), us);
+        self.diagram.en_passant = passed.filter(|&square| pawn_targets.has(square));
     }
 }
 
@@ -50,19 +52,19 @@ impl Rules for Midnight {
     type Move = Move;
 
     fn start() -> Self {
-        Self(Position::start().diagram())
+        Self { diagram: Position::start().diagram() }
     }
 
     fn side_to_move(&self) -> Color {
-        self.0.side_to_move
+        self.diagram.side_to_move
     }
 
     fn move_number(&self) -> u32 {
-        self.0.move_number
+        self.diagram.move_number
     }
 
     fn unit_on(&self, square: Square) -> Option<(Color, Unit)> {
-        self.0.unit_on(square)
+        self.diagram.unit_on(square)
     }
 
     fn is_in_check(&self) -> bool {
@@ -71,16 +73,17 @@ impl Rules for Midnight {
 
     fn move_info(&self, mv: Move) -> MoveInfo {
         let us = self.side_to_move();
-        MoveInfo::of(self.army(us), mv).taking(self.army(!us), self.victim(mv))
+        MoveInfo::of(self.army(us), mv).with_victim(self.army(!us), self.victim(mv))
     }
 
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
         if self.loser().is_some() {
             return;
         }
-        let (us, theirs) = (self.side_to_move(), self.army(!self.side_to_move()));
-        let prey = theirs.men() | self.0.en_passant.into_iter().collect::<BitBoard>();
-        self.army(us).for_each_move(us, self.0.occupied(), prey, |mv| {
+        let us = self.side_to_move();
+        let theirs = self.army(!us);
+        let pawn_targets = theirs.men() | self.diagram.en_passant.into_iter().collect::<BitBoard>();
+        self.army(us).for_each_move(us, self.diagram.occupied(), pawn_targets, |mv| {
             if !theirs.of(Piece::King).has(mv.to) {
                 visit(mv);
             }
@@ -88,35 +91,39 @@ impl Rules for Midnight {
     }
 
     fn play(&mut self, mv: Move) {
-        let (us, victim) = (self.side_to_move(), self.victim(mv));
+        let us = self.side_to_move();
+        let victim = self.victim(mv);
         let is_pawn_move = self.army(us).of(Piece::Pawn).has(mv.from);
-        victim.into_iter().for_each(|square| self.0.clear(!us, square));
-        self.0.armies[us as usize].play(mv);
-        self.0.end_turn(!is_pawn_move && victim.is_none());
-        self.offer_en_passant(
-            attacks::between(mv.from, mv.to).next_square().filter(|_| is_pawn_move),
-        );
+        if let Some(square) = victim {
+            self.diagram.clear(!us, square);
+        }
+        self.diagram.armies[us as usize].play(mv);
+        self.diagram.end_turn(!is_pawn_move && victim.is_none());
+        if is_pawn_move {
+            self.set_en_passant(attacks::between(mv.from, mv.to).next_square());
+        }
     }
 
     fn outcome(&self) -> Option<Outcome> {
         if let Some(loser) = self.loser() {
             return Some(Outcome::win(!loser, Ending::Annihilation));
         }
-        let (ours, theirs) = (self.army(self.side_to_move()), self.army(!self.side_to_move()));
+        let ours = self.army(self.side_to_move());
+        let theirs = self.army(!self.side_to_move());
         let mut can_move =
             !(attacks::king(ours.king()) - ours.men() - theirs.of(Piece::King)).is_empty();
         if !can_move {
             self.for_each_move(|_| can_move = true);
         }
-        (!can_move).then_some(Outcome::draw(Ending::Stalemate))
+        if can_move { None } else { Some(Outcome::draw(Ending::Stalemate)) }
     }
 
     fn reversible_plies(&self) -> u32 {
-        self.0.reversible_plies
+        self.diagram.reversible_plies
     }
 
     fn key(&self) -> u64 {
-        diagram::key(&self.0.armies, self.0.side_to_move, self.0.en_passant)
+        diagram::key(&self.diagram.armies, self.diagram.side_to_move, self.diagram.en_passant)
     }
 }
 
@@ -124,18 +131,18 @@ impl FromStr for Midnight {
     type Err = FenError;
 
     fn from_str(text: &str) -> Result<Self, FenError> {
-        let mut position = Self(fen::read(text, false)?);
-        position.0.validate(false)?;
-        if position.0.occupied().len() == 2 {
+        let mut position = Self { diagram: fen::read(text, false)? };
+        position.diagram.validate(false)?;
+        if position.diagram.occupied().len() == 2 {
             return Err(ImpossiblePosition::BothAnnihilated.into());
         }
-        position.offer_en_passant(position.0.en_passant);
+        position.set_en_passant(position.diagram.en_passant);
         Ok(position)
     }
 }
 
 impl fmt::Display for Midnight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.diagram.fmt(f)
     }
 }

@@ -21,10 +21,13 @@ impl Unit {
 
     /// Two men, in either order.
     pub fn merged(one: Piece, other: Piece) -> Self {
-        const PLACES: [u8; Piece::NUM] = [5, 3, 2, 4, 1, 0];
-        let is_in_order = PLACES[one as usize] <= PLACES[other as usize];
-        let (piece, partner) = if is_in_order { (one, other) } else { (other, one) };
-        Self { piece, partner: Some(partner) }
+        /// Each kind's place in the order of [`Unit::piece`].
+        const ORDER: [u8; Piece::NUM] = [5, 3, 2, 4, 1, 0];
+        if ORDER[one as usize] <= ORDER[other as usize] {
+            Self { piece: one, partner: Some(other) }
+        } else {
+            Self { piece: other, partner: Some(one) }
+        }
     }
 
     /// Its one or two men.
@@ -80,7 +83,7 @@ impl MoveInfo {
     }
 
     #[inline]
-    pub(crate) fn taking(self, enemy: &Army, victim: Option<Square>) -> Self {
+    pub(crate) fn with_victim(self, enemy: &Army, victim: Option<Square>) -> Self {
         Self {
             victim: victim.and_then(|square| Some((square, Unit::lone(enemy.piece_on(square)?)))),
             ..self
@@ -99,5 +102,5 @@ pub(crate) fn victim(
     if en_passant == Some(mv.to) && armies[us as usize].of(Piece::Pawn).has(mv.from) {
         return Some(Square::new(mv.to.file(), mv.from.rank()));
     }
-    armies[!us as usize].men().has(mv.to).then_some(mv.to)
+    if armies[!us as usize].men().has(mv.to) { Some(mv.to) } else { None }
 }

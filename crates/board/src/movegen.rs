@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
+use crate::army::is_single;
 use crate::{BitBoard, Castling, Move, Piece, Position, Rank, Rules, Square, attacks};
 
 const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Rook, Piece::Bishop, Piece::Knight];
@@ -65,7 +66,7 @@ impl Position {
     fn search_for_legal_move(&self) -> bool {
         // The king comes first, since it is often alone or in check here.
         let king = self.army(self.side_to_move()).king();
-        for to in self.reach(Piece::King, king) {
+        for to in self.pseudo_legal_targets(Piece::King, king) {
             if self.is_safe_after(to, king, to, to) {
                 return true;
             }
@@ -98,7 +99,8 @@ impl Position {
     #[inline]
     pub fn pawn_captures(&self) -> impl Iterator<Item = (Square, Square)> {
         let us = self.side_to_move();
-        let (ours, victims) = (self.army(us), self.army(!us).men());
+        let ours = self.army(us);
+        let victims = self.army(!us).men();
         let ordinary = (attacks::of_pawns(victims, !us) & ours.of(Piece::Pawn))
             .iter()
             .flat_map(move |from| {
@@ -132,10 +134,11 @@ impl Position {
     ) -> ControlFlow<()> {
         let us = self.side_to_move();
         let army = self.army(us);
-        let (king, checkers) = (army.king(), self.checkers());
+        let king = army.king();
+        let checkers = self.checkers();
         let allowed = match checkers.next_square() {
             None => mask,
-            Some(checker) if checkers.0.is_power_of_two() => {
+            Some(checker) if is_single(checkers) => {
                 mask & (attacks::between(king, checker) | checkers)
             }
             Some(_) => BitBoard::EMPTY,
@@ -143,9 +146,9 @@ impl Position {
         let pinned = self.army(!us).slider_blockers(king, self.occupied());
         for piece in [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen, Piece::Pawn] {
             for from in army.of(piece) {
-                let rail =
+                let pin_ray =
                     if pinned.has(from) { attacks::line(king, from) } else { BitBoard::FULL };
-                visit(piece, from, self.reach(piece, from) & allowed & rail)?;
+                visit(piece, from, self.pseudo_legal_targets(piece, from) & allowed & pin_ray)?;
             }
         }
         if let Some(to) = self.en_passant() {
@@ -153,7 +156,7 @@ impl Position {
                 visit(Piece::Pawn, from, to.bitboard() & mask)?;
             }
         }
-        for to in self.reach(Piece::King, king) & mask {
+        for to in self.pseudo_legal_targets(Piece::King, king) & mask {
             if self.is_safe_after(to, king, to, to) {
                 visit(Piece::King, king, to.bitboard())?;
             }
@@ -168,7 +171,7 @@ impl Position {
 
     /// Where a man could go if checks did not matter, castling and en passant aside.
     #[inline(always)]
-    fn reach(&self, piece: Piece, from: Square) -> BitBoard {
+    fn pseudo_legal_targets(&self, piece: Piece, from: Square) -> BitBoard {
         let us = self.side_to_move();
         if piece == Piece::Pawn {
             attacks::pawn_pushes(from, us, self.occupied())

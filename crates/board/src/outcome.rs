@@ -61,7 +61,8 @@ impl Ending {
 
     /// The word for it in answers, journals and exports.
     pub fn word(self) -> &'static str {
-        Self::WORDS[self as usize].1
+        let (_, word) = Self::WORDS[self as usize];
+        word
     }
 
     /// Whether it is the fault of the player on turn, and not the game's own course.
@@ -71,7 +72,8 @@ impl Ending {
 
     /// The ending that `word` stands for.
     pub fn from_word(word: &str) -> Option<Self> {
-        Self::WORDS.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
+        let (ending, _) = Self::WORDS.into_iter().find(|&(_, known)| known == word)?;
+        Some(ending)
     }
 }
 
@@ -121,6 +123,10 @@ impl Outcome {
 
     /// What `side` scored: 2 for a win, 1 for a draw, 0 for a loss.
     pub fn half_points(self, side: Color) -> u8 {
-        self.winner.map_or(1, |winner| 2 * u8::from(winner == side))
+        match self.winner {
+            Some(winner) if winner == side => 2,
+            Some(_) => 0,
+            None => 1,
+        }
     }
 }

@@ -48,11 +48,12 @@ impl Position {
         let Diagram { armies, side_to_move, en_passant, reversible_plies, move_number, .. } =
             *diagram;
         let mut position = Self { armies, side_to_move, en_passant, reversible_plies, move_number };
-        let (ours, theirs) = (position.army(side_to_move), position.army(!side_to_move));
+        let ours = position.army(side_to_move);
+        let theirs = position.army(!side_to_move);
         if !ours.attackers(side_to_move, theirs.king(), position.occupied()).is_empty() {
             return Err(ImpossiblePosition::CheckOffTurn(!side_to_move));
         }
-        position.forget_idle_en_passant();
+        position.drop_illegal_en_passant();
         Ok(position)
     }
 
@@ -139,9 +140,15 @@ impl Position {
 
     /// The same men with the other side to move, for a search's null move. `None` in check.
     pub fn null_move(&self) -> Option<Self> {
-        let side_to_move = !self.side_to_move;
-        let passed = Self { side_to_move, en_passant: None, reversible_plies: 0, ..*self };
-        self.checkers().is_empty().then_some(passed)
+        if self.is_in_check() {
+            return None;
+        }
+        Some(Self {
+            side_to_move: !self.side_to_move,
+            en_passant: None,
+            reversible_plies: 0,
+            ..*self
+        })
     }
 
     #[doc(hidden)]
@@ -150,7 +157,7 @@ impl Position {
     }
 
     #[inline]
-    fn forget_idle_en_passant(&mut self) {
+    fn drop_illegal_en_passant(&mut self) {
         if self.en_passant_capturers().is_empty() {
             self.en_passant = None;
         }
@@ -169,8 +176,12 @@ impl Rules for Position {
             for (square, piece) in home.iter().zip(pieces) {
                 army.put(piece, square);
             }
-            attacks::forward(home, color).iter().for_each(|square| army.put(Pawn, square));
-            army.of(Rook).iter().for_each(|rook| army.allow_castling(rook));
+            for square in attacks::forward(home, color) {
+                army.put(Pawn, square);
+            }
+            for rook in army.of(Rook) {
+                army.allow_castling(rook);
+            }
             army
         });
         let side_to_move = Color::White;
@@ -209,7 +220,7 @@ impl Rules for Position {
     #[inline]
     fn move_info(&self, mv: Move) -> MoveInfo {
         MoveInfo::of(self.army(self.side_to_move), mv)
-            .taking(self.army(!self.side_to_move), self.victim(mv))
+            .with_victim(self.army(!self.side_to_move), self.victim(mv))
     }
 
     #[inline(always)]
@@ -231,14 +242,18 @@ impl Rules for Position {
         let goes_two_ranks = (mv.from as u8).abs_diff(mv.to as u8) == 16;
         if is_pawn_move & goes_two_ranks {
             self.en_passant = attacks::between(mv.from, mv.to).next_square();
-            self.forget_idle_en_passant();
+            self.drop_illegal_en_passant();
         }
     }
 
     #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         if self.has_legal_move() {
-            self.has_insufficient_material().then_some(Outcome::draw(Ending::Insufficient))
+            if self.has_insufficient_material() {
+                Some(Outcome::draw(Ending::Insufficient))
+            } else {
+                None
+            }
         } else if self.checkers().is_empty() {
             Some(Outcome::draw(Ending::Stalemate))
         } else {

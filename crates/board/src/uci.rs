@@ -12,5 +12,7 @@ pub fn parse_uci(text: &str) -> Option<Move> {
         "n" => Some(Piece::Knight),
         _ => return None,
     };
-    Some(Move { from: text.get(..2)?.parse().ok()?, to: text.get(2..4)?.parse().ok()?, promotion })
+    let from = text.get(..2)?.parse().ok()?;
+    let to = text.get(2..4)?.parse().ok()?;
+    Some(Move { from, to, promotion })
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use kriegbench_board::{Ending, Limits};
 
-use crate::process::{Process, Reactor, Silence};
-use crate::protocol::{self, Declared};
+use crate::process::{Process, Reactor, WaitError};
+use crate::protocol::{self, UciOption};
 use crate::transcript::Transcript;
 use crate::{Dialect, Program};
 
@@ -34,7 +34,7 @@ pub struct Engine {
     pub(crate) process: Process,
     pub(crate) program: Program,
     name: Option<String>,
-    options: Vec<Declared>,
+    options: Vec<UciOption>,
     dialect: Option<Dialect>,
     /// What it did wrong in this game, after which it is not used again.
     pub(crate) fault: Option<String>,
@@ -64,24 +64,24 @@ impl Engine {
             fault: None,
         };
         engine.process.send("uci");
-        let greeted = engine.process.wait(program.patience(), Some(stop), |line| {
+        let handshake = engine.process.wait(program.time_limit(), Some(stop), |line| {
             if let Some(name) = line.strip_prefix("id name ") {
                 engine.name =
                     Some(name.trim().replace(char::is_control, " ").chars().take(200).collect());
             }
-            engine
-                .options
-                .extend(Declared::read(line).filter(|_| engine.options.len() < MAX_OPTIONS));
-            (line == "uciok").then_some(())
+            if engine.options.len() < MAX_OPTIONS
+                && let Some(option) = UciOption::read(line)
+            {
+                engine.options.push(option);
+            }
+            if line == "uciok" { Some(()) } else { None }
         });
-        greeted.map_err(|silence| engine.start_error(silence, "uciok"))?;
+        handshake.map_err(|error| engine.start_error(error, "uciok"))?;
         for (name, value) in &program.options {
-            let line = engine
-                .declared(name)
-                .ok_or_else(|| engine.unknown_option(name))?
-                .setting(value)
-                .map_err(StartError::Unsuitable)?;
-            line.iter().for_each(|line| engine.process.send(line));
+            let option = engine.declared(name).ok_or_else(|| engine.unknown_option(name))?;
+            if let Some(line) = option.setoption_line(value).map_err(StartError::Unsuitable)? {
+                engine.process.send(&line);
+            }
         }
         Ok(engine)
     }
@@ -123,7 +123,7 @@ impl Engine {
         self.process.quit()
     }
 
-    fn declared(&self, name: &str) -> Option<&Declared> {
+    fn declared(&self, name: &str) -> Option<&UciOption> {
         self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
@@ -138,11 +138,12 @@ impl Engine {
     }
 
     /// Sets an option of the protocol's own, if the engine has it and the config leaves it alone.
-    pub(crate) fn offer(&mut self, name: &str, value: &str) {
+    pub(crate) fn set_if_declared(&mut self, name: &str, value: &str) {
         let is_configured =
-            self.program.options.iter().any(|option| option.0.eq_ignore_ascii_case(name));
-        if let Some(Ok(Some(line))) =
-            self.declared(name).filter(|_| !is_configured).map(|option| option.setting(value))
+            self.program.options.iter().any(|(key, _)| key.eq_ignore_ascii_case(name));
+        if !is_configured
+            && let Some(option) = self.declared(name)
+            && let Ok(Some(line)) = option.setoption_line(value)
         {
             self.process.send(&line);
         }
@@ -160,79 +161,81 @@ impl Engine {
                 dialect.requirement()
             )));
         }
-        let Some(before) = self
-            .dialect
-            .replace(dialect)
-            .map_or(Some(Dialect::Chess), |before| (before != dialect).then_some(before))
-        else {
+        if self.dialect == Some(dialect) {
             return Ok(());
-        };
+        }
+        let before = self.dialect.replace(dialect).unwrap_or(Dialect::Chess);
         if before.variant() != dialect.variant() || self.speaks(Dialect::Kriegspiel) {
-            self.offer("UCI_Variant", dialect.variant());
+            self.set_if_declared("UCI_Variant", dialect.variant());
         }
         if [before, dialect].contains(&Dialect::Chess960) {
-            self.offer("UCI_Chess960", if dialect == Dialect::Chess960 { "true" } else { "false" });
+            self.set_if_declared(
+                "UCI_Chess960",
+                if dialect == Dialect::Chess960 { "true" } else { "false" },
+            );
         }
         self.synchronise(stop)
     }
 
     pub(crate) fn synchronise(&mut self, stop: &AtomicBool) -> Result<(), StartError> {
         self.process.send("isready");
-        let ready = self
-            .process
-            .wait(self.program.patience(), Some(stop), |line| (line == "readyok").then_some(()));
-        ready.map_err(|silence| self.start_error(silence, "readyok"))
+        let ready = self.process.wait(self.program.time_limit(), Some(stop), |line| {
+            if line == "readyok" { Some(()) } else { None }
+        });
+        ready.map_err(|error| self.start_error(error, "readyok"))
     }
 
-    /// Sends `go`, passes each `info` line to `inform`, and gives the word after `bestmove`.
+    /// Sends `go`, passes each `info` line to `on_info`, and gives the word after `bestmove`.
     pub(crate) fn go(
         &mut self,
         limits: &Limits<'_>,
-        mut inform: impl FnMut(&str),
+        mut on_info: impl FnMut(&str),
     ) -> Result<String, Ending> {
         self.process.skip_unasked();
         self.process.send(&protocol::write_go(limits));
-        let flag = limits
+        let clock_deadline = limits
             .deadline
             .filter(|&deadline| self.program.timeout.is_none_or(|timeout| deadline <= timeout));
-        let patience = flag.unwrap_or(self.program.patience());
-        let answered = self.process.wait(patience, limits.stop, |line| {
+        let time_limit = clock_deadline.unwrap_or(self.program.time_limit());
+        let answered = self.process.wait(time_limit, limits.stop, |line| {
             let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             if command == "info" {
-                inform(rest);
+                on_info(rest);
             }
-            (command == "bestmove")
-                .then(|| rest.split_whitespace().next().unwrap_or_default().to_owned())
+            if command != "bestmove" {
+                return None;
+            }
+            Some(rest.split_whitespace().next().unwrap_or_default().to_owned())
         });
-        answered.map_err(|silence| {
-            self.fault = Some(self.describe(silence, "bestmove", patience));
-            match silence {
-                Silence::TimedOut if flag.is_some() => Ending::Time,
-                Silence::TimedOut | Silence::Stopped => Ending::Stall,
-                Silence::Gone | Silence::EndlessLine => Ending::Crash,
+        answered.map_err(|error| {
+            self.fault = Some(self.describe(error, "bestmove", time_limit));
+            match error {
+                WaitError::TimedOut if clock_deadline.is_some() => Ending::Time,
+                WaitError::TimedOut | WaitError::Stopped => Ending::Stall,
+                WaitError::Closed | WaitError::LineTooLong => Ending::Crash,
             }
         })
     }
 
-    fn describe(&mut self, silence: Silence, awaited: &str, patience: Duration) -> String {
-        match silence {
-            Silence::TimedOut => {
-                format!("it did not send `{awaited}` within {} ms", patience.as_millis())
+    fn describe(&mut self, error: WaitError, awaited: &str, time_limit: Duration) -> String {
+        match error {
+            WaitError::TimedOut => {
+                format!("it did not send `{awaited}` within {} ms", time_limit.as_millis())
             }
-            Silence::EndlessLine => "it sent a line that is past the limit of 1 MiB".to_owned(),
-            Silence::Stopped => "it was interrupted".to_owned(),
-            Silence::Gone => match self.process.exit_status() {
+            WaitError::LineTooLong => "it sent a line that is past the limit of 1 MiB".to_owned(),
+            WaitError::Stopped => "it was interrupted".to_owned(),
+            WaitError::Closed => match self.process.exit_status() {
                 Some(status) => format!("it ended ({status}) before it sent `{awaited}`"),
                 None => format!("it closed its input or output before it sent `{awaited}`"),
             },
         }
     }
 
-    fn start_error(&mut self, silence: Silence, awaited: &str) -> StartError {
-        if silence == Silence::Stopped {
+    fn start_error(&mut self, error: WaitError, awaited: &str) -> StartError {
+        if error == WaitError::Stopped {
             return StartError::Stopped;
         }
-        let reason = self.describe(silence, awaited, self.program.patience());
+        let reason = self.describe(error, awaited, self.program.time_limit());
         StartError::Broken(self.report(&reason))
     }
 

@@ -18,23 +18,25 @@ struct Guardian {
 }
 
 /// An engine's process group, which holds whatever the engine has started too.
-pub(crate) struct Group(u32);
+pub(crate) struct Group {
+    leader: u32,
+}
 
 impl Group {
     pub(crate) fn watch(leader: u32) -> Self {
         change(|groups| groups.push(leader));
-        Self(leader)
+        Self { leader }
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
         #[cfg(unix)]
-        if let Some(group) = rustix::process::Pid::from_raw(self.0 as i32) {
+        if let Some(group) = rustix::process::Pid::from_raw(self.leader as i32) {
             // It fails if the group has already gone.
             let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
         }
-        change(|groups| groups.retain(|&group| group != self.0));
+        change(|groups| groups.retain(|&group| group != self.leader));
     }
 }
 

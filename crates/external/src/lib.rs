@@ -35,5 +35,5 @@ pub use server::ServedGame as Service;
 pub fn read_as_client(line: &str) {
     protocol::Info::default().update(line);
     protocol::read_belief(line);
-    let _ = protocol::Declared::read(line).map(|option| option.setting("1"));
+    let _ = protocol::UciOption::read(line).map(|option| option.setoption_line("1"));
 }

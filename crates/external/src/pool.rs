@@ -89,9 +89,10 @@ impl<'a> EnginePool<'a> {
         let mut reactor = self.reactor.borrow_mut();
         let reactor = match &*reactor {
             Some(reactor) => reactor,
-            None => reactor.insert(Rc::new(
-                Reactor::new().map_err(|error| StartError::Broken(error.to_string()))?,
-            )),
+            None => {
+                let new = Reactor::new().map_err(|error| StartError::Broken(error.to_string()))?;
+                reactor.insert(Rc::new(new))
+            }
         };
         let mut transcript = Transcript::default();
         transcript.log = self.log.clone().map(|log| (log, label.to_owned()));
@@ -110,7 +111,9 @@ impl<'a> EnginePool<'a> {
         inspect: impl FnOnce(&Engine) -> T,
     ) -> Result<T, StartError> {
         let mut engine = self.start(program, label)?;
-        dialects.iter().try_for_each(|&dialect| engine.prepare(dialect, self.stop))?;
+        for &dialect in dialects {
+            engine.prepare(dialect, self.stop)?;
+        }
         let found = inspect(&engine);
         engine.quit();
         Ok(found)
@@ -163,7 +166,9 @@ impl<'a> EnginePool<'a> {
             engine.process.transcript().log = self.log.clone().map(|log| (log, label.to_owned()));
             engine.prepare(dialect, self.stop)?;
             engine.process.transcript().clear();
-            options.iter().for_each(|(name, value)| engine.offer(name, value));
+            for (name, value) in options {
+                engine.set_if_declared(name, value);
+            }
             engine.process.send("ucinewgame");
             engine.synchronise(self.stop)?;
             Ok(Lease { engine: Some(engine), pool: self, side })
@@ -184,7 +189,9 @@ impl<'a> EnginePool<'a> {
 
 impl Drop for EnginePool<'_> {
     fn drop(&mut self) {
-        self.idle.take().into_iter().for_each(|engine| _ = engine.quit());
+        for engine in self.idle.take() {
+            engine.quit();
+        }
     }
 }
 

@@ -50,11 +50,11 @@ impl Reactor {
 
 /// Why a wait ended without the line that it was for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Silence {
+pub(crate) enum WaitError {
     TimedOut,
     /// The engine has ended, or closed a pipe.
-    Gone,
-    EndlessLine,
+    Closed,
+    LineTooLong,
     Stopped,
 }
 
@@ -68,7 +68,7 @@ pub(crate) struct Process {
     outbox: Vec<u8>,
     inbox: Vec<u8>,
     /// Kept from wait to wait, since setting a timer can cost a system call.
-    alarm: Pin<Box<Sleep>>,
+    timer: Pin<Box<Sleep>>,
     transcript: Rc<RefCell<Transcript>>,
     drain: JoinHandle<()>,
     reactor: Rc<Reactor>,
@@ -89,17 +89,28 @@ impl Process {
         // A group of its own keeps Ctrl-C from reaching the engine, where it would look like a crash.
         #[cfg(unix)]
         command.process_group(0);
-        let (mut child, alarm) = {
-            let _context = reactor.runtime.enter();
-            (command.spawn()?, Box::pin(sleep(STOP_POLL)))
-        };
-        let (input, output, errors) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (output, errors) = output.zip(errors).ok_or(io::ErrorKind::BrokenPipe)?;
+        let context = reactor.runtime.enter();
+        let mut child = command.spawn()?;
+        let timer = Box::pin(sleep(STOP_POLL));
+        drop(context);
+        let input = child.stdin.take();
+        let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let errors = child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?;
         let transcript = Rc::new(RefCell::new(transcript));
         let drain = reactor.tasks.spawn_local(drain(errors, transcript.clone()));
-        let (group, outbox, inbox) = (child.id().map(Group::watch), Vec::new(), Vec::new());
-        Ok(Self { group, child, input, output, outbox, inbox, alarm, transcript, drain, reactor })
+        let group = child.id().map(Group::watch);
+        Ok(Self {
+            group,
+            child,
+            input,
+            output,
+            outbox: Vec::new(),
+            inbox: Vec::new(),
+            timer,
+            transcript,
+            drain,
+            reactor,
+        })
     }
 
     pub(crate) fn transcript(&self) -> RefMut<'_, Transcript> {
@@ -120,11 +131,11 @@ impl Process {
     /// Sends what is due, and passes each line that comes to `read` until that gives something.
     pub(crate) fn wait<T>(
         &mut self,
-        patience: Duration,
+        time_limit: Duration,
         stop: Option<&AtomicBool>,
         mut read: impl FnMut(&str) -> Option<T>,
-    ) -> Result<T, Silence> {
-        let deadline = Instant::now() + patience;
+    ) -> Result<T, WaitError> {
+        let deadline = Instant::now() + time_limit;
         self.reactor.clone().run(async {
             let mut searched = 0;
             loop {
@@ -134,13 +145,13 @@ impl Process {
                 searched = self.inbox.len();
                 let now = Instant::now();
                 if searched > MAX_LINE_BYTES {
-                    return Err(Silence::EndlessLine);
+                    return Err(WaitError::LineTooLong);
                 } else if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
-                    return Err(Silence::Stopped);
+                    return Err(WaitError::Stopped);
                 } else if now >= deadline {
-                    return Err(Silence::TimedOut);
-                } else if self.alarm.deadline() <= now || self.alarm.deadline() > deadline {
-                    self.alarm.as_mut().reset(deadline.min(now + STOP_POLL));
+                    return Err(WaitError::TimedOut);
+                } else if self.timer.deadline() <= now || self.timer.deadline() > deadline {
+                    self.timer.as_mut().reset(deadline.min(now + STOP_POLL));
                 }
                 self.exchange().await?;
             }
@@ -149,20 +160,22 @@ impl Process {
 
     /// Writes or reads once, whichever can be done first: an engine may fill its pipe before it
     /// empties ours.
-    async fn exchange(&mut self) -> Result<(), Silence> {
-        let input = self.input.as_mut().ok_or(Silence::Gone)?;
+    async fn exchange(&mut self) -> Result<(), WaitError> {
+        let input = self.input.as_mut().ok_or(WaitError::Closed)?;
         self.inbox.reserve(READ_BYTES);
         tokio::select! {
             biased;
             written = input.write(&self.outbox), if !self.outbox.is_empty() => {
-                self.outbox.drain(..written.map_err(|_| Silence::Gone)?);
+                self.outbox.drain(..written.map_err(|_| WaitError::Closed)?);
             }
             read = self.output.read_buf(&mut self.inbox) => {
-                read.ok().filter(|&bytes| bytes > 0).ok_or(Silence::Gone)?;
+                if matches!(read, Ok(0) | Err(_)) {
+                    return Err(WaitError::Closed);
+                }
             }
             // A child of the engine may hold its pipes open after it has died.
-            () = &mut self.alarm => if self.child.try_wait().is_ok_and(|status| status.is_some()) {
-                return Err(Silence::Gone);
+            () = &mut self.timer => if self.child.try_wait().is_ok_and(|status| status.is_some()) {
+                return Err(WaitError::Closed);
             }
         }
         Ok(())
@@ -174,7 +187,8 @@ impl Process {
         mut searched: usize,
         read: &mut impl FnMut(&str) -> Option<T>,
     ) -> Option<T> {
-        let (mut start, mut found) = (0, None);
+        let mut start = 0;
+        let mut found = None;
         while found.is_none()
             && let Some(length) = memchr::memchr(b'\n', &self.inbox[searched..])
         {
@@ -191,13 +205,13 @@ impl Process {
     /// Sends what is due without waiting for a reply.
     pub(crate) fn flush(&mut self) -> bool {
         let Some(input) = &mut self.input else { return false };
-        let is_sent = self.outbox.is_empty()
-            || matches!(
-                self.reactor.run(async { timeout(GRACE, input.write_all(&self.outbox)).await }),
-                Ok(Ok(()))
-            );
+        if self.outbox.is_empty() {
+            return true;
+        }
+        let written =
+            self.reactor.run(async { timeout(GRACE, input.write_all(&self.outbox)).await });
         self.outbox.clear();
-        is_sent
+        matches!(written, Ok(Ok(())))
     }
 
     /// How the engine has ended, if it does so shortly. Its last words are then in the transcript.
@@ -220,7 +234,8 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        (self.group, self.input) = (None, None);
+        self.group = None;
+        self.input = None;
         self.drain.abort();
         // Reaped here, so that no zombie outlives the game.
         let _ = self.reactor.run(async { timeout(GRACE, self.child.kill()).await });
@@ -228,7 +243,8 @@ impl Drop for Process {
 }
 
 async fn drain(errors: ChildStderr, transcript: Rc<RefCell<Transcript>>) {
-    let (mut errors, mut line) = (BufReader::with_capacity(READ_BYTES, errors), Vec::new());
+    let mut errors = BufReader::with_capacity(READ_BYTES, errors);
+    let mut line = Vec::new();
     while let Ok(1..) = (&mut errors).take(READ_BYTES as u64).read_until(b'\n', &mut line).await {
         transcript.borrow_mut().note(Channel::StandardError, line.trim_ascii_end());
         line.clear();

@@ -24,7 +24,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub(crate) fn patience(&self) -> Duration {
+    pub(crate) fn time_limit(&self) -> Duration {
         self.timeout.unwrap_or(Duration::from_secs(60))
     }
 }

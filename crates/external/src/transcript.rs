@@ -44,14 +44,16 @@ impl Transcript {
             let _ = out.lock().unwrap_or_else(PoisonError::into_inner).write_all(text.as_bytes());
         }
         // The oldest line's memory is used again, so a flood allocates nothing.
-        let mut kept = if self.lines.len() == KEPT_LINES { self.lines.pop_front() } else { None }
-            .unwrap_or_default();
+        let mut kept = Vec::new();
+        if self.lines.len() == KEPT_LINES {
+            kept = self.lines.pop_front().unwrap_or_default();
+        }
         kept.clear();
         kept.extend([channel as u8, b' ']);
         if line.len() > KEPT_BYTES {
-            let ends =
-                [&line[..KEPT_BYTES / 2], " … ".as_bytes(), &line[line.len() - KEPT_BYTES / 2..]];
-            ends.iter().for_each(|part| kept.extend_from_slice(part));
+            kept.extend_from_slice(&line[..KEPT_BYTES / 2]);
+            kept.extend_from_slice(" … ".as_bytes());
+            kept.extend_from_slice(&line[line.len() - KEPT_BYTES / 2..]);
         } else {
             kept.extend_from_slice(line);
         }
@@ -66,8 +68,9 @@ impl Transcript {
 /// The last lines, with nothing in them that could steer a terminal.
 impl fmt::Display for Transcript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines.iter().try_for_each(|line| {
-            writeln!(f, "{}", String::from_utf8_lossy(line).replace(char::is_control, " "))
-        })
+        for line in &self.lines {
+            writeln!(f, "{}", String::from_utf8_lossy(line).replace(char::is_control, " "))?;
+        }
+        Ok(())
     }
 }

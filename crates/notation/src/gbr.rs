@@ -1,6 +1,7 @@
 //! The GBR code of a position's material.
 
 use std::fmt;
+use std::iter::repeat_n;
 
 use kriegbench_board::{Color, Piece, Rules, Square};
 
@@ -23,7 +24,9 @@ const MANY: u8 = 9;
 /// # Ok::<(), kriegbench_board::FenError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Gbr([u8; 6]);
+pub struct Gbr {
+    digits: [u8; 6],
+}
 
 type Counts = [u8; Piece::NUM];
 
@@ -35,15 +38,15 @@ impl Gbr {
 
     /// The same, as if the side with more material were White.
     pub fn stronger_side_first(position: &impl Rules) -> Self {
-        let worth = |counts: &Counts| {
+        let value = |counts: &Counts| {
             counts
                 .iter()
                 .zip([1, 3, 3, 5, 9])
-                .map(|(&count, worth)| u32::from(count) * worth)
+                .map(|(&count, value)| u32::from(count) * value)
                 .sum::<u32>()
         };
         let mut sides = count(position);
-        sides.sort_by_key(|counts| std::cmp::Reverse((worth(counts), *counts)));
+        sides.sort_by_key(|counts| std::cmp::Reverse((value(counts), *counts)));
         Self::of_counts(sides)
     }
 
@@ -53,44 +56,56 @@ impl Gbr {
                 (white @ ..=2, black @ ..=2) => white + 3 * black,
                 _ => MANY,
             });
-        Self([q, r, b, n, white[Piece::Pawn as usize], black[Piece::Pawn as usize]])
+        Self { digits: [q, r, b, n, white[Piece::Pawn as usize], black[Piece::Pawn as usize]] }
     }
 
     /// Reads what `Display` writes.
     pub fn read(text: &str) -> Option<Self> {
         let &[q, r, b, n, b'.', white, black] = text.as_bytes() else { return None };
         let digits = [q, r, b, n, white, black];
-        digits.iter().all(u8::is_ascii_digit).then(|| Self(digits.map(|digit| digit - b'0')))
+        if !digits.iter().all(u8::is_ascii_digit) {
+            return None;
+        }
+        Some(Self { digits: digits.map(|digit| digit - b'0') })
     }
 
     /// The men in letters. A kind that the code does not count is named at the end.
     pub fn men(self) -> String {
-        let side = |side: usize| -> String {
-            let counts = PIECES
-                .iter()
-                .zip(self.0)
-                .map(|(&(_, letter), digit)| (letter, [digit % 3, digit / 3 % 3][side]));
-            let counts = [('K', 1)].into_iter().chain(counts).chain([('P', self.0[4 + side])]);
-            counts.flat_map(|(letter, count)| std::iter::repeat_n(letter, count.into())).collect()
-        };
-        let many = PIECES.iter().zip(self.0).filter(|entry| entry.1 == MANY);
-        many.fold(format!("{} v {}", side(0), side(1)), |text, ((_, letter), _)| {
-            format!("{text}, 3 or more {letter}")
-        })
+        let mut text = format!("{} v {}", self.men_of(Color::White), self.men_of(Color::Black));
+        for ((_, letter), digit) in PIECES.into_iter().zip(self.digits) {
+            if digit == MANY {
+                text.push_str(", 3 or more ");
+                text.push(letter);
+            }
+        }
+        text
+    }
+
+    fn men_of(self, color: Color) -> String {
+        let mut text = "K".to_owned();
+        for ((_, letter), digit) in PIECES.into_iter().zip(self.digits) {
+            let count = if color == Color::White { digit % 3 } else { digit / 3 % 3 };
+            text.extend(repeat_n(letter, count.into()));
+        }
+        let pawns = self.digits[PIECES.len() + color as usize];
+        text.extend(repeat_n('P', pawns.into()));
+        text
     }
 }
 
 fn count(position: &impl Rules) -> [Counts; Color::NUM] {
     let mut counts = [Counts::default(); Color::NUM];
     for (color, unit) in Square::ALL.into_iter().filter_map(|square| position.unit_on(square)) {
-        unit.men().for_each(|piece| counts[color as usize][piece as usize] += 1);
+        for piece in unit.men() {
+            counts[color as usize][piece as usize] += 1;
+        }
     }
     counts
 }
 
 impl fmt::Display for Gbr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [q, r, b, n, white, black] = self.0;
+        let [q, r, b, n, white, black] = self.digits;
         write!(f, "{q}{r}{b}{n}.{white}{black}")
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// Why bytes are not text.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +33,8 @@ pub enum DecodeError {
 /// # Errors
 /// If the bytes are text in none of these.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let (mut decoder, mut text) = (Decoder::plain(bytes), String::new());
+    let mut decoder = Decoder::plain(bytes);
+    let mut text = String::new();
     while decoder.read_into(&mut text, bytes.len())? {}
     Ok(text)
 }
@@ -61,8 +62,8 @@ impl<'a> Decoder<'a> {
     /// If its first bytes cannot be read.
     pub fn new(source: impl Read + 'a) -> Result<Self, DecodeError> {
         let mut source = BufReader::new(source);
-        let is_packed = source.fill_buf()?.starts_with(&GZIP_MARK);
-        Ok(if is_packed { Self::plain(MultiGzDecoder::new(source)) } else { Self::plain(source) })
+        let is_gzip = source.fill_buf()?.starts_with(&GZIP_MAGIC);
+        Ok(if is_gzip { Self::plain(MultiGzDecoder::new(source)) } else { Self::plain(source) })
     }
 
     fn plain(source: impl Read + 'a) -> Self {
@@ -94,11 +95,12 @@ impl<'a> Decoder<'a> {
         if piece.contains('\0') {
             return Err(DecodeError::Binary);
         }
-        if !piece.is_empty()
-            && std::mem::replace(&mut self.is_after_return, piece.ends_with('\r'))
-            && piece.starts_with('\n')
-        {
-            piece.remove(0);
+        if !piece.is_empty() {
+            let ends_a_crlf = self.is_after_return && piece.starts_with('\n');
+            self.is_after_return = piece.ends_with('\r');
+            if ends_a_crlf {
+                piece.remove(0);
+            }
         }
         if piece.contains('\r') {
             piece = piece.replace("\r\n", "\n").replace('\r', "\n");
@@ -120,11 +122,10 @@ impl Encoding {
                 .rfind(|&at| bytes[at] >= 0xc0)
                 .unwrap_or(bytes.len()),
             Self::Utf16(unit) => {
-                let units = bytes.as_chunks().0;
-                2 * (units.len()
-                    - usize::from(
-                        units.last().is_some_and(|&last| (0xd800..0xdc00).contains(&unit(last))),
-                    ))
+                let (units, _) = bytes.as_chunks();
+                let ends_in_high_surrogate =
+                    units.last().is_some_and(|&last| (0xd800..0xdc00).contains(&unit(last)));
+                2 * (units.len() - usize::from(ends_in_high_surrogate))
             }
         }
     }
@@ -136,14 +137,14 @@ impl Encoding {
                 .map_err(|_| DecodeError::BrokenUtf16),
             (Self::Utf16(_), _) => Err(DecodeError::BrokenUtf16),
             // Byte by byte, since an editor may have added Latin-1 to a file that was UTF-8.
-            (Self::Bytes, _) => Ok(bytes.utf8_chunks().fold(
-                String::with_capacity(bytes.len()),
-                |mut text, chunk| {
+            (Self::Bytes, _) => {
+                let mut text = String::with_capacity(bytes.len());
+                for chunk in bytes.utf8_chunks() {
                     text.push_str(chunk.valid());
                     text.extend(chunk.invalid().iter().map(windows_1252));
-                    text
-                },
-            )),
+                }
+                Ok(text)
+            }
         }
     }
 }
@@ -177,7 +178,8 @@ mod tests {
         for bytes in saved {
             assert_eq!(decode(&bytes).unwrap(), clean, "{bytes:?}");
             for step in 2..6 {
-                let (mut decoder, mut text) = (Decoder::new(&bytes[..]).unwrap(), String::new());
+                let mut decoder = Decoder::new(&bytes[..]).unwrap();
+                let mut text = String::new();
                 while decoder.read_into(&mut text, step).unwrap() {}
                 assert_eq!(text, clean, "{bytes:?} by {step}");
             }

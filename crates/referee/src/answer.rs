@@ -96,8 +96,10 @@ impl CheckLine {
     /// The line by which a man on `checker` checks a king on `king`.
     #[inline]
     pub fn between(king: Square, checker: Square) -> Self {
-        let (file, rank) = (king.file() as i8, king.rank() as i8);
-        let (across, up) = (checker.file() as i8 - file, checker.rank() as i8 - rank);
+        let file = king.file() as i8;
+        let rank = king.rank() as i8;
+        let across = checker.file() as i8 - file;
+        let up = checker.rank() as i8 - rank;
         let rising_is_long = (file - rank).abs() < (file + rank - 7).abs();
         match (across, up) {
             (0, _) => Self::File,
@@ -128,31 +130,37 @@ impl CheckLine {
 
 /// A set of [`CheckLine`]s. No move gives two checks by one line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Checks(u8);
+pub struct Checks {
+    bits: u8,
+}
 
 impl Checks {
     /// The lines by which `checkers` check a king on `king`.
     pub fn of(king: Square, checkers: BitBoard) -> Self {
-        checkers.iter().fold(Self(0), |checks, from| checks.with(CheckLine::between(king, from)))
+        let mut checks = Self::default();
+        for checker in checkers {
+            checks = checks.with(CheckLine::between(king, checker));
+        }
+        checks
     }
 
     /// This set and `line`.
     #[inline]
     #[must_use]
     pub fn with(self, line: CheckLine) -> Self {
-        Self(self.0 | 1 << line as u8)
+        Self { bits: self.bits | 1 << line as u8 }
     }
 
     /// Whether there is no check.
     #[inline]
     pub fn is_empty(self) -> bool {
-        self.0 == 0
+        self.bits == 0
     }
 
     /// The lines, in the order in which they are announced.
     #[inline]
     pub fn lines(self) -> impl Iterator<Item = CheckLine> {
-        CheckLine::ALL.into_iter().filter(move |&line| self.0 >> line as u8 & 1 == 1)
+        CheckLine::ALL.into_iter().filter(move |&line| self.bits >> line as u8 & 1 == 1)
     }
 }
 
@@ -188,7 +196,9 @@ impl fmt::Display for Announcement {
         }
         if !self.checks.is_empty() {
             f.write_str(" check")?;
-            self.checks.lines().try_for_each(|line| write!(f, " {}", line.word()))?;
+            for line in self.checks.lines() {
+                write!(f, " {}", line.word())?;
+            }
         }
         match self.tries {
             Some(Tries::Yes) => f.write_str(" tries yes")?,
@@ -199,6 +209,9 @@ impl fmt::Display for Announcement {
             }
             None => {}
         }
-        self.ending.map_or(Ok(()), |ending| write!(f, " end {ending}"))
+        if let Some(ending) = self.ending {
+            write!(f, " end {ending}")?;
+        }
+        Ok(())
     }
 }

@@ -4,11 +4,14 @@ use kriegbench_board::{BitBoard, Piece, Square};
 
 /// For each square and kind of man, the chance that a player gives to such an enemy man there.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Belief([[f32; Square::NUM]; Piece::NUM + 1]);
+pub struct Belief {
+    /// A row for each kind of man, and a last one for men of no stated kind.
+    chances: [[f32; Square::NUM]; Piece::NUM + 1],
+}
 
 impl Default for Belief {
     fn default() -> Self {
-        Self([[0.0; Square::NUM]; Piece::NUM + 1])
+        Self { chances: [[0.0; Square::NUM]; Piece::NUM + 1] }
     }
 }
 
@@ -16,32 +19,34 @@ impl Belief {
     /// A belief about men of no stated kind, on the squares from a1 to h8.
     pub fn of_men(chances: [f32; Square::NUM]) -> Self {
         let mut belief = Self::default();
-        belief.0[Piece::NUM] = chances;
+        belief.chances[Piece::NUM] = chances;
         belief
     }
 
     /// Adds to the chance of `piece` on `square`.
     pub fn add(&mut self, piece: Piece, square: Square, chance: f32) {
-        self.0[piece as usize][square as usize] += chance;
+        self.chances[piece as usize][square as usize] += chance;
     }
 
     /// The same belief with nothing said of the squares outside `squares`.
     #[must_use]
     pub fn only_on(mut self, squares: BitBoard) -> Self {
-        for chances in &mut self.0 {
-            (!squares).iter().for_each(|square| chances[square as usize] = 0.0);
+        for chances in &mut self.chances {
+            for square in !squares {
+                chances[square as usize] = 0.0;
+            }
         }
         self
     }
 
     /// The chance of `piece` on `square`.
     pub fn of(&self, piece: Piece, square: Square) -> f32 {
-        self.0[piece as usize][square as usize]
+        self.chances[piece as usize][square as usize]
     }
 
     /// The chance of any enemy man on `square`.
     pub fn of_any(&self, square: Square) -> f32 {
-        self.0.iter().map(|chances| chances[square as usize]).sum()
+        self.chances.iter().map(|chances| chances[square as usize]).sum()
     }
 
     /// The Brier score against the enemy's true squares: the mean, over all 64 squares, of the

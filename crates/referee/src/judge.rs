@@ -68,9 +68,10 @@ pub(crate) fn play(
 fn capture(rules: &RuleSet, position: &Position, mv: Move) -> Option<Capture> {
     let victim = position.victim(mv)?;
     let is_pawn = position.army(!position.side_to_move()).of(Piece::Pawn).has(victim);
+    let kind = if is_pawn { Victim::Pawn } else { Victim::Piece };
     Some(Capture {
         square: if rules.en_passant == EnPassant::Victim { victim } else { mv.to },
-        victim: rules.names_victim.then_some(if is_pawn { Victim::Pawn } else { Victim::Piece }),
+        victim: if rules.names_victim { Some(kind) } else { None },
         en_passant: victim != mv.to && rules.en_passant == EnPassant::LandingMarked,
     })
 }

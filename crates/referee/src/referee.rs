@@ -1,4 +1,4 @@
-//! The one who sees the board.
+//! The referee, who alone sees the board.
 
 use kriegbench_board::{Color, DrawRules, DrawTracker, Ending, Move, Outcome, Position, Rules};
 
@@ -49,7 +49,7 @@ impl Referee {
 
     /// The true position, once the game is over and not before.
     pub fn final_position(&self) -> Option<&Position> {
-        self.outcome.map(|_| &self.position)
+        if self.outcome.is_some() { Some(&self.position) } else { None }
     }
 
     /// Answers an attempt by the side on turn, and makes the move if it is legal.
@@ -112,12 +112,17 @@ impl Referee {
     pub fn forfeit(&mut self, ending: Ending) -> Outcome {
         let other = !self.turn.side;
         let is_drawn = ending == Ending::Time && self.position.army(other).men().len() == 1;
-        *self.outcome.get_or_insert(Outcome { winner: (!is_drawn).then_some(other), ending })
+        let outcome = if is_drawn { Outcome::draw(ending) } else { Outcome::win(other, ending) };
+        *self.outcome.get_or_insert(outcome)
     }
 
     fn outcome_of(&self, ending: Ending) -> Outcome {
         let on_turn_loses = matches!(ending, Ending::Checkmate | Ending::Nonsense)
             || (ending == Ending::Stalemate && self.rules.stalemate_loses);
-        Outcome { winner: on_turn_loses.then_some(!self.position.side_to_move()), ending }
+        if on_turn_loses {
+            Outcome::win(!self.position.side_to_move(), ending)
+        } else {
+            Outcome::draw(ending)
+        }
     }
 }

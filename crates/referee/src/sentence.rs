@@ -25,15 +25,23 @@ impl Answer {
 }
 
 fn moved(announcement: &Announcement, on_turn: Color) -> String {
-    let parts = [
-        announcement.capture.map(capture),
-        announcement.promotion.then(|| "A pawn has promoted.".to_owned()),
-        (!announcement.checks.is_empty()).then(|| check(announcement.checks)),
-        announcement.tries.map(|announced| tries(announced, on_turn)),
-        announcement.ending.map(ending),
-    ];
-    let said: Vec<String> = parts.into_iter().flatten().collect();
-    if said.is_empty() { format!("{on_turn:?} to move.") } else { said.join(" ") }
+    let mut sentences = Vec::new();
+    if let Some(announced) = announcement.capture {
+        sentences.push(capture(announced));
+    }
+    if announcement.promotion {
+        sentences.push("A pawn has promoted.".to_owned());
+    }
+    if !announcement.checks.is_empty() {
+        sentences.push(check(announcement.checks));
+    }
+    if let Some(announced) = announcement.tries {
+        sentences.push(tries(announced, on_turn));
+    }
+    if let Some(announced) = announcement.ending {
+        sentences.push(ending(announced));
+    }
+    if sentences.is_empty() { format!("{on_turn:?} to move.") } else { sentences.join(" ") }
 }
 
 fn capture(capture: Capture) -> String {

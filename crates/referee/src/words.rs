@@ -31,38 +31,42 @@ impl Answer {
 }
 
 fn read_announcement<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Announcement> {
-    let mut said = Announcement::default();
+    let mut announcement = Announcement::default();
     while let Some(word) = words.next() {
         match word {
             "capture" => {
-                said.capture = Some(Capture {
+                announcement.capture = Some(Capture {
                     square: words.next()?.parse().ok()?,
                     victim: None,
                     en_passant: false,
                 })
             }
-            "pawn" => said.capture.as_mut()?.victim = Some(Victim::Pawn),
-            "piece" => said.capture.as_mut()?.victim = Some(Victim::Piece),
-            "enpassant" => said.capture.as_mut()?.en_passant = true,
-            "promotion" => said.promotion = true,
-            "tries" => said.tries = Some(read_tries(words.next()?)?),
-            "end" => said.ending = Some(Ending::from_word(words.next()?)?),
+            "pawn" => announcement.capture.as_mut()?.victim = Some(Victim::Pawn),
+            "piece" => announcement.capture.as_mut()?.victim = Some(Victim::Piece),
+            "enpassant" => announcement.capture.as_mut()?.en_passant = true,
+            "promotion" => announcement.promotion = true,
+            "tries" => announcement.tries = Some(read_tries(words.next()?)?),
+            "end" => announcement.ending = Some(Ending::from_word(words.next()?)?),
             _ => {
                 if let Some(line) = CheckLine::ALL.into_iter().find(|line| line.word() == word) {
-                    said.checks = said.checks.with(line);
+                    announcement.checks = announcement.checks.with(line);
                 }
             }
         }
     }
-    Some(said)
+    Some(announcement)
 }
 
 fn read_tries(word: &str) -> Option<Tries> {
     if word == "yes" {
         return Some(Tries::Yes);
     }
-    let pawns = || {
-        word.split(',').map(|square| square.parse::<Square>().ok()).collect::<Option<BitBoard>>()
-    };
-    word.parse().ok().map(Tries::Count).or_else(|| pawns().map(Tries::Pawns))
+    if let Ok(count) = word.parse() {
+        return Some(Tries::Count(count));
+    }
+    let mut pawns = BitBoard::EMPTY;
+    for square in word.split(',') {
+        pawns |= square.parse::<Square>().ok()?.bitboard();
+    }
+    Some(Tries::Pawns(pawns))
 }

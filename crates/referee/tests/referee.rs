@@ -39,7 +39,9 @@ fn known_cases_get_their_words_and_sentences() {
 fn the_fiftieth_nonsense_of_a_turn_forfeits() {
     let mut game = referee("standard", DrawRules::KRIEGSPIEL, "start");
     let babble = |game: &mut Referee, times| {
-        (0..times).for_each(|_| assert_eq!(game.judge(Attempt::Unreadable), Answer::Nonsense));
+        for _ in 0..times {
+            assert_eq!(game.judge(Attempt::Unreadable), Answer::Nonsense);
+        }
     };
     babble(&mut game, 49);
     game.judge(Attempt::read("e2e4"));
@@ -55,7 +57,8 @@ fn stalemate_loses_only_under_rand() {
     for rules in RuleSet::ALL {
         let mut game = referee(rules.name, DrawRules::KRIEGSPIEL, "k7/8/8/1Q6/8/8/8/K7 w - -");
         assert_eq!(game.judge(Attempt::read("b5b6")).to_string(), "moved end stalemate");
-        assert_eq!(game.outcome().unwrap().winner, (rules.name == "rand").then_some(Color::White));
+        let winner = if rules.name == "rand" { Some(Color::White) } else { None };
+        assert_eq!(game.outcome().unwrap().winner, winner);
     }
 }
 
@@ -64,6 +67,27 @@ fn only_wild16_keeps_refusals_private_and_nonsense_always_is() {
     for rules in RuleSet::ALL {
         assert_eq!(rules.is_public(&Answer::Illegal), rules.name != "wild16");
         assert!(!rules.is_public(&Answer::Nonsense));
+    }
+}
+
+#[test]
+fn refused_moves_leave_the_others_in_order_at_every_index() {
+    // Eight pawns about to promote, so that the set is as large as it can be.
+    let start: Position = "8/PPPPPPPP/6k1/8/8/8/8/RNBQKBNR w KQ -".parse().unwrap();
+    let setup = Setup::new(Color::White, RuleSet::STANDARD, DrawRules::KRIEGSPIEL, start, 0);
+    let mut view = View::new(&setup);
+    let mut expected: Vec<Move> = view.moves().iter().collect();
+    let first: Vec<String> = expected[..3].iter().map(Move::to_string).collect();
+    assert_eq!(first, ["a7a8q", "a7b8q", "a7a8r"]);
+    while !expected.is_empty() {
+        let refused = expected.remove(97 % expected.len());
+        // The second refusal is of a move that is no longer in the set.
+        for _ in 0..2 {
+            view.hear(Whose::Own(Attempt::Move(refused)), &Answer::Illegal);
+        }
+        let indexed: Vec<Move> = (0..).map_while(|index| view.moves().get(index)).collect();
+        assert_eq!(indexed, expected);
+        assert_eq!(view.moves().len() as usize, expected.len());
     }
 }
 
@@ -79,7 +103,8 @@ proptest! {
         rules in prop::sample::select(RuleSet::ALL),
         picks in prop::collection::vec(any::<u32>(), 300),
     ) {
-        let (mut truth, draws) = (Position::start(), DrawRules::KRIEGSPIEL);
+        let mut truth = Position::start();
+        let draws = DrawRules::KRIEGSPIEL;
         let mut game = Referee::new(rules, draws, truth);
         let mut views = Color::ALL.map(|side| View::new(&Setup::new(side, rules, draws, truth, 0)));
         for pick in picks {
@@ -122,7 +147,8 @@ fn corpus_transcripts_match() {
     let path =
         Path::new(&env::var_os("KRIEGBENCH_CORPUS").unwrap()).join("referee/transcripts.jsonl");
     let mut draws = DrawRules::KRIEGSPIEL;
-    (draws.reversible_plies, draws.max_plies) = (0, u32::MAX);
+    draws.reversible_plies = 0;
+    draws.max_plies = u32::MAX;
     let mut checked = 0;
     for (index, line) in fs::read_to_string(path).unwrap().lines().enumerate() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();

@@ -41,11 +41,8 @@ impl Player for KriegspielClient<'_, '_> {
     }
 
     fn finish(&mut self, outcome: Outcome) {
-        self.lease.engine().process.send(&format!(
-            "gameover {} {}",
-            outcome.result(),
-            outcome.ending
-        ));
+        let line = format!("gameover {} {}", outcome.result(), outcome.ending);
+        self.lease.engine().process.send(&line);
         self.lease.finish(outcome);
     }
 }

@@ -29,8 +29,11 @@ impl<'p, 'a> OpenClient<'p, 'a> {
             };
         }
         for mv in &game.moves()[self.moves..] {
+            if self.moves == 0 {
+                self.position.push_str(" moves");
+            }
             // Writing to a string cannot fail.
-            let _ = write!(self.position, "{} {mv}", if self.moves == 0 { " moves" } else { "" });
+            let _ = write!(self.position, " {mv}");
             self.moves += 1;
         }
     }
@@ -39,7 +42,8 @@ impl<'p, 'a> OpenClient<'p, 'a> {
 impl<P: Rules> OpenPlayer<P> for OpenClient<'_, '_> {
     fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         self.catch_up(game);
-        let (engine, mut info) = (self.lease.engine(), Info::default());
+        let engine = self.lease.engine();
+        let mut info = Info::default();
         engine.process.send(&self.position);
         let text = engine.go(limits, |line| info.update(line))?;
         let Some(mv) = game.position().find_move(&text.to_ascii_lowercase()) else {
@@ -49,7 +53,8 @@ impl<P: Rules> OpenPlayer<P> for OpenClient<'_, '_> {
             return Err(Ending::IllegalMove);
         };
         let mut choice = Choice::new(mv);
-        (choice.score, choice.depth) = (info.score, info.depth);
+        choice.score = info.score;
+        choice.depth = info.depth;
         Ok(choice)
     }
 

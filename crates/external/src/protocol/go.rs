@@ -12,7 +12,10 @@ const CLOCK_KEYS: [[&str; 2]; Color::NUM] = [["wtime", "winc"], ["btime", "binc"
 pub(crate) fn write_go(limits: &Limits<'_>) -> String {
     let mut line = "go".to_owned();
     let mut add = |key: &str, value: Option<u128>| {
-        value.iter().for_each(|value| _ = write!(line, " {key} {value}"))
+        if let Some(value) = value {
+            // Writing to a string cannot fail.
+            let _ = write!(line, " {key} {value}");
+        }
     };
     for (clock, [time, _]) in limits.clocks.iter().zip(CLOCK_KEYS) {
         // Many engines take a time of 0 to mean that there is no clock.
@@ -40,8 +43,9 @@ pub(crate) fn read_go(line: &str) -> Limits<'static> {
     let small = |key| number(key).map(|number| number.min(u32::MAX.into()) as u32);
     let time = |key| small(key).map(|milliseconds| Duration::from_millis(milliseconds.into()));
     let mut limits = Limits::default();
-    (limits.nodes, limits.depth, limits.move_time) =
-        (number("nodes"), small("depth"), time("movetime"));
+    limits.nodes = number("nodes");
+    limits.depth = small("depth");
+    limits.move_time = time("movetime");
     limits.clocks = CLOCK_KEYS.map(|[left, increment]| {
         Some(Clock {
             left: time(left)?,

@@ -15,7 +15,8 @@ pub(crate) struct Info {
 impl Info {
     /// Takes in the words after `info`. Only an exact score of the best line counts.
     pub(crate) fn update(&mut self, line: &str) {
-        let (mut words, mut said) = (line.split_ascii_whitespace(), Self::default());
+        let mut words = line.split_ascii_whitespace();
+        let mut said = Self::default();
         while let Some(word) = words.next() {
             let mut number = || words.next()?.parse::<i32>().ok();
             match word {

@@ -24,7 +24,8 @@ pub(crate) fn read_draws(line: &str, mut draws: DrawRules) -> DrawRules {
 
 pub(crate) fn write_setup(setup: &Setup) -> String {
     let side = if setup.side == Color::White { "white" } else { "black" };
-    let (rules, draws) = (setup.rules.name, write_draws(setup.draws));
+    let rules = setup.rules.name;
+    let draws = write_draws(setup.draws);
     format!("kriegspiel side {side} rules {rules} {draws} seed {} fen {}", setup.seed, setup.start)
 }
 

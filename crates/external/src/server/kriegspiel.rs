@@ -41,8 +41,8 @@ impl KriegspielGame {
         self.view.hear(whose, &answer);
         self.player.hear(whose, &answer);
         if let Answer::Moved(announcement) = answer {
-            (self.is_on_turn, self.is_new_turn) =
-                (!self.is_on_turn && announcement.ending.is_none(), true);
+            self.is_on_turn = !self.is_on_turn && announcement.ending.is_none();
+            self.is_new_turn = true;
         }
         Ok(())
     }
@@ -50,24 +50,26 @@ impl KriegspielGame {
     fn is_possible(&self, whose: Whose, answer: &Answer) -> bool {
         let army = self.view.army();
         match (whose, answer) {
-            (Whose::Opponent, Answer::Moved(said)) => said.capture.is_none_or(|capture| {
-                let lost = self.view.lost_man(capture);
-                let prey = if lost == capture.square {
-                    army.men() - army.of(Piece::King)
-                } else {
-                    army.of(Piece::Pawn)
-                };
-                prey.has(lost)
-            }),
-            (Whose::Own(Attempt::Move(mv)), Answer::Moved(said)) => {
-                let (is_pawn, is_aslant) =
-                    (army.of(Piece::Pawn).has(mv.from), mv.from.file() != mv.to.file());
+            (Whose::Opponent, Answer::Moved(announcement)) => {
+                announcement.capture.is_none_or(|capture| {
+                    let lost = self.view.lost_man(capture);
+                    let capturable = if lost == capture.square {
+                        army.men() - army.of(Piece::King)
+                    } else {
+                        army.of(Piece::Pawn)
+                    };
+                    capturable.has(lost)
+                })
+            }
+            (Whose::Own(Attempt::Move(mv)), Answer::Moved(announcement)) => {
+                let is_pawn = army.of(Piece::Pawn).has(mv.from);
+                let is_diagonal = mv.from.file() != mv.to.file();
                 let beside = Square::new(mv.to.file(), mv.from.rank());
-                let is_placed = |square| {
+                let is_victim_square = |square| {
                     square == mv.to || (is_pawn && square == beside && !army.men().has(beside))
                 };
-                said.capture.is_none_or(|capture| is_placed(capture.square))
-                    && (!is_pawn || is_aslant == said.capture.is_some())
+                announcement.capture.is_none_or(|capture| is_victim_square(capture.square))
+                    && (!is_pawn || is_diagonal == announcement.capture.is_some())
             }
             (Whose::Opponent, _) | (_, Answer::Nonsense) => true,
             (Whose::Own(Attempt::Move(_)), Answer::Illegal)
@@ -80,8 +82,8 @@ impl KriegspielGame {
         if !self.is_on_turn {
             return "info string it is not this side's turn\nbestmove 0000".to_owned();
         }
-        let attempt =
-            *self.unanswered.insert(self.player.attempt(limits).unwrap_or(Attempt::Unreadable));
+        let attempt = self.player.attempt(limits).unwrap_or(Attempt::Unreadable);
+        self.unanswered = Some(attempt);
         let belief =
             if std::mem::take(&mut self.is_new_turn) { self.player.belief() } else { None };
         let info = belief.map(|belief| protocol::write_belief(&belief) + "\n").unwrap_or_default();

@@ -39,8 +39,12 @@ pub trait PlayerFactory: Sync {
     fn open(&self, dialect: Dialect) -> Option<ServedGame>;
 }
 
-/// A line, and the flag that ends it early if it is a `go`.
-type Order = (String, Arc<AtomicBool>);
+/// A line of input, on its way to the thread that searches.
+struct Request {
+    line: String,
+    /// Ends the search early, if the line is a `go`.
+    stop: Arc<AtomicBool>,
+}
 
 /// Speaks the protocol until `quit` or the end of `input`.
 ///
@@ -51,32 +55,34 @@ pub fn serve(
     input: impl BufRead,
     output: impl Write + Send,
 ) -> io::Result<()> {
-    let (output, searches) = (Mutex::new(output), AtomicU32::new(0));
+    let output = Mutex::new(output);
+    let searches = AtomicU32::new(0);
     let say = |text: &str| {
         let mut output = output.lock().unwrap_or_else(PoisonError::into_inner);
         output.write_all(format!("{text}\n").as_bytes()).and_then(|()| output.flush())
     };
     let (sender, receiver) = mpsc::sync_channel(1024);
     thread::scope(|scope| {
-        let thinker = scope.spawn(|| think(&factory, receiver, &searches, &say));
+        let searcher = scope.spawn(|| answer_requests(&factory, receiver, &searches, &say));
         let listened = listen(input, sender, &searches, &say);
-        thinker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(listened)
+        searcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(listened)
     })
 }
 
 /// Reads on while a search runs, so that `stop` and `isready` are heeded at once.
 fn listen(
     mut input: impl BufRead,
-    orders: SyncSender<Order>,
+    requests: SyncSender<Request>,
     searches: &AtomicU32,
     say: &impl Fn(&str) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (mut bytes, mut stop) = (Vec::new(), Arc::new(AtomicBool::new(false)));
-    let mut is_endless = false;
+    let mut bytes = Vec::new();
+    let mut stop = Arc::new(AtomicBool::new(false));
+    let mut is_infinite = false;
     let ended = loop {
         bytes.clear();
         match input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes) {
-            Ok(0) => break Ok(is_endless),
+            Ok(0) => break Ok(is_infinite),
             Ok(length) if length as u64 > MAX_LINE_BYTES => {
                 break Err(io::Error::other("a line is past the limit of 1 MiB"));
             }
@@ -94,12 +100,13 @@ fn listen(
             Some("isready") if searches.load(Ordering::SeqCst) > 0 => _ = say("readyok"),
             command => {
                 if command == Some("go") {
-                    // An endless search that nobody stopped would hold this one up for ever.
-                    stop.fetch_or(is_endless, Ordering::Relaxed);
-                    (stop, is_endless) = (Arc::default(), is_endless_go(&line));
+                    // An infinite search that nobody stopped would hold this one up for ever.
+                    stop.fetch_or(is_infinite, Ordering::Relaxed);
+                    stop = Arc::default();
+                    is_infinite = is_infinite_go(&line);
                     searches.fetch_add(1, Ordering::SeqCst);
                 }
-                if orders.send((line, stop.clone())).is_err() {
+                if requests.send(Request { line, stop: stop.clone() }).is_err() {
                     break Ok(true);
                 }
             }
@@ -110,18 +117,18 @@ fn listen(
     ended.map(drop)
 }
 
-fn is_endless_go(line: &str) -> bool {
+fn is_infinite_go(line: &str) -> bool {
     line.split(' ').any(|word| word == "infinite" || word == "ponder")
 }
 
-fn think(
+fn answer_requests(
     factory: &impl PlayerFactory,
-    orders: Receiver<Order>,
+    requests: Receiver<Request>,
     searches: &AtomicU32,
     say: &impl Fn(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut state = State::default();
-    for (line, stop) in orders {
+    for Request { line, stop } in requests {
         let (command, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let reply = if command == "go" {
             let reply = state.go(factory, rest, &stop);
@@ -129,12 +136,31 @@ fn think(
             Some(reply)
         } else {
             state
-                .obey(factory, command, rest)
+                .execute(factory, command, rest)
                 .unwrap_or_else(|reason| Some(format!("info string {reason}")))
         };
-        reply.iter().try_for_each(|reply| say(reply))?;
+        if let Some(reply) = reply {
+            say(&reply)?;
+        }
     }
     Ok(())
+}
+
+/// The reply to `uci`.
+fn identity(factory: &impl PlayerFactory) -> String {
+    let dialects = factory.dialects();
+    let mut variants: Vec<String> =
+        dialects.iter().map(|dialect| format!("var {}", dialect.variant())).collect();
+    variants.dedup();
+    let name = factory.name();
+    let variants = variants.join(" ");
+    format!(
+        "id name {name}\n\
+         id author the kriegbench developers\n\
+         option name UCI_Variant type combo default chess {variants}\n\
+         {OPTIONS}\n\
+         uciok"
+    )
 }
 
 #[derive(Default)]
@@ -151,47 +177,36 @@ struct State {
 }
 
 impl State {
-    fn obey(
+    fn execute(
         &mut self,
         factory: &impl PlayerFactory,
         command: &str,
         rest: &str,
     ) -> Result<Option<String>, String> {
         match command {
-            "uci" => {
-                let mut variants: Vec<String> = factory
-                    .dialects()
-                    .iter()
-                    .map(|dialect| format!("var {}", dialect.variant()))
-                    .collect();
-                variants.dedup();
-                return Ok(Some(format!(
-                    "id name {}\nid author the kriegbench developers\noption name UCI_Variant type combo default chess {}\n{OPTIONS}\nuciok",
-                    factory.name(),
-                    variants.join(" ")
-                )));
-            }
+            "uci" => return Ok(Some(identity(factory))),
             "isready" => return Ok(Some("readyok".to_owned())),
             "setoption" => self.set_option(factory, rest)?,
-            "ucinewgame" => (self.open, self.kriegspiel) = (None, None),
+            "ucinewgame" => {
+                self.open = None;
+                self.kriegspiel = None;
+            }
             "position" => {
                 self.kriegspiel = None;
                 let draws = self.draws.unwrap_or(DrawRules::OPEN);
-                self.open(factory)
-                    .ok_or("this engine does not play that variant")?
-                    .0
-                    .set(rest, draws)?
+                let open = self.open(factory).ok_or("this engine does not play that variant")?;
+                open.game.set(rest, draws)?;
             }
             "kriegspiel" => {
                 self.kriegspiel = None;
                 let setup = protocol::read_setup(rest)?;
                 self.kriegspiel = Some(KriegspielGame::new(factory.kriegspiel(&setup), &setup));
             }
-            "heard" => self
-                .kriegspiel
-                .as_mut()
-                .ok_or("`heard` needs a `kriegspiel` line first")?
-                .hear(rest)?,
+            "heard" => {
+                let game =
+                    self.kriegspiel.as_mut().ok_or("`heard` needs a `kriegspiel` line first")?;
+                game.hear(rest)?;
+            }
             _ => {}
         }
         Ok(None)
@@ -200,7 +215,9 @@ impl State {
     fn open(&mut self, factory: &impl PlayerFactory) -> Option<&mut ServedGame> {
         let dialect =
             self.named.unwrap_or(if self.is_chess960 { Dialect::Chess960 } else { Dialect::Chess });
-        self.open = self.open.take().or_else(|| factory.open(dialect));
+        if self.open.is_none() {
+            self.open = factory.open(dialect);
+        }
         self.open.as_mut()
     }
 
@@ -211,11 +228,16 @@ impl State {
             "seed" => self.seed = value.parse().map_err(|_| "Seed must be a whole number")?,
             "rules" => self.draws = Some(protocol::read_draws(value, DrawRules::OPEN)),
             "uci_chess960" => {
-                (self.is_chess960, self.open) = (value.eq_ignore_ascii_case("true"), None)
+                self.is_chess960 = value.eq_ignore_ascii_case("true");
+                self.open = None;
             }
             "uci_variant" => {
-                let is_it = |dialect: &Dialect| matches!(dialect, Dialect::Named(name) if name.eq_ignore_ascii_case(value));
-                (self.named, self.open) = (factory.dialects().into_iter().find(is_it), None);
+                let has_the_name = |dialect: &Dialect| match dialect {
+                    Dialect::Named(name) => name.eq_ignore_ascii_case(value),
+                    _ => false,
+                };
+                self.named = factory.dialects().into_iter().find(has_the_name);
+                self.open = None;
             }
             _ => {}
         }
@@ -225,17 +247,19 @@ impl State {
     fn go(&mut self, factory: &impl PlayerFactory, words: &str, stop: &AtomicBool) -> String {
         let mut limits = protocol::read_go(words);
         limits.stop = Some(stop);
-        if is_endless_go(words) {
-            (limits.clocks, limits.depth) = ([None; 2], Some(u32::MAX));
+        if is_infinite_go(words) {
+            limits.clocks = [None; 2];
+            limits.depth = Some(u32::MAX);
         }
         let seed = self.seed;
         let reply = match &mut self.kriegspiel {
             Some(game) => game.go(&limits),
-            None => {
-                self.open(factory).map_or(open::NO_MOVE.to_owned(), |game| game.0.go(seed, &limits))
-            }
+            None => match self.open(factory) {
+                Some(open) => open.game.go(seed, &limits),
+                None => open::NO_MOVE.to_owned(),
+            },
         };
-        while is_endless_go(words) && !stop.load(Ordering::Relaxed) {
+        while is_infinite_go(words) && !stop.load(Ordering::Relaxed) {
             thread::sleep(Duration::from_millis(2));
         }
         reply

@@ -7,18 +7,17 @@ use crate::protocol::Info;
 pub(super) const NO_MOVE: &str = "bestmove 0000";
 
 /// One game that an engine serves, with the type of its positions hidden.
-pub struct ServedGame(pub(super) Box<dyn Served>);
+pub struct ServedGame {
+    pub(super) game: Box<dyn Served>,
+}
 
 impl ServedGame {
     /// `new_player` is given the seed, and the limits of the game's first `go`.
     pub fn new<P: Rules + 'static>(
         new_player: impl Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>> + 'static,
     ) -> Self {
-        Self(Box::new(OpenGame {
-            game: Some(Game::new(P::start(), DrawRules::OPEN)),
-            player: None,
-            new_player,
-        }))
+        let game = Some(Game::new(P::start(), DrawRules::OPEN));
+        Self { game: Box::new(OpenGame { game, player: None, new_player }) }
     }
 }
 
@@ -47,25 +46,21 @@ impl<P: Rules, F: Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>>> Served for Ope
         };
         let mut game = Game::new(start, draws);
         for text in moves.split_whitespace() {
-            game.play(
-                game.position()
-                    .find_move(text)
-                    .ok_or_else(|| format!("{text} is not a legal move"))?,
-            );
+            let mv = game.position().find_move(text);
+            game.play(mv.ok_or_else(|| format!("{text} is not a legal move"))?);
         }
         self.game = Some(game);
         Ok(())
     }
 
     fn go(&mut self, seed: u64, limits: &Limits<'_>) -> String {
-        let new_player = || (self.new_player)(seed, limits);
-        let game = self.game.as_ref().filter(|game| !game.position().sorted_moves().is_empty());
-        match game.map(|game| self.player.get_or_insert_with(new_player).choose(game, limits)) {
-            Some(Ok(choice)) => {
-                let info = Info { score: choice.score, depth: choice.depth };
-                format!("{info} pv {0}\nbestmove {0}", choice.mv)
-            }
-            _ => NO_MOVE.to_owned(),
+        let Some(game) = &self.game else { return NO_MOVE.to_owned() };
+        if game.position().sorted_moves().is_empty() {
+            return NO_MOVE.to_owned();
         }
+        let player = self.player.get_or_insert_with(|| (self.new_player)(seed, limits));
+        let Ok(choice) = player.choose(game, limits) else { return NO_MOVE.to_owned() };
+        let info = Info { score: choice.score, depth: choice.depth };
+        format!("{info} pv {0}\nbestmove {0}", choice.mv)
     }
 }

@@ -9,7 +9,6 @@ pub fn comment(said: &Announcement, failed: &[String]) -> String {
 }
 
 pub(super) fn items(said: &Announcement) -> Vec<String> {
-    let capture = said.capture;
     let letters = [
         (CheckLine::File, 'F'),
         (CheckLine::Long, 'L'),
@@ -17,29 +16,42 @@ pub(super) fn items(said: &Announcement) -> Vec<String> {
         (CheckLine::Rank, 'R'),
         (CheckLine::Short, 'S'),
     ];
-    let checks: String = letters
-        .iter()
-        .filter(|entry| said.checks.lines().any(|line| line == entry.0))
-        .map(|entry| entry.1)
-        .collect();
-    let items = [
-        capture.map(|capture| format!("X{}", capture.square)),
-        (!checks.is_empty()).then(|| format!("C{checks}")),
-        said.tries.map(|tries| match tries {
-            Tries::Yes => "tries".to_owned(),
-            Tries::Count(count) => format!("P{count}"),
-            Tries::Pawns(pawns) => format!(
-                "tries={}",
-                pawns.iter().map(|square| square.to_string()).collect::<Vec<_>>().join("/")
-            ),
-        }),
-        capture
-            .and_then(|capture| capture.victim)
-            .map(|victim| if victim == Victim::Pawn { "pawn" } else { "piece" }.to_owned()),
-        capture.filter(|capture| capture.en_passant).map(|_| "enpassant".to_owned()),
-        said.promotion.then(|| "promotion".to_owned()),
-    ];
-    items.into_iter().flatten().collect()
+    let mut items = Vec::new();
+    if let Some(capture) = said.capture {
+        items.push(format!("X{}", capture.square));
+    }
+    if !said.checks.is_empty() {
+        let mut item = "C".to_owned();
+        for (line, letter) in letters {
+            if said.checks.lines().any(|announced| announced == line) {
+                item.push(letter);
+            }
+        }
+        items.push(item);
+    }
+    match said.tries {
+        Some(Tries::Yes) => items.push("tries".to_owned()),
+        Some(Tries::Count(count)) => items.push(format!("P{count}")),
+        Some(Tries::Pawns(pawns)) => {
+            let squares: Vec<String> = pawns.iter().map(|square| square.to_string()).collect();
+            items.push(format!("tries={}", squares.join("/")));
+        }
+        None => {}
+    }
+    if let Some(capture) = said.capture {
+        match capture.victim {
+            Some(Victim::Pawn) => items.push("pawn".to_owned()),
+            Some(Victim::Piece) => items.push("piece".to_owned()),
+            None => {}
+        }
+        if capture.en_passant {
+            items.push("enpassant".to_owned());
+        }
+    }
+    if said.promotion {
+        items.push("promotion".to_owned());
+    }
+    items
 }
 
 /// An entry of that list, for an attempt that made no move.
@@ -53,8 +65,14 @@ pub fn failed_attempt(notation: &str, answer: Answer) -> String {
     }
 }
 
+/// What stands before the colon of a comment, and what after it.
+pub(super) struct Lists {
+    pub(super) announcements: Vec<String>,
+    pub(super) failed_attempts: Vec<String>,
+}
+
 /// The two lists of a comment that has this shape, which a line break may have cut anywhere.
-pub(super) fn split(comment: &str) -> Option<[Vec<String>; 2]> {
+pub(super) fn split(comment: &str) -> Option<Lists> {
     let comment = comment.trim_start();
     let (inside, _) = comment
         .strip_prefix("unfinished")
@@ -69,7 +87,7 @@ pub(super) fn split(comment: &str) -> Option<[Vec<String>; 2]> {
             .filter(|item| !item.is_empty())
             .collect()
     };
-    Some([list(said), list(failed)])
+    Some(Lists { announcements: list(said), failed_attempts: list(failed) })
 }
 
 /// Whether `items` could be announcements. A remark in brackets is not.

@@ -5,7 +5,7 @@
 //!
 //! let text = "1. e4 {(:)} d5 {(P1:)} 2. exd5 {(Xd5:exf5)}";
 //! let game = pgn::Reader::new(text.as_bytes())?.next().unwrap()?;
-//! let attempts: Vec<_> = kriegspiel::replay(&game, None)?.iter().map(|step| step.0.to_string()).collect();
+//! let attempts: Vec<_> = kriegspiel::replay(&game, None)?.iter().map(|(attempt, _)| attempt.to_string()).collect();
 //! assert_eq!(attempts, ["e2e4", "d7d5", "e4f5", "e4d5"]);
 //! # Ok::<(), pgn::PgnError>(())
 //! ```
@@ -29,7 +29,8 @@ pub fn write_attempt(
     mv: Move,
     said: Option<&Announcement>,
 ) -> String {
-    let (mut info, mut text) = (MoveInfo::of(army, mv), String::new());
+    let mut info = MoveInfo::of(army, mv);
+    let mut text = String::new();
     let piece = info.unit.piece;
     if said.is_some_and(|said| said.capture.is_some())
         || (piece == Piece::Pawn && mv.from.file() != mv.to.file())
@@ -37,13 +38,13 @@ pub fn write_attempt(
         // The notations below do not name the victim, which the mover does not know.
         info.victim = Some((mv.to, Unit::lone(Piece::Pawn)));
     }
-    let able = if piece == Piece::Pawn {
+    let origins = if piece == Piece::Pawn {
         BitBoard::EMPTY
     } else {
         attacks::of(piece, color, mv.to, army.men()) & army.of(piece)
     };
     match notation {
-        Notation::San => algebraic::write_short(&mut text, &info, able - mv.from.bitboard()),
+        Notation::San => algebraic::write_short(&mut text, &info, origins - mv.from.bitboard()),
         Notation::Long => algebraic::write_long(&mut text, &info),
         Notation::Uci => text = mv.to_string(),
         Notation::Descriptive => descriptive::write_in_full(&mut text, color, &info),
@@ -64,7 +65,9 @@ pub fn read_attempt(army: &Army, color: Color, text: &str) -> Result<Move, MoveE
     let pattern = pattern_of(text, color, None).ok_or(MoveError::Unreadable(None))?;
     let mut fitting = Vec::new();
     army.for_each_move(color, army.men(), BitBoard::FULL, |mv| {
-        fitting.extend(pattern.fits_own_men(&MoveInfo::of(army, mv)).then_some(mv))
+        if pattern.fits_own_men(&MoveInfo::of(army, mv)) {
+            fitting.push(mv);
+        }
     });
     match fitting[..] {
         [mv] => Ok(mv),

@@ -3,7 +3,8 @@
 use kriegbench_board::{DrawRules, Ending, Move, Position, Rules};
 use kriegbench_referee::{Announcement, Answer, Attempt, Checks, Referee, RuleSet};
 
-use super::{comment, read_attempt};
+use super::comment::{self, Lists};
+use super::read_attempt;
 use crate::Notation;
 use crate::pgn::{Game, Item, PgnError, label};
 
@@ -14,7 +15,11 @@ const FOREIGN_RULES: &str = "wild16";
 
 /// Whether the game's tags or comments are those of Kriegspiel.
 pub fn is_kriegspiel(game: &Game) -> bool {
-    let is_announced = |item| matches!(item, Item::Comment(text) if text.starts_with('(') && comment::split(text).is_some_and(|lists| comment::are_announcements(&lists[0])));
+    let is_announced = |item| match item {
+        Item::Comment(text) if text.starts_with('(') => comment::split(text)
+            .is_some_and(|lists| comment::are_announcements(&lists.announcements)),
+        _ => false,
+    };
     game.tag(RULES_TAG).is_some() || game.main_line().any(is_announced)
 }
 
@@ -22,7 +27,7 @@ pub fn is_kriegspiel(game: &Game) -> bool {
 struct Entry<'a> {
     text: &'a str,
     place: usize,
-    lists: Option<[Vec<String>; 2]>,
+    lists: Option<Lists>,
 }
 
 struct Replay {
@@ -43,12 +48,16 @@ pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answe
     let rules = RuleSet::named(name.trim())
         .ok_or_else(|| game.fault(format!("the rule set {name:?} is not known")))?;
     let start = game.start()?.unwrap_or_else(Position::start);
-    let (moves, (entries, unfinished)) = (game.moves(&start, only, usize::MAX)?, entries(game));
+    let moves = game.moves(&start, only, usize::MAX)?;
+    let (entries, unfinished) = entries(game);
     let opening = entries.iter().position(|entry| entry.lists.is_some()).unwrap_or(entries.len());
     let mut position = start;
-    moves[..opening].iter().for_each(|&mv| position.play(mv));
+    for &mv in &moves[..opening] {
+        position.play(mv);
+    }
     let mut draws = DrawRules::KRIEGSPIEL;
-    (draws.reversible_plies, draws.max_plies) = (0, u32::MAX);
+    draws.reversible_plies = 0;
+    draws.max_plies = u32::MAX;
     let mut replay = Replay {
         referee: Referee::new(rules, draws, position),
         position,
@@ -60,52 +69,60 @@ pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answe
         matches!(ending, Ending::Reversible | Ending::Repetition | Ending::MaxPlies)
     });
     for (index, (entry, &mv)) in entries.iter().zip(&moves).enumerate().skip(opening) {
-        let turn = replay.turn(mv, entry.lists.as_ref(), draw.filter(|_| index + 1 == moves.len()));
-        turn.map_err(|reason| {
+        let is_last = index + 1 == moves.len();
+        let draw = if is_last { draw } else { None };
+        replay.play_turn(mv, entry.lists.as_ref(), draw).map_err(|reason| {
             game.fault_at(entry.place, format!("at {}, {reason}", label(&start, index, entry.text)))
         })?;
     }
     let place = entries.last().map_or(0, |entry| entry.place);
-    unfinished
-        .iter()
-        .try_for_each(|item| replay.fail(item))
-        .map_err(|reason| game.fault_at(place, format!("after the last move, {reason}")))?;
+    for item in &unfinished {
+        replay
+            .play_failed_attempt(item)
+            .map_err(|reason| game.fault_at(place, format!("after the last move, {reason}")))?;
+    }
     Ok(replay.steps)
 }
 
 /// The moves, and the attempts of a last turn that a forfeit cut short.
 fn entries(game: &Game) -> (Vec<Entry<'_>>, Vec<String>) {
-    let (mut entries, mut unfinished) = (Vec::<Entry<'_>>::new(), Vec::new());
+    let mut entries: Vec<Entry<'_>> = Vec::new();
+    let mut unfinished = Vec::new();
     for item in game.main_line() {
         match item {
             Item::Move(text, place) => entries.push(Entry { text, place, lists: None }),
-            Item::Comment(text) => match (comment::split(text), entries.last_mut()) {
-                (Some([_, failed]), _) if text.trim_start().starts_with("unfinished") => {
-                    unfinished = failed
+            Item::Comment(text) => {
+                let Some(lists) = comment::split(text) else { continue };
+                if text.trim_start().starts_with("unfinished") {
+                    unfinished = lists.failed_attempts;
+                } else if let Some(entry) = entries.last_mut() {
+                    entry.lists.get_or_insert(lists);
                 }
-                (Some(lists), Some(entry)) => _ = entry.lists.get_or_insert(lists),
-                _ => {}
-            },
+            }
         }
     }
     (entries, unfinished)
 }
 
 impl Replay {
-    fn turn(
+    fn play_turn(
         &mut self,
         mv: Move,
-        lists: Option<&[Vec<String>; 2]>,
+        lists: Option<&Lists>,
         draw: Option<Ending>,
     ) -> Result<(), String> {
-        lists.iter().flat_map(|lists| &lists[1]).try_for_each(|item| self.fail(item))?;
+        if let Some(lists) = lists {
+            for item in &lists.failed_attempts {
+                self.play_failed_attempt(item)?;
+            }
+        }
         let Answer::Moved(mut said) = self.referee.judge(Attempt::Move(mv)) else {
-            return Err(if self.referee.outcome().is_some() {
+            let reason = if self.referee.outcome().is_some() {
                 "the game is already over"
             } else {
                 "the rules do not allow this move after the attempts before it"
-            }
-            .to_owned());
+            };
+            return Err(reason.to_owned());
         };
         if draw.is_some() && said.ending.is_none() {
             said = Announcement { ending: draw, checks: Checks::default(), tries: None, ..said };
@@ -113,11 +130,13 @@ impl Replay {
         self.position.play(mv);
         self.steps.push((Attempt::Move(mv), Answer::Moved(said)));
         match lists {
-            Some([claimed, _]) if !self.agrees(claimed, &said) => Err(format!(
-                "the comment announces ({}) but the referee announces ({})",
-                claimed.join(","),
-                comment::items(&said).join(",")
-            )),
+            Some(Lists { announcements: claimed, .. }) if !self.agrees(claimed, &said) => {
+                Err(format!(
+                    "the comment announces ({}) but the referee announces ({})",
+                    claimed.join(","),
+                    comment::items(&said).join(",")
+                ))
+            }
             None if self.is_strict => {
                 Err("the comment with the announcements is missing".to_owned())
             }
@@ -147,7 +166,7 @@ impl Replay {
     }
 
     /// Makes an attempt that is said to have made no move.
-    fn fail(&mut self, item: &str) -> Result<(), String> {
+    fn play_failed_attempt(&mut self, item: &str) -> Result<(), String> {
         let side = self.position.side_to_move();
         let attempt = match item.strip_prefix("nonsense=") {
             Some(text) => Attempt::read(text),

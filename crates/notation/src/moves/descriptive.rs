@@ -16,12 +16,13 @@ struct Man {
     home: Option<Wing>,
 }
 
-pub(super) fn read(marks: &[u8], side: Color) -> Option<Pattern> {
-    let link = marks.iter().position(|mark| b"-x".contains(mark))?;
-    let (mover, captures) = (read_man(&marks[..link], side)?, marks[link] == b'x');
-    let mut target = &marks[link + 1..];
+pub(super) fn read(symbols: &[u8], side: Color) -> Option<Pattern> {
+    let separator = symbols.iter().position(|symbol| b"-x".contains(symbol))?;
+    let mover = read_man(&symbols[..separator], side)?;
+    let captures = symbols[separator] == b'x';
+    let mut target = &symbols[separator + 1..];
     let promotion = if mover.piece == Piece::Pawn { take_promotion(&mut target) } else { None };
-    let victim = read_man(target, side).filter(|_| captures);
+    let victim = if captures { read_man(target, side) } else { None };
     let targets = match victim {
         Some(_) => BitBoard::FULL,
         // A file alone is its first square.
@@ -43,9 +44,10 @@ pub(super) fn read(marks: &[u8], side: Color) -> Option<Pattern> {
     })
 }
 
-fn read_man(marks: &[u8], side: Color) -> Option<Man> {
-    let (mut name, place) =
-        marks.split_at(marks.iter().position(|mark| b"(/".contains(mark)).unwrap_or(marks.len()));
+fn read_man(symbols: &[u8], side: Color) -> Option<Man> {
+    let name_length =
+        symbols.iter().position(|symbol| b"(/".contains(symbol)).unwrap_or(symbols.len());
+    let (mut name, place) = symbols.split_at(name_length);
     let squares = match place {
         [] => BitBoard::FULL,
         [b'(', place @ .., b')'] | [b'/', place @ ..] => read_place(place, side, None)?,
@@ -64,9 +66,9 @@ fn read_man(marks: &[u8], side: Color) -> Option<Man> {
 }
 
 /// The squares of `QB3`, `B3`, `Ksq`, `3` or `B`.
-fn read_place(marks: &[u8], side: Color, default_rank: Option<Rank>) -> Option<BitBoard> {
-    let mut files = marks.strip_suffix(b"sq").unwrap_or(marks);
-    let rank = if files.len() < marks.len() {
+fn read_place(symbols: &[u8], side: Color, default_rank: Option<Rank>) -> Option<BitBoard> {
+    let mut files = symbols.strip_suffix(b"sq").unwrap_or(symbols);
+    let rank = if files.len() < symbols.len() {
         Some(Rank::First)
     } else {
         take_last(&mut files, rank_of).or(default_rank)
@@ -102,9 +104,14 @@ pub(crate) fn write_in_full(text: &mut String, side: Color, info: &MoveInfo) {
     if let Some(castling) = info.castling {
         return write_castling(text, castling);
     }
-    let ([_, from], [_, to]) = (places(info.from, side), places(info.to, side));
-    let link = if info.victim.is_some() { 'x' } else { '-' };
-    text.push_str(&format!("{}({from}){link}{to}{}", letter(info.unit.piece), promotion(info)));
+    let [_, from] = places(info.from, side);
+    let [_, to] = places(info.to, side);
+    let separator = if info.victim.is_some() { 'x' } else { '-' };
+    text.push_str(&format!(
+        "{}({from}){separator}{to}{}",
+        letter(info.unit.piece),
+        promotion(info)
+    ));
 }
 
 /// The shortest text that fits no other legal move, with no help from checks or from history.
@@ -115,14 +122,14 @@ pub(super) fn write<P: Rules>(text: &mut String, position: &P, info: &MoveInfo) 
     let side = position.side_to_move();
     let places = |square| places(square, side);
     let names = |piece: Piece, square: Square| -> Vec<String> {
-        let by_file = file_names(square.file())
-            .into_iter()
-            .filter(|_| piece == Piece::Pawn)
-            .map(|file| format!("{file}P"));
-        let by_place = places(square).map(|place| format!("{}({place})", letter(piece)));
-        [letter(piece).to_string()].into_iter().chain(by_file).chain(by_place).collect()
+        let mut names = vec![letter(piece).to_string()];
+        if piece == Piece::Pawn {
+            names.extend(file_names(square.file()).map(|file| format!("{file}P")));
+        }
+        names.extend(places(square).map(|place| format!("{}({place})", letter(piece))));
+        names
     };
-    let (link, targets) = match info.victim {
+    let (separator, targets) = match info.victim {
         Some((square, victim)) => ('x', names(victim.piece, square)),
         None => ('-', places(info.to).to_vec()),
     };
@@ -131,19 +138,17 @@ pub(super) fn write<P: Rules>(text: &mut String, position: &P, info: &MoveInfo) 
     let mut forms: Vec<(&String, &String)> =
         movers.iter().flat_map(|mover| targets.iter().map(move |target| (mover, target))).collect();
     forms.sort_by_key(|(mover, target)| mover.len() + target.len());
-    let is_clear = |form: &String| {
+    for (mover, target) in forms {
+        let form = format!("{mover}{separator}{target}{promotion}");
+        let Some(pattern) = read(form.as_bytes(), side) else { continue };
         let mut matches = 0;
-        read(form.as_bytes(), side)
-            .inspect(|pattern| pattern.for_each_match(position, |_, _| matches += 1));
-        matches == 1
-    };
-    text.extend(
-        forms
-            .into_iter()
-            .map(|(mover, target)| format!("{mover}{link}{target}{promotion}"))
-            .find(is_clear),
-    );
-    if info.victim.is_some_and(|victim| victim.0 != info.to) {
+        pattern.for_each_match(position, |_, _| matches += 1);
+        if matches == 1 {
+            text.push_str(&form);
+            break;
+        }
+    }
+    if info.victim.is_some_and(|(square, _)| square != info.to) {
         text.push_str("e.p.");
     }
 }

@@ -6,12 +6,12 @@ use super::Pattern;
 
 const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Rook, Piece::Bishop, Piece::Knight];
 
-pub(super) fn read(marks: &[u8]) -> Option<Pattern> {
+pub(super) fn read(symbols: &[u8]) -> Option<Pattern> {
     let index = |digit: u8| usize::from(digit.wrapping_sub(b'1'));
     let square = |file, rank| {
         Some(Square::new(File::try_index(index(file))?, Rank::try_index(index(rank))?).bitboard())
     };
-    let ([a, b, b'-', c, d, ref rest @ ..] | [a, b, c, d, ref rest @ ..]) = *marks else {
+    let ([a, b, b'-', c, d, ref rest @ ..] | [a, b, c, d, ref rest @ ..]) = *symbols else {
         return None;
     };
     let promotion = match *rest {
@@ -25,7 +25,10 @@ pub(super) fn read(marks: &[u8]) -> Option<Pattern> {
 pub(crate) fn write(text: &mut String, info: &MoveInfo) {
     // In Chess960 a castling king may take one step or none, and is then said to go to its rook.
     let is_short = info.from == info.to || attacks::king(info.from).has(info.to);
-    let to = info.castling.filter(|_| is_short).map_or(info.to, |castling| castling.rook());
+    let to = match info.castling {
+        Some(castling) if is_short => castling.rook(),
+        _ => info.to,
+    };
     let squares = [info.from, to]
         .into_iter()
         .flat_map(|square| [square.file() as usize, square.rank() as usize]);

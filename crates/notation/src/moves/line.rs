@@ -3,7 +3,7 @@
 use kriegbench_board::{BitBoard, MoveInfo, Rules};
 
 use super::pattern::Wing;
-use super::{MoveError, Notation, Pattern, listed, pattern_of, refusal};
+use super::{MoveError, Notation, Pattern, no_match_error, pattern_of, to_san};
 
 /// The readings that are followed at once. A text that leaves more open is refused as ambiguous.
 const MAX_READINGS: usize = 128;
@@ -29,30 +29,34 @@ struct Reading<P: Rules> {
     position: P,
     moves: Vec<Ply<P>>,
     /// The squares of the men that began on the king's wing.
-    kings_men: BitBoard,
+    kingside_men: BitBoard,
     /// How many hints it goes against: a check that is not marked, or a `KR` that is the queen's.
-    doubts: u32,
+    contradictions: u32,
 }
 
 impl<P: Rules> Reading<P> {
     fn play(&mut self, mv: P::Move, info: &MoveInfo, pattern: &Pattern) {
-        let squares = [Some(info.from), info.victim.map(|victim| victim.0)];
+        let squares = [Some(info.from), info.victim.map(|(square, _)| square)];
         for (home, square) in pattern.homes.into_iter().zip(squares) {
-            self.doubts +=
-                u32::from(home.zip(square).is_some_and(|(home, square)| {
-                    (home == Wing::King) != self.kings_men.has(square)
-                }));
+            if let (Some(home), Some(square)) = (home, square)
+                && (home == Wing::King) != self.kingside_men.has(square)
+            {
+                self.contradictions += 1;
+            }
         }
         let rook = info.castling.map(|castling| (castling.rook(), castling.rook_target()));
-        let before = self.kings_men;
+        let before = self.kingside_men;
         for (from, to) in [(info.from, info.to)].into_iter().chain(rook) {
-            self.kings_men = (self.kings_men - to.bitboard())
-                | if before.has(from) { to.bitboard() } else { BitBoard::EMPTY };
+            self.kingside_men -= to.bitboard();
+            if before.has(from) {
+                self.kingside_men |= to.bitboard();
+            }
         }
         self.position.play(mv);
         self.moves.push(Some(mv));
-        self.doubts +=
-            u32::from(pattern.is_descriptive && self.position.is_in_check() != pattern.checks);
+        if pattern.is_descriptive && self.position.is_in_check() != pattern.checks {
+            self.contradictions += 1;
+        }
     }
 }
 
@@ -65,10 +69,11 @@ pub(crate) fn read<P: Rules>(
     let first = Reading {
         position: start.clone(),
         moves: Vec::with_capacity(texts.len()),
-        kings_men: Wing::King.squares(),
-        doubts: 0,
+        kingside_men: Wing::King.squares(),
+        contradictions: 0,
     };
-    let (mut readings, mut matches) = (vec![first], Vec::new());
+    let mut readings = vec![first];
+    let mut matches = Vec::new();
     for (index, text) in texts.iter().enumerate() {
         if is_null(text) {
             readings.retain(|reading| reading.position.after_pass().is_some());
@@ -88,7 +93,7 @@ pub(crate) fn read<P: Rules>(
             pattern.for_each_match(position, |mv, info| matches.push((reading, mv, *info)));
         }
         match (&mut readings[..], &matches[..]) {
-            ([best, ..], []) => return Err((index, refusal(&best.position, &pattern))),
+            ([best, ..], []) => return Err((index, no_match_error(&best.position, &pattern))),
             ([only], [(_, mv, info)]) => only.play(*mv, info, &pattern),
             _ => {
                 let continued = |(reading, mv, info): &(usize, P::Move, MoveInfo)| {
@@ -97,7 +102,7 @@ pub(crate) fn read<P: Rules>(
                     reading
                 };
                 let mut next: Vec<Reading<P>> = matches.iter().map(continued).collect();
-                next.sort_by_key(|reading| reading.doubts);
+                next.sort_by_key(|reading| reading.contradictions);
                 if next.len() > MAX_READINGS || (!pattern.is_descriptive && readings.len() == 1) {
                     return Err(ambiguity(start, &next));
                 }
@@ -105,8 +110,8 @@ pub(crate) fn read<P: Rules>(
             }
         }
     }
-    let fewest = readings.iter().map(|reading| reading.doubts).min();
-    readings.retain(|reading| Some(reading.doubts) == fewest);
+    let fewest = readings.iter().map(|reading| reading.contradictions).min();
+    readings.retain(|reading| Some(reading.contradictions) == fewest);
     if readings.len() > 1 {
         Err(ambiguity(start, &readings))
     } else {
@@ -116,12 +121,15 @@ pub(crate) fn read<P: Rules>(
 
 /// The first move on which `readings` differ.
 fn ambiguity<P: Rules>(start: &P, readings: &[Reading<P>]) -> (usize, MoveError) {
-    let (first, mut position) = (&readings[0].moves, start.clone());
+    let first = &readings[0].moves;
+    let mut position = start.clone();
     let index = (0..first.len())
         .find(|&index| readings.iter().any(|other| other.moves[index] != first[index]))
         .unwrap_or(0);
-    first[..index].iter().for_each(|&ply| make(&mut position, ply));
+    for &ply in &first[..index] {
+        make(&mut position, ply);
+    }
     let mut candidates = position.sorted_moves();
     candidates.retain(|&mv| readings.iter().any(|reading| reading.moves[index] == Some(mv)));
-    (index, MoveError::Ambiguous(listed(&position, &candidates)))
+    (index, MoveError::Ambiguous(to_san(&position, &candidates)))
 }

@@ -41,7 +41,7 @@ pub enum Notation {
 #[non_exhaustive]
 pub enum MoveError {
     /// It does not have the form of a move, in the notation that was asked for or in any.
-    #[error("is not a move in {}", .0.map_or("any known notation".to_owned(), |notation| format!("the notation `{}`", notation.name())))]
+    #[error("is not a move in {}", notation_phrase(*.0))]
     Unreadable(Option<Notation>),
     /// The mover has no piece with these letters.
     #[error("is not legal: {0:?} has no {1}")]
@@ -50,11 +50,22 @@ pub enum MoveError {
     #[error("is a merge, which only Chessplus has")]
     Merge,
     /// No legal move fits it. These are the nearest.
-    #[error("is not a legal move{}", if .0.is_empty() { String::new() } else { format!("; the nearest are {}", .0.join(", ")) })]
+    #[error("is not a legal move{}", nearest_phrase(.0))]
     Illegal(Vec<String>),
     /// These moves all fit it.
     #[error("could be {}", .0.join(" or "))]
     Ambiguous(Vec<String>),
+}
+
+fn notation_phrase(notation: Option<Notation>) -> String {
+    match notation {
+        Some(notation) => format!("the notation `{}`", notation.name()),
+        None => "any known notation".to_owned(),
+    }
+}
+
+fn nearest_phrase(moves: &[String]) -> String {
+    if moves.is_empty() { String::new() } else { format!("; the nearest are {}", moves.join(", ")) }
 }
 
 impl Notation {
@@ -73,7 +84,8 @@ impl Notation {
 
     /// The strict text of a legal move, in a variant that the notation [suits](Self::suits).
     pub fn write<P: Rules>(self, position: &P, mv: P::Move) -> String {
-        let (mut text, mut next) = (String::new(), position.clone());
+        let mut text = String::new();
+        let mut next = position.clone();
         self.write_and_play(&mut text, &mut next, Some(mv));
         text
     }
@@ -87,11 +99,14 @@ impl Notation {
     ) {
         let Some(mv) = ply else {
             text.push_str(if matches!(self, Self::Uci | Self::Iccf) { "0000" } else { "--" });
-            return line::make(position, None);
+            line::make(position, None);
+            return;
         };
         let info = position.move_info(mv);
         match self {
-            Self::San => algebraic::write_short(text, &info, algebraic::rivals(position, &info)),
+            Self::San => {
+                algebraic::write_short(text, &info, algebraic::ambiguous_origins(position, &info))
+            }
             Self::Long => algebraic::write_long(text, &info),
             // Writing to a string cannot fail.
             Self::Uci => _ = write!(text, "{mv}"),
@@ -100,19 +115,19 @@ impl Notation {
         }
         position.play(mv);
         if position.is_in_check() {
-            text.push_str(
-                self.check_mark(position.outcome().is_some_and(|outcome| outcome.winner.is_some())),
-            );
+            let mates = position.outcome().is_some_and(|outcome| outcome.winner.is_some());
+            text.push_str(self.check_mark(mates));
         }
     }
 
     pub(crate) fn check_mark(self, mates: bool) -> &'static str {
-        let marks = match self {
-            Self::San | Self::Long => ["+", "#"],
-            Self::Descriptive => ["ch", "mate"],
-            Self::Uci | Self::Iccf => ["", ""],
-        };
-        marks[usize::from(mates)]
+        match self {
+            Self::San | Self::Long if mates => "#",
+            Self::San | Self::Long => "+",
+            Self::Descriptive if mates => "mate",
+            Self::Descriptive => "ch",
+            Self::Uci | Self::Iccf => "",
+        }
     }
 }
 
@@ -129,29 +144,29 @@ pub fn read_move<P: Rules>(position: &P, text: &str) -> Result<P::Move, MoveErro
 /// in another, so each move tells its own.
 pub(crate) fn pattern_of(text: &str, side: Color, only: Option<Notation>) -> Option<Pattern> {
     let spelling = Spelling::of(text)?;
-    let marks = spelling.marks();
-    let pattern = Pattern::of_castling(marks).or_else(|| match only {
-        None => algebraic::read(marks)
-            .or_else(|| iccf::read(marks))
-            .or_else(|| descriptive::read(marks, side)),
-        Some(Notation::San) => algebraic::read(marks),
+    let symbols = spelling.symbols();
+    let pattern = Pattern::of_castling(symbols).or_else(|| match only {
+        None => algebraic::read(symbols)
+            .or_else(|| iccf::read(symbols))
+            .or_else(|| descriptive::read(symbols, side)),
+        Some(Notation::San) => algebraic::read(symbols),
         Some(Notation::Long | Notation::Uci) => {
-            algebraic::read(marks).filter(|pattern| pattern.origins.len() == 1)
+            algebraic::read(symbols).filter(|pattern| pattern.origins.len() == 1)
         }
-        Some(Notation::Descriptive) => descriptive::read(marks, side),
-        Some(Notation::Iccf) => iccf::read(marks),
+        Some(Notation::Descriptive) => descriptive::read(symbols, side),
+        Some(Notation::Iccf) => iccf::read(symbols),
     })?;
     Some(Pattern { checks: spelling.checks, ..pattern })
 }
 
 /// Why no legal move fits `pattern`.
-fn refusal<P: Rules>(position: &P, pattern: &Pattern) -> MoveError {
+fn no_match_error<P: Rules>(position: &P, pattern: &Pattern) -> MoveError {
     if pattern.merges && !P::MERGES {
         return MoveError::Merge;
     }
     let side = position.side_to_move();
     let units = Square::ALL.into_iter().filter_map(|square| position.unit_on(square));
-    let mut own = units.filter(|unit| unit.0 == side).map(|unit| unit.1);
+    let mut own = units.filter(|&(color, _)| color == side).map(|(_, unit)| unit);
     if let Some(named) = pattern.unit
         && !own.any(|unit| unit == named || (named.partner.is_none() && unit.has(named.piece)))
     {
@@ -169,9 +184,9 @@ fn refusal<P: Rules>(position: &P, pattern: &Pattern) -> MoveError {
     let mut nearest = position.sorted_moves();
     nearest.retain(|mv| distance(mv) <= 1 && pattern.wings.is_none());
     nearest.sort_by_key(|&mv| (distance(&mv), !pattern.targets.has(position.move_info(mv).to)));
-    MoveError::Illegal(listed(position, &nearest))
+    MoveError::Illegal(to_san(position, &nearest))
 }
 
-fn listed<P: Rules>(position: &P, moves: &[P::Move]) -> Vec<String> {
+fn to_san<P: Rules>(position: &P, moves: &[P::Move]) -> Vec<String> {
     moves.iter().take(MAX_LISTED).map(|&mv| Notation::San.write(position, mv)).collect()
 }

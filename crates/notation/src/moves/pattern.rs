@@ -46,11 +46,11 @@ impl Pattern {
     };
 
     #[inline]
-    pub(super) fn of_castling(marks: &[u8]) -> Option<Self> {
-        if !matches!(marks.first()?, b'O' | b'o' | b'0' | b'C' | b'c') {
+    pub(super) fn of_castling(symbols: &[u8]) -> Option<Self> {
+        if !matches!(symbols.first()?, b'O' | b'o' | b'0' | b'C' | b'c') {
             return None;
         }
-        let letters = marks.iter().filter(|mark| !b"-()".contains(mark));
+        let letters = symbols.iter().filter(|symbol| !b"-()".contains(symbol));
         let letters: arrayvec::ArrayVec<u8, 16> =
             letters.map(u8::to_ascii_lowercase).take(16).collect();
         let wings: &[Wing] = match &letters[..] {
@@ -70,7 +70,7 @@ impl Pattern {
         mut visit: impl FnMut(P::Move, &MoveInfo),
     ) {
         let is_king =
-            |square| position.unit_on(square).is_some_and(|unit| unit.1.piece == Piece::King);
+            |square| position.unit_on(square).is_some_and(|(_, unit)| unit.piece == Piece::King);
         let may_castle = self.origins.len() == 1 && self.origins.iter().all(is_king);
         position.for_each_move_near(if may_castle { BitBoard::FULL } else { self.targets }, |mv| {
             let info = position.move_info(mv);
@@ -83,21 +83,22 @@ impl Pattern {
     /// Whether `info` fits, as far as a player who sees no enemy can tell.
     #[inline]
     pub(crate) fn fits_own_men(&self, info: &MoveInfo) -> bool {
-        let is_aimed = match (info.castling, self.wings) {
+        let fits_target = match (info.castling, self.wings) {
             (Some(castling), Some(wings)) => {
                 return wings.contains(&if castling.is_short() { Wing::King } else { Wing::Queen });
             }
             (None, Some(_)) => false,
             // From its square, the king goes onto its rook or further than a step.
             (Some(castling), None) => {
-                let leap = info.to.bitboard() - attacks::king(info.from) - info.from.bitboard();
+                let long_step =
+                    info.to.bitboard() - attacks::king(info.from) - info.from.bitboard();
                 self.origins.len() == 1
                     && !self.is_descriptive
-                    && !self.targets.is_disjoint(leap | castling.rook().bitboard())
+                    && !self.targets.is_disjoint(long_step | castling.rook().bitboard())
             }
             (None, None) => self.targets.has(info.to),
         };
-        is_aimed
+        fits_target
             && self.origins.has(info.from)
             && self.unit.map_or(!info.splits, |unit| unit == info.unit)
             && self.promotion.is_none_or(|piece| info.promotion == Some(piece))
@@ -107,7 +108,7 @@ impl Pattern {
     #[inline]
     fn fits_enemy(&self, info: &MoveInfo) -> bool {
         let is_victim = |(piece, squares): (Piece, BitBoard)| {
-            info.victim.is_some_and(|victim| victim.1.piece == piece && squares.has(victim.0))
+            info.victim.is_some_and(|(square, unit)| unit.piece == piece && squares.has(square))
         };
         self.captures.is_none_or(|captures| captures == info.victim.is_some())
             && self.victim.is_none_or(is_victim)
@@ -116,7 +117,10 @@ impl Pattern {
 
 impl Wing {
     pub(super) fn squares(self) -> BitBoard {
-        let files = File::ALL.into_iter().filter(|&file| (file >= File::E) == (self == Self::King));
-        files.fold(BitBoard::EMPTY, |squares, file| squares | file.bitboard())
+        let files = match self {
+            Self::Queen => [File::A, File::B, File::C, File::D],
+            Self::King => [File::E, File::F, File::G, File::H],
+        };
+        files.into_iter().fold(BitBoard::EMPTY, |squares, file| squares | file.bitboard())
     }
 }

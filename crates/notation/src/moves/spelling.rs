@@ -22,7 +22,7 @@ const SUFFIXES: [(&str, bool); 13] = [
 
 /// A move's text in ASCII, with no space or suffix, `N` for the knight and `x` for a capture.
 pub(super) struct Spelling {
-    marks: ArrayVec<u8, 40>,
+    symbols: ArrayVec<u8, 40>,
     /// Whether a suffix told of a check.
     pub(super) checks: bool,
 }
@@ -30,11 +30,11 @@ pub(super) struct Spelling {
 impl Spelling {
     #[inline]
     pub(super) fn of(text: &str) -> Option<Self> {
-        let mut marks = ArrayVec::new();
+        let mut symbols = ArrayVec::new();
         for character in text.chars() {
-            let mark = match character {
-                't' if marks.last() == Some(&b'K') => {
-                    marks.pop();
+            let symbol = match character {
+                't' if symbols.last() == Some(&b'K') => {
+                    symbols.pop();
                     b'N'
                 }
                 'S' => b'N',
@@ -47,31 +47,32 @@ impl Spelling {
                 _ if is_dash(character) => b'-',
                 _ => return None,
             };
-            marks.try_push(mark).ok()?;
+            symbols.try_push(symbol).ok()?;
         }
         let mut checks = false;
-        while !marks.last().is_some_and(u8::is_ascii_digit)
+        while !symbols.last().is_some_and(u8::is_ascii_digit)
             && let Some((suffix, is_check)) =
-                SUFFIXES.iter().find(|suffix| marks.ends_with(suffix.0.as_bytes()))
+                SUFFIXES.iter().find(|(suffix, _)| symbols.ends_with(suffix.as_bytes()))
         {
-            marks.truncate(marks.len() - suffix.len());
+            symbols.truncate(symbols.len() - suffix.len());
             checks |= is_check;
         }
         // German books put the mark of a capture last.
-        marks
-            .truncate(marks.len() - usize::from(marks.last() == Some(&b'x') && text.contains(':')));
-        Some(Self { marks, checks })
+        if symbols.last() == Some(&b'x') && text.contains(':') {
+            symbols.pop();
+        }
+        Some(Self { symbols, checks })
     }
 
-    pub(super) fn marks(&self) -> &[u8] {
-        &self.marks
+    pub(super) fn symbols(&self) -> &[u8] {
+        &self.symbols
     }
 }
 
 /// Whether `word` is nothing but what may follow a move, such as `dis.ch.` or `e.p.`.
 pub(crate) fn is_suffix(word: &str) -> bool {
     word.starts_with(['c', 'd', 'e', 'm', 'M', '+', '#'])
-        && Spelling::of(word).is_some_and(|spelling| spelling.marks.is_empty())
+        && Spelling::of(word).is_some_and(|spelling| spelling.symbols.is_empty())
 }
 
 /// The hyphen, and what web pages and word processors make of it.
@@ -96,22 +97,26 @@ pub(super) fn write_square(text: &mut String, square: Square) {
     text.push(square.rank().into());
 }
 
-/// Takes the last mark off `marks` if `read` knows it.
+/// Takes the last symbol off `symbols` if `read` knows it.
 #[inline]
-pub(super) fn take_last<T>(marks: &mut &[u8], read: impl FnOnce(u8) -> Option<T>) -> Option<T> {
-    let (&last, rest) = marks.split_last()?;
-    read(last).inspect(|_| *marks = rest)
+pub(super) fn take_last<T>(symbols: &mut &[u8], read: impl FnOnce(u8) -> Option<T>) -> Option<T> {
+    let (&last, rest) = symbols.split_last()?;
+    let value = read(last)?;
+    *symbols = rest;
+    Some(value)
 }
 
-/// Takes the first mark off `marks` if `read` knows it.
+/// Takes the first symbol off `symbols` if `read` knows it.
 #[inline]
-pub(super) fn take_first<T>(marks: &mut &[u8], read: impl FnOnce(u8) -> Option<T>) -> Option<T> {
-    let (&first, rest) = marks.split_first()?;
-    read(first).inspect(|_| *marks = rest)
+pub(super) fn take_first<T>(symbols: &mut &[u8], read: impl FnOnce(u8) -> Option<T>) -> Option<T> {
+    let (&first, rest) = symbols.split_first()?;
+    let value = read(first)?;
+    *symbols = rest;
+    Some(value)
 }
 
 /// A reader for [`take_first`] and [`take_last`] that knows each of `wanted`.
 #[inline]
 pub(super) fn one_of(wanted: &'static [u8]) -> impl Fn(u8) -> Option<u8> {
-    |mark| wanted.contains(&mark).then_some(mark)
+    |symbol| if wanted.contains(&symbol) { Some(symbol) } else { None }
 }

@@ -52,11 +52,17 @@ pub struct Game {
     start: usize,
     number: u64,
     text: String,
-    tags: Vec<(String, String)>,
+    tags: Vec<Tag>,
     title: Option<String>,
     tokens: Vec<Token>,
     /// The result after the moves.
     terminator: Option<&'static str>,
+}
+
+#[derive(Clone, Debug)]
+struct Tag {
+    name: String,
+    value: String,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +73,18 @@ enum Token {
     /// The brackets around a variation.
     Open,
     Close,
+}
+
+impl Token {
+    /// What it adds to the number of open variations.
+    #[inline]
+    fn depth_change(&self) -> i32 {
+        match self {
+            Self::Open => 1,
+            Self::Close => -1,
+            _ => 0,
+        }
+    }
 }
 
 /// A move or a comment of a game's main line.
@@ -83,7 +101,7 @@ pub enum Item<'a> {
 fn outermost(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     let mut depth = 0;
     tokens.iter().filter(move |token| {
-        depth += i32::from(matches!(token, Token::Open)) - i32::from(matches!(token, Token::Close));
+        depth += token.depth_change();
         depth == 0
     })
 }
@@ -91,7 +109,8 @@ fn outermost(tokens: &[Token]) -> impl Iterator<Item = &Token> {
 impl Game {
     /// The value of a tag, whose name may be in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.as_str())
+        let tag = self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))?;
+        Some(&tag.value)
     }
 
     /// `1-0`, `0-1`, `1/2-1/2` or `*`.
@@ -99,14 +118,17 @@ impl Game {
     /// # Errors
     /// If the tag is no result, or the moves end in another.
     pub fn result(&self) -> Result<&'static str, PgnError> {
-        let tag = self.tag("Result").map(str::trim).filter(|tag| !matches!(*tag, "" | "?"));
-        let tagged = tag
-            .map(|tag| {
-                words::result(&tag.replace(' ', "")).ok_or_else(|| {
-                    self.fault(format!("the Result {tag:?} is not 1-0, 0-1, 1/2-1/2 or *"))
-                })
-            })
-            .transpose()?;
+        let tagged = match self.tag("Result").map(str::trim) {
+            None | Some("" | "?") => None,
+            Some(tag) => {
+                let Some(result) = words::result(&tag.replace(' ', "")) else {
+                    return Err(
+                        self.fault(format!("the Result {tag:?} is not 1-0, 0-1, 1/2-1/2 or *"))
+                    );
+                };
+                Some(result)
+            }
+        };
         match [tagged, self.terminator].map(|result| result.filter(|&result| result != "*")) {
             [Some(tagged), Some(last)] if tagged != last => {
                 Err(self.fault(format!("the Result is {tagged}, but the moves end in {last}")))
@@ -204,10 +226,7 @@ impl Game {
 pub(crate) fn label(start: &impl Rules, index: usize, text: &str) -> String {
     let ply = index as u64 + u64::from(start.side_to_move() == Color::Black);
     let text: String = text.chars().take(24).collect();
-    format!(
-        "{}{}{}",
-        u64::from(start.move_number()) + ply / 2,
-        if ply.is_multiple_of(2) { ". " } else { "..." },
-        text.replace(char::is_control, " ")
-    )
+    let number = u64::from(start.move_number()) + ply / 2;
+    let dots = if ply.is_multiple_of(2) { ". " } else { "..." };
+    format!("{number}{dots}{}", text.replace(char::is_control, " "))
 }

@@ -26,6 +26,8 @@ fn fatal(line: usize, reason: impl ToString) -> PgnError {
 }
 
 impl<'a> Reader<'a> {
+    /// Reads `source`, and unpacks it if it is gzip.
+    ///
     /// # Errors
     /// If the first bytes cannot be read.
     pub fn new(source: impl Read + 'a) -> Result<Self, PgnError> {
@@ -42,12 +44,8 @@ impl<'a> Reader<'a> {
         self.text.drain(..std::mem::take(&mut self.start));
         let bytes =
             (7 * self.text.len()).min(MAX_GAME_BYTES.saturating_sub(self.text.len())) + CHUNK_BYTES;
-        if self
-            .decoder
-            .as_mut()
-            .map(|decoder| decoder.read_into(&mut self.text, bytes))
-            .transpose()?
-            == Some(false)
+        if let Some(decoder) = &mut self.decoder
+            && !decoder.read_into(&mut self.text, bytes)?
         {
             self.decoder = None;
         }
@@ -55,7 +53,9 @@ impl<'a> Reader<'a> {
     }
 
     fn give_up(&mut self, reason: impl ToString) -> PgnError {
-        (self.decoder, self.text, self.start) = (None, String::new(), 0);
+        self.decoder = None;
+        self.text = String::new();
+        self.start = 0;
         fatal(self.line, reason)
     }
 }
@@ -80,17 +80,18 @@ impl Iterator for Reader<'_> {
                     Err(error) => return Some(Err(self.give_up(error))),
                 }
             }
-            let (text, first_line) = (&rest[..scan.length], self.line);
+            let text = &rest[..scan.length];
+            let first_line = self.line;
             self.line += memchr::memchr_iter(b'\n', text.as_bytes()).count();
             self.start += scan.length;
             let game =
                 Game { text: text.to_owned(), first_line, number: self.games + 1, ..scan.game };
-            match scan.flaw {
+            match scan.error {
                 None if scan.is_empty && scan.length == 0 => return None,
                 None if scan.is_empty => {}
-                flaw => {
+                error => {
                     self.games += 1;
-                    return Some(match flaw {
+                    return Some(match error {
                         Some((place, reason)) => Err(game.fault_at(place, reason)),
                         None => Ok(game),
                     });

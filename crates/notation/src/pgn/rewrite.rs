@@ -1,15 +1,13 @@
 //! A game that was read, written in another form.
 
-use std::fmt::Write;
+use kriegbench_board::Rules;
 
-use kriegbench_board::{Outcome, Rules};
-
-use super::{Game, PgnError, Token, Writer};
+use super::{Game, PgnError, Tag, Token, Writer};
 use crate::moves::line::{self, Ply};
 use crate::{Gbr, Notation};
 
 /// The tags that every game has, in their order.
-const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+const SEVEN_TAG_ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 /// What to make of a game. All but PGN are one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,24 +42,34 @@ impl Game {
         let moves = self.line(&position, &self.tokens, only, usize::MAX)?;
         let last = || {
             let mut last = position.clone();
-            moves.iter().for_each(|&ply| line::make(&mut last, ply));
+            for &ply in &moves {
+                line::make(&mut last, ply);
+            }
             last
         };
         let notation = match target {
             Target::Pgn => {
-                let stated = self.result()?;
-                let is_open = stated == "*" && self.terminator.is_none();
-                let result =
-                    is_open.then(|| last().outcome()).flatten().map_or(stated, Outcome::result);
+                let mut result = self.result()?;
+                if result == "*"
+                    && self.terminator.is_none()
+                    && let Some(outcome) = last().outcome()
+                {
+                    result = outcome.result();
+                }
                 let mut writer = Writer::new(text);
                 self.write_tags(&mut writer, result, &position, variant);
                 self.write_line(&mut writer, position, &self.tokens, &moves, only)?;
                 writer.finish(result);
                 return Ok(());
             }
-            // Writing to a string cannot fail.
-            Target::Fen => return Ok(_ = writeln!(text, "{}", last())),
-            Target::Gbr => return Ok(_ = writeln!(text, "{}", Gbr::of(&last()))),
+            Target::Fen => {
+                text.push_str(&format!("{}\n", last()));
+                return Ok(());
+            }
+            Target::Gbr => {
+                text.push_str(&format!("{}\n", Gbr::of(&last())));
+                return Ok(());
+            }
             Target::Attempts => Notation::Uci,
             Target::Moves(notation) => notation,
         };
@@ -72,7 +80,9 @@ impl Game {
             )));
         }
         for (index, mv) in moves.into_iter().enumerate() {
-            text.extend((index > 0).then_some(' '));
+            if index > 0 {
+                text.push(' ');
+            }
             notation.write_and_play(text, &mut position, mv);
         }
         text.push('\n');
@@ -86,7 +96,7 @@ impl Game {
         start: &impl Rules,
         variant: Option<&str>,
     ) {
-        for name in ROSTER {
+        for name in SEVEN_TAG_ROSTER {
             let value = match name {
                 "Result" => result,
                 "Date" => self.tag(name).unwrap_or("????.??.??"),
@@ -95,11 +105,10 @@ impl Game {
             };
             writer.tag(name, value);
         }
-        for (name, value) in self
-            .tags
-            .iter()
-            .filter(|tag| !ROSTER.iter().any(|name| tag.0.eq_ignore_ascii_case(name)))
-        {
+        for Tag { name, value } in &self.tags {
+            if SEVEN_TAG_ROSTER.iter().any(|written| name.eq_ignore_ascii_case(written)) {
+                continue;
+            }
             if !name.eq_ignore_ascii_case("FEN") {
                 writer.tag(name, value);
                 continue;
@@ -109,7 +118,9 @@ impl Game {
             }
             writer.tag("FEN", &start.to_string());
         }
-        if let Some(variant) = variant.filter(|_| self.tag("Variant").is_none()) {
+        if let Some(variant) = variant
+            && self.tag("Variant").is_none()
+        {
             writer.tag("Variant", variant);
         }
     }
@@ -123,7 +134,9 @@ impl Game {
         moves: &[Ply<P>],
         only: Option<Notation>,
     ) -> Result<(), PgnError> {
-        let (mut before, mut moves, mut written) = (position.clone(), moves.iter(), String::new());
+        let mut before = position.clone();
+        let mut moves = moves.iter();
+        let mut written = String::new();
         while let Some((token, rest)) = tokens.split_first() {
             tokens = rest;
             match token {
@@ -157,7 +170,7 @@ impl Game {
 fn variation_length(tokens: &[Token]) -> usize {
     let mut depth = 1;
     let closes = |token: &Token| {
-        depth += i32::from(matches!(token, Token::Open)) - i32::from(matches!(token, Token::Close));
+        depth += token.depth_change();
         depth == 0
     };
     tokens.iter().position(closes).unwrap_or(tokens.len())

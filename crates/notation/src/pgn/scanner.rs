@@ -1,6 +1,6 @@
 //! The tokenizer: from text to one game's tags, moves, comments, glyphs and variations.
 
-use super::{Game, Token, words};
+use super::{Game, Tag, Token, words};
 
 const MAX_NESTING: usize = 1000;
 const MAX_TITLE_LINES: usize = 12;
@@ -14,14 +14,14 @@ pub(super) struct Scan {
     /// Whether they held no tag, move or result.
     pub(super) is_empty: bool,
     /// The first thing that is malformed, and its place.
-    pub(super) flaw: Option<(usize, &'static str)>,
+    pub(super) error: Option<(usize, &'static str)>,
 }
 
 pub(super) struct Scanner<'a> {
     text: &'a str,
     at: usize,
     game: Game,
-    flaw: Option<(usize, &'static str)>,
+    error: Option<(usize, &'static str)>,
     /// The places of the open variations.
     variations: Vec<usize>,
     /// The moves of the main line: all of them, and those on the last line that had any.
@@ -43,7 +43,7 @@ impl<'a> Scanner<'a> {
             text,
             at: 0,
             game: Game::default(),
-            flaw: None,
+            error: None,
             variations: Vec::new(),
             moves: 0,
             moves_on_line: 0,
@@ -55,10 +55,10 @@ impl<'a> Scanner<'a> {
             scanner.line_feeds = 0;
         }
         if let Some(&open) = scanner.variations.first() {
-            scanner.flaw.get_or_insert((open, "this variation is never closed"));
+            scanner.error.get_or_insert((open, "this variation is never closed"));
         }
         let is_empty = !scanner.has_begun() && scanner.game.terminator.is_none();
-        Scan { game: scanner.game, length: scanner.at, is_empty, flaw: scanner.flaw }
+        Scan { game: scanner.game, length: scanner.at, is_empty, error: scanner.error }
     }
 
     fn rest(&self) -> &'a str {
@@ -75,19 +75,19 @@ impl<'a> Scanner<'a> {
     }
 
     fn fail(&mut self, reason: &'static str, skipped: usize) {
-        self.flaw.get_or_insert((self.at, reason));
+        self.error.get_or_insert((self.at, reason));
         self.at += skipped;
     }
 
     /// Tells whether any text is left.
     #[inline]
     fn skip_space(&mut self) -> bool {
-        for mark in self.rest().chars() {
-            if !mark.is_whitespace() && mark != ',' && mark != '\u{200b}' {
+        for symbol in self.rest().chars() {
+            if !symbol.is_whitespace() && symbol != ',' && symbol != '\u{200b}' {
                 return true;
             }
-            self.line_feeds += usize::from(mark == '\n');
-            self.at += mark.len_utf8();
+            self.line_feeds += usize::from(symbol == '\n');
+            self.at += symbol.len_utf8();
         }
         false
     }
@@ -122,7 +122,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A heading or a remark between two numbered lines. The numbers show that no move is lost with it.
-    fn is_at_aside(&self) -> bool {
+    fn is_at_remark(&self) -> bool {
         self.is_numbered
             && self.is_in_bare_game()
             && self.is_at_title()
@@ -142,7 +142,8 @@ impl<'a> Scanner<'a> {
         if !self.has_begun() {
             self.game.start = self.at;
         }
-        let (rest, at) = (self.rest(), self.at);
+        let rest = self.rest();
+        let at = self.at;
         match rest.as_bytes()[0] {
             b'[' => return self.tag(),
             b'%' if self.line_feeds > 0 => self.at += self.rest_of_line().len(),
@@ -156,9 +157,9 @@ impl<'a> Scanner<'a> {
             b';' => {
                 self.at += self.rest_of_line().len();
                 // Above a game, such a line speaks of the file.
-                self.game
-                    .tokens
-                    .extend(self.has_begun().then_some(Token::Comment(at + 1..self.at)));
+                if self.has_begun() {
+                    self.game.tokens.push(Token::Comment(at + 1..self.at));
+                }
             }
             b'{' => self.comment(),
             b'}' | b']' => self.fail("this bracket closes nothing", 1),
@@ -186,7 +187,7 @@ impl<'a> Scanner<'a> {
                 );
                 self.at += self.rest_of_line().len();
             }
-            _ if self.is_at_aside() => self.at += self.rest_of_line().len(),
+            _ if self.is_at_remark() => self.at += self.rest_of_line().len(),
             _ => return self.word(is_after_number),
         }
         true
@@ -195,7 +196,9 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn push(&mut self, token: Token, length: usize) {
         // The rest of a malformed game is only skipped, so that it takes no memory.
-        self.game.tokens.extend(self.flaw.is_none().then_some(token));
+        if self.error.is_none() {
+            self.game.tokens.push(token);
+        }
         self.at += length;
     }
 
@@ -220,7 +223,8 @@ impl<'a> Scanner<'a> {
     fn remarks_after_result(&mut self) {
         loop {
             let rest = self.rest().trim_start_matches([' ', '\t']);
-            let (at, word) = (self.text.len() - rest.len(), &rest[..words::length(rest)]);
+            let at = self.text.len() - rest.len();
+            let word = &rest[..words::length(rest)];
             match rest.bytes().next() {
                 Some(b'{') => {
                     self.at = at;
@@ -252,11 +256,12 @@ impl<'a> Scanner<'a> {
         };
         if self.game.tags.is_empty() {
             // What stands above the tags speaks of the file.
-            (self.game.title, self.game.tokens) = (None, Vec::new());
+            self.game.title = None;
+            self.game.tokens.clear();
         } else if name == "Event" && self.game.tag("Event").is_some() {
             return false;
         }
-        self.game.tags.push((name.to_owned(), value));
+        self.game.tags.push(Tag { name: name.to_owned(), value });
         self.at += length;
         true
     }
@@ -265,9 +270,8 @@ impl<'a> Scanner<'a> {
     fn word(&mut self, is_after_number: bool) -> bool {
         let rest = self.rest();
         let word = &rest[..words::length(rest)];
-        if let Some((result, length)) =
-            words::ending(rest, word, self.is_in_bare_game().then_some(self.moves))
-        {
+        let plies = if self.is_in_bare_game() { Some(self.moves) } else { None };
+        if let Some((result, length)) = words::ending(rest, word, plies) {
             self.at += length;
             if !self.variations.is_empty() {
                 return true;
@@ -286,7 +290,8 @@ impl<'a> Scanner<'a> {
             }
             let has_bracket = self.variations.is_empty() && rest[number..].starts_with(')');
             self.at += number + usize::from(has_bracket);
-            (self.is_numbered, self.is_after_number) = (true, true);
+            self.is_numbered = true;
+            self.is_after_number = true;
             return true;
         }
         let is_sign = words::without_signs(word).is_empty();
@@ -297,12 +302,17 @@ impl<'a> Scanner<'a> {
             words::without_signs(whole)
         };
         if !mv.is_empty() {
-            let is_main = usize::from(self.variations.is_empty());
-            self.moves += is_main;
-            self.moves_on_line = is_main + if self.line_feeds > 0 { 0 } else { self.moves_on_line };
+            if self.line_feeds > 0 {
+                self.moves_on_line = 0;
+            }
+            if self.variations.is_empty() {
+                self.moves += 1;
+                self.moves_on_line += 1;
+            }
             self.push(Token::Move(self.at..self.at + mv.len()), 0);
         }
-        let (first_glyph, mut signs) = (self.game.tokens.len(), &whole[mv.len()..]);
+        let first_glyph = self.game.tokens.len();
+        let mut signs = &whole[mv.len()..];
         while let Some((rest, glyph)) = words::strip_sign(signs) {
             self.push(Token::Nag(glyph), 0);
             signs = rest;
@@ -316,33 +326,33 @@ impl<'a> Scanner<'a> {
 /// The name, the value and the length of the tag that `text` starts with.
 fn read_tag(text: &str) -> Option<(&str, String, usize)> {
     let inside = text[1..].trim_start_matches([' ', '\t']);
-    let (name, rest) = inside.split_at(
-        inside.find(|mark: char| !mark.is_ascii_alphanumeric() && !"_+#=:-".contains(mark))?,
-    );
-    let quoted = rest
-        .trim_start_matches([' ', '\t'])
-        .strip_prefix(['"', '“', '„'])
-        .filter(|_| !name.is_empty())?;
+    let is_in_name = |symbol: char| symbol.is_ascii_alphanumeric() || "_+#=:-".contains(symbol);
+    let (name, rest) = inside.split_at(inside.find(|symbol| !is_in_name(symbol))?);
+    if name.is_empty() {
+        return None;
+    }
+    let quoted = rest.trim_start_matches([' ', '\t']).strip_prefix(['"', '“', '„'])?;
     // The value ends at the quotation mark before the bracket: not all writers escape theirs.
     let closers: &[char] = if rest[..rest.len() - quoted.len()].ends_with('"') {
         &['"']
     } else {
         &['"', '”', '“']
     };
-    let (mut value, mut marks) = (String::new(), quoted.chars());
+    let mut value = String::new();
+    let mut symbols = quoted.chars();
     loop {
-        let mark = marks.next().filter(|&mark| mark != '\n')?;
-        let rest = marks.as_str();
-        match mark {
-            _ if closers.contains(&mark)
+        let symbol = symbols.next().filter(|&symbol| symbol != '\n')?;
+        let rest = symbols.as_str();
+        match symbol {
+            _ if closers.contains(&symbol)
                 && rest.trim_start_matches([' ', '\t']).starts_with(']') =>
             {
                 return Some((name, value, text.len() - rest.trim_start().len() + 1));
             }
             '\\' if rest.starts_with(['"', '\\']) && !rest.starts_with("\"]\n") => {
-                value.extend(marks.next())
+                value.extend(symbols.next())
             }
-            _ => value.push(mark),
+            _ => value.push(symbol),
         }
     }
 }

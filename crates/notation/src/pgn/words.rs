@@ -42,12 +42,13 @@ pub(super) fn result(word: &str) -> Option<&'static str> {
     if !word.starts_with(['1', '0', '½', '*']) {
         return None;
     }
-    match word.split_once(|mark| is_dash(mark) || mark == ':') {
+    match word.split_once(|symbol| is_dash(symbol) || symbol == ':') {
         Some(("1", "0")) => Some("1-0"),
         Some(("0", "1")) => Some("0-1"),
         Some(("1/2", "1/2") | ("½", "½") | ("0.5", "0.5")) => Some("1/2-1/2"),
         None if word == "1/2" => Some("1/2-1/2"),
-        _ => (word == "*").then_some("*"),
+        None if word == "*" => Some("*"),
+        _ => None,
     }
 }
 
@@ -69,22 +70,26 @@ pub(super) fn ending(
         ("black resigns", Some("1-0")),
         ("resigns", None),
     ];
-    let in_words = plies.and_then(|plies| {
-        let &(phrase, result) = PHRASES.iter().find(|entry| {
-            text.get(..entry.0.len()).is_some_and(|start| start.eq_ignore_ascii_case(entry.0))
-        })?;
-        Some((
-            result.unwrap_or(["0-1", "1-0"][plies % 2]),
-            phrase.len() + usize::from(text[phrase.len()..].starts_with('.')),
-        ))
-    });
-    in_words.or_else(|| Some((result(word)?, word.len())))
+    if let Some(plies) = plies {
+        for &(phrase, result) in &PHRASES {
+            if text.get(..phrase.len()).is_some_and(|start| start.eq_ignore_ascii_case(phrase)) {
+                // With no name, it is the side on turn that resigns.
+                let resignation = if plies.is_multiple_of(2) { "0-1" } else { "1-0" };
+                let has_full_stop = text[phrase.len()..].starts_with('.');
+                return Some((
+                    result.unwrap_or(resignation),
+                    phrase.len() + usize::from(has_full_stop),
+                ));
+            }
+        }
+    }
+    Some((result(word)?, word.len()))
 }
 
 /// Whether `text` starts with a move number and its dot or bracket.
 pub(super) fn starts_with_number(text: &str) -> bool {
     let text = text.trim_start();
-    let rest = text.trim_start_matches(|mark: char| mark.is_ascii_digit());
+    let rest = text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
     rest.len() < text.len() && rest.starts_with(['.', '…', ')'])
 }
 
@@ -105,7 +110,7 @@ pub(super) fn is_number_of_ply(number: &str, plies: usize) -> bool {
 /// The length of the move number that `text` starts with: `12`, `12.`, `12...` or dots alone.
 #[inline]
 pub(super) fn number_length(word: &str) -> usize {
-    let undotted = word.trim_start_matches(|mark: char| mark.is_ascii_digit());
+    let undotted = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
     let rest = undotted.trim_start_matches(['.', '…']);
     // Four digits are a move in ICCF, and `00` is castling.
     let is_number = rest.len() < undotted.len()
@@ -116,16 +121,19 @@ pub(super) fn number_length(word: &str) -> usize {
 /// `word` without its last sign, and that sign's glyph.
 #[inline]
 pub(super) fn strip_sign(word: &str) -> Option<(&str, u8)> {
-    if word.ends_with(|mark: char| mark.is_ascii_alphanumeric()) {
+    if word.ends_with(|symbol: char| symbol.is_ascii_alphanumeric()) {
         return None;
     }
-    SIGNS.iter().find_map(|&(sign, glyph)| {
+    for &(sign, glyph) in &SIGNS {
         let mut rest = word.chars();
-        let is_it = sign.chars().rev().all(|mark| {
-            rest.next_back().is_some_and(|last| last == mark || (mark == '-' && is_dash(last)))
+        let matches = sign.chars().rev().all(|symbol| {
+            rest.next_back().is_some_and(|last| last == symbol || (symbol == '-' && is_dash(last)))
         });
-        is_it.then_some((rest.as_str(), glyph))
-    })
+        if matches {
+            return Some((rest.as_str(), glyph));
+        }
+    }
+    None
 }
 
 pub(super) fn without_signs(mut word: &str) -> &str {
@@ -141,14 +149,17 @@ pub(super) fn without_signs(mut word: &str) -> &str {
 pub(super) fn length(text: &str) -> usize {
     let mut end = 0;
     loop {
-        let is_end = |mark: char| {
-            matches!(mark, '{' | '}' | '(' | ')' | '[' | ']' | ';' | '$' | ',' | '\u{200b}')
-                || mark.is_whitespace()
+        let is_end = |symbol: char| {
+            matches!(symbol, '{' | '}' | '(' | ')' | '[' | ']' | ';' | '$' | ',' | '\u{200b}')
+                || symbol.is_whitespace()
         };
         end += text[end..].find(is_end).unwrap_or(text.len() - end);
         let [b'(', inner @ ..] = &text.as_bytes()[end..] else { return end };
-        let name =
-            inner.iter().take(8).take_while(|mark| b"KQRBNStsq 12345678".contains(mark)).count();
+        let name = inner
+            .iter()
+            .take(8)
+            .take_while(|symbol| b"KQRBNStsq 12345678".contains(symbol))
+            .count();
         let is_place = name == 1 || inner.first().is_some_and(u8::is_ascii_uppercase);
         if !is_place || inner.get(name) != Some(&b')') {
             return end;
@@ -172,13 +183,15 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
     let next_word = |end: usize| {
         Some(word_after(end, 1)).filter(|word| text[end..].starts_with(' ') && !word.is_empty())
     };
-    let is_link_mark = |mark| is_dash(mark) || mark == 'x';
-    let is_link = |word: &str| word.starts_with(is_link_mark) && !without_signs(word).is_empty();
-    let is_algebraic = text.as_bytes()[..first].windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8' | b'a'..=b'h' | b'x' | b':'] | [b'0'..=b'8' | b'O', b'0'..=b'8' | b'-']));
+    let is_separator = |symbol| is_dash(symbol) || symbol == 'x';
+    let starts_with_separator =
+        |word: &str| word.starts_with(is_separator) && !without_signs(word).is_empty();
+    let is_algebraic = text.as_bytes()[..first].windows(2).any(is_algebraic_pair);
     let mut best = first;
     if !is_algebraic || text[first..].starts_with(" - ") || text[first..].starts_with(" x ") {
         // The most words that make a move, and leave the next move its mover.
-        let (mut end, mut links) = (first, usize::from(text[..first].contains(is_link_mark)));
+        let mut end = first;
+        let mut separators = usize::from(text[..first].contains(is_separator));
         for _ in 1..MAX_WORDS_IN_MOVE {
             let Some(word) =
                 next_word(end).filter(|word| !word.contains('.') && result(word).is_none())
@@ -186,11 +199,14 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
                 break;
             };
             end += 1 + word.len();
-            links += usize::from(word.contains(is_link_mark));
-            if links > 1 {
+            separators += usize::from(word.contains(is_separator));
+            if separators > 1 {
                 break;
             }
-            if !is_link(word) && is_move(&text[..end]) && !next_word(end).is_some_and(is_link) {
+            if !starts_with_separator(word)
+                && is_move(&text[..end])
+                && !next_word(end).is_some_and(starts_with_separator)
+            {
                 best = end;
             }
         }
@@ -211,14 +227,24 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
     }
 }
 
+/// Whether two bytes in a row show a word to be algebraic, numeric or castling, and so a whole move.
+#[inline]
+fn is_algebraic_pair(pair: &[u8]) -> bool {
+    match pair {
+        [b'a'..=b'h', next] => matches!(next, b'1'..=b'8' | b'a'..=b'h' | b'x' | b':'),
+        [b'0'..=b'8' | b'O', next] => matches!(next, b'0'..=b'8' | b'-'),
+        _ => false,
+    }
+}
+
 /// Whether a line is words about a game, and not its moves.
 pub(super) fn is_title(line: &str) -> bool {
     let words = || line.split_whitespace().take(40);
     let Some(first) = words().next() else { return false };
-    let is_year = first.len() >= 4 && first.bytes().all(|mark| mark.is_ascii_digit());
+    let is_year = first.len() >= 4 && first.bytes().all(|symbol| symbol.is_ascii_digit());
     let is_numbered = first.starts_with(['.', '…'])
         || first
-            .trim_start_matches(|mark: char| mark.is_ascii_digit())
+            .trim_start_matches(|symbol: char| symbol.is_ascii_digit())
             .starts_with(['.', '…', ')'])
             && first.matches('.').count() != 2;
     let text = line.trim_start();
@@ -234,7 +260,7 @@ pub(super) fn is_title(line: &str) -> bool {
     let moves = words().skip(usize::from(is_year)).filter(is_played).count();
     2 * moves < words().count()
         && words().any(|word| {
-            word.chars().filter(|mark| mark.is_alphabetic()).count() > 2
+            word.chars().filter(|symbol| symbol.is_alphabetic()).count() > 2
                 || !word.contains(char::is_numeric)
         })
 }

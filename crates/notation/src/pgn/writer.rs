@@ -25,9 +25,11 @@ impl<'a> Writer<'a> {
     /// Adds a tag, whose value may be any text.
     pub fn tag(&mut self, name: &str, value: &str) {
         self.text.extend(["[", name, " \""]);
-        for mark in value.chars() {
-            self.text.extend(matches!(mark, '"' | '\\').then_some('\\'));
-            self.text.push(if mark.is_control() { ' ' } else { mark });
+        for symbol in value.chars() {
+            if matches!(symbol, '"' | '\\') {
+                self.text.push('\\');
+            }
+            self.text.push(if symbol.is_control() { ' ' } else { symbol });
         }
         self.text.push_str("\"]\n");
     }
@@ -36,10 +38,8 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn play(&mut self, number: u64, side: Color, mv: &str) {
         if std::mem::take(&mut self.needs_number) || side == Color::White {
-            self.formatted(format_args!(
-                "{number}{}",
-                if side == Color::White { "." } else { "..." }
-            ));
+            let dots = if side == Color::White { "." } else { "..." };
+            self.formatted(format_args!("{number}{dots}"));
         }
         self.word(mv, " ");
     }
@@ -48,13 +48,13 @@ impl<'a> Writer<'a> {
     pub fn comment(&mut self, comment: &str) {
         let braced = format!("{{{}}}", comment.trim().replace('}', ")"));
         for word in braced
-            .split(|mark: char| mark.is_whitespace() || mark.is_control())
+            .split(|symbol: char| symbol.is_whitespace() || symbol.is_control())
             .filter(|word| !word.is_empty())
         {
             if word.len() > LINE_WIDTH && word.trim_start_matches('{').starts_with('(') {
-                word.split_inclusive(',')
-                    .enumerate()
-                    .for_each(|(index, piece)| self.word(piece, if index == 0 { " " } else { "" }));
+                for (index, piece) in word.split_inclusive(',').enumerate() {
+                    self.word(piece, if index == 0 { " " } else { "" });
+                }
             } else {
                 self.word(word, " ");
             }
@@ -68,7 +68,8 @@ impl<'a> Writer<'a> {
 
     pub(super) fn open_variation(&mut self) {
         self.word("(", " ");
-        (self.needs_number, self.is_after_bracket) = (true, true);
+        self.needs_number = true;
+        self.is_after_bracket = true;
     }
 
     pub(super) fn close_variation(&mut self) {
