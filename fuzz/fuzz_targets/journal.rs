@@ -16,11 +16,13 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mend = |line: &[u8]| match line.get(9..).and_then(|rest| rest.strip_suffix(b"\n")) {
+    let with_checksum = |line: &[u8]| match line.get(9..).and_then(|rest| rest.strip_suffix(b"\n"))
+    {
         Some(rest) => [format!("{:08x}\t", crc32fast::hash(rest)).as_bytes(), rest, b"\n"].concat(),
         None => line.to_vec(),
     };
-    let journal: Vec<u8> = bytes.split_inclusive(|&byte| byte == b'\n').flat_map(mend).collect();
+    let journal: Vec<u8> =
+        bytes.split_inclusive(|&byte| byte == b'\n').flat_map(with_checksum).collect();
     fs::write(FOLDER.path().join("journal.tsv"), journal).unwrap();
     let run = Run::open(FOLDER.path()).unwrap();
     let _ = (run.tables(), run.missing());

@@ -6,7 +6,9 @@ use std::io;
 use kriegbench_tournament::Server;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    String::from_utf8_lossy(bytes).lines().for_each(kriegbench_external::read_as_client);
+    for line in String::from_utf8_lossy(bytes).lines() {
+        kriegbench_external::read_as_client(line);
+    }
     for spec in ["recapture", "particles=2,nodes=10"] {
         let _ = Server::new(spec).unwrap().serve(bytes, io::sink());
     }

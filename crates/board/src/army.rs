@@ -207,6 +207,7 @@ impl Army {
     }
 
     #[doc(hidden)]
+    #[deprecated(note = "renamed to `slider_blockers`")]
     #[inline]
     pub fn screens(&self, target: Square, blockers: BitBoard) -> BitBoard {
         self.slider_blockers(target, blockers)

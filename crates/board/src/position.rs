@@ -152,6 +152,7 @@ impl Position {
     }
 
     #[doc(hidden)]
+    #[deprecated(note = "renamed to `null_move`")]
     pub fn after_passing(&self) -> Option<Self> {
         self.null_move()
     }

@@ -42,6 +42,7 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     }
 
     #[doc(hidden)]
+    #[deprecated(note = "renamed to `move_info`")]
     #[inline]
     fn deed(&self, mv: Self::Move) -> MoveInfo {
         self.move_info(mv)

@@ -135,7 +135,8 @@ proptest! {
         picks in prop::collection::vec(any::<prop::sample::Index>(), 90),
     ) {
         use cozy_chess::util::{display_uci_move, parse_uci_move};
-        let (mut ours, mut oracle) = (position(fen), fen.parse::<cozy_chess::Board>().unwrap());
+        let mut ours = position(fen);
+        let mut oracle = fen.parse::<cozy_chess::Board>().unwrap();
         for pick in picks {
             let mut expected = Vec::new();
             oracle.generate_moves(|moves| {
@@ -184,7 +185,9 @@ fn corpus_perft_counts_match() {
         .join("\n");
     for line in suites.lines() {
         if let Some((fen, counts)) = line.split_once(";D") {
-            counts.split(";D").for_each(|count| check(fen, count));
+            for count in counts.split(";D") {
+                check(fen, count);
+            }
         }
     }
     let mut fen = "";

@@ -17,9 +17,11 @@ fn check<P: Rules>(cases: &[(&str, &str, &str, &str)]) {
     for (rule, fen, moves, expected) in cases {
         let position = after::<P>(fen, moves);
         match expected.strip_prefix("not ") {
-            Some(texts) => texts
-                .split(' ')
-                .for_each(|text| assert!(position.find_move(text).is_none(), "{rule}: {text}")),
+            Some(texts) => {
+                for text in texts.split(' ') {
+                    assert!(position.find_move(text).is_none(), "{rule}: {text}");
+                }
+            }
             None => assert!(position.to_string().starts_with(expected), "{rule}: {position}"),
         }
     }
@@ -151,9 +153,9 @@ fn each_rule_of_midnight_holds() {
 
 fn ending<P: Rules>(fen: &str, moves: &str) -> Option<(&'static str, Ending)> {
     let mut game = Game::new(after::<P>(fen, ""), DrawRules::OPEN);
-    moves
-        .split_whitespace()
-        .for_each(|text| game.play(game.position().find_move(text).expect(text)));
+    for text in moves.split_whitespace() {
+        game.play(game.position().find_move(text).expect(text));
+    }
     game.outcome().map(|outcome| (outcome.result(), outcome.ending))
 }
 
@@ -202,7 +204,8 @@ struct Slow {
 impl Slow {
     fn new(fen: &str, is_chessplus: bool) -> Self {
         let fields: Vec<&str> = fen.split(' ').collect();
-        let (mut cells, text) = (Vec::new(), fields[0].rsplit('/').collect::<String>());
+        let mut cells = Vec::new();
+        let text = fields[0].rsplit('/').collect::<String>();
         let mut marks = text.chars();
         while let Some(mark) = marks.next() {
             match mark {
@@ -213,13 +216,13 @@ impl Slow {
         }
         let rights = [('K', 7), ('Q', 0), ('k', 63), ('q', 56)]
             .into_iter()
-            .filter(|right| fields[2].contains(right.0));
+            .filter(|&(letter, _)| fields[2].contains(letter));
         let passed = (0..64).find(|&square| name(square) == fields[3]);
         Self {
             is_chessplus,
             cells,
             white_moves: fields[1] == "w",
-            castling_rooks: rights.map(|right| right.1).collect(),
+            castling_rooks: rights.map(|(_, rook)| rook).collect(),
             passed,
         }
     }
@@ -239,8 +242,10 @@ impl Slow {
 
     /// Whether `man` gets from one square to the other, where a pawn either captures or does not.
     fn reaches(&self, man: char, white: bool, from: i32, to: i32, captures: bool) -> bool {
-        let (across, up) = (to % 8 - from % 8, to / 8 - from / 8);
-        let (ahead, steps) = (if white { up } else { -up }, across.abs().max(up.abs()));
+        let across = to % 8 - from % 8;
+        let up = to / 8 - from / 8;
+        let ahead = if white { up } else { -up };
+        let steps = across.abs().max(up.abs());
         let is_clear = || {
             (1..steps)
                 .all(|step| self.cells[(from + (to - from) / steps * step) as usize].is_empty())
@@ -271,7 +276,8 @@ impl Slow {
     }
 
     fn moves(&self) -> Vec<(String, Self)> {
-        let (us, mut moves) = (self.white_moves, Vec::new());
+        let us = self.white_moves;
+        let mut moves = Vec::new();
         if !self.is_chessplus
             && [true, false].iter().any(|&white| {
                 (0..64).map(|square| self.men(square, white)).collect::<String>() == "k"
@@ -313,8 +319,8 @@ impl Slow {
             });
             next.white_moves = !us;
         }
-        moves.sort_by(|a, b| a.0.cmp(&b.0));
-        moves.dedup_by(|a, b| a.0 == b.0);
+        moves.sort_by(|(one, _), (other, _)| one.cmp(other));
+        moves.dedup_by(|(one, _), (other, _)| one == other);
         moves
     }
 
@@ -327,7 +333,8 @@ impl Slow {
         moves: &mut Vec<(String, Self)>,
     ) {
         let us = self.white_moves;
-        let (host, victim) = (self.men(to, us), self.men(to, !us));
+        let host = self.men(to, us);
+        let victim = self.men(to, !us);
         let is_en_passant = self.passed == Some(to)
             && movers.contains('p')
             && self.reaches('p', us, from, to, true);
@@ -356,8 +363,8 @@ impl Slow {
             if is_en_passant {
                 next.set(from / 8 * 8 + to % 8, "");
             }
-            next.passed = Some((from + to) / 2)
-                .filter(|_| (from - to).abs() == 16 && landed.chars().all(|man| man == 'p'));
+            let is_double_push = (from - to).abs() == 16 && landed.chars().all(|man| man == 'p');
+            next.passed = if is_double_push { Some((from + to) / 2) } else { None };
             let split = if left.is_empty() { String::new() } else { format!("/{movers}") };
             moves.push((format!("{}{}{promotion}{split}", name(from), name(to)), next));
         }
@@ -392,12 +399,14 @@ fn perft_agrees_with_the_slow_generator() {
 }
 
 fn walk<P: Rules>(fen: &str, choices: &[usize]) {
-    let (mut position, mut slow) = (after::<P>(fen, ""), Slow::new(fen, P::MERGES));
+    let mut position = after::<P>(fen, "");
+    let mut slow = Slow::new(fen, P::MERGES);
     for choice in choices {
-        let (moves, mut expected) = (position.sorted_moves(), slow.moves());
+        let moves = position.sorted_moves();
+        let mut expected = slow.moves();
         assert_eq!(
             Vec::from_iter(moves.iter().map(ToString::to_string)),
-            Vec::from_iter(expected.iter().map(|mv| mv.0.clone())),
+            Vec::from_iter(expected.iter().map(|(text, _)| text.clone())),
             "{position}"
         );
         assert_eq!(after::<P>(&position.to_string(), "").key(), position.key());
@@ -405,7 +414,7 @@ fn walk<P: Rules>(fen: &str, choices: &[usize]) {
             return;
         }
         position.play(moves[choice % moves.len()]);
-        slow = expected.swap_remove(choice % moves.len()).1;
+        (_, slow) = expected.swap_remove(choice % moves.len());
     }
 }
 
@@ -414,7 +423,11 @@ proptest! {
 
     #[test]
     fn random_games_have_the_moves_of_the_slow_generator(choices in prop::collection::vec(0..10_000usize, 120)) {
-        [START, BUSY, MERGED].iter().for_each(|fen| walk::<Chessplus>(fen, &choices));
-        [START, BUSY].iter().for_each(|fen| walk::<Midnight>(fen, &choices));
+        for fen in [START, BUSY, MERGED] {
+            walk::<Chessplus>(fen, &choices);
+        }
+        for fen in [START, BUSY] {
+            walk::<Midnight>(fen, &choices);
+        }
     }
 }

@@ -72,15 +72,18 @@ impl Player for KriegspielBaseline {
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
-        self.view.hear(whose, answer);
-        match (whose, answer) {
-            (Whose::Opponent, Answer::Moved(announcement)) => {
-                self.recapture_square = announcement.capture.map(|capture| capture.square);
-                self.has_pawn_capture = announcement.tries.is_some();
+        // `random` has no use for these notes, and their branches would slow it.
+        if self.recaptures {
+            match (whose, answer) {
+                (Whose::Opponent, Answer::Moved(announcement)) => {
+                    self.recapture_square = announcement.capture.map(|capture| capture.square);
+                    self.has_pawn_capture = announcement.tries.is_some();
+                }
+                (Whose::Own(_), Answer::Any(any)) => self.has_pawn_capture = *any == Any::Yes,
+                _ => {}
             }
-            (Whose::Own(_), Answer::Any(any)) => self.has_pawn_capture = *any == Any::Yes,
-            _ => {}
         }
+        self.view.hear(whose, answer);
     }
 }
 

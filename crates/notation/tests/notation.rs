@@ -193,7 +193,8 @@ fn a_long_packed_stream_reads_as_its_games_do() {
     let game = "[White \"Zoë\"]\r\n\r\n1. P-K4 {é} P - K 4 2. Kt-KB3 1-0\r\n\r\n";
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(game.repeat(20_000).as_bytes()).unwrap();
-    let (packed, one) = (packer.finish().unwrap(), convert::<Position>(game, Target::Pgn));
+    let packed = packer.finish().unwrap();
+    let one = convert::<Position>(game, Target::Pgn);
     assert!(convert::<Position>(&packed, Target::Pgn) == vec![one[0].clone(); 20_000]);
     assert!(
         convert::<Position>(&packed[..packed.len() / 2], Target::Fen)
@@ -252,7 +253,9 @@ fn kriegspiel_comments_are_held_against_the_referee() {
 
 fn round_trip<P: Rules>(start: P, choices: &[usize]) {
     for &notation in Notation::ALL.iter().filter(|notation| notation.suits::<P>()) {
-        let (mut position, mut written, mut played) = (start.clone(), Vec::new(), Vec::new());
+        let mut position = start.clone();
+        let mut written = Vec::new();
+        let mut played = Vec::new();
         for choice in choices {
             let moves = position.sorted_moves();
             // Rare moves would otherwise hardly ever be made.
