@@ -28,7 +28,10 @@ const TOLERANCE_POWER: i32 = 11;
 const LEAST_TOLERANCE: f64 = 1e-18;
 
 const MAX_DIRECTIONS: usize = 100;
-/// A new direction takes columns of the covariance until no gain is left out that matters, or
+/// Up to this size a new direction takes the whole covariance. That is cheap, and it keeps the digits
+/// of the tiny residuals that a tight tolerance leads to.
+const WHOLE_PRODUCT_SIZE: usize = 100;
+/// Otherwise it takes columns of the covariance until no gain is left out that matters, or
 /// until it has so many columns and leaves out under this share of the gain.
 const CHEAP_COLUMNS: usize = 16;
 const OMITTED_SHARE: f64 = 0.1;
@@ -137,6 +140,14 @@ impl<'a> Profiler<'a> {
         let negligible_gain = self.tolerance * limit / 2.0;
         if whole_gain <= negligible_gain {
             return None;
+        }
+
+        if residual.gradient.len() <= WHOLE_PRODUCT_SIZE {
+            return Some(Direction {
+                change: self.covariance * &residual.gradient,
+                gradient: residual.gradient.clone(),
+                first_share: residual.first_share,
+            });
         }
 
         // The product is known for the first direction's share. The rest takes a column of the

@@ -16,6 +16,8 @@ const MAX_HALVINGS: usize = 40;
 const TRUSTED_SHIFT: f64 = 0.1;
 /// Past this shift of the log-odds, the exponential in the precise form may overflow.
 const FAR_SHIFT: f64 = 30.0;
+/// A direction with less of its square outside the subspace is rounding noise, which would grow.
+const LEAST_NEW_SHARE: f64 = 0.01;
 
 /// A change of θ, with its product with the information matrix.
 pub(super) struct Direction {
@@ -134,7 +136,7 @@ impl Subspace {
             direction.first_share -= overlap * known.first_share;
         }
         let square = direction.change.dot(&direction.gradient);
-        let is_new = square > 1e-8 * square_before.abs();
+        let is_new = square > LEAST_NEW_SHARE * square_before.abs();
         if is_new {
             direction.change /= square.sqrt();
             direction.gradient /= square.sqrt();

@@ -33,7 +33,16 @@ fn random_pairings() {
 #[test]
 #[ignore = "large"]
 fn near_neighbours() {
-    check_coverage(Schedule::Neighbours(50), 1_000_000, 2000.0);
+    // Along so long a chain the priors add up and shrink the whole scale, so only gaps are covered.
+    let tournament = Tournament::simulate(Schedule::Neighbours(50), MAX_PLAYERS, 1_000_000, 2000.0);
+    let ranking = tournament.rate().ranking;
+    let mut covered = 0;
+    for (rating, next) in ranking.iter().zip(&ranking[1..]) {
+        let truth = tournament.elos[rating.engine] - tournament.elos[next.engine];
+        covered += usize::from(rating.gap.low < Some(truth) && Some(truth) < rating.gap.high);
+    }
+    println!("{covered} of {} intervals cover the true gap", ranking.len() - 1);
+    assert!(covered > MAX_PLAYERS * 9 / 10, "{covered}");
 }
 
 #[test]

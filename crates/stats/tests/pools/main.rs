@@ -117,6 +117,19 @@ fn many_bounds_of_larger_pools_are_within_the_tolerance() {
     }
 }
 
+/// The likelihood then all but vanishes in most directions, which magnifies any rounding error.
+#[test]
+fn a_pool_in_which_white_always_wins_has_the_right_bounds() {
+    for (players, games) in [(7, 95), (8, 32), (10, 49), (12, 55), (12, 726), (110, 600)] {
+        let mut tournament = Tournament::simulate(Schedule::Random, players, games, 0.0);
+        for game in &mut tournament.games {
+            game.half_points = 2;
+        }
+        tournament.anchors = vec![(0, 0.0)];
+        compare(&tournament, 7, SWEEP_TOLERANCE);
+    }
+}
+
 #[test]
 fn several_anchors_hold_their_differences() {
     let mut tournament = Tournament::simulate(Schedule::Random, 12, 100, 600.0);
