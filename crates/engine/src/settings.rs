@@ -5,7 +5,7 @@ use kriegbench_referee::{Player, Setup};
 
 use crate::baseline::{KriegspielBaseline, OpenBaseline};
 use crate::revision::{self, NEWEST, Revision};
-use crate::{REVISION, Rng, Searchable};
+use crate::{Rng, Searchable};
 
 /// Which player it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ use crate::{REVISION, Rng, Searchable};
 pub enum Kind {
     /// The engine: a particle filter in Kriegspiel, alpha-beta in open games.
     Builtin,
-    /// A baseline that picks uniformly among the moves that make sense.
+    /// A baseline that picks uniformly among the moves that it does not know to be illegal.
     Random,
     /// A baseline that recaptures, captures with pawns, and otherwise plays as [`Kind::Random`].
     Recapture,
@@ -39,16 +39,17 @@ impl Kind {
 pub struct Settings {
     /// Which player it is.
     pub kind: Kind,
-    /// Which revision of the engine plays, from 1 to [`REVISION`]. To change it, start from
-    /// [`Settings::of_revision`], since each revision has defaults of its own.
+    /// Which revision of the engine plays, from 1 to [`REVISION`](crate::REVISION). To change it,
+    /// start from [`Settings::of_revision`], since each revision has defaults of its own.
     pub engine_revision: u32,
-    /// The sampled positions that make up its belief in Kriegspiel.
+    /// The number of sampled positions that make up its belief in Kriegspiel. It also sets the
+    /// depth of the search against a bare king.
     pub particles: u32,
     /// The centipawns that it charges itself for an illegal attempt.
     pub probe_fee: u32,
     /// Whether it ignores the opponent's illegal attempts and answers to `any`.
     pub deaf: bool,
-    /// The positions that it searches for a move in an open game.
+    /// The most positions that it searches for a move in an open game.
     pub nodes: u32,
     /// The most plies that it searches, if that is limited too.
     pub depth: Option<u32>,
@@ -101,19 +102,21 @@ impl Settings {
         }
     }
 
-    /// These settings with defaults in place of those that have no effect in open games, or in
-    /// Kriegspiel. Two players for which this is equal play those games alike. The engine keeps
-    /// its revision, and a baseline, which is the same in all of them, gets the newest.
+    /// These settings with defaults in place of those that have no effect: in open games if
+    /// `is_open`, and otherwise in Kriegspiel. Two players for which this is equal play those games
+    /// alike. A baseline keeps only its `kind` and its `salt`.
     #[must_use]
     pub fn relevant_part(&self, is_open: bool) -> Self {
-        let engine_revision =
-            if self.kind == Kind::Builtin { self.engine_revision } else { REVISION };
-        let defaults = Self::of_revision(engine_revision).unwrap_or_default();
-        let Self { kind, nodes, depth, blunder_rate, salt, .. } = *self;
+        if self.kind != Kind::Builtin {
+            return Self { kind: self.kind, salt: self.salt, ..Self::default() };
+        }
+        let defaults = Self::of_revision(self.engine_revision).unwrap_or_default();
         if is_open {
-            Self { kind, engine_revision, nodes, depth, blunder_rate, salt, ..defaults }
+            let Self { particles, probe_fee, deaf, .. } = defaults;
+            Self { particles, probe_fee, deaf, ..*self }
         } else {
-            Self { engine_revision, nodes: defaults.nodes, depth: defaults.depth, ..*self }
+            let Self { nodes, depth, .. } = defaults;
+            Self { nodes, depth, ..*self }
         }
     }
 }

@@ -55,3 +55,34 @@ fn the_revision_is_relevant_to_the_engine_alone() {
         assert_eq!(relevant(Kind::Random, 1), relevant(Kind::Random, 2));
     }
 }
+
+#[test]
+fn a_setting_is_relevant_only_to_the_players_that_use_it() {
+    type Change = fn(&mut Settings);
+    // Each change, and whether the engine uses it in Kriegspiel and in open games.
+    let cases: [(Change, bool, bool); 6] = [
+        (|settings| settings.particles += 1, true, false),
+        (|settings| settings.probe_fee += 1, true, false),
+        (|settings| settings.deaf = true, true, false),
+        (|settings| settings.nodes += 1, false, true),
+        (|settings| settings.depth = Some(3), false, true),
+        (|settings| settings.blunder_rate = 0.5, true, true),
+    ];
+    for &kind in Kind::ALL {
+        let plain = settings(kind, REVISION);
+        for is_open in [false, true] {
+            assert_eq!(plain.relevant_part(is_open).kind, kind);
+            let is_relevant = |change: Change| {
+                let mut changed = plain;
+                change(&mut changed);
+                changed.relevant_part(is_open) != plain.relevant_part(is_open)
+            };
+            assert!(is_relevant(|settings| settings.salt = 7));
+            for (index, (change, in_kriegspiel, in_open_games)) in cases.into_iter().enumerate() {
+                let is_used = if is_open { in_open_games } else { in_kriegspiel };
+                let expected = kind == Kind::Builtin && is_used;
+                assert_eq!(is_relevant(change), expected, "{kind:?}, case {index}, {is_open}");
+            }
+        }
+    }
+}
