@@ -2,7 +2,8 @@
 //!
 //! The same code is compiled once for each set, so all play the same games.
 
-/// An instruction set that this machine is known to have. Only this module can make a wide one.
+/// An instruction set that this machine is known to have. The field is private, so that no other
+/// module can name a set that was not detected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cpu {
     instruction_set: InstructionSet,

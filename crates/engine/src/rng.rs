@@ -4,6 +4,9 @@ use kriegbench_board::{BitBoard, Square};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng as _, SeedableRng};
 
+/// 2³².
+const U32_VALUES: f64 = (1u64 << u32::BITS) as f64;
+
 /// ChaCha8's raw words, through arithmetic of the project's own: `rand` does not promise that its
 /// ranges and shuffles stay the same between versions.
 #[derive(Clone, Debug)]
@@ -20,7 +23,7 @@ impl Rng {
         Self { stream: ChaCha8Rng::from_seed(key) }
     }
 
-    /// An index into a list of `len` items, of which there are at least one and under 2³².
+    /// An index into a list of `len` items, of which there are under 2³². It is 0 if there is none.
     #[inline(always)]
     pub fn index(&mut self, len: usize) -> usize {
         self.below(len as u32) as usize
@@ -40,7 +43,7 @@ impl Rng {
     /// True with the given probability. A probability of 0 draws nothing from the stream.
     #[inline(always)]
     pub(crate) fn chance(&mut self, probability: f64) -> bool {
-        probability > 0.0 && f64::from(self.next_u32()) < probability * 4_294_967_296.0
+        probability > 0.0 && f64::from(self.next_u32()) < probability * U32_VALUES
     }
 
     /// One of `squares`, uniformly. It draws from the stream even if there is none.
@@ -57,6 +60,7 @@ impl Rng {
 fn nth_square(BitBoard(bits): BitBoard, index: u32) -> Square {
     const ONES: u64 = 0x0101_0101_0101_0101;
     const TOPS: u64 = ONES << 7;
+    // For each byte, the positions of its set bits.
     static IN_BYTE: [[u8; 8]; 256] = {
         let mut table = [[0; 8]; 256];
         let mut cell = 0;
@@ -70,9 +74,11 @@ fn nth_square(BitBoard(bits): BitBoard, index: u32) -> Square {
         }
         table
     };
+    // A parallel bit count. Byte r of `running_totals` counts the squares up to the end of rank r.
     let pairs = bits - (bits >> 1 & (ONES * 0x55));
     let nibbles = (pairs & (ONES * 0x33)) + (pairs >> 2 & (ONES * 0x33));
     let running_totals = ((nibbles + (nibbles >> 4)) & (ONES * 0x0f)).wrapping_mul(ONES);
+    // The top bit of a byte survives where that total is at most `index`.
     let ranks_passed = (((u64::from(index) * ONES) | TOPS) - running_totals) & TOPS;
     let shift = ((ranks_passed >> 7).wrapping_mul(ONES) >> 56) * 8 % 64;
     let in_rank = u64::from(index) - ((running_totals << 8) >> shift & 0xff);

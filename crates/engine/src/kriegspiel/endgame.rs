@@ -30,14 +30,14 @@ const MAX_MOVES_LEFT: i32 = 30;
 const FEW_MOVES_LEFT: i32 = 12;
 const CLOCK_RESET_BONUS: i32 = 10 * MOVE;
 
-/// The terms of the evaluation.
+/// The terms of the evaluation. Each but the first is a cost for one unit of what it names.
 const NOT_YET_MATE: i32 = 300;
 const MISSING_MATERIAL: i32 = 300;
 const PAWN_STEP: i32 = 60;
-const SQUARE_IN_REACH: i32 = 40;
+const SQUARE_OF_ROOM: i32 = 40;
 const POSSIBLE_SQUARE: i32 = 20;
 const MEAN_DISTANCE: i32 = 60;
-const MAX_DISTANCE: i32 = 20;
+const FARTHEST_DISTANCE: i32 = 20;
 const CENTRALITY: i32 = 100;
 const OWN_KING_ON_EDGE: i32 = 40;
 const LOOSE_MAN: i32 = 30;
@@ -50,20 +50,20 @@ const KING_STEP_TO_PAWN: i32 = MOVE / 2;
 const FEW_PAWNS: i32 = 20 * MOVE;
 const POSSIBLE_SQUARE_BEFORE_PROMOTION: i32 = 4;
 
-/// Material in mating units, of which a minor piece has 1.
+/// Material, on a scale on which a minor piece counts 1.
 const QUEEN_MATERIAL: i32 = 4;
 const ROOK_MATERIAL: i32 = 3;
 const MIN_MATING_MATERIAL: i32 = 2;
 const MATERIAL_WITHOUT_NEED_TO_PROMOTE: i32 = 7;
 const FULL_MATERIAL: i32 = 8;
 
-/// The moves over which the bare king's room is measured.
-const REACH_MOVES: u32 = 3;
-/// The moves of each position that are searched more deeply.
+/// The bare king's room is the squares that it could reach in this many moves.
+const ROOM_MOVES: u32 = 3;
+/// How many of the best moves of a position are searched more deeply.
 const BEAM_WIDTH: usize = 4;
 
 /// From c3 to f6.
-const CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
+const EXTENDED_CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
 
 /// The squares on which a bare king makes `mv` illegal. It is not in check, so it blocks no slider.
 pub(super) fn refusing_squares(own: &Army, mv: Move) -> BitBoard {
@@ -266,26 +266,27 @@ impl Search {
 
         // A flood fill of the squares that the king could reach if we stood still.
         let open = !(control | own.men());
-        let mut reach = kings;
-        for _ in 0..REACH_MOVES {
-            reach |= attacks::of_kings(reach) & open;
+        let mut room = kings;
+        for _ in 0..ROOM_MOVES {
+            room |= attacks::of_kings(room) & open;
         }
         // The distances from our king, less 1, by rings that grow until they hold all of `kings`.
         let mut total_distance = 0;
-        let mut max_distance = 0;
+        let mut farthest_distance = 0;
         let mut rings = attacks::king(own_king);
         while !kings.is_subset(rings) {
             total_distance += (kings - rings).len() as i32;
-            max_distance += 1;
+            farthest_distance += 1;
             rings |= attacks::of_kings(rings);
         }
         let size = kings.len() as i32;
+        // A square counts 0 on the edge, 1 next to it and 2 further in.
         let total_centrality =
-            (kings - BitBoard::EDGES).len() as i32 + (kings & CENTRE).len() as i32;
-        cost + SQUARE_IN_REACH * reach.len() as i32
+            (kings - BitBoard::EDGES).len() as i32 + (kings & EXTENDED_CENTRE).len() as i32;
+        cost + SQUARE_OF_ROOM * room.len() as i32
             + POSSIBLE_SQUARE * size
             + MEAN_DISTANCE * total_distance / size
-            + MAX_DISTANCE * max_distance
+            + FARTHEST_DISTANCE * farthest_distance
             + CENTRALITY * total_centrality / size
             + OWN_KING_ON_EDGE * i32::from(BitBoard::EDGES.has(own_king))
             + LOOSE_MAN * (own.men() - control).len() as i32

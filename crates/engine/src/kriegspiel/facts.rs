@@ -47,8 +47,9 @@ pub(super) struct TurnFacts {
     pub(super) checks: Checks,
     pub(super) tries: PawnTries,
     pub(super) has_asked: bool,
-    /// The refusals that were heard, and how many of them came before a pawn capture was known of.
+    /// The refusals that were heard.
     pub(super) refusals: u32,
+    /// Those that came while no pawn capture was announced. Later ones are likely searches for it.
     pub(super) refusals_before_tries: u32,
     /// Where the last move captured. The side to move knows that a man stands there.
     pub(super) recapture_square: Option<Square>,
@@ -71,7 +72,7 @@ pub(super) struct Facts {
     pub(super) start_army: Army,
     /// The number of the enemy's men, the king among them.
     pub(super) enemy_count: u32,
-    /// Only a bound, since a promotion is silent.
+    /// The most pawns that the enemy can have. A promotion, or the kind of a victim, may be silent.
     pub(super) max_pawns: u32,
     /// Where the enemy's king can be.
     pub(super) king_squares: BitBoard,
@@ -81,12 +82,13 @@ pub(super) struct Facts {
     pub(super) empty: BitBoard,
     /// The squares that are known to hold an enemy man.
     pub(super) enemy_occupied: BitBoard,
-    /// Where they have just captured, if it may have been en passant from the square below.
+    /// Where they have just captured, if it may have been en passant. The capturing pawn would then
+    /// stand on the square below.
     pub(super) ambiguous_capture: Option<Square>,
     /// Where the last capture was made, by either side.
     pub(super) last_capture: BitBoard,
     pub(super) plies: u32,
-    /// Only a bound, since the enemy's pawn moves are silent.
+    /// An upper bound on the halfmove clock, since the enemy's pawn moves are silent.
     pub(super) max_reversible_plies: u32,
 }
 
@@ -142,12 +144,13 @@ impl Facts {
         ])
     }
 
-    /// The plies that are sure to be left before a draw by the fifty-move rule or the limit.
+    /// The plies that are sure to be left before a draw by the fifty-move rule or the ply limit.
     pub(super) fn plies_left(&self) -> u32 {
-        let in_all = self.draws.max_plies.saturating_sub(self.plies);
+        let to_ply_limit = self.draws.max_plies.saturating_sub(self.plies);
         match self.draws.reversible_plies {
-            0 => in_all,
-            limit => in_all.min(limit.saturating_sub(self.max_reversible_plies)),
+            // The fifty-move rule is off.
+            0 => to_ply_limit,
+            limit => to_ply_limit.min(limit.saturating_sub(self.max_reversible_plies)),
         }
     }
 
@@ -263,7 +266,7 @@ impl Facts {
 
         let checks = announcement.checks;
         let own = self.own;
-        let explains_checks = |king: Square| {
+        let could_explain_checks = |king: Square| {
             // Enemy men may block some of our lines, so the checks heard need only be among these.
             let open = Checks::of(king, own.attackers(US, king, own.men()));
             checks.lines().all(|line| open.with(line) == open)
@@ -273,7 +276,7 @@ impl Facts {
         } else {
             (self.king_squares & self.control)
                 .iter()
-                .filter(|&king| explains_checks(king))
+                .filter(|&king| could_explain_checks(king))
                 .collect()
         };
         self.king_squares -= attacks::king(own.king());
@@ -295,6 +298,7 @@ impl Facts {
         control
     }
 
+    /// `lost` is the square of our man that the move captured.
     fn their_move(&mut self, lost: Option<Square>, announcement: &Announcement) {
         let steps = attacks::of_kings(self.king_squares);
         let must_step = self.is_enemy_king_bare();
@@ -302,10 +306,9 @@ impl Facts {
         match (lost, announcement.capture) {
             (Some(lost), Some(capture)) => {
                 // Where the victim's square is announced, a pawn may have taken it en passant.
-                let passed =
-                    self.own_en_passant_square.filter(|passed| passed.offset(0, 1) == lost);
-                let may_be_en_passant =
-                    self.rules.en_passant == EnPassant::Victim && passed.is_some();
+                let passed = self.own_en_passant_square;
+                let may_be_en_passant = self.rules.en_passant == EnPassant::Victim
+                    && passed.is_some_and(|passed| passed.offset(0, 1) == lost);
                 let mut landing = capture.square.bitboard();
                 if may_be_en_passant {
                     landing |= passed.into_iter().collect();

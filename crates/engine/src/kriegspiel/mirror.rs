@@ -3,7 +3,8 @@
 use kriegbench_board::{Color, Move, Square};
 use kriegbench_referee::{Answer, Attempt, Setup, Tries, Whose};
 
-/// Each conversion is its own inverse. A long diagonal stays long in a mirror.
+/// Each conversion is its own inverse. Checks need none: flipping the ranks turns the long diagonal
+/// through a king into the long diagonal through its image.
 #[derive(Clone, Copy)]
 pub(super) struct Mirror {
     side: Color,

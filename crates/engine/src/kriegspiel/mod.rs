@@ -5,7 +5,15 @@
 //! [`endgame`] search does.
 //!
 //! Everything in here takes the engine to be White. A Black engine sees the game in a mirror.
-//! An attempt is a move or the question `any`, and a refusal is the answer that a move is illegal.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | attempt | A move or the question `any` |
+//! | refusal | The answer that a move is illegal |
+//! | tries | The legal pawn captures of the side to move, as the referee announces them |
+//! | man, piece | Any chessman, and one that is neither pawn nor king. A `Piece` is any kind of man |
+//! | control | The squares that our men would attack with no enemy man in the way |
+//! | loose | Guarded by no other man of its side |
 
 mod belief;
 mod endgame;
@@ -114,9 +122,9 @@ impl Player for ParticlePlayer {
 
     fn belief(&self) -> Option<Belief> {
         let mut belief = Belief::default();
-        let mut add = |piece, squares: BitBoard, among: usize| {
+        let mut add = |piece, squares: BitBoard, equal_cases: usize| {
             for square in squares {
-                belief.add(piece, self.mirror.square(square), 1.0 / among as f32);
+                belief.add(piece, self.mirror.square(square), 1.0 / equal_cases as f32);
             }
         };
         if self.facts.is_enemy_king_bare() {

@@ -30,9 +30,10 @@ impl Particle {
     #[inline(always)]
     pub(super) fn en_passant(&self) -> Option<Square> {
         self.en_passant_square.filter(|&passed| {
-            let behind = attacks::forward(passed.bitboard(), Color::White) | passed.bitboard();
+            let must_be_empty =
+                attacks::forward(passed.bitboard(), Color::White) | passed.bitboard();
             let pawn = attacks::forward(passed.bitboard(), Color::Black);
-            pawn.is_subset(self.army.of(Piece::Pawn)) && behind.is_disjoint(self.army.men())
+            pawn.is_subset(self.army.of(Piece::Pawn)) && must_be_empty.is_disjoint(self.army.men())
         })
     }
 
@@ -135,7 +136,7 @@ impl Control {
     pub(super) fn of(own: &Army) -> Self {
         let pawns = own.of(Piece::Pawn);
         let mut control = Self::default();
-        // Two pawns that attack one square stand two files apart.
+        // Two pawns that attack one square stand two files apart, so one is in each of these sets.
         control.add(attacks::of_pawns(pawns & FILES_A_B_E_F, Color::White));
         control.add(attacks::of_pawns(pawns & !FILES_A_B_E_F, Color::White));
         control.add(attacks::king(own.king()));

@@ -18,7 +18,7 @@ const STARTS: [&str; 4] = [
 ];
 
 /// What the engine has heard on the present turn, and the truth, all as the engine sees them.
-struct Moment<'a> {
+struct Snapshot<'a> {
     engine: &'a ParticlePlayer,
     truth: Position,
     /// The answer to the last move, and the engine's own attempts since with their answers.
@@ -27,13 +27,13 @@ struct Moment<'a> {
 }
 
 /// Plays one game, and calls `check` after each answer that the engine hears.
-fn watch(
+fn play_and_check(
     rules: RuleSet,
     start: &str,
     opponent: Kind,
     seed: u64,
     particles: u32,
-    mut check: impl FnMut(&Moment<'_>),
+    mut check: impl FnMut(&Snapshot<'_>),
 ) {
     let mut truth: Position = start.parse().unwrap();
     let draws = DrawRules::KRIEGSPIEL;
@@ -69,17 +69,17 @@ fn watch(
             attempts.push((mirror.attempt(attempt), heard));
         }
         let truth = if side == US { truth } else { truth.mirrored() };
-        check(&Moment { engine: &engine, truth, last_move, attempts: &attempts });
+        check(&Snapshot { engine: &engine, truth, last_move, attempts: &attempts });
     }
 }
 
 /// The whole position that a particle stands for.
-fn position_of(moment: &Moment<'_>, particle: &Particle) -> Position {
-    let side = moment.truth.side_to_move();
-    let facts = &moment.engine.facts;
+fn position_of(snapshot: &Snapshot<'_>, particle: &Particle) -> Position {
+    let side = snapshot.truth.side_to_move();
+    let facts = &snapshot.engine.facts;
     let en_passant = if side == US { particle.en_passant() } else { facts.own_en_passant_square };
-    Position::new([*moment.truth.army(US), particle.army], side, en_passant)
-        .unwrap_or_else(|error| panic!("{error}: {particle:?} for {}", moment.truth))
+    Position::new([*snapshot.truth.army(US), particle.army], side, en_passant)
+        .unwrap_or_else(|error| panic!("{error}: {particle:?} for {}", snapshot.truth))
 }
 
 /// The rules, the start, the opponent and the seed.
@@ -115,26 +115,26 @@ proptest! {
 }
 
 fn check_particles((rules, start, opponent, seed): GameCase) {
-    watch(rules, start, opponent, seed, 12, |moment| {
-        let Moment { engine, truth, .. } = moment;
+    play_and_check(rules, start, opponent, seed, 12, |snapshot| {
+        let Snapshot { engine, truth, .. } = snapshot;
         assert_eq!(engine.facts.own, *truth.army(US));
         let particles =
             if engine.facts.is_enemy_king_bare() { &[] } else { engine.filter.particles() };
         for particle in particles {
-            let position = position_of(moment, particle);
+            let position = position_of(snapshot, particle);
             assert_eq!(particle.army.men().len(), truth.army(THEM).men().len());
             assert!(particle.army.of(Piece::Pawn).len() <= engine.facts.max_pawns);
             for &(attempt, heard) in
-                moment.attempts.iter().filter(|&&(_, heard)| heard != Answer::Any(Any::NoPawns))
+                snapshot.attempts.iter().filter(|&&(_, heard)| heard != Answer::Any(Any::NoPawns))
             {
-                let imagined = answer(&rules, &position, attempt);
+                let in_particle = answer(&rules, &position, attempt);
                 let is_no = |answer| matches!(answer, Answer::Any(any) if any != Any::Yes);
                 assert!(
-                    imagined == heard || (is_no(imagined) && is_no(heard)),
+                    in_particle == heard || (is_no(in_particle) && is_no(heard)),
                     "{attempt} in {position} for {truth}"
                 );
             }
-            let Some(Answer::Moved(said)) = moment.last_move else { continue };
+            let Some(Answer::Moved(said)) = snapshot.last_move else { continue };
             let king = position.army(position.side_to_move()).king();
             assert_eq!(
                 Checks::of(king, position.checkers()),
@@ -166,7 +166,7 @@ fn check_particles((rules, start, opponent, seed): GameCase) {
 }
 
 fn check_facts((rules, start, opponent, seed): GameCase) {
-    watch(rules, start, opponent, seed, 4, |Moment { engine, truth, .. }| {
+    play_and_check(rules, start, opponent, seed, 4, |Snapshot { engine, truth, .. }| {
         let army = *truth.army(THEM);
         let mut particle = Particle::new(army);
         if truth.side_to_move() == US {
@@ -181,8 +181,9 @@ fn check_facts((rules, start, opponent, seed): GameCase) {
 
 fn check_simulation((rules, start, opponent, seed): GameCase) {
     let mut planes = Default::default();
-    watch(rules, start, opponent, seed, 70, |moment| {
-        let ParticlePlayer { facts, view, filter, .. } = moment.engine;
+    play_and_check(rules, start, opponent, seed, 70, |snapshot| {
+        let ParticlePlayer { facts, view, filter, .. } = snapshot.engine;
+        // The check is slow, so it samples two plies in every 23, one of each side.
         if facts.is_enemy_king_bare() || facts.plies % 23 > 1 {
             return;
         }
@@ -191,7 +192,7 @@ fn check_simulation((rules, start, opponent, seed): GameCase) {
         let mut candidates: Vec<Candidate> = view.moves().iter().map(candidate).collect();
         simulate(facts, filter.particles(), &mut planes, &mut candidates);
         let positions: Vec<Position> =
-            filter.particles().iter().map(|particle| position_of(moment, particle)).collect();
+            filter.particles().iter().map(|particle| position_of(snapshot, particle)).collect();
         for Candidate { mv, counts, .. } in candidates {
             let legal: Vec<&Position> =
                 positions.iter().filter(|position| position.is_legal(mv)).collect();
@@ -200,7 +201,7 @@ fn check_simulation((rules, start, opponent, seed): GameCase) {
                 (counts.legal as usize, counts.captures as usize),
                 (legal.len(), captures),
                 "{mv} for {}",
-                moment.truth
+                snapshot.truth
             );
         }
     });
@@ -239,22 +240,22 @@ fn every_instruction_set_plays_the_same_games() {
 
 #[test]
 fn the_filter_is_nearly_always_full() {
-    let mut moments = 0;
+    let mut snapshots = 0;
     let mut short = 0;
     for (seed, &rules) in (0..42).zip(RuleSet::ALL.iter().cycle()) {
-        watch(
+        play_and_check(
             rules,
             STARTS[0],
             Kind::ALL[seed % 3],
             seed as u64,
             16,
-            |Moment { engine, .. }| {
-                moments += 1;
+            |Snapshot { engine, .. }| {
+                snapshots += 1;
                 short += u32::from(
                     !engine.facts.is_enemy_king_bare() && engine.filter.particles().len() != 16,
                 );
             },
         );
     }
-    assert!(short * 500 < moments, "short of particles at {short} of {moments} moments");
+    assert!(short * 500 < snapshots, "short of particles at {short} of {snapshots} snapshots");
 }

@@ -23,6 +23,8 @@ struct TimeLimits {
 }
 
 impl TimeLimits {
+    /// A move gets an even share of the time left, and three quarters of the increment. It may take
+    /// twice that, but never more than half of the clock.
     fn of_clock(clock: Clock) -> Self {
         let moves_to_go = clock.moves_to_go.unwrap_or(MOVES_TO_GO).clamp(1, MOVES_TO_GO);
         let share = clock.left / moves_to_go + clock.increment * 3 / 4;

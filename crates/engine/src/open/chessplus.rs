@@ -8,13 +8,14 @@ use super::{Searchable, evaluation};
 const PARTNER_VALUE: [i32; 5] = [85, 300, 300, 470, 900];
 
 impl Searchable for Chessplus {
-    /// The first men are evaluated as in orthodox chess, and their partners count as material.
+    /// One man of each square is evaluated as in orthodox chess. Where two have merged, the other
+    /// is its partner, and counts as material alone.
     fn evaluate(&self) -> i32 {
         let partners = |color| -> i32 {
             Piece::ALL
                 .iter()
                 .zip(PARTNER_VALUE)
-                .map(|(&piece, worth)| worth * self.partners(color).of(piece).len() as i32)
+                .map(|(&piece, value)| value * self.partners(color).of(piece).len() as i32)
                 .sum()
         };
         let us = self.side_to_move();

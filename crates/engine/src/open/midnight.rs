@@ -8,11 +8,13 @@ use super::evaluation::{centrality, distance, scale_by_halfmove_clock};
 /// Any one man keeps a game alive, so pawns count for more than in chess.
 const MATERIAL: [i32; 5] = [130, 300, 330, 520, 950];
 const PAWN_STEP: i32 = 9;
-/// The king cannot be taken, so it attacks best: this is for each step to the nearest enemy man.
+/// The king cannot be taken, so it is the best attacker. This is the cost of each step between it
+/// and the nearest enemy man.
 const KING_STEP: i32 = 14;
 const ATTACKED_SQUARE: i32 = 2;
 const CENTRE_STEP: i32 = 3;
-/// The score is scaled by this less the number of men, which is 1 on a full board.
+/// The score is multiplied by `(EMPTY_BOARD_SCALE - men) / FULL_BOARD_SCALE`, which is 1 with all
+/// 32 men and nears 1.5 as the board empties.
 const EMPTY_BOARD_SCALE: i32 = 96;
 const FULL_BOARD_SCALE: i32 = EMPTY_BOARD_SCALE - 32;
 
@@ -20,11 +22,11 @@ fn evaluate_side(color: Color, ours: &Army, theirs: &Army) -> i32 {
     let blockers = ours.men() | theirs.men();
     let mut attacked = BitBoard::EMPTY;
     let mut score = 0;
-    for (piece, worth) in Piece::ALL.into_iter().zip(MATERIAL) {
+    for (piece, value) in Piece::ALL.into_iter().zip(MATERIAL) {
         for square in ours.of(piece) {
             attacked |= attacks::of(piece, color, square, blockers);
             let advance = square.rank().relative_to(color) as i32;
-            score += worth
+            score += value
                 + if piece == Piece::Pawn {
                     PAWN_STEP * advance
                 } else {

@@ -1,4 +1,4 @@
-//! The player of open games: one search for every variant, and an evaluation for each.
+//! The player of open games: one search for all variants, which each bring an evaluation.
 
 mod budget;
 mod chessplus;
@@ -18,7 +18,8 @@ pub trait Searchable: Rules {
     /// How good the position is for the side to move, with nothing searched.
     fn evaluate(&self) -> i32;
 
-    /// Visits the legal moves of the quiescence search: captures, and promotions to a queen.
+    /// Visits the legal moves of the quiescence search: captures, and promotions to a queen. They
+    /// are "winning" in that they take or make material, whatever the reply.
     fn for_each_winning_move(&self, mut visit: impl FnMut(Self::Move)) {
         self.for_each_move(|mv| {
             let MoveInfo { victim, promotion, .. } = self.move_info(mv);
@@ -31,15 +32,15 @@ pub trait Searchable: Rules {
     /// What a legal move does.
     fn facts(&self, mv: Self::Move) -> MoveFacts {
         let MoveInfo { from, to, unit, victim, promotion, .. } = self.move_info(mv);
-        let worth =
+        let value =
             |unit: Unit| unit.men().map(|piece| orthodox::piece_value(Some(piece))).sum::<i32>();
         MoveFacts {
             from,
             to,
             is_pawn_move: unit.piece == Piece::Pawn,
-            mover: worth(unit),
-            victim: victim.map_or(0, |(_, unit)| worth(unit)),
-            promotion: (orthodox::piece_value(promotion) - worth(unit)).max(0),
+            mover: value(unit),
+            victim: victim.map_or(0, |(_, unit)| value(unit)),
+            promotion: (orthodox::piece_value(promotion) - value(unit)).max(0),
         }
     }
 
@@ -72,10 +73,10 @@ pub struct MoveFacts {
     pub to: Square,
     /// Whether a pawn makes it.
     pub is_pawn_move: bool,
-    /// The worth of the man that makes it.
+    /// The value of the man that makes it.
     pub mover: i32,
-    /// The worth of what it captures, or 0.
+    /// The value of what it captures, or 0.
     pub victim: i32,
-    /// The worth that it gains by promoting, or 0.
+    /// The value that it gains by promoting, or 0.
     pub promotion: i32,
 }

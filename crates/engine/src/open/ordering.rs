@@ -1,6 +1,8 @@
 //! Move ordering: the table's move, good captures, the killer, quiet moves by history, and then
 //! bad captures.
 
+use kriegbench_board::{Color, Square};
+
 use super::{MoveFacts, Searchable};
 
 const TT_MOVE: i32 = 1 << 30;
@@ -30,7 +32,8 @@ impl<M> ScoredMove<M> {
         self.facts.victim + self.facts.promotion == 0
     }
 
-    /// Whether it loses material by static exchange evaluation.
+    /// Whether it loses material by static exchange evaluation. Only such moves score below every
+    /// quiet one. The table's move never counts as one.
     pub(super) fn is_bad_capture(&self) -> bool {
         self.score < -MAX_HISTORY
     }
@@ -52,17 +55,20 @@ pub(super) fn pick_best<M: Copy>(moves: &mut [ScoredMove<M>]) -> ScoredMove<M> {
 pub(super) struct MoveOrdering<M> {
     /// The last quiet move that caused a beta cutoff at each ply.
     killers: Vec<Option<M>>,
-    /// A butterfly table: by side, origin and target.
+    /// A butterfly table: by the parity of the ply, which tells the side, and by origin and target.
     history: Vec<i32>,
 }
 
 impl<M: Copy + Eq> MoveOrdering<M> {
     pub(super) fn new(max_ply: usize) -> Self {
-        Self { killers: vec![None; max_ply + 1], history: vec![0; 2 * 64 * 64] }
+        Self {
+            killers: vec![None; max_ply + 1],
+            history: vec![0; Color::NUM * Square::NUM * Square::NUM],
+        }
     }
 
     fn history_index(ply: usize, facts: MoveFacts) -> usize {
-        (ply % 2) << 12 | (facts.from as usize) << 6 | facts.to as usize
+        ((ply % 2) * Square::NUM + facts.from as usize) * Square::NUM + facts.to as usize
     }
 
     pub(super) fn score<P: Searchable<Move = M>>(
@@ -91,7 +97,10 @@ impl<M: Copy + Eq> MoveOrdering<M> {
     /// The last of `tried` caused a beta cutoff. If it is quiet it gets a bonus, and the quiet
     /// moves before it a malus.
     pub(super) fn record_cutoff(&mut self, tried: &[ScoredMove<M>], ply: usize, depth: i32) {
-        let Some(best) = tried.last().filter(|best| best.is_quiet()) else { return };
+        let Some(best) = tried.last() else { return };
+        if !best.is_quiet() {
+            return;
+        }
         self.killers[ply] = Some(best.mv);
         let bonus = (HISTORY_BONUS * depth * depth).min(MAX_HISTORY_BONUS);
         for quiet in tried.iter().filter(|scored| scored.is_quiet()) {

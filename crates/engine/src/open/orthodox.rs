@@ -5,9 +5,12 @@ use kriegbench_board::{Chess960, Color, Move, Piece, Position, Rank, Rules, atta
 
 use super::{MoveFacts, Searchable, evaluation};
 
-/// For ordering and exchanges. The baseline `recapture` depends on their order, so it never
-/// changes.
+/// For move ordering and static exchange evaluation. The baseline `recapture` picks its least
+/// valuable man by these, so their order must never change.
 const PIECE_VALUE: [i32; Piece::NUM] = [100, 320, 330, 500, 950, 10_000];
+
+/// More captures than an exchange can have, since a board has 32 men.
+const SWAP_LIST_CAPACITY: usize = 33;
 
 pub(super) fn piece_value(piece: Option<Piece>) -> i32 {
     piece.map_or(0, |piece| PIECE_VALUE[piece as usize])
@@ -50,7 +53,7 @@ impl Searchable for Position {
     fn see(&self, mv: Move) -> i32 {
         let facts = self.facts(mv);
         // What each capture gains for its side if it is the last one.
-        let mut swap_list = ArrayVec::<i32, 33>::new();
+        let mut swap_list = ArrayVec::<i32, SWAP_LIST_CAPACITY>::new();
         let mut gain = facts.victim + facts.promotion;
         let mut next_victim = facts.mover + facts.promotion;
         let mut side = !self.side_to_move();

@@ -15,8 +15,9 @@ const MAX_PLY: usize = 96;
 const MATE: i32 = 30_000;
 /// Scores beyond this are mates, and count the plies to them.
 const MATE_BOUND: i32 = MATE - MAX_PLY as i32 - 1;
+/// Keeps a static evaluation well clear of the mate scores.
 const MAX_EVAL: i32 = MATE_BOUND / 2;
-/// The noise on each static evaluation has this many bits, in centipawns.
+/// Each static evaluation gets noise of this many bits, which is 0 to 3 centipawns.
 const NOISE_BITS: u32 = 2;
 
 /// The most that one ply of quiet play is assumed to change the evaluation.
@@ -81,7 +82,8 @@ impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
             };
             completed_depth = Some(depth);
             completed_score = Some(reported_score(score));
-            if score >= MATE - depth as i32 || !budget.allows_another_iteration() {
+            let has_found_mate = score >= MATE - depth as i32;
+            if has_found_mate || !budget.allows_another_iteration() {
                 break;
             }
         }
@@ -234,7 +236,8 @@ impl<P: Searchable> AlphaBeta<P> {
                 new_depth += 1;
             }
 
-            // Step 12. Late move reductions. Until a search fails low, the move may raise alpha.
+            // Step 12. Late move reductions. `score` starts above alpha, so that each of the three
+            // searches below runs only if none before it has failed low.
             let null_window = -alpha - 1..-alpha;
             let mut score = alpha + 1;
             if is_quiet && depth >= LMR_MIN_DEPTH && move_count >= LMR_MIN_MOVES {
@@ -288,10 +291,12 @@ impl<P: Searchable> AlphaBeta<P> {
 }
 
 fn terminal_score<P: Searchable>(outcome: Outcome, position: &P, ply: usize) -> i32 {
+    // 1 for a win, 0 for a draw and −1 for a loss.
     let sign = i32::from(outcome.half_points(position.side_to_move())) - 1;
     sign * (MATE - ply as i32)
 }
 
+/// The search counts a mate in plies, and a [`Score`] in moves.
 fn reported_score(score: i32) -> Score {
     if score.abs() > MATE_BOUND {
         Score::Mate(score.signum() * (MATE - score.abs() + 1) / 2)

@@ -39,15 +39,16 @@ impl Conflict {
         {
             return Self::with_wanted(PieceSquares::for_all(square.bitboard()));
         }
-        let our_checks =
+        let checks_on_us =
             if facts.side_to_move == US { facts.turn.checks } else { Checks::default() };
-        let their_checks =
+        let checks_on_them =
             if facts.side_to_move == US { Checks::default() } else { facts.turn.checks };
-        // Spelt out, since closures would not be compiled for this CPU's instructions.
-        if let Some(conflict) = Self::of_our_king(&facts.own, enemy, our_checks) {
+        // Not a chain of `or_else`: a closure that is not inlined into `Cpu::run` would be compiled
+        // without the wider instructions.
+        if let Some(conflict) = Self::of_our_king(&facts.own, enemy, checks_on_us) {
             return Some(conflict);
         }
-        if let Some(conflict) = Self::of_their_king(facts, enemy, their_checks) {
+        if let Some(conflict) = Self::of_their_king(facts, enemy, checks_on_them) {
             return Some(conflict);
         }
         if let Some(conflict) = Self::of_pawn_captures(facts, particle) {
@@ -81,6 +82,7 @@ impl Conflict {
         Some(Self { misplaced: BitBoard::EMPTY, wanted })
     }
 
+    /// The conflict of a particle whose checks on our king differ from those that were `heard`.
     #[inline(always)]
     fn of_our_king(own: &Army, enemy: &Army, heard: Checks) -> Option<Self> {
         let king = own.king();
@@ -107,6 +109,7 @@ impl Conflict {
         })
     }
 
+    /// The same for our checks on its king.
     #[inline(always)]
     fn of_their_king(facts: &Facts, enemy: &Army, heard: Checks) -> Option<Self> {
         let own = &facts.own;
@@ -135,6 +138,7 @@ impl Conflict {
         })
     }
 
+    /// The conflict of a particle whose pawn captures differ from the announced tries.
     #[inline(always)]
     fn of_pawn_captures(facts: &Facts, particle: &Particle) -> Option<Self> {
         let heard = match facts.turn.tries {
@@ -211,6 +215,7 @@ impl Conflict {
         let king = own.king();
         let men = own.men() | enemy.men();
 
+        // Each early return below has found a reason for the refusal, and so no conflict.
         let mut victim = mv.to;
         let mut misplaced = BitBoard::EMPTY;
         let mut path = attacks::between(mv.from, mv.to);

@@ -32,8 +32,8 @@ const FULL_WEIGHT: u32 = 1 << 12;
 const INCONSISTENT_WEIGHT_SCALE: u32 = 7 * FULL_WEIGHT;
 const MIN_INCONSISTENT_WEIGHT: u32 = FULL_WEIGHT / 12;
 
-/// The particles that are tried from scratch when none can be repaired.
-const REINITIALISATION_TRIES: u32 = 64;
+/// The particles that are sampled from scratch when none can be repaired.
+const REINITIALISATION_SAMPLES: u32 = 64;
 /// The precision of the random offset in systematic resampling.
 const OFFSET_BITS: u32 = 16;
 
@@ -45,12 +45,12 @@ pub(super) struct ParticleFilter {
     size: u32,
     /// Equally likely. There are `size` of them, or none while no consistent army can be found.
     particles: Vec<Particle>,
-    /// The rest is working space, kept so that no move allocates.
+    /// The rest is working space, kept to be used again.
     resampled: Vec<Particle>,
     weights: Vec<u32>,
     /// Which particles are consistent as they stand.
     is_consistent: Vec<bool>,
-    /// The indices of those.
+    /// The indices of those, which are the [`Donors`].
     donors: Vec<u32>,
 }
 
@@ -131,6 +131,7 @@ impl ParticleFilter {
             _ if is_en_passant => &[Piece::Pawn],
             Some(Victim::Pawn) => &[Piece::Pawn],
             Some(Victim::Piece) => CAPTURABLE_PIECES,
+            // No pawn stands on a back rank.
             None if (Square::A2..=Square::H7).contains(&square) => CAPTURABLE,
             None => CAPTURABLE_PIECES,
         };
@@ -169,12 +170,14 @@ impl ParticleFilter {
         self.resample(
             rng,
             #[inline(always)]
-            |particle, donors, rng| donors.include_parent || repairer.repair(particle, donors, rng),
+            |particle, donors, rng| {
+                donors.is_parent_consistent || repairer.repair(particle, donors, rng)
+            },
         );
         // The filter has collapsed, and starts again from the facts alone.
         if self.particles.is_empty() {
             let fresh =
-                (0..REINITIALISATION_TRIES).filter_map(|_| repairer.sample_from_scratch(rng));
+                (0..REINITIALISATION_SAMPLES).filter_map(|_| repairer.sample_from_scratch(rng));
             self.particles.extend(fresh.take(self.size as usize));
             self.refill(rng);
         }
@@ -216,9 +219,12 @@ impl ParticleFilter {
             while next_sample < cumulative {
                 next_sample += total;
                 let mut particle = *parent;
-                let include_parent = self.is_consistent.get(index) == Some(&true);
-                let donors =
-                    Donors { particles: &self.particles, indices: &self.donors, include_parent };
+                let is_parent_consistent = self.is_consistent.get(index) == Some(&true);
+                let donors = Donors {
+                    particles: &self.particles,
+                    indices: &self.donors,
+                    is_parent_consistent,
+                };
                 if mutate(&mut particle, donors, rng) {
                     self.resampled.push(particle);
                 }
@@ -242,8 +248,8 @@ impl ParticleFilter {
 struct Donors<'a> {
     particles: &'a [Particle],
     indices: &'a [u32],
-    /// Whether the particle that is being resampled is one of them.
-    include_parent: bool,
+    /// Whether the particle that is being resampled is itself one of them, and so needs no repair.
+    is_parent_consistent: bool,
 }
 
 impl<'a> Donors<'a> {

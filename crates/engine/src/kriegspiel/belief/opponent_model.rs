@@ -162,7 +162,7 @@ impl MoveContext {
         from: Square,
         to: Square,
     ) -> ActiveFactors<3> {
-        // A piece attacks its own target, and that is no guard.
+        // A piece itself attacks the square that it moves to, so a guard there is a second attack.
         let guarded = if piece == Piece::Pawn { self.guarded } else { self.guarded_twice };
         let sets = [guarded, self.guarded_by_pawn, attacks::of_kings(self.last_capture)];
         let flags = membership_bits::<TARGET_FLAGS>(sets, to);

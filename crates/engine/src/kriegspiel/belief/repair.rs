@@ -63,7 +63,7 @@ impl<'a> Repairer<'a> {
         for _ in 0..steps {
             let Some(mut conflict) = Conflict::find(self.facts, particle) else { return true };
             conflict.wanted = conflict.wanted.and(self.allowed).within(!particle.army.men());
-            if donor.and_then(|donor| copy_from(donor, particle, &conflict, rng)).is_none() {
+            if !copy_from_donor(donor, particle, &conflict, rng) {
                 self.random_step(particle, &conflict, rng);
             }
         }
@@ -84,8 +84,8 @@ impl<'a> Repairer<'a> {
         }
         let conflict =
             Conflict { misplaced: BitBoard::EMPTY, wanted: wanted.within(!particle.army.men()) };
-        if donors.sample(rng).and_then(|donor| copy_from(donor, particle, &conflict, rng)).is_none()
-        {
+        let donor = donors.sample(rng);
+        if !copy_from_donor(donor, particle, &conflict, rng) {
             self.bring_man(particle, conflict.wanted, rng);
         }
     }
@@ -151,14 +151,13 @@ impl<'a> Repairer<'a> {
                 let blockers = self.facts.own.men() | army.men();
                 let one_move_away = free & attacks::of(piece, THEM, from, blockers);
                 if one_move_away.is_empty() {
-                    nearest(free & same_domain(piece, from), from)
+                    nearest(free & file_or_colour(piece, from), from)
                 } else {
                     one_move_away
                 }
             }
         };
-        // The higher of two samples, since men are more often near their back rank than far
-        // from it.
+        // Of two samples, take the one nearer to the enemy's back rank, where men more often stand.
         let to = rng.square(targets)?.max(rng.square(targets)?);
         particle.relocate(from, piece, to);
         Some(())
@@ -177,7 +176,7 @@ impl<'a> Repairer<'a> {
         let mut chosen = None;
         for from in army.men() - self.facts.enemy_occupied {
             let piece = army.piece_on(from)?;
-            let reachable = wanted.of(piece) & same_domain(piece, from);
+            let reachable = wanted.of(piece) & file_or_colour(piece, from);
             if reachable.is_empty() {
                 continue;
             }
@@ -198,7 +197,8 @@ impl<'a> Repairer<'a> {
                 chosen = Some(Relocation { from, piece, targets });
             }
         }
-        // Now and then, and whenever no man will do, the particle was wrong about which are left.
+        // The particle may be wrong about which kinds of men are left. That possibility has a
+        // weight of 1, so it is always taken if no man will do.
         if rng.below(total + 1) == 0 {
             chosen = self.change_kind(army, wanted, rng).or(chosen);
         }
@@ -209,19 +209,23 @@ impl<'a> Repairer<'a> {
 
     /// Picks a man that could be of a wanted kind instead, and prefers a kind that `army` has lost.
     fn change_kind(&self, army: &Army, wanted: PieceSquares, rng: &mut Rng) -> Option<Relocation> {
+        // Start at a random kind, so that none is favoured among the missing ones.
         let first = rng.index(CAPTURABLE.len());
-        let kinds = CAPTURABLE[first..]
+        let mut kinds = CAPTURABLE[first..]
             .iter()
             .chain(&CAPTURABLE[..first])
             .copied()
             .filter(|&piece| !wanted.of(piece).is_empty());
         let is_missing =
             |piece: &Piece| army.of(*piece).len() < self.facts.start_army.of(*piece).len();
-        let piece = kinds.clone().find(is_missing).or_else(|| kinds.max())?;
+        let most_valuable = kinds.clone().max();
+        let piece = kinds.find(is_missing).or(most_valuable)?;
         let movable = army.men() - army.of(Piece::King) - self.facts.enemy_occupied;
         let pawns = movable & army.of(Piece::Pawn);
         let pieces = movable - pawns;
         let others = pieces - army.of(piece);
+        // The men that may be changed. A new pawn undoes a promotion if the bound on pawns allows
+        // it, a missing piece replaces another piece, and a further queen is a promoted pawn.
         let origins = match piece {
             Piece::Pawn if army.of(piece).len() < self.facts.max_pawns && !pieces.is_empty() => {
                 let queens = pieces & army.of(Piece::Queen);
@@ -237,14 +241,25 @@ impl<'a> Repairer<'a> {
         Some(Relocation { from: rng.square(origins)?, piece, targets: wanted.of(piece) })
     }
 
+    /// Whether the game is old enough, and an enemy pawn may have come within a step of promoting.
     fn may_have_promoted(&self) -> bool {
         self.facts.plies > MIN_PLIES_FOR_PROMOTION
             && self.facts.pawn_squares.next_square().is_some_and(|square| square <= Square::H2)
     }
 }
 
-/// Resolves `conflict` by making one man stand as it does in `donor`, if the two differ there.
-fn copy_from(
+/// Whether there is a donor, and a man was copied from it.
+fn copy_from_donor(
+    donor: Option<&Army>,
+    particle: &mut Particle,
+    conflict: &Conflict,
+    rng: &mut Rng,
+) -> bool {
+    donor.is_some_and(|donor| copy_man(donor, particle, conflict, rng).is_some())
+}
+
+/// Makes one man of `conflict` stand as it does in `donor`. `None` if no man was moved.
+fn copy_man(
     donor: &Army,
     particle: &mut Particle,
     conflict: &Conflict,
@@ -282,12 +297,12 @@ fn counterpart(
         return rng.square(PieceSquares::new(Piece::ALL.map(surplus)).men_of(army) & candidates);
     }
     let of_kind = candidates & army.of(piece);
-    let alike = of_kind & same_domain(piece, square);
+    let alike = of_kind & file_or_colour(piece, square);
     rng.square(nearest(if alike.is_empty() { of_kind } else { alike }, square))
 }
 
 /// The squares that a man keeps to unless it captures: a pawn's file, a bishop's colour.
-fn same_domain(piece: Piece, square: Square) -> BitBoard {
+fn file_or_colour(piece: Piece, square: Square) -> BitBoard {
     match piece {
         Piece::Pawn => square.file().bitboard(),
         Piece::Bishop if BitBoard::DARK_SQUARES.has(square) => BitBoard::DARK_SQUARES,

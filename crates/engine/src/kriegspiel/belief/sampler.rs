@@ -32,7 +32,7 @@ impl WeightedSampler {
     #[inline(always)]
     pub(super) fn push(&mut self, square: Square, weight: f32) {
         self.total += weight;
-        // The remainder spares a bounds check.
+        // `len` never reaches `CAPACITY`. The `%` only spares a bounds check.
         self.squares[self.len % CAPACITY] = square;
         self.cumulative[self.len % CAPACITY] = self.total;
         self.len += 1;

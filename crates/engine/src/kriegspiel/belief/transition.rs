@@ -37,9 +37,9 @@ const OBSTRUCTED_MOVES_FLOOR: u32 = 3;
 const OBSTRUCTED_MOVES_CAP: u32 = 3;
 
 /// How often the opponent model is sampled, since the man that it picks may have no move.
-const MODEL_TRIES: u32 = 2;
-/// The random moves from which one is resampled by weight. With so few, the choice stays near to
-/// uniform, which hedges against opponents that play otherwise.
+const MAX_MODEL_SAMPLES: u32 = 2;
+/// The number of random moves from which one is picked by weight. With so few, the choice stays
+/// near to uniform, which hedges against opponents that play otherwise.
 const RANDOM_PROPOSALS: u32 = 3;
 /// By kind of man, the weight of such a move.
 const RANDOM_MOVE_WEIGHTS: [u32; Piece::NUM] = [16, 11, 8, 8, 7, 11];
@@ -65,7 +65,7 @@ pub(super) struct Transition<'a> {
     /// By kind of man, the weight of a move to one of those.
     move_weights: [u32; Piece::NUM],
     /// The probability that a quiet move follows the model, and is not a random one.
-    model_share: f64,
+    model_probability: f64,
     model: &'static OpponentModel,
 }
 
@@ -78,7 +78,8 @@ impl<'a> Transition<'a> {
         recapture_rate: f32,
     ) -> Self {
         // An opponent that often recaptures keeps its men guarded, and so does not move at random.
-        let model_share = (recapture_rate - RANDOM_RECAPTURE_RATE)
+        // Outside the two rates this leaves the range 0 to 1, and then means never or always.
+        let model_probability = (recapture_rate - RANDOM_RECAPTURE_RATE)
             / (COMPETENT_RECAPTURE_RATE - RANDOM_RECAPTURE_RATE);
         Self {
             facts,
@@ -88,7 +89,7 @@ impl<'a> Transition<'a> {
             announcement,
             targets: announced_targets(facts, own, turn, announcement),
             move_weights: move_weights(turn, announcement),
-            model_share: model_share.into(),
+            model_probability: model_probability.into(),
             model: OpponentModel::trained(),
         }
     }
@@ -159,7 +160,7 @@ impl<'a> Transition<'a> {
         }
     }
 
-    /// Samples a move that explains the announcement, or comes near to that, and makes it.
+    /// Samples a move that explains the announcement, if the particle has one, and makes it.
     #[inline(always)]
     pub(super) fn propagate(&self, particle: &mut Particle, rng: &mut Rng) {
         let enemy = particle.army;
@@ -236,8 +237,8 @@ impl<'a> Transition<'a> {
     /// A move with no capture and no check, from the mixture of the model and a random mover.
     #[inline(always)]
     fn sample_quiet_move(&self, particle: &Particle, rng: &mut Rng) -> Option<EnemyMove> {
-        if rng.chance(self.model_share) {
-            for _ in 0..MODEL_TRIES {
+        if rng.chance(self.model_probability) {
+            for _ in 0..MAX_MODEL_SAMPLES {
                 if let Some(mv) = self.sample_from_model(particle, rng) {
                     return Some(mv);
                 }
@@ -300,7 +301,8 @@ impl<'a> Transition<'a> {
             let nears_promotion = is_pawn & (from.rank() <= Rank::Third);
             let is_double_step =
                 is_pawn & (to.rank() == Rank::Fifth) & (from.rank() == Rank::Seventh);
-            let develops = (piece <= Piece::Bishop) & (from.rank() == Rank::Eighth);
+            let is_pawn_or_minor = piece <= Piece::Bishop;
+            let develops = is_pawn_or_minor & (from.rank() == Rank::Eighth);
             let advances_king = (piece == Piece::King) & (to.rank() < from.rank());
             let risks_no_piece = is_pawn | (to.rank() >= Rank::Fifth);
             let bonuses = [

@@ -60,8 +60,10 @@ pub(super) struct FeatureExtractor<'a> {
     /// The squares on and before the enemy pawns that may have crossed the middle.
     advanced_pawns: BitBoard,
     /// The mean file and rank of the enemy's king.
-    king_centre: Point,
-    may_lack_pieces: bool,
+    mean_king_square: Point,
+    /// Whether the enemy may have no more than its king, pawns and one piece.
+    may_be_near_stalemate: bool,
+    /// Our army before the move.
     before: ArmyFeatures,
 }
 
@@ -77,7 +79,7 @@ struct ArmyFeatures {
     pressure: f32,
     pawn_pressure: f32,
     king_pressure: f32,
-    king_freedom: f32,
+    king_mobility: f32,
     shelter: f32,
     double_pressure: f32,
     advanced_pawn_control: f32,
@@ -90,6 +92,7 @@ fn count(squares: BitBoard) -> f32 {
     squares.len() as f32
 }
 
+/// A possible square counts 1, and a likely one, which is possible too, counts 3.
 #[inline(always)]
 fn weighted_count(squares: BitBoard, set: LikelySquares) -> f32 {
     count(squares & set.possible) + 2.0 * count(squares & set.likely)
@@ -100,15 +103,16 @@ pub(super) fn flag(holds: bool) -> f32 {
     f32::from(u8::from(holds))
 }
 
+/// From 0 on a rook's file to 1 on a centre file.
 #[inline(always)]
-fn centrality(square: Square) -> f32 {
+fn file_centrality(square: Square) -> f32 {
     let file = square.file() as u8;
     f32::from(file.min(7 - file)) / 3.0
 }
 
 /// The Manhattan distance plus the Chebyshev distance, scaled.
 #[inline(always)]
-fn distance(square: Square, point: Point) -> f32 {
+fn scaled_distance(square: Square, point: Point) -> f32 {
     let across = (f32::from(square.file() as u8) - point.file).abs();
     let up = (f32::from(square.rank() as u8) - point.rank).abs();
     (across + up + across.max(up)) / 8.0
@@ -133,9 +137,9 @@ impl<'a> FeatureExtractor<'a> {
             square_counts.men[index] - square_counts.pawns[index] - square_counts.king[index]
         });
         let threats = std::array::from_fn(|index| {
-            square_counts.by_pawn[index] + square_counts.by_piece[index]
+            square_counts.attacked_by_pawn[index] + square_counts.attacked_by_piece[index]
         });
-        let king_total = |coordinate: fn(u32) -> u32| {
+        let king_sum = |coordinate: fn(u32) -> u32| {
             (0..)
                 .zip(&square_counts.king)
                 .map(|(index, count)| coordinate(index) * count)
@@ -157,16 +161,16 @@ impl<'a> FeatureExtractor<'a> {
                 likely: above(&square_counts.men, MAN_LIKELY_PERCENT),
             },
             king_zone: LikelySquares {
-                possible: above(&square_counts.by_king, KING_ZONE_POSSIBLE_PERCENT),
-                likely: above(&square_counts.by_king, KING_ZONE_LIKELY_PERCENT),
+                possible: above(&square_counts.attacked_by_king, KING_ZONE_POSSIBLE_PERCENT),
+                likely: above(&square_counts.attacked_by_king, KING_ZONE_LIKELY_PERCENT),
             },
             threatened: above(&threats, THREATENED_PERCENT),
             advanced_pawns: advanced_pawns | attacks::forward(advanced_pawns, THEM),
-            king_centre: Point {
-                file: king_total(|index| index % 8) * per_particle,
-                rank: king_total(|index| index / 8) * per_particle,
+            mean_king_square: Point {
+                file: king_sum(|index| index % 8) * per_particle,
+                rank: king_sum(|index| index / 8) * per_particle,
             },
-            may_lack_pieces: facts.enemy_count <= facts.max_pawns + 2,
+            may_be_near_stalemate: facts.enemy_count <= facts.max_pawns + 2,
             before: ArmyFeatures::default(),
         };
         extractor.before = extractor.army_features(&facts.own, Control::of(&facts.own));
@@ -185,8 +189,8 @@ impl<'a> FeatureExtractor<'a> {
         let own_zone = attacks::king(own.king());
         let mut loose_risk = 0.0;
         for square in loose {
-            let threat = self.probability(&self.square_counts.by_piece, square)
-                + self.probability(&self.square_counts.by_king, square);
+            let threat = self.probability(&self.square_counts.attacked_by_piece, square)
+                + self.probability(&self.square_counts.attacked_by_king, square);
             loose_risk += (threat + LOOSE_MAN_BASE_RISK)
                 * own.piece_on(square).map_or(0.0, |piece| PIECE_VALUE[piece as usize]);
         }
@@ -204,7 +208,7 @@ impl<'a> FeatureExtractor<'a> {
             pawn_pressure: weighted_count(attacks::of_pawns(own.of(Piece::Pawn), US), self.men)
                 / 3.0,
             king_pressure: weighted_count(control.once, self.king_zone) / 8.0,
-            king_freedom: count(attacks::of_kings(self.facts.king_squares) - control.once) / 8.0,
+            king_mobility: count(attacks::of_kings(self.facts.king_squares) - control.once) / 8.0,
             shelter: count(own_zone & own.men()) / 2.0,
             double_pressure: weighted_count(control.twice, self.men) / 6.0,
             advanced_pawn_control: count((control.once | own.men()) & self.advanced_pawns) / 2.0,
@@ -242,18 +246,18 @@ impl<'a> FeatureExtractor<'a> {
         features[Feature::Underpromotes] = flag(mv.promotion == Some(Piece::Rook));
         features[Feature::Rank] = rank / 4.0;
         features[Feature::Advance] = (rank - f32::from(mv.from.rank() as u8)) / 2.0;
-        features[Feature::Centre] = centrality(mv.to);
-        features[Feature::Centralises] = centrality(mv.to) - centrality(mv.from);
+        features[Feature::Centre] = file_centrality(mv.to);
+        features[Feature::Centralises] = file_centrality(mv.to) - file_centrality(mv.from);
         features[Feature::Length] = count(path) / 3.0;
         features[Feature::LeavesHome] = flag(self.history.unmoved.has(mv.from));
-        features[Feature::Explores] = (count(path - self.history.seen_short.squares)
-            + count(path - self.history.seen_long.squares))
+        features[Feature::Explores] = (count(path - self.history.visited_short.squares)
+            + count(path - self.history.visited_long.squares))
             / 4.0;
-        features[Feature::KingDistance] = distance(mv.to, self.king_centre);
-        features[Feature::Approaches] =
-            2.0 * (distance(mv.from, self.king_centre) - features[Feature::KingDistance]);
+        features[Feature::KingDistance] = scaled_distance(mv.to, self.mean_king_square);
+        features[Feature::Approaches] = 2.0
+            * (scaled_distance(mv.from, self.mean_king_square) - features[Feature::KingDistance]);
         features[Feature::SameMan] = flag(self.history.last_target.has(mv.from));
-        features[Feature::Returns] = flag(self.history.left[piece as usize].has(mv.to));
+        features[Feature::Returns] = flag(self.history.recent_origins[piece as usize].has(mv.to));
         features[Feature::RefusedLately] = flag(self.history.was_refused(mv));
         features[Feature::Recaptures] = flag(self.facts.enemy_occupied.has(mv.to));
         features[Feature::MovesRevealedMan] =
@@ -277,7 +281,7 @@ impl<'a> FeatureExtractor<'a> {
                 rank: f32::from(pawn.rank() as u8) + 1.0,
             };
             features[Feature::KingSupportsPawn] =
-                3.0 * (distance(mv.from, ahead) - distance(mv.to, ahead));
+                3.0 * (scaled_distance(mv.from, ahead) - scaled_distance(mv.to, ahead));
         }
     }
 
@@ -321,10 +325,10 @@ impl<'a> FeatureExtractor<'a> {
         features[Feature::GuardedByPawn] =
             flag(attacks::of_pawns(candidate.after.of(Piece::Pawn), US).has(mv.to));
         features[Feature::FleesPawn] =
-            value * self.probability(&self.square_counts.by_pawn, mv.from);
+            value * self.probability(&self.square_counts.attacked_by_pawn, mv.from);
         features[Feature::FleesPiece] =
-            value * self.probability(&self.square_counts.by_piece, mv.from);
-        if self.may_lack_pieces && !self.facts.rules.stalemate_loses {
+            value * self.probability(&self.square_counts.attacked_by_piece, mv.from);
+        if self.may_be_near_stalemate && !self.facts.rules.stalemate_loses {
             let stuck = self.facts.king_squares - control.once - attacks::of_kings(!control.once);
             features[Feature::MayStalemate] = flag(!stuck.is_empty()) / 2.0
                 + 2.0 * count(stuck) / count(self.facts.king_squares).max(1.0);
@@ -345,7 +349,7 @@ impl<'a> FeatureExtractor<'a> {
         features[Feature::Pressure] = after.pressure - before.pressure;
         features[Feature::PawnPressure] = after.pawn_pressure - before.pawn_pressure;
         features[Feature::KingPressure] = after.king_pressure - before.king_pressure;
-        features[Feature::KingMobility] = after.king_freedom - before.king_freedom;
+        features[Feature::KingMobility] = after.king_mobility - before.king_mobility;
         features[Feature::Shelter] = after.shelter - before.shelter;
         features[Feature::DoublePressure] = after.double_pressure - before.double_pressure;
         features[Feature::AdvancedPawnControl] =

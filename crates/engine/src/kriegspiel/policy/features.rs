@@ -63,15 +63,17 @@ features! {
         InCheck,
         /// An enemy man has just captured, so its square is known.
         CanRecapture,
+        /// The rules bind us to a pawn capture, having asked `any`.
         OwesPawnCapture,
         Refusals,
         /// How near a draw by the fifty-move rule may be.
         DrawNearness,
+        /// The number of squares that the enemy king can be on.
         KingSquares,
         /// How often the opponent has recaptured, and has captured otherwise.
         TheirRecaptureRate,
         TheirCaptureRate,
-        /// The rule set tells a player of pawn captures, or lets it ask.
+        /// 0 if the rule set tells a player of pawn captures or lets it ask, and otherwise −1.
         PawnTriesAnnounced,
         /// Few particles make noisy probabilities.
         SamplingNoise,
@@ -90,6 +92,7 @@ features! {
     ActionFeature {
         /// The question `any`. Not asking is an action whose features are all 0.
         Asks,
+        /// The probability that our pawns attack an enemy man.
         AskYes,
         /// The probability that a pawn could take more than a pawn.
         AskAttacksPiece,
@@ -104,9 +107,11 @@ features! {
         Underpromotes,
         /// The probability of a refusal, which the probe fee is charged on.
         Refused,
-        /// The variance of that probability: what the answer reveals.
+        /// The variance of whether it is refused: how much the answer reveals.
         RefusalVariance,
+        /// It is legal in no particle.
         NeverLegal,
+        /// It is among our last few refused moves.
         RefusedLately,
         Captures,
         CaptureValue,
@@ -139,40 +144,52 @@ features! {
         /// The enemy knows of the man, from its capture.
         MovesRevealedMan,
         GuardsRevealedMan,
-        /// The changes to our whole army.
+        /// From here to `OwnKingFlights`, each is the change that the move makes to our army.
         LooseMen,
         LooseRisk,
         TwiceGuardedMen,
+        /// The guards of those of our men that are likely to be attacked.
         ThreatenedGuards,
+        /// The squares that we control in the enemy's half.
         Space,
+        /// Our control of the likely squares of enemy men: at all, twice, and by pawns.
         Pressure,
         DoublePressure,
         PawnPressure,
         /// Our control of the squares on and before their advanced pawns.
         AdvancedPawnControl,
+        /// Our control of the squares around the enemy king.
         KingPressure,
+        /// The squares that the enemy king may be able to step to.
         KingMobility,
+        /// Our men next to our king.
         Shelter,
         OwnKingDanger,
         OwnKingFlights,
-        /// What the man itself would attack.
+        /// The likely squares of enemy pieces that the man itself would attack.
         Threats,
         Rank,
         Advance,
+        /// How central the file is, and the change in that.
         Centre,
         Centralises,
         Length,
+        /// The man has not moved before.
         LeavesHome,
-        /// How long since our men last crossed the squares of the move.
+        /// The squares of the move that our men have not visited lately.
         Explores,
+        /// The change in the distance to the enemy king's mean square, and that distance.
         Approaches,
         KingDistance,
         PawnRank,
         PawnPathClear,
         /// Our king's steps towards our foremost pawn.
         KingSupportsPawn,
+        /// The man made our last move too.
         SameMan,
+        /// It goes to one of the last two squares that its kind of man has left.
         Returns,
+        /// `DrawNearness`, if a pawn moves.
         ResetsClock,
     }
 }

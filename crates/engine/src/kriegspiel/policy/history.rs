@@ -5,7 +5,7 @@ use kriegbench_board::{BitBoard, Move, Piece, attacks};
 
 use crate::kriegspiel::facts::Observation;
 
-/// After this many of our moves, the squares that our men have crossed count as unseen again.
+/// The lengths, in our moves, of the periods of the two sets of [`VisitedSquares`].
 const SHORT_PERIOD: u32 = 4;
 const LONG_PERIOD: u32 = 16;
 const REFUSALS_KEPT: usize = 6;
@@ -31,12 +31,12 @@ impl Rate {
 
 /// The squares that our men have stood on or crossed in this period of moves and the one before.
 #[derive(Clone, Copy, Default)]
-pub(super) struct SeenSquares {
+pub(super) struct VisitedSquares {
     pub(super) squares: BitBoard,
     this_period: BitBoard,
 }
 
-impl SeenSquares {
+impl VisitedSquares {
     fn record(&mut self, crossed: BitBoard, starts_period: bool) {
         if starts_period {
             self.squares = self.this_period;
@@ -51,18 +51,22 @@ pub(super) struct History {
     moves: u32,
     /// The squares that no man of ours has left or entered.
     pub(super) unmoved: BitBoard,
-    pub(super) seen_short: SeenSquares,
-    pub(super) seen_long: SeenSquares,
+    pub(super) visited_short: VisitedSquares,
+    pub(super) visited_long: VisitedSquares,
     /// The last two squares that each kind of man has left.
-    pub(super) left: [BitBoard; Piece::NUM],
-    last_left: [BitBoard; Piece::NUM],
+    pub(super) recent_origins: [BitBoard; Piece::NUM],
+    last_origin: [BitBoard; Piece::NUM],
+    /// Where our last move ended.
     pub(super) last_target: BitBoard,
     /// The square of our man that has given itself away by capturing, until it moves on.
     pub(super) revealed_square: BitBoard,
+    /// Our latest refused moves, of this turn and earlier ones.
     refusals: [Option<Move>; REFUSALS_KEPT],
     pub(super) their_recapture_rate: Rate,
+    /// Over the turns on which it had nothing to recapture.
     pub(super) their_capture_rate: Rate,
     pub(super) their_ask_rate: Rate,
+    /// On its last turn.
     pub(super) their_refusals: u32,
 }
 
@@ -71,10 +75,10 @@ impl Default for History {
         Self {
             moves: 0,
             unmoved: BitBoard::FULL,
-            seen_short: SeenSquares::default(),
-            seen_long: SeenSquares::default(),
-            left: Default::default(),
-            last_left: Default::default(),
+            visited_short: VisitedSquares::default(),
+            visited_long: VisitedSquares::default(),
+            recent_origins: Default::default(),
+            last_origin: Default::default(),
             last_target: BitBoard::EMPTY,
             revealed_square: BitBoard::EMPTY,
             refusals: [None; REFUSALS_KEPT],
@@ -103,11 +107,11 @@ impl History {
                 self.revealed_square =
                     if capture.is_some() { to } else { self.revealed_square - from };
                 let kind = before.piece_on(mv.from).unwrap_or(Piece::Pawn) as usize;
-                self.left[kind] = self.last_left[kind] | from;
-                self.last_left[kind] = from;
+                self.recent_origins[kind] = self.last_origin[kind] | from;
+                self.last_origin[kind] = from;
                 let crossed = before.men() | attacks::between(mv.from, mv.to) | to;
-                self.seen_short.record(crossed, self.moves.is_multiple_of(SHORT_PERIOD));
-                self.seen_long.record(crossed, self.moves.is_multiple_of(LONG_PERIOD));
+                self.visited_short.record(crossed, self.moves.is_multiple_of(SHORT_PERIOD));
+                self.visited_long.record(crossed, self.moves.is_multiple_of(LONG_PERIOD));
             }
             Observation::OwnRefusal(mv) => {
                 self.refusals.rotate_right(1);

@@ -25,7 +25,8 @@ use super::facts::{Facts, Observation};
 use super::particle::Particle;
 use crate::Rng;
 
-/// The prior of the opponent's recapture rate counts as this many chances to recapture.
+/// For the particle filter, the prior of the opponent's recapture rate counts as this many chances
+/// to recapture. The network's input has a prior of its own, which it was trained on.
 const RECAPTURE_PRIOR_WEIGHT: f32 = 2.0;
 /// With more enemy men than this, stalemate is too rare to consider promoting to a rook.
 const MAX_MEN_FOR_UNDERPROMOTION: u32 = 4;
@@ -38,7 +39,7 @@ pub(crate) trait Selector {
 #[derive(Default)]
 pub(super) struct Policy {
     history: History,
-    /// The rest is working space, kept so that no move allocates.
+    /// The rest is working space, kept to be used again.
     planes: Box<Planes>,
     candidates: Vec<Candidate>,
     actions: Vec<ActionFeatures>,
@@ -72,14 +73,16 @@ impl Policy {
         if view.may_ask() && facts.turn.refusals == 0 && !pawn_targets.is_empty() {
             let ask = state_features::of_asking(particles, pawn_targets);
             let do_not_ask = ActionFeatures::default();
-            if selector.pick(&state, &[do_not_ask, ask], rng) == 1 {
+            let picks_asking = selector.pick(&state, &[do_not_ask, ask], rng) == 1;
+            if picks_asking {
                 return Some(Attempt::Any);
             }
         }
 
         self.candidates.clear();
         for mv in view.moves().iter() {
-            // A rook can only avoid stalemate, and is illegal wherever a queen was refused.
+            // The only use of promoting to a rook is to avoid stalemate. It is not tried after a
+            // refusal, since it is illegal wherever the promotion to a queen is.
             let is_candidate = match mv.promotion {
                 None | Some(Piece::Queen) => true,
                 Some(piece) => {
@@ -95,7 +98,8 @@ impl Policy {
         let square_counts =
             simulation::simulate(facts, particles, &mut self.planes, &mut self.candidates);
         if self.candidates.iter().any(|candidate| candidate.counts.legal > 0) {
-            // A move that is legal in no particle is worth trying only if it would recapture.
+            // A move that is legal in no particle is kept only if it goes to a square that is known
+            // to hold an enemy man, or if we must find a pawn capture.
             self.candidates.retain(|candidate| {
                 candidate.counts.legal > 0
                     || facts.enemy_occupied.has(candidate.mv.to)

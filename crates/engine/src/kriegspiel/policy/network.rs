@@ -3,7 +3,7 @@
 //! Only `f32` addition, multiplication and comparison are used, in a fixed order, and IEEE 754
 //! makes those the same on every platform and at every vector width.
 
-/// Lane 0 is the skip connection. The others are the hidden units.
+/// Unit 0 is the skip connection. The others are the hidden units.
 pub(crate) const WIDTH: usize = 32;
 pub(crate) type Row = [f32; WIDTH];
 
@@ -21,8 +21,8 @@ impl<const ROWS: usize> Network<ROWS> {
     #[inline(always)]
     pub(crate) fn accumulate(&self, mut sums: Row, first: usize, inputs: &[f32]) -> Row {
         for (row, input) in self.rows[first..].iter().zip(inputs) {
-            for lane in 0..WIDTH {
-                sums[lane] += row[lane] * input;
+            for unit in 0..WIDTH {
+                sums[unit] += row[unit] * input;
             }
         }
         sums
@@ -47,8 +47,8 @@ impl<const ROWS: usize> Network<ROWS> {
         // A pairwise sum, which vectorises.
         let mut half = WIDTH / 2;
         while half > 0 {
-            for lane in 0..half {
-                terms[lane] += terms[lane + half];
+            for unit in 0..half {
+                terms[unit] += terms[unit + half];
             }
             half /= 2;
         }

@@ -83,14 +83,14 @@ pub(in crate::kriegspiel) struct Planes {
     pub(super) queens: Plane,
     pub(super) king: Plane,
     /// The squares that enemy pawns attack, that its pieces do, and that its king does.
-    pub(super) by_pawn: Plane,
-    pub(super) by_piece: Plane,
-    pub(super) by_king: Plane,
+    pub(super) attacked_by_pawn: Plane,
+    pub(super) attacked_by_piece: Plane,
+    pub(super) attacked_by_king: Plane,
     /// The squares that it attacks in more than one way.
-    pub(super) twice: Plane,
-    /// Our men that are pinned, and the squares on which a move by another than the king leaves
-    /// a check unanswered.
+    pub(super) attacked_twice: Plane,
+    /// Our men that are pinned.
     pinned: Plane,
+    /// The squares on which a man neither blocks a check on our king nor captures the checker.
     ignores_check: Plane,
 }
 
@@ -99,8 +99,8 @@ fn bits(BitBoard(bits): BitBoard) -> u64 {
     bits
 }
 
-const NOT_A: u64 = 0xfefe_fefe_fefe_fefe;
-const NOT_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+const NOT_FILE_A: u64 = 0xfefe_fefe_fefe_fefe;
+const NOT_FILE_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
 
 /// `squares` shifted by `STEP` in the order a1 … h8, keeping only those that land in `mask`.
 #[inline(always)]
@@ -173,10 +173,10 @@ impl Planes {
             &mut self.rooks,
             &mut self.queens,
             &mut self.king,
-            &mut self.by_pawn,
-            &mut self.by_piece,
-            &mut self.by_king,
-            &mut self.twice,
+            &mut self.attacked_by_pawn,
+            &mut self.attacked_by_piece,
+            &mut self.attacked_by_king,
+            &mut self.attacked_twice,
             &mut self.pinned,
         ] {
             plane.transpose();
@@ -194,35 +194,41 @@ impl Planes {
             let diagonal = diagonal.words[lane];
             let pawns = self.pawns.words[lane];
             let orthogonal = self.rooks.words[lane] | self.queens.words[lane];
-            let one_aside = shift::<1>(knights, NOT_A) | shift::<-1>(knights, NOT_H);
-            let two_aside =
-                shift::<2>(knights, NOT_A & NOT_A << 1) | shift::<-2>(knights, NOT_H & NOT_H >> 1);
+            let one_aside = shift::<1>(knights, NOT_FILE_A) | shift::<-1>(knights, NOT_FILE_H);
+            let two_aside = shift::<2>(knights, NOT_FILE_A & NOT_FILE_A << 1)
+                | shift::<-2>(knights, NOT_FILE_H & NOT_FILE_H >> 1);
             let mut once = 0;
             let mut twice = 0;
+            // Counts `squares` as attacked once more, and passes them on.
             let mut add = |squares: u64| {
                 twice |= once & squares;
                 once |= squares;
                 squares
             };
-            self.by_piece.words[lane] =
+            self.attacked_by_piece.words[lane] =
                 add(one_aside << 16 | one_aside >> 16 | two_aside << 8 | two_aside >> 8)
                     | add(ray::<8>(orthogonal, empty, u64::MAX)
                         | ray::<-8>(orthogonal, empty, u64::MAX))
-                    | add(ray::<1>(orthogonal, empty, NOT_A) | ray::<-1>(orthogonal, empty, NOT_H))
-                    | add(ray::<9>(diagonal, empty, NOT_A) | ray::<-9>(diagonal, empty, NOT_H))
-                    | add(ray::<7>(diagonal, empty, NOT_H) | ray::<-7>(diagonal, empty, NOT_A));
-            self.by_pawn.words[lane] =
-                add(shift::<-7>(pawns, NOT_A)) | add(shift::<-9>(pawns, NOT_H));
-            self.by_king.words[lane] =
+                    | add(ray::<1>(orthogonal, empty, NOT_FILE_A)
+                        | ray::<-1>(orthogonal, empty, NOT_FILE_H))
+                    | add(ray::<9>(diagonal, empty, NOT_FILE_A)
+                        | ray::<-9>(diagonal, empty, NOT_FILE_H))
+                    | add(ray::<7>(diagonal, empty, NOT_FILE_H)
+                        | ray::<-7>(diagonal, empty, NOT_FILE_A));
+            self.attacked_by_pawn.words[lane] =
+                add(shift::<-7>(pawns, NOT_FILE_A)) | add(shift::<-9>(pawns, NOT_FILE_H));
+            self.attacked_by_king.words[lane] =
                 add(bits(attacks::of_kings(BitBoard(self.king.words[lane]))));
-            self.twice.words[lane] = twice;
+            self.attacked_twice.words[lane] = twice;
         }
     }
 
     /// The particles in which the enemy attacks `square`.
     #[inline(always)]
-    pub(super) fn attack(&self, square: Square) -> u64 {
-        self.by_pawn[square] | self.by_piece[square] | self.by_king[square]
+    pub(super) fn attacked(&self, square: Square) -> u64 {
+        self.attacked_by_pawn[square]
+            | self.attacked_by_piece[square]
+            | self.attacked_by_king[square]
     }
 
     /// The particles in which a candidate move is legal, captures en passant aside.
@@ -234,21 +240,21 @@ impl Planes {
                 .must_be_safe()
                 .iter()
                 .fold(self.men.any(castling.must_be_empty()), |lanes, square| {
-                    lanes | self.attack(square)
+                    lanes | self.attacked(square)
                 }),
-            (Piece::King, None) => self.attack(mv.to),
+            (Piece::King, None) => self.attacked(mv.to),
             _ => {
                 let pinned = if attacks::line(own.king(), mv.from).has(mv.to) {
                     0
                 } else {
                     self.pinned[mv.from]
                 };
-                let misses = match piece {
+                let pawn_cannot_land = match piece {
                     Piece::Pawn if mv.from.file() == mv.to.file() => self.men[mv.to],
                     Piece::Pawn => !self.men[mv.to],
                     _ => 0,
                 };
-                blocked | pinned | misses | self.ignores_check[mv.to]
+                blocked | pinned | pawn_cannot_land | self.ignores_check[mv.to]
             }
         };
         self.lanes & !forbidden

@@ -51,9 +51,9 @@ pub(in crate::kriegspiel) struct SquareCounts {
     pub(super) men: [u32; 64],
     pub(super) pawns: [u32; 64],
     pub(super) king: [u32; 64],
-    pub(super) by_pawn: [u32; 64],
-    pub(super) by_piece: [u32; 64],
-    pub(super) by_king: [u32; 64],
+    pub(super) attacked_by_pawn: [u32; 64],
+    pub(super) attacked_by_piece: [u32; 64],
+    pub(super) attacked_by_king: [u32; 64],
 }
 
 impl Candidate {
@@ -87,27 +87,28 @@ pub(in crate::kriegspiel) fn simulate(
         men: zeros,
         pawns: zeros,
         king: zeros,
-        by_pawn: zeros,
-        by_piece: zeros,
-        by_king: zeros,
+        attacked_by_pawn: zeros,
+        attacked_by_piece: zeros,
+        attacked_by_king: zeros,
     };
     for block in particles.chunks(LANES) {
         planes.fill(&facts.own, !facts.turn.checks.is_empty(), block);
         planes.men.count_into(&mut square_counts.men);
         planes.pawns.count_into(&mut square_counts.pawns);
         planes.king.count_into(&mut square_counts.king);
-        planes.by_pawn.count_into(&mut square_counts.by_pawn);
-        planes.by_piece.count_into(&mut square_counts.by_piece);
-        planes.by_king.count_into(&mut square_counts.by_king);
+        planes.attacked_by_pawn.count_into(&mut square_counts.attacked_by_pawn);
+        planes.attacked_by_piece.count_into(&mut square_counts.attacked_by_piece);
+        planes.attacked_by_king.count_into(&mut square_counts.attacked_by_king);
         for candidate in candidates.iter_mut() {
-            count(facts, block, planes, candidate);
+            count_outcomes(facts, block, planes, candidate);
         }
     }
     square_counts
 }
 
+/// Adds to the counts of `candidate` the particles of `block`, which `planes` hold.
 #[inline(always)]
-fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Candidate) {
+fn count_outcomes(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Candidate) {
     let Candidate { mv, piece, .. } = *candidate;
     let to = mv.to;
     let may_be_en_passant =
@@ -126,20 +127,22 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
         checks |= checked;
         may_end_game |= checked & lanes_without_flight(planes, candidate, king);
     }
-    // Only what the planes cannot rule out goes to the full move generator.
-    may_end_game &= !(planes.by_pawn[to] | planes.by_piece[to]);
+    // Only what the planes cannot rule out goes to the full move generator. A check is taken to be
+    // no mate if the checker is attacked.
+    may_end_game &= !(planes.attacked_by_pawn[to] | planes.attacked_by_piece[to]);
     if facts.enemy_count <= MAX_MEN_IN_STALEMATE {
         for king in planes.king_squares - candidate.control.once {
             immobile_king |= planes.king[king] & lanes_without_flight(planes, candidate, king);
         }
-        // Our control runs through their men, so a king on it may stand unchecked behind a
-        // pinned one.
+        // `control` ignores their men, so a king on such a square may be shielded by a pinned man,
+        // and be stalemated.
         for king in planes.king_squares & candidate.control.once {
             may_end_game |=
                 planes.king[king] & !checks & lanes_without_flight(planes, candidate, king);
         }
     }
     let counts = &mut candidate.counts;
+    // A `BitBoard` serves here only to iterate over the set bits.
     for lane in BitBoard((may_end_game | immobile_king) & legal) {
         match ending_after(&facts.own, &block[lane as usize], mv) {
             Some(Ending::Checkmate) => counts.mates += 1,
@@ -151,27 +154,29 @@ fn count(facts: &Facts, block: &[Particle], planes: &Planes, candidate: &mut Can
 
     let among_legal = |lanes: u64| (lanes & legal).count_ones();
     let captures = planes.men[to] | en_passant;
+    // Their king cannot take a guarded man.
     let attacked = if candidate.control.once.has(to) {
-        planes.by_pawn[to] | planes.by_piece[to]
+        planes.attacked_by_pawn[to] | planes.attacked_by_piece[to]
     } else {
-        planes.attack(to)
+        planes.attacked(to)
     };
     counts.legal += legal.count_ones();
     counts.captures += among_legal(captures);
     counts.captures_pawn += among_legal(planes.pawns[to] | en_passant);
     counts.captures_rook += among_legal(planes.rooks[to]);
     counts.captures_queen += among_legal(planes.queens[to]);
-    counts.attacked_by_pawn += among_legal(planes.by_pawn[to]);
-    counts.attacked_by_piece += among_legal(planes.by_piece[to]);
-    counts.attacked_by_king += among_legal(planes.by_king[to]);
-    counts.attacked_twice += among_legal(planes.twice[to]);
+    counts.attacked_by_pawn += among_legal(planes.attacked_by_pawn[to]);
+    counts.attacked_by_piece += among_legal(planes.attacked_by_piece[to]);
+    counts.attacked_by_king += among_legal(planes.attacked_by_king[to]);
+    counts.attacked_twice += among_legal(planes.attacked_twice[to]);
     counts.attacked_after_capture += among_legal(attacked & captures);
     counts.attacked_after_check += among_legal(attacked & checks);
     counts.immobilises_king += among_legal(immobile_king);
     counts.checks += among_legal(checks);
 }
 
-/// The particles whose own men stand on each neighbour of `king` that we do not attack.
+/// The particles in which a king on `king` has no flight: its own men stand on each neighbour that
+/// we do not attack.
 #[inline(always)]
 fn lanes_without_flight(planes: &Planes, candidate: &Candidate, king: Square) -> u64 {
     let flights = attacks::king(king) - candidate.control.once;

@@ -9,8 +9,8 @@ use super::history::History;
 use crate::kriegspiel::facts::Facts;
 use crate::kriegspiel::particle::Particle;
 
-/// The particles that are enough for a guess at the enemy's material.
-const SAMPLE: usize = 8;
+/// This many particles are enough for a guess at the enemy's material.
+const MATERIAL_SAMPLE_SIZE: usize = 8;
 
 /// The priors of the opponent's rates, and the number of trials that each counts as.
 const RECAPTURE_PRIOR: f32 = 0.35;
@@ -33,7 +33,7 @@ pub(super) fn of_state(
     particles: &[Particle],
 ) -> StateFeatures {
     let own = &facts.own;
-    let sample = &particles[..particles.len().min(SAMPLE)];
+    let sample = &particles[..particles.len().min(MATERIAL_SAMPLE_SIZE)];
     let mean = |of: fn(&Army) -> f32| {
         sample.iter().map(|particle| of(&particle.army)).sum::<f32>() / sample.len() as f32
     };
@@ -73,7 +73,7 @@ pub(super) fn of_state(
     features
 }
 
-/// From 0 to 2, as the lowest of `pawns` comes down from the fifth rank to the second.
+/// From 0 to 2, as the foremost of Black's `pawns` comes from the fifth rank to the second.
 #[inline(always)]
 fn pawn_advance(pawns: BitBoard) -> f32 {
     pawns

@@ -14,14 +14,15 @@ const EPSILON: f32 = 1e-6;
 impl<const ROWS: usize> Network<ROWS> {
     /// Gives random weights to each hidden unit that has no output weight yet.
     pub(super) fn initialise_unused_units(&mut self, rng: &mut Rng) {
+        // From `-bound` to `bound`, in steps of a thousandth of it.
         let mut uniform = |bound: f32| bound * (rng.below(2001) as f32 / 1000.0 - 1.0);
         self.rows[ROWS - 1][0] = 1.0;
-        for lane in 1..WIDTH {
-            if self.rows[ROWS - 1][lane] == 0.0 {
+        for unit in 1..WIDTH {
+            if self.rows[ROWS - 1][unit] == 0.0 {
                 for row in &mut self.rows {
-                    row[lane] = uniform(INITIAL_INPUT_WEIGHT);
+                    row[unit] = uniform(INITIAL_INPUT_WEIGHT);
                 }
-                self.rows[ROWS - 1][lane] = uniform(INITIAL_OUTPUT_WEIGHT);
+                self.rows[ROWS - 1][unit] = uniform(INITIAL_OUTPUT_WEIGHT);
             }
         }
     }
@@ -34,9 +35,9 @@ impl<const ROWS: usize> Network<ROWS> {
         for (weight, activation) in gradient.rows[ROWS - 1].iter_mut().zip(activations).skip(1) {
             *weight += output_delta * activation;
         }
-        std::array::from_fn(|lane| {
-            let is_active = lane == 0 || sums[lane] > 0.0;
-            if is_active { output_delta * self.rows[ROWS - 1][lane] } else { 0.0 }
+        std::array::from_fn(|unit| {
+            let is_active = unit == 0 || sums[unit] > 0.0;
+            if is_active { output_delta * self.rows[ROWS - 1][unit] } else { 0.0 }
         })
     }
 
@@ -73,13 +74,13 @@ impl<const ROWS: usize> Adam<Network<ROWS>> {
         let step_size = learning_rate * (1.0 - BETA_2.powi(self.steps)).sqrt()
             / (1.0 - BETA_1.powi(self.steps));
         for row in 0..ROWS {
-            for lane in 0..WIDTH {
-                let gradient: f32 = gradients.clone().map(|part| part.rows[row][lane]).sum();
-                let first = &mut self.first_moment.rows[row][lane];
-                let second = &mut self.second_moment.rows[row][lane];
+            for unit in 0..WIDTH {
+                let gradient: f32 = gradients.clone().map(|part| part.rows[row][unit]).sum();
+                let first = &mut self.first_moment.rows[row][unit];
+                let second = &mut self.second_moment.rows[row][unit];
                 *first += (1.0 - BETA_1) * (gradient - *first);
                 *second += (1.0 - BETA_2) * (gradient * gradient - *second);
-                network.rows[row][lane] += step_size * *first / (second.sqrt() + EPSILON);
+                network.rows[row][unit] += step_size * *first / (second.sqrt() + EPSILON);
             }
         }
     }

@@ -8,8 +8,10 @@ use crate::kriegspiel::particle::Control;
 use crate::kriegspiel::policy::network::Network;
 use crate::kriegspiel::{THEM, US};
 
+/// The numbers of inputs: for each army, and for the game as a whole.
 const PER_ARMY: usize = 22;
-const INPUTS: usize = 2 * PER_ARMY + 12;
+const COMMON: usize = 12;
+const INPUTS: usize = COMMON + 2 * PER_ARMY;
 
 /// In rooks.
 const PIECE_VALUE: [f32; Piece::NUM] = [0.2, 0.6, 0.6, 1.0, 1.8, 0.0];
@@ -36,7 +38,7 @@ pub(super) fn inputs(truth: &Position, facts: &Facts, matchup: Matchup) -> Input
         .recapture_square
         .filter(|&square| !ours.attackers(US, square, truth.occupied()).is_empty());
     let clock = truth.reversible_plies() as f32 / 100.0;
-    let common = [
+    let common: [f32; COMMON] = [
         1.0,
         flag(matchup.opponent == Opponent::PastWeights),
         flag(matchup.opponent == Opponent::Recapture),

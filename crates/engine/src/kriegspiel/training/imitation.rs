@@ -21,7 +21,7 @@ const BASELINE_ONE_IN: u32 = 10;
 const MIN_PARTICLES: u32 = 16;
 const MAX_DOUBLINGS: u32 = 3;
 
-/// A quiet move, with the board turned so that Black makes it.
+/// A quiet move, with the board mirrored so that Black makes it.
 struct Example {
     position: Position,
     last_moved: BitBoard,
@@ -122,7 +122,7 @@ fn collect_examples(rng: &mut Rng, examples: &mut Vec<Example>) {
         players[side as usize].hear(Whose::Own(attempt), &answer);
         players[!side as usize].hear(Whose::Opponent, &answer);
         let (Attempt::Move(mv), Answer::Moved(announcement)) = (attempt, answer) else { continue };
-        let turned = |square: Square| square.relative_to(!side);
+        let mirrored = |square: Square| square.relative_to(!side);
         if announcement.capture.is_none()
             && announcement.checks.is_empty()
             && truth.checkers().is_empty()
@@ -131,11 +131,11 @@ fn collect_examples(rng: &mut Rng, examples: &mut Vec<Example>) {
             examples.push(Example {
                 position: if side == THEM { truth } else { truth.mirrored() },
                 last_moved: last_moved[side as usize],
-                last_capture: last_capture.iter().map(turned).collect(),
-                mv: Move { from: turned(mv.from), to: turned(mv.to), ..mv },
+                last_capture: last_capture.iter().map(mirrored).collect(),
+                mv: Move { from: mirrored(mv.from), to: mirrored(mv.to), ..mv },
             });
         }
-        last_moved[side as usize] = turned(mv.to).bitboard();
+        last_moved[side as usize] = mirrored(mv.to).bitboard();
         last_capture =
             announcement.capture.map_or(last_capture, |capture| capture.square.bitboard());
         truth.play(mv);
