@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
+use kriegbench_report::export::ExportError;
+use kriegbench_stats::Verdict;
 use kriegbench_tournament::{ConfigError, Error};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +19,16 @@ pub(crate) enum Exit {
     Broke = 4,
     /// The run can be resumed.
     Interrupted = 130,
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Pass => Self::Done,
+            Verdict::Fail => Self::Failed,
+            Verdict::Undecided => Self::Undecided,
+        }
+    }
 }
 
 /// Why a command ended early.
@@ -60,6 +72,15 @@ impl From<io::Error> for Failure {
         match error.kind() {
             ErrorKind::BrokenPipe => Self { exit: Exit::Done, message: None },
             _ => Self::new(Exit::Broke, format_args!("cannot write the output: {error}")),
+        }
+    }
+}
+
+impl From<ExportError> for Failure {
+    fn from(error: ExportError) -> Self {
+        match error {
+            ExportError::Run(error) => error.into(),
+            ExportError::Output(error) => error.into(),
         }
     }
 }

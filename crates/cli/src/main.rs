@@ -6,6 +6,7 @@ mod human;
 mod meter;
 mod options;
 mod playing;
+mod signals;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -98,7 +99,7 @@ enum Command {
 }
 
 impl Command {
-    fn execute(self, out: &mut (impl Write + Send)) -> Result<Exit, Failure> {
+    fn execute(self, out: &mut impl Write) -> Result<Exit, Failure> {
         match self {
             Self::Run(args) => run::execute(&args, out),
             Self::Report(args) => report::execute(&args, out),
@@ -128,6 +129,9 @@ fn main() -> ExitCode {
     let result = Cli::parse().command.execute(&mut out);
     let exit = result.unwrap_or_else(Failure::report);
     // A closed pipe does not turn a verdict into a success.
-    let flushed = out.flush().map_or_else(|error| Failure::from(error).report(), |()| Exit::Done);
+    let flushed = match out.flush() {
+        Ok(()) => Exit::Done,
+        Err(error) => Failure::from(error).report(),
+    };
     ExitCode::from(if exit == Exit::Done { flushed } else { exit } as u8)
 }

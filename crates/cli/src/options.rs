@@ -2,19 +2,16 @@
 
 use std::num::NonZero;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kriegbench_board::Color;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
-use kriegbench_report::{notes, tables};
-use kriegbench_tournament::{ConfigError, Damage, Harness, Override, Run, Tables, Variant};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use kriegbench_report::{messages, tables};
+use kriegbench_tournament::{ConfigError, Damage, Harness, Override, Run, Variant};
 
-use crate::exit::{Exit, Failure, warn};
+use crate::exit::{Failure, warn};
 
 /// The damaged places of a journal that are named. The rest are counted.
 const MAX_DAMAGE_NOTES: usize = 10;
@@ -139,32 +136,10 @@ pub(crate) fn open_run(folder: &Path) -> Result<Run, Failure> {
 }
 
 pub(crate) fn warn_of_damage(damage: &[Damage]) {
-    damage.iter().take(MAX_DAMAGE_NOTES).map(notes::damage).for_each(warn);
+    for place in damage.iter().take(MAX_DAMAGE_NOTES) {
+        warn(messages::damage(place));
+    }
     if let Some(more @ 1..) = damage.len().checked_sub(MAX_DAMAGE_NOTES) {
         warn(format_args!("the journal is damaged in {more} more places"));
     }
-}
-
-/// Makes the files of a run that are derived from its journal, and gives its tables.
-pub(crate) fn write_derived(run: &Run) -> Result<Tables, Failure> {
-    let results = run.tables()?;
-    tables::write_derived_files(&results, run)?;
-    Ok(results)
-}
-
-/// A flag that Ctrl-C sets. A second Ctrl-C ends the process at once.
-pub(crate) fn stop_on_signals() -> Result<Arc<AtomicBool>, Failure> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(
-            signal,
-            Exit::Interrupted as i32,
-            stop.clone(),
-        )
-        .and_then(|_| signal_hook::flag::register(signal, stop.clone()))
-        .map_err(|error| {
-            Failure::new(Exit::Broke, format_args!("cannot watch for Ctrl-C: {error}"))
-        })?;
-    }
-    Ok(stop)
 }

@@ -4,8 +4,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_report::{notes, tables};
-use kriegbench_tournament::{Config, ConfigError, Error, Override, Run, Tables, Tournament};
+use kriegbench_report::{messages, tables};
+use kriegbench_tournament::{
+    Caveat, Config, ConfigError, Error, Override, Run, Tables, Tournament,
+};
 
 use crate::commands::init;
 use crate::exit::{Exit, Failure, tell, warn};
@@ -59,10 +61,10 @@ impl Options {
     ) -> Result<Exit, Failure> {
         let harness = options::harness();
         let preview = Tournament::preview(folder, config, &harness, stop)?;
-        preview.caveats.iter().map(notes::caveat).for_each(warn);
+        warn_of(&preview.caveats);
         let plan = match self.format {
-            TableFormat::Json => notes::plan_json(&preview, folder, &harness),
-            _ => notes::plan(&preview.config, &preview.progress),
+            TableFormat::Json => messages::plan_json(&preview, folder, &harness),
+            _ => messages::plan(&preview.config, &preview.progress),
         };
         writeln!(out, "{plan}")?;
         Ok(Exit::Done)
@@ -89,31 +91,47 @@ pub(crate) fn open(
     stop: &AtomicBool,
 ) -> Result<Tournament, Failure> {
     let tournament = Tournament::open(folder, config, &options::harness(), stop)?;
-    options::warn_of_damage(tournament.run().damage());
-    tournament.caveats().iter().map(notes::caveat).for_each(warn);
-    tell(notes::headline(tournament.run().config()));
+    warn_before_play(&tournament);
+    tell(messages::headline(tournament.run().config()));
     if tournament.progress().stored > 0 && tournament.run().config().is_seed_drawn() {
         tell("The stored run keeps its seed. For a new one, give another folder with --out.");
     }
     Ok(tournament)
 }
 
+pub(crate) fn warn_before_play(tournament: &Tournament) {
+    options::warn_of_damage(tournament.run().damage());
+    warn_of(&tournament.caveats());
+}
+
+fn warn_of(caveats: &[Caveat]) {
+    for caveat in caveats {
+        warn(messages::caveat(caveat));
+    }
+}
+
 /// Lets `play` add games, and then makes the derived files however it ended.
 pub(crate) fn play(
     tournament: &mut Tournament,
-    play: impl FnOnce(&mut Tournament, &mut Meter) -> Result<(), Error>,
+    play: impl FnOnce(&mut Tournament, &mut Meter) -> Result<Tables, Error>,
 ) -> Result<Tables, Failure> {
     let reused = tournament.progress().stored;
     let mut meter = Meter::new(reused, tournament.progress().total);
-    let played = play(tournament, &mut meter);
-    let stretch = notes::stretch(
-        tournament.progress().stored - reused,
-        reused,
-        meter.elapsed().as_secs_f64(),
-    );
+    let results = play(tournament, &mut meter);
+    let played = tournament.progress().stored - reused;
+    let summary = messages::games_played(played, reused, meter.elapsed().as_secs_f64());
     drop(meter);
-    tell(format_args!("{stretch} The run is in {}", tournament.run().folder().display()));
-    let results = options::write_derived(tournament.run());
-    played?;
-    results
+    let run = tournament.run();
+    tell(format_args!("{summary} The run is in {}", run.folder().display()));
+    match results {
+        Ok(results) => {
+            tables::write_derived_files(&results, run)?;
+            Ok(results)
+        }
+        Err(error) => {
+            // The first error is the one to report.
+            let _ = run.tables().and_then(|results| tables::write_derived_files(&results, run));
+            Err(error.into())
+        }
+    }
 }

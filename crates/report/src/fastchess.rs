@@ -1,7 +1,9 @@
 //! The lines that scripts written for fastchess parse.
 
 use kriegbench_board::{Color, Ending};
-use kriegbench_tournament::{Game, Match, Results, Scoreboard};
+use kriegbench_tournament::{Error, Game, Match, Results, Scoreboard};
+
+use crate::pgn::{self, Style};
 
 const SEPARATOR: &str = "--------------------------------------------------";
 
@@ -97,4 +99,19 @@ pub fn verdict(board: &Scoreboard) -> Option<String> {
     let [elo0, elo1] = sprt.elos();
     let hypothesis = if board.verdict()? { "H1" } else { "H0" };
     Some(format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {hypothesis} was accepted"))
+}
+
+/// A game as `-pgnout` asks for it. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn pgn(given: &Match, game: &Game) -> Result<String, Error> {
+    let wanted = given.pgn.as_ref();
+    let style = Style {
+        event: given.event.clone(),
+        site: given.site.clone(),
+        is_annotated: wanted.is_some_and(|wanted| !wanted.is_minimal),
+        ..Style::default()
+    };
+    let conditions = &given.config.conditions()[0];
+    let notation = wanted.map(|wanted| wanted.notation).unwrap_or_default();
+    Ok(pgn::game(game, &game.record.steps(conditions, notation)?, conditions, &style))
 }

@@ -193,10 +193,9 @@ fn still_missing(missing: &Missing) -> String {
 /// Why a player's beliefs are missing, or are not the ones that it had.
 pub(crate) fn beliefs_warning(side: Color, beliefs: &Beliefs) -> Option<String> {
     let warning = match &beliefs.obstacle {
-        Some(Obstacle::Revision) => format!(
-            "The engine's revision has changed since this game. {side:?}'s beliefs are those of \
-             today's engine on hearing it, not those that it had."
-        ),
+        Some(Obstacle::Revision) => {
+            format!("{side:?}'s beliefs need an engine revision that this kriegbench lacks.")
+        }
         Some(Obstacle::Program(_, change)) => {
             format!("{side:?}'s engine cannot be asked for its beliefs: {change}.")
         }
@@ -278,7 +277,7 @@ fn why_not_replayed(obstacle: &Obstacle, made_by: &Harness, checked_by: &Harness
     match obstacle {
         Obstacle::Revision => format!(
             "The run was made by {made_by}.\n\
-             This is engine revision {}, which plays other games.{}",
+             This build lacks that revision: its newest is {}.{}",
             checked_by.engine_revision,
             if made_by.commit.is_some() { " Build that commit to play them again." } else { "" }
         ),

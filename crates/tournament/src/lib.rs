@@ -20,61 +20,45 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod beliefs;
-mod calibration;
-mod config;
-mod entrant;
+// The layers, from the bottom. Each uses only those before it, which `tests/layers.rs` checks.
 mod error;
-mod extension;
-mod folder;
-mod game;
-mod gate;
-mod guest;
-mod journal;
-mod manifest;
-mod merge;
-mod missing;
-mod progress;
-mod provenance;
-mod rate;
-mod reproduce;
-mod run;
-mod schedule;
-mod scheduler;
-mod scoreboard;
-mod standings;
-mod tables;
-mod tools;
-mod tournament;
 
-pub use beliefs::Beliefs;
-pub use calibration::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
-pub use config::{Config, ConfigError, Match, Override, PgnOut};
-pub use error::Error;
+mod game;
+
+mod config;
+
+mod store;
+
+mod analysis;
+
+mod runner;
+
+#[doc(hidden)]
+pub mod experiments;
+
+mod tools;
+
+mod compat;
+
+#[doc(hidden)]
+pub use analysis::ReplayedGame;
+pub use analysis::{Beliefs, Caveat, Obstacle, Pairing, Results, Standing, VariantTables};
+pub use compat::rate;
+pub use config::{Config, Override};
+pub use error::{ConfigError, Error};
+pub use experiments::Tables;
+pub use experiments::calibration::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
+pub use experiments::fastchess::{Match, PgnOut, Scoreboard};
+pub use experiments::gate::Gate;
+pub use experiments::reproduce::{Difference, Reproduction};
 pub use game::{
     Conditions, CustomPlayer, Entrant, Fixture, Game, Note, Opening, Record, Step, Tally,
     TextPlayer, TextPosition, TurnTimes, Variant,
 };
-pub use gate::Gate;
-pub use journal::Damage;
-pub use manifest::Harness;
-pub use merge::{Merged, merge};
-pub use missing::Missing;
-pub use progress::{Leader, Progress};
-pub use rate::rate;
-pub use reproduce::{Difference, Obstacle, Reproduction};
-pub use run::Run;
-pub use scheduler::Follower;
-pub use scoreboard::Scoreboard;
-pub use tables::{Caveat, Pairing, Results, Standing, Tables, VariantTables};
+pub use runner::{Leader, Observer, Preview, Progress, Tournament};
+pub use store::{Damage, Harness, Merged, Missing, Run, merge};
 pub use tools::{Converter, Finding, RefereeConsole, Server, check_engine};
-pub use tournament::{Preview, Tournament};
 
 #[doc(hidden)]
-#[deprecated(note = "renamed to `CustomPlayer`")]
-pub use CustomPlayer as Guest;
-#[doc(hidden)]
-#[deprecated(note = "renamed to `TextPosition`")]
-pub use TextPosition as Turn;
-
-use game::{input, seed};
+#[deprecated(note = "renamed to `Observer`, `CustomPlayer` and `TextPosition`")]
+pub use compat::{Follower, Guest, Turn};

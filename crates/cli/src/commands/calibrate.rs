@@ -3,10 +3,11 @@ use std::sync::atomic::Ordering;
 
 use indicatif::HumanCount;
 use kriegbench_report::calibration;
-use kriegbench_tournament::{Config, LevelStatus};
+use kriegbench_tournament::{Config, LevelStatus, experiments};
 
 use crate::exit::{Exit, Failure, tell};
-use crate::{options, playing};
+use crate::playing;
+use crate::signals;
 
 /// Find the settings that hit target ratings, and write them to levels.toml
 ///
@@ -22,36 +23,36 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;
     let config = Config::load_calibration(&given.config, &given.overrides()?)?;
-    let (folder, stop) = (given.folder(&config), options::stop_on_signals()?);
+    let folder = given.folder(&config);
+    let stop = signals::stop_flag()?;
     if given.dry_run {
         return given.preview(&folder, config, &stop, out);
     }
     let mut tournament = playing::open(&folder, config, &stop)?;
     let results = playing::play(&mut tournament, |tournament, meter| {
-        tournament.calibrate(given.threads.count(), &stop, |games, standing| {
-            meter.show_open_ended(format!(
-                "{} games: {}",
-                HumanCount(games),
-                calibration::progress(standing)
-            ));
-        })
+        experiments::calibration::play(
+            tournament,
+            given.threads.count(),
+            &stop,
+            |games, standing| {
+                let levels = calibration::progress(standing);
+                meter.show_open_ended(format!("{} games: {levels}", HumanCount(games)));
+            },
+        )
     })?;
     if stop.load(Ordering::Relaxed) {
         tell("Interrupted. The same command resumes the calibration.");
         return Ok(Exit::Interrupted);
     }
     tell(format_args!("The levels are in {}", folder.join("levels.toml").display()));
-    let has = |status| {
-        results
-            .calibration
-            .iter()
-            .flat_map(|found| &found.levels)
-            .any(|level| level.status == status)
-    };
-    let exit = match (has(LevelStatus::OutOfReach), has(LevelStatus::Undecided)) {
-        (true, _) => Exit::Failed,
-        (false, true) => Exit::Undecided,
-        (false, false) => Exit::Done,
+    let levels = results.calibration.as_ref().map_or(&[][..], |found| &found.levels);
+    let has = |status| levels.iter().any(|level| level.status == status);
+    let exit = if has(LevelStatus::OutOfReach) {
+        Exit::Failed
+    } else if has(LevelStatus::Undecided) {
+        Exit::Undecided
+    } else {
+        Exit::Done
     };
     given.print(&results, tournament.run(), exit, out)
 }

@@ -1,11 +1,12 @@
 use std::io::Write;
 use std::time::Duration;
 
-use kriegbench_report::notes;
+use kriegbench_report::messages;
 use kriegbench_tournament::{Variant, check_engine};
 
 use crate::exit::{Exit, Failure};
 use crate::options;
+use crate::signals;
 
 /// Test an external engine against the protocol, and say what it gets wrong
 #[derive(clap::Args)]
@@ -23,13 +24,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let (stop, timeout) =
-        (options::stop_on_signals()?, Duration::from_millis(args.timeout_ms.into()));
-    let (mut checks, mut failures) = (0, 0);
+    let stop = signals::stop_flag()?;
+    let timeout = Duration::from_millis(args.timeout_ms.into());
+    let mut checks = 0;
+    let mut failures = 0;
     check_engine(&args.command, args.variant, timeout, &stop, |finding| {
-        (checks, failures) = (checks + 1, failures + u32::from(finding.failure.is_some()));
+        checks += 1;
+        failures += u32::from(finding.failure.is_some());
         // A failure to write shows when the output is flushed at the end.
-        let _ = writeln!(out, "{}", notes::finding(&finding)).and_then(|()| out.flush());
+        let _ = writeln!(out, "{}", messages::finding(&finding)).and_then(|()| out.flush());
     })?;
     let _ = writeln!(out, "{} of {checks} checks passed.", checks - failures);
     Ok(if failures == 0 { Exit::Done } else { Exit::Failed })

@@ -34,12 +34,12 @@ fn targets(left_out: &[&str]) -> impl TypedValueParser<Value = Target> + use<> {
         Notation::ALL.iter().map(|&notation| (notation.name(), Target::Moves(notation)));
     let others = [("fen", Target::Fen), ("gbr", Target::Gbr), ("attempts", Target::Attempts)];
     let all = [("pgn", Target::Pgn)].into_iter().chain(notations).chain(others);
-    let named: Vec<_> = all.filter(|entry| !left_out.contains(&entry.0)).collect();
-    PossibleValuesParser::new(named.iter().map(|entry| entry.0)).try_map(move |name| {
+    let named: Vec<_> = all.filter(|(name, _)| !left_out.contains(name)).collect();
+    PossibleValuesParser::new(named.iter().map(|&(name, _)| name)).try_map(move |name| {
         named
             .iter()
-            .find(|entry| entry.0.eq_ignore_ascii_case(&name))
-            .map(|entry| entry.1)
+            .find(|(known, _)| known.eq_ignore_ascii_case(&name))
+            .map(|&(_, target)| target)
             .ok_or("unknown notation")
     })
 }

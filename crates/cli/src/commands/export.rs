@@ -2,9 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_notation::Notation;
-use kriegbench_report::export::{Announcements, Games};
-
-use kriegbench_report::pgn;
+use kriegbench_report::{export, pgn};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
@@ -50,61 +48,26 @@ enum What {
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let run = options::open_run(&args.dir)?;
-    let games = run.select(args.game.as_deref())?;
+    let id = args.game.as_deref();
+    let viewer = args.view.viewer();
     match args.what {
-        What::Games => {
-            let mut rows = Games::new(out)?;
-            for game in games {
-                let game = game?;
-                match args.view.viewer() {
-                    Some(viewer) => rows.write_as_seen(
-                        &game,
-                        &run.steps(&game, Notation::Uci)?,
-                        viewer,
-                        &run.fixture(&game)?.conditions,
-                    )?,
-                    None => rows.write(&game)?,
-                }
+        What::Games => export::games(&run, id, viewer, out)?,
+        What::Announcements => {
+            export::announcements(&run, id, viewer, out)?;
+            if let Some(id) = id
+                && let variant = run.game(id)?.record.variant
+                && variant.is_open()
+            {
+                warn(format_args!("a game of {variant} has no referee, and so no announcements"));
             }
-            rows.finish()?;
         }
         What::Pgn => {
-            // Before any game is written, so that nobody is left with half a file.
-            for conditions in run.config().conditions().iter().filter(|_| args.game.is_none()) {
-                conditions.variant.check_notation(args.notation)?;
-            }
             let mut style = pgn::Style::default();
-            (style.event, style.viewer) =
-                (Some(run.config().name().to_owned()), args.view.viewer());
-            (style.is_annotated, style.tags_kriegspiel) = (args.annotations, args.variant_tag);
-            for game in games {
-                let game = game?;
-                write!(
-                    out,
-                    "{}",
-                    pgn::game(
-                        &game,
-                        &run.steps(&game, args.notation)?,
-                        &run.fixture(&game)?.conditions,
-                        &style
-                    )
-                )?;
-            }
-        }
-        What::Announcements => {
-            let mut rows = Announcements::new(out)?;
-            for game in games {
-                let game = game?;
-                if !game.record.variant.is_open() {
-                    rows.write(&game, &run.steps(&game, Notation::Uci)?, args.view.viewer())?;
-                } else if args.game.is_some() {
-                    warn(format_args!(
-                        "a game of {} has no referee, and so no announcements",
-                        game.record.variant
-                    ));
-                }
-            }
-            rows.finish()?;
+            style.event = Some(run.config().name().to_owned());
+            style.viewer = viewer;
+            style.is_annotated = args.annotations;
+            style.tags_kriegspiel = args.variant_tag;
+            export::pgn(&run, id, args.notation, &style, out)?;
         }
     }
     Ok(Exit::Done)

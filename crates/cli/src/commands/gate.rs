@@ -1,13 +1,13 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 
-use kriegbench_report::gate;
+use kriegbench_report::{gate, tables};
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::{Config, Gate, Run, Tables};
+use kriegbench_tournament::{Config, Gate, Run, Tables, experiments};
 
 use crate::exit::{Exit, Failure, tell};
+use crate::signals;
 use crate::{options, playing};
 
 /// Test a candidate against a baseline, and stop as soon as the games decide
@@ -33,30 +33,29 @@ enum Fallback {
     Fail,
 }
 
+impl From<Fallback> for Verdict {
+    fn from(fallback: Fallback) -> Self {
+        match fallback {
+            Fallback::Pass => Self::Pass,
+            Fallback::Fail => Self::Fail,
+        }
+    }
+}
+
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;
-    if let Some(path) = args.junit.as_ref().filter(|path| {
-        path.is_dir()
-            || path.parent().is_some_and(|parent| {
-                parent != "" && !parent.is_dir() && Some(parent) != given.out.as_deref()
-            })
-    }) {
-        return Err(Failure::new(
-            Exit::BadInput,
-            format_args!(
-                "--junit {}: this must name a file in a folder that exists",
-                path.display()
-            ),
-        ));
+    if let Some(path) = &args.junit {
+        check_junit_path(path, given.out.as_deref())?;
     }
+    let stop = signals::stop_flag()?;
     if given.config.is_dir() {
         return judge(args, &Run::open_as_gate(&given.config, &given.overrides()?)?, out);
     }
     let config = Config::load_gate(&given.config, &given.overrides()?)?;
-    let (folder, stop) = (
-        given.out.clone().unwrap_or_else(|| unused(&given.folder(&config))),
-        options::stop_on_signals()?,
-    );
+    let folder = match &given.out {
+        Some(folder) => folder.clone(),
+        None => experiments::gate::new_folder(&given.folder(&config)),
+    };
     let forecast = Gate::of(&config).as_ref().map(gate::forecast).unwrap_or_default();
     if given.dry_run {
         tell(forecast);
@@ -68,35 +67,35 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let mut tournament = playing::open(&folder, config, &stop)?;
     tell(forecast);
     let results = playing::play(&mut tournament, |tournament, meter| {
-        tournament
-            .gate(given.threads.count(), &stop, |test| meter.show_open_ended(gate::progress(test)))
+        experiments::gate::play(tournament, given.threads.count(), &stop, |test| {
+            meter.show_open_ended(gate::progress(test));
+        })
     })?;
-    if stop.load(Ordering::Relaxed)
-        && results
-            .gate
-            .as_ref()
-            .is_some_and(|test| test.verdict == Verdict::Undecided && test.pairs < test.limit)
-    {
+    if results.gate.as_ref().is_some_and(Gate::lacks_pairs) {
         tell(format_args!("Interrupted. To resume, add --out {}", folder.display()));
         return Ok(Exit::Interrupted);
     }
     conclude(args, &results, tournament.run(), out)
 }
 
-/// `folder` with the first number that is not taken, so that no gate meets yesterday's games.
-fn unused(folder: &Path) -> PathBuf {
-    let mut numbered = (1..).map(|number| PathBuf::from(format!("{}-{number}", folder.display())));
-    numbered.find(|folder| !folder.exists()).unwrap_or_default()
+/// Checked before any game, so that no verdict is lost for a typing error.
+fn check_junit_path(path: &Path, run_folder: Option<&Path>) -> Result<(), Failure> {
+    let parent = path.parent().unwrap_or(Path::new(""));
+    if !path.is_dir() && (parent == "" || parent.is_dir() || Some(parent) == run_folder) {
+        return Ok(());
+    }
+    let path = path.display();
+    let message = format!("--junit {path}: this must name a file in a folder that exists");
+    Err(Failure::new(Exit::BadInput, message))
 }
 
 fn judge(args: &Args, run: &Run, out: &mut impl Write) -> Result<Exit, Failure> {
     options::warn_of_damage(run.damage());
-    conclude(
-        args,
-        &if args.options.dry_run { run.tables()? } else { options::write_derived(run)? },
-        run,
-        out,
-    )
+    let results = run.tables()?;
+    if !args.options.dry_run {
+        tables::write_derived_files(&results, run)?;
+    }
+    conclude(args, &results, run, out)
 }
 
 fn conclude(
@@ -105,27 +104,15 @@ fn conclude(
     run: &Run,
     out: &mut impl Write,
 ) -> Result<Exit, Failure> {
-    let test = results
-        .gate
-        .as_ref()
-        .ok_or_else(|| Failure::new(Exit::BadInput, "the run is not a gate"))?;
-    run.check_faults(test)?;
-    // Missing pairs are no reason to wave a candidate through.
-    let verdict = match (test.verdict, args.on_undecided.filter(|_| test.pairs >= test.limit)) {
-        (Verdict::Undecided, Some(Fallback::Pass)) => Verdict::Pass,
-        (Verdict::Undecided, Some(Fallback::Fail)) => Verdict::Fail,
-        (verdict, _) => verdict,
+    let Some(test) = &results.gate else {
+        return Err(Failure::new(Exit::BadInput, "the run is not a gate"));
     };
+    run.check_faults(test)?;
+    let verdict = test.verdict_or(args.on_undecided.map(Verdict::from));
     if let Some(path) = &args.junit {
-        let written = fs::write(path, gate::junit(test, run, verdict));
-        written.map_err(|error| {
+        fs::write(path, gate::junit(test, run, verdict)).map_err(|error| {
             Failure::new(Exit::Broke, format_args!("cannot write {}: {error}", path.display()))
         })?;
     }
-    let exit = match verdict {
-        Verdict::Pass => Exit::Done,
-        Verdict::Fail => Exit::Failed,
-        Verdict::Undecided => Exit::Undecided,
-    };
-    args.options.print(results, run, exit, out)
+    args.options.print(results, run, verdict.into(), out)
 }

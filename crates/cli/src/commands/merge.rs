@@ -1,10 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_report::notes;
+use kriegbench_report::{messages, tables};
 
 use crate::exit::{Exit, Failure};
 use crate::options;
+use crate::signals;
 
 /// Join the shards of a run
 ///
@@ -21,10 +22,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let merged =
-        kriegbench_tournament::merge(&args.shards, &args.out, &*options::stop_on_signals()?)?;
+    let merged = kriegbench_tournament::merge(&args.shards, &args.out, &*signals::stop_flag()?)?;
     options::warn_of_damage(&merged.damage);
-    options::write_derived(&merged.run)?;
-    writeln!(out, "{}", notes::merge(&merged, &merged.run.missing()?))?;
+    tables::write_derived_files(&merged.run.tables()?, &merged.run)?;
+    writeln!(out, "{}", messages::merge(&merged, &merged.run.missing()?))?;
     Ok(Exit::Done)
 }

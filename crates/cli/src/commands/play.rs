@@ -1,16 +1,18 @@
 use std::fs::File;
 use std::io::{LineWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::game::{self, Boards};
+use kriegbench_tournament::experiments::one_game;
 use kriegbench_tournament::{Config, Override, Run, Tournament, Variant};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::human::Human;
 use crate::options::{self, Sets, TextOrJson};
+use crate::signals;
 
 /// Play one game from its seed, with no stored run
 ///
@@ -73,74 +75,70 @@ pub(crate) struct Args {
 
 fn digest(text: &str) -> Result<String, &'static str> {
     let is_digest = text.len() == 16 && text.chars().all(|mark| mark.is_ascii_hexdigit());
-    is_digest
-        .then(|| text.to_ascii_lowercase())
-        .ok_or("a digest is 16 hexadecimal digits, as at the end of a replay line")
+    if !is_digest {
+        return Err("a digest is 16 hexadecimal digits, as at the end of a replay line");
+    }
+    Ok(text.to_ascii_lowercase())
+}
+
+impl Args {
+    fn config(&self) -> Result<Config, Failure> {
+        let mut overrides = self.sets.with_flags(&[
+            ("--seed", "seed", Some(&self.seed)),
+            ("--variant", "variants", self.variant.map(Variant::name)),
+            ("--rules", "rules.referee", self.rules.map(|rules| rules.name)),
+            ("--fen", "rules.start_fen", self.fen.as_deref()),
+            ("--opening", "openings.moves", self.opening.as_deref()),
+            ("--reversible-plies", "rules.reversible_plies", self.reversible_plies.as_deref()),
+            ("--repetition", "rules.repetition", self.repetition.as_deref()),
+            ("--max-plies", "rules.max_plies", self.max_plies.as_deref()),
+        ])?;
+        let specs = [self.white.as_str(), self.black.as_str()];
+        // A person expects the usual start.
+        if self.config.is_none() && specs.iter().any(|spec| spec.eq_ignore_ascii_case("human")) {
+            overrides.insert(0, Override::new("human", "openings.random_plies", "0"));
+        }
+        let read =
+            if self.expect.is_some() { one_game::config_of_replay } else { Config::of_one_game };
+        let mut config = read(self.config.as_deref(), specs, &overrides)?;
+        for entrant in config.engines().to_vec() {
+            if entrant.is_human() {
+                config = config.with_guest(&entrant.name, Arc::new(Human::default()))?;
+            }
+        }
+        Ok(config)
+    }
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let mut overrides = args.sets.with_flags(&[
-        ("--seed", "seed", Some(&args.seed)),
-        ("--variant", "variants", args.variant.map(Variant::name)),
-        ("--rules", "rules.referee", args.rules.map(|rules| rules.name)),
-        ("--fen", "rules.start_fen", args.fen.as_deref()),
-        ("--opening", "openings.moves", args.opening.as_deref()),
-        ("--reversible-plies", "rules.reversible_plies", args.reversible_plies.as_deref()),
-        ("--repetition", "rules.repetition", args.repetition.as_deref()),
-        ("--max-plies", "rules.max_plies", args.max_plies.as_deref()),
-    ])?;
-    // A person expects the usual start.
-    if args.config.is_none()
-        && [&args.white, &args.black].iter().any(|spec| spec.eq_ignore_ascii_case("human"))
+    let config = args.config()?;
+    let has_human = config.engines().iter().any(|entrant| entrant.is_human());
+    // A person cannot play the game again, so its folder is checked first.
+    if has_human
+        && let Some(folder) = &args.out
+        && Run::open(folder).is_ok()
     {
-        overrides.insert(0, Override::new("human", "openings.random_plies", "0"));
-    }
-    let mut config =
-        Config::of_one_game(args.config.as_deref(), [&args.white, &args.black], &overrides)?;
-    let humans: Vec<String> = config
-        .engines()
-        .iter()
-        .filter(|entrant| entrant.is_human())
-        .map(|entrant| entrant.name.clone())
-        .collect();
-    for name in &humans {
-        config = config.with_guest(name, Arc::new(Human::default()))?;
-    }
-    if let Some(folder) =
-        args.out.as_ref().filter(|folder| !humans.is_empty() && Run::open(folder).is_ok())
-    {
-        return Err(Failure::new(
-            Exit::BadInput,
-            format_args!("{}: it already holds a run; choose another folder", folder.display()),
-        ));
+        let message =
+            format!("{}: it already holds a run; choose another folder", folder.display());
+        return Err(Failure::new(Exit::BadInput, message));
     }
     // While it waits for a person, Ctrl-C must end the process at once.
-    let stop = if humans.is_empty() { options::stop_on_signals()? } else { Arc::default() };
-    let (harness, fixture) = (options::harness(), config.one_game());
-    let create = |path: &PathBuf| {
-        let file = File::create(path).map_err(|error| {
-            Failure::new(Exit::BadInput, format_args!("cannot write {}: {error}", path.display()))
-        });
-        file.map(LineWriter::new)
-    };
-    let played = config.play_one_game(&stop, args.log_engine.as_ref().map(create).transpose()?)?;
-    played
-        .record
-        .fault()
-        .iter()
-        .for_each(|fault| warn(format_args!("an engine forfeited: {fault}")));
+    let stop = if has_human { Arc::default() } else { signals::stop_flag()? };
+    let log = args.log_engine.as_deref().map(create_log).transpose()?;
+    let played = config.play_one_game(&stop, log)?;
+    if let Some(fault) = played.record.fault() {
+        warn(format_args!("an engine forfeited: {fault}"));
+    }
+
+    let harness = options::harness();
+    let fixture = config.one_game();
     let replay_line = game::replay_line(&fixture, &played.record, &harness);
     let text = match args.format {
         TextOrJson::Json => game::json(&played, &replay_line),
         TextOrJson::Table => {
-            let story = game::story(
-                &played,
-                &played.record.steps(&fixture.conditions, Notation::San)?,
-                None,
-                Boards::Last,
-                &[],
-            );
-            format!("{story}\n\n{replay_line}")
+            let steps = played.record.steps(&fixture.conditions, Notation::San)?;
+            let transcript = game::transcript(&played, &steps, None, Boards::Last, &[]);
+            format!("{transcript}\n\n{replay_line}")
         }
     };
     let written = writeln!(out, "{text}").and_then(|()| out.flush());
@@ -151,14 +149,23 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     }
 
     let digest = played.record.digest();
-    if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != digest) {
+    if let Some(expected) = &args.expect
+        && *expected != digest
+    {
         let message = format!(
-            "this is not the expected game: its digest is {digest}, not {expected}.\nThis build is {harness}. \
-             If the replay line names another engine revision, build the commit that it names. \
-             Otherwise its seed, rules, settings or external engines are not the same, or the game had a clock."
+            "this is not the expected game: its digest is {digest}, not {expected}.\n\
+             Its seed, rules, settings or external engines are not the same, or the game had a \
+             clock. This build is {harness}."
         );
         return Err(Failure::new(Exit::Failed, message));
     }
     written?;
     Ok(Exit::Done)
+}
+
+fn create_log(path: &Path) -> Result<LineWriter<File>, Failure> {
+    let file = File::create(path).map_err(|error| {
+        Failure::new(Exit::BadInput, format_args!("cannot write {}: {error}", path.display()))
+    })?;
+    Ok(LineWriter::new(file))
 }

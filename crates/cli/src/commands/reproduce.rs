@@ -2,17 +2,18 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_report::game::replay_line;
-use kriegbench_report::notes;
+use kriegbench_report::messages;
 
 use crate::exit::{Exit, Failure};
 use crate::meter::Meter;
 use crate::options::{self, Sets, Threads};
+use crate::signals;
 
 /// Play stored games again from their seeds, and compare every attempt
 ///
-/// Exits with 0 if all are the same and 1 if any differs. Games of another engine revision, of a
-/// changed program or with a clock cannot be played again: they are
-/// checked against the rules, and the exit code is 3.
+/// Exits with 0 if all are the same and 1 if any differs. Games of a changed program, of a later
+/// engine revision or with a clock cannot be played again: they are checked
+/// against the rules, and the exit code is 3.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench reproduce results/quickstart")]
 pub(crate) struct Args {
@@ -34,7 +35,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let reproduction = run.reproduce(
         args.game.as_deref(),
         args.threads.count(),
-        &*options::stop_on_signals()?,
+        &*signals::stop_flag()?,
         |done| meter.show(done, ""),
     )?;
     drop(meter);
@@ -48,7 +49,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             replay_line(&as_stored.fixture(game)?, &game.record, run.harness())
         ));
     }
-    lines.push(notes::reproduction(&reproduction, run.harness(), &options::harness()));
+    lines.push(messages::reproduction(&reproduction, run.harness(), &options::harness()));
     let exit = match reproduction.differing {
         0 if reproduction.obstacles.is_empty() && reproduction.replayed > 0 => Exit::Done,
         0 => Exit::Undecided,

@@ -1,11 +1,12 @@
 use std::io::Write;
 
 use indicatif::HumanCount;
-use kriegbench_report::notes;
-use kriegbench_tournament::Config;
+use kriegbench_report::messages;
+use kriegbench_tournament::{Config, experiments};
 
 use crate::exit::{Exit, Failure, tell};
-use crate::{options, playing};
+use crate::playing;
+use crate::signals;
 
 /// Play a tournament and print its tables
 ///
@@ -30,14 +31,15 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let given = &args.options;
     let config = Config::load(&given.config, &given.overrides()?)?
         .with_part(args.shard.as_deref(), args.pair_range.as_deref())?;
-    let (folder, stop) = (given.folder(&config), options::stop_on_signals()?);
+    let folder = given.folder(&config);
+    let stop = signals::stop_flag()?;
     if given.dry_run {
         return given.preview(&folder, config, &stop, out);
     }
     let mut tournament = playing::open(&folder, config, &stop)?;
     let results = playing::play(&mut tournament, |tournament, meter| {
-        tournament.play(given.threads.count(), &stop, None, |progress| {
-            meter.show(progress.stored, &notes::running_score(progress))
+        experiments::tournament::play(tournament, given.threads.count(), &stop, |progress| {
+            meter.show(progress.stored, &messages::running_score(progress))
         })
     })?;
     if let left @ 1.. = tournament.progress().total - tournament.progress().stored {

@@ -7,6 +7,7 @@ use kriegbench_report::html;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
+use crate::signals;
 
 /// Show a stored game, with boards, the referee's words and its replay line
 #[derive(clap::Args)]
@@ -44,25 +45,28 @@ enum Format {
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let run = options::open_run(&args.dir)?;
     let stored = run.game(&args.game)?;
-    let (steps, viewer) = (run.steps(&stored, args.notation)?, args.view.viewer());
-    let beliefs =
-        || Ok::<_, Failure>(run.beliefs(&stored, &steps, None, &*options::stop_on_signals()?)?);
+    let steps = run.steps(&stored, args.notation)?;
+    let viewer = args.view.viewer();
+    let stop = signals::stop_flag()?;
     if matches!(args.format, Format::Html) {
-        writeln!(out, "{}", html::viewer(&run, &stored, &steps, &beliefs()?, viewer))?;
+        let beliefs = run.beliefs(&stored, &steps, None, &stop)?;
+        writeln!(out, "{}", html::viewer(&run, &stored, &steps, &beliefs, viewer))?;
         return Ok(Exit::Done);
     }
     let variant = stored.record.variant;
+    let mut beliefs = Vec::new();
     if args.beliefs && variant.is_open() {
         warn(format_args!("nothing is hidden in {variant}, so there are no beliefs to show"));
+    } else if args.beliefs {
+        beliefs = run.beliefs(&stored, &steps, None, &stop)?.into();
     }
-    let beliefs = if args.beliefs && !variant.is_open() { beliefs()?.to_vec() } else { Vec::new() };
-    let story = game::story(&stored, &steps, viewer, Boards::EachMove, &beliefs);
-    let replay_line = game::replay_line(&run.fixture(&stored)?, &stored.record, run.harness());
-    let fault = run
-        .fault(&stored)
-        .filter(|_| args.view.viewer().is_none())
-        .map(|fault| format!("{fault}\n"))
-        .unwrap_or_default();
-    writeln!(out, "Game {}\n{story}\n\n{fault}{replay_line}", stored.id())?;
+    let transcript = game::transcript(&stored, &steps, viewer, Boards::EachMove, &beliefs);
+    writeln!(out, "Game {}\n{transcript}\n", stored.id())?;
+    if viewer.is_none()
+        && let Some(fault) = run.fault(&stored)
+    {
+        writeln!(out, "{fault}")?;
+    }
+    writeln!(out, "{}", game::replay_line(&run.fixture(&stored)?, &stored.record, run.harness()))?;
     Ok(Exit::Done)
 }

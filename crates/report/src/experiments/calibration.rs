@@ -1,5 +1,6 @@
 //! A calibration: how it goes, the levels that it found, and their file.
 
+use kriegbench_tournament::experiments::calibration::LEVELS_HEADER;
 use kriegbench_tournament::{CalibratedLevel, Calibration, LevelStatus, Run};
 use maud::{Markup, html};
 use serde::Serialize;
@@ -115,7 +116,7 @@ fn levels_table(calibration: &Calibration) -> Table<'_> {
 /// A level that is out of reach is left out, so that nobody ships it unawares.
 fn levels_file(calibration: &Calibration) -> String {
     let mut text = format!(
-        "# Written by `kriegbench calibrate`, for a config's `include`. Elo is relative to {}.\n",
+        "{LEVELS_HEADER}, for a config's `include`. Elo is relative to {}.\n",
         calibration.anchor
     );
     for level in &calibration.levels {

@@ -1,10 +1,7 @@
 //! `report.html`: the answer first, then the evidence, then how to make it again.
 
-use std::sync::atomic::AtomicBool;
-
-use kriegbench_notation::Notation;
 use kriegbench_stats::Estimate;
-use kriegbench_tournament::{Beliefs, Game, Run, Step, Tables, VariantTables};
+use kriegbench_tournament::{Game, ReplayedGame, Run, Tables, VariantTables};
 use maud::{Markup, html};
 
 use super::{MAX_ROWS, charts, page, viewer, viewer_data};
@@ -134,7 +131,7 @@ fn variant_section(variant: &VariantTables) -> Markup {
 fn games_section(run: &Run, featured: &[Game]) -> Markup {
     let mut games = Vec::new();
     let mut bytes = 0;
-    for (game, steps, beliefs) in sample(run, featured) {
+    for ReplayedGame { game, steps, beliefs } in run.showcase(featured, MAX_GAMES) {
         let json = viewer_data::game_json(run, &game, &steps, &beliefs);
         if bytes + json.len() <= MAX_GAME_BYTES {
             bytes += json.len();
@@ -147,22 +144,6 @@ fn games_section(run: &Run, featured: &[Game]) -> Markup {
             (viewer::widget(&games, None))
         }
     }
-}
-
-/// Chooses a few games, `featured` first, and replays them one at a time. A game that cannot be
-/// replayed is left out.
-fn sample(run: &Run, featured: &[Game]) -> impl Iterator<Item = (Game, Vec<Step>, [Beliefs; 2])> {
-    const PARTICLE_STEPS_A_PLAYER: usize = 300_000;
-
-    let mut games = featured.to_vec();
-    let others = run.sample(MAX_GAMES).unwrap_or_default();
-    games.extend(others.into_iter().filter(|game| !featured.contains(game)));
-    games.into_iter().take(MAX_GAMES).filter_map(|game| {
-        let steps = run.steps(&game, Notation::San).ok()?;
-        let particles = (PARTICLE_STEPS_A_PLAYER / steps.len().max(1)) as u32;
-        let beliefs = run.beliefs(&game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
-        Some((game, steps, beliefs))
-    })
 }
 
 fn reproduction_section(run: &Run) -> Markup {

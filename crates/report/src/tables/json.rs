@@ -112,6 +112,7 @@ pub(super) struct StandingJson<'a> {
     probe_fee: Option<u32>,
     mean_turn_ms: Option<f64>,
     worst_turn_ms: Option<f64>,
+    engine_revision: Option<u32>,
 }
 
 impl<'a> StandingJson<'a> {
@@ -141,6 +142,7 @@ impl<'a> StandingJson<'a> {
             brier_high: standing.brier.high.map(round_ratio),
             group: standing.group as u64 + 1,
             spec: standing.spec.as_deref(),
+            engine_revision: standing.engine_revision,
             particles,
             probe_fee,
             mean_turn_ms: mean_turn.map(milliseconds),

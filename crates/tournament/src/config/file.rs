@@ -6,27 +6,44 @@ use std::path::Path;
 
 use kriegbench_notation::text;
 
-use super::ConfigError;
-use super::tree::{Node, Value};
-use crate::error::Origin;
+use super::{Node, Value, engine, grid};
+use crate::error::{ConfigError, Origin};
 
 const MAX_BYTES: u64 = 1 << 20;
 
+/// How a calibration's `levels.toml` begins.
+pub(crate) const LEVELS_HEADER: &str = "# Written by `kriegbench calibrate`";
+
 /// The tree of the file at `path`, or of standard input for `-`.
-pub(super) fn read(path: &Path) -> Result<Node, ConfigError> {
+pub(crate) fn read_file(path: &Path) -> Result<Node, ConfigError> {
     let name = path.display().to_string();
-    let fail = |reason: String| Origin::Named(name.clone()).error(reason);
+    let refuse = |reason: String| Origin::Named(name.clone()).error(reason);
     let mut bytes = Vec::new();
     let read = if name == "-" {
         io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes)
     } else {
         File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
     };
-    read.map_err(|error| fail(format!("cannot read the config: {error}")))?;
+    read.map_err(|error| refuse(format!("cannot read the config: {error}")))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(fail("a config file has a limit of 1 MiB".to_owned()));
+        return Err(refuse("a config file has a limit of 1 MiB".to_owned()));
     }
-    Node::from_toml(&name, &text::decode(&bytes).map_err(|error| fail(error.to_string()))?)
+    let text = text::decode(&bytes).map_err(|error| refuse(error.to_string()))?;
+    let mut root = Node::from_toml(&name, &text)?;
+    if text.lines().any(|line| line.starts_with(LEVELS_HEADER)) {
+        pin_levels(&mut root)?;
+    }
+    Ok(root)
+}
+
+/// Release 0.1.0 had only revision 1, and did not state it in `levels.toml`. Later ones always do.
+fn pin_levels(root: &mut Node) -> Result<(), ConfigError> {
+    if let Some(Node { value: Value::List(tables), .. }) = root.get_mut("engine") {
+        for table in tables {
+            engine::set_default_revision(table, 1)?;
+        }
+    }
+    Ok(())
 }
 
 /// Appends the engines of the included files, which are relative to `folder`, to the config's own.
@@ -36,22 +53,20 @@ pub(super) fn include_engines(root: &mut Node, folder: &Path) -> Result<(), Conf
     for item in include.items() {
         let path = folder.join(item.text()?);
         if !path.is_file() {
-            return Err(
-                item.error(format!("cannot include {}: there is no such file", path.display()))
-            );
+            let reason = format!("cannot include {}: there is no such file", path.display());
+            return Err(item.error(reason));
         }
-        let included = read(&path)?;
+        let included = read_file(&path)?;
         if let Value::Table(entries) = &included.value
             && let Some(stray) = entries.iter().find(|entry| entry.key != "engine")
         {
-            return Err(stray.error(format!(
-                "an included file holds only [[engine]] tables, not `{}`",
-                stray.key
-            )));
+            let key = &stray.key;
+            let reason = format!("an included file holds only [[engine]] tables, not `{key}`");
+            return Err(stray.error(reason));
         }
         tables.extend_from_slice(included.get("engine").map_or(&[], Node::items));
-        super::engines::expand(&tables)?;
+        // The limit on engines holds after each file, so a long list of files is refused early.
+        grid::expand(&tables)?;
     }
-    root.entry(Node::empty_table("engine", &include.origin))?.value = Value::List(tables);
-    Ok(())
+    root.set(Node::new("engine", Value::List(tables), &include.origin))
 }

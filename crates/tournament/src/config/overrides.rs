@@ -1,8 +1,7 @@
 //! Changes to a config from the command line.
 
-use super::ConfigError;
-use super::tree::{Node, Value};
-use crate::error::{Origin, suggest};
+use super::{Node, Value, grid};
+use crate::error::{ConfigError, Origin, suggest};
 
 /// A value that replaces a config's own.
 #[derive(Clone, Debug)]
@@ -29,8 +28,8 @@ impl Override {
     /// Sets the dotted `key`. An error in `value` is blamed on `argument`.
     pub fn new(argument: &str, key: &str, value: &str) -> Self {
         let (tables, key) = key.rsplit_once('.').unwrap_or(("", key));
-        let node =
-            Node::from_argument(key.trim_matches('"'), value, &Origin::Named(argument.to_owned()));
+        let origin = Origin::Named(argument.to_owned());
+        let node = Node::from_argument(key.trim_matches('"'), value, &origin);
         Self { tables: tables.to_owned(), node }
     }
 
@@ -45,61 +44,50 @@ impl Override {
     /// A start that is given on the command line takes the place of the config's own openings.
     pub(super) fn displace_openings(&self, root: &mut Node) {
         let has_book = root.get("openings").is_some_and(|openings| openings.get("book").is_some());
-        if let (Value::Table(entries), "moves", _) | (Value::Table(entries), "start_fen", true) =
-            (&mut root.value, self.node.key.as_str(), has_book)
-        {
-            entries.retain(|entry| entry.key != "openings");
+        if self.node.key == "moves" || (self.node.key == "start_fen" && has_book) {
+            root.remove("openings");
         }
     }
 
     pub(super) fn apply(&self, root: &mut Node) -> Result<(), ConfigError> {
         let origin = &self.node.origin;
-        let table = match self.tables.strip_prefix("engine.") {
-            Some(path) => {
-                match path.rsplit_once('.').filter(|split| matches!(split.1, "options" | "env")) {
-                    Some((name, inner)) => {
-                        self.engine_table(root, name)?.entry(Node::empty_table(inner, origin))?
-                    }
-                    None => self.engine_table(root, path)?,
+        let table = if let Some(path) = self.tables.strip_prefix("engine.") {
+            match path.rsplit_once('.') {
+                Some((name, inner @ ("options" | "env"))) => {
+                    engine_table(root, name, origin)?.entry(Node::empty_table(inner, origin))?
                 }
+                _ => engine_table(root, path, origin)?,
             }
-            None if self.tables == "engine" => {
-                return Err(self.node.error("expected engine.NAME.KEY=VALUE"));
-            }
-            None if self.tables.is_empty() => root,
-            None => root.entry(Node::empty_table(&self.tables, origin))?,
+        } else if self.tables == "engine" {
+            return Err(self.node.error("expected engine.NAME.KEY=VALUE"));
+        } else if self.tables.is_empty() {
+            root
+        } else {
+            root.entry(Node::empty_table(&self.tables, origin))?
         };
-        *table.entry(self.node.clone())? = self.node.clone();
-        Ok(())
+        table.set(self.node.clone())
     }
+}
 
-    /// The table of the engine called `name`, which keeps that name whatever is changed in it.
-    fn engine_table<'a>(
-        &self,
-        root: &'a mut Node,
-        name: &str,
-    ) -> Result<&'a mut Node, ConfigError> {
-        let (origin, name) = (&self.node.origin, name.trim_matches('"'));
-        let none = Node { value: Value::List(Vec::new()), ..Node::empty_table("engine", origin) };
-        let engines = root.entry(none)?;
-        let tables = engines.items().to_vec();
-        let is_named = |table: &Node| {
-            table.get("name").is_some_and(|given| given.text().is_ok_and(|given| given == name))
-        };
-        // A grid answers to its own name as a whole. Otherwise its members are told apart.
-        let tables =
-            if tables.iter().any(is_named) { tables } else { super::engines::expand(&tables)? };
-        let Some(index) = tables.iter().position(is_named) else {
-            let names: Vec<&str> =
-                tables.iter().filter_map(|table| table.get("name")?.text().ok()).collect();
-            return Err(
-                origin.error(format!("no engine is called {name:?}; {}", suggest(name, &names)))
-            );
-        };
-        engines.value = Value::List(tables);
-        match &mut engines.value {
-            Value::List(tables) => Ok(&mut tables[index]),
-            _ => unreachable!("a list was just put there"),
-        }
+/// The table of the engine called `name`, which keeps that name whatever is changed in it.
+fn engine_table<'a>(
+    root: &'a mut Node,
+    name: &str,
+    origin: &Origin,
+) -> Result<&'a mut Node, ConfigError> {
+    let name = name.trim_matches('"');
+    let engines = root.entry(Node::new("engine", Value::List(Vec::new()), origin))?;
+    let is_named = |table: &Node| !name.is_empty() && grid::name_of(table) == name;
+    let mut tables = engines.items().to_vec();
+    // A grid answers to its own name as a whole. Otherwise its members are told apart.
+    if !tables.iter().any(is_named) {
+        tables = grid::expand(&tables)?;
     }
+    let Some(index) = tables.iter().position(is_named) else {
+        let names: Vec<&str> = tables.iter().map(grid::name_of).collect();
+        let hint = suggest(name, &names);
+        return Err(origin.error(format!("no engine is called {name:?}; {hint}")));
+    };
+    engines.value = Value::List(tables);
+    Ok(&mut engines.items_mut()[index])
 }

@@ -1,8 +1,34 @@
-//! `--shard` and `--pair-range`.
+//! The share of a run that one process plays: `--shard` and `--pair-range`.
 
-use super::{Config, ConfigError};
-use crate::error::Origin;
-use crate::schedule::Part;
+use std::ops::Range;
+
+use super::Config;
+use crate::error::{ConfigError, Origin};
+
+/// The pair numbers that one process plays. The games are the same whoever plays them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub(crate) range: Range<u64>,
+    /// Its pair numbers leave this remainder when they are divided by `shards`.
+    shard: u64,
+    shards: u64,
+}
+
+impl Part {
+    pub(crate) const WHOLE: Self = Self { range: 0..u64::MAX, shard: 0, shards: 1 };
+
+    pub(crate) fn holds(&self, pair: u64) -> bool {
+        self.range.contains(&pair) && pair % self.shards == self.shard
+    }
+
+    /// Its pair numbers in a run of so many rounds.
+    pub(crate) fn pairs(&self, rounds: u64) -> impl ExactSizeIterator<Item = u64> + Send + use<> {
+        let start = self.range.start.min(rounds);
+        let end = self.range.end.min(rounds);
+        let first = start + (self.shard + self.shards - start % self.shards) % self.shards;
+        (first.min(end) as u32..end as u32).step_by(self.shards as usize).map(u64::from)
+    }
+}
 
 impl Config {
     /// The same tournament, of which only a part is to be played here: shard `I/N`, which has every
@@ -11,39 +37,50 @@ impl Config {
     /// # Errors
     /// If either is malformed, or the config leaves its seed to chance.
     pub fn with_part(
-        self,
+        mut self,
         shard: Option<&str>,
         pair_range: Option<&str>,
     ) -> Result<Self, ConfigError> {
-        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
-        let mut part = Part::WHOLE;
-        let mut blamed = None;
+        self.part = Part::WHOLE;
         if let Some(text) = shard {
-            let origin = blamed.insert(Origin::Named(format!("--shard {text}")));
-            let read = text.split_once('/').and_then(|(shard, shards)| {
-                Some((number(shard)?.checked_sub(1)?, number(shards)?))
-            });
-            (part.shard, part.shards) = read
-                .filter(|(shard, shards)| shard < shards)
-                .ok_or_else(|| origin.error("expected I/N with I from 1 to N, such as 2/8"))?;
+            let origin = Origin::Named(format!("--shard {text}"));
+            match two_numbers(text, "/") {
+                Some([shard, shards]) if (1..=shards).contains(&shard) => {
+                    self.part.shard = shard - 1;
+                    self.part.shards = shards;
+                }
+                _ => return Err(origin.error("expected I/N with I from 1 to N, such as 2/8")),
+            }
+            self.check_seed_is_given(&origin)?;
         }
         if let Some(text) = pair_range {
-            let origin = blamed.insert(Origin::Named(format!("--pair-range {text}")));
-            let read =
-                text.split_once("..").and_then(|(start, end)| Some(number(start)?..number(end)?));
-            part.range = read.filter(|range| !range.is_empty()).ok_or_else(|| {
-                origin.error("expected A..B with A below B, such as 0..100; pair B is left out")
-            })?;
-            if part.range.start >= self.pairs {
+            let origin = Origin::Named(format!("--pair-range {text}"));
+            match two_numbers(text, "..") {
+                Some([start, end]) if start < end => self.part.range = start..end,
+                _ => {
+                    let form = "expected A..B with A below B, such as 0..100; pair B is left out";
+                    return Err(origin.error(form));
+                }
+            }
+            if self.part.range.start >= self.pairs {
                 return Err(origin.error(format!("the run has only the pairs 0..{}", self.pairs)));
             }
+            self.check_seed_is_given(&origin)?;
         }
-        match blamed.filter(|_| self.is_seed_drawn) {
-            Some(origin) => {
-                Err(origin
-                    .error("the parts of a run must share its seed; set `seed` or give --seed N"))
-            }
-            None => Ok(Self { part, ..self }),
-        }
+        Ok(self)
     }
+
+    fn check_seed_is_given(&self, origin: &Origin) -> Result<(), ConfigError> {
+        if self.is_seed_drawn {
+            let reason = "the parts of a run must share its seed; set `seed` or give --seed N";
+            return Err(origin.error(reason));
+        }
+        Ok(())
+    }
+}
+
+fn two_numbers(text: &str, separator: &str) -> Option<[u64; 2]> {
+    let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
+    let (first, second) = text.split_once(separator)?;
+    Some([number(first)?, number(second)?])
 }

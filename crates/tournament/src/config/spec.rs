@@ -1,65 +1,63 @@
 //! An engine on one line: `particles=64,probe_fee=20`, `cadet`, `command=stockfish,depth=3`.
 
-use kriegbench_engine::{Kind, Level};
-use serde_json::Value as Json;
+use kriegbench_engine::{Kind, Level, REVISION};
+use serde_json::{Map, Value as Json};
 
-use super::tree::Node;
-use super::{ConfigError, engines, entrant};
-use crate::Entrant;
-use crate::error::{Origin, suggest};
+use super::settings::REVISION_KEY;
+use super::text::inline_toml;
+use super::{Node, engine, grid};
+use crate::error::{ConfigError, Origin, suggest};
+use crate::game::Entrant;
 
-impl Entrant {
-    /// Reads a spec: an engine's keys on one line, a level or a kind. An error is blamed on `argument`.
-    ///
-    /// # Errors
-    /// If a key or a value is wrong, or the spec is a grid.
-    pub fn from_spec(argument: &str, spec: &str) -> Result<Self, ConfigError> {
-        entrant::read(&table(argument, spec)?)
+/// Reads a spec. An error is blamed on `argument`.
+pub(crate) fn read(argument: &str, spec: &str) -> Result<Entrant, ConfigError> {
+    engine::read(&table(argument, spec)?)
+}
+
+/// The spec that gives this engine in any release, whatever its levels and defaults are.
+pub(crate) fn write(entrant: &Entrant) -> String {
+    join(engine::write_settings(entrant))
+}
+
+/// The spec that gives this engine in this release, which needs no revision if that is the newest.
+pub(crate) fn write_short(entrant: &Entrant) -> String {
+    let mut settings = engine::write_settings(entrant);
+    if engine::revision_of(entrant) == Some(REVISION) {
+        settings.shift_remove(REVISION_KEY);
     }
+    join(settings)
+}
 
-    /// The `[[engine]]` table that gives this engine.
-    pub fn to_toml(&self) -> String {
-        format!("[[engine]]\n{}", toml_lines(&self.to_json()))
-    }
-
-    /// The spec that gives this engine in any release, whatever its levels and defaults are.
-    pub fn spec(&self) -> String {
-        let parts = self.settings_json().into_iter().map(|(key, value)| match value.as_str() {
-            Some(text)
-                if text.chars().all(|mark| mark.is_alphanumeric() || "/._+-".contains(mark)) =>
-            {
-                format!("{key}={text}")
-            }
+fn join(settings: Map<String, Json>) -> String {
+    let is_plain = |mark: char| mark.is_alphanumeric() || "/._+-".contains(mark);
+    let mut parts = Vec::new();
+    for (key, value) in settings {
+        parts.push(match value.as_str() {
+            Some(text) if text.chars().all(is_plain) => format!("{key}={text}"),
             _ => format!("{key}={}", inline_toml(&value)),
         });
-        parts.collect::<Vec<_>>().join(",")
     }
+    parts.join(",")
 }
 
-/// A line for each of the keys of `table` that has a value.
-pub(super) fn toml_lines(table: &Json) -> String {
-    let entries = table.as_object().into_iter().flatten().filter(|entry| !entry.1.is_null());
-    entries.map(|(key, value)| format!("{key} = {}\n", inline_toml(value))).collect()
-}
-
-/// JSON's strings, numbers and lists are TOML's too.
-fn inline_toml(value: &Json) -> String {
-    if let Json::Array(items) = value {
-        return format!("[{}]", items.iter().map(inline_toml).collect::<Vec<_>>().join(","));
+/// The spec of a replay line, with its revision stated.
+///
+/// Release 0.1.0 had only revision 1 and did not state it, but always spelt out three other keys.
+pub(crate) fn of_replay_line(spec: &str) -> String {
+    let keys: Vec<&str> = split(spec).filter_map(|part| part.split('=').next()).collect();
+    let is_spelt_out = keys.starts_with(&["particles", "probe_fee", "nodes"]);
+    if is_spelt_out && !keys.contains(&REVISION_KEY) {
+        format!("{spec},{REVISION_KEY}=1")
+    } else {
+        spec.to_owned()
     }
-    let Some(entries) = value.as_object() else { return value.to_string() };
-    let entries: Vec<String> = entries
-        .iter()
-        .map(|(key, value)| format!("{}={}", Json::from(key.as_str()), inline_toml(value)))
-        .collect();
-    format!("{{{}}}", entries.join(","))
 }
 
 /// The named table of a spec.
 pub(crate) fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
     let origin = Origin::Named(format!("{argument} {spec}"));
     let mut table = Node::empty_table("engine", &origin);
-    for part in split(spec).map(str::trim) {
+    for part in split(spec) {
         let (key, value) = match part.split_once('=') {
             Some((key, value)) => (key.trim(), value),
             None => (key_of_word(part, &origin)?, part),
@@ -71,9 +69,9 @@ pub(crate) fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
         if parent.get(key).is_some() {
             return Err(origin.error(format!("`{key}` is given twice")));
         }
-        parent.entry(Node::from_argument(key, value, &origin))?;
+        parent.set(Node::from_argument(key, value, &origin))?;
     }
-    match <[Node; 1]>::try_from(engines::expand(&[table])?) {
+    match <[Node; 1]>::try_from(grid::expand(&[table])?) {
         Ok([table]) => Ok(table),
         Err(_) => Err(origin.error("a spec is one engine, so it cannot be a grid")),
     }
@@ -81,10 +79,12 @@ pub(crate) fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
 
 /// Splits at the commas that are outside brackets and quotation marks.
 fn split(spec: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0, false, false);
-    spec.split(move |mark| {
+    let mut depth = 0;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    let is_separator = move |mark| {
         match mark {
-            _ if std::mem::take(&mut is_escaped) => {}
+            _ if is_escaped => is_escaped = false,
             '\\' if is_quoted => is_escaped = true,
             '"' => is_quoted = !is_quoted,
             '[' | '{' if !is_quoted => depth += 1,
@@ -92,20 +92,21 @@ fn split(spec: &str) -> impl Iterator<Item = &str> {
             _ => {}
         }
         mark == ',' && depth == 0 && !is_quoted
-    })
+    };
+    spec.split(is_separator).map(str::trim)
 }
 
-/// Whether a bare word is a level or a kind.
+/// The key that a bare word is the value of: `level` or `kind`.
 fn key_of_word(word: &str, origin: &Origin) -> Result<&'static str, ConfigError> {
-    let levels = Level::ALL.iter().map(|level| (level.name, "level"));
-    let words: Vec<_> = levels
-        .chain(Kind::ALL.iter().map(|kind| (kind.name(), "kind")))
-        .chain([("human", "kind")])
-        .collect();
-    words.iter().find(|entry| entry.0.eq_ignore_ascii_case(word)).map(|entry| entry.1).ok_or_else(
-        || {
-            let hint = suggest(word, &words.iter().map(|entry| entry.0).collect::<Vec<_>>());
-            origin.error(format!("{word:?} is not a level, a kind or KEY=VALUE; {hint}"))
-        },
-    )
+    let levels: Vec<&str> = Level::ALL.iter().map(|level| level.name).collect();
+    let kinds: Vec<&str> = Kind::ALL.iter().map(|kind| kind.name()).chain(["human"]).collect();
+    let is_among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+    if is_among(&levels) {
+        Ok("level")
+    } else if is_among(&kinds) {
+        Ok("kind")
+    } else {
+        let hint = suggest(word, &[levels, kinds].concat());
+        Err(origin.error(format!("{word:?} is not a level, a kind or KEY=VALUE; {hint}")))
+    }
 }

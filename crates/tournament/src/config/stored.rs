@@ -1,102 +1,151 @@
-//! A config as a run's manifest stores it: each variant's rules spelt out, no levels, no grids.
+//! A config as a run's manifest stores it: no levels, no grids, and every default spelt out.
+//!
+//! A missing key is an error or has the value that its format gave it, never today's default.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::{Value as Json, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
 
-use super::sprt::Trial;
-use super::tree::Node;
-use super::{Config, ConfigError, MAX_GAMES, Override, Purpose, conditions};
-use crate::Entrant;
-use crate::error::Origin;
-use crate::schedule::Stage;
+use super::conditions::{self, StoredConditions};
+use super::settings::REVISION_KEY;
+use super::{Config, Format, MAX_GAMES, Node, Override, Stage, TOURNAMENT, assemble, engine};
+use crate::error::{ConfigError, Origin};
+use crate::game::PlayerKind;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredConfig {
+    pub(super) name: String,
+    /// As text, since JSON's numbers do not reach as far as a seed.
+    pub(super) seed: String,
+    pub(super) variants: Vec<String>,
+    pub(super) pairs: u64,
+    pub(super) schedule: String,
+    pub(super) anchor: Option<String>,
+    #[serde(default)]
+    pub(super) brier: bool,
+    pub(super) annotate: Option<bool>,
+    #[serde(default)]
+    pub(super) timing: bool,
+    pub(super) max_fault_share: Option<f64>,
+    #[serde(rename = "engine")]
+    pub(crate) engines: Vec<Map<String, Json>>,
+    /// The tables of the experiments.
+    #[serde(flatten)]
+    pub(crate) tables: Map<String, Json>,
+    #[serde(rename = "purpose", default = "plain_tournament")]
+    pub(crate) experiment: String,
+    /// Whether `stages` stand in the place of `schedule`, even while there are none.
+    #[serde(default)]
+    pub(crate) staged: bool,
+    #[serde(default)]
+    stages: Vec<Stage>,
+    /// By the name of the variant.
+    conditions: BTreeMap<String, StoredConditions>,
+}
+
+fn plain_tournament() -> String {
+    TOURNAMENT.to_owned()
+}
 
 impl Config {
-    pub(crate) fn to_json(&self) -> Json {
-        let conditions =
-            self.conditions.iter().map(|each| (each.variant.name(), conditions::to_json(each)));
-        json!({
-            "name": self.name,
-            "seed": self.seed.to_string(),
-            "variants": self.variants.iter().map(|variant| variant.name()).collect::<Json>(),
-            "pairs": self.pairs,
-            "schedule": self.format.name(),
-            "anchor": self.anchor.map(|index| &self.engines[index].name),
-            "brier": self.measures.brier,
-            "annotate": self.measures.annotate,
-            "timing": self.measures.timing,
-            "max_fault_share": self.max_fault_share,
-            "engine": self.engines.iter().map(Entrant::to_json).collect::<Json>(),
-            "sprt": self.trial.as_ref().map(Trial::to_json),
-            "calibrate": self.brief.as_ref().map(|brief| &brief.json),
-            "purpose": self.purpose,
-            "stages": self.stages,
-            "conditions": conditions.collect::<Json>(),
-        })
-    }
-
-    /// Takes from a stored run what this config leaves open: a drawn seed, and a calibration's
-    /// stages so far with their engines.
-    pub(crate) fn take_up(&mut self, stored: &Self) {
-        if self.is_seed_drawn {
-            self.seed = stored.seed;
-        }
-        if self.purpose == Purpose::Calibration && stored.purpose == Purpose::Calibration {
-            let anchor = self.anchor.map(|anchor| self.engines[anchor].name.clone());
-            let mut engines = stored.engines.clone();
-            for entrant in self.engines.drain(..) {
-                match engines.iter_mut().find(|known| known.name == entrant.name) {
-                    Some(known) => *known = entrant,
-                    None => engines.push(entrant),
-                }
-            }
-            self.anchor = engines.iter().position(|entrant| Some(&entrant.name) == anchor.as_ref());
-            (self.engines, self.stages) = (engines, stored.stages.clone());
+    pub(crate) fn to_stored(&self) -> StoredConfig {
+        let tables = self.experiment.tables.iter();
+        let conditions = self.conditions.iter();
+        StoredConfig {
+            name: self.name.clone(),
+            seed: self.seed.to_string(),
+            variants: self.variants.iter().map(ToString::to_string).collect(),
+            pairs: self.pairs,
+            schedule: self.format.name().to_owned(),
+            anchor: self.anchor.map(|index| self.engines[index].name.clone()),
+            brier: self.measures.brier,
+            annotate: self.measures.annotate,
+            timing: self.measures.timing,
+            max_fault_share: self.max_fault_share,
+            engines: self.engines.iter().map(engine::write).collect(),
+            tables: tables.map(|table| (table.key.clone(), table.to_json())).collect(),
+            experiment: self.experiment.name.clone(),
+            staged: matches!(self.format, Format::Stages(_)),
+            stages: self.format.stages().to_vec(),
+            conditions: conditions
+                .map(|each| (each.variant.to_string(), StoredConditions::of(each)))
+                .collect(),
         }
     }
+}
 
-    /// Reads what [`Self::to_json`] wrote into the file at `path`.
-    pub(crate) fn from_json(
+impl StoredConfig {
+    /// Checks what the manifest at `path` holds as any config is checked, with `overrides` on top.
+    pub(crate) fn into_config(
+        mut self,
         path: &Path,
-        mut json: Json,
         overrides: &[Override],
-    ) -> Result<Self, ConfigError> {
+    ) -> Result<Config, ConfigError> {
         let origin = Origin::Named(path.display().to_string());
-        let mut take =
-            |key| json.as_object_mut().and_then(|entries| entries.remove(key)).unwrap_or_default();
-        let malformed = |error: serde_json::Error| origin.error(error.to_string());
-        let purpose = serde_json::from_value::<Option<_>>(take("purpose"))
-            .map_err(malformed)?
-            .unwrap_or_default();
-        let stages: Vec<Stage> = serde_json::from_value::<Option<_>>(take("stages"))
-            .map_err(malformed)?
-            .unwrap_or_default();
-        let stored = take("conditions");
+        let unknown_revisions = self.take_unknown_revisions();
+        let mut root = Node::from_json("config", &json!(self), &origin);
+        for key in ["purpose", "staged", "stages", "conditions"] {
+            root.remove(key);
+        }
         let (of_conditions, others): (Vec<_>, Vec<_>) =
             overrides.iter().cloned().partition(Override::is_of_conditions);
-        let mut config =
-            Self::resolve(Node::from_json("config", &json, &origin), path, &others, purpose)?;
-        let is_sound = |stage: &Stage| {
-            stage.pairing.0 < stage.pairing.1
-                && stage.pairing.1 < config.engines.len()
-                && stage.until_pair <= MAX_GAMES
-        };
-        if !stages.iter().all(is_sound) || !stages.is_sorted_by_key(|stage| stage.until_pair) {
-            return Err(origin.error("the run's `stages` do not fit its engines"));
-        }
-        config.stages = stages;
+        let tables: Vec<&str> = self.tables.keys().map(String::as_str).collect();
+        let root = assemble(root, path, &others, &tables)?;
+        let mut config = Config::read(&root, path)?;
         if config.is_seed_drawn {
             return Err(origin.error("the run's seed is missing"));
         }
+        config.experiment.name = self.experiment;
+
+        for (entrant, revision) in config.engines.iter_mut().zip(unknown_revisions) {
+            if let (PlayerKind::Builtin(settings), Some(revision)) = (&mut entrant.player, revision)
+            {
+                settings.engine_revision = revision;
+            }
+        }
+        if self.staged {
+            if !are_sound(&self.stages, config.engines.len()) {
+                return Err(origin.error("the run's `stages` do not fit its engines"));
+            }
+            config.format = Format::Stages(self.stages);
+        }
         for each in &mut config.conditions {
-            let tables = stored.get(each.variant.name());
-            let tables = tables.ok_or_else(|| {
-                origin.error(format!("the run has no rules for {}", each.variant))
-            })?;
-            let mut root = Node::from_json("conditions", tables, &origin);
-            of_conditions.iter().try_for_each(|change| change.apply(&mut root))?;
-            *each = conditions::read(&root, each.variant)?;
+            let Some(stored) = self.conditions.get(each.variant.name()) else {
+                return Err(origin.error(format!("the run has no rules for {}", each.variant)));
+            };
+            let mut tables = Node::from_json("conditions", &json!(stored), &origin);
+            for change in &of_conditions {
+                change.apply(&mut tables)?;
+            }
+            *each = conditions::read(&tables, each.variant)?;
+        }
+        if config.games() > MAX_GAMES {
+            return Err(origin.error(format!("the run is past the limit of {MAX_GAMES} games")));
         }
         Ok(config)
     }
+
+    /// Each engine's revision, if this build lacks it. A config with such a revision is refused, but
+    /// a stored run must open all the same.
+    fn take_unknown_revisions(&mut self) -> Vec<Option<u32>> {
+        let take = |table: &mut Map<String, Json>| {
+            let revision = u32::try_from(table.get(REVISION_KEY)?.as_u64()?).ok()?;
+            if engine::is_known_revision(revision) {
+                return None;
+            }
+            table.shift_remove(REVISION_KEY);
+            Some(revision)
+        };
+        self.engines.iter_mut().map(take).collect()
+    }
+}
+
+fn are_sound(stages: &[Stage], engines: usize) -> bool {
+    let fits = |stage: &Stage| {
+        let [first, second] = stage.pairing;
+        first < second && second < engines
+    };
+    stages.iter().all(fits) && stages.is_sorted_by_key(|stage| stage.until_pair)
 }

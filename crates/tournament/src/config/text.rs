@@ -1,54 +1,88 @@
-//! A config as a file again.
+//! A config as a TOML file again.
 
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
-use super::spec::toml_lines;
-use super::{Config, Purpose, conditions};
+use super::conditions::StoredConditions;
+use super::{Config, engine};
+use crate::game::Entrant;
 
-impl Config {
-    /// A file that gives the same games in any release with the same engine revision.
-    pub fn to_toml(&self) -> String {
-        let Json::Object(mut top) = self.to_json() else { return String::new() };
-        top.retain(|key, value| {
-            !["engine", "purpose", "stages", "conditions"].contains(&key.as_str())
-                && *value != false
-        });
-        let mut tables = self.shared_conditions();
-        tables.extend(
-            ["sprt", "calibrate"].into_iter().filter_map(|key| top.shift_remove_entry(key)),
-        );
-        let mut parts = vec![toml_lines(&top.into())];
-        for (name, table) in tables {
-            parts.extend(
-                Some(toml_lines(&table))
-                    .filter(|lines| !lines.is_empty())
-                    .map(|lines| format!("[{name}]\n{lines}")),
-            );
+/// A file that gives the same games in any release, with a table for each of `engines`.
+pub(crate) fn of_config(config: &Config, engines: &[&Entrant]) -> String {
+    let stored = config.to_stored();
+    let mut top = json!({
+        "name": stored.name,
+        "seed": stored.seed,
+        "variants": stored.variants,
+        "pairs": stored.pairs,
+        "schedule": stored.schedule,
+        "anchor": stored.anchor,
+        "brier": stored.brier,
+        "annotate": stored.annotate,
+        "timing": stored.timing,
+        "max_fault_share": stored.max_fault_share,
+    });
+    // These two are off by default.
+    for key in ["brier", "timing"] {
+        if top[key] == false {
+            top[key] = Json::Null;
         }
-        // A calibration makes its other engines by itself.
-        let is_given = |index: usize| {
-            self.purpose != Purpose::Calibration
-                || self.anchor == Some(index)
-                || self.brief.as_ref().is_some_and(|brief| brief.engine == self.engines[index].name)
-        };
-        parts.extend(
-            (0..self.engines.len())
-                .filter(|&index| is_given(index))
-                .map(|index| self.engines[index].to_toml()),
-        );
-        parts.join("\n")
     }
-
-    /// A key on which the variants differ has its default in each, and is left out.
-    fn shared_conditions(&self) -> Map<String, Json> {
-        let each: Vec<Json> = self.conditions.iter().map(conditions::to_json).collect();
-        let open = self.variants.iter().position(|variant| variant.is_open()).unwrap_or(0);
-        let mut shared = each[open].as_object().cloned().unwrap_or_default();
-        for (name, table) in shared.iter_mut().filter(|entry| entry.0 != "adjudication") {
-            if let Json::Object(keys) = table {
-                keys.retain(|key, value| each.iter().all(|other| other[name][key] == *value));
-            }
+    let mut parts = vec![lines(&top)];
+    for (name, table) in shared_conditions(config).into_iter().chain(stored.tables) {
+        let lines = lines(&table);
+        if !lines.is_empty() {
+            parts.push(format!("[{name}]\n{lines}"));
         }
-        shared
+    }
+    parts.extend(engines.iter().map(|entrant| of_engine(entrant)));
+    parts.join("\n")
+}
+
+/// The `[[engine]]` table that gives this engine.
+pub(crate) fn of_engine(entrant: &Entrant) -> String {
+    format!("[[engine]]\n{}", lines(&engine::write(entrant).into()))
+}
+
+/// A key on which the variants differ has its default in each, and is left out.
+fn shared_conditions(config: &Config) -> Map<String, Json> {
+    let each: Vec<Json> =
+        config.conditions.iter().map(|each| json!(StoredConditions::of(each))).collect();
+    // Only open variants have adjudication.
+    let open = config.variants.iter().position(|variant| variant.is_open()).unwrap_or(0);
+    let mut shared = each[open].as_object().cloned().unwrap_or_default();
+    for (name, table) in &mut shared {
+        if let Json::Object(keys) = table
+            && name != "adjudication"
+        {
+            keys.retain(|key, value| each.iter().all(|other| other[name][key] == *value));
+        }
+    }
+    shared
+}
+
+/// A line for each key of `table` that has a value.
+fn lines(table: &Json) -> String {
+    let mut text = String::new();
+    for (key, value) in table.as_object().into_iter().flatten() {
+        if !value.is_null() {
+            text += &format!("{key} = {}\n", inline_toml(value));
+        }
+    }
+    text
+}
+
+pub(super) fn inline_toml(value: &Json) -> String {
+    match value {
+        Json::Array(items) => {
+            let items: Vec<String> = items.iter().map(inline_toml).collect();
+            format!("[{}]", items.join(","))
+        }
+        Json::Object(entries) => {
+            let entry = |(key, value)| format!("{}={}", json!(key), inline_toml(value));
+            let entries: Vec<String> = entries.iter().map(entry).collect();
+            format!("{{{}}}", entries.join(","))
+        }
+        // JSON's strings and numbers are TOML's too.
+        _ => value.to_string(),
     }
 }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::ConfigError;
-use crate::error::{Origin, Source, suggest};
+use super::read::hint_for_misplaced;
+use crate::error::{ConfigError, Origin, Source, suggest};
 
 /// Keys whose values on the command line are text even if they look like numbers.
 const TEXT_KEYS: &[&str] = &[
@@ -45,6 +45,10 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    pub(crate) fn new(key: &str, value: Value, origin: &Origin) -> Self {
+        Self { key: key.to_owned(), origin: origin.clone(), value }
+    }
+
     pub(crate) fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
         let source = Arc::new(Source { name: name.to_owned(), text: text.to_owned() });
         let table = DeTable::parse(text).map_err(|error| {
@@ -63,26 +67,28 @@ impl Node {
 
     /// A value typed on the command line, where text needs no quotation marks.
     pub(crate) fn from_argument(key: &str, text: &str, origin: &Origin) -> Self {
-        let as_text = || Self::text_node(key, text.trim(), origin);
         let text = text.trim();
-        match (DeValue::parse(text), text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')))
-        {
-            _ if TEXT_KEYS.contains(&key) && !text.starts_with(['"', '\'']) => as_text(),
-            (Ok(value), _) => Self::convert(key, 0, &value, &|_| origin.clone()),
-            (_, Some(items)) if !items.contains('[') => {
+        if TEXT_KEYS.contains(&key) && !text.starts_with(['"', '\'']) {
+            return Self::text_node(key, text, origin);
+        }
+        if let Ok(value) = DeValue::parse(text) {
+            return Self::convert(key, 0, &value, &|_| origin.clone());
+        }
+        match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(items) if !items.contains('[') => {
                 let items = items.split(',').map(|item| Self::from_argument(key, item, origin));
-                Self { value: Value::List(items.collect()), ..as_text() }
+                Self::new(key, Value::List(items.collect()), origin)
             }
-            _ => as_text(),
+            _ => Self::text_node(key, text, origin),
         }
     }
 
     pub(crate) fn text_node(key: &str, text: &str, origin: &Origin) -> Self {
-        Self { key: key.to_owned(), origin: origin.clone(), value: Value::Text(text.to_owned()) }
+        Self::new(key, Value::Text(text.to_owned()), origin)
     }
 
     pub(crate) fn empty_table(key: &str, origin: &Origin) -> Self {
-        Self { key: key.to_owned(), origin: origin.clone(), value: Value::Table(Vec::new()) }
+        Self::new(key, Value::Table(Vec::new()), origin)
     }
 
     pub(crate) fn from_json(key: &str, json: &serde_json::Value, origin: &Origin) -> Self {
@@ -96,7 +102,7 @@ impl Node {
             Json::String(text) => Value::Text(text.clone()),
             Json::Array(items) => Value::List(items.iter().map(|item| child(key, item)).collect()),
             Json::Object(entries) => {
-                let given = entries.iter().filter(|entry| !entry.1.is_null());
+                let given = entries.iter().filter(|(_, json)| !json.is_null());
                 Value::Table(given.map(|(key, json)| child(key, json)).collect())
             }
             Json::Null => Value::Table(Vec::new()),
@@ -175,8 +181,42 @@ impl Node {
         let Some(unknown) = entries.iter().find(|entry| !keys.contains(&entry.key.as_str())) else {
             return Ok(self);
         };
-        let hint = super::home_of(&unknown.key).unwrap_or_else(|| suggest(&unknown.key, keys));
-        Err(unknown.error(format!("unknown key `{}`; {hint}", unknown.key.escape_debug())))
+        let Self { key, origin, .. } = unknown;
+        Err(match hint_for_misplaced(key) {
+            Some(hint) => origin.error(format!("unknown key `{key}`; {hint}")),
+            None => origin.unknown_key(key, &suggest(key, keys)),
+        })
+    }
+
+    /// Checks that this table has none of `keys`, each of which is wrong here for `reason`.
+    pub(crate) fn refuse_keys(&self, keys: &[&str], reason: &str) -> Result<(), ConfigError> {
+        match keys.iter().find_map(|key| self.get(key)) {
+            Some(node) => Err(node.error(format!("`{}` {reason}", node.key))),
+            None => Ok(()),
+        }
+    }
+
+    /// The entry under `key`, to be blamed for an error. Without one, the table itself is.
+    pub(crate) fn blame(&self, key: &str) -> &Self {
+        self.get(key).unwrap_or(self)
+    }
+
+    pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Value::Table(entries) = &mut self.value else { return None };
+        entries.iter_mut().find(|entry| entry.key == key)
+    }
+
+    pub(crate) fn remove(&mut self, key: &str) {
+        if let Value::Table(entries) = &mut self.value {
+            entries.retain(|entry| entry.key != key);
+        }
+    }
+
+    /// Puts `entry` into this table, in the place of any that has its key.
+    pub(crate) fn set(&mut self, entry: Self) -> Result<(), ConfigError> {
+        let place = self.entry(Self::empty_table(&entry.key, &entry.origin))?;
+        *place = entry;
+        Ok(())
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
@@ -213,6 +253,21 @@ impl Node {
         }
     }
 
+    pub(crate) fn items_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self { value: Value::List(items), .. } => items,
+            single => std::slice::from_mut(single),
+        }
+    }
+
+    /// Each of [`Self::items`] as `read` reads it.
+    pub(crate) fn read_items<T>(
+        &self,
+        read: impl Fn(&Self) -> Result<T, ConfigError>,
+    ) -> Result<Vec<T>, ConfigError> {
+        self.items().iter().map(read).collect()
+    }
+
     pub(crate) fn text(&self) -> Result<&str, ConfigError> {
         match &self.value {
             Value::Text(text) => Ok(text),
@@ -241,9 +296,10 @@ impl Node {
 
     /// An absolute path, so that a stored run finds it from any folder.
     pub(crate) fn path(&self) -> Result<PathBuf, ConfigError> {
-        let text = Some(self.text()?)
-            .filter(|text| !text.is_empty())
-            .ok_or_else(|| self.must_be("a path"))?;
+        let text = self.text()?;
+        if text.is_empty() {
+            return Err(self.must_be("a path"));
+        }
         Ok(self.folder().join(text).components().collect())
     }
 
@@ -258,11 +314,13 @@ impl Node {
     where
         T: TryFrom<i128> + PartialOrd + std::fmt::Display,
     {
-        let integer =
-            if let Value::Integer(integer) = self.value { T::try_from(integer).ok() } else { None };
-        integer.filter(|integer| range.contains(integer)).ok_or_else(|| {
-            self.must_be(&format!("a whole number from {} to {}", range.start(), range.end()))
-        })
+        if let Value::Integer(integer) = self.value
+            && let Ok(integer) = T::try_from(integer)
+            && range.contains(&integer)
+        {
+            return Ok(integer);
+        }
+        Err(self.must_be(&format!("a whole number from {} to {}", range.start(), range.end())))
     }
 
     /// A `u64`, which may be quoted, since TOML's and JSON's numbers do not reach that far.
@@ -294,15 +352,13 @@ impl Node {
         name: impl Fn(T) -> &'static str,
     ) -> Result<T, ConfigError> {
         let text = self.text()?.trim();
-        choices.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(text)).ok_or_else(
-            || {
-                let names: Vec<&str> = choices.iter().copied().map(&name).collect();
-                self.error(format!(
-                    "unknown value {text:?} for `{}`; {}",
-                    self.key,
-                    suggest(text, &names)
-                ))
-            },
-        )
+        let names: Vec<&str> = choices.iter().copied().map(name).collect();
+        match names.iter().position(|name| name.eq_ignore_ascii_case(text)) {
+            Some(index) => Ok(choices[index]),
+            None => {
+                let hint = suggest(text, &names);
+                Err(self.error(format!("unknown value {text:?} for `{}`; {hint}", self.key)))
+            }
+        }
     }
 }

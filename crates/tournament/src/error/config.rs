@@ -38,7 +38,12 @@ pub(crate) enum Origin {
 
 impl Origin {
     pub(crate) fn error(&self, message: impl Into<String>) -> ConfigError {
-        ConfigError { origin: self.clone(), message: message.into() }
+        ConfigError { origin: self.clone(), message: message.into(), unknown_key: None }
+    }
+
+    pub(crate) fn unknown_key(&self, key: &str, hint: &str) -> ConfigError {
+        let error = self.error(format!("unknown key `{}`; {hint}", key.escape_debug()));
+        ConfigError { unknown_key: Some(key.to_owned()), ..error }
     }
 }
 
@@ -62,6 +67,19 @@ impl fmt::Display for Origin {
 pub struct ConfigError {
     origin: Origin,
     message: String,
+    /// The key that was not expected, if that is the error.
+    unknown_key: Option<String>,
+}
+
+impl ConfigError {
+    /// The same error with a better hint, if it is of an unknown key for which `hint` has one.
+    pub(crate) fn with_hint_for_key(self, hint: impl Fn(&str) -> Option<String>) -> Self {
+        let Some(key) = &self.unknown_key else { return self };
+        match hint(key) {
+            Some(hint) => self.origin.unknown_key(key, &hint),
+            None => self,
+        }
+    }
 }
 
 impl fmt::Display for ConfigError {

@@ -10,6 +10,7 @@ use kriegbench_referee::{Answer, RuleSet};
 
 use crate::config::{Config, Override};
 use crate::error::Error;
+use crate::experiments::one_game;
 use crate::game::{External, PlayerFactory, PlayerKind, Record, Step, Variant};
 
 /// A position with castling, en passant and promotions.
@@ -205,7 +206,7 @@ impl TestGame {
     ) -> Result<Record, String> {
         let to_text = |error: Error| error.to_string();
         let config = self.config(program, side, seed).map_err(to_text)?;
-        let fixture = config.one_game();
+        let fixture = one_game::fixture(&config);
         let record = fixture.play(factory).map_err(to_text)?;
         let steps = record.steps(&fixture.conditions, Notation::San).map_err(to_text)?;
         // Even one `nonsense` is a failure: an engine that tracks its own men can always avoid it.
@@ -231,7 +232,7 @@ impl TestGame {
         let engine_spec = format!("name=engine,command=engine,{}", self.engine_keys);
         let mut specs = ["recapture"; 2];
         specs[side as usize] = &engine_spec;
-        let mut config = Config::of_one_game(None, specs, &overrides)?;
+        let mut config = one_game::config(None, specs, &overrides)?;
         let external = External { program: program.clone(), revision: None, inputs: Vec::new() };
         config.engines[side as usize].player = PlayerKind::External(Box::new(external));
         Ok(config)

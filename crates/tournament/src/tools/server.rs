@@ -9,7 +9,7 @@ use kriegbench_referee::{Player, Setup};
 
 use crate::config::spec;
 use crate::error::ConfigError;
-use crate::game::{Entrant, PlayerKind, Variant};
+use crate::game::{PlayerKind, Variant};
 
 /// Serves one spec over UCI and its Kriegspiel extension.
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ impl Server {
     /// If `spec` is not that of a built-in player without a clock.
     pub fn new(spec: &str) -> Result<Self, ConfigError> {
         let table = spec::table("engine", spec)?;
-        let entrant = Entrant::from_spec("engine", spec)?;
+        let entrant = spec::read("engine", spec)?;
         let has_own_nodes = ["nodes", "level"].iter().any(|key| table.get(key).is_some());
         match entrant.player {
             PlayerKind::Builtin(settings) if !entrant.limits.is_timed() => {

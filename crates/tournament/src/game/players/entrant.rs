@@ -29,7 +29,7 @@ pub(crate) enum PlayerKind {
 }
 
 /// An engine in another process.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct External {
     pub(crate) program: Program,
     /// Free text for the record.

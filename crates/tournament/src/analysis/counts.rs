@@ -1,0 +1,104 @@
+//! Counts of games and of pairs.
+
+use kriegbench_stats::Scores;
+
+/// Wins, draws and losses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Results {
+    /// Games won.
+    pub wins: u64,
+    /// Games drawn.
+    pub draws: u64,
+    /// Games lost.
+    pub losses: u64,
+}
+
+impl Results {
+    pub(crate) fn count(&mut self, half_points: u8) {
+        match half_points {
+            0 => self.losses += 1,
+            1 => self.draws += 1,
+            _ => self.wins += 1,
+        }
+    }
+
+    /// The number of games.
+    pub fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// The share of the points, from 0 to 1. It is 0 with no games.
+    pub fn share(self) -> f64 {
+        (self.wins as f64 + self.draws as f64 / 2.0) / self.games().max(1) as f64
+    }
+}
+
+/// One engine's games against one opponent, by their half points and by those of their pairs.
+///
+/// The counts are narrow, since a large pool has a million of these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct PairCounts {
+    games: [u32; 3],
+    pairs: [u32; 5],
+    double_draws: u32,
+}
+
+impl PairCounts {
+    pub(crate) fn add_pair(&mut self, [first, second]: [u8; 2]) {
+        self.add_game(first);
+        self.add_game(second);
+        self.pairs[usize::from(first + second)] += 1;
+        self.double_draws += u32::from(first == 1 && second == 1);
+    }
+
+    /// Counts a game that has no twin.
+    pub(crate) fn add_game(&mut self, half_points: u8) {
+        self.games[usize::from(half_points)] += 1;
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for (sum, count) in self.games.iter_mut().zip(other.games) {
+            *sum += count;
+        }
+        for (sum, count) in self.pairs.iter_mut().zip(other.pairs) {
+            *sum += count;
+        }
+        self.double_draws += other.double_draws;
+    }
+
+    pub(crate) fn results(&self) -> Results {
+        let [losses, draws, wins] = self.games.map(u64::from);
+        Results { wins, draws, losses }
+    }
+
+    /// The pairs that scored 0, ½, 1, 1½ and 2 points.
+    pub(crate) fn pentanomial(&self) -> [u64; 5] {
+        self.pairs.map(u64::from)
+    }
+
+    pub(crate) fn pairs(&self) -> u64 {
+        self.pentanomial().iter().sum()
+    }
+
+    /// Of the pairs that scored 1 point, those that were two draws.
+    pub(crate) fn double_draws(&self) -> u64 {
+        self.double_draws.into()
+    }
+
+    pub(crate) fn is_all_pairs(&self) -> bool {
+        2 * self.pairs() == self.results().games()
+    }
+
+    /// The pairs by their points, worst first. If any game has no twin, the games instead.
+    pub(crate) fn trials(&self) -> Vec<u64> {
+        if self.is_all_pairs() {
+            self.pentanomial().into()
+        } else {
+            self.games.map(u64::from).into()
+        }
+    }
+
+    pub(crate) fn scores(&self) -> Scores {
+        Scores::from_counts(&self.trials())
+    }
+}

@@ -1,0 +1,118 @@
+//! Tables for games that were played elsewhere, from their PGN tags.
+
+mod archive;
+mod tags;
+
+use std::path::{Path, PathBuf};
+
+use self::archive::{Archive, ArchivedGame};
+use super::Summary;
+use super::standings::Field;
+use super::tabulator::{GameResult, Tabulator};
+use crate::error::{Error, suggest};
+use crate::game::{Measured, Tally};
+
+/// The games of a round: pairs, or one game that has no twin.
+type Round = Vec<Vec<ArchivedGame>>;
+
+/// The tables of the PGN files at `paths`, and the number of unfinished games, which do not count.
+/// Each of `anchors` is a name and the Elo that it is given.
+pub(crate) fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Summary, u64), Error> {
+    let mut archive = Archive::default();
+    for path in paths {
+        archive.read(path)?;
+    }
+    archive.games.sort_by_key(|game| (game.slot().variant, game.pair_key, game.slot()));
+    let names: Vec<&str> = archive.names.iter().map(String::as_str).collect();
+    let anchors = find_anchors(anchors, &archive, &names)?;
+
+    let mut variants = Vec::new();
+    for games in archive.games.chunk_by(|a, b| a.slot().variant == b.slot().variant) {
+        let plays = |player| games.iter().any(|game| game.slot().pairing.contains(&player));
+        let field = Field {
+            variant: archive.variants[games[0].slot().variant],
+            referee: None,
+            names: names.clone(),
+            entrants: &[],
+            anchors: anchors.iter().copied().filter(|&(player, _)| plays(player)).collect(),
+        };
+        let mut tabulator = Tabulator::default();
+        for round in rounds(games) {
+            for pair in &round {
+                tabulator.add(&pair.iter().map(result_of).collect::<Vec<_>>());
+            }
+            tabulator.end_round();
+        }
+        let meetings = |round: Round| round.iter().flatten().map(ArchivedGame::meeting).collect();
+        variants.push(tabulator.finish(&field, || rounds(games).map(meetings)));
+    }
+    let summary = Summary {
+        name: name_of(paths),
+        seed: None,
+        scheduled_games: archive.games.len() as u64,
+        is_one_game: false,
+        variants,
+    };
+    Ok((summary, archive.unfinished))
+}
+
+fn find_anchors(
+    anchors: &[(String, f64)],
+    archive: &Archive,
+    names: &[&str],
+) -> Result<Vec<(usize, f64)>, Error> {
+    let refuse = |reason: String| Error::refused(Path::new("--anchor"), reason);
+    let mut found: Vec<(usize, f64)> = Vec::new();
+    for (name, elo) in anchors {
+        let Some(player) = archive.indices.get(name).copied().map(usize::from) else {
+            return Err(refuse(format!("no player is called {name:?}; {}", suggest(name, names))));
+        };
+        if found.iter().any(|&(known, _)| known == player) {
+            return Err(refuse(format!("{name:?} is given twice")));
+        }
+        found.push((player, *elo));
+    }
+    Ok(found)
+}
+
+fn name_of(paths: &[PathBuf]) -> String {
+    let names = paths.iter().map(|path| path.file_name().unwrap_or(path.as_os_str()));
+    let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+    names.join(", ").replace(char::is_control, " ")
+}
+
+/// The rounds of one variant's sorted games.
+fn rounds(games: &[ArchivedGame]) -> impl Iterator<Item = Round> {
+    games.chunk_by(|a, b| a.pair_key.is_some() && a.pair_key == b.pair_key).flat_map(rounds_of_key)
+}
+
+/// Among games with one key, the kth of each pairing and colour make the kth round. A game with no
+/// twin is a round by itself.
+fn rounds_of_key(games: &[ArchivedGame]) -> impl Iterator<Item = Round> {
+    let mut pairings = Vec::new();
+    for pairing in games.chunk_by(|a, b| a.slot().pairing == b.slot().pairing) {
+        pairings.push(pairing.split_at(pairing.partition_point(|game| !game.slot().is_swapped)));
+    }
+    let singles = pairings.clone().into_iter().flat_map(|(firsts, seconds)| {
+        let pairs = firsts.len().min(seconds.len());
+        firsts[pairs..].iter().chain(&seconds[pairs..]).map(|&game| vec![vec![game]])
+    });
+    let paired = (0..).map_while(move |k| {
+        pairings.retain(|(firsts, seconds)| k < firsts.len().min(seconds.len()));
+        let mut round = Round::new();
+        for (firsts, seconds) in &pairings {
+            round.push(vec![firsts[k], seconds[k]]);
+        }
+        if round.is_empty() { None } else { Some(round) }
+    });
+    paired.chain(singles)
+}
+
+fn result_of(game: &ArchivedGame) -> GameResult {
+    GameResult {
+        slot: game.slot(),
+        outcome: game.outcome,
+        tallies: [Tally::default(); 2],
+        measured: Measured::default(),
+    }
+}

@@ -1,0 +1,130 @@
+//! What the players of a stored game believed. It is not stored: they hear the game again.
+
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_board::Color;
+use kriegbench_notation::Notation;
+use kriegbench_referee::Belief;
+use rayon::prelude::*;
+
+use crate::config::engine;
+use crate::error::Error;
+use crate::game::{Entrant, Game, PlayerFactory, PlayerKind, Step};
+use crate::store::{Provenance, Run};
+
+/// What a report may spend on one player's beliefs, in particles times the steps of the game.
+const PARTICLE_STEPS_A_PLAYER: usize = 300_000;
+
+/// Why stored games cannot be played again.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// This build lacks the revision of the built-in engine that played.
+    Revision,
+    /// The external engine of this name is not the same, in this way.
+    Program(String, String),
+    /// The engine of this name played on a clock.
+    Clock(String),
+    /// A person or another program's own player played under this name.
+    Guest(String),
+    /// A crash, a stall or a flag ended the game.
+    Accident,
+    /// The journal is damaged, and games are missing.
+    Damage,
+}
+
+/// One player's beliefs through a game.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Beliefs {
+    /// Its belief after no step, after one, and so on. It ends early where no more is known.
+    pub after: Vec<Option<Belief>>,
+    /// Why there are none.
+    pub obstacle: Option<Obstacle>,
+}
+
+/// A game with all that a viewer shows of it. This is no part of the promised interface.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct ReplayedGame {
+    pub game: Game,
+    pub steps: Vec<Step>,
+    pub beliefs: [Beliefs; 2],
+}
+
+/// Why `entrant` would not play its games of `run` again.
+pub(crate) fn obstacle(run: &Run, entrant: &Entrant) -> Option<Obstacle> {
+    let name = entrant.name.clone();
+    let revisions = [Some(run.harness().engine_revision), engine::revision_of(entrant)];
+    match &entrant.player {
+        PlayerKind::Custom(slot) if slot.player.is_none() => Some(Obstacle::Guest(name)),
+        _ if entrant.limits.is_timed() => Some(Obstacle::Clock(name)),
+        PlayerKind::Builtin(_)
+            if !revisions.into_iter().flatten().all(engine::is_known_revision) =>
+        {
+            Some(Obstacle::Revision)
+        }
+        PlayerKind::External(external) => {
+            let now = Provenance::of(external).unwrap_or_default();
+            let change = run.manifest.programs.get(&name)?.change(&now)?;
+            Some(Obstacle::Program(name, change))
+        }
+        PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
+    }
+}
+
+/// White's beliefs and Black's. With `max_particles`, only built-in players within that are asked.
+pub(crate) fn beliefs(
+    run: &Run,
+    game: &Game,
+    steps: &[Step],
+    max_particles: Option<u32>,
+    stop: &AtomicBool,
+) -> Result<[Beliefs; 2], Error> {
+    let fixture = run.fixture(game)?;
+    let mut found = [Beliefs::default(), Beliefs::default()];
+    if game.record.variant.is_open() {
+        return Ok(found);
+    }
+    let factory = PlayerFactory::new(stop, None);
+    for (side, beliefs) in Color::ALL.into_iter().zip(&mut found) {
+        let entrant = fixture.engines[side as usize];
+        if max_particles.is_some_and(|most| !is_built_in_within(entrant, most)) {
+            continue;
+        }
+        // A clock changes the choices, but not what a player makes of the stored answers.
+        beliefs.obstacle =
+            obstacle(run, entrant).filter(|obstacle| !matches!(obstacle, Obstacle::Clock(_)));
+        if beliefs.obstacle.is_some() {
+            continue;
+        }
+        match fixture.replay_beliefs(side, steps, game.record.outcome, &factory) {
+            Ok(after) => beliefs.after = after,
+            Err(Error::BrokenEngine { .. } | Error::UnsuitableEngine { .. }) => {
+                let reason = "it will not start".to_owned();
+                beliefs.obstacle = Some(Obstacle::Program(entrant.name.clone(), reason));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(found)
+}
+
+fn is_built_in_within(entrant: &Entrant, particles: u32) -> bool {
+    matches!(&entrant.player, PlayerKind::Builtin(settings) if settings.particles <= particles)
+}
+
+/// Up to `count` games for a report: the `featured` ones, and then a sample of the run. They have
+/// the beliefs that are quick to get. A game that cannot be read is left out.
+pub(crate) fn showcase(run: &Run, featured: &[Game], count: usize) -> Vec<ReplayedGame> {
+    let sample = run.sample(count).unwrap_or_default();
+    let others = sample.into_iter().filter(|game| !featured.contains(game));
+    let games: Vec<Game> = featured.iter().cloned().chain(others).take(count).collect();
+    let replay = |game: Game| {
+        let steps = run.steps(&game, Notation::San).ok()?;
+        let particles = (PARTICLE_STEPS_A_PLAYER / steps.len().max(1)) as u32;
+        let beliefs = beliefs(run, &game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
+        Some(ReplayedGame { game, steps, beliefs })
+    };
+    games.into_par_iter().filter_map(replay).collect()
+}

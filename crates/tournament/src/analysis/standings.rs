@@ -1,0 +1,204 @@
+//! From one variant's counts to its tables.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use kriegbench_stats::{Estimate, Fit, Meeting, MisfitTest, Rating, RatingPool, Ratings, Scores};
+
+use super::tabulator::{BRIER_STEPS, EngineCounts, Tabulator};
+use super::{Caveat, PairCounts, Pairing, Standing, VariantTables};
+use crate::config::{Config, engine, spec};
+use crate::game::{Entrant, Tally, Variant};
+
+/// An anchor that scores less than this against every opponent, or leaves them less, is saturated.
+const SATURATED_SHARE: f64 = 0.05;
+
+/// Pairings this unlikely under one scale of ratings get a caveat.
+const MISFIT_P_VALUE: f64 = 0.001;
+
+const LISTED_MATERIALS: usize = 8;
+
+/// Who is rated in one variant, and against what.
+pub(super) struct Field<'a> {
+    pub(super) variant: Variant,
+    pub(super) referee: Option<&'static str>,
+    pub(super) names: Vec<&'a str>,
+    /// The engines of `names`. Games from elsewhere have none.
+    pub(super) entrants: &'a [Entrant],
+    /// Engines, each with the Elo that it is given.
+    pub(super) anchors: Vec<(usize, f64)>,
+}
+
+impl<'a> Field<'a> {
+    /// The field of the config's variant with this index.
+    pub(super) fn of_run(config: &'a Config, variant: usize) -> Self {
+        let conditions = &config.conditions[variant];
+        let variant = conditions.variant;
+        let anchor = config.anchor.filter(|&anchor| config.engines[anchor].plays(variant));
+        Self {
+            variant,
+            referee: if variant.is_open() { None } else { Some(conditions.referee.name) },
+            names: config.engines.iter().map(|entrant| entrant.name.as_str()).collect(),
+            entrants: &config.engines,
+            anchors: anchor.map(|anchor| (anchor, 0.0)).into_iter().collect(),
+        }
+    }
+
+    fn name(&self, engine: usize) -> String {
+        self.names[engine].to_owned()
+    }
+}
+
+impl Tabulator {
+    /// The tables. `rounds` gives the games that were added, for the two passes of the ratings.
+    pub(super) fn finish<I: Iterator<Item = Vec<Meeting>>>(
+        mut self,
+        field: &Field<'_>,
+        rounds: impl Fn() -> I,
+    ) -> VariantTables {
+        self.end_round();
+        let fit = fit(field, rounds);
+        let ratings = fit.ratings();
+        let caveats = self.caveats(field, &fit, &ratings);
+        // The fit of a large pool is as large as the rows of its pairings, which are made next.
+        drop(fit);
+
+        let standing = |rating: &Rating| self.engines[rating.engine].standing(field, rating);
+        let mut drawn_material = commonest_first(&self.materials);
+        drawn_material.truncate(LISTED_MATERIALS);
+        VariantTables {
+            variant: field.variant,
+            referee: field.referee,
+            anchors: field.anchors.iter().map(|&(engine, elo)| (field.name(engine), elo)).collect(),
+            games: self.endings.values().sum(),
+            attempts: self.engines.iter().map(|counts| counts.tally.attempts).sum(),
+            endings: commonest_first(&self.endings),
+            drawn_material,
+            white_advantage: ratings.white_advantage,
+            standings: ratings.ranking.iter().map(standing).collect(),
+            pairings: pairing_rows(self.pairings, field),
+            caveats,
+        }
+    }
+
+    fn caveats(&self, field: &Field<'_>, fit: &Fit, ratings: &Ratings) -> Vec<Caveat> {
+        let mut caveats = Vec::new();
+        if let Some(&(anchor, _)) = field.anchors.first()
+            && ratings.ranking.len() > 2
+            && self.is_saturated(anchor)
+        {
+            caveats.push(Caveat::SaturatedAnchor(field.variant, field.name(anchor)));
+        }
+        if self.is_misfit(fit, ratings.ranking.len() - ratings.groups) {
+            caveats.push(Caveat::Misfit(field.variant));
+        }
+        if ratings.groups > 1 {
+            caveats.push(Caveat::Unconnected(field.variant, ratings.groups));
+        }
+        caveats
+    }
+
+    fn is_saturated(&self, anchor: usize) -> bool {
+        let own = self.pairings.iter().filter(|(engines, _)| engines.contains(&(anchor as u32)));
+        let mut shares = own.map(|(_, counts)| counts.results().share()).peekable();
+        shares.peek().is_some() && shares.all(|share| (share - 0.5).abs() > 0.5 - SATURATED_SHARE)
+    }
+
+    fn is_misfit(&self, fit: &Fit, free_ratings: usize) -> bool {
+        let mut test = MisfitTest::default();
+        for (&[first, second], counts) in &self.pairings {
+            let expected = fit.expected_score(first as usize, second as usize);
+            test.add(&counts.scores(), expected);
+        }
+        test.p_value(free_ratings).is_some_and(|p_value| p_value < MISFIT_P_VALUE)
+    }
+}
+
+fn fit<I: Iterator<Item = Vec<Meeting>>>(field: &Field<'_>, rounds: impl Fn() -> I) -> Fit {
+    let mut pool = RatingPool::new(field.names.len());
+    for round in rounds() {
+        pool.add_round(&round);
+    }
+    let mut fit = pool.fit(&field.anchors);
+    for round in rounds() {
+        fit.add_round(&round);
+    }
+    fit
+}
+
+fn pairing_rows(pairings: BTreeMap<[u32; 2], PairCounts>, field: &Field<'_>) -> Vec<Pairing> {
+    // An interval takes many iterations, and most pairings of a large pool have the same few counts.
+    let mut figures: HashMap<PairCounts, (Estimate, Option<f64>)> = HashMap::new();
+    let mut rows = Vec::with_capacity(pairings.len());
+    for ([first, second], counts) in pairings {
+        let (elo, los) = *figures.entry(counts).or_insert_with(|| {
+            let scores = counts.scores();
+            (scores.elo(), scores.los())
+        });
+        rows.push(Pairing {
+            first: field.name(first as usize),
+            second: field.name(second as usize),
+            results: counts.results(),
+            pentanomial: if counts.is_all_pairs() { Some(counts.pentanomial()) } else { None },
+            elo,
+            los,
+        });
+    }
+    rows
+}
+
+fn commonest_first<K: Copy>(games: &BTreeMap<K, u64>) -> Vec<(K, u64)> {
+    let mut listed: Vec<(K, u64)> = games.iter().map(|(&key, &games)| (key, games)).collect();
+    listed.sort_by_key(|&(_, games)| Reverse(games));
+    listed
+}
+
+impl EngineCounts {
+    fn standing(&self, field: &Field<'_>, rating: &Rating) -> Standing {
+        let entrant = field.entrants.get(rating.engine);
+        let mut standing = Standing {
+            engine: field.name(rating.engine),
+            spec: entrant.map(spec::write_short),
+            engine_revision: entrant.and_then(engine::revision_of),
+            grid_place: None,
+            times: self.times,
+            group: rating.group,
+            results: self.results,
+            faults: self.faults,
+            score: self.score(),
+            elo: rating.elo,
+            gap: rating.gap,
+            illegal_per_move: None,
+            brier: self.brier(),
+        };
+        if !field.variant.is_open() {
+            standing.grid_place = entrant.and_then(Entrant::grid_place);
+            let Tally { moves, illegal, .. } = self.tally;
+            if moves > 0 {
+                standing.illegal_per_move = Some(illegal as f64 / moves as f64);
+            }
+        }
+        standing
+    }
+
+    /// The share of all points, with the interval of the mean score of a round. Rounds of unequal
+    /// size, as in an unfinished run, set the two apart, so the interval is stretched to hold both.
+    fn score(&self) -> Estimate {
+        let share = self.results.share();
+        let rounds = self.rounds_by_score.iter().map(|(round, &count)| {
+            (f64::from(round.half_points) / f64::from(2 * round.games), count)
+        });
+        let Estimate { low, high, .. } = Scores::new(rounds).score();
+        Estimate {
+            value: Some(share),
+            low: low.map(|low| low.min(share)),
+            high: high.map(|high| high.max(share)),
+        }
+    }
+
+    fn brier(&self) -> Estimate {
+        let rounds = self.rounds_by_brier.iter();
+        Scores::new(rounds.map(|(&steps, &count)| (f64::from(steps) / BRIER_STEPS, count)))
+            .sample_mean()
+    }
+}

@@ -1,0 +1,95 @@
+//! The figures of a run, ready to be shown.
+
+use kriegbench_board::Ending;
+use kriegbench_notation::Gbr;
+use kriegbench_stats::Estimate;
+
+use super::{Caveat, Results};
+use crate::game::{TurnTimes, Variant};
+
+/// What any set of games shows, whichever experiment played them.
+pub(crate) struct Summary {
+    pub(crate) name: String,
+    pub(crate) seed: Option<u64>,
+    pub(crate) scheduled_games: u64,
+    pub(crate) is_one_game: bool,
+    pub(crate) variants: Vec<VariantTables>,
+}
+
+/// The tables of one variant.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VariantTables {
+    /// The variant.
+    pub variant: Variant,
+    /// The name of the rule set, in Kriegspiel.
+    pub referee: Option<&'static str>,
+    /// The engines whose ratings are given, with those ratings. With none, the pool's mean is 0.
+    pub anchors: Vec<(String, f64)>,
+    /// The games.
+    pub games: u64,
+    /// The attempts of every kind in them.
+    pub attempts: u64,
+    /// How they ended, the commonest first.
+    pub endings: Vec<(Ending, u64)>,
+    /// The men with which drawn games most often ended, the stronger side first.
+    pub drawn_material: Vec<(Gbr, u64)>,
+    /// What having White is worth, in Elo.
+    pub white_advantage: Estimate,
+    /// The engines, best first.
+    pub standings: Vec<Standing>,
+    /// The pairings, in the order of the config.
+    pub pairings: Vec<Pairing>,
+    /// Reasons to read the figures with care.
+    pub caveats: Vec<Caveat>,
+}
+
+/// One engine's row.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The engine's name.
+    pub engine: String,
+    /// Its settings, as a spec for this release. Games from elsewhere have none.
+    pub spec: Option<String>,
+    /// Its revision, if it is the built-in engine.
+    pub engine_revision: Option<u32>,
+    /// Its particles and probe fee, in Kriegspiel, if nothing else sets it apart.
+    pub grid_place: Option<(u32, u32)>,
+    /// The time that it took a turn, where that was measured.
+    pub times: TurnTimes,
+    /// The group of engines that games connect it to, from 0.
+    pub group: usize,
+    /// Its results against all opponents.
+    pub results: Results,
+    /// The games that it lost by a crash, a stall, an illegal move, nonsense or time.
+    pub faults: u64,
+    /// Its share of the points.
+    pub score: Estimate,
+    /// Its rating in the pool.
+    pub elo: Estimate,
+    /// Its lead over the engine in the next row.
+    pub gap: Estimate,
+    /// Its illegal attempts for each move, in Kriegspiel.
+    pub illegal_per_move: Option<f64>,
+    /// The Brier score of its beliefs, where the config asked for it. Lower is better.
+    pub brier: Estimate,
+}
+
+/// The games of two engines against each other, from the first one's side.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// The engine that comes first in the config.
+    pub first: String,
+    /// Its opponent.
+    pub second: String,
+    /// The games' results.
+    pub results: Results,
+    /// The pairs that scored 0, ½, 1, 1½ and 2 points, if every game is in a pair.
+    pub pentanomial: Option<[u64; 5]>,
+    /// The difference in Elo that these games alone show.
+    pub elo: Estimate,
+    /// The likelihood of superiority.
+    pub los: Option<f64>,
+}

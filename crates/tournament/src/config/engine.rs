@@ -1,0 +1,247 @@
+//! One engine's table, to and from an [`Entrant`].
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use kriegbench_engine::{Kind, Level, REVISION, Settings};
+use kriegbench_external::Program;
+use serde_json::{Map, Value as Json, json};
+
+use super::settings::{self, Class, REVISION_KEY, SETTINGS, Values};
+use super::{Node, Value, grid, read_variants};
+use crate::error::ConfigError;
+use crate::game::{CustomSlot, Entrant, PlayerKind, SearchLimits, Variant};
+
+const DEFAULT_MARGIN: Duration = Duration::from_millis(100);
+
+/// Reads a table that has a name and no grid.
+pub(crate) fn read(table: &Node) -> Result<Entrant, ConfigError> {
+    let mut values = Values::default();
+    let custom = read_custom_slot(table)?;
+    let class = if table.get("command").is_some() {
+        Class::Program
+    } else if custom.is_some() {
+        Class::Custom
+    } else {
+        values.settings = read_defaults(table)?;
+        class_of_built_in(&values.settings)
+    };
+    for setting in SETTINGS {
+        let Some(node) = table.get(setting.key) else { continue };
+        if !setting.classes.contains(&class) {
+            let reason = why_not(setting.classes, class, table)?;
+            return Err(node.error(format!("`{}` {reason}", setting.key)));
+        }
+        setting.field.read(node, &mut values)?;
+    }
+
+    let mut limits = SearchLimits {
+        nodes: values.nodes.map(u64::from),
+        depth: values.depth,
+        move_time: values.move_time,
+        time_control: values.time_control,
+        margin: DEFAULT_MARGIN,
+    };
+    if limits.is_timed() {
+        limits.margin = values.margin.unwrap_or(DEFAULT_MARGIN);
+    }
+    let player = match (table.get("command"), custom) {
+        (Some(command), _) => {
+            locate_program(table, command, &mut values.external.program)?;
+            PlayerKind::External(Box::new(values.external))
+        }
+        (None, Some(slot)) => PlayerKind::Custom(slot),
+        (None, None) => {
+            let mut settings = values.settings;
+            if class == Class::Engine && table.get("level").is_none() && !limits.is_unlimited() {
+                // Another limit takes the place of the default one.
+                settings.nodes = Settings::MAX_NODES;
+            }
+            // A built-in player keeps to its nodes and depth by itself.
+            settings.nodes = values.nodes.unwrap_or(settings.nodes);
+            settings.depth = limits.depth.take();
+            limits.nodes = None;
+            PlayerKind::Builtin(settings)
+        }
+    };
+    Ok(Entrant {
+        name: table.read("name", grid::read_name)?.unwrap_or_default().to_owned(),
+        variants: table.read("variants", read_variants)?,
+        player,
+        limits,
+    })
+}
+
+fn class_of_built_in(settings: &Settings) -> Class {
+    if settings.kind == Kind::Builtin { Class::Engine } else { Class::Baseline }
+}
+
+/// Why a key of the `owners` cannot stand in the table of a player of this `class`.
+fn why_not(owners: &[Class], class: Class, table: &Node) -> Result<String, ConfigError> {
+    let kind = table.read("kind", Node::text)?.unwrap_or_default().trim();
+    Ok(match class {
+        Class::Program => "is for the built-in engine, and this table has a `command`".to_owned(),
+        Class::Custom => format!("does not apply to a {kind}"),
+        _ if owners == [Class::Program] => {
+            "is for an external engine, which needs a `command`".to_owned()
+        }
+        _ => format!("does not apply to the fixed baseline `{}`", kind.to_lowercase()),
+    })
+}
+
+fn read_custom_slot(table: &Node) -> Result<Option<CustomSlot>, ConfigError> {
+    let kind = table.read("kind", Node::text)?.unwrap_or_default().trim();
+    if !CustomSlot::KINDS.iter().any(|known| known.eq_ignore_ascii_case(kind)) {
+        return Ok(None);
+    }
+    Ok(Some(CustomSlot { is_human: kind.eq_ignore_ascii_case("human"), player: None }))
+}
+
+/// The settings that a built-in player starts from: those of its revision, its level and its kind.
+fn read_defaults(table: &Node) -> Result<Settings, ConfigError> {
+    let revision = table.read(REVISION_KEY, read_revision)?.unwrap_or(REVISION);
+    let kind = table.read("kind", |node| node.choice(Kind::ALL, Kind::name))?;
+    if let Some(baseline) = kind
+        && baseline != Kind::Builtin
+    {
+        // A baseline plays alike in every revision.
+        let mut settings = Settings::default();
+        settings.kind = baseline;
+        return Ok(settings);
+    }
+    let levels = Level::of_revision(revision).unwrap_or_default();
+    Ok(match table.read("level", |node| node.choice(levels, |level| level.name))? {
+        Some(level) => level.settings,
+        None => Settings::of_revision(revision).unwrap_or_default(),
+    })
+}
+
+fn read_revision(node: &Node) -> Result<u32, ConfigError> {
+    let revision = node.integer(0..=u32::MAX)?;
+    if !is_known_revision(revision) {
+        return Err(node.error(format!(
+            "this kriegbench has no engine revision {revision}; its newest is {REVISION}"
+        )));
+    }
+    Ok(revision)
+}
+
+pub(crate) fn is_known_revision(revision: u32) -> bool {
+    Settings::of_revision(revision).is_some()
+}
+
+/// The revision of the built-in engine. Other players have none.
+pub(crate) fn revision_of(entrant: &Entrant) -> Option<u32> {
+    match &entrant.player {
+        PlayerKind::Builtin(settings) if settings.kind == Kind::Builtin => {
+            Some(settings.engine_revision)
+        }
+        _ => None,
+    }
+}
+
+/// Makes the table of a built-in player state `revision`, unless it states one.
+pub(super) fn set_default_revision(table: &mut Node, revision: u32) -> Result<(), ConfigError> {
+    if table.get("command").is_none() && read_custom_slot(table)?.is_none() {
+        let stated = Node::new(REVISION_KEY, Value::Integer(revision.into()), &table.origin);
+        table.entry(stated)?;
+    }
+    Ok(())
+}
+
+/// Fills in the program's file and the folder that it starts in.
+fn locate_program(table: &Node, command: &Node, program: &mut Program) -> Result<(), ConfigError> {
+    // Paths are relative to the config, and the engine reads those in its arguments by itself.
+    let home = table.get("args").unwrap_or(command).folder();
+    let option_values = program.options.iter().map(|(_, value)| value);
+    let mut words = program.args.iter().chain(option_values);
+    let names_a_file = words.any(|word| Path::new(word).is_relative() && home.join(word).is_file());
+    if program.dir.is_none() && names_a_file {
+        program.dir = Some(home);
+    }
+
+    let text = command.text()?;
+    let beside_config = command.path()?;
+    program.command = if beside_config.is_file() {
+        beside_config
+    } else if let Some(dir) = &program.dir
+        && dir.join(text).is_file()
+    {
+        dir.join(text)
+    } else if text.contains(std::path::is_separator) {
+        beside_config
+    } else {
+        PathBuf::from(text)
+    };
+    Ok(())
+}
+
+/// The keys that give this player, each with its value. Its name and its variants are left out.
+pub(crate) fn write_settings(entrant: &Entrant) -> Map<String, Json> {
+    let limits = entrant.limits;
+    let mut values = Values {
+        nodes: limits.nodes.map(|nodes| nodes as u32),
+        depth: limits.depth,
+        move_time: limits.move_time,
+        time_control: limits.time_control,
+        ..Values::default()
+    };
+    if limits.is_timed() {
+        values.margin = Some(limits.margin);
+    }
+    let mut written = Map::new();
+    let class = match &entrant.player {
+        PlayerKind::Builtin(settings) => {
+            values.settings = *settings;
+            values.nodes = Some(settings.nodes);
+            values.depth = settings.depth;
+            if settings.kind != Kind::Builtin {
+                written.insert("kind".to_owned(), json!(settings.kind.name()));
+            }
+            class_of_built_in(settings)
+        }
+        PlayerKind::External(external) => {
+            values.external = (**external).clone();
+            written.insert("command".to_owned(), json!(external.program.command.to_string_lossy()));
+            Class::Program
+        }
+        PlayerKind::Custom(slot) => {
+            written.insert("kind".to_owned(), json!(slot.kind()));
+            Class::Custom
+        }
+    };
+    for setting in SETTINGS.iter().filter(|setting| setting.classes.contains(&class)) {
+        if let Some(value) = setting.field.write(&mut values) {
+            written.insert(setting.key.to_owned(), value);
+        }
+    }
+    if let Some(revision) = revision_of(entrant) {
+        written.insert(REVISION_KEY.to_owned(), json!(revision));
+    }
+    written
+}
+
+/// The whole table of an engine.
+pub(super) fn write(entrant: &Entrant) -> Map<String, Json> {
+    let mut table = Map::new();
+    table.insert("name".to_owned(), json!(entrant.name));
+    table.extend(write_settings(entrant));
+    if let Some(variants) = &entrant.variants {
+        let names = variants.iter().map(|variant| variant.name());
+        table.insert("variants".to_owned(), names.collect());
+    }
+    table
+}
+
+/// All that bears on an engine's play in `variant`, as text. Two engines for which it is equal play
+/// the same games. A clock or a player from outside makes that unknowable.
+pub(crate) fn play_signature(entrant: &Entrant, variant: Variant) -> Option<String> {
+    if entrant.limits.is_timed() || matches!(entrant.player, PlayerKind::Custom(_)) {
+        return None;
+    }
+    let mut written = write_settings(entrant);
+    if entrant.is_built_in() {
+        written.retain(|key, _| settings::find(key).is_some_and(|row| row.counts_in(variant)));
+    }
+    Some(Json::Object(written).to_string())
+}

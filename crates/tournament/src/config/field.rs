@@ -1,0 +1,85 @@
+//! Reading and writing each type of an engine's keys.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::settings::{Field, Values};
+use super::{Node, Value};
+use crate::error::ConfigError;
+use crate::game::TimeControl;
+
+const MAX_MILLISECONDS: u64 = 1_000_000_000;
+
+impl Field {
+    /// Checks `node`, and puts its value in its place among `values`.
+    pub(super) fn read(&self, node: &Node, values: &mut Values) -> Result<(), ConfigError> {
+        match self {
+            Self::Identity => {}
+            Self::Count(range, place) => *place(values) = node.integer(range.clone())?,
+            Self::Limit(range, place) => *place(values) = Some(node.integer(range.clone())?),
+            Self::Share(place) => *place(values) = node.share()?,
+            Self::Flag(place) => *place(values) = node.boolean()?,
+            Self::Seed(place) => *place(values) = node.seed()?,
+            Self::Millis(least, place) => {
+                let milliseconds = node.integer(*least..=MAX_MILLISECONDS)?;
+                *place(values) = Some(Duration::from_millis(milliseconds));
+            }
+            Self::TimeControl(place) => *place(values) = Some(read_time_control(node)?),
+            Self::Text(place) => *place(values) = Some(node.word()?),
+            Self::Words(place) => *place(values) = node.read_items(Node::word)?,
+            Self::Table(place) => *place(values) = read_table(node)?,
+            Self::Path(place) => *place(values) = Some(node.path()?),
+            Self::Paths(place) => *place(values) = node.read_items(Node::path)?,
+        }
+        Ok(())
+    }
+
+    /// The value in its place among `values`, as a config would give it. `None` if that is absent,
+    /// empty, false or a share or a seed of 0, which is what leaving such a key out means.
+    pub(super) fn write(&self, values: &mut Values) -> Option<Json> {
+        let text_of = |path: &Path| json!(path.to_string_lossy());
+        let json = match self {
+            Self::Count(_, place) => json!(place(values)),
+            Self::Limit(_, place) => json!((*place(values))?),
+            Self::Share(place) if *place(values) > 0.0 => json!(place(values)),
+            Self::Flag(place) if *place(values) => json!(true),
+            // As text, since the numbers of TOML and JSON do not reach as far as a seed.
+            Self::Seed(place) if *place(values) > 0 => json!(place(values).to_string()),
+            Self::Millis(_, place) => json!((*place(values))?.as_millis() as u64),
+            Self::TimeControl(place) => json!((*place(values))?.to_string()),
+            Self::Text(place) => json!(place(values).as_ref()?),
+            Self::Words(place) if !place(values).is_empty() => json!(place(values)),
+            Self::Table(place) if !place(values).is_empty() => {
+                place(values).iter().cloned().collect()
+            }
+            Self::Path(place) => text_of(place(values).as_ref()?),
+            Self::Paths(place) if !place(values).is_empty() => {
+                place(values).iter().map(|path| text_of(path)).collect()
+            }
+            _ => return None,
+        };
+        Some(json)
+    }
+}
+
+fn read_time_control(node: &Node) -> Result<TimeControl, ConfigError> {
+    let form = "a time control in seconds, such as \"10+0.1\" or \"40/60\"";
+    TimeControl::read(&node.word()?).ok_or_else(|| node.must_be(form))
+}
+
+/// Each name and value must fit on a line of the protocol.
+fn read_table(table: &Node) -> Result<Vec<(String, String)>, ConfigError> {
+    let Value::Table(entries) = &table.value else { return Err(table.must_be("a table")) };
+    let mut words = Vec::new();
+    for entry in entries {
+        let value = entry.word()?;
+        if entry.key.contains(char::is_control) || value.contains(char::is_control) {
+            let reason = format!("the names and values of `{}` must be on one line", table.key);
+            return Err(entry.error(reason));
+        }
+        words.push((entry.key.clone(), value));
+    }
+    Ok(words)
+}

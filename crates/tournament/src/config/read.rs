@@ -1,0 +1,165 @@
+//! The top level of a config file.
+
+use std::path::Path;
+
+use super::{
+    Config, ExperimentConfig, Format, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
+    conditions, engine, file, grid, settings,
+};
+use crate::error::{ConfigError, suggest};
+use crate::game::{Entrant, Measures, Variant};
+
+/// The keys at the top level, besides the tables of the experiments.
+const KEYS: &[&str] = &[
+    "name",
+    "seed",
+    "variants",
+    "pairs",
+    "schedule",
+    "anchor",
+    "brier",
+    "annotate",
+    "timing",
+    "max_fault_share",
+    "include",
+    "rules",
+    "openings",
+    "adjudication",
+    "engine",
+];
+
+const DEFAULT_PAIRS: u64 = 100;
+
+/// The tree of the file at `path`, with its includes and `overrides` applied. It may have the
+/// `experiment_tables` besides the usual keys.
+pub(crate) fn assemble(
+    mut root: Node,
+    path: &Path,
+    overrides: &[Override],
+    experiment_tables: &[&str],
+) -> Result<Node, ConfigError> {
+    // An override may change what is included, or an engine that is included.
+    let (of_engines, others): (Vec<_>, Vec<_>) =
+        overrides.iter().partition(|change| change.is_of_engine());
+    for change in &others {
+        change.displace_openings(&mut root);
+    }
+    for change in others {
+        change.apply(&mut root)?;
+    }
+    root.expect_keys(&[KEYS, experiment_tables].concat())?;
+    file::include_engines(&mut root, path.parent().unwrap_or(Path::new("")))?;
+    for change in of_engines {
+        change.apply(&mut root)?;
+    }
+    Ok(root)
+}
+
+impl Config {
+    /// Reads an assembled tree as a plain tournament. The experiments' tables are carried unread.
+    pub(crate) fn read(root: &Node, path: &Path) -> Result<Self, ConfigError> {
+        let name = match (root.read("name", grid::read_name)?, path.file_stem()) {
+            (Some(name), _) => name.to_owned(),
+            (None, Some(stem)) if stem != "-" => stem.to_string_lossy().into_owned(),
+            (None, _) => "run".to_owned(),
+        };
+        let variants =
+            root.read("variants", read_variants)?.unwrap_or_else(|| vec![Variant::Kriegspiel]);
+        let engine_tables = grid::expand(root.get("engine").map_or(&[], Node::items))?;
+        let engines = engine_tables.iter().map(engine::read).collect::<Result<Vec<_>, _>>()?;
+        grid::check_names(&engine_tables)?;
+        let (seed, is_seed_drawn) = read_seed(root)?;
+        let mut conditions = Vec::new();
+        for &variant in &variants {
+            conditions.push(conditions::read(root, variant)?);
+        }
+        let pairs = root.read("pairs", |node| node.integer(1..=MAX_GAMES / 2))?;
+        let measures = Measures {
+            brier: root.read("brier", Node::boolean)?.unwrap_or(false),
+            annotate: root.read("annotate", Node::boolean)?,
+            timing: root.read("timing", Node::boolean)?.unwrap_or(false),
+        };
+        let mut experiment = ExperimentConfig::named(TOURNAMENT);
+        if let Value::Table(entries) = &root.value {
+            let tables = entries.iter().filter(|entry| !KEYS.contains(&entry.key.as_str()));
+            experiment.tables = tables.cloned().collect();
+        }
+        Ok(Self {
+            name,
+            seed,
+            is_seed_drawn,
+            variants,
+            conditions,
+            pairs: pairs.unwrap_or(DEFAULT_PAIRS),
+            format: root.read("schedule", read_format)?.unwrap_or(Format::RoundRobin),
+            anchor: root.read("anchor", |node| find_engine(node, &engines))?,
+            measures,
+            max_fault_share: root.read("max_fault_share", Node::share)?,
+            engines,
+            engine_tables,
+            experiment,
+            part: Part::WHOLE,
+        })
+    }
+}
+
+fn read_format(node: &Node) -> Result<Format, ConfigError> {
+    let formats = [&Format::RoundRobin, &Format::Gauntlet];
+    node.choice(&formats, Format::name).cloned()
+}
+
+/// The seed, and whether it was drawn at random.
+fn read_seed(root: &Node) -> Result<(u64, bool), ConfigError> {
+    if let Some(node) = root.get("seed")
+        && !node.text().is_ok_and(|text| text.eq_ignore_ascii_case("random"))
+    {
+        return Ok((node.seed()?, false));
+    }
+    let drawn = getrandom::u64()
+        .map_err(|error| root.error(format!("cannot draw a seed ({error}); set `seed`")))?;
+    // 63 bits, so that it can be pasted into any TOML file.
+    Ok((drawn >> 1, true))
+}
+
+pub(crate) fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
+    let mut variants = Vec::new();
+    for item in node.items() {
+        let variant = item.choice(Variant::ALL, Variant::name)?;
+        if variants.contains(&variant) {
+            return Err(item.error(format!("{variant} is listed twice")));
+        }
+        variants.push(variant);
+    }
+    if variants.is_empty() {
+        return Err(node.must_be("a list of variants"));
+    }
+    Ok(variants)
+}
+
+/// The index of the engine that `node` names. The letter case counts only where it must.
+pub(crate) fn find_engine(node: &Node, engines: &[Entrant]) -> Result<usize, ConfigError> {
+    let name = node.text()?;
+    let names: Vec<&str> = engines.iter().map(|entrant| entrant.name.as_str()).collect();
+    let exact = names.iter().position(|&other| other == name);
+    let found = exact.or_else(|| names.iter().position(|other| other.eq_ignore_ascii_case(name)));
+    found.ok_or_else(|| {
+        let hint = suggest(name, &names);
+        node.error(format!("the {} {name:?} is not one of the engines; {hint}", node.key))
+    })
+}
+
+/// A hint for a key that is in the wrong table, or that another runner has.
+pub(super) fn hint_for_misplaced(key: &str) -> Option<&'static str> {
+    let hint = match key {
+        "games" | "rounds" => "the length of a run is `pairs`",
+        "concurrency" | "threads" => "that is the option --threads",
+        "cmd" => "did you mean `command`?",
+        _ if KEYS.contains(&key) => "it belongs at the top of the file, above the first table",
+        _ if conditions::RULES_KEYS.contains(&key) => "it belongs under [rules]",
+        _ if conditions::OPENINGS_KEYS.contains(&key) => "it belongs under [openings]",
+        _ if conditions::ADJUDICATION_KEYS.contains(&key) => "it belongs under [adjudication]",
+        _ if settings::find(key).is_some() => "it belongs in an [[engine]] table",
+        _ => return None,
+    };
+    Some(hint)
+}

@@ -1,0 +1,229 @@
+//! Which games a run has, and in what order: by pair number, variant, pairing and colour.
+//!
+//! The games with one pair number are a round. A game's index is its place in the whole schedule.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Config;
+use crate::game::Variant;
+
+pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
+
+/// Who meets whom.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    RoundRobin,
+    /// The first engine against each of the others.
+    Gauntlet,
+    /// One pairing at a time, in one variant, as an experiment chooses them. `pairs` is its budget.
+    Stages(Vec<Stage>),
+}
+
+impl Format {
+    /// The value of `schedule`. Stages leave that key at its default.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::RoundRobin | Self::Stages(_) => "round-robin",
+            Self::Gauntlet => "gauntlet",
+        }
+    }
+
+    pub(crate) fn stages(&self) -> &[Stage] {
+        match self {
+            Self::Stages(stages) => stages,
+            Self::RoundRobin | Self::Gauntlet => &[],
+        }
+    }
+}
+
+/// One pairing, for the pair numbers since the stage before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stage {
+    /// Indices into the config's engines, the lower first.
+    pub(crate) pairing: [usize; 2],
+    pub(crate) until_pair: u64,
+    /// Whether it measures again, on fresh seeds, what earlier stages chose.
+    pub(crate) confirms: bool,
+}
+
+/// A game's place within a round. Its order is the schedule's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot {
+    /// An index into the config's variants.
+    pub(crate) variant: usize,
+    /// Indices into the config's engines, the lower first.
+    pub(crate) pairing: [usize; 2],
+    /// Whether this is the pair's second game, in which the second engine has White.
+    pub(crate) is_swapped: bool,
+}
+
+impl Slot {
+    pub(crate) fn new(variant: usize, white: usize, black: usize) -> Self {
+        Self { variant, pairing: [white.min(black), white.max(black)], is_swapped: white > black }
+    }
+
+    /// White's engine and Black's.
+    pub(crate) fn engines(self) -> [usize; 2] {
+        let [first, second] = self.pairing;
+        if self.is_swapped { [second, first] } else { [first, second] }
+    }
+}
+
+/// One variant's share of a round.
+#[derive(Debug)]
+struct Section {
+    variant: Variant,
+    /// The engines that play the variant, in ascending order.
+    engines: Vec<usize>,
+    /// How many of those, from the first on, meet all the ones after them.
+    challengers: usize,
+    /// The games of a round that come before this section's.
+    offset: u64,
+}
+
+impl Section {
+    /// The pairings of the first `challengers` engines.
+    fn pairings_of(&self, challengers: usize) -> u64 {
+        let engines = self.engines.len();
+        (challengers * (2 * engines - challengers).saturating_sub(1) / 2) as u64
+    }
+
+    fn games(&self) -> u64 {
+        2 * self.pairings_of(self.challengers)
+    }
+
+    fn pairings(&self) -> impl Iterator<Item = [usize; 2]> + Send + '_ {
+        (0..self.challengers).flat_map(move |rank| {
+            self.engines[rank + 1..].iter().map(move |&second| [self.engines[rank], second])
+        })
+    }
+
+    /// The place of a pairing among [`Self::pairings`].
+    fn place_of(&self, [first, second]: [usize; 2]) -> Option<u64> {
+        let first = self.engines.binary_search(&first).ok()?;
+        let second = self.engines.binary_search(&second).ok()?;
+        if first >= self.challengers || first == second {
+            return None;
+        }
+        Some(self.pairings_of(first) + (second - first - 1) as u64)
+    }
+}
+
+/// The games of a config. They are computed as they are needed, and never listed.
+#[derive(Debug)]
+pub(crate) struct Schedule {
+    format: Format,
+    sections: Vec<Section>,
+    engine_indices: HashMap<String, usize>,
+    rounds: u64,
+    round_size: u64,
+}
+
+impl Schedule {
+    pub(crate) fn of(config: &Config) -> Self {
+        let mut sections = Vec::new();
+        let mut offset = 0;
+        for &variant in &config.variants {
+            let plays = |&engine: &usize| config.engines[engine].plays(variant);
+            let engines: Vec<usize> = (0..config.engines.len()).filter(plays).collect();
+            let challengers = match config.format {
+                Format::RoundRobin => engines.len(),
+                Format::Gauntlet => usize::from(engines.first() == Some(&0)),
+                Format::Stages(_) => 0,
+            };
+            let section = Section { variant, engines, challengers, offset };
+            offset += section.games();
+            sections.push(section);
+        }
+        let (rounds, round_size) = match &config.format {
+            Format::Stages(stages) => (stages.last().map_or(0, |stage| stage.until_pair), 2),
+            Format::RoundRobin | Format::Gauntlet => (config.pairs, offset),
+        };
+        let names = config.engines.iter().map(|entrant| entrant.name.clone());
+        let engine_indices = names.zip(0..).collect();
+        Self { format: config.format.clone(), sections, engine_indices, rounds, round_size }
+    }
+
+    pub(crate) fn rounds(&self) -> u64 {
+        self.rounds
+    }
+
+    /// The games of one round.
+    pub(crate) fn round_size(&self) -> u64 {
+        self.round_size
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.rounds.saturating_mul(self.round_size)
+    }
+
+    pub(crate) fn games_of(&self, variant: Variant) -> u64 {
+        match self.sections.iter().find(|section| section.variant == variant) {
+            None => 0,
+            Some(_) if matches!(self.format, Format::Stages(_)) => self.games(),
+            Some(section) => self.rounds.saturating_mul(section.games()),
+        }
+    }
+
+    /// The index of the stage that round `pair` belongs to.
+    pub(crate) fn stage_index(&self, pair: u64) -> usize {
+        self.format.stages().partition_point(|stage| stage.until_pair <= pair)
+    }
+
+    fn staged_pairing(&self, pair: u64) -> Option<[usize; 2]> {
+        self.format.stages().get(self.stage_index(pair)).map(|stage| stage.pairing)
+    }
+
+    /// The games of round `pair` with their indices, in order.
+    pub(crate) fn round(&self, pair: u64) -> impl Iterator<Item = (u64, Slot)> + Send + '_ {
+        let staged = self.staged_pairing(pair).map(|pairing| (0, pairing));
+        let fixed = self.sections.iter().enumerate().flat_map(|(variant, section)| {
+            section.pairings().map(move |pairing| (variant, pairing))
+        });
+        let slots = staged.into_iter().chain(fixed).flat_map(|(variant, pairing)| {
+            [false, true].map(|is_swapped| Slot { variant, pairing, is_swapped })
+        });
+        (pair * self.round_size..).zip(slots)
+    }
+
+    /// The index and the slot of the game that has this pair number, variant and engines, White's
+    /// first.
+    ///
+    /// # Errors
+    /// With the reason, if there is no such game.
+    pub(crate) fn locate(
+        &self,
+        pair: u64,
+        variant: Variant,
+        [white, black]: [&str; 2],
+    ) -> Result<(u64, Slot), Unscheduled> {
+        let engine = |name: &str| match self.engine_indices.get(name) {
+            Some(&index) => Ok(index),
+            None => Err(Unscheduled::Engine(name.to_owned())),
+        };
+        let section = self.sections.iter().position(|section| section.variant == variant);
+        let section = section.ok_or(Unscheduled::Variant)?;
+        let slot = Slot::new(section, engine(white)?, engine(black)?);
+        if pair >= self.rounds {
+            return Err(Unscheduled::Pair);
+        }
+        let first_game = if self.staged_pairing(pair) == Some(slot.pairing) && section == 0 {
+            0
+        } else {
+            let section = &self.sections[section];
+            section.offset + 2 * section.place_of(slot.pairing).ok_or(Unscheduled::Pairing)?
+        };
+        Ok((pair * self.round_size + first_game + u64::from(slot.is_swapped), slot))
+    }
+}
+
+/// The part of a game that a schedule does not have.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Unscheduled {
+    Variant,
+    Engine(String),
+    Pair,
+    Pairing,
+}

@@ -1,0 +1,211 @@
+//! The one table of an engine's keys.
+//!
+//! A row gives a key its type, its range, the players that have it and the variants in which it
+//! counts. Configs, specs, grids, manifests, replay lines, calibrations and the comparison with a
+//! stored run all read this table. A built-in player's defaults belong to its engine revision.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use kriegbench_engine::Settings;
+
+use self::Class::{Baseline, Custom, Engine, Program};
+use crate::game::{External, TimeControl, Variant};
+
+/// In the order in which a spec states them.
+pub(crate) const SETTINGS: &[Setting] = &[
+    Setting::new("name", ALL, Field::Identity).free(),
+    Setting::new("kind", &[Engine, Baseline, Custom], Field::Identity).grid(0, ""),
+    Setting::new("level", &[Engine], Field::Identity).grid(1, ""),
+    Setting::new("command", &[Program], Field::Identity).free(),
+    Setting::new("args", &[Program], Field::Words(|v| &mut v.external.program.args)),
+    Setting::new("dir", &[Program], Field::Path(|v| &mut v.external.program.dir)).free(),
+    Setting::new("env", &[Program], Field::Table(|v| &mut v.external.program.env)),
+    Setting::new("options", &[Program], Field::Table(|v| &mut v.external.program.options)),
+    Setting::new("particles", &[Engine], Field::Count(PARTICLES, |v| &mut v.settings.particles))
+        .only_in(Games::Kriegspiel)
+        .grid(2, "p")
+        .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 1024.0]),
+    Setting::new("probe_fee", &[Engine], Field::Count(PROBE_FEES, |v| &mut v.settings.probe_fee))
+        .only_in(Games::Kriegspiel)
+        .grid(3, "fee")
+        .search(Scale::Logarithmic { offset: 20.0 }, [0.0, 2000.0]),
+    Setting::new("nodes", &[Engine, Program], Field::Limit(NODES, |v| &mut v.nodes))
+        .only_in(Games::Open)
+        .grid(5, "n")
+        .search(Scale::Logarithmic { offset: 0.0 }, [10.0, 32_000.0]),
+    Setting::new("depth", &[Engine, Program], Field::Limit(1..=1000, |v| &mut v.depth))
+        .only_in(Games::Open)
+        .grid(6, "d")
+        .search(Scale::Linear, [1.0, 10.0]),
+    Setting::new("deaf", &[Engine], Field::Flag(|v| &mut v.settings.deaf))
+        .only_in(Games::Kriegspiel)
+        .grid(4, "deaf"),
+    Setting::new("blunder_rate", &[Engine], Field::Share(|v| &mut v.settings.blunder_rate))
+        .grid(9, "blunder")
+        .search(Scale::SquareRoot, [0.0, 1.0]),
+    Setting::new("salt", &[Engine, Baseline], Field::Seed(|v| &mut v.settings.salt))
+        .grid(10, "salt"),
+    Setting::new("timeout_ms", &[Program], Field::Millis(1, |v| &mut v.external.program.timeout))
+        .free(),
+    Setting::new("restart", &[Program], Field::Flag(|v| &mut v.external.program.restart)).free(),
+    Setting::new("revision", &[Program], Field::Text(|v| &mut v.external.revision)),
+    Setting::new("inputs", &[Program], Field::Paths(|v| &mut v.external.inputs)).free(),
+    Setting::new("movetime_ms", ALL, Field::Millis(1, |v| &mut v.move_time))
+        .grid(7, "ms")
+        .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 100.0]),
+    Setting::new("tc", ALL, Field::TimeControl(|v| &mut v.time_control)).grid(8, "tc"),
+    Setting::new("margin_ms", ALL, Field::Millis(0, |v| &mut v.margin)),
+    Setting::new(REVISION_KEY, &[Engine, Baseline], Field::Identity).grid(11, "rev"),
+    Setting::new("variants", ALL, Field::Identity).free(),
+];
+
+pub(crate) const REVISION_KEY: &str = "engine_revision";
+
+const ALL: &[Class] = &[Engine, Baseline, Program, Custom];
+const PARTICLES: RangeInclusive<u32> = 1..=Settings::MAX_PARTICLES;
+const PROBE_FEES: RangeInclusive<u32> = 0..=Settings::MAX_PROBE_FEE;
+const NODES: RangeInclusive<u32> = 1..=Settings::MAX_NODES;
+
+pub(crate) fn find(key: &str) -> Option<&'static Setting> {
+    SETTINGS.iter().find(|setting| setting.key == key)
+}
+
+pub(crate) fn keys() -> Vec<&'static str> {
+    SETTINGS.iter().map(|setting| setting.key).collect()
+}
+
+pub(crate) struct Setting {
+    pub(crate) key: &'static str,
+    /// The players that have it.
+    pub(super) classes: &'static [Class],
+    pub(super) field: Field,
+    /// The games in which it changes a built-in player's play.
+    games: Games,
+    /// Set if a list of values multiplies into a grid.
+    pub(super) grid: Option<GridAxis>,
+    /// Set if a calibration can vary it.
+    pub(crate) search: Option<SearchRange>,
+    /// Whether it may change while a run is resumed. Files are held to their digests instead of
+    /// their paths, so that a run can be moved.
+    pub(super) is_free: bool,
+}
+
+/// The sorts of player, as far as their keys differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    /// The built-in engine.
+    Engine,
+    Baseline,
+    /// An external engine.
+    Program,
+    /// A person, or a player that a program brings along.
+    Custom,
+}
+
+/// All that the keys of one engine can set.
+#[derive(Clone, Default)]
+pub(super) struct Values {
+    pub(super) settings: Settings,
+    pub(super) external: External,
+    pub(super) nodes: Option<u32>,
+    pub(super) depth: Option<u32>,
+    pub(super) move_time: Option<Duration>,
+    pub(super) time_control: Option<TimeControl>,
+    pub(super) margin: Option<Duration>,
+}
+
+type Place<T> = fn(&mut Values) -> &mut T;
+
+/// A key's type and range, and the place of its value.
+pub(super) enum Field {
+    /// It says who the player is, and so is read before the others.
+    Identity,
+    Count(RangeInclusive<u32>, Place<u32>),
+    /// A count that may be absent.
+    Limit(RangeInclusive<u32>, Place<Option<u32>>),
+    /// A number from 0 to 1.
+    Share(Place<f64>),
+    Flag(Place<bool>),
+    Seed(Place<u64>),
+    /// A time of at least so many milliseconds.
+    Millis(u64, Place<Option<Duration>>),
+    TimeControl(Place<Option<TimeControl>>),
+    Text(Place<Option<String>>),
+    Words(Place<Vec<String>>),
+    /// Names with their values.
+    Table(Place<Vec<(String, String)>>),
+    Path(Place<Option<PathBuf>>),
+    Paths(Place<Vec<PathBuf>>),
+}
+
+#[derive(Clone, Copy)]
+enum Games {
+    All,
+    Kriegspiel,
+    Open,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct GridAxis {
+    /// Its place in the names of a grid's engines. Game ids rest on those, so it never changes.
+    pub(super) order: u32,
+    /// What stands before its value in a name.
+    pub(super) prefix: &'static str,
+}
+
+/// Where a calibration looks for a setting's value unless it is told otherwise. Stored calibrations
+/// rest on it, so it never changes.
+#[derive(Clone, Copy)]
+pub(crate) struct SearchRange {
+    pub(crate) scale: Scale,
+    pub(crate) range: [f64; 2],
+}
+
+/// The scale on which a setting's effect is about even.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Scale {
+    Linear,
+    /// The logarithm of the value plus `offset`.
+    Logarithmic {
+        offset: f64,
+    },
+    /// For a share, whose first few percent matter most.
+    SquareRoot,
+}
+
+impl Setting {
+    const fn new(key: &'static str, classes: &'static [Class], field: Field) -> Self {
+        Self { key, classes, field, games: Games::All, grid: None, search: None, is_free: false }
+    }
+
+    const fn only_in(mut self, games: Games) -> Self {
+        self.games = games;
+        self
+    }
+
+    const fn grid(mut self, order: u32, prefix: &'static str) -> Self {
+        self.grid = Some(GridAxis { order, prefix });
+        self
+    }
+
+    const fn search(mut self, scale: Scale, range: [f64; 2]) -> Self {
+        self.search = Some(SearchRange { scale, range });
+        self
+    }
+
+    const fn free(mut self) -> Self {
+        self.is_free = true;
+        self
+    }
+
+    /// Whether it changes a built-in player's play in `variant`.
+    pub(super) fn counts_in(&self, variant: Variant) -> bool {
+        match self.games {
+            Games::All => true,
+            Games::Kriegspiel => !variant.is_open(),
+            Games::Open => variant.is_open(),
+        }
+    }
+}

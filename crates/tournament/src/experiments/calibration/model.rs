@@ -1,0 +1,150 @@
+//! What a calibration's games say so far: the best value for each level, and how sure that is.
+
+use kriegbench_stats::{Curves, Estimate, Point};
+
+use super::spec::{CalibrationSpec, Target};
+use super::stages::{self, PlayedStage};
+use crate::config::Config;
+use crate::error::{ConfigError, Origin};
+use crate::game::Entrant;
+
+/// How many margins beyond a rating a target may lie and still be worth a try.
+const OPTIMISM: f64 = 1.3;
+
+/// How finely a range is searched for a level's value.
+const SEARCH_STEPS: u32 = 300;
+
+/// The place of an engine that has a curve to itself.
+const MIDDLE: f64 = 0.5;
+
+pub(super) struct Model<'a> {
+    pub(super) config: &'a Config,
+    pub(super) spec: &'a CalibrationSpec,
+    pub(super) anchor: usize,
+    pub(super) stages: &'a [PlayedStage],
+    /// The stages of the present confirmation. An earlier one counts as search.
+    pub(super) confirming: &'a [PlayedStage],
+    /// Where each engine of the run lies. One that belongs to no family has a curve of its own.
+    pub(super) points: Vec<Point>,
+    /// The curves through the games of the search.
+    pub(super) curves: Curves,
+    /// The ratings from the confirmation alone. Each engine is rated by itself, on no curve.
+    pub(super) confirmation: Curves,
+    /// By `curves`, in the order of the levels.
+    pub(super) picks: Vec<Pick>,
+}
+
+/// The value that comes nearest to one level's target.
+pub(super) struct Pick {
+    pub(super) entrant: Entrant,
+    pub(super) value: f64,
+    pub(super) point: Point,
+    pub(super) rating: Estimate,
+    /// Whether even this value surely misses the target by more than the precision.
+    pub(super) is_out_of_reach: bool,
+}
+
+#[derive(Clone, Copy)]
+struct RatedValue {
+    value: f64,
+    rating: Estimate,
+}
+
+pub(super) fn margin(rating: Estimate) -> f64 {
+    rating.margin().unwrap_or(f64::MAX)
+}
+
+fn miss(rating: Estimate, target: f64) -> f64 {
+    rating.value.map_or(f64::MAX, |value| (value - target).abs())
+}
+
+/// Whether `rating` misses `target` by more than the errors of the search and of its own games explain.
+pub(super) fn is_off(rating: Estimate, target: f64, precision: f64) -> bool {
+    miss(rating, target) > precision.hypot(margin(rating))
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn fit(
+        config: &'a Config,
+        spec: &'a CalibrationSpec,
+        stages: &'a [PlayedStage],
+    ) -> Result<Self, ConfigError> {
+        let Some(anchor) = config.anchor else {
+            return Err(Origin::Named(config.name.clone()).error("the `anchor` is missing"));
+        };
+        let engines = 0..config.engines.len();
+        let points: Vec<Point> = engines.map(|index| point_of(config, spec, index)).collect();
+        let last_search = stages.iter().rposition(|played| !played.stage.confirms);
+        let (searching, confirming) = stages.split_at(last_search.map_or(0, |last| last + 1));
+        let curves = stages::fit(searching, |engine| points[engine]);
+        Ok(Self {
+            config,
+            spec,
+            anchor,
+            stages,
+            confirming,
+            confirmation: stages::fit(confirming, |engine| lone_point(engine, anchor)),
+            picks: picks(spec, &curves)?,
+            points,
+            curves,
+        })
+    }
+
+    /// The point of an engine in [`Self::confirmation`].
+    pub(super) fn lone_point(&self, engine: usize) -> Point {
+        lone_point(engine, self.anchor)
+    }
+}
+
+fn lone_point(engine: usize, anchor: usize) -> Point {
+    if engine == anchor { Point::Anchor } else { Point::On(engine, MIDDLE) }
+}
+
+fn point_of(config: &Config, spec: &CalibrationSpec, engine: usize) -> Point {
+    for (curve, family) in spec.families.iter().enumerate() {
+        if let Some(value) = family.value_of(&config.engines[engine]) {
+            return Point::On(curve, family.parameter.place_of(value));
+        }
+    }
+    if Some(engine) == config.anchor {
+        Point::Anchor
+    } else {
+        Point::On(spec.families.len() + engine, MIDDLE)
+    }
+}
+
+/// The pick for each level by `curves`.
+pub(super) fn picks(spec: &CalibrationSpec, curves: &Curves) -> Result<Vec<Pick>, ConfigError> {
+    let mut ratings = Vec::new();
+    for (curve, family) in spec.families.iter().enumerate() {
+        let rate = |value| {
+            let rating = curves.rating(Point::On(curve, family.parameter.place_of(value)));
+            RatedValue { value, rating }
+        };
+        let values = family.parameter.values(SEARCH_STEPS);
+        ratings.push(values.into_iter().map(rate).collect::<Vec<_>>());
+    }
+    let pick = |target: &Target| {
+        let family = &spec.families[target.family];
+        let RatedValue { value, rating } = nearest(&ratings[target.family], target.elo);
+        Ok(Pick {
+            entrant: family.member(value)?,
+            value,
+            point: Point::On(target.family, family.parameter.place_of(value)),
+            rating,
+            is_out_of_reach: miss(rating, target.elo) > spec.precision + margin(rating),
+        })
+    };
+    spec.targets.iter().map(pick).collect()
+}
+
+/// The value at which the curve first crosses `target`, or else the one most likely to reach it.
+fn nearest(curve: &[RatedValue], target: f64) -> RatedValue {
+    let is_above = |point: &RatedValue| point.rating.value > Some(target);
+    let crossing = curve.windows(2).find(|ends| is_above(&ends[0]) != is_above(&ends[1]));
+    let optimism = if crossing.is_some() { 0.0 } else { OPTIMISM };
+    let distance =
+        |point: &RatedValue| miss(point.rating, target) - optimism * margin(point.rating);
+    let choices = crossing.unwrap_or(curve).iter().copied();
+    choices.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(curve[0])
+}

@@ -1,0 +1,168 @@
+//! The table `[calibrate]`.
+
+use serde_json::Value as Json;
+
+use super::family::Family;
+use super::parameter::Parameter;
+use crate::config::{Config, Node, Value, find_engine, grid, settings};
+use crate::error::{ConfigError, Origin};
+use crate::experiments::TableSpec;
+use crate::game::Entrant;
+
+pub(super) const TABLE: TableSpec = TableSpec {
+    name: "calibrate",
+    keys: &["engine", "vary", "range", "precision", "spacing", "levels"],
+};
+const LEVEL_KEYS: &[&str] = &["name", "elo", "vary", "range"];
+const MAX_LEVELS: usize = 30;
+const DEFAULT_PRECISION: f64 = 25.0;
+
+/// What a calibration is to find.
+pub(super) struct CalibrationSpec {
+    /// The name of the engine to start from.
+    pub(super) engine: String,
+    /// Half the width of a 95% interval, in Elo.
+    pub(super) precision: f64,
+    pub(super) families: Vec<Family>,
+    pub(super) targets: Vec<Target>,
+}
+
+pub(super) struct Target {
+    pub(super) name: String,
+    pub(super) elo: f64,
+    /// An index into the families.
+    pub(super) family: usize,
+}
+
+impl CalibrationSpec {
+    pub(super) fn of(config: &Config) -> Result<Self, ConfigError> {
+        match config.experiment.table(TABLE.name) {
+            Some(table) => Self::read(table, config),
+            None => Err(Origin::Named(config.name.clone()).error("[calibrate] is missing")),
+        }
+    }
+
+    fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
+        table.expect_keys(TABLE.keys)?;
+        let base = read_base(table, config)?;
+        let spacing = table.read("spacing", read_elo_distance)?;
+        let mut spec = Self {
+            engine: base.name.clone(),
+            precision: table.read("precision", read_elo_distance)?.unwrap_or(DEFAULT_PRECISION),
+            families: Vec::new(),
+            targets: Vec::new(),
+        };
+        for level in level_tables(table)? {
+            let family = spec.index_of(read_family(&level, table, base)?);
+            let target = spec.read_target(&level, spacing, family)?;
+            spec.targets.push(target);
+        }
+        Ok(spec)
+    }
+
+    /// The `table` that this was read from, with its defaults spelt out.
+    pub(super) fn to_json(&self, table: &Node) -> Json {
+        let mut json = table.to_json();
+        json["engine"] = self.engine.clone().into();
+        if table.get("precision").is_none() {
+            json["precision"] = self.precision.into();
+        }
+        json
+    }
+
+    /// The index of `family`, which is added if it is new.
+    fn index_of(&mut self, family: Family) -> usize {
+        if let Some(known) = self.families.iter().position(|known| *known == family) {
+            return known;
+        }
+        self.families.push(family);
+        self.families.len() - 1
+    }
+
+    fn read_target(
+        &self,
+        level: &Node,
+        spacing: Option<f64>,
+        family: usize,
+    ) -> Result<Target, ConfigError> {
+        let name = match level.read("name", grid::read_name)? {
+            Some(name) => name.to_owned(),
+            None => format!("level-{}", self.targets.len() + 1),
+        };
+        if self.targets.iter().any(|target| target.name == name) {
+            return Err(level.error(format!("duplicate level name {name:?}")));
+        }
+        let elo = match (level.read("elo", Node::number)?, spacing) {
+            (Some(elo), _) => elo,
+            (None, Some(spacing)) => self.targets.last().map_or(0.0, |last| last.elo + spacing),
+            (None, None) => {
+                let reason =
+                    format!("the level {name:?} needs an `elo`, or [calibrate] a `spacing`");
+                return Err(level.error(reason));
+            }
+        };
+        Ok(Target { name, elo, family })
+    }
+}
+
+/// The engine that is named, or else the only one besides the anchor, or else the anchor.
+fn read_base<'a>(table: &Node, config: &'a Config) -> Result<&'a Entrant, ConfigError> {
+    let named = table.read("engine", |node| find_engine(node, &config.engines))?;
+    let others: Vec<usize> =
+        (0..config.engines.len()).filter(|&index| Some(index) != config.anchor).collect();
+    let default = match others[..] {
+        [] => config.anchor,
+        [only] => Some(only),
+        _ => None,
+    };
+    match named.or(default) {
+        Some(index) => Ok(&config.engines[index]),
+        None => Err(table.error("[calibrate] needs an `engine` to start from")),
+    }
+}
+
+fn read_elo_distance(node: &Node) -> Result<f64, ConfigError> {
+    let elo = node.number()?;
+    if (1.0..=2000.0).contains(&elo) { Ok(elo) } else { Err(node.must_be("from 1 to 2000 Elo")) }
+}
+
+fn read_family(level: &Node, table: &Node, base: &Entrant) -> Result<Family, ConfigError> {
+    // The table's range is that of the table's setting.
+    let parameter = match (level.get("vary"), table.get("vary")) {
+        (Some(vary), _) => Parameter::read(vary, level.get("range"))?,
+        (None, Some(vary)) => Parameter::read(vary, level.get("range").or(table.get("range")))?,
+        (None, None) => return Err(table.error("[calibrate] needs a setting to `vary`")),
+    };
+    for key in ["level", "kind", "variants", &parameter.key] {
+        if let Some(node) = level.get(key) {
+            return Err(node.error(format!("a level cannot fix `{key}`")));
+        }
+    }
+    let Json::Object(mut fixed) = level.to_json() else { return Err(level.must_be("a table")) };
+    fixed.retain(|key, _| !LEVEL_KEYS.contains(&key.as_str()));
+    let family = Family { base: base.clone(), fixed, parameter };
+    for end in family.parameter.range {
+        family.member_blaming(end, &level.origin)?;
+    }
+    Ok(family)
+}
+
+/// `levels` is a count, or a list of names or of tables.
+fn level_tables(table: &Node) -> Result<Vec<Node>, ConfigError> {
+    let levels = table.get("levels").ok_or_else(|| table.error("[calibrate] needs `levels`"))?;
+    if let Value::Integer(_) = levels.value {
+        let count = levels.integer(1..=MAX_LEVELS)?;
+        return Ok(vec![Node::empty_table("levels", &levels.origin); count]);
+    }
+    if !(1..=MAX_LEVELS).contains(&levels.items().len()) {
+        return Err(levels.error(format!("`levels` must list from 1 to {MAX_LEVELS} levels")));
+    }
+    let keys = [LEVEL_KEYS, &settings::keys()].concat();
+    levels.read_items(|item| match &item.value {
+        Value::Text(name) => {
+            let name = Node::text_node("name", name, &item.origin);
+            Ok(Node::new("levels", Value::Table(vec![name]), &item.origin))
+        }
+        _ => item.expect_keys(&keys).cloned(),
+    })
+}

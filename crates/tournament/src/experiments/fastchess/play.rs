@@ -1,0 +1,187 @@
+//! Playing a match: its running score, its PGN file, and when it ends.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_board::Ending;
+
+use super::pgn_file::PgnFile;
+use super::{Match, Scoreboard};
+use crate::analysis::{AllPairs, PairStream};
+use crate::error::Error;
+use crate::experiments::tournament::PlainTournament;
+use crate::experiments::{Experiment, Tables};
+use crate::game::Game;
+use crate::runner::{PlayOptions, Sink, Tournament};
+use crate::store::Entry;
+
+/// What there is to tell while a match goes on. Games are numbered from 1.
+pub enum Event<'a> {
+    Started {
+        number: u64,
+        names: [&'a str; 2],
+    },
+    Finished {
+        number: u64,
+        game: &'a Game,
+    },
+    /// An engine has forfeited, and the match goes on.
+    Forfeit {
+        number: u64,
+        fault: &'a str,
+    },
+    /// The score is due.
+    Score(&'a Scoreboard),
+}
+
+/// Why a match has ended.
+pub enum End {
+    /// All its games are played, or its test has decided.
+    Finished,
+    Interrupted,
+    /// An engine crashed or stalled, and `-recover` was not given.
+    EngineBroke {
+        number: u64,
+        fault: String,
+    },
+}
+
+pub struct MatchResult {
+    pub end: End,
+    pub board: Scoreboard,
+    pub tables: Tables,
+}
+
+/// Plays the match `given`, whose run is `tournament`. `render` makes the PGN of a game, on any
+/// thread. `tell` may break, to interrupt the match.
+///
+/// # Errors
+/// As [`Tournament::play`], and if the PGN file cannot be written.
+pub fn play(
+    given: &Match,
+    tournament: &mut Tournament,
+    stop: &AtomicBool,
+    render: &(dyn Fn(&Game) -> Result<String, Error> + Sync),
+    tell: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+) -> Result<MatchResult, Error> {
+    let mut options = PlayOptions::new(given.concurrency, stop);
+    options.is_live = true;
+    let mut pgn = None;
+    if let Some(wanted) = &given.pgn {
+        pgn = Some(PgnFile::open(wanted, given.folder.is_some())?);
+        options.render = Some(render);
+    }
+    let mut state = MatchState {
+        given,
+        render,
+        tell,
+        pgn,
+        board: Scoreboard::new(given),
+        pairs: PairStream::new(tournament.run(), AllPairs::new()),
+        games: 0,
+        is_score_told: false,
+        end: Ok(End::Interrupted),
+    };
+    tournament.play_into(&options, &mut state)?;
+    if !state.is_score_told && state.board.results.games() > 0 {
+        // The match is over, so a break would change nothing.
+        let _ = (state.tell)(Event::Score(&state.board));
+    }
+
+    let run = tournament.run();
+    let tables = if state.games == run.journal.results.games() {
+        let (summary, _) = state.pairs.finish(run);
+        Tables::new(summary, ())
+    } else {
+        // The run has games past the end of this match.
+        PlainTournament.conclude(run)?
+    };
+    Ok(MatchResult { end: state.end?, board: state.board, tables })
+}
+
+struct MatchState<'a> {
+    given: &'a Match,
+    render: &'a dyn Fn(&Game) -> Result<String, Error>,
+    tell: &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    pgn: Option<PgnFile>,
+    board: Scoreboard,
+    pairs: PairStream<AllPairs>,
+    /// The games that have been counted.
+    games: u64,
+    /// Whether the score has not changed since it was last told.
+    is_score_told: bool,
+    end: Result<End, Error>,
+}
+
+impl MatchState<'_> {
+    /// Counts a stored game, and makes sure that the PGN file has it.
+    fn count(&mut self, entry: &Entry, text: Option<String>) -> ControlFlow<()> {
+        if let Err(error) = self.write_pgn(&entry.game, text) {
+            self.end = Err(error);
+            return ControlFlow::Break(());
+        }
+        self.games += 1;
+        if self.given.config.engines.len() == 2 && self.board.add(entry.index + 1, &entry.game) {
+            self.is_score_told = false;
+        }
+        if self.games == self.given.games || self.board.verdict().is_some() {
+            self.end = Ok(End::Finished);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn write_pgn(&mut self, game: &Game, text: Option<String>) -> Result<(), Error> {
+        match (&mut self.pgn, text) {
+            (Some(file), _) if file.holds(game) => Ok(()),
+            (Some(file), Some(text)) => file.append(&text),
+            (Some(file), None) => file.append(&(self.render)(game)?),
+            (None, _) => Ok(()),
+        }
+    }
+
+    fn tell_of(&mut self, number: u64, game: &Game) -> ControlFlow<()> {
+        (self.tell)(Event::Finished { number, game })?;
+        let trials: u64 = self.board.counts().iter().sum();
+        if !self.is_score_told && trials > 0 && trials.is_multiple_of(self.given.rating_interval) {
+            self.is_score_told = true;
+            (self.tell)(Event::Score(&self.board))?;
+        }
+        let Some(fault) = game.record.fault() else { return ControlFlow::Continue(()) };
+        let has_broken = matches!(game.record.outcome.ending, Ending::Crash | Ending::Stall);
+        if has_broken && !self.given.recovers {
+            self.end = Ok(End::EngineBroke { number, fault: fault.to_owned() });
+            return ControlFlow::Continue(());
+        }
+        (self.tell)(Event::Forfeit { number, fault })
+    }
+
+    fn goes_on(&self) -> ControlFlow<()> {
+        match self.end {
+            Ok(End::Interrupted) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    }
+}
+
+impl Sink for MatchState<'_> {
+    fn started(&mut self, index: u64, names: [&str; 2]) {
+        if index < self.given.games {
+            // If nobody listens any more, the end of the game shows that too.
+            let _ = (self.tell)(Event::Started { number: index + 1, names });
+        }
+    }
+
+    fn stored(&mut self, entry: Entry) -> ControlFlow<()> {
+        self.count(&entry, None)?;
+        self.pairs.push(entry);
+        self.goes_on()
+    }
+
+    fn played(&mut self, entry: Entry, text: Option<String>) -> ControlFlow<()> {
+        self.count(&entry, text)?;
+        let told = self.tell_of(entry.index + 1, &entry.game);
+        self.pairs.push(entry);
+        told?;
+        self.goes_on()
+    }
+}

@@ -1,0 +1,97 @@
+//! The running score of two engines, as `match` prints it.
+
+use std::collections::BTreeMap;
+
+use kriegbench_board::Color;
+use kriegbench_stats::{Scores, Sprt, Verdict};
+
+use super::Match;
+use crate::analysis::{PairCounts, Results, SequentialTest};
+use crate::game::Game;
+
+/// The first engine's results. Games are counted in schedule order, so a test's verdict and its
+/// stopping point do not depend on the threads.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scoreboard {
+    /// The results of the games that count.
+    pub results: Results,
+    /// The pairs that scored 0, ½, 1, 1½ and 2 points, if results are counted in pairs.
+    pub pentanomial: Option<[u64; 5]>,
+    /// Of the pairs that scored 1, those that were two draws.
+    pub double_draws: u64,
+    /// The test, and its log-likelihood ratio.
+    pub test: Option<(Sprt, f64)>,
+    first: String,
+    counts: PairCounts,
+    sequential_test: Option<SequentialTest>,
+    /// The half points of the games that wait for an earlier one or for their twin, by their numbers.
+    waiting: BTreeMap<u64, u8>,
+}
+
+impl Scoreboard {
+    /// An empty board for the first engine of `given`.
+    pub fn new(given: &Match) -> Self {
+        Self {
+            results: Results::default(),
+            pentanomial: if given.is_pentanomial { Some([0; 5]) } else { None },
+            double_draws: 0,
+            test: given.sprt.map(|sprt| (sprt, 0.0)),
+            first: given.config.engines[0].name.clone(),
+            counts: PairCounts::default(),
+            sequential_test: given.sprt.map(SequentialTest::new),
+            waiting: BTreeMap::new(),
+        }
+    }
+
+    /// Takes in the game with this number, from 1. Tells whether the score has changed.
+    pub fn add(&mut self, number: u64, game: &Game) -> bool {
+        let side = if game.name(Color::White) == self.first { Color::White } else { Color::Black };
+        self.waiting.insert(number, game.record.outcome.half_points(side));
+        let before = self.results;
+        while self.verdict().is_none() && self.count_next() {
+            self.results = self.counts.results();
+            self.pentanomial = self.pentanomial.map(|_| self.counts.pentanomial());
+            self.double_draws = self.counts.double_draws();
+            if let Some(test) = &mut self.sequential_test {
+                test.update(&self.counts);
+                self.test = Some((test.sprt, test.llr));
+            }
+        }
+        self.results != before
+    }
+
+    /// Counts the next pair, or the next game where there are no pairs. Tells whether it was there.
+    fn count_next(&mut self) -> bool {
+        let next = self.results.games() + 1;
+        let Some(&first) = self.waiting.get(&next) else { return false };
+        if self.pentanomial.is_some() {
+            let Some(second) = self.waiting.remove(&(next + 1)) else { return false };
+            self.counts.add_pair([first, second]);
+        } else {
+            self.counts.add_game(first);
+        }
+        self.waiting.remove(&next);
+        true
+    }
+
+    /// The pairs or the games, worst outcome first.
+    pub fn counts(&self) -> Vec<u64> {
+        let Results { wins, draws, losses } = self.results;
+        self.pentanomial.map_or(vec![losses, draws, wins], Vec::from)
+    }
+
+    /// The counts, for statistics.
+    pub fn scores(&self) -> Scores {
+        Scores::from_counts(&self.counts())
+    }
+
+    /// Once the test has ended, whether it accepted `elo1`.
+    pub fn verdict(&self) -> Option<bool> {
+        match self.sequential_test?.verdict() {
+            Verdict::Pass => Some(true),
+            Verdict::Fail => Some(false),
+            Verdict::Undecided => None,
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The test itself: it counts pairs until they decide.
+
+use kriegbench_stats::{Forecast, Scores, Sprt, Verdict};
+
+use super::spec::SprtSpec;
+use crate::analysis::{Pair, PairCounts, Results, SequentialTest, StopRule};
+use crate::config::Config;
+use crate::game::Game;
+
+/// After this many pairs that were each one game twice, the two engines count as the same.
+const IDENTICAL_PAIRS: u64 = 100;
+const MAX_PATH_POINTS: u64 = 400;
+const MAX_LOSSES: usize = 3;
+
+/// Where a gate stands.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Gate {
+    /// The engine on trial.
+    pub candidate: String,
+    /// The engine that it is held to.
+    pub baseline: String,
+    /// The test.
+    pub sprt: Sprt,
+    /// The verdict so far.
+    pub verdict: Verdict,
+    /// The log-likelihood ratio.
+    pub llr: f64,
+    /// The pairs that count: those from the first up to the verdict, or up to one that is missing.
+    pub pairs: u64,
+    /// The pairs after which it gives up.
+    pub limit: u64,
+    /// The candidate's results in the pairs that count.
+    pub results: Results,
+    /// Those pairs by its points: 0, ½, 1, 1½ and 2.
+    pub pentanomial: [u64; 5],
+    /// The ratio after so many pairs, at a bounded number of places.
+    pub path: Vec<(u64, f64)>,
+    /// Whether every pair was the same game twice.
+    pub is_play_identical: bool,
+    /// Whether the two run the same program file, or are both built in.
+    pub is_same_program: bool,
+    /// A game that the candidate lost from each of the first few pairs that it lost.
+    pub losses: Vec<Game>,
+    /// The forfeits among the games that count.
+    pub(super) faults: u64,
+    candidate_index: usize,
+    baseline_index: usize,
+    counts: PairCounts,
+    test: SequentialTest,
+}
+
+impl Gate {
+    /// The test before any game, if `config` is that of a gate.
+    pub fn of(config: &Config) -> Option<Self> {
+        if config.experiment.name != super::NAME {
+            return None;
+        }
+        Some(Self::new(&SprtSpec::of(config).ok()?, config))
+    }
+
+    pub(super) fn new(spec: &SprtSpec, config: &Config) -> Self {
+        Self {
+            candidate: config.engines[spec.candidate].name.clone(),
+            baseline: config.engines[spec.baseline].name.clone(),
+            sprt: spec.sprt,
+            verdict: Verdict::Undecided,
+            llr: 0.0,
+            pairs: 0,
+            limit: config.pairs.min(config.part.range.end),
+            results: Results::default(),
+            pentanomial: [0; 5],
+            path: vec![(0, 0.0)],
+            is_play_identical: false,
+            is_same_program: false,
+            losses: Vec::new(),
+            faults: 0,
+            candidate_index: spec.candidate,
+            baseline_index: spec.baseline,
+            counts: PairCounts::default(),
+            test: SequentialTest::new(spec.sprt),
+        }
+    }
+
+    /// The pairs that count, for statistics.
+    pub fn scores(&self) -> Scores {
+        Scores::from_counts(&self.pentanomial)
+    }
+
+    /// What to expect at a few true leads in and around the bounds.
+    pub fn forecasts(&self) -> [Forecast; 5] {
+        let [elo0, elo1] = self.sprt.elos();
+        [-1.0, 0.0, 0.5, 1.0, 2.0].map(|way| self.sprt.forecast(elo0 + way * (elo1 - elo0)))
+    }
+
+    /// Whether more pairs within its limit could still decide it. This is no part of the promised
+    /// interface.
+    #[doc(hidden)]
+    pub fn lacks_pairs(&self) -> bool {
+        self.verdict == Verdict::Undecided && self.pairs < self.limit
+    }
+
+    /// The verdict, with `fallback` in the place of one that the limit left undecided. Missing pairs
+    /// are no reason to wave a candidate through. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn verdict_or(&self, fallback: Option<Verdict>) -> Verdict {
+        match fallback {
+            Some(fallback) if self.verdict == Verdict::Undecided && !self.lacks_pairs() => fallback,
+            _ => self.verdict,
+        }
+    }
+
+    fn count(&mut self, pair: &Pair<'_>) {
+        let [first, second] = pair.games.map(|game| &game.record);
+        self.is_play_identical =
+            (self.pairs == 0 || self.is_play_identical) && first.digest() == second.digest();
+        for record in [first, second] {
+            self.faults += u64::from(record.outcome.ending.is_forfeit());
+        }
+        let half_points = pair.half_points_of(self.candidate_index);
+        if half_points[0] + half_points[1] < 2 && self.losses.len() < MAX_LOSSES {
+            let lost = if half_points[0] == 0 { pair.games[0] } else { pair.games[1] };
+            self.losses.push(lost.clone());
+        }
+        self.counts.add_pair(half_points);
+        self.test.update(&self.counts);
+
+        self.pairs += 1;
+        self.results = self.counts.results();
+        self.pentanomial = self.counts.pentanomial();
+        self.llr = self.test.llr;
+        self.verdict = self.decide();
+        self.extend_path();
+    }
+
+    fn decide(&self) -> Verdict {
+        let verdict = self.test.verdict();
+        if !self.is_play_identical {
+            return verdict;
+        }
+        // Endless ties say little to the test, but the lead of an engine over itself is known.
+        let [elo0, _] = self.sprt.elos();
+        let known = if elo0 < 0.0 { Verdict::Pass } else { Verdict::Fail };
+        if verdict == known || self.pairs == IDENTICAL_PAIRS { known } else { Verdict::Undecided }
+    }
+
+    /// Thins the path out as it grows, and always keeps its latest point.
+    fn extend_path(&mut self) {
+        let stride = (self.pairs / MAX_PATH_POINTS + 1).next_power_of_two();
+        self.path.retain(|(pairs, _)| pairs.is_multiple_of(stride));
+        self.path.push((self.pairs, self.llr));
+    }
+}
+
+impl StopRule for Gate {
+    /// Only an unbroken sequence of pairs counts, or else the gaps could choose the verdict.
+    fn add(&mut self, pair: &Pair<'_>) -> bool {
+        let is_own = pair.engines.contains(&self.candidate_index)
+            && pair.engines.contains(&self.baseline_index);
+        let counts = is_own && pair.number == self.pairs && self.lacks_pairs();
+        if counts {
+            self.count(pair);
+        }
+        counts
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        self.verdict != Verdict::Undecided
+    }
+}

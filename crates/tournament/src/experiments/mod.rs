@@ -1,0 +1,69 @@
+//! The questions that are answered by playing, one module each.
+//!
+//! An experiment owns its table of the config, its plan and its result. The modules are public for
+//! the command line, and are no part of the promised interface.
+
+pub mod calibration;
+pub mod fastchess;
+pub mod gate;
+mod load;
+pub mod one_game;
+pub(crate) mod reproduce;
+mod tables;
+pub mod tournament;
+
+pub(crate) use self::load::{load, parse};
+pub use self::tables::Tables;
+use crate::config::{Config, Node, text};
+use crate::error::{ConfigError, Error};
+use crate::game::Entrant;
+use crate::store::Run;
+
+/// Every experiment that a run's folder can hold.
+const ALL: &[&dyn Experiment] =
+    &[&tournament::PlainTournament, &gate::GateExperiment, &calibration::CalibrationExperiment];
+
+/// A table of the config file, such as `[sprt]`.
+#[derive(Clone, Copy)]
+pub(crate) struct TableSpec {
+    name: &'static str,
+    keys: &'static [&'static str],
+}
+
+pub(crate) trait Experiment: Sync {
+    /// Its name in manifests and messages.
+    fn name(&self) -> &'static str;
+
+    /// The command that plays it.
+    fn command(&self) -> &'static str;
+
+    /// Its table, if it has one.
+    fn table(&self) -> Option<TableSpec>;
+
+    /// Checks its table in any config that has one, and puts it back with every default spelt out.
+    fn check_table(&self, _root: &Node, _config: &mut Config) -> Result<(), ConfigError> {
+        Ok(())
+    }
+
+    /// Makes `config` play this experiment: checks that it can, and sets its engines and schedule.
+    fn plan(&self, root: &Node, config: &mut Config) -> Result<(), ConfigError>;
+
+    /// The result of the games that `run` has stored.
+    fn conclude(&self, run: &Run) -> Result<Tables, Error>;
+
+    /// The engines that the user gave, and the experiment did not add by itself.
+    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
+        config.engines.iter().collect()
+    }
+}
+
+/// The experiment of `config`. The games of one from a later release still make a tournament.
+pub(crate) fn of(config: &Config) -> &'static dyn Experiment {
+    let known = ALL.iter().find(|experiment| experiment.name() == config.experiment.name);
+    known.copied().unwrap_or(&tournament::PlainTournament)
+}
+
+/// A file that plays the experiment of `config` again.
+pub(crate) fn to_toml(config: &Config) -> String {
+    text::of_config(config, &of(config).given_engines(config))
+}

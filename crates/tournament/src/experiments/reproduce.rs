@@ -1,0 +1,129 @@
+//! Playing stored games again, and comparing them attempt by attempt.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_board::Ending;
+use kriegbench_notation::Notation;
+use rayon::prelude::*;
+
+use crate::analysis::{Obstacle, replay};
+use crate::error::Error;
+use crate::game::{Game, PlayerFactory};
+use crate::store::Run;
+
+/// The games that are read at a time, and then played side by side.
+const BATCH: usize = 256;
+
+/// The differences that are kept. The rest are only counted.
+const MAX_EXAMPLES: usize = 5;
+
+/// What came of playing a run's games again.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Reproduction {
+    /// The games that were played again.
+    pub replayed: u64,
+    /// The games that could only be checked against the rules.
+    pub checked: u64,
+    /// Why those could not be played again.
+    pub obstacles: BTreeSet<Obstacle>,
+    /// The games of either kind that differ.
+    pub differing: u64,
+    /// The first few of those.
+    pub examples: Vec<Difference>,
+}
+
+/// A stored game that did not come out the same.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The game as it is stored.
+    pub game: Game,
+    /// Where it first departs, and how.
+    pub detail: String,
+}
+
+/// What came of one game.
+struct Comparison {
+    game: Game,
+    /// Why it was only checked against the rules.
+    obstacle: Option<Obstacle>,
+    difference: Option<String>,
+}
+
+pub(crate) fn reproduce(
+    run: &Run,
+    id: Option<&str>,
+    threads: usize,
+    stop: &AtomicBool,
+    mut watch: impl FnMut(u64),
+) -> Result<Reproduction, Error> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let mut obstacles = BTreeMap::new();
+    for entrant in &run.config().engines {
+        if let Some(obstacle) = replay::obstacle(run, entrant) {
+            obstacles.insert(entrant.name.as_str(), obstacle);
+        }
+    }
+    let mut reproduction = Reproduction::default();
+    let mut games = run.select(id)?.peekable();
+    while games.peek().is_some() {
+        let batch: Vec<Game> = games.by_ref().take(BATCH).collect::<Result<_, _>>()?;
+        let comparisons = batch.into_par_iter().map_init(
+            || PlayerFactory::new(stop, None),
+            |factory, game| compare(run, game, &obstacles, factory),
+        );
+        for comparison in threads.install(|| comparisons.collect::<Result<Vec<_>, _>>())? {
+            reproduction.count(comparison);
+        }
+        watch(reproduction.replayed + reproduction.checked);
+    }
+    let is_incomplete = reproduction.replayed + reproduction.checked < run.config().games();
+    if id.is_none() && is_incomplete && !run.damage().is_empty() {
+        reproduction.obstacles.insert(Obstacle::Damage);
+    }
+    Ok(reproduction)
+}
+
+fn compare(
+    run: &Run,
+    game: Game,
+    obstacles: &BTreeMap<&str, Obstacle>,
+    factory: &PlayerFactory<'_>,
+) -> Result<Comparison, Error> {
+    let record = &game.record;
+    let mut obstacle = game.names.iter().find_map(|name| obstacles.get(name.as_str())).cloned();
+    if matches!(record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time) {
+        obstacle.get_or_insert(Obstacle::Accident);
+    }
+    let fixture = run.fixture(&game)?;
+    let difference = if obstacle.is_none() {
+        record.first_difference(&fixture.play(factory)?)
+    } else {
+        match record.steps(&fixture.conditions, Notation::San) {
+            Ok(_) => None,
+            Err(Error::Unplayable(reason)) => Some(reason),
+            Err(error) => return Err(error),
+        }
+    };
+    Ok(Comparison { game, obstacle, difference })
+}
+
+impl Reproduction {
+    fn count(&mut self, Comparison { game, obstacle, difference }: Comparison) {
+        match obstacle {
+            Some(obstacle) => {
+                self.checked += 1;
+                self.obstacles.insert(obstacle);
+            }
+            None => self.replayed += 1,
+        }
+        if let Some(detail) = difference {
+            self.differing += 1;
+            if self.examples.len() < MAX_EXAMPLES {
+                self.examples.push(Difference { game, detail });
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Playing a schedule into a store.
+//!
+//! Worker threads play and format the games. The thread that calls [`Tournament::play`] does all
+//! that must happen in order: it appends to the journal, and tells the experiment.
+
+mod progress;
+mod queue;
+mod scheduler;
+mod sink;
+mod tournament;
+mod worker;
+
+pub use self::progress::{Leader, Progress};
+pub(crate) use self::scheduler::PlayOptions;
+pub use self::sink::Observer;
+pub(crate) use self::sink::Sink;
+pub use self::tournament::{Preview, Tournament};

@@ -1,0 +1,98 @@
+//! How far a run has come, and who is ahead.
+
+use kriegbench_board::{Color, Outcome};
+
+use crate::analysis::Results;
+use crate::config::{Config, Part, Schedule, Slot};
+use crate::game::Variant;
+
+/// How many standard deviations, and then how many games, the forfeits so far may lie above their
+/// allowed share before a run is given up early.
+const FAULT_DEVIATIONS: f64 = 4.0;
+const SPARE_FAULTS: f64 = 5.0;
+
+/// A running count of the stored games.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The games that are stored.
+    pub stored: u64,
+    /// The games of the whole schedule, or of the shard.
+    pub total: u64,
+    /// The stored games that were forfeited.
+    pub faults: u64,
+    part: Part,
+    variants: Vec<Variant>,
+    names: Vec<String>,
+    /// By variant, then by engine.
+    results: Vec<Vec<Results>>,
+}
+
+/// The engine with the best score so far in a variant.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Leader<'a> {
+    /// The variant.
+    pub variant: Variant,
+    /// The engine's name.
+    pub engine: &'a str,
+    /// Its results.
+    pub results: Results,
+}
+
+impl Progress {
+    pub(super) fn new(config: &Config) -> Self {
+        let mut progress = Self {
+            stored: 0,
+            total: 0,
+            faults: 0,
+            part: config.part.clone(),
+            variants: config.variants.clone(),
+            names: Vec::new(),
+            results: vec![Vec::new(); config.variants.len()],
+        };
+        progress.extend_to(config);
+        progress
+    }
+
+    /// Makes room for the engines and the rounds that `config` has gained.
+    pub(super) fn extend_to(&mut self, config: &Config) {
+        let schedule = Schedule::of(config);
+        self.total = self.part.pairs(schedule.rounds()).len() as u64 * schedule.round_size();
+        self.names = config.engines.iter().map(|entrant| entrant.name.clone()).collect();
+        for results in &mut self.results {
+            results.resize(config.engines.len(), Results::default());
+        }
+    }
+
+    /// Counts a stored game, unless it is of another part of the run.
+    pub(super) fn count(&mut self, pair: u64, slot: Slot, outcome: Outcome) {
+        if !self.part.holds(pair) {
+            return;
+        }
+        self.stored += 1;
+        self.faults += u64::from(outcome.ending.is_forfeit());
+        for (engine, side) in slot.engines().into_iter().zip(Color::ALL) {
+            self.results[slot.variant][engine].count(outcome.half_points(side));
+        }
+    }
+
+    /// Whether the forfeits are past `share` of the whole schedule, or so far past that share of the
+    /// games so far that chance cannot explain it.
+    pub(super) fn has_too_many_faults(&self, share: f64) -> bool {
+        let expected = share * self.stored as f64;
+        let plausible = expected + FAULT_DEVIATIONS * expected.sqrt() + SPARE_FAULTS;
+        self.faults as f64 > plausible.min(share * self.total as f64)
+    }
+
+    /// The leader of each variant that has games.
+    pub fn leaders(&self) -> impl Iterator<Item = Leader<'_>> {
+        self.variants.iter().zip(&self.results).filter_map(|(&variant, results)| {
+            let engines = self.names.iter().zip(results);
+            let engines = engines.map(|(engine, &results)| Leader { variant, engine, results });
+            engines
+                .filter(|engine| engine.results.games() > 0)
+                .max_by(|a, b| a.results.share().total_cmp(&b.results.share()))
+        })
+    }
+}

@@ -1,0 +1,230 @@
+//! Has the workers play a run's missing games, and stores those in schedule order.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::queue::{Event, Finished, Job, Queue};
+use super::worker::Worker;
+use super::{Progress, Sink, Tournament};
+use crate::config::{Config, Schedule};
+use crate::error::Error;
+use crate::game::Game;
+use crate::store::journal::Entries;
+use crate::store::{ResultIndex, RunWriter};
+
+/// How often the journal is flushed and progress is shown.
+const TICK: Duration = Duration::from_millis(100);
+
+/// How often the journal is forced onto the disk. This bounds what a power cut can cost.
+const SYNC_INTERVAL: Duration = Duration::from_secs(10);
+
+/// Makes a text of a game, such as its PGN.
+pub(crate) type Render<'a> = &'a (dyn Fn(&Game) -> Result<String, Error> + Sync);
+
+#[derive(Clone, Copy)]
+pub(crate) struct PlayOptions<'a> {
+    pub(crate) threads: usize,
+    pub(crate) stop: &'a AtomicBool,
+    /// The sink gets the games that were stored before from this index on.
+    pub(crate) replay_from: u64,
+    /// Whether the sink passes games on to the outside. It then hears of each at once, and is never
+    /// ahead of the journal's file.
+    pub(crate) is_live: bool,
+    /// Is called for each game by the worker that played it.
+    pub(crate) render: Option<Render<'a>>,
+}
+
+impl<'a> PlayOptions<'a> {
+    pub(crate) fn new(threads: usize, stop: &'a AtomicBool) -> Self {
+        Self { threads, stop, replay_from: 0, is_live: false, render: None }
+    }
+}
+
+struct Scheduler<'a> {
+    config: &'a Config,
+    options: &'a PlayOptions<'a>,
+    writer: &'a mut RunWriter,
+    progress: &'a mut Progress,
+    sink: &'a mut dyn Sink,
+    /// The games that were stored before, and that the sink has not had yet.
+    earlier: Entries,
+    /// The games that wait for one with a lower ticket.
+    waiting: BTreeMap<u64, Box<Finished>>,
+    next_ticket: u64,
+    /// Once the sink has seen enough, no more is stored, so the threads leave no trace.
+    is_satisfied: bool,
+}
+
+pub(super) fn play(
+    tournament: &mut Tournament,
+    options: &PlayOptions<'_>,
+    sink: &mut dyn Sink,
+) -> Result<(), Error> {
+    let Tournament { writer, progress, book } = tournament;
+    // The workers get copies of these, since the writer's change with each game.
+    let config = writer.run.config().clone();
+    let schedule = writer.run.journal.schedule.clone();
+    let stored = writer.run.journal.results.clone();
+    let mut jobs = missing_games(&config, &schedule, &stored).peekable();
+
+    let mut scheduler = Scheduler {
+        config: &config,
+        options,
+        earlier: writer.run.journal.entries_from(options.replay_from),
+        writer,
+        progress,
+        sink,
+        waiting: BTreeMap::new(),
+        next_ticket: 0,
+        is_satisfied: false,
+    };
+    // The stored games may be all that the sink needs, and then no engine is started.
+    scheduler.replay_before(jobs.peek().map_or(u64::MAX, |job| job.index))?;
+    if scheduler.is_satisfied {
+        return Ok(());
+    }
+    scheduler.check_faults(None)?;
+
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
+    let queue = Queue::new(jobs, threads.current_num_threads(), options.is_live);
+    let worker = Worker { config: &config, book: book.as_ref(), options };
+    threads.in_place_scope(|scope| {
+        scope.spawn_broadcast(|_, _| worker.work(&queue));
+        let _closer = Closer(&queue);
+        let followed = scheduler.follow(&queue);
+        if followed.is_err() {
+            options.stop.store(true, Ordering::Relaxed);
+        }
+        followed
+    })?;
+
+    // After a stop, these come behind games that were given up.
+    for game in std::mem::take(&mut scheduler.waiting).into_values() {
+        scheduler.store(*game)?;
+    }
+    scheduler.replay_before(u64::MAX)
+}
+
+/// The schedule less the journal. It is walked as games are needed, so no list of them is made.
+fn missing_games<'a>(
+    config: &Config,
+    schedule: &'a Schedule,
+    stored: &'a ResultIndex,
+) -> impl Iterator<Item = Job> + Send + use<'a> {
+    let games = config
+        .part
+        .pairs(schedule.rounds())
+        .flat_map(move |pair| schedule.round(pair).map(move |(index, slot)| (index, pair, slot)));
+    let missing = games.filter(|&(index, ..)| stored.get(index).is_none());
+    (0..).zip(missing).map(|(ticket, (index, pair, slot))| Job { ticket, index, pair, slot })
+}
+
+/// Closes the queue however the scheduler leaves, so that no worker waits for it.
+struct Closer<'q, 'a>(&'q Queue<'a>);
+
+impl Drop for Closer<'_, '_> {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl Scheduler<'_> {
+    /// Handles the workers' events until they have all left.
+    fn follow(&mut self, queue: &Queue<'_>) -> Result<(), Error> {
+        let mut last_tick = Instant::now();
+        let mut last_sync = Instant::now();
+        while let Some(events) =
+            queue.next_events(self.next_ticket, TICK.saturating_sub(last_tick.elapsed()))
+        {
+            for event in events {
+                self.handle(event)?;
+            }
+            if last_tick.elapsed() >= TICK {
+                self.writer.flush()?;
+                self.sink.tick(self.progress);
+                last_tick = Instant::now();
+            }
+            if last_sync.elapsed() >= SYNC_INTERVAL {
+                self.writer.sync()?;
+                last_sync = Instant::now();
+            }
+            if self.options.stop.load(Ordering::Relaxed) {
+                queue.close();
+            }
+        }
+        Ok(())
+    }
+
+    fn handle(&mut self, event: Event) -> Result<(), Error> {
+        match event {
+            _ if self.is_satisfied => {}
+            Event::Started(job) => {
+                let name = |engine: usize| self.config.engines[engine].name.as_str();
+                self.sink.started(job.index, job.slot.engines().map(name));
+            }
+            Event::Finished(game) => {
+                self.waiting.insert(game.ticket, game);
+                while let Some(next) = self.waiting.remove(&self.next_ticket) {
+                    self.store(*next)?;
+                    self.next_ticket += 1;
+                }
+            }
+            Event::Failed(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn store(&mut self, Finished { entry, text, .. }: Finished) -> Result<(), Error> {
+        self.replay_before(entry.index)?;
+        if self.is_satisfied {
+            return Ok(());
+        }
+        self.writer.append(&entry)?;
+        if self.options.is_live {
+            self.writer.flush()?;
+        }
+        let outcome = entry.game.record.outcome;
+        self.progress.count(entry.game.pair, entry.slot, outcome);
+        let mut faults = Ok(());
+        if outcome.ending.is_forfeit() {
+            faults = self.check_faults(Some(&entry.game));
+        }
+        let flow = self.sink.played(entry, text);
+        self.obey(flow);
+        faults
+    }
+
+    /// Gives the sink the earlier games that come before `index`.
+    fn replay_before(&mut self, index: u64) -> Result<(), Error> {
+        while !self.is_satisfied
+            && let Some(entry) = self.earlier.next_before(index)?
+        {
+            let flow = self.sink.stored(entry);
+            self.obey(flow);
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, flow: ControlFlow<()>) {
+        if flow.is_break() {
+            self.is_satisfied = true;
+            self.options.stop.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn check_faults(&self, latest: Option<&Game>) -> Result<(), Error> {
+        if !self.progress.has_too_many_faults(self.config.max_fault_share()) {
+            return Ok(());
+        }
+        let run = &self.writer.run;
+        let latest = latest.and_then(|game| run.fault(game));
+        Err(Error::TooManyFaults {
+            faults: self.progress.faults,
+            games: self.progress.stored,
+            folder: run.faults_folder(),
+            latest: latest.map(|fault| fault.trim_end().to_owned()),
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Who is told of a run's games as it goes.
+
+use std::ops::ControlFlow;
+
+use super::Progress;
+use crate::analysis::{PairStream, StopRule};
+use crate::game::Game;
+use crate::store::Entry;
+
+/// Gets the games of a run in schedule order: those that were stored before, and between them those
+/// that are played now. Breaking sets the stop flag, and no later game is stored.
+pub(crate) trait Sink {
+    /// A game that was stored before.
+    fn stored(&mut self, entry: Entry) -> ControlFlow<()>;
+
+    /// A game that has just been stored, with the text that was rendered of it.
+    fn played(&mut self, entry: Entry, _text: Option<String>) -> ControlFlow<()> {
+        self.stored(entry)
+    }
+
+    /// The game with this index has started. Only a live sink is told.
+    fn started(&mut self, _index: u64, _names: [&str; 2]) {}
+
+    /// Is called several times a second.
+    fn tick(&mut self, _progress: &Progress) {}
+}
+
+/// Is told of each game as a run goes. Games are numbered from 1, in schedule order.
+pub trait Observer: Send {
+    /// A game between these engines, White's first, is about to start.
+    fn started(&mut self, number: u64, names: [&str; 2]);
+
+    /// A game is in the journal. Breaking sets the stop flag.
+    fn stored(&mut self, number: u64, game: &Game) -> ControlFlow<()>;
+}
+
+/// Passes the games on to a library user.
+pub(super) struct ToObserver<'a, W> {
+    pub(super) observer: Option<&'a mut dyn Observer>,
+    pub(super) watch: W,
+}
+
+impl<W: FnMut(&Progress)> Sink for ToObserver<'_, W> {
+    fn stored(&mut self, entry: Entry) -> ControlFlow<()> {
+        match &mut self.observer {
+            Some(observer) => observer.stored(entry.index + 1, &entry.game),
+            None => ControlFlow::Continue(()),
+        }
+    }
+
+    fn started(&mut self, index: u64, names: [&str; 2]) {
+        if let Some(observer) = &mut self.observer {
+            observer.started(index + 1, names);
+        }
+    }
+
+    fn tick(&mut self, progress: &Progress) {
+        (self.watch)(progress);
+    }
+}
+
+/// Passes the games on to the stream of pairs, until its rule has seen enough.
+pub(super) struct ToPairs<'a, R, W> {
+    pub(super) pairs: &'a mut PairStream<R>,
+    pub(super) watch: W,
+}
+
+impl<R: StopRule, W: FnMut(&Progress, &R)> Sink for ToPairs<'_, R, W> {
+    fn stored(&mut self, entry: Entry) -> ControlFlow<()> {
+        self.pairs.push(entry);
+        if self.pairs.rule.has_seen_enough() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    fn tick(&mut self, progress: &Progress) {
+        (self.watch)(progress, &self.pairs.rule);
+    }
+}

@@ -1,0 +1,201 @@
+//! A run that this process may add games to.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use super::sink::{ToObserver, ToPairs};
+use super::{Observer, PlayOptions, Progress, Sink, scheduler};
+use crate::analysis::{Caveat, PairStream, StopRule, caveats_before_play};
+use crate::config::{Config, Format, Schedule, Stage};
+use crate::error::Error;
+use crate::game::{Book, Entrant, PlayerFactory};
+use crate::store::{
+    self, Harness, Manifest, Missing, Provenance, ResultIndex, Run, RunWriter, folder,
+};
+
+/// A run's folder, locked for writing.
+#[derive(Debug)]
+pub struct Tournament {
+    pub(super) writer: RunWriter,
+    pub(super) progress: Progress,
+    pub(super) book: Option<Book>,
+}
+
+/// What opening a tournament would find.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Preview {
+    /// The config, with the seed that would be used.
+    pub config: Config,
+    /// How far the run has come.
+    pub progress: Progress,
+    /// What to beware of.
+    pub caveats: Vec<Caveat>,
+    /// The pairs that lack a game.
+    pub missing: Missing,
+}
+
+impl Tournament {
+    /// Starts a run in `folder`, or takes up the one that is there to resume or extend it.
+    ///
+    /// # Errors
+    /// If an external engine will not start, the book is bad, the folder cannot be written, another
+    /// process has it, or `config` contradicts what it holds. A stored run is then left as it was.
+    pub fn open(
+        folder: &Path,
+        config: Config,
+        harness: &Harness,
+        stop: &AtomicBool,
+    ) -> Result<Self, Error> {
+        let (mut manifest, book) = store::prepare(folder, config, harness)?;
+        probe_engines(&mut manifest, stop)?;
+        let mut progress = Progress::new(&manifest.config);
+        let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
+        let writer = RunWriter::open(folder, manifest, &mut count)?;
+        Ok(Self { writer, progress, book })
+    }
+
+    /// Makes every check of [`Self::open`] that needs nothing written.
+    ///
+    /// # Errors
+    /// As that does.
+    pub fn preview(
+        folder: &Path,
+        config: Config,
+        harness: &Harness,
+        stop: &AtomicBool,
+    ) -> Result<Preview, Error> {
+        let (mut manifest, book) = store::prepare(folder, config, harness)?;
+        probe_engines(&mut manifest, stop)?;
+        let config = manifest.config.clone();
+        let mut progress = Progress::new(&config);
+        let missing = if folder.join(folder::JOURNAL).exists() {
+            let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
+            store::open_as(folder, manifest, &mut count)?.missing()?
+        } else {
+            Missing::of(&Schedule::of(&config), &ResultIndex::default())
+        };
+        let caveats = caveats_before_play(&config, book.as_ref());
+        Ok(Preview { config, progress, caveats, missing })
+    }
+
+    /// The run, with the games that were stored when it was opened or last played.
+    pub fn run(&self) -> &Run {
+        &self.writer.run
+    }
+
+    /// How far the run has come.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// What to beware of before any game is played.
+    pub fn caveats(&self) -> Vec<Caveat> {
+        caveats_before_play(self.run().config(), self.book.as_ref())
+    }
+
+    /// Plays the missing games on `threads` threads, until none is left or `stop` is set.
+    /// `watch` is called several times a second.
+    ///
+    /// # Errors
+    /// If the journal cannot be written, an engine will not start again, or too many games are
+    /// forfeited. The games before that are kept, and `stop` is set.
+    pub fn play(
+        &mut self,
+        threads: usize,
+        stop: &AtomicBool,
+        observer: Option<&mut dyn Observer>,
+        watch: impl FnMut(&Progress),
+    ) -> Result<(), Error> {
+        let options = PlayOptions {
+            replay_from: u64::MAX,
+            is_live: observer.is_some(),
+            ..PlayOptions::new(threads, stop)
+        };
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        self.play_into(&options, &mut ToObserver { observer, watch })
+    }
+
+    /// The same, with the stored games and the new ones going into `pairs` until its rule has seen
+    /// enough.
+    pub(crate) fn play_pairs<R: StopRule>(
+        &mut self,
+        options: &PlayOptions<'_>,
+        pairs: &mut PairStream<R>,
+        watch: impl FnMut(&Progress, &R),
+    ) -> Result<(), Error> {
+        self.play_into(options, &mut ToPairs { pairs, watch })
+    }
+
+    pub(crate) fn play_into(
+        &mut self,
+        options: &PlayOptions<'_>,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Error> {
+        let played = scheduler::play(self, options, sink);
+        let synced = self.writer.sync();
+        if synced.is_err() || matches!(played, Err(Error::Io { .. })) {
+            let mut progress = Progress::new(self.run().config());
+            let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
+            // The first error is the one to report.
+            if self.writer.recover(&mut count).is_ok() {
+                self.progress = progress;
+            }
+        }
+        played.and(synced)
+    }
+
+    /// Schedules so many more `pairs` between two engines, either of which may be new to the run.
+    /// Gives the new stage.
+    pub(crate) fn add_stage(
+        &mut self,
+        engines: [Entrant; 2],
+        pairs: u64,
+        confirms: bool,
+        stop: &AtomicBool,
+    ) -> Result<Stage, Error> {
+        let mut manifest = self.run().manifest.clone();
+        let mut pairing = [0; 2];
+        for (index, entrant) in pairing.iter_mut().zip(engines) {
+            *index = match manifest.config.engine_index(&entrant.name) {
+                Some(known) => known,
+                None => add_engine(&mut manifest, entrant, stop)?,
+            };
+        }
+        pairing.sort_unstable();
+        let until_pair = self.run().journal.schedule.rounds() + pairs;
+        let stage = Stage { pairing, until_pair, confirms };
+        manifest.config.format =
+            Format::Stages([manifest.config.format.stages(), &[stage]].concat());
+        self.progress.extend_to(&manifest.config);
+        self.writer.extend(manifest)?;
+        Ok(stage)
+    }
+}
+
+/// Starts each external engine once, so that one that cannot play is found before any game.
+fn probe_engines(manifest: &mut Manifest, stop: &AtomicBool) -> Result<(), Error> {
+    let factory = PlayerFactory::new(stop, None);
+    for entrant in &manifest.config.engines {
+        if let Some(program) = manifest.programs.get_mut(&entrant.name) {
+            program.id_name = factory.probe(entrant, &manifest.config.variants)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives the new engine's index.
+fn add_engine(
+    manifest: &mut Manifest,
+    entrant: Entrant,
+    stop: &AtomicBool,
+) -> Result<usize, Error> {
+    if let Some(external) = entrant.external() {
+        let mut program = Provenance::of(external)?;
+        let factory = PlayerFactory::new(stop, None);
+        program.id_name = factory.probe(&entrant, &manifest.config.variants)?;
+        manifest.programs.insert(entrant.name.clone(), program);
+    }
+    manifest.config.engines.push(entrant);
+    Ok(manifest.config.engines.len() - 1)
+}

@@ -1,0 +1,97 @@
+//! The journal: one append-only file of checksummed lines, one for each game.
+//!
+//! One scan checks every line, and notes which games lie in which block of the file. Each stretch of
+//! play appends its games in schedule order, so few blocks overlap, and merging them gives all games
+//! in order in bounded memory.
+
+mod entries;
+pub(crate) mod line;
+mod scan;
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use kriegbench_board::{Color, Outcome};
+
+pub(crate) use self::entries::Entries;
+pub(super) use self::scan::Visitor;
+use super::ResultIndex;
+use crate::config::{Schedule, Slot};
+use crate::game::Game;
+
+/// A block has at least this many bytes before another is begun. In a long journal it grows with the
+/// bytes before it, which keeps the list of blocks short.
+const LEAST_BLOCK_BYTES: u64 = 1 << 16;
+const BLOCKS_A_DOUBLING: u64 = 4096;
+
+/// Lines of a journal that fail their checksum. Their games count as not played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Damage {
+    /// The journal.
+    pub path: PathBuf,
+    /// The numbers of the lines, from 1.
+    pub lines: Range<u64>,
+}
+
+/// A game with its place in the schedule and its line of the journal.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) index: u64,
+    pub(crate) slot: Slot,
+    pub(crate) game: Game,
+    /// It ends in a line feed.
+    pub(crate) line: Vec<u8>,
+}
+
+impl Entry {
+    pub(crate) fn new(index: u64, slot: Slot, game: Game) -> Self {
+        Self { index, slot, line: line::write(&game), game }
+    }
+}
+
+/// Intact lines that follow each other, and are read in one piece.
+#[derive(Clone, Debug)]
+struct Block {
+    bytes: Range<u64>,
+    /// The least and the greatest index of its games.
+    first_game: u64,
+    last_game: u64,
+}
+
+/// A journal as it was when it was scanned, with what this process has appended since.
+#[derive(Debug)]
+pub(crate) struct Journal {
+    path: PathBuf,
+    file: Arc<File>,
+    pub(crate) schedule: Arc<Schedule>,
+    blocks: Vec<Block>,
+    pub(crate) results: ResultIndex,
+    pub(crate) damage: Vec<Damage>,
+    /// Why a stored game is not in the schedule. The journal cannot be read under it then.
+    pub(super) mismatch: Option<String>,
+    /// The bytes that are kept. Anything after them is a record that was cut short.
+    pub(super) whole_bytes: u64,
+    /// Whether those bytes lack their last line feed, as an editor may leave them.
+    pub(super) is_unterminated: bool,
+}
+
+impl Journal {
+    /// Notes that the next `length` bytes hold a game. Tells whether the journal lacked that game.
+    pub(super) fn note_game(&mut self, index: u64, outcome: Outcome, length: u64) -> bool {
+        let bytes = self.whole_bytes..self.whole_bytes + length;
+        self.whole_bytes = bytes.end;
+        let full = LEAST_BLOCK_BYTES.max(bytes.start / BLOCKS_A_DOUBLING);
+        match self.blocks.last_mut() {
+            Some(last) if last.bytes.end == bytes.start && bytes.end - last.bytes.start < full => {
+                last.bytes.end = bytes.end;
+                last.first_game = last.first_game.min(index);
+                last.last_game = last.last_game.max(index);
+            }
+            _ => self.blocks.push(Block { bytes, first_game: index, last_game: index }),
+        }
+        self.results.insert(index, outcome.half_points(Color::White))
+    }
+}

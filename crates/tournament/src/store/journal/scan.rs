@@ -1,0 +1,127 @@
+//! The one pass that checks a journal and finds its games.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use kriegbench_board::Outcome;
+
+use super::line::{self, Fields};
+use super::{Damage, Journal};
+use crate::config::{Config, Schedule, Slot, Unscheduled};
+use crate::error::Error;
+use crate::store::ResultIndex;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Is told the pair number, the slot and the outcome of each game, once, in the order of the file.
+pub(crate) type Visitor<'a> = &'a mut dyn FnMut(u64, Slot, Outcome);
+
+/// A stored game that the schedule does not have.
+struct Stray {
+    game: String,
+    names: [String; 2],
+    variant: &'static str,
+    lack: Unscheduled,
+}
+
+impl Journal {
+    /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `config`.
+    pub(crate) fn scan(
+        path: &Path,
+        config: &Config,
+        max_bytes: u64,
+        visit: Visitor<'_>,
+    ) -> Result<Self, Error> {
+        let file = Arc::new(File::open(path).map_err(Error::io("read", path))?);
+        let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.clone().take(max_bytes));
+        let mut journal = Self {
+            path: path.to_owned(),
+            file,
+            schedule: Arc::new(Schedule::of(config)),
+            blocks: Vec::new(),
+            results: ResultIndex::default(),
+            damage: Vec::new(),
+            mismatch: None,
+            whole_bytes: 0,
+            is_unterminated: false,
+        };
+        let mut first_stray = None;
+        let mut last_pair = 0;
+        let mut text = Vec::new();
+        for number in 1.. {
+            text.clear();
+            reader.read_until(b'\n', &mut text).map_err(Error::io("read", path))?;
+            if is_torn(&text) {
+                break;
+            }
+            journal.is_unterminated = !text.ends_with(b"\n");
+            let length = text.len() as u64;
+            let fields = if line::is_intact(&text) { Fields::read(&text) } else { None };
+            let Some(fields) = fields else {
+                journal.whole_bytes += length;
+                if !line::is_filler(&text) {
+                    journal.note_damage(number);
+                }
+                continue;
+            };
+            last_pair = fields.pair.max(last_pair);
+            match journal.schedule.locate(fields.pair, fields.variant, fields.names) {
+                Ok((index, slot)) => {
+                    if journal.note_game(index, fields.outcome, length) {
+                        visit(fields.pair, slot, fields.outcome);
+                    }
+                }
+                Err(lack) => {
+                    journal.whole_bytes += length;
+                    first_stray.get_or_insert_with(|| Stray::of(&fields, lack));
+                }
+            }
+        }
+        journal.mismatch = first_stray.map(|stray| stray.explain(config, last_pair));
+        Ok(journal)
+    }
+
+    fn note_damage(&mut self, number: u64) {
+        match self.damage.last_mut() {
+            Some(last) if last.lines.end == number => last.lines.end += 1,
+            _ => self.damage.push(Damage { path: self.path.clone(), lines: number..number + 1 }),
+        }
+    }
+}
+
+/// Whether `text` is the end of the file, or a write that was cut short there. Only that is dropped:
+/// what holds more than a writer could have left is damage, and is kept.
+fn is_torn(text: &[u8]) -> bool {
+    !text.ends_with(b"\n") && !line::is_intact(text) && !text.contains(&b'\r') && !text.contains(&0)
+}
+
+impl Stray {
+    fn of(fields: &Fields<'_>, lack: Unscheduled) -> Self {
+        Self {
+            game: fields.id.to_owned(),
+            names: fields.names.map(str::to_owned),
+            variant: fields.variant.name(),
+            lack,
+        }
+    }
+
+    fn explain(self, config: &Config, last_pair: u64) -> String {
+        let Self { game, names: [white, black], variant, lack } = self;
+        let reason = match lack {
+            Unscheduled::Variant => format!("`variants` lacks {variant}"),
+            Unscheduled::Engine(name) => format!("the engine {name:?} is missing"),
+            Unscheduled::Pair => format!(
+                "`pairs` is only {}, and the run has games up to pair {last_pair}; raise it to {} \
+                 or more",
+                config.pairs,
+                last_pair.saturating_add(1)
+            ),
+            Unscheduled::Pairing => format!(
+                "by its `schedule` and `variants`, {white:?} does not meet {black:?} in {variant}"
+            ),
+        };
+        format!("the stored game {game} is not in the config's schedule: {reason}")
+    }
+}

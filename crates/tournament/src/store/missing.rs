@@ -1,0 +1,57 @@
+//! What a run still lacks.
+
+use std::ops::Range;
+
+use super::{ResultIndex, Run};
+use crate::config::Schedule;
+use crate::error::Error;
+
+const MAX_RANGES: usize = 10_000;
+
+/// The games of the schedule that are not stored.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Missing {
+    /// How many there are.
+    pub games: u64,
+    /// Ranges that hold all their pair numbers. Past a bound on their number, the last one holds
+    /// whole pairs too.
+    pub pairs: Vec<Range<u64>>,
+}
+
+impl Missing {
+    pub(crate) fn of(schedule: &Schedule, stored: &ResultIndex) -> Self {
+        let mut missing = Self { games: schedule.games() - stored.games(), pairs: Vec::new() };
+        let mut next = 0;
+        for round in stored.rounds(schedule.round_size()) {
+            if round.games == schedule.round_size() {
+                missing.add(next..round.pair);
+                next = round.pair + 1;
+            }
+        }
+        missing.add(next..schedule.rounds());
+        missing
+    }
+
+    fn add(&mut self, pairs: Range<u64>) {
+        if pairs.is_empty() {
+            return;
+        }
+        if self.pairs.len() < MAX_RANGES {
+            self.pairs.push(pairs);
+        } else {
+            self.pairs[MAX_RANGES - 1].end = pairs.end;
+        }
+    }
+}
+
+impl Run {
+    /// The games that are not stored.
+    ///
+    /// # Errors
+    /// If the journal does not fit the config.
+    pub fn missing(&self) -> Result<Missing, Error> {
+        self.journal.check_schedule()?;
+        Ok(Missing::of(&self.journal.schedule, &self.journal.results))
+    }
+}

@@ -1,0 +1,105 @@
+//! The results of a run's games, in two bits each.
+
+use std::collections::BTreeMap;
+
+const GAMES_A_WORD: u64 = 32;
+const WORDS_A_PAGE: usize = 32;
+const GAMES_A_PAGE: u64 = GAMES_A_WORD * WORDS_A_PAGE as u64;
+
+/// White's half points by the game's index in the schedule. It tells which games a run has, and
+/// gives the ratings their second pass, without reading the journal again.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ResultIndex {
+    /// Each game is 0 if it is absent, and otherwise one more than its half points. A shard or a
+    /// range of pairs has only the pages that it touches.
+    pages: BTreeMap<u64, Box<[u64; WORDS_A_PAGE]>>,
+    games: u64,
+}
+
+struct Address {
+    page: u64,
+    word: usize,
+    shift: u64,
+}
+
+impl Address {
+    fn of(index: u64) -> Self {
+        Self {
+            page: index / GAMES_A_PAGE,
+            word: (index % GAMES_A_PAGE / GAMES_A_WORD) as usize,
+            shift: 2 * (index % GAMES_A_WORD),
+        }
+    }
+}
+
+impl ResultIndex {
+    /// Adds a game, unless it is there already. Tells whether it was added.
+    pub(crate) fn insert(&mut self, index: u64, half_points: u8) -> bool {
+        let Address { page, word, shift } = Address::of(index);
+        let word = &mut self.pages.entry(page).or_default()[word];
+        if (*word >> shift) & 3 != 0 {
+            return false;
+        }
+        *word |= u64::from(half_points + 1) << shift;
+        self.games += 1;
+        true
+    }
+
+    pub(crate) fn get(&self, index: u64) -> Option<u8> {
+        let Address { page, word, shift } = Address::of(index);
+        let code = (self.pages.get(&page)?[word] >> shift) & 3;
+        (code as u8).checked_sub(1)
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The indices of the games, in ascending order.
+    pub(crate) fn indices(&self) -> impl Iterator<Item = u64> + '_ {
+        self.pages.iter().flat_map(|(page, words)| {
+            (page * GAMES_A_PAGE..(page + 1) * GAMES_A_PAGE).filter(|&index| {
+                let Address { word, shift, .. } = Address::of(index);
+                (words[word] >> shift) & 3 != 0
+            })
+        })
+    }
+
+    /// The rounds of `round_size` games that have any, in order.
+    pub(crate) fn rounds(&self, round_size: u64) -> impl Iterator<Item = RoundSize> + '_ {
+        let mut pairs = self.indices().map(move |index| index / round_size).peekable();
+        std::iter::from_fn(move || {
+            let pair = pairs.next()?;
+            let mut games = 1;
+            while pairs.next_if_eq(&pair).is_some() {
+                games += 1;
+            }
+            Some(RoundSize { pair, games })
+        })
+    }
+}
+
+/// How many games of one round are there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RoundSize {
+    pub(crate) pair: u64,
+    pub(crate) games: u64,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_result_of_a_game_stands() {
+        let mut results = ResultIndex::default();
+        for (index, half_points) in [(999_999_999, 2), (1023, 0), (1024, 1), (1025, 2)] {
+            assert!(results.insert(index, half_points));
+        }
+        assert!(!results.insert(1023, 2));
+        assert_eq!([1022, 1023, 1024].map(|index| results.get(index)), [None, Some(0), Some(1)]);
+        let rounds: Vec<_> = results.rounds(10).map(|round| (round.pair, round.games)).collect();
+        assert_eq!(rounds, [(102, 3), (99_999_999, 1)]);
+        assert_eq!(results.games(), 4);
+    }
+}

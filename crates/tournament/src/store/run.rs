@@ -1,0 +1,266 @@
+//! A stored run, opened for reading. It may be finished, interrupted or still being played.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use kriegbench_notation::Notation;
+
+use super::journal::{Entries, Journal};
+use super::{Damage, Harness, Manifest, folder};
+use crate::config::{Config, Override};
+use crate::error::Error;
+use crate::game::{Conditions, Fixture, Game, Measures, Opening, Step, seed};
+
+/// A run's manifest and journal.
+#[derive(Debug)]
+pub struct Run {
+    pub(crate) folder: PathBuf,
+    pub(crate) manifest: Manifest,
+    pub(crate) journal: Journal,
+}
+
+impl Run {
+    /// Opens the run in `folder`. Nothing is written.
+    ///
+    /// # Errors
+    /// If the folder holds no run that this version can read.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        Self::open_with(folder, &[])
+    }
+
+    pub(crate) fn open_with(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
+        // A run that is being played writes its manifest before the games that need it. So the
+        // manifest that is read next has every game of the journal as it is now.
+        let path = folder.join(folder::JOURNAL);
+        let length = fs::metadata(&path).map_or(u64::MAX, |file| file.len());
+        let Some(manifest) = Manifest::read(folder, overrides)? else {
+            let lack =
+                if folder.is_dir() { "it has no manifest.json" } else { "there is no such folder" };
+            return Err(Error::refused(folder, format!("this is not a run's folder: {lack}")));
+        };
+        let journal = Journal::scan(&path, &manifest.config, length, &mut |_, _, _| {})?;
+        Ok(Self { folder: folder.to_owned(), manifest, journal })
+    }
+
+    /// The same run with `overrides` laid over its stored config, which stays as it is on disk.
+    ///
+    /// # Errors
+    /// If an override is wrong.
+    pub fn with_overrides(&self, overrides: &[Override]) -> Result<Self, Error> {
+        let mut run = Self::open_with(&self.folder, overrides)?;
+        // Whoever names another program wants it played, whatever its digest is.
+        for entrant in &run.manifest.config.engines {
+            if !self.config().engines.contains(entrant) {
+                run.manifest.programs.remove(&entrant.name);
+            }
+        }
+        Ok(run)
+    }
+
+    /// The folder that holds it.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The config that the run was last played with.
+    pub fn config(&self) -> &Config {
+        &self.manifest.config
+    }
+
+    /// The build that started the run.
+    pub fn harness(&self) -> &Harness {
+        &self.manifest.harness
+    }
+
+    /// The lines of the journal that are damaged.
+    pub fn damage(&self) -> &[Damage] {
+        &self.journal.damage
+    }
+
+    pub(crate) fn entries(&self) -> Entries {
+        self.journal.entries_from(0)
+    }
+
+    /// The stored games in schedule order, each once.
+    pub fn games(&self) -> impl Iterator<Item = Result<Game, Error>> {
+        self.entries().map(|entry| Ok(entry?.game))
+    }
+
+    /// The game with this id, or with `None` all of [`Self::games`].
+    ///
+    /// # Errors
+    /// As [`Self::game`].
+    pub fn select(
+        &self,
+        id: Option<&str>,
+    ) -> Result<impl Iterator<Item = Result<Game, Error>> + use<'_>, Error> {
+        let (one, all) = match id {
+            Some(id) => (Some(self.game(id)?), None),
+            None => (None, Some(self.games())),
+        };
+        Ok(one.map(Ok).into_iter().chain(all.into_iter().flatten()))
+    }
+
+    /// The game with this id.
+    ///
+    /// # Errors
+    /// If the run has none, or cannot be read.
+    pub fn game(&self, id: &str) -> Result<Game, Error> {
+        // An id holds its pair number, so one round is all that needs reading.
+        if let Some(pair) = id.split('-').nth(1).and_then(|pair| pair.parse::<u32>().ok()) {
+            let round_size = self.journal.schedule.round_size();
+            let first = u64::from(pair) * round_size;
+            let mut entries = self.journal.entries_from(first);
+            while let Some(entry) = entries.next_before(first + round_size)? {
+                if entry.game.id() == id.trim() {
+                    return Ok(entry.game);
+                }
+            }
+        }
+        let hint = match self.games().next().transpose()? {
+            Some(first) => {
+                format!("`export games` lists the ids, the first of which is {}", first.id())
+            }
+            None => "it has no games yet".to_owned(),
+        };
+        Err(Error::refused(&self.folder, format!("the run has no game {id:?}; {hint}")))
+    }
+
+    /// Up to `count` games from the first rounds, spread over the variants and the pairings.
+    ///
+    /// # Errors
+    /// If the journal cannot be read.
+    pub fn sample(&self, count: usize) -> Result<Vec<Game>, Error> {
+        let results = &self.journal.results;
+        let mut available = 0;
+        for round in results.rounds(self.journal.schedule.round_size()) {
+            if available >= count {
+                break;
+            }
+            available += round.games as usize;
+        }
+        let count = count.min(available);
+        let mut entries = self.entries();
+        let mut games = Vec::new();
+        for pick in 0..count {
+            let mut place = pick * available / count;
+            if available >= 2 * count {
+                // Odd places give White to the second engine as often as to the first.
+                place = place / 2 * 2 + pick % 2;
+            }
+            entries.skip_to(results.indices().nth(place).unwrap_or(u64::MAX));
+            games.extend(entries.next().transpose()?.map(|entry| entry.game));
+        }
+        Ok(games)
+    }
+
+    /// What it takes to play one of the run's games again.
+    ///
+    /// # Errors
+    /// If the game is from another run.
+    pub fn fixture(&self, game: &Game) -> Result<Fixture<'_>, Error> {
+        let config = self.config();
+        let variant = game.record.variant;
+        let conditions = config.conditions.iter().find(|conditions| conditions.variant == variant);
+        let engines = game.names.each_ref().map(|name| config.engine_index(name));
+        let (Some(conditions), [Some(white), Some(black)]) = (conditions, engines) else {
+            return Err(Error::refused(&self.folder, format!("the run has no game {}", game.id())));
+        };
+        let seed = if self.manifest.is_one_game {
+            config.seed
+        } else {
+            seed::of_pair(config.seed, variant, game.pair)
+        };
+        // The book may be long gone, and the record has all that it gave.
+        let conditions = match conditions.book {
+            None => Cow::Borrowed(conditions),
+            Some(_) => Cow::Owned(Conditions {
+                start_fen: game.record.start.clone(),
+                opening: Opening { moves: game.record.opening.clone(), random_plies: 0 },
+                book: None,
+                ..conditions.clone()
+            }),
+        };
+        Ok(Fixture {
+            conditions,
+            seed,
+            engines: [&config.engines[white], &config.engines[black]],
+            measures: Measures { annotate: Some(false), ..Measures::default() },
+        })
+    }
+
+    /// A game's place in the schedule, from 1.
+    pub fn number_of(&self, game: &Game) -> u64 {
+        let schedule = &self.journal.schedule;
+        let names = game.names.each_ref().map(String::as_str);
+        match schedule.locate(game.pair, game.record.variant, names) {
+            Ok((index, _)) => index + 1,
+            Err(_) => game.pair.saturating_mul(schedule.round_size()).saturating_add(1),
+        }
+    }
+
+    /// Every step of one of the run's games.
+    ///
+    /// # Errors
+    /// If the game does not follow the run's rules.
+    pub fn steps(&self, game: &Game, notation: Notation) -> Result<Vec<Step>, Error> {
+        match game.record.steps(&self.fixture(game)?.conditions, notation) {
+            Err(Error::Unplayable(reason)) => {
+                let reason = format!("game {} breaks the rules: {reason}", game.id());
+                Err(Error::refused(&self.folder, reason))
+            }
+            steps => steps,
+        }
+    }
+
+    /// What an external engine did to forfeit a game, with the last lines exchanged.
+    pub fn fault(&self, game: &Game) -> Option<String> {
+        if !game.record.outcome.ending.is_forfeit() {
+            return None;
+        }
+        fs::read_to_string(self.fault_path(game)).ok()
+    }
+
+    pub(crate) fn faults_folder(&self) -> PathBuf {
+        self.folder.join(folder::FAULTS)
+    }
+
+    pub(super) fn fault_path(&self, game: &Game) -> PathBuf {
+        self.faults_folder().join(format!("{}.log", game.id()))
+    }
+
+    pub(super) fn store_fault(&self, game: &Game) -> Result<(), Error> {
+        let Some(fault) = &game.record.fault else { return Ok(()) };
+        let [white, black] = &game.names;
+        let outcome = game.record.outcome;
+        let text =
+            format!("{white} vs {black}, {} by {}: {fault}\n", outcome.result(), outcome.ending);
+        self.write_fault(game, text.as_bytes())
+    }
+
+    pub(super) fn write_fault(&self, game: &Game, log: &[u8]) -> Result<(), Error> {
+        let path = self.fault_path(game);
+        fs::create_dir_all(self.faults_folder()).map_err(Error::io("write", &path))?;
+        fs::write(&path, log).map_err(Error::io("write", &path))
+    }
+
+    /// Writes a file that is derived from the journal into the run's folder, in one step.
+    ///
+    /// # Errors
+    /// If it cannot be written. An older file of that name is then left whole.
+    pub fn write_derived(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
+        self.write_derived_with(name, |file| file.write_all(contents))
+    }
+
+    /// The same for contents that `write` streams. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn write_derived_with(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        folder::replace(&self.folder.join(name), write)
+    }
+}

@@ -1,0 +1,114 @@
+//! A run's folder, locked for adding games.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::extension::{self, reconcile};
+use super::journal::{Journal, Visitor, line};
+use super::{Entry, Manifest, Run, folder};
+use crate::config::Schedule;
+use crate::error::Error;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// The only writer of a run. Its lock goes with the process, however that ends.
+#[derive(Debug)]
+pub(crate) struct RunWriter {
+    /// It knows of each game as soon as that is appended, and can read it once it is flushed.
+    pub(crate) run: Run,
+    journal_path: PathBuf,
+    file: BufWriter<File>,
+}
+
+impl RunWriter {
+    /// Starts a run in `folder`, or takes up the one that is there if `manifest` may go on with it.
+    /// `visit` is told of the stored games.
+    pub(crate) fn open(
+        folder: &Path,
+        manifest: Manifest,
+        visit: Visitor<'_>,
+    ) -> Result<Self, Error> {
+        fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
+        let journal_path = folder.join(folder::JOURNAL);
+        let file = lock(&journal_path)?;
+        // Only now, since another process may have begun a run here before the lock was ours.
+        let manifest = reconcile(folder, manifest)?;
+        let run = extension::open_as(folder, manifest, visit)?;
+        run.manifest.write(folder)?;
+        let file = BufWriter::with_capacity(BUFFER_BYTES, file);
+        let mut writer = Self { run, journal_path, file };
+        writer.begin_line().map_err(writer.write_error())?;
+        Ok(writer)
+    }
+
+    /// Drops a last record that was cut short, so that the next starts a line of its own.
+    fn begin_line(&mut self) -> io::Result<()> {
+        let journal = &mut self.run.journal;
+        self.file.get_ref().set_len(journal.whole_bytes)?;
+        let lacking = match (journal.whole_bytes, journal.is_unterminated) {
+            (0, _) => line::HEADER,
+            (_, true) => "\n",
+            (_, false) => "",
+        };
+        journal.whole_bytes += lacking.len() as u64;
+        journal.is_unterminated = false;
+        self.file.write_all(lacking.as_bytes())
+    }
+
+    /// Adds a game, and the report of an engine that forfeited it.
+    pub(crate) fn append(&mut self, entry: &Entry) -> Result<(), Error> {
+        self.run.store_fault(&entry.game)?;
+        if let Err(error) = self.file.write_all(&entry.line) {
+            return Err(self.write_error()(error));
+        }
+        let outcome = entry.game.record.outcome;
+        self.run.journal.note_game(entry.index, outcome, entry.line.len() as u64);
+        Ok(())
+    }
+
+    /// Hands the games so far to the system, after which killing the process cannot lose them.
+    pub(crate) fn flush(&mut self) -> Result<(), Error> {
+        self.file.flush().map_err(self.write_error())
+    }
+
+    /// Waits until the games so far are on the disk.
+    pub(crate) fn sync(&mut self) -> Result<(), Error> {
+        self.flush()?;
+        self.file.get_ref().sync_data().map_err(self.write_error())
+    }
+
+    /// After a failed write, finds out which games the journal really has.
+    pub(crate) fn recover(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
+        let file = self.file.get_ref().try_clone().map_err(self.write_error())?;
+        let fresh = BufWriter::with_capacity(BUFFER_BYTES, file);
+        // Taken apart, since dropping it would try to write what it still holds.
+        let _ = std::mem::replace(&mut self.file, fresh).into_parts();
+        self.run.journal = Journal::scan(&self.journal_path, self.run.config(), u64::MAX, visit)?;
+        self.begin_line().map_err(self.write_error())
+    }
+
+    /// Goes on with a manifest that has more stages, so that the stored games keep their indices.
+    pub(crate) fn extend(&mut self, manifest: Manifest) -> Result<(), Error> {
+        manifest.write(&self.run.folder)?;
+        self.run.journal.schedule = Arc::new(Schedule::of(&manifest.config));
+        self.run.manifest = manifest;
+        Ok(())
+    }
+
+    fn write_error(&self) -> impl FnOnce(io::Error) -> Error + '_ {
+        Error::io("write", &self.journal_path)
+    }
+}
+
+/// Opens the journal, or makes an empty one. Nothing in it is changed yet.
+fn lock(path: &Path) -> Result<File, Error> {
+    let file = File::options().append(true).create(true).open(path);
+    let file = file.map_err(Error::io("write", path))?;
+    // A file system that has no locks gives the other error, and is used without one.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        return Err(Error::refused(path, "another process is playing this run"));
+    }
+    Ok(file)
+}
