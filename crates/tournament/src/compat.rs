@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use crate::analysis::{self, Beliefs, ReplayedGame, replay};
+use crate::analysis::{self, Beliefs, ReplayedGame, beliefs};
 use crate::config::{self, Config, Override, spec, text};
 use crate::error::{ConfigError, Error};
 use crate::experiments::calibration::{self, Calibration, CalibrationExperiment};
@@ -162,14 +162,14 @@ impl Run {
         budget: Option<u32>,
         stop: &AtomicBool,
     ) -> Result<[Beliefs; 2], Error> {
-        replay::beliefs(self, game, steps, budget, stop)
+        beliefs::beliefs(self, game, steps, budget, stop)
     }
 
     /// Up to `count` games for a report, the `featured` ones first. This is no part of the promised
     /// interface.
     #[doc(hidden)]
     pub fn showcase(&self, featured: &[Game], count: usize) -> Vec<ReplayedGame> {
-        replay::showcase(self, featured, count)
+        beliefs::showcase(self, featured, count)
     }
 
     /// Plays the game `id`, or every game, again from its seed, on `threads` threads.

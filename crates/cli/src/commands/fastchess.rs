@@ -64,6 +64,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             tell(format_args!("Interrupted. To resume, add -out {}", folder.display()));
             Ok(Exit::Interrupted)
         }
+        End::PgnFailed(error) => Err(Failure::new(Exit::Broke, error)),
         End::EngineBroke { number, fault } => Err(Failure::new(
             Exit::Broke,
             format_args!("an engine broke in game {number}, and -recover is not given: {fault}"),

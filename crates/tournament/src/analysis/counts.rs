@@ -51,7 +51,7 @@ impl PairCounts {
         self.double_draws += u32::from(first == 1 && second == 1);
     }
 
-    /// Counts a game that has no twin.
+    /// Counts a game that is in no pair.
     pub(crate) fn add_game(&mut self, half_points: u8) {
         self.games[usize::from(half_points)] += 1;
     }
@@ -89,7 +89,7 @@ impl PairCounts {
         2 * self.pairs() == self.results().games()
     }
 
-    /// The pairs by their points, worst first. If any game has no twin, the games instead.
+    /// The pairs by their points, worst first. If any game is in no pair, the games instead.
     pub(crate) fn trials(&self) -> Vec<u64> {
         if self.is_all_pairs() {
             self.pentanomial().into()

@@ -1,22 +1,22 @@
 //! From stored games to figures.
 
+pub(crate) mod beliefs;
 mod caveat;
 mod counts;
 mod pairs;
 mod rate;
-pub(crate) mod replay;
 mod sequential;
 mod standings;
 mod tables;
 mod tabulator;
 
+pub use self::beliefs::{Beliefs, Obstacle, ReplayedGame};
 pub use self::caveat::Caveat;
 pub(crate) use self::caveat::caveats_before_play;
 pub(crate) use self::counts::PairCounts;
 pub use self::counts::Results;
 pub(crate) use self::pairs::{AllPairs, Pair, PairStream, StopRule};
 pub(crate) use self::rate::rate;
-pub use self::replay::{Beliefs, Obstacle, ReplayedGame};
 pub(crate) use self::sequential::SequentialTest;
 pub(crate) use self::tables::Summary;
 pub use self::tables::{Pairing, Standing, VariantTables};

@@ -8,7 +8,7 @@ use kriegbench_board::Color;
 use kriegbench_stats::Meeting;
 
 use super::Summary;
-use super::standings::Field;
+use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
 use crate::config::Schedule;
 use crate::error::Error;
@@ -47,7 +47,7 @@ pub(crate) trait StopRule {
     fn has_seen_enough(&self) -> bool;
 }
 
-/// The rule that counts every pair with a number below its own.
+/// The rule that counts every pair with a number below `end`.
 pub(crate) struct AllPairs {
     end: u64,
     is_past_end: bool,
@@ -109,7 +109,7 @@ impl<R: StopRule> PairStream<R> {
         Ok(stream)
     }
 
-    /// Takes in the next game in schedule order. One whose twin is missing is passed over.
+    /// Takes in the next game in schedule order. One whose pair lacks its other game is passed over.
     pub(crate) fn push(&mut self, entry: Entry) {
         if !entry.slot.is_swapped {
             self.waiting = Some(entry);
@@ -146,7 +146,7 @@ impl<R: StopRule> PairStream<R> {
         let mut variants = Vec::new();
         for (variant, tabulator) in self.tabulators.into_iter().enumerate() {
             let rounds = || rounds_of(&self.counted, schedule, variant);
-            variants.push(tabulator.finish(&Field::of_run(config, variant), rounds));
+            variants.push(tabulator.finish(&RatingField::of_run(config, variant), rounds));
         }
         let summary = Summary {
             name: config.name.clone(),

@@ -19,7 +19,7 @@ const MISFIT_P_VALUE: f64 = 0.001;
 const LISTED_MATERIALS: usize = 8;
 
 /// Who is rated in one variant, and against what.
-pub(super) struct Field<'a> {
+pub(super) struct RatingField<'a> {
     pub(super) variant: Variant,
     pub(super) referee: Option<&'static str>,
     pub(super) names: Vec<&'a str>,
@@ -29,7 +29,7 @@ pub(super) struct Field<'a> {
     pub(super) anchors: Vec<(usize, f64)>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> RatingField<'a> {
     /// The field of the config's variant with this index.
     pub(super) fn of_run(config: &'a Config, variant: usize) -> Self {
         let conditions = &config.conditions[variant];
@@ -53,7 +53,7 @@ impl Tabulator {
     /// The tables. `rounds` gives the games that were added, for the two passes of the ratings.
     pub(super) fn finish<I: Iterator<Item = Vec<Meeting>>>(
         mut self,
-        field: &Field<'_>,
+        field: &RatingField<'_>,
         rounds: impl Fn() -> I,
     ) -> VariantTables {
         self.end_round();
@@ -81,7 +81,7 @@ impl Tabulator {
         }
     }
 
-    fn caveats(&self, field: &Field<'_>, fit: &Fit, ratings: &Ratings) -> Vec<Caveat> {
+    fn caveats(&self, field: &RatingField<'_>, fit: &Fit, ratings: &Ratings) -> Vec<Caveat> {
         let mut caveats = Vec::new();
         if let Some(&(anchor, _)) = field.anchors.first()
             && ratings.ranking.len() > 2
@@ -114,7 +114,7 @@ impl Tabulator {
     }
 }
 
-fn fit<I: Iterator<Item = Vec<Meeting>>>(field: &Field<'_>, rounds: impl Fn() -> I) -> Fit {
+fn fit<I: Iterator<Item = Vec<Meeting>>>(field: &RatingField<'_>, rounds: impl Fn() -> I) -> Fit {
     let mut pool = RatingPool::new(field.names.len());
     for round in rounds() {
         pool.add_round(&round);
@@ -126,7 +126,7 @@ fn fit<I: Iterator<Item = Vec<Meeting>>>(field: &Field<'_>, rounds: impl Fn() ->
     fit
 }
 
-fn pairing_rows(pairings: BTreeMap<[u32; 2], PairCounts>, field: &Field<'_>) -> Vec<Pairing> {
+fn pairing_rows(pairings: BTreeMap<[u32; 2], PairCounts>, field: &RatingField<'_>) -> Vec<Pairing> {
     // An interval takes many iterations, and most pairings of a large pool have the same few counts.
     let mut figures: HashMap<PairCounts, (Estimate, Option<f64>)> = HashMap::new();
     let mut rows = Vec::with_capacity(pairings.len());
@@ -154,7 +154,7 @@ fn commonest_first<K: Copy>(games: &BTreeMap<K, u64>) -> Vec<(K, u64)> {
 }
 
 impl EngineCounts {
-    fn standing(&self, field: &Field<'_>, rating: &Rating) -> Standing {
+    fn standing(&self, field: &RatingField<'_>, rating: &Rating) -> Standing {
         let entrant = field.entrants.get(rating.engine);
         let mut standing = Standing {
             engine: field.name(rating.engine),

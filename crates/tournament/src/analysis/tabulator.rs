@@ -62,7 +62,8 @@ pub(super) struct EngineCounts {
     round_brier: Mean,
 }
 
-/// A round is a set of games that shared their luck, and is the unit of chance.
+/// The games of a round share a seed or an opening, so an engine's intervals take the round as one
+/// independent sample. Those of a pairing take the pair.
 #[derive(Default)]
 pub(super) struct Tabulator {
     pub(super) engines: Vec<EngineCounts>,
@@ -75,7 +76,7 @@ pub(super) struct Tabulator {
 }
 
 impl Tabulator {
-    /// Adds a pair to the present round, or a game that has no twin.
+    /// Adds a pair to the present round, or a game that is in no pair.
     pub(super) fn add(&mut self, games: &[GameResult]) {
         let pairing = games[0].slot.pairing.map(|engine| engine as u32);
         let counts = self.pairings.entry(pairing).or_default();

@@ -19,6 +19,7 @@ const FREE_KEYS: &[&str] = &[
     "timing",
     "max_fault_share",
     "purpose",
+    "policy",
     "staged",
     "stages",
 ];

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::Node;
 use crate::error::ConfigError;
 use crate::game::{
-    Adjudication, Advance, BookSpec, Conditions, DrawOffer, Opening, Resignation, Variant,
+    Adjudication, Advance, BookSpec, Conditions, DrawAdjudication, Opening, ResignAdjudication,
+    Variant,
 };
 
 pub(super) const RULES_KEYS: &[&str] =
@@ -110,7 +111,7 @@ fn read_adjudication(table: &Node) -> Result<Adjudication, ConfigError> {
     let count = |key, least| table.read(key, |node| node.integer(least..=MAX_PLIES));
     let mut adjudication = Adjudication::default();
     if let Some(score) = count("draw_score", 0)? {
-        adjudication.draw = Some(DrawOffer {
+        adjudication.draw = Some(DrawAdjudication {
             score,
             moves: count("draw_moves", 1)?.unwrap_or(1),
             after_move: count("draw_after_move", 0)?.unwrap_or(0),
@@ -119,7 +120,7 @@ fn read_adjudication(table: &Node) -> Result<Adjudication, ConfigError> {
         table.refuse_keys(&["draw_moves", "draw_after_move"], "needs a `draw_score`")?;
     }
     if let Some(score) = count("resign_score", 0)? {
-        adjudication.resign = Some(Resignation {
+        adjudication.resign = Some(ResignAdjudication {
             score,
             moves: count("resign_moves", 1)?.unwrap_or(1),
             is_two_sided: table.read("resign_two_sided", Node::boolean)?.unwrap_or(false),

@@ -19,7 +19,7 @@ pub(crate) fn read(table: &Node) -> Result<Entrant, ConfigError> {
     let mut values = Values::default();
     let custom = read_custom_slot(table)?;
     let class = if table.get("command").is_some() {
-        Class::Program
+        Class::External
     } else if custom.is_some() {
         Class::Custom
     } else {
@@ -32,7 +32,7 @@ pub(crate) fn read(table: &Node) -> Result<Entrant, ConfigError> {
             let reason = why_not(setting.classes, class, table)?;
             return Err(node.error(format!("`{}` {reason}", setting.key)));
         }
-        setting.field.read(node, &mut values)?;
+        setting.value_type.read(node, &mut values)?;
     }
 
     let mut limits = SearchLimits {
@@ -80,9 +80,9 @@ fn class_of_built_in(settings: &Settings) -> Class {
 fn why_not(owners: &[Class], class: Class, table: &Node) -> Result<String, ConfigError> {
     let kind = table.read("kind", Node::text)?.unwrap_or_default().trim();
     Ok(match class {
-        Class::Program => "is for the built-in engine, and this table has a `command`".to_owned(),
+        Class::External => "is for the built-in engine, and this table has a `command`".to_owned(),
         Class::Custom => format!("does not apply to a {kind}"),
-        _ if owners == [Class::Program] => {
+        _ if owners == [Class::External] => {
             "is for an external engine, which needs a `command`".to_owned()
         }
         _ => format!("does not apply to the fixed baseline `{}`", kind.to_lowercase()),
@@ -203,7 +203,7 @@ pub(crate) fn write_settings(entrant: &Entrant) -> Map<String, Json> {
         PlayerKind::External(external) => {
             values.external = (**external).clone();
             written.insert("command".to_owned(), json!(external.program.command.to_string_lossy()));
-            Class::Program
+            Class::External
         }
         PlayerKind::Custom(slot) => {
             written.insert("kind".to_owned(), json!(slot.kind()));
@@ -211,7 +211,7 @@ pub(crate) fn write_settings(entrant: &Entrant) -> Map<String, Json> {
         }
     };
     for setting in SETTINGS.iter().filter(|setting| setting.classes.contains(&class)) {
-        if let Some(value) = setting.field.write(&mut values) {
+        if let Some(value) = setting.value_type.write(&mut values) {
             written.insert(setting.key.to_owned(), value);
         }
     }

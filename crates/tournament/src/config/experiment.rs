@@ -3,6 +3,7 @@
 //! The experiments read their own tables. This layer only carries them, beside the few facts that
 //! the store and the runner need.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Node;
@@ -17,23 +18,30 @@ pub(crate) struct ExperimentConfig {
     pub(crate) name: String,
     /// Tables such as `[sprt]`. A tournament carries them too, so that it can be judged later.
     pub(crate) tables: Vec<Node>,
-    /// The share of the games that may be forfeited, unless the config says otherwise.
-    pub(crate) default_fault_share: f64,
+    pub(crate) policy: Policy,
+}
+
+/// What an experiment asks of the store and the runner. It is stored with the run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Policy {
+    /// Whether no game may be forfeited, unless the config allows some.
+    pub(crate) forbids_faults: bool,
     /// Whether it may go on with the games of a plain tournament.
     pub(crate) continues_tournaments: bool,
     /// Whether stored games of built-in players count only if this very build played them.
     pub(crate) needs_same_build: bool,
 }
 
+impl Policy {
+    pub(super) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl ExperimentConfig {
     pub(crate) fn named(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            tables: Vec::new(),
-            default_fault_share: 0.02,
-            continues_tournaments: false,
-            needs_same_build: false,
-        }
+        Self { name: name.to_owned(), tables: Vec::new(), policy: Policy::default() }
     }
 
     pub(crate) fn is_tournament(&self) -> bool {

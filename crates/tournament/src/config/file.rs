@@ -6,7 +6,7 @@ use std::path::Path;
 
 use kriegbench_notation::text;
 
-use super::{Node, Value, engine, grid};
+use super::{Node, Value, engine, grid, spec};
 use crate::error::{ConfigError, Origin};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -37,10 +37,13 @@ pub(crate) fn read_file(path: &Path) -> Result<Node, ConfigError> {
 }
 
 /// Release 0.1.0 had only revision 1, and did not state it in `levels.toml`. Later ones always do.
+/// A table that a user has added to such a file is left alone.
 fn pin_levels(root: &mut Node) -> Result<(), ConfigError> {
     if let Some(Node { value: Value::List(tables), .. }) = root.get_mut("engine") {
         for table in tables {
-            engine::set_default_revision(table, 1)?;
+            if spec::SPELT_OUT_KEYS.iter().all(|key| table.get(key).is_some()) {
+                engine::set_default_revision(table, 1)?;
+            }
         }
     }
     Ok(())
@@ -69,4 +72,20 @@ pub(super) fn include_engines(root: &mut Node, folder: &Path) -> Result<(), Conf
         grid::expand(&tables)?;
     }
     root.set(Node::new("engine", Value::List(tables), &include.origin))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_of_release_0_1_0_get_revision_1() {
+        let tables = "[[engine]]\nparticles = 2\nprobe_fee = 20\nnodes = 9\n[[engine]]\nnodes = 5";
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for (header, expected) in [(LEVELS_HEADER, [Some(1), None]), ("# Mine", [None, None])] {
+            std::fs::write(&file, format!("{header}\n{tables}")).unwrap();
+            let root = read_file(file.path()).unwrap().to_json();
+            assert_eq!([0, 1].map(|at| root["engine"][at]["engine_revision"].as_u64()), expected);
+        }
+    }
 }

@@ -4,7 +4,6 @@ mod compare;
 mod conditions;
 pub(crate) mod engine;
 mod experiment;
-mod field;
 mod file;
 pub(crate) mod grid;
 mod overrides;
@@ -16,13 +15,14 @@ pub(crate) mod spec;
 mod stored;
 pub(crate) mod text;
 mod tree;
+mod value_type;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use self::compare::differences;
 pub(crate) use self::conditions::{MAX_PLIES, adjudication_overrides};
-pub(crate) use self::experiment::{ExperimentConfig, TOURNAMENT};
+pub(crate) use self::experiment::{ExperimentConfig, Policy, TOURNAMENT};
 pub(crate) use self::file::{LEVELS_HEADER, read_file};
 pub use self::overrides::Override;
 pub(crate) use self::part::Part;
@@ -32,6 +32,8 @@ pub(crate) use self::stored::StoredConfig;
 pub(crate) use self::tree::{Node, Value};
 use crate::error::{ConfigError, Error};
 use crate::game::{Conditions, CustomPlayer, Entrant, Measures, PlayerKind, Variant};
+
+const USUAL_FAULT_SHARE: f64 = 0.02;
 
 /// A tournament that can be played: its values have all been checked.
 #[derive(Clone, Debug)]
@@ -142,7 +144,8 @@ impl Config {
 
     /// The share of the games that may be forfeited.
     pub(crate) fn max_fault_share(&self) -> f64 {
-        self.max_fault_share.unwrap_or(self.experiment.default_fault_share)
+        let default = if self.experiment.policy.forbids_faults { 0.0 } else { USUAL_FAULT_SHARE };
+        self.max_fault_share.unwrap_or(default)
     }
 
     /// Drops all engines but two, and anchors the ratings on the first of those.

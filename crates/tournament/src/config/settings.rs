@@ -10,60 +10,73 @@ use std::time::Duration;
 
 use kriegbench_engine::Settings;
 
-use self::Class::{Baseline, Custom, Engine, Program};
-use crate::game::{External, TimeControl, Variant};
+use self::Class::{Baseline, Custom, Engine, External};
+use crate::game::{self, TimeControl, Variant};
 
 /// In the order in which a spec states them.
 pub(crate) const SETTINGS: &[Setting] = &[
-    Setting::new("name", ALL, Field::Identity).free(),
-    Setting::new("kind", &[Engine, Baseline, Custom], Field::Identity).grid(0, ""),
-    Setting::new("level", &[Engine], Field::Identity).grid(1, ""),
-    Setting::new("command", &[Program], Field::Identity).free(),
-    Setting::new("args", &[Program], Field::Words(|v| &mut v.external.program.args)),
-    Setting::new("dir", &[Program], Field::Path(|v| &mut v.external.program.dir)).free(),
-    Setting::new("env", &[Program], Field::Table(|v| &mut v.external.program.env)),
-    Setting::new("options", &[Program], Field::Table(|v| &mut v.external.program.options)),
-    Setting::new("particles", &[Engine], Field::Count(PARTICLES, |v| &mut v.settings.particles))
-        .only_in(Games::Kriegspiel)
-        .grid(2, "p")
-        .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 1024.0]),
-    Setting::new("probe_fee", &[Engine], Field::Count(PROBE_FEES, |v| &mut v.settings.probe_fee))
-        .only_in(Games::Kriegspiel)
-        .grid(3, "fee")
-        .search(Scale::Logarithmic { offset: 20.0 }, [0.0, 2000.0]),
-    Setting::new("nodes", &[Engine, Program], Field::Limit(NODES, |v| &mut v.nodes))
+    Setting::new("name", ALL, ValueType::Identity).free(),
+    Setting::new("kind", &[Engine, Baseline, Custom], ValueType::Identity).grid(0, ""),
+    Setting::new("level", &[Engine], ValueType::Identity).grid(1, ""),
+    Setting::new("command", &[External], ValueType::Identity).free(),
+    Setting::new("args", &[External], ValueType::Words(|v| &mut v.external.program.args)),
+    Setting::new("dir", &[External], ValueType::Path(|v| &mut v.external.program.dir)).free(),
+    Setting::new("env", &[External], ValueType::Table(|v| &mut v.external.program.env)),
+    Setting::new("options", &[External], ValueType::Table(|v| &mut v.external.program.options)),
+    Setting::new(
+        "particles",
+        &[Engine],
+        ValueType::Count(PARTICLES, |v| &mut v.settings.particles),
+    )
+    .only_in(Games::Kriegspiel)
+    .grid(2, "p")
+    .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 1024.0]),
+    Setting::new(
+        "probe_fee",
+        &[Engine],
+        ValueType::Count(PROBE_FEES, |v| &mut v.settings.probe_fee),
+    )
+    .only_in(Games::Kriegspiel)
+    .grid(3, "fee")
+    .search(Scale::Logarithmic { offset: 20.0 }, [0.0, 2000.0]),
+    Setting::new("nodes", &[Engine, External], ValueType::Limit(NODES, |v| &mut v.nodes))
         .only_in(Games::Open)
         .grid(5, "n")
         .search(Scale::Logarithmic { offset: 0.0 }, [10.0, 32_000.0]),
-    Setting::new("depth", &[Engine, Program], Field::Limit(1..=1000, |v| &mut v.depth))
+    Setting::new("depth", &[Engine, External], ValueType::Limit(1..=1000, |v| &mut v.depth))
         .only_in(Games::Open)
         .grid(6, "d")
         .search(Scale::Linear, [1.0, 10.0]),
-    Setting::new("deaf", &[Engine], Field::Flag(|v| &mut v.settings.deaf))
+    Setting::new("deaf", &[Engine], ValueType::Flag(|v| &mut v.settings.deaf))
         .only_in(Games::Kriegspiel)
         .grid(4, "deaf"),
-    Setting::new("blunder_rate", &[Engine], Field::Share(|v| &mut v.settings.blunder_rate))
+    Setting::new("blunder_rate", &[Engine], ValueType::Share(|v| &mut v.settings.blunder_rate))
         .grid(9, "blunder")
         .search(Scale::SquareRoot, [0.0, 1.0]),
-    Setting::new("salt", &[Engine, Baseline], Field::Seed(|v| &mut v.settings.salt))
+    Setting::new("salt", &[Engine, Baseline], ValueType::Seed(|v| &mut v.settings.salt))
         .grid(10, "salt"),
-    Setting::new("timeout_ms", &[Program], Field::Millis(1, |v| &mut v.external.program.timeout))
+    Setting::new(
+        "timeout_ms",
+        &[External],
+        ValueType::Millis(1, |v| &mut v.external.program.timeout),
+    )
+    .free(),
+    Setting::new("restart", &[External], ValueType::Flag(|v| &mut v.external.program.restart))
         .free(),
-    Setting::new("restart", &[Program], Field::Flag(|v| &mut v.external.program.restart)).free(),
-    Setting::new("revision", &[Program], Field::Text(|v| &mut v.external.revision)),
-    Setting::new("inputs", &[Program], Field::Paths(|v| &mut v.external.inputs)).free(),
-    Setting::new("movetime_ms", ALL, Field::Millis(1, |v| &mut v.move_time))
+    Setting::new("revision", &[External], ValueType::Text(|v| &mut v.external.revision)),
+    Setting::new("inputs", &[External], ValueType::Paths(|v| &mut v.external.inputs)).free(),
+    Setting::new("movetime_ms", ALL, ValueType::Millis(1, |v| &mut v.move_time))
         .grid(7, "ms")
         .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 100.0]),
-    Setting::new("tc", ALL, Field::TimeControl(|v| &mut v.time_control)).grid(8, "tc"),
-    Setting::new("margin_ms", ALL, Field::Millis(0, |v| &mut v.margin)),
-    Setting::new(REVISION_KEY, &[Engine, Baseline], Field::Identity).grid(11, "rev"),
-    Setting::new("variants", ALL, Field::Identity).free(),
+    Setting::new("tc", ALL, ValueType::TimeControl(|v| &mut v.time_control)).grid(8, "tc"),
+    Setting::new("margin_ms", ALL, ValueType::Millis(0, |v| &mut v.margin)),
+    Setting::new(REVISION_KEY, &[Engine, Baseline], ValueType::Identity).grid(11, "rev"),
+    Setting::new("variants", ALL, ValueType::Identity).free(),
 ];
 
 pub(crate) const REVISION_KEY: &str = "engine_revision";
 
-const ALL: &[Class] = &[Engine, Baseline, Program, Custom];
+const ALL: &[Class] = &[Engine, Baseline, External, Custom];
 const PARTICLES: RangeInclusive<u32> = 1..=Settings::MAX_PARTICLES;
 const PROBE_FEES: RangeInclusive<u32> = 0..=Settings::MAX_PROBE_FEE;
 const NODES: RangeInclusive<u32> = 1..=Settings::MAX_NODES;
@@ -80,7 +93,7 @@ pub(crate) struct Setting {
     pub(crate) key: &'static str,
     /// The players that have it.
     pub(super) classes: &'static [Class],
-    pub(super) field: Field,
+    pub(super) value_type: ValueType,
     /// The games in which it changes a built-in player's play.
     games: Games,
     /// Set if a list of values multiplies into a grid.
@@ -97,9 +110,9 @@ pub(crate) struct Setting {
 pub(super) enum Class {
     /// The built-in engine.
     Engine,
+    /// A built-in player whose play never changes, such as `random`.
     Baseline,
-    /// An external engine.
-    Program,
+    External,
     /// A person, or a player that a program brings along.
     Custom,
 }
@@ -108,7 +121,7 @@ pub(super) enum Class {
 #[derive(Clone, Default)]
 pub(super) struct Values {
     pub(super) settings: Settings,
-    pub(super) external: External,
+    pub(super) external: game::External,
     pub(super) nodes: Option<u32>,
     pub(super) depth: Option<u32>,
     pub(super) move_time: Option<Duration>,
@@ -119,7 +132,7 @@ pub(super) struct Values {
 type Place<T> = fn(&mut Values) -> &mut T;
 
 /// A key's type and range, and the place of its value.
-pub(super) enum Field {
+pub(super) enum ValueType {
     /// It says who the player is, and so is read before the others.
     Identity,
     Count(RangeInclusive<u32>, Place<u32>),
@@ -176,8 +189,16 @@ pub(crate) enum Scale {
 }
 
 impl Setting {
-    const fn new(key: &'static str, classes: &'static [Class], field: Field) -> Self {
-        Self { key, classes, field, games: Games::All, grid: None, search: None, is_free: false }
+    const fn new(key: &'static str, classes: &'static [Class], value_type: ValueType) -> Self {
+        Self {
+            key,
+            classes,
+            value_type,
+            games: Games::All,
+            grid: None,
+            search: None,
+            is_free: false,
+        }
     }
 
     const fn only_in(mut self, games: Games) -> Self {

@@ -9,6 +9,9 @@ use super::{Node, engine, grid};
 use crate::error::{ConfigError, Origin, suggest};
 use crate::game::Entrant;
 
+/// The keys that release 0.1.0 wrote for each built-in engine, in their order.
+pub(super) const SPELT_OUT_KEYS: [&str; 3] = ["particles", "probe_fee", "nodes"];
+
 /// Reads a spec. An error is blamed on `argument`.
 pub(crate) fn read(argument: &str, spec: &str) -> Result<Entrant, ConfigError> {
     engine::read(&table(argument, spec)?)
@@ -42,10 +45,10 @@ fn join(settings: Map<String, Json>) -> String {
 
 /// The spec of a replay line, with its revision stated.
 ///
-/// Release 0.1.0 had only revision 1 and did not state it, but always spelt out three other keys.
+/// Release 0.1.0 had only revision 1, and did not state it.
 pub(crate) fn of_replay_line(spec: &str) -> String {
     let keys: Vec<&str> = split(spec).filter_map(|part| part.split('=').next()).collect();
-    let is_spelt_out = keys.starts_with(&["particles", "probe_fee", "nodes"]);
+    let is_spelt_out = keys.starts_with(&SPELT_OUT_KEYS);
     if is_spelt_out && !keys.contains(&REVISION_KEY) {
         format!("{spec},{REVISION_KEY}=1")
     } else {
@@ -108,5 +111,21 @@ fn key_of_word(word: &str, origin: &Origin) -> Result<&'static str, ConfigError>
     } else {
         let hint = suggest(word, &[levels, kinds].concat());
         Err(origin.error(format!("{word:?} is not a level, a kind or KEY=VALUE; {hint}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_spec_as_release_0_1_0_wrote_it_gets_revision_1() {
+        let old = "particles=4,probe_fee=20,nodes=250,salt=7";
+        assert_eq!(of_replay_line(old), format!("{old},engine_revision=1"));
+        for spec in
+            ["cadet", "particles=4", "command=x,nodes=5", &format!("{old},engine_revision=2")]
+        {
+            assert_eq!(of_replay_line(spec), spec);
+        }
     }
 }

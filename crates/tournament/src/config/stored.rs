@@ -10,7 +10,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::conditions::{self, StoredConditions};
 use super::settings::REVISION_KEY;
-use super::{Config, Format, MAX_GAMES, Node, Override, Stage, TOURNAMENT, assemble, engine};
+use super::{
+    Config, Format, MAX_GAMES, Node, Override, Policy, Stage, TOURNAMENT, assemble, engine,
+};
 use crate::error::{ConfigError, Origin};
 use crate::game::PlayerKind;
 
@@ -36,8 +38,10 @@ pub(crate) struct StoredConfig {
     pub(crate) tables: Map<String, Json>,
     #[serde(rename = "purpose", default = "plain_tournament")]
     pub(crate) experiment: String,
+    #[serde(default, skip_serializing_if = "Policy::is_default")]
+    pub(crate) policy: Policy,
     /// Whether `stages` stand in the place of `schedule`, even while there are none.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) staged: bool,
     #[serde(default)]
     stages: Vec<Stage>,
@@ -67,6 +71,7 @@ impl Config {
             engines: self.engines.iter().map(engine::write).collect(),
             tables: tables.map(|table| (table.key.clone(), table.to_json())).collect(),
             experiment: self.experiment.name.clone(),
+            policy: self.experiment.policy,
             staged: matches!(self.format, Format::Stages(_)),
             stages: self.format.stages().to_vec(),
             conditions: conditions
@@ -86,7 +91,7 @@ impl StoredConfig {
         let origin = Origin::Named(path.display().to_string());
         let unknown_revisions = self.take_unknown_revisions();
         let mut root = Node::from_json("config", &json!(self), &origin);
-        for key in ["purpose", "staged", "stages", "conditions"] {
+        for key in ["purpose", "policy", "staged", "stages", "conditions"] {
             root.remove(key);
         }
         let (of_conditions, others): (Vec<_>, Vec<_>) =
@@ -98,6 +103,7 @@ impl StoredConfig {
             return Err(origin.error("the run's seed is missing"));
         }
         config.experiment.name = self.experiment;
+        config.experiment.policy = self.policy;
 
         for (entrant, revision) in config.engines.iter_mut().zip(unknown_revisions) {
             if let (PlayerKind::Builtin(settings), Some(revision)) = (&mut entrant.player, revision)

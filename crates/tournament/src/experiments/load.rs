@@ -59,6 +59,7 @@ pub(super) fn assemble(
 ) -> Result<Node, ConfigError> {
     let names: Vec<&str> = tables().map(|table| table.name).collect();
     config::assemble(root, path, overrides, &names)
+        .map_err(|error| error.with_hint_for_key(table_of_key))
 }
 
 fn tables() -> impl Iterator<Item = TableSpec> {

@@ -97,7 +97,7 @@ fn take_opening_from_book(config: &mut Config, tournament: Option<&Config>) -> R
         }
     }
     let book = Book::load(&config.conditions, book_seed)?;
-    let opened = Book::open(book.as_ref(), &config.conditions[0], pair, 2 * pair);
+    let opened = Book::conditions_for_game(book.as_ref(), &config.conditions[0], pair, 2 * pair);
     config.conditions[0] = opened.into_owned();
     Ok(())
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, PoisonError};
 
 use kriegbench_board::Ending;
 use kriegbench_notation::Notation;
-use rayon::prelude::*;
 
-use crate::analysis::{Obstacle, replay};
+use crate::analysis::{Obstacle, beliefs};
 use crate::error::Error;
 use crate::game::{Game, PlayerFactory};
 use crate::store::Run;
@@ -62,7 +62,7 @@ pub(crate) fn reproduce(
     let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let mut obstacles = BTreeMap::new();
     for entrant in &run.config().engines {
-        if let Some(obstacle) = replay::obstacle(run, entrant) {
+        if let Some(obstacle) = beliefs::obstacle(run, entrant) {
             obstacles.insert(entrant.name.as_str(), obstacle);
         }
     }
@@ -70,11 +70,20 @@ pub(crate) fn reproduce(
     let mut games = run.select(id)?.peekable();
     while games.peek().is_some() {
         let batch: Vec<Game> = games.by_ref().take(BATCH).collect::<Result<_, _>>()?;
-        let comparisons = batch.into_par_iter().map_init(
-            || PlayerFactory::new(stop, None),
-            |factory, game| compare(run, game, &obstacles, factory),
-        );
-        for comparison in threads.install(|| comparisons.collect::<Result<Vec<_>, _>>())? {
+        // One factory a thread and not `map_init`, which would start the engines for each split.
+        let batch = Mutex::new(batch.into_iter().enumerate());
+        let next = || batch.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let shares = threads.broadcast(|_| {
+            let factory = PlayerFactory::new(stop, None);
+            let compared = std::iter::from_fn(next)
+                .map(|(place, game)| Ok((place, compare(run, game, &obstacles, &factory)?)));
+            compared.collect::<Result<Vec<_>, Error>>()
+        });
+        let mut in_order = BTreeMap::new();
+        for share in shares {
+            in_order.extend(share?);
+        }
+        for comparison in in_order.into_values() {
             reproduction.count(comparison);
         }
         watch(reproduction.replayed + reproduction.checked);

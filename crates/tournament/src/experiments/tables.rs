@@ -7,7 +7,8 @@ use super::calibration::Calibration;
 use super::gate::Gate;
 use crate::analysis::{Summary, VariantTables};
 
-/// The tables of a run. They count whole pairs only, since the pair is the unit of chance.
+/// The tables of a run. They count whole pairs only, since the two games of a pair are not
+/// independent.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tables {

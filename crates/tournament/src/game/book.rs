@@ -104,7 +104,7 @@ impl Book {
     }
 
     /// `conditions` with the opening of one game. A book that runs out starts again.
-    pub(crate) fn open<'a>(
+    pub(crate) fn conditions_for_game<'a>(
         book: Option<&Self>,
         conditions: &'a Conditions,
         pair: u64,

@@ -24,7 +24,7 @@ pub use self::annotations::{Note, TurnTimes};
 pub(crate) use self::book::{Advance, Book, BookSpec};
 pub(crate) use self::fixture::Measures;
 pub use self::fixture::{Conditions, Fixture};
-pub(crate) use self::open::{Adjudication, DrawOffer, Resignation};
+pub(crate) use self::open::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub use self::opening::Opening;
 pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};
 pub(crate) use self::players::{

@@ -1,7 +1,8 @@
 //! All that the workers and the scheduler share: games to play going out, and events coming back.
 //!
-//! Nothing is formatted, written or counted under its lock.
+//! All that happens under its lock is finding the next missing game.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use crate::store::Entry;
 
 /// How many games each worker may finish while an earlier one is not yet stored. This bounds the
 /// memory, and what `kill -9` can cost.
-const LEAD_A_WORKER: u64 = 128;
+const LEAD_PER_WORKER: u64 = 128;
 
 /// The events that are gathered before the scheduler is woken, unless one of them is urgent. Waking
 /// a thread costs more than a short game.
@@ -80,7 +81,7 @@ impl<'a> Queue<'a> {
         };
         Self {
             shared: Mutex::new(shared),
-            max_lead: LEAD_A_WORKER * workers as u64,
+            max_lead: LEAD_PER_WORKER * workers as u64,
             is_live,
             has_events: Condvar::new(),
             has_room: Condvar::new(),
@@ -92,7 +93,7 @@ impl<'a> Queue<'a> {
     }
 
     /// For a worker: hands in its last game, if it has one, and takes the next.
-    pub(super) fn next_job(&self, finished: Option<Finished>) -> Option<Job> {
+    pub(super) fn next_job(&self, finished: Option<Finished>, stop: &AtomicBool) -> Option<Job> {
         let is_forfeit = |game: &Finished| game.entry.game.record.outcome.ending.is_forfeit();
         let is_urgent = self.is_live || finished.as_ref().is_some_and(is_forfeit);
         let finished = finished.map(|game| Event::Finished(Box::new(game)));
@@ -105,7 +106,7 @@ impl<'a> Queue<'a> {
             shared = self.has_room.wait(shared).unwrap_or_else(PoisonError::into_inner);
             shared.held_back -= 1;
         }
-        if shared.is_closed {
+        if shared.is_closed || stop.load(Ordering::Relaxed) {
             return None;
         }
         let job = shared.jobs.next()?;
@@ -126,7 +127,8 @@ impl<'a> Queue<'a> {
         }
     }
 
-    /// For a worker: it takes no more games. The others finish theirs, and take none either.
+    /// For a worker: it takes no more games. It leaves only when the games have run out or the run
+    /// cannot go on, so the others take none either.
     pub(super) fn leave(&self, failure: Option<Error>) {
         let mut shared = self.lock();
         shared.events.extend(failure.map(Event::Failed));

@@ -1,7 +1,6 @@
 //! Has the workers play a run's missing games, and stores those in schedule order.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -28,7 +27,7 @@ pub(crate) struct PlayOptions<'a> {
     pub(crate) threads: usize,
     pub(crate) stop: &'a AtomicBool,
     /// The sink gets the games that were stored before from this index on.
-    pub(crate) replay_from: u64,
+    pub(crate) earlier_from: u64,
     /// Whether the sink passes games on to the outside. It then hears of each at once, and is never
     /// ahead of the journal's file.
     pub(crate) is_live: bool,
@@ -38,7 +37,7 @@ pub(crate) struct PlayOptions<'a> {
 
 impl<'a> PlayOptions<'a> {
     pub(crate) fn new(threads: usize, stop: &'a AtomicBool) -> Self {
-        Self { threads, stop, replay_from: 0, is_live: false, render: None }
+        Self { threads, stop, earlier_from: 0, is_live: false, render: None }
     }
 }
 
@@ -53,7 +52,8 @@ struct Scheduler<'a> {
     /// The games that wait for one with a lower ticket.
     waiting: BTreeMap<u64, Box<Finished>>,
     next_ticket: u64,
-    /// Once the sink has seen enough, no more is stored, so the threads leave no trace.
+    /// Once the sink has seen enough, no more is stored, so that the journal does not depend on the
+    /// number of threads.
     is_satisfied: bool,
 }
 
@@ -72,7 +72,7 @@ pub(super) fn play(
     let mut scheduler = Scheduler {
         config: &config,
         options,
-        earlier: writer.run.journal.entries_from(options.replay_from),
+        earlier: writer.run.journal.entries_from(options.earlier_from),
         writer,
         progress,
         sink,
@@ -81,7 +81,7 @@ pub(super) fn play(
         is_satisfied: false,
     };
     // The stored games may be all that the sink needs, and then no engine is started.
-    scheduler.replay_before(jobs.peek().map_or(u64::MAX, |job| job.index))?;
+    scheduler.feed_earlier_before(jobs.peek().map_or(u64::MAX, |job| job.index))?;
     if scheduler.is_satisfied {
         return Ok(());
     }
@@ -95,16 +95,17 @@ pub(super) fn play(
         let _closer = Closer(&queue);
         let followed = scheduler.follow(&queue);
         if followed.is_err() {
+            // The scope waits for the workers, so they must give up their games.
             options.stop.store(true, Ordering::Relaxed);
         }
         followed
     })?;
 
-    // After a stop, these come behind games that were given up.
+    // After a stop, the finished games that follow an abandoned one are stored too.
     for game in std::mem::take(&mut scheduler.waiting).into_values() {
         scheduler.store(*game)?;
     }
-    scheduler.replay_before(u64::MAX)
+    scheduler.feed_earlier_before(u64::MAX)
 }
 
 /// The schedule less the journal. It is walked as games are needed, so no list of them is made.
@@ -150,6 +151,9 @@ impl Scheduler<'_> {
                 self.writer.sync()?;
                 last_sync = Instant::now();
             }
+            if self.is_satisfied {
+                self.options.stop.store(true, Ordering::Relaxed);
+            }
             if self.options.stop.load(Ordering::Relaxed) {
                 queue.close();
             }
@@ -177,7 +181,7 @@ impl Scheduler<'_> {
     }
 
     fn store(&mut self, Finished { entry, text, .. }: Finished) -> Result<(), Error> {
-        self.replay_before(entry.index)?;
+        self.feed_earlier_before(entry.index)?;
         if self.is_satisfied {
             return Ok(());
         }
@@ -191,27 +195,18 @@ impl Scheduler<'_> {
         if outcome.ending.is_forfeit() {
             faults = self.check_faults(Some(&entry.game));
         }
-        let flow = self.sink.played(entry, text);
-        self.obey(flow);
+        self.is_satisfied = self.sink.played(entry, text).is_break();
         faults
     }
 
     /// Gives the sink the earlier games that come before `index`.
-    fn replay_before(&mut self, index: u64) -> Result<(), Error> {
+    fn feed_earlier_before(&mut self, index: u64) -> Result<(), Error> {
         while !self.is_satisfied
             && let Some(entry) = self.earlier.next_before(index)?
         {
-            let flow = self.sink.stored(entry);
-            self.obey(flow);
+            self.is_satisfied = self.sink.earlier(entry).is_break();
         }
         Ok(())
-    }
-
-    fn obey(&mut self, flow: ControlFlow<()>) {
-        if flow.is_break() {
-            self.is_satisfied = true;
-            self.options.stop.store(true, Ordering::Relaxed);
-        }
     }
 
     fn check_faults(&self, latest: Option<&Game>) -> Result<(), Error> {

@@ -8,14 +8,14 @@ use crate::game::Game;
 use crate::store::Entry;
 
 /// Gets the games of a run in schedule order: those that were stored before, and between them those
-/// that are played now. Breaking sets the stop flag, and no later game is stored.
+/// that are played now. Breaking ends the play, and no later game is stored.
 pub(crate) trait Sink {
-    /// A game that was stored before.
-    fn stored(&mut self, entry: Entry) -> ControlFlow<()>;
+    /// A game of an earlier stretch of play.
+    fn earlier(&mut self, entry: Entry) -> ControlFlow<()>;
 
     /// A game that has just been stored, with the text that was rendered of it.
     fn played(&mut self, entry: Entry, _text: Option<String>) -> ControlFlow<()> {
-        self.stored(entry)
+        self.earlier(entry)
     }
 
     /// The game with this index has started. Only a live sink is told.
@@ -27,7 +27,7 @@ pub(crate) trait Sink {
 
 /// Is told of each game as a run goes. Games are numbered from 1, in schedule order.
 pub trait Observer: Send {
-    /// A game between these engines, White's first, is about to start.
+    /// A game between these engines, White's first, has started.
     fn started(&mut self, number: u64, names: [&str; 2]);
 
     /// A game is in the journal. Breaking sets the stop flag.
@@ -41,7 +41,11 @@ pub(super) struct ToObserver<'a, W> {
 }
 
 impl<W: FnMut(&Progress)> Sink for ToObserver<'_, W> {
-    fn stored(&mut self, entry: Entry) -> ControlFlow<()> {
+    fn earlier(&mut self, _: Entry) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    fn played(&mut self, entry: Entry, _: Option<String>) -> ControlFlow<()> {
         match &mut self.observer {
             Some(observer) => observer.stored(entry.index + 1, &entry.game),
             None => ControlFlow::Continue(()),
@@ -66,7 +70,7 @@ pub(super) struct ToPairs<'a, R, W> {
 }
 
 impl<R: StopRule, W: FnMut(&Progress, &R)> Sink for ToPairs<'_, R, W> {
-    fn stored(&mut self, entry: Entry) -> ControlFlow<()> {
+    fn earlier(&mut self, entry: Entry) -> ControlFlow<()> {
         self.pairs.push(entry);
         if self.pairs.rule.has_seen_enough() {
             ControlFlow::Break(())

@@ -1,7 +1,7 @@
 //! A run that this process may add games to.
 
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::sink::{ToObserver, ToPairs};
 use super::{Observer, PlayOptions, Progress, Sink, scheduler};
@@ -108,7 +108,7 @@ impl Tournament {
         watch: impl FnMut(&Progress),
     ) -> Result<(), Error> {
         let options = PlayOptions {
-            replay_from: u64::MAX,
+            earlier_from: u64::MAX,
             is_live: observer.is_some(),
             ..PlayOptions::new(threads, stop)
         };
@@ -141,6 +141,9 @@ impl Tournament {
             if self.writer.recover(&mut count).is_ok() {
                 self.progress = progress;
             }
+        }
+        if played.is_err() || synced.is_err() {
+            options.stop.store(true, Ordering::Relaxed);
         }
         played.and(synced)
     }

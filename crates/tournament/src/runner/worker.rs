@@ -1,7 +1,5 @@
 //! A thread that takes one game after another from the queue, plays it and hands it in.
 
-use std::sync::atomic::Ordering;
-
 use super::PlayOptions;
 use super::queue::{Finished, Job, Queue};
 use crate::config::Config;
@@ -33,9 +31,7 @@ impl Worker<'_> {
         let factory = PlayerFactory::new(self.options.stop, None);
         let mut guard = WorkerGuard { queue, failure: None };
         let mut finished = None;
-        while let Some(job) = queue.next_job(finished.take())
-            && !self.options.stop.load(Ordering::Relaxed)
-        {
+        while let Some(job) = queue.next_job(finished.take(), self.options.stop) {
             match self.play(job, &factory) {
                 Ok(game) => finished = Some(game),
                 Err(Error::Interrupted) => break,
@@ -51,14 +47,20 @@ impl Worker<'_> {
         let Job { ticket, index, pair, slot } = job;
         let config = self.config;
         let fixture = Fixture {
-            conditions: Book::open(self.book, &config.conditions[slot.variant], pair, index),
+            conditions: Book::conditions_for_game(
+                self.book,
+                &config.conditions[slot.variant],
+                pair,
+                index,
+            ),
             seed: seed::of_pair(config.seed, config.variants[slot.variant], pair),
             engines: slot.engines().map(|engine| &config.engines[engine]),
             measures: config.measures,
         };
         let names = fixture.engines.map(|entrant| entrant.name.clone());
         let game = Game { pair, names, record: fixture.play(factory)? };
-        let text = self.options.render.map(|render| render(&game)).transpose()?;
+        // A game that cannot be rendered is stored all the same, and its sink finds out why.
+        let text = self.options.render.and_then(|render| render(&game).ok());
         Ok(Finished { ticket, entry: Entry::new(index, slot, game), text })
     }
 }

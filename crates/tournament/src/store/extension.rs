@@ -76,14 +76,15 @@ pub(super) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String
     let mut found = Vec::new();
     let old = &stored.config.experiment;
     let new = &wanted.config.experiment;
-    if old.name != new.name && !(old.is_tournament() && new.continues_tournaments) {
+    if old.name != new.name && !(old.is_tournament() && new.policy.continues_tournaments) {
         found.push(format!("the stored run is a {}, and not a {}", old.name, new.name));
     }
     if wanted.config.engines.iter().any(Entrant::is_built_in) {
         let harness = &stored.harness;
-        if !engine::is_known_revision(harness.engine_revision) {
-            found.push(format!("it was played by {harness}, and this build lacks that revision"));
-        } else if new.needs_same_build && harness.commit != wanted.harness.commit {
+        let is_unknown = |build: &&Harness| !engine::is_known_revision(build.engine_revision);
+        if let Some(later) = [harness, &wanted.harness].into_iter().find(is_unknown) {
+            found.push(format!("it was played by {later}, and this build lacks that revision"));
+        } else if new.policy.needs_same_build && harness.commit != wanted.harness.commit {
             let name = &new.name;
             found.push(format!(
                 "a {name} reuses no games of another build, and these are from {harness}"

@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::game::Book;
 
 /// The version of the manifest and the journal together. It rises only if a stored field goes or
-/// changes its meaning.
+/// changes its meaning. An earlier release refuses a manifest with a key that it does not know.
 const FORMAT: u64 = 1;
 
 /// The build of kriegbench that made a run.
@@ -82,13 +82,18 @@ impl StoredManifest {
     /// The place for migrations: states what earlier releases left unsaid, as they meant it.
     fn migrate(&mut self) {
         let config = &mut self.config;
-        // 0.1.0 had one engine revision for the whole run, and stages only in a calibration.
+        // 0.1.0 had one engine revision for the whole run, and knew its experiments by name.
         for engine in &mut config.engines {
             if !engine.contains_key("command") && !engine.contains_key("kind") {
                 engine.entry(REVISION_KEY).or_insert(self.harness.engine_revision.into());
             }
         }
         config.staged |= config.experiment == "calibration";
+        if config.experiment == "gate" {
+            config.policy.forbids_faults = true;
+            config.policy.continues_tournaments = true;
+            config.policy.needs_same_build = true;
+        }
         if let Some(Json::Object(table)) = config.tables.get_mut("calibrate") {
             table.entry("precision").or_insert(25.into());
         }

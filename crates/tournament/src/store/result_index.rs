@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-const GAMES_A_WORD: u64 = 32;
-const WORDS_A_PAGE: usize = 32;
-const GAMES_A_PAGE: u64 = GAMES_A_WORD * WORDS_A_PAGE as u64;
+const GAMES_PER_WORD: u64 = 32;
+const WORDS_PER_PAGE: usize = 32;
+const GAMES_PER_PAGE: u64 = GAMES_PER_WORD * WORDS_PER_PAGE as u64;
 
 /// White's half points by the game's index in the schedule. It tells which games a run has, and
 /// gives the ratings their second pass, without reading the journal again.
@@ -12,7 +12,7 @@ const GAMES_A_PAGE: u64 = GAMES_A_WORD * WORDS_A_PAGE as u64;
 pub(crate) struct ResultIndex {
     /// Each game is 0 if it is absent, and otherwise one more than its half points. A shard or a
     /// range of pairs has only the pages that it touches.
-    pages: BTreeMap<u64, Box<[u64; WORDS_A_PAGE]>>,
+    pages: BTreeMap<u64, Box<[u64; WORDS_PER_PAGE]>>,
     games: u64,
 }
 
@@ -25,9 +25,9 @@ struct Address {
 impl Address {
     fn of(index: u64) -> Self {
         Self {
-            page: index / GAMES_A_PAGE,
-            word: (index % GAMES_A_PAGE / GAMES_A_WORD) as usize,
-            shift: 2 * (index % GAMES_A_WORD),
+            page: index / GAMES_PER_PAGE,
+            word: (index % GAMES_PER_PAGE / GAMES_PER_WORD) as usize,
+            shift: 2 * (index % GAMES_PER_WORD),
         }
     }
 }
@@ -58,7 +58,7 @@ impl ResultIndex {
     /// The indices of the games, in ascending order.
     pub(crate) fn indices(&self) -> impl Iterator<Item = u64> + '_ {
         self.pages.iter().flat_map(|(page, words)| {
-            (page * GAMES_A_PAGE..(page + 1) * GAMES_A_PAGE).filter(|&index| {
+            (page * GAMES_PER_PAGE..(page + 1) * GAMES_PER_PAGE).filter(|&index| {
                 let Address { word, shift, .. } = Address::of(index);
                 (words[word] >> shift) & 3 != 0
             })
@@ -66,7 +66,7 @@ impl ResultIndex {
     }
 
     /// The rounds of `round_size` games that have any, in order.
-    pub(crate) fn rounds(&self, round_size: u64) -> impl Iterator<Item = RoundSize> + '_ {
+    pub(crate) fn rounds(&self, round_size: u64) -> impl Iterator<Item = StoredRound> + '_ {
         let mut pairs = self.indices().map(move |index| index / round_size).peekable();
         std::iter::from_fn(move || {
             let pair = pairs.next()?;
@@ -74,14 +74,14 @@ impl ResultIndex {
             while pairs.next_if_eq(&pair).is_some() {
                 games += 1;
             }
-            Some(RoundSize { pair, games })
+            Some(StoredRound { pair, games })
         })
     }
 }
 
 /// How many games of one round are there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RoundSize {
+pub(crate) struct StoredRound {
     pub(crate) pair: u64,
     pub(crate) games: u64,
 }

@@ -133,6 +133,7 @@ impl Run {
     /// # Errors
     /// If the journal cannot be read.
     pub fn sample(&self, count: usize) -> Result<Vec<Game>, Error> {
+        self.journal.check_schedule()?;
         let results = &self.journal.results;
         let mut available = 0;
         for round in results.rounds(self.journal.schedule.round_size()) {
@@ -143,6 +144,7 @@ impl Run {
         }
         let count = count.min(available);
         let mut entries = self.entries();
+        let mut indices = results.indices().enumerate();
         let mut games = Vec::new();
         for pick in 0..count {
             let mut place = pick * available / count;
@@ -150,7 +152,8 @@ impl Run {
                 // Odd places give White to the second engine as often as to the first.
                 place = place / 2 * 2 + pick % 2;
             }
-            entries.skip_to(results.indices().nth(place).unwrap_or(u64::MAX));
+            let Some((_, index)) = indices.find(|&(at, _)| at >= place) else { break };
+            entries.skip_to(index);
             games.extend(entries.next().transpose()?.map(|entry| entry.game));
         }
         Ok(games)

@@ -18,7 +18,7 @@ const MAX_GAMES: usize = 50_000_000;
 /// A game in few bytes.
 #[derive(Clone, Copy)]
 pub(super) struct ArchivedGame {
-    /// Games that shared their luck have the same key.
+    /// Games with one seed or opening have the same key.
     pub(super) pair_key: Option<u64>,
     pub(super) outcome: Outcome,
     /// An index into the variants.

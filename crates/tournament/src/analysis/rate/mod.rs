@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use self::archive::{Archive, ArchivedGame};
 use super::Summary;
-use super::standings::Field;
+use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
 use crate::error::{Error, suggest};
 use crate::game::{Measured, Tally};
 
-/// The games of a round: pairs, or one game that has no twin.
+/// The games of a round: pairs, or one game that is in no pair.
 type Round = Vec<Vec<ArchivedGame>>;
 
 /// The tables of the PGN files at `paths`, and the number of unfinished games, which do not count.
@@ -29,7 +29,7 @@ pub(crate) fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Summ
     let mut variants = Vec::new();
     for games in archive.games.chunk_by(|a, b| a.slot().variant == b.slot().variant) {
         let plays = |player| games.iter().any(|game| game.slot().pairing.contains(&player));
-        let field = Field {
+        let field = RatingField {
             variant: archive.variants[games[0].slot().variant],
             referee: None,
             names: names.clone(),
@@ -86,8 +86,8 @@ fn rounds(games: &[ArchivedGame]) -> impl Iterator<Item = Round> {
     games.chunk_by(|a, b| a.pair_key.is_some() && a.pair_key == b.pair_key).flat_map(rounds_of_key)
 }
 
-/// Among games with one key, the kth of each pairing and colour make the kth round. A game with no
-/// twin is a round by itself.
+/// Among games with one key, the kth of each pairing and colour make the kth round. A game that is
+/// in no pair is a round by itself.
 fn rounds_of_key(games: &[ArchivedGame]) -> impl Iterator<Item = Round> {
     let mut pairings = Vec::new();
     for pairing in games.chunk_by(|a, b| a.slot().pairing == b.slot().pairing) {

@@ -1,7 +1,7 @@
 //! Finding the settings that hit target ratings. `docs/calibration.md` tells how.
 
 mod family;
-mod model;
+mod fit;
 mod parameter;
 mod planner;
 mod result;
@@ -10,7 +10,7 @@ mod stages;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use self::model::Model;
+use self::fit::CalibrationFit;
 pub use self::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
 use self::spec::{CalibrationSpec, TABLE};
 use self::stages::StageCounts;
@@ -79,7 +79,8 @@ impl Experiment for CalibrationExperiment {
     fn conclude(&self, run: &Run) -> Result<Tables, Error> {
         let config = run.config();
         let (summary, counts) = PairStream::of_stored(run, StageCounts::new(config))?.finish(run);
-        let result = Model::fit(config, &CalibrationSpec::of(config)?, &counts.stages)?.result();
+        let result =
+            CalibrationFit::new(config, &CalibrationSpec::of(config)?, &counts.stages)?.result();
         Ok(Tables::new(summary, result))
     }
 
@@ -114,19 +115,19 @@ pub fn play(
         tournament.play_pairs(&options, &mut pairs, |progress, counts| {
             // Only a calibration that resumes in the middle of a stage has none yet.
             if standing.is_none() {
-                let model = Model::fit(&first_config, &spec, &counts.stages);
-                standing = model.ok().map(|model| model.result());
+                let fit = CalibrationFit::new(&first_config, &spec, &counts.stages);
+                standing = fit.ok().map(|fit| fit.result());
             }
             if let Some(standing) = &standing {
                 watch(progress.stored, standing);
             }
         })?;
         // From here on, the stream has had all the games that are stored.
-        options.replay_from = u64::MAX;
+        options.earlier_from = u64::MAX;
 
-        let model = Model::fit(tournament.run().config(), &spec, &pairs.rule.stages)?;
-        let result = model.result();
-        let next = if stop.load(Ordering::Relaxed) { None } else { model.next_stage()? };
+        let fit = CalibrationFit::new(tournament.run().config(), &spec, &pairs.rule.stages)?;
+        let result = fit.result();
+        let next = if stop.load(Ordering::Relaxed) { None } else { fit.next_stage()? };
         let Some(next) = next else {
             let (summary, _) = pairs.finish(tournament.run());
             return Ok(Tables::new(summary, result));

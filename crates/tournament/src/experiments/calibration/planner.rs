@@ -2,7 +2,7 @@
 
 use kriegbench_stats::{Curves, Point};
 
-use super::model::{self, Model, Pick, is_off, margin};
+use super::fit::{self, CalibrationFit, Pick, is_off, margin};
 use super::stages::{self, pairs_of};
 use crate::error::ConfigError;
 use crate::game::Entrant;
@@ -33,7 +33,7 @@ struct Contender<'a> {
     point: Point,
 }
 
-impl Model<'_> {
+impl CalibrationFit<'_> {
     /// `None` once there is nothing left to learn, or no budget to learn it with.
     pub(super) fn next_stage(&self) -> Result<Option<NextStage>, ConfigError> {
         let spent = pairs_of(self.stages);
@@ -80,7 +80,7 @@ impl Model<'_> {
             return Ok(None);
         }
         let curves = stages::fit(self.stages, |engine| self.points[engine]);
-        let engines = self.search(&curves, &model::picks(self.spec, &curves)?);
+        let engines = self.search(&curves, &fit::picks(self.spec, &curves)?);
         Ok(Some(NextStage { engines, pairs: size_after(spent), confirms: false }))
     }
 

@@ -3,7 +3,7 @@
 use kriegbench_stats::{Estimate, Point};
 
 use super::family::Family;
-use super::model::{Model, Pick, is_off, margin};
+use super::fit::{CalibrationFit, Pick, is_off, margin};
 use super::spec::Target;
 use super::stages::pairs_of;
 use crate::game::Entrant;
@@ -75,7 +75,7 @@ pub struct FittedCurve {
     pub points: Vec<(f64, f64, Estimate)>,
 }
 
-impl Model<'_> {
+impl CalibrationFit<'_> {
     pub(super) fn result(&self) -> Calibration {
         let levels = self.picks.iter().zip(&self.spec.targets);
         let families = self.spec.families.iter().enumerate();

@@ -44,6 +44,8 @@ pub enum End {
         number: u64,
         fault: String,
     },
+    /// The PGN file could not be written.
+    PgnFailed(Error),
 }
 
 pub struct MatchResult {
@@ -56,7 +58,7 @@ pub struct MatchResult {
 /// thread. `tell` may break, to interrupt the match.
 ///
 /// # Errors
-/// As [`Tournament::play`], and if the PGN file cannot be written.
+/// As [`Tournament::play`], and if the PGN file cannot be opened.
 pub fn play(
     given: &Match,
     tournament: &mut Tournament,
@@ -80,7 +82,7 @@ pub fn play(
         pairs: PairStream::new(tournament.run(), AllPairs::new()),
         games: 0,
         is_score_told: false,
-        end: Ok(End::Interrupted),
+        end: None,
     };
     tournament.play_into(&options, &mut state)?;
     if !state.is_score_told && state.board.results.games() > 0 {
@@ -96,7 +98,7 @@ pub fn play(
         // The run has games past the end of this match.
         PlainTournament.conclude(run)?
     };
-    Ok(MatchResult { end: state.end?, board: state.board, tables })
+    Ok(MatchResult { end: state.end.unwrap_or(End::Interrupted), board: state.board, tables })
 }
 
 struct MatchState<'a> {
@@ -110,14 +112,19 @@ struct MatchState<'a> {
     games: u64,
     /// Whether the score has not changed since it was last told.
     is_score_told: bool,
-    end: Result<End, Error>,
+    /// `None` while the match goes on.
+    end: Option<End>,
 }
 
 impl MatchState<'_> {
     /// Counts a stored game, and makes sure that the PGN file has it.
     fn count(&mut self, entry: &Entry, text: Option<String>) -> ControlFlow<()> {
+        if entry.index >= self.given.games {
+            // With `-games 1`, the schedule may hold one game more than the match.
+            return ControlFlow::Break(());
+        }
         if let Err(error) = self.write_pgn(&entry.game, text) {
-            self.end = Err(error);
+            self.end = Some(End::PgnFailed(error));
             return ControlFlow::Break(());
         }
         self.games += 1;
@@ -125,7 +132,7 @@ impl MatchState<'_> {
             self.is_score_told = false;
         }
         if self.games == self.given.games || self.board.verdict().is_some() {
-            self.end = Ok(End::Finished);
+            self.end = Some(End::Finished);
         }
         ControlFlow::Continue(())
     }
@@ -149,17 +156,14 @@ impl MatchState<'_> {
         let Some(fault) = game.record.fault() else { return ControlFlow::Continue(()) };
         let has_broken = matches!(game.record.outcome.ending, Ending::Crash | Ending::Stall);
         if has_broken && !self.given.recovers {
-            self.end = Ok(End::EngineBroke { number, fault: fault.to_owned() });
+            self.end = Some(End::EngineBroke { number, fault: fault.to_owned() });
             return ControlFlow::Continue(());
         }
         (self.tell)(Event::Forfeit { number, fault })
     }
 
     fn goes_on(&self) -> ControlFlow<()> {
-        match self.end {
-            Ok(End::Interrupted) => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
-        }
+        if self.end.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }
 
@@ -171,7 +175,7 @@ impl Sink for MatchState<'_> {
         }
     }
 
-    fn stored(&mut self, entry: Entry) -> ControlFlow<()> {
+    fn earlier(&mut self, entry: Entry) -> ControlFlow<()> {
         self.count(&entry, None)?;
         self.pairs.push(entry);
         self.goes_on()

@@ -25,7 +25,7 @@ pub struct Scoreboard {
     first: String,
     counts: PairCounts,
     sequential_test: Option<SequentialTest>,
-    /// The half points of the games that wait for an earlier one or for their twin, by their numbers.
+    /// The half points of the games that wait for an earlier one or for the rest of their pair, by their numbers.
     waiting: BTreeMap<u64, u8>,
 }
 

@@ -35,7 +35,7 @@ impl Match {
         let flags = Flags::read(arguments)?;
         let here = Origin::Named("match".to_owned());
         let rounds = flags.count("-rounds", 1..=u32::MAX.into())?.unwrap_or(2);
-        let is_paired = games_a_round(&flags)? == 2;
+        let is_paired = games_per_round(&flags)? == 2;
         let sprt = flags.last("-sprt").map(read_sprt).transpose()?;
 
         let mut tables = Vec::new();
@@ -85,7 +85,7 @@ impl Match {
 }
 
 /// The last of `-games` and `-repeat` decides.
-fn games_a_round(flags: &Flags<'_>) -> Result<u8, ConfigError> {
+fn games_per_round(flags: &Flags<'_>) -> Result<u8, ConfigError> {
     match flags.in_order.iter().rfind(|flag| matches!(flag.name, "-games" | "-repeat")) {
         Some(flag) if !flag.words.is_empty() => flag.node()?.integer(1..=2),
         _ => Ok(2),

@@ -11,7 +11,7 @@ pub(super) use self::spec::read_model;
 use self::spec::{SprtSpec, TABLE};
 use super::{Experiment, TableSpec, Tables, load};
 use crate::analysis::{AllPairs, PairStream};
-use crate::config::{Config, Format, Node, Override};
+use crate::config::{Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
 use crate::runner::{PlayOptions, Tournament};
 use crate::store::{self, Harness, Manifest, Run, folder};
@@ -69,14 +69,15 @@ impl Experiment for GateExperiment {
 }
 
 fn become_gate(config: &mut Config) {
-    let experiment = &mut config.experiment;
-    NAME.clone_into(&mut experiment.name);
-    // One forfeit can turn a verdict.
-    experiment.default_fault_share = 0.0;
-    // A sequential test may decide on any run's pairs.
-    experiment.continues_tournaments = true;
-    // The change that is to be tested may be in this very build.
-    experiment.needs_same_build = true;
+    NAME.clone_into(&mut config.experiment.name);
+    config.experiment.policy = Policy {
+        // One forfeit can turn a verdict.
+        forbids_faults: true,
+        // A sequential test may decide on any run's pairs.
+        continues_tournaments: true,
+        // The change that is to be tested may be in this very build.
+        needs_same_build: true,
+    };
 }
 
 fn before_any_game(run: &Run) -> Result<Gate, Error> {
@@ -152,6 +153,7 @@ pub(crate) fn open_tournament(
         return Err(Error::refused(folder, reason));
     }
     stored.experiment = wanted.experiment;
+    // The gate sees the part of the run that lies within its own limit.
     stored.part.range.end = wanted.pairs;
     stored.max_fault_share = wanted.max_fault_share;
     Ok(Some(run))
@@ -159,7 +161,7 @@ pub(crate) fn open_tournament(
 
 pub(crate) fn check_faults(run: &Run, gate: &Gate) -> Result<(), Error> {
     let games = gate.results.games();
-    if gate.faults as f64 > run.config().max_fault_share.unwrap_or(0.0) * games as f64 {
+    if gate.faults as f64 > run.config().max_fault_share() * games as f64 {
         let folder = run.faults_folder();
         return Err(Error::TooManyFaults { faults: gate.faults, games, folder, latest: None });
     }

@@ -12,9 +12,11 @@ pub(super) const TABLE: TableSpec = TableSpec {
     keys: &["candidate", "baseline", "elo0", "elo1", "alpha", "beta", "model"],
 };
 
-/// A default limit is this many times the mean length at its longest, which few tests outlast.
+/// A default limit is this many times the expected length at the midpoint of the bounds, which few
+/// tests outlast.
 const PATIENCE: f64 = 6.0;
-const ROUND_LIMIT: u64 = 500;
+/// It is rounded up to a multiple of this.
+const LIMIT_STEP: u64 = 500;
 
 /// The test of a gate, and whom it tests.
 pub(super) struct SprtSpec {
@@ -64,7 +66,7 @@ impl SprtSpec {
     pub(super) fn enough_pairs(&self) -> u64 {
         let [elo0, elo1] = self.sprt.elos();
         let longest = self.sprt.forecast(elo0.midpoint(elo1)).pairs;
-        ((PATIENCE * longest) as u64).min(MAX_GAMES / 2).next_multiple_of(ROUND_LIMIT)
+        ((PATIENCE * longest) as u64).min(MAX_GAMES / 2).next_multiple_of(LIMIT_STEP)
     }
 
     pub(super) fn to_json(&self, config: &Config) -> Json {

@@ -18,9 +18,11 @@ pub(super) struct CodeWriter {
 impl CodeWriter {
     /// A writer with room for most games of at most `max_plies`.
     pub(super) fn new(max_plies: u32) -> Self {
-        const BYTES_A_PLY: usize = 32;
+        const BYTES_PER_PLY: usize = 32;
         const MAX_RESERVED_PLIES: u32 = 256;
-        Self { bytes: Vec::with_capacity(max_plies.min(MAX_RESERVED_PLIES) as usize * BYTES_A_PLY) }
+        Self {
+            bytes: Vec::with_capacity(max_plies.min(MAX_RESERVED_PLIES) as usize * BYTES_PER_PLY),
+        }
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use kriegbench_board::{Color, Ending, Outcome, Score};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Adjudication {
-    pub(crate) draw: Option<DrawOffer>,
-    pub(crate) resign: Option<Resignation>,
+    pub(crate) draw: Option<DrawAdjudication>,
+    pub(crate) resign: Option<ResignAdjudication>,
     /// The moves of each side, the opening aside, after which the game is drawn.
     pub(crate) max_moves: Option<u32>,
 }
@@ -13,7 +13,7 @@ pub(crate) struct Adjudication {
 /// Both sides score within `score` for `moves` moves each, with no capture or pawn move meanwhile,
 /// and move `after_move` has been played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DrawOffer {
+pub(crate) struct DrawAdjudication {
     pub(crate) score: u32,
     pub(crate) moves: u32,
     pub(crate) after_move: u32,
@@ -21,7 +21,7 @@ pub(crate) struct DrawOffer {
 
 /// A side is `score` behind for `moves` moves: by its own scores, or by those of both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Resignation {
+pub(crate) struct ResignAdjudication {
     pub(crate) score: u32,
     pub(crate) moves: u32,
     pub(crate) is_two_sided: bool,
@@ -138,7 +138,7 @@ mod tests {
     #[test]
     fn streaks_end_games() {
         let resign = |is_two_sided| Adjudication {
-            resign: Some(Resignation { score: 500, moves: 2, is_two_sided }),
+            resign: Some(ResignAdjudication { score: 500, moves: 2, is_two_sided }),
             ..Adjudication::default()
         };
         let scores = [0, -500, 0, -499, 0, -600, 900, -600, 900, -600];
@@ -147,7 +147,7 @@ mod tests {
         assert_eq!(verdict(resign(true), &[-900; 8]), None);
 
         let draw = |after_move| Adjudication {
-            draw: Some(DrawOffer { score: 10, moves: 2, after_move }),
+            draw: Some(DrawAdjudication { score: 10, moves: 2, after_move }),
             ..Adjudication::default()
         };
         let scores = [0, 0, 11, 0, 0, 7, 0, -10, 0, 0, 0, 0];

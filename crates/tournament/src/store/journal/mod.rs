@@ -21,10 +21,10 @@ use super::ResultIndex;
 use crate::config::{Schedule, Slot};
 use crate::game::Game;
 
-/// A block has at least this many bytes before another is begun. In a long journal it grows with the
-/// bytes before it, which keeps the list of blocks short.
+/// A block is full at this many bytes, or at its offset over the divisor if that is more. This keeps
+/// the list of blocks short.
 const LEAST_BLOCK_BYTES: u64 = 1 << 16;
-const BLOCKS_A_DOUBLING: u64 = 4096;
+const BLOCK_GROWTH_DIVISOR: u64 = 4096;
 
 /// Lines of a journal that fail their checksum. Their games count as not played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +83,7 @@ impl Journal {
     pub(super) fn note_game(&mut self, index: u64, outcome: Outcome, length: u64) -> bool {
         let bytes = self.whole_bytes..self.whole_bytes + length;
         self.whole_bytes = bytes.end;
-        let full = LEAST_BLOCK_BYTES.max(bytes.start / BLOCKS_A_DOUBLING);
+        let full = LEAST_BLOCK_BYTES.max(bytes.start / BLOCK_GROWTH_DIVISOR);
         match self.blocks.last_mut() {
             Some(last) if last.bytes.end == bytes.start && bytes.end - last.bytes.start < full => {
                 last.bytes.end = bytes.end;

@@ -17,7 +17,7 @@ const SEARCH_STEPS: u32 = 300;
 /// The place of an engine that has a curve to itself.
 const MIDDLE: f64 = 0.5;
 
-pub(super) struct Model<'a> {
+pub(super) struct CalibrationFit<'a> {
     pub(super) config: &'a Config,
     pub(super) spec: &'a CalibrationSpec,
     pub(super) anchor: usize,
@@ -63,8 +63,8 @@ pub(super) fn is_off(rating: Estimate, target: f64, precision: f64) -> bool {
     miss(rating, target) > precision.hypot(margin(rating))
 }
 
-impl<'a> Model<'a> {
-    pub(super) fn fit(
+impl<'a> CalibrationFit<'a> {
+    pub(super) fn new(
         config: &'a Config,
         spec: &'a CalibrationSpec,
         stages: &'a [PlayedStage],

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::settings::{Field, Values};
+use super::settings::{ValueType, Values};
 use super::{Node, Value};
 use crate::error::ConfigError;
 use crate::game::TimeControl;
 
 const MAX_MILLISECONDS: u64 = 1_000_000_000;
 
-impl Field {
+impl ValueType {
     /// Checks `node`, and puts its value in its place among `values`.
     pub(super) fn read(&self, node: &Node, values: &mut Values) -> Result<(), ConfigError> {
         match self {

@@ -13,7 +13,7 @@ use crate::game::{Entrant, Game, PlayerFactory, PlayerKind, Step};
 use crate::store::{Provenance, Run};
 
 /// What a report may spend on one player's beliefs, in particles times the steps of the game.
-const PARTICLE_STEPS_A_PLAYER: usize = 300_000;
+const PARTICLE_STEPS_PER_PLAYER: usize = 300_000;
 
 /// Why stored games cannot be played again.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -122,7 +122,7 @@ pub(crate) fn showcase(run: &Run, featured: &[Game], count: usize) -> Vec<Replay
     let games: Vec<Game> = featured.iter().cloned().chain(others).take(count).collect();
     let replay = |game: Game| {
         let steps = run.steps(&game, Notation::San).ok()?;
-        let particles = (PARTICLE_STEPS_A_PLAYER / steps.len().max(1)) as u32;
+        let particles = (PARTICLE_STEPS_PER_PLAYER / steps.len().max(1)) as u32;
         let beliefs = beliefs(run, &game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
         Some(ReplayedGame { game, steps, beliefs })
     };
