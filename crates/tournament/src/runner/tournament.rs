@@ -69,12 +69,16 @@ impl Tournament {
         probe_engines(&mut manifest, stop)?;
         let config = manifest.config.clone();
         let mut progress = Progress::new(&config);
-        let missing = if folder.join(folder::JOURNAL).exists() {
+        let mut missing = if folder.join(folder::JOURNAL).exists() {
             let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
             store::open_as(folder, manifest, &mut count)?.missing()?
         } else {
             Missing::of(&Schedule::of(&config), &ResultIndex::default())
         };
+        if matches!(config.format, Format::Stages(_)) {
+            // Stages are planned one at a time, so all of the budget may yet be played.
+            missing.extend(Schedule::of(&config).rounds()..config.pairs, 2);
+        }
         let caveats = caveats_before_play(&config, book.as_ref());
         Ok(Preview { config, progress, caveats, missing })
     }

@@ -33,14 +33,20 @@ impl Missing {
         missing
     }
 
+    /// Adds whole `rounds` of `round_size` games, which come after all the others.
+    pub(crate) fn extend(&mut self, rounds: Range<u64>, round_size: u64) {
+        self.games += rounds.end.saturating_sub(rounds.start) * round_size;
+        self.add(rounds);
+    }
+
     fn add(&mut self, pairs: Range<u64>) {
         if pairs.is_empty() {
             return;
         }
-        if self.pairs.len() < MAX_RANGES {
-            self.pairs.push(pairs);
-        } else {
-            self.pairs[MAX_RANGES - 1].end = pairs.end;
+        let is_full = self.pairs.len() == MAX_RANGES;
+        match self.pairs.last_mut() {
+            Some(last) if last.end == pairs.start || is_full => last.end = pairs.end,
+            _ => self.pairs.push(pairs),
         }
     }
 }

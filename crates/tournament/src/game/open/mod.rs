@@ -11,7 +11,7 @@ use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
 
-pub(crate) use self::adjudication::{Adjudication, DrawAdjudication, Resignation};
+pub(crate) use self::adjudication::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub(super) use self::replay::replay_opening;
 pub(super) use self::variant::OpenVariant;
 use super::game_loop::{GameLoop, SettingsForLimits};
