@@ -130,8 +130,8 @@ fn read_openings(spec: &BookSpec, variants: &[Variant]) -> Result<Vec<Box<str>>,
     if !path.is_file() {
         return Err(Error::refused(path, "cannot read the book: there is no such file"));
     }
-    let mut file =
-        BookFile { path, decoder: input::open(path)?, text: String::new(), has_more: true };
+    let input::Input { decoder, name } = input::open(path, None)?;
+    let mut file = BookFile { path, name, decoder, text: String::new(), has_more: true };
     file.read_chunk()?;
     if file.lists_positions() {
         return read_positions(file, variants);
@@ -145,6 +145,7 @@ fn read_openings(spec: &BookSpec, variants: &[Variant]) -> Result<Vec<Box<str>>,
 /// A book that is being read, a chunk at a time.
 struct BookFile<'a> {
     path: &'a Path,
+    name: PathBuf,
     decoder: Decoder<'static>,
     /// What has been read and not yet used.
     text: String,
@@ -162,7 +163,7 @@ impl BookFile<'_> {
 
     /// Whether the file's extension says so, or one of its first lines starts as a FEN does.
     fn lists_positions(&self) -> bool {
-        let extension = self.path.extension().unwrap_or_default();
+        let extension = self.name.extension().unwrap_or_default();
         let mut first_lines = self.text.lines().filter_map(epd::fen).take(MAX_TITLE_LINES + 1);
         extension.eq_ignore_ascii_case("epd")
             || extension.eq_ignore_ascii_case("fen")

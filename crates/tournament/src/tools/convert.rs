@@ -30,7 +30,7 @@ impl<'a> Converter<'a> {
         to: Target,
         variant: Option<Variant>,
     ) -> Result<Self, Error> {
-        Ok(Self { path, games: input::games(path)?, from, to, variant, is_at_start: true })
+        Ok(Self { path, games: input::games(path, None)?, from, to, variant, is_at_start: true })
     }
 
     fn convert(&self, game: &pgn::Game) -> Result<String, PgnError> {

@@ -52,7 +52,7 @@ pub(super) struct Archive {
 impl Archive {
     pub(super) fn read(&mut self, path: &Path) -> Result<(), Error> {
         let before = self.games.len();
-        for game in input::games(path)? {
+        for game in input::games(path, None)? {
             game.and_then(|game| self.add(&game)).map_err(input::blame(path))?;
         }
         if self.games.len() == before {
