@@ -4,6 +4,7 @@ mod bad_input;
 mod calibrate;
 mod commands;
 mod convert;
+mod evidence;
 mod external;
 mod faults;
 mod gate;

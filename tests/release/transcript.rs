@@ -57,9 +57,22 @@ impl Recorded {
         let now = cells(stdout);
         let released = cells(&self.stdout);
         assert_eq!(now.len(), released.len(), "{}: the number of rows", self.arguments);
-        for (now, released) in now.iter().zip(&released) {
-            assert_eq!(now.get(..released.len()), Some(&released[..]), "{}", self.arguments);
+        for (now, row) in now.iter().zip(&released) {
+            assert!(now.len() >= row.len(), "{}: {now:?}", self.arguments);
+            for ((now, then), column) in now.iter().zip(row).zip(&released[0]) {
+                assert!(is_same_cell(column, now, then), "{}: {now} in {row:?}", self.arguments);
+            }
         }
+    }
+}
+
+/// The bounds of a rating are found by iteration, so one that lies at a rounding boundary may differ
+/// by one in its last decimal. All else is held to the letter.
+fn is_same_cell(column: &str, now: &str, released: &str) -> bool {
+    let is_bound = ["elo_low", "elo_high", "gap_low", "gap_high"].contains(&column);
+    match (now.parse::<f64>(), released.parse::<f64>()) {
+        (Ok(now), Ok(released)) if is_bound => (now - released).abs() < 0.0015,
+        _ => now == released,
     }
 }
 

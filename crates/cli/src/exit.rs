@@ -42,6 +42,14 @@ impl Failure {
         Self { exit, message: Some(message.to_string()) }
     }
 
+    pub(crate) fn exit(&self) -> Exit {
+        self.exit
+    }
+
+    pub(crate) fn message(&self) -> Option<&str> {
+        self.message.as_deref()
+    }
+
     pub(crate) fn report(self) -> Exit {
         if let Some(message) = self.message {
             tell(format_args!("error: {message}"));

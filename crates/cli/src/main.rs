@@ -3,6 +3,7 @@
 mod commands;
 mod exit;
 mod human;
+mod junit_file;
 mod meter;
 mod options;
 mod playing;

@@ -9,7 +9,7 @@ use kriegbench_board::Color;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::{messages, tables};
-use kriegbench_tournament::{ConfigError, Damage, Harness, Override, Run, Variant};
+use kriegbench_tournament::{ConfigError, Damage, Harness, Override, Run, Tables, Variant};
 
 use crate::exit::{Failure, warn};
 
@@ -141,5 +141,14 @@ pub(crate) fn warn_of_damage(damage: &[Damage]) {
     }
     if let Some(more @ 1..) = damage.len().checked_sub(MAX_DAMAGE_NOTES) {
         warn(format_args!("the journal is damaged in {more} more places"));
+    }
+}
+
+/// CSV has no place for caveats, so they go to standard error.
+pub(crate) fn warn_beside(format: TableFormat, results: &Tables) {
+    if matches!(format, TableFormat::Csv) {
+        for warning in messages::warnings(results) {
+            warn(warning);
+        }
     }
 }

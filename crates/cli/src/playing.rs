@@ -35,6 +35,9 @@ pub(crate) struct Options {
     /// Check the config and print what would be played. Write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
+    /// Play again the stored games that an engine forfeited
+    #[arg(long, conflicts_with = "dry_run")]
+    pub(crate) replay_forfeits: bool,
     /// How to print the tables
     #[arg(long, default_value = "table", ignore_case = true)]
     format: TableFormat,
@@ -78,25 +81,31 @@ impl Options {
         exit: Exit,
         out: &mut impl Write,
     ) -> Result<Exit, Failure> {
+        options::warn_beside(self.format, results);
         match tables::write(results, Some(run), self.format.into(), out) {
             Err(error) if exit == Exit::Done => Err(error.into()),
             _ => Ok(exit),
         }
     }
-}
 
-pub(crate) fn open(
-    folder: &Path,
-    config: Config,
-    stop: &AtomicBool,
-) -> Result<Tournament, Failure> {
-    let tournament = Tournament::open(folder, config, &options::harness(), stop)?;
-    warn_before_play(&tournament);
-    tell(messages::headline(tournament.run().config()));
-    if tournament.progress().stored > 0 && tournament.run().config().is_seed_drawn() {
-        tell("The stored run keeps its seed. For a new one, give another folder with --out.");
+    pub(crate) fn open(
+        &self,
+        folder: &Path,
+        config: Config,
+        stop: &AtomicBool,
+    ) -> Result<Tournament, Failure> {
+        let mut tournament = Tournament::open(folder, config, &options::harness(), stop)?;
+        warn_before_play(&tournament);
+        tell(messages::headline(tournament.run().config()));
+        if tournament.progress().stored > 0 && tournament.run().config().is_seed_drawn() {
+            tell("The stored run keeps its seed. For a new one, give another folder with --out.");
+        }
+        if self.replay_forfeits {
+            let forfeits = tournament.withdraw_forfeits()?;
+            tell(format_args!("Forfeited games to play again: {forfeits}"));
+        }
+        Ok(tournament)
     }
-    Ok(tournament)
 }
 
 pub(crate) fn warn_before_play(tournament: &Tournament) {
@@ -130,7 +139,12 @@ pub(crate) fn play(
         }
         Err(error) => {
             // The first error is the one to report.
-            let _ = run.tables().and_then(|results| tables::write_derived_files(&results, run));
+            if let Ok(mut results) = run.tables() {
+                if let Some(gate) = &mut results.gate {
+                    gate.set_error(error.to_string());
+                }
+                let _ = tables::write_derived_files(&results, run);
+            }
             Err(error.into())
         }
     }

@@ -10,6 +10,8 @@ pub mod fastchess;
 pub mod game;
 pub mod html;
 mod json;
+#[doc(hidden)]
+pub mod junit;
 pub mod messages;
 mod numbers;
 pub mod pgn;

@@ -6,7 +6,7 @@ use std::path::Path;
 use kriegbench_board::Color;
 use kriegbench_tournament::{
     Beliefs, Caveat, Config, Damage, Finding, Harness, Merged, Missing, Obstacle, Preview,
-    Progress, Reproduction,
+    Progress, Reproduction, Tables,
 };
 use serde::Serialize;
 
@@ -16,6 +16,10 @@ pub use self::games_played as stretch;
 use crate::document::{self, Block, Table};
 use crate::json;
 use crate::numbers::{count, count_of, percent};
+use crate::tables::text;
+
+pub(crate) const MORE_VARIETY: &str =
+    "Give the run more openings, by a larger `book` or by `random_plies`";
 
 /// The most ranges of missing pairs that a merge lists.
 const MAX_LISTED_RANGES: usize = 8;
@@ -50,8 +54,30 @@ pub fn caveat(caveat: &Caveat) -> String {
             count_of(*needed, "opening"),
             count(*available)
         ),
+        Caveat::RepeatedPairs { variant, repeated, pairs } => format!(
+            "in {variant} at least {} of the {} repeat an earlier pair move for move. Repeats are \
+             no new evidence, so the intervals are too narrow. {MORE_VARIETY}",
+            count(*repeated),
+            count_of(*pairs, "pair")
+        ),
+        Caveat::RepeatsLeftOut(repeated) => format!(
+            "{} repeated an earlier pair move for move, and did not count",
+            count_of(*repeated, "pair")
+        ),
+        Caveat::Damaged(lines) => format!(
+            "the journal has {}, and lacks games. Playing the run again restores them",
+            count_of(*lines, "damaged line")
+        ),
+        Caveat::Other(text) => text.clone(),
         _ => format!("{caveat:?}"),
     }
+}
+
+/// Every caveat of `tables` in words. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn warnings(tables: &Tables) -> Vec<String> {
+    let of_ratings = text::shown_variants(tables).into_iter().flat_map(|variant| &variant.caveats);
+    tables.caveats.iter().chain(of_ratings).map(caveat).collect()
 }
 
 /// Where a journal is damaged.
@@ -80,8 +106,9 @@ pub fn headline(config: &Config) -> String {
 /// What a run would play, in full.
 pub fn plan(config: &Config, progress: &Progress) -> String {
     let state = format!(
-        "{} already stored, {} to play.",
+        "{} already stored, {}{} to play.",
         count_of(progress.stored, "game"),
+        if config.command() == "run" { "" } else { "up to " },
         count(progress.total - progress.stored),
     );
     document::to_text(&[
@@ -110,11 +137,13 @@ fn engines_table(config: &Config) -> Table<'_> {
 }
 
 fn variants_table(config: &Config) -> Table<'_> {
-    let titles = ["Pairs a pairing", "Games"];
+    let is_fixed = config.command() == "run";
+    let titles = if is_fixed { ["Pairs a pairing", "Games"] } else { ["Most pairs", "Most games"] };
     Table::new(&["Variant"], &titles, config.conditions(), |conditions, row| {
         row.push_display(conditions.variant);
         row.push(&count(config.pairs()));
-        row.push(&count(config.games_of(conditions.variant)));
+        // An experiment that plans as it goes has scheduled less than its budget.
+        row.push(&count(config.games_of(conditions.variant).max(2 * config.pairs())));
     })
 }
 
@@ -137,6 +166,7 @@ pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness) -> String 
         book: config.book().map(Path::to_string_lossy),
         config: config.to_toml(),
         engines: engines.collect(),
+        warnings: preview.caveats.iter().map(caveat).collect(),
     })
 }
 
@@ -153,6 +183,7 @@ struct PlanJson<'a> {
     book: Option<Cow<'a, str>>,
     config: String,
     engines: Vec<EngineJson<'a>>,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]

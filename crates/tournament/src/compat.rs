@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use crate::analysis::{self, Beliefs, ReplayedGame, beliefs};
+use crate::analysis::{self, Beliefs, Caveat, ReplayedGame, beliefs};
 use crate::config::{self, Config, Override, spec, text};
 use crate::error::{ConfigError, Error};
 use crate::experiments::calibration::{self, Calibration, CalibrationExperiment};
@@ -24,7 +24,7 @@ use crate::game::{Conditions, Entrant, Fixture, Game, Step};
 #[doc(hidden)]
 #[deprecated(note = "renamed to `Observer`")]
 pub use crate::runner::Observer as Follower;
-use crate::runner::Tournament;
+use crate::runner::{Preview, Tournament};
 use crate::store::{Harness, Run};
 
 /// The tables of the PGN files at `paths`, and the number of unfinished games, which do not count.
@@ -226,6 +226,24 @@ impl Run {
 }
 
 impl Tournament {
+    /// Makes every check of [`Self::open`] that needs nothing written.
+    ///
+    /// # Errors
+    /// As that does.
+    pub fn preview(
+        folder: &Path,
+        config: Config,
+        harness: &Harness,
+        stop: &AtomicBool,
+    ) -> Result<Preview, Error> {
+        experiments::preview(folder, config, harness, stop)
+    }
+
+    /// What to beware of before any game is played.
+    pub fn caveats(&self) -> Vec<Caveat> {
+        experiments::caveats(self.run())
+    }
+
     /// Stores what [`Config::play_one_game`] gave as a run of its own.
     ///
     /// # Errors
@@ -240,7 +258,8 @@ impl Tournament {
     }
 
     /// Plays a config from [`Config::load_gate`] until it has its verdict, reaches its limit or `stop`
-    /// is set. `watch` is called several times a second.
+    /// is set. `watch` is called several times a second. Stored games count only if some of them,
+    /// played again, come out the same. Otherwise they are set aside in a folder inside the run's.
     ///
     /// # Errors
     /// As [`Self::play`].
@@ -250,7 +269,7 @@ impl Tournament {
         stop: &AtomicBool,
         watch: impl FnMut(&Gate),
     ) -> Result<(), Error> {
-        gate::play(self, threads, stop, watch).map(drop)
+        gate::check_and_play(self, threads, stop, watch).map(drop)
     }
 
     /// Plays stage after stage of a config from [`Config::load_calibration`], until the levels are

@@ -28,7 +28,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     if given.dry_run {
         return given.preview(&folder, config, &stop, out);
     }
-    let mut tournament = playing::open(&folder, config, &stop)?;
+    let mut tournament = given.open(&folder, config, &stop)?;
     let results = playing::play(&mut tournament, |tournament, meter| {
         experiments::calibration::play(
             tournament,

@@ -19,6 +19,8 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let run = options::open_run(&args.dir)?;
-    tables::write(&run.tables()?, Some(&run), args.format.into(), out)?;
+    let results = run.tables()?;
+    options::warn_beside(args.format, &results);
+    tables::write(&results, Some(&run), args.format.into(), out)?;
     Ok(Exit::Done)
 }

@@ -1,7 +1,7 @@
 //! A calibration: how it goes, the levels that it found, and their file.
 
 use kriegbench_tournament::experiments::calibration::LEVELS_HEADER;
-use kriegbench_tournament::{CalibratedLevel, Calibration, LevelStatus, Run};
+use kriegbench_tournament::{CalibratedLevel, Calibration, Caveat, LevelStatus, Run};
 use maud::{Markup, html};
 use serde::Serialize;
 
@@ -79,7 +79,7 @@ impl Experiment for Calibration {
         }
     }
 
-    fn derived_files(&self, _run: &Run) -> Vec<DerivedFile> {
+    fn derived_files(&self, _run: &Run, _caveats: &[Caveat]) -> Vec<DerivedFile> {
         vec![DerivedFile { name: "levels.toml", contents: levels_file(self) }]
     }
 

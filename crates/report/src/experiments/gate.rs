@@ -1,7 +1,8 @@
 //! A gate: what to expect of it, how it goes, and its verdict.
 
 use kriegbench_stats::{Model, Sprt, Verdict};
-use kriegbench_tournament::{Game, Gate, Run};
+use kriegbench_tournament::experiments::gate::Reuse;
+use kriegbench_tournament::{Caveat, Game, Gate, Run};
 use maud::{Markup, html};
 use serde::Serialize;
 
@@ -10,7 +11,10 @@ use crate::document::{self, Block, Table};
 use crate::game::replay_line;
 use crate::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
 use crate::json::{self, round_elo, round_ratio};
+use crate::junit::{self, TestCase};
+use crate::messages::MORE_VARIETY;
 use crate::numbers::{self, count, count_of};
+use crate::tables::text;
 
 const BIAS_WARNING: &str = "An estimate taken where a sequential test stopped is biased away from \
                             the bounds. To measure the difference, use `run`.";
@@ -46,35 +50,71 @@ pub fn progress(gate: &Gate) -> String {
 
 /// JUnit XML with one test case, which is skipped if `counts_as` is undecided.
 pub fn junit(gate: &Gate, run: &Run, counts_as: Verdict) -> String {
-    let suite = run.config().name();
-    let case = format!("{} against {}", gate.candidate, gate.baseline);
-    let message = verdict(gate);
-    let output = [gate.summary(), replay_lines(gate, Some(run))].concat().join("\n");
-    let failures = u8::from(counts_as == Verdict::Fail);
-    let skipped = u8::from(counts_as == Verdict::Undecided);
-    let xml = html! {
-        testsuites {
-            testsuite name=(suite) tests="1" failures=(failures) errors="0" skipped=(skipped) {
-                testcase classname="kriegbench.gate" name=(case) {
-                    @match counts_as {
-                        Verdict::Fail => failure message=(message) { (output) },
-                        Verdict::Undecided => skipped message=(message) {},
-                        Verdict::Pass => {},
-                    }
-                    system-out { (output) }
-                }
-            }
-        }
+    junit_with_warnings(gate, run, counts_as, &[])
+}
+
+/// The same with the run's warnings. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn junit_with_warnings(
+    gate: &Gate,
+    run: &Run,
+    counts_as: Verdict,
+    warnings: &[String],
+) -> String {
+    let mut lines = gate.summary();
+    lines.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
+    lines.extend(error_details(gate).map(str::to_owned));
+    lines.extend(replay_lines(gate, Some(run)));
+    let case = TestCase {
+        name: format!("{} against {}", gate.candidate, gate.baseline),
+        verdict: if gate.error.is_some() { None } else { Some(counts_as) },
+        message: verdict(gate),
+        output: lines.join("\n"),
     };
-    // XML forbids these two characters.
-    let xml = xml.into_string().replace(['\u{fffe}', '\u{ffff}'], " ");
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{xml}\n")
+    junit::file("gate", run.config().name(), &[case])
+}
+
+/// `summary.md`, for a pull request. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn summary_file(gate: &Gate, run: &Run, caveats: &[Caveat]) -> String {
+    let config = run.config();
+    let variant = config.conditions()[0].variant;
+    let mut blocks = gate.blocks(Some(run));
+    blocks.extend(text::warning_blocks(caveats));
+    blocks.push(Block::Paragraph(format!("{}, {variant}, seed {}", config.name(), config.seed())));
+    document::to_markdown(&blocks)
+}
+
+/// `summary.md` of a gate that has no games to show. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn broken_summary_file(reason: &str) -> String {
+    let heading = Block::Heading("Gate: broken".to_owned());
+    document::to_markdown(&[heading, Block::Code(reason.to_owned())])
+}
+
+/// What became of a folder's earlier games. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn reuse(reuse: &Reuse) -> Option<String> {
+    match reuse {
+        Reuse::Nothing => None,
+        Reuse::Confirmed(games) => Some(format!(
+            "Played {} of the stored games again. They came out the same, so all of them count.",
+            count(*games)
+        )),
+        Reuse::SetAside { folder, reason } => Some(format!(
+            "The stored games do not count, since {reason}. They are now in {}, and the gate \
+             starts again.",
+            folder.display()
+        )),
+    }
 }
 
 impl Experiment for Gate {
     fn blocks(&self, run: Option<&Run>) -> Vec<Block<'_>> {
-        let mut blocks = vec![Block::Heading(format!("Gate: {}", self.verdict.word()))];
+        let word = if self.error.is_some() { "broken" } else { self.verdict.word() };
+        let mut blocks = vec![Block::Heading(format!("Gate: {word}"))];
         blocks.extend(self.summary().into_iter().map(Block::Paragraph));
+        blocks.extend(error_details(self).map(|details| Block::Code(details.to_owned())));
         let lines = replay_lines(self, run);
         if !lines.is_empty() {
             blocks.push(Block::Paragraph(format!("Games that {} lost:", self.candidate)));
@@ -94,6 +134,9 @@ impl Experiment for Gate {
     fn html(&self, run: Option<&Run>) -> Markup {
         let lines = replay_lines(self, run);
         html! {
+            @if let Some(details) = error_details(self) {
+                pre { (details) }
+            }
             div.charts { (llr_chart(self)) }
             @if !lines.is_empty() {
                 p { "Games that " (self.candidate) " lost:" }
@@ -104,14 +147,8 @@ impl Experiment for Gate {
         }
     }
 
-    /// `summary.md`, for a pull request.
-    fn derived_files(&self, run: &Run) -> Vec<DerivedFile> {
-        let config = run.config();
-        let variant = config.conditions()[0].variant;
-        let footer = format!("{}, {variant}, seed {}", config.name(), config.seed());
-        let mut blocks = self.blocks(Some(run));
-        blocks.push(Block::Paragraph(footer));
-        vec![DerivedFile { name: "summary.md", contents: document::to_markdown(&blocks) }]
+    fn derived_files(&self, run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
+        vec![DerivedFile { name: "summary.md", contents: summary_file(self, run, caveats) }]
     }
 
     fn stops_early(&self) -> bool {
@@ -132,6 +169,10 @@ fn verdict(gate: &Gate) -> String {
     let Gate { candidate, baseline, .. } = gate;
     let [elo0, elo1] = gate.sprt.elos();
     let unit = unit(&gate.sprt);
+    if let Some(error) = &gate.error {
+        let cause = error.lines().next().unwrap_or_default();
+        return format!("BROKEN: {candidate} against {baseline} has no verdict: {cause}");
+    }
     match gate.verdict {
         Verdict::Pass | Verdict::Fail if gate.is_play_identical => format!(
             "{}: {candidate} plays exactly as {baseline} does.",
@@ -145,10 +186,20 @@ fn verdict(gate: &Gate) -> String {
             "FAIL: the lead of {candidate} over {baseline} is {elo0} {unit} or less, \
              rather than {elo1}."
         ),
-        Verdict::Undecided if gate.pairs < gate.limit => format!(
+        Verdict::Undecided if gate.only_repeats() => format!(
+            "UNDECIDED: {candidate} and {baseline} repeat their games. Of {}, only {} distinct, \
+             which is too little evidence. {MORE_VARIETY}.",
+            count_of(gate.seen(), "pair"),
+            if gate.pairs == 1 {
+                "1 was".to_owned()
+            } else {
+                format!("{} were", count(gate.pairs))
+            }
+        ),
+        Verdict::Undecided if gate.lacks_pairs() => format!(
             "UNDECIDED: {candidate} against {baseline} needs more games, \
              and pair {} is not stored.",
-            gate.pairs
+            gate.seen()
         ),
         Verdict::Undecided => format!(
             "UNDECIDED: {candidate} against {baseline} reached its limit of {}. \
@@ -156,6 +207,12 @@ fn verdict(gate: &Gate) -> String {
             count_of(gate.limit, "pair")
         ),
     }
+}
+
+/// What is known of a gate's error besides its first line, such as an engine's last words.
+fn error_details(gate: &Gate) -> Option<&str> {
+    let (_, details) = gate.error.as_ref()?.split_once('\n')?;
+    Some(details)
 }
 
 /// The figures behind the verdict.
@@ -176,10 +233,16 @@ fn warning(gate: &Gate) -> String {
     if !gate.is_play_identical {
         return BIAS_WARNING.to_owned();
     }
-    let programs = if gate.is_same_program {
-        "They are the same program"
+    let programs = if !gate.is_same_program {
+        "Their program files differ, so the change may not reach these games".to_owned()
+    } else if gate.compared_files.is_empty() {
+        "They are the same program".to_owned()
     } else {
-        "Their program files differ, so the change may not reach these games"
+        format!(
+            "The files that were compared are the same ({}). Files that they load by themselves \
+             were not compared",
+            gate.compared_files.join(", ")
+        )
     };
     format!("PLAY WAS IDENTICAL: every pair was the same game twice. {programs}.")
 }
@@ -234,6 +297,9 @@ struct GateJson<'a> {
     identical_play: bool,
     same_program: bool,
     replays: Vec<String>,
+    repeated_pairs: u64,
+    compared_files: &'a [String],
+    error: Option<&'a str>,
 }
 
 impl<'a> GateJson<'a> {
@@ -262,6 +328,9 @@ impl<'a> GateJson<'a> {
             identical_play: gate.is_play_identical,
             same_program: gate.is_same_program,
             replays: replay_lines(gate, run),
+            repeated_pairs: gate.repeated,
+            compared_files: &gate.compared_files,
+            error: gate.error.as_deref(),
         }
     }
 }

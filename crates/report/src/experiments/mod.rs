@@ -6,7 +6,7 @@
 pub mod calibration;
 pub mod gate;
 
-use kriegbench_tournament::{Game, Run, Tables};
+use kriegbench_tournament::{Caveat, Game, Run, Tables};
 use maud::Markup;
 
 use crate::document::Block;
@@ -34,8 +34,8 @@ pub(crate) trait Experiment {
     /// The charts and tables that follow those paragraphs.
     fn html(&self, run: Option<&Run>) -> Markup;
 
-    /// The files that it adds to the run's folder.
-    fn derived_files(&self, _run: &Run) -> Vec<DerivedFile> {
+    /// The files that it adds to the run's folder. Each must hold the run's `caveats`.
+    fn derived_files(&self, _run: &Run, _caveats: &[Caveat]) -> Vec<DerivedFile> {
         Vec::new()
     }
 

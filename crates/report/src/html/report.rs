@@ -35,6 +35,9 @@ pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
             @if let Some(notice) = text::unfinished_notice(tables) {
                 p { (notice) }
             }
+            @for caveat in &tables.caveats {
+                p.warning { strong { "Warning: " } (messages::caveat(caveat)) }
+            }
         }
         @if let Some(experiment) = experiment {
             (experiment.html(run))

@@ -17,6 +17,7 @@ pub(super) fn write(tables: &Tables, run: Option<&Run>, out: &mut impl Write) ->
         games: tables.games,
         scheduled_games: tables.scheduled_games,
         variants: LazyArray { items: &tables.variants, convert: VariantJson::new },
+        warnings: messages::warnings(tables),
     };
     serde_json::to_writer_pretty(&mut *out, &json)?;
     writeln!(out)
@@ -32,6 +33,8 @@ struct TablesJson<'a> {
     games: u64,
     scheduled_games: u64,
     variants: LazyArray<'a, VariantTables, VariantJson<'a>>,
+    /// Those of the whole run, and those of each variant.
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]

@@ -110,7 +110,7 @@ pub fn write_derived_files(tables: &Tables, run: &Run) -> Result<(), Error> {
 
 fn experiment_files(tables: &Tables, run: &Run) -> Vec<DerivedFile> {
     match experiments::find(tables) {
-        Some(experiment) => experiment.derived_files(run),
+        Some(experiment) => experiment.derived_files(run, &tables.caveats),
         None => Vec::new(),
     }
 }

@@ -1,6 +1,6 @@
 //! The tables and sentences that a terminal, Markdown and the HTML report share.
 
-use kriegbench_tournament::{Pairing, Results, Run, Tables, VariantTables};
+use kriegbench_tournament::{Caveat, Pairing, Results, Run, Tables, VariantTables};
 
 use crate::document::{Block, Table};
 use crate::numbers::{self, MISSING, count, count_of};
@@ -20,15 +20,18 @@ pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>
         blocks.push(Block::Table(pairings(variant)));
         blocks.push(Block::Table(endings(variant)));
         blocks.extend(drawn_material(variant).map(Block::Table));
-        for caveat in &variant.caveats {
-            blocks.push(Block::Paragraph(format!("Warning: {}", messages::caveat(caveat))));
-        }
+        blocks.extend(warning_blocks(&variant.caveats));
     }
+    blocks.extend(warning_blocks(&tables.caveats));
     // Last, where the reader of a log looks first.
     if let Some(experiment) = experiments::find(tables) {
         blocks.extend(experiment.blocks(run));
     }
     blocks
+}
+
+pub(crate) fn warning_blocks<'a>(caveats: &[Caveat]) -> impl Iterator<Item = Block<'a>> {
+    caveats.iter().map(|caveat| Block::Paragraph(format!("Warning: {}", messages::caveat(caveat))))
 }
 
 fn shows_standings(tables: &Tables) -> bool {

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use crate::config::{Config, engine};
-use crate::game::{Book, Variant};
+use crate::game::Variant;
+use crate::store::{Manifest, Run};
 
 /// A reason to read a variant's figures with care.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,23 +27,62 @@ pub enum Caveat {
     Misfit(Variant),
     /// The engines fall into this many groups that no game connects.
     Unconnected(Variant, usize),
+    /// Pairs that the tables count are, move for move, earlier pairs again.
+    RepeatedPairs {
+        /// The variant.
+        variant: Variant,
+        /// How many were found. A long run may have more.
+        repeated: u64,
+        /// All the pairs that count.
+        pairs: u64,
+    },
+    /// So many such pairs were played, and do not count.
+    RepeatsLeftOut(u64),
+    /// So many lines of the journal are damaged, and games are missing.
+    Damaged(u64),
+    /// Any other, in words.
+    Other(String),
 }
 
 /// What is known to be amiss before any game is played.
-pub(crate) fn caveats_before_play(config: &Config, book: Option<&Book>) -> Vec<Caveat> {
+pub(crate) fn caveats_before_play(manifest: &Manifest) -> Vec<Caveat> {
+    let config = &manifest.config;
+    caveats_of_games(manifest, config.pairs, config.games())
+}
+
+/// The same for the games that `run` has, and any damage that cost it others.
+pub(super) fn caveats_of_stored(run: &Run) -> Vec<Caveat> {
+    let journal = &run.journal;
+    let games = journal.results.end();
+    let rounds = games.div_ceil(journal.schedule.round_size().max(1));
+    let mut caveats = caveats_of_games(&run.manifest, rounds, games);
+    if !journal.damage.is_empty() && journal.results.games() < journal.schedule.games() {
+        let lines = journal.damage.iter().map(|damage| damage.lines.end - damage.lines.start);
+        caveats.push(Caveat::Damaged(lines.sum()));
+    }
+    caveats
+}
+
+/// What is amiss with the first so many `rounds` and `games` of a run.
+fn caveats_of_games(manifest: &Manifest, rounds: u64, games: u64) -> Vec<Caveat> {
+    let config = &manifest.config;
+    let mut caveats = Vec::new();
     // Other experiments set an engine against its twin on purpose.
-    let mut caveats = if config.experiment.is_tournament() { twins(config) } else { Vec::new() };
+    if config.experiment.is_tournament() && !manifest.is_one_game {
+        caveats = twins(config);
+    }
     for conditions in &config.conditions {
         if conditions.variant.game_loop().plays_on(conditions, 0) == Ok(false) {
             caveats.push(Caveat::OverAtOnce(conditions.variant));
         }
     }
-    if let Some(book) = book {
-        let needed = book.openings_needed(config.pairs, config.games());
-        if needed > book.len() {
-            caveats.push(Caveat::ShortBook { needed, available: book.len() });
+    if let (Some(book), Some(available)) = (&config.conditions[0].book, manifest.book_openings) {
+        let needed = book.advance.openings_before(rounds, games);
+        if needed > available {
+            caveats.push(Caveat::ShortBook { needed, available });
         }
     }
+    caveats.extend(manifest.warnings.iter().cloned().map(Caveat::Other));
     caveats
 }
 

@@ -7,9 +7,10 @@
 use kriegbench_board::Color;
 use kriegbench_stats::Meeting;
 
-use super::Summary;
+use super::caveat::caveats_of_stored;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
+use super::{Caveat, RepeatDetector, Summary, fingerprint};
 use crate::config::Schedule;
 use crate::error::Error;
 use crate::game::Game;
@@ -23,6 +24,8 @@ pub(crate) struct Pair<'a> {
     pub(crate) engines: [usize; 2],
     /// The game in which the first engine has White, and then the other.
     pub(crate) games: [&'a Game; 2],
+    /// Whether both games are, move for move, those of an earlier pair of these engines.
+    pub(crate) is_repeat: bool,
 }
 
 impl Pair<'_> {
@@ -45,6 +48,11 @@ pub(crate) trait StopRule {
     fn add(&mut self, pair: &Pair<'_>) -> bool;
 
     fn has_seen_enough(&self) -> bool;
+
+    /// The detector behind [`Pair::is_repeat`]. A rule that draws conclusions needs the large one.
+    fn repeat_detector(&self) -> RepeatDetector {
+        RepeatDetector::for_verdict()
+    }
 }
 
 /// The rule that counts every pair with a number below `end`.
@@ -72,6 +80,17 @@ impl StopRule for AllPairs {
     fn has_seen_enough(&self) -> bool {
         self.is_past_end
     }
+
+    fn repeat_detector(&self) -> RepeatDetector {
+        RepeatDetector::for_tables()
+    }
+}
+
+/// The repeated pairs of one variant.
+#[derive(Clone, Copy, Default)]
+struct Repeats {
+    counted: u64,
+    left_out: u64,
 }
 
 /// Joins a run's games into pairs, shows those to `rule`, and tabulates the ones that count.
@@ -84,11 +103,16 @@ pub(crate) struct PairStream<R> {
     /// The pair number of the last pair that counted.
     round: u64,
     counted: ResultIndex,
+    detector: RepeatDetector,
+    /// One for each variant.
+    repeats: Vec<Repeats>,
 }
 
 impl<R: StopRule> PairStream<R> {
     pub(crate) fn new(run: &Run, rule: R) -> Self {
         Self {
+            detector: rule.repeat_detector(),
+            repeats: vec![Repeats::default(); run.config().variants.len()],
             rule,
             waiting: None,
             tabulators: run.config().variants.iter().map(|_| Tabulator::default()).collect(),
@@ -123,10 +147,17 @@ impl<R: StopRule> PairStream<R> {
     fn add_pair(&mut self, entries: [&Entry; 2]) {
         let slot = entries[0].slot;
         let games = entries.map(|entry| &entry.game);
-        let pair = Pair { number: games[0].pair, engines: slot.pairing, games };
+        let [first, second] = slot.pairing;
+        let pairing =
+            ((slot.variant as u64) << 48) | ((first as u64) << 32) | ((second as u64) << 16);
+        let hash = fingerprint(&games[1].record, fingerprint(&games[0].record, pairing));
+        let is_repeat = self.detector.is_repeat(hash);
+        let pair = Pair { number: games[0].pair, engines: slot.pairing, games, is_repeat };
         if !self.rule.add(&pair) {
+            self.repeats[slot.variant].left_out += u64::from(is_repeat);
             return;
         }
+        self.repeats[slot.variant].counted += u64::from(is_repeat);
         if pair.number != self.round {
             self.round = pair.number;
             for tabulator in &mut self.tabulators {
@@ -148,12 +179,26 @@ impl<R: StopRule> PairStream<R> {
             let rounds = || rounds_of(&self.counted, schedule, variant);
             variants.push(tabulator.finish(&RatingField::of_run(config, variant), rounds));
         }
+        let mut caveats = caveats_of_stored(run);
+        for (tables, repeats) in variants.iter().zip(self.repeats) {
+            if repeats.counted > 0 {
+                caveats.push(Caveat::RepeatedPairs {
+                    variant: tables.variant,
+                    repeated: repeats.counted,
+                    pairs: tables.games / 2,
+                });
+            }
+            if repeats.left_out > 0 {
+                caveats.push(Caveat::RepeatsLeftOut(repeats.left_out));
+            }
+        }
         let summary = Summary {
             name: config.name.clone(),
             seed: Some(config.seed),
             scheduled_games: schedule.games(),
             is_one_game: run.manifest.is_one_game,
             variants,
+            caveats,
         };
         (summary, self.rule)
     }

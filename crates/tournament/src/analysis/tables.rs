@@ -14,6 +14,8 @@ pub(crate) struct Summary {
     pub(crate) scheduled_games: u64,
     pub(crate) is_one_game: bool,
     pub(crate) variants: Vec<VariantTables>,
+    /// Those that are not of one variant's ratings.
+    pub(crate) caveats: Vec<Caveat>,
 }
 
 /// The tables of one variant.

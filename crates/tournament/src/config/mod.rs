@@ -57,6 +57,8 @@ pub struct Config {
     engine_tables: Vec<Node>,
     pub(crate) experiment: ExperimentConfig,
     pub(crate) part: Part,
+    /// What was given and has no effect, in words.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl PartialEq for Config {

@@ -84,6 +84,7 @@ impl Config {
             let tables = entries.iter().filter(|entry| !KEYS.contains(&entry.key.as_str()));
             experiment.tables = tables.cloned().collect();
         }
+        let warnings = idle_keys(root, &variants);
         Ok(Self {
             name,
             seed,
@@ -99,8 +100,31 @@ impl Config {
             engine_tables,
             experiment,
             part: Part::WHOLE,
+            warnings,
         })
     }
+}
+
+/// A warning for each key that none of the `variants` has a use for.
+fn idle_keys(root: &Node, variants: &[Variant]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if !variants.iter().any(|variant| variant.is_open())
+        && let Some(Node { value: Value::Table(keys), .. }) = root.get("adjudication")
+        && !keys.is_empty()
+    {
+        let advice = "`rules.max_plies` is what ends a long game there";
+        warnings.push(format!("[adjudication] has no effect in kriegspiel; {advice}"));
+    }
+    if variants.iter().all(|variant| variant.is_open()) {
+        let referee = root.get("rules").and_then(|rules| rules.get("referee")?.text().ok());
+        if referee.is_some_and(|name| !name.trim().eq_ignore_ascii_case("standard")) {
+            warnings.push("`rules.referee` has no effect outside kriegspiel".to_owned());
+        }
+        if root.get("brier").is_some_and(|brier| matches!(brier.value, Value::Boolean(true))) {
+            warnings.push("`brier` has no effect outside kriegspiel".to_owned());
+        }
+    }
+    warnings
 }
 
 fn read_format(node: &Node) -> Result<Format, ConfigError> {

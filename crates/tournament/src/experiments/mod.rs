@@ -12,12 +12,17 @@ pub(crate) mod reproduce;
 mod tables;
 pub mod tournament;
 
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
 pub(crate) use self::load::{load, parse};
 pub use self::tables::Tables;
+use crate::analysis::{Caveat, caveats_before_play};
 use crate::config::{Config, Node, text};
 use crate::error::{ConfigError, Error};
 use crate::game::Entrant;
-use crate::store::Run;
+use crate::runner::{Preview, Tournament};
+use crate::store::{Harness, Run};
 
 /// Every experiment that a run's folder can hold.
 const ALL: &[&dyn Experiment] =
@@ -51,6 +56,11 @@ pub(crate) trait Experiment: Sync {
     /// The result of the games that `run` has stored.
     fn conclude(&self, run: &Run) -> Result<Tables, Error>;
 
+    /// What it has to warn of before any game. Its tables must have these too.
+    fn caveats(&self, _config: &Config) -> Vec<Caveat> {
+        Vec::new()
+    }
+
     /// The engines that the user gave, and the experiment did not add by itself.
     fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
         config.engines.iter().collect()
@@ -66,4 +76,21 @@ pub(crate) fn of(config: &Config) -> &'static dyn Experiment {
 /// A file that plays the experiment of `config` again.
 pub(crate) fn to_toml(config: &Config) -> String {
     text::of_config(config, &of(config).given_engines(config))
+}
+
+/// What to beware of before `run` gets any more games.
+pub(crate) fn caveats(run: &Run) -> Vec<Caveat> {
+    [caveats_before_play(&run.manifest), of(run.config()).caveats(run.config())].concat()
+}
+
+/// What playing `config` in `folder` would find, and what its experiment has to warn of.
+pub(crate) fn preview(
+    folder: &Path,
+    config: Config,
+    harness: &Harness,
+    stop: &AtomicBool,
+) -> Result<Preview, Error> {
+    let mut preview = Tournament::look_ahead(folder, config, harness, stop)?;
+    preview.caveats.extend(of(&preview.config).caveats(&preview.config));
+    Ok(preview)
 }

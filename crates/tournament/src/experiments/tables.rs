@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::calibration::Calibration;
 use super::gate::Gate;
-use crate::analysis::{Summary, VariantTables};
+use crate::analysis::{Caveat, Summary, VariantTables};
 
 /// The tables of a run. They count whole pairs only, since the two games of a pair are not
 /// independent.
@@ -24,6 +24,8 @@ pub struct Tables {
     pub is_one_game: bool,
     /// Each variant, scored apart.
     pub variants: Vec<VariantTables>,
+    /// Reasons to read all of it with care. Those of one variant's ratings are with that variant.
+    pub caveats: Vec<Caveat>,
     /// The test, if the run is a gate. The tables then count only the pairs that it does.
     pub gate: Option<Gate>,
     /// The levels, if the run is a calibration.
@@ -35,7 +37,7 @@ pub struct Tables {
 impl Tables {
     pub(crate) fn new(summary: Summary, result: impl Any + Send + Sync) -> Self {
         let result: Arc<dyn Any + Send + Sync> = Arc::new(result);
-        let Summary { name, seed, scheduled_games, is_one_game, variants } = summary;
+        let Summary { name, seed, scheduled_games, is_one_game, variants, caveats } = summary;
         Self {
             name,
             seed,
@@ -43,6 +45,7 @@ impl Tables {
             scheduled_games,
             is_one_game,
             variants,
+            caveats,
             gate: result.downcast_ref().cloned(),
             calibration: result.downcast_ref().cloned(),
             result,

@@ -50,7 +50,7 @@ impl Advance {
     }
 
     /// How many openings are used before a game, given its pair number and its index in the schedule.
-    fn openings_before(self, pair: u64, game: u64) -> u64 {
+    pub(crate) fn openings_before(self, pair: u64, game: u64) -> u64 {
         match self {
             Self::Round => pair,
             Self::Pair => game / 2,
@@ -66,6 +66,8 @@ pub(crate) struct Book {
     /// Each is a FEN, or nothing for the usual start, then a tab, then moves in UCI form.
     openings: Vec<Box<str>>,
     pub(crate) digest: String,
+    /// What is worth knowing of how the file was read, in words.
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Book {
@@ -91,16 +93,11 @@ impl Book {
                 openings.swap(last, rng.index(last + 1));
             }
         }
-        Ok(Some(Self { spec, openings, digest }))
+        Ok(Some(Self { spec, openings, digest, warnings: Vec::new() }))
     }
 
     pub(crate) fn len(&self) -> u64 {
         self.openings.len() as u64
-    }
-
-    /// How many openings a schedule of so many pairs and games would use.
-    pub(crate) fn openings_needed(&self, pairs: u64, games: u64) -> u64 {
-        self.spec.advance.openings_before(pairs, games)
     }
 
     /// `conditions` with the opening of one game. A book that runs out starts again.

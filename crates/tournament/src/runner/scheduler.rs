@@ -62,7 +62,7 @@ pub(super) fn play(
     options: &PlayOptions<'_>,
     sink: &mut dyn Sink,
 ) -> Result<(), Error> {
-    let Tournament { writer, progress, book } = tournament;
+    let Tournament { writer, progress, book, .. } = tournament;
     // The workers get copies of these, since the writer's change with each game.
     let config = writer.run.config().clone();
     let schedule = writer.run.journal.schedule.clone();

@@ -1,6 +1,6 @@
 //! A run that this process may add games to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::sink::{ToObserver, ToPairs};
@@ -19,6 +19,8 @@ pub struct Tournament {
     pub(super) writer: RunWriter,
     pub(super) progress: Progress,
     pub(super) book: Option<Book>,
+    /// This build. The run has the one that started it.
+    harness: Harness,
 }
 
 /// What opening a tournament would find.
@@ -52,22 +54,20 @@ impl Tournament {
         let mut progress = Progress::new(&manifest.config);
         let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
         let writer = RunWriter::open(folder, manifest, &mut count)?;
-        Ok(Self { writer, progress, book })
+        Ok(Self { writer, progress, book, harness: harness.clone() })
     }
 
     /// Makes every check of [`Self::open`] that needs nothing written.
-    ///
-    /// # Errors
-    /// As that does.
-    pub fn preview(
+    pub(crate) fn look_ahead(
         folder: &Path,
         config: Config,
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Preview, Error> {
-        let (mut manifest, book) = store::prepare(folder, config, harness)?;
+        let (mut manifest, _) = store::prepare(folder, config, harness)?;
         probe_engines(&mut manifest, stop)?;
         let config = manifest.config.clone();
+        let caveats = caveats_before_play(&manifest);
         let mut progress = Progress::new(&config);
         let mut missing = if folder.join(folder::JOURNAL).exists() {
             let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
@@ -78,8 +78,8 @@ impl Tournament {
         if matches!(config.format, Format::Stages(_)) {
             // Stages are planned one at a time, so all of the budget may yet be played.
             missing.extend(Schedule::of(&config).rounds()..config.pairs, 2);
+            progress.total = progress.stored + missing.games;
         }
-        let caveats = caveats_before_play(&config, book.as_ref());
         Ok(Preview { config, progress, caveats, missing })
     }
 
@@ -93,9 +93,28 @@ impl Tournament {
         &self.progress
     }
 
-    /// What to beware of before any game is played.
-    pub fn caveats(&self) -> Vec<Caveat> {
-        caveats_before_play(self.run().config(), self.book.as_ref())
+    /// Takes the forfeited games out of the run, so that they are played again. Their lines are kept
+    /// in `faults/withdrawn.tsv`. Gives their number.
+    ///
+    /// # Errors
+    /// If the folder cannot be written. The journal is then left as it was.
+    pub fn withdraw_forfeits(&mut self) -> Result<u64, Error> {
+        let forfeits = self.run().journal.forfeits.len() as u64;
+        if forfeits > 0 {
+            let mut progress = Progress::new(self.run().config());
+            let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
+            self.writer.withdraw_forfeits(&mut count)?;
+            self.progress = progress;
+        }
+        Ok(forfeits)
+    }
+
+    /// Sets the stored run aside, and goes on with no games. Gives the folder that it is now in.
+    pub(crate) fn start_again(&mut self) -> Result<PathBuf, Error> {
+        let manifest = Manifest { harness: self.harness.clone(), ..self.run().manifest.clone() };
+        let aside = self.writer.start_again(manifest)?;
+        self.progress = Progress::new(self.run().config());
+        Ok(aside)
     }
 
     /// Plays the missing games on `threads` threads, until none is left or `stop` is set.

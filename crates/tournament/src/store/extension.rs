@@ -50,7 +50,7 @@ pub(crate) fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest,
 
 /// The run in `folder` under a reconciled `manifest`, whose schedule must have every stored game.
 pub(crate) fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> Result<Run, Error> {
-    let journal = Journal::scan(&folder.join(folder::JOURNAL), &manifest.config, u64::MAX, visit)?;
+    let journal = Journal::scan(&folder.join(folder::JOURNAL), &manifest, u64::MAX, visit)?;
     if let Some(reason) = &journal.mismatch {
         return Err(Error::refused(folder, format!("{reason}\n{ADVICE}")));
     }
@@ -60,7 +60,12 @@ pub(crate) fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> 
 /// Checks that a new run in `folder` would overwrite nothing.
 fn check_is_vacant(folder: &Path) -> Result<(), Error> {
     for name in [folder::JOURNAL].iter().chain(folder::DERIVED) {
-        if fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0) {
+        let path = folder.join(name);
+        // A gate that broke before its first game leaves only its summary.
+        let is_own_note = || fs::read(&path).is_ok_and(|text| text.starts_with(b"## Gate: broken"));
+        if fs::metadata(&path).is_ok_and(|file| file.len() > 0)
+            && !(*name == folder::SUMMARY && is_own_note())
+        {
             let reason = format!("it holds {name} but no manifest.json; choose another folder");
             return Err(Error::refused(folder, reason));
         }

@@ -9,9 +9,10 @@ use crate::error::Error;
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const JOURNAL: &str = "journal.tsv";
 pub(crate) const FAULTS: &str = "faults";
+pub(crate) const SUMMARY: &str = "summary.md";
 /// The files that can be made again from the journal.
 pub(crate) const DERIVED: &[&str] =
-    &["standings.csv", "pairings.csv", "report.json", "report.html", "summary.md", "levels.toml"];
+    &["standings.csv", "pairings.csv", "report.json", "report.html", SUMMARY, "levels.toml"];
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -35,8 +36,26 @@ pub(crate) fn replace(
     written.map_err(Error::io("write", path))
 }
 
-/// `stem` with the first number that no folder has yet.
-pub(crate) fn first_unused(stem: &Path) -> PathBuf {
-    let mut numbered = (1..).map(|number| PathBuf::from(format!("{}-{number}", stem.display())));
-    numbered.find(|folder| !folder.exists()).unwrap_or_default()
+/// `stem` with each number from 1 on.
+pub(crate) fn numbered(stem: &Path) -> impl Iterator<Item = PathBuf> {
+    (1..).map(|number: u64| {
+        let mut name = stem.as_os_str().to_owned();
+        name.push(format!("-{number}"));
+        PathBuf::from(name)
+    })
+}
+
+/// Makes the first of [`numbered`] that is not there yet. No two processes get the same.
+pub(crate) fn create_numbered(stem: &Path) -> Result<PathBuf, Error> {
+    if let Some(parent) = stem.parent() {
+        fs::create_dir_all(parent).map_err(Error::io("create the folder", parent))?;
+    }
+    for folder in numbered(stem) {
+        match fs::create_dir(&folder) {
+            Ok(()) => return Ok(folder),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(Error::io("create the folder", &folder)(error)),
+        }
+    }
+    Err(Error::refused(stem, "every numbered folder is taken"))
 }

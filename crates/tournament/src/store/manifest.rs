@@ -13,7 +13,7 @@ use super::{Provenance, folder};
 use crate::config::settings::REVISION_KEY;
 use crate::config::{Config, Override, StoredConfig};
 use crate::error::Error;
-use crate::game::Book;
+use crate::game::{Book, Variant, seed};
 
 /// The version of the manifest and the journal together. It rises only if a stored field goes or
 /// changes its meaning. An earlier release refuses a manifest with a key that it does not know.
@@ -57,6 +57,10 @@ pub(crate) struct Manifest {
     /// The external engines, by name.
     pub(crate) programs: BTreeMap<String, Provenance>,
     pub(crate) book_digest: Option<String>,
+    /// The number of openings in the book. Release 0.1.0 did not store it.
+    pub(crate) book_openings: Option<u64>,
+    /// What reading the config and the book had to warn of.
+    pub(crate) warnings: Vec<String>,
 }
 
 /// The one field that every format has.
@@ -75,6 +79,9 @@ struct StoredManifest {
     #[serde(default)]
     programs: BTreeMap<String, Provenance>,
     book_digest: Option<String>,
+    book_openings: Option<u64>,
+    #[serde(default)]
+    warnings: Vec<String>,
     config: StoredConfig,
 }
 
@@ -117,13 +124,26 @@ impl Manifest {
                 programs.insert(entrant.name.clone(), Provenance::of(external)?);
             }
         }
+        let mut warnings = config.warnings.clone();
+        warnings.extend(book.into_iter().flat_map(|book| book.warnings.iter().cloned()));
         Ok(Self {
             harness: harness.clone(),
             config,
             is_one_game: false,
             programs,
             book_digest: book.map(|book| book.digest.clone()),
+            book_openings: book.map(Book::len),
+            warnings,
         })
+    }
+
+    /// The seed of the games with this variant and pair number.
+    pub(super) fn seed_of(&self, variant: Variant, pair: u64) -> u64 {
+        if self.is_one_game {
+            self.config.seed
+        } else {
+            seed::of_pair(self.config.seed, variant, pair)
+        }
     }
 
     /// The manifest in `folder`, if there is one, with `overrides` laid over its config.
@@ -159,6 +179,8 @@ impl Manifest {
             is_one_game: stored.one_game,
             programs: stored.programs,
             book_digest: stored.book_digest,
+            book_openings: stored.book_openings,
+            warnings: stored.warnings,
         }))
     }
 
@@ -169,6 +191,8 @@ impl Manifest {
             one_game: self.is_one_game,
             programs: self.programs.clone(),
             book_digest: self.book_digest.clone(),
+            book_openings: self.book_openings,
+            warnings: self.warnings.clone(),
             config: self.config.to_stored(),
         };
         stored.migrate();

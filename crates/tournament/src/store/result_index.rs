@@ -55,6 +55,13 @@ impl ResultIndex {
         self.games
     }
 
+    /// One more than the greatest index, or 0 if there are no games.
+    pub(crate) fn end(&self) -> u64 {
+        let Some((page, _)) = self.pages.last_key_value() else { return 0 };
+        let mut indices = page * GAMES_PER_PAGE..(page + 1) * GAMES_PER_PAGE;
+        indices.rfind(|&index| self.get(index).is_some()).map_or(0, |last| last + 1)
+    }
+
     /// The indices of the games, in ascending order.
     pub(crate) fn indices(&self) -> impl Iterator<Item = u64> + '_ {
         self.pages.iter().flat_map(|(page, words)| {

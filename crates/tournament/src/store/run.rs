@@ -11,7 +11,7 @@ use super::journal::{Entries, Journal};
 use super::{Damage, Harness, Manifest, folder};
 use crate::config::{Config, Override};
 use crate::error::Error;
-use crate::game::{Conditions, Fixture, Game, Measures, Opening, Step, seed};
+use crate::game::{Conditions, Fixture, Game, Measures, Opening, Step};
 
 /// A run's manifest and journal.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl Run {
                 if folder.is_dir() { "it has no manifest.json" } else { "there is no such folder" };
             return Err(Error::refused(folder, format!("this is not a run's folder: {lack}")));
         };
-        let journal = Journal::scan(&path, &manifest.config, length, &mut |_, _, _| {})?;
+        let journal = Journal::scan(&path, &manifest, length, &mut |_, _, _| {})?;
         Ok(Self { folder: folder.to_owned(), manifest, journal })
     }
 
@@ -171,11 +171,6 @@ impl Run {
         let (Some(conditions), [Some(white), Some(black)]) = (conditions, engines) else {
             return Err(Error::refused(&self.folder, format!("the run has no game {}", game.id())));
         };
-        let seed = if self.manifest.is_one_game {
-            config.seed
-        } else {
-            seed::of_pair(config.seed, variant, game.pair)
-        };
         // The book may be long gone, and the record has all that it gave.
         let conditions = match conditions.book {
             None => Cow::Borrowed(conditions),
@@ -188,7 +183,7 @@ impl Run {
         };
         Ok(Fixture {
             conditions,
-            seed,
+            seed: self.manifest.seed_of(variant, game.pair),
             engines: [&config.engines[white], &config.engines[black]],
             measures: Measures { annotate: Some(false), ..Measures::default() },
         })

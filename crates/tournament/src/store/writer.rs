@@ -1,7 +1,7 @@
 //! A run's folder, locked for adding games.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +12,10 @@ use crate::config::Schedule;
 use crate::error::Error;
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// Among the logs of faults, the lines of the forfeited games that were played again.
+const WITHDRAWN: &str = "withdrawn.tsv";
+/// The stem of the folders that hold the earlier runs of a folder.
+const SUPERSEDED: &str = "superseded";
 
 /// The only writer of a run. Its lock goes with the process, however that ends.
 #[derive(Debug)]
@@ -85,8 +89,63 @@ impl RunWriter {
         let fresh = BufWriter::with_capacity(BUFFER_BYTES, file);
         // Taken apart, since dropping it would try to write what it still holds.
         let _ = std::mem::replace(&mut self.file, fresh).into_parts();
-        self.run.journal = Journal::scan(&self.journal_path, self.run.config(), u64::MAX, visit)?;
+        self.scan(visit)
+    }
+
+    fn scan(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
+        self.run.journal = Journal::scan(&self.journal_path, &self.run.manifest, u64::MAX, visit)?;
         self.begin_line().map_err(self.write_error())
+    }
+
+    /// Moves the forfeited games out of the journal, to a file beside their logs, so that the run
+    /// lacks them again. `visit` is told of the games that stay.
+    pub(crate) fn withdraw_forfeits(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
+        self.flush()?;
+        let faults = self.run.faults_folder();
+        let draft = self.journal_path.with_added_extension("tmp");
+        // Locked before it takes the journal's name, so that no other process gets in between.
+        let mut kept = BufWriter::with_capacity(BUFFER_BYTES, lock(&draft)?);
+        let mut split = || {
+            kept.get_ref().set_len(0)?;
+            fs::create_dir_all(&faults)?;
+            let path = faults.join(WITHDRAWN);
+            let mut withdrawn = File::options().append(true).create(true).open(path)?;
+            let mut journal = BufReader::new(File::open(&self.journal_path)?);
+            let mut text = Vec::new();
+            while journal.read_until(b'\n', &mut text)? > 0 {
+                if line::is_forfeit(&text) {
+                    withdrawn.write_all(&text)?;
+                } else {
+                    kept.write_all(&text)?;
+                }
+                text.clear();
+            }
+            withdrawn.sync_data()?;
+            kept.flush()?;
+            kept.get_ref().sync_data()?;
+            fs::rename(&draft, &self.journal_path)
+        };
+        split().map_err(self.write_error())?;
+        self.file = kept;
+        self.scan(visit)
+    }
+
+    /// Moves the whole run into a new folder inside its own, and starts it again as `manifest` says.
+    /// Gives that folder.
+    pub(crate) fn start_again(&mut self, manifest: Manifest) -> Result<PathBuf, Error> {
+        self.flush()?;
+        let home = self.run.folder.clone();
+        let aside = folder::create_numbered(&home.join(SUPERSEDED))?;
+        // The manifest goes last, so that a kill leaves a folder that can be resumed.
+        let files = [folder::FAULTS, folder::JOURNAL, folder::MANIFEST];
+        for name in folder::DERIVED.iter().chain(&files) {
+            let path = home.join(name);
+            if path.exists() {
+                fs::rename(&path, aside.join(name)).map_err(Error::io("move", &path))?;
+            }
+        }
+        *self = Self::open(&home, manifest, &mut |_, _, _| {})?;
+        Ok(aside)
     }
 
     /// Goes on with a manifest that has more stages, so that the stored games keep their indices.

@@ -52,6 +52,7 @@ pub(crate) fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Summ
         scheduled_games: archive.games.len() as u64,
         is_one_game: false,
         variants,
+        caveats: Vec::new(),
     };
     Ok((summary, archive.unfinished))
 }

@@ -1,17 +1,19 @@
 //! A sequential test of a candidate against a baseline. `docs/gating.md` tells how it is used.
 
+mod reuse;
 mod rule;
 mod spec;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
+pub use self::reuse::{Reuse, check_judged, check_reuse};
 pub use self::rule::Gate;
 pub(super) use self::spec::read_model;
 use self::spec::{SprtSpec, TABLE};
 use super::{Experiment, TableSpec, Tables, load};
-use crate::analysis::{AllPairs, PairStream};
-use crate::config::{Config, Format, Node, Override, Policy};
+use crate::analysis::{AllPairs, PairStream, Summary};
+use crate::config::{self, Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
 use crate::runner::{PlayOptions, Tournament};
 use crate::store::{self, Harness, Manifest, Run, folder};
@@ -59,12 +61,12 @@ impl Experiment for GateExperiment {
         let pairs = PairStream::of_stored(run, before_any_game(run)?)?;
         if run.config().engines.len() == 2 {
             let (summary, gate) = pairs.finish(run);
-            return Ok(Tables::new(summary, gate));
+            return tables(run, summary, gate);
         }
         // The other engines of a tournament stay in the tables, up to the gate's last pair.
         let gate = pairs.rule;
-        let (summary, _) = PairStream::of_stored(run, AllPairs::before(gate.pairs))?.finish(run);
-        Ok(Tables::new(summary, gate))
+        let (summary, _) = PairStream::of_stored(run, AllPairs::before(gate.seen()))?.finish(run);
+        tables(run, summary, gate)
     }
 }
 
@@ -83,8 +85,36 @@ fn become_gate(config: &mut Config) {
 fn before_any_game(run: &Run) -> Result<Gate, Error> {
     let mut gate = Gate::new(&SprtSpec::of(run.config())?, run.config());
     let files = |name| run.manifest.programs.get(name).map(|program| &program.digests);
-    gate.is_same_program = files(&gate.candidate) == files(&gate.baseline);
+    match (files(&gate.candidate), files(&gate.baseline)) {
+        (Some(own), Some(other)) => {
+            gate.is_same_program = !own.is_empty() && own == other;
+            gate.compared_files =
+                own.keys().filter(|&part| other.contains_key(part)).cloned().collect();
+        }
+        (None, None) => {
+            let is_built_in = |name| {
+                let config = run.config();
+                config.engine_index(name).is_some_and(|index| config.engines[index].is_built_in())
+            };
+            gate.is_same_program = is_built_in(&gate.candidate) && is_built_in(&gate.baseline);
+        }
+        _ => {}
+    }
     Ok(gate)
+}
+
+/// The tables of a gate, which has no verdict if too many of its games were forfeited.
+fn tables(run: &Run, summary: Summary, mut gate: Gate) -> Result<Tables, Error> {
+    name_faults(run, &mut gate)?;
+    Ok(Tables::new(summary, gate))
+}
+
+fn name_faults(run: &Run, gate: &mut Gate) -> Result<(), Error> {
+    match check_faults(run, gate) {
+        Err(error @ Error::TooManyFaults { .. }) => gate.set_error(error.to_string()),
+        other => other?,
+    }
+    Ok(())
 }
 
 /// Where `run` stands, if it is a gate.
@@ -92,10 +122,12 @@ pub(crate) fn standing(run: &Run) -> Result<Option<Gate>, Error> {
     if run.config().experiment.name != NAME {
         return Ok(None);
     }
-    Ok(Some(PairStream::of_stored(run, before_any_game(run)?)?.rule))
+    let mut gate = PairStream::of_stored(run, before_any_game(run)?)?.rule;
+    name_faults(run, &mut gate)?;
+    Ok(Some(gate))
 }
 
-/// Plays as [`Tournament::gate`] does, and gives the tables.
+/// Plays as [`Tournament::gate`] does, once [`check_reuse`] is done, and gives the tables.
 ///
 /// # Errors
 /// As that does.
@@ -112,18 +144,42 @@ pub fn play(
     let mut pairs = PairStream::new(run, before_any_game(run)?);
     tournament.play_pairs(&PlayOptions::new(threads, stop), &mut pairs, |_, gate| watch(gate))?;
     let (summary, gate) = pairs.finish(tournament.run());
-    Ok(Tables::new(summary, gate))
+    tables(tournament.run(), summary, gate)
 }
 
-/// A folder beside `usual` that no run has yet, so that no gate meets yesterday's games.
-pub fn new_folder(usual: &Path) -> PathBuf {
-    folder::first_unused(usual)
+pub(crate) fn check_and_play(
+    tournament: &mut Tournament,
+    threads: usize,
+    stop: &AtomicBool,
+    watch: impl FnMut(&Gate),
+) -> Result<Tables, Error> {
+    if tournament.run().config().experiment.name == NAME {
+        check_reuse(tournament, threads, stop)?;
+    }
+    play(tournament, threads, stop, watch)
+}
+
+/// Makes a new folder beside `usual`, so that no gate meets yesterday's games.
+///
+/// # Errors
+/// If it cannot be made.
+pub fn create_folder(usual: &Path) -> Result<PathBuf, Error> {
+    folder::create_numbered(usual)
+}
+
+/// The folder that [`create_folder`] would make now.
+pub fn next_folder(usual: &Path) -> PathBuf {
+    folder::numbered(usual).find(|folder| !folder.exists()).unwrap_or_default()
 }
 
 /// The run in `folder`, to be judged by the `[sprt]` of its own config or by the default test.
 pub(crate) fn open_stored(folder: &Path, overrides: &[Override]) -> Result<Run, Error> {
-    let mut run = Run::open_with(folder, overrides)?;
+    let mut run = Run::open(folder)?;
     let config = &mut run.manifest.config;
+    if let Some(Manifest { config: wanted, .. }) = Manifest::read(folder, overrides)? {
+        check_keeps_games(folder, config, &wanted)?;
+        *config = wanted;
+    }
     if config.variants.len() > 1 || matches!(config.format, Format::Stages(_)) {
         return Err(Error::refused(folder, "only a run of one variant can be gated"));
     }
@@ -131,6 +187,25 @@ pub(crate) fn open_stored(folder: &Path, overrides: &[Override]) -> Result<Run, 
     config.experiment.set_table(TABLE.name, &checked);
     become_gate(config);
     Ok(run)
+}
+
+/// Checks that `wanted` only changes how the games of `stored` are judged.
+fn check_keeps_games(folder: &Path, stored: &Config, wanted: &Config) -> Result<(), Error> {
+    let mut changes = config::differences(stored, wanted);
+    let has_same_schedule = stored.engines == wanted.engines
+        && stored.variants == wanted.variants
+        && stored.format == wanted.format;
+    if changes.is_empty() && !has_same_schedule {
+        changes.push("the engines, the variants or the schedule would not be the same".to_owned());
+    }
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let list = changes.join("\n  ");
+    let reason = format!(
+        "a gate on a folder plays nothing, so it cannot change how the games were played:\n  {list}"
+    );
+    Err(Error::refused(folder, reason))
 }
 
 /// The run in `folder`, to be judged by the test of `config`, if it is a plain tournament.
@@ -153,17 +228,39 @@ pub(crate) fn open_tournament(
         return Err(Error::refused(folder, reason));
     }
     stored.experiment = wanted.experiment;
-    // The gate sees the part of the run that lies within its own limit.
-    stored.part.range.end = wanted.pairs;
+    stored.pairs = stored.pairs.min(wanted.pairs);
+    // They differ at most in where their files are.
+    for entrant in wanted.engines {
+        if let Some(index) = stored.engine_index(&entrant.name) {
+            stored.engines[index].player = entrant.player;
+        }
+    }
     stored.max_fault_share = wanted.max_fault_share;
     Ok(Some(run))
 }
 
 pub(crate) fn check_faults(run: &Run, gate: &Gate) -> Result<(), Error> {
-    let games = gate.results.games();
-    if gate.faults as f64 > run.config().max_fault_share() * games as f64 {
-        let folder = run.faults_folder();
-        return Err(Error::TooManyFaults { faults: gate.faults, games, folder, latest: None });
+    let share = run.config().max_fault_share();
+    let mut faults = gate.faults;
+    let mut games = 2 * gate.seen();
+    // A gate stops at a fault, which may leave that game without the rest of its pair.
+    let forfeits = &run.journal.forfeits;
+    let is_next_forfeited = run.config().engines.len() == 2 && forfeits.contains(&(games as u32));
+    if share == 0.0 && gate.lacks_pairs() && is_next_forfeited {
+        faults += 1;
+        games += 1;
     }
-    Ok(())
+    if faults as f64 <= share * games as f64 {
+        return Ok(());
+    }
+    let end = (gate.seen() + 1) * run.journal.schedule.round_size();
+    let mut latest = None;
+    if let Some(index) = forfeits.iter().map(|&index| u64::from(index)).rfind(|&index| index < end)
+        && let Some(entry) = run.journal.entries_from(index).next().transpose()?
+    {
+        let game = entry.game;
+        let told = format!("game {} ended by {}", game.id(), game.record.outcome.ending);
+        latest = Some(run.fault(&game).map_or(told, |fault| fault.trim_end().to_owned()));
+    }
+    Err(Error::TooManyFaults { faults, games, folder: run.faults_folder(), latest })
 }

@@ -9,6 +9,8 @@ use crate::game::Game;
 
 /// After this many pairs that were each one game twice, the two engines count as the same.
 const IDENTICAL_PAIRS: u64 = 100;
+/// After this many repeats in a row, the engines are taken to have no other games to give.
+const MAX_REPEATS_IN_A_ROW: u64 = 100;
 const MAX_PATH_POINTS: u64 = 400;
 const MAX_LOSSES: usize = 3;
 
@@ -26,7 +28,8 @@ pub struct Gate {
     pub verdict: Verdict,
     /// The log-likelihood ratio.
     pub llr: f64,
-    /// The pairs that count: those from the first up to the verdict, or up to one that is missing.
+    /// The pairs that count: those from the first up to the verdict or to one that is missing, less
+    /// those that repeat an earlier pair.
     pub pairs: u64,
     /// The pairs after which it gives up.
     pub limit: u64,
@@ -42,7 +45,14 @@ pub struct Gate {
     pub is_same_program: bool,
     /// A game that the candidate lost from each of the first few pairs that it lost.
     pub losses: Vec<Game>,
-    /// The forfeits among the games that count.
+    /// The pairs that repeated an earlier one move for move, and do not count.
+    pub repeated: u64,
+    /// The parts of the two external engines whose files were compared, such as `argument 1`.
+    pub compared_files: Vec<String>,
+    /// What broke, if the gate has no verdict for that reason.
+    pub error: Option<String>,
+    repeats_in_a_row: u64,
+    /// The forfeits among the pairs that count and their repeats.
     pub(super) faults: u64,
     candidate_index: usize,
     baseline_index: usize,
@@ -67,13 +77,17 @@ impl Gate {
             verdict: Verdict::Undecided,
             llr: 0.0,
             pairs: 0,
-            limit: config.pairs.min(config.part.range.end),
+            limit: config.pairs,
             results: Results::default(),
             pentanomial: [0; 5],
             path: vec![(0, 0.0)],
             is_play_identical: false,
             is_same_program: false,
             losses: Vec::new(),
+            repeated: 0,
+            compared_files: Vec::new(),
+            error: None,
+            repeats_in_a_row: 0,
             faults: 0,
             candidate_index: spec.candidate,
             baseline_index: spec.baseline,
@@ -97,14 +111,37 @@ impl Gate {
     /// interface.
     #[doc(hidden)]
     pub fn lacks_pairs(&self) -> bool {
-        self.verdict == Verdict::Undecided && self.pairs < self.limit
+        self.verdict == Verdict::Undecided && self.seen() < self.limit && !self.only_repeats()
     }
 
-    /// The verdict, with `fallback` in the place of one that the limit left undecided. Missing pairs
-    /// are no reason to wave a candidate through. This is no part of the promised interface.
+    /// The pairs that it has looked at, counted or not. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn seen(&self) -> u64 {
+        self.pairs + self.repeated
+    }
+
+    /// Whether it has given up because the engines play nothing new. This is no part of the promised
+    /// interface.
+    #[doc(hidden)]
+    pub fn only_repeats(&self) -> bool {
+        let is_mostly_repeats = self.seen() == self.limit && self.repeated > self.pairs;
+        self.verdict == Verdict::Undecided
+            && (self.repeats_in_a_row == MAX_REPEATS_IN_A_ROW || is_mostly_repeats)
+    }
+
+    /// Takes back any verdict, because of what broke. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn set_error(&mut self, error: String) {
+        self.verdict = Verdict::Undecided;
+        self.error = Some(error);
+    }
+
+    /// The verdict, with `fallback` in the place of one that the limit left undecided. Missing or
+    /// repeated pairs are no reason to wave a candidate through. This is no part of the promised interface.
     #[doc(hidden)]
     pub fn verdict_or(&self, fallback: Option<Verdict>) -> Verdict {
         match fallback {
+            Some(Verdict::Pass) if self.only_repeats() => self.verdict,
             Some(fallback) if self.verdict == Verdict::Undecided && !self.lacks_pairs() => fallback,
             _ => self.verdict,
         }
@@ -114,9 +151,6 @@ impl Gate {
         let [first, second] = pair.games.map(|game| &game.record);
         self.is_play_identical =
             (self.pairs == 0 || self.is_play_identical) && first.digest() == second.digest();
-        for record in [first, second] {
-            self.faults += u64::from(record.outcome.ending.is_forfeit());
-        }
         let half_points = pair.half_points_of(self.candidate_index);
         if half_points[0] + half_points[1] < 2 && self.losses.len() < MAX_LOSSES {
             let lost = if half_points[0] == 0 { pair.games[0] } else { pair.games[1] };
@@ -157,14 +191,24 @@ impl StopRule for Gate {
     fn add(&mut self, pair: &Pair<'_>) -> bool {
         let is_own = pair.engines.contains(&self.candidate_index)
             && pair.engines.contains(&self.baseline_index);
-        let counts = is_own && pair.number == self.pairs && self.lacks_pairs();
-        if counts {
-            self.count(pair);
+        if !is_own || pair.number != self.seen() || !self.lacks_pairs() {
+            return false;
         }
-        counts
+        for game in pair.games {
+            self.faults += u64::from(game.record.outcome.ending.is_forfeit());
+        }
+        // Identical play is judged by the games and not by the test, so its repeats do no harm.
+        if pair.is_repeat && !self.is_play_identical {
+            self.repeated += 1;
+            self.repeats_in_a_row += 1;
+            return false;
+        }
+        self.repeats_in_a_row = 0;
+        self.count(pair);
+        true
     }
 
     fn has_seen_enough(&self) -> bool {
-        self.verdict != Verdict::Undecided
+        self.verdict != Verdict::Undecided || self.only_repeats()
     }
 }

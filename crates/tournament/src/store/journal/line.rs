@@ -61,12 +61,17 @@ pub(super) fn is_intact(line: &[u8]) -> bool {
     parts.is_some_and(|(prefix, fields)| prefix == prefix_of(fields))
 }
 
+/// Whether a line holds a game that was forfeited.
+pub(crate) fn is_forfeit(line: &[u8]) -> bool {
+    is_intact(line) && Fields::read(line).is_some_and(|fields| fields.outcome.ending.is_forfeit())
+}
+
 /// The fields of a line, borrowed from it.
 pub(super) struct Fields<'a> {
     pub(super) id: &'a str,
     pub(super) variant: Variant,
     pub(super) pair: u64,
-    seed: u64,
+    pub(super) seed: u64,
     pub(super) names: [&'a str; 2],
     pub(super) outcome: Outcome,
     tallies: [Tally; 2],

@@ -69,6 +69,8 @@ pub(crate) struct Journal {
     pub(crate) schedule: Arc<Schedule>,
     blocks: Vec<Block>,
     pub(crate) results: ResultIndex,
+    /// The indices of the games that were forfeited, in the order of the file.
+    pub(crate) forfeits: Vec<u32>,
     pub(crate) damage: Vec<Damage>,
     /// Why a stored game is not in the schedule. The journal cannot be read under it then.
     pub(super) mismatch: Option<String>,
@@ -92,6 +94,10 @@ impl Journal {
             }
             _ => self.blocks.push(Block { bytes, first_game: index, last_game: index }),
         }
-        self.results.insert(index, outcome.half_points(Color::White))
+        let is_new = self.results.insert(index, outcome.half_points(Color::White));
+        if is_new && outcome.ending.is_forfeit() {
+            self.forfeits.push(index as u32);
+        }
+        is_new
     }
 }

@@ -11,7 +11,8 @@ use super::line::{self, Fields};
 use super::{Damage, Journal};
 use crate::config::{Config, Schedule, Slot, Unscheduled};
 use crate::error::Error;
-use crate::store::ResultIndex;
+use crate::game::Variant;
+use crate::store::{Manifest, ResultIndex};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -23,17 +24,41 @@ struct Stray {
     game: String,
     names: [String; 2],
     variant: &'static str,
-    lack: Unscheduled,
+    /// `None` if the schedule has the game, but with another seed.
+    lack: Option<Unscheduled>,
+}
+
+/// The seeds that a run's games must have. The games of a round share theirs.
+struct Seeds<'a> {
+    manifest: &'a Manifest,
+    /// The last variant and pair number that were asked for, and their seed.
+    last: Option<(Variant, u64, u64)>,
+}
+
+impl Seeds<'_> {
+    fn of(&mut self, variant: Variant, pair: u64) -> u64 {
+        let seed = match self.last {
+            Some((last_variant, last_pair, seed))
+                if (last_variant, last_pair) == (variant, pair) =>
+            {
+                seed
+            }
+            _ => self.manifest.seed_of(variant, pair),
+        };
+        self.last = Some((variant, pair, seed));
+        seed
+    }
 }
 
 impl Journal {
-    /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `config`.
+    /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `manifest`.
     pub(crate) fn scan(
         path: &Path,
-        config: &Config,
+        manifest: &Manifest,
         max_bytes: u64,
         visit: Visitor<'_>,
     ) -> Result<Self, Error> {
+        let config = &manifest.config;
         let file = Arc::new(File::open(path).map_err(Error::io("read", path))?);
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.clone().take(max_bytes));
         let mut journal = Self {
@@ -42,6 +67,7 @@ impl Journal {
             schedule: Arc::new(Schedule::of(config)),
             blocks: Vec::new(),
             results: ResultIndex::default(),
+            forfeits: Vec::new(),
             damage: Vec::new(),
             mismatch: None,
             whole_bytes: 0,
@@ -49,6 +75,7 @@ impl Journal {
         };
         let mut first_stray = None;
         let mut last_pair = 0;
+        let mut seeds = Seeds { manifest, last: None };
         let mut text = Vec::new();
         for number in 1.. {
             text.clear();
@@ -68,6 +95,10 @@ impl Journal {
             };
             last_pair = fields.pair.max(last_pair);
             match journal.schedule.locate(fields.pair, fields.variant, fields.names) {
+                Ok(_) if fields.seed != seeds.of(fields.variant, fields.pair) => {
+                    journal.whole_bytes += length;
+                    first_stray.get_or_insert_with(|| Stray::of(&fields, None));
+                }
                 Ok((index, slot)) => {
                     if journal.note_game(index, fields.outcome, length) {
                         visit(fields.pair, slot, fields.outcome);
@@ -75,7 +106,7 @@ impl Journal {
                 }
                 Err(lack) => {
                     journal.whole_bytes += length;
-                    first_stray.get_or_insert_with(|| Stray::of(&fields, lack));
+                    first_stray.get_or_insert_with(|| Stray::of(&fields, Some(lack)));
                 }
             }
         }
@@ -98,7 +129,7 @@ fn is_torn(text: &[u8]) -> bool {
 }
 
 impl Stray {
-    fn of(fields: &Fields<'_>, lack: Unscheduled) -> Self {
+    fn of(fields: &Fields<'_>, lack: Option<Unscheduled>) -> Self {
         Self {
             game: fields.id.to_owned(),
             names: fields.names.map(str::to_owned),
@@ -109,6 +140,12 @@ impl Stray {
 
     fn explain(self, config: &Config, last_pair: u64) -> String {
         let Self { game, names: [white, black], variant, lack } = self;
+        let Some(lack) = lack else {
+            let seed = config.seed;
+            return format!(
+                "the stored game {game} was not played from the seed {seed}, so it is from another run"
+            );
+        };
         let reason = match lack {
             Unscheduled::Variant => format!("`variants` lacks {variant}"),
             Unscheduled::Engine(name) => format!("the engine {name:?} is missing"),
