@@ -83,7 +83,7 @@ fn the_distinct_pairs_alone_give_the_verdict() {
     let plain = json(&desk, 0, test);
     desk.write("book.txt", lines.iter().map(|line| line.repeat(3)).collect::<String>());
     let tripled = json(&desk, 0, test);
-    for key in ["pairs", "llr", "pentanomial", "variants"] {
+    for key in ["pairs", "llr", "pentanomial", "games", "elo_low"] {
         assert_eq!(plain[key], tripled[key], "{key}");
     }
     assert_eq!(tripled["repeated_pairs"], 2 * (plain["pairs"].as_u64().unwrap() - 1));
@@ -140,7 +140,7 @@ fn a_gate_reuses_games_only_if_they_come_out_the_same() {
     let journal = desk.read("g/journal.tsv");
 
     desk.write("settings", "random");
-    let changed = desk.expect(1, "gate t.toml --out g --set sprt.elo0=-100").stderr;
+    let changed = desk.expect(1, "gate t.toml --out g").stderr;
     assert_has(&changed, "The stored games do not count");
     assert_has(&changed, "reused 0.");
     assert_eq!(desk.read("g/superseded-1/journal.tsv"), journal);

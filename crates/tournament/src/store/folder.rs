@@ -16,6 +16,43 @@ pub(crate) const DERIVED: &[&str] =
 
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// A process cannot end while it waits for the disk, so no wait is for more than this.
+const MAX_UNSYNCED_BYTES: usize = 16 << 20;
+
+/// A file that goes to the disk in pieces as it is written.
+#[derive(Debug)]
+pub(super) struct SyncedFile {
+    pub(super) file: File,
+    unsynced_bytes: usize,
+}
+
+impl SyncedFile {
+    pub(super) fn new(file: File) -> Self {
+        Self { file, unsynced_bytes: 0 }
+    }
+
+    /// Waits until all that has been written is on the disk.
+    pub(super) fn sync(&mut self) -> io::Result<()> {
+        self.unsynced_bytes = 0;
+        self.file.sync_data()
+    }
+}
+
+impl Write for SyncedFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.unsynced_bytes >= MAX_UNSYNCED_BYTES {
+            self.sync()?;
+        }
+        let written = self.file.write(bytes)?;
+        self.unsynced_bytes += written;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
 /// Replaces a file in one step, so that a reader or a crash finds the old one or the new, whole.
 pub(crate) fn replace(
     path: &Path,
@@ -23,10 +60,11 @@ pub(crate) fn replace(
 ) -> Result<(), Error> {
     let draft = path.with_added_extension("tmp");
     let write_draft = || {
-        let mut file = BufWriter::with_capacity(BUFFER_BYTES, File::create(&draft)?);
+        let mut file =
+            BufWriter::with_capacity(BUFFER_BYTES, SyncedFile::new(File::create(&draft)?));
         write(&mut file)?;
         file.flush()?;
-        file.get_ref().sync_data()
+        file.get_mut().sync()
     };
     let written = write_draft().and_then(|()| fs::rename(&draft, path));
     if written.is_err() {

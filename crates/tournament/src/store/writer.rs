@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::extension::{self, reconcile};
+use super::folder::SyncedFile;
 use super::journal::{Journal, Visitor, line};
 use super::{Entry, Manifest, Run, folder};
 use crate::config::Schedule;
@@ -23,7 +24,7 @@ pub(crate) struct RunWriter {
     /// It knows of each game as soon as that is appended, and can read it once it is flushed.
     pub(crate) run: Run,
     journal_path: PathBuf,
-    file: BufWriter<File>,
+    file: BufWriter<SyncedFile>,
 }
 
 impl RunWriter {
@@ -50,7 +51,7 @@ impl RunWriter {
     /// Drops a last record that was cut short, so that the next starts a line of its own.
     fn begin_line(&mut self) -> io::Result<()> {
         let journal = &mut self.run.journal;
-        self.file.get_ref().set_len(journal.whole_bytes)?;
+        self.file.get_ref().file.set_len(journal.whole_bytes)?;
         let lacking = match (journal.whole_bytes, journal.is_unterminated) {
             (0, _) => line::HEADER,
             (_, true) => "\n",
@@ -80,13 +81,13 @@ impl RunWriter {
     /// Waits until the games so far are on the disk.
     pub(crate) fn sync(&mut self) -> Result<(), Error> {
         self.flush()?;
-        self.file.get_ref().sync_data().map_err(self.write_error())
+        self.file.get_mut().sync().map_err(self.write_error())
     }
 
     /// After a failed write, finds out which games the journal really has.
     pub(crate) fn recover(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
-        let file = self.file.get_ref().try_clone().map_err(self.write_error())?;
-        let fresh = BufWriter::with_capacity(BUFFER_BYTES, file);
+        let file = self.file.get_ref().file.try_clone().map_err(self.write_error())?;
+        let fresh = BufWriter::with_capacity(BUFFER_BYTES, SyncedFile::new(file));
         // Taken apart, since dropping it would try to write what it still holds.
         let _ = std::mem::replace(&mut self.file, fresh).into_parts();
         self.scan(visit)
@@ -106,7 +107,7 @@ impl RunWriter {
         // Locked before it takes the journal's name, so that no other process gets in between.
         let mut kept = BufWriter::with_capacity(BUFFER_BYTES, lock(&draft)?);
         let mut split = || {
-            kept.get_ref().set_len(0)?;
+            kept.get_ref().file.set_len(0)?;
             fs::create_dir_all(&faults)?;
             let path = faults.join(WITHDRAWN);
             let mut withdrawn = File::options().append(true).create(true).open(path)?;
@@ -122,7 +123,7 @@ impl RunWriter {
             }
             withdrawn.sync_data()?;
             kept.flush()?;
-            kept.get_ref().sync_data()?;
+            kept.get_mut().sync()?;
             fs::rename(&draft, &self.journal_path)
         };
         split().map_err(self.write_error())?;
@@ -162,12 +163,12 @@ impl RunWriter {
 }
 
 /// Opens the journal, or makes an empty one. Nothing in it is changed yet.
-fn lock(path: &Path) -> Result<File, Error> {
+fn lock(path: &Path) -> Result<SyncedFile, Error> {
     let file = File::options().append(true).create(true).open(path);
     let file = file.map_err(Error::io("write", path))?;
     // A file system that has no locks gives the other error, and is used without one.
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
         return Err(Error::refused(path, "another process is playing this run"));
     }
-    Ok(file)
+    Ok(SyncedFile::new(file))
 }
