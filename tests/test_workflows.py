@@ -3,9 +3,18 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 import yaml
+
+# The first major version of each action whose action.yml says `using: node24`. GitHub has retired
+# Node 20, which the earlier ones use.
+FIRST_ON_NODE_24 = {
+    "actions/checkout": 5,
+    "actions/download-artifact": 7,
+    "actions/upload-artifact": 6,
+}
 
 
 def run_job(folder, workflow, job, **variables):
@@ -68,3 +77,13 @@ def test_the_shards_of_the_matrix_make_the_whole_run(root, binary, kriegbench, t
     assert run_job(tmp_path, workflow, "merge", **given) == 0
     kriegbench("run", "t.toml", "--out", "single")
     assert kriegbench("export", "whole", "games") == kriegbench("export", "single", "games")
+
+
+@pytest.mark.parametrize("name", ["gate.yml", "shards.yml"])
+def test_each_action_runs_on_a_supported_node(root: Path, name: str) -> None:
+    jobs = yaml.safe_load((root / "configs/github" / name).read_text())["jobs"]
+    used = [step["uses"] for job in jobs.values() for step in job["steps"] if "uses" in step]
+    assert used
+    for reference in used:
+        action, major = reference.split("@v")
+        assert int(major) >= FIRST_ON_NODE_24[action], reference

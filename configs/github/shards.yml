@@ -22,11 +22,11 @@ jobs:
       SHARD: ${{ matrix.shard }}
       SHARDS: ${{ strategy.job-total }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: sh -c "$BUILD"
       - run: |
           "$HARNESS" run "$CONFIG" --shard "$SHARD/$SHARDS" --out "shards/$SHARD"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shards/${{ matrix.shard }}
@@ -35,8 +35,8 @@ jobs:
     needs: play
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
@@ -44,7 +44,7 @@ jobs:
       - run: |
           "$HARNESS" merge shards/* --out whole
           "$HARNESS" report whole --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: tournament
           path: whole
