@@ -74,6 +74,7 @@ pub struct Decoder<'a> {
     /// The start of a character whose end has not been read yet.
     pending: Vec<u8>,
     is_after_return: bool,
+    is_finished: bool,
     /// The line that is being read, from 1.
     line: usize,
 }
@@ -97,6 +98,7 @@ impl<'a> Decoder<'a> {
             guess: None,
             pending: Vec::new(),
             is_after_return: false,
+            is_finished: false,
             line: 1,
         }
     }
@@ -124,10 +126,15 @@ impl<'a> Decoder<'a> {
     /// # Errors
     /// If the source fails, or is not text.
     pub fn read_into(&mut self, text: &mut String, bytes: usize) -> Result<bool, DecodeError> {
+        // The decoders of `encoding_rs` panic if they are used after their end.
+        if self.is_finished {
+            return Ok(false);
+        }
         // A byte-order mark must be seen whole.
         let wanted = bytes.max(if self.encoding.is_some() { 2 } else { 4 });
         let has_more =
             self.source.by_ref().take(wanted as u64).read_to_end(&mut self.pending)? == wanted;
+        self.is_finished = !has_more;
         let encoding = match &mut self.encoding {
             Some(encoding) => encoding,
             unknown => {

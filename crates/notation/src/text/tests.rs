@@ -21,6 +21,7 @@ fn every_way_of_saving_reads_alike() {
             let mut decoder = Decoder::new(&bytes[..]).unwrap();
             let mut text = String::new();
             while decoder.read_into(&mut text, step).unwrap() {}
+            assert!(!decoder.read_into(&mut text, step).unwrap());
             assert_eq!(text, clean, "{bytes:?} by {step}");
         }
     }
