@@ -43,7 +43,10 @@ impl Recorded {
             return;
         }
         if self.arguments.ends_with("--format csv") {
-            self.check_table(&stdout);
+            // The release made a relative `command` absolute, and its stored runs still have it so.
+            let folder = desk.path("").canonicalize().unwrap();
+            let absolute = format!("command={}/", folder.display());
+            self.check_table(&stdout.replace("command=./", &absolute));
             return;
         }
         for (line, (now, released)) in (1..).zip(stdout.lines().zip(self.stdout.lines())) {

@@ -8,7 +8,7 @@ use kriegbench_external::Program;
 use serde_json::{Map, Value as Json, json};
 
 use super::settings::{self, Class, REVISION_KEY, SETTINGS, Values};
-use super::{Node, Value, grid, read_variants};
+use super::{Node, Value, grid, paths, read_variants};
 use crate::error::ConfigError;
 use crate::game::{CustomSlot, Entrant, PlayerKind, SearchLimits, Variant};
 
@@ -157,7 +157,7 @@ fn locate_program(table: &Node, command: &Node, program: &mut Program) -> Result
     let mut words = program.args.iter().chain(option_values);
     let names_a_file = words.any(|word| Path::new(word).is_relative() && home.join(word).is_file());
     if program.dir.is_none() && names_a_file {
-        program.dir = Some(home);
+        program.dir = Some(paths::anchor(&home, Path::new("")));
     }
 
     let text = command.text()?;

@@ -17,14 +17,15 @@ pub(crate) fn read(argument: &str, spec: &str) -> Result<Entrant, ConfigError> {
     engine::read(&table(argument, spec)?)
 }
 
-/// The spec that gives this engine in any release, whatever its levels and defaults are.
+/// The spec that gives this engine in any release, whatever its levels and defaults are. Paths
+/// that were given as relative are relative to the folder in which the command was run.
 pub(crate) fn write(entrant: &Entrant) -> String {
-    join(engine::write_settings(entrant))
+    join(engine::write_settings(&entrant.with_relative_paths(None)))
 }
 
 /// The spec that gives this engine in this release, which needs no revision if that is the newest.
 pub(crate) fn write_short(entrant: &Entrant) -> String {
-    let mut settings = engine::write_settings(entrant);
+    let mut settings = engine::write_settings(&entrant.with_relative_paths(None));
     if engine::revision_of(entrant) == Some(REVISION) {
         settings.shift_remove(REVISION_KEY);
     }

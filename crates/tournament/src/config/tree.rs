@@ -3,12 +3,13 @@
 //! Files, `--set`, engine specs and stored manifests all become this tree, so one reader checks them.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::paths;
 use super::read::hint_for_misplaced;
 use crate::error::{ConfigError, Origin, Source, suggest};
 
@@ -300,7 +301,15 @@ impl Node {
         if text.is_empty() {
             return Err(self.must_be("a path"));
         }
-        Ok(self.folder().join(text).components().collect())
+        let path = Path::new(text);
+        if path.is_relative() {
+            return Ok(paths::anchor(&self.folder(), path));
+        }
+        // In an argument, `/./` comes from a shell's `$PWD/./bot`, and marks nothing.
+        if matches!(&self.origin, Origin::Named(name) if name.starts_with('-')) {
+            return Ok(path.components().collect());
+        }
+        Ok(paths::restore(path))
     }
 
     pub(crate) fn boolean(&self) -> Result<bool, ConfigError> {

@@ -1,0 +1,138 @@
+//! Paths that find their files from any folder, and are shown as relative if they were given so.
+//!
+//! A relative path is kept as the folder in which the command was run, `/./`, and the way from
+//! there, as in `/home/ci/bot/./build/engine`. The system reads that as any other absolute path.
+
+use std::ffi::OsStr;
+use std::path::{self, Component, Path, PathBuf};
+
+use super::Config;
+use crate::game::{Entrant, PlayerKind};
+
+/// The form in which `path`, which was given relative to `folder`, is kept.
+pub(super) fn anchor(folder: &Path, path: &Path) -> PathBuf {
+    let absolute: PathBuf = folder.join(path).components().collect();
+    match std::env::current_dir() {
+        Ok(here) => here.join(".").join(way(&here, &absolute)),
+        Err(_) => absolute,
+    }
+}
+
+/// An absolute `path` as it is kept. A `..` leads nowhere from a folder that is gone, so the way
+/// through such a folder is cut short.
+pub(super) fn restore(path: &Path) -> PathBuf {
+    match split(path) {
+        Some((start, way)) if way.starts_with("..") && !start.is_dir() => follow(start, way),
+        Some(_) => path.to_owned(),
+        None => path.components().collect(),
+    }
+}
+
+/// The folder and the way from there, if `path` was given as relative.
+fn split(path: &Path) -> Option<(&Path, &Path)> {
+    let separator = path::MAIN_SEPARATOR;
+    let text = path.to_str()?;
+    let mark = text.find(&format!("{separator}.{separator}"))?;
+    let (start, rest) = text.split_at(mark + 1);
+    Some((Path::new(start), Path::new(&rest[2..])))
+}
+
+/// Where `way` leads from `start`, which holds no symbolic link.
+fn follow(start: &Path, way: &Path) -> PathBuf {
+    let mut end = start.to_owned();
+    let mut steps = way.components().filter(|step| *step != Component::CurDir).peekable();
+    while steps.next_if_eq(&Component::ParentDir).is_some() {
+        end.pop();
+    }
+    end.extend(steps);
+    end
+}
+
+/// The way from `start`, which holds no symbolic link, to `end`. Both are absolute.
+fn way(start: &Path, end: &Path) -> PathBuf {
+    let mut way = PathBuf::new();
+    for ancestor in start.ancestors() {
+        if let Ok(rest) = end.strip_prefix(ancestor) {
+            way.extend(rest);
+            return way;
+        }
+        way.push("..");
+    }
+    // They are on two drives.
+    end.to_owned()
+}
+
+/// Makes `path` relative again if it was given so: to `folder`, or else to where the command was run.
+fn make_relative(path: &mut PathBuf, folder: Option<&Path>) {
+    let Some((start, rest)) = split(path) else { return };
+    let relative = way(folder.unwrap_or(start), &follow(start, rest));
+    *path = if relative == OsStr::new("") { PathBuf::from(".") } else { relative };
+}
+
+impl Entrant {
+    /// The same engine for writing out, with the paths that were given as relative ones relative to
+    /// `folder`, or else to where the command was run. This is no part of the promised interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_relative_paths(&self, folder: Option<&Path>) -> Self {
+        let mut entrant = self.clone();
+        let PlayerKind::External(external) = &mut entrant.player else { return entrant };
+        let folder = folder.map(|given| given.canonicalize().unwrap_or_else(|_| given.to_owned()));
+        let program = &mut external.program;
+        for path in program.dir.iter_mut().chain(&mut external.inputs) {
+            make_relative(path, folder.as_deref());
+        }
+        if program.command.is_absolute() {
+            make_relative(&mut program.command, folder.as_deref());
+            // A bare name would be looked up on the PATH.
+            if program.command.components().count() == 1 {
+                program.command = Path::new(".").join(&program.command);
+            }
+        }
+        entrant
+    }
+}
+
+impl Config {
+    /// The same config for writing out, with the paths that were given as relative ones relative to
+    /// where the command was run. This is no part of the promised interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_relative_paths(&self) -> Self {
+        let mut config = self.clone();
+        for entrant in &mut config.engines {
+            *entrant = entrant.with_relative_paths(None);
+        }
+        for book in config.conditions.iter_mut().filter_map(|each| each.book.as_mut()) {
+            make_relative(&mut book.path, None);
+        }
+        config
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_path_that_was_given_as_relative_becomes_so_again() {
+        for (kept, folder, expected) in [
+            ("/a/b/./bot/run", None, "bot/run"),
+            ("/a/b/./", None, "."),
+            ("/./bot", None, "bot"),
+            ("/a/b/./../c/./run", None, "../c/run"),
+            ("/a/b/./bot/run", Some("/a/b/results/r"), "../../bot/run"),
+            ("/a/b/./../c", Some("/a/d"), "../c"),
+            ("/usr/bin/sh", Some("/usr"), "/usr/bin/sh"),
+        ] {
+            let mut path = PathBuf::from(kept);
+            make_relative(&mut path, folder.map(Path::new));
+            assert_eq!(path.to_str(), Some(expected), "{kept}");
+        }
+    }
+
+    #[test]
+    fn a_way_through_a_folder_that_is_gone_still_arrives() {
+        assert_eq!(restore(Path::new("/no/such/folder/./../../bot")).to_str(), Some("/no/bot"));
+    }
+}
