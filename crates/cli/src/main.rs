@@ -6,6 +6,7 @@ mod human;
 mod junit_file;
 mod meter;
 mod options;
+mod output;
 mod playing;
 mod signals;
 
@@ -20,6 +21,7 @@ use crate::commands::{
     perft, play, rate, referee, report, reproduce, run, show, stats,
 };
 use crate::exit::{Exit, Failure};
+use crate::output::Deferred;
 
 const HELP: &str = "\
 {about}
@@ -100,7 +102,8 @@ enum Command {
 }
 
 impl Command {
-    fn execute(self, out: &mut impl Write) -> Result<Exit, Failure> {
+    fn execute(self, mut out: &mut dyn Write) -> Result<Exit, Failure> {
+        let out = &mut out;
         match self {
             Self::Run(args) => run::execute(&args, out),
             Self::Report(args) => report::execute(&args, out),
@@ -126,13 +129,19 @@ impl Command {
 }
 
 fn main() -> ExitCode {
+    let command = Cli::parse().command;
     let mut out = BufWriter::new(io::stdout());
-    let result = Cli::parse().command.execute(&mut out);
-    let exit = result.unwrap_or_else(Failure::report);
-    // A closed pipe does not turn a verdict into a success.
-    let flushed = match out.flush() {
-        Ok(()) => Exit::Done,
-        Err(error) => Failure::from(error).report(),
+    // These two may have no end of lines, and nothing to do but to print them.
+    let (result, written) = if matches!(command, Command::Export(_) | Command::Referee(_)) {
+        (command.execute(&mut out), out.flush())
+    } else {
+        let mut out = Deferred::new(out);
+        (command.execute(&mut out), out.finish())
     };
-    ExitCode::from(if exit == Exit::Done { flushed } else { exit } as u8)
+    let exit = result.unwrap_or_else(Failure::report);
+    let exit_of_output = match written {
+        Err(error) if exit != Exit::Broke => Failure::from(error).report(),
+        _ => Exit::Done,
+    };
+    ExitCode::from(if exit == Exit::Done { exit_of_output } else { exit } as u8)
 }

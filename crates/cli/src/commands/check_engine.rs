@@ -31,9 +31,9 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     check_engine(&args.command, args.variant, timeout, &stop, |finding| {
         checks += 1;
         failures += u32::from(finding.failure.is_some());
-        // A failure to write shows when the output is flushed at the end.
+        // `out` keeps a failure to write for the end.
         let _ = writeln!(out, "{}", messages::finding(&finding)).and_then(|()| out.flush());
     })?;
-    let _ = writeln!(out, "{} of {checks} checks passed.", checks - failures);
+    writeln!(out, "{} of {checks} checks passed.", checks - failures)?;
     Ok(if failures == 0 { Exit::Done } else { Exit::Failed })
 }

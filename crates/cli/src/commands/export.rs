@@ -25,9 +25,9 @@ pub(crate) struct Args {
     /// Leave out all that this side could not know
     #[arg(long, default_value = "referee", ignore_case = true)]
     view: View,
-    /// In PGN, the notation of the moves
-    #[arg(long, default_value = "san", ignore_case = true, value_parser = options::notations())]
-    notation: Notation,
+    /// In PGN, the notation of the moves [default: san]
+    #[arg(long, ignore_case = true, value_parser = options::notations())]
+    notation: Option<Notation>,
     /// In PGN, give each move's score, depth and time, where the run has them
     #[arg(long)]
     annotations: bool,
@@ -50,6 +50,16 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let run = options::open_run(&args.dir)?;
     let id = args.game.as_deref();
     let viewer = args.view.viewer();
+    let pgn_flags = [
+        ("--notation", args.notation.is_some()),
+        ("--annotations", args.annotations),
+        ("--variant-tag", args.variant_tag),
+    ];
+    for (flag, is_given) in pgn_flags {
+        if is_given && !matches!(args.what, What::Pgn) {
+            warn(format_args!("{flag} has no effect: it is for `export DIR pgn`"));
+        }
+    }
     match args.what {
         What::Games => export::games(&run, id, viewer, out)?,
         What::Announcements => {
@@ -67,7 +77,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             style.viewer = viewer;
             style.is_annotated = args.annotations;
             style.tags_kriegspiel = args.variant_tag;
-            export::pgn(&run, id, args.notation, &style, out)?;
+            export::pgn(&run, id, args.notation.unwrap_or_default(), &style, out)?;
         }
     }
     Ok(Exit::Done)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::game::{self, Boards};
-use kriegbench_tournament::experiments::one_game;
+use kriegbench_tournament::experiments::one_game::{self, OneGame};
 use kriegbench_tournament::{Config, Override, Run, Tournament, Variant};
 
 use crate::exit::{Exit, Failure, tell, warn};
@@ -95,12 +95,15 @@ impl Args {
         ])?;
         let specs = [self.white.as_str(), self.black.as_str()];
         // A person expects the usual start.
-        if self.config.is_none() && specs.iter().any(|spec| spec.eq_ignore_ascii_case("human")) {
+        let has_human = specs.iter().any(|spec| spec.eq_ignore_ascii_case("human"));
+        if self.config.is_none() && has_human {
             overrides.insert(0, Override::new("human", "openings.random_plies", "0"));
         }
-        let read =
-            if self.expect.is_some() { one_game::config_of_replay } else { Config::of_one_game };
-        let mut config = read(self.config.as_deref(), specs, &overrides)?;
+        let read = if self.expect.is_some() { one_game::read_replay } else { one_game::read };
+        let OneGame { mut config, warnings } = read(self.config.as_deref(), specs, &overrides)?;
+        for warning in warnings {
+            warn(warning);
+        }
         for entrant in config.engines().to_vec() {
             if entrant.is_human() {
                 config = config.with_guest(&entrant.name, Arc::new(Human::default()))?;
@@ -141,7 +144,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             format!("{transcript}\n\n{replay_line}")
         }
     };
-    let written = writeln!(out, "{text}").and_then(|()| out.flush());
+    writeln!(out, "{text}")?;
+    out.flush()?;
     // After the game is printed, so that a failure here does not lose it.
     if let Some(folder) = &args.out {
         Tournament::store_one_game(folder, &config, &harness, &played)?;
@@ -159,7 +163,6 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         );
         return Err(Failure::new(Exit::Failed, message));
     }
-    written?;
     Ok(Exit::Done)
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use kriegbench_report::game::replay_line;
 use kriegbench_report::messages;
 
-use crate::exit::{Exit, Failure};
+use crate::exit::{Exit, Failure, warn};
 use crate::meter::Meter;
 use crate::options::{self, Sets, Threads};
 use crate::signals;
@@ -30,8 +30,13 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let as_stored = options::open_run(&args.dir)?;
-    let run = as_stored.with_overrides(&args.sets.with_flags(&[])?)?;
-    let mut meter = Meter::new(0, if args.game.is_some() { 1 } else { run.config().games() });
+    let overrides = args.sets.with_flags(&[])?;
+    let run = as_stored.with_overrides(&overrides)?;
+    for warning in run.unused_in_reproducing(&overrides) {
+        warn(warning);
+    }
+    let games = if args.game.is_some() { 1 } else { run.games_to_reproduce() };
+    let mut meter = Meter::new(0, games);
     let reproduction = run.reproduce(
         args.game.as_deref(),
         args.threads.count(),

@@ -1,6 +1,6 @@
 //! Changes to a config from the command line.
 
-use super::{Node, Value, grid};
+use super::{Config, Node, Value, grid, settings};
 use crate::error::{ConfigError, Origin, suggest};
 
 /// A value that replaces a config's own.
@@ -31,6 +31,64 @@ impl Override {
         let origin = Origin::Named(argument.to_owned());
         let node = Node::from_argument(key.trim_matches('"'), value, &origin);
         Self { tables: tables.to_owned(), node }
+    }
+
+    /// Its whole key, with dots.
+    pub(crate) fn key(&self) -> String {
+        if self.tables.is_empty() {
+            self.node.key.clone()
+        } else {
+            format!("{}.{}", self.tables, self.node.key)
+        }
+    }
+
+    /// Whether a user typed it, unlike a default that a command lays under the arguments.
+    pub(crate) fn is_argument(&self) -> bool {
+        self.node.origin.to_string().starts_with('-')
+    }
+
+    /// Whether it names one variant, and no list of them.
+    pub(crate) fn picks_variant(&self) -> bool {
+        self.key() == "variants" && self.node.items().len() == 1
+    }
+
+    /// The name of the engine that it changes.
+    pub(crate) fn engine(&self) -> Option<&str> {
+        let path = self.tables.strip_prefix("engine.")?;
+        let name = path.strip_suffix(".options").or(path.strip_suffix(".env")).unwrap_or(path);
+        Some(name.trim_matches('"'))
+    }
+
+    /// A warning that it has no effect, for this `reason`.
+    pub(crate) fn warning(&self, reason: &str) -> String {
+        format!("{} has no effect: {reason}", self.node.origin)
+    }
+
+    /// Why it changes no move of any game of `config`, if that is so.
+    pub(crate) fn why_no_effect(&self, config: &Config) -> Option<&'static str> {
+        let key = self.node.key.as_str();
+        let variants = &config.variants;
+        match self.tables.as_str() {
+            "" if matches!(key, "seed" | "variants" | "include" | "engine") => None,
+            "" if matches!(key, "rules" | "openings" | "adjudication") => None,
+            "rules" if key == "referee" && variants.iter().all(|each| each.is_open()) => {
+                Some("only Kriegspiel has a referee")
+            }
+            "adjudication" if !variants.iter().any(|each| each.is_open()) => {
+                Some("Kriegspiel games are not adjudicated")
+            }
+            "rules" | "openings" | "adjudication" => None,
+            _ if self.is_of_engine() => {
+                let entrant = &config.engines[config.engine_index(self.engine()?)?];
+                let setting = settings::find(key)?;
+                let counts = variants.iter().any(|&variant| setting.counts_in(variant));
+                if entrant.is_built_in() && !counts {
+                    return Some("this setting does not count in this variant");
+                }
+                None
+            }
+            _ => Some("this key is about a whole run, and changes no move of a game"),
+        }
     }
 
     pub(super) fn is_of_engine(&self) -> bool {
