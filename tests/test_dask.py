@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 import time
+from xml.etree import ElementTree
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
@@ -90,3 +92,116 @@ def test_a_worker_of_another_revision_is_refused(adapter, client, tmp_path):
     process = adapter("t.toml", client.scheduler.address, "--worker-kriegbench", stranger)
     assert "has engine revision 999" in process.communicate()[1]
     assert process.returncode == 2
+
+
+# An engine that never moves, so that its block runs until it is ended.
+SLOW_GATE = """
+seed = 5
+variants = ["orthodox"]
+engine = [
+    { name = "new", command = "sh", args = ["mock.sh", "deaf"], nodes = 1, env = { PIDS = "%s" } },
+    { name = "old", kind = "random" },
+]
+"""
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.fixture
+def stuck_gate(adapter, root, tmp_path):
+    """Starts a gate over a passing JUnit file. Gives the adapter and the process of a block."""
+    (tmp_path / "mock.sh").write_text((root / "tests/mock_engine.sh").read_text())
+    pids = tmp_path / "pids"
+    pids.touch()
+    (tmp_path / "slow.toml").write_text(SLOW_GATE % pids)
+    (tmp_path / "gate.xml").write_text("<testsuites><testcase/></testsuites>")
+
+    def find_block():
+        for pid in pids.read_text().split():
+            try:
+                parent = psutil.Process(int(pid)).parent()
+                if parent and "--pair-range" in parent.cmdline():
+                    return parent
+            except psutil.NoSuchProcess:
+                continue
+        return None
+
+    def start(*arguments):
+        process = adapter("slow.toml", *arguments, "--gate", "--junit", "gate.xml")
+        return process, wait_until(find_block)
+
+    return start
+
+
+def check_end(process, block, code, cause, tmp_path):
+    notes = process.communicate(timeout=60)[1]
+    assert process.returncode == code, notes
+    assert cause in ElementTree.parse(tmp_path / "gate.xml").find(".//error").get("message")
+    assert code < 0 or f"error: {cause}" in notes
+    wait_until(lambda: not is_alive(block))
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "cause"),
+    [
+        (signal.SIGINT, 130, "interrupted"),
+        (signal.SIGTERM, 130, "interrupted"),
+        (signal.SIGKILL, -signal.SIGKILL, "has not come to its end"),
+    ],
+)
+def test_a_signal_leaves_no_block_and_no_pass(stuck_gate, client, tmp_path, number, code, cause):
+    process, block = stuck_gate(client.scheduler.address)
+    process.send_signal(number)
+    check_end(process, block, code, cause, tmp_path)
+
+
+def test_a_signal_ends_a_cluster_of_its_own(stuck_gate, tmp_path):
+    process, block = stuck_gate("--workers", "1")
+    worker = block.parent()
+    process.terminate()
+    check_end(process, block, 130, "interrupted", tmp_path)
+    wait_until(lambda: not is_alive(worker))
+
+
+@pytest.mark.parametrize(
+    ("lost", "cause"),
+    [("scheduler", "the scheduler was lost"), ("worker", "all workers were lost")],
+)
+def test_a_lost_cluster_breaks_the_run(stuck_gate, tmp_path, lost, cause):
+    file = tmp_path / "scheduler.json"
+    shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    own = {"scheduler": ["--port", "0"], "worker": ["--no-nanny", "--nthreads", "1"]}
+    parts = {}
+    try:
+        for name, options in own.items():
+            command = [sys.executable, "-m", "dask", name, "--scheduler-file", file]
+            parts[name] = subprocess.Popen([*command, *shared, *options], cwd=tmp_path)
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        process, block = stuck_gate(json.loads(file.read_text())["address"], "--timeout", "4")
+        parts[lost].kill()
+        check_end(process, block, 4, cause, tmp_path)
+    finally:
+        for part in parts.values():
+            part.kill()
+            part.wait()
+
+
+def test_an_unforeseen_error_is_no_failed_gate(root, tmp_path):
+    script = root / "adapters/dask/kriegbench_dask.py"
+    command = [sys.executable, script, "t.toml", "--kriegbench", "echo"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 4
+    assert done.stderr.startswith("error: JSONDecodeError")
