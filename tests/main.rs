@@ -10,6 +10,8 @@ mod faults;
 mod gate;
 mod human;
 #[cfg(unix)]
+mod outcomes;
+#[cfg(unix)]
 mod release;
 mod replay;
 mod shards;

@@ -6,6 +6,7 @@ use kriegbench_tournament::{Error, Game, Match, Results, Scoreboard};
 use crate::pgn::{self, Style};
 
 const SEPARATOR: &str = "--------------------------------------------------";
+const REMEDY: &str = "Give -openings a book with an opening for each round";
 
 /// `Started game 1 of 200 (A vs B)`.
 pub fn started(number: u64, games: u64, [white, black]: [&str; 2]) -> String {
@@ -99,6 +100,39 @@ pub fn verdict(board: &Scoreboard) -> Option<String> {
     let [elo0, elo1] = sprt.elos();
     let hypothesis = if board.verdict()? { "H1" } else { "H0" };
     Some(format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {hypothesis} was accepted"))
+}
+
+/// The warning at the first repeat, which game `number` completes. This is no part of the promised
+/// interface.
+#[doc(hidden)]
+pub fn first_repeat(given: &Match, number: u64) -> String {
+    let what = if given.is_pentanomial {
+        format!("games {} and {number} repeat an earlier pair", number.saturating_sub(1))
+    } else {
+        format!("game {number} repeats an earlier game")
+    };
+    let test = if given.sprt.is_some() { ", but the SPRT leaves them out" } else { "" };
+    format!(
+        "{what} move for move. Repeats are no new evidence. The score counts them{test}. {REMEDY}"
+    )
+}
+
+/// What the repeats did to a test, if it met any. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn repeats_in_test(board: &Scoreboard) -> Option<String> {
+    let (sprt, _) = board.test?;
+    let [elo0, elo1] = sprt.elos();
+    let repeats = board.repeats();
+    let trials: u64 = board.counts().iter().sum();
+    let unit = if board.pentanomial.is_some() { "pairs" } else { "games" };
+    let count = format!("{repeats} of {trials} {unit} repeat earlier ones move for move");
+    if board.has_only_repeats() {
+        Some(format!("SPRT ([{elo0:.2}, {elo1:.2}]) stopped without a verdict - {count}. {REMEDY}"))
+    } else if repeats > 0 {
+        Some(format!("SPRT ([{elo0:.2}, {elo1:.2}]) left out the repeats - {count}"))
+    } else {
+        None
+    }
 }
 
 /// A game as `-pgnout` asks for it. This is no part of the promised interface.

@@ -1,7 +1,6 @@
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 
-use kriegbench_report::{fastchess, tables};
+use kriegbench_report::{fastchess, messages, tables};
 use kriegbench_tournament::experiments::fastchess::{End, Event, folder_of, play};
 use kriegbench_tournament::{Match, Tournament};
 
@@ -32,6 +31,9 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let mut given = Match::from_flags(&args.flags)?;
+    for warning in &given.warnings {
+        warn(warning);
+    }
     let folder = folder_of(&given);
     let stop = signals::stop_flag()?;
     let mut tournament = Tournament::open(&folder, given.config, &options::harness(), &stop)?;
@@ -39,21 +41,24 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     playing::warn_before_play(&tournament);
     tell(format_args!("The run is in {}", folder.display()));
 
-    let mut printed = Ok(());
     let render = |game: &_| fastchess::pgn(&given, game);
     let result = play(&given, &mut tournament, &stop, &render, &mut |event| {
-        if printed.is_ok() {
-            printed = print(&given, &event, out);
-        }
-        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        // `out` keeps a failure to write for the end, since the run and the PGN are still wanted.
+        let _ = print(&given, &event, out);
     })?;
     tables::write_derived_files(&result.tables, tournament.run())?;
-    printed?;
     if given.config.engines().len() > 2 {
         tables::write(&result.tables, None, tables::Format::Text, &mut *out)?;
+    } else {
+        for caveat in messages::warnings(&result.tables) {
+            warn(caveat);
+        }
     }
     match result.end {
         End::Finished => {
+            if let Some(repeats) = fastchess::repeats_in_test(&result.board) {
+                writeln!(out, "{repeats}")?;
+            }
             if let Some(verdict) = fastchess::verdict(&result.board) {
                 writeln!(out, "{verdict}")?;
             }
@@ -77,6 +82,10 @@ fn print(given: &Match, event: &Event<'_>, out: &mut impl Write) -> io::Result<(
         Event::Started { number, names } => fastchess::started(number, given.games, names),
         Event::Finished { number, game } => fastchess::finished(number, game),
         Event::Score(board) => fastchess::score(given, board),
+        Event::FirstRepeat { number } => {
+            warn(fastchess::first_repeat(given, number));
+            return Ok(());
+        }
         Event::Forfeit { number, fault } => {
             warn(format_args!("game {number}: {}", fault.lines().next().unwrap_or_default()));
             return Ok(());

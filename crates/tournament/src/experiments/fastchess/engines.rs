@@ -31,7 +31,10 @@ fn apply(word: &str, origin: &Origin, table: &mut Node) -> Result<(), ConfigErro
     let as_text = |key| Node::text_node(key, value, origin);
     let as_typed = |key| Node::from_argument(key, value, origin);
     let node = match key {
-        "tc" if value == "inf" || value == "infinite" => return Ok(()),
+        "tc" if value == "inf" || value == "infinite" => {
+            table.remove(key);
+            return Ok(());
+        }
         "proto" if value == "uci" => return Ok(()),
         "name" | "dir" | "tc" => as_text(key),
         "cmd" => as_text("command"),

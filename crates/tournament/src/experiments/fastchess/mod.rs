@@ -3,9 +3,11 @@
 mod engines;
 mod flags;
 mod pgn_file;
+mod pgn_scan;
 mod play;
 mod scoreboard;
 mod translate;
+mod unused;
 
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -43,6 +45,9 @@ pub struct Match {
     pub site: Option<String>,
     /// The run's folder, if one is named.
     pub folder: Option<PathBuf>,
+    /// What was given and has no effect. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub warnings: Vec<String>,
 }
 
 /// What `-pgnout` asks for.

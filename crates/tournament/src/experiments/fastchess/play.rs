@@ -7,7 +7,7 @@ use kriegbench_board::Ending;
 
 use super::pgn_file::PgnFile;
 use super::{Match, Scoreboard};
-use crate::analysis::{AllPairs, PairStream};
+use crate::analysis::{Pair, PairStream, RepeatDetector, StopRule};
 use crate::error::Error;
 use crate::experiments::tournament::PlainTournament;
 use crate::experiments::{Experiment, Tables};
@@ -30,13 +30,17 @@ pub enum Event<'a> {
         number: u64,
         fault: &'a str,
     },
+    /// This game, or the pair that it ends, is the first to repeat an earlier one.
+    FirstRepeat {
+        number: u64,
+    },
     /// The score is due.
     Score(&'a Scoreboard),
 }
 
 /// Why a match has ended.
 pub enum End {
-    /// All its games are played, or its test has decided.
+    /// All its games are played, or its test has ended.
     Finished,
     Interrupted,
     /// An engine crashed or stalled, and `-recover` was not given.
@@ -55,7 +59,7 @@ pub struct MatchResult {
 }
 
 /// Plays the match `given`, whose run is `tournament`. `render` makes the PGN of a game, on any
-/// thread. `tell` may break, to interrupt the match.
+/// thread.
 ///
 /// # Errors
 /// As [`Tournament::play`], and if the PGN file cannot be opened.
@@ -64,13 +68,13 @@ pub fn play(
     tournament: &mut Tournament,
     stop: &AtomicBool,
     render: &(dyn Fn(&Game) -> Result<String, Error> + Sync),
-    tell: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    tell: &mut dyn FnMut(Event<'_>),
 ) -> Result<MatchResult, Error> {
     let mut options = PlayOptions::new(given.concurrency, stop);
     options.is_live = true;
     let mut pgn = None;
     if let Some(wanted) = &given.pgn {
-        pgn = Some(PgnFile::open(wanted, given.folder.is_some())?);
+        pgn = Some(PgnFile::open(wanted, tournament.run(), render)?);
         options.render = Some(render);
     }
     let mut state = MatchState {
@@ -79,15 +83,15 @@ pub fn play(
         tell,
         pgn,
         board: Scoreboard::new(given),
-        pairs: PairStream::new(tournament.run(), AllPairs::new()),
+        pairs: PairStream::new(tournament.run(), RepeatWatch::default()),
         games: 0,
         is_score_told: false,
+        is_repeat_told: false,
         end: None,
     };
     tournament.play_into(&options, &mut state)?;
     if !state.is_score_told && state.board.results.games() > 0 {
-        // The match is over, so a break would change nothing.
-        let _ = (state.tell)(Event::Score(&state.board));
+        (state.tell)(Event::Score(&state.board));
     }
 
     let run = tournament.run();
@@ -101,17 +105,39 @@ pub fn play(
     Ok(MatchResult { end: state.end.unwrap_or(End::Interrupted), board: state.board, tables })
 }
 
+/// Counts every pair, and notes whether any was a repeat.
+#[derive(Default)]
+struct RepeatWatch {
+    has_seen_repeat: bool,
+}
+
+impl StopRule for RepeatWatch {
+    fn add(&mut self, pair: &Pair<'_>) -> bool {
+        self.has_seen_repeat |= pair.is_repeat;
+        true
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        false
+    }
+
+    fn repeat_detector(&self) -> RepeatDetector {
+        RepeatDetector::for_tables()
+    }
+}
+
 struct MatchState<'a> {
     given: &'a Match,
     render: &'a dyn Fn(&Game) -> Result<String, Error>,
-    tell: &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
+    tell: &'a mut dyn FnMut(Event<'_>),
     pgn: Option<PgnFile>,
     board: Scoreboard,
-    pairs: PairStream<AllPairs>,
+    pairs: PairStream<RepeatWatch>,
     /// The games that have been counted.
     games: u64,
     /// Whether the score has not changed since it was last told.
     is_score_told: bool,
+    is_repeat_told: bool,
     /// `None` while the match goes on.
     end: Option<End>,
 }
@@ -131,7 +157,8 @@ impl MatchState<'_> {
         if self.given.config.engines.len() == 2 && self.board.add(entry.index + 1, &entry.game) {
             self.is_score_told = false;
         }
-        if self.games == self.given.games || self.board.verdict().is_some() {
+        let has_test_ended = self.board.verdict().is_some() || self.board.has_only_repeats();
+        if self.games == self.given.games || has_test_ended {
             self.end = Some(End::Finished);
         }
         ControlFlow::Continue(())
@@ -146,20 +173,31 @@ impl MatchState<'_> {
         }
     }
 
-    fn tell_of(&mut self, number: u64, game: &Game) -> ControlFlow<()> {
-        (self.tell)(Event::Finished { number, game })?;
+    fn tell_of(&mut self, number: u64, game: &Game) {
+        (self.tell)(Event::Finished { number, game });
         let trials: u64 = self.board.counts().iter().sum();
         if !self.is_score_told && trials > 0 && trials.is_multiple_of(self.given.rating_interval) {
             self.is_score_told = true;
-            (self.tell)(Event::Score(&self.board))?;
+            (self.tell)(Event::Score(&self.board));
         }
-        let Some(fault) = game.record.fault() else { return ControlFlow::Continue(()) };
+        let Some(fault) = game.record.fault() else { return };
         let has_broken = matches!(game.record.outcome.ending, Ending::Crash | Ending::Stall);
         if has_broken && !self.given.recovers {
             self.end = Some(End::EngineBroke { number, fault: fault.to_owned() });
-            return ControlFlow::Continue(());
+        } else {
+            (self.tell)(Event::Forfeit { number, fault });
         }
-        (self.tell)(Event::Forfeit { number, fault })
+    }
+
+    /// Passes a game on to the tables, and tells of the first repeat.
+    fn tabulate(&mut self, entry: Entry) {
+        let number = entry.index + 1;
+        self.pairs.push(entry);
+        let has_repeat = self.board.repeats() > 0 || self.pairs.rule.has_seen_repeat;
+        if has_repeat && !self.is_repeat_told {
+            self.is_repeat_told = true;
+            (self.tell)(Event::FirstRepeat { number });
+        }
     }
 
     fn goes_on(&self) -> ControlFlow<()> {
@@ -170,22 +208,20 @@ impl MatchState<'_> {
 impl Sink for MatchState<'_> {
     fn started(&mut self, index: u64, names: [&str; 2]) {
         if index < self.given.games {
-            // If nobody listens any more, the end of the game shows that too.
-            let _ = (self.tell)(Event::Started { number: index + 1, names });
+            (self.tell)(Event::Started { number: index + 1, names });
         }
     }
 
     fn earlier(&mut self, entry: Entry) -> ControlFlow<()> {
         self.count(&entry, None)?;
-        self.pairs.push(entry);
+        self.tabulate(entry);
         self.goes_on()
     }
 
     fn played(&mut self, entry: Entry, text: Option<String>) -> ControlFlow<()> {
         self.count(&entry, text)?;
-        let told = self.tell_of(entry.index + 1, &entry.game);
-        self.pairs.push(entry);
-        told?;
+        self.tell_of(entry.index + 1, &entry.game);
+        self.tabulate(entry);
         self.goes_on()
     }
 }

@@ -6,11 +6,17 @@ use kriegbench_board::Color;
 use kriegbench_stats::{Scores, Sprt, Verdict};
 
 use super::Match;
-use crate::analysis::{PairCounts, Results, SequentialTest};
+use crate::analysis::{PairCounts, RepeatDetector, Results, SequentialTest, fingerprint};
 use crate::game::Game;
+
+/// So many repeats in a row end a test, since no new game is then to be expected.
+const MAX_REPEATS_IN_A_ROW: u64 = 100;
 
 /// The first engine's results. Games are counted in schedule order, so a test's verdict and its
 /// stopping point do not depend on the threads.
+///
+/// The test leaves out each pair, or each game where there are no pairs, that repeats an earlier one
+/// move for move. All other figures count it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scoreboard {
@@ -24,9 +30,21 @@ pub struct Scoreboard {
     pub test: Option<(Sprt, f64)>,
     first: String,
     counts: PairCounts,
+    /// The counts without the repeats.
+    distinct: PairCounts,
+    detector: RepeatDetector,
+    repeats: u64,
+    repeats_in_a_row: u64,
     sequential_test: Option<SequentialTest>,
-    /// The half points of the games that wait for an earlier one or for the rest of their pair, by their numbers.
-    waiting: BTreeMap<u64, u8>,
+    /// The games that wait for an earlier one or for the rest of their pair, by their numbers.
+    waiting: BTreeMap<u64, WaitingGame>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct WaitingGame {
+    half_points: u8,
+    /// It differs by the first engine's colour, so those of a pair can be added up.
+    fingerprint: u64,
 }
 
 impl Scoreboard {
@@ -39,6 +57,13 @@ impl Scoreboard {
             test: given.sprt.map(|sprt| (sprt, 0.0)),
             first: given.config.engines[0].name.clone(),
             counts: PairCounts::default(),
+            distinct: PairCounts::default(),
+            detector: match given.sprt {
+                Some(_) => RepeatDetector::for_verdict(),
+                None => RepeatDetector::for_tables(),
+            },
+            repeats: 0,
+            repeats_in_a_row: 0,
             sequential_test: given.sprt.map(SequentialTest::new),
             waiting: BTreeMap::new(),
         }
@@ -47,14 +72,16 @@ impl Scoreboard {
     /// Takes in the game with this number, from 1. Tells whether the score has changed.
     pub fn add(&mut self, number: u64, game: &Game) -> bool {
         let side = if game.name(Color::White) == self.first { Color::White } else { Color::Black };
-        self.waiting.insert(number, game.record.outcome.half_points(side));
+        let half_points = game.record.outcome.half_points(side);
+        let fingerprint = fingerprint(&game.record, (side as u64) << 32);
+        self.waiting.insert(number, WaitingGame { half_points, fingerprint });
         let before = self.results;
-        while self.verdict().is_none() && self.count_next() {
+        while self.verdict().is_none() && !self.has_only_repeats() && self.count_next() {
             self.results = self.counts.results();
             self.pentanomial = self.pentanomial.map(|_| self.counts.pentanomial());
             self.double_draws = self.counts.double_draws();
             if let Some(test) = &mut self.sequential_test {
-                test.update(&self.counts);
+                test.update(&self.distinct);
                 self.test = Some((test.sprt, test.llr));
             }
         }
@@ -65,14 +92,39 @@ impl Scoreboard {
     fn count_next(&mut self) -> bool {
         let next = self.results.games() + 1;
         let Some(&first) = self.waiting.get(&next) else { return false };
+        let is_repeat;
         if self.pentanomial.is_some() {
             let Some(second) = self.waiting.remove(&(next + 1)) else { return false };
-            self.counts.add_pair([first, second]);
+            let half_points = [first.half_points, second.half_points];
+            is_repeat = self.detector.is_repeat(first.fingerprint.wrapping_add(second.fingerprint));
+            self.counts.add_pair(half_points);
+            if !is_repeat {
+                self.distinct.add_pair(half_points);
+            }
         } else {
-            self.counts.add_game(first);
+            is_repeat = self.detector.is_repeat(first.fingerprint);
+            self.counts.add_game(first.half_points);
+            if !is_repeat {
+                self.distinct.add_game(first.half_points);
+            }
         }
+        self.repeats += u64::from(is_repeat);
+        self.repeats_in_a_row = if is_repeat { self.repeats_in_a_row + 1 } else { 0 };
         self.waiting.remove(&next);
         true
+    }
+
+    /// The pairs or the games that repeat an earlier one. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn repeats(&self) -> u64 {
+        self.repeats
+    }
+
+    /// Whether the test has ended without a verdict, because nothing but repeats comes any more.
+    /// This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn has_only_repeats(&self) -> bool {
+        self.test.is_some() && self.repeats_in_a_row >= MAX_REPEATS_IN_A_ROW
     }
 
     /// The pairs or the games, worst outcome first.

@@ -6,7 +6,7 @@ use kriegbench_notation::Notation;
 use kriegbench_stats::{Model, Sprt};
 
 use super::flags::{Flag, Flags};
-use super::{Match, PgnOut, engines};
+use super::{Match, PgnOut, engines, unused};
 use crate::config::{MAX_PLIES, Node, Override, Value};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::tournament::PlainTournament;
@@ -68,7 +68,7 @@ impl Match {
         if let Some(flag) = flags.last("-report") {
             counts_pairs = flag.table(&["penta"])?.read("penta", Node::boolean)?.unwrap_or(true);
         }
-        Ok(Self {
+        let mut given = Self {
             games: if is_paired { config.games() } else { rounds },
             config,
             concurrency: flags.count("-concurrency", 1..=4096)?.unwrap_or(1) as usize,
@@ -80,7 +80,10 @@ impl Match {
             event: flags.text("-event")?.map(str::to_owned),
             site: flags.text("-site")?.map(str::to_owned),
             folder: flags.text("-out")?.map(PathBuf::from),
-        })
+            warnings: Vec::new(),
+        };
+        given.warnings = unused::warnings(&flags, &given);
+        Ok(given)
     }
 }
 
