@@ -1,6 +1,6 @@
 //! Reading Kriegspiel PGN: each attempt goes through the referee again.
 
-use kriegbench_board::{DrawRules, Ending, Move, Position, Rules};
+use kriegbench_board::{DrawRules, Ending, Move, Position, Rules, Square};
 use kriegbench_referee::{Announcement, Answer, Attempt, Checks, Referee, RuleSet};
 
 use super::comment::{self, Lists};
@@ -15,12 +15,57 @@ const FOREIGN_RULES: &str = "wild16";
 
 /// Whether the game's tags or comments are those of Kriegspiel.
 pub fn is_kriegspiel(game: &Game) -> bool {
-    let is_announced = |item| match item {
-        Item::Comment(text) if text.starts_with('(') => comment::split(text)
-            .is_some_and(|lists| comment::are_announcements(&lists.announcements)),
-        _ => false,
-    };
-    game.tag(RULES_TAG).is_some() || game.main_line().any(is_announced)
+    let is_announced = |item| matches!(item, Item::Comment(text) if comment::is_announcement(text));
+    rule_set_name(game).is_some() || game.main_line().any(is_announced)
+}
+
+/// The rule set that the game's tags name. No part of the stable interface.
+pub fn rule_set_name(game: &Game) -> Option<&str> {
+    if let Some(name) = game.tag(RULES_TAG) {
+        return Some(name.trim());
+    }
+    // The Internet Chess Club plays Kriegspiel as its wild variant 16.
+    let mut event = game.tag("Event").unwrap_or_default().split_whitespace();
+    let is_icc_event = event.next() == Some("ICC") && event.any(|word| word == "w16");
+    let variant = game.tag("Variant").unwrap_or_default().to_lowercase();
+    let variant = variant.replace(|symbol: char| !symbol.is_alphanumeric(), "");
+    let is_icc_variant = matches!(variant.trim_start_matches("kriegspiel"), "wild16" | "w16");
+    if is_icc_event || is_icc_variant { Some("wild16") } else { None }
+}
+
+/// A warning of the first comment that names a square and that [`replay`] passes over, since it
+/// may list failed attempts in an unknown form. No part of the stable interface.
+pub fn unread_comment(game: &Game) -> Option<PgnError> {
+    let mut last_move = None;
+    let mut has_lists = false;
+    for item in game.main_line() {
+        match item {
+            Item::Move(_, place) => {
+                last_move = Some(place);
+                has_lists = false;
+            }
+            Item::Comment(text) if text.trim_start().starts_with("unfinished") => {}
+            Item::Comment(text) => {
+                if last_move.is_some() && !has_lists && comment::split(text).is_some() {
+                    has_lists = true;
+                } else if names_a_square(text) {
+                    let start: String = text.trim().chars().take(40).collect();
+                    let reason = format!(
+                        "the comment {start:?} was not read, so any failed attempts in it are missing"
+                    );
+                    return Some(match last_move {
+                        Some(place) => game.fault_at(place, reason),
+                        None => game.fault(reason),
+                    });
+                }
+            }
+        }
+    }
+    None
+}
+
+fn names_a_square(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']))
 }
 
 /// A move as it is written, its place, and the two lists of its comment.
@@ -44,8 +89,8 @@ struct Replay {
 /// # Errors
 /// If a move is illegal, or the referee disagrees with an announcement or a failed attempt.
 pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answer)>, PgnError> {
-    let name = game.tag(RULES_TAG).unwrap_or(FOREIGN_RULES);
-    let rules = RuleSet::named(name.trim())
+    let name = rule_set_name(game).unwrap_or(FOREIGN_RULES);
+    let rules = RuleSet::named(name)
         .ok_or_else(|| game.fault(format!("the rule set {name:?} is not known")))?;
     let start = game.start()?.unwrap_or_else(Position::start);
     let moves = game.moves(&start, only, usize::MAX)?;
@@ -104,6 +149,24 @@ fn entries(game: &Game) -> (Vec<Entry<'_>>, Vec<String>) {
     (entries, unfinished)
 }
 
+/// Whether one announcement of a comment that need not have them all holds for `mv`.
+fn is_true(item: &str, said: &Announcement, mv: Move) -> bool {
+    if let Some(square) = item.strip_prefix('X') {
+        // A capture en passant may be given on either of its squares.
+        let is_there = |victim: Square| square == victim.to_string() || square == mv.to.to_string();
+        return said.capture.is_some_and(|capture| is_there(capture.square));
+    }
+    let Some(lines) = item.strip_prefix('C') else {
+        // Ludii's games count only the pawn tries against the man that has just moved.
+        return item.starts_with('P');
+    };
+    let items = comment::items(said);
+    let checks = items.iter().find_map(|item| item.strip_prefix('C')).unwrap_or_default();
+    let is_said =
+        |line| if line == 'D' { checks.contains(['L', 'S']) } else { checks.contains(line) };
+    said.ending.is_some() || lines.chars().all(is_said)
+}
+
 impl Replay {
     fn play_turn(
         &mut self,
@@ -130,13 +193,11 @@ impl Replay {
         self.position.play(mv);
         self.steps.push((Attempt::Move(mv), Answer::Moved(said)));
         match lists {
-            Some(Lists { announcements: claimed, .. }) if !self.agrees(claimed, &said) => {
-                Err(format!(
-                    "the comment announces ({}) but the referee announces ({})",
-                    claimed.join(","),
-                    comment::items(&said).join(",")
-                ))
-            }
+            Some(lists) if !self.agrees(lists, &said, mv) => Err(format!(
+                "the comment announces ({}) but the referee announces ({})",
+                lists.announcements.join(","),
+                comment::items(&said).join(",")
+            )),
             None if self.is_strict => {
                 Err("the comment with the announcements is missing".to_owned())
             }
@@ -144,7 +205,11 @@ impl Replay {
         }
     }
 
-    fn agrees(&self, claimed: &[String], said: &Announcement) -> bool {
+    fn agrees(&self, lists: &Lists, said: &Announcement, mv: Move) -> bool {
+        let claimed = &lists.announcements;
+        if !lists.is_complete {
+            return claimed.iter().all(|item| is_true(item, said, mv));
+        }
         let has_tries = claimed.iter().any(|item| item.starts_with('P'));
         let counts = |item: &&String| match item.chars().next() {
             _ if self.is_strict => true,
@@ -165,16 +230,35 @@ impl Replay {
         normal(claimed) == normal(&comment::items(said))
     }
 
+    /// Other programs list a promotion that failed before its piece was chosen, and moves that the
+    /// men could never make, by their two squares.
+    fn foreign_attempt(&self, item: &str) -> Option<Attempt> {
+        if self.is_strict {
+            return None;
+        }
+        let side = self.position.side_to_move();
+        if let Ok(mv) = read_attempt(self.position.army(side), side, &format!("{item}=Q")) {
+            return Some(Attempt::Move(mv));
+        }
+        let squares = item.trim_start_matches(['K', 'Q', 'R', 'B', 'N']).replace('-', "");
+        match Attempt::read(&squares) {
+            attempt @ Attempt::Move(_) => Some(attempt),
+            _ => None,
+        }
+    }
+
     /// Makes an attempt that is said to have made no move.
     fn play_failed_attempt(&mut self, item: &str) -> Result<(), String> {
         let side = self.position.side_to_move();
         let attempt = match item.strip_prefix("nonsense=") {
             Some(text) => Attempt::read(text),
             None if item.starts_with("any=") => Attempt::Any,
-            None => Attempt::Move(
-                read_attempt(self.position.army(side), side, item)
-                    .map_err(|error| format!("the failed attempt {item:?} {error}"))?,
-            ),
+            None => match read_attempt(self.position.army(side), side, item) {
+                Ok(mv) => Attempt::Move(mv),
+                Err(error) => self
+                    .foreign_attempt(item)
+                    .ok_or_else(|| format!("the failed attempt {item:?} {error}"))?,
+            },
         };
         let answer = self.referee.judge(attempt);
         self.steps.push((attempt, answer));

@@ -12,9 +12,12 @@
 //! # Ok::<(), pgn::PgnError>(())
 //! ```
 
+mod endings;
+mod numbering;
 mod reader;
 mod rewrite;
 mod scanner;
+mod tags;
 mod words;
 mod writer;
 
@@ -22,11 +25,13 @@ use std::ops::Range;
 
 use kriegbench_board::{Color, Rules};
 
+use self::numbering::Misnumbering;
 pub use self::reader::Reader;
 pub use self::rewrite::Target;
+pub(crate) use self::words::is_move;
 pub use self::writer::Writer;
-use crate::Notation;
 use crate::moves::line::{self, Ply};
+use crate::{MoveError, Notation};
 
 #[doc(hidden)]
 #[deprecated(note = "renamed to `PgnError`")]
@@ -57,6 +62,8 @@ pub struct Game {
     tokens: Vec<Token>,
     /// The result after the moves.
     terminator: Option<&'static str>,
+    /// It is an error only to those who read the moves.
+    misnumbering: Option<Misnumbering>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +113,14 @@ fn outermost(tokens: &[Token]) -> impl Iterator<Item = &Token> {
     })
 }
 
+/// Where the moves of the outermost line of `tokens` are.
+fn move_ranges(tokens: &[Token]) -> impl Iterator<Item = Range<usize>> {
+    outermost(tokens).filter_map(|token| match token {
+        Token::Move(range) => Some(range.clone()),
+        _ => None,
+    })
+}
+
 impl Game {
     /// The value of a tag, whose name may be in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
@@ -118,17 +133,23 @@ impl Game {
     /// # Errors
     /// If the tag is no result, or the moves end in another.
     pub fn result(&self) -> Result<&'static str, PgnError> {
-        let tagged = match self.tag("Result").map(str::trim) {
-            None | Some("" | "?") => None,
-            Some(tag) => {
-                let Some(result) = words::result(&tag.replace(' ', "")) else {
-                    return Err(
-                        self.fault(format!("the Result {tag:?} is not 1-0, 0-1, 1/2-1/2 or *"))
-                    );
-                };
-                Some(result)
+        let mut tagged = None;
+        for tag in self.tags.iter().filter(|tag| tag.name.eq_ignore_ascii_case("Result")) {
+            let value = tag.value.trim();
+            if matches!(value, "" | "?" | "*") {
+                continue;
             }
-        };
+            let Some(result) = words::result(&value.replace(' ', "")) else {
+                return Err(
+                    self.fault(format!("the Result {value:?} is not 1-0, 0-1, 1/2-1/2 or *"))
+                );
+            };
+            if let Some(earlier) = tagged.replace(result)
+                && earlier != result
+            {
+                return Err(self.fault(format!("the Result is both {earlier} and {result}")));
+            }
+        }
         match [tagged, self.terminator].map(|result| result.filter(|&result| result != "*")) {
             [Some(tagged), Some(last)] if tagged != last => {
                 Err(self.fault(format!("the Result is {tagged}, but the moves end in {last}")))
@@ -172,14 +193,43 @@ impl Game {
         plies: usize,
     ) -> Result<Vec<P::Move>, PgnError> {
         // Only descriptive moves need the ones after them, and a book may hold a million long games.
-        let first = self.line(start, &self.tokens, only, plies);
-        let mut moves = first
-            .or_else(|fault| self.line(start, &self.tokens, only, usize::MAX).map_err(|_| fault))?;
+        let first = self.main_moves(start, only, plies);
+        let mut moves =
+            first.or_else(|fault| self.main_moves(start, only, usize::MAX).map_err(|_| fault))?;
         moves.truncate(plies);
         moves
             .into_iter()
             .collect::<Option<_>>()
             .ok_or_else(|| self.fault("a null move cannot be played"))
+    }
+
+    /// The first `plies` moves of the main line, if the text shows no sign that any is missing.
+    fn main_moves<P: Rules>(
+        &self,
+        start: &P,
+        only: Option<Notation>,
+        plies: usize,
+    ) -> Result<Vec<Ply<P>>, PgnError> {
+        if let Some(viewer) = self.tag("Filtered").map(str::trim)
+            && ["white", "black"].iter().any(|side| side.eq_ignore_ascii_case(viewer))
+        {
+            return Err(self.fault(format!(
+                "the tag Filtered is {viewer:?}, so this is one player's view and cannot be replayed"
+            )));
+        }
+        match self.misnumbering {
+            Some(number) if number.plies <= plies => {
+                // A word that is no move, or is two, also upsets the count, and is the better clue.
+                let texts = self.move_texts(&self.tokens, number.plies);
+                match line::read(start, &texts, only) {
+                    Err((index, error @ MoveError::Unreadable(_))) => {
+                        Err(self.move_fault(start, &self.tokens, index, &error))
+                    }
+                    _ => Err(self.fault_at(number.place, number.reason())),
+                }
+            }
+            _ => self.line(start, &self.tokens, only, plies),
+        }
     }
 
     fn line<P: Rules>(
@@ -189,21 +239,29 @@ impl Game {
         only: Option<Notation>,
         plies: usize,
     ) -> Result<Vec<Ply<P>>, PgnError> {
-        let ranges = || {
-            outermost(tokens).filter_map(|token| {
-                if let Token::Move(range) = token { Some(range.clone()) } else { None }
-            })
+        line::read(start, &self.move_texts(tokens, plies), only)
+            .map_err(|(index, error)| self.move_fault(start, tokens, index, &error))
+    }
+
+    fn move_texts(&self, tokens: &[Token], plies: usize) -> Vec<&str> {
+        move_ranges(tokens).take(plies).map(|range| &self.text[range]).collect()
+    }
+
+    fn move_fault(
+        &self,
+        start: &impl Rules,
+        tokens: &[Token],
+        index: usize,
+        error: &MoveError,
+    ) -> PgnError {
+        let range = move_ranges(tokens).nth(index).unwrap_or(self.start..self.start);
+        let text = &self.text[range.clone()];
+        let reason = if text == words::HIDDEN {
+            "is hidden, so this is one player's view and cannot be replayed".to_owned()
+        } else {
+            error.to_string()
         };
-        let texts: Vec<&str> = ranges().take(plies).map(|range| &self.text[range]).collect();
-        line::read(start, &texts, only).map_err(|(index, error)| {
-            let place = ranges().nth(index).map_or(self.start, |range| range.start);
-            let reason = if texts[index] == words::HIDDEN {
-                "is hidden, so this is one player's view and cannot be replayed".to_owned()
-            } else {
-                error.to_string()
-            };
-            self.fault_at(place, format!("{} {reason}", label(start, index, texts[index])))
-        })
+        self.fault_at(range.start, format!("{} {reason}", label(start, index, text)))
     }
 
     /// A fault of the game as a whole.

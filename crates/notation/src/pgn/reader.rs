@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::endings::Endings;
 use super::scanner::Scanner;
 use super::{Game, PgnError};
 use crate::text::{DecodeError, Decoder};
@@ -19,6 +20,7 @@ pub struct Reader<'a> {
     start: usize,
     line: usize,
     games: u64,
+    endings: Endings,
 }
 
 fn fatal(line: usize, reason: impl ToString) -> PgnError {
@@ -36,7 +38,22 @@ impl<'a> Reader<'a> {
 
     /// Goes on with a decoder that has already given `text`.
     pub fn after(text: String, decoder: Decoder<'a>) -> Self {
-        Self { decoder: Some(decoder), text, start: 0, line: 1, games: 0 }
+        Self {
+            decoder: Some(decoder),
+            text,
+            start: 0,
+            line: 1,
+            games: 0,
+            endings: Endings::default(),
+        }
+    }
+
+    /// What is doubtful in the text so far, though it could be read. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn warnings(&self) -> Vec<PgnError> {
+        let mut warnings = Vec::new();
+        warnings.extend(self.endings.warning());
+        warnings
     }
 
     /// Multiplies the text that waits, so that a long game is scanned only a few times.
@@ -93,7 +110,10 @@ impl Iterator for Reader<'_> {
                     self.games += 1;
                     return Some(match error {
                         Some((place, reason)) => Err(game.fault_at(place, reason)),
-                        None => Ok(game),
+                        None => {
+                            self.endings.add(&game);
+                            Ok(game)
+                        }
                     });
                 }
             }

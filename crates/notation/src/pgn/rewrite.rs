@@ -2,12 +2,10 @@
 
 use kriegbench_board::Rules;
 
+use super::tags::SEVEN_TAG_ROSTER;
 use super::{Game, PgnError, Tag, Token, Writer};
 use crate::moves::line::{self, Ply};
 use crate::{Gbr, Notation};
-
-/// The tags that every game has, in their order.
-const SEVEN_TAG_ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 /// What to make of a game. All but PGN are one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +37,7 @@ impl Game {
         text: &mut String,
     ) -> Result<(), PgnError> {
         let mut position = self.start()?.unwrap_or_else(P::start);
-        let moves = self.line(&position, &self.tokens, only, usize::MAX)?;
+        let moves = self.main_moves(&position, only, usize::MAX)?;
         let last = || {
             let mut last = position.clone();
             for &ply in &moves {

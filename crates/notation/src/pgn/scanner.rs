@@ -1,8 +1,11 @@
 //! The tokenizer: from text to one game's tags, moves, comments, glyphs and variations.
 
+use super::numbering::{Misnumbering, Numbering};
+use super::tags::{self, Boundary, Splitter};
 use super::{Game, Tag, Token, words};
 
 const MAX_NESTING: usize = 1000;
+const MAX_TAGS: usize = 1000;
 const MAX_TITLE_LINES: usize = 12;
 
 /// What [`Scanner::scan`] found at the start of a text.
@@ -27,8 +30,16 @@ pub(super) struct Scanner<'a> {
     /// The moves of the main line: all of them, and those on the last line that had any.
     moves: usize,
     moves_on_line: usize,
+    /// Whether the innermost open variation has a move.
+    has_moved_in_variation: bool,
     is_numbered: bool,
     is_after_number: bool,
+    numbering: Numbering,
+    /// The moves before the last `??` that stood alone.
+    lone_question_marks: Option<usize>,
+    splitter: Splitter,
+    /// Where the last tag ends.
+    tag_end: usize,
     /// The line feeds since the last token.
     line_feeds: usize,
 }
@@ -47,8 +58,13 @@ impl<'a> Scanner<'a> {
             variations: Vec::new(),
             moves: 0,
             moves_on_line: 0,
+            has_moved_in_variation: false,
             is_numbered: false,
             is_after_number: false,
+            numbering: Numbering::USUAL,
+            lone_question_marks: None,
+            splitter: Splitter::default(),
+            tag_end: 0,
             line_feeds: 1,
         };
         while scanner.skip_space() && !scanner.is_at_next_game() && scanner.token() {
@@ -93,7 +109,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Whether the moves so far are those of a game with no tags, outside any variation. Such text
-    /// was typed or pasted, and is held to its move numbers.
+    /// was typed or pasted.
     fn is_in_bare_game(&self) -> bool {
         self.game.tags.is_empty() && self.variations.is_empty()
     }
@@ -102,11 +118,21 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn is_at_next_game(&self) -> bool {
         let rest = self.rest();
-        if self.moves == 0 || rest.starts_with('[') {
-            return self.moves > 0;
+        if rest.starts_with('[') {
+            let starts_line = self.line_feeds > 0 && !rest[1..].starts_with(['%', '#']);
+            return self.moves > 0 && (starts_line || tags::is_start(rest));
         }
-        if self.line_feeds == 0 || !self.is_in_bare_game() {
+        if self.moves == 0 || self.line_feeds == 0 {
             return false;
+        }
+        if !self.is_in_bare_game() {
+            let has_moved = if self.variations.is_empty() {
+                self.moves > 1
+            } else {
+                self.has_moved_in_variation
+            };
+            let is_apart = self.line_feeds > 1 || self.game.tags.is_empty();
+            return has_moved && is_apart && words::starts_game(rest);
         }
         if self.is_at_title() {
             return self.line_after_titles().map_or(self.line_feeds > 1, words::starts_game);
@@ -117,8 +143,13 @@ impl<'a> Scanner<'a> {
 
     /// The first of the next few lines that is neither blank nor words.
     fn line_after_titles(&self) -> Option<&'a str> {
-        let mut lines = self.rest().lines().map(str::trim_start).take(MAX_TITLE_LINES);
-        lines.find(|line| !line.is_empty() && !words::is_title(line))
+        for line in self.rest().lines().map(str::trim_start).take(MAX_TITLE_LINES) {
+            let after_title = &line[words::title_length(line)..];
+            if !after_title.is_empty() {
+                return Some(after_title);
+            }
+        }
+        None
     }
 
     /// A heading or a remark between two numbered lines. The numbers show that no move is lost with it.
@@ -132,7 +163,7 @@ impl<'a> Scanner<'a> {
     fn is_at_title(&self) -> bool {
         self.line_feeds > 0
             && !self.rest().starts_with(['{', '(', ';', '%', '$'])
-            && words::is_title(self.rest_of_line())
+            && words::title_length(self.rest_of_line()) > 0
     }
 
     /// Takes one token. Tells whether the game goes on.
@@ -168,6 +199,7 @@ impl<'a> Scanner<'a> {
             }
             b'(' => {
                 self.variations.push(at);
+                self.has_moved_in_variation = false;
                 self.push(Token::Open, 1);
             }
             b')' => match self.variations.pop() {
@@ -181,12 +213,7 @@ impl<'a> Scanner<'a> {
                     Err(_) => self.fail("a glyph is $ and a number up to 255", 1 + digits),
                 }
             }
-            _ if self.moves == 0 && !self.is_numbered && self.is_at_title() => {
-                self.game.title.get_or_insert(
-                    self.rest_of_line().split_whitespace().collect::<Vec<_>>().join(" "),
-                );
-                self.at += self.rest_of_line().len();
-            }
+            _ if self.moves == 0 && !self.is_numbered && self.is_at_title() => self.title(),
             _ if self.is_at_remark() => self.at += self.rest_of_line().len(),
             _ => return self.word(is_after_number),
         }
@@ -202,19 +229,49 @@ impl<'a> Scanner<'a> {
         self.at += length;
     }
 
+    fn title(&mut self) {
+        let line = self.rest_of_line();
+        let title = &line[..words::title_length(line)];
+        self.game.title.get_or_insert(title.split_whitespace().collect::<Vec<_>>().join(" "));
+        self.at += title.len();
+    }
+
     fn comment(&mut self) {
-        let rest = self.rest().as_bytes();
-        let end = memchr::memchr(b'}', rest);
-        let inside = &rest[..end.unwrap_or(rest.len())];
-        // Without this, a lost brace would swallow the games after it in silence.
-        let next_game =
-            memchr::memchr_iter(b'\n', inside).find(|&at| inside[at..].starts_with(b"\n[Event \""));
-        match (end, next_game) {
-            (Some(end), None) => self.push(Token::Comment(self.at + 1..self.at + end), end + 1),
-            _ => {
+        let rest = self.rest();
+        let brace = memchr::memchr2(b'{', b'}', &rest.as_bytes()[1..]).map(|at| at + 1);
+        let end = match brace {
+            Some(end) if rest.as_bytes()[end] == b'}' => Ok(end),
+            _ => self.end_of_doubtful_comment(),
+        };
+        match end {
+            Ok(end) => self.push(Token::Comment(self.at + 1..self.at + end), end + 1),
+            Err(next_game) => {
                 self.moves += 1;
-                self.fail("this comment is never closed", next_game.unwrap_or(rest.len()));
+                self.fail("this comment is never closed", next_game);
             }
+        }
+    }
+
+    /// The closing brace of a comment that holds an opening one, or else where the next game starts.
+    /// A comment that was cut short would otherwise swallow all up to the end of a later one.
+    #[cold]
+    fn end_of_doubtful_comment(&self) -> Result<usize, usize> {
+        let rest = self.rest();
+        let end = rest.find('}');
+        let swallowed = match end {
+            Some(end) => &rest[..rest[..end].rfind('{').unwrap_or(end)],
+            None => rest,
+        };
+        let is_bare = self.game.tags.is_empty() && self.moves > 0;
+        let next_game = memchr::memchr2_iter(b'[', b'\n', swallowed.as_bytes()).find(|&at| {
+            match swallowed[at..].strip_prefix('\n') {
+                Some(line) => is_bare && !line.starts_with('[') && words::starts_game(line),
+                None => tags::is_start(&swallowed[at..]),
+            }
+        });
+        match next_game {
+            Some(next_game) => Err(next_game),
+            None => end.ok_or(rest.len()),
         }
     }
 
@@ -250,20 +307,74 @@ impl<'a> Scanner<'a> {
     }
 
     fn tag(&mut self) -> bool {
-        let Some((name, value, length)) = read_tag(self.rest()) else {
-            self.fail("a tag looks like [Name \"value\"]", self.rest_of_line().len());
-            return true;
+        let here =
+            Boundary { place: self.at, tags: self.game.tags.len(), tokens: self.game.tokens.len() };
+        if self.line_feeds > 1 || !self.text[self.tag_end..self.at].trim().is_empty() {
+            self.splitter.mark_gap(here);
+        }
+        let Some((name, value, length)) = tags::read(self.rest()) else {
+            self.fail("a tag looks like [Name \"value\"]", tags::malformed_length(self.rest()));
+            self.tag_end = self.at;
+            // A game that was appended to a cut tag is whole.
+            return !self.rest().starts_with("[Event ");
         };
         if self.game.tags.is_empty() {
             // What stands above the tags speaks of the file.
             self.game.title = None;
             self.game.tokens.clear();
-        } else if name == "Event" && self.game.tag("Event").is_some() {
-            return false;
+            self.game.misnumbering = None;
+            self.is_numbered = false;
         }
-        self.game.tags.push(Tag { name: name.to_owned(), value });
+        let is_doubled = |last: &Tag| last.name == name && last.value == value;
+        if self.line_feeds == 1 && name != "FEN" && self.game.tags.last().is_some_and(is_doubled) {
+            // A line that was pasted twice says nothing new.
+        } else if let Some(boundary) = self.splitter.split(&self.game.tags, name, here) {
+            self.end_at(boundary);
+            return false;
+        } else if self.game.tags.len() == MAX_TAGS {
+            self.fail("the tags are past the limit of 1,000", 0);
+        } else {
+            if name.eq_ignore_ascii_case("FEN") {
+                self.numbering = Numbering::after_setup(&value);
+            }
+            self.game.tags.push(Tag { name: name.to_owned(), value });
+        }
         self.at += length;
+        self.tag_end = self.at;
         true
+    }
+
+    /// Leaves all that follows `boundary` to the next game.
+    fn end_at(&mut self, boundary: Boundary) {
+        self.at = boundary.place;
+        self.game.tags.truncate(boundary.tags);
+        self.game.tokens.truncate(boundary.tokens);
+        self.variations.retain(|&place| place < boundary.place);
+        self.error.take_if(|(place, _)| *place >= boundary.place);
+    }
+
+    /// Checks a move number of the main line.
+    #[inline]
+    fn number(&mut self, number: &str) {
+        if self.numbering.accepts(number, self.moves) {
+            return;
+        }
+        let misnumbering = Misnumbering {
+            place: self.at,
+            plies: self.moves,
+            is_after_hidden_move: self.lone_question_marks.is_some_and(|at| self.moves <= at + 1),
+        };
+        if number == "1." && self.moves > 2 {
+            // Two games have run together, so not even the result can be trusted.
+            self.fail(misnumbering.reason(), 0);
+        }
+        self.game.misnumbering.get_or_insert(misnumbering);
+    }
+
+    /// Whether the last token is a comment with a Kriegspiel referee's announcements.
+    fn is_after_announcements(&self) -> bool {
+        let Some(Token::Comment(range)) = self.game.tokens.last() else { return false };
+        crate::kriegspiel::is_announcement(&self.text[range.clone()])
     }
 
     #[inline]
@@ -282,11 +393,8 @@ impl<'a> Scanner<'a> {
         }
         let number = words::number_length(word);
         if number > 0 {
-            if self.is_in_bare_game() && !words::is_number_of_ply(&word[..number], self.moves) {
-                self.fail(
-                    "this move number is out of sequence, so moves are missing or in another order",
-                    0,
-                );
+            if self.variations.is_empty() {
+                self.number(&word[..number]);
             }
             let has_bracket = self.variations.is_empty() && rest[number..].starts_with(')');
             self.at += number + usize::from(has_bracket);
@@ -296,11 +404,14 @@ impl<'a> Scanner<'a> {
         }
         let is_sign = words::without_signs(word).is_empty();
         let whole = if is_sign { word } else { &rest[..words::move_length(rest, word.len())] };
-        let mv = if is_after_number && word == words::HIDDEN {
-            word
-        } else {
-            words::without_signs(whole)
-        };
+        let mut mv = words::without_signs(whole);
+        if word == words::HIDDEN {
+            if is_after_number || self.is_after_announcements() {
+                mv = word;
+            } else {
+                self.lone_question_marks = Some(self.moves);
+            }
+        }
         if !mv.is_empty() {
             if self.line_feeds > 0 {
                 self.moves_on_line = 0;
@@ -309,6 +420,7 @@ impl<'a> Scanner<'a> {
                 self.moves += 1;
                 self.moves_on_line += 1;
             }
+            self.has_moved_in_variation = true;
             self.push(Token::Move(self.at..self.at + mv.len()), 0);
         }
         let first_glyph = self.game.tokens.len();
@@ -320,39 +432,5 @@ impl<'a> Scanner<'a> {
         self.game.tokens[first_glyph..].reverse();
         self.at += whole.len();
         true
-    }
-}
-
-/// The name, the value and the length of the tag that `text` starts with.
-fn read_tag(text: &str) -> Option<(&str, String, usize)> {
-    let inside = text[1..].trim_start_matches([' ', '\t']);
-    let is_in_name = |symbol: char| symbol.is_ascii_alphanumeric() || "_+#=:-".contains(symbol);
-    let (name, rest) = inside.split_at(inside.find(|symbol| !is_in_name(symbol))?);
-    if name.is_empty() {
-        return None;
-    }
-    let quoted = rest.trim_start_matches([' ', '\t']).strip_prefix(['"', '“', '„'])?;
-    // The value ends at the quotation mark before the bracket: not all writers escape theirs.
-    let closers: &[char] = if rest[..rest.len() - quoted.len()].ends_with('"') {
-        &['"']
-    } else {
-        &['"', '”', '“']
-    };
-    let mut value = String::new();
-    let mut symbols = quoted.chars();
-    loop {
-        let symbol = symbols.next().filter(|&symbol| symbol != '\n')?;
-        let rest = symbols.as_str();
-        match symbol {
-            _ if closers.contains(&symbol)
-                && rest.trim_start_matches([' ', '\t']).starts_with(']') =>
-            {
-                return Some((name, value, text.len() - rest.trim_start().len() + 1));
-            }
-            '\\' if rest.starts_with(['"', '\\']) && !rest.starts_with("\"]\n") => {
-                value.extend(symbols.next())
-            }
-            _ => value.push(symbol),
-        }
     }
 }

@@ -2,12 +2,15 @@
 
 use kriegbench_board::Color;
 
+use super::tags;
 use crate::moves::{is_dash, is_suffix, line, pattern_of};
 
 /// The opponent's move in a player's view of a Kriegspiel game.
 pub(super) const HIDDEN: &str = "??";
 /// The words of `Q Kt x K B P dis. ch.`, and some to spare.
 const MAX_WORDS_IN_MOVE: usize = 12;
+/// The words by which a line is told to be a title.
+const MAX_TITLE_WORDS: usize = 40;
 
 /// How far a word such as `Mate` may stand from its move, in the next column of a table.
 const MAX_GAP: usize = 40;
@@ -60,11 +63,7 @@ pub(super) fn ending(
     word: &str,
     plies: Option<usize>,
 ) -> Option<(&'static str, usize)> {
-    const PHRASES: [(&str, Option<&str>); 8] = [
-        ("1 - 0", Some("1-0")),
-        ("0 - 1", Some("0-1")),
-        ("½ - ½", Some("1/2-1/2")),
-        ("1/2 - 1/2", Some("1/2-1/2")),
+    const PHRASES: [(&str, Option<&str>); 4] = [
         ("drawn", Some("1/2-1/2")),
         ("white resigns", Some("0-1")),
         ("black resigns", Some("1-0")),
@@ -83,6 +82,14 @@ pub(super) fn ending(
             }
         }
     }
+    if matches!(word, "1" | "0" | "½" | "1/2")
+        && let Some(rest) = text[word.len()..].strip_prefix(' ')
+        && let Some(rest) = rest.strip_prefix(|symbol| is_dash(symbol) || symbol == ':')
+        && let Some(rest) = rest.strip_prefix(' ')
+        && let Some(result) = result(&format!("{word}-{}", &rest[..length(rest)]))
+    {
+        return Some((result, text.len() - rest.len() + length(rest)));
+    }
     Some((result(word)?, word.len()))
 }
 
@@ -98,13 +105,6 @@ pub(super) fn starts_game(text: &str) -> bool {
     let after_number = text.strip_prefix('1').and_then(|rest| rest.strip_prefix(['.', ')']));
     text.starts_with('[')
         || after_number.is_some_and(|rest| !rest.trim_start().starts_with(['.', '…']))
-}
-
-/// Whether `number`, with its dots, can stand after so many plies from the usual start.
-pub(super) fn is_number_of_ply(number: &str, plies: usize) -> bool {
-    let digits = number.trim_end_matches(['.', '…']);
-    let is_blacks = number.len() > digits.len() + 1;
-    (digits.is_empty() || digits.parse() == Ok(plies / 2 + 1)) && (!is_blacks || plies % 2 == 1)
 }
 
 /// The length of the move number that `text` starts with: `12`, `12.`, `12...` or dots alone.
@@ -168,7 +168,7 @@ pub(super) fn length(text: &str) -> usize {
     }
 }
 
-pub(super) fn is_move(text: &str) -> bool {
+pub(crate) fn is_move(text: &str) -> bool {
     line::is_null(text) || pattern_of(without_signs(text), Color::White, None).is_some()
 }
 
@@ -187,8 +187,13 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
     let starts_with_separator =
         |word: &str| word.starts_with(is_separator) && !without_signs(word).is_empty();
     let is_algebraic = text.as_bytes()[..first].windows(2).any(is_algebraic_pair);
+    let is_before_separator = text[first..]
+        .strip_prefix(' ')
+        .and_then(|rest| rest.strip_prefix(is_separator))
+        .is_some_and(|rest| rest.starts_with(' '));
     let mut best = first;
-    if !is_algebraic || text[first..].starts_with(" - ") || text[first..].starts_with(" x ") {
+    if !is_algebraic || is_before_separator {
+        let max_separators = if text.starts_with(['O', 'o', '0']) { 2 } else { 1 };
         // The most words that make a move, and leave the next move its mover.
         let mut end = first;
         let mut separators = usize::from(text[..first].contains(is_separator));
@@ -200,7 +205,7 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
             };
             end += 1 + word.len();
             separators += usize::from(word.contains(is_separator));
-            if separators > 1 {
+            if separators > max_separators {
                 break;
             }
             if !starts_with_separator(word)
@@ -209,6 +214,9 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
             {
                 best = end;
             }
+        }
+        if best == first && !is_algebraic {
+            best = dashless_length(text).unwrap_or(first).max(first);
         }
     }
     loop {
@@ -227,6 +235,16 @@ pub(super) fn move_length(text: &str, first: usize) -> usize {
     }
 }
 
+/// The length of `P Q 4` or the like at the start of `text`. It is no move, but its error should
+/// quote all of it, and its rank is no move number.
+fn dashless_length(text: &str) -> Option<usize> {
+    let is_in_name = |symbol: &u8| b"KQRBNPt ".contains(symbol);
+    let names = text.bytes().take(2 * MAX_WORDS_IN_MOVE).take_while(is_in_name).count();
+    let rank = &text[names..names + length(&text[names..])];
+    let is_rank = matches!(rank.as_bytes(), [b'1'..=b'8']);
+    if is_rank && !text[..names].contains("  ") { Some(names + 1) } else { None }
+}
+
 /// Whether two bytes in a row show a word to be algebraic, numeric or castling, and so a whole move.
 #[inline]
 fn is_algebraic_pair(pair: &[u8]) -> bool {
@@ -237,9 +255,38 @@ fn is_algebraic_pair(pair: &[u8]) -> bool {
     }
 }
 
+/// The length of the words about a game that `line` starts with. That is all of it or none, unless
+/// tags or a game's moves follow them, as in `Sicilian: 1. e4 c5`.
+pub(super) fn title_length(line: &str) -> usize {
+    if line.starts_with('[') || starts_with_number(line) && !is_title(line) {
+        return 0;
+    }
+    let end = tags::find(line).or_else(|| start_of_moves(line)).unwrap_or(line.len());
+    if is_title(&line[..end]) { end } else { 0 }
+}
+
+/// Where the first move's number is, if nothing but moves follows it. A lone move is more likely
+/// part of a title, unless it is set apart.
+fn start_of_moves(line: &str) -> Option<usize> {
+    let (start, _) = line.match_indices("1.").find(|&(at, _)| {
+        line[..at].ends_with([' ', '\t', ',', ';', ':']) && starts_game(&line[at..])
+    })?;
+    let mut moves = 0;
+    for word in line[start..].split_whitespace().take(MAX_TITLE_WORDS) {
+        let word = &word[number_length(word)..];
+        if is_move(word) {
+            moves += 1;
+        } else if !word.is_empty() && result(word).is_none() {
+            return None;
+        }
+    }
+    let is_set_apart = line[..start].trim_end_matches(' ').ends_with(['\t', ',', ';']);
+    if moves > usize::from(!is_set_apart) { Some(start) } else { None }
+}
+
 /// Whether a line is words about a game, and not its moves.
-pub(super) fn is_title(line: &str) -> bool {
-    let words = || line.split_whitespace().take(40);
+fn is_title(line: &str) -> bool {
+    let words = || line.split_whitespace().take(MAX_TITLE_WORDS);
     let Some(first) = words().next() else { return false };
     let is_year = first.len() >= 4 && first.bytes().all(|symbol| symbol.is_ascii_digit());
     let is_numbered = first.starts_with(['.', '…'])

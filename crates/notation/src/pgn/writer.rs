@@ -46,7 +46,12 @@ impl<'a> Writer<'a> {
 
     /// Adds a comment. It may break at its spaces, and a long list in brackets after its commas.
     pub fn comment(&mut self, comment: &str) {
-        let braced = format!("{{{}}}", comment.trim().replace('}', ")"));
+        let mut inside = comment.trim().replace('}', ")");
+        if inside.contains('[') {
+            // A tag and then a brace would read as a cut comment, followed by another game.
+            inside = inside.replace('{', "(");
+        }
+        let braced = format!("{{{inside}}}");
         for word in braced
             .split(|symbol: char| symbol.is_whitespace() || symbol.is_control())
             .filter(|word| !word.is_empty())
