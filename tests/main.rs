@@ -7,6 +7,7 @@ mod convert;
 mod evidence;
 mod external;
 mod faults;
+mod game_files;
 mod gate;
 mod human;
 #[cfg(unix)]

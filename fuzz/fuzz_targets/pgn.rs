@@ -29,5 +29,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         round_trip::<Chessplus>(&game);
         round_trip::<Midnight>(&game);
         let _ = (kriegspiel::is_kriegspiel(&game), kriegspiel::replay(&game, None));
+        let _ = kriegspiel::unread_comment(&game);
     }
 });

@@ -20,7 +20,7 @@ pub use crate::game::CustomPlayer as Guest;
 #[doc(hidden)]
 #[deprecated(note = "renamed to `TextPosition`")]
 pub use crate::game::TextPosition as Turn;
-use crate::game::{Conditions, Entrant, Fixture, Game, Step};
+use crate::game::{Conditions, Entrant, Fixture, Game, Step, Variant};
 #[doc(hidden)]
 #[deprecated(note = "renamed to `Observer`")]
 pub use crate::runner::Observer as Follower;
@@ -31,9 +31,26 @@ use crate::store::{Harness, Run};
 /// Each of `anchors` is a name and the Elo that it is given.
 ///
 /// # Errors
-/// If a file is malformed, a game lacks a player or a result, or an anchor has no games.
+/// If a file cannot be read or has no game that counts, or an anchor has no games. Any other game
+/// that cannot be rated is left out, and counted in [`Tables::caveats`].
 pub fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Tables, u64), Error> {
-    analysis::rate(paths, anchors).map(|(summary, left_out)| (Tables::new(summary, ()), left_out))
+    rate_with(paths, anchors, None, None)
+}
+
+/// [`rate`] with the `variant` of the games that have no tag, and the `encoding` of the files. This
+/// is no part of the promised interface.
+///
+/// # Errors
+/// As [`rate`], and if the encoding is unknown.
+#[doc(hidden)]
+pub fn rate_with(
+    paths: &[PathBuf],
+    anchors: &[(String, f64)],
+    variant: Option<Variant>,
+    encoding: Option<&str>,
+) -> Result<(Tables, u64), Error> {
+    let (summary, unfinished) = analysis::rate(paths, anchors, variant, encoding)?;
+    Ok((Tables::new(summary, ()), unfinished))
 }
 
 impl Conditions {

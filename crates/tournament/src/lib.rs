@@ -44,6 +44,8 @@ mod compat;
 pub use analysis::ReplayedGame;
 pub use analysis::{Beliefs, Caveat, Obstacle, Pairing, Results, Standing, VariantTables};
 pub use compat::rate;
+#[doc(hidden)]
+pub use compat::rate_with;
 pub use config::{Config, Override};
 pub use error::{ConfigError, Error};
 pub use experiments::Tables;

@@ -6,7 +6,7 @@ use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::Target;
 use kriegbench_tournament::{Converter, Variant};
 
-use crate::exit::{Exit, Failure};
+use crate::exit::{Exit, Failure, warn};
 use crate::options;
 
 /// Change the notation of games
@@ -27,6 +27,9 @@ pub(crate) struct Args {
     /// The variant of the games that have no Variant tag [default: orthodox]
     #[arg(long, ignore_case = true, value_parser = options::variants())]
     variant: Option<Variant>,
+    /// The encoding of the text, such as windows-1251 [default: UTF-8 or UTF-16, else windows-1252]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
 }
 
 fn targets(left_out: &[&str]) -> impl TypedValueParser<Value = Target> + use<> {
@@ -47,11 +50,16 @@ fn targets(left_out: &[&str]) -> impl TypedValueParser<Value = Target> + use<> {
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let from = if let Some(Target::Moves(notation)) = args.from { Some(notation) } else { None };
     let mut exit = Exit::Done;
-    for game in Converter::open(&args.file, from, args.to, args.variant)? {
+    let encoding = args.encoding.as_deref();
+    let mut games = Converter::open_in_encoding(&args.file, from, args.to, args.variant, encoding)?;
+    for game in &mut games {
         match game {
             Ok(text) => out.write_all(text.as_bytes())?,
             Err(error) => exit = Failure::from(error).report(),
         }
+    }
+    for warning in games.warnings() {
+        warn(warning);
     }
     Ok(exit)
 }

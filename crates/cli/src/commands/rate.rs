@@ -1,10 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_report::tables;
+use kriegbench_report::{messages, tables};
+use kriegbench_tournament::Variant;
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::TableFormat;
+use crate::options::{self, TableFormat};
 
 /// Print the tables of games that were played elsewhere
 #[derive(clap::Args)]
@@ -16,6 +17,12 @@ pub(crate) struct Args {
     /// Fix a player's rating. May be given for several [default: the pool's mean is 0]
     #[arg(long = "anchor", value_name = "NAME=ELO", value_parser = anchor)]
     anchors: Vec<(String, f64)>,
+    /// The variant of the games that have no Variant tag [default: detected, else orthodox]
+    #[arg(long, ignore_case = true, value_parser = options::variants())]
+    variant: Option<Variant>,
+    /// The encoding of the text, such as windows-1251 [default: UTF-8 or UTF-16, else windows-1252]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// How to print the tables
     #[arg(long, default_value = "table", ignore_case = true)]
     format: TableFormat,
@@ -31,9 +38,11 @@ fn anchor(text: &str) -> Result<(String, f64), &'static str> {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let (results, unfinished) = kriegbench_tournament::rate(&args.files, &args.anchors)?;
-    if unfinished > 0 {
-        warn(format_args!("games with no result are left out: {unfinished}"));
+    let encoding = args.encoding.as_deref();
+    let (results, _) =
+        kriegbench_tournament::rate_with(&args.files, &args.anchors, args.variant, encoding)?;
+    for caveat in &results.caveats {
+        warn(messages::caveat(caveat));
     }
     tables::write(&results, None, args.format.into(), out)?;
     Ok(Exit::Done)

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::endings::Endings;
 use super::scanner::Scanner;
 use super::{Game, PgnError};
-use crate::text::{DecodeError, Decoder};
+use crate::text::{DecodeError, Decoder, GuessedEncoding};
 
 const MAX_GAME_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 1 << 18;
@@ -21,6 +21,7 @@ pub struct Reader<'a> {
     line: usize,
     games: u64,
     endings: Endings,
+    guessed_encoding: Option<GuessedEncoding>,
 }
 
 fn fatal(line: usize, reason: impl ToString) -> PgnError {
@@ -39,6 +40,7 @@ impl<'a> Reader<'a> {
     /// Goes on with a decoder that has already given `text`.
     pub fn after(text: String, decoder: Decoder<'a>) -> Self {
         Self {
+            guessed_encoding: decoder.guessed_encoding(),
             decoder: Some(decoder),
             text,
             start: 0,
@@ -52,6 +54,13 @@ impl<'a> Reader<'a> {
     #[doc(hidden)]
     pub fn warnings(&self) -> Vec<PgnError> {
         let mut warnings = Vec::new();
+        if let Some(GuessedEncoding { name, line, .. }) = self.guessed_encoding {
+            let reason = format!(
+                "the file is not UTF-8, and is read as {name}. \
+                 If names look wrong, give its encoding with `--encoding`"
+            );
+            warnings.push(PgnError { line, game: None, reason });
+        }
         warnings.extend(self.endings.warning());
         warnings
     }
@@ -61,9 +70,10 @@ impl<'a> Reader<'a> {
         self.text.drain(..std::mem::take(&mut self.start));
         let bytes =
             (7 * self.text.len()).min(MAX_GAME_BYTES.saturating_sub(self.text.len())) + CHUNK_BYTES;
-        if let Some(decoder) = &mut self.decoder
-            && !decoder.read_into(&mut self.text, bytes)?
-        {
+        let Some(decoder) = &mut self.decoder else { return Ok(()) };
+        let has_more = decoder.read_into(&mut self.text, bytes)?;
+        self.guessed_encoding = decoder.guessed_encoding();
+        if !has_more {
             self.decoder = None;
         }
         Ok(())

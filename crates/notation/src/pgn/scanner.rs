@@ -316,7 +316,8 @@ impl<'a> Scanner<'a> {
             self.fail("a tag looks like [Name \"value\"]", tags::malformed_length(self.rest()));
             self.tag_end = self.at;
             // A game that was appended to a cut tag is whole.
-            return !self.rest().starts_with("[Event ");
+            let rest = if here.tags == 0 { self.rest().trim_start() } else { self.rest() };
+            return !rest.starts_with("[Event ");
         };
         if self.game.tags.is_empty() {
             // What stands above the tags speaks of the file.

@@ -73,19 +73,39 @@ impl Variant {
     /// The variant that a game's tag names, or else the one that is `assumed`.
     pub(crate) fn of_game(game: &pgn::Game, assumed: Option<Self>) -> Result<Self, pgn::PgnError> {
         let tag = game.tag("Variant").unwrap_or_default();
-        let name = tag.to_lowercase().replace([' ', '-', '_'], "");
+        let name = tag.to_lowercase().replace([' ', '-', '_', '/'], "");
         match name.as_str() {
             "" | "?" | "fromposition" => match assumed {
                 Some(variant) => Ok(variant),
                 None if kriegspiel::is_kriegspiel(game) => Ok(Self::Kriegspiel),
-                None => Ok(Self::Orthodox),
+                None => Self::of_event(game),
             },
             "standard" | "chess" | "normal" | "classical" => Ok(Self::Orthodox),
-            "fischerandom" | "fischerrandom" | "frc" => Ok(Self::Chess960),
+            "fischerandom" | "fischerrandom" | "frc" | "wildfr" | "fischerrandomchess" => {
+                Ok(Self::Chess960)
+            }
+            "wild16" | "w16" => Ok(Self::Kriegspiel),
             _ if name.starts_with("kriegspiel") => Ok(Self::Kriegspiel),
             _ => Self::named(&name)
                 .ok_or_else(|| game.fault(format!("the variant {tag:?} is not supported"))),
         }
+    }
+
+    /// The Internet Chess Club names a variant only in the event, as in `ICC w22 3 0`.
+    fn of_event(game: &pgn::Game) -> Result<Self, pgn::PgnError> {
+        /// Two kings, loser's chess, crazyhouse, bughouse, three checks, giveaway, atomic, shatranj.
+        const OTHER_RULES: [&str; 8] = ["w9", "w17", "w23", "w24", "w25", "w26", "w27", "w28"];
+        let event = game.tag("Event").unwrap_or_default();
+        for word in event.strip_prefix("ICC ").unwrap_or_default().split_whitespace() {
+            if word == "w22" {
+                return Ok(Self::Chess960);
+            }
+            if OTHER_RULES.contains(&word) {
+                let reason = format!("the variant of the event {event:?} is not supported");
+                return Err(game.fault(reason));
+            }
+        }
+        Ok(Self::Orthodox)
     }
 
     /// Whether both players see the board.

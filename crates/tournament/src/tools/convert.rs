@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
+use kriegbench_notation::{Notation, kriegspiel};
 
 use crate::error::Error;
 use crate::game::{Variant, input};
@@ -16,6 +16,9 @@ pub struct Converter<'a> {
     to: Target,
     variant: Option<Variant>,
     is_at_start: bool,
+    /// The games whose attempts may be incomplete, and the first sign of that.
+    games_with_unread_comments: u64,
+    first_unread_comment: Option<PgnError>,
 }
 
 impl<'a> Converter<'a> {
@@ -30,15 +33,68 @@ impl<'a> Converter<'a> {
         to: Target,
         variant: Option<Variant>,
     ) -> Result<Self, Error> {
-        Ok(Self { path, games: input::games(path, None)?, from, to, variant, is_at_start: true })
+        Self::open_in_encoding(path, from, to, variant, None)
     }
 
-    fn convert(&self, game: &pgn::Game) -> Result<String, PgnError> {
+    /// [`Self::open`] for a file in the named `encoding`. This is no part of the promised interface.
+    ///
+    /// # Errors
+    /// As that, and if the encoding is unknown.
+    #[doc(hidden)]
+    pub fn open_in_encoding(
+        path: &'a Path,
+        from: Option<Notation>,
+        to: Target,
+        variant: Option<Variant>,
+        encoding: Option<&str>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            path,
+            games: input::games(path, encoding)?,
+            from,
+            to,
+            variant,
+            is_at_start: true,
+            games_with_unread_comments: 0,
+            first_unread_comment: None,
+        })
+    }
+
+    /// What is doubtful in the games so far. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn warnings(&self) -> Vec<String> {
+        let located = |warning: PgnError| input::blame(self.path)(warning).to_string();
+        let mut warnings: Vec<String> = self.games.warnings().into_iter().map(located).collect();
+        if let Some(first) = self.first_unread_comment.clone() {
+            let games = self.games_with_unread_comments;
+            warnings.push(format!("{}. Such games in the file: {games}", located(first)));
+        }
+        warnings
+    }
+
+    fn convert(&mut self, game: &pgn::Game) -> Result<String, PgnError> {
         let variant = Variant::of_game(game, self.variant)?;
         let mut text = String::new();
         variant.game_loop().rewrite(game, self.from, self.to, variant.tag(), &mut text)?;
+        if self.to == Target::Attempts
+            && let Some(warning) = unread_comment(game, variant)
+        {
+            self.games_with_unread_comments += 1;
+            self.first_unread_comment.get_or_insert(warning);
+        }
         Ok(text)
     }
+}
+
+/// A warning if the game may have failed attempts that are not read when it is played as `variant`.
+fn unread_comment(game: &pgn::Game, variant: Variant) -> Option<PgnError> {
+    if variant == Variant::Kriegspiel {
+        return kriegspiel::unread_comment(game);
+    }
+    if !kriegspiel::is_kriegspiel(game) {
+        return None;
+    }
+    Some(game.fault(format!("the variant is {variant}, so the Kriegspiel comments were not read")))
 }
 
 impl Iterator for Converter<'_> {

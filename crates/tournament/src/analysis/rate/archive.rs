@@ -1,17 +1,25 @@
 //! The results of games that were played elsewhere, read from PGN.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use kriegbench_board::{Color, Outcome};
-use kriegbench_notation::pgn::{self, Fault};
-use kriegbench_stats::{MAX_PLAYERS, Meeting};
+use kriegbench_notation::kriegspiel;
+use kriegbench_notation::pgn::{self, PgnError};
+use kriegbench_referee::RuleSet;
+use kriegbench_stats::Meeting;
 
+use super::left_out::{LeftOut, Reason, Rejection, located};
+use super::players::{self, Players};
+use super::repeats::Repeats;
 use super::tags;
+use crate::analysis::Caveat;
 use crate::config::Slot;
 use crate::error::Error;
 use crate::game::{Variant, input};
 
+/// The warnings about whole files that are listed. The rest are counted.
+const MAX_FILE_WARNINGS: usize = 10;
 /// All games are held at once.
 const MAX_GAMES: usize = 50_000_000;
 
@@ -33,84 +41,156 @@ impl ArchivedGame {
         Slot::new(self.variant.into(), self.white.into(), self.black.into())
     }
 
+    /// A number that only games of the same variant, players and result have.
+    pub(super) fn key(&self) -> u64 {
+        let half_points = self.outcome.half_points(Color::White);
+        let parts = [self.variant.into(), self.white, self.black, half_points.into()];
+        parts.into_iter().fold(0, |key, part: u16| key << 16 | u64::from(part))
+    }
+
     pub(super) fn meeting(&self) -> Meeting {
         let half_points = self.outcome.half_points(Color::White);
         Meeting { white: self.white.into(), black: self.black.into(), half_points }
     }
 }
 
+/// What a game that counts is rated by.
+struct Header {
+    variant: Variant,
+    white: String,
+    black: String,
+    winner: Option<Color>,
+}
+
+impl Header {
+    fn of(game: &pgn::Game, assumed: Option<Variant>) -> Result<Self, Rejection> {
+        let because = |reason| move |error| Rejection { reason, error };
+        let winner = match game.result() {
+            Ok("1-0") => Some(Color::White),
+            Ok("0-1") => Some(Color::Black),
+            Ok("1/2-1/2") => None,
+            Ok(_) => {
+                let error = game.fault("the result is missing or *");
+                return Err(Rejection { reason: Reason::Unfinished, error });
+            }
+            Err(error) if tags::is_unplayed(game) => {
+                return Err(Rejection { reason: Reason::Unplayed, error });
+            }
+            Err(error) => return Err(Rejection { reason: Reason::UnclearResult, error }),
+        };
+        let variant = Variant::of_game(game, assumed).map_err(because(Reason::UnknownVariant))?;
+        let white = players::name_in(game, "White").map_err(because(Reason::UnknownPlayer))?;
+        let black = players::name_in(game, "Black").map_err(because(Reason::UnknownPlayer))?;
+        if white == black {
+            let error = game.fault(format!("{white:?} has both colours, so the game rates nobody"));
+            return Err(Rejection { reason: Reason::SamePlayer, error });
+        }
+        Ok(Self { variant, white, black, winner })
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Archive {
     pub(super) variants: Vec<Variant>,
-    pub(super) names: Vec<String>,
-    pub(super) indices: HashMap<String, u16>,
+    pub(super) players: Players,
     pub(super) games: Vec<ArchivedGame>,
-    /// The games that have no result, and do not count.
-    pub(super) unfinished: u64,
+    pub(super) left_out: LeftOut,
+    repeats: Repeats,
+    /// Those of the Kriegspiel games, with `None` for a game that names no known one.
+    rule_sets: BTreeSet<Option<&'static str>>,
+    file_warnings: Vec<String>,
 }
 
 impl Archive {
-    pub(super) fn read(&mut self, path: &Path) -> Result<(), Error> {
+    /// Adds the games of a file. Those with no tag `Variant` are of the `assumed` one, if any.
+    pub(super) fn read(
+        &mut self,
+        path: &Path,
+        assumed: Option<Variant>,
+        encoding: Option<&str>,
+    ) -> Result<(), Error> {
         let before = self.games.len();
-        for game in input::games(path, None)? {
-            game.and_then(|game| self.add(&game)).map_err(input::blame(path))?;
+        let mut first_rejection = None;
+        let mut games = input::games(path, encoding)?;
+        for game in &mut games {
+            let rejection = match game {
+                Ok(game) => match Header::of(&game, assumed) {
+                    Ok(header) => {
+                        self.add(path, &game, header).map_err(input::blame(path))?;
+                        continue;
+                    }
+                    Err(rejection) => rejection,
+                },
+                Err(error) if error.game.is_none() => return Err(input::blame(path)(error)),
+                Err(error) => Rejection { reason: Reason::Malformed, error },
+            };
+            self.left_out.add(path, &rejection);
+            first_rejection.get_or_insert(rejection.error);
         }
         if self.games.len() == before {
-            return Err(Error::refused(input::name_of(path), "the file holds no finished game"));
+            let reason = "the file holds no finished game";
+            return Err(match first_rejection {
+                Some(error) => {
+                    let reason = format!("{reason} that can be rated: {error}");
+                    input::refuse_line(path, error.line, reason)
+                }
+                None => Error::refused(input::name_of(path), reason),
+            });
         }
+        self.file_warnings.extend(games.warnings().iter().map(|warning| located(path, warning)));
         Ok(())
     }
 
-    fn add(&mut self, game: &pgn::Game) -> Result<(), Fault> {
-        let winner = match game.result()? {
-            "1-0" => Some(Color::White),
-            "0-1" => Some(Color::Black),
-            "1/2-1/2" => None,
-            _ => {
-                self.unfinished += 1;
-                return Ok(());
-            }
-        };
+    /// # Errors
+    /// If the game is past a limit.
+    fn add(&mut self, path: &Path, game: &pgn::Game, header: Header) -> Result<(), PgnError> {
         if self.games.len() == MAX_GAMES {
             return Err(game.fault(format!("this game is past the limit of {MAX_GAMES}")));
         }
-        let variant = Variant::of_game(game, None)?;
-        let white = self.player(game, "White")?;
-        let black = self.player(game, "Black")?;
-        if white == black {
-            let name = &self.names[usize::from(white)];
-            return Err(game.fault(format!("{name:?} has both colours, so the game rates nobody")));
-        }
-        let known = self.variants.iter().position(|&known| known == variant);
+        let known = self.variants.iter().position(|&known| known == header.variant);
         let index = known.unwrap_or(self.variants.len());
         if known.is_none() {
-            self.variants.push(variant);
+            self.variants.push(header.variant);
         }
-        self.games.push(ArchivedGame {
+        if header.variant == Variant::Kriegspiel {
+            let rules = kriegspiel::rule_set_name(game).and_then(RuleSet::named);
+            self.rule_sets.insert(rules.map(|rules| rules.name));
+        }
+        let archived = ArchivedGame {
             pair_key: tags::pair_key(game),
-            outcome: Outcome { winner, ending: tags::ending(game) },
+            outcome: Outcome { winner: header.winner, ending: tags::ending(game) },
             variant: index as u8,
-            white,
-            black,
-        });
+            white: self.players.add(header.white).map_err(|reason| game.fault(reason))?,
+            black: self.players.add(header.black).map_err(|reason| game.fault(reason))?,
+        };
+        self.repeats.add(path, game, &archived);
+        self.games.push(archived);
         Ok(())
     }
 
-    /// The index of the player whom `tag` names.
-    fn player(&mut self, game: &pgn::Game, tag: &str) -> Result<u16, Fault> {
-        let Some(name) = tags::known(game, tag) else {
-            return Err(game.fault(format!("the tag {tag} names no player")));
-        };
-        let name = name.replace(char::is_control, " ");
-        if let Some(&index) = self.indices.get(&name) {
-            return Ok(index);
+    /// The rule set that all games of `variant` name.
+    pub(super) fn rule_set(&self, variant: Variant) -> Option<&'static str> {
+        if variant != Variant::Kriegspiel || self.rule_sets.len() != 1 {
+            return None;
         }
-        if self.names.len() == MAX_PLAYERS {
-            return Err(game.fault(format!("{name:?} is past the limit of {MAX_PLAYERS} players")));
+        *self.rule_sets.first()?
+    }
+
+    pub(super) fn caveats(&self) -> Vec<Caveat> {
+        let mut caveats: Vec<Caveat> = self.left_out.caveats().collect();
+        let listed = self.file_warnings.iter().take(MAX_FILE_WARNINGS);
+        caveats.extend(listed.cloned().map(Caveat::Other));
+        let unlisted = self.file_warnings.len().saturating_sub(MAX_FILE_WARNINGS);
+        if unlisted > 0 {
+            caveats.push(Caveat::Other(format!("further warnings about files: {unlisted}")));
         }
-        let index = self.names.len() as u16;
-        self.indices.insert(name.clone(), index);
-        self.names.push(name);
-        Ok(index)
+        let rule_sets: Vec<&str> = self.rule_sets.iter().flatten().copied().collect();
+        if rule_sets.len() > 1 {
+            let names = rule_sets.join(", ");
+            caveats.push(Caveat::Other(format!("games of several rule sets are pooled: {names}")));
+        }
+        caveats.extend(self.players.caveat());
+        caveats.extend(self.repeats.caveat());
+        caveats
     }
 }

@@ -1,37 +1,48 @@
 //! Tables for games that were played elsewhere, from their PGN tags.
 
 mod archive;
+mod left_out;
+mod players;
+mod repeats;
 mod tags;
 
 use std::path::{Path, PathBuf};
 
 use self::archive::{Archive, ArchivedGame};
+use self::left_out::Reason;
 use super::Summary;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
 use crate::error::{Error, suggest};
-use crate::game::{Measured, Tally};
+use crate::game::{Measured, Tally, Variant};
 
 /// The games of a round: pairs, or one game that is in no pair.
 type Round = Vec<Vec<ArchivedGame>>;
 
 /// The tables of the PGN files at `paths`, and the number of unfinished games, which do not count.
 /// Each of `anchors` is a name and the Elo that it is given.
-pub(crate) fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Summary, u64), Error> {
+/// `variant` is that of the games with no tag, and `encoding` that of the files.
+pub(crate) fn rate(
+    paths: &[PathBuf],
+    anchors: &[(String, f64)],
+    variant: Option<Variant>,
+    encoding: Option<&str>,
+) -> Result<(Summary, u64), Error> {
     let mut archive = Archive::default();
     for path in paths {
-        archive.read(path)?;
+        archive.read(path, variant, encoding)?;
     }
     archive.games.sort_by_key(|game| (game.slot().variant, game.pair_key, game.slot()));
-    let names: Vec<&str> = archive.names.iter().map(String::as_str).collect();
+    let names: Vec<&str> = archive.players.names.iter().map(String::as_str).collect();
     let anchors = find_anchors(anchors, &archive, &names)?;
 
     let mut variants = Vec::new();
     for games in archive.games.chunk_by(|a, b| a.slot().variant == b.slot().variant) {
         let plays = |player| games.iter().any(|game| game.slot().pairing.contains(&player));
+        let variant = archive.variants[games[0].slot().variant];
         let field = RatingField {
-            variant: archive.variants[games[0].slot().variant],
-            referee: None,
+            variant,
+            referee: archive.rule_set(variant),
             names: names.clone(),
             entrants: &[],
             anchors: anchors.iter().copied().filter(|&(player, _)| plays(player)).collect(),
@@ -52,9 +63,9 @@ pub(crate) fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Summ
         scheduled_games: archive.games.len() as u64,
         is_one_game: false,
         variants,
-        caveats: Vec::new(),
+        caveats: archive.caveats(),
     };
-    Ok((summary, archive.unfinished))
+    Ok((summary, archive.left_out.games(Reason::Unfinished)))
 }
 
 fn find_anchors(
@@ -65,7 +76,7 @@ fn find_anchors(
     let refuse = |reason: String| Error::refused(Path::new("--anchor"), reason);
     let mut found: Vec<(usize, f64)> = Vec::new();
     for (name, elo) in anchors {
-        let Some(player) = archive.indices.get(name).copied().map(usize::from) else {
+        let Some(player) = archive.players.find(name) else {
             return Err(refuse(format!("no player is called {name:?}; {}", suggest(name, names))));
         };
         if found.iter().any(|&(known, _)| known == player) {

@@ -26,6 +26,13 @@ pub(super) fn known<'a>(game: &'a Game, tag: &str) -> Option<&'a str> {
     game.tag(tag).map(str::trim).filter(|value| !matches!(*value, "" | "?" | "-"))
 }
 
+/// Whether the tag `Result` is one that pairing programs give a game that nobody played: `+/-`,
+/// `-/+`, `0-0` or the like.
+pub(super) fn is_unplayed(game: &Game) -> bool {
+    let result = game.tag("Result").unwrap_or_default();
+    result.chars().all(|symbol| "+-–/:0 ".contains(symbol)) && !result.trim().is_empty()
+}
+
 /// A key that the two games of a pair have in common: a hash of their seed, or else of their opening,
 /// or else at least of their round.
 pub(super) fn pair_key(game: &Game) -> Option<u64> {
