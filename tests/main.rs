@@ -4,12 +4,14 @@ mod bad_input;
 mod calibrate;
 mod commands;
 mod convert;
+mod disturbances;
 mod evidence;
 mod external;
 mod faults;
 mod game_files;
 mod gate;
 mod human;
+mod protocol;
 #[cfg(unix)]
 mod outcomes;
 #[cfg(unix)]

@@ -13,6 +13,23 @@ pub trait OpenPlayer<P: Rules> {
     /// With the ending by which the player forfeits, such as [`Ending::Crash`].
     fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending>;
 
+    /// As `choose`, but among the legal `root_moves` unless that is empty, and with a call of
+    /// `on_iteration` for each depth that is completed. This is no part of the promised interface.
+    #[doc(hidden)]
+    fn analyse(
+        &mut self,
+        game: &Game<P>,
+        limits: &Limits<'_>,
+        root_moves: &[P::Move],
+        _on_iteration: &mut dyn FnMut(&Choice<P::Move>),
+    ) -> Result<Choice<P::Move>, Ending> {
+        let choice = self.choose(game, limits)?;
+        match root_moves.first() {
+            Some(&first) if !root_moves.contains(&choice.mv) => Ok(Choice::new(first)),
+            _ => Ok(choice),
+        }
+    }
+
     /// Learns how the game ended. A game that is given up is not announced.
     fn finish(&mut self, _outcome: Outcome) {}
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM, SIGHUP and SIGCONT.
 
 use std::io;
 use std::sync::Arc;
@@ -34,6 +34,17 @@ fn watch() -> io::Result<Arc<AtomicBool>> {
         flag::register(signal, is_signalled.clone())?;
         flag::register(signal, stop.clone())?;
     }
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGCONT, SIGHUP};
+
+        flag::register(SIGCONT, kriegbench_external::suspension::continued_flag())?;
+        // A terminal that closes may send this twice, so a second one does not cut the end short.
+        if is_known_to_be_heeded(SIGHUP) {
+            flag::register(SIGHUP, is_signalled.clone())?;
+            flag::register(SIGHUP, stop.clone())?;
+        }
+    }
     thread::Builder::new().spawn(move || {
         while !is_signalled.load(Ordering::Relaxed) {
             thread::sleep(POLL_INTERVAL);
@@ -42,4 +53,14 @@ fn watch() -> io::Result<Arc<AtomicBool>> {
         low_level::exit(code);
     })?;
     Ok(stop)
+}
+
+/// False if `signal` is ignored, as under `nohup`, or if the system does not tell. A handler would
+/// undo the ignoring.
+#[cfg(unix)]
+fn is_known_to_be_heeded(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    ignored.is_some_and(|ignored| ignored & (1 << (signal - 1)) == 0)
 }

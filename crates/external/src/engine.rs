@@ -8,11 +8,14 @@ use kriegbench_board::{Ending, Limits};
 
 use crate::process::{Process, Reactor, WaitError};
 use crate::protocol::{self, UciOption};
+use crate::suspension::{self, MAX_RETRIES, Stopwatch};
 use crate::transcript::Transcript;
-use crate::{Dialect, Program};
+use crate::{Dialect, Program, resources};
 
 /// More options than this are not remembered.
 const MAX_OPTIONS: usize = 4096;
+/// How long an engine that has forfeited gets to show that it still runs.
+const PING_TIME: Duration = Duration::from_millis(100);
 
 /// Why an engine cannot play at all.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -27,6 +30,9 @@ pub enum StartError {
     /// The stop flag was set.
     #[error("interrupted")]
     Stopped,
+    /// The system lacks the descriptors, processes or memory to start it.
+    #[error("{0}")]
+    System(String),
 }
 
 /// A running engine. Dropping it kills it.
@@ -38,6 +44,8 @@ pub struct Engine {
     dialect: Option<Dialect>,
     /// What it did wrong in this game, after which it is not used again.
     pub(crate) fault: Option<String>,
+    /// Whether it has finished a game. If it fails before the next, it is simply replaced.
+    pub(crate) has_played: bool,
 }
 
 impl Engine {
@@ -48,6 +56,9 @@ impl Engine {
         stop: &AtomicBool,
     ) -> Result<Self, StartError> {
         let process = Process::spawn(program, transcript, reactor).map_err(|error| {
+            if let Some(shortage) = resources::shortage(&error) {
+                return StartError::System(shortage);
+            }
             let place = program
                 .dir
                 .as_ref()
@@ -62,22 +73,28 @@ impl Engine {
             options: Vec::new(),
             dialect: None,
             fault: None,
+            has_played: false,
         };
-        engine.process.send("uci");
-        let handshake = engine.process.wait(program.time_limit(), Some(stop), |line| {
+        let mut id_name = None;
+        let mut options = Vec::new();
+        engine.ask("uci", "uciok", stop, |line| {
             if let Some(name) = line.strip_prefix("id name ") {
-                engine.name =
+                id_name =
                     Some(name.trim().replace(char::is_control, " ").chars().take(200).collect());
             }
-            if engine.options.len() < MAX_OPTIONS
+            if options.len() < MAX_OPTIONS
                 && let Some(option) = UciOption::read(line)
             {
-                engine.options.push(option);
+                options.push(option);
             }
-            if line == "uciok" { Some(()) } else { None }
-        });
-        handshake.map_err(|error| engine.start_error(error, "uciok"))?;
-        for (name, value) in &program.options {
+        })?;
+        engine.name = id_name;
+        engine.options = options;
+
+        // `Threads` goes first, since engines allocate and clear their hash table by it.
+        let mut configured: Vec<_> = program.options.iter().collect();
+        configured.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
+        for (name, value) in configured {
             let option = engine.declared(name).ok_or_else(|| engine.unknown_option(name))?;
             if let Some(line) = option.setoption_line(value).map_err(StartError::Unsuitable)? {
                 engine.process.send(&line);
@@ -120,7 +137,26 @@ impl Engine {
 
     /// Says `quit`, and tells whether it obeyed within half a second.
     pub fn quit(mut self) -> bool {
-        self.process.quit()
+        let stopwatch = Stopwatch::start();
+        if self.process.quit() {
+            return true;
+        }
+        suspension::await_signal(&AtomicBool::new(false));
+        stopwatch.excuses_lateness() && self.process.exit_status().is_some()
+    }
+
+    /// Whether it answers `isready` at once. One that a signal has ended or suspended does not.
+    pub(crate) fn is_responsive(&mut self, stop: &AtomicBool) -> bool {
+        self.process.send("isready");
+        let is_ready = |line: &str| if line == "readyok" { Some(()) } else { None };
+        self.process.wait(PING_TIME, Some(stop), is_ready).is_ok()
+    }
+
+    /// The value that the config gives an option.
+    fn configured(&self, name: &str) -> Option<&str> {
+        let (_, value) =
+            self.program.options.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        Some(value)
     }
 
     fn declared(&self, name: &str) -> Option<&UciOption> {
@@ -139,9 +175,7 @@ impl Engine {
 
     /// Sets an option of the protocol's own, if the engine has it and the config leaves it alone.
     pub(crate) fn set_if_declared(&mut self, name: &str, value: &str) {
-        let is_configured =
-            self.program.options.iter().any(|(key, _)| key.eq_ignore_ascii_case(name));
-        if !is_configured
+        if self.configured(name).is_none()
             && let Some(option) = self.declared(name)
             && let Ok(Some(line)) = option.setoption_line(value)
         {
@@ -161,6 +195,7 @@ impl Engine {
                 dialect.requirement()
             )));
         }
+        self.check_castling_option(dialect)?;
         if self.dialect == Some(dialect) {
             return Ok(());
         }
@@ -177,12 +212,59 @@ impl Engine {
         self.synchronise(stop)
     }
 
+    /// An engine that is set to write castling in the other way would forfeit by doing so.
+    fn check_castling_option(&self, dialect: Dialect) -> Result<(), StartError> {
+        let (variant, wrong_value) = match dialect {
+            Dialect::Chess => ("orthodox chess", "true"),
+            Dialect::Chess960 => ("Chess960", "false"),
+            Dialect::Named(_) | Dialect::Kriegspiel => return Ok(()),
+        };
+        if self
+            .configured("UCI_Chess960")
+            .is_some_and(|value| value.eq_ignore_ascii_case(wrong_value))
+        {
+            return Err(StartError::Unsuitable(format!(
+                "with UCI_Chess960 set to {wrong_value} it cannot castle in {variant}; \
+                 leave that option out, since it follows the variant"
+            )));
+        }
+        Ok(())
+    }
+
     pub(crate) fn synchronise(&mut self, stop: &AtomicBool) -> Result<(), StartError> {
-        self.process.send("isready");
-        let ready = self.process.wait(self.program.time_limit(), Some(stop), |line| {
-            if line == "readyok" { Some(()) } else { None }
-        });
-        ready.map_err(|error| self.start_error(error, "readyok"))
+        self.ask("isready", "readyok", stop, |_| {})
+    }
+
+    /// Sends `command` outside a game, and passes each line to `read` until `awaited` comes.
+    fn ask(
+        &mut self,
+        command: &str,
+        awaited: &str,
+        stop: &AtomicBool,
+        mut read: impl FnMut(&str),
+    ) -> Result<(), StartError> {
+        self.process.send(command);
+        let time_limit = self.program.time_limit();
+        let mut retries = 0;
+        loop {
+            let stopwatch = Stopwatch::start();
+            let answered = self.process.wait(time_limit, Some(stop), |line| {
+                read(line);
+                if line == awaited { Some(()) } else { None }
+            });
+            let Err(error) = answered else { return Ok(()) };
+            if error == WaitError::Stopped || (!self.has_played && suspension::await_signal(stop)) {
+                return Err(StartError::Stopped);
+            }
+            if error != WaitError::TimedOut
+                || retries == MAX_RETRIES
+                || !stopwatch.excuses_lateness()
+            {
+                let reason = self.describe(error, awaited, time_limit);
+                return Err(StartError::Broken(self.report(&reason)));
+            }
+            retries += 1;
+        }
     }
 
     /// Sends `go`, passes each `info` line to `on_info`, and gives the word after `bestmove`.
@@ -229,14 +311,6 @@ impl Engine {
                 None => format!("it closed its input or output before it sent `{awaited}`"),
             },
         }
-    }
-
-    fn start_error(&mut self, error: WaitError, awaited: &str) -> StartError {
-        if error == WaitError::Stopped {
-            return StartError::Stopped;
-        }
-        let reason = self.describe(error, awaited, self.program.time_limit());
-        StartError::Broken(self.report(&reason))
     }
 
     /// `reason`, and then the last lines.

@@ -7,8 +7,10 @@ use std::io::Write;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-const SCRIPT: &str =
-    r#"while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups"#;
+/// It ignores the signals that may be sent to a whole process tree, which an engine may ignore too.
+const SCRIPT: &str = r#"trap '' HUP INT TERM
+while read -r line; do groups=$line; done
+[ -z "$groups" ] || kill -s KILL -- $groups"#;
 
 static GUARDIAN: Mutex<Guardian> = Mutex::new(Guardian { shell: None, groups: Vec::new() });
 

@@ -8,7 +8,11 @@ mod pool;
 mod process;
 mod program;
 mod protocol;
+#[doc(hidden)]
+pub mod resources;
 mod server;
+#[doc(hidden)]
+pub mod suspension;
 mod transcript;
 
 pub use engine::{Engine, StartError};

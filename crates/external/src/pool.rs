@@ -1,20 +1,22 @@
 //! The engines of one thread, kept from game to game.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_board::{Color, DrawRules, OpenPlayer, Outcome, Rules};
+use kriegbench_board::{Color, DrawRules, OpenPlayer, Outcome, Rules, Score};
 use kriegbench_referee::{Player, Setup};
 
 use crate::client::{KriegspielClient, OpenClient};
 use crate::process::Reactor;
+use crate::protocol::Info;
 use crate::transcript::Transcript;
-use crate::{Engine, Log, Program, StartError, protocol};
+use crate::{Engine, Log, Program, StartError, protocol, resources, suspension};
 
-/// The idle engines that a thread keeps while it starts another. With the two of a game, a thread
-/// never has more than four processes.
+/// The idle engines that a thread keeps while it starts another.
 const MAX_IDLE: usize = 2;
+/// Those and the two of a game are all the processes that a thread has.
+pub(crate) const MAX_PROCESSES: usize = MAX_IDLE + 2;
 
 /// What an engine is told that it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +64,8 @@ pub struct EnginePool<'a> {
     /// The one that was used last comes last.
     idle: RefCell<Vec<Engine>>,
     fault: RefCell<Option<String>>,
+    /// What the Kriegspiel engine that was asked last has said in its turn.
+    turn_info: Cell<Info>,
 }
 
 impl<'a> EnginePool<'a> {
@@ -73,6 +77,7 @@ impl<'a> EnginePool<'a> {
             reactor: RefCell::default(),
             idle: RefCell::default(),
             fault: RefCell::default(),
+            turn_info: Cell::default(),
         }
     }
 
@@ -90,7 +95,9 @@ impl<'a> EnginePool<'a> {
         let reactor = match &*reactor {
             Some(reactor) => reactor,
             None => {
-                let new = Reactor::new().map_err(|error| StartError::Broken(error.to_string()))?;
+                let new = Reactor::new().map_err(|error| {
+                    StartError::System(resources::shortage(&error).unwrap_or(error.to_string()))
+                })?;
                 reactor.insert(Rc::new(new))
             }
         };
@@ -115,7 +122,7 @@ impl<'a> EnginePool<'a> {
             engine.prepare(dialect, self.stop)?;
         }
         let found = inspect(&engine);
-        engine.quit();
+        engine.process.quit();
         Ok(found)
     }
 
@@ -146,12 +153,21 @@ impl<'a> EnginePool<'a> {
         (side, seed, draws): (Color, u64, DrawRules),
     ) -> Result<impl OpenPlayer<P> + use<'_, 'a, P>, StartError> {
         let options = [("Seed", seed.to_string()), ("Rules", protocol::write_draws(draws))];
-        self.lease(program, label, side, dialect, &options).map(OpenClient::new)
+        let lease = self.lease(program, label, side, dialect, &options)?;
+        Ok(OpenClient::new(lease, dialect))
     }
 
     /// What the engine that forfeited the last game did, with the last lines exchanged.
     pub fn take_fault(&self) -> Option<String> {
         self.fault.take()
+    }
+
+    /// The score and the depth that the Kriegspiel engine that was asked last gave in that turn.
+    /// This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn turn_evaluation(&self) -> (Option<Score>, Option<u32>) {
+        let info = self.turn_info.get();
+        (info.score, info.depth)
     }
 
     fn lease(
@@ -181,7 +197,7 @@ impl<'a> EnginePool<'a> {
             return Ok(lease);
         }
         while idle.len() > MAX_IDLE {
-            idle.remove(0).quit();
+            idle.remove(0).process.quit();
         }
         begin_game(self.start(program, label)?)
     }
@@ -189,8 +205,8 @@ impl<'a> EnginePool<'a> {
 
 impl Drop for EnginePool<'_> {
     fn drop(&mut self) {
-        for engine in self.idle.take() {
-            engine.quit();
+        for mut engine in self.idle.take() {
+            engine.process.quit();
         }
     }
 }
@@ -207,8 +223,12 @@ impl Lease<'_, '_> {
         self.engine.as_mut().expect("a player is not used after its game")
     }
 
+    pub(crate) fn set_turn_info(&self, info: Info) {
+        self.pool.turn_info.set(info);
+    }
+
     /// Gives the engine back. One that forfeited is killed, so nothing that it still says can leak
-    /// into another game.
+    /// into another game. If a signal may be the cause, this waits for it to set the stop flag.
     pub(crate) fn finish(&mut self, outcome: Outcome) {
         let Some(mut engine) = self.engine.take() else { return };
         if outcome.winner == Some(!self.side) && outcome.ending.is_forfeit() {
@@ -216,9 +236,14 @@ impl Lease<'_, '_> {
         }
         if let Some(reason) = &engine.fault {
             self.pool.fault.replace(Some(engine.report(reason)));
+            if !engine.is_responsive(self.pool.stop) {
+                drop(engine);
+                suspension::await_signal(self.pool.stop);
+            }
         } else if engine.program.restart {
-            engine.quit();
+            engine.process.quit();
         } else if engine.process.flush() {
+            engine.has_played = true;
             self.pool.idle.borrow_mut().push(engine);
         }
     }

@@ -9,6 +9,7 @@ use std::pin::Pin;
 use std::process::{ExitStatus, Stdio};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -17,9 +18,10 @@ use tokio::runtime::Runtime;
 use tokio::task::{JoinHandle, LocalSet};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
-use crate::Program;
 use crate::guardian::Group;
+use crate::suspension::Stopwatch;
 use crate::transcript::{Channel, Transcript};
+use crate::{Program, resources};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const READ_BYTES: usize = 1 << 14;
@@ -29,6 +31,9 @@ const STOP_POLL: Duration = Duration::from_millis(50);
 /// How long an engine gets to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// Starting an engine takes more descriptors than running it, so one is started at a time.
+static SPAWNING: Mutex<()> = Mutex::new(());
+
 /// The runtime of one thread, and the tasks that drain its engines' standard error.
 pub(crate) struct Reactor {
     tasks: LocalSet,
@@ -37,6 +42,7 @@ pub(crate) struct Reactor {
 
 impl Reactor {
     pub(crate) fn new() -> io::Result<Self> {
+        resources::raise_limits();
         Ok(Self {
             tasks: LocalSet::new(),
             runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
@@ -90,7 +96,9 @@ impl Process {
         #[cfg(unix)]
         command.process_group(0);
         let context = reactor.runtime.enter();
+        let spawning = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = command.spawn()?;
+        drop(spawning);
         let timer = Box::pin(sleep(STOP_POLL));
         drop(context);
         let input = child.stdin.take();
@@ -129,33 +137,68 @@ impl Process {
     }
 
     /// Sends what is due, and passes each line that comes to `read` until that gives something.
+    /// Time in which this process is suspended does not count towards the limit.
     pub(crate) fn wait<T>(
         &mut self,
         time_limit: Duration,
         stop: Option<&AtomicBool>,
         mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, WaitError> {
-        let deadline = Instant::now() + time_limit;
-        self.reactor.clone().run(async {
+        let stopwatch = Stopwatch::start();
+        let mut deadline = Instant::now() + time_limit;
+        let waited = self.reactor.clone().run(async {
             let mut searched = 0;
             loop {
                 if let Some(found) = self.take_lines(searched, &mut read) {
                     return Ok(found);
                 }
                 searched = self.inbox.len();
-                let now = Instant::now();
                 if searched > MAX_LINE_BYTES {
                     return Err(WaitError::LineTooLong);
-                } else if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                }
+                if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
                     return Err(WaitError::Stopped);
-                } else if now >= deadline {
-                    return Err(WaitError::TimedOut);
-                } else if self.timer.deadline() <= now || self.timer.deadline() > deadline {
+                }
+                let now = Instant::now();
+                if now >= deadline {
+                    let time_left = time_limit.saturating_sub(stopwatch.elapsed());
+                    if time_left.is_zero() {
+                        return Err(WaitError::TimedOut);
+                    }
+                    deadline = now + time_left;
+                }
+                if self.timer.deadline() <= now || self.timer.deadline() > deadline {
                     self.timer.as_mut().reset(deadline.min(now + STOP_POLL));
                 }
                 self.exchange().await?;
             }
-        })
+        });
+        match waited {
+            // The answer may have come in time, and we too late to read it.
+            Err(error @ (WaitError::TimedOut | WaitError::Closed)) if self.outbox.is_empty() => {
+                self.read_pending();
+                self.take_lines(0, &mut read).ok_or(error)
+            }
+            _ => waited,
+        }
+    }
+
+    /// Reads what is in the pipe now, whether or not the runtime has heard of it, and no more.
+    #[cfg(unix)]
+    fn read_pending(&mut self) {
+        let pending = rustix::io::ioctl_fionread(&self.output).unwrap_or(0);
+        let start = self.inbox.len();
+        self.inbox.resize(start + pending as usize, 0);
+        let length = rustix::io::read(&self.output, &mut self.inbox[start..]).unwrap_or(0);
+        self.inbox.truncate(start + length);
+    }
+
+    /// Reads what can be had at once.
+    #[cfg(not(unix))]
+    fn read_pending(&mut self) {
+        self.inbox.reserve(READ_BYTES);
+        let read = self.output.read_buf(&mut self.inbox);
+        let _ = self.reactor.run(async { timeout(Duration::from_millis(1), read).await });
     }
 
     /// Writes or reads once, whichever can be done first: an engine may fill its pipe before it
@@ -217,7 +260,15 @@ impl Process {
     /// How the engine has ended, if it does so shortly. Its last words are then in the transcript.
     pub(crate) fn exit_status(&mut self) -> Option<ExitStatus> {
         self.reactor.run(async {
-            let status = timeout(GRACE, self.child.wait()).await.ok()?.ok();
+            let stopwatch = Stopwatch::start();
+            let status = loop {
+                if let Ok(status) = timeout(STOP_POLL, self.child.wait()).await {
+                    break status.ok();
+                }
+                if stopwatch.elapsed() >= GRACE {
+                    break Some(self.child.try_wait().ok()??);
+                }
+            };
             if !self.drain.is_finished() {
                 let _ = timeout(STOP_POLL, &mut self.drain).await;
             }

@@ -54,13 +54,26 @@ pub(crate) struct AlphaBeta<P: Searchable> {
     /// The move lists of the nodes on that line, one after another.
     move_stack: Vec<ScoredMove<P::Move>>,
     best_root_move: Option<P::Move>,
+    /// The moves to which the root is restricted. Empty for all.
+    root_moves: Vec<P::Move>,
 }
 
 impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
     fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
+        self.analyse(game, limits, &[], &mut |_| {})
+    }
+
+    fn analyse(
+        &mut self,
+        game: &Game<P>,
+        limits: &Limits<'_>,
+        root_moves: &[P::Move],
+        on_iteration: &mut dyn FnMut(&Choice<P::Move>),
+    ) -> Result<Choice<P::Move>, Ending> {
         let position = game.position();
+        self.root_moves = root_moves.to_vec();
         if self.rng.chance(self.settings.blunder_rate) {
-            return Ok(Choice::new(random_move(position, &mut self.rng)));
+            return Ok(Choice::new(self.random_root_move(position)));
         }
         let mut budget = Budget::new(&self.settings, limits, position.side_to_move());
         self.tt.allocate(budget.nodes());
@@ -82,13 +95,19 @@ impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
             };
             completed_depth = Some(depth);
             completed_score = Some(reported_score(score));
+            if let Some(mv) = self.best_root_move {
+                let mut choice = Choice::new(mv);
+                choice.depth = completed_depth;
+                choice.score = completed_score;
+                on_iteration(&choice);
+            }
             let has_found_mate = score >= MATE - depth as i32;
             if has_found_mate || !budget.allows_another_iteration() {
                 break;
             }
         }
 
-        let mv = self.best_root_move.unwrap_or_else(|| random_move(position, &mut self.rng));
+        let mv = self.best_root_move.unwrap_or_else(|| self.random_root_move(position));
         let mut choice = Choice::new(mv);
         choice.depth = completed_depth;
         choice.score = completed_score;
@@ -108,7 +127,15 @@ impl<P: Searchable> AlphaBeta<P> {
             key_stack: Vec::new(),
             move_stack: Vec::new(),
             best_root_move: None,
+            root_moves: Vec::new(),
         }
+    }
+
+    fn random_root_move(&mut self, position: &P) -> P::Move {
+        if self.root_moves.is_empty() {
+            return random_move(position, &mut self.rng);
+        }
+        self.root_moves[self.rng.index(self.root_moves.len())]
     }
 
     /// The score for the side to move, or `None` once the budget is spent. At a depth of 0 or less
@@ -201,6 +228,10 @@ impl<P: Searchable> AlphaBeta<P> {
         } else {
             position.for_each_move(push);
         }
+        let is_restricted = is_root && !self.root_moves.is_empty();
+        if is_restricted {
+            self.move_stack.retain(|scored| self.root_moves.contains(&scored.mv));
+        }
 
         let mut best_move = None;
         let mut bound = Bound::Upper;
@@ -275,9 +306,11 @@ impl<P: Searchable> AlphaBeta<P> {
         self.move_stack.truncate(first);
         self.key_stack.pop();
 
-        // Step 16. Store the result in the transposition table.
-        let score = score_to_tt(best_score, ply);
-        self.tt.store(Entry { key, best_move, score, depth: depth.max(0) as u8, bound });
+        // Step 16. Store the result in the transposition table, if it is the position's own.
+        if !is_restricted {
+            let score = score_to_tt(best_score, ply);
+            self.tt.store(Entry { key, best_move, score, depth: depth.max(0) as u8, bound });
+        }
         Some(best_score)
     }
 

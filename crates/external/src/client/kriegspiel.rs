@@ -4,17 +4,19 @@ use kriegbench_board::{Ending, Limits, Outcome};
 use kriegbench_referee::{Answer, Attempt, Belief, Player, Whose};
 
 use crate::pool::Lease;
-use crate::protocol;
+use crate::protocol::{self, Info};
 
 pub(crate) struct KriegspielClient<'p, 'a> {
     lease: Lease<'p, 'a>,
     /// What it said with its last attempt.
     belief: Option<Belief>,
+    /// What it has said of its search, over all the attempts of this turn.
+    info: Info,
 }
 
 impl<'p, 'a> KriegspielClient<'p, 'a> {
     pub(crate) fn new(lease: Lease<'p, 'a>) -> Self {
-        Self { lease, belief: None }
+        Self { lease, belief: None, info: Info::default() }
     }
 }
 
@@ -24,14 +26,20 @@ impl Player for KriegspielClient<'_, '_> {
         let text = self.lease.engine().go(limits, |line| {
             if let Some(belief) = protocol::read_belief(line) {
                 self.belief = Some(belief);
+            } else {
+                self.info.update(line);
             }
         })?;
+        self.lease.set_turn_info(self.info);
         Ok(Attempt::read(&text.to_ascii_lowercase()))
     }
 
     /// The line goes out with the next `go`. So its timing cannot hint at private attempts, and the
     /// engine does its listening on its own clock.
     fn hear(&mut self, whose: Whose, answer: &Answer) {
+        if matches!(answer, Answer::Moved(_)) {
+            self.info = Info::default();
+        }
         let whose = if whose == Whose::Opponent { "opponent" } else { "self" };
         self.lease.engine().process.send(&format!("heard {whose} {answer}"));
     }

@@ -4,29 +4,26 @@ use std::fmt::Write;
 
 use kriegbench_board::{Choice, Ending, Game, Limits, OpenPlayer, Outcome, Rules};
 
+use crate::Dialect;
 use crate::pool::Lease;
-use crate::protocol::Info;
+use crate::protocol::{self, Info};
 
 pub(crate) struct OpenClient<'p, 'a> {
     lease: Lease<'p, 'a>,
+    dialect: Dialect,
     /// The last `position` command, which only grows, and the moves in it.
     position: String,
     moves: usize,
 }
 
 impl<'p, 'a> OpenClient<'p, 'a> {
-    pub(crate) fn new(lease: Lease<'p, 'a>) -> Self {
-        Self { lease, position: String::new(), moves: 0 }
+    pub(crate) fn new(lease: Lease<'p, 'a>, dialect: Dialect) -> Self {
+        Self { lease, dialect, position: String::new(), moves: 0 }
     }
 
     fn catch_up<P: Rules>(&mut self, game: &Game<P>) {
         if self.position.is_empty() {
-            let fen = game.start().to_string();
-            self.position = if fen == P::start().to_string() {
-                "position startpos".to_owned()
-            } else {
-                format!("position fen {fen}")
-            };
+            self.position = protocol::write_start(game.start(), self.dialect);
         }
         for mv in &game.moves()[self.moves..] {
             if self.moves == 0 {

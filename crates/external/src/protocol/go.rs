@@ -9,6 +9,48 @@ use super::value_of;
 
 const CLOCK_KEYS: [[&str; 2]; Color::NUM] = [["wtime", "winc"], ["btime", "binc"]];
 
+/// The words that end the list after `searchmoves`.
+const KEYWORDS: [&str; 11] = [
+    "ponder",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "movestogo",
+    "depth",
+    "nodes",
+    "mate",
+    "movetime",
+    "infinite",
+];
+
+/// A `go`, as an engine reads it.
+pub(crate) struct Go<'a> {
+    pub(crate) limits: Limits<'a>,
+    /// The moves to choose from. Empty for all.
+    pub(crate) search_moves: Vec<&'a str>,
+    pub(crate) is_infinite: bool,
+    pub(crate) is_ponder: bool,
+}
+
+impl<'a> Go<'a> {
+    pub(crate) fn read(line: &'a str) -> Self {
+        let words = || line.split_whitespace();
+        let listed = words().skip_while(|&word| word != "searchmoves").skip(1);
+        Self {
+            limits: read_go(line),
+            search_moves: listed.take_while(|word| !KEYWORDS.contains(word)).collect(),
+            is_infinite: words().any(|word| word == "infinite"),
+            is_ponder: words().any(|word| word == "ponder"),
+        }
+    }
+
+    /// Whether `bestmove` must wait for another command.
+    pub(crate) fn is_open_ended(&self) -> bool {
+        self.is_infinite || self.is_ponder
+    }
+}
+
 pub(crate) fn write_go(limits: &Limits<'_>) -> String {
     let mut line = "go".to_owned();
     let mut add = |key: &str, value: Option<u128>| {
@@ -37,7 +79,7 @@ pub(crate) fn write_go(limits: &Limits<'_>) -> String {
     line
 }
 
-pub(crate) fn read_go(line: &str) -> Limits<'static> {
+fn read_go(line: &str) -> Limits<'static> {
     // A clock that has run out may be sent as negative.
     let number = |key| value_of(line, key)?.parse::<i64>().ok().map(|number| number.max(0) as u64);
     let small = |key| number(key).map(|number| number.min(u32::MAX.into()) as u32);

@@ -3,11 +3,13 @@
 mod go;
 mod info;
 mod option;
+mod position;
 mod setup;
 
-pub(crate) use self::go::{read_go, write_go};
+pub(crate) use self::go::{Go, write_go};
 pub(crate) use self::info::{Info, read_belief, write_belief};
 pub(crate) use self::option::UciOption;
+pub(crate) use self::position::write_start;
 pub(crate) use self::setup::{read_draws, read_setup, write_draws, write_setup};
 
 /// The word after `key`. Keys that nobody asks for are thereby ignored.

@@ -37,7 +37,7 @@ impl UciOption {
                 (Some(min), Some(max)) => Kind::Spin { min, max },
                 _ => Kind::Text,
             },
-            "combo" => Kind::Combo(rest.split(" var ").skip(1).map(str::to_owned).collect()),
+            "combo" => Kind::Combo(rest.split(" var ").skip(1).map(without_default).collect()),
             "button" => Kind::Button,
             _ => Kind::Text,
         };
@@ -51,6 +51,7 @@ impl UciOption {
 
     /// The line that sets it to `value`. There is none for a button that is `false`.
     ///
+    /// A choice goes as the engine spelt it, and a number in plain digits.
     /// An engine would silently ignore a value that it cannot take, so that is an error here.
     pub(crate) fn setoption_line(&self, value: &str) -> Result<Option<String>, String> {
         let name = &self.name;
@@ -58,21 +59,56 @@ impl UciOption {
             |expected: &str| format!("its option {name:?} must be {expected}, not {value:?}");
         let flag =
             || value.to_ascii_lowercase().parse::<bool>().map_err(|_| refusal("true or false"));
-        match &self.kind {
+        let value = match &self.kind {
             Kind::Button if flag()? => return Ok(Some(format!("setoption name {name}"))),
             Kind::Button => return Ok(None),
-            Kind::Check => return Ok(Some(format!("setoption name {name} value {}", flag()?))),
-            Kind::Spin { min, max } => {
-                let range = *min as f64..=*max as f64;
-                if !value.parse().is_ok_and(|number: f64| range.contains(&number)) {
-                    return Err(refusal(&format!("a number from {min} to {max}")));
-                }
+            Kind::Check => flag()?.to_string(),
+            Kind::Spin { min, max } => plain_number(value, *min, *max)
+                .ok_or_else(|| refusal(&format!("a number from {min} to {max}")))?,
+            Kind::Combo(choices) => {
+                let exact = choices.iter().find(|choice| *choice == value);
+                let choice =
+                    exact.or(choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)));
+                choice.ok_or_else(|| refusal(&format!("one of {}", choices.join(", "))))?.clone()
             }
-            Kind::Combo(choices) if !self.offers(value) => {
-                return Err(refusal(&format!("one of {}", choices.join(", "))));
-            }
-            Kind::Combo(_) | Kind::Text => {}
-        }
+            Kind::Text => value.to_owned(),
+        };
         Ok(Some(format!("setoption name {name} value {value}")))
+    }
+}
+
+/// A combo's `default` may come after one of its choices.
+fn without_default(choice: &str) -> String {
+    choice.split_once(" default ").map_or(choice, |(choice, _)| choice).to_owned()
+}
+
+/// `text` without an exponent, at which engines stop reading, if it is from `min` to `max`.
+fn plain_number(text: &str, min: i64, max: i64) -> Option<String> {
+    if let Ok(whole) = text.parse::<i64>() {
+        return if (min..=max).contains(&whole) { Some(whole.to_string()) } else { None };
+    }
+    let number: f64 = text.parse().ok()?;
+    if (min as f64..=max as f64).contains(&number) { Some(number.to_string()) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_sent_in_the_form_that_the_engine_reads() {
+        for (declared, given, sent) in [
+            ("combo default Solid var Solid var Very Risky", "very RISKY", "Very Risky"),
+            ("combo var Solid var Risky default Solid", "risky", "Risky"),
+            ("combo default a var a var A", "A", "A"),
+            ("spin default 1 min 1 max 4096", "1e3", "1000"),
+            ("spin default 1 min 1 max 4096", "+016", "16"),
+            ("spin default 1 min 1 max 4096", "16.0", "16"),
+            ("check default false", "TRUE", "true"),
+        ] {
+            let option = UciOption::read(&format!("option name X type {declared}")).unwrap();
+            let expected = format!("setoption name X value {sent}");
+            assert_eq!(option.setoption_line(given), Ok(Some(expected)));
+        }
     }
 }

@@ -3,6 +3,7 @@
 use kriegbench_board::{Limits, Piece, Rules, Square};
 use kriegbench_referee::{Answer, Attempt, Player, Setup, View, Whose};
 
+use super::search::Reply;
 use crate::protocol;
 
 pub(super) struct KriegspielGame {
@@ -78,15 +79,16 @@ impl KriegspielGame {
         }
     }
 
-    pub(super) fn go(&mut self, limits: &Limits<'_>) -> String {
+    pub(super) fn go(&mut self, limits: &Limits<'_>) -> Reply {
         if !self.is_on_turn {
-            return "info string it is not this side's turn\nbestmove 0000".to_owned();
+            let info = Some("info string it is not this side's turn".to_owned());
+            return Reply { info, ..Reply::no_move() };
         }
         let attempt = self.player.attempt(limits).unwrap_or(Attempt::Unreadable);
         self.unanswered = Some(attempt);
         let belief =
             if std::mem::take(&mut self.is_new_turn) { self.player.belief() } else { None };
-        let info = belief.map(|belief| protocol::write_belief(&belief) + "\n").unwrap_or_default();
-        format!("{info}bestmove {attempt}")
+        let info = belief.as_ref().map(protocol::write_belief);
+        Reply { info, best_move: attempt.to_string(), depth: None }
     }
 }

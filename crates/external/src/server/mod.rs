@@ -2,20 +2,22 @@
 
 mod kriegspiel;
 mod open;
+mod search;
 
 use std::io::{self, BufRead, Read, Write};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
 
 use kriegbench_board::DrawRules;
 use kriegbench_referee::{Player, Setup};
 
 use self::kriegspiel::KriegspielGame;
 pub use self::open::ServedGame;
-use crate::{Dialect, protocol};
+use self::search::{Control, Reply, Search};
+use crate::Dialect;
+use crate::protocol::{self, Go};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
@@ -42,8 +44,8 @@ pub trait PlayerFactory: Sync {
 /// A line of input, on its way to the thread that searches.
 struct Request {
     line: String,
-    /// Ends the search early, if the line is a `go`.
-    stop: Arc<AtomicBool>,
+    /// Steers the search, if the line is a `go`.
+    control: Arc<Control>,
 }
 
 /// Speaks the protocol until `quit` or the end of `input`.
@@ -63,7 +65,8 @@ pub fn serve(
     };
     let (sender, receiver) = mpsc::sync_channel(1024);
     thread::scope(|scope| {
-        let searcher = scope.spawn(|| answer_requests(&factory, receiver, &searches, &say));
+        let searcher = thread::Builder::new()
+            .spawn_scoped(scope, || answer_requests(&factory, receiver, &searches, &say))?;
         let listened = listen(input, sender, &searches, &say);
         searcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(listened)
     })
@@ -77,12 +80,13 @@ fn listen(
     say: &impl Fn(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut bytes = Vec::new();
-    let mut stop = Arc::new(AtomicBool::new(false));
+    let mut control = Arc::new(Control::default());
     let mut is_infinite = false;
+    let mut is_pondering = false;
     let ended = loop {
         bytes.clear();
         match input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes) {
-            Ok(0) => break Ok(is_infinite),
+            Ok(0) => break Ok(is_infinite || is_pondering),
             Ok(length) if length as u64 > MAX_LINE_BYTES => {
                 break Err(io::Error::other("a line is past the limit of 1 MiB"));
             }
@@ -96,29 +100,35 @@ fn listen(
             .join(" ");
         match line.split(' ').next() {
             Some("quit") => break Ok(true),
-            Some("stop" | "ponderhit") => stop.store(true, Ordering::Relaxed),
+            Some("stop") => control.stop(),
+            Some("ponderhit") => {
+                is_pondering = false;
+                control.end_pondering();
+            }
             Some("isready") if searches.load(Ordering::SeqCst) > 0 => _ = say("readyok"),
             command => {
                 if command == Some("go") {
                     // An infinite search that nobody stopped would hold this one up for ever.
-                    stop.fetch_or(is_infinite, Ordering::Relaxed);
-                    stop = Arc::default();
-                    is_infinite = is_infinite_go(&line);
+                    if is_infinite || is_pondering {
+                        control.stop();
+                    }
+                    control = Arc::default();
+                    let go = Go::read(&line);
+                    is_infinite = go.is_infinite;
+                    is_pondering = go.is_ponder;
                     searches.fetch_add(1, Ordering::SeqCst);
                 }
-                if requests.send(Request { line, stop: stop.clone() }).is_err() {
+                if requests.send(Request { line, control: control.clone() }).is_err() {
                     break Ok(true);
                 }
             }
         }
     };
     // At the mere end of the input, a search with limits is left to finish.
-    stop.fetch_or(!matches!(ended, Ok(false)), Ordering::Relaxed);
+    if !matches!(ended, Ok(false)) {
+        control.stop();
+    }
     ended.map(drop)
-}
-
-fn is_infinite_go(line: &str) -> bool {
-    line.split(' ').any(|word| word == "infinite" || word == "ponder")
 }
 
 fn answer_requests(
@@ -128,10 +138,13 @@ fn answer_requests(
     say: &impl Fn(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut state = State::default();
-    for Request { line, stop } in requests {
+    for Request { line, control } in requests {
         let (command, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let reply = if command == "go" {
-            let reply = state.go(factory, rest, &stop);
+            // A stream that has failed fails again at `bestmove`.
+            let say = |line: &str| _ = say(line);
+            let reply =
+                state.go(factory, &Search { go: Go::read(rest), control: &control, say: &say });
             searches.fetch_sub(1, Ordering::SeqCst);
             Some(reply)
         } else {
@@ -244,24 +257,15 @@ impl State {
         Ok(())
     }
 
-    fn go(&mut self, factory: &impl PlayerFactory, words: &str, stop: &AtomicBool) -> String {
-        let mut limits = protocol::read_go(words);
-        limits.stop = Some(stop);
-        if is_infinite_go(words) {
-            limits.clocks = [None; 2];
-            limits.depth = Some(u32::MAX);
-        }
+    fn go(&mut self, factory: &impl PlayerFactory, search: &Search<'_>) -> String {
         let seed = self.seed;
         let reply = match &mut self.kriegspiel {
-            Some(game) => game.go(&limits),
+            Some(game) => search.kriegspiel(game),
             None => match self.open(factory) {
-                Some(open) => open.game.go(seed, &limits),
-                None => open::NO_MOVE.to_owned(),
+                Some(open) => search.open(open.game.as_mut(), seed),
+                None => Reply::no_move(),
             },
         };
-        while is_infinite_go(words) && !stop.load(Ordering::Relaxed) {
-            thread::sleep(Duration::from_millis(2));
-        }
-        reply
+        search.conclude(reply)
     }
 }

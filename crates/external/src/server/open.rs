@@ -1,10 +1,11 @@
 //! An open game, from the side that answers.
 
-use kriegbench_board::{DrawRules, Game, Limits, OpenPlayer, Rules};
+use std::fmt::Display;
 
+use kriegbench_board::{Choice, DrawRules, Game, Limits, OpenPlayer, Rules};
+
+use super::search::{Reply, Search};
 use crate::protocol::Info;
-
-pub(super) const NO_MOVE: &str = "bestmove 0000";
 
 /// One game that an engine serves, with the type of its positions hidden.
 pub struct ServedGame {
@@ -25,7 +26,7 @@ pub(super) trait Served {
     /// Takes the words after `position`.
     fn set(&mut self, words: &str, draws: DrawRules) -> Result<(), String>;
 
-    fn go(&mut self, seed: u64, limits: &Limits<'_>) -> String;
+    fn go(&mut self, seed: u64, limits: &Limits<'_>, search: &Search<'_>) -> Reply;
 }
 
 struct OpenGame<P: Rules, F> {
@@ -53,14 +54,34 @@ impl<P: Rules, F: Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>>> Served for Ope
         Ok(())
     }
 
-    fn go(&mut self, seed: u64, limits: &Limits<'_>) -> String {
-        let Some(game) = &self.game else { return NO_MOVE.to_owned() };
-        if game.position().sorted_moves().is_empty() {
-            return NO_MOVE.to_owned();
+    fn go(&mut self, seed: u64, limits: &Limits<'_>, search: &Search<'_>) -> Reply {
+        let Some(game) = &self.game else { return Reply::no_move() };
+        let mut root_moves = game.position().sorted_moves();
+        if root_moves.is_empty() {
+            return Reply::no_move();
         }
+        let listed = &search.go.search_moves;
+        root_moves.retain(|mv| listed.iter().any(|text| *text == mv.to_string()));
+        if root_moves.is_empty() && !listed.is_empty() {
+            (search.say)("info string `searchmoves` has no legal move, so all moves are searched");
+        }
+        let mut on_iteration = |choice: &Choice<P::Move>| {
+            if search.go.is_open_ended() {
+                (search.say)(&info_line(choice));
+            }
+        };
         let player = self.player.get_or_insert_with(|| (self.new_player)(seed, limits));
-        let Ok(choice) = player.choose(game, limits) else { return NO_MOVE.to_owned() };
-        let info = Info { score: choice.score, depth: choice.depth };
-        format!("{info} pv {0}\nbestmove {0}", choice.mv)
+        match player.analyse(game, limits, &root_moves, &mut on_iteration) {
+            Ok(choice) => Reply {
+                info: Some(info_line(&choice)),
+                best_move: choice.mv.to_string(),
+                depth: choice.depth,
+            },
+            Err(_) => Reply::no_move(),
+        }
     }
+}
+
+fn info_line(choice: &Choice<impl Display>) -> String {
+    format!("{} pv {}", Info { score: choice.score, depth: choice.depth }, choice.mv)
 }

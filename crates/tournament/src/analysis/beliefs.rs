@@ -39,7 +39,7 @@ pub enum Obstacle {
 pub struct Beliefs {
     /// Its belief after no step, after one, and so on. It ends early where no more is known.
     pub after: Vec<Option<Belief>>,
-    /// Why there are none.
+    /// Why there are none, or why they end early.
     pub obstacle: Option<Obstacle>,
 }
 
@@ -99,7 +99,12 @@ pub(crate) fn beliefs(
             continue;
         }
         match fixture.replay_beliefs(side, steps, game.record.outcome, &factory) {
-            Ok(after) => beliefs.after = after,
+            Ok(replayed) => {
+                beliefs.after = replayed.after;
+                beliefs.obstacle = replayed
+                    .departure
+                    .map(|reason| Obstacle::Program(entrant.name.clone(), reason));
+            }
             Err(Error::BrokenEngine { .. } | Error::UnsuitableEngine { .. }) => {
                 let reason = "it will not start".to_owned();
                 beliefs.obstacle = Some(Obstacle::Program(entrant.name.clone(), reason));
@@ -126,5 +131,9 @@ pub(crate) fn showcase(run: &Run, featured: &[Game], count: usize) -> Vec<Replay
         let beliefs = beliefs(run, &game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
         Some(ReplayedGame { game, steps, beliefs })
     };
-    games.into_par_iter().filter_map(replay).collect()
+    // The global pool would panic where the system has no threads to spare.
+    match rayon::ThreadPoolBuilder::new().build() {
+        Ok(threads) => threads.install(|| games.into_par_iter().filter_map(replay).collect()),
+        Err(_) => games.into_iter().filter_map(replay).collect(),
+    }
 }

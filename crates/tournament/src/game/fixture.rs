@@ -2,12 +2,17 @@
 
 use std::borrow::Cow;
 
-use kriegbench_board::{Color, DrawRules};
+use kriegbench_board::{Color, DrawRules, Ending};
+use kriegbench_external::suspension::{MAX_RETRIES, Stopwatch};
 use kriegbench_referee::RuleSet;
 
 use super::players::Timer;
 use super::{Adjudication, BookSpec, Entrant, Opening, PlayerFactory, Record, Variant};
 use crate::error::Error;
+
+/// How often a game on a clock is played again after a suspension that cost nobody the game. After
+/// that it stands, so that a run that is suspended all the time still ends.
+const MAX_RETRIES_WITHOUT_FORFEIT: u32 = 3;
 
 /// All that the games of one variant in a tournament have in common.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,9 +58,39 @@ pub struct Fixture<'a> {
 }
 
 impl<'a> Fixture<'a> {
-    /// Plays the game with players from `factory`.
+    /// Plays the game with players from `factory`, and again if a suspension may have changed it.
+    ///
+    /// # Errors
+    /// If a player will not start, or the stop flag is set. A forfeit that comes with the stop flag
+    /// is no result, since the same signal may have ended the engine.
     pub(crate) fn play(&self, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
-        self.conditions.variant.game_loop().play(self, factory)
+        let game_loop = self.conditions.variant.game_loop();
+        let is_timed = self.engines.iter().any(|entrant| entrant.limits.is_timed());
+        if !is_timed && self.engines.iter().all(|entrant| entrant.external().is_none()) {
+            return game_loop.play(self, factory);
+        }
+        // A person is not asked to play a game twice.
+        let has_human = self.engines.iter().any(|entrant| entrant.is_human());
+        let mut retries = 0;
+        loop {
+            let stopwatch = Stopwatch::start();
+            let record = game_loop.play(self, factory)?;
+            let ending = record.outcome.ending;
+            let is_disturbed = match ending {
+                Ending::Time | Ending::Stall => {
+                    retries < MAX_RETRIES && stopwatch.excuses_lateness()
+                }
+                _ if ending.is_forfeit() => false,
+                _ => is_timed && retries < MAX_RETRIES_WITHOUT_FORFEIT && stopwatch.was_suspended(),
+            };
+            if ending.is_forfeit() {
+                factory.check_stop()?;
+            }
+            if !is_disturbed || has_human {
+                return Ok(record);
+            }
+            retries += 1;
+        }
     }
 
     pub(super) fn entrant(&self, side: Color) -> &'a Entrant {
@@ -71,6 +106,6 @@ impl<'a> Fixture<'a> {
 
     pub(super) fn timer<'f>(&self, side: Color, factory: &PlayerFactory<'f>) -> Timer<'f> {
         let always_measure = self.measures.timing || self.is_annotated();
-        Timer::new(side, self.entrant(side).limits, always_measure, factory.stop())
+        Timer::new(side, self.entrant(side), always_measure, factory.stop())
     }
 }

@@ -9,7 +9,7 @@ use super::worker::Worker;
 use super::{Progress, Sink, Tournament};
 use crate::config::{Config, Schedule};
 use crate::error::Error;
-use crate::game::Game;
+use crate::game::{Game, PlayerFactory};
 use crate::store::journal::Entries;
 use crate::store::{ResultIndex, RunWriter};
 
@@ -88,6 +88,10 @@ pub(super) fn play(
     scheduler.check_faults(None)?;
 
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
+    // A thread that gets no game starts no engine.
+    let busy_threads =
+        missing_games(&config, &schedule, &stored).take(threads.current_num_threads());
+    PlayerFactory::reserve(&config.engines, busy_threads.count())?;
     let queue = Queue::new(jobs, threads.current_num_threads(), options.is_live);
     let worker = Worker { config: &config, book: book.as_ref(), options };
     threads.in_place_scope(|scope| {

@@ -1,6 +1,6 @@
 //! What the players believe of the hidden men: watched during a game, or found again from its record.
 
-use kriegbench_board::{Color, Move, Outcome, Position, Rules};
+use kriegbench_board::{Color, Ending, Move, Outcome, Position, Rules};
 use kriegbench_referee::{Attempt, Belief, Player, Whose};
 
 use super::player_setup;
@@ -53,6 +53,15 @@ impl<'a> BeliefMonitor<'a> {
     }
 }
 
+/// What a player believed as it heard a stored game again.
+#[derive(Default)]
+pub(crate) struct ReplayedBeliefs {
+    /// Its belief after no step, after one, and so on.
+    pub(crate) after: Vec<Option<Belief>>,
+    /// How it left the stored game, if that is why the list ends early.
+    pub(crate) departure: Option<String>,
+}
+
 impl Fixture<'_> {
     /// The belief of `side` after none of `steps`, after one, and so on. Beliefs are not stored, so
     /// a new player is taken through the game. The list ends early where a player that is not built
@@ -66,11 +75,12 @@ impl Fixture<'_> {
         steps: &[Step],
         outcome: Outcome,
         factory: &PlayerFactory<'_>,
-    ) -> Result<Vec<Option<Belief>>, Error> {
-        let mut beliefs = Vec::new();
+    ) -> Result<ReplayedBeliefs, Error> {
         if self.conditions.variant.is_open() {
-            return Ok(beliefs);
+            return Ok(ReplayedBeliefs::default());
         }
+        let mut beliefs = Vec::new();
+        let mut departure = None;
         let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
         let setup = player_setup(self, &opening.game, side);
         let entrant = self.entrant(side);
@@ -85,13 +95,15 @@ impl Fixture<'_> {
             let is_own_turn = step.side == side;
             // Choosing advances the player's RNG, and an external engine gives its belief with its
             // choice.
-            let mut has_departed = false;
             if is_own_turn {
-                has_departed = timer.think(|limits| player.attempt(limits)) != Ok(attempt);
+                let chosen = timer.think(|limits| player.attempt(limits));
+                if chosen != Ok(attempt) && !entrant.is_built_in() {
+                    departure = Some(describe_departure(step, chosen));
+                }
             }
             factory.check_stop()?;
             beliefs.push(player.belief());
-            if has_departed && !entrant.is_built_in() {
+            if departure.is_some() {
                 // It would take the stored answer for that of its new attempt.
                 break;
             }
@@ -103,10 +115,19 @@ impl Fixture<'_> {
                 player.hear(whose, answer);
             }
         }
-        if beliefs.len() == steps.len() {
+        if departure.is_none() {
             beliefs.push(player.belief());
         }
         player.finish(outcome);
-        Ok(beliefs)
+        factory.check_stop()?;
+        Ok(ReplayedBeliefs { after: beliefs, departure })
+    }
+}
+
+fn describe_departure(step: &Step, chosen: Result<Attempt, Ending>) -> String {
+    let ply = step.ply;
+    match chosen {
+        Ok(_) => format!("it no longer makes the stored attempts, so they end at ply {ply}"),
+        Err(ending) => format!("it now forfeits by `{ending}`, so they end at ply {ply}"),
     }
 }

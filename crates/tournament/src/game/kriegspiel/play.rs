@@ -80,7 +80,8 @@ pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result
                 mover.tally.moves += 1;
                 let time = mover.timer.complete_move();
                 if is_annotated {
-                    annotations.push(Note { score: None, depth: None, time });
+                    let (score, depth) = factory.turn_evaluation(fixture.entrant(side));
+                    annotations.push(Note { score, depth, time });
                 }
                 if let Some(monitor) = &mut monitor {
                     monitor.play(mv);

@@ -2,14 +2,16 @@
 
 use std::mem;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kriegbench_board::{Clock, Color, Ending, Limits};
+use kriegbench_external::suspension::Stopwatch;
 
-use super::SearchLimits;
+use super::{Entrant, SearchLimits};
 use crate::game::TurnTimes;
 
-/// Gives a player its limits, runs its clock and measures its turns.
+/// Gives a player its limits, runs its clock and measures its turns. Time in which the
+/// process is suspended does not count.
 pub(in crate::game) struct Timer<'a> {
     side: Color,
     /// The limits that the config sets.
@@ -18,6 +20,9 @@ pub(in crate::game) struct Timer<'a> {
     current: Limits<'a>,
     /// Whether time is measured at all. Reading the clock would cost a tenth of a random attempt.
     is_measuring: bool,
+    /// The wait for an external engine ends at the deadline. An answer that it finds was in time,
+    /// however late this thread gets to see it.
+    enforces_own_deadline: bool,
     /// What the present move has taken, over all its attempts.
     thinking_time: Duration,
     /// What the player has spent on hearing answers since its last move. It is not on its clock.
@@ -26,13 +31,14 @@ pub(in crate::game) struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    /// Time is measured if `limits` need it, or if `always_measure` is set.
+    /// Time is measured if the limits of `entrant` need it, or if `always_measure` is set.
     pub(in crate::game) fn new(
         side: Color,
-        limits: SearchLimits,
+        entrant: &Entrant,
         always_measure: bool,
         stop: &'a AtomicBool,
     ) -> Self {
+        let limits = entrant.limits;
         let mut current = Limits::default();
         current.nodes = limits.nodes;
         current.depth = limits.depth;
@@ -49,6 +55,7 @@ impl<'a> Timer<'a> {
             configured: limits,
             current,
             is_measuring: always_measure || limits.is_timed(),
+            enforces_own_deadline: entrant.external().is_some(),
             thinking_time: Duration::ZERO,
             listening_time: Duration::ZERO,
             turn_times: TurnTimes::default(),
@@ -59,8 +66,12 @@ impl<'a> Timer<'a> {
         self.turn_times
     }
 
-    /// Puts the opponent's clock into this player's limits, as open games do.
+    /// Puts the opponent's clock into this player's limits, as open games do. A player with no
+    /// clock is told of none: engines that see only the other clock take their own to have run out.
     pub(in crate::game) fn show_opponent_clock(&mut self, opponent: &Self) {
+        if self.configured.time_control.is_none() {
+            return;
+        }
         let side = opponent.side as usize;
         self.current.clocks[side] =
             opponent.current.clocks[side].map(|clock| Clock { moves_to_go: None, ..clock });
@@ -85,15 +96,16 @@ impl<'a> Timer<'a> {
         let deadline = allowed.map(|allowed| allowed + self.configured.margin);
         self.current.deadline = deadline;
 
-        let started = Instant::now();
+        let stopwatch = Stopwatch::start();
         let result = search(&self.current);
-        let elapsed = started.elapsed();
+        let elapsed = stopwatch.elapsed();
 
         self.thinking_time += elapsed;
         if let Some(clock) = self.own_clock() {
             clock.left = clock.left.saturating_sub(elapsed);
         }
-        if result.is_ok() && deadline.is_some_and(|deadline| elapsed > deadline) {
+        let is_late = deadline.is_some_and(|deadline| elapsed > deadline);
+        if result.is_ok() && is_late && !self.enforces_own_deadline {
             return Err(Ending::Time);
         }
         result
@@ -103,9 +115,9 @@ impl<'a> Timer<'a> {
     #[inline(always)]
     pub(in crate::game) fn listen(&mut self, hear: impl FnOnce()) {
         if self.is_measuring {
-            let started = Instant::now();
+            let stopwatch = Stopwatch::start();
             hear();
-            self.listening_time += started.elapsed();
+            self.listening_time += stopwatch.elapsed();
         } else {
             hear();
         }

@@ -1,10 +1,11 @@
 //! The one place that turns an entrant into a player.
 
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kriegbench_board::{Color, DrawRules, OpenPlayer};
+use kriegbench_board::{Color, DrawRules, OpenPlayer, Score};
 use kriegbench_engine::{Kind, REVISION, Settings};
-use kriegbench_external::{EnginePool, Log};
+use kriegbench_external::{EnginePool, Log, StartError, resources};
 use kriegbench_referee::{Player, Setup};
 
 use super::custom::TextPlayerAdapter;
@@ -26,6 +27,14 @@ impl<'a> PlayerFactory<'a> {
         Self { pool: EnginePool::new(stop, log) }
     }
 
+    /// Checks that the system lets `threads` factories run the external ones of `entrants`.
+    pub(crate) fn reserve(entrants: &[Entrant], threads: usize) -> Result<(), Error> {
+        let externals: Vec<&External> = entrants.iter().filter_map(Entrant::external).collect();
+        let Some(first) = externals.first() else { return Ok(()) };
+        resources::reserve(threads, externals.len())
+            .map_err(Error::io("start", &first.program.command))
+    }
+
     pub(in crate::game) fn stop(&self) -> &'a AtomicBool {
         self.pool.stop()
     }
@@ -39,6 +48,14 @@ impl<'a> PlayerFactory<'a> {
     /// The report on an external engine that forfeited the last game.
     pub(in crate::game) fn take_fault(&self) -> Option<String> {
         self.pool.take_fault()
+    }
+
+    /// The score and the depth that `entrant` gave with the Kriegspiel move that it has just made.
+    pub(in crate::game) fn turn_evaluation(
+        &self,
+        entrant: &Entrant,
+    ) -> (Option<Score>, Option<u32>) {
+        if entrant.external().is_some() { self.pool.turn_evaluation() } else { (None, None) }
     }
 
     /// `entrant` as one side of one game of Kriegspiel.
@@ -58,7 +75,7 @@ impl<'a> PlayerFactory<'a> {
             }
             PlayerKind::External(external) => {
                 let player = self.pool.kriegspiel_player(&external.program, &entrant.name, setup);
-                Ok(Box::new(player.map_err(Error::of_engine(&entrant.name))?))
+                Ok(Box::new(player.map_err(|error| start_error(entrant, external, error))?))
             }
         }
     }
@@ -84,7 +101,7 @@ impl<'a> PlayerFactory<'a> {
                 let game = (side, seed, draws);
                 let player =
                     self.pool.open_player(&external.program, &entrant.name, P::DIALECT, game);
-                Ok(Box::new(player.map_err(Error::of_engine(&entrant.name))?))
+                Ok(Box::new(player.map_err(|error| start_error(entrant, external, error))?))
             }
         }
     }
@@ -119,7 +136,8 @@ impl<'a> PlayerFactory<'a> {
         let examined = self.pool.examine(&external.program, &entrant.name, &dialects, |engine| {
             (engine.name().map(str::to_owned), engine.limits_itself())
         });
-        let (id_name, limits_itself) = examined.map_err(Error::of_engine(&entrant.name))?;
+        let (id_name, limits_itself) =
+            examined.map_err(|error| start_error(entrant, external, error))?;
         if entrant.limits.is_unlimited()
             && !limits_itself
             && let Some(variant) = variants.iter().find(|variant| variant.is_open())
@@ -130,6 +148,16 @@ impl<'a> PlayerFactory<'a> {
             return Err(unsuitable(entrant, reason));
         }
         Ok(id_name)
+    }
+}
+
+/// What the system lacks is not put down to the engine.
+fn start_error(entrant: &Entrant, external: &External, error: StartError) -> Error {
+    match error {
+        StartError::System(shortage) => {
+            Error::io("start", &external.program.command)(io::Error::other(shortage))
+        }
+        _ => Error::of_engine(&entrant.name)(error),
     }
 }
 

@@ -1,0 +1,103 @@
+//! The system's limits on open files and processes. This module is no part of the promised interface.
+
+use std::io;
+
+use crate::pool::MAX_PROCESSES;
+
+/// What a thread's runtime holds open.
+const FILES_PER_THREAD: u64 = 4;
+/// An engine's three pipes, and the handle of its process.
+const FILES_PER_ENGINE: u64 = 4;
+/// For the one engine that is being started, and the files that a run opens as it goes.
+const SPARE_FILES: u64 = 16;
+
+/// Checks that `threads` threads can each run as many of `programs` different engines as they will.
+///
+/// # Errors
+/// If the limit on open files is too low and cannot be raised. The message has the remedy.
+pub fn reserve(threads: usize, programs: usize) -> io::Result<()> {
+    let Some(limit) = raise_limits() else { return Ok(()) };
+    let per_thread = FILES_PER_THREAD + FILES_PER_ENGINE * programs.min(MAX_PROCESSES) as u64;
+    let open_now = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
+    let reserved = open_now + SPARE_FILES;
+    let needed = reserved + per_thread * threads as u64;
+    if needed <= limit {
+        return Ok(());
+    }
+    let mut message = format!(
+        "the engines need {needed} open files, and the system allows {limit}. \
+         Raise that limit with `ulimit -n {needed}`"
+    );
+    if let possible @ 1.. = limit.saturating_sub(reserved) / per_thread {
+        message += &format!(", or lower the threads from {threads} to {possible}");
+    }
+    Err(io::Error::other(message))
+}
+
+/// Raises the soft limits on processes and open files, and returns the latter if there is one.
+#[cfg(unix)]
+pub(crate) fn raise_limits() -> Option<u64> {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    /// Engines inherit the limit, and some programs close every descriptor below it, so it is not
+    /// raised without bound. macOS may refuse more than the second value.
+    const WANTED_FILES: [u64; 2] = [65_536, 10_240];
+
+    // A limit that cannot be raised may still be enough.
+    let processes = getrlimit(Resource::Nproc);
+    let _ = setrlimit(Resource::Nproc, Rlimit { current: processes.maximum, ..processes });
+    let files = getrlimit(Resource::Nofile);
+    let current = files.current?;
+    for wanted in WANTED_FILES {
+        let raised = wanted.min(files.maximum.unwrap_or(u64::MAX));
+        if raised > current
+            && setrlimit(Resource::Nofile, Rlimit { current: Some(raised), ..files }).is_ok()
+        {
+            return Some(raised);
+        }
+    }
+    Some(current)
+}
+
+#[cfg(not(unix))]
+pub(crate) fn raise_limits() -> Option<u64> {
+    None
+}
+
+/// What the system lacks and what to do about it, if that is the cause of `error`.
+pub(crate) fn shortage(error: &io::Error) -> Option<String> {
+    let (lack, remedy) = match error.kind() {
+        io::ErrorKind::WouldBlock => ("processes", "raise `ulimit -u`"),
+        io::ErrorKind::OutOfMemory => ("memory", "free some"),
+        _ if is_out_of_files(error) => ("open files", "raise `ulimit -n`"),
+        _ => return None,
+    };
+    Some(format!("the system has run out of {lack}: {error}. Use fewer threads, or {remedy}"))
+}
+
+#[cfg(unix)]
+fn is_out_of_files(error: &io::Error) -> bool {
+    use rustix::io::Errno;
+
+    matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE))
+}
+
+#[cfg(not(unix))]
+fn is_out_of_files(_: &io::Error) -> bool {
+    false
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    use super::*;
+
+    #[test]
+    fn a_shortage_is_told_from_a_bad_program() {
+        for (errno, remedy) in [(Errno::AGAIN, "ulimit -u"), (Errno::MFILE, "ulimit -n")] {
+            assert!(shortage(&errno.into()).unwrap().contains(remedy));
+        }
+        assert_eq!(shortage(&Errno::NOENT.into()), None);
+    }
+}
