@@ -1,8 +1,5 @@
 //! Which differences of rating the games determine at all.
 
-use std::sync::atomic::AtomicBool;
-
-use super::check;
 use super::likelihood::Cell;
 
 /// Who took points from whom, directly or through others.
@@ -18,12 +15,7 @@ pub(super) struct Connectivity {
 
 impl Connectivity {
     /// The differences among `anchors` are given, so they count as connected.
-    pub(super) fn new(
-        engines: usize,
-        cells: &[Cell],
-        anchors: &[usize],
-        stop: &AtomicBool,
-    ) -> Option<Self> {
+    pub(super) fn new(engines: usize, cells: &[Cell], anchors: &[usize]) -> Self {
         let mut scored_against = Relation::identity(engines);
         for &anchor in anchors {
             scored_against.insert(anchor, anchors[0]);
@@ -31,7 +23,6 @@ impl Connectivity {
         }
         let mut met = scored_against.clone();
         for cell in cells {
-            check(stop)?;
             if cell.white_points > 0.0 {
                 scored_against.insert(cell.white(), cell.black());
             }
@@ -41,11 +32,11 @@ impl Connectivity {
             met.insert(cell.white(), cell.black());
             met.insert(cell.black(), cell.white());
         }
-        scored_against.close(stop)?;
-        met.close(stop)?;
+        scored_against.close();
+        met.close();
         let mut groups = met.classes(0..engines);
         groups.retain(|group| group.len() > 1);
-        Some(Self { scored_against, groups })
+        Self { scored_against, groups }
     }
 
     pub(super) fn has_scored_against(&self, engine: usize, other: usize) -> bool {
@@ -87,9 +78,8 @@ impl Relation {
     }
 
     /// The transitive closure, by Warshall's algorithm.
-    fn close(&mut self, stop: &AtomicBool) -> Option<()> {
+    fn close(&mut self) {
         for via in 0..self.rows.len() {
-            check(stop)?;
             let onward = self.rows[via].clone();
             for from in 0..self.rows.len() {
                 if self.contains(from, via) {
@@ -99,7 +89,6 @@ impl Relation {
                 }
             }
         }
-        Some(())
     }
 
     /// Sorts `members` into sets that reach each other. The relation must be closed.

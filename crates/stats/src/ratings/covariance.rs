@@ -1,10 +1,7 @@
 //! The inverse of the information matrix: the covariance of θ if all games were independent.
 
-use std::sync::atomic::AtomicBool;
-
 use nalgebra::DMatrix;
 
-use super::check;
 use super::likelihood::Likelihood;
 
 /// The columns that one matrix product handles: enough for it to run at full speed.
@@ -23,16 +20,13 @@ pub(super) fn covariance(
     likelihood: &Likelihood,
     theta: &[f64],
     groups: &[Vec<usize>],
-    stop: &AtomicBool,
-) -> Option<DMatrix<f64>> {
+) -> DMatrix<f64> {
     // Only the lower triangle is filled.
     let mut information = lazy_zeros(theta.len());
     for (index, &precision) in likelihood.prior_precision.iter().enumerate() {
-        check(stop)?;
         information[(index, index)] = precision;
     }
     for cell in &likelihood.cells {
-        check(stop)?;
         let weight = cell.information(theta);
         for (row, row_sign) in cell.terms(theta.len()) {
             for (column, column_sign) in cell.terms(theta.len()) {
@@ -51,19 +45,18 @@ pub(super) fn covariance(
         diagonal.sort_by(f64::total_cmp);
         let stiffness = diagonal[group.len() / 2] / group.len() as f64;
         for (place, &column) in group.iter().enumerate() {
-            check(stop)?;
             for &row in &group[place..] {
                 information[(row, column)] += stiffness;
             }
         }
     }
-    invert(information, stop)
+    invert(information)
 }
 
 /// Inverts a positive definite matrix, given by its lower triangle, with the sweep operator
-/// (Goodnight, 1979) in blocks. Unlike nalgebra's inverse it works in place, spends its time in
-/// matrix products, and can be stopped.
-fn invert(mut matrix: DMatrix<f64>, stop: &AtomicBool) -> Option<DMatrix<f64>> {
+/// (Goodnight, 1979) in blocks. Unlike nalgebra's inverse it works in place, and spends its time in
+/// matrix products.
+fn invert(mut matrix: DMatrix<f64>) -> DMatrix<f64> {
     let size = matrix.nrows();
     let blocks = || (0..size).step_by(BLOCK).map(|start| (start, BLOCK.min(size - start)));
     for (pivot, width) in blocks() {
@@ -76,7 +69,6 @@ fn invert(mut matrix: DMatrix<f64>, stop: &AtomicBool) -> Option<DMatrix<f64>> {
 
         let whitened = panel * inverse_factor.transpose();
         for (start, columns) in blocks() {
-            check(stop)?;
             let left = whitened.rows(start, size - start);
             let right = whitened.rows(start, columns).transpose();
             matrix.view_mut((start, start), (size - start, columns)).gemm(-1.0, &left, &right, 1.0);
@@ -91,14 +83,13 @@ fn invert(mut matrix: DMatrix<f64>, stop: &AtomicBool) -> Option<DMatrix<f64>> {
     }
     // The sweeps leave the lower triangle of the inverse, negated.
     for column in 0..size {
-        check(stop)?;
         for row in column..size {
             let entry = -matrix[(row, column)];
             matrix[(row, column)] = entry;
             matrix[(column, row)] = entry;
         }
     }
-    Some(matrix)
+    matrix
 }
 
 #[cfg(test)]
@@ -110,7 +101,7 @@ mod tests {
         for size in [1, 7, BLOCK, BLOCK + 1, 2 * BLOCK + 30] {
             let root = DMatrix::from_fn(size, size, |row, column| ((row * column) as f64).sin());
             let matrix = &root * root.transpose() + DMatrix::identity(size, size);
-            let inverse = invert(matrix.lower_triangle(), &AtomicBool::new(false)).unwrap();
+            let inverse = invert(matrix.lower_triangle());
             assert!((matrix * inverse).is_identity(1e-9), "{size}");
         }
     }

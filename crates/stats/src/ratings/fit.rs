@@ -1,17 +1,16 @@
 //! The second pass over the games, and the table of ratings.
 
 use std::slice;
-use std::sync::atomic::AtomicBool;
 
 use nalgebra::DVector;
 
+use super::Meeting;
 use super::connectivity::Connectivity;
 use super::covariance::covariance;
 use super::intervals::{Quantity, estimates};
 use super::likelihood::{Cell, Likelihood};
 use super::profile::Profiler;
 use super::scatter::Scatter;
-use super::{Meeting, check};
 use crate::{ELO_PER_LOGIT, Estimate};
 
 /// The second pass, which measures how the rounds scatter about the fit.
@@ -64,14 +63,9 @@ struct Group {
 }
 
 impl Fit {
-    pub(super) fn new(
-        engines: usize,
-        cells: Vec<Cell>,
-        anchors: &[(usize, f64)],
-        stop: &AtomicBool,
-    ) -> Option<Self> {
+    pub(super) fn new(engines: usize, cells: Vec<Cell>, anchors: &[(usize, f64)]) -> Self {
         let anchored: Vec<usize> = anchors.iter().map(|&(engine, _)| engine).collect();
-        let connectivity = Connectivity::new(engines, &cells, &anchored, stop)?;
+        let connectivity = Connectivity::new(engines, &cells, &anchored);
         let anchor_mean =
             anchors.iter().map(|&(_, elo)| elo).sum::<f64>() / anchors.len().max(1) as f64;
         let mut likelihood = Likelihood::new(engines, cells);
@@ -83,10 +77,9 @@ impl Fit {
                 likelihood.pin(engine, (elo - anchor_mean) / ELO_PER_LOGIT);
             }
         }
-        check(stop)?;
-        let theta = likelihood.maximise(stop)?;
+        let theta = likelihood.maximise();
         let scatter = Scatter::new(theta.len());
-        Some(Self { likelihood, connectivity, theta, scatter, given, anchor_mean })
+        Self { likelihood, connectivity, theta, scatter, given, anchor_mean }
     }
 
     /// Takes in games that shared their luck. The rounds must hold the games of the first pass.
@@ -110,11 +103,6 @@ impl Fit {
     /// The ratings. A group without an anchor has its mean at 0, leaving out
     /// the engines that only a sweep ties to the rest.
     pub fn ratings(&self) -> Ratings {
-        self.ratings_until(&AtomicBool::new(false)).expect("nothing sets the flag")
-    }
-
-    /// [`Self::ratings`], or `None` soon after `stop` is set.
-    pub fn ratings_until(&self, stop: &AtomicBool) -> Option<Ratings> {
         let groups: Vec<Group> =
             self.connectivity.groups.iter().map(|members| self.group(members)).collect();
 
@@ -123,7 +111,6 @@ impl Fit {
         let mut gap_quantities = Vec::new();
         for group in &groups {
             for (place, &engine) in group.members.iter().enumerate() {
-                check(stop)?;
                 quantities.push(self.lead(engine, &group.reference));
                 let next = group.members.get(place + 1).map_or(&[][..], slice::from_ref);
                 gap_quantities.push(self.lead(engine, next));
@@ -140,12 +127,12 @@ impl Fit {
         });
 
         let theta = self.theta.as_slice();
-        let covariance = covariance(&self.likelihood, theta, &self.connectivity.groups, stop)?;
+        let covariance = covariance(&self.likelihood, theta, &self.connectivity.groups);
         let order = self.order(&groups);
         let mut profiler =
-            Profiler::new(&self.likelihood, theta, &covariance, order, rated_engines, stop)?;
+            Profiler::new(&self.likelihood, theta, &covariance, order, rated_engines);
         let estimates =
-            estimates(&quantities, &self.theta, &covariance, &self.scatter, &mut profiler, stop)?;
+            estimates(&quantities, &self.theta, &covariance, &self.scatter, &mut profiler);
 
         let mut ranking = Vec::new();
         for (number, group) in groups.iter().enumerate() {
@@ -164,7 +151,7 @@ impl Fit {
             }
         }
         let white_advantage = estimates[2 * rated_engines];
-        Some(Ratings { ranking, groups: groups.len(), white_advantage })
+        Ratings { ranking, groups: groups.len(), white_advantage }
     }
 
     fn group(&self, members: &[usize]) -> Group {

@@ -1,7 +1,5 @@
 //! From a difference of ratings to its estimate and interval.
 
-use std::sync::atomic::AtomicBool;
-
 use nalgebra::{DMatrix, DVector};
 
 use super::profile::{Contrast, Profiler};
@@ -41,8 +39,7 @@ pub(super) fn estimates(
     covariance: &DMatrix<f64>,
     scatter: &Scatter,
     profiler: &mut Profiler<'_>,
-    stop: &AtomicBool,
-) -> Option<Vec<Estimate>> {
+) -> Vec<Estimate> {
     let mut estimates = vec![Estimate::default(); quantities.len()];
     let mut bounded: Vec<(&Quantity<'_>, &mut Estimate)> = quantities
         .iter()
@@ -64,18 +61,18 @@ pub(super) fn estimates(
             }
             influences.push(covariance.column(quantity.parameter) - &mean_column);
         }
-        let sandwiches = scatter.quadratic_forms(&influences, stop)?;
+        let sandwiches = scatter.quadratic_forms(&influences);
         for (index, (quantity, estimate)) in batch.iter_mut().enumerate() {
             let weights = quantity.weights(theta.len());
             let contrast = Contrast { weights: &weights, influence: &influences[index] };
             let limit = deviance_limit(&contrast, sandwiches[index], scatter.rounds);
             let value = weights.dot(theta);
             if quantity.has_low {
-                let margin = profiler.margin(&contrast, -1.0, limit, stop)?;
+                let margin = profiler.margin(&contrast, -1.0, limit);
                 estimate.low = Some(ELO_PER_LOGIT * (value - margin));
             }
             if quantity.has_high {
-                let margin = profiler.margin(&contrast, 1.0, limit, stop)?;
+                let margin = profiler.margin(&contrast, 1.0, limit);
                 estimate.high = Some(ELO_PER_LOGIT * (value + margin));
             }
             if quantity.has_low && quantity.has_high {
@@ -83,7 +80,7 @@ pub(super) fn estimates(
             }
         }
     }
-    Some(estimates)
+    estimates
 }
 
 /// χ² times the dispersion, which is the contrast's `sandwich` variance over the model's.

@@ -2,11 +2,8 @@
 //!
 //! The parameters, θ, are each engine's strength and then White's advantage.
 
-use std::sync::atomic::AtomicBool;
-
 use nalgebra::DVector;
 
-use super::check;
 use crate::ELO_PER_LOGIT;
 
 /// Deviations of the normal priors: wide enough not to bias a fit, and they keep a sweep finite.
@@ -109,15 +106,13 @@ impl Likelihood {
     }
 
     /// The most likely θ, by Newton's method.
-    pub(super) fn maximise(&self, stop: &AtomicBool) -> Option<DVector<f64>> {
+    pub(super) fn maximise(&self) -> DVector<f64> {
         let mut theta = self.prior_mean.clone();
         for _ in 0..MAX_NEWTON_STEPS {
-            let mut step = self.newton_step(&theta, stop)?;
+            let mut step = self.newton_step(&theta);
             if step.amax() > TRUSTED_STEP {
-                let before = self.log_posterior(&theta, stop)?;
-                while step.amax() > TRUSTED_STEP
-                    && self.log_posterior(&(&theta + &step), stop)? < before
-                {
+                let before = self.log_posterior(&theta);
+                while step.amax() > TRUSTED_STEP && self.log_posterior(&(&theta + &step)) < before {
                     step /= 2.0;
                 }
             }
@@ -126,28 +121,26 @@ impl Likelihood {
                 break;
             }
         }
-        Some(theta)
+        theta
     }
 
-    fn log_posterior(&self, theta: &DVector<f64>, stop: &AtomicBool) -> Option<f64> {
+    fn log_posterior(&self, theta: &DVector<f64>) -> f64 {
         let offset = theta - &self.prior_mean;
         let mut sum = -offset.component_mul(&offset).dot(&self.prior_precision) / 2.0;
         for cell in &self.cells {
-            check(stop)?;
             let logit = cell.logit(theta.as_slice());
             sum += cell.white_points * logit - cell.games * softplus(logit);
         }
-        Some(sum)
+        sum
     }
 
     /// Solves `information · step = gradient` by conjugate gradients, with the diagonal as the
     /// preconditioner. That takes time in proportion to the cells, and builds no matrix.
-    fn newton_step(&self, theta: &DVector<f64>, stop: &AtomicBool) -> Option<DVector<f64>> {
+    fn newton_step(&self, theta: &DVector<f64>) -> DVector<f64> {
         let mut residual = (&self.prior_mean - theta).component_mul(&self.prior_precision);
         let mut diagonal = self.prior_precision.clone();
         let mut weights = Vec::with_capacity(self.cells.len());
         for cell in &self.cells {
-            check(stop)?;
             let surplus = cell.white_points - cell.games * cell.expected_score(theta.as_slice());
             cell.add_slope(surplus, residual.as_mut_slice());
             let weight = cell.information(theta.as_slice());
@@ -166,7 +159,6 @@ impl Likelihood {
             if error <= goal {
                 break;
             }
-            check(stop)?;
             let mut product = direction.component_mul(&self.prior_precision);
             for (cell, weight) in self.cells.iter().zip(&weights) {
                 cell.add_slope(weight * cell.logit(direction.as_slice()), product.as_mut_slice());
@@ -179,6 +171,6 @@ impl Likelihood {
             direction.axpy(1.0, &preconditioned, next_error / error);
             error = next_error;
         }
-        Some(step)
+        step
     }
 }

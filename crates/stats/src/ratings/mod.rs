@@ -26,8 +26,6 @@ mod scatter;
 mod screen;
 mod subspace;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use nalgebra::DVector;
 
 pub use fit::{Fit, Rating, Ratings};
@@ -38,10 +36,4 @@ fn add_scaled(sum: &mut DVector<f64>, factor: f64, vector: &[f64]) {
     for (total, entry) in sum.as_mut_slice().iter_mut().zip(vector) {
         *total += factor * entry;
     }
-}
-
-/// `None` once `stop` is set, so that `?` ends the work. In this folder `None` means nothing else
-/// from a function that takes `stop`.
-fn check(stop: &AtomicBool) -> Option<()> {
-    if stop.load(Ordering::Relaxed) { None } else { Some(()) }
 }

@@ -1,9 +1,7 @@
 //! The first pass over the games, which counts them.
 
-use std::sync::atomic::AtomicBool;
-
+use super::Fit;
 use super::likelihood::Cell;
-use super::{Fit, check};
 
 /// The most players that a pool is meant for. Memory grows with their square, and time with their
 /// cube. Callers enforce it.
@@ -72,17 +70,11 @@ impl RatingPool {
 
     /// Finds the most likely ratings. Each of `anchors` is an engine and the Elo that it is given.
     pub fn fit(self, anchors: &[(usize, f64)]) -> Fit {
-        self.fit_until(anchors, &AtomicBool::new(false)).expect("nothing sets the flag")
-    }
-
-    /// [`Self::fit`], or `None` soon after `stop` is set.
-    pub fn fit_until(self, anchors: &[(usize, f64)], stop: &AtomicBool) -> Option<Fit> {
         let engines = self.rows.len();
         let mut cells = Vec::with_capacity(self.rows.iter().map(Vec::len).sum());
         for row in self.rows {
-            check(stop)?;
             cells.extend(row);
         }
-        Fit::new(engines, cells, anchors, stop)
+        Fit::new(engines, cells, anchors)
     }
 }

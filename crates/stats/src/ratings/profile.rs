@@ -9,16 +9,15 @@
 //! 3. If leaving those directions would gain more than the tolerance, the best way out is added.
 
 use std::collections::BinaryHeap;
-use std::sync::atomic::AtomicBool;
 
 use nalgebra::{DMatrix, DVector, SVector};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::add_scaled;
 use super::likelihood::Likelihood;
 use super::screen::Screen;
 use super::subspace::{Direction, Residual, Solution, Subspace};
-use super::{add_scaled, check};
 
 /// The share of a bound's distance from the estimate that each approximation may cost.
 const TOLERANCE: f64 = 0.002;
@@ -70,32 +69,25 @@ impl<'a> Profiler<'a> {
         covariance: &'a DMatrix<f64>,
         order: Vec<usize>,
         rated_engines: usize,
-        stop: &AtomicBool,
-    ) -> Option<Self> {
+    ) -> Self {
         let size = (rated_engines as f64 / FULL_TOLERANCE_ENGINES).min(1.0);
         let tolerance = (TOLERANCE * size.powi(TOLERANCE_POWER)).max(LEAST_TOLERANCE);
-        Some(Self {
+        Self {
             likelihood,
             theta,
             covariance,
             variances: covariance.diagonal(),
-            screen: Screen::new(&likelihood.cells, theta, order, tolerance, stop)?,
-            probes: probes(likelihood, theta, covariance, stop)?,
+            screen: Screen::new(&likelihood.cells, theta, order, tolerance),
+            probes: probes(likelihood, theta, covariance),
             tolerance,
             last_exact_in: vec![0; likelihood.cells.len()],
             searches: 0,
-        })
+        }
     }
 
     /// How far the contrast can move from its peak, up if `sign` is 1 and down if it is −1, before
     /// the deviance reaches `limit`.
-    pub(super) fn margin(
-        &mut self,
-        contrast: &Contrast<'_>,
-        sign: f64,
-        limit: f64,
-        stop: &AtomicBool,
-    ) -> Option<f64> {
+    pub(super) fn margin(&mut self, contrast: &Contrast<'_>, sign: f64, limit: f64) -> f64 {
         self.searches += 1;
         let deviation = contrast.weights.dot(contrast.influence).sqrt();
         let first = Direction {
@@ -106,7 +98,7 @@ impl<'a> Profiler<'a> {
         let mut subspace = Subspace::new(first, limit / 2.0);
         self.add_moved_cells(&mut subspace);
         loop {
-            let solution = subspace.solve(self.tolerance / 4.0, stop)?;
+            let solution = subspace.solve(self.tolerance / 4.0);
             let residual = subspace.residual(&solution);
             let mut is_extended = false;
             if subspace.dimensions() < MAX_DIRECTIONS
@@ -116,7 +108,7 @@ impl<'a> Profiler<'a> {
             }
             let has_new_cells = self.add_moved_cells(&mut subspace);
             if !is_extended && !has_new_cells {
-                return Some(deviation * rounded_distance(&solution, limit));
+                return deviation * rounded_distance(&solution, limit);
             }
         }
     }
@@ -203,12 +195,7 @@ fn gain(products: &Probes) -> f64 {
 }
 
 /// The covariance times noise whose own covariance is the information matrix. The seed is fixed.
-fn probes(
-    likelihood: &Likelihood,
-    theta: &[f64],
-    covariance: &DMatrix<f64>,
-    stop: &AtomicBool,
-) -> Option<Vec<Probes>> {
+fn probes(likelihood: &Likelihood, theta: &[f64], covariance: &DMatrix<f64>) -> Vec<Probes> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let mut random_signs = |variance: f64| {
         let bits = rng.next_u32();
@@ -217,7 +204,6 @@ fn probes(
     let mut noise: Vec<Probes> =
         likelihood.prior_precision.iter().map(|&precision| random_signs(precision)).collect();
     for cell in &likelihood.cells {
-        check(stop)?;
         let signs = random_signs(cell.information(theta));
         for (index, sign) in cell.terms(theta.len()) {
             noise[index] += signs * sign;
@@ -225,10 +211,9 @@ fn probes(
     }
     let mut probes = Vec::with_capacity(theta.len());
     for column in covariance.column_iter() {
-        check(stop)?;
         probes.push(noise.iter().zip(&column).map(|(noise, &entry)| noise * entry).sum());
     }
-    Some(probes)
+    probes
 }
 
 /// The distance, with its multiplier rounded to the middle of one of 2¹⁷ equal steps.

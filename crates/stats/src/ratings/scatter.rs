@@ -1,11 +1,8 @@
 //! The sum over rounds of the outer product of each round's gradient: the middle of the sandwich
 //! estimate of variance.
 
-use std::sync::atomic::AtomicBool;
-
 use nalgebra::{DMatrix, DVector};
 
-use super::check;
 use super::covariance::{BLOCK, lazy_zeros};
 
 /// How many vectors share one pass over the listed rounds.
@@ -80,14 +77,9 @@ impl Scatter {
     }
 
     /// For each vector, the sum over rounds of its squared product with the round's gradient.
-    pub(super) fn quadratic_forms(
-        &self,
-        vectors: &[DVector<f64>],
-        stop: &AtomicBool,
-    ) -> Option<Vec<f64>> {
+    pub(super) fn quadratic_forms(&self, vectors: &[DVector<f64>]) -> Vec<f64> {
         let mut forms = Vec::new();
         for chunk in vectors.chunks(LANES) {
-            check(stop)?;
             forms.extend(&self.listed_forms(chunk)[..chunk.len()]);
         }
         if let Some(summed) = &self.summed {
@@ -95,7 +87,6 @@ impl Scatter {
             let vectors = DMatrix::from_columns(vectors);
             let mut product = DMatrix::zeros(size, forms.len());
             for start in (0..size).step_by(BLOCK) {
-                check(stop)?;
                 let width = BLOCK.min(size - start);
                 let strip = summed.view((start, start), (size - start, width));
                 let factors = vectors.rows(start, width);
@@ -105,7 +96,7 @@ impl Scatter {
                 *form += 2.0 * vectors.column(index).dot(&product.column(index));
             }
         }
-        Some(forms)
+        forms
     }
 
     fn listed_forms(&self, vectors: &[DVector<f64>]) -> [f64; LANES] {

@@ -1,9 +1,7 @@
 //! Finds the cells that a change of θ moves too far for their log-likelihood to be a quadratic.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
 
-use super::check;
 use super::likelihood::{Cell, STRENGTH_PRIOR, logistic};
 
 /// Engines of neighbouring ranks tend to move together, so they are screened in bands. A band is at
@@ -40,13 +38,7 @@ pub(super) struct Screen {
 impl Screen {
     /// `order` holds every engine, with those of like strength together. Outside the cells that
     /// the screen reports, the quadratic is off by at most twice `tolerance` of the whole deviance.
-    pub(super) fn new(
-        cells: &[Cell],
-        theta: &[f64],
-        order: Vec<usize>,
-        tolerance: f64,
-        stop: &AtomicBool,
-    ) -> Option<Self> {
+    pub(super) fn new(cells: &[Cell], theta: &[f64], order: Vec<usize>, tolerance: f64) -> Self {
         let most_bands = (cells.len() / CELLS_PER_TILE).isqrt().max(1);
         let band_width = order.len().div_ceil(most_bands).max(LEAST_BAND_WIDTH);
         let bands = order.len().div_ceil(band_width);
@@ -60,7 +52,6 @@ impl Screen {
         let mut sizes = vec![0; bands * bands];
         let mut degrees = vec![0.0_f64; order.len()];
         for cell in cells {
-            check(stop)?;
             sizes[tile_of(cell)] += 1;
             degrees[cell.white()] += 1.0;
             degrees[cell.black()] += 1.0;
@@ -78,7 +69,6 @@ impl Screen {
         }
         let mut entries = vec![Entry::default(); cells.len()];
         for (index, cell) in cells.iter().enumerate() {
-            check(stop)?;
             let degree = degrees[cell.white()].max(degrees[cell.black()]);
             let radius = radius(cell, theta, degree, tolerance);
             let tile = &mut tiles[tile_of(cell)];
@@ -92,7 +82,7 @@ impl Screen {
             tile.least_radius = tile.least_radius.min(radius);
         }
         tiles.retain(|tile| !tile.entries.is_empty());
-        Some(Self { order, band_width, tiles, entries })
+        Self { order, band_width, tiles, entries }
     }
 
     /// Calls `report` with the index of each cell that `change` moves past its radius.

@@ -3,12 +3,10 @@
 //! The *loss* is the fall of the log-posterior from its peak, which is half the deviance. It is the
 //! quadratic of the information matrix, plus a remainder for each cell that is treated exactly.
 
-use std::sync::atomic::AtomicBool;
-
 use nalgebra::{DMatrix, DVector};
 
+use super::add_scaled;
 use super::likelihood::{Cell, logistic, softplus};
-use super::{add_scaled, check};
 
 const MAX_NEWTON_STEPS: usize = 100;
 const MAX_HALVINGS: usize = 40;
@@ -163,12 +161,11 @@ impl Subspace {
 
     /// Moves the point to the bound, until the next step would be worth under `tolerance` of the
     /// allowed loss. Each step goes to the bound of the local quadratic (Venzon and Moolgavkar, 1988).
-    pub(super) fn solve(&mut self, tolerance: f64, stop: &AtomicBool) -> Option<Solution> {
+    pub(super) fn solve(&mut self, tolerance: f64) -> Solution {
         let design = self.design();
         let mut here = self.evaluate(&design, &self.point);
         let mut steps = 0;
         loop {
-            check(stop)?;
             let gradient = &self.point + design.tr_mul(&here.slopes);
             let inverse = inverse_hessian(&design, &here.curvatures);
             let descent = &inverse * &gradient;
@@ -181,7 +178,7 @@ impl Subspace {
             steps += 1;
             if worth < tolerance * self.allowed_loss || steps == MAX_NEWTON_STEPS {
                 let distance = self.point[0] + step[0];
-                return Some(Solution { distance, multiplier, sensitivity, slopes: here.slopes });
+                return Solution { distance, multiplier, sensitivity, slopes: here.slopes };
             }
 
             let mut there = self.evaluate(&design, &(&self.point + &step));
@@ -190,7 +187,6 @@ impl Subspace {
                 if is_better || (&design * &step).amax() < TRUSTED_SHIFT {
                     break;
                 }
-                check(stop)?;
                 step /= 2.0;
                 there = self.evaluate(&design, &(&self.point + &step));
             }

@@ -4,8 +4,6 @@ mod large;
 mod reference;
 mod simulation;
 
-use std::sync::atomic::AtomicBool;
-
 use kriegbench_stats::{Estimate, Meeting};
 use reference::Reference;
 use simulation::{Schedule, Tournament};
@@ -160,15 +158,6 @@ fn a_sweep_has_the_same_bound_whatever_the_size_of_the_pool() {
     for bound in bounds {
         assert!(bound > 150.0 && (bound - bounds[0]).abs() < 3.0, "{bounds:?}");
     }
-}
-
-#[test]
-fn a_set_flag_stops_both_passes() {
-    let tournament = Tournament::simulate(Schedule::Random, 5, 50, 300.0);
-    assert!(tournament.pool().fit_until(&[], &AtomicBool::new(true)).is_none());
-    let fit = tournament.pool().fit_until(&[], &AtomicBool::new(false)).unwrap();
-    assert!(fit.ratings_until(&AtomicBool::new(true)).is_none());
-    assert_eq!(fit.ratings_until(&AtomicBool::new(false)).unwrap().ranking.len(), 5);
 }
 
 #[test]
