@@ -14,6 +14,7 @@ mod human;
 mod protocol;
 #[cfg(unix)]
 mod outcomes;
+mod rating_claims;
 #[cfg(unix)]
 mod release;
 mod replay;

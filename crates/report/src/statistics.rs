@@ -1,6 +1,10 @@
 //! The statistics of bare counts.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use kriegbench_stats::{Scores, Sprt};
+use kriegbench_tournament::{Pairing, Results};
 use serde::Serialize;
 
 use crate::numbers::{self, count_of, or_missing};
@@ -16,7 +20,7 @@ pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {
         format!("Score           {} ({})", numbers::score(score), numbers::score_interval(score)),
         format!("Elo             {}", numbers::elo_with_interval(scores.elo())),
         format!("Normalised Elo  {nelo}"),
-        format!("LOS             {}", or_missing(scores.los().map(numbers::probability))),
+        format!("LOS             {}", or_missing(scores.interval_los().map(numbers::probability))),
     ];
     if let Some(test) = test {
         let SprtJson { llr, lower, upper, verdict } = SprtJson::new(test, counts);
@@ -42,6 +46,28 @@ pub fn json(counts: &[u64], test: Option<&Sprt>) -> String {
         nelo: scores.nelo(),
         sprt: test.map(|test| SprtJson::new(test, counts)),
     })
+}
+
+/// LOS as people read it. It takes many iterations, and most pairings of a large pool have the same
+/// few counts.
+#[derive(Default)]
+pub(crate) struct LosCache {
+    known: RefCell<HashMap<Vec<u64>, Option<f64>>>,
+}
+
+impl LosCache {
+    pub(crate) fn of(&self, pairing: &Pairing) -> Option<f64> {
+        let Results { losses, draws, wins } = pairing.results;
+        let games = [losses, draws, wins];
+        let counts = pairing.pentanomial.as_ref().map_or(&games[..], |pairs| pairs);
+        let mut known = self.known.borrow_mut();
+        if let Some(&los) = known.get(counts) {
+            return los;
+        }
+        let los = Scores::from_counts(counts).interval_los();
+        known.insert(counts.to_vec(), los);
+        los
+    }
 }
 
 #[derive(Serialize)]

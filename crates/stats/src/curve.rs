@@ -161,7 +161,13 @@ impl Curves {
 
     /// The Elo of `point` above the anchor. All three parts exist.
     pub fn rating(&self, point: Point) -> Estimate {
-        let lead = [point, Point::Anchor];
+        self.lead(point, Point::Anchor)
+    }
+
+    /// The Elo of `point` above `other`. It is no part of the promise of compatibility.
+    #[doc(hidden)]
+    pub fn lead(&self, point: Point, other: Point) -> Estimate {
+        let lead = [point, other];
         let value = ELO_PER_LOGIT * self.with_duels(lead).dot(&self.weights);
         let margin = ELO_PER_LOGIT
             * (CHI_SQUARED_95 * self.posterior_covariance(lead, lead).max(0.0)).sqrt();

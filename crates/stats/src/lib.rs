@@ -8,15 +8,20 @@
 //! assert_eq!(format!("{:.1} to {:.1}", elo.low.unwrap(), elo.high.unwrap()), "12.1 to 29.7");
 //! ```
 
+mod claims;
 mod curve;
+mod misfit;
 mod ratings;
 mod root;
 mod scores;
 mod sprt;
 
+#[doc(hidden)]
+pub use claims::{has_clear_leader, is_saturated};
 pub use curve::{Curves, Duel, Point};
+pub use misfit::{MisfitTest, misfit_p_value};
 pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
-pub use scores::{MisfitTest, Scores, misfit_p_value};
+pub use scores::Scores;
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
 
 #[doc(hidden)]

@@ -1,12 +1,15 @@
 //! The mean of scores between 0 and 1, by empirical likelihood (Owen, 1988).
 
-use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::root::bisect;
 use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
 
 /// Stands in for a count of zero in the statistics that need a variance, as it does in fishtest.
 const EMPTY_COUNT: f64 = 0.001;
+
+/// Two figures for LOS whose normal deviates are this close tell a reader the same.
+const SAME_DEVIATE: f64 = 0.05;
 
 /// How often each score between 0 and 1 came up in independent trials.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,12 +112,32 @@ impl Scores {
         Estimate { value: elo(score.value), low: elo(score.low), high: elo(score.high) }
     }
 
-    /// The likelihood of superiority, `Φ((μ − ½)·√N/σ)`.
+    /// The likelihood of superiority as fishtest has it, `Φ((μ − ½)·√N/σ)`. On few or lopsided
+    /// trials it claims far more than the interval of [`Self::score`] does.
     pub fn los(&self) -> Option<f64> {
+        Some(Normal::standard().cdf(self.normal_deviate()?))
+    }
+
+    /// The likelihood of superiority that agrees with [`Self::score`]: it is above 97.5% just when
+    /// that interval is above ½. Where [`Self::los`] says the same, it is that figure. It is no part
+    /// of the promise of compatibility.
+    #[doc(hidden)]
+    pub fn interval_los(&self) -> Option<f64> {
+        let normal = self.normal_deviate()?;
+        let size = (2.0 * self.deviance(0.5).max(0.0)).sqrt();
+        let empirical = size.copysign(self.average(|score| score) - 0.5);
+        let is_clear = |deviate: f64| deviate.powi(2) > CHI_SQUARED_95;
+        let is_same =
+            (normal - empirical).abs() < SAME_DEVIATE && is_clear(normal) == is_clear(empirical);
+        Some(Normal::standard().cdf(if is_same { normal } else { empirical }))
+    }
+
+    /// The mean's lead over ½, in standard errors.
+    fn normal_deviate(&self) -> Option<f64> {
         let padded = self.padded();
         let (mean, deviation) = padded.mean_and_deviation();
-        let z = (mean - 0.5) * padded.trials().sqrt() / deviation;
-        if self.trials() > 0.0 && z.is_finite() { Some(Normal::standard().cdf(z)) } else { None }
+        let deviate = (mean - 0.5) * padded.trials().sqrt() / deviation;
+        if self.trials() > 0.0 && deviate.is_finite() { Some(deviate) } else { None }
     }
 
     /// Elo, and half the width of its normal interval, as fastchess prints them. They mislead on
@@ -175,38 +198,5 @@ impl Scores {
     /// Three counts are of games, and five are of pairs.
     pub(crate) fn games_per_trial(&self) -> f64 {
         (self.bins.len() as f64 - 1.0) / 2.0
-    }
-}
-
-/// The chance that samples lie at least this far from their predicted means if the predictions,
-/// which were fitted with `parameters` free values, are right. `None` if nothing is left to test.
-pub fn misfit_p_value(predictions: &[(Scores, f64)], parameters: usize) -> Option<f64> {
-    let mut test = MisfitTest::default();
-    for (scores, mean) in predictions {
-        test.add(scores, *mean);
-    }
-    test.p_value(parameters)
-}
-
-/// [`misfit_p_value`], one sample at a time, for pools with too many pairings to list. It is no
-/// part of the promise of compatibility.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct MisfitTest {
-    samples: usize,
-    statistic: f64,
-}
-
-impl MisfitTest {
-    /// Takes in a sample and its predicted mean.
-    pub fn add(&mut self, scores: &Scores, mean: f64) {
-        self.samples += 1;
-        self.statistic += 2.0 * scores.deviance(mean);
-    }
-
-    /// The p-value, if the predictions were fitted with `parameters` free values.
-    pub fn p_value(&self, parameters: usize) -> Option<f64> {
-        let freedom = self.samples.checked_sub(parameters)?;
-        Some(ChiSquared::new(freedom as f64).ok()?.sf(self.statistic))
     }
 }

@@ -1,6 +1,7 @@
 //! Pages that open offline: each is one file, with its style, script and data inside.
 
 mod charts;
+mod headline;
 pub(crate) mod plot;
 mod report;
 mod viewer;

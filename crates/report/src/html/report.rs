@@ -1,13 +1,13 @@
 //! `report.html`: the answer first, then the evidence, then how to make it again.
 
-use kriegbench_stats::Estimate;
 use kriegbench_tournament::{Game, ReplayedGame, Run, Tables, VariantTables};
 use maud::{Markup, html};
 
+use super::headline::strongest_engine;
 use super::{MAX_ROWS, charts, page, viewer, viewer_data};
 use crate::game::shell_quote;
 use crate::tables::text;
-use crate::{experiments, messages, numbers};
+use crate::{experiments, messages};
 
 /// Bounds on the page, so that a run of any size has a small report that is quickly made.
 const MAX_GAMES: usize = 6;
@@ -28,8 +28,10 @@ pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
                     p.lead[index == 0] { (paragraph) }
                 }
             } @else {
-                @for sentence in variants.iter().copied().filter_map(strongest_engine) {
-                    p.lead { (sentence) }
+                @for variant in &variants {
+                    @if let Some(sentence) = strongest_engine(variant, &tables.caveats) {
+                        p.lead { (sentence) }
+                    }
                 }
             }
             @if let Some(notice) = text::unfinished_notice(tables) {
@@ -51,37 +53,6 @@ pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
         }
     };
     page(&tables.name, &body)
-}
-
-/// Who is stronger, by how much, and how sure that is.
-fn strongest_engine(tables: &VariantTables) -> Option<String> {
-    let [first, second, ..] = &tables.standings[..] else {
-        return None;
-    };
-    let variant = tables.variant;
-    let leader = &first.engine;
-    let next = &second.engine;
-    let lead = numbers::elo(first.gap);
-    let lead = lead.trim_start_matches(['>', ' ', '+']);
-    let interval = numbers::elo_interval(first.gap);
-    Some(match first.gap {
-        Estimate { value: Some(_), low: Some(low), .. } if low > 0.0 => format!(
-            "In {variant}, {leader} is the strongest: \
-             {lead} Elo above {next} (95% interval {interval})."
-        ),
-        Estimate { value: Some(_), low: Some(_), .. } => format!(
-            "In {variant}, these games do not tell {leader} from {next}: \
-             it leads by {lead} Elo, but the 95% interval is {interval}."
-        ),
-        Estimate { low: Some(low), .. } if low > 0.0 => format!(
-            "In {variant}, {leader} is the strongest: \
-             more than {lead} Elo above {next}, with 95% confidence."
-        ),
-        _ => format!(
-            "In {variant}, {leader} comes first, \
-             but these games do not measure its lead over {next}."
-        ),
-    })
 }
 
 fn variant_section(variant: &VariantTables) -> Markup {

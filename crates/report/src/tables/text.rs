@@ -1,10 +1,11 @@
 //! The tables and sentences that a terminal, Markdown and the HTML report share.
 
-use kriegbench_tournament::{Caveat, Pairing, Results, Run, Tables, VariantTables};
+use kriegbench_tournament::{Caveat, Results, Run, Tables, VariantTables};
 
 use crate::document::{Block, Table};
 use crate::numbers::{self, MISSING, count, count_of};
 use crate::row::Row;
+use crate::statistics::LosCache;
 use crate::{experiments, messages};
 
 pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>> {
@@ -188,7 +189,8 @@ pub(crate) fn grid(variant: &VariantTables) -> Option<Table<'_>> {
 
 pub(crate) fn pairings(variant: &VariantTables) -> Table<'_> {
     let titles = ["Wins", "Draws", "Losses", "Ptnml(0-2)", "Elo", "95% interval", "LOS"];
-    Table::new(&["Engine", "Opponent"], &titles, &variant.pairings, |pairing, row| {
+    let los = LosCache::default();
+    Table::new(&["Engine", "Opponent"], &titles, &variant.pairings, move |pairing, row| {
         row.push(&pairing.first);
         row.push(&pairing.second);
         push_results(row, pairing.results);
@@ -198,20 +200,11 @@ pub(crate) fn pairings(variant: &VariantTables) -> Table<'_> {
         }
         numbers::push_elo(row.new_cell(), pairing.elo);
         numbers::push_elo_interval(row.new_cell(), pairing.elo);
-        match credible_los(pairing) {
+        match los.of(pairing) {
             Some(los) => numbers::push_probability(row.new_cell(), los),
             None => row.push(MISSING),
         }
     })
-}
-
-/// On very few pairs the normal approximation of LOS claims a certainty that the interval denies.
-fn credible_los(pairing: &Pairing) -> Option<f64> {
-    let los = pairing.los?;
-    let interval_spans_zero = pairing.elo.low.is_none_or(|low| low < 0.0)
-        && pairing.elo.high.is_none_or(|high| high > 0.0);
-    let is_near_certain = !(0.005..=0.995).contains(&los);
-    if interval_spans_zero && is_near_certain { None } else { Some(los) }
 }
 
 fn endings(variant: &VariantTables) -> Table<'_> {

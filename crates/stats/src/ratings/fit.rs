@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use nalgebra::DVector;
+use nalgebra::{DMatrix, DVector};
 
 use super::Meeting;
 use super::connectivity::Connectivity;
@@ -12,6 +12,10 @@ use super::likelihood::{Cell, Likelihood};
 use super::profile::Profiler;
 use super::scatter::Scatter;
 use crate::{ELO_PER_LOGIT, Estimate};
+
+/// The share of their margins by which the priors may move the ratings, as a root mean square. With
+/// such a bias, 95% intervals still cover 92%.
+const MAX_SHRINKAGE: f64 = 0.25;
 
 /// The second pass, which measures how the rounds scatter about the fit.
 #[derive(Debug)]
@@ -37,6 +41,10 @@ pub struct Ratings {
     pub groups: usize,
     /// What having White is worth, in Elo.
     pub white_advantage: Estimate,
+    /// Whether the priors draw the ratings together by more than their intervals allow for. It is no
+    /// part of the promise of compatibility.
+    #[doc(hidden)]
+    pub is_shrunk: bool,
 }
 
 /// One engine's place in [`Ratings`].
@@ -100,6 +108,17 @@ impl Fit {
         as_white(first, second).midpoint(1.0 - as_white(second, first))
     }
 
+    /// [`Self::expected_score`] with the colours in the shares in which they were played. It is no
+    /// part of the promise of compatibility.
+    #[doc(hidden)]
+    pub fn expected_score_as_played(&self, first: usize, second: usize) -> f64 {
+        let as_white = |white, black| Cell::new(white, black).expected_score(self.theta.as_slice());
+        let whites = self.likelihood.games_of(first, second);
+        let blacks = self.likelihood.games_of(second, first);
+        let points = whites * as_white(first, second) + blacks * (1.0 - as_white(second, first));
+        points / (whites + blacks)
+    }
+
     /// The ratings. A group without an anchor has its mean at 0, leaving out
     /// the engines that only a sweep ties to the rest.
     pub fn ratings(&self) -> Ratings {
@@ -151,7 +170,29 @@ impl Fit {
             }
         }
         let white_advantage = estimates[2 * rated_engines];
-        Ratings { ranking, groups: groups.len(), white_advantage }
+        let is_shrunk = self.shrinkage(&groups, &ranking, &covariance) > MAX_SHRINKAGE;
+        Ratings { ranking, groups: groups.len(), white_advantage, is_shrunk }
+    }
+
+    /// How far the priors have moved the finite ratings, in margins, as a root mean square. One
+    /// prior is nothing, but along a chain of engines that meet only their neighbours they add up.
+    fn shrinkage(&self, groups: &[Group], ranking: &[Rating], covariance: &DMatrix<f64>) -> f64 {
+        let shifts = covariance * self.likelihood.prior_pull(&self.theta);
+        let mut reference_shifts = Vec::new();
+        for Group { reference, .. } in groups {
+            let sum: f64 = reference.iter().map(|&engine| shifts[engine]).sum();
+            reference_shifts.push(sum / reference.len() as f64);
+        }
+        let mut squares = 0.0;
+        let mut finite_ratings = 0.0_f64;
+        for rating in ranking {
+            if let Some(margin) = rating.elo.margin() {
+                let shift = shifts[rating.engine] - reference_shifts[rating.group];
+                squares += (ELO_PER_LOGIT * shift / margin).powi(2);
+                finite_ratings += 1.0;
+            }
+        }
+        (squares / finite_ratings.max(1.0)).sqrt()
     }
 
     fn group(&self, members: &[usize]) -> Group {

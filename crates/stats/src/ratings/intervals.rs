@@ -1,6 +1,7 @@
 //! From a difference of ratings to its estimate and interval.
 
 use nalgebra::{DMatrix, DVector};
+use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
 
 use super::profile::{Contrast, Profiler};
 use super::scatter::Scatter;
@@ -9,6 +10,12 @@ use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
 /// The dispersion assumed before any is seen, with the weight of one round: that of pairs whose
 /// two games always go to the same engine.
 const PRIOR_DISPERSION: f64 = 2.0;
+
+/// From so many rounds on, their scatter is measured well enough to need no allowance.
+const MANY_ROUNDS: f64 = 30.0;
+
+/// A scatter this unlikely under [`PRIOR_DISPERSION`] shows that a round's pairs share their luck.
+const SHARED_LUCK_P_VALUE: f64 = 0.01;
 
 /// How many quantities share one pass over the scatter.
 const BATCH: usize = 64;
@@ -88,7 +95,22 @@ fn deviance_limit(contrast: &Contrast<'_>, sandwich: f64, rounds: f64) -> f64 {
     let variance = contrast.weights.dot(contrast.influence);
     let freedom = (rounds - 1.0).max(0.0);
     let measured = sandwich / variance * rounds / freedom.max(1.0);
+    if rounds < MANY_ROUNDS
+        && let Some(limit) = shared_luck_limit(measured, freedom)
+    {
+        return limit;
+    }
     // In a lopsided match only the few points that the loser took say anything of the scatter.
     let evidence = freedom.min((contrast.weights.lp_norm(1) / 2.0).powi(2) / variance);
     CHI_SQUARED_95 * (evidence * measured + PRIOR_DISPERSION) / (evidence + 1.0)
+}
+
+/// Student's limit, if the rounds scatter more than independent pairs can. The prior is then no
+/// caution at all: one opening that favours White does so in every game of its round.
+fn shared_luck_limit(dispersion: f64, freedom: f64) -> Option<f64> {
+    let p_value = ChiSquared::new(freedom).ok()?.sf(freedom * dispersion / PRIOR_DISPERSION);
+    if p_value >= SHARED_LUCK_P_VALUE {
+        return None;
+    }
+    Some(dispersion * StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975).powi(2))
 }

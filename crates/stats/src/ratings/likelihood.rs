@@ -84,6 +84,7 @@ pub(super) fn softplus(logit: f64) -> f64 {
 /// The games and the priors.
 #[derive(Debug)]
 pub(super) struct Likelihood {
+    /// In the order of White's number, and then of Black's.
     pub(super) cells: Vec<Cell>,
     prior_mean: DVector<f64>,
     pub(super) prior_precision: DVector<f64>,
@@ -103,6 +104,19 @@ impl Likelihood {
 
     pub(super) fn is_pinned(&self, engine: usize) -> bool {
         self.prior_precision[engine] > STRENGTH_PRIOR.powi(-2) * 2.0
+    }
+
+    /// The games in which `white` had White against `black`.
+    pub(super) fn games_of(&self, white: usize, black: usize) -> f64 {
+        let found = self.cells.binary_search_by_key(&(white, black), |at| (at.white(), at.black()));
+        found.map_or(0.0, |index| self.cells[index].games)
+    }
+
+    /// The force with which the priors draw each fitted strength towards 0.
+    pub(super) fn prior_pull(&self, theta: &DVector<f64>) -> DVector<f64> {
+        DVector::from_fn(theta.len(), |index, _| {
+            if self.is_pinned(index) { 0.0 } else { theta[index] * self.prior_precision[index] }
+        })
     }
 
     /// The most likely θ, by Newton's method.

@@ -3,18 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use kriegbench_stats::{Estimate, Fit, Meeting, MisfitTest, Rating, RatingPool, Ratings, Scores};
+use kriegbench_stats::{
+    Estimate, Fit, Meeting, MisfitTest, Rating, RatingPool, Ratings, Scores, is_saturated,
+};
 
 use super::tabulator::{BRIER_STEPS, EngineCounts, Tabulator};
 use super::{Caveat, PairCounts, Pairing, Standing, VariantTables};
 use crate::config::{Config, engine, spec};
 use crate::game::{Entrant, Tally, Variant};
-
-/// An anchor that scores less than this against every opponent, or leaves them less, is saturated.
-const SATURATED_SHARE: f64 = 0.05;
-
-/// Pairings this unlikely under one scale of ratings get a caveat.
-const MISFIT_P_VALUE: f64 = 0.001;
 
 const LISTED_MATERIALS: usize = 8;
 
@@ -85,32 +81,51 @@ impl Tabulator {
         let mut caveats = Vec::new();
         if let Some(&(anchor, _)) = field.anchors.first()
             && ratings.ranking.len() > 2
-            && self.is_saturated(anchor)
+            && is_saturated(&self.scores_of(anchor))
         {
             caveats.push(Caveat::SaturatedAnchor(field.variant, field.name(anchor)));
         }
-        if self.is_misfit(fit, ratings.ranking.len() - ratings.groups) {
+        // Each group has one rating that is given, and each further anchor is another.
+        let given_ratings = ratings.groups + field.anchors.len().saturating_sub(1);
+        if self.is_misfit(fit, ratings.ranking.len().saturating_sub(given_ratings)) {
             caveats.push(Caveat::Misfit(field.variant));
         }
         if ratings.groups > 1 {
             caveats.push(Caveat::Unconnected(field.variant, ratings.groups));
         }
+        if ratings.is_shrunk {
+            caveats.push(Caveat::Other(format!(
+                "in {} too few games link the strongest engines to the weakest, so the ratings are \
+                 drawn together by more than their intervals allow for. Trust the gaps between \
+                 neighbours, or add games between engines that are further apart",
+                field.variant
+            )));
+        }
         caveats
     }
 
-    fn is_saturated(&self, anchor: usize) -> bool {
-        let own = self.pairings.iter().filter(|(engines, _)| engines.contains(&(anchor as u32)));
-        let mut shares = own.map(|(_, counts)| counts.results().share()).peekable();
-        shares.peek().is_some() && shares.all(|share| (share - 0.5).abs() > 0.5 - SATURATED_SHARE)
+    /// Each pairing of `engine`, from its own side.
+    fn scores_of(&self, engine: usize) -> Vec<Scores> {
+        let mut scores = Vec::new();
+        for (&[first, second], counts) in &self.pairings {
+            if first as usize == engine {
+                scores.push(counts.scores());
+            } else if second as usize == engine {
+                let mut trials = counts.trials();
+                trials.reverse();
+                scores.push(Scores::from_counts(&trials));
+            }
+        }
+        scores
     }
 
     fn is_misfit(&self, fit: &Fit, free_ratings: usize) -> bool {
-        let mut test = MisfitTest::default();
+        let mut test = MisfitTest::new(self.pairings.len());
         for (&[first, second], counts) in &self.pairings {
-            let expected = fit.expected_score(first as usize, second as usize);
+            let expected = fit.expected_score_as_played(first as usize, second as usize);
             test.add(&counts.scores(), expected);
         }
-        test.p_value(free_ratings).is_some_and(|p_value| p_value < MISFIT_P_VALUE)
+        test.is_misfit(free_ratings)
     }
 }
 

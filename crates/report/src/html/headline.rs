@@ -1,0 +1,62 @@
+//! The sentence that opens a tournament's report.
+
+use kriegbench_stats::{Estimate, has_clear_leader};
+use kriegbench_tournament::{Caveat, VariantTables};
+
+use crate::numbers;
+
+/// Repeats narrow an interval by about a twentieth when they are one in this many of the pairs.
+const TOLERATED_REPEATS: u64 = 20;
+
+/// Who is stronger, by how much, and how sure that is. `caveats` are those of the whole run.
+pub(super) fn strongest_engine(tables: &VariantTables, caveats: &[Caveat]) -> Option<String> {
+    let [first, second, ..] = &tables.standings[..] else {
+        return None;
+    };
+    let variant = tables.variant;
+    let leader = &first.engine;
+    let next = &second.engine;
+    let lead = numbers::elo(first.gap);
+    let lead = lead.trim_start_matches(['>', ' ', '+']);
+    let interval = numbers::elo_interval(first.gap);
+    let elos: Vec<Estimate> = tables.standings.iter().map(|standing| standing.elo).collect();
+    if let Some(doubt) = tables.caveats.iter().chain(caveats).find_map(|it| doubt(it, tables)) {
+        return Some(format!("In {variant}, {leader} comes first, but {doubt}."));
+    }
+    Some(match first.gap {
+        gap if gap.low > Some(0.0) && !has_clear_leader(&elos, gap) => format!(
+            "In {variant}, {leader} comes first and is above {next}, \
+             but these games do not tell it from every engine further down."
+        ),
+        Estimate { value: Some(_), low: Some(low), .. } if low > 0.0 => format!(
+            "In {variant}, {leader} is the strongest: \
+             {lead} Elo above {next} (95% interval {interval})."
+        ),
+        Estimate { value: Some(_), low: Some(_), .. } => format!(
+            "In {variant}, these games do not tell {leader} from {next}: \
+             it leads by {lead} Elo, but the 95% interval is {interval}."
+        ),
+        Estimate { low: Some(low), .. } if low > 0.0 => format!(
+            "In {variant}, {leader} is the strongest: \
+             more than {lead} Elo above {next}, with 95% confidence."
+        ),
+        _ => format!(
+            "In {variant}, {leader} comes first, \
+             but these games do not measure its lead over {next}."
+        ),
+    })
+}
+
+/// Why `caveat` leaves no engine to be called the strongest, if it does.
+fn doubt(caveat: &Caveat, tables: &VariantTables) -> Option<&'static str> {
+    match *caveat {
+        Caveat::Unconnected(..) => Some("only in its own group, which has not met the others"),
+        Caveat::Misfit(_) => Some("no one scale of ratings fits all the pairings"),
+        Caveat::RepeatedPairs { variant, repeated, pairs }
+            if variant == tables.variant && repeated * TOLERATED_REPEATS > pairs =>
+        {
+            Some("too many of the games are repeats to tell by how much")
+        }
+        _ => None,
+    }
+}

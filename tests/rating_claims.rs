@@ -1,0 +1,155 @@
+//! What the tables claim of games whose truth is known.
+
+use crate::support::{Desk, assert_has};
+
+const MISFIT: &str = "no one scale";
+
+/// PGN of games that are tags alone.
+#[derive(Default)]
+struct Games {
+    pgn: String,
+}
+
+impl Games {
+    fn add(&mut self, round: usize, white: &str, black: &str, result: &str) {
+        self.pgn += &format!(
+            "[Round \"{round}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\
+             [Result \"{result}\"]\n\n{result}\n\n"
+        );
+    }
+
+    /// Pairs in which `winner` takes both games.
+    fn sweep(&mut self, winner: &str, loser: &str, pairs: usize) {
+        for round in 1..=pairs {
+            self.add(round, winner, loser, "1-0");
+            self.add(round, loser, winner, "0-1");
+        }
+    }
+
+    fn drawn(&mut self, first: &str, second: &str, pairs: usize) {
+        for round in 1..=pairs {
+            self.add(round, first, second, "1/2-1/2");
+            self.add(round, second, first, "1/2-1/2");
+        }
+    }
+
+    /// A folder with the games as `g.pgn`.
+    fn desk(&self) -> Desk {
+        let desk = Desk::new("");
+        desk.write("g.pgn", &self.pgn);
+        desk
+    }
+}
+
+#[test]
+fn los_agrees_with_the_interval_except_in_json() {
+    let mut games = Games::default();
+    games.add(1, "a", "b", "1-0");
+    games.add(1, "b", "a", "1/2-1/2");
+    let desk = games.desk();
+    // One pair of 1½ points has a deviance of ln(3/2) at an even score, and Φ(0.9005) is 81.6%.
+    for command in [
+        "stats --counts 0,0,0,1,0",
+        "rate g.pgn",
+        "rate g.pgn --format markdown",
+        "rate g.pgn --format html",
+    ] {
+        assert_has(&desk.ok(command), "81.6%");
+    }
+    assert!(desk.json("stats --counts 0,0,0,1,0")["los"].as_f64() > Some(0.999));
+    assert!(desk.json("rate g.pgn")["variants"][0]["pairings"][0]["los"].as_f64() > Some(0.999));
+}
+
+#[test]
+fn thirty_equal_players_fit_one_scale() {
+    let mut state = 1_u64;
+    for _ in 0..3 {
+        let mut games = Games::default();
+        for white in 0..30 {
+            for black in (0..30).filter(|&black| black != white) {
+                for round in 1..=5 {
+                    state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                    let result = if state >> 63 == 0 { "1-0" } else { "0-1" };
+                    games.add(round, &format!("p{white}"), &format!("p{black}"), result);
+                }
+            }
+        }
+        assert!(!games.desk().ok("rate g.pgn").contains(MISFIT));
+    }
+}
+
+#[test]
+fn rock_paper_scissors_fits_no_scale_and_has_no_strongest() {
+    let mut games = Games::default();
+    games.sweep("rock", "scissors", 30);
+    games.sweep("scissors", "paper", 10);
+    games.sweep("paper", "rock", 10);
+    let desk = games.desk();
+    assert_has(&desk.ok("rate g.pgn"), MISFIT);
+    assert_has(&desk.ok("rate g.pgn --format html"), "comes first, but no one scale");
+}
+
+#[test]
+fn white_advantage_is_no_misfit_where_colours_are_not_swapped() {
+    let mut games = Games::default();
+    for (white, black) in [("a", "b"), ("b", "c"), ("c", "a")] {
+        for round in 0..200 {
+            games.add(round, white, black, if round % 4 == 0 { "0-1" } else { "1-0" });
+        }
+    }
+    assert!(!games.desk().ok("rate g.pgn").contains(MISFIT));
+}
+
+#[test]
+fn the_strongest_is_named_only_against_all_the_others() {
+    let mut games = Games::default();
+    games.sweep("a", "b", 20);
+    games.drawn("b", "c", 20);
+    assert_has(&games.desk().ok("rate g.pgn --format html"), "a is the strongest");
+    games.sweep("x", "y", 20);
+    assert_has(&games.desk().ok("rate g.pgn --format html"), "only in its own group");
+}
+
+#[test]
+fn an_anchor_is_too_far_only_after_enough_pairs() {
+    for (pairs, is_warned) in [(2, false), (10, true)] {
+        let mut games = Games::default();
+        games.sweep("a", "base", pairs);
+        games.sweep("b", "base", pairs);
+        let text = games.desk().ok("rate g.pgn --anchor base=0");
+        assert_eq!(text.contains("too far from every other engine"), is_warned, "{text}");
+    }
+}
+
+#[test]
+fn a_sweep_has_the_same_bound_among_40_players_and_41() {
+    let bounds = [40, 41].map(|players| {
+        let mut games = Games::default();
+        for player in 2..players {
+            games.drawn("base", &format!("p{player}"), 5);
+        }
+        for player in 2..8 {
+            games.sweep("winner", &format!("p{player}"), 1);
+        }
+        let tables = games.desk().json("rate g.pgn --anchor base=0");
+        let first = &tables["variants"][0]["standings"][0];
+        assert_eq!(first["engine"], "winner");
+        assert!(first["elo_high"].is_null());
+        first["elo_low"].as_f64().unwrap()
+    });
+    assert!(bounds[0] > 100.0 && (bounds[0] - bounds[1]).abs() < 1.0, "{bounds:?}");
+}
+
+#[test]
+fn a_long_chain_is_said_to_be_drawn_together() {
+    let mut games = Games::default();
+    for player in 0..80 {
+        let [weaker, stronger] = [player, player + 1].map(|player| format!("p{player}"));
+        for round in 0..4 {
+            let results = if round == player % 4 { ["1-0", "0-1"] } else { ["1/2-1/2"; 2] };
+            games.add(round, &stronger, &weaker, results[0]);
+            games.add(round, &weaker, &stronger, results[1]);
+        }
+    }
+    assert_has(&games.desk().ok("rate g.pgn"), "the ratings are drawn together");
+}
