@@ -14,6 +14,7 @@ mod human;
 mod protocol;
 #[cfg(unix)]
 mod outcomes;
+mod level_claims;
 mod rating_claims;
 #[cfg(unix)]
 mod release;

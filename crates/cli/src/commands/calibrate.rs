@@ -11,8 +11,9 @@ use crate::signals;
 
 /// Find the settings that hit target ratings, and write them to levels.toml
 ///
-/// Exits with 0 if every level is confirmed, 1 if a target is out of reach and 3 if the budget
-/// came first. Run again on the same folder, it resumes.
+/// Exits with 0 if every level is confirmed, 1 if a target is out of reach or two levels are one
+/// engine, and 3 if the budget came first or the engines repeat their games. Run again on the same
+/// folder, it resumes.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench calibrate configs/calibrate.toml")]
 pub(crate) struct Args {
@@ -51,6 +52,9 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         Exit::Failed
     } else if has(LevelStatus::Undecided) {
         Exit::Undecided
+    } else if has(LevelStatus::Duplicate) {
+        // Only now is it final: a search that goes on may yet set the levels apart.
+        Exit::Failed
     } else {
         Exit::Done
     };

@@ -1,6 +1,6 @@
 //! A calibration: how it goes, the levels that it found, and their file.
 
-use kriegbench_tournament::experiments::calibration::LEVELS_HEADER;
+use kriegbench_tournament::experiments::calibration::{Halt, LEVELS_HEADER, LevelStep};
 use kriegbench_tournament::{CalibratedLevel, Calibration, Caveat, LevelStatus, Run};
 use maud::{Markup, html};
 use serde::Serialize;
@@ -10,7 +10,11 @@ use crate::document::{Block, Table};
 use crate::html::MAX_ROWS;
 use crate::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use crate::json::{self, round_elo};
+use crate::messages::{self, MORE_VARIETY};
 use crate::numbers::{count, count_of, elo_with_interval};
+
+/// A folder resumes only with the config that it was made from.
+const IN_A_NEW_FOLDER: &str = "and calibrate into a new folder with --out";
 
 /// One line with the best values so far.
 pub fn progress(calibration: &Calibration) -> String {
@@ -37,6 +41,10 @@ impl Experiment for Calibration {
             levels: self.levels.iter().map(|level| LevelJson::new(self, level)).collect(),
             pairs: self.pairs,
             precision: self.precision,
+            repeated_pairs: self.repeated_pairs,
+            order_shown: self.steps.iter().all(LevelStep::is_shown),
+            order: self.steps.iter().map(|step| StepJson::new(self, step)).collect(),
+            advice: advice(self),
         })
     }
 
@@ -51,20 +59,8 @@ impl Experiment for Calibration {
             count(self.budget),
             self.anchor
         )];
-        for level in with_status(LevelStatus::OutOfReach) {
-            paragraphs.push(format!(
-                "The target of {}, {:+} Elo, is out of reach: the nearest is {} at {}. \
-                 Widen the range, or vary another setting.",
-                level.entrant.name,
-                level.target,
-                setting(self, level),
-                elo_with_interval(level.fitted)
-            ));
-        }
-        if with_status(LevelStatus::Undecided).next().is_some() {
-            let advice = "For the undecided levels, run the same command with a higher --pairs.";
-            paragraphs.push(advice.to_owned());
-        }
+        paragraphs.extend(order(self));
+        paragraphs.extend(advice(self));
         paragraphs
     }
 
@@ -79,12 +75,112 @@ impl Experiment for Calibration {
         }
     }
 
-    fn derived_files(&self, _run: &Run, _caveats: &[Caveat]) -> Vec<DerivedFile> {
-        vec![DerivedFile { name: "levels.toml", contents: levels_file(self) }]
+    fn derived_files(&self, _run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
+        vec![DerivedFile { name: "levels.toml", contents: levels_file(self, caveats) }]
     }
 
     fn shows_standings(&self) -> bool {
         false
+    }
+
+    fn stops_early(&self) -> bool {
+        true
+    }
+}
+
+/// Whether the fresh games put the levels in the order of their targets.
+fn order(calibration: &Calibration) -> Option<String> {
+    if calibration.steps.is_empty() {
+        return None;
+    }
+    let engine = |level: usize| calibration.levels[level].same_as.unwrap_or(level);
+    let mut doubts = Vec::new();
+    for step in calibration.steps.iter().filter(|step| !step.is_shown()) {
+        let higher = &calibration.levels[step.higher].entrant.name;
+        let lower = &calibration.levels[step.lower].entrant.name;
+        let lead = elo_with_interval(step.lead);
+        doubts.push(if engine(step.higher) == engine(step.lower) {
+            format!("{higher} and {lower} are one engine")
+        } else if step.lead.value.is_none() {
+            format!("{higher} and {lower} have not both played on fresh seeds")
+        } else if step.is_reversed() {
+            format!("{higher} is weaker than {lower}, at {lead}")
+        } else {
+            format!("{higher} over {lower} is {lead}")
+        });
+    }
+    Some(if doubts.is_empty() {
+        "The order of the levels is shown: each is stronger than the one below it.".to_owned()
+    } else {
+        format!("The order of the levels is not shown: {}.", doubts.join("; "))
+    })
+}
+
+/// What is amiss with the levels that are not confirmed, and what would help.
+fn advice(calibration: &Calibration) -> Vec<String> {
+    let levels = &calibration.levels;
+    let mut paragraphs = Vec::new();
+    for (index, level) in levels.iter().enumerate() {
+        if level.status == LevelStatus::OutOfReach {
+            paragraphs.push(out_of_reach(calibration, level));
+        }
+        let same = |other: &&CalibratedLevel| other.same_as == Some(index);
+        let others: Vec<&str> =
+            levels.iter().filter(same).map(|other| other.entrant.name.as_str()).collect();
+        if !others.is_empty() {
+            paragraphs.push(format!(
+                "{} and {} are one engine, {}.",
+                others.join(", "),
+                level.entrant.name,
+                setting(calibration, level)
+            ));
+        }
+    }
+    let has = |status| levels.iter().any(|level| level.status == status);
+    if has(LevelStatus::Duplicate) && !has(LevelStatus::Undecided) {
+        paragraphs.push(format!(
+            "For distinct levels, space them further apart or vary a setting with finer steps, \
+             such as blunder_rate, {IN_A_NEW_FOLDER}."
+        ));
+    }
+    if has(LevelStatus::Undecided) {
+        paragraphs.push(undecided(calibration));
+    }
+    paragraphs
+}
+
+fn out_of_reach(calibration: &Calibration, level: &CalibratedLevel) -> String {
+    let remedy = if level.is_within_range {
+        "The next value is past the target, so vary a setting with finer steps, such as blunder_rate"
+    } else {
+        "Widen the range if the setting goes further, or vary another setting"
+    };
+    format!(
+        "The target of {}, {:+} Elo, is out of reach: the nearest is {} at {}. \
+         {remedy}, {IN_A_NEW_FOLDER}.",
+        level.entrant.name,
+        level.target,
+        setting(calibration, level),
+        elo_with_interval(level.fitted)
+    )
+}
+
+fn undecided(calibration: &Calibration) -> String {
+    match calibration.halt {
+        Halt::Unfinished => {
+            "The calibration is unfinished. The same command resumes it.".to_owned()
+        }
+        Halt::Repeats => format!(
+            "Levels are undecided because the engines repeat their games: {} of {} were earlier \
+             pairs again. {MORE_VARIETY}, {IN_A_NEW_FOLDER}.",
+            count(calibration.repeated_pairs),
+            count_of(calibration.pairs, "pair")
+        ),
+        // With twice the pairs, enough of the budget is left for any step of the method.
+        Halt::Budget | Halt::Done => format!(
+            "For the undecided levels, run the same command with a higher --pairs: {} or more.",
+            2 * calibration.budget.max(calibration.pairs)
+        ),
     }
 }
 
@@ -92,6 +188,7 @@ fn status(level: &CalibratedLevel) -> &'static str {
     match level.status {
         LevelStatus::Confirmed => "confirmed",
         LevelStatus::OutOfReach => "out of reach",
+        LevelStatus::Duplicate => "duplicate",
         _ => "undecided",
     }
 }
@@ -114,11 +211,16 @@ fn levels_table(calibration: &Calibration) -> Table<'_> {
 }
 
 /// A level that is out of reach is left out, so that nobody ships it unawares.
-fn levels_file(calibration: &Calibration) -> String {
+fn levels_file(calibration: &Calibration, caveats: &[Caveat]) -> String {
     let mut text = format!(
         "{LEVELS_HEADER}, for a config's `include`. Elo is relative to {}.\n",
         calibration.anchor
     );
+    let warnings = caveats.iter().map(|caveat| format!("Warning: {}", messages::caveat(caveat)));
+    for note in order(calibration).into_iter().chain(advice(calibration)).chain(warnings) {
+        // A warning may quote a file, and must stay one comment.
+        text += &format!("# {}\n", note.replace(char::is_control, " "));
+    }
     for level in &calibration.levels {
         let elo = if level.confirmed.value.is_some() {
             format!("measured {}", elo_with_interval(level.confirmed))
@@ -179,6 +281,33 @@ struct CalibrationJson<'a> {
     levels: Vec<LevelJson<'a>>,
     pairs: u64,
     precision: f64,
+    repeated_pairs: u64,
+    order_shown: bool,
+    order: Vec<StepJson<'a>>,
+    advice: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct StepJson<'a> {
+    lower: &'a str,
+    higher: &'a str,
+    shown: bool,
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+}
+
+impl<'a> StepJson<'a> {
+    fn new(calibration: &'a Calibration, step: &LevelStep) -> Self {
+        Self {
+            lower: &calibration.levels[step.lower].entrant.name,
+            higher: &calibration.levels[step.higher].entrant.name,
+            shown: step.is_shown(),
+            elo: step.lead.value.map(round_elo),
+            elo_low: step.lead.low.map(round_elo),
+            elo_high: step.lead.high.map(round_elo),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -195,6 +324,7 @@ struct LevelJson<'a> {
     fitted_elo: Option<f64>,
     fitted_elo_low: Option<f64>,
     fitted_elo_high: Option<f64>,
+    same_as: Option<&'a str>,
 }
 
 impl<'a> LevelJson<'a> {
@@ -212,6 +342,7 @@ impl<'a> LevelJson<'a> {
             fitted_elo: level.fitted.value.map(round_elo),
             fitted_elo_low: level.fitted.low.map(round_elo),
             fitted_elo_high: level.fitted.high.map(round_elo),
+            same_as: level.same_as.map(|other| calibration.levels[other].entrant.name.as_str()),
         }
     }
 }

@@ -42,6 +42,8 @@ pub(super) struct Pick {
     pub(super) rating: Estimate,
     /// Whether even this value surely misses the target by more than the precision.
     pub(super) is_out_of_reach: bool,
+    /// Whether the range has values on both sides of the target.
+    pub(super) is_within_range: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +56,7 @@ pub(super) fn margin(rating: Estimate) -> f64 {
     rating.margin().unwrap_or(f64::MAX)
 }
 
-fn miss(rating: Estimate, target: f64) -> f64 {
+pub(super) fn miss(rating: Estimate, target: f64) -> f64 {
     rating.value.map_or(f64::MAX, |value| (value - target).abs())
 }
 
@@ -133,6 +135,7 @@ pub(super) fn picks(spec: &CalibrationSpec, curves: &Curves) -> Result<Vec<Pick>
             point: Point::On(target.family, family.parameter.place_of(value)),
             rating,
             is_out_of_reach: miss(rating, target.elo) > spec.precision + margin(rating),
+            is_within_range: crossing(&ratings[target.family], target.elo).is_some(),
         })
     };
     spec.targets.iter().map(pick).collect()
@@ -140,11 +143,16 @@ pub(super) fn picks(spec: &CalibrationSpec, curves: &Curves) -> Result<Vec<Pick>
 
 /// The value at which the curve first crosses `target`, or else the one most likely to reach it.
 fn nearest(curve: &[RatedValue], target: f64) -> RatedValue {
-    let is_above = |point: &RatedValue| point.rating.value > Some(target);
-    let crossing = curve.windows(2).find(|ends| is_above(&ends[0]) != is_above(&ends[1]));
+    let crossing = crossing(curve, target);
     let optimism = if crossing.is_some() { 0.0 } else { OPTIMISM };
     let distance =
         |point: &RatedValue| miss(point.rating, target) - optimism * margin(point.rating);
     let choices = crossing.unwrap_or(curve).iter().copied();
     choices.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(curve[0])
+}
+
+/// The first two neighbouring values that have `target` between them.
+fn crossing(curve: &[RatedValue], target: f64) -> Option<&[RatedValue]> {
+    let is_above = |point: &RatedValue| point.rating.value > Some(target);
+    curve.windows(2).find(|ends| is_above(&ends[0]) != is_above(&ends[1]))
 }

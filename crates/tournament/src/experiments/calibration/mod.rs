@@ -2,6 +2,7 @@
 
 mod family;
 mod fit;
+mod order;
 mod parameter;
 mod planner;
 mod result;
@@ -11,11 +12,13 @@ mod stages;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::fit::CalibrationFit;
-pub use self::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
+pub use self::order::LevelStep;
+use self::planner::Plan;
+pub use self::result::{CalibratedLevel, Calibration, FittedCurve, Halt, LevelStatus};
 use self::spec::{CalibrationSpec, TABLE};
 use self::stages::StageCounts;
 use super::{Experiment, TableSpec, Tables, load};
-use crate::analysis::PairStream;
+use crate::analysis::{Caveat, PairStream, Summary};
 use crate::config::{Config, Format, Node, engine};
 use crate::error::{ConfigError, Error};
 use crate::game::Entrant;
@@ -79,9 +82,14 @@ impl Experiment for CalibrationExperiment {
     fn conclude(&self, run: &Run) -> Result<Tables, Error> {
         let config = run.config();
         let (summary, counts) = PairStream::of_stored(run, StageCounts::new(config))?.finish(run);
-        let result =
-            CalibrationFit::new(config, &CalibrationSpec::of(config)?, &counts.stages)?.result();
-        Ok(Tables::new(summary, result))
+        let spec = CalibrationSpec::of(config)?;
+        let fit = CalibrationFit::new(config, &spec, &counts.stages)?;
+        Ok(tables(summary, &spec, fit.result(fit.halt()?)))
+    }
+
+    fn caveats(&self, config: &Config) -> Vec<Caveat> {
+        let spec = CalibrationSpec::of(config).ok();
+        spec.as_ref().and_then(order::caveat_of_spacing).into_iter().collect()
     }
 
     fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
@@ -90,6 +98,11 @@ impl Experiment for CalibrationExperiment {
         let given = (0..config.engines.len()).filter(|&i| [config.anchor, base].contains(&Some(i)));
         given.map(|index| &config.engines[index]).collect()
     }
+}
+
+fn tables(mut summary: Summary, spec: &CalibrationSpec, result: Calibration) -> Tables {
+    summary.caveats.extend(order::caveat_of_spacing(spec));
+    Tables::new(summary, result)
 }
 
 /// Plays as [`Tournament::calibrate`] does, and gives the tables.
@@ -116,7 +129,7 @@ pub fn play(
             // Only a calibration that resumes in the middle of a stage has none yet.
             if standing.is_none() {
                 let fit = CalibrationFit::new(&first_config, &spec, &counts.stages);
-                standing = fit.ok().map(|fit| fit.result());
+                standing = fit.ok().map(|fit| fit.result(Halt::Unfinished));
             }
             if let Some(standing) = &standing {
                 watch(progress.stored, standing);
@@ -126,13 +139,17 @@ pub fn play(
         options.earlier_from = u64::MAX;
 
         let fit = CalibrationFit::new(tournament.run().config(), &spec, &pairs.rule.stages)?;
-        let result = fit.result();
-        let next = if stop.load(Ordering::Relaxed) { None } else { fit.next_stage()? };
-        let Some(next) = next else {
-            let (summary, _) = pairs.finish(tournament.run());
-            return Ok(Tables::new(summary, result));
+        let is_stopped = stop.load(Ordering::Relaxed);
+        let plan = if is_stopped { Plan::Halt(fit.halt()?) } else { fit.plan()? };
+        let next = match plan {
+            Plan::Play(next) => *next,
+            Plan::Halt(halt) => {
+                let result = fit.result(halt);
+                let (summary, _) = pairs.finish(tournament.run());
+                return Ok(tables(summary, &spec, result));
+            }
         };
-        standing = Some(result);
+        standing = Some(fit.result(Halt::Unfinished));
         pairs.rule.begin(tournament.add_stage(next.engines, next.pairs, next.confirms, stop)?);
     }
 }

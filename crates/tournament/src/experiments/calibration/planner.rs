@@ -3,7 +3,8 @@
 use kriegbench_stats::{Curves, Point};
 
 use super::fit::{self, CalibrationFit, Pick, is_off, margin};
-use super::stages::{self, pairs_of};
+use super::result::Halt;
+use super::stages::{self, pairs_of, repeats_of};
 use crate::error::ConfigError;
 use crate::game::Entrant;
 
@@ -14,16 +15,37 @@ const GROWTH: u64 = 12;
 const SEARCH_SHARE: f64 = 0.55;
 /// The share of the budget after which a failed confirmation no longer starts another search.
 const RETRY_SHARE: f64 = 0.7;
-const MAX_STAGES: usize = 400;
+/// Each stage costs a fit of all the curves. After so many, even the smallest has one in
+/// `LATE_GROWTH` of all the pairs before it.
+const MANY_STAGES: usize = 400;
+const LATE_GROWTH: u64 = 100;
+/// A calibration gives up when so many pairs were repeats, and more than this share of all.
+const LEAST_REPEATS: u64 = 24;
+const REPEAT_SHARE: f64 = 1.0 / 3.0;
 /// The places in each range that are played first, to find which way its curve runs.
 const FIRST_PLACES: [f64; 2] = [0.25, 0.55];
 /// A target that is surely out of reach needs only this many times the precision.
 const OUT_OF_REACH_SLACK: f64 = 3.0;
 
+pub(super) enum Plan {
+    Play(Box<NextStage>),
+    Halt(Halt),
+}
+
 pub(super) struct NextStage {
     pub(super) engines: [Entrant; 2],
     pub(super) pairs: u64,
     pub(super) confirms: bool,
+}
+
+impl Plan {
+    /// There are no `engines` if all that could play have come to repeat their games.
+    fn stage(engines: Option<[Entrant; 2]>, pairs: u64, confirms: bool) -> Self {
+        match engines {
+            Some(engines) => Self::Play(Box::new(NextStage { engines, pairs, confirms })),
+            None => Self::Halt(Halt::Repeats),
+        }
+    }
 }
 
 /// An engine that could play next, and where the curves have it.
@@ -34,26 +56,44 @@ struct Contender<'a> {
 }
 
 impl CalibrationFit<'_> {
-    /// `None` once there is nothing left to learn, or no budget to learn it with.
-    pub(super) fn next_stage(&self) -> Result<Option<NextStage>, ConfigError> {
+    /// Why the calibration has got no further than its stored games.
+    pub(super) fn halt(&self) -> Result<Halt, ConfigError> {
+        let planned = self.stages.last().map_or(0, |played| played.stage.until_pair);
+        if pairs_of(self.stages) < planned {
+            return Ok(Halt::Unfinished);
+        }
+        Ok(match self.plan()? {
+            Plan::Play(_) => Halt::Unfinished,
+            Plan::Halt(halt) => halt,
+        })
+    }
+
+    /// What follows once all the stages so far are played.
+    pub(super) fn plan(&self) -> Result<Plan, ConfigError> {
         let spent = pairs_of(self.stages);
+        let repeats = repeats_of(self.stages);
         let budget = self.config.pairs;
         let precision = self.spec.precision;
-        if spent >= budget || self.stages.len() >= MAX_STAGES {
-            return Ok(None);
+        if repeats >= LEAST_REPEATS && repeats as f64 > REPEAT_SHARE * spent as f64 {
+            return Ok(Plan::Halt(Halt::Repeats));
+        }
+        if spent >= budget {
+            return Ok(Plan::Halt(Halt::Budget));
         }
         let is_within = |share: f64| (spent as f64) < share * budget as f64;
-        let size_after = |pairs: u64| (pairs / GROWTH).max(LEAST_PAIRS).min(budget - spent);
+        let late_pairs = if self.stages.len() < MANY_STAGES { 0 } else { spent / LATE_GROWTH };
+        let least_pairs = LEAST_PAIRS.max(late_pairs);
+        let size_after = |pairs: u64| (pairs / GROWTH).max(least_pairs).min(budget - spent);
 
         if is_within(SEARCH_SHARE) {
             // Step 1: find which way each curve runs. Its cheap end comes first.
             if let Some(engines) = self.first_look()? {
-                return Ok(Some(NextStage { engines, pairs: size_after(0), confirms: false }));
+                return Ok(Plan::stage(Some(engines), size_after(0), false));
             }
             // Step 2: search until each level's value is known to the precision.
             if self.picks.iter().any(|pick| self.needs_games(pick)) {
                 let engines = self.search(&self.curves, &self.picks);
-                return Ok(Some(NextStage { engines, pairs: size_after(spent), confirms: false }));
+                return Ok(Plan::stage(engines, size_after(spent), false));
             }
         }
 
@@ -72,16 +112,19 @@ impl CalibrationFit<'_> {
         if field.iter().any(|level| margin(self.confirmation.rating(level.point)) > precision) {
             let engines = self.most_informative(&self.confirmation, &field, &field);
             let pairs = size_after(pairs_of(self.confirming));
-            return Ok(Some(NextStage { engines, pairs, confirms: true }));
+            return Ok(Plan::stage(engines, pairs, true));
         }
 
         // Step 4: if a level is off, the search goes on with the confirmation's games too.
-        if !is_any_off || !is_within(RETRY_SHARE) {
-            return Ok(None);
+        if !is_any_off {
+            return Ok(Plan::Halt(Halt::Done));
+        }
+        if !is_within(RETRY_SHARE) {
+            return Ok(Plan::Halt(Halt::Budget));
         }
         let curves = stages::fit(self.stages, |engine| self.points[engine]);
         let engines = self.search(&curves, &fit::picks(self.spec, &curves)?);
-        Ok(Some(NextStage { engines, pairs: size_after(spent), confirms: false }))
+        Ok(Plan::stage(engines, size_after(spent), false))
     }
 
     fn needs_games(&self, pick: &Pick) -> bool {
@@ -106,7 +149,7 @@ impl CalibrationFit<'_> {
     }
 
     /// The next pairing of the search.
-    fn search(&self, curves: &Curves, picks: &[Pick]) -> [Entrant; 2] {
+    fn search(&self, curves: &Curves, picks: &[Pick]) -> Option<[Entrant; 2]> {
         let mut field = Vec::new();
         let mut goals = Vec::new();
         for pick in picks {
@@ -129,29 +172,47 @@ impl CalibrationFit<'_> {
     }
 
     /// The two of `field` and the anchor whose games say most about the least certain of `goals`.
+    /// Two that have come to repeat their games say nothing more.
     fn most_informative(
         &self,
         curves: &Curves,
         goals: &[Contender<'_>],
         field: &[Contender<'_>],
-    ) -> [Entrant; 2] {
+    ) -> Option<[Entrant; 2]> {
         let anchor = self.anchor();
         let doubt = |goal: &Contender<'_>| margin(curves.rating(goal.point));
         let goal = goals.iter().max_by(|a, b| doubt(a).total_cmp(&doubt(b))).unwrap_or(&field[0]);
-        let mut best = [goal.entrant, anchor.entrant];
+        let exhausted = self.exhausted_pairings();
+        let mut best = None;
         let mut best_worth = f64::MIN;
         for (index, one) in field.iter().enumerate() {
             for other in field[..index].iter().chain([&anchor]) {
-                if other.entrant.name == one.entrant.name {
+                let mut names = [one.entrant.name.as_str(), other.entrant.name.as_str()];
+                names.sort_unstable();
+                if names[0] == names[1] || exhausted.contains(&names) {
                     continue;
                 }
                 let worth = curves.worth([one.point, other.point], LEAST_PAIRS, goal.point);
                 if worth > best_worth {
-                    best = [one.entrant, other.entrant];
+                    best = Some([one.entrant, other.entrant]);
                     best_worth = worth;
                 }
             }
         }
-        best.map(Entrant::clone)
+        best.map(|engines| engines.map(Entrant::clone))
+    }
+
+    /// The sorted names of each pairing that had a stage of mostly repeats.
+    fn exhausted_pairings(&self) -> Vec<[&str; 2]> {
+        let mut exhausted = Vec::new();
+        for played in self.stages {
+            if played.repeats > played.counts.pairs().max(LEAST_PAIRS / 2) {
+                let mut names =
+                    played.stage.pairing.map(|at| self.config.engines[at].name.as_str());
+                names.sort_unstable();
+                exhausted.push(names);
+            }
+        }
+        exhausted
     }
 }

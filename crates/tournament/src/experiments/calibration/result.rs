@@ -4,8 +4,9 @@ use kriegbench_stats::{Estimate, Point};
 
 use super::family::Family;
 use super::fit::{CalibrationFit, Pick, is_off, margin};
+use super::order::LevelStep;
 use super::spec::Target;
-use super::stages::pairs_of;
+use super::stages::{pairs_of, repeats_of};
 use crate::game::Entrant;
 
 /// The points by which a curve is drawn.
@@ -27,6 +28,29 @@ pub struct Calibration {
     pub levels: Vec<CalibratedLevel>,
     /// Rating against the setting, for each family of levels that fix the same keys.
     pub curves: Vec<FittedCurve>,
+    /// Those of `pairs` that repeated an earlier pair, and do not count. This field and the two
+    /// below are no part of the promised interface.
+    #[doc(hidden)]
+    pub repeated_pairs: u64,
+    /// The levels that are within reach, each against the next stronger.
+    #[doc(hidden)]
+    pub steps: Vec<LevelStep>,
+    /// Why it has got no further.
+    #[doc(hidden)]
+    pub halt: Halt,
+}
+
+/// Why a calibration has got no further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// It has more to play as it is.
+    Unfinished,
+    /// There is nothing left to learn.
+    Done,
+    /// The budget is spent, or too little of it is left to search and confirm again.
+    Budget,
+    /// Its engines repeat their games.
+    Repeats,
 }
 
 /// The setting that was found for one target.
@@ -49,6 +73,13 @@ pub struct CalibratedLevel {
     pub confirmed: Estimate,
     /// What came of it.
     pub status: LevelStatus,
+    /// The index of a level that came out as the same engine, and is nearer to its target. This
+    /// field and the one below are no part of the promised interface.
+    #[doc(hidden)]
+    pub same_as: Option<usize>,
+    /// Whether the setting's range has values on both sides of the target.
+    #[doc(hidden)]
+    pub is_within_range: bool,
 }
 
 /// What came of one target.
@@ -61,6 +92,8 @@ pub enum LevelStatus {
     OutOfReach,
     /// More games are needed.
     Undecided,
+    /// It would be confirmed, but came out as the same engine as another level.
+    Duplicate,
 }
 
 /// Rating against one setting.
@@ -76,21 +109,27 @@ pub struct FittedCurve {
 }
 
 impl CalibrationFit<'_> {
-    pub(super) fn result(&self) -> Calibration {
-        let levels = self.picks.iter().zip(&self.spec.targets);
+    pub(super) fn result(&self, halt: Halt) -> Calibration {
+        let picks = self.picks.iter().zip(&self.spec.targets);
+        let mut levels: Vec<_> = picks.map(|(pick, target)| self.level(pick, target)).collect();
+        self.mark_same_engines(&mut levels);
         let families = self.spec.families.iter().enumerate();
         Calibration {
             anchor: self.config.engines[self.anchor].name.clone(),
             precision: self.spec.precision,
             pairs: pairs_of(self.stages),
             budget: self.config.pairs,
-            levels: levels.map(|(pick, target)| self.level(pick, target)).collect(),
+            repeated_pairs: repeats_of(self.stages),
+            steps: self.steps(&levels),
+            halt,
+            levels,
             curves: families.map(|(curve, family)| self.curve(curve, family)).collect(),
         }
     }
 
     fn level(&self, pick: &Pick, target: &Target) -> CalibratedLevel {
-        let confirmed = self.confirmed_rating(&pick.entrant).unwrap_or_default();
+        let point = self.confirmed_point(&pick.entrant);
+        let confirmed = point.map(|point| self.confirmation.rating(point)).unwrap_or_default();
         let precision = self.spec.precision;
         let status = if pick.is_out_of_reach {
             LevelStatus::OutOfReach
@@ -108,17 +147,19 @@ impl CalibrationFit<'_> {
             fitted: pick.rating,
             confirmed,
             status,
+            same_as: None,
+            is_within_range: pick.is_within_range,
         }
     }
 
-    /// The rating of `entrant` on fresh seeds, if it has played any.
-    fn confirmed_rating(&self, entrant: &Entrant) -> Option<Estimate> {
+    /// The point of `entrant` in the confirmation, if it has played on fresh seeds.
+    pub(super) fn confirmed_point(&self, entrant: &Entrant) -> Option<Point> {
         let engine = self.config.engine_index(&entrant.name)?;
         let mut played = self.confirming.iter().filter(|played| played.counts.pairs() > 0);
         if !played.any(|played| played.stage.pairing.contains(&engine)) {
             return None;
         }
-        Some(self.confirmation.rating(self.lone_point(engine)))
+        Some(self.lone_point(engine))
     }
 
     fn curve(&self, curve: usize, family: &Family) -> FittedCurve {

@@ -9,8 +9,10 @@ use crate::config::{Config, Stage};
 
 pub(super) struct PlayedStage {
     pub(super) stage: Stage,
-    /// From the side of the pairing's first engine.
+    /// The pairs that are evidence, from the side of the pairing's first engine.
     pub(super) counts: PairCounts,
+    /// The others, which were earlier pairs again.
+    pub(super) repeats: u64,
 }
 
 /// A rule that never stops, since a stage ends where the schedule does.
@@ -28,15 +30,20 @@ impl StageCounts {
     }
 
     pub(super) fn begin(&mut self, stage: Stage) {
-        self.stages.push(PlayedStage { stage, counts: PairCounts::default() });
+        self.stages.push(PlayedStage { stage, counts: PairCounts::default(), repeats: 0 });
     }
 }
 
 impl StopRule for StageCounts {
     fn add(&mut self, pair: &Pair<'_>) -> bool {
         let index = self.stages.partition_point(|played| played.stage.until_pair <= pair.number);
-        self.stages[index].counts.add_pair(pair.half_points_of(pair.engines[0]));
-        true
+        let played = &mut self.stages[index];
+        if pair.is_repeat {
+            played.repeats += 1;
+        } else {
+            played.counts.add_pair(pair.half_points_of(pair.engines[0]));
+        }
+        !pair.is_repeat
     }
 
     fn has_seen_enough(&self) -> bool {
@@ -44,8 +51,13 @@ impl StopRule for StageCounts {
     }
 }
 
+/// The pairs that were played, repeats included.
 pub(super) fn pairs_of(stages: &[PlayedStage]) -> u64 {
-    stages.iter().map(|played| played.counts.pairs()).sum()
+    stages.iter().map(|played| played.counts.pairs() + played.repeats).sum()
+}
+
+pub(super) fn repeats_of(stages: &[PlayedStage]) -> u64 {
+    stages.iter().map(|played| played.repeats).sum()
 }
 
 /// The curves through the games of `stages`, with each engine at its `point`.

@@ -1,0 +1,92 @@
+//! What a calibration claims of its levels, and the advice that it gives.
+
+use serde_json::Value as Json;
+
+use crate::support::{Desk, assert_has};
+
+/// Games that are over in a few moves. The engine's table and `[calibrate]` are left to each test.
+const QUICK: &str = "seed = 7\nvariants = ['orthodox']\nanchor = 'base'\nrules.max_plies = 24
+openings.random_plies = 2\nadjudication = { resign_score = 200, resign_moves = 1 }
+engine = [{ name = 'base', nodes = 50, blunder_rate = 0.4 }]\n[calibrate]\n";
+
+fn json(desk: &Desk, code: i32, arguments: &str) -> Json {
+    serde_json::from_str(&desk.expect(code, &format!("{arguments} --format json")).stdout).unwrap()
+}
+
+/// Checks the text, Markdown, HTML and `levels.toml` of the run in `c`.
+fn assert_everywhere(desk: &Desk, expected: &str) {
+    assert_has(&desk.ok("report c"), expected);
+    assert_has(&desk.ok("report c --format markdown"), expected);
+    assert_has(&desk.read("c/report.html"), expected);
+    assert_has(&desk.read("c/levels.toml"), expected);
+}
+
+#[test]
+fn levels_too_close_for_the_precision_get_a_warning_and_no_order() {
+    let desk = Desk::new(&format!(
+        "{QUICK}vary = 'blunder_rate'\nprecision = 60\nspacing = 30\nlevels = 5"
+    ));
+    let warning = "a precision of 60 Elo cannot order levels as close as level-1 and level-2";
+    assert_has(&desk.expect(0, "calibrate t.toml --dry-run").stderr, warning);
+    assert_has(&desk.feed("calibrate t.toml --out c", "").stderr, warning);
+    assert_everywhere(&desk, warning);
+    assert_everywhere(&desk, "The order of the levels is not shown");
+    let found = desk.json("report c");
+    assert_eq!(found["order_shown"], false);
+    assert_eq!(found["order"].as_array().unwrap().len(), 4);
+    assert_has(&found["warnings"].to_string(), warning);
+}
+
+#[test]
+fn levels_far_apart_are_shown_to_be_in_order() {
+    let desk = Desk::new(&format!(
+        "{QUICK}vary = 'blunder_rate'\nprecision = 60
+         levels = [{{ name = 'hard', elo = 150 }}, {{ name = 'easy', elo = -100 }}]"
+    ));
+    let found = json(&desk, 0, "calibrate t.toml --out c");
+    assert_eq!(found["order_shown"], true);
+    assert_eq!(found["order"][0]["higher"], "hard");
+    assert_eq!(found["warnings"], Json::Array(Vec::new()));
+    assert_everywhere(&desk, "The order of the levels is shown");
+}
+
+#[test]
+fn levels_that_are_one_engine_are_not_all_confirmed() {
+    let desk = Desk::new(&format!(
+        "{QUICK}vary = 'nodes'\nrange = [50, 51]\nprecision = 150\nspacing = 1\nlevels = 6"
+    ));
+    let found = json(&desk, 1, "calibrate t.toml --out c");
+    let levels = found["levels"].as_array().unwrap();
+    for level in levels {
+        let same = || levels.iter().filter(|other| other["spec"] == level["spec"]);
+        assert_eq!(same().filter(|other| other["status"] == "confirmed").count(), 1, "{found}");
+        assert_eq!(level["status"] == "duplicate", level["same_as"].is_string());
+    }
+    assert_everywhere(&desk, "are one engine, nodes=5");
+}
+
+#[test]
+fn the_advised_budget_plays_on() {
+    let desk = Desk::new(&format!(
+        "{QUICK}vary = 'blunder_rate'\nprecision = 10\nspacing = 50\nlevels = 2"
+    ));
+    let first = json(&desk, 3, "calibrate t.toml --out c --pairs 40");
+    assert_has(&first["advice"].to_string(), "a higher --pairs: 80 or more");
+    assert_eq!(json(&desk, 3, "calibrate t.toml --out c --pairs 80")["pairs"], 80);
+}
+
+#[test]
+fn engines_that_repeat_their_games_end_undecided_and_early() {
+    // A game of one ply has few ways to go.
+    let desk = Desk::new(
+        "seed = 1\nvariants = ['orthodox']\nanchor = 'base'\nrules.max_plies = 1
+         rules.start_fen = 'k7/8/8/8/8/8/P7/K7 w - - 0 1'\nengine = [{ name = 'base', nodes = 50 }]
+         [calibrate]\nvary = 'nodes'\nrange = [20, 200]\nlevels = [{ elo = 0 }]",
+    );
+    let found = json(&desk, 3, "calibrate t.toml --out c");
+    assert_eq!(found["levels"][0]["status"], "undecided");
+    let [pairs, repeated] = ["pairs", "repeated_pairs"].map(|key| found[key].as_u64().unwrap());
+    assert!(pairs < 200 && 3 * repeated > pairs, "{found}");
+    assert_everywhere(&desk, "the engines repeat their games");
+    assert!(!desk.ok("report c").contains("--pairs"));
+}
