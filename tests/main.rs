@@ -11,10 +11,10 @@ mod faults;
 mod game_files;
 mod gate;
 mod human;
-mod protocol;
+mod level_claims;
 #[cfg(unix)]
 mod outcomes;
-mod level_claims;
+mod protocol;
 mod rating_claims;
 #[cfg(unix)]
 mod release;

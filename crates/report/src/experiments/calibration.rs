@@ -75,8 +75,8 @@ impl Experiment for Calibration {
         }
     }
 
-    fn derived_files(&self, _run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
-        vec![DerivedFile { name: "levels.toml", contents: levels_file(self, caveats) }]
+    fn derived_files(&self, run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
+        vec![DerivedFile { name: "levels.toml", contents: levels_file(self, run, caveats) }]
     }
 
     fn shows_standings(&self) -> bool {
@@ -211,7 +211,7 @@ fn levels_table(calibration: &Calibration) -> Table<'_> {
 }
 
 /// A level that is out of reach is left out, so that nobody ships it unawares.
-fn levels_file(calibration: &Calibration, caveats: &[Caveat]) -> String {
+fn levels_file(calibration: &Calibration, run: &Run, caveats: &[Caveat]) -> String {
     let mut text = format!(
         "{LEVELS_HEADER}, for a config's `include`. Elo is relative to {}.\n",
         calibration.anchor
@@ -230,7 +230,7 @@ fn levels_file(calibration: &Calibration, caveats: &[Caveat]) -> String {
         let name = &level.entrant.name;
         text += &format!("\n# {name}: {}. Target {:+}, {elo}.\n", status(level), level.target);
         if level.status != LevelStatus::OutOfReach {
-            text += &level.entrant.to_toml();
+            text += &level.entrant.with_relative_paths(Some(run.folder())).to_toml();
         }
     }
     text
