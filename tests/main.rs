@@ -1,6 +1,7 @@
 //! The binary, run as its users run it.
 
 mod bad_input;
+mod books;
 mod calibrate;
 mod commands;
 mod convert;

@@ -8,7 +8,7 @@ def test_every_packaged_crate_holds_both_licences(root: Path) -> None:
     manifests = sorted(root.glob("crates/*/Cargo.toml"))
     assert manifests
     for manifest in manifests:
-        command = ["cargo", "package", "--list", "--allow-dirty", "--quiet"]
+        command = ["cargo", "package", "--list", "--allow-dirty", "--quiet", "--offline"]
         files = subprocess.check_output(command, cwd=manifest.parent, text=True).splitlines()
         for name in ["LICENSE-APACHE", "LICENSE-MIT"]:
             assert name in files, manifest

@@ -1,7 +1,9 @@
 //! Lines of EPD and FEN files.
 
+use crate::book::PositionLine;
+
 /// The FEN of a line, whose counters may be fields or the operations `hmvc` and `fmvn`.
-/// `None` for a blank line or a comment.
+/// `None` for a blank line or a comment. A line with no position comes back as its words.
 ///
 /// ```
 /// use kriegbench_notation::epd;
@@ -14,16 +16,8 @@ pub fn fen(line: &str) -> Option<String> {
     if line.is_empty() || line.starts_with(['#', '%', ';']) || line.starts_with("//") {
         return None;
     }
-    // Spreadsheets quote whole lines. Otherwise, what is in quotation marks is an operand.
-    let line = line.strip_prefix('"').and_then(|line| line.strip_suffix('"')).unwrap_or(line);
-    let unquoted = line.split('"').step_by(2).flat_map(|part| part.split([' ', '\t', ';']));
-    let words: Vec<&str> = unquoted.filter(|word| !word.is_empty()).collect();
-    let Some((position, rest)) = words.split_at_checked(4) else { return Some(words.join(" ")) };
-    let fields: Vec<&str> =
-        rest.iter().copied().take_while(|word| !word.starts_with(char::is_alphabetic)).collect();
-    let counter = |index: usize, opcode: &str, default| {
-        let operand = rest.windows(2).find(|pair| pair[0] == opcode).map(|pair| pair[1]);
-        fields.get(index).copied().or(operand).unwrap_or(default)
-    };
-    Some(format!("{} {} {}", position.join(" "), counter(0, "hmvc", "0"), counter(1, "fmvn", "1")))
+    match PositionLine::read(line) {
+        Some(position) => Some(position.fen),
+        None => Some(line.split_whitespace().collect::<Vec<_>>().join(" ")),
+    }
 }

@@ -12,6 +12,8 @@
 //! # Ok::<(), kriegbench_notation::MoveError>(())
 //! ```
 
+#[doc(hidden)]
+pub mod book;
 pub mod epd;
 mod gbr;
 pub mod kriegspiel;

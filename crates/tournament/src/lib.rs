@@ -59,6 +59,8 @@ pub use game::{
 };
 pub use runner::{Leader, Observer, Preview, Progress, Tournament};
 pub use store::{Damage, Harness, Merged, Missing, Run, merge};
+#[doc(hidden)]
+pub use tools::ConsoleNotice;
 pub use tools::{Converter, Finding, RefereeConsole, Server, check_engine};
 
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use kriegbench_notation::text;
+use kriegbench_notation::text::{self, Decoder, GuessedEncoding};
 
 use super::{Node, Value, engine, grid, spec};
 use crate::error::{ConfigError, Origin};
@@ -25,15 +25,44 @@ pub(crate) fn read_file(path: &Path) -> Result<Node, ConfigError> {
         File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
     };
     read.map_err(|error| refuse(format!("cannot read the config: {error}")))?;
+    let too_long = || refuse("a config file has a limit of 1 MiB".to_owned());
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(refuse("a config file has a limit of 1 MiB".to_owned()));
+        return Err(too_long());
     }
-    let text = text::decode(&bytes).map_err(|error| refuse(error.to_string()))?;
+    let mut decoder = Decoder::new(&bytes[..]).map_err(|error| refuse(error.to_string()))?;
+    let mut text = String::new();
+    let has_more = decoder.read_into(&mut text, MAX_BYTES as usize + 1);
+    if has_more.map_err(|error| refuse(error.to_string()))? {
+        return Err(too_long());
+    }
     let mut root = Node::from_toml(&name, &text)?;
-    if text.lines().any(|line| line.starts_with(LEVELS_HEADER)) {
+    if let Some(guess) = decoder.guessed_encoding().filter(|guess| !guess.is_plausible) {
+        refuse_garbled(&root, guess)?;
+    }
+    if text.lines().any(|line| line.trim_start().starts_with(LEVELS_HEADER)) {
         pin_levels(&mut root)?;
     }
     Ok(root)
+}
+
+/// Refuses a key or a value that a wrong guess of the encoding has garbled. Comments do no harm.
+fn refuse_garbled(node: &Node, guess: GuessedEncoding) -> Result<(), ConfigError> {
+    let value = if let Value::Text(value) = &node.value { value.as_str() } else { "" };
+    for text in [node.key.as_str(), value] {
+        if !text::is_plausibly_western(text) {
+            let GuessedEncoding { name, line, .. } = guess;
+            return Err(node.error(format!(
+                "the file is not UTF-8 (first on line {line}), and {text:?} does not look like \
+                 {name} either; save the file as UTF-8"
+            )));
+        }
+    }
+    if let Value::List(children) | Value::Table(children) = &node.value {
+        for child in children {
+            refuse_garbled(child, guess)?;
+        }
+    }
+    Ok(())
 }
 
 /// Release 0.1.0 had only revision 1, and did not state it in `levels.toml`. Later ones always do.

@@ -6,6 +6,6 @@ mod convert;
 mod server;
 
 pub use self::check::{Finding, check_engine};
-pub use self::console::RefereeConsole;
+pub use self::console::{ConsoleNotice, RefereeConsole};
 pub use self::convert::Converter;
 pub use self::server::Server;

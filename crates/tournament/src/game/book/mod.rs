@@ -1,0 +1,153 @@
+//! Opening books: positions in EPD or FEN, or games in any notation.
+
+mod file;
+mod games;
+mod lines;
+mod openings;
+#[cfg(test)]
+mod tests;
+mod warnings;
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use kriegbench_engine::Rng;
+
+use self::file::BookFile;
+use self::lines::Layout;
+use self::openings::Openings;
+use super::{Conditions, Opening, Variant, seed};
+use crate::error::Error;
+
+const DIGEST_DIGITS: usize = 32;
+
+/// A book as the config gives it. Reading a stored run never needs the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BookSpec {
+    pub(crate) path: PathBuf,
+    pub(crate) is_shuffled: bool,
+    /// The most plies of a PGN game that are played.
+    pub(crate) plies: Option<u32>,
+    /// The first opening that is used, from 1.
+    pub(crate) start: u32,
+    pub(crate) advance: Advance,
+}
+
+/// When the next opening is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Advance {
+    /// All pairings meet the same openings.
+    Round,
+    Pair,
+    Game,
+}
+
+impl Advance {
+    pub(crate) const ALL: [Self; 3] = [Self::Round, Self::Pair, Self::Game];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Round => "round",
+            Self::Pair => "pair",
+            Self::Game => "game",
+        }
+    }
+
+    /// How many openings are used before a game, given its pair number and its index in the schedule.
+    pub(crate) fn openings_before(self, pair: u64, game: u64) -> u64 {
+        match self {
+            Self::Round => pair,
+            Self::Pair => game / 2,
+            Self::Game => game,
+        }
+    }
+}
+
+/// A book's openings, checked, in the order in which they are played.
+#[derive(Debug)]
+pub(crate) struct Book {
+    spec: BookSpec,
+    /// Each is a FEN, or nothing for the usual start, then a tab, then moves in UCI form.
+    openings: Vec<Box<str>>,
+    pub(crate) digest: String,
+    /// What is worth knowing of how the file was read, in words.
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Book {
+    /// The book that all of `conditions` share, if they have one. `seed` shuffles it.
+    pub(crate) fn load(conditions: &[Conditions], seed: u64) -> Result<Option<Self>, Error> {
+        let Some(spec) = conditions.first().and_then(|first| first.book.clone()) else {
+            return Ok(None);
+        };
+        let variants: Vec<Variant> = conditions.iter().map(|each| each.variant).collect();
+        let (mut openings, warnings) = read_openings(&spec, &variants)?;
+        // The digest is of the openings, so that saving the file another way does not change it.
+        let mut hasher = blake3::Hasher::new();
+        for opening in &openings {
+            hasher.update(opening.as_bytes()).update(b"\n");
+        }
+        let digest = hasher.finalize().to_hex()[..DIGEST_DIGITS].to_owned();
+        if spec.is_shuffled {
+            let mut rng = Rng::new(seed::of_book(seed), 0);
+            for last in (1..openings.len()).rev() {
+                openings.swap(last, rng.index(last + 1));
+            }
+        }
+        Ok(Some(Self { spec, openings, digest, warnings }))
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.openings.len() as u64
+    }
+
+    /// `conditions` with the opening of one game. A book that runs out starts again.
+    pub(crate) fn conditions_for_game<'a>(
+        book: Option<&Self>,
+        conditions: &'a Conditions,
+        pair: u64,
+        game: u64,
+    ) -> Cow<'a, Conditions> {
+        let Some(book) = book else { return Cow::Borrowed(conditions) };
+        let first = u64::from(book.spec.start) - 1;
+        let index = (first + book.spec.advance.openings_before(pair, game)) % book.len();
+        let (fen, moves) = book.openings[index as usize].split_once('\t').unwrap_or_default();
+        let start_fen = if fen.is_empty() {
+            conditions.variant.game_loop().fixed_start()
+        } else {
+            Some(fen.to_owned())
+        };
+        let opening = Opening { moves: moves.to_owned(), ..conditions.opening };
+        Cow::Owned(Conditions { start_fen, opening, book: None, ..conditions.clone() })
+    }
+}
+
+/// The openings of the file, in its order, and the warnings about them.
+fn read_openings(
+    spec: &BookSpec,
+    variants: &[Variant],
+) -> Result<(Vec<Box<str>>, Vec<String>), Error> {
+    let path = &spec.path;
+    let mut openings = Openings::new(variants, spec.plies);
+    let mut file = BookFile::open(path)?;
+    if let Some(layout) = Layout::of(&file) {
+        layout.read(&mut file, &mut openings)?;
+    } else {
+        let spans = games::read(file, path, &mut openings)?;
+        file = BookFile::open(path)?;
+        games::note_titles(&mut file, &spans, &mut openings);
+    }
+    let mut warnings = openings.warnings.to_sentences();
+    if let Some(guess) = file.guessed_encoding().filter(|guess| !guess.is_plausible) {
+        warnings.push(format!(
+            "the book is not UTF-8 (first on line {}), and was read as {}, which looks wrong; \
+             save it as UTF-8",
+            guess.line, guess.name
+        ));
+    }
+    if openings.list.is_empty() {
+        warnings.insert(0, "the book holds no opening".to_owned());
+        return Err(Error::refused(path, warnings.join("; ")));
+    }
+    Ok((openings.list, warnings))
+}

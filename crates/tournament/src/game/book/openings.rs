@@ -1,0 +1,132 @@
+//! The openings of a book, checked one by one.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use kriegbench_notation::pgn::{self, Item, PgnError};
+
+use super::warnings::{Oddity, Warnings};
+use crate::game::Variant;
+
+const MAX_OPENINGS: usize = 50_000_000;
+
+/// The openings so far, in the file's order. Each is playable in all of the variants.
+pub(super) struct Openings<'a> {
+    variants: &'a [Variant],
+    /// The most plies of each that are played.
+    plies: usize,
+    /// In the form of `Book::openings`.
+    pub(super) list: Vec<Box<str>>,
+    hashes: HashSet<u64>,
+    pub(super) warnings: Warnings,
+}
+
+impl<'a> Openings<'a> {
+    pub(super) fn new(variants: &'a [Variant], plies: Option<u32>) -> Self {
+        Self {
+            variants,
+            plies: plies.map_or(usize::MAX, |plies| plies as usize),
+            list: Vec::new(),
+            hashes: HashSet::new(),
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// Adds the opening of one line: a FEN, moves in any notation, or both.
+    pub(super) fn add_line(
+        &mut self,
+        line: usize,
+        fen: Option<&str>,
+        moves: &str,
+    ) -> Result<(), String> {
+        let start = fen.map_or(Ok(String::new()), |fen| self.check_start(fen))?;
+        if moves.is_empty() {
+            return self.add(line, &start, "");
+        }
+        // After the empty comment, no word can pass for a title.
+        let text = format!("[FEN \"{start}\"]\n{{}} {moves}");
+        let reason = |mut error: PgnError| {
+            error.game = None;
+            error.to_string()
+        };
+        let games: Result<Vec<_>, _> = pgn::Reader::new(text.as_bytes()).map_err(reason)?.collect();
+        let [game] = &games.map_err(reason)?[..] else {
+            return Err("this line holds more than one game".to_owned());
+        };
+        let moves = self.moves_of(line, game).map_err(reason)?;
+        self.add(line, &start, &moves)
+    }
+
+    pub(super) fn add_game(&mut self, game: &pgn::Game) -> Result<(), PgnError> {
+        // This refuses a game whose tag names an unknown variant.
+        Variant::of_game(game, Some(Variant::Orthodox))?;
+        let line = game.fault("").line;
+        let start = match game.tag("FEN") {
+            Some(fen) if !fen.trim().is_empty() => {
+                self.check_start(fen).map_err(|reason| game.fault(reason))?
+            }
+            _ => String::new(),
+        };
+        if start.is_empty() && move_places(game).next().is_none() {
+            self.warnings.note(Oddity::NoMoves, line);
+        }
+        let moves = self.moves_of(line, game)?;
+        self.add(line, &start, &moves).map_err(|reason| game.fault(reason))
+    }
+
+    fn add(&mut self, line: usize, start: &str, moves: &str) -> Result<(), String> {
+        if self.list.len() == MAX_OPENINGS {
+            return Err("the book is past the limit of 50,000,000 openings".to_owned());
+        }
+        // The counters do not make another opening.
+        let position = start.rsplitn(3, ' ').last();
+        let mut hasher = DefaultHasher::new();
+        (position, moves).hash(&mut hasher);
+        if !self.hashes.insert(hasher.finish()) {
+            self.warnings.note(Oddity::Duplicate, line);
+        }
+        self.list.push(format!("{start}\t{moves}").into());
+        Ok(())
+    }
+
+    /// The strict FEN, if each variant can start from it.
+    fn check_start(&self, fen: &str) -> Result<String, String> {
+        let mut strict = String::new();
+        for variant in self.variants {
+            let game_loop = variant.game_loop();
+            strict = game_loop
+                .check_start(fen)
+                .map_err(|reason| format!("not a valid FEN of {variant}: {reason}"))?;
+            if let Some(outcome) = game_loop.outcome_at(fen) {
+                let ending = outcome.ending;
+                return Err(format!("the game is already over in this position ({ending})"));
+            }
+        }
+        Ok(strict)
+    }
+
+    /// The first moves of `game` in UCI form, as far as they leave it undecided in each variant.
+    fn moves_of(&mut self, line: usize, game: &pgn::Game) -> Result<String, PgnError> {
+        // In a fixed order, so that the digest does not depend on the config's.
+        let mut readings = Vec::new();
+        for variant in Variant::ALL {
+            if self.variants.contains(variant) {
+                readings.push(variant.game_loop().opening_of(game, self.plies)?);
+            }
+        }
+        let shortest = readings.into_iter().min_by_key(|moves| moves.split(' ').count());
+        let moves = shortest.unwrap_or_default();
+        if moves.split_whitespace().count() < move_places(game).take(self.plies).count() {
+            self.warnings.note(Oddity::Finished, line);
+        }
+        Ok(moves)
+    }
+}
+
+/// The place of each move of the main line.
+pub(super) fn move_places(game: &pgn::Game) -> impl Iterator<Item = usize> {
+    game.main_line().filter_map(|item| match item {
+        Item::Move(_, place) => Some(place),
+        _ => None,
+    })
+}

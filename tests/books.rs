@@ -1,0 +1,81 @@
+//! Books, configs and archives as users bring them.
+
+use std::fs;
+
+use crate::support::{Desk, assert_has, repository};
+
+const CONFIG: &str = "seed = 1\npairs = 3\nvariants = ['orthodox']\nrules.max_plies = 6\n\
+                      openings = { book = 'book', order = 'sequential' }\n\
+                      engine = [{ kind = ['random', 'recapture'] }]";
+
+fn fixture(name: &str) -> Vec<u8> {
+    fs::read(repository().join("tests/fixtures/books").join(name)).unwrap()
+}
+
+fn played(book: &[u8]) -> Desk {
+    let desk = Desk::new(CONFIG);
+    desk.write("book", book);
+    desk.ok("run t.toml --out r");
+    desk
+}
+
+#[test]
+fn odd_books_play_the_games_of_their_clean_twins() {
+    let games = |book: &[u8]| played(book).ok("export r games");
+    let positions = String::from_utf8(fixture("en-dash.epd")).unwrap().replace('–', "-");
+    let with_moves = String::from_utf8(fixture("fen-moves.epd")).unwrap();
+    let as_game = |line: &str| format!("[FEN \"{} *\n", line.replace(" moves", "\"]\n"));
+    for (name, clean) in [
+        ("en-dash.epd", positions.clone()),
+        ("book.epd.zip", positions),
+        ("fen-moves.epd", with_moves.lines().map(as_game).collect()),
+        ("named-lines.tsv", "1. e4 c5 *\n1. e4 e6 *".to_owned()),
+    ] {
+        assert_eq!(games(&fixture(name)), games(clean.as_bytes()), "{name}");
+    }
+}
+
+#[test]
+fn a_books_warning_stays_with_the_run() {
+    let desk = played(&fixture("named-lines.tsv"));
+    fs::remove_file(desk.path("book")).unwrap();
+    assert_has(&desk.ok("report r --format json"), "1 line skipped as a title or a remark (line 1");
+}
+
+#[test]
+fn convert_and_rate_read_a_deflated_zip_archive() {
+    let desk = Desk::new("");
+    desk.write("g.zip", fixture("games.pgn.zip"));
+    assert_eq!(desk.ok("convert g.zip --to uci"), "e2e4 c7c5\nd2d4 d7d5\n");
+    desk.write("g.pgn", desk.ok("convert g.zip --to pgn"));
+    assert_eq!(desk.ok("rate g.zip --format csv"), desk.ok("rate g.pgn --format csv"));
+}
+
+#[test]
+fn a_config_in_another_encoding_is_refused_where_that_matters() {
+    let desk = Desk::new("");
+    let config = |name: &[u8]| {
+        [b"# \xd2\xe0\xeb\xfc\n[[engine]]\nname = '", name, b"'\n[[engine]]\nkind = 'random'"]
+            .concat()
+    };
+    desk.write("t.toml", config(b"H\xfcbner"));
+    assert_has(&desk.ok("run t.toml --dry-run"), "Hübner");
+    desk.write("t.toml", config(b"\xd2\xe0\xeb\xfc"));
+    let stderr = desk.expect(2, "run t.toml --dry-run").stderr;
+    assert_has(&stderr, "t.toml:3:");
+    assert_has(&stderr, "the file is not UTF-8 (first on line 1)");
+}
+
+#[test]
+fn the_referee_takes_any_line_end_and_says_once_what_it_cannot_read() {
+    let output = Desk::new("").feed("referee", "new\re2e4\r\nE7E5\nany?\re7e5\r");
+    assert_eq!(output.stdout, "ok\nmoved\nnonsense\nnonsense\nmoved\n");
+    assert_eq!(output.stderr.lines().count(), 1);
+    assert_has(&output.stderr, "line 3: \"E7E5\" is not `new`, `any` or a move");
+}
+
+#[test]
+fn a_book_keeps_the_digest_of_release_0_1_0() {
+    let manifest = played(b"1. e4 c5 *\n").read("r/manifest.json");
+    assert_has(&manifest, "6d44d4f7b9c7396af516c3c2c3f2edc0");
+}
