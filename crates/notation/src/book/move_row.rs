@@ -8,6 +8,9 @@ use super::{is_move, move_words, without_number};
 use crate::moves::pattern_of;
 use crate::{Notation, read_move};
 
+/// A longer line is no row. This bounds the search for its moves.
+const MAX_ROW_BYTES: usize = 16 << 10;
+
 /// The moves of a row such as `B20,Sicilian,1. e4 c5` or `French: e4 e6`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct MoveRow {
@@ -20,6 +23,9 @@ pub struct MoveRow {
 impl MoveRow {
     /// `None` if no cell starts a game. Of several lines of moves, the longest counts.
     pub fn read(line: &str) -> Option<Self> {
+        if line.len() > MAX_ROW_BYTES {
+            return None;
+        }
         let cells = cells(line);
         let lines = lines_of_moves(&cells);
         let count = |range: &Range<usize>| -> usize {
@@ -37,6 +43,9 @@ impl MoveRow {
 
     /// The moves of a line such as `Sicilian 1. e4 c5`, where only their number ends the name.
     pub fn read_after_name(line: &str) -> Option<Self> {
+        if line.len() > MAX_ROW_BYTES {
+            return None;
+        }
         let mut rests = line.rmatch_indices(" 1.").map(|(at, _)| &line[at + 1..]);
         let moves = rests.find(|rest| first_move(rest).is_some())?;
         Some(Self { moves: moves.to_owned(), is_named: !Self::continues_game(line) })

@@ -18,7 +18,8 @@ pub(super) fn read(
     openings: &mut Openings<'_>,
 ) -> Result<Vec<RangeInclusive<usize>>, Error> {
     let mut spans = Vec::new();
-    for game in file.into_games() {
+    let mut games = file.into_games();
+    for game in &mut games {
         let game = game.map_err(input::blame(path))?;
         openings.add_game(&game).map_err(input::blame(path))?;
         let mut places = move_places(&game);
@@ -26,6 +27,10 @@ pub(super) fn read(
             let last = places.last().unwrap_or(first);
             spans.push(game.fault_at(first, "").line..=game.fault_at(last, "").line);
         }
+    }
+    // Those of no game are about the encoding, which every form of book reports alike.
+    for doubt in games.warnings().iter().filter(|doubt| doubt.game.is_some()) {
+        openings.warnings.others.push(format!("on line {} of the book, {doubt}", doubt.line));
     }
     Ok(spans)
 }

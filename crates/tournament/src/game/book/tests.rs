@@ -141,6 +141,8 @@ fn nothing_is_skipped_or_repeated_without_a_warning() {
             "{text}"
         );
     }
+    let cut = read("b.pgn", "[Event \"a\"]\n1. e4 c5 *\n[Event \"b\"]\n1. d4").unwrap().warnings;
+    assert!(cut[0].starts_with("on line 3 of the book, in game 2, no result"), "{cut:?}");
     let clean =
         "[Event \"a\"]\n\n{Two\nlines} 1. e4 (1. d4\nd5) c5 {and\nmore}\n1/2-1/2\n\n1. d4 *";
     assert_eq!(read("b.pgn", clean).unwrap().warnings, [""; 0]);

@@ -41,6 +41,8 @@ struct Tally {
 #[derive(Default)]
 pub(super) struct Warnings {
     tallies: BTreeMap<Oddity, Tally>,
+    /// Those that come in words.
+    pub(super) others: Vec<String>,
 }
 
 impl Warnings {
@@ -65,7 +67,7 @@ impl Warnings {
                 _ => format!("the book has {count} {noun}s {rest} (first on {place})"),
             }
         };
-        self.tallies.iter().map(sentence).collect()
+        self.tallies.iter().map(sentence).chain(self.others.iter().cloned()).collect()
     }
 }
 
