@@ -69,6 +69,14 @@ fn make_relative(path: &mut PathBuf, folder: Option<&Path>) {
     *path = if relative == OsStr::new("") { PathBuf::from(".") } else { relative };
 }
 
+/// The folder in which the command was run, if a path of `entrant` tells it.
+fn start_of(entrant: &Entrant) -> Option<&Path> {
+    let external = entrant.external()?;
+    let program = &external.program;
+    let mut paths = std::iter::once(&program.command).chain(&program.dir).chain(&external.inputs);
+    paths.find_map(|path| split(path)).map(|(start, _)| start)
+}
+
 impl Entrant {
     /// The same engine for writing out, with the paths that were given as relative ones relative to
     /// `folder`, or else to where the command was run. This is no part of the promised interface.
@@ -94,8 +102,9 @@ impl Entrant {
 }
 
 impl Config {
-    /// The same config for writing out, with the paths that were given as relative ones relative to
-    /// where the command was run. This is no part of the promised interface.
+    /// The same config for writing out, with the engines' paths that were given as relative ones
+    /// relative to where the command was run. A book inside that folder goes with them. This is no
+    /// part of the promised interface.
     #[doc(hidden)]
     #[must_use]
     pub fn with_relative_paths(&self) -> Self {
@@ -103,8 +112,11 @@ impl Config {
         for entrant in &mut config.engines {
             *entrant = entrant.with_relative_paths(None);
         }
+        let Some(start) = self.engines.iter().find_map(start_of) else { return config };
         for book in config.conditions.iter_mut().filter_map(|each| each.book.as_mut()) {
-            make_relative(&mut book.path, None);
+            if let Ok(relative) = book.path.strip_prefix(start) {
+                book.path = relative.to_owned();
+            }
         }
         config
     }

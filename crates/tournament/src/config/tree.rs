@@ -302,6 +302,10 @@ impl Node {
             return Err(self.must_be("a path"));
         }
         let path = Path::new(text);
+        // `Config::book` and the JSON of a plan promise a plain absolute path.
+        if self.key == "book" {
+            return Ok(self.folder().join(path).components().collect());
+        }
         if path.is_relative() {
             return Ok(paths::anchor(&self.folder(), path));
         }

@@ -103,9 +103,5 @@ fn why_idle(flag: Flag<'_>, word: &str, given: &Match) -> Option<String> {
     if is_of_engine && word.starts_with("timemargin=") && !has_clock {
         return Some("no engine has `tc` or `st`".to_owned());
     }
-    let is_epd = flag.words.iter().any(|word| word == "format=epd" || word.ends_with(".epd"));
-    if flag.name == "-openings" && word.starts_with("plies=") && is_epd {
-        return Some("only the games of a PGN book are cut short".to_owned());
-    }
     None
 }
