@@ -231,9 +231,20 @@ impl<'a> Scanner<'a> {
 
     fn title(&mut self) {
         let line = self.rest_of_line();
-        let title = &line[..words::title_length(line)];
+        let mut title = &line[..words::title_length(line)];
+        if words::starts_with_number(&line[title.len()..]) && self.is_above_game(line) {
+            // The moves name the opening of that game.
+            title = line;
+        }
         self.game.title.get_or_insert(title.split_whitespace().collect::<Vec<_>>().join(" "));
         self.at += title.len();
+    }
+
+    /// Whether a game with no name of its own follows `line`, which is the present one.
+    fn is_above_game(&self, line: &str) -> bool {
+        let mut lines =
+            self.rest()[line.len()..].lines().map(str::trim_start).take(MAX_TITLE_LINES);
+        lines.find(|line| words::title_length(line) < line.len()).is_some_and(words::starts_game)
     }
 
     fn comment(&mut self) {

@@ -121,7 +121,10 @@ pub(super) fn number_length(word: &str) -> usize {
 /// `word` without its last sign, and that sign's glyph.
 #[inline]
 pub(super) fn strip_sign(word: &str) -> Option<(&str, u8)> {
-    if word.ends_with(|symbol: char| symbol.is_ascii_alphanumeric()) {
+    // Most moves end in a square or a check, and need no search.
+    if let [.., last, b'+'] | [.., last] = word.as_bytes()
+        && (last.is_ascii_alphanumeric() || *last == b'#')
+    {
         return None;
     }
     for &(sign, glyph) in &SIGNS {
@@ -268,6 +271,9 @@ pub(super) fn title_length(line: &str) -> usize {
 /// Where the first move's number is, if nothing but moves follows it. A lone move is more likely
 /// part of a title, unless it is set apart.
 fn start_of_moves(line: &str) -> Option<usize> {
+    if line.starts_with('#') {
+        return None;
+    }
     let (start, _) = line.match_indices("1.").find(|&(at, _)| {
         line[..at].ends_with([' ', '\t', ',', ';', ':']) && starts_game(&line[at..])
     })?;
