@@ -112,7 +112,7 @@ fn moves_after_a_name_or_a_tagged_game_are_a_game() {
     for text in [
         "Open game: 1. e4 e5\nQueen's Gambit 1. d4 d5 2. c4",
         "eco\tname\tpgn\nC20\tKing's Pawn Game\t1. e4 e5\nD06\tQueen's Gambit\t1. d4 d5 2. c4\n",
-        "# 1. c4 c5\nOpen: 1. e4 e5\nby Alder\n1. e4 e5\n\nClosed: 1. d4 d5\n[Event \"E\"] 1. d4 d5 2. c4",
+        "# Not 1. c4 c5\nOpen: 1. e4 e5\nby Alder\n1. e4 e5\n\nClosed: 1. d4 d5\n[Event \"E\"] 1. d4 d5 2. c4",
         "Games with 1. e4\n1. e4 e5 1 – 0\n1. d4 d5 2. c4",
         "[Event \"E\"]\n1. e4 e5\n\n1. d4 d5 2. c4",
         "[Event \"E\"]\n1. e4 e5 1/2 - 1/2\n[Event \"E\"]\n1. d4 d5 2. c4 0 - 1",
