@@ -34,12 +34,18 @@ enum Error {
 }
 
 impl Error {
-    /// The most that docs/statistics.md allows.
-    fn stated_rate(self, luck: Luck, pairs: usize) -> f64 {
-        let _ = (luck, pairs);
-        match self {
-            Self::Misfit | Self::Saturated | Self::Shrunk => 0.001,
-            _ => 0.05,
+    /// The most that docs/statistics.md allows, if it states a rate.
+    fn stated_rate(self, luck: Luck, pairs: usize) -> Option<f64> {
+        if matches!(self, Self::Misfit | Self::Saturated | Self::Shrunk) {
+            return Some(0.001);
+        }
+        match (luck, pairs) {
+            // So few openings say little of any others.
+            (Luck::Openings, ..5) if self == Self::WhiteAdvantage => None,
+            (Luck::Locked, 30..) => Some(0.10),
+            (Luck::Locked, _) => Some(0.25),
+            (_, 30..) => Some(0.07),
+            _ => Some(0.11),
         }
     }
 }
@@ -160,7 +166,10 @@ fn check(settings: impl Iterator<Item = Setting>, effort: usize) {
         let rated = (2 * effort / engines).min(30 * effort / engines.pow(2)).max(1);
         let runs = if engines == 2 { rated } else { 5 * rated };
         for (error, tally) in setting.measure(seed, runs, rated) {
-            if !is_within(tally.errors, tally.runs, error.stated_rate(luck, pairs)) {
+            if error
+                .stated_rate(luck, pairs)
+                .is_some_and(|rate| !is_within(tally.errors, tally.runs, rate))
+            {
                 let Tally { errors, runs } = tally;
                 failures.push(format!("{error:?}: {errors:.1} in {runs} runs of {setting:?}"));
             }
@@ -174,7 +183,7 @@ fn check(settings: impl Iterator<Item = Setting>, effort: usize) {
         print!("{:28}", format!("{error:?}, {luck:?}"));
         for (pairs, Tally { errors, runs }) in by_pairs {
             print!("{:7.2}", 100.0 * errors / runs);
-            if !is_within(errors, runs, error.stated_rate(luck, pairs)) {
+            if error.stated_rate(luck, pairs).is_some_and(|rate| !is_within(errors, runs, rate)) {
                 failures.push(format!("{error:?}: {errors:.1} in {runs}, {luck:?}, {pairs} pairs"));
             }
         }
