@@ -118,8 +118,8 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn is_at_next_game(&self) -> bool {
         let rest = self.rest();
-        if rest.starts_with('[') {
-            let starts_line = self.line_feeds > 0 && !rest[1..].starts_with(['%', '#']);
+        if let Some(inside) = rest.strip_prefix('[') {
+            let starts_line = self.line_feeds > 0 && !inside.starts_with(['%', '#']);
             return self.moves > 0 && (starts_line || tags::is_start(rest));
         }
         if self.moves == 0 || self.line_feeds == 0 {
