@@ -57,7 +57,9 @@ impl Repeats {
         // The move counters do not make it another position.
         self.moves.extend(tags::known(game, "FEN").unwrap_or_default().split(' ').take(4));
         self.games += 1;
-        let fingerprint = XxHash3_64::oneshot_with_seed(archived.key(), self.moves.as_bytes());
+        // With a plain number as its seed, the hashes of short texts would collide.
+        let seed = XxHash3_64::oneshot(&archived.key().to_le_bytes());
+        let fingerprint = XxHash3_64::oneshot_with_seed(seed, self.moves.as_bytes());
         if !self.detector.is_repeat(fingerprint) {
             return;
         }
