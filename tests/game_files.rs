@@ -150,3 +150,18 @@ fn repeated_games_are_reported_unless_they_tell_nothing() {
     desk.write("people.pgn", draw.repeat(2) + &game("a", "b", "1-0", "").repeat(9));
     assert_eq!(desk.expect(0, "rate people.pgn").stderr, "");
 }
+
+#[test]
+fn short_games_that_differ_are_no_repeats() {
+    let desk = Desk::new("");
+    let mut text = String::new();
+    for opponent in 0..30 {
+        for first in 'a'..='h' {
+            for second in 'a'..='h' {
+                text += &game("a", &format!("b{opponent}"), "1-0", &format!("{first}4 {second}5"));
+            }
+        }
+    }
+    desk.write("short.pgn", text);
+    assert_eq!(desk.expect(0, "rate short.pgn").stderr, "");
+}
