@@ -155,10 +155,11 @@ fn repeated_games_are_reported_unless_they_tell_nothing() {
 fn short_games_that_differ_are_no_repeats() {
     let desk = Desk::new("");
     let mut text = String::new();
-    for opponent in 0..30 {
-        for first in 'a'..='h' {
-            for second in 'a'..='h' {
-                text += &game("a", &format!("b{opponent}"), "1-0", &format!("{first}4 {second}5"));
+    for white in 0..16 {
+        for black in 0..16 {
+            for file in 'a'..='h' {
+                let moves = format!("{file}4 e5");
+                text += &game(&format!("a{white}"), &format!("b{black}"), "1-0", &moves);
             }
         }
     }
