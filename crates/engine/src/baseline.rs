@@ -1,4 +1,5 @@
-//! `random` and `recapture`. Their play never changes, so they anchor ratings across releases.
+//! `random`, `recapture` and `evader`. Their play never changes, so they anchor ratings across
+//! releases.
 
 use kriegbench_board::{Choice, Ending, Game, Limits, Move, OpenPlayer, Piece, Square};
 use kriegbench_referee::{Answer, Any, Attempt, Player, Setup, View, Whose};
@@ -19,6 +20,7 @@ pub(crate) fn random_move<P: Searchable>(position: &P, rng: &mut Rng) -> P::Move
 
 pub(crate) struct KriegspielBaseline {
     recaptures: bool,
+    evades: bool,
     view: View,
     rng: Rng,
     /// Where the opponent's last move captured.
@@ -29,7 +31,8 @@ pub(crate) struct KriegspielBaseline {
 impl KriegspielBaseline {
     pub(crate) fn new(kind: Kind, setup: &Setup, rng: Rng) -> Self {
         Self {
-            recaptures: kind == Kind::Recapture,
+            recaptures: kind != Kind::Random,
+            evades: kind == Kind::Evader,
             view: View::new(setup),
             rng,
             recapture_square: None,
@@ -63,12 +66,32 @@ impl KriegspielBaseline {
         };
         tries().nth(self.rng.index(tries().count())).map(Attempt::Move)
     }
+
+    /// A bare king's step to one of the most central squares that it has not tried.
+    fn evading_attempt(&mut self) -> Option<Attempt> {
+        if self.view.army().men().len() > 1 {
+            return None;
+        }
+        let moves = self.view.moves();
+        let least = moves.iter().map(|mv| distance_from_centre(mv.to)).min()?;
+        let best = || moves.iter().filter(|mv| distance_from_centre(mv.to) == least);
+        best().nth(self.rng.index(best().count())).map(Attempt::Move)
+    }
+}
+
+/// The files and ranks between `square` and the four squares of the centre.
+fn distance_from_centre(square: Square) -> u8 {
+    let from_middle = |line: u8| line.abs_diff(3).min(line.abs_diff(4));
+    from_middle(square.file() as u8) + from_middle(square.rank() as u8)
 }
 
 impl Player for KriegspielBaseline {
     fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
-        let capture = if self.recaptures { self.capturing_attempt() } else { None };
-        Ok(capture.unwrap_or_else(|| random_attempt(&self.view, &mut self.rng)))
+        let mut attempt = if self.recaptures { self.capturing_attempt() } else { None };
+        if self.evades && attempt.is_none() {
+            attempt = self.evading_attempt();
+        }
+        Ok(attempt.unwrap_or_else(|| random_attempt(&self.view, &mut self.rng)))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
@@ -96,7 +119,7 @@ pub(crate) struct OpenBaseline<P> {
 
 impl<P: Searchable> OpenBaseline<P> {
     pub(crate) fn new(kind: Kind, rng: Rng) -> Self {
-        Self { recaptures: kind == Kind::Recapture, rng, after_own_move: None }
+        Self { recaptures: kind != Kind::Random, rng, after_own_move: None }
     }
 
     /// Where the opponent's last move captured.

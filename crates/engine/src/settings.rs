@@ -17,11 +17,14 @@ pub enum Kind {
     Random,
     /// A baseline that recaptures, captures with pawns, and otherwise plays as [`Kind::Random`].
     Recapture,
+    /// A baseline that plays as [`Kind::Recapture`], but whose bare king in Kriegspiel tries the most
+    /// central square first.
+    Evader,
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: &[Self] = &[Self::Builtin, Self::Random, Self::Recapture];
+    pub const ALL: &[Self] = &[Self::Builtin, Self::Random, Self::Recapture, Self::Evader];
 
     /// The name in configs.
     pub fn name(self) -> &'static str {
@@ -29,6 +32,7 @@ impl Kind {
             Self::Builtin => "builtin",
             Self::Random => "random",
             Self::Recapture => "recapture",
+            Self::Evader => "evader",
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::signals;
 ///
 /// A SPEC is an engine's keys on one line (particles=64,probe_fee=20 or
 /// command=stockfish,depth=5), a level (recruit, cadet, captain, colonel, general),
-/// a baseline (random, recapture), a name in --config, or `human` to play yourself.
+/// a baseline (random, recapture, evader), a name in --config, or `human` to play yourself.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: kriegbench play --seed 7 --white particles=256,probe_fee=10 --black cadet"
