@@ -126,6 +126,12 @@ impl Engine {
         self.declared("Rules").is_some()
     }
 
+    /// Whether it takes `attempt` lines, so that moves can be made for it.
+    #[doc(hidden)]
+    pub fn takes_over(&self) -> bool {
+        self.declared("Takeover").is_some()
+    }
+
     /// Sends a line that it should ignore, and checks that it is still ready.
     ///
     /// # Errors

@@ -68,6 +68,16 @@ impl View {
         self.turn.may_ask
     }
 
+    /// Whether `attempt` would not be `nonsense` now. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn makes_sense(&self, attempt: Attempt) -> bool {
+        match attempt {
+            Attempt::Move(wanted) => self.moves().iter().any(|mv| mv == wanted),
+            Attempt::Any => self.may_ask(),
+            Attempt::Unreadable => false,
+        }
+    }
+
     /// Whether the side on turn must attempt a pawn capture.
     #[inline]
     pub fn owes_pawn_capture(&self) -> bool {

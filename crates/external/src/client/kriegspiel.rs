@@ -12,11 +12,13 @@ pub(crate) struct KriegspielClient<'p, 'a> {
     belief: Option<Belief>,
     /// What it has said of its search, over all the attempts of this turn.
     info: Info,
+    /// Whether the next answer to its side is to its own `bestmove`.
+    has_attempted: bool,
 }
 
 impl<'p, 'a> KriegspielClient<'p, 'a> {
     pub(crate) fn new(lease: Lease<'p, 'a>) -> Self {
-        Self { lease, belief: None, info: Info::default() }
+        Self { lease, belief: None, info: Info::default(), has_attempted: false }
     }
 }
 
@@ -31,6 +33,7 @@ impl Player for KriegspielClient<'_, '_> {
             }
         })?;
         self.lease.set_turn_info(self.info);
+        self.has_attempted = true;
         Ok(Attempt::read(&text.to_ascii_lowercase()))
     }
 
@@ -39,6 +42,13 @@ impl Player for KriegspielClient<'_, '_> {
     fn hear(&mut self, whose: Whose, answer: &Answer) {
         if matches!(answer, Answer::Moved(_)) {
             self.info = Info::default();
+        }
+        if let Whose::Own(attempt) = whose
+            && !std::mem::take(&mut self.has_attempted)
+        {
+            self.belief = None;
+            self.lease.set_turn_info(self.info);
+            self.lease.engine().process.send(&format!("attempt {attempt}"));
         }
         let whose = if whose == Whose::Opponent { "opponent" } else { "self" };
         self.lease.engine().process.send(&format!("heard {whose} {answer}"));

@@ -27,6 +27,17 @@ impl KriegspielGame {
         }
     }
 
+    /// Takes the word after `attempt`: an attempt that was made for this side.
+    pub(super) fn accept_attempt(&mut self, word: &str) -> Result<(), String> {
+        let attempt = Attempt::read(word);
+        self.unanswered = None;
+        if !self.is_on_turn || !self.view.makes_sense(attempt) {
+            return Err(format!("this side cannot attempt {word:?} now"));
+        }
+        self.unanswered = Some(attempt);
+        Ok(())
+    }
+
     /// Takes the words after `heard`.
     pub(super) fn hear(&mut self, words: &str) -> Result<(), String> {
         let (whose, answer) = words.split_once(' ').unwrap_or((words, ""));

@@ -23,6 +23,7 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 
 const OPTIONS: &str = "\
 option name UCI_Chess960 type check default false
+option name Takeover type check default true
 option name Seed type string default 0
 option name Rules type string default reversible 100 repetition on maxplies 1000";
 
@@ -214,6 +215,11 @@ impl State {
                 self.kriegspiel = None;
                 let setup = protocol::read_setup(rest)?;
                 self.kriegspiel = Some(KriegspielGame::new(factory.kriegspiel(&setup), &setup));
+            }
+            "attempt" => {
+                let game =
+                    self.kriegspiel.as_mut().ok_or("`attempt` needs a `kriegspiel` line first")?;
+                game.accept_attempt(rest)?;
             }
             "heard" => {
                 let game =
