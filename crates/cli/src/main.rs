@@ -17,8 +17,8 @@ use std::sync::LazyLock;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    calibrate, check_engine, completions, convert, engine, export, fastchess, gate, init, merge,
-    perft, play, rate, referee, report, reproduce, run, show, stats,
+    audit, calibrate, check_engine, completions, convert, engine, export, fastchess, gate, init,
+    merge, perft, play, rate, referee, report, reproduce, run, show, stats,
 };
 use crate::exit::{Exit, Failure};
 use crate::output::Deferred;
@@ -39,6 +39,7 @@ Play a tournament and read its results:
 Calibrate levels and catch regressions:
   calibrate     Find settings for target ratings      calibrate configs/calibrate.toml
   gate          Pass or fail a candidate engine       gate configs/gate.toml
+  audit         Find the lines that beat an engine    audit captain
   rate          Rate the games of PGN files           rate games.pgn --anchor base=2000
   stats         Statistics of bare counts             stats --counts 4,14,48,56,78
 
@@ -93,6 +94,7 @@ enum Command {
     Perft(perft::Args),
     Calibrate(calibrate::Args),
     Gate(gate::Args),
+    Audit(audit::Args),
     Rate(rate::Args),
     Stats(stats::Args),
     Merge(merge::Args),
@@ -118,6 +120,7 @@ impl Command {
             Self::Perft(args) => perft::execute(&args, out),
             Self::Calibrate(args) => calibrate::execute(&args, out),
             Self::Gate(args) => gate::execute(&args, out),
+            Self::Audit(args) => audit::execute(&args, out),
             Self::Rate(args) => rate::execute(&args, out),
             Self::Stats(args) => stats::execute(&args, out),
             Self::Merge(args) => merge::execute(&args, out),

@@ -47,6 +47,14 @@ impl Meter {
         self.say(text);
     }
 
+    /// For work in phases, of which the present one has done this `share`.
+    pub(crate) fn show_phase(&mut self, phase: &str, share: f64) {
+        let percent = (100.0 * share) as u64;
+        self.bar.set_length(100);
+        self.bar.set_position(percent);
+        self.say(format!("{phase}: {percent}%"));
+    }
+
     fn say(&mut self, text: String) {
         if !self.bar.is_hidden() {
             self.bar.set_message(text);

@@ -1,12 +1,13 @@
-//! What `run`, `gate` and `calibrate` share: their options, and the start and the end of a run.
+//! What `run`, `gate`, `calibrate` and `audit` share: their options, and the start and the end of a run.
 
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_report::{messages, tables};
 use kriegbench_tournament::{
-    Caveat, Config, ConfigError, Error, Override, Run, Tables, Tournament,
+    Caveat, Config, ConfigError, Error, Override, Run, Tables, Tournament, experiments,
 };
 
 use crate::commands::init;
@@ -15,17 +16,21 @@ use crate::meter::Meter;
 use crate::options::{self, Sets, TableFormat, Threads};
 
 #[derive(clap::Args)]
-pub(crate) struct Options {
+pub(crate) struct ConfigFile {
     /// The TOML file, or - for standard input
-    #[arg(default_value = init::FILE)]
-    pub(crate) config: PathBuf,
-    /// The run's folder [default: results/NAME, and for a gate a new one beside it]
+    #[arg(value_name = "CONFIG", default_value = init::FILE)]
+    pub(crate) path: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The run's folder [default: results/NAME, and for a gate or an audit a new one beside it]
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
     /// The seed, in place of the config's
     #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
     seed: Option<String>,
-    /// Pairs of games, in place of the config's: for each pairing, or the limit of a gate or a calibration
+    /// Pairs of games, in place of the config's: for each pairing or audited line, or the limit of a gate or a calibration
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pairs: Option<String>,
     #[command(flatten)]
@@ -45,14 +50,38 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn overrides(&self) -> Result<Vec<Override>, ConfigError> {
+        self.overrides_with_pairs_as("pairs")
+    }
+
+    pub(crate) fn overrides_with_pairs_as(&self, key: &str) -> Result<Vec<Override>, ConfigError> {
         self.sets.with_flags(&[
             ("--seed", "seed", self.seed.as_deref()),
-            ("--pairs", "pairs", self.pairs.as_deref()),
+            ("--pairs", key, self.pairs.as_deref()),
         ])
     }
 
     pub(crate) fn folder(&self, config: &Config) -> PathBuf {
         self.out.clone().unwrap_or_else(|| Path::new("results").join(config.folder_name()))
+    }
+
+    /// The folder of a verdict: that of --out, or else a new one.
+    pub(crate) fn create_folder(&self, config: &Config) -> Result<PathBuf, Error> {
+        match &self.out {
+            Some(folder) => Ok(folder.clone()),
+            None => experiments::create_folder(&self.folder(config)),
+        }
+    }
+
+    /// What [`Self::create_folder`] would give.
+    pub(crate) fn next_folder(&self, config: &Config) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| experiments::next_folder(&self.folder(config)))
+    }
+
+    /// Undoes [`Self::create_folder`], unless something was written there.
+    pub(crate) fn remove_unused(&self, folder: &Path) {
+        if self.out.is_none() {
+            let _ = fs::remove_dir(folder);
+        }
     }
 
     pub(crate) fn preview(
@@ -73,7 +102,7 @@ impl Options {
         Ok(Exit::Done)
     }
 
-    /// Prints the tables, and gives `exit` even if nobody reads them to the end.
+    /// Prints the tables, and gives `exit`.
     pub(crate) fn print(
         &self,
         results: &Tables,
@@ -82,10 +111,8 @@ impl Options {
         out: &mut impl Write,
     ) -> Result<Exit, Failure> {
         options::warn_beside(self.format, results);
-        match tables::write(results, Some(run), self.format.into(), out) {
-            Err(error) if exit == Exit::Done => Err(error.into()),
-            _ => Ok(exit),
-        }
+        tables::write(results, Some(run), self.format.into(), out)?;
+        Ok(exit)
     }
 
     pub(crate) fn open(

@@ -19,6 +19,8 @@ mod row;
 pub mod statistics;
 pub mod tables;
 
+#[doc(hidden)]
+pub use experiments::audit;
 pub use experiments::{calibration, gate};
 #[doc(hidden)]
 #[deprecated(note = "renamed to `messages`")]

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use kriegbench_board::Color;
+use kriegbench_tournament::experiments::Reuse;
 use kriegbench_tournament::{
     Beliefs, Caveat, Config, Damage, Finding, Harness, Merged, Missing, Obstacle, Preview,
     Progress, Reproduction, Tables,
@@ -101,6 +102,23 @@ pub fn headline(config: &Config) -> String {
         format!("up to {} of {}", count_of(2 * config.pairs(), "game"), variants[0])
     };
     format!("{}: {schedule}, seed {}", config.name(), config.seed())
+}
+
+/// What became of a folder's earlier games. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn reuse(reuse: &Reuse, experiment: &str) -> Option<String> {
+    match reuse {
+        Reuse::Nothing => None,
+        Reuse::Confirmed(games) => Some(format!(
+            "Played {} of the stored games again. They came out the same, so all of them count.",
+            count(*games)
+        )),
+        Reuse::SetAside { folder, reason } => Some(format!(
+            "The stored games do not count, since {reason}. They are now in {}, and the \
+             {experiment} starts again.",
+            folder.display()
+        )),
+    }
 }
 
 /// What a run would play, in full.

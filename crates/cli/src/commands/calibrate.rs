@@ -2,9 +2,11 @@ use std::io::Write;
 use std::sync::atomic::Ordering;
 
 use indicatif::HumanCount;
-use kriegbench_report::calibration;
+use kriegbench_report::{calibration, tables};
+use kriegbench_tournament::experiments::calibration::AuditPlan;
 use kriegbench_tournament::{Config, LevelStatus, experiments};
 
+use crate::commands::audit;
 use crate::exit::{Exit, Failure, tell};
 use crate::playing;
 use crate::signals;
@@ -18,19 +20,29 @@ use crate::signals;
 #[command(after_help = "Example: kriegbench calibrate configs/calibrate.toml")]
 pub(crate) struct Args {
     #[command(flatten)]
+    config: playing::ConfigFile,
+    #[command(flatten)]
     options: playing::Options,
+    /// Then audit each confirmed level, and compare their order against a raider with their ratings
+    #[arg(long)]
+    audit: bool,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;
-    let config = Config::load_calibration(&given.config, &given.overrides()?)?;
+    let overrides = given.overrides()?;
+    let (config, audit_plan) = if args.audit {
+        AuditPlan::load(&args.config.path, &overrides).map(|(config, plan)| (config, Some(plan)))?
+    } else {
+        (Config::load_calibration(&args.config.path, &overrides)?, None)
+    };
     let folder = given.folder(&config);
     let stop = signals::stop_flag()?;
     if given.dry_run {
         return given.preview(&folder, config, &stop, out);
     }
     let mut tournament = given.open(&folder, config, &stop)?;
-    let results = playing::play(&mut tournament, |tournament, meter| {
+    let mut results = playing::play(&mut tournament, |tournament, meter| {
         experiments::calibration::play(
             tournament,
             given.threads.count(),
@@ -44,6 +56,15 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     if stop.load(Ordering::Relaxed) {
         tell("Interrupted. The same command resumes the calibration.");
         return Ok(Exit::Interrupted);
+    }
+    if let (Some(plan), Some(found)) = (&audit_plan, &results.calibration) {
+        let run = tournament.run();
+        for (folder, config) in plan.configs(run, found, &stop)? {
+            experiments::audit::check_same_search(&folder, &config)?;
+            audit::play(&mut given.open(&folder, config, &stop)?, given, &stop)?;
+        }
+        results = run.tables()?;
+        tables::write_derived_files(&results, run)?;
     }
     tell(format_args!("The levels are in {}", folder.join("levels.toml").display()));
     let levels = results.calibration.as_ref().map_or(&[][..], |found| &found.levels);

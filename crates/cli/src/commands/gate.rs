@@ -22,6 +22,8 @@ use crate::{options, playing};
 #[command(after_help = "Example: kriegbench gate configs/gate.toml --junit gate.xml")]
 pub(crate) struct Args {
     #[command(flatten)]
+    config: playing::ConfigFile,
+    #[command(flatten)]
     options: playing::Options,
     /// Write the verdict as JUnit XML
     #[arg(long, value_name = "FILE")]
@@ -49,14 +51,14 @@ impl From<Fallback> for Verdict {
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;
     let junit = if given.dry_run { None } else { args.junit.as_deref() };
-    JunitFile::around(junit, "gate", &given.config, given.out.as_deref(), |junit| {
+    JunitFile::around(junit, "gate", &args.config.path, given.out.as_deref(), |junit| {
         let stop = signals::stop_flag()?;
         let mut command = GateCommand { args, stop: &stop, junit, out };
-        if given.config.is_dir() {
-            let run = Run::open_as_gate(&given.config, &given.overrides()?)?;
+        if args.config.path.is_dir() {
+            let run = Run::open_as_gate(&args.config.path, &given.overrides()?)?;
             return command.judge(&run, false);
         }
-        command.test(Config::load_gate(&given.config, &given.overrides()?)?)
+        command.test(Config::load_gate(&args.config.path, &given.overrides()?)?)
     })
 }
 
@@ -70,17 +72,12 @@ struct GateCommand<'a, 'j, W> {
 impl<W: Write> GateCommand<'_, '_, W> {
     fn test(&mut self, config: Config) -> Result<Exit, Failure> {
         let given = &self.args.options;
-        let usual = given.folder(&config);
         let forecast = Gate::of(&config).as_ref().map(gate::forecast).unwrap_or_default();
         if given.dry_run {
             tell(forecast);
-            let folder = given.out.clone().unwrap_or_else(|| experiment::next_folder(&usual));
-            return given.preview(&folder, config, self.stop, self.out);
+            return given.preview(&given.next_folder(&config), config, self.stop, self.out);
         }
-        let folder = match &given.out {
-            Some(folder) => folder.clone(),
-            None => experiment::create_folder(&usual)?,
-        };
+        let folder = given.create_folder(&config)?;
         if let Some(run) = Run::open_for_gate(&folder, &config, &options::harness())? {
             return self.judge(&run, true);
         }
@@ -110,7 +107,7 @@ impl<W: Write> GateCommand<'_, '_, W> {
         let given = &self.args.options;
         let mut tournament = given.open(folder, config, self.stop)?;
         let reuse = experiment::check_reuse(&mut tournament, given.threads.count(), self.stop)?;
-        if let Some(message) = gate::reuse(&reuse) {
+        if let Some(message) = messages::reuse(&reuse, "gate") {
             tell(message);
         }
         Ok(tournament)
@@ -162,8 +159,8 @@ fn leave_word(folder: &Path, given: &playing::Options, failure: &Failure) {
     if failure.exit() != Exit::BadInput {
         let reason = failure.message().unwrap_or("It was interrupted.");
         let _ = write_summary(folder, &gate::broken_summary_file(reason));
-    } else if given.out.is_none() {
-        let _ = fs::remove_dir(folder);
+    } else {
+        given.remove_unused(folder);
     }
 }
 

@@ -18,6 +18,8 @@ use crate::signals;
 )]
 pub(crate) struct Args {
     #[command(flatten)]
+    config: playing::ConfigFile,
+    #[command(flatten)]
     options: playing::Options,
     /// Play only every Nth pair, from the Ith on. `merge` joins the shards
     #[arg(long, value_name = "I/N")]
@@ -29,7 +31,7 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;
-    let config = Config::load(&given.config, &given.overrides()?)?
+    let config = Config::load(&args.config.path, &given.overrides()?)?
         .with_part(args.shard.as_deref(), args.pair_range.as_deref())?;
     let folder = given.folder(&config);
     let stop = signals::stop_flag()?;

@@ -1,7 +1,6 @@
 //! A gate: what to expect of it, how it goes, and its verdict.
 
 use kriegbench_stats::{Model, Sprt, Verdict};
-use kriegbench_tournament::experiments::gate::Reuse;
 use kriegbench_tournament::{Caveat, Game, Gate, Run};
 use maud::{Markup, html};
 use serde::Serialize;
@@ -90,23 +89,6 @@ pub fn summary_file(gate: &Gate, run: &Run, caveats: &[Caveat]) -> String {
 pub fn broken_summary_file(reason: &str) -> String {
     let heading = Block::Heading("Gate: broken".to_owned());
     document::to_markdown(&[heading, Block::Code(reason.to_owned())])
-}
-
-/// What became of a folder's earlier games. This is no part of the promised interface.
-#[doc(hidden)]
-pub fn reuse(reuse: &Reuse) -> Option<String> {
-    match reuse {
-        Reuse::Nothing => None,
-        Reuse::Confirmed(games) => Some(format!(
-            "Played {} of the stored games again. They came out the same, so all of them count.",
-            count(*games)
-        )),
-        Reuse::SetAside { folder, reason } => Some(format!(
-            "The stored games do not count, since {reason}. They are now in {}, and the gate \
-             starts again.",
-            folder.display()
-        )),
-    }
 }
 
 impl Experiment for Gate {

@@ -3,9 +3,11 @@
 //! A new experiment is a module here that implements [`Experiment`], and a line in [`find`].
 //! Nothing else in the crate names an experiment.
 
+pub mod audit;
 pub mod calibration;
 pub mod gate;
 
+use kriegbench_tournament::experiments::audit::Audit;
 use kriegbench_tournament::{Caveat, Game, Run, Tables};
 use maud::Markup;
 
@@ -16,7 +18,7 @@ pub(crate) fn find(tables: &Tables) -> Option<&dyn Experiment> {
     match tables {
         Tables { gate: Some(gate), .. } => Some(gate),
         Tables { calibration: Some(calibration), .. } => Some(calibration),
-        _ => None,
+        _ => Some(tables.result::<Audit>()?),
     }
 }
 

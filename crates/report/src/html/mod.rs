@@ -1,5 +1,6 @@
 //! Pages that open offline: each is one file, with its style, script and data inside.
 
+pub(crate) mod board;
 mod charts;
 mod headline;
 pub(crate) mod plot;

@@ -122,13 +122,13 @@ fn games_section(run: &Run, featured: &[Game]) -> Markup {
 
 fn reproduction_section(run: &Run) -> Markup {
     let config = run.config();
-    let toml = config.to_toml();
+    let toml = config.with_relative_paths().to_toml();
     let file = format!("{}.toml", config.folder_name());
     html! {
         h2 { "To make this run again" }
         p {
             "Save the config as " code { (file) }
-            ", and run this with " (run.harness().to_string()) "."
+            " in the folder where the run was started, and run this with " (run.harness().to_string()) "."
         }
         pre { "kriegbench " (config.command()) " " (shell_quote(&file)) }
         @if toml.len() <= MAX_CONFIG_BYTES {

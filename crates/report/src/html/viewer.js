@@ -135,7 +135,8 @@
       const line = element("li", step.board ? "" : "failed");
       const text = isSeen(step) ? (view() === "referee" ? step.text : (step.own ?? step.text)) : "??";
       line.append(element("span", "number", number + (step.side === "white" ? "." : "…")));
-      line.append(element("b", "", text), element("span", "said", step.said));
+      const said = step.note && !isForeign(step) ? `${step.said} ${step.note}` : step.said;
+      line.append(element("b", "", text), element("span", "said", said));
       line.dataset.done = index + 1;
       line.onclick = () => goTo(stops().indexOf(index + 1));
       if (step.board && step.side === "black") number += 1;
@@ -176,6 +177,15 @@
   byId("believer").onchange = byId("kind").onchange = draw;
   for (const each of games) {
     byId("game").append(element("option", "", `${each.variant}: ${each.white} v ${each.black}, ${each.result}`));
+  }
+
+  for (const link of document.querySelectorAll("a[data-game]")) {
+    const index = games.findIndex((each) => each.id === link.dataset.game);
+    link.hidden = index < 0;
+    link.onclick = () => {
+      byId("game").selectedIndex = index;
+      changeGame();
+    };
   }
 
   // A link may name a moment, as in #step=40&view=white&believer=white.

@@ -36,7 +36,7 @@ pub(super) fn widget(games: &[String], viewer: Option<Color>) -> Markup {
             p #about {}
             div.stage {
                 div {
-                    div #board {}
+                    div #board .board {}
                     div.steps {
                         button #first title="Start (Home)" { "|<" }
                         button #back title="Back (←)" { "<" }

@@ -73,6 +73,9 @@ struct StepJson<'a> {
     /// The referee's answer, or else the move's score, depth and time.
     #[serde(skip_serializing_if = "Option::is_none")]
     said: Option<String>,
+    /// The score, depth and time of a move of Kriegspiel, which the opponent is not shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     capture: Option<String>,
     /// The opponent does not hear of it.
@@ -103,6 +106,7 @@ impl<'a> StepJson<'a> {
             text,
             own: if own_text == text { None } else { Some(own_text) },
             said,
+            note: step.answer.and(step.note).map(annotation),
             capture: capture.map(|capture| capture.square.to_string()),
             private: !step.is_public,
             secret: !step.is_seen_by(Some(!step.side)),

@@ -8,6 +8,9 @@ use crate::row::Row;
 use crate::statistics::LosCache;
 use crate::{experiments, messages};
 
+/// The games of a round share an opening, so under this many rounds White's advantage is theirs alone.
+const FEW_ROUNDS: u64 = 5;
+
 pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Title(title(tables))];
     if shows_standings(tables) {
@@ -136,7 +139,15 @@ fn push_results(row: &mut Row, results: Results) {
 /// What the ratings are relative to, and what having White is worth.
 pub(crate) fn elo_scale(variant: &VariantTables) -> String {
     let white_advantage = numbers::elo_with_interval(variant.white_advantage);
-    format!("Elo is relative to {}. Having White is worth {white_advantage}.", elo_origin(variant))
+    let origin = elo_origin(variant);
+    let pairings = variant.pairings.len() as u64;
+    if pairings > 1 && variant.games < 2 * FEW_ROUNDS * pairings {
+        return format!(
+            "Elo is relative to {origin}. Having White was worth {white_advantage} in these few \
+             rounds, whose openings may favour a colour."
+        );
+    }
+    format!("Elo is relative to {origin}. Having White is worth {white_advantage}.")
 }
 
 fn elo_origin(variant: &VariantTables) -> String {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use kriegbench_board::Color;
+
 use crate::config::{Config, engine};
 use crate::game::Variant;
 use crate::store::{Manifest, Run};
@@ -71,6 +73,7 @@ fn caveats_of_games(manifest: &Manifest, rounds: u64, games: u64) -> Vec<Caveat>
     if config.experiment.is_tournament() && !manifest.is_one_game {
         caveats = twins(config);
     }
+    caveats.extend(unplayable_scripts(config));
     for conditions in &config.conditions {
         if conditions.variant.game_loop().plays_on(conditions, 0) == Ok(false) {
             caveats.push(Caveat::OverAtOnce(conditions.variant));
@@ -83,6 +86,28 @@ fn caveats_of_games(manifest: &Manifest, rounds: u64, games: u64) -> Vec<Caveat>
         }
     }
     caveats.extend(manifest.warnings.iter().cloned().map(Caveat::Other));
+    caveats
+}
+
+/// A caveat for each script that no game of `config` could follow to its end.
+fn unplayable_scripts(config: &Config) -> Vec<Caveat> {
+    let mut caveats = Vec::new();
+    let conditions = config.conditions.iter().find(|each| each.variant == Variant::Kriegspiel);
+    for entrant in &config.engines {
+        for (side, key) in Color::ALL.into_iter().zip(["white_script", "black_script"]) {
+            let Some(script) = &entrant.scripts[side as usize] else { continue };
+            let flaw = match conditions {
+                Some(conditions) if entrant.plays(Variant::Kriegspiel) => {
+                    let start = conditions.fixed_kriegspiel_start();
+                    let line = start.map(|start| script.main_line(side, *start.army(side)));
+                    let Some(step) = line.and_then(|line| line.impossible) else { continue };
+                    format!("ends before {step}, which none of its men can attempt")
+                }
+                _ => "has no effect, since it plays no Kriegspiel".to_owned(),
+            };
+            caveats.push(Caveat::Other(format!("the `{key}` of {} {flaw}", entrant.name)));
+        }
+    }
     caveats
 }
 

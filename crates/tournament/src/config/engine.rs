@@ -69,6 +69,7 @@ pub(crate) fn read(table: &Node) -> Result<Entrant, ConfigError> {
         variants: table.read("variants", read_variants)?,
         player,
         limits,
+        scripts: values.scripts,
     })
 }
 
@@ -184,6 +185,7 @@ pub(crate) fn write_settings(entrant: &Entrant) -> Map<String, Json> {
         depth: limits.depth,
         move_time: limits.move_time,
         time_control: limits.time_control,
+        scripts: entrant.scripts.clone(),
         ..Values::default()
     };
     if limits.is_timed() {

@@ -91,7 +91,7 @@ impl Override {
         }
     }
 
-    pub(super) fn is_of_engine(&self) -> bool {
+    pub(crate) fn is_of_engine(&self) -> bool {
         self.tables.starts_with("engine.")
     }
 

@@ -11,6 +11,7 @@ use std::time::Duration;
 use kriegbench_engine::Settings;
 
 use self::Class::{Baseline, Custom, Engine, External};
+use crate::game::script::Script;
 use crate::game::{self, TimeControl, Variant};
 
 /// In the order in which a spec states them.
@@ -70,6 +71,10 @@ pub(crate) const SETTINGS: &[Setting] = &[
         .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 100.0]),
     Setting::new("tc", ALL, ValueType::TimeControl(|v| &mut v.time_control)).grid(8, "tc"),
     Setting::new("margin_ms", ALL, ValueType::Millis(0, |v| &mut v.margin)),
+    Setting::new("white_script", NOT_CUSTOM, ValueType::Script(|v| &mut v.scripts[0]))
+        .only_in(Games::Kriegspiel),
+    Setting::new("black_script", NOT_CUSTOM, ValueType::Script(|v| &mut v.scripts[1]))
+        .only_in(Games::Kriegspiel),
     Setting::new(REVISION_KEY, &[Engine, Baseline], ValueType::Identity).grid(11, "rev"),
     Setting::new("variants", ALL, ValueType::Identity).free(),
 ];
@@ -77,6 +82,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
 pub(crate) const REVISION_KEY: &str = "engine_revision";
 
 const ALL: &[Class] = &[Engine, Baseline, External, Custom];
+const NOT_CUSTOM: &[Class] = &[Engine, Baseline, External];
 const PARTICLES: RangeInclusive<u32> = 1..=Settings::MAX_PARTICLES;
 const PROBE_FEES: RangeInclusive<u32> = 0..=Settings::MAX_PROBE_FEE;
 const NODES: RangeInclusive<u32> = 1..=Settings::MAX_NODES;
@@ -127,6 +133,7 @@ pub(super) struct Values {
     pub(super) move_time: Option<Duration>,
     pub(super) time_control: Option<TimeControl>,
     pub(super) margin: Option<Duration>,
+    pub(super) scripts: [Option<Script>; 2],
 }
 
 type Place<T> = fn(&mut Values) -> &mut T;
@@ -146,6 +153,7 @@ pub(super) enum ValueType {
     Millis(u64, Place<Option<Duration>>),
     TimeControl(Place<Option<TimeControl>>),
     Text(Place<Option<String>>),
+    Script(Place<Option<Script>>),
     Words(Place<Vec<String>>),
     /// Names with their values.
     Table(Place<Vec<(String, String)>>),

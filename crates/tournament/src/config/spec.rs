@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::settings::REVISION_KEY;
 use super::text::inline_toml;
-use super::{Node, engine, grid};
+use super::{Node, Value, engine, grid};
 use crate::error::{ConfigError, Origin, suggest};
 use crate::game::Entrant;
 
@@ -79,6 +79,41 @@ pub(crate) fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
         Ok([table]) => Ok(table),
         Err(_) => Err(origin.error("a spec is one engine, so it cannot be a grid")),
     }
+}
+
+/// The name of the engine that `text` means. That is one of the engines of `root`, or else the one
+/// of which `text` is the spec, which is then added to them.
+pub(crate) fn find_or_add(
+    root: &mut Node,
+    argument: &str,
+    text: &str,
+) -> Result<String, ConfigError> {
+    let origin = Origin::Named(argument.to_owned());
+    let engines = root.entry(Node::new("engine", Value::List(Vec::new()), &origin))?;
+    let mut tables = grid::expand(engines.items())?;
+    let names: Vec<&str> = tables.iter().map(grid::name_of).collect();
+    if names.contains(&text) {
+        return Ok(text.to_owned());
+    }
+    let added = match table(argument, text) {
+        Err(_) if !names.is_empty() && !text.contains('=') => {
+            let hint = suggest(text, &names);
+            return Err(
+                origin.error(format!("no engine, level or kind is called {text:?}; {hint}"))
+            );
+        }
+        added => added?,
+    };
+    let name = grid::name_of(&added).to_owned();
+    if let Some(namesake) = tables.iter().find(|table| grid::name_of(table) == name) {
+        if engine::read(namesake)? == engine::read(&added)? {
+            return Ok(name);
+        }
+        return Err(origin.error(format!("another engine is called {name:?}; add name=NAME")));
+    }
+    tables.push(added);
+    engines.value = Value::List(tables);
+    Ok(name)
 }
 
 /// Splits at the commas that are outside brackets and quotation marks.

@@ -25,6 +25,9 @@ const TEXT_KEYS: &[&str] = &[
     "book",
     "file",
     "moves",
+    "finisher",
+    "white_script",
+    "black_script",
 ];
 
 #[derive(Clone, Debug)]

@@ -9,6 +9,7 @@ use super::settings::{ValueType, Values};
 use super::{Node, Value};
 use crate::error::ConfigError;
 use crate::game::TimeControl;
+use crate::game::script::Script;
 
 const MAX_MILLISECONDS: u64 = 1_000_000_000;
 
@@ -28,6 +29,7 @@ impl ValueType {
             }
             Self::TimeControl(place) => *place(values) = Some(read_time_control(node)?),
             Self::Text(place) => *place(values) = Some(node.word()?),
+            Self::Script(place) => *place(values) = read_script(node)?,
             Self::Words(place) => *place(values) = node.read_items(Node::word)?,
             Self::Table(place) => *place(values) = read_table(node)?,
             Self::Path(place) => *place(values) = Some(node.path()?),
@@ -50,6 +52,7 @@ impl ValueType {
             Self::Millis(_, place) => json!((*place(values))?.as_millis() as u64),
             Self::TimeControl(place) => json!((*place(values))?.to_string()),
             Self::Text(place) => json!(place(values).as_ref()?),
+            Self::Script(place) => json!(place(values).as_ref()?.to_string()),
             Self::Words(place) if !place(values).is_empty() => json!(place(values)),
             Self::Table(place) if !place(values).is_empty() => {
                 place(values).iter().cloned().collect()
@@ -67,6 +70,13 @@ impl ValueType {
 fn read_time_control(node: &Node) -> Result<TimeControl, ConfigError> {
     let form = "a time control in seconds, such as \"10+0.1\" or \"40/60\"";
     TimeControl::read(&node.word()?).ok_or_else(|| node.must_be(form))
+}
+
+/// An empty script is none.
+fn read_script(node: &Node) -> Result<Option<Script>, ConfigError> {
+    let script = Script::read(node.text()?)
+        .map_err(|reason| node.error(format!("`{}` is not a script: {reason}", node.key)))?;
+    Ok(if script.steps.is_empty() { None } else { Some(script) })
 }
 
 /// Each name and value must fit on a line of the protocol.

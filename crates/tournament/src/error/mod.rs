@@ -54,6 +54,15 @@ pub enum Error {
         /// What it lacks.
         reason: String,
     },
+    /// An engine forfeited where no game can be counted against it.
+    #[error("the engine {engine:?} forfeited a game: {fault}")]
+    #[doc(hidden)]
+    Forfeit {
+        /// The engine's name.
+        engine: String,
+        /// What it did, with the last lines exchanged.
+        fault: String,
+    },
     /// So many games were forfeited that the scores would measure the faults.
     #[error(
         "{faults} of {games} games were forfeited, which is more than `max_fault_share` allows. \
@@ -117,6 +126,7 @@ impl Error {
                     | ErrorKind::ReadOnlyFilesystem
             ),
             Self::BrokenEngine { .. }
+            | Self::Forfeit { .. }
             | Self::TooManyFaults { .. }
             | Self::Interrupted
             | Self::Threads(_) => false,

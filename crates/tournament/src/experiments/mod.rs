@@ -3,30 +3,37 @@
 //! An experiment owns its table of the config, its plan and its result. The modules are public for
 //! the command line, and are no part of the promised interface.
 
+pub mod audit;
 pub mod calibration;
 pub mod fastchess;
 pub mod gate;
 mod load;
 pub mod one_game;
 pub(crate) mod reproduce;
+mod reuse;
 mod tables;
 pub mod tournament;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use self::load::{load, parse};
+pub use self::reuse::Reuse;
 pub use self::tables::Tables;
 use crate::analysis::{Caveat, caveats_before_play};
 use crate::config::{Config, Node, text};
 use crate::error::{ConfigError, Error};
 use crate::game::Entrant;
 use crate::runner::{Preview, Tournament};
-use crate::store::{Harness, Run};
+use crate::store::{Harness, Run, folder};
 
 /// Every experiment that a run's folder can hold.
-const ALL: &[&dyn Experiment] =
-    &[&tournament::PlainTournament, &gate::GateExperiment, &calibration::CalibrationExperiment];
+const ALL: &[&dyn Experiment] = &[
+    &tournament::PlainTournament,
+    &gate::GateExperiment,
+    &calibration::CalibrationExperiment,
+    &audit::AuditExperiment,
+];
 
 /// A table of the config file, such as `[sprt]`.
 #[derive(Clone, Copy)]
@@ -93,4 +100,17 @@ pub(crate) fn preview(
     let mut preview = Tournament::look_ahead(folder, config, harness, stop)?;
     preview.caveats.extend(of(&preview.config).caveats(&preview.config));
     Ok(preview)
+}
+
+/// Makes a new folder beside `usual`, so that no verdict meets yesterday's games.
+///
+/// # Errors
+/// If it cannot be made.
+pub fn create_folder(usual: &Path) -> Result<PathBuf, Error> {
+    folder::create_numbered(usual)
+}
+
+/// The folder that [`create_folder`] would make now.
+pub fn next_folder(usual: &Path) -> PathBuf {
+    folder::numbered(usual).find(|folder| !folder.exists()).unwrap_or_default()
 }

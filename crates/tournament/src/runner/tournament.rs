@@ -109,9 +109,16 @@ impl Tournament {
         Ok(forfeits)
     }
 
-    /// Sets the stored run aside, and goes on with no games. Gives the folder that it is now in.
-    pub(crate) fn start_again(&mut self) -> Result<PathBuf, Error> {
-        let manifest = Manifest { harness: self.harness.clone(), ..self.run().manifest.clone() };
+    /// Sets the stored run aside, and goes on with no games and the config that `reset` leaves. Gives
+    /// the folder that the stored run is now in.
+    pub(crate) fn start_again(
+        &mut self,
+        reset: impl FnOnce(&mut Config),
+    ) -> Result<PathBuf, Error> {
+        let mut manifest =
+            Manifest { harness: self.harness.clone(), ..self.run().manifest.clone() };
+        reset(&mut manifest.config);
+        manifest.programs.retain(|name, _| manifest.config.engine_index(name).is_some());
         let aside = self.writer.start_again(manifest)?;
         self.progress = Progress::new(self.run().config());
         Ok(aside)

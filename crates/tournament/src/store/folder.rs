@@ -8,6 +8,7 @@ use crate::error::Error;
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const JOURNAL: &str = "journal.tsv";
+pub(crate) const FINDINGS: &str = "audit.json";
 pub(crate) const FAULTS: &str = "faults";
 pub(crate) const SUMMARY: &str = "summary.md";
 /// The files that can be made again from the journal.

@@ -138,7 +138,7 @@ impl RunWriter {
         let home = self.run.folder.clone();
         let aside = folder::create_numbered(&home.join(SUPERSEDED))?;
         // The manifest goes last, so that a kill leaves a folder that can be resumed.
-        let files = [folder::FAULTS, folder::JOURNAL, folder::MANIFEST];
+        let files = [folder::FINDINGS, folder::FAULTS, folder::JOURNAL, folder::MANIFEST];
         for name in folder::DERIVED.iter().chain(&files) {
             let path = home.join(name);
             if path.exists() {

@@ -15,6 +15,11 @@ use crate::game::{External, PlayerFactory, PlayerKind, Record, Step, Variant};
 
 /// A position with castling, en passant and promotions.
 const SPECIAL_MOVES_FEN: &str = "r3k2r/1P4p1/8/3pP3/8/8/1p4P1/R3K2R w KQkq d6 0 30";
+/// Here the opponent of White can neither capture nor check for as long as White's script lasts.
+const TAKEOVER_FEN: &str = "7k/1P4pp/8/3pP3/8/8/8/R3K3 w Q d6 0 30";
+const SCRIPTS_WITH_SPECIAL_MOVES: &str = "white_script=e5d6 e1c1 b7b8n";
+const SCRIPTS_WITH_PROBES: &str =
+    "white_script=e2d3? g1f3 any b1c3,black_script=e7d6? g8f6 any b8c6";
 /// The seed of the game that is played twice. No other test game has it.
 const REPEATED_SEED: u64 = 99;
 
@@ -48,9 +53,16 @@ pub fn check_engine(
     program.timeout = Some(timeout);
     let mut checker = Checker { program, stop, report };
     match checker.check_handshake(variant)? {
-        Some(variant) => checker.check_games(variant),
+        Some(abilities) => checker.check_games(abilities),
         None => Ok(()),
     }
+}
+
+/// What an engine is checked for.
+#[derive(Clone, Copy)]
+struct Abilities {
+    variant: Variant,
+    takes_over: bool,
 }
 
 struct Checker<'a, Report> {
@@ -71,8 +83,8 @@ impl<Report: FnMut(Finding)> Checker<'_, Report> {
         Ok(passed)
     }
 
-    /// Checks all that needs no game. Returns the variant to play, if the engine is fit to go on.
-    fn check_handshake(&mut self, variant: Option<Variant>) -> Result<Option<Variant>, Error> {
+    /// Checks all that needs no game. Returns what is left to check, if the engine is fit to go on.
+    fn check_handshake(&mut self, variant: Option<Variant>) -> Result<Option<Abilities>, Error> {
         let stop = self.stop;
         let pool = EnginePool::new(stop, None);
         let starts = "starts, and answers `uci` with `uciok`";
@@ -98,6 +110,7 @@ impl<Report: FnMut(Finding)> Checker<'_, Report> {
         let is_offered =
             self.expect(&format!("offers {variant}"), require(engine.speaks(dialect), &lack))?;
 
+        let takes_over = engine.takes_over();
         let mut ping = |line| engine.ping_after(line, stop).map_err(|error| error.to_string());
         let is_ready = self.expect("answers `isready` with `readyok`", ping("ucinewgame"))?;
         if !is_ready || !is_offered {
@@ -107,12 +120,12 @@ impl<Report: FnMut(Finding)> Checker<'_, Report> {
             let quits = require(engine.quit(), "it was still running half a second later");
             self.expect("ends at `quit`", quits)?;
         }
-        Ok(Some(variant))
+        Ok(Some(Abilities { variant, takes_over }))
     }
 
-    fn check_games(&mut self, variant: Variant) -> Result<(), Error> {
+    fn check_games(&mut self, abilities: Abilities) -> Result<(), Error> {
         let factory = PlayerFactory::new(self.stop, None);
-        let tests = test_games(variant);
+        let tests = test_games(abilities);
         for (index, test) in tests.iter().enumerate() {
             let play = |side| test.play(&self.program, side, index as u64, &factory).map(drop);
             let result = play(Color::White).and_then(|()| play(Color::Black));
@@ -158,7 +171,7 @@ struct TestGame {
 }
 
 /// The plainest game comes first.
-fn test_games(variant: Variant) -> Vec<TestGame> {
+fn test_games(Abilities { variant, takes_over }: Abilities) -> Vec<TestGame> {
     let test = |expectation: &str, config_override: Option<&str>, engine_keys| TestGame {
         variant,
         expectation: expectation.to_owned(),
@@ -192,6 +205,12 @@ fn test_games(variant: Variant) -> Vec<TestGame> {
         tests.push(test(&expectation, Some(&format!("rules.referee={name}")), usual_keys));
     }
     tests.extend([from_fen, on_clock]);
+    if takes_over {
+        let from_start = test("takes over after refusals and `any`", None, SCRIPTS_WITH_PROBES);
+        let expectation = "takes over after castling, en passant and an underpromotion";
+        let start = format!("rules.start_fen={TAKEOVER_FEN}");
+        tests.extend([from_start, test(expectation, Some(&start), SCRIPTS_WITH_SPECIAL_MOVES)]);
+    }
     tests
 }
 

@@ -29,6 +29,9 @@ impl Server {
         let table = spec::table("engine", spec)?;
         let entrant = spec::read("engine", spec)?;
         let has_own_nodes = ["nodes", "level"].iter().any(|key| table.get(key).is_some());
+        if entrant.has_script() {
+            return Err(table.error("a script is played by whoever runs the engine; give it there"));
+        }
         match entrant.player {
             PlayerKind::Builtin(settings) if !entrant.limits.is_timed() => {
                 Ok(Self { name: entrant.name, settings, has_own_nodes })

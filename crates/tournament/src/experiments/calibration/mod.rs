@@ -1,5 +1,6 @@
 //! Finding the settings that hit target ratings. `docs/calibration.md` tells how.
 
+mod audits;
 mod family;
 mod fit;
 mod order;
@@ -11,6 +12,7 @@ mod stages;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use self::audits::{AuditPlan, LevelAudit};
 use self::fit::CalibrationFit;
 pub use self::order::LevelStep;
 use self::planner::Plan;
@@ -84,7 +86,7 @@ impl Experiment for CalibrationExperiment {
         let (summary, counts) = PairStream::of_stored(run, StageCounts::new(config))?.finish(run);
         let spec = CalibrationSpec::of(config)?;
         let fit = CalibrationFit::new(config, &spec, &counts.stages)?;
-        Ok(tables(summary, &spec, fit.result(fit.halt()?)))
+        tables(run, summary, &spec, fit.result(fit.halt()?))
     }
 
     fn caveats(&self, config: &Config) -> Vec<Caveat> {
@@ -100,9 +102,17 @@ impl Experiment for CalibrationExperiment {
     }
 }
 
-fn tables(mut summary: Summary, spec: &CalibrationSpec, result: Calibration) -> Tables {
+fn tables(
+    run: &Run,
+    mut summary: Summary,
+    spec: &CalibrationSpec,
+    mut result: Calibration,
+) -> Result<Tables, Error> {
+    result.audits = audits::read(run, &result)?;
+    result.raid_steps = audits::steps(&result.audits);
     summary.caveats.extend(order::caveat_of_spacing(spec));
-    Tables::new(summary, result)
+    summary.caveats.extend(audits::caveats(&result));
+    Ok(Tables::new(summary, result))
 }
 
 /// Plays as [`Tournament::calibrate`] does, and gives the tables.
@@ -146,7 +156,7 @@ pub fn play(
             Plan::Halt(halt) => {
                 let result = fit.result(halt);
                 let (summary, _) = pairs.finish(tournament.run());
-                return Ok(tables(summary, &spec, result));
+                return tables(tournament.run(), summary, &spec, result);
             }
         };
         standing = Some(fit.result(Halt::Unfinished));

@@ -2,6 +2,7 @@
 
 use kriegbench_stats::{Estimate, Point};
 
+use super::audits::LevelAudit;
 use super::family::Family;
 use super::fit::{CalibrationFit, Pick, is_off, margin};
 use super::order::LevelStep;
@@ -28,7 +29,7 @@ pub struct Calibration {
     pub levels: Vec<CalibratedLevel>,
     /// Rating against the setting, for each family of levels that fix the same keys.
     pub curves: Vec<FittedCurve>,
-    /// Those of `pairs` that repeated an earlier pair, and do not count. This field and the two
+    /// Those of `pairs` that repeated an earlier pair, and do not count. This field and those
     /// below are no part of the promised interface.
     #[doc(hidden)]
     pub repeated_pairs: u64,
@@ -38,6 +39,12 @@ pub struct Calibration {
     /// Why it has got no further.
     #[doc(hidden)]
     pub halt: Halt,
+    /// The confirmed levels that have been audited, from the lowest target up.
+    #[doc(hidden)]
+    pub audits: Vec<LevelAudit>,
+    /// Those levels against each other, by how they do against their raiders.
+    #[doc(hidden)]
+    pub raid_steps: Vec<LevelStep>,
 }
 
 /// Why a calibration has got no further.
@@ -122,6 +129,8 @@ impl CalibrationFit<'_> {
             repeated_pairs: repeats_of(self.stages),
             steps: self.steps(&levels),
             halt,
+            audits: Vec::new(),
+            raid_steps: Vec::new(),
             levels,
             curves: families.map(|(curve, family)| self.curve(curve, family)).collect(),
         }

@@ -1,22 +1,22 @@
 //! A sequential test of a candidate against a baseline. `docs/gating.md` tells how it is used.
 
-mod reuse;
 mod rule;
 mod spec;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-pub use self::reuse::{Reuse, check_judged, check_reuse};
 pub use self::rule::Gate;
 pub(super) use self::spec::read_model;
 use self::spec::{SprtSpec, TABLE};
+pub use super::reuse::check_judged;
+use super::reuse::{self, Reuse};
 use super::{Experiment, TableSpec, Tables, load};
 use crate::analysis::{AllPairs, PairStream, Summary};
 use crate::config::{self, Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
 use crate::runner::{PlayOptions, Tournament};
-use crate::store::{self, Harness, Manifest, Run, folder};
+use crate::store::{self, Harness, Manifest, Run};
 
 const NAME: &str = "gate";
 
@@ -127,6 +127,18 @@ pub(crate) fn standing(run: &Run) -> Result<Option<Gate>, Error> {
     Ok(Some(gate))
 }
 
+/// Starts the gate again unless its games are shown to be those of today's engines.
+///
+/// # Errors
+/// If an engine will not start, the folder cannot be written, or `stop` is set.
+pub fn check_reuse(
+    tournament: &mut Tournament,
+    threads: usize,
+    stop: &AtomicBool,
+) -> Result<Reuse, Error> {
+    reuse::check_reuse(tournament, threads, stop, |_| {})
+}
+
 /// Plays as [`Tournament::gate`] does, once [`check_reuse`] is done, and gives the tables.
 ///
 /// # Errors
@@ -157,19 +169,6 @@ pub(crate) fn check_and_play(
         check_reuse(tournament, threads, stop)?;
     }
     play(tournament, threads, stop, watch)
-}
-
-/// Makes a new folder beside `usual`, so that no gate meets yesterday's games.
-///
-/// # Errors
-/// If it cannot be made.
-pub fn create_folder(usual: &Path) -> Result<PathBuf, Error> {
-    folder::create_numbered(usual)
-}
-
-/// The folder that [`create_folder`] would make now.
-pub fn next_folder(usual: &Path) -> PathBuf {
-    folder::numbered(usual).find(|folder| !folder.exists()).unwrap_or_default()
 }
 
 /// The run in `folder`, to be judged by the `[sprt]` of its own config or by the default test.

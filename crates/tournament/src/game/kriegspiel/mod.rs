@@ -2,6 +2,7 @@
 
 mod beliefs;
 pub(super) mod code;
+mod lone_player;
 mod play;
 mod replay;
 
@@ -11,6 +12,7 @@ use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
 use kriegbench_referee::{Answer, Attempt, Referee, Setup};
 
+pub(crate) use self::lone_player::LonePlayer;
 use super::game_loop::{GameLoop, SettingsForLimits};
 use super::positions::PlayedOn;
 use super::{Conditions, Fixture, PlayerFactory, Record, Step, opening, seed};

@@ -7,6 +7,7 @@ use kriegbench_external::Program;
 
 use super::{CustomPlayer, CustomSlot, SearchLimits};
 use crate::game::Variant;
+use crate::game::script::Script;
 
 /// An engine of a tournament.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub struct Entrant {
     pub variants: Option<Vec<Variant>>,
     pub(crate) player: PlayerKind,
     pub(crate) limits: SearchLimits,
+    /// The lines with which it opens a game of Kriegspiel as White, and as Black.
+    pub(crate) scripts: [Option<Script>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +59,10 @@ impl Entrant {
         matches!(self.player, PlayerKind::Builtin(_))
     }
 
+    pub(crate) fn has_script(&self) -> bool {
+        self.scripts.iter().any(Option::is_some)
+    }
+
     pub(crate) fn plays(&self, variant: Variant) -> bool {
         self.variants.as_ref().is_none_or(|variants| variants.contains(&variant))
     }
@@ -70,8 +77,10 @@ impl Entrant {
     /// The particles and the probe fee of the built-in engine, where no other setting weakens it.
     pub(crate) fn grid_place(&self) -> Option<(u32, u32)> {
         let PlayerKind::Builtin(settings) = &self.player else { return None };
-        let is_plain =
-            settings.kind == Kind::Builtin && !settings.deaf && settings.blunder_rate == 0.0;
+        let is_plain = settings.kind == Kind::Builtin
+            && !settings.deaf
+            && settings.blunder_rate == 0.0
+            && !self.has_script();
         if is_plain { Some((settings.particles, settings.probe_fee)) } else { None }
     }
 }

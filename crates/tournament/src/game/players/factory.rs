@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_board::{Color, DrawRules, OpenPlayer, Score};
 use kriegbench_engine::{Kind, REVISION, Settings};
-use kriegbench_external::{EnginePool, Log, StartError, resources};
+use kriegbench_external::{Engine, EnginePool, Log, StartError, resources};
 use kriegbench_referee::{Player, Setup};
 
 use super::custom::TextPlayerAdapter;
@@ -13,6 +13,7 @@ use super::{CustomPlayer, CustomSlot, Entrant, External, PlayerKind};
 use crate::error::Error;
 use crate::game::Variant;
 use crate::game::open::OpenVariant;
+use crate::game::script::ScriptedPlayer;
 
 const UNSUPPORTED_VARIANT: &str = "it does not play this variant";
 
@@ -60,6 +61,18 @@ impl<'a> PlayerFactory<'a> {
 
     /// `entrant` as one side of one game of Kriegspiel.
     pub(in crate::game) fn kriegspiel_player<'p>(
+        &'p self,
+        entrant: &'p Entrant,
+        setup: &Setup,
+    ) -> Result<Box<dyn Player + 'p>, Error> {
+        let engine = self.unscripted_player(entrant, setup)?;
+        Ok(match &entrant.scripts[setup.side as usize] {
+            Some(script) => Box::new(ScriptedPlayer::new(script, setup, engine)),
+            None => engine,
+        })
+    }
+
+    fn unscripted_player<'p>(
         &'p self,
         entrant: &'p Entrant,
         setup: &Setup,
@@ -120,6 +133,13 @@ impl<'a> PlayerFactory<'a> {
         }
     }
 
+    /// Whether moves of Kriegspiel can be made for `entrant`, so that it can have a script.
+    pub(crate) fn can_take_over(&self, entrant: &Entrant) -> Result<bool, Error> {
+        let Some(external) = entrant.external() else { return Ok(entrant.is_built_in()) };
+        let examined = self.pool.examine(&external.program, &entrant.name, &[], Engine::takes_over);
+        examined.map_err(|error| start_error(entrant, external, error))
+    }
+
     fn probe_external(
         &self,
         entrant: &Entrant,
@@ -134,10 +154,14 @@ impl<'a> PlayerFactory<'a> {
         let dialects: Vec<_> =
             variants.iter().map(|variant| variant.game_loop().dialect()).collect();
         let examined = self.pool.examine(&external.program, &entrant.name, &dialects, |engine| {
-            (engine.name().map(str::to_owned), engine.limits_itself())
+            (engine.name().map(str::to_owned), engine.limits_itself(), engine.takes_over())
         });
-        let (id_name, limits_itself) =
+        let (id_name, limits_itself, takes_over) =
             examined.map_err(|error| start_error(entrant, external, error))?;
+        if entrant.has_script() && !takes_over && variants.contains(&Variant::Kriegspiel) {
+            let reason = "it has a script, but does not declare the option `Takeover`";
+            return Err(unsuitable(entrant, reason));
+        }
         if entrant.limits.is_unlimited()
             && !limits_itself
             && let Some(variant) = variants.iter().find(|variant| variant.is_open())

@@ -15,7 +15,7 @@ const PREFIX_BYTES: usize = 9;
 const USUAL_FIELD_BYTES: usize = 400;
 
 /// The line for a game, with its line feed.
-pub(super) fn write(game: &Game) -> Vec<u8> {
+pub(crate) fn write(game: &Game) -> Vec<u8> {
     let Game { pair, names: [white, black], record } = game;
     let Record { variant, seed, opening, attempts, outcome, annotations, .. } = record;
     let mut line = Vec::with_capacity(attempts.len() + USUAL_FIELD_BYTES);
@@ -32,6 +32,11 @@ pub(super) fn write(game: &Game) -> Vec<u8> {
     prefix.copy_from_slice(&prefix_of(fields));
     line.push(b'\n');
     line
+}
+
+/// The game of a line, if that is intact.
+pub(crate) fn read(line: &[u8]) -> Option<Game> {
+    if is_intact(line) { Fields::read(line).map(Fields::into_game) } else { None }
 }
 
 /// The CRC-32 of `fields` in eight hexadecimal digits, and a tab.

@@ -1,5 +1,7 @@
 //! A calibration: how it goes, the levels that it found, and their file.
 
+mod audits;
+
 use kriegbench_tournament::experiments::calibration::{Halt, LEVELS_HEADER, LevelStep};
 use kriegbench_tournament::{CalibratedLevel, Calibration, Caveat, LevelStatus, Run};
 use maud::{Markup, html};
@@ -32,6 +34,7 @@ pub fn progress(calibration: &Calibration) -> String {
 impl Experiment for Calibration {
     fn blocks(&self, _run: Option<&Run>) -> Vec<Block<'_>> {
         let mut blocks = vec![Block::Table(levels_table(self))];
+        blocks.extend(audits::table(self).map(Block::Table));
         blocks.extend(self.summary().into_iter().map(Block::Paragraph));
         blocks
     }
@@ -45,6 +48,12 @@ impl Experiment for Calibration {
             order_shown: self.steps.iter().all(LevelStep::is_shown),
             order: self.steps.iter().map(|step| StepJson::new(self, step)).collect(),
             advice: advice(self),
+            audits: audits::json(self),
+            order_against_raiders: self
+                .raid_steps
+                .iter()
+                .map(|step| StepJson::new(self, step))
+                .collect(),
         })
     }
 
@@ -60,6 +69,7 @@ impl Experiment for Calibration {
             self.anchor
         )];
         paragraphs.extend(order(self));
+        paragraphs.extend(audits::order(self));
         paragraphs.extend(advice(self));
         paragraphs
     }
@@ -67,6 +77,10 @@ impl Experiment for Calibration {
     fn html(&self, _run: Option<&Run>) -> Markup {
         html! {
             (levels_table(self).to_html(MAX_ROWS))
+            @if let Some(table) = audits::table(self) {
+                h2 { "Against a raider" }
+                (table.to_html(MAX_ROWS))
+            }
             div.charts {
                 @for index in 0..self.curves.len() {
                     (curve_chart(self, index))
@@ -285,6 +299,8 @@ struct CalibrationJson<'a> {
     order_shown: bool,
     order: Vec<StepJson<'a>>,
     advice: Vec<String>,
+    audits: Vec<serde_json::Value>,
+    order_against_raiders: Vec<StepJson<'a>>,
 }
 
 #[derive(Serialize)]

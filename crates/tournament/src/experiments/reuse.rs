@@ -1,4 +1,4 @@
-//! Whether a gate may count the games that its folder holds.
+//! Whether a gate or an audit may count the games that its folder holds.
 //!
 //! Equal digests do not show that an engine is the same, since it may load files that nobody listed.
 //! So some of the stored games are played again.
@@ -10,6 +10,7 @@ use kriegbench_board::Ending;
 use rayon::prelude::*;
 
 use crate::analysis::Caveat;
+use crate::config::Config;
 use crate::error::Error;
 use crate::game::{Game, PlayerFactory, Record};
 use crate::runner::Tournament;
@@ -19,7 +20,7 @@ use crate::store::Run;
 const LEAST_CHECKED: u64 = 20;
 const CHECKED_ONE_IN: u64 = 20;
 
-/// What became of the games that a gate's folder held.
+/// What became of the games that a folder held.
 #[derive(Clone, Debug)]
 pub enum Reuse {
     /// There were none.
@@ -39,14 +40,13 @@ enum Check {
     Impossible(String),
 }
 
-/// Starts the run again unless its games are shown to be those of today's engines.
-///
-/// # Errors
-/// If an engine will not start, the folder cannot be written, or `stop` is set.
-pub fn check_reuse(
+/// Starts the run again unless its games are shown to be those of today's engines. `reset` then
+/// takes out of its config what the old games have put there.
+pub(super) fn check_reuse(
     tournament: &mut Tournament,
     threads: usize,
     stop: &AtomicBool,
+    reset: impl FnOnce(&mut Config),
 ) -> Result<Reuse, Error> {
     if tournament.run().journal.results.games() == 0 {
         return Ok(Reuse::Nothing);
@@ -59,7 +59,7 @@ pub fn check_reuse(
         }
         Check::Impossible(reason) => reason,
     };
-    Ok(Reuse::SetAside { folder: tournament.start_again()?, reason })
+    Ok(Reuse::SetAside { folder: tournament.start_again(reset)?, reason })
 }
 
 /// The same for a run that is only judged, and cannot be started again. Gives a caveat if it cannot

@@ -1,0 +1,89 @@
+//! The games that an audit plays outside its journal, each from a seed of its own purpose.
+
+use std::borrow::Cow;
+
+use kriegbench_board::Color;
+
+use super::workers::Workers;
+use crate::config::{Config, spec};
+use crate::error::Error;
+use crate::game::script::Script;
+use crate::game::{Conditions, Entrant, Fixture, Measures, seed};
+
+pub(super) struct Arena<'a> {
+    pub(super) conditions: &'a Conditions,
+    pub(super) target: &'a Entrant,
+    seed: u64,
+}
+
+impl<'a> Arena<'a> {
+    pub(super) fn new(config: &'a Config, target: usize) -> Self {
+        Self {
+            conditions: &config.conditions[0],
+            target: &config.engines[target],
+            seed: config.seed,
+        }
+    }
+
+    /// The seed of the game with this `number` for some `purpose`. No game of the journal has it.
+    pub(super) fn seed(&self, purpose: &str, number: u64) -> u64 {
+        seed::hash(&[b"audit", purpose.as_bytes(), &self.seed.to_le_bytes(), &number.to_le_bytes()])
+    }
+
+    /// A game in which `player` has `side`.
+    pub(super) fn game<'e>(
+        &self,
+        seed: u64,
+        side: Color,
+        player: &'e Entrant,
+        opponent: &'e Entrant,
+    ) -> Fixture<'e>
+    where
+        'a: 'e,
+    {
+        Fixture {
+            conditions: Cow::Borrowed(self.conditions),
+            seed,
+            engines: if side == Color::White { [player, opponent] } else { [opponent, player] },
+            measures: Measures { annotate: Some(false), ..Measures::default() },
+        }
+    }
+
+    /// The half points of each of `players` with `side` against the target. All get the seeds of the
+    /// same `games`. This is one step of the workers' phase.
+    pub(super) fn half_points(
+        &self,
+        players: &[&Entrant],
+        side: Color,
+        purpose: &str,
+        games: std::ops::Range<u64>,
+        workers: &Workers<'_>,
+    ) -> Result<Vec<u64>, Error> {
+        let mut fixtures = Vec::new();
+        for player in players {
+            let game = |number| self.game(self.seed(purpose, number), side, player, self.target);
+            fixtures.extend(games.clone().map(game));
+        }
+        let points = workers.map_step(&fixtures, |fixture, factory| {
+            Ok(u64::from(fixture.play(factory)?.outcome.half_points(side)))
+        })?;
+        let per_player = (games.end - games.start).max(1) as usize;
+        Ok(points.chunks(per_player).map(|points| points.iter().sum()).collect())
+    }
+}
+
+/// The built-in player of a spec that is known to be right.
+pub(super) fn built_in(text: &str) -> Result<Entrant, Error> {
+    Ok(spec::read("audit", text)?)
+}
+
+/// `entrant` with `script` as its only line, for `side`.
+pub(super) fn with_line(entrant: &Entrant, side: Color, script: &Script) -> Entrant {
+    let mut scripted = without_lines(entrant);
+    scripted.scripts[side as usize] = Some(script.clone());
+    scripted
+}
+
+pub(super) fn without_lines(entrant: &Entrant) -> Entrant {
+    Entrant { scripts: [None, None], ..entrant.clone() }
+}

@@ -1,0 +1,251 @@
+//! How a person who had played an engine all evening would beat it. `docs/audit.md` tells how.
+
+mod arena;
+mod endgames;
+mod findings;
+mod lines;
+mod play;
+mod predictability;
+mod result;
+mod sampling;
+mod scores;
+mod search;
+mod spec;
+mod workers;
+
+use std::path::Path;
+
+use kriegbench_board::Color;
+
+use self::arena::{Arena, with_line};
+pub use self::endgames::Endgame;
+use self::findings::Findings;
+use self::lines::MEASURED_LINES;
+pub use self::play::{check_reuse, check_same_search, play};
+pub use self::predictability::{Placement, Predictability};
+pub(super) use self::result::difference;
+pub use self::result::{Audit, Line};
+pub use self::sampling::Seeding;
+use self::scores::AuditScores;
+use self::spec::{AuditSpec, TABLE};
+pub use self::workers::AuditProgress;
+use super::{Experiment, TableSpec, Tables, load};
+use crate::analysis::{Caveat, PairStream, Results};
+use crate::config::{self, Config, ExperimentConfig, Format, Node, Override, Value};
+use crate::error::{ConfigError, Error, Origin};
+use crate::game::{Entrant, Opening, Variant};
+use crate::store::{Run, folder};
+
+pub(crate) struct AuditExperiment;
+
+/// The config of an audit of `engine`, whose lines `finisher` plays out. Each is a spec, or the name
+/// of an engine of the file at `path`. Where either is `None`, the file's `[audit]` decides.
+///
+/// # Errors
+/// If the file, an override or a spec is wrong.
+pub fn config(
+    path: Option<&Path>,
+    engine: Option<&str>,
+    finisher: Option<&str>,
+    overrides: &[Override],
+) -> Result<Config, ConfigError> {
+    let origin = Origin::Named("audit".to_owned());
+    let root = match path {
+        Some(path) => config::read_file(path)?,
+        None => Node::empty_table("", &origin),
+    };
+    let path = path.unwrap_or(Path::new("audit"));
+    let (of_engines, others): (Vec<_>, Vec<_>) =
+        overrides.iter().cloned().partition(Override::is_of_engine);
+    let mut root = load::assemble(root, path, &others)?;
+    root.remove("include");
+    for (key, argument, text) in [("engine", "audit", engine), ("finisher", "--finisher", finisher)]
+    {
+        if let Some(text) = text {
+            let name = config::spec::find_or_add(&mut root, argument, text)?;
+            let name = Node::new(key, Value::Text(name), &origin);
+            root.entry(Node::empty_table(TABLE.name, &origin))?.set(name)?;
+        }
+    }
+    load::resolve(&AuditExperiment, root, path, &of_engines)
+}
+
+/// The config of an audit with the seed and the rules of `model`, which plays Kriegspiel, but with no
+/// openings. `table` is an `[audit]`, whose engines are ignored.
+pub(super) fn config_like(
+    model: &Config,
+    target: &Entrant,
+    finisher: &Entrant,
+    table: Option<&Node>,
+) -> Result<Config, ConfigError> {
+    let origin = Origin::Named("audit".to_owned());
+    let mut config = model.clone();
+    config.is_seed_drawn = false;
+    config.engines = vec![target.clone(), finisher.clone()];
+    if finisher.name == target.name {
+        config.engines[1].name = "finisher".to_owned();
+    }
+    config.conditions[0].book = None;
+    config.conditions[0].opening = Opening::default();
+    let mut table = table.cloned().unwrap_or_else(|| Node::empty_table(TABLE.name, &origin));
+    for (key, entrant) in ["engine", "finisher"].into_iter().zip(&config.engines) {
+        table.set(Node::text_node(key, &entrant.name, &origin))?;
+    }
+    config.experiment = ExperimentConfig::named(AuditExperiment.name());
+    config.experiment.tables.push(table);
+    AuditExperiment.plan(&Node::empty_table("", &origin), &mut config)?;
+    Ok(config)
+}
+
+impl Experiment for AuditExperiment {
+    fn name(&self) -> &'static str {
+        "audit"
+    }
+
+    fn command(&self) -> &'static str {
+        "audit"
+    }
+
+    fn table(&self) -> Option<TableSpec> {
+        Some(TABLE)
+    }
+
+    fn check_table(&self, root: &Node, _: &mut Config) -> Result<(), ConfigError> {
+        // The rest is checked by the plan, since the command line may name the engine.
+        root.blame(TABLE.name).expect_keys(TABLE.keys).map(drop)
+    }
+
+    fn plan(&self, root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        let spec = AuditSpec::of(config)?;
+        let checked = spec.to_json(config);
+        config.experiment.set_table(TABLE.name, &checked);
+        let mut engines = vec![config.engines[spec.target].clone()];
+        if let Some(finisher) = spec.finisher
+            && finisher != spec.target
+        {
+            engines.push(config.engines[finisher].clone());
+        }
+        if root.get("name").is_none() {
+            config.name = format!("audit-{}", engines[0].name).chars().take(200).collect();
+        }
+        config.engines = engines;
+        config.anchor = Some(0);
+        config.format = Format::Stages(Vec::new());
+        config.pairs = spec.games * (1 + MEASURED_LINES as u64);
+        // The change that is to be audited may be in this very build.
+        config.experiment.policy.needs_same_build = true;
+        keep_kriegspiel(root, config)?;
+        load::single_variant(self, root, config)?;
+        Ok(())
+    }
+
+    fn conclude(&self, run: &Run) -> Result<Tables, Error> {
+        let config = run.config();
+        let spec = AuditSpec::of(config)?;
+        let findings = Findings::read(run.folder())?.unwrap_or_default();
+        let arena = Arena::new(config, spec.target);
+        let (_, start) = arena.game(0, Color::White, arena.target, arena.target).referee()?;
+        let scores = AuditScores::new(&config.engines, spec.target, start);
+        let (mut summary, scores) = PairStream::of_stored(run, scores)?.finish(run);
+        // A line that mates plays one game again and again, and each of its seeds is a fair sample.
+        summary.caveats.retain(|caveat| !matches!(caveat, Caveat::RepeatedPairs { .. }));
+        summary.caveats.extend(seeding_caveat(findings.seeding, &arena.target.name));
+
+        let finisher = play::finisher_of(config, &spec, &findings)?;
+        let endgames = findings.endgames.iter().map(|endgame| endgame.read(&arena));
+        let endgames = endgames.collect::<Option<Vec<_>>>().ok_or_else(|| {
+            Error::refused(&run.folder().join(folder::FINDINGS), "an ending is damaged")
+        })?;
+        let games = run.journal.results.games();
+        let lines = measured_lines(config, &finisher, &scores);
+        let audit = Audit {
+            target: arena.target.clone(),
+            finisher: findings.seeding.map(|_| finisher.name.clone()),
+            seeding: findings.seeding,
+            effort: spec.effort,
+            max_gain: spec.max_gain,
+            start,
+            is_finished: games > 0
+                && games == run.journal.schedule.games()
+                && play::has_endgames(&findings, &spec),
+            examples: lines.iter().filter_map(|line| line.example.clone()).collect(),
+            lines,
+            par: par_results(config, &finisher, &scores),
+            endgames,
+            predictability: scores.predictability,
+        };
+        Ok(Tables::new(summary, audit))
+    }
+
+    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
+        let finisher = AuditSpec::of(config).ok().and_then(|spec| spec.finisher);
+        config.engines.iter().take(1 + finisher.unwrap_or(0)).collect()
+    }
+}
+
+/// Of a file's variants only Kriegspiel is audited, and a fixed line needs a fixed start.
+fn keep_kriegspiel(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    config.variants.retain(|&variant| variant == Variant::Kriegspiel);
+    config.conditions.retain(|conditions| conditions.variant == Variant::Kriegspiel);
+    let Some(conditions) = config.conditions.first() else {
+        return Err(root.blame("variants").error("only an engine's Kriegspiel can be audited"));
+    };
+    if conditions.book.is_some() || conditions.opening.random_plies > 0 {
+        return Err(root.blame("openings").error(
+            "a fixed line needs a fixed start, so an audit takes no `book` and no `random_plies`",
+        ));
+    }
+    Ok(())
+}
+
+fn seeding_caveat(seeding: Option<Seeding>, name: &str) -> Option<Caveat> {
+    let text = match seeding? {
+        Seeding::Seeded => return None,
+        Seeding::Constant => format!(
+            "{name} opened alike for every seed that was tried, so it may ignore its seed. The \
+             games then sample one way of playing, and a line that wins once wins always"
+        ),
+        Seeding::Sampled => format!(
+            "{name} has a clock or ignores its seed, so it was sampled: the search met stand-ins \
+             that open as it did, and may have missed lines. The scores are against {name} itself, \
+             and the same seed will not give the same audit"
+        ),
+    };
+    Some(Caveat::Other(text))
+}
+
+fn par_results(config: &Config, finisher: &Entrant, scores: &AuditScores) -> [Results; 2] {
+    let par = config.engine_index(&play::opponent_name(&finisher.name, 0));
+    par.map(|par| scores.scores[par].each_ref().map(|side| side.results)).unwrap_or_default()
+}
+
+fn measured_lines(config: &Config, finisher: &Entrant, scores: &AuditScores) -> Vec<Line> {
+    let opponent = |rank| config.engine_index(&play::opponent_name(&finisher.name, rank));
+    let Some(par) = opponent(0) else { return Vec::new() };
+    let mut lines = Vec::new();
+    for side in Color::ALL {
+        let first = lines.len();
+        for engine in (1..=MEASURED_LINES).filter_map(opponent) {
+            let own = &scores.scores[engine][side as usize];
+            if let Some(script) = &config.engines[engine].scripts[side as usize]
+                && own.results.games() > 0
+            {
+                let entrant = with_line(finisher, side, script);
+                lines.push(Line::new(
+                    &scores.start,
+                    side,
+                    script,
+                    entrant,
+                    own,
+                    &scores.scores[par][side as usize],
+                ));
+            }
+        }
+        lines[first..]
+            .sort_by(|a: &Line, b: &Line| b.results.share().total_cmp(&a.results.share()));
+        for (rank, line) in (1..).zip(&mut lines[first..]) {
+            line.entrant.name = format!("{side:?}-line-{rank}").to_lowercase();
+        }
+    }
+    lines
+}

@@ -1,0 +1,182 @@
+//! What an audit has found, for those who show it.
+
+use kriegbench_board::{Color, Move, Position};
+use kriegbench_stats::{Estimate, Scores, Verdict};
+
+use super::endgames::Endgame;
+use super::predictability::Predictability;
+use super::sampling::Seeding;
+use super::scores::SideScore;
+use crate::analysis::Results;
+use crate::game::script::Script;
+use crate::game::{Entrant, Game};
+
+#[derive(Clone, Debug)]
+pub struct Audit {
+    /// The engine that was audited.
+    pub target: Entrant,
+    /// The name of the engine that played the lines out, once that is known.
+    pub finisher: Option<String>,
+    pub seeding: Option<Seeding>,
+    pub effort: u32,
+    /// The Elo over par that a line may gain.
+    pub max_gain: f64,
+    /// The position in which the lines begin.
+    pub start: Position,
+    /// Whether every phase has ended.
+    pub is_finished: bool,
+    /// White's and then Black's, each best first.
+    pub lines: Vec<Line>,
+    /// The results of the finisher with no line, as White and as Black.
+    pub(super) par: [Results; 2],
+    /// The example of each line.
+    pub examples: Vec<Game>,
+    pub endgames: Vec<Endgame>,
+    /// With the target as White, and as Black.
+    pub predictability: [Predictability; 2],
+}
+
+/// A fixed line, as whole games on fresh seeds have measured it.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub side: Color,
+    /// As `white_script` or `black_script` takes it.
+    pub script: String,
+    /// The moves of its main line, without its probes.
+    pub moves: Vec<Move>,
+    /// The same as a player would write them, such as `1.e3 2.Bc4 3.Qf3 4.Qf7`.
+    pub notation: String,
+    /// Whether it has probes or branches besides those.
+    pub has_branches: bool,
+    /// The finisher with this line alone.
+    pub entrant: Entrant,
+    pub results: Results,
+    pub score: Estimate,
+    /// The score of the finisher with that colour and no line.
+    pub par: Estimate,
+    /// The Elo by which the score is above par.
+    pub gain: Estimate,
+    /// The share of the games in which the line itself gave mate.
+    pub mates: f64,
+    /// A game of the run in which it did best.
+    pub example: Option<Game>,
+}
+
+impl Audit {
+    /// It fails if a line surely gains too much, and is undecided if one seems to but is not shown to.
+    pub fn verdict(&self) -> Verdict {
+        let verdicts: Vec<Verdict> = self.lines.iter().map(|line| self.verdict_of(line)).collect();
+        if verdicts.contains(&Verdict::Fail) {
+            Verdict::Fail
+        } else if verdicts.contains(&Verdict::Undecided) || !self.is_finished {
+            Verdict::Undecided
+        } else {
+            Verdict::Pass
+        }
+    }
+
+    pub(in crate::experiments) fn is_failed(&self) -> bool {
+        self.verdict() == Verdict::Fail
+    }
+
+    /// The target's Elo above a raider: the finisher with its best line for each colour, or with none
+    /// where that does better.
+    pub(in crate::experiments) fn elo_against_raider(&self) -> Estimate {
+        let mut counts = [0; 3];
+        for side in Color::ALL {
+            let mut raider = self.par[side as usize];
+            if let Some(line) = self.best_line(Some(side))
+                && line.results.share() > raider.share()
+            {
+                raider = line.results;
+            }
+            counts[0] += raider.wins;
+            counts[1] += raider.draws;
+            counts[2] += raider.losses;
+        }
+        Scores::from_counts(&counts).elo()
+    }
+
+    pub fn verdict_of(&self, line: &Line) -> Verdict {
+        let is_above_par = line.score.value > line.par.value;
+        match line.gain {
+            Estimate { low: Some(low), .. } if low > self.max_gain => Verdict::Fail,
+            Estimate { value: Some(gain), .. } if gain <= self.max_gain => Verdict::Pass,
+            Estimate { value: None, .. } if !is_above_par => Verdict::Pass,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// The line that surely gains most, with either colour or with `side`.
+    pub fn best_line(&self, side: Option<Color>) -> Option<&Line> {
+        let lines = self.lines.iter().filter(|line| side.is_none_or(|side| side == line.side));
+        Line::best_of(lines)
+    }
+}
+
+impl Line {
+    /// The first of `lines` that surely gains most.
+    pub fn best_of<'a>(lines: impl DoubleEndedIterator<Item = &'a Self>) -> Option<&'a Self> {
+        let sure_gain = |line: &Self| line.gain.low.unwrap_or(f64::MIN);
+        lines.rev().max_by(|a, b| sure_gain(a).total_cmp(&sure_gain(b)))
+    }
+
+    pub(super) fn new(
+        start: &Position,
+        side: Color,
+        script: &Script,
+        entrant: Entrant,
+        own: &SideScore,
+        par: &SideScore,
+    ) -> Self {
+        let main_line = script.main_line(side, *start.army(side));
+        let scores = scores_of(own.results);
+        let par = scores_of(par.results);
+        Self {
+            side,
+            script: script.to_string(),
+            notation: main_line.notation(),
+            moves: main_line.moves.iter().map(|&(_, mv)| mv).collect(),
+            has_branches: script.steps.iter().any(|step| !step.branches.is_empty()),
+            entrant,
+            results: own.results,
+            score: scores.score(),
+            par: par.score(),
+            gain: difference(scores.elo(), par.elo()),
+            mates: own.mates as f64 / own.results.games().max(1) as f64,
+            example: own.example.clone(),
+        }
+    }
+}
+
+fn scores_of(Results { wins, draws, losses }: Results) -> Scores {
+    Scores::from_counts(&[losses, draws, wins])
+}
+
+/// `one` less `other`, which are independent. Each end combines the two margins that point its way
+/// (Newcombe, 1998). Where a sweep leaves no value to measure a margin from, the ends themselves do.
+pub(in crate::experiments) fn difference(one: Estimate, other: Estimate) -> Estimate {
+    let value = one.value.zip(other.value).map(|(one, other)| one - other);
+    let end = |own: Option<f64>, opposite: Option<f64>, sign: f64| {
+        let (own, opposite) = own.zip(opposite)?;
+        Some(match (one.value, other.value) {
+            (Some(one), Some(other)) => one - other + sign * (own - one).hypot(opposite - other),
+            _ => own - opposite,
+        })
+    };
+    Estimate { value, low: end(one.low, other.high, -1.0), high: end(one.high, other.low, 1.0) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn margins_add_in_squares_and_a_sweep_keeps_its_one_end() {
+        let estimate = |value, low, high| Estimate { value, low: Some(low), high };
+        let par = estimate(Some(10.0), -20.0, Some(50.0));
+        let line = estimate(Some(210.0), 180.0, Some(250.0));
+        assert_eq!(difference(line, par), estimate(Some(200.0), 150.0, Some(250.0)));
+        assert_eq!(difference(estimate(None, 700.0, None), par), estimate(None, 650.0, None));
+    }
+}

@@ -1,0 +1,82 @@
+//! One player of a game, for a caller that acts as the referee and the opponent itself.
+
+use kriegbench_board::{Color, Ending, Outcome, Position};
+use kriegbench_referee::{Answer, Attempt, Player, Referee, Whose};
+
+use super::{code, new_referee, player_setup};
+use crate::error::Error;
+use crate::game::players::Timer;
+use crate::game::{Conditions, Fixture, PlayerFactory, Record, opening};
+
+/// It is told that its game is over when it is dropped, so that its process can be used again.
+pub(crate) struct LonePlayer<'a> {
+    player: Box<dyn Player + 'a>,
+    timer: Timer<'a>,
+    factory: &'a PlayerFactory<'a>,
+    name: &'a str,
+}
+
+impl Conditions {
+    /// The position in which the players of Kriegspiel begin, if every game has the same.
+    pub(crate) fn fixed_kriegspiel_start(&self) -> Option<Position> {
+        if self.book.is_some() || self.opening.random_plies > 0 {
+            return None;
+        }
+        opening::play(self, 0).ok().map(|opening| *opening.game.position())
+    }
+}
+
+impl<'a> Fixture<'a> {
+    /// The referee of this game of Kriegspiel before the first attempt, and the position then.
+    pub(crate) fn referee(&self) -> Result<(Referee, Position), Error> {
+        let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
+        Ok((new_referee(&self.conditions, &opening.game), *opening.game.position()))
+    }
+
+    /// The player that this game has for `side`.
+    pub(crate) fn lone_player(
+        &self,
+        side: Color,
+        factory: &'a PlayerFactory<'a>,
+    ) -> Result<LonePlayer<'a>, Error> {
+        let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
+        let entrant = self.entrant(side);
+        let player =
+            factory.kriegspiel_player(entrant, &player_setup(self, &opening.game, side))?;
+        Ok(LonePlayer { player, timer: self.timer(side, factory), factory, name: &entrant.name })
+    }
+}
+
+impl LonePlayer<'_> {
+    /// # Errors
+    /// If the player forfeits, or the stop flag is set.
+    pub(crate) fn attempt(&mut self) -> Result<Attempt, Error> {
+        let attempt = self.timer.think(|limits| self.player.attempt(limits));
+        self.factory.check_stop()?;
+        attempt.map_err(|ending| {
+            self.player.finish(Outcome::draw(ending));
+            let fault = self.factory.take_fault().unwrap_or_else(|| ending.to_string());
+            Error::Forfeit { engine: self.name.to_owned(), fault }
+        })
+    }
+
+    pub(crate) fn hear(&mut self, whose: Whose, answer: &Answer) {
+        self.player.hear(whose, answer);
+        if matches!((whose, answer), (Whose::Own(_), Answer::Moved(_))) {
+            self.timer.complete_move();
+        }
+    }
+}
+
+impl Drop for LonePlayer<'_> {
+    fn drop(&mut self) {
+        self.player.finish(Outcome::draw(Ending::Adjudication));
+    }
+}
+
+impl Record {
+    /// The attempts of a game of Kriegspiel with their answers, as they are stored.
+    pub(crate) fn exchanges(&self) -> impl Iterator<Item = (Attempt, Answer)> + '_ {
+        self.attempts.split_whitespace().map_while(|text| code::read(text, self.outcome.ending))
+    }
+}
