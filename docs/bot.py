@@ -73,19 +73,24 @@ class Game:
         self.tried = []
 
 
-for line in sys.stdin:
-    match line.split():
-        case ["uci"]:
-            print("id name Example bot")
-            print("option name UCI_Variant type combo default kriegspiel var kriegspiel")
-            print("uciok", flush=True)
-        case ["isready"]:
-            print("readyok", flush=True)
-        case ["kriegspiel", *_] as words:
-            game = Game(words)
-        case ["heard", whose, *answer]:
-            game.hear(whose, answer)
-        case ["go", *_]:
-            print("bestmove", game.attempt(), flush=True)
-        case ["quit"]:
-            break
+def serve(new_game: type[Game]) -> None:
+    for line in sys.stdin:
+        match line.split():
+            case ["uci"]:
+                print("id name Example bot")
+                print("option name UCI_Variant type combo default kriegspiel var kriegspiel")
+                print("uciok", flush=True)
+            case ["isready"]:
+                print("readyok", flush=True)
+            case ["kriegspiel", *_] as words:
+                game = new_game(words)
+            case ["heard", whose, *answer]:
+                game.hear(whose, answer)
+            case ["go", *_]:
+                print("bestmove", game.attempt(), flush=True)
+            case ["quit"]:
+                break
+
+
+if __name__ == "__main__":
+    serve(Game)

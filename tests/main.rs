@@ -1,5 +1,6 @@
 //! The binary, run as its users run it.
 
+mod audit;
 mod bad_input;
 mod books;
 mod calibrate;
@@ -20,6 +21,7 @@ mod rating_claims;
 #[cfg(unix)]
 mod release;
 mod replay;
+mod scripts;
 mod shards;
 mod storage;
 mod strength;

@@ -147,6 +147,7 @@ fn the_engine_plays_as_its_revision_does() {
 #[test]
 fn seeds_openings_and_baselines_never_change() {
     assert_eq!(signature(["random", "kind=recapture,salt=9"]), "b34fa493b8e14ec8");
+    assert_eq!(signature(["evader", "kind=evader,salt=9"]), "7afe8d01447a47c7");
     let desk = Desk::new(
         "seed = 2026\npairs = 2\nvariants = ['orthodox']\nengine = [{ kind = ['random', 'recapture'] }]",
     );

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shutil
 
 import chess
@@ -133,3 +134,23 @@ def test_the_viewer_tells_of_another_engine_revision(visit, kriegbench, tmp_path
     manifest.write_text(manifest.read_text().replace('"engine_revision": ', '"engine_revision": 9'))
     (tmp_path / "old.html").write_text(kriegbench("report", "r", "--format", "html"))
     assert "revision has changed" in visit("old.html").inner_text("#warnings")
+
+
+def test_an_audit_draws_its_lines_and_opens_their_games(kriegbench, visit):
+    spec = f'name="{NAMES[0]}",kind=recapture,black_script="e7e6 g8e7 g7g6 a7a6"'
+    small = ["--effort=1", "--pairs=30", "--set=audit.endgame_games=2"]
+    printed = kriegbench("audit", spec, "--seed=1", "--out=a", "--format=json", *small, code=1)
+    found = json.loads(printed)
+    page = visit("a/report.html")
+    assert page.inner_text(".lead").startswith(f"FAIL: a fixed line beats {NAMES[0]}.")
+    links = page.locator("a[data-game]")
+    assert links.count() == len(found["lines"])
+    first = page.locator(".findings .board").first
+    assert first.locator("circle").count() == len(found["lines"][0]["script"].split())
+    for link in links.all():
+        link.click()
+        assert link.get_attribute("data-game") in page.inner_text("#about")
+    king = page.locator("figure", has_text="Black's king after 5 moves")
+    placement = found["openings"]["black"]["placements"][0]
+    at_home = round(100 * placement["king"]["e8"] / placement["games"])
+    assert king.locator(".square").nth(59).locator(".share").inner_text() == str(at_home)

@@ -62,6 +62,15 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
     assert (tmp_path / ".gate/run/junit.xml").exists()
 
 
+def test_the_audit_job_fails_a_build_with_a_hole(root, binary, tmp_path):
+    workflow = yaml.safe_load((root / "configs/github/gate.yml").read_text())
+    audited = workflow["env"]["AUDITED"].replace("particles=64", "particles=2")
+    audited = audited.replace("--effort 3", "--effort 1 --pairs 100 --set audit.endgame_games=0")
+    given = {"BUILD": "true", "PROGRAM": binary, "AUDITED": audited, "GITHUB_SHA": "1" * 40}
+    assert run_job(tmp_path, workflow, "audit", **given) == 1
+    assert "FAIL: a fixed line beats new" in (tmp_path / "step-summary.md").read_text()
+
+
 def test_the_shards_of_the_matrix_make_the_whole_run(root, binary, kriegbench, tmp_path):
     (tmp_path / "t.toml").write_text(
         "seed = 1\npairs = 9\nengine = [{ particles = [1, 4], name = 'e' }]"

@@ -1,5 +1,6 @@
-# Fails a pull request that makes the engine weaker. Copy this to .github/workflows/, and for an
-# engine of your own change `env` and the config. docs/gating.md explains it.
+# Fails a pull request that makes the engine weaker, and reports the lines that beat it. Copy this to
+# .github/workflows/, and for an engine of your own change `env` and the config.
+# docs/gating.md explains it.
 
 name: Strength
 
@@ -14,6 +15,8 @@ env:
   # Here the new build is also the harness. Elsewhere, install kriegbench and name it.
   HARNESS: .gate/new
   CONFIG: configs/github/gate.toml
+  # What to audit, with any flags.
+  AUDITED: name=new,command=.gate/new,args=[engine,particles=64] --effort 3
 
 jobs:
   gate:
@@ -61,5 +64,36 @@ jobs:
         if: always()
         with:
           name: gate-${{ matrix.against }}
+          path: .gate/run
+          include-hidden-files: true
+
+  audit:
+    runs-on: ubuntu-latest
+    # Take this out once your engine passes, so that a new hole fails the pull request.
+    continue-on-error: true
+    steps:
+      - uses: actions/checkout@v7
+
+      - name: Build
+        run: |
+          mkdir -p .gate
+          sh -c "$BUILD"
+          cp "$PROGRAM" .gate/new
+
+      - name: Audit
+        run: |
+          seed=$((16#${GITHUB_SHA:0:15}))
+          read -r -a audited <<< "$AUDITED"
+          status=0
+          "$HARNESS" audit "${audited[@]}" --seed "$seed" --out .gate/run --junit .gate/run/junit.xml || status=$?
+          if [ -f .gate/run/summary.md ]; then
+            cat .gate/run/summary.md >> "$GITHUB_STEP_SUMMARY"
+          fi
+          exit "$status"
+
+      - uses: actions/upload-artifact@v7
+        if: always()
+        with:
+          name: audit
           path: .gate/run
           include-hidden-files: true

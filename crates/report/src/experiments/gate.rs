@@ -30,6 +30,12 @@ pub fn forecast(gate: &Gate) -> String {
         row.push(&numbers::probability(forecast.pass_chance));
         row.push(&count(games));
     });
+    let mut blocks = vec![Block::Table(table)];
+    // One test in ten takes twice the mean length.
+    if forecasts.iter().any(|forecast| 2.0 * forecast.pairs > gate.limit as f64) {
+        let note = "These chances are those of a test with no limit. This one may end undecided.";
+        blocks.push(Block::Paragraph(note.to_owned()));
+    }
     format!(
         "Testing {} against {}: it passes at {elo1} {} and fails at {elo0} \
          (alpha {alpha}, beta {beta}), within {}.\n{}",
@@ -37,7 +43,7 @@ pub fn forecast(gate: &Gate) -> String {
         gate.baseline,
         unit(&gate.sprt),
         count_of(2 * gate.limit, "game"),
-        document::to_text(&[Block::Table(table)])
+        document::to_text(&blocks)
     )
 }
 

@@ -33,7 +33,7 @@ use super::{Experiment, TableSpec, Tables, load};
 use crate::analysis::{Caveat, PairStream, Results};
 use crate::config::{self, Config, ExperimentConfig, Format, Node, Override, Value};
 use crate::error::{ConfigError, Error, Origin};
-use crate::game::{Entrant, Opening, Variant};
+use crate::game::{Entrant, Opening, PlayerKind, Variant};
 use crate::store::{Run, folder};
 
 pub(crate) struct AuditExperiment;
@@ -124,6 +124,11 @@ impl Experiment for AuditExperiment {
             && finisher != spec.target
         {
             engines.push(config.engines[finisher].clone());
+        }
+        if engines.iter().any(|entrant| matches!(entrant.player, PlayerKind::Custom(_))) {
+            return Err(root
+                .blame(TABLE.name)
+                .error("a person or a guest cannot play in an audit"));
         }
         if root.get("name").is_none() {
             config.name = format!("audit-{}", engines[0].name).chars().take(200).collect();
