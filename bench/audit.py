@@ -56,7 +56,7 @@ def built_in(binary: Path) -> None:
 
 
 def external(binary: Path) -> None:
-    show("external", binary, f'command="{binary}",args=[engine,"{TARGET}"]')
+    show("external", binary, f'command="{binary}",args=["engine","{TARGET}"]')
 
 
 def rules(binary: Path) -> None:

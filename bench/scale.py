@@ -112,7 +112,7 @@ def serial(binary: Path, folder: Path) -> None:
 
 
 def interruption(binary: Path, folder: Path) -> None:
-    """Sends Ctrl-C later and later into a large run and its resumptions, so that it meets each phase."""
+    """Sends Ctrl-C later and later into a large run and its resumptions, to meet each phase."""
     (folder / "field.toml").write_text(LARGE_FIELD)
     waits = []
     quiet = subprocess.DEVNULL

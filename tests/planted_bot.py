@@ -6,7 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "docs"))
 import bot
 
-# For White, as the files and ranks from and to. It plays the first three in any order that is legal.
+# For White, as the files and ranks from and to. The first three come in any legal order.
 PAWN_E, KNIGHT, PAWN_G = (4, 1, 4, 2), (6, 0, 4, 1), (6, 1, 6, 2)
 ORDERS = [[PAWN_E, KNIGHT, PAWN_G], [PAWN_E, PAWN_G, KNIGHT], [PAWN_G, PAWN_E, KNIGHT]]
 WAITING = [(0, 1, 0, 2), (7, 1, 7, 2), (1, 1, 1, 2)]

@@ -117,7 +117,7 @@ pub(crate) fn find_or_add(
 }
 
 /// Splits at the commas that are outside brackets and quotation marks.
-fn split(spec: &str) -> impl Iterator<Item = &str> {
+pub(super) fn split(spec: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let mut is_quoted = false;
     let mut is_escaped = false;
@@ -153,6 +153,12 @@ fn key_of_word(word: &str, origin: &Origin) -> Result<&'static str, ConfigError>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_list_may_mix_bare_words_with_quoted_ones_that_hold_commas() {
+        let entrant = read("engine", "command=x,args=[engine,\"a=1,b=2\"]").unwrap();
+        assert_eq!(entrant.external().unwrap().program.args, ["engine", "a=1,b=2"]);
+    }
 
     #[test]
     fn only_a_spec_as_release_0_1_0_wrote_it_gets_revision_1() {

@@ -80,7 +80,8 @@ impl Node {
         }
         match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
             Some(items) if !items.contains('[') => {
-                let items = items.split(',').map(|item| Self::from_argument(key, item, origin));
+                let items =
+                    super::spec::split(items).map(|item| Self::from_argument(key, item, origin));
                 Self::new(key, Value::List(items.collect()), origin)
             }
             _ => Self::text_node(key, text, origin),

@@ -59,7 +59,7 @@ impl MainLine {
 
 #[cfg(test)]
 mod tests {
-    use kriegbench_board::Position;
+    use kriegbench_board::{Position, Rules};
 
     use super::*;
 
