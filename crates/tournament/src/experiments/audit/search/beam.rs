@@ -1,7 +1,7 @@
 //! A beam search over the first moves of a line, each valued by the best raid that follows it.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use kriegbench_board::{Army, Move, Piece, Rules};
 use kriegbench_referee::Attempt;
@@ -24,8 +24,11 @@ const VARIETY: usize = 12;
 /// One in this many places goes by pressure on the king, since a mating attack gains nothing until
 /// it is complete.
 const ATTACKS: usize = 3;
-/// The candidates that are expanded between two looks at the memory.
-const BATCH: usize = 100;
+/// The candidates that are expanded between two looks at the memory and the work.
+const BATCH: usize = 25;
+/// The attempts of the target that one ply may take, for each place of the beam and each world. Raids
+/// multiply against a target that leaves its men hanging, and the beam then narrows.
+const MAX_WORK: usize = 2000;
 /// The lines that each ply passes on, and the most of them that have one raid.
 const KEPT: usize = 60;
 const KEPT_PER_RAID: usize = 3;
@@ -59,15 +62,7 @@ pub(super) fn search(
     let mut found = Vec::new();
     for _ in 0..PREPARATION {
         let parents = new_moves(&beam, worlds, workers)?;
-        let mut children = Vec::new();
-        for batch in parents.chunks(BATCH) {
-            cache::limit_memory(worlds);
-            let share = batch.len() as f64 / parents.len() as f64;
-            let expanded = workers.map_part(batch, share, |(parent, moves), factory| {
-                expand(parent, moves, worlds, &mut Oracle::new(factory))
-            })?;
-            children.extend(expanded.into_iter().flatten());
-        }
+        let mut children = expand_all(&parents, worlds, width, workers)?;
         // The sort is stable, so ties keep an order that the threads do not change.
         children.sort_by(|a, b| b.line.value.total_cmp(&a.line.value));
         let kept = varied(children.iter(), KEPT, KEPT_PER_RAID);
@@ -78,6 +73,36 @@ pub(super) fn search(
         beam = places.filter(|(index, _)| chosen.contains(index)).map(|(_, child)| child).collect();
     }
     Ok(found)
+}
+
+/// The children of as many of `parents` as the work allows, in the order of those.
+fn expand_all(
+    parents: &[(&Candidate, Vec<Move>)],
+    worlds: &mut [World<'_>],
+    width: usize,
+    workers: &Workers<'_>,
+) -> Result<Vec<Candidate>, Error> {
+    let batches = parents.len().div_ceil(BATCH);
+    let mut children = BTreeMap::new();
+    let mut work = 0;
+    for first in 0..batches {
+        // Each batch is spread over the whole beam, so that no kind of line is left out.
+        let mut batch: Vec<usize> = (first..parents.len()).step_by(batches).collect();
+        if work > MAX_WORK * width * worlds.len() {
+            batch.clear();
+        }
+        cache::limit_memory(worlds);
+        let expanded = workers.map_part(&batch, 1.0 / batches as f64, |&index, factory| {
+            let (parent, moves) = &parents[index];
+            let oracle = &mut Oracle::new(factory);
+            Ok((expand(parent, moves, worlds, oracle)?, oracle.work))
+        })?;
+        for (index, (expanded, cost)) in batch.into_iter().zip(expanded) {
+            children.insert(index, expanded);
+            work += cost;
+        }
+    }
+    Ok(children.into_values().flatten().collect())
 }
 
 /// The indices of those of `children` that go on. They are sorted by value.

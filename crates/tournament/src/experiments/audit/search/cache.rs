@@ -71,11 +71,13 @@ pub(super) struct Oracle<'a> {
     factory: &'a PlayerFactory<'a>,
     /// The player that was asked last, and where. The next miss often follows from there.
     asked: Option<(LonePlayer<'a>, Arc<Node>)>,
+    /// The attempts that it has given. Unlike its misses, they do not depend on the other threads.
+    pub(super) work: usize,
 }
 
 impl<'a> Oracle<'a> {
     pub(super) fn new(factory: &'a PlayerFactory<'a>) -> Self {
-        Self { factory, asked: None }
+        Self { factory, asked: None, work: 0 }
     }
 
     /// What the target of `world` attempts after the history of `node`. `None` if it will not play
@@ -85,6 +87,7 @@ impl<'a> Oracle<'a> {
         world: &'a World<'a>,
         node: &Arc<Node>,
     ) -> Result<Option<Attempt>, Error> {
+        self.work += 1;
         match node.attempt.get() {
             Some(&attempt) => Ok(Some(attempt)),
             None => self.ask(world, node),
