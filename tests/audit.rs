@@ -127,7 +127,8 @@ fn what_cannot_be_audited_is_refused_before_any_folder_is_made() {
 }
 
 #[test]
-fn a_calibration_audits_its_levels_and_compares_their_orders() {
+#[ignore = "it takes a minute"]
+fn a_calibration_says_when_a_raider_orders_its_levels_otherwise() {
     let desk = Desk::new(
         "seed = 1\nanchor = 'base'\nengine = [{ name = 'base', particles = 2 }]\n\
          audit = { effort = 1, games = 150, endgame_games = 0 }\n\

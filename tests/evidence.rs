@@ -122,10 +122,10 @@ fn keys_with_no_effect_are_a_caveat() {
 fn bot_of_two_files() -> Desk {
     let desk = Desk::new(
         "seed = 1\nsprt = { elo0 = -200, elo1 = 0 }\nengine = [\n\
-         { name = 'new', command = 'sh', args = ['bot.sh'] }, { name = 'old', kind = 'recapture' }]",
+         { name = 'new', command = 'sh', args = ['bot.sh'] }, { name = 'old', particles = 1 }]",
     );
     desk.write("bot.sh", format!("exec {BINARY:?} engine $(cat settings)"));
-    desk.write("settings", "particles=4");
+    desk.write("settings", "particles=16");
     desk
 }
 

@@ -69,6 +69,14 @@ impl Entrant {
         spec::read(argument, spec)
     }
 
+    /// The same engine for writing out, with the paths that were given as relative ones relative to
+    /// `folder`, or else to where the command was run. This is no part of the promised interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_relative_paths(&self, folder: Option<&Path>) -> Self {
+        config::paths::with_relative_paths(self, folder)
+    }
+
     /// The spec that gives this engine in any release, whatever its levels and defaults are.
     pub fn spec(&self) -> String {
         spec::write(self)

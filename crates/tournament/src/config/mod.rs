@@ -8,7 +8,7 @@ mod file;
 pub(crate) mod grid;
 mod overrides;
 mod part;
-mod paths;
+pub(crate) mod paths;
 mod read;
 mod schedule;
 pub(crate) mod settings;

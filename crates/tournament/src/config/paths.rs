@@ -77,28 +77,24 @@ fn start_of(entrant: &Entrant) -> Option<&Path> {
     paths.find_map(|path| split(path)).map(|(start, _)| start)
 }
 
-impl Entrant {
-    /// The same engine for writing out, with the paths that were given as relative ones relative to
-    /// `folder`, or else to where the command was run. This is no part of the promised interface.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_relative_paths(&self, folder: Option<&Path>) -> Self {
-        let mut entrant = self.clone();
-        let PlayerKind::External(external) = &mut entrant.player else { return entrant };
-        let folder = folder.map(|given| given.canonicalize().unwrap_or_else(|_| given.to_owned()));
-        let program = &mut external.program;
-        for path in program.dir.iter_mut().chain(&mut external.inputs) {
-            make_relative(path, folder.as_deref());
-        }
-        if program.command.is_absolute() {
-            make_relative(&mut program.command, folder.as_deref());
-            // A bare name would be looked up on the PATH.
-            if program.command.components().count() == 1 {
-                program.command = Path::new(".").join(&program.command);
-            }
-        }
-        entrant
+/// The same engine for writing out, with the paths that were given as relative ones relative to
+/// `folder`, or else to where the command was run.
+pub(crate) fn with_relative_paths(entrant: &Entrant, folder: Option<&Path>) -> Entrant {
+    let mut entrant = entrant.clone();
+    let PlayerKind::External(external) = &mut entrant.player else { return entrant };
+    let folder = folder.map(|given| given.canonicalize().unwrap_or_else(|_| given.to_owned()));
+    let program = &mut external.program;
+    for path in program.dir.iter_mut().chain(&mut external.inputs) {
+        make_relative(path, folder.as_deref());
     }
+    if program.command.is_absolute() {
+        make_relative(&mut program.command, folder.as_deref());
+        // A bare name would be looked up on the PATH.
+        if program.command.components().count() == 1 {
+            program.command = Path::new(".").join(&program.command);
+        }
+    }
+    entrant
 }
 
 impl Config {
@@ -110,7 +106,7 @@ impl Config {
     pub fn with_relative_paths(&self) -> Self {
         let mut config = self.clone();
         for entrant in &mut config.engines {
-            *entrant = entrant.with_relative_paths(None);
+            *entrant = with_relative_paths(entrant, None);
         }
         let Some(start) = self.engines.iter().find_map(start_of) else { return config };
         for book in config.conditions.iter_mut().filter_map(|each| each.book.as_mut()) {

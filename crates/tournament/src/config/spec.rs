@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::settings::REVISION_KEY;
 use super::text::inline_toml;
-use super::{Node, Value, engine, grid};
+use super::{Node, Value, engine, grid, paths};
 use crate::error::{ConfigError, Origin, suggest};
 use crate::game::Entrant;
 
@@ -20,12 +20,12 @@ pub(crate) fn read(argument: &str, spec: &str) -> Result<Entrant, ConfigError> {
 /// The spec that gives this engine in any release, whatever its levels and defaults are. Paths
 /// that were given as relative are relative to the folder in which the command was run.
 pub(crate) fn write(entrant: &Entrant) -> String {
-    join(engine::write_settings(&entrant.with_relative_paths(None)))
+    join(engine::write_settings(&paths::with_relative_paths(entrant, None)))
 }
 
 /// The spec that gives this engine in this release, which needs no revision if that is the newest.
 pub(crate) fn write_short(entrant: &Entrant) -> String {
-    let mut settings = engine::write_settings(&entrant.with_relative_paths(None));
+    let mut settings = engine::write_settings(&paths::with_relative_paths(entrant, None));
     if engine::revision_of(entrant) == Some(REVISION) {
         settings.shift_remove(REVISION_KEY);
     }

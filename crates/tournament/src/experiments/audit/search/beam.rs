@@ -28,7 +28,7 @@ const ATTACKS: usize = 3;
 const BATCH: usize = 25;
 /// The attempts of the target that one ply may take, for each place of the beam and each world. Raids
 /// multiply against a target that leaves its men hanging, and the beam then narrows.
-const MAX_WORK: usize = 2000;
+const MAX_WORK: usize = 500;
 /// The lines that each ply passes on, and the most of them that have one raid.
 const KEPT: usize = 60;
 const KEPT_PER_RAID: usize = 3;
