@@ -133,7 +133,7 @@ def test_the_viewer_tells_of_another_engine_revision(visit, kriegbench, tmp_path
     manifest = tmp_path / "r/manifest.json"
     manifest.write_text(manifest.read_text().replace('"engine_revision": ', '"engine_revision": 9'))
     (tmp_path / "old.html").write_text(kriegbench("report", "r", "--format", "html"))
-    assert "revision has changed" in visit("old.html").inner_text("#warnings")
+    assert "that this kriegbench lacks" in visit("old.html").inner_text("#warnings")
 
 
 def test_an_audit_draws_its_lines_and_opens_their_games(kriegbench, visit):

@@ -212,6 +212,20 @@ impl Run {
         reproduce::reproduce(self, id, threads, stop, watch)
     }
 
+    /// The games that [`Self::reproduce`] goes through, which may be far fewer than the schedule's.
+    /// This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn games_to_reproduce(&self) -> u64 {
+        self.journal.results.games()
+    }
+
+    /// A warning for each of `overrides` that [`Self::reproduce`] has no use for. This is no part of
+    /// the promised interface.
+    #[doc(hidden)]
+    pub fn unused_in_reproducing(&self, overrides: &[Override]) -> Vec<String> {
+        reproduce::unused_overrides(self, overrides)
+    }
+
     /// Opens the run in `folder` to judge it by the `[sprt]` of its own config, or by the default
     /// test. This is how merged shards are gated. Nothing is played.
     ///

@@ -53,30 +53,19 @@ struct Comparison {
     difference: Option<String>,
 }
 
-impl Run {
-    /// The games that [`Self::reproduce`] goes through, which may be far fewer than the schedule's.
-    /// This is no part of the promised interface.
-    #[doc(hidden)]
-    pub fn games_to_reproduce(&self) -> u64 {
-        self.journal.results.games()
+/// A warning for each of `overrides` that [`reproduce`] has no use for.
+pub(crate) fn unused_overrides(run: &Run, overrides: &[Override]) -> Vec<String> {
+    let config = run.config();
+    let mut warnings = Vec::new();
+    for change in overrides {
+        let reason = if change.key().starts_with("openings.") && config.book().is_some() {
+            Some("with a book, each game is played from its stored opening")
+        } else {
+            change.why_no_effect(config)
+        };
+        warnings.extend(reason.map(|reason| change.warning(reason)));
     }
-
-    /// A warning for each of `overrides` that [`Self::reproduce`] has no use for. This is no part of
-    /// the promised interface.
-    #[doc(hidden)]
-    pub fn unused_in_reproducing(&self, overrides: &[Override]) -> Vec<String> {
-        let config = self.config();
-        let mut warnings = Vec::new();
-        for change in overrides {
-            let reason = if change.key().starts_with("openings.") && config.book().is_some() {
-                Some("with a book, each game is played from its stored opening")
-            } else {
-                change.why_no_effect(config)
-            };
-            warnings.extend(reason.map(|reason| change.warning(reason)));
-        }
-        warnings
-    }
+    warnings
 }
 
 pub(crate) fn reproduce(
