@@ -18,12 +18,12 @@ CONFIG
     [ "$status" = 0 ] || { cat "$work/log"; exit "$status"; }
     grep '^LLR.*Elo' "$work/log"
 done <<BOUNDS
-kriegspiel recruit 150 230
-kriegspiel cadet 280 380
-kriegspiel captain 400 500
-kriegspiel colonel 520 680
+kriegspiel recruit 200 290
+kriegspiel cadet 350 450
+kriegspiel captain 470 590
+kriegspiel colonel 560 760
 kriegspiel general 580 780
-orthodox recruit 250 400
+orthodox recruit 230 350
 orthodox cadet 450 650
 orthodox captain 500 750
 orthodox colonel 500 800

@@ -127,20 +127,20 @@ fn signature(specs: [&str; 2]) -> String {
     format!("{signature:016x}")
 }
 
-/// If this fails, the engine's play has changed. If that is meant, raise `REVISION` in the engine
-/// crate, and put the new revision and signature here.
+/// If this fails, the engine's play has changed. If that is meant, add a revision in the engine
+/// crate, and its signature here.
 #[test]
 fn the_engine_plays_as_its_revision_does() {
     let desk = Desk::new("");
     let line = desk.json("play --seed 1 --white random --black random")["replay"].to_string();
-    assert_has(&line, "engine revision 1,");
-    assert_eq!(
-        signature([
-            "particles=70,probe_fee=20,nodes=1500",
-            "particles=5,probe_fee=0,nodes=200,blunder_rate=0.1"
-        ]),
-        "193cc2f0d7ed39a9"
-    );
+    assert_has(&line, "engine revision 2,");
+    for (revision, expected) in [(1, "193cc2f0d7ed39a9"), (2, "c6a54b59c1dda349")] {
+        let strong = format!("particles=70,probe_fee=20,nodes=1500,engine_revision={revision}");
+        let weak = format!(
+            "particles=5,probe_fee=0,nodes=200,blunder_rate=0.1,engine_revision={revision}"
+        );
+        assert_eq!(signature([&strong, &weak]), expected, "revision {revision}");
+    }
 }
 
 /// No revision may change these values: stored ratings and replay lines rest on them.

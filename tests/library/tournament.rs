@@ -23,6 +23,11 @@ fn digests(run: &Run) -> Vec<String> {
     run.games().map(|game| game.unwrap().record.digest()).collect()
 }
 
+/// Makes the engine of this name play as it did in the release.
+fn revision_1(engine: &str) -> Override {
+    Override::new("test", &format!("engine.{engine}.engine_revision"), "1")
+}
+
 fn open(folder: &tempfile::TempDir, config: Config) -> Tournament {
     Tournament::open(folder.path(), config, &Harness::default(), &stop_flag()).unwrap()
 }
@@ -48,7 +53,9 @@ impl Follower for StopAfter {
 #[test]
 fn a_tournament_is_followed_stopped_and_finished() {
     let folder = tempfile::tempdir().unwrap();
-    let config = Config::load(&fixture("inputs/kriegspiel.toml"), &[]).unwrap();
+    let config =
+        Config::load(&fixture("inputs/kriegspiel.toml"), &["small", "large"].map(revision_1))
+            .unwrap();
     assert_eq!((config.name(), config.seed(), config.games()), ("kriegspiel", 1, 6));
     assert_eq!(config.command(), "run");
     let Preview { missing: Missing { games, .. }, .. } =
@@ -154,7 +161,8 @@ fn a_calibration_is_played_and_read() {
 fn one_game_is_played_and_stored() {
     let overrides = [("seed", "11"), ("rules.referee", "rand"), ("rules.max_plies", "24")]
         .map(|(key, value)| Override::new("test", key, value));
-    let config = Config::of_one_game(None, ["cadet", "random"], &overrides).unwrap();
+    let config =
+        Config::of_one_game(None, ["cadet,engine_revision=1", "random"], &overrides).unwrap();
     assert_eq!(config.one_game().seed, 11);
     let game = config.play_one_game(&stop_flag(), None::<io::Sink>).unwrap();
     let Record { outcome, tallies: [Tally { moves, illegal, .. }, _], .. } = &game.record;
@@ -220,7 +228,7 @@ fn a_guest_plays_both_kinds_of_game() {
 #[test]
 fn shards_are_merged() {
     let folder = tempfile::tempdir().unwrap();
-    let config = Config::load(&fixture("inputs/shard.toml"), &[]).unwrap();
+    let config = Config::load(&fixture("inputs/shard.toml"), &[revision_1("recruit")]).unwrap();
     let mut second = open(&folder, config.with_part(Some("2/2"), None).unwrap());
     second.play(1, &stop_flag(), None, |_| {}).unwrap();
     drop(second);

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::transcript::{self, without_revision};
-use super::{fixture, read_fixture, with_inputs, with_resumable_runs, with_stored_runs};
+use super::{
+    fixture, read_fixture, state_revision_1, with_inputs, with_resumable_runs, with_stored_runs,
+};
 
 /// Keys whose values are for people, or depend on the build or the clock. Only their types are held.
 const FREE_VALUES: [&str; 7] =
@@ -43,7 +45,9 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
 #[test]
 fn json_keeps_its_keys_types_and_figures() {
     let desk = with_resumable_runs();
+    state_revision_1(&desk);
     for recorded in transcript::read(&desk, "json.txt") {
+        let recorded = recorded.stating_revision_1();
         let now = serde_json::from_str(&recorded.run(&desk)).unwrap();
         let released = serde_json::from_str(&recorded.stdout).unwrap();
         assert_keeps(&now, &released, &format!("{}: ", recorded.arguments), false);
@@ -53,6 +57,7 @@ fn json_keeps_its_keys_types_and_figures() {
 #[test]
 fn exports_merges_and_conversions_keep_their_output() {
     let desk = with_stored_runs();
+    state_revision_1(&desk);
     for recorded in transcript::read(&desk, "outputs.txt") {
         recorded.check(&desk);
     }

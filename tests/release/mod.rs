@@ -47,7 +47,25 @@ fn with_inputs() -> Desk {
     desk
 }
 
-/// The same, with a copy of each run that the release stored.
+/// Takes the documented step by which a config of the release keeps its games in a new run.
+fn state_revision_1(desk: &Desk) {
+    for (name, _) in entries(&fixture("inputs")).filter(|(name, _)| name.ends_with(".toml")) {
+        let mut config = String::new();
+        for line in desk.read(&name).split_inclusive('\n') {
+            let has_engines = line.starts_with("engine = ") || line.starts_with("    {");
+            for table in line.split_inclusive('{') {
+                let is_builtin = table.contains('}') && !table.contains("kind = ");
+                if has_engines && is_builtin {
+                    config += " engine_revision = 1,";
+                }
+                config += table;
+            }
+        }
+        desk.write(&name, config);
+    }
+}
+
+/// A folder with the inputs, and a copy of each run that the release stored.
 fn with_stored_runs() -> Desk {
     let desk = with_inputs();
     for (run, folder) in entries(&fixture("runs")) {

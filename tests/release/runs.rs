@@ -3,7 +3,9 @@
 use std::fs;
 
 use super::transcript::{self, Recorded};
-use super::{fixture, read_fixture, with_inputs, with_resumable_runs, with_stored_runs};
+use super::{
+    fixture, read_fixture, state_revision_1, with_inputs, with_resumable_runs, with_stored_runs,
+};
 use crate::support::{Desk, assert_has};
 
 /// `levels` includes the `levels.toml` of `calibration`, and so comes after it.
@@ -64,12 +66,22 @@ fn each_run_reproduces() {
 }
 
 #[test]
-fn each_config_gives_the_same_exports_afresh() {
+fn each_config_gives_the_same_exports_afresh_in_revision_1() {
     let desk = with_inputs();
+    state_revision_1(&desk);
     for name in RUNS {
-        let run = PinnedRun::read(&desk, name);
+        let mut run = PinnedRun::read(&desk, name);
+        run.play = run.play.stating_revision_1();
         run.play.run(&desk);
         run.check_exports(&desk);
+    }
+}
+
+#[test]
+fn each_config_still_runs_as_it_is() {
+    let desk = with_inputs();
+    for name in RUNS {
+        PinnedRun::read(&desk, name).play.run(&desk);
     }
 }
 
@@ -124,6 +136,7 @@ fn an_extended_run_keeps_its_games_and_equals_one_played_whole() {
 
         let extended = desk.exports(name);
         fs::remove_dir_all(desk.path(name)).unwrap();
+        state_revision_1(&desk);
         desk.ok(&extend);
         assert_eq!(desk.exports(name), extended, "{name}");
     }

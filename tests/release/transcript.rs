@@ -31,6 +31,13 @@ pub(super) fn read(desk: &Desk, name: &str) -> Vec<Recorded> {
 }
 
 impl Recorded {
+    /// The same command, with a built-in engine's spec as it must now be to play revision 1.
+    pub(super) fn stating_revision_1(mut self) -> Self {
+        self.arguments =
+            self.arguments.replace("--white cadet ", "--white cadet,engine_revision=1 ");
+        self
+    }
+
     /// Runs the command with this build, checks its exit code, and gives its output.
     pub(super) fn run(&self, desk: &Desk) -> String {
         desk.expect(self.code, &self.arguments).stdout

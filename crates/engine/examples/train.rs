@@ -1,76 +1,94 @@
-//! Trains the Kriegspiel engine's weights further, by self-play. `docs/engine.md` has the command.
+//! Trains the weights of the Kriegspiel engine's newest revision. `docs/engine.md` has the command.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::path::Path;
 use std::process::ExitCode;
-use std::{env, thread};
+use std::{env, fs};
 
-use kriegbench_engine::training::{Mean, Summary, Trainer};
+use kriegbench_engine::training::{EndgameTrainer, Mean, Summary, Trainer};
 
-/// The steps in which only the critic learns, since its first values are noise.
-const WARM_UP_STEPS: u32 = 100;
-const STEPS_PER_REPORT: u32 = 100;
-/// The limit on an opponent's file of weights.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const USAGE: &str = "usage: train FOLDER SEED LEAGUE_STEPS ENDGAME_STEPS";
+const LEAGUE_STEPS_PER_REPORT: u32 = 200;
+const ENDGAME_STEPS_PER_REPORT: u32 = 2000;
+const ENDGAME_RATE: f32 = 0.003;
 
 const BAD_INPUT: u8 = 2;
 const CANNOT_WRITE: u8 = 4;
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let [path, steps, rate, seed, opponents @ ..] = &arguments[..] else {
-        eprintln!("usage: train WEIGHTS_FILE STEPS LEARNING_RATE SEED [OPPONENT_WEIGHTS_FILE...]");
+    let [folder, seed, league_steps, endgame_steps] = &arguments[..] else {
+        eprintln!("{USAGE}");
         return ExitCode::from(BAD_INPUT);
     };
-    let (Ok(steps), Ok(rate), Ok(seed)) = (steps.parse::<u32>(), rate.parse::<f32>(), seed.parse())
+    let (Ok(seed), Ok(league_steps), Ok(endgame_steps)) =
+        (seed.parse(), league_steps.parse(), endgame_steps.parse())
     else {
-        eprintln!("STEPS and SEED are whole numbers, and LEARNING_RATE is a number such as 0.002");
+        eprintln!("{USAGE}\nThe last three are whole numbers. With 0 steps, a part is left out.");
         return ExitCode::from(BAD_INPUT);
     };
-    let threads = thread::available_parallelism().map_or(1, |threads| threads.get() as u64);
-    let mut trainer = Trainer::new(seed);
-    for opponent in opponents {
-        if let Err(error) = add_opponent(&mut trainer, opponent) {
-            eprintln!("cannot read {opponent}: {error}");
-            return ExitCode::from(BAD_INPUT);
-        }
-    }
-    for _ in 0..WARM_UP_STEPS {
-        trainer.step(threads, 0.0);
-    }
-
-    println!(" step   self    past  recapture  random  plies  entropy  critic's error");
-    let mut summary = Summary::default();
-    for step in 1..=steps {
-        // The rate falls to nothing over the second half, which averages the noise away.
-        let share_left = (steps - step) as f32 / steps as f32;
-        summary.merge(&trainer.step(threads, rate * (2.0 * share_left).min(1.0)));
-        if step % STEPS_PER_REPORT == 0 || step == steps {
-            report(step, &summary);
-            summary = Summary::default();
-            if let Err(error) = fs::write(path, trainer.weights()) {
-                eprintln!("cannot write {path}: {error}");
-                return ExitCode::from(CANNOT_WRITE);
-            }
-        }
+    let folder = Path::new(folder);
+    let trained = fs::create_dir_all(folder)
+        .and_then(|()| train_endgame(folder, seed, endgame_steps))
+        .and_then(|()| train_in_league(folder, seed, league_steps));
+    if let Err(error) = trained {
+        eprintln!("cannot write to {}: {error}", folder.display());
+        return ExitCode::from(CANNOT_WRITE);
     }
     ExitCode::SUCCESS
 }
 
-fn add_opponent(trainer: &mut Trainer, path: &str) -> Result<(), Box<dyn std::error::Error>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(format!("it is longer than the limit of {MAX_FILE_BYTES} bytes").into());
-    }
-    Ok(trainer.add_opponent(str::from_utf8(&bytes)?)?)
+/// The share of the full learning rate. It falls to nothing over the last two thirds, which
+/// averages the noise away.
+fn schedule(step: u32, steps: u32) -> f32 {
+    (1.5 * (steps - step) as f32 / steps as f32).min(1.0)
 }
 
-fn report(step: u32, summary: &Summary) {
-    let [own, past, recapture, random] = summary.scores.map(Mean::value);
-    let plies = summary.plies.value();
-    let entropy = summary.entropy.value();
-    let error = summary.critic_error.value().sqrt();
-    print!("{step:5} {own:6.3} {past:7.3} {recapture:10.3} {random:7.3} ");
-    println!("{plies:6.0} {entropy:8.2} {error:15.3}");
+fn train_endgame(folder: &Path, seed: u64, steps: u32) -> std::io::Result<()> {
+    let mut trainer = EndgameTrainer::new(seed);
+    for step in 1..=steps {
+        trainer.step(ENDGAME_RATE * schedule(step, steps));
+        if step % ENDGAME_STEPS_PER_REPORT == 0 || step == steps {
+            let error = std::mem::take(&mut trainer.error).value();
+            let cost = std::mem::take(&mut trainer.first_cost).value();
+            println!(
+                "endgame step {step}: a new game is {cost:.1} moves from mate, and the error is {error:.2}"
+            );
+            fs::write(folder.join("endgame.txt"), trainer.weights())?;
+        }
+    }
+    Ok(())
+}
+
+fn train_in_league(folder: &Path, seed: u64, steps: u32) -> std::io::Result<()> {
+    let mut trainer = Trainer::new(seed);
+    let mut summary = Summary::default();
+    for step in 1..=steps {
+        if step == 1 {
+            println!(
+                " step   self   past  rev.1 raider recap. random plies   entropy  value belief  best raids"
+            );
+        }
+        summary.merge(&trainer.step(schedule(step, steps)));
+        if step % LEAGUE_STEPS_PER_REPORT == 0 || step == steps {
+            report(step, &std::mem::take(&mut summary), &trainer.best_raids());
+            for (name, text) in trainer.files() {
+                fs::write(folder.join(name), text)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn report(step: u32, summary: &Summary, raids: &str) {
+    print!("{step:5}");
+    for result in summary.results.map(Mean::value) {
+        print!(" {result:+6.2}");
+    }
+    print!(" {:5.0}", summary.plies.value());
+    print!(" {:4.2} {:4.2}", summary.opening_entropy.value(), summary.entropy.value());
+    println!(
+        " {:6.3} {:6.3}  {raids}",
+        summary.value_error.value().sqrt(),
+        summary.belief_gain.value()
+    );
 }

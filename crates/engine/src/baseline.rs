@@ -4,6 +4,7 @@
 use kriegbench_board::{Choice, Ending, Game, Limits, Move, OpenPlayer, Piece, Square};
 use kriegbench_referee::{Answer, Any, Attempt, Player, Setup, View, Whose};
 
+use crate::geometry::distance_from_centre;
 use crate::{Kind, Rng, Searchable};
 
 /// A uniform choice among the moves that are not `nonsense`.
@@ -77,12 +78,6 @@ impl KriegspielBaseline {
         let best = || moves.iter().filter(|mv| distance_from_centre(mv.to) == least);
         best().nth(self.rng.index(best().count())).map(Attempt::Move)
     }
-}
-
-/// The files and ranks between `square` and the four squares of the centre.
-fn distance_from_centre(square: Square) -> u8 {
-    let from_middle = |line: u8| line.abs_diff(3).min(line.abs_diff(4));
-    from_middle(square.file() as u8) + from_middle(square.rank() as u8)
 }
 
 impl Player for KriegspielBaseline {

@@ -1,4 +1,4 @@
-//! The built-in players: a particle filter for Kriegspiel, alpha-beta for open games, and two
+//! The built-in players: a particle filter for Kriegspiel, alpha-beta for open games, and three
 //! baselines. Each is a pure function of its [`Settings`], its seed and what it is told.
 //!
 //! ```
@@ -14,6 +14,7 @@
 
 mod baseline;
 mod cpu;
+mod geometry;
 mod kriegspiel;
 mod open;
 mod revision;
@@ -22,7 +23,7 @@ mod settings;
 
 #[cfg(feature = "training")]
 #[doc(hidden)]
-pub use kriegspiel::training;
+pub use kriegspiel::revision_2::training;
 pub use open::{MoveFacts, Searchable};
 pub use revision::REVISION;
 pub use rng::Rng;

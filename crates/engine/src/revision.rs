@@ -6,7 +6,7 @@
 use kriegbench_board::{Choice, Ending, Game, Limits, OpenPlayer, Rules};
 use kriegbench_referee::{Answer, Attempt, Player, Setup, Whose};
 
-use crate::kriegspiel::ParticlePlayer;
+use crate::kriegspiel::{revision_1, revision_2};
 use crate::open::AlphaBeta;
 use crate::{Kind, Level, Rng, Searchable, Settings};
 
@@ -16,18 +16,42 @@ pub const REVISION: u32 = NEWEST.defaults.engine_revision;
 pub(crate) const NEWEST: &Revision = &REVISIONS[REVISIONS.len() - 1];
 
 /// Oldest first. `results/levels.md` tells how the levels were spaced.
-const REVISIONS: &[Revision] = &[Revision {
-    defaults: DEFAULTS_1,
-    levels: &[
-        level("recruit", Settings { particles: 3, nodes: 60, blunder_rate: 0.221, ..DEFAULTS_1 }),
-        level("cadet", Settings { particles: 3, nodes: 117, blunder_rate: 0.073, ..DEFAULTS_1 }),
-        level("captain", Settings { particles: 4, nodes: 199, ..DEFAULTS_1 }),
-        level("colonel", Settings { particles: 13, nodes: 1514, ..DEFAULTS_1 }),
-        level("general", Settings { particles: 1024, nodes: 8000, ..DEFAULTS_1 }),
-    ],
-    kriegspiel_player: |settings, setup, rng| Box::new(ParticlePlayer::new(settings, setup, rng)),
-    open_search: OpenSearch::AlphaBeta,
-}];
+const REVISIONS: &[Revision] = &[
+    Revision {
+        defaults: DEFAULTS_1,
+        levels: &[
+            level(
+                "recruit",
+                Settings { particles: 3, nodes: 60, blunder_rate: 0.221, ..DEFAULTS_1 },
+            ),
+            level(
+                "cadet",
+                Settings { particles: 3, nodes: 117, blunder_rate: 0.073, ..DEFAULTS_1 },
+            ),
+            level("captain", Settings { particles: 4, nodes: 199, ..DEFAULTS_1 }),
+            level("colonel", Settings { particles: 13, nodes: 1514, ..DEFAULTS_1 }),
+            level("general", Settings { particles: 1024, nodes: 8000, ..DEFAULTS_1 }),
+        ],
+        kriegspiel_player: |settings, setup, rng| {
+            Box::new(revision_1::Engine::new(settings, setup, rng))
+        },
+        open_search: OpenSearch::AlphaBeta,
+    },
+    Revision {
+        defaults: DEFAULTS_2,
+        levels: &[
+            level("recruit", Settings { particles: 1, probe_fee: 0, nodes: 21, ..DEFAULTS_2 }),
+            level("cadet", Settings { particles: 3, probe_fee: 5, nodes: 57, ..DEFAULTS_2 }),
+            level("captain", Settings { particles: 9, probe_fee: 10, nodes: 199, ..DEFAULTS_2 }),
+            level("colonel", Settings { particles: 55, probe_fee: 15, nodes: 1514, ..DEFAULTS_2 }),
+            level("general", Settings { particles: 1024, nodes: 8000, ..DEFAULTS_2 }),
+        ],
+        kriegspiel_player: |settings, setup, rng| {
+            Box::new(revision_2::Engine::new(settings, setup, rng))
+        },
+        open_search: OpenSearch::AlphaBeta,
+    },
+];
 
 const DEFAULTS_1: Settings = Settings {
     kind: Kind::Builtin,
@@ -40,6 +64,8 @@ const DEFAULTS_1: Settings = Settings {
     blunder_rate: 0.0,
     salt: 0,
 };
+
+const DEFAULTS_2: Settings = Settings { engine_revision: 2, ..DEFAULTS_1 };
 
 const fn level(name: &'static str, settings: Settings) -> Level {
     Level { name, settings }

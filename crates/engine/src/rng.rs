@@ -1,6 +1,6 @@
 //! Seeded random numbers that are the same on every platform and in every release.
 
-use kriegbench_board::{BitBoard, Square};
+use kriegbench_board::{BitBoard, Square, nth_square};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng as _, SeedableRng};
 
@@ -54,38 +54,6 @@ impl Rng {
     }
 }
 
-/// The square at `index` in the order a1, b1 … h8, by broadword selection (Vigna, 2008), which has
-/// no branch to mispredict.
-#[inline(always)]
-fn nth_square(BitBoard(bits): BitBoard, index: u32) -> Square {
-    const ONES: u64 = 0x0101_0101_0101_0101;
-    const TOPS: u64 = ONES << 7;
-    // For each byte, the positions of its set bits.
-    static IN_BYTE: [[u8; 8]; 256] = {
-        let mut table = [[0; 8]; 256];
-        let mut cell = 0;
-        while cell < 256 * 8 {
-            let byte = cell / 8;
-            let bit = cell % 8;
-            if byte >> bit & 1 == 1 {
-                table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
-            }
-            cell += 1;
-        }
-        table
-    };
-    // A parallel bit count. Byte r of `running_totals` counts the squares up to the end of rank r.
-    let pairs = bits - (bits >> 1 & (ONES * 0x55));
-    let nibbles = (pairs & (ONES * 0x33)) + (pairs >> 2 & (ONES * 0x33));
-    let running_totals = ((nibbles + (nibbles >> 4)) & (ONES * 0x0f)).wrapping_mul(ONES);
-    // The top bit of a byte survives where that total is at most `index`.
-    let ranks_passed = (((u64::from(index) * ONES) | TOPS) - running_totals) & TOPS;
-    let shift = ((ranks_passed >> 7).wrapping_mul(ONES) >> 56) * 8 % 64;
-    let in_rank = u64::from(index) - ((running_totals << 8) >> shift & 0xff);
-    let file = IN_BYTE[(bits >> shift & 0xff) as usize][in_rank as usize % 8];
-    Square::index_const((shift as usize + usize::from(file)) % 64)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,16 +64,5 @@ mod tests {
         let mut rng = Rng::new(0, 0);
         assert_eq!(rng.next_u32(), 0x2fef_003e);
         assert_eq!(rng.below(256), 0xd6);
-    }
-
-    #[test]
-    fn the_nth_square_is_the_one_that_counting_finds() {
-        let mut rng = Rng::new(1, 0);
-        let mut word = || u64::from(rng.next_u32()) << 32 | u64::from(rng.next_u32());
-        for squares in (0..200).map(|_| BitBoard(word() & word())).chain([BitBoard::FULL]) {
-            for (index, square) in squares.iter().enumerate() {
-                assert_eq!(nth_square(squares, index as u32), square);
-            }
-        }
     }
 }

@@ -1,32 +1,12 @@
 //! Digests of revision 1's play, taken from release 0.1.0. They must never change: a change of
 //! play needs a new revision.
 
-use kriegbench_board::{
-    Chess960, Chessplus, Color, DrawRules, Game, Limits, Midnight, Piece, Position, Rules, Square,
-};
+mod digest;
+
+use digest::{Digest, play_kriegspiel};
+use kriegbench_board::{Chess960, Chessplus, DrawRules, Game, Limits, Midnight, Position, Rules};
 use kriegbench_engine::{Kind, Level, Searchable, Settings};
-use kriegbench_referee::{Answer, Referee, RuleSet, Setup, Whose};
-
-/// FNV-1a, which is the same on every platform.
-struct Digest {
-    hash: u64,
-}
-
-impl Digest {
-    fn new() -> Self {
-        Self { hash: 0xcbf2_9ce4_8422_2325 }
-    }
-
-    fn add(&mut self, bytes: impl AsRef<[u8]>) {
-        for &byte in bytes.as_ref() {
-            self.hash = (self.hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
-
-    fn hex(&self) -> String {
-        format!("{:016x}", self.hash)
-    }
-}
+use kriegbench_referee::RuleSet;
 
 fn defaults() -> Settings {
     Settings::of_revision(1).unwrap()
@@ -40,42 +20,6 @@ fn with(change: impl FnOnce(&mut Settings)) -> Settings {
     let mut settings = defaults();
     change(&mut settings);
     settings
-}
-
-/// Adds every attempt of one game, and the mover's belief after each move.
-fn play_kriegspiel(
-    digest: &mut Digest,
-    engines: [Settings; 2],
-    rules: RuleSet,
-    start: Position,
-    seed: u64,
-) {
-    let draws = DrawRules::KRIEGSPIEL;
-    let mut players = Color::ALL.map(|side| {
-        let setup = Setup::new(side, rules, draws, start, 2 * seed + side as u64);
-        engines[side as usize].kriegspiel_player(&setup)
-    });
-    let mut referee = Referee::new(rules, draws, start);
-    while referee.outcome().is_none() {
-        let side = referee.side_to_move();
-        let mover = &mut players[side as usize];
-        let attempt = mover.attempt(&Limits::default()).unwrap();
-        let answer = referee.judge(attempt);
-        digest.add(attempt.to_string());
-        mover.hear(Whose::Own(attempt), &answer);
-        if matches!(answer, Answer::Moved(_))
-            && let Some(belief) = mover.belief()
-        {
-            for piece in Piece::ALL {
-                for square in Square::ALL {
-                    digest.add(belief.of(piece, square).to_le_bytes());
-                }
-            }
-        }
-        if rules.is_public(&answer) {
-            players[!side as usize].hear(Whose::Opponent, &answer);
-        }
-    }
 }
 
 /// The digest of every move, depth and score of a few games.

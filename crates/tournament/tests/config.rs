@@ -45,7 +45,7 @@ fn lists_multiply_into_named_grids() {
     );
     assert_eq!(
         config.engines()[1].spec(),
-        "particles=16,probe_fee=50,nodes=2000,engine_revision=1"
+        "particles=16,probe_fee=50,nodes=2000,engine_revision=2"
     );
     assert!(config.engines()[5].spec().starts_with("particles=3,"));
 }

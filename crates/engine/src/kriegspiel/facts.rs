@@ -13,7 +13,7 @@ use super::{THEM, US};
 
 /// An answer that says something about the hidden men.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Observation {
+pub(crate) enum Observation {
     /// Our move was legal. `before` is our army as it stood.
     OwnMove { mv: Move, before: Army, capture: Option<Capture> },
     /// Our move was refused.
@@ -43,7 +43,7 @@ impl PawnTries {
 
 /// What has been said about the side to move since the last move.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct TurnFacts {
+pub(crate) struct TurnFacts {
     pub(super) checks: Checks,
     pub(super) tries: PawnTries,
     pub(super) has_asked: bool,
@@ -56,7 +56,7 @@ pub(super) struct TurnFacts {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Facts {
+pub(crate) struct Facts {
     pub(super) rules: RuleSet,
     pub(super) draws: DrawRules,
     pub(super) side_to_move: Color,
@@ -87,7 +87,9 @@ pub(super) struct Facts {
     pub(super) ambiguous_capture: Option<Square>,
     /// Where the last capture was made, by either side.
     pub(super) last_capture: BitBoard,
+    /// Those since the start position, and those that led to it, by its move number.
     pub(super) plies: u32,
+    plies_before_start: u32,
     /// An upper bound on the halfmove clock, since the enemy's pawn moves are silent.
     pub(super) max_reversible_plies: u32,
 }
@@ -122,8 +124,14 @@ impl Facts {
             ambiguous_capture: None,
             last_capture: BitBoard::EMPTY,
             plies: 0,
+            plies_before_start: start.move_number().saturating_sub(1).saturating_mul(2),
             max_reversible_plies: start.reversible_plies(),
         }
+    }
+
+    /// How far the game is from the usual start.
+    pub(super) fn game_plies(&self) -> u32 {
+        self.plies.saturating_add(self.plies_before_start)
     }
 
     pub(super) fn is_enemy_king_bare(&self) -> bool {
@@ -348,7 +356,7 @@ impl Facts {
     fn own_refusal(&mut self, mv: Move) {
         self.refused.push(mv);
         if self.is_enemy_king_bare() {
-            self.king_squares &= super::endgame::refusing_squares(&self.own, mv);
+            self.king_squares &= super::bare_king::refusing_squares(&self.own, mv);
         }
     }
 

@@ -6,7 +6,7 @@ const FILES_A_B_E_F: BitBoard = BitBoard(0x3333_3333_3333_3333);
 
 /// A guess at the enemy's army. With the engine's own men it makes a whole position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Particle {
+pub(crate) struct Particle {
     pub(super) army: Army,
     /// The square that an enemy pawn has just passed in a double step.
     pub(super) en_passant_square: Option<Square>,
@@ -126,7 +126,7 @@ impl PieceSquares {
 
 /// The squares that our men attack, once and twice, with no enemy man in the way.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Control {
+pub(crate) struct Control {
     pub(super) once: BitBoard,
     pub(super) twice: BitBoard,
 }

@@ -1,14 +1,18 @@
 //! The fast reasoning of the engine, held against the rules themselves along seeded games.
 
-use kriegbench_board::{DrawRules, Move, Position, Rank, Rules};
-use kriegbench_referee::{Any, Checks, Referee, RuleSet, Tries, answer};
+use kriegbench_board::{DrawRules, Limits, Move, Piece, Position, Rank, Rules};
+use kriegbench_referee::{
+    Answer, Any, Attempt, Checks, Player, Referee, RuleSet, Setup, Tries, Whose, answer,
+};
 use proptest::prelude::*;
 
 use super::belief::Conflict;
 use super::particle::Particle;
 use super::policy::simulation::{Candidate, simulate};
+use super::tracker::Tracker;
 use super::*;
-use crate::{Kind, Rng};
+use crate::cpu::Cpu;
+use crate::{Kind, Rng, Settings};
 
 const STARTS: [&str; 4] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
@@ -19,7 +23,7 @@ const STARTS: [&str; 4] = [
 
 /// What the engine has heard on the present turn, and the truth, all as the engine sees them.
 struct Snapshot<'a> {
-    engine: &'a ParticlePlayer,
+    engine: &'a Tracker,
     truth: Position,
     /// The answer to the last move, and the engine's own attempts since with their answers.
     last_move: Option<Answer>,
@@ -40,7 +44,7 @@ fn play_and_check(
     let side = Color::ALL[(seed % 2) as usize];
     let setup = |side| Setup::new(side, rules, draws, truth, seed);
     let settings = Settings { particles, blunder_rate: 0.15, ..Settings::default() };
-    let mut engine = ParticlePlayer::new(&settings, &setup(side), Rng::new(seed, 1));
+    let mut engine = revision_2::Engine::new(&settings, &setup(side), Rng::new(seed, 1));
     let mut opponent =
         Settings { kind: opponent, particles: 8, ..settings }.kriegspiel_player(&setup(!side));
     let mut referee = Referee::new(rules, draws, truth);
@@ -60,7 +64,7 @@ fn play_and_check(
         if rules.is_public(&heard) {
             other.hear(Whose::Opponent, &heard);
         }
-        let mirror = engine.mirror;
+        let mirror = engine.tracker.mirror;
         if let (Attempt::Move(mv), Answer::Moved(_)) = (attempt, heard) {
             truth.play(mv);
             last_move = Some(mirror.answer(&heard));
@@ -69,7 +73,7 @@ fn play_and_check(
             attempts.push((mirror.attempt(attempt), heard));
         }
         let truth = if side == US { truth } else { truth.mirrored() };
-        check(&Snapshot { engine: &engine, truth, last_move, attempts: &attempts });
+        check(&Snapshot { engine: &engine.tracker, truth, last_move, attempts: &attempts });
     }
 }
 
@@ -115,7 +119,9 @@ proptest! {
 }
 
 fn check_particles((rules, start, opponent, seed): GameCase) {
-    play_and_check(rules, start, opponent, seed, 12, |snapshot| {
+    // One game in sixteen has enough particles for the guided filter.
+    let particles = if seed % 16 == 0 { 70 } else { 12 };
+    play_and_check(rules, start, opponent, seed, particles, |snapshot| {
         let Snapshot { engine, truth, .. } = snapshot;
         assert_eq!(engine.facts.own, *truth.army(US));
         let particles =
@@ -182,7 +188,7 @@ fn check_facts((rules, start, opponent, seed): GameCase) {
 fn check_simulation((rules, start, opponent, seed): GameCase) {
     let mut planes = Default::default();
     play_and_check(rules, start, opponent, seed, 70, |snapshot| {
-        let ParticlePlayer { facts, view, filter, .. } = snapshot.engine;
+        let Tracker { facts, view, filter, .. } = snapshot.engine;
         // The check is slow, so it samples two plies in every 23, one of each side.
         if facts.is_enemy_king_bare() || facts.plies % 23 > 1 {
             return;
@@ -212,11 +218,20 @@ fn every_instruction_set_plays_the_same_games() {
     let game = |cpu: Cpu, rules: RuleSet, seed: u64| {
         let start = Position::start();
         let draws = DrawRules::KRIEGSPIEL;
-        let settings = Settings { particles: 100, ..Settings::default() };
+        let settings = Settings { particles: 130, ..Settings::default() };
         let mut players = Color::ALL.map(|side| {
             let setup = Setup::new(side, rules, draws, start, seed);
             let rng = Rng::new(seed, side as u64);
-            ParticlePlayer { cpu, ..ParticlePlayer::new(&settings, &setup, rng) }
+            // Each revision plays each colour in turn.
+            if seed % 2 == side as u64 {
+                let mut engine = revision_1::Engine::new(&settings, &setup, rng);
+                engine.tracker.cpu = cpu;
+                Box::new(engine) as Box<dyn Player>
+            } else {
+                let mut engine = revision_2::Engine::new(&settings, &setup, rng);
+                engine.tracker.cpu = cpu;
+                Box::new(engine)
+            }
         });
         let mut referee = Referee::new(rules, draws, start);
         let mut attempts = Vec::new();

@@ -2,13 +2,13 @@
 //!
 //! Rows may come in any order. Blank lines and lines that start with `#` are skipped.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 /// Why a file of weights cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "training"), allow(unreachable_pub, reason = "only training exports it"))]
-pub struct ParseError {
+pub(crate) struct ParseError {
     /// Counted from 1.
     line: usize,
     cause: String,
@@ -43,14 +43,16 @@ impl Format {
         let noun = self.row_noun;
         let mut rows = vec![[0.0; WIDTH]; self.row_names.len()];
         let mut line_of_row = vec![None; self.row_names.len()];
+        let index_of: HashMap<&str, usize> =
+            self.row_names.iter().map(String::as_str).zip(0..).collect();
         for (line, content) in (1..).zip(text.lines()) {
             let error = |cause| ParseError { line, cause };
-            let words: Vec<&str> = content.split_whitespace().collect();
+            let words: Vec<&str> = content.split_ascii_whitespace().collect();
             let [name, numbers @ ..] = &words[..] else { continue };
             if name.starts_with('#') {
                 continue;
             }
-            let Some(index) = self.row_names.iter().position(|known| known == name) else {
+            let Some(&index) = index_of.get(name) else {
                 return Err(error(format!("unknown {noun} {name:?}")));
             };
             if let Some(first) = line_of_row[index].replace(line) {

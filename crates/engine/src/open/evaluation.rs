@@ -4,6 +4,8 @@ use std::ops::{Add, AddAssign, Mul};
 
 use kriegbench_board::{Army, BitBoard, Color, Piece, Rank, Rules, Square, attacks};
 
+use crate::geometry::distance;
+
 /// Centipawns in the middlegame and in the endgame.
 #[derive(Clone, Copy, Default)]
 struct TaperedScore {
@@ -220,11 +222,6 @@ pub(super) fn centrality(square: Square) -> i32 {
     let file = square.file() as i32;
     let rank = square.rank() as i32;
     file.min(7 - file) + rank.min(7 - rank)
-}
-
-/// The Chebyshev distance: the number of king moves.
-pub(super) fn distance(a: Square, b: Square) -> i32 {
-    (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
 }
 
 impl Add for TaperedScore {

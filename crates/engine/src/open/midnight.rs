@@ -3,7 +3,8 @@
 use kriegbench_board::{Army, BitBoard, Color, Midnight, Move, Piece, Rules, attacks};
 
 use super::Searchable;
-use super::evaluation::{centrality, distance, scale_by_halfmove_clock};
+use super::evaluation::{centrality, scale_by_halfmove_clock};
+use crate::geometry::distance;
 
 /// Any one man keeps a game alive, so pawns count for more than in chess.
 const MATERIAL: [i32; 5] = [130, 300, 330, 520, 950];

@@ -14,6 +14,7 @@ use kriegbench_board::{Army, Move, Piece, Position, Rules, Square};
 use kriegbench_referee::{Capture, EnPassant, Victim};
 
 pub(super) use self::conflict::Conflict;
+use self::opponent_model::OpponentModel;
 use self::repair::Repairer;
 pub(super) use self::transition::COMPETENT_RECAPTURE_RATE;
 use self::transition::Transition;
@@ -40,6 +41,32 @@ const OFFSET_BITS: u32 = 16;
 const CAPTURABLE: &[Piece] =
     &[Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 const CAPTURABLE_PIECES: &[Piece] = &[Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+
+/// How a particle gets a random change: a hidden move, or a repair.
+pub(super) trait Guide {
+    /// `propose` makes one such change, and tells whether it could. So does this.
+    fn change(
+        &self,
+        particle: &mut Particle,
+        rng: &mut Rng,
+        propose: impl Fn(&mut Particle, &mut Rng) -> bool,
+    ) -> bool;
+}
+
+/// Takes the first change that is proposed.
+pub(super) struct Unguided;
+
+impl Guide for Unguided {
+    #[inline(always)]
+    fn change(
+        &self,
+        particle: &mut Particle,
+        rng: &mut Rng,
+        propose: impl Fn(&mut Particle, &mut Rng) -> bool,
+    ) -> bool {
+        propose(particle, rng)
+    }
+}
 
 pub(super) struct ParticleFilter {
     size: u32,
@@ -81,6 +108,8 @@ impl ParticleFilter {
         &mut self,
         facts: &Facts,
         observation: &Observation,
+        model: &OpponentModel,
+        guide: &impl Guide,
         recapture_rate: f32,
         rng: &mut Rng,
     ) {
@@ -94,7 +123,8 @@ impl ParticleFilter {
                 }
             }
             Observation::TheirMove { before, turn, announcement } => {
-                let transition = Transition::new(facts, before, turn, announcement, recapture_rate);
+                let transition =
+                    Transition::new(facts, before, turn, announcement, model, recapture_rate);
                 self.weights.clear();
                 for particle in &self.particles {
                     self.weights.push(transition.likelihood(particle));
@@ -103,8 +133,15 @@ impl ParticleFilter {
                     rng,
                     #[inline(always)]
                     |particle, _, rng| {
-                        transition.propagate(particle, rng);
-                        true
+                        guide.change(
+                            particle,
+                            rng,
+                            #[inline(always)]
+                            |particle, rng| {
+                                transition.propagate(particle, rng);
+                                true
+                            },
+                        )
                     },
                 );
             }
@@ -112,7 +149,7 @@ impl ParticleFilter {
             Observation::TheirRefusal => return,
             Observation::OwnRefusal(_) | Observation::Asked => {}
         }
-        self.restore_consistency(facts, observation, rng);
+        self.restore_consistency(facts, observation, guide, rng);
     }
 
     /// Makes every particle hold a victim of the announced kind, and takes it off the board.
@@ -158,7 +195,13 @@ impl ParticleFilter {
 
     /// Leaves only consistent particles, and as many as there should be.
     #[inline(always)]
-    fn restore_consistency(&mut self, facts: &Facts, observation: &Observation, rng: &mut Rng) {
+    fn restore_consistency(
+        &mut self,
+        facts: &Facts,
+        observation: &Observation,
+        guide: &impl Guide,
+        rng: &mut Rng,
+    ) {
         self.reweight(
             #[inline(always)]
             |particle| Conflict::after(observation, facts, particle).is_none(),
@@ -171,7 +214,10 @@ impl ParticleFilter {
             rng,
             #[inline(always)]
             |particle, donors, rng| {
-                donors.is_parent_consistent || repairer.repair(particle, donors, rng)
+                donors.is_parent_consistent
+                    || guide.change(particle, rng, |particle, rng| {
+                        repairer.repair(particle, donors, rng)
+                    })
             },
         );
         // The filter has collapsed, and starts again from the facts alone.

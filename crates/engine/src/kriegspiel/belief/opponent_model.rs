@@ -4,8 +4,6 @@
 //! It is log-linear. The weight of each choice is a product of factors, which were fitted to
 //! played games.
 
-use std::sync::LazyLock;
-
 use kriegbench_board::{Army, BitBoard, Piece, Square, attacks};
 
 use crate::kriegspiel::THEM;
@@ -31,6 +29,7 @@ const BY_TARGET_FLAGS: usize = BY_ORIGIN_FLAGS + (1 << ORIGIN_FLAGS);
 const BY_RANK_STEP: usize = BY_TARGET_FLAGS + (1 << TARGET_FLAGS);
 pub(crate) const COLUMNS: usize = BY_RANK_STEP + 2 * MAX_RANK_STEP + 1;
 
+#[derive(Clone)]
 pub(crate) struct OpponentModel {
     pub(crate) factors: [[f32; COLUMNS]; ROWS],
 }
@@ -45,14 +44,6 @@ pub(crate) struct ActiveFactors<const COUNT: usize> {
 impl OpponentModel {
     pub(crate) const UNIFORM: Self = Self { factors: [[1.0; COLUMNS]; ROWS] };
 
-    pub(crate) fn trained() -> &'static Self {
-        static TRAINED: LazyLock<OpponentModel> = LazyLock::new(|| {
-            OpponentModel::parse(include_str!("opponent_model.txt"))
-                .unwrap_or_else(|error| panic!("the built-in opponent_model.txt, {error}"))
-        });
-        &TRAINED
-    }
-
     fn format() -> Format {
         let names_of_phase = |phase| PIECE_NAMES.map(|piece| format!("{phase}{piece}"));
         let row_names = PHASE_NAMES.into_iter().flat_map(names_of_phase).collect();
@@ -60,7 +51,7 @@ impl OpponentModel {
         Format { row_noun: "row", row_names, range: 1..=u16::MAX.into(), unit: 0.01 }
     }
 
-    fn parse(text: &str) -> Result<Self, ParseError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
         let mut model = Self::UNIFORM;
         model.factors.copy_from_slice(&Self::format().parse(text)?);
         Ok(model)
@@ -70,7 +61,7 @@ impl OpponentModel {
     #[cfg(any(test, feature = "training"))]
     pub(crate) fn to_text(&self) -> String {
         const HEADER: &str = "\
-# Written by the `imitate` example. Each line is the factors of one kind of man in one
+# Written by the `train` example. Each line is the factors of one kind of man in one
 # phase of the game, in hundredths.
 ";
         Self::format().write(HEADER, &self.factors)
@@ -184,11 +175,12 @@ fn membership_bits<const COUNT: usize>(sets: [BitBoard; COUNT], square: Square) 
 mod tests {
     use super::*;
 
-    const TEXT: &str = include_str!("opponent_model.txt");
+    const TEXT: &str = include_str!("../revision_1/opponent_model.txt");
 
     #[test]
     fn the_built_in_file_is_written_back_as_it_is() {
-        assert!(OpponentModel::trained().to_text().lines().eq(TEXT.lines()));
+        let written = OpponentModel::parse(TEXT).unwrap().to_text();
+        assert!(written.lines().skip(1).eq(TEXT.lines().skip(1)));
     }
 
     #[test]

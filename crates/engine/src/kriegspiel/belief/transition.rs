@@ -66,7 +66,7 @@ pub(super) struct Transition<'a> {
     move_weights: [u32; Piece::NUM],
     /// The probability that a quiet move follows the model, and is not a random one.
     model_probability: f64,
-    model: &'static OpponentModel,
+    model: &'a OpponentModel,
 }
 
 impl<'a> Transition<'a> {
@@ -75,6 +75,7 @@ impl<'a> Transition<'a> {
         own: &'a Army,
         turn: &'a TurnFacts,
         announcement: &'a Announcement,
+        model: &'a OpponentModel,
         recapture_rate: f32,
     ) -> Self {
         // An opponent that often recaptures keeps its men guarded, and so does not move at random.
@@ -90,7 +91,7 @@ impl<'a> Transition<'a> {
             targets: announced_targets(facts, own, turn, announcement),
             move_weights: move_weights(turn, announcement),
             model_probability: model_probability.into(),
-            model: OpponentModel::trained(),
+            model,
         }
     }
 

@@ -3,16 +3,20 @@
 
 use kriegbench_board::{BitBoard, Move, Piece, attacks};
 
+use crate::kriegspiel::belief::COMPETENT_RECAPTURE_RATE;
 use crate::kriegspiel::facts::Observation;
 
 /// The lengths, in our moves, of the periods of the two sets of [`VisitedSquares`].
 const SHORT_PERIOD: u32 = 4;
 const LONG_PERIOD: u32 = 16;
 const REFUSALS_KEPT: usize = 6;
+/// For the particle filter, the prior of the opponent's recapture rate counts as this many chances
+/// to recapture. The network's input has a prior of its own, which it was trained on.
+const RECAPTURE_PRIOR_WEIGHT: f32 = 2.0;
 
 /// How often something happens, as the mean of a beta posterior.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Rate {
+pub(crate) struct Rate {
     successes: u32,
     trials: u32,
 }
@@ -24,15 +28,15 @@ impl Rate {
     }
 
     /// The rate, as if `prior` had already been seen over `prior_weight` trials.
-    pub(super) fn mean(self, prior: f32, prior_weight: f32) -> f32 {
+    pub(crate) fn mean(self, prior: f32, prior_weight: f32) -> f32 {
         (self.successes as f32 + prior * prior_weight) / (self.trials as f32 + prior_weight)
     }
 }
 
 /// The squares that our men have stood on or crossed in this period of moves and the one before.
 #[derive(Clone, Copy, Default)]
-pub(super) struct VisitedSquares {
-    pub(super) squares: BitBoard,
+pub(crate) struct VisitedSquares {
+    pub(crate) squares: BitBoard,
     this_period: BitBoard,
 }
 
@@ -47,27 +51,29 @@ impl VisitedSquares {
     }
 }
 
-pub(super) struct History {
+pub(crate) struct History {
     moves: u32,
     /// The squares that no man of ours has left or entered.
-    pub(super) unmoved: BitBoard,
-    pub(super) visited_short: VisitedSquares,
-    pub(super) visited_long: VisitedSquares,
+    pub(crate) unmoved: BitBoard,
+    pub(crate) visited_short: VisitedSquares,
+    pub(crate) visited_long: VisitedSquares,
     /// The last two squares that each kind of man has left.
-    pub(super) recent_origins: [BitBoard; Piece::NUM],
+    pub(crate) recent_origins: [BitBoard; Piece::NUM],
     last_origin: [BitBoard; Piece::NUM],
     /// Where our last move ended.
-    pub(super) last_target: BitBoard,
+    pub(crate) last_target: BitBoard,
     /// The square of our man that has given itself away by capturing, until it moves on.
-    pub(super) revealed_square: BitBoard,
+    pub(crate) revealed_square: BitBoard,
     /// Our latest refused moves, of this turn and earlier ones.
     refusals: [Option<Move>; REFUSALS_KEPT],
-    pub(super) their_recapture_rate: Rate,
+    pub(crate) their_recapture_rate: Rate,
     /// Over the turns on which it had nothing to recapture.
-    pub(super) their_capture_rate: Rate,
-    pub(super) their_ask_rate: Rate,
+    pub(crate) their_capture_rate: Rate,
+    pub(crate) their_ask_rate: Rate,
     /// On its last turn.
-    pub(super) their_refusals: u32,
+    pub(crate) their_refusals: u32,
+    /// Our moves since either side last captured.
+    pub(crate) moves_since_capture: u32,
 }
 
 impl Default for History {
@@ -86,22 +92,30 @@ impl Default for History {
             their_capture_rate: Rate::default(),
             their_ask_rate: Rate::default(),
             their_refusals: 0,
+            moves_since_capture: 0,
         }
     }
 }
 
 impl History {
+    /// The share of our captures that the opponent recaptures. The prior is a competent player's.
+    pub(crate) fn expected_recapture_rate(&self) -> f32 {
+        self.their_recapture_rate.mean(COMPETENT_RECAPTURE_RATE, RECAPTURE_PRIOR_WEIGHT)
+    }
+
     #[inline(always)]
-    pub(super) fn was_refused(&self, mv: Move) -> bool {
+    pub(crate) fn was_refused(&self, mv: Move) -> bool {
         self.refusals.contains(&Some(mv))
     }
 
-    pub(super) fn observe(&mut self, observation: &Observation) {
+    pub(crate) fn observe(&mut self, observation: &Observation) {
         match *observation {
             Observation::OwnMove { mv, before, capture } => {
                 let from = mv.from.bitboard();
                 let to = mv.to.bitboard();
                 self.moves += 1;
+                self.moves_since_capture =
+                    if capture.is_some() { 0 } else { self.moves_since_capture + 1 };
                 self.unmoved -= from | to;
                 self.last_target = to;
                 self.revealed_square =
@@ -120,6 +134,9 @@ impl History {
             Observation::TheirMove { turn, announcement, .. } => {
                 let taken = announcement.capture.map(|capture| capture.square);
                 self.revealed_square -= taken.into_iter().collect();
+                if taken.is_some() {
+                    self.moves_since_capture = 0;
+                }
                 self.their_ask_rate.record(turn.has_asked);
                 self.their_refusals = turn.refusals;
                 match turn.recapture_square {

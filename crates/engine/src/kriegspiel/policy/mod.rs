@@ -1,84 +1,58 @@
-//! The policy: simulate each move in every particle, turn the outcomes into features, and pick an
-//! action by the scores of a network.
+//! What a policy network is told: each move is simulated in every particle, and the outcomes
+//! become features.
 
 mod action_features;
-pub(crate) mod features;
+pub(super) mod features;
 mod history;
-pub(crate) mod network;
 pub(super) mod planes;
-mod policy_net;
 pub(super) mod simulation;
-mod state_features;
+pub(super) mod state_features;
 
-use kriegbench_board::{Piece, attacks};
-use kriegbench_referee::{Attempt, View};
+use kriegbench_board::Piece;
+use kriegbench_referee::View;
 
 use self::action_features::FeatureExtractor;
-use self::features::{ActionFeatures, StateFeatures};
-use self::history::History;
+pub(super) use self::action_features::PIECE_VALUE;
+use self::features::ActionFeatures;
+pub(super) use self::history::History;
 use self::planes::Planes;
-pub(crate) use self::policy_net::{GreedySelector, PolicyNet};
-use self::simulation::Candidate;
-use super::US;
-use super::belief::COMPETENT_RECAPTURE_RATE;
-use super::facts::{Facts, Observation};
+use self::simulation::{Candidate, SquareCounts};
+use super::facts::Facts;
 use super::particle::Particle;
-use crate::Rng;
 
-/// For the particle filter, the prior of the opponent's recapture rate counts as this many chances
-/// to recapture. The network's input has a prior of its own, which it was trained on.
-const RECAPTURE_PRIOR_WEIGHT: f32 = 2.0;
 /// With more enemy men than this, stalemate is too rare to consider promoting to a rook.
 const MAX_MEN_FOR_UNDERPROMOTION: u32 = 4;
+/// Room for this many moves is allocated at the start. Only an army of several queens has more.
+pub(super) const USUAL_MAX_MOVES: usize = 128;
 
-/// Picks the index of one of several actions. Play takes the best, and training explores.
-pub(crate) trait Selector {
-    fn pick(&mut self, state: &StateFeatures, actions: &[ActionFeatures], rng: &mut Rng) -> usize;
-}
-
-#[derive(Default)]
-pub(super) struct Policy {
-    history: History,
-    /// The rest is working space, kept to be used again.
+/// The moves that are worth attempting. Its space is used again for each attempt.
+pub(super) struct MoveList {
+    pub(super) candidates: Vec<Candidate>,
+    /// Those of each candidate.
+    pub(super) features: Vec<ActionFeatures>,
     planes: Box<Planes>,
-    candidates: Vec<Candidate>,
-    actions: Vec<ActionFeatures>,
 }
 
-impl Policy {
-    pub(super) fn observe(&mut self, observation: &Observation) {
-        self.history.observe(observation);
+impl Default for MoveList {
+    fn default() -> Self {
+        Self {
+            candidates: Vec::with_capacity(USUAL_MAX_MOVES),
+            features: Vec::with_capacity(USUAL_MAX_MOVES),
+            planes: Box::default(),
+        }
     }
+}
 
-    /// The share of our captures that the opponent recaptures. The prior is a competent player's.
-    pub(super) fn their_recapture_rate(&self) -> f32 {
-        self.history.their_recapture_rate.mean(COMPETENT_RECAPTURE_RATE, RECAPTURE_PRIOR_WEIGHT)
-    }
-
-    /// `None` if there is no particle, or no candidate move.
+impl MoveList {
+    /// Lists the moves, and tells what the `particles` have on each square.
     #[inline(always)]
-    pub(super) fn choose(
+    pub(super) fn fill(
         &mut self,
         view: &View,
         facts: &Facts,
+        history: &History,
         particles: &[Particle],
-        selector: &mut impl Selector,
-        rng: &mut Rng,
-    ) -> Option<Attempt> {
-        if particles.is_empty() {
-            return None;
-        }
-        let state = state_features::of_state(&self.history, view, facts, particles);
-        let pawn_targets = attacks::of_pawns(facts.own.of(Piece::Pawn), US) - facts.own.men();
-        if view.may_ask() && facts.turn.refusals == 0 && !pawn_targets.is_empty() {
-            let ask = state_features::of_asking(particles, pawn_targets);
-            let do_not_ask = ActionFeatures::default();
-            let picks_asking = selector.pick(&state, &[do_not_ask, ask], rng) == 1;
-            if picks_asking {
-                return Some(Attempt::Any);
-            }
-        }
-
+    ) -> SquareCounts {
         self.candidates.clear();
         for mv in view.moves().iter() {
             // The only use of promoting to a rook is to avoid stalemate. It is not tried after a
@@ -106,15 +80,11 @@ impl Policy {
                     || view.owes_pawn_capture()
             });
         }
-        let extractor = FeatureExtractor::new(facts, &self.history, &square_counts);
-        self.actions.clear();
+        let extractor = FeatureExtractor::new(facts, history, &square_counts);
+        self.features.clear();
         for candidate in &self.candidates {
-            self.actions.push(extractor.features(candidate));
+            self.features.push(extractor.features(candidate));
         }
-        if self.actions.is_empty() {
-            return None;
-        }
-        let picked = selector.pick(&state, &self.actions, rng);
-        Some(Attempt::Move(self.candidates[picked].mv))
+        square_counts
     }
 }

@@ -72,7 +72,7 @@ impl Plane {
 }
 
 #[derive(Default)]
-pub(in crate::kriegspiel) struct Planes {
+pub(crate) struct Planes {
     /// The lanes that hold a particle.
     pub(super) lanes: u64,
     /// The squares on which any of the particles has its king.

@@ -12,53 +12,53 @@ const MAX_MEN_IN_STALEMATE: u32 = 7;
 
 /// A move that our own men allow, and what is certain about it.
 #[derive(Clone, Copy)]
-pub(in crate::kriegspiel) struct Candidate {
-    pub(in crate::kriegspiel) mv: Move,
-    pub(super) piece: Piece,
+pub(crate) struct Candidate {
+    pub(crate) mv: Move,
+    pub(crate) piece: Piece,
     /// Our army and its control after the move.
-    pub(super) after: Army,
-    pub(super) control: Control,
+    pub(crate) after: Army,
+    pub(crate) control: Control,
     /// What the man attacks from its new square, with no enemy man in the way.
-    pub(super) reach: BitBoard,
-    pub(in crate::kriegspiel) counts: OutcomeCounts,
+    pub(crate) reach: BitBoard,
+    pub(crate) counts: OutcomeCounts,
 }
 
 /// The particles in which a move is legal, and those among them in which each thing holds.
 #[derive(Clone, Copy, Default)]
-pub(in crate::kriegspiel) struct OutcomeCounts {
-    pub(in crate::kriegspiel) legal: u32,
-    pub(in crate::kriegspiel) captures: u32,
-    pub(super) captures_pawn: u32,
-    pub(super) captures_rook: u32,
-    pub(super) captures_queen: u32,
+pub(crate) struct OutcomeCounts {
+    pub(crate) legal: u32,
+    pub(crate) captures: u32,
+    pub(crate) captures_pawn: u32,
+    pub(crate) captures_rook: u32,
+    pub(crate) captures_queen: u32,
     /// Who attacks the man on its new square.
-    pub(super) attacked_by_pawn: u32,
-    pub(super) attacked_by_piece: u32,
-    pub(super) attacked_by_king: u32,
-    pub(super) attacked_twice: u32,
+    pub(crate) attacked_by_pawn: u32,
+    pub(crate) attacked_by_piece: u32,
+    pub(crate) attacked_by_king: u32,
+    pub(crate) attacked_twice: u32,
     /// It is attacked there, and a capture or a check has told the enemy so.
-    pub(super) attacked_after_capture: u32,
-    pub(super) attacked_after_check: u32,
-    pub(super) checks: u32,
-    pub(super) mates: u32,
-    pub(super) stalemates: u32,
-    pub(super) immobilises_king: u32,
+    pub(crate) attacked_after_capture: u32,
+    pub(crate) attacked_after_check: u32,
+    pub(crate) checks: u32,
+    pub(crate) mates: u32,
+    pub(crate) stalemates: u32,
+    pub(crate) immobilises_king: u32,
 }
 
 /// For each square, the particles in which each thing holds.
-pub(in crate::kriegspiel) struct SquareCounts {
-    pub(super) particles: u32,
-    pub(super) men: [u32; 64],
-    pub(super) pawns: [u32; 64],
-    pub(super) king: [u32; 64],
-    pub(super) attacked_by_pawn: [u32; 64],
-    pub(super) attacked_by_piece: [u32; 64],
-    pub(super) attacked_by_king: [u32; 64],
+pub(crate) struct SquareCounts {
+    pub(crate) particles: u32,
+    pub(crate) men: [u32; 64],
+    pub(crate) pawns: [u32; 64],
+    pub(crate) king: [u32; 64],
+    pub(crate) attacked_by_pawn: [u32; 64],
+    pub(crate) attacked_by_piece: [u32; 64],
+    pub(crate) attacked_by_king: [u32; 64],
 }
 
 impl Candidate {
     #[inline(always)]
-    pub(in crate::kriegspiel) fn new(own: &Army, piece: Piece, mv: Move) -> Self {
+    pub(crate) fn new(own: &Army, piece: Piece, mv: Move) -> Self {
         let mut after = *own;
         after.play(mv);
         let reach = attacks::of(mv.promotion.unwrap_or(piece), US, mv.to, after.men());
@@ -75,7 +75,7 @@ impl Candidate {
 
 /// Fills in the counts of each candidate.
 #[inline(always)]
-pub(in crate::kriegspiel) fn simulate(
+pub(crate) fn simulate(
     facts: &Facts,
     particles: &[Particle],
     planes: &mut Planes,

@@ -1,11 +1,12 @@
 //! The features that need no simulation: those of the state, and of asking `any`.
 
-use kriegbench_board::{Army, BitBoard, Piece};
+use kriegbench_board::{Army, BitBoard, Piece, attacks};
 use kriegbench_referee::{PawnCaptures, View};
 
 use super::action_features::{PIECE_VALUE, flag};
 use super::features::{ActionFeature, ActionFeatures, StateFeature as Feature, StateFeatures};
 use super::history::History;
+use crate::kriegspiel::US;
 use crate::kriegspiel::facts::Facts;
 use crate::kriegspiel::particle::Particle;
 
@@ -26,7 +27,7 @@ const EARLY_GAME_PLIES: u32 = 40;
 const FEW_PLIES_LEFT: u32 = 80;
 
 #[inline(always)]
-pub(super) fn of_state(
+pub(crate) fn of_state(
     history: &History,
     view: &View,
     facts: &Facts,
@@ -86,9 +87,17 @@ fn material(army: &Army) -> f32 {
     Piece::ALL.iter().map(|&piece| PIECE_VALUE[piece as usize] * army.of(piece).len() as f32).sum()
 }
 
-/// The action of asking `any`, when our pawns attack `targets`.
+/// The action of asking `any`, or `None` if that is not worth considering.
 #[inline(always)]
-pub(super) fn of_asking(particles: &[Particle], targets: BitBoard) -> ActionFeatures {
+pub(crate) fn of_asking(
+    view: &View,
+    facts: &Facts,
+    particles: &[Particle],
+) -> Option<ActionFeatures> {
+    let targets = attacks::of_pawns(facts.own.of(Piece::Pawn), US) - facts.own.men();
+    if !view.may_ask() || facts.turn.refusals > 0 || targets.is_empty() {
+        return None;
+    }
     let mut attacks_man = 0u32;
     let mut attacks_piece = 0u32;
     for Particle { army, .. } in particles {
@@ -99,12 +108,12 @@ pub(super) fn of_asking(particles: &[Particle], targets: BitBoard) -> ActionFeat
     features[ActionFeature::Asks] = 1.0;
     features[ActionFeature::AskYes] = 2.0 * attacks_man as f32 / particles.len() as f32;
     features[ActionFeature::AskAttacksPiece] = 3.0 * attacks_piece as f32 / particles.len() as f32;
-    features
+    Some(features)
 }
 
 /// From 0, while a draw by the fifty-move rule or the limit on plies is far off, to 1 when it
 /// is due.
 #[inline(always)]
-pub(super) fn draw_nearness(facts: &Facts) -> f32 {
+pub(crate) fn draw_nearness(facts: &Facts) -> f32 {
     FEW_PLIES_LEFT.saturating_sub(facts.plies_left()) as f32 / FEW_PLIES_LEFT as f32
 }

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::Selector;
-use super::features::{ActionFeature, ActionFeatures, StateFeature, StateFeatures};
 use super::network::{Network, Row, WIDTH};
 use crate::Rng;
+use crate::kriegspiel::policy::features::{
+    ActionFeature, ActionFeatures, StateFeature, StateFeatures,
+};
 use crate::kriegspiel::weights_file::{Format, ParseError};
 
 /// The most noise that is added to a score, in pawns. It keeps the engine out of cycles, and makes
@@ -42,16 +43,6 @@ impl PolicyNet {
         Ok(net)
     }
 
-    /// The text of `weights.txt`.
-    #[cfg(any(test, feature = "training"))]
-    pub(crate) fn to_text(&self) -> String {
-        const HEADER: &str = "\
-# Written by the `train` example. Each line is a feature's weights, in 1024ths: first in
-# the skip connection, and then into each hidden unit.
-";
-        Self::format().write(HEADER, &self.rows)
-    }
-
     /// The part of the pre-activations that all actions share.
     #[inline(always)]
     pub(crate) fn state_sums(&self, state: &StateFeatures) -> Row {
@@ -84,11 +75,15 @@ impl<'a> GreedySelector<'a> {
         let sums = self.net.action_sums(state_sums, action);
         self.net.output(&sums) - action[ActionFeature::Refused] * self.probe_fee
     }
-}
 
-impl Selector for GreedySelector<'_> {
+    /// The index of the best of `actions`, or 0 if there is none.
     #[inline(always)]
-    fn pick(&mut self, state: &StateFeatures, actions: &[ActionFeatures], rng: &mut Rng) -> usize {
+    pub(crate) fn pick(
+        &self,
+        state: &StateFeatures,
+        actions: &[ActionFeatures],
+        rng: &mut Rng,
+    ) -> usize {
         let state_sums = self.net.state_sums(state);
         let mut best_score = f32::MIN;
         let mut best_index = 0;
@@ -109,11 +104,6 @@ mod tests {
     use super::*;
 
     const TEXT: &str = include_str!("weights.txt");
-
-    #[test]
-    fn the_built_in_file_is_written_back_as_it_is() {
-        assert!(PolicyNet::trained().to_text().lines().eq(TEXT.lines()));
-    }
 
     #[test]
     fn a_damaged_file_is_refused() {

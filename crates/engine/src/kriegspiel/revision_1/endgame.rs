@@ -5,14 +5,15 @@
 //! cost: roughly the moves that are still needed, with a draw as a very long game.
 
 use arrayvec::ArrayVec;
-use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, Square, attacks};
+use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, attacks};
 use kriegbench_referee::View;
 
-use super::US;
-use super::facts::Facts;
-use super::particle::Control;
 use crate::Rng;
 use crate::cpu::Cpu;
+use crate::geometry::distance;
+use crate::kriegspiel::bare_king::{pseudo_legal_moves, refusing_squares};
+use crate::kriegspiel::facts::Facts;
+use crate::kriegspiel::particle::Control;
 
 /// The cost of one move. The costs below are on this scale.
 const MOVE: i32 = 100;
@@ -64,18 +65,6 @@ const BEAM_WIDTH: usize = 4;
 
 /// From c3 to f6.
 const EXTENDED_CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
-
-/// The squares on which a bare king makes `mv` illegal. It is not in check, so it blocks no slider.
-pub(super) fn refusing_squares(own: &Army, mv: Move) -> BitBoard {
-    if let Some(castling) = own.castling(mv) {
-        return attacks::of_kings(castling.must_be_safe()) | castling.must_be_empty();
-    }
-    match own.piece_on(mv.from) {
-        Some(Piece::King) => attacks::king(mv.to) | mv.to.bitboard(),
-        Some(Piece::Pawn) if mv.from.file() != mv.to.file() => BitBoard::FULL,
-        _ => attacks::between(mv.from, mv.to) | mv.to.bitboard(),
-    }
-}
 
 /// The best attempt, searched the more deeply the more `particles` the engine has.
 pub(super) fn choose(
@@ -292,25 +281,4 @@ impl Search {
             + LOOSE_MAN * (own.men() - control).len() as i32
             + NOT_YET_MATE
     }
-}
-
-/// The Chebyshev distance: the number of king moves.
-fn distance(a: Square, b: Square) -> i32 {
-    (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
-}
-
-/// Our moves on an otherwise empty board, without castling and underpromotions.
-fn pseudo_legal_moves(own: &Army) -> impl Iterator<Item = Move> {
-    own.men().iter().flat_map(move |from| {
-        let piece = own.piece_on(from).unwrap_or(Piece::King);
-        let is_pawn = piece == Piece::Pawn;
-        let targets = if is_pawn {
-            attacks::pawn_pushes(from, US, own.men())
-        } else {
-            attacks::of(piece, US, from, own.men()) - own.men()
-        };
-        let promotes = is_pawn && from.rank() == Rank::Seventh;
-        let promotion = if promotes { Some(Piece::Queen) } else { None };
-        targets.iter().map(move |to| Move { from, to, promotion })
-    })
 }

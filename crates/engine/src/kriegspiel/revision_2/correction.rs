@@ -1,0 +1,130 @@
+//! A learned correction of the belief, for a filter with many particles.
+//!
+//! The filter's model of the opponent is crude, and its repairs leave armies that nobody would play.
+//! The belief network mends that in two ways. Of two random changes to a particle it prefers the
+//! more plausible, which costs time. And before each choice the particles are resampled by its
+//! weights, which costs diversity. That sample is not kept, since the loss would add up.
+
+use kriegbench_board::Army;
+
+use super::math::{exp, gumbel};
+use super::network::Accumulator;
+use super::plausibility::{BeliefNet, Encoder, WIDTH};
+use super::surplus_share;
+use crate::Rng;
+use crate::kriegspiel::belief::Guide;
+use crate::kriegspiel::facts::Facts;
+use crate::kriegspiel::particle::Particle;
+use crate::kriegspiel::policy::History;
+use crate::kriegspiel::policy::features::StateFeatures;
+
+/// The exponents of the network's ratio, in picking a change and in resampling. The second is below
+/// 1, since the first has done part of the work.
+const GUIDE_EXPONENT: f32 = 3.0;
+const RESAMPLING_EXPONENT: f32 = 0.7;
+/// The number of equally likely offsets in systematic resampling.
+const OFFSETS: u32 = 1 << 16;
+
+/// The belief network, in the light of what we know now.
+pub(super) struct Correction<'a> {
+    encoder: Encoder<'a>,
+    shared: Accumulator<'a, WIDTH>,
+    strength: f32,
+}
+
+impl<'a> Correction<'a> {
+    #[inline(always)]
+    pub(super) fn new(
+        net: &'a BeliefNet,
+        facts: &'a Facts,
+        history: &'a History,
+        state: &StateFeatures,
+        particles: usize,
+    ) -> Self {
+        let mut shared = net.accumulator();
+        Encoder::state(state, &mut shared);
+        Self { encoder: Encoder::new(facts, history), shared, strength: surplus_share(particles) }
+    }
+
+    #[inline(always)]
+    fn log_ratio(&self, army: &Army) -> f32 {
+        let mut accumulator = self.shared;
+        self.encoder.army(army, &mut accumulator);
+        self.strength * accumulator.output()
+    }
+
+    /// Fills `weights` with the probability of each of `particles`.
+    #[inline(always)]
+    pub(super) fn weigh(&self, particles: &[Particle], weights: &mut Vec<f32>) {
+        weights.clear();
+        let mut highest = f32::MIN;
+        for particle in particles {
+            let log_ratio = self.log_ratio(&particle.army);
+            highest = highest.max(log_ratio);
+            weights.push(log_ratio);
+        }
+        for weight in weights.iter_mut() {
+            *weight = exp(RESAMPLING_EXPONENT * (*weight - highest));
+        }
+        let total: f32 = weights.iter().sum();
+        for weight in weights {
+            *weight /= total;
+        }
+    }
+}
+
+impl Guide for Correction<'_> {
+    #[inline(always)]
+    fn change(
+        &self,
+        particle: &mut Particle,
+        rng: &mut Rng,
+        propose: impl Fn(&mut Particle, &mut Rng) -> bool,
+    ) -> bool {
+        let mut other = *particle;
+        let is_proposed = propose(particle, rng);
+        if !propose(&mut other, rng) {
+            return is_proposed;
+        }
+        let prefers_other = !is_proposed
+            || (other != *particle && {
+                let lead = self.log_ratio(&other.army) - self.log_ratio(&particle.army);
+                GUIDE_EXPONENT * lead + gumbel(rng) > gumbel(rng)
+            });
+        if prefers_other {
+            *particle = other;
+        }
+        true
+    }
+}
+
+/// Space for a sample of the corrected belief.
+pub(super) struct Resampler {
+    weights: Vec<f32>,
+    resampled: Vec<Particle>,
+}
+
+impl Resampler {
+    pub(super) fn with_capacity(particles: usize) -> Self {
+        Self { weights: Vec::with_capacity(particles), resampled: Vec::with_capacity(particles) }
+    }
+
+    /// Equally likely particles. The copies of one stand side by side.
+    #[inline(always)]
+    pub(super) fn resample(
+        &mut self,
+        correction: &Correction<'_>,
+        particles: &[Particle],
+        rng: &mut Rng,
+    ) -> &[Particle] {
+        correction.weigh(particles, &mut self.weights);
+        self.resampled.clear();
+        let mut samples_due = f64::from(rng.below(OFFSETS)) / f64::from(OFFSETS);
+        for (particle, &weight) in particles.iter().zip(&self.weights) {
+            samples_due += f64::from(weight) * particles.len() as f64;
+            // Rounding may leave the weights' sum a little above 1.
+            self.resampled.resize((samples_due as usize).min(particles.len()), *particle);
+        }
+        &self.resampled
+    }
+}

@@ -1,0 +1,154 @@
+//! Revision 2: digests of its play, which must never change once it is released, and what it is
+//! meant to do better.
+
+mod digest;
+
+use digest::{Digest, play_kriegspiel};
+use kriegbench_board::{Color, DrawRules, Limits, Outcome, Position, Rules};
+use kriegbench_engine::{Kind, Level, Settings};
+use kriegbench_referee::{Answer, Attempt, Player, Referee, RuleSet, Setup, Whose};
+
+const ENDINGS: [&str; 5] = [
+    "8/8/8/4k3/8/8/8/3QK3 w - -",
+    "8/8/8/4k3/8/8/8/R3K3 w - -",
+    "8/8/8/4k3/8/8/8/2B1KB2 w - -",
+    "8/4k3/8/8/3K4/8/3P4/8 w - -",
+    "8/8/8/4k3/8/8/8/1NB1K3 w - -",
+];
+
+fn with(change: impl FnOnce(&mut Settings)) -> Settings {
+    let mut settings = Settings::of_revision(2).unwrap();
+    change(&mut settings);
+    settings
+}
+
+fn particles(particles: u32) -> Settings {
+    with(|it| it.particles = particles)
+}
+
+fn players(engines: [Settings; 2], start: Position, seed: u64) -> [Box<dyn Player>; 2] {
+    Color::ALL.map(|side| {
+        let seed = 2 * seed + side as u64;
+        let setup = Setup::new(side, RuleSet::STANDARD, DrawRules::KRIEGSPIEL, start, seed);
+        engines[side as usize].kriegspiel_player(&setup)
+    })
+}
+
+fn play(players: &mut [Box<dyn Player>; 2], referee: &mut Referee) -> Outcome {
+    loop {
+        if let Some(outcome) = referee.outcome() {
+            return outcome;
+        }
+        let side = referee.side_to_move();
+        let attempt = players[side as usize].attempt(&Limits::default()).unwrap();
+        let answer = referee.judge(attempt);
+        assert_ne!(answer, Answer::Nonsense);
+        players[side as usize].hear(Whose::Own(attempt), &answer);
+        players[!side as usize].hear(Whose::Opponent, &answer);
+    }
+}
+
+fn referee(start: Position) -> Referee {
+    Referee::new(RuleSet::STANDARD, DrawRules::KRIEGSPIEL, start)
+}
+
+/// How many of `games` White wins.
+fn wins(engines: [Settings; 2], fen: &str, games: u64) -> usize {
+    let start = fen.parse().unwrap();
+    let winner = |seed| play(&mut players(engines, start, seed), &mut referee(start)).winner;
+    (0..games).filter(|&seed| winner(seed) == Some(Color::White)).count()
+}
+
+#[test]
+fn kriegspiel_is_unchanged_under_every_rule_set() {
+    let levels = Level::of_revision(2).unwrap();
+    let pairings = [
+        [particles(64), particles(64)],
+        [levels[0].settings, levels[3].settings],
+        [with(|it| it.kind = Kind::Random), particles(1)],
+        [with(|it| it.probe_fee = 200), with(|it| it.blunder_rate = 0.2)],
+        [with(|it| it.deaf = true), particles(150)],
+    ];
+    let mut digest = Digest::new();
+    let mut seed = 0;
+    for &rules in RuleSet::ALL {
+        for engines in pairings {
+            seed += 1;
+            play_kriegspiel(&mut digest, engines, rules, Position::start(), seed);
+        }
+    }
+    play_kriegspiel(
+        &mut digest,
+        [levels[4].settings, particles(4096)],
+        RuleSet::STANDARD,
+        Position::start(),
+        0,
+    );
+    assert_eq!(digest.hex(), "36d5fae5ecc2e60d");
+}
+
+#[test]
+fn endgames_are_unchanged_at_every_depth() {
+    let mut digest = Digest::new();
+    for (seed, fen) in (0..).zip(ENDINGS) {
+        for count in [4, 128, 1024] {
+            let engines = [particles(count); 2];
+            play_kriegspiel(&mut digest, engines, RuleSet::STANDARD, fen.parse().unwrap(), seed);
+        }
+    }
+    assert_eq!(digest.hex(), "8bb140ceb2c13117");
+}
+
+#[test]
+fn the_basic_endings_are_won_against_a_king_that_runs_or_defends_itself() {
+    for fen in &ENDINGS[..4] {
+        for defender in [with(|it| it.kind = Kind::Evader), particles(16)] {
+            let wins = wins([particles(64), defender], fen, 20);
+            assert!(wins >= 17, "{wins} of 20 from {fen} against {:?}", defender.kind);
+        }
+    }
+}
+
+#[test]
+fn a_bare_king_defends_itself_better_than_a_random_one() {
+    let attacker = Settings::of_revision(1).unwrap();
+    let against = |defender| wins([attacker, defender], ENDINGS[2], 60);
+    let of_engine = against(particles(16));
+    let of_random = against(with(|it| it.kind = Kind::Random));
+    assert!(of_engine + 15 < of_random, "{of_engine} and {of_random}");
+}
+
+#[test]
+fn no_first_move_is_a_habit() {
+    for count in [8, 64, 1024] {
+        let first_move = |seed| {
+            let [mut white, _] = players([particles(count); 2], Position::start(), seed);
+            loop {
+                match white.attempt(&Limits::default()).unwrap() {
+                    Attempt::Move(mv) => return mv,
+                    any => white.hear(Whose::Own(any), &referee(Position::start()).judge(any)),
+                }
+            }
+        };
+        let moves: Vec<_> = (0..200).map(first_move).collect();
+        let commonest =
+            moves.iter().map(|mv| moves.iter().filter(|&other| other == mv).count()).max();
+        assert!(commonest < Some(120), "{commonest:?} of 200 with {count} particles");
+    }
+}
+
+#[test]
+fn a_move_allocates_nothing() {
+    let starts = [Position::start(), ENDINGS[1].parse().unwrap()];
+    // The weights are read on first use.
+    wins([particles(70); 2], &Position::start().to_string(), 1);
+    wins([particles(4); 2], ENDINGS[0], 1);
+    for (seed, start) in (0..6).zip(starts.into_iter().cycle()) {
+        let mut players = players([particles(16), particles(200)], start, seed);
+        let mut referee = referee(start);
+        let allocations = allocation_counter::measure(|| {
+            play(&mut players, &mut referee);
+        });
+        assert_eq!(allocations.count_total, 0, "seed {seed}");
+    }
+}
