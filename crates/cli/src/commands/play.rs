@@ -100,7 +100,11 @@ impl Args {
             overrides.insert(0, Override::new("human", "openings.random_plies", "0"));
         }
         let read = if self.expect.is_some() { one_game::read_replay } else { one_game::read };
-        let OneGame { mut config, warnings } = read(self.config.as_deref(), specs, &overrides)?;
+        let mut game = read(self.config.as_deref(), specs, &overrides)?;
+        if let Some(folder) = &self.out {
+            game.adopt_revisions(folder)?;
+        }
+        let OneGame { mut config, warnings, .. } = game;
         for warning in warnings {
             warn(warning);
         }

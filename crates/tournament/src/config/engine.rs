@@ -141,6 +141,21 @@ pub(crate) fn revision_of(entrant: &Entrant) -> Option<u32> {
     }
 }
 
+/// Reads a built-in engine's `table` again under the `revision` of a stored run, unless it states
+/// its own.
+pub(crate) fn adopt_revision(
+    entrant: &mut Entrant,
+    table: &Node,
+    revision: u32,
+) -> Result<(), ConfigError> {
+    if revision_of(entrant).is_some_and(|own| own != revision) && is_known_revision(revision) {
+        let mut table = table.clone();
+        set_default_revision(&mut table, revision)?;
+        entrant.player = read(&table)?.player;
+    }
+    Ok(())
+}
+
 /// Makes the table of a built-in player state `revision`, unless it states one.
 pub(super) fn set_default_revision(table: &mut Node, revision: u32) -> Result<(), ConfigError> {
     if table.get("command").is_none() && read_custom_slot(table)?.is_none() {

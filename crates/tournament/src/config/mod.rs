@@ -173,21 +173,20 @@ impl Config {
 
     fn adopt_revisions(&mut self, stored: &Self, run_revision: u32) -> Result<(), ConfigError> {
         for entrant in &mut self.engines {
-            let Some(own_revision) = engine::revision_of(entrant) else { continue };
             let stored_engine = stored.engines.iter().find(|known| known.name == entrant.name);
             let revision = stored_engine.and_then(engine::revision_of).unwrap_or(run_revision);
-            if revision == own_revision || !engine::is_known_revision(revision) {
-                continue;
-            }
             let given =
                 self.engine_tables.iter().find(|table| grid::name_of(table) == entrant.name);
             if let Some(table) = given {
-                let mut table = table.clone();
-                engine::set_default_revision(&mut table, revision)?;
-                entrant.player = engine::read(&table)?.player;
+                engine::adopt_revision(entrant, table, revision)?;
             }
         }
         Ok(())
+    }
+
+    /// The table that was given for the engine of this name.
+    pub(crate) fn engine_table(&self, name: &str) -> Option<&Node> {
+        self.engine_tables.iter().find(|table| grid::name_of(table) == name)
     }
 
     /// Stages name engines by their index, so the stored order of the engines is kept.

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use kriegbench_external::Log;
 
 use super::load;
-use crate::config::{self, Config, Node, Override, Slot, spec};
+use crate::config::{self, Config, Node, Override, Slot, engine, spec};
 use crate::error::{ConfigError, Error, Origin, suggest};
 use crate::game::{Entrant, Fixture, Game, Measures, PlayerFactory};
 use crate::store::{self, Entry, Harness, Manifest, Run, RunWriter};
@@ -20,6 +20,30 @@ pub struct OneGame {
     pub config: Config,
     /// What was given and has no effect, and any doubt about the opening.
     pub warnings: Vec<String>,
+    /// The keys that were given for White and for Black.
+    tables: [Option<Node>; 2],
+}
+
+impl OneGame {
+    /// If `folder` holds a lone game, an engine that states no revision gets the one that played it.
+    /// So the command that stored a game still finds that game there after an upgrade.
+    ///
+    /// # Errors
+    /// If an engine's keys are not valid in that revision.
+    pub fn adopt_revisions(&mut self, folder: &Path) -> Result<(), Error> {
+        // A folder that cannot be read is reported once the game is to be stored.
+        let Ok(Some(stored)) = Manifest::read(folder, &[]) else { return Ok(()) };
+        let players = self.config.engines.iter_mut().zip(&self.tables);
+        for ((entrant, table), stored_engine) in players.zip(&stored.config.engines) {
+            if stored.is_one_game
+                && let Some(table) = table
+                && let Some(revision) = engine::revision_of(stored_engine)
+            {
+                engine::adopt_revision(entrant, table, revision)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// As [`read`], for the specs of a replay line. Those that release 0.1.0 wrote state no engine
@@ -71,6 +95,14 @@ pub fn read(
         find_engine("--white", white, &config.engines)?,
         find_engine("--black", black, &config.engines)?,
     ];
+    let tables = [white, black].map(|text| {
+        let name = text.strip_prefix('\'').unwrap_or(text);
+        config
+            .engine_table(text)
+            .or(config.engine_table(name))
+            .cloned()
+            .or_else(|| spec::table("play", text).ok())
+    });
     let mut runs = Vec::new();
     if let Some(path) = path
         && config.book().is_some()
@@ -93,7 +125,7 @@ pub fn read(
         black.name.push_str("-black");
     }
     config.engines = vec![white, black];
-    Ok(OneGame { config, warnings })
+    Ok(OneGame { config, warnings, tables })
 }
 
 /// A warning for each key of the file that asks for something of each game, and does not get it.
