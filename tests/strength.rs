@@ -1,8 +1,10 @@
 //! Floors on strength, far enough below the measured figures that no honest change of seed fails.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 
-use crate::support::Desk;
+use crate::support::{Desk, repository};
 
 fn tables(config: &str) -> Json {
     Desk::new(&format!("seed = 1\n{config}")).json("run t.toml")["variants"][0].take()
@@ -62,4 +64,31 @@ fn listening_gives_a_better_belief_and_scoring_it_changes_no_game() {
             < figure(&scored, "p32-deaf", "brier").unwrap(),
         "{scored}"
     );
+}
+
+/// The most games of 40 in which one of the known lines mates `engine`, by move 10.
+fn most_mates_by_a_known_line(engine: &str) -> usize {
+    let desk = Desk::new(&format!(
+        "seed = 1\npairs = 40\nschedule = 'gauntlet'\ninclude = ['lines.toml']\n\
+         rules.max_plies = 20\nengine = [{{ name = 'target', {engine} }}]"
+    ));
+    std::fs::copy(repository().join("configs/known-lines.toml"), desk.path("lines.toml")).unwrap();
+    desk.ok("run t.toml --out lines");
+    let mut mates = BTreeMap::new();
+    for game in desk.rows("export lines games") {
+        let lost = if game["white"] == "target" { "0-1" } else { "1-0" };
+        let count = mates.entry([game["white"].clone(), game["black"].clone()]).or_insert(0);
+        *count += usize::from(game["result"] == lost);
+    }
+    mates.into_values().max().unwrap()
+}
+
+#[test]
+#[ignore = "plays 2,400 openings"]
+fn no_known_raider_mates_a_level_in_over_a_quarter_of_its_games() {
+    for level in ["recruit", "cadet", "captain", "colonel", "general"] {
+        let mates = most_mates_by_a_known_line(&format!("level = '{level}'"));
+        assert!(mates <= 10, "{level} is mated in {mates} of 40");
+    }
+    assert!(most_mates_by_a_known_line("engine_revision = 1") > 30);
 }

@@ -9,6 +9,8 @@ use kriegbench_engine::training::{EndgameTrainer, Mean, Summary, Trainer};
 const USAGE: &str = "usage: train FOLDER SEED LEAGUE_STEPS ENDGAME_STEPS";
 const LEAGUE_STEPS_PER_REPORT: u32 = 200;
 const ENDGAME_STEPS_PER_REPORT: u32 = 2000;
+/// The second stage in the league is this many times shorter than the first.
+const STAGE_RATIO: u32 = 10;
 const ENDGAME_RATE: f32 = 0.003;
 
 const BAD_INPUT: u8 = 2;
@@ -61,6 +63,11 @@ fn train_endgame(folder: &Path, seed: u64, steps: u32) -> std::io::Result<()> {
 
 fn train_in_league(folder: &Path, seed: u64, steps: u32) -> std::io::Result<()> {
     let mut trainer = Trainer::new(seed);
+    train_stage(folder, &mut trainer, steps)?;
+    train_stage(folder, &mut trainer.second_stage(), steps / STAGE_RATIO)
+}
+
+fn train_stage(folder: &Path, trainer: &mut Trainer, steps: u32) -> std::io::Result<()> {
     let mut summary = Summary::default();
     for step in 1..=steps {
         if step == 1 {

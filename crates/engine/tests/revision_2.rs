@@ -84,7 +84,7 @@ fn kriegspiel_is_unchanged_under_every_rule_set() {
         Position::start(),
         0,
     );
-    assert_eq!(digest.hex(), "36d5fae5ecc2e60d");
+    assert_eq!(digest.hex(), "7b797bcf1d073c72");
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn endgames_are_unchanged_at_every_depth() {
             play_kriegspiel(&mut digest, engines, RuleSet::STANDARD, fen.parse().unwrap(), seed);
         }
     }
-    assert_eq!(digest.hex(), "8bb140ceb2c13117");
+    assert_eq!(digest.hex(), "c1a4b74232f319cf");
 }
 
 #[test]
@@ -150,5 +150,24 @@ fn a_move_allocates_nothing() {
             play(&mut players, &mut referee);
         });
         assert_eq!(allocations.count_total, 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_low_limit_on_plies_does_not_change_the_opening() {
+    let first_move = |max_plies, seed| {
+        let mut draws = DrawRules::KRIEGSPIEL;
+        draws.max_plies = max_plies;
+        let setup = Setup::new(
+            Color::White,
+            RuleSet::named("berkeley").unwrap(),
+            draws,
+            Position::start(),
+            seed,
+        );
+        particles(8).kriegspiel_player(&setup).attempt(&Limits::default()).unwrap()
+    };
+    for seed in 0..50 {
+        assert_eq!(first_move(10, seed), first_move(1000, seed), "seed {seed}");
     }
 }

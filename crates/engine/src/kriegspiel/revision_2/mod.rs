@@ -39,6 +39,9 @@ const OPENING_TEMPERATURE: f32 = 0.1;
 const FINAL_TEMPERATURE: f32 = 0.03;
 const MIXED_PLIES: u32 = 20;
 const COOLED_PLIES: u32 = 40;
+/// A lower limit on the length of a game is taken as this. The policy has met a draw that is near
+/// only in endings, and would play an opening like one.
+const MIN_PLY_LIMIT: u32 = 200;
 const CENTIPAWNS_PER_PAWN: f32 = 100.0;
 
 /// An engine with no more particles than this has neither the correction nor the search. They would
@@ -138,7 +141,9 @@ impl<'a> Engine<'a> {
     }
 
     fn with_weights(weights: &'a Weights, settings: &Settings, setup: &Setup, rng: Rng) -> Self {
-        let tracker = Tracker::new(settings, setup, rng);
+        let mut setup = *setup;
+        setup.draws.max_plies = setup.draws.max_plies.max(MIN_PLY_LIMIT);
+        let tracker = Tracker::new(settings, &setup, rng);
         Self {
             weights,
             endgame: Endgame::default(),

@@ -18,17 +18,26 @@ pub(super) struct Weights {
     pub(super) opponent_model: OpponentModel,
 }
 
-pub(super) static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
-    let policy = PolicyNet::parse(policy::LAYOUT, include_str!("weights/policy.txt"));
-    let value = ValueNet::parse(value::LAYOUT, include_str!("weights/value.txt"));
-    let belief = BeliefNet::parse(plausibility::LAYOUT, include_str!("weights/belief.txt"));
-    let opponent_model = OpponentModel::parse(include_str!("weights/opponent_model.txt"));
-    Weights {
-        policy: built_in("policy.txt", policy),
-        value: built_in("value.txt", value),
-        belief: built_in("belief.txt", belief),
-        opponent_model: built_in("opponent_model.txt", opponent_model),
+impl Weights {
+    /// # Panics
+    /// If a text is damaged. They are all built in, or have just been written by the trainer.
+    pub(super) fn parse(policy: &str, value: &str, belief: &str, opponent_model: &str) -> Self {
+        Self {
+            policy: built_in("policy.txt", PolicyNet::parse(policy::LAYOUT, policy)),
+            value: built_in("value.txt", ValueNet::parse(value::LAYOUT, value)),
+            belief: built_in("belief.txt", BeliefNet::parse(plausibility::LAYOUT, belief)),
+            opponent_model: built_in("opponent_model.txt", OpponentModel::parse(opponent_model)),
+        }
     }
+}
+
+pub(super) static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
+    Weights::parse(
+        include_str!("weights/policy.txt"),
+        include_str!("weights/value.txt"),
+        include_str!("weights/belief.txt"),
+        include_str!("weights/opponent_model.txt"),
+    )
 });
 
 /// It is the largest, and is read only once a king is bare.

@@ -18,6 +18,8 @@ use crate::{Kind, Rng, Settings};
 
 /// A game against a raider ends here, with the value network's verdict.
 const RAID_PLIES: u32 = 36;
+/// A later mate is not the line's doing.
+const MAX_PLIES_OF_RAID_MATE: u32 = 24;
 /// A draw with more men on the board than this counts as a loss for both.
 const MAX_MEN_IN_REWARDED_DRAW: u32 = 14;
 /// The belief network learns from one attempt in this many, of filters with at least so many
@@ -204,17 +206,23 @@ pub(super) fn play(
         }
     }
 
+    let winner = referee.outcome().and_then(|outcome| outcome.winner);
+    let raid_has_mated =
+        is_raid && plies <= MAX_PLIES_OF_RAID_MATE && winner == Some(!matchup.learner);
     for (side, agent) in Color::ALL.into_iter().zip(&agents) {
         let Agent::Learner(learner) = agent else { continue };
         let result =
             result(side, &referee, &truth).unwrap_or_else(|| learner.trajectory.last_value());
+        let is_penalised = raid_has_mated && side == matchup.learner;
+        let penalty = if is_penalised { matchup.stage.mate_penalty } else { 0.0 };
         Cpu::fastest().run(
             #[inline(always)]
-            || learner.trajectory.add_gradients(result, gradients),
+            || learner.trajectory.add_gradients(result, penalty, gradients),
         );
         if side == matchup.learner {
             gradients.summary.results[matchup.opponent as usize].record(result);
         } else if is_raid {
+            let result = if raid_has_mated { result + matchup.stage.mate_bonus } else { result };
             gradients.reports.push(Report::Raid { side, index: matchup.raid, result });
         }
         if !is_raid && matchup.start == Position::start() {

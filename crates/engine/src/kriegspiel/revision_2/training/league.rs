@@ -7,31 +7,21 @@ use kriegbench_board::{Color, Move, Position, Rules};
 use kriegbench_referee::RuleSet;
 
 use super::raids::{self, Line};
+use super::stage::Stage;
 use crate::Rng;
 use crate::kriegspiel::revision_2::weights::Weights;
 
 const STEPS_PER_SNAPSHOT: u64 = 1200;
-const STEPS_PER_RAID_SEARCH: u64 = 80;
 /// For each colour.
 const OPENINGS_KEPT: usize = 192;
 const RAIDS_KEPT: usize = 80;
 /// A raid's result is a mean over about this many of its latest games. A new one starts with the
 /// prior, which counts as a few games.
 const RAID_MEMORY: f32 = 80.0;
-const RAID_PRIOR: f32 = 0.2;
 const RAID_PRIOR_GAMES: f32 = 5.0;
 /// A raid is played if it is the best of this many random ones.
 const RAID_TOURNAMENT_SIZE: u32 = 8;
 
-/// Each opponent's share of the games, in percent. A raid is cut short, and so costs little.
-const OPPONENTS: [(Opponent, u32); 6] = [
-    (Opponent::Itself, 42),
-    (Opponent::PastWeights, 7),
-    (Opponent::Revision1, 9),
-    (Opponent::Raider, 34),
-    (Opponent::Recapture, 4),
-    (Opponent::Random, 4),
-];
 /// Sampled uniformly for each side.
 const LOG2_PARTICLES: [u32; 12] = [1, 3, 4, 5, 5, 5, 6, 6, 6, 6, 6, 6];
 /// One game in this many has a random rule set, and the others the standard one.
@@ -52,6 +42,7 @@ pub(super) enum Opponent {
 
 /// The terms of one game.
 pub(super) struct Matchup<'a> {
+    pub(super) stage: &'a Stage,
     pub(super) learner: Color,
     pub(super) opponent: Opponent,
     pub(super) past_weights: &'a Weights,
@@ -84,6 +75,7 @@ struct Raid {
 }
 
 pub(super) struct League {
+    stage: Stage,
     /// They stay on as opponents, so that what beat them is not forgotten.
     snapshots: Vec<Weights>,
     openings: [VecDeque<Line>; Color::NUM],
@@ -91,8 +83,9 @@ pub(super) struct League {
 }
 
 impl League {
-    pub(super) fn new(weights: &Weights) -> Self {
+    pub(super) fn new(stage: Stage, weights: &Weights) -> Self {
         Self {
+            stage,
             snapshots: vec![weights.clone()],
             openings: Default::default(),
             raids: Default::default(),
@@ -102,7 +95,7 @@ impl League {
     pub(super) fn matchup(&self, rng: &mut Rng) -> Matchup<'_> {
         let learner = Color::ALL[rng.index(Color::NUM)];
         let raids = &self.raids[!learner as usize];
-        let mut opponent = sample_opponent(rng);
+        let mut opponent = sample_opponent(&self.stage, rng);
         if opponent == Opponent::Raider && raids.is_empty() {
             opponent = Opponent::Itself;
         }
@@ -118,6 +111,7 @@ impl League {
         };
         let has_random_rules = rng.below(RANDOM_RULES_ONE_IN) == 0;
         Matchup {
+            stage: &self.stage,
             learner,
             opponent,
             past_weights: &self.snapshots[rng.index(self.snapshots.len())],
@@ -153,14 +147,15 @@ impl League {
         if step > 0 && step.is_multiple_of(STEPS_PER_SNAPSHOT) {
             self.snapshots.push(weights.clone());
         }
-        if step == 0 || !step.is_multiple_of(STEPS_PER_RAID_SEARCH) {
+        if step == 0 || !step.is_multiple_of(self.stage.steps_per_raid_search) {
             return;
         }
+        let stage = &self.stage;
         std::thread::scope(|scope| {
             for (side, raids) in Color::ALL.into_iter().zip(&mut self.raids) {
                 let openings: Vec<Line> = self.openings[!side as usize].iter().cloned().collect();
                 let mut rng = Rng::new(!seed, step + side as u64);
-                scope.spawn(move || add_raids(raids, side, &openings, &mut rng));
+                scope.spawn(move || add_raids(stage, raids, side, &openings, &mut rng));
             }
         });
     }
@@ -179,22 +174,22 @@ impl League {
 }
 
 /// Puts new raids in the place of those that have done worst.
-fn add_raids(raids: &mut Vec<Raid>, side: Color, openings: &[Line], rng: &mut Rng) {
+fn add_raids(stage: &Stage, raids: &mut Vec<Raid>, side: Color, openings: &[Line], rng: &mut Rng) {
     raids.sort_by(|a, b| b.result.total_cmp(&a.result));
     let known: Vec<Line> = raids.iter().map(|raid| raid.line.clone()).collect();
-    let mut found = raids::search(side, openings, &known, rng);
+    let mut found = raids::search(side, openings, &known, 1.0 + stage.mate_bonus, rng);
     found.retain(|line| !known.contains(line));
     raids.truncate(RAIDS_KEPT - found.len());
     raids.extend(found.into_iter().map(|line| Raid {
         line,
-        result: RAID_PRIOR,
+        result: stage.raid_prior,
         games: RAID_PRIOR_GAMES,
     }));
 }
 
-fn sample_opponent(rng: &mut Rng) -> Opponent {
+fn sample_opponent(stage: &Stage, rng: &mut Rng) -> Opponent {
     let mut percent = rng.below(100);
-    for (opponent, share) in OPPONENTS {
+    for (opponent, share) in stage.opponents {
         if percent < share {
             return opponent;
         }

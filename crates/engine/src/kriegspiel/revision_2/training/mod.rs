@@ -11,6 +11,7 @@ mod imitation;
 mod league;
 mod learner;
 mod raids;
+mod stage;
 mod summary;
 mod trajectory;
 mod value_iteration;
@@ -19,6 +20,7 @@ use self::gradients::Gradients;
 use self::imitation::Tally;
 use self::league::League;
 use self::learner::{Adam, RowRates};
+use self::stage::Stage;
 pub use self::summary::{Mean, Summary};
 pub use self::value_iteration::EndgameTrainer;
 use super::network::Network;
@@ -31,16 +33,11 @@ use crate::kriegspiel::revision_1;
 /// A step is this many batches, each on a thread of its own, whatever the machine.
 const BATCHES: u64 = 2;
 const GAMES_PER_BATCH: u32 = 20;
-/// The learning rates at the height of the schedule.
-const POLICY_RATE: f32 = 0.0008;
-const VALUE_RATE: f32 = 0.0012;
-const BELIEF_RATE: f32 = 0.002;
-/// The steps in which the policy does not learn, since the first values are noise.
-const WARM_UP_STEPS: u64 = 300;
 const STEPS_PER_IMITATION: u64 = 80;
 
 /// The state of a training run in the league.
 pub struct Trainer {
+    stage: Stage,
     weights: Weights,
     policy_optimiser: Adam<{ policy::WIDTH }>,
     value_optimiser: Adam<{ value::WIDTH }>,
@@ -61,6 +58,18 @@ impl Trainer {
             belief: Network::random(plausibility::LAYOUT, 0.05, 0.1, &mut rng),
             opponent_model: revision_1::OPPONENT_MODEL.clone(),
         };
+        Self::of_stage(stage::STRENGTH, weights, seed)
+    }
+
+    /// Goes on from the present weights, as their files have them, to guard against early mates.
+    #[must_use]
+    pub fn second_stage(&self) -> Self {
+        let [policy, value, belief, opponent_model] = self.files().map(|(_, text)| text);
+        let weights = Weights::parse(&policy, &value, &belief, &opponent_model);
+        Self::of_stage(stage::SAFETY, weights, self.seed.wrapping_add(1))
+    }
+
+    fn of_stage(stage: Stage, weights: Weights, seed: u64) -> Self {
         // An input for one square is rare, so its gradient is mostly noise.
         let policy_rates = |group: &str| match group {
             "Origin" | "Target" => RowRates { learning: 0.5, decay: 0.05 },
@@ -69,7 +78,8 @@ impl Trainer {
         };
         let supervised_rates = |_: &str| RowRates { learning: 1.0, decay: 0.1 };
         Self {
-            league: League::new(&weights),
+            stage,
+            league: League::new(stage, &weights),
             weights,
             policy_optimiser: Adam::new(policy::LAYOUT, policy_rates),
             value_optimiser: Adam::new(value::LAYOUT, supervised_rates),
@@ -100,11 +110,19 @@ impl Trainer {
             #[inline(always)]
             || {
                 let Weights { policy, value, belief, .. } = &mut self.weights;
-                if self.steps > WARM_UP_STEPS {
-                    self.policy_optimiser.ascend(policy, &mut total.policy, rate * POLICY_RATE);
+                if self.steps > self.stage.warm_up_steps {
+                    self.policy_optimiser.ascend(
+                        policy,
+                        &mut total.policy,
+                        rate * self.stage.policy_rate,
+                    );
                 }
-                self.value_optimiser.ascend(value, &mut total.value, rate * VALUE_RATE);
-                self.belief_optimiser.ascend(belief, &mut total.belief, rate * BELIEF_RATE);
+                self.value_optimiser.ascend(value, &mut total.value, rate * self.stage.value_rate);
+                self.belief_optimiser.ascend(
+                    belief,
+                    &mut total.belief,
+                    rate * self.stage.belief_rate,
+                );
             },
         );
         self.tally.merge(&total.tally);

@@ -25,7 +25,7 @@ const MAX_STRIKES: u32 = 3;
 /// A trial is dropped after each of these numbers of openings, unless it is near to the worst of
 /// the population by its margin.
 const HURDLES: [(usize, f32); 3] = [(4, 0.0), (16, 0.05), (64, 0.03)];
-/// What a lead of three pawns is worth, at first, where a mate is worth 1.
+/// What a lead of three pawns is worth, at first, where a win is worth 1.
 const MATERIAL_VALUE: f32 = 0.5;
 /// What a step costs, so that lines have no idle ones.
 const STEP_COST: f32 = 0.008;
@@ -37,7 +37,13 @@ struct Scored {
 }
 
 /// The best lines for `side` against `openings`, which are the other side's.
-pub(super) fn search(side: Color, openings: &[Line], known: &[Line], rng: &mut Rng) -> Vec<Line> {
+pub(super) fn search(
+    side: Color,
+    openings: &[Line],
+    known: &[Line],
+    mate_value: f32,
+    rng: &mut Rng,
+) -> Vec<Line> {
     let mut population: Vec<Scored> = Vec::new();
     for _ in 0..if openings.is_empty() { 0 } else { TRIALS } {
         let mut line = if population.is_empty() || rng.chance(RANDOM_SHARE) {
@@ -47,13 +53,13 @@ pub(super) fn search(side: Color, openings: &[Line], known: &[Line], rng: &mut R
         } else {
             mutated(&population[rng.index(population.len())].line, side, rng)
         };
-        let mut game = Game::new(side, &openings[rng.index(openings.len())]);
+        let mut game = Game::new(side, mate_value, &openings[rng.index(openings.len())]);
         if game.follow(&line) {
             let strikes = game.best_strikes(MAX_STRIKES).line;
             line.extend(strikes.into_iter().rev().take(line.remaining_capacity()));
         }
         let to_beat = population.get(POPULATION - 1).map_or(-1.0, |worst| worst.value);
-        let Some(value) = race(&line, side, openings, to_beat, rng) else { continue };
+        let Some(value) = race(&line, side, mate_value, openings, to_beat, rng) else { continue };
         let strikes_alike = |other: &Scored| other.line.last() == line.last();
         if population.iter().any(|other| strikes_alike(other) && other.value >= value) {
             continue;
@@ -69,12 +75,19 @@ pub(super) fn search(side: Color, openings: &[Line], known: &[Line], rng: &mut R
 }
 
 /// The value of `line` against all `openings`, or `None` once it is unlikely to pass `to_beat`.
-fn race(line: &Line, side: Color, openings: &[Line], to_beat: f32, rng: &mut Rng) -> Option<f32> {
+fn race(
+    line: &Line,
+    side: Color,
+    mate_value: f32,
+    openings: &[Line],
+    to_beat: f32,
+    rng: &mut Rng,
+) -> Option<f32> {
     let first = rng.index(openings.len());
     let cost = STEP_COST * line.len() as f32;
     let mut total = 0.0;
     for (played, opening) in (1..).zip(openings[first..].iter().chain(&openings[..first])) {
-        let mut game = Game::new(side, opening);
+        let mut game = Game::new(side, mate_value, opening);
         game.follow(line);
         total += game.value();
         let mean = total / played as f32 - cost;
@@ -161,6 +174,7 @@ fn mutated(line: &Line, side: Color, rng: &mut Rng) -> Line {
 struct Game<'a> {
     position: Position,
     raider: Color,
+    mate_value: f32,
     /// The moves that the stand-in has yet to make.
     opening: &'a [Move],
     /// Where it has just captured.
@@ -168,8 +182,9 @@ struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    fn new(raider: Color, opening: &'a [Move]) -> Self {
-        let mut game = Self { position: Position::start(), raider, opening, lost: None };
+    fn new(raider: Color, mate_value: f32, opening: &'a [Move]) -> Self {
+        let mut game =
+            Self { position: Position::start(), raider, mate_value, opening, lost: None };
         if raider == Color::Black {
             game.reply(None);
         }
@@ -229,7 +244,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// From −1 to 1, once the raider has taken back what it can.
+    /// From −1 to the value of a mate, once the raider has taken back what it can.
     fn value(mut self) -> f32 {
         while self.position.side_to_move() == self.raider
             && let Some(mv) = self.lost.and_then(|square| cheapest_capture(&self.position, square))
@@ -237,7 +252,7 @@ impl<'a> Game<'a> {
             self.play(mv);
         }
         if let Some(winner) = self.position.outcome().and_then(|outcome| outcome.winner) {
-            return if winner == self.raider { 1.0 } else { -1.0 };
+            return if winner == self.raider { self.mate_value } else { -1.0 };
         }
         let count = |side: Color, piece: Piece| self.position.army(side).of(piece).len() as f32;
         let lead = |piece: Piece| {

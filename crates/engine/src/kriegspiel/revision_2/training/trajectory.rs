@@ -131,11 +131,12 @@ impl<'a> Trajectory<'a> {
         self.steps.last().map_or(0.0, |step| squash(step.inputs.added_to(accumulator).output()))
     }
 
+    /// The value network learns the true `result`, and the policy that less `penalty`.
     #[inline(always)]
-    pub(super) fn add_gradients(&self, result: f32, gradients: &mut Gradients) {
+    pub(super) fn add_gradients(&self, result: f32, penalty: f32, gradients: &mut Gradients) {
         // Values are discounted towards a loss, which is −1.
         let discounted = |value: f32| DISCOUNT * (value + 1.0) - 1.0;
-        let mut policy_return = result;
+        let mut policy_return = result - penalty;
         let mut value_return = result;
         for step in self.steps.iter().rev() {
             let accumulator = step.inputs.added_to(self.weights.value.accumulator());
