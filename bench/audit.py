@@ -1,4 +1,4 @@
-"""Measures the figures in docs/audit.md, on seeds that the search was never tuned on."""
+"""Measures the audits in docs/audit.md and results/levels.md, on seeds that were not tuned on."""
 
 import argparse
 import csv
@@ -7,18 +7,22 @@ import json
 import os
 import subprocess
 import tempfile
+import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from speed import build
-from strength import RULE_SETS, SEED, estimate
+from strength import LEVELS, RULE_SETS, SEED, estimate, kriegbench
 
 TARGET = "particles=64,engine_revision=1"
 # A cheap engine, since the coverage takes twenty audits and 160,000 further games.
 CHEAP_TARGET = "particles=4,engine_revision=1"
 COVERAGE_SEEDS = 20
 FURTHER_GAMES = 4000
+RAID_GAMES = 1000
+KNOWN_LINES = Path(__file__).parent.parent / "configs" / "known-lines.toml"
+NO_ENDINGS = "--set=audit.endgame_games=0"
 HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
 
 
@@ -42,13 +46,14 @@ def best_lines(found: Any) -> list[Any]:
     return [by_side[side] for side in ["white", "black"] if side in by_side]
 
 
-def show(label: str, binary: Path, spec: str, *more: str) -> None:
+def show(label: str, binary: Path, spec: str, *more: str) -> Any:
     before = cpu_seconds()
     found = audit(binary, spec, SEED, *more)
     print(f"{label}: exit {found['exit']}, {cpu_seconds() - before:.0f} CPU seconds", flush=True)
     for line in best_lines(found):
         score, gain = estimate(line, "score", ".1%"), estimate(line, "gain")
         print(f"  {line['side']}: {score}, gain {gain}: {line['script']}", flush=True)
+    return found
 
 
 def built_in(binary: Path) -> None:
@@ -61,7 +66,7 @@ def external(binary: Path) -> None:
 
 def rules(binary: Path) -> None:
     for name in RULE_SETS:
-        show(name, binary, TARGET, f"--rules={name}", "--effort=3", "--set=audit.endgame_games=0")
+        show(name, binary, TARGET, f"--rules={name}", "--effort=3", NO_ENDINGS)
 
 
 def further_scores(binary: Path, lines: list[Any], seed: int) -> dict[str, float]:
@@ -87,7 +92,7 @@ def coverage(binary: Path) -> None:
     covered = []
     errors = []
     for seed in range(SEED, SEED + COVERAGE_SEEDS):
-        found = audit(binary, CHEAP_TARGET, seed, "--effort=1", "--set=audit.endgame_games=0")
+        found = audit(binary, CHEAP_TARGET, seed, "--effort=1", NO_ENDINGS)
         lines = best_lines(found)
         further = further_scores(binary, lines, seed + COVERAGE_SEEDS)
         for line in lines:
@@ -99,8 +104,58 @@ def coverage(binary: Path) -> None:
     )
 
 
+def raid(binary: Path, target: str, raider: str, more: str = "") -> None:
+    """Plays `raider`, with its lines, against `target`, and shows each colour's result."""
+    engines = [f"{{ name = 'target', {target} }}", f"{{ name = 'raider', {raider} }}"]
+    printed = kriegbench(binary, engines, RAID_GAMES, more, "export", "games")
+    games = list(csv.DictReader(io.StringIO(printed)))
+    for side, win in [("white", "1-0"), ("black", "0-1")]:
+        results = [game["result"] for game in games if game[side] == "raider"]
+        wins, draws = results.count(win), results.count("1/2-1/2")
+        score = (wins + draws / 2) / len(results)
+        print(f"  {side}: +{wins} ={draws} of {len(results)}, score {score:.1%}", flush=True)
+
+
+def known_raiders() -> dict[str, str]:
+    tables = tomllib.loads(KNOWN_LINES.read_text())["engine"]
+    keys = ["white_script", "black_script"]
+    return {table["name"]: ", ".join(f"{key} = '{table[key]}'" for key in keys) for table in tables}
+
+
+def known_lines(binary: Path) -> None:
+    """The games end with the longest line, at move 9, so a win is an early mate."""
+    for level in LEVELS:
+        for name, scripts in known_raiders().items():
+            print(f"{name} v {level}, to move 9:")
+            raid(binary, f"level = '{level}'", scripts, "rules.max_plies = 18")
+
+
+def best_line(binary: Path) -> None:
+    """The last of the known raiders has the lines that did best at the end of training."""
+    scripts = list(known_raiders().values())[-1]
+    for level in LEVELS:
+        print(f"64 particles with the best lines v {level}:")
+        raid(binary, f"level = '{level}'", scripts)
+
+
+def levels(binary: Path) -> None:
+    for level in LEVELS[:-1]:
+        show(level, binary, level, "--effort=1", "--pairs=1000", NO_ENDINGS)
+
+
+def long(binary: Path) -> None:
+    """`general` is slow, so a cheaper engine plays out its lines until the best are known."""
+    show("64 particles", binary, "particles=64", "--effort=95", "--pairs=1000", NO_ENDINGS)
+    more = ["--effort=3", "--finisher=particles=64", "--pairs=200", NO_ENDINGS]
+    found = show("general", binary, "general", *more)
+    scripts = ", ".join(f"{line['side']}_script = '{line['script']}'" for line in best_lines(found))
+    print("general with those lines v general:")
+    raid(binary, "level = 'general'", f"level = 'general', {scripts}")
+
+
 PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in [built_in, external, rules, coverage]
+    part.__name__: part
+    for part in [built_in, external, rules, coverage, known_lines, best_line, levels, long]
 }
 
 if __name__ == "__main__":

@@ -4,11 +4,11 @@ The seed is one that the engine was never tuned on. Every figure has at least 1,
 """
 
 import argparse
-import csv
 import json
 import subprocess
 import tempfile
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from speed import build
 
 SEED = 20261225
 RULE_SETS = ["english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
+LEVELS = ["recruit", "cadet", "captain", "colonel", "general"]
+RANDOM_OPENINGS = "openings.random_plies = 8"
 RANDOM, RECAPTURE = "{ kind = 'random' }", "{ kind = 'recapture' }"
 
 
@@ -43,41 +45,58 @@ def duel(binary: Path, first: str, second: str, pairs: int = 500, more: str = ""
     tables = play(binary, [first, second], pairs, f"timing = true\n{more}")
     row = tables["pairings"][0]
     own = next(each for each in tables["standings"] if each["engine"] == row["first"])
+    other = next(each for each in tables["standings"] if each["engine"] == row["second"])
     print(
         f"{tables['variant']} {tables['referee'] or ''}: {row['first']} v {row['second']}:",
         f"+{row['wins']} ={row['draws']} -{row['losses']}, won {row['wins'] / row['games']:.2%},",
         f"score {estimate(own, 'score', '.2%')}, Elo {estimate(row, 'elo')},",
-        f"{own['mean_turn_ms']} ms a turn",
+        f"{own['mean_turn_ms']} and {other['mean_turn_ms']} ms a turn",
         flush=True,
     )
 
 
 def baselines(binary: Path) -> None:
-    for engine, pairs in [("{ particles = 64 }", 2000), ("{ level = 'general' }", 1000)]:
-        for baseline in [RANDOM, RECAPTURE]:
-            duel(binary, engine, baseline, pairs)
+    for baseline in [RANDOM, RECAPTURE]:
+        duel(binary, "{ particles = 64 }", baseline, 2000)
     for rules in RULE_SETS:
         duel(binary, "{ particles = 64 }", RANDOM, more=f"rules.referee = '{rules}'")
 
 
-def particles(binary: Path) -> None:
-    for count in [4, 16, 64, 256, 1024]:
-        duel(binary, f"{{ particles = {count} }}", f"{{ particles = {count // 4} }}", 1000)
+def revisions(binary: Path) -> None:
+    """From the usual start, a fixed line beats revision 1, so these games have random openings."""
+    pairings = [
+        ("particles = 64", "particles = 64", 2000),
+        ("level = 'general'", "level = 'general'", 500),
+        # These two take about the same time.
+        ("particles = 128", "level = 'general'", 500),
+    ]
+    for new, old, pairs in pairings:
+        first = f"{{ name = 'revision 2', {new}, engine_revision = 2 }}"
+        second = f"{{ name = 'revision 1', {old}, engine_revision = 1 }}"
+        print(f"{new} v {old}", end=", ")
+        duel(binary, first, second, pairs, RANDOM_OPENINGS)
 
 
-def endgames(binary: Path) -> None:
-    """Forty random plies vary the start, and the count of reversible plies allows for them."""
-    for piece in "QR":
-        rules = f"start_fen = '8/8/8/4k3/8/8/8/K{piece}6 w - -', reversible_plies = 140"
-        more = f"rules = {{ {rules} }}\nopenings.random_plies = 40"
-        engines = ["{ particles = 64 }", RANDOM]
-        games = csv.DictReader(
-            kriegbench(binary, engines, 2000, more, "export", "games").splitlines()
-        )
-        # The random plies may end in a forced capture of the piece, before the engine has moved.
-        own = [game for game in games if game["white"] == "p64" and int(game["plies"]) > 40]
-        wins = sum(game["result"] == "1-0" for game in own)
-        print(f"K{piece} against K: won {wins} of {len(own)}, {wins / len(own):.2%}", flush=True)
+def levels(binary: Path) -> None:
+    for stronger, weaker in pairwise(reversed(LEVELS)):
+        duel(binary, f"{{ level = '{stronger}' }}", f"{{ level = '{weaker}' }}")
+
+
+def steps(*pairings: tuple[int, int, int]) -> Callable[[Path], None]:
+    def measure(binary: Path) -> None:
+        for more, fewer, pairs in pairings:
+            engines = [f"{{ particles = {count} }}" for count in [more, fewer]]
+            duel(binary, engines[0], engines[1], pairs, RANDOM_OPENINGS)
+
+    return measure
+
+
+def fees(binary: Path) -> None:
+    """Each setting against the default one."""
+    for count in [4, 16, 64, 256]:
+        for fee in [0, 20, 100]:
+            engine = f"{{ name = 'p{count}-fee{fee}', particles = {count}, probe_fee = {fee} }}"
+            duel(binary, engine, "{ name = 'default', salt = 1 }", more=RANDOM_OPENINGS)
 
 
 def leak(binary: Path) -> None:
@@ -90,17 +109,20 @@ def leak(binary: Path) -> None:
             print(f"  {row['engine']}: Brier {estimate(row, 'brier', '.4f')}, {rate}", flush=True)
 
 
-def search(variant: str, steps: list[int]) -> Callable[[Path], None]:
+def search(variant: str, budgets: list[int]) -> Callable[[Path], None]:
     def measure(binary: Path) -> None:
         more = f"variants = ['{variant}']"
         duel(binary, "{ nodes = 2000 }", RANDOM, more=more)
-        for nodes in steps:
+        for nodes in budgets:
             duel(binary, f"{{ nodes = {nodes} }}", f"{{ nodes = {nodes // 4} }}", more=more)
 
     return measure
 
 
-PARTS = {part.__name__: part for part in [baselines, particles, endgames, leak]} | {
+PARTS = {part.__name__: part for part in [baselines, revisions, levels, fees, leak]} | {
+    "particles": steps((4, 1, 1000), (16, 4, 1000), (64, 16, 1000), (256, 64, 1000)),
+    "many-particles": steps((1024, 64, 500), (1024, 256, 500)),
+    "most-particles": steps((4096, 1024, 500)),
     "chessplus": search("chessplus", [2000]),
     "midnight": search("midnight", [2000]),
     "orthodox": search("orthodox", [2000, 8000, 32_000]),

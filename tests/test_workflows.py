@@ -64,7 +64,8 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
 
 def test_the_audit_job_fails_a_build_with_a_hole(root, binary, tmp_path):
     workflow = yaml.safe_load((root / "configs/github/gate.yml").read_text())
-    audited = workflow["env"]["AUDITED"].replace("particles=64", "particles=2")
+    with_a_hole = '["engine","particles=2,engine_revision=1"]'
+    audited = workflow["env"]["AUDITED"].replace("[engine,particles=64]", with_a_hole)
     audited = audited.replace("--effort 3", "--effort 1 --pairs 100 --set audit.endgame_games=0")
     given = {"BUILD": "true", "PROGRAM": binary, "AUDITED": audited, "GITHUB_SHA": "1" * 40}
     assert run_job(tmp_path, workflow, "audit", **given) == 1
