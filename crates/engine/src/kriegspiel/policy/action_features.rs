@@ -12,7 +12,7 @@ use crate::kriegspiel::{THEM, US};
 /// In units of three pawns. A king is never at risk.
 pub(in crate::kriegspiel) const PIECE_VALUE: [f32; Piece::NUM] = [0.33, 1.0, 1.0, 1.6, 3.0, 0.0];
 
-const THEIR_HALF: BitBoard = BitBoard(0xffff_ffff_0000_0000);
+pub(in crate::kriegspiel) const THEIR_HALF: BitBoard = BitBoard(0xffff_ffff_0000_0000);
 
 /// A square is in each set if more than this percentage of the particles say so.
 const PIECE_POSSIBLE_PERCENT: u32 = 10;

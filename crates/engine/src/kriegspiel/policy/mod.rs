@@ -12,7 +12,7 @@ use kriegbench_board::Piece;
 use kriegbench_referee::View;
 
 use self::action_features::FeatureExtractor;
-pub(super) use self::action_features::PIECE_VALUE;
+pub(super) use self::action_features::{PIECE_VALUE, THEIR_HALF};
 use self::features::ActionFeatures;
 pub(super) use self::history::History;
 use self::planes::Planes;

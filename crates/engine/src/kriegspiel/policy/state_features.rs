@@ -83,7 +83,7 @@ fn pawn_advance(pawns: BitBoard) -> f32 {
 }
 
 #[inline(always)]
-fn material(army: &Army) -> f32 {
+pub(crate) fn material(army: &Army) -> f32 {
     Piece::ALL.iter().map(|&piece| PIECE_VALUE[piece as usize] * army.of(piece).len() as f32).sum()
 }
 

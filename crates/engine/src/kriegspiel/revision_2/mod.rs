@@ -59,7 +59,6 @@ fn surplus_share(particles: usize) -> f32 {
 }
 
 /// One choice among actions: the moves, or whether to ask `any`.
-#[cfg_attr(not(feature = "training"), allow(dead_code, reason = "only training reads it all"))]
 struct Decision<'a> {
     encoder: &'a policy::Encoder<'a>,
     features: &'a [ActionFeatures],

@@ -1,16 +1,15 @@
 //! The value network: the result that we can expect from a whole position, from −1 to 1, if both
 //! sides play on blind. In a game it is only ever shown particles.
 
-use kriegbench_board::{
-    Army, BitBoard, Color, Ending, Move, Piece, Position, Rules, Square, attacks,
-};
+use kriegbench_board::{BitBoard, Color, Ending, Move, Piece, Position, Rules, Square, attacks};
 
 use super::attack_map::{AttackMap, LEVELS};
 use super::network::{Inputs, Layout, Network, input_groups};
 use crate::geometry::distance;
 use crate::kriegspiel::facts::Facts;
 use crate::kriegspiel::policy::features::{StateFeature, StateFeatures};
-use crate::kriegspiel::policy::{History, PIECE_VALUE};
+use crate::kriegspiel::policy::state_features::material;
+use crate::kriegspiel::policy::{History, PIECE_VALUE, THEIR_HALF};
 use crate::kriegspiel::{THEM, US};
 
 pub(super) const WIDTH: usize = 64;
@@ -23,7 +22,6 @@ pub(super) const DRAW_VALUE: f32 = -0.3;
 const KNOWN_PERCENT: u32 = 50;
 /// Each further recapture of an exchange is this likely, since a blind player may miss it.
 const RECAPTURE_PROBABILITY: f32 = 0.9;
-const THEIR_HALF: BitBoard = BitBoard(0xffff_ffff_0000_0000);
 
 /// The features of the decision that say nothing of the position itself.
 const CONTEXT: [StateFeature; 7] = [
@@ -258,11 +256,6 @@ impl World {
                 .at(count(role, (zone & attackers.twice) - maps[color as usize].twice)),
         );
     }
-}
-
-#[inline(always)]
-fn material(army: &Army) -> f32 {
-    Piece::ALL.iter().map(|&piece| PIECE_VALUE[piece as usize] * army.of(piece).len() as f32).sum()
 }
 
 /// The squares before `pawns` on their files.
