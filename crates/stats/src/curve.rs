@@ -53,7 +53,6 @@ pub struct Curves {
     /// The inverse of the duels' covariance, their noise included, and that times what they measured.
     precision: DMatrix<f64>,
     weights: DVector<f64>,
-    /// The variance of a pair's score, over that of two independent games with no draws.
     dispersion: f64,
 }
 
@@ -79,16 +78,24 @@ fn covariance([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
     kernel(a, c) - kernel(a, d) - kernel(b, c) + kernel(b, d)
 }
 
-fn expected_score(lead: f64) -> f64 {
+pub(crate) fn expected_score(lead: f64) -> f64 {
     (1.0 / (1.0 + (-lead).exp())).clamp(1e-4, 1.0 - 1e-4)
 }
 
+/// The variance with which so many pairs measure such a lead, in log-odds.
+pub(crate) fn variance_of_lead(dispersion: f64, lead: f64, pairs: f64) -> f64 {
+    let score = expected_score(lead);
+    dispersion / (2.0 * pairs * score * (1.0 - score))
+}
+
+/// The variance of a pair's score, over that of two independent games with no draws.
+///
 /// Duels whose pairs all scored alike, as those of twins do, say nothing of the others' scatter.
-fn dispersion(duels: &[Duel]) -> f64 {
+pub(crate) fn dispersion(duels: &[Scores]) -> f64 {
     // Two independent games between equals, with no draws, have a mean score of variance ⅛.
     let mut seen = PRIOR_PAIRS / 8.0;
     let mut independent = PRIOR_PAIRS / 8.0;
-    for scores in duels.iter().map(|duel| Scores::from_counts(&duel.pentanomial)) {
+    for scores in duels {
         let (mean, deviation) = scores.mean_and_deviation();
         if deviation > 0.0 {
             seen += scores.trials() * deviation.powi(2);
@@ -113,7 +120,7 @@ impl Curves {
             duels: duels.iter().map(|duel| duel.points).collect(),
             precision: DMatrix::zeros(size, size),
             weights: DVector::zeros(size),
-            dispersion: dispersion(&duels),
+            dispersion: dispersion(&scores),
         };
         if size == 0 {
             return curves;
@@ -122,7 +129,7 @@ impl Curves {
         for _ in 0..MAX_NEWTON_STEPS {
             // Newton's method: each duel acts as a noisy measurement of its lead.
             let noise = DVector::from_fn(size, |index, _| {
-                curves.noise(leads[index], scores[index].trials())
+                variance_of_lead(curves.dispersion, leads[index], scores[index].trials())
             });
             let measured = DVector::from_fn(size, |index, _| {
                 let expected = expected_score(leads[index]);
@@ -142,12 +149,6 @@ impl Curves {
             }
         }
         curves
-    }
-
-    /// The variance with which so many pairs measure such a lead.
-    fn noise(&self, lead: f64, pairs: f64) -> f64 {
-        let score = expected_score(lead);
-        self.dispersion / (2.0 * pairs * score * (1.0 - score))
     }
 
     fn with_duels(&self, points: [Point; 2]) -> DVector<f64> {
@@ -176,7 +177,8 @@ impl Curves {
 
     /// By how much `pairs` more pairs between `points` would lower the variance of the rating of `goal`.
     pub fn worth(&self, points: [Point; 2], pairs: u64, goal: Point) -> f64 {
-        let noise = self.noise(self.with_duels(points).dot(&self.weights), pairs as f64);
+        let lead = self.with_duels(points).dot(&self.weights);
+        let noise = variance_of_lead(self.dispersion, lead, pairs as f64);
         self.posterior_covariance([goal, Point::Anchor], points).powi(2)
             / (self.posterior_covariance(points, points).max(0.0) + noise)
     }

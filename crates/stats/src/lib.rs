@@ -8,13 +8,24 @@
 //! assert_eq!(format!("{:.1} to {:.1}", elo.low.unwrap(), elo.high.unwrap()), "12.1 to 29.7");
 //! ```
 
+// What is hidden is for the other crates, and is no part of the promised interface.
 mod claims;
 mod curve;
+#[doc(hidden)]
+pub mod guard;
+#[doc(hidden)]
+pub mod history;
 mod misfit;
+#[doc(hidden)]
+pub mod random;
+#[doc(hidden)]
+pub mod rates;
 mod ratings;
 mod root;
 mod scores;
 mod sprt;
+#[doc(hidden)]
+pub mod tuning;
 
 #[doc(hidden)]
 pub use claims::{has_clear_leader, is_saturated};
@@ -49,6 +60,21 @@ impl Estimate {
     /// Half the width of the interval, if it has two ends.
     pub fn margin(self) -> Option<f64> {
         Some((self.high? - self.low?) / 2.0)
+    }
+
+    /// `value` with the interval of a normal error of this `variance`. This is no part of the promised
+    /// interface.
+    #[doc(hidden)]
+    pub fn normal(value: f64, variance: f64) -> Self {
+        let margin = (CHI_SQUARED_95 * variance.max(0.0)).sqrt();
+        Self { value: Some(value), low: Some(value - margin), high: Some(value + margin) }
+    }
+
+    /// The variance of the normal error that has an interval as wide as this one. This is no part of
+    /// the promised interface.
+    #[doc(hidden)]
+    pub fn variance(self) -> Option<f64> {
+        Some(self.margin()?.powi(2) / CHI_SQUARED_95)
     }
 
     fn shifted(self, by: f64) -> Self {

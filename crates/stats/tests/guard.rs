@@ -1,0 +1,161 @@
+//! How often a guard is wrong, and how long it takes, on simulated games.
+
+use kriegbench_stats::guard::{Guard, Target};
+use kriegbench_stats::random::Random;
+use kriegbench_stats::{Model, Sprt, Verdict};
+
+const TOLERANCE: f64 = 50.0;
+const ELOS: [f64; 5] = [0.0, 150.0, 300.0, 450.0, 600.0];
+const DRAWS: f64 = 0.15;
+const MAX_PAIRS: u64 = 1_000_000;
+
+fn guard(elos: &[f64], margin: f64) -> Guard {
+    let targets: Vec<Target> = elos.iter().map(|&elo| Target { elo, margin }).collect();
+    Guard::new(&targets, TOLERANCE, 0.05, 0.05).unwrap()
+}
+
+/// The anchor's rating, and true ones for levels whose targets were measured to `margin`.
+fn truth(elos: &[f64], margin: f64, random: &mut Random) -> Vec<f64> {
+    let levels = elos.iter().map(|elo| elo + margin / 1.96 * random.normal());
+    std::iter::once(0.0).chain(levels).collect()
+}
+
+/// The shortest bounds, around a level's target, with which one of ten gates has a tenth of the false
+/// alarms and catches a change by the tolerance with this `power`.
+fn gate_bounds(margin: f64, power: f64) -> [f64; 2] {
+    let mean_over_errors = |of: &dyn Fn(f64) -> f64| {
+        let deviates = (-40..=40).map(|step| f64::from(step) / 8.0);
+        let weight = |z: f64| (-z * z / 2.0).exp();
+        let sum: f64 = deviates.clone().map(|z| weight(z) * of(z * margin / 1.96)).sum();
+        sum / deviates.map(weight).sum::<f64>()
+    };
+    let steps = || (-120..=20).map(|step| f64::from(step) / 2.0);
+    let mut best = (f64::MAX, [0.0; 2]);
+    for bounds in steps().flat_map(|elo0| steps().map(move |elo1| [elo0, elo1])) {
+        let Ok(sprt) = Sprt::new(Model::Logistic, bounds, 0.05, 0.005) else { continue };
+        let pass_chance = |elo| mean_over_errors(&|error| sprt.forecast(elo + error).pass_chance);
+        let pairs = mean_over_errors(&|error| sprt.forecast(error).pairs);
+        if pairs < best.0 && pass_chance(0.0) >= 0.9949 && pass_chance(-TOLERANCE) <= 1.001 - power
+        {
+            best = (pairs, bounds);
+        }
+    }
+    best.1
+}
+
+/// The pairs of a gate against the anchor on each side of each level.
+fn ten_gates(elos: &[f64], margin: f64, bounds: [f64; 2], random: &mut Random) -> u64 {
+    let mut pairs = 0;
+    for (&target, &elo) in elos.iter().zip(&truth(elos, margin, random)[1..]) {
+        for sign in [1.0, -1.0] {
+            let bounds = bounds.map(|bound| sign * target + bound);
+            let sprt = Sprt::new(Model::Logistic, bounds, 0.05, 0.005).unwrap();
+            let mut counts = [0; 5];
+            while sprt.verdict(sprt.llr(&counts)) == Verdict::Undecided {
+                for (sum, count) in counts.iter_mut().zip(random.pairs(sign * elo, DRAWS, 8)) {
+                    *sum += count;
+                }
+                pairs += 8;
+            }
+        }
+    }
+    pairs
+}
+
+struct Rates {
+    false_alarms: f64,
+    /// Of a level that is off its target by the tolerance.
+    caught_off: f64,
+    /// Of one that has moved from its true rating by that much.
+    caught_moved: f64,
+    pairs: u64,
+}
+
+fn rates(elos: &[f64], margin: f64, runs: usize) -> Rates {
+    let fresh = guard(elos, margin);
+    let mut random = Random::new(margin as u64);
+    let mut rates = Rates { false_alarms: 0.0, caught_off: 0.0, caught_moved: 0.0, pairs: 0 };
+    let share = |verdict| f64::from(verdict == Verdict::Fail) / runs as f64;
+    for run in 0..runs {
+        let mut truth = truth(elos, margin, &mut random);
+        let mut unchanged = fresh.clone();
+        rates.pairs += unchanged.simulate(&truth, DRAWS, MAX_PAIRS, &mut random);
+        rates.false_alarms += share(unchanged.verdict());
+
+        let level = run / 2 % elos.len();
+        let shift = if run % 2 == 0 { TOLERANCE } else { -TOLERANCE };
+        let cases =
+            [(truth[level + 1], &mut rates.caught_moved), (elos[level], &mut rates.caught_off)];
+        for (start, caught) in cases {
+            truth[level + 1] = start + shift;
+            let mut changed = fresh.clone();
+            changed.simulate(&truth, DRAWS, MAX_PAIRS, &mut random);
+            *caught += share(changed.checks()[level].verdict);
+        }
+    }
+    rates.pairs /= runs as u64;
+    rates
+}
+
+#[test]
+fn few_runs_are_wrong_either_way() {
+    let rates = rates(&ELOS[..3], 15.0, 100);
+    assert!(rates.false_alarms < 0.1 && rates.caught_moved > 0.9);
+}
+
+#[test]
+fn a_level_that_loses_every_game_fails_alone() {
+    let mut guard = guard(&ELOS, 0.0);
+    let truth = [0.0, 0.0, 150.0, -3000.0, 450.0, 600.0];
+    guard.simulate(&truth, DRAWS, MAX_PAIRS, &mut Random::new(1));
+    let verdicts: Vec<_> = (1..=5).map(|level| guard.verdict_on(level).word()).collect();
+    assert_eq!(verdicts, ["pass", "pass", "fail", "pass", "pass"]);
+}
+
+#[test]
+fn close_levels_that_change_places_fail_by_their_order() {
+    let mut failures = 0;
+    for seed in 0..40 {
+        let mut guard = guard(&[100.0, 140.0], 0.0);
+        guard.simulate(&[0.0, 125.0, 115.0], DRAWS, MAX_PAIRS, &mut Random::new(seed));
+        let order = guard.checks().iter().find(|check| check.is_of_order()).unwrap();
+        failures += u32::from(order.verdict == Verdict::Fail);
+    }
+    assert!(failures >= 36, "{failures}");
+}
+
+#[test]
+fn a_target_that_is_too_loose_names_the_tolerance_that_would_do() {
+    let targets = [Target { elo: 0.0, margin: 10.0 }, Target { elo: 300.0, margin: 40.0 }];
+    let Err(loose) = Guard::new(&targets, TOLERANCE, 0.05, 0.05) else { panic!("it is refused") };
+    assert_eq!(loose.engine, 2);
+    assert!(Guard::new(&targets, loose.least_tolerance.ceil(), 0.05, 0.05).is_ok());
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn simulation_of_five_levels_beside_ten_gates() {
+    const RUNS: usize = 3000;
+    for elos in [ELOS, ELOS.map(|elo| elo - 300.0)] {
+        println!("{elos:?}");
+        for margin in [0.0, 15.0, 20.0, 25.0] {
+            let Rates { false_alarms, caught_off, caught_moved, pairs } =
+                rates(&elos, margin, RUNS);
+            let bounds = gate_bounds(margin, guard(&elos, margin).checks()[0].power().min(0.95));
+            let mut random = Random::new(1);
+            let gates =
+                (0..100).map(|_| ten_gates(&elos, margin, bounds, &mut random)).sum::<u64>() / 100;
+            println!(
+                "  margin {margin}: false alarms {:.1}%, caught {:.1}% off and {:.1}% moved, \
+                 {} games, forecast {}. Ten gates at {bounds:?}: {} games",
+                100.0 * false_alarms,
+                100.0 * caught_off,
+                100.0 * caught_moved,
+                2 * pairs,
+                2 * guard(&elos, margin).forecast(MAX_PAIRS),
+                2 * gates
+            );
+            assert!(false_alarms <= 0.05 && caught_off >= 0.95 && pairs < gates);
+        }
+    }
+}
