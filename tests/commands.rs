@@ -121,17 +121,16 @@ fn every_shipped_config_is_valid_and_draws_no_warning() {
         paths.filter(|path| path.extension().is_some_and(|end| end == "toml")).collect();
     assert!(!configs.is_empty());
     for path in configs {
-        let command = if fs::read_to_string(&path).unwrap().contains("[calibrate]") {
-            "calibrate"
-        } else {
-            "run"
-        };
+        let text = fs::read_to_string(&path).unwrap();
+        let has_table = |command: &&str| text.contains(&format!("[{command}]"));
+        let command = ["calibrate", "tune", "guard"].into_iter().find(has_table).unwrap_or("run");
         let output = desk.expect(
             0,
             &format!("{command} --dry-run {}", shlex::try_quote(path.to_str().unwrap()).unwrap()),
         );
         assert_has(&output.stdout, "0 games already stored");
-        assert_eq!(output.stderr, "");
+        let is_forecast = command == "guard" && output.stderr.lines().count() == 2;
+        assert!(output.stderr.is_empty() || is_forecast, "{}", output.stderr);
     }
 }
 

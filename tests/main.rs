@@ -8,10 +8,14 @@ mod commands;
 mod convert;
 mod disturbances;
 mod evidence;
+mod explain;
 mod external;
 mod faults;
 mod game_files;
 mod gate;
+mod guard;
+#[cfg(unix)]
+mod history;
 mod human;
 mod level_claims;
 #[cfg(unix)]
@@ -27,3 +31,4 @@ mod storage;
 mod strength;
 mod support;
 mod tables;
+mod tune;

@@ -28,11 +28,16 @@ def run_job(folder, workflow, job, **variables):
     return 0
 
 
+BUILT = {"BUILD": "install -D source.sh target/release/kriegbench"}
+SCRIPTS = {"BUILD": "true", "CONFIG": "configs/github/gate-scripts.toml"}
+
+
+@pytest.mark.parametrize("bot", [BUILT, SCRIPTS])
 @pytest.mark.parametrize(
     ("against", "code", "verdict"), [("base", 0, "PASS"), ("release", 1, "FAIL")]
 )
 def test_a_loss_in_the_base_shows_only_against_the_release(
-    root, binary, tmp_path, against, code, verdict
+    root, binary, kriegbench, tmp_path, bot, against, code, verdict
 ):
     def git(*arguments):
         author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
@@ -43,16 +48,19 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
     def commit(particles, remark):
         source = f'#!/bin/sh\n# {remark}\nexec "{binary}" engine particles={particles}\n'
         (tmp_path / "source.sh").write_text(source)
+        (tmp_path / "settings.py").write_text(f"SPEC = 'particles={particles}'  # {remark}")
         git("add", ".")
         git("commit", "--quiet", "--message", remark)
         return git("rev-parse", "HEAD")
 
     git("init", "--quiet")
     shutil.copytree(root / "configs/github", tmp_path / "configs/github")
+    launch = f"os.execl({binary!r}, 'kriegbench', 'engine', settings.SPEC)"
+    (tmp_path / "bot.py").write_text(f"import os, settings\n{launch}")
     git("tag", "v1", commit(16, "the release"))
     base, head = commit(1, "a loss of strength"), commit(1, "a harmless change")
     workflow = yaml.safe_load((root / "configs/github/gate.yml").read_text())
-    build = {"BUILD": "install source.sh built", "PROGRAM": "built", "HARNESS": binary}
+    build = bot | {"HARNESS": binary}
     assert (
         run_job(tmp_path, workflow, "gate", AGAINST=against, BASE=base, GITHUB_SHA=head, **build)
         == code
@@ -60,6 +68,7 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
     summary = (tmp_path / "step-summary.md").read_text()
     assert verdict in summary and f"seed {int(head[:15], 16)}" in summary
     assert (tmp_path / ".gate/run/junit.xml").exists()
+    assert head[:10] in kriegbench("history", ".gate/run")
 
 
 def test_the_audit_job_fails_a_build_with_a_hole(root, binary, tmp_path):
@@ -67,7 +76,9 @@ def test_the_audit_job_fails_a_build_with_a_hole(root, binary, tmp_path):
     with_a_hole = '["engine","particles=2,engine_revision=1"]'
     audited = workflow["env"]["AUDITED"].replace("[engine,particles=64]", with_a_hole)
     audited = audited.replace("--effort 3", "--effort 1 --pairs 100 --set audit.endgame_games=0")
-    given = {"BUILD": "true", "PROGRAM": binary, "AUDITED": audited, "GITHUB_SHA": "1" * 40}
+    (tmp_path / ".gate/new/target/release").mkdir(parents=True)
+    build = f"ln -s '{binary}' target/release/kriegbench"
+    given = {"BUILD": build, "AUDITED": audited, "GITHUB_SHA": "1" * 40}
     assert run_job(tmp_path, workflow, "audit", **given) == 1
     assert "FAIL: a fixed line beats new" in (tmp_path / "step-summary.md").read_text()
 

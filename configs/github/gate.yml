@@ -10,13 +10,13 @@ permissions:
   contents: read
 
 env:
+  # It runs in each checkout. For a folder of scripts, make it `true` and take gate-scripts.toml.
   BUILD: cargo build --release --locked
-  PROGRAM: target/release/kriegbench
   # Here the new build is also the harness. Elsewhere, install kriegbench and name it.
-  HARNESS: .gate/new
+  HARNESS: .gate/new/target/release/kriegbench
   CONFIG: configs/github/gate.toml
   # What to audit, with any flags.
-  AUDITED: name=new,command=.gate/new,args=[engine,particles=64] --effort 3
+  AUDITED: name=new,command=.gate/new/target/release/kriegbench,args=[engine,particles=64] --effort 3
 
 jobs:
   gate:
@@ -41,13 +41,12 @@ jobs:
             # Before the first tag, the base stands in for a release.
             old=$(git describe --tags --abbrev=0 "$BASE" || echo "$BASE")
           fi
-          mkdir -p .gate
-          git checkout --quiet "$old"
-          sh -c "$BUILD"
-          cp "$PROGRAM" .gate/old
-          git checkout --quiet "$GITHUB_SHA"
-          sh -c "$BUILD"
-          cp "$PROGRAM" .gate/new
+          # Each has a folder of its own, so that it loads its own files and the run records its commit.
+          git worktree add --quiet --detach .gate/old "$old"
+          git worktree add --quiet --detach .gate/new "$GITHUB_SHA"
+          for folder in .gate/old .gate/new; do
+            (cd "$folder" && sh -c "$BUILD")
+          done
 
       - name: Gate
         run: |
@@ -73,12 +72,11 @@ jobs:
     continue-on-error: true
     steps:
       - uses: actions/checkout@v7
+        with:
+          path: .gate/new
 
       - name: Build
-        run: |
-          mkdir -p .gate
-          sh -c "$BUILD"
-          cp "$PROGRAM" .gate/new
+        run: cd .gate/new && sh -c "$BUILD"
 
       - name: Audit
         run: |

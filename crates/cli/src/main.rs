@@ -9,6 +9,7 @@ mod options;
 mod output;
 mod playing;
 mod signals;
+mod verdict;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -17,8 +18,9 @@ use std::sync::LazyLock;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    audit, calibrate, check_engine, completions, convert, engine, export, fastchess, gate, init,
-    merge, perft, play, rate, referee, report, reproduce, run, show, stats,
+    audit, calibrate, check_engine, completions, convert, engine, explain, export, fastchess, gate,
+    guard, history, init, merge, perft, play, rate, referee, report, reproduce, run, show, stats,
+    tune,
 };
 use crate::exit::{Exit, Failure};
 use crate::output::Deferred;
@@ -36,12 +38,18 @@ Play a tournament and read its results:
   report        Print the tables of a stored run      report results/quickstart
   export        Write games as CSV or PGN             export results/quickstart pgn
 
-Calibrate levels and catch regressions:
+Calibrate levels:
+  tune          Find an engine's best settings        tune configs/tune.toml
   calibrate     Find settings for target ratings      calibrate configs/calibrate.toml
-  gate          Pass or fail a candidate engine       gate configs/gate.toml
   audit         Find the lines that beat an engine    audit captain
   rate          Rate the games of PGN files           rate games.pgn --anchor base=2000
   stats         Statistics of bare counts             stats --counts 4,14,48,56,78
+
+Catch regressions:
+  gate          Pass or fail a candidate engine       gate configs/gate.toml
+  guard         Check that no level has moved         guard configs/guard.toml
+  explain       Say how two engines' play differs     explain results/gate-1
+  history       Show strength by commit               history results
 
 Reproduce a game:
   play          Play one game from its seed           play --seed 7 --white human --black cadet
@@ -93,7 +101,11 @@ enum Command {
     Referee(referee::Args),
     Perft(perft::Args),
     Calibrate(calibrate::Args),
+    Tune(tune::Args),
     Gate(gate::Args),
+    Guard(guard::Args),
+    Explain(explain::Args),
+    History(history::Args),
     Audit(audit::Args),
     Rate(rate::Args),
     Stats(stats::Args),
@@ -119,7 +131,11 @@ impl Command {
             Self::Referee(args) => referee::execute(&args, out),
             Self::Perft(args) => perft::execute(&args, out),
             Self::Calibrate(args) => calibrate::execute(&args, out),
+            Self::Tune(args) => tune::execute(&args, out),
             Self::Gate(args) => gate::execute(&args, out),
+            Self::Guard(args) => guard::execute(&args, out),
+            Self::Explain(args) => explain::execute(&args, out),
+            Self::History(args) => history::execute(&args, out),
             Self::Audit(args) => audit::execute(&args, out),
             Self::Rate(args) => rate::execute(&args, out),
             Self::Stats(args) => stats::execute(&args, out),

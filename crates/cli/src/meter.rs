@@ -24,6 +24,12 @@ impl Meter {
         Self { bar, done_before, total, started: Instant::now(), last_line: Instant::now() }
     }
 
+    /// For work that will do more than its schedule has yet.
+    pub(crate) fn set_total(&mut self, total: u64) {
+        self.total = total;
+        self.bar.set_length(total);
+    }
+
     pub(crate) fn show(&mut self, done: u64, score: &str) {
         let mut text = format!("{}/{} games", HumanCount(done), HumanCount(self.total));
         if done > self.done_before {

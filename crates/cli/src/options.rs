@@ -35,6 +35,27 @@ pub(crate) enum TextOrJson {
     Json,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum DocumentFormat {
+    /// Aligned text
+    Table,
+    Json,
+    Markdown,
+    /// One page with charts
+    Html,
+}
+
+impl From<DocumentFormat> for kriegbench_report::DocumentFormat {
+    fn from(format: DocumentFormat) -> Self {
+        match format {
+            DocumentFormat::Table => Self::Text,
+            DocumentFormat::Json => Self::Json,
+            DocumentFormat::Markdown => Self::Markdown,
+            DocumentFormat::Html => Self::Html,
+        }
+    }
+}
+
 impl From<TableFormat> for tables::Format {
     fn from(format: TableFormat) -> Self {
         match format {

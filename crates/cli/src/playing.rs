@@ -1,4 +1,4 @@
-//! What `run`, `gate`, `calibrate` and `audit` share: their options, and the start and the end of a run.
+//! What the commands that play a run share: their options, and the start and the end of a run.
 
 use std::fs;
 use std::io::Write;
@@ -24,13 +24,13 @@ pub(crate) struct ConfigFile {
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The run's folder [default: results/NAME, and for a gate or an audit a new one beside it]
+    /// The run's folder [default: results/NAME, and for a gate, a guard or an audit a new one beside it]
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
     /// The seed, in place of the config's
     #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
     seed: Option<String>,
-    /// Pairs of games, in place of the config's: for each pairing or audited line, or the limit of a gate or a calibration
+    /// Pairs of games, in place of the config's: for each pairing or audited line, or else the limit of all
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pairs: Option<String>,
     #[command(flatten)]

@@ -238,7 +238,14 @@ impl Engine {
     }
 
     pub(crate) fn synchronise(&mut self, stop: &AtomicBool) -> Result<(), StartError> {
-        self.ask("isready", "readyok", stop, |_| {})
+        let mut refusal = None;
+        self.ask("isready", "readyok", stop, |line| {
+            if let Some(rest) = line.strip_prefix(protocol::REFUSED_OPTION) {
+                refusal =
+                    Some(format!("it refused the option{}", rest.replace(char::is_control, " ")));
+            }
+        })?;
+        refusal.map_or(Ok(()), |reason| Err(StartError::Unsuitable(reason)))
     }
 
     /// Sends `command` outside a game, and passes each line to `read` until `awaited` comes.

@@ -2,6 +2,8 @@
 //! any player as an engine. `docs/protocol.md` describes the protocol.
 
 mod client;
+#[doc(hidden)]
+pub mod cpu_time;
 mod engine;
 mod guardian;
 mod pool;

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use kriegbench_board::{Color, DrawRules, OpenPlayer, Outcome, Rules, Score};
 use kriegbench_referee::{Player, Setup};
@@ -66,6 +67,9 @@ pub struct EnginePool<'a> {
     fault: RefCell<Option<String>>,
     /// What the Kriegspiel engine that was asked last has said in its turn.
     turn_info: Cell<Info>,
+    measures_cpu: Cell<bool>,
+    /// What White's engine and Black's have used in their last game.
+    cpu_times: [Cell<Option<Duration>>; 2],
 }
 
 impl<'a> EnginePool<'a> {
@@ -78,6 +82,8 @@ impl<'a> EnginePool<'a> {
             idle: RefCell::default(),
             fault: RefCell::default(),
             turn_info: Cell::default(),
+            measures_cpu: Cell::default(),
+            cpu_times: Default::default(),
         }
     }
 
@@ -170,6 +176,19 @@ impl<'a> EnginePool<'a> {
         (info.score, info.depth)
     }
 
+    /// Whether to measure the CPU time of the next games. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn measure_cpu(&self, measures_cpu: bool) {
+        self.measures_cpu.set(measures_cpu);
+    }
+
+    /// The CPU time that the engine of `side` used in the last game, if that was measured. This is no
+    /// part of the promised interface.
+    #[doc(hidden)]
+    pub fn take_cpu_time(&self, side: Color) -> Option<Duration> {
+        self.cpu_times[side as usize].take()
+    }
+
     fn lease(
         &self,
         program: &Program,
@@ -187,7 +206,8 @@ impl<'a> EnginePool<'a> {
             }
             engine.process.send("ucinewgame");
             engine.synchronise(self.stop)?;
-            Ok(Lease { engine: Some(engine), pool: self, side })
+            let cpu_before = if self.measures_cpu.get() { engine.process.cpu_time() } else { None };
+            Ok(Lease { engine: Some(engine), pool: self, side, cpu_before })
         };
         let mut idle = self.idle.borrow_mut();
         // An engine that has died between games has lost no game, so it is simply replaced.
@@ -216,6 +236,8 @@ pub(crate) struct Lease<'p, 'a> {
     engine: Option<Engine>,
     pool: &'p EnginePool<'a>,
     side: Color,
+    /// The engine's CPU time at the start of the game, if that is measured.
+    cpu_before: Option<Duration>,
 }
 
 impl Lease<'_, '_> {
@@ -231,6 +253,9 @@ impl Lease<'_, '_> {
     /// into another game. If a signal may be the cause, this waits for it to set the stop flag.
     pub(crate) fn finish(&mut self, outcome: Outcome) {
         let Some(mut engine) = self.engine.take() else { return };
+        let used =
+            self.cpu_before.and_then(|before| engine.process.cpu_time()?.checked_sub(before));
+        self.pool.cpu_times[self.side as usize].set(used);
         if outcome.winner == Some(!self.side) && outcome.ending.is_forfeit() {
             engine.fault.get_or_insert_with(|| format!("it forfeited by `{}`", outcome.ending));
         }

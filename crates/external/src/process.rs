@@ -18,6 +18,7 @@ use tokio::runtime::Runtime;
 use tokio::task::{JoinHandle, LocalSet};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
+use crate::cpu_time::GroupClock;
 use crate::guardian::Group;
 use crate::suspension::Stopwatch;
 use crate::transcript::{Channel, Transcript};
@@ -68,6 +69,8 @@ pub(crate) struct Process {
     /// Dropped first, which kills the engine while its id cannot yet have been given to another.
     group: Option<Group>,
     child: Child,
+    /// Made when it is first read, by when a launcher has started the engine itself.
+    cpu_clock: Option<GroupClock>,
     input: Option<ChildStdin>,
     output: ChildStdout,
     /// Lines that are yet to be sent. They go out together, with the next wait.
@@ -110,6 +113,7 @@ impl Process {
         Ok(Self {
             group,
             child,
+            cpu_clock: None,
             input,
             output,
             outbox: Vec::new(),
@@ -119,6 +123,12 @@ impl Process {
             drain,
             reactor,
         })
+    }
+
+    /// The CPU time that it has used, where the system tells.
+    pub(crate) fn cpu_time(&mut self) -> Option<Duration> {
+        let id = self.child.id()?;
+        self.cpu_clock.get_or_insert_with(|| GroupClock::of(id)).read()
     }
 
     pub(crate) fn transcript(&self) -> RefMut<'_, Transcript> {

@@ -1,5 +1,8 @@
 //! What the JSON outputs share. Each is a derived struct, whose fields are its keys in order.
 
+use std::time::Duration;
+
+use kriegbench_stats::Estimate;
 use serde::{Serialize, Serializer};
 
 /// Figures are rounded, so that the last bits of a platform's logarithm do not show.
@@ -16,6 +19,26 @@ pub(crate) fn round_elo(elo: f64) -> f64 {
 /// For scores, rates, probabilities and log-likelihood ratios.
 pub(crate) fn round_ratio(ratio: f64) -> f64 {
     round(ratio, 9)
+}
+
+pub(crate) fn milliseconds(time: Duration) -> f64 {
+    round(1e3 * time.as_secs_f64(), 4)
+}
+
+/// An Elo figure with its interval, for `#[serde(flatten)]`.
+#[derive(Serialize)]
+pub(crate) struct EloJson {
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+}
+
+impl From<Estimate> for EloJson {
+    fn from(estimate: Estimate) -> Self {
+        let [elo, elo_low, elo_high] =
+            [estimate.value, estimate.low, estimate.high].map(|part| part.map(round_elo));
+        Self { elo, elo_low, elo_high }
+    }
 }
 
 /// An array whose items are made from `items` one at a time, as it is written.

@@ -5,9 +5,13 @@ mod csv_writer;
 pub mod diagram;
 mod document;
 mod experiments;
+#[doc(hidden)]
+pub mod explanation;
 pub mod export;
 pub mod fastchess;
 pub mod game;
+#[doc(hidden)]
+pub mod history;
 pub mod html;
 mod json;
 #[doc(hidden)]
@@ -20,7 +24,9 @@ pub mod statistics;
 pub mod tables;
 
 #[doc(hidden)]
-pub use experiments::audit;
+pub use document::Format as DocumentFormat;
+#[doc(hidden)]
+pub use experiments::{audit, guard};
 pub use experiments::{calibration, gate};
 #[doc(hidden)]
 #[deprecated(note = "renamed to `messages`")]

@@ -1,16 +1,14 @@
-use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_report::{gate, messages};
-use kriegbench_stats::Verdict;
 use kriegbench_tournament::experiments::gate as experiment;
-use kriegbench_tournament::{Config, Gate, Run, Tables, Tournament};
+use kriegbench_tournament::{Config, Gate, Run, Tables};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::junit_file::JunitFile;
 use crate::signals;
+use crate::verdict::{self, Test, write_summary};
 use crate::{options, playing};
 
 /// Test a candidate against a baseline, and stop as soon as the games decide
@@ -25,32 +23,19 @@ pub(crate) struct Args {
     config: playing::ConfigFile,
     #[command(flatten)]
     options: playing::Options,
-    /// Write the verdict as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// What a gate that reaches its limit counts as
-    #[arg(long, value_name = "VERDICT", ignore_case = true)]
-    on_undecided: Option<Fallback>,
+    #[command(flatten)]
+    verdict: verdict::Options,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Fallback {
-    Pass,
-    Fail,
-}
-
-impl From<Fallback> for Verdict {
-    fn from(fallback: Fallback) -> Self {
-        match fallback {
-            Fallback::Pass => Self::Pass,
-            Fallback::Fail => Self::Fail,
-        }
-    }
-}
+const TEST: Test = Test {
+    name: "gate",
+    check_reuse: experiment::check_reuse,
+    broken_summary: gate::broken_summary_file,
+};
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;
-    let junit = if given.dry_run { None } else { args.junit.as_deref() };
+    let junit = if given.dry_run { None } else { args.verdict.junit.as_deref() };
     JunitFile::around(junit, "gate", &args.config.path, given.out.as_deref(), |junit| {
         let stop = signals::stop_flag()?;
         let mut command = GateCommand { args, stop: &stop, junit, out };
@@ -81,36 +66,17 @@ impl<W: Write> GateCommand<'_, '_, W> {
         if let Some(run) = Run::open_for_gate(&folder, &config, &options::harness())? {
             return self.judge(&run, true);
         }
-        let opened = self.open(&folder, config);
-        let mut tournament = opened.inspect_err(|failure| leave_word(&folder, given, failure))?;
+        let mut tournament = TEST.open(&folder, config, given, self.stop)?;
         tell(forecast);
-
-        // This is what a kill leaves.
-        write_summary(
-            &folder,
-            &gate::broken_summary_file("It was ended before it had a verdict."),
-        )?;
         let results = playing::play(&mut tournament, |tournament, meter| {
             experiment::play(tournament, given.threads.count(), self.stop, |test| {
                 meter.show_open_ended(gate::progress(test));
             })
         })?;
         if results.gate.as_ref().is_some_and(|test| test.error.is_none() && test.lacks_pairs()) {
-            let folder = folder.display();
-            tell(format_args!("Interrupted. To resume a gate with no clock, add --out {folder}"));
-            return Ok(Exit::Interrupted);
+            return Ok(TEST.interrupted(&folder));
         }
         self.conclude(&results, tournament.run())
-    }
-
-    fn open(&self, folder: &Path, config: Config) -> Result<Tournament, Failure> {
-        let given = &self.args.options;
-        let mut tournament = given.open(folder, config, self.stop)?;
-        let reuse = experiment::check_reuse(&mut tournament, given.threads.count(), self.stop)?;
-        if let Some(message) = messages::reuse(&reuse, "gate") {
-            tell(message);
-        }
-        Ok(tournament)
     }
 
     /// Decides on a stored run. If a config names the engines, they must still play its games.
@@ -143,7 +109,7 @@ impl<W: Write> GateCommand<'_, '_, W> {
         let Some(test) = &results.gate else {
             return Err(Failure::new(Exit::BadInput, "the run is not a gate"));
         };
-        let verdict = test.verdict_or(self.args.on_undecided.map(Verdict::from));
+        let verdict = test.verdict_or(self.args.verdict.fallback());
         let warnings = messages::warnings(results);
         self.junit.write(&gate::junit_with_warnings(test, run, verdict, &warnings))?;
         if let Some(error) = &test.error {
@@ -151,22 +117,4 @@ impl<W: Write> GateCommand<'_, '_, W> {
         }
         self.args.options.print(results, run, verdict.into(), self.out)
     }
-}
-
-/// Says in `summary.md` why a gate did not begin. Bad input changes nothing.
-fn leave_word(folder: &Path, given: &playing::Options, failure: &Failure) {
-    // The first error is the one to report.
-    if failure.exit() != Exit::BadInput {
-        let reason = failure.message().unwrap_or("It was interrupted.");
-        let _ = write_summary(folder, &gate::broken_summary_file(reason));
-    } else {
-        given.remove_unused(folder);
-    }
-}
-
-fn write_summary(folder: &Path, text: &str) -> Result<(), Failure> {
-    let path = folder.join("summary.md");
-    fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)).map_err(|error| {
-        Failure::new(Exit::Broke, format_args!("cannot write {}: {error}", path.display()))
-    })
 }

@@ -20,6 +20,9 @@ pub(crate) struct Args {
     /// The game's id, from `export DIR games`
     #[arg(long, value_name = "ID")]
     game: String,
+    /// Show only the board after this ply. A page opens there
+    #[arg(long, value_name = "N")]
+    ply: Option<u64>,
     /// Leave out all that this side could not know
     #[arg(long, default_value = "referee", ignore_case = true)]
     view: View,
@@ -46,11 +49,18 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let run = options::open_run(&args.dir)?;
     let stored = run.game(&args.game)?;
     let steps = run.steps(&stored, args.notation)?;
+    let plies = stored.record.plies();
+    if let Some(ply) = args.ply.filter(|&ply| ply > plies) {
+        return Err(Failure::new(
+            Exit::BadInput,
+            format!("--ply {ply}: the game has {plies} plies"),
+        ));
+    }
     let viewer = args.view.viewer();
     let stop = signals::stop_flag()?;
     if matches!(args.format, Format::Html) {
         let beliefs = run.beliefs(&stored, &steps, None, &stop)?;
-        writeln!(out, "{}", html::viewer(&run, &stored, &steps, &beliefs, viewer))?;
+        writeln!(out, "{}", html::viewer_at(&run, &stored, &steps, &beliefs, viewer, args.ply))?;
         return Ok(Exit::Done);
     }
     let variant = stored.record.variant;
@@ -60,7 +70,10 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     } else if args.beliefs {
         beliefs = run.beliefs(&stored, &steps, None, &stop)?.into();
     }
-    let transcript = game::transcript(&stored, &steps, viewer, Boards::EachMove, &beliefs);
+    let transcript = match args.ply {
+        Some(ply) => game::moment(&stored, &steps, viewer, ply, &beliefs),
+        None => game::transcript(&stored, &steps, viewer, Boards::EachMove, &beliefs),
+    };
     writeln!(out, "Game {}\n{transcript}\n", stored.id())?;
     if viewer.is_none()
         && let Some(fault) = run.fault(&stored)

@@ -16,3 +16,6 @@ pub(crate) use self::setup::{read_draws, read_setup, write_draws, write_setup};
 fn value_of<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     line.split_whitespace().skip_while(|&word| word != key).nth(1)
 }
+
+/// How the line begins with which an engine says that it cannot take an option's value.
+pub(crate) const REFUSED_OPTION: &str = "info string refused option";

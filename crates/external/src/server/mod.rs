@@ -40,6 +40,22 @@ pub trait PlayerFactory: Sync {
 
     /// One game of an open variant, if it plays that.
     fn open(&self, dialect: Dialect) -> Option<ServedGame>;
+
+    /// An `option` line for each of its own options. This is no part of the promised interface.
+    #[doc(hidden)]
+    fn options(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The factory with that option set, if it has one of this name. The error is a reason. This is
+    /// no part of the promised interface.
+    #[doc(hidden)]
+    fn with_option(&self, _name: &str, _value: &str) -> Result<Option<Self>, String>
+    where
+        Self: Sized,
+    {
+        Ok(None)
+    }
 }
 
 /// A line of input, on its way to the thread that searches.
@@ -133,13 +149,15 @@ fn listen(
 }
 
 fn answer_requests(
-    factory: &impl PlayerFactory,
+    first_factory: &impl PlayerFactory,
     requests: Receiver<Request>,
     searches: &AtomicU32,
     say: &impl Fn(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut state = State::default();
+    let mut changed_factory = None;
     for Request { line, control } in requests {
+        let factory = changed_factory.as_ref().unwrap_or(first_factory);
         let (command, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let reply = if command == "go" {
             // A stream that has failed fails again at `bestmove`.
@@ -148,16 +166,30 @@ fn answer_requests(
                 state.go(factory, &Search { go: Go::read(rest), control: &control, say: &say });
             searches.fetch_sub(1, Ordering::SeqCst);
             Some(reply)
+        } else if command == "setoption" {
+            let (name, value) =
+                rest.trim_start_matches("name ").split_once(" value ").unwrap_or((rest, ""));
+            match factory.with_option(name, value) {
+                Ok(Some(changed)) => {
+                    changed_factory = Some(changed);
+                    state.open = None;
+                    None
+                }
+                Ok(None) => state.set_option(factory, name, value).err().map(info_line),
+                Err(reason) => Some(format!("{} {name}: {reason}", protocol::REFUSED_OPTION)),
+            }
         } else {
-            state
-                .execute(factory, command, rest)
-                .unwrap_or_else(|reason| Some(format!("info string {reason}")))
+            state.execute(factory, command, rest).unwrap_or_else(|reason| Some(info_line(reason)))
         };
         if let Some(reply) = reply {
             say(&reply)?;
         }
     }
     Ok(())
+}
+
+fn info_line(reason: String) -> String {
+    format!("info string {reason}")
 }
 
 /// The reply to `uci`.
@@ -168,11 +200,12 @@ fn identity(factory: &impl PlayerFactory) -> String {
     variants.dedup();
     let name = factory.name();
     let variants = variants.join(" ");
+    let options = [vec![OPTIONS.to_owned()], factory.options()].concat().join("\n");
     format!(
         "id name {name}\n\
          id author the kriegbench developers\n\
          option name UCI_Variant type combo default chess {variants}\n\
-         {OPTIONS}\n\
+         {options}\n\
          uciok"
     )
 }
@@ -200,7 +233,6 @@ impl State {
         match command {
             "uci" => return Ok(Some(identity(factory))),
             "isready" => return Ok(Some("readyok".to_owned())),
-            "setoption" => self.set_option(factory, rest)?,
             "ucinewgame" => {
                 self.open = None;
                 self.kriegspiel = None;
@@ -240,9 +272,12 @@ impl State {
         self.open.as_mut()
     }
 
-    fn set_option(&mut self, factory: &impl PlayerFactory, words: &str) -> Result<(), String> {
-        let (name, value) =
-            words.trim_start_matches("name ").split_once(" value ").unwrap_or((words, ""));
+    fn set_option(
+        &mut self,
+        factory: &impl PlayerFactory,
+        name: &str,
+        value: &str,
+    ) -> Result<(), String> {
         match name.to_ascii_lowercase().as_str() {
             "seed" => self.seed = value.parse().map_err(|_| "Seed must be a whole number")?,
             "rules" => self.draws = Some(protocol::read_draws(value, DrawRules::OPEN)),

@@ -25,7 +25,7 @@ pub(crate) fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::R
 
 fn write_table(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
     for column in &table.columns {
-        write!(out, "| {} ", column.title)?;
+        write!(out, "| {} ", escaped(&column.title))?;
     }
     writeln!(out, "|")?;
     for column in &table.columns {

@@ -21,6 +21,34 @@ pub(crate) enum Block<'a> {
     Table(Table<'a>),
 }
 
+/// A way to write a document that is not the tables of a run. This is no part of the promised
+/// interface.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub enum Format {
+    Text,
+    Markdown,
+    Json,
+    Html,
+}
+
+impl Format {
+    pub(crate) fn write(
+        self,
+        blocks: &[Block<'_>],
+        json: impl FnOnce() -> serde_json::Value,
+        page: impl FnOnce() -> String,
+        out: &mut dyn io::Write,
+    ) -> io::Result<()> {
+        match self {
+            Self::Text => write_text(blocks, out),
+            Self::Markdown => write_markdown(blocks, out),
+            Self::Json => writeln!(out, "{}", crate::json::to_pretty(&json())),
+            Self::Html => writeln!(out, "{}", page()),
+        }
+    }
+}
+
 /// A short document for a terminal, without its last line break.
 pub(crate) fn to_text(blocks: &[Block<'_>]) -> String {
     let mut text = in_memory(|out| write_text(blocks, out));

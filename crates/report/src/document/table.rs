@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use crate::row::Row;
 
 pub(super) struct Column {
-    pub(super) title: &'static str,
+    pub(super) title: String,
     /// Its place among the cells of a row.
     pub(super) cell: usize,
     /// Names are aligned left, and numbers right.
@@ -27,8 +27,8 @@ impl<'a> Table<'a> {
     /// A row for each of `items`, to which `fill_row` adds a cell for each title: first the names,
     /// and then the numbers.
     pub(crate) fn new<T: Clone + 'a>(
-        name_titles: &[&'static str],
-        number_titles: &[&'static str],
+        name_titles: &[&str],
+        number_titles: &[&str],
         items: impl Into<Cow<'a, [T]>>,
         fill_row: impl Fn(&T, &mut Row) + 'a,
     ) -> Self {
@@ -37,7 +37,11 @@ impl<'a> Table<'a> {
             .iter()
             .chain(number_titles)
             .enumerate()
-            .map(|(cell, &title)| Column { title, cell, is_name: cell < name_titles.len() })
+            .map(|(cell, &title)| Column {
+                title: title.to_owned(),
+                cell,
+                is_name: cell < name_titles.len(),
+            })
             .collect();
         Self {
             columns,

@@ -32,7 +32,7 @@ pub(crate) fn write_text(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Resul
 /// Each row is formatted twice, to measure it and to write it, so that none has to be kept.
 fn write_table(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut layout = Layout::of(table);
-    layout.write_line(|column| column.title, out)?;
+    layout.write_line(|column| &column.title, out)?;
     writeln!(out, "{}", "-".repeat(layout.total_width()))?;
     let mut buffer = Row::default();
     for index in 0..table.row_count {
@@ -59,7 +59,7 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     fn of(table: &'a Table<'_>) -> Self {
         let columns = &table.columns;
-        let mut widths: Vec<usize> = columns.iter().map(|column| width(column.title)).collect();
+        let mut widths: Vec<usize> = columns.iter().map(|column| width(&column.title)).collect();
         let mut has_line_breaks = false;
         let mut buffer = Row::default();
         for index in 0..table.row_count {
@@ -84,7 +84,7 @@ impl<'a> Layout<'a> {
 
     fn write_line<'t>(
         &mut self,
-        text_of: impl Fn(&Column) -> &'t str,
+        text_of: impl Fn(&'a Column) -> &'t str,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         self.line.clear();

@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use super::{DerivedFile, Experiment};
 use crate::document::{self, Block, Table};
+use crate::explanation;
 use crate::game::replay_line;
 use crate::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
 use crate::json::{self, round_elo, round_ratio};
 use crate::junit::{self, TestCase};
 use crate::messages::MORE_VARIETY;
 use crate::numbers::{self, count, count_of};
-use crate::tables::text;
 
 const BIAS_WARNING: &str = "An estimate taken where a sequential test stopped is biased away from \
                             the bounds. To measure the difference, use `run`.";
@@ -69,6 +69,7 @@ pub fn junit_with_warnings(
     let mut lines = gate.summary();
     lines.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
     lines.extend(error_details(gate).map(str::to_owned));
+    lines.extend(gate.explanation.iter().flat_map(explanation::summary));
     lines.extend(replay_lines(gate, Some(run)));
     let case = TestCase {
         name: format!("{} against {}", gate.candidate, gate.baseline),
@@ -82,19 +83,13 @@ pub fn junit_with_warnings(
 /// `summary.md`, for a pull request. This is no part of the promised interface.
 #[doc(hidden)]
 pub fn summary_file(gate: &Gate, run: &Run, caveats: &[Caveat]) -> String {
-    let config = run.config();
-    let variant = config.conditions()[0].variant;
-    let mut blocks = gate.blocks(Some(run));
-    blocks.extend(text::warning_blocks(caveats));
-    blocks.push(Block::Paragraph(format!("{}, {variant}, seed {}", config.name(), config.seed())));
-    document::to_markdown(&blocks)
+    super::summary_file(gate, run, caveats)
 }
 
 /// `summary.md` of a gate that has no games to show. This is no part of the promised interface.
 #[doc(hidden)]
 pub fn broken_summary_file(reason: &str) -> String {
-    let heading = Block::Heading("Gate: broken".to_owned());
-    document::to_markdown(&[heading, Block::Code(reason.to_owned())])
+    super::broken_summary_file("Gate", reason)
 }
 
 impl Experiment for Gate {
@@ -103,6 +98,7 @@ impl Experiment for Gate {
         let mut blocks = vec![Block::Heading(format!("Gate: {word}"))];
         blocks.extend(self.summary().into_iter().map(Block::Paragraph));
         blocks.extend(error_details(self).map(|details| Block::Code(details.to_owned())));
+        blocks.extend(self.explanation.iter().flat_map(explanation::summary).map(Block::Paragraph));
         let lines = replay_lines(self, run);
         if !lines.is_empty() {
             blocks.push(Block::Paragraph(format!("Games that {} lost:", self.candidate)));
@@ -132,6 +128,9 @@ impl Experiment for Gate {
             @for line in lines {
                 pre { (line) }
             }
+            @if let Some(found) = &self.explanation {
+                (explanation::section(found))
+            }
         }
     }
 
@@ -143,8 +142,13 @@ impl Experiment for Gate {
         true
     }
 
-    fn featured_games(&self) -> &[Game] {
-        &self.losses
+    fn featured_games(&self) -> Vec<Game> {
+        let examples = self.explanation.iter().flat_map(explanation::viewer_games);
+        self.losses
+            .iter()
+            .cloned()
+            .chain(examples.filter(|game| !self.losses.contains(game)))
+            .collect()
     }
 }
 
@@ -288,6 +292,7 @@ struct GateJson<'a> {
     repeated_pairs: u64,
     compared_files: &'a [String],
     error: Option<&'a str>,
+    findings: Vec<serde_json::Value>,
 }
 
 impl<'a> GateJson<'a> {
@@ -319,6 +324,7 @@ impl<'a> GateJson<'a> {
             repeated_pairs: gate.repeated,
             compared_files: &gate.compared_files,
             error: gate.error.as_deref(),
+            findings: gate.explanation.iter().flat_map(explanation::findings_json).collect(),
         }
     }
 }

@@ -6,20 +6,30 @@
 pub mod audit;
 pub mod calibration;
 pub mod gate;
+pub mod guard;
+mod tuning;
 
 use kriegbench_tournament::experiments::audit::Audit;
+use kriegbench_tournament::experiments::guard::Guard;
+use kriegbench_tournament::experiments::tuning::Tuning;
 use kriegbench_tournament::{Caveat, Game, Run, Tables};
 use maud::Markup;
 
-use crate::document::Block;
+use crate::document::{self, Block};
+use crate::messages;
+use crate::tables::text;
 
 /// The result of the experiment that `tables` are of. A plain tournament has none.
 pub(crate) fn find(tables: &Tables) -> Option<&dyn Experiment> {
     match tables {
         Tables { gate: Some(gate), .. } => Some(gate),
         Tables { calibration: Some(calibration), .. } => Some(calibration),
-        _ => Some(tables.result::<Audit>()?),
+        _ => result::<Audit>(tables).or(result::<Guard>(tables)).or(result::<Tuning>(tables)),
     }
+}
+
+fn result<T: Experiment + 'static>(tables: &Tables) -> Option<&dyn Experiment> {
+    Some(tables.result::<T>()?)
 }
 
 /// The result of an experiment, in each format. A `run`, where there is one, gives replay lines.
@@ -52,8 +62,8 @@ pub(crate) trait Experiment {
     }
 
     /// The games that the HTML report shows before any others.
-    fn featured_games(&self) -> &[Game] {
-        &[]
+    fn featured_games(&self) -> Vec<Game> {
+        Vec::new()
     }
 }
 
@@ -61,4 +71,28 @@ pub(crate) trait Experiment {
 pub(crate) struct DerivedFile {
     pub(crate) name: &'static str,
     pub(crate) contents: String,
+}
+
+/// `summary.md` of an experiment that judges, for a pull request.
+fn summary_file(experiment: &dyn Experiment, run: &Run, caveats: &[Caveat]) -> String {
+    let config = run.config();
+    let variant = config.conditions()[0].variant;
+    let mut blocks = experiment.blocks(Some(run));
+    blocks.extend(text::warning_blocks(caveats));
+    blocks.push(Block::Paragraph(format!("{}, {variant}, seed {}", config.name(), config.seed())));
+    document::to_markdown(&blocks)
+}
+
+/// The same when there are no games to show. `title` is the experiment's name.
+fn broken_summary_file(title: &str, reason: &str) -> String {
+    let heading = Block::Heading(format!("{title}: broken"));
+    document::to_markdown(&[heading, Block::Code(reason.to_owned())])
+}
+
+/// `notes` and `caveats` as comments of a TOML file.
+fn toml_comments(notes: impl IntoIterator<Item = String>, caveats: &[Caveat]) -> String {
+    let warnings = caveats.iter().map(|caveat| format!("Warning: {}", messages::caveat(caveat)));
+    // A warning may quote a file, and must stay one comment.
+    let comment = |note: String| format!("# {}\n", note.replace(char::is_control, " "));
+    notes.into_iter().chain(warnings).map(comment).collect()
 }

@@ -10,6 +10,8 @@ use serde::Serialize;
 pub use self::replay_line::replay_line;
 pub(crate) use self::replay_line::shell_quote;
 #[doc(hidden)]
+pub use self::transcript::moment;
+#[doc(hidden)]
 #[deprecated(note = "renamed to `transcript`")]
 pub use self::transcript::transcript as story;
 pub use self::transcript::{Boards, transcript};

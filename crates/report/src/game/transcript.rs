@@ -66,6 +66,35 @@ pub fn transcript(
     lines.join("\n")
 }
 
+/// The board after `ply`, beside the attempts of that ply and the two before it. This is no part of the
+/// promised interface.
+#[doc(hidden)]
+pub fn moment(
+    game: &Game,
+    steps: &[Step],
+    viewer: Option<Color>,
+    ply: u64,
+    beliefs: &[Beliefs],
+) -> String {
+    let steps = &steps[..steps.partition_point(|step| step.ply <= ply)];
+    let mut fen = game.record.start_fen();
+    let mut number = first_move_number(&game.record);
+    let mut step_lines = Vec::new();
+    for step in steps {
+        if step.ply + 2 >= ply && step.is_heard_by(viewer) {
+            step_lines.push(step_line(step, number, viewer));
+        }
+        if let Some(fen_after) = &step.fen_after {
+            fen.clone_from(fen_after);
+            number += u64::from(step.side == Color::Black);
+        }
+    }
+    let mut lines = header(game, viewer);
+    lines.push(format!("After ply {ply} of {}:\n", game.record.plies()));
+    lines.extend(View::new(game, viewer, beliefs).diagrams(&fen, step_lines, steps.len()));
+    lines.join("\n").trim_end().to_owned()
+}
+
 fn header(game: &Game, viewer: Option<Color>) -> Vec<String> {
     let mut conditions = format!("{}, seed {}", game.record.variant, game.record.seed);
     if let Some(side) = viewer {

@@ -10,6 +10,7 @@ use maud::{Markup, html};
 use super::MAX_ROWS;
 use super::plot::{Axis, Plot, Point, Series, Shape, Tick, Transform, exact};
 use crate::numbers;
+use crate::tables::grids;
 
 const MAX_CROSS_TABLE_ENGINES: usize = 40;
 /// A cross table of more engines is set in smaller type.
@@ -173,15 +174,15 @@ impl Scatter {
 }
 
 /// What a scatter plot says besides its data.
-struct ScatterLayout {
-    caption: &'static str,
-    x_title: &'static str,
+struct ScatterLayout<'a> {
+    caption: &'a str,
+    x_title: &'a str,
     x_transform: Transform,
     x_label: fn(f64) -> String,
     y_title: &'static str,
 }
 
-impl ScatterLayout {
+impl ScatterLayout<'_> {
     /// The plot of `series`, if they spread along the x axis.
     fn render(&self, series: Vec<Series>) -> Option<Markup> {
         let points = series.iter().flat_map(|series| &series.points);
@@ -217,6 +218,44 @@ pub(super) fn elo_by_particles(variant: &VariantTables) -> Option<Markup> {
     layout.render(scatter.into_series(Shape::JoinedMarkers, |fee| format!("fee {fee}")))
 }
 
+/// A chart for each option that has numbers for values, with a line for each setting of the others.
+pub(super) fn elo_by_options(variant: &VariantTables) -> Vec<Markup> {
+    const MAX_CHARTS: usize = 8;
+    /// Values that are further apart than this factor get a logarithmic axis.
+    const WIDE_RANGE: f64 = 10.0;
+
+    let options = grids::varied_options(variant);
+    let members = grids::by_options(variant, &options);
+    let chart = |option: &&str| {
+        let mut labels: Vec<String> = Vec::new();
+        let mut scatter = Scatter::default();
+        let mut range = [f64::MAX, f64::MIN];
+        for standing in members.iter().take(MAX_ROWS) {
+            let value = grids::option_value(standing, option).and_then(|text| text.parse().ok());
+            let Some(value) = value.filter(|value: &f64| value.is_finite()) else { continue };
+            let others = standing.varied_options.iter().filter(|(name, _)| name != option);
+            let label: Vec<_> = others.map(|(name, value)| format!("{name} {value}")).collect();
+            let label = label.join(", ");
+            let series = labels.iter().position(|known| *known == label).unwrap_or_else(|| {
+                labels.push(label);
+                labels.len() - 1
+            });
+            scatter.add(series as u32, standing, value, standing.elo);
+            range = [range[0].min(value), range[1].max(value)];
+        }
+        let is_logarithmic = range[0] > 0.0 && range[1] > WIDE_RANGE * range[0];
+        let layout = ScatterLayout {
+            caption: &format!("Strength against {option}"),
+            x_title: &format!("{option}{}", if is_logarithmic { " (logarithmic)" } else { "" }),
+            x_transform: if is_logarithmic { f64::ln } else { |value| value },
+            x_label: |value| value.to_string(),
+            y_title: "Elo",
+        };
+        layout.render(scatter.into_series(Shape::JoinedMarkers, |at| labels[at as usize].clone()))
+    };
+    options.iter().filter_map(chart).take(MAX_CHARTS).collect()
+}
+
 pub(super) fn illegal_by_fee(variant: &VariantTables) -> Option<Markup> {
     let mut scatter = Scatter::default();
     for standing in best(variant, MAX_ROWS) {
@@ -244,10 +283,14 @@ pub(super) fn elo_by_cost(variant: &VariantTables) -> Option<Markup> {
     const MIN_SECONDS: f64 = 1e-8;
 
     let standings = best(variant, MAX_ROWS);
+    let is_cpu = standings.iter().all(|each| each.times.cost() == each.times.mean_cpu());
     let names_each_engine = standings.len() <= MAX_LEGEND_ENGINES;
     let mut scatter = Scatter::default();
     for (rank, standing) in (0..).zip(standings) {
-        let Some(mean_turn) = standing.times.mean() else { continue };
+        let times = standing.times;
+        let Some(mean_turn) = (if is_cpu { times.mean_cpu() } else { times.mean() }) else {
+            continue;
+        };
         let series = match standing.grid_place {
             _ if names_each_engine => rank,
             Some((_, fee)) => fee,
@@ -262,7 +305,11 @@ pub(super) fn elo_by_cost(variant: &VariantTables) -> Option<Markup> {
     };
     let layout = ScatterLayout {
         caption: "Strength against cost",
-        x_title: "Mean time a turn (logarithmic)",
+        x_title: if is_cpu {
+            "CPU time a turn (logarithmic)"
+        } else {
+            "Mean time a turn (logarithmic)"
+        },
         x_transform: f64::ln,
         x_label: |seconds| numbers::time(Duration::from_secs_f64(seconds)),
         y_title: "Elo",

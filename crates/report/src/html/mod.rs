@@ -10,8 +10,10 @@ mod viewer_data;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub(crate) use self::report::report;
+pub(crate) use self::report::{games_section, report};
 pub use self::viewer::viewer;
+#[doc(hidden)]
+pub use self::viewer::viewer_at;
 
 /// The most rows of a table, and the most engines in a chart.
 pub(crate) const MAX_ROWS: usize = 200;
@@ -20,7 +22,7 @@ pub(crate) const MAX_ROWS: usize = 200;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-fn page(title: &str, body: &Markup) -> String {
+pub(crate) fn page(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::headline::strongest_engine;
 use super::{MAX_ROWS, charts, page, viewer, viewer_data};
 use crate::game::shell_quote;
-use crate::tables::text;
+use crate::tables::{grids, text};
 use crate::{experiments, messages};
 
 /// Bounds on the page, so that a run of any size has a small report that is quickly made.
@@ -48,7 +48,7 @@ pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
             (variant_section(variant))
         }
         @if let Some(run) = run {
-            (games_section(run, featured))
+            (games_section(run, &featured, MAX_GAMES))
             (reproduction_section(run))
         }
     };
@@ -63,7 +63,8 @@ fn variant_section(variant: &VariantTables) -> Markup {
     ];
     let tables = [
         ("Standings", Some(text::standings(variant))),
-        ("Strength and time", text::grid(variant)),
+        ("Strength and time", grids::of_settings(variant)),
+        ("Strength and cost of the options", grids::of_options(variant)),
         ("Pairings", Some(text::pairings(variant))),
     ];
     html! {
@@ -78,7 +79,7 @@ fn variant_section(variant: &VariantTables) -> Markup {
                 (cross_table)
             }
             div.charts {
-                @for plot in plots.into_iter().flatten() {
+                @for plot in charts::elo_by_options(variant).into_iter().chain(plots.into_iter().flatten()) {
                     (plot)
                 }
                 (charts::endings(variant))
@@ -101,11 +102,11 @@ fn variant_section(variant: &VariantTables) -> Markup {
     }
 }
 
-/// The viewer, with those of the sample games that fit in the page.
-fn games_section(run: &Run, featured: &[Game]) -> Markup {
+/// The viewer, with those of `count` games that fit in the page.
+pub(crate) fn games_section(run: &Run, featured: &[Game], count: usize) -> Markup {
     let mut games = Vec::new();
     let mut bytes = 0;
-    for ReplayedGame { game, steps, beliefs } in run.showcase(featured, MAX_GAMES) {
+    for ReplayedGame { game, steps, beliefs } in run.showcase(featured, count) {
         let json = viewer_data::game_json(run, &game, &steps, &beliefs);
         if bytes + json.len() <= MAX_GAME_BYTES {
             bytes += json.len();
@@ -115,7 +116,7 @@ fn games_section(run: &Run, featured: &[Game]) -> Markup {
     html! {
         @if !games.is_empty() {
             h2 { "Some of the games" }
-            (viewer::widget(&games, None))
+            (viewer::widget(&games, None, None))
         }
     }
 }

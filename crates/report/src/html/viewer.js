@@ -122,6 +122,12 @@
     draw();
   }
 
+  /** Goes to the board after the move of this ply. A ply that is past the end leads to the end. */
+  function goToPly(ply) {
+    const moves = game.steps.flatMap((step, index) => (step.board ? index + 1 : []));
+    goTo(ply > moves.length ? Infinity : stops().indexOf(moves[ply - 1]));
+  }
+
   function changeView() {
     // A player knows its own belief, and not the other's.
     const believer = byId("believer");
@@ -185,14 +191,17 @@
     link.onclick = () => {
       byId("game").selectedIndex = index;
       changeGame();
+      if (link.dataset.ply) goToPly(+link.dataset.ply);
     };
   }
 
-  // A link may name a moment, as in #step=40&view=white&believer=white.
+  // A link may name a moment, as in #step=40&view=white&believer=white, or #ply=30.
   const wanted = new URLSearchParams(location.hash.slice(1));
   for (const id of ["view", "believer", "kind"]) {
     if ([...byId(id).options].some((option) => option.value === wanted.get(id))) byId(id).value = wanted.get(id);
   }
   changeGame();
-  goTo(parseInt(wanted.get("step"), 10) || 0);
+  const ply = parseInt(wanted.get("ply") ?? byId("viewer").dataset.ply, 10);
+  if (ply && !wanted.has("step")) goToPly(ply);
+  else goTo(parseInt(wanted.get("step"), 10) || 0);
 })();

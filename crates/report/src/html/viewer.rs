@@ -19,19 +19,32 @@ pub fn viewer(
     beliefs: &[Beliefs; 2],
     viewer: Option<Color>,
 ) -> String {
+    viewer_at(run, game, steps, beliefs, viewer, None)
+}
+
+/// The same, opening after this `ply`. This is no part of the promised interface.
+#[doc(hidden)]
+pub fn viewer_at(
+    run: &Run,
+    game: &Game,
+    steps: &[Step],
+    beliefs: &[Beliefs; 2],
+    viewer: Option<Color>,
+    ply: Option<u64>,
+) -> String {
     let title = format!("{} v {}", game.name(Color::White), game.name(Color::Black));
     let games = [viewer_data::game_json(run, game, steps, beliefs)];
     let body = html! {
         h1 { (title) }
-        (widget(&games, viewer))
+        (widget(&games, viewer, ply))
     };
     page(&title, &body)
 }
 
 /// The viewer for `games`, each of which is from [`viewer_data::game_json`].
-pub(super) fn widget(games: &[String], viewer: Option<Color>) -> Markup {
+pub(super) fn widget(games: &[String], viewer: Option<Color>, ply: Option<u64>) -> Markup {
     html! {
-        div #viewer tabindex="0" {
+        div #viewer tabindex="0" data-ply=[ply] {
             select #game aria-label="Game" hidden[games.len() < 2] {}
             p #about {}
             div.stage {

@@ -62,6 +62,10 @@ fn push_signed(text: &mut String, value: f64, decimals: u32) {
     }
 }
 
+pub(crate) fn signed(value: f64, decimals: u32) -> String {
+    collect(|text| push_signed(text, value, decimals))
+}
+
 /// A count with its thousands set apart.
 pub(crate) fn push_count(text: &mut String, count: u64) {
     let mut buffer = itoa::Buffer::new();

@@ -1,12 +1,11 @@
 //! The tables as JSON.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use kriegbench_tournament::{Caveat, Pairing, Run, Standing, Tables, VariantTables};
 use serde::{Serialize, Serializer};
 
-use crate::json::{LazyArray, round, round_elo, round_ratio};
+use crate::json::{LazyArray, milliseconds, round_elo, round_ratio};
 use crate::{experiments, messages};
 
 pub(super) fn write(tables: &Tables, run: Option<&Run>, out: &mut impl Write) -> io::Result<()> {
@@ -81,10 +80,10 @@ impl<'a> VariantJson<'a> {
 }
 
 fn as_object<S: Serializer>(
-    counts: &[(impl Serialize, u64)],
+    entries: &[(impl Serialize, impl Serialize)],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(counts.iter().map(|(key, count)| (key, count)))
+    serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
 }
 
 #[derive(Serialize)]
@@ -116,6 +115,9 @@ pub(super) struct StandingJson<'a> {
     mean_turn_ms: Option<f64>,
     worst_turn_ms: Option<f64>,
     engine_revision: Option<u32>,
+    cpu_turn_ms: Option<f64>,
+    #[serde(serialize_with = "as_object")]
+    varied_options: &'a [(String, String)],
 }
 
 impl<'a> StandingJson<'a> {
@@ -150,12 +152,10 @@ impl<'a> StandingJson<'a> {
             probe_fee,
             mean_turn_ms: mean_turn.map(milliseconds),
             worst_turn_ms: worst_turn.map(milliseconds),
+            cpu_turn_ms: standing.times.mean_cpu().map(milliseconds),
+            varied_options: &standing.varied_options,
         }
     }
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    round(1e3 * time.as_secs_f64(), 4)
 }
 
 #[derive(Serialize)]

@@ -3,6 +3,7 @@
 //! A large run has a million pairings, so every format is written row by row.
 
 mod csv;
+pub(crate) mod grids;
 mod json;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use kriegbench_tournament::{Caveat, Results, Run, Tables, VariantTables};
 
+use super::grids;
 use crate::document::{Block, Table};
 use crate::numbers::{self, MISSING, count, count_of};
 use crate::row::Row;
@@ -20,7 +21,8 @@ pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>
         blocks.push(Block::Heading(heading(variant)));
         blocks.push(Block::Table(standings(variant)));
         blocks.push(Block::Paragraph(elo_scale(variant)));
-        blocks.extend(grid(variant).map(Block::Table));
+        blocks.extend(grids::of_settings(variant).map(Block::Table));
+        blocks.extend(grids::of_options(variant).map(Block::Table));
         blocks.push(Block::Table(pairings(variant)));
         blocks.push(Block::Table(endings(variant)));
         blocks.extend(drawn_material(variant).map(Block::Table));
@@ -165,37 +167,6 @@ fn elo_origin(variant: &VariantTables) -> String {
     } else {
         "the pool's mean".to_owned()
     }
-}
-
-/// Strength and time, for the engines that differ in particles and probe fee.
-pub(crate) fn grid(variant: &VariantTables) -> Option<Table<'_>> {
-    let mut members = Vec::new();
-    for standing in &variant.standings {
-        if let Some((particles, fee)) = standing.grid_place
-            && let Some(mean_turn) = standing.times.mean()
-        {
-            members.push((particles, fee, mean_turn, standing));
-        }
-    }
-    if members.len() < 2 {
-        return None;
-    }
-    members.sort_by_key(|&(particles, fee, ..)| (particles, fee));
-    let titles = ["Particles", "Fee", "Elo", "95% interval", "Mean turn", "Worst turn"];
-    Some(Table::new(
-        &["Engine"],
-        &titles,
-        members,
-        |&(particles, fee, mean_turn, standing), row| {
-            row.push(&standing.engine);
-            row.push(&count(particles.into()));
-            row.push_display(fee);
-            row.push(&numbers::elo(standing.elo));
-            row.push(&numbers::elo_interval(standing.elo));
-            row.push(&numbers::time(mean_turn));
-            row.push(&numbers::time(standing.times.worst));
-        },
-    ))
 }
 
 pub(crate) fn pairings(variant: &VariantTables) -> Table<'_> {

@@ -3,6 +3,8 @@
 pub(crate) mod beliefs;
 mod caveat;
 mod counts;
+#[doc(hidden)]
+pub(crate) mod explanation;
 mod pairs;
 mod rate;
 mod repeats;

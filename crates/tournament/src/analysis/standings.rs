@@ -168,6 +168,20 @@ fn commonest_first<K: Copy>(games: &BTreeMap<K, u64>) -> Vec<(K, u64)> {
     listed
 }
 
+fn varied_options(entrant: &Entrant, field: &[Entrant]) -> Vec<(String, String)> {
+    let Some(program) = entrant.external().map(|external| &external.program) else {
+        return Vec::new();
+    };
+    let others = field.iter().filter_map(|other| Some(&other.external()?.program));
+    let siblings =
+        others.filter(|other| other.command == program.command && other.args == program.args);
+    let is_varied = |option: &&(String, String)| {
+        let mut theirs = siblings.clone().flat_map(|sibling| &sibling.options);
+        theirs.any(|(name, value)| *name == option.0 && *value != option.1)
+    };
+    program.options.iter().filter(is_varied).cloned().collect()
+}
+
 impl EngineCounts {
     fn standing(&self, field: &RatingField<'_>, rating: &Rating) -> Standing {
         let entrant = field.entrants.get(rating.engine);
@@ -176,6 +190,9 @@ impl EngineCounts {
             spec: entrant.map(spec::write_short),
             engine_revision: entrant.and_then(engine::revision_of),
             grid_place: None,
+            varied_options: entrant
+                .map(|own| varied_options(own, field.entrants))
+                .unwrap_or_default(),
             times: self.times,
             group: rating.group,
             results: self.results,

@@ -58,6 +58,10 @@ pub struct Standing {
     pub engine_revision: Option<u32>,
     /// Its particles and probe fee, in Kriegspiel, if nothing else sets it apart.
     pub grid_place: Option<(u32, u32)>,
+    /// Its options whose values differ among the engines that run its program. This is no part of
+    /// the promised interface.
+    #[doc(hidden)]
+    pub varied_options: Vec<(String, String)>,
     /// The time that it took a turn, where that was measured.
     pub times: TurnTimes,
     /// The group of engines that games connect it to, from 0.

@@ -5,17 +5,19 @@ use std::path::Path;
 
 use kriegbench_engine::Kind;
 
-use super::settings::{self, GridAxis, REVISION_KEY, SETTINGS};
+use super::settings::{self, REVISION_KEY, SETTINGS};
 use super::{Node, Value};
 use crate::error::ConfigError;
 
-const MAX_ENGINES: usize = 1000;
-const MAX_NAME_LENGTH: usize = 200;
+pub(crate) const MAX_ENGINES: usize = 1000;
+pub(crate) const MAX_NAME_LENGTH: usize = 200;
 
-/// The values that one table gives for a key that can make a grid.
+/// The values that one table gives for a key or an option that can make a grid.
 struct Axis<'a> {
     values: &'a Node,
-    naming: GridAxis,
+    /// What stands before a value in a name.
+    prefix: String,
+    is_option: bool,
 }
 
 pub(crate) fn read_name(node: &Node) -> Result<&str, ConfigError> {
@@ -69,17 +71,25 @@ pub(super) fn expand(tables: &[Node]) -> Result<Vec<Node>, ConfigError> {
     Ok(expanded)
 }
 
+/// The keys in the order of their names, and then the options that are lists, as they were given.
 fn axes_of(table: &Node) -> Result<Vec<Axis<'_>>, ConfigError> {
+    let mut keys: Vec<_> =
+        SETTINGS.iter().filter_map(|setting| table.get(setting.key).zip(setting.grid)).collect();
+    keys.sort_by_key(|(_, naming)| naming.order);
     let mut axes = Vec::new();
-    for setting in SETTINGS {
-        let (Some(values), Some(naming)) = (table.get(setting.key), setting.grid) else { continue };
-        if values.items().is_empty() {
-            return Err(values.must_be("a value or a list of values"));
-        }
-        axes.push(Axis { values, naming });
+    for (values, naming) in keys {
+        axes.push(Axis { values, prefix: naming.prefix.to_owned(), is_option: false });
     }
-    axes.sort_by_key(|axis| axis.naming.order);
-    Ok(axes)
+    for values in table.get("options").map_or(&[][..], Node::entries) {
+        if matches!(values.value, Value::List(_)) {
+            let prefix = values.key.to_lowercase().replace(char::is_whitespace, "");
+            axes.push(Axis { values, prefix, is_option: true });
+        }
+    }
+    match axes.iter().find(|axis| axis.values.items().is_empty()) {
+        Some(empty) => Err(empty.values.must_be("a value or a list of values")),
+        None => Ok(axes),
+    }
 }
 
 /// The engine with this index in the grid, whose last axis runs fastest.
@@ -97,8 +107,11 @@ fn member(table: &Node, axes: &[Axis<'_>], mut index: usize) -> Result<Node, Con
         let items = axis.values.items();
         let item = &items[index % items.len()];
         index /= items.len();
-        member.set(item.clone())?;
-        let part = name_part(item, axis.naming.prefix)?;
+        match member.get_mut("options") {
+            Some(options) if axis.is_option => options.set(item.clone())?,
+            _ => member.set(item.clone())?,
+        }
+        let part = name_part(item, axis)?;
         let is_list = matches!(axis.values.value, Value::List(_));
         if is_list || (stem.is_none() && item.key != REVISION_KEY) {
             parts.push(part);
@@ -111,10 +124,12 @@ fn member(table: &Node, axes: &[Axis<'_>], mut index: usize) -> Result<Node, Con
     Ok(member)
 }
 
-fn name_part(item: &Node, prefix: &str) -> Result<String, ConfigError> {
+fn name_part(item: &Node, axis: &Axis<'_>) -> Result<String, ConfigError> {
+    let prefix = &axis.prefix;
     match &item.value {
         Value::Integer(integer) => Ok(format!("{prefix}{integer}")),
         Value::Float(float) => Ok(format!("{prefix}{float}")),
+        Value::Text(text) if axis.is_option => Ok(format!("{prefix}_{}", text.trim())),
         Value::Text(text) => Ok(format!("{prefix}{}", text.trim().to_lowercase())),
         Value::Boolean(true) => Ok(prefix.to_owned()),
         Value::Boolean(false) if item.key == "deaf" => Ok("hearing".to_owned()),

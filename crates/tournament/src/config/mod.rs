@@ -16,6 +16,7 @@ pub(crate) mod spec;
 mod stored;
 pub(crate) mod text;
 mod tree;
+pub(crate) mod uci_options;
 mod value_type;
 
 use std::path::Path;
@@ -151,9 +152,9 @@ impl Config {
         self.max_fault_share.unwrap_or(default)
     }
 
-    /// Drops all engines but two, and anchors the ratings on the first of those.
-    pub(crate) fn keep_engines(&mut self, anchor: &str, other: &str) {
-        self.engines.retain(|entrant| entrant.name == anchor || entrant.name == other);
+    /// Drops all engines but these, and anchors the ratings on the first.
+    pub(crate) fn keep_engines(&mut self, anchor: &str, others: &[&str]) {
+        self.engines.retain(|each| each.name == anchor || others.contains(&each.name.as_str()));
         self.anchor = self.engine_index(anchor);
     }
 
@@ -187,6 +188,11 @@ impl Config {
     /// The table that was given for the engine of this name.
     pub(crate) fn engine_table(&self, name: &str) -> Option<&Node> {
         self.engine_tables.iter().find(|table| grid::name_of(table) == name)
+    }
+
+    /// The `rating` that a calibration gave the engine of this name.
+    pub(crate) fn stored_rating(&self, name: &str) -> Option<&Node> {
+        self.engine_table(name)?.get("rating")
     }
 
     /// Stages name engines by their index, so the stored order of the engines is kept.

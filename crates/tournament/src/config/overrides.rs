@@ -121,7 +121,8 @@ impl Override {
         } else if self.tables.is_empty() {
             root
         } else {
-            root.entry(Node::empty_table(&self.tables, origin))?
+            let mut names = self.tables.split('.');
+            names.try_fold(root, |table, name| table.entry(Node::empty_table(name, origin)))?
         };
         table.set(self.node.clone())
     }

@@ -46,6 +46,9 @@ pub(crate) struct Stage {
     pub(crate) until_pair: u64,
     /// Whether it measures again, on fresh seeds, what earlier stages chose.
     pub(crate) confirms: bool,
+    /// Whether the next stage was planned together with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) continues: bool,
 }
 
 /// A game's place within a round. Its order is the schedule's.

@@ -77,6 +77,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
         .only_in(Games::Kriegspiel),
     Setting::new(REVISION_KEY, &[Engine, Baseline], ValueType::Identity).grid(11, "rev"),
     Setting::new("variants", ALL, ValueType::Identity).free(),
+    Setting::new("rating", ALL, ValueType::Identity).free(),
 ];
 
 pub(crate) const REVISION_KEY: &str = "engine_revision";
@@ -104,7 +105,7 @@ pub(crate) struct Setting {
     games: Games,
     /// Set if a list of values multiplies into a grid.
     pub(super) grid: Option<GridAxis>,
-    /// Set if a calibration can vary it.
+    /// Set if `calibrate` and `tune` can vary it.
     pub(crate) search: Option<SearchRange>,
     /// Whether it may change while a run is resumed. Files are held to their digests instead of
     /// their paths, so that a run can be moved.
@@ -140,7 +141,7 @@ type Place<T> = fn(&mut Values) -> &mut T;
 
 /// A key's type and range, and the place of its value.
 pub(super) enum ValueType {
-    /// It says who the player is, and so is read before the others.
+    /// It says who the player is, and is read apart from the others.
     Identity,
     Count(RangeInclusive<u32>, Place<u32>),
     /// A count that may be absent.

@@ -250,6 +250,11 @@ impl Node {
         Ok(&mut entries[index])
     }
 
+    /// The entries of a table. Any other value has none.
+    pub(crate) fn entries(&self) -> &[Self] {
+        if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
     /// The items of a list. Any other value counts as a list of one.
     pub(crate) fn items(&self) -> &[Self] {
         match &self.value {

@@ -72,6 +72,11 @@ pub struct ConfigError {
 }
 
 impl ConfigError {
+    /// The cause, without the place.
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
     /// The same error with a better hint, if it is of an unknown key for which `hint` has one.
     pub(crate) fn with_hint_for_key(self, hint: impl Fn(&str) -> Option<String>) -> Self {
         let Some(key) = &self.unknown_key else { return self };

@@ -3,9 +3,12 @@
 use std::path::Path;
 
 use super::{ALL, Experiment, TableSpec};
-use crate::config::{self, Config, Node, Override};
+use crate::config::{self, Config, Node, Override, find_engine};
 use crate::error::ConfigError;
-use crate::game::Variant;
+use crate::game::{Entrant, Variant};
+
+/// No rating is further than this from its anchor.
+pub(super) const MAX_ELO: f64 = 4000.0;
 
 /// Reads the file at `path`, or standard input for `-`.
 pub(crate) fn load(
@@ -92,4 +95,44 @@ pub(super) fn single_variant(
         return Err(table.error(format!("the `variants` of {:?} lack {variant}", absent.name)));
     }
     Ok(variant)
+}
+
+/// The engine whose settings are varied: the one that `table` names, or else the only one besides the
+/// anchor, or else the anchor. Levels that a calibration made do not count.
+pub(super) fn base_engine<'a>(
+    table: &Node,
+    config: &'a Config,
+) -> Result<&'a Entrant, ConfigError> {
+    let named = table.read("engine", |node| find_engine(node, &config.engines))?;
+    let mut others: Vec<usize> =
+        (0..config.engines.len()).filter(|&index| Some(index) != config.anchor).collect();
+    others.retain(|&index| config.stored_rating(&config.engines[index].name).is_none());
+    let default = match others[..] {
+        [] => config.anchor,
+        [only] => Some(only),
+        _ => None,
+    };
+    match named.or(default) {
+        Some(index) => Ok(&config.engines[index]),
+        None => Err(table.error(format!("[{}] needs an `engine` to start from", table.key))),
+    }
+}
+
+pub(super) fn elo(node: &Node) -> Result<f64, ConfigError> {
+    match node.number()? {
+        elo if elo.abs() <= MAX_ELO => Ok(elo),
+        _ => Err(node.must_be(&format!("from -{MAX_ELO} to {MAX_ELO} Elo"))),
+    }
+}
+
+pub(super) fn elo_distance(node: &Node) -> Result<f64, ConfigError> {
+    let elo = node.number()?;
+    if (1.0..=2000.0).contains(&elo) { Ok(elo) } else { Err(node.must_be("from 1 to 2000 Elo")) }
+}
+
+/// The anchor and the engine of this name, in the order of the config.
+pub(super) fn anchor_and(name: Option<String>, config: &Config) -> Vec<&Entrant> {
+    let named = name.and_then(|name| config.engine_index(&name));
+    let given = (0..config.engines.len()).filter(|&at| [config.anchor, named].contains(&Some(at)));
+    given.map(|index| &config.engines[index]).collect()
 }

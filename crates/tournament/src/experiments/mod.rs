@@ -5,20 +5,28 @@
 
 pub mod audit;
 pub mod calibration;
+pub mod explain;
 pub mod fastchess;
 pub mod gate;
+pub mod guard;
+pub mod history;
 mod load;
 pub mod one_game;
+mod parameter;
 pub(crate) mod reproduce;
 mod reuse;
+mod stages;
 mod tables;
 pub mod tournament;
+pub mod tuning;
+mod variation;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use self::load::{load, parse};
 pub use self::reuse::Reuse;
+pub use self::stages::Halt;
 pub use self::tables::Tables;
 use crate::analysis::{Caveat, caveats_before_play};
 use crate::config::{Config, Node, text};
@@ -33,6 +41,8 @@ const ALL: &[&dyn Experiment] = &[
     &gate::GateExperiment,
     &calibration::CalibrationExperiment,
     &audit::AuditExperiment,
+    &guard::GuardExperiment,
+    &tuning::TuningExperiment,
 ];
 
 /// A table of the config file, such as `[sprt]`.
@@ -66,6 +76,11 @@ pub(crate) trait Experiment: Sync {
     /// What it has to warn of before any game. Its tables must have these too.
     fn caveats(&self, _config: &Config) -> Vec<Caveat> {
         Vec::new()
+    }
+
+    /// The two engines that `explain` compares unless it is told otherwise.
+    fn compared_engines(&self, run: &Run) -> Result<Option<[usize; 2]>, Error> {
+        Ok(if run.config().engines.len() == 2 { Some([0, 1]) } else { None })
     }
 
     /// The engines that the user gave, and the experiment did not add by itself.

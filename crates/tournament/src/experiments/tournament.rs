@@ -25,7 +25,7 @@ impl Experiment for PlainTournament {
     }
 
     fn plan(&self, root: &Node, config: &mut Config) -> Result<(), ConfigError> {
-        // Whoever compares particles or fees wants to know what they cost.
+        // Whoever compares particles, fees or options wants to know what they cost.
         if root.get("timing").is_none() && root.get("engine").is_some_and(varies_cost) {
             config.measures.timing = true;
         }
@@ -55,10 +55,13 @@ pub fn play(
     Ok(Tables::new(summary, ()))
 }
 
-/// Whether any of the engines' `tables` makes a grid of particles or probe fees.
+/// Whether any of the engines' `tables` makes a grid of particles, probe fees or options.
 fn varies_cost(tables: &Node) -> bool {
-    let is_list = |table: &Node, key| table.get(key).is_some_and(|axis| axis.items().len() > 1);
-    tables.items().iter().any(|table| is_list(table, "particles") || is_list(table, "probe_fee"))
+    tables.items().iter().any(|table| {
+        let keys = ["particles", "probe_fee"].into_iter().filter_map(|key| table.get(key));
+        let options = table.get("options").map_or(&[][..], Node::entries);
+        keys.chain(options).any(|axis| axis.items().len() > 1)
+    })
 }
 
 fn check_size(root: &Node, config: &Config) -> Result<(), ConfigError> {

@@ -8,6 +8,7 @@ use kriegbench_board::Score;
 use kriegbench_notation::Gbr;
 
 const BRIER_KEYS: [&str; 2] = ["white_brier", "black_brier"];
+const PHASE_BRIER_KEYS: [&str; 2] = ["white_phase_brier", "black_phase_brier"];
 const TIME_KEYS: [&str; 2] = ["white_time", "black_time"];
 
 /// A running mean of numbers from 0 to 1, in whole millionths so that it is stored exactly.
@@ -31,10 +32,20 @@ impl Mean {
         Some(self.millionths as f64 / 1e6 / self.count as f64)
     }
 
+    pub(crate) fn values(self) -> u64 {
+        self.count
+    }
+
     /// Reads `millionths/count`.
     fn read(text: &str) -> Option<Self> {
         let (millionths, count) = text.split_once('/')?;
         Some(Self { millionths: millionths.parse().ok()?, count: count.parse().ok()? })
+    }
+}
+
+impl fmt::Display for Mean {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.millionths, self.count)
     }
 }
 
@@ -48,17 +59,30 @@ pub struct TurnTimes {
     pub total: Duration,
     /// The longest of them.
     pub worst: Duration,
+    /// The CPU time of those turns for which it is known, and their number.
+    cpu: Duration,
+    cpu_turns: u64,
 }
 
 impl TurnTimes {
     pub(crate) fn of_one(time: Duration) -> Self {
-        Self { turns: 1, total: time, worst: time }
+        Self { turns: 1, total: time, worst: time, ..Self::default() }
+    }
+
+    /// The same turns, which took this much CPU time together. All times are cut to what the journal
+    /// keeps, so that a run reads back as it was played.
+    pub(crate) fn with_cpu(self, cpu: Option<Duration>) -> Self {
+        let cut = |time: Duration| Duration::from_micros(time.as_micros() as u64);
+        let times = Self { total: cut(self.total), worst: cut(self.worst), ..self };
+        cpu.map_or(times, |cpu| Self { cpu: cut(cpu), cpu_turns: self.turns, ..times })
     }
 
     pub(crate) fn add(&mut self, other: Self) {
         self.turns += other.turns;
         self.total = self.total.saturating_add(other.total);
         self.worst = self.worst.max(other.worst);
+        self.cpu = self.cpu.saturating_add(other.cpu);
+        self.cpu_turns += other.cpu_turns;
     }
 
     /// The mean time of a turn, if any was timed.
@@ -69,7 +93,22 @@ impl TurnTimes {
         Some(self.total.div_f64(self.turns as f64))
     }
 
-    /// Reads `total/worst/turns`, with the times in microseconds.
+    /// The mean CPU time of a turn, if that was measured. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn mean_cpu(&self) -> Option<Duration> {
+        if self.cpu_turns == 0 {
+            return None;
+        }
+        Some(self.cpu.div_f64(self.cpu_turns as f64))
+    }
+
+    /// What a turn costs: its CPU time, or else its time. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn cost(&self) -> Option<Duration> {
+        self.mean_cpu().or(self.mean())
+    }
+
+    /// Reads `total/worst/turns`, and `/cpu` if that follows, with the times in microseconds.
     fn read(text: &str) -> Option<Self> {
         let mut numbers = text.split('/');
         let mut next_number = || numbers.next()?.parse::<u64>().ok();
@@ -77,7 +116,8 @@ impl TurnTimes {
         let worst = Duration::from_micros(next_number()?);
         // The cap keeps the sum over a run's games from overflowing.
         let turns = next_number()?.min(u32::MAX.into());
-        Some(Self { turns, total, worst })
+        let cpu = next_number().map(Duration::from_micros);
+        Some(Self { turns, total, worst, ..Self::default() }.with_cpu(cpu))
     }
 }
 
@@ -135,6 +175,8 @@ impl Note {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Annotations {
     pub(crate) measured: Measured,
+    /// Each side's Brier scores in each phase. An external engine's are kept if it gives beliefs.
+    pub(crate) phase_brier: [[Mean; 3]; 2],
     /// `score/depth/milliseconds` for each move after the opening, with commas between them.
     notes: String,
 }
@@ -157,19 +199,24 @@ impl Annotations {
     /// Skips the keys that it does not know, so that later releases can add some.
     pub(crate) fn read(text: &str) -> Option<Self> {
         let mut measured = Measured::default();
+        let mut phase_brier = <[[Mean; 3]; 2]>::default();
         let mut notes = "";
         for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
                 measured.brier[side] = Mean::read(value)?;
             } else if let Some(side) = TIME_KEYS.iter().position(|&known| known == key) {
                 measured.times[side] = TurnTimes::read(value)?;
+            } else if let Some(side) = PHASE_BRIER_KEYS.iter().position(|&known| known == key) {
+                for (mean, text) in phase_brier[side].iter_mut().zip(value.split(',')) {
+                    *mean = Mean::read(text)?;
+                }
             } else if key == "gbr" {
                 measured.material = Gbr::read(value);
             } else if key == "moves" {
                 notes = value;
             }
         }
-        Some(Self { measured, notes: notes.to_owned() })
+        Some(Self { measured, phase_brier, notes: notes.to_owned() })
     }
 }
 
@@ -185,14 +232,26 @@ impl fmt::Display for Annotations {
         };
         for (key, mean) in BRIER_KEYS.into_iter().zip(self.measured.brier) {
             if mean.count > 0 {
-                write_word(key, format_args!("{}/{}", mean.millionths, mean.count))?;
+                write_word(key, format_args!("{mean}"))?;
+            }
+        }
+        for (key, means) in PHASE_BRIER_KEYS.into_iter().zip(self.phase_brier) {
+            if means.iter().any(|mean| mean.count > 0) {
+                let [opening, middlegame, endgame] = means;
+                write_word(key, format_args!("{opening},{middlegame},{endgame}"))?;
             }
         }
         for (key, times) in TIME_KEYS.into_iter().zip(self.measured.times) {
             if times.turns > 0 {
                 let total = times.total.as_micros();
                 let worst = times.worst.as_micros();
-                write_word(key, format_args!("{total}/{worst}/{}", times.turns))?;
+                let turns = times.turns;
+                if times.cpu_turns > 0 {
+                    let cpu = times.cpu.as_micros();
+                    write_word(key, format_args!("{total}/{worst}/{turns}/{cpu}"))?;
+                } else {
+                    write_word(key, format_args!("{total}/{worst}/{turns}"))?;
+                }
             }
         }
         if let Some(material) = self.measured.material {
@@ -217,8 +276,8 @@ mod tests {
         for text in [
             "-",
             "gbr=0300.10",
-            "black_brier=250000/2 moves=//0",
-            "white_brier=1/1 black_brier=2/3 white_time=30/20/2 black_time=5/5/1 gbr=4888.88 \
+            "black_brier=250000/2 black_phase_brier=250000/2,0/0,0/0 moves=//0",
+            "white_brier=1/1 black_brier=2/3 white_time=30/20/2 black_time=5/5/1/4 gbr=4888.88 \
              moves=-15/3/20,M2//7",
         ] {
             assert_eq!(Annotations::read(text).unwrap().to_string(), text);

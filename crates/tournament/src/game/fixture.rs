@@ -40,7 +40,7 @@ pub(crate) struct Measures {
     pub(crate) brier: bool,
     /// Each move's score, depth and time. By default, in games with a clock or an external engine.
     pub(crate) annotate: Option<bool>,
-    /// The time that each player takes a turn.
+    /// The time and the CPU time that each player takes a turn.
     pub(crate) timing: bool,
 }
 
@@ -71,10 +71,15 @@ impl<'a> Fixture<'a> {
         }
         // A person is not asked to play a game twice.
         let has_human = self.engines.iter().any(|entrant| entrant.is_human());
+        factory.measure_cpu(self.measures.timing);
         let mut retries = 0;
         loop {
             let stopwatch = Stopwatch::start();
-            let record = game_loop.play(self, factory)?;
+            let mut record = game_loop.play(self, factory)?;
+            for (side, times) in Color::ALL.into_iter().zip(&mut record.annotations.measured.times)
+            {
+                *times = times.with_cpu(factory.take_cpu_time(side));
+            }
             let ending = record.outcome.ending;
             let is_disturbed = match ending {
                 Ending::Time | Ending::Stall => {
@@ -106,6 +111,6 @@ impl<'a> Fixture<'a> {
 
     pub(super) fn timer<'f>(&self, side: Color, factory: &PlayerFactory<'f>) -> Timer<'f> {
         let always_measure = self.measures.timing || self.is_annotated();
-        Timer::new(side, self.entrant(side), always_measure, factory.stop())
+        Timer::new(side, self.entrant(side), always_measure, self.measures.timing, factory.stop())
     }
 }

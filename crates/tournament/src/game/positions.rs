@@ -5,7 +5,7 @@ use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError};
 
 use super::open::OpenVariant;
-use super::{Conditions, opening};
+use super::{Conditions, Record, Review, opening, review};
 
 /// Names the type of a game loop's positions, from which the loop gets [`Positions`].
 pub(crate) trait PlayedOn {
@@ -31,6 +31,9 @@ pub(crate) trait Positions {
 
     /// The first `plies` moves of `game` in UCI form, without one that ends it.
     fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, PgnError>;
+
+    /// What each move of `record` did and left undone, unless the moves break the rules.
+    fn review(&self, record: &Record) -> Option<Review>;
 
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String>;
 
@@ -73,6 +76,10 @@ impl<Loop: PlayedOn> Positions for Loop {
             moves.push(mv);
         }
         Ok(opening::join_moves(&moves))
+    }
+
+    fn review(&self, record: &Record) -> Option<Review> {
+        review::review::<Loop::Position>(record)
     }
 
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String> {

@@ -111,6 +111,20 @@ impl Record {
         if old == new { None } else { Some(format!("it was {old} and is now {new}")) }
     }
 
+    /// The first ply at which the players of `other`, from the same opening, did something else.
+    pub(crate) fn ply_of_departure(&self, other: &Self) -> Option<u64> {
+        let game_loop = self.variant.game_loop();
+        let mut ply = self.opening.split_whitespace().count() as u64 + 1;
+        for (own, theirs) in self.attempts.split_whitespace().zip(other.attempts.split_whitespace())
+        {
+            if own != theirs {
+                return Some(ply);
+            }
+            ply += u64::from(game_loop.legal_move(own).is_some());
+        }
+        if self.attempts == other.attempts { None } else { Some(ply) }
+    }
+
     /// A stored attempt in words. `None` stands for the end of the game.
     fn describe_attempt(&self, code: Option<&str>) -> String {
         let Some(code) = code else { return "the end".to_owned() };

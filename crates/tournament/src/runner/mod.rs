@@ -14,4 +14,5 @@ pub use self::progress::{Leader, Progress};
 pub(crate) use self::scheduler::PlayOptions;
 pub use self::sink::Observer;
 pub(crate) use self::sink::Sink;
+pub(crate) use self::tournament::NewStage;
 pub use self::tournament::{Preview, Tournament};

@@ -37,6 +37,13 @@ pub struct Preview {
     pub missing: Missing,
 }
 
+/// So many more pairs between two engines, either of which may be new to the run.
+pub(crate) struct NewStage {
+    pub(crate) engines: [Entrant; 2],
+    pub(crate) pairs: u64,
+    pub(crate) confirms: bool,
+}
+
 impl Tournament {
     /// Starts a run in `folder`, or takes up the one that is there to resume or extend it.
     ///
@@ -119,6 +126,7 @@ impl Tournament {
             Manifest { harness: self.harness.clone(), ..self.run().manifest.clone() };
         reset(&mut manifest.config);
         manifest.programs.retain(|name, _| manifest.config.engine_index(name).is_some());
+        manifest.record_commits();
         let aside = self.writer.start_again(manifest)?;
         self.progress = Progress::new(self.run().config());
         Ok(aside)
@@ -178,31 +186,38 @@ impl Tournament {
         played.and(synced)
     }
 
-    /// Schedules so many more `pairs` between two engines, either of which may be new to the run.
-    /// Gives the new stage.
-    pub(crate) fn add_stage(
+    /// Appends these stages to the schedule, all or none, and gives them.
+    pub(crate) fn add_stages(
         &mut self,
-        engines: [Entrant; 2],
-        pairs: u64,
-        confirms: bool,
+        planned: Vec<NewStage>,
         stop: &AtomicBool,
-    ) -> Result<Stage, Error> {
+    ) -> Result<Vec<Stage>, Error> {
         let mut manifest = self.run().manifest.clone();
-        let mut pairing = [0; 2];
-        for (index, entrant) in pairing.iter_mut().zip(engines) {
-            *index = match manifest.config.engine_index(&entrant.name) {
-                Some(known) => known,
-                None => add_engine(&mut manifest, entrant, stop)?,
-            };
+        let mut until_pair = self.run().journal.schedule.rounds();
+        let count = planned.len();
+        let mut stages = Vec::new();
+        for NewStage { engines, pairs, confirms } in planned {
+            let mut pairing = [0; 2];
+            for (index, entrant) in pairing.iter_mut().zip(engines) {
+                *index = match manifest.config.engine_index(&entrant.name) {
+                    Some(known) => known,
+                    None => add_engine(&mut manifest, entrant, stop)?,
+                };
+            }
+            pairing.sort_unstable();
+            until_pair += pairs;
+            stages.push(Stage {
+                pairing,
+                until_pair,
+                confirms,
+                continues: stages.len() + 1 < count,
+            });
         }
-        pairing.sort_unstable();
-        let until_pair = self.run().journal.schedule.rounds() + pairs;
-        let stage = Stage { pairing, until_pair, confirms };
         manifest.config.format =
-            Format::Stages([manifest.config.format.stages(), &[stage]].concat());
+            Format::Stages([manifest.config.format.stages(), &stages].concat());
         self.progress.extend_to(&manifest.config);
         self.writer.extend(manifest)?;
-        Ok(stage)
+        Ok(stages)
     }
 }
 

@@ -61,8 +61,11 @@ pub(crate) fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> 
 fn check_is_vacant(folder: &Path) -> Result<(), Error> {
     for name in [folder::JOURNAL].iter().chain(folder::DERIVED) {
         let path = folder.join(name);
-        // A gate that broke before its first game leaves only its summary.
-        let is_own_note = || fs::read(&path).is_ok_and(|text| text.starts_with(b"## Gate: broken"));
+        // A gate or a guard that broke before its first game leaves only its summary.
+        let is_own_note = || {
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            matches!(text.lines().next(), Some("## Gate: broken" | "## Guard: broken"))
+        };
         if fs::metadata(&path).is_ok_and(|file| file.len() > 0)
             && !(*name == folder::SUMMARY && is_own_note())
         {

@@ -12,8 +12,15 @@ pub(crate) const FINDINGS: &str = "audit.json";
 pub(crate) const FAULTS: &str = "faults";
 pub(crate) const SUMMARY: &str = "summary.md";
 /// The files that can be made again from the journal.
-pub(crate) const DERIVED: &[&str] =
-    &["standings.csv", "pairings.csv", "report.json", "report.html", SUMMARY, "levels.toml"];
+pub(crate) const DERIVED: &[&str] = &[
+    "standings.csv",
+    "pairings.csv",
+    "report.json",
+    "report.html",
+    SUMMARY,
+    "levels.toml",
+    "tuned.toml",
+];
 
 const BUFFER_BYTES: usize = 1 << 16;
 

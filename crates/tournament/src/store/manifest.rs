@@ -9,7 +9,7 @@ use kriegbench_notation::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Provenance, folder};
+use super::{Commit, Provenance, commit, folder};
 use crate::config::settings::REVISION_KEY;
 use crate::config::{Config, Override, StoredConfig};
 use crate::error::Error;
@@ -126,7 +126,7 @@ impl Manifest {
         }
         let mut warnings = config.warnings.clone();
         warnings.extend(book.into_iter().flat_map(|book| book.warnings.iter().cloned()));
-        Ok(Self {
+        let mut manifest = Self {
             harness: harness.clone(),
             config,
             is_one_game: false,
@@ -134,7 +134,22 @@ impl Manifest {
             book_digest: book.map(|book| book.digest.clone()),
             book_openings: book.map(Book::len),
             warnings,
-        })
+        };
+        manifest.record_commits();
+        Ok(manifest)
+    }
+
+    /// Asks git which commit each external engine is at.
+    pub(crate) fn record_commits(&mut self) {
+        let mut commits = BTreeMap::new();
+        for entrant in &self.config.engines {
+            if let Some(program) = self.programs.get_mut(&entrant.name)
+                && let Some(home) = entrant.external().and_then(|own| commit::home_of(&own.program))
+            {
+                let commit = commits.entry(home).or_insert_with_key(|home| Commit::of(home));
+                program.commit.clone_from(commit);
+            }
+        }
     }
 
     /// The seed of the games with this variant and pair number.

@@ -1,7 +1,9 @@
 //! A run's folder: its manifest and its journal, opened for reading or locked for writing.
 
+mod commit;
 mod extension;
 pub(crate) mod folder;
+mod inputs;
 pub(crate) mod journal;
 mod manifest;
 mod merge;
@@ -11,6 +13,7 @@ mod result_index;
 mod run;
 mod writer;
 
+pub(crate) use self::commit::Commit;
 pub(crate) use self::extension::{open_as, prepare, reconcile};
 pub use self::journal::Damage;
 pub(crate) use self::journal::Entry;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::{Commit, inputs};
 use crate::error::Error;
 use crate::game::External;
 
@@ -16,6 +16,9 @@ pub(crate) struct Provenance {
     pub(crate) id_name: Option<String>,
     /// BLAKE3 of each file, under its part in the engine and not its path, which may change.
     pub(crate) digests: BTreeMap<String, String>,
+    /// The commit of its folder. It is for the record, and is never compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) commit: Option<Commit>,
 }
 
 impl Provenance {
@@ -26,7 +29,7 @@ impl Provenance {
         let mut digests = BTreeMap::new();
         let mut add_if_file = |part: String, path: PathBuf| {
             if path.is_file()
-                && let Ok(digest) = digest(&path)
+                && let Ok(digest) = inputs::digest_file(&path)
             {
                 digests.insert(part, digest);
             }
@@ -41,9 +44,9 @@ impl Provenance {
             add_if_file(format!("option {name}"), dir.join(word));
         }
         for (number, path) in (1..).zip(&external.inputs) {
-            digests.insert(format!("input {number}"), digest(path)?);
+            digests.insert(format!("input {number}"), inputs::digest(path)?);
         }
-        Ok(Self { id_name: None, digests })
+        Ok(Self { id_name: None, digests, commit: None })
     }
 
     /// The first of these files that is not the same in `now`, in words. A file that has only
@@ -63,13 +66,4 @@ fn locate(command: &Path) -> Option<PathBuf> {
     }
     let folders = env::var_os("PATH")?;
     env::split_paths(&folders).map(|folder| folder.join(command)).find(|path| path.is_file())
-}
-
-fn digest(path: &Path) -> Result<String, Error> {
-    let mut hasher = blake3::Hasher::new();
-    let read = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
-    read.map_err(|error| {
-        Error::refused(path, format!("cannot read this input of an engine: {error}"))
-    })?;
-    Ok(hasher.finalize().to_hex()[..32].to_owned())
 }

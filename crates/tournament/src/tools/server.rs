@@ -7,14 +7,16 @@ use kriegbench_engine::Settings;
 use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_referee::{Player, Setup};
 
-use crate::config::spec;
+use crate::config::{Node, engine, spec, uci_options};
 use crate::error::ConfigError;
-use crate::game::{PlayerKind, Variant};
+use crate::game::{Entrant, PlayerKind, Variant};
 
 /// Serves one spec over UCI and its Kriegspiel extension.
 #[derive(Clone, Debug)]
 pub struct Server {
-    name: String,
+    /// The spec, with the options that have been set since.
+    table: Node,
+    entrant: Entrant,
     settings: Settings,
     /// Whether the spec sets the nodes, which then cap every search.
     has_own_nodes: bool,
@@ -26,15 +28,18 @@ impl Server {
     /// # Errors
     /// If `spec` is not that of a built-in player without a clock.
     pub fn new(spec: &str) -> Result<Self, ConfigError> {
-        let table = spec::table("engine", spec)?;
-        let entrant = spec::read("engine", spec)?;
+        Self::of_table(spec::table("engine", spec)?)
+    }
+
+    fn of_table(table: Node) -> Result<Self, ConfigError> {
+        let entrant = engine::read(&table)?;
         let has_own_nodes = ["nodes", "level"].iter().any(|key| table.get(key).is_some());
         if entrant.has_script() {
             return Err(table.error("a script is played by whoever runs the engine; give it there"));
         }
         match entrant.player {
             PlayerKind::Builtin(settings) if !entrant.limits.is_timed() => {
-                Ok(Self { name: entrant.name, settings, has_own_nodes })
+                Ok(Self { table, entrant, settings, has_own_nodes })
             }
             _ => {
                 Err(table
@@ -68,7 +73,22 @@ impl Server {
 impl kriegbench_external::PlayerFactory for Server {
     fn name(&self) -> String {
         let version = env!("CARGO_PKG_VERSION");
-        format!("kriegbench {version} {} (revision {})", self.name, self.settings.engine_revision)
+        let revision = self.settings.engine_revision;
+        format!("kriegbench {version} {} (revision {revision})", self.entrant.name)
+    }
+
+    fn options(&self) -> Vec<String> {
+        uci_options::of(&self.entrant).iter().map(uci_options::UciOption::declaration).collect()
+    }
+
+    fn with_option(&self, name: &str, value: &str) -> Result<Option<Self>, String> {
+        let options = uci_options::of(&self.entrant);
+        let Some(option) = options.iter().find(|own| own.name.eq_ignore_ascii_case(name)) else {
+            return Ok(None);
+        };
+        let mut table = self.table.clone();
+        let changed = option.set(&mut table, value).and_then(|()| Self::of_table(table));
+        changed.map(Some).map_err(|error| error.message().to_owned())
     }
 
     fn kriegspiel(&self, setup: &Setup) -> Box<dyn Player> {

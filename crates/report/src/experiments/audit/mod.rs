@@ -102,8 +102,8 @@ impl Experiment for Audit {
         true
     }
 
-    fn featured_games(&self) -> &[Game] {
-        &self.examples
+    fn featured_games(&self) -> Vec<Game> {
+        self.examples.clone()
     }
 }
 

@@ -12,7 +12,7 @@ use crate::document::{Block, Table};
 use crate::html::MAX_ROWS;
 use crate::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use crate::json::{self, round_elo};
-use crate::messages::{self, MORE_VARIETY};
+use crate::messages::MORE_VARIETY;
 use crate::numbers::{count, count_of, elo_with_interval};
 
 /// A folder resumes only with the config that it was made from.
@@ -208,7 +208,11 @@ fn status(level: &CalibratedLevel) -> &'static str {
 }
 
 fn setting(calibration: &Calibration, level: &CalibratedLevel) -> String {
-    format!("{}={}", calibration.curves[level.curve].setting, level.value)
+    let mut text = format!("{}={}", calibration.curves[level.curve].setting, level.value);
+    for (key, value) in &level.along {
+        text += &format!(" {key}={value}");
+    }
+    text
 }
 
 fn levels_table(calibration: &Calibration) -> Table<'_> {
@@ -230,11 +234,8 @@ fn levels_file(calibration: &Calibration, run: &Run, caveats: &[Caveat]) -> Stri
         "{LEVELS_HEADER}, for a config's `include`. Elo is relative to {}.\n",
         calibration.anchor
     );
-    let warnings = caveats.iter().map(|caveat| format!("Warning: {}", messages::caveat(caveat)));
-    for note in order(calibration).into_iter().chain(advice(calibration)).chain(warnings) {
-        // A warning may quote a file, and must stay one comment.
-        text += &format!("# {}\n", note.replace(char::is_control, " "));
-    }
+    text +=
+        &super::toml_comments(order(calibration).into_iter().chain(advice(calibration)), caveats);
     for level in &calibration.levels {
         let elo = if level.confirmed.value.is_some() {
             format!("measured {}", elo_with_interval(level.confirmed))
@@ -245,9 +246,23 @@ fn levels_file(calibration: &Calibration, run: &Run, caveats: &[Caveat]) -> Stri
         text += &format!("\n# {name}: {}. Target {:+}, {elo}.\n", status(level), level.target);
         if level.status != LevelStatus::OutOfReach {
             text += &level.entrant.with_relative_paths(Some(run.folder())).to_toml();
+            text += &rating_line(calibration, level, run);
         }
     }
     text
+}
+
+/// The level's rating as data, for `guard`. Only one from fresh seeds will do.
+fn rating_line(calibration: &Calibration, level: &CalibratedLevel, run: &Run) -> String {
+    let Some((elo, margin)) = level.confirmed.value.zip(level.confirmed.margin()) else {
+        return String::new();
+    };
+    let [elo, margin] = [elo, margin].map(|figure| json::round(figure, 1));
+    let anchor = json::to_compact(&calibration.anchor);
+    let variant = run.config().conditions()[0].variant;
+    format!(
+        "rating = {{ elo = {elo}, margin = {margin}, anchor = {anchor}, variant = \"{variant}\" }}\n"
+    )
 }
 
 /// One fitted curve, with the levels that lie on it.

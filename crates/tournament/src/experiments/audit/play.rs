@@ -16,7 +16,7 @@ use crate::experiments::reuse::{self, Reuse};
 use crate::experiments::{Experiment, Tables};
 use crate::game::script::Script;
 use crate::game::{Entrant, PlayerFactory};
-use crate::runner::Tournament;
+use crate::runner::{NewStage, Tournament};
 
 /// Checks that the audit in `folder`, if there is one, searched as `config` would.
 ///
@@ -99,7 +99,8 @@ pub fn play(
         let scheduled = scheduled_pairs(tournament.run().config(), &opponent.name);
         if scheduled < spec.games {
             let engines = [arena.target.clone(), opponent];
-            tournament.add_stage(engines, spec.games - scheduled, true, stop)?;
+            let stage = NewStage { engines, pairs: spec.games - scheduled, confirms: true };
+            tournament.add_stages(vec![stage], stop)?;
         }
     }
     tournament.play(threads, stop, None, |progress| {

@@ -1,10 +1,11 @@
-//! The engines that differ only in the value of one setting. Their ratings lie on one curve.
+//! The engines that differ only in the value of one setting, and in the keys that move along with it.
+//! Their ratings lie on one curve.
 
 use serde_json::{Map, Value as Json};
 
-use super::parameter::Parameter;
-use crate::config::{Node, engine};
 use crate::error::{ConfigError, Origin};
+use crate::experiments::parameter::Parameter;
+use crate::experiments::variation;
 use crate::game::Entrant;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,8 @@ pub(super) struct Family {
     /// The keys in which all members differ from `base`.
     pub(super) fixed: Map<String, Json>,
     pub(super) parameter: Parameter,
+    /// Each is as far through its range as `parameter` is.
+    pub(super) along: Vec<Parameter>,
 }
 
 impl Family {
@@ -26,55 +29,19 @@ impl Family {
         value: f64,
         origin: &Origin,
     ) -> Result<Entrant, ConfigError> {
-        let mut settings = engine::write_settings(&self.base);
-        let mut words = Vec::new();
-        for (key, change) in self.changes(value, origin)? {
-            let setting = settings.entry(&key).or_insert(Json::Null);
-            match change {
-                // A table, such as the options, keeps the entries that are not changed.
-                Json::Object(entries) if setting.is_object() || setting.is_null() => {
-                    for (name, value) in entries {
-                        words.push(format!("{name}={value}"));
-                        setting[&name] = value;
-                    }
-                }
-                _ => {
-                    words.push(format!("{key}={change}"));
-                    *setting = change;
-                }
-            }
-        }
-        let member = engine::read(&Node::from_json("engine", &settings.into(), origin))?;
-        let name = format!("{} {}", self.base.name, words.join(" ")).replace('"', "");
-        Ok(Entrant { name, ..member })
+        let values = std::iter::once((&self.parameter, value)).chain(self.along_at(value));
+        variation::of(&self.base, &self.fixed, values, origin)
     }
 
-    /// The keys in which the member with this value differs from the base, in alphabetical order.
-    fn changes(&self, value: f64, origin: &Origin) -> Result<Map<String, Json>, ConfigError> {
-        let mut changes = self.fixed.clone();
-        let value = self.parameter.to_json(value);
-        if let Some(option) = self.parameter.option() {
-            let Json::Object(options) = changes.entry("options").or_insert(Map::new().into())
-            else {
-                return Err(origin.error("`options` must be a table"));
-            };
-            options.insert(option.to_owned(), value);
-        } else {
-            changes.insert(self.parameter.key.clone(), value);
-        }
-        changes.sort_keys();
-        Ok(changes)
+    /// The keys that move along, with their values in the member that has this one.
+    pub(super) fn along_at(&self, value: f64) -> impl Iterator<Item = (&Parameter, f64)> {
+        let place = self.parameter.place_of(value);
+        self.along.iter().map(move |parameter| (parameter, parameter.value_at(place)))
     }
 
     /// The value for which `entrant` is a member, if it is one.
     pub(super) fn value_of(&self, entrant: &Entrant) -> Option<f64> {
-        let settings = Json::from(engine::write_settings(entrant));
-        let setting = match self.parameter.option() {
-            Some(option) => &settings["options"][option],
-            None => &settings[&self.parameter.key],
-        };
-        // A share of 0 is left out, and an option is text.
-        let value = setting.as_f64().or_else(|| setting.as_str()?.parse().ok()).unwrap_or(0.0);
+        let value = self.parameter.value_in(entrant)?;
         if self.member(value).ok()?.name == entrant.name { Some(value) } else { None }
     }
 }

@@ -1,11 +1,14 @@
 //! What a calibration's games say so far: the best value for each level, and how sure that is.
 
-use kriegbench_stats::{Curves, Estimate, Point};
+use std::collections::BTreeMap;
+
+use kriegbench_stats::{Curves, Duel, Estimate, Point};
 
 use super::spec::{CalibrationSpec, Target};
-use super::stages::{self, PlayedStage};
+use crate::analysis::PairCounts;
 use crate::config::Config;
 use crate::error::{ConfigError, Origin};
+use crate::experiments::stages::{self, PlayedStage};
 use crate::game::Entrant;
 
 /// How many margins beyond a rating a target may lie and still be worth a try.
@@ -76,16 +79,15 @@ impl<'a> CalibrationFit<'a> {
         };
         let engines = 0..config.engines.len();
         let points: Vec<Point> = engines.map(|index| point_of(config, spec, index)).collect();
-        let last_search = stages.iter().rposition(|played| !played.stage.confirms);
-        let (searching, confirming) = stages.split_at(last_search.map_or(0, |last| last + 1));
-        let curves = stages::fit(searching, |engine| points[engine]);
+        let (searching, confirming) = stages::split(stages);
+        let curves = curves_through(searching, |engine| points[engine]);
         Ok(Self {
             config,
             spec,
             anchor,
             stages,
             confirming,
-            confirmation: stages::fit(confirming, |engine| lone_point(engine, anchor)),
+            confirmation: curves_through(confirming, |engine| lone_point(engine, anchor)),
             picks: picks(spec, &curves)?,
             points,
             curves,
@@ -96,6 +98,19 @@ impl<'a> CalibrationFit<'a> {
     pub(super) fn lone_point(&self, engine: usize) -> Point {
         lone_point(engine, self.anchor)
     }
+}
+
+/// The curves through the games of `stages`, with each engine at its `point`.
+pub(super) fn curves_through(stages: &[PlayedStage], point: impl Fn(usize) -> Point) -> Curves {
+    let mut pairings = BTreeMap::<[usize; 2], PairCounts>::new();
+    for played in stages {
+        pairings.entry(played.stage.pairing).or_default().merge(&played.counts);
+    }
+    let mut duels = Vec::new();
+    for (engines, counts) in pairings {
+        duels.push(Duel { points: engines.map(&point), pentanomial: counts.pentanomial() });
+    }
+    Curves::fit(&duels)
 }
 
 fn lone_point(engine: usize, anchor: usize) -> Point {

@@ -4,27 +4,26 @@ mod audits;
 mod family;
 mod fit;
 mod order;
-mod parameter;
 mod planner;
 mod result;
 mod spec;
-mod stages;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cell::RefCell;
+use std::sync::atomic::AtomicBool;
 
 pub use self::audits::{AuditPlan, LevelAudit};
 use self::fit::CalibrationFit;
 pub use self::order::LevelStep;
 use self::planner::Plan;
-pub use self::result::{CalibratedLevel, Calibration, FittedCurve, Halt, LevelStatus};
+pub use self::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
 use self::spec::{CalibrationSpec, TABLE};
-use self::stages::StageCounts;
-use super::{Experiment, TableSpec, Tables, load};
-use crate::analysis::{Caveat, PairStream, Summary};
-use crate::config::{Config, Format, Node, engine};
+pub use super::Halt;
+use super::{Experiment, TableSpec, Tables, load, stages, variation};
+use crate::analysis::{Caveat, Summary};
+use crate::config::{Config, Format, Node};
 use crate::error::{ConfigError, Error};
 use crate::game::Entrant;
-use crate::runner::{PlayOptions, Tournament};
+use crate::runner::Tournament;
 use crate::store::Run;
 
 /// How a `levels.toml` begins. A config that includes the file knows it by this.
@@ -63,7 +62,7 @@ impl Experiment for CalibrationExperiment {
             return Err(root.error(reason));
         };
         let spec = CalibrationSpec::of(config)?;
-        config.keep_engines(&anchor, &spec.engine);
+        config.keep_engines(&anchor, &[&spec.engine]);
         config.format = Format::Stages(Vec::new());
         if root.get("pairs").is_none() {
             config.pairs = DEFAULT_BUDGET;
@@ -71,22 +70,15 @@ impl Experiment for CalibrationExperiment {
         let variant = load::single_variant(self, root, config)?;
         for family in &spec.families {
             let [low, high] = family.parameter.range;
-            let low = engine::play_signature(&family.member(low)?, variant);
-            if low.is_some() && low == engine::play_signature(&family.member(high)?, variant) {
-                let key = &family.parameter.key;
-                let reason = format!("`{key}` has no effect in {variant}");
-                return Err(table.error(format!("{reason}, so it cannot be varied there")));
-            }
+            let ends = [family.member(low)?, family.member(high)?];
+            variation::check_effect(&family.parameter, ends, variant, table)?;
         }
         Ok(())
     }
 
     fn conclude(&self, run: &Run) -> Result<Tables, Error> {
-        let config = run.config();
-        let (summary, counts) = PairStream::of_stored(run, StageCounts::new(config))?.finish(run);
-        let spec = CalibrationSpec::of(config)?;
-        let fit = CalibrationFit::new(config, &spec, &counts.stages)?;
-        tables(run, summary, &spec, fit.result(fit.halt()?))
+        let (summary, stages) = stages::of_stored(run)?;
+        tables(run, summary, &stages)
     }
 
     fn caveats(&self, config: &Config) -> Vec<Caveat> {
@@ -95,19 +87,18 @@ impl Experiment for CalibrationExperiment {
     }
 
     fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
-        let base = CalibrationSpec::of(config).ok();
-        let base = base.and_then(|spec| config.engine_index(&spec.engine));
-        let given = (0..config.engines.len()).filter(|&i| [config.anchor, base].contains(&Some(i)));
-        given.map(|index| &config.engines[index]).collect()
+        load::anchor_and(CalibrationSpec::of(config).ok().map(|spec| spec.engine), config)
     }
 }
 
 fn tables(
     run: &Run,
     mut summary: Summary,
-    spec: &CalibrationSpec,
-    mut result: Calibration,
+    stages: &[stages::PlayedStage],
 ) -> Result<Tables, Error> {
+    let spec = &CalibrationSpec::of(run.config())?;
+    let fit = CalibrationFit::new(run.config(), spec, stages)?;
+    let mut result = fit.result(fit.halt()?);
     result.audits = audits::read(run, &result)?;
     result.raid_steps = audits::steps(&result.audits);
     summary.caveats.extend(order::caveat_of_spacing(spec));
@@ -131,35 +122,25 @@ pub fn play(
     }
     let first_config = run.config().clone();
     let spec = CalibrationSpec::of(&first_config)?;
-    let mut pairs = PairStream::new(run, StageCounts::new(&first_config));
-    let mut options = PlayOptions::new(threads, stop);
-    let mut standing: Option<Calibration> = None;
-    loop {
-        tournament.play_pairs(&options, &mut pairs, |progress, counts| {
-            // Only a calibration that resumes in the middle of a stage has none yet.
-            if standing.is_none() {
-                let fit = CalibrationFit::new(&first_config, &spec, &counts.stages);
-                standing = fit.ok().map(|fit| fit.result(Halt::Unfinished));
-            }
-            if let Some(standing) = &standing {
-                watch(progress.stored, standing);
-            }
-        })?;
-        // From here on, the stream has had all the games that are stored.
-        options.earlier_from = u64::MAX;
-
-        let fit = CalibrationFit::new(tournament.run().config(), &spec, &pairs.rule.stages)?;
-        let is_stopped = stop.load(Ordering::Relaxed);
-        let plan = if is_stopped { Plan::Halt(fit.halt()?) } else { fit.plan()? };
-        let next = match plan {
-            Plan::Play(next) => *next,
-            Plan::Halt(halt) => {
-                let result = fit.result(halt);
-                let (summary, _) = pairs.finish(tournament.run());
-                return tables(tournament.run(), summary, &spec, result);
-            }
-        };
-        standing = Some(fit.result(Halt::Unfinished));
-        pairs.rule.begin(tournament.add_stage(next.engines, next.pairs, next.confirms, stop)?);
-    }
+    let standing: RefCell<Option<Calibration>> = RefCell::new(None);
+    let plan = |config: &Config, played: &[_]| {
+        let fit = CalibrationFit::new(config, &spec, played)?;
+        standing.replace(Some(fit.result(Halt::Unfinished)));
+        Ok(match fit.plan()? {
+            Plan::Play(next) => vec![*next],
+            Plan::Halt(_) => Vec::new(),
+        })
+    };
+    let (summary, played) = stages::play(tournament, threads, stop, plan, |games, played| {
+        let mut standing = standing.borrow_mut();
+        // Only a calibration that resumes in the middle of a stage has none yet.
+        if standing.is_none() {
+            let fit = CalibrationFit::new(&first_config, &spec, played);
+            *standing = fit.ok().map(|fit| fit.result(Halt::Unfinished));
+        }
+        if let Some(standing) = &*standing {
+            watch(games, standing);
+        }
+    })?;
+    tables(tournament.run(), summary, &played)
 }

@@ -3,10 +3,10 @@
 use kriegbench_stats::{Curves, Point};
 
 use super::fit::{self, CalibrationFit, Pick, is_off, margin};
-use super::result::Halt;
-use super::stages::{self, pairs_of, repeats_of};
 use crate::error::ConfigError;
+use crate::experiments::stages::{self, Halt, pairs_of};
 use crate::game::Entrant;
+use crate::runner::NewStage;
 
 const LEAST_PAIRS: u64 = 16;
 /// A stage has about one in this many of the pairs before it, so that few stages are needed.
@@ -19,30 +19,21 @@ const RETRY_SHARE: f64 = 0.7;
 /// `LATE_GROWTH` of all the pairs before it.
 const MANY_STAGES: usize = 400;
 const LATE_GROWTH: u64 = 100;
-/// A calibration gives up when so many pairs were repeats, and more than this share of all.
-const LEAST_REPEATS: u64 = 24;
-const REPEAT_SHARE: f64 = 1.0 / 3.0;
 /// The places in each range that are played first, to find which way its curve runs.
 const FIRST_PLACES: [f64; 2] = [0.25, 0.55];
 /// A target that is surely out of reach needs only this many times the precision.
 const OUT_OF_REACH_SLACK: f64 = 3.0;
 
 pub(super) enum Plan {
-    Play(Box<NextStage>),
+    Play(Box<NewStage>),
     Halt(Halt),
-}
-
-pub(super) struct NextStage {
-    pub(super) engines: [Entrant; 2],
-    pub(super) pairs: u64,
-    pub(super) confirms: bool,
 }
 
 impl Plan {
     /// There are no `engines` if all that could play have come to repeat their games.
     fn stage(engines: Option<[Entrant; 2]>, pairs: u64, confirms: bool) -> Self {
         match engines {
-            Some(engines) => Self::Play(Box::new(NextStage { engines, pairs, confirms })),
+            Some(engines) => Self::Play(Box::new(NewStage { engines, pairs, confirms })),
             None => Self::Halt(Halt::Repeats),
         }
     }
@@ -58,8 +49,7 @@ struct Contender<'a> {
 impl CalibrationFit<'_> {
     /// Why the calibration has got no further than its stored games.
     pub(super) fn halt(&self) -> Result<Halt, ConfigError> {
-        let planned = self.stages.last().map_or(0, |played| played.stage.until_pair);
-        if pairs_of(self.stages) < planned {
+        if !stages::are_complete(self.stages) {
             return Ok(Halt::Unfinished);
         }
         Ok(match self.plan()? {
@@ -71,10 +61,9 @@ impl CalibrationFit<'_> {
     /// What follows once all the stages so far are played.
     pub(super) fn plan(&self) -> Result<Plan, ConfigError> {
         let spent = pairs_of(self.stages);
-        let repeats = repeats_of(self.stages);
         let budget = self.config.pairs;
         let precision = self.spec.precision;
-        if repeats >= LEAST_REPEATS && repeats as f64 > REPEAT_SHARE * spent as f64 {
+        if stages::are_often_repeats(self.stages) {
             return Ok(Plan::Halt(Halt::Repeats));
         }
         if spent >= budget {
@@ -122,7 +111,7 @@ impl CalibrationFit<'_> {
         if !is_within(RETRY_SHARE) {
             return Ok(Plan::Halt(Halt::Budget));
         }
-        let curves = stages::fit(self.stages, |engine| self.points[engine]);
+        let curves = fit::curves_through(self.stages, |engine| self.points[engine]);
         let engines = self.search(&curves, &fit::picks(self.spec, &curves)?);
         Ok(Plan::stage(engines, size_after(spent), false))
     }
@@ -206,7 +195,7 @@ impl CalibrationFit<'_> {
     fn exhausted_pairings(&self) -> Vec<[&str; 2]> {
         let mut exhausted = Vec::new();
         for played in self.stages {
-            if played.repeats > played.counts.pairs().max(LEAST_PAIRS / 2) {
+            if played.is_exhausted() {
                 let mut names =
                     played.stage.pairing.map(|at| self.config.engines[at].name.as_str());
                 names.sort_unstable();

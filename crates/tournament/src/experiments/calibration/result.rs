@@ -7,7 +7,7 @@ use super::family::Family;
 use super::fit::{CalibrationFit, Pick, is_off, margin};
 use super::order::LevelStep;
 use super::spec::Target;
-use super::stages::{pairs_of, repeats_of};
+use crate::experiments::stages::{Halt, pairs_of, repeats_of};
 use crate::game::Entrant;
 
 /// The points by which a curve is drawn.
@@ -47,19 +47,6 @@ pub struct Calibration {
     pub raid_steps: Vec<LevelStep>,
 }
 
-/// Why a calibration has got no further.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
-    /// It has more to play as it is.
-    Unfinished,
-    /// There is nothing left to learn.
-    Done,
-    /// The budget is spent, or too little of it is left to search and confirm again.
-    Budget,
-    /// Its engines repeat their games.
-    Repeats,
-}
-
 /// The setting that was found for one target.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -81,12 +68,15 @@ pub struct CalibratedLevel {
     /// What came of it.
     pub status: LevelStatus,
     /// The index of a level that came out as the same engine, and is nearer to its target. This
-    /// field and the one below are no part of the promised interface.
+    /// field and those below are no part of the promised interface.
     #[doc(hidden)]
     pub same_as: Option<usize>,
     /// Whether the setting's range has values on both sides of the target.
     #[doc(hidden)]
     pub is_within_range: bool,
+    /// The keys that move along with the setting, with their values.
+    #[doc(hidden)]
+    pub along: Vec<(String, f64)>,
 }
 
 /// What came of one target.
@@ -147,17 +137,20 @@ impl CalibrationFit<'_> {
         } else {
             LevelStatus::Undecided
         };
+        let family = &self.spec.families[target.family];
+        let along = family.along_at(pick.value).map(|(along, value)| (along.key.clone(), value));
         CalibratedLevel {
             entrant: Entrant { name: target.name.clone(), ..pick.entrant.clone() },
             target: target.elo,
             curve: target.family,
             value: pick.value,
-            place: self.spec.families[target.family].parameter.place_of(pick.value),
+            place: family.parameter.place_of(pick.value),
             fitted: pick.rating,
             confirmed,
             status,
             same_as: None,
             is_within_range: pick.is_within_range,
+            along: along.collect(),
         }
     }
 

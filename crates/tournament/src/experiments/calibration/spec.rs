@@ -3,17 +3,17 @@
 use serde_json::Value as Json;
 
 use super::family::Family;
-use super::parameter::Parameter;
-use crate::config::{Config, Node, Value, find_engine, grid, settings};
+use crate::config::{Config, Node, Value, grid, settings};
 use crate::error::{ConfigError, Origin};
-use crate::experiments::TableSpec;
+use crate::experiments::parameter::Parameter;
+use crate::experiments::{TableSpec, load};
 use crate::game::Entrant;
 
 pub(super) const TABLE: TableSpec = TableSpec {
     name: "calibrate",
-    keys: &["engine", "vary", "range", "precision", "spacing", "levels"],
+    keys: &["engine", "vary", "range", "along", "precision", "spacing", "levels"],
 };
-const LEVEL_KEYS: &[&str] = &["name", "elo", "vary", "range"];
+const LEVEL_KEYS: &[&str] = &["name", "elo", "vary", "range", "along"];
 const MAX_LEVELS: usize = 30;
 const DEFAULT_PRECISION: f64 = 25.0;
 
@@ -44,11 +44,11 @@ impl CalibrationSpec {
 
     fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
         table.expect_keys(TABLE.keys)?;
-        let base = read_base(table, config)?;
-        let spacing = table.read("spacing", read_elo_distance)?;
+        let base = load::base_engine(table, config)?;
+        let spacing = table.read("spacing", load::elo_distance)?;
         let mut spec = Self {
             engine: base.name.clone(),
-            precision: table.read("precision", read_elo_distance)?.unwrap_or(DEFAULT_PRECISION),
+            precision: table.read("precision", load::elo_distance)?.unwrap_or(DEFAULT_PRECISION),
             families: Vec::new(),
             targets: Vec::new(),
         };
@@ -105,27 +105,6 @@ impl CalibrationSpec {
     }
 }
 
-/// The engine that is named, or else the only one besides the anchor, or else the anchor.
-fn read_base<'a>(table: &Node, config: &'a Config) -> Result<&'a Entrant, ConfigError> {
-    let named = table.read("engine", |node| find_engine(node, &config.engines))?;
-    let others: Vec<usize> =
-        (0..config.engines.len()).filter(|&index| Some(index) != config.anchor).collect();
-    let default = match others[..] {
-        [] => config.anchor,
-        [only] => Some(only),
-        _ => None,
-    };
-    match named.or(default) {
-        Some(index) => Ok(&config.engines[index]),
-        None => Err(table.error("[calibrate] needs an `engine` to start from")),
-    }
-}
-
-fn read_elo_distance(node: &Node) -> Result<f64, ConfigError> {
-    let elo = node.number()?;
-    if (1.0..=2000.0).contains(&elo) { Ok(elo) } else { Err(node.must_be("from 1 to 2000 Elo")) }
-}
-
 fn read_family(level: &Node, table: &Node, base: &Entrant) -> Result<Family, ConfigError> {
     // The table's range is that of the table's setting.
     let parameter = match (level.get("vary"), table.get("vary")) {
@@ -140,11 +119,32 @@ fn read_family(level: &Node, table: &Node, base: &Entrant) -> Result<Family, Con
     }
     let Json::Object(mut fixed) = level.to_json() else { return Err(level.must_be("a table")) };
     fixed.retain(|key, _| !LEVEL_KEYS.contains(&key.as_str()));
-    let family = Family { base: base.clone(), fixed, parameter };
+    let along = read_along(level, table, &parameter)?;
+    let family = Family { base: base.clone(), fixed, parameter, along };
     for end in family.parameter.range {
         family.member_blaming(end, &level.origin)?;
     }
     Ok(family)
+}
+
+/// The keys that move with `parameter`, less those that the level fixes. The table's go with the
+/// table's setting.
+fn read_along(
+    level: &Node,
+    table: &Node,
+    parameter: &Parameter,
+) -> Result<Vec<Parameter>, ConfigError> {
+    let inherited = table.get("along").filter(|_| level.get("vary").is_none());
+    let Some(node) = level.get("along").or(inherited) else { return Ok(Vec::new()) };
+    let mut along = Parameter::read_table(node)?;
+    if along.iter().any(|other| other.key.eq_ignore_ascii_case(&parameter.key)) {
+        return Err(node.error(format!("`{}` is varied, so it cannot move along", parameter.key)));
+    }
+    along.retain(|other| match other.option() {
+        Some(option) => level.get("options").and_then(|fixed| fixed.get(option)).is_none(),
+        None => level.get(&other.key).is_none(),
+    });
+    Ok(along)
 }
 
 /// `levels` is a count, or a list of names or of tables.

@@ -6,12 +6,15 @@ mod spec;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use kriegbench_stats::Verdict;
+
 pub use self::rule::Gate;
 pub(super) use self::spec::read_model;
 use self::spec::{SprtSpec, TABLE};
 pub use super::reuse::check_judged;
 use super::reuse::{self, Reuse};
 use super::{Experiment, TableSpec, Tables, load};
+use crate::analysis::explanation::{self, Subject};
 use crate::analysis::{AllPairs, PairStream, Summary};
 use crate::config::{self, Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
@@ -50,7 +53,7 @@ impl Experiment for GateExperiment {
     fn plan(&self, root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         self.check_table(root, config)?;
         let Gate { candidate, baseline, .. } = Gate::new(&SprtSpec::of(config)?, config);
-        config.keep_engines(&baseline, &candidate);
+        config.keep_engines(&baseline, &[&candidate]);
         config.format = Format::RoundRobin;
         become_gate(config);
         load::single_variant(self, root, config)?;
@@ -67,6 +70,10 @@ impl Experiment for GateExperiment {
         let gate = pairs.rule;
         let (summary, _) = PairStream::of_stored(run, AllPairs::before(gate.seen()))?.finish(run);
         tables(run, summary, gate)
+    }
+
+    fn compared_engines(&self, run: &Run) -> Result<Option<[usize; 2]>, Error> {
+        Ok(Some(before_any_game(run)?.engines()))
     }
 }
 
@@ -106,6 +113,15 @@ fn before_any_game(run: &Run) -> Result<Gate, Error> {
 /// The tables of a gate, which has no verdict if too many of its games were forfeited.
 fn tables(run: &Run, summary: Summary, mut gate: Gate) -> Result<Tables, Error> {
     name_faults(run, &mut gate)?;
+    if gate.verdict == Verdict::Fail && !gate.is_play_identical {
+        let subject = Subject {
+            engines: gate.engines(),
+            variant: run.config().variants[0],
+            end: gate.seen(),
+        };
+        // The verdict stands even if its games cannot be explained.
+        gate.explanation = explanation::explain(run, subject).ok();
+    }
     Ok(Tables::new(summary, gate))
 }
 

@@ -3,6 +3,7 @@
 use kriegbench_stats::{Forecast, Scores, Sprt, Verdict};
 
 use super::spec::SprtSpec;
+use crate::analysis::explanation::Explanation;
 use crate::analysis::{Pair, PairCounts, Results, SequentialTest, StopRule};
 use crate::config::Config;
 use crate::game::Game;
@@ -51,6 +52,9 @@ pub struct Gate {
     pub compared_files: Vec<String>,
     /// What broke, if the gate has no verdict for that reason.
     pub error: Option<String>,
+    /// How a failed candidate's play differs. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub explanation: Option<Explanation>,
     repeats_in_a_row: u64,
     /// The forfeits among the pairs that count and their repeats.
     pub(super) faults: u64,
@@ -87,6 +91,7 @@ impl Gate {
             repeated: 0,
             compared_files: Vec::new(),
             error: None,
+            explanation: None,
             repeats_in_a_row: 0,
             faults: 0,
             candidate_index: spec.candidate,
@@ -145,6 +150,11 @@ impl Gate {
             Some(fallback) if self.verdict == Verdict::Undecided && !self.lacks_pairs() => fallback,
             _ => self.verdict,
         }
+    }
+
+    /// The candidate and the baseline, as indices into the config's engines.
+    pub(in crate::experiments) fn engines(&self) -> [usize; 2] {
+        [self.candidate_index, self.baseline_index]
     }
 
     fn count(&mut self, pair: &Pair<'_>) {

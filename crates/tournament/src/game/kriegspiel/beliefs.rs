@@ -5,7 +5,7 @@ use kriegbench_referee::{Attempt, Belief, Player, Whose};
 
 use super::player_setup;
 use crate::error::Error;
-use crate::game::{CustomPlayer, Fixture, Mean, PlayerFactory, Step, opening};
+use crate::game::{Annotations, CustomPlayer, Fixture, Mean, Phase, PlayerFactory, Step, opening};
 
 /// Holds beliefs against the true position during a game. The referee shows its board to nobody, so
 /// this makes the moves on a board of its own.
@@ -13,19 +13,22 @@ pub(super) struct BeliefMonitor<'a> {
     position: Position,
     humans: [Option<&'a dyn CustomPlayer>; 2],
     measures_brier: bool,
+    /// An external engine's beliefs come with its attempts, and may not be had again later.
+    is_external: [bool; 2],
     /// A belief is scored once a turn. The first turn is left out, since nothing is hidden yet.
     is_score_due: bool,
 }
 
 impl<'a> BeliefMonitor<'a> {
-    /// A monitor, if Brier scores are measured or a person plays.
+    /// A monitor, if Brier scores are measured, or a person or an external engine plays.
     pub(super) fn if_needed(fixture: &Fixture<'a>, start: &Position) -> Option<Self> {
         let humans = fixture.engines.map(|entrant| entrant.human());
         let measures_brier = fixture.measures.brier;
-        if !measures_brier && humans.iter().all(Option::is_none) {
+        let is_external = fixture.engines.map(|entrant| entrant.external().is_some());
+        if !measures_brier && is_external == [false; 2] && humans.iter().all(Option::is_none) {
             return None;
         }
-        Some(Self { position: *start, humans, measures_brier, is_score_due: false })
+        Some(Self { position: *start, humans, measures_brier, is_external, is_score_due: false })
     }
 
     /// If a person plays `side`, tells them what `opponent` believes of the squares of their men.
@@ -36,20 +39,25 @@ impl<'a> BeliefMonitor<'a> {
         }
     }
 
-    /// At the first attempt of a turn, adds the Brier score of the mover's belief to `mean`.
-    pub(super) fn score(&mut self, side: Color, mover: &dyn Player, mean: &mut Mean) {
+    /// At the first attempt of a turn, adds the Brier score of the mover's belief to `annotations`.
+    pub(super) fn score(&mut self, side: Color, mover: &dyn Player, annotations: &mut Annotations) {
         if !self.is_score_due {
             return;
         }
         self.is_score_due = false;
         if let Some(belief) = mover.belief() {
-            mean.count(belief.brier_score(self.position.army(!side).men()));
+            let score = belief.brier_score(self.position.army(!side).men());
+            annotations.phase_brier[side as usize][Phase::of(&self.position) as usize].count(score);
+            if self.measures_brier {
+                annotations.measured.brier[side as usize].count(score);
+            }
         }
     }
 
     pub(super) fn play(&mut self, mv: Move) {
         self.position.play(mv);
-        self.is_score_due = self.measures_brier;
+        self.is_score_due =
+            self.measures_brier || self.is_external[self.position.side_to_move() as usize];
     }
 }
 
@@ -122,6 +130,24 @@ impl Fixture<'_> {
         factory.check_stop()?;
         Ok(ReplayedBeliefs { after: beliefs, departure })
     }
+}
+
+/// The Brier scores of `side` in each phase, as the monitor would have had them from these `beliefs`.
+pub(crate) fn brier_by_phase(side: Color, steps: &[Step], beliefs: &[Option<Belief>]) -> [Mean; 3] {
+    let mut means = <[Mean; 3]>::default();
+    let before_last = &steps[..steps.len().saturating_sub(1)];
+    for (step, belief) in before_last.iter().zip(beliefs.iter().skip(1)) {
+        // The belief after a move is that at the first attempt of the next turn.
+        if step.side != side
+            && step.answer.is_some()
+            && let Some(belief) = belief
+            && let Some(Ok(position)) = step.fen_after.as_deref().map(str::parse::<Position>)
+        {
+            let score = belief.brier_score(position.army(!side).men());
+            means[Phase::of(&position) as usize].count(score);
+        }
+    }
+    means
 }
 
 fn describe_departure(step: &Step, chosen: Result<Attempt, Ending>) -> String {

@@ -12,6 +12,7 @@ use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
 use kriegbench_referee::{Answer, Attempt, Referee, Setup};
 
+pub(crate) use self::beliefs::brier_by_phase;
 pub(crate) use self::lone_player::LonePlayer;
 use super::game_loop::{GameLoop, SettingsForLimits};
 use super::positions::PlayedOn;

@@ -62,7 +62,7 @@ pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result
             Err(ending) => break referee.forfeit(ending),
         };
         if let Some(monitor) = &mut monitor {
-            monitor.score(side, &*mover.player, &mut annotations.measured.brier[side as usize]);
+            monitor.score(side, &*mover.player, &mut annotations);
         }
 
         // 2. The referee answers. The rule set says whether the opponent hears it too.

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use kriegbench_board::{Clock, Color, Ending, Limits};
+use kriegbench_external::cpu_time;
 use kriegbench_external::suspension::Stopwatch;
 
 use super::{Entrant, SearchLimits};
@@ -28,14 +29,18 @@ pub(in crate::game) struct Timer<'a> {
     /// What the player has spent on hearing answers since its last move. It is not on its clock.
     listening_time: Duration,
     turn_times: TurnTimes,
+    /// What the player has used of this thread, if that is measured.
+    cpu_time: Option<Duration>,
 }
 
 impl<'a> Timer<'a> {
-    /// Time is measured if the limits of `entrant` need it, or if `always_measure` is set.
+    /// Time is measured if the limits of `entrant` need it, or if `always_measure` is set. CPU time is
+    /// measured with `measures_cpu`, for a player that runs in this thread.
     pub(in crate::game) fn new(
         side: Color,
         entrant: &Entrant,
         always_measure: bool,
+        measures_cpu: bool,
         stop: &'a AtomicBool,
     ) -> Self {
         let limits = entrant.limits;
@@ -59,11 +64,16 @@ impl<'a> Timer<'a> {
             thinking_time: Duration::ZERO,
             listening_time: Duration::ZERO,
             turn_times: TurnTimes::default(),
+            cpu_time: if measures_cpu && entrant.is_built_in() {
+                Some(Duration::ZERO)
+            } else {
+                None
+            },
         }
     }
 
     pub(in crate::game) fn turn_times(&self) -> TurnTimes {
-        self.turn_times
+        self.turn_times.with_cpu(self.cpu_time)
     }
 
     /// Puts the opponent's clock into this player's limits, as open games do. A player with no
@@ -97,7 +107,7 @@ impl<'a> Timer<'a> {
         self.current.deadline = deadline;
 
         let stopwatch = Stopwatch::start();
-        let result = search(&self.current);
+        let result = count_cpu(&mut self.cpu_time, || search(&self.current));
         let elapsed = stopwatch.elapsed();
 
         self.thinking_time += elapsed;
@@ -116,7 +126,7 @@ impl<'a> Timer<'a> {
     pub(in crate::game) fn listen(&mut self, hear: impl FnOnce()) {
         if self.is_measuring {
             let stopwatch = Stopwatch::start();
-            hear();
+            count_cpu(&mut self.cpu_time, hear);
             self.listening_time += stopwatch.elapsed();
         } else {
             hear();
@@ -151,4 +161,12 @@ impl<'a> Timer<'a> {
     fn own_clock(&mut self) -> Option<&mut Clock> {
         self.current.clocks[self.side as usize].as_mut()
     }
+}
+
+/// Adds the CPU time of `work` to `sum`, if there is one.
+fn count_cpu<T>(sum: &mut Option<Duration>, work: impl FnOnce() -> T) -> T {
+    let before = sum.and_then(|_| cpu_time::of_thread());
+    let result = work();
+    *sum = sum.and_then(|sum| Some(sum + cpu_time::of_thread()?.saturating_sub(before?)));
+    result
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use kriegbench_board::{Color, DrawRules, OpenPlayer, Score};
 use kriegbench_engine::{Kind, REVISION, Settings};
@@ -49,6 +50,16 @@ impl<'a> PlayerFactory<'a> {
     /// The report on an external engine that forfeited the last game.
     pub(in crate::game) fn take_fault(&self) -> Option<String> {
         self.pool.take_fault()
+    }
+
+    /// Whether to measure the CPU time of external engines in the next game.
+    pub(in crate::game) fn measure_cpu(&self, measures_cpu: bool) {
+        self.pool.measure_cpu(measures_cpu);
+    }
+
+    /// The CPU time that an external engine used as `side` in the last game.
+    pub(in crate::game) fn take_cpu_time(&self, side: Color) -> Option<Duration> {
+        self.pool.take_cpu_time(side)
     }
 
     /// The score and the depth that `entrant` gave with the Kriegspiel move that it has just made.

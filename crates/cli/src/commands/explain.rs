@@ -1,0 +1,47 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kriegbench_report::explanation;
+use kriegbench_tournament::Variant;
+use kriegbench_tournament::experiments::explain;
+
+use crate::exit::{Exit, Failure};
+use crate::options::{self, DocumentFormat};
+
+/// Say how the play of two engines differs, by the true boards of a stored run
+///
+/// Compares material, hanging men, missed captures, attempts, beliefs and leads in each phase of the
+/// game. Its findings are the differences that survive a correction for their number. The page of
+/// --format html has a chart of material, and opens each example at its ply.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: kriegbench explain results/quickstart --engine small --against large"
+)]
+pub(crate) struct Args {
+    /// The run's folder
+    dir: PathBuf,
+    /// The engine to explain [default: a gate's candidate, a failed level, a tuned engine, or the first of two]
+    #[arg(long, value_name = "NAME")]
+    engine: Option<String>,
+    /// The engine to compare it with [default: its usual opponent, or the anchor]
+    #[arg(long, value_name = "NAME")]
+    against: Option<String>,
+    /// The variant [default: the first that both play]
+    #[arg(long, ignore_case = true, value_parser = options::variants())]
+    variant: Option<Variant>,
+    /// How to print it
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: DocumentFormat,
+}
+
+pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+    let run = options::open_run(&args.dir)?;
+    let names = [args.engine.as_deref(), args.against.as_deref()];
+    explanation::write(
+        &explain::explain(&run, names, args.variant)?,
+        &run,
+        args.format.into(),
+        out,
+    )?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,24 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use kriegbench_tournament::experiments::history;
+
+use crate::exit::{Exit, Failure};
+use crate::options::DocumentFormat;
+
+/// Show strength by commit from stored gates and guards, and say when small losses have added up
+#[derive(clap::Args)]
+#[command(after_help = "Example: kriegbench history results --format html > history.html")]
+pub(crate) struct Args {
+    /// The folders of the runs, or folders that hold them
+    #[arg(value_name = "DIR", required = true)]
+    dirs: Vec<PathBuf>,
+    /// How to print it
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: DocumentFormat,
+}
+
+pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+    kriegbench_report::history::write(&history::history(&args.dirs)?, args.format.into(), out)?;
+    Ok(Exit::Done)
+}

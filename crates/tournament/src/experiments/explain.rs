@@ -1,0 +1,71 @@
+//! Which two engines of a stored run `explain` compares.
+
+use crate::analysis::explanation::{self, Subject};
+pub use crate::analysis::explanation::{Comparison, Departure, Example, Explanation, Measure};
+use crate::config::{Node, find_engine};
+use crate::error::{Error, Origin};
+pub use crate::game::Phase;
+use crate::game::Variant;
+use crate::store::Run;
+
+/// How the play of `engine` differs from that of `against`. Left out, they are those that the run's
+/// experiment compares, and the variant is the first that both play.
+///
+/// # Errors
+/// If it is not clear which engines are meant, or they have no games to compare.
+pub fn explain(
+    run: &Run,
+    [engine, against]: [Option<&str>; 2],
+    variant: Option<Variant>,
+) -> Result<Explanation, Error> {
+    let config = run.config();
+    let refuse = |reason: String| Error::refused(&run.folder, reason);
+    let find = |flag: &str, name| {
+        let node = Node::text_node("name", name, &Origin::Named(flag.to_owned()));
+        find_engine(&node, &config.engines)
+    };
+    let engine = engine.map(|name| find("--engine", name)).transpose()?;
+    let against = against.map(|name| find("--against", name)).transpose()?;
+    let engines = match (engine, against) {
+        (Some(engine), Some(against)) => Some([engine, against]),
+        (Some(engine), None) => usual_opponent(run, engine).map(|other| [engine, other]),
+        (None, Some(against)) => usual_opponent(run, against).map(|other| [other, against]),
+        (None, None) => super::of(config).compared_engines(run)?,
+    };
+    let Some(engines) = engines else {
+        let names: Vec<_> = config.engines.iter().take(20).map(|each| each.name.as_str()).collect();
+        let names = names.join(", ");
+        return Err(refuse(format!("name two engines with --engine and --against: {names}")));
+    };
+    if engines[0] == engines[1] {
+        return Err(refuse("--engine and --against name the same engine".to_owned()));
+    }
+    let [first, second] = engines.map(|engine| &config.engines[engine]);
+    let shared = config.variants.iter().find(|&&each| first.plays(each) && second.plays(each));
+    let variant = variant.or(shared.copied()).unwrap_or(config.variants[0]);
+    let explanation = explanation::explain(run, Subject { engines, variant, end: u64::MAX })?;
+    if explanation.games == 0 {
+        return Err(refuse(format!(
+            "{:?} and {:?} have no pair of {variant} against each other, or against a third engine \
+             on the same seed",
+            first.name, second.name
+        )));
+    }
+    Ok(explanation)
+}
+
+/// The engine that `engine` has met most often in stages, or else the only other, or else the anchor.
+pub(super) fn usual_opponent(run: &Run, engine: usize) -> Option<usize> {
+    let config = run.config();
+    let mut pairs = vec![0; config.engines.len()];
+    let mut start = 0;
+    for stage in config.format.stages() {
+        if let Some(seat) = stage.pairing.iter().position(|&each| each == engine) {
+            pairs[stage.pairing[1 - seat]] += stage.until_pair - start;
+        }
+        start = stage.until_pair;
+    }
+    let commonest = (0..pairs.len()).filter(|&other| pairs[other] > 0).max_by_key(|&at| pairs[at]);
+    let only = if pairs.len() == 2 { Some(1 - engine) } else { None };
+    commonest.or(only).or(config.anchor.filter(|&anchor| anchor != engine))
+}

@@ -1,0 +1,172 @@
+//! Where a guard stands, and what it plays next. Both follow from its stored games alone.
+
+use kriegbench_stats::guard::{Check, Guard as GuardTest};
+use kriegbench_stats::{Estimate, Verdict};
+
+use super::spec::GuardSpec;
+use crate::analysis::explanation::Explanation;
+use crate::config::Config;
+use crate::experiments::stages::{self, Halt, PlayedStage};
+use crate::runner::NewStage;
+
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub anchor: String,
+    pub tolerance: f64,
+    pub alpha: f64,
+    pub beta: f64,
+    pub verdict: Verdict,
+    pub levels: Vec<GuardedLevel>,
+    /// The neighbours that are near enough to change places within the tolerance.
+    pub steps: Vec<GuardedStep>,
+    /// By how much the levels are above their targets, on average.
+    pub mean_shift: Estimate,
+    /// The pairs that have been played, and those of them that repeated an earlier one.
+    pub pairs: u64,
+    pub repeated_pairs: u64,
+    pub limit: u64,
+    pub halt: Halt,
+    /// What broke, if it has no verdict for that reason.
+    pub error: Option<String>,
+    /// Whether the anchor runs the very files that a level does, and so changes when that does.
+    pub anchor_shares_files: bool,
+    /// For the first failed levels, how each plays beside its commonest opponent.
+    pub explanations: Vec<Explanation>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GuardedLevel {
+    pub name: String,
+    pub target: f64,
+    /// Half the width of the target's own 95% interval.
+    pub margin: f64,
+    /// On its rating, and on its lead over the level below.
+    pub verdict: Verdict,
+    /// On its rating alone.
+    pub rating_verdict: Verdict,
+    /// Its rating by the games up to that verdict.
+    pub elo: Estimate,
+    /// The pairs that it has played.
+    pub pairs: u64,
+    /// The least chance that a move of its true rating by the tolerance is caught.
+    pub power: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct GuardedStep {
+    /// Indices into the levels.
+    pub higher: usize,
+    pub lower: usize,
+    pub target: f64,
+    pub lead: Estimate,
+    pub verdict: Verdict,
+}
+
+/// The test after the whole rounds of some stages.
+pub(super) struct Standing<'a> {
+    config: &'a Config,
+    spec: &'a GuardSpec,
+    stages: &'a [PlayedStage],
+    test: GuardTest,
+}
+
+impl<'a> Standing<'a> {
+    pub(super) fn new(config: &'a Config, spec: &'a GuardSpec, stages: &'a [PlayedStage]) -> Self {
+        let mut test = spec.test.clone();
+        let mut pairs = 0;
+        for round in stages.split_inclusive(|played| !played.stage.continues) {
+            pairs += stages::pairs_of(round);
+            // The gaps in a round could choose the verdict.
+            if round.iter().any(|played| played.stage.until_pair > pairs) {
+                break;
+            }
+            for played in round {
+                let seat = |engine| spec.engines.iter().position(|&known| known == engine);
+                if let [Some(first), Some(second)] = played.stage.pairing.map(seat) {
+                    test.add([first, second], played.counts.pentanomial());
+                }
+            }
+            test.decide();
+        }
+        Self { config, spec, stages, test }
+    }
+
+    /// The next round, once all before it is played. It is empty if there is no more to play.
+    pub(super) fn next_round(&self) -> Vec<NewStage> {
+        if stages::are_often_repeats(self.stages) {
+            return Vec::new();
+        }
+        let in_config = |seats: [usize; 2]| seats.map(|seat| self.spec.engines[seat]);
+        let exhausted = self.stages.iter().filter(|played| played.is_exhausted());
+        let exhausted: Vec<[usize; 2]> = exhausted.map(|played| played.stage.pairing).collect();
+        let can_play = |seats| {
+            let [first, second] = in_config(seats);
+            !exhausted.contains(&[first.min(second), first.max(second)])
+        };
+        let left = self.config.pairs.saturating_sub(stages::pairs_of(self.stages));
+        let batches = self.test.next_round(left, can_play).into_iter();
+        let stages = batches.map(|batch| NewStage {
+            engines: in_config(batch.engines).map(|engine| self.config.engines[engine].clone()),
+            pairs: batch.pairs,
+            confirms: false,
+        });
+        stages.collect()
+    }
+
+    fn halt(&self) -> Halt {
+        if self.test.checks().iter().all(|check| check.verdict != Verdict::Undecided) {
+            Halt::Done
+        } else if !stages::are_complete(self.stages) || !self.next_round().is_empty() {
+            Halt::Unfinished
+        } else if stages::pairs_of(self.stages) >= self.config.pairs {
+            Halt::Budget
+        } else {
+            Halt::Repeats
+        }
+    }
+
+    pub(super) fn result(&self) -> Guard {
+        let checks = self.test.checks();
+        let (levels, steps) = checks.split_at(self.spec.targets.len());
+        let step = |check: &Check| GuardedStep {
+            higher: check.engines[0] - 1,
+            lower: check.engines[1] - 1,
+            target: check.target,
+            lead: check.lead,
+            verdict: check.verdict,
+        };
+        Guard {
+            anchor: self.config.engines[self.spec.engines[0]].name.clone(),
+            tolerance: self.spec.tolerance,
+            alpha: self.spec.alpha,
+            beta: self.spec.beta,
+            verdict: self.test.verdict(),
+            levels: levels.iter().map(|check| self.level(check)).collect(),
+            steps: steps.iter().map(step).collect(),
+            mean_shift: self.test.mean_shift(),
+            pairs: stages::pairs_of(self.stages),
+            repeated_pairs: stages::repeats_of(self.stages),
+            limit: self.config.pairs,
+            halt: self.halt(),
+            error: None,
+            anchor_shares_files: false,
+            explanations: Vec::new(),
+        }
+    }
+
+    fn level(&self, check: &Check) -> GuardedLevel {
+        let seat = check.engines[0];
+        let engine = self.spec.engines[seat];
+        let own = self.stages.iter().filter(|played| played.stage.pairing.contains(&engine));
+        GuardedLevel {
+            name: self.config.engines[engine].name.clone(),
+            target: check.target,
+            margin: self.spec.targets[seat - 1].margin,
+            verdict: self.test.verdict_on(seat),
+            rating_verdict: check.verdict,
+            elo: check.lead,
+            pairs: own.map(|played| played.counts.pairs()).sum(),
+            power: check.power(),
+        }
+    }
+}

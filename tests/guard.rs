@@ -1,0 +1,126 @@
+//! `guard`, from a calibration to a verdict on each level.
+
+use serde_json::Value as Json;
+
+use crate::support::{Desk, assert_has};
+
+const LEVELS: &str = r#"
+seed = 4
+anchor = "base"
+engine = [
+    { name = "base", particles = 2, engine_revision = 1 },
+    { name = "twin", particles = 2, engine_revision = 1, salt = 1 },
+    { name = "other", particles = 2, engine_revision = 1, salt = 2 },
+]
+guard = { tolerance = 120, levels = { twin = 0, other = 0 } }
+"#;
+
+fn judge(desk: &Desk, code: i32, arguments: &str) -> Json {
+    serde_json::from_str(&desk.expect(code, &format!("guard {arguments} --format json")).stdout)
+        .unwrap()
+}
+
+#[test]
+fn calibrated_levels_pass_until_one_is_changed() {
+    let desk = Desk::new(
+        r#"seed = 2
+        anchor = "base"
+        engine = [{ name = "base", particles = 1, engine_revision = 1 }]
+        [calibrate]
+        vary = "particles"
+        range = [1, 16]
+        along = { probe_fee = [0, 60] }
+        precision = 60
+        levels = [{ name = "easy", elo = 0 }, { name = "hard", elo = 220 }]
+        [guard]
+        tolerance = 160"#,
+    );
+    let found = desk.json("calibrate t.toml --out levels");
+    let particles = found["levels"][1]["value"].as_f64().unwrap();
+    let fee = (20.0 * 4f64.powf(particles.ln() / 16f64.ln()) - 20.0).round();
+    assert_has(
+        &desk.read("levels/levels.toml"),
+        &format!("particles = {particles}\nprobe_fee = {fee}\n"),
+    );
+
+    let config = "t.toml --set include=levels/levels.toml";
+    let passed = judge(&desk, 0, config);
+    let [stored, measured] = [&passed["levels"][1]["target"], &found["levels"][1]["elo"]];
+    assert!((stored.as_f64().unwrap() - measured.as_f64().unwrap()).abs() < 0.1);
+    assert!(passed["levels"][1]["target_margin"].as_f64() > Some(20.0));
+
+    let failed = judge(
+        &desk,
+        1,
+        &format!("{config} --set engine.hard.blunder_rate=0.6 --junit j.xml --out bad"),
+    );
+    assert_eq!(
+        [&failed["levels"][0]["verdict"], &failed["levels"][1]["verdict"]],
+        ["pass", "fail"]
+    );
+    assert_has(&desk.read("j.xml"), r#"tests="2" failures="1""#);
+    assert_has(&desk.read("bad/summary.md"), "hard is too weak");
+    assert_has(&desk.read("bad/summary.md"), "1. hard ");
+    assert_eq!(desk.json("explain bad")["findings"], failed["levels"][1]["findings"]);
+
+    let loose = desk.expect(2, &format!("guard {config} --set guard.tolerance=40"));
+    assert_has(&loose.stderr, "too loose for a tolerance of 40");
+}
+
+#[test]
+fn a_level_that_has_become_stronger_fails_too() {
+    let output = Desk::new(LEVELS).expect(1, "guard t.toml --set engine.twin.particles=12");
+    assert_has(&output.stdout, "twin is too strong");
+}
+
+#[test]
+fn the_verdict_is_the_same_on_any_threads_and_after_a_break() {
+    let desk = Desk::new(LEVELS);
+    let whole = judge(&desk, 0, "t.toml --out one --threads 1");
+    assert_eq!(judge(&desk, 0, "t.toml --out three --threads 3"), whole);
+    let journal = desk.read("three/journal.tsv");
+    let kept: Vec<&str> = journal.split_inclusive('\n').take(90).collect();
+    desk.write("three/journal.tsv", kept.concat());
+    assert_eq!(desk.json("report three")["verdict"], "undecided");
+    assert_eq!(judge(&desk, 0, "t.toml --out three"), whole);
+}
+
+#[test]
+fn a_limit_leaves_it_undecided_and_a_dry_run_only_forecasts() {
+    let desk = Desk::new(LEVELS);
+    assert_has(&desk.expect(0, "guard t.toml --dry-run").stderr, "that takes about");
+    assert!(!desk.path("results").exists());
+    let output = desk.expect(3, "guard t.toml --pairs 20 --junit j.xml");
+    assert_has(&output.stdout, "It reached its limit of 20 pairs");
+    assert_has(&desk.read("j.xml"), r#"skipped="2""#);
+    desk.expect(1, "guard t.toml --pairs 20 --on-undecided fail");
+}
+
+#[test]
+fn a_broken_engine_gives_no_verdict() {
+    let desk = Desk::new(
+        "anchor = 'random'\nguard.levels = { bot = 0 }\n\
+         engine = [{ kind = 'random' }, { name = 'bot', command = 'no-such-program' }]",
+    );
+    desk.expect(4, "guard t.toml --out run --junit j.xml");
+    assert_has(&desk.read("run/summary.md"), "Guard: broken");
+    assert_has(&desk.read("j.xml"), r#"errors="1""#);
+}
+
+#[test]
+fn a_bad_table_is_refused() {
+    let desk = Desk::new(LEVELS);
+    for (change, error) in [
+        ("guard.levels={base=0}", "so it is no level"),
+        ("guard.levels={twim=0}", "did you mean `twin`"),
+        ("guard.levels.twin=high", "must be a number"),
+        ("guard.alpha=0", "`alpha` must be from 0.0001 to 0.25"),
+        ("guard={}", "no engine has a `rating`"),
+        (
+            "guard={} --set 'engine.twin.rating={elo=0,anchor=\"old\"}'",
+            "rated with the anchor \"old\"",
+        ),
+    ] {
+        assert_has(&desk.expect(2, &format!("guard t.toml --set {change}")).stderr, error);
+    }
+}
