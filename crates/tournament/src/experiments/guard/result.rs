@@ -1,5 +1,7 @@
 //! Where a guard stands, and what it plays next. Both follow from its stored games alone.
 
+use std::collections::BTreeMap;
+
 use kriegbench_stats::guard::{Check, Guard as GuardTest};
 use kriegbench_stats::{Estimate, Verdict};
 
@@ -8,6 +10,9 @@ use crate::analysis::explanation::Explanation;
 use crate::config::Config;
 use crate::experiments::stages::{self, Halt, PlayedStage};
 use crate::runner::NewStage;
+
+/// The pairs from which a failed level is explained, at the least.
+const EXPLAINING_PAIRS: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub struct Guard {
@@ -105,12 +110,35 @@ impl<'a> Standing<'a> {
         };
         let left = self.config.pairs.saturating_sub(stages::pairs_of(self.stages));
         let batches = self.test.next_round(left, can_play).into_iter();
-        let stages = batches.map(|batch| NewStage {
-            engines: in_config(batch.engines).map(|engine| self.config.engines[engine].clone()),
-            pairs: batch.pairs,
+        let mut round: Vec<_> =
+            batches.map(|batch| (in_config(batch.engines), batch.pairs)).collect();
+        if round.is_empty() {
+            let wanted = self.pairs_to_explain().find(|(pairing, _)| !exhausted.contains(pairing));
+            round.extend(wanted.filter(|&(_, pairs)| pairs <= left));
+        }
+        let stages = round.into_iter().map(|(engines, pairs)| NewStage {
+            engines: engines.map(|engine| self.config.engines[engine].clone()),
+            pairs,
             confirms: false,
         });
         stages.collect()
+    }
+
+    /// A gross change fails within a few games, which cannot show its cause. This is what each failed
+    /// level still lacks against its commonest opponent.
+    fn pairs_to_explain(&self) -> impl Iterator<Item = ([usize; 2], u64)> {
+        let mut played = BTreeMap::new();
+        for stage in self.stages {
+            *played.entry(stage.stage.pairing).or_default() += stage.counts.pairs() + stage.repeats;
+        }
+        let seats = 1..self.spec.engines.len();
+        let failed = seats.filter(|&seat| self.test.verdict_on(seat) == Verdict::Fail);
+        failed.filter_map(move |seat| {
+            let own =
+                played.iter().filter(|(pairing, _)| pairing.contains(&self.spec.engines[seat]));
+            let (&pairing, &pairs): (_, &u64) = own.max_by_key(|&(_, &pairs)| pairs)?;
+            (pairs < EXPLAINING_PAIRS).then(|| (pairing, EXPLAINING_PAIRS - pairs))
+        })
     }
 
     fn halt(&self) -> Halt {
