@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use kriegbench_board::{Ending, Limits};
+use kriegbench_referee::Attempt;
 
 use crate::process::{Process, Reactor, WaitError};
 use crate::protocol::{self, UciOption};
@@ -130,6 +131,12 @@ impl Engine {
     #[doc(hidden)]
     pub fn takes_over(&self) -> bool {
         self.declared("Takeover").is_some()
+    }
+
+    /// Whether each `go` of Kriegspiel should list the attempts that are not `nonsense`.
+    pub(crate) fn wants_candidates(&self) -> bool {
+        let is_off = |value: &str| value.eq_ignore_ascii_case("false");
+        self.declared("Candidates").is_some() && !self.configured("Candidates").is_some_and(is_off)
     }
 
     /// Sends a line that it should ignore, and checks that it is still ready.
@@ -280,14 +287,16 @@ impl Engine {
         }
     }
 
-    /// Sends `go`, passes each `info` line to `on_info`, and gives the word after `bestmove`.
+    /// Sends `go` with any `candidates`, passes each `info` line to `on_info`, and gives the word
+    /// after `bestmove`.
     pub(crate) fn go(
         &mut self,
         limits: &Limits<'_>,
+        candidates: &[Attempt],
         mut on_info: impl FnMut(&str),
     ) -> Result<String, Ending> {
         self.process.skip_unasked();
-        self.process.send(&protocol::write_go(limits));
+        self.process.send(&protocol::write_go(limits, candidates));
         let clock_deadline = limits
             .deadline
             .filter(|&deadline| self.program.timeout.is_none_or(|timeout| deadline <= timeout));

@@ -144,7 +144,7 @@ impl<'a> EnginePool<'a> {
     ) -> Result<impl Player + use<'_, 'a>, StartError> {
         let mut lease = self.lease(program, label, setup.side, Dialect::Kriegspiel, &[])?;
         lease.engine().process.send(&protocol::write_setup(setup));
-        Ok(KriegspielClient::new(lease))
+        Ok(KriegspielClient::new(lease, setup))
     }
 
     /// `program` as one side of one open game.

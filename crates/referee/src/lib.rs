@@ -15,6 +15,7 @@ mod attempt;
 mod belief;
 mod judge;
 mod move_set;
+mod nonsense;
 mod player;
 mod referee;
 mod rule_set;

@@ -165,7 +165,7 @@ fn list_piece_moves(army: &Army, writer: &mut GroupWriter<'_>) {
 }
 
 #[inline]
-fn is_pawn_capture(army: &Army, mv: Move) -> bool {
+pub(crate) fn is_pawn_capture(army: &Army, mv: Move) -> bool {
     army.of(Piece::Pawn).has(mv.from) && mv.from.file() != mv.to.file()
 }
 

@@ -3,7 +3,7 @@
 use kriegbench_board::{Army, Color, Move, Rules, Square, attacks};
 
 use crate::turn_state::TurnState;
-use crate::{Announcement, Answer, Attempt, Capture, MoveSet, RuleSet, Setup, Whose};
+use crate::{Announcement, Answer, Attempt, Capture, MoveSet, RuleSet, Setup, Whose, nonsense};
 
 /// A player's own half of the board, kept up to date from the answers.
 ///
@@ -76,6 +76,69 @@ impl View {
             Attempt::Any => self.may_ask(),
             Attempt::Unreadable => false,
         }
+    }
+
+    /// Every attempt that would not be `nonsense` now. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn candidates(&self) -> impl Iterator<Item = Attempt> {
+        let question = (self.is_on_turn() && self.may_ask()).then_some(Attempt::Any);
+        self.moves.iter().map(Attempt::Move).chain(question)
+    }
+
+    /// Whether it is the player's turn. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn is_on_turn(&self) -> bool {
+        self.turn.side == self.side
+    }
+
+    /// Why `attempt` would be `nonsense` now, if it would. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn why_nonsense(&self, attempt: Attempt) -> Option<String> {
+        if !self.is_on_turn() {
+            return Some("it is the opponent's turn".to_owned());
+        }
+        nonsense::reason(&self.rules, &self.turn, &self.army, attempt)
+    }
+
+    /// As [`Self::hear`], for an answer that may come from no referee. This is no part of the
+    /// promised interface.
+    ///
+    /// # Errors
+    /// With the reason, if the player's own men show that it cannot be. Nothing has changed then.
+    #[doc(hidden)]
+    pub fn try_hear(&mut self, whose: Whose, answer: &Answer) -> Result<(), String> {
+        match whose {
+            Whose::Own(attempt) => self.check_own(attempt, answer)?,
+            Whose::Opponent => self.check_opponent(answer)?,
+        }
+        self.hear(whose, answer);
+        Ok(())
+    }
+
+    fn check_own(&self, attempt: Attempt, answer: &Answer) -> Result<(), String> {
+        match (self.why_nonsense(attempt), attempt, answer) {
+            (Some(_), _, Answer::Nonsense)
+            | (None, Attempt::Any, Answer::Any(_))
+            | (None, Attempt::Move(_), Answer::Illegal | Answer::Moved(_)) => Ok(()),
+            (Some(reason), ..) => Err(format!("{attempt} is `nonsense`: {reason}")),
+            (None, ..) => Err(format!("`{answer}` is no answer to {attempt}")),
+        }
+    }
+
+    fn check_opponent(&self, answer: &Answer) -> Result<(), String> {
+        if self.is_on_turn() {
+            return Err("it is not the opponent's turn".to_owned());
+        }
+        if !self.rules.is_public(answer) || (matches!(answer, Answer::Any(_)) && !self.may_ask()) {
+            return Err(format!("{} rules never let this be heard here", self.rules.name));
+        }
+        if let Answer::Moved(Announcement { capture: Some(capture), .. }) = *answer {
+            let lost = self.lost_man(capture);
+            if !self.army.men().has(lost) || lost == self.army.king() {
+                return Err(format!("the player has no man to lose on {}", capture.square));
+            }
+        }
+        Ok(())
     }
 
     /// Whether the side on turn must attempt a pawn capture.

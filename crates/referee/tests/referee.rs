@@ -164,3 +164,43 @@ fn corpus_transcripts_match() {
     }
     assert_eq!(checked, 125_339);
 }
+
+#[test]
+fn nonsense_has_its_reason() {
+    use kriegbench_board::{Color, DrawRules};
+    use kriegbench_referee::{Attempt, Referee, RuleSet, Setup, View, Whose};
+
+    let start = "4k3/1P6/8/8/8/3p4/4P3/R3K3 w - - 0 1".parse().unwrap();
+    for (attempts, expected) in [
+        ("e2-e4", "neither a move"),
+        ("h2h3", "no man on h2"),
+        ("a1b2", "a rook cannot go from a1 to b2"),
+        ("a1f1", "in the way"),
+        ("a1e1", "own man stands on e1"),
+        ("e1c1", "castling needs the right"),
+        ("b7b8", "as in b7b8q"),
+        ("e2e4q", "only a pawn that reaches the last rank"),
+        ("e2f3 e2f3", "refused this turn"),
+        ("any e2e4", "owes a pawn capture"),
+        ("any any", "has been asked"),
+    ] {
+        let mut referee = Referee::new(RuleSet::STANDARD, DrawRules::KRIEGSPIEL, start);
+        let mut view = View::new(&Setup::new(
+            Color::White,
+            RuleSet::STANDARD,
+            DrawRules::KRIEGSPIEL,
+            start,
+            0,
+        ));
+        let mut reason = None;
+        for attempt in attempts.split(' ').map(Attempt::read) {
+            reason = view.why_nonsense(attempt);
+            assert_eq!(reason.is_none(), view.candidates().any(|candidate| candidate == attempt));
+            view.try_hear(Whose::Own(attempt), &referee.judge(attempt)).unwrap();
+        }
+        assert!(
+            reason.as_ref().is_some_and(|reason| reason.contains(expected)),
+            "{attempts}: {reason:?}"
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! Kriegspiel over UCI, from the side that asks.
 
 use kriegbench_board::{Ending, Limits, Outcome};
-use kriegbench_referee::{Answer, Attempt, Belief, Player, Whose};
+use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
 
 use crate::pool::Lease;
 use crate::protocol::{self, Info};
@@ -14,18 +14,33 @@ pub(crate) struct KriegspielClient<'p, 'a> {
     info: Info,
     /// Whether the next answer to its side is to its own `bestmove`.
     has_attempted: bool,
+    /// What the engine knows for certain, and no more.
+    view: View,
+    /// Its last attempt, and why that is `nonsense`, if it is.
+    nonsense: Option<String>,
 }
 
 impl<'p, 'a> KriegspielClient<'p, 'a> {
-    pub(crate) fn new(lease: Lease<'p, 'a>) -> Self {
-        Self { lease, belief: None, info: Info::default(), has_attempted: false }
+    pub(crate) fn new(lease: Lease<'p, 'a>, setup: &Setup) -> Self {
+        Self {
+            lease,
+            belief: None,
+            info: Info::default(),
+            has_attempted: false,
+            view: View::new(setup),
+            nonsense: None,
+        }
     }
 }
 
 impl Player for KriegspielClient<'_, '_> {
     fn attempt(&mut self, limits: &Limits<'_>) -> Result<Attempt, Ending> {
         self.belief = None;
-        let text = self.lease.engine().go(limits, |line| {
+        let mut candidates = Vec::new();
+        if self.lease.engine().wants_candidates() {
+            candidates.extend(self.view.candidates());
+        }
+        let text = self.lease.engine().go(limits, &candidates, |line| {
             if let Some(belief) = protocol::read_belief(line) {
                 self.belief = Some(belief);
             } else {
@@ -34,12 +49,15 @@ impl Player for KriegspielClient<'_, '_> {
         })?;
         self.lease.set_turn_info(self.info);
         self.has_attempted = true;
-        Ok(Attempt::read(&text.to_ascii_lowercase()))
+        let attempt = Attempt::read(&text.to_ascii_lowercase());
+        self.nonsense = self.view.why_nonsense(attempt).map(|why| format!("{text:.20}: {why}"));
+        Ok(attempt)
     }
 
     /// The line goes out with the next `go`. So its timing cannot hint at private attempts, and the
     /// engine does its listening on its own clock.
     fn hear(&mut self, whose: Whose, answer: &Answer) {
+        self.view.hear(whose, answer);
         if matches!(answer, Answer::Moved(_)) {
             self.info = Info::default();
         }
@@ -61,6 +79,13 @@ impl Player for KriegspielClient<'_, '_> {
     fn finish(&mut self, outcome: Outcome) {
         let line = format!("gameover {} {}", outcome.result(), outcome.ending);
         self.lease.engine().process.send(&line);
+        if outcome.ending == Ending::Nonsense
+            && let Some(last) = &self.nonsense
+        {
+            let last = last.replace(char::is_control, " ");
+            self.lease.engine().fault =
+                Some(format!("it forfeited by `nonsense`. Its last attempt was {last}"));
+        }
         self.lease.finish(outcome);
     }
 }

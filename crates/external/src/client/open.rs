@@ -42,7 +42,7 @@ impl<P: Rules> OpenPlayer<P> for OpenClient<'_, '_> {
         let engine = self.lease.engine();
         let mut info = Info::default();
         engine.process.send(&self.position);
-        let text = engine.go(limits, |line| info.update(line))?;
+        let text = engine.go(limits, &[], |line| info.update(line))?;
         let Some(mv) = game.position().find_move(&text.to_ascii_lowercase()) else {
             let text: String = text.chars().take(20).collect();
             engine.fault =

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use kriegbench_board::{Clock, Color, Limits};
+use kriegbench_referee::Attempt;
 
 use super::value_of;
 
@@ -51,7 +52,7 @@ impl<'a> Go<'a> {
     }
 }
 
-pub(crate) fn write_go(limits: &Limits<'_>) -> String {
+pub(crate) fn write_go(limits: &Limits<'_>, candidates: &[Attempt]) -> String {
     let mut line = "go".to_owned();
     let mut add = |key: &str, value: Option<u128>| {
         if let Some(value) = value {
@@ -76,6 +77,12 @@ pub(crate) fn write_go(limits: &Limits<'_>) -> String {
     add("nodes", limits.nodes.map(u128::from));
     add("depth", limits.depth.map(u128::from));
     add("movetime", limits.move_time.map(|time| time.as_millis()));
+    if !candidates.is_empty() {
+        line.push_str(" candidates");
+    }
+    for attempt in candidates {
+        let _ = write!(line, " {attempt}");
+    }
     line
 }
 
@@ -109,8 +116,8 @@ mod tests {
             "go wtime 900 btime 1000 winc 10 movestogo 3 nodes 5",
             "go btime 7 depth 2 movetime 30",
         ] {
-            assert_eq!(write_go(&read_go(line)), line);
+            assert_eq!(write_go(&read_go(line), &[]), line);
         }
-        assert_eq!(write_go(&read_go("go wtime -5 searchmoves e2e4 depth x")), "go wtime 1");
+        assert_eq!(write_go(&read_go("go wtime -5 searchmoves e2e4 depth x"), &[]), "go wtime 1");
     }
 }

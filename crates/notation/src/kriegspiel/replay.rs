@@ -89,15 +89,47 @@ struct Replay {
 /// # Errors
 /// If a move is illegal, or the referee disagrees with an announcement or a failed attempt.
 pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answer)>, PgnError> {
-    let name = rule_set_name(game).unwrap_or(FOREIGN_RULES);
-    let rules = RuleSet::named(name)
-        .ok_or_else(|| game.fault(format!("the rule set {name:?} is not known")))?;
+    let rules = rules_named(game, rule_set_name(game).unwrap_or(FOREIGN_RULES))?;
+    let (entries, _) = entries(game);
+    let opening = entries.iter().position(|entry| entry.lists.is_some()).unwrap_or(entries.len());
+    replay_under(game, only, rules, opening)
+}
+
+/// The rule set that the game names, or else the `assumed` one, or else the nearest to its comments.
+/// No part of the stable interface.
+///
+/// # Errors
+/// If it names an unknown one.
+pub fn likely_rules(game: &Game, assumed: Option<RuleSet>) -> Result<RuleSet, PgnError> {
+    match (rule_set_name(game), assumed) {
+        (Some(name), _) => rules_named(game, name),
+        (None, Some(rules)) => Ok(rules),
+        (None, None) if is_kriegspiel(game) => rules_named(game, FOREIGN_RULES),
+        (None, None) => Ok(RuleSet::STANDARD),
+    }
+}
+
+fn rules_named(game: &Game, name: &str) -> Result<RuleSet, PgnError> {
+    RuleSet::named(name).ok_or_else(|| game.fault(format!("the rule set {name:?} is not known")))
+}
+
+/// [`replay`] under these `rules`, after an `opening` of so many plies. No part of the stable
+/// interface.
+///
+/// # Errors
+/// As that.
+pub fn replay_under(
+    game: &Game,
+    only: Option<Notation>,
+    rules: RuleSet,
+    opening: usize,
+) -> Result<Vec<(Attempt, Answer)>, PgnError> {
     let start = game.start()?.unwrap_or_else(Position::start);
     let moves = game.moves(&start, only, usize::MAX)?;
     let (entries, unfinished) = entries(game);
-    let opening = entries.iter().position(|entry| entry.lists.is_some()).unwrap_or(entries.len());
+    let has_lists = !unfinished.is_empty() || entries.iter().any(|entry| entry.lists.is_some());
     let mut position = start;
-    for &mv in &moves[..opening] {
+    for &mv in moves.iter().take(opening) {
         position.play(mv);
     }
     let mut draws = DrawRules::KRIEGSPIEL;
@@ -106,7 +138,7 @@ pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answe
     let mut replay = Replay {
         referee: Referee::new(rules, draws, position),
         position,
-        is_strict: game.tag(RULES_TAG).is_some(),
+        is_strict: has_lists && game.tag(RULES_TAG).is_some(),
         steps: Vec::new(),
     };
     // A file does not give the limits of its draw rules, only the one that ended the game.
