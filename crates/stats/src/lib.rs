@@ -31,6 +31,8 @@ pub mod tuning;
 pub use claims::{has_clear_leader, is_saturated};
 pub use curve::{Curves, Duel, Point};
 pub use misfit::{MisfitTest, misfit_p_value};
+#[doc(hidden)]
+pub use ratings::FitOptions;
 pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
 pub use scores::Scores;
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};

@@ -4,13 +4,14 @@ use std::slice;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::Meeting;
 use super::connectivity::Connectivity;
 use super::covariance::covariance;
 use super::intervals::{Quantity, estimates};
 use super::likelihood::{Cell, Likelihood};
+use super::prior::Population;
 use super::profile::Profiler;
 use super::scatter::Scatter;
+use super::{FitOptions, Meeting};
 use crate::{ELO_PER_LOGIT, Estimate};
 
 /// The share of their margins by which the priors may move the ratings, as a root mean square. With
@@ -29,6 +30,9 @@ pub struct Fit {
     given: Vec<Option<f64>>,
     /// The mean of the anchors' ratings.
     anchor_mean: f64,
+    population: Option<Population>,
+    /// For each engine, whether it has the games to be in the ranking.
+    is_ranked: Vec<bool>,
 }
 
 /// The ratings of a pool.
@@ -65,17 +69,29 @@ pub struct Rating {
 struct Group {
     /// Best first.
     members: Vec<usize>,
+    /// Those of them that are in the ranking.
+    ranked: Vec<usize>,
     /// The engines whose mean has the rating `reference_elo`.
     reference: Vec<usize>,
     reference_elo: f64,
 }
 
 impl Fit {
-    pub(super) fn new(engines: usize, cells: Vec<Cell>, anchors: &[(usize, f64)]) -> Self {
+    pub(super) fn new(
+        engines: usize,
+        cells: Vec<Cell>,
+        anchors: &[(usize, f64)],
+        options: FitOptions,
+    ) -> Self {
         let anchored: Vec<usize> = anchors.iter().map(|&(engine, _)| engine).collect();
         let connectivity = Connectivity::new(engines, &cells, &anchored);
         let anchor_mean =
             anchors.iter().map(|&(_, elo)| elo).sum::<f64>() / anchors.len().max(1) as f64;
+        let mut games = vec![0; engines];
+        for cell in &cells {
+            games[cell.white()] += cell.games as u64;
+            games[cell.black()] += cell.games as u64;
+        }
         let mut likelihood = Likelihood::new(engines, cells);
         let mut given = vec![None; engines];
         for &(engine, elo) in anchors {
@@ -85,9 +101,19 @@ impl Fit {
                 likelihood.pin(engine, (elo - anchor_mean) / ELO_PER_LOGIT);
             }
         }
-        let theta = likelihood.maximise();
+        let population = options.prior.map(|deviation| {
+            let members = (0..engines).filter(|&each| games[each] > 0 && given[each].is_none());
+            Population::new(members.collect(), deviation, anchors.len() > 1)
+        });
+        let theta = match &population {
+            Some(population) => population.maximise(&mut likelihood),
+            None => likelihood.maximise(),
+        };
+        let is_ranked = (0..engines)
+            .map(|each| games[each] >= options.min_games || given[each].is_some())
+            .collect();
         let scatter = Scatter::new(theta.len());
-        Self { likelihood, connectivity, theta, scatter, given, anchor_mean }
+        Self { likelihood, connectivity, theta, scatter, given, anchor_mean, population, is_ranked }
     }
 
     /// Takes in games that shared their luck. The rounds must hold the games of the first pass.
@@ -129,9 +155,9 @@ impl Fit {
         let mut quantities = Vec::new();
         let mut gap_quantities = Vec::new();
         for group in &groups {
-            for (place, &engine) in group.members.iter().enumerate() {
+            for (place, &engine) in group.ranked.iter().enumerate() {
                 quantities.push(self.lead(engine, &group.reference));
-                let next = group.members.get(place + 1).map_or(&[][..], slice::from_ref);
+                let next = group.ranked.get(place + 1).map_or(&[][..], slice::from_ref);
                 gap_quantities.push(self.lead(engine, next));
             }
         }
@@ -145,6 +171,10 @@ impl Fit {
             has_high: has_games,
         });
 
+        if let Some(population) = &self.population {
+            let estimates = population.estimates(&quantities, &self.likelihood, &self.theta);
+            return self.table(&groups, &estimates);
+        }
         let theta = self.theta.as_slice();
         let covariance = covariance(&self.likelihood, theta, &self.connectivity.groups);
         let order = self.order(&groups);
@@ -152,15 +182,22 @@ impl Fit {
             Profiler::new(&self.likelihood, theta, &covariance, order, rated_engines);
         let estimates =
             estimates(&quantities, &self.theta, &covariance, &self.scatter, &mut profiler);
+        let mut ratings = self.table(&groups, &estimates);
+        ratings.is_shrunk = self.shrinkage(&groups, &ratings.ranking, &covariance) > MAX_SHRINKAGE;
+        ratings
+    }
 
+    /// `estimates` are in the order of the quantities of [`Self::ratings`].
+    fn table(&self, groups: &[Group], estimates: &[Estimate]) -> Ratings {
+        let rated_engines = estimates.len() / 2;
         let mut ranking = Vec::new();
         for (number, group) in groups.iter().enumerate() {
-            for (place, &engine) in group.members.iter().enumerate() {
+            for (place, &engine) in group.ranked.iter().enumerate() {
                 let mut elo = estimates[ranking.len()].shifted(group.reference_elo);
                 let mut gap = estimates[rated_engines + ranking.len()];
                 if let Some(given) = self.given[engine] {
                     elo.value = Some(given);
-                    if let Some(&next) = group.members.get(place + 1)
+                    if let Some(&next) = group.ranked.get(place + 1)
                         && let Some(next_given) = self.given[next]
                     {
                         gap.value = Some(given - next_given);
@@ -170,8 +207,7 @@ impl Fit {
             }
         }
         let white_advantage = estimates[2 * rated_engines];
-        let is_shrunk = self.shrinkage(&groups, &ranking, &covariance) > MAX_SHRINKAGE;
-        Ratings { ranking, groups: groups.len(), white_advantage, is_shrunk }
+        Ratings { ranking, groups: groups.len(), white_advantage, is_shrunk: false }
     }
 
     /// How far the priors have moved the finite ratings, in margins, as a root mean square. One
@@ -196,17 +232,18 @@ impl Fit {
     }
 
     fn group(&self, members: &[usize]) -> Group {
-        let mut ranked = members.to_vec();
+        let mut sorted = members.to_vec();
         // Rounded, so that equal engines keep their order whatever the last bits say.
-        ranked.sort_by_key(|&engine| (self.theta[engine] * -1e6).round() as i64);
+        sorted.sort_by_key(|&engine| (self.theta[engine] * -1e6).round() as i64);
         let anchors: Vec<usize> =
             members.iter().copied().filter(|&engine| self.given[engine].is_some()).collect();
-        if anchors.is_empty() {
-            let core = self.connectivity.core(members);
-            Group { members: ranked, reference: core, reference_elo: 0.0 }
-        } else {
-            Group { members: ranked, reference: anchors, reference_elo: self.anchor_mean }
-        }
+        let (reference, reference_elo) = match &self.population {
+            _ if !anchors.is_empty() => (anchors, self.anchor_mean),
+            Some(_) => (members.to_vec(), 0.0),
+            None => (self.connectivity.core(members), 0.0),
+        };
+        let ranked = sorted.iter().copied().filter(|&engine| self.is_ranked[engine]).collect();
+        Group { members: sorted, ranked, reference, reference_elo }
     }
 
     /// Every engine: those of the groups by rank, and then the idle ones.
@@ -227,7 +264,10 @@ impl Fit {
         let is_anchor = |engine: usize| self.given[engine].is_some();
         let is_given = is_anchor(engine) && others.iter().all(|&other| is_anchor(other));
         let is_estimated = !others.is_empty() && !is_given;
-        let has_scored = |winner, loser| self.connectivity.has_scored_against(winner, loser);
+        // A prior bounds even a sweep.
+        let has_scored = |winner, loser| {
+            self.population.is_some() || self.connectivity.has_scored_against(winner, loser)
+        };
         Quantity {
             parameter: engine,
             others,

@@ -29,7 +29,7 @@ pub(super) struct Quantity<'a> {
 }
 
 impl Quantity<'_> {
-    fn weights(&self, parameters: usize) -> DVector<f64> {
+    pub(super) fn weights(&self, parameters: usize) -> DVector<f64> {
         let mut weights = DVector::zeros(parameters);
         for &other in self.others {
             weights[other] = -1.0 / self.others.len() as f64;

@@ -98,8 +98,12 @@ impl Likelihood {
     }
 
     pub(super) fn pin(&mut self, engine: usize, strength: f64) {
-        self.prior_mean[engine] = strength;
-        self.prior_precision[engine] = PINNED_PRIOR.powi(-2);
+        self.set_prior(engine, strength, PINNED_PRIOR);
+    }
+
+    pub(super) fn set_prior(&mut self, engine: usize, mean: f64, deviation: f64) {
+        self.prior_mean[engine] = mean;
+        self.prior_precision[engine] = deviation.powi(-2);
     }
 
     pub(super) fn is_pinned(&self, engine: usize) -> bool {

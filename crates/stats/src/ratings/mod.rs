@@ -10,6 +10,7 @@
 //! | `fit` | The second pass, and the table of ratings |
 //! | `connectivity` | Which differences the games determine at all |
 //! | `likelihood` | The Bradley–Terry model and its maximum |
+//! | `prior` | The fit and the intervals under a prior that is meant to count |
 //! | `covariance` | The inverse of the information matrix |
 //! | `scatter` | How the rounds scatter about the fit |
 //! | `intervals` | The deviance that each interval allows |
@@ -21,6 +22,7 @@ mod fit;
 mod intervals;
 mod likelihood;
 mod pool;
+mod prior;
 mod profile;
 mod scatter;
 mod screen;
@@ -29,7 +31,7 @@ mod subspace;
 use nalgebra::DVector;
 
 pub use fit::{Fit, Rating, Ratings};
-pub use pool::{MAX_PLAYERS, Meeting, RatingPool};
+pub use pool::{FitOptions, MAX_PLAYERS, Meeting, RatingPool};
 
 /// `sum += factor · vector`. Unlike nalgebra's `axpy`, which allows for strides, it compiles to SIMD.
 fn add_scaled(sum: &mut DVector<f64>, factor: f64, vector: &[f64]) {

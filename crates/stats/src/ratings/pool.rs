@@ -24,6 +24,16 @@ impl Meeting {
     }
 }
 
+/// What a pool of people needs. It is no part of the promise of compatibility.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FitOptions {
+    /// The standard deviation of the players' true ratings, in Elo.
+    pub prior: Option<f64>,
+    /// A player with fewer games is not in the ranking, unless it is an anchor. Its games count.
+    pub min_games: u64,
+}
+
 /// The first of two passes over the games, neither of which keeps them.
 ///
 /// ```
@@ -70,11 +80,17 @@ impl RatingPool {
 
     /// Finds the most likely ratings. Each of `anchors` is an engine and the Elo that it is given.
     pub fn fit(self, anchors: &[(usize, f64)]) -> Fit {
+        self.fit_with(anchors, FitOptions::default())
+    }
+
+    /// [`Self::fit`] with `options`. It is no part of the promise of compatibility.
+    #[doc(hidden)]
+    pub fn fit_with(self, anchors: &[(usize, f64)], options: FitOptions) -> Fit {
         let engines = self.rows.len();
         let mut cells = Vec::with_capacity(self.rows.iter().map(Vec::len).sum());
         for row in self.rows {
             cells.extend(row);
         }
-        Fit::new(engines, cells, anchors)
+        Fit::new(engines, cells, anchors, options)
     }
 }
