@@ -34,7 +34,8 @@ fn a_scripted_game_runs_to_its_end_through_typos() {
         "{told}"
     );
     assert_eq!(desk.expect(2, "play --seed 2 --white human --black cadet --out r").stdout, "");
-    assert_has(&desk.expect(3, "reproduce r").stdout, "was played by a person");
+    assert_has(&desk.ok("reproduce r"), "Reproduced 1 game");
+    assert_has(&desk.expect(1, "reproduce r --set engine.cadet.salt=3").stdout, "differs");
 }
 
 #[test]

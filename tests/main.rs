@@ -17,6 +17,7 @@ mod guard;
 #[cfg(unix)]
 mod history;
 mod human;
+mod import;
 mod level_claims;
 #[cfg(unix)]
 mod outcomes;
@@ -27,8 +28,11 @@ mod release;
 mod replay;
 mod scripts;
 mod shards;
+mod site_ratings;
 mod storage;
 mod strength;
+mod suite;
 mod support;
 mod tables;
+mod tidy;
 mod tune;

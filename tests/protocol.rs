@@ -151,3 +151,23 @@ fn the_engine_ponders_and_reports_while_it_searches() {
     writeln!(input, "quit").unwrap();
     assert!(child.wait().unwrap().success());
 }
+
+#[cfg(unix)]
+#[test]
+fn candidates_spare_an_engine_its_move_generator() {
+    let desk = Desk::new("");
+    let script = crate::support::repository().join("tests/first_candidate.sh");
+    let checks = desk.ok(&format!("check-engine --rules wild16,standard -- sh {script:?}"));
+    assert_eq!(checks.matches("plays both colours under").count(), 2);
+    let stubborn = desk.expect(1, &format!("check-engine --rules rand -- sh {script:?} a1a3"));
+    assert_has(&stubborn.stdout, "a1a3 was `nonsense`: one of the player's own men is in the way");
+
+    let engine = format!("'command=sh,args=[{script:?},a1a3]'");
+    let game =
+        desk.feed(&format!("play --seed 1 --white {engine} --black random --log-engine log"), "");
+    assert_has(&(game.stdout + &game.stderr), "Its last attempt was a1a3: one of the player's own");
+    let log = desk.read("log");
+    let first_go = log.lines().find_map(|line| line.split_once("go candidates ")).unwrap().1;
+    // Twenty moves, fourteen pawn tries and the question.
+    assert_eq!(first_go.split(' ').count(), 35);
+}

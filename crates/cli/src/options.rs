@@ -107,6 +107,16 @@ pub(crate) fn rule_sets() -> impl TypedValueParser<Value = RuleSet> {
         .try_map(|name| RuleSet::named(&name).ok_or("unknown rule set"))
 }
 
+/// Splits `NAME=VALUE` at the first sign.
+pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=').map(|(name, value)| [name.trim(), value.trim()]) {
+        Some([name, value]) if !name.is_empty() && !value.is_empty() => {
+            Ok((name.to_owned(), value.to_owned()))
+        }
+        _ => Err("expected two parts with = between them"),
+    }
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Threads {
     /// Games to play at once. The results do not depend on it [default: all cores]

@@ -13,6 +13,8 @@ pub mod game;
 #[doc(hidden)]
 pub mod history;
 pub mod html;
+#[doc(hidden)]
+pub mod import;
 mod json;
 #[doc(hidden)]
 pub mod junit;
@@ -21,6 +23,8 @@ mod numbers;
 pub mod pgn;
 mod row;
 pub mod statistics;
+#[doc(hidden)]
+pub mod suite;
 pub mod tables;
 
 #[doc(hidden)]

@@ -342,6 +342,13 @@ fn why_not_replayed(obstacle: &Obstacle, made_by: &Harness, checked_by: &Harness
             "{engine:?} was played by a person or by another program's own player, \
              so its games cannot be played again."
         ),
+        Obstacle::Imported => String::from(
+            "An imported game is played again only if `import --engine NAME=SPEC` has named the \
+             engine behind one of its players.",
+        ),
+        Obstacle::NoSeed => String::from(
+            "An imported game with no tag Seed came out differently, which may be by chance alone.",
+        ),
         Obstacle::Accident => String::from(
             "A game that ended in a crash, a stall or a loss on time cannot be played again.",
         ),

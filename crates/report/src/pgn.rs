@@ -34,7 +34,7 @@ pub fn game(game: &Game, steps: &[Step], conditions: &Conditions, style: &Style)
     let mut writer = Writer::new(&mut text);
     write_tags(&mut writer, game, conditions, style);
     write_moves(&mut writer, game, steps, style);
-    writer.finish(game.record.outcome.result());
+    writer.finish(game.record.result());
     text
 }
 
@@ -57,7 +57,7 @@ fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, sty
     writer.tag("Round", digits.format(game.pair + 1));
     writer.tag("White", game.name(Color::White));
     writer.tag("Black", game.name(Color::Black));
-    writer.tag("Result", record.outcome.result());
+    writer.tag("Result", record.result());
 
     // After the Seven Tag Roster, the standard wants them in alphabetical order.
     writer.tag("Ending", record.outcome.ending.word());
@@ -69,11 +69,17 @@ fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, sty
         writer.tag(kriegspiel::RULES_TAG, conditions.referee.name);
     }
     writer.tag("PlyCount", digits.format(record.plies()));
-    writer.tag("Seed", digits.format(record.seed));
+    if let Some(seed) = record.known_seed() {
+        writer.tag("Seed", digits.format(seed));
+    }
     if record.has_own_start() {
         writer.tag("SetUp", "1");
     }
-    writer.tag("Termination", termination(record.outcome.ending));
+    let is_finished = record.result() != "*";
+    writer.tag(
+        "Termination",
+        if is_finished { termination(record.outcome.ending) } else { "unterminated" },
+    );
     if let Some(variant) = record.variant.tag()
         && (!is_kriegspiel || style.tags_kriegspiel)
     {

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use crate::analysis::{self, Beliefs, Caveat, ReplayedGame, beliefs};
+use crate::analysis::{self, Beliefs, Caveat, RateOptions, ReplayedGame, beliefs};
 use crate::config::{self, Config, Override, spec, text};
 use crate::error::{ConfigError, Error};
 use crate::experiments::calibration::{self, Calibration, CalibrationExperiment};
@@ -20,7 +20,7 @@ pub use crate::game::CustomPlayer as Guest;
 #[doc(hidden)]
 #[deprecated(note = "renamed to `TextPosition`")]
 pub use crate::game::TextPosition as Turn;
-use crate::game::{Conditions, Entrant, Fixture, Game, Step, Variant};
+use crate::game::{Conditions, Entrant, Fixture, Game, Step};
 #[doc(hidden)]
 #[deprecated(note = "renamed to `Observer`")]
 pub use crate::runner::Observer as Follower;
@@ -34,22 +34,16 @@ use crate::store::{Harness, Run};
 /// If a file cannot be read or has no game that counts, or an anchor has no games. Any other game
 /// that cannot be rated is left out, and counted in [`Tables::caveats`].
 pub fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Tables, u64), Error> {
-    rate_with(paths, anchors, None, None)
+    rate_with(paths, &RateOptions { anchors, ..RateOptions::default() })
 }
 
-/// [`rate`] with the `variant` of the games that have no tag, and the `encoding` of the files. This
-/// is no part of the promised interface.
+/// [`rate`] with more `options`. This is no part of the promised interface.
 ///
 /// # Errors
-/// As [`rate`], and if the encoding is unknown.
+/// As [`rate`], and if the encoding is unknown or the aliases contradict each other.
 #[doc(hidden)]
-pub fn rate_with(
-    paths: &[PathBuf],
-    anchors: &[(String, f64)],
-    variant: Option<Variant>,
-    encoding: Option<&str>,
-) -> Result<(Tables, u64), Error> {
-    let (summary, unfinished) = analysis::rate(paths, anchors, variant, encoding)?;
+pub fn rate_with(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Tables, u64), Error> {
+    let (summary, unfinished) = analysis::rate::rate(paths, options)?;
     Ok((Tables::new(summary, ()), unfinished))
 }
 
@@ -188,6 +182,18 @@ impl Run {
         stop: &AtomicBool,
     ) -> Result<[Beliefs; 2], Error> {
         beliefs::beliefs(self, game, steps, budget, stop)
+    }
+
+    /// Shows the Kriegspiel game `id`, or each one, to `visit` with its beliefs. This is no part of
+    /// the promised interface.
+    #[doc(hidden)]
+    pub fn for_each_with_beliefs<E: From<Error>>(
+        &self,
+        id: Option<&str>,
+        stop: &AtomicBool,
+        visit: impl FnMut(&ReplayedGame) -> Result<(), E>,
+    ) -> Result<(), E> {
+        beliefs::for_each_game(self, id, stop, visit)
     }
 
     /// Up to `count` games for a report, the `featured` ones first. This is no part of the promised

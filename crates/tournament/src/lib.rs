@@ -40,9 +40,9 @@ mod tools;
 
 mod compat;
 
-#[doc(hidden)]
-pub use analysis::ReplayedGame;
 pub use analysis::{Beliefs, Caveat, Obstacle, Pairing, Results, Standing, VariantTables};
+#[doc(hidden)]
+pub use analysis::{RateOptions, ReplayedGame};
 pub use compat::rate;
 #[doc(hidden)]
 pub use compat::rate_with;
@@ -53,6 +53,8 @@ pub use experiments::calibration::{CalibratedLevel, Calibration, FittedCurve, Le
 pub use experiments::fastchess::{Match, PgnOut, Scoreboard};
 pub use experiments::gate::Gate;
 pub use experiments::reproduce::{Difference, Reproduction};
+#[doc(hidden)]
+pub use game::seed::of_player as player_seed;
 pub use game::{
     Conditions, CustomPlayer, Entrant, Fixture, Game, Note, Opening, Record, Step, Tally,
     TextPlayer, TextPosition, TurnTimes, Variant,
@@ -60,7 +62,7 @@ pub use game::{
 pub use runner::{Leader, Observer, Preview, Progress, Tournament};
 pub use store::{Damage, Harness, Merged, Missing, Run, merge};
 #[doc(hidden)]
-pub use tools::ConsoleNotice;
+pub use tools::{ConsoleNotice, check_engine_under};
 pub use tools::{Converter, Finding, RefereeConsole, Server, check_engine};
 
 #[doc(hidden)]

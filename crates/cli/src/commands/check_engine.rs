@@ -1,8 +1,9 @@
 use std::io::Write;
 use std::time::Duration;
 
+use kriegbench_referee::RuleSet;
 use kriegbench_report::messages;
-use kriegbench_tournament::{Variant, check_engine};
+use kriegbench_tournament::{Variant, check_engine_under};
 
 use crate::exit::{Exit, Failure};
 use crate::options;
@@ -15,6 +16,9 @@ pub(crate) struct Args {
     /// The variant [default: kriegspiel if the engine offers it, else orthodox]
     #[arg(long, ignore_case = true, value_parser = options::variants())]
     variant: Option<Variant>,
+    /// The rule sets of Kriegspiel to check, with commas between them [default: all]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = options::rule_sets())]
+    rules: Vec<RuleSet>,
     /// The limit on any one wait
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u32).range(1..))]
     timeout_ms: u32,
@@ -28,7 +32,15 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let timeout = Duration::from_millis(args.timeout_ms.into());
     let mut checks = 0;
     let mut failures = 0;
-    check_engine(&args.command, args.variant, timeout, &stop, |finding| {
+    let mut variant = args.variant;
+    let mut rules = RuleSet::ALL;
+    if !args.rules.is_empty() {
+        rules = &args.rules;
+        if variant.get_or_insert(Variant::Kriegspiel).is_open() {
+            return Err(Failure::new(Exit::BadInput, "--rules is for the variant kriegspiel"));
+        }
+    }
+    check_engine_under(&args.command, variant, rules, timeout, &stop, |finding| {
         checks += 1;
         failures += u32::from(finding.failure.is_some());
         // `out` keeps a failure to write for the end.

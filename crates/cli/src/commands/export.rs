@@ -6,8 +6,9 @@ use kriegbench_report::{export, pgn};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
+use crate::signals;
 
-/// Write a run's games, or all that the referee announced, as CSV or PGN
+/// Write a run's games, attempts, announcements or beliefs as CSV, or its games as PGN
 ///
 /// Rows come in schedule order and hold no timings, so the same games give the same bytes.
 #[derive(clap::Args)]
@@ -42,6 +43,10 @@ enum What {
     Games,
     /// One row for each answer in a Kriegspiel game
     Announcements,
+    /// One row for each attempt, with its piece, capture, checks and position
+    Attempts,
+    /// One row for each ply, believer and square. The engines hear their games again
+    Beliefs,
     /// Strict PGN
     Pgn,
 }
@@ -70,6 +75,10 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             {
                 warn(format_args!("a game of {variant} has no referee, and so no announcements"));
             }
+        }
+        What::Attempts => export::attempts(&run, id, viewer, out)?,
+        What::Beliefs => {
+            export::beliefs(&run, id, viewer, &*signals::stop_flag()?, out)?.iter().for_each(warn);
         }
         What::Pgn => {
             let mut style = pgn::Style::default();

@@ -2,7 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_report::{messages, tables};
-use kriegbench_tournament::Variant;
+use kriegbench_stats::FitOptions;
+use kriegbench_tournament::{RateOptions, Variant};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, TableFormat};
@@ -11,12 +12,24 @@ use crate::options::{self, TableFormat};
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench rate games.pgn more.pgn.gz --anchor base=2000")]
 pub(crate) struct Args {
-    /// PGN files, or - for standard input
+    /// PGN files, folders of runs, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Fix a player's rating. May be given for several [default: the pool's mean is 0]
     #[arg(long = "anchor", value_name = "NAME=ELO", value_parser = anchor)]
     anchors: Vec<(String, f64)>,
+    /// Draw players with few games towards the mean, as if true ratings had this standard deviation. 200 suits a site
+    #[arg(long, value_name = "ELO", value_parser = prior)]
+    prior: Option<f64>,
+    /// List only the players with so many games. The games of the others still count
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    min_games: u64,
+    /// Count the games of one name for another. May be given for several
+    #[arg(long = "alias", value_name = "OTHER=NAME", value_parser = options::assignment)]
+    aliases: Vec<(String, String)>,
+    /// The same from CSV, with a name and then its other names on each row
+    #[arg(long = "aliases", value_name = "FILE")]
+    alias_file: Option<PathBuf>,
     /// The variant of the games that have no Variant tag [default: detected, else orthodox]
     #[arg(long, ignore_case = true, value_parser = options::variants())]
     variant: Option<Variant>,
@@ -37,10 +50,21 @@ fn anchor(text: &str) -> Result<(String, f64), &'static str> {
     ))
 }
 
+fn prior(text: &str) -> Result<f64, &'static str> {
+    let elo = text.trim().parse().ok().filter(|elo| (10.0..=2000.0).contains(elo));
+    elo.ok_or("expected a standard deviation from 10 to 2000 Elo")
+}
+
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let encoding = args.encoding.as_deref();
-    let (results, _) =
-        kriegbench_tournament::rate_with(&args.files, &args.anchors, args.variant, encoding)?;
+    let options = RateOptions {
+        anchors: &args.anchors,
+        variant: args.variant,
+        encoding: args.encoding.as_deref(),
+        aliases: &args.aliases,
+        alias_file: args.alias_file.as_deref(),
+        fit: FitOptions { prior: args.prior, min_games: args.min_games },
+    };
+    let (results, _) = kriegbench_tournament::rate_with(&args.files, &options)?;
     for caveat in &results.caveats {
         warn(messages::caveat(caveat));
     }

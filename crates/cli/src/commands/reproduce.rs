@@ -13,7 +13,8 @@ use crate::signals;
 ///
 /// Exits with 0 if all are the same and 1 if any differs. Games of a changed program, of a later
 /// engine revision or with a clock cannot be played again: they are checked
-/// against the rules, and the exit code is 3.
+/// against the rules, and the exit code is 3. In a game against a person, the engine gets the
+/// person's stored attempts again.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench reproduce results/quickstart")]
 pub(crate) struct Args {

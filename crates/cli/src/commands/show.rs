@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use kriegbench_notation::Notation;
 use kriegbench_report::game::{self, Boards};
 use kriegbench_report::html;
+use kriegbench_tournament::experiments::suite;
+use kriegbench_tournament::{Game, Run};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
@@ -17,11 +19,11 @@ use crate::signals;
 pub(crate) struct Args {
     /// The run's folder
     dir: PathBuf,
-    /// The game's id, from `export DIR games`
+    /// The game's id, from `export DIR games`. A run of one game needs none
     #[arg(long, value_name = "ID")]
-    game: String,
-    /// Show only the board after this ply. A page opens there
-    #[arg(long, value_name = "N")]
+    game: Option<String>,
+    /// Show only the board after this ply. A page opens there, and a case asks for this ply
+    #[arg(long, value_name = "N", required_if_eq("format", "case"))]
     ply: Option<u64>,
     /// Leave out all that this side could not know
     #[arg(long, default_value = "referee", ignore_case = true)]
@@ -29,7 +31,7 @@ pub(crate) struct Args {
     /// The notation of the moves
     #[arg(long, default_value = "san", ignore_case = true, value_parser = options::notations())]
     notation: Notation,
-    /// In text, show what the Kriegspiel players believed. The page always does
+    /// In text and JSON, show what the Kriegspiel players believed. The page always does
     #[arg(long)]
     beliefs: bool,
     /// How to print the game
@@ -43,11 +45,34 @@ enum Format {
     Table,
     /// One page that steps through the game
     Html,
+    /// The game and each of its steps
+    Json,
+    /// A [[case]] for `suite`, with what the mover had heard
+    Case,
+}
+
+fn only_game(run: &Run) -> Result<Game, Failure> {
+    let mut games = run.games().take(2).collect::<Result<Vec<_>, _>>()?;
+    let hint = match &games[..] {
+        [_] => return Ok(games.remove(0)),
+        [] => "the run has no games yet".to_owned(),
+        [first, ..] => {
+            format!("`export games` lists the ids, the first of which is {}", first.id())
+        }
+    };
+    Err(Failure::new(Exit::BadInput, format_args!("name a game with --game; {hint}")))
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let run = options::open_run(&args.dir)?;
-    let stored = run.game(&args.game)?;
+    let stored = match &args.game {
+        Some(id) => run.game(id)?,
+        None => only_game(&run)?,
+    };
+    if let (Format::Case, Some(ply)) = (args.format, args.ply) {
+        writeln!(out, "{}", suite::case_of(&run, &stored, ply)?)?;
+        return Ok(Exit::Done);
+    }
     let steps = run.steps(&stored, args.notation)?;
     let plies = stored.record.plies();
     if let Some(ply) = args.ply.filter(|&ply| ply > plies) {
@@ -70,6 +95,23 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     } else if args.beliefs {
         beliefs = run.beliefs(&stored, &steps, None, &stop)?.into();
     }
+    let fixture = run.fixture(&stored)?;
+    let replay_line = game::replay_line(&fixture, &stored.record, run.harness());
+    if matches!(args.format, Format::Json) {
+        if args.ply.is_some() {
+            warn("--ply has no effect: the JSON has the whole game");
+        }
+        let json = game::json_with_steps(
+            &stored,
+            &steps,
+            &fixture.conditions,
+            viewer,
+            &beliefs,
+            &replay_line,
+        );
+        writeln!(out, "{json}")?;
+        return Ok(Exit::Done);
+    }
     let transcript = match args.ply {
         Some(ply) => game::moment(&stored, &steps, viewer, ply, &beliefs),
         None => game::transcript(&stored, &steps, viewer, Boards::EachMove, &beliefs),
@@ -80,6 +122,6 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     {
         writeln!(out, "{fault}")?;
     }
-    writeln!(out, "{}", game::replay_line(&run.fixture(&stored)?, &stored.record, run.harness()))?;
+    writeln!(out, "{replay_line}")?;
     Ok(Exit::Done)
 }

@@ -3,15 +3,21 @@
 //! The functions that export a whole run are for the command line, and no part of the promised
 //! interface. Each takes the game with this `id`, or else all games.
 
+mod attempts;
+mod beliefs;
 mod rows;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::Color;
 use kriegbench_notation::Notation;
-use kriegbench_tournament::{Error, Run};
+use kriegbench_tournament::{Error, Obstacle, ReplayedGame, Run};
 
+pub(crate) use self::attempts::StepFacts;
 pub use self::rows::{Announcements, Games};
+use crate::csv_writer::CsvWriter;
 use crate::pgn::{self, Style};
 
 #[doc(hidden)]
@@ -62,6 +68,60 @@ pub fn announcements(
         }
     }
     Ok(rows.finish()?)
+}
+
+/// One row for each attempt that `viewer` heard of.
+#[doc(hidden)]
+pub fn attempts(
+    run: &Run,
+    id: Option<&str>,
+    viewer: Option<Color>,
+    out: impl Write,
+) -> Result<(), ExportError> {
+    let games = run.select(id)?;
+    let mut csv = CsvWriter::new(out, attempts::HEADER)?;
+    for game in games {
+        let game = game?;
+        attempts::write(&mut csv, &game, &run.steps(&game, Notation::Uci)?, viewer)?;
+    }
+    Ok(csv.finish()?)
+}
+
+/// The beliefs of `viewer`, or of both sides. Gives a warning for each engine that has some missing.
+#[doc(hidden)]
+pub fn beliefs(
+    run: &Run,
+    id: Option<&str>,
+    viewer: Option<Color>,
+    stop: &AtomicBool,
+    out: impl Write,
+) -> Result<Vec<String>, ExportError> {
+    id.map(|id| run.game(id)).transpose()?;
+    let mut csv = CsvWriter::new(out, beliefs::HEADER)?;
+    let mut has_any = false;
+    let mut reasons = BTreeMap::new();
+    run.for_each_with_beliefs(id, stop, |ReplayedGame { game, steps, beliefs }| {
+        for (side, own) in Color::ALL.into_iter().zip(beliefs) {
+            if viewer == Some(!side) {
+                continue;
+            }
+            has_any |= beliefs::write(&mut csv, game, steps, side, own, viewer.is_none())?;
+            let reason = match &own.obstacle {
+                Some(Obstacle::Program(_, change)) => change,
+                Some(Obstacle::Revision) => "this kriegbench lacks its engine revision",
+                _ => continue,
+            };
+            reasons.entry(game.name(side).to_owned()).or_insert_with(|| reason.to_owned());
+        }
+        Ok::<_, ExportError>(())
+    })?;
+    csv.finish()?;
+    let describe = |(name, reason)| format!("beliefs of {name:?} are missing: {reason}");
+    let mut warnings: Vec<String> = reasons.into_iter().map(describe).collect();
+    if !has_any && warnings.is_empty() {
+        warnings.push("no player of these games gives beliefs".to_owned());
+    }
+    Ok(warnings)
 }
 
 #[doc(hidden)]

@@ -1,14 +1,18 @@
 //! One game: as text, as JSON, and as the command that plays it again.
 
+mod json;
 mod replay_line;
 mod transcript;
 
-use kriegbench_board::{Color, Score};
-use kriegbench_tournament::{Game, Note, Record};
-use serde::Serialize;
+use kriegbench_board::{Color, Ending, Score};
+use kriegbench_tournament::{Note, Record};
 
+pub use self::json::json;
+#[doc(hidden)]
+pub use self::json::json_with_steps;
 pub use self::replay_line::replay_line;
-pub(crate) use self::replay_line::shell_quote;
+#[doc(hidden)]
+pub use self::replay_line::shell_quote;
 #[doc(hidden)]
 pub use self::transcript::moment;
 #[doc(hidden)]
@@ -17,42 +21,13 @@ pub use self::transcript::transcript as story;
 pub use self::transcript::{Boards, transcript};
 use crate::numbers::{push_decimal, push_integer};
 
-/// The keys of a row of `export games` that a lone game has, and its digest and replay line.
-pub fn json(game: &Game, replay_line: &str) -> String {
-    let record = &game.record;
-    let [white, black] = record.tallies;
-    crate::json::to_pretty(&GameJson {
-        variant: record.variant.name(),
-        seed: record.seed.to_string(),
-        white: game.name(Color::White),
-        black: game.name(Color::Black),
-        result: record.outcome.result(),
-        ending: record.outcome.ending.word(),
-        plies: record.plies(),
-        white_illegal: white.illegal,
-        black_illegal: black.illegal,
-        start_fen: record.start_fen(),
-        moves: record.moves().collect::<Vec<_>>().join(" "),
-        digest: record.digest(),
-        replay: replay_line,
-    })
-}
-
-#[derive(Serialize)]
-struct GameJson<'a> {
-    variant: &'a str,
-    seed: String,
-    white: &'a str,
-    black: &'a str,
-    result: &'a str,
-    ending: &'a str,
-    plies: u64,
-    white_illegal: u64,
-    black_illegal: u64,
-    start_fen: String,
-    moves: String,
-    digest: String,
-    replay: &'a str,
+/// `1-0 by checkmate`.
+pub(crate) fn describe_result(record: &Record) -> String {
+    match (record.result(), record.outcome.ending) {
+        ("*", _) => "No result".to_owned(),
+        (result, Ending::Unknown) => result.to_owned(),
+        (result, ending) => format!("{result} by {ending}"),
+    }
 }
 
 pub(crate) fn side_name(side: Color) -> &'static str {

@@ -6,6 +6,10 @@ use kriegbench_tournament::{Fixture, Harness, Opening, Record};
 
 /// A whole `play` command that gives this game on any machine, or says why it cannot.
 pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) -> String {
+    let has_person = fixture.engines.iter().any(|entrant| entrant.is_human());
+    if record.is_imported() && (has_person || record.known_seed().is_none()) {
+        return "# The game was imported, so it has no replay line.".to_owned();
+    }
     let conditions = &fixture.conditions;
     let variant = conditions.variant;
     let mut line = "kriegbench play".to_owned();
@@ -50,7 +54,7 @@ pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) ->
 }
 
 /// `value` as one word of a shell. `shlex` would also quote every spec, for its `=` and `,`.
-pub(crate) fn shell_quote(value: &str) -> String {
+pub fn shell_quote(value: &str) -> String {
     let is_safe =
         |character: char| character.is_ascii_alphanumeric() || "=,._/+-".contains(character);
     if !value.is_empty() && value.chars().all(is_safe) {

@@ -3,7 +3,7 @@
 use kriegbench_board::Color;
 use kriegbench_tournament::{Beliefs, Game, Step};
 
-use super::{annotation, first_move_number};
+use super::{annotation, describe_result, first_move_number};
 use crate::diagram::{Diagram, side_by_side};
 use crate::messages;
 use crate::numbers::count;
@@ -60,9 +60,8 @@ pub fn transcript(
     if boards == Boards::Last || !pending.is_empty() || steps.is_empty() {
         lines.extend(view.diagrams(&fen, pending, steps.len()));
     }
-    let outcome = record.outcome;
     let plies = count(record.plies());
-    lines.push(format!("{} by {} after {plies} plies", outcome.result(), outcome.ending));
+    lines.push(format!("{} after {plies} plies", describe_result(record)));
     lines.join("\n")
 }
 
@@ -96,7 +95,10 @@ pub fn moment(
 }
 
 fn header(game: &Game, viewer: Option<Color>) -> Vec<String> {
-    let mut conditions = format!("{}, seed {}", game.record.variant, game.record.seed);
+    let mut conditions = game.record.variant.to_string();
+    if let Some(seed) = game.record.known_seed() {
+        conditions += &format!(", seed {seed}");
+    }
     if let Some(side) = viewer {
         conditions += &format!(", as {side:?} sees it");
     }

@@ -7,7 +7,7 @@ use kriegbench_referee::{Answer, Belief};
 use kriegbench_tournament::{Beliefs, Game, Run, Step};
 use serde::Serialize;
 
-use crate::game::{annotation, first_move_number, replay_line, side_name};
+use crate::game::{annotation, describe_result, first_move_number, replay_line, side_name};
 use crate::json::{self, LazyArray};
 use crate::messages;
 
@@ -29,7 +29,7 @@ pub(super) fn game_json(run: &Run, game: &Game, steps: &[Step], beliefs: &[Belie
         black: game.name(Color::Black),
         variant: record.variant.name(),
         blind: is_kriegspiel,
-        result: format!("{} by {}", record.outcome.result(), record.outcome.ending),
+        result: describe_result(record),
         board: placement(&start_fen),
         number: first_move_number(record),
         steps: LazyArray { items: steps, convert: StepJson::new },

@@ -31,6 +31,12 @@ pub enum Obstacle {
     Accident,
     /// The journal is damaged, and games are missing.
     Damage,
+    /// The game was imported, and neither player is a known engine.
+    #[doc(hidden)]
+    Imported,
+    /// The game was imported without its seed, and the engine plays it otherwise.
+    #[doc(hidden)]
+    NoSeed,
 }
 
 /// One player's beliefs through a game.
@@ -41,6 +47,10 @@ pub struct Beliefs {
     pub after: Vec<Option<Belief>>,
     /// Why there are none, or why they end early.
     pub obstacle: Option<Obstacle>,
+    /// Whether it gives its belief only with an attempt, so that the others are stale. This is no
+    /// part of the promised interface.
+    #[doc(hidden)]
+    pub is_told_on_turn_only: bool,
 }
 
 /// A game with all that a viewer shows of it. This is no part of the promised interface.
@@ -81,12 +91,40 @@ pub(crate) fn beliefs(
     max_particles: Option<u32>,
     stop: &AtomicBool,
 ) -> Result<[Beliefs; 2], Error> {
+    beliefs_from(run, game, steps, max_particles, &PlayerFactory::new(stop, None))
+}
+
+/// Shows the Kriegspiel game with this `id`, or each one, to `visit`. External engines are started once.
+pub(crate) fn for_each_game<E: From<Error>>(
+    run: &Run,
+    id: Option<&str>,
+    stop: &AtomicBool,
+    mut visit: impl FnMut(&ReplayedGame) -> Result<(), E>,
+) -> Result<(), E> {
+    let factory = PlayerFactory::new(stop, None);
+    for game in run.select(id)? {
+        let game = game?;
+        if !game.record.variant.is_open() {
+            let steps = run.steps(&game, Notation::Uci)?;
+            let beliefs = beliefs_from(run, &game, &steps, None, &factory)?;
+            visit(&ReplayedGame { game, steps, beliefs })?;
+        }
+    }
+    Ok(())
+}
+
+fn beliefs_from(
+    run: &Run,
+    game: &Game,
+    steps: &[Step],
+    max_particles: Option<u32>,
+    factory: &PlayerFactory<'_>,
+) -> Result<[Beliefs; 2], Error> {
     let fixture = run.fixture(game)?;
     let mut found = [Beliefs::default(), Beliefs::default()];
     if game.record.variant.is_open() {
         return Ok(found);
     }
-    let factory = PlayerFactory::new(stop, None);
     for (side, beliefs) in Color::ALL.into_iter().zip(&mut found) {
         let entrant = fixture.engines[side as usize];
         if max_particles.is_some_and(|most| !is_built_in_within(entrant, most)) {
@@ -98,9 +136,10 @@ pub(crate) fn beliefs(
         if beliefs.obstacle.is_some() {
             continue;
         }
-        match fixture.replay_beliefs(side, steps, game.record.outcome, &factory) {
+        match fixture.replay_beliefs(side, steps, game.record.outcome, factory) {
             Ok(replayed) => {
                 beliefs.after = replayed.after;
+                beliefs.is_told_on_turn_only = entrant.external().is_some();
                 beliefs.obstacle = replayed
                     .departure
                     .map(|reason| Obstacle::Program(entrant.name.clone(), reason));

@@ -1,14 +1,15 @@
 //! From one variant's counts to its tables.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use kriegbench_stats::{
-    Estimate, Fit, Meeting, MisfitTest, Rating, RatingPool, Ratings, Scores, is_saturated,
+    Estimate, Fit, FitOptions, Meeting, MisfitTest, Rating, RatingPool, Ratings, Scores,
+    is_saturated,
 };
 
 use super::tabulator::{BRIER_STEPS, EngineCounts, Tabulator};
-use super::{Caveat, PairCounts, Pairing, Standing, VariantTables};
+use super::{Caveat, PairCounts, Pairing, Results, Standing, VariantTables};
 use crate::config::{Config, engine, spec};
 use crate::game::{Entrant, Tally, Variant};
 
@@ -23,6 +24,7 @@ pub(super) struct RatingField<'a> {
     pub(super) entrants: &'a [Entrant],
     /// Engines, each with the Elo that it is given.
     pub(super) anchors: Vec<(usize, f64)>,
+    pub(super) options: FitOptions,
 }
 
 impl<'a> RatingField<'a> {
@@ -37,6 +39,7 @@ impl<'a> RatingField<'a> {
             names: config.engines.iter().map(|entrant| entrant.name.as_str()).collect(),
             entrants: &config.engines,
             anchors: anchor.map(|anchor| (anchor, 0.0)).into_iter().collect(),
+            options: FitOptions::default(),
         }
     }
 
@@ -58,6 +61,8 @@ impl Tabulator {
         let caveats = self.caveats(field, &fit, &ratings);
         // The fit of a large pool is as large as the rows of its pairings, which are made next.
         drop(fit);
+        let ranked: HashSet<u32> = ratings.ranking.iter().map(|each| each.engine as u32).collect();
+        self.pairings.retain(|pairing, _| pairing.iter().all(|engine| ranked.contains(engine)));
 
         let standing = |rating: &Rating| self.engines[rating.engine].standing(field, rating);
         let mut drawn_material = commonest_first(&self.materials);
@@ -87,8 +92,19 @@ impl Tabulator {
         }
         // Each group has one rating that is given, and each further anchor is another.
         let given_ratings = ratings.groups + field.anchors.len().saturating_sub(1);
-        if self.is_misfit(fit, ratings.ranking.len().saturating_sub(given_ratings)) {
+        let players =
+            self.engines.iter().filter(|counts| counts.results != Results::default()).count();
+        // A prior draws the ratings away from the scores on purpose.
+        if field.options.prior.is_none()
+            && self.is_misfit(fit, players.saturating_sub(given_ratings))
+        {
             caveats.push(Caveat::Misfit(field.variant));
+        }
+        if let unranked @ 1.. = players.saturating_sub(ratings.ranking.len()) {
+            caveats.push(Caveat::Other(format!(
+                "players with fewer than {} games of {} are not listed: {unranked}. Their games count",
+                field.options.min_games, field.variant
+            )));
         }
         if ratings.groups > 1 {
             caveats.push(Caveat::Unconnected(field.variant, ratings.groups));
@@ -134,7 +150,7 @@ fn fit<I: Iterator<Item = Vec<Meeting>>>(field: &RatingField<'_>, rounds: impl F
     for round in rounds() {
         pool.add_round(&round);
     }
-    let mut fit = pool.fit(&field.anchors);
+    let mut fit = pool.fit_with(&field.anchors, field.options);
     for round in rounds() {
         fit.add_round(&round);
     }

@@ -5,33 +5,61 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Node;
+use super::keys::{Key, Shape};
 use crate::error::ConfigError;
+pub(crate) use crate::game::MAX_PLIES;
 use crate::game::{
     Adjudication, Advance, BookSpec, Conditions, DrawAdjudication, Opening, ResignAdjudication,
     Variant,
 };
 
-pub(super) const RULES_KEYS: &[&str] =
-    &["referee", "reversible_plies", "max_plies", "repetition", "start_fen"];
-pub(super) const OPENINGS_KEYS: &[&str] =
-    &["random_plies", "moves", "book", "order", "plies", "start", "advance"];
-pub(super) const ADJUDICATION_KEYS: &[&str] = &[
-    "draw_score",
-    "draw_moves",
-    "draw_after_move",
-    "resign_score",
-    "resign_moves",
-    "resign_two_sided",
-    "max_moves",
+pub(super) const RULES_KEYS: &[Key] = &[
+    Key::new("referee", RULE_SET, "The rule set of Kriegspiel"),
+    Key::new("reversible_plies", FROM_ZERO, "Plies without a capture or pawn move that draw"),
+    Key::new("max_plies", FROM_ONE, "Plies after which a game is drawn"),
+    Key::new("repetition", Shape::Flag, "Whether threefold repetition draws"),
+    Key::new("start_fen", Shape::Text, "The start position"),
+];
+pub(super) const OPENINGS_KEYS: &[Key] = &[
+    Key::new(
+        "random_plies",
+        Shape::Count(0, MAX_RANDOM_PLIES as u64),
+        "Random moves, drawn from the seed",
+    ),
+    Key::new("moves", Shape::Text, "A fixed opening"),
+    Key::new("book", Shape::Text, "A file of positions or games"),
+    Key::new(
+        "order",
+        Shape::Choice(|| [true, false].map(order_name).to_vec()),
+        "The order of the book's openings",
+    ),
+    Key::new("plies", FROM_ZERO, "The most plies of each opening in the book"),
+    Key::new("start", Shape::Count(1, u32::MAX as u64), "The first opening to use"),
+    Key::new(
+        "advance",
+        Shape::Choice(|| Advance::ALL.map(Advance::name).to_vec()),
+        "When the next opening is taken",
+    ),
+];
+pub(super) const ADJUDICATION_KEYS: &[Key] = &[
+    Key::new("draw_score", FROM_ZERO, "Scores within so many centipawns draw"),
+    Key::new("draw_moves", FROM_ONE, "For how many moves they must hold"),
+    Key::new("draw_after_move", FROM_ZERO, "The move number after which they count"),
+    Key::new("resign_score", FROM_ZERO, "A side so many centipawns behind loses"),
+    Key::new("resign_moves", FROM_ONE, "For how many moves that must hold"),
+    Key::new("resign_two_sided", Shape::Flag, "Whether both engines must agree"),
+    Key::new("max_moves", FROM_ONE, "Moves after the opening that draw"),
 ];
 
-pub(crate) const MAX_PLIES: u32 = 1_000_000;
+const RULE_SET: Shape = Shape::Choice(|| RuleSet::ALL.iter().map(|rules| rules.name).collect());
+const FROM_ZERO: Shape = Shape::Count(0, MAX_PLIES as u64);
+const FROM_ONE: Shape = Shape::Count(1, MAX_PLIES as u64);
 const MAX_RANDOM_PLIES: u32 = 1000;
 
 /// What the three tables of `root` mean for one variant.
-pub(super) fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
+pub(crate) fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
     let absent = Node::empty_table("", &root.origin);
-    let table = |name, keys| root.get(name).unwrap_or(&absent).expect_keys(keys);
+    let table = |name, keys: &[Key]| root.get(name).unwrap_or(&absent).expect_keys(keys);
     let rules = table("rules", RULES_KEYS)?;
     let openings = table("openings", OPENINGS_KEYS)?;
     let adjudication = read_adjudication(table("adjudication", ADJUDICATION_KEYS)?)?;

@@ -6,6 +6,7 @@ pub(crate) mod engine;
 mod experiment;
 mod file;
 pub(crate) mod grid;
+pub(crate) mod keys;
 mod overrides;
 mod part;
 pub(crate) mod paths;
@@ -23,12 +24,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use self::compare::differences;
-pub(crate) use self::conditions::{MAX_PLIES, adjudication_overrides};
+pub(crate) use self::conditions::{MAX_PLIES, adjudication_overrides, read as read_conditions};
 pub(crate) use self::experiment::{ExperimentConfig, Policy, TOURNAMENT};
 pub(crate) use self::file::{LEVELS_HEADER, read_file};
 pub use self::overrides::Override;
 pub(crate) use self::part::Part;
-pub(crate) use self::read::{assemble, find_engine, read_variants};
+pub(crate) use self::read::{KEYS, VARIANT, assemble, find_engine, read_variants};
 pub(crate) use self::schedule::{Format, MAX_GAMES, Schedule, Slot, Stage, Unscheduled};
 pub(crate) use self::stored::StoredConfig;
 pub(crate) use self::tree::{Node, Value};
@@ -139,6 +140,11 @@ impl Config {
         };
         slot.player = Some(player);
         Ok(self)
+    }
+
+    /// The conditions of `variant`, or else those of the first.
+    pub(crate) fn conditions_of(&self, variant: Variant) -> &Conditions {
+        self.conditions.iter().find(|each| each.variant == variant).unwrap_or(&self.conditions[0])
     }
 
     /// The index of the engine called `name`.

@@ -107,7 +107,7 @@ impl Override {
         }
     }
 
-    pub(super) fn apply(&self, root: &mut Node) -> Result<(), ConfigError> {
+    pub(crate) fn apply(&self, root: &mut Node) -> Result<(), ConfigError> {
         let origin = &self.node.origin;
         let table = if let Some(path) = self.tables.strip_prefix("engine.") {
             match path.rsplit_once('.') {

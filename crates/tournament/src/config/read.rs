@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::keys::{self, Key, Shape};
 use super::{
     Config, ExperimentConfig, Format, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
     conditions, engine, file, grid, settings,
@@ -10,24 +11,39 @@ use crate::error::{ConfigError, suggest};
 use crate::game::{Entrant, Measures, Variant};
 
 /// The keys at the top level, besides the tables of the experiments.
-const KEYS: &[&str] = &[
-    "name",
-    "seed",
-    "variants",
-    "pairs",
-    "schedule",
-    "anchor",
-    "brier",
-    "annotate",
-    "timing",
-    "max_fault_share",
-    "include",
-    "rules",
-    "openings",
-    "adjudication",
-    "engine",
+pub(crate) const KEYS: &[Key] = &[
+    Key::new("name", Shape::Text, "The run goes to results/NAME"),
+    Key::new("seed", Shape::Seed, "The same seed gives the same games"),
+    Key::new("variants", Shape::Many(&VARIANT), "The games that are played, each scored apart"),
+    Key::new(
+        "pairs",
+        Shape::Count(1, MAX_GAMES / 2),
+        "Pairs of games for each pairing and variant",
+    ),
+    Key::new("schedule", Shape::Choice(|| FORMATS.map(Format::name).to_vec()), "Who meets whom"),
+    Key::new("anchor", Shape::Text, "The engine that is rated 0"),
+    Key::new("brier", Shape::Flag, "Also score each Kriegspiel engine's beliefs"),
+    Key::new("annotate", Shape::Flag, "Store each move's score, depth and time"),
+    Key::new("timing", Shape::Flag, "Measure the time and the cost of a turn"),
+    Key::new("max_fault_share", Shape::Share, "The share of games that may be lost to faults"),
+    Key::new("include", Shape::Many(&Shape::Text), "Files with more [[engine]] tables"),
+    Key::new("rules", Shape::Table(conditions::RULES_KEYS), "The referee, the draws and the start"),
+    Key::new(
+        "openings",
+        Shape::Table(conditions::OPENINGS_KEYS),
+        "The moves that are made for the players",
+    ),
+    Key::new("adjudication", Shape::Table(conditions::ADJUDICATION_KEYS), "Ends open games early"),
+    Key::new(
+        "engine",
+        Shape::Many(&Shape::Other(settings::schema)),
+        "An engine, or a grid of engines",
+    ),
 ];
 
+pub(crate) const VARIANT: Shape =
+    Shape::Choice(|| Variant::ALL.iter().map(|variant| variant.name()).collect());
+const FORMATS: [&Format; 2] = [&Format::RoundRobin, &Format::Gauntlet];
 const DEFAULT_PAIRS: u64 = 100;
 
 /// The tree of the file at `path`, with its includes and `overrides` applied. It may have the
@@ -47,7 +63,8 @@ pub(crate) fn assemble(
     for change in others {
         change.apply(&mut root)?;
     }
-    root.expect_keys(&[KEYS, experiment_tables].concat())?;
+    let own_keys = KEYS.iter().map(|key| key.name);
+    root.expect_keys(&own_keys.chain(experiment_tables.iter().copied()).collect::<Vec<_>>())?;
     file::include_engines(&mut root, path.parent().unwrap_or(Path::new("")))?;
     for change in of_engines {
         change.apply(&mut root)?;
@@ -81,7 +98,7 @@ impl Config {
         };
         let mut experiment = ExperimentConfig::named(TOURNAMENT);
         if let Value::Table(entries) = &root.value {
-            let tables = entries.iter().filter(|entry| !KEYS.contains(&entry.key.as_str()));
+            let tables = entries.iter().filter(|entry| !keys::has(KEYS, &entry.key));
             experiment.tables = tables.cloned().collect();
         }
         let warnings = idle_keys(root, &variants);
@@ -128,8 +145,7 @@ fn idle_keys(root: &Node, variants: &[Variant]) -> Vec<String> {
 }
 
 fn read_format(node: &Node) -> Result<Format, ConfigError> {
-    let formats = [&Format::RoundRobin, &Format::Gauntlet];
-    node.choice(&formats, Format::name).cloned()
+    node.choice(&FORMATS, Format::name).cloned()
 }
 
 /// The seed, and whether it was drawn at random.
@@ -178,10 +194,10 @@ pub(super) fn hint_for_misplaced(key: &str) -> Option<&'static str> {
         "games" | "rounds" => "the length of a run is `pairs`",
         "concurrency" | "threads" => "that is the option --threads",
         "cmd" => "did you mean `command`?",
-        _ if KEYS.contains(&key) => "it belongs at the top of the file, above the first table",
-        _ if conditions::RULES_KEYS.contains(&key) => "it belongs under [rules]",
-        _ if conditions::OPENINGS_KEYS.contains(&key) => "it belongs under [openings]",
-        _ if conditions::ADJUDICATION_KEYS.contains(&key) => "it belongs under [adjudication]",
+        _ if keys::has(KEYS, key) => "it belongs at the top of the file, above the first table",
+        _ if keys::has(conditions::RULES_KEYS, key) => "it belongs under [rules]",
+        _ if keys::has(conditions::OPENINGS_KEYS, key) => "it belongs under [openings]",
+        _ if keys::has(conditions::ADJUDICATION_KEYS, key) => "it belongs under [adjudication]",
         _ if settings::find(key).is_some() => "it belongs in an [[engine]] table",
         _ => return None,
     };

@@ -19,13 +19,16 @@ pub(crate) enum Format {
     Gauntlet,
     /// One pairing at a time, in one variant, as an experiment chooses them. `pairs` is its budget.
     Stages(Vec<Stage>),
+    /// So many games of each variant that were played elsewhere. Anybody may meet anybody, and a
+    /// game's index is its place in the journal.
+    Imported(Vec<u64>),
 }
 
 impl Format {
-    /// The value of `schedule`. Stages leave that key at its default.
+    /// The value of `schedule`. Stages and imports leave that key at its default.
     pub(crate) fn name(&self) -> &'static str {
         match self {
-            Self::RoundRobin | Self::Stages(_) => "round-robin",
+            Self::RoundRobin | Self::Stages(_) | Self::Imported(_) => "round-robin",
             Self::Gauntlet => "gauntlet",
         }
     }
@@ -33,8 +36,12 @@ impl Format {
     pub(crate) fn stages(&self) -> &[Stage] {
         match self {
             Self::Stages(stages) => stages,
-            Self::RoundRobin | Self::Gauntlet => &[],
+            Self::RoundRobin | Self::Gauntlet | Self::Imported(_) => &[],
         }
+    }
+
+    pub(crate) fn is_imported(&self) -> bool {
+        matches!(self, Self::Imported(_))
     }
 }
 
@@ -134,7 +141,7 @@ impl Schedule {
             let challengers = match config.format {
                 Format::RoundRobin => engines.len(),
                 Format::Gauntlet => usize::from(engines.first() == Some(&0)),
-                Format::Stages(_) => 0,
+                Format::Stages(_) | Format::Imported(_) => 0,
             };
             let section = Section { variant, engines, challengers, offset };
             offset += section.games();
@@ -142,11 +149,16 @@ impl Schedule {
         }
         let (rounds, round_size) = match &config.format {
             Format::Stages(stages) => (stages.last().map_or(0, |stage| stage.until_pair), 2),
+            Format::Imported(games) => (games.iter().copied().fold(0, u64::saturating_add), 1),
             Format::RoundRobin | Format::Gauntlet => (config.pairs, offset),
         };
         let names = config.engines.iter().map(|entrant| entrant.name.clone());
         let engine_indices = names.zip(0..).collect();
         Self { format: config.format.clone(), sections, engine_indices, rounds, round_size }
+    }
+
+    pub(crate) fn is_imported(&self) -> bool {
+        self.format.is_imported()
     }
 
     pub(crate) fn rounds(&self) -> u64 {
@@ -163,10 +175,13 @@ impl Schedule {
     }
 
     pub(crate) fn games_of(&self, variant: Variant) -> u64 {
-        match self.sections.iter().find(|section| section.variant == variant) {
-            None => 0,
-            Some(_) if matches!(self.format, Format::Stages(_)) => self.games(),
-            Some(section) => self.rounds.saturating_mul(section.games()),
+        let Some(index) = self.sections.iter().position(|each| each.variant == variant) else {
+            return 0;
+        };
+        match &self.format {
+            Format::Stages(_) => self.games(),
+            Format::Imported(games) => games.get(index).copied().unwrap_or(0),
+            _ => self.rounds.saturating_mul(self.sections[index].games()),
         }
     }
 
@@ -192,7 +207,7 @@ impl Schedule {
     }
 
     /// The index and the slot of the game that has this pair number, variant and engines, White's
-    /// first.
+    /// first. Only the journal knows the index of an imported game, so its pair number is given.
     ///
     /// # Errors
     /// With the reason, if there is no such game.
@@ -209,6 +224,9 @@ impl Schedule {
         let section = self.sections.iter().position(|section| section.variant == variant);
         let section = section.ok_or(Unscheduled::Variant)?;
         let slot = Slot::new(section, engine(white)?, engine(black)?);
+        if self.is_imported() && white != black {
+            return Ok((pair, slot));
+        }
         if pair >= self.rounds {
             return Err(Unscheduled::Pair);
         }

@@ -8,22 +8,38 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kriegbench_engine::Settings;
+use kriegbench_engine::{Kind, Level, REVISION, Settings};
+use serde_json::Value as Json;
 
 use self::Class::{Baseline, Custom, Engine, External};
+use super::VARIANT;
+use super::keys::{self, Key, Shape};
 use crate::game::script::Script;
-use crate::game::{self, TimeControl, Variant};
+use crate::game::{self, CustomSlot, TimeControl, Variant};
 
 /// In the order in which a spec states them.
 pub(crate) const SETTINGS: &[Setting] = &[
-    Setting::new("name", ALL, ValueType::Identity).free(),
-    Setting::new("kind", &[Engine, Baseline, Custom], ValueType::Identity).grid(0, ""),
-    Setting::new("level", &[Engine], ValueType::Identity).grid(1, ""),
-    Setting::new("command", &[External], ValueType::Identity).free(),
-    Setting::new("args", &[External], ValueType::Words(|v| &mut v.external.program.args)),
-    Setting::new("dir", &[External], ValueType::Path(|v| &mut v.external.program.dir)).free(),
-    Setting::new("env", &[External], ValueType::Table(|v| &mut v.external.program.env)),
-    Setting::new("options", &[External], ValueType::Table(|v| &mut v.external.program.options)),
+    Setting::new("name", ALL, ValueType::Identity(Shape::Text))
+        .free()
+        .about("Its name in the tables"),
+    Setting::new("kind", &[Engine, Baseline, Custom], ValueType::Identity(KIND))
+        .grid(0, "")
+        .about("The built-in engine, or a fixed baseline"),
+    Setting::new("level", &[Engine], ValueType::Identity(LEVEL))
+        .grid(1, "")
+        .about("A built-in level to start from"),
+    Setting::new("command", &[External], ValueType::Identity(Shape::Text))
+        .free()
+        .about("The program of an external engine"),
+    Setting::new("args", &[External], ValueType::Words(|v| &mut v.external.program.args))
+        .about("That program's arguments"),
+    Setting::new("dir", &[External], ValueType::Path(|v| &mut v.external.program.dir))
+        .free()
+        .about("The folder in which it starts"),
+    Setting::new("env", &[External], ValueType::Table(|v| &mut v.external.program.env))
+        .about("More variables for its environment"),
+    Setting::new("options", &[External], ValueType::Table(|v| &mut v.external.program.options))
+        .about("Its UCI options. Lists multiply into a grid"),
     Setting::new(
         "particles",
         &[Engine],
@@ -31,7 +47,8 @@ pub(crate) const SETTINGS: &[Setting] = &[
     )
     .only_in(Games::Kriegspiel)
     .grid(2, "p")
-    .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 1024.0]),
+    .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 1024.0])
+    .about("Strength in Kriegspiel: the positions that it imagines"),
     Setting::new(
         "probe_fee",
         &[Engine],
@@ -39,49 +56,86 @@ pub(crate) const SETTINGS: &[Setting] = &[
     )
     .only_in(Games::Kriegspiel)
     .grid(3, "fee")
-    .search(Scale::Logarithmic { offset: 20.0 }, [0.0, 2000.0]),
+    .search(Scale::Logarithmic { offset: 20.0 }, [0.0, 2000.0])
+    .about("Centipawns that it charges itself for an illegal attempt"),
     Setting::new("nodes", &[Engine, External], ValueType::Limit(NODES, |v| &mut v.nodes))
         .only_in(Games::Open)
         .grid(5, "n")
-        .search(Scale::Logarithmic { offset: 0.0 }, [10.0, 32_000.0]),
+        .search(Scale::Logarithmic { offset: 0.0 }, [10.0, 32_000.0])
+        .about("Strength in open variants: the positions that it searches"),
     Setting::new("depth", &[Engine, External], ValueType::Limit(1..=1000, |v| &mut v.depth))
         .only_in(Games::Open)
         .grid(6, "d")
-        .search(Scale::Linear, [1.0, 10.0]),
+        .search(Scale::Linear, [1.0, 10.0])
+        .about("The plies that it searches"),
     Setting::new("deaf", &[Engine], ValueType::Flag(|v| &mut v.settings.deaf))
         .only_in(Games::Kriegspiel)
-        .grid(4, "deaf"),
+        .grid(4, "deaf")
+        .about("Ignore the opponent's illegal attempts and questions"),
     Setting::new("blunder_rate", &[Engine], ValueType::Share(|v| &mut v.settings.blunder_rate))
         .grid(9, "blunder")
-        .search(Scale::SquareRoot, [0.0, 1.0]),
+        .search(Scale::SquareRoot, [0.0, 1.0])
+        .about("The share of its moves that it makes at random"),
     Setting::new("salt", &[Engine, Baseline], ValueType::Seed(|v| &mut v.settings.salt))
-        .grid(10, "salt"),
+        .grid(10, "salt")
+        .about("Mixed into its seed"),
     Setting::new(
         "timeout_ms",
         &[External],
         ValueType::Millis(1, |v| &mut v.external.program.timeout),
     )
-    .free(),
+    .free()
+    .about("The limit on any one wait for it"),
     Setting::new("restart", &[External], ValueType::Flag(|v| &mut v.external.program.restart))
-        .free(),
-    Setting::new("revision", &[External], ValueType::Text(|v| &mut v.external.revision)),
-    Setting::new("inputs", &[External], ValueType::Paths(|v| &mut v.external.inputs)).free(),
+        .free()
+        .about("Start it afresh for each game"),
+    Setting::new("revision", &[External], ValueType::Text(|v| &mut v.external.revision))
+        .about("Its version, for the record"),
+    Setting::new("inputs", &[External], ValueType::Paths(|v| &mut v.external.inputs))
+        .free()
+        .about("More files, folders or globs on which its play depends"),
     Setting::new("movetime_ms", ALL, ValueType::Millis(1, |v| &mut v.move_time))
         .grid(7, "ms")
-        .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 100.0]),
-    Setting::new("tc", ALL, ValueType::TimeControl(|v| &mut v.time_control)).grid(8, "tc"),
-    Setting::new("margin_ms", ALL, ValueType::Millis(0, |v| &mut v.margin)),
+        .search(Scale::Logarithmic { offset: 0.0 }, [1.0, 100.0])
+        .about("The time for each move"),
+    Setting::new("tc", ALL, ValueType::TimeControl(|v| &mut v.time_control))
+        .grid(8, "tc")
+        .about("A time control in seconds, such as 10+0.1"),
+    Setting::new("margin_ms", ALL, ValueType::Millis(0, |v| &mut v.margin))
+        .about("By how much it may overstep its time"),
     Setting::new("white_script", NOT_CUSTOM, ValueType::Script(|v| &mut v.scripts[0]))
-        .only_in(Games::Kriegspiel),
+        .only_in(Games::Kriegspiel)
+        .about("A fixed line with which it opens as White"),
     Setting::new("black_script", NOT_CUSTOM, ValueType::Script(|v| &mut v.scripts[1]))
-        .only_in(Games::Kriegspiel),
-    Setting::new(REVISION_KEY, &[Engine, Baseline], ValueType::Identity).grid(11, "rev"),
-    Setting::new("variants", ALL, ValueType::Identity).free(),
-    Setting::new("rating", ALL, ValueType::Identity).free(),
+        .only_in(Games::Kriegspiel)
+        .about("A fixed line with which it opens as Black"),
+    Setting::new(
+        REVISION_KEY,
+        &[Engine, Baseline],
+        ValueType::Identity(Shape::Count(1, REVISION as u64)),
+    )
+    .grid(11, "rev")
+    .about("Which revision of the built-in engine plays"),
+    Setting::new("variants", ALL, ValueType::Identity(Shape::Many(&VARIANT)))
+        .free()
+        .about("The variants that it plays"),
+    Setting::new("rating", ALL, ValueType::Identity(Shape::Table(RATING_KEYS)))
+        .free()
+        .about("Where a calibration put it"),
 ];
 
 pub(crate) const REVISION_KEY: &str = "engine_revision";
 
+pub(crate) const RATING_KEYS: &[Key] = &[
+    Key::new("elo", Shape::Number, "Its Elo above the anchor"),
+    Key::new("margin", Shape::Number, "Half the width of the 95% interval"),
+    Key::new("anchor", Shape::Text, "The engine that it was measured from"),
+    Key::new("variant", VARIANT, "The variant that it was measured in"),
+];
+
+const KIND: Shape =
+    Shape::Choice(|| Kind::ALL.iter().map(|kind| kind.name()).chain(CustomSlot::KINDS).collect());
+const LEVEL: Shape = Shape::Choice(|| Level::ALL.iter().map(|level| level.name).collect());
 const ALL: &[Class] = &[Engine, Baseline, External, Custom];
 const NOT_CUSTOM: &[Class] = &[Engine, Baseline, External];
 const PARTICLES: RangeInclusive<u32> = 1..=Settings::MAX_PARTICLES;
@@ -96,8 +150,18 @@ pub(crate) fn keys() -> Vec<&'static str> {
     SETTINGS.iter().map(|setting| setting.key).collect()
 }
 
+/// The JSON Schema of an engine's table.
+pub(crate) fn schema() -> Json {
+    keys::table(SETTINGS.iter().map(|setting| {
+        let value = setting.value_type.schema();
+        let schema = if setting.grid.is_some() { keys::one_or_list(&value) } else { value };
+        (setting.key, schema, setting.about)
+    }))
+}
+
 pub(crate) struct Setting {
     pub(crate) key: &'static str,
+    about: &'static str,
     /// The players that have it.
     pub(super) classes: &'static [Class],
     pub(super) value_type: ValueType,
@@ -142,7 +206,7 @@ type Place<T> = fn(&mut Values) -> &mut T;
 /// A key's type and range, and the place of its value.
 pub(super) enum ValueType {
     /// It says who the player is, and is read apart from the others.
-    Identity,
+    Identity(Shape),
     Count(RangeInclusive<u32>, Place<u32>),
     /// A count that may be absent.
     Limit(RangeInclusive<u32>, Place<Option<u32>>),
@@ -201,6 +265,7 @@ impl Setting {
     const fn new(key: &'static str, classes: &'static [Class], value_type: ValueType) -> Self {
         Self {
             key,
+            about: "",
             classes,
             value_type,
             games: Games::All,
@@ -208,6 +273,11 @@ impl Setting {
             search: None,
             is_free: false,
         }
+    }
+
+    const fn about(mut self, about: &'static str) -> Self {
+        self.about = about;
+        self
     }
 
     const fn only_in(mut self, games: Games) -> Self {

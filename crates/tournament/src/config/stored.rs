@@ -45,6 +45,9 @@ pub(crate) struct StoredConfig {
     pub(crate) staged: bool,
     #[serde(default)]
     stages: Vec<Stage>,
+    /// The games of each variant, if they were played elsewhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    imported: Option<Vec<u64>>,
     /// By the name of the variant.
     conditions: BTreeMap<String, StoredConditions>,
 }
@@ -74,6 +77,10 @@ impl Config {
             policy: self.experiment.policy,
             staged: matches!(self.format, Format::Stages(_)),
             stages: self.format.stages().to_vec(),
+            imported: match &self.format {
+                Format::Imported(games) => Some(games.clone()),
+                _ => None,
+            },
             conditions: conditions
                 .map(|each| (each.variant.to_string(), StoredConditions::of(each)))
                 .collect(),
@@ -89,9 +96,10 @@ impl StoredConfig {
         overrides: &[Override],
     ) -> Result<Config, ConfigError> {
         let origin = Origin::Named(path.display().to_string());
+        let people = self.take_imported_people();
         let unknown_revisions = self.take_unknown_revisions();
         let mut root = Node::from_json("config", &json!(self), &origin);
-        for key in ["purpose", "policy", "staged", "stages", "conditions"] {
+        for key in ["purpose", "policy", "staged", "stages", "imported", "conditions"] {
             root.remove(key);
         }
         let (of_conditions, others): (Vec<_>, Vec<_>) =
@@ -117,6 +125,16 @@ impl StoredConfig {
             }
             config.format = Format::Stages(self.stages);
         }
+        if let Some(games) = self.imported {
+            for table in people {
+                config.engines.push(engine::read(&Node::from_json(
+                    "engine",
+                    &table.into(),
+                    &origin,
+                ))?);
+            }
+            config.format = Format::Imported(games);
+        }
         for each in &mut config.conditions {
             let Some(stored) = self.conditions.get(each.variant.name()) else {
                 return Err(origin.error(format!("the run has no rules for {}", each.variant)));
@@ -131,6 +149,16 @@ impl StoredConfig {
             return Err(origin.error(format!("the run is past the limit of {MAX_GAMES} games")));
         }
         Ok(config)
+    }
+
+    /// They come after the engines, and the limit on a config's engines does not hold for them.
+    fn take_imported_people(&mut self) -> Vec<Map<String, Json>> {
+        if self.imported.is_none() {
+            return Vec::new();
+        }
+        let is_engine = |table: &Map<String, Json>| table.get("kind") != Some(&json!("human"));
+        let engines = self.engines.iter().rposition(is_engine).map_or(0, |last| last + 1);
+        self.engines.split_off(engines)
     }
 
     /// Each engine's revision, if this build lacks it. A config with such a revision is refused, but

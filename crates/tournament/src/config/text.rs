@@ -71,7 +71,7 @@ fn lines(table: &Json) -> String {
     text
 }
 
-pub(super) fn inline_toml(value: &Json) -> String {
+pub(crate) fn inline_toml(value: &Json) -> String {
     match value {
         Json::Array(items) => {
             let items: Vec<String> = items.iter().map(inline_toml).collect();

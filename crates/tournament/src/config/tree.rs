@@ -181,7 +181,8 @@ impl Node {
     }
 
     /// Checks that this is a table with none but these keys.
-    pub(crate) fn expect_keys(&self, keys: &[&str]) -> Result<&Self, ConfigError> {
+    pub(crate) fn expect_keys(&self, keys: &[impl AsRef<str>]) -> Result<&Self, ConfigError> {
+        let keys: &[&str] = &keys.iter().map(AsRef::as_ref).collect::<Vec<_>>();
         let Value::Table(entries) = &self.value else { return Err(self.must_be("a table")) };
         let Some(unknown) = entries.iter().find(|entry| !keys.contains(&entry.key.as_str())) else {
             return Ok(self);

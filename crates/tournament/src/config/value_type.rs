@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
+use super::keys::{self, Shape};
 use super::settings::{ValueType, Values};
 use super::{Node, Value};
 use crate::error::ConfigError;
@@ -17,7 +18,7 @@ impl ValueType {
     /// Checks `node`, and puts its value in its place among `values`.
     pub(super) fn read(&self, node: &Node, values: &mut Values) -> Result<(), ConfigError> {
         match self {
-            Self::Identity => {}
+            Self::Identity(_) => {}
             Self::Count(range, place) => *place(values) = node.integer(range.clone())?,
             Self::Limit(range, place) => *place(values) = Some(node.integer(range.clone())?),
             Self::Share(place) => *place(values) = node.share()?,
@@ -64,6 +65,26 @@ impl ValueType {
             _ => return None,
         };
         Some(json)
+    }
+
+    pub(super) fn schema(&self) -> Json {
+        let word = || json!({ "type": ["string", "number", "boolean"] });
+        let shape = match self {
+            Self::Identity(shape) => *shape,
+            Self::Count(range, _) | Self::Limit(range, _) => {
+                Shape::Count((*range.start()).into(), (*range.end()).into())
+            }
+            Self::Share(_) => Shape::Share,
+            Self::Flag(_) => Shape::Flag,
+            Self::Seed(_) => Shape::Seed,
+            Self::Millis(least, _) => Shape::Count(*least, MAX_MILLISECONDS),
+            Self::Script(_) | Self::Path(_) => Shape::Text,
+            Self::Paths(_) => Shape::Many(&Shape::Text),
+            Self::TimeControl(_) | Self::Text(_) => return word(),
+            Self::Words(_) => return keys::one_or_list(&word()),
+            Self::Table(_) => return keys::map_of(&keys::one_or_list(&word())),
+        };
+        shape.schema()
     }
 }
 

@@ -26,32 +26,54 @@ pub fn explain(
     };
     let engine = engine.map(|name| find("--engine", name)).transpose()?;
     let against = against.map(|name| find("--against", name)).transpose()?;
-    let engines = match (engine, against) {
-        (Some(engine), Some(against)) => Some([engine, against]),
-        (Some(engine), None) => usual_opponent(run, engine).map(|other| [engine, other]),
-        (None, Some(against)) => usual_opponent(run, against).map(|other| [other, against]),
-        (None, None) => super::of(config).compared_engines(run)?,
+    let compared = match (engine, against) {
+        (Some(engine), Some(against)) => Some((engine, Some(against))),
+        (Some(engine), None) => match usual_opponent(run, engine) {
+            None if !config.format.is_imported() => None,
+            other => Some((engine, other)),
+        },
+        (None, Some(against)) => usual_opponent(run, against).map(|other| (other, Some(against))),
+        (None, None) => match super::of(config).compared_engines(run)? {
+            Some([engine, against]) => Some((engine, Some(against))),
+            None if config.format.is_imported() => Some((busiest_player(run)?, None)),
+            None => None,
+        },
     };
-    let Some(engines) = engines else {
+    let Some((engine, against)) = compared else {
         let names: Vec<_> = config.engines.iter().take(20).map(|each| each.name.as_str()).collect();
         let names = names.join(", ");
         return Err(refuse(format!("name two engines with --engine and --against: {names}")));
     };
-    if engines[0] == engines[1] {
+    if against == Some(engine) {
         return Err(refuse("--engine and --against name the same engine".to_owned()));
     }
-    let [first, second] = engines.map(|engine| &config.engines[engine]);
+    let [first, second] = [engine, against.unwrap_or(engine)].map(|each| &config.engines[each]);
     let shared = config.variants.iter().find(|&&each| first.plays(each) && second.plays(each));
     let variant = variant.or(shared.copied()).unwrap_or(config.variants[0]);
-    let explanation = explanation::explain(run, Subject { engines, variant, end: u64::MAX })?;
-    if explanation.games == 0 {
-        return Err(refuse(format!(
+    let subject = Subject { engine, against, variant, end: u64::MAX };
+    let explanation = explanation::explain(run, subject)?;
+    if explanation.games > 0 {
+        return Ok(explanation);
+    }
+    Err(refuse(match against {
+        None => format!("{:?} has no game of {variant}", first.name),
+        Some(_) => format!(
             "{:?} and {:?} have no pair of {variant} against each other, or against a third engine \
              on the same seed",
             first.name, second.name
-        )));
+        ),
+    }))
+}
+
+/// The player with the most games.
+fn busiest_player(run: &Run) -> Result<usize, Error> {
+    let mut games = vec![0_u64; run.config().engines.len()];
+    for entry in run.entries() {
+        for player in entry?.slot.pairing {
+            games[player] += 1;
+        }
     }
-    Ok(explanation)
+    Ok((0..games.len()).rev().max_by_key(|&player| games[player]).unwrap_or(0))
 }
 
 /// The engine that `engine` has met most often in stages, or else the only other, or else the anchor.

@@ -65,7 +65,7 @@ pub(super) fn assemble(
         .map_err(|error| error.with_hint_for_key(table_of_key))
 }
 
-fn tables() -> impl Iterator<Item = TableSpec> {
+pub(super) fn tables() -> impl Iterator<Item = TableSpec> {
     ALL.iter().filter_map(|experiment| experiment.table())
 }
 
@@ -74,7 +74,7 @@ fn table_of_key(key: &str) -> Option<String> {
     if tables().any(|table| table.name == key) {
         return Some(format!("it is a table of its own, [{key}]"));
     }
-    let home = tables().find(|table| table.keys.contains(&key))?;
+    let home = tables().find(|table| config::keys::has(table.keys, key))?;
     Some(format!("it belongs under [{}]", home.name))
 }
 

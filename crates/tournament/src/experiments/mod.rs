@@ -10,12 +10,15 @@ pub mod fastchess;
 pub mod gate;
 pub mod guard;
 pub mod history;
+pub mod import;
 mod load;
 pub mod one_game;
 mod parameter;
 pub(crate) mod reproduce;
 mod reuse;
+pub mod schema;
 mod stages;
+pub mod suite;
 mod tables;
 pub mod tournament;
 pub mod tuning;
@@ -29,6 +32,7 @@ pub use self::reuse::Reuse;
 pub use self::stages::Halt;
 pub use self::tables::Tables;
 use crate::analysis::{Caveat, caveats_before_play};
+use crate::config::keys::Key;
 use crate::config::{Config, Node, text};
 use crate::error::{ConfigError, Error};
 use crate::game::Entrant;
@@ -43,13 +47,15 @@ const ALL: &[&dyn Experiment] = &[
     &audit::AuditExperiment,
     &guard::GuardExperiment,
     &tuning::TuningExperiment,
+    &import::ImportExperiment,
 ];
 
 /// A table of the config file, such as `[sprt]`.
 #[derive(Clone, Copy)]
 pub(crate) struct TableSpec {
     name: &'static str,
-    keys: &'static [&'static str],
+    about: &'static str,
+    keys: &'static [Key],
 }
 
 pub(crate) trait Experiment: Sync {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
-use kriegbench_board::Ending;
+use kriegbench_board::{Color, Ending};
 use kriegbench_notation::Notation;
 
 use crate::analysis::{Obstacle, beliefs};
 use crate::config::Override;
 use crate::error::Error;
-use crate::game::{Game, PlayerFactory};
+use crate::game::{Entrant, Game, PlayerFactory, StoredPlayer};
 use crate::store::Run;
 
 /// The games that are read at a time, and then played side by side.
@@ -118,20 +118,54 @@ fn compare(
     factory: &PlayerFactory<'_>,
 ) -> Result<Comparison, Error> {
     let record = &game.record;
-    let mut obstacle = game.names.iter().find_map(|name| obstacles.get(name.as_str())).cloned();
-    if matches!(record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time) {
+    let mut fixture = run.fixture(&game)?;
+    let people = fixture.engines.map(Entrant::is_human);
+    // A person may have left on the engine's turn, and an imported game may stop anywhere.
+    let may_stop_early = people.contains(&true) || record.is_imported();
+    let is_person_alone = people[0] != people[1];
+    let engines = fixture.engines.iter().filter(|entrant| !(is_person_alone && entrant.is_human()));
+    let mut obstacle =
+        engines.filter_map(|entrant| obstacles.get(entrant.name.as_str())).next().cloned();
+    if people == [true; 2] && record.is_imported() {
+        obstacle = Some(Obstacle::Imported);
+    }
+    if matches!(record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time)
+        && !may_stop_early
+    {
         obstacle.get_or_insert(Obstacle::Accident);
     }
-    let fixture = run.fixture(&game)?;
-    let difference = if obstacle.is_none() {
-        record.first_difference(&fixture.play(factory)?)
-    } else {
-        match record.steps(&fixture.conditions, Notation::San) {
-            Ok(_) => None,
-            Err(Error::Unplayable(reason)) => Some(reason),
+
+    let mut steps = Vec::new();
+    if obstacle.is_some() || may_stop_early {
+        steps = match record.steps(&fixture.conditions, Notation::Uci) {
+            Ok(steps) => steps,
+            Err(Error::Unplayable(reason)) => {
+                return Ok(Comparison { game, obstacle, difference: Some(reason) });
+            }
             Err(error) => return Err(error),
+        };
+    }
+    if obstacle.is_some() {
+        return Ok(Comparison { game, obstacle, difference: None });
+    }
+    let stand_ins = Color::ALL.map(|side| {
+        let played = steps.iter().skip(record.opening().split_whitespace().count());
+        let attempts = played.filter(|step| step.side == side).map(|step| step.attempt.clone());
+        StoredPlayer::entrant(game.name(side), attempts.collect())
+    });
+    for (entrant, stand_in) in fixture.engines.iter_mut().zip(&stand_ins) {
+        if entrant.is_human() {
+            *entrant = stand_in;
         }
-    };
+    }
+    let replayed = fixture.play(factory)?;
+    let mut difference = record.first_difference(&replayed);
+    if may_stop_early && record.is_start_of(&replayed) {
+        difference = None;
+    }
+    if difference.is_some() && record.known_seed().is_none() {
+        return Ok(Comparison { game, obstacle: Some(Obstacle::NoSeed), difference: None });
+    }
     Ok(Comparison { game, obstacle, difference })
 }
 

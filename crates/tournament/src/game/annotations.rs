@@ -4,7 +4,7 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use kriegbench_board::Score;
+use kriegbench_board::{DrawRules, Score};
 use kriegbench_notation::Gbr;
 
 const BRIER_KEYS: [&str; 2] = ["white_brier", "black_brier"];
@@ -171,12 +171,44 @@ impl Note {
     }
 }
 
+/// What an imported game needs besides its moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ImportNote {
+    /// Draw rules under which it ends where it did, and no sooner.
+    pub(crate) draws: DrawRules,
+    /// Without a result, it is stored as a draw and counts in no table.
+    pub(crate) has_result: bool,
+    pub(crate) has_seed: bool,
+}
+
+impl ImportNote {
+    /// Reads `reversible/repetition/maxplies/result/seed`, with 1 for true and 0 for false.
+    fn read(text: &str) -> Option<Self> {
+        let mut numbers = text.split('/');
+        let mut next_number = || numbers.next()?.parse::<u32>().ok();
+        let mut draws = DrawRules::OPEN;
+        draws.reversible_plies = next_number()?;
+        draws.repetition = next_number()? == 1;
+        draws.max_plies = next_number()?;
+        Some(Self { draws, has_result: next_number()? == 1, has_seed: next_number()? == 1 })
+    }
+}
+
+impl fmt::Display for ImportNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let DrawRules { reversible_plies, repetition, max_plies, .. } = self.draws;
+        let [repetition, result, seed] = [repetition, self.has_result, self.has_seed].map(u8::from);
+        write!(f, "{reversible_plies}/{repetition}/{max_plies}/{result}/{seed}")
+    }
+}
+
 /// In the journal these are words of the form `key=value`, or `-` where there is none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Annotations {
     pub(crate) measured: Measured,
     /// Each side's Brier scores in each phase. An external engine's are kept if it gives beliefs.
     pub(crate) phase_brier: [[Mean; 3]; 2],
+    pub(crate) import: Option<ImportNote>,
     /// `score/depth/milliseconds` for each move after the opening, with commas between them.
     notes: String,
 }
@@ -200,6 +232,7 @@ impl Annotations {
     pub(crate) fn read(text: &str) -> Option<Self> {
         let mut measured = Measured::default();
         let mut phase_brier = <[[Mean; 3]; 2]>::default();
+        let mut import = None;
         let mut notes = "";
         for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
@@ -212,11 +245,13 @@ impl Annotations {
                 }
             } else if key == "gbr" {
                 measured.material = Gbr::read(value);
+            } else if key == "import" {
+                import = Some(ImportNote::read(value)?);
             } else if key == "moves" {
                 notes = value;
             }
         }
-        Some(Self { measured, phase_brier, notes: notes.to_owned() })
+        Some(Self { measured, phase_brier, import, notes: notes.to_owned() })
     }
 }
 
@@ -257,6 +292,9 @@ impl fmt::Display for Annotations {
         if let Some(material) = self.measured.material {
             write_word("gbr", format_args!("{material}"))?;
         }
+        if let Some(note) = self.import {
+            write_word("import", format_args!("{note}"))?;
+        }
         if !self.notes.is_empty() {
             write_word("moves", format_args!("{}", self.notes))?;
         }
@@ -275,7 +313,7 @@ mod tests {
     fn annotations_are_written_as_they_were_read() {
         for text in [
             "-",
-            "gbr=0300.10",
+            "gbr=0300.10 import=100/0/1000/1/0",
             "black_brier=250000/2 black_phase_brier=250000/2,0/0,0/0 moves=//0",
             "white_brier=1/1 black_brier=2/3 white_time=30/20/2 black_time=5/5/1/4 gbr=4888.88 \
              moves=-15/3/20,M2//7",

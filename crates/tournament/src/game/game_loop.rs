@@ -5,7 +5,9 @@ use kriegbench_engine::Settings;
 use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
+use kriegbench_referee::RuleSet;
 
+use super::foreign::{Judged, Moves};
 use super::positions::Positions;
 use super::{Conditions, Fixture, PlayerFactory, Record, Step};
 use crate::error::Error;
@@ -29,6 +31,12 @@ pub(crate) trait GameLoop: Positions + Sync {
         record: &Record,
         notation: Notation,
     ) -> Result<Vec<Step>, String>;
+
+    /// The moves of a game of PGN, with its announcements checked under `rules`.
+    fn read_moves(&self, game: &pgn::Game, rules: RuleSet) -> Result<Moves, PgnError>;
+
+    /// Makes `attempts` after the opening, until they or the game end.
+    fn judge(&self, conditions: &Conditions, attempts: &str) -> Result<Judged, String>;
 
     /// The move that one stored attempt made, if it made one.
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str>;

@@ -7,6 +7,7 @@
 mod annotations;
 mod book;
 mod fixture;
+mod foreign;
 mod game_loop;
 pub(crate) mod input;
 mod kriegspiel;
@@ -26,12 +27,13 @@ pub use self::annotations::{Note, TurnTimes};
 pub(crate) use self::book::{Advance, Book, BookSpec};
 pub(crate) use self::fixture::Measures;
 pub use self::fixture::{Conditions, Fixture};
+pub(crate) use self::foreign::{ForeignGame, MAX_PLIES, Moves, book_plies, winner_of};
 pub(crate) use self::kriegspiel::{LonePlayer, brier_by_phase};
 pub(crate) use self::open::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub use self::opening::Opening;
 pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};
 pub(crate) use self::players::{
-    CustomSlot, External, PlayerFactory, PlayerKind, SearchLimits, TimeControl,
+    CustomSlot, External, PlayerFactory, PlayerKind, SearchLimits, StoredPlayer, TimeControl,
 };
 pub(crate) use self::positions::read_start;
 pub use self::record::{Game, Record, Tally};

@@ -31,6 +31,11 @@ impl Opening {
             random_plies: if is_random { DEFAULT_RANDOM_PLIES } else { 0 },
         }
     }
+
+    /// The number of the fixed moves.
+    pub(crate) fn plies(&self) -> usize {
+        self.moves.split_whitespace().count()
+    }
 }
 
 /// A game as it stands when the players take over.

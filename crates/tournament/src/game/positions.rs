@@ -1,8 +1,8 @@
 //! Questions about a variant's positions and openings, which need no players.
 
 use kriegbench_board::{Outcome, Rules, perft};
-use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError};
+use kriegbench_notation::{Notation, read_move};
 
 use super::open::OpenVariant;
 use super::{Conditions, Record, Review, opening, review};
@@ -28,6 +28,9 @@ pub(crate) trait Positions {
 
     /// Whether the game of this seed is still undecided after its opening.
     fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String>;
+
+    /// The UCI form of the move that `text` names after the opening.
+    fn move_after_opening(&self, conditions: &Conditions, text: &str) -> Result<String, String>;
 
     /// The first `plies` moves of `game` in UCI form, without one that ends it.
     fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, PgnError>;
@@ -63,6 +66,12 @@ impl<Loop: PlayedOn> Positions for Loop {
     fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String> {
         let opening = opening::play::<Loop::Position>(conditions, seed)?;
         Ok(opening.game.outcome().is_none())
+    }
+
+    fn move_after_opening(&self, conditions: &Conditions, text: &str) -> Result<String, String> {
+        let opening = opening::play::<Loop::Position>(conditions, 0)?;
+        let found = read_move(opening.game.position(), text);
+        found.map(|mv| mv.to_string()).map_err(|error| error.to_string())
     }
 
     fn opening_of(&self, game: &pgn::Game, plies: usize) -> Result<String, PgnError> {

@@ -60,6 +60,29 @@ impl Record {
         self.start.is_some()
     }
 
+    /// The outcome's result, or `*` for an imported game that has none. This is no part of the
+    /// promised interface.
+    #[doc(hidden)]
+    pub fn result(&self) -> &'static str {
+        if self.has_result() { self.outcome.result() } else { "*" }
+    }
+
+    pub(crate) fn has_result(&self) -> bool {
+        self.annotations.import.is_none_or(|note| note.has_result)
+    }
+
+    /// The seed, unless the game was imported without one. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn known_seed(&self) -> Option<u64> {
+        self.annotations.import.is_none_or(|note| note.has_seed).then_some(self.seed)
+    }
+
+    /// Whether it was played elsewhere. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn is_imported(&self) -> bool {
+        self.annotations.import.is_some()
+    }
+
     /// What an external engine did to forfeit a game that has just been played, with the last lines
     /// exchanged.
     pub fn fault(&self) -> Option<&str> {
@@ -109,6 +132,13 @@ impl Record {
         let old = self.summary();
         let new = other.summary();
         if old == new { None } else { Some(format!("it was {old} and is now {new}")) }
+    }
+
+    /// Whether `other` has all the attempts of this game, whatever it does after them.
+    pub(crate) fn is_start_of(&self, other: &Self) -> bool {
+        let mut theirs = other.attempts.split_whitespace();
+        self.opening == other.opening
+            && self.attempts.split_whitespace().all(|own| theirs.next() == Some(own))
     }
 
     /// The first ply at which the players of `other`, from the same opening, did something else.

@@ -31,7 +31,7 @@ pub(crate) fn of_opening(pair_seed: u64) -> u64 {
 }
 
 /// One-way, so that a player cannot work out its opponent's seed from its own.
-pub(crate) fn of_player(pair_seed: u64, side: Color) -> u64 {
+pub fn of_player(pair_seed: u64, side: Color) -> u64 {
     let label: &[u8] = if side == Color::White { b"white" } else { b"black" };
     hash(&[label, &pair_seed.to_le_bytes()])
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use kriegbench_board::{Color, Outcome, Rules};
+use kriegbench_board::{Color, MoveInfo, Outcome, Rules};
 use kriegbench_notation::Notation;
 use kriegbench_referee::Answer;
 
@@ -31,6 +31,12 @@ pub struct Step {
     pub fen_after: Option<String>,
     /// What was measured of that move.
     pub note: Option<Note>,
+    /// What the move does, or would do to the mover's men. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub info: Option<MoveInfo>,
+    /// Whether the move gave check. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub gives_check: bool,
 }
 
 impl Step {
@@ -66,9 +72,9 @@ impl Record {
         self.variant.game_loop().steps(conditions, self, notation).map_err(Error::Unplayable)
     }
 
-    /// Checks that a replay has ended as the record says.
+    /// Checks that a replay has ended as the record says. An imported game may stop anywhere.
     pub(super) fn check_outcome(&self, replayed: Option<Outcome>) -> Result<(), String> {
-        if replayed == Some(self.outcome) {
+        if replayed == Some(self.outcome) || (replayed.is_none() && self.is_imported()) {
             return Ok(());
         }
         let outcome = self.outcome;

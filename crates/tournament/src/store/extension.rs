@@ -58,7 +58,7 @@ pub(crate) fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> 
 }
 
 /// Checks that a new run in `folder` would overwrite nothing.
-fn check_is_vacant(folder: &Path) -> Result<(), Error> {
+pub(super) fn check_is_vacant(folder: &Path) -> Result<(), Error> {
     for name in [folder::JOURNAL].iter().chain(folder::DERIVED) {
         let path = folder.join(name);
         // A gate or a guard that broke before its first game leaves only its summary.
@@ -80,6 +80,9 @@ fn check_is_vacant(folder: &Path) -> Result<(), Error> {
 pub(super) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String> {
     if stored.is_one_game {
         return vec!["it holds a single game from `play`".to_owned()];
+    }
+    if stored.config.format.is_imported() {
+        return vec!["it holds games from `import`".to_owned()];
     }
     let mut found = Vec::new();
     let old = &stored.config.experiment;

@@ -3,6 +3,7 @@
 mod commit;
 mod extension;
 pub(crate) mod folder;
+mod import;
 mod inputs;
 pub(crate) mod journal;
 mod manifest;
@@ -15,6 +16,7 @@ mod writer;
 
 pub(crate) use self::commit::Commit;
 pub(crate) use self::extension::{open_as, prepare, reconcile};
+pub(crate) use self::import::ImportWriter;
 pub use self::journal::Damage;
 pub(crate) use self::journal::Entry;
 pub use self::manifest::Harness;

@@ -108,8 +108,15 @@ impl Run {
     /// # Errors
     /// If the run has none, or cannot be read.
     pub fn game(&self, id: &str) -> Result<Game, Error> {
+        if self.journal.schedule.is_imported() {
+            for game in self.games() {
+                let game = game?;
+                if game.id() == id.trim() {
+                    return Ok(game);
+                }
+            }
         // An id holds its pair number, so one round is all that needs reading.
-        if let Some(pair) = id.split('-').nth(1).and_then(|pair| pair.parse::<u32>().ok()) {
+        } else if let Some(pair) = id.split('-').nth(1).and_then(|pair| pair.parse::<u32>().ok()) {
             let round_size = self.journal.schedule.round_size();
             let first = u64::from(pair) * round_size;
             let mut entries = self.journal.entries_from(first);
@@ -172,9 +179,11 @@ impl Run {
             return Err(Error::refused(&self.folder, format!("the run has no game {}", game.id())));
         };
         // The book may be long gone, and the record has all that it gave.
-        let conditions = match conditions.book {
-            None => Cow::Borrowed(conditions),
-            Some(_) => Cow::Owned(Conditions {
+        let import = game.record.annotations.import;
+        let conditions = match (&conditions.book, import) {
+            (None, None) => Cow::Borrowed(conditions),
+            _ => Cow::Owned(Conditions {
+                draws: import.map_or(conditions.draws, |note| note.draws),
                 start_fen: game.record.start.clone(),
                 opening: Opening { moves: game.record.opening.clone(), random_plies: 0 },
                 book: None,
@@ -183,7 +192,11 @@ impl Run {
         };
         Ok(Fixture {
             conditions,
-            seed: self.manifest.seed_of(variant, game.pair),
+            seed: if import.is_some() {
+                game.record.seed
+            } else {
+                self.manifest.seed_of(variant, game.pair)
+            },
             engines: [&config.engines[white], &config.engines[black]],
             measures: Measures { annotate: Some(false), ..Measures::default() },
         })

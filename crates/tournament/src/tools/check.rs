@@ -6,12 +6,14 @@ use std::time::Duration;
 use kriegbench_board::Color;
 use kriegbench_external::{Dialect, EnginePool, Program};
 use kriegbench_notation::Notation;
-use kriegbench_referee::{Answer, RuleSet};
+use kriegbench_referee::{Answer, Attempt, RuleSet, View, Whose};
 
 use crate::config::{Config, Override};
 use crate::error::Error;
 use crate::experiments::one_game;
-use crate::game::{External, PlayerFactory, PlayerKind, Record, Step, Variant};
+use crate::game::{
+    Conditions, External, Fixture, PlayerFactory, PlayerKind, Record, Step, Variant,
+};
 
 /// A position with castling, en passant and promotions.
 const SPECIAL_MOVES_FEN: &str = "r3k2r/1P4p1/8/3pP3/8/8/1p4P1/R3K2R w KQkq d6 0 30";
@@ -45,6 +47,23 @@ pub fn check_engine(
     stop: &AtomicBool,
     report: impl FnMut(Finding),
 ) -> Result<(), Error> {
+    check_engine_under(command, variant, RuleSet::ALL, timeout, stop, report)
+}
+
+/// [`check_engine`] for an engine that plays only these rule sets. This is no part of the promised
+/// interface.
+///
+/// # Errors
+/// As that.
+#[doc(hidden)]
+pub fn check_engine_under(
+    command: &[String],
+    variant: Option<Variant>,
+    rule_sets: &[RuleSet],
+    timeout: Duration,
+    stop: &AtomicBool,
+    report: impl FnMut(Finding),
+) -> Result<(), Error> {
     let mut program = Program::default();
     if let Some((name, args)) = command.split_first() {
         program.command = name.into();
@@ -53,7 +72,7 @@ pub fn check_engine(
     program.timeout = Some(timeout);
     let mut checker = Checker { program, stop, report };
     match checker.check_handshake(variant)? {
-        Some(abilities) => checker.check_games(abilities),
+        Some(abilities) => checker.check_games(abilities, rule_sets),
         None => Ok(()),
     }
 }
@@ -123,9 +142,9 @@ impl<Report: FnMut(Finding)> Checker<'_, Report> {
         Ok(Some(Abilities { variant, takes_over }))
     }
 
-    fn check_games(&mut self, abilities: Abilities) -> Result<(), Error> {
+    fn check_games(&mut self, abilities: Abilities, rule_sets: &[RuleSet]) -> Result<(), Error> {
         let factory = PlayerFactory::new(self.stop, None);
-        let tests = test_games(abilities);
+        let tests = test_games(abilities, rule_sets);
         for (index, test) in tests.iter().enumerate() {
             let play = |side| test.play(&self.program, side, index as u64, &factory).map(drop);
             let result = play(Color::White).and_then(|()| play(Color::Black));
@@ -162,6 +181,7 @@ fn require(holds: bool, failure: &str) -> Result<(), String> {
 /// A short game against the baseline `recapture`.
 struct TestGame {
     variant: Variant,
+    rules: RuleSet,
     /// What the game shows that the engine can do.
     expectation: String,
     /// A change to the config, as `--set` takes it.
@@ -170,10 +190,14 @@ struct TestGame {
     engine_keys: &'static str,
 }
 
-/// The plainest game comes first.
-fn test_games(Abilities { variant, takes_over }: Abilities) -> Vec<TestGame> {
+/// The plainest game comes first. All but those of each rule set are played under the first.
+fn test_games(
+    Abilities { variant, takes_over }: Abilities,
+    rule_sets: &[RuleSet],
+) -> Vec<TestGame> {
     let test = |expectation: &str, config_override: Option<&str>, engine_keys| TestGame {
         variant,
+        rules: rule_sets.first().copied().unwrap_or(RuleSet::STANDARD),
         expectation: expectation.to_owned(),
         config_override: config_override.map(str::to_owned),
         engine_keys,
@@ -200,9 +224,9 @@ fn test_games(Abilities { variant, takes_over }: Abilities) -> Vec<TestGame> {
         ];
     }
     let mut tests = Vec::new();
-    for RuleSet { name, .. } in RuleSet::ALL {
-        let expectation = format!("plays both colours under {name} rules");
-        tests.push(test(&expectation, Some(&format!("rules.referee={name}")), usual_keys));
+    for &rules in rule_sets {
+        let expectation = format!("plays both colours under {} rules", rules.name);
+        tests.push(TestGame { rules, ..test(&expectation, None, usual_keys) });
     }
     tests.extend([from_fen, on_clock]);
     if takes_over {
@@ -229,7 +253,7 @@ impl TestGame {
         let record = fixture.play(factory).map_err(to_text)?;
         let steps = record.steps(&fixture.conditions, Notation::San).map_err(to_text)?;
         // Even one `nonsense` is a failure: an engine that tracks its own men can always avoid it.
-        if let Some(nonsense) = describe_first_nonsense(&record, &steps) {
+        if let Some(nonsense) = describe_first_nonsense(&fixture, &record, &steps) {
             return Err(format!("as {side:?} {nonsense}"));
         }
         if let Some(fault) = record.fault() {
@@ -242,6 +266,7 @@ impl TestGame {
         let mut overrides = vec![
             Override::parse(&format!("seed={seed}"))?,
             Override::parse(&format!("variants={}", self.variant))?,
+            Override::parse(&format!("rules.referee={}", self.rules.name))?,
             Override::parse("rules.max_plies=160")?,
         ];
         if let Some(text) = &self.config_override {
@@ -259,7 +284,11 @@ impl TestGame {
 }
 
 /// The first attempt that was `nonsense`, with the earlier ones of its turn and the true position.
-fn describe_first_nonsense(record: &Record, steps: &[Step]) -> Option<String> {
+fn describe_first_nonsense(
+    fixture: &Fixture<'_>,
+    record: &Record,
+    steps: &[Step],
+) -> Option<String> {
     let index = steps.iter().position(|step| step.answer == Some(Answer::Nonsense))?;
     let step = &steps[index];
     let earlier_steps = &steps[..index];
@@ -275,5 +304,17 @@ fn describe_first_nonsense(record: &Record, steps: &[Step]) -> Option<String> {
     }
     let last_fen = earlier_steps.iter().rev().find_map(|step| step.fen_after.clone());
     let fen = last_fen.unwrap_or_else(|| record.start_fen());
+    if let Some(reason) = why_nonsense(&fixture.conditions, earlier_steps, step) {
+        text += &format!(": {reason}");
+    }
     Some(format!("{text}.\nThe true position was {fen}"))
+}
+
+fn why_nonsense(conditions: &Conditions, earlier_steps: &[Step], step: &Step) -> Option<String> {
+    let mut view = View::new(&conditions.kriegspiel_setup(step.side).ok()?);
+    for earlier in earlier_steps.iter().filter(|earlier| earlier.is_heard_by(Some(step.side))) {
+        let own = Whose::Own(Attempt::read(&earlier.attempt));
+        view.hear(if earlier.side == step.side { own } else { Whose::Opponent }, &earlier.answer?);
+    }
+    view.why_nonsense(Attempt::read(&step.attempt))
 }

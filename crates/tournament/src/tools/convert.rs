@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
-use kriegbench_notation::{Notation, kriegspiel};
 
 use crate::error::Error;
 use crate::game::{Variant, input};
@@ -77,24 +77,13 @@ impl<'a> Converter<'a> {
         let mut text = String::new();
         variant.game_loop().rewrite(game, self.from, self.to, variant.tag(), &mut text)?;
         if self.to == Target::Attempts
-            && let Some(warning) = unread_comment(game, variant)
+            && let Some(warning) = input::unread_comment(game, variant)
         {
             self.games_with_unread_comments += 1;
             self.first_unread_comment.get_or_insert(warning);
         }
         Ok(text)
     }
-}
-
-/// A warning if the game may have failed attempts that are not read when it is played as `variant`.
-fn unread_comment(game: &pgn::Game, variant: Variant) -> Option<PgnError> {
-    if variant == Variant::Kriegspiel {
-        return kriegspiel::unread_comment(game);
-    }
-    if !kriegspiel::is_kriegspiel(game) {
-        return None;
-    }
-    Some(game.fault(format!("the variant is {variant}, so the Kriegspiel comments were not read")))
 }
 
 impl Iterator for Converter<'_> {

@@ -102,7 +102,9 @@ impl GameCounts {
                 counts.add(Measure::BeliefError, turn, score, mean.values() as f64);
             }
         }
-        counts.add_leads(&own, record.outcome.winner == Some(side));
+        if record.has_result() {
+            counts.add_leads(&own, record.outcome.winner == Some(side));
+        }
         counts
     }
 

@@ -8,7 +8,7 @@ use kriegbench_stats::Estimate;
 pub use self::measure::Measure;
 use self::measure::SCOPES;
 use self::rounds::{MAX_ROUNDS, Rounds, Sums};
-use super::PairStream;
+use super::{PairStream, StopRule, imported};
 use crate::error::Error;
 use crate::game::{Game, Phase, Variant};
 use crate::store::Run;
@@ -21,8 +21,10 @@ const MAX_EXAMPLE_GAMES: usize = 12;
 /// What is to be explained.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject {
-    /// Indices into the config's engines.
-    pub(crate) engines: [usize; 2],
+    /// An index into the config's engines.
+    pub(crate) engine: usize,
+    /// Another, or `None` for all the opponents of `engine` together.
+    pub(crate) against: Option<usize>,
     pub(crate) variant: Variant,
     /// The first pair number that does not count.
     pub(crate) end: u64,
@@ -86,7 +88,7 @@ pub struct Departure {
 }
 
 pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error> {
-    let mut rounds = PairStream::of_stored(run, Rounds::new(run, subject))?.rule;
+    let mut rounds = read_rounds(run, subject)?;
     rounds.end_round();
     if let Some(error) = rounds.error {
         return Err(error);
@@ -104,11 +106,12 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
     let findings = findings(&comparisons, rounds.is_head_to_head);
     let departure = departure(&rounds);
     let leads = rounds.leads.iter().take(rounds.longest_game + 1);
+    let name = |engine: usize| run.config().engines[engine].name.clone();
     Ok(Explanation {
-        engines: subject.engines.map(|engine| run.config().engines[engine].name.clone()),
+        engines: [name(subject.engine), subject.against.map_or("opponents".to_owned(), name)],
         variant: subject.variant,
         games: rounds.games,
-        is_cut_short: rounds.rounds == MAX_ROUNDS && run.journal.results.games() > 2 * MAX_ROUNDS,
+        is_cut_short: rounds.rounds == MAX_ROUNDS && run.journal.results.games() > rounds.games,
         is_head_to_head: rounds.is_head_to_head,
         material: leads.map(|means| means.map(|mean| mean.estimate())).collect(),
         example_games: example_games(run, &findings, departure.as_ref())?,
@@ -116,6 +119,23 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
         findings,
         departure,
     })
+}
+
+fn read_rounds(run: &Run, subject: Subject) -> Result<Rounds<'_>, Error> {
+    let mut rounds = Rounds::new(run, subject);
+    if !run.config().format.is_imported() {
+        return Ok(PairStream::of_stored(run, rounds)?.rule);
+    }
+    for round in imported::rounds(run) {
+        for pair in imported::pairs_of(&round?) {
+            let games: Vec<&Game> = pair.iter().map(|entry| &entry.game).collect();
+            rounds.add_games(pair[0].slot.engines(), &games);
+        }
+        if rounds.has_seen_enough() {
+            break;
+        }
+    }
+    Ok(rounds)
 }
 
 fn compare(measure: Measure, phase: Option<Phase>, sums: &Sums) -> Option<Comparison> {

@@ -32,14 +32,16 @@ pub(super) struct Sums {
     pub(super) examples: [Vec<(f64, Example)>; 2],
 }
 
-/// A pair that one of the two engines played.
+/// The games of one engine in a pair, the one with White first, or its one game that is in no pair.
+type Seats = Vec<(Color, Game)>;
+
+/// A pair that one of the two engines played against a third.
 struct HeldPair {
     /// 0 for the first engine, and 1 for the second.
     who: usize,
     /// An index into the config's engines.
     opponent: usize,
-    /// The game in which it had White, and the one in which it had Black.
-    games: [Game; 2],
+    seats: Seats,
 }
 
 /// Each engine's games count if they are against the other, or against one that both met in that
@@ -49,6 +51,8 @@ pub(super) struct Rounds<'a> {
     subject: Subject,
     round: u64,
     held: Vec<HeldPair>,
+    /// The games of this round that the two played against each other.
+    mutual: Vec<[Seats; 2]>,
     is_past_end: bool,
     /// For each engine, how many more games it may hear again.
     replays_left: [u32; 2],
@@ -69,16 +73,18 @@ pub(super) struct Rounds<'a> {
 
 impl<'a> Rounds<'a> {
     pub(super) fn new(run: &'a Run, subject: Subject) -> Self {
-        let particles = subject.engines.map(|engine| match &run.config().engines[engine].player {
+        let particles = |engine: usize| match &run.config().engines[engine].player {
             PlayerKind::Builtin(settings) => settings.particles,
             _ => 1,
-        });
-        let games = REPLAYED_PARTICLES / particles[0].max(particles[1]);
+        };
+        let most = particles(subject.engine).max(subject.against.map_or(1, particles));
+        let games = REPLAYED_PARTICLES / most;
         Self {
             run,
             subject,
             round: 0,
             held: Vec::new(),
+            mutual: Vec::new(),
             is_past_end: false,
             replays_left: [games.clamp(REPLAYED_GAMES[0], REPLAYED_GAMES[1]) / 2 * 2; 2],
             error: None,
@@ -93,14 +99,54 @@ impl<'a> Rounds<'a> {
         }
     }
 
+    /// Takes in a pair or a lone game. The first of `engines` has White in the first of `games`.
+    pub(super) fn add_games(&mut self, engines: [usize; 2], games: &[&Game]) {
+        if games[0].pair != self.round {
+            self.end_round();
+            self.round = games[0].pair;
+        }
+        self.is_past_end = self.round >= self.subject.end || self.rounds == MAX_ROUNDS;
+        if self.is_past_end || games[0].record.variant != self.subject.variant {
+            return;
+        }
+        let seats_of = |seat: usize| {
+            let side = Color::index(seat);
+            let mut seats: Seats =
+                [side, !side].into_iter().zip(games.iter().copied().cloned()).collect();
+            seats.sort_by_key(|&(side, _)| side as usize);
+            seats
+        };
+        let Subject { engine, against, .. } = self.subject;
+        let seat_of = |wanted| engines.iter().position(|&each| Some(each) == wanted);
+        let (who, seat) = match (seat_of(Some(engine)), seat_of(against)) {
+            (Some(seat), other) if other.is_some() || against.is_none() => {
+                return self.mutual.push([seat, 1 - seat].map(seats_of));
+            }
+            (Some(seat), _) => (0, seat),
+            (None, Some(seat)) => (1, seat),
+            (None, None) => return,
+        };
+        if games.len() == 2 {
+            self.held.push(HeldPair { who, opponent: engines[1 - seat], seats: seats_of(seat) });
+        }
+    }
+
     pub(super) fn end_round(&mut self) {
         let held = std::mem::take(&mut self.held);
-        let [first, second] = self.subject.engines;
-        let mut matched = Vec::new();
+        let mutual = std::mem::take(&mut self.mutual);
+        let mut matched: Vec<[&Seats; 2]> = mutual.iter().map(<[Seats; 2]>::each_ref).collect();
+        // Against each other, both colours give the same two games.
+        for [own, other] in mutual.iter().filter(|[own, _]| own.len() == 2) {
+            self.add_departure([&own[0].1, &other[0].1]);
+        }
         for own in held.iter().filter(|pair| pair.who == 0) {
-            let opponent = if own.opponent == second { first } else { own.opponent };
-            let is_match = |other: &&HeldPair| other.who == 1 && other.opponent == opponent;
-            matched.extend(held.iter().find(is_match).map(|other| [own, other]));
+            let is_match = |other: &&HeldPair| other.who == 1 && other.opponent == own.opponent;
+            let Some(other) = held.iter().find(is_match) else { continue };
+            for ((_, own), (_, other)) in own.seats.iter().zip(&other.seats) {
+                self.add_departure([own, other]);
+            }
+            self.is_head_to_head = false;
+            matched.push([&own.seats, &other.seats]);
         }
         if !matched.is_empty()
             && let Err(error) = self.add_round(&matched)
@@ -109,30 +155,30 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    fn add_round(&mut self, matched: &[[&HeldPair; 2]]) -> Result<(), Error> {
+    fn add_round(&mut self, matched: &[[&Seats; 2]]) -> Result<(), Error> {
         let mut rates = [[[Rate::default(); 2]; SCOPES.len()]; Measure::ALL.len()];
         let mut leads = [[0.0; 2]; MAX_PLIES + 1];
-        let games = 2 * matched.len() as u64;
-        for pair in matched.iter().flatten() {
-            for (game, side) in pair.games.iter().zip(Color::ALL) {
+        let games: u64 = matched.iter().map(|[own, _]| own.len() as u64).sum();
+        for (who, seats) in matched.iter().flat_map(|both| both.iter().enumerate()) {
+            for &(side, ref game) in *seats {
                 let Some(review) = game.record.variant.game_loop().review(&game.record) else {
                     let reason = format!("game {} breaks the rules", game.id());
                     return Err(Error::refused(&self.run.folder, reason));
                 };
-                let brier = self.brier(game, side, pair.who)?;
+                let brier = self.brier(game, side, who)?;
                 let counts = GameCounts::new(&game.record, &review, side, brier);
                 let cells = rates.iter_mut().flatten().zip(self.sums.iter_mut().flatten());
                 for ((rates, sums), count) in cells.zip(counts.0.iter().flatten()) {
-                    rates[pair.who].add(count.rate);
+                    rates[who].add(count.rate);
                     if let Some((size, ply)) = count.worst {
-                        keep_if_large(&mut sums.examples[pair.who], size, game, ply);
+                        keep_if_large(&mut sums.examples[who], size, game, ply);
                     }
                 }
                 let last = review.white_leads.len() - 1;
                 self.longest_game = self.longest_game.max(last);
                 let sign = if side == Color::White { 1.0 } else { -1.0 };
                 for (ply, sums) in leads.iter_mut().enumerate() {
-                    sums[pair.who] += sign * f64::from(review.white_leads[ply.min(last)]);
+                    sums[who] += sign * f64::from(review.white_leads[ply.min(last)]);
                 }
             }
         }
@@ -142,14 +188,6 @@ impl<'a> Rounds<'a> {
         for (mean, sum) in self.leads.iter_mut().flatten().zip(leads.iter().flatten()) {
             mean.add(sum / games as f64);
         }
-        for &[own, other] in matched {
-            // Against each other, both colours give the same two games.
-            let is_head_to_head = own.opponent == self.subject.engines[1];
-            for side in 0..if is_head_to_head { 1 } else { 2 } {
-                self.add_departure([&own.games[side], &other.games[side]]);
-            }
-            self.is_head_to_head &= is_head_to_head;
-        }
         self.rounds += 1;
         self.games += games;
         Ok(())
@@ -157,7 +195,9 @@ impl<'a> Rounds<'a> {
 
     fn add_departure(&mut self, games: [&Game; 2]) {
         let [own, other] = games.map(|game| &game.record);
-        if (&own.start, &own.opening) != (&other.start, &other.opening) {
+        if own.known_seed().is_none()
+            || (&own.start, &own.opening) != (&other.start, &other.opening)
+        {
             return;
         }
         let departure = own.ply_of_departure(other);
@@ -173,7 +213,8 @@ impl<'a> Rounds<'a> {
     /// engine is started.
     fn brier(&mut self, game: &Game, side: Color, who: usize) -> Result<[Mean; 3], Error> {
         let stored = game.record.annotations.phase_brier[side as usize];
-        let entrant = &self.run.config().engines[self.subject.engines[who]];
+        let fixture = self.run.fixture(game)?;
+        let entrant = fixture.engines[side as usize];
         let has_beliefs = engine::revision_of(entrant).is_some()
             && !game.record.variant.is_open()
             && beliefs::obstacle(self.run, entrant).is_none();
@@ -185,7 +226,6 @@ impl<'a> Rounds<'a> {
         let steps = self.run.steps(game, Notation::San)?;
         let stop = AtomicBool::new(false);
         let factory = PlayerFactory::new(&stop, None);
-        let fixture = self.run.fixture(game)?;
         let beliefs = fixture.replay_beliefs(side, &steps, game.record.outcome, &factory)?;
         Ok(brier_by_phase(side, &steps, &beliefs.after))
     }
@@ -201,22 +241,8 @@ fn keep_if_large(examples: &mut Vec<(f64, Example)>, size: f64, game: &Game, ply
 
 impl StopRule for Rounds<'_> {
     fn add(&mut self, pair: &Pair<'_>) -> bool {
-        if pair.number != self.round {
-            self.end_round();
-            self.round = pair.number;
-        }
-        self.is_past_end = pair.number >= self.subject.end || self.rounds == MAX_ROUNDS;
-        if self.is_past_end
-            || pair.is_repeat
-            || pair.games[0].record.variant != self.subject.variant
-        {
-            return false;
-        }
-        for (who, engine) in self.subject.engines.into_iter().enumerate() {
-            if let Some(seat) = pair.engines.iter().position(|&each| each == engine) {
-                let games = [seat, 1 - seat].map(|game| pair.games[game].clone());
-                self.held.push(HeldPair { who, opponent: pair.engines[1 - seat], games });
-            }
+        if !pair.is_repeat {
+            self.add_games(pair.engines, &pair.games);
         }
         false
     }

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use kriegbench_board::{Color, Outcome};
 use kriegbench_notation::kriegspiel;
-use kriegbench_notation::pgn::{self, PgnError};
+use kriegbench_notation::pgn;
 use kriegbench_referee::RuleSet;
 use kriegbench_stats::Meeting;
 
+use super::aliases::Aliases;
 use super::left_out::{LeftOut, Reason, Rejection, located};
 use super::players::{self, Players};
 use super::repeats::Repeats;
@@ -17,6 +18,7 @@ use crate::analysis::Caveat;
 use crate::config::Slot;
 use crate::error::Error;
 use crate::game::{Variant, input};
+use crate::store::Run;
 
 /// The warnings about whole files that are listed. The rest are counted.
 const MAX_FILE_WARNINGS: usize = 10;
@@ -59,11 +61,18 @@ struct Header {
     variant: Variant,
     white: String,
     black: String,
-    winner: Option<Color>,
+    outcome: Outcome,
+    /// The name of the rule set, in Kriegspiel, if it is known.
+    rules: Option<&'static str>,
+    pair_key: Option<u64>,
 }
 
 impl Header {
-    fn of(game: &pgn::Game, assumed: Option<Variant>) -> Result<Self, Rejection> {
+    fn of(
+        game: &pgn::Game,
+        assumed: Option<Variant>,
+        aliases: &Aliases,
+    ) -> Result<Self, Rejection> {
         let because = |reason| move |error| Rejection { reason, error };
         let winner = match game.result() {
             Ok("1-0") => Some(Color::White),
@@ -81,11 +90,19 @@ impl Header {
         let variant = Variant::of_game(game, assumed).map_err(because(Reason::UnknownVariant))?;
         let white = players::name_in(game, "White").map_err(because(Reason::UnknownPlayer))?;
         let black = players::name_in(game, "Black").map_err(because(Reason::UnknownPlayer))?;
+        let [white, black] = [white, black].map(|name| aliases.main_name(name));
         if white == black {
             let error = game.fault(format!("{white:?} has both colours, so the game rates nobody"));
             return Err(Rejection { reason: Reason::SamePlayer, error });
         }
-        Ok(Self { variant, white, black, winner })
+        Ok(Self {
+            variant,
+            white,
+            black,
+            outcome: Outcome { winner, ending: tags::ending(game) },
+            rules: kriegspiel::rule_set_name(game).and_then(RuleSet::named).map(|rules| rules.name),
+            pair_key: tags::pair_key(game),
+        })
     }
 }
 
@@ -93,6 +110,7 @@ impl Header {
 pub(super) struct Archive {
     pub(super) variants: Vec<Variant>,
     pub(super) players: Players,
+    pub(super) aliases: Aliases,
     pub(super) games: Vec<ArchivedGame>,
     pub(super) left_out: LeftOut,
     repeats: Repeats,
@@ -114,9 +132,10 @@ impl Archive {
         let mut games = input::games(path, encoding)?;
         for game in &mut games {
             let rejection = match game {
-                Ok(game) => match Header::of(&game, assumed) {
+                Ok(game) => match Header::of(&game, assumed, &self.aliases) {
                     Ok(header) => {
-                        self.add(path, &game, header).map_err(input::blame(path))?;
+                        let added = self.add(header).map_err(|reason| game.fault(reason));
+                        self.repeats.add(path, &game, &added.map_err(input::blame(path))?);
                         continue;
                     }
                     Err(rejection) => rejection,
@@ -141,11 +160,38 @@ impl Archive {
         Ok(())
     }
 
+    /// Adds the games of a run that have a result.
+    pub(super) fn read_run(&mut self, run: &Run) -> Result<(), Error> {
+        let before = self.games.len();
+        for game in run.games() {
+            let game = game?;
+            let record = &game.record;
+            let [white, black] =
+                game.names.each_ref().map(|name| self.aliases.main_name(players::normalized(name)));
+            if white == black || !record.has_result() {
+                continue;
+            }
+            let header = Header {
+                variant: record.variant,
+                white,
+                black,
+                outcome: record.outcome,
+                rules: Some(run.config().conditions_of(record.variant).referee.name),
+                pair_key: record.known_seed().map(|seed| tags::key_of_seed(&seed.to_string())),
+            };
+            self.add(header).map_err(|reason| Error::refused(&run.folder, reason))?;
+        }
+        if self.games.len() == before {
+            return Err(Error::refused(&run.folder, "the run holds no game that can be rated"));
+        }
+        Ok(())
+    }
+
     /// # Errors
-    /// If the game is past a limit.
-    fn add(&mut self, path: &Path, game: &pgn::Game, header: Header) -> Result<(), PgnError> {
+    /// With the reason, if the game is past a limit.
+    fn add(&mut self, header: Header) -> Result<ArchivedGame, String> {
         if self.games.len() == MAX_GAMES {
-            return Err(game.fault(format!("this game is past the limit of {MAX_GAMES}")));
+            return Err(format!("this game is past the limit of {MAX_GAMES}"));
         }
         let known = self.variants.iter().position(|&known| known == header.variant);
         let index = known.unwrap_or(self.variants.len());
@@ -153,19 +199,17 @@ impl Archive {
             self.variants.push(header.variant);
         }
         if header.variant == Variant::Kriegspiel {
-            let rules = kriegspiel::rule_set_name(game).and_then(RuleSet::named);
-            self.rule_sets.insert(rules.map(|rules| rules.name));
+            self.rule_sets.insert(header.rules);
         }
         let archived = ArchivedGame {
-            pair_key: tags::pair_key(game),
-            outcome: Outcome { winner: header.winner, ending: tags::ending(game) },
+            pair_key: header.pair_key,
+            outcome: header.outcome,
             variant: index as u8,
-            white: self.players.add(header.white).map_err(|reason| game.fault(reason))?,
-            black: self.players.add(header.black).map_err(|reason| game.fault(reason))?,
+            white: self.players.add(header.white)?,
+            black: self.players.add(header.black)?,
         };
-        self.repeats.add(path, game, &archived);
         self.games.push(archived);
-        Ok(())
+        Ok(archived)
     }
 
     /// The rule set that all games of `variant` name.

@@ -1,13 +1,17 @@
 //! Tables for games that were played elsewhere, from their PGN tags.
 
+mod aliases;
 mod archive;
 mod left_out;
-mod players;
+pub(crate) mod players;
 mod repeats;
-mod tags;
+pub(crate) mod tags;
 
 use std::path::{Path, PathBuf};
 
+use kriegbench_stats::FitOptions;
+
+use self::aliases::Aliases;
 use self::archive::{Archive, ArchivedGame};
 use self::left_out::Reason;
 use super::Summary;
@@ -15,26 +19,42 @@ use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
 use crate::error::{Error, suggest};
 use crate::game::{Measured, Tally, Variant};
+use crate::store::{Run, folder};
 
 /// The games of a round: pairs, or one game that is in no pair.
 type Round = Vec<Vec<ArchivedGame>>;
 
-/// The tables of the PGN files at `paths`, and the number of unfinished games, which do not count.
-/// Each of `anchors` is a name and the Elo that it is given.
-/// `variant` is that of the games with no tag, and `encoding` that of the files.
-pub(crate) fn rate(
-    paths: &[PathBuf],
-    anchors: &[(String, f64)],
-    variant: Option<Variant>,
-    encoding: Option<&str>,
-) -> Result<(Summary, u64), Error> {
+/// This is no part of the promised interface.
+#[doc(hidden)]
+#[derive(Clone, Copy, Default)]
+pub struct RateOptions<'a> {
+    /// Names, each with the Elo that it is given.
+    pub anchors: &'a [(String, f64)],
+    /// That of the games with no tag.
+    pub variant: Option<Variant>,
+    pub encoding: Option<&'a str>,
+    /// Other names, each with the one that it stands for.
+    pub aliases: &'a [(String, String)],
+    /// More of those: on each row of CSV a name, and then its other names.
+    pub alias_file: Option<&'a Path>,
+    pub fit: FitOptions,
+}
+
+/// The tables of the PGN files and the runs at `paths`, and the number of unfinished games, which do
+/// not count.
+pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summary, u64), Error> {
     let mut archive = Archive::default();
+    archive.aliases = Aliases::read(options.aliases, options.alias_file)?;
     for path in paths {
-        archive.read(path, variant, encoding)?;
+        if path.join(folder::MANIFEST).is_file() {
+            archive.read_run(&Run::open(path)?)?;
+        } else {
+            archive.read(path, options.variant, options.encoding)?;
+        }
     }
     archive.games.sort_by_key(|game| (game.slot().variant, game.pair_key, game.slot()));
     let names: Vec<&str> = archive.players.names.iter().map(String::as_str).collect();
-    let anchors = find_anchors(anchors, &archive, &names)?;
+    let anchors = find_anchors(options.anchors, &archive, &names)?;
 
     let mut variants = Vec::new();
     for games in archive.games.chunk_by(|a, b| a.slot().variant == b.slot().variant) {
@@ -46,6 +66,7 @@ pub(crate) fn rate(
             names: names.clone(),
             entrants: &[],
             anchors: anchors.iter().copied().filter(|&(player, _)| plays(player)).collect(),
+            options: options.fit,
         };
         let mut tabulator = Tabulator::default();
         for round in rounds(games) {
@@ -76,7 +97,9 @@ fn find_anchors(
     let refuse = |reason: String| Error::refused(Path::new("--anchor"), reason);
     let mut found: Vec<(usize, f64)> = Vec::new();
     for (name, elo) in anchors {
-        let Some(player) = archive.players.find(name) else {
+        let Some(player) =
+            archive.players.find(&archive.aliases.main_name(players::normalized(name)))
+        else {
             return Err(refuse(format!("no player is called {name:?}; {}", suggest(name, names))));
         };
         if found.iter().any(|&(known, _)| known == player) {

@@ -10,13 +10,13 @@ use super::tags;
 use crate::analysis::Caveat;
 
 #[derive(Default)]
-pub(super) struct Players {
-    pub(super) names: Vec<String>,
+pub(crate) struct Players {
+    pub(crate) names: Vec<String>,
     indices: HashMap<String, u16>,
 }
 
 impl Players {
-    pub(super) fn find(&self, name: &str) -> Option<usize> {
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
         self.indices.get(&normalized(name)).copied().map(usize::from)
     }
 
@@ -37,6 +37,18 @@ impl Players {
         Ok(index)
     }
 
+    /// Adds all of `names`, or none if there is no room.
+    pub(crate) fn add_all(&mut self, names: &[String]) -> Result<(), String> {
+        let known = self.names.len();
+        let added = names.iter().try_for_each(|name| self.add(name.clone()).map(drop));
+        if added.is_err() {
+            for name in self.names.split_off(known) {
+                self.indices.remove(&name);
+            }
+        }
+        added
+    }
+
     /// A caveat if two names may well be one player's.
     pub(super) fn caveat(&self) -> Option<Caveat> {
         let mut first_with = HashMap::new();
@@ -50,14 +62,14 @@ impl Players {
         let (first, second) = lookalikes.first()?;
         Some(Caveat::Other(format!(
             "names that differ from another only in letter case or spaces are rated apart: {}. \
-             The first are {first:?} and {second:?}",
+             The first are {first:?} and {second:?}, which --alias would join",
             lookalikes.len()
         )))
     }
 }
 
 /// The name of the player in `tag`.
-pub(super) fn name_in(game: &Game, tag: &str) -> Result<String, PgnError> {
+pub(crate) fn name_in(game: &Game, tag: &str) -> Result<String, PgnError> {
     let name = normalized(tags::known(game, tag).unwrap_or_default());
     if name.trim_matches('?').is_empty() || name == "N.N." {
         return Err(game.fault(format!("the tag {tag} names no player")));
@@ -66,7 +78,7 @@ pub(super) fn name_in(game: &Game, tag: &str) -> Result<String, PgnError> {
 }
 
 /// One text for all that look the same: accents composed, spaces plain, invisible marks dropped.
-fn normalized(name: &str) -> String {
+pub(crate) fn normalized(name: &str) -> String {
     let is_invisible = |symbol: char| {
         matches!(symbol, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}')
     };

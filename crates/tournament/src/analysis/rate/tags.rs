@@ -22,7 +22,7 @@ const ENDING_CLUES: &[(&str, Ending)] = &[
 ];
 
 /// The value of a tag, unless that stands for "unknown".
-pub(super) fn known<'a>(game: &'a Game, tag: &str) -> Option<&'a str> {
+pub(crate) fn known<'a>(game: &'a Game, tag: &str) -> Option<&'a str> {
     game.tag(tag).map(str::trim).filter(|value| !matches!(*value, "" | "?" | "-"))
 }
 
@@ -35,9 +35,9 @@ pub(super) fn is_unplayed(game: &Game) -> bool {
 
 /// A key that the two games of a pair have in common: a hash of their seed, or else of their opening,
 /// or else at least of their round.
-pub(super) fn pair_key(game: &Game) -> Option<u64> {
+pub(crate) fn pair_key(game: &Game) -> Option<u64> {
     if let Some(seed) = known(game, "Seed") {
-        return Some(hash(&["seed", seed]));
+        return Some(key_of_seed(seed));
     }
     let mut opening = vec![known(game, "FEN").unwrap_or_default()];
     let mut book_end = 1;
@@ -59,12 +59,16 @@ pub(super) fn pair_key(game: &Game) -> Option<u64> {
     Some(hash(&["round", known(game, "Event").unwrap_or_default(), whole_round]))
 }
 
+pub(super) fn key_of_seed(seed: &str) -> u64 {
+    hash(&["seed", seed])
+}
+
 fn hash(parts: &[&str]) -> u64 {
     let bytes: Vec<&[u8]> = parts.iter().map(|part| part.as_bytes()).collect();
     seed::hash(&bytes)
 }
 
-pub(super) fn ending(game: &Game) -> Ending {
+pub(crate) fn ending(game: &Game) -> Ending {
     if let Some(ending) = game.tag("Ending").and_then(Ending::from_word) {
         return ending;
     }

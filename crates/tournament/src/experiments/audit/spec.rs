@@ -2,13 +2,22 @@
 
 use serde_json::{Value as Json, json};
 
+use crate::config::keys::{Key, Shape};
 use crate::config::{Config, Node, find_engine};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::TableSpec;
 
 pub(super) const TABLE: TableSpec = TableSpec {
     name: "audit",
-    keys: &["engine", "finisher", "effort", "games", "endgame_games", "max_gain"],
+    about: "How `audit` searches",
+    keys: &[
+        Key::new("engine", Shape::Text, "The engine that is audited"),
+        Key::new("finisher", Shape::Text, "The engine that plays the lines out"),
+        Key::new("effort", Shape::Count(1, MAX_EFFORT as u64), "The length of the search"),
+        Key::new("games", Shape::Count(2, MAX_GAMES), "The games that measure each line"),
+        Key::new("endgame_games", Shape::Count(0, MAX_GAMES), "The games of each ending"),
+        Key::new("max_gain", Shape::Number, "The Elo that a line may gain"),
+    ],
 };
 
 const MAX_EFFORT: u32 = 100;

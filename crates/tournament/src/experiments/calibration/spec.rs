@@ -3,6 +3,7 @@
 use serde_json::Value as Json;
 
 use super::family::Family;
+use crate::config::keys::{self, Key, Shape};
 use crate::config::{Config, Node, Value, grid, settings};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::parameter::Parameter;
@@ -11,7 +12,20 @@ use crate::game::Entrant;
 
 pub(super) const TABLE: TableSpec = TableSpec {
     name: "calibrate",
-    keys: &["engine", "vary", "range", "along", "precision", "spacing", "levels"],
+    about: "The levels that `calibrate` finds",
+    keys: &[
+        Key::new("engine", Shape::Text, "The engine to start from"),
+        Key::new("vary", Shape::Text, "The setting that makes the levels differ"),
+        Key::new("range", Shape::Other(keys::range), "Its least and greatest value"),
+        Key::new("along", Shape::Other(keys::ranges), "More settings that move with it"),
+        Key::new("precision", Shape::Number, "Half the width of each rating's 95% interval"),
+        Key::new("spacing", Shape::Number, "The Elo between levels that give none"),
+        Key::new(
+            "levels",
+            Shape::Other(levels_schema),
+            "Each level with its name and its elo, or their number",
+        ),
+    ],
 };
 const LEVEL_KEYS: &[&str] = &["name", "elo", "vary", "range", "along"];
 const MAX_LEVELS: usize = 30;
@@ -165,4 +179,9 @@ fn level_tables(table: &Node) -> Result<Vec<Node>, ConfigError> {
         }
         _ => item.expect_keys(&keys).cloned(),
     })
+}
+
+/// A level may also fix any key of the engine.
+fn levels_schema() -> Json {
+    keys::one_or_list(&serde_json::json!({ "type": ["object", "string", "number"] }))
 }

@@ -114,8 +114,10 @@ fn before_any_game(run: &Run) -> Result<Gate, Error> {
 fn tables(run: &Run, summary: Summary, mut gate: Gate) -> Result<Tables, Error> {
     name_faults(run, &mut gate)?;
     if gate.verdict == Verdict::Fail && !gate.is_play_identical {
+        let [candidate, baseline] = gate.engines();
         let subject = Subject {
-            engines: gate.engines(),
+            engine: candidate,
+            against: Some(baseline),
             variant: run.config().variants[0],
             end: gate.seen(),
         };
@@ -194,6 +196,9 @@ pub(crate) fn open_stored(folder: &Path, overrides: &[Override]) -> Result<Run, 
     if let Some(Manifest { config: wanted, .. }) = Manifest::read(folder, overrides)? {
         check_keeps_games(folder, config, &wanted)?;
         *config = wanted;
+    }
+    if config.format.is_imported() {
+        return Err(Error::refused(folder, "imported games cannot be gated; `report` rates them"));
     }
     if config.variants.len() > 1 || matches!(config.format, Format::Stages(_)) {
         return Err(Error::refused(folder, "only a run of one variant can be gated"));

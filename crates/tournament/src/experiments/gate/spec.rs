@@ -3,13 +3,23 @@
 use kriegbench_stats::{Model, Sprt};
 use serde_json::{Value as Json, json};
 
+use crate::config::keys::{Key, Shape};
 use crate::config::{Config, MAX_GAMES, Node, find_engine};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::TableSpec;
 
 pub(super) const TABLE: TableSpec = TableSpec {
     name: "sprt",
-    keys: &["candidate", "baseline", "elo0", "elo1", "alpha", "beta", "model"],
+    about: "The test of `gate`",
+    keys: &[
+        Key::new("candidate", Shape::Text, "The engine that is tested"),
+        Key::new("baseline", Shape::Text, "The engine that it must match"),
+        Key::new("elo0", Shape::Number, "The lead that should fail"),
+        Key::new("elo1", Shape::Number, "The lead that should pass"),
+        Key::new("alpha", Shape::Share, "The chance of passing at elo0"),
+        Key::new("beta", Shape::Share, "The chance of failing at elo1"),
+        Key::new("model", Shape::Choice(model_names), "The scale of elo0 and elo1"),
+    ],
 };
 
 /// A default limit is this many times the expected length at the midpoint of the bounds, which few
@@ -82,6 +92,10 @@ impl SprtSpec {
             "model": self.sprt.model().name(),
         })
     }
+}
+
+fn model_names() -> Vec<&'static str> {
+    Model::ALL.iter().map(|model| model.name()).chain(["normalized"]).collect()
 }
 
 pub(in crate::experiments) fn read_model(node: &Node) -> Result<Model, ConfigError> {

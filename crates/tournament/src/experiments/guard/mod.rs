@@ -164,8 +164,10 @@ fn result(run: &Run, played: &[PlayedStage]) -> Result<Guard, Error> {
 fn tables(run: &Run, summary: Summary, played: &[PlayedStage]) -> Result<Tables, Error> {
     let mut guard = result(run, played)?;
     let variant = run.config().variants[0];
-    let explain =
-        |engines| explanation::explain(run, Subject { engines, variant, end: u64::MAX }).ok();
+    let explain = |[engine, against]: [usize; 2]| {
+        let subject = Subject { engine, against: Some(against), variant, end: u64::MAX };
+        explanation::explain(run, subject).ok()
+    };
     guard.explanations =
         failed_pairings(run, &guard).take(MAX_EXPLAINED).filter_map(explain).collect();
     Ok(Tables::new(summary, guard))

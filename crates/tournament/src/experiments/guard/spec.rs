@@ -3,14 +3,26 @@
 use kriegbench_stats::guard::{Guard as GuardTest, Target};
 use serde_json::{Map, Value as Json, json};
 
+use crate::config::keys::{self, Key, Shape};
+use crate::config::settings::RATING_KEYS;
 use crate::config::{Config, Node, Value, find_engine};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::TableSpec;
 use crate::experiments::load::{self, MAX_ELO};
 
-pub(super) const TABLE: TableSpec =
-    TableSpec { name: "guard", keys: &["tolerance", "levels", "alpha", "beta"] };
+pub(super) const TABLE: TableSpec = TableSpec {
+    name: "guard",
+    about: "What `guard` holds the levels to",
+    keys: &[
+        Key::new("tolerance", Shape::Number, "A level this many Elo off must be caught"),
+        Key::new("levels", Shape::Other(levels_schema), "Each level with its Elo above the anchor"),
+        Key::new("alpha", Shape::Share, "The chance of missing such a level"),
+        Key::new("beta", Shape::Share, "The chance of any false alarm"),
+    ],
+};
 
+/// `elo` and `margin`.
+const TARGET_KEYS: &[Key] = RATING_KEYS.split_at(2).0;
 const MAX_LEVELS: usize = 30;
 /// The default tolerance, unless twice the margin of a rating is more.
 const USUAL_TOLERANCE: f64 = 50.0;
@@ -77,6 +89,10 @@ impl GuardSpec {
     }
 }
 
+fn levels_schema() -> Json {
+    keys::map_of(&json!({ "anyOf": [Shape::Number.schema(), Shape::Table(TARGET_KEYS).schema()] }))
+}
+
 fn given_levels(
     levels: &Node,
     config: &Config,
@@ -96,7 +112,7 @@ fn given_levels(
             return Err(level.error(format!("the level {:?} is given twice", level.key)));
         }
         let target = match level.value {
-            Value::Table(_) => read_target(level.expect_keys(&["elo", "margin"])?)?,
+            Value::Table(_) => read_target(level.expect_keys(TARGET_KEYS)?)?,
             _ => Target { elo: load::elo(level)?, margin: 0.0 },
         };
         found.push((engine, target));
@@ -113,7 +129,7 @@ fn stored_levels(
     let mut found = Vec::new();
     for (engine, entrant) in config.engines.iter().enumerate().filter(|&(at, _)| at != anchor) {
         let Some(rating) = config.stored_rating(&entrant.name) else { continue };
-        rating.expect_keys(&["elo", "margin", "anchor", "variant"])?;
+        rating.expect_keys(RATING_KEYS)?;
         let own_anchor = config.engines[anchor].name.as_str();
         for (key, own) in [("anchor", own_anchor), ("variant", config.variants[0].name())] {
             if let Some(stored) = rating.read(key, Node::text)?.filter(|&stored| stored != own) {

@@ -187,7 +187,11 @@ fn unused_overrides(
 }
 
 /// The one of `known` that `text` names, or else the engine of which it is the spec.
-fn find_engine(argument: &str, text: &str, known: &[Entrant]) -> Result<Entrant, ConfigError> {
+pub(super) fn find_engine(
+    argument: &str,
+    text: &str,
+    known: &[Entrant],
+) -> Result<Entrant, ConfigError> {
     // A name may come with the apostrophe that a CSV export puts before it.
     let is_named = |name: &str| name == text || Some(name) == text.strip_prefix('\'');
     if let Some(entrant) = known.iter().find(|entrant| is_named(&entrant.name)) {

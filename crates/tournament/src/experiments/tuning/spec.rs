@@ -3,14 +3,23 @@
 use kriegbench_stats::tuning::{Goal, Problem};
 use serde_json::{Map, Value as Json};
 
+use crate::config::keys::{self, Key, Shape};
 use crate::config::{Config, Node};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::parameter::Parameter;
 use crate::experiments::{TableSpec, load, variation};
 use crate::game::Entrant;
 
-pub(super) const TABLE: TableSpec =
-    TableSpec { name: "tune", keys: &["engine", "vary", "max_turn_ms", "min_elo"] };
+pub(super) const TABLE: TableSpec = TableSpec {
+    name: "tune",
+    about: "What `tune` looks for",
+    keys: &[
+        Key::new("engine", Shape::Text, "The engine to start from"),
+        Key::new("vary", Shape::Other(keys::ranges), "Each setting with its range"),
+        Key::new("max_turn_ms", Shape::Number, "The most CPU time that a turn may cost"),
+        Key::new("min_elo", Shape::Number, "Or find the cheapest this far above the anchor"),
+    ],
+};
 
 const MAX_SETTINGS: usize = 16;
 /// How finely a range is searched.

@@ -6,9 +6,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use kriegbench_notation::kriegspiel;
 use kriegbench_notation::pgn::{self, PgnError};
 use kriegbench_notation::text::{DecodeError, Decoder};
 
+use super::Variant;
 use crate::error::Error;
 
 /// A file that is open for reading.
@@ -62,4 +64,15 @@ pub(crate) fn name_of(path: &Path) -> &Path {
 /// For `map_err`: adds the file and the line to an error in a PGN game.
 pub(crate) fn blame(path: &Path) -> impl Fn(PgnError) -> Error {
     move |error| refuse_line(path, error.line, error)
+}
+
+/// A warning if the game may have failed attempts that are not read when it is played as `variant`.
+pub(crate) fn unread_comment(game: &pgn::Game, variant: Variant) -> Option<PgnError> {
+    if variant == Variant::Kriegspiel {
+        return kriegspiel::unread_comment(game);
+    }
+    if !kriegspiel::is_kriegspiel(game) {
+        return None;
+    }
+    Some(game.fault(format!("the variant is {variant}, so the Kriegspiel comments were not read")))
 }

@@ -1,9 +1,9 @@
 //! One player of a game, for a caller that acts as the referee and the opponent itself.
 
 use kriegbench_board::{Color, Ending, Outcome, Position};
-use kriegbench_referee::{Answer, Attempt, Player, Referee, Whose};
+use kriegbench_referee::{Answer, Attempt, Player, Referee, Setup, Whose};
 
-use super::{code, new_referee, player_setup};
+use super::{code, draws_after, new_referee, player_setup};
 use crate::error::Error;
 use crate::game::players::Timer;
 use crate::game::{Conditions, Fixture, PlayerFactory, Record, opening};
@@ -17,6 +17,12 @@ pub(crate) struct LonePlayer<'a> {
 }
 
 impl Conditions {
+    /// What `side` is told before a game of Kriegspiel that has no random opening, with no seed.
+    pub(crate) fn kriegspiel_setup(&self, side: Color) -> Result<Setup, String> {
+        let opening = opening::play::<Position>(self, 0)?.game;
+        Ok(Setup::new(side, self.referee, draws_after(&opening), *opening.position(), 0))
+    }
+
     /// The position in which the players of Kriegspiel begin, if every game has the same.
     pub(crate) fn fixed_kriegspiel_start(&self) -> Option<Position> {
         if self.book.is_some() || self.opening.random_plies > 0 {

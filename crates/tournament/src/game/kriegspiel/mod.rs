@@ -2,6 +2,7 @@
 
 mod beliefs;
 pub(super) mod code;
+mod foreign;
 mod lone_player;
 mod play;
 mod replay;
@@ -10,10 +11,11 @@ use kriegbench_board::{Color, DrawRules, Game, Position, Rules};
 use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
-use kriegbench_referee::{Answer, Attempt, Referee, Setup};
+use kriegbench_referee::{Answer, Attempt, Referee, RuleSet, Setup};
 
 pub(crate) use self::beliefs::brier_by_phase;
 pub(crate) use self::lone_player::LonePlayer;
+use super::foreign::{Judged, Moves};
 use super::game_loop::{GameLoop, SettingsForLimits};
 use super::positions::PlayedOn;
 use super::{Conditions, Fixture, PlayerFactory, Record, Step, opening, seed};
@@ -42,6 +44,14 @@ impl GameLoop for KriegspielLoop {
         notation: Notation,
     ) -> Result<Vec<Step>, String> {
         replay::steps(conditions, record, notation)
+    }
+
+    fn read_moves(&self, game: &pgn::Game, rules: RuleSet) -> Result<Moves, PgnError> {
+        foreign::read_moves(game, rules)
+    }
+
+    fn judge(&self, conditions: &Conditions, attempts: &str) -> Result<Judged, String> {
+        foreign::judge(conditions, attempts)
     }
 
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str> {

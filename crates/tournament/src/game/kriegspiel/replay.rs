@@ -1,6 +1,6 @@
 //! Replaying a stored Kriegspiel game before a new referee.
 
-use kriegbench_board::{Ending, Position, Rules};
+use kriegbench_board::{Ending, MoveInfo, Position, Rules};
 use kriegbench_notation::Notation;
 use kriegbench_notation::kriegspiel::write_attempt;
 use kriegbench_referee::{Answer, Attempt};
@@ -45,14 +45,23 @@ pub(super) fn steps(
             is_public: conditions.referee.is_public(&answer),
             fen_after: None,
             note: None,
+            info: None,
+            gives_check: false,
         };
         let army = position.army(side);
+        if let Attempt::Move(mv) = attempt
+            && army.men().has(mv.from)
+        {
+            step.info = Some(MoveInfo::of(army, mv));
+        }
         match (attempt, &answer) {
             (Attempt::Move(mv), Answer::Moved(announcement)) => {
                 step.notation = notation.write(&position, mv);
                 step.own_notation =
                     Some(write_attempt(notation, army, side, mv, Some(announcement)));
+                step.info = Some(position.move_info(mv));
                 position.play(mv);
+                step.gives_check = position.is_in_check();
                 step.fen_after = Some(fen_of(&position));
                 step.note = notes.next().flatten();
                 ply += 1;
@@ -66,7 +75,9 @@ pub(super) fn steps(
     }
 
     // The referee decides a forfeit by `nonsense` itself. The game loop tells it of the others.
-    if ending == Ending::Resignation || (ending.is_forfeit() && ending != Ending::Nonsense) {
+    let is_told =
+        ending == Ending::Resignation || (ending.is_forfeit() && ending != Ending::Nonsense);
+    if is_told && !record.is_imported() {
         referee.forfeit(ending);
     }
     record.check_outcome(referee.outcome())?;

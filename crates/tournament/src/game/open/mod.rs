@@ -1,6 +1,7 @@
 //! The variants in which both players see the board. One loop plays them all.
 
 mod adjudication;
+mod foreign;
 mod play;
 mod replay;
 mod variant;
@@ -10,10 +11,12 @@ use std::marker::PhantomData;
 use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
+use kriegbench_referee::RuleSet;
 
 pub(crate) use self::adjudication::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub(super) use self::replay::replay_opening;
 pub(super) use self::variant::OpenVariant;
+use super::foreign::{Judged, Moves};
 use super::game_loop::{GameLoop, SettingsForLimits};
 use super::positions::PlayedOn;
 use super::{Conditions, Fixture, PlayerFactory, Record, Step};
@@ -46,6 +49,14 @@ impl<P: OpenVariant> GameLoop for OpenLoop<P> {
         notation: Notation,
     ) -> Result<Vec<Step>, String> {
         replay::steps::<P>(conditions, record, notation)
+    }
+
+    fn read_moves(&self, game: &pgn::Game, _rules: RuleSet) -> Result<Moves, PgnError> {
+        foreign::read_moves::<P>(game)
+    }
+
+    fn judge(&self, conditions: &Conditions, attempts: &str) -> Result<Judged, String> {
+        foreign::judge::<P>(conditions, attempts)
     }
 
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str> {

@@ -25,6 +25,7 @@ pub(super) fn steps<P: Rules>(
     let ending = record.outcome.ending;
     let outcome = match game.outcome() {
         Some(outcome) => Some(outcome),
+        None if record.is_imported() => None,
         None if ending == Ending::Adjudication => Some(record.outcome),
         None if ending == Ending::Resignation || ending.is_forfeit() => {
             Some(forfeit(game.position(), ending))
@@ -57,6 +58,7 @@ fn replay_move<P: Rules>(
     let mv = opening::next_move(game, text)?;
     let side = game.position().side_to_move();
     let written = notation.write(game.position(), mv);
+    let info = game.position().move_info(mv);
     game.play(mv);
     Ok(Step {
         ply: game.moves().len() as u64,
@@ -68,5 +70,7 @@ fn replay_move<P: Rules>(
         is_public: true,
         fen_after: Some(fen_of(game.position())),
         note: None,
+        info: Some(info),
+        gives_check: game.position().is_in_check(),
     })
 }

@@ -5,6 +5,7 @@ mod custom;
 mod entrant;
 mod factory;
 mod limits;
+mod stored;
 
 use kriegbench_board::Color;
 
@@ -15,6 +16,7 @@ pub use self::entrant::Entrant;
 pub(crate) use self::entrant::{External, PlayerKind};
 pub(crate) use self::factory::PlayerFactory;
 pub(crate) use self::limits::{SearchLimits, TimeControl};
+pub(crate) use self::stored::StoredPlayer;
 
 /// Splits White's item and Black's into that of the side to move and that of its opponent.
 #[inline]

@@ -109,9 +109,12 @@ impl Entries {
         let mut entries = Vec::new();
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', &text) {
-            let entry = self.parse(&text[start..end]).ok_or_else(|| {
+            let mut entry = self.parse(&text[start..end]).ok_or_else(|| {
                 Error::refused(&self.path, "the journal was rewritten while it was being read")
             })?;
+            if self.schedule.is_imported() {
+                entry.index = self.blocks[block].first_game + entries.len() as u64;
+            }
             entries.push(entry);
             start = end + 1;
         }

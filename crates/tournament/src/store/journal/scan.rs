@@ -95,6 +95,10 @@ impl Journal {
             };
             last_pair = fields.pair.max(last_pair);
             match journal.schedule.locate(fields.pair, fields.variant, fields.names) {
+                Ok((_, slot)) if journal.schedule.is_imported() => {
+                    journal.note_game(journal.results.games(), fields.outcome, length);
+                    visit(fields.pair, slot, fields.outcome);
+                }
                 Ok(_) if fields.seed != seeds.of(fields.variant, fields.pair) => {
                     journal.whole_bytes += length;
                     first_stray.get_or_insert_with(|| Stray::of(&fields, None));

@@ -1,0 +1,71 @@
+//! The files of a starter bot.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use kriegbench_report::game::shell_quote;
+use kriegbench_tournament::experiments::schema;
+
+use super::{create, exists_already};
+use crate::exit::{Exit, Failure};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Language {
+    /// It needs the package kriegbench
+    Python,
+    /// It needs nothing but Node
+    Node,
+}
+
+const TEMPLATES: [(&str, &str); 4] = [
+    ("grid.toml", include_str!("grid.toml")),
+    ("calibrate.toml", include_str!("calibrate.toml")),
+    ("gate.toml", include_str!("gate.toml")),
+    (".github/workflows/strength.yml", include_str!("workflow.yml")),
+];
+
+pub(super) fn write(
+    language: Language,
+    folder: &Path,
+    out: &mut impl Write,
+) -> Result<Exit, Failure> {
+    let (bot, source, program) = match language {
+        Language::Python => ("bot.py", include_str!("bot.py"), "python3"),
+        Language::Node => ("bot.cjs", include_str!("bot.cjs"), "node"),
+    };
+    // The wheel sets this where the `python3` on PATH is not its own.
+    let command = match (language, std::env::var("KRIEGBENCH_PYTHON")) {
+        (Language::Python, Ok(python)) => python,
+        _ => program.to_owned(),
+    };
+    let quoted = format!("\"{}\"", command.replace('\\', "\\\\").replace('"', "\\\""));
+    let fill = |text: &str| {
+        text.replace("@BOT@", bot).replace("@PROGRAM@", program).replace("@COMMAND@", &quoted)
+    };
+    let mut files =
+        vec![(bot.to_owned(), source.to_owned()), (format!("baseline/{bot}"), source.to_owned())];
+    files.extend(TEMPLATES.map(|(name, text)| (name.to_owned(), fill(text))));
+    files.push(("kriegbench.schema.json".to_owned(), schema::schema()));
+
+    if let Some(taken) = files.iter().map(|(name, _)| folder.join(name)).find(|path| path.exists())
+    {
+        return Err(exists_already(&taken));
+    }
+    for (name, text) in &files {
+        let path = folder.join(name);
+        // If this fails, so does making the file, with the better message.
+        let _ = fs::create_dir_all(path.parent().unwrap_or(folder));
+        create(&path, text)?;
+    }
+
+    let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+    writeln!(out, "Wrote {}.\nNext:", names.join(", "))?;
+    if folder != "." {
+        writeln!(out, "  cd {}", shell_quote(&folder.to_string_lossy()))?;
+    }
+    writeln!(out, "  kriegbench check-engine -- {} {bot}", shell_quote(&command))?;
+    writeln!(out, "  kriegbench run grid.toml")?;
+    writeln!(out, "  kriegbench gate gate.toml")?;
+    Ok(Exit::Done)
+}

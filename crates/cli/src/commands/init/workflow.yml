@@ -1,0 +1,49 @@
+# Fails a pull request that makes the bot weaker than the commit that it is based on.
+
+name: Strength
+
+on: pull_request
+
+permissions:
+  contents: read
+
+env:
+  # What pip installs: the path or the URL of kriegbench's wheel, or git+URL of its repository.
+  # Set this variable in the repository's settings.
+  KRIEGBENCH_SOURCE: ${{ vars.KRIEGBENCH_SOURCE }}
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: .base
+
+      - name: Install kriegbench
+        run: |
+          python3 -m venv "$RUNNER_TEMP/venv"
+          "$RUNNER_TEMP/venv/bin/pip" install "${KRIEGBENCH_SOURCE:?set the variable KRIEGBENCH_SOURCE}"
+          echo "$RUNNER_TEMP/venv/bin" >> "$GITHUB_PATH"
+
+      - name: Gate
+        run: |
+          # Each commit has a seed of its own, so that nobody tunes to one.
+          seed=$((16#${GITHUB_SHA:0:15}))
+          status=0
+          kriegbench gate gate.toml --seed "$seed" --out results/gate --junit gate.xml \
+            --set engine.old.dir=.base \
+            --set engine.new.command=@PROGRAM@ --set engine.old.command=@PROGRAM@ || status=$?
+          if [ -f results/gate/summary.md ]; then
+            cat results/gate/summary.md >> "$GITHUB_STEP_SUMMARY"
+          fi
+          exit "$status"
+
+      - uses: actions/upload-artifact@v7
+        if: always()
+        with:
+          name: gate
+          path: results/gate

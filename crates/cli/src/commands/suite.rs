@@ -1,0 +1,114 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use kriegbench_report::DocumentFormat as Format;
+use kriegbench_report::suite as report;
+use kriegbench_tournament::experiments::suite::{CaseResult, Suite};
+
+use crate::exit::{Exit, Failure};
+use crate::junit_file::JunitFile;
+use crate::options::{DocumentFormat, Sets, Threads};
+use crate::signals;
+
+/// The files of --out.
+const FILES: [(&str, Format); 3] = [
+    ("summary.md", Format::Markdown),
+    ("report.json", Format::Json),
+    ("report.html", Format::Html),
+];
+
+/// Test what an engine attempts in moments of games, over many seeds
+///
+/// Each [[case]] holds what a player had heard, and the attempts that are best or to avoid.
+/// `show --ply N --format case` prints one. Exits with 0 if all pass, and with 1 if any fails.
+#[derive(clap::Args)]
+#[command(after_help = "Example: kriegbench suite cases.toml --engine captain --junit suite.xml")]
+pub(crate) struct Args {
+    /// The file of cases, or - for standard input
+    file: PathBuf,
+    /// The engine: a spec, or a name from --config
+    #[arg(long, value_name = "SPEC")]
+    engine: String,
+    /// A config that has the engine
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// How often each case is put to the engine [default: 200]
+    #[arg(long, value_name = "N")]
+    seeds: Option<String>,
+    /// The seed from which those are drawn [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<String>,
+    #[command(flatten)]
+    sets: Sets,
+    #[command(flatten)]
+    threads: Threads,
+    /// A folder for summary.md, report.json and report.html
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write a test case for each case as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Check the cases and the engine, and list the cases
+    #[arg(long)]
+    dry_run: bool,
+    /// How to print the results
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: DocumentFormat,
+}
+
+pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+    let junit = if args.dry_run { None } else { args.junit.as_deref() };
+    JunitFile::around(junit, "suite", &args.file, args.out.as_deref(), |junit| {
+        let flags =
+            [("--seeds", "seeds", args.seeds.as_deref()), ("--seed", "seed", args.seed.as_deref())];
+        let overrides = args.sets.with_flags(&flags)?;
+        let suite = Suite::load(&args.file, &args.engine, args.config.as_deref(), &overrides)?;
+        let stop = signals::stop_flag()?;
+        if args.dry_run {
+            suite.check_engine(&stop)?;
+            writeln!(out, "{}", report::title(&suite))?;
+            suite.case_names().try_for_each(|name| writeln!(out, "  {name}"))?;
+            return Ok(Exit::Done);
+        }
+        if let Some(folder) = &args.out {
+            clear(folder)?;
+        }
+        suite.check_engine(&stop)?;
+        let results = suite.run(args.threads.count(), &stop)?;
+        report::write(&suite, &results, args.format.into(), out)?;
+        junit.write(&report::junit(&suite, &results))?;
+        if let Some(folder) = &args.out {
+            store(folder, &suite, &results)?;
+        }
+        Ok(if results.iter().all(|result| result.passes) { Exit::Done } else { Exit::Failed })
+    })
+}
+
+/// Makes the folder, and sees that it holds no earlier verdict however this ends.
+fn clear(folder: &Path) -> Result<(), Failure> {
+    let refuse = |reason: &dyn std::fmt::Display| {
+        Failure::new(Exit::BadInput, format_args!("{}: {reason}", folder.display()))
+    };
+    if folder.join("manifest.json").exists() {
+        return Err(refuse(&"it holds a run; choose another folder"));
+    }
+    fs::create_dir_all(folder).map_err(|error| refuse(&error))?;
+    for path in FILES.map(|(name, _)| folder.join(name)).iter().filter(|path| path.exists()) {
+        fs::remove_file(path).map_err(|error| refuse(&error))?;
+    }
+    Ok(())
+}
+
+fn store(folder: &Path, suite: &Suite, results: &[CaseResult]) -> Result<(), Failure> {
+    for (name, format) in FILES {
+        let path = folder.join(name);
+        let mut text = Vec::new();
+        report::write(suite, results, format, &mut text)
+            .and_then(|()| fs::write(&path, text))
+            .map_err(|error| {
+                Failure::new(Exit::Broke, format_args!("cannot write {}: {error}", path.display()))
+            })?;
+    }
+    Ok(())
+}

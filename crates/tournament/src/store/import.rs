@@ -1,0 +1,70 @@
+//! A new run's folder, written in one pass. Its manifest comes last, since only the games tell it.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::folder::{self, SyncedFile};
+use super::journal::line;
+use super::{Manifest, extension};
+use crate::error::Error;
+use crate::game::Game;
+
+/// If it is dropped before [`Self::finish`], it leaves nothing behind.
+pub(crate) struct ImportWriter {
+    folder: PathBuf,
+    is_folder_new: bool,
+    draft: PathBuf,
+    file: BufWriter<SyncedFile>,
+}
+
+impl ImportWriter {
+    pub(crate) fn create(folder: &Path) -> Result<Self, Error> {
+        check_is_free(folder)?;
+        let is_folder_new = !folder.exists();
+        fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
+        let draft = folder.join(format!("{}.{}.tmp", folder::JOURNAL, std::process::id()));
+        let file = File::create(&draft).map_err(Error::io("write", &draft))?;
+        let file = BufWriter::new(SyncedFile::new(file));
+        let mut writer = Self { folder: folder.to_owned(), is_folder_new, draft, file };
+        writer.write(line::HEADER.as_bytes())?;
+        Ok(writer)
+    }
+
+    pub(crate) fn append(&mut self, game: &Game) -> Result<(), Error> {
+        self.write(&line::write(game))
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.file.write_all(bytes).map_err(Error::io("write", &self.draft))
+    }
+
+    pub(crate) fn finish(mut self, manifest: &Manifest) -> Result<(), Error> {
+        let journal = self.folder.join(folder::JOURNAL);
+        self.file
+            .flush()
+            .and_then(|()| self.file.get_mut().sync())
+            .map_err(Error::io("write", &journal))?;
+        // Another process may have begun a run here since.
+        check_is_free(&self.folder)?;
+        fs::rename(&self.draft, &journal).map_err(Error::io("write", &journal))?;
+        manifest.write(&self.folder)
+    }
+}
+
+impl Drop for ImportWriter {
+    fn drop(&mut self) {
+        // Both fail once the run is there.
+        let _ = fs::remove_file(&self.draft);
+        if self.is_folder_new {
+            let _ = fs::remove_dir(&self.folder);
+        }
+    }
+}
+
+fn check_is_free(folder: &Path) -> Result<(), Error> {
+    if folder.join(folder::MANIFEST).exists() {
+        return Err(Error::refused(folder, "it already holds a run; choose another folder"));
+    }
+    extension::check_is_vacant(folder)
+}

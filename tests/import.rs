@@ -1,0 +1,208 @@
+//! Games from elsewhere as runs.
+
+use std::fs;
+
+use kriegbench_referee::RuleSet;
+
+use crate::support::{Desk, MIXED, assert_has, repository};
+
+fn games_file(name: &str) -> String {
+    format!("{:?}", repository().join("tests/fixtures/games").join(name))
+}
+
+fn column(desk: &Desk, arguments: &str, name: &str) -> Vec<String> {
+    desk.rows(arguments).into_iter().map(|row| row[name].clone()).collect()
+}
+
+/// Plays `t.toml` with `flags` into `r`, and imports its PGN into `i`.
+fn export_and_import(config: &str, flags: &str) -> Desk {
+    let desk = Desk::new(config);
+    desk.ok(&format!("run t.toml --out r {flags}"));
+    desk.write("r.pgn", desk.ok("export r pgn --annotations"));
+    desk.ok("import r.pgn --out i --config t.toml");
+    for what in ["games", "announcements", "attempts"] {
+        assert_eq!(
+            desk.ok(&format!("export i {what}")),
+            desk.ok(&format!("export r {what}")),
+            "{flags}"
+        );
+    }
+    desk
+}
+
+#[test]
+fn a_run_comes_back_from_its_pgn_under_every_rule_set_and_draw_rule() {
+    let config = "seed = 4\npairs = 4\nengine = [{ kind = ['random', 'recapture'] }]";
+    let draws = [
+        "rules.reversible_plies=0",
+        "rules.reversible_plies=7",
+        "rules.max_plies=31",
+        "rules.repetition=true",
+        "rules.max_plies=4 --set openings.random_plies=6",
+        "openings.random_plies=5",
+        "'rules.start_fen=4k3/8/8/8/8/8/8/R3K3 b Q - 90 70'",
+    ];
+    for (rules, draws) in RuleSet::ALL.iter().zip(draws) {
+        let variants = "variants=[kriegspiel,orthodox]";
+        export_and_import(
+            config,
+            &format!("--set rules.referee={} --set {variants} --set {draws}", rules.name),
+        );
+    }
+    export_and_import(config, "--set variants=[chess960,chessplus,midnight]");
+}
+
+#[test]
+fn an_imported_run_has_the_same_tables_and_is_played_again() {
+    let desk = export_and_import(MIXED, "");
+    let [played, imported] = ["r", "i"].map(|run| desk.json(&format!("report {run}")));
+    for variant in 0..2 {
+        for key in ["pairings", "endings", "white_advantage"] {
+            assert_eq!(played["variants"][variant][key], imported["variants"][variant][key]);
+        }
+    }
+    let explain = |run| desk.json(&format!("explain {run} --engine small --against large"));
+    assert_eq!(explain("i"), explain("r"));
+    assert_has(&desk.ok("reproduce i"), "Reproduced 36 games");
+    assert_has(&desk.expect(2, "run t.toml --out i").stderr, "games from `import`");
+    assert_has(&desk.expect(2, "import r.pgn --out i").stderr, "already holds a run");
+
+    desk.ok("import r.pgn r.pgn --out twice");
+    let mut ids = column(&desk, "export twice games", "game");
+    ids.sort();
+    ids.dedup();
+    assert_eq!(ids.len(), 72);
+    assert_has(&desk.ok("report twice"), "repeat an earlier one");
+    assert_has(&desk.expect(3, "reproduce twice").stdout, "--engine NAME=SPEC");
+}
+
+#[test]
+fn an_engine_gets_a_persons_attempts_again() {
+    let desk = export_and_import(MIXED, "--set variants=kriegspiel --pairs 1");
+    desk.ok("import r.pgn --out one --engine small=particles=4,probe_fee=0,blunder_rate=0.1");
+    assert_has(&desk.expect(3, "reproduce one").stdout, "Reproduced 4 games");
+    desk.ok("import r.pgn --out other --engine small=particles=5");
+    assert_has(&desk.expect(1, "reproduce other").stdout, "differs: attempt");
+
+    desk.write("bare.pgn", desk.read("r.pgn").replace("[Seed ", "[Other "));
+    desk.ok("import bare.pgn --out bare --engine small=particles=5");
+    assert_has(&desk.expect(3, "reproduce bare").stdout, "no tag Seed");
+    assert_eq!(column(&desk, "export bare games", "seed"), [""; 6]);
+}
+
+#[test]
+fn each_dialect_gives_its_failed_attempts() {
+    let desk = Desk::new("");
+    for (file, expected) in [
+        ("ludii.pgn", "e2e4 d7d5 e4f5 e4d5 e7d6 d8d5"),
+        ("umd.pgn", "e2e4 d7d5 e4f5 e4d5 d8d5"),
+        ("icc.pgn", "f2f3 e7e5 g2g4 d8h4 f2f3 e7e5 g2g4 d8h4"),
+    ] {
+        assert_has(&desk.ok(&format!("import {} --out {file}", games_file(file))), "wild16");
+        assert_eq!(
+            column(&desk, &format!("export {file} attempts"), "attempt").join(" "),
+            expected
+        );
+    }
+    assert_eq!(column(&desk, "export icc.pgn games", "ending"), ["checkmate"; 2]);
+    assert_eq!(column(&desk, "export umd.pgn games", "result"), ["*"]);
+    assert_has(&desk.ok("show umd.pgn"), "No result after 4 plies");
+    assert_has(&desk.ok("report umd.pgn --format html"), "no result do not count");
+    assert_has(&desk.ok("export umd.pgn pgn"), "[Result \"*\"]");
+}
+
+#[test]
+fn lists_of_attempts_are_read_by_line_or_by_word() {
+    let desk = Desk::new("");
+    let expected = ["e2e4 d7d5 e4d5", "f2f3 e7e5 g2g4 d8h4"];
+    for (name, text) in [
+        ("lines", "e2e4 d7d5 any e4f5 e4d5 1-0\r\nf2f3,e7e5,g2g4,D8H4"),
+        ("words", "# Two games\ne2e4\nd7d5\nany\ne4f5\ne4d5\n1-0\n\nf2f3\ne7e5\ng2g4\nd8h4\n"),
+        ("console", "new\ne2e4 d7d5\n\nany e4f5 e4d5 1-0\nnew startpos\nf2f3 e7e5\ng2g4 d8h4\n"),
+    ] {
+        desk.write("a.txt", text);
+        desk.ok(&format!("import a.txt --out {name}"));
+        assert_eq!(column(&desk, &format!("export {name} games"), "moves"), expected);
+        assert_eq!(column(&desk, &format!("export {name} games"), "result"), ["1-0", "0-1"]);
+    }
+    desk.write("a.txt", "e2e4 any e7e5");
+    assert_has(
+        &desk.expect(0, "import a.txt --out b --rules berkeley").stderr,
+        "attempt 2, any, is `nonsense`",
+    );
+}
+
+#[test]
+fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
+    let games = [
+        "1. e4 {(:)} d5 {(:)} 2. exd5 {(Xd5:)} 1-0",
+        "1. e4 {(:)} d5 {(:)}\n2. exd5 {(Xe5:)} 1-0",
+        "1. f3 {(:)} e5 {(:)} 2. g4 {(:)} Qh4# {(:)} 1-0",
+        "1. e4 {(:)} e5 {(:Nc6)} 1-0",
+        "[KriegspielRules \"berkeley\"] 1. e4 {(:)} 1-0",
+        "[Ending \"checkmate\"] 1. e4 {(:)} 1-0",
+        "1. d4 {(:)} 0-1",
+    ];
+    let desk = Desk::new("");
+    desk.write(
+        "g.pgn",
+        games.map(|game| format!("[White \"A\"] [Black \"B\"]\n{game}\n\n")).concat(),
+    );
+    let output = desk.expect(2, "import g.pgn --out r");
+    for expected in [
+        "g.pgn:6: in game 2, at 2. exd5, the comment announces (Xe5)",
+        "g.pgn:8: in game 3, the result is 1-0, but the rules give 0-1 by checkmate at ply 4",
+        "g.pgn:12: in game 4, at 1...e5, the comment has \"Nc6\" among the failed attempts",
+        "g.pgn:14: in game 5, the rules are berkeley, and the run's are wild16",
+        "g.pgn:17: in game 6, the tag Ending is checkmate",
+    ] {
+        assert_has(&output.stderr, expected);
+    }
+    assert_has(&output.stdout, "Left out 5 games");
+    assert_eq!(column(&desk, "export r games", "moves"), ["e2e4 d7d5 e4d5", "d2d4"]);
+
+    for (text, expected) in [
+        (
+            "e2e4 e7e5\nf2f3 e7e5 g2g4 d8h4 a2a3",
+            "a.txt:2: in game 2, the game goes on after its end",
+        ),
+        ("e2e4 e7e9", "\"e7e9\" on line 1 is not a move"),
+        ("", "holds no game"),
+    ] {
+        desk.write("a.txt", text);
+        assert_has(&desk.expect(2, &format!("import a.txt --out {}", text.len())).stderr, expected);
+    }
+    assert!(!desk.path("0").exists() && !desk.path("9").exists());
+}
+
+#[test]
+fn a_bot_is_explained_beside_more_people_than_a_config_has_engines() {
+    let desk = Desk::new(
+        "seed = 1\npairs = 510\nrules.max_plies = 30\nengine = [{ name = 'bot', kind = 'recapture' }, { kind = 'random' }]",
+    );
+    desk.ok("run t.toml --out r");
+    let pgn = desk.ok("export r pgn");
+    let parts = pgn.split("\"random\"").enumerate();
+    desk.write(
+        "site.pgn",
+        parts
+            .map(|(n, part)| if n == 0 { part.to_owned() } else { format!("\"person {n}\"{part}") })
+            .collect::<String>(),
+    );
+    assert_eq!(desk.json("import site.pgn --out site")["players"], 1021);
+    let found = desk.json("explain site");
+    assert_eq!([&found["engine"], &found["against"]], ["bot", "opponents"]);
+    assert_eq!(found["games"], 1020);
+    assert_eq!(found["findings"][0]["measure"], "recaptures_missed");
+}
+
+#[test]
+fn an_import_of_format_1_opens_whole() {
+    let fixture = repository().join("tests/fixtures/format-1/import");
+    let desk = Desk::new("");
+    for what in ["games", "announcements"] {
+        let stored = fs::read_to_string(fixture.join(format!("{what}.csv"))).unwrap();
+        assert_eq!(desk.ok(&format!("export {fixture:?} {what}")), stored);
+    }
+    assert_eq!(desk.json(&format!("report {fixture:?}"))["games"], 2);
+}

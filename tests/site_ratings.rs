@@ -1,0 +1,79 @@
+//! `rate` for a site, where people play few games.
+
+use serde_json::Value as Json;
+
+use crate::support::{Desk, assert_has};
+
+/// The first player wins so many of `games`, with the colours alternating.
+fn games(first: &str, second: &str, wins: usize, games: usize) -> String {
+    let game = |index: usize| {
+        let [white, black] =
+            if index.is_multiple_of(2) { [first, second] } else { [second, first] };
+        let result = if (index < wins) == (white == first) { "1-0" } else { "0-1" };
+        format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n{result}\n\n")
+    };
+    (0..games).map(game).collect()
+}
+
+fn site() -> Desk {
+    let desk = Desk::new("");
+    let meetings = [("Regular", 140, 200), ("Lucky", 3, 4), ("Once", 1, 1), ("Weak", 60, 200)];
+    desk.write("g.pgn", meetings.map(|(name, wins, all)| games(name, "bot", wins, all)).concat());
+    desk
+}
+
+fn standings(desk: &Desk, arguments: &str) -> Vec<Json> {
+    desk.json(arguments)["variants"][0]["standings"].as_array().unwrap().clone()
+}
+
+fn names(standings: &[Json]) -> Vec<&str> {
+    standings.iter().map(|row| row["engine"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn under_a_prior_three_wins_in_four_games_make_no_champion() {
+    let desk = site();
+    assert_eq!(names(&standings(&desk, "rate g.pgn"))[..3], ["Once", "Lucky", "Regular"]);
+    let rated = standings(&desk, "rate g.pgn --prior 150 --anchor bot=1500");
+    assert_eq!(names(&rated)[0], "Regular");
+    // 70% is 147 Elo, and so many games leave the prior little to say.
+    assert!((rated[0]["elo"].as_f64().unwrap() - 1645.0).abs() < 3.0);
+    assert!(rated.iter().all(|row| row["elo"].is_number()));
+}
+
+#[test]
+fn players_with_few_games_count_but_are_not_listed() {
+    let desk = site();
+    let listed = standings(&desk, "rate g.pgn --min-games 5 --anchor bot=0");
+    assert_eq!(names(&listed), ["Regular", "bot", "Weak"]);
+    assert_eq!(listed[1]["games"], 405);
+    assert_has(&desk.ok("rate g.pgn --min-games 5"), "are not listed: 2");
+    assert!(standings(&desk, "rate g.pgn --min-games 1000").is_empty());
+}
+
+#[test]
+fn aliases_join_names() {
+    let desk = site();
+    desk.write("names.csv", "Regular, Lucky\r\n\r\n\"Weak\",\"Nobody, Else\"\r\n");
+    let joined = standings(&desk, "rate g.pgn --aliases names.csv --alias Once=Lucky");
+    assert_eq!(names(&joined), ["Regular", "bot", "Weak"]);
+    assert_eq!(joined[0]["games"], 205);
+    let refusal = desk.expect(2, "rate g.pgn --aliases names.csv --alias Lucky=Weak");
+    assert_has(&refusal.stderr, "\"Lucky\" cannot be both \"Regular\" and \"Weak\"");
+}
+
+#[test]
+fn a_run_puts_people_who_met_different_bots_on_one_scale() {
+    let desk = Desk::new(
+        "seed = 1\npairs = 30\nengine = [{ name = 'easy', kind = 'random' }, { name = 'hard', kind = 'recapture' }]",
+    );
+    desk.ok("run t.toml --out r");
+    desk.write("g.pgn", games("Alder", "easy", 10, 20) + &games("Birch", "hard", 10, 20));
+    let rate = "rate g.pgn --variant kriegspiel --anchor easy=0";
+    assert_has(&desk.ok(rate), "Group");
+    let joined = standings(&desk, &format!("{rate} r"));
+    let elo = |name: &str| {
+        joined.iter().find(|row| row["engine"] == name).unwrap()["elo"].as_f64().unwrap()
+    };
+    assert!(elo("hard") > 0.0 && (elo("Birch") - elo("Alder") - elo("hard")).abs() < 1.0);
+}

@@ -1,0 +1,97 @@
+//! Moments of games as tests.
+
+use crate::support::{BINARY, Desk, assert_has};
+
+/// Black's queen can take back on d5, and `recapture` always tries a man that can.
+const RECAPTURE: &str = r#"
+[[case]]
+name = "takes back"
+side = "black"
+rules = "wild16"
+history = ["opponent: moved", "d7d5: moved tries 1", "opponent: moved capture d5 pawn"]
+best = ["Qxd5"]
+"#;
+
+#[test]
+fn a_lost_game_becomes_a_failing_case_in_three_commands() {
+    let desk = Desk::new("");
+    desk.write("lost.pgn", "1. e4 {(:)} d5 {(:)} 2. exd5 {(Xd5:)} Qxd5 {(Xd5:)} 1-0");
+    desk.ok("import lost.pgn --out lost");
+    let case = desk.ok("show lost --ply 4 --format case");
+    assert_has(&case, "\"opponent: moved capture d5 pawn\",\n]\navoid = [\"d8d5\"]");
+    assert!(!case.contains("e2e4") && !case.contains("e4d5"), "{case}");
+    desk.write("cases.toml", case);
+    let output = desk.expect(1, "suite cases.toml --engine recapture --junit j.xml --out s");
+    assert_has(&output.stdout, "d8d5 100.0% (bad)");
+    assert_has(&desk.read("j.xml"), r#"tests="1" failures="1""#);
+    assert_has(&desk.read("s/summary.md"), "0 of 1 case passed");
+    desk.ok("suite cases.toml --engine random --set min_share=0.8");
+}
+
+#[test]
+fn an_external_engine_is_given_the_history_and_threads_change_nothing() {
+    let desk = Desk::new(RECAPTURE);
+    let suite = |engine: &str, threads| {
+        let flags = format!("--threads {threads} --seeds 40 --set min_share=0");
+        desk.json(&format!("suite t.toml --engine '{engine}' {flags}"))["cases"].clone()
+    };
+    let built_in = suite("particles=2,blunder_rate=0.5", 1);
+    assert!(built_in[0]["attempts"].as_array().unwrap().len() > 3);
+    let external = format!("command={BINARY:?},args=[engine,\"particles=2,blunder_rate=0.5\"]");
+    assert_eq!(suite(&external, 2), built_in);
+    assert_eq!(suite("recapture", 2)[0]["share"], 1.0);
+}
+
+#[test]
+fn every_ply_of_a_game_makes_a_case_that_can_be_read() {
+    let desk = Desk::new("");
+    for (run, flags) in [
+        ("k", "--rules standard"),
+        ("w", "--rules wild16 --opening e4"),
+        ("o", "--variant chess960"),
+    ] {
+        desk.ok(&format!(
+            "play --seed 5 --white random --black recapture --max-plies 40 {flags} --out {run}"
+        ));
+        let cases = (1..=40).map(|ply| desk.ok(&format!("show {run} --ply {ply} --format case")));
+        desk.write("cases.toml", cases.collect::<String>());
+        let found = desk.json("suite cases.toml --engine recruit --seeds 2 --set min_share=0");
+        assert_eq!(found["cases"].as_array().unwrap().len(), 40);
+        assert_has(
+            &desk.expect(2, &format!("show {run} --ply 41 --format case")).stderr,
+            "from 1 to 40",
+        );
+    }
+}
+
+#[test]
+fn an_open_case_asks_for_a_move() {
+    let desk = Desk::new("[[case]]\nvariant = 'orthodox'\nopening = 'f3 e5 g4'\nbest = 'Qh4#'");
+    desk.ok("suite t.toml --engine nodes=500 --seeds 3");
+    desk.expect(1, "suite t.toml --engine random");
+}
+
+#[test]
+fn a_case_that_cannot_be_is_refused_with_its_place() {
+    for (old, new, expected) in [
+        (
+            "d7d5:",
+            "d6d5:",
+            "t.toml:6:31: \"d6d5: moved tries 1\" cannot be heard: d6d5 is `nonsense`: the player has no man on d6",
+        ),
+        ("capture d5", "capture e8", "no man to lose on e8"),
+        ("d5 pawn", "d5 prawn", "the referee has no such answer"),
+        ("\"opponent: moved\",", "\"opponent: illegal\",", "wild16 rules never let this be heard"),
+        (", \"opponent: moved capture d5 pawn\"", "", "ends on the opponent's turn"),
+        (
+            "Qxd5",
+            "e7d6",
+            "t.toml:7:9: \"e7d6\" in `best` would be `nonsense`: by the last announcement",
+        ),
+        ("best = [\"Qxd5\"]", "", "needs attempts under `best` or `avoid`"),
+        ("best", "bets", "did you mean `best`"),
+    ] {
+        let desk = Desk::new(&RECAPTURE.replace(old, new));
+        assert_has(&desk.expect(2, "suite t.toml --engine random").stderr, expected);
+    }
+}
