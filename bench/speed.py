@@ -1,11 +1,13 @@
-"""Measures kriegbench's speed beside OpenSpiel, fastchess and python-chess, and its memory.
+"""Measures kriegbench's speed beside its peers, and its memory.
 
-Run it on Linux from the checkout, with a Python that has `open_spiel` and `chess`, and with
-`fastchess` and `stockfish` on PATH. Each ratio comes from measurements that were taken one after
-the other, and the median of several such rounds is reported, so a noisy machine slows both alike.
+Run it on Linux from the checkout, with a Python that has `open_spiel`, `chess`, `kriegspiel` and
+this project's wheel, and with `fastchess` and `stockfish` on PATH. Each ratio comes from
+measurements that were taken one after the other, and the median of several such rounds is reported,
+so a noisy machine slows both alike.
 """
 
 import argparse
+import csv
 import json
 import os
 import re
@@ -214,8 +216,68 @@ def convert(binary: Path, rounds: int) -> None:
         show("peak memory in MB: converting 100 MB", [run[1] for run in runs], 1)
 
 
+def python(binary: Path, rounds: int) -> None:
+    """Both referees judge the same random games. The peer's questions are made beforehand."""
+    import chess
+    from kriegspiel import EnglishGame, KriegspielMove, QuestionAnnouncement
+
+    from kriegbench import Referee
+
+    def question(attempt: str) -> object:
+        if attempt == "any":
+            return KriegspielMove(QuestionAnnouncement.ASK_ANY)
+        return KriegspielMove(QuestionAnnouncement.COMMON, chess.Move.from_uci(attempt))
+
+    def ours() -> tuple[float, list[bool]]:
+        started = time.perf_counter()
+        moved = []
+        for game in games.values():
+            referee = Referee("english")
+            moved += [referee.judge(attempt).kind == "moved" for attempt in game]
+        return len(moved) / (time.perf_counter() - started), moved
+
+    def theirs() -> tuple[float, list[bool]]:
+        started = time.perf_counter()
+        moved = []
+        for game in questions:
+            referee = EnglishGame()
+            moved += [referee.ask_for(attempt).move_done for attempt in game]
+        return len(moved) / (time.perf_counter() - started), moved
+
+    games: dict[str, list[str]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder, "games.toml")
+        config.write_text(f"seed = 1\npairs = 10\nrules.referee = 'english'\n{RANDOM}")
+        output(binary, "run", config, "--out", Path(folder, "run"))
+        rows = output(binary, "export", Path(folder, "run"), "attempts").decode().splitlines()
+    for row in csv.DictReader(rows):
+        games.setdefault(row["game"], []).append(row["attempt"])
+    questions = [list(map(question, game)) for game in games.values()]
+    pairs = [(*ours(), *theirs()) for _ in range(rounds)]
+    if pairs[0][1] != pairs[0][3]:
+        sys.exit("the two referees disagree")
+    show("from Python, attempts a second: kriegbench", [pair[0] for pair in pairs], 0)
+    show("from Python, attempts a second: kriegspiel", [pair[2] for pair in pairs], 0)
+    show("  ratio", [pair[0] / pair[2] for pair in pairs], 0)
+
+
+def importing(binary: Path, _rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        config, file = Path(folder, "games.toml"), Path(folder, "games.pgn")
+        config.write_text(f"seed = 1\npairs = 500\nrules.max_plies = 100\n{RANDOM}")
+        output(binary, "run", config, "--out", Path(folder, "run"))
+        games = output(binary, "export", Path(folder, "run"), "pgn")
+        for thousands in [1, 100]:
+            file.write_bytes(games * thousands)
+            command = [str(binary), "import", str(file), f"--out={folder}/{thousands}"]
+            seconds, peak = seconds_and_peak(command)
+            show(f"importing {thousands},000 games of 100 plies: seconds", [seconds], 1)
+            show(f"importing {thousands},000 games of 100 plies: peak memory in MB", [peak], 1)
+
+
 PARTS: dict[str, Callable[[Path, int], None]] = {
-    part.__name__: part for part in [referee, engine, scaling, threads, memory, runner, convert]
+    part.__name__: part
+    for part in [referee, engine, scaling, threads, memory, runner, convert, python, importing]
 }
 
 
@@ -231,7 +293,7 @@ def main() -> None:
         for name in arguments.only or PARTS:
             PARTS[name](binary, arguments.rounds)
     except ModuleNotFoundError as error:
-        sys.exit(f"{error}: pip install open_spiel chess")
+        sys.exit(f"{error}: pip install open_spiel chess kriegspiel .")
 
 
 if __name__ == "__main__":

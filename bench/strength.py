@@ -6,6 +6,7 @@ The seed is one that the engine was never tuned on. Every figure has at least 1,
 import argparse
 import json
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from itertools import pairwise
@@ -119,10 +120,27 @@ def search(variant: str, budgets: list[int]) -> Callable[[Path], None]:
     return measure
 
 
-PARTS = {part.__name__: part for part in [baselines, revisions, levels, fees, leak]} | {
+def starters(binary: Path) -> None:
+    """The bots of `init --bot`. This Python must have the wheel."""
+    for language, command, bot in [
+        ("python", sys.executable, "bot.py"),
+        ("node", "node", "bot.cjs"),
+    ]:
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.check_output([str(binary), "init", "--bot", language, folder])
+            keys = f"command = '{command}', args = '{folder}/{bot}'"
+            usual, few = (
+                f"{{ name = '{language}-{count}', {keys}, options.Particles = {count} }}"
+                for count in [16, 2]
+            )
+            duel(binary, usual, RANDOM)
+            duel(binary, usual, few)
+
+
+PARTS = {part.__name__: part for part in [baselines, revisions, levels, fees, leak, starters]} | {
     "particles": steps((4, 1, 1000), (16, 4, 1000), (64, 16, 1000), (256, 64, 1000)),
     "many-particles": steps((1024, 64, 500), (1024, 256, 500)),
-    "most-particles": steps((4096, 1024, 500)),
+    "most-particles": steps((4096, 1024, 1500)),
     "chessplus": search("chessplus", [2000]),
     "midnight": search("midnight", [2000]),
     "orthodox": search("orthodox", [2000, 8000, 32_000]),

@@ -1,4 +1,4 @@
-"""The tests that need Python: the pages in Chromium, Dask and the recipes for CI."""
+"""The tests that need Python: the wheel, the pages in Chromium, Dask and the recipes for CI."""
 
 import os
 import subprocess

@@ -28,14 +28,16 @@ engine = [{ name = "new", particles = 4 }, { name = "old", particles = 16 }]
 
 @pytest.fixture
 def adapter(root, binary, tmp_path):
+    """Starts the adapter by its path in the checkout, or as the wheel's module."""
     (tmp_path / "t.toml").write_text(CONFIG)
     (tmp_path / "more.toml").write_text("[[engine]]\nparticles = 16\nnodes = 100\n")
     (tmp_path / "book.pgn").write_text("1. e4 e5 *\n1. d4 d5 *\n1. c4 *\n")
     (tmp_path / "gate.toml").write_text(GATE)
     script = root / "adapters/dask/kriegbench_dask.py"
 
-    def start(*arguments):
-        command = [sys.executable, script, *arguments, "--kriegbench", binary]
+    def start(*arguments, from_wheel=False):
+        program = ["-m", "kriegbench.dask"] if from_wheel else [script]
+        command = [sys.executable, *program, *arguments, "--kriegbench", binary]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=tmp_path, text=True, **pipes)
 
@@ -205,3 +207,11 @@ def test_an_unforeseen_error_is_no_failed_gate(root, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 4
     assert done.stderr.startswith("error: JSONDecodeError")
+
+
+def test_the_wheel_has_the_adapter(adapter, kriegbench):
+    process = adapter("t.toml", "--pairs", "4", "--out", "spread", from_wheel=True)
+    errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 0, errors
+    kriegbench("run", "t.toml", "--pairs", "4", "--out", "single")
+    assert kriegbench("export", "spread", "games") == kriegbench("export", "single", "games")

@@ -1,0 +1,146 @@
+"""The Python module, from the installed wheel."""
+
+import pickle
+import random
+import re
+import subprocess
+import sys
+
+import chess
+import duckdb
+import pandas
+import polars
+import pytest
+
+import kriegbench as kb
+
+CONFIG = """
+seed = 3
+pairs = 2
+brier = true
+rules.max_plies = 40
+engine = [{ name = "=bot", particles = 4 }, { name = "Züge", kind = "recapture" }]
+"""
+
+
+def snippet(root, marker):
+    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
+    (block,) = [block for block in blocks if marker in block]
+    return block
+
+
+@pytest.mark.parametrize("rules", kb.RULE_SETS)
+def test_the_referee_the_views_and_a_position_agree_with_python_chess(rules):
+    rng = random.Random(rules)
+    referee, position, board = kb.Referee(rules), kb.Position(), chess.Board()
+    views = {side: kb.View(side, rules) for side in ["white", "black"]}
+    while referee.result is None:
+        assert referee.final_position is None
+        side = referee.turn
+        attempt = rng.choice(views[side].candidates())
+        answer = referee.judge(attempt)
+        assert answer.kind != "nonsense"
+        for listener, view in views.items():
+            if listener == side or referee.is_public(answer):
+                view.hear(attempt if listener == side else None, answer)
+        if not answer.ending:
+            assert position.answer(attempt, rules) == answer == kb.Answer(str(answer))
+        if answer.kind == "moved":
+            assert answer.ending or attempt in position.moves_answered(answer, rules)
+            position = position.play(attempt)
+            board.push_uci(attempt)
+            assert position.fen == board.fen()
+            assert position.legal_moves() == sorted(move.uci() for move in board.legal_moves)
+            assert all(view.men() == position.men(name) for name, view in views.items())
+    assert referee.final_position == position == pickle.loads(pickle.dumps(position))
+
+
+def test_an_answer_has_its_parts():
+    answer = kb.Answer("moved capture d5 pawn check file knight tries c4,e4")
+    parts = (answer.capture, answer.victim, answer.checks, answer.tries, answer.any)
+    assert parts == ("d5", "pawn", ["file", "knight"], ["c4", "e4"], None)
+    assert kb.Answer("any no").any is False and kb.Answer("moved tries 2").tries == 2
+
+
+def test_impossible_positions_are_none_and_bad_text_raises():
+    start, view = kb.Position(), kb.View("white")
+    assert start.relocate("g8", "a4").piece_at("a4") == "n"
+    assert start.relocate("a7", "a2") is start.relocate("a4", "a5") is None
+    assert view.imagine({"e8": "k"}).fen == "4k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1"
+    assert view.imagine({}) is view.imagine({"e1": "k"}) is None
+    assert view.imagine({"e8": "k", "a8": "p"}) is None
+    for call in [
+        lambda: kb.Position("8/8"),
+        lambda: kb.Referee("chess"),
+        lambda: kb.View("red"),
+        lambda: start.play("e2e5"),
+        lambda: view.hear("e2e5", kb.Answer("moved")),
+        lambda: view.hear(None, kb.Answer("moved")),
+    ]:
+        with pytest.raises(ValueError):
+            call()
+
+
+@pytest.fixture
+def run(kriegbench, tmp_path):
+    (tmp_path / "t.toml").write_text(CONFIG)
+    kriegbench("run", "t.toml", "--out", "results/grid")
+    return kb.read_run(tmp_path / "results/grid")
+
+
+@pytest.mark.parametrize(
+    "name", ["games", "attempts", "announcements", "beliefs", "standings", "pairings"]
+)
+def test_each_table_goes_into_pandas_polars_and_duckdb(run, name):
+    columns = getattr(run, name)
+    rows = columns.rows()
+    assert rows and pandas.DataFrame(columns).shape == (len(rows), len(columns))
+    assert polars.DataFrame(columns).to_dicts() == rows
+    assert duckdb.sql("select * from columns").fetchall() == [tuple(row.values()) for row in rows]
+
+
+def test_columns_have_their_types_and_names_are_as_given(run, tmp_path):
+    first = run.attempts.rows()[0]
+    assert (first["ply"], first["engine"], first["legal"], first["captured"]) == (
+        1,
+        "=bot",
+        True,
+        None,
+    )
+    assert set(run.games["black"]) == set(run.standings["engine"]) == {"=bot", "Züge"}
+    with pytest.raises(kb.RunError, match="not a run's folder"):
+        kb.read_run(tmp_path)
+    with pytest.raises(kb.RunError, match="has no game"):
+        assert kb.read_run(run.folder, game="none").games
+
+
+def test_the_manual_gets_belief_error_by_ply(run, root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    found = []
+    for marker in ["import pandas", "import duckdb"]:
+        code, names = snippet(root, marker), {}
+        assert len(code.splitlines()) <= 10
+        exec(code, names)
+        found.append(names["by_ply"])
+    by_pandas = list(found[0])
+    assert by_pandas == pytest.approx([error for *_, error in found[1].fetchall()])
+    assert len(by_pandas) == 39 and by_pandas[0] < by_pandas[-1] < 0.25
+
+
+def test_the_manuals_bot_passes_and_its_site_games_are_reproduced(root, kriegbench, tmp_path):
+    (tmp_path / "taker.py").write_text(snippet(root, "class Taker"))
+    kriegbench("check-engine", "--", sys.executable, "taker.py")
+    (tmp_path / "site_game.py").write_text(snippet(root, "player_seed"))
+    subprocess.run([sys.executable, "site_game.py"], cwd=tmp_path, check=True)
+    spec = f"Black=command={sys.executable},args=[taker.py]"
+    kriegbench("import", "game.txt", "--out", "site", "--engine", spec)
+    assert "Reproduced 1 game" in kriegbench("reproduce", "site")
+
+
+def test_a_bot_refuses_a_bad_option_and_its_prints_stay_out_of_the_protocol(root, tmp_path):
+    source = snippet(root, "class Taker").replace("moves = ", "print('bestmove a1a1'); moves = ")
+    lines = "uci\nsetoption name greed value 2\nkriegspiel side white seed 1\ngo\nquit\n"
+    command = [sys.executable, "-c", source]
+    done = subprocess.run(command, input=lines, capture_output=True, text=True, check=True)
+    assert "refused option Greed: it must be a number from 0 to 1" in done.stdout
+    assert done.stdout.count("bestmove") == 1 and "a1a1" in done.stderr

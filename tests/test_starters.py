@@ -1,0 +1,87 @@
+"""The wheel as a new user gets it, and the bots that `init` writes."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+import yaml
+from test_workflows import FIRST_ON_NODE_24, run_job
+
+PROGRAMS = {"python": ("python3", "bot.py"), "node": ("node", "bot.cjs")}
+
+
+@pytest.fixture(scope="module")
+def environment(root, tmp_path_factory):
+    """A new virtual environment with the wheel, and a PATH with no Rust."""
+    wheel = max(root.glob("target/wheels/kriegbench-*.whl"), key=os.path.getmtime)
+    home = tmp_path_factory.mktemp("venv")
+    venv.create(home, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", home / "bin/python3"]
+    subprocess.run([*pip, "install", "--quiet", "--no-index", wheel], check=True)
+    folders = os.environ["PATH"].split(os.pathsep)
+    others = [folder for folder in folders if not shutil.which("cargo", path=folder)]
+    return os.environ | {"PATH": os.pathsep.join([str(home / "bin"), *others])}
+
+
+@pytest.fixture
+def shell(environment, tmp_path):
+    def run(line, code=0):
+        pipes = {"capture_output": True, "text": True}
+        done = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, **pipes)
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.parametrize("language", PROGRAMS)
+def test_the_commands_that_init_prints_check_a_bot_and_run_a_grid_and_a_gate(shell, language):
+    printed = shell(f"kriegbench init --bot {language}")
+    check, grid, gate = [line.strip() for line in printed.split("Next:\n")[1].splitlines()]
+    assert shell(check).count("plays both colours under") == 7
+    assert "bot-particles16-probefee200" in shell(f"{grid} --pairs 1")
+    assert "PASS" in shell(gate)
+    shell("kriegbench calibrate calibrate.toml --dry-run")
+    shell(f"kriegbench init --bot {language}", code=2)
+
+
+@pytest.mark.parametrize("language", PROGRAMS)
+def test_a_starter_beats_random_and_gives_beliefs(shell, tmp_path, language):
+    shell(f"kriegbench init --bot {language}")
+    program, bot = PROGRAMS[language]
+    (tmp_path / "t.toml").write_text(
+        f"seed = 1\npairs = 20\nbrier = true\n"
+        f"engine = [{{ command = '{program}', args = '{bot}' }}, {{ kind = 'random' }}]"
+    )
+    best = json.loads(shell("kriegbench run t.toml --format json"))["variants"][0]["standings"][0]
+    assert best["engine"] == program and best["score"] >= 0.8 and 0 < best["brier"] < 0.15
+
+
+def test_the_python_starter_is_short(shell, tmp_path):
+    shell("kriegbench init --bot python")
+    assert len((tmp_path / "bot.py").read_text().splitlines()) < 150
+
+
+def test_the_starter_names_its_python_where_that_is_not_on_path(environment, tmp_path):
+    command = Path(shutil.which("kriegbench", path=environment["PATH"]))
+    for arguments in ["init --bot python", "gate gate.toml --dry-run"]:
+        subprocess.run([command, *arguments.split()], cwd=tmp_path, env={"PATH": ""}, check=True)
+    assert str(command.parent) in (tmp_path / "gate.toml").read_text()
+
+
+def test_the_starters_workflow_fails_a_weaker_bot(shell, environment, tmp_path):
+    shell("kriegbench init --bot node && mkdir .base && cp bot.cjs .base")
+    bot = tmp_path / "bot.cjs"
+    bot.write_text(bot.read_text().replace("this.score(readMove(text))", "0"))
+    workflow = yaml.safe_load((tmp_path / ".github/workflows/strength.yml").read_text())
+    steps = workflow["jobs"]["gate"]["steps"]
+    for action, major in [step["uses"].split("@v") for step in steps if "uses" in step]:
+        assert int(major) >= FIRST_ON_NODE_24[action]
+    steps[:] = [step for step in steps if step.get("name") == "Gate"]
+    assert run_job(tmp_path, workflow, "gate", GITHUB_SHA="1" * 40, PATH=environment["PATH"]) == 1
+    assert "FAIL" in (tmp_path / "step-summary.md").read_text()
