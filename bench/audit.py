@@ -123,7 +123,7 @@ def known_raiders() -> dict[str, str]:
 
 
 def known_lines(binary: Path) -> None:
-    """The games end with the longest line, at move 9, so a win is an early mate."""
+    """The games end at move 9, so a win is an early mate."""
     for level in LEVELS:
         for name, scripts in known_raiders().items():
             print(f"{name} v {level}, to move 9:")
@@ -131,7 +131,7 @@ def known_lines(binary: Path) -> None:
 
 
 def best_line(binary: Path) -> None:
-    """The last of the known raiders has the lines that did best at the end of training."""
+    """The last of the known raiders has the best lines against 64 particles."""
     scripts = list(known_raiders().values())[-1]
     for level in LEVELS:
         print(f"64 particles with the best lines v {level}:")
