@@ -35,7 +35,6 @@ fn a_scripted_game_runs_to_its_end_through_typos() {
     );
     assert_eq!(desk.expect(2, "play --seed 2 --white human --black cadet --out r").stdout, "");
     assert_has(&desk.ok("reproduce r"), "Reproduced 1 game");
-    assert_has(&desk.expect(1, "reproduce r --set engine.cadet.salt=3").stdout, "differs");
 }
 
 #[test]

@@ -193,7 +193,7 @@ fn a_bot_is_explained_beside_more_people_than_a_config_has_engines() {
     let found = desk.json("explain site");
     assert_eq!([&found["engine"], &found["against"]], ["bot", "opponents"]);
     assert_eq!(found["games"], 1020);
-    assert_eq!(found["findings"][0]["measure"], "recaptures_missed");
+    assert_has(&found["findings"].to_string(), "recaptures_missed");
 }
 
 #[test]

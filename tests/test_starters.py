@@ -77,7 +77,7 @@ def test_the_starter_names_its_python_where_that_is_not_on_path(environment, tmp
 def test_the_starters_workflow_fails_a_weaker_bot(shell, environment, tmp_path):
     shell("kriegbench init --bot node && mkdir .base && cp bot.cjs .base")
     bot = tmp_path / "bot.cjs"
-    bot.write_text(bot.read_text().replace("this.score(readMove(text))", "0"))
+    bot.write_text(bot.read_text().replace("this.score(readMove(text), isEnding)", "0"))
     workflow = yaml.safe_load((tmp_path / ".github/workflows/strength.yml").read_text())
     steps = workflow["jobs"]["gate"]["steps"]
     for action, major in [step["uses"].split("@v") for step in steps if "uses" in step]:

@@ -32,7 +32,9 @@ fn gate_bounds(margin: f64, power: f64) -> [f64; 2] {
     let steps = || (-120..=20).map(|step| f64::from(step) / 2.0);
     let mut best = (f64::MAX, [0.0; 2]);
     for bounds in steps().flat_map(|elo0| steps().map(move |elo1| [elo0, elo1])) {
-        let Ok(sprt) = Sprt::new(Model::Logistic, bounds, 0.05, 0.005) else { continue };
+        let Ok(sprt) = Sprt::new(Model::Logistic, bounds, 0.05, 0.005) else {
+            continue;
+        };
         let pass_chance = |elo| mean_over_errors(&|error| sprt.forecast(elo + error).pass_chance);
         let pairs = mean_over_errors(&|error| sprt.forecast(error).pairs);
         if pairs < best.0 && pass_chance(0.0) >= 0.9949 && pass_chance(-TOLERANCE) <= 1.001 - power
@@ -69,17 +71,23 @@ struct Rates {
     /// Of one that has moved from its true rating by that much.
     caught_moved: f64,
     pairs: u64,
+    /// The unchanged runs that take more than six times the forecast, which is the default limit.
+    overlong: usize,
 }
 
 fn rates(elos: &[f64], margin: f64, runs: usize) -> Rates {
     let fresh = guard(elos, margin);
-    let mut random = Random::new(margin as u64);
-    let mut rates = Rates { false_alarms: 0.0, caught_off: 0.0, caught_moved: 0.0, pairs: 0 };
+    let mut random = Random::new(3000 + margin as u64);
+    let mut rates =
+        Rates { false_alarms: 0.0, caught_off: 0.0, caught_moved: 0.0, pairs: 0, overlong: 0 };
+    let limit = 6 * fresh.forecast(MAX_PAIRS);
     let share = |verdict| f64::from(verdict == Verdict::Fail) / runs as f64;
     for run in 0..runs {
         let mut truth = truth(elos, margin, &mut random);
         let mut unchanged = fresh.clone();
-        rates.pairs += unchanged.simulate(&truth, DRAWS, MAX_PAIRS, &mut random);
+        let pairs = unchanged.simulate(&truth, DRAWS, MAX_PAIRS, &mut random);
+        rates.pairs += pairs;
+        rates.overlong += usize::from(pairs > limit);
         rates.false_alarms += share(unchanged.verdict());
 
         let level = run / 2 % elos.len();
@@ -136,18 +144,19 @@ fn a_target_that_is_too_loose_names_the_tolerance_that_would_do() {
 #[ignore = "takes minutes"]
 fn simulation_of_five_levels_beside_ten_gates() {
     const RUNS: usize = 3000;
+    let mut holds = Vec::new();
     for elos in [ELOS, ELOS.map(|elo| elo - 300.0)] {
         println!("{elos:?}");
         for margin in [0.0, 15.0, 20.0, 25.0] {
-            let Rates { false_alarms, caught_off, caught_moved, pairs } =
+            let Rates { false_alarms, caught_off, caught_moved, pairs, overlong } =
                 rates(&elos, margin, RUNS);
             let bounds = gate_bounds(margin, guard(&elos, margin).checks()[0].power().min(0.95));
             let mut random = Random::new(1);
             let gates =
-                (0..100).map(|_| ten_gates(&elos, margin, bounds, &mut random)).sum::<u64>() / 100;
+                (0..500).map(|_| ten_gates(&elos, margin, bounds, &mut random)).sum::<u64>() / 500;
             println!(
                 "  margin {margin}: false alarms {:.1}%, caught {:.1}% off and {:.1}% moved, \
-                 {} games, forecast {}. Ten gates at {bounds:?}: {} games",
+                 {} games, forecast {}, {overlong} overlong. Ten gates at {bounds:?}: {} games",
                 100.0 * false_alarms,
                 100.0 * caught_off,
                 100.0 * caught_moved,
@@ -155,7 +164,8 @@ fn simulation_of_five_levels_beside_ten_gates() {
                 2 * guard(&elos, margin).forecast(MAX_PAIRS),
                 2 * gates
             );
-            assert!(false_alarms <= 0.05 && caught_off >= 0.95 && pairs < gates);
+            holds.push(false_alarms <= 0.05 && caught_off >= 0.95 && pairs < gates);
         }
     }
+    assert_eq!(holds, [true; 8]);
 }

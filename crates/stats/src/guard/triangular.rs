@@ -14,8 +14,14 @@ const LEAST_ROOM: f64 = 0.2;
 /// A test catches a rating that has moved from its true value, and not just one that is off its
 /// target, as far as that leaves this much room.
 const WANTED_ROOM: f64 = 0.15;
-/// How fast the bounds close in, as a share of the tolerance.
-const SLOPE: f64 = 0.25;
+/// How fast the bounds close in, as a share of the tolerance. The usual quarter would shorten the
+/// longest tests, but nearly all ratings are far from the threshold, and those end sooner with this.
+const SLOPE: f64 = 0.1;
+/// The share of the allowed false alarms that is planned for. The rest is for the error of taking a
+/// pooled estimate to be normal, with a known variance.
+const BETA_SHARE: f64 = 0.65;
+/// The shapes that are tried: how many times as far off the bound that fails starts as the other.
+const ASYMMETRIES: [f64; 6] = [1.0, 1.5, 2.0, 3.0, 5.0, 8.0];
 
 /// What is asked of a test. All distances are in Elo.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +42,10 @@ pub(super) struct TriangularTest {
     threshold: f64,
     /// The reciprocal of the variance at which the bounds meet.
     pub(super) final_information: f64,
+    /// Where the bounds start, above and below 0, for the estimate's distance from the threshold
+    /// times its information.
+    fail_bound: f64,
+    pass_bound: f64,
 }
 
 fn deviate(chance: f64) -> f64 {
@@ -50,58 +60,84 @@ impl Demands {
 
     /// The part of the target's error that can be allowed for in a rating that is off.
     fn error_when_off(&self) -> f64 {
-        let room = (1.0 - WANTED_ROOM) * self.tolerance - deviate(self.beta) * self.target_error;
+        let room = (1.0 - WANTED_ROOM) * self.tolerance
+            - deviate(BETA_SHARE * self.beta) * self.target_error;
         (room / deviate(self.alpha)).clamp(0.0, self.target_error)
     }
 }
 
 impl TriangularTest {
-    /// The shortest test that meets the `demands`, whose tolerance must be at least their least.
+    /// The test that meets the `demands` and is soonest done with an unchanged rating. Their tolerance
+    /// must be at least their least.
     pub(super) fn new(demands: Demands) -> Self {
+        let tests = ASYMMETRIES.map(|asymmetry| Self::shortest(demands, asymmetry));
+        let lengths = tests.map(|test| test.usual_information());
+        let best = (0..tests.len()).min_by(|&a, &b| lengths[a].total_cmp(&lengths[b]));
+        tests[best.unwrap_or(0)]
+    }
+
+    fn shortest(demands: Demands, asymmetry: f64) -> Self {
         let Demands { tolerance, target_error, alpha, beta } = demands;
         let with_variance = |log_variance: f64| {
-            let test = |threshold| Self {
-                demands,
-                threshold,
-                final_information: (-log_variance).exp() / tolerance.powi(2),
-            };
-            let is_safe = |threshold| test(threshold).crossing(-threshold, target_error) <= beta;
-            test(bisect(0.0, 2.0 * tolerance, 20, is_safe))
+            let final_information = (-log_variance).exp() / tolerance.powi(2);
+            let pass_bound = 2.0 * SLOPE * tolerance * final_information / (1.0 + asymmetry);
+            let fail_bound = asymmetry * pass_bound;
+            let test =
+                |threshold| Self { demands, threshold, final_information, fail_bound, pass_bound };
+            let is_safe =
+                |threshold| 1.0 - test(threshold).miss(0.0, target_error) <= BETA_SHARE * beta;
+            test(bisect(0.0, 2.0 * tolerance, 16, is_safe))
         };
         let is_too_short = |log_variance| {
             with_variance(log_variance).miss(tolerance, demands.error_when_off()) > alpha
         };
-        with_variance(bisect(-12.0, 0.0, 16, is_too_short))
+        with_variance(bisect(-12.0, 0.0, 12, is_too_short))
     }
 
     /// The chance of passing a rating that is `off` its target, with a further normal `error`.
     pub(super) fn miss(&self, off: f64, error: f64) -> f64 {
-        self.crossing(self.threshold - off, error)
+        self.mean_over_last_estimate(off, error, |drift| self.pass_chance(drift))
     }
 
-    /// The chance that the estimate ever reaches the upper bound, if the truth is `above` the threshold
-    /// with a normal `error`. It leaves out that the other bound may come first, so it errs upwards.
-    fn crossing(&self, above: f64, error: f64) -> f64 {
-        const STEPS: i32 = 25;
+    /// About the mean information at which the test of an unchanged rating ends.
+    fn usual_information(&self) -> f64 {
+        self.mean_over_last_estimate(0.0, self.demands.target_error, |drift| {
+            let passes = self.pass_chance(drift);
+            let time = ((1.0 - passes) * self.fail_bound - passes * self.pass_bound) / drift;
+            time / (1.0 + time / self.final_information)
+        })
+    }
+
+    /// Given the estimate that the greatest length would give, a change of time turns the triangle into
+    /// Wald's parallel bounds. That estimate's distance from the threshold is then the drift.
+    fn mean_over_last_estimate(&self, off: f64, error: f64, of_drift: impl Fn(f64) -> f64) -> f64 {
+        const STEPS: i32 = 50;
         const REACH: f64 = 5.0;
-        let normal = Normal::standard();
-        let time = self.final_information;
-        let slope = SLOPE * self.demands.tolerance;
-        let height = slope * time;
-        // The first passage of a Brownian motion through a line.
-        let given = |truth: f64| {
-            let drift = truth + slope;
-            let beyond = normal.sf((height - drift * time) / time.sqrt());
-            let returned = normal.sf((height + drift * time) / time.sqrt());
-            beyond + (2.0 * height * drift + returned.ln()).exp()
-        };
-        if error == 0.0 {
-            return given(above);
+        const LEAST_DRIFT: f64 = 1e-4;
+        let deviation = (error.powi(2) + 1.0 / self.final_information).sqrt();
+        let mut sum = 0.0;
+        let mut weights = 0.0;
+        for step in -STEPS..=STEPS {
+            let deviate = REACH * f64::from(step) / f64::from(STEPS);
+            let drift = off - self.threshold + deviate * deviation;
+            let weight = (-deviate * deviate / 2.0).exp();
+            sum += weight * of_drift(drift.abs().max(LEAST_DRIFT).copysign(drift));
+            weights += weight;
         }
-        let deviates = (-STEPS..=STEPS).map(|step| REACH * f64::from(step) / f64::from(STEPS));
-        let weight = |deviate: f64| (-deviate * deviate / 2.0).exp();
-        let sum: f64 = deviates.clone().map(|z| weight(z) * given(above + z * error)).sum();
-        sum / deviates.map(weight).sum::<f64>()
+        sum / weights
+    }
+
+    /// The chance that a Brownian motion with this drift reaches the lower of parallel bounds first.
+    fn pass_chance(&self, drift: f64) -> f64 {
+        let width = self.fail_bound + self.pass_bound;
+        let reaches_first = |other_bound: f64| {
+            (-2.0 * drift.abs() * other_bound).exp_m1() / (-2.0 * drift.abs() * width).exp_m1()
+        };
+        if drift < 0.0 {
+            reaches_first(self.fail_bound)
+        } else {
+            1.0 - reaches_first(self.pass_bound)
+        }
     }
 
     /// Where the bounds meet.
@@ -111,11 +147,10 @@ impl TriangularTest {
 
     /// The verdict on an estimate that is `off` its target in the direction of the test.
     pub(super) fn verdict(&self, off: f64, variance: f64) -> Verdict {
-        let lacking = (self.final_information * variance - 1.0).max(0.0);
-        let gap = SLOPE * self.demands.tolerance * lacking;
-        if off > self.threshold + gap {
+        let lacking = (variance - 1.0 / self.final_information).max(0.0);
+        if off > self.threshold + self.fail_bound * lacking {
             Verdict::Fail
-        } else if off <= self.threshold - gap {
+        } else if off <= self.threshold - self.pass_bound * lacking {
             Verdict::Pass
         } else {
             Verdict::Undecided

@@ -16,6 +16,7 @@ const OPTIONS = {
 // The board: an array of 64 letters from a1 to h8, as in FEN, with "" for an empty square.
 
 const SQUARES = [...Array(64).keys()];
+const KINDS = new Map([..."pnbrqkPNBRQK"].map((man) => [man, man.toLowerCase()]));
 const STRAIGHT = [[1, 0], [-1, 0], [0, 1], [0, -1]];
 const DIAGONAL = [[1, 1], [1, -1], [-1, 1], [-1, -1]];
 const LEAPS = [[1, 2], [2, 1], [-1, 2], [-2, 1], [1, -2], [2, -1], [-1, -2], [-2, -1]];
@@ -25,11 +26,12 @@ const STEPS = { n: LEAPS, b: DIAGONAL, r: STRAIGHT, q: BOTH, k: BOTH };
 const file = (square) => square % 8;
 const rank = (square) => square >> 3;
 const squareOf = (name) => name.charCodeAt(0) - 97 + 8 * (name[1] - 1);
-const kindOf = (man) => man.toLowerCase();
+const kindOf = (man) => KINDS.get(man);
 const manOf = (kind, white) => (white ? kind.toUpperCase() : kind);
-const belongsTo = (man, white) => man !== "" && man < "a" === white;
+const belongsTo = (man, white) => man !== "" && man.charCodeAt(0) < 97 === white;
 const menOf = (board, white) => SQUARES.filter((square) => belongsTo(board[square], white));
-const kingOf = (board, white) => board.indexOf(manOf("k", white));
+const kingOf = (board, white) => board.indexOf(white ? "K" : "k");
+const valueOn = (board, square) => (board[square] ? VALUES[kindOf(board[square])] : 0);
 const distance = (a, b) => Math.max(Math.abs(file(a) - file(b)), Math.abs(rank(a) - rank(b)));
 
 function readFen(fen) {
@@ -41,15 +43,30 @@ function readMove(text) {
   return { from: squareOf(text), to: squareOf(text.slice(2)), promotion: text[4] };
 }
 
-/** The squares that a man of this kind and colour attacks from `from`. */
-function attacks(board, from, kind, white) {
-  const ahead = white ? 1 : -1;
+/** The lines along which `man` attacks from `from`, on an empty board. */
+function raysOf(man, from) {
+  const ahead = man === "P" ? 1 : -1;
+  const reach = "brq".includes(kindOf(man)) ? 7 : 1;
+  return (STEPS[kindOf(man)] ?? [[-1, ahead], [1, ahead]]).map(([across, up]) => {
+    const ray = [];
+    for (let x = file(from) + across, y = rank(from) + up; ray.length < reach; x += across, y += up) {
+      if (x < 0 || x > 7 || y < 0 || y > 7) break;
+      ray.push(x + 8 * y);
+    }
+    return ray;
+  });
+}
+
+const RAYS = new Map([...KINDS.keys()].map((man) => [man, SQUARES.map((from) => raysOf(man, from))]));
+const [QUEEN_RAYS, KNIGHT_RAYS] = [RAYS.get("q"), RAYS.get("n")];
+
+/** The squares that the man on `from` attacks. */
+function attacks(board, from) {
   const found = [];
-  for (const [across, up] of STEPS[kind] ?? [[-1, ahead], [1, ahead]]) {
-    let x = file(from) + across, y = rank(from) + up;
-    for (; x >= 0 && x < 8 && y >= 0 && y < 8; x += across, y += up) {
-      found.push(x + 8 * y);
-      if (board[x + 8 * y] || !"brq".includes(kind)) break;
+  for (const ray of RAYS.get(board[from])[from]) {
+    for (const square of ray) {
+      found.push(square);
+      if (board[square] !== "") break;
     }
   }
   return found;
@@ -57,12 +74,15 @@ function attacks(board, from, kind, white) {
 
 function attackers(board, target, white) {
   const found = [];
-  for (const kind of "pnbrqk") {
-    const man = manOf(kind, white);
-    if (!board.includes(man)) continue;
-    for (const square of attacks(board, target, kind, !white)) {
-      if (board[square] === man) found.push(square);
-    }
+  for (const ray of QUEEN_RAYS[target]) {
+    let steps = 0;
+    while (steps < ray.length && board[ray[steps]] === "") steps++;
+    if (steps === ray.length || !belongsTo(board[ray[steps]], white)) continue;
+    const from = ray[steps];
+    if (RAYS.get(board[from])[from].some((back) => back[steps] === target)) found.push(from);
+  }
+  for (const ray of KNIGHT_RAYS[target]) {
+    if (ray.length && board[ray[0]] === (white ? "N" : "n")) found.push(ray[0]);
   }
   return found;
 }
@@ -72,7 +92,7 @@ const checkers = (board, white) => attackers(board, kingOf(board, white), !white
 /** Where the man on `from` could go if its king were safe. */
 function targets(board, from, white) {
   const kind = kindOf(board[from]);
-  const attacked = attacks(board, from, kind, white);
+  const attacked = attacks(board, from);
   if (kind !== "p") return attacked.filter((to) => !belongsTo(board[to], white));
   const found = attacked.filter((to) => belongsTo(board[to], !white));
   const step = white ? 8 : -8;
@@ -98,23 +118,31 @@ function play(board, move, white) {
   return after;
 }
 
-/** The board after the move, or null if that is illegal. */
+/** The board after a move to one of the man's targets, or null if that leaves its king in check. */
+function playIfSafe(board, move, white) {
+  const after = play(board, move, white);
+  return kindOf(board[move.to]) === "k" || checkers(after, white).length ? null : after;
+}
+
+/** The board after any move, or null if that is illegal. */
 function tryMove(board, move, white) {
   const { from, to } = move;
   if (isCastling(board, move)) {
     const between = to > from ? [to, to - 1] : [to, to + 1, to - 1];
     const isAttacked = (square) => attackers(board, square, !white).length > 0;
     if (between.some((square) => board[square]) || [from, between[1]].some(isAttacked)) return null;
-  } else if (!targets(board, from, white).includes(to) || kindOf(board[to]) === "k") {
+  } else if (!targets(board, from, white).includes(to)) {
     return null;
   }
-  const after = play(board, move, white);
-  return checkers(after, white).length ? null : after;
+  return playIfSafe(board, move, white);
 }
 
 function movesOf(board, white) {
-  const movesFrom = (from) => targets(board, from, white).map((to) => ({ from, to }));
-  return menOf(board, white).flatMap(movesFrom);
+  const moves = [];
+  for (const from of menOf(board, white)) {
+    for (const to of targets(board, from, white)) moves.push({ from, to });
+  }
+  return moves;
 }
 
 // The referee.
@@ -173,17 +201,19 @@ class ParticleBot {
 
   attempt(candidates) {
     const moves = candidates.filter((text) => text !== "any");
-    const scores = moves.map((text) => this.score(readMove(text)) + 10 * this.random());
+    const [board] = this.particles;
+    const isEnding = menOf(board, !this.white).reduce((sum, at) => sum + valueOn(board, at), 0) < 1000;
+    const scores = moves.map((text) => this.score(readMove(text), isEnding) + 10 * this.random());
     return moves[scores.indexOf(Math.max(...scores))];
   }
 
   /** The mean gain where the move is legal, less the fee where it is not. */
-  score(move) {
+  score(move, isEnding) {
     let sum = 0, legal = 0;
     for (const before of this.particles) {
       const after = tryMove(before, move, this.white);
       if (!after) continue;
-      sum += this.gain(before, move, after);
+      sum += this.gain(before, move, after, isEnding);
       legal += 1;
     }
     if (legal === 0) return NEVER_LEGAL;
@@ -191,9 +221,8 @@ class ParticleBot {
   }
 
   /** What the move is worth if `before` is the truth. Your first idea goes here. */
-  gain(before, { from, to }, after) {
+  gain(before, { from, to }, after, isEnding) {
     const { white } = this;
-    const valueOn = (board, square) => VALUES[kindOf(board[square])] ?? 0;
     let gain = valueOn(before, to) + valueOn(after, to) - valueOn(before, from);
     const isGuarded = attackers(after, to, white).length > 0;
     if (attackers(after, to, !white).length) gain -= valueOn(after, to) * (isGuarded ? 0.3 : 0.6);
@@ -201,9 +230,8 @@ class ParticleBot {
     if (kindOf(after[to]) === "p") gain += 8;
 
     const isCheck = checkers(after, !white).length > 0;
-    const isEnding = menOf(after, !white).reduce((sum, at) => sum + valueOn(after, at), 0) < 1000;
     if (!isCheck && !isEnding) return gain;
-    const replies = movesOf(after, !white).filter((reply) => tryMove(after, reply, !white)).length;
+    const replies = movesOf(after, !white).filter((reply) => playIfSafe(after, reply, !white)).length;
     if (replies === 0) return isCheck ? MATE : STALEMATE;
     if (!isEnding) return gain;
     // Close in on the king, and take its squares away.
@@ -238,14 +266,20 @@ class ParticleBot {
   advance(board, move, answer) {
     if (answer.kind === "illegal") return tryMove(board, move, this.white) ? null : board;
     if (move) return playIfAnswered(board, move, this.white, answer);
-    const boards = movesOf(board, !this.white).map((each) => playIfAnswered(board, each, !this.white, answer));
-    return this.pick(boards.filter(Boolean));
+    const moves = movesOf(board, !this.white);
+    while (moves.length) {
+      const [next] = moves.splice(Math.floor(this.random() * moves.length), 1);
+      const after = playIfAnswered(board, next, !this.white, answer);
+      if (after) return after;
+    }
+    return null;
   }
 
   /** Puts a man on a random empty square, and a pawn never on the first or the last rank. */
   drop(board, man) {
-    const suits = (square) => !board[square] && (kindOf(man) !== "p" || rank(square) % 7 !== 0);
-    board[this.pick(SQUARES.filter(suits))] = man;
+    const square = this.pick(SQUARES);
+    if (board[square] || (kindOf(man) === "p" && rank(square) % 7 === 0)) this.drop(board, man);
+    else board[square] = man;
   }
 
   /** The particle with an enemy man somewhere else, and now and then a second one. */
