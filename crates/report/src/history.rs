@@ -43,6 +43,9 @@ fn heading(lineage: &Lineage) -> String {
 fn conclusion(lineage: &Lineage) -> String {
     let versions = &lineage.versions;
     let newest = &versions[versions.len() - 1];
+    if newest.change.value.is_none() {
+        return format!("These runs have no version before {} to compare it with.", newest.label);
+    }
     let Some((since, lead)) = newest.loss else {
         return format!(
             "The games do not show {} to be weaker than any earlier version.",
