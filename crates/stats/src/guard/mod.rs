@@ -233,7 +233,7 @@ impl Guard {
 
     /// The mean number of pairs if no level has changed and no game is drawn, up to `max_pairs`.
     pub fn forecast(&self, max_pairs: u64) -> u64 {
-        const SIMULATED_LEVELS: usize = 100;
+        const SIMULATED_LEVELS: usize = 300;
         let levels = &self.checks[..self.pool.size() - 1];
         let runs = SIMULATED_LEVELS.div_ceil(levels.len());
         let mut random = Random::new(0);
