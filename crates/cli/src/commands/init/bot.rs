@@ -31,8 +31,8 @@ pub(super) fn write(
     out: &mut impl Write,
 ) -> Result<Exit, Failure> {
     let (bot, source, program) = match language {
-        Language::Python => ("bot.py", include_str!("bot.py"), "python3"),
-        Language::Node => ("bot.cjs", include_str!("bot.cjs"), "node"),
+        Language::Python => ("bot.py", include_str!("starter.py"), "python3"),
+        Language::Node => ("bot.cjs", include_str!("starter.cjs"), "node"),
     };
     // The wheel sets this where the `python3` on PATH is not its own.
     let command = match (language, std::env::var("KRIEGBENCH_PYTHON")) {
