@@ -188,6 +188,27 @@ def runner(binary: Path, rounds: int) -> None:
         show("  ratio", [a[index] / b[index] for a, b in pairs])
 
 
+def book(binary: Path, rounds: int) -> None:
+    """The time to the end of a match of two moves, on a book of 2.6 million positions."""
+
+    def seconds(runner: list[str]) -> float:
+        flags = "-engine name=a -engine name=b -each cmd=stockfish depth=1 -rounds 1 -maxmoves 1"
+        flags += " -openings file=book.epd format=epd order=random"
+        started = time.perf_counter()
+        subprocess.run([*runner, *flags.split()], cwd=folder, check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    with tempfile.TemporaryDirectory() as folder:
+        openings = played_pgn(binary, folder, f"pairs = 26_000\nrules.max_plies = 8\n{RANDOM}")
+        Path(folder, "openings.pgn").write_bytes(openings)
+        fens = output(binary, "convert", Path(folder, "openings.pgn"), "--to", "fen").splitlines()
+        Path(folder, "book.epd").write_bytes(b"".join(fen + b"\n" for fen in fens[::2]) * 100)
+        pairs = [(seconds([str(binary), "match"]), seconds(["fastchess"])) for _ in range(rounds)]
+    show("seconds to start on 2.6 million openings: kriegbench", [a for a, _ in pairs])
+    show("seconds to start on 2.6 million openings: fastchess", [b for _, b in pairs])
+    show("  ratio", [a / b for a, b in pairs])
+
+
 def convert(binary: Path, rounds: int) -> None:
     """python-chess reads one copy of the games, and kriegbench converts 100 MB of copies."""
     import chess.pgn
@@ -277,7 +298,7 @@ def importing(binary: Path, _rounds: int) -> None:
 
 PARTS: dict[str, Callable[[Path, int], None]] = {
     part.__name__: part
-    for part in [referee, engine, scaling, threads, memory, runner, convert, python, importing]
+    for part in [referee, engine, scaling, threads, memory, runner, book, convert, python, importing]
 }
 
 

@@ -6,7 +6,8 @@ manifest=$(dirname "$0")/../Cargo.toml
 
 host=$(rustc -vV | sed -n 's/^host: //p')
 metadata=$(cargo metadata --locked --manifest-path "$manifest" --format-version 1 --filter-platform "$host")
-sources=$(printf '%s' "$metadata" | grep -o '"manifest_path":"[^"]*"' | cut -d '"' -f 4)
+sources=$(printf '%s' "$metadata" | grep -o '"manifest_path":"[^"]*"' | cut -d '"' -f 4 |
+    sed 's#\\\\#/#g')
 tree=$(cargo tree --locked --manifest-path "$manifest" --package kriegbench-cli \
     --edges normal,no-proc-macro --prefix none --format '{p} | {l}')
 

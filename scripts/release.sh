@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 cargo build --release --locked --package kriegbench-cli
 target=${CARGO_TARGET_DIR:-target}
 binary=$target/release/kriegbench
+[ ! -f "$binary.exe" ] || binary=$binary.exe
 name=kriegbench-$("$binary" --version | cut -d ' ' -f 2)-$(rustc -vV | sed -n 's/^host: //p')
 stage=$target/dist/$name
 

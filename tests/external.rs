@@ -192,7 +192,7 @@ fn match_prints_the_lines_that_scripts_parse() {
     );
     assert_eq!(one.split_once("Results of").unwrap().1, two.split_once("Results of").unwrap().1);
 
-    let lone = desk.ok(&format!("{engines} -rounds 3 -games 1 -openings file=b.pgn format=pgn plies=1 -maxmoves 1 -pgnout file=o.pgn min=true -event E"));
+    let lone = desk.ok(&format!("{engines} -rounds 3 -games 1 -openings file=b.pgn format=pgn plies=1 -maxmoves 1 -pgnout file=o.pgn -event E"));
     assert_has(&lone, "Finished game 3 (A vs B): 1/2-1/2 {Draw by adjudication}");
     assert_has(&lone, "Games: 3, ");
     let pgn = desk.read("o.pgn");
@@ -204,7 +204,8 @@ fn match_prints_the_lines_that_scripts_parse() {
         "{pgn}"
     );
     for (flags, expected) in [
-        ("-tb syzygy", "-tb: this flag is not supported"),
+        ("-tb syzygy", "cannot read the tablebases"),
+        ("-debug", "-debug: this flag is not supported; it is cutechess-cli's"),
         ("-each proto=xboard", "-each proto=xboard: this is not supported"),
     ] {
         assert_has(&desk.expect(2, &format!("{engines} {flags}")).stderr, expected);

@@ -9,7 +9,10 @@ mod convert;
 mod disturbances;
 mod evidence;
 mod explain;
+mod exports;
 mod external;
+#[cfg(unix)]
+mod fastchess;
 mod faults;
 mod game_files;
 mod gate;
@@ -34,5 +37,4 @@ mod strength;
 mod suite;
 mod support;
 mod tables;
-mod tidy;
 mod tune;

@@ -135,7 +135,8 @@ fn match_warns_of_flags_that_have_no_effect() {
         ("-each nodes=2", "-each nodes=1"),
         ("-each timemargin=50", "-each timemargin=50"),
         ("-engine name=c nodes=9", "-engine nodes=9"),
-        ("-engine name=c -ratinginterval 5", "-ratinginterval 5"),
+        ("-tbpieces 5", "-tbpieces 5"),
+        ("-seeds 2", "-seeds 2"),
         ("-pgnout file=x.pgn file=y.pgn", "-pgnout file=x.pgn"),
     ] {
         let notes = desk.expect(0, &format!("{MOCKS} {flags}")).stderr;

@@ -162,7 +162,7 @@ impl Command {
 /// the process itself, and takes over its signals.
 #[doc(hidden)]
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = Cli::parse_from(arguments).command;
+    let command = Cli::parse_from(fastchess::rewrite(arguments.into_iter().collect())).command;
     let mut out = BufWriter::new(io::stdout());
     // These two may have no end of lines, and nothing to do but to print them.
     let (result, written) = if matches!(command, Command::Export(_) | Command::Referee(_)) {

@@ -11,12 +11,14 @@ use crate::process::{Process, Reactor, WaitError};
 use crate::protocol::{self, UciOption};
 use crate::suspension::{self, MAX_RETRIES, Stopwatch};
 use crate::transcript::Transcript;
-use crate::{Dialect, Program, resources};
+use crate::{Dialect, Program, Search, Supervision, resources};
 
 /// More options than this are not remembered.
 const MAX_OPTIONS: usize = 4096;
 /// How long an engine that has forfeited gets to show that it still runs.
 const PING_TIME: Duration = Duration::from_millis(100);
+/// The limit on a search that may take any time.
+const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Why an engine cannot play at all.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -36,11 +38,24 @@ pub enum StartError {
     System(String),
 }
 
+/// Why an engine cannot take an option. This is no part of the promised interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OptionError {
+    /// It does not declare it.
+    Unknown,
+    /// The value is not one that it declares.
+    BadValue,
+}
+
 /// A running engine. Dropping it kills it.
 pub struct Engine {
     pub(crate) process: Process,
     pub(crate) program: Program,
+    supervision: Supervision,
+    /// What it said after the last `go`, if searches are kept.
+    pub(crate) search: Option<Search>,
     name: Option<String>,
+    author: Option<String>,
     options: Vec<UciOption>,
     dialect: Option<Dialect>,
     /// What it did wrong in this game, after which it is not used again.
@@ -52,6 +67,7 @@ pub struct Engine {
 impl Engine {
     pub(crate) fn start(
         program: &Program,
+        supervision: Supervision,
         transcript: Transcript,
         reactor: Rc<Reactor>,
         stop: &AtomicBool,
@@ -70,18 +86,25 @@ impl Engine {
         let mut engine = Self {
             process,
             program: program.clone(),
+            supervision,
+            search: None,
             name: None,
+            author: None,
             options: Vec::new(),
             dialect: None,
             fault: None,
             has_played: false,
         };
         let mut id_name = None;
+        let mut author = None;
         let mut options = Vec::new();
-        engine.ask("uci", "uciok", stop, |line| {
+        let clean =
+            |text: &str| text.trim().replace(char::is_control, " ").chars().take(200).collect();
+        engine.ask("uci", "uciok", supervision.startup, stop, |line| {
             if let Some(name) = line.strip_prefix("id name ") {
-                id_name =
-                    Some(name.trim().replace(char::is_control, " ").chars().take(200).collect());
+                id_name = Some(clean(name));
+            } else if let Some(name) = line.strip_prefix("id author ") {
+                author = Some(clean(name));
             }
             if options.len() < MAX_OPTIONS
                 && let Some(option) = UciOption::read(line)
@@ -90,6 +113,7 @@ impl Engine {
             }
         })?;
         engine.name = id_name;
+        engine.author = author;
         engine.options = options;
 
         // `Threads` goes first, since engines allocate and clear their hash table by it.
@@ -107,6 +131,19 @@ impl Engine {
     /// What it calls itself.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// Who it says wrote it. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn author(&self) -> Option<&str> {
+        self.author.as_deref()
+    }
+
+    /// Why it could not be given this option, if so. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn option_error(&self, name: &str, value: &str) -> Option<OptionError> {
+        let Some(option) = self.declared(name) else { return Some(OptionError::Unknown) };
+        option.setoption_line(value).err().map(|_| OptionError::BadValue)
     }
 
     /// Whether it offers what `dialect` needs.
@@ -244,9 +281,22 @@ impl Engine {
         Ok(())
     }
 
+    pub(crate) fn begin_game(&mut self, stop: &AtomicBool) -> Result<(), StartError> {
+        self.process.send("ucinewgame");
+        self.await_ready(self.supervision.new_game, stop)
+    }
+
     pub(crate) fn synchronise(&mut self, stop: &AtomicBool) -> Result<(), StartError> {
+        self.await_ready(self.supervision.ping, stop)
+    }
+
+    fn await_ready(
+        &mut self,
+        limit: Option<Duration>,
+        stop: &AtomicBool,
+    ) -> Result<(), StartError> {
         let mut refusal = None;
-        self.ask("isready", "readyok", stop, |line| {
+        self.ask("isready", "readyok", limit, stop, |line| {
             if let Some(rest) = line.strip_prefix(protocol::REFUSED_OPTION) {
                 refusal =
                     Some(format!("it refused the option{}", rest.replace(char::is_control, " ")));
@@ -260,11 +310,12 @@ impl Engine {
         &mut self,
         command: &str,
         awaited: &str,
+        limit: Option<Duration>,
         stop: &AtomicBool,
         mut read: impl FnMut(&str),
     ) -> Result<(), StartError> {
         self.process.send(command);
-        let time_limit = self.program.time_limit();
+        let time_limit = self.program.time_limit(limit);
         let mut retries = 0;
         loop {
             let stopwatch = Stopwatch::start();
@@ -300,8 +351,13 @@ impl Engine {
         let clock_deadline = limits
             .deadline
             .filter(|&deadline| self.program.timeout.is_none_or(|timeout| deadline <= timeout));
-        let time_limit = clock_deadline.unwrap_or(self.program.time_limit());
+        let untimed_limit = self.supervision.waits_for_searches.then_some(YEAR);
+        let time_limit = clock_deadline.unwrap_or(self.program.time_limit(untimed_limit));
+        self.search = self.supervision.keeps_searches.then(Search::default);
         let answered = self.process.wait(time_limit, limits.stop, |line| {
+            if let Some(search) = &mut self.search {
+                search.push(line);
+            }
             let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             if command == "info" {
                 on_info(rest);

@@ -2,17 +2,18 @@
 //! any player as an engine. `docs/protocol.md` describes the protocol.
 
 mod client;
-#[doc(hidden)]
-pub mod cpu_time;
 mod engine;
-mod guardian;
+#[doc(hidden)]
+pub mod platform;
 mod pool;
 mod process;
 mod program;
 mod protocol;
 #[doc(hidden)]
 pub mod resources;
+mod search;
 mod server;
+mod supervision;
 #[doc(hidden)]
 pub mod suspension;
 mod transcript;
@@ -22,6 +23,13 @@ pub use pool::{Dialect, EnginePool};
 pub use program::Program;
 pub use server::{PlayerFactory, ServedGame, serve};
 pub use transcript::Log;
+
+#[doc(hidden)]
+pub use self::{
+    engine::OptionError,
+    search::{InfoLine, Search},
+    supervision::Supervision,
+};
 
 #[doc(hidden)]
 #[deprecated(note = "renamed to `EnginePool`")]
@@ -40,6 +48,7 @@ pub use server::ServedGame as Service;
 #[doc(hidden)]
 pub fn read_as_client(line: &str) {
     protocol::Info::default().update(line);
+    InfoLine::read(line);
     protocol::read_belief(line);
     let _ = protocol::UciOption::read(line).map(|option| option.setoption_line("1"));
 }

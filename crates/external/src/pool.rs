@@ -12,7 +12,9 @@ use crate::client::{KriegspielClient, OpenClient};
 use crate::process::Reactor;
 use crate::protocol::Info;
 use crate::transcript::Transcript;
-use crate::{Engine, Log, Program, StartError, protocol, resources, suspension};
+use crate::{
+    Engine, Log, Program, Search, StartError, Supervision, protocol, resources, suspension,
+};
 
 /// The idle engines that a thread keeps while it starts another.
 const MAX_IDLE: usize = 2;
@@ -60,6 +62,9 @@ impl Dialect {
 pub struct EnginePool<'a> {
     stop: &'a AtomicBool,
     log: Option<Log>,
+    supervision: Supervision,
+    /// Those of the last open game, if they are kept.
+    searches: RefCell<Vec<Search>>,
     /// Made with the first engine, so that built-in games pay nothing for it.
     reactor: RefCell<Option<Rc<Reactor>>>,
     /// The one that was used last comes last.
@@ -78,6 +83,8 @@ impl<'a> EnginePool<'a> {
         Self {
             stop,
             log,
+            supervision: Supervision::default(),
+            searches: RefCell::default(),
             reactor: RefCell::default(),
             idle: RefCell::default(),
             fault: RefCell::default(),
@@ -85,6 +92,19 @@ impl<'a> EnginePool<'a> {
             measures_cpu: Cell::default(),
             cpu_times: Default::default(),
         }
+    }
+
+    /// Sets how the engines that start from now on are watched. This is no part of the promised
+    /// interface.
+    #[doc(hidden)]
+    pub fn supervise(&mut self, supervision: Supervision) {
+        self.supervision = supervision;
+    }
+
+    /// The searches of the last open game, in order. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn take_searches(&self) -> Vec<Search> {
+        self.searches.take()
     }
 
     /// The flag that ends its waits.
@@ -109,7 +129,7 @@ impl<'a> EnginePool<'a> {
         };
         let mut transcript = Transcript::default();
         transcript.log = self.log.clone().map(|log| (log, label.to_owned()));
-        Engine::start(program, transcript, reactor.clone(), self.stop)
+        Engine::start(program, self.supervision, transcript, reactor.clone(), self.stop)
     }
 
     /// Checks that `program` starts and can play each of `dialects`, and shows it to `inspect`.
@@ -158,6 +178,7 @@ impl<'a> EnginePool<'a> {
         dialect: Dialect,
         (side, seed, draws): (Color, u64, DrawRules),
     ) -> Result<impl OpenPlayer<P> + use<'_, 'a, P>, StartError> {
+        self.searches.borrow_mut().clear();
         let options = [("Seed", seed.to_string()), ("Rules", protocol::write_draws(draws))];
         let lease = self.lease(program, label, side, dialect, &options)?;
         Ok(OpenClient::new(lease, dialect))
@@ -204,8 +225,7 @@ impl<'a> EnginePool<'a> {
             for (name, value) in options {
                 engine.set_if_declared(name, value);
             }
-            engine.process.send("ucinewgame");
-            engine.synchronise(self.stop)?;
+            engine.begin_game(self.stop)?;
             let cpu_before = if self.measures_cpu.get() { engine.process.cpu_time() } else { None };
             Ok(Lease { engine: Some(engine), pool: self, side, cpu_before })
         };
@@ -243,6 +263,15 @@ pub(crate) struct Lease<'p, 'a> {
 impl Lease<'_, '_> {
     pub(crate) fn engine(&mut self) -> &mut Engine {
         self.engine.as_mut().expect("a player is not used after its game")
+    }
+
+    /// Hands the engine's last search to the pool, if searches are kept.
+    pub(crate) fn keep_search(&mut self, best_move: Option<&String>, time_left: Option<Duration>) {
+        if let Some(mut search) = self.engine().search.take() {
+            search.best_move = best_move.cloned();
+            search.time_left = time_left;
+            self.pool.searches.borrow_mut().push(search);
+        }
     }
 
     pub(crate) fn set_turn_info(&self, info: Info) {

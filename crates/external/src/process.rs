@@ -18,11 +18,10 @@ use tokio::runtime::Runtime;
 use tokio::task::{JoinHandle, LocalSet};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
-use crate::cpu_time::GroupClock;
-use crate::guardian::Group;
+use crate::Program;
+use crate::platform::{self, Group};
 use crate::suspension::Stopwatch;
 use crate::transcript::{Channel, Transcript};
-use crate::{Program, resources};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const READ_BYTES: usize = 1 << 14;
@@ -43,7 +42,7 @@ pub(crate) struct Reactor {
 
 impl Reactor {
     pub(crate) fn new() -> io::Result<Self> {
-        resources::raise_limits();
+        platform::raise_limits();
         Ok(Self {
             tasks: LocalSet::new(),
             runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
@@ -69,8 +68,6 @@ pub(crate) struct Process {
     /// Dropped first, which kills the engine while its id cannot yet have been given to another.
     group: Option<Group>,
     child: Child,
-    /// Made when it is first read, by when a launcher has started the engine itself.
-    cpu_clock: Option<GroupClock>,
     input: Option<ChildStdin>,
     output: ChildStdout,
     /// Lines that are yet to be sent. They go out together, with the next wait.
@@ -95,9 +92,7 @@ impl Process {
         if let Some(dir) = &program.dir {
             command.current_dir(dir);
         }
-        // A group of its own keeps Ctrl-C from reaching the engine, where it would look like a crash.
-        #[cfg(unix)]
-        command.process_group(0);
+        platform::detach(&mut command);
         let context = reactor.runtime.enter();
         let spawning = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = command.spawn()?;
@@ -109,11 +104,10 @@ impl Process {
         let errors = child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?;
         let transcript = Rc::new(RefCell::new(transcript));
         let drain = reactor.tasks.spawn_local(drain(errors, transcript.clone()));
-        let group = child.id().map(Group::watch);
+        let group = Group::watch(&child);
         Ok(Self {
             group,
             child,
-            cpu_clock: None,
             input,
             output,
             outbox: Vec::new(),
@@ -127,8 +121,7 @@ impl Process {
 
     /// The CPU time that it has used, where the system tells.
     pub(crate) fn cpu_time(&mut self) -> Option<Duration> {
-        let id = self.child.id()?;
-        self.cpu_clock.get_or_insert_with(|| GroupClock::of(id)).read()
+        self.group.as_mut()?.cpu_time()
     }
 
     pub(crate) fn transcript(&self) -> RefMut<'_, Transcript> {
@@ -186,29 +179,11 @@ impl Process {
         match waited {
             // The answer may have come in time, and we too late to read it.
             Err(error @ (WaitError::TimedOut | WaitError::Closed)) if self.outbox.is_empty() => {
-                self.read_pending();
+                self.reactor.run(platform::read_pending(&mut self.output, &mut self.inbox));
                 self.take_lines(0, &mut read).ok_or(error)
             }
             _ => waited,
         }
-    }
-
-    /// Reads what is in the pipe now, whether or not the runtime has heard of it, and no more.
-    #[cfg(unix)]
-    fn read_pending(&mut self) {
-        let pending = rustix::io::ioctl_fionread(&self.output).unwrap_or(0);
-        let start = self.inbox.len();
-        self.inbox.resize(start + pending as usize, 0);
-        let length = rustix::io::read(&self.output, &mut self.inbox[start..]).unwrap_or(0);
-        self.inbox.truncate(start + length);
-    }
-
-    /// Reads what can be had at once.
-    #[cfg(not(unix))]
-    fn read_pending(&mut self) {
-        self.inbox.reserve(READ_BYTES);
-        let read = self.output.read_buf(&mut self.inbox);
-        let _ = self.reactor.run(async { timeout(Duration::from_millis(1), read).await });
     }
 
     /// Writes or reads once, whichever can be done first: an engine may fill its pipe before it

@@ -24,7 +24,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub(crate) fn time_limit(&self) -> Duration {
-        self.timeout.unwrap_or(Duration::from_secs(60))
+    pub(crate) fn time_limit(&self, otherwise: Option<Duration>) -> Duration {
+        self.timeout.or(otherwise).unwrap_or(Duration::from_secs(60))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::platform::{is_out_of_files, raise_limits};
 use crate::pool::MAX_PROCESSES;
 
 /// What a thread's runtime holds open.
@@ -34,36 +35,6 @@ pub fn reserve(threads: usize, programs: usize) -> io::Result<()> {
     Err(io::Error::other(message))
 }
 
-/// Raises the soft limits on processes and open files, and returns the latter if there is one.
-#[cfg(unix)]
-pub(crate) fn raise_limits() -> Option<u64> {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
-    /// Engines inherit the limit, and some programs close every descriptor below it, so it is not
-    /// raised without bound. macOS may refuse more than the second value.
-    const WANTED_FILES: [u64; 2] = [65_536, 10_240];
-
-    // A limit that cannot be raised may still be enough.
-    let processes = getrlimit(Resource::Nproc);
-    let _ = setrlimit(Resource::Nproc, Rlimit { current: processes.maximum, ..processes });
-    let files = getrlimit(Resource::Nofile);
-    let current = files.current?;
-    for wanted in WANTED_FILES {
-        let raised = wanted.min(files.maximum.unwrap_or(u64::MAX));
-        if raised > current
-            && setrlimit(Resource::Nofile, Rlimit { current: Some(raised), ..files }).is_ok()
-        {
-            return Some(raised);
-        }
-    }
-    Some(current)
-}
-
-#[cfg(not(unix))]
-pub(crate) fn raise_limits() -> Option<u64> {
-    None
-}
-
 /// What the system lacks and what to do about it, if that is the cause of `error`.
 pub(crate) fn shortage(error: &io::Error) -> Option<String> {
     let (lack, remedy) = match error.kind() {
@@ -73,18 +44,6 @@ pub(crate) fn shortage(error: &io::Error) -> Option<String> {
         _ => return None,
     };
     Some(format!("the system has run out of {lack}: {error}. Use fewer threads, or {remedy}"))
-}
-
-#[cfg(unix)]
-fn is_out_of_files(error: &io::Error) -> bool {
-    use rustix::io::Errno;
-
-    matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE))
-}
-
-#[cfg(not(unix))]
-fn is_out_of_files(_: &io::Error) -> bool {
-    false
 }
 
 #[cfg(all(test, unix))]

@@ -18,6 +18,13 @@ impl Log {
     pub fn new(out: impl Write + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(out)))
     }
+
+    /// Adds a line. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn write_line(&self, line: fmt::Arguments<'_>) {
+        let text = format!("{line}\n");
+        let _ = self.0.lock().unwrap_or_else(PoisonError::into_inner).write_all(text.as_bytes());
+    }
 }
 
 /// Which way a line went, by the mark that it is shown with.
@@ -38,10 +45,9 @@ pub(crate) struct Transcript {
 
 impl Transcript {
     pub(crate) fn note(&mut self, channel: Channel, line: &[u8]) {
-        if let Some((Log(out), name)) = &self.log {
-            let text =
-                format!("{name} {} {}\n", char::from(channel as u8), String::from_utf8_lossy(line));
-            let _ = out.lock().unwrap_or_else(PoisonError::into_inner).write_all(text.as_bytes());
+        if let Some((log, name)) = &self.log {
+            let mark = char::from(channel as u8);
+            log.write_line(format_args!("{name} {mark} {}", String::from_utf8_lossy(line)));
         }
         // The oldest line's memory is used again, so a flood allocates nothing.
         let mut kept = Vec::new();

@@ -6,6 +6,18 @@ Text that is none of these raises ValueError.
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, final
 
+__all__ = [
+    "RULE_SETS",
+    "Answer",
+    "Position",
+    "Referee",
+    "View",
+    "__version__",
+    "arrow_stream",
+    "player_seed",
+    "run_command",
+]
+
 __version__: str
 RULE_SETS: tuple[str, ...]
 

@@ -43,7 +43,7 @@ pub fn identity(game: &Game) -> String {
     format!("[GameId \"{}\"]", game_id(game))
 }
 
-fn game_id(game: &Game) -> String {
+pub(crate) fn game_id(game: &Game) -> String {
     format!("{}/{}", game.id(), game.record.digest())
 }
 
@@ -87,7 +87,7 @@ fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, sty
     }
 }
 
-fn termination(ending: Ending) -> &'static str {
+pub(crate) fn termination(ending: Ending) -> &'static str {
     match ending {
         Ending::Adjudication | Ending::MaxPlies => "adjudication",
         Ending::Time => "time forfeit",

@@ -13,6 +13,9 @@ pub enum Model {
     Logistic,
     /// Normalised Elo, in which a test's length does not depend on the draw rate.
     Normalised,
+    /// BayesElo, for counts of single games. This is no part of the promised interface.
+    #[doc(hidden)]
+    Bayesian,
 }
 
 impl Model {
@@ -24,6 +27,7 @@ impl Model {
         match self {
             Self::Logistic => "logistic",
             Self::Normalised => "normalised",
+            Self::Bayesian => "bayesian",
         }
     }
 }
@@ -144,7 +148,7 @@ impl Sprt {
         let [elo0, elo1] = self.elos;
         // One pair's signal over its noise, for each Elo.
         let sensitivity = match self.model {
-            Model::Logistic => {
+            Model::Logistic | Model::Bayesian => {
                 let score = score_of(elo0.midpoint(elo1));
                 (2.0 * score * (1.0 - score)).sqrt() / ELO_PER_LOGIT
             }
@@ -171,6 +175,7 @@ impl Sprt {
         let scores = Scores::from_counts(counts).padded();
         let [against_0, against_1] = self.elos.map(|elo| match self.model {
             Model::Logistic => scores.deviance(score_of(elo)),
+            Model::Bayesian => scores.deviance(bayesian_score(elo, counts)),
             Model::Normalised => {
                 normalised_deviance(&scores, elo * LN_10 / 800.0 * scores.games_per_trial().sqrt())
             }
@@ -181,6 +186,15 @@ impl Sprt {
 
 fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
+}
+
+/// The score of a lead in BayesElo, with the draw margin that `counts` show. Until they have a win
+/// and a loss that margin is unknown, and no lead differs from another.
+fn bayesian_score(elo: f64, counts: &[u64]) -> f64 {
+    let [losses @ (1..), draws, wins @ (1..)] = *counts else { return 0.5 };
+    let odds_against = |count: u64| (losses + draws + wins - count) as f64 / count as f64;
+    let draw_elo = 200.0 * (odds_against(wins) * odds_against(losses)).log10();
+    0.5 + (score_of(elo - draw_elo) - score_of(-elo - draw_elo)) / 2.0
 }
 
 /// The deviance of the likeliest distribution whose `(mean − ½)/deviation` is `t`. That condition is

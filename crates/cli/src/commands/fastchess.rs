@@ -1,8 +1,9 @@
+use std::ffi::OsString;
 use std::io::{self, Write};
 
 use kriegbench_report::{fastchess, messages, tables};
-use kriegbench_tournament::experiments::fastchess::{End, Event, folder_of, play};
-use kriegbench_tournament::{Match, Tournament};
+use kriegbench_tournament::Match;
+use kriegbench_tournament::experiments::fastchess::{End, Event, Played, folder_of, open, play};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::{options, playing, signals};
@@ -10,23 +11,50 @@ use crate::{options, playing, signals};
 const FLAGS: &str = "\
 Flags, with fastchess's meaning:
   -engine, -each   name cmd args dir proto=uci tc st nodes depth timemargin restart option.NAME
-  -rounds N  -games 1|2  -repeat  -concurrency N  -srand N  -recover
-  -tournament roundrobin|gauntlet  -variant standard|fischerandom|kriegspiel
-  -openings file= format= order= plies= start=
+  -quick cmd= cmd= book=
+  -rounds N  -games N  -repeat  -noswap  -reverse  -wait MS  -concurrency N  -use-affinity [CPUS]
+  -tournament roundrobin|gauntlet  -seeds N  -variant standard|fischerandom|kriegspiel
+  -openings file= format= order= plies= start=  -srand N
   -draw movenumber= movecount= score=  -resign movecount= score= twosided=  -maxmoves N
-  -sprt elo0= elo1= alpha= beta= model=  -ratinginterval N  -report penta=
-  -pgnout file= notation= append= min=  -event NAME  -site NAME
+  -tb FOLDERS  -tbpieces N  -tbignore50  -tbadjudicate BOTH|WIN_LOSS|DRAW
+  -sprt elo0= elo1= alpha= beta= model=
+  -output format=fastchess|cutechess  -ratinginterval N  -scoreinterval N  -report penta=
+  -pgnout file= notation= append= min= nodes= seldepth= nps= hashfull= tbhits= pv= timeleft=
+          latency= match_line=
+  -event NAME  -site NAME  -crc32 pgn=true  -epdout file= append=
+  -log file= level= append= compress= realtime= engine=  -show-latency
+  -recover  -strict  -check-mate-pvs  -testEnv  -startup-ms N  -ucinewgame-ms N  -ping-ms N
+  -config file= outname= discard= stats=
   -out DIR         The run's folder. Given again, the match resumes [default: a new one in results/]
 
 Example: kriegbench match -engine cmd=./new -engine cmd=./old -each tc=10+0.1 -rounds 100 -concurrency 2";
 
-/// Play a tournament that is given in fastchess's and cutechess-cli's flags
+/// Play a tournament that is given in fastchess's flags
 #[derive(clap::Args)]
 #[command(after_help = FLAGS)]
 pub(crate) struct Args {
     /// See below
     #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
     flags: Vec<String>,
+}
+
+/// Lets the program stand in fastchess's place: its flags need no `match` before them, and those
+/// that are commands of their own here become these.
+pub(crate) fn rewrite(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let word =
+        |index: usize| arguments.get(index).and_then(|word| word.to_str()).unwrap_or_default();
+    let at = if word(1) == "match" { 2 } else { 1 };
+    let (replaced, command): (_, &[&str]) = match word(at) {
+        "-version" | "--version" => (1..at + 1, &["--version"]),
+        "-help" => (1..at + 1, &["match", "--help"]),
+        "--compliance" => (1..at + 1, &["check-engine", "--"]),
+        flag if at == 1 && flag.len() > 2 && flag.starts_with('-') && !flag.starts_with("--") => {
+            (1..1, &["match"])
+        }
+        _ => return arguments,
+    };
+    arguments.splice(replaced, command.iter().map(OsString::from));
+    arguments
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
@@ -36,12 +64,11 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     }
     let folder = folder_of(&given);
     let stop = signals::stop_flag()?;
-    let mut tournament = Tournament::open(&folder, given.config, &options::harness(), &stop)?;
-    given.config = tournament.run().config().clone();
+    let mut tournament = open(&mut given, &folder, &options::harness(), &stop)?;
     playing::warn_before_play(&tournament);
     tell(format_args!("The run is in {}", folder.display()));
 
-    let render = |game: &_| fastchess::pgn(&given, game);
+    let render = |played: &Played<'_>| fastchess::pgn(&given, played);
     let result = play(&given, &mut tournament, &stop, &render, &mut |event| {
         // `out` keeps a failure to write for the end, since the run and the PGN are still wanted.
         let _ = print(&given, &event, out);
@@ -60,7 +87,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
                 writeln!(out, "{repeats}")?;
             }
             if let Some(verdict) = fastchess::verdict(&result.board) {
-                writeln!(out, "{verdict}")?;
+                let line = if given.output.is_cutechess { "Tournament finished" } else { &verdict };
+                writeln!(out, "{line}")?;
             }
             writeln!(out, "Finished match")?;
             Ok(Exit::Done)
@@ -69,7 +97,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             tell(format_args!("Interrupted. To resume, add -out {}", folder.display()));
             Ok(Exit::Interrupted)
         }
-        End::PgnFailed(error) => Err(Failure::new(Exit::Broke, error)),
+        End::Warned => Err(Failure::new(Exit::Failed, "there was a warning, and -strict is given")),
+        End::WriteFailed(error) => Err(Failure::new(Exit::Broke, error)),
         End::EngineBroke { number, fault } => Err(Failure::new(
             Exit::Broke,
             format_args!("an engine broke in game {number}, and -recover is not given: {fault}"),
@@ -81,7 +110,14 @@ fn print(given: &Match, event: &Event<'_>, out: &mut impl Write) -> io::Result<(
     let line = match *event {
         Event::Started { number, names } => fastchess::started(number, given.games, names),
         Event::Finished { number, game } => fastchess::finished(number, game),
+        Event::Warning(warning) => warning.to_owned(),
+        Event::Score(board) if given.output.is_cutechess => fastchess::cutechess_score(board),
         Event::Score(board) => fastchess::score(given, board),
+        Event::Standings(standings) => fastchess::standings(given, standings),
+        Event::Meeting(names, results) => fastchess::cutechess_meeting(names, results),
+        Event::Checksum(path, checksum) => {
+            format!("File {} has CRC32: {checksum:#x}", path.display())
+        }
         Event::FirstRepeat { number } => {
             warn(fastchess::first_repeat(given, number));
             return Ok(());

@@ -42,10 +42,13 @@ impl<P: Rules> OpenPlayer<P> for OpenClient<'_, '_> {
         let engine = self.lease.engine();
         let mut info = Info::default();
         engine.process.send(&self.position);
-        let text = engine.go(limits, &[], |line| info.update(line))?;
+        let text = engine.go(limits, &[], |line| info.update(line));
+        let clock = limits.clocks[game.position().side_to_move() as usize];
+        self.lease.keep_search(text.as_ref().ok(), clock.map(|clock| clock.left + clock.increment));
+        let text = text?;
         let Some(mv) = game.position().find_move(&text.to_ascii_lowercase()) else {
             let text: String = text.chars().take(20).collect();
-            engine.fault =
+            self.lease.engine().fault =
                 Some(format!("it played {text:?}, which is not legal in {}", game.position()));
             return Err(Ending::IllegalMove);
         };

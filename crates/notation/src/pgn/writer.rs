@@ -67,6 +67,14 @@ impl<'a> Writer<'a> {
         self.needs_number = true;
     }
 
+    /// Adds a comment that stays on one line, and after which Black's move gets no number, for
+    /// scripts that read PGN with patterns. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn unbroken_comment(&mut self, comment: &str) {
+        let inside = comment.replace('}', ")").replace('{', "(").replace(char::is_control, " ");
+        self.formatted(format_args!("{{{inside}}}"));
+    }
+
     pub(super) fn glyph(&mut self, glyph: u8) {
         self.formatted(format_args!("${glyph}"));
     }

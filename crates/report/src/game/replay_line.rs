@@ -50,15 +50,61 @@ pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) ->
     for assignment in conditions.adjudication_overrides() {
         flag("set", &assignment);
     }
-    format!("{line}  # {harness}")
+    // cmd.exe has no comments.
+    if cfg!(windows) { line } else { format!("{line}  # {harness}") }
 }
 
-/// `value` as one word of a shell. `shlex` would also quote every spec, for its `=` and `,`.
+/// `value` as one word of this system's shell.
 pub fn shell_quote(value: &str) -> String {
-    let is_safe =
-        |character: char| character.is_ascii_alphanumeric() || "=,._/+-".contains(character);
-    if !value.is_empty() && value.chars().all(is_safe) {
+    if cfg!(windows) { windows_quote(value) } else { posix_quote(value) }
+}
+
+fn is_plain(value: &str, signs: &str) -> bool {
+    !value.is_empty() && value.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
+}
+
+/// `shlex` would also quote every spec, for its `=` and `,`.
+fn posix_quote(value: &str) -> String {
+    if is_plain(value, "=,._/+-") {
         return value.to_owned();
     }
     format!("'{}'", value.replace('\'', r"'\''"))
+}
+
+/// For cmd.exe, whose quotes do not stop `%NAME%` from expanding, and programs' own splitting.
+fn windows_quote(value: &str) -> String {
+    if is_plain(value, r"=._/+-:\") {
+        return value.to_owned();
+    }
+    let mut quoted = String::from('"');
+    let mut backslashes = 0;
+    // Backslashes are doubled only before a quotation mark.
+    for character in value.chars() {
+        match character {
+            '"' => quoted += &format!("{}\"\"", "\\".repeat(backslashes)),
+            '%' => quoted += &format!("{}\"^%\"", "\\".repeat(backslashes)),
+            _ => quoted.push(character),
+        }
+        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
+    }
+    quoted + &"\\".repeat(backslashes) + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_quoted_for_windows() {
+        for (value, quoted) in [
+            (r"C:\bots\a.exe", r"C:\bots\a.exe"),
+            ("", r#""""#),
+            ("particles=4,probe_fee=1", r#""particles=4,probe_fee=1""#),
+            (r#"name="a & b""#, r#""name=""a & b""""#),
+            (r"my bots\", r#""my bots\\""#),
+            ("5%x", r#""5"^%"x""#),
+        ] {
+            assert_eq!(windows_quote(value), quoted);
+        }
+    }
 }

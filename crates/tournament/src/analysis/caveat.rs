@@ -81,6 +81,7 @@ fn caveats_of_games(manifest: &Manifest, rounds: u64, games: u64) -> Vec<Caveat>
     }
     if let (Some(book), Some(available)) = (&config.conditions[0].book, manifest.book_openings) {
         let needed = book.advance.openings_before(rounds, games);
+        let needed = book.count.map_or(needed, |count| needed.min(count.into()));
         if needed > available {
             caveats.push(Caveat::ShortBook { needed, available });
         }

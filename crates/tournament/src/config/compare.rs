@@ -72,6 +72,8 @@ fn compared_part(config: &Config) -> Json {
     for variant in &config.variants {
         // The book is held to its digest instead of its path.
         json["conditions"][variant.name()]["openings"]["book"] = Json::Null;
+        // Tables give the same verdicts wherever they are kept.
+        json["conditions"][variant.name()]["adjudication"]["tablebases"] = Json::Null;
     }
     json
 }

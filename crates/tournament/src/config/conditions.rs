@@ -1,5 +1,7 @@
 //! The tables `[rules]`, `[openings]` and `[adjudication]`.
 
+use std::path::PathBuf;
+
 use kriegbench_referee::RuleSet;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -9,8 +11,8 @@ use super::keys::{Key, Shape};
 use crate::error::ConfigError;
 pub(crate) use crate::game::MAX_PLIES;
 use crate::game::{
-    Adjudication, Advance, BookSpec, Conditions, DrawAdjudication, Opening, ResignAdjudication,
-    Variant,
+    Adjudication, Advance, BookSpec, Conditions, DrawAdjudication, Opening, Order,
+    ResignAdjudication, TablebaseRule, Variant, Verdicts,
 };
 
 pub(super) const RULES_KEYS: &[Key] = &[
@@ -30,11 +32,12 @@ pub(super) const OPENINGS_KEYS: &[Key] = &[
     Key::new("book", Shape::Text, "A file of positions or games"),
     Key::new(
         "order",
-        Shape::Choice(|| [true, false].map(order_name).to_vec()),
+        Shape::Choice(|| Order::ALL.map(Order::name).to_vec()),
         "The order of the book's openings",
     ),
     Key::new("plies", FROM_ZERO, "The most plies of each opening in the book"),
     Key::new("start", Shape::Count(1, u32::MAX as u64), "The first opening to use"),
+    Key::new("count", Shape::Count(1, u32::MAX as u64), "How many openings to use"),
     Key::new(
         "advance",
         Shape::Choice(|| Advance::ALL.map(Advance::name).to_vec()),
@@ -49,6 +52,14 @@ pub(super) const ADJUDICATION_KEYS: &[Key] = &[
     Key::new("resign_moves", FROM_ONE, "For how many moves that must hold"),
     Key::new("resign_two_sided", Shape::Flag, "Whether both engines must agree"),
     Key::new("max_moves", FROM_ONE, "Moves after the opening that draw"),
+    Key::new("tablebases", Shape::Many(&Shape::Text), "Folders of Syzygy tables"),
+    Key::new("tablebase_pieces", Shape::Count(3, 7), "The most pieces with which they are asked"),
+    Key::new("tablebase_fifty_moves", Shape::Flag, "Whether a win that takes too long is a draw"),
+    Key::new(
+        "tablebase_verdicts",
+        Shape::Choice(|| Verdicts::ALL.map(Verdicts::name).to_vec()),
+        "Which of their verdicts end a game",
+    ),
 ];
 
 const RULE_SET: Shape = Shape::Choice(|| RuleSet::ALL.iter().map(|rules| rules.name).collect());
@@ -117,27 +128,44 @@ fn read_opening(
 
 fn read_book(openings: &Node) -> Result<Option<BookSpec>, ConfigError> {
     let Some(path) = openings.read("book", Node::path)? else {
-        openings.refuse_keys(&["order", "plies", "start", "advance"], "needs a `book`")?;
+        openings.refuse_keys(&["order", "plies", "start", "count", "advance"], "needs a `book`")?;
         return Ok(None);
     };
-    let is_shuffled = openings.read("order", |node| node.choice(&[true, false], order_name))?;
+    let order = openings.read("order", |node| node.choice(&Order::ALL, Order::name))?;
     let advance = openings.read("advance", |node| node.choice(&Advance::ALL, Advance::name))?;
     Ok(Some(BookSpec {
         path,
-        is_shuffled: is_shuffled.unwrap_or(true),
+        order: order.unwrap_or(Order::Shuffle),
         plies: openings.read("plies", |node| node.integer(0..=MAX_PLIES))?,
         start: openings.read("start", |node| node.integer(1..=u32::MAX))?.unwrap_or(1),
+        count: openings.read("count", |node| node.integer(1..=u32::MAX))?,
         advance: advance.unwrap_or(Advance::Round),
     }))
 }
 
-fn order_name(is_shuffled: bool) -> &'static str {
-    if is_shuffled { "shuffle" } else { "sequential" }
+fn read_tablebases(table: &Node) -> Result<Option<TablebaseRule>, ConfigError> {
+    let Some(node) = table.get("tablebases") else {
+        let keys = ["tablebase_pieces", "tablebase_fifty_moves", "tablebase_verdicts"];
+        table.refuse_keys(&keys, "needs `tablebases`")?;
+        return Ok(None);
+    };
+    if node.items().is_empty() {
+        return Err(node.must_be("a folder, or a list of folders"));
+    }
+    let verdicts =
+        table.read("tablebase_verdicts", |node| node.choice(&Verdicts::ALL, Verdicts::name))?;
+    Ok(Some(TablebaseRule {
+        folders: node.items().iter().map(Node::path).collect::<Result<_, _>>()?,
+        pieces: table.read("tablebase_pieces", |node| node.integer(3..=7))?,
+        heeds_fifty_moves: table.read("tablebase_fifty_moves", Node::boolean)?.unwrap_or(true),
+        verdicts: verdicts.unwrap_or(Verdicts::Both),
+    }))
 }
 
 fn read_adjudication(table: &Node) -> Result<Adjudication, ConfigError> {
     let count = |key, least| table.read(key, |node| node.integer(least..=MAX_PLIES));
-    let mut adjudication = Adjudication::default();
+    let mut adjudication =
+        Adjudication { tablebases: read_tablebases(table)?, ..Adjudication::default() };
     if let Some(score) = count("draw_score", 0)? {
         adjudication.draw = Some(DrawAdjudication {
             score,
@@ -189,6 +217,8 @@ struct StoredOpenings {
     order: Option<String>,
     plies: Option<u32>,
     start: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<u32>,
     advance: Option<String>,
 }
 
@@ -202,6 +232,14 @@ struct StoredAdjudication {
     resign_moves: Option<u32>,
     resign_two_sided: Option<bool>,
     max_moves: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tablebases: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tablebase_pieces: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tablebase_fifty_moves: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tablebase_verdicts: Option<String>,
 }
 
 impl StoredConditions {
@@ -221,12 +259,15 @@ impl StoredConditions {
         }
         if let Some(book) = book {
             openings.book = Some(book.path.to_string_lossy().into_owned());
-            openings.order = Some(order_name(book.is_shuffled).to_owned());
+            openings.order = Some(book.order.name().to_owned());
             openings.plies = book.plies;
             openings.start = Some(book.start);
+            openings.count = book.count;
             openings.advance = Some(book.advance.name().to_owned());
         }
-        let Adjudication { draw, resign, max_moves } = *adjudication;
+        let Adjudication { draw, resign, max_moves, ref tablebases } = *adjudication;
+        let tablebases = tablebases.as_ref();
+        let as_text = |path: &PathBuf| path.to_string_lossy().into_owned();
         let adjudication = StoredAdjudication {
             draw_score: draw.map(|draw| draw.score),
             draw_moves: draw.map(|draw| draw.moves),
@@ -235,6 +276,10 @@ impl StoredConditions {
             resign_moves: resign.map(|resign| resign.moves),
             resign_two_sided: resign.map(|resign| resign.is_two_sided),
             max_moves,
+            tablebases: tablebases.map(|rule| rule.folders.iter().map(as_text).collect()),
+            tablebase_pieces: tablebases.and_then(|rule| rule.pieces),
+            tablebase_fifty_moves: tablebases.map(|rule| rule.heeds_fifty_moves),
+            tablebase_verdicts: tablebases.map(|rule| rule.verdicts.name().to_owned()),
         };
         Self { rules, openings, adjudication }
     }

@@ -1,5 +1,6 @@
 //! From text to a checked config and its schedule. Nothing here plays a game.
 
+mod affinity;
 mod compare;
 mod conditions;
 pub(crate) mod engine;
@@ -23,6 +24,7 @@ mod value_type;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use self::affinity::Affinity;
 pub(crate) use self::compare::differences;
 pub(crate) use self::conditions::{MAX_PLIES, adjudication_overrides, read as read_conditions};
 pub(crate) use self::experiment::{ExperimentConfig, Policy, TOURNAMENT};
@@ -30,7 +32,7 @@ pub(crate) use self::file::{LEVELS_HEADER, read_file};
 pub use self::overrides::Override;
 pub(crate) use self::part::Part;
 pub(crate) use self::read::{KEYS, VARIANT, assemble, find_engine, read_variants};
-pub(crate) use self::schedule::{Format, MAX_GAMES, Schedule, Slot, Stage, Unscheduled};
+pub(crate) use self::schedule::{Format, MAX_GAMES, Schedule, Sequence, Slot, Stage, Unscheduled};
 pub(crate) use self::stored::StoredConfig;
 pub(crate) use self::tree::{Node, Value};
 use crate::error::{ConfigError, Error};
@@ -54,6 +56,7 @@ pub struct Config {
     pub(crate) anchor: Option<usize>,
     pub(crate) measures: Measures,
     pub(crate) max_fault_share: Option<f64>,
+    pub(crate) affinity: Affinity,
     pub(crate) engines: Vec<Entrant>,
     /// The engines' tables as they were given. One that states no `engine_revision` is read again
     /// under the revision of a stored run.

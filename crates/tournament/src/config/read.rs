@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::keys::{self, Key, Shape};
 use super::{
-    Config, ExperimentConfig, Format, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
+    Affinity, Config, ExperimentConfig, Format, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
     conditions, engine, file, grid, settings,
 };
 use crate::error::{ConfigError, suggest};
@@ -26,6 +26,7 @@ pub(crate) const KEYS: &[Key] = &[
     Key::new("annotate", Shape::Flag, "Store each move's score, depth and time"),
     Key::new("timing", Shape::Flag, "Measure the time and the cost of a turn"),
     Key::new("max_fault_share", Shape::Share, "The share of games that may be lost to faults"),
+    Key::new("affinity", Shape::Other(Affinity::schema), "Pin each game to CPUs of its own"),
     Key::new("include", Shape::Many(&Shape::Text), "Files with more [[engine]] tables"),
     Key::new("rules", Shape::Table(conditions::RULES_KEYS), "The referee, the draws and the start"),
     Key::new(
@@ -101,7 +102,11 @@ impl Config {
             let tables = entries.iter().filter(|entry| !keys::has(KEYS, &entry.key));
             experiment.tables = tables.cloned().collect();
         }
-        let warnings = idle_keys(root, &variants);
+        let affinity = root.read("affinity", Affinity::read)?.unwrap_or_default();
+        let mut warnings = idle_keys(root, &variants);
+        if affinity != Affinity::Off && kriegbench_external::platform::available_cpus().is_none() {
+            warnings.push("`affinity` has no effect on this system".to_owned());
+        }
         Ok(Self {
             name,
             seed,
@@ -113,6 +118,7 @@ impl Config {
             anchor: root.read("anchor", |node| find_engine(node, &engines))?,
             measures,
             max_fault_share: root.read("max_fault_share", Node::share)?,
+            affinity,
             engines,
             engine_tables,
             experiment,

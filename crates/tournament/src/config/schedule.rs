@@ -22,26 +22,68 @@ pub(crate) enum Format {
     /// So many games of each variant that were played elsewhere. Anybody may meet anybody, and a
     /// game's index is its place in the journal.
     Imported(Vec<u64>),
+    /// Single games in one variant, each a round of its own. `pairs` is their number.
+    Sequence(Sequence),
+}
+
+/// The schedules of fastchess that do not come in pairs with the first engine as White first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sequence {
+    /// How many engines, from the first on, meet all the ones after them.
+    pub(crate) challengers: usize,
+    /// Whether a pairing plays two games in a row, and not one.
+    pub(crate) is_doubled: bool,
+    /// Whether the later engine has White in every second game.
+    pub(crate) alternates: bool,
+    /// Whether all colours are the other way round.
+    pub(crate) is_reversed: bool,
+}
+
+impl Sequence {
+    /// The games after which the pairings of so many engines start again.
+    pub(crate) fn cycle(self, engines: usize) -> u64 {
+        let pairings: usize =
+            (0..self.challengers.min(engines)).map(|first| engines - first - 1).sum();
+        (pairings as u64) << u32::from(self.is_doubled)
+    }
+
+    fn slot(self, index: u64, engines: usize) -> Option<Slot> {
+        let mut place =
+            (index.checked_rem(self.cycle(engines))? >> u32::from(self.is_doubled)) as usize;
+        let mut first = 0;
+        while place >= engines - first - 1 {
+            place -= engines - first - 1;
+            first += 1;
+        }
+        let is_swapped = (self.alternates && index % 2 == 1) != self.is_reversed;
+        Some(Slot { variant: 0, pairing: [first, first + 1 + place], is_swapped })
+    }
 }
 
 impl Format {
-    /// The value of `schedule`. Stages and imports leave that key at its default.
+    /// The value of `schedule`. The kinds that it cannot name leave it at its default.
     pub(crate) fn name(&self) -> &'static str {
         match self {
-            Self::RoundRobin | Self::Stages(_) | Self::Imported(_) => "round-robin",
             Self::Gauntlet => "gauntlet",
+            _ => "round-robin",
         }
     }
 
     pub(crate) fn stages(&self) -> &[Stage] {
         match self {
             Self::Stages(stages) => stages,
-            Self::RoundRobin | Self::Gauntlet | Self::Imported(_) => &[],
+            _ => &[],
         }
     }
 
     pub(crate) fn is_imported(&self) -> bool {
         matches!(self, Self::Imported(_))
+    }
+
+    /// Whether each game has a twin with the same seed and the colours swapped.
+    pub(crate) fn has_pairs(&self) -> bool {
+        !matches!(self, Self::Imported(_) | Self::Sequence(_))
     }
 }
 
@@ -141,7 +183,7 @@ impl Schedule {
             let challengers = match config.format {
                 Format::RoundRobin => engines.len(),
                 Format::Gauntlet => usize::from(engines.first() == Some(&0)),
-                Format::Stages(_) | Format::Imported(_) => 0,
+                Format::Stages(_) | Format::Imported(_) | Format::Sequence(_) => 0,
             };
             let section = Section { variant, engines, challengers, offset };
             offset += section.games();
@@ -150,6 +192,7 @@ impl Schedule {
         let (rounds, round_size) = match &config.format {
             Format::Stages(stages) => (stages.last().map_or(0, |stage| stage.until_pair), 2),
             Format::Imported(games) => (games.iter().copied().fold(0, u64::saturating_add), 1),
+            Format::Sequence(_) => (config.pairs, 1),
             Format::RoundRobin | Format::Gauntlet => (config.pairs, offset),
         };
         let names = config.engines.iter().map(|entrant| entrant.name.clone());
@@ -179,7 +222,7 @@ impl Schedule {
             return 0;
         };
         match &self.format {
-            Format::Stages(_) => self.games(),
+            Format::Stages(_) | Format::Sequence(_) => self.games(),
             Format::Imported(games) => games.get(index).copied().unwrap_or(0),
             _ => self.rounds.saturating_mul(self.sections[index].games()),
         }
@@ -194,6 +237,11 @@ impl Schedule {
         self.format.stages().get(self.stage_index(pair)).map(|stage| stage.pairing)
     }
 
+    fn single_game(&self, pair: u64) -> Option<Slot> {
+        let Format::Sequence(sequence) = self.format else { return None };
+        sequence.slot(pair, self.engine_indices.len())
+    }
+
     /// The games of round `pair` with their indices, in order.
     pub(crate) fn round(&self, pair: u64) -> impl Iterator<Item = (u64, Slot)> + Send + '_ {
         let staged = self.staged_pairing(pair).map(|pairing| (0, pairing));
@@ -203,7 +251,7 @@ impl Schedule {
         let slots = staged.into_iter().chain(fixed).flat_map(|(variant, pairing)| {
             [false, true].map(|is_swapped| Slot { variant, pairing, is_swapped })
         });
-        (pair * self.round_size..).zip(slots)
+        (pair * self.round_size..).zip(slots.chain(self.single_game(pair)))
     }
 
     /// The index and the slot of the game that has this pair number, variant and engines, White's
@@ -229,6 +277,9 @@ impl Schedule {
         }
         if pair >= self.rounds {
             return Err(Unscheduled::Pair);
+        }
+        if self.single_game(pair) == Some(slot) {
+            return Ok((pair, slot));
         }
         let first_game = if self.staged_pairing(pair) == Some(slot.pairing) && section == 0 {
             0

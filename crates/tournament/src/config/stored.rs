@@ -11,7 +11,8 @@ use serde_json::{Map, Value as Json, json};
 use super::conditions::{self, StoredConditions};
 use super::settings::REVISION_KEY;
 use super::{
-    Config, Format, MAX_GAMES, Node, Override, Policy, Stage, TOURNAMENT, assemble, engine,
+    Config, Format, MAX_GAMES, Node, Override, Policy, Sequence, Stage, TOURNAMENT, assemble,
+    engine,
 };
 use crate::error::{ConfigError, Origin};
 use crate::game::PlayerKind;
@@ -48,6 +49,8 @@ pub(crate) struct StoredConfig {
     /// The games of each variant, if they were played elsewhere.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     imported: Option<Vec<u64>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sequence: Option<Sequence>,
     /// By the name of the variant.
     conditions: BTreeMap<String, StoredConditions>,
 }
@@ -81,6 +84,10 @@ impl Config {
                 Format::Imported(games) => Some(games.clone()),
                 _ => None,
             },
+            sequence: match self.format {
+                Format::Sequence(sequence) => Some(sequence),
+                _ => None,
+            },
             conditions: conditions
                 .map(|each| (each.variant.to_string(), StoredConditions::of(each)))
                 .collect(),
@@ -99,7 +106,7 @@ impl StoredConfig {
         let people = self.take_imported_people();
         let unknown_revisions = self.take_unknown_revisions();
         let mut root = Node::from_json("config", &json!(self), &origin);
-        for key in ["purpose", "policy", "staged", "stages", "imported", "conditions"] {
+        for key in ["purpose", "policy", "staged", "stages", "imported", "sequence", "conditions"] {
             root.remove(key);
         }
         let (of_conditions, others): (Vec<_>, Vec<_>) =
@@ -124,6 +131,9 @@ impl StoredConfig {
                 return Err(origin.error("the run's `stages` do not fit its engines"));
             }
             config.format = Format::Stages(self.stages);
+        }
+        if let Some(sequence) = self.sequence {
+            config.format = Format::Sequence(sequence);
         }
         if let Some(games) = self.imported {
             for table in people {

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{ALL, Experiment, TableSpec, Tables};
-use crate::analysis::{AllPairs, PairStream};
+use crate::analysis::{AllPairs, PairStream, imported};
 use crate::config::{Config, Format, MAX_GAMES, Node, TOURNAMENT};
 use crate::error::{ConfigError, Error};
 use crate::runner::{PlayOptions, Progress, Tournament};
@@ -33,6 +33,9 @@ impl Experiment for PlainTournament {
     }
 
     fn conclude(&self, run: &Run) -> Result<Tables, Error> {
+        if !run.config().format.has_pairs() {
+            return Ok(Tables::new(imported::summary(run)?, ()));
+        }
         let (summary, _) = PairStream::of_stored(run, AllPairs::new())?.finish(run);
         Ok(Tables::new(summary, ()))
     }

@@ -209,6 +209,10 @@ pub(crate) struct Annotations {
     /// Each side's Brier scores in each phase. An external engine's are kept if it gives beliefs.
     pub(crate) phase_brier: [[Mean; 3]; 2],
     pub(crate) import: Option<ImportNote>,
+    /// Whether tablebases ended the game.
+    pub(crate) is_by_tablebase: bool,
+    /// When a game of a match began and ended, in seconds since 1970.
+    pub(crate) dates: Option<[i64; 2]>,
     /// `score/depth/milliseconds` for each move after the opening, with commas between them.
     notes: String,
 }
@@ -233,6 +237,8 @@ impl Annotations {
         let mut measured = Measured::default();
         let mut phase_brier = <[[Mean; 3]; 2]>::default();
         let mut import = None;
+        let mut is_by_tablebase = false;
+        let mut dates = None;
         let mut notes = "";
         for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
@@ -247,11 +253,23 @@ impl Annotations {
                 measured.material = Gbr::read(value);
             } else if key == "import" {
                 import = Some(ImportNote::read(value)?);
+            } else if key == "tablebase" {
+                is_by_tablebase = true;
+            } else if key == "dates" {
+                let (start, end) = value.split_once('/')?;
+                dates = Some([start.parse().ok()?, end.parse().ok()?]);
             } else if key == "moves" {
                 notes = value;
             }
         }
-        Some(Self { measured, phase_brier, import, notes: notes.to_owned() })
+        Some(Self {
+            measured,
+            phase_brier,
+            import,
+            is_by_tablebase,
+            dates,
+            notes: notes.to_owned(),
+        })
     }
 }
 
@@ -295,6 +313,12 @@ impl fmt::Display for Annotations {
         if let Some(note) = self.import {
             write_word("import", format_args!("{note}"))?;
         }
+        if self.is_by_tablebase {
+            write_word("tablebase", format_args!("1"))?;
+        }
+        if let Some([start, end]) = self.dates {
+            write_word("dates", format_args!("{start}/{end}"))?;
+        }
         if !self.notes.is_empty() {
             write_word("moves", format_args!("{}", self.notes))?;
         }
@@ -313,6 +337,7 @@ mod tests {
     fn annotations_are_written_as_they_were_read() {
         for text in [
             "-",
+            "tablebase=1 dates=1798000000/1798000004",
             "gbr=0300.10 import=100/0/1000/1/0",
             "black_brier=250000/2 black_phase_brier=250000/2,0/0,0/0 moves=//0",
             "white_brier=1/1 black_brier=2/3 white_time=30/20/2 black_time=5/5/1/4 gbr=4888.88 \

@@ -15,6 +15,7 @@ mod open;
 mod opening;
 mod players;
 mod positions;
+mod pv;
 mod record;
 mod review;
 pub(crate) mod script;
@@ -24,18 +25,21 @@ mod variant;
 
 pub(crate) use self::annotations::{Annotations, Mean, Measured};
 pub use self::annotations::{Note, TurnTimes};
-pub(crate) use self::book::{Advance, Book, BookSpec};
+pub(crate) use self::book::{Advance, Book, BookSpec, Order};
 pub(crate) use self::fixture::Measures;
 pub use self::fixture::{Conditions, Fixture};
 pub(crate) use self::foreign::{ForeignGame, MAX_PLIES, Moves, book_plies, winner_of};
 pub(crate) use self::kriegspiel::{LonePlayer, brier_by_phase};
-pub(crate) use self::open::{Adjudication, DrawAdjudication, ResignAdjudication};
+pub(crate) use self::open::{
+    Adjudication, DrawAdjudication, ResignAdjudication, TablebaseRule, Tablebases, Verdicts,
+};
 pub use self::opening::Opening;
 pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};
 pub(crate) use self::players::{
     CustomSlot, External, PlayerFactory, PlayerKind, SearchLimits, StoredPlayer, TimeControl,
 };
 pub(crate) use self::positions::read_start;
+pub(crate) use self::pv::{FlawKind, PvFlaw};
 pub use self::record::{Game, Record, Tally};
 pub use self::review::Phase;
 pub(crate) use self::review::{Review, Turn};

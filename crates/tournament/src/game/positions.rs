@@ -1,11 +1,13 @@
 //! Questions about a variant's positions and openings, which need no players.
 
 use kriegbench_board::{Outcome, Rules, perft};
+use kriegbench_external::Search;
 use kriegbench_notation::pgn::{self, PgnError};
 use kriegbench_notation::{Notation, read_move};
 
 use super::open::OpenVariant;
-use super::{Conditions, Record, Review, opening, review};
+use super::step::fen_of;
+use super::{Conditions, PvFlaw, Record, Review, opening, pv, review};
 
 /// Names the type of a game loop's positions, from which the loop gets [`Positions`].
 pub(crate) trait PlayedOn {
@@ -21,10 +23,23 @@ pub(crate) trait Positions {
     fn fixed_start(&self) -> Option<String>;
 
     /// `fen` in its strict form, if games can start from it.
-    fn check_start(&self, fen: &str) -> Result<String, String>;
+    fn check_start(&self, fen: &str) -> Result<String, String> {
+        self.start_and_outcome(fen).map(|(strict, _)| strict)
+    }
 
-    /// The outcome, if `fen` is a final position.
-    fn outcome_at(&self, fen: &str) -> Option<Outcome>;
+    /// The same, with the outcome if `fen` is a final position.
+    fn start_and_outcome(&self, fen: &str) -> Result<(String, Option<Outcome>), String>;
+
+    /// The FEN after the last move of `record`.
+    fn final_position(&self, record: &Record) -> Option<String>;
+
+    /// What is wrong with the principal variations of `searches`, which are those of `record`.
+    fn pv_flaws<'a>(
+        &self,
+        record: &Record,
+        searches: &'a [Search],
+        checks_mates: bool,
+    ) -> Vec<PvFlaw<'a>>;
 
     /// Whether the game of this seed is still undecided after its opening.
     fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String>;
@@ -53,14 +68,27 @@ impl<Loop: PlayedOn> Positions for Loop {
         if Loop::Position::RANDOM_START.is_some() { Some(self.usual_start()) } else { None }
     }
 
-    fn check_start(&self, fen: &str) -> Result<String, String> {
+    fn start_and_outcome(&self, fen: &str) -> Result<(String, Option<Outcome>), String> {
         let start = read_start::<Loop::Position>(Some(fen))?;
         start.check_as_start()?;
-        Ok(start.to_string())
+        Ok((fen_of(&start), start.outcome()))
     }
 
-    fn outcome_at(&self, fen: &str) -> Option<Outcome> {
-        fen.parse::<Loop::Position>().ok()?.outcome()
+    fn final_position(&self, record: &Record) -> Option<String> {
+        let mut position = read_start::<Loop::Position>(record.start.as_deref()).ok()?;
+        for text in record.moves() {
+            position.play(position.find_move(text)?);
+        }
+        Some(position.to_string())
+    }
+
+    fn pv_flaws<'a>(
+        &self,
+        record: &Record,
+        searches: &'a [Search],
+        checks_mates: bool,
+    ) -> Vec<PvFlaw<'a>> {
+        pv::flaws::<Loop::Position>(record, searches, checks_mates).unwrap_or_default()
     }
 
     fn plays_on(&self, conditions: &Conditions, seed: u64) -> Result<bool, String> {

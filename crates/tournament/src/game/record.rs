@@ -83,6 +83,19 @@ impl Record {
         self.annotations.import.is_some()
     }
 
+    /// Whether tablebases ended it. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub fn is_by_tablebase(&self) -> bool {
+        self.annotations.is_by_tablebase
+    }
+
+    /// When a game of a match began and ended, in seconds since 1970. This is no part of the promised
+    /// interface.
+    #[doc(hidden)]
+    pub fn dates(&self) -> Option<[i64; 2]> {
+        self.annotations.dates
+    }
+
     /// What an external engine did to forfeit a game that has just been played, with the last lines
     /// exchanged.
     pub fn fault(&self) -> Option<&str> {

@@ -149,6 +149,10 @@ impl fmt::Display for Variant {
 impl OpenVariant for Position {
     const DIALECT: Dialect = Dialect::Chess;
 
+    fn as_chess(&self) -> Option<&Position> {
+        Some(self)
+    }
+
     fn check_as_start(&self) -> Result<(), &'static str> {
         if self.has_orthodox_castling() {
             return Ok(());
@@ -162,6 +166,10 @@ impl OpenVariant for Chess960 {
     const DIALECT: Dialect = Dialect::Chess960;
     const RANDOM_START: Option<fn(&mut Rng) -> Self> =
         Some(|rng| Self::numbered(rng.index(Self::STARTS as usize) as u32));
+
+    fn as_chess(&self) -> Option<&Position> {
+        Some(&self.0)
+    }
 }
 
 impl OpenVariant for Chessplus {

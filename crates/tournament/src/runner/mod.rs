@@ -3,6 +3,7 @@
 //! Worker threads play and format the games. The thread that calls [`Tournament::play`] does all
 //! that must happen in order: it appends to the journal, and tells the experiment.
 
+mod pinning;
 mod progress;
 mod queue;
 mod scheduler;
@@ -11,7 +12,7 @@ mod tournament;
 mod worker;
 
 pub use self::progress::{Leader, Progress};
-pub(crate) use self::scheduler::PlayOptions;
+pub(crate) use self::scheduler::{PlayOptions, Rendered};
 pub use self::sink::Observer;
 pub(crate) use self::sink::Sink;
 pub(crate) use self::tournament::NewStage;

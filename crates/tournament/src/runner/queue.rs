@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::Rendered;
 use crate::config::Slot;
 use crate::error::Error;
 use crate::store::Entry;
@@ -32,7 +33,7 @@ pub(super) struct Job {
 pub(super) struct Finished {
     pub(super) ticket: u64,
     pub(super) entry: Entry,
-    pub(super) text: Option<String>,
+    pub(super) rendered: Rendered,
 }
 
 pub(super) enum Event {

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use kriegbench_external::{Log, Search, Supervision};
+
 use super::queue::{Event, Finished, Job, Queue};
 use super::worker::Worker;
-use super::{Progress, Sink, Tournament};
+use super::{Progress, Sink, Tournament, pinning};
 use crate::config::{Config, Schedule};
 use crate::error::Error;
 use crate::game::{Game, PlayerFactory};
@@ -19,8 +21,15 @@ const TICK: Duration = Duration::from_millis(100);
 /// How often the journal is forced onto the disk. This bounds what a power cut can cost.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
 
-/// Makes a text of a game, such as its PGN.
-pub(crate) type Render<'a> = &'a (dyn Fn(&Game) -> Result<String, Error> + Sync);
+/// What a worker makes of a game while it still has the engines' searches.
+#[derive(Default)]
+pub(crate) struct Rendered {
+    pub(crate) pgn: Option<String>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// It is given the game's index too.
+pub(crate) type Render<'a> = &'a (dyn Fn(u64, &Game, &[Search]) -> Rendered + Sync);
 
 #[derive(Clone, Copy)]
 pub(crate) struct PlayOptions<'a> {
@@ -33,11 +42,25 @@ pub(crate) struct PlayOptions<'a> {
     pub(crate) is_live: bool,
     /// Is called for each game by the worker that played it.
     pub(crate) render: Option<Render<'a>>,
+    pub(crate) supervision: Supervision,
+    /// Gets the lines of external engines.
+    pub(crate) log: Option<&'a Log>,
+    /// How long a worker rests between its games.
+    pub(crate) pause: Duration,
 }
 
 impl<'a> PlayOptions<'a> {
     pub(crate) fn new(threads: usize, stop: &'a AtomicBool) -> Self {
-        Self { threads, stop, earlier_from: 0, is_live: false, render: None }
+        Self {
+            threads,
+            stop,
+            earlier_from: 0,
+            is_live: false,
+            render: None,
+            supervision: Supervision::default(),
+            log: None,
+            pause: Duration::ZERO,
+        }
     }
 }
 
@@ -92,10 +115,11 @@ pub(super) fn play(
     let busy_threads =
         missing_games(&config, &schedule, &stored).take(threads.current_num_threads());
     PlayerFactory::reserve(&config.engines, busy_threads.count())?;
+    let cpus = pinning::shares(&config, threads.current_num_threads())?;
     let queue = Queue::new(jobs, threads.current_num_threads(), options.is_live);
     let worker = Worker { config: &config, book: book.as_ref(), options };
     threads.in_place_scope(|scope| {
-        scope.spawn_broadcast(|_, _| worker.work(&queue));
+        scope.spawn_broadcast(|_, thread| worker.work(&queue, cpus.get(thread.index())));
         let _closer = Closer(&queue);
         let followed = scheduler.follow(&queue);
         if followed.is_err() {
@@ -173,6 +197,7 @@ impl Scheduler<'_> {
                 self.sink.started(job.index, job.slot.engines().map(name));
             }
             Event::Finished(game) => {
+                self.sink.finished(game.entry.index, &game.entry.game, &game.rendered);
                 self.waiting.insert(game.ticket, game);
                 while let Some(next) = self.waiting.remove(&self.next_ticket) {
                     self.store(*next)?;
@@ -184,7 +209,7 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    fn store(&mut self, Finished { entry, text, .. }: Finished) -> Result<(), Error> {
+    fn store(&mut self, Finished { entry, rendered, .. }: Finished) -> Result<(), Error> {
         self.feed_earlier_before(entry.index)?;
         if self.is_satisfied {
             return Ok(());
@@ -199,7 +224,7 @@ impl Scheduler<'_> {
         if outcome.ending.is_forfeit() {
             faults = self.check_faults(Some(&entry.game));
         }
-        self.is_satisfied = self.sink.played(entry, text).is_break();
+        self.is_satisfied = self.sink.played(entry, rendered).is_break();
         faults
     }
 

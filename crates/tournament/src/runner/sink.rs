@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::Progress;
+use super::{Progress, Rendered};
 use crate::analysis::{PairStream, StopRule};
 use crate::game::Game;
 use crate::store::Entry;
@@ -13,13 +13,16 @@ pub(crate) trait Sink {
     /// A game of an earlier stretch of play.
     fn earlier(&mut self, entry: Entry) -> ControlFlow<()>;
 
-    /// A game that has just been stored, with the text that was rendered of it.
-    fn played(&mut self, entry: Entry, _text: Option<String>) -> ControlFlow<()> {
+    /// A game that has just been stored, with what was rendered of it.
+    fn played(&mut self, entry: Entry, _rendered: Rendered) -> ControlFlow<()> {
         self.earlier(entry)
     }
 
     /// The game with this index has started. Only a live sink is told.
     fn started(&mut self, _index: u64, _names: [&str; 2]) {}
+
+    /// The game with this index has ended. It may wait for earlier ones, and may never be stored.
+    fn finished(&mut self, _index: u64, _game: &Game, _rendered: &Rendered) {}
 
     /// Is called several times a second.
     fn tick(&mut self, _progress: &Progress) {}
@@ -45,7 +48,7 @@ impl<W: FnMut(&Progress)> Sink for ToObserver<'_, W> {
         ControlFlow::Continue(())
     }
 
-    fn played(&mut self, entry: Entry, _: Option<String>) -> ControlFlow<()> {
+    fn played(&mut self, entry: Entry, _: Rendered) -> ControlFlow<()> {
         match &mut self.observer {
             Some(observer) => observer.stored(entry.index + 1, &entry.game),
             None => ControlFlow::Continue(()),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::sink::{ToObserver, ToPairs};
-use super::{Observer, PlayOptions, Progress, Sink, scheduler};
+use super::{Observer, PlayOptions, Progress, Sink, pinning, scheduler};
 use crate::analysis::{Caveat, PairStream, StopRule, caveats_before_play};
 use crate::config::{Config, Format, Schedule, Stage};
 use crate::error::Error;
@@ -56,8 +56,19 @@ impl Tournament {
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Self, Error> {
+        Self::open_with(folder, config, harness, |manifest| probe_engines(manifest, stop))
+    }
+
+    /// The same, with `probe` in the place of the check that starts each engine.
+    pub(crate) fn open_with(
+        folder: &Path,
+        config: Config,
+        harness: &Harness,
+        probe: impl FnOnce(&mut Manifest) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         let (mut manifest, book) = store::prepare(folder, config, harness)?;
-        probe_engines(&mut manifest, stop)?;
+        pinning::shares(&manifest.config, 1)?;
+        probe(&mut manifest)?;
         let mut progress = Progress::new(&manifest.config);
         let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
         let writer = RunWriter::open(folder, manifest, &mut count)?;

@@ -1,7 +1,15 @@
 //! A thread that takes one game after another from the queue, plays it and hands it in.
 
-use super::PlayOptions;
+use std::path::Path;
+use std::sync::atomic::Ordering;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use chrono::Utc;
+use kriegbench_external::platform;
+
 use super::queue::{Finished, Job, Queue};
+use super::{PlayOptions, Rendered};
 use crate::config::Config;
 use crate::error::Error;
 use crate::game::{Book, Fixture, Game, PlayerFactory, seed};
@@ -27,11 +35,20 @@ impl Drop for WorkerGuard<'_, '_> {
 }
 
 impl Worker<'_> {
-    pub(super) fn work(&self, queue: &Queue<'_>) {
-        let factory = PlayerFactory::new(self.options.stop, None);
+    pub(super) fn work(&self, queue: &Queue<'_>, cpus: Option<&Vec<usize>>) {
+        let PlayOptions { stop, log, supervision, .. } = *self.options;
+        let factory = PlayerFactory::new(stop, log.cloned()).with_supervision(supervision);
         let mut guard = WorkerGuard { queue, failure: None };
+        if let Some(Err(error)) = cpus.map(|cpus| platform::pin_thread(cpus)) {
+            guard.failure = Some(Error::io("set", Path::new("affinity"))(error));
+            return;
+        }
         let mut finished = None;
-        while let Some(job) = queue.next_job(finished.take(), self.options.stop) {
+        let mut has_played = false;
+        while let Some(job) = queue.next_job(finished.take(), stop) {
+            if std::mem::replace(&mut has_played, true) && !self.options.pause.is_zero() {
+                self.rest();
+            }
             match self.play(job, &factory) {
                 Ok(game) => finished = Some(game),
                 Err(Error::Interrupted) => break,
@@ -40,6 +57,16 @@ impl Worker<'_> {
                     break;
                 }
             }
+        }
+    }
+
+    fn rest(&self) {
+        const STOP_POLL: Duration = Duration::from_millis(50);
+        let start = Instant::now();
+        while let Some(left) = self.options.pause.checked_sub(start.elapsed())
+            && !self.options.stop.load(Ordering::Relaxed)
+        {
+            thread::sleep(left.min(STOP_POLL));
         }
     }
 
@@ -58,9 +85,18 @@ impl Worker<'_> {
             measures: config.measures,
         };
         let names = fixture.engines.map(|entrant| entrant.name.clone());
-        let game = Game { pair, names, record: fixture.play(factory)? };
-        // A game that cannot be rendered is stored all the same, and its sink finds out why.
-        let text = self.options.render.and_then(|render| render(&game).ok());
-        Ok(Finished { ticket, entry: Entry::new(index, slot, game), text })
+        let Some(render) = self.options.render else {
+            let game = Game { pair, names, record: fixture.play(factory)? };
+            return Ok(Finished {
+                ticket,
+                entry: Entry::new(index, slot, game),
+                rendered: Rendered::default(),
+            });
+        };
+        let start = Utc::now().timestamp();
+        let mut game = Game { pair, names, record: fixture.play(factory)? };
+        game.record.annotations.dates = Some([start, Utc::now().timestamp()]);
+        let rendered = render(index, &game, &factory.take_searches());
+        Ok(Finished { ticket, entry: Entry::new(index, slot, game), rendered })
     }
 }

@@ -7,7 +7,7 @@ use super::journal::{Journal, Visitor};
 use super::{Harness, Manifest, Provenance, Run, folder};
 use crate::config::{self, Config, engine};
 use crate::error::Error;
-use crate::game::{Book, Entrant};
+use crate::game::{Book, Entrant, Tablebases};
 
 const ADVICE: &str = "Nothing was changed. Undo the difference, or start a new run with --out.";
 
@@ -19,6 +19,9 @@ pub(crate) fn prepare(
 ) -> Result<(Manifest, Option<Book>), Error> {
     if let Some(stored) = Manifest::read(folder, &[])? {
         config.adopt(&stored.config, stored.harness.engine_revision)?;
+    }
+    for rule in config.conditions.iter().filter_map(|each| each.adjudication.tablebases.as_ref()) {
+        Tablebases::open(rule)?;
     }
     let book = Book::load(&config.conditions, config.seed)?;
     let manifest = reconcile(folder, Manifest::new(config, harness, book.as_ref())?)?;

@@ -9,6 +9,7 @@ pub(crate) mod journal;
 mod manifest;
 mod merge;
 mod missing;
+mod platform;
 mod provenance;
 mod result_index;
 mod run;

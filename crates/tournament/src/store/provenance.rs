@@ -60,10 +60,15 @@ impl Provenance {
     }
 }
 
+/// The program's file. Windows finds one whose `.exe` is left out.
 fn locate(command: &Path) -> Option<PathBuf> {
+    let file_at = |path: PathBuf| {
+        [path.with_added_extension(env::consts::EXE_EXTENSION), path]
+            .into_iter()
+            .find(|path| path.is_file())
+    };
     if command.components().count() > 1 {
-        return Some(command.to_owned());
+        return file_at(command.to_owned());
     }
-    let folders = env::var_os("PATH")?;
-    env::split_paths(&folders).map(|folder| folder.join(command)).find(|path| path.is_file())
+    env::split_paths(&env::var_os("PATH")?).find_map(|folder| file_at(folder.join(command)))
 }

@@ -1,14 +1,14 @@
 //! A run's folder, locked for adding games.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::extension::{self, reconcile};
 use super::folder::SyncedFile;
 use super::journal::{Journal, Visitor, line};
-use super::{Entry, Manifest, Run, folder};
+use super::{Entry, Manifest, Run, folder, platform};
 use crate::config::Schedule;
 use crate::error::Error;
 
@@ -52,6 +52,7 @@ impl RunWriter {
     fn begin_line(&mut self) -> io::Result<()> {
         let journal = &mut self.run.journal;
         self.file.get_ref().file.set_len(journal.whole_bytes)?;
+        self.file.get_mut().file.seek(SeekFrom::End(0))?;
         let lacking = match (journal.whole_bytes, journal.is_unterminated) {
             (0, _) => line::HEADER,
             (_, true) => "\n",
@@ -164,11 +165,7 @@ impl RunWriter {
 
 /// Opens the journal, or makes an empty one. Nothing in it is changed yet.
 fn lock(path: &Path) -> Result<SyncedFile, Error> {
-    let file = File::options().append(true).create(true).open(path);
-    let file = file.map_err(Error::io("write", path))?;
-    // A file system that has no locks gives the other error, and is used without one.
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        return Err(Error::refused(path, "another process is playing this run"));
-    }
+    let file = platform::open_locked(path).map_err(Error::io("write", path))?;
+    let file = file.ok_or_else(|| Error::refused(path, "another process is playing this run"))?;
     Ok(SyncedFile::new(file))
 }

@@ -123,7 +123,7 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
 
 fn read_rounds(run: &Run, subject: Subject) -> Result<Rounds<'_>, Error> {
     let mut rounds = Rounds::new(run, subject);
-    if !run.config().format.is_imported() {
+    if run.config().format.has_pairs() {
         return Ok(PairStream::of_stored(run, rounds)?.rule);
     }
     for round in imported::rounds(run) {

@@ -1,16 +1,31 @@
 //! `-engine` and `-each`, as an `[[engine]]` table.
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use super::flags::Flag;
+use super::flags::{Flag, Flags};
 use crate::config::{Node, Value};
 use crate::error::{ConfigError, Origin};
 
+/// A table for each `-engine`. The second of one name gets `_2`, and so on.
+pub(super) fn tables(flags: &Flags<'_>) -> Result<Vec<Node>, ConfigError> {
+    let mut tables = Vec::new();
+    let mut counts = HashMap::new();
+    for flag in flags.all("-engine") {
+        let mut table = table(flag, flags.all("-each"))?;
+        let name = table.blame("name").text()?.to_owned();
+        if let count @ 2.. =
+            *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1)
+        {
+            table.set(Node::text_node("name", &format!("{name}_{count}"), &flag.origin()))?;
+        }
+        tables.push(table);
+    }
+    Ok(tables)
+}
+
 /// As in fastchess, `-each` has the last word.
-pub(super) fn table<'a>(
-    own: Flag<'a>,
-    shared: impl Iterator<Item = Flag<'a>>,
-) -> Result<Node, ConfigError> {
+fn table<'a>(own: Flag<'a>, shared: impl Iterator<Item = Flag<'a>>) -> Result<Node, ConfigError> {
     let mut table = Node::empty_table("engine", &own.origin());
     table.set(Node::from_argument("margin_ms", "0", &own.origin()))?;
     for flag in std::iter::once(own).chain(shared) {
@@ -52,7 +67,12 @@ fn apply(word: &str, origin: &Origin, table: &mut Node) -> Result<(), ConfigErro
             _ => return Err(as_text(key).must_be("a number of seconds")),
         },
         "args" => {
-            let words = shlex::split(value);
+            // On Windows a backslash is part of a path, and escapes nothing.
+            let words = shlex::split(&if cfg!(windows) {
+                value.replace('\\', r"\\")
+            } else {
+                value.to_owned()
+            });
             let words = words.ok_or_else(|| origin.error("a quotation mark is never closed"))?;
             let items = words.iter().map(|word| Node::text_node(key, word, origin));
             Node::new(key, Value::List(items.collect()), origin)

@@ -1,7 +1,9 @@
 //! A command line in fastchess's manner: each flag is followed by its words.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
+use super::cutechess;
 use crate::config::{Node, Value};
 use crate::error::{ConfigError, Origin, suggest};
 
@@ -28,6 +30,43 @@ const FLAGS: &[&str] = &[
     "-ratinginterval",
     "-report",
     "-out",
+    "-quick",
+    "-seeds",
+    "-noswap",
+    "-reverse",
+    "-wait",
+    "-tb",
+    "-tbpieces",
+    "-tbignore50",
+    "-tbadjudicate",
+    "-output",
+    "-epdout",
+    "-scoreinterval",
+    "-config",
+    "-autosaveinterval",
+    "-crc32",
+    "-check-mate-pvs",
+    "-show-latency",
+    "-testEnv",
+    "-strict",
+    "-log",
+    "-use-affinity",
+    "-startup-ms",
+    "-ucinewgame-ms",
+    "-ping-ms",
+];
+
+/// Those that take no value.
+const SWITCHES: &[&str] = &[
+    "-recover",
+    "-force-concurrency",
+    "-noswap",
+    "-reverse",
+    "-tbignore50",
+    "-check-mate-pvs",
+    "-show-latency",
+    "-testEnv",
+    "-strict",
 ];
 
 /// A flag and the words up to the next one.
@@ -51,6 +90,11 @@ impl<'a> Flag<'a> {
 
     pub(super) fn node(self) -> Result<Node, ConfigError> {
         Ok(Node::from_argument(self.name, self.value()?, &self.origin()))
+    }
+
+    /// The values that its words give `key`, to the letter.
+    pub(super) fn values(self, key: &str) -> impl Iterator<Item = &'a str> {
+        self.words.iter().filter_map(move |word| word.strip_prefix(key)?.strip_prefix('='))
     }
 
     /// Its `key=value` words as a table with none but these keys. The last of a key stands.
@@ -79,10 +123,15 @@ impl<'a> Flags<'a> {
         for words in arguments.chunk_by(|_, next| !is_flag(next)) {
             let name = words[0].as_str();
             if !FLAGS.contains(&name) {
-                let reason = format!("this flag is not supported; {}", suggest(name, FLAGS));
+                let hint = cutechess::hint(name).unwrap_or_else(|| suggest(name, FLAGS));
+                let reason = format!("this flag is not supported; {hint}");
                 return Err(Origin::Named(name.to_owned()).error(reason));
             }
-            in_order.push(Flag { name, words: &words[1..] });
+            let flag = Flag { name, words: &words[1..] };
+            if SWITCHES.contains(&name) && !flag.words.is_empty() {
+                return Err(flag.origin().error("expected no value"));
+            }
+            in_order.push(flag);
         }
         Ok(Self { in_order })
     }
@@ -93,6 +142,22 @@ impl<'a> Flags<'a> {
 
     pub(super) fn last(&self, name: &str) -> Option<Flag<'a>> {
         self.all(name).last()
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.last(name).is_some()
+    }
+
+    /// A value that may be several words.
+    pub(super) fn phrase(&self, name: &str) -> Result<Option<String>, ConfigError> {
+        match self.last(name) {
+            Some(flag) if flag.words.is_empty() => Err(flag.origin().error("expected a value")),
+            flag => Ok(flag.map(|flag| flag.words.join(" "))),
+        }
+    }
+
+    pub(super) fn millis(&self, name: &str) -> Result<Option<Duration>, ConfigError> {
+        Ok(self.count(name, 0..=u32::MAX.into())?.map(Duration::from_millis))
     }
 
     pub(super) fn text(&self, name: &str) -> Result<Option<&'a str>, ConfigError> {

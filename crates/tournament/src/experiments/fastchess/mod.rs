@@ -1,22 +1,36 @@
 //! `match`: a tournament that is given in fastchess's flags, and told in its lines.
 
+mod cutechess;
 mod engines;
+mod files;
 mod flags;
+mod log;
+mod open;
+mod output;
 mod pgn_file;
 mod pgn_scan;
 mod play;
+mod schedule;
 mod scoreboard;
+mod shorthand;
+mod standings;
 mod translate;
 mod unused;
+mod warnings;
 
 use std::path::PathBuf;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use kriegbench_external::Supervision;
+pub use kriegbench_external::{InfoLine, Search};
 use kriegbench_notation::Notation;
 use kriegbench_stats::Sprt;
 
-pub use self::play::{End, Event, MatchResult, play};
+pub use self::open::{Identity, open};
+pub use self::output::{Comments, Output};
+pub use self::play::{End, Event, MatchResult, Played, play};
 pub use self::scoreboard::Scoreboard;
+pub use self::standings::{Standing, Standings};
 use crate::config::Config;
 
 /// A tournament as `kriegbench match` was given it.
@@ -48,6 +62,20 @@ pub struct Match {
     /// What was given and has no effect. This is no part of the promised interface.
     #[doc(hidden)]
     pub warnings: Vec<String>,
+    /// What else it prints and writes. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub output: Output,
+    /// What each engine is, once the match is open. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub identities: Vec<Identity>,
+    /// The `Warning;` lines about options, once the match is open.
+    option_warnings: Vec<String>,
+    /// The games that a pairing plays on one opening.
+    games_per_round: u64,
+    supervision: Supervision,
+    pause: Duration,
+    /// The flags with which it can be resumed.
+    arguments: Vec<String>,
 }
 
 /// What `-pgnout` asks for.
@@ -62,6 +90,9 @@ pub struct PgnOut {
     pub appends: bool,
     /// Whether scores and times are left out.
     pub is_minimal: bool,
+    /// What the comments have besides. This is no part of the promised interface.
+    #[doc(hidden)]
+    pub comments: Comments,
 }
 
 /// The folder of the run of `given`: the one that it names, or else a new one.

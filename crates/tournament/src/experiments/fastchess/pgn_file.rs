@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::PgnOut;
+use super::output::create;
 use super::pgn_scan::{self, Piece};
 use crate::error::Error;
 use crate::game::Game;
-use crate::store::Run;
+use crate::store::{Entry, Run};
 
 /// The file in the run's folder that holds a [`Start`].
 const START_FILE: &str = "pgnout.json";
@@ -24,6 +25,8 @@ pub(super) struct PgnFile {
     file: File,
     /// The `GameId` of each game of this match that the file held already.
     known: HashSet<String>,
+    /// That of the whole file, if it is kept.
+    checksum: Option<crc32fast::Hasher>,
 }
 
 /// Where in its file a match began. What comes before is not its own.
@@ -54,18 +57,17 @@ impl PgnFile {
     pub(super) fn open(
         wanted: &PgnOut,
         run: &Run,
-        render: &dyn Fn(&Game) -> Result<String, Error>,
+        render: &dyn Fn(&Entry) -> Result<String, Error>,
     ) -> Result<Self, Error> {
         let path = &wanted.path;
         let refuse = |error| Error::refused(path, format!("cannot write this file: {error}"));
-        let append = || File::options().create(true).append(true).open(path);
-        let file = if wanted.appends { append() } else { File::create(path) }.map_err(refuse)?;
-        let mut opened = Self { path: path.clone(), file, known: HashSet::new() };
+        let file = create(path, wanted.appends)?;
+        let mut opened = Self { path: path.clone(), file, known: HashSet::new(), checksum: None };
         if !path.is_file() {
             // A pipe or a device has no past.
             return Ok(opened);
         }
-        let first_game = run.games().next().transpose()?;
+        let first_game = run.entries().next().transpose()?;
         let resumes = first_game.is_some() && wanted.appends;
         if let Some(game) = first_game
             && resumes
@@ -73,7 +75,7 @@ impl PgnFile {
             opened.known = mend(path, run, &render(&game)?).map_err(refuse)?;
         }
         // Mending may have put another file in its place.
-        opened.file = append().map_err(refuse)?;
+        opened.file = create(path, true)?;
         let length = opened.end_last_line().map_err(refuse)?;
         if !resumes {
             let start = Start::at(path, length).map_err(refuse)?;
@@ -92,6 +94,23 @@ impl PgnFile {
         Ok(length + 2)
     }
 
+    /// Keeps the CRC-32 of the whole file from now on.
+    pub(super) fn keep_checksum(&mut self) -> Result<(), Error> {
+        let read = |file| {
+            let mut reader = flate2::CrcReader::new(file);
+            io::copy(&mut reader, &mut io::sink()).map(|_| reader.crc().sum())
+        };
+        let before =
+            if self.path.is_file() { File::open(&self.path).and_then(read) } else { Ok(0) };
+        let before = before.map_err(Error::io("read", &self.path))?;
+        self.checksum = Some(crc32fast::Hasher::new_with_initial(before));
+        Ok(())
+    }
+
+    pub(super) fn checksum(&self) -> Option<(&Path, u32)> {
+        Some((&self.path, self.checksum.clone()?.finalize()))
+    }
+
     pub(super) fn holds(&self, game: &Game) -> bool {
         !self.known.is_empty()
             && self.known.contains(&format!("{}/{}", game.id(), game.record.digest()))
@@ -104,6 +123,9 @@ impl PgnFile {
         if let (Err(_), Ok(before)) = (&written, before) {
             // If this fails too, resuming mends the file.
             let _ = self.file.set_len(before.len());
+        }
+        if let Some(checksum) = &mut self.checksum {
+            checksum.update(text.as_bytes());
         }
         written.map_err(Error::io("write", &self.path))
     }
@@ -146,7 +168,7 @@ fn is_own(piece: &Piece, run: &Run, sample: &str) -> bool {
         }
     }
     // All games of a match begin alike.
-    let (shared, _) = sample.split_once("[Round ").unwrap_or_default();
+    let (shared, _) = sample.split_once("[Date ").unwrap_or_default();
     let head = piece.head.trim_ascii_end();
     let begins_alike = head.starts_with(shared.as_bytes()) || shared.as_bytes().starts_with(head);
     let is_engine = |name: String| run.config().engine_index(&name).is_some();

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use kriegbench_notation::Notation;
+use kriegbench_external::Supervision;
 use kriegbench_stats::{Model, Sprt};
 
 use super::flags::{Flag, Flags};
-use super::{Match, PgnOut, engines, unused};
-use crate::config::{MAX_PLIES, Node, Override, Value};
+use super::output::{Output, read_pgn_out};
+use super::schedule::{self, Length};
+use super::{Match, cutechess, engines, shorthand, unused};
+use crate::config::{Config, MAX_PLIES, Node, Override, Value};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::tournament::PlainTournament;
 use crate::experiments::{gate, load};
@@ -32,67 +34,118 @@ impl Match {
     /// # Errors
     /// If a flag or a value is wrong or not supported.
     pub fn from_flags(arguments: &[String]) -> Result<Self, ConfigError> {
-        let flags = Flags::read(arguments)?;
-        let here = Origin::Named("match".to_owned());
-        let rounds = flags.count("-rounds", 1..=u32::MAX.into())?.unwrap_or(2);
-        let is_paired = games_per_round(&flags)? == 2;
+        let expanded = shorthand::expand(arguments)?;
+        let flags = Flags::read(&expanded.arguments)?;
+        let length = Length::read(&flags)?;
         let sprt = flags.last("-sprt").map(read_sprt).transpose()?;
+        let mut config = read_config(&flags, length)?;
+        let games = schedule::apply(&flags, length, &mut config)?;
 
-        let mut tables = Vec::new();
-        for flag in flags.all("-engine") {
-            tables.push(engines::table(flag, flags.all("-each"))?);
+        let mut output = Output { save_to: expanded.save_to, ..Output::read(&flags)? };
+        let mut pgn = flags.last("-pgnout").map(read_pgn_out).transpose()?;
+        if expanded.resumed.is_some() {
+            pgn.iter_mut().for_each(|pgn| pgn.appends = true);
+            output.epd.iter_mut().for_each(|(_, appends)| *appends = true);
         }
-        if tables.len() < 2 || (tables.len() > 2 && (sprt.is_some() || !is_paired)) {
-            let reason = "give -engine at least twice, and exactly twice with -sprt or -games 1";
-            return Err(here.error(reason));
-        }
-        let mut root = Node::empty_table("", &here);
-        root.set(Node::new("engine", Value::List(tables), &here))?;
-
-        let pairs = if is_paired { rounds } else { rounds.div_ceil(2) };
-        let mut overrides = vec![
-            Override::new("-rounds", "pairs", &pairs.to_string()),
-            Override::new("-variant", "variants", read_variant(&flags)?),
-            Override::new("match", "max_fault_share", "1"),
-            Override::new("match", "rules.max_plies", &MAX_PLIES.to_string()),
-            Override::new("match", "openings.random_plies", "0"),
-        ];
-        for &flag in &flags.in_order {
-            for (key, value) in settings_of(flag, is_paired)? {
-                overrides.push(Override::new(&flag.origin().to_string(), key, &value));
-            }
-        }
-        let config = load::resolve(&PlainTournament, root, Path::new("match"), &overrides)?;
-
         let mut counts_pairs = true;
         if let Some(flag) = flags.last("-report") {
             counts_pairs = flag.table(&["penta"])?.read("penta", Node::boolean)?.unwrap_or(true);
         }
+        let is_bayesian = sprt.is_some_and(|sprt| sprt.model() == Model::Bayesian);
+        let kept = flags.in_order.iter().filter(|flag| flag.name != "-out");
         let mut given = Self {
-            games: if is_paired { config.games() } else { rounds },
+            games,
             config,
-            concurrency: flags.count("-concurrency", 1..=4096)?.unwrap_or(1) as usize,
+            concurrency: flags.last("-concurrency").map_or(Ok(1), read_concurrency)?,
             sprt,
-            is_pentanomial: is_paired && counts_pairs,
+            is_pentanomial: length.games == 2
+                && counts_pairs
+                && !output.is_cutechess
+                && !is_bayesian,
             rating_interval: flags.count("-ratinginterval", 0..=u64::MAX)?.unwrap_or(10),
-            recovers: flags.last("-recover").is_some(),
-            pgn: flags.last("-pgnout").map(read_pgn_out).transpose()?,
-            event: flags.text("-event")?.map(str::to_owned),
-            site: flags.text("-site")?.map(str::to_owned),
-            folder: flags.text("-out")?.map(PathBuf::from),
-            warnings: Vec::new(),
+            recovers: flags.has("-recover"),
+            pgn,
+            event: flags.phrase("-event")?,
+            site: flags.phrase("-site")?,
+            folder: flags.text("-out")?.map(PathBuf::from).or(expanded.resumed),
+            warnings: cutechess::warnings(&flags, games),
+            output,
+            identities: Vec::new(),
+            option_warnings: Vec::new(),
+            games_per_round: length.games,
+            supervision: Supervision {
+                keeps_searches: true,
+                waits_for_searches: true,
+                startup: flags.millis("-startup-ms")?,
+                new_game: flags.millis("-ucinewgame-ms")?,
+                ping: flags.millis("-ping-ms")?,
+            },
+            pause: flags.millis("-wait")?.unwrap_or_default(),
+            arguments: kept
+                .flat_map(|flag| [&[flag.name.to_owned()], flag.words].concat())
+                .collect(),
         };
-        given.warnings = unused::warnings(&flags, &given);
+        given.warnings.extend(unused::warnings(&flags, &given));
         Ok(given)
     }
 }
 
-/// The last of `-games` and `-repeat` decides.
-fn games_per_round(flags: &Flags<'_>) -> Result<u8, ConfigError> {
-    match flags.in_order.iter().rfind(|flag| matches!(flag.name, "-games" | "-repeat")) {
-        Some(flag) if !flag.words.is_empty() => flag.node()?.integer(1..=2),
-        _ => Ok(2),
+fn read_config(flags: &Flags<'_>, length: Length) -> Result<Config, ConfigError> {
+    let here = Origin::Named("match".to_owned());
+    let tables = engines::tables(flags)?;
+    if tables.len() < 2 || (tables.len() > 2 && flags.has("-sprt")) {
+        return Err(here.error("give -engine at least twice, and exactly twice with -sprt"));
     }
+    let mut root = Node::empty_table("", &here);
+    root.set(Node::new("engine", Value::List(tables), &here))?;
+    if let Some(flag) = flags.last("-tb") {
+        root.set(tablebases(flag, flags)?)?;
+    }
+    let mut overrides = vec![
+        Override::new("-rounds", "pairs", &length.pairs().to_string()),
+        Override::new("-variant", "variants", read_variant(flags)?),
+        Override::new("match", "max_fault_share", "1"),
+        Override::new("match", "rules.max_plies", &MAX_PLIES.to_string()),
+        Override::new("match", "openings.random_plies", "0"),
+    ];
+    for &flag in &flags.in_order {
+        for (key, value) in settings_of(flag, length.games == 2)? {
+            overrides.push(Override::new(&flag.origin().to_string(), key, &value));
+        }
+    }
+    load::resolve(&PlainTournament, root, Path::new("match"), &overrides)
+}
+
+/// 0 stands for all the CPUs, and -N for all but N of them.
+fn read_concurrency(flag: Flag<'_>) -> Result<usize, ConfigError> {
+    let count: i64 = flag.node()?.integer(-4096..=4096)?;
+    let cpus = std::thread::available_parallelism().map_or(1, usize::from) as i64;
+    Ok(if count > 0 { count } else { (cpus + count).max(1) } as usize)
+}
+
+/// `-tb` and the flags that go with it, as the table `[adjudication]`.
+fn tablebases(flag: Flag<'_>, flags: &Flags<'_>) -> Result<Node, ConfigError> {
+    let origin = flag.origin();
+    let mut table = Node::empty_table("adjudication", &origin);
+    let folders =
+        std::env::split_paths(flag.value()?).filter(|folder| !folder.as_os_str().is_empty());
+    let folders =
+        folders.map(|folder| Node::text_node("tablebases", &folder.to_string_lossy(), &origin));
+    table.set(Node::new("tablebases", Value::List(folders.collect()), &origin))?;
+    table.set(Node::new(
+        "tablebase_fifty_moves",
+        Value::Boolean(!flags.has("-tbignore50")),
+        &origin,
+    ))?;
+    if let Some(flag) = flags.last("-tbpieces").filter(|flag| flag.words != ["0"]) {
+        table.set(Node::from_argument("tablebase_pieces", flag.value()?, &flag.origin()))?;
+    }
+    if let Some(flag) = flags.last("-tbadjudicate") {
+        let choices = [("BOTH", "both"), ("WIN_LOSS", "wins"), ("DRAW", "draws")];
+        let (_, ours) = flag.node()?.choice(&choices, |(theirs, _)| theirs)?;
+        table.set(Node::text_node("tablebase_verdicts", ours, &origin))?;
+    }
+    Ok(table)
 }
 
 fn read_variant(flags: &Flags<'_>) -> Result<&'static str, ConfigError> {
@@ -117,9 +170,8 @@ fn settings_of(
         "-srand" => Ok(vec![("seed", flag.value()?.to_owned())]),
         "-maxmoves" => Ok(vec![("adjudication.max_moves", flag.value()?.to_owned())]),
         "-tournament" => Ok(vec![("schedule", flag.value()?.replace("roundrobin", "round-robin"))]),
-        "-recover" | "-force-concurrency" if !flag.words.is_empty() => {
-            Err(flag.origin().error("expected no value"))
-        }
+        "-use-affinity" if flag.words.is_empty() => Ok(vec![("affinity", "true".to_owned())]),
+        "-use-affinity" => Ok(vec![("affinity", flag.value()?.to_owned())]),
         _ => Ok(Vec::new()),
     }
 }
@@ -138,14 +190,15 @@ fn opening_settings(
     flag: Flag<'_>,
     is_paired: bool,
 ) -> Result<Vec<(&'static str, String)>, ConfigError> {
-    let table = flag.table(&["file", "format", "order", "plies", "start"])?;
+    let table = flag.table(&["file", "format", "order", "plies", "start", "policy"])?;
+    table.read("policy", |node| node.choice(&["round"], |name| name))?;
     if table.get("file").is_none() {
         return Err(table.error("`file` is missing"));
     }
     // The format is only checked, since the file itself shows it.
     table.read("format", |node| node.choice(&["epd", "pgn"], |name| name))?;
     let order = table.read("order", |node| node.choice(&["sequential", "random"], |name| name))?;
-    let order = if order == Some("random") { "shuffle" } else { "sequential" };
+    let order = if order == Some("random") { "fastchess" } else { "sequential" };
     let advance = if is_paired { "pair" } else { "game" };
     let mut settings = renamed(&table, OPENINGS_KEYS)?;
     settings.push(("openings.order", order.to_owned()));
@@ -172,33 +225,11 @@ fn read_sprt(flag: Flag<'_>) -> Result<Sprt, ConfigError> {
         let node = table.get(key).ok_or_else(|| table.error(format!("`{key}` is missing")))?;
         node.word()?.parse::<f64>().map_err(|_| node.must_be("a number"))
     };
-    let model = table.read("model", gate::read_model)?.unwrap_or(Model::Normalised);
+    let read_model = |node: &Node| match node.text()? {
+        "bayesian" => Ok(Model::Bayesian),
+        _ => gate::read_model(node),
+    };
+    let model = table.read("model", read_model)?.unwrap_or(Model::Normalised);
     Sprt::new(model, [number("elo0")?, number("elo1")?], number("alpha")?, number("beta")?)
         .map_err(|error| table.error(error.to_string()))
-}
-
-fn read_pgn_out(flag: Flag<'_>) -> Result<PgnOut, ConfigError> {
-    // cutechess-cli's form has no keys.
-    if let [path, rest @ ..] = flag.words
-        && !path.contains('=')
-        && rest.iter().all(|word| word == "min")
-    {
-        let is_minimal = !rest.is_empty();
-        return Ok(PgnOut {
-            path: path.into(),
-            notation: Notation::San,
-            appends: true,
-            is_minimal,
-        });
-    }
-    let table = flag.table(&["file", "notation", "append", "min"])?;
-    let name = |notation| if notation == Notation::Long { "lan" } else { Notation::name(notation) };
-    let notation = table.read("notation", |node| node.choice(Notation::ALL, name))?;
-    let file = table.read("file", Node::word)?.ok_or_else(|| table.error("`file` is missing"))?;
-    Ok(PgnOut {
-        path: file.into(),
-        notation: notation.unwrap_or_default(),
-        appends: table.read("append", Node::boolean)?.unwrap_or(true),
-        is_minimal: table.read("min", Node::boolean)?.unwrap_or(false),
-    })
 }

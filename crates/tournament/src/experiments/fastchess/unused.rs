@@ -11,7 +11,7 @@ pub(super) fn warnings(flags: &Flags<'_>, given: &Match) -> Vec<String> {
     let mut warnings = Vec::new();
     for (index, &flag) in flags.in_order.iter().enumerate() {
         let later = &flags.in_order[index + 1..];
-        if let Some(reason) = why_unused(flag, later, given) {
+        if let Some(reason) = why_unused(flag, later, flags, given) {
             warnings.push(format!("{} has no effect: {reason}", flag.origin()));
             continue;
         }
@@ -34,7 +34,12 @@ pub(super) fn warnings(flags: &Flags<'_>, given: &Match) -> Vec<String> {
     warnings
 }
 
-fn why_unused(flag: Flag<'_>, later: &[Flag<'_>], given: &Match) -> Option<String> {
+fn why_unused(
+    flag: Flag<'_>,
+    later: &[Flag<'_>],
+    flags: &Flags<'_>,
+    given: &Match,
+) -> Option<String> {
     let config = &given.config;
     let overrules = |other: &&Flag<'_>| match flag.name {
         "-engine" | "-each" => false,
@@ -47,21 +52,29 @@ fn why_unused(flag: Flag<'_>, later: &[Flag<'_>], given: &Match) -> Option<Strin
         return Some(format!("{} takes its place", winner.origin()));
     }
     let reason = match flag.name {
-        "-draw" | "-resign" | "-maxmoves" if !config.variants[0].is_open() => {
+        "-draw" | "-resign" | "-maxmoves" | "-tb" if !config.variants[0].is_open() => {
             "Kriegspiel games are not adjudicated"
         }
-        "-event" | "-site" if given.pgn.is_none() => "there is no -pgnout",
-        "-ratinginterval" | "-report" if config.engines.len() > 2 => {
-            "more than two engines get their tables at the end, and no running score"
+        "-event" | "-site" | "-crc32" if given.pgn.is_none() => "there is no -pgnout",
+        "-tbpieces" | "-tbignore50" | "-tbadjudicate" if !flags.has("-tb") => "there is no -tb",
+        "-seeds" if flags.last("-tournament").is_none_or(|flag| flag.words != ["gauntlet"]) => {
+            "there is no -tournament gauntlet"
+        }
+        "-show-latency" if !flags.last("-log").is_some_and(logs_info) => {
+            "latencies go to a -log with level=info"
         }
         "-report"
             if !given.is_pentanomial && flag.words.iter().any(|word| word == "penta=true") =>
         {
-            "with -games 1 there are no pairs"
+            "there are no pairs with -games 1, cutechess's output or the bayesian model"
         }
         _ => return None,
     };
     Some(reason.to_owned())
+}
+
+fn logs_info(flag: Flag<'_>) -> bool {
+    matches!(flag.values("level").last(), Some("info" | "trace"))
 }
 
 fn is_single(flag: Flag<'_>) -> bool {
@@ -91,7 +104,8 @@ fn overruled_by(word: &str, rest: Flag<'_>, rivals: &[Flag<'_>]) -> Option<Strin
 }
 
 fn key_of(word: &str) -> Option<&str> {
-    let (key, _) = word.split_once('=')?;
+    // Patterns add up.
+    let (key, _) = word.split_once('=').filter(|&(key, _)| key != "match_line")?;
     Some(if key == "plies" { "depth" } else { key })
 }
 

@@ -200,6 +200,9 @@ pub(crate) fn open_stored(folder: &Path, overrides: &[Override]) -> Result<Run, 
     if config.format.is_imported() {
         return Err(Error::refused(folder, "imported games cannot be gated; `report` rates them"));
     }
+    if !config.format.has_pairs() {
+        return Err(Error::refused(folder, "a gate needs pairs, and this match has single games"));
+    }
     if config.variants.len() > 1 || matches!(config.format, Format::Stages(_)) {
         return Err(Error::refused(folder, "only a run of one variant can be gated"));
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use kriegbench_notation::book::is_blank_or_comment;
 use kriegbench_notation::pgn;
 use kriegbench_notation::text::{Decoder, GuessedEncoding};
+use rayon::prelude::*;
 
 use crate::error::Error;
 use crate::game::input::{self, Input};
@@ -69,12 +70,28 @@ impl<'a> BookFile<'a> {
         &mut self,
         mut read: impl FnMut(usize, &str) -> Result<(), String>,
     ) -> Result<(), Error> {
+        self.read_prepared_lines(|_| (), |number, line, ()| read(number, line))
+    }
+
+    /// The same, and `read` also gets what `prepare` has made of the line on any thread.
+    pub(super) fn read_prepared_lines<T: Send>(
+        &mut self,
+        prepare: impl Fn(&str) -> T + Sync,
+        mut read: impl FnMut(usize, &str, T) -> Result<(), String>,
+    ) -> Result<(), Error> {
         let mut number = 0;
         while self.has_more || !self.text.is_empty() {
             let lines = self.complete_lines();
-            for line in lines.lines() {
+            let prepare = |line| (line, prepare(line));
+            // A short book starts no threads.
+            let prepared: Vec<_> = if self.has_more {
+                lines.par_lines().map(prepare).collect()
+            } else {
+                lines.lines().map(prepare).collect()
+            };
+            for (line, prepared) in prepared {
                 number += 1;
-                read(number, line)
+                read(number, line, prepared)
                     .map_err(|reason| input::refuse_line(self.path, number, reason))?;
             }
             self.text.drain(..lines.len());

@@ -1,9 +1,11 @@
 //! Books with an opening on each line: positions, or a table of named lines of moves.
 
+use std::borrow::Cow;
+
 use kriegbench_notation::book::{MoveRow, PositionLine, is_blank_or_comment};
 
 use super::file::BookFile;
-use super::openings::Openings;
+use super::openings::{Entry, Openings};
 use super::warnings::{Oddity, quote};
 use crate::error::Error;
 
@@ -50,7 +52,15 @@ impl Layout {
         openings: &mut Openings<'_>,
     ) -> Result<(), Error> {
         let mut titles: Vec<String> = Vec::new();
-        file.read_lines(|number, line| {
+        let variants = openings.variants;
+        let prepare = |line: &str| match self {
+            Self::Positions => Entry::of_position(variants, &bare_position(line.trim())?).ok(),
+            Self::NamedMoves(_) => None,
+        };
+        file.read_prepared_lines(prepare, |number, line, entry| {
+            if let Some(entry) = entry {
+                return openings.push(number, entry);
+            }
             let line = line.trim();
             if line.starts_with(';') && self.holds_opening(line) {
                 openings.warnings.note(Oddity::CommentedOut, number);
@@ -105,6 +115,20 @@ impl Layout {
         };
         format!("{} holds no {missing}; if it is a remark, start it with #", quote(line))
     }
+}
+
+/// The FEN of a line that has no moves and calls for no warning, as nearly all of a long book's.
+fn bare_position(line: &str) -> Option<Cow<'_, str>> {
+    let is_of_fen = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'/' | b'-');
+    let has_counters = || line.rsplit(' ').take(2).all(|word| word.parse::<u32>().is_ok());
+    if line.bytes().all(is_of_fen) && line.matches(' ').count() == 5 && has_counters() {
+        return Some(line.into());
+    }
+    if line.starts_with(';') || is_blank_or_comment(line) {
+        return None;
+    }
+    let position = PositionLine::read(line)?;
+    (position.moves.is_empty() && !position.has_more).then(|| position.fen.into())
 }
 
 /// Whether `line` starts as a tag of PGN does.

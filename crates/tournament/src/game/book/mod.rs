@@ -12,6 +12,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use kriegbench_engine::Rng;
+use rand_mt::Mt64;
 
 use self::file::BookFile;
 use self::lines::Layout;
@@ -20,17 +21,59 @@ use super::{Conditions, Opening, Variant, seed};
 use crate::error::Error;
 
 const DIGEST_DIGITS: usize = 32;
+const HASHED_AT_ONCE: usize = 4096;
 
 /// A book as the config gives it. Reading a stored run never needs the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BookSpec {
     pub(crate) path: PathBuf,
-    pub(crate) is_shuffled: bool,
+    pub(crate) order: Order,
     /// The most plies of a PGN game that are played.
     pub(crate) plies: Option<u32>,
     /// The first opening that is used, from 1.
     pub(crate) start: u32,
+    /// How many openings are used before the first of them comes again.
+    pub(crate) count: Option<u32>,
     pub(crate) advance: Advance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    Shuffle,
+    Sequential,
+    /// The shuffle that fastchess makes from the same seed.
+    Fastchess,
+}
+
+impl Order {
+    pub(crate) const ALL: [Self; 3] = [Self::Shuffle, Self::Sequential, Self::Fastchess];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Shuffle => "shuffle",
+            Self::Sequential => "sequential",
+            Self::Fastchess => "fastchess",
+        }
+    }
+
+    fn arrange<T>(self, items: &mut [T], seed: u64) {
+        match self {
+            Self::Sequential => {}
+            Self::Shuffle => {
+                let mut rng = Rng::new(seed::of_book(seed), 0);
+                for last in (1..items.len()).rev() {
+                    items.swap(last, rng.index(last + 1));
+                }
+            }
+            Self::Fastchess => {
+                let mut rng = Mt64::new(seed);
+                for first in 0..items.len().saturating_sub(1) {
+                    let step = rng.next_u64() % (items.len() - first) as u64;
+                    items.swap(first, first + step as usize);
+                }
+            }
+        }
+    }
 }
 
 /// When the next opening is taken.
@@ -84,16 +127,12 @@ impl Book {
         let (mut openings, warnings) = read_openings(&spec, &variants)?;
         // The digest is of the openings, so that saving the file another way does not change it.
         let mut hasher = blake3::Hasher::new();
-        for opening in &openings {
-            hasher.update(opening.as_bytes()).update(b"\n");
+        // The hash is several times as fast on long pieces.
+        for piece in openings.chunks(HASHED_AT_ONCE) {
+            hasher.update(piece.join("\n").as_bytes()).update(b"\n");
         }
         let digest = hasher.finalize().to_hex()[..DIGEST_DIGITS].to_owned();
-        if spec.is_shuffled {
-            let mut rng = Rng::new(seed::of_book(seed), 0);
-            for last in (1..openings.len()).rev() {
-                openings.swap(last, rng.index(last + 1));
-            }
-        }
+        spec.order.arrange(&mut openings, seed);
         Ok(Some(Self { spec, openings, digest, warnings }))
     }
 
@@ -110,7 +149,8 @@ impl Book {
     ) -> Cow<'a, Conditions> {
         let Some(book) = book else { return Cow::Borrowed(conditions) };
         let first = u64::from(book.spec.start) - 1;
-        let index = (first + book.spec.advance.openings_before(pair, game)) % book.len();
+        let count = book.spec.count.map_or(book.len(), |count| book.len().min(count.into()));
+        let index = (first + book.spec.advance.openings_before(pair, game) % count) % book.len();
         let (fen, moves) = book.openings[index as usize].split_once('\t').unwrap_or_default();
         let start_fen = if fen.is_empty() {
             conditions.variant.game_loop().fixed_start()

@@ -1,18 +1,55 @@
 //! The openings of a book, checked one by one.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use kriegbench_notation::pgn::{self, Item, PgnError};
+use twox_hash::XxHash3_64;
 
 use super::warnings::{Oddity, Warnings};
 use crate::game::Variant;
 
 const MAX_OPENINGS: usize = 50_000_000;
 
+/// An opening in the form of `Book::openings`, with the hash by which its duplicates are known.
+pub(super) struct Entry {
+    text: Box<str>,
+    hash: u64,
+}
+
+impl Entry {
+    fn new(start: &str, moves: &str) -> Self {
+        // The counters do not make another opening.
+        let position = start.rsplitn(3, ' ').last().unwrap_or_default();
+        let hash = XxHash3_64::oneshot_with_seed(
+            XxHash3_64::oneshot(moves.as_bytes()),
+            position.as_bytes(),
+        );
+        Self { text: [start, "\t", moves].concat().into(), hash }
+    }
+
+    pub(super) fn of_position(variants: &[Variant], fen: &str) -> Result<Self, String> {
+        Ok(Self::new(&check_start(variants, fen)?, ""))
+    }
+}
+
+/// The strict FEN, if each variant can start from it.
+fn check_start(variants: &[Variant], fen: &str) -> Result<String, String> {
+    let mut strict = String::new();
+    for variant in variants {
+        let checked = variant.game_loop().start_and_outcome(fen);
+        let outcome;
+        (strict, outcome) =
+            checked.map_err(|reason| format!("not a valid FEN of {variant}: {reason}"))?;
+        if let Some(outcome) = outcome {
+            return Err(format!("the game is already over in this position ({})", outcome.ending));
+        }
+    }
+    Ok(strict)
+}
+
 /// The openings so far, in the file's order. Each is playable in all of the variants.
 pub(super) struct Openings<'a> {
-    variants: &'a [Variant],
+    pub(super) variants: &'a [Variant],
     /// The most plies of each that are played.
     plies: usize,
     /// In the form of `Book::openings`.
@@ -39,9 +76,9 @@ impl<'a> Openings<'a> {
         fen: Option<&str>,
         moves: &str,
     ) -> Result<(), String> {
-        let start = fen.map_or(Ok(String::new()), |fen| self.check_start(fen))?;
+        let start = fen.map_or(Ok(String::new()), |fen| check_start(self.variants, fen))?;
         if moves.is_empty() {
-            return self.add(line, &start, "");
+            return self.push(line, Entry::new(&start, ""));
         }
         // After the empty comment, no word can pass for a title.
         let text = format!("[FEN \"{start}\"]\n{{}} {moves}");
@@ -54,7 +91,7 @@ impl<'a> Openings<'a> {
             return Err("this line holds more than one game".to_owned());
         };
         let moves = self.moves_of(line, game).map_err(reason)?;
-        self.add(line, &start, &moves)
+        self.push(line, Entry::new(&start, &moves))
     }
 
     pub(super) fn add_game(&mut self, game: &pgn::Game) -> Result<(), PgnError> {
@@ -63,7 +100,7 @@ impl<'a> Openings<'a> {
         let line = game.fault("").line;
         let start = match game.tag("FEN") {
             Some(fen) if !fen.trim().is_empty() => {
-                self.check_start(fen).map_err(|reason| game.fault(reason))?
+                check_start(self.variants, fen).map_err(|reason| game.fault(reason))?
             }
             _ => String::new(),
         };
@@ -71,38 +108,18 @@ impl<'a> Openings<'a> {
             self.warnings.note(Oddity::NoMoves, line);
         }
         let moves = self.moves_of(line, game)?;
-        self.add(line, &start, &moves).map_err(|reason| game.fault(reason))
+        self.push(line, Entry::new(&start, &moves)).map_err(|reason| game.fault(reason))
     }
 
-    fn add(&mut self, line: usize, start: &str, moves: &str) -> Result<(), String> {
+    pub(super) fn push(&mut self, line: usize, entry: Entry) -> Result<(), String> {
         if self.list.len() == MAX_OPENINGS {
             return Err("the book is past the limit of 50,000,000 openings".to_owned());
         }
-        // The counters do not make another opening.
-        let position = start.rsplitn(3, ' ').last();
-        let mut hasher = DefaultHasher::new();
-        (position, moves).hash(&mut hasher);
-        if !self.hashes.insert(hasher.finish()) {
+        if !self.hashes.insert(entry.hash) {
             self.warnings.note(Oddity::Duplicate, line);
         }
-        self.list.push(format!("{start}\t{moves}").into());
+        self.list.push(entry.text);
         Ok(())
-    }
-
-    /// The strict FEN, if each variant can start from it.
-    fn check_start(&self, fen: &str) -> Result<String, String> {
-        let mut strict = String::new();
-        for variant in self.variants {
-            let game_loop = variant.game_loop();
-            strict = game_loop
-                .check_start(fen)
-                .map_err(|reason| format!("not a valid FEN of {variant}: {reason}"))?;
-            if let Some(outcome) = game_loop.outcome_at(fen) {
-                let ending = outcome.ending;
-                return Err(format!("the game is already over in this position ({ending})"));
-            }
-        }
-        Ok(strict)
     }
 
     /// The first moves of `game` in UCI form, as far as they leave it undecided in each variant.

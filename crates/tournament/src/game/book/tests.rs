@@ -24,8 +24,14 @@ fn read_bytes(name: &str, bytes: &[u8]) -> Result<Reading, String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).unwrap();
-    let spec =
-        BookSpec { path, is_shuffled: false, plies: None, start: 1, advance: Advance::Round };
+    let spec = BookSpec {
+        path,
+        order: Order::Sequential,
+        plies: None,
+        start: 1,
+        count: None,
+        advance: Advance::Round,
+    };
     let (openings, warnings) =
         read_openings(&spec, &[Variant::Orthodox]).map_err(|error| error.to_string())?;
     let short = |opening: &str| opening.replace(SICILIAN, "<S>").replace(FRENCH, "<F>");

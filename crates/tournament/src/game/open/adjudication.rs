@@ -2,8 +2,12 @@
 
 use kriegbench_board::{Color, Ending, Outcome, Score};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use super::TablebaseRule;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Adjudication {
+    /// These come before the players' scores.
+    pub(crate) tablebases: Option<TablebaseRule>,
     pub(crate) draw: Option<DrawAdjudication>,
     pub(crate) resign: Option<ResignAdjudication>,
     /// The moves of each side, the opening aside, after which the game is drawn.

@@ -4,6 +4,7 @@ mod adjudication;
 mod foreign;
 mod play;
 mod replay;
+mod tablebases;
 mod variant;
 
 use std::marker::PhantomData;
@@ -15,6 +16,7 @@ use kriegbench_referee::RuleSet;
 
 pub(crate) use self::adjudication::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub(super) use self::replay::replay_opening;
+pub(crate) use self::tablebases::{TablebaseRule, Tablebases, Verdicts};
 pub(super) use self::variant::OpenVariant;
 use super::foreign::{Judged, Moves};
 use super::game_loop::{GameLoop, SettingsForLimits};

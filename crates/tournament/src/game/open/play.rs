@@ -3,8 +3,8 @@
 use kriegbench_board::{Color, Ending, Outcome, Rules, Square};
 use kriegbench_notation::Gbr;
 
-use super::OpenVariant;
 use super::adjudication::{Adjudicator, PlayedMove};
+use super::{OpenVariant, Tablebases};
 use crate::error::Error;
 use crate::game::opening::{self, PlayedOpening};
 use crate::game::players::mover_and_opponent;
@@ -28,12 +28,23 @@ pub(super) fn play<P: OpenVariant>(
     let mut tallies = [Tally::default(); 2];
     let mut annotations = Annotations::default();
     let is_annotated = fixture.is_annotated();
-    let mut adjudicator = Adjudicator::new(conditions.adjudication);
+    let mut adjudicator = Adjudicator::new(conditions.adjudication.clone());
+    let tablebases =
+        conditions.adjudication.tablebases.as_ref().map(Tablebases::open).transpose()?;
     let mut adjudicated = None;
 
     let outcome = loop {
-        // 1. An ending by the rules comes before one by adjudication.
-        if let Some(outcome) = game.outcome().or(adjudicated) {
+        // 1. An ending by the rules comes first, then one by tablebases, then one by scores.
+        if let Some(outcome) = game.outcome() {
+            break outcome;
+        }
+        if let (Some(tablebases), Some(position)) = (&tablebases, game.position().as_chess())
+            && let Some(outcome) = tablebases.adjudicate(position)?
+        {
+            annotations.is_by_tablebase = true;
+            break outcome;
+        }
+        if let Some(outcome) = adjudicated {
             break outcome;
         }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use kriegbench_board::{Clock, Color, Ending, Limits};
-use kriegbench_external::cpu_time;
+use kriegbench_external::platform::thread_cpu_time;
 use kriegbench_external::suspension::Stopwatch;
 
 use super::{Entrant, SearchLimits};
@@ -165,8 +165,8 @@ impl<'a> Timer<'a> {
 
 /// Adds the CPU time of `work` to `sum`, if there is one.
 fn count_cpu<T>(sum: &mut Option<Duration>, work: impl FnOnce() -> T) -> T {
-    let before = sum.and_then(|_| cpu_time::of_thread());
+    let before = sum.and_then(|_| thread_cpu_time());
     let result = work();
-    *sum = sum.and_then(|sum| Some(sum + cpu_time::of_thread()?.saturating_sub(before?)));
+    *sum = sum.and_then(|sum| Some(sum + thread_cpu_time()?.saturating_sub(before?)));
     result
 }

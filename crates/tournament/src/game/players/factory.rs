@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use kriegbench_board::{Color, DrawRules, OpenPlayer, Score};
 use kriegbench_engine::{Kind, REVISION, Settings};
-use kriegbench_external::{Engine, EnginePool, Log, StartError, resources};
+use kriegbench_external::{Engine, EnginePool, Log, Search, StartError, Supervision, resources};
 use kriegbench_referee::{Player, Setup};
 
 use super::custom::TextPlayerAdapter;
@@ -27,6 +27,16 @@ impl<'a> PlayerFactory<'a> {
     /// Setting `stop` ends every search and wait. `log` gets the lines of external engines.
     pub(crate) fn new(stop: &'a AtomicBool, log: Option<Log>) -> Self {
         Self { pool: EnginePool::new(stop, log) }
+    }
+
+    pub(crate) fn with_supervision(mut self, supervision: Supervision) -> Self {
+        self.pool.supervise(supervision);
+        self
+    }
+
+    /// The searches of the last open game, if the supervision keeps them.
+    pub(crate) fn take_searches(&self) -> Vec<Search> {
+        self.pool.take_searches()
     }
 
     /// Checks that the system lets `threads` factories run the external ones of `entrants`.
@@ -140,7 +150,10 @@ impl<'a> PlayerFactory<'a> {
         match &entrant.player {
             PlayerKind::Builtin(settings) => check_revision(entrant, settings).map(|()| None),
             PlayerKind::Custom(slot) => custom_player(entrant, slot).map(|_| None),
-            PlayerKind::External(external) => self.probe_external(entrant, external, variants),
+            PlayerKind::External(external) => {
+                let id_name = |engine: &Engine| engine.name().map(str::to_owned);
+                Ok(self.probe_external(entrant, external, variants, id_name)?.flatten())
+            }
         }
     }
 
@@ -151,12 +164,14 @@ impl<'a> PlayerFactory<'a> {
         examined.map_err(|error| start_error(entrant, external, error))
     }
 
-    fn probe_external(
+    /// Gives what `inspect` finds, unless the engine plays none of `variants`.
+    pub(crate) fn probe_external<T>(
         &self,
         entrant: &Entrant,
         external: &External,
         variants: &[Variant],
-    ) -> Result<Option<String>, Error> {
+        inspect: impl FnOnce(&Engine) -> T,
+    ) -> Result<Option<T>, Error> {
         let mut variants = variants.to_vec();
         variants.retain(|&variant| entrant.plays(variant));
         if variants.is_empty() {
@@ -165,9 +180,9 @@ impl<'a> PlayerFactory<'a> {
         let dialects: Vec<_> =
             variants.iter().map(|variant| variant.game_loop().dialect()).collect();
         let examined = self.pool.examine(&external.program, &entrant.name, &dialects, |engine| {
-            (engine.name().map(str::to_owned), engine.limits_itself(), engine.takes_over())
+            (inspect(engine), engine.limits_itself(), engine.takes_over())
         });
-        let (id_name, limits_itself, takes_over) =
+        let (found, limits_itself, takes_over) =
             examined.map_err(|error| start_error(entrant, external, error))?;
         if entrant.has_script() && !takes_over && variants.contains(&Variant::Kriegspiel) {
             let reason = "it has a script, but does not declare the option `Takeover`";
@@ -182,7 +197,7 @@ impl<'a> PlayerFactory<'a> {
             );
             return Err(unsuitable(entrant, reason));
         }
-        Ok(id_name)
+        Ok(Some(found))
     }
 }
 

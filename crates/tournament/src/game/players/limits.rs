@@ -39,6 +39,7 @@ impl TimeControl {
     /// Reads `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`, as cutechess-cli and fastchess write it.
     pub(crate) fn read(text: &str) -> Option<Self> {
         let (moves, rest) = match text.split_once('/') {
+            Some(("inf" | "infinite", rest)) => (0, rest),
             Some((moves, rest)) => (moves.trim().parse().ok()?, rest),
             None => (0, text),
         };
@@ -82,6 +83,7 @@ mod tests {
             ("10+0.1", "10+0.1"),
             ("40/1:30", "40/90+0"),
             ("0+2", "0+2"),
+            ("inf/10+0.1", "10+0.1"),
             ("0.05s+0.001s", "0.05+0.001"),
         ] {
             assert_eq!(TimeControl::read(text).unwrap().to_string(), expected);

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 use std::fs::File;
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,6 +10,7 @@ use super::line::{self, Fields};
 use super::{Block, Entry, Journal};
 use crate::config::Schedule;
 use crate::error::Error;
+use crate::store::platform::read_exact_at;
 
 /// The games that a journal had when this was made, in schedule order, each once.
 pub(crate) struct Entries {
@@ -137,23 +137,4 @@ impl Iterator for Entries {
     fn next(&mut self) -> Option<Self::Item> {
         self.next_before(u64::MAX).transpose()
     }
-}
-
-/// Readers share one open file, so none may rely on its position.
-#[cfg(unix)]
-fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
-}
-
-#[cfg(windows)]
-fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Result<()> {
-    while !buffer.is_empty() {
-        let read = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
-        if read == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        buffer = &mut buffer[read..];
-        offset += read as u64;
-    }
-    Ok(())
 }

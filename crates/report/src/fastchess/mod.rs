@@ -1,9 +1,16 @@
 //! The lines that scripts written for fastchess parse.
 
-use kriegbench_board::{Color, Ending};
-use kriegbench_tournament::{Error, Game, Match, Results, Scoreboard};
+mod pgn;
+mod tables;
 
-use crate::pgn::{self, Style};
+use kriegbench_board::{Color, Ending};
+use kriegbench_tournament::{Game, Match, Results, Scoreboard};
+
+#[doc(hidden)]
+pub use self::{
+    pgn::pgn,
+    tables::{cutechess_meeting, cutechess_score, standings},
+};
 
 const SEPARATOR: &str = "--------------------------------------------------";
 const REMEDY: &str = "Give -openings a book with an opening for each round";
@@ -16,7 +23,21 @@ pub fn started(number: u64, games: u64, [white, black]: [&str; 2]) -> String {
 /// `Finished game 1 (A vs B): 1-0 {White mates}`.
 pub fn finished(number: u64, game: &Game) -> String {
     let outcome = game.record.outcome;
-    let reason = match (outcome.ending, outcome.winner) {
+    let reason = reason(game);
+    format!(
+        "Finished game {number} ({} vs {}): {} {{{reason}}}",
+        game.name(Color::White),
+        game.name(Color::Black),
+        outcome.result()
+    )
+}
+
+fn reason(game: &Game) -> String {
+    let outcome = game.record.outcome;
+    let by_tablebase = game.record.is_by_tablebase();
+    match (outcome.ending, outcome.winner) {
+        (_, Some(winner)) if by_tablebase => format!("{winner:?} wins by adjudication: SyzygyTB"),
+        (_, None) if by_tablebase => "Draw by adjudication: SyzygyTB".to_owned(),
         (Ending::Checkmate, Some(winner)) => format!("{winner:?} mates"),
         (Ending::Time, Some(winner)) => format!("{:?} loses on time", !winner),
         (Ending::Crash, Some(winner)) => format!("{:?} disconnects", !winner),
@@ -30,13 +51,7 @@ pub fn finished(number: u64, game: &Game) -> String {
         (Ending::Reversible, None) => "Draw by fifty moves rule".to_owned(),
         (Ending::Time, None) => "Draw by timeout vs insufficient material".to_owned(),
         (ending, None) => format!("Draw by {ending}"),
-    };
-    format!(
-        "Finished game {number} ({} vs {}): {} {{{reason}}}",
-        game.name(Color::White),
-        game.name(Color::Black),
-        outcome.result()
-    )
+    }
 }
 
 /// The block of results of two engines, with the normal interval that such scripts expect.
@@ -80,8 +95,7 @@ pub fn score(given: &Match, board: &Scoreboard) -> String {
     if let Some((sprt, llr)) = board.test {
         let [lower, upper] = sprt.bounds();
         let [elo0, elo1] = sprt.elos();
-        let bound = if llr < 0.0 { -lower } else { upper };
-        let progress = 100.0 * llr / bound;
+        let progress = 100.0 * llr / if llr < 0.0 { -lower } else { upper };
         lines.push(format!(
             "LLR: {llr:.2} ({progress:.1}%) ({lower:.2}, {upper:.2}) [{elo0:.2}, {elo1:.2}]"
         ));
@@ -133,19 +147,4 @@ pub fn repeats_in_test(board: &Scoreboard) -> Option<String> {
     } else {
         None
     }
-}
-
-/// A game as `-pgnout` asks for it. This is no part of the promised interface.
-#[doc(hidden)]
-pub fn pgn(given: &Match, game: &Game) -> Result<String, Error> {
-    let wanted = given.pgn.as_ref();
-    let style = Style {
-        event: given.event.clone(),
-        site: given.site.clone(),
-        is_annotated: wanted.is_some_and(|wanted| !wanted.is_minimal),
-        ..Style::default()
-    };
-    let conditions = &given.config.conditions()[0];
-    let notation = wanted.map(|wanted| wanted.notation).unwrap_or_default();
-    Ok(pgn::game(game, &game.record.steps(conditions, notation)?, conditions, &style))
 }

@@ -4,8 +4,12 @@
 //! When the pipe closes, for whatever reason, it kills the process groups that are still listed.
 
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::kernel::GroupClock;
 
 /// It ignores the signals that may be sent to a whole process tree, which an engine may ignore too.
 const SCRIPT: &str = r#"trap '' HUP INT TERM
@@ -22,18 +26,24 @@ struct Guardian {
 /// An engine's process group, which holds whatever the engine has started too.
 pub(crate) struct Group {
     leader: u32,
+    /// Made when it is first read, by when a launcher has started the engine itself.
+    clock: Option<GroupClock>,
 }
 
 impl Group {
-    pub(crate) fn watch(leader: u32) -> Self {
+    pub(crate) fn watch(engine: &tokio::process::Child) -> Option<Self> {
+        let leader = engine.id()?;
         change(|groups| groups.push(leader));
-        Self { leader }
+        Some(Self { leader, clock: None })
+    }
+
+    pub(crate) fn cpu_time(&mut self) -> Option<Duration> {
+        self.clock.get_or_insert_with(|| GroupClock::of(self.leader)).read()
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
-        #[cfg(unix)]
         if let Some(group) = rustix::process::Pid::from_raw(self.leader as i32) {
             // It fails if the group has already gone.
             let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
@@ -46,15 +56,14 @@ impl Drop for Group {
 fn change(edit: impl FnOnce(&mut Vec<u32>)) {
     let Guardian { shell, groups } = &mut *GUARDIAN.lock().unwrap_or_else(PoisonError::into_inner);
     edit(groups);
-    if shell.is_none() && cfg!(unix) {
+    if shell.is_none() {
         let mut command = Command::new("/bin/sh");
         command
             .args(["-c", SCRIPT])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            .stderr(Stdio::null())
+            .process_group(0);
         *shell = command.spawn().ok();
     }
     if let Some(input) = shell.as_mut().and_then(|shell| shell.stdin.as_mut()) {

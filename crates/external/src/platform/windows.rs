@@ -1,0 +1,83 @@
+//! Windows, where each engine runs in a job object.
+
+use std::cell::Cell;
+use std::io;
+use std::time::Duration;
+
+use tokio::io::AsyncReadExt;
+use tokio::process::{Child, ChildStdout, Command};
+use win32job::{ExtendedLimitInfo, Job, utils};
+
+thread_local! {
+    /// The CPUs of the engines that this thread starts. A process does not inherit a thread's.
+    static AFFINITY: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// An engine with whatever it has started. They end when the job's handle closes, which it does
+/// however this process ends.
+pub(crate) struct Group {
+    job: Job,
+}
+
+impl Group {
+    pub(crate) fn watch(engine: &Child) -> Option<Self> {
+        let mut limits = ExtendedLimitInfo::new();
+        limits.limit_kill_on_job_close();
+        if let Some(mask) = AFFINITY.get() {
+            limits.limit_affinity(mask);
+        }
+        let job = Job::create_with_limit_info(&limits).ok()?;
+        job.assign_process(engine.raw_handle()? as isize).ok()?;
+        Some(Self { job })
+    }
+
+    pub(crate) fn cpu_time(&mut self) -> Option<Duration> {
+        let used = self.job.query_basic_and_io_accounting_info().ok()?;
+        Some(used.total_user_time + used.total_kernel_time)
+    }
+}
+
+/// Keeps Ctrl-C from reaching the engine, where it would look like a crash.
+pub(crate) fn detach(command: &mut Command) {
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+}
+
+/// Reads what can be had at once.
+pub(crate) async fn read_pending(output: &mut ChildStdout, inbox: &mut Vec<u8>) {
+    inbox.reserve(1 << 14);
+    let _ = tokio::time::timeout(Duration::from_millis(1), output.read_buf(inbox)).await;
+}
+
+/// `None`: the system counts it in ticks that are longer than most turns.
+pub fn thread_cpu_time() -> Option<Duration> {
+    None
+}
+
+/// The CPUs that this process may use, with the odd ones last, which are the second threads of
+/// cores that have two.
+pub fn available_cpus() -> Option<Vec<usize>> {
+    let (mask, _) = utils::get_process_affinity_mask(utils::get_current_process()).ok()?;
+    let mut cpus: Vec<_> = (0..usize::BITS as usize).filter(|cpu| mask >> cpu & 1 == 1).collect();
+    cpus.sort_by_key(|cpu| cpu % 2);
+    Some(cpus)
+}
+
+/// Keeps the engines that this thread starts from now on on `cpus`.
+///
+/// # Errors
+/// If one of them is past the first processor group.
+pub fn pin_thread(cpus: &[usize]) -> io::Result<()> {
+    let mask = cpus.iter().try_fold(0, |mask, &cpu| Some(mask | 1usize.checked_shl(cpu as u32)?));
+    AFFINITY.set(Some(mask.ok_or(io::ErrorKind::InvalidInput)?));
+    Ok(())
+}
+
+/// There is no limit on open files to raise.
+pub(crate) fn raise_limits() -> Option<u64> {
+    None
+}
+
+pub(crate) fn is_out_of_files(_: &io::Error) -> bool {
+    false
+}

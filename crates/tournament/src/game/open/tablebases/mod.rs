@@ -1,0 +1,99 @@
+//! Ending a game of chess by the verdict of Syzygy tables.
+
+mod files;
+#[cfg_attr(not(any(target_arch = "x86_64", target_os = "macos", windows)), path = "no_prober.rs")]
+mod prober;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use kriegbench_board::{Color, Ending, Outcome, Position, Rules};
+
+use self::prober::Prober;
+use crate::error::Error;
+
+/// The prober keeps its tables in globals, so a process has one set at a time.
+static LOADED: Mutex<Option<Arc<Tablebases>>> = Mutex::new(None);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TablebaseRule {
+    pub(crate) folders: Vec<PathBuf>,
+    /// The most men, kings included. By default, those of the largest table.
+    pub(crate) pieces: Option<u32>,
+    /// Whether a win that takes more than fifty moves without a capture or pawn move is a draw.
+    pub(crate) heeds_fifty_moves: bool,
+    pub(crate) verdicts: Verdicts,
+}
+
+/// The verdicts that end a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdicts {
+    Both,
+    Wins,
+    Draws,
+}
+
+impl Verdicts {
+    pub(crate) const ALL: [Self; 3] = [Self::Both, Self::Wins, Self::Draws];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Both => "both",
+            Self::Wins => "wins",
+            Self::Draws => "draws",
+        }
+    }
+}
+
+/// What a table says of a position.
+struct Verdict {
+    winner: Option<Color>,
+    /// Whether the fifty-move rule would spoil the win.
+    is_too_slow: bool,
+}
+
+/// The tables of a rule, checked and loaded.
+pub(crate) struct Tablebases {
+    rule: TablebaseRule,
+    pieces: u32,
+    prober: Prober,
+}
+
+impl Tablebases {
+    /// # Errors
+    /// If a table that the rule needs is missing or damaged. Passing it over would make the games
+    /// depend on the machine.
+    pub(crate) fn open(rule: &TablebaseRule) -> Result<Arc<Self>, Error> {
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(tables) = loaded.as_ref().filter(|tables| tables.rule == *rule) {
+            return Ok(tables.clone());
+        }
+        *loaded = None;
+        let pieces = files::check(&rule.folders, rule.pieces)?;
+        let prober = Prober::load(&rule.folders)
+            .map_err(|reason| Error::refused(&rule.folders[0], reason))?;
+        Ok(loaded.insert(Arc::new(Self { rule: rule.clone(), pieces, prober })).clone())
+    }
+
+    /// The outcome, if the game ends here. Tables know nothing of castling, and count the fifty
+    /// moves from 0, so they are asked only straight after a capture or a pawn move.
+    pub(super) fn adjudicate(&self, position: &Position) -> Result<Option<Outcome>, Error> {
+        let may_castle = |side| !position.army(side).castling_rooks().is_empty();
+        if position.reversible_plies() > 0
+            || position.occupied().len() > self.pieces
+            || Color::ALL.into_iter().any(may_castle)
+        {
+            return Ok(None);
+        }
+        let Verdict { winner, is_too_slow } = self.prober.probe(position).ok_or_else(|| {
+            Error::refused(
+                &self.rule.folders[0],
+                format!("the table for {position} cannot be read"),
+            )
+        })?;
+        let winner = winner.filter(|_| !(is_too_slow && self.rule.heeds_fifty_moves));
+        let excluded = if winner.is_some() { Verdicts::Draws } else { Verdicts::Wins };
+        Ok((self.rule.verdicts != excluded)
+            .then_some(Outcome { winner, ending: Ending::Adjudication }))
+    }
+}

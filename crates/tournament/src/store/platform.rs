@@ -1,0 +1,63 @@
+//! All that storing a run does differently on each system.
+
+pub(super) use self::system::{open_locked, read_exact_at};
+
+#[cfg(unix)]
+mod system {
+    use std::fs::{File, TryLockError};
+    use std::io;
+    use std::os::unix::fs::FileExt;
+    use std::path::Path;
+
+    /// Opens or makes a file for this process alone to write, or gives `None` if another has it.
+    pub(crate) fn open_locked(path: &Path) -> io::Result<Option<File>> {
+        let file = File::options().append(true).create(true).open(path)?;
+        // A file system that has no locks gives the other error, and is used without one.
+        let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        Ok((!is_taken).then_some(file))
+    }
+
+    /// Readers share one open file, so none may rely on its position.
+    pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        file.read_exact_at(buffer, offset)
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use std::fs::File;
+    use std::io;
+    use std::os::windows::fs::{FileExt, OpenOptionsExt};
+    use std::path::Path;
+
+    const FILE_SHARE_READ: u32 = 1;
+    const FILE_SHARE_DELETE: u32 = 4;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+
+    /// A lock would keep readers out too, so the file is only not shared for writing. It is not
+    /// opened to append, since it could then not be cut short: the caller seeks to its end.
+    pub(crate) fn open_locked(path: &Path) -> io::Result<Option<File>> {
+        let mut options = File::options();
+        options.write(true).create(true).truncate(false);
+        match options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
+            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+            opened => opened.map(Some),
+        }
+    }
+
+    pub(crate) fn read_exact_at(
+        file: &File,
+        mut buffer: &mut [u8],
+        mut offset: u64,
+    ) -> io::Result<()> {
+        while !buffer.is_empty() {
+            let read = file.seek_read(buffer, offset)?;
+            if read == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            buffer = &mut buffer[read..];
+            offset += read as u64;
+        }
+        Ok(())
+    }
+}

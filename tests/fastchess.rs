@@ -1,0 +1,275 @@
+//! `match` in fastchess's place. The expected lines are those that fastchess prints.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::support::{Desk, assert_has, repository};
+
+const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
+/// An engine that shuffles a knight, after it has run the file that its argument names.
+const TALKER: &str = r#"while read -r word rest; do case $word in
+    uci) echo id name Talker; echo id author Nobody; echo uciok ;;
+    isready) echo readyok ;;
+    quit) exit ;;
+    position) script=${script:-$1}; set -- $rest; plies=$(($# > 1 ? $# - 2 : 0)) ;;
+    go) set -- g1f3 g8f6 f3g1 f6g8; shift $((plies % 4)); move=$1
+        . "./$script"
+        echo bestmove $move ;;
+    esac; done"#;
+
+fn desk() -> Desk {
+    let desk = Desk::new("");
+    fs::copy(repository().join("tests/mock_engine.sh"), desk.path("mock.sh")).unwrap();
+    desk.write("talker.sh", TALKER);
+    desk.write("sound.sh", "echo info depth 1 score cp 0 pv $move");
+    desk
+}
+
+/// The flags of one game in which White runs `script` before each move.
+fn talking(desk: &Desk, script: &str) -> String {
+    desk.write("white.sh", script);
+    "match -engine name=a 'args=talker.sh white.sh' -engine name=b 'args=talker.sh sound.sh' \
+     -each cmd=sh depth=1 -rounds 1 -games 1"
+        .to_owned()
+}
+
+fn pairings(output: &str) -> String {
+    let started = output.lines().filter(|line| line.starts_with("Started"));
+    let names =
+        started.map(|line| line.split_once('(').unwrap().1.replace(" vs ", "").replace(')', ""));
+    names.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_schedules_are_fastchess_s() {
+    let desk = desk();
+    for (number, (flags, expected)) in [
+        ("-rounds 1 -repeat 2", "ab ba"),
+        ("-rounds 1 -games 3", "ab ba ab"),
+        ("-rounds 1 -noswap", "ab ab"),
+        ("-rounds 1 -reverse", "ba ab"),
+        ("-engine name=c -rounds 1", "ab ba ac ca bc cb"),
+        ("-engine name=c -rounds 2 -games 1", "ab ca bc ba ac cb"),
+        (
+            "-engine name=c -engine name=d -rounds 1 -games 1 -tournament gauntlet -seeds 2",
+            "ab ca ad cb bd",
+        ),
+        ("-engine name=a -rounds 1 -tournament gauntlet", "ab ba aa_2 a_2a"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let flags = format!("{MOCKS} {flags} -out r{number}");
+        assert_eq!(pairings(&desk.ok(&flags)), expected, "{flags}");
+        // Each is a run like any other.
+        let games = expected.split(' ').count();
+        assert_eq!(desk.json(&format!("report r{number}"))["games"], games);
+        assert_has(&desk.ok(&format!("reproduce r{number}")), &format!("Reproduced {games} games"));
+        assert_eq!(pairings(&desk.ok(&flags)), "");
+    }
+    assert_has(&desk.expect(2, "gate r2").stderr, "a gate needs pairs");
+}
+
+#[test]
+fn a_random_order_is_that_of_fastchess() {
+    let desk = desk();
+    let moves = ["a3", "b3", "c3", "d3", "e3", "h3"];
+    desk.write("b.pgn", moves.map(|mv| format!("1. {mv} a6 *\n\n")).concat());
+    let openings = |flags: &str| {
+        desk.ok(&format!(
+            "{MOCKS} -openings file=b.pgn order=random start=2 -srand 7 -recover {flags} -out r"
+        ));
+        let rows = desk.rows("export r games");
+        fs::remove_dir_all(desk.path("r")).unwrap();
+        rows.iter().step_by(2).map(|row| row["moves"][..1].to_owned()).collect::<String>()
+    };
+    assert_eq!(openings("-rounds 7"), "@@ORDER@@");
+    assert_eq!(openings("-rounds 2 -engine name=c"), "@@ORDER3@@");
+}
+
+#[test]
+fn the_pgn_has_fastchess_s_tags_and_comments() {
+    let desk = desk();
+    desk.write("b.pgn", "1. Nf3 Nf6 *\n");
+    let flags = talking(
+        &desk,
+        "echo info string note {$plies}\necho info depth 9 seldepth 11 nodes 70 score mate 3 pv $move",
+    );
+    let output = desk.ok(&format!(
+        "{flags} -each tc=inf/10+0.1 -openings file=b.pgn -event Batch 1 -crc32 pgn=true -epdout file=e.epd \
+         -pgnout file=new/o.pgn nodes=true seldepth=true pv=true 'match_line=^info string'"
+    ));
+    let pgn = desk.read("new/o.pgn");
+    for expected in [
+        "[Event \"Batch 1\"]",
+        "[Date \"2",
+        "[EngineBlackAuthor \"Nobody\"]",
+        "[TimeControl \"10+0.1\"]",
+        "[Termination \"normal\"]",
+        "[GameEndTime ",
+        "\n1. Nf3 {book} Nf6 {book} 2. Ng1",
+        "{+M5/9 0.",
+        "{0.00/1 0.",
+        "s, n=70, sd=11, pv=\"f3g1\", line=\"info string note (2)\"}",
+        "pv=\"f6g8\", Draw by 3-fold repetition}",
+    ] {
+        assert_has(&pgn, expected);
+    }
+    assert_has(
+        &output,
+        &format!("File new/o.pgn has CRC32: {:#x}\n", crc32fast::hash(pgn.as_bytes())),
+    );
+    assert_eq!(
+        desk.read("e.epd"),
+        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - hmvc 8; fmvn 5;\n"
+    );
+}
+
+#[test]
+fn an_engine_s_mistakes_get_fastchess_s_warnings() {
+    let desk = desk();
+    let mate = "f2f3 e7e5 g2g4 d8h4";
+    let shuffle = "g1f3 g8f6 f3g1 f6g8";
+    for (said, expected) in [
+        (
+            "cp 1 pv g1f3 g1f3",
+            "Illegal PV move - move g1f3 from a :: Info; info score cp 1 pv g1f3 g1f3 :: Position; startpos :: Moves; \n",
+        ),
+        ("cp 1 pv e2e4", "Bestmove does not match beginning of last PV - move g1f3 from a"),
+        (&format!("cp 1 pv {mate} a2a3"), "PV continues after checkmate - move a2a3 from a"),
+        (
+            &format!("cp 1 pv {shuffle} {shuffle} a2a3"),
+            "PV continues after threefold repetition - move a2a3 from a",
+        ),
+        (&format!("mate -3 pv {mate}"), "Incomplete mating PV - from a"),
+        (&format!("mate -1 pv {mate}"), "Too long mating PV - from a"),
+        ("mate 1 pv g1f3", "Mating PV does not end with checkmate - from a"),
+        ("cp much", "Could not extract score from engine a"),
+    ] {
+        let flags = talking(&desk, &format!("echo info score {said}"));
+        assert_has(
+            &desk.ok(&format!("{flags} -check-mate-pvs -testEnv")),
+            &format!("\nWarning; {expected}"),
+        );
+    }
+    let flags = talking(
+        &desk,
+        &format!("[ $plies != 0 ] || echo info score mate -2 pv {mate}\n. ./sound.sh"),
+    );
+    assert!(!desk.ok(&format!("{flags} -check-mate-pvs -strict")).contains("Warning"));
+
+    let flags = talking(&desk, "move=e2e5");
+    assert_has(
+        &desk.expect(1, &format!("{flags} -strict -pgnout file=o.pgn")).stdout,
+        "Warning; Illegal move e2e5 played by a\nFinished game 1 (a vs b): 0-1 {White makes an illegal move}\n",
+    );
+    assert_has(&desk.read("o.pgn"), "[Termination \"illegal move\"]");
+    assert_has(&desk.read("o.pgn"), "{White makes an illegal move: e2e5} 0-1");
+
+    let output = desk.ok(&format!("{MOCKS} -each option.Nope=1 option.Hash=999"));
+    assert_has(
+        &output,
+        "Warning; a doesn't have option Nope\nWarning; Invalid value for option Hash; 999\n",
+    );
+    assert_has(&output, "Finished match");
+}
+
+#[test]
+fn a_finished_game_is_printed_while_an_earlier_one_goes_on() {
+    let desk = desk();
+    let flags = talking(&desk, "while [ $plies = 0 ] && [ ! -e seen ]; do sleep 0.05; done");
+    let flags = flags.replace("-games 1", "-concurrency 2");
+    let mut child = desk.command(&flags).stdout(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let finished: Vec<_> = lines
+        .filter(|line| line.starts_with("Finished game"))
+        .inspect(|_| desk.write("seen", ""))
+        .collect();
+    assert!(child.wait().unwrap().success());
+    assert!(finished[0].starts_with("Finished game 2") && finished.len() == 2, "{finished:?}");
+}
+
+#[test]
+fn the_score_is_printed_in_either_format_for_any_number_of_engines() {
+    let desk = desk();
+    let loser = MOCKS
+        .replace("name=a", "name=a 'args=mock.sh illegal'")
+        .replace("name=b", "name=b args=mock.sh")
+        .replace("sh args=mock.sh", "sh");
+    let output = desk.ok(&format!("{loser} -rounds 1 -output format=cutechess"));
+    assert_has(&output, "Score of a vs b: 0 - 1 - 0  [0.000] 1\n");
+    assert_has(&output, "Score of a vs b: 0 - 2 - 0  [0.000] 2\nElo difference: ");
+    let output =
+        desk.ok(&format!("{loser} -engine name=c args=mock.sh -rounds 1 -ratinginterval 1"));
+    assert_eq!(output.matches("\nRank Name ").count(), 3, "{output}");
+    assert_has(&output, "   1 b                             190.85");
+    assert_has(&output, "4      75.0%      50.0%      [0, 0, 1, 0, 1]\n");
+}
+
+#[test]
+fn the_log_has_the_engines_lines_and_their_standard_error() {
+    let desk = desk();
+    let flags = talking(&desk, "echo grumble >&2; sleep 0.02; . ./sound.sh");
+    desk.ok(&format!("{flags} -log file=l.log engine=true level=info -show-latency"));
+    for expected in [
+        "a > go depth 1\n",
+        "a ! grumble\n",
+        "b < bestmove g8f6\n",
+        "Engine a latency: ",
+        "has ended 1/2-1/2",
+    ] {
+        assert_has(&desk.read("l.log"), expected);
+    }
+    desk.ok(&format!("{flags} -log file=l.log append=false"));
+    assert_eq!(desk.read("l.log"), "");
+}
+
+#[test]
+fn a_saved_match_goes_on() {
+    let desk = desk();
+    desk.ok(&format!("{MOCKS} -rounds 1 -config outname=c.json -pgnout file=o.pgn append=false")
+        .replace("match ", ""));
+    let output = desk.ok("match -config file=c.json -rounds 2");
+    assert!(output.starts_with("Started game 3 of 4") && output.contains("Games: 4,"), "{output}");
+    assert_eq!(desk.read("o.pgn").matches("[Event ").count(), 4);
+    assert_has(&desk.ok("match -config file=c.json stats=false"), "Started game 1 of 2");
+    assert_has(&desk.expect(2, "match -config file=mock.sh").stderr, "mock.sh is no saved match");
+}
+
+#[test]
+fn a_line_for_cutechess_gets_advice() {
+    let desk = desk();
+    let output = desk.expect(
+        0,
+        &format!("{MOCKS} -games 50000 -repeat -sprt elo0=0 elo1=5 alpha=0.05 beta=0.05"),
+    );
+    assert_has(
+        &output.stderr,
+        "plays 4 games. For 50000 games of each pairing, give -rounds 25000 -games 2",
+    );
+    assert_has(&output.stderr, "Add model=logistic");
+    assert_has(
+        &desk.expect(2, &format!("{MOCKS} -games 4 -rounds 5")).stderr,
+        "give -rounds 10 -games 2",
+    );
+    assert!(!desk.expect(0, &format!("{MOCKS} -rounds 2 -repeat")).stderr.contains("cutechess"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn engines_run_on_the_cpus_that_they_are_given() {
+    let desk = desk();
+    let cpu = kriegbench_external::platform::available_cpus().unwrap().pop().unwrap();
+    let flags = talking(&desk, "grep Cpus_allowed_list /proc/$$/status >cpus");
+    desk.ok(&format!("{flags} -use-affinity {cpu}"));
+    assert_eq!(desk.read("cpus"), format!("Cpus_allowed_list:\t{cpu}\n"));
+    assert_has(
+        &desk.expect(2, &format!("{flags} -use-affinity {cpu} -concurrency 2")).stderr,
+        "2 games at once need 2 CPUs",
+    );
+    assert_has(
+        &desk.expect(2, &format!("{flags} -use-affinity 4000")).stderr,
+        "may not use CPU 4000",
+    );
+}
