@@ -18,8 +18,8 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-TWO = "-engine cmd=stockfish name=S depth=3 -engine cmd=ethereal-chess name=E depth=4"
-THREE = f"{TWO} -engine cmd=glaurung name=G depth=3 option.OwnBook=false option.Threads=1"
+TWO = "-engine cmd=stockfish name=S depth=3 -engine cmd=ethereal-chess name=E depth=7"
+THREE = f"{TWO} -engine cmd=glaurung name=G depth=2 option.OwnBook=false option.Threads=1"
 BOOK = "-openings file=book.epd format=epd order=random start=3 -srand 42"
 ADJUDICATION = "-resign movecount=3 score=600 -draw movenumber=34 movecount=8 score=20"
 SPRT = "-sprt elo0=0 elo1=5 alpha=0.05 beta=0.05"
@@ -30,7 +30,7 @@ LINES = {
     "Chess960": f"{TWO} -variant fischerandom -openings file=960.epd format=epd -rounds 6",
     "single games": f"{TWO} {BOOK} -rounds 1 -games 7 {SPRT} model=bayesian",
     "cutechess's output": f"{TWO} {BOOK} -rounds 6 -output format=cutechess {SPRT} model=logistic",
-    "fixed colours": f"{TWO} {BOOK} -rounds 4 -noswap -reverse",
+    "fixed colours": f"{TWO} {BOOK} -rounds 4 -noswap -reverse -report penta=false",
     "three engines": f"{THREE} {BOOK} -rounds 4 -ratinginterval 0 {ADJUDICATION}",
     "three, single games": f"{THREE} {BOOK} -rounds 5 -games 1 -ratinginterval 0",
     "three, Chess960": f"{THREE} -variant fischerandom -openings file=960.epd format=epd -rounds 4"
@@ -38,7 +38,7 @@ LINES = {
     "gauntlet": f"{THREE} {BOOK} -rounds 5 -tournament gauntlet -seeds 2 -ratinginterval 0",
 }
 COMPARED_LINE = re.compile(
-    r"Started|Finished game|Warning;|Elo|LOS|Games:|Ptnml|LLR|Score of|SPRT:|Rank| +\d+ [SEG] "
+    r"Started|Finished game|Warning;|Elo:|Elo d|LOS|Games:|Ptnml|LLR|Score of|SPRT:|Rank| +\d+ [SEG] "
 )
 COMPARED_TAGS = ["Round", "White", "Black", "Result", "PlyCount", "Termination", "TimeControl"]
 
@@ -64,12 +64,13 @@ def transcript(runner: list[str], flags: str, folder: Path) -> list[str]:
     flags += " -pgnout file=out.pgn append=false nodes=true seldepth=true pv=true"
     command = [*runner, *shlex.split(flags)]
     done = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
-    lines = [line.rstrip() for line in done.stdout.splitlines() if COMPARED_LINE.match(line)]
+    output = done.stdout.replace("-nan", "nan").replace("-0.00 ", "0.00 ")
+    lines = [" ".join(line.split()) for line in output.splitlines() if COMPARED_LINE.match(line)]
     with (folder / "out.pgn").open() as file:
         while game := chess.pgn.read_game(file):
             lines += [f"{tag} {game.headers[tag]}" for tag in COMPARED_TAGS]
-            for node in game.mainline():
-                lines.append(f"{node.move} {re.sub(r' [0-9.]+s', '', node.comment)}")
+            for move in re.findall(r"\S+ \{[^}]*\}", " ".join(str(game).split())):
+                lines.append(re.sub(r" [0-9.]+s", "", move))
     return lines
 
 

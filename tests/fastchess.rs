@@ -64,7 +64,7 @@ fn the_schedules_are_fastchess_s() {
         assert_eq!(pairings(&desk.ok(&flags)), expected, "{flags}");
         // Each is a run like any other.
         let games = expected.split(' ').count();
-        assert_eq!(desk.json(&format!("report r{number}"))["games"], games);
+        assert_eq!(desk.rows(&format!("export r{number} games")).len(), games);
         assert_has(&desk.ok(&format!("reproduce r{number}")), &format!("Reproduced {games} games"));
         assert_eq!(pairings(&desk.ok(&flags)), "");
     }
@@ -84,8 +84,8 @@ fn a_random_order_is_that_of_fastchess() {
         fs::remove_dir_all(desk.path("r")).unwrap();
         rows.iter().step_by(2).map(|row| row["moves"][..1].to_owned()).collect::<String>()
     };
-    assert_eq!(openings("-rounds 7"), "@@ORDER@@");
-    assert_eq!(openings("-rounds 2 -engine name=c"), "@@ORDER3@@");
+    assert_eq!(openings("-rounds 7"), "beahcdb");
+    assert_eq!(openings("-rounds 2 -engine name=c"), "bebebe");
 }
 
 #[test]
@@ -167,6 +167,13 @@ fn an_engine_s_mistakes_get_fastchess_s_warnings() {
     assert_has(&desk.read("o.pgn"), "[Termination \"illegal move\"]");
     assert_has(&desk.read("o.pgn"), "{White makes an illegal move: e2e5} 0-1");
 
+    let flags = talking(&desk, "exit");
+    assert_has(
+        &desk.ok(&format!("{flags} -recover -variant fischerandom -pgnout file=o.pgn")),
+        "Warning; Engine a is not responsive\nFinished game 1 (a vs b): 0-1 {White disconnects}\n",
+    );
+    assert!(desk.read("o.pgn").contains("[FEN ") && !desk.read("o.pgn").contains("KQkq"));
+
     let output = desk.ok(&format!("{MOCKS} -each option.Nope=1 option.Hash=999"));
     assert_has(
         &output,
@@ -199,7 +206,10 @@ fn the_score_is_printed_in_either_format_for_any_number_of_engines() {
         .replace("sh args=mock.sh", "sh");
     let output = desk.ok(&format!("{loser} -rounds 1 -output format=cutechess"));
     assert_has(&output, "Score of a vs b: 0 - 1 - 0  [0.000] 1\n");
-    assert_has(&output, "Score of a vs b: 0 - 2 - 0  [0.000] 2\nElo difference: ");
+    assert_has(
+        &output,
+        "Score of a vs b: 0 - 2 - 0  [0.000] 2\nElo difference: -inf +/- nan, LOS: 0.00 %",
+    );
     let output =
         desk.ok(&format!("{loser} -engine name=c args=mock.sh -rounds 1 -ratinginterval 1"));
     assert_eq!(output.matches("\nRank Name ").count(), 3, "{output}");

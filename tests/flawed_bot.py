@@ -36,7 +36,7 @@ class Flawed(bot.Game):
         return self.men[move[0]] == "p" and move[0][0] != move[1][0]
 
     def is_deep(self, move):
-        return self.men[move[0]] in "nbq" and (move[1][1] - 3.5) * self.ahead > 1
+        return self.men[move[0]] in "nbq" and (move[1][1] - 3.5) * self.ahead == 1.5
 
     def is_forbidden(self, move):
         pieces = sum(man not in "pk" for man in self.men.values())

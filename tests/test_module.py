@@ -92,21 +92,17 @@ def run(kriegbench, tmp_path):
     "name", ["games", "attempts", "announcements", "beliefs", "standings", "pairings"]
 )
 def test_each_table_goes_into_pandas_polars_and_duckdb(run, name):
-    columns = getattr(run, name)
-    rows = columns.rows()
-    assert rows and pandas.DataFrame(columns).shape == (len(rows), len(columns))
-    assert polars.DataFrame(columns).to_dicts() == rows
-    assert duckdb.sql("select * from columns").fetchall() == [tuple(row.values()) for row in rows]
+    table = getattr(run, name)
+    rows = list(table)
+    frame = pandas.DataFrame(table)
+    assert len(frame) == len(table) > 0 and list(frame.columns) == list(table.columns)
+    assert polars.DataFrame(table).to_dict(as_series=False) == table.columns
+    assert duckdb.sql('select * from "table"').fetchall() == rows
 
 
 def test_columns_have_their_types_and_names_are_as_given(run, tmp_path):
-    first = run.attempts.rows()[0]
-    assert (first["ply"], first["engine"], first["legal"], first["captured"]) == (
-        1,
-        "=bot",
-        True,
-        None,
-    )
+    first = next(iter(run.attempts))
+    assert (first.ply, first.engine, first.legal, first.captured) == (1, "=bot", True, None)
     assert set(run.games["black"]) == set(run.standings["engine"]) == {"=bot", "Züge"}
     with pytest.raises(kb.RunError, match="not a run's folder"):
         kb.read_run(tmp_path)

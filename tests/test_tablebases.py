@@ -87,6 +87,8 @@ def test_only_the_chosen_verdicts_end_a_game(kriegbench, tables, tmp_path):
     [
         (lambda data: None, "KQvKR.rtbw is missing"),
         (lambda data: data[:-100], "KQvKR.rtbw: this table is damaged: it is cut short"),
+        (lambda data: data[:-64], "it does not match its checksum"),
+        (lambda data: data[:999] + b"?" + data[1000:], "it does not match its checksum"),
         (lambda data: b"<html>" + data[6:], "it does not begin as a Syzygy table does"),
     ],
 )

@@ -25,6 +25,8 @@ pub use server::{PlayerFactory, ServedGame, serve};
 pub use transcript::Log;
 
 #[doc(hidden)]
+pub use self::protocol::shredder_fen;
+#[doc(hidden)]
 pub use self::{
     engine::OptionError,
     search::{InfoLine, Search},

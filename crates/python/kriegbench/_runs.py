@@ -9,7 +9,8 @@ import os
 import subprocess
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -31,19 +32,30 @@ class RunError(Exception):
     """A run cannot be read."""
 
 
-class Table(dict[str, list[Any]]):
-    """Columns by name. `pandas.DataFrame` and `polars.DataFrame` take it, and DuckDB queries it."""
+class Table:
+    """`pandas.DataFrame` and `polars.DataFrame` take it, and DuckDB queries it.
+
+    It is no dict, since DuckDB would then ask for NumPy arrays.
+    """
 
     def __init__(self, columns: Mapping[str, list[Any]], types: Mapping[str, type]) -> None:
-        super().__init__(columns)
+        self.columns = dict(columns)
         self._types = types
 
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        types = self._types
-        return arrow_stream([(name, types.get(name, str).__name__, self[name]) for name in self])
+    def __getitem__(self, column: str) -> list[Any]:
+        return self.columns[column]
 
-    def rows(self) -> list[dict[str, Any]]:
-        return [dict(zip(self, row, strict=True)) for row in zip(*self.values(), strict=True)]
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def __iter__(self) -> Iterator[Any]:
+        """The rows, as named tuples."""
+        row = namedtuple("Row", self.columns)  # type: ignore[misc]
+        return map(row._make, zip(*self.columns.values(), strict=True))
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        types, columns = self._types, self.columns.items()
+        return arrow_stream([(name, types.get(name, str).__name__, col) for name, col in columns])
 
 
 class Run:

@@ -34,6 +34,8 @@ pub use misfit::{MisfitTest, misfit_p_value};
 #[doc(hidden)]
 pub use ratings::FitOptions;
 pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
+#[doc(hidden)]
+pub use scores::NormalFigures;
 pub use scores::Scores;
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
 

@@ -25,6 +25,16 @@ pub(crate) struct Bin {
 }
 
 /// The normal approximation to a sample.
+/// Estimates with half the width of their intervals, and the likelihood of superiority. What the
+/// sample does not settle is infinite or NaN.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct NormalFigures {
+    pub elo: [f64; 2],
+    pub nelo: [f64; 2],
+    pub los: f64,
+}
+
 struct NormalFit {
     mean: f64,
     deviation: f64,
@@ -156,6 +166,23 @@ impl Scores {
         let NormalFit { mean, deviation, margin } = self.normal_fit();
         let scale = 2.0 * ELO_PER_LOGIT / deviation / self.games_per_trial().sqrt();
         ((mean - 0.5) * scale, margin * scale)
+    }
+
+    /// The figures of the normal approximation, with no padding. They are no part of the promise of
+    /// compatibility.
+    #[doc(hidden)]
+    pub fn normal_figures(&self) -> NormalFigures {
+        let (mean, deviation) = self.mean_and_deviation();
+        let error = deviation / self.trials().sqrt();
+        let margin = error * CHI_SQUARED_95.sqrt();
+        let elo = |score: f64| ELO_PER_LOGIT * (score / (1.0 - score)).ln();
+        let scale = 2.0 * ELO_PER_LOGIT / deviation / self.games_per_trial().sqrt();
+        let deviate = (mean - 0.5) / error;
+        NormalFigures {
+            elo: [elo(mean), (elo(mean + margin) - elo(mean - margin)) / 2.0],
+            nelo: [(mean - 0.5) * scale, margin * scale],
+            los: if deviate.is_nan() { deviate } else { Normal::standard().cdf(deviate) },
+        }
     }
 
     /// Normalised Elo as fishtest has it. There is none where all trials scored alike.

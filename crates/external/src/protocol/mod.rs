@@ -9,6 +9,7 @@ mod setup;
 pub(crate) use self::go::{Go, write_go};
 pub(crate) use self::info::{Info, read_belief, write_belief};
 pub(crate) use self::option::UciOption;
+pub use self::position::shredder_fen;
 pub(crate) use self::position::write_start;
 pub(crate) use self::setup::{read_draws, read_setup, write_draws, write_setup};
 

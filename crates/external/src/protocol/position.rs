@@ -18,7 +18,7 @@ pub(crate) fn write_start<P: Rules>(start: &P, dialect: Dialect) -> String {
 
 /// `fen` with each castling right as its rook's file. Some engines take `KQkq` to mean the rooks in
 /// the corners.
-fn shredder_fen(fen: &str) -> Option<String> {
+pub fn shredder_fen(fen: &str) -> Option<String> {
     let Chess960(position) = fen.parse().ok()?;
     let mut rights = String::new();
     for color in Color::ALL {

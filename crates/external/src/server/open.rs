@@ -73,7 +73,8 @@ impl<P: Rules, F: Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>>> Served for Ope
         let player = self.player.get_or_insert_with(|| (self.new_player)(seed, limits));
         match player.analyse(game, limits, &root_moves, &mut on_iteration) {
             Ok(choice) => Reply {
-                info: Some(info_line(&choice)),
+                // Match runners warn of a line that has no score.
+                info: choice.score.map(|_| info_line(&choice)),
                 best_move: choice.mv.to_string(),
                 depth: choice.depth,
             },

@@ -59,25 +59,21 @@ fn reason(game: &Game) -> String {
 pub fn score(given: &Match, board: &Scoreboard) -> String {
     let engines = given.config.engines();
     let seed = given.config.seed();
-    let scores = board.scores();
+    let figures = board.scores().normal_figures();
     let mut lines = vec![SEPARATOR.to_owned()];
     lines.push(format!("Results of {} vs {} (seed {seed}):", engines[0].name, engines[1].name));
 
-    let (elo, margin) = scores.normal_elo();
-    let (nelo, nelo_margin) = scores.normalised_elo();
-    // Adding zero turns -0 into 0.
-    lines.push(format!(
-        "Elo: {:.2} +/- {margin:.2}, nElo: {:.2} +/- {nelo_margin:.2}",
-        elo + 0.0,
-        nelo + 0.0
-    ));
+    let [elo, margin] = figures.elo.map(figure);
+    let [nelo, nelo_margin] = figures.nelo.map(figure);
+    lines.push(format!("Elo: {elo} +/- {margin}, nElo: {nelo} +/- {nelo_margin}"));
 
     let counts = board.counts();
-    let los = 100.0 * scores.los().unwrap_or(0.5);
+    let los = figure(100.0 * figures.los);
     let draw_ratio = 100.0 * ratio(counts[counts.len() / 2], counts.iter().sum());
-    let mut ratios = format!("LOS: {los:.2} %, DrawRatio: {draw_ratio:.2} %");
+    let mut ratios = format!("LOS: {los} %, DrawRatio: {draw_ratio:.2} %");
     if let Some(pairs) = board.pentanomial {
-        ratios += &format!(", PairsRatio: {:.2}", ratio(pairs[3] + pairs[4], pairs[0] + pairs[1]));
+        ratios += ", PairsRatio: ";
+        ratios += &figure(ratio(pairs[3] + pairs[4], pairs[0] + pairs[1]));
     }
     lines.push(ratios);
 
@@ -89,8 +85,8 @@ pub fn score(given: &Match, board: &Scoreboard) -> String {
         100.0 * board.results.share()
     ));
     if let Some(pairs) = board.pentanomial {
-        let wl_dd_ratio = ratio(pairs[2] - board.double_draws, board.double_draws);
-        lines.push(format!("Ptnml(0-2): {pairs:?}, WL/DD Ratio: {wl_dd_ratio:.2}"));
+        let wl_dd_ratio = figure(ratio(pairs[2] - board.double_draws, board.double_draws));
+        lines.push(format!("Ptnml(0-2): {pairs:?}, WL/DD Ratio: {wl_dd_ratio}"));
     }
     if let Some((sprt, llr)) = board.test {
         let [lower, upper] = sprt.bounds();
@@ -105,7 +101,13 @@ pub fn score(given: &Match, board: &Scoreboard) -> String {
 }
 
 fn ratio(numerator: u64, denominator: u64) -> f64 {
-    if numerator == 0 { 0.0 } else { numerator as f64 / denominator as f64 }
+    numerator as f64 / denominator as f64
+}
+
+/// Two decimals, or `inf` or `nan` as C prints them.
+fn figure(value: f64) -> String {
+    // Adding zero turns -0 into 0.
+    format!("{:.2}", value + 0.0).to_lowercase()
 }
 
 /// `SPRT ([0.00, 5.00]) completed - H1 was accepted`, once the test has ended.

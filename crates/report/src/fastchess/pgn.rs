@@ -96,7 +96,7 @@ fn write_tags(writer: &mut Writer<'_>, given: &Match, wanted: &PgnOut, played: &
     }
     if record.has_own_start() {
         writer.tag("SetUp", "1");
-        writer.tag("FEN", &record.start_fen());
+        writer.tag("FEN", &played.start_fen());
     }
     if let Some(variant) = record.variant.tag() {
         writer.tag("Variant", variant);

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use kriegbench_tournament::experiments::fastchess::{Standing, Standings};
 use kriegbench_tournament::{Match, Results, Scoreboard};
 
-use super::{SEPARATOR, ratio};
+use super::{SEPARATOR, figure, ratio};
 
 const MIN_NAME_WIDTH: usize = 25;
 
@@ -32,17 +32,16 @@ pub fn standings(given: &Match, standings: &Standings) -> String {
 }
 
 fn cells(row: &Standing<'_>) -> [String; 7] {
-    let (elo, margin) = row.scores.normal_elo();
-    let (nelo, nelo_margin) = row.scores.normalised_elo();
+    let figures = row.scores.normal_figures();
+    let [elo, margin] = figures.elo.map(figure);
+    let [nelo, nelo_margin] = figures.nelo.map(figure);
     let games = row.results.games();
     let draws = match row.pentanomial {
         Some(pairs) => ratio(pairs[2], games / 2),
         None => ratio(row.results.draws, games),
     };
-    // Adding zero turns -0 into 0.
-    let [elo, margin, nelo, nelo_margin] =
-        [elo, margin, nelo, nelo_margin].map(|value| format!("{:.2}", value + 0.0));
-    let [score, draws] = [row.results.share(), draws].map(|share| format!("{:.1}%", 100.0 * share));
+    let [score, draws] =
+        [row.results.share(), draws].map(|share| format!("{:.1}%", 100.0 * share).to_lowercase());
     [elo, margin, nelo, nelo_margin, games.to_string(), score, draws]
 }
 
@@ -55,14 +54,11 @@ pub fn cutechess_meeting([first, second]: [&str; 2], results: Results) -> String
 
 /// The `Elo difference` line, and that of the test.
 pub fn cutechess_score(board: &Scoreboard) -> String {
-    let scores = board.scores();
-    let (elo, margin) = scores.normal_elo();
-    let los = 100.0 * scores.los().unwrap_or(0.5);
-    let draws = 100.0 * ratio(board.results.draws, board.results.games());
-    let line = format!(
-        "Elo difference: {:.2} +/- {margin:.2}, LOS: {los:.2} %, DrawRatio: {draws:.2} %",
-        elo + 0.0
-    );
+    let figures = board.scores().normal_figures();
+    let [elo, margin] = figures.elo.map(figure);
+    let los = figure(100.0 * figures.los);
+    let draws = figure(100.0 * ratio(board.results.draws, board.results.games()));
+    let line = format!("Elo difference: {elo} +/- {margin}, LOS: {los} %, DrawRatio: {draws} %");
     let Some((sprt, llr)) = board.test else { return line };
     let [lower, upper] = sprt.bounds();
     let progress = 100.0 * llr / if llr < 0.0 { lower } else { upper };

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::{Color, Ending};
-use kriegbench_external::Search;
+use kriegbench_external::{Search, shredder_fen};
 
 use super::files::{GameFiles, RenderPgn};
 use super::log::{Level, LogFile, LogOut};
@@ -15,7 +15,7 @@ use crate::analysis::{Pair, PairStream, RepeatDetector, Results, StopRule};
 use crate::error::Error;
 use crate::experiments::tournament::PlainTournament;
 use crate::experiments::{Experiment, Tables};
-use crate::game::Game;
+use crate::game::{Game, Record, Variant};
 use crate::runner::{PlayOptions, Rendered, Sink, Tournament};
 use crate::store::Entry;
 
@@ -32,6 +32,17 @@ impl<'a> Played<'a> {
     pub(super) fn new(given: &Match, index: u64, game: &'a Game, searches: &'a [Search]) -> Self {
         Self { game, round: index / given.games_per_round + 1, searches }
     }
+
+    /// The position before the opening.
+    pub fn start_fen(&self) -> String {
+        start_fen(&self.game.record)
+    }
+}
+
+/// As the engines got it: Chess960 has its castling rights by file.
+pub(super) fn start_fen(record: &Record) -> String {
+    let fen = record.start_fen();
+    if record.variant == Variant::Chess960 { shredder_fen(&fen).unwrap_or(fen) } else { fen }
 }
 
 /// What there is to tell while a match goes on. Games are numbered from 1.

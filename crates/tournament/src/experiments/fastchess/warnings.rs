@@ -4,6 +4,7 @@ use kriegbench_board::{Color, Ending, Score};
 use kriegbench_external::{InfoLine, Search};
 
 use super::Match;
+use super::play::start_fen;
 use crate::game::{FlawKind, Game, Note, PvFlaw};
 
 /// One game that has just been played.
@@ -112,7 +113,7 @@ impl Inquiry<'_> {
     fn with_place(&self, warning: String, line: &str, searches: usize) -> String {
         let record = &self.game.record;
         let start = if record.has_own_start() {
-            format!("fen {}", record.start_fen())
+            format!("fen {}", start_fen(record))
         } else {
             "startpos".to_owned()
         };
@@ -129,7 +130,7 @@ impl Inquiry<'_> {
         let name = self.game.name(!winner);
         let mut warnings = Vec::new();
         match (outcome.ending, self.searches.last().and_then(|search| search.best_move.as_ref())) {
-            (Ending::Stall, _) => {
+            (Ending::Crash | Ending::Stall, _) => {
                 warnings.push(format!("Warning; Engine {name} is not responsive"))
             }
             (Ending::IllegalMove, Some(word)) => {

@@ -1,15 +1,18 @@
 //! Whether folders hold a whole and sound set of WDL tables.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::checksum;
 use crate::error::Error;
 
 const EXTENSION: &str = "rtbw";
 const MAGIC: [u8; 4] = [0x71, 0xe8, 0x23, 0x5d];
 const MAX_PIECES: u32 = 7;
+/// Larger sets would take minutes to read.
+const MAX_PIECES_READ: u32 = 5;
 /// In the order in which a table's name has them.
 const MEN: &str = "QRBNP";
 
@@ -31,6 +34,7 @@ pub(super) fn check(folders: &[PathBuf], pieces: Option<u32>) -> Result<u32, Err
     let largest =
         largest.ok_or_else(|| Error::refused(&folders[0], "it holds no Syzygy tables (.rtbw)"))?;
     let pieces = pieces.unwrap_or(largest);
+    let mut paths = BTreeSet::new();
     for men in 3..=pieces {
         for [name, mirrored] in names(men) {
             let Some(path) = tables.get(&name).or(tables.get(&mirrored)) else {
@@ -40,22 +44,30 @@ pub(super) fn check(folders: &[PathBuf], pieces: Option<u32>) -> Result<u32, Err
                 );
                 return Err(Error::refused(&folders[0], reason));
             };
-            check_table(path)?;
+            paths.insert((path, men <= MAX_PIECES_READ));
         }
     }
+    paths.into_iter().try_for_each(|(path, reads_all)| check_table(path, reads_all))?;
     Ok(pieces)
 }
 
 /// A table ends with a checksum of 16 bytes, after blocks of 64.
-fn check_table(path: &Path) -> Result<(), Error> {
+fn check_table(path: &Path, reads_all: bool) -> Result<(), Error> {
     let refuse = |error| Error::refused(path, format!("cannot read this table: {error}"));
-    let mut file = File::open(path).map_err(refuse)?;
+    let file = File::open(path).map_err(refuse)?;
     let length = file.metadata().map_err(refuse)?.len();
-    let mut magic = [0; 4];
+    let reads_all = reads_all && length <= checksum::MAX_BYTES as u64;
+    let mut bytes = Vec::new();
+    let wanted = if reads_all { length } else { MAGIC.len() as u64 };
+    file.take(wanted).read_to_end(&mut bytes).map_err(refuse)?;
     let flaw = if length % 64 != 16 || length < 64 {
         "it is cut short"
-    } else if file.read_exact(&mut magic).is_err() || magic != MAGIC {
+    } else if !bytes.starts_with(&MAGIC) {
         "it does not begin as a Syzygy table does"
+    } else if let Some((body, &stated)) = bytes.split_last_chunk()
+        && checksum::of(body) != u128::from_le_bytes(stated)
+    {
+        "it does not match its checksum"
     } else {
         return Ok(());
     };

@@ -1,5 +1,6 @@
 //! Ending a game of chess by the verdict of Syzygy tables.
 
+mod checksum;
 mod files;
 #[cfg_attr(not(any(target_arch = "x86_64", target_os = "macos", windows)), path = "no_prober.rs")]
 mod prober;
