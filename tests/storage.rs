@@ -1,5 +1,6 @@
 //! Runs are the same however they were played: on any threads, killed, resumed or extended.
 
+#[cfg(unix)]
 use std::process::{Child, Command};
 use std::time::Duration;
 use std::{fs, thread};
@@ -12,6 +13,7 @@ fn stored_games(desk: &Desk, folder: &str) -> usize {
 }
 
 /// Starts a run, and waits until it has stored a new game or has ended.
+#[cfg(unix)]
 fn start(desk: &Desk, arguments: &str) -> Child {
     let before = stored_games(desk, "r");
     let mut child = desk.command(arguments).spawn().unwrap();

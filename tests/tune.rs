@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, Desk, assert_has, repository};
+use crate::support::{BINARY, Desk, assert_has};
 
 const QUICK: &str = r#"
 seed = 5
@@ -22,7 +22,7 @@ fn served(options: &str) -> String {
 #[test]
 #[cfg(unix)]
 fn it_finds_a_peak_inside_the_ranges_of_two_options() {
-    let script = repository().join("tests/peaked_engine.sh");
+    let script = crate::support::repository().join("tests/peaked_engine.sh");
     let desk = Desk::new(&format!(
         r#"seed = 1
         pairs = 1200

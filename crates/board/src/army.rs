@@ -17,6 +17,12 @@ impl Army {
         castling_rooks: BitBoard::EMPTY,
     };
 
+    /// With no castling rights.
+    pub(crate) fn of_men(by_piece: [BitBoard; Piece::NUM]) -> Self {
+        let men = by_piece.iter().fold(BitBoard::EMPTY, |men, &squares| men | squares);
+        Self { by_piece, men, ..Self::EMPTY }
+    }
+
     /// The squares of all the men.
     #[inline]
     pub fn men(&self) -> BitBoard {

@@ -1,11 +1,33 @@
 //! Forsyth–Edwards notation, with X-FEN and Shredder castling. A merged piece is its two letters
 //! in round brackets.
 
-use std::fmt::{self, Write};
 use std::str::FromStr;
+use std::{array, fmt};
+
+use arrayvec::ArrayVec;
 
 use crate::diagram::Diagram;
-use crate::{Army, Color, File, ImpossiblePosition, Piece, Rank, Square, Unit};
+use crate::{Army, BitBoard, Color, File, ImpossiblePosition, Piece, Rank, Square, Unit};
+
+/// In the order of `Piece::ALL`.
+const LETTERS: [u8; Piece::NUM] = *b"pnbrqk";
+/// A board is read into a set of squares for each of White's men, then Black's, then this one.
+const EMPTY_SET: usize = Color::NUM * Piece::NUM;
+/// For each character of a board, its set and how many squares it stands for. A branch on the
+/// character would be mispredicted.
+const MEANINGS: [(u8, u8); 128] = {
+    let mut meanings = [(0, 0); 128];
+    let mut index = 0;
+    while index < 9 {
+        meanings[b'1' as usize + index] = (EMPTY_SET as u8, index as u8 + 1);
+        if index < Piece::NUM {
+            meanings[LETTERS[index].to_ascii_uppercase() as usize] = (index as u8, 1);
+            meanings[LETTERS[index] as usize] = ((Piece::NUM + index) as u8, 1);
+        }
+        index += 1;
+    }
+    meanings
+};
 
 /// Why a text is not the FEN of a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,14 +68,24 @@ pub enum FenError {
 
 /// Reads merged pieces only where men can merge.
 pub(crate) fn read(text: &str, merges: bool) -> Result<Diagram, FenError> {
-    let fields: Vec<&str> = text.trim().trim_end_matches(';').split_whitespace().collect();
-    let wrong_count = FenError::Fields(fields.len());
-    let &[board, side, castling, en_passant, ref counters @ ..] = &fields[..] else {
-        return Err(wrong_count);
+    let mut fields = [""; 6];
+    let mut count = 0;
+    let mut keep = |field| {
+        if let Some(slot) = fields.get_mut(count) {
+            *slot = field;
+        }
+        count += 1;
     };
-    if counters.len() > 2 {
-        return Err(wrong_count);
+    let text = text.trim().trim_end_matches(';');
+    // Books have millions of positions, and this split is several times as fast.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        text.split_ascii_whitespace().for_each(&mut keep);
+    } else {
+        text.split_whitespace().for_each(&mut keep);
     }
+    let Some(&[board, side, castling, en_passant, ref counters @ ..]) = fields.get(..count) else {
+        return Err(FenError::Fields(count));
+    };
     let mut diagram = read_board(board, merges)?;
     diagram.side_to_move = read_field(side, "a side to move (w or b)")?;
     if en_passant != "-" {
@@ -79,33 +111,36 @@ fn read_field<T: FromStr>(text: &str, expected: &'static str) -> Result<T, FenEr
 }
 
 fn read_board(text: &str, merges: bool) -> Result<Diagram, FenError> {
-    let rows: Vec<&str> = text.split('/').collect();
-    if rows.len() != Rank::NUM {
-        return Err(FenError::Ranks(rows.len()));
+    let ranks = text.bytes().filter(|&byte| byte == b'/').count() + 1;
+    if ranks != Rank::NUM {
+        return Err(FenError::Ranks(ranks));
     }
-    let mut diagram = Diagram::EMPTY;
-    for (row, rank) in rows.into_iter().zip(Rank::ALL.into_iter().rev()) {
+    let mut sets = [BitBoard::EMPTY; EMPTY_SET + 1];
+    let mut merged = Vec::new();
+    let mut letters = text.chars();
+    for rank in Rank::ALL.into_iter().rev() {
         let mut width = 0;
-        let mut letters = row.chars();
-        while let Some(letter) = letters.next() {
-            if let Some(empty @ 1..) = letter.to_digit(10) {
-                width += empty as usize;
-                continue;
-            }
-            let (color, unit) = if letter == '(' && merges {
-                read_merged(&mut letters).ok_or(FenError::Merged(rank))?
+        while let Some(letter) = letters.next().filter(|&letter| letter != '/') {
+            // A rank that is too wide is refused below.
+            let square = Square::new(File::index(width % File::NUM), rank);
+            if let Some(&(set, squares @ 1..)) = MEANINGS.get(letter as usize) {
+                sets[usize::from(set)] |= square.bitboard();
+                width += usize::from(squares);
+            } else if letter == '(' && merges {
+                merged.push((read_merged(&mut letters).ok_or(FenError::Merged(rank))?, square));
+                width += 1;
             } else {
-                let piece = piece_of(letter).ok_or(FenError::Man(rank, letter))?;
-                (color_of(letter), Unit::lone(piece))
-            };
-            if let Some(file) = File::try_index(width) {
-                diagram.put(color, unit, Square::new(file, rank));
+                return Err(FenError::Man(rank, letter));
             }
-            width += 1;
         }
         if width != File::NUM {
             return Err(FenError::RankWidth(rank, width));
         }
+    }
+    let army = |color| Army::of_men(array::from_fn(|piece| sets[color * Piece::NUM + piece]));
+    let mut diagram = Diagram { armies: array::from_fn(army), ..Diagram::EMPTY };
+    for ((color, unit), square) in merged {
+        diagram.put(color, unit, square);
     }
     Ok(diagram)
 }
@@ -160,40 +195,69 @@ fn in_case_of(color: Color, letter: char) -> char {
 
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let men = letters_by_square(&self.armies);
+        let partners = letters_by_square(&self.partners);
+        // A merged piece takes four letters.
+        let mut text = ArrayVec::<u8, { 5 * Square::NUM }>::new();
         for rank in Rank::ALL.into_iter().rev() {
-            let men = File::ALL.map(|file| self.unit_on(Square::new(file, rank)));
-            for run in men.chunk_by(|a, b| a.is_none() && b.is_none()) {
-                match run[0] {
-                    Some((color, Unit { piece, partner: None })) => {
-                        f.write_char(in_case_of(color, piece.into()))?
-                    }
-                    Some((color, merged)) => {
-                        f.write_char('(')?;
-                        for piece in merged.men() {
-                            f.write_char(in_case_of(color, piece.into()))?;
-                        }
-                        f.write_char(')')?;
-                    }
-                    None => write!(f, "{}", run.len())?,
+            let mut next_file = 0;
+            for square in self.occupied() & rank.bitboard() {
+                push_gap(&mut text, square.file() as u8 - next_file);
+                match (men[square as usize], partners[square as usize]) {
+                    (man, 0) => text.push(man),
+                    (man, partner) => text.extend([b'(', man, partner, b')']),
                 }
+                next_file = square.file() as u8 + 1;
             }
-            f.write_char(if rank == Rank::First { ' ' } else { '/' })?;
+            push_gap(&mut text, File::NUM as u8 - next_file);
+            text.push(if rank == Rank::First { b' ' } else { b'/' });
         }
-        let castling: String =
-            Color::ALL.into_iter().flat_map(|color| castling_letters(self, color)).collect();
-        let castling = if castling.is_empty() { "-" } else { &castling };
-        let en_passant = self.en_passant.map_or("-".to_owned(), |square| square.to_string());
-        let side = self.side_to_move;
-        let clock = self.reversible_plies;
-        write!(f, "{side} {castling} {en_passant} {clock} {}", self.move_number)
+        text.extend([char::from(self.side_to_move) as u8, b' ']);
+        let before_rights = text.len();
+        for color in Color::ALL {
+            text.extend(castling_letters(self, color).map(|letter| letter as u8));
+        }
+        if text.len() == before_rights {
+            text.push(b'-');
+        }
+        text.push(b' ');
+        match self.en_passant {
+            Some(square) => text.extend([b'a' + square.file() as u8, b'1' + square.rank() as u8]),
+            None => text.push(b'-'),
+        }
+        let mut digits = itoa::Buffer::new();
+        for counter in [self.reversible_plies, self.move_number] {
+            text.push(b' ');
+            text.extend(digits.format(counter).bytes());
+        }
+        f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
+}
+
+/// 0 for an empty square.
+fn letters_by_square(armies: &[Army; Color::NUM]) -> [u8; Square::NUM] {
+    let mut letters = [0; Square::NUM];
+    for (color, army) in Color::ALL.into_iter().zip(armies) {
+        for (piece, letter) in Piece::ALL.into_iter().zip(LETTERS) {
+            for square in army.of(piece) {
+                letters[square as usize] = in_case_of(color, letter.into()) as u8;
+            }
+        }
+    }
+    letters
+}
+
+/// Adds the digit of any empty squares. It has no branch, which would be mispredicted.
+fn push_gap<const N: usize>(text: &mut ArrayVec<u8, N>, squares: u8) {
+    text.push(b'0' + squares);
+    text.truncate(text.len() - usize::from(squares == 0));
 }
 
 /// `K` and `Q` name the outermost rooks. An inner rook goes by its file.
 fn castling_letters(diagram: &Diagram, color: Color) -> impl Iterator<Item = char> {
     let army: &Army = &diagram.armies[color as usize];
     let rooks = diagram.of(color, Piece::Rook) & Rank::First.relative_to(color).bitboard();
-    let rights: Vec<Square> = army.castling_rooks().iter().collect();
+    let rights: ArrayVec<Square, { File::NUM }> = army.castling_rooks().iter().collect();
     rights.into_iter().rev().map(move |rook| {
         let letter = if rook > army.king() && rooks.iter().last() == Some(rook) {
             'k'

@@ -353,7 +353,8 @@ impl Engine {
             .filter(|&deadline| self.program.timeout.is_none_or(|timeout| deadline <= timeout));
         let untimed_limit = self.supervision.waits_for_searches.then_some(YEAR);
         let time_limit = clock_deadline.unwrap_or(self.program.time_limit(untimed_limit));
-        self.search = self.supervision.keeps_searches.then(Search::default);
+        self.search = self.supervision.keeps_searches.then(Search::new);
+        self.process.is_unhurried = limits.deadline.is_none();
         let answered = self.process.wait(time_limit, limits.stop, |line| {
             if let Some(search) = &mut self.search {
                 search.push(line);
@@ -367,6 +368,7 @@ impl Engine {
             }
             Some(rest.split_whitespace().next().unwrap_or_default().to_owned())
         });
+        self.process.is_unhurried = false;
         answered.map_err(|error| {
             self.fault = Some(self.describe(error, "bestmove", time_limit));
             match error {

@@ -1,25 +1,24 @@
 //! A child process that is spoken to in lines, with a watchdog on every wait.
 //!
-//! Each thread that plays games has a runtime of its own and waits on it directly, so a move costs
-//! one write, one poll and one read, and never a hand-over between threads.
+//! Each thread that plays games has a runtime of its own, so no line is handed over between
+//! threads. An ordinary exchange needs no runtime at all, and takes the platform's `Shortcut`.
 
 use std::cell::{RefCell, RefMut};
 use std::io;
-use std::pin::Pin;
 use std::process::{ExitStatus, Stdio};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::runtime::Runtime;
 use tokio::task::{JoinHandle, LocalSet};
-use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio::time::{sleep_until, timeout};
 
 use crate::Program;
-use crate::platform::{self, Group};
+use crate::platform::{self, Group, Shortcut};
 use crate::suspension::Stopwatch;
 use crate::transcript::{Channel, Transcript};
 
@@ -73,8 +72,9 @@ pub(crate) struct Process {
     /// Lines that are yet to be sent. They go out together, with the next wait.
     outbox: Vec<u8>,
     inbox: Vec<u8>,
-    /// Kept from wait to wait, since setting a timer can cost a system call.
-    timer: Pin<Box<Sleep>>,
+    shortcut: Shortcut,
+    /// Whether it is searching with no clock, so that an answer may be read a little late.
+    pub(crate) is_unhurried: bool,
     transcript: Rc<RefCell<Transcript>>,
     drain: JoinHandle<()>,
     reactor: Rc<Reactor>,
@@ -97,11 +97,11 @@ impl Process {
         let spawning = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
         let mut child = command.spawn()?;
         drop(spawning);
-        let timer = Box::pin(sleep(STOP_POLL));
         drop(context);
         let input = child.stdin.take();
         let output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
         let errors = child.stderr.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        let shortcut = Shortcut::new(&errors)?;
         let transcript = Rc::new(RefCell::new(transcript));
         let drain = reactor.tasks.spawn_local(drain(errors, transcript.clone()));
         let group = Group::watch(&child);
@@ -112,7 +112,8 @@ impl Process {
             output,
             outbox: Vec::new(),
             inbox: Vec::new(),
-            timer,
+            shortcut,
+            is_unhurried: false,
             transcript,
             drain,
             reactor,
@@ -147,35 +148,7 @@ impl Process {
         stop: Option<&AtomicBool>,
         mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, WaitError> {
-        let stopwatch = Stopwatch::start();
-        let mut deadline = Instant::now() + time_limit;
-        let waited = self.reactor.clone().run(async {
-            let mut searched = 0;
-            loop {
-                if let Some(found) = self.take_lines(searched, &mut read) {
-                    return Ok(found);
-                }
-                searched = self.inbox.len();
-                if searched > MAX_LINE_BYTES {
-                    return Err(WaitError::LineTooLong);
-                }
-                if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
-                    return Err(WaitError::Stopped);
-                }
-                let now = Instant::now();
-                if now >= deadline {
-                    let time_left = time_limit.saturating_sub(stopwatch.elapsed());
-                    if time_left.is_zero() {
-                        return Err(WaitError::TimedOut);
-                    }
-                    deadline = now + time_left;
-                }
-                if self.timer.deadline() <= now || self.timer.deadline() > deadline {
-                    self.timer.as_mut().reset(deadline.min(now + STOP_POLL));
-                }
-                self.exchange().await?;
-            }
-        });
+        let waited = self.wait_in_time(time_limit, stop, &mut read);
         match waited {
             // The answer may have come in time, and we too late to read it.
             Err(error @ (WaitError::TimedOut | WaitError::Closed)) if self.outbox.is_empty() => {
@@ -186,11 +159,47 @@ impl Process {
         }
     }
 
+    fn wait_in_time<T>(
+        &mut self,
+        time_limit: Duration,
+        stop: Option<&AtomicBool>,
+        read: &mut impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, WaitError> {
+        let stopwatch = Stopwatch::start();
+        let mut searched = 0;
+        loop {
+            if let Some(found) = self.take_lines(searched, read) {
+                return Ok(found);
+            }
+            searched = self.inbox.len();
+            if searched > MAX_LINE_BYTES {
+                return Err(WaitError::LineTooLong);
+            }
+            if stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                return Err(WaitError::Stopped);
+            }
+            let patience = time_limit.saturating_sub(stopwatch.elapsed()).min(STOP_POLL);
+            if patience.is_zero() {
+                return Err(WaitError::TimedOut);
+            }
+            let until = Instant::now() + patience;
+            self.inbox.reserve(READ_BYTES);
+            let input = self.input.as_ref().ok_or(WaitError::Closed)?;
+            let is_sent = self.shortcut.write(input, &mut self.outbox);
+            if is_sent && self.is_unhurried {
+                // An engine on this core then says all that it has, and does not wake us for each line.
+                std::thread::yield_now();
+            }
+            if !(is_sent && self.shortcut.read(&self.output, &mut self.inbox, patience)) {
+                self.reactor.clone().run(self.exchange(until))?;
+            }
+        }
+    }
+
     /// Writes or reads once, whichever can be done first: an engine may fill its pipe before it
     /// empties ours.
-    async fn exchange(&mut self) -> Result<(), WaitError> {
+    async fn exchange(&mut self, until: Instant) -> Result<(), WaitError> {
         let input = self.input.as_mut().ok_or(WaitError::Closed)?;
-        self.inbox.reserve(READ_BYTES);
         tokio::select! {
             biased;
             written = input.write(&self.outbox), if !self.outbox.is_empty() => {
@@ -202,7 +211,7 @@ impl Process {
                 }
             }
             // A child of the engine may hold its pipes open after it has died.
-            () = &mut self.timer => if self.child.try_wait().is_ok_and(|status| status.is_some()) {
+            () = sleep_until(until.into()) => if self.child.try_wait().is_ok_and(|status| status.is_some()) {
                 return Err(WaitError::Closed);
             }
         }
@@ -222,7 +231,10 @@ impl Process {
         {
             let line = self.inbox[start..searched + length].trim_ascii();
             self.transcript.borrow_mut().note(Channel::Received, line);
-            found = read(String::from_utf8_lossy(line).trim_start_matches('\u{feff}'));
+            // The strict check is much the faster.
+            let text =
+                str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
+            found = read(text.trim_start_matches('\u{feff}'));
             searched += length + 1;
             start = searched;
         }

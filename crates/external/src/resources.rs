@@ -7,8 +7,8 @@ use crate::pool::MAX_PROCESSES;
 
 /// What a thread's runtime holds open.
 const FILES_PER_THREAD: u64 = 4;
-/// An engine's three pipes, and the handle of its process.
-const FILES_PER_ENGINE: u64 = 4;
+/// An engine's three pipes, one of them twice, and the handle of its process.
+const FILES_PER_ENGINE: u64 = 5;
 /// For the one engine that is being started, and the files that a run opens as it goes.
 const SPARE_FILES: u64 = 16;
 

@@ -18,6 +18,11 @@ pub struct Search {
 }
 
 impl Search {
+    /// With room for a few lines.
+    pub(crate) fn new() -> Self {
+        Self { text: String::with_capacity(512), ..Self::default() }
+    }
+
     pub(crate) fn push(&mut self, line: &str) {
         if self.text.len() > MAX_BYTES {
             let middle = self.text.len() / 2;

@@ -5,7 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use tokio::io::AsyncReadExt;
-use tokio::process::{Child, ChildStdout, Command};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use win32job::{ExtendedLimitInfo, Job, utils};
 
 thread_local! {
@@ -34,6 +34,23 @@ impl Group {
     pub(crate) fn cpu_time(&mut self) -> Option<Duration> {
         let used = self.job.query_basic_and_io_accounting_info().ok()?;
         Some(used.total_user_time + used.total_kernel_time)
+    }
+}
+
+/// Its pipes cannot be polled, so every exchange goes through the runtime.
+pub(crate) struct Shortcut;
+
+impl Shortcut {
+    pub(crate) fn new(_: &ChildStderr) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub(crate) fn write(&self, _: &ChildStdin, _: &mut Vec<u8>) -> bool {
+        false
+    }
+
+    pub(crate) fn read(&self, _: &ChildStdout, _: &mut Vec<u8>, _: Duration) -> bool {
+        false
     }
 }
 

@@ -4,6 +4,7 @@ mod guardian;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "bsd.rs")]
 mod kernel;
+mod shortcut;
 
 use std::io;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use tokio::process::{ChildStdout, Command};
 
 pub(crate) use self::guardian::Group;
 pub use self::kernel::{available_cpus, pin_thread};
+pub(crate) use self::shortcut::Shortcut;
 
 /// Keeps Ctrl-C from reaching the engine, where it would look like a crash.
 pub(crate) fn detach(command: &mut Command) {

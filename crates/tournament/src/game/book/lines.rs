@@ -73,7 +73,7 @@ impl Layout {
             }
             // Files that were joined repeat their heading.
             if !titles.iter().any(|title| title == line) {
-                if !openings.list.is_empty() || titles.len() == MAX_TITLE_LINES {
+                if !openings.starts.is_empty() || titles.len() == MAX_TITLE_LINES {
                     return Err(self.refusal(line));
                 }
                 titles.push(line.to_owned());
@@ -119,9 +119,15 @@ impl Layout {
 
 /// The FEN of a line that has no moves and calls for no warning, as nearly all of a long book's.
 fn bare_position(line: &str) -> Option<Cow<'_, str>> {
-    let is_of_fen = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'/' | b'-');
-    let has_counters = || line.rsplit(' ').take(2).all(|word| word.parse::<u32>().is_ok());
-    if line.bytes().all(is_of_fen) && line.matches(' ').count() == 5 && has_counters() {
+    let is_of_fen = |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b' ' | b'/' | b'-');
+    let is_space = |&byte: &u8| byte == b' ';
+    let is_counter =
+        |word: &[u8]| matches!(word.len(), 1..=9) && word.iter().all(u8::is_ascii_digit);
+    // With no early exit, these loops become vector code.
+    if line.bytes().fold(true, |is_fen, byte| is_fen & is_of_fen(byte))
+        && line.bytes().filter(is_space).count() == 5
+        && line.as_bytes().rsplit(is_space).take(2).all(is_counter)
+    {
         return Some(line.into());
     }
     if line.starts_with(';') || is_blank_or_comment(line) {

@@ -21,7 +21,6 @@ use super::{Conditions, Opening, Variant, seed};
 use crate::error::Error;
 
 const DIGEST_DIGITS: usize = 32;
-const HASHED_AT_ONCE: usize = 4096;
 
 /// A book as the config gives it. Reading a stored run never needs the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,8 +109,11 @@ impl Advance {
 #[derive(Debug)]
 pub(crate) struct Book {
     spec: BookSpec,
-    /// Each is a FEN, or nothing for the usual start, then a tab, then moves in UCI form.
-    openings: Vec<Box<str>>,
+    /// A line for each opening, in the file's order: a FEN, or nothing for the usual start, then a
+    /// tab, then moves in UCI form.
+    text: Vec<u8>,
+    /// Where each opening's line starts.
+    starts: Vec<usize>,
     pub(crate) digest: String,
     /// What is worth knowing of how the file was read, in words.
     pub(crate) warnings: Vec<String>,
@@ -124,20 +126,20 @@ impl Book {
             return Ok(None);
         };
         let variants: Vec<Variant> = conditions.iter().map(|each| each.variant).collect();
-        let (mut openings, warnings) = read_openings(&spec, &variants)?;
+        let (Openings { text, mut starts, .. }, warnings) = read_openings(&spec, &variants)?;
         // The digest is of the openings, so that saving the file another way does not change it.
-        let mut hasher = blake3::Hasher::new();
-        // The hash is several times as fast on long pieces.
-        for piece in openings.chunks(HASHED_AT_ONCE) {
-            hasher.update(piece.join("\n").as_bytes()).update(b"\n");
-        }
-        let digest = hasher.finalize().to_hex()[..DIGEST_DIGITS].to_owned();
-        spec.order.arrange(&mut openings, seed);
-        Ok(Some(Self { spec, openings, digest, warnings }))
+        let digest = blake3::hash(&text).to_hex()[..DIGEST_DIGITS].to_owned();
+        spec.order.arrange(&mut starts, seed);
+        Ok(Some(Self { spec, text, starts, digest, warnings }))
     }
 
     pub(crate) fn len(&self) -> u64 {
-        self.openings.len() as u64
+        self.starts.len() as u64
+    }
+
+    fn opening(&self, index: u64) -> Cow<'_, str> {
+        let mut lines = self.text[self.starts[index as usize]..].split(|&byte| byte == b'\n');
+        String::from_utf8_lossy(lines.next().unwrap_or_default())
     }
 
     /// `conditions` with the opening of one game. A book that runs out starts again.
@@ -151,7 +153,8 @@ impl Book {
         let first = u64::from(book.spec.start) - 1;
         let count = book.spec.count.map_or(book.len(), |count| book.len().min(count.into()));
         let index = (first + book.spec.advance.openings_before(pair, game) % count) % book.len();
-        let (fen, moves) = book.openings[index as usize].split_once('\t').unwrap_or_default();
+        let line = book.opening(index);
+        let (fen, moves) = line.split_once('\t').unwrap_or_default();
         let start_fen = if fen.is_empty() {
             conditions.variant.game_loop().fixed_start()
         } else {
@@ -163,10 +166,10 @@ impl Book {
 }
 
 /// The openings of the file, in its order, and the warnings about them.
-fn read_openings(
+fn read_openings<'a>(
     spec: &BookSpec,
-    variants: &[Variant],
-) -> Result<(Vec<Box<str>>, Vec<String>), Error> {
+    variants: &'a [Variant],
+) -> Result<(Openings<'a>, Vec<String>), Error> {
     let path = &spec.path;
     let mut openings = Openings::new(variants, spec.plies);
     let mut file = BookFile::open(path)?;
@@ -185,9 +188,9 @@ fn read_openings(
             guess.line, guess.name
         ));
     }
-    if openings.list.is_empty() {
+    if openings.starts.is_empty() {
         warnings.insert(0, "the book holds no opening".to_owned());
         return Err(Error::refused(path, warnings.join("; ")));
     }
-    Ok((openings.list, warnings))
+    Ok((openings, warnings))
 }

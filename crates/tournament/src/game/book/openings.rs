@@ -3,28 +3,32 @@
 use std::collections::HashSet;
 
 use kriegbench_notation::pgn::{self, Item, PgnError};
+use nohash_hasher::BuildNoHashHasher;
+use smallvec::SmallVec;
 use twox_hash::XxHash3_64;
 
 use super::warnings::{Oddity, Warnings};
 use crate::game::Variant;
 
 const MAX_OPENINGS: usize = 50_000_000;
+/// Enough for a FEN, so that one thread need not free what another has allocated.
+const SHORT_BYTES: usize = 96;
 
-/// An opening in the form of `Book::openings`, with the hash by which its duplicates are known.
+/// An opening in the form of `Book::text`, with the hash by which its duplicates are known.
 pub(super) struct Entry {
-    text: Box<str>,
+    text: SmallVec<[u8; SHORT_BYTES]>,
     hash: u64,
 }
 
 impl Entry {
     fn new(start: &str, moves: &str) -> Self {
         // The counters do not make another opening.
-        let position = start.rsplitn(3, ' ').last().unwrap_or_default();
-        let hash = XxHash3_64::oneshot_with_seed(
-            XxHash3_64::oneshot(moves.as_bytes()),
-            position.as_bytes(),
-        );
-        Self { text: [start, "\t", moves].concat().into(), hash }
+        let position = start.as_bytes().rsplitn(3, |&byte| byte == b' ').last().unwrap_or_default();
+        let hash = XxHash3_64::oneshot_with_seed(XxHash3_64::oneshot(moves.as_bytes()), position);
+        let mut text = SmallVec::from_slice(start.as_bytes());
+        text.push(b'\t');
+        text.extend_from_slice(moves.as_bytes());
+        Self { text, hash }
     }
 
     pub(super) fn of_position(variants: &[Variant], fen: &str) -> Result<Self, String> {
@@ -52,9 +56,10 @@ pub(super) struct Openings<'a> {
     pub(super) variants: &'a [Variant],
     /// The most plies of each that are played.
     plies: usize,
-    /// In the form of `Book::openings`.
-    pub(super) list: Vec<Box<str>>,
-    hashes: HashSet<u64>,
+    /// As in `Book`.
+    pub(super) text: Vec<u8>,
+    pub(super) starts: Vec<usize>,
+    hashes: HashSet<u64, BuildNoHashHasher<u64>>,
     pub(super) warnings: Warnings,
 }
 
@@ -63,8 +68,9 @@ impl<'a> Openings<'a> {
         Self {
             variants,
             plies: plies.map_or(usize::MAX, |plies| plies as usize),
-            list: Vec::new(),
-            hashes: HashSet::new(),
+            text: Vec::new(),
+            starts: Vec::new(),
+            hashes: HashSet::default(),
             warnings: Warnings::default(),
         }
     }
@@ -112,13 +118,15 @@ impl<'a> Openings<'a> {
     }
 
     pub(super) fn push(&mut self, line: usize, entry: Entry) -> Result<(), String> {
-        if self.list.len() == MAX_OPENINGS {
+        if self.starts.len() == MAX_OPENINGS {
             return Err("the book is past the limit of 50,000,000 openings".to_owned());
         }
         if !self.hashes.insert(entry.hash) {
             self.warnings.note(Oddity::Duplicate, line);
         }
-        self.list.push(entry.text);
+        self.starts.push(self.text.len());
+        self.text.extend_from_slice(&entry.text);
+        self.text.push(b'\n');
         Ok(())
     }
 

@@ -35,7 +35,8 @@ fn read_bytes(name: &str, bytes: &[u8]) -> Result<Reading, String> {
     let (openings, warnings) =
         read_openings(&spec, &[Variant::Orthodox]).map_err(|error| error.to_string())?;
     let short = |opening: &str| opening.replace(SICILIAN, "<S>").replace(FRENCH, "<F>");
-    Ok(Reading { openings: openings.iter().map(|opening| short(opening)).collect(), warnings })
+    let openings = str::from_utf8(&openings.text).unwrap().lines().map(short).collect();
+    Ok(Reading { openings, warnings })
 }
 
 fn read(name: &str, text: &str) -> Result<Reading, String> {
