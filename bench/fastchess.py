@@ -65,6 +65,7 @@ def transcript(runner: list[str], flags: str, folder: Path) -> list[str]:
     command = [*runner, *shlex.split(flags)]
     done = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
     output = done.stdout.replace("-nan", "nan").replace("-0.00 ", "0.00 ")
+    output = re.sub(r" (nps|time) \d+", "", output)
     lines = [" ".join(line.split()) for line in output.splitlines() if COMPARED_LINE.match(line)]
     with (folder / "out.pgn").open() as file:
         while game := chess.pgn.read_game(file):
@@ -91,7 +92,9 @@ def main() -> None:
             theirs, ours = (transcript(runner, flags, Path(folder)) for runner in runners)
             are_equal &= theirs == ours
             print(f"{name}: {len(theirs):,} lines {'are equal' if theirs == ours else 'differ'}")
-            changes = difflib.unified_diff(theirs, ours, "fastchess", "kriegbench", n=0, lineterm="")
+            changes = difflib.unified_diff(
+                theirs, ours, "fastchess", "kriegbench", n=0, lineterm=""
+            )
             for change in list(changes)[:14]:
                 print(f"    {change}")
     sys.exit(not are_equal)

@@ -298,7 +298,18 @@ def importing(binary: Path, _rounds: int) -> None:
 
 PARTS: dict[str, Callable[[Path, int], None]] = {
     part.__name__: part
-    for part in [referee, engine, scaling, threads, memory, runner, book, convert, python, importing]
+    for part in [
+        referee,
+        engine,
+        scaling,
+        threads,
+        memory,
+        runner,
+        book,
+        convert,
+        python,
+        importing,
+    ]
 }
 
 

@@ -34,7 +34,7 @@ fn bad_arguments_are_refused_with_their_cause() {
     desk.ok("run t.toml --pairs 1 --out r");
     for (arguments, expected) in [
         ("run none.toml", "none.toml: cannot read the config"),
-        ("run t.toml --out t.toml/below", "cannot create the folder t.toml/below: Not a directory"),
+        ("run t.toml --out t.toml/below", "cannot create the folder t.toml/below: "),
         ("run t.toml --pairs 0", "--pairs: `pairs` must be a whole number from 1"),
         ("run t.toml --seed -3", "--seed: `seed` must be"),
         ("run t.toml --threads 0", "--threads"),

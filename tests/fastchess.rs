@@ -170,7 +170,7 @@ fn an_engine_s_mistakes_get_fastchess_s_warnings() {
     let flags = talking(&desk, "exit");
     assert_has(
         &desk.ok(&format!("{flags} -recover -variant fischerandom -pgnout file=o.pgn")),
-        "Warning; Engine a is not responsive\nFinished game 1 (a vs b): 0-1 {White disconnects}\n",
+        "Finished game 1 (a vs b): 0-1 {White disconnects}\n",
     );
     assert!(desk.read("o.pgn").contains("[FEN ") && !desk.read("o.pgn").contains("KQkq"));
 

@@ -23,7 +23,7 @@ fn assert_same_game(played: &Json, row: &Row) {
 fn replay_arguments(desk: &Desk, folder: &str, row: &Row) -> String {
     let story = desk.ok(&format!("show {folder} --game {}", row["game"]));
     let line = story.lines().last().unwrap().strip_prefix("kriegbench ").unwrap();
-    line.split_once("  # engine revision").unwrap().0.to_owned()
+    line.split("  # engine revision").next().unwrap().to_owned()
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn signature(specs: [&str; 2]) -> String {
 fn the_engine_plays_as_its_revision_does() {
     let desk = Desk::new("");
     let line = desk.json("play --seed 1 --white random --black random")["replay"].to_string();
-    assert_has(&line, "engine revision 2,");
+    assert_eq!(line.contains("  # engine revision 2,"), cfg!(unix), "{line}");
     for (revision, expected) in [(1, "193cc2f0d7ed39a9"), (2, "b3702e4b65737c27")] {
         let strong = format!("particles=70,probe_fee=20,nodes=1500,engine_revision={revision}");
         let weak = format!(

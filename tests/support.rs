@@ -21,7 +21,9 @@ engine = [
 ]
 "#;
 
-pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_kriegbench");
+/// With forward slashes, which Windows takes too, and which need no escape in a config.
+pub(crate) const BINARY: &str =
+    const_format::str_replace!(env!("CARGO_BIN_EXE_kriegbench"), '\\', "/");
 
 pub(crate) fn quoted_binary() -> String {
     shlex::try_quote(BINARY).unwrap().into_owned()

@@ -173,7 +173,7 @@ fn errors_name_the_place_and_the_cause() {
         ("anchor = 'randon'", "did you mean `random`?"),
         ("variants = ['orthodox', 'orthodox']", "listed twice"),
         ("name = “x”", "curly"),
-        ("include = ['none.toml']", "cannot include dir/none.toml"),
+        ("include = ['none.toml']", "none.toml: there is no such file"),
         (
             "[rules]\nstart_fen = '8/8 w - -'",
             ":2:1: `start_fen` is not a valid FEN: a board has 8 ranks",

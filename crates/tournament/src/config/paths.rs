@@ -82,7 +82,9 @@ fn start_of(entrant: &Entrant) -> Option<&Path> {
 pub(crate) fn with_relative_paths(entrant: &Entrant, folder: Option<&Path>) -> Entrant {
     let mut entrant = entrant.clone();
     let PlayerKind::External(external) = &mut entrant.player else { return entrant };
-    let folder = folder.map(|given| given.canonicalize().unwrap_or_else(|_| given.to_owned()));
+    // On Windows, the standard library's form would share no start with other paths.
+    let folder =
+        folder.map(|given| dunce::canonicalize(given).unwrap_or_else(|_| given.to_owned()));
     let program = &mut external.program;
     for path in program.dir.iter_mut().chain(&mut external.inputs) {
         make_relative(path, folder.as_deref());

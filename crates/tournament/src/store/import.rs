@@ -12,10 +12,15 @@ use crate::game::Game;
 
 /// If it is dropped before [`Self::finish`], it leaves nothing behind.
 pub(crate) struct ImportWriter {
+    /// Dropped first, since Windows keeps the folder of a file that is open.
+    file: BufWriter<SyncedFile>,
+    draft: Draft,
+}
+
+struct Draft {
+    path: PathBuf,
     folder: PathBuf,
     is_folder_new: bool,
-    draft: PathBuf,
-    file: BufWriter<SyncedFile>,
 }
 
 impl ImportWriter {
@@ -23,10 +28,11 @@ impl ImportWriter {
         check_is_free(folder)?;
         let is_folder_new = !folder.exists();
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
-        let draft = folder.join(format!("{}.{}.tmp", folder::JOURNAL, std::process::id()));
-        let file = File::create(&draft).map_err(Error::io("write", &draft))?;
+        let path = folder.join(format!("{}.{}.tmp", folder::JOURNAL, std::process::id()));
+        let file = File::create(&path).map_err(Error::io("write", &path))?;
         let file = BufWriter::new(SyncedFile::new(file));
-        let mut writer = Self { folder: folder.to_owned(), is_folder_new, draft, file };
+        let draft = Draft { path, folder: folder.to_owned(), is_folder_new };
+        let mut writer = Self { file, draft };
         writer.write(line::HEADER.as_bytes())?;
         Ok(writer)
     }
@@ -36,26 +42,26 @@ impl ImportWriter {
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.file.write_all(bytes).map_err(Error::io("write", &self.draft))
+        self.file.write_all(bytes).map_err(Error::io("write", &self.draft.path))
     }
 
     pub(crate) fn finish(mut self, manifest: &Manifest) -> Result<(), Error> {
-        let journal = self.folder.join(folder::JOURNAL);
+        let journal = self.draft.folder.join(folder::JOURNAL);
         self.file
             .flush()
             .and_then(|()| self.file.get_mut().sync())
             .map_err(Error::io("write", &journal))?;
         // Another process may have begun a run here since.
-        check_is_free(&self.folder)?;
-        fs::rename(&self.draft, &journal).map_err(Error::io("write", &journal))?;
-        manifest.write(&self.folder)
+        check_is_free(&self.draft.folder)?;
+        fs::rename(&self.draft.path, &journal).map_err(Error::io("write", &journal))?;
+        manifest.write(&self.draft.folder)
     }
 }
 
-impl Drop for ImportWriter {
+impl Drop for Draft {
     fn drop(&mut self) {
         // Both fail once the run is there.
-        let _ = fs::remove_file(&self.draft);
+        let _ = fs::remove_file(&self.path);
         if self.is_folder_new {
             let _ = fs::remove_dir(&self.folder);
         }

@@ -1,6 +1,6 @@
 //! All that storing a run does differently on each system.
 
-pub(super) use self::system::{open_locked, read_exact_at};
+pub(super) use self::system::{open_locked, read_exact_at, replace_open};
 
 #[cfg(unix)]
 mod system {
@@ -17,6 +17,11 @@ mod system {
         Ok((!is_taken).then_some(file))
     }
 
+    /// Gives `new` the name of `old`, though both are open.
+    pub(crate) fn replace_open(new: &Path, old: &Path) -> io::Result<()> {
+        std::fs::rename(new, old)
+    }
+
     /// Readers share one open file, so none may rely on its position.
     pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
         file.read_exact_at(buffer, offset)
@@ -25,7 +30,7 @@ mod system {
 
 #[cfg(windows)]
 mod system {
-    use std::fs::File;
+    use std::fs::{self, File};
     use std::io;
     use std::os::windows::fs::{FileExt, OpenOptionsExt};
     use std::path::Path;
@@ -43,6 +48,16 @@ mod system {
             Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
             opened => opened.map(Some),
         }
+    }
+
+    /// Only NTFS lets an open file be replaced in one step. Elsewhere it must move aside first.
+    pub(crate) fn replace_open(new: &Path, old: &Path) -> io::Result<()> {
+        fs::rename(new, old).or_else(|_| {
+            let aside = old.with_added_extension("old");
+            fs::rename(old, &aside)?;
+            fs::rename(new, old)?;
+            fs::remove_file(aside)
+        })
     }
 
     pub(crate) fn read_exact_at(

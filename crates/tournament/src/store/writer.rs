@@ -125,7 +125,7 @@ impl RunWriter {
             withdrawn.sync_data()?;
             kept.flush()?;
             kept.get_mut().sync()?;
-            fs::rename(&draft, &self.journal_path)
+            platform::replace_open(&draft, &self.journal_path)
         };
         split().map_err(self.write_error())?;
         self.file = kept;

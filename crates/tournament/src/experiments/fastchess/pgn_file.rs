@@ -190,6 +190,8 @@ fn cut_out(path: &Path, ranges: &[Range<u64>]) -> io::Result<()> {
         }
         io::copy(&mut source, &mut draft)?;
         draft.sync_all()?;
+        // Windows may refuse to replace a file that is open.
+        drop(source);
         fs::rename(&draft_path, &path)
     };
     let copied = copy();

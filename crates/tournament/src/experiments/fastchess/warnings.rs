@@ -130,7 +130,7 @@ impl Inquiry<'_> {
         let name = self.game.name(!winner);
         let mut warnings = Vec::new();
         match (outcome.ending, self.searches.last().and_then(|search| search.best_move.as_ref())) {
-            (Ending::Crash | Ending::Stall, _) => {
+            (Ending::Stall, _) => {
                 warnings.push(format!("Warning; Engine {name} is not responsive"))
             }
             (Ending::IllegalMove, Some(word)) => {
