@@ -1,8 +1,8 @@
 """Gives the same command lines to fastchess and to `kriegbench match`, and compares the output.
 
 It needs `fastchess`, `stockfish`, `ethereal-chess` and `glaurung` on PATH, and python-chess. The
-engines search to fixed depths, so the moves, their comments, the results, the warnings and the score
-lines must all be equal. It exits with 1 if any differ.
+engines search to fixed depths, so the moves, their comments, the results, the warnings and the
+score lines must all be equal. It exits with 1 if any differ.
 """
 
 import argparse
@@ -38,7 +38,8 @@ LINES = {
     "gauntlet": f"{THREE} {BOOK} -rounds 5 -tournament gauntlet -seeds 2 -ratinginterval 0",
 }
 COMPARED_LINE = re.compile(
-    r"Started|Finished game|Warning;|Elo:|Elo d|LOS|Games:|Ptnml|LLR|Score of|SPRT:|Rank| +\d+ [SEG] "
+    r"Started|Finished game|Warning;|Elo:|Elo d|LOS|Games:"
+    r"|Ptnml|LLR|Score of|SPRT:|Rank| +\d+ [SEG] "
 )
 COMPARED_TAGS = ["Round", "White", "Black", "Result", "PlyCount", "Termination", "TimeControl"]
 

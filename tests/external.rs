@@ -35,7 +35,7 @@ fn a_spec_plays_the_same_games_outside_the_process() {
         assert_has(&desk.ok("reproduce out"), "Reproduced 54 games");
         for row in desk.rows("export out games").iter().step_by(17) {
             let story = desk.ok(&format!("show out --game {}", row["game"]));
-            desk.ok(story.lines().last().unwrap().strip_prefix("kriegbench ").unwrap());
+            desk.paste(story.lines().last().unwrap());
         }
     }
 }

@@ -81,6 +81,16 @@ impl Desk {
         Output { code: output.status.code(), stdout, stderr }
     }
 
+    /// Runs a replay line, which is quoted for this system's shell.
+    pub(crate) fn paste(&self, line: &str) {
+        let arguments = line.strip_prefix("kriegbench ").unwrap();
+        let mut command = self.command(if cfg!(windows) { "" } else { arguments });
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::raw_arg(&mut command, arguments);
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+    }
+
     pub(crate) fn expect(&self, code: i32, arguments: &str) -> Output {
         let output = self.feed(arguments, "");
         assert_eq!(output.code, Some(code), "{arguments}: {}{}", output.stdout, output.stderr);
