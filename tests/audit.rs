@@ -57,7 +57,8 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
 }
 
 #[test]
-fn threads_and_kills_change_nothing() {
+#[ignore = "plays many games"]
+fn lengthy_threads_and_kills_change_nothing() {
     let desk = Desk::new(SMALL);
     let whole = audit(&desk, 0, "t.toml --out whole --threads 1");
     assert!(!whole["lines"].as_array().unwrap().is_empty());
@@ -73,7 +74,8 @@ fn threads_and_kills_change_nothing() {
 }
 
 #[test]
-fn an_external_engine_is_audited_as_the_same_engine_inside() {
+#[ignore = "plays many games"]
+fn lengthy_an_external_engine_is_audited_as_the_same_engine_inside() {
     let desk = Desk::new(SMALL);
     let figures = |found: Json| -> Vec<_> {
         let lines = found["lines"].as_array().unwrap().iter();
@@ -88,7 +90,8 @@ fn an_external_engine_is_audited_as_the_same_engine_inside() {
 
 #[cfg(unix)]
 #[test]
-fn an_engine_that_ignores_its_seed_is_sampled_and_a_level_plays_its_lines_out() {
+#[ignore = "plays many games"]
+fn lengthy_an_engine_that_ignores_its_seed_is_sampled_and_a_level_plays_its_lines_out() {
     let desk = Desk::new(SMALL);
     // The shell puts a count of its games in the place of each seed.
     let engine = quoted_binary();

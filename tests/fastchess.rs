@@ -9,7 +9,8 @@ use crate::support::{Desk, assert_has, repository};
 const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
 /// An engine that shuffles a knight, after it has run the file that its argument names.
 const TALKER: &str = r#"while read -r word rest; do case $word in
-    uci) echo id name Talker; echo id author Nobody; echo uciok ;;
+    uci) echo id name Talker; echo id author Nobody
+        echo option name UCI_Chess960 type check default false; echo uciok ;;
     isready) echo readyok ;;
     quit) exit ;;
     position) script=${script:-$1}; set -- $rest; plies=$(($# > 1 ? $# - 2 : 0)) ;;

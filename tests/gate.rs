@@ -133,7 +133,8 @@ fn rate_finds_the_tables_of_a_run_in_its_pgn() {
 }
 
 #[test]
-fn the_intervals_of_equal_engines_cover_zero() {
+#[ignore = "plays many games"]
+fn lengthy_the_intervals_of_equal_engines_cover_zero() {
     let desk = Desk::new(
         "pairs = 20\nvariants = ['orthodox']\nrules.max_plies = 200\nengine = [{ nodes = 10, blunder_rate = 0.1, salt = [1, 2, 3, 4, 5] }]",
     );

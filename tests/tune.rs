@@ -21,7 +21,8 @@ fn served(options: &str) -> String {
 
 #[test]
 #[cfg(unix)]
-fn it_finds_a_peak_inside_the_ranges_of_two_options() {
+#[ignore = "plays many games"]
+fn lengthy_it_finds_a_peak_inside_the_ranges_of_two_options() {
     let script = crate::support::repository().join("tests/peaked_engine.sh");
     let desk = Desk::new(&format!(
         r#"seed = 1
