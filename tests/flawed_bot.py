@@ -8,8 +8,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "docs"))
 import bot
 
 BINARY, FLAW = sys.argv[1:]
+SPEC = "particles=2" if FLAW == "few-particles" else "particles=4"
 engine = subprocess.Popen(
-    [BINARY, "engine", "particles=4"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    [BINARY, "engine", SPEC], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
 )
 
 
@@ -58,9 +59,6 @@ class Flawed(bot.Game):
         others = [m for m in untried if not self.is_forbidden(m) and not self.takes_with_pawn(m)]
         if FLAW == "sorties" and self.number <= 10 and not self.capturer:
             others = [move for move in others if self.is_deep(move)]
-        elif FLAW == "probes" and self.number > 10 and not self.capturer and len(self.tried) < 8:
-            # It tries its longest moves first, which are seldom legal.
-            others = [m for m in others if max(abs(a - b) for a, b in zip(*m, strict=True)) > 4]
         elif wish != "any" and not self.is_forbidden(squares(wish)):
             return wish
         if not others:

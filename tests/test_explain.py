@@ -8,7 +8,7 @@ FLAWS = {
     "no-pawn-captures": ("pawn_captures_missed", "all"),
     "no-promotions": ("promotions_missed", "endgame"),
     "sorties": ("men_left_hanging", "opening"),
-    "probes": ("illegal_attempts", "middlegame"),
+    "few-particles": ("belief_error", "all"),
 }
 
 
