@@ -187,8 +187,7 @@ impl Process {
             let input = self.input.as_ref().ok_or(WaitError::Closed)?;
             let is_sent = self.shortcut.write(input, &mut self.outbox);
             if is_sent && self.is_unhurried {
-                // An engine on this core then says all that it has, and does not wake us for each line.
-                std::thread::yield_now();
+                self.shortcut.give_way();
             }
             if !(is_sent && self.shortcut.read(&self.output, &mut self.inbox, patience)) {
                 self.reactor.clone().run(self.exchange(until))?;

@@ -49,6 +49,8 @@ impl Shortcut {
         false
     }
 
+    pub(crate) fn give_way(&self) {}
+
     pub(crate) fn read(&self, _: &ChildStdout, _: &mut Vec<u8>, _: Duration) -> bool {
         false
     }

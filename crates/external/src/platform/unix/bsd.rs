@@ -8,6 +8,10 @@ pub fn available_cpus() -> Option<Vec<usize>> {
     None
 }
 
+pub(super) fn is_pinned() -> bool {
+    false
+}
+
 /// Does not pin this thread.
 ///
 /// # Errors

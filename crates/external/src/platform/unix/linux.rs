@@ -21,6 +21,13 @@ pub fn available_cpus() -> Option<Vec<usize>> {
     Some(cpus)
 }
 
+/// Whether this thread, and so each engine that it starts, has only one CPU.
+pub(super) fn is_pinned() -> bool {
+    sched_getaffinity(THIS_THREAD).is_ok_and(|allowed| {
+        (0..CpuSet::count()).filter(|&cpu| allowed.is_set(cpu) == Ok(true)).count() == 1
+    })
+}
+
 /// Keeps this thread, and the engines that it starts from now on, on `cpus`.
 ///
 /// # Errors

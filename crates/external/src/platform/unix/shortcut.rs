@@ -12,11 +12,15 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 pub(crate) struct Shortcut {
     /// Only watched: a task of the runtime drains it.
     errors: OwnedFd,
+    shares_cpu: bool,
 }
 
 impl Shortcut {
     pub(crate) fn new(errors: &ChildStderr) -> io::Result<Self> {
-        Ok(Self { errors: errors.as_fd().try_clone_to_owned()? })
+        Ok(Self {
+            errors: errors.as_fd().try_clone_to_owned()?,
+            shares_cpu: super::kernel::is_pinned(),
+        })
     }
 
     pub(crate) fn write(&self, input: &ChildStdin, outbox: &mut Vec<u8>) -> bool {
@@ -25,6 +29,14 @@ impl Shortcut {
             outbox.drain(..written);
         }
         outbox.is_empty()
+    }
+
+    /// Lets an engine on our own CPU say all that it has, so that it does not wake us for each
+    /// line. For one that is elsewhere, we would only lose our turn to another program.
+    pub(crate) fn give_way(&self) {
+        if self.shares_cpu {
+            std::thread::yield_now();
+        }
     }
 
     /// Reads once, into the room that `inbox` has.
