@@ -133,8 +133,8 @@ def starters(binary: Path) -> None:
                 f"{{ name = '{language}-{count}', {keys}, options.Particles = {count} }}"
                 for count in [16, 2]
             )
-            duel(binary, usual, RANDOM)
-            duel(binary, usual, few)
+            duel(binary, usual, RANDOM, 100)
+            duel(binary, usual, few, 100)
 
 
 PARTS = {part.__name__: part for part in [baselines, revisions, levels, fees, leak, starters]} | {

@@ -3,7 +3,10 @@
 import json
 import sys
 
+import pytest
 
+
+@pytest.mark.lengthy
 def test_the_hole_of_a_foreign_bot_is_found(kriegbench, root):
     spec = f"name=bot,command={sys.executable},args=[-B,{root}/tests/planted_bot.py]"
     small = ["--effort=1", "--pairs=50", "--set=audit.endgame_games=0"]

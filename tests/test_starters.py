@@ -45,9 +45,16 @@ def test_the_commands_that_init_prints_check_a_bot_and_run_a_grid_and_a_gate(she
     check, grid, gate = [line.strip() for line in printed.split("Next:\n")[1].splitlines()]
     assert shell(check).count("plays both colours under") == 7
     assert "bot-particles16-probefee200" in shell(f"{grid} --pairs 1")
-    assert "PASS" in shell(gate)
+    assert "UNDECIDED" in shell(f"{gate} --pairs 2", code=3)
     shell("kriegbench calibrate calibrate.toml --dry-run")
     shell(f"kriegbench init --bot {language}", code=2)
+
+
+@pytest.mark.lengthy
+@pytest.mark.parametrize("language", PROGRAMS)
+def test_an_unchanged_starter_passes_its_gate(shell, language):
+    shell(f"kriegbench init --bot {language}")
+    assert "PASS" in shell("kriegbench gate gate.toml")
 
 
 @pytest.mark.parametrize("language", PROGRAMS)

@@ -71,6 +71,7 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
     assert head[:10] in kriegbench("history", ".gate/run")
 
 
+@pytest.mark.lengthy
 def test_the_audit_job_fails_a_build_with_a_hole(root, binary, tmp_path):
     workflow = yaml.safe_load((root / "configs/github/gate.yml").read_text())
     with_a_hole = '["engine","particles=2,engine_revision=1"]'
