@@ -44,7 +44,7 @@ game_ids() {
 # Plays the run $1 with the command $2, and records it with the exports that follow.
 pin_run() {
     local name=$1 folder=$fixtures/runs/$1
-    mkdir -p "$folder"
+    mkdir -p "$fixtures/runs"
     {
         record_exit "$2"
         shift 2
@@ -53,11 +53,19 @@ pin_run() {
         done
         record "report $name --format csv"
     } >"$folder.txt"
-    portable <"$name/manifest.json" >"$folder/manifest.json"
-    cp "$name/journal.tsv" "$folder"
+    keep_run "$name"
     for id in $(game_ids "$name" | awk 'NR <= 3 || NR % 20 == 0'); do
-        ./kriegbench show "$name" --game "$id" | tail -n 1 | portable
+        # An imported game has a comment in the place of its replay line.
+        ./kriegbench show "$name" --game "$id" | tail -n 1 | sed '/^#/d' | portable
     done >>"$fixtures/replay-lines.txt"
+}
+
+# Copies all of the run $1 but its reports, which are large and follow from the rest.
+keep_run() {
+    find "$1" -type f ! -name 'report.*' ! -name '*.csv' | while read -r file; do
+        mkdir -p "$(dirname "$fixtures/runs/$file")"
+        portable <"$file" >"$fixtures/runs/$file"
+    done
 }
 
 rm -rf "$fixtures/runs" "$fixtures/replay-lines.txt"
@@ -73,13 +81,19 @@ pin_run midnight 'run midnight.toml --out midnight' pgn
 pin_run gate 'gate gate.toml --out gate'
 pin_run short-gate 'gate gate.toml --pairs 2 --out short-gate'
 pin_run calibration 'calibrate calibration.toml --out calibration'
-cp calibration/levels.toml "$fixtures/runs/calibration"
 pin_run levels 'run levels.toml --out levels'
 pin_run shard 'run shard.toml --shard 1/2 --out shard'
 pin_run match "match $engines -each nodes=50 $book -srand 10 -maxmoves 12 -out match -rounds 2" pgn
 pin_run game 'play --seed 11 --white cadet --black random --rules rand --max-plies 24 --out game' \
     announcements 'announcements --view white' 'games --view black' 'pgn --view white' \
     'pgn --variant-tag --notation long'
+pin_run guard 'guard guard.toml --out guard'
+pin_run tuning 'tune tuning.toml --out tuning'
+pin_run audit 'audit audit.toml --out audit' announcements
+pin_run import 'import site.pgn --out import' announcements pgn
+./kriegbench run token.toml --out token >/dev/null 2>&1
+keep_run token
+record 'export token games' >"$fixtures/runs/token.txt"
 
 {
     record 'export orthodox pgn --annotations'
@@ -93,7 +107,7 @@ pin_run game 'play --seed 11 --white cadet --black random --rules rand --max-pli
 } >"$fixtures/outputs.txt"
 
 {
-    for name in kriegspiel orthodox gate calibration shard match game; do
+    for name in kriegspiel orthodox gate calibration shard match game guard tuning audit import; do
         record_json "report $name"
     done
     record_json 'run chess960.toml --out chess960'

@@ -5,9 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::transcript::{self, without_revision};
-use super::{
-    fixture, read_fixture, state_revision_1, with_inputs, with_resumable_runs, with_stored_runs,
-};
+use super::{FIRST, RELEASES, read_fixture};
 
 /// Keys whose values are for people, or depend on the build or the clock. Only their types are held.
 const FREE_VALUES: [&str; 7] =
@@ -32,7 +30,7 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
         }
         (Json::String(now), Json::String(released)) => {
             if !is_free {
-                assert_eq!(without_revision(now), *released, "{path}");
+                assert_eq!(without_revision(now), without_revision(released), "{path}");
             }
         }
         (Json::Number(now), Json::Number(released)) if is_free => {
@@ -44,44 +42,52 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
 
 #[test]
 fn json_keeps_its_keys_types_and_figures() {
-    let desk = with_resumable_runs();
-    state_revision_1(&desk);
-    for recorded in transcript::read(&desk, "json.txt") {
-        let recorded = recorded.stating_revision_1();
-        let now = serde_json::from_str(&recorded.run(&desk)).unwrap();
-        let released = serde_json::from_str(&recorded.stdout).unwrap();
-        assert_keeps(&now, &released, &format!("{}: ", recorded.arguments), false);
+    for release in RELEASES {
+        let desk = release.with_resumable_runs();
+        release.state_revision(&desk);
+        for recorded in transcript::read(release, &desk, "json.txt") {
+            let recorded = recorded.stating_revision(release);
+            let now = serde_json::from_str(&recorded.run(&desk)).unwrap();
+            let released = serde_json::from_str(&recorded.stdout).unwrap();
+            assert_keeps(&now, &released, &format!("{}: ", recorded.arguments), false);
+        }
     }
 }
 
 #[test]
 fn exports_merges_and_conversions_keep_their_output() {
-    let desk = with_stored_runs();
-    state_revision_1(&desk);
-    for recorded in transcript::read(&desk, "outputs.txt") {
-        recorded.check(&desk);
+    for release in RELEASES {
+        let desk = release.with_stored_runs();
+        release.state_revision(&desk);
+        for recorded in transcript::read(release, &desk, "outputs.txt") {
+            recorded.check(&desk);
+        }
     }
 }
 
 #[test]
 fn commands_keep_their_exit_codes() {
-    let desk = with_stored_runs();
-    for recorded in transcript::read(&desk, "exit-codes.txt") {
-        recorded.run(&desk);
+    for release in RELEASES {
+        let desk = release.with_stored_runs();
+        for recorded in transcript::read(release, &desk, "exit-codes.txt") {
+            recorded.run(&desk);
+        }
     }
 }
 
 #[test]
 fn commands_keep_their_flags_and_values() {
-    let desk = with_inputs();
-    let commands = read_fixture(&desk, &fixture("flags.txt"));
-    assert_eq!(commands.lines().count(), 19);
-    for line in commands.lines() {
-        let (command, released) = line.split_once(' ').unwrap();
-        let help = desk.ok(&format!("{command} -h"));
-        let offered = flags_and_values(&help);
-        for word in released.split(' ') {
-            assert!(offered.contains(word), "`{command}` has lost {word}");
+    for release in RELEASES {
+        let desk = release.with_inputs();
+        let commands = read_fixture(&desk, &release.fixture("flags.txt"));
+        assert_eq!(commands.lines().count(), if release == FIRST { 19 } else { 27 });
+        for line in commands.lines() {
+            let (command, released) = line.split_once(' ').unwrap();
+            let help = desk.ok(&format!("{command} -h"));
+            let offered = flags_and_values(&help);
+            for word in released.split(' ') {
+                assert!(offered.contains(word), "`{command}` has lost {word}");
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Commands that the release ran, with what it answered.
 
-use super::{fixture, read_fixture};
+use super::{FIRST, Release, read_fixture};
 use crate::support::Desk;
 
 pub(super) struct Recorded {
@@ -11,8 +11,8 @@ pub(super) struct Recorded {
 }
 
 /// Reads the fixture `name`: for each command `$ ARGUMENTS`, its output and `[exit N]`.
-pub(super) fn read(desk: &Desk, name: &str) -> Vec<Recorded> {
-    let text = read_fixture(desk, &fixture(name));
+pub(super) fn read(release: Release, desk: &Desk, name: &str) -> Vec<Recorded> {
+    let text = read_fixture(desk, &release.fixture(name));
     let mut transcript = Vec::new();
     let mut rest = text.as_str();
     while !rest.is_empty() {
@@ -31,10 +31,12 @@ pub(super) fn read(desk: &Desk, name: &str) -> Vec<Recorded> {
 }
 
 impl Recorded {
-    /// The same command, with a built-in engine's spec as it must now be to play revision 1.
-    pub(super) fn stating_revision_1(mut self) -> Self {
-        self.arguments =
-            self.arguments.replace("--white cadet ", "--white cadet,engine_revision=1 ");
+    /// The same command, with a built-in engine's spec as it must now be to play as in `release`.
+    pub(super) fn stating_revision(mut self, release: Release) -> Self {
+        if release == FIRST {
+            self.arguments =
+                self.arguments.replace("--white cadet ", "--white cadet,engine_revision=1 ");
+        }
         self
     }
 
@@ -50,10 +52,12 @@ impl Recorded {
             return;
         }
         if self.arguments.ends_with("--format csv") {
-            // The release made a relative `command` absolute, and its stored runs still have it so.
+            // 0.1.0 made a relative `command` absolute, and its stored runs still have it so.
             let folder = desk.path("").canonicalize().unwrap();
             let absolute = format!("command={}/", folder.display());
-            self.check_table(&stdout.replace("command=./", &absolute));
+            let [now, released] =
+                [&stdout, &self.stdout].map(|table| table.replace(&absolute, "command=./"));
+            self.check_table(&now, &released);
             return;
         }
         for (line, (now, released)) in (1..).zip(stdout.lines().zip(self.stdout.lines())) {
@@ -63,9 +67,9 @@ impl Recorded {
     }
 
     /// A table may gain columns after its old ones, and a spec may name its revision.
-    fn check_table(&self, stdout: &str) {
-        let now = cells(stdout);
-        let released = cells(&self.stdout);
+    fn check_table(&self, now: &str, released: &str) {
+        let now = cells(now);
+        let released = cells(released);
         assert_eq!(now.len(), released.len(), "{}: the number of rows", self.arguments);
         for (now, row) in now.iter().zip(&released) {
             assert!(now.len() >= row.len(), "{}: {now:?}", self.arguments);
@@ -91,7 +95,7 @@ fn cells(table: &str) -> Vec<Vec<String>> {
     reader.into_records().map(|row| row.unwrap().iter().map(without_revision).collect()).collect()
 }
 
-/// The release left the first revision of the engine unsaid in a spec.
+/// 0.1.0 left the first revision of the engine unsaid in a spec.
 pub(super) fn without_revision(spec: &str) -> String {
     spec.replace(",engine_revision=1", "").replace("engine_revision=1,", "")
 }
