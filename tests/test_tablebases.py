@@ -3,6 +3,7 @@
 import csv
 import os
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -100,3 +101,38 @@ def test_a_bad_table_is_named(binary, tables, tmp_path, damage, message):
     done = subprocess.run([binary, "run", "t.toml"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_table_under_another_name_is_refused_before_any_game(binary, tables, tmp_path):
+    set_up(tmp_path, [chess.STARTING_FEN] * 2)
+
+    def refusal(*sets):
+        line = [binary, "run", "t.toml", "--out", "r", *sets]
+        done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 2 and not (tmp_path / "r/journal.tsv").exists()
+        return done.stderr
+
+    shutil.copytree(tables, tmp_path / "a:b")
+    assert "no colon" in refusal("--set=adjudication.tablebases=a:b")
+    (tables / "KQvKR.rtbw").rename(tables / "KRvKQ.rtbw")
+    assert "call the table KQvKR.rtbw" in refusal()
+    shutil.copyfile(tables / "KQvKB.rtbw", tables / "KQvKR.rtbw")
+    assert "this is not the table KQvKR" in refusal()
+
+
+def test_a_match_plays_with_the_largest_whole_set(binary, kriegbench, tables, tmp_path):
+    (tables / "KQvKR.rtbw").unlink()
+    set_up(tmp_path, ["8/8/4k3/8/8/8/4K3/R7 w - - 0 1"])
+    engines = ["-engine", "name=a", "-engine", "name=b", "-each", f"cmd={binary}", "args=engine"]
+    flags = [*engines, "depth=1", "-openings", "file=book.epd", "-rounds", "1", "-tb", "tables"]
+    for more in [[], ["-tbpieces", "6"]]:
+        assert kriegbench("match", *flags, *more).count("wins by adjudication: SyzygyTB") == 2
+
+
+def test_the_tables_follow_the_fifty_move_rule_of_the_games(kriegbench, tables, tmp_path):
+    set_up(tmp_path, [chess.STARTING_FEN] * 2)
+    for plies, expected in [(0, False), (100, True), (150, None)]:
+        kriegbench("run", "t.toml", f"--out={plies}", f"--set=rules.reversible_plies={plies}")
+        manifest = (tmp_path / str(plies) / "manifest.json").read_text()
+        found = re.search(r'"tablebase_fifty_moves": (\w+)', manifest)
+        assert (found and found[1] == "true") is expected

@@ -18,6 +18,7 @@ mod chess960;
 mod chessplus;
 mod diagram;
 mod fen;
+mod flag;
 mod game;
 mod midnight;
 mod move_info;

@@ -51,6 +51,8 @@ impl Midnight {
 impl Rules for Midnight {
     type Move = Move;
 
+    const WINS_BY_MATE: bool = false;
+
     fn start() -> Self {
         Self { diagram: Position::start().diagram() }
     }

@@ -24,7 +24,7 @@ pub enum Ending {
     MaxPlies,
     /// The harness ended the game on the players' scores, or on a count of moves.
     Adjudication,
-    /// A player ran out of time. It loses, unless the other has a bare king.
+    /// A player ran out of time. It loses, unless no series of legal moves lets the other win.
     Time,
     /// A player's process ended, and it forfeits.
     Crash,

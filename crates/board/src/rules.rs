@@ -17,6 +17,9 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     /// again after a pawn move, and only algebraic notations can name the moves.
     const MERGES: bool = false;
 
+    /// Whether a game is won by mate, which some sets of men cannot give.
+    const WINS_BY_MATE: bool = true;
+
     /// The usual start position.
     fn start() -> Self;
 

@@ -108,12 +108,9 @@ impl Referee {
         Answer::Nonsense
     }
 
-    /// Ends the game against the side on turn, unless it is over. Nobody loses on time to a bare king.
+    /// Ends the game as [`Outcome::of_forfeit`] does, unless it is over.
     pub fn forfeit(&mut self, ending: Ending) -> Outcome {
-        let other = !self.turn.side;
-        let is_drawn = ending == Ending::Time && self.position.army(other).men().len() == 1;
-        let outcome = if is_drawn { Outcome::draw(ending) } else { Outcome::win(other, ending) };
-        *self.outcome.get_or_insert(outcome)
+        *self.outcome.get_or_insert_with(|| Outcome::of_forfeit(&self.position, ending))
     }
 
     fn outcome_of(&self, ending: Ending) -> Outcome {

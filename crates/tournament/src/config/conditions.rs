@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use kriegbench_board::DrawRules;
 use kriegbench_referee::RuleSet;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -73,7 +74,6 @@ pub(crate) fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigEr
     let table = |name, keys: &[Key]| root.get(name).unwrap_or(&absent).expect_keys(keys);
     let rules = table("rules", RULES_KEYS)?;
     let openings = table("openings", OPENINGS_KEYS)?;
-    let adjudication = read_adjudication(table("adjudication", ADJUDICATION_KEYS)?)?;
 
     let referee = rules.read("referee", |node| node.choice(RuleSet::ALL, |rules| rules.name))?;
     let mut draws = variant.default_draws();
@@ -81,6 +81,7 @@ pub(crate) fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigEr
     draws.reversible_plies = plies("reversible_plies", 0)?.unwrap_or(draws.reversible_plies);
     draws.max_plies = plies("max_plies", 1)?.unwrap_or(draws.max_plies);
     draws.repetition = rules.read("repetition", Node::boolean)?.unwrap_or(draws.repetition);
+    let adjudication = read_adjudication(table("adjudication", ADJUDICATION_KEYS)?, draws)?;
     let start_fen = rules.read("start_fen", |node| {
         let checked = variant.game_loop().check_start(node.text()?);
         checked.map_err(|reason| node.error(format!("`start_fen` is not a valid FEN: {reason}")))
@@ -143,7 +144,7 @@ fn read_book(openings: &Node) -> Result<Option<BookSpec>, ConfigError> {
     }))
 }
 
-fn read_tablebases(table: &Node) -> Result<Option<TablebaseRule>, ConfigError> {
+fn read_tablebases(table: &Node, draws: DrawRules) -> Result<Option<TablebaseRule>, ConfigError> {
     let Some(node) = table.get("tablebases") else {
         let keys = ["tablebase_pieces", "tablebase_fifty_moves", "tablebase_verdicts"];
         table.refuse_keys(&keys, "needs `tablebases`")?;
@@ -157,15 +158,17 @@ fn read_tablebases(table: &Node) -> Result<Option<TablebaseRule>, ConfigError> {
     Ok(Some(TablebaseRule {
         folders: node.items().iter().map(Node::path).collect::<Result<_, _>>()?,
         pieces: table.read("tablebase_pieces", |node| node.integer(3..=7))?,
-        heeds_fifty_moves: table.read("tablebase_fifty_moves", Node::boolean)?.unwrap_or(true),
+        heeds_fifty_moves: table
+            .read("tablebase_fifty_moves", Node::boolean)?
+            .or(TablebaseRule::fifty_moves_under(draws)),
         verdicts: verdicts.unwrap_or(Verdicts::Both),
     }))
 }
 
-fn read_adjudication(table: &Node) -> Result<Adjudication, ConfigError> {
+fn read_adjudication(table: &Node, draws: DrawRules) -> Result<Adjudication, ConfigError> {
     let count = |key, least| table.read(key, |node| node.integer(least..=MAX_PLIES));
     let mut adjudication =
-        Adjudication { tablebases: read_tablebases(table)?, ..Adjudication::default() };
+        Adjudication { tablebases: read_tablebases(table, draws)?, ..Adjudication::default() };
     if let Some(score) = count("draw_score", 0)? {
         adjudication.draw = Some(DrawAdjudication {
             score,
@@ -278,7 +281,7 @@ impl StoredConditions {
             max_moves,
             tablebases: tablebases.map(|rule| rule.folders.iter().map(as_text).collect()),
             tablebase_pieces: tablebases.and_then(|rule| rule.pieces),
-            tablebase_fifty_moves: tablebases.map(|rule| rule.heeds_fifty_moves),
+            tablebase_fifty_moves: tablebases.and_then(|rule| rule.heeds_fifty_moves),
             tablebase_verdicts: tablebases.map(|rule| rule.verdicts.name().to_owned()),
         };
         Self { rules, openings, adjudication }

@@ -32,6 +32,7 @@ pub(crate) use self::foreign::{ForeignGame, MAX_PLIES, Moves, book_plies, winner
 pub(crate) use self::kriegspiel::{LonePlayer, brier_by_phase};
 pub(crate) use self::open::{
     Adjudication, DrawAdjudication, ResignAdjudication, TablebaseRule, Tablebases, Verdicts,
+    largest_whole_set,
 };
 pub use self::opening::Opening;
 pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};

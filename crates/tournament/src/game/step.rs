@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use kriegbench_board::{Color, MoveInfo, Outcome, Rules};
+use kriegbench_board::{Color, Ending, MoveInfo, Outcome, Rules};
 use kriegbench_notation::Notation;
 use kriegbench_referee::Answer;
 
@@ -79,6 +79,11 @@ impl Record {
         }
         let outcome = self.outcome;
         Err(format!("its moves do not end in the stored {} ({})", outcome.result(), outcome.ending))
+    }
+
+    /// Such a loss stands whatever the men: up to release 0.1.1, only a bare king made it a draw.
+    pub(super) fn is_lost_on_time_by(&self, side: Color) -> bool {
+        self.outcome == Outcome::win(!side, Ending::Time)
     }
 }
 

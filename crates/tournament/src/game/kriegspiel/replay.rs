@@ -74,6 +74,9 @@ pub(super) fn steps(
         steps.push(step);
     }
 
+    if referee.outcome().is_none() && record.is_lost_on_time_by(referee.side_to_move()) {
+        return Ok(steps);
+    }
     // The referee decides a forfeit by `nonsense` itself. The game loop tells it of the others.
     let is_told =
         ending == Ending::Resignation || (ending.is_forfeit() && ending != Ending::Nonsense);

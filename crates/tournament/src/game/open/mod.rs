@@ -16,7 +16,7 @@ use kriegbench_referee::RuleSet;
 
 pub(crate) use self::adjudication::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub(super) use self::replay::replay_opening;
-pub(crate) use self::tablebases::{TablebaseRule, Tablebases, Verdicts};
+pub(crate) use self::tablebases::{TablebaseRule, Tablebases, Verdicts, largest_whole_set};
 pub(super) use self::variant::OpenVariant;
 use super::foreign::{Judged, Moves};
 use super::game_loop::{GameLoop, SettingsForLimits};

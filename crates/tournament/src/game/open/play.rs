@@ -1,6 +1,6 @@
 //! The game loop of the open variants.
 
-use kriegbench_board::{Color, Ending, Outcome, Rules, Square};
+use kriegbench_board::{Color, Ending, Outcome};
 use kriegbench_notation::Gbr;
 
 use super::adjudication::{Adjudicator, PlayedMove};
@@ -39,7 +39,7 @@ pub(super) fn play<P: OpenVariant>(
             break outcome;
         }
         if let (Some(tablebases), Some(position)) = (&tablebases, game.position().as_chess())
-            && let Some(outcome) = tablebases.adjudicate(position)?
+            && let Some(outcome) = tablebases.adjudicate(position, conditions.draws)?
         {
             annotations.is_by_tablebase = true;
             break outcome;
@@ -58,10 +58,10 @@ pub(super) fn play<P: OpenVariant>(
         // 3. Anything but a legal move in time forfeits the game.
         let choice = match choice {
             Ok(choice) => choice,
-            Err(ending) => break forfeit(game.position(), ending),
+            Err(ending) => break Outcome::of_forfeit(game.position(), ending),
         };
         if !game.position().is_legal(choice.mv) {
-            break forfeit(game.position(), Ending::IllegalMove);
+            break Outcome::of_forfeit(game.position(), Ending::IllegalMove);
         }
 
         // 4. Make the move and record it.
@@ -100,16 +100,4 @@ pub(super) fn play<P: OpenVariant>(
         annotations,
         fault: factory.take_fault(),
     })
-}
-
-/// The outcome when the side to move forfeits. Nobody loses on time to a lone man.
-pub(super) fn forfeit(position: &impl Rules, ending: Ending) -> Outcome {
-    let opponent = !position.side_to_move();
-    let units = Square::ALL.into_iter().filter_map(|square| position.unit_on(square));
-    let opponent_units = units.filter(|&(color, _)| color == opponent).count();
-    if ending == Ending::Time && opponent_units <= 1 {
-        Outcome::draw(ending)
-    } else {
-        Outcome { winner: Some(opponent), ending }
-    }
 }

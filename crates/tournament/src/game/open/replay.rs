@@ -1,9 +1,8 @@
 //! Replaying stored moves that both players saw.
 
-use kriegbench_board::{Ending, Game, Rules};
+use kriegbench_board::{Ending, Game, Outcome, Rules};
 use kriegbench_notation::Notation;
 
-use super::play::forfeit;
 use crate::game::step::fen_of;
 use crate::game::{Conditions, Record, Step, opening, read_start};
 
@@ -27,8 +26,9 @@ pub(super) fn steps<P: Rules>(
         Some(outcome) => Some(outcome),
         None if record.is_imported() => None,
         None if ending == Ending::Adjudication => Some(record.outcome),
+        None if record.is_lost_on_time_by(game.position().side_to_move()) => Some(record.outcome),
         None if ending == Ending::Resignation || ending.is_forfeit() => {
-            Some(forfeit(game.position(), ending))
+            Some(Outcome::of_forfeit(game.position(), ending))
         }
         None => None,
     };

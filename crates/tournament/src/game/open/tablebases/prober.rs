@@ -11,13 +11,10 @@ pub(super) struct Prober(TableBases<Attacks>);
 
 impl Prober {
     pub(super) fn load(folders: &[PathBuf]) -> Result<Self, &'static str> {
-        // It splits the list at colons on Windows too, and so looks on the current drive.
         let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
         TableBases::new(folders.join(":")).map(Self).map_err(|error| match error {
             TBError::AlreadyInitialized => "other tablebases are in use in this process",
-            _ => {
-                "the tablebases must be on the current drive, in a folder with no colon in its name"
-            }
+            _ => "the tablebases cannot be loaded",
         })
     }
 
