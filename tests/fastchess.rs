@@ -283,4 +283,56 @@ fn engines_run_on_the_cpus_that_they_are_given() {
         &desk.expect(2, &format!("{flags} -use-affinity 4000")).stderr,
         "may not use CPU 4000",
     );
+    let crowded = desk.expect(0, &format!("{flags} -use-affinity {cpu} -each option.Threads=2"));
+    assert_has(&crowded.stderr, "-use-affinity has no effect: the engines' Threads need 2 CPUs");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_dry_run_and_a_run_agree_on_affinity() {
+    let desk = Desk::new("pairs = 2\nengine = [{ kind = ['random', 'recapture'] }]");
+    let cpu = kriegbench_external::platform::available_cpus().unwrap()[0];
+    for dry_run in ["--dry-run", ""] {
+        desk.ok(&format!("run t.toml --threads 2 --set affinity={cpu} {dry_run}"));
+        let refused = desk.expect(2, &format!("run t.toml --set affinity=4000 {dry_run}"));
+        assert_has(&refused.stderr, "may not use CPU 4000");
+    }
+}
+
+#[test]
+fn a_time_control_has_periods_and_excludes_a_fixed_time() {
+    let desk = desk();
+    let flags = format!("{MOCKS} -rounds 1 -games 1 -each tc=2/7200:3600+300");
+    desk.ok(&format!("{flags} -pgnout file=o.pgn -log file=l.log engine=true"));
+    assert_has(&desk.read("o.pgn"), "[TimeControl \"2/7200:3600+300\"]");
+    let log = desk.read("l.log");
+    // The time is rounded up to ten minutes.
+    let clock = |line: &str| {
+        let words: Vec<&str> = line.split_once("a > go ")?.1.split(' ').collect();
+        let value = |key| words.windows(2).find(|pair| pair[0] == key)?[1].parse::<u64>().ok();
+        Some((value("wtime")?.div_ceil(600_000), value("winc"), value("movestogo")))
+    };
+    let clocks: Vec<_> = log.lines().filter_map(clock).take(3).collect();
+    assert_eq!(clocks, [(12, None, Some(2)), (12, None, Some(1)), (19, Some(300_000), None)]);
+    assert_has(&desk.expect(2, &format!("{flags} st=1")).stderr, "`tc` or `st`, not both");
+}
+
+#[test]
+fn a_book_with_an_opening_for_each_single_game_is_long_enough() {
+    let desk = desk();
+    fs::copy(repository().join("tests/fixtures/books/three.epd"), desk.path("b.epd")).unwrap();
+    let flags = format!("{MOCKS} -openings file=b.epd -games 1 -concurrency 2");
+    let stderr = desk.expect(0, &format!("{flags} -rounds 3")).stderr;
+    assert!(!stderr.contains("openings"), "{stderr}");
+    assert_has(&desk.expect(0, &format!("{flags} -rounds 4")).stderr, "needs 4 openings");
+}
+
+#[test]
+fn a_bestmove_with_no_move_gets_both_of_its_warnings() {
+    let desk = desk();
+    assert_has(
+        &desk.ok(&talking(&desk, "echo info depth 1; move=")),
+        "(a vs b)\nWarning; No bestmove found from a because: Element 'bestmove' not found. \
+         Last line was: bestmove\nWarning; Illegal move <none> played by a\n",
+    );
 }

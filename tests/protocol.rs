@@ -3,7 +3,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::support::{Desk, assert_has, quoted_binary};
+use crate::support::{Desk, assert_has, quoted_binary, repository};
 
 /// The lines that a short game sends to `a` and `b`, which have these keys and a few more options.
 fn logged_game(a_keys: &str, b_keys: &str, flags: &str) -> String {
@@ -100,6 +100,34 @@ fn show_warns_where_a_bot_leaves_the_stored_game() {
 }
 
 #[test]
+fn the_engine_skips_unknown_words_before_a_command() {
+    let lines =
+        "joho isready\ngameover 1-0 go\nx y position startpos moves f2f3 e7e5 g2g4\nz go depth 2\n";
+    let output = Desk::new("").feed("engine", lines).stdout;
+    assert!(output.starts_with("readyok\n") && output.ends_with("bestmove d8h4\n"), "{output}");
+    assert_eq!(output.matches("bestmove").count(), 1);
+}
+
+#[test]
+fn a_flag_that_falls_against_a_lone_knight_draws_and_an_earlier_loss_stands() {
+    let desk = Desk::new("");
+    desk.write("mock.sh", include_str!("mock_engine.sh"));
+    let fen = include_str!("fixtures/books/flag.epd").trim();
+    for variant in ["orthodox", "kriegspiel"] {
+        let game = desk.json(&format!(
+            "play --seed 1 --white command=sh,args=[mock.sh,deaf],tc=0.05 --black random \
+             --variant {variant} --fen '{fen}' --out {variant}"
+        ));
+        assert_eq!([&game["result"], &game["ending"]], ["1/2-1/2", "time"]);
+        assert_eq!(desk.json(&format!("show {variant}"))["result"], "1/2-1/2");
+
+        let stored = repository().join("tests/fixtures/lost-on-time").join(variant);
+        let game = desk.json(&format!("show {stored:?}"));
+        assert_eq!([&game["result"], &game["ending"]], ["0-1", "time"]);
+    }
+}
+
+#[test]
 fn the_engine_keeps_to_searchmoves() {
     let mate_in_one = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
     for spec in ["builtin", "blunder_rate=1", "random", "recapture"] {
@@ -156,7 +184,7 @@ fn the_engine_ponders_and_reports_while_it_searches() {
 #[test]
 fn candidates_spare_an_engine_its_move_generator() {
     let desk = Desk::new("");
-    let script = crate::support::repository().join("tests/first_candidate.sh");
+    let script = repository().join("tests/first_candidate.sh");
     let checks = desk.ok(&format!("check-engine --rules wild16,standard -- sh {script:?}"));
     assert_eq!(checks.matches("plays both colours under").count(), 2);
     let stubborn = desk.expect(1, &format!("check-engine --rules rand -- sh {script:?} a1a3"));

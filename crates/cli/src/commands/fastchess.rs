@@ -6,7 +6,7 @@ use kriegbench_tournament::Match;
 use kriegbench_tournament::experiments::fastchess::{End, Event, Played, folder_of, open, play};
 
 use crate::exit::{Exit, Failure, tell, warn};
-use crate::{options, playing, signals};
+use crate::{options, signals};
 
 const FLAGS: &str = "\
 Flags, with fastchess's meaning:
@@ -65,7 +65,10 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let folder = folder_of(&given);
     let stop = signals::stop_flag()?;
     let mut tournament = open(&mut given, &folder, &options::harness(), &stop)?;
-    playing::warn_before_play(&tournament);
+    options::warn_of_damage(tournament.run().damage());
+    for caveat in tournament.caveats().iter().filter(|caveat| given.is_subject_to(caveat)) {
+        warn(messages::caveat(caveat));
+    }
     tell(format_args!("The run is in {}", folder.display()));
 
     let render = |played: &Played<'_>| fastchess::pgn(&given, played);

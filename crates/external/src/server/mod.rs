@@ -21,6 +21,25 @@ use crate::protocol::{self, Go};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
+/// UCI's commands and Kriegspiel's. As UCI demands, any other words before one are skipped.
+const COMMANDS: [&str; 15] = [
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "register",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "kriegspiel",
+    "attempt",
+    "heard",
+    "gameover",
+];
+
 const OPTIONS: &str = "\
 option name UCI_Chess960 type check default false
 option name Takeover type check default true
@@ -113,6 +132,7 @@ fn listen(
         let line = String::from_utf8_lossy(&bytes)
             .trim_start_matches('\u{feff}')
             .split_whitespace()
+            .skip_while(|word| !COMMANDS.contains(word))
             .collect::<Vec<_>>()
             .join(" ");
         match line.split(' ').next() {

@@ -1,10 +1,12 @@
 //! The key `affinity`: which CPUs the games are pinned to. It belongs to the machine, so no run
 //! stores it.
 
+use kriegbench_external::platform;
 use serde_json::{Value as Json, json};
 
 use super::{Node, Value};
-use crate::error::ConfigError;
+use crate::error::{ConfigError, Origin};
+use crate::game::Entrant;
 
 const MAX_CPU: usize = 4095;
 
@@ -29,6 +31,46 @@ impl Affinity {
     pub(super) fn schema() -> Json {
         json!({ "type": ["boolean", "string", "integer"] })
     }
+
+    /// The CPUs to pin games to, unless nothing is to be pinned or the system cannot do it.
+    pub(crate) fn cpus(&self) -> Result<Option<Vec<usize>>, ConfigError> {
+        match (self, platform::available_cpus()) {
+            (Self::Off, _) | (_, None) => Ok(None),
+            (Self::Available, available) => Ok(available),
+            (Self::Listed(cpus), Some(available)) => {
+                match cpus.iter().find(|cpu| !available.contains(cpu)) {
+                    Some(cpu) => Err(refuse(format!("this process may not use CPU {cpu}"))),
+                    None => Ok(Some(cpus.clone())),
+                }
+            }
+        }
+    }
+
+    /// As many as the engine with the most `Threads` needs.
+    pub(crate) fn cpus_per_game(engines: &[Entrant]) -> usize {
+        engines.iter().filter_map(threads_of).fold(1, usize::max)
+    }
+
+    /// The CPUs of each game that can be played at once. There are none if nothing is pinned.
+    pub(crate) fn shares(&self, engines: &[Entrant]) -> Result<Vec<Vec<usize>>, ConfigError> {
+        let Some(cpus) = self.cpus()? else { return Ok(Vec::new()) };
+        let (needed, count) = (Self::cpus_per_game(engines), cpus.len());
+        if needed > count {
+            return Err(refuse(format!(
+                "an engine's `Threads` need {needed} CPUs, and there are {count}"
+            )));
+        }
+        Ok(cpus.chunks_exact(needed).map(<[usize]>::to_vec).collect())
+    }
+}
+
+fn refuse(reason: String) -> ConfigError {
+    Origin::Named("affinity".to_owned()).error(reason)
+}
+
+fn threads_of(entrant: &Entrant) -> Option<usize> {
+    let options = &entrant.external()?.program.options;
+    options.iter().find(|(name, _)| name.eq_ignore_ascii_case("Threads"))?.1.parse().ok()
 }
 
 /// Reads `3,5,7-11`. A CPU that is named twice counts once.

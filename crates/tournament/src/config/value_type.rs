@@ -89,7 +89,7 @@ impl ValueType {
 }
 
 fn read_time_control(node: &Node) -> Result<TimeControl, ConfigError> {
-    let form = "a time control in seconds, such as \"10+0.1\" or \"40/60\"";
+    let form = "a time control in seconds, such as \"10+0.1\", \"40/60\" or up to four periods as in \"40/7200:3600\"";
     TimeControl::read(&node.word()?).ok_or_else(|| node.must_be(form))
 }
 

@@ -3,7 +3,6 @@
 //! Worker threads play and format the games. The thread that calls [`Tournament::play`] does all
 //! that must happen in order: it appends to the journal, and tells the experiment.
 
-mod pinning;
 mod progress;
 mod queue;
 mod scheduler;

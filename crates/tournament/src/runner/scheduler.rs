@@ -8,7 +8,7 @@ use kriegbench_external::{Log, Search, Supervision};
 
 use super::queue::{Event, Finished, Job, Queue};
 use super::worker::Worker;
-use super::{Progress, Sink, Tournament, pinning};
+use super::{Progress, Sink, Tournament};
 use crate::config::{Config, Schedule};
 use crate::error::Error;
 use crate::game::{Game, PlayerFactory};
@@ -110,12 +110,16 @@ pub(super) fn play(
     }
     scheduler.check_faults(None)?;
 
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
+    let cpus = config.affinity.shares(&config.engines)?;
+    let count = match (options.threads, cpus.len()) {
+        (count, 0) | (0, count) => count,
+        (wanted, shares) => wanted.min(shares),
+    };
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build()?;
     // A thread that gets no game starts no engine.
     let busy_threads =
         missing_games(&config, &schedule, &stored).take(threads.current_num_threads());
     PlayerFactory::reserve(&config.engines, busy_threads.count())?;
-    let cpus = pinning::shares(&config, threads.current_num_threads())?;
     let queue = Queue::new(jobs, threads.current_num_threads(), options.is_live);
     let worker = Worker { config: &config, book: book.as_ref(), options };
     threads.in_place_scope(|scope| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::sink::{ToObserver, ToPairs};
-use super::{Observer, PlayOptions, Progress, Sink, pinning, scheduler};
+use super::{Observer, PlayOptions, Progress, Sink, scheduler};
 use crate::analysis::{Caveat, PairStream, StopRule, caveats_before_play};
 use crate::config::{Config, Format, Schedule, Stage};
 use crate::error::Error;
@@ -66,8 +66,8 @@ impl Tournament {
         harness: &Harness,
         probe: impl FnOnce(&mut Manifest) -> Result<(), Error>,
     ) -> Result<Self, Error> {
+        config.affinity.shares(&config.engines)?;
         let (mut manifest, book) = store::prepare(folder, config, harness)?;
-        pinning::shares(&manifest.config, 1)?;
         probe(&mut manifest)?;
         let mut progress = Progress::new(&manifest.config);
         let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
@@ -82,6 +82,7 @@ impl Tournament {
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Preview, Error> {
+        config.affinity.shares(&config.engines)?;
         let (mut manifest, _) = store::prepare(folder, config, harness)?;
         probe_engines(&mut manifest, stop)?;
         let config = manifest.config.clone();

@@ -33,6 +33,9 @@ fn table<'a>(own: Flag<'a>, shared: impl Iterator<Item = Flag<'a>>) -> Result<No
             apply(word, &Origin::Named(format!("{} {word}", flag.name)), &mut table)?;
         }
     }
+    if table.get("tc").is_some() && table.get("movetime_ms").is_some() {
+        return Err(table.blame("movetime_ms").error("an engine takes `tc` or `st`, not both"));
+    }
     let command = table.get("command").ok_or_else(|| table.error("`cmd` is missing"))?.text()?;
     let file_name = Path::new(command).file_name().unwrap_or_default().to_string_lossy();
     let default_name = Node::text_node("name", &file_name, &own.origin());
@@ -60,7 +63,7 @@ fn apply(word: &str, origin: &Origin, table: &mut Node) -> Result<(), ConfigErro
             let mode = as_text(key).choice(&["on", "off", "auto"], |name| name)?;
             Node::new(key, Value::Boolean(mode == "on"), origin)
         }
-        "st" => match value.parse::<f64>() {
+        "st" => match value.trim_end_matches('s').parse::<f64>() {
             Ok(seconds) if seconds > 0.0 => {
                 Node::new("movetime_ms", Value::Integer((seconds * 1000.0).round() as i128), origin)
             }

@@ -5,6 +5,7 @@ mod engines;
 mod files;
 mod flags;
 mod log;
+mod machine;
 mod open;
 mod output;
 mod pgn_file;
@@ -31,7 +32,9 @@ pub use self::output::{Comments, Output};
 pub use self::play::{End, Event, MatchResult, Played, play};
 pub use self::scoreboard::Scoreboard;
 pub use self::standings::{Standing, Standings};
+use crate::analysis::Caveat;
 use crate::config::Config;
+use crate::game::Advance;
 
 /// A tournament as `kriegbench match` was given it.
 #[derive(Clone, Debug)]
@@ -76,6 +79,18 @@ pub struct Match {
     pause: Duration,
     /// The flags with which it can be resumed.
     arguments: Vec<String>,
+}
+
+impl Match {
+    /// Whether a caveat of its run holds for the match, which may leave the run's last game unplayed.
+    pub fn is_subject_to(&self, caveat: &Caveat) -> bool {
+        match (caveat, &self.config.conditions[0].book) {
+            (Caveat::ShortBook { available, .. }, Some(book)) if book.advance == Advance::Game => {
+                self.games > *available
+            }
+            _ => true,
+        }
+    }
 }
 
 /// What `-pgnout` asks for.

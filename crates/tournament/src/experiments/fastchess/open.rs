@@ -124,7 +124,7 @@ fn meet(
 fn time_control(entrant: &Entrant) -> String {
     match (entrant.limits.move_time, entrant.limits.time_control) {
         (Some(time), _) => format!("{}/move", time.as_millis() as f64 / 1000.0),
-        (None, Some(control)) => control.to_string().trim_end_matches("+0").to_owned(),
+        (None, Some(control)) => control.to_pgn(),
         (None, None) => "-".to_owned(),
     }
 }

@@ -160,13 +160,14 @@ pub fn play(
     state.tell_score();
 
     let run = tournament.run();
-    let tables = match state.pairs {
+    let mut tables = match state.pairs {
         Some(pairs) if state.games == run.journal.results.games() => {
             Tables::new(pairs.finish(run).0, ())
         }
         // The run has single games, or games past the end of this match.
         _ => PlainTournament.conclude(run)?,
     };
+    tables.caveats.retain(|caveat| given.is_subject_to(caveat));
     Ok(MatchResult { end: state.end.unwrap_or(End::Interrupted), board: state.board, tables })
 }
 

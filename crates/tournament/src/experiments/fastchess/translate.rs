@@ -8,7 +8,7 @@ use kriegbench_stats::{Model, Sprt};
 use super::flags::{Flag, Flags};
 use super::output::{Output, read_pgn_out};
 use super::schedule::{self, Length};
-use super::{Match, cutechess, engines, shorthand, unused};
+use super::{Match, cutechess, engines, machine, shorthand, unused};
 use crate::config::{Config, MAX_PLIES, Node, Override, Value};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::tournament::PlainTournament;
@@ -86,6 +86,7 @@ impl Match {
                 .collect(),
         };
         given.warnings.extend(unused::warnings(&flags, &given));
+        machine::fit(&mut given)?;
         Ok(given)
     }
 }

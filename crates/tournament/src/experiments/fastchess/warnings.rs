@@ -24,7 +24,8 @@ pub(super) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<St
     let mut previous = None;
     for (index, search) in searches.iter().enumerate() {
         let conclusion = search.conclusion();
-        if search.best_move.is_some() && search.lines().nth(1).is_some() {
+        let has_move = search.best_move.as_ref().is_some_and(|word| !word.is_empty());
+        if has_move && search.lines().nth(1).is_some() {
             warnings.extend(inquiry.lack_of_score(index, conclusion));
         }
         while let Some(flaw) = flaws.next_if(|flaw| flaw.search == index) {
@@ -135,7 +136,12 @@ impl Inquiry<'_> {
             }
             (Ending::IllegalMove, Some(word)) => {
                 let mv = if word.is_empty() { "<none>".to_owned() } else { printable(word) };
-                if !word.is_empty() && !InfoLine::is_move(word) {
+                if word.is_empty() {
+                    warnings.push(format!(
+                        "Warning; No bestmove found from {name} because: Element 'bestmove' not \
+                         found. Last line was: bestmove"
+                    ));
+                } else if !InfoLine::is_move(word) {
                     warnings.push(format!(
                         "Warning; Move does not match uci move format, lowercase and 4/5 chars. \
                          Move {mv} played by {name}"

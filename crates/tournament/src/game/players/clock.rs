@@ -19,6 +19,8 @@ pub(in crate::game) struct Timer<'a> {
     configured: SearchLimits,
     /// The limits that the player is given now, with the clocks as they stand.
     current: Limits<'a>,
+    /// The periods of the time control that have ended.
+    past_periods: usize,
     /// Whether time is measured at all. Reading the clock would cost a tenth of a random attempt.
     is_measuring: bool,
     /// The wait for an external engine ends at the deadline. An answer that it finds was in time,
@@ -50,15 +52,17 @@ impl<'a> Timer<'a> {
         current.move_time = limits.move_time;
         current.stop = Some(stop);
         // As in fastchess, the first move has its increment too.
-        current.clocks[side as usize] = limits.time_control.map(|control| Clock {
-            left: control.time + control.increment,
-            increment: control.increment,
-            moves_to_go: control.moves,
+        let first_period = limits.time_control.map(|control| control.period(0));
+        current.clocks[side as usize] = first_period.map(|period| Clock {
+            left: period.time + period.increment,
+            increment: period.increment,
+            moves_to_go: period.moves,
         });
         Self {
             side,
             configured: limits,
             current,
+            past_periods: 0,
             is_measuring: always_measure || limits.is_timed(),
             enforces_own_deadline: entrant.external().is_some(),
             thinking_time: Duration::ZERO,
@@ -146,16 +150,19 @@ impl<'a> Timer<'a> {
         thinking_time
     }
 
-    /// Adds the increment, and the time of the next period if this move ends one.
+    /// Adds the time of the next period if this move ends one, and the next move's increment.
     fn press_clock(&mut self) {
         let Some(control) = self.configured.time_control else { return };
-        let Some(clock) = self.own_clock() else { return };
-        clock.left += control.increment;
+        let Some(clock) = &mut self.current.clocks[self.side as usize] else { return };
         clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
         if clock.moves_to_go == Some(0) {
-            clock.left += control.time;
-            clock.moves_to_go = control.moves;
+            self.past_periods += 1;
+            let period = control.period(self.past_periods);
+            clock.left += period.time;
+            clock.increment = period.increment;
+            clock.moves_to_go = period.moves;
         }
+        clock.left += clock.increment;
     }
 
     fn own_clock(&mut self) -> Option<&mut Clock> {
