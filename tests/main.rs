@@ -38,3 +38,4 @@ mod suite;
 mod support;
 mod tables;
 mod tune;
+mod views;

@@ -70,7 +70,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         None => only_game(&run)?,
     };
     if let (Format::Case, Some(ply)) = (args.format, args.ply) {
-        writeln!(out, "{}", suite::case_of(&run, &stored, ply)?)?;
+        writeln!(out, "{}", suite::case_of(&run, &stored, ply, args.view.viewer())?)?;
         return Ok(Exit::Done);
     }
     let steps = run.steps(&stored, args.notation)?;
@@ -116,10 +116,12 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         Some(ply) => game::moment(&stored, &steps, viewer, ply, &beliefs),
         None => game::transcript(&stored, &steps, viewer, Boards::EachMove, &beliefs),
     };
+    if game::blind_side(&stored, viewer).is_some() {
+        writeln!(out, "{transcript}")?;
+        return Ok(Exit::Done);
+    }
     writeln!(out, "Game {}\n{transcript}\n", stored.id())?;
-    if viewer.is_none()
-        && let Some(fault) = run.fault(&stored)
-    {
+    if let Some(fault) = run.fault(&stored) {
         writeln!(out, "{fault}")?;
     }
     writeln!(out, "{replay_line}")?;

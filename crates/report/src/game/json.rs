@@ -5,7 +5,7 @@ use kriegbench_referee::{Answer, Belief};
 use kriegbench_tournament::{Beliefs, Conditions, Game, Step};
 use serde::Serialize;
 
-use super::side_name;
+use super::{blind_side, side_name};
 use crate::export::StepFacts;
 use crate::json::{round, to_pretty};
 
@@ -27,14 +27,11 @@ pub fn json_with_steps(
 ) -> String {
     let is_open = game.record.variant.is_open();
     let mut summary = GameJson::new(game, replay_line);
-    if let Some(side) = viewer
-        && !is_open
-    {
+    if let Some(side) = blind_side(game, viewer) {
         let moves = steps.iter().filter(|step| step.fen_after.is_some());
         let seen = moves.map(|step| if step.is_seen_by(viewer) { &step.attempt } else { "??" });
         summary.moves = seen.collect::<Vec<_>>().join(" ");
-        // The replay line would give the whole game.
-        summary.replay = None;
+        (summary.seed, summary.digest, summary.replay) = (None, None, None);
         if !conditions.referee.illegal_is_public {
             let counts = [&mut summary.white_illegal, &mut summary.black_illegal];
             *counts[!side as usize] = None;
@@ -82,7 +79,7 @@ struct GameJson<'a> {
     black_illegal: Option<u64>,
     start_fen: String,
     moves: String,
-    digest: String,
+    digest: Option<String>,
     replay: Option<&'a str>,
 }
 
@@ -102,7 +99,7 @@ impl<'a> GameJson<'a> {
             black_illegal,
             start_fen: record.start_fen(),
             moves: record.moves().collect::<Vec<_>>().join(" "),
-            digest: record.digest(),
+            digest: Some(record.digest()),
             replay: (!replay_line.starts_with('#')).then_some(replay_line),
         }
     }

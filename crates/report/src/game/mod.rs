@@ -5,7 +5,7 @@ mod replay_line;
 mod transcript;
 
 use kriegbench_board::{Color, Ending, Score};
-use kriegbench_tournament::{Note, Record};
+use kriegbench_tournament::{Game, Note, Record};
 
 pub use self::json::json;
 #[doc(hidden)]
@@ -28,6 +28,12 @@ pub(crate) fn describe_result(record: &Record) -> String {
         (result, Ending::Unknown) => result.to_owned(),
         (result, ending) => format!("{result} by {ending}"),
     }
+}
+
+/// `viewer`, if `game` hides anything from it. Such a view has no seed, digest or replay line, which
+/// would give the whole game away, and no times.
+pub fn blind_side(game: &Game, viewer: Option<Color>) -> Option<Color> {
+    viewer.filter(|_| !game.record.variant.is_open())
 }
 
 pub(crate) fn side_name(side: Color) -> &'static str {

@@ -3,7 +3,7 @@
 use kriegbench_board::Color;
 use kriegbench_tournament::{Beliefs, Game, Step};
 
-use super::{annotation, describe_result, first_move_number};
+use super::{annotation, blind_side, describe_result, first_move_number};
 use crate::diagram::{Diagram, side_by_side};
 use crate::messages;
 use crate::numbers::count;
@@ -96,7 +96,9 @@ pub fn moment(
 
 fn header(game: &Game, viewer: Option<Color>) -> Vec<String> {
     let mut conditions = game.record.variant.to_string();
-    if let Some(seed) = game.record.known_seed() {
+    if let Some(seed) = game.record.known_seed()
+        && blind_side(game, viewer).is_none()
+    {
         conditions += &format!(", seed {seed}");
     }
     if let Some(side) = viewer {
@@ -114,7 +116,7 @@ fn step_line(step: &Step, number: u64, viewer: Option<Color>) -> String {
     let attempt = step.text(viewer);
     let mut remark = step.answer.map(|answer| answer.sentence(step.side)).unwrap_or_default();
     if let Some(note) = step.note
-        && step.is_seen_by(viewer)
+        && (viewer.is_none() || step.answer.is_none())
     {
         remark.push(' ');
         remark.push_str(&annotation(note));
@@ -137,7 +139,7 @@ impl<'a> View<'a> {
         let beliefs = Color::ALL.into_iter().zip(beliefs);
         Self {
             bottom: viewer.unwrap_or(Color::White),
-            only: if game.record.variant.is_open() { None } else { viewer },
+            only: blind_side(game, viewer),
             beliefs: beliefs.filter(|&(side, _)| is_visible(side)).collect(),
         }
     }

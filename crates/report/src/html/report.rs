@@ -107,7 +107,7 @@ pub(crate) fn games_section(run: &Run, featured: &[Game], count: usize) -> Marku
     let mut games = Vec::new();
     let mut bytes = 0;
     for ReplayedGame { game, steps, beliefs } in run.showcase(featured, count) {
-        let json = viewer_data::game_json(run, &game, &steps, &beliefs);
+        let json = viewer_data::game_json(run, &game, &steps, &beliefs, None);
         if bytes + json.len() <= MAX_GAME_BYTES {
             bytes += json.len();
             games.push(json);

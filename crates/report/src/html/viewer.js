@@ -82,8 +82,8 @@
     if (game.blind) parts.push("A dashed arrow was refused.");
     if (view() !== "referee") parts.push("Hatched squares are hidden.");
     if (believer && belief) {
-      const truth = view() === "referee" ? "The men are the truth." : "The referee's view adds the truth.";
-      parts.push(`Numbers are ${believer}'s chance, in percent, of such an enemy man. ${truth}`);
+      parts.push(`Numbers are ${believer}'s chance, in percent, of such an enemy man.`);
+      if (view() === "referee") parts.push("The men are the truth.");
     } else if (believer && game.blind) {
       parts.push(`${believer} has no belief to show here.`);
     }
@@ -155,10 +155,10 @@
 
   function changeGame() {
     [game, done] = [games[byId("game").selectedIndex], 0];
-    byId("about").textContent = `White: ${game.white}. Black: ${game.black}. ${game.result}. Game ${game.id}.`;
+    byId("about").textContent = `White: ${game.white}. Black: ${game.black}. ${game.result}.${game.id ? ` Game ${game.id}.` : ""}`;
     byId("controls").hidden = !game.blind;
     byId("warnings").replaceChildren(...game.warnings.map((warning) => element("p", "warning", warning)));
-    byId("replay").textContent = game.replay;
+    Object.assign(byId("replay"), { textContent: game.replay, hidden: !game.replay });
     changeView();
   }
 

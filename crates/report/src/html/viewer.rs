@@ -5,13 +5,13 @@ use kriegbench_tournament::{Beliefs, Game, Run, Step};
 use maud::{Markup, PreEscaped, html};
 
 use super::{page, viewer_data};
-use crate::game::side_name;
+use crate::game::{blind_side, side_name};
 
 /// In the order of a belief's layers in [`viewer_data`].
 const BELIEF_LAYERS: [&str; 7] =
     ["any man", "a pawn", "a knight", "a bishop", "a rook", "a queen", "the king"];
 
-/// A page with one game, which opens in the view of `viewer`. The referee is `None`.
+/// A page with one game, as `viewer` knows it. The referee is `None`.
 pub fn viewer(
     run: &Run,
     game: &Game,
@@ -33,10 +33,11 @@ pub fn viewer_at(
     ply: Option<u64>,
 ) -> String {
     let title = format!("{} v {}", game.name(Color::White), game.name(Color::Black));
-    let games = [viewer_data::game_json(run, game, steps, beliefs)];
+    let blind = blind_side(game, viewer);
+    let games = [viewer_data::game_json(run, game, steps, beliefs, blind)];
     let body = html! {
         h1 { (title) }
-        (widget(&games, viewer, ply))
+        (widget(&games, blind, ply))
     };
     page(&title, &body)
 }
@@ -80,8 +81,10 @@ fn controls(viewer: Option<Color>) -> Markup {
                 "View "
                 select #view {
                     @for side in [None, Some(Color::White), Some(Color::Black)] {
-                        @let name = side.map_or("referee", side_name);
-                        option value=(name) selected[side == viewer] { (name) }
+                        @if viewer.is_none() || side == viewer {
+                            @let name = side.map_or("referee", side_name);
+                            option value=(name) { (name) }
+                        }
                     }
                 }
             }

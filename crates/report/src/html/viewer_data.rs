@@ -1,5 +1,6 @@
 //! The JSON that `viewer.js` steps through.
 
+use std::borrow::Cow;
 use std::ops::Not;
 
 use kriegbench_board::{Color, Piece, Square};
@@ -8,54 +9,75 @@ use kriegbench_tournament::{Beliefs, Game, Run, Step};
 use serde::Serialize;
 
 use crate::game::{annotation, describe_result, first_move_number, replay_line, side_name};
-use crate::json::{self, LazyArray};
-use crate::messages;
+use crate::{json, messages};
 
-/// A game as JSON that is safe inside a `script` element.
-pub(super) fn game_json(run: &Run, game: &Game, steps: &[Step], beliefs: &[Beliefs; 2]) -> String {
+/// A game as JSON that is safe inside a `script` element. It holds only what the `blind` side knows.
+pub(super) fn game_json(
+    run: &Run,
+    game: &Game,
+    steps: &[Step],
+    beliefs: &[Beliefs; 2],
+    blind: Option<Color>,
+) -> String {
     let record = &game.record;
     let is_kriegspiel = !record.variant.is_open();
     let mut warnings = Vec::new();
-    if is_kriegspiel {
-        for (side, beliefs) in Color::ALL.into_iter().zip(beliefs) {
-            warnings.extend(messages::beliefs_warning(side, beliefs));
+    let [white, black] = Color::ALL.map(|side| {
+        if !is_kriegspiel || blind == Some(!side) {
+            return Vec::new();
         }
-    }
-    let [white_beliefs, black_beliefs] = beliefs;
+        let beliefs = &beliefs[side as usize];
+        warnings.extend(messages::beliefs_warning(side, beliefs));
+        let is_moment =
+            std::iter::once(true).chain(steps.iter().map(|step| step.is_heard_by(blind)));
+        frames(beliefs.after.iter().zip(is_moment).filter(|(_, is)| *is).map(|(belief, _)| belief))
+    });
+    let heard = steps.iter().filter(|step| step.is_heard_by(blind));
+    let fixture = run.fixture(game).ok().filter(|_| blind.is_none());
     let start_fen = record.start_fen();
     let json = GameJson {
-        id: game.id(),
+        id: blind.is_none().then(|| game.id()),
         white: game.name(Color::White),
         black: game.name(Color::Black),
         variant: record.variant.name(),
         blind: is_kriegspiel,
         result: describe_result(record),
-        board: placement(&start_fen),
+        board: placement(&start_fen, blind),
         number: first_move_number(record),
-        steps: LazyArray { items: steps, convert: StepJson::new },
-        beliefs: BeliefsJson { white: frames(white_beliefs), black: frames(black_beliefs) },
+        steps: heard.map(|step| StepJson::new(step, blind)).collect(),
+        beliefs: BeliefsJson { white, black },
         warnings,
-        replay: run.fixture(game).ok().map(|fixture| replay_line(&fixture, record, run.harness())),
+        replay: fixture.map(|fixture| replay_line(&fixture, record, run.harness())),
     };
     json::to_compact(&json).replace('<', "\\u003c")
 }
 
-/// The first field of a FEN.
-fn placement(fen: &str) -> &str {
-    fen.split(' ').next().unwrap_or(fen)
+/// The first field of a FEN. For a `blind` side, each square without a man of its own is a `1`.
+fn placement(fen: &str, blind: Option<Color>) -> Cow<'_, str> {
+    let placement = fen.split(' ').next().unwrap_or(fen);
+    let Some(side) = blind else { return placement.into() };
+    let mut known = String::new();
+    for mark in placement.chars() {
+        if mark == '/' || (mark.is_alphabetic() && mark.is_uppercase() == (side == Color::White)) {
+            known.push(mark);
+        } else {
+            known += &"1".repeat(mark.to_digit(10).unwrap_or(1) as usize);
+        }
+    }
+    known.into()
 }
 
 #[derive(Serialize)]
 struct GameJson<'a> {
-    id: String,
+    id: Option<String>,
     white: &'a str,
     black: &'a str,
     variant: &'a str,
     blind: bool,
     result: String,
-    board: &'a str,
+    board: Cow<'a, str>,
     number: u64,
-    steps: LazyArray<'a, Step, StepJson<'a>>,
+    steps: Vec<StepJson<'a>>,
     beliefs: BeliefsJson,
     warnings: Vec<String>,
     replay: Option<String>,
@@ -85,13 +107,13 @@ struct StepJson<'a> {
     #[serde(skip_serializing_if = "Not::not")]
     secret: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    board: Option<&'a str>,
+    board: Option<Cow<'a, str>>,
 }
 
 impl<'a> StepJson<'a> {
-    fn new(step: &'a Step) -> Self {
-        let text = step.text(None);
-        let own_text = step.text(Some(step.side));
+    fn new(step: &'a Step, blind: Option<Color>) -> Self {
+        let text = step.text(blind);
+        let own_text = step.text(blind.or(Some(step.side)));
         let said = match step.answer {
             Some(answer) => Some(answer.sentence(step.side)),
             None => step.note.map(annotation),
@@ -102,15 +124,15 @@ impl<'a> StepJson<'a> {
         };
         Self {
             side: side_name(step.side),
-            attempt: &step.attempt,
+            attempt: if step.is_seen_by(blind) { &step.attempt } else { "" },
             text,
             own: if own_text == text { None } else { Some(own_text) },
             said,
-            note: step.answer.and(step.note).map(annotation),
+            note: step.answer.and(step.note).filter(|_| blind.is_none()).map(annotation),
             capture: capture.map(|capture| capture.square.to_string()),
             private: !step.is_public,
             secret: !step.is_seen_by(Some(!step.side)),
-            board: step.fen_after.as_deref().map(placement),
+            board: step.fen_after.as_deref().map(|fen| placement(fen, blind)),
         }
     }
 }
@@ -132,10 +154,10 @@ enum Frame {
     Encoded(String),
 }
 
-fn frames(beliefs: &Beliefs) -> Vec<Frame> {
+fn frames<'a>(beliefs: impl Iterator<Item = &'a Option<Belief>>) -> Vec<Frame> {
     let mut frames = Vec::new();
     let mut previous = None;
-    for belief in &beliefs.after {
+    for belief in beliefs {
         frames.push(match belief {
             None => Frame::Missing,
             Some(belief) if previous == Some(belief) => Frame::Unchanged(true),

@@ -15,8 +15,9 @@ use crate::store::Run;
 /// Of Kriegspiel it holds only what the mover had heard.
 ///
 /// # Errors
-/// If the game has no such ply, and none could have followed its last.
-pub fn case_of(run: &Run, game: &Game, ply: u64) -> Result<String, Error> {
+/// If the game has no such ply, and none could have followed its last, or if the moment is hidden from
+/// `viewer`.
+pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Result<String, Error> {
     let record = &game.record;
     let steps = run.steps(game, Notation::Uci)?;
     let last =
@@ -32,9 +33,16 @@ pub fn case_of(run: &Run, game: &Game, ply: u64) -> Result<String, Error> {
 
     let conditions = run.fixture(game)?.conditions;
     let is_open = record.variant.is_open();
+    let viewer = viewer.filter(|_| !is_open);
+    if viewer == Some(!side) {
+        let reason =
+            format!("this is {side:?}'s move, and its case has what {:?} cannot know", !side);
+        return Err(Error::refused(format!("--ply {ply}").as_ref(), reason));
+    }
     let mut table = "[[case]]\n".to_owned();
     let mut add = |key: &str, value| table += &format!("{key} = {}\n", inline_toml(&value));
-    add("name", json!(format!("{}, ply {ply}", game.id())));
+    let source = if viewer.is_some() { game.names.join(" v ") } else { game.id() };
+    add("name", json!(format!("{source}, ply {ply}")));
     if is_open {
         add("variant", json!(record.variant.name()));
     } else {
