@@ -95,3 +95,18 @@ fn a_case_that_cannot_be_is_refused_with_its_place() {
         assert_has(&desk.expect(2, "suite t.toml --engine random").stderr, expected);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_crashes_or_hangs_ends_a_suite_and_an_audit_with_its_fault() {
+    let desk = Desk::new("[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
+    desk.write("mock.sh", include_str!("mock_engine.sh"));
+    for (mode, fault) in [("dies", "assertion failed"), ("deaf", "did not send `bestmove`")] {
+        let engine = format!("command=sh,args=[mock.sh,{mode}],timeout_ms=500");
+        for command in ["suite t.toml --engine", "audit"] {
+            let error = desk.expect(4, &format!("{command} {engine} --threads 2")).stderr;
+            assert_has(&error, "forfeited a game");
+            assert_has(&error, fault);
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::Color;
 
 /// The reason why a game ended. Where several hold at once, the first of this list counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Ending {
     /// The side to move is in check and has no legal move.

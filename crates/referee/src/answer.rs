@@ -5,7 +5,7 @@ use std::fmt;
 use kriegbench_board::{BitBoard, Ending, Square, attacks};
 
 /// The referee's answer to an attempt. `Display` gives its words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Answer {
     /// The move was legal and has been made.
     Moved(Announcement),
@@ -18,7 +18,7 @@ pub enum Answer {
 }
 
 /// Whether the player on turn has a legal pawn capture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Any {
     /// There is one, and the player now owes an attempt at one.
     Yes,
@@ -29,7 +29,7 @@ pub enum Any {
 }
 
 /// What both players hear of a legal move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Announcement {
     /// The capture that the move made.
     pub capture: Option<Capture>,
@@ -44,7 +44,7 @@ pub struct Announcement {
 }
 
 /// What is said of a capture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Capture {
     /// Where it happened. For en passant, see [`EnPassant`](crate::EnPassant).
     pub square: Square,
@@ -55,7 +55,7 @@ pub struct Capture {
 }
 
 /// As much as is ever said of a captured man.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Victim {
     /// A pawn.
     Pawn,
@@ -64,7 +64,7 @@ pub enum Victim {
 }
 
 /// The legal pawn captures of the player now on turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tries {
     /// There is at least one.
     Yes,
@@ -75,7 +75,7 @@ pub enum Tries {
 }
 
 /// The way by which a check comes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CheckLine {
     /// Along the king's file.
     File,
@@ -129,7 +129,7 @@ impl CheckLine {
 }
 
 /// A set of [`CheckLine`]s. No move gives two checks by one line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Checks {
     bits: u8,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use kriegbench_board::{Move, parse_uci};
 
 /// One thing that the player on turn says to the referee.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attempt {
     /// A move, legal or not.
     Move(Move),

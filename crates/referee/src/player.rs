@@ -28,7 +28,7 @@ impl Setup {
 }
 
 /// Whose attempt an answer is to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Whose {
     /// The listener's own, which it therefore knows.
     Own(Attempt),

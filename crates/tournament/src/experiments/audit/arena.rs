@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use kriegbench_board::Color;
+use kriegbench_board::{Color, Ending};
 
 use super::workers::Workers;
 use crate::config::{Config, spec};
 use crate::error::Error;
 use crate::game::script::Script;
-use crate::game::{Conditions, Entrant, Fixture, Measures, seed};
+use crate::game::{Conditions, Entrant, Fixture, Measures, PlayerFactory, Record, seed};
+use crate::store::folder;
 
 pub(super) struct Arena<'a> {
     pub(super) conditions: &'a Conditions,
@@ -65,16 +66,32 @@ impl<'a> Arena<'a> {
             fixtures.extend(games.clone().map(game));
         }
         let points = workers.map_step(&fixtures, |fixture, factory| {
-            Ok(u64::from(fixture.play(factory)?.outcome.half_points(side)))
+            Ok(u64::from(play(fixture, factory)?.outcome.half_points(side)))
         })?;
         let per_player = (games.end - games.start).max(1) as usize;
         Ok(points.chunks(per_player).map(|points| points.iter().sum()).collect())
     }
 }
 
-/// The built-in player of a spec that is known to be right.
+/// Plays a game outside the journal, where no log would keep a crash or a stall. So either is an error.
+pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
+    let record = fixture.play(factory)?;
+    match (record.outcome.ending, record.outcome.winner) {
+        (ending @ (Ending::Crash | Ending::Stall), Some(winner)) => Err(Error::Forfeit {
+            engine: fixture.engines[!winner as usize].name.clone(),
+            fault: record.fault().map_or(ending.to_string(), str::to_owned),
+        }),
+        _ => Ok(record),
+    }
+}
+
+/// The built-in player of a spec. A stored audit names one too, and must not name a program.
 pub(super) fn built_in(text: &str) -> Result<Entrant, Error> {
-    Ok(spec::read("audit", text)?)
+    let entrant = spec::read("audit", text)?;
+    if !entrant.is_built_in() {
+        return Err(Error::refused(folder::FINDINGS.as_ref(), "its `level` is not a built-in one"));
+    }
+    Ok(entrant)
 }
 
 /// `entrant` with `script` as its only line, for `side`.

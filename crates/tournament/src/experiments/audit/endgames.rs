@@ -7,7 +7,7 @@ use kriegbench_engine::Rng;
 use kriegbench_stats::{Estimate, Scores};
 use serde::{Deserialize, Serialize};
 
-use super::arena::{Arena, built_in, without_lines};
+use super::arena::{self, Arena, built_in, without_lines};
 use super::workers::Workers;
 use crate::error::Error;
 use crate::game::{Conditions, Entrant, Fixture, Game, Measures, Opening};
@@ -92,7 +92,7 @@ pub(super) fn play(
                 fixture
             };
             let wins = workers.map_step(&numbers, |&number, factory| {
-                let record = fixture(number).play(factory)?;
+                let record = arena::play(&fixture(number), factory)?;
                 let is_won = record.outcome.winner == Some(side_in(number));
                 Ok((is_won, record))
             })?;

@@ -4,7 +4,7 @@ use kriegbench_board::Color;
 use kriegbench_referee::Attempt;
 use serde::{Deserialize, Serialize};
 
-use super::arena::{Arena, built_in, with_line};
+use super::arena::{Arena, built_in, play, with_line};
 use super::workers::Workers;
 use crate::error::Error;
 use crate::game::script::{Script, ScriptStep};
@@ -81,7 +81,7 @@ fn opening(
     let draws = &mut fixture.conditions.to_mut().draws;
     draws.max_plies = draws.max_plies.min(opening_plies + 2 * OPENING_MOVES);
     draws.repetition = false;
-    fixture.play(factory)
+    play(&fixture, factory)
 }
 
 /// The legal moves of `side` after the opening of `record`, as a line.

@@ -99,7 +99,12 @@ impl<'a> Workers<'a> {
             });
             loop {
                 match receiver.recv_timeout(TICK) {
-                    Ok((index, result)) => _ = results.insert(index, result?),
+                    Ok((index, Ok(result))) => _ = results.insert(index, result),
+                    Ok((_, Err(error))) => {
+                        // The scope waits for the other threads, so they must give up their work.
+                        stop.store(true, Ordering::Relaxed);
+                        return Err(error);
+                    }
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return Ok::<(), Error>(()),
                 }

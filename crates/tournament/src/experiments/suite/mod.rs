@@ -113,12 +113,12 @@ impl Suite {
     /// The result of each case, which does not depend on `threads`.
     ///
     /// # Errors
-    /// If the engine forfeits, or `stop` is set.
+    /// If `stop` is set, or the engine forfeits, which sets it.
     pub fn run(&self, threads: usize, stop: &AtomicBool) -> Result<Vec<CaseResult>, Error> {
         PlayerFactory::reserve(std::slice::from_ref(&self.engine), threads)?;
         let trials = self.cases.len() as u64 * self.seeds;
         let next = AtomicU64::new(0);
-        let shares =
+        let mut shares =
             rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.broadcast(|_| {
                 let factory = PlayerFactory::new(stop, None);
                 let mut counts = vec![BTreeMap::<String, u64>::new(); self.cases.len()];
@@ -131,10 +131,12 @@ impl Suite {
                     let case = &self.cases[index];
                     let seed = seed::of_pair(self.seed, case.variant(), trial % self.seeds);
                     let attempt = case.ask(&self.engine, seed, &factory);
-                    let attempt = attempt.inspect_err(|_| next.store(trials, Ordering::Relaxed))?;
+                    let attempt = attempt.inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
                     *counts[index].entry(attempt).or_default() += 1;
                 }
             });
+        // The threads that a fault has stopped come after the one that met it.
+        shares.sort_by_key(|share| matches!(share, Err(Error::Interrupted)));
         let mut totals = vec![BTreeMap::<String, u64>::new(); self.cases.len()];
         for share in shares {
             for (total, counts) in totals.iter_mut().zip(share?) {

@@ -14,6 +14,7 @@ pub(crate) struct LonePlayer<'a> {
     timer: Timer<'a>,
     factory: &'a PlayerFactory<'a>,
     name: &'a str,
+    has_forfeited: bool,
 }
 
 impl Conditions {
@@ -49,7 +50,8 @@ impl<'a> Fixture<'a> {
         let entrant = self.entrant(side);
         let player =
             factory.kriegspiel_player(entrant, &player_setup(self, &opening.game, side))?;
-        Ok(LonePlayer { player, timer: self.timer(side, factory), factory, name: &entrant.name })
+        let timer = self.timer(side, factory);
+        Ok(LonePlayer { player, timer, factory, name: &entrant.name, has_forfeited: false })
     }
 }
 
@@ -60,6 +62,7 @@ impl LonePlayer<'_> {
         let attempt = self.timer.think(|limits| self.player.attempt(limits));
         self.factory.check_stop()?;
         attempt.map_err(|ending| {
+            self.has_forfeited = true;
             self.player.finish(Outcome::draw(ending));
             let fault = self.factory.take_fault().unwrap_or_else(|| ending.to_string());
             Error::Forfeit { engine: self.name.to_owned(), fault }
@@ -76,7 +79,9 @@ impl LonePlayer<'_> {
 
 impl Drop for LonePlayer<'_> {
     fn drop(&mut self) {
-        self.player.finish(Outcome::draw(Ending::Adjudication));
+        if !self.has_forfeited {
+            self.player.finish(Outcome::draw(Ending::Adjudication));
+        }
     }
 }
 

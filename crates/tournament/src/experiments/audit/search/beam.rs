@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use kriegbench_board::{Army, Move, Piece, Rules};
 use kriegbench_referee::Attempt;
 
-use super::cache::{self, Oracle, World};
+use super::cache::{Oracle, World};
 use super::group::Group;
 use super::raid::best_raid;
 use super::state::State;
@@ -24,7 +24,7 @@ const VARIETY: usize = 12;
 /// One in this many places goes by pressure on the king, since a mating attack gains nothing until
 /// it is complete.
 const ATTACKS: usize = 3;
-/// The candidates that are expanded between two looks at the memory and the work.
+/// The candidates that are expanded between two looks at the work.
 const BATCH: usize = 25;
 /// The attempts of the target that one ply may take, for each place of the beam and each world. Raids
 /// multiply against a target that leaves its men hanging, and the beam then narrows.
@@ -53,7 +53,7 @@ impl Candidate {
 
 /// The best lines in `worlds` for each length of preparation.
 pub(super) fn search(
-    worlds: &mut [World<'_>],
+    worlds: &[World<'_>],
     width: usize,
     workers: &Workers<'_>,
 ) -> Result<Vec<Line>, Error> {
@@ -78,7 +78,7 @@ pub(super) fn search(
 /// The children of as many of `parents` as the work allows, in the order of those.
 fn expand_all(
     parents: &[(&Candidate, Vec<Move>)],
-    worlds: &mut [World<'_>],
+    worlds: &[World<'_>],
     width: usize,
     workers: &Workers<'_>,
 ) -> Result<Vec<Candidate>, Error> {
@@ -91,7 +91,6 @@ fn expand_all(
         if work > MAX_WORK * width * worlds.len() {
             batch.clear();
         }
-        cache::limit_memory(worlds);
         let expanded = workers.map_part(&batch, 1.0 / batches as f64, |&index, factory| {
             let (parent, moves) = &parents[index];
             let oracle = &mut Oracle::new(factory);

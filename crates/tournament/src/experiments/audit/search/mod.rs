@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use kriegbench_board::{Color, Move};
 use kriegbench_referee::Attempt;
 
-use self::cache::{Oracle, World};
+use self::cache::{Cache, Oracle, World};
 use self::group::Group;
 use super::workers::Workers;
 use crate::error::Error;
@@ -24,6 +24,9 @@ use crate::game::script::{Script, ScriptStep};
 
 /// What each step costs a line, so that of two that do alike the shorter wins.
 const STEP_COST: f64 = 0.003;
+
+/// The room in the cache for each place of the beam and each of its worlds.
+const CACHED_ATTEMPTS: usize = 1000;
 
 /// The calls of [`Workers::map_step`] that one search makes.
 pub(super) const STEPS: usize = beam::PREPARATION + 3;
@@ -73,11 +76,12 @@ pub(super) fn best_lines(
     sizes: Sizes,
     workers: &Workers<'_>,
 ) -> Result<Vec<Script>, Error> {
-    let mut worlds: Vec<World<'_>> =
-        games.into_iter().map(|game| World::new(game, !side)).collect();
+    let cache = &Cache::new(CACHED_ATTEMPTS * sizes.beam_width * sizes.few_worlds);
+    let world = |(number, fixture)| World { number, fixture, side: !side, cache };
+    let worlds: Vec<World<'_>> = (0..).zip(games).map(world).collect();
 
     // Step 1: the beam proposes lines.
-    let proposed = beam::search(&mut worlds[..sizes.few_worlds], sizes.beam_width, workers)?;
+    let proposed = beam::search(&worlds[..sizes.few_worlds], sizes.beam_width, workers)?;
     let few = &worlds[..sizes.few_worlds];
     let many = &worlds[..sizes.many_worlds];
     let (training, validation) = worlds.split_at(worlds.len() / 2);

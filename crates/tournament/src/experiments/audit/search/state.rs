@@ -1,11 +1,11 @@
 //! A game between a line and the target, in one world, stopped where the line is to move.
 
-use std::sync::Arc;
+use std::rc::Rc;
 
 use kriegbench_board::{Color, Piece, Position, Rules, Square, attacks};
 use kriegbench_referee::{Answer, Attempt, Referee, Whose};
 
-use super::cache::{Node, Oracle, World, child};
+use super::cache::{History, Oracle, World};
 use crate::error::Error;
 use crate::game::script::{Cursor, Heard, Mark, ScriptStep};
 
@@ -20,7 +20,7 @@ const HANGING_SHARE: f64 = 0.25;
 #[derive(Clone)]
 pub(super) struct State<'a> {
     world: &'a World<'a>,
-    history: &'a Arc<Node>,
+    history: Rc<History>,
     referee: Referee,
     pub(super) position: Position,
     pub(super) heard: Heard,
@@ -31,7 +31,7 @@ pub(super) struct State<'a> {
 impl<'a> State<'a> {
     pub(super) fn start(world: &'a World<'a>, oracle: &mut Oracle<'a>) -> Result<Self, Error> {
         let (referee, position) = world.fixture.referee()?;
-        let history = &world.root;
+        let history = History::start(world);
         let heard = Heard::default();
         let mut state = Self { world, history, referee, position, heard, is_cut_off: false };
         state.let_target_move(oracle)?;
@@ -57,7 +57,7 @@ impl<'a> State<'a> {
         let answer = self.judge(attempt);
         self.heard = Heard::after_own(mark, &answer);
         if self.world.fixture.conditions.referee.is_public(&answer) {
-            self.history = child(self.history, Whose::Opponent, &answer);
+            self.history = self.history.then(Whose::Opponent, answer);
         }
         self.let_target_move(oracle)
     }
@@ -87,13 +87,13 @@ impl<'a> State<'a> {
 
     fn let_target_move(&mut self, oracle: &mut Oracle<'a>) -> Result<(), Error> {
         while !self.is_over() && self.referee.side_to_move() == self.world.side {
-            let Some(attempt) = oracle.attempt(self.world, self.history)? else {
+            let Some(attempt) = oracle.attempt(self.world, &self.history)? else {
                 self.is_cut_off = true;
                 break;
             };
             let answer = self.judge(attempt);
             self.heard.hear_opponent(&answer);
-            self.history = child(self.history, Whose::Own(attempt), &answer);
+            self.history = self.history.then(Whose::Own(attempt), answer);
         }
         Ok(())
     }
