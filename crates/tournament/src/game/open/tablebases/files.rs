@@ -137,18 +137,20 @@ fn check_name(path: &Path, name: &str, header: &[u8]) -> Result<(), Error> {
 }
 
 /// Whether `header` lists the men of `name`. After the magic number come their count, a byte of
-/// order (two if both sides have pawns), and a byte for each man.
+/// order (two if both sides have pawns), and a byte for each man. Either side may be White there.
 fn holds(header: &[u8], name: &str) -> bool {
     /// By the low half of a man's byte.
     const LETTERS: &[u8; 16] = b"?PNBRQK??pnbrqk?";
     let (white, black) = name.split_once('v').unwrap_or_default();
-    let mut expected = [white, &black.to_lowercase()].concat().into_bytes();
     let start = MAGIC.len() + 2 + usize::from(white.contains('P') && black.contains('P'));
     let men = header.iter().skip(start).take(usize::from(header[MAGIC.len()] >> 4));
     let mut listed: Vec<u8> = men.map(|man| LETTERS[usize::from(man & 0xf)]).collect();
     listed.sort_unstable();
-    expected.sort_unstable();
-    listed == expected
+    [(white, black), (black, white)].into_iter().any(|(white, black)| {
+        let mut expected = [white, &black.to_lowercase()].concat().into_bytes();
+        expected.sort_unstable();
+        listed == expected
+    })
 }
 
 /// The name of each table of so many men. It starts with the larger army, or else the stronger.
