@@ -22,14 +22,17 @@ fn played(book: &[u8]) -> Desk {
 #[test]
 fn odd_books_play_the_games_of_their_clean_twins() {
     let games = |book: &[u8]| played(book).ok("export r games");
-    let positions = String::from_utf8(fixture("en-dash.epd")).unwrap().replace('–', "-");
-    let with_moves = String::from_utf8(fixture("fen-moves.epd")).unwrap();
+    let text = |name| String::from_utf8(fixture(name)).unwrap();
+    let positions = text("en-dash.epd").replace('–', "-");
+    let with_moves = text("fen-moves.epd");
     let as_game = |line: &str| format!("[FEN \"{} *\n", line.replace(" moves", "\"]\n"));
     for (name, clean) in [
         ("en-dash.epd", positions.clone()),
         ("book.epd.zip", positions),
         ("fen-moves.epd", with_moves.lines().map(as_game).collect()),
         ("named-lines.tsv", "1. e4 c5 *\n1. e4 e6 *".to_owned()),
+        ("castling.epd", text("castling.epd").replace("KQkq", "Kkq")),
+        ("nul.epd", text("nul.epd").replace('\0', "")),
     ] {
         assert_eq!(games(&fixture(name)), games(clean.as_bytes()), "{name}");
     }

@@ -130,7 +130,7 @@ fn a_book_is_played_in_order_or_shuffled_and_need_not_be_kept() {
 fn a_bad_book_is_refused_with_its_line() {
     let desk = Desk::new("engine = [{ kind = ['random', 'recapture'] }]");
     for (name, text, expected) in [
-        ("b.pgn", BOOK.replace("d5", "d4"), "b.pgn:6: in game 2, 1...d4 is not a legal move"),
+        ("b.pgn", "\n1. d4 d4".to_owned(), "b.pgn:2: in game 1, 1...d4 is not a legal move"),
         ("b.pgn", "[Variant \"Crazyhouse\"]\n*".to_owned(), "\"Crazyhouse\" is not supported"),
         (
             "b.epd",

@@ -3,6 +3,7 @@
 use std::fs;
 
 use kriegbench_referee::RuleSet;
+use serde_json::json;
 
 use crate::support::{Desk, MIXED, assert_has, repository};
 
@@ -12,6 +13,17 @@ fn games_file(name: &str) -> String {
 
 fn column(desk: &Desk, arguments: &str, name: &str) -> Vec<String> {
     desk.rows(arguments).into_iter().map(|row| row[name].clone()).collect()
+}
+
+fn fixture(name: &str) -> String {
+    fs::read_to_string(repository().join("tests/fixtures/games").join(name)).unwrap()
+}
+
+/// The variant, the result, the ending and the plies of each game.
+fn games_of(desk: &Desk, run: &str) -> Vec<String> {
+    let rows = desk.rows(&format!("export {run} games"));
+    let keys = ["variant", "result", "ending", "plies"];
+    rows.iter().map(|row| keys.map(|key| row[key].as_str()).join(" ")).collect()
 }
 
 /// Plays `t.toml` with `flags` into `r`, and imports its PGN into `i`.
@@ -112,6 +124,104 @@ fn each_dialect_gives_its_failed_attempts() {
 }
 
 #[test]
+fn ordinary_files_of_clubs_and_sites_come_in_whole() {
+    let desk = Desk::new("");
+    for (file, expected) in [
+        ("ending.pgn", &["orthodox 0-1 checkmate 4", "orthodox 1-0 time 3"][..]),
+        ("numbers.pgn", &["orthodox 1-0 unknown 10"]),
+        ("dead.pgn", &["orthodox 1/2-1/2 insufficient 1"]),
+        ("glued.pgn", &["orthodox 0-1 unknown 8"]),
+        ("variant.pgn", &["orthodox 1-0 unknown 4"]),
+        ("site-transcript.json", &["kriegspiel * unknown 3"]),
+        ("site-saved-game.json", &["kriegspiel 0-1 checkmate 4"]),
+    ] {
+        let output = desk.expect(0, &format!("import {} --out {file}", games_file(file)));
+        assert_eq!(output.stderr, "", "{file}");
+        assert_eq!(games_of(&desk, file), expected);
+        desk.ok(&format!("export {file} pgn"));
+    }
+    let rated = desk.json(&format!("rate {}", games_file("ending.pgn")));
+    assert_eq!(rated["variants"][0]["endings"], json!({ "checkmate": 1, "time": 1 }));
+
+    let odds = fixture("variant.pgn").replace("RNB1KBNR", "1NBQKBNR").replace("2. Nf3", "3. Nf3");
+    desk.write("odds.pgn", odds);
+    for command in ["import odds.pgn --out odds", "convert odds.pgn --to uci"] {
+        let stderr = desk.expect(0, command).stderr;
+        assert_has(&stderr, "odds.pgn:1: in game 1, the tag FEN has a castling right with no rook");
+        assert_has(&stderr, "odds.pgn:9: in game 1, the move numbers are out of sequence");
+    }
+    desk.ok(&format!("import {} --out k --variant kriegspiel", games_file("dead.pgn")));
+    assert_eq!(games_of(&desk, "k"), ["kriegspiel 1/2-1/2 insufficient 1"]);
+}
+
+#[test]
+fn the_sites_games_have_their_rules_players_and_results() {
+    let desk = Desk::new("");
+    let transcript = fixture("site-transcript.json");
+    let review = format!(
+        r#"{{"game": {{"white": {{"username": "alder"}}, "black": {{"username": "birch"}},
+            "result": {{"winner": "white", "reason": "timeout"}}}}, "transcript": {transcript}}}"#
+    );
+    let saved = fixture("site-saved-game.json");
+    for (run, text) in
+        [("list", format!("[{review}, {saved}]")), ("row", format!("{review}\n{saved}"))]
+    {
+        desk.write("g.json", text);
+        assert_eq!(desk.json(&format!("import g.json --out {run}"))["rules"], "berkeley-any");
+        assert_eq!(games_of(&desk, run), ["kriegspiel 1-0 time 3", "kriegspiel 0-1 checkmate 4"]);
+    }
+    assert_eq!(column(&desk, "export list games", "black"), ["birch", "Black"]);
+    assert_eq!(
+        column(&desk, "export list attempts", "attempt").join(" "),
+        "e2e4 d7d5 any e4f5 e4d5 f2f3 e7e5 g2g4 d8h4"
+    );
+    assert_has(&desk.expect(2, "convert g.json --to uci").stderr, "`import` makes a run");
+}
+
+#[test]
+fn the_sites_answers_are_held_against_the_referees() {
+    let desk = Desk::new("");
+    let [transcript, saved] = ["site-transcript.json", "site-saved-game.json"].map(fixture);
+    for (text, from, to, expected) in [
+        (&transcript, "HAS_ANY", "NO_ANY", "attempt 3 has the wrong main announcement"),
+        (&transcript, "\"d5\"", "\"e5\"", "attempt 5 has the wrong capture square"),
+        (
+            &transcript,
+            "\"special\": null",
+            "\"special\": \"CHECK_FILE\"",
+            "attempt 1 has the wrong special",
+        ),
+        (
+            &transcript,
+            "\"special\": null",
+            "\"next_turn_pawn_tries\": 1",
+            "attempt 1 has the wrong pawn tries",
+        ),
+        (&transcript, "\"black\"", "\"white\"", "attempt 2 is by white, but Black is on turn"),
+        (&transcript, "\"d7d5\"", "null", "attempt 2 has no move, so this is one player's view"),
+        (&transcript, "berkeley_any", "berkeley", "attempt 3 has the wrong main announcement"),
+        (&transcript, "berkeley_any", "crazykrieg", "the rule set \"crazykrieg\" is not supported"),
+        (&transcript, "\"main\"", "\"mane\"", "missing field `main` at line 15"),
+        (
+            &saved,
+            "CHECKMATE_BLACK",
+            "CHECKMATE_WHITE",
+            "attempt 4 has the wrong special announcement",
+        ),
+        (&saved, "6Pq/5P2", "6Pq/P4P2", "and not to `board_fen`"),
+        (
+            &saved,
+            "game_state",
+            "state",
+            "a game needs `rule_variant` and `moves`, or else `game_state`",
+        ),
+    ] {
+        desk.write("g.json", text.replace(from, to));
+        assert_has(&desk.expect(2, "import g.json --out r").stderr, expected);
+    }
+}
+
+#[test]
 fn lists_of_attempts_are_read_by_line_or_by_word() {
     let desk = Desk::new("");
     let expected = ["e2e4 d7d5 e4d5", "f2f3 e7e5 g2g4 d8h4"];
@@ -159,6 +269,12 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
         assert_has(&output.stderr, expected);
     }
     assert_has(&output.stdout, "Left out 5 games");
+    for format in ["table", "markdown", "json", "html", "csv"] {
+        let report = desk.expect(0, &format!("report r --format {format}"));
+        let text = if format == "csv" { report.stderr } else { report.stdout };
+        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert_has(&words, "left out, as unreadable or against the rules: 5 of 7");
+    }
     assert_eq!(column(&desk, "export r games", "moves"), ["e2e4 d7d5 e4d5", "d2d4"]);
 
     for (text, expected) in [

@@ -21,3 +21,33 @@ pub fn fen(line: &str) -> Option<String> {
         None => Some(line.split_whitespace().collect::<Vec<_>>().join(" ")),
     }
 }
+
+/// `fen` without each castling right that `is_valid` refuses, if only these make it invalid.
+/// Programs that take a rook off the board, as for odds, often leave its right.
+///
+/// ```
+/// use kriegbench_board::Position;
+/// use kriegbench_notation::epd;
+///
+/// let is_valid = |fen: &str| fen.parse::<Position>().is_ok();
+/// let mended = epd::without_void_rights("4k3/8/8/8/8/8/8/4K2R w KQq -", is_valid);
+/// assert_eq!(mended.unwrap(), "4k3/8/8/8/8/8/8/4K2R w K -");
+/// ```
+pub fn without_void_rights(fen: &str, is_valid: impl Fn(&str) -> bool) -> Option<String> {
+    /// Two for each side.
+    const MAX_RIGHTS: usize = 4;
+    if is_valid(fen) {
+        return None;
+    }
+    let fields: Vec<&str> = fen.split_whitespace().collect();
+    let is_right = |right: char| matches!(right.to_ascii_lowercase(), 'k' | 'q' | 'a'..='h');
+    let rights = fields
+        .get(2)
+        .filter(|rights| rights.len() <= MAX_RIGHTS && rights.chars().all(is_right))?;
+    let with = |rights: &str| {
+        let rights = if rights.is_empty() { "-" } else { rights };
+        [&fields[..2], &[rights], &fields[3..]].concat().join(" ")
+    };
+    let kept: String = rights.matches(is_right).filter(|right| is_valid(&with(right))).collect();
+    Some(with(&kept)).filter(|mended| is_valid(mended))
+}

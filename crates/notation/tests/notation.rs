@@ -95,7 +95,7 @@ fn a_move_is_never_guessed() {
         ),
         ("1. e4 Sicilian", "1: in game 1, 1...Sicilian is not a move in any known notation"),
         ("1. e4 e5  3. d4 exd4\n2. Nf3 Nc6", OUT_OF_SEQUENCE),
-        ("1. e4 e5 2... Nf3", OUT_OF_SEQUENCE),
+        ("1. e4 e5 2... Nc6", OUT_OF_SEQUENCE),
         ("12. Nf3 Nf6", OUT_OF_SEQUENCE),
         ("1. Bb2M", "1: in game 1, 1. Bb2M is a merge, which only Chessplus has"),
         ("1. P-B4 P-K4", "1: in game 1, 1. P-B4 could be c4 or f4"),

@@ -128,9 +128,10 @@ fn move_numbers_are_checked_in_tagged_games() {
         assert_eq!(san(&format!("{setup} {moves}")), ["a5 a4 Kd7"]);
     }
     for text in [
-        &format!("{setup} 30... a5 32. a4"),
-        "[White \"a\"] 1. e4 2. e5 *",
-        "[White \"a\"] 1. e4 e5 3. Nf3 Nc6 *",
+        &format!("{setup} 30... a5 32. a5"),
+        "[White \"a\"] 1. e4 2. Nf3 *",
+        "[White \"a\"] 1. e4 e5 3. Ng5 Nc6 *",
+        "[White \"a\"] 1. e4 e5 3. d4 exd4 2. Nf3 Nc6 4. Bc4 *",
         "[White \"a\"] 1. e4 {lost e5 2. Nf3 {brace} Nc6 3. d4 *",
         "[White \"a\"] 1. e4 e5 2. Nf3 Nc6 1. d4 d5 *",
     ] {
@@ -138,6 +139,36 @@ fn move_numbers_are_checked_in_tagged_games() {
     }
     // The result does not rest on them.
     assert_eq!(first_game("[White \"a\"] 1. e4 e5 3. Nf3 1-0").result(), Ok("1-0"));
+}
+
+#[test]
+fn a_slip_in_a_number_costs_no_game_and_one_that_lasts_is_pointed_out() {
+    for (numbers, lasts) in [
+        (["1.", "2.", "1...", "3.", "4."], false),
+        (["1.", "2...", "", "3.", "4."], false),
+        (["1.", "22.", "", "3.", "4."], false),
+        (["1.", "2.", "", "1.", "4."], false),
+        (["11.", "2.", "3.", "3.", "4."], false),
+        (["1.", "2.", "", "3.", "3."], true),
+        (["1.", "2.", "", "4.", "5."], true),
+    ] {
+        let [a, b, c, d, e] = numbers;
+        let text = format!("[White \"a\"]\n{a} e4 e5\n{b} Nf3 {c} Nc6\n{d} Bb5 a6\n{e} Ba4 *");
+        assert_eq!(san(&text), ["e4 e5 Nf3 Nc6 Bb5 a6 Ba4"], "{text}");
+        assert_eq!(first_game(&text).wrong_numbers(usize::MAX).is_some(), lasts, "{text}");
+    }
+}
+
+#[test]
+fn a_result_needs_no_space_before_it() {
+    for last in ["Ng5", "Rg1", "O-O", "0-0", "Bxf7+", "a3!?", "K-B1"] {
+        let game = |end| format!("[White \"a\"] 1. e4 e5 2. Nf3 Nc6 3. Bc4 a6 4. {last}{end}\n");
+        for result in ["1-0", "0-1", "1/2-1/2", "½–½", "*"] {
+            let [glued, apart] = ["", " "].map(|gap| game(format!("{gap}{result}")));
+            assert_eq!(san(&glued), san(&apart), "{glued}");
+            assert_eq!(first_game(&glued).result(), first_game(&apart).result(), "{glued}");
+        }
+    }
 }
 
 #[test]

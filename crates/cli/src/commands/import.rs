@@ -19,7 +19,7 @@ use crate::signals;
     after_help = "Example: kriegbench import games.pgn --out results/site --engine Bot=captain"
 )]
 pub(crate) struct Args {
-    /// PGN or plain lists of attempts, or - for standard input. They may be packed with gzip
+    /// PGN, lists of attempts or the JSON of kriegspiel.org, or - for standard input. They may be packed with gzip
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The folder of the new run

@@ -16,6 +16,8 @@ pub struct PositionLine {
     pub moves: String,
     /// Whether the rest of the line holds other moves or another position.
     pub has_more: bool,
+    /// All that follows the position.
+    operations: String,
 }
 
 impl PositionLine {
@@ -47,7 +49,21 @@ impl PositionLine {
             fen: fields.join(" "),
             moves: operations.moves.to_owned(),
             has_more: operations.has_more,
+            operations: rest.clone(),
         })
+    }
+
+    /// What follows each such opcode of EPD, without quotation marks around it.
+    pub fn operands(&self, opcode: &str) -> impl Iterator<Item = &str> {
+        split_operations(&self.operations).filter_map(move |mut operation| {
+            let is_it = next_word(&mut operation).text.eq_ignore_ascii_case(opcode);
+            is_it.then(|| operation.trim().trim_matches('"').trim())
+        })
+    }
+
+    /// The moves after an opcode such as `bm`.
+    pub fn moves_after(&self, opcode: &str) -> impl Iterator<Item = &str> {
+        self.operands(opcode).flat_map(move_words)
     }
 }
 
@@ -166,12 +182,7 @@ impl<'a> Operations<'a> {
         let operand = |opcode| words.windows(2).find(|pair| pair[0] == opcode).map(|pair| pair[1]);
         operations.hmvc = operand("hmvc");
         operations.fmvn = operand("fmvn");
-        let mut is_quoted = false;
-        let ends_operation = |c: char| {
-            is_quoted ^= c == '"';
-            c == ';' && !is_quoted
-        };
-        for (index, mut operation) in text.split(ends_operation).enumerate() {
+        for (index, mut operation) in split_operations(text).enumerate() {
             let mut operand = operation;
             let is_moves = next_word(&mut operand).text.eq_ignore_ascii_case("moves");
             let operand = operand.trim_start_matches(is_separator);
@@ -187,6 +198,14 @@ impl<'a> Operations<'a> {
         operations.has_more |= words.iter().any(|word| looks_like_board(word));
         operations
     }
+}
+
+fn split_operations(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    text.split(move |c: char| {
+        is_quoted ^= c == '"';
+        c == ';' && !is_quoted
+    })
 }
 
 /// Whether an operation, or a cell of the row that it really is, holds a line of moves.

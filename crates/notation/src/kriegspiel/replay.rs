@@ -146,6 +146,11 @@ pub fn replay_under(
         matches!(ending, Ending::Reversible | Ending::Repetition | Ending::MaxPlies)
     });
     for (index, (entry, &mv)) in entries.iter().zip(&moves).enumerate().skip(opening) {
+        if replay.is_dead() {
+            // Some programs play on. Their moves are legal, and there is no more to announce.
+            replay.steps.push((Attempt::Move(mv), Answer::Moved(Announcement::default())));
+            continue;
+        }
         let is_last = index + 1 == moves.len();
         let draw = if is_last { draw } else { None };
         replay.play_turn(mv, entry.lists.as_ref(), draw).map_err(|reason| {
@@ -200,6 +205,10 @@ fn is_true(item: &str, said: &Announcement, mv: Move) -> bool {
 }
 
 impl Replay {
+    fn is_dead(&self) -> bool {
+        self.referee.outcome().is_some_and(|outcome| outcome.ending == Ending::Insufficient)
+    }
+
     fn play_turn(
         &mut self,
         mv: Move,

@@ -21,9 +21,10 @@ mod tags;
 mod words;
 mod writer;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use kriegbench_board::{Color, Rules};
+use kriegbench_board::{Color, Position, Rules};
 
 use self::numbering::Misnumbering;
 pub use self::reader::Reader;
@@ -31,7 +32,7 @@ pub use self::rewrite::Target;
 pub(crate) use self::words::is_move;
 pub use self::writer::Writer;
 use crate::moves::line::{self, Ply};
-use crate::{MoveError, Notation};
+use crate::{MoveError, Notation, epd};
 
 #[doc(hidden)]
 #[deprecated(note = "renamed to `PgnError`")]
@@ -62,7 +63,7 @@ pub struct Game {
     tokens: Vec<Token>,
     /// The result after the moves.
     terminator: Option<&'static str>,
-    /// It is an error only to those who read the moves.
+    /// It concerns only those who read the moves.
     misnumbering: Option<Misnumbering>,
 }
 
@@ -171,15 +172,36 @@ impl Game {
         })
     }
 
-    /// The position of the tag `FEN`, if there is one.
+    /// The tag `FEN`, without any castling right that lacks its rook or its king.
+    pub fn fen(&self) -> Option<Cow<'_, str>> {
+        let fen = self.tag("FEN").filter(|fen| !fen.trim().is_empty())?;
+        let mended = epd::without_void_rights(fen, |fen| fen.parse::<Position>().is_ok());
+        Some(mended.map_or(fen.into(), Cow::Owned))
+    }
+
+    /// The position of [`Self::fen`], if there is one.
     ///
     /// # Errors
     /// If it is no position of the variant.
     pub fn start<P: Rules>(&self) -> Result<Option<P>, PgnError> {
-        let read = |fen: &str| {
+        let read = |fen: Cow<'_, str>| {
             fen.parse().map_err(|error| self.fault(format!("the tag FEN is not valid: {error}")))
         };
-        self.tag("FEN").filter(|fen| !fen.trim().is_empty()).map(read).transpose()
+        self.fen().map(read).transpose()
+    }
+
+    /// A warning if [`Self::fen`] drops a castling right.
+    pub fn dropped_right(&self) -> Option<PgnError> {
+        matches!(self.fen()?, Cow::Owned(_))
+            .then(|| self.fault("the tag FEN has a castling right with no rook, which is dropped"))
+    }
+
+    /// A warning if the numbers go out of sequence within the first `plies` moves, and stay so.
+    pub fn wrong_numbers(&self, plies: usize) -> Option<PgnError> {
+        let number = self.misnumbering.filter(|number| number.plies < plies)?;
+        let reason =
+            "the move numbers are out of sequence from here on, though the moves are legal";
+        Some(self.fault_at(number.place, reason))
     }
 
     /// The first `plies` moves of the main line, in the notation `only` or else in any.
@@ -217,18 +239,14 @@ impl Game {
                 "the tag Filtered is {viewer:?}, so this is one player's view and cannot be replayed"
             )));
         }
-        match self.misnumbering {
-            Some(number) if number.plies <= plies => {
-                // A word that is no move, or is two, also upsets the count, and is the better clue.
-                let texts = self.move_texts(&self.tokens, number.plies);
-                match line::read(start, &texts, only) {
-                    Err((index, error @ MoveError::Unreadable(_))) => {
-                        Err(self.move_fault(start, &self.tokens, index, &error))
-                    }
-                    _ => Err(self.fault_at(number.place, number.reason())),
-                }
+        let read = line::read(start, &self.move_texts(&self.tokens, plies), only);
+        match (read, self.misnumbering.filter(|number| number.plies <= plies)) {
+            (Ok(moves), None | Some(Misnumbering { damage: None, .. })) => Ok(moves),
+            // A word that is no move, or is two, also upsets the count, and is the better clue.
+            (Err((index, error @ MoveError::Unreadable(_))), _) | (Err((index, error)), None) => {
+                Err(self.move_fault(start, &self.tokens, index, &error))
             }
-            _ => self.line(start, &self.tokens, only, plies),
+            (_, Some(number)) => Err(self.fault_at(number.place, number.reason())),
         }
     }
 

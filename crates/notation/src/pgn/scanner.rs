@@ -1,12 +1,14 @@
 //! The tokenizer: from text to one game's tags, moves, comments, glyphs and variations.
 
-use super::numbering::{Misnumbering, Numbering};
+use super::numbering::{Damage, Numbering};
 use super::tags::{self, Boundary, Splitter};
 use super::{Game, Tag, Token, words};
 
 const MAX_NESTING: usize = 1000;
 const MAX_TAGS: usize = 1000;
 const MAX_TITLE_LINES: usize = 12;
+/// Two plies, each with a glyph and a comment.
+const TOKENS_OF_A_MOVE: usize = 6;
 
 /// What [`Scanner::scan`] found at the start of a text.
 pub(super) struct Scan {
@@ -72,6 +74,12 @@ impl<'a> Scanner<'a> {
         }
         if let Some(&open) = scanner.variations.first() {
             scanner.error.get_or_insert((open, "this variation is never closed"));
+        }
+        scanner.game.misnumbering = scanner.numbering.misnumbering;
+        if let Some(number) = scanner.game.misnumbering
+            && number.damage == Some(Damage::Restart)
+        {
+            scanner.error.get_or_insert((number.place, number.reason()));
         }
         let is_empty = !scanner.has_begun() && scanner.game.terminator.is_none();
         Scan { game: scanner.game, length: scanner.at, is_empty, error: scanner.error }
@@ -334,7 +342,7 @@ impl<'a> Scanner<'a> {
             // What stands above the tags speaks of the file.
             self.game.title = None;
             self.game.tokens.clear();
-            self.game.misnumbering = None;
+            self.numbering = Numbering::USUAL;
             self.is_numbered = false;
         }
         let is_doubled = |last: &Tag| last.name == name && last.value == value;
@@ -368,19 +376,17 @@ impl<'a> Scanner<'a> {
     /// Checks a move number of the main line.
     #[inline]
     fn number(&mut self, number: &str) {
-        if self.numbering.accepts(number, self.moves) {
-            return;
-        }
-        let misnumbering = Misnumbering {
-            place: self.at,
-            plies: self.moves,
-            is_after_hidden_move: self.lone_question_marks.is_some_and(|at| self.moves <= at + 1),
+        let damage = || {
+            let has_open_brace = |token: &Token| matches!(token, Token::Comment(range) if self.text[range.clone()].contains('{'));
+            if self.lone_question_marks.is_some_and(|at| self.moves <= at + 1) {
+                Some(Damage::HiddenMove)
+            } else if self.game.tokens.iter().rev().take(TOKENS_OF_A_MOVE).any(has_open_brace) {
+                Some(Damage::LostMoves)
+            } else {
+                None
+            }
         };
-        if number == "1." && self.moves > 2 {
-            // Two games have run together, so not even the result can be trusted.
-            self.fail(misnumbering.reason(), 0);
-        }
-        self.game.misnumbering.get_or_insert(misnumbering);
+        self.numbering.add(number, self.at, self.moves, damage);
     }
 
     /// Whether the last token is a comment with a Kriegspiel referee's announcements.
@@ -414,8 +420,11 @@ impl<'a> Scanner<'a> {
             self.is_after_number = true;
             return true;
         }
-        let is_sign = words::without_signs(word).is_empty();
-        let whole = if is_sign { word } else { &rest[..words::move_length(rest, word.len())] };
+        let whole = match words::before_result(word) {
+            Some(mv) => mv,
+            None if words::without_signs(word).is_empty() => word,
+            None => &rest[..words::move_length(rest, word.len())],
+        };
         let mut mv = words::without_signs(whole);
         if word == words::HIDDEN {
             if is_after_number || self.is_after_announcements() {

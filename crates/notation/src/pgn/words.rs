@@ -93,6 +93,19 @@ pub(super) fn ending(
     Some((result(word)?, word.len()))
 }
 
+/// The move of a word such as `Qg50-1`, in which no space stands before the result.
+#[inline]
+pub(super) fn before_result(word: &str) -> Option<&str> {
+    /// That of `1/2–1/2`.
+    const MAX_RESULT_BYTES: usize = 9;
+    if !word.ends_with(['0', '1', '2', '½', '*']) || word.len() < 4 && !word.ends_with('*') {
+        return None;
+    }
+    let starts = word.len().saturating_sub(MAX_RESULT_BYTES)..word.len();
+    let mut splits = starts.filter_map(|at| word.split_at_checked(at));
+    splits.find(|&(mv, end)| result(end).is_some() && is_move(mv)).map(|(mv, _)| mv)
+}
+
 /// Whether `text` starts with a move number and its dot or bracket.
 pub(super) fn starts_with_number(text: &str) -> bool {
     let text = text.trim_start();

@@ -22,7 +22,7 @@ pub enum DecodeError {
     /// The file starts as UTF-16 and does not go on so.
     #[error("the file starts as UTF-16 but is cut short or damaged; save it as UTF-8")]
     BrokenUtf16,
-    /// The file holds a zero byte.
+    /// The file holds a zero byte within a line, or several in a row.
     #[error("this is not a text file: it holds zero bytes")]
     Binary,
     /// The file cannot be read, or its compression is damaged.
@@ -74,6 +74,8 @@ pub struct Decoder<'a> {
     /// The start of a character whose end has not been read yet.
     pending: Vec<u8>,
     is_after_return: bool,
+    /// The last two characters so far, zero bytes among them.
+    tail: [char; 2],
     is_finished: bool,
     /// The line that is being read, from 1.
     line: usize,
@@ -98,6 +100,7 @@ impl<'a> Decoder<'a> {
             guess: None,
             pending: Vec::new(),
             is_after_return: false,
+            tail: ['\n'; 2],
             is_finished: false,
             line: 1,
         }
@@ -143,9 +146,7 @@ impl<'a> Decoder<'a> {
             }
         };
         let piece = encoding.decode(&mut self.pending, has_more)?;
-        if piece.text.contains('\0') {
-            return Err(DecodeError::Binary);
-        }
+        self.refuse_binary(&piece.text)?;
         if let Some(offset) = piece.first_invalid {
             let line = self.line + count_lines(&self.unify_line_ends(&piece.text[..offset]));
             if let Some(Encoding::Named(decoder)) = &self.encoding {
@@ -161,14 +162,30 @@ impl<'a> Decoder<'a> {
         if !piece.text.is_empty() {
             self.is_after_return = piece.text.ends_with('\r');
         }
-        if !clean.is_ascii() || clean.contains('\u{1a}') {
+        if !clean.is_ascii() || memchr::memchr2(0, 0x1a, clean.as_bytes()).is_some() {
             // Files that were joined have marks in the middle, and DOS ended its files with 0x1a.
-            let unmarked = clean.replace(['\u{feff}', '\u{1a}'], "");
+            let unmarked = clean.replace(['\u{feff}', '\u{1a}', '\0'], "");
             clean = unmarked.replace(['\u{a0}', '\u{202f}'], " ").into();
         }
         self.line += count_lines(&clean);
         text.push_str(&clean);
         Ok(has_more)
+    }
+
+    /// Programs in C may write a line with the zero byte that ends its string. No other is text.
+    fn refuse_binary(&mut self, piece: &str) -> Result<(), DecodeError> {
+        let is_plain = self.tail[1] != '\0' && !piece.contains('\0');
+        let start =
+            if is_plain { piece.floor_char_boundary(piece.len().saturating_sub(1)) } else { 0 };
+        for next in piece[start..].chars() {
+            let [before, last] = self.tail;
+            let is_at_line_end = [before, next].iter().any(|symbol| matches!(symbol, '\n' | '\r'));
+            if last == '\0' && (next == '\0' || !is_at_line_end) {
+                return Err(DecodeError::Binary);
+            }
+            self.tail = [last, next];
+        }
+        Ok(())
     }
 
     /// The next piece of the text, with `\n` for every line end.

@@ -109,3 +109,24 @@ fn archives_are_named() {
         assert_eq!(error.to_string(), format!("this is {name} archive; unpack it first"));
     }
 }
+
+#[test]
+fn a_zero_byte_is_text_only_at_the_end_of_a_line() {
+    for (text, is_text) in [
+        ("one\0\ntwo\0", true),
+        ("one\r\n\0two\0\r\n", true),
+        ("one\0two\n", false),
+        ("one\ntwo\n\0\0", false),
+    ] {
+        for bytes in 1..text.len() {
+            let mut decoder = Decoder::plain(text.as_bytes());
+            let mut read = String::new();
+            let mut has_more = Ok(true);
+            while let Ok(true) = has_more {
+                has_more = decoder.read_into(&mut read, bytes);
+            }
+            assert_eq!(has_more.is_ok() && read.trim_end() == "one\ntwo", is_text, "{text:?}");
+            assert_eq!(has_more.is_ok(), is_text, "{text:?}");
+        }
+    }
+}

@@ -157,7 +157,10 @@ impl ForeignGame {
         };
         let end = format!("{} by {} at ply {}", found.result(), found.ending, judged.end.plies);
         match self.outcome {
-            _ if judged.goes_on => Err(format!("the game goes on after its end, {end}")),
+            // Not all programs stop where neither side can mate, and no later move can matter.
+            _ if judged.goes_on && found.ending != Ending::Insufficient => {
+                Err(format!("the game goes on after its end, {end}"))
+            }
             Some(claimed) if claimed.winner != found.winner => {
                 Err(format!("the result is {}, but the rules give {end}", claimed.result()))
             }

@@ -74,19 +74,24 @@ impl Variant {
     pub(crate) fn of_game(game: &pgn::Game, assumed: Option<Self>) -> Result<Self, pgn::PgnError> {
         let tag = game.tag("Variant").unwrap_or_default();
         let name = tag.to_lowercase().replace([' ', '-', '_', '/'], "");
-        match name.as_str() {
-            "" | "?" | "fromposition" => match assumed {
+        let without_chess = name.strip_suffix("chess").unwrap_or(&name);
+        match without_chess {
+            "" if name == "chess" => Ok(Self::Orthodox),
+            // These say only how the game starts.
+            "" | "?" | "fromposition" | "customposition" | "setup" | "odds" | "handicap"
+            | "thematic" => match assumed {
                 Some(variant) => Ok(variant),
                 None if kriegspiel::is_kriegspiel(game) => Ok(Self::Kriegspiel),
                 None => Self::of_event(game),
             },
-            "standard" | "chess" | "normal" | "classical" => Ok(Self::Orthodox),
-            "fischerandom" | "fischerrandom" | "frc" | "wildfr" | "fischerrandomchess" => {
+            "standard" | "normal" | "orthodox" | "classic" | "classical" | "rapid" | "blitz"
+            | "bullet" | "lightning" | "untimed" | "nocastle" | "nocastling" => Ok(Self::Orthodox),
+            "fischerandom" | "fischerrandom" | "frc" | "dfrc" | "960" | "wildfr" | "freestyle" => {
                 Ok(Self::Chess960)
             }
             "wild16" | "w16" => Ok(Self::Kriegspiel),
             _ if name.starts_with("kriegspiel") => Ok(Self::Kriegspiel),
-            _ => Self::named(&name)
+            _ => Self::named(without_chess)
                 .ok_or_else(|| game.fault(format!("the variant {tag:?} is not supported"))),
         }
     }

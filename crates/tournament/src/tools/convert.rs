@@ -6,6 +6,7 @@ use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{self, PgnError, Target};
 
 use crate::error::Error;
+use crate::game::input::Doubts;
 use crate::game::{Variant, input};
 
 /// Gives the text of one game after another.
@@ -16,9 +17,7 @@ pub struct Converter<'a> {
     to: Target,
     variant: Option<Variant>,
     is_at_start: bool,
-    /// The games whose attempts may be incomplete, and the first sign of that.
-    games_with_unread_comments: u64,
-    first_unread_comment: Option<PgnError>,
+    doubts: Doubts,
 }
 
 impl<'a> Converter<'a> {
@@ -55,8 +54,7 @@ impl<'a> Converter<'a> {
             to,
             variant,
             is_at_start: true,
-            games_with_unread_comments: 0,
-            first_unread_comment: None,
+            doubts: Doubts::default(),
         })
     }
 
@@ -64,23 +62,16 @@ impl<'a> Converter<'a> {
     #[doc(hidden)]
     pub fn warnings(&self) -> Vec<String> {
         let located = |warning: PgnError| input::blame(self.path)(warning).to_string();
-        let mut warnings: Vec<String> = self.games.warnings().into_iter().map(located).collect();
-        if let Some(first) = self.first_unread_comment.clone() {
-            let games = self.games_with_unread_comments;
-            warnings.push(format!("{}. Such games in the file: {games}", located(first)));
-        }
-        warnings
+        self.games.warnings().into_iter().map(located).chain(self.doubts.warnings()).collect()
     }
 
     fn convert(&mut self, game: &pgn::Game) -> Result<String, PgnError> {
         let variant = Variant::of_game(game, self.variant)?;
         let mut text = String::new();
         variant.game_loop().rewrite(game, self.from, self.to, variant.tag(), &mut text)?;
-        if self.to == Target::Attempts
-            && let Some(warning) = input::unread_comment(game, variant)
-        {
-            self.games_with_unread_comments += 1;
-            self.first_unread_comment.get_or_insert(warning);
+        self.doubts.note_moves(self.path, game);
+        if self.to == Target::Attempts {
+            self.doubts.note_attempts(self.path, game, variant);
         }
         Ok(text)
     }

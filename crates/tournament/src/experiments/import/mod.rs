@@ -3,6 +3,7 @@
 
 mod attempts;
 mod numbering;
+mod site;
 mod source;
 
 use std::collections::HashSet;
@@ -196,6 +197,13 @@ impl Importer {
         if imported.games == 0 {
             let file = request.files.last().map_or(request.folder, |path| input::name_of(path));
             return Err(Error::refused(file, "no game could be imported, and nothing was written"));
+        }
+        if imported.left_out > 0 {
+            manifest.warnings.push(format!(
+                "games that the import left out, as unreadable or against the rules: {} of {}",
+                imported.left_out,
+                imported.left_out + imported.games
+            ));
         }
         let config = &mut manifest.config;
         config.name = name_of(request.folder);

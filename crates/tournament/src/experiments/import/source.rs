@@ -1,4 +1,4 @@
-//! One file of games, in PGN or as plain lists of attempts.
+//! One file of games, in PGN, as plain lists of attempts, or in the JSON of kriegspiel.org.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -9,13 +9,13 @@ use kriegbench_referee::{Answer, RuleSet};
 
 use super::attempts::{self, AttemptLists};
 use super::numbering::Round;
+use super::site::{self, SiteGame};
 use crate::analysis::rate::{players, tags};
 use crate::config::grid::MAX_NAME_LENGTH;
 use crate::error::Error;
+use crate::game::input::{Doubt, Doubts};
 use crate::game::{ForeignGame, Record, Variant, input, winner_of};
 
-/// How much of a file tells its form.
-const HEAD_BYTES: usize = 1 << 12;
 /// The names of players whom a file does not name.
 const UNNAMED: [&str; 2] = ["White", "Black"];
 
@@ -30,6 +30,7 @@ pub(super) struct Found {
 enum Reader {
     Pgn(Box<pgn::Reader<'static>>),
     Lists(Box<AttemptLists>),
+    Site(std::vec::IntoIter<Result<SiteGame, String>>),
 }
 
 pub(super) struct Source<'a> {
@@ -39,9 +40,7 @@ pub(super) struct Source<'a> {
     /// The games so far, and the last one if it is of PGN.
     games: u64,
     last: Option<pgn::Game>,
-    /// The games that are kept in spite of a doubt, and the first doubt.
-    doubts: u64,
-    first_doubt: Option<Error>,
+    doubts: Doubts,
 }
 
 impl<'a> Source<'a> {
@@ -50,16 +49,15 @@ impl<'a> Source<'a> {
         assumed: Option<Variant>,
         encoding: Option<&str>,
     ) -> Result<Self, Error> {
-        let mut decoder = input::open(path, encoding)?.decoder;
-        let mut head = String::new();
-        let read = decoder.read_into(&mut head, HEAD_BYTES);
-        read.map_err(|error| Error::refused(input::name_of(path), error.to_string()))?;
-        let reader = if !assumed.is_some_and(Variant::is_open) && attempts::is_list(&head) {
+        let (head, decoder) = input::open_head(path, encoding)?;
+        let reader = if input::is_json(&head) {
+            Reader::Site(site::read(path, head, decoder)?.into_iter())
+        } else if !assumed.is_some_and(Variant::is_open) && attempts::is_list(&head) {
             Reader::Lists(Box::new(AttemptLists::after(head, decoder)))
         } else {
             Reader::Pgn(Box::new(pgn::Reader::after(head, decoder)))
         };
-        Ok(Self { path, assumed, reader, games: 0, last: None, doubts: 0, first_doubt: None })
+        Ok(Self { path, assumed, reader, games: 0, last: None, doubts: Doubts::default() })
     }
 
     /// The next game, or why that one is left out. `rules` are assumed where a game names none.
@@ -92,6 +90,19 @@ impl<'a> Source<'a> {
                 };
                 game.map(|game| game.map(found).map_err(|reason| self.dispute(reason)))
             }
+            Reader::Site(games) => {
+                let found = |SiteGame { rules, names, game }| {
+                    let names = distinct_names(names)?;
+                    Ok(Found {
+                        variant: Variant::Kriegspiel,
+                        rules,
+                        names,
+                        game,
+                        round: Round::Unknown,
+                    })
+                };
+                games.next().map(|game| game.and_then(found).map_err(|reason| self.dispute(reason)))
+            }
         };
         if found.is_none() && self.games == 1 {
             return Err(Error::refused(input::name_of(self.path), "the file holds no game"));
@@ -123,10 +134,10 @@ impl<'a> Source<'a> {
             Some(pair) => Round::Number(pair.into()),
             None => tags::pair_key(&game).map_or(Round::Unknown, Round::Key),
         };
-        let names = names_in(&game)?;
-        if let Some(doubt) = input::unread_comment(&game, variant) {
-            self.doubt(input::blame(self.path)(doubt));
-        }
+        let names = UNNAMED.map(|tag| players::name_in(&game, tag).ok());
+        let names = distinct_names(names).map_err(|reason| game.fault(reason))?;
+        self.doubts.note_moves(self.path, &game);
+        self.doubts.note_attempts(self.path, &game, variant);
         self.last = Some(game);
         Ok(Found { variant, rules, names, game: ForeignGame { moves, outcome, seed }, round })
     }
@@ -139,17 +150,17 @@ impl<'a> Source<'a> {
                     .dispute(format!("the tag Ending is {stated}, but the moves do not end so"))),
                 _ => Ok(()),
             },
+            None if matches!(self.reader, Reader::Site(_)) => Ok(()),
             None => {
                 // Any list is a game, so this is the one sign of a wrong start or of wrong rules.
                 let nonsense = record
                     .exchanges()
                     .enumerate()
                     .find(|(_, (_, answer))| *answer == Answer::Nonsense);
-                if let Some((index, (attempt, _))) = nonsense {
-                    self.doubt(
-                        self.dispute(format!("attempt {}, {attempt}, is `nonsense`", index + 1)),
-                    );
-                }
+                let case = nonsense.map(|(index, (attempt, _))| {
+                    self.dispute(format!("attempt {}, {attempt}, is `nonsense`", index + 1))
+                });
+                self.doubts.note(Doubt::Nonsense, case);
                 Ok(())
             }
         }
@@ -162,14 +173,13 @@ impl<'a> Source<'a> {
                 let reason = format!("in game {}, {reason}", self.games);
                 input::refuse_line(self.path, lists.line(), reason)
             }
+            (Reader::Site(_), _) => {
+                let reason = format!("in game {}, {reason}", self.games);
+                Error::refused(input::name_of(self.path), reason)
+            }
             (Reader::Pgn(_), Some(game)) => input::blame(self.path)(game.fault(reason.to_string())),
             (Reader::Pgn(_), None) => Error::refused(input::name_of(self.path), reason.to_string()),
         }
-    }
-
-    fn doubt(&mut self, doubt: Error) {
-        self.doubts += 1;
-        self.first_doubt.get_or_insert(doubt);
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
@@ -178,23 +188,20 @@ impl<'a> Source<'a> {
             let located = |warning| input::blame(self.path)(warning).to_string();
             warnings.extend(games.warnings().into_iter().map(located));
         }
-        if let Some(first) = &self.first_doubt {
-            warnings.push(format!("{first}. Such games in the file: {}", self.doubts));
-        }
+        warnings.extend(self.doubts.warnings());
         warnings
     }
 }
 
 /// White's name and Black's, which are never the same.
-fn names_in(game: &pgn::Game) -> Result<[String; 2], pgn::PgnError> {
-    let mut names =
-        UNNAMED.map(|tag| players::name_in(game, tag).unwrap_or_else(|_| tag.to_owned()));
+fn distinct_names(given: [Option<String>; 2]) -> Result<[String; 2], String> {
+    let mut names = [0, 1].map(|side| given[side].as_deref().unwrap_or(UNNAMED[side]).to_owned());
     if names[0] == names[1] {
         names[0].push_str("-white");
         names[1].push_str("-black");
     }
     if names.iter().any(|name| name.chars().count() > MAX_NAME_LENGTH) {
-        return Err(game.fault(format!("a name is past the limit of {MAX_NAME_LENGTH} characters")));
+        return Err(format!("a name is past the limit of {MAX_NAME_LENGTH} characters"));
     }
     Ok(names)
 }

@@ -20,8 +20,16 @@ pub(super) fn read(
     let mut spans = Vec::new();
     let mut games = file.into_games();
     for game in &mut games {
-        let game = game.map_err(input::blame(path))?;
-        openings.add_game(&game).map_err(input::blame(path))?;
+        let (line, entry) = match &game {
+            Err(error) if error.game.is_none() => return Err(input::blame(path)(error.clone())),
+            Err(error) => (error.line, Err(error.to_string())),
+            Ok(game) => match openings.read_game(game) {
+                Ok(entry) => (game.fault("").line, Ok(entry)),
+                Err(error) => (error.line, Err(error.to_string())),
+            },
+        };
+        openings.push(line, entry).map_err(|reason| input::refuse_line(path, line, reason))?;
+        let Ok(game) = game else { continue };
         let mut places = move_places(&game);
         if let Some(first) = places.next() {
             let last = places.last().unwrap_or(first);

@@ -59,7 +59,7 @@ impl Layout {
         };
         file.read_prepared_lines(prepare, |number, line, entry| {
             if let Some(entry) = entry {
-                return openings.push(number, entry);
+                return openings.push(number, Ok(entry));
             }
             let line = line.trim();
             if line.starts_with(';') && self.holds_opening(line) {
@@ -68,13 +68,13 @@ impl Layout {
             if line.starts_with(';') || is_blank_or_comment(line) {
                 return Ok(());
             }
-            if self.add(number, line, openings)? {
-                return Ok(());
+            if let Some(entry) = self.entry(number, line, openings) {
+                return openings.push(number, entry);
             }
             // Files that were joined repeat their heading.
             if !titles.iter().any(|title| title == line) {
                 if !openings.starts.is_empty() || titles.len() == MAX_TITLE_LINES {
-                    return Err(self.refusal(line));
+                    return openings.push(number, Err(self.refusal(line)));
                 }
                 titles.push(line.to_owned());
             }
@@ -90,22 +90,23 @@ impl Layout {
         }
     }
 
-    /// Tells whether `line` held an opening.
-    fn add(self, number: usize, line: &str, openings: &mut Openings<'_>) -> Result<bool, String> {
-        match self {
+    /// The opening of `line` or what is wrong with it, if the line holds one.
+    fn entry(
+        self,
+        number: usize,
+        line: &str,
+        openings: &mut Openings<'_>,
+    ) -> Option<Result<Entry, String>> {
+        Some(match self {
             Self::Positions => {
-                let Some(position) = PositionLine::read(line) else { return Ok(false) };
+                let position = PositionLine::read(line)?;
                 if position.has_more {
                     openings.warnings.note(Oddity::Unplayed, number);
                 }
-                openings.add_line(number, Some(&position.fen), &position.moves)?;
+                openings.read_line(number, Some(&position.fen), &position.moves)
             }
-            Self::NamedMoves(read) => {
-                let Some(row) = read(line) else { return Ok(false) };
-                openings.add_line(number, None, &row.moves)?;
-            }
-        }
-        Ok(true)
+            Self::NamedMoves(read) => openings.read_line(number, None, &read(line)?.moves),
+        })
     }
 
     fn refusal(self, line: &str) -> String {

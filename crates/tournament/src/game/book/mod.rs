@@ -17,10 +17,13 @@ use rand_mt::Mt64;
 use self::file::BookFile;
 use self::lines::Layout;
 use self::openings::Openings;
-use super::{Conditions, Opening, Variant, seed};
+use self::warnings::Bad;
+use super::{Conditions, Opening, Variant, input, seed};
 use crate::error::Error;
 
 const DIGEST_DIGITS: usize = 32;
+/// A book with more bad openings than this, and than good ones, is of another variant or no book.
+const FEW_BAD_OPENINGS: usize = 10;
 
 /// A book as the config gives it. Reading a stored run never needs the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -179,6 +182,13 @@ fn read_openings<'a>(
         let spans = games::read(file, path, &mut openings)?;
         file = BookFile::open(path)?;
         games::note_titles(&mut file, &spans, &mut openings);
+    }
+    let good = openings.starts.len();
+    if let Some(Bad { count, line, reason }) = &openings.warnings.bad
+        && (good == 0 || *count > good.max(FEW_BAD_OPENINGS))
+    {
+        let reason = format!("{reason}. Bad openings in the book: {count} of {}", count + good);
+        return Err(input::refuse_line(path, *line, reason));
     }
     let mut warnings = openings.warnings.to_sentences();
     if let Some(guess) = file.guessed_encoding().filter(|guess| !guess.is_plausible) {

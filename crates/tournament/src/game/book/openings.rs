@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use kriegbench_notation::epd;
 use kriegbench_notation::pgn::{self, Item, PgnError};
 use nohash_hasher::BuildNoHashHasher;
 use smallvec::SmallVec;
@@ -51,6 +52,19 @@ fn check_start(variants: &[Variant], fen: &str) -> Result<String, String> {
     Ok(strict)
 }
 
+/// `fen` without the castling rights that one of `variants` lacks the men for. If both sides have
+/// their men only as Chess960 has them, the position is of that variant, and is left to be refused.
+fn without_void_rights(variants: &[Variant], fen: &str) -> Option<String> {
+    let is_valid = |variants: &[Variant], fen: &str| {
+        variants.iter().all(|variant| variant.game_loop().check_start(fen).is_ok())
+    };
+    let mended = epd::without_void_rights(fen, |fen| is_valid(variants, fen))?;
+    let [given, kept] = [fen, &mended].map(|fen| fen.split_whitespace().nth(2).unwrap_or_default());
+    let dropped = || given.chars().filter(|&right| !kept.contains(right));
+    let is_of_both = dropped().any(char::is_uppercase) && dropped().any(char::is_lowercase);
+    if is_of_both && is_valid(&[Variant::Chess960], fen) { None } else { Some(mended) }
+}
+
 /// The openings so far, in the file's order. Each is playable in all of the variants.
 pub(super) struct Openings<'a> {
     pub(super) variants: &'a [Variant],
@@ -75,16 +89,21 @@ impl<'a> Openings<'a> {
         }
     }
 
-    /// Adds the opening of one line: a FEN, moves in any notation, or both.
-    pub(super) fn add_line(
+    /// The opening of one line: a FEN, moves in any notation, or both.
+    pub(super) fn read_line(
         &mut self,
         line: usize,
         fen: Option<&str>,
         moves: &str,
-    ) -> Result<(), String> {
+    ) -> Result<Entry, String> {
+        let mended = fen.and_then(|fen| without_void_rights(self.variants, fen));
+        let fen = mended.as_deref().or(fen);
         let start = fen.map_or(Ok(String::new()), |fen| check_start(self.variants, fen))?;
+        if mended.is_some() {
+            self.warnings.note(Oddity::DroppedRight, line);
+        }
         if moves.is_empty() {
-            return self.push(line, Entry::new(&start, ""));
+            return Ok(Entry::new(&start, ""));
         }
         // After the empty comment, no word can pass for a title.
         let text = format!("[FEN \"{start}\"]\n{{}} {moves}");
@@ -96,28 +115,37 @@ impl<'a> Openings<'a> {
         let [game] = &games.map_err(reason)?[..] else {
             return Err("this line holds more than one game".to_owned());
         };
-        let moves = self.moves_of(line, game).map_err(reason)?;
-        self.push(line, Entry::new(&start, &moves))
+        Ok(Entry::new(&start, &self.moves_of(line, game).map_err(reason)?))
     }
 
-    pub(super) fn add_game(&mut self, game: &pgn::Game) -> Result<(), PgnError> {
+    pub(super) fn read_game(&mut self, game: &pgn::Game) -> Result<Entry, PgnError> {
         // This refuses a game whose tag names an unknown variant.
         Variant::of_game(game, Some(Variant::Orthodox))?;
         let line = game.fault("").line;
-        let start = match game.tag("FEN") {
-            Some(fen) if !fen.trim().is_empty() => {
-                check_start(self.variants, fen).map_err(|reason| game.fault(reason))?
-            }
-            _ => String::new(),
-        };
+        let start = game.fen().map(|fen| check_start(self.variants, &fen)).transpose();
+        let start = start.map_err(|reason| game.fault(reason))?.unwrap_or_default();
+        let moves = self.moves_of(line, game)?;
         if start.is_empty() && move_places(game).next().is_none() {
             self.warnings.note(Oddity::NoMoves, line);
         }
-        let moves = self.moves_of(line, game)?;
-        self.push(line, Entry::new(&start, &moves)).map_err(|reason| game.fault(reason))
+        if game.dropped_right().is_some() {
+            self.warnings.note(Oddity::DroppedRight, line);
+        }
+        Ok(Entry::new(&start, &moves))
     }
 
-    pub(super) fn push(&mut self, line: usize, entry: Entry) -> Result<(), String> {
+    /// Adds an opening. A bad one, which is given as its reason, costs only itself.
+    ///
+    /// # Errors
+    /// If the book is full.
+    pub(super) fn push(&mut self, line: usize, entry: Result<Entry, String>) -> Result<(), String> {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(reason) => {
+                self.warnings.note_bad(line, reason);
+                return Ok(());
+            }
+        };
         if self.starts.len() == MAX_OPENINGS {
             return Err("the book is past the limit of 50,000,000 openings".to_owned());
         }
@@ -143,6 +171,9 @@ impl<'a> Openings<'a> {
         let moves = shortest.unwrap_or_default();
         if moves.split_whitespace().count() < move_places(game).take(self.plies).count() {
             self.warnings.note(Oddity::Finished, line);
+        }
+        if game.wrong_numbers(self.plies).is_some() {
+            self.warnings.note(Oddity::WrongNumbers, line);
         }
         Ok(moves)
     }

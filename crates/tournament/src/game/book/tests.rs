@@ -163,22 +163,73 @@ fn an_encoding_that_is_not_latin_1_gets_a_warning() {
 }
 
 #[test]
-fn a_faulty_line_is_refused_with_its_place_and_cause() {
+fn a_book_with_no_good_line_is_refused_with_the_place_and_cause() {
     for (text, expected) in [
         ("<S> 0 2 moves c2c3 d7d4", "b:1: 2...d7d4 is not a legal move"),
         ("<S> moves to come", "b:1: 1. to "),
         ("<S> moves c3 * d4", "b:1: this line holds more than one game"),
-        ("<S> x 1\n<F> 0.5 1", "b:2: not a valid FEN of orthodox: \"0.5\" is not a halfmove clock"),
-        ("Mine: rnbqkbnr\\8\\8 w KQkq -\n<F>", "b:1: not a valid FEN"),
-        ("<S>\nTotal: 1", "b:2: \"Total: 1\" holds no position"),
-        ("Sicilian\t1. e5 c5\nFrench\t1. e4 e6", "b:1: 1. e5 is not a legal move"),
-        ("Sicilian\te4 c5\nFrench\te9 e6", "b:2: \"French e9 e6\" holds no moves"),
         ("The Sicilian Defence is e4 c5", "no opening; the book has 1 line skipped as a title"),
     ] {
         let error = read("b", text).unwrap_err();
         assert!(error.contains(expected), "{text}: {error}");
     }
     assert!(read_bytes("b.bin", b"\x80\x01\0\0").unwrap_err().contains("books of Polyglot"));
+}
+
+#[test]
+fn a_bad_opening_costs_only_itself() {
+    for (text, good, cause) in [
+        (
+            "<S> x 1\n<F> 0.5 1",
+            "<S> 0 1\t",
+            "2: not a valid FEN of orthodox: \"0.5\" is not a halfmove",
+        ),
+        ("Mine: rnbqkbnr\\8\\8 w KQkq -\n<F>", "<F> 0 1\t", "1: not a valid FEN"),
+        ("<S>\nTotal: 1", "<S> 0 1\t", "2: \"Total: 1\" holds no position"),
+        ("7k/5Q2/6K1/8/8/8/8/8 b - -\n<S>", "<S> 0 1\t", "1: the game is already over"),
+        (
+            "rkr5/8/8/8/8/8/8/RKR5 w KQkq -\n<S>",
+            "<S> 0 1\t",
+            "1: not a valid FEN of orthodox: castling",
+        ),
+        ("Sicilian\t1. e5 c5\nFrench\t1. e4 e6", "\te2e4 e7e6", "1: 1. e5 is not a legal move"),
+        ("Sicilian\te4 c5\nFrench\te9 e6", "\te2e4 c7c5", "2: \"French e9 e6\" holds no moves"),
+        (
+            "[Event \"a\"]\n1. e4 c4 *\n[Event \"b\"]\n1. d4 *",
+            "\td2d4",
+            "2: in game 1, 1...c4 is not",
+        ),
+        (
+            "[Event \"a\"]\n1. e4 {c4\n[Event \"b\"]\n1. d4 *",
+            "\td2d4",
+            "2: in game 1, this comment",
+        ),
+    ] {
+        let book = read("b", text).unwrap();
+        assert_eq!(book.openings, [good], "{text}");
+        let expected = format!("the book has 1 bad opening, which is left out (line {cause}");
+        assert!(book.warnings[0].starts_with(&expected), "{text}: {:?}", book.warnings);
+    }
+    let of_chess960 =
+        |lines| "<S>\n".to_owned() + &"rkr5/8/8/8/8/8/8/RKR5 w KQkq -\n".repeat(lines);
+    assert_eq!(read("b", &of_chess960(FEW_BAD_OPENINGS)).unwrap().openings.len(), 1);
+    let error = read("b", &of_chess960(FEW_BAD_OPENINGS + 1)).unwrap_err();
+    assert!(error.ends_with("except in chess960. Bad openings in the book: 11 of 12"), "{error}");
+}
+
+#[test]
+fn a_castling_right_with_no_rook_is_dropped() {
+    for (text, kept) in [
+        ("r3k2r/8/8/8/8/8/8/4K2R w KQkq -", "Kkq"),
+        ("r3k2r/8/8/8/8/8/8/R3K1R1 w KQkq -", "Qkq"),
+        ("4k3/7p/8/8/8/8/4K3/R6R w KQkq -", "-"),
+        ("[FEN \"r3k3/8/8/8/8/8/8/4K2R w KQkq - 0 1\"]\n1. O-O *", "Kq"),
+    ] {
+        let book = read("b", text).unwrap();
+        assert_eq!(book.openings[0].split(' ').nth(2), Some(kept), "{text}");
+        let expected = "the book has 1 position with a castling right that has no rook, which is dropped (line 1)";
+        assert_eq!(book.warnings, [expected]);
+    }
 }
 
 fn zipped(names: &[&str]) -> Vec<u8> {

@@ -9,6 +9,8 @@ pub(super) enum Oddity {
     Title,
     CommentedOut,
     Unplayed,
+    DroppedRight,
+    WrongNumbers,
     NoMoves,
     Finished,
     Duplicate,
@@ -24,6 +26,10 @@ impl Oddity {
                 "line",
                 "with a second position, or with moves that do not follow the word `moves`; these are not played",
             ),
+            Self::DroppedRight => {
+                ("position", "with a castling right that has no rook, which is dropped")
+            }
+            Self::WrongNumbers => ("opening", "with legal moves whose numbers go out of sequence"),
             Self::NoMoves => ("game", "with neither moves nor a FEN, played from the usual start"),
             Self::Finished => ("opening", "that would end the game, played up to the move before"),
             Self::Duplicate => ("duplicate", "of an earlier opening, played like any other"),
@@ -37,10 +43,19 @@ struct Tally {
     place: String,
 }
 
+/// The openings that cannot be played.
+pub(super) struct Bad {
+    pub(super) count: usize,
+    /// The line of the first, and its reason.
+    pub(super) line: usize,
+    pub(super) reason: String,
+}
+
 /// One warning for each kind of oddity, however long the book is.
 #[derive(Default)]
 pub(super) struct Warnings {
     tallies: BTreeMap<Oddity, Tally>,
+    pub(super) bad: Option<Bad>,
     /// Those that come in words.
     pub(super) others: Vec<String>,
 }
@@ -52,6 +67,10 @@ impl Warnings {
 
     pub(super) fn note_title(&mut self, line: usize, text: &str) {
         self.count(Oddity::Title, || format!("line {line}: {}", quote(text)));
+    }
+
+    pub(super) fn note_bad(&mut self, line: usize, reason: String) {
+        self.bad.get_or_insert(Bad { count: 0, line, reason }).count += 1;
     }
 
     fn count(&mut self, oddity: Oddity, place: impl FnOnce() -> String) {
@@ -67,7 +86,11 @@ impl Warnings {
                 _ => format!("the book has {count} {noun}s {rest} (first on {place})"),
             }
         };
-        self.tallies.iter().map(sentence).chain(self.others.iter().cloned()).collect()
+        let bad = self.bad.iter().map(|Bad { count, line, reason }| match count {
+            1 => format!("the book has 1 bad opening, which is left out (line {line}: {reason})"),
+            _ => format!("the book has {count} bad openings, which are left out (first on line {line}: {reason})"),
+        });
+        bad.chain(self.tallies.iter().map(sentence)).chain(self.others.iter().cloned()).collect()
     }
 }
 

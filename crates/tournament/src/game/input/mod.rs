@@ -1,17 +1,19 @@
 //! Files of games and openings that users bring.
 
+mod doubts;
 mod zipped;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use kriegbench_notation::kriegspiel;
 use kriegbench_notation::pgn::{self, PgnError};
 use kriegbench_notation::text::{DecodeError, Decoder};
 
-use super::Variant;
+pub(crate) use self::doubts::{Doubt, Doubts};
 use crate::error::Error;
+
+const HEAD_BYTES: usize = 1 << 12;
 
 /// A file that is open for reading.
 pub(crate) struct Input {
@@ -45,9 +47,35 @@ pub(crate) fn open(path: &Path, encoding: Option<&str>) -> Result<Input, Error> 
     Ok(Input { decoder, name })
 }
 
+/// The same, with as much of the text already read as tells its form.
+pub(crate) fn open_head(
+    path: &Path,
+    encoding: Option<&str>,
+) -> Result<(String, Decoder<'static>), Error> {
+    let mut decoder = open(path, encoding)?.decoder;
+    let mut head = String::new();
+    let read = decoder.read_into(&mut head, HEAD_BYTES);
+    read.map_err(|error| Error::refused(name_of(path), error.to_string()))?;
+    Ok((head, decoder))
+}
+
+/// Whether a file that starts with `head` holds objects in JSON. PGN may start with a bracket too.
+pub(crate) fn is_json(head: &str) -> bool {
+    let text = head.trim_start();
+    let object = text.strip_prefix('[').unwrap_or(text).trim_start();
+    let key = object.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
+    let after_key = key.and_then(|rest| rest.split_once('"'));
+    after_key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+}
+
 /// The games of a PGN file, opened as [`open`] does.
 pub(crate) fn games(path: &Path, encoding: Option<&str>) -> Result<pgn::Reader<'static>, Error> {
-    Ok(pgn::Reader::after(String::new(), open(path, encoding)?.decoder))
+    let (head, decoder) = open_head(path, encoding)?;
+    if is_json(&head) {
+        let reason = "this is JSON, and not PGN; `import` makes a run of kriegspiel.org's games";
+        return Err(Error::refused(name_of(path), reason));
+    }
+    Ok(pgn::Reader::after(head, decoder))
 }
 
 /// An error that names the file and the line.
@@ -64,15 +92,4 @@ pub(crate) fn name_of(path: &Path) -> &Path {
 /// For `map_err`: adds the file and the line to an error in a PGN game.
 pub(crate) fn blame(path: &Path) -> impl Fn(PgnError) -> Error {
     move |error| refuse_line(path, error.line, error)
-}
-
-/// A warning if the game may have failed attempts that are not read when it is played as `variant`.
-pub(crate) fn unread_comment(game: &pgn::Game, variant: Variant) -> Option<PgnError> {
-    if variant == Variant::Kriegspiel {
-        return kriegspiel::unread_comment(game);
-    }
-    if !kriegspiel::is_kriegspiel(game) {
-        return None;
-    }
-    Some(game.fault(format!("the variant is {variant}, so the Kriegspiel comments were not read")))
 }

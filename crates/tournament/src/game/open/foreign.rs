@@ -22,6 +22,7 @@ pub(super) fn judge<P: OpenVariant>(
     attempts: &str,
 ) -> Result<Judged, String> {
     let mut game = opening::play::<P>(conditions, 0)?.game;
+    let opening_plies = game.moves().len();
     let mut tallies = [Tally::default(); 2];
     let mut words = attempts.split_whitespace();
     while game.outcome().is_none()
@@ -35,7 +36,7 @@ pub(super) fn judge<P: OpenVariant>(
         game.play(opening::next_move(&game, text)?);
     }
     Ok(Judged {
-        attempts: attempts.to_owned(),
+        attempts: opening::join_moves(&game.moves()[opening_plies..]),
         tallies,
         outcome: game.outcome(),
         goes_on: words.next().is_some() || game.moves().len() < conditions.opening.plies(),
