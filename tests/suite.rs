@@ -110,3 +110,33 @@ fn an_engine_that_crashes_or_hangs_ends_a_suite_and_an_audit_with_its_fault() {
         }
     }
 }
+
+#[test]
+fn a_suite_in_epd_has_its_best_moves_its_bad_ones_and_its_names() {
+    let desk = Desk::new("");
+    let mate = include_str!("fixtures/books/suite.epd");
+    let others = "6k1/5ppp/8/8/8/8/8/R5K1 w KQ - am Ra8+! Rb1; id \"a; b\";\n\
+                  6k1/5ppp/8/8/8/8/8/R5K1 w - - 3 9 bm Rb1, a1a8\n";
+    for name in ["s.epd", "s.txt"] {
+        desk.write(name, format!("# Mates\n{mate}\n{others}"));
+        let output =
+            desk.expect(1, &format!("suite {name} --engine depth=2 --seeds 2 --format json"));
+        let report: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
+        let verdict = |index: usize| {
+            ["name", "verdict"].map(|key| report["cases"][index][key].as_str().unwrap())
+        };
+        assert_eq!(
+            [0, 1, 2].map(verdict),
+            [["back rank", "pass"], ["a; b", "fail"], ["case 3", "pass"]]
+        );
+    }
+    for (from, to, expected) in [
+        ("Ra8#", "Rb8", "\"Rb8\" in `best` is not a legal move"),
+        ("bm Ra8#;", "dm 1;", "needs moves after `bm` or `am`"),
+    ] {
+        desk.write("s.epd", format!("{mate}{}", mate.replace(from, to)));
+        let stderr = desk.expect(2, "suite s.epd --engine random").stderr;
+        assert_has(&stderr, "s.epd:2:");
+        assert_has(&stderr, expected);
+    }
+}

@@ -25,7 +25,7 @@ const FILES: [(&str, Format); 3] = [
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench suite cases.toml --engine captain --junit suite.xml")]
 pub(crate) struct Args {
-    /// The file of cases, or - for standard input
+    /// The file of cases in TOML or EPD, or - for TOML on standard input
     file: PathBuf,
     /// The engine: a spec, or a name from --config
     #[arg(long, value_name = "SPEC")]

@@ -1,6 +1,7 @@
 //! Moments of games as tests of what an engine attempts there, over many seeds.
 
 mod case;
+mod epd;
 mod excerpt;
 
 use std::collections::BTreeMap;
@@ -58,7 +59,10 @@ impl Suite {
         config: Option<&Path>,
         overrides: &[Override],
     ) -> Result<Self, Error> {
-        let mut root = config::read_file(path)?;
+        let mut root = match epd::read(path)? {
+            Some(root) => root,
+            None => config::read_file(path)?,
+        };
         for change in overrides {
             change.apply(&mut root)?;
         }
