@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from test_workflows import FIRST_ON_NODE_24, run_job
+from test_workflows import git_in, run_job
 
 PROGRAMS = {"python": ("python3", "bot.py"), "node": ("node", "bot.cjs")}
 
@@ -82,13 +82,16 @@ def test_the_starter_names_its_python_where_that_is_not_on_path(environment, tmp
 
 
 def test_the_starters_workflow_fails_a_weaker_bot(shell, environment, tmp_path):
-    shell("kriegbench init --bot node && mkdir .base && cp bot.cjs .base")
+    shell("kriegbench init --bot node")
+    git = git_in(tmp_path)
     bot = tmp_path / "bot.cjs"
-    bot.write_text(bot.read_text().replace("this.score(readMove(text), isEnding)", "0"))
+    for weakened in ["this.score(readMove(text), isEnding)", "0"]:
+        bot.write_text(bot.read_text().replace("this.score(readMove(text), isEnding)", weakened))
+        git("add", ".")
+        git("commit", "--quiet", "--message", weakened)
     workflow = yaml.safe_load((tmp_path / ".github/workflows/strength.yml").read_text())
     steps = workflow["jobs"]["gate"]["steps"]
-    for action, major in [step["uses"].split("@v") for step in steps if "uses" in step]:
-        assert int(major) >= FIRST_ON_NODE_24[action]
-    steps[:] = [step for step in steps if step.get("name") == "Gate"]
-    assert run_job(tmp_path, workflow, "gate", GITHUB_SHA="1" * 40, PATH=environment["PATH"]) == 1
+    steps[:] = [step for step in steps if step.get("name") != "Install kriegbench"]
+    given = {"GITHUB_SHA": git("rev-parse", "HEAD"), "PATH": environment["PATH"]}
+    assert run_job(tmp_path, workflow, "gate", **given) == 1
     assert "FAIL" in (tmp_path / "step-summary.md").read_text()

@@ -1,6 +1,7 @@
 """The commands of the shipped workflows, run as GitHub would run them."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -13,8 +14,15 @@ import yaml
 FIRST_ON_NODE_24 = {
     "actions/checkout": 5,
     "actions/download-artifact": 7,
+    "actions/setup-python": 6,
     "actions/upload-artifact": 6,
 }
+WORKFLOWS = [
+    ".github/workflows/test.yml",
+    "configs/github/gate.yml",
+    "configs/github/shards.yml",
+    "crates/cli/src/commands/init/workflow.yml",
+]
 
 
 def run_job(folder, workflow, job, **variables):
@@ -28,6 +36,17 @@ def run_job(folder, workflow, job, **variables):
     return 0
 
 
+def git_in(folder):
+    """Makes a repository, and gives a function that runs git in it."""
+
+    def git(*arguments):
+        author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        return subprocess.check_output(["git", *author, *arguments], cwd=folder, text=True).strip()
+
+    git("init", "--quiet", "--initial-branch=main")
+    return git
+
+
 BUILT = {"BUILD": "install -D source.sh target/release/kriegbench"}
 SCRIPTS = {"BUILD": "true", "CONFIG": "configs/github/gate-scripts.toml"}
 
@@ -39,11 +58,7 @@ SCRIPTS = {"BUILD": "true", "CONFIG": "configs/github/gate-scripts.toml"}
 def test_a_loss_in_the_base_shows_only_against_the_release(
     root, binary, kriegbench, tmp_path, bot, against, code, verdict
 ):
-    def git(*arguments):
-        author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-        return subprocess.check_output(
-            ["git", *author, *arguments], cwd=tmp_path, text=True
-        ).strip()
+    git = git_in(tmp_path)
 
     def commit(particles, remark):
         source = f'#!/bin/sh\n# {remark}\nexec "{binary}" engine particles={particles}\n'
@@ -53,18 +68,22 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
         git("commit", "--quiet", "--message", remark)
         return git("rev-parse", "HEAD")
 
-    git("init", "--quiet")
     shutil.copytree(root / "configs/github", tmp_path / "configs/github")
     launch = f"os.execl({binary!r}, 'kriegbench', 'engine', settings.SPEC)"
     (tmp_path / "bot.py").write_text(f"import os, settings\n{launch}")
     git("tag", "v1", commit(16, "the release"))
-    base, head = commit(1, "a loss of strength"), commit(1, "a harmless change")
+    # The branch starts before the loss, and GitHub merges it into the base as that is now.
+    git("switch", "--quiet", "--create", "change")
+    git("commit", "--quiet", "--allow-empty", "--message", "a harmless change")
+    git("switch", "--quiet", "main")
+    base = commit(1, "a loss of strength")
+    git("merge", "--quiet", "--no-ff", "--no-edit", "change")
+    head = git("rev-parse", "HEAD")
     workflow = yaml.safe_load((root / "configs/github/gate.yml").read_text())
     build = bot | {"HARNESS": binary}
-    assert (
-        run_job(tmp_path, workflow, "gate", AGAINST=against, BASE=base, GITHUB_SHA=head, **build)
-        == code
-    )
+    assert run_job(tmp_path, workflow, "gate", AGAINST=against, GITHUB_SHA=head, **build) == code
+    old = base if against == "base" else git("rev-parse", "v1")
+    assert git("-C", ".gate/old", "rev-parse", "HEAD") == old
     summary = (tmp_path / "step-summary.md").read_text()
     assert verdict in summary and f"seed {int(head[:15], 16)}" in summary
     assert (tmp_path / ".gate/run/junit.xml").exists()
@@ -101,11 +120,16 @@ def test_the_shards_of_the_matrix_make_the_whole_run(root, binary, kriegbench, t
     assert kriegbench("export", "whole", "games") == kriegbench("export", "single", "games")
 
 
-@pytest.mark.parametrize("name", ["gate.yml", "shards.yml"])
+@pytest.mark.parametrize("name", WORKFLOWS)
 def test_each_action_runs_on_a_supported_node(root: Path, name: str) -> None:
-    jobs = yaml.safe_load((root / "configs/github" / name).read_text())["jobs"]
+    jobs = yaml.safe_load((root / name).read_text())["jobs"]
     used = [step["uses"] for job in jobs.values() for step in job["steps"] if "uses" in step]
     assert used
     for reference in used:
         action, major = reference.split("@v")
         assert int(major) >= FIRST_ON_NODE_24[action], reference
+
+
+@pytest.mark.parametrize("name", WORKFLOWS)
+def test_no_workflow_needs_what_a_fork_lacks_or_a_base_that_may_lag(root: Path, name: str) -> None:
+    assert not re.findall(r"\bvars\.|\bsecrets\.|\bbase\.sha", (root / name).read_text())

@@ -28,7 +28,6 @@ jobs:
         against: [base, release]
     env:
       AGAINST: ${{ matrix.against }}
-      BASE: ${{ github.event.pull_request.base.sha }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -36,10 +35,11 @@ jobs:
 
       - name: Build both revisions
         run: |
-          old=$BASE
+          # GitHub tests a merge commit. Its first parent may be newer than the base that the event names.
+          old=$(git rev-parse "$GITHUB_SHA^1")
           if [ "$AGAINST" = release ]; then
             # Before the first tag, the base stands in for a release.
-            old=$(git describe --tags --abbrev=0 "$BASE" || echo "$BASE")
+            old=$(git describe --tags --abbrev=0 "$old" || echo "$old")
           fi
           # Each has a folder of its own, so that it loads its own files and the run records its commit.
           git worktree add --quiet --detach .gate/old "$old"

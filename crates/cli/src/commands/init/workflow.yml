@@ -8,25 +8,26 @@ permissions:
   contents: read
 
 env:
-  # What pip installs: the path or the URL of kriegbench's wheel, or git+URL of its repository.
-  # Set this variable in the repository's settings.
-  KRIEGBENCH_SOURCE: ${{ vars.KRIEGBENCH_SOURCE }}
+  # Write here what pip installs: the path or the URL of kriegbench's wheel, or git+URL of its
+  # repository. A variable in the settings would not reach a pull request from a fork.
+  KRIEGBENCH_SOURCE: ""
 
 jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-
-      - uses: actions/checkout@v7
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: .base
+          fetch-depth: 2
+
+      # GitHub tests a merge commit. Its first parent may be newer than the base that the event names.
+      - name: Check out the base
+        run: git worktree add --quiet --detach .base "$GITHUB_SHA^1"
 
       - name: Install kriegbench
         run: |
           python3 -m venv "$RUNNER_TEMP/venv"
-          "$RUNNER_TEMP/venv/bin/pip" install "${KRIEGBENCH_SOURCE:?set the variable KRIEGBENCH_SOURCE}"
+          "$RUNNER_TEMP/venv/bin/pip" install "${KRIEGBENCH_SOURCE:?fill it in at the top of this workflow}"
           echo "$RUNNER_TEMP/venv/bin" >> "$GITHUB_PATH"
 
       - name: Gate
