@@ -1,13 +1,28 @@
 #!/bin/sh
-# Makes the release archive for this platform in target/dist, and prints its path.
+# Makes the release archive and the wheel for this platform in target/dist, and prints the archive's
+# path. It needs maturin, and on Linux cargo-zigbuild and ziglang. pip has all three.
 set -eu
 cd "$(dirname "$0")/.."
 
-cargo build --release --locked --package kriegbench-cli
 target=${CARGO_TARGET_DIR:-target}
-binary=$target/release/kriegbench
-[ ! -f "$binary.exe" ] || binary=$binary.exe
-name=kriegbench-$("$binary" --version | cut -d ' ' -f 2)-$(rustc -vV | sed -n 's/^host: //p')
+host=$(rustc -vV | sed -n 's/^host: //p')
+case $host in
+*-linux-gnu)
+    # Zig links against the glibc of manylinux2014, and not against this machine's.
+    glibc=2.17
+    maturin build --release --zig --compatibility manylinux2014 --out "$target/dist"
+    cargo zigbuild --release --locked --package kriegbench-cli --target "$host.$glibc"
+    binary=$target/$host/release/kriegbench
+    scripts/check-glibc.sh "$binary" "$glibc"
+    ;;
+*)
+    maturin build --release --out "$target/dist"
+    cargo build --release --locked --package kriegbench-cli
+    binary=$target/release/kriegbench
+    [ ! -f "$binary.exe" ] || binary=$binary.exe
+    ;;
+esac
+name=kriegbench-$("$binary" --version | cut -d ' ' -f 2)-$host
 stage=$target/dist/$name
 
 rm -rf "$stage"

@@ -1,7 +1,10 @@
-"""What is shipped carries its licences."""
+"""What is shipped carries its licences, and runs where it says."""
 
+import platform
 import subprocess
 from pathlib import Path
+
+import pytest
 
 
 def test_every_packaged_crate_holds_both_licences(root: Path) -> None:
@@ -20,3 +23,11 @@ def test_the_release_archive_gets_the_licences_of_linked_crates(root: Path, tmp_
     assert list(tmp_path.glob("encoding_rs-*/LICENSE-WHATWG"))
     assert list(tmp_path.glob("clap-*/LICENSE-MIT"))
     assert not list(tmp_path.glob("proptest-*"))
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_a_binary_that_needs_too_new_a_glibc_is_not_released(root: Path, binary: str) -> None:
+    def check(version):
+        return subprocess.run([root / "scripts/check-glibc.sh", binary, version]).returncode
+
+    assert [check(platform.libc_ver()[1]), check("2.9")] == [0, 1]

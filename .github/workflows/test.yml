@@ -19,7 +19,7 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: .ci/run
 
   platforms:
@@ -31,15 +31,17 @@ jobs:
     steps:
       # The licences are symbolic links, and the fixtures are compared byte for byte.
       - run: git config --global core.symlinks true && git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.10"
       - run: cargo test --locked
+      - run: pip install maturin
+      - run: pip install cargo-zigbuild ziglang
+        if: runner.os == 'Linux'
       - run: scripts/release.sh
-      - run: pip wheel . --no-deps --wheel-dir target/dist
       - run: pip install target/dist/*.whl && kriegbench run configs/quickstart.toml --pairs 2
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: kriegbench-${{ matrix.os }}
           path: |
