@@ -27,11 +27,33 @@ def test_every_shipped_config_is_valid(schema, root, kriegbench, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["pair = 1", "rules.referee = 'icc'", "[[engine]]\nparticles = [0]", "sprt.elo0 = 'x'"]
+    "text",
+    [
+        "pair = 1",
+        "rules.referee = 'icc'",
+        "[[engine]]\nparticles = [0]",
+        "sprt.elo0 = 'x'",
+        "calibrate.levels = [{ nam = 'easy' }]",
+    ],
 )
 def test_mistakes_are_invalid(schema, text):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(tomllib.loads(text), schema)
+
+
+def test_each_table_says_which_keys_it_takes(schema):
+    """Tombi's strict mode warns of every key in a table that does not."""
+
+    def tables(node):
+        if isinstance(node, dict) and "object" in node.get("type", ""):
+            yield node
+        if isinstance(node, dict | list):
+            for child in node.values() if isinstance(node, dict) else node:
+                yield from tables(child)
+
+    found = list(tables(schema))
+    assert len(found) > 10
+    assert [table for table in found if "additionalProperties" not in table] == []
 
 
 def keys_of(table, prefix=""):

@@ -183,5 +183,14 @@ fn level_tables(table: &Node) -> Result<Vec<Node>, ConfigError> {
 
 /// A level may also fix any key of the engine.
 fn levels_schema() -> Json {
-    keys::one_or_list(&serde_json::json!({ "type": ["object", "string", "number"] }))
+    let mut level = settings::schema();
+    for (key, schema) in [
+        ("elo", Shape::Number.schema()),
+        ("vary", Shape::Text.schema()),
+        ("range", keys::range()),
+        ("along", keys::ranges()),
+    ] {
+        level["properties"][key] = schema;
+    }
+    keys::one_or_list(&serde_json::json!({ "anyOf": [level, { "type": ["string", "integer"] }] }))
 }
