@@ -208,6 +208,12 @@ fn the_sites_answers_are_held_against_the_referees() {
             "CHECKMATE_WHITE",
             "attempt 4 has the wrong special announcement",
         ),
+        (
+            &transcript,
+            "{\n \"game_id",
+            "```\n{\"game_id",
+            "no JSON of kriegspiel.org: expected value at line 1",
+        ),
         (&saved, "6Pq/5P2", "6Pq/P4P2", "and not to `board_fen`"),
         (
             &saved,

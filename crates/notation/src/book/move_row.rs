@@ -62,7 +62,9 @@ impl MoveRow {
 fn cells(line: &str) -> Vec<&str> {
     let mut cells = Vec::new();
     let mut start = 0;
-    let mut is_quoted = false;
+    // A spreadsheet's cell may hold a line break, so the row may start within quotation marks.
+    let first_quote = line.split_once('"').filter(|_| line.matches('"').count() % 2 == 1);
+    let mut is_quoted = first_quote.is_some_and(|(_, after)| after.starts_with([',', ';']));
     let mut depth = 0_usize;
     for (at, c) in line.char_indices() {
         match c {

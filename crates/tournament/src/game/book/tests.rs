@@ -95,6 +95,7 @@ fn named_lines_are_read_in_any_table() {
     for text in [
         "eco\tname\tpgn\nB20\tSicilian: Open, 2. Nf3\t1. e4 c5\nC00\tFrench\t1. e4 e6\n",
         "\"B20\",\"Sicilian, open\",\"1. e4 c5\",2415\nC00,French,1.e4 e6,0.35\n",
+        "B20,\"Sicilian,\nopen\",1. e4 c5\nC00,French,1. e4 e6\n",
         "Sicilian;e2e4 c7c5\nFrench;e2e4 e7e6\n",
         "1. Sicilian: e4 c5\n2. French: e4 e6\n",
         "Sicilian,e4,c5\nFrench,1.,e4,e6\n",

@@ -61,7 +61,10 @@ pub(crate) fn open_head(
 
 /// Whether a file that starts with `head` holds objects in JSON. PGN may start with a bracket too.
 pub(crate) fn is_json(head: &str) -> bool {
-    let text = head.trim_start();
+    // A remark above JSON is an error, but one that the reader of JSON should report.
+    let is_remark = |line: &&str| ["```", "//", "#"].iter().any(|mark| line.starts_with(mark));
+    let remarks: usize = head.split_inclusive('\n').take_while(is_remark).map(str::len).sum();
+    let text = head[remarks..].trim_start();
     let object = text.strip_prefix('[').unwrap_or(text).trim_start();
     let key = object.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
     let after_key = key.and_then(|rest| rest.split_once('"'));
