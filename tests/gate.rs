@@ -1,10 +1,15 @@
 //! `gate`, `stats` and `rate`.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::support::{Desk, MIXED, assert_has};
 
 const WEAKER: &str = "seed = 1\nengine = [{ name = 'new', particles = 2 }, { name = 'old', particles = 16 }]\nsprt = { elo0 = -40, elo1 = 0 }";
+
+const TWINS: &str =
+    "seed = 1\nengine = [{ name = 'new', particles = 1 }, { name = 'old', particles = 1 }]";
+const WEAK_NEW: &str = "--set engine.new.blunder_rate=1 --set engine.old.particles=8";
+const WEAK_OLD: &str = "--set engine.old.blunder_rate=1 --set engine.new.particles=8";
 
 fn verdict(desk: &Desk, code: i32, arguments: &str) -> Json {
     serde_json::from_str(&desk.expect(code, &format!("gate {arguments} --format json")).stdout)
@@ -22,26 +27,76 @@ fn a_weaker_candidate_fails_at_the_same_pair_on_any_threads() {
     let counts = one["pentanomial"].to_string().replace(['[', ']'], "");
     let by_hand = desk.json(&format!("stats --counts {counts} --sprt -40,0"));
     assert!((by_hand["llr"].as_f64().unwrap() - one["llr"].as_f64().unwrap()).abs() < 1e-6);
+    assert!((by_hand["elo"].as_f64().unwrap() - one["elo"].as_f64().unwrap()).abs() < 1e-3);
     let pairs = one["pairs"].as_u64().unwrap();
     assert_eq!(verdict(&desk, 3, &format!("t.toml --pairs {}", pairs - 1))["verdict"], "undecided");
 
     let line = one["replays"][0].as_str().unwrap();
     desk.ok(line.strip_prefix("kriegbench ").unwrap().split("  #").next().unwrap());
-    assert_has(&desk.read("gate.xml"), "<failure message=\"FAIL: the lead of new over old");
+    assert_has(&desk.read("gate.xml"), "<failure message=\"FAIL: new is weaker than old.");
     assert_has(&desk.read("results/t-1/summary.md"), line);
 }
 
 #[test]
-fn an_engine_against_itself_is_known_for_that() {
-    let desk = Desk::new(&WEAKER.replace("16", "2"));
-    let output = desk.expect(0, "gate t.toml --set sprt.model=normalised --set sprt.elo0=-2");
-    assert_has(
-        &output.stdout,
-        "PLAY WAS IDENTICAL: every pair was the same game twice. They are the same program.",
-    );
-    assert_has(&output.stdout, "after 100 pairs");
+fn identical_pairs_are_evidence_like_any_other() {
+    let desk = Desk::new(TWINS);
+    let output = desk.expect(0, "gate t.toml --set sprt.elo0=-50");
+    assert_has(&output.stdout, "PASS: new is not 50 Elo weaker than old.");
+    assert_has(&output.stdout, "No difference in 48 games: every pair was the same game twice.");
+    assert_has(&output.stdout, "That rules out a loss of 50 Elo, but not a fault");
+    assert_has(&output.stdout, "They are the same program.");
     assert_has(&output.stderr, "Chance of passing");
-    desk.expect(1, "gate t.toml --set sprt.elo0=0 --set sprt.elo1=5");
+
+    // A loss of 2 Elo may be one pair in 174.
+    let close = verdict(&desk, 3, "t.toml --set sprt.elo0=-2 --pairs 150");
+    assert_eq!([&close["pairs"], &close["identical_play"]], [&json!(150), &json!(true)]);
+    assert!(close["elo_low"].as_f64().unwrap() < -5.4);
+    assert_eq!(verdict(&desk, 0, "t.toml")["elo"], 0.0);
+}
+
+#[test]
+fn a_verdict_says_what_it_rules_out() {
+    let desk = Desk::new(TWINS);
+    for (code, [elo0, elo1], more, sentence) in [
+        (0, [-200, -100], "", "PASS: new is not 200 Elo weaker than old."),
+        (1, [0, 100], "", "FAIL: new is not 100 Elo stronger than old."),
+        (1, [-100, -50], WEAK_NEW, "FAIL: new is more than 50 Elo weaker than old."),
+        (0, [0, 100], WEAK_OLD, "PASS: new is stronger than old."),
+        (0, [50, 150], WEAK_OLD, "PASS: new is more than 50 Elo stronger than old."),
+        (
+            3,
+            [-20, 0],
+            "--pairs 2",
+            "UNDECIDED: new may be 20 Elo weaker than old, or as strong as it.",
+        ),
+    ] {
+        let arguments = format!("gate t.toml --set sprt.elo0={elo0} --set sprt.elo1={elo1} {more}");
+        assert_has(&desk.expect(code, &arguments).stdout, sentence);
+    }
+}
+
+#[test]
+fn a_gate_has_one_elo_in_every_format() {
+    let desk = Desk::new(TWINS);
+    let gate = verdict(&desk, 0, "t.toml --out g --set engine.new.salt=1 --set sprt.elo0=-150");
+    let counts = gate["pentanomial"].to_string().replace(['[', ']'], "");
+    let plain = desk.json(&format!("stats --counts {counts}"));
+    assert!(gate["elo"].as_f64().unwrap() < plain["elo"].as_f64().unwrap() - 1.0);
+
+    let tables = &gate["variants"][0];
+    let place = usize::from(gate["elo"].as_f64().unwrap() < 0.0);
+    let new = &tables["standings"][place];
+    assert_eq!(tables["standings"][0]["gap"], gate["elo"].as_f64().unwrap().abs());
+    let csv = desk.rows("report g --format csv");
+    for key in ["elo", "elo_low", "elo_high"] {
+        assert_eq!([&new[key], &tables["pairings"][0][key]], [&gate[key]; 2]);
+        assert_eq!(csv[place][key], gate[key].to_string());
+        assert_has(&desk.read("g/pairings.csv"), &csv[place][key]);
+    }
+    let [elo, low, high] = ["elo", "elo_low", "elo_high"].map(|key| gate[key].as_f64().unwrap());
+    for text in [desk.ok("report g"), desk.read("g/summary.md"), desk.read("g/report.html")] {
+        assert_has(&text, &format!("Elo {elo:+.0} ({low:+.0} to {high:+.0})"));
+    }
 }
 
 #[test]
@@ -100,12 +155,51 @@ fn one_engine_fault_breaks_a_gate() {
     assert_has(&desk.expect(4, "gate t.toml").stderr, "forfeited");
 }
 
+#[cfg(unix)]
+#[test]
+fn allowed_crashes_are_a_caveat_in_every_format() {
+    let desk = Desk::new(
+        "seed = 1\nmax_fault_share = 1\nvariants = ['orthodox']\nsprt.elo0 = -200\n\
+         engine = [{ nodes = 10 }, { command = 'sh', args = ['mock.sh', 'dies'], nodes = 1 }]",
+    );
+    desk.write("mock.sh", include_str!("mock_engine.sh"));
+    desk.ok("gate t.toml --out g --junit gate.xml");
+    desk.ok("run t.toml --pairs 2 --out r");
+    let mut texts = vec![desk.read("gate.xml"), desk.read("g/summary.md")];
+    for run in ["g", "r"] {
+        for format in ["table", "markdown", "json", "html", "csv"] {
+            let output = desk.expect(0, &format!("report {run} --format {format}"));
+            texts.push(if format == "csv" { output.stderr } else { output.stdout });
+        }
+    }
+    for text in texts {
+        assert_has(&text, "games ended by a crash");
+    }
+}
+
+#[test]
+fn los_is_one_figure_in_every_format() {
+    let desk = Desk::new("");
+    for counts in ["0,0,0,1,0", "0,0,0,0,3", "10,40,100,50,12"] {
+        let stats = desk.json(&format!("stats --counts {counts}"));
+        let los = stats["los"].as_f64().unwrap();
+        assert!(los < 0.975 && stats["elo_low"].as_f64().unwrap() < 0.0, "{stats}");
+        assert_has(&desk.ok(&format!("stats --counts {counts}")), &format!("{:.1}%", 100.0 * los));
+    }
+    desk.write("t.toml", WEAKER);
+    let run = desk.json("run t.toml --pairs 1 --out r");
+    let los = &run["variants"][0]["pairings"][0]["los"];
+    assert!((0.1..0.9).contains(&los.as_f64().unwrap()));
+    assert_has(&desk.ok("report r"), &format!("{:.1}%", 100.0 * los.as_f64().unwrap()));
+    assert_has(&desk.read("r/pairings.csv"), &format!(",{los}"));
+}
+
 #[test]
 fn stats_gives_known_answers_and_refuses_bad_counts() {
     let desk = Desk::new("");
     assert_has(&desk.ok("stats --counts 20,180,500,260,40"), "+21 (+12 to +30)");
     let sweep = desk.json("stats --counts 0,0,0,0,100 --sprt 0,5");
-    assert_eq!((&sweep["elo"], sweep["elo_low"].as_f64().unwrap().round()), (&Json::Null, 685.0));
+    assert_eq!((&sweep["elo"], sweep["elo_low"].as_f64().unwrap().round()), (&Json::Null, 570.0));
     for (arguments, cause) in [
         ("1,2", "3 counts of games or 5 of pairs"),
         ("1,-2,3", "whole number"),

@@ -74,6 +74,29 @@ fn a_level_that_has_become_stronger_fails_too() {
 }
 
 #[test]
+fn a_guard_says_what_it_rules_out_and_has_one_elo_in_every_format() {
+    let desk = Desk::new(LEVELS);
+    let guard = judge(&desk, 0, "t.toml --out g");
+    assert_has(&desk.ok("report g"), "PASS: no level is 120 Elo off its rating");
+    let csv = desk.rows("report g --format csv");
+    let tables = &guard["variants"][0];
+    for level in guard["levels"].as_array().unwrap() {
+        let find = |table: &str, is_own: &dyn Fn(&Json) -> bool| {
+            tables[table].as_array().unwrap().iter().find(|row| is_own(row)).unwrap()
+        };
+        let standing = find("standings", &|row| row["engine"] == level["name"]);
+        let pairing =
+            find("pairings", &|row| row["first"] == "base" && row["second"] == level["name"]);
+        let line = csv.iter().find(|row| level["name"] == row["engine"]).unwrap();
+        for (key, opposite) in [("elo", "elo"), ("elo_low", "elo_high"), ("elo_high", "elo_low")] {
+            assert_eq!(standing[key], level[key]);
+            assert_eq!(line[key], level[key].to_string());
+            assert_eq!(-pairing[opposite].as_f64().unwrap(), level[key].as_f64().unwrap());
+        }
+    }
+}
+
+#[test]
 fn the_verdict_is_the_same_on_any_threads_and_after_a_break() {
     let desk = Desk::new(LEVELS);
     let whole = judge(&desk, 0, "t.toml --out one --threads 1");

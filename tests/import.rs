@@ -84,7 +84,7 @@ fn an_imported_run_has_the_same_tables_and_is_played_again() {
     ids.sort();
     ids.dedup();
     assert_eq!(ids.len(), 72);
-    assert_has(&desk.ok("report twice"), "repeat an earlier one");
+    assert_has(&desk.ok("report twice"), "attempt for attempt do not count: 36");
     assert_has(&desk.expect(3, "reproduce twice").stdout, "--engine NAME=SPEC");
 }
 

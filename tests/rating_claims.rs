@@ -42,7 +42,7 @@ impl Games {
 }
 
 #[test]
-fn los_agrees_with_the_interval_except_in_json() {
+fn los_agrees_with_the_interval() {
     let mut games = Games::default();
     games.add(1, "a", "b", "1-0");
     games.add(1, "b", "a", "1/2-1/2");
@@ -56,8 +56,10 @@ fn los_agrees_with_the_interval_except_in_json() {
     ] {
         assert_has(&desk.ok(command), "81.6%");
     }
-    assert!(desk.json("stats --counts 0,0,0,1,0")["los"].as_f64() > Some(0.999));
-    assert!(desk.json("rate g.pgn")["variants"][0]["pairings"][0]["los"].as_f64() > Some(0.999));
+    let pairing = &desk.json("rate g.pgn")["variants"][0]["pairings"][0];
+    for figures in [&desk.json("stats --counts 0,0,0,1,0"), pairing] {
+        assert_eq!(format!("{:.3}", figures["los"].as_f64().unwrap()), "0.816");
+    }
 }
 
 #[test]

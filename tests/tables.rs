@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, MIXED, assert_has};
+use crate::support::{BINARY, Desk, MIXED, assert_has};
 
 #[test]
 fn the_tables_are_a_recount_of_the_exported_games() {
@@ -66,6 +66,54 @@ fn a_sweep_is_one_bound_and_never_an_infinity() {
 }
 
 #[test]
+fn four_pairs_played_again_and_again_have_the_figures_of_four() {
+    let engine = |nodes| {
+        format!(
+            "{{ name = 'n{nodes}', command = {BINARY:?}, args = ['engine'], nodes = {nodes}, options.Seed = 1 }}"
+        )
+    };
+    for max_plies in [10, 80] {
+        let desk = Desk::new(&format!(
+            "seed = 1\nvariants = ['orthodox']\nrules.max_plies = {max_plies}\n\
+             openings.book = 'book.txt'\nengine = [{}, {}]",
+            engine(20),
+            engine(200)
+        ));
+        desk.write("book.txt", "1. e4 e5\n\n1. d4 d5\n\n1. c4 c5\n\n1. f4 f5\n");
+        let [four, many] =
+            [4, 20].map(|pairs| desk.json(&format!("run t.toml --pairs {pairs} --out r{pairs}")));
+        assert_eq!(
+            [&many["games"], &many["repeated_games"], &many["scheduled_games"]],
+            [8, 32, 40]
+        );
+        for file in ["standings.csv", "pairings.csv"] {
+            assert_eq!(desk.read(&format!("r4/{file}")), desk.read(&format!("r20/{file}")));
+        }
+        let text = desk.ok("report r20");
+        assert_has(&text, "16 pairs repeated an earlier pair");
+        assert!(!text.contains("unfinished"), "{text}");
+
+        desk.write("games.pgn", desk.ok("export r20 pgn"));
+        desk.ok("import games.pgn --out imported");
+        let imported = desk.json("report imported");
+        assert_eq!(imported["variants"][0]["pairings"], four["variants"][0]["pairings"]);
+    }
+}
+
+#[test]
+fn short_games_that_recur_by_chance_are_samples() {
+    // White has three moves, and then the game is over. So some seeds begin with one pair twice.
+    let desk = Desk::new(
+        "pairs = 30\nvariants = ['orthodox']\nengine = [{ kind = 'random', salt = [1, 2] }]\n\
+         rules = { start_fen = '7k/7p/8/8/8/8/8/K7 w - -', max_plies = 1 }",
+    );
+    for seed in 0..30 {
+        let tables = desk.json(&format!("run t.toml --seed {seed} --out r{seed}"));
+        assert_eq!([&tables["games"], &tables["repeated_games"]], [60, 0], "seed {seed}");
+    }
+}
+
+#[test]
 fn twins_are_warned_of() {
     let desk =
         Desk::new("variants = ['kriegspiel', 'orthodox']\nengine = [{ particles = [4, 8] }]");
@@ -116,7 +164,7 @@ fn a_grid_is_timed_and_drawn_material_is_listed() {
     );
     let text = desk.ok("run t.toml --out r");
     assert_has(&text, "Mean turn  Worst turn");
-    assert_has(&text, "KR v KP     0100.01     36");
+    assert_has(&text, &format!("KR v KP     0100.01     {}", desk.json("report r")["games"]));
     let row = desk.json("report r")["variants"][0]["standings"][0].take();
     assert!(
         row["mean_turn_ms"].as_f64() > Some(0.0)

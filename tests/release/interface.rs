@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
-use super::transcript::{self, without_revision};
+use super::transcript::{self, is_corrected, without_revision};
 use super::{FIRST, RELEASES, read_fixture};
 
 /// Keys whose values are for people, or depend on the build or the clock. Only their types are held.
@@ -15,10 +15,12 @@ const FREE_VALUES: [&str; 7] =
 fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
     match (now, released) {
         (Json::Object(now), Json::Object(released)) => {
+            let (command, _) = path.split_once(": ").unwrap();
             for (key, released) in released {
                 let path = format!("{path}.{key}");
                 let now = now.get(key).unwrap_or_else(|| panic!("{path} is lost"));
-                assert_keeps(now, released, &path, FREE_VALUES.contains(&key.as_str()));
+                let is_free = FREE_VALUES.contains(&key.as_str()) || is_corrected(command, key);
+                assert_keeps(now, released, &path, is_free);
             }
         }
         (Json::Array(now), Json::Array(released)) => {

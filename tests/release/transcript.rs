@@ -74,20 +74,23 @@ impl Recorded {
         for (now, row) in now.iter().zip(&released) {
             assert!(now.len() >= row.len(), "{}: {now:?}", self.arguments);
             for ((now, then), column) in now.iter().zip(row).zip(&released[0]) {
-                assert!(is_same_cell(column, now, then), "{}: {now} in {row:?}", self.arguments);
+                let is_figure = [now, then].iter().all(|cell| cell.parse::<f64>().is_ok());
+                let is_kept = now == then || (is_figure && is_corrected(&self.arguments, column));
+                assert!(is_kept, "{}: {now} in {row:?}", self.arguments);
             }
         }
     }
 }
 
-/// The bounds of a rating are found by iteration, so one that lies at a rounding boundary may differ
-/// by one in its last decimal. All else is held to the letter.
-fn is_same_cell(column: &str, now: &str, released: &str) -> bool {
-    let is_bound = ["elo_low", "elo_high", "gap_low", "gap_high"].contains(&column);
-    match (now.parse::<f64>(), released.parse::<f64>()) {
-        (Ok(now), Ok(released)) if is_bound => (now - released).abs() < 0.0015,
-        _ => now == released,
-    }
+/// Whether the releases gave too sure a figure under this `key`. Only its type is then held.
+pub(super) fn is_corrected(arguments: &str, key: &str) -> bool {
+    // The intervals of few pairs missed too often, and `los` claimed more than they did.
+    let bounded = key.strip_suffix("_low").or(key.strip_suffix("_high"));
+    let is_of_few_pairs =
+        key == "los" || matches!(bounded, Some("score" | "elo" | "gap" | "gain" | "won"));
+    // The Elo at the stop of a sequential test was biased.
+    let is_sequential = arguments.contains("gate") || arguments.contains("guard");
+    is_of_few_pairs || (is_sequential && matches!(key, "elo" | "gap"))
 }
 
 fn cells(table: &str) -> Vec<Vec<String>> {

@@ -50,20 +50,19 @@ pub fn caveat(caveat: &Caveat) -> String {
         ),
         Caveat::ShortBook { needed, available } => format!(
             "the run needs {} and the book has {}, so they come round again. \
-             Engines that ignore their seed will repeat games, \
-             which makes the intervals too narrow",
+             Engines that ignore their seed will repeat games, which do not count",
             count_of(*needed, "opening"),
             count(*available)
         ),
-        Caveat::RepeatedPairs { variant, repeated, pairs } => format!(
-            "in {variant} at least {} of the {} repeat an earlier pair move for move. Repeats are \
-             no new evidence, so the intervals are too narrow. {MORE_VARIETY}",
-            count(*repeated),
-            count_of(*pairs, "pair")
-        ),
         Caveat::RepeatsLeftOut(repeated) => format!(
-            "{} repeated an earlier pair move for move, and did not count",
+            "{} repeated an earlier pair move for move, and did not count. {MORE_VARIETY}",
             count_of(*repeated, "pair")
+        ),
+        Caveat::Forfeits { forfeited, games } => format!(
+            "{} of {} ended by a crash, a stall, an illegal move, nonsense or time, and not over \
+             the board. The figures count such games, so they measure those faults too",
+            count(*forfeited),
+            count_of(*games, "game")
         ),
         Caveat::Damaged(lines) => format!(
             "the journal has {}, and lacks games. Playing the run again restores them",

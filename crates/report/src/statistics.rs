@@ -1,10 +1,6 @@
 //! The statistics of bare counts.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
-use kriegbench_stats::{Scores, Sprt};
-use kriegbench_tournament::{Pairing, Results};
+use kriegbench_stats::{Lead, Scores, Sprt, Verdict};
 use serde::Serialize;
 
 use crate::numbers::{self, count_of, or_missing};
@@ -13,14 +9,14 @@ use crate::numbers::{self, count_of, or_missing};
 pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {
     let scores = Scores::from_counts(counts);
     let unit = if counts.len() == 5 { "pair" } else { "game" };
-    let score = scores.score();
+    let Lead { score, elo, los, .. } = lead(counts, test);
     let nelo = or_missing(scores.nelo().map(|nelo| format!("{nelo:+.1}")));
     let mut lines = vec![
         count_of(counts.iter().sum(), unit),
         format!("Score           {} ({})", numbers::score(score), numbers::score_interval(score)),
-        format!("Elo             {}", numbers::elo_with_interval(scores.elo())),
+        format!("Elo             {}", numbers::elo_with_interval(elo)),
         format!("Normalised Elo  {nelo}"),
-        format!("LOS             {}", or_missing(scores.interval_los().map(numbers::probability))),
+        format!("LOS             {}", or_missing(los.map(numbers::probability))),
     ];
     if let Some(test) = test {
         let SprtJson { llr, lower, upper, verdict } = SprtJson::new(test, counts);
@@ -32,8 +28,7 @@ pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {
 /// The same as one JSON object.
 pub fn json(counts: &[u64], test: Option<&Sprt>) -> String {
     let scores = Scores::from_counts(counts);
-    let score = scores.score();
-    let elo = scores.elo();
+    let Lead { score, elo, los, .. } = lead(counts, test);
     crate::json::to_pretty(&StatisticsJson {
         score: score.value,
         score_low: score.low,
@@ -42,31 +37,26 @@ pub fn json(counts: &[u64], test: Option<&Sprt>) -> String {
         elo: elo.value.map(|elo| elo + 0.0),
         elo_low: elo.low,
         elo_high: elo.high,
-        los: scores.los(),
+        los,
         nelo: scores.nelo(),
         sprt: test.map(|test| SprtJson::new(test, counts)),
     })
 }
 
-/// LOS as people read it. It takes many iterations, and most pairings of a large pool have the same
-/// few counts.
-#[derive(Default)]
-pub(crate) struct LosCache {
-    known: RefCell<HashMap<Vec<u64>, Option<f64>>>,
-}
-
-impl LosCache {
-    pub(crate) fn of(&self, pairing: &Pairing) -> Option<f64> {
-        let Results { losses, draws, wins } = pairing.results;
-        let games = [losses, draws, wins];
-        let counts = pairing.pentanomial.as_ref().map_or(&games[..], |pairs| pairs);
-        let mut known = self.known.borrow_mut();
-        if let Some(&los) = known.get(counts) {
-            return los;
-        }
-        let los = Scores::from_counts(counts).interval_los();
-        known.insert(counts.to_vec(), los);
-        los
+/// The lead as a gate gives it, if `test` can have stopped at these counts. Otherwise they are a sample.
+fn lead(counts: &[u64], test: Option<&Sprt>) -> Lead {
+    let has_stopped = |test: &&Sprt| {
+        let was_open = |last: usize| {
+            let mut before = counts.to_vec();
+            before[last] -= 1;
+            test.judge(&before) == Verdict::Undecided
+        };
+        test.judge(counts) != Verdict::Undecided
+            && (0..counts.len()).any(|last| counts[last] > 0 && was_open(last))
+    };
+    match test.filter(has_stopped) {
+        Some(test) => Lead::of_test(test, counts),
+        None => Lead::of_sample(&Scores::from_counts(counts)),
     }
 }
 
@@ -95,7 +85,7 @@ struct SprtJson {
 impl SprtJson {
     fn new(test: &Sprt, counts: &[u64]) -> Self {
         let llr = test.llr(counts);
-        let [lower, upper] = test.bounds();
-        Self { llr, lower, upper, verdict: test.verdict(llr).word() }
+        let [lower, upper] = test.bounds_after(counts);
+        Self { llr, lower, upper, verdict: test.judge(counts).word() }
     }
 }

@@ -24,6 +24,7 @@ mod ratings;
 mod root;
 mod scores;
 mod sprt;
+mod stopping;
 #[doc(hidden)]
 pub mod tuning;
 
@@ -38,6 +39,7 @@ pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
 pub use scores::NormalFigures;
 pub use scores::Scores;
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
+pub use stopping::Lead;
 
 #[doc(hidden)]
 #[deprecated(note = "renamed to `RatingPool`")]
@@ -81,8 +83,34 @@ impl Estimate {
         Some(self.margin()?.powi(2) / CHI_SQUARED_95)
     }
 
+    /// The same figure on another scale, which must rise with this one.
+    #[must_use]
+    pub fn map(self, scale: impl Fn(f64) -> f64) -> Self {
+        Self {
+            value: self.value.map(&scale),
+            low: self.low.map(&scale),
+            high: self.high.map(&scale),
+        }
+    }
+
+    /// This less an independent `other`. Each end combines the two margins that point its way
+    /// (Newcombe, 1998). Where a sweep leaves no value to measure a margin from, the ends themselves do.
+    #[must_use]
+    pub fn less(self, other: Self) -> Self {
+        let value = self.value.zip(other.value).map(|(one, other)| one - other);
+        let end = |own: Option<f64>, opposite: Option<f64>, sign: f64| {
+            let (own, opposite) = own.zip(opposite)?;
+            Some(match (self.value, other.value) {
+                (Some(one), Some(other)) => {
+                    one - other + sign * (own - one).hypot(opposite - other)
+                }
+                _ => own - opposite,
+            })
+        };
+        Self { value, low: end(self.low, other.high, -1.0), high: end(self.high, other.low, 1.0) }
+    }
+
     fn shifted(self, by: f64) -> Self {
-        let shift = |part: Option<f64>| part.map(|part| part + by);
-        Self { value: shift(self.value), low: shift(self.low), high: shift(self.high) }
+        self.map(|part| part + by)
     }
 }

@@ -11,6 +11,12 @@ const EMPTY_COUNT: f64 = 0.001;
 /// Two figures for LOS whose normal deviates are this close tell a reader the same.
 const SAME_DEVIATE: f64 = 0.05;
 
+/// From so many trials on, twice the deviance is as good as χ².
+const MANY_TRIALS: f64 = 100.0;
+/// What the critical value gains for the reciprocal of the trials, and of those that carry the scatter.
+const FEW_TRIALS_TERM: f64 = 15.0;
+const FEW_CARRIERS_TERM: f64 = 5.0;
+
 /// How often each score between 0 and 1 came up in independent trials.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scores {
@@ -78,17 +84,56 @@ impl Scores {
         seen().map(|bin| bin.count * (theta * (bin.score - mean)).ln_1p()).sum()
     }
 
-    /// The mean score. Its interval is the means `m` with `2·D(m) ≤ χ²₁(0.95)`.
+    /// The value that twice the deviance passes about once in 20 times.
+    ///
+    /// That of χ² is too low for few trials, and where a few of many carry all the scatter. The terms
+    /// for those were set by exact enumeration, which `tests/coverage.rs` repeats. The most that it can
+    /// be, 2 ln 40, gives a sweep its exact interval (Clopper and Pearson, 1934).
+    fn critical_value(&self) -> f64 {
+        let most = 2.0 * 40f64.ln();
+        if !self.is_varied() {
+            return most;
+        }
+        let (mean, deviation) = self.mean_and_deviation();
+        let kurtosis = self.average(|score| ((score - mean) / deviation).powi(4));
+        let lack = |trials: f64| (1.0 / trials - 1.0 / MANY_TRIALS).max(0.0);
+        let trials = self.trials();
+        most.min(
+            CHI_SQUARED_95
+                + FEW_TRIALS_TERM * lack(trials)
+                + FEW_CARRIERS_TERM * lack(trials / kurtosis),
+        )
+    }
+
+    /// How much further than a normal deviate the root of twice the deviance goes past 1. It is the tails
+    /// that few trials get wrong.
+    fn tail_stretch(&self) -> f64 {
+        (self.critical_value().sqrt() - 1.0) / (CHI_SQUARED_95.sqrt() - 1.0)
+    }
+
+    /// By how much the scores are above a true `mean`, as a standard normal deviate.
+    pub(crate) fn deviate(&self, mean: f64) -> f64 {
+        let root = (2.0 * self.deviance(mean).max(0.0)).sqrt();
+        let size = root.min(1.0 + (root - 1.0) / self.tail_stretch());
+        size.copysign(self.average(|score| score) - mean)
+    }
+
+    /// The true mean that has this [`Self::deviate`].
+    pub(crate) fn mean_at(&self, deviate: f64) -> f64 {
+        let mean = self.average(|score| score);
+        let end = if deviate > 0.0 { 0.0 } else { 1.0 };
+        let limit = deviate.abs().max(1.0 + (deviate.abs() - 1.0) * self.tail_stretch()).powi(2);
+        if mean == end { end } else { bisect(mean, end, 44, |m| 2.0 * self.deviance(m) > limit) }
+    }
+
+    /// The mean score. Its interval is the means `m` at which `2·D(m)` is within a critical value,
+    /// which falls to `χ²₁(0.95)` as the trials add up.
     pub fn score(&self) -> Estimate {
         if self.trials() == 0.0 {
             return Estimate::default();
         }
-        let mean = self.average(|score| score);
-        let bound = |end: f64| {
-            let is_outside = |m| 2.0 * self.deviance(m) > CHI_SQUARED_95;
-            if mean == end { end } else { bisect(mean, end, 44, is_outside) }
-        };
-        Estimate { value: Some(mean), low: Some(bound(0.0)), high: Some(bound(1.0)) }
+        let [low, high] = [1.0, -1.0].map(|side| Some(self.mean_at(side * CHI_SQUARED_95.sqrt())));
+        Estimate { value: Some(self.average(|score| score)), low, high }
     }
 
     /// The mean with Student's interval, for scores that keep far from 0 and 1. [`Self::score`]
@@ -113,29 +158,14 @@ impl Scores {
 
     /// [`Self::score`] on the logistic Elo scale. After a sweep only one bound exists.
     pub fn elo(&self) -> Estimate {
-        let elo = |score: Option<f64>| {
-            score
-                .map(|score| ELO_PER_LOGIT * (score / (1.0 - score)).ln())
-                .filter(|elo| elo.is_finite())
-        };
-        let score = self.score();
-        Estimate { value: elo(score.value), low: elo(score.low), high: elo(score.high) }
+        elo_of(self.score())
     }
 
-    /// The likelihood of superiority as fishtest has it, `Φ((μ − ½)·√N/σ)`. On few or lopsided
-    /// trials it claims far more than the interval of [`Self::score`] does.
+    /// The likelihood of superiority. It is above 97.5% just when the interval of [`Self::score`] is
+    /// above ½. Where fishtest's `Φ((μ − ½)·√N/σ)` says the same, it is that figure.
     pub fn los(&self) -> Option<f64> {
-        Some(Normal::standard().cdf(self.normal_deviate()?))
-    }
-
-    /// The likelihood of superiority that agrees with [`Self::score`]: it is above 97.5% just when
-    /// that interval is above ½. Where [`Self::los`] says the same, it is that figure. It is no part
-    /// of the promise of compatibility.
-    #[doc(hidden)]
-    pub fn interval_los(&self) -> Option<f64> {
         let normal = self.normal_deviate()?;
-        let size = (2.0 * self.deviance(0.5).max(0.0)).sqrt();
-        let empirical = size.copysign(self.average(|score| score) - 0.5);
+        let empirical = self.deviate(0.5);
         let is_clear = |deviate: f64| deviate.powi(2) > CHI_SQUARED_95;
         let is_same =
             (normal - empirical).abs() < SAME_DEVIATE && is_clear(normal) == is_clear(empirical);
@@ -194,8 +224,9 @@ impl Scores {
         Some(2.0 * ELO_PER_LOGIT * (mean - 0.5) / deviation / self.games_per_trial().sqrt())
     }
 
-    fn is_varied(&self) -> bool {
-        self.bins.iter().filter(|bin| bin.count > 0.0).count() > 1
+    pub(crate) fn is_varied(&self) -> bool {
+        let mut seen = self.bins.iter().filter(|bin| bin.count > 0.0);
+        seen.next().is_some_and(|first| seen.any(|bin| bin.score != first.score))
     }
 
     /// Only scores that are all alike are padded.
@@ -226,4 +257,14 @@ impl Scores {
     pub(crate) fn games_per_trial(&self) -> f64 {
         (self.bins.len() as f64 - 1.0) / 2.0
     }
+}
+
+/// A score on the logistic Elo scale. A part that is 0 or 1 has no place there.
+pub(crate) fn elo_of(score: Estimate) -> Estimate {
+    let elo = |score: Option<f64>| {
+        score
+            .map(|score| ELO_PER_LOGIT * (score / (1.0 - score)).ln())
+            .filter(|elo| elo.is_finite())
+    };
+    Estimate { value: elo(score.value), low: elo(score.low), high: elo(score.high) }
 }

@@ -5,6 +5,9 @@ use std::f64::consts::LN_10;
 use crate::root::bisect;
 use crate::{ELO_PER_LOGIT, Scores};
 
+/// The share of ties above which two engines seldom differ.
+const NEARLY_ALL: f64 = 0.9;
+
 /// The scale on which a test's bounds are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -123,6 +126,22 @@ impl Sprt {
         [beta.ln() - (-alpha).ln_1p(), (-beta).ln_1p() - alpha.ln()]
     }
 
+    /// The bounds that hold after these counts, which are further out while nearly all trials are ties.
+    ///
+    /// Ties move the ratio in small steps, and a rare result in leaps, if it has come up at all. The
+    /// usual bounds would then be wrong more often than the error rates allow, and these are for half
+    /// of those rates.
+    pub fn bounds_after(&self, counts: &[u64]) -> [f64; 2] {
+        let trials: f64 = counts.iter().map(|&count| count as f64).sum();
+        let ties = counts.get(counts.len() / 2).map_or(0.0, |&count| count as f64);
+        let [alpha, beta] = self.error_rates;
+        if ties > NEARLY_ALL * trials {
+            [(beta / 2.0).ln(), -(alpha / 2.0).ln()]
+        } else {
+            self.bounds()
+        }
+    }
+
     /// The scale of the bounds.
     pub fn model(&self) -> Model {
         self.model
@@ -133,13 +152,14 @@ impl Sprt {
         self.error_rates
     }
 
-    /// Where the test stands at this log-likelihood ratio.
+    /// Where this log-likelihood ratio lies to [`Self::bounds`]. To run a test, use [`Self::judge`].
     pub fn verdict(&self, llr: f64) -> Verdict {
-        match self.bounds() {
-            [lower, _] if llr <= lower => Verdict::Fail,
-            [_, upper] if llr >= upper => Verdict::Pass,
-            _ => Verdict::Undecided,
-        }
+        verdict_within(self.bounds(), llr)
+    }
+
+    /// Where the test stands after three counts of games or five of pairs, worst outcome first.
+    pub fn judge(&self, counts: &[u64]) -> Verdict {
+        verdict_within(self.bounds_after(counts), self.llr(counts))
     }
 
     /// Wald's approximation, which takes the ratio for a Brownian motion. In the logistic model it
@@ -184,7 +204,15 @@ impl Sprt {
     }
 }
 
-fn score_of(elo: f64) -> f64 {
+fn verdict_within([lower, upper]: [f64; 2], llr: f64) -> Verdict {
+    match llr {
+        _ if llr <= lower => Verdict::Fail,
+        _ if llr >= upper => Verdict::Pass,
+        _ => Verdict::Undecided,
+    }
+}
+
+pub(crate) fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
 }
 

@@ -1,6 +1,6 @@
 //! The sequential test, along seeded simulations.
 
-use kriegbench_stats::{Model, Scores, Sprt, Verdict};
+use kriegbench_stats::{Estimate, Lead, Model, Scores, Sprt, Verdict};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -25,7 +25,7 @@ fn simulate(sprt: &Sprt, elo: f64, tests: u32) -> Simulated {
         let mut verdict = Verdict::Undecided;
         while verdict == Verdict::Undecided {
             counts[game() + game()] += 1;
-            verdict = sprt.verdict(sprt.llr(&counts));
+            verdict = sprt.judge(&counts);
             pairs += 1;
         }
         passes += u32::from(verdict == Verdict::Pass);
@@ -69,6 +69,12 @@ fn no_counts_or_bounds_give_a_figure_that_is_not_finite() {
         {
             let scores = Scores::from_counts(counts);
             let elo = scores.elo();
+            let stopped = Lead::of_test(&tests[pattern % tests.len()], counts);
+            let Estimate { value, low, high } = stopped.score;
+            assert!(
+                low <= value && value <= high && !stopped.los.is_some_and(f64::is_nan),
+                "{counts:?}"
+            );
             let figures =
                 [elo.value, elo.low, elo.high, scores.los(), scores.nelo()].into_iter().flatten();
             for figure in figures.chain(tests.iter().map(|sprt| sprt.llr(counts))) {

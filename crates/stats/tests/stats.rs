@@ -36,14 +36,23 @@ fn rate(engines: usize, anchor: Option<usize>, rounds: &[Vec<Meeting>]) -> Ratin
 fn the_interval_never_collapses() {
     for (counts, expected) in [
         ([20, 180, 500, 260, 40], "12.1 29.7"),
-        ([0, 0, 0, 0, 100], "684.9 none"),
-        ([100, 0, 0, 0, 0], "none -684.9"),
-        ([0, 0, 1, 0, 0], "-440.9 440.9"),
+        ([0, 0, 0, 0, 100], "570.0 none"),
+        ([100, 0, 0, 0, 0], "none -570.0"),
+        ([0, 0, 1, 0, 0], "-759.1 759.1"),
         ([0, 0, 0, 0, 0], "none none"),
     ] {
         assert_eq!(text(Scores::from_counts(&counts).elo()), expected, "{counts:?}");
     }
     assert_eq!(Scores::from_counts(&[0; 5]).los(), None);
+}
+
+#[test]
+fn margins_add_in_squares_and_a_sweep_keeps_its_one_end() {
+    let estimate = |value, low, high| Estimate { value, low: Some(low), high };
+    let par = estimate(Some(10.0), -20.0, Some(50.0));
+    let line = estimate(Some(210.0), 180.0, Some(250.0));
+    assert_eq!(line.less(par), estimate(Some(200.0), 150.0, Some(250.0)));
+    assert_eq!(estimate(None, 700.0, None).less(par), estimate(None, 650.0, None));
 }
 
 #[test]
@@ -213,15 +222,20 @@ fn corpus_statistics_match() {
                 "{row:?}"
             );
         }
-        for (column, ours) in [
-            ("elo_low", scores.elo().low),
-            ("elo_high", scores.elo().high),
-            ("normal_los", scores.los()),
-        ] {
-            let expected: f64 =
-                row[rows[0].iter().position(|&name| name == column).unwrap()].parse().unwrap();
-            let agrees = ours.map_or(expected.is_infinite(), |ours| (ours - expected).abs() < 1e-4);
-            assert!(agrees, "{column} of {counts:?}: {ours:?}, not {expected}");
+        // The reference has the critical value of χ², which only many pairs get.
+        let column = |name| number(rows[0].iter().position(|&title| title == name).unwrap());
+        let Estimate { low, high, .. } = scores.elo();
+        let slack = if counts.iter().all(|&count| count >= 100) { 1e-4 } else { f64::INFINITY };
+        for (sign, ours, name) in [(-1.0, low, "elo_low"), (1.0, high, "elo_high")] {
+            let expected = column(name);
+            let is_wider = |ours: f64| (-1e-4..slack).contains(&(sign * (ours - expected)));
+            assert!(
+                ours.map_or(expected.is_infinite(), is_wider),
+                "{name} of {counts:?}: {ours:?}"
+            );
+        }
+        if counts.iter().all(|&count| count > 0) {
+            assert!((scores.normal_figures().los - column("normal_los")).abs() < 1e-4, "{row:?}");
         }
     }
 }

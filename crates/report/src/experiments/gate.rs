@@ -15,9 +15,6 @@ use crate::junit::{self, TestCase};
 use crate::messages::MORE_VARIETY;
 use crate::numbers::{self, count, count_of};
 
-const BIAS_WARNING: &str = "An estimate taken where a sequential test stopped is biased away from \
-                            the bounds. To measure the difference, use `run`.";
-
 /// The test, and what it would do at a few true differences.
 pub fn forecast(gate: &Gate) -> String {
     let [elo0, elo1] = gate.sprt.elos();
@@ -49,7 +46,7 @@ pub fn forecast(gate: &Gate) -> String {
 
 /// One line on where it stands.
 pub fn progress(gate: &Gate) -> String {
-    let [lower, upper] = gate.sprt.bounds();
+    let [lower, upper] = gate.bounds();
     format!("LLR {:+.2} ({lower:.2}, {upper:.2}) after {}", gate.llr, count_of(gate.pairs, "pair"))
 }
 
@@ -112,7 +109,7 @@ impl Experiment for Gate {
     }
 
     fn summary(&self) -> Vec<String> {
-        vec![verdict(self), evidence(self), warning(self)]
+        [verdict(self), evidence(self)].into_iter().chain(identical_play(self)).collect()
     }
 
     fn html(&self, run: Option<&Run>) -> Markup {
@@ -156,28 +153,41 @@ fn unit(sprt: &Sprt) -> &'static str {
     if sprt.model() == Model::Logistic { "Elo" } else { "normalised Elo" }
 }
 
-/// The verdict in one sentence.
+/// How an engine with this `lead` stands to another, such as `50 Elo weaker than`.
+fn comparison(sprt: &Sprt, lead: f64) -> String {
+    match lead {
+        0.0 => "as strong as".to_owned(),
+        ..0.0 => format!("{} {} weaker than", -lead, unit(sprt)),
+        _ => format!("{lead} {} stronger than", unit(sprt)),
+    }
+}
+
+/// What is left if `lead` is ruled out, and with it all that is lower, or else all that is higher.
+fn ruling_out(sprt: &Sprt, lead: f64, and_lower: bool) -> String {
+    match (lead, and_lower) {
+        (0.0, true) => "stronger than".to_owned(),
+        (0.0, false) => "weaker than".to_owned(),
+        _ if (lead < 0.0) == and_lower => format!("not {}", comparison(sprt, lead)),
+        _ => format!("more than {}", comparison(sprt, lead)),
+    }
+}
+
+/// The verdict, as what it rules out.
 fn verdict(gate: &Gate) -> String {
     let Gate { candidate, baseline, .. } = gate;
-    let [elo0, elo1] = gate.sprt.elos();
-    let unit = unit(&gate.sprt);
+    let sprt = &gate.sprt;
+    let [elo0, elo1] = sprt.elos();
     if let Some(error) = &gate.error {
         let cause = error.lines().next().unwrap_or_default();
         return format!("BROKEN: {candidate} against {baseline} has no verdict: {cause}");
     }
     match gate.verdict {
-        Verdict::Pass | Verdict::Fail if gate.is_play_identical => format!(
-            "{}: {candidate} plays exactly as {baseline} does.",
-            gate.verdict.word().to_uppercase()
-        ),
-        Verdict::Pass => format!(
-            "PASS: the lead of {candidate} over {baseline} is {elo1} {unit} or more, \
-             rather than {elo0}."
-        ),
-        Verdict::Fail => format!(
-            "FAIL: the lead of {candidate} over {baseline} is {elo0} {unit} or less, \
-             rather than {elo1}."
-        ),
+        Verdict::Pass => {
+            format!("PASS: {candidate} is {} {baseline}.", ruling_out(sprt, elo0, true))
+        }
+        Verdict::Fail => {
+            format!("FAIL: {candidate} is {} {baseline}.", ruling_out(sprt, elo1, false))
+        }
         Verdict::Undecided if gate.only_repeats() => format!(
             "UNDECIDED: {candidate} and {baseline} repeat their games. Of {}, only {} distinct, \
              which is too little evidence. {MORE_VARIETY}.",
@@ -188,15 +198,18 @@ fn verdict(gate: &Gate) -> String {
                 format!("{} were", count(gate.pairs))
             }
         ),
-        Verdict::Undecided if gate.lacks_pairs() => format!(
-            "UNDECIDED: {candidate} against {baseline} needs more games, \
-             and pair {} is not stored.",
-            gate.seen()
-        ),
         Verdict::Undecided => format!(
-            "UNDECIDED: {candidate} against {baseline} reached its limit of {}. \
-             Raise `pairs`, or set the bounds further apart.",
-            count_of(gate.limit, "pair")
+            "UNDECIDED: {candidate} may be {} {baseline}, or {} it. {}",
+            comparison(sprt, elo0),
+            comparison(sprt, elo1),
+            if gate.lacks_pairs() {
+                format!("The gate needs more games, and pair {} is not stored.", gate.seen())
+            } else {
+                format!(
+                    "The gate reached its limit of {}. Raise `pairs`, or set the bounds further apart.",
+                    count_of(gate.limit, "pair")
+                )
+            }
         ),
     }
 }
@@ -212,7 +225,7 @@ fn evidence(gate: &Gate) -> String {
     format!(
         "{}. Elo {}, from +{} ={} -{}, Ptnml(0-2) {}.",
         progress(gate),
-        numbers::elo_with_interval(gate.scores().elo()),
+        numbers::elo_with_interval(gate.lead().elo),
         gate.results.wins,
         gate.results.draws,
         gate.results.losses,
@@ -220,11 +233,9 @@ fn evidence(gate: &Gate) -> String {
     )
 }
 
-/// Why those figures could mislead.
-fn warning(gate: &Gate) -> String {
-    if !gate.is_play_identical {
-        return BIAS_WARNING.to_owned();
-    }
+/// What it shows if every pair was one game twice, and what it does not.
+fn identical_play(gate: &Gate) -> Option<String> {
+    let loss = -gate.lead().elo.low.filter(|_| gate.is_play_identical)?;
     let programs = if !gate.is_same_program {
         "Their program files differ, so the change may not reach these games".to_owned()
     } else if gate.compared_files.is_empty() {
@@ -236,7 +247,12 @@ fn warning(gate: &Gate) -> String {
             gate.compared_files.join(", ")
         )
     };
-    format!("PLAY WAS IDENTICAL: every pair was the same game twice. {programs}.")
+    Some(format!(
+        "No difference in {}: every pair was the same game twice. That rules out a loss of {} Elo, \
+         but not a fault that these games did not meet. {programs}.",
+        count_of(2 * gate.pairs, "game"),
+        loss.ceil()
+    ))
 }
 
 /// For the games that a failed candidate lost first.
@@ -255,7 +271,7 @@ fn replay_lines(gate: &Gate, run: Option<&Run>) -> Vec<String> {
 }
 
 fn llr_chart(gate: &Gate) -> Markup {
-    let [lower, upper] = gate.sprt.bounds();
+    let [lower, upper] = gate.bounds();
     let points =
         gate.path.iter().map(|&(pairs, llr)| Point::untitled(pairs as f64, exact(llr))).collect();
     let plot = Plot {
@@ -297,10 +313,10 @@ struct GateJson<'a> {
 
 impl<'a> GateJson<'a> {
     fn new(gate: &'a Gate, run: Option<&Run>) -> Self {
-        let [lower, upper] = gate.sprt.bounds();
+        let [lower, upper] = gate.bounds();
         let [elo0, elo1] = gate.sprt.elos();
         let [alpha, beta] = gate.sprt.error_rates();
-        let elo = gate.scores().elo();
+        let elo = gate.lead().elo;
         Self {
             verdict: gate.verdict.word(),
             llr: round_ratio(gate.llr),

@@ -116,8 +116,7 @@ impl Experiment for Guard {
         paragraphs.extend(failed.map(|index| level_sentence(self, index)));
         paragraphs.extend(halt(self));
         paragraphs.push(format!(
-            "Elo is relative to {}, from {} in all. An estimate taken where a sequential test stopped \
-             is biased. To measure a level, use `run`.",
+            "Elo is relative to {}, from {} in all.",
             self.anchor,
             count_of(self.pairs, "pair")
         ));
@@ -164,17 +163,23 @@ fn verdict(guard: &Guard) -> String {
     match (&guard.error, guard.verdict) {
         (Some(error), _) => format!("BROKEN: the guard has no verdict: {error}"),
         (None, Verdict::Pass) => format!(
-            "PASS: every level is at its rating rather than {} Elo off, and they are in order.",
+            "PASS: no level is {} Elo off its rating, and they are in order.",
             guard.tolerance
         ),
-        (None, Verdict::Fail) => format!("FAIL: {having} of {levels} {is} out of place."),
-        (None, Verdict::Undecided) => format!("UNDECIDED: {having} of {levels} {is} not decided."),
+        (None, Verdict::Fail) => {
+            format!("FAIL: {having} of {levels} {is} off target or out of order.")
+        }
+        (None, Verdict::Undecided) => format!(
+            "UNDECIDED: {having} of {levels} may be in place, or {} Elo off.",
+            guard.tolerance
+        ),
     }
 }
 
 fn level_sentence(guard: &Guard, index: usize) -> String {
     let level = &guard.levels[index];
     let name = &level.name;
+    let tolerance = guard.tolerance;
     let figures =
         format!("{} against a target of {}", elo_with_interval(level.elo), signed(level.target, 0));
     let mut steps = guard.steps.iter().filter(|step| step.higher == index);
@@ -189,8 +194,10 @@ fn level_sentence(guard: &Guard, index: usize) -> String {
             elo_with_interval(step.lead),
             signed(step.target, 0)
         ),
-        _ if level.verdict == Verdict::Pass => format!("{name} is in its place: {figures}."),
-        _ => format!("{name} is not decided: {figures}."),
+        _ if level.verdict == Verdict::Pass => {
+            format!("{name} is not {tolerance} Elo off: {figures}.")
+        }
+        _ => format!("{name} may be in place, or {tolerance} Elo off: {figures}."),
     }
 }
 

@@ -5,11 +5,8 @@ use kriegbench_tournament::{Caveat, VariantTables};
 
 use crate::numbers;
 
-/// Repeats narrow an interval by about a twentieth when they are one in this many of the pairs.
-const TOLERATED_REPEATS: u64 = 20;
-
-/// Who is stronger, by how much, and how sure that is. `caveats` are those of the whole run.
-pub(super) fn strongest_engine(tables: &VariantTables, caveats: &[Caveat]) -> Option<String> {
+/// Who is stronger, by how much, and how sure that is.
+pub(super) fn strongest_engine(tables: &VariantTables) -> Option<String> {
     let [first, second, ..] = &tables.standings[..] else {
         return None;
     };
@@ -20,7 +17,7 @@ pub(super) fn strongest_engine(tables: &VariantTables, caveats: &[Caveat]) -> Op
     let lead = lead.trim_start_matches(['>', ' ', '+']);
     let interval = numbers::elo_interval(first.gap);
     let elos: Vec<Estimate> = tables.standings.iter().map(|standing| standing.elo).collect();
-    if let Some(doubt) = tables.caveats.iter().chain(caveats).find_map(|it| doubt(it, tables)) {
+    if let Some(doubt) = tables.caveats.iter().find_map(doubt) {
         return Some(format!("In {variant}, {leader} comes first, but {doubt}."));
     }
     Some(match first.gap {
@@ -48,15 +45,10 @@ pub(super) fn strongest_engine(tables: &VariantTables, caveats: &[Caveat]) -> Op
 }
 
 /// Why `caveat` leaves no engine to be called the strongest, if it does.
-fn doubt(caveat: &Caveat, tables: &VariantTables) -> Option<&'static str> {
+fn doubt(caveat: &Caveat) -> Option<&'static str> {
     match *caveat {
         Caveat::Unconnected(..) => Some("only in its own group, which has not met the others"),
         Caveat::Misfit(_) => Some("no one scale of ratings fits all the pairings"),
-        Caveat::RepeatedPairs { variant, repeated, pairs }
-            if variant == tables.variant && repeated * TOLERATED_REPEATS > pairs =>
-        {
-            Some("too many of the games are repeats to tell by how much")
-        }
         _ => None,
     }
 }

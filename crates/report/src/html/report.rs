@@ -29,7 +29,7 @@ pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
                 }
             } @else {
                 @for variant in &variants {
-                    @if let Some(sentence) = strongest_engine(variant, &tables.caveats) {
+                    @if let Some(sentence) = strongest_engine(variant) {
                         p.lead { (sentence) }
                     }
                 }

@@ -14,6 +14,7 @@ pub(super) fn write(tables: &Tables, run: Option<&Run>, out: &mut impl Write) ->
         name: &tables.name,
         seed: tables.seed.map(|seed| seed.to_string()),
         games: tables.games,
+        repeated_games: super::text::repeated_games(tables),
         scheduled_games: tables.scheduled_games,
         variants: LazyArray { items: &tables.variants, convert: VariantJson::new },
         warnings: messages::warnings(tables),
@@ -30,6 +31,7 @@ struct TablesJson<'a> {
     /// A string, since many readers of JSON would round a number of 64 bits.
     seed: Option<String>,
     games: u64,
+    repeated_games: u64,
     scheduled_games: u64,
     variants: LazyArray<'a, VariantTables, VariantJson<'a>>,
     /// Those of the whole run, and those of each variant.

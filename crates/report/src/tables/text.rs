@@ -6,7 +6,6 @@ use super::grids;
 use crate::document::{Block, Table};
 use crate::numbers::{self, MISSING, count, count_of};
 use crate::row::Row;
-use crate::statistics::LosCache;
 use crate::{experiments, messages};
 
 /// The games of a round share an opening, so under this many rounds White's advantage is theirs alone.
@@ -68,6 +67,13 @@ pub(crate) fn heading(variant: &VariantTables) -> String {
     }
 }
 
+/// The games of the pairs that were played and do not count, since they were earlier pairs again.
+pub(super) fn repeated_games(tables: &Tables) -> u64 {
+    let games =
+        |caveat: &Caveat| if let Caveat::RepeatsLeftOut(pairs) = caveat { 2 * pairs } else { 0 };
+    tables.caveats.iter().map(games).sum()
+}
+
 /// Why the tables count fewer games than the schedule has.
 pub(crate) fn unfinished_notice(tables: &Tables) -> Option<String> {
     if tables.is_one_game {
@@ -76,12 +82,13 @@ pub(crate) fn unfinished_notice(tables: &Tables) -> Option<String> {
         return Some(notice.to_owned());
     }
     let stops_early = experiments::find(tables).is_some_and(|experiment| experiment.stops_early());
-    if stops_early || tables.games >= tables.scheduled_games {
+    let games = tables.games + repeated_games(tables);
+    if stops_early || games >= tables.scheduled_games {
         return None;
     }
     Some(format!(
         "The run is unfinished: {} of its {} games are in whole pairs, and only those count.",
-        count(tables.games),
+        count(games),
         count(tables.scheduled_games)
     ))
 }
@@ -171,8 +178,7 @@ fn elo_origin(variant: &VariantTables) -> String {
 
 pub(crate) fn pairings(variant: &VariantTables) -> Table<'_> {
     let titles = ["Wins", "Draws", "Losses", "Ptnml(0-2)", "Elo", "95% interval", "LOS"];
-    let los = LosCache::default();
-    Table::new(&["Engine", "Opponent"], &titles, &variant.pairings, move |pairing, row| {
+    Table::new(&["Engine", "Opponent"], &titles, &variant.pairings, |pairing, row| {
         row.push(&pairing.first);
         row.push(&pairing.second);
         push_results(row, pairing.results);
@@ -182,7 +188,7 @@ pub(crate) fn pairings(variant: &VariantTables) -> Table<'_> {
         }
         numbers::push_elo(row.new_cell(), pairing.elo);
         numbers::push_elo_interval(row.new_cell(), pairing.elo);
-        match los.of(pairing) {
+        match pairing.los {
             Some(los) => numbers::push_probability(row.new_cell(), los),
             None => row.push(MISSING),
         }

@@ -4,6 +4,7 @@
 //! from the anchor is measured through those between. Each check is a sequential test of one lead.
 
 mod pool;
+mod stopping;
 mod triangular;
 
 use nalgebra::DVector;
@@ -54,11 +55,18 @@ pub struct Check {
     /// The lead by the games up to the verdict.
     pub lead: Estimate,
     test: TriangularTest,
+    /// The variance of the lead at each look up to the verdict.
+    variances: Vec<f64>,
 }
 
 impl Check {
     pub fn is_of_order(&self) -> bool {
         self.engines[1] != 0
+    }
+
+    /// The side of the target on which `lead` is tested, as 1 or −1.
+    fn direction(&self, lead: f64) -> f64 {
+        if self.is_of_order() || lead < self.target { -1.0 } else { 1.0 }
     }
 
     /// The distance from the target that it must catch.
@@ -125,6 +133,7 @@ impl Guard {
             verdict: Verdict::Undecided,
             lead: Estimate::default(),
             test: TriangularTest::new(demands),
+            variances: Vec::new(),
         };
         let mut checks = Vec::new();
         for (engine, target) in (1..).zip(targets) {
@@ -168,10 +177,18 @@ impl Guard {
             let weights = contrast(self.pool.size(), check.engines);
             let (lead, variance) = fit.measure(&weights);
             check.lead = Estimate::normal(lead, variance);
-            let direction = if check.is_of_order() || lead < check.target { -1.0 } else { 1.0 };
+            check.variances.push(variance);
+            let direction = check.direction(lead);
             let threshold = check.target + direction * check.test.threshold();
             let (lead, variance) = self.pool.fit_near(&fit, &weights, threshold).measure(&weights);
             check.verdict = check.test.verdict(direction * (lead - check.target), variance);
+        }
+    }
+
+    /// Frees the lead of each check from the bias that its stopping gave it. No round may follow.
+    pub fn allow_for_stopping(&mut self) {
+        for check in &mut self.checks {
+            check.lead = stopping::estimate(check);
         }
     }
 

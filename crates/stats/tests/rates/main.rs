@@ -41,13 +41,13 @@ fn los_is_beyond_its_limits_just_when_the_interval_leaves_out_zero() {
     for pattern in 1..5usize.pow(5) {
         let counts = [0, 1, 2, 3, 4].map(|digit| sizes[pattern / 5usize.pow(digit) % 5]);
         let scores = Scores::from_counts(&counts);
-        let los = scores.interval_los().unwrap();
+        let los = scores.los().unwrap();
         let elo = scores.elo();
         assert_eq!(los > 0.975, elo.low > Some(0.0), "{counts:?}");
         assert_eq!(los < 0.025, elo.high.is_some_and(|high| high < 0.0), "{counts:?}");
     }
     let ordinary = Scores::from_counts(&[10, 40, 100, 50, 12]);
-    assert_eq!(ordinary.interval_los(), ordinary.los());
+    assert!((ordinary.los().unwrap() - ordinary.normal_figures().los).abs() < 1e-12);
 }
 
 #[test]

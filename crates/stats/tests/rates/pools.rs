@@ -119,7 +119,7 @@ impl Setting {
             (Error::PairingElo, share(own.iter().map(is_missed))),
         ];
         if self.spread == 0.0 {
-            let figures = own.iter().map(|pairing| pairing.scores().interval_los().unwrap());
+            let figures = own.iter().map(|pairing| pairing.scores().los().unwrap());
             errors.push((Error::Los, share(figures.map(|los| !(0.025..=0.975).contains(&los)))));
         }
         errors

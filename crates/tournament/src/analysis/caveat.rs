@@ -29,17 +29,15 @@ pub enum Caveat {
     Misfit(Variant),
     /// The engines fall into this many groups that no game connects.
     Unconnected(Variant, usize),
-    /// Pairs that the tables count are, move for move, earlier pairs again.
-    RepeatedPairs {
-        /// The variant.
-        variant: Variant,
-        /// How many were found. A long run may have more.
-        repeated: u64,
-        /// All the pairs that count.
-        pairs: u64,
-    },
-    /// So many such pairs were played, and do not count.
+    /// So many pairs were earlier pairs again, move for move, and do not count.
     RepeatsLeftOut(u64),
+    /// Engines forfeited games, which count as played.
+    Forfeits {
+        /// How many.
+        forfeited: u64,
+        /// All the stored games.
+        games: u64,
+    },
     /// So many lines of the journal are damaged, and games are missing.
     Damaged(u64),
     /// Any other, in words.
@@ -58,6 +56,11 @@ pub(super) fn caveats_of_stored(run: &Run) -> Vec<Caveat> {
     let games = journal.results.end();
     let rounds = games.div_ceil(journal.schedule.round_size().max(1));
     let mut caveats = caveats_of_games(&run.manifest, rounds, games);
+    // Among games from elsewhere, a loss on time is an ordinary result.
+    if !journal.forfeits.is_empty() && !run.config().format.is_imported() {
+        let forfeited = journal.forfeits.len() as u64;
+        caveats.push(Caveat::Forfeits { forfeited, games: journal.results.games() });
+    }
     if !journal.damage.is_empty() && journal.results.games() < journal.schedule.games() {
         let lines = journal.damage.iter().map(|damage| damage.lines.end - damage.lines.start);
         caveats.push(Caveat::Damaged(lines.sum()));

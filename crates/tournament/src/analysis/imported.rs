@@ -8,12 +8,10 @@ use kriegbench_stats::Meeting;
 use super::caveat::caveats_of_stored;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
-use super::{Caveat, RepeatDetector, Summary, fingerprint};
+use super::{Caveat, Fingerprint, Repeats, Summary};
+use crate::config::Slot;
 use crate::error::Error;
 use crate::store::{Entry, Run};
-
-/// A shorter game may well be played twice.
-const TELLING_PLIES: u64 = 20;
 
 /// The games with each pair number in turn.
 pub(super) fn rounds(run: &Run) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
@@ -34,50 +32,72 @@ pub(super) fn pairs_of(round: &[Entry]) -> impl Iterator<Item = &[Entry]> {
     round.chunk_by(|a, b| (a.slot.variant, a.slot.pairing) == (b.slot.variant, b.slot.pairing))
 }
 
-/// The tables of the games that have a result.
-pub(crate) fn summary(run: &Run) -> Result<Summary, Error> {
-    let config = run.config();
+/// Drops the games of `round` that have no result, and then its repeats. Tells how many those were.
+fn keep_evidence(round: &mut Vec<Entry>, repeats: &mut Repeats) -> u64 {
+    round.retain(|entry| entry.game.record.has_result());
+    let mut are_repeats = Vec::new();
+    for games in pairs_of(round) {
+        // A bare result tells nothing of how its game went.
+        let has_moves = games.iter().all(|entry| !entry.game.record.attempts.is_empty());
+        let each = games.iter().map(|it| Fingerprint::of(&it.game.record, it.slot.is_swapped));
+        let Slot { variant, pairing, .. } = games[0].slot;
+        let fingerprint = each.reduce(Fingerprint::and).filter(|_| has_moves);
+        let is_repeat = fingerprint.is_some_and(|of| repeats.is_repeat(variant, pairing, of));
+        are_repeats.extend(iter::repeat_n(is_repeat, games.len()));
+    }
+    let mut each = are_repeats.iter();
+    round.retain(|_| each.next() == Some(&false));
+    (are_repeats.len() - round.len()) as u64
+}
+
+/// The counts of each variant, and the number of the games that were repeats.
+fn tabulate(run: &Run, repeats: &mut Repeats) -> Result<(Vec<Tabulator>, u64), Error> {
     let mut tabulators: Vec<Tabulator> =
-        config.variants.iter().map(|_| Tabulator::default()).collect();
-    let mut detector = RepeatDetector::for_tables();
-    let mut games = 0;
-    let mut repeats = 0;
+        run.config().variants.iter().map(|_| Tabulator::default()).collect();
+    let mut repeated = 0;
     for round in rounds(run) {
         let mut round = round?;
-        round.retain(|entry| entry.game.record.has_result());
+        repeated += keep_evidence(&mut round, repeats);
         for pair in pairs_of(&round) {
             tabulators[pair[0].slot.variant]
                 .add(&pair.iter().map(GameResult::of).collect::<Vec<_>>());
         }
         tabulators.iter_mut().for_each(Tabulator::end_round);
-        games += round.len() as u64;
-        for Entry { slot, game, .. } in &round {
-            let [white, black] = slot.engines();
-            let hash = fingerprint(&game.record, ((white as u64) << 40) | ((black as u64) << 16));
-            repeats += u64::from(game.record.plies() >= TELLING_PLIES && detector.is_repeat(hash));
-        }
+    }
+    Ok((tabulators, repeated))
+}
+
+/// The tables of the games that have a result, and are no repeats.
+pub(crate) fn summary(run: &Run) -> Result<Summary, Error> {
+    let config = run.config();
+    let mut repeats = Repeats::for_tables(run);
+    let (mut tabulators, mut repeated) = tabulate(run, &mut repeats)?;
+    if repeats.was_hasty() {
+        (tabulators, repeated) = tabulate(run, &mut repeats.again())?;
     }
 
     let mut variants = Vec::new();
     for (variant, tabulator) in tabulators.into_iter().enumerate() {
         // The first pass has shown that the journal can be read.
         let meetings = || {
-            rounds(run)
-                .flatten()
-                .map(move |round| meetings_of(&round, variant))
-                .filter(|meetings| !meetings.is_empty())
+            let mut repeats = repeats.again();
+            let counted = move |mut round| {
+                keep_evidence(&mut round, &mut repeats);
+                meetings_of(&round, variant)
+            };
+            rounds(run).flatten().map(counted).filter(|meetings| !meetings.is_empty())
         };
         variants.push(tabulator.finish(&RatingField::of_run(config, variant), meetings));
     }
     let mut caveats = caveats_of_stored(run);
-    if let unfinished @ 1.. = run.journal.results.games() - games {
+    let games = variants.iter().map(|tables| tables.games).sum();
+    if let unfinished @ 1.. = run.journal.results.games() - games - repeated {
         caveats
             .push(Caveat::Other(format!("games with no result do not count here: {unfinished}")));
     }
-    if repeats > 0 {
+    if repeated > 0 {
         caveats.push(Caveat::Other(format!(
-            "games that repeat an earlier one attempt for attempt: at least {repeats} of {games}. \
-             They count, but are no new evidence, so the intervals are too narrow"
+            "games that repeat earlier ones attempt for attempt do not count: {repeated}"
         )));
     }
     let name = config.name.clone();
@@ -85,7 +105,7 @@ pub(crate) fn summary(run: &Run) -> Result<Summary, Error> {
 }
 
 fn meetings_of(round: &[Entry], variant: usize) -> Vec<Meeting> {
-    let counts = |entry: &&Entry| entry.slot.variant == variant && entry.game.record.has_result();
+    let counts = |entry: &&Entry| entry.slot.variant == variant;
     let meeting = |entry: &Entry| {
         let [white, black] = entry.slot.engines();
         Meeting { white, black, half_points: entry.game.record.outcome.half_points(Color::White) }

@@ -11,6 +11,7 @@ pub(crate) mod rate;
 mod repeats;
 mod sequential;
 mod standings;
+mod stopped;
 mod tables;
 mod tabulator;
 
@@ -21,7 +22,7 @@ pub(crate) use self::counts::PairCounts;
 pub use self::counts::Results;
 pub(crate) use self::pairs::{AllPairs, Pair, PairStream, StopRule};
 pub use self::rate::RateOptions;
-pub(crate) use self::repeats::{RepeatDetector, fingerprint};
+pub(crate) use self::repeats::{Fingerprint, RepeatDetector, Repeats};
 pub(crate) use self::sequential::SequentialTest;
 pub(crate) use self::tables::Summary;
 pub use self::tables::{Pairing, Standing, VariantTables};

@@ -10,7 +10,7 @@ use kriegbench_stats::Meeting;
 use super::caveat::caveats_of_stored;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
-use super::{Caveat, RepeatDetector, Summary, fingerprint};
+use super::{Caveat, Fingerprint, Repeats, Summary};
 use crate::config::Schedule;
 use crate::error::Error;
 use crate::game::Game;
@@ -24,7 +24,8 @@ pub(crate) struct Pair<'a> {
     pub(crate) engines: [usize; 2],
     /// The game in which the first engine has White, and then the other.
     pub(crate) games: [&'a Game; 2],
-    /// Whether both games are, move for move, those of an earlier pair of these engines.
+    /// Whether both games are, move for move, those of an earlier pair of these engines, and not by
+    /// chance.
     pub(crate) is_repeat: bool,
 }
 
@@ -49,13 +50,13 @@ pub(crate) trait StopRule {
 
     fn has_seen_enough(&self) -> bool;
 
-    /// The detector behind [`Pair::is_repeat`]. A rule that draws conclusions needs the large one.
-    fn repeat_detector(&self) -> RepeatDetector {
-        RepeatDetector::for_verdict()
+    /// The pair number at which it ends, if it counts just what [`AllPairs`] does up to there.
+    fn fixed_end(&self) -> Option<u64> {
+        None
     }
 }
 
-/// The rule that counts every pair with a number below `end`.
+/// The rule that counts every pair with a number below `end`, but for repeats.
 pub(crate) struct AllPairs {
     end: u64,
     is_past_end: bool,
@@ -74,23 +75,16 @@ impl AllPairs {
 impl StopRule for AllPairs {
     fn add(&mut self, pair: &Pair<'_>) -> bool {
         self.is_past_end = pair.number >= self.end;
-        !self.is_past_end
+        !self.is_past_end && !pair.is_repeat
     }
 
     fn has_seen_enough(&self) -> bool {
         self.is_past_end
     }
 
-    fn repeat_detector(&self) -> RepeatDetector {
-        RepeatDetector::for_tables()
+    fn fixed_end(&self) -> Option<u64> {
+        Some(self.end)
     }
-}
-
-/// The repeated pairs of one variant.
-#[derive(Clone, Copy, Default)]
-struct Repeats {
-    counted: u64,
-    left_out: u64,
 }
 
 /// Joins a run's games into pairs, shows those to `rule`, and tabulates the ones that count.
@@ -103,16 +97,19 @@ pub(crate) struct PairStream<R> {
     /// The pair number of the last pair that counted.
     round: u64,
     counted: ResultIndex,
-    detector: RepeatDetector,
-    /// One for each variant.
-    repeats: Vec<Repeats>,
+    repeats: Repeats,
+    /// The repeats that did not count.
+    left_out: u64,
 }
 
 impl<R: StopRule> PairStream<R> {
     pub(crate) fn new(run: &Run, rule: R) -> Self {
         Self {
-            detector: rule.repeat_detector(),
-            repeats: vec![Repeats::default(); run.config().variants.len()],
+            repeats: match rule.fixed_end() {
+                Some(_) => Repeats::for_tables(run),
+                None => Repeats::for_verdict(),
+            },
+            left_out: 0,
             rule,
             waiting: None,
             tabulators: run.config().variants.iter().map(|_| Tabulator::default()).collect(),
@@ -123,14 +120,17 @@ impl<R: StopRule> PairStream<R> {
 
     /// The stream after the stored games of `run`, as far as `rule` wants them.
     pub(crate) fn of_stored(run: &Run, rule: R) -> Result<Self, Error> {
-        let mut stream = Self::new(run, rule);
+        Self::new(run, rule).read(run)
+    }
+
+    fn read(mut self, run: &Run) -> Result<Self, Error> {
         for entry in run.entries() {
-            stream.push(entry?);
-            if stream.rule.has_seen_enough() {
+            self.push(entry?);
+            if self.rule.has_seen_enough() {
                 break;
             }
         }
-        Ok(stream)
+        Ok(self)
     }
 
     /// Takes in the next game in schedule order. One whose pair lacks its other game is passed over.
@@ -147,17 +147,15 @@ impl<R: StopRule> PairStream<R> {
     fn add_pair(&mut self, entries: [&Entry; 2]) {
         let slot = entries[0].slot;
         let games = entries.map(|entry| &entry.game);
-        let [first, second] = slot.pairing;
-        let pairing =
-            ((slot.variant as u64) << 48) | ((first as u64) << 32) | ((second as u64) << 16);
-        let hash = fingerprint(&games[1].record, fingerprint(&games[0].record, pairing));
-        let is_repeat = self.detector.is_repeat(hash);
+        let fingerprint =
+            Fingerprint::of(&games[0].record, false).and(Fingerprint::of(&games[1].record, true));
+        let is_repeat = self.repeats.is_repeat(slot.variant, slot.pairing, fingerprint);
         let pair = Pair { number: games[0].pair, engines: slot.pairing, games, is_repeat };
         if !self.rule.add(&pair) {
-            self.repeats[slot.variant].left_out += u64::from(is_repeat);
+            let is_wanted = self.rule.fixed_end().is_none_or(|end| pair.number < end);
+            self.left_out += u64::from(is_repeat && is_wanted);
             return;
         }
-        self.repeats[slot.variant].counted += u64::from(is_repeat);
         if pair.number != self.round {
             self.round = pair.number;
             for tabulator in &mut self.tabulators {
@@ -172,6 +170,18 @@ impl<R: StopRule> PairStream<R> {
 
     /// The tables of the pairs that counted, and the rule.
     pub(crate) fn finish(self, run: &Run) -> (Summary, R) {
+        // Pairs that have turned out to be samples after all take another pass.
+        if let Some(end) = self.rule.fixed_end().filter(|_| self.repeats.was_hasty()) {
+            let repeats = self.repeats.again();
+            let fresh = PairStream { repeats, ..PairStream::new(run, AllPairs::before(end)) };
+            if let Ok(again) = fresh.read(run) {
+                return (again.summarise(run).0, self.rule);
+            }
+        }
+        self.summarise(run)
+    }
+
+    fn summarise(self, run: &Run) -> (Summary, R) {
         let config = run.config();
         let schedule = &run.journal.schedule;
         let mut variants = Vec::new();
@@ -180,17 +190,8 @@ impl<R: StopRule> PairStream<R> {
             variants.push(tabulator.finish(&RatingField::of_run(config, variant), rounds));
         }
         let mut caveats = caveats_of_stored(run);
-        for (tables, repeats) in variants.iter().zip(self.repeats) {
-            if repeats.counted > 0 {
-                caveats.push(Caveat::RepeatedPairs {
-                    variant: tables.variant,
-                    repeated: repeats.counted,
-                    pairs: tables.games / 2,
-                });
-            }
-            if repeats.left_out > 0 {
-                caveats.push(Caveat::RepeatsLeftOut(repeats.left_out));
-            }
+        if self.left_out > 0 {
+            caveats.push(Caveat::RepeatsLeftOut(self.left_out));
         }
         let summary = Summary {
             name: config.name.clone(),

@@ -1,29 +1,128 @@
 //! Finding games that were played before, move for move.
 //!
 //! Engines that ignore their seed play the same games whenever an opening comes round again. Such a
-//! repeat adds to the counts and nothing to what is known.
+//! repeat adds nothing to what is known, so it does not count. Engines that use their seed may well play
+//! a short game twice by chance, and that is a sample like any other.
 
 use std::collections::HashSet;
 
 use twox_hash::XxHash3_64;
 
 use crate::game::Record;
+use crate::store::Run;
 
 /// From this many attempts on, the play alone tells a game. So two lines of a book that transpose,
 /// or that differ only in their move counters, give repeats.
 const TELLING_ATTEMPTS: u64 = 12;
+/// A game of more plies than this, the opening aside, does not recur by chance.
+const SHORT_PLIES: u64 = 40;
+/// The rounds that the tables remember at the least.
+const REMEMBERED_ROUNDS: u64 = 1000;
+/// Seven eighths of a power of two, which is what a hash table of that size holds: 300 kB, and 19 MB.
+const CAPACITIES: [usize; 2] = [7 << 12, 7 << 18];
 
-/// A hash of how a game went, whatever its seed was. Passing one hash as the next `seed` chains them.
-pub(crate) fn fingerprint(record: &Record, seed: u64) -> u64 {
-    let [white, black] = record.tallies;
-    let mut hash = seed;
-    if white.attempts + black.attempts < TELLING_ATTEMPTS {
-        for part in [record.start.as_deref().unwrap_or_default(), &record.opening] {
-            hash = XxHash3_64::oneshot_with_seed(hash, part.as_bytes());
+/// Hashes of a game or a pair, whatever its seed was.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fingerprint {
+    start: u64,
+    play: u64,
+    is_short: bool,
+}
+
+impl Fingerprint {
+    /// `is_swapped` tells whether the first engine of the pairing had Black.
+    pub(crate) fn of(record: &Record, is_swapped: bool) -> Self {
+        let [white, black] = record.tallies;
+        let hash = |seed, text: &str| XxHash3_64::oneshot_with_seed(seed, text.as_bytes());
+        let side = u64::from(is_swapped) << 8;
+        let start = hash(hash(side, record.start.as_deref().unwrap_or_default()), &record.opening);
+        let seed = if white.attempts + black.attempts < TELLING_ATTEMPTS { start } else { side };
+        let result = record.outcome.winner.map_or(0, |winner| 1 + winner as u64);
+        Self {
+            start,
+            play: hash(seed.wrapping_add(result), &record.attempts),
+            is_short: white.moves + black.moves <= SHORT_PLIES,
         }
     }
-    let result = record.outcome.winner.map_or(0, |winner| 1 + winner as u64);
-    XxHash3_64::oneshot_with_seed(hash.wrapping_add(result), record.attempts.as_bytes())
+
+    /// That of a pair, from those of its games in either order.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            start: self.start.wrapping_add(other.start),
+            play: self.play.wrapping_add(other.play),
+            is_short: self.is_short && other.is_short,
+        }
+    }
+}
+
+/// Tells the pairs, or the lone games, that are no new evidence.
+#[derive(Clone, Debug)]
+pub(crate) struct Repeats {
+    plays: RepeatDetector,
+    starts: RepeatDetector,
+    /// The pairings that have played differently from one start.
+    varied: HashSet<u64>,
+    /// Those of which short games were taken for repeats.
+    doubted: HashSet<u64>,
+}
+
+impl Repeats {
+    /// For a sequential test, which has few pairings and may be long.
+    pub(crate) fn for_verdict() -> Self {
+        Self::with_room(CAPACITIES[1])
+    }
+
+    /// With room for all the pairings of `run` to go through its book, if that comes round again.
+    pub(crate) fn for_tables(run: &Run) -> Self {
+        let book = run.manifest.book_openings.filter(|&openings| openings < run.config().pairs);
+        let rounds = book.unwrap_or(0).max(REMEMBERED_ROUNDS);
+        let games = rounds.saturating_mul(run.journal.schedule.round_size());
+        Self::with_room(usize::try_from(games).unwrap_or(usize::MAX))
+    }
+
+    fn with_room(room: usize) -> Self {
+        let [least, most] = CAPACITIES;
+        Self {
+            plays: RepeatDetector::with_capacity(room.clamp(least, most)),
+            starts: RepeatDetector::with_capacity(least),
+            varied: HashSet::new(),
+            doubted: HashSet::new(),
+        }
+    }
+
+    /// Takes in the next pair or lone game of these `engines`, in the variant with this index.
+    pub(crate) fn is_repeat(
+        &mut self,
+        variant: usize,
+        engines: [usize; 2],
+        of: Fingerprint,
+    ) -> bool {
+        let pairing = ((variant as u64) << 48) | ((engines[0] as u64) << 24) | engines[1] as u64;
+        let is_known_start = self.starts.is_repeat(of.start ^ pairing);
+        if !self.plays.is_repeat(of.play ^ pairing) {
+            if is_known_start {
+                self.varied.insert(pairing);
+            }
+            return false;
+        }
+        if of.is_short {
+            if self.varied.contains(&pairing) {
+                return false;
+            }
+            self.doubted.insert(pairing);
+        }
+        true
+    }
+
+    /// Whether short games were taken for repeats before their engines were seen to vary.
+    pub(crate) fn was_hasty(&self) -> bool {
+        !self.doubted.is_disjoint(&self.varied)
+    }
+
+    /// For another pass over the same games, with what this one has learnt of the engines.
+    pub(crate) fn again(&self) -> Self {
+        Self { varied: self.varied.clone(), ..Self::with_room(self.plays.capacity) }
+    }
 }
 
 /// Remembers the first so many fingerprints. A book that runs out starts again from its first
@@ -31,19 +130,17 @@ pub(crate) fn fingerprint(record: &Record, seed: u64) -> u64 {
 #[derive(Clone, Debug)]
 pub(crate) struct RepeatDetector {
     seen: HashSet<u64>,
-    /// Seven eighths of a power of two, which is what a table of that size holds.
     capacity: usize,
 }
 
 impl RepeatDetector {
-    /// Enough to warn by, in 300 kB.
-    pub(crate) fn for_tables() -> Self {
-        Self { seen: HashSet::new(), capacity: 7 << 12 }
+    fn with_capacity(capacity: usize) -> Self {
+        Self { seen: HashSet::new(), capacity }
     }
 
-    /// Enough to leave the repeats out of any sequential test, in at most 19 MB.
+    /// Enough to leave the repeats out of any sequential test.
     pub(crate) fn for_verdict() -> Self {
-        Self { seen: HashSet::new(), capacity: 7 << 18 }
+        Self::with_capacity(CAPACITIES[1])
     }
 
     /// Whether `fingerprint` has come before. If not, it is remembered while there is room.
@@ -62,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_full_detector_stops_growing_and_still_knows_its_first() {
-        let mut detector = RepeatDetector::for_tables();
+        let mut detector = RepeatDetector::with_capacity(CAPACITIES[0]);
         assert!((0..100_000).all(|fingerprint| !detector.is_repeat(fingerprint)));
         assert_eq!(detector.seen.capacity(), detector.capacity);
         let repeats = (0..100_000).filter(|&fingerprint| detector.is_repeat(fingerprint));

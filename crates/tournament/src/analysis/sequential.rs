@@ -10,19 +10,18 @@ pub(crate) struct SequentialTest {
     pub(crate) sprt: Sprt,
     /// The log-likelihood ratio.
     pub(crate) llr: f64,
+    pub(crate) verdict: Verdict,
 }
 
 impl SequentialTest {
     pub(crate) fn new(sprt: Sprt) -> Self {
-        Self { sprt, llr: 0.0 }
+        Self { sprt, llr: 0.0, verdict: Verdict::Undecided }
     }
 
     /// Takes in the counts after one more pair, or one more game where there are no pairs.
     pub(crate) fn update(&mut self, counts: &PairCounts) {
-        self.llr = self.sprt.llr(&counts.trials());
-    }
-
-    pub(crate) fn verdict(&self) -> Verdict {
-        self.sprt.verdict(self.llr)
+        let trials = counts.trials();
+        self.llr = self.sprt.llr(&trials);
+        self.verdict = self.sprt.judge(&trials);
     }
 }

@@ -23,7 +23,6 @@ use self::findings::Findings;
 use self::lines::MEASURED_LINES;
 pub use self::play::{check_reuse, check_same_search, play};
 pub use self::predictability::{Placement, Predictability};
-pub(super) use self::result::difference;
 pub use self::result::{Audit, Line};
 pub use self::sampling::Seeding;
 use self::scores::AuditScores;
@@ -152,8 +151,6 @@ impl Experiment for AuditExperiment {
         let (_, start) = arena.game(0, Color::White, arena.target, arena.target).referee()?;
         let scores = AuditScores::new(&config.engines, spec.target, start);
         let (mut summary, scores) = PairStream::of_stored(run, scores)?.finish(run);
-        // A line that mates plays one game again and again, and each of its seeds is a fair sample.
-        summary.caveats.retain(|caveat| !matches!(caveat, Caveat::RepeatedPairs { .. }));
         summary.caveats.extend(seeding_caveat(findings.seeding, &arena.target.name));
 
         let finisher = play::finisher_of(config, &spec, &findings)?;

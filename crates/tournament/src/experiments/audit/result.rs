@@ -142,7 +142,7 @@ impl Line {
             results: own.results,
             score: scores.score(),
             par: par.score(),
-            gain: difference(scores.elo(), par.elo()),
+            gain: scores.elo().less(par.elo()),
             mates: own.mates as f64 / own.results.games().max(1) as f64,
             example: own.example.clone(),
         }
@@ -151,32 +151,4 @@ impl Line {
 
 fn scores_of(Results { wins, draws, losses }: Results) -> Scores {
     Scores::from_counts(&[losses, draws, wins])
-}
-
-/// `one` less `other`, which are independent. Each end combines the two margins that point its way
-/// (Newcombe, 1998). Where a sweep leaves no value to measure a margin from, the ends themselves do.
-pub(in crate::experiments) fn difference(one: Estimate, other: Estimate) -> Estimate {
-    let value = one.value.zip(other.value).map(|(one, other)| one - other);
-    let end = |own: Option<f64>, opposite: Option<f64>, sign: f64| {
-        let (own, opposite) = own.zip(opposite)?;
-        Some(match (one.value, other.value) {
-            (Some(one), Some(other)) => one - other + sign * (own - one).hypot(opposite - other),
-            _ => own - opposite,
-        })
-    };
-    Estimate { value, low: end(one.low, other.high, -1.0), high: end(one.high, other.low, 1.0) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn margins_add_in_squares_and_a_sweep_keeps_its_one_end() {
-        let estimate = |value, low, high| Estimate { value, low: Some(low), high };
-        let par = estimate(Some(10.0), -20.0, Some(50.0));
-        let line = estimate(Some(210.0), 180.0, Some(250.0));
-        assert_eq!(difference(line, par), estimate(Some(200.0), 150.0, Some(250.0)));
-        assert_eq!(difference(estimate(None, 700.0, None), par), estimate(None, 650.0, None));
-    }
 }

@@ -4,7 +4,7 @@ use kriegbench_board::{Color, Ending, Position, Rules};
 use kriegbench_referee::{Answer, Whose};
 
 use super::predictability::Predictability;
-use crate::analysis::{Pair, RepeatDetector, Results, StopRule};
+use crate::analysis::{Pair, Results, StopRule};
 use crate::game::script::{Script, ScriptReader};
 use crate::game::{Entrant, Game, Record};
 
@@ -70,10 +70,6 @@ impl StopRule for AuditScores {
 
     fn has_seen_enough(&self) -> bool {
         false
-    }
-
-    fn repeat_detector(&self) -> RepeatDetector {
-        RepeatDetector::for_tables()
     }
 }
 

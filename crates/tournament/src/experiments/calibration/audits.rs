@@ -115,7 +115,7 @@ pub(super) fn steps(audits: &[LevelAudit]) -> Vec<LevelStep> {
     let step = |lower: &LevelAudit, higher: &LevelAudit| LevelStep {
         lower: lower.level,
         higher: higher.level,
-        lead: audit::difference(higher.elo, lower.elo),
+        lead: higher.elo.less(lower.elo),
     };
     let mut steps: Vec<LevelStep> = audits.windows(2).map(|two| step(&two[0], &two[1])).collect();
     if let [lowest, _, .., highest] = audits {

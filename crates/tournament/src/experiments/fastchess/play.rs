@@ -11,7 +11,7 @@ use kriegbench_external::{Search, shredder_fen};
 use super::files::{GameFiles, RenderPgn};
 use super::log::{Level, LogFile, LogOut};
 use super::{Match, Scoreboard, Standings, warnings};
-use crate::analysis::{Pair, PairStream, RepeatDetector, Results, StopRule};
+use crate::analysis::{Pair, PairStream, Results, StopRule};
 use crate::error::Error;
 use crate::experiments::tournament::PlainTournament;
 use crate::experiments::{Experiment, Tables};
@@ -171,7 +171,7 @@ pub fn play(
     Ok(MatchResult { end: state.end.unwrap_or(End::Interrupted), board: state.board, tables })
 }
 
-/// Counts every pair, and notes whether any was a repeat.
+/// Counts every pair but the repeats, and notes whether there was one.
 #[derive(Default)]
 struct RepeatWatch {
     has_seen_repeat: bool,
@@ -180,15 +180,15 @@ struct RepeatWatch {
 impl StopRule for RepeatWatch {
     fn add(&mut self, pair: &Pair<'_>) -> bool {
         self.has_seen_repeat |= pair.is_repeat;
-        true
+        !pair.is_repeat
     }
 
     fn has_seen_enough(&self) -> bool {
         false
     }
 
-    fn repeat_detector(&self) -> RepeatDetector {
-        RepeatDetector::for_tables()
+    fn fixed_end(&self) -> Option<u64> {
+        Some(u64::MAX)
     }
 }
 

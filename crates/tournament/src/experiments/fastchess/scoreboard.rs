@@ -6,7 +6,7 @@ use kriegbench_board::Color;
 use kriegbench_stats::{Scores, Sprt, Verdict};
 
 use super::Match;
-use crate::analysis::{PairCounts, RepeatDetector, Results, SequentialTest, fingerprint};
+use crate::analysis::{Fingerprint, PairCounts, Repeats, Results, SequentialTest};
 use crate::game::Game;
 
 /// So many repeats in a row end a test, since no new game is then to be expected.
@@ -32,7 +32,7 @@ pub struct Scoreboard {
     counts: PairCounts,
     /// The counts without the repeats.
     distinct: PairCounts,
-    detector: RepeatDetector,
+    detector: Repeats,
     repeats: u64,
     repeats_in_a_row: u64,
     sequential_test: Option<SequentialTest>,
@@ -43,8 +43,7 @@ pub struct Scoreboard {
 #[derive(Clone, Copy, Debug)]
 struct WaitingGame {
     half_points: u8,
-    /// It differs by the first engine's colour, so those of a pair can be added up.
-    fingerprint: u64,
+    fingerprint: Fingerprint,
 }
 
 impl Scoreboard {
@@ -58,10 +57,7 @@ impl Scoreboard {
             first: given.config.engines[0].name.clone(),
             counts: PairCounts::default(),
             distinct: PairCounts::default(),
-            detector: match given.sprt {
-                Some(_) => RepeatDetector::for_verdict(),
-                None => RepeatDetector::for_tables(),
-            },
+            detector: Repeats::for_verdict(),
             repeats: 0,
             repeats_in_a_row: 0,
             sequential_test: given.sprt.map(SequentialTest::new),
@@ -73,7 +69,7 @@ impl Scoreboard {
     pub fn add(&mut self, number: u64, game: &Game) -> bool {
         let side = if game.name(Color::White) == self.first { Color::White } else { Color::Black };
         let half_points = game.record.outcome.half_points(side);
-        let fingerprint = fingerprint(&game.record, (side as u64) << 32);
+        let fingerprint = Fingerprint::of(&game.record, side == Color::Black);
         self.waiting.insert(number, WaitingGame { half_points, fingerprint });
         let before = self.results;
         while self.verdict().is_none() && !self.has_only_repeats() && self.count_next() {
@@ -96,13 +92,14 @@ impl Scoreboard {
         if self.pentanomial.is_some() {
             let Some(second) = self.waiting.remove(&(next + 1)) else { return false };
             let half_points = [first.half_points, second.half_points];
-            is_repeat = self.detector.is_repeat(first.fingerprint.wrapping_add(second.fingerprint));
+            is_repeat =
+                self.detector.is_repeat(0, [0, 1], first.fingerprint.and(second.fingerprint));
             self.counts.add_pair(half_points);
             if !is_repeat {
                 self.distinct.add_pair(half_points);
             }
         } else {
-            is_repeat = self.detector.is_repeat(first.fingerprint);
+            is_repeat = self.detector.is_repeat(0, [0, 1], first.fingerprint);
             self.counts.add_game(first.half_points);
             if !is_repeat {
                 self.distinct.add_game(first.half_points);
@@ -140,7 +137,7 @@ impl Scoreboard {
 
     /// Once the test has ended, whether it accepted `elo1`.
     pub fn verdict(&self) -> Option<bool> {
-        match self.sequential_test?.verdict() {
+        match self.sequential_test?.verdict {
             Verdict::Pass => Some(true),
             Verdict::Fail => Some(false),
             Verdict::Undecided => None,

@@ -111,8 +111,11 @@ fn before_any_game(run: &Run) -> Result<Gate, Error> {
 }
 
 /// The tables of a gate, which has no verdict if too many of its games were forfeited.
-fn tables(run: &Run, summary: Summary, mut gate: Gate) -> Result<Tables, Error> {
+fn tables(run: &Run, mut summary: Summary, mut gate: Gate) -> Result<Tables, Error> {
     name_faults(run, &mut gate)?;
+    let lead = gate.lead();
+    let own = [gate.candidate.as_str(), &gate.baseline];
+    summary.variants[0].take_leads(|engines| (engines == own).then_some(lead));
     if gate.verdict == Verdict::Fail && !gate.is_play_identical {
         let [candidate, baseline] = gate.engines();
         let subject = Subject {

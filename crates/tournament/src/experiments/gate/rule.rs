@@ -1,6 +1,6 @@
 //! The test itself: it counts pairs until they decide.
 
-use kriegbench_stats::{Forecast, Scores, Sprt, Verdict};
+use kriegbench_stats::{Forecast, Lead, Scores, Sprt, Verdict};
 
 use super::spec::SprtSpec;
 use crate::analysis::explanation::Explanation;
@@ -8,8 +8,6 @@ use crate::analysis::{Pair, PairCounts, Results, SequentialTest, StopRule};
 use crate::config::Config;
 use crate::game::Game;
 
-/// After this many pairs that were each one game twice, the two engines count as the same.
-const IDENTICAL_PAIRS: u64 = 100;
 /// After this many repeats in a row, the engines are taken to have no other games to give.
 const MAX_REPEATS_IN_A_ROW: u64 = 100;
 const MAX_PATH_POINTS: u64 = 400;
@@ -106,6 +104,16 @@ impl Gate {
         Scores::from_counts(&self.pentanomial)
     }
 
+    /// The candidate's lead, free of the bias that stopping at a verdict gives the plain figures.
+    pub fn lead(&self) -> Lead {
+        Lead::of_test(&self.sprt, &self.pentanomial)
+    }
+
+    /// The ratios at which it now fails and passes.
+    pub fn bounds(&self) -> [f64; 2] {
+        self.sprt.bounds_after(&self.pentanomial)
+    }
+
     /// What to expect at a few true leads in and around the bounds.
     pub fn forecasts(&self) -> [Forecast; 5] {
         let [elo0, elo1] = self.sprt.elos();
@@ -173,19 +181,8 @@ impl Gate {
         self.results = self.counts.results();
         self.pentanomial = self.counts.pentanomial();
         self.llr = self.test.llr;
-        self.verdict = self.decide();
+        self.verdict = self.test.verdict;
         self.extend_path();
-    }
-
-    fn decide(&self) -> Verdict {
-        let verdict = self.test.verdict();
-        if !self.is_play_identical {
-            return verdict;
-        }
-        // Endless ties say little to the test, but the lead of an engine over itself is known.
-        let [elo0, _] = self.sprt.elos();
-        let known = if elo0 < 0.0 { Verdict::Pass } else { Verdict::Fail };
-        if verdict == known || self.pairs == IDENTICAL_PAIRS { known } else { Verdict::Undecided }
     }
 
     /// Thins the path out as it grows, and always keeps its latest point.
@@ -207,8 +204,7 @@ impl StopRule for Gate {
         for game in pair.games {
             self.faults += u64::from(game.record.outcome.ending.is_forfeit());
         }
-        // Identical play is judged by the games and not by the test, so its repeats do no harm.
-        if pair.is_repeat && !self.is_play_identical {
+        if pair.is_repeat {
             self.repeated += 1;
             self.repeats_in_a_row += 1;
             return false;

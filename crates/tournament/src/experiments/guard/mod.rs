@@ -145,7 +145,7 @@ pub(super) fn standing(run: &Run) -> Result<Option<Guard>, Error> {
 fn result(run: &Run, played: &[PlayedStage]) -> Result<Guard, Error> {
     let config = run.config();
     let spec = GuardSpec::of(config)?;
-    let mut guard = Standing::new(config, &spec, played).result();
+    let mut guard = Standing::new(config, &spec, played).final_result();
     let files = |name| run.manifest.programs.get(name).map(|program| &program.digests);
     guard.anchor_shares_files = files(&guard.anchor).is_some()
         && guard.levels.iter().any(|level| files(&level.name) == files(&guard.anchor));
@@ -161,8 +161,9 @@ fn result(run: &Run, played: &[PlayedStage]) -> Result<Guard, Error> {
     Ok(guard)
 }
 
-fn tables(run: &Run, summary: Summary, played: &[PlayedStage]) -> Result<Tables, Error> {
+fn tables(run: &Run, mut summary: Summary, played: &[PlayedStage]) -> Result<Tables, Error> {
     let mut guard = result(run, played)?;
+    summary.variants[0].take_leads(|engines| guard.lead(engines));
     let variant = run.config().variants[0];
     let explain = |[engine, against]: [usize; 2]| {
         let subject = Subject { engine, against: Some(against), variant, end: u64::MAX };

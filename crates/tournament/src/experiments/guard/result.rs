@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kriegbench_stats::guard::{Check, Guard as GuardTest};
-use kriegbench_stats::{Estimate, Verdict};
+use kriegbench_stats::{Estimate, Lead, Verdict};
 
 use super::spec::GuardSpec;
 use crate::analysis::explanation::Explanation;
@@ -65,6 +65,23 @@ pub struct GuardedStep {
     pub target: f64,
     pub lead: Estimate,
     pub verdict: Verdict,
+}
+
+impl Guard {
+    /// The lead of one of its engines over another, by the figures that it gives. The anchor is never
+    /// the first.
+    pub(super) fn lead(&self, [first, second]: [&str; 2]) -> Option<Lead> {
+        let level = |name| self.levels.iter().position(|level| level.name == name);
+        let first = level(first)?;
+        let own = self.levels[first].elo;
+        let Some(second) = level(second) else { return Some(Lead::of_elo(own)) };
+        let step = |higher, lower| {
+            let found = self.steps.iter().find(|step| [step.higher, step.lower] == [higher, lower]);
+            found.map(|step| Lead::of_elo(step.lead))
+        };
+        let tested = step(first, second).or(step(second, first).map(Lead::reversed));
+        Some(tested.unwrap_or(Lead::of_elo(own.less(self.levels[second].elo))))
+    }
 }
 
 /// The test after the whole rounds of some stages.
@@ -151,6 +168,12 @@ impl<'a> Standing<'a> {
         } else {
             Halt::Repeats
         }
+    }
+
+    /// The same as [`Self::result`], with figures that allow for the stopping, which take longer.
+    pub(super) fn final_result(mut self) -> Guard {
+        self.test.allow_for_stopping();
+        self.result()
     }
 
     pub(super) fn result(&self) -> Guard {

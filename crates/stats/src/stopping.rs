@@ -1,0 +1,164 @@
+//! The lead at the stop of a sequential test.
+//!
+//! A test stops when its estimate is far from the middle of its bounds, so the plain estimate is biased.
+//! Here all the ways in which a test can go are put in order: an early pass, a late one, no verdict yet,
+//! a late fail, an early one. The estimate is the lead at which half of all tests would go better than
+//! this one, and the interval is where 2.5% and 97.5% would (Tsiatis, Rosner and Mehta, 1984).
+
+use std::f64::consts::TAU;
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::root::bisect;
+use crate::scores::elo_of;
+use crate::sprt::score_of;
+use crate::{CHI_SQUARED_95, Estimate, Scores, Sprt};
+
+/// A walk passes a bound by so many steps' deviations on average (Siegmund, 1985).
+const OVERSHOOT: f64 = 0.583;
+/// No figure lies further than so many standard errors from the plain estimate.
+const MAX_DEVIATE: f64 = 12.0;
+/// An integral over the walk's position reaches so many deviations each way, in twice so many slices.
+const REACH: f64 = 6.0;
+const SLICES: u32 = 80;
+const LARGE_SAMPLE: f64 = 1e4;
+
+/// One engine's lead over another.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Lead {
+    /// As its expected share of the points.
+    pub score: Estimate,
+    /// The same in Elo.
+    pub elo: Estimate,
+    /// The likelihood of superiority.
+    pub los: Option<f64>,
+}
+
+impl Lead {
+    /// The lead in trials whose number did not depend on their results.
+    pub fn of_sample(scores: &Scores) -> Self {
+        let score = scores.score();
+        Self { score, elo: elo_of(score), los: scores.los() }
+    }
+
+    /// The lead with this Elo, whose error is normal on each side.
+    pub fn of_elo(elo: Estimate) -> Self {
+        let los = elo.value.and_then(|value| {
+            let margin = (value - if value > 0.0 { elo.low? } else { elo.high? }).abs();
+            Some(Normal::standard().cdf(CHI_SQUARED_95.sqrt() * value / margin.max(1e-9)))
+        });
+        Self { score: elo.map(score_of), elo, los }
+    }
+
+    /// The same from the other engine's side.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        let from = |sum: f64, Estimate { value, low, high }| {
+            Estimate { value, low: high, high: low }.map(|part| sum - part)
+        };
+        Self {
+            score: from(1.0, self.score),
+            elo: from(0.0, self.elo),
+            los: self.los.map(|los| 1.0 - los),
+        }
+    }
+
+    /// The lead in a test that has come to these counts, with a verdict at their last trial or with
+    /// none. The true lead is as likely to be above it as below.
+    pub fn of_test(sprt: &Sprt, counts: &[u64]) -> Self {
+        let scores = Scores::from_counts(counts);
+        // Trials that are all alike have one path, which no bound has chosen.
+        let Some(walk) = Walk::new(sprt, counts).filter(|_| scores.is_varied()) else {
+            return Self::of_sample(&scores);
+        };
+        let [low, value, high] = [0.025, 0.5, 0.975].map(|chance| {
+            let is_past = |deviate| walk.chance_of_better(deviate) < chance;
+            Some(scores.mean_at(bisect(-MAX_DEVIATE, MAX_DEVIATE, 20, is_past)))
+        });
+        let score = Estimate { value, low, high };
+        let los = 1.0 - walk.chance_of_better(scores.deviate(0.5));
+        Self { score, elo: elo_of(score), los: Some(los.clamp(0.0, 1.0)) }
+    }
+}
+
+/// The log-likelihood ratio as a normal random walk, in units that give its end a variance of 1.
+struct Walk {
+    end: f64,
+    /// Those of a Brownian motion that would stop as often.
+    bounds: [f64; 2],
+    /// The variance of one step.
+    step: f64,
+}
+
+impl Walk {
+    /// There is none if no bound can have mattered.
+    fn new(sprt: &Sprt, counts: &[u64]) -> Option<Self> {
+        let trials: f64 = counts.iter().map(|&count| count as f64).sum();
+        let llr = sprt.llr(counts);
+        // What one more trial of each score adds to the ratio, in a like sample that it hardly changes.
+        let scale = (LARGE_SAMPLE / trials.max(1.0)).ceil() as u64;
+        let large: Vec<u64> = counts.iter().map(|count| count * scale).collect();
+        let before = sprt.llr(&large);
+        let mean_step = before / (trials * scale as f64);
+        let mut variance = 0.0;
+        for (bin, &count) in counts.iter().enumerate() {
+            let mut after = large.clone();
+            after[bin] = after[bin].saturating_add(1);
+            variance += count as f64 * (sprt.llr(&after) - before - mean_step).powi(2);
+        }
+        let deviation = variance.sqrt();
+        let step = 1.0 / trials;
+        let widened = |bound: f64| bound / deviation + (OVERSHOOT * step.sqrt()).copysign(bound);
+        let bounds = sprt.bounds_after(counts).map(widened);
+        (deviation > 1e-6 && trials > 1.0).then_some(Self { end: llr / deviation, bounds, step })
+    }
+
+    /// The chance that another test passes sooner than this one ended, or is further up at that step,
+    /// if this one's end is `deviate` above the true drift.
+    fn chance_of_better(&self, deviate: f64) -> f64 {
+        let drift = self.end - deviate;
+        let time = 1.0 - self.step;
+        let [lower, upper] = self.bounds;
+        let from = lower.max(drift * time - REACH);
+        let to = upper.min(drift * time + REACH);
+        // Those that have passed are all that ever will, less those that are still going and will.
+        let mut chance = self.pass_chance(0.0, drift);
+        if from >= to {
+            return chance;
+        }
+        let split = self.end.clamp(from, to);
+        for [from, to] in [[from, split], [split, to]] {
+            let width = (to - from) / f64::from(SLICES);
+            for slice in 0..SLICES {
+                let place = from + (f64::from(slice) + 0.5) * width;
+                let gap = place + drift * self.step - self.end;
+                let ends_higher = Normal::standard().cdf(gap / self.step.sqrt());
+                let weight = width * self.density(place, time, drift);
+                chance += weight * (ends_higher - self.pass_chance(place, drift));
+            }
+        }
+        chance
+    }
+
+    /// The chance of reaching the upper bound first, from `place`.
+    fn pass_chance(&self, place: f64, drift: f64) -> f64 {
+        let [lower, upper] = self.bounds;
+        let rate = -2.0 * drift.abs().max(1e-9);
+        let reaches = |behind: f64| (rate * behind).exp_m1() / (rate * (upper - lower)).exp_m1();
+        if drift > 0.0 { reaches(place - lower) } else { 1.0 - reaches(upper - place) }
+    }
+
+    /// The density of being at `place` without having met a bound: a sum over the start's mirror images.
+    fn density(&self, place: f64, time: f64, drift: f64) -> f64 {
+        let [lower, upper] = self.bounds;
+        let period = 2.0 * (upper - lower);
+        let from = |image: f64| {
+            (drift * (place - drift * time / 2.0) - (place - image).powi(2) / (2.0 * time)).exp()
+        };
+        let images = (REACH / period).ceil().min(100.0) as i32;
+        let shifts = (-images..=images).map(|index| f64::from(index) * period);
+        shifts.map(|shift| from(shift) - from(shift + 2.0 * upper)).sum::<f64>()
+            / (TAU * time).sqrt()
+    }
+}

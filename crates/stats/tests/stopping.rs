@@ -1,0 +1,267 @@
+//! How often a sequential test is wrong, and its Elo at the stop. `-- --ignored --nocapture` prints all.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use kriegbench_stats::random::Random;
+use kriegbench_stats::{Lead, Model, Scores, Sprt, Verdict};
+
+const ALPHA: f64 = 0.05;
+const MAX_MISSES: f64 = 0.07;
+
+/// The chances that a pair scores 0, ½, 1, 1½ and 2 points.
+#[derive(Clone, Copy, Debug)]
+struct Law([f64; 5]);
+
+impl Law {
+    /// Independent games, of which equals would draw this share.
+    fn of_games(elo: f64, draws: f64) -> Self {
+        let score = score_of(elo);
+        let draw = 2.0 * draws * score.min(1.0 - score);
+        let [loss, win] = [1.0 - score, score].map(|share| share - draw / 2.0);
+        let tie = draw * draw + 2.0 * win * loss;
+        Self([loss * loss, 2.0 * loss * draw, tie, 2.0 * win * draw, win * win])
+    }
+
+    /// Both games of a pair go to one engine.
+    fn locked(elo: f64) -> Self {
+        Self([1.0 - score_of(elo), 0.0, 0.0, 0.0, score_of(elo)])
+    }
+
+    /// This law in one pair of so many, and a tie in the others.
+    fn in_one_of(self, pairs: f64) -> Self {
+        let mut chances = self.0.map(|chance| chance / pairs);
+        chances[2] += 1.0 - 1.0 / pairs;
+        Self(chances)
+    }
+
+    fn mean(&self, of: impl Fn(f64) -> f64) -> f64 {
+        (0..).zip(self.0).map(|(points, chance)| chance * of(f64::from(points) / 4.0)).sum()
+    }
+
+    fn elo(&self, model: Model) -> f64 {
+        let score = self.mean(|score| score);
+        let deviation = (2.0 * self.mean(|each| (each - score).powi(2))).sqrt();
+        match model {
+            Model::Logistic => 400.0 * (score / (1.0 - score)).log10(),
+            _ => 800.0 / 10f64.ln() * (score - 0.5) / deviation,
+        }
+    }
+
+    fn play(&self, sprt: &Sprt, limit: u64, random: &mut Random) -> (Verdict, [u64; 5]) {
+        let mut counts = [0; 5];
+        for _ in 0..limit {
+            let mut roll = random.uniform();
+            let is_hit = |chance: &f64| {
+                roll -= chance;
+                roll < 0.0
+            };
+            counts[self.0.iter().position(is_hit).unwrap_or(2)] += 1;
+            if let verdict @ (Verdict::Pass | Verdict::Fail) = sprt.judge(&counts) {
+                return (verdict, counts);
+            }
+        }
+        (Verdict::Undecided, counts)
+    }
+
+    /// The exact chance of a pass, but for paths too unlikely to follow, which count as passes.
+    fn pass_chance(&self, sprt: &Sprt) -> f64 {
+        let mut open = BTreeMap::from([([0; 5], 1.0)]);
+        let mut fails = 0.0;
+        while open.values().sum::<f64>() > 1e-4 {
+            for (counts, chance) in std::mem::take(&mut open) {
+                for points in (0..5).filter(|&points| chance * self.0[points] > 1e-13) {
+                    let mut next = counts;
+                    next[points] += 1;
+                    *open.entry(next).or_default() += chance * self.0[points];
+                }
+            }
+            open.retain(|counts, chance| {
+                let verdict = sprt.judge(counts);
+                fails += if verdict == Verdict::Fail { *chance } else { 0.0 };
+                verdict == Verdict::Undecided
+            });
+        }
+        1.0 - fails
+    }
+}
+
+fn score_of(elo: f64) -> f64 {
+    1.0 / (1.0 + 10f64.powf(-elo / 400.0))
+}
+
+fn test(model: Model, elos: [f64; 2]) -> Sprt {
+    Sprt::new(model, elos, ALPHA, 0.05).unwrap()
+}
+
+/// Whether `share` of so many `runs` is at most `limit`, as far as chance lets them tell.
+fn is_within(share: f64, limit: f64, runs: u32) -> bool {
+    share <= limit + 3.0 * (limit * (1.0 - limit) / f64::from(runs)).sqrt()
+}
+
+/// A candidate that loses one pair of so many, or half of one, and is at `elo0` for that.
+fn check_rare_losses(one_in: f64) {
+    let mut chances = Vec::new();
+    for loss in [[1.0, 0.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0, 0.0]] {
+        let law = Law(loss).in_one_of(one_in);
+        let elo0 = law.elo(Model::Logistic);
+        for elo1 in [0.0, elo0 / 2.0, -elo0 / 2.0] {
+            chances.push(law.pass_chance(&test(Model::Logistic, [elo0, elo1])));
+        }
+    }
+    println!("1 pair of {one_in} is lost, exact chances of a pass: {chances:.4?}");
+    assert!(chances.iter().all(|&chance| chance <= ALPHA));
+}
+
+#[test]
+fn a_rare_loss_passes_at_most_as_often_as_alpha() {
+    check_rare_losses(10.0);
+    check_rare_losses(100.0);
+}
+
+#[test]
+fn a_candidate_that_loses_one_game_in_128_seldom_passes_at_minus_2() {
+    let law = Law([0.0, 1.0, 0.0, 0.0, 0.0]).in_one_of(32.0);
+    assert_eq!(format!("{:.1}", law.elo(Model::Logistic)), "-5.4");
+    assert!(law.pass_chance(&test(Model::Logistic, [-2.0, 0.0])) <= ALPHA);
+}
+
+#[test]
+fn endless_ties_pass_when_their_interval_leaves_out_elo0() {
+    for elo0 in [-2.0, -20.0, -50.0, -150.0] {
+        let sprt = test(Model::Logistic, [elo0, 0.0]);
+        let (verdict, counts) =
+            Law([0.0, 0.0, 1.0, 0.0, 0.0]).play(&sprt, 999, &mut Random::new(1));
+        let elo = Lead::of_test(&sprt, &counts).elo;
+        assert_eq!((verdict, elo.value), (Verdict::Pass, Some(0.0)));
+        assert!(elo.low > Some(elo0) && elo.low < Some(0.85 * elo0), "{elo:?}");
+    }
+}
+
+/// Shares of so many tests.
+#[derive(Debug)]
+struct Rates {
+    runs: u32,
+    passes: f64,
+    /// Those whose Elo is above the truth. One that is exactly right counts half.
+    above: f64,
+    misses: f64,
+    /// Those that end at the very same counts, for the commonest such counts.
+    commonest: f64,
+}
+
+impl Rates {
+    fn measure(sprt: &Sprt, law: Law, limit: u64, runs: u32) -> Self {
+        let truth = law.mean(|score| score);
+        let mut random = Random::new(limit ^ truth.to_bits());
+        let mut rates = Self { runs, passes: 0.0, above: 0.0, misses: 0.0, commonest: 0.0 };
+        let mut ends = BTreeMap::new();
+        for _ in 0..runs {
+            let (verdict, counts) = law.play(sprt, limit, &mut random);
+            rates.passes += f64::from(verdict == Verdict::Pass) / f64::from(runs);
+            *ends.entry(counts).or_insert(0.0) += 1.0 / f64::from(runs);
+        }
+        for (counts, share) in ends {
+            let score = Lead::of_test(sprt, &counts).score;
+            let error = score.value.unwrap() - truth;
+            rates.above += share * if error.abs() < 1e-9 { 0.5 } else { f64::from(error > 0.0) };
+            rates.misses += share * f64::from(score.low > Some(truth) || score.high < Some(truth));
+            rates.commonest = rates.commonest.max(share);
+        }
+        rates
+    }
+
+    /// All tests that end at the same counts have one estimate. Where those are over a tenth of all, no
+    /// estimate can be above every truth in 45 to 55%, and it is held to the step that they make.
+    fn hold(&self) -> bool {
+        let most = if self.commonest > 0.1 { 0.5 + self.commonest } else { 0.55 };
+        is_within(self.above.max(1.0 - self.above), most.min(1.0), self.runs)
+            && is_within(self.misses, MAX_MISSES, self.runs)
+    }
+}
+
+impl fmt::Display for Rates {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [passes, above, misses, commonest] =
+            [self.passes, self.above, self.misses, self.commonest].map(|share| 100.0 * share);
+        write!(out, "{passes:.1} {above:.1} {misses:.1} ({commonest:.0})")
+    }
+}
+
+/// Tests at true leads in and around the bounds, with each kind of luck.
+fn check_estimates(bounds: [f64; 2], limit: u64, runs: u32) -> bool {
+    let sprt = test(Model::Logistic, bounds);
+    let lucks: [(&str, fn(f64) -> Law); 3] = [
+        ("10% draws", |elo| Law::of_games(elo, 0.1)),
+        ("70% draws", |elo| Law::of_games(elo, 0.7)),
+        ("locked", Law::locked),
+    ];
+    let mut holds = true;
+    for (luck, law) in lucks {
+        print!("{bounds:?}, {limit} pairs, {luck}:");
+        for way in [-1.0, 0.0, 0.5, 1.0, 2.0] {
+            let elo = bounds[0] + way * (bounds[1] - bounds[0]);
+            let rates = Rates::measure(&sprt, law(elo), limit, runs);
+            print!("  {elo}: {rates}");
+            holds &= rates.hold() && (way > 0.0 || is_within(rates.passes, ALPHA, runs));
+        }
+        println!();
+    }
+    holds
+}
+
+#[test]
+fn equal_engines_are_as_often_above_zero_as_below() {
+    const RUNS: u32 = 2000;
+    let sprt = test(Model::Logistic, [-150.0, 0.0]);
+    let Rates { above, misses, .. } = Rates::measure(&sprt, Law::of_games(0.0, 0.1), 500, RUNS);
+    assert!((0.45..=0.55).contains(&above) && misses <= MAX_MISSES, "{above} {misses}");
+}
+
+#[test]
+fn a_test_that_is_far_from_its_bounds_has_the_plain_figures() {
+    let counts = [20, 180, 500, 260, 40];
+    let plain = Lead::of_sample(&Scores::from_counts(&counts));
+    let lead = Lead::of_test(&test(Model::Logistic, [20.0, 21.0]), &counts);
+    for (own, plain) in [(lead.elo.value, plain.elo.value), (lead.elo.low, plain.elo.low)] {
+        assert!((own.unwrap() - plain.unwrap()).abs() < 0.05, "{lead:?}");
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn simulation_of_the_elo_at_the_stop() {
+    println!("For each true Elo, in percent: passes, above the truth, misses (the commonest end)");
+    let settings = [
+        ([-150.0, 0.0], 500, 2000),
+        ([0.0, 100.0], 500, 2000),
+        ([-50.0, 0.0], 1500, 2000),
+        ([-50.0, 0.0], 100, 2000),
+        ([-20.0, 0.0], 8000, 500),
+    ];
+    assert_eq!(
+        settings.map(|(bounds, limit, runs)| check_estimates(bounds, limit, runs)),
+        [true; 5]
+    );
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn simulation_of_engines_that_seldom_differ() {
+    check_rare_losses(1000.0);
+    let mut holds = true;
+    for (one_in, runs) in [(10.0, 2000), (100.0, 1000), (1000.0, 200)] {
+        for differing in
+            [[0.7, 0.0, 0.0, 0.0, 0.3], [0.2, 0.5, 0.0, 0.3, 0.0], [1.0, 0.0, 0.0, 0.0, 0.0]]
+        {
+            let law = Law(differing).in_one_of(one_in);
+            for &model in Model::ALL.iter().take(if one_in == 10.0 { 2 } else { 1 }) {
+                let sprt = test(model, [law.elo(model), 0.0]);
+                let rates = Rates::measure(&sprt, law, 1_000_000, runs);
+                println!("1 of {one_in} by {differing:?}, {model:?}: {rates}");
+                holds &= rates.hold() && is_within(rates.passes, ALPHA, runs);
+            }
+        }
+    }
+    assert!(holds);
+}
