@@ -27,3 +27,9 @@ def kriegbench(binary, tmp_path):
         return done.stdout
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def data_folder(tmp_path_factory):
+    """So that the key which signs the runs is not the developer's own."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))

@@ -1,7 +1,7 @@
 //! A verdict rests only on games that are evidence, and each way to end reaches CI.
 
-use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value as Json;
 
@@ -31,12 +31,6 @@ fn json(desk: &Desk, code: i32, arguments: &str) -> Json {
     serde_json::from_str(&desk.expect(code, &format!("{arguments} --format json")).stdout).unwrap()
 }
 
-fn snapshot(desk: &Desk, folder: &str) -> BTreeMap<String, Vec<u8>> {
-    let files = fs::read_dir(desk.path(folder)).unwrap().map(Result::unwrap);
-    let named = |file: fs::DirEntry| (format!("{:?}", file.file_name()), fs::read(file.path()));
-    files.map(named).map(|(name, bytes)| (name, bytes.unwrap())).collect()
-}
-
 #[test]
 fn a_gate_on_one_opening_is_undecided_and_says_why_everywhere() {
     let desk = Desk::new(&deterministic(200, "book = 'one.epd'"));
@@ -64,7 +58,7 @@ fn a_gate_gives_up_after_a_hundred_repeats_unless_play_is_identical() {
     let desk = Desk::new(&config(mock));
     desk.write("mock.sh", include_str!("mock_engine.sh"));
     let output = desk.expect(0, "gate t.toml").stdout;
-    assert_has(&output, "The files that were compared are the same (argument 1, program)");
+    assert_has(&output, "The files that were compared are the same (mock.sh, sh)");
 
     desk.write("other.sh", include_str!("mock_engine.sh").replace("f3", "h3").replace("f6", "h6"));
     desk.write("t.toml", config(&mock.replace("mock.sh", "other.sh")));
@@ -117,7 +111,7 @@ fn keys_with_no_effect_are_a_caveat() {
     assert_eq!(desk.json("run t.toml --pairs 5 --out d")["warnings"].to_string(), "[]");
 }
 
-/// A bot of two files, of which only `bot.sh` is known to kriegbench.
+/// A bot of two files.
 #[cfg(unix)]
 fn bot_of_two_files() -> Desk {
     let desk = Desk::new(
@@ -154,7 +148,7 @@ fn a_judged_run_of_a_changed_bot_is_refused() {
     desk.ok("run t.toml --pairs 12 --out r");
     desk.ok("gate t.toml --out r");
     desk.write("settings", "random");
-    assert_has(&desk.expect(2, "gate t.toml --out r").stderr, "an engine has changed");
+    assert_has(&desk.expect(2, "gate t.toml --out r").stderr, "settings has changed");
 }
 
 #[test]
@@ -181,7 +175,7 @@ fn a_journal_from_another_seed_is_refused() {
 fn judging_a_folder_changes_nothing_in_it() {
     let desk = Desk::new(WEAKER);
     desk.ok("run t.toml --pairs 30 --out r");
-    let before = snapshot(&desk, "r");
+    let mut before = desk.snapshot("r");
     let gate = json(&desk, 1, "gate r --out verdict");
     assert!(gate["pairs"].as_u64() < Some(30));
     assert_has(&desk.read("verdict/summary.md"), "FAIL");
@@ -189,11 +183,14 @@ fn judging_a_folder_changes_nothing_in_it() {
     for change in ["--seed 5", "--set rules.referee=rand", "--set engine.old.particles=9"] {
         assert_has(&desk.expect(2, &format!("gate r {change}")).stderr, "plays nothing");
     }
-    assert_eq!(snapshot(&desk, "r"), before);
+    assert_eq!(desk.snapshot("r"), before);
 
     desk.expect(1, "gate t.toml --out r");
-    let mut after = snapshot(&desk, "r");
-    assert!(after.remove("\"summary.md\"").is_some());
+    let mut after = desk.snapshot("r");
+    assert!(after.remove(Path::new("r/summary.md")).is_some());
+    for files in [&mut before, &mut after] {
+        files.remove(Path::new("r/written.json"));
+    }
     assert_eq!(after, before);
 }
 
@@ -260,7 +257,7 @@ fn a_variable_or_an_option_named_like_a_free_key_is_not_free() {
     let desk = bot_of_two_files();
     desk.ok("run t.toml --pairs 1 --set engine.new.env.book=a --out r");
     let refusal = desk.expect(2, "run t.toml --pairs 1 --set engine.new.env.book=b --out r").stderr;
-    assert_has(&refusal, "`engine.new.env.book` was \"a\" and is now \"b\"");
+    assert_has(&refusal, "`engine.new.env.book` is not as it was");
 }
 
 #[test]

@@ -288,11 +288,8 @@ fn a_changed_program_is_neither_resumed_nor_taken_for_the_old_one() {
     assert_has(&desk.ok("reproduce r"), "Reproduced 2 games");
     assert_has(&desk.read("r/manifest.json"), "\"id_name\": \"Mock\"");
     desk.write("mock.sh", format!("{}\n# edited", desk.read("mock.sh")));
-    assert_has(
-        &desk.expect(2, "run t.toml --out r --pairs 2").stderr,
-        "its argument 1 has changed",
-    );
-    assert_has(&desk.expect(3, "reproduce r").stdout, "its argument 1 has changed");
+    assert_has(&desk.expect(2, "run t.toml --out r --pairs 2").stderr, "mock.sh has changed");
+    assert_has(&desk.expect(3, "reproduce r").stdout, "mock.sh has changed");
 }
 
 #[test]

@@ -86,7 +86,11 @@ fn any_file_of_a_folder_or_a_glob_counts_and_by_products_do_not() {
     for (file, engine) in [("bot/data/more", "new"), ("old/data/more.txt", "old")] {
         desk.write(file, "x");
         let refusal = desk.expect(2, "run t.toml --pairs 3 --out run").stderr;
-        assert_has(&refusal, &format!("{engine:?} is not the same: its input 1 has changed"));
+        assert_has(
+            &refusal,
+            &format!("{engine:?} is not the one that played: a file of the input"),
+        );
+        std::fs::remove_file(desk.path(file)).unwrap();
     }
     let nothing = desk.expect(2, "run t.toml --out other --set engine.old.inputs=old/*.py");
     assert_has(&nothing.stderr, "it has no files");

@@ -24,12 +24,17 @@ mod import;
 mod level_claims;
 #[cfg(unix)]
 mod outcomes;
+mod own_files;
 mod protocol;
 mod rating_claims;
 #[cfg(unix)]
 mod release;
 mod replay;
+#[cfg(unix)]
+mod reuse;
 mod scripts;
+#[cfg(unix)]
+mod secrets;
 mod shards;
 mod site_ratings;
 mod storage;
@@ -37,5 +42,7 @@ mod strength;
 mod suite;
 mod support;
 mod tables;
+#[cfg(unix)]
+mod trust;
 mod tune;
 mod views;

@@ -73,9 +73,12 @@ done
 
 fn stored_kriegspiel_game() -> Desk {
     let desk = Desk::new("");
-    desk.write("bot.sh", KRIEGSPIEL_BOT);
+    // Apart from its attempts, so that a change of those shows only in its play.
+    desk.write("bot/bot.sh", KRIEGSPIEL_BOT);
     desk.write("attempts", "e2d3 g1f3 b1c3");
-    desk.ok("play --seed 1 --max-plies 4 --white command=sh,args=[bot.sh] --black random --out r");
+    desk.ok(
+        "play --seed 1 --max-plies 4 --white command=sh,args=[bot/bot.sh] --black random --out r",
+    );
     desk
 }
 

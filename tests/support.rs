@@ -37,6 +37,51 @@ pub(crate) struct Output {
     pub(crate) stderr: String,
 }
 
+impl Output {
+    pub(crate) fn of(command: &mut Command, input: &str) -> Self {
+        let mut child = command.spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked"), "{command:?}: {stderr}");
+        Self { code: output.status.code(), stdout, stderr }
+    }
+
+    /// All that `command` prints, which must end with `code`.
+    #[track_caller]
+    pub(crate) fn expect(command: &mut Command, code: i32) -> String {
+        let Self { code: found, stdout, stderr } = Self::of(command, "");
+        assert_eq!(found, Some(code), "{command:?}: {stdout}{stderr}");
+        stdout + &stderr
+    }
+}
+
+/// Each command that plays into a folder, with a config of [`with_experiments`].
+pub(crate) const PLAYING_COMMANDS: [&str; 6] =
+    ["run", "gate", "guard", "calibrate", "tune", "audit"];
+
+/// A config that is quick for each of [`PLAYING_COMMANDS`]. `bot` has the keys that start
+/// `kriegbench engine`.
+pub(crate) fn with_experiments(bot: &str) -> String {
+    format!(
+        "seed = 1
+        pairs = 100
+        anchor = 'base'
+        rules = {{ start_fen = '4k3/8/8/8/8/8/4P3/4K3 w - -', max_plies = 4 }}
+        engine = [{{ name = 'bot', {bot} }}, {{ name = 'base', kind = 'random' }}]
+        guard = {{ tolerance = 200, levels = {{ bot = 0 }} }}
+        tune = {{ engine = 'bot', vary = {{ 'options.Particles' = [1, 4] }} }}
+        audit = {{ engine = 'bot', effort = 1, games = 2, endgame_games = 0 }}
+        [calibrate]
+        engine = 'bot'
+        vary = 'options.Particles'
+        range = [1, 4]
+        precision = 300
+        levels = [{{ name = 'easy', elo = 0 }}]"
+    )
+}
+
 pub(crate) struct Desk(TempDir);
 
 pub(crate) fn repository() -> &'static Path {
@@ -56,6 +101,7 @@ impl Desk {
     }
 
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 
@@ -63,22 +109,39 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The contents of each file in `folder` and below it.
+    pub(crate) fn snapshot(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(self.path(folder)).unwrap() {
+            let name = format!("{folder}/{}", entry.unwrap().file_name().display());
+            if self.path(&name).is_dir() {
+                files.extend(self.snapshot(&name));
+            } else {
+                files.insert(PathBuf::from(&name), fs::read(self.path(&name)).unwrap());
+            }
+        }
+        files
+    }
+
+    /// Copies the files of the folder `from`.
+    pub(crate) fn copy(&self, from: &str, to: &str) {
+        for (path, bytes) in self.snapshot(from) {
+            self.write(&format!("{to}/{}", path.strip_prefix(from).unwrap().display()), bytes);
+        }
+    }
+
     /// The binary with `arguments`, which are split as a shell would split them.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        // So that the key which signs the runs is not the developer's own.
+        command.env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
     pub(crate) fn feed(&self, arguments: &str, input: &str) -> Output {
-        let mut child = self.command(arguments).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(!stderr.contains("panicked"), "{arguments}: {stderr}");
-        Output { code: output.status.code(), stdout, stderr }
+        Output::of(&mut self.command(arguments), input)
     }
 
     /// Runs a replay line, which is quoted for this system's shell.

@@ -87,6 +87,23 @@ def test_a_gate_stops_where_the_local_one_does(adapter, kriegbench):
     assert kriegbench("export", "dask", "games").count("\n") < local["scheduled_games"] / 2
 
 
+def test_a_token_reaches_the_workers_and_no_file(adapter, binary, client, tmp_path):
+    token = "dummy-token-4f9a27c1"
+    (tmp_path / "bot.sh").write_text(
+        f'[ ${{#KEY}} = {len(token)} ] && exec "{binary}" engine random'
+    )
+    bot = f"{{ command = 'sh', args = ['bot.sh'], env = {{ KEY = '{token}' }} }}"
+    (tmp_path / "t.toml").write_text(f"pairs = 4\nengine = [{bot}, {{ kind = 'random' }}]")
+    (tmp_path / "dask/parts").mkdir(parents=True)
+    (tmp_path / "dask/parts/mine.txt").write_text("The user's own.")
+    process = adapter("t.toml", client.scheduler.address, "--out", "dask")
+    printed = "".join(process.communicate())
+    assert process.returncode == 0 and "reused 8" in printed, printed
+    written = [path.read_text() for path in (tmp_path / "dask").rglob("*") if path.is_file()]
+    assert "The user's own." in written
+    assert not any(token in text for text in [printed, *written])
+
+
 def test_a_worker_of_another_revision_is_refused(adapter, client, tmp_path):
     stranger = tmp_path / "stranger"
     stranger.write_text("#!/bin/sh\necho 'kriegbench 9.0.0 (engine revision 999)'\n")

@@ -133,6 +133,16 @@ def test_the_manuals_bot_passes_and_its_site_games_are_reproduced(root, kriegben
     assert "Reproduced 1 game" in kriegbench("reproduce", "site")
 
 
+def test_a_stranger_gets_a_bots_beliefs_only_on_trust(binary, kriegbench, tmp_path, monkeypatch):
+    bot = f"command={binary},args=[engine,particles=1]"
+    kriegbench("play", "--seed=1", "--max-plies=4", "--white", bot, "--black=random", "--out=r")
+    assert len(kb.read_run(tmp_path / "r").beliefs) > 0
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "empty"))
+    with pytest.warns(match="you did not make this run"):
+        assert len(kb.read_run(tmp_path / "r").beliefs) == 0
+    assert len(kb.read_run(tmp_path / "r", trust=True).beliefs) > 0
+
+
 def test_a_bot_refuses_a_bad_option_and_its_prints_stay_out_of_the_protocol(root, tmp_path):
     source = snippet(root, "class Taker").replace("moves = ", "print('bestmove a1a1'); moves = ")
     lines = "uci\nsetoption name greed value 2\nkriegspiel side white seed 1\ngo\nquit\n"

@@ -78,13 +78,18 @@ def test_the_report_opens_with_its_answer_and_keeps_names_as_text(visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_the_viewer_shows_the_men_of_the_record_in_each_view(visit, kriegbench, tmp_path):
+@pytest.mark.parametrize("made_for", ["referee", "white", "black"])
+def test_the_viewer_shows_the_men_of_the_record_in_each_view(visit, kriegbench, tmp_path, made_for):
     game = rows(kriegbench("export", "r", "games"))[0]["game"]
-    (tmp_path / "game.html").write_text(kriegbench("show", "r", "--game", game, "--format", "html"))
+    html = kriegbench("show", "r", "--game", game, "--format", "html", "--view", made_for)
+    (tmp_path / "game.html").write_text(html)
     page = visit("game.html")
+    assert page.locator("#view option").count() == (3 if made_for == "referee" else 1)
     everything = rows(kriegbench("export", "r", "announcements", "--game", game))
     assert any(row["heard_by"] == "mover" for row in everything)
     for view, colours in [("referee", [True, False]), ("white", [True]), ("black", [False])]:
+        if made_for not in ["referee", view]:
+            continue
         page.select_option("#view", view)
         page.keyboard.press("Home")
         board, refused = chess.Board(), 0

@@ -63,15 +63,7 @@ fn tables_are_written_in_each_format() {
 }
 
 #[test]
-fn a_gate_and_a_calibration_have_files_of_their_own() {
-    for (name, own_file) in [("gate", "summary.md"), ("calibration", "levels.toml")] {
-        let run = stored_run(name);
-        let files = tables::derived_files(&run.tables().unwrap(), &run).unwrap();
-        for file in ["standings.csv", "pairings.csv", "report.json", "report.html", own_file] {
-            assert!(files.iter().any(|(made, text)| *made == file && !text.is_empty()), "{file}");
-        }
-    }
-
+fn a_gate_and_a_calibration_are_put_into_words() {
     let run = stored_run("gate");
     let test = run.tables().unwrap().gate.unwrap();
     assert_has(&gate::junit(&test, &run, Verdict::Fail), "<failure");

@@ -8,6 +8,7 @@ use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::Target;
 use kriegbench_referee::{Answer, Attempt, Player, RuleSet, Setup, View, Whose};
 use kriegbench_stats::Verdict;
+use kriegbench_tournament::experiments::replay::{self, Request};
 use kriegbench_tournament::{
     Beliefs, CalibratedLevel, Calibration, Caveat, Conditions, Config, ConfigError, Converter,
     Damage, Difference, Entrant, Error, Finding, FittedCurve, Fixture, Follower, Game, Gate, Guest,
@@ -119,7 +120,8 @@ fn a_run_is_reproduced() {
     let Reproduction { replayed, differing, .. } =
         run.reproduce(None, 2, &stop_flag(), |_| {}).unwrap();
     assert_eq!((replayed, differing), (6, 0));
-    let changed = run.with_overrides(&[Override::parse("engine.large.salt=8").unwrap()]).unwrap();
+    let overrides = &[Override::parse("engine.large.salt=8").unwrap()];
+    let changed = replay::open(run.folder(), Request { overrides, ..Request::default() }).unwrap();
     let reproduction = changed.reproduce(None, 2, &stop_flag(), |_| {}).unwrap();
     let Difference { game, .. } = &reproduction.examples[0];
     assert!(game.names.contains(&"large".to_owned()));

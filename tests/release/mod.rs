@@ -51,13 +51,15 @@ impl Release {
         desk
     }
 
-    /// The same, but gates and guards name this build's commit, since they resume no other build's games.
+    /// The same, but the verdicts name this build's commit, since they resume no other build's games.
     fn with_resumable_runs(self) -> Desk {
         let desk = self.with_stored_runs();
         let version = desk.ok("--version");
         let commit =
             version.split_once("commit ").map(|(_, rest)| rest.trim_end_matches([')', '\n']));
-        for path in ["gate", "short-gate", "guard"].map(|run| format!("{run}/manifest.json")) {
+        for path in
+            ["gate", "short-gate", "guard", "audit"].map(|run| format!("{run}/manifest.json"))
+        {
             if desk.path(&path).exists() {
                 let mut manifest: Json = serde_json::from_str(&desk.read(&path)).unwrap();
                 manifest["harness"]["commit"] = commit.into();

@@ -68,7 +68,7 @@ fn each_run_reproduces() {
         let desk = release.with_stored_runs();
         for name in played_runs(release) {
             let expected = format!("Reproduced {} game", stored_games(&desk, name));
-            assert_has(&desk.ok(&format!("reproduce {name}")), &expected);
+            assert_has(&desk.ok(&format!("reproduce {name} --trust")), &expected);
         }
     }
 }
@@ -196,7 +196,7 @@ fn a_gate_of_the_release_is_judged_but_not_resumed() {
         assert_has(&desk.expect(1, "gate gate").stdout, "after 6 pairs");
         desk.expect(3, "gate short-gate");
         let refusal = desk.expect(2, "gate gate.toml --out short-gate").stderr;
-        assert_has(&refusal, "a gate reuses no games of another build");
+        assert_has(&refusal, "`gate` reuses no games of another build");
     }
 }
 

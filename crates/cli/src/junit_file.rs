@@ -1,6 +1,7 @@
 //! The file of `--junit`. However a command ends, it never holds an earlier verdict.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
 use kriegbench_report::junit;
@@ -63,10 +64,21 @@ impl<'a> JunitFile<'a> {
 
 fn check_path(path: &Path, run_folder: Option<&Path>) -> Result<(), Failure> {
     let parent = path.parent().unwrap_or(Path::new(""));
-    if !path.is_dir() && (parent == "" || parent.is_dir() || Some(parent) == run_folder) {
+    let has_folder = parent == "" || parent.is_dir() || Some(parent) == run_folder;
+    let reason = if path.is_dir() || !has_folder {
+        "this must name a file in a folder that exists"
+    } else if path.is_file() && !is_replaceable(path) {
+        "this is no JUnit file, and will not be replaced"
+    } else {
         return Ok(());
-    }
-    let path = path.display();
-    let message = format!("--junit {path}: this must name a file in a folder that exists");
-    Err(Failure::new(Exit::BadInput, message))
+    };
+    Err(Failure::new(Exit::BadInput, format_args!("--junit {}: {reason}", path.display())))
+}
+
+/// Whether a file is empty, or begins as JUnit XML does.
+fn is_replaceable(path: &Path) -> bool {
+    let mut head = Vec::new();
+    // A file that cannot be read is reported when it is written.
+    let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
+    head.trim_ascii().is_empty() || String::from_utf8_lossy(&head).contains("<testsuite")
 }

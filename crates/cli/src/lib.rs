@@ -4,6 +4,7 @@
 
 mod commands;
 mod exit;
+mod folder;
 mod human;
 mod junit_file;
 mod meter;

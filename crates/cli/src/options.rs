@@ -1,7 +1,7 @@
 //! What several commands share: options, and opening a run.
 
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,6 +9,7 @@ use kriegbench_board::Color;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::{messages, tables};
+use kriegbench_tournament::experiments::replay::{self, Request};
 use kriegbench_tournament::{ConfigError, Damage, Harness, Override, Run, Tables, Variant};
 
 use crate::exit::{Failure, warn};
@@ -150,6 +151,29 @@ impl Sets {
             .iter()
             .filter_map(|&(flag, key, value)| Some(Ok(Override::new(flag, key, value?))));
         self.assignments.iter().map(|assignment| Override::parse(assignment)).chain(given).collect()
+    }
+}
+
+/// What lets a command start the external engines of a stored run.
+#[derive(clap::Args)]
+pub(crate) struct Engines {
+    /// Start the commands of a run that you did not make
+    #[arg(long)]
+    trust: bool,
+    /// Take the run's external engines from this config
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Engines {
+    pub(crate) fn request(&self) -> Request<'_> {
+        Request { trusts: self.trust, config: self.config.as_deref(), ..Request::default() }
+    }
+
+    pub(crate) fn open_run(&self, folder: &Path) -> Result<Run, Failure> {
+        let run = replay::open(folder, self.request())?;
+        warn_of_damage(run.damage());
+        Ok(run)
     }
 }
 

@@ -12,6 +12,7 @@ use kriegbench_tournament::{
 
 use crate::commands::init;
 use crate::exit::{Exit, Failure, tell, warn};
+use crate::folder::write_reports;
 use crate::meter::Meter;
 use crate::options::{self, Sets, TableFormat, Threads};
 
@@ -40,6 +41,9 @@ pub(crate) struct Options {
     /// Check the config and print what would be played. Write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
+    /// For the Dask adapter: put the values of `env` into the JSON of --dry-run
+    #[arg(long, requires = "dry_run", hide = true)]
+    with_env: bool,
     /// Play again the stored games that an engine forfeited
     #[arg(long, conflicts_with = "dry_run")]
     pub(crate) replay_forfeits: bool,
@@ -95,7 +99,7 @@ impl Options {
         let preview = Tournament::preview(folder, config, &harness, stop)?;
         warn_of(&preview.caveats);
         let plan = match self.format {
-            TableFormat::Json => messages::plan_json(&preview, folder, &harness),
+            TableFormat::Json => messages::plan_json(&preview, folder, &harness, self.with_env),
             _ => messages::plan(&preview.config, &preview.progress),
         };
         writeln!(out, "{plan}")?;
@@ -121,7 +125,8 @@ impl Options {
         config: Config,
         stop: &AtomicBool,
     ) -> Result<Tournament, Failure> {
-        let mut tournament = Tournament::open(folder, config, &options::harness(), stop)?;
+        let (threads, harness) = (self.threads.count(), options::harness());
+        let mut tournament = Tournament::open_on(threads, folder, config, &harness, stop)?;
         warn_before_play(&tournament);
         tell(messages::headline(tournament.run().config()));
         if tournament.progress().stored > 0 && tournament.run().config().is_seed_drawn() {
@@ -136,6 +141,7 @@ impl Options {
 }
 
 pub(crate) fn warn_before_play(tournament: &Tournament) {
+    messages::reuse(tournament.reuse()).into_iter().for_each(tell);
     options::warn_of_damage(tournament.run().damage());
     warn_of(&tournament.caveats());
 }
@@ -161,7 +167,7 @@ pub(crate) fn play(
     tell(format_args!("{summary} The run is in {}", run.folder().display()));
     match results {
         Ok(results) => {
-            tables::write_derived_files(&results, run)?;
+            write_reports(&results, run)?;
             Ok(results)
         }
         Err(error) => {
@@ -170,7 +176,7 @@ pub(crate) fn play(
                 if let Some(gate) = &mut results.gate {
                     gate.set_error(error.to_string());
                 }
-                let _ = tables::write_derived_files(&results, run);
+                let _ = write_reports(&results, run);
             }
             Err(error.into())
         }

@@ -1,15 +1,13 @@
 //! What `gate` and `guard` share: their options, and a `summary.md` that never holds an earlier verdict.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_report::messages;
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::experiments::Reuse;
-use kriegbench_tournament::{Config, Error, Tournament};
+use kriegbench_tournament::{Config, Tournament};
 
 use crate::exit::{Exit, Failure, tell};
+use crate::folder::write_summary;
 use crate::playing;
 
 #[derive(clap::Args)]
@@ -41,14 +39,12 @@ impl Options {
 /// What differs between the two commands.
 pub(crate) struct Test {
     pub(crate) name: &'static str,
-    pub(crate) check_reuse: fn(&mut Tournament, usize, &AtomicBool) -> Result<Reuse, Error>,
     /// The summary of a run that has no verdict, for a reason.
     pub(crate) broken_summary: fn(&str) -> String,
 }
 
 impl Test {
-    /// Opens the run, keeping only games that today's engines would play. Until there is a verdict, its
-    /// summary says that there is none.
+    /// Opens the run. Until there is a verdict, its summary says that there is none.
     pub(crate) fn open(
         &self,
         folder: &Path,
@@ -56,15 +52,8 @@ impl Test {
         given: &playing::Options,
         stop: &AtomicBool,
     ) -> Result<Tournament, Failure> {
-        let open = || {
-            let mut tournament = given.open(folder, config, stop)?;
-            let reuse = (self.check_reuse)(&mut tournament, given.threads.count(), stop)?;
-            if let Some(message) = messages::reuse(&reuse, self.name) {
-                tell(message);
-            }
-            Ok(tournament)
-        };
-        let tournament = open().inspect_err(|failure| self.leave_word(folder, given, failure))?;
+        let opened = given.open(folder, config, stop);
+        let tournament = opened.inspect_err(|failure| self.leave_word(folder, given, failure))?;
         // This is what a kill leaves.
         write_summary(folder, &(self.broken_summary)("It was ended before it had a verdict."))?;
         Ok(tournament)
@@ -82,14 +71,7 @@ impl Test {
 
     pub(crate) fn interrupted(&self, folder: &Path) -> Exit {
         let (name, folder) = (self.name, folder.display());
-        tell(format_args!("Interrupted. To resume a {name} with no clock, add --out {folder}"));
+        tell(format_args!("Interrupted. To resume the {name}, add --out {folder}"));
         Exit::Interrupted
     }
-}
-
-pub(crate) fn write_summary(folder: &Path, text: &str) -> Result<(), Failure> {
-    let path = folder.join("summary.md");
-    fs::create_dir_all(folder).and_then(|()| fs::write(&path, text)).map_err(|error| {
-        Failure::new(Exit::Broke, format_args!("cannot write {}: {error}", path.display()))
-    })
 }

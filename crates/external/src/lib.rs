@@ -17,12 +17,14 @@ mod supervision;
 #[doc(hidden)]
 pub mod suspension;
 mod transcript;
+mod watch;
 
 pub use engine::{Engine, StartError};
 pub use pool::{Dialect, EnginePool};
 pub use program::Program;
 pub use server::{PlayerFactory, ServedGame, serve};
-pub use transcript::Log;
+pub use transcript::{Log, redact};
+pub use watch::{Opened, Watch};
 
 #[doc(hidden)]
 pub use self::protocol::shredder_fen;

@@ -117,6 +117,12 @@ impl<'a> EnginePool<'a> {
     /// # Errors
     /// If it does not get through the handshake, or lacks an option.
     pub fn start(&self, program: &Program, label: &str) -> Result<Engine, StartError> {
+        if let Some(file) = program.watch.as_ref().and_then(|watch| watch.changed_file()) {
+            return Err(StartError::Broken(format!(
+                "{} has changed since its games began. Undo that to resume, or start a new run",
+                file.display()
+            )));
+        }
         let mut reactor = self.reactor.borrow_mut();
         let reactor = match &*reactor {
             Some(reactor) => reactor,
@@ -127,7 +133,7 @@ impl<'a> EnginePool<'a> {
                 reactor.insert(Rc::new(new))
             }
         };
-        let mut transcript = Transcript::default();
+        let mut transcript = Transcript::new(program.env.clone());
         transcript.log = self.log.clone().map(|log| (log, label.to_owned()));
         Engine::start(program, self.supervision, transcript, reactor.clone(), self.stop)
     }

@@ -1,7 +1,10 @@
 //! How to start an engine.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
+
+use crate::Watch;
 
 /// An engine's command line and options. Equal programs share their processes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,7 +16,7 @@ pub struct Program {
     pub args: Vec<String>,
     /// The folder to start it in.
     pub dir: Option<PathBuf>,
-    /// Environment variables to add.
+    /// Environment variables to add. Their values are taken out of all that is kept of its output.
     pub env: Vec<(String, String)>,
     /// UCI options, in the order in which they are set.
     pub options: Vec<(String, String)>,
@@ -21,6 +24,8 @@ pub struct Program {
     pub timeout: Option<Duration>,
     /// Whether each game gets a new process.
     pub restart: bool,
+    /// What learns of the files that it opens.
+    pub watch: Option<Arc<Watch>>,
 }
 
 impl Program {

@@ -1,5 +1,6 @@
 //! What was exchanged with an engine: always its last lines, and on request all of it.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::fmt;
 use std::io::Write;
@@ -8,6 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 const KEPT_LINES: usize = 40;
 /// A longer line keeps its two ends.
 const KEPT_BYTES: usize = 600;
+/// A shorter value, such as a number of threads, is in any line by chance.
+const SECRET_BYTES: usize = 4;
 
 /// A file that gets every line exchanged with every engine.
 #[derive(Clone)]
@@ -36,15 +39,38 @@ pub(crate) enum Channel {
     StandardError = b'!',
 }
 
-#[derive(Default)]
+/// `text` with `$NAME` in the place of each value of `env`.
+pub fn redact(text: &str, env: &[(String, String)]) -> String {
+    let mut secrets: Vec<_> = env.iter().filter(|(_, value)| value.len() >= SECRET_BYTES).collect();
+    // One value may hold another.
+    secrets.sort_by_key(|(_, value)| Reverse(value.len()));
+    let hide = |text: String, (name, value): &(_, String)| text.replace(value, &format!("${name}"));
+    secrets.into_iter().fold(text.to_owned(), hide)
+}
+
 pub(crate) struct Transcript {
+    env: Vec<(String, String)>,
     lines: VecDeque<Vec<u8>>,
     /// The log, and the engine's name in it.
     pub(crate) log: Option<(Log, String)>,
 }
 
 impl Transcript {
+    pub(crate) fn new(env: Vec<(String, String)>) -> Self {
+        Self { env, lines: VecDeque::new(), log: None }
+    }
+
     pub(crate) fn note(&mut self, channel: Channel, line: &[u8]) {
+        let is_secret =
+            |(_, value): &(_, String)| memchr::memmem::find(line, value.as_bytes()).is_some();
+        if channel != Channel::Sent && self.env.iter().any(is_secret) {
+            self.keep(channel, redact(&String::from_utf8_lossy(line), &self.env).as_bytes());
+        } else {
+            self.keep(channel, line);
+        }
+    }
+
+    fn keep(&mut self, channel: Channel, line: &[u8]) {
         if let Some((log, name)) = &self.log {
             let mark = char::from(channel as u8);
             log.write_line(format_args!("{name} {mark} {}", String::from_utf8_lossy(line)));

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import warnings
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -61,9 +61,10 @@ class Table:
 class Run:
     """Each table is read when it is first used, and then kept."""
 
-    def __init__(self, folder: Path, game: str | None) -> None:
+    def __init__(self, folder: Path, game: str | None, engine_flags: Sequence[str] = ()) -> None:
         self.folder = folder
         self._selection = [] if game is None else [f"--game={game}"]
+        self._engine_flags = engine_flags
         try:
             manifest = json.loads((folder / "manifest.json").read_bytes())
             self._names = {engine["name"] for engine in manifest["config"]["engine"]}
@@ -85,7 +86,7 @@ class Run:
     @cached_property
     def beliefs(self) -> Table:
         """The engines hear their games again, and each ply has 64 rows for each of them."""
-        return self._export("beliefs")
+        return self._export("beliefs", *self._engine_flags)
 
     @cached_property
     def report(self) -> dict[str, Any]:
@@ -109,9 +110,9 @@ class Run:
             warnings.warn(warning.removeprefix("warning: "), stacklevel=5)
         return done.stdout
 
-    def _export(self, what: str) -> Table:
+    def _export(self, what: str, *flags: str) -> Table:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_BYTES))
-        rows = csv.reader(io.StringIO(self._ask("export", what, *self._selection)))
+        rows = csv.reader(io.StringIO(self._ask("export", what, *self._selection, *flags)))
         columns: dict[str, list[Any]] = {name: [] for name in next(rows)}
         readers = [(cells.append, self._reader_of(name)) for name, cells in columns.items()]
         for row in rows:
@@ -149,6 +150,18 @@ def type_of(cells: Iterable[Any]) -> type:
     return kinds.pop() if len(kinds) == 1 else float
 
 
-def read_run(folder: str | os.PathLike[str], *, game: str | None = None) -> Run:
-    """Opens a run, finished or not. With the id of a `game`, the exports have only that one."""
-    return Run(Path(folder).resolve(), game)
+def read_run(
+    folder: str | os.PathLike[str],
+    *,
+    game: str | None = None,
+    trust: bool = False,
+    config: str | os.PathLike[str] | None = None,
+) -> Run:
+    """Opens a run, finished or not. With the id of a `game`, the exports have only that one.
+
+    For its beliefs, an external engine of a run that you did not make is started only if you
+    `trust` its command, or give a `config` that names the engine.
+    """
+    flags = ["--trust"] if trust else []
+    flags += [] if config is None else [f"--config={Path(config).resolve()}"]
+    return Run(Path(folder).resolve(), game, flags)

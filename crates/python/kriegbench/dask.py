@@ -23,8 +23,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from subprocess import PIPE
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
@@ -39,6 +41,7 @@ RETRIES = 3
 MAX_BLOCK_GAMES, MAX_GATE_BLOCK_GAMES = 2000, 50
 # A merge opens a file for each part.
 MAX_WAITING_PARTS = 200
+PART = re.compile(r"\d+\.\.\d+\.(tmp|whole|merged)")
 POLL_SECONDS = 0.25
 # How long a process or a cluster may take to wind up.
 GRACE_SECONDS = 5
@@ -48,6 +51,13 @@ LOST_SCHEDULER = "the scheduler was lost"
 RESUME = "with the same --out, the run resumes"
 
 Files = dict[str, bytes]
+
+
+class Secrets(dict[str, str]):
+    """The values of the engines' `env`, which Dask's logs must not show."""
+
+    def __repr__(self) -> str:
+        return "Secrets(...)"
 
 
 class Failure(Exception):
@@ -70,7 +80,7 @@ def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[s
     with process, ExitStack() as stack:
         try:
             watch = [sys.executable, "-I", "-S", "-c", WATCHDOG, str(process.pid)]
-            watchdog = subprocess.Popen(watch, stdin=subprocess.PIPE, start_new_session=True)
+            watchdog = subprocess.Popen(watch, stdin=PIPE, start_new_session=True)
             stack.enter_context(watchdog)
             stack.callback(watchdog.kill)
             yield process
@@ -88,9 +98,10 @@ def kriegbench(
     cwd: str | None = None,
     allowed: Sequence[int] = (0,),
     is_wanted: Callable[[], bool] = lambda: True,
+    env: dict[str, str] | None = None,
 ) -> subprocess.CompletedProcess[str]:
     command = [binary, *map(str, arguments)]
-    with child(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with child(command, cwd=cwd, env=env, stdout=PIPE, stderr=PIPE) as process:
         while True:
             with suppress(subprocess.TimeoutExpired):
                 stdout, stderr = process.communicate(timeout=POLL_SECONDS)
@@ -110,7 +121,7 @@ def engine_revision(binary: str) -> int:
     return int(found[1])
 
 
-def play_block(binary: str, inputs: Files, pairs: str) -> Files:
+def play_block(binary: str, inputs: Files, secrets: Secrets, pairs: str) -> Files:
     """Runs on a worker, and gives the packed files of the shard."""
     from distributed import get_worker
 
@@ -130,7 +141,7 @@ def play_block(binary: str, inputs: Files, pairs: str) -> Files:
         # Faults are judged on the whole run, since one is already a large share of a block.
         arguments += ["--set", "max_fault_share=1"]
         arguments += [f"--set=openings.book={name}" for name in inputs if name != "config.toml"]
-        kriegbench(binary, arguments, cwd=folder, is_wanted=is_wanted)
+        kriegbench(binary, arguments, cwd=folder, is_wanted=is_wanted, env=os.environ | secrets)
         run = Path(folder, "run")
         paths = [run / "manifest.json", run / "journal.tsv", *run.glob("faults/*")]
         return {str(path.relative_to(run)): zlib.compress(path.read_bytes(), 1) for path in paths}
@@ -144,6 +155,7 @@ class Coordinator:
     is_gate: bool
     config: Path
     folder: Path
+    secrets: Secrets
 
     @property
     def parts(self) -> Path:
@@ -168,7 +180,15 @@ class Coordinator:
             tell(merged.stdout.strip())
             for part in waiting:
                 part.rename(part.with_suffix(".merged"))
-        shutil.rmtree(self.parts, ignore_errors=True)
+        self.remove_parts()
+
+    def remove_parts(self) -> None:
+        """The folder may hold files of the user's too, and those stay."""
+        for part in self.parts.glob("*"):
+            if PART.fullmatch(part.name):
+                shutil.rmtree(part, ignore_errors=True)
+        with suppress(OSError):
+            self.parts.rmdir()
 
     def is_decided(self) -> bool:
         if not self.is_gate or not (self.folder / "manifest.json").exists():
@@ -265,7 +285,8 @@ def play(cluster: Cluster, here: Coordinator, binary: str, block: int | None) ->
     next_merge, waiting = 0.0, 0
     while True:
         for pairs in islice(to_play, max(0, room() - len(running))):
-            task = client.submit(play_block, binary, shared, pairs, retries=RETRIES, pure=False)
+            job = partial(play_block, secrets=here.secrets, pairs=pairs)
+            task = client.submit(job, binary, shared, retries=RETRIES, pure=False)
             running[task] = pairs
             task.add_done_callback(finished.put)
         if not running:
@@ -356,9 +377,8 @@ def flags(arguments: argparse.Namespace, *names: str) -> list[str]:
 def coordinate(arguments: argparse.Namespace, stack: ExitStack) -> int:
     binary, command = arguments.kriegbench, "gate" if arguments.gate else "run"
     overrides = flags(arguments, "out", "seed", "pairs") + [f"--set={key}" for key in arguments.set]
-    dry_run = kriegbench(
-        binary, [command, arguments.config, *overrides, "--dry-run", "--format=json"]
-    )
+    overrides += ["--dry-run", "--format=json", "--with-env"]
+    dry_run = kriegbench(binary, [command, arguments.config, *overrides])
     if dry_run.stderr:
         tell(dry_run.stderr.rstrip())
     plan = json.loads(dry_run.stdout)
@@ -366,11 +386,14 @@ def coordinate(arguments: argparse.Namespace, stack: ExitStack) -> int:
     # The spelt-out config has its seed and its included engines, so it is the only file to send.
     config = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.toml")
     config.write_text(plan["config"], encoding="utf-8")
-    here = Coordinator(binary, arguments.gate, config, Path(plan["folder"]))
+    # It has only digests for `env`. The values go through the environment, and never to a disk.
+    secrets = Secrets({f"{name}_{at}": value for at, (name, value) in enumerate(plan["env"])})
+    os.environ.update(secrets)
+    here = Coordinator(binary, arguments.gate, config, Path(plan["folder"]), secrets)
     tell(f"{plan['name']}: seed {plan['seed']}. The run is in {here.folder}")
     if not (here.folder / "manifest.json").exists():
         # Parts that came before the first merge may be of another drawn seed.
-        shutil.rmtree(here.parts, ignore_errors=True)
+        here.remove_parts()
     here.merge()
     if here.plan()["missing_pairs"] and not here.is_decided():
         with ExitStack() as connection:
@@ -401,6 +424,9 @@ def write_junit_error(arguments: argparse.Namespace, message: str) -> None:
     case = ElementTree.SubElement(suite, "testcase", classname="kriegbench.gate", name="gate")
     ElementTree.SubElement(case, "error", message=text.partition("\n")[0]).text = text
     try:
+        if path.is_file() and (old := path.read_bytes().strip()) and b"<testsuite" not in old:
+            message = f"--junit {path}: this is no JUnit file, and will not be replaced"
+            raise Failure(message, BAD_INPUT)
         ElementTree.ElementTree(suites).write(path, encoding="UTF-8", xml_declaration=True)
     except OSError as error:
         raise Failure(f"--junit {path}: {error.strerror}", BAD_INPUT) from None

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use kriegbench_board::Color;
-use kriegbench_tournament::experiments::Reuse;
 use kriegbench_tournament::{
     Beliefs, Caveat, Config, Damage, Finding, Harness, Merged, Missing, Obstacle, Preview,
-    Progress, Reproduction, Tables,
+    Progress, Reproduction, Reuse, Tables,
 };
 use serde::Serialize;
 
@@ -15,6 +14,7 @@ use serde::Serialize;
 #[deprecated(note = "renamed to `games_played`")]
 pub use self::games_played as stretch;
 use crate::document::{self, Block, Table};
+use crate::game::shell_quote;
 use crate::json;
 use crate::numbers::{count, count_of, percent};
 use crate::tables::text;
@@ -103,18 +103,16 @@ pub fn headline(config: &Config) -> String {
     format!("{}: {schedule}, seed {}", config.name(), config.seed())
 }
 
-/// What became of a folder's earlier games. This is no part of the promised interface.
-#[doc(hidden)]
-pub fn reuse(reuse: &Reuse, experiment: &str) -> Option<String> {
+/// What became of a folder's earlier games, if there is anything to say.
+pub fn reuse(reuse: &Reuse) -> Option<String> {
     match reuse {
-        Reuse::Nothing => None,
-        Reuse::Confirmed(games) => Some(format!(
+        Reuse::Kept(0) => None,
+        Reuse::Kept(games) => Some(format!(
             "Played {} of the stored games again. They came out the same, so all of them count.",
             count(*games)
         )),
         Reuse::SetAside { folder, reason } => Some(format!(
-            "The stored games do not count, since {reason}. They are now in {}, and the \
-             {experiment} starts again.",
+            "The stored games do not count, since {reason}. They are now in {}, and a new run begins.",
             folder.display()
         )),
     }
@@ -164,8 +162,8 @@ fn variants_table(config: &Config) -> Table<'_> {
     })
 }
 
-/// The same as [`plan`], as JSON.
-pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness) -> String {
+/// The same as [`plan`], as JSON. Only `with_env` does it have the values of `env`.
+pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness, with_env: bool) -> String {
     let Preview { config, progress, missing, .. } = preview;
     let engines = config
         .engines()
@@ -182,6 +180,7 @@ pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness) -> String 
         folder: folder.to_string_lossy(),
         book: config.book().map(Path::to_string_lossy),
         config: config.to_toml(),
+        env: with_env.then(|| config.secrets()),
         engines: engines.collect(),
         warnings: preview.caveats.iter().map(caveat).collect(),
     })
@@ -199,6 +198,8 @@ struct PlanJson<'a> {
     folder: Cow<'a, str>,
     book: Option<Cow<'a, str>>,
     config: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    env: Option<Vec<(String, String)>>,
     engines: Vec<EngineJson<'a>>,
     warnings: Vec<String>,
 }
@@ -239,12 +240,12 @@ fn still_missing(missing: &Missing) -> String {
 }
 
 /// Why a player's beliefs are missing, or are not the ones that it had.
-pub(crate) fn beliefs_warning(side: Color, beliefs: &Beliefs) -> Option<String> {
+pub fn beliefs_warning(side: Color, beliefs: &Beliefs) -> Option<String> {
     let warning = match &beliefs.obstacle {
         Some(Obstacle::Revision) => {
             format!("{side:?}'s beliefs need an engine revision that this kriegbench lacks.")
         }
-        Some(Obstacle::Program(_, change)) => {
+        Some(Obstacle::Program(_, change) | Obstacle::Changed(_, change)) => {
             format!("{side:?}'s engine cannot be asked for its beliefs: {change}.")
         }
         None if beliefs.after.is_empty() => {
@@ -288,6 +289,22 @@ pub fn reproduction(
     let mut lines = Vec::new();
     for obstacle in &reproduction.obstacles {
         lines.push(why_not_replayed(obstacle, made_by, checked_by));
+        if let Obstacle::Changed(engine, _) = obstacle
+            && let Some(assignment) = reproduction.assignments.get(engine)
+        {
+            lines.push(format!(
+                "To play it as it is now, give --set {} or a --config that names it. \
+                 Either may lead to another copy.",
+                shell_quote(assignment)
+            ));
+        }
+    }
+    for (command, engines) in &reproduction.programs {
+        let engines = match engines.first() {
+            Some(only) if engines.len() == 1 => format!("{only:?}"),
+            _ => count_of(engines.len() as u64, "engine"),
+        };
+        lines.push(format!("For {engines}, ran {command}."));
     }
     let Reproduction { replayed, checked, differing, .. } = *reproduction;
     let replayed_games = count_of(replayed, "game");
@@ -329,10 +346,12 @@ fn why_not_replayed(obstacle: &Obstacle, made_by: &Harness, checked_by: &Harness
             checked_by.engine_revision,
             if made_by.commit.is_some() { " Build that commit to play them again." } else { "" }
         ),
-        Obstacle::Program(engine, change) => format!(
-            "The engine {engine:?} is not the one that played: {change}. \
-             To use another, give --set engine.NAME.command=PATH."
-        ),
+        Obstacle::Changed(engine, change) => {
+            format!("The engine {engine:?} is not the one that played: {change}.")
+        }
+        Obstacle::Program(engine, reason) => {
+            format!("The engine {engine:?} was not started: {reason}.")
+        }
         Obstacle::Clock(engine) => format!(
             "The engine {engine:?} played on a clock. \
              Its moves depend on timing, so its games cannot be played again."

@@ -303,8 +303,7 @@ impl Tournament {
     }
 
     /// Plays a config from [`Config::load_gate`] until it has its verdict, reaches its limit or `stop`
-    /// is set. `watch` is called several times a second. Stored games count only if some of them,
-    /// played again, come out the same. Otherwise they are set aside in a folder inside the run's.
+    /// is set. `watch` is called several times a second.
     ///
     /// # Errors
     /// As [`Self::play`].
@@ -314,7 +313,7 @@ impl Tournament {
         stop: &AtomicBool,
         watch: impl FnMut(&Gate),
     ) -> Result<(), Error> {
-        gate::check_and_play(self, threads, stop, watch).map(drop)
+        gate::play(self, threads, stop, watch).map(drop)
     }
 
     /// Plays stage after stage of a config from [`Config::load_calibration`], until the levels are

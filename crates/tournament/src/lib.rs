@@ -59,8 +59,8 @@ pub use game::{
     Conditions, CustomPlayer, Entrant, Fixture, Game, Note, Opening, Record, Step, Tally,
     TextPlayer, TextPosition, TurnTimes, Variant,
 };
-pub use runner::{Leader, Observer, Preview, Progress, Tournament};
-pub use store::{Damage, Harness, Merged, Missing, Run, merge};
+pub use runner::{Leader, Observer, Preview, Progress, Reuse, Tournament};
+pub use store::{Damage, Harness, Merged, Missing, Outputs, Run, merge};
 #[doc(hidden)]
 pub use tools::{ConsoleNotice, check_engine_under};
 pub use tools::{Converter, Finding, RefereeConsole, Server, check_engine};

@@ -106,10 +106,6 @@ pub(crate) fn play(
     stop: &AtomicBool,
 ) -> Result<Tables, Failure> {
     let threads = given.threads.count();
-    if let Some(message) = messages::reuse(&audit::check_reuse(tournament, threads, stop)?, "audit")
-    {
-        tell(message);
-    }
     playing::play(tournament, |tournament, meter| {
         audit::play(tournament, threads, stop, |progress| {
             meter.show_phase(progress.phase, progress.share);

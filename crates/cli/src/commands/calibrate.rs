@@ -2,12 +2,13 @@ use std::io::Write;
 use std::sync::atomic::Ordering;
 
 use indicatif::HumanCount;
-use kriegbench_report::{calibration, tables};
+use kriegbench_report::calibration;
 use kriegbench_tournament::experiments::calibration::AuditPlan;
 use kriegbench_tournament::{Config, LevelStatus, experiments};
 
 use crate::commands::audit;
 use crate::exit::{Exit, Failure, tell};
+use crate::folder::write_reports;
 use crate::playing;
 use crate::signals;
 
@@ -64,7 +65,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             audit::play(&mut given.open(&folder, config, &stop)?, given, &stop)?;
         }
         results = run.tables()?;
-        tables::write_derived_files(&results, run)?;
+        write_reports(&results, run)?;
     }
     tell(format_args!("The levels are in {}", folder.join("levels.toml").display()));
     let levels = results.calibration.as_ref().map_or(&[][..], |found| &found.levels);

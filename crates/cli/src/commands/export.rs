@@ -5,7 +5,7 @@ use kriegbench_notation::Notation;
 use kriegbench_report::{export, pgn};
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{self, View};
+use crate::options::{self, Engines, View};
 use crate::signals;
 
 /// Write a run's games, attempts, announcements or beliefs as CSV, or its games as PGN
@@ -35,6 +35,8 @@ pub(crate) struct Args {
     /// In PGN, tag Kriegspiel games [Variant "Kriegspiel"], which many chess programs refuse
     #[arg(long)]
     variant_tag: bool,
+    #[command(flatten)]
+    engines: Engines,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -52,7 +54,10 @@ enum What {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let run = options::open_run(&args.dir)?;
+    let run = match args.what {
+        What::Beliefs => args.engines.open_run(&args.dir)?,
+        _ => options::open_run(&args.dir)?,
+    };
     let id = args.game.as_deref();
     let viewer = args.view.viewer();
     let pgn_flags = [

@@ -6,6 +6,7 @@ use kriegbench_tournament::Match;
 use kriegbench_tournament::experiments::fastchess::{End, Event, Played, folder_of, open, play};
 
 use crate::exit::{Exit, Failure, tell, warn};
+use crate::folder::write_reports;
 use crate::{options, signals};
 
 const FLAGS: &str = "\
@@ -76,7 +77,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         // `out` keeps a failure to write for the end, since the run and the PGN are still wanted.
         let _ = print(&given, &event, out);
     })?;
-    tables::write_derived_files(&result.tables, tournament.run())?;
+    write_reports(&result.tables, tournament.run())?;
     if given.config.engines().len() > 2 {
         tables::write(&result.tables, None, tables::Format::Text, &mut *out)?;
     } else {

@@ -5,10 +5,11 @@ use kriegbench_report::{gate, messages};
 use kriegbench_tournament::experiments::gate as experiment;
 use kriegbench_tournament::{Config, Gate, Run, Tables};
 
-use crate::exit::{Exit, Failure, tell, warn};
+use crate::exit::{Exit, Failure, tell};
+use crate::folder::write_summary;
 use crate::junit_file::JunitFile;
 use crate::signals;
-use crate::verdict::{self, Test, write_summary};
+use crate::verdict::{self, Test};
 use crate::{options, playing};
 
 /// Test a candidate against a baseline, and stop as soon as the games decide
@@ -27,11 +28,7 @@ pub(crate) struct Args {
     verdict: verdict::Options,
 }
 
-const TEST: Test = Test {
-    name: "gate",
-    check_reuse: experiment::check_reuse,
-    broken_summary: gate::broken_summary_file,
-};
+const TEST: Test = Test { name: "gate", broken_summary: gate::broken_summary_file };
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;
@@ -96,11 +93,8 @@ impl<W: Write> GateCommand<'_, '_, W> {
                 self.stop,
             )?);
         }
-        if let (Some(folder), Some(test), false) = (&given.out, &results.gate, given.dry_run)
-            && let Err(failure) =
-                write_summary(folder, &gate::summary_file(test, run, &results.caveats))
-        {
-            warn(failure.message().unwrap_or_default());
+        if let (Some(folder), Some(test), false) = (&given.out, &results.gate, given.dry_run) {
+            write_summary(folder, &gate::summary_file(test, run, &results.caveats))?;
         }
         self.conclude(&results, run)
     }

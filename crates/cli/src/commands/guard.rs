@@ -26,11 +26,7 @@ pub(crate) struct Args {
     verdict: verdict::Options,
 }
 
-const TEST: Test = Test {
-    name: "guard",
-    check_reuse: experiment::check_reuse,
-    broken_summary: guard::broken_summary_file,
-};
+const TEST: Test = Test { name: "guard", broken_summary: guard::broken_summary_file };
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let given = &args.options;

@@ -1,9 +1,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_report::{messages, tables};
+use kriegbench_report::messages;
 
 use crate::exit::{Exit, Failure};
+use crate::folder::write_reports;
 use crate::options;
 use crate::signals;
 
@@ -24,7 +25,7 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let merged = kriegbench_tournament::merge(&args.shards, &args.out, &*signals::stop_flag()?)?;
     options::warn_of_damage(&merged.damage);
-    tables::write_derived_files(&merged.run.tables()?, &merged.run)?;
+    write_reports(&merged.run.tables()?, &merged.run)?;
     writeln!(out, "{}", messages::merge(&merged, &merged.run.missing()?))?;
     Ok(Exit::Done)
 }

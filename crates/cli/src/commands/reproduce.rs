@@ -3,17 +3,18 @@ use std::path::PathBuf;
 
 use kriegbench_report::game::replay_line;
 use kriegbench_report::messages;
+use kriegbench_tournament::experiments::replay::{self, Request};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::meter::Meter;
-use crate::options::{self, Sets, Threads};
+use crate::options::{self, Engines, Sets, Threads};
 use crate::signals;
 
 /// Play stored games again from their seeds, and compare every attempt
 ///
-/// Exits with 0 if all are the same and 1 if any differs. Games of a changed program, of a later
-/// engine revision or with a clock cannot be played again: they are checked
-/// against the rules, and the exit code is 3. In a game against a person, the engine gets the
+/// Exits with 0 if all are the same and 1 if any differs. Games of a changed or untrusted program, of a
+/// later engine revision or with a clock are not played again: they are checked against the rules,
+/// and the exit code is 3. In a game against a person, the engine gets the
 /// person's stored attempts again.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench reproduce results/quickstart")]
@@ -27,12 +28,15 @@ pub(crate) struct Args {
     threads: Threads,
     #[command(flatten)]
     sets: Sets,
+    #[command(flatten)]
+    engines: Engines,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let as_stored = options::open_run(&args.dir)?;
     let overrides = args.sets.with_flags(&[])?;
-    let run = as_stored.with_overrides(&overrides)?;
+    let request = Request { overrides: &overrides, allows_changes: true, ..args.engines.request() };
+    let run = replay::open(&args.dir, request)?;
     for warning in run.unused_in_reproducing(&overrides) {
         warn(warning);
     }

@@ -1,14 +1,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use kriegbench_board::Color;
 use kriegbench_notation::Notation;
 use kriegbench_report::game::{self, Boards};
-use kriegbench_report::html;
+use kriegbench_report::{html, messages};
 use kriegbench_tournament::experiments::suite;
 use kriegbench_tournament::{Game, Run};
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{self, View};
+use crate::options::{self, Engines, View};
 use crate::signals;
 
 /// Show a stored game, with boards, the referee's words and its replay line
@@ -37,6 +38,8 @@ pub(crate) struct Args {
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
+    #[command(flatten)]
+    engines: Engines,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -64,7 +67,9 @@ fn only_game(run: &Run) -> Result<Game, Failure> {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let run = options::open_run(&args.dir)?;
+    let has_beliefs = args.beliefs || matches!(args.format, Format::Html);
+    let run =
+        if has_beliefs { args.engines.open_run(&args.dir) } else { options::open_run(&args.dir) }?;
     let stored = match &args.game {
         Some(id) => run.game(id)?,
         None => only_game(&run)?,
@@ -83,17 +88,23 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     }
     let viewer = args.view.viewer();
     let stop = signals::stop_flag()?;
-    if matches!(args.format, Format::Html) {
-        let beliefs = run.beliefs(&stored, &steps, None, &stop)?;
-        writeln!(out, "{}", html::viewer_at(&run, &stored, &steps, &beliefs, viewer, args.ply))?;
-        return Ok(Exit::Done);
-    }
     let variant = stored.record.variant;
-    let mut beliefs = Vec::new();
+    let all_beliefs = has_beliefs.then(|| run.beliefs(&stored, &steps, None, &stop)).transpose()?;
+    let beliefs = all_beliefs.as_ref().filter(|_| !variant.is_open()).map_or(&[][..], |all| all);
     if args.beliefs && variant.is_open() {
         warn(format_args!("nothing is hidden in {variant}, so there are no beliefs to show"));
-    } else if args.beliefs {
-        beliefs = run.beliefs(&stored, &steps, None, &stop)?.into();
+    }
+    // The whole transcript has these in its text.
+    if !matches!(args.format, Format::Table) || args.ply.is_some() {
+        for (side, own) in Color::ALL.into_iter().zip(beliefs) {
+            if own.obstacle.is_some() && viewer != Some(!side) {
+                messages::beliefs_warning(side, own).into_iter().for_each(warn);
+            }
+        }
+    }
+    if let (Format::Html, Some(beliefs)) = (args.format, &all_beliefs) {
+        writeln!(out, "{}", html::viewer_at(&run, &stored, &steps, beliefs, viewer, args.ply))?;
+        return Ok(Exit::Done);
     }
     let fixture = run.fixture(&stored)?;
     let replay_line = game::replay_line(&fixture, &stored.record, run.harness());
@@ -106,15 +117,15 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             &steps,
             &fixture.conditions,
             viewer,
-            &beliefs,
+            beliefs,
             &replay_line,
         );
         writeln!(out, "{json}")?;
         return Ok(Exit::Done);
     }
     let transcript = match args.ply {
-        Some(ply) => game::moment(&stored, &steps, viewer, ply, &beliefs),
-        None => game::transcript(&stored, &steps, viewer, Boards::EachMove, &beliefs),
+        Some(ply) => game::moment(&stored, &steps, viewer, ply, beliefs),
+        None => game::transcript(&stored, &steps, viewer, Boards::EachMove, beliefs),
     };
     if game::blind_side(&stored, viewer).is_some() {
         writeln!(out, "{transcript}")?;

@@ -1,15 +1,15 @@
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kriegbench_report::DocumentFormat as Format;
 use kriegbench_report::suite as report;
+use kriegbench_tournament::Error;
 use kriegbench_tournament::experiments::suite::{CaseResult, Suite};
 
 use crate::exit::{Exit, Failure};
 use crate::junit_file::JunitFile;
 use crate::options::{DocumentFormat, Sets, Threads};
-use crate::signals;
+use crate::{folder, signals};
 
 /// The files of --out.
 const FILES: [(&str, Format); 3] = [
@@ -85,30 +85,22 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     })
 }
 
-/// Makes the folder, and sees that it holds no earlier verdict however this ends.
+/// Sees that the folder holds no earlier verdict however this ends.
 fn clear(folder: &Path) -> Result<(), Failure> {
-    let refuse = |reason: &dyn std::fmt::Display| {
-        Failure::new(Exit::BadInput, format_args!("{}: {reason}", folder.display()))
-    };
     if folder.join("manifest.json").exists() {
-        return Err(refuse(&"it holds a run; choose another folder"));
+        let message = format!("{}: it holds a run; choose another folder", folder.display());
+        return Err(Failure::new(Exit::BadInput, message));
     }
-    fs::create_dir_all(folder).map_err(|error| refuse(&error))?;
-    for path in FILES.map(|(name, _)| folder.join(name)).iter().filter(|path| path.exists()) {
-        fs::remove_file(path).map_err(|error| refuse(&error))?;
-    }
-    Ok(())
+    Ok(folder::update(folder, |outputs| {
+        FILES.iter().try_for_each(|(name, _)| outputs.check(name))?;
+        FILES.iter().try_for_each(|(name, _)| outputs.remove(name))
+    })?)
 }
 
-fn store(folder: &Path, suite: &Suite, results: &[CaseResult]) -> Result<(), Failure> {
-    for (name, format) in FILES {
-        let path = folder.join(name);
-        let mut text = Vec::new();
-        report::write(suite, results, format, &mut text)
-            .and_then(|()| fs::write(&path, text))
-            .map_err(|error| {
-                Failure::new(Exit::Broke, format_args!("cannot write {}: {error}", path.display()))
-            })?;
-    }
-    Ok(())
+fn store(folder: &Path, suite: &Suite, results: &[CaseResult]) -> Result<(), Error> {
+    folder::update(folder, |outputs| {
+        FILES.iter().try_for_each(|&(name, format)| {
+            outputs.write(name, |mut file| report::write(suite, results, format, &mut file))
+        })
+    })
 }

@@ -241,11 +241,7 @@ fn identical_play(gate: &Gate) -> Option<String> {
     } else if gate.compared_files.is_empty() {
         "They are the same program".to_owned()
     } else {
-        format!(
-            "The files that were compared are the same ({}). Files that they load by themselves \
-             were not compared",
-            gate.compared_files.join(", ")
-        )
+        format!("The files that were compared are the same ({})", gate.compared_files.join(", "))
     };
     Some(format!(
         "No difference in {}: every pair was the same game twice. That rules out a loss of {} Elo, \

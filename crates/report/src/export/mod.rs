@@ -107,7 +107,7 @@ pub fn beliefs(
             }
             has_any |= beliefs::write(&mut csv, game, steps, side, own, viewer.is_none())?;
             let reason = match &own.obstacle {
-                Some(Obstacle::Program(_, change)) => change,
+                Some(Obstacle::Program(_, reason) | Obstacle::Changed(_, reason)) => reason,
                 Some(Obstacle::Revision) => "this kriegbench lacks its engine revision",
                 _ => continue,
             };

@@ -11,7 +11,7 @@ pub(crate) mod text;
 
 use std::io::{self, BufWriter, Write};
 
-use kriegbench_tournament::{Error, Run, Tables};
+use kriegbench_tournament::{Error, Outputs, Run, Tables};
 
 use crate::experiments::{self, DerivedFile};
 use crate::{document, html};
@@ -77,34 +77,16 @@ fn write_buffered(
     Ok(())
 }
 
-/// The names and contents of the files that can be made again from a run's journal at any time.
-///
-/// # Errors
-/// If a table cannot be encoded.
-pub fn derived_files(tables: &Tables, run: &Run) -> io::Result<Vec<(&'static str, Vec<u8>)>> {
-    let mut files = Vec::new();
-    for (name, format) in TABLE_FILES {
-        let mut contents = Vec::new();
-        write(tables, Some(run), format, &mut contents)?;
-        files.push((name, contents));
-    }
-    for file in experiment_files(tables, run) {
-        files.push((file.name, file.contents.into_bytes()));
-    }
-    Ok(files)
-}
-
-/// Streams each of [`derived_files`] into the run's folder. It is no part of the stable API.
+/// Writes the files that can be made again from a run's journal at any time.
 ///
 /// # Errors
 /// If a file cannot be written. An older file of that name is then left whole.
-#[doc(hidden)]
-pub fn write_derived_files(tables: &Tables, run: &Run) -> Result<(), Error> {
+pub fn write_derived_files(tables: &Tables, run: &Run, outputs: &mut Outputs) -> Result<(), Error> {
     for (name, format) in TABLE_FILES {
-        run.write_derived_with(name, |out| write(tables, Some(run), format, out))?;
+        outputs.write(name, |out| write(tables, Some(run), format, out))?;
     }
     for file in experiment_files(tables, run) {
-        run.write_derived_with(file.name, |out| out.write_all(file.contents.as_bytes()))?;
+        outputs.write(file.name, |out| out.write_all(file.contents.as_bytes()))?;
     }
     Ok(())
 }

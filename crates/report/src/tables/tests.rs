@@ -66,14 +66,14 @@ fn each_csv_column_is_the_json_key_of_its_name() {
 }
 
 #[test]
-fn the_streamed_files_are_the_derived_files() {
+fn each_derived_file_holds_its_format() {
     let folder = tempfile::tempdir().unwrap();
     let run = play(folder.path());
     let tables = run.tables().unwrap();
-    write_derived_files(&tables, &run).unwrap();
-    let files = derived_files(&tables, &run).unwrap();
-    assert_eq!(files.len(), 4);
-    for (name, contents) in files {
+    write_derived_files(&tables, &run, &mut Outputs::of(folder.path())).unwrap();
+    for (name, format) in TABLE_FILES {
+        let mut contents = Vec::new();
+        write(&tables, Some(&run), format, &mut contents).unwrap();
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), contents, "{name}");
     }
 }

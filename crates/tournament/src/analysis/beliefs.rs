@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use crate::config::engine;
 use crate::error::Error;
-use crate::game::{Entrant, Game, PlayerFactory, PlayerKind, Step};
-use crate::store::{Provenance, Run};
+use crate::game::{Barrier, Entrant, Game, PlayerFactory, PlayerKind, Step};
+use crate::store::Run;
 
 /// What a report may spend on one player's beliefs, in particles times the steps of the game.
 const PARTICLE_STEPS_PER_PLAYER: usize = 300_000;
@@ -22,6 +22,8 @@ pub enum Obstacle {
     /// This build lacks the revision of the built-in engine that played.
     Revision,
     /// The external engine of this name is not the same, in this way.
+    Changed(String, String),
+    /// The external engine of this name cannot be asked, for this reason.
     Program(String, String),
     /// The engine of this name played on a clock.
     Clock(String),
@@ -68,16 +70,23 @@ pub(crate) fn obstacle(run: &Run, entrant: &Entrant) -> Option<Obstacle> {
     let revisions = [Some(run.harness().engine_revision), engine::revision_of(entrant)];
     match &entrant.player {
         PlayerKind::Custom(slot) if slot.player.is_none() => Some(Obstacle::Guest(name)),
-        _ if entrant.limits.is_timed() => Some(Obstacle::Clock(name)),
+        // A player on a clock is still asked for its beliefs, so it must be one that may start.
+        _ if entrant.limits.is_timed()
+            && entrant.external().is_none_or(|own| own.launch().is_ok()) =>
+        {
+            Some(Obstacle::Clock(name))
+        }
         PlayerKind::Builtin(_)
             if !revisions.into_iter().flatten().all(engine::is_known_revision) =>
         {
             Some(Obstacle::Revision)
         }
         PlayerKind::External(external) => {
-            let now = Provenance::of(external).unwrap_or_default();
-            let change = run.manifest.programs.get(&name)?.change(&now)?;
-            Some(Obstacle::Program(name, change))
+            let reason = external.launch().err()?;
+            Some(match external.barrier {
+                Some(Barrier::Changed(_)) => Obstacle::Changed(name, reason),
+                _ => Obstacle::Program(name, reason),
+            })
         }
         PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
     }

@@ -84,7 +84,9 @@ fn compare(prefix: &str, old: &Json, new: &Json, found: &mut Vec<String>) {
     for key in tables.flat_map(Map::keys).collect::<BTreeSet<_>>() {
         let before = &old[key];
         let after = &new[key];
-        if before.is_object() || after.is_object() {
+        if prefix.ends_with(".env.") && before != after {
+            found.push(format!("{prefix}{key}` is not as it was"));
+        } else if before.is_object() || after.is_object() {
             compare(&format!("{prefix}{key}."), before, after, found);
         } else if before != after {
             found.push(format!("{prefix}{key}` was {} and is now {}", show(before), show(after)));

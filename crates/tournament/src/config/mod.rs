@@ -4,6 +4,7 @@ mod affinity;
 mod compare;
 mod conditions;
 pub(crate) mod engine;
+pub(crate) mod env;
 mod experiment;
 mod file;
 pub(crate) mod grid;
@@ -11,6 +12,7 @@ pub(crate) mod keys;
 mod overrides;
 mod part;
 pub(crate) mod paths;
+pub(crate) mod programs;
 mod read;
 mod schedule;
 pub(crate) mod settings;
@@ -21,6 +23,7 @@ mod tree;
 pub(crate) mod uci_options;
 mod value_type;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,7 +39,7 @@ pub(crate) use self::schedule::{Format, MAX_GAMES, Schedule, Sequence, Slot, Sta
 pub(crate) use self::stored::StoredConfig;
 pub(crate) use self::tree::{Node, Value};
 use crate::error::{ConfigError, Error};
-use crate::game::{Conditions, CustomPlayer, Entrant, Measures, PlayerKind, Variant};
+use crate::game::{Conditions, CustomPlayer, Entrant, External, Measures, PlayerKind, Variant};
 
 const USUAL_FAULT_SHARE: f64 = 0.02;
 
@@ -107,6 +110,12 @@ impl Config {
     /// The engines, with grids expanded.
     pub fn engines(&self) -> &[Entrant] {
         &self.engines
+    }
+
+    /// The names and values of its engines' `env`, as far as they are known.
+    pub fn secrets(&self) -> Vec<(String, String)> {
+        let externals = self.engines.iter().filter_map(Entrant::external);
+        BTreeSet::from_iter(externals.flat_map(External::secrets)).into_iter().collect()
     }
 
     /// The file of its opening book.
@@ -208,6 +217,7 @@ impl Config {
     fn adopt_stages(&mut self, stored: &Self) {
         let anchor = self.anchor.map(|anchor| self.engines[anchor].name.clone());
         let given = std::mem::replace(&mut self.engines, stored.engines.clone());
+        programs::adopt(&mut self.engines, &given);
         for entrant in given {
             match self.engine_index(&entrant.name) {
                 Some(index) => self.engines[index] = entrant,

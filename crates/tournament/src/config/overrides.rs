@@ -47,6 +47,13 @@ impl Override {
         self.node.origin.to_string().starts_with('-')
     }
 
+    /// Whether it gave `node` as a whole.
+    pub(crate) fn is_origin_of(&self, node: &Node) -> bool {
+        let origins = (&self.node.origin, &node.origin);
+        self.node.key == node.key
+            && matches!(origins, (Origin::Named(own), Origin::Named(other)) if own == other)
+    }
+
     /// Whether it names one variant, and no list of them.
     pub(crate) fn picks_variant(&self) -> bool {
         self.key() == "variants" && self.node.items().len() == 1

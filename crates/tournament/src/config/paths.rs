@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 use std::path::{self, Component, Path, PathBuf};
 
 use super::Config;
-use crate::game::{Entrant, PlayerKind};
+use crate::game::{Entrant, External, PlayerKind};
 
 /// The form in which `path`, which was given relative to `folder`, is kept.
 pub(super) fn anchor(folder: &Path, path: &Path) -> PathBuf {
@@ -49,7 +49,7 @@ fn follow(start: &Path, way: &Path) -> PathBuf {
 }
 
 /// The way from `start`, which holds no symbolic link, to `end`. Both are absolute.
-fn way(start: &Path, end: &Path) -> PathBuf {
+pub(crate) fn way(start: &Path, end: &Path) -> PathBuf {
     let mut way = PathBuf::new();
     for ancestor in start.ancestors() {
         if let Ok(rest) = end.strip_prefix(ancestor) {
@@ -75,6 +75,19 @@ fn start_of(entrant: &Entrant) -> Option<&Path> {
     let program = &external.program;
     let mut paths = std::iter::once(&program.command).chain(&program.dir).chain(&external.inputs);
     paths.find_map(|path| split(path)).map(|(start, _)| start)
+}
+
+/// The same engine, with the paths that were given as relative ones starting from `here`.
+pub(crate) fn started_from(external: &External, here: &Path) -> External {
+    let mut moved = external.clone();
+    let program = &mut moved.program;
+    for path in [&mut program.command].into_iter().chain(&mut program.dir).chain(&mut moved.inputs)
+    {
+        if let Some((_, way)) = split(path) {
+            *path = here.join(".").join(way);
+        }
+    }
+    moved
 }
 
 /// The same engine for writing out, with the paths that were given as relative ones relative to

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::keys::{self, Key, Shape};
 use super::{
     Affinity, Config, ExperimentConfig, Format, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
-    conditions, engine, file, grid, settings,
+    conditions, engine, env, file, grid, settings,
 };
 use crate::error::{ConfigError, suggest};
 use crate::game::{Entrant, Measures, Variant};
@@ -70,6 +70,7 @@ pub(crate) fn assemble(
     for change in of_engines {
         change.apply(&mut root)?;
     }
+    env::seal_all(&mut root)?;
     Ok(root)
 }
 

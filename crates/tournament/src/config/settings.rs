@@ -36,8 +36,8 @@ pub(crate) const SETTINGS: &[Setting] = &[
     Setting::new("dir", &[External], ValueType::Path(|v| &mut v.external.program.dir))
         .free()
         .about("The folder in which it starts"),
-    Setting::new("env", &[External], ValueType::Table(|v| &mut v.external.program.env))
-        .about("More variables for its environment"),
+    Setting::new("env", &[External], ValueType::Env)
+        .about("More variables for its environment. Their values are never stored or printed"),
     Setting::new("options", &[External], ValueType::Table(|v| &mut v.external.program.options))
         .about("Its UCI options. Lists multiply into a grid"),
     Setting::new(
@@ -222,6 +222,7 @@ pub(super) enum ValueType {
     Words(Place<Vec<String>>),
     /// Names with their values.
     Table(Place<Vec<(String, String)>>),
+    Env,
     Path(Place<Option<PathBuf>>),
     Paths(Place<Vec<PathBuf>>),
 }

@@ -169,6 +169,8 @@ impl Node {
             Value::Integer(integer) => integer.to_string(),
             Value::Float(float) => format!("{float:?}"),
             Value::Boolean(flag) => flag.to_string(),
+            // It may be a secret.
+            Value::Text(_) if self.key == "env" => "text".to_owned(),
             Value::Text(text) => {
                 format!("the text {:?}", text.chars().take(80).collect::<String>())
             }

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::keys::{self, Shape};
 use super::settings::{ValueType, Values};
-use super::{Node, Value};
+use super::{Node, Value, env};
 use crate::error::ConfigError;
 use crate::game::TimeControl;
 use crate::game::script::Script;
@@ -33,6 +33,7 @@ impl ValueType {
             Self::Script(place) => *place(values) = read_script(node)?,
             Self::Words(place) => *place(values) = node.read_items(Node::word)?,
             Self::Table(place) => *place(values) = read_table(node)?,
+            Self::Env => values.external.env = env::read(node)?,
             Self::Path(place) => *place(values) = Some(node.path()?),
             Self::Paths(place) => *place(values) = node.read_items(Node::path)?,
         }
@@ -58,6 +59,7 @@ impl ValueType {
             Self::Table(place) if !place(values).is_empty() => {
                 place(values).iter().cloned().collect()
             }
+            Self::Env if !values.external.env.is_empty() => env::write(&values.external.env),
             Self::Path(place) => text_of(place(values).as_ref()?),
             Self::Paths(place) if !place(values).is_empty() => {
                 place(values).iter().map(|path| text_of(path)).collect()
@@ -82,6 +84,7 @@ impl ValueType {
             Self::Paths(_) => Shape::Many(&Shape::Text),
             Self::TimeControl(_) | Self::Text(_) => return word(),
             Self::Words(_) => return keys::one_or_list(&word()),
+            Self::Env => return env::schema(&word()),
             Self::Table(_) => return keys::map_of(&keys::one_or_list(&word())),
         };
         shape.schema()

@@ -57,12 +57,18 @@ impl fmt::Display for Origin {
                 let column = 1 + before.chars().count();
                 write!(f, "{}:{line}:{column}", source.name)
             }
-            Self::Named(name) => f.write_str(name),
+            Self::Named(name) => {
+                let start = find_env(name).and_then(|at| Some(at + name[at..].find('=')?));
+                match start {
+                    Some(sign) => write!(f, "{}…", &name[..=sign]),
+                    None => f.write_str(name),
+                }
+            }
         }
     }
 }
 
-/// What is wrong with a config, and where. `Display` quotes the line.
+/// What is wrong with a config, and where. `Display` quotes the line, unless the file has an `env`.
 #[derive(Clone, Debug)]
 pub struct ConfigError {
     origin: Origin,
@@ -90,7 +96,9 @@ impl ConfigError {
 impl fmt::Display for ConfigError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.origin, self.message)?;
-        if let Origin::At(source, offset) = &self.origin {
+        if let Origin::At(source, offset) = &self.origin
+            && find_env(&source.text).is_none()
+        {
             let (before, after) = source.line_around(*offset);
             let line = format!("{before}{after}").replace(char::is_control, " ");
             if (1..=MAX_QUOTED_LINE).contains(&line.len()) {
@@ -102,6 +110,13 @@ impl fmt::Display for ConfigError {
 }
 
 impl std::error::Error for ConfigError {}
+
+/// Where `text` has the key `env`, or a misspelling of it. What follows may be a secret.
+fn find_env(text: &str) -> Option<usize> {
+    let lower = text.to_ascii_lowercase();
+    let mut starts = lower.match_indices("env").map(|(start, _)| start);
+    starts.find(|&start| !lower[..start].ends_with(char::is_alphanumeric))
+}
 
 /// A hint at the right spelling of `word`, to follow a semicolon.
 pub(crate) fn suggest(word: &str, valid: &[&str]) -> String {

@@ -46,6 +46,14 @@ pub enum Error {
         /// What happened, with the last lines exchanged.
         reason: String,
     },
+    /// An external engine must not be started, or a value that it needs is missing.
+    #[error("the engine {engine:?} was not started: {reason}")]
+    NotStarted {
+        /// The engine's name.
+        engine: String,
+        /// Why, and what to do.
+        reason: String,
+    },
     /// An external engine works, but not as the config asks.
     #[error("the engine {engine:?} does not suit the config: {reason}")]
     UnsuitableEngine {
@@ -115,6 +123,7 @@ impl Error {
             Self::Config(_)
             | Self::Refused { .. }
             | Self::Unplayable(_)
+            | Self::NotStarted { .. }
             | Self::UnsuitableEngine { .. } => true,
             Self::Io { source, .. } => matches!(
                 source.kind(),

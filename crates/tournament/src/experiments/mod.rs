@@ -14,8 +14,8 @@ pub mod import;
 mod load;
 pub mod one_game;
 mod parameter;
+pub mod replay;
 pub(crate) mod reproduce;
-mod reuse;
 pub mod schema;
 mod stages;
 pub mod suite;
@@ -28,7 +28,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use self::load::{load, parse};
-pub use self::reuse::Reuse;
 pub use self::stages::Halt;
 pub use self::tables::Tables;
 use crate::analysis::{Caveat, caveats_before_play};

@@ -8,10 +8,10 @@ use kriegbench_board::{Color, Ending};
 use kriegbench_notation::Notation;
 
 use crate::analysis::{Obstacle, beliefs};
-use crate::config::Override;
+use crate::config::{Override, paths};
 use crate::error::Error;
 use crate::game::{Entrant, Game, PlayerFactory, StoredPlayer};
-use crate::store::Run;
+use crate::store::{self, Run};
 
 /// The games that are read at a time, and then played side by side.
 const BATCH: usize = 256;
@@ -29,6 +29,10 @@ pub struct Reproduction {
     pub checked: u64,
     /// Why those could not be played again.
     pub obstacles: BTreeSet<Obstacle>,
+    /// The command of each external engine that played, with the engines that have it.
+    pub programs: BTreeMap<String, BTreeSet<String>>,
+    /// For each engine that has changed, the argument of `--set` that plays it all the same.
+    pub assignments: BTreeMap<String, String>,
     /// The games of either kind that differ.
     pub differing: u64,
     /// The first few of those.
@@ -76,13 +80,17 @@ pub(crate) fn reproduce(
     mut watch: impl FnMut(u64),
 ) -> Result<Reproduction, Error> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let mut reproduction = Reproduction::default();
     let mut obstacles = BTreeMap::new();
     for entrant in &run.config().engines {
         if let Some(obstacle) = beliefs::obstacle(run, entrant) {
+            if matches!(obstacle, Obstacle::Changed(..)) {
+                reproduction.assignments.extend(assignment(entrant));
+            }
             obstacles.insert(entrant.name.as_str(), obstacle);
         }
     }
-    let mut reproduction = Reproduction::default();
+    let mut played = BTreeSet::new();
     let mut games = run.select(id)?.peekable();
     while games.peek().is_some() {
         let batch: Vec<Game> = games.by_ref().take(BATCH).collect::<Result<_, _>>()?;
@@ -100,15 +108,39 @@ pub(crate) fn reproduce(
             in_order.extend(share?);
         }
         for comparison in in_order.into_values() {
+            if comparison.obstacle.is_none() {
+                played.extend(comparison.game.names.iter().cloned());
+            }
             reproduction.count(comparison);
         }
         watch(reproduction.replayed + reproduction.checked);
+    }
+    for entrant in run.config().engines.iter().filter(|entrant| played.contains(&entrant.name)) {
+        if let Some(external) = entrant.external() {
+            let engines = reproduction.programs.entry(external.command_line()).or_default();
+            engines.insert(entrant.name.clone());
+        }
     }
     let is_incomplete = reproduction.replayed + reproduction.checked < run.config().games();
     if id.is_none() && is_incomplete && !run.damage().is_empty() {
         reproduction.obstacles.insert(Obstacle::Damage);
     }
     Ok(reproduction)
+}
+
+/// The engine's name, and the override that names the place where it is now.
+fn assignment(entrant: &Entrant) -> Option<(String, String)> {
+    let script = store::script(&entrant.external()?.program);
+    let is_own_script = script.as_ref() == Some(&entrant.external()?.program.command);
+    let here = std::env::current_dir().ok();
+    let shown = paths::with_relative_paths(entrant, here.as_deref());
+    let program = &shown.external()?.program;
+    let (key, path) = match &program.dir {
+        Some(dir) if script.is_some() && !is_own_script => ("dir", dir),
+        _ => ("command", &program.command),
+    };
+    let name = &entrant.name;
+    Some((name.clone(), format!("engine.{name}.{key}={}", path.display())))
 }
 
 fn compare(

@@ -35,10 +35,11 @@ pub(crate) use self::open::{
     largest_whole_set,
 };
 pub use self::opening::Opening;
-pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};
 pub(crate) use self::players::{
-    CustomSlot, External, PlayerFactory, PlayerKind, SearchLimits, StoredPlayer, TimeControl,
+    Barrier, CustomSlot, External, PlayerFactory, PlayerKind, SearchLimits, StoredPlayer,
+    TimeControl, Variable,
 };
+pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};
 pub(crate) use self::positions::read_start;
 pub(crate) use self::pv::{FlawKind, PvFlaw};
 pub use self::record::{Game, Record, Tally};

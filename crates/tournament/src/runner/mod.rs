@@ -5,12 +5,14 @@
 
 mod progress;
 mod queue;
+pub(crate) mod reuse;
 mod scheduler;
 mod sink;
 mod tournament;
 mod worker;
 
 pub use self::progress::{Leader, Progress};
+pub use self::reuse::Reuse;
 pub(crate) use self::scheduler::{PlayOptions, Rendered};
 pub use self::sink::Observer;
 pub(crate) use self::sink::Sink;

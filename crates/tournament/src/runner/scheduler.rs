@@ -175,6 +175,7 @@ impl Scheduler<'_> {
                 self.handle(event)?;
             }
             if last_tick.elapsed() >= TICK {
+                self.writer.note_opened_files()?;
                 self.writer.flush()?;
                 self.sink.tick(self.progress);
                 last_tick = Instant::now();

@@ -1,17 +1,16 @@
 //! A run that this process may add games to.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::reuse::{self, Evidence, Reuse};
 use super::sink::{ToObserver, ToPairs};
 use super::{Observer, PlayOptions, Progress, Sink, scheduler};
 use crate::analysis::{Caveat, PairStream, StopRule, caveats_before_play};
 use crate::config::{Config, Format, Schedule, Stage};
 use crate::error::Error;
 use crate::game::{Book, Entrant, PlayerFactory};
-use crate::store::{
-    self, Harness, Manifest, Missing, Provenance, ResultIndex, Run, RunWriter, folder,
-};
+use crate::store::{self, Harness, Manifest, Missing, ResultIndex, Run, RunWriter, folder};
 
 /// A run's folder, locked for writing.
 #[derive(Debug)]
@@ -19,8 +18,7 @@ pub struct Tournament {
     pub(super) writer: RunWriter,
     pub(super) progress: Progress,
     pub(super) book: Option<Book>,
-    /// This build. The run has the one that started it.
-    harness: Harness,
+    reuse: Reuse,
 }
 
 /// What opening a tournament would find.
@@ -48,15 +46,31 @@ impl Tournament {
     /// Starts a run in `folder`, or takes up the one that is there to resume or extend it.
     ///
     /// # Errors
-    /// If an external engine will not start, the book is bad, the folder cannot be written, another
-    /// process has it, or `config` contradicts what it holds. A stored run is then left as it was.
+    /// If an external engine will not start or is not the one that played, the book is bad, the folder
+    /// cannot be written, another process has it, or `config` contradicts what it holds. A stored run
+    /// is then left as it was.
     pub fn open(
         folder: &Path,
         config: Config,
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Self, Error> {
-        Self::open_with(folder, config, harness, |manifest| probe_engines(manifest, stop))
+        Self::open_on(1, folder, config, harness, stop)
+    }
+
+    /// The same, with so many `threads` for the stored games that are played again as a check.
+    ///
+    /// # Errors
+    /// As [`Self::open`].
+    pub fn open_on(
+        threads: usize,
+        folder: &Path,
+        config: Config,
+        harness: &Harness,
+        stop: &AtomicBool,
+    ) -> Result<Self, Error> {
+        let probe = |manifest: &mut Manifest| probe_engines(manifest, stop);
+        Self::open_with(folder, config, harness, &PlayOptions::new(threads, stop), &probe)
     }
 
     /// The same, with `probe` in the place of the check that starts each engine.
@@ -64,31 +78,48 @@ impl Tournament {
         folder: &Path,
         config: Config,
         harness: &Harness,
-        probe: impl FnOnce(&mut Manifest) -> Result<(), Error>,
+        options: &PlayOptions<'_>,
+        probe: &dyn Fn(&mut Manifest) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        config.affinity.shares(&config.engines)?;
-        let (mut manifest, book) = store::prepare(folder, config, harness)?;
-        probe(&mut manifest)?;
+        let (manifest, book) = prepare(folder, config.clone(), harness, probe)?;
+        let starts_again = config.experiment.policy.starts_again;
+        let checked = match reuse::check(folder, &manifest, options)? {
+            Evidence::Changed(reason) | Evidence::Lacking(reason) if starts_again => {
+                let reuse = Reuse::SetAside { folder: RunWriter::set_aside(folder)?, reason };
+                return Ok(Self {
+                    reuse,
+                    ..Self::open_with(folder, config, harness, options, probe)?
+                });
+            }
+            Evidence::Changed(reason) => return Err(store::refuse_change(folder, &reason)),
+            Evidence::Lacking(_) => 0,
+            Evidence::Same(games) => games,
+        };
         let mut progress = Progress::new(&manifest.config);
         let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
         let writer = RunWriter::open(folder, manifest, &mut count)?;
-        Ok(Self { writer, progress, book, harness: harness.clone() })
+        Ok(Self { writer, progress, book, reuse: Reuse::Kept(checked) })
     }
 
-    /// Makes every check of [`Self::open`] that needs nothing written.
+    /// Makes every check of [`Self::open`] that needs nothing written and no game played.
     pub(crate) fn look_ahead(
         folder: &Path,
         config: Config,
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Preview, Error> {
-        config.affinity.shares(&config.engines)?;
-        let (mut manifest, _) = store::prepare(folder, config, harness)?;
-        probe_engines(&mut manifest, stop)?;
+        let (manifest, _) = prepare(folder, config, harness, &|own| probe_engines(own, stop))?;
+        let stored = Manifest::read(folder, &[])?.filter(|_| store::has_results(folder));
+        let change = stored.and_then(|stored| store::changed_engine(&stored, &manifest));
+        if let Some(change) =
+            change.as_ref().filter(|_| !manifest.config.experiment.policy.starts_again)
+        {
+            return Err(store::refuse_change(folder, change));
+        }
         let config = manifest.config.clone();
         let caveats = caveats_before_play(&manifest);
         let mut progress = Progress::new(&config);
-        let mut missing = if folder.join(folder::JOURNAL).exists() {
+        let mut missing = if change.is_none() && folder.join(folder::JOURNAL).exists() {
             let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
             store::open_as(folder, manifest, &mut count)?.missing()?
         } else {
@@ -105,6 +136,11 @@ impl Tournament {
     /// The run, with the games that were stored when it was opened or last played.
     pub fn run(&self) -> &Run {
         &self.writer.run
+    }
+
+    /// What became of the games that the folder held.
+    pub fn reuse(&self) -> &Reuse {
+        &self.reuse
     }
 
     /// How far the run has come.
@@ -126,22 +162,6 @@ impl Tournament {
             self.progress = progress;
         }
         Ok(forfeits)
-    }
-
-    /// Sets the stored run aside, and goes on with no games and the config that `reset` leaves. Gives
-    /// the folder that the stored run is now in.
-    pub(crate) fn start_again(
-        &mut self,
-        reset: impl FnOnce(&mut Config),
-    ) -> Result<PathBuf, Error> {
-        let mut manifest =
-            Manifest { harness: self.harness.clone(), ..self.run().manifest.clone() };
-        reset(&mut manifest.config);
-        manifest.programs.retain(|name, _| manifest.config.engine_index(name).is_some());
-        manifest.record_commits();
-        let aside = self.writer.start_again(manifest)?;
-        self.progress = Progress::new(self.run().config());
-        Ok(aside)
     }
 
     /// Plays the missing games on `threads` threads, until none is left or `stop` is set.
@@ -233,6 +253,22 @@ impl Tournament {
     }
 }
 
+/// The manifest and the book of `config` in `folder`, with what its engines load as they start.
+fn prepare(
+    folder: &Path,
+    config: Config,
+    harness: &Harness,
+    probe: &dyn Fn(&mut Manifest) -> Result<(), Error>,
+) -> Result<(Manifest, Option<Book>), Error> {
+    config.affinity.shares(&config.engines)?;
+    let (mut manifest, book) = store::prepare(folder, config, harness)?;
+    manifest.watch_engines();
+    probe(&mut manifest)?;
+    manifest.note_opened_files()?;
+    manifest.note_logs()?;
+    Ok((manifest, book))
+}
+
 /// Starts each external engine once, so that one that cannot play is found before any game.
 fn probe_engines(manifest: &mut Manifest, stop: &AtomicBool) -> Result<(), Error> {
     let factory = PlayerFactory::new(stop, None);
@@ -250,12 +286,14 @@ fn add_engine(
     entrant: Entrant,
     stop: &AtomicBool,
 ) -> Result<usize, Error> {
-    if let Some(external) = entrant.external() {
-        let mut program = Provenance::of(external)?;
-        let factory = PlayerFactory::new(stop, None);
-        program.id_name = factory.probe(&entrant, &manifest.config.variants)?;
-        manifest.programs.insert(entrant.name.clone(), program);
-    }
+    let index = manifest.config.engines.len();
     manifest.config.engines.push(entrant);
-    Ok(manifest.config.engines.len() - 1)
+    manifest.record_program(index, None)?;
+    manifest.watch_engines();
+    let entrant = &manifest.config.engines[index];
+    if let Some(program) = manifest.programs.get_mut(&entrant.name) {
+        let factory = PlayerFactory::new(stop, None);
+        program.id_name = factory.probe(entrant, &manifest.config.variants)?;
+    }
+    Ok(index)
 }

@@ -3,28 +3,36 @@
 use std::fs;
 use std::path::Path;
 
-use super::journal::{Journal, Visitor};
-use super::{Harness, Manifest, Provenance, Run, folder};
+use super::journal::{Journal, Visitor, line};
+use super::{Harness, Manifest, Outputs, Run, folder};
 use crate::config::{self, Config, engine};
 use crate::error::Error;
 use crate::game::{Book, Entrant, Tablebases};
 
 const ADVICE: &str = "Nothing was changed. Undo the difference, or start a new run with --out.";
 
-/// The manifest and the book with which `config` would play in `folder`. Nothing is written.
+/// The manifest and the book with which `config` would play in `folder`, with its engines' files as
+/// they are now. Nothing is written.
 pub(crate) fn prepare(
     folder: &Path,
     mut config: Config,
     harness: &Harness,
 ) -> Result<(Manifest, Option<Book>), Error> {
-    if let Some(stored) = Manifest::read(folder, &[])? {
+    let mut stored = Manifest::read(folder, &[])?;
+    if let Some(stored) = &mut stored {
+        stored.trust_own();
         config.adopt(&stored.config, stored.harness.engine_revision)?;
     }
     for rule in config.conditions.iter().filter_map(|each| each.adjudication.tablebases.as_ref()) {
         Tablebases::open(rule)?;
     }
     let book = Book::load(&config.conditions, config.seed)?;
-    let manifest = reconcile(folder, Manifest::new(config, harness, book.as_ref())?)?;
+    let played = stored.as_ref().filter(|_| has_results(folder));
+    let manifest = Manifest::going_on_from(played, config, harness, book.as_ref())?;
+    match &stored {
+        Some(stored) => check_agrees(folder, stored, &manifest)?,
+        None => check_is_vacant(folder)?,
+    }
     Ok((manifest, book))
 }
 
@@ -34,21 +42,55 @@ pub(crate) fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest,
         check_is_vacant(folder)?;
         return Ok(wanted);
     };
-    let contradictions = contradictions(&stored, &wanted);
-    if !contradictions.is_empty() {
-        let list = contradictions.join("\n  ");
-        let reason =
-            format!("the config contradicts the run that is stored here:\n  {list}\n{ADVICE}");
-        return Err(Error::refused(folder, reason));
-    }
-    // An engine keeps the digests that it first had: files that it has written since are no inputs.
-    for (name, program) in stored.programs {
-        if let Some(own) = wanted.programs.get_mut(&name) {
-            *own = program;
+    check_agrees(folder, &stored, &wanted)?;
+    if has_results(folder) {
+        if let Some(change) = changed_engine(&stored, &wanted) {
+            return Err(refuse_change(folder, &change));
+        }
+        // An engine keeps the digests that it first had: files that it has written since are no inputs.
+        for (name, first) in stored.programs {
+            if let Some(own) = wanted.programs.get_mut(&name) {
+                (own.digests, own.commit) = (first.digests, first.commit);
+            }
         }
     }
     wanted.harness = stored.harness;
     Ok(wanted)
+}
+
+pub(crate) fn refuse_change(folder: &Path, change: &str) -> Error {
+    Error::refused(folder, format!("{change}.\n{ADVICE}"))
+}
+
+/// Whether the run in `folder` holds anything that its engines have played.
+pub(crate) fn has_results(folder: &Path) -> bool {
+    let journal = fs::metadata(folder.join(folder::JOURNAL));
+    journal.is_ok_and(|file| file.len() > line::HEADER.len() as u64)
+        || folder.join(folder::FINDINGS).exists()
+}
+
+fn check_agrees(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<(), Error> {
+    let contradictions = contradictions(stored, wanted);
+    if contradictions.is_empty() {
+        return Ok(());
+    }
+    let list = contradictions.join("\n  ");
+    let reason = format!("the config contradicts the run that is stored here:\n  {list}\n{ADVICE}");
+    Err(Error::refused(folder, reason))
+}
+
+/// The first engine of `wanted` whose files are not those that played in `stored`, in words.
+pub(crate) fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<String> {
+    // A new engine may have options that make the same program load another file.
+    let has_new_engine = wanted.programs.keys().any(|name| !stored.programs.contains_key(name));
+    wanted.config.engines.iter().find_map(|entrant| {
+        let name = &entrant.name;
+        let (then, now) = stored.programs.get(name).zip(wanted.programs.get(name))?;
+        let external = entrant.external()?;
+        let is_watched = external.program.watch.is_some() && !has_new_engine;
+        let change = then.change(now, external).or(then.addition(now).filter(|_| is_watched))?;
+        Some(format!("the engine {name:?} is not the one that played: {change}"))
+    })
 }
 
 /// The run in `folder` under a reconciled `manifest`, whose schedule must have every stored game.
@@ -62,21 +104,12 @@ pub(crate) fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> 
 
 /// Checks that a new run in `folder` would overwrite nothing.
 pub(super) fn check_is_vacant(folder: &Path) -> Result<(), Error> {
-    for name in [folder::JOURNAL].iter().chain(folder::DERIVED) {
-        let path = folder.join(name);
-        // A gate or a guard that broke before its first game leaves only its summary.
-        let is_own_note = || {
-            let text = fs::read_to_string(&path).unwrap_or_default();
-            matches!(text.lines().next(), Some("## Gate: broken" | "## Guard: broken"))
-        };
-        if fs::metadata(&path).is_ok_and(|file| file.len() > 0)
-            && !(*name == folder::SUMMARY && is_own_note())
-        {
-            let reason = format!("it holds {name} but no manifest.json; choose another folder");
-            return Err(Error::refused(folder, reason));
-        }
+    if fs::metadata(folder.join(folder::JOURNAL)).is_ok_and(|file| file.len() > 0) {
+        let reason = "it holds journal.tsv but no manifest.json; choose another folder";
+        return Err(Error::refused(folder, reason));
     }
-    Ok(())
+    let outputs = Outputs::of(folder);
+    folder::outputs().try_for_each(|name| outputs.check(name))
 }
 
 /// Each way in which `wanted` would give other games than the stored ones.
@@ -101,21 +134,13 @@ pub(super) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String
         } else if new.policy.needs_same_build && harness.commit != wanted.harness.commit {
             let name = &new.name;
             found.push(format!(
-                "a {name} reuses no games of another build, and these are from {harness}"
+                "`{name}` reuses no games of another build, and these are from {harness}"
             ));
         }
     }
     found.extend(config::differences(&stored.config, &wanted.config));
     if stored.book_digest != wanted.book_digest {
         found.push("`openings.book` gives other openings than it did".to_owned());
-    }
-    for (name, then) in &stored.programs {
-        let absent = Provenance::default();
-        if wanted.config.engine_index(name).is_some()
-            && let Some(change) = then.change(wanted.programs.get(name).unwrap_or(&absent))
-        {
-            found.push(format!("the engine {name:?} is not the same: {change}"));
-        }
     }
     found
 }

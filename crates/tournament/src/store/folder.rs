@@ -10,17 +10,17 @@ pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const JOURNAL: &str = "journal.tsv";
 pub(crate) const FINDINGS: &str = "audit.json";
 pub(crate) const FAULTS: &str = "faults";
-pub(crate) const SUMMARY: &str = "summary.md";
-/// The files that can be made again from the journal.
-pub(crate) const DERIVED: &[&str] = &[
-    "standings.csv",
-    "pairings.csv",
-    "report.json",
-    "report.html",
-    SUMMARY,
-    "levels.toml",
-    "tuned.toml",
-];
+/// The digests of the [`outputs`] that kriegbench wrote.
+pub(super) const WRITTEN: &str = "written.json";
+pub(super) const REPORTS: [&str; 4] =
+    ["standings.csv", "pairings.csv", "report.json", "report.html"];
+pub(super) const RESULTS: [&str; 3] = ["summary.md", "levels.toml", "tuned.toml"];
+const MATCH_FILES: [&str; 2] = ["match.json", "pgnout.json"];
+
+/// The files that a run may have beside its manifest, its journal and what it has found.
+pub(super) fn outputs() -> impl Iterator<Item = &'static str> {
+    REPORTS.into_iter().chain(RESULTS).chain(MATCH_FILES)
+}
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -61,30 +61,55 @@ impl Write for SyncedFile {
     }
 }
 
+/// The next contents of a file, on the disk beside it. If it is dropped, it is removed.
+pub(super) struct Draft<'a> {
+    pub(super) path: PathBuf,
+    target: &'a Path,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn write(
+        target: &'a Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self, Error> {
+        let draft = Self { path: target.with_added_extension("kriegbench-tmp"), target };
+        // What is there is from a kill, or is a link that must not be written through.
+        let _ = fs::remove_file(&draft.path);
+        let fill = || {
+            let file = SyncedFile::new(File::create_new(&draft.path)?);
+            let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);
+            write(&mut file)?;
+            file.flush()?;
+            file.get_mut().sync()
+        };
+        fill().map_err(Error::io("write", target))?;
+        Ok(draft)
+    }
+
+    pub(super) fn commit(self) -> Result<(), Error> {
+        fs::rename(&self.path, self.target).map_err(Error::io("write", self.target))
+    }
+}
+
+impl Drop for Draft<'_> {
+    fn drop(&mut self) {
+        // This fails once it is committed.
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
 /// Replaces a file in one step, so that a reader or a crash finds the old one or the new, whole.
 pub(crate) fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let draft = path.with_added_extension("tmp");
-    let write_draft = || {
-        let mut file =
-            BufWriter::with_capacity(BUFFER_BYTES, SyncedFile::new(File::create(&draft)?));
-        write(&mut file)?;
-        file.flush()?;
-        file.get_mut().sync()
-    };
-    let written = write_draft().and_then(|()| fs::rename(&draft, path));
-    if written.is_err() {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&draft);
-    }
-    written.map_err(Error::io("write", path))
+    Draft::write(path, write)?.commit()
 }
 
 /// `stem` with each number from 1 on.
-pub(crate) fn numbered(stem: &Path) -> impl Iterator<Item = PathBuf> {
-    (1..).map(|number: u64| {
+pub(crate) fn numbered(stem: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let stem = stem.to_owned();
+    (1..).map(move |number: u64| {
         let mut name = stem.as_os_str().to_owned();
         name.push(format!("-{number}"));
         PathBuf::from(name)

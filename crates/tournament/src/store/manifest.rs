@@ -1,19 +1,23 @@
 //! What a run says about itself.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::Arc;
 use std::{fmt, fs};
 
+use kriegbench_external::redact;
 use kriegbench_notation::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Commit, Provenance, commit, folder};
+use super::trust::Key;
+use super::{Commit, EngineFiles, Provenance, commit, folder};
 use crate::config::settings::REVISION_KEY;
 use crate::config::{Config, Override, StoredConfig};
 use crate::error::Error;
-use crate::game::{Book, Variant, seed};
+use crate::game::{Barrier, Book, Entrant, Variant, seed};
 
 /// The version of the manifest and the journal together. It rises only if a stored field goes or
 /// changes its meaning. An earlier release refuses a manifest with a key that it does not know.
@@ -61,6 +65,8 @@ pub(crate) struct Manifest {
     pub(crate) book_openings: Option<u64>,
     /// What reading the config and the book had to warn of.
     pub(crate) warnings: Vec<String>,
+    /// Whether its file holds values of `env`, as releases before 0.2.0 stored them.
+    pub(crate) has_env_values: bool,
 }
 
 /// The one field that every format has.
@@ -83,6 +89,16 @@ struct StoredManifest {
     #[serde(default)]
     warnings: Vec<String>,
     config: StoredConfig,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    files: Vec<StoredFiles>,
+}
+
+/// They are stored once for all the engines of a grid.
+#[derive(Serialize, Deserialize)]
+struct StoredFiles {
+    engines: Vec<String>,
+    #[serde(flatten)]
+    files: EngineFiles,
 }
 
 impl StoredManifest {
@@ -118,36 +134,76 @@ impl Manifest {
         harness: &Harness,
         book: Option<&Book>,
     ) -> Result<Self, Error> {
-        let mut programs = BTreeMap::new();
-        for entrant in &config.engines {
-            if let Some(external) = entrant.external() {
-                programs.insert(entrant.name.clone(), Provenance::of(external)?);
-            }
-        }
+        Self::going_on_from(None, config, harness, book)
+    }
+
+    /// The same, with the files that the engines have loaded in a `stored` run too.
+    pub(super) fn going_on_from(
+        stored: Option<&Self>,
+        config: Config,
+        harness: &Harness,
+        book: Option<&Book>,
+    ) -> Result<Self, Error> {
         let mut warnings = config.warnings.clone();
         warnings.extend(book.into_iter().flat_map(|book| book.warnings.iter().cloned()));
         let mut manifest = Self {
             harness: harness.clone(),
             config,
             is_one_game: false,
-            programs,
+            programs: BTreeMap::new(),
             book_digest: book.map(|book| book.digest.clone()),
             book_openings: book.map(Book::len),
             warnings,
+            has_env_values: false,
         };
-        manifest.record_commits();
+        for index in 0..manifest.config.engines.len() {
+            manifest.record_program(index, stored)?;
+        }
         Ok(manifest)
     }
 
-    /// Asks git which commit each external engine is at.
-    pub(crate) fn record_commits(&mut self) {
-        let mut commits = BTreeMap::new();
-        for entrant in &self.config.engines {
-            if let Some(program) = self.programs.get_mut(&entrant.name)
-                && let Some(home) = entrant.external().and_then(|own| commit::home_of(&own.program))
+    /// Records the files and the commit of the engine with this index, if it is external.
+    pub(crate) fn record_program(
+        &mut self,
+        index: usize,
+        stored: Option<&Self>,
+    ) -> Result<(), Error> {
+        let entrant = &self.config.engines[index];
+        let Some(external) = entrant.external() else { return Ok(()) };
+        // Even git runs commands that a folder names.
+        if external.barrier.is_some()
+            && let Err(reason) = external.launch()
+        {
+            return Err(Error::NotStarted { engine: entrant.name.clone(), reason });
+        }
+        let is_twin =
+            |other: &&Entrant| other.external().is_some_and(|own| own.starts_like(external));
+        let twin = self.config.engines[..index].iter().find(is_twin);
+        let mut twins = self.config.engines.iter().filter(is_twin);
+        let stored = twins.find_map(|twin| stored?.programs.get(&twin.name));
+        let program = match twin.and_then(|twin| self.programs.get(&twin.name)) {
+            Some(twin) => Provenance {
+                commit: twin.commit.clone(),
+                ..Provenance::with_files(external, twin.files.clone())?
+            },
+            None => Provenance {
+                commit: commit::home_of(&external.program).and_then(|home| Commit::of(&home)),
+                ..Provenance::of(external, stored)?
+            },
+        };
+        self.programs.insert(entrant.name.clone(), program);
+        Ok(())
+    }
+
+    /// Lets the engines start that this user's key has signed.
+    pub(crate) fn trust_own(&mut self) {
+        let Some(key) = Key::read() else { return };
+        for entrant in &mut self.config.engines {
+            if let Some(program) = self.programs.get(&entrant.name)
+                && program.signature == Some(key.sign(entrant, program))
+                && let Some(external) = entrant.external_mut()
             {
-                let commit = commits.entry(home).or_insert_with_key(|home| Commit::of(home));
-                program.commit.clone_from(commit);
+                external.barrier = None;
             }
         }
     }
@@ -161,7 +217,8 @@ impl Manifest {
         }
     }
 
-    /// The manifest in `folder`, if there is one, with `overrides` laid over its config.
+    /// The manifest in `folder`, if there is one, with `overrides` laid over its config. Its
+    /// external engines cannot be started until something vouches for them.
     pub(crate) fn read(folder: &Path, overrides: &[Override]) -> Result<Option<Self>, Error> {
         let path = folder.join(folder::MANIFEST);
         let bytes = match fs::read(&path) {
@@ -188,7 +245,16 @@ impl Manifest {
         let mut stored: StoredManifest =
             serde_json::from_str(&text).map_err(|error| foreign(&error))?;
         stored.migrate();
-        Ok(Some(Self {
+        for StoredFiles { engines, files } in stored.files {
+            let files = Arc::new(files);
+            for name in engines {
+                stored.programs.entry(name).or_default().files = Some(files.clone());
+            }
+        }
+        let tables =
+            stored.config.engines.iter().filter_map(|engine| engine.get("env")?.as_object());
+        let has_env_values = tables.flat_map(|table| table.values()).any(Json::is_string);
+        let mut manifest = Self {
             harness: stored.harness,
             config: stored.config.into_config(&path, overrides)?,
             is_one_game: stored.one_game,
@@ -196,7 +262,47 @@ impl Manifest {
             book_digest: stored.book_digest,
             book_openings: stored.book_openings,
             warnings: stored.warnings,
-        }))
+            has_env_values,
+        };
+        for external in manifest.config.engines.iter_mut().filter_map(Entrant::external_mut) {
+            external.barrier = Some(Barrier::Untrusted);
+        }
+        if has_env_values {
+            let secrets = manifest.config.secrets();
+            let names = manifest.programs.values_mut().filter_map(|each| each.id_name.as_mut());
+            names.for_each(|name| *name = redact(name, &secrets));
+        }
+        Ok(Some(manifest))
+    }
+
+    /// The engines that the user has named get the user's signature. The others keep the one they had.
+    fn signed_programs(&self) -> BTreeMap<String, Provenance> {
+        let mut programs = self.programs.clone();
+        let key = LazyCell::new(Key::read_or_create);
+        for entrant in &self.config.engines {
+            if let Some(program) = programs.get_mut(&entrant.name)
+                && entrant.external().is_some_and(|external| external.barrier.is_none())
+            {
+                program.signature = key.as_ref().map(|key| key.sign(entrant, program));
+            }
+        }
+        programs
+    }
+
+    fn stored_files(&self) -> Vec<StoredFiles> {
+        let mut groups: Vec<(&Arc<EngineFiles>, Vec<String>)> = Vec::new();
+        for (name, program) in &self.programs {
+            let Some(files) = &program.files else { continue };
+            match groups.iter_mut().find(|(known, _)| *known == files) {
+                Some((_, engines)) => engines.push(name.clone()),
+                None => groups.push((files, vec![name.clone()])),
+            }
+        }
+        let store = |(files, engines): (&Arc<_>, _)| StoredFiles {
+            engines,
+            files: EngineFiles::clone(files),
+        };
+        groups.into_iter().map(store).collect()
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<(), Error> {
@@ -204,11 +310,12 @@ impl Manifest {
             format: FORMAT,
             harness: self.harness.clone(),
             one_game: self.is_one_game,
-            programs: self.programs.clone(),
+            programs: self.signed_programs(),
             book_digest: self.book_digest.clone(),
             book_openings: self.book_openings,
             warnings: self.warnings.clone(),
             config: self.config.to_stored(),
+            files: self.stored_files(),
         };
         stored.migrate();
         folder::replace(&folder.join(folder::MANIFEST), |file| {

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -53,7 +52,8 @@ pub fn merge(shards: &[PathBuf], out: &Path, stop: &AtomicBool) -> Result<Merged
     }
     for_each_game(&runs, stop, check_agreement)?;
 
-    let mut writer = RunWriter::open(out, longest.manifest.clone(), &mut |_, _, _| {})?;
+    let manifest = extension::reconcile(out, longest.manifest.clone())?;
+    let mut writer = RunWriter::open(out, manifest, &mut |_, _, _| {})?;
     let mut added = 0;
     let mut duplicates = 0;
     for_each_game(&runs, stop, |records| {
@@ -63,9 +63,7 @@ pub fn merge(shards: &[PathBuf], out: &Path, stop: &AtomicBool) -> Result<Merged
             return Ok(());
         }
         added += 1;
-        if entry.game.record.outcome.ending.is_forfeit()
-            && let Ok(log) = fs::read(shard.fault_path(&entry.game))
-        {
+        if let Some(log) = shard.fault(&entry.game) {
             writer.run.write_fault(&entry.game, &log)?;
         }
         writer.append(entry)
@@ -82,6 +80,7 @@ fn check_is_part_of(first: &Run, other: &Run) -> Result<(), Error> {
         return Err(Error::refused(&other.folder, "only what `run` has played can be merged"));
     }
     let mut differences = extension::contradictions(&first.manifest, &other.manifest);
+    differences.extend(extension::changed_engine(&first.manifest, &other.manifest));
     // With these three the same, so is each game's index.
     let place = |entrant: &Entrant| (entrant.name.clone(), entrant.variants.clone());
     if !one.engines.iter().map(place).eq(two.engines.iter().map(place)) {

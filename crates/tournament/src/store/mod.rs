@@ -1,6 +1,7 @@
 //! A run's folder: its manifest and its journal, opened for reading or locked for writing.
 
 mod commit;
+mod engine_files;
 mod extension;
 pub(crate) mod folder;
 mod import;
@@ -9,14 +10,22 @@ pub(crate) mod journal;
 mod manifest;
 mod merge;
 mod missing;
+mod nearby;
+mod older_env;
+mod outputs;
 mod platform;
 mod provenance;
 mod result_index;
 mod run;
+mod trust;
+mod watching;
 mod writer;
 
 pub(crate) use self::commit::Commit;
-pub(crate) use self::extension::{open_as, prepare, reconcile};
+pub(crate) use self::engine_files::EngineFiles;
+pub(crate) use self::extension::{
+    changed_engine, has_results, open_as, prepare, reconcile, refuse_change,
+};
 pub(crate) use self::import::ImportWriter;
 pub use self::journal::Damage;
 pub(crate) use self::journal::Entry;
@@ -24,6 +33,8 @@ pub use self::manifest::Harness;
 pub(crate) use self::manifest::Manifest;
 pub use self::merge::{Merged, merge};
 pub use self::missing::Missing;
+pub(crate) use self::nearby::script;
+pub use self::outputs::Outputs;
 pub(crate) use self::provenance::Provenance;
 pub(crate) use self::result_index::ResultIndex;
 pub use self::run::Run;

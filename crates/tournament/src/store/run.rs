@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use kriegbench_external::redact;
 use kriegbench_notation::Notation;
 
 use super::journal::{Entries, Journal};
@@ -42,21 +42,6 @@ impl Run {
         };
         let journal = Journal::scan(&path, &manifest, length, &mut |_, _, _| {})?;
         Ok(Self { folder: folder.to_owned(), manifest, journal })
-    }
-
-    /// The same run with `overrides` laid over its stored config, which stays as it is on disk.
-    ///
-    /// # Errors
-    /// If an override is wrong.
-    pub fn with_overrides(&self, overrides: &[Override]) -> Result<Self, Error> {
-        let mut run = Self::open_with(&self.folder, overrides)?;
-        // Whoever names another program wants it played, whatever its digest is.
-        for entrant in &run.manifest.config.engines {
-            if !self.config().engines.contains(entrant) {
-                run.manifest.programs.remove(&entrant.name);
-            }
-        }
-        Ok(run)
     }
 
     /// The folder that holds it.
@@ -231,14 +216,25 @@ impl Run {
         if !game.record.outcome.ending.is_forfeit() {
             return None;
         }
-        fs::read_to_string(self.fault_path(game)).ok()
+        // In a run from elsewhere, a link could lead to any file of the user's.
+        let path = self.fault_path(game);
+        if path.is_symlink() || self.faults_folder().is_symlink() || !path.is_file() {
+            return None;
+        }
+        let log = fs::read_to_string(path).ok()?;
+        let log = log.replace(|mark: char| mark.is_control() && mark != '\n', " ");
+        Some(if self.manifest.has_env_values {
+            redact(&log, &self.config().secrets())
+        } else {
+            log
+        })
     }
 
     pub(crate) fn faults_folder(&self) -> PathBuf {
         self.folder.join(folder::FAULTS)
     }
 
-    pub(super) fn fault_path(&self, game: &Game) -> PathBuf {
+    fn fault_path(&self, game: &Game) -> PathBuf {
         self.faults_folder().join(format!("{}.log", game.id()))
     }
 
@@ -248,30 +244,12 @@ impl Run {
         let outcome = game.record.outcome;
         let text =
             format!("{white} vs {black}, {} by {}: {fault}\n", outcome.result(), outcome.ending);
-        self.write_fault(game, text.as_bytes())
+        self.write_fault(game, &text)
     }
 
-    pub(super) fn write_fault(&self, game: &Game, log: &[u8]) -> Result<(), Error> {
+    pub(super) fn write_fault(&self, game: &Game, log: &str) -> Result<(), Error> {
         let path = self.fault_path(game);
         fs::create_dir_all(self.faults_folder()).map_err(Error::io("write", &path))?;
-        fs::write(&path, log).map_err(Error::io("write", &path))
-    }
-
-    /// Writes a file that is derived from the journal into the run's folder, in one step.
-    ///
-    /// # Errors
-    /// If it cannot be written. An older file of that name is then left whole.
-    pub fn write_derived(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
-        self.write_derived_with(name, |file| file.write_all(contents))
-    }
-
-    /// The same for contents that `write` streams. This is no part of the promised interface.
-    #[doc(hidden)]
-    pub fn write_derived_with(
-        &self,
-        name: &str,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Error> {
-        folder::replace(&self.folder.join(name), write)
+        folder::replace(&path, |file| file.write_all(log.as_bytes()))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::extension::{self, reconcile};
 use super::folder::SyncedFile;
 use super::journal::{Journal, Visitor, line};
-use super::{Entry, Manifest, Run, folder, platform};
+use super::{Entry, Manifest, Outputs, Run, folder, older_env, platform};
 use crate::config::Schedule;
 use crate::error::Error;
 
@@ -41,6 +41,10 @@ impl RunWriter {
         // Only now, since another process may have begun a run here before the lock was ours.
         let manifest = reconcile(folder, manifest)?;
         let run = extension::open_as(folder, manifest, visit)?;
+        older_env::scrub(folder)?;
+        if !folder.join(folder::WRITTEN).exists() {
+            Outputs::of(folder).save()?;
+        }
         run.manifest.write(folder)?;
         let file = BufWriter::with_capacity(BUFFER_BYTES, file);
         let mut writer = Self { run, journal_path, file };
@@ -79,10 +83,19 @@ impl RunWriter {
         self.file.flush().map_err(self.write_error())
     }
 
-    /// Waits until the games so far are on the disk.
+    /// Records the files that the engines have opened since the last call.
+    pub(crate) fn note_opened_files(&mut self) -> Result<(), Error> {
+        let Run { manifest, folder, .. } = &mut self.run;
+        if manifest.note_opened_files()? { manifest.write(folder) } else { Ok(()) }
+    }
+
+    /// Waits until the games so far are on the disk, with all that is known of their engines.
     pub(crate) fn sync(&mut self) -> Result<(), Error> {
         self.flush()?;
-        self.file.get_mut().sync().map_err(self.write_error())
+        self.file.get_mut().sync().map_err(self.write_error())?;
+        self.note_opened_files()?;
+        let Run { manifest, folder, .. } = &mut self.run;
+        if manifest.note_logs()? { manifest.write(folder) } else { Ok(()) }
     }
 
     /// After a failed write, finds out which games the journal really has.
@@ -132,21 +145,21 @@ impl RunWriter {
         self.scan(visit)
     }
 
-    /// Moves the whole run into a new folder inside its own, and starts it again as `manifest` says.
-    /// Gives that folder.
-    pub(crate) fn start_again(&mut self, manifest: Manifest) -> Result<PathBuf, Error> {
-        self.flush()?;
-        let home = self.run.folder.clone();
+    /// Moves the whole run in `home` into a new folder inside it, and gives that.
+    pub(crate) fn set_aside(home: &Path) -> Result<PathBuf, Error> {
+        let _lock = lock(&home.join(folder::JOURNAL))?;
+        older_env::scrub(home)?;
+        let outputs = Outputs::of(home);
         let aside = folder::create_numbered(&home.join(SUPERSEDED))?;
         // The manifest goes last, so that a kill leaves a folder that can be resumed.
-        let files = [folder::FINDINGS, folder::FAULTS, folder::JOURNAL, folder::MANIFEST];
-        for name in folder::DERIVED.iter().chain(&files) {
+        let files =
+            [folder::WRITTEN, folder::FINDINGS, folder::FAULTS, folder::JOURNAL, folder::MANIFEST];
+        for name in folder::outputs().filter(|name| outputs.check(name).is_ok()).chain(files) {
             let path = home.join(name);
             if path.exists() {
                 fs::rename(&path, aside.join(name)).map_err(Error::io("move", &path))?;
             }
         }
-        *self = Self::open(&home, manifest, &mut |_, _, _| {})?;
         Ok(aside)
     }
 

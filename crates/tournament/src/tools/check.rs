@@ -277,7 +277,7 @@ impl TestGame {
         let mut specs = ["recapture"; 2];
         specs[side as usize] = &engine_spec;
         let mut config = one_game::config(None, specs, &overrides)?;
-        let external = External { program: program.clone(), revision: None, inputs: Vec::new() };
+        let external = External { program: program.clone(), ..External::default() };
         config.engines[side as usize].player = PlayerKind::External(Box::new(external));
         Ok(config)
     }

@@ -21,7 +21,7 @@ use self::arena::{Arena, with_line};
 pub use self::endgames::Endgame;
 use self::findings::Findings;
 use self::lines::MEASURED_LINES;
-pub use self::play::{check_reuse, check_same_search, play};
+pub use self::play::{check_same_search, play};
 pub use self::predictability::{Placement, Predictability};
 pub use self::result::{Audit, Line};
 pub use self::sampling::Seeding;
@@ -138,6 +138,7 @@ impl Experiment for AuditExperiment {
         config.pairs = spec.games * (1 + MEASURED_LINES as u64);
         // The change that is to be audited may be in this very build.
         config.experiment.policy.needs_same_build = true;
+        config.experiment.policy.starts_again = true;
         keep_kriegspiel(root, config)?;
         load::single_variant(self, root, config)?;
         Ok(())

@@ -10,9 +10,8 @@ use super::findings::Findings;
 use super::spec::AuditSpec;
 use super::workers::{AuditProgress, Workers};
 use super::{AuditExperiment, endgames, lines, sampling};
-use crate::config::{Config, Format};
+use crate::config::Config;
 use crate::error::Error;
-use crate::experiments::reuse::{self, Reuse};
 use crate::experiments::{Experiment, Tables};
 use crate::game::script::Script;
 use crate::game::{Entrant, PlayerFactory};
@@ -34,22 +33,6 @@ pub fn check_same_search(folder: &Path, config: &Config) -> Result<(), Error> {
     };
     let advice = "Nothing was changed. Undo the difference, or start a new audit with --out.";
     Err(Error::refused(folder, format!("another audit is stored here: {change}\n{advice}")))
-}
-
-/// Starts the audit again unless its games are shown to be those of today's engines.
-///
-/// # Errors
-/// If an engine will not start, the folder cannot be written, or `stop` is set.
-pub fn check_reuse(
-    tournament: &mut Tournament,
-    threads: usize,
-    stop: &AtomicBool,
-) -> Result<Reuse, Error> {
-    let given = AuditExperiment.given_engines(tournament.run().config()).len();
-    reuse::check_reuse(tournament, threads, stop, |config| {
-        config.engines.truncate(given);
-        config.format = Format::Stages(Vec::new());
-    })
 }
 
 /// Plays the audit of `tournament` to its end, and gives its tables.

@@ -10,7 +10,7 @@ use super::{Match, shorthand};
 use crate::config::Config;
 use crate::error::Error;
 use crate::game::{Entrant, Order, PlayerFactory, PlayerKind};
-use crate::runner::Tournament;
+use crate::runner::{PlayOptions, Tournament};
 use crate::store::{Harness, Manifest};
 
 /// What an engine says of itself, and the clock that it is given.
@@ -60,18 +60,19 @@ pub fn open(
         }
     }
     given.config.engines = engines;
-    let tournament = Tournament::open_with(folder, given.config.clone(), harness, |manifest| {
-        for (entrant, identity) in given.config.engines.iter().zip(&given.identities) {
-            if let Some(program) = manifest.programs.get_mut(&entrant.name) {
-                program.id_name.clone_from(&identity.name);
+    let options =
+        PlayOptions { supervision: given.supervision, ..PlayOptions::new(given.concurrency, stop) };
+    let tournament =
+        Tournament::open_with(folder, given.config.clone(), harness, &options, &|manifest| {
+            for (entrant, identity) in given.config.engines.iter().zip(&given.identities) {
+                if let Some(program) = manifest.programs.get_mut(&entrant.name) {
+                    program.id_name.clone_from(&identity.name);
+                }
             }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        })?;
     given.config = tournament.run().config().clone();
-    for path in [&folder.join(shorthand::SAVED_FILE)].into_iter().chain(&given.output.save_to) {
-        shorthand::save(path, &given.arguments, folder)?;
-    }
+    shorthand::save(&given.arguments, folder, given.output.save_to.as_deref())?;
     Ok(tournament)
 }
 

@@ -13,7 +13,7 @@ use super::output::create;
 use super::pgn_scan::{self, Piece};
 use crate::error::Error;
 use crate::game::Game;
-use crate::store::{Entry, Run};
+use crate::store::{Entry, Outputs, Run};
 
 /// The file in the run's folder that holds a [`Start`].
 const START_FILE: &str = "pgnout.json";
@@ -79,7 +79,8 @@ impl PgnFile {
         let length = opened.end_last_line().map_err(refuse)?;
         if !resumes {
             let start = Start::at(path, length).map_err(refuse)?;
-            run.write_derived_with(START_FILE, |out| Ok(serde_json::to_writer(out, &start)?))?;
+            Outputs::of(run.folder())
+                .write(START_FILE, |out| Ok(serde_json::to_writer(out, &start)?))?;
         }
         Ok(opened)
     }

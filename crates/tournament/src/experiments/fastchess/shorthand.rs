@@ -1,7 +1,7 @@
 //! The flags that stand for other flags: `-quick`, and `-config` with a saved match.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::flags::{Flag, Flags};
 use crate::config::Node;
 use crate::error::{ConfigError, Error};
+use crate::store::Outputs;
 
 /// The name of the saved match in its run's folder.
-pub(super) const SAVED_FILE: &str = "match.json";
+const SAVED_FILE: &str = "match.json";
 const MAX_SAVED_BYTES: u64 = 1 << 22;
 const QUICK: &str = "-rounds 25000 -concurrency -2 -recover -draw movenumber=30 movecount=8 score=8 \
                      -output format=cutechess";
@@ -90,10 +91,12 @@ impl Expanded {
 
 const ADVICE: &str = "give the match.json in a match's folder, or the file of its -config outname=";
 
-/// Writes what `-config file=` reads.
-pub(super) fn save(path: &Path, arguments: &[String], folder: &Path) -> Result<(), Error> {
+/// Writes what `-config file=` reads into the match's `folder`, and to any `other` path.
+pub(super) fn save(arguments: &[String], folder: &Path, other: Option<&Path>) -> Result<(), Error> {
     let saved =
         Saved { arguments: arguments.to_vec(), folder: folder.to_string_lossy().into_owned() };
-    let text = serde_json::to_vec_pretty(&saved).map_err(std::io::Error::other);
-    text.and_then(|text| fs::write(path, text)).map_err(Error::io("write", path))
+    let write = |file: &mut dyn Write| Ok(serde_json::to_writer_pretty(file, &saved)?);
+    Outputs::of(folder).write(SAVED_FILE, write)?;
+    let Some(path) = other else { return Ok(()) };
+    File::create(path).and_then(|mut file| write(&mut file)).map_err(Error::io("write", path))
 }

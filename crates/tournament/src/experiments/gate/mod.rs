@@ -11,13 +11,12 @@ use kriegbench_stats::Verdict;
 pub use self::rule::Gate;
 pub(super) use self::spec::read_model;
 use self::spec::{SprtSpec, TABLE};
-pub use super::reuse::check_judged;
-use super::reuse::{self, Reuse};
 use super::{Experiment, TableSpec, Tables, load};
 use crate::analysis::explanation::{self, Subject};
-use crate::analysis::{AllPairs, PairStream, Summary};
+use crate::analysis::{AllPairs, Caveat, PairStream, Summary};
 use crate::config::{self, Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
+use crate::runner::reuse::{self, Evidence};
 use crate::runner::{PlayOptions, Tournament};
 use crate::store::{self, Harness, Manifest, Run};
 
@@ -86,17 +85,19 @@ fn become_gate(config: &mut Config) {
         continues_tournaments: true,
         // The change that is to be tested may be in this very build.
         needs_same_build: true,
+        starts_again: true,
     };
 }
 
 fn before_any_game(run: &Run) -> Result<Gate, Error> {
     let mut gate = Gate::new(&SprtSpec::of(run.config())?, run.config());
-    let files = |name| run.manifest.programs.get(name).map(|program| &program.digests);
+    let files = |name| run.manifest.programs.get(name);
     match (files(&gate.candidate), files(&gate.baseline)) {
         (Some(own), Some(other)) => {
-            gate.is_same_program = !own.is_empty() && own == other;
+            gate.is_same_program = !own.digests.is_empty() && own.identity() == other.identity();
+            let candidate = run.config().engines[gate.engines()[0]].external();
             gate.compared_files =
-                own.keys().filter(|&part| other.contains_key(part)).cloned().collect();
+                candidate.map(|engine| own.file_names(engine)).unwrap_or_default();
         }
         (None, None) => {
             let is_built_in = |name| {
@@ -148,19 +149,26 @@ pub(crate) fn standing(run: &Run) -> Result<Option<Gate>, Error> {
     Ok(Some(gate))
 }
 
-/// Starts the gate again unless its games are shown to be those of today's engines.
+/// Checks that today's engines would play the games of a `run` that is only judged. Gives a caveat if
+/// that cannot be shown.
 ///
 /// # Errors
-/// If an engine will not start, the folder cannot be written, or `stop` is set.
-pub fn check_reuse(
-    tournament: &mut Tournament,
-    threads: usize,
-    stop: &AtomicBool,
-) -> Result<Reuse, Error> {
-    reuse::check_reuse(tournament, threads, stop, |_| {})
+/// If an engine has changed, or `stop` is set.
+pub fn check_judged(run: &Run, threads: usize, stop: &AtomicBool) -> Result<Option<Caveat>, Error> {
+    let reason = match reuse::replay(run, &run.manifest, &PlayOptions::new(threads, stop)) {
+        Ok(Evidence::Same(_)) => return Ok(None),
+        Ok(Evidence::Changed(change)) => return Err(store::refuse_change(&run.folder, &change)),
+        Ok(Evidence::Lacking(reason)) => reason,
+        Err(error @ (Error::BrokenEngine { .. } | Error::UnsuitableEngine { .. })) => {
+            error.to_string().lines().next().unwrap_or_default().to_owned()
+        }
+        Err(error) => return Err(error),
+    };
+    let doubt = "it is not shown that today's engines would play these games";
+    Ok(Some(Caveat::Other(format!("{doubt}, since {reason}"))))
 }
 
-/// Plays as [`Tournament::gate`] does, once [`check_reuse`] is done, and gives the tables.
+/// Plays as [`Tournament::gate`] does, and gives the tables.
 ///
 /// # Errors
 /// As that does.
@@ -178,18 +186,6 @@ pub fn play(
     tournament.play_pairs(&PlayOptions::new(threads, stop), &mut pairs, |_, gate| watch(gate))?;
     let (summary, gate) = pairs.finish(tournament.run());
     tables(tournament.run(), summary, gate)
-}
-
-pub(crate) fn check_and_play(
-    tournament: &mut Tournament,
-    threads: usize,
-    stop: &AtomicBool,
-    watch: impl FnMut(&Gate),
-) -> Result<Tables, Error> {
-    if tournament.run().config().experiment.name == NAME {
-        check_reuse(tournament, threads, stop)?;
-    }
-    play(tournament, threads, stop, watch)
 }
 
 /// The run in `folder`, to be judged by the `[sprt]` of its own config or by the default test.
@@ -245,7 +241,8 @@ pub(crate) fn open_tournament(
         return Ok(None);
     }
     let mut run = Run::open(folder)?;
-    let (Manifest { config: wanted, .. }, _) = store::prepare(folder, config.clone(), harness)?;
+    let (wanted, _) = store::prepare(folder, config.clone(), harness)?;
+    let wanted = store::reconcile(folder, wanted)?.config;
     let stored = &mut run.manifest.config;
     let is_stored = |name| stored.engine_index(name).is_some();
     if stored.variants != wanted.variants || !wanted.engines.iter().all(|own| is_stored(&own.name))

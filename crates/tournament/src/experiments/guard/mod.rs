@@ -12,7 +12,6 @@ use kriegbench_stats::Verdict;
 use self::result::Standing;
 pub use self::result::{Guard, GuardedLevel, GuardedStep};
 use self::spec::{GuardSpec, TABLE};
-use super::reuse::{self, Reuse};
 use super::stages::{self, PlayedStage};
 use super::{Experiment, TableSpec, Tables, explain, load};
 use crate::analysis::Summary;
@@ -20,7 +19,7 @@ use crate::analysis::explanation::{self, Subject};
 use crate::config::{Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
 use crate::runner::Tournament;
-use crate::store::Run;
+use crate::store::{Provenance, Run};
 
 const NAME: &str = "guard";
 /// A default limit is this many times the forecast, rounded up to a multiple of `LIMIT_STEP`.
@@ -64,8 +63,12 @@ impl Experiment for GuardExperiment {
             spec.engines.iter().map(|&engine| config.engines[engine].name.clone()).collect();
         config.keep_engines(&names[0], &names.iter().map(String::as_str).collect::<Vec<_>>());
         config.format = Format::Stages(Vec::new());
-        config.experiment.policy =
-            Policy { forbids_faults: true, continues_tournaments: false, needs_same_build: true };
+        config.experiment.policy = Policy {
+            forbids_faults: true,
+            continues_tournaments: false,
+            needs_same_build: true,
+            starts_again: true,
+        };
         load::single_variant(self, root, config).map(drop)
     }
 
@@ -94,20 +97,6 @@ pub fn config(path: &Path, overrides: &[Override]) -> Result<Config, ConfigError
 pub fn forecast(config: &Config) -> Result<(Guard, u64), ConfigError> {
     let spec = GuardSpec::of(config)?;
     Ok((Standing::new(config, &spec, &[]).result(), spec.test.forecast(MAX_FORECAST)))
-}
-
-/// Starts the guard again unless its games are shown to be those of today's engines.
-///
-/// # Errors
-/// If an engine will not start, the folder cannot be written, or `stop` is set.
-pub fn check_reuse(
-    tournament: &mut Tournament,
-    threads: usize,
-    stop: &AtomicBool,
-) -> Result<Reuse, Error> {
-    reuse::check_reuse(tournament, threads, stop, |config| {
-        config.format = Format::Stages(Vec::new());
-    })
 }
 
 /// Plays until every level is decided, the limit is reached or `stop` is set. `watch` gets the number
@@ -146,7 +135,7 @@ fn result(run: &Run, played: &[PlayedStage]) -> Result<Guard, Error> {
     let config = run.config();
     let spec = GuardSpec::of(config)?;
     let mut guard = Standing::new(config, &spec, played).final_result();
-    let files = |name| run.manifest.programs.get(name).map(|program| &program.digests);
+    let files = |name| run.manifest.programs.get(name).map(Provenance::identity);
     guard.anchor_shares_files = files(&guard.anchor).is_some()
         && guard.levels.iter().any(|level| files(&level.name) == files(&guard.anchor));
 

@@ -1,11 +1,8 @@
 //! An engine of a tournament: who plays, and under what limits.
 
-use std::path::PathBuf;
-
 use kriegbench_engine::{Kind, Settings};
-use kriegbench_external::Program;
 
-use super::{CustomPlayer, CustomSlot, SearchLimits};
+use super::{CustomPlayer, CustomSlot, External, SearchLimits};
 use crate::game::Variant;
 use crate::game::script::Script;
 
@@ -29,16 +26,6 @@ pub(crate) enum PlayerKind {
     External(Box<External>),
     /// A person, or a player that a program supplies through the library.
     Custom(CustomSlot),
-}
-
-/// An engine in another process.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct External {
-    pub(crate) program: Program,
-    /// Free text for the record.
-    pub(crate) revision: Option<String>,
-    /// More files on which its play depends.
-    pub(crate) inputs: Vec<PathBuf>,
 }
 
 impl Entrant {
@@ -69,6 +56,13 @@ impl Entrant {
 
     pub(crate) fn external(&self) -> Option<&External> {
         match &self.player {
+            PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
+            PlayerKind::External(external) => Some(external),
+        }
+    }
+
+    pub(crate) fn external_mut(&mut self) -> Option<&mut External> {
+        match &mut self.player {
             PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
             PlayerKind::External(external) => Some(external),
         }

@@ -1,12 +1,15 @@
 //! The one place that turns an entrant into a player.
 
+use std::borrow::Cow;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use kriegbench_board::{Color, DrawRules, OpenPlayer, Score};
 use kriegbench_engine::{Kind, REVISION, Settings};
-use kriegbench_external::{Engine, EnginePool, Log, Search, StartError, Supervision, resources};
+use kriegbench_external::{
+    Engine, EnginePool, Log, Program, Search, StartError, Supervision, redact, resources,
+};
 use kriegbench_referee::{Player, Setup};
 
 use super::custom::TextPlayerAdapter;
@@ -108,7 +111,8 @@ impl<'a> PlayerFactory<'a> {
                 player.ok_or_else(|| unsuitable(entrant, UNSUPPORTED_VARIANT))
             }
             PlayerKind::External(external) => {
-                let player = self.pool.kriegspiel_player(&external.program, &entrant.name, setup);
+                let program = launch(entrant, external)?;
+                let player = self.pool.kriegspiel_player(&program, &entrant.name, setup);
                 Ok(Box::new(player.map_err(|error| start_error(entrant, external, error))?))
             }
         }
@@ -133,8 +137,8 @@ impl<'a> PlayerFactory<'a> {
             },
             PlayerKind::External(external) => {
                 let game = (side, seed, draws);
-                let player =
-                    self.pool.open_player(&external.program, &entrant.name, P::DIALECT, game);
+                let program = launch(entrant, external)?;
+                let player = self.pool.open_player(&program, &entrant.name, P::DIALECT, game);
                 Ok(Box::new(player.map_err(|error| start_error(entrant, external, error))?))
             }
         }
@@ -151,7 +155,8 @@ impl<'a> PlayerFactory<'a> {
             PlayerKind::Builtin(settings) => check_revision(entrant, settings).map(|()| None),
             PlayerKind::Custom(slot) => custom_player(entrant, slot).map(|_| None),
             PlayerKind::External(external) => {
-                let id_name = |engine: &Engine| engine.name().map(str::to_owned);
+                let secrets: Vec<_> = external.secrets().collect();
+                let id_name = |engine: &Engine| Some(redact(engine.name()?, &secrets));
                 Ok(self.probe_external(entrant, external, variants, id_name)?.flatten())
             }
         }
@@ -160,7 +165,8 @@ impl<'a> PlayerFactory<'a> {
     /// Whether moves of Kriegspiel can be made for `entrant`, so that it can have a script.
     pub(crate) fn can_take_over(&self, entrant: &Entrant) -> Result<bool, Error> {
         let Some(external) = entrant.external() else { return Ok(entrant.is_built_in()) };
-        let examined = self.pool.examine(&external.program, &entrant.name, &[], Engine::takes_over);
+        let program = launch(entrant, external)?;
+        let examined = self.pool.examine(&program, &entrant.name, &[], Engine::takes_over);
         examined.map_err(|error| start_error(entrant, external, error))
     }
 
@@ -179,7 +185,8 @@ impl<'a> PlayerFactory<'a> {
         }
         let dialects: Vec<_> =
             variants.iter().map(|variant| variant.game_loop().dialect()).collect();
-        let examined = self.pool.examine(&external.program, &entrant.name, &dialects, |engine| {
+        let program = launch(entrant, external)?;
+        let examined = self.pool.examine(&program, &entrant.name, &dialects, |engine| {
             (inspect(engine), engine.limits_itself(), engine.takes_over())
         });
         let (found, limits_itself, takes_over) =
@@ -199,6 +206,11 @@ impl<'a> PlayerFactory<'a> {
         }
         Ok(Some(found))
     }
+}
+
+/// Every external engine is started through this.
+fn launch<'e>(entrant: &Entrant, external: &'e External) -> Result<Cow<'e, Program>, Error> {
+    external.launch().map_err(|reason| Error::NotStarted { engine: entrant.name.clone(), reason })
 }
 
 /// What the system lacks is not put down to the engine.

@@ -3,9 +3,11 @@
 mod clock;
 mod custom;
 mod entrant;
+mod external;
 mod factory;
 mod limits;
 mod stored;
+mod variable;
 
 use kriegbench_board::Color;
 
@@ -13,10 +15,12 @@ pub(super) use self::clock::Timer;
 pub(crate) use self::custom::CustomSlot;
 pub use self::custom::{CustomPlayer, TextPlayer, TextPosition};
 pub use self::entrant::Entrant;
-pub(crate) use self::entrant::{External, PlayerKind};
+pub(crate) use self::entrant::PlayerKind;
+pub(crate) use self::external::{Barrier, External};
 pub(crate) use self::factory::PlayerFactory;
 pub(crate) use self::limits::{SearchLimits, TimeControl};
 pub(crate) use self::stored::StoredPlayer;
+pub(crate) use self::variable::Variable;
 
 /// Splits White's item and Black's into that of the side to move and that of its opponent.
 #[inline]

@@ -1,0 +1,178 @@
+//! Whether the games that a folder holds are those of today's engines. Every command asks here.
+//!
+//! An engine's files must be as they were. It may depend on more than its files, so some of its games
+//! are played again too.
+
+use std::path::{Path, PathBuf};
+
+use kriegbench_board::Ending;
+use rayon::prelude::*;
+
+use super::PlayOptions;
+use crate::config::Slot;
+use crate::error::Error;
+use crate::game::{Entrant, Game, PlayerFactory, PlayerKind};
+use crate::store::{self, Manifest, Run};
+
+/// One stored game in so many is played again, within these bounds.
+const CHECKED_ONE_IN: usize = 20;
+const LEAST_CHECKED: usize = 20;
+const MOST_CHECKED: usize = 200;
+
+/// What became of the games that a folder held.
+#[derive(Clone, Debug)]
+pub enum Reuse {
+    /// They count, and so many of them were played again.
+    Kept(u64),
+    /// They do not count.
+    SetAside {
+        /// Where they are now.
+        folder: PathBuf,
+        /// Why.
+        reason: String,
+    },
+}
+
+pub(crate) enum Evidence {
+    /// They count, and so many of them came out the same again.
+    Same(u64),
+    /// An engine has changed, in this way.
+    Changed(String),
+    /// No change has shown, but none could have, for this reason.
+    Lacking(String),
+}
+
+/// What shows of the games in `folder`, if the engines of `wanted` are to go on with them.
+pub(crate) fn check(
+    folder: &Path,
+    wanted: &Manifest,
+    options: &PlayOptions<'_>,
+) -> Result<Evidence, Error> {
+    let Some(stored) = Manifest::read(folder, &[])?.filter(|_| store::has_results(folder)) else {
+        return Ok(Evidence::Same(0));
+    };
+    if let Some(change) = store::changed_engine(&stored, wanted) {
+        return Ok(Evidence::Changed(change));
+    }
+    if wanted.programs.is_empty() && !wanted.config.experiment.policy.needs_same_build {
+        return Ok(Evidence::Same(0));
+    }
+    replay(&store::open_as(folder, wanted.clone(), &mut |_, _, _| {})?, &stored, options)
+}
+
+/// Plays some games of `run` again, which has today's engines and the games of `stored`.
+pub(crate) fn replay(
+    run: &Run,
+    stored: &Manifest,
+    options: &PlayOptions<'_>,
+) -> Result<Evidence, Error> {
+    // Where games cannot be repeated, the engine's files must speak for it.
+    let lacks_files = |entrant: &&Entrant| match entrant.player {
+        PlayerKind::External(_) => {
+            stored.programs.get(&entrant.name).is_some_and(|program| program.files.is_none())
+        }
+        _ => true,
+    };
+    let mut unvouched = run.config().engines.iter().filter(lacks_files);
+    let games = spread_sample(run)?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
+    // One chunk a thread, so that each starts its engines once.
+    let chunks = games.par_chunks(games.len().div_ceil(threads.current_num_threads()).max(1));
+    let differing = chunks.map(|games| first_differing(run, games, options));
+    let differing = threads.install(|| differing.collect::<Result<Vec<_>, _>>())?;
+    if let Some(game) = differing.into_iter().flatten().next() {
+        let is_vouched = unvouched.all(Entrant::is_built_in);
+        return Ok(match lasting_difference(run, game, options)? {
+            Some(difference) => Evidence::Changed(format!(
+                "an engine has changed: game {} was played again, and {difference}",
+                game.id()
+            )),
+            None if is_vouched => Evidence::Same(0),
+            None => Evidence::Lacking("an engine does not play one seed alike each time".into()),
+        });
+    }
+    let journal = &run.journal;
+    Ok(if let Some(timed) = unvouched.find(|entrant| entrant.limits.is_timed()) {
+        Evidence::Lacking(format!("{:?} has a clock, so no game can be repeated", timed.name))
+    } else if games.is_empty() && journal.forfeits.len() as u64 >= journal.results.games().max(1) {
+        Evidence::Lacking("each of them ended in a fault".to_owned())
+    } else {
+        Evidence::Same(games.len() as u64)
+    })
+}
+
+/// Whole pairs from all over the run, less the games that an accident ended.
+fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
+    let config = run.config();
+    let is_repeatable = |entrant: &Entrant| match &entrant.player {
+        _ if entrant.limits.is_timed() => false,
+        PlayerKind::Builtin(_) => true,
+        PlayerKind::External(external) => external.barrier.is_none(),
+        PlayerKind::Custom(_) => false,
+    };
+    // A released revision of the built-in engine never changes, but a verdict may be on this very build.
+    let may_change = |entrant: &Entrant| {
+        entrant.external().is_some() || config.experiment.policy.needs_same_build
+    };
+    let is_telling = |slot: Slot| {
+        let engines = slot.engines().map(|index| &config.engines[index]);
+        engines.into_iter().all(is_repeatable) && engines.into_iter().any(may_change)
+    };
+    let (schedule, results) = (&run.journal.schedule, &run.journal.results);
+    let indices = || {
+        let games = (0..schedule.rounds()).flat_map(|pair| schedule.round(pair));
+        let played = games.take_while(|&(index, _)| index < results.end());
+        played.filter(|&(index, slot)| results.get(index).is_some() && is_telling(slot))
+    };
+    let count = indices().count();
+    let stride = (count / (count / CHECKED_ONE_IN).clamp(LEAST_CHECKED, MOST_CHECKED)).max(1);
+    // The place within a stride moves on, or a round of that length would give one pairing only.
+    let is_chosen = |pair: usize| pair % stride == pair / stride % stride;
+    let mut entries = run.entries();
+    let mut games = Vec::new();
+    for (_, (index, _)) in indices().enumerate().filter(|(place, _)| is_chosen(place / 2)) {
+        entries.skip_to(index);
+        if let Some(entry) = entries.next().transpose()?
+            && !matches!(entry.game.record.outcome.ending, Ending::Crash | Ending::Stall)
+        {
+            games.push(entry.game);
+        }
+    }
+    Ok(games)
+}
+
+fn factory<'a>(options: &PlayOptions<'a>) -> PlayerFactory<'a> {
+    PlayerFactory::new(options.stop, None).with_supervision(options.supervision)
+}
+
+fn first_differing<'g>(
+    run: &Run,
+    games: &'g [Game],
+    options: &PlayOptions<'_>,
+) -> Result<Option<&'g Game>, Error> {
+    let factory = factory(options);
+    for game in games {
+        if game.record.first_difference(&run.fixture(game)?.play(&factory)?).is_some() {
+            return Ok(Some(game));
+        }
+    }
+    Ok(None)
+}
+
+/// How `game` differs now, if it does so alike each time. An engine may go by chance, or by what its
+/// process has played before.
+fn lasting_difference(
+    run: &Run,
+    game: &Game,
+    options: &PlayOptions<'_>,
+) -> Result<Option<String>, Error> {
+    let fixture = run.fixture(game)?;
+    let fresh = fixture.play(&factory(options))?;
+    let used = factory(options);
+    for _ in 0..2 {
+        if fresh.first_difference(&fixture.play(&used)?).is_some() {
+            return Ok(None);
+        }
+    }
+    Ok(game.record.first_difference(&fresh))
+}

@@ -1,0 +1,138 @@
+//! The files beside an engine on which its play may depend, though nothing names them.
+
+use std::env;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use ignore::{DirEntry, WalkBuilder};
+use kriegbench_external::Program;
+
+use super::folder;
+use crate::config;
+
+/// A folder with more than this is not one engine's own.
+const MAX_ENTRIES: usize = 2000;
+const MAX_FILE_BYTES: u64 = 100 << 20;
+
+const SOURCES: &str = "py pyw js cjs mjs ts mts cts sh bash bat cmd ps1 rb pl lua php jl r tcl jar";
+const COMPILED_SOURCES: &str = "c cc cpp h hpp rs go zig";
+/// Prose, what kriegbench and engines write, and what builds and editors leave.
+const BY_PRODUCTS: &str = "md markdown rst adoc pdf png jpg svg html xml csv tsv pgn epd log out err \
+                           tmp bak orig swp pyc o a d rlib";
+const PROSE: &str = "readme license licence copying changelog authors notes todo kriegbench.schema";
+const PACKAGE_FOLDERS: &str = "node_modules __pycache__";
+
+/// The engine's script: an argument, or a program that is one and is not an installed command.
+pub(crate) fn script(program: &Program) -> Option<PathBuf> {
+    let dir = program.dir.as_deref().unwrap_or(Path::new(""));
+    let own = Some(program.command.clone()).filter(|command| !is_installed(command));
+    let mut files = program.args.iter().map(|word| dir.join(word)).chain(own);
+    files.find(|path| path.is_file() && (is_source(path) || head(path).starts_with(b"#!")))
+}
+
+/// The program's file. Windows finds one whose `.exe` is left out.
+pub(super) fn locate(command: &Path) -> Option<PathBuf> {
+    let file_at = |path: PathBuf| {
+        [path.with_added_extension(env::consts::EXE_EXTENSION), path]
+            .into_iter()
+            .find(|path| path.is_file())
+    };
+    if command.components().count() > 1 {
+        return file_at(command.to_owned());
+    }
+    env::split_paths(&env::var_os("PATH")?).find_map(|folder| file_at(folder.join(command)))
+}
+
+fn is_installed(command: &Path) -> bool {
+    let folder = command.parent().unwrap_or(command);
+    folder == ""
+        || folder.with_file_name("pyvenv.cfg").exists()
+        || env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|each| each == folder)
+}
+
+/// The folder of the engine's script, or else the one that it starts in, or else its program's.
+pub(super) fn home(program: &Program) -> PathBuf {
+    let own = Some(&program.command).filter(|command| !is_installed(command));
+    let folder_of = |file: &PathBuf| Some(std::path::absolute(file).ok()?.parent()?.to_owned());
+    let folder = script(program).as_ref().and_then(folder_of);
+    let folder = folder.or(program.dir.clone()).or(own.and_then(folder_of));
+    dunce::canonicalize(folder.as_deref().unwrap_or(Path::new("."))).unwrap_or_default()
+}
+
+/// For a script, the files of its folder that git does not ignore, less runs, configs, prose and
+/// by-products. For a compiled program, those of them whose names it holds.
+pub(super) fn files(program: &Program) -> Vec<PathBuf> {
+    let home = home(program);
+    let script = script(program);
+    if script.is_some() || program.args.iter().any(|word| word == "-m") {
+        let name = script.as_deref().and_then(Path::file_name);
+        return walk(&home, None, name).or_else(|| walk(&home, Some(1), name)).unwrap_or_default();
+    }
+    if is_installed(&program.command) && program.dir.is_none() {
+        return Vec::new();
+    }
+    let mut files = walk(&home, Some(1), None).unwrap_or_default();
+    // A program may name its own sources, and holds any short word by chance.
+    files.retain(|path| {
+        path.extension().is_some() && !is_source(path) && !has(COMPILED_SOURCES, path.extension())
+    });
+    let binary = locate(&program.command).filter(|_| !files.is_empty());
+    let binary = binary.and_then(|path| fs::read(path).ok()).unwrap_or_default();
+    let is_named = |name: &OsStr| memchr::memmem::find(&binary, name.as_encoded_bytes()).is_some();
+    files.retain(|path| path.file_name().is_some_and(is_named));
+    files
+}
+
+/// `None` if there are too many. A folder with another script of this name is another engine.
+fn walk(home: &Path, depth: Option<usize>, script: Option<&OsStr>) -> Option<Vec<PathBuf>> {
+    let marks = [folder::JOURNAL, folder::WRITTEN, "pyvenv.cfg", ".git"].map(OsStr::new);
+    let marks: Vec<_> = marks.into_iter().chain(script).map(OsStr::to_owned).collect();
+    let is_own = move |entry: &DirEntry| {
+        let path = entry.path();
+        let is_foreign = || marks.iter().any(|mark| path.join(mark).exists());
+        !path.is_dir() || !(has(PACKAGE_FOLDERS, path.file_name()) || is_foreign())
+    };
+    let walk =
+        WalkBuilder::new(home).max_depth(depth).git_global(false).filter_entry(is_own).build();
+    let entries: Vec<_> = walk.flatten().take(MAX_ENTRIES + 1).map(DirEntry::into_path).collect();
+    let is_small = entries.len() <= MAX_ENTRIES;
+    is_small.then(|| entries.into_iter().filter(|path| may_be_input(path)).collect())
+}
+
+fn may_be_input(path: &Path) -> bool {
+    // An empty file is one that the shell has just made for our output.
+    fs::metadata(path)
+        .is_ok_and(|file| file.is_file() && (1..=MAX_FILE_BYTES).contains(&file.len()))
+        && !has(BY_PRODUCTS, path.extension())
+        && (is_source(path) || !has(PROSE, path.file_stem()))
+        && !path.to_string_lossy().ends_with('~')
+        && !is_config(path)
+}
+
+fn is_config(path: &Path) -> bool {
+    let has_engines = |root: config::Node| {
+        ["engine", "include", "case"].iter().any(|key| root.get(key).is_some())
+    };
+    has("toml", path.extension()) && config::read_file(path).is_ok_and(has_engines)
+}
+
+pub(super) fn is_source(path: &Path) -> bool {
+    has(SOURCES, path.extension())
+}
+
+pub(super) fn is_text(path: &Path) -> bool {
+    !head(path).contains(&0)
+}
+
+fn head(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // A file that cannot be read is of no kind.
+    let _ = File::open(path).and_then(|file| file.take(8192).read_to_end(&mut bytes));
+    bytes
+}
+
+fn has(words: &str, word: Option<&OsStr>) -> bool {
+    word.is_some_and(|word| words.split(' ').any(|each| word.eq_ignore_ascii_case(each)))
+}

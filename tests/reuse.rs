@@ -1,0 +1,270 @@
+//! Stored games count only for the engine that played them, by one rule in every command.
+
+use std::fs;
+
+use crate::support::{BINARY, Desk, Output, PLAYING_COMMANDS, assert_has, with_experiments};
+
+const MATCH: &str = "match -engine cmd=sh args=bot.sh name=bot -engine cmd=sh args=bot.sh name=twin \
+                     -each nodes=5 -maxmoves 2 -rounds 1 -out match";
+
+/// A bot that reads `lib/settings.sh`, which its config does not name.
+fn shell_bot() -> Desk {
+    let desk = Desk::new(&with_experiments("command = 'sh', args = ['bot.sh']"));
+    desk.write("bot.sh", format!(". lib/settings.sh; exec {BINARY:?} engine $SPEC"));
+    desk.write("lib/settings.sh", "SPEC=particles=1\n");
+    desk.write("README.md", "A bot.");
+    desk
+}
+
+/// Adds a line that changes no game, so that only the file itself can tell.
+fn touch_up(desk: &Desk, name: &str) {
+    desk.write(name, desk.read(name) + "\n");
+}
+
+/// Plays `command` into its folder, and checks what each edit does to the stored games.
+fn check_edits(desk: &Desk, command: &str, inputs: &[&str]) {
+    let (line, folder) = match command {
+        "match" => (MATCH.to_owned(), "match"),
+        _ => (format!("{command} t.toml --out {command}"), command),
+    };
+    let first = desk.feed(&line, "");
+    assert!(matches!(first.code, Some(0 | 1 | 3)), "{line}: {}", first.stderr);
+    let journal = format!("{folder}/journal.tsv");
+    let games = desk.read(&journal);
+
+    touch_up(desk, "README.md");
+    touch_up(desk, "t.toml");
+    assert_eq!(desk.feed(&line, "").code, first.code, "{line}");
+    assert_eq!(desk.read(&journal), games, "{line}");
+    assert!(!desk.path(&format!("{folder}/superseded-1")).exists(), "{line}");
+
+    for (number, input) in (1..).zip(inputs) {
+        let (text, before) = (desk.read(input), desk.snapshot(folder));
+        touch_up(desk, input);
+        let again = desk.feed(&line, "");
+        let name = input.rsplit('/').next().unwrap();
+        assert_has(&again.stderr, &format!("{name} has changed"));
+        if ["gate", "guard", "audit"].contains(&command) {
+            assert_has(&again.stderr, "reused 0.");
+            assert_eq!(desk.read(&format!("{folder}/superseded-{number}/journal.tsv")), games);
+        } else {
+            assert_eq!(again.code, Some(2), "{line}");
+            assert_eq!(desk.snapshot(folder), before, "{line}");
+            desk.write(input, text);
+        }
+    }
+}
+
+#[test]
+fn each_command_notices_an_edit_to_a_file_of_the_bot_and_none_to_its_prose() {
+    for command in PLAYING_COMMANDS.into_iter().chain(["match"]) {
+        check_edits(&shell_bot(), command, &["lib/settings.sh"]);
+    }
+}
+
+#[test]
+fn more_pairs_and_the_outputs_of_earlier_commands_cost_no_game() {
+    let desk = shell_bot();
+    desk.write("bot.sh", format!("echo started >>debug.txt; {}", desk.read("bot.sh")));
+    desk.write("baseline/bot.sh", desk.read("bot.sh"));
+    desk.feed("gate t.toml --pairs 1 --junit gate.xml", "");
+    desk.ok("run t.toml --pairs 2 --out r");
+    desk.feed("gate t.toml --pairs 2 --junit gate.xml --out results/t-1", "");
+    touch_up(&desk, "baseline/bot.sh");
+    desk.write("t.toml", desk.read("t.toml").replace("pairs = 100", "pairs = 3"));
+    assert_has(&desk.expect(0, "run t.toml --out r").stderr, "and reused 4.");
+}
+
+#[test]
+fn a_dry_run_a_merge_and_a_gate_on_stored_games_notice_too() {
+    let desk = shell_bot();
+    desk.ok("run t.toml --pairs 2 --shard 1/2 --out a");
+    touch_up(&desk, "lib/settings.sh");
+    desk.ok("run t.toml --pairs 2 --shard 2/2 --out b");
+    for command in ["run t.toml --out a --dry-run", "merge a b --out m", "gate t.toml --out a"] {
+        assert_has(&desk.expect(2, command).stderr, "lib/settings.sh has changed");
+    }
+}
+
+#[test]
+fn a_change_outside_the_bots_files_shows_when_its_games_are_played_again() {
+    let desk = shell_bot();
+    desk.write("lib/settings.sh", "");
+    let play = |command: &str, spec: &str, code| {
+        let mut command = desk.command(&format!("{command} t.toml --pairs 6 --out {command}"));
+        Output::expect(command.env("SPEC", spec), code)
+    };
+    play("run", "random,salt=1", 0);
+    assert_has(&play("run", "random,salt=1", 0), "Played 12 of the stored games again");
+    assert_has(&play("run", "random,salt=2", 2), "an engine has changed");
+    play("gate", "random,salt=1", 3);
+    assert_has(&play("gate", "random,salt=2", 3), "The stored games do not count");
+}
+
+#[test]
+fn an_engine_that_goes_by_chance_or_a_clock_is_known_by_its_files() {
+    for (spec, clock) in [("random,salt=$$", ""), ("random", "--set engine.bot.movetime_ms=9000")] {
+        let desk = shell_bot();
+        desk.write("lib/settings.sh", format!("SPEC={spec}\n"));
+        for (command, code) in [("run", 0), ("gate", 3)] {
+            let line = format!("{command} t.toml --pairs 4 --out {command} {clock}");
+            desk.expect(code, &line);
+            assert_has(&desk.expect(code, &line).stderr, "and reused 8.");
+        }
+    }
+}
+
+#[test]
+fn a_bot_that_is_edited_during_a_run_is_not_started_again() {
+    let desk = shell_bot();
+    let edit = "echo x >>starts.log; [ $(wc -l <starts.log) != 3 ] || echo >>bot.sh";
+    desk.write("bot.sh", format!("{edit}; {}", desk.read("bot.sh")));
+    let run = "run t.toml --threads 1 --set engine.bot.restart=true --out r";
+    assert_has(&desk.expect(4, run).stderr, "bot.sh has changed since its games began");
+    assert_eq!(desk.rows("export r games").len(), 2);
+}
+
+#[test]
+fn a_bot_that_has_played_nothing_may_be_mended() {
+    let desk = shell_bot();
+    desk.ok("run t.toml --pairs 1 --pair-range 0..1 --out r");
+    desk.write("r/journal.tsv", "");
+    touch_up(&desk, "lib/settings.sh");
+    desk.ok("run t.toml --pairs 1 --out r");
+    desk.ok("reproduce r");
+}
+
+#[test]
+fn reproduce_takes_the_bot_from_where_the_user_is_and_its_advice_works() {
+    let desk = Desk::new("");
+    for (name, bytes) in shell_bot().snapshot(".") {
+        desk.write(&format!("first/{}", name.display()), bytes);
+    }
+    let in_folder = |folder: &str, code, line: &str| {
+        Output::expect(desk.command(line).current_dir(desk.path(folder)), code)
+    };
+    in_folder("first", 0, "run t.toml --pairs 4 --out r");
+    desk.copy("first", "clone");
+    assert_has(&in_folder("clone", 0, "reproduce r"), "/clone.");
+    assert_has(&in_folder(".", 0, "reproduce clone/r"), "`sh bot.sh` in ");
+
+    desk.write("clone/lib/settings.sh", "SPEC=random,salt=5");
+    let refusal = in_folder("clone", 3, "reproduce r");
+    assert_has(&refusal, "lib/settings.sh has changed");
+    assert_has(&refusal, "give --set engine.bot.dir=. ");
+    assert_has(&in_folder("clone", 1, "reproduce r --set engine.bot.dir=."), "differs");
+    assert_has(&in_folder("clone", 1, "reproduce r --config t.toml"), "differs");
+    assert_has(&in_folder("clone", 0, "reproduce r --set engine.bot.dir=../first"), "/first.");
+
+    touch_up(&desk, "first/bot.sh");
+    assert_has(&in_folder("first", 3, "reproduce r"), "bot.sh has changed");
+}
+
+#[test]
+fn a_calibration_that_has_moved_plays_the_bot_beside_its_config() {
+    let (first, moved) = (shell_bot(), Desk::new(""));
+    first.feed("calibrate t.toml --out c", "");
+    for (name, bytes) in first.snapshot(".") {
+        moved.write(name.to_str().unwrap(), bytes);
+    }
+    drop(first);
+    moved.write(
+        "c/journal.tsv",
+        moved
+            .read("c/journal.tsv")
+            .lines()
+            .take(4)
+            .map(|line| line.to_owned() + "\n")
+            .collect::<String>(),
+    );
+    assert_has(&moved.feed("calibrate t.toml --out c", "").stderr, "and reused 3.");
+}
+
+/// Data files that git ignores, that look like prose or output, or that lie outside the bot's folder.
+const DATA: [&str; 5] =
+    ["bot/weights.bin", "bot/book.md", "bot/.hidden", "bot/settings.toml", "data/table.csv"];
+
+/// A bot in `bot/` that loads `modules` and [`DATA`], and leaves its play to `kriegbench engine`.
+fn check_loaded_files(command: &str, script: &str, source: &str, modules: &[(&str, &str)]) {
+    let desk = Desk::new(&with_experiments(&format!("command = '{command}', args = ['{script}']")));
+    fs::create_dir(desk.path(".git")).unwrap();
+    desk.write(".gitignore", "*.bin\nnode_modules\n");
+    desk.write("README.md", "A bot.");
+    desk.write(
+        script,
+        source.replace("BINARY", &format!("{BINARY:?}")).replace("DATA", &format!("{DATA:?}")),
+    );
+    let unused = ["bot/notes.txt", "bot/README.md", &script.replace("main", "other")];
+    for (name, text) in
+        DATA.iter().chain(&unused).map(|&name| (name, "1")).chain(modules.iter().copied())
+    {
+        desk.write(name, text);
+    }
+    let inputs: Vec<&str> =
+        modules.iter().map(|&(name, _)| name).chain(DATA).chain([script]).collect();
+    check_edits(&desk, "run", &inputs);
+    unused.iter().for_each(|name| touch_up(&desk, name));
+    assert_has(&desk.expect(0, "run t.toml --out run").stderr, "Played 0 games");
+
+    desk.write("bot/override.json", "{}");
+    assert_has(&desk.expect(2, "run t.toml --out run").stderr, "it now loads override.json");
+    for command in ["gate", "calibrate"] {
+        check_edits(&desk, command, &inputs[..1]);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn peer_each_file_that_a_python_bot_loads_counts() {
+    let source = "import os, pathlib, sys
+sys.path.append(str(pathlib.Path(__file__).parent.parent / 'common'))
+import shared, package.deep
+for name in DATA: pathlib.Path(name).read_bytes()
+if os.path.exists('bot/override.json'): open('bot/override.json')
+print('started', file=open('bot/trace.txt', 'a'), flush=True)
+os.execv(BINARY, ['kriegbench', 'engine', 'particles=1'])";
+    let modules = [("common/shared.py", "X = 1"), ("bot/package/deep.py", "Y = 2")];
+    check_loaded_files("python3", "bot/main.py", source, &modules);
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn peer_each_file_that_a_node_bot_loads_counts() {
+    let source = "import fs, { readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import '../common/shared.mjs';
+import 'leftpad';
+for (const name of DATA) await fs.promises.readFile(name);
+if (fs.existsSync('bot/override.json')) readFileSync('bot/override.json');
+fs.appendFileSync('bot/trace.txt', 'started');
+spawnSync(BINARY, ['engine', 'particles=1'], { stdio: 'inherit' });";
+    let modules = [
+        ("common/shared.mjs", "export {};"),
+        ("node_modules/leftpad/index.js", "require('./table.json');"),
+        ("node_modules/leftpad/table.json", "{}"),
+    ];
+    check_loaded_files("node", "bot/main.mjs", source, &modules);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn peer_a_file_that_a_bot_loads_only_in_a_game_counts() {
+    let desk = Desk::new(
+        "seed = 1\npairs = 1\nvariants = ['orthodox']\nopenings.random_plies = 0\nrules.max_plies = 2
+        engine = [{ command = 'python3', args = ['bot.py'], nodes = 1 }, { kind = 'random' }]",
+    );
+    desk.write("late.py", "MOVES = ['a2a3', 'a7a6']");
+    desk.write(
+        "bot.py",
+        "import sys
+for line in sys.stdin:
+    word = line.split()[0]
+    if word == 'position': is_black = 'moves' in line
+    if word == 'go': import late; print('bestmove', late.MOVES[is_black], flush=True)
+    if word in ('uci', 'isready'): print('uciok' if word == 'uci' else 'readyok', flush=True)
+    if word == 'quit': break",
+    );
+    desk.ok("run t.toml --out r");
+    touch_up(&desk, "late.py");
+    assert_has(&desk.expect(2, "run t.toml --out r").stderr, "late.py has changed");
+}

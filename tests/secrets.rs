@@ -1,0 +1,156 @@
+//! No value of `env` is stored or printed.
+
+use crate::release::LATEST;
+use crate::support::{BINARY, Desk, Output, PLAYING_COMMANDS, assert_has, with_experiments};
+
+/// That of the run which the latest release stored.
+const TOKEN: &str = "dummy-token-4f9a27c1";
+
+/// A bot that does not start without its token.
+fn bot_with_token() -> Desk {
+    let bot = format!("command = 'sh', args = ['bot.sh'], env = {{ API_TOKEN = '{TOKEN}' }}");
+    let desk = Desk::new(&with_experiments(&bot));
+    let check = format!("[ ${{#API_TOKEN}} = {} ] || exit 1", TOKEN.len());
+    desk.write(
+        "bot.sh",
+        format!("{check}; echo $API_TOKEN >&2; exec {BINARY:?} engine particles=1"),
+    );
+    desk
+}
+
+#[track_caller]
+fn printed(desk: &Desk, line: &str) -> String {
+    let Output { stdout, stderr, .. } = desk.feed(line, "");
+    let text = stdout + &stderr;
+    assert!(!text.is_empty() && !text.contains(TOKEN), "{line}: {text}");
+    text
+}
+
+#[track_caller]
+fn assert_clean(desk: &Desk, folder: &str) {
+    let files = desk.snapshot(folder);
+    assert!(!files.is_empty());
+    for (path, bytes) in files {
+        assert!(!String::from_utf8_lossy(&bytes).contains(TOKEN), "{}", path.display());
+    }
+}
+
+/// Goes through each command that reads the run in `folder`.
+fn read_in_every_way(desk: &Desk, folder: &str) {
+    for format in ["table", "json", "csv", "markdown", "html"] {
+        printed(desk, &format!("report {folder} --format {format}"));
+    }
+    for what in ["games", "attempts", "announcements", "pgn"] {
+        printed(desk, &format!("export {folder} {what}"));
+    }
+    let games = desk.rows(&format!("export {folder} games"));
+    for game in games.iter().take(6).step_by(4) {
+        for format in ["table", "json", "html"] {
+            printed(desk, &format!("show {folder} --game {} --format {format}", game["game"]));
+        }
+    }
+    for command in ["explain", "history", "rate", "gate"] {
+        printed(desk, &format!("{command} {folder}"));
+    }
+    printed(desk, &format!("reproduce {folder} --game {}", games[0]["game"]));
+}
+
+#[test]
+fn no_command_writes_or_prints_a_value() {
+    let desk = bot_with_token();
+    for command in PLAYING_COMMANDS {
+        let line = format!("{command} t.toml --out out/{command}");
+        printed(&desk, &format!("{line} --dry-run"));
+        printed(&desk, &format!("{line} --dry-run --format json"));
+        let has_junit = ["gate", "guard", "audit"].contains(&command);
+        let junit = if has_junit { format!("--junit out/{command}.xml") } else { String::new() };
+        assert_has(&printed(&desk, &format!("{line} {junit}")), "The run is in");
+        read_in_every_way(&desk, &format!("out/{command}"));
+    }
+    let game = "--seed 1 --white bot --black base --config t.toml";
+    printed(&desk, &format!("play {game} --out out/game --log-engine out/lines.txt"));
+    assert_has(&desk.read("out/lines.txt"), "! $API_TOKEN");
+    desk.write("game.pgn", desk.ok("export out/game pgn"));
+    printed(&desk, "import game.pgn --config t.toml --out out/import");
+    desk.write("cases.toml", desk.ok("show out/game --format case --ply 1"));
+    printed(&desk, "suite cases.toml --config t.toml --engine bot --seeds 2 --out out/suite");
+    assert_has(&desk.read("out/tune/tuned.toml"), "API_TOKEN");
+    assert_clean(&desk, "out");
+}
+
+#[test]
+fn a_level_with_a_value_of_its_own_keeps_it_secret() {
+    let desk = bot_with_token();
+    let level = format!("elo = 0, env = {{ OTHER = '{TOKEN}' }} }}]");
+    desk.write("t.toml", desk.read("t.toml").replace("elo = 0 }]", &level));
+    for _ in 0..2 {
+        assert_has(&printed(&desk, "calibrate t.toml --out c"), "The run is in");
+    }
+    assert_clean(&desk, "c");
+}
+
+#[test]
+fn no_error_quotes_a_value() {
+    let desk = bot_with_token();
+    for engine in [
+        format!("{{ command = 'sh', env = {{ A = '{TOKEN}' }}, nodes = -1 }}"),
+        format!("{{ command = 'sh', env = {{ A = {TOKEN} }} }}"),
+        format!("{{ command = 'sh', env = 'A={TOKEN}' }}"),
+        format!("{{ command = 'sh', env = ['A={TOKEN}'] }}"),
+        format!("{{ command = 'sh', environment = {{ A = '{TOKEN}' }} }}"),
+        format!("{{ particles = 1, env.A = '{TOKEN}' }}"),
+    ] {
+        desk.write("bad.toml", format!("engine = [{engine}]"));
+        assert_has(&printed(&desk, "run bad.toml"), "bad.toml:1:");
+    }
+    for line in [
+        format!("run t.toml --set engine.nobody.env.A={TOKEN}"),
+        format!("run t.toml --set engine.bot.env={TOKEN}"),
+        format!("play --seed 1 --black random --white command=sh,env.A={TOKEN},nodes=x"),
+        format!("audit command=sh,env={{A={TOKEN}}}"),
+    ] {
+        assert_has(&printed(&desk, &line), "error: ");
+    }
+}
+
+#[test]
+fn a_changed_value_is_noticed_and_the_right_one_is_found_again() {
+    let desk = bot_with_token();
+    desk.ok("run t.toml --pairs 1 --out r");
+    let refusal = printed(&desk, "run t.toml --pairs 1 --out r --set engine.bot.env.API_TOKEN=new");
+    assert_has(&refusal, "`engine.bot.env.API_TOKEN` is not as it was");
+    desk.ok("reproduce r");
+
+    std::fs::rename(desk.path("t.toml"), desk.path("moved.toml")).unwrap();
+    desk.ok("reproduce r --config moved.toml");
+    let id = &desk.rows("export r games")[0]["game"];
+    let shown = desk.ok(&format!("show r --game {id}"));
+    let replay = shown.lines().last().unwrap().strip_prefix("kriegbench ").unwrap();
+    for (line, refused) in [("reproduce r", 3), (replay, 2)] {
+        assert_has(&Output::expect(&mut desk.command(line), refused), "digest of its API_TOKEN");
+        Output::expect(desk.command(line).env("API_TOKEN", TOKEN.replace('4', "5")), refused);
+        Output::expect(desk.command(line).env("API_TOKEN", TOKEN), 0);
+        Output::expect(desk.command(line).env("API_TOKEN_2", TOKEN), 0);
+    }
+}
+
+#[test]
+fn the_run_of_an_earlier_release_gives_no_value_away() {
+    let desk = LATEST.with_stored_runs();
+    assert_has(&desk.read("token/manifest.json"), TOKEN);
+    read_in_every_way(&desk, "token");
+    assert_has(&printed(&desk, "reproduce token --trust"), "Reproduced 4 games");
+    let crashed = desk.rows("export token games").into_iter().find(|row| row["ending"] == "crash");
+    let shown = printed(&desk, &format!("show token --game {}", crashed.unwrap()["game"]));
+    assert_has(&shown, "the server refused $API_TOKEN");
+    printed(&desk, "merge token --out merged");
+    assert_clean(&desk, "merged");
+
+    let games = desk.ok("export token games");
+    desk.write("token/levels.toml", format!("env = {{\"API_TOKEN\"=\"{TOKEN}\"}}"));
+    assert_has(&printed(&desk, "run token.toml --out token"), "and reused 12.");
+    assert_clean(&desk, "token");
+    assert_eq!(desk.ok("export token games"), games);
+    printed(&desk, "run token.toml --out token --pairs 3");
+    assert_clean(&desk, "token");
+}
