@@ -116,7 +116,7 @@ fn a_suite_in_epd_has_its_best_moves_its_bad_ones_and_its_names() {
     let desk = Desk::new("");
     let mate = include_str!("fixtures/books/suite.epd");
     let others = "6k1/5ppp/8/8/8/8/8/R5K1 w KQ - am Ra8+! Rb1; id \"a; b\";\n\
-                  6k1/5ppp/8/8/8/8/8/R5K1 w - - 3 9 bm Rb1, a1a8\n";
+                  6k1/5ppp/8/8/8/8/8/R5K1 w - - 3 9 bm Rb1, a1a8; c0 Ra8\n";
     for name in ["s.epd", "s.txt"] {
         desk.write(name, format!("# Mates\n{mate}\n{others}"));
         let output =
@@ -132,6 +132,7 @@ fn a_suite_in_epd_has_its_best_moves_its_bad_ones_and_its_names() {
     }
     for (from, to, expected) in [
         ("Ra8#", "Rb8", "\"Rb8\" in `best` is not a legal move"),
+        ("id ", "4k3/8/8/8/8/8/8/R3K3 w - - id ", "this line has a second position"),
         ("bm Ra8#;", "dm 1;", "needs moves after `bm` or `am`"),
     ] {
         desk.write("s.epd", format!("{mate}{}", mate.replace(from, to)));

@@ -16,6 +16,8 @@ pub struct PositionLine {
     pub moves: String,
     /// Whether the rest of the line holds other moves or another position.
     pub has_more: bool,
+    /// Whether it is another position that it holds.
+    pub has_second_position: bool,
     /// All that follows the position.
     operations: String,
 }
@@ -48,7 +50,8 @@ impl PositionLine {
             label: label.to_owned(),
             fen: fields.join(" "),
             moves: operations.moves.to_owned(),
-            has_more: operations.has_more,
+            has_more: operations.has_more_moves || operations.has_board,
+            has_second_position: operations.has_board,
             operations: rest.clone(),
         })
     }
@@ -171,7 +174,8 @@ struct Operations<'a> {
     hmvc: Option<&'a str>,
     fmvn: Option<&'a str>,
     moves: &'a str,
-    has_more: bool,
+    has_more_moves: bool,
+    has_board: bool,
 }
 
 impl<'a> Operations<'a> {
@@ -193,9 +197,9 @@ impl<'a> Operations<'a> {
                 operations.moves = moves.trim_end_matches([' ', '\t', ',']);
                 operation = rest;
             }
-            operations.has_more |= holds_moves(operation);
+            operations.has_more_moves |= holds_moves(operation);
         }
-        operations.has_more |= words.iter().any(|word| looks_like_board(word));
+        operations.has_board = words.iter().any(|word| looks_like_board(word));
         operations
     }
 }

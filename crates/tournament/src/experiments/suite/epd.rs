@@ -64,10 +64,8 @@ fn is_comment(line: &str) -> bool {
 }
 
 fn case_of(position: &PositionLine, origin: &Origin) -> Result<Node, ConfigError> {
-    if position.has_more {
-        return Err(
-            origin.error("this line has a second position, or moves with no opcode before them")
-        );
+    if position.has_second_position {
+        return Err(origin.error("this line has a second position"));
     }
     let starts = |variant: Variant, fen: &str| variant.game_loop().check_start(fen).is_ok();
     let mended = epd::without_void_rights(&position.fen, |fen| starts(Variant::Chess960, fen));
