@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::io;
 use std::time::Duration;
 
+use process_wrap::tokio::{ChildWrapper, resume_process};
 use tokio::io::AsyncReadExt;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use win32job::{ExtendedLimitInfo, Job, utils};
@@ -20,7 +21,15 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    /// Puts an engine into its job, and only then lets it run, so that no child of it starts outside.
     pub(crate) fn watch(engine: &Child) -> Option<Self> {
+        let group = Self::of(engine);
+        // An engine that stays suspended fails its handshake.
+        let _ = resume_process(engine.process_handle()?);
+        group
+    }
+
+    fn of(engine: &Child) -> Option<Self> {
         let mut limits = ExtendedLimitInfo::new();
         limits.limit_kill_on_job_close();
         if let Some(mask) = AFFINITY.get() {
@@ -56,10 +65,12 @@ impl Shortcut {
     }
 }
 
-/// Keeps Ctrl-C from reaching the engine, where it would look like a crash.
+/// Keeps Ctrl-C from reaching the engine, where it would look like a crash. The engine waits for
+/// [`Group::watch`].
 pub(crate) fn detach(command: &mut Command) {
+    const CREATE_SUSPENDED: u32 = 0x4;
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
 }
 
 /// Reads what can be had at once.
@@ -99,4 +110,30 @@ pub(crate) fn raise_limits() -> Option<u64> {
 
 pub(crate) fn is_out_of_files(_: &io::Error) -> bool {
     false
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Stdio;
+
+    use super::*;
+
+    #[test]
+    fn an_engine_does_nothing_until_it_is_in_its_job() {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(async {
+            let mut command = Command::new("cmd");
+            command.args(["/C", "echo started"]).stdout(Stdio::piped());
+            detach(&mut command);
+            let mut engine = command.spawn().unwrap();
+            let mut output = engine.stdout.take().unwrap();
+            let mut said = Vec::new();
+            let early = tokio::time::timeout(Duration::from_secs(1), output.read_buf(&mut said));
+            assert!(early.await.is_err());
+
+            let _group = Group::watch(&engine).unwrap();
+            output.read_to_end(&mut said).await.unwrap();
+            assert!(said.starts_with(b"started"));
+        });
+    }
 }
