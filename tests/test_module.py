@@ -100,6 +100,27 @@ def test_each_table_goes_into_pandas_polars_and_duckdb(run, name):
     assert duckdb.sql('select * from "table"').fetchall() == rows
 
 
+@pytest.mark.parametrize("name", ["announcements", "standings", "pairings"])
+def test_an_empty_table_has_its_columns_everywhere(kriegbench, run, tmp_path, name):
+    # One game makes no pair, and chess has no referee.
+    players = ["--white=random", "--black=random", "--variant=orthodox"]
+    kriegbench("play", *players, "--seed=1", "--out=one")
+    table = getattr(kb.read_run(tmp_path / "one"), name)
+    columns = list(getattr(run, name).columns)
+    assert list(table) == [] and not table and table["variant"] == []
+    frame = pandas.DataFrame(table)
+    assert len(frame) == 0 and list(frame.columns) == columns
+    assert polars.DataFrame(table).schema == polars.DataFrame(getattr(run, name)).schema
+    assert duckdb.sql('select * from "table"').columns == columns
+
+
+@pytest.mark.parametrize("name", ["standings", "pairings"])
+def test_a_table_of_the_report_has_each_key_that_holds_one_value(run, name):
+    row = run.report["variants"][0][name][0]
+    keys = [key for key, value in row.items() if not isinstance(value, list | dict)]
+    assert list(getattr(run, name).columns) == ["variant", *keys]
+
+
 def test_columns_have_their_types_and_names_are_as_given(run, tmp_path):
     first = next(iter(run.attempts))
     assert (first.ply, first.engine, first.legal, first.captured) == (1, "=bot", True, None)

@@ -2,8 +2,9 @@
 
 from ._bot import SQUARES, Bot, Option
 from ._native import RULE_SETS, Answer, Position, Referee, View, __version__, player_seed
-from ._runs import Run, RunError, Table, read_run
+from ._runs import Run, RunError, read_run
 from ._server import serve
+from ._table import Table
 
 __all__ = [
     "RULE_SETS",

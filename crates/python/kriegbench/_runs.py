@@ -9,19 +9,55 @@ import os
 import subprocess
 import sys
 import warnings
-from collections import namedtuple
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from ._native import arrow_stream
+from ._table import Table, table_of
 
 # All other columns of the exports are text. So is a seed, which a signed integer cannot hold.
 TYPES: dict[str, type] = {
     **dict.fromkeys(["pair", "plies", "ply", "white_illegal", "black_illegal", "truth"], int),
     **dict.fromkeys(["legal", "on_turn"], bool),
     "chance": float,
+}
+COUNTS: dict[str, type] = dict.fromkeys(["games", "wins", "draws", "losses"], int)
+
+
+def estimate(name: str) -> dict[str, type]:
+    return dict.fromkeys([name, f"{name}_low", f"{name}_high"], float)
+
+
+# The keys of the report's rows that hold one value. A table with no rows has them too.
+REPORT_TYPES: dict[str, dict[str, type]] = {
+    "standings": {
+        "variant": str,
+        "engine": str,
+        **COUNTS,
+        **estimate("score"),
+        **estimate("elo"),
+        "illegal_per_move": float,
+        **estimate("gap"),
+        "faults": int,
+        **estimate("brier"),
+        "group": int,
+        "spec": str,
+        "particles": int,
+        "probe_fee": int,
+        "mean_turn_ms": float,
+        "worst_turn_ms": float,
+        "engine_revision": int,
+        "cpu_turn_ms": float,
+    },
+    "pairings": {
+        "variant": str,
+        "first": str,
+        "second": str,
+        **COUNTS,
+        **estimate("elo"),
+        "los": float,
+    },
 }
 NAME_COLUMNS = ("white", "black", "engine")
 # The moves of the longest game fit in a cell of this size.
@@ -30,32 +66,6 @@ MAX_CELL_BYTES = 1 << 24
 
 class RunError(Exception):
     """A run cannot be read."""
-
-
-class Table:
-    """`pandas.DataFrame` and `polars.DataFrame` take it, and DuckDB queries it.
-
-    It is no dict, since DuckDB would then ask for NumPy arrays.
-    """
-
-    def __init__(self, columns: Mapping[str, list[Any]], types: Mapping[str, type]) -> None:
-        self.columns = dict(columns)
-        self._types = types
-
-    def __getitem__(self, column: str) -> list[Any]:
-        return self.columns[column]
-
-    def __len__(self) -> int:
-        return len(next(iter(self.columns.values())))
-
-    def __iter__(self) -> Iterator[Any]:
-        """The rows, as named tuples."""
-        row = namedtuple("Row", self.columns)  # type: ignore[misc]
-        return map(row._make, zip(*self.columns.values(), strict=True))
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        types, columns = self._types, self.columns.items()
-        return arrow_stream([(name, types.get(name, str).__name__, col) for name, col in columns])
 
 
 class Run:
@@ -118,7 +128,7 @@ class Run:
         for row in rows:
             for (append, read), cell in zip(readers, row, strict=True):
                 append(read(cell))
-        return Table(columns, TYPES)
+        return table_of(columns, TYPES)
 
     def _reader_of(self, column: str) -> Callable[[str], Any]:
         kind = TYPES.get(column, str)
@@ -138,16 +148,8 @@ class Run:
     def _of_report(self, key: str) -> Table:
         variants = self.report["variants"]
         rows = [{"variant": each["variant"]} | row for each in variants for row in each[key]]
-        names = dict.fromkeys(name for row in rows for name in row) or ["variant"]
-        columns = {name: [row.get(name) for row in rows] for name in names}
-        types = {name: type_of(cells) for name, cells in columns.items()}
-        plain = {name: kind for name, kind in types.items() if kind in (bool, int, float, str)}
-        return Table({name: columns[name] for name in plain}, plain)
-
-
-def type_of(cells: Iterable[Any]) -> type:
-    kinds: set[type] = {type(cell) for cell in cells if cell is not None}
-    return kinds.pop() if len(kinds) == 1 else float
+        types = REPORT_TYPES[key]
+        return table_of({name: [row[name] for row in rows] for name in types}, types)
 
 
 def read_run(
