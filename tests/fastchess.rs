@@ -324,7 +324,17 @@ fn a_book_with_an_opening_for_each_single_game_is_long_enough() {
     let flags = format!("{MOCKS} -openings file=b.epd -games 1 -concurrency 2");
     let stderr = desk.expect(0, &format!("{flags} -rounds 3")).stderr;
     assert!(!stderr.contains("openings"), "{stderr}");
-    assert_has(&desk.expect(0, &format!("{flags} -rounds 4")).stderr, "needs 4 openings");
+    assert_has(&desk.expect(0, &format!("{flags} -rounds 5")).stderr, "needs 5 openings");
+}
+
+#[test]
+fn repeats_get_only_advice_that_a_match_can_take() {
+    for flags in ["-rounds 40", "-rounds 40 -engine name=c"] {
+        let output = desk().expect(0, &format!("{MOCKS} {flags}"));
+        let said = output.stdout + &output.stderr;
+        assert_has(&said, "did not count. Give the run a book");
+        assert!(!said.contains("random_plies"), "{said}");
+    }
 }
 
 #[test]

@@ -55,7 +55,8 @@ pub fn caveat(caveat: &Caveat) -> String {
             count(*available)
         ),
         Caveat::RepeatsLeftOut(repeated) => format!(
-            "{} repeated an earlier pair move for move, and did not count. {MORE_VARIETY}",
+            "{} repeated an earlier pair move for move, and did not count. \
+             Give the run a book with more openings",
             count_of(*repeated, "pair")
         ),
         Caveat::Forfeits { forfeited, games } => format!(

@@ -67,8 +67,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let stop = signals::stop_flag()?;
     let mut tournament = open(&mut given, &folder, &options::harness(), &stop)?;
     options::warn_of_damage(tournament.run().damage());
-    for caveat in tournament.caveats().iter().filter(|caveat| given.is_subject_to(caveat)) {
-        warn(messages::caveat(caveat));
+    for caveat in tournament.caveats().into_iter().filter_map(|caveat| given.caveat(caveat)) {
+        warn(messages::caveat(&caveat));
     }
     tell(format_args!("The run is in {}", folder.display()));
 

@@ -82,13 +82,16 @@ pub struct Match {
 }
 
 impl Match {
-    /// Whether a caveat of its run holds for the match, which may leave the run's last game unplayed.
-    pub fn is_subject_to(&self, caveat: &Caveat) -> bool {
+    /// A caveat of its run, as far as it holds for the match, which may leave the last game unplayed.
+    pub fn caveat(&self, caveat: Caveat) -> Option<Caveat> {
         match (caveat, &self.config.conditions[0].book) {
-            (Caveat::ShortBook { available, .. }, Some(book)) if book.advance == Advance::Game => {
-                self.games > *available
+            (Caveat::ShortBook { needed, available }, Some(book))
+                if book.advance == Advance::Game =>
+            {
+                let needed = needed.min(self.games);
+                (needed > available).then_some(Caveat::ShortBook { needed, available })
             }
-            _ => true,
+            (caveat, _) => Some(caveat),
         }
     }
 }

@@ -167,7 +167,7 @@ pub fn play(
         // The run has single games, or games past the end of this match.
         _ => PlainTournament.conclude(run)?,
     };
-    tables.caveats.retain(|caveat| given.is_subject_to(caveat));
+    tables.caveats = tables.caveats.into_iter().filter_map(|caveat| given.caveat(caveat)).collect();
     Ok(MatchResult { end: state.end.unwrap_or(End::Interrupted), board: state.board, tables })
 }
 
