@@ -145,16 +145,16 @@ fn reproduce_takes_the_bot_from_where_the_user_is_and_its_advice_works() {
     };
     in_folder("first", 0, "run t.toml --pairs 4 --out r");
     desk.copy("first", "clone");
-    assert_has(&in_folder("clone", 0, "reproduce r"), "/clone.");
+    assert_has(&in_folder("clone", 0, "reproduce r"), "/clone for");
     assert_has(&in_folder(".", 0, "reproduce clone/r"), "`sh bot.sh` in ");
 
     desk.write("clone/lib/settings.sh", "SPEC=random,salt=5");
     let refusal = in_folder("clone", 3, "reproduce r");
     assert_has(&refusal, "lib/settings.sh has changed");
-    assert_has(&refusal, "give --set engine.bot.dir=. ");
+    assert_has(&refusal, "  --set engine.bot.dir=.\n");
     assert_has(&in_folder("clone", 1, "reproduce r --set engine.bot.dir=."), "differs");
     assert_has(&in_folder("clone", 1, "reproduce r --config t.toml"), "differs");
-    assert_has(&in_folder("clone", 0, "reproduce r --set engine.bot.dir=../first"), "/first.");
+    assert_has(&in_folder("clone", 0, "reproduce r --set engine.bot.dir=../first"), "/first for");
 
     touch_up(&desk, "first/bot.sh");
     assert_has(&in_folder("first", 3, "reproduce r"), "bot.sh has changed");

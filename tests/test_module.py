@@ -159,7 +159,7 @@ def test_a_stranger_gets_a_bots_beliefs_only_on_trust(binary, kriegbench, tmp_pa
     kriegbench("play", "--seed=1", "--max-plies=4", "--white", bot, "--black=random", "--out=r")
     assert len(kb.read_run(tmp_path / "r").beliefs) > 0
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "empty"))
-    with pytest.warns(match="you did not make this run"):
+    with pytest.warns(match="nothing shows that you made this run"):
         assert len(kb.read_run(tmp_path / "r").beliefs) == 0
     assert len(kb.read_run(tmp_path / "r", trust=True).beliefs) > 0
 

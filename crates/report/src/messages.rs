@@ -1,6 +1,7 @@
 //! Sentences about a run: its plan, its progress, and what to beware of.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use kriegbench_board::Color;
@@ -288,24 +289,35 @@ pub fn reproduction(
     checked_by: &Harness,
 ) -> String {
     let mut lines = Vec::new();
+    // The engines of a grid have one program, and so one reason.
+    let mut changed = BTreeMap::<_, BTreeSet<String>>::new();
+    let mut unstarted = changed.clone();
     for obstacle in &reproduction.obstacles {
-        lines.push(why_not_replayed(obstacle, made_by, checked_by));
-        if let Obstacle::Changed(engine, _) = obstacle
-            && let Some(assignment) = reproduction.assignments.get(engine)
-        {
-            lines.push(format!(
-                "To play it as it is now, give --set {} or a --config that names it. \
-                 Either may lead to another copy.",
-                shell_quote(assignment)
-            ));
+        match obstacle {
+            Obstacle::Changed(engine, change) => {
+                changed.entry(change).or_default().insert(engine.clone());
+            }
+            Obstacle::Program(engine, reason) => {
+                unstarted.entry(reason).or_default().insert(engine.clone());
+            }
+            _ => lines.push(why_not_replayed(obstacle, made_by, checked_by)),
         }
     }
+    for (what, groups) in [("Did not start", &unstarted), ("Did not play", &changed)] {
+        for (reason, engines) in groups {
+            lines.push(format!("{what} {}: {reason}.", some_engines(engines)));
+        }
+    }
+    if !reproduction.assignments.is_empty() {
+        let flags =
+            reproduction.assignments.iter().map(|set| format!("--set {}", shell_quote(set)));
+        lines.push(format!(
+            "To play what is there now, or another copy, give its config with --config, or add:\n  {}",
+            flags.collect::<Vec<_>>().join(" ")
+        ));
+    }
     for (command, engines) in &reproduction.programs {
-        let engines = match engines.first() {
-            Some(only) if engines.len() == 1 => format!("{only:?}"),
-            _ => count_of(engines.len() as u64, "engine"),
-        };
-        lines.push(format!("For {engines}, ran {command}."));
+        lines.push(format!("Ran {command} for {}.", some_engines(engines)));
     }
     let Reproduction { replayed, checked, differing, .. } = *reproduction;
     let replayed_games = count_of(replayed, "game");
@@ -339,6 +351,14 @@ pub fn reproduction(
     lines.join("\n")
 }
 
+fn some_engines(names: &BTreeSet<String>) -> String {
+    let first = names.first().map_or("", String::as_str);
+    match names.len() {
+        1 => format!("the engine {first:?}"),
+        count => format!("the engine {first:?} and {} more", count - 1),
+    }
+}
+
 fn why_not_replayed(obstacle: &Obstacle, made_by: &Harness, checked_by: &Harness) -> String {
     match obstacle {
         Obstacle::Revision => format!(
@@ -347,12 +367,6 @@ fn why_not_replayed(obstacle: &Obstacle, made_by: &Harness, checked_by: &Harness
             checked_by.engine_revision,
             if made_by.commit.is_some() { " Build that commit to play them again." } else { "" }
         ),
-        Obstacle::Changed(engine, change) => {
-            format!("The engine {engine:?} is not the one that played: {change}.")
-        }
-        Obstacle::Program(engine, reason) => {
-            format!("The engine {engine:?} was not started: {reason}.")
-        }
         Obstacle::Clock(engine) => format!(
             "The engine {engine:?} played on a clock. \
              Its moves depend on timing, so its games cannot be played again."

@@ -32,7 +32,7 @@ pub struct Reproduction {
     /// The command of each external engine that played, with the engines that have it.
     pub programs: BTreeMap<String, BTreeSet<String>>,
     /// For each engine that has changed, the argument of `--set` that plays it all the same.
-    pub assignments: BTreeMap<String, String>,
+    pub assignments: Vec<String>,
     /// The games of either kind that differ.
     pub differing: u64,
     /// The first few of those.
@@ -128,8 +128,8 @@ pub(crate) fn reproduce(
     Ok(reproduction)
 }
 
-/// The engine's name, and the override that names the place where it is now.
-fn assignment(entrant: &Entrant) -> Option<(String, String)> {
+/// The override that names the place where the engine is now.
+fn assignment(entrant: &Entrant) -> Option<String> {
     let script = store::script(&entrant.external()?.program);
     let is_own_script = script.as_ref() == Some(&entrant.external()?.program.command);
     let here = std::env::current_dir().ok();
@@ -139,8 +139,7 @@ fn assignment(entrant: &Entrant) -> Option<(String, String)> {
         Some(dir) if script.is_some() && !is_own_script => ("dir", dir),
         _ => ("command", &program.command),
     };
-    let name = &entrant.name;
-    Some((name.clone(), format!("engine.{name}.{key}={}", path.display())))
+    Some(format!("engine.{}.{key}={}", entrant.name, path.display()))
 }
 
 fn compare(

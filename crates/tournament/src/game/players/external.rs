@@ -34,8 +34,8 @@ impl External {
         match &self.barrier {
             Some(Barrier::Untrusted) => {
                 return Err(format!(
-                    "you did not make this run, which names the command {}. If you trust that, give \
-                     --trust, or else a --config that names the engine",
+                    "nothing shows that you made this run, which names the command {}. If you trust \
+                     that, give --trust, or else a --config that names the engine",
                     self.command_line()
                 ));
             }
