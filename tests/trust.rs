@@ -18,7 +18,10 @@ const READERS: [(&str, i32); 5] = [
 /// A bot that leaves the file `started.log` behind.
 fn bot() -> Desk {
     let desk = Desk::new(&with_experiments("command = 'sh', args = ['bot.sh']"));
-    desk.write("bot.sh", format!("echo >started.log; exec {BINARY:?} engine particles=1"));
+    desk.write(
+        "bot.sh",
+        format!("echo >started.log; echo x >>notes.json; exec {BINARY:?} engine particles=1"),
+    );
     desk
 }
 
@@ -138,4 +141,22 @@ fn a_link_in_a_run_leads_to_no_file_of_the_users() {
     assert!(!desk.path(&format!("m/faults/{id}.log")).exists());
     desk.ok("run t.toml --out r");
     assert_eq!(desk.read("private.md"), "the user's own");
+}
+
+#[test]
+fn a_file_with_no_end_is_refused_and_no_stored_text_steers_the_terminal() {
+    let desk = bot();
+    desk.ok("run t.toml --pairs 1 --out r");
+    for name in ["manifest.json", "journal.tsv"] {
+        desk.copy("r", name);
+        let link = desk.path(&format!("{name}/{name}"));
+        fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink("/dev/zero", link).unwrap();
+        assert_has(&desk.expect(2, &format!("report {name}")).stderr, "not a plain file");
+    }
+    edit_json(&desk, "r/manifest.json", |manifest| {
+        manifest["warnings"] = ["\u{1b}[2Jhello"].into()
+    });
+    let report = desk.ok("report r");
+    assert!(report.contains("hello") && !report.contains('\u{1b}'), "{report}");
 }

@@ -3,9 +3,9 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_report::{gate, messages};
 use kriegbench_tournament::experiments::gate as experiment;
-use kriegbench_tournament::{Config, Gate, Run, Tables};
+use kriegbench_tournament::{Config, Error, Gate, Run, Tables};
 
-use crate::exit::{Exit, Failure, tell};
+use crate::exit::{Exit, Failure, tell, warn};
 use crate::folder::write_summary;
 use crate::junit_file::JunitFile;
 use crate::signals;
@@ -94,7 +94,11 @@ impl<W: Write> GateCommand<'_, '_, W> {
             )?);
         }
         if let (Some(folder), Some(test), false) = (&given.out, &results.gate, given.dry_run) {
-            write_summary(folder, &gate::summary_file(test, run, &results.caveats))?;
+            match write_summary(folder, &gate::summary_file(test, run, &results.caveats)) {
+                // Stored games may be in a folder that can only be read.
+                Err(error @ Error::Io { .. }) => warn(error),
+                written => written?,
+            }
         }
         self.conclude(&results, run)
     }

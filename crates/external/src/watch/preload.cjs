@@ -7,11 +7,12 @@ const { fileURLToPath } = require("url");
 
 const TRACE = path.join(__dirname, "opened");
 const WRITES = fs.constants.O_WRONLY | fs.constants.O_CREAT | fs.constants.O_APPEND;
+const MAX_PATHS = 20000;
 const seen = new Set(fs.readFileSync(TRACE, "utf8").split("\n")).add(`w${TRACE}`);
 
 function note(mark, file) {
   try {
-    if (typeof file === "number") return;
+    if (typeof file === "number" || seen.size > MAX_PATHS) return;
     const line = mark + path.resolve(String(file).startsWith("file:") ? fileURLToPath(file) : String(file));
     if (seen.has(line)) return;
     seen.add(line);

@@ -7,12 +7,15 @@ FOLDER = os.path.dirname(__file__)
 TRACE = os.path.join(FOLDER, "opened")
 STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 WRITES = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+MAX_PATHS = 20_000
 
 with open(TRACE, "rb") as known:
     seen = {*known, b"w" + os.fsencode(TRACE) + b"\n"}
 
 
 def note(mark: bytes, name: str) -> None:
+    if len(seen) > MAX_PATHS:
+        return
     folder, file = os.path.split(os.path.abspath(name))
     if os.path.basename(folder) == "__pycache__":
         if mark == b"w":

@@ -131,6 +131,7 @@ impl Error {
                     | ErrorKind::PermissionDenied
                     | ErrorKind::AlreadyExists
                     | ErrorKind::NotADirectory
+                    | ErrorKind::InvalidData
                     | ErrorKind::InvalidFilename
                     | ErrorKind::ReadOnlyFilesystem
             ),

@@ -9,7 +9,7 @@ use kriegbench_board::Ending;
 use rayon::prelude::*;
 
 use super::PlayOptions;
-use crate::config::Slot;
+use crate::config::{Config, Slot};
 use crate::error::Error;
 use crate::game::{Entrant, Game, PlayerFactory, PlayerKind};
 use crate::store::{self, Manifest, Run};
@@ -54,7 +54,7 @@ pub(crate) fn check(
     if let Some(change) = store::changed_engine(&stored, wanted) {
         return Ok(Evidence::Changed(change));
     }
-    if wanted.programs.is_empty() && !wanted.config.experiment.policy.needs_same_build {
+    if !wanted.config.engines.iter().any(|entrant| may_change(entrant, &wanted.config)) {
         return Ok(Evidence::Same(0));
     }
     replay(&store::open_as(folder, wanted.clone(), &mut |_, _, _| {})?, &stored, options)
@@ -101,6 +101,11 @@ pub(crate) fn replay(
     })
 }
 
+/// A released revision of the built-in engine never changes, but a verdict may be on this very build.
+fn may_change(entrant: &Entrant, config: &Config) -> bool {
+    !entrant.is_built_in() || config.experiment.policy.needs_same_build
+}
+
 /// Whole pairs from all over the run, less the games that an accident ended.
 fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
     let config = run.config();
@@ -108,15 +113,11 @@ fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
         _ if entrant.limits.is_timed() => false,
         PlayerKind::Builtin(_) => true,
         PlayerKind::External(external) => external.barrier.is_none(),
-        PlayerKind::Custom(_) => false,
-    };
-    // A released revision of the built-in engine never changes, but a verdict may be on this very build.
-    let may_change = |entrant: &Entrant| {
-        entrant.external().is_some() || config.experiment.policy.needs_same_build
+        PlayerKind::Custom(slot) => slot.player.is_some() && !slot.is_human,
     };
     let is_telling = |slot: Slot| {
         let engines = slot.engines().map(|index| &config.engines[index]);
-        engines.into_iter().all(is_repeatable) && engines.into_iter().any(may_change)
+        engines.into_iter().all(is_repeatable) && engines.iter().any(|own| may_change(own, config))
     };
     let (schedule, results) = (&run.journal.schedule, &run.journal.results);
     let indices = || {

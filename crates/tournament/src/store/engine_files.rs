@@ -93,13 +93,14 @@ impl EngineFiles {
         }
         let script = nearby::script(program).map(|script| name_of(&home, &script));
         if script.map_or(!self.loaded.is_empty(), |script| self.loaded.contains_key(&script)) {
-            self.keep_unseen(&home);
+            self.keep_unseen(program);
         }
     }
 
-    /// Of an engine that is seen to load its files, only what compiled code or another interpreter may
-    /// read is still in doubt.
-    fn keep_unseen(&mut self, home: &Path) {
+    /// Of the nearby files, keeps those that compiled code or an unwatched interpreter may read: the
+    /// binary ones, and the scripts in a language that the engine was not seen to load.
+    pub(super) fn keep_unseen(&mut self, program: &Program) {
+        let home = nearby::home(program);
         let kinds: BTreeSet<_> =
             self.loaded.keys().map(|name| Path::new(name).extension()).collect();
         self.nearby.retain(|name, _| {

@@ -1,7 +1,7 @@
 //! The files of a run's folder.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
@@ -26,6 +26,28 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// A process cannot end while it waits for the disk, so no wait is for more than this.
 const MAX_UNSYNCED_BYTES: usize = 16 << 20;
+
+/// The most that a file may have which is read whole.
+const MAX_READ_BYTES: u64 = 128 << 20;
+
+/// Opens a file of a run. In one from elsewhere it may be a link to a pipe or a device, with no end.
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not a plain file"));
+    }
+    File::open(path)
+}
+
+/// Reads a file of a run other than its journal.
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut file = open(path)?;
+    if file.metadata()?.len() > MAX_READ_BYTES {
+        return Err(io::Error::new(io::ErrorKind::InvalidData, "it is past the limit of 128 MiB"));
+    }
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
 
 /// A file that goes to the disk in pieces as it is written.
 #[derive(Debug)]

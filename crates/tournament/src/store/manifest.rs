@@ -2,10 +2,10 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, fs};
 
 use kriegbench_external::redact;
 use kriegbench_notation::text;
@@ -128,16 +128,25 @@ impl StoredManifest {
 }
 
 impl Manifest {
-    /// The manifest of a new run, with the files of its external engines as they are now.
+    /// The manifest of games that were played unwatched, with the files of their external engines as
+    /// they are now. Nothing tells which text beside an engine is its log, so none counts.
     pub(crate) fn new(
         config: Config,
         harness: &Harness,
         book: Option<&Book>,
     ) -> Result<Self, Error> {
-        Self::going_on_from(None, config, harness, book)
+        let mut manifest = Self::going_on_from(None, config, harness, book)?;
+        for entrant in &manifest.config.engines {
+            let files = manifest.programs.get_mut(&entrant.name).and_then(|own| own.files.as_mut());
+            if let Some((files, external)) = files.zip(entrant.external()) {
+                Arc::make_mut(files).keep_unseen(&external.program);
+            }
+        }
+        Ok(manifest)
     }
 
-    /// The same, with the files that the engines have loaded in a `stored` run too.
+    /// The manifest of a run that is to be played, with the files of its external engines as they are
+    /// now. Those that they have loaded in a `stored` run are among them.
     pub(super) fn going_on_from(
         stored: Option<&Self>,
         config: Config,
@@ -221,7 +230,7 @@ impl Manifest {
     /// external engines cannot be started until something vouches for them.
     pub(crate) fn read(folder: &Path, overrides: &[Override]) -> Result<Option<Self>, Error> {
         let path = folder.join(folder::MANIFEST);
-        let bytes = match fs::read(&path) {
+        let bytes = match folder::read(&path) {
             Ok(bytes) => bytes,
             Err(error)
                 if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) =>
@@ -261,7 +270,11 @@ impl Manifest {
             programs: stored.programs,
             book_digest: stored.book_digest,
             book_openings: stored.book_openings,
-            warnings: stored.warnings,
+            warnings: stored
+                .warnings
+                .iter()
+                .map(|text| text.replace(char::is_control, " "))
+                .collect(),
             has_env_values,
         };
         for external in manifest.config.engines.iter_mut().filter_map(Entrant::external_mut) {

@@ -25,7 +25,7 @@ pub(super) fn scrub(folder: &Path) -> Result<(), Error> {
     let logs =
         logs.map(|entry| entry.path()).filter(|path| path.extension() == Some("log".as_ref()));
     for path in logs.chain(folder::RESULTS.map(|name| folder.join(name))) {
-        let Ok(old) = fs::read_to_string(&path) else { continue };
+        let Ok(Ok(old)) = folder::read(&path).map(String::from_utf8) else { continue };
         let mut new = secrets.iter().fold(old.clone(), |text, secret| seal_in(&text, secret));
         // In a config, a value such as 1000 may be that of another key too.
         if path.extension() != Some("toml".as_ref()) {

@@ -28,7 +28,7 @@ enum State {
 impl Outputs {
     /// Nothing is written yet, and `folder` need not be there.
     pub fn of(folder: &Path) -> Self {
-        let record = fs::read(folder.join(folder::WRITTEN)).ok();
+        let record = folder::read(&folder.join(folder::WRITTEN)).ok();
         let written = record.and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let written = written.unwrap_or_else(|| of_older_run(folder));
         Self { folder: folder.to_owned(), written, kept: Vec::new() }

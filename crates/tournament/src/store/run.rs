@@ -218,10 +218,10 @@ impl Run {
         }
         // In a run from elsewhere, a link could lead to any file of the user's.
         let path = self.fault_path(game);
-        if path.is_symlink() || self.faults_folder().is_symlink() || !path.is_file() {
+        if path.is_symlink() || self.faults_folder().is_symlink() {
             return None;
         }
-        let log = fs::read_to_string(path).ok()?;
+        let log = String::from_utf8(folder::read(&path).ok()?).ok()?;
         let log = log.replace(|mark: char| mark.is_control() && mark != '\n', " ");
         Some(if self.manifest.has_env_values {
             redact(&log, &self.config().secrets())

@@ -1,7 +1,6 @@
 //! `audit.json`: what an audit has found outside the games of its journal. It is written after each
 //! phase, so an audit resumes from the last one that ended.
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -35,7 +34,7 @@ pub(super) struct NamedSpec {
 impl Findings {
     pub(super) fn read(run_folder: &Path) -> Result<Option<Self>, Error> {
         let path = run_folder.join(folder::FINDINGS);
-        let bytes = match fs::read(&path) {
+        let bytes = match folder::read(&path) {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             Err(error) => return Err(Error::io("read", &path)(error)),

@@ -13,7 +13,7 @@ use super::output::create;
 use super::pgn_scan::{self, Piece};
 use crate::error::Error;
 use crate::game::Game;
-use crate::store::{Entry, Outputs, Run};
+use crate::store::{Entry, Outputs, Run, folder};
 
 /// The file in the run's folder that holds a [`Start`].
 const START_FILE: &str = "pgnout.json";
@@ -46,7 +46,7 @@ impl Start {
 
     /// The offset that `run` has stored, if it is one in this very file.
     fn stored_offset(run: &Run, path: &Path) -> Option<u64> {
-        let bytes = fs::read(run.folder().join(START_FILE)).ok()?;
+        let bytes = folder::read(&run.folder().join(START_FILE)).ok()?;
         let stored: Self = serde_json::from_slice(&bytes).ok()?;
         if Self::at(path, stored.offset).ok()? == stored { Some(stored.offset) } else { None }
     }

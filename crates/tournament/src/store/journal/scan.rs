@@ -1,6 +1,5 @@
 //! The one pass that checks a journal and finds its games.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use super::{Damage, Journal};
 use crate::config::{Config, Schedule, Slot, Unscheduled};
 use crate::error::Error;
 use crate::game::Variant;
+use crate::store::folder;
 use crate::store::{Manifest, ResultIndex};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -59,7 +59,7 @@ impl Journal {
         visit: Visitor<'_>,
     ) -> Result<Self, Error> {
         let config = &manifest.config;
-        let file = Arc::new(File::open(path).map_err(Error::io("read", path))?);
+        let file = Arc::new(folder::open(path).map_err(Error::io("read", path))?);
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.clone().take(max_bytes));
         let mut journal = Self {
             path: path.to_owned(),
