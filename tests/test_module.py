@@ -107,7 +107,7 @@ def test_an_empty_table_has_its_columns_everywhere(kriegbench, run, tmp_path, na
     kriegbench("play", *players, "--seed=1", "--out=one")
     table = getattr(kb.read_run(tmp_path / "one"), name)
     columns = list(getattr(run, name).columns)
-    assert list(table) == [] and not table and table["variant"] == []
+    assert list(table) == [] and not table and table[columns[0]] == []
     frame = pandas.DataFrame(table)
     assert len(frame) == 0 and list(frame.columns) == columns
     assert polars.DataFrame(table).schema == polars.DataFrame(getattr(run, name)).schema
