@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::transcript::{self, is_corrected, without_revision};
 use super::{FIRST, RELEASES, read_fixture};
@@ -11,21 +11,36 @@ use super::{FIRST, RELEASES, read_fixture};
 const FREE_VALUES: [&str; 7] =
     ["replay", "replays", "warnings", "config", "engine_revision", "mean_turn_ms", "worst_turn_ms"];
 
+/// Whether a variant's table has several pairings, each of fewer than five pairs.
+fn has_few_rounds(table: &Map<String, Json>) -> bool {
+    let pairings = table["pairings"].as_array().unwrap();
+    pairings.len() > 1 && pairings.iter().all(|pairing| pairing["games"].as_u64().unwrap() < 10)
+}
+
 /// Checks that `now` has each key of `released`, with the same type and, unless free, value.
 fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
     match (now, released) {
-        (Json::Object(now), Json::Object(released)) => {
+        (Json::Object(now), Json::Object(released_table)) => {
             let (command, _) = path.split_once(": ").unwrap();
-            for (key, released) in released {
+            for (key, released) in released_table {
                 let path = format!("{path}.{key}");
                 let now = now.get(key).unwrap_or_else(|| panic!("{path} is lost"));
+                // White's advantage from a few rounds seldom held, and is no longer given.
+                if key.starts_with("white_advantage")
+                    && now.is_null()
+                    && has_few_rounds(released_table)
+                {
+                    continue;
+                }
                 let is_free = FREE_VALUES.contains(&key.as_str()) || is_corrected(command, key);
                 assert_keeps(now, released, &path, is_free);
             }
         }
         (Json::Array(now), Json::Array(released)) => {
             assert!(is_free || now.len() == released.len(), "{path} has another length");
-            assert!(!now.is_empty() || released.is_empty(), "{path} is empty");
+            // A calibration warned of close levels, where it now plays on until their order is shown.
+            let may_be_empty = path.contains("calibration") && path.ends_with(".warnings");
+            assert!(!now.is_empty() || released.is_empty() || may_be_empty, "{path} is empty");
             for (index, (now, released)) in now.iter().zip(released).enumerate() {
                 assert_keeps(now, released, &format!("{path}[{index}]"), is_free);
             }

@@ -86,11 +86,15 @@ impl Recorded {
 pub(super) fn is_corrected(arguments: &str, key: &str) -> bool {
     // The intervals of few pairs missed too often, and `los` claimed more than they did.
     let bounded = key.strip_suffix("_low").or(key.strip_suffix("_high"));
-    let is_of_few_pairs =
-        key == "los" || matches!(bounded, Some("score" | "elo" | "gap" | "gain" | "won"));
+    let is_of_few_pairs = key == "los"
+        || matches!(bounded, Some("score" | "elo" | "gap" | "gain" | "won" | "white_advantage"));
     // The Elo at the stop of a sequential test was biased.
     let is_sequential = arguments.contains("gate") || arguments.contains("guard");
-    is_of_few_pairs || (is_sequential && matches!(key, "elo" | "gap"))
+    // The weak priors of more than five engines added up, and drew their ratings together.
+    let is_of_many_engines = arguments.contains("tuning");
+    is_of_few_pairs
+        || (is_sequential && matches!(key, "elo" | "gap"))
+        || (is_of_many_engines && matches!(key, "elo" | "gap" | "white_advantage"))
 }
 
 fn cells(table: &str) -> Vec<Vec<String>> {

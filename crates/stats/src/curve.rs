@@ -3,7 +3,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate, Scores};
+use crate::{ELO_PER_LOGIT, Estimate, Scores};
 
 /// The prior's deviations in Elo: of a curve's height, of its rise over the whole range, of its
 /// bends, and of the roughness from one value to the next.
@@ -54,6 +54,8 @@ pub struct Curves {
     precision: DMatrix<f64>,
     weights: DVector<f64>,
     dispersion: f64,
+    /// For each duel, the noise that it may have beyond that of `dispersion`.
+    excess_noise: DVector<f64>,
 }
 
 /// The prior covariance of two ratings, in log-odds.
@@ -105,6 +107,27 @@ pub(crate) fn dispersion(duels: &[Scores]) -> f64 {
     seen / independent
 }
 
+/// For each duel, the dispersion that intervals allow for. Few pairs may all have been won or lost as a
+/// whole, and a duel may scatter more than the others.
+fn cautious_dispersions(duels: &[Scores]) -> Vec<f64> {
+    // In points squared: what the pairs show, and what independent games with no draws would.
+    let squares = |scores: &Scores| {
+        let (mean, deviation) = scores.mean_and_deviation();
+        let pairs = scores.trials();
+        let seen = 4.0 * pairs * deviation.powi(2) * pairs / (pairs - 1.0).max(1.0);
+        [seen, if deviation > 0.0 { 2.0 * pairs * mean * (1.0 - mean) } else { 0.0 }]
+    };
+    let total = |part: usize| duels.iter().map(|scores| squares(scores)[part]).sum::<f64>();
+    // One more pair is imagined, whose two games went to the same engine.
+    let pooled = (total(0) + 2.0) / (total(1) + 1.0);
+    let of_duel = |scores: &Scores| {
+        let [seen, independent] = squares(scores);
+        // Less half a standard error, so that chance alone does little to set a duel apart.
+        pooled.max(seen / independent * (1.0 - 0.5 / scores.trials().sqrt()))
+    };
+    duels.iter().map(of_duel).collect()
+}
+
 impl Curves {
     /// Fits all the curves at once.
     pub fn fit(duels: &[Duel]) -> Self {
@@ -121,6 +144,7 @@ impl Curves {
             precision: DMatrix::zeros(size, size),
             weights: DVector::zeros(size),
             dispersion: dispersion(&scores),
+            excess_noise: DVector::zeros(size),
         };
         if size == 0 {
             return curves;
@@ -148,6 +172,11 @@ impl Curves {
                 break;
             }
         }
+        for (index, cautious) in cautious_dispersions(&scores).into_iter().enumerate() {
+            let excess = (cautious - curves.dispersion).max(0.0);
+            curves.excess_noise[index] =
+                variance_of_lead(excess, leads[index], scores[index].trials());
+        }
         curves
     }
 
@@ -169,10 +198,19 @@ impl Curves {
     #[doc(hidden)]
     pub fn lead(&self, point: Point, other: Point) -> Estimate {
         let lead = [point, other];
-        let value = ELO_PER_LOGIT * self.with_duels(lead).dot(&self.weights);
-        let margin = ELO_PER_LOGIT
-            * (CHI_SQUARED_95 * self.posterior_covariance(lead, lead).max(0.0)).sqrt();
-        Estimate { value: Some(value), low: Some(value - margin), high: Some(value + margin) }
+        let with_duels = self.with_duels(lead);
+        let influence = &self.precision * &with_duels;
+        let variance = covariance(lead, lead) - with_duels.dot(&influence)
+            + influence.component_mul(&influence).dot(&self.excess_noise);
+        let value = ELO_PER_LOGIT * with_duels.dot(&self.weights);
+        Estimate::normal(value, ELO_PER_LOGIT.powi(2) * variance)
+    }
+
+    /// The pairs between `points` that would halve the variance of the lead of one over the other.
+    pub fn pairs_to_double(&self, points: [Point; 2]) -> u64 {
+        let lead = self.with_duels(points).dot(&self.weights);
+        let variance = self.posterior_covariance(points, points);
+        (variance_of_lead(self.dispersion, lead, 1.0) / variance).ceil() as u64
     }
 
     /// By how much `pairs` more pairs between `points` would lower the variance of the rating of `goal`.

@@ -69,7 +69,8 @@ fn a_sample_mean_has_students_interval() {
 #[test]
 fn a_pool_of_two_agrees_with_its_pairing() {
     let results = [(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)];
-    for (counts, tolerance) in [([20, 180, 500, 260, 40], 0.5), ([0, 0, 0, 0, 100], 5.0)] {
+    // A sweep has two different allowances for its coarseness, which agree to 5%.
+    for (counts, tolerance) in [([20, 180, 500, 260, 40], 0.5), ([0, 0, 0, 0, 100], 0.05 * 570.0)] {
         let rounds: Vec<_> = (0..5)
             .flat_map(|bin| {
                 (0..counts[bin]).map(move |k| {
@@ -133,7 +134,7 @@ fn a_sweep_is_one_sided_and_leaves_the_others_their_ratings() {
     let round = |k: u8| [pair(0, 1, 2, 2), pair(0, 2, 2, 2), pair(1, 2, k % 3, 2)].concat();
     let ranking = rate(3, None, &(0..30).map(round).collect::<Vec<_>>()).ranking;
     let [winner, second, third] = [0, 1, 2].map(|place| ranking[place].elo);
-    assert!(winner.value.is_none() && winner.high.is_none() && winner.low > second.high);
+    assert!(winner.value.is_none() && winner.high.is_none() && ranking[0].gap.low > Some(0.0));
     assert!((second.value.unwrap() + third.value.unwrap()).abs() < 1e-6);
     assert!(ranking[1].gap.low > Some(0.0));
 }

@@ -8,9 +8,6 @@ use crate::numbers::{self, MISSING, count, count_of};
 use crate::row::Row;
 use crate::{experiments, messages};
 
-/// The games of a round share an opening, so under this many rounds White's advantage is theirs alone.
-const FEW_ROUNDS: u64 = 5;
-
 pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Title(title(tables))];
     if shows_standings(tables) {
@@ -147,16 +144,14 @@ fn push_results(row: &mut Row, results: Results) {
 
 /// What the ratings are relative to, and what having White is worth.
 pub(crate) fn elo_scale(variant: &VariantTables) -> String {
-    let white_advantage = numbers::elo_with_interval(variant.white_advantage);
-    let origin = elo_origin(variant);
-    let pairings = variant.pairings.len() as u64;
-    if pairings > 1 && variant.games < 2 * FEW_ROUNDS * pairings {
-        return format!(
-            "Elo is relative to {origin}. Having White was worth {white_advantage} in these few \
-             rounds, whose openings may favour a colour."
-        );
+    let scale = format!("Elo is relative to {}.", elo_origin(variant));
+    if variant.white_advantage.value.is_none() {
+        return scale;
     }
-    format!("Elo is relative to {origin}. Having White is worth {white_advantage}.")
+    format!(
+        "{scale} Having White is worth {}.",
+        numbers::elo_with_interval(variant.white_advantage)
+    )
 }
 
 fn elo_origin(variant: &VariantTables) -> String {

@@ -27,7 +27,7 @@ pub(super) fn covariance(
         information[(index, index)] = precision;
     }
     for cell in &likelihood.cells {
-        let weight = cell.information(theta);
+        let weight = likelihood.information(cell, theta);
         for (row, row_sign) in cell.terms(theta.len()) {
             for (column, column_sign) in cell.terms(theta.len()) {
                 if row >= column {

@@ -2,21 +2,18 @@
 
 use std::slice;
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
 use super::connectivity::Connectivity;
 use super::covariance::covariance;
+use super::dispersion::Dispersion;
 use super::intervals::{Quantity, estimates};
 use super::likelihood::{Cell, Likelihood};
 use super::prior::Population;
-use super::profile::Profiler;
+use super::profile::{Contrast, Profiler};
 use super::scatter::Scatter;
 use super::{FitOptions, Meeting};
-use crate::{ELO_PER_LOGIT, Estimate};
-
-/// The share of their margins by which the priors may move the ratings, as a root mean square. With
-/// such a bias, 95% intervals still cover 92%.
-const MAX_SHRINKAGE: f64 = 0.25;
+use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
 
 /// The second pass, which measures how the rounds scatter about the fit.
 #[derive(Debug)]
@@ -43,12 +40,8 @@ pub struct Ratings {
     pub ranking: Vec<Rating>,
     /// How many groups there are. No games connect two groups, so each has its own zero.
     pub groups: usize,
-    /// What having White is worth, in Elo.
+    /// What having White is worth, in Elo. It is not given if the games have too few openings.
     pub white_advantage: Estimate,
-    /// Whether the priors draw the ratings together by more than their intervals allow for. It is no
-    /// part of the promise of compatibility.
-    #[doc(hidden)]
-    pub is_shrunk: bool,
 }
 
 /// One engine's place in [`Ratings`].
@@ -107,7 +100,10 @@ impl Fit {
         });
         let theta = match &population {
             Some(population) => population.maximise(&mut likelihood),
-            None => likelihood.maximise(),
+            None => {
+                likelihood.move_priors_to_cells();
+                likelihood.maximise()
+            }
         };
         let is_ranked = (0..engines)
             .map(|each| games[each] >= options.min_games || given[each].is_some())
@@ -125,7 +121,7 @@ impl Fit {
                 self.scatter.add_slope(parameter, sign * surplus);
             }
         }
-        self.scatter.end_round();
+        self.scatter.end_round(round.len());
     }
 
     /// The score that the fit predicts for `first` against `second`, over both colours.
@@ -172,7 +168,8 @@ impl Fit {
         });
 
         if let Some(population) = &self.population {
-            let estimates = population.estimates(&quantities, &self.likelihood, &self.theta);
+            let estimates =
+                population.estimates(&quantities, &self.likelihood, &self.theta, &self.scatter);
             return self.table(&groups, &estimates);
         }
         let theta = self.theta.as_slice();
@@ -180,11 +177,13 @@ impl Fit {
         let order = self.order(&groups);
         let mut profiler =
             Profiler::new(&self.likelihood, theta, &covariance, order, rated_engines);
-        let estimates =
-            estimates(&quantities, &self.theta, &covariance, &self.scatter, &mut profiler);
-        let mut ratings = self.table(&groups, &estimates);
-        ratings.is_shrunk = self.shrinkage(&groups, &ratings.ranking, &covariance) > MAX_SHRINKAGE;
-        ratings
+        let margin = |contrast: &Contrast<'_>, sign, dispersion: &Dispersion| {
+            profiler.margin(contrast, sign, CHI_SQUARED_95 * dispersion.cautious())
+        };
+        self.table(
+            &groups,
+            &estimates(&quantities, &self.theta, &covariance, &self.scatter, margin),
+        )
     }
 
     /// `estimates` are in the order of the quantities of [`Self::ratings`].
@@ -207,28 +206,7 @@ impl Fit {
             }
         }
         let white_advantage = estimates[2 * rated_engines];
-        Ratings { ranking, groups: groups.len(), white_advantage, is_shrunk: false }
-    }
-
-    /// How far the priors have moved the finite ratings, in margins, as a root mean square. One
-    /// prior is nothing, but along a chain of engines that meet only their neighbours they add up.
-    fn shrinkage(&self, groups: &[Group], ranking: &[Rating], covariance: &DMatrix<f64>) -> f64 {
-        let shifts = covariance * self.likelihood.prior_pull(&self.theta);
-        let mut reference_shifts = Vec::new();
-        for Group { reference, .. } in groups {
-            let sum: f64 = reference.iter().map(|&engine| shifts[engine]).sum();
-            reference_shifts.push(sum / reference.len() as f64);
-        }
-        let mut squares = 0.0;
-        let mut finite_ratings = 0.0_f64;
-        for rating in ranking {
-            if let Some(margin) = rating.elo.margin() {
-                let shift = shifts[rating.engine] - reference_shifts[rating.group];
-                squares += (ELO_PER_LOGIT * shift / margin).powi(2);
-                finite_ratings += 1.0;
-            }
-        }
-        (squares / finite_ratings.max(1.0)).sqrt()
+        Ratings { ranking, groups: groups.len(), white_advantage }
     }
 
     fn group(&self, members: &[usize]) -> Group {

@@ -1,26 +1,17 @@
 //! From a difference of ratings to its estimate and interval.
 
 use nalgebra::{DMatrix, DVector};
-use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
 
-use super::profile::{Contrast, Profiler};
+use super::dispersion::Dispersion;
+use super::profile::Contrast;
 use super::scatter::Scatter;
-use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
-
-/// The dispersion assumed before any is seen, with the weight of one round: that of pairs whose
-/// two games always go to the same engine.
-const PRIOR_DISPERSION: f64 = 2.0;
-
-/// From so many rounds on, their scatter is measured well enough to need no allowance.
-const MANY_ROUNDS: f64 = 30.0;
-
-/// A scatter this unlikely under [`PRIOR_DISPERSION`] shows that a round's pairs share their luck.
-const SHARED_LUCK_P_VALUE: f64 = 0.01;
+use crate::{ELO_PER_LOGIT, Estimate};
 
 /// How many quantities share one pass over the scatter.
 const BATCH: usize = 64;
 
-/// One parameter less the mean of some others, and the bounds that the games give it.
+/// One parameter less the mean of some others, and the bounds that the games give it. White's
+/// advantage has no others.
 pub(super) struct Quantity<'a> {
     pub(super) parameter: usize,
     pub(super) others: &'a [usize],
@@ -29,7 +20,7 @@ pub(super) struct Quantity<'a> {
 }
 
 impl Quantity<'_> {
-    pub(super) fn weights(&self, parameters: usize) -> DVector<f64> {
+    fn weights(&self, parameters: usize) -> DVector<f64> {
         let mut weights = DVector::zeros(parameters);
         for &other in self.others {
             weights[other] = -1.0 / self.others.len() as f64;
@@ -40,12 +31,13 @@ impl Quantity<'_> {
 }
 
 /// The estimate of each quantity, in Elo. Those with the same `others` should stand together.
+/// `margin` tells how far a contrast reaches, upwards for a sign of 1 and downwards for −1.
 pub(super) fn estimates(
     quantities: &[Quantity<'_>],
     theta: &DVector<f64>,
     covariance: &DMatrix<f64>,
     scatter: &Scatter,
-    profiler: &mut Profiler<'_>,
+    mut margin: impl FnMut(&Contrast<'_>, f64, &Dispersion) -> f64,
 ) -> Vec<Estimate> {
     let mut estimates = vec![Estimate::default(); quantities.len()];
     let mut bounded: Vec<(&Quantity<'_>, &mut Estimate)> = quantities
@@ -72,14 +64,22 @@ pub(super) fn estimates(
         for (index, (quantity, estimate)) in batch.iter_mut().enumerate() {
             let weights = quantity.weights(theta.len());
             let contrast = Contrast { weights: &weights, influence: &influences[index] };
-            let limit = deviance_limit(&contrast, sandwiches[index], scatter.rounds);
+            let variance = weights.dot(contrast.influence);
+            let ratio = sandwiches[index] / variance;
+            let dispersion = if quantity.others.is_empty() {
+                Dispersion::of_advantage(ratio, 1.0 / variance, scatter)
+            } else {
+                let information = (weights.lp_norm(1) / 2.0).powi(2) / variance;
+                Some(Dispersion::of_lead(ratio, information, scatter))
+            };
+            let Some(dispersion) = dispersion else { continue };
             let value = weights.dot(theta);
             if quantity.has_low {
-                let margin = profiler.margin(&contrast, -1.0, limit);
+                let margin = margin(&contrast, -1.0, &dispersion);
                 estimate.low = Some(ELO_PER_LOGIT * (value - margin));
             }
             if quantity.has_high {
-                let margin = profiler.margin(&contrast, 1.0, limit);
+                let margin = margin(&contrast, 1.0, &dispersion);
                 estimate.high = Some(ELO_PER_LOGIT * (value + margin));
             }
             if quantity.has_low && quantity.has_high {
@@ -88,29 +88,4 @@ pub(super) fn estimates(
         }
     }
     estimates
-}
-
-/// χ² times the dispersion, which is the contrast's `sandwich` variance over the model's.
-fn deviance_limit(contrast: &Contrast<'_>, sandwich: f64, rounds: f64) -> f64 {
-    let variance = contrast.weights.dot(contrast.influence);
-    let freedom = (rounds - 1.0).max(0.0);
-    let measured = sandwich / variance * rounds / freedom.max(1.0);
-    if rounds < MANY_ROUNDS
-        && let Some(limit) = shared_luck_limit(measured, freedom)
-    {
-        return limit;
-    }
-    // In a lopsided match only the few points that the loser took say anything of the scatter.
-    let evidence = freedom.min((contrast.weights.lp_norm(1) / 2.0).powi(2) / variance);
-    CHI_SQUARED_95 * (evidence * measured + PRIOR_DISPERSION) / (evidence + 1.0)
-}
-
-/// Student's limit, if the rounds scatter more than independent pairs can. The prior is then no
-/// caution at all: one opening that favours White does so in every game of its round.
-fn shared_luck_limit(dispersion: f64, freedom: f64) -> Option<f64> {
-    let p_value = ChiSquared::new(freedom).ok()?.sf(freedom * dispersion / PRIOR_DISPERSION);
-    if p_value >= SHARED_LUCK_P_VALUE {
-        return None;
-    }
-    Some(dispersion * StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975).powi(2))
 }

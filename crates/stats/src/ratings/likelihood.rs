@@ -8,6 +8,8 @@ use crate::ELO_PER_LOGIT;
 
 /// Deviations of the normal priors: wide enough not to bias a fit, and they keep a sweep finite.
 pub(super) const STRENGTH_PRIOR: f64 = 4000.0 / ELO_PER_LOGIT;
+/// Up to so many engines, the priors on their strengths are too few to add up.
+const FEW_ENGINES: f64 = 5.0;
 /// A strength that is given, and not fitted.
 const PINNED_PRIOR: f64 = 0.01 / ELO_PER_LOGIT;
 const ADVANTAGE_PRIOR: f64 = 400.0 / ELO_PER_LOGIT;
@@ -88,13 +90,35 @@ pub(super) struct Likelihood {
     pub(super) cells: Vec<Cell>,
     prior_mean: DVector<f64>,
     pub(super) prior_precision: DVector<f64>,
+    /// For each engine, the least precision of the prior on each of its cells.
+    cell_precision: Vec<f64>,
 }
 
 impl Likelihood {
     pub(super) fn new(engines: usize, cells: Vec<Cell>) -> Self {
         let mut prior_precision = DVector::from_element(engines + 1, STRENGTH_PRIOR.powi(-2));
         prior_precision[engines] = ADVANTAGE_PRIOR.powi(-2);
-        Self { cells, prior_mean: DVector::zeros(engines + 1), prior_precision }
+        let cell_precision = vec![0.0; engines];
+        Self { cells, prior_mean: DVector::zeros(engines + 1), prior_precision, cell_precision }
+    }
+
+    /// Moves most of each engine's weak prior onto its cells, where it keeps a sweep just as finite.
+    /// Priors on strengths add up: they shrink a chain by the square of its length.
+    pub(super) fn move_priors_to_cells(&mut self) {
+        let engines = self.cell_precision.len();
+        let kept = (FEW_ENGINES / engines as f64).powi(2).min(1.0);
+        let mut degrees = vec![0.0_f64; engines];
+        for cell in &self.cells {
+            degrees[cell.white()] += 1.0;
+            degrees[cell.black()] += 1.0;
+        }
+        for (engine, degree) in degrees.into_iter().enumerate() {
+            if !self.is_pinned(engine) {
+                self.cell_precision[engine] =
+                    self.prior_precision[engine] * (1.0 - kept) / degree.max(1.0);
+                self.prior_precision[engine] *= kept;
+            }
+        }
     }
 
     pub(super) fn pin(&mut self, engine: usize, strength: f64) {
@@ -116,11 +140,14 @@ impl Likelihood {
         found.map_or(0.0, |index| self.cells[index].games)
     }
 
-    /// The force with which the priors draw each fitted strength towards 0.
-    pub(super) fn prior_pull(&self, theta: &DVector<f64>) -> DVector<f64> {
-        DVector::from_fn(theta.len(), |index, _| {
-            if self.is_pinned(index) { 0.0 } else { theta[index] * self.prior_precision[index] }
-        })
+    /// The curvature of the log-posterior in the log-odds of `cell`.
+    pub(super) fn information(&self, cell: &Cell, theta: &[f64]) -> f64 {
+        cell.information(theta) + self.precision_of(cell)
+    }
+
+    /// That of the prior on the log-odds of `cell`, whose mean is 0.
+    fn precision_of(&self, cell: &Cell) -> f64 {
+        self.cell_precision[cell.white()].max(self.cell_precision[cell.black()])
     }
 
     /// The most likely θ, by Newton's method.
@@ -148,6 +175,7 @@ impl Likelihood {
         for cell in &self.cells {
             let logit = cell.logit(theta.as_slice());
             sum += cell.white_points * logit - cell.games * softplus(logit);
+            sum -= self.precision_of(cell) * logit * logit / 2.0;
         }
         sum
     }
@@ -160,8 +188,9 @@ impl Likelihood {
         let mut weights = Vec::with_capacity(self.cells.len());
         for cell in &self.cells {
             let surplus = cell.white_points - cell.games * cell.expected_score(theta.as_slice());
-            cell.add_slope(surplus, residual.as_mut_slice());
-            let weight = cell.information(theta.as_slice());
+            let pull = self.precision_of(cell) * cell.logit(theta.as_slice());
+            cell.add_slope(surplus - pull, residual.as_mut_slice());
+            let weight = self.information(cell, theta.as_slice());
             for (index, _) in cell.terms(theta.len()) {
                 diagonal[index] += weight;
             }

@@ -13,11 +13,13 @@
 //! | `prior` | The fit and the intervals under a prior that is meant to count |
 //! | `covariance` | The inverse of the information matrix |
 //! | `scatter` | How the rounds scatter about the fit |
-//! | `intervals` | The deviance that each interval allows |
+//! | `dispersion` | How much scatter each interval allows for |
+//! | `intervals` | From a difference of ratings to its estimate |
 //! | `profile`, `subspace`, `screen` | The bound at which that deviance is reached |
 
 mod connectivity;
 mod covariance;
+mod dispersion;
 mod fit;
 mod intervals;
 mod likelihood;

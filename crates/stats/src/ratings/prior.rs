@@ -4,8 +4,10 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::covariance::covariance;
-use super::intervals::Quantity;
+use super::intervals::{Quantity, estimates};
 use super::likelihood::{Likelihood, STRENGTH_PRIOR};
+use super::profile::Contrast;
+use super::scatter::Scatter;
 use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
 
 const MAX_SECANT_STEPS: usize = 30;
@@ -55,38 +57,24 @@ impl Population {
         theta
     }
 
-    /// Each quantity's posterior mode, with the 95% interval of the normal curve that fits there.
+    /// Each quantity's posterior mode, with the 95% interval of the normal curve that fits there. It
+    /// is wider where the games of a round share their luck.
     pub(super) fn estimates(
         &self,
         quantities: &[Quantity<'_>],
         likelihood: &Likelihood,
         theta: &DVector<f64>,
+        scatter: &Scatter,
     ) -> Vec<Estimate> {
         let covariance = self.covariance(likelihood, theta);
-        // The mean of the covariance's columns for `others`, which a whole group shares.
-        let mut others: &[usize] = &[];
-        let mut mean_column = DVector::zeros(theta.len());
-        let mut estimates = Vec::new();
-        for quantity in quantities {
-            if !quantity.has_low {
-                estimates.push(Estimate::default());
-                continue;
-            }
-            if quantity.others != others {
-                others = quantity.others;
-                mean_column = sum_of_columns(&covariance, others) / others.len().max(1) as f64;
-            }
-            let weights = quantity.weights(theta.len());
-            let variance = weights.dot(&(covariance.column(quantity.parameter) - &mean_column));
-            let value = ELO_PER_LOGIT * weights.dot(theta);
-            let margin = ELO_PER_LOGIT * (CHI_SQUARED_95 * variance.max(0.0)).sqrt();
-            estimates.push(Estimate {
-                value: Some(value),
-                low: Some(value - margin),
-                high: Some(value + margin),
-            });
-        }
-        estimates
+        estimates(quantities, theta, &covariance, scatter, |contrast, _, dispersion| {
+            let Contrast { weights, influence } = *contrast;
+            let variance = weights.dot(influence);
+            let of_priors = influence.component_mul(influence).dot(&likelihood.prior_precision);
+            let of_games = (variance - of_priors).max(0.0);
+            let dispersion = dispersion.cautious().clamp(1.0, scatter.round_size());
+            (CHI_SQUARED_95 * (variance + (dispersion - 1.0) * of_games)).sqrt()
+        })
     }
 
     /// That of θ, with the error of a fitted mean added.

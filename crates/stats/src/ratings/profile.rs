@@ -17,7 +17,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::add_scaled;
 use super::likelihood::Likelihood;
 use super::screen::Screen;
-use super::subspace::{Direction, Residual, Solution, Subspace};
+use super::subspace::{Direction, Residual, Subspace};
 
 /// The share of a bound's distance from the estimate that each approximation may cost.
 const TOLERANCE: f64 = 0.002;
@@ -108,7 +108,7 @@ impl<'a> Profiler<'a> {
             }
             let has_new_cells = self.add_moved_cells(&mut subspace);
             if !is_extended && !has_new_cells {
-                return deviation * rounded_distance(&solution, limit);
+                return deviation * solution.distance;
             }
         }
     }
@@ -204,7 +204,7 @@ fn probes(likelihood: &Likelihood, theta: &[f64], covariance: &DMatrix<f64>) -> 
     let mut noise: Vec<Probes> =
         likelihood.prior_precision.iter().map(|&precision| random_signs(precision)).collect();
     for cell in &likelihood.cells {
-        let signs = random_signs(cell.information(theta));
+        let signs = random_signs(likelihood.information(cell, theta));
         for (index, sign) in cell.terms(theta.len()) {
             noise[index] += signs * sign;
         }
@@ -214,19 +214,4 @@ fn probes(likelihood: &Likelihood, theta: &[f64], covariance: &DMatrix<f64>) -> 
         probes.push(noise.iter().zip(&column).map(|(noise, &entry)| noise * entry).sum());
     }
     probes
-}
-
-/// The distance, with its multiplier rounded to the middle of one of 2¹⁷ equal steps.
-///
-/// Release 0.1.0 found the multiplier by bisection on that grid. The rounding keeps the last digit
-/// that a stored run prints. It moves a bound by millionths of its margin, or by some ten-thousandths
-/// near a sweep.
-fn rounded_distance(solution: &Solution, limit: f64) -> f64 {
-    let mut range = limit.sqrt();
-    while range < solution.multiplier {
-        range *= 2.0;
-    }
-    let step = range / f64::from(1 << 17);
-    let rounded = ((solution.multiplier / step).floor() + 0.5) * step;
-    solution.distance + (rounded - solution.multiplier) * solution.sensitivity
 }

@@ -14,6 +14,11 @@ const LANES: usize = 16;
 pub(super) struct Scatter {
     /// The rounds that had any game.
     pub(super) rounds: f64,
+    /// Their games, and the sum over rounds of the square of that number.
+    pub(super) games: f64,
+    squared_games: f64,
+    /// The sums of the gradients' lengths among the engines, to the second power and to the fourth.
+    powers: [f64; 2],
     /// The gradient of the open round, and the parameters that it touches.
     gradient: Vec<Option<f64>>,
     touched: Vec<usize>,
@@ -29,6 +34,9 @@ impl Scatter {
     pub(super) fn new(parameters: usize) -> Self {
         Self {
             rounds: 0.0,
+            games: 0.0,
+            squared_games: 0.0,
+            powers: [0.0; 2],
             gradient: vec![None; parameters],
             touched: Vec::new(),
             parameters: Vec::new(),
@@ -46,17 +54,34 @@ impl Scatter {
         *self.gradient[parameter].get_or_insert(0.0) += slope;
     }
 
-    pub(super) fn end_round(&mut self) {
+    /// The games in the round of an average game.
+    pub(super) fn round_size(&self) -> f64 {
+        (self.squared_games / self.games).max(1.0)
+    }
+
+    /// How many rounds of equal weight would carry the scatter as evenly.
+    pub(super) fn carriers(&self) -> f64 {
+        (self.powers[0].powi(2) / self.powers[1]).max(1.0)
+    }
+
+    /// Closes the open round, which had so many `games`.
+    pub(super) fn end_round(&mut self, games: usize) {
         if self.touched.is_empty() {
             return;
         }
         self.rounds += 1.0;
+        self.games += games as f64;
+        self.squared_games += (games as f64).powi(2);
         self.touched.sort_unstable();
         let first = self.slopes.len();
         for parameter in self.touched.drain(..) {
             self.parameters.push(parameter as u32);
             self.slopes.extend(self.gradient[parameter].take());
         }
+        // White's advantage is the last parameter of every round.
+        let square: f64 =
+            self.slopes[first..self.slopes.len() - 1].iter().map(|slope| slope * slope).sum();
+        self.powers = [self.powers[0] + square, self.powers[1] + square * square];
         let size = self.gradient.len();
         if self.slopes.len() <= size * size / 6 {
             self.lengths.push((self.slopes.len() - first) as u32);

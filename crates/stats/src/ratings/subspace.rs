@@ -9,6 +9,7 @@ use super::add_scaled;
 use super::likelihood::{Cell, logistic, softplus};
 
 const MAX_NEWTON_STEPS: usize = 100;
+const WHOLE_STEPS: usize = 20;
 const MAX_HALVINGS: usize = 40;
 /// A step that moves no cell's log-odds further than this needs no line search.
 const TRUSTED_SHIFT: f64 = 0.1;
@@ -77,10 +78,6 @@ struct Evaluation {
 pub(super) struct Solution {
     /// Its first coordinate.
     pub(super) distance: f64,
-    /// The Lagrange multiplier: the slope of the profiled loss in the distance.
-    pub(super) multiplier: f64,
-    /// The slope of the distance in the multiplier.
-    pub(super) sensitivity: f64,
     /// The slope of each exact cell's remainder.
     slopes: DVector<f64>,
 }
@@ -178,9 +175,13 @@ impl Subspace {
             steps += 1;
             if worth < tolerance * self.allowed_loss || steps == MAX_NEWTON_STEPS {
                 let distance = self.point[0] + step[0];
-                return Solution { distance, multiplier, sensitivity, slopes: here.slopes };
+                return Solution { distance, slopes: here.slopes };
             }
 
+            // Far from the peak, whole steps can swing between two points for ever.
+            if steps > WHOLE_STEPS {
+                step /= 2.0;
+            }
             let mut there = self.evaluate(&design, &(&self.point + &step));
             for _ in 0..MAX_HALVINGS {
                 let is_better = there.loss - multiplier * step[0] <= here.loss;

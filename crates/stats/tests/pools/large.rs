@@ -21,7 +21,7 @@ fn check_coverage(schedule: Schedule, games: usize, spread: f64) {
     }
     let coverage = f64::from(covered) / f64::from(intervals);
     println!("{covered} of {intervals} intervals cover the truth");
-    assert!(coverage > 0.9, "{coverage}");
+    assert!(coverage >= 0.93, "{coverage}");
 }
 
 #[test]
@@ -33,16 +33,7 @@ fn random_pairings() {
 #[test]
 #[ignore = "large"]
 fn near_neighbours() {
-    // Along so long a chain the priors add up and shrink the whole scale, so only gaps are covered.
-    let tournament = Tournament::simulate(Schedule::Neighbours(50), MAX_PLAYERS, 1_000_000, 2000.0);
-    let ranking = tournament.rate().ranking;
-    let mut covered = 0;
-    for (rating, next) in ranking.iter().zip(&ranking[1..]) {
-        let truth = tournament.elos[rating.engine] - tournament.elos[next.engine];
-        covered += usize::from(rating.gap.low < Some(truth) && Some(truth) < rating.gap.high);
-    }
-    println!("{covered} of {} intervals cover the true gap", ranking.len() - 1);
-    assert!(covered > MAX_PLAYERS * 9 / 10, "{covered}");
+    check_coverage(Schedule::Neighbours(50), 1_000_000, 2000.0);
 }
 
 #[test]
@@ -80,10 +71,10 @@ fn a_drawn_round_robin() {
         }
     }
     tournament.round_length = tournament.games.len();
-    // One round leaves the dispersion at 2, and an engine's lead over the mean has a variance of
+    // One round leaves the dispersion at 4.4, and an engine's lead over the mean has a variance of
     // (1 − 1/n) / (n/2) in log-odds.
     let variance = (1.0 - 1.0 / 1000.0) / 500.0_f64;
-    let margin = 400.0 / 10f64.ln() * (2.0 * 3.841_459 * variance).sqrt();
+    let margin = 400.0 / 10f64.ln() * (4.4 * 3.841_459 * variance).sqrt();
     let ranking = tournament.rate().ranking;
     assert_eq!(ranking.len(), players);
     for rating in ranking {

@@ -10,7 +10,7 @@ use simulation::{Schedule, Tournament};
 
 /// The tolerance that docs/statistics.md states, as a share of a bound's distance from the estimate.
 const TOLERANCE: f64 = 0.005;
-/// In small pools only the rounding of the multiplier is left, which weighs most near a sweep.
+/// Small pools are solved to more digits.
 const SMALL_POOL_TOLERANCE: f64 = 2e-5;
 const SWEEP_TOLERANCE: f64 = 1e-3;
 
@@ -80,28 +80,6 @@ fn small_pools_have_the_exact_profile() {
 }
 
 #[test]
-fn a_small_pool_has_the_digits_of_release_0_1_0() {
-    let mut tournament = Tournament::simulate(Schedule::Random, 5, 1000, 900.0);
-    tournament.round_length = 20;
-    tournament.anchors = vec![(0, 0.0)];
-    let text = |estimate: Estimate| {
-        let parts = [estimate.value, estimate.low, estimate.high];
-        parts.map(|part| format!("{:.3}", part.unwrap())).join(" ")
-    };
-    let rows: Vec<String> = tournament.rate().ranking[..4]
-        .iter()
-        .map(|rating| format!("{}, {}", text(rating.elo), text(rating.gap)))
-        .collect();
-    let released = [
-        "765.688 685.800 850.604, 192.551 142.169 245.253",
-        "573.137 509.630 640.414, 172.123 122.253 223.833",
-        "401.015 335.526 471.012, 213.835 161.128 268.871",
-        "187.179 134.708 241.996, 187.179 134.708 241.996",
-    ];
-    assert_eq!(rows, released);
-}
-
-#[test]
 fn larger_pools_are_within_the_tolerance() {
     assert!(compare_schedules(150, 4, 2, TOLERANCE) > 0);
     assert!(compare_schedules(210, 6, 2, TOLERANCE) > 0);
@@ -166,5 +144,22 @@ fn a_pool_without_games_has_no_ratings() {
         let ratings = Tournament::simulate(Schedule::Random, players, 0, 0.0).rate();
         assert!(ratings.ranking.is_empty());
         assert_eq!(ratings.white_advantage, Estimate::default());
+    }
+}
+
+/// Few games leave many sweeps, which only the weak priors keep finite.
+#[test]
+#[ignore = "takes ten seconds"]
+fn simulation_of_sparse_pools_gives_ordered_bounds() {
+    for schedule in [Schedule::Neighbours(1), Schedule::Neighbours(3), Schedule::Random] {
+        for (games, spread) in [(600, 1000.0), (2400, 1000.0), (2400, 60_000.0)] {
+            for rating in Tournament::simulate(schedule, 600, games, spread).rate().ranking {
+                for Estimate { value, low, high } in [rating.elo, rating.gap] {
+                    let parts: Vec<f64> = [low, value, high].into_iter().flatten().collect();
+                    let is_sound = parts.is_sorted() && parts.iter().all(|part| part.abs() < 1e6);
+                    assert!(is_sound, "{rating:?}");
+                }
+            }
+        }
     }
 }

@@ -38,6 +38,10 @@ pub(crate) fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }
 
+pub(crate) fn elo_of(score: f64) -> f64 {
+    400.0 * (score / (1.0 - score)).log10()
+}
+
 pub(crate) struct Simulator {
     rng: ChaCha8Rng,
     luck: Luck,

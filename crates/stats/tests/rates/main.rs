@@ -1,13 +1,24 @@
 //! Seeded simulations, which hold each warning and each printed probability to the rate that
 //! docs/statistics.md states. `-- --ignored --nocapture simulation` prints the full tables.
 
+mod chains;
+mod curves;
+mod duels;
 mod forecasts;
 mod games;
 mod pools;
+mod widths;
 
-use games::{Luck, Pairing, Simulator, round_robin};
+use games::{Luck, Simulator, round_robin};
 use kriegbench_stats::{Estimate, Scores, has_clear_leader, is_saturated};
 use statrs::distribution::{Binomial, DiscreteCDF};
+
+/// How often a 95% interval may miss the truth, at any size.
+const MOST_MISSES: f64 = 0.07;
+
+fn misses(estimate: Estimate, truth: f64) -> bool {
+    estimate.low.is_some_and(|low| truth < low) || estimate.high.is_some_and(|high| high < truth)
+}
 
 /// Whether chance explains so many `errors` in `runs` at the given `rate`. The level is low because
 /// thousands of rates are checked.
@@ -75,16 +86,4 @@ fn a_leader_must_also_be_clear_of_an_engine_with_few_games() {
     assert!(is_clear(elo(40.0, 20.0)));
     assert!(is_clear(elo(0.0, 90.0)));
     assert!(!is_clear(elo(0.0, 300.0)));
-}
-
-#[test]
-fn a_chain_whose_intervals_miss_is_known_to_be_shrunk() {
-    for (engines, pairs, is_shrunk) in [(100, 5, true), (10, 30, false)] {
-        let links: Vec<Pairing> =
-            (1..engines).map(|engine| Pairing::new([engine - 1, engine], -100.0)).collect();
-        let ratings = Simulator::new(1, Luck::Drawish).play(engines, &links, pairs).fit().ratings();
-        let last = ratings.ranking.iter().find(|rating| rating.engine == engines - 1).unwrap();
-        assert_eq!(last.elo.high < Some(100.0 * (engines - 1) as f64), is_shrunk, "{last:?}");
-        assert_eq!(ratings.is_shrunk, is_shrunk);
-    }
 }

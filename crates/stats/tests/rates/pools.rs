@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use kriegbench_stats::{Estimate, Ratings, Scores, has_clear_leader, is_saturated};
 
 use crate::games::{Luck, Pairing, Played, Simulator, WHITE_ADVANTAGE, round_robin};
-use crate::is_within;
+use crate::{MOST_MISSES, is_within, misses};
 
 const ENGINES: [usize; 5] = [2, 3, 10, 30, 100];
-const PAIRS: [usize; 6] = [1, 2, 3, 5, 10, 30];
+const PAIRS: [usize; 7] = [1, 2, 3, 4, 5, 10, 30];
 /// The true ratings are spread evenly over so many Elo.
 const SPREADS: [f64; 3] = [0.0, 100.0, 800.0];
 
@@ -19,8 +19,6 @@ enum Error {
     Misfit,
     /// A warning, though all opponents are within 100 Elo.
     Saturated,
-    /// A warning, though every engine meets every other.
-    Shrunk,
     /// An engine is called the strongest, though none is or another is.
     Leader,
     /// Between equals, LOS is above 97.5% or below 2.5%.
@@ -34,19 +32,9 @@ enum Error {
 }
 
 impl Error {
-    /// The most that docs/statistics.md allows, if it states a rate.
-    fn stated_rate(self, luck: Luck, pairs: usize) -> Option<f64> {
-        if matches!(self, Self::Misfit | Self::Saturated | Self::Shrunk) {
-            return Some(0.001);
-        }
-        match (luck, pairs) {
-            // So few openings say little of any others.
-            (Luck::Openings, ..5) if self == Self::WhiteAdvantage => None,
-            (Luck::Locked, 30..) => Some(0.10),
-            (Luck::Locked, _) => Some(0.25),
-            (_, 30..) => Some(0.07),
-            _ => Some(0.11),
-        }
+    /// The most that docs/statistics.md allows.
+    fn stated_rate(self) -> f64 {
+        if matches!(self, Self::Misfit | Self::Saturated) { 0.001 } else { MOST_MISSES }
     }
 }
 
@@ -63,10 +51,6 @@ struct Setting {
     pairs: usize,
     luck: Luck,
     spread: f64,
-}
-
-fn misses(estimate: Estimate, truth: f64) -> bool {
-    estimate.low.is_some_and(|low| truth < low) || estimate.high.is_some_and(|high| high < truth)
 }
 
 fn share(errors: impl Iterator<Item = bool>) -> f64 {
@@ -139,7 +123,6 @@ impl Setting {
             (Error::Gap, share(gap_misses)),
             (Error::WhiteAdvantage, f64::from(misses(ratings.white_advantage, WHITE_ADVANTAGE))),
             (Error::Leader, f64::from(has_clear_leader(&elos, ranking[0].gap) && !is_strongest)),
-            (Error::Shrunk, f64::from(ratings.is_shrunk)),
         ]
     }
 }
@@ -166,10 +149,7 @@ fn check(settings: impl Iterator<Item = Setting>, effort: usize) {
         let rated = (2 * effort / engines).min(30 * effort / engines.pow(2)).max(1);
         let runs = if engines == 2 { rated } else { 5 * rated };
         for (error, tally) in setting.measure(seed, runs, rated) {
-            if error
-                .stated_rate(luck, pairs)
-                .is_some_and(|rate| !is_within(tally.errors, tally.runs, rate))
-            {
+            if !is_within(tally.errors, tally.runs, error.stated_rate()) {
                 let Tally { errors, runs } = tally;
                 failures.push(format!("{error:?}: {errors:.1} in {runs} runs of {setting:?}"));
             }
@@ -183,7 +163,7 @@ fn check(settings: impl Iterator<Item = Setting>, effort: usize) {
         print!("{:28}", format!("{error:?}, {luck:?}"));
         for (pairs, Tally { errors, runs }) in by_pairs {
             print!("{:7.2}", 100.0 * errors / runs);
-            if error.stated_rate(luck, pairs).is_some_and(|rate| !is_within(errors, runs, rate)) {
+            if !is_within(errors, runs, error.stated_rate()) {
                 failures.push(format!("{error:?}: {errors:.1} in {runs}, {luck:?}, {pairs} pairs"));
             }
         }

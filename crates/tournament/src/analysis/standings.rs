@@ -109,14 +109,6 @@ impl Tabulator {
         if ratings.groups > 1 {
             caveats.push(Caveat::Unconnected(field.variant, ratings.groups));
         }
-        if ratings.is_shrunk {
-            caveats.push(Caveat::Other(format!(
-                "in {} too few games link the strongest engines to the weakest, so the ratings are \
-                 drawn together by more than their intervals allow for. Trust the gaps between \
-                 neighbours, or add games between engines that are further apart",
-                field.variant
-            )));
-        }
         caveats
     }
 
