@@ -43,7 +43,7 @@ fn heading(lineage: &Lineage) -> String {
 fn conclusion(lineage: &Lineage) -> String {
     let versions = &lineage.versions;
     let newest = &versions[versions.len() - 1];
-    if newest.change.value.is_none() {
+    if versions.len() == 1 {
         return format!("These runs have no version before {} to compare it with.", newest.label);
     }
     let Some((since, lead)) = newest.loss else {
@@ -63,6 +63,8 @@ fn conclusion(lineage: &Lineage) -> String {
         format!(
             "Small losses have added up: {loss}, though none of the {steps} versions since then failed."
         )
+    } else if versions[since].is_opponent {
+        format!("{loss}.")
     } else {
         format!("Strength has been lost: {loss}.")
     }
@@ -95,14 +97,15 @@ fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
 }
 
 fn bar(version: &RatedVersion, [least, most]: [f64; 2]) -> String {
-    let column = |elo: Option<f64>| {
-        ((elo.unwrap_or(0.0) - least) / (most - least) * (BAR_WIDTH - 1) as f64).round() as usize
-    };
+    let column =
+        |elo: f64| ((elo - least) / (most - least) * (BAR_WIDTH - 1) as f64).round() as usize;
     let elo = version.elo;
+    // A sweep reaches to the edge.
+    let ends = [elo.low.or(elo.value).unwrap_or(least), elo.high.or(elo.value).unwrap_or(most)];
     let mark = |at| match at {
-        _ if at == column(elo.value) => 'o',
-        _ if at == column(None) => '|',
-        _ if (column(elo.low)..=column(elo.high)).contains(&at) => '-',
+        _ if Some(at) == elo.value.map(column) => 'o',
+        _ if at == column(0.0) => '|',
+        _ if (column(ends[0])..=column(ends[1])).contains(&at) => '-',
         _ => ' ',
     };
     (0..BAR_WIDTH).map(mark).collect()

@@ -6,6 +6,7 @@ mod curves;
 mod duels;
 mod forecasts;
 mod games;
+mod history;
 mod pools;
 mod widths;
 

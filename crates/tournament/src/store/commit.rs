@@ -17,8 +17,15 @@ pub(crate) struct Commit {
     pub(crate) time: i64,
     /// The number of commits that lead to it. It orders those of one second.
     pub(crate) depth: u64,
-    /// Whether tracked files of the engine's folder had changed since.
+    /// Whether tracked files had changed since. Where there is no `tree`, git was asked only about
+    /// the engine's folder.
     pub(crate) dirty: bool,
+    /// The id of its files, which a merge and the commit that lands in its place have in common.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tree: Option<String>,
+    /// A digest of the changes, if it is dirty.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) changes: Option<String>,
 }
 
 /// The folder that holds the engine's own code: its script's, the one it starts in, or its program's.
@@ -38,28 +45,58 @@ pub(super) fn home_of(program: &Program) -> Option<PathBuf> {
 }
 
 impl Commit {
-    /// The commit that is checked out in `folder`, if git is installed and knows of one.
-    pub(super) fn of(folder: &Path) -> Option<Self> {
-        let log = git(folder, &["log", "-1", "--no-show-signature", "--format=%H%n%ct%n%s"])?;
-        let mut lines = log.lines();
-        let changes = git(folder, &["status", "--porcelain", "--untracked-files=no", "--", "."])?;
-        Some(Self {
-            id: lines.next()?.to_owned(),
-            time: lines.next()?.parse().ok()?,
-            subject: lines.next().unwrap_or_default().chars().take(MAX_SUBJECT_LENGTH).collect(),
-            depth: git(folder, &["rev-list", "--count", "HEAD"])?.trim().parse().ok()?,
-            dirty: !changes.is_empty(),
-        })
+    /// How the warning of [`refusal`] begins.
+    pub(crate) const REFUSAL: &str = "git refuses the folder";
+
+    /// The commit that is checked out in `folder`, if git is installed and there is one.
+    ///
+    /// # Errors
+    /// With git's reason, if the folder is in a repository that git will not read.
+    pub(super) fn of(folder: &Path) -> Result<Option<Self>, String> {
+        let format = "--format=%H%n%T%n%ct%n%s";
+        let log = git(
+            folder,
+            &["log", "-1", "--no-show-signature", "--ignore-missing", format, "HEAD", "--"],
+        )?;
+        let log = String::from_utf8_lossy(&log);
+        let [id, tree, time, subject] = log.lines().collect::<Vec<_>>()[..] else {
+            return Ok(None);
+        };
+        // A compiled engine lies in an ignored folder, far from its sources.
+        let changes = git(folder, &["diff-index", "--patch", "--full-index", "HEAD", "--", ":/"])?;
+        let depth = git(folder, &["rev-list", "--count", "HEAD", "--"])?;
+        let dirty = !changes.is_empty();
+        Ok(Some(Self {
+            id: id.to_owned(),
+            subject: subject.chars().take(MAX_SUBJECT_LENGTH).collect(),
+            time: time.parse().unwrap_or_default(),
+            depth: String::from_utf8_lossy(&depth).trim().parse().unwrap_or_default(),
+            dirty,
+            tree: Some(tree.to_owned()),
+            changes: dirty.then(|| blake3::hash(&changes).to_hex()[..32].to_owned()),
+        }))
     }
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
+/// The warning for an `engine` of whose commit git gave only the `reason` for saying nothing.
+pub(super) fn refusal(engine: &str, reason: &str) -> String {
+    format!("{} of {engine:?}, so the run does not record its commit: {reason}", Commit::REFUSAL)
+}
+
+/// What git prints. That is nothing if there is no git, or no repository.
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
     let mut command = Command::new("git");
     // A hook, or `git bisect run`, sets these for its own repository.
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         command.env_remove(variable);
     }
-    command.arg("--no-optional-locks").args(arguments).current_dir(folder).stdin(Stdio::null());
-    let output = command.output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+    command.env("LC_ALL", "C").arg("--no-optional-locks").args(arguments);
+    let Ok(output) = command.current_dir(folder).stdin(Stdio::null()).output() else {
+        return Ok(Vec::new());
+    };
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    if output.status.success() || complaint.contains("not a git repository (or any") {
+        return Ok(output.stdout);
+    }
+    Err(complaint.trim_start_matches("fatal: ").split_whitespace().collect::<Vec<_>>().join(" "))
 }

@@ -195,10 +195,17 @@ impl Manifest {
                 commit: twin.commit.clone(),
                 ..Provenance::with_files(external, twin.files.clone())?
             },
-            None => Provenance {
-                commit: commit::home_of(&external.program).and_then(|home| Commit::of(&home)),
-                ..Provenance::of(external, stored)?
-            },
+            None => {
+                let asked = commit::home_of(&external.program).map(|home| Commit::of(&home));
+                let commit = asked.transpose().unwrap_or_else(|reason| {
+                    let warning = commit::refusal(&entrant.name, &reason);
+                    if !self.warnings.contains(&warning) {
+                        self.warnings.push(warning);
+                    }
+                    None
+                });
+                Provenance { commit: commit.flatten(), ..Provenance::of(external, stored)? }
+            }
         };
         self.programs.insert(entrant.name.clone(), program);
         Ok(())

@@ -1,39 +1,41 @@
 //! The gates and guards in some folders, each as a measured lead of one version over another.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kriegbench_stats::history::lead_of_test;
-use kriegbench_stats::{Estimate, Scores, Verdict};
+use kriegbench_stats::Verdict;
+use kriegbench_stats::history::Measure;
 use walkdir::WalkDir;
 
 use super::version::Version;
 use crate::error::Error;
 use crate::experiments::gate::{self, Gate};
 use crate::experiments::guard::{self, Guard};
-use crate::store::{Run, folder};
+use crate::store::{Commit, Run, folder};
 
 /// How far below a given folder runs are looked for.
 const MAX_DEPTH: usize = 4;
 const MAX_RUNS: usize = 2000;
-/// The variance of the lead between two engines that play the same games.
-const LEAST_VARIANCE: f64 = 0.01;
 
 pub(super) struct Measurement {
     pub(super) folder: PathBuf,
     pub(super) seed: u64,
     /// What was on trial, and what it was held to.
     pub(super) versions: [Version; 2],
-    pub(super) lead: f64,
-    pub(super) variance: f64,
-    pub(super) verdict: Verdict,
+    pub(super) measure: Measure,
     pub(super) games: u64,
+    /// Whether the verdict is that the candidate is the weaker.
+    pub(super) shows_loss: bool,
+    pub(super) is_play_identical: bool,
+    /// Whether the two differ, though they have one commit or one revision.
+    pub(super) is_of_one_source: bool,
 }
 
 /// The runs in `folders` or below them, each once. Numbers in names count as numbers.
 pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let mut runs: Vec<PathBuf> = Vec::new();
-    let mut seen = Vec::new();
+    let mut seen = HashSet::new();
     for given in folders {
         if !given.is_dir() {
             return Err(Error::refused(given, "there is no such folder"));
@@ -53,8 +55,7 @@ pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
                 walk.skip_current_dir();
             }
             let real = fs::canonicalize(&path).map_err(Error::io("read", &path))?;
-            if !seen.contains(&real) {
-                seen.push(real);
+            if seen.insert(real) {
                 runs.push(path);
             }
             if runs.len() > MAX_RUNS {
@@ -68,40 +69,58 @@ pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     Ok(runs)
 }
 
-/// What the run in `folder` measured, if it is a gate or a guard. The inner error says why such a run
-/// does not count.
-pub(super) fn measure(folder: &Path) -> Result<Option<Result<Measurement, String>>, Error> {
+/// What the run in `folder` measured, if it is a gate or a guard that counts. All that is amiss with
+/// such a run goes to `warnings`.
+pub(super) fn measure(
+    folder: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Measurement>, Error> {
     let run = Run::open(folder)?;
-    Ok(match gate::standing(&run)? {
+    let measured = match gate::standing(&run)? {
         Some(gate) => Some(of_gate(&run, &gate)),
         None => guard::standing(&run)?.map(|guard| of_guard(&run, &guard)),
-    })
+    };
+    let Some(measured) = measured else { return Ok(None) };
+    let folder = folder.display();
+    warnings.extend(flaws(&run).into_iter().map(|flaw| format!("in {folder}, {flaw}")));
+    Ok(measured.map_err(|reason| warnings.push(format!("{folder} is left out: {reason}"))).ok())
+}
+
+fn flaws(run: &Run) -> Vec<String> {
+    let refusals = run.manifest.warnings.iter().filter(|it| it.starts_with(Commit::REFUSAL));
+    let mut flaws: Vec<String> = refusals.cloned().collect();
+    let lines = run.damage().iter().map(|damage| damage.lines.end - damage.lines.start);
+    if let damaged @ 1.. = lines.sum::<u64>() {
+        flaws.push(format!(
+            "lines of the journal are damaged: {damaged}. No game counts after one that is missing"
+        ));
+    }
+    if let forfeits @ 1.. = run.journal.forfeits.len() {
+        flaws.push(format!("games were forfeited by an engine's fault: {forfeits}"));
+    }
+    flaws
 }
 
 fn of_gate(run: &Run, gate: &Gate) -> Result<Measurement, String> {
     if gate.error.is_some() {
         return Err("the gate broke".to_owned());
     }
-    let mut lead = lead_of_test(&gate.sprt, gate.pentanomial);
-    if gate.is_play_identical {
-        lead = Estimate::normal(0.0, LEAST_VARIANCE);
-    } else if gate.pairs > 0 && lead.value.is_none() {
-        // A drawn pair makes a sweep's lead finite.
-        let mut counts = gate.pentanomial;
-        counts[2] += 1;
-        lead = Scores::from_counts(&counts).elo();
-    }
     let [candidate, mut baseline] =
         gate.engines().map(|engine| Version::of(run, &run.config().engines[engine]));
+    let is_of_one_source = (&baseline.revision, &baseline.commit)
+        == (&candidate.revision, &candidate.commit)
+        && (baseline.files, baseline.kind()) != (candidate.files, candidate.kind());
     // A copy that is kept beside the candidate is not of the commit that their folder is at.
-    if baseline.files.is_none() || baseline.label == candidate.label {
-        let is_same_code = baseline.files.is_some() && baseline.files == candidate.files;
-        if is_same_code && baseline.settings == candidate.settings {
-            return Err("both of its engines are the same version".to_owned());
-        }
-        baseline = baseline.without_commit();
+    if is_of_one_source || baseline.files.is_none() {
+        (baseline.revision, baseline.commit) = (None, None);
     }
-    measurement(run, [candidate, baseline], lead, gate.verdict, gate.pairs)
+    let measure = Measure::of_test(&gate.sprt, gate.pentanomial);
+    Ok(Measurement {
+        shows_loss: gate.verdict == Verdict::Fail && gate.sprt.elos()[1] <= 0.0,
+        is_play_identical: gate.is_play_identical,
+        is_of_one_source,
+        ..measurement(run, [candidate, baseline], measure, gate.pairs)?
+    })
 }
 
 /// A guard measures its levels together, against the ratings at which they were put.
@@ -118,29 +137,30 @@ fn of_guard(run: &Run, guard: &Guard) -> Result<Measurement, String> {
         ..Version::of(run, &config.engines[first])
     };
     let stored = Version {
-        label: "their stored ratings".to_owned(),
-        commit: None,
+        engine: "their stored ratings".to_owned(),
         files: None,
+        commit: None,
+        revision: None,
         ..levels.clone()
     };
-    measurement(run, [levels, stored], guard.mean_shift, guard.verdict, guard.pairs)
+    let measure = Measure::of_estimate(guard.mean_shift, guard.verdict);
+    measurement(run, [levels, stored], measure, guard.pairs)
 }
 
 fn measurement(
     run: &Run,
     versions: [Version; 2],
-    lead: Estimate,
-    verdict: Verdict,
+    measure: Option<Measure>,
     pairs: u64,
 ) -> Result<Measurement, String> {
-    let (lead, variance) = lead.value.zip(lead.variance()).ok_or("it has too few games")?;
     Ok(Measurement {
         folder: run.folder.clone(),
         seed: run.config().seed,
         versions,
-        lead,
-        variance: variance.max(LEAST_VARIANCE),
-        verdict,
+        measure: measure.ok_or("it has too few games")?,
         games: 2 * pairs,
+        shows_loss: false,
+        is_play_identical: false,
+        is_of_one_source: false,
     })
 }

@@ -1,4 +1,4 @@
-//! Which version of an engine played in a run.
+//! What a run says of the version of an engine that played in it.
 
 use serde_json::Value as Json;
 
@@ -9,66 +9,71 @@ use crate::store::{Commit, Run};
 /// The digits of a commit or a digest that are shown.
 const SHORT_ID: usize = 10;
 
-/// Versions are the same if their keys are.
 #[derive(Clone, Debug)]
 pub(super) struct Version {
-    pub(super) label: String,
-    pub(super) commit: Option<Commit>,
-    /// The engine's name in the first run that had it.
+    /// The engine's name in the run.
     pub(super) engine: String,
     pub(super) variant: Variant,
     /// All that bears on its play besides its files.
     pub(super) settings: String,
     /// A hash of an external engine's files.
     pub(super) files: Option<u64>,
+    pub(super) commit: Option<Commit>,
+    /// An external engine's `revision`, or for a built-in one the commit of the build that played it.
+    pub(super) revision: Option<String>,
 }
 
 impl Version {
-    /// `entrant` by its `revision`, or else its commit, or else its files. A built-in engine goes by the
-    /// commit of the build that played it.
     pub(super) fn of(run: &Run, entrant: &Entrant) -> Self {
         let program = run.manifest.programs.get(&entrant.name);
-        let files = program.map(|program| {
-            seed::hash(&program.digests.values().map(String::as_bytes).collect::<Vec<_>>())
-        });
-        let mut version = Self {
-            label: String::new(),
-            commit: program.and_then(|program| program.commit.clone()),
+        let harness = run.harness();
+        Self {
             engine: entrant.name.clone(),
             variant: run.config().variants[0],
             settings: settings(run, entrant),
-            files,
-        };
-        let harness = run.harness();
-        version.label = match (entrant.external().map(|own| &own.revision), &version.commit) {
-            (None, _) => harness.commit.clone().unwrap_or(harness.version.clone()),
-            (Some(Some(revision)), _) => revision.clone(),
-            (Some(None), Some(commit)) if commit.dirty => {
-                format!("{} with {}", short(&commit.id), version.label_of_files())
+            files: program.map(|program| {
+                seed::hash(&program.identity().into_iter().map(str::as_bytes).collect::<Vec<_>>())
+            }),
+            commit: program.and_then(|program| program.commit.clone()),
+            revision: match entrant.external() {
+                Some(external) => external.revision.clone(),
+                None => Some(harness.commit.clone().unwrap_or(harness.version.clone())),
+            },
+        }
+    }
+
+    /// Only versions of one kind can be the same.
+    pub(super) fn kind(&self) -> [&str; 2] {
+        [&self.settings, self.variant.name()]
+    }
+
+    /// What it was made from: its revision, or else its work tree.
+    pub(super) fn source(&self) -> Option<String> {
+        self.revision.clone().or_else(|| {
+            Some(match self.commit.as_ref()? {
+                Commit { tree: Some(tree), changes, .. } => format!("{tree} {changes:?}"),
+                Commit { id, dirty: true, .. } => format!("{id} {:?}", self.files),
+                Commit { id, .. } => id.clone(),
+            })
+        })
+    }
+
+    pub(super) fn is_dirty(&self) -> bool {
+        self.commit.as_ref().is_some_and(|commit| commit.dirty)
+    }
+
+    pub(super) fn label(&self) -> String {
+        let short = |id: &str| id.chars().take(SHORT_ID).collect::<String>();
+        let files = self.files.map(|files| format!("files {}", short(&format!("{files:016x}"))));
+        match (&self.revision, &self.commit, files) {
+            (Some(revision), ..) => revision.clone(),
+            (_, Some(commit), Some(files)) if commit.dirty => {
+                format!("{} with {files}", short(&commit.id))
             }
-            (Some(None), Some(commit)) => short(&commit.id),
-            (Some(None), None) => version.label_of_files(),
-        };
-        version
+            (_, Some(commit), _) => short(&commit.id),
+            (.., files) => files.unwrap_or_else(|| self.engine.clone()),
+        }
     }
-
-    /// The same engine as a fixed point, with no commit.
-    pub(super) fn without_commit(self) -> Self {
-        let label = if self.files.is_some() { self.label_of_files() } else { self.engine.clone() };
-        Self { label, commit: None, ..self }
-    }
-
-    fn label_of_files(&self) -> String {
-        format!("files {}", short(&format!("{:016x}", self.files.unwrap_or_default())))
-    }
-
-    pub(super) fn key(&self) -> (&str, &str, Variant) {
-        (&self.label, &self.settings, self.variant)
-    }
-}
-
-fn short(id: &str) -> String {
-    id.chars().take(SHORT_ID).collect()
 }
 
 /// The settings without the paths, which differ between two checkouts.
