@@ -141,13 +141,13 @@ fn a_name_is_one_player_however_it_is_encoded() {
 }
 
 #[test]
-fn repeated_games_are_reported_unless_they_tell_nothing() {
+fn repeated_games_count_once_unless_they_may_recur_by_chance() {
     let desk = desk();
-    assert_has(&desk.expect(0, "rate nfd.pgn nfd.pgn").stderr, "move for move: at least 2 of 4");
+    assert_has(&desk.expect(0, "rate nfd.pgn nfd.pgn").stderr, "given twice count once: 2");
     let draw = game("a", "b", "1/2-1/2", "1. e4 e5");
     desk.write("engines.pgn", draw.repeat(5));
-    assert_has(&desk.expect(0, "rate engines.pgn").stderr, "at least 4 of 5");
-    desk.write("people.pgn", draw.repeat(2) + &game("a", "b", "1-0", "").repeat(9));
+    assert_has(&desk.expect(0, "rate engines.pgn").stderr, "move for move do not count: 4");
+    desk.write("people.pgn", draw.repeat(2) + &game("a", "b", "1-0", "1. d4 d5"));
     assert_eq!(desk.expect(0, "rate people.pgn").stderr, "");
 }
 

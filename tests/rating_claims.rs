@@ -1,5 +1,7 @@
 //! What the tables claim of games whose truth is known.
 
+use serde_json::Value as Json;
+
 use crate::support::{Desk, assert_has};
 
 const MISFIT: &str = "no one scale";
@@ -131,7 +133,7 @@ fn a_sweep_has_the_same_bound_among_40_players_and_41() {
             games.drawn("base", &format!("p{player}"), 5);
         }
         for player in 2..8 {
-            games.sweep("winner", &format!("p{player}"), 1);
+            games.sweep("winner", &format!("p{player}"), 2);
         }
         let tables = games.desk().json("rate g.pgn --anchor base=0");
         let first = &tables["variants"][0]["standings"][0];
@@ -143,15 +145,98 @@ fn a_sweep_has_the_same_bound_among_40_players_and_41() {
 }
 
 #[test]
-fn a_long_chain_is_said_to_be_drawn_together() {
+fn the_end_of_a_long_chain_is_the_sum_of_its_links() {
     let mut games = Games::default();
-    for player in 0..80 {
+    for player in 0..199 {
         let [weaker, stronger] = [player, player + 1].map(|player| format!("p{player}"));
-        for round in 0..4 {
-            let results = if round == player % 4 { ["1-0", "0-1"] } else { ["1/2-1/2"; 2] };
-            games.add(round, &stronger, &weaker, results[0]);
-            games.add(round, &weaker, &stronger, results[1]);
+        for round in 0..10 {
+            games.add(round, &stronger, &weaker, if round < 6 { "1-0" } else { "0-1" });
+            games.add(round, &weaker, &stronger, if round >= 4 { "0-1" } else { "1-0" });
         }
     }
-    assert_has(&games.desk().ok("rate g.pgn"), "the ratings are drawn together");
+    let tables = games.desk().json("rate g.pgn --anchor p0=0");
+    let last = tables["variants"][0]["standings"][0]["elo"].as_f64().unwrap();
+    let sum = 199.0 * 400.0 * 1.5_f64.log10();
+    assert!((last / sum - 1.0).abs() < 0.01, "{last}, not {sum}");
+}
+
+#[test]
+fn white_advantage_needs_five_openings() {
+    for (rounds, is_given) in [(4, false), (5, true)] {
+        let mut games = Games::default();
+        games.drawn("a", "b", rounds);
+        games.drawn("b", "c", rounds);
+        let desk = games.desk();
+        let tables = desk.json("rate g.pgn");
+        assert_eq!(tables["variants"][0]["white_advantage"].is_number(), is_given);
+        assert_eq!(desk.ok("rate g.pgn").contains("Having White"), is_given);
+    }
+}
+
+fn standings(desk: &Desk, sources: &str) -> Json {
+    desk.json(&format!("rate {sources}"))["variants"][0]["standings"].take()
+}
+
+#[test]
+fn a_game_that_is_given_twice_counts_once() {
+    // The games are so short that some recur from fresh seeds.
+    let desk = Desk::new(
+        "seed = 1\npairs = 30\nvariants = ['orthodox']\nrules.max_plies = 1
+         engine = [{ name = 'a', kind = 'random' }, { name = 'b', kind = 'random', salt = 1 }]",
+    );
+    desk.ok("run t.toml --out r");
+    desk.ok("run t.toml --out other --seed 2");
+    desk.ok("run t.toml --out start --pairs 10");
+    let pgn = desk.ok("export r pgn");
+    desk.write("r.pgn", &pgn);
+    desk.write("twice.pgn", pgn.repeat(2));
+    desk.write("long.pgn", desk.ok("export r pgn --notation descriptive"));
+    let bare =
+        pgn.lines().filter(|line| !line.starts_with("[Seed") && !line.starts_with("[GameId"));
+    let bare = bare.collect::<Vec<_>>().join("\n");
+    desk.write("bare.pgn", &bare);
+    desk.write("part.pgn", &bare[..bare.match_indices("[Event").nth(20).unwrap().0]);
+    desk.ok("import bare.pgn --out imported");
+
+    let once = standings(&desk, "r");
+    assert_eq!(once[0]["games"], 60);
+    for sources in ["r r", "r r.pgn", "r.pgn r", "twice.pgn", "start r", "r long.pgn", "r bare.pgn"]
+    {
+        assert_eq!(standings(&desk, sources), once, "{sources}");
+        assert_has(&desk.ok(&format!("rate {sources}")), "given twice count once");
+    }
+    for sources in
+        ["bare.pgn bare.pgn", "part.pgn bare.pgn", "imported bare.pgn", "imported imported"]
+    {
+        assert_eq!(standings(&desk, sources)[0]["games"], 60, "{sources}");
+    }
+    assert_eq!(standings(&desk, "r other")[0]["games"], 120);
+}
+
+#[test]
+fn bare_results_count_twice_only_from_two_different_files() {
+    let mut games = Games::default();
+    games.sweep("a", "b", 2);
+    let desk = games.desk();
+    games.drawn("a", "b", 1);
+    desk.write("h.pgn", &games.pgn);
+    assert_eq!(standings(&desk, "g.pgn g.pgn")[0]["games"], 4);
+    assert_eq!(standings(&desk, "g.pgn h.pgn")[0]["games"], 10);
+}
+
+#[test]
+fn the_same_pairs_again_have_the_interval_of_once() {
+    let desk = Desk::new("");
+    let game =
+        |white, black, moves| format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n{moves}\n\n");
+    let pairs = [
+        game("a", "b", "1. e4 {book} e5 1-0"),
+        game("b", "a", "1. e4 {book} c5 0-1"),
+        game("a", "b", "1. d4 {book} d5 1-0"),
+        game("b", "a", "1. d4 {book} f5 1-0"),
+    ];
+    desk.write("once.pgn", pairs.concat());
+    desk.write("often.pgn", pairs.concat().repeat(100));
+    assert_eq!(standings(&desk, "often.pgn"), standings(&desk, "once.pgn"));
+    assert_has(&desk.ok("rate often.pgn"), "move for move do not count: 396");
 }

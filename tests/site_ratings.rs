@@ -63,6 +63,40 @@ fn aliases_join_names() {
 }
 
 #[test]
+fn a_file_of_aliases_may_have_a_title_a_separator_and_notes() {
+    let desk = site();
+    let plain = standings(&desk, "rate g.pgn --alias Lucky=Regular --alias Once=Weak");
+    for (text, is_clean) in [
+        ("Aliases of the club\n\nRegular,Lucky\nWeak,Once\n", true),
+        ("sep=;\nRegular;Lucky\nWeak;Once\n", true),
+        ("Name,Aliases,Notes\nRegular,Lucky,Weak\nWeak,Once,asked; twice\n", true),
+        ("Club,2026\nId\tOther name\tPlayer\n1\tLucky\tRegular\n2\tOnce\tWeak\n", true),
+        ("Regular,Lucky,new account\nWeak,Once,new account\n", false),
+    ] {
+        desk.write("names.csv", text);
+        assert_eq!(standings(&desk, "rate g.pgn --aliases names.csv"), plain, "{text}");
+        assert_eq!(desk.expect(0, "rate g.pgn --aliases names.csv").stderr.is_empty(), is_clean);
+    }
+    desk.write("names.csv", "Regular Lucky\n");
+    assert_has(&desk.expect(2, "rate g.pgn --aliases names.csv").stderr, "names.csv:1");
+}
+
+#[test]
+fn an_alias_of_nobody_is_a_warning_in_every_format() {
+    let desk = site();
+    for (alias, name) in [("Luky=Regular", "Luky"), ("Lucky=Regula", "Regula")] {
+        for format in ["table", "markdown", "json", "html"] {
+            let report = desk.ok(&format!("rate g.pgn --alias {alias} --format {format}"));
+            assert_has(report.split_once("join nobody: 1").unwrap().1, name);
+        }
+        assert_has(
+            &desk.expect(0, &format!("rate g.pgn --alias {alias} --format csv")).stderr,
+            name,
+        );
+    }
+}
+
+#[test]
 fn a_run_puts_people_who_met_different_bots_on_one_scale() {
     let desk = Desk::new(
         "seed = 1\npairs = 30\nengine = [{ name = 'easy', kind = 'random' }, { name = 'hard', kind = 'recapture' }]",

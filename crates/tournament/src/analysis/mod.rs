@@ -22,7 +22,7 @@ pub(crate) use self::counts::PairCounts;
 pub use self::counts::Results;
 pub(crate) use self::pairs::{AllPairs, Pair, PairStream, StopRule};
 pub use self::rate::RateOptions;
-pub(crate) use self::repeats::{Fingerprint, RepeatDetector, Repeats};
+pub(crate) use self::repeats::{Fingerprint, Repeats};
 pub(crate) use self::sequential::SequentialTest;
 pub(crate) use self::tables::Summary;
 pub use self::tables::{Pairing, Standing, VariantTables};

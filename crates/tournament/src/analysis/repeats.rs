@@ -6,6 +6,7 @@
 
 use std::collections::HashSet;
 
+use kriegbench_board::Color;
 use twox_hash::XxHash3_64;
 
 use crate::game::Record;
@@ -33,16 +34,26 @@ impl Fingerprint {
     /// `is_swapped` tells whether the first engine of the pairing had Black.
     pub(crate) fn of(record: &Record, is_swapped: bool) -> Self {
         let [white, black] = record.tallies;
+        let texts =
+            [record.start.as_deref().unwrap_or_default(), &record.opening, &record.attempts];
+        let lengths = [white.attempts + black.attempts, white.moves + black.moves];
+        Self::new(texts, lengths, record.outcome.winner, is_swapped)
+    }
+
+    /// From the texts of the position, the opening and the players' attempts, and from the numbers of
+    /// those attempts and of the moves among them.
+    pub(crate) fn new(
+        [position, opening, play]: [&str; 3],
+        [attempts, moves]: [u64; 2],
+        winner: Option<Color>,
+        is_swapped: bool,
+    ) -> Self {
         let hash = |seed, text: &str| XxHash3_64::oneshot_with_seed(seed, text.as_bytes());
         let side = u64::from(is_swapped) << 8;
-        let start = hash(hash(side, record.start.as_deref().unwrap_or_default()), &record.opening);
-        let seed = if white.attempts + black.attempts < TELLING_ATTEMPTS { start } else { side };
-        let result = record.outcome.winner.map_or(0, |winner| 1 + winner as u64);
-        Self {
-            start,
-            play: hash(seed.wrapping_add(result), &record.attempts),
-            is_short: white.moves + black.moves <= SHORT_PLIES,
-        }
+        let start = hash(hash(side, position), opening);
+        let seed = if attempts < TELLING_ATTEMPTS { start } else { side };
+        let result = winner.map_or(0, |winner| 1 + winner as u64);
+        Self { start, play: hash(seed.wrapping_add(result), play), is_short: moves <= SHORT_PLIES }
     }
 
     /// That of a pair, from those of its games in either order.
@@ -128,7 +139,7 @@ impl Repeats {
 /// Remembers the first so many fingerprints. A book that runs out starts again from its first
 /// opening, so those are the ones that come back first.
 #[derive(Clone, Debug)]
-pub(crate) struct RepeatDetector {
+struct RepeatDetector {
     seen: HashSet<u64>,
     capacity: usize,
 }
@@ -138,13 +149,8 @@ impl RepeatDetector {
         Self { seen: HashSet::new(), capacity }
     }
 
-    /// Enough to leave the repeats out of any sequential test.
-    pub(crate) fn for_verdict() -> Self {
-        Self::with_capacity(CAPACITIES[1])
-    }
-
     /// Whether `fingerprint` has come before. If not, it is remembered while there is room.
-    pub(crate) fn is_repeat(&mut self, fingerprint: u64) -> bool {
+    fn is_repeat(&mut self, fingerprint: u64) -> bool {
         if self.seen.len() < self.capacity {
             !self.seen.insert(fingerprint)
         } else {

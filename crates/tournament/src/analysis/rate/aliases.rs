@@ -1,17 +1,24 @@
 //! The other names under which a player appears.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::alias_file;
 use super::players::normalized;
+use crate::analysis::Caveat;
 use crate::error::Error;
 use crate::game::input;
 
-const MAX_FILE_BYTES: usize = 16 << 20;
-
 #[derive(Default)]
 pub(super) struct Aliases {
-    main_names: HashMap<String, String>,
+    main_names: BTreeMap<String, String>,
+    /// Aliases that were given for two players, each with its error. A note may stand in many rows, so
+    /// that is an error only once a game has the name.
+    contradictions: Vec<(String, Error)>,
+    /// The rows of the file that have one name and nothing else.
+    lone_names: Vec<String>,
+    /// The names that games have, before any is replaced.
+    seen: HashSet<String>,
 }
 
 impl Aliases {
@@ -19,61 +26,33 @@ impl Aliases {
     pub(super) fn read(given: &[(String, String)], file: Option<&Path>) -> Result<Self, Error> {
         let mut aliases = Self::default();
         if let Some(path) = file {
-            aliases.read_file(path)?;
+            for row in alias_file::read(path)? {
+                for alias in &row.aliases {
+                    aliases.add(alias, &row.main, |it| input::refuse_line(path, row.line, it));
+                }
+                if row.aliases.is_empty() {
+                    aliases.lone_names.push(normalized(&row.main));
+                }
+            }
         }
         for (alias, main) in given {
-            aliases
-                .add(alias, main)
-                .map_err(|reason| Error::refused(Path::new("--alias"), reason))?;
+            aliases.add(alias, main, |reason| Error::refused(Path::new("--alias"), reason));
         }
         Ok(aliases)
     }
 
-    fn read_file(&mut self, path: &Path) -> Result<(), Error> {
-        let refuse = |reason: String| Error::refused(input::name_of(path), reason);
-        let mut text = String::new();
-        let has_more = input::open(path, None)?.decoder.read_into(&mut text, MAX_FILE_BYTES + 1);
-        if has_more.map_err(|error| refuse(error.to_string()))? {
-            return Err(refuse("a file of aliases has a limit of 16 MiB".to_owned()));
-        }
-        // Spreadsheets save with any of these, and a name may well hold a comma.
-        let delimiter =
-            [b'\t', b';'].into_iter().find(|&mark| text.as_bytes().contains(&mark)).unwrap_or(b',');
-        let mut builder = csv::ReaderBuilder::new();
-        builder.has_headers(false).flexible(true).delimiter(delimiter).comment(Some(b'#'));
-        for row in builder.from_reader(text.as_bytes()).records() {
-            let row = row.map_err(|error| refuse(error.to_string()))?;
-            let line = row.position().map_or(1, |position| position.line() as usize);
-            let mut names = row
-                .iter()
-                .map(|cell| cell.trim().trim_matches('"'))
-                .filter(|name| !name.is_empty())
-                .peekable();
-            let Some(main) = names.next() else { continue };
-            if names.peek().is_none() {
-                let reason =
-                    "a row needs a name, and then its other names, with commas between them";
-                return Err(input::refuse_line(path, line, reason));
-            }
-            for alias in names {
-                self.add(alias, main).map_err(|reason| input::refuse_line(path, line, reason))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, alias: &str, main: &str) -> Result<(), String> {
+    fn add(&mut self, alias: &str, main: &str, refuse: impl Fn(String) -> Error) {
         let alias = normalized(alias);
         let main = self.main_name(normalized(main));
         match self.main_names.get(&alias).map(|_| self.main_name(alias.clone())) {
             Some(known) if known != main => {
-                Err(format!("{alias:?} cannot be both {known:?} and {main:?}"))
+                let error = refuse(format!("{alias:?} cannot be both {known:?} and {main:?}"));
+                self.contradictions.push((alias, error));
             }
             None if alias != main => {
                 self.main_names.insert(alias, main);
-                Ok(())
             }
-            _ => Ok(()),
+            _ => {}
         }
     }
 
@@ -84,4 +63,41 @@ impl Aliases {
         }
         name
     }
+
+    /// [`Self::main_name`] of a name that a game has.
+    pub(super) fn resolve(&mut self, name: String) -> String {
+        if !self.main_names.is_empty() && !self.seen.contains(&name) {
+            self.seen.insert(name.clone());
+        }
+        self.main_name(name)
+    }
+
+    /// What is amiss, once all games are read.
+    ///
+    /// # Errors
+    /// If a name that matters was given for two players.
+    pub(super) fn check(&mut self) -> Result<Vec<Caveat>, Error> {
+        let mains: HashSet<&String> = self.main_names.values().collect();
+        let matters = |name: &String| self.seen.contains(name) || mains.contains(name);
+        if let Some(index) = self.contradictions.iter().position(|(alias, _)| matters(alias)) {
+            return Err(self.contradictions.swap_remove(index).1);
+        }
+        let unused = self.main_names.keys().filter(|alias| !matters(alias));
+        let unused = unused.chain(self.lone_names.iter().filter(|name| !matters(name)));
+        let mut joined = BTreeMap::<String, usize>::new();
+        for name in &self.seen {
+            *joined.entry(self.main_name(name.clone())).or_default() += 1;
+        }
+        let new = joined.iter().filter(|&(main, &names)| names == 1 && !self.seen.contains(main));
+        let caveats = [
+            caveat("aliases that no game has", unused.collect()),
+            caveat("aliases of a name that no game has", new.map(|it| it.0).collect()),
+        ];
+        Ok(caveats.into_iter().flatten().collect())
+    }
+}
+
+fn caveat(what: &str, names: Vec<&String>) -> Option<Caveat> {
+    let first = names.first()?;
+    Some(Caveat::Other(format!("{what} join nobody: {}. The first is {first:?}", names.len())))
 }

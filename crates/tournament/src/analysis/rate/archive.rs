@@ -1,7 +1,7 @@
 //! The results of games that were played elsewhere, read from PGN.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kriegbench_board::{Color, Outcome};
 use kriegbench_notation::kriegspiel;
@@ -10,11 +10,12 @@ use kriegbench_referee::RuleSet;
 use kriegbench_stats::Meeting;
 
 use super::aliases::Aliases;
+use super::copies::{Copies, Marks};
 use super::left_out::{LeftOut, Reason, Rejection, located};
 use super::players::{self, Players};
-use super::repeats::Repeats;
 use super::tags;
-use crate::analysis::Caveat;
+use crate::analysis::caveat::caveats_of_stored;
+use crate::analysis::{Caveat, Fingerprint};
 use crate::config::Slot;
 use crate::error::Error;
 use crate::game::{Variant, input};
@@ -31,6 +32,8 @@ pub(super) struct ArchivedGame {
     /// Games with one seed or opening have the same key.
     pub(super) pair_key: Option<u64>,
     pub(super) outcome: Outcome,
+    /// A bare result has none.
+    pub(super) fingerprint: Option<Fingerprint>,
     /// An index into the variants.
     variant: u8,
     /// Indices into the names.
@@ -44,7 +47,7 @@ impl ArchivedGame {
     }
 
     /// A number that only games of the same variant, players and result have.
-    pub(super) fn key(&self) -> u64 {
+    fn key(&self) -> u64 {
         let half_points = self.outcome.half_points(Color::White);
         let parts = [self.variant.into(), self.white, self.black, half_points.into()];
         parts.into_iter().fold(0, |key, part: u16| key << 16 | u64::from(part))
@@ -71,7 +74,7 @@ impl Header {
     fn of(
         game: &pgn::Game,
         assumed: Option<Variant>,
-        aliases: &Aliases,
+        aliases: &mut Aliases,
     ) -> Result<Self, Rejection> {
         let because = |reason| move |error| Rejection { reason, error };
         let winner = match game.result() {
@@ -90,7 +93,7 @@ impl Header {
         let variant = Variant::of_game(game, assumed).map_err(because(Reason::UnknownVariant))?;
         let white = players::name_in(game, "White").map_err(because(Reason::UnknownPlayer))?;
         let black = players::name_in(game, "Black").map_err(because(Reason::UnknownPlayer))?;
-        let [white, black] = [white, black].map(|name| aliases.main_name(name));
+        let [white, black] = [white, black].map(|name| aliases.resolve(name));
         if white == black {
             let error = game.fault(format!("{white:?} has both colours, so the game rates nobody"));
             return Err(Rejection { reason: Reason::SamePlayer, error });
@@ -113,13 +116,22 @@ pub(super) struct Archive {
     pub(super) aliases: Aliases,
     pub(super) games: Vec<ArchivedGame>,
     pub(super) left_out: LeftOut,
-    repeats: Repeats,
+    copies: Copies,
+    /// The games that were given before, and the first source that has any.
+    copied: u64,
+    first_with_copies: Option<PathBuf>,
     /// Those of the Kriegspiel games, with `None` for a game that names no known one.
     rule_sets: BTreeSet<Option<&'static str>>,
     file_warnings: Vec<String>,
+    run_caveats: Vec<Caveat>,
 }
 
 impl Archive {
+    /// For the games of so many files and runs.
+    pub(super) fn new(aliases: Aliases, sources: usize) -> Self {
+        Self { aliases, copies: Copies::new(sources), ..Self::default() }
+    }
+
     /// Adds the games of a file. Those with no tag `Variant` are of the `assumed` one, if any.
     pub(super) fn read(
         &mut self,
@@ -128,14 +140,18 @@ impl Archive {
         encoding: Option<&str>,
     ) -> Result<(), Error> {
         let before = self.games.len();
+        let mut read = 0;
         let mut first_rejection = None;
         let mut games = input::games(path, encoding)?;
         for game in &mut games {
             let rejection = match game {
-                Ok(game) => match Header::of(&game, assumed, &self.aliases) {
+                Ok(game) => match Header::of(&game, assumed, &mut self.aliases) {
                     Ok(header) => {
-                        let added = self.add(header).map_err(|reason| game.fault(reason));
-                        self.repeats.add(path, &game, &added.map_err(input::blame(path))?);
+                        let winner = header.outcome.winner;
+                        let fingerprint = |is_swapped| tags::fingerprint(&game, winner, is_swapped);
+                        let added = self.add(header, &Marks::of_pgn(&game), fingerprint);
+                        added.map_err(|reason| input::blame(path)(game.fault(reason)))?;
+                        read += 1;
                         continue;
                     }
                     Err(rejection) => rejection,
@@ -146,7 +162,7 @@ impl Archive {
             self.left_out.add(path, &rejection);
             first_rejection.get_or_insert(rejection.error);
         }
-        if self.games.len() == before {
+        if read == 0 {
             let reason = "the file holds no finished game";
             return Err(match first_rejection {
                 Some(error) => {
@@ -157,17 +173,19 @@ impl Archive {
             });
         }
         self.file_warnings.extend(games.warnings().iter().map(|warning| located(path, warning)));
+        self.end_source(input::name_of(path), before, read);
         Ok(())
     }
 
     /// Adds the games of a run that have a result.
     pub(super) fn read_run(&mut self, run: &Run) -> Result<(), Error> {
         let before = self.games.len();
+        let mut read = 0;
         for game in run.games() {
             let game = game?;
             let record = &game.record;
             let [white, black] =
-                game.names.each_ref().map(|name| self.aliases.main_name(players::normalized(name)));
+                game.names.each_ref().map(|name| self.aliases.resolve(players::normalized(name)));
             if white == black || !record.has_result() {
                 continue;
             }
@@ -179,17 +197,44 @@ impl Archive {
                 rules: Some(run.config().conditions_of(record.variant).referee.name),
                 pair_key: record.known_seed().map(|seed| tags::key_of_seed(&seed.to_string())),
             };
-            self.add(header).map_err(|reason| Error::refused(&run.folder, reason))?;
+            let fingerprint = |is_swapped| {
+                (!record.attempts.is_empty()).then(|| Fingerprint::of(record, is_swapped))
+            };
+            let added = self.add(header, &Marks::of_stored(&game), fingerprint);
+            added.map_err(|reason| Error::refused(&run.folder, reason))?;
+            read += 1;
         }
-        if self.games.len() == before {
+        if read == 0 {
             return Err(Error::refused(&run.folder, "the run holds no game that can be rated"));
         }
+        let is_of_games =
+            |caveat: &Caveat| matches!(caveat, Caveat::Damaged(_) | Caveat::Forfeits { .. });
+        self.run_caveats.extend(caveats_of_stored(run).into_iter().filter(is_of_games));
+        self.end_source(&run.folder, before, read);
         Ok(())
     }
 
+    /// Ends the source at `path`, which had so many games to be `read` after the `before` of the others.
+    fn end_source(&mut self, path: &Path, before: usize, read: usize) {
+        if self.copies.end_source() {
+            self.games.truncate(before);
+        }
+        if let copied @ 1.. = read - (self.games.len() - before) {
+            self.copied += copied as u64;
+            self.first_with_copies.get_or_insert_with(|| path.to_owned());
+        }
+    }
+
+    /// Adds a game, unless it is a copy. Its `fingerprint` depends on whether Black is the first of its pairing.
+    ///
     /// # Errors
     /// With the reason, if the game is past a limit.
-    fn add(&mut self, header: Header) -> Result<ArchivedGame, String> {
+    fn add(
+        &mut self,
+        header: Header,
+        marks: &Marks,
+        fingerprint: impl FnOnce(bool) -> Option<Fingerprint>,
+    ) -> Result<(), String> {
         if self.games.len() == MAX_GAMES {
             return Err(format!("this game is past the limit of {MAX_GAMES}"));
         }
@@ -201,15 +246,19 @@ impl Archive {
         if header.variant == Variant::Kriegspiel {
             self.rule_sets.insert(header.rules);
         }
-        let archived = ArchivedGame {
+        let mut archived = ArchivedGame {
             pair_key: header.pair_key,
             outcome: header.outcome,
+            fingerprint: None,
             variant: index as u8,
             white: self.players.add(header.white)?,
             black: self.players.add(header.black)?,
         };
-        self.games.push(archived);
-        Ok(archived)
+        if !self.copies.is_copy(archived.key(), marks) {
+            archived.fingerprint = fingerprint(archived.slot().is_swapped);
+            self.games.push(archived);
+        }
+        Ok(())
     }
 
     /// The rule set that all games of `variant` name.
@@ -220,7 +269,9 @@ impl Archive {
         *self.rule_sets.first()?
     }
 
-    pub(super) fn caveats(&self) -> Vec<Caveat> {
+    /// # Errors
+    /// If the aliases contradict each other.
+    pub(super) fn caveats(&mut self) -> Result<Vec<Caveat>, Error> {
         let mut caveats: Vec<Caveat> = self.left_out.caveats().collect();
         let listed = self.file_warnings.iter().take(MAX_FILE_WARNINGS);
         caveats.extend(listed.cloned().map(Caveat::Other));
@@ -234,7 +285,15 @@ impl Archive {
             caveats.push(Caveat::Other(format!("games of several rule sets are pooled: {names}")));
         }
         caveats.extend(self.players.caveat());
-        caveats.extend(self.repeats.caveat());
-        caveats
+        caveats.extend(self.aliases.check()?);
+        caveats.append(&mut self.run_caveats);
+        caveats.extend(self.first_with_copies.iter().map(|path| {
+            let (copied, path) = (self.copied, path.display());
+            Caveat::Other(
+                format!("games that are given twice count once: {copied}. The first is in {path}")
+                    .replace(char::is_control, " "),
+            )
+        }));
+        Ok(caveats)
     }
 }

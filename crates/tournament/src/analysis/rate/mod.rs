@@ -1,10 +1,11 @@
 //! Tables for games that were played elsewhere, from their PGN tags.
 
+mod alias_file;
 mod aliases;
 mod archive;
+mod copies;
 mod left_out;
 pub(crate) mod players;
-mod repeats;
 pub(crate) mod tags;
 
 use std::path::{Path, PathBuf};
@@ -14,9 +15,9 @@ use kriegbench_stats::FitOptions;
 use self::aliases::Aliases;
 use self::archive::{Archive, ArchivedGame};
 use self::left_out::Reason;
-use super::Summary;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
+use super::{Caveat, Fingerprint, Repeats, Summary};
 use crate::error::{Error, suggest};
 use crate::game::{Measured, Tally, Variant};
 use crate::store::{Run, folder};
@@ -43,8 +44,8 @@ pub struct RateOptions<'a> {
 /// The tables of the PGN files and the runs at `paths`, and the number of unfinished games, which do
 /// not count.
 pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summary, u64), Error> {
-    let mut archive = Archive::default();
-    archive.aliases = Aliases::read(options.aliases, options.alias_file)?;
+    let mut archive =
+        Archive::new(Aliases::read(options.aliases, options.alias_file)?, paths.len());
     for path in paths {
         if path.join(folder::MANIFEST).is_file() {
             archive.read_run(&Run::open(path)?)?;
@@ -52,6 +53,7 @@ pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summ
             archive.read(path, options.variant, options.encoding)?;
         }
     }
+    let mut caveats = archive.caveats()?;
     archive.games.sort_by_key(|game| (game.slot().variant, game.pair_key, game.slot()));
     let names: Vec<&str> = archive.players.names.iter().map(String::as_str).collect();
     let anchors = find_anchors(options.anchors, &archive, &names)?;
@@ -68,23 +70,39 @@ pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summ
             anchors: anchors.iter().copied().filter(|&(player, _)| plays(player)).collect(),
             options: options.fit,
         };
+        // A first pass learns which engines vary their play.
+        let mut repeats = Repeats::for_verdict();
+        rounds(games).for_each(|mut round| drop_repeats(&mut round, &mut repeats));
+        let evidence = || {
+            let mut repeats = repeats.again();
+            rounds(games).map(move |mut round| {
+                drop_repeats(&mut round, &mut repeats);
+                round
+            })
+        };
         let mut tabulator = Tabulator::default();
-        for round in rounds(games) {
+        for round in evidence() {
             for pair in &round {
                 tabulator.add(&pair.iter().map(result_of).collect::<Vec<_>>());
             }
             tabulator.end_round();
         }
         let meetings = |round: Round| round.iter().flatten().map(ArchivedGame::meeting).collect();
-        variants.push(tabulator.finish(&field, || rounds(games).map(meetings)));
+        variants.push(tabulator.finish(&field, || evidence().map(meetings)));
+    }
+    let games = variants.iter().map(|tables| tables.games).sum();
+    if let repeated @ 1.. = archive.games.len() as u64 - games {
+        caveats.push(Caveat::Other(format!(
+            "games that repeat earlier ones move for move do not count: {repeated}. Engines that ignore their seed need more openings"
+        )));
     }
     let summary = Summary {
         name: name_of(paths),
         seed: None,
-        scheduled_games: archive.games.len() as u64,
+        scheduled_games: games,
         is_one_game: false,
         variants,
-        caveats: archive.caveats(),
+        caveats,
     };
     Ok((summary, archive.left_out.games(Reason::Unfinished)))
 }
@@ -141,6 +159,15 @@ fn rounds_of_key(games: &[ArchivedGame]) -> impl Iterator<Item = Round> {
         if round.is_empty() { None } else { Some(round) }
     });
     paired.chain(singles)
+}
+
+fn drop_repeats(round: &mut Round, repeats: &mut Repeats) {
+    round.retain(|games| {
+        let slot = games[0].slot();
+        let each: Option<Vec<Fingerprint>> = games.iter().map(|game| game.fingerprint).collect();
+        let whole = each.and_then(|each| each.into_iter().reduce(Fingerprint::and));
+        !whole.is_some_and(|whole| repeats.is_repeat(slot.variant, slot.pairing, whole))
+    });
 }
 
 fn result_of(game: &ArchivedGame) -> GameResult {

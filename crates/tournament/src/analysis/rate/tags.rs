@@ -1,8 +1,9 @@
 //! What a PGN game's tags and comments say of its pair and its ending.
 
-use kriegbench_board::Ending;
+use kriegbench_board::{Color, Ending};
 use kriegbench_notation::pgn::{Game, Item};
 
+use crate::analysis::Fingerprint;
 use crate::game::seed;
 
 /// Whole words in a game's `Termination` or last comments, and the ending that they tell of.
@@ -38,24 +39,47 @@ pub(crate) fn pair_key(game: &Game) -> Option<u64> {
     if let Some(seed) = known(game, "Seed") {
         return Some(key_of_seed(seed));
     }
-    let mut opening = vec![known(game, "FEN").unwrap_or_default()];
-    let mut book_end = 1;
-    for item in game.main_line() {
-        match item {
-            Item::Move(text, _) => opening.push(text),
-            Item::Comment(text) if text.trim_start().starts_with("book") => {
-                book_end = opening.len();
-            }
-            _ => {}
-        }
-    }
-    opening.truncate(book_end);
+    let (moves, book_plies) = moves(game);
+    let opening = [&[known(game, "FEN").unwrap_or_default()], &moves[..book_plies]].concat();
     if opening != [""] {
         return Some(hash(&opening));
     }
     let round = known(game, "Round")?;
     let whole_round = round.split('.').next().unwrap_or(round);
     Some(hash(&["round", known(game, "Event").unwrap_or_default(), whole_round]))
+}
+
+/// The moves, and how many of them are up to the last comment `{book}`.
+pub(super) fn moves(game: &Game) -> (Vec<&str>, usize) {
+    let mut moves = Vec::new();
+    let mut book_plies = 0;
+    for item in game.main_line() {
+        match item {
+            Item::Move(text, _) => moves.push(text.trim_end_matches(['+', '#'])),
+            Item::Comment(text) if text.trim_start().starts_with("book") => {
+                book_plies = moves.len()
+            }
+            _ => {}
+        }
+    }
+    (moves, book_plies)
+}
+
+/// A game in which the players made no move has none.
+pub(super) fn fingerprint(
+    game: &Game,
+    winner: Option<Color>,
+    is_swapped: bool,
+) -> Option<Fingerprint> {
+    let (moves, book_plies) = moves(game);
+    let (book, played) = moves.split_at(book_plies);
+    // The move counters do not make it another position.
+    let start: String = known(game, "FEN").unwrap_or_default().split(' ').take(4).collect();
+    let texts = [start, book.join(" "), played.join(" ")];
+    let plies = played.len() as u64;
+    (plies > 0).then(|| {
+        Fingerprint::new(texts.each_ref().map(String::as_str), [plies; 2], winner, is_swapped)
+    })
 }
 
 pub(super) fn key_of_seed(seed: &str) -> u64 {
