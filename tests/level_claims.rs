@@ -22,19 +22,30 @@ fn assert_everywhere(desk: &Desk, expected: &str) {
 }
 
 #[test]
-fn levels_too_close_for_the_precision_get_a_warning_and_no_order() {
+fn a_ladder_is_undecided_until_its_order_is_shown() {
     let desk = Desk::new(&format!(
-        "{QUICK}vary = 'blunder_rate'\nprecision = 60\nspacing = 30\nlevels = 5"
+        "{QUICK}vary = 'blunder_rate'\nprecision = 100\nspacing = 30\nlevels = 2"
     ));
-    let warning = "a precision of 60 Elo cannot order levels as close as level-1 and level-2";
-    assert_has(&desk.expect(0, "calibrate t.toml --dry-run").stderr, warning);
-    assert_has(&desk.feed("calibrate t.toml --out c", "").stderr, warning);
-    assert_everywhere(&desk, warning);
+    let found = json(&desk, 3, "calibrate t.toml --out c --pairs 150");
+    assert_eq!([&found["order_shown"], &found["pairs"]], [&Json::from(false), &150.into()]);
+    for level in found["levels"].as_array().unwrap() {
+        assert_eq!(level["status"], "undecided");
+        assert!(level["elo_high"].as_f64().unwrap() - level["elo_low"].as_f64().unwrap() < 200.0);
+    }
     assert_everywhere(&desk, "The order of the levels is not shown");
-    let found = desk.json("report c");
-    assert_eq!(found["order_shown"], false);
-    assert_eq!(found["order"].as_array().unwrap().len(), 4);
-    assert_has(&found["warnings"].to_string(), warning);
+    assert_eq!(json(&desk, 0, "calibrate t.toml --out c")["order_shown"], true);
+}
+
+#[test]
+fn a_level_that_is_the_anchor_plays_no_games() {
+    let desk = Desk::new(&format!(
+        "{QUICK}vary = 'blunder_rate'\nprecision = 100\nspacing = 200\nlevels = 2"
+    ));
+    let found = json(&desk, 0, "calibrate t.toml --out c");
+    let level = &found["levels"][0];
+    assert_eq!([&level["value"], &level["elo_low"], &level["elo_high"]], [0.4, 0.0, 0.0]);
+    assert_everywhere(&desk, "0 (anchor)");
+    assert!(!desk.ok("export c games").contains("blunder_rate=0.4,"));
 }
 
 #[test]
@@ -81,7 +92,7 @@ fn engines_that_repeat_their_games_end_undecided_and_early() {
     let desk = Desk::new(
         "seed = 1\nvariants = ['orthodox']\nanchor = 'base'\nrules.max_plies = 1
          rules.start_fen = 'k7/8/8/8/8/8/P7/K7 w - - 0 1'\nengine = [{ name = 'base', nodes = 50 }]
-         [calibrate]\nvary = 'nodes'\nrange = [20, 200]\nlevels = [{ elo = 0 }]",
+         [calibrate]\nvary = 'nodes'\nrange = [60, 200]\nlevels = [{ elo = 0 }]",
     );
     let found = json(&desk, 3, "calibrate t.toml --out c");
     assert_eq!(found["levels"][0]["status"], "undecided");

@@ -281,12 +281,12 @@ impl Tournament {
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Preview, Error> {
-        experiments::preview(folder, config, harness, stop)
+        Self::look_ahead(folder, config, harness, stop)
     }
 
     /// What to beware of before any game is played.
     pub fn caveats(&self) -> Vec<Caveat> {
-        experiments::caveats(self.run())
+        analysis::caveats_before_play(&self.run().manifest)
     }
 
     /// Stores what [`Config::play_one_game`] gave as a run of its own.

@@ -25,18 +25,15 @@ pub mod tuning;
 mod variation;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 pub(crate) use self::load::{load, parse};
 pub use self::stages::Halt;
 pub use self::tables::Tables;
-use crate::analysis::{Caveat, caveats_before_play};
 use crate::config::keys::Key;
 use crate::config::{Config, Node, text};
 use crate::error::{ConfigError, Error};
 use crate::game::Entrant;
-use crate::runner::{Preview, Tournament};
-use crate::store::{Harness, Run, folder};
+use crate::store::{Run, folder};
 
 /// Every experiment that a run's folder can hold.
 const ALL: &[&dyn Experiment] = &[
@@ -78,11 +75,6 @@ pub(crate) trait Experiment: Sync {
     /// The result of the games that `run` has stored.
     fn conclude(&self, run: &Run) -> Result<Tables, Error>;
 
-    /// What it has to warn of before any game. Its tables must have these too.
-    fn caveats(&self, _config: &Config) -> Vec<Caveat> {
-        Vec::new()
-    }
-
     /// The two engines that `explain` compares unless it is told otherwise.
     fn compared_engines(&self, run: &Run) -> Result<Option<[usize; 2]>, Error> {
         Ok(if run.config().engines.len() == 2 { Some([0, 1]) } else { None })
@@ -103,23 +95,6 @@ pub(crate) fn of(config: &Config) -> &'static dyn Experiment {
 /// A file that plays the experiment of `config` again.
 pub(crate) fn to_toml(config: &Config) -> String {
     text::of_config(config, &of(config).given_engines(config))
-}
-
-/// What to beware of before `run` gets any more games.
-pub(crate) fn caveats(run: &Run) -> Vec<Caveat> {
-    [caveats_before_play(&run.manifest), of(run.config()).caveats(run.config())].concat()
-}
-
-/// What playing `config` in `folder` would find, and what its experiment has to warn of.
-pub(crate) fn preview(
-    folder: &Path,
-    config: Config,
-    harness: &Harness,
-    stop: &AtomicBool,
-) -> Result<Preview, Error> {
-    let mut preview = Tournament::look_ahead(folder, config, harness, stop)?;
-    preview.caveats.extend(of(&preview.config).caveats(&preview.config));
-    Ok(preview)
 }
 
 /// Makes a new folder beside `usual`, so that no verdict meets yesterday's games.

@@ -2,6 +2,7 @@
 
 mod audits;
 
+use kriegbench_stats::Estimate;
 use kriegbench_tournament::experiments::calibration::{Halt, LEVELS_HEADER, LevelStep};
 use kriegbench_tournament::{CalibratedLevel, Calibration, Caveat, LevelStatus, Run};
 use maud::{Markup, html};
@@ -175,7 +176,7 @@ fn out_of_reach(calibration: &Calibration, level: &CalibratedLevel) -> String {
         level.entrant.name,
         level.target,
         setting(calibration, level),
-        elo_with_interval(level.fitted)
+        rating(level.fitted)
     )
 }
 
@@ -196,6 +197,12 @@ fn undecided(calibration: &Calibration) -> String {
             2 * calibration.budget.max(calibration.pairs)
         ),
     }
+}
+
+/// A level that is the anchor has no interval.
+fn rating(elo: Estimate) -> String {
+    let is_exact = elo.margin() == Some(0.0);
+    elo_with_interval(if is_exact { Estimate { low: None, high: None, ..elo } } else { elo })
 }
 
 fn status(level: &CalibratedLevel) -> &'static str {
@@ -223,8 +230,8 @@ fn levels_table(calibration: &Calibration) -> Table<'_> {
         row.push(&setting(calibration, level));
         row.push(status(level));
         row.push(&format!("{:+}", level.target));
-        row.push(&elo_with_interval(level.fitted));
-        row.push(&elo_with_interval(level.confirmed));
+        row.push(&rating(level.fitted));
+        row.push(&rating(level.confirmed));
     })
 }
 
@@ -238,9 +245,9 @@ fn levels_file(calibration: &Calibration, run: &Run, caveats: &[Caveat]) -> Stri
         &super::toml_comments(order(calibration).into_iter().chain(advice(calibration)), caveats);
     for level in &calibration.levels {
         let elo = if level.confirmed.value.is_some() {
-            format!("measured {}", elo_with_interval(level.confirmed))
+            format!("measured {}", rating(level.confirmed))
         } else {
-            format!("by the curve {}", elo_with_interval(level.fitted))
+            format!("by the curve {}", rating(level.fitted))
         };
         let name = &level.entrant.name;
         text += &format!("\n# {name}: {}. Target {:+}, {elo}.\n", status(level), level.target);

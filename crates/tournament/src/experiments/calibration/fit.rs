@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use kriegbench_stats::{Curves, Duel, Estimate, Point};
 
+use super::family::Family;
 use super::spec::{CalibrationSpec, Target};
 use crate::analysis::PairCounts;
-use crate::config::Config;
+use crate::config::{Config, engine};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::stages::{self, PlayedStage};
 use crate::game::Entrant;
@@ -47,6 +48,8 @@ pub(super) struct Pick {
     pub(super) is_out_of_reach: bool,
     /// Whether the range has values on both sides of the target.
     pub(super) is_within_range: bool,
+    /// Whether it is the anchor by another name, and so needs no confirmation.
+    pub(super) is_anchor: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -81,22 +84,32 @@ impl<'a> CalibrationFit<'a> {
         let points: Vec<Point> = engines.map(|index| point_of(config, spec, index)).collect();
         let (searching, confirming) = stages::split(stages);
         let curves = curves_through(searching, |engine| points[engine]);
+        let lone_points: Vec<Point> =
+            (config.engines.iter().enumerate())
+                .map(|(index, engine)| {
+                    if is_anchor(config, engine) { Point::Anchor } else { Point::On(index, MIDDLE) }
+                })
+                .collect();
         Ok(Self {
             config,
             spec,
             anchor,
             stages,
             confirming,
-            confirmation: curves_through(confirming, |engine| lone_point(engine, anchor)),
-            picks: picks(spec, &curves)?,
+            confirmation: curves_through(confirming, |engine| lone_points[engine]),
+            picks: picks(config, spec, &curves)?,
             points,
             curves,
         })
     }
 
-    /// The point of an engine in [`Self::confirmation`].
-    pub(super) fn lone_point(&self, engine: usize) -> Point {
-        lone_point(engine, self.anchor)
+    /// The point of a level in [`Self::confirmation`].
+    pub(super) fn lone_point(&self, level: usize) -> Point {
+        let pick = &self.picks[level];
+        // One that has not played yet gets a number that no engine has.
+        let engine =
+            self.config.engine_index(&pick.entrant.name).unwrap_or(self.points.len() + level);
+        if pick.is_anchor { Point::Anchor } else { Point::On(engine, MIDDLE) }
     }
 }
 
@@ -113,8 +126,24 @@ pub(super) fn curves_through(stages: &[PlayedStage], point: impl Fn(usize) -> Po
     Curves::fit(&duels)
 }
 
-fn lone_point(engine: usize, anchor: usize) -> Point {
-    if engine == anchor { Point::Anchor } else { Point::On(engine, MIDDLE) }
+/// Engines can have the same settings under two names.
+pub(super) fn are_one_engine(config: &Config, entrants: [&Entrant; 2]) -> bool {
+    match entrants.map(|entrant| engine::play_signature(entrant, config.variants[0])) {
+        [Some(signature), Some(other)] => signature == other,
+        _ => engine::write_settings(entrants[0]) == engine::write_settings(entrants[1]),
+    }
+}
+
+pub(super) fn is_anchor(config: &Config, entrant: &Entrant) -> bool {
+    config.anchor.is_some_and(|anchor| are_one_engine(config, [entrant, &config.engines[anchor]]))
+}
+
+/// The value for which the member of `family` is the anchor, if its range has one.
+fn anchor_value(config: &Config, family: &Family) -> Option<f64> {
+    let value = family.parameter.value_in(&config.engines[config.anchor?])?;
+    let [low, high] = family.parameter.range;
+    ((low..=high).contains(&value) && is_anchor(config, &family.member(value).ok()?))
+        .then_some(value)
 }
 
 fn point_of(config: &Config, spec: &CalibrationSpec, engine: usize) -> Point {
@@ -131,7 +160,11 @@ fn point_of(config: &Config, spec: &CalibrationSpec, engine: usize) -> Point {
 }
 
 /// The pick for each level by `curves`.
-pub(super) fn picks(spec: &CalibrationSpec, curves: &Curves) -> Result<Vec<Pick>, ConfigError> {
+pub(super) fn picks(
+    config: &Config,
+    spec: &CalibrationSpec,
+    curves: &Curves,
+) -> Result<Vec<Pick>, ConfigError> {
     let mut ratings = Vec::new();
     for (curve, family) in spec.families.iter().enumerate() {
         let rate = |value| {
@@ -144,10 +177,20 @@ pub(super) fn picks(spec: &CalibrationSpec, curves: &Curves) -> Result<Vec<Pick>
     let pick = |target: &Target| {
         let family = &spec.families[target.family];
         let RatedValue { value, rating } = nearest(&ratings[target.family], target.elo);
+        let value = anchor_value(config, family).filter(|_| target.elo == 0.0).unwrap_or(value);
+        let entrant = family.member(value)?;
+        let is_anchor = is_anchor(config, &entrant);
+        // The anchor is rated 0 by definition. Where that is too far, the curve must show if it is the nearest.
+        let (point, rating) = if is_anchor && target.elo.abs() <= spec.precision {
+            (Point::Anchor, curves.rating(Point::Anchor))
+        } else {
+            (Point::On(target.family, family.parameter.place_of(value)), rating)
+        };
         Ok(Pick {
-            entrant: family.member(value)?,
+            entrant,
+            is_anchor,
             value,
-            point: Point::On(target.family, family.parameter.place_of(value)),
+            point,
             rating,
             is_out_of_reach: miss(rating, target.elo) > spec.precision + margin(rating),
             is_within_range: crossing(&ratings[target.family], target.elo).is_some(),

@@ -7,6 +7,8 @@ mod order;
 mod planner;
 mod result;
 mod spec;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicBool;
@@ -19,7 +21,7 @@ pub use self::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
 use self::spec::{CalibrationSpec, TABLE};
 pub use super::Halt;
 use super::{Experiment, TableSpec, Tables, load, stages, variation};
-use crate::analysis::{Caveat, Summary};
+use crate::analysis::Summary;
 use crate::config::{Config, Format, Node};
 use crate::error::{ConfigError, Error};
 use crate::game::Entrant;
@@ -81,11 +83,6 @@ impl Experiment for CalibrationExperiment {
         tables(run, summary, &stages)
     }
 
-    fn caveats(&self, config: &Config) -> Vec<Caveat> {
-        let spec = CalibrationSpec::of(config).ok();
-        spec.as_ref().and_then(order::caveat_of_spacing).into_iter().collect()
-    }
-
     fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
         load::anchor_and(CalibrationSpec::of(config).ok().map(|spec| spec.engine), config)
     }
@@ -101,7 +98,6 @@ fn tables(
     let mut result = fit.result(fit.halt()?);
     result.audits = audits::read(run, &result)?;
     result.raid_steps = audits::steps(&result.audits);
-    summary.caveats.extend(order::caveat_of_spacing(spec));
     summary.caveats.extend(audits::caveats(&result));
     Ok(Tables::new(summary, result))
 }

@@ -1,14 +1,9 @@
 //! How the levels stand to each other: whether they are distinct engines, and in the right order.
 
-use std::f64::consts::SQRT_2;
-
 use kriegbench_stats::Estimate;
 
-use super::fit::{CalibrationFit, miss};
+use super::fit::{CalibrationFit, are_one_engine, miss};
 use super::result::{CalibratedLevel, LevelStatus};
-use super::spec::CalibrationSpec;
-use crate::analysis::Caveat;
-use crate::config::engine;
 
 /// Two levels with neighbouring targets.
 #[derive(Clone, Debug)]
@@ -34,26 +29,6 @@ impl LevelStep {
     }
 }
 
-/// A warning if two targets are nearer than the margin of a difference between two levels.
-pub(super) fn caveat_of_spacing(spec: &CalibrationSpec) -> Option<Caveat> {
-    let mut targets: Vec<_> = spec.targets.iter().collect();
-    targets.sort_by(|a, b| a.elo.total_cmp(&b.elo));
-    targets.dedup_by_key(|target| target.elo);
-    let neighbours = targets.windows(2).map(|two| (two[1].elo - two[0].elo, two));
-    let (spacing, two) = neighbours.min_by(|(a, _), (b, _)| a.total_cmp(b))?;
-    if spacing >= SQRT_2 * spec.precision {
-        return None;
-    }
-    Some(Caveat::Other(format!(
-        "a precision of {} Elo cannot order levels as close as {} and {}, which are {} Elo apart. \
-         To show their order, space the levels by three times the `precision` or more",
-        spec.precision,
-        two[0].name,
-        two[1].name,
-        (spacing * 100.0).round() / 100.0
-    )))
-}
-
 impl CalibrationFit<'_> {
     /// Of the levels that came out as one engine, only the nearest to its target stays confirmed.
     pub(super) fn mark_same_engines(&self, levels: &mut [CalibratedLevel]) {
@@ -74,14 +49,8 @@ impl CalibrationFit<'_> {
         }
     }
 
-    /// Levels of two families can have the same settings under two names.
     fn are_one_engine(&self, level: usize, other: usize) -> bool {
-        let entrants = [level, other].map(|index| &self.picks[index].entrant);
-        let variant = self.config.variants[0];
-        match entrants.map(|entrant| engine::play_signature(entrant, variant)) {
-            [Some(signature), Some(other)] => signature == other,
-            _ => engine::write_settings(entrants[0]) == engine::write_settings(entrants[1]),
-        }
+        are_one_engine(self.config, [level, other].map(|index| &self.picks[index].entrant))
     }
 
     /// Each level that is within reach, against each with the next higher target.
@@ -102,13 +71,29 @@ impl CalibrationFit<'_> {
     }
 
     fn lead(&self, higher: usize, lower: usize) -> Estimate {
-        match [higher, lower].map(|level| self.confirmed_point(&self.picks[level].entrant)) {
+        match [higher, lower].map(|level| self.confirmed_point(level)) {
             [Some(point), Some(other)] if !self.are_one_engine(higher, lower) => {
                 self.confirmation.lead(point, other)
             }
             _ => Estimate::default(),
         }
     }
+}
+
+/// The steps that keep a ladder undecided: those between confirmed levels whose order is not shown. A
+/// ladder with duplicates has failed, whatever its order is.
+pub(super) fn in_doubt<'a>(
+    levels: &[CalibratedLevel],
+    steps: &'a [LevelStep],
+) -> Vec<&'a LevelStep> {
+    if levels.iter().any(|level| level.status == LevelStatus::Duplicate) {
+        return Vec::new();
+    }
+    let is_confirmed = |level: usize| levels[level].status == LevelStatus::Confirmed;
+    let is_in_doubt = |step: &&LevelStep| {
+        !step.is_shown() && is_confirmed(step.lower) && is_confirmed(step.higher)
+    };
+    steps.iter().filter(is_in_doubt).collect()
 }
 
 fn reachable(levels: &[CalibratedLevel]) -> Vec<usize> {

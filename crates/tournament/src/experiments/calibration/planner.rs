@@ -3,6 +3,7 @@
 use kriegbench_stats::{Curves, Point};
 
 use super::fit::{self, CalibrationFit, Pick, is_off, margin};
+use super::order::{self, LevelStep};
 use crate::error::ConfigError;
 use crate::experiments::stages::{self, Halt, pairs_of};
 use crate::game::Entrant;
@@ -91,11 +92,9 @@ impl CalibrationFit<'_> {
         let mut is_any_off = false;
         for (level, (pick, target)) in self.picks.iter().zip(&self.spec.targets).enumerate() {
             if !pick.is_out_of_reach {
-                // One that has not played yet gets a number that no engine has.
-                let engine = self.config.engine_index(&pick.entrant.name);
-                let point = self.lone_point(engine.unwrap_or(self.points.len() + level));
+                let point = self.lone_point(level);
                 is_any_off |= is_off(self.confirmation.rating(point), target.elo, precision);
-                field.push(Contender { entrant: &pick.entrant, point });
+                field.push(self.contender(pick, point));
             }
         }
         if field.iter().any(|level| margin(self.confirmation.rating(level.point)) > precision) {
@@ -104,16 +103,52 @@ impl CalibrationFit<'_> {
             return Ok(Plan::stage(engines, pairs, true));
         }
 
-        // Step 4: if a level is off, the search goes on with the confirmation's games too.
+        // Step 4: neighbours whose order is not shown play each other, unless another search is better.
+        let may_retry = is_within(RETRY_SHARE);
         if !is_any_off {
-            return Ok(Plan::Halt(Halt::Done));
+            let levels = self.levels();
+            let steps = self.steps(&levels);
+            let doubts = order::in_doubt(&levels, &steps);
+            let Some(first) = doubts.first() else { return Ok(Plan::Halt(Halt::Done)) };
+            if !may_retry || !doubts.iter().any(|step| self.is_too_short(step)) {
+                return Ok(self.play_off(first, least_pairs, budget - spent));
+            }
         }
-        if !is_within(RETRY_SHARE) {
+
+        // Step 5: if a level or a step is off, the search goes on with the confirmation's games too.
+        if !may_retry {
             return Ok(Plan::Halt(Halt::Budget));
         }
         let curves = fit::curves_through(self.stages, |engine| self.points[engine]);
-        let engines = self.search(&curves, &fit::picks(self.spec, &curves)?);
+        let engines = self.search(&curves, &fit::picks(self.config, self.spec, &curves)?);
         Ok(Plan::stage(engines, size_after(spent), false))
+    }
+
+    /// Whether the lead is surely under half of what it should be.
+    fn is_too_short(&self, step: &LevelStep) -> bool {
+        let [lower, higher] = [step.lower, step.higher].map(|level| self.spec.targets[level].elo);
+        step.lead.high.is_some_and(|high| high < (higher - lower) / 2.0)
+    }
+
+    /// Games between the two levels of `step`. Each stage about doubles what is known of their lead,
+    /// since many looks would sooner or later show an order that is not there.
+    fn play_off(&self, step: &LevelStep, least_pairs: u64, most_pairs: u64) -> Plan {
+        let levels = [step.higher, step.lower];
+        let engines =
+            levels.map(|level| self.contender(&self.picks[level], self.lone_point(level)).entrant);
+        let pairs = self.confirmation.pairs_to_double(levels.map(|level| self.lone_point(level)));
+        let engines =
+            can_play(engines, &self.exhausted_pairings()).then(|| engines.map(Entrant::clone));
+        Plan::stage(engines, pairs.max(least_pairs).min(most_pairs), true)
+    }
+
+    /// A level that is the anchor plays as the anchor.
+    fn contender<'a>(&'a self, pick: &'a Pick, point: Point) -> Contender<'a> {
+        if point == Point::Anchor {
+            self.anchor()
+        } else {
+            Contender { entrant: &pick.entrant, point }
+        }
     }
 
     fn needs_games(&self, pick: &Pick) -> bool {
@@ -129,7 +164,9 @@ impl CalibrationFit<'_> {
         for family in &self.spec.families {
             for place in FIRST_PLACES {
                 let member = family.member(family.parameter.value_at(place))?;
-                if self.config.engine_index(&member.name).is_none() {
+                if self.config.engine_index(&member.name).is_none()
+                    && !fit::is_anchor(self.config, &member)
+                {
                     return Ok(Some([member, self.anchor().entrant.clone()]));
                 }
             }
@@ -142,7 +179,7 @@ impl CalibrationFit<'_> {
         let mut field = Vec::new();
         let mut goals = Vec::new();
         for pick in picks {
-            let contender = Contender { entrant: &pick.entrant, point: pick.point };
+            let contender = self.contender(pick, pick.point);
             field.push(contender);
             if self.needs_games(pick) {
                 goals.push(contender);
@@ -161,7 +198,6 @@ impl CalibrationFit<'_> {
     }
 
     /// The two of `field` and the anchor whose games say most about the least certain of `goals`.
-    /// Two that have come to repeat their games say nothing more.
     fn most_informative(
         &self,
         curves: &Curves,
@@ -176,9 +212,7 @@ impl CalibrationFit<'_> {
         let mut best_worth = f64::MIN;
         for (index, one) in field.iter().enumerate() {
             for other in field[..index].iter().chain([&anchor]) {
-                let mut names = [one.entrant.name.as_str(), other.entrant.name.as_str()];
-                names.sort_unstable();
-                if names[0] == names[1] || exhausted.contains(&names) {
+                if !can_play([one.entrant, other.entrant], &exhausted) {
                     continue;
                 }
                 let worth = curves.worth([one.point, other.point], LEAST_PAIRS, goal.point);
@@ -204,4 +238,11 @@ impl CalibrationFit<'_> {
         }
         exhausted
     }
+}
+
+/// One engine learns nothing from itself, and nor do two that have come to repeat their games.
+fn can_play(engines: [&Entrant; 2], exhausted: &[[&str; 2]]) -> bool {
+    let mut names = engines.map(|entrant| entrant.name.as_str());
+    names.sort_unstable();
+    names[0] != names[1] && !exhausted.contains(&names)
 }

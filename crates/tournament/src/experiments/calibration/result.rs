@@ -4,9 +4,8 @@ use kriegbench_stats::{Estimate, Point};
 
 use super::audits::LevelAudit;
 use super::family::Family;
-use super::fit::{CalibrationFit, Pick, is_off, margin};
-use super::order::LevelStep;
-use super::spec::Target;
+use super::fit::{CalibrationFit, is_off, margin};
+use super::order::{self, LevelStep};
 use crate::experiments::stages::{Halt, pairs_of, repeats_of};
 use crate::game::Entrant;
 
@@ -83,7 +82,7 @@ pub struct CalibratedLevel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LevelStatus {
-    /// The fresh games agree with the target, to the precision.
+    /// The fresh games agree with the target, to the precision, and show its place among the levels.
     Confirmed,
     /// No value in the range gives the target.
     OutOfReach,
@@ -107,9 +106,12 @@ pub struct FittedCurve {
 
 impl CalibrationFit<'_> {
     pub(super) fn result(&self, halt: Halt) -> Calibration {
-        let picks = self.picks.iter().zip(&self.spec.targets);
-        let mut levels: Vec<_> = picks.map(|(pick, target)| self.level(pick, target)).collect();
-        self.mark_same_engines(&mut levels);
+        let mut levels = self.levels();
+        let steps = self.steps(&levels);
+        for step in order::in_doubt(&levels, &steps) {
+            levels[step.lower].status = LevelStatus::Undecided;
+            levels[step.higher].status = LevelStatus::Undecided;
+        }
         let families = self.spec.families.iter().enumerate();
         Calibration {
             anchor: self.config.engines[self.anchor].name.clone(),
@@ -117,7 +119,7 @@ impl CalibrationFit<'_> {
             pairs: pairs_of(self.stages),
             budget: self.config.pairs,
             repeated_pairs: repeats_of(self.stages),
-            steps: self.steps(&levels),
+            steps,
             halt,
             audits: Vec::new(),
             raid_steps: Vec::new(),
@@ -126,8 +128,16 @@ impl CalibrationFit<'_> {
         }
     }
 
-    fn level(&self, pick: &Pick, target: &Target) -> CalibratedLevel {
-        let point = self.confirmed_point(&pick.entrant);
+    /// Each level with the status that it has whatever the order is.
+    pub(super) fn levels(&self) -> Vec<CalibratedLevel> {
+        let mut levels: Vec<_> = (0..self.picks.len()).map(|level| self.level(level)).collect();
+        self.mark_same_engines(&mut levels);
+        levels
+    }
+
+    fn level(&self, level: usize) -> CalibratedLevel {
+        let (pick, target) = (&self.picks[level], &self.spec.targets[level]);
+        let point = self.confirmed_point(level);
         let confirmed = point.map(|point| self.confirmation.rating(point)).unwrap_or_default();
         let precision = self.spec.precision;
         let status = if pick.is_out_of_reach {
@@ -154,14 +164,14 @@ impl CalibrationFit<'_> {
         }
     }
 
-    /// The point of `entrant` in the confirmation, if it has played on fresh seeds.
-    pub(super) fn confirmed_point(&self, entrant: &Entrant) -> Option<Point> {
-        let engine = self.config.engine_index(&entrant.name)?;
-        let mut played = self.confirming.iter().filter(|played| played.counts.pairs() > 0);
-        if !played.any(|played| played.stage.pairing.contains(&engine)) {
-            return None;
-        }
-        Some(self.lone_point(engine))
+    /// The point of a level in the confirmation, if it has played on fresh seeds or needs to play none.
+    pub(super) fn confirmed_point(&self, level: usize) -> Option<Point> {
+        let pick = &self.picks[level];
+        let has_played = self.config.engine_index(&pick.entrant.name).is_some_and(|engine| {
+            let mut played = self.confirming.iter().filter(|played| played.counts.pairs() > 0);
+            played.any(|played| played.stage.pairing.contains(&engine))
+        });
+        (has_played || pick.is_anchor).then(|| self.lone_point(level))
     }
 
     fn curve(&self, curve: usize, family: &Family) -> FittedCurve {
