@@ -281,6 +281,7 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
         let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
         assert_has(&words, "left out, as unreadable or against the rules: 5 of 7");
     }
+    assert_has(&desk.ok("rate r --format json"), "against the rules: 5 of 7");
     assert_eq!(column(&desk, "export r games", "moves"), ["e2e4 d7d5 e4d5", "d2d4"]);
 
     for (text, expected) in [

@@ -207,8 +207,11 @@ impl Archive {
         if read == 0 {
             return Err(Error::refused(&run.folder, "the run holds no game that can be rated"));
         }
-        let is_of_games =
-            |caveat: &Caveat| matches!(caveat, Caveat::Damaged(_) | Caveat::Forfeits { .. });
+        let is_of_games = |caveat: &Caveat| match caveat {
+            // An import stores only how many games it left out.
+            Caveat::Other(_) => run.config().format.is_imported(),
+            _ => matches!(caveat, Caveat::Damaged(_) | Caveat::Forfeits { .. }),
+        };
         self.run_caveats.extend(caveats_of_stored(run).into_iter().filter(is_of_games));
         self.end_source(&run.folder, before, read);
         Ok(())
