@@ -89,6 +89,15 @@ fn a_level_with_a_value_of_its_own_keeps_it_secret() {
     assert_clean(&desk, "c");
 }
 
+/// Release 0.1.1 stored it, with the value in the names of its engines.
+#[test]
+fn an_earlier_calibration_of_such_a_level_opens_whole() {
+    let desk = Desk::new("");
+    desk.write("c/manifest.json", include_str!("fixtures/level-env/manifest.json"));
+    desk.write("c/journal.tsv", include_str!("fixtures/level-env/journal.tsv"));
+    assert_has(&desk.ok("report c"), "1 of 1 level confirmed");
+}
+
 #[test]
 fn no_error_quotes_a_value() {
     let desk = bot_with_token();

@@ -3,6 +3,7 @@
 
 use serde_json::{Map, Value as Json};
 
+use crate::config::engine::write_settings;
 use crate::error::{ConfigError, Origin};
 use crate::experiments::parameter::Parameter;
 use crate::experiments::variation;
@@ -16,6 +17,9 @@ pub(super) struct Family {
     pub(super) parameter: Parameter,
     /// Each is as far through its range as `parameter` is.
     pub(super) along: Vec<Parameter>,
+    /// The run's engines, if `fixed` has an `env`. Before 0.2.0 their names held its values, and games
+    /// are stored under those names.
+    pub(super) stored: Vec<Entrant>,
 }
 
 impl Family {
@@ -30,7 +34,15 @@ impl Family {
         origin: &Origin,
     ) -> Result<Entrant, ConfigError> {
         let values = std::iter::once((&self.parameter, value)).chain(self.along_at(value));
-        variation::of(&self.base, &self.fixed, values, origin)
+        let mut member = variation::of(&self.base, &self.fixed, values, origin)?;
+        let is_same = |known: &&Entrant| {
+            known.name.starts_with(&format!("{} ", self.base.name))
+                && write_settings(known) == write_settings(&member)
+        };
+        if let Some(known) = self.stored.iter().find(is_same) {
+            member.name.clone_from(&known.name);
+        }
+        Ok(member)
     }
 
     /// The keys that move along, with their values in the member that has this one.

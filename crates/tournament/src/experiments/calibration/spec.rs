@@ -67,7 +67,7 @@ impl CalibrationSpec {
             targets: Vec::new(),
         };
         for level in level_tables(table)? {
-            let family = spec.index_of(read_family(&level, table, base)?);
+            let family = spec.index_of(read_family(&level, table, base, config)?);
             let target = spec.read_target(&level, spacing, family)?;
             spec.targets.push(target);
         }
@@ -119,7 +119,12 @@ impl CalibrationSpec {
     }
 }
 
-fn read_family(level: &Node, table: &Node, base: &Entrant) -> Result<Family, ConfigError> {
+fn read_family(
+    level: &Node,
+    table: &Node,
+    base: &Entrant,
+    config: &Config,
+) -> Result<Family, ConfigError> {
     // The table's range is that of the table's setting.
     let parameter = match (level.get("vary"), table.get("vary")) {
         (Some(vary), _) => Parameter::read(vary, level.get("range"))?,
@@ -134,7 +139,8 @@ fn read_family(level: &Node, table: &Node, base: &Entrant) -> Result<Family, Con
     let Json::Object(mut fixed) = level.to_json() else { return Err(level.must_be("a table")) };
     fixed.retain(|key, _| !LEVEL_KEYS.contains(&key.as_str()));
     let along = read_along(level, table, &parameter)?;
-    let family = Family { base: base.clone(), fixed, parameter, along };
+    let stored = if fixed.contains_key("env") { config.engines.clone() } else { Vec::new() };
+    let family = Family { base: base.clone(), fixed, parameter, along, stored };
     for end in family.parameter.range {
         family.member_blaming(end, &level.origin)?;
     }
