@@ -6,7 +6,12 @@ use crate::simulation::{Schedule, Tournament};
 
 /// Checks that the intervals cover the true leads over each group's mean.
 fn check_coverage(schedule: Schedule, games: usize, spread: f64) {
-    let tournament = Tournament::simulate(schedule, MAX_PLAYERS, games, spread);
+    let coverage = coverage(&Tournament::simulate(schedule, MAX_PLAYERS, games, spread));
+    println!("{coverage:.3} of the intervals cover the truth");
+    assert!(coverage >= 0.93, "{coverage}");
+}
+
+fn coverage(tournament: &Tournament) -> f64 {
     let ratings = tournament.rate();
     let mut covered = 0;
     let mut intervals = 0;
@@ -19,9 +24,7 @@ fn check_coverage(schedule: Schedule, games: usize, spread: f64) {
             intervals += 1;
         }
     }
-    let coverage = f64::from(covered) / f64::from(intervals);
-    println!("{covered} of {intervals} intervals cover the truth");
-    assert!(coverage >= 0.93, "{coverage}");
+    f64::from(covered) / f64::from(intervals)
 }
 
 #[test]
@@ -33,7 +36,29 @@ fn random_pairings() {
 #[test]
 #[ignore = "large"]
 fn near_neighbours() {
-    check_coverage(Schedule::Neighbours(50), 1_000_000, 2000.0);
+    // The ratings share one error of scale, so a single pool says nothing of their rate. The gaps do not.
+    let tournament = Tournament::simulate(Schedule::Neighbours(50), MAX_PLAYERS, 1_000_000, 2000.0);
+    let ranking = tournament.rate().ranking;
+    let mut covered = 0;
+    for (rating, next) in ranking.iter().zip(&ranking[1..]) {
+        let truth = tournament.elos[rating.engine] - tournament.elos[next.engine];
+        covered += usize::from(rating.gap.low < Some(truth) && Some(truth) < rating.gap.high);
+    }
+    println!("{covered} of {} intervals cover the true gap", ranking.len() - 1);
+    assert!(covered >= MAX_PLAYERS * 93 / 100, "{covered}");
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn simulation_of_many_pools_of_near_neighbours() {
+    const POOLS: usize = 100;
+    for games in [6000, 60_000] {
+        // The number of games is the seed.
+        let pool = |more| Tournament::simulate(Schedule::Neighbours(5), 300, games + more, 2000.0);
+        let mean = (0..POOLS).map(|more| coverage(&pool(more))).sum::<f64>() / POOLS as f64;
+        println!("{mean:.3} of the intervals cover the truth, with {games} games");
+        assert!(mean >= 0.93, "{mean}");
+    }
 }
 
 #[test]
