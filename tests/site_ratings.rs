@@ -77,6 +77,8 @@ fn a_file_of_aliases_may_have_a_title_a_separator_and_notes() {
         assert_eq!(standings(&desk, "rate g.pgn --aliases names.csv"), plain, "{text}");
         assert_eq!(desk.expect(0, "rate g.pgn --aliases names.csv").stderr.is_empty(), is_clean);
     }
+    desk.write("names.csv", "Name,Alias\n");
+    assert_has(&desk.ok("rate g.pgn --aliases names.csv"), "the file of aliases has none");
     desk.write("names.csv", "Regular Lucky\n");
     assert_has(&desk.expect(2, "rate g.pgn --aliases names.csv").stderr, "names.csv:1");
 }

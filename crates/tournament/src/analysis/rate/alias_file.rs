@@ -9,7 +9,8 @@ const MAX_FILE_BYTES: usize = 16 << 20;
 /// Spreadsheets save with any of these. A name may well hold a comma, so the later wins a tie.
 const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
 /// Words in the heading of a column of other names, and in that of the main names.
-const ALIAS_WORDS: [&str; 8] = ["alias", "synonym", "other", "aka", "also", "old", "former", "alt"];
+const ALIAS_WORDS: [&str; 10] =
+    ["alias", "nickname", "handle", "synonym", "other", "aka", "also", "old", "former", "alt"];
 const NAME_WORDS: [&str; 5] = ["name", "player", "engine", "main", "canonical"];
 
 /// A name and its other names.

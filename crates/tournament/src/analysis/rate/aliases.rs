@@ -17,6 +17,7 @@ pub(super) struct Aliases {
     contradictions: Vec<(String, Error)>,
     /// The rows of the file that have one name and nothing else.
     lone_names: Vec<String>,
+    is_file_empty: bool,
     /// The names that games have, before any is replaced.
     seen: HashSet<String>,
 }
@@ -26,7 +27,9 @@ impl Aliases {
     pub(super) fn read(given: &[(String, String)], file: Option<&Path>) -> Result<Self, Error> {
         let mut aliases = Self::default();
         if let Some(path) = file {
-            for row in alias_file::read(path)? {
+            let rows = alias_file::read(path)?;
+            aliases.is_file_empty = rows.iter().all(|row| row.aliases.is_empty());
+            for row in rows {
                 for alias in &row.aliases {
                     aliases.add(alias, &row.main, |it| input::refuse_line(path, row.line, it));
                 }
@@ -66,7 +69,7 @@ impl Aliases {
 
     /// [`Self::main_name`] of a name that a game has.
     pub(super) fn resolve(&mut self, name: String) -> String {
-        if !self.main_names.is_empty() && !self.seen.contains(&name) {
+        if !self.seen.contains(&name) {
             self.seen.insert(name.clone());
         }
         self.main_name(name)
@@ -90,6 +93,7 @@ impl Aliases {
         }
         let new = joined.iter().filter(|&(main, &names)| names == 1 && !self.seen.contains(main));
         let caveats = [
+            self.is_file_empty.then(|| Caveat::Other("the file of aliases has none".to_owned())),
             caveat("aliases that no game has", unused.collect()),
             caveat("aliases of a name that no game has", new.map(|it| it.0).collect()),
         ];
