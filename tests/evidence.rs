@@ -47,7 +47,7 @@ fn a_gate_on_one_opening_is_undecided_and_says_why_everywhere() {
 
 #[cfg(unix)]
 #[test]
-fn a_gate_gives_up_after_a_hundred_repeats_unless_play_is_identical() {
+fn a_gate_gives_up_after_a_hundred_repeats_also_if_play_is_identical() {
     let mock = "command = 'sh', args = ['mock.sh', 'good'], nodes = 1";
     let config = |baseline: &str| {
         format!(
@@ -57,7 +57,8 @@ fn a_gate_gives_up_after_a_hundred_repeats_unless_play_is_identical() {
     };
     let desk = Desk::new(&config(mock));
     desk.write("mock.sh", include_str!("mock_engine.sh"));
-    let output = desk.expect(0, "gate t.toml").stdout;
+    let output = desk.expect(3, "gate t.toml --on-undecided pass").stdout;
+    assert_has(&output, "UNDECIDED: new and old repeat their games. Of 101 pairs, only 1 was");
     assert_has(&output, "The files that were compared are the same (mock.sh, sh)");
 
     desk.write("other.sh", include_str!("mock_engine.sh").replace("f3", "h3").replace("f6", "h6"));
@@ -93,7 +94,7 @@ fn the_caveats_of_a_run_are_stored_and_reach_every_format() {
         let output = desk.expect(0, &format!("report r --format {format}"));
         let text = if format == "csv" { output.stderr } else { output.stdout };
         assert_has(&text, "the run needs 3 openings and the book has 1");
-        assert_has(&text, "at least 2 of the 3 pairs repeat an earlier pair");
+        assert_has(&text, "2 pairs repeated an earlier pair");
     }
 }
 

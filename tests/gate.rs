@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{Desk, MIXED, assert_has};
+use crate::support::{Desk, MIXED, assert_has, quoted_binary};
 
 const WEAKER: &str = "seed = 1\nengine = [{ name = 'new', particles = 2 }, { name = 'old', particles = 16 }]\nsprt = { elo0 = -40, elo1 = 0 }";
 
@@ -175,6 +175,27 @@ fn allowed_crashes_are_a_caveat_in_every_format() {
     for text in texts {
         assert_has(&text, "games ended by a crash");
     }
+}
+
+#[test]
+fn the_tables_of_a_match_that_a_test_ended_allow_for_that() {
+    let desk = Desk::new("");
+    desk.ok(&format!(
+        "match -engine name=A args='engine blunder_rate=0.5' -engine name=B args='engine blunder_rate=0.5,salt=1' \
+         -each cmd={} nodes=20 -srand 1 -rounds 200 -repeat -out m \
+         -sprt elo0=-200 elo1=0 alpha=0.05 beta=0.05 model=logistic",
+        quoted_binary()
+    ));
+    let pairing = &desk.json("report m")["variants"][0]["pairings"][0];
+    let counts = pairing["pentanomial"].to_string().replace(['[', ']'], "");
+    let [own, stopped, plain] = [
+        pairing,
+        &desk.json(&format!("stats --counts {counts} --sprt -200,0")),
+        &desk.json(&format!("stats --counts {counts}")),
+    ]
+    .map(|figures| figures["elo"].as_f64().unwrap());
+    assert!((own - stopped).abs() < 1e-3 && (own - plain).abs() > 1.0, "{own} {stopped} {plain}");
+    assert_has(&desk.read("m/pairings.csv"), &format!(",{},", pairing["elo"]));
 }
 
 #[test]

@@ -89,6 +89,8 @@ struct Walk {
     bounds: [f64; 2],
     /// The variance of one step.
     step: f64,
+    /// That of the end.
+    skewness: f64,
 }
 
 impl Walk {
@@ -102,22 +104,37 @@ impl Walk {
         let before = sprt.llr(&large);
         let mean_step = before / (trials * scale as f64);
         let mut variance = 0.0;
+        let mut third_moment = 0.0;
         for (bin, &count) in counts.iter().enumerate() {
             let mut after = large.clone();
             after[bin] = after[bin].saturating_add(1);
-            variance += count as f64 * (sprt.llr(&after) - before - mean_step).powi(2);
+            let own_step = sprt.llr(&after) - before - mean_step;
+            variance += count as f64 * own_step.powi(2);
+            third_moment += count as f64 * own_step.powi(3);
         }
         let deviation = variance.sqrt();
         let step = 1.0 / trials;
-        let widened = |bound: f64| bound / deviation + (OVERSHOOT * step.sqrt()).copysign(bound);
+        let skewness = third_moment / deviation.powi(3);
+        // A walk that leaps one way and creeps the other passes the bound on that side by more.
+        let widened = |bound: f64| {
+            let leaps = skewness * bound.signum();
+            let overshoot = (OVERSHOOT * step.sqrt() + leaps / 6.0).max(leaps / 3.0).max(0.0);
+            bound / deviation + overshoot.copysign(bound)
+        };
         let bounds = sprt.bounds_after(counts).map(widened);
-        (deviation > 1e-6 && trials > 1.0).then_some(Self { end: llr / deviation, bounds, step })
+        (deviation > 1e-6 && trials > 1.0).then_some(Self {
+            end: llr / deviation,
+            bounds,
+            step,
+            skewness,
+        })
     }
 
     /// The chance that another test passes sooner than this one ended, or is further up at that step,
     /// if this one's end is `deviate` above the true drift.
     fn chance_of_better(&self, deviate: f64) -> f64 {
-        let drift = self.end - deviate;
+        // The median of a skewed end is not its mean.
+        let drift = self.end - deviate - self.skewness / 6.0;
         let time = 1.0 - self.step;
         let [lower, upper] = self.bounds;
         let from = lower.max(drift * time - REACH);

@@ -53,7 +53,7 @@ fn ten_gates(elos: &[f64], margin: f64, bounds: [f64; 2], random: &mut Random) -
             let bounds = bounds.map(|bound| sign * target + bound);
             let sprt = Sprt::new(Model::Logistic, bounds, 0.05, 0.005).unwrap();
             let mut counts = [0; 5];
-            while sprt.verdict(sprt.llr(&counts)) == Verdict::Undecided {
+            while sprt.judge(&counts) == Verdict::Undecided {
                 for (sum, count) in counts.iter_mut().zip(random.pairs(sign * elo, DRAWS, 8)) {
                     *sum += count;
                 }
@@ -111,6 +111,59 @@ fn few_runs_are_wrong_either_way() {
     assert!(rates.false_alarms < 0.1 && rates.caught_moved > 0.9);
 }
 
+/// For the last level, which is `shift` off its target: the share of guards whose Elo is above the
+/// truth, and of those whose interval misses it.
+fn estimate_rates(elos: &[f64], shift: f64, draws: f64, max_pairs: u64, runs: u32) -> [f64; 2] {
+    let fresh = guard(elos, 0.0);
+    let mut random = Random::new(shift.to_bits() ^ max_pairs);
+    let mut truth = truth(elos, 0.0, &mut random);
+    truth[elos.len()] += shift;
+    let own = Some(truth[elos.len()]);
+    let mut sums = [0.0; 2];
+    for _ in 0..runs {
+        let mut guard = fresh.clone();
+        guard.simulate(&truth, draws, max_pairs, &mut random);
+        guard.allow_for_stopping();
+        let lead = guard.checks()[elos.len() - 1].lead;
+        sums[0] += f64::from(lead.value > own || lead.high.is_none());
+        sums[1] += f64::from(own < lead.low || lead.high.is_some_and(|high| Some(high) < own));
+    }
+    sums.map(|sum| sum / f64::from(runs))
+}
+
+#[test]
+fn the_elo_of_a_level_that_is_off_is_not_biased_by_its_fail() {
+    let [above, misses] = estimate_rates(&[100.0], TOLERANCE, DRAWS, MAX_PAIRS, 600);
+    assert!((0.45..=0.55).contains(&above) && misses <= 0.07, "{above} {misses}");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn simulation_of_the_elo_at_the_stop() {
+    const RUNS: u32 = 600;
+    let is_within = |share: f64, limit: f64| {
+        share <= limit + 3.0 * (limit * (1.0 - limit) / f64::from(RUNS)).sqrt()
+    };
+    let mut holds = true;
+    println!("For each shift, in percent: above the truth, misses");
+    for (elos, draws, max_pairs) in [
+        (&[0.0][..], DRAWS, MAX_PAIRS),
+        (&[0.0], 0.5, MAX_PAIRS),
+        (&[300.0], DRAWS, MAX_PAIRS),
+        (&[0.0], DRAWS, 100),
+        (&ELOS[1..3], DRAWS, MAX_PAIRS),
+    ] {
+        print!("{elos:?}, {draws} drawn, {max_pairs} pairs:");
+        for shift in [-200.0, -25.0, 0.0, 50.0, 300.0] {
+            let [above, misses] = estimate_rates(elos, shift, draws, max_pairs, RUNS);
+            print!("  {shift}: {:.1} {:.1}", 100.0 * above, 100.0 * misses);
+            holds &= is_within(above.max(1.0 - above), 0.55) && is_within(misses, 0.07);
+        }
+        println!();
+    }
+    assert!(holds);
+}
+
 #[test]
 fn a_level_that_loses_every_game_fails_alone() {
     let mut guard = guard(&ELOS, 0.0);
@@ -118,6 +171,9 @@ fn a_level_that_loses_every_game_fails_alone() {
     guard.simulate(&truth, DRAWS, MAX_PAIRS, &mut Random::new(1));
     let verdicts: Vec<_> = (1..=5).map(|level| guard.verdict_on(level).word()).collect();
     assert_eq!(verdicts, ["pass", "pass", "fail", "pass", "pass"]);
+    guard.allow_for_stopping();
+    let lead = guard.checks()[2].lead;
+    assert!(lead.value.is_none() && lead.low.is_none() && lead.high.unwrap() < ELOS[2], "{lead:?}");
 }
 
 #[test]

@@ -146,15 +146,13 @@ struct Rates {
     /// Those whose Elo is above the truth. One that is exactly right counts half.
     above: f64,
     misses: f64,
-    /// Those that end at the very same counts, for the commonest such counts.
-    commonest: f64,
 }
 
 impl Rates {
     fn measure(sprt: &Sprt, law: Law, limit: u64, runs: u32) -> Self {
         let truth = law.mean(|score| score);
         let mut random = Random::new(limit ^ truth.to_bits());
-        let mut rates = Self { runs, passes: 0.0, above: 0.0, misses: 0.0, commonest: 0.0 };
+        let mut rates = Self { runs, passes: 0.0, above: 0.0, misses: 0.0 };
         let mut ends = BTreeMap::new();
         for _ in 0..runs {
             let (verdict, counts) = law.play(sprt, limit, &mut random);
@@ -166,48 +164,43 @@ impl Rates {
             let error = score.value.unwrap() - truth;
             rates.above += share * if error.abs() < 1e-9 { 0.5 } else { f64::from(error > 0.0) };
             rates.misses += share * f64::from(score.low > Some(truth) || score.high < Some(truth));
-            rates.commonest = rates.commonest.max(share);
         }
         rates
     }
 
-    /// All tests that end at the same counts have one estimate. Where those are over a tenth of all, no
-    /// estimate can be above every truth in 45 to 55%, and it is held to the step that they make.
     fn hold(&self) -> bool {
-        let most = if self.commonest > 0.1 { 0.5 + self.commonest } else { 0.55 };
-        is_within(self.above.max(1.0 - self.above), most.min(1.0), self.runs)
+        is_within(self.above.max(1.0 - self.above), 0.55, self.runs)
             && is_within(self.misses, MAX_MISSES, self.runs)
     }
 }
 
 impl fmt::Display for Rates {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [passes, above, misses, commonest] =
-            [self.passes, self.above, self.misses, self.commonest].map(|share| 100.0 * share);
-        write!(out, "{passes:.1} {above:.1} {misses:.1} ({commonest:.0})")
+        let [passes, above, misses] =
+            [self.passes, self.above, self.misses].map(|share| 100.0 * share);
+        write!(out, "{passes:.1} {above:.1} {misses:.1}")
     }
 }
 
-/// Tests at true leads in and around the bounds, with each kind of luck.
-fn check_estimates(bounds: [f64; 2], limit: u64, runs: u32) -> bool {
+/// Tests at true leads in and around the bounds, with each kind of luck. Gives those that miss a limit.
+fn check_estimates(bounds: [f64; 2], limit: u64, runs: u32) -> Vec<String> {
     let sprt = test(Model::Logistic, bounds);
-    let lucks: [(&str, fn(f64) -> Law); 3] = [
-        ("10% draws", |elo| Law::of_games(elo, 0.1)),
-        ("70% draws", |elo| Law::of_games(elo, 0.7)),
-        ("locked", Law::locked),
-    ];
-    let mut holds = true;
-    for (luck, law) in lucks {
+    let lucks = [("10% draws", Some(0.1)), ("70% draws", Some(0.7)), ("locked", None)];
+    let mut outside = Vec::new();
+    for (luck, draws) in lucks {
+        let law = |elo| draws.map_or(Law::locked(elo), |draws| Law::of_games(elo, draws));
         print!("{bounds:?}, {limit} pairs, {luck}:");
         for way in [-1.0, 0.0, 0.5, 1.0, 2.0] {
             let elo = bounds[0] + way * (bounds[1] - bounds[0]);
             let rates = Rates::measure(&sprt, law(elo), limit, runs);
             print!("  {elo}: {rates}");
-            holds &= rates.hold() && (way > 0.0 || is_within(rates.passes, ALPHA, runs));
+            if !rates.hold() || (way <= 0.0 && !is_within(rates.passes, ALPHA, runs)) {
+                outside.push(format!("{elo} with {luck} in {bounds:?}"));
+            }
         }
         println!();
     }
-    holds
+    outside
 }
 
 #[test]
@@ -231,7 +224,7 @@ fn a_test_that_is_far_from_its_bounds_has_the_plain_figures() {
 #[test]
 #[ignore = "takes minutes"]
 fn simulation_of_the_elo_at_the_stop() {
-    println!("For each true Elo, in percent: passes, above the truth, misses (the commonest end)");
+    println!("For each true Elo, in percent: passes, above the truth, misses");
     let settings = [
         ([-150.0, 0.0], 500, 2000),
         ([0.0, 100.0], 500, 2000),
@@ -239,10 +232,9 @@ fn simulation_of_the_elo_at_the_stop() {
         ([-50.0, 0.0], 100, 2000),
         ([-20.0, 0.0], 8000, 500),
     ];
-    assert_eq!(
-        settings.map(|(bounds, limit, runs)| check_estimates(bounds, limit, runs)),
-        [true; 5]
-    );
+    let outside = settings.map(|(bounds, limit, runs)| check_estimates(bounds, limit, runs));
+    // The one known miss, which docs/statistics.md states: a test of about ten pairs has few estimates.
+    assert_eq!(outside.concat(), ["150 with 70% draws in [-150.0, 0.0]"]);
 }
 
 #[test]

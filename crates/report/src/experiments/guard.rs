@@ -184,7 +184,7 @@ fn level_sentence(guard: &Guard, index: usize) -> String {
         format!("{} against a target of {}", elo_with_interval(level.elo), signed(level.target, 0));
     let mut steps = guard.steps.iter().filter(|step| step.higher == index);
     match (level.rating_verdict, steps.find(|step| step.verdict == Verdict::Fail)) {
-        (Verdict::Fail, _) if level.elo.value < Some(level.target) => {
+        (Verdict::Fail, _) if level.distance() < 0.0 => {
             format!("{name} is too weak: {figures}.")
         }
         (Verdict::Fail, _) => format!("{name} is too strong: {figures}."),

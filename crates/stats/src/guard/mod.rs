@@ -55,8 +55,10 @@ pub struct Check {
     /// The lead by the games up to the verdict.
     pub lead: Estimate,
     test: TriangularTest,
-    /// The variance of the lead at each look up to the verdict.
-    variances: Vec<f64>,
+    /// The lead and its variance as the test took them, at each look up to the verdict.
+    looks: Vec<(f64, f64)>,
+    /// The games up to the verdict, once there is one.
+    final_pool: Option<Pool>,
 }
 
 impl Check {
@@ -133,7 +135,8 @@ impl Guard {
             verdict: Verdict::Undecided,
             lead: Estimate::default(),
             test: TriangularTest::new(demands),
-            variances: Vec::new(),
+            looks: Vec::new(),
+            final_pool: None,
         };
         let mut checks = Vec::new();
         for (engine, target) in (1..).zip(targets) {
@@ -177,18 +180,19 @@ impl Guard {
             let weights = contrast(self.pool.size(), check.engines);
             let (lead, variance) = fit.measure(&weights);
             check.lead = Estimate::normal(lead, variance);
-            check.variances.push(variance);
             let direction = check.direction(lead);
             let threshold = check.target + direction * check.test.threshold();
             let (lead, variance) = self.pool.fit_near(&fit, &weights, threshold).measure(&weights);
+            check.looks.push((lead, variance));
             check.verdict = check.test.verdict(direction * (lead - check.target), variance);
+            check.final_pool = (check.verdict != Verdict::Undecided).then(|| self.pool.clone());
         }
     }
 
     /// Frees the lead of each check from the bias that its stopping gave it. No round may follow.
     pub fn allow_for_stopping(&mut self) {
         for check in &mut self.checks {
-            check.lead = stopping::estimate(check);
+            check.lead = stopping::estimate(check, check.final_pool.as_ref().unwrap_or(&self.pool));
         }
     }
 

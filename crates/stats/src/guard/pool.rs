@@ -14,7 +14,7 @@ const STIFFNESS: f64 = 1e7;
 const MAX_NEWTON_STEPS: usize = 50;
 
 /// Engine 0 is the anchor, and the levels follow it. Ratings are in log-odds, and the anchor's is 0.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Pool {
     targets: DVector<f64>,
     /// The pentanomial counts of each pairing, from the side of its first engine.
@@ -71,6 +71,17 @@ impl Pool {
 
     pub(super) fn has_played(&self, engine: usize) -> bool {
         self.counts.keys().any(|pairing| pairing.contains(&engine))
+    }
+
+    /// Whether `engine` has won every game, and whether it has lost every game.
+    pub(super) fn sweeps_of(&self, engine: usize) -> [bool; 2] {
+        let own = || self.counts.iter().filter(|(pairing, _)| pairing.contains(&engine));
+        [4, 0].map(|points| {
+            own().all(|(pairing, counts)| {
+                counts[if pairing[0] == engine { points } else { 4 - points }]
+                    == counts.iter().sum()
+            })
+        })
     }
 
     /// The most likely ratings.

@@ -31,6 +31,9 @@ pub(crate) struct Policy {
     pub(crate) continues_tournaments: bool,
     /// Whether stored games of built-in players count only if this very build played them.
     pub(crate) needs_same_build: bool,
+    /// Whether it is a tournament that ends when its `[sprt]` decides, as a match may be.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) ends_by_sprt: bool,
     /// Whether the games of an engine that has changed are set aside. Otherwise the config is refused.
     #[serde(skip)]
     pub(crate) starts_again: bool,

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::{ALL, Experiment, TableSpec, Tables};
-use crate::analysis::{AllPairs, PairStream, imported};
+use super::{ALL, Experiment, TableSpec, Tables, gate};
+use crate::analysis::{AllPairs, PairStream, Summary, imported};
 use crate::config::{Config, Format, MAX_GAMES, Node, TOURNAMENT};
 use crate::error::{ConfigError, Error};
 use crate::runner::{PlayOptions, Progress, Tournament};
@@ -34,11 +34,15 @@ impl Experiment for PlainTournament {
 
     fn conclude(&self, run: &Run) -> Result<Tables, Error> {
         if !run.config().format.has_pairs() {
-            return Ok(Tables::new(imported::summary(run)?, ()));
+            return tables(run, imported::summary(run)?);
         }
-        let (summary, _) = PairStream::of_stored(run, AllPairs::new())?.finish(run);
-        Ok(Tables::new(summary, ()))
+        tables(run, PairStream::of_stored(run, AllPairs::new())?.finish(run).0)
     }
+}
+
+pub(super) fn tables(run: &Run, mut summary: Summary) -> Result<Tables, Error> {
+    gate::allow_for_end(run.config(), &mut summary)?;
+    Ok(Tables::new(summary, ()))
 }
 
 /// Plays the missing games as [`Tournament::play`] does, and gives the tables of all that are stored.

@@ -13,7 +13,7 @@ use super::log::{Level, LogFile, LogOut};
 use super::{Match, Scoreboard, Standings, warnings};
 use crate::analysis::{Pair, PairStream, Results, StopRule};
 use crate::error::Error;
-use crate::experiments::tournament::PlainTournament;
+use crate::experiments::tournament::{PlainTournament, tables};
 use crate::experiments::{Experiment, Tables};
 use crate::game::{Game, Record, Variant};
 use crate::runner::{PlayOptions, Rendered, Sink, Tournament};
@@ -162,7 +162,7 @@ pub fn play(
     let run = tournament.run();
     let mut tables = match state.pairs {
         Some(pairs) if state.games == run.journal.results.games() => {
-            Tables::new(pairs.finish(run).0, ())
+            tables(run, pairs.finish(run).0)?
         }
         // The run has single games, or games past the end of this match.
         _ => PlainTournament.conclude(run)?,

@@ -52,6 +52,9 @@ impl Match {
             counts_pairs = flag.table(&["penta"])?.read("penta", Node::boolean)?.unwrap_or(true);
         }
         let is_bayesian = sprt.is_some_and(|sprt| sprt.model() == Model::Bayesian);
+        if let Some(sprt) = sprt.filter(|_| !is_bayesian) {
+            crate::experiments::gate::end_by(&mut config, sprt);
+        }
         let kept = flags.in_order.iter().filter(|flag| flag.name != "-out");
         let mut given = Self {
             games,

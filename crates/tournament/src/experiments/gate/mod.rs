@@ -6,14 +6,14 @@ mod spec;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_stats::Verdict;
+use kriegbench_stats::{Lead, Sprt, Verdict};
 
 pub use self::rule::Gate;
 pub(super) use self::spec::read_model;
 use self::spec::{SprtSpec, TABLE};
 use super::{Experiment, TableSpec, Tables, load};
 use crate::analysis::explanation::{self, Subject};
-use crate::analysis::{AllPairs, Caveat, PairStream, Summary};
+use crate::analysis::{AllPairs, Caveat, PairStream, Results, Summary};
 use crate::config::{self, Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
 use crate::runner::reuse::{self, Evidence};
@@ -85,8 +85,30 @@ fn become_gate(config: &mut Config) {
         continues_tournaments: true,
         // The change that is to be tested may be in this very build.
         needs_same_build: true,
+        ends_by_sprt: false,
         starts_again: true,
     };
+}
+
+/// Notes that the tournament of `config`, between two engines, ends when `sprt` decides.
+pub(super) fn end_by(config: &mut Config, sprt: Sprt) {
+    let table = SprtSpec { candidate: 0, baseline: 1, sprt }.to_json(config);
+    config.experiment.set_table(TABLE.name, &table);
+    config.experiment.policy.ends_by_sprt = true;
+}
+
+/// Gives the tables of such a tournament the figures that a gate would.
+pub(super) fn allow_for_end(config: &Config, summary: &mut Summary) -> Result<(), ConfigError> {
+    if config.experiment.policy.ends_by_sprt
+        && let [tables] = &mut summary.variants[..]
+        && let [pairing] = &tables.pairings[..]
+    {
+        let Results { wins, draws, losses } = pairing.results;
+        let counts = pairing.pentanomial.map_or(vec![losses, draws, wins], Vec::from);
+        let lead = Lead::of_test(&SprtSpec::of(config)?.sprt, &counts);
+        tables.take_leads(|[first, _]| (first == config.engines[0].name).then_some(lead));
+    }
+    Ok(())
 }
 
 fn before_any_game(run: &Run) -> Result<Gate, Error> {

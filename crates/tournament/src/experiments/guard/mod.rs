@@ -67,6 +67,7 @@ impl Experiment for GuardExperiment {
             forbids_faults: true,
             continues_tournaments: false,
             needs_same_build: true,
+            ends_by_sprt: false,
             starts_again: true,
         };
         load::single_variant(self, root, config).map(drop)
@@ -165,8 +166,7 @@ fn tables(run: &Run, mut summary: Summary, played: &[PlayedStage]) -> Result<Tab
 
 /// Each failed level with its commonest opponent, the furthest from its target first.
 fn failed_pairings<'a>(run: &'a Run, guard: &'a Guard) -> impl Iterator<Item = [usize; 2]> + 'a {
-    let miss =
-        |level: &GuardedLevel| (level.elo.value.unwrap_or(level.target) - level.target).abs();
+    let miss = |level: &GuardedLevel| level.distance().abs();
     let mut failed: Vec<_> =
         guard.levels.iter().filter(|each| each.verdict == Verdict::Fail).collect();
     failed.sort_by(|a, b| miss(b).total_cmp(&miss(a)));

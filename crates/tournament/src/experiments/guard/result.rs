@@ -67,6 +67,14 @@ pub struct GuardedStep {
     pub verdict: Verdict,
 }
 
+impl GuardedLevel {
+    /// By how much it is above its target. After a sweep, that is how much at the least.
+    pub fn distance(&self) -> f64 {
+        let Estimate { value, low, high } = self.elo;
+        value.or(low).or(high).map_or(0.0, |elo| elo - self.target)
+    }
+}
+
 impl Guard {
     /// The lead of one of its engines over another, by the figures that it gives. The anchor is never
     /// the first.
