@@ -28,6 +28,8 @@ mod stopping;
 #[doc(hidden)]
 pub mod tuning;
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 #[doc(hidden)]
 pub use claims::{has_clear_leader, is_saturated};
 pub use curve::{Curves, Duel, Point};
@@ -74,6 +76,21 @@ impl Estimate {
     pub fn normal(value: f64, variance: f64) -> Self {
         let margin = (CHI_SQUARED_95 * variance.max(0.0)).sqrt();
         Self { value: Some(value), low: Some(value - margin), high: Some(value + margin) }
+    }
+
+    /// A mean of so many `samples` with this standard `error`. Its interval is Student's, widened since
+    /// skewed samples make that too narrow by a share that falls as their number grows.
+    fn student(value: f64, error: f64, samples: f64) -> Self {
+        const SKEW_ALLOWANCE: f64 = 2.0;
+        let student = StudentsT::new(0.0, 1.0, samples - 1.0).ok();
+        let margin = student
+            .map(|student| student.inverse_cdf(0.975) * error * (1.0 + SKEW_ALLOWANCE / samples))
+            .filter(|&margin| margin > 1e-9);
+        Self {
+            value: Some(value),
+            low: margin.map(|it| value - it),
+            high: margin.map(|it| value + it),
+        }
     }
 
     /// The variance of the normal error that has an interval as wide as this one. This is no part of

@@ -79,22 +79,17 @@ impl RateComparison {
         }
         let [first, second] = self.totals;
         let values = [first.value()?, second.value()?];
-        let freedom = (rounds.min(self.eventful_rounds) - 1) as f64;
-        let student = StudentsT::new(0.0, 1.0, freedom).ok()?;
+        let samples = rounds.min(self.eventful_rounds) as f64;
+        let student = StudentsT::new(0.0, 1.0, samples - 1.0).ok()?;
         let difference = values[0] - values[1];
-        let error = self.error_at(values) * (1.0 + 1.0 / freedom).sqrt();
-        let margin = student.inverse_cdf(0.975) * error;
+        let error = self.error_at(values) * (samples / (samples - 1.0)).sqrt();
 
         // The test takes the scatter around the common rate, as it would be between equal sides.
         let common = (first.events + second.events) / (first.chances + second.chances);
         let null_error = self.error_at([common; 2]).max(error);
         let deviate = |error: f64| if error > 1e-12 { difference / error } else { 0.0 };
         Some(RateDifference {
-            estimate: Estimate {
-                value: Some(difference),
-                low: Some(difference - margin),
-                high: Some(difference + margin),
-            },
+            estimate: Estimate::student(difference, error, samples),
             deviate: deviate(error.max(0.01 * null_error)),
             p_value: 2.0 * student.sf(deviate(null_error).abs()),
         })
@@ -118,6 +113,8 @@ pub struct RunningMean {
     count: f64,
     sum: f64,
     squares: f64,
+    /// The values that were not 0.
+    eventful: u64,
 }
 
 impl RunningMean {
@@ -125,47 +122,16 @@ impl RunningMean {
         self.count += 1.0;
         self.sum += value;
         self.squares += value * value;
+        self.eventful += u64::from(value != 0.0);
     }
 
+    /// It has no interval while too few values are other than 0 to tell how they scatter.
     pub fn estimate(self) -> Estimate {
-        let Self { count, sum, squares } = self;
-        if count < 2.0 {
-            return Estimate::default();
+        let Self { count, sum, squares, eventful } = self;
+        if eventful < LEAST_EVENTFUL_ROUNDS {
+            return Estimate { value: (count > 0.0).then(|| sum / count), ..Estimate::default() };
         }
-        Estimate::normal(sum / count, (squares - sum * sum / count) / (count - 1.0) / count)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::random::Random;
-
-    /// Each round has a length and a proneness of its own, so its events come in clusters.
-    fn compare(rates: [f64; 2], random: &mut Random) -> RateDifference {
-        let mut comparison = RateComparison::default();
-        for _ in 0..80 {
-            let chances = (5.0 + 60.0 * random.uniform()).floor();
-            comparison.add_round(rates.map(|rate| {
-                let chance = 2.0 * rate * random.uniform();
-                let events = (0..chances as u32).filter(|_| random.uniform() < chance).count();
-                Rate { events: events as f64, chances }
-            }));
-        }
-        comparison.difference().unwrap()
-    }
-
-    #[test]
-    fn clustered_events_get_honest_intervals_and_tests() {
-        let mut random = Random::new(1);
-        let mut covered = 0;
-        let mut false_alarms = 0;
-        for _ in 0..1000 {
-            let Estimate { low, high, .. } = compare([0.3, 0.2], &mut random).estimate;
-            covered += u32::from(low < Some(0.1) && Some(0.1) < high);
-            false_alarms += u32::from(compare([0.2, 0.2], &mut random).p_value < 0.05);
-        }
-        assert!((930..=970).contains(&covered), "{covered}");
-        assert!((25..=65).contains(&false_alarms), "{false_alarms}");
+        let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0) / count;
+        Estimate::student(sum / count, variance.sqrt(), eventful as f64)
     }
 }

@@ -1,6 +1,6 @@
 //! The mean of scores between 0 and 1, by empirical likelihood (Owen, 1988).
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::root::bisect;
 use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
@@ -136,7 +136,7 @@ impl Scores {
         Estimate { value: Some(self.average(|score| score)), low, high }
     }
 
-    /// The mean with Student's interval, for scores that keep far from 0 and 1. [`Self::score`]
+    /// The mean with an interval from its own scatter, for scores that keep far from 0 and 1. [`Self::score`]
     /// would allow for trials at those ends, which cannot happen.
     pub fn sample_mean(&self) -> Estimate {
         let trials = self.trials();
@@ -145,15 +145,7 @@ impl Scores {
         }
         let mean = self.average(|score| score);
         let error = (self.average(|score| (score - mean).powi(2)) / (trials - 1.0)).sqrt();
-        let margin = StudentsT::new(0.0, 1.0, trials - 1.0)
-            .ok()
-            .map(|student| student.inverse_cdf(0.975) * error);
-        let margin = margin.filter(|&margin| margin > 1e-9);
-        Estimate {
-            value: Some(mean),
-            low: margin.map(|margin| (mean - margin).max(0.0)),
-            high: margin.map(|margin| (mean + margin).min(1.0)),
-        }
+        Estimate::student(mean, error, trials).map(|part| part.clamp(0.0, 1.0))
     }
 
     /// [`Self::score`] on the logistic Elo scale. After a sweep only one bound exists.

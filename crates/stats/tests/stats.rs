@@ -56,9 +56,9 @@ fn margins_add_in_squares_and_a_sweep_keeps_its_one_end() {
 }
 
 #[test]
-fn a_sample_mean_has_students_interval() {
+fn a_sample_mean_has_students_interval_with_room_for_skew() {
     let mean = Scores::new([(0.1, 2), (0.2, 1), (0.3, 2)]).sample_mean();
-    assert!((mean.high.unwrap() - (0.2 + 2.776_445 * 0.1 / 5f64.sqrt())).abs() < 1e-6);
+    assert!((mean.high.unwrap() - (0.2 + 1.4 * 2.776_445 * 0.1 / 5f64.sqrt())).abs() < 1e-6);
     assert_eq!(
         Scores::new([(0.1, 1)]).sample_mean(),
         Estimate { value: Some(0.1), low: None, high: None }

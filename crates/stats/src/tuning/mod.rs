@@ -34,6 +34,11 @@ const CAUTION: f64 = 25.0;
 /// The deviation of what the polynomial misses at a place, as a share of its drop below the best one.
 const MISFIT: f64 = 0.15;
 
+/// A peak may be sharper than the polynomial, so a band reaches so many margins down.
+const SHARPER_PEAK: f64 = 3.0;
+/// A slope may level out where few games were played, to this share of the least that the fit gives it.
+const FLATTER_SLOPE: f64 = 0.6;
+
 /// What is best.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
@@ -165,6 +170,18 @@ impl<'a> Tuner<'a> {
             ELO_PER_LOGIT * contrast.dot(&self.strength.mean),
             ELO_PER_LOGIT.powi(2) * variance,
         )
+    }
+
+    /// The Elo of `place` above the best one, with room for what the polynomial misses. It reaches 0
+    /// just when the interval of [`Self::lead`] does.
+    pub fn band(&self, place: &[f64]) -> Estimate {
+        let lead = self.lead(place, Some(&self.best));
+        let room = (SHARPER_PEAK - 1.0) * lead.margin().unwrap_or(0.0);
+        Estimate {
+            value: lead.value,
+            low: lead.low.map(|low| if low > 0.0 { FLATTER_SLOPE * low } else { low - room }),
+            high: lead.high.map(|high| high.max(FLATTER_SLOPE * high)),
+        }
     }
 
     /// Whether the games cannot tell `place` from the best one, and it costs no more than is allowed.

@@ -86,6 +86,40 @@ fn a_round_never_goes_past_the_budget() {
     }
 }
 
+/// The share of the points of a setting's curve whose band misses the truth, for each shape.
+fn band_misses(settings: usize, pairs: u64, landscapes: u64) -> [f64; SHAPES.len()] {
+    const POINTS: u32 = 10;
+    let problem = problem(settings, Goal::Strongest);
+    let mut misses = [0.0; SHAPES.len()];
+    for seed in 20_000..20_000 + landscapes {
+        let landscape = Landscape::new(settings, seed);
+        let tuner = search(&problem, pairs, seed, |place| -landscape.regret(place), cost);
+        for point in 0..POINTS {
+            let place = tuner.best_with(0, f64::from(point) / f64::from(POINTS - 1));
+            let truth = Some(landscape.regret(tuner.best()) - landscape.regret(&place));
+            let lead = tuner.band(&place);
+            misses[seed as usize % SHAPES.len()] +=
+                f64::from(truth < lead.low || truth > lead.high);
+        }
+    }
+    misses.map(|sum| sum * SHAPES.len() as f64 / f64::from(POINTS) / landscapes as f64)
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn simulation_of_the_bands_of_the_curves() {
+    let mut worst = 0.0;
+    for (settings, pairs, landscapes) in
+        [(1, 400, 200), (1, PAIRS, 150), (2, PAIRS, 100), (4, PAIRS, 50)]
+    {
+        let misses = band_misses(settings, pairs, landscapes);
+        let all = misses.iter().sum::<f64>() / SHAPES.len() as f64;
+        println!("{settings} settings, {pairs} pairs: {all:.3} miss. {SHAPES:?}: {misses:.3?}");
+        worst = f64::max(worst, all);
+    }
+    assert!(worst <= 0.07);
+}
+
 /// The landscapes from `FIRST` on have served to choose nothing, for either method.
 fn compare(settings: usize) -> f64 {
     const FIRST: u64 = 10_000;

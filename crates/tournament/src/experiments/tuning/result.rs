@@ -142,7 +142,7 @@ impl Search<'_> {
         for value in values {
             let x = parameter.place_of(value);
             let settings = self.tuner.best_with(axis, x);
-            let lead = self.tuner.lead(&settings, Some(self.tuner.best()));
+            let lead = self.tuner.band(&settings);
             if self.tuner.rivals_best(&settings) {
                 near_best = [near_best[0].min(value), near_best[1].max(value)];
             }
