@@ -44,6 +44,10 @@ fn no_command_touches_a_file_that_it_did_not_write() {
         assert_eq!(desk.snapshot("mine"), before, "{line}");
     }
 
+    desk.write("other/written.json", "My notes.");
+    desk.expect(2, "run t.toml --out other");
+    assert_eq!(desk.read("other/written.json"), "My notes.");
+
     desk.write("r/summary.md", "My notes.");
     desk.expect(2, "gate t.toml --out r");
     desk.ok("run t.toml --pairs 3 --out r");
@@ -94,11 +98,13 @@ fn edits_to_the_levels_and_to_a_tuned_engine_survive() {
 }
 
 #[test]
-fn junit_replaces_only_a_junit_file() {
+fn a_file_that_the_user_names_is_replaced_only_if_it_is_of_that_kind() {
     let desk = desk();
     for file in ["t.toml", "r/journal.tsv"] {
         let before = desk.read(file);
         assert_has(&desk.expect(2, &format!("gate r --junit {file}")).stderr, "no JUnit file");
+        let play = format!("play --seed 1 --white random --black random --log-engine {file}");
+        assert_has(&desk.expect(2, &play).stderr, "this is no log");
         assert_eq!(desk.read(file), before);
     }
 }

@@ -63,6 +63,29 @@ fn each_command_notices_an_edit_to_a_file_of_the_bot_and_none_to_its_prose() {
 }
 
 #[test]
+fn what_a_launcher_starts_counts_wherever_it_is() {
+    let desk =
+        Desk::new(&with_experiments("command = 'sh', args = ['scripts/run.sh', '--env=.env']"));
+    fs::create_dir(desk.path(".git")).unwrap();
+    let launcher =
+        format!("HERE=scripts; LIB=src; : $HERE/../build/engine; exec {BINARY:?} engine random");
+    desk.write("scripts/run.sh", launcher);
+    desk.write(".gitignore", "build");
+    let inputs = ["src/deep/bot.py", "build/engine", ".env"];
+    for name in inputs.into_iter().chain(["README.md"]) {
+        desk.write(name, "1");
+    }
+    check_edits(&desk, "run", &inputs);
+
+    touch_up(&desk, ".env");
+    assert_has(&desk.expect(2, "run t.toml --out run").stderr, "list what it does as its `inputs`");
+    assert_has(
+        &desk.expect(0, "run t.toml --out run --set engine.bot.inputs=src").stderr,
+        "Played 0",
+    );
+}
+
+#[test]
 fn more_pairs_and_the_outputs_of_earlier_commands_cost_no_game() {
     let desk = shell_bot();
     desk.write("bot.sh", format!("echo started >>debug.txt; {}", desk.read("bot.sh")));
@@ -158,6 +181,8 @@ fn reproduce_takes_the_bot_from_where_the_user_is_and_its_advice_works() {
 
     touch_up(&desk, "first/bot.sh");
     assert_has(&in_folder("first", 3, "reproduce r"), "bot.sh has changed");
+    fs::remove_dir_all(desk.path("first")).unwrap();
+    assert_has(&in_folder(".", 3, "reproduce clone/r"), "--set engine.bot.dir=FOLDER");
 }
 
 #[test]
@@ -194,7 +219,8 @@ fn check_loaded_files(command: &str, script: &str, source: &str, modules: &[(&st
         script,
         source.replace("BINARY", &format!("{BINARY:?}")).replace("DATA", &format!("{DATA:?}")),
     );
-    let unused = ["bot/notes.txt", "bot/README.md", &script.replace("main", "other")];
+    let unused =
+        ["bot/notes.txt", "bot/README.md", "bot/train.sh", &script.replace("main", "other")];
     for (name, text) in
         DATA.iter().chain(&unused).map(|&name| (name, "1")).chain(modules.iter().copied())
     {
@@ -267,4 +293,68 @@ for line in sys.stdin:
     desk.ok("run t.toml --out r");
     touch_up(&desk, "late.py");
     assert_has(&desk.expect(2, "run t.toml --out r").stderr, "late.py has changed");
+}
+
+/// A Python bot that runs `source`, and leaves its play to `kriegbench engine` with this `spec`.
+fn python_bot(source: &str, spec: &str) -> Desk {
+    let desk = Desk::new(&with_experiments("command = 'python3', args = ['bot.py']"));
+    let play = format!("os.execv({BINARY:?}, ['kriegbench', 'engine', {spec}])");
+    desk.write("bot.py", format!("import os, pathlib, sqlite3\n{source}\n{play}"));
+    desk
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn peer_what_a_bot_saves_counts_only_if_another_edits_it() {
+    let source = "settings, count = pathlib.Path('settings.json'), pathlib.Path('count.txt')
+if not settings.exists(): settings.write_text('1')
+settings.read_text()
+pathlib.Path('draft').write_text(count.read_text() + 'x'); os.replace('draft', count)
+with sqlite3.connect('log.db') as log: log.execute(f'create table t{os.getpid()} (a)')
+sqlite3.connect('book.db')";
+    let desk = python_bot(source, "'random'");
+    desk.write("count.txt", "x");
+    desk.write("book.db", "1");
+    desk.write("unused.pt", "\0");
+    let run = "run t.toml --pairs 1 --threads 1 --out r";
+    for line in ["run t.toml --pairs 1 --threads 1", run, "reproduce r", "reproduce r", run] {
+        desk.ok(line);
+        touch_up(&desk, "unused.pt");
+    }
+    for name in ["settings.json", "book.db"] {
+        touch_up(&desk, name);
+        assert_has(&desk.expect(2, run).stderr, &format!("{name} has changed"));
+        desk.write(name, "1");
+    }
+    desk.ok(run);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn peer_data_that_is_edited_during_a_run_ends_it() {
+    let edit = "echo x >>starts.log; [ $(wc -l <starts.log) != 3 ] || echo 2 >weights.json";
+    let desk = python_bot(&format!("open('weights.json'); os.system({edit:?})"), "'random'");
+    desk.write("weights.json", "1");
+    let run = "run t.toml --threads 1 --set engine.bot.restart=true";
+    assert_has(&desk.expect(4, run).stderr, "weights.json has changed since its games began");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn peer_an_earlier_run_that_cannot_be_repeated_goes_by_the_dates_of_its_files() {
+    let desk = python_bot("import helper", "f'random,salt={os.getpid()}'");
+    desk.write("helper.py", "");
+    let run = "run t.toml --pairs 4 --out r";
+    for (is_edited, code) in [(false, 0), (true, 2)] {
+        desk.ok(run);
+        // As releases before 0.2.0 stored it.
+        let mut manifest: serde_json::Value =
+            serde_json::from_str(&desk.read("r/manifest.json")).unwrap();
+        manifest.as_object_mut().unwrap().remove("files").unwrap();
+        desk.write("r/manifest.json", manifest.to_string());
+        if is_edited {
+            touch_up(&desk, "helper.py");
+        }
+        desk.expect(code, run);
+    }
 }

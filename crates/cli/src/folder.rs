@@ -1,5 +1,7 @@
-//! The files that a command writes into a folder under names of its own choice.
+//! Writing a command's files, and never over one of the user's.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use kriegbench_report::tables;
@@ -30,4 +32,14 @@ pub(crate) fn write_reports(results: &Tables, run: &Run) -> Result<(), Error> {
 
 pub(crate) fn write_summary(folder: &Path, text: &str) -> Result<(), Error> {
     update(folder, |outputs| outputs.write("summary.md", |file| file.write_all(text.as_bytes())))
+}
+
+/// Whether a file that the user names may be replaced: it holds nothing, or has `mark` near its start.
+pub(crate) fn is_empty_or_has(path: &Path, mark: &str) -> bool {
+    let mut head = Vec::new();
+    if path.is_file() {
+        // A file that cannot be read is reported when it is written.
+        let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
+    }
+    head.trim_ascii().is_empty() || String::from_utf8_lossy(&head).contains(mark)
 }

@@ -1,12 +1,12 @@
 //! The file of `--junit`. However a command ends, it never holds an earlier verdict.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 
 use kriegbench_report::junit;
 
 use crate::exit::{Exit, Failure};
+use crate::folder;
 
 pub(crate) struct JunitFile<'a> {
     path: Option<&'a Path>,
@@ -67,18 +67,10 @@ fn check_path(path: &Path, run_folder: Option<&Path>) -> Result<(), Failure> {
     let has_folder = parent == "" || parent.is_dir() || Some(parent) == run_folder;
     let reason = if path.is_dir() || !has_folder {
         "this must name a file in a folder that exists"
-    } else if path.is_file() && !is_replaceable(path) {
+    } else if !folder::is_empty_or_has(path, "<testsuite") {
         "this is no JUnit file, and will not be replaced"
     } else {
         return Ok(());
     };
     Err(Failure::new(Exit::BadInput, format_args!("--junit {}: {reason}", path.display())))
-}
-
-/// Whether a file is empty, or begins as JUnit XML does.
-fn is_replaceable(path: &Path) -> bool {
-    let mut head = Vec::new();
-    // A file that cannot be read is reported when it is written.
-    let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
-    head.trim_ascii().is_empty() || String::from_utf8_lossy(&head).contains("<testsuite")
 }

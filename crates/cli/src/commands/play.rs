@@ -12,7 +12,7 @@ use kriegbench_tournament::{Config, Override, Run, Tournament, Variant};
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::human::Human;
 use crate::options::{self, Sets, TextOrJson};
-use crate::signals;
+use crate::{folder, signals};
 
 /// Play one game from its seed, with no stored run
 ///
@@ -171,6 +171,11 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
 }
 
 fn create_log(path: &Path) -> Result<LineWriter<File>, Failure> {
+    if !folder::is_empty_or_has(path, " > uci") {
+        let message =
+            format!("--log-engine {}: this is no log, and will not be replaced", path.display());
+        return Err(Failure::new(Exit::BadInput, message));
+    }
     let file = File::create(path).map_err(|error| {
         Failure::new(Exit::BadInput, format_args!("cannot write {}: {error}", path.display()))
     })?;

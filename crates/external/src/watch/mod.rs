@@ -1,4 +1,4 @@
-//! Which files an engine opens, and whether its code has changed since it first started.
+//! Which files an engine opens, and whether they have changed since it first started.
 //!
 //! Python and Node each load a hook as they start, from a temporary folder that their environment
 //! names. It appends a line to the file `opened` there for each new path: `r` or `w`, and the path.
@@ -82,7 +82,8 @@ impl Watch {
         stamp(path).is_some_and(|(_, modified)| modified >= self.started)
     }
 
-    /// From now on the program starts only while this file is as it is now.
+    /// From now on the program starts only while this file is as it is now, or as it has
+    /// written it itself.
     pub fn pin(&self, path: &Path) {
         let mut pinned = self.pinned.lock().unwrap_or_else(PoisonError::into_inner);
         pinned.push((path.to_owned(), stamp(path)));
@@ -90,7 +91,14 @@ impl Watch {
 
     pub(crate) fn changed_file(&self) -> Option<PathBuf> {
         let pinned = self.pinned.lock().unwrap_or_else(PoisonError::into_inner);
-        pinned.iter().find(|(path, then)| stamp(path) != *then).map(|(path, _)| path.clone())
+        let mut changed = pinned.iter().filter(|(path, then)| stamp(path) != *then);
+        changed.find(|(path, _)| !self.has_written(path)).map(|(path, _)| path.clone())
+    }
+
+    fn has_written(&self, path: &Path) -> bool {
+        let line = [b"w", path.as_os_str().as_encoded_bytes()].concat();
+        let trace = fs::read(self.folder.path().join(TRACE)).unwrap_or_default();
+        trace.split(|&byte| byte == b'\n').any(|each| each == line)
     }
 
     /// The variables that load the hooks, and keep what `program` would have had in them.

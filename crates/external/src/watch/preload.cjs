@@ -38,6 +38,7 @@ const writes = (flags) => (typeof flags === "string" ? /[wa]/.test(flags) : flag
 for (const owner of [fs, fs.promises]) {
   before(owner, ["readFile"], (file) => note("r", file));
   before(owner, ["writeFile", "appendFile"], (file) => note("w", file));
+  before(owner, ["rename", "copyFile"], (_, file) => note("w", file));
   before(owner, ["open"], (file, flags) => note(writes(flags) ? "w" : "r", file));
 }
 before(process, ["dlopen"], (_, file) => note("r", file));

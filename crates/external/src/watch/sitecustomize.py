@@ -33,6 +33,8 @@ def audit(event: str, arguments: tuple) -> None:  # type: ignore[type-arg]
     try:
         if event == "open" and not isinstance(arguments[0], int):
             note(b"w" if arguments[2] & WRITES else b"r", os.fsdecode(arguments[0]))
+        elif event == "os.rename":
+            note(b"w", os.fsdecode(arguments[1]))
         elif event == "import" and arguments[1]:
             # A compiled extension, which the system opens.
             note(b"r", arguments[1])

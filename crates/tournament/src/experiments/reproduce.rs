@@ -1,6 +1,7 @@
 //! Playing stored games again, and comparing them attempt by attempt.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
@@ -128,18 +129,21 @@ pub(crate) fn reproduce(
     Ok(reproduction)
 }
 
-/// The override that names the place where the engine is now.
+/// The override that names the place where the engine is now, or asks for it.
 fn assignment(entrant: &Entrant) -> Option<String> {
-    let script = store::script(&entrant.external()?.program);
-    let is_own_script = script.as_ref() == Some(&entrant.external()?.program.command);
     let here = std::env::current_dir().ok();
     let shown = paths::with_relative_paths(entrant, here.as_deref());
     let program = &shown.external()?.program;
-    let (key, path) = match &program.dir {
-        Some(dir) if script.is_some() && !is_own_script => ("dir", dir),
-        _ => ("command", &program.command),
+    let script = store::script(program);
+    let is_on_path = program.command.components().count() == 1;
+    let text = |path: &Path| path.to_string_lossy().into_owned();
+    let (key, place) = match (&program.dir, script) {
+        (Some(dir), Some(script)) if script != program.command => ("dir", text(dir)),
+        (Some(_), None) if is_on_path => ("dir", "FOLDER".to_owned()),
+        _ if is_on_path || program.command.exists() => ("command", text(&program.command)),
+        _ => ("command", "PATH".to_owned()),
     };
-    Some(format!("engine.{}.{key}={}", entrant.name, path.display()))
+    Some(format!("engine.{}.{key}={place}", entrant.name))
 }
 
 fn compare(

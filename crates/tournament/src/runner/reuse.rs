@@ -57,7 +57,13 @@ pub(crate) fn check(
     if !wanted.config.engines.iter().any(|entrant| may_change(entrant, &wanted.config)) {
         return Ok(Evidence::Same(0));
     }
-    replay(&store::open_as(folder, wanted.clone(), &mut |_, _, _| {})?, &stored, options)
+    let evidence =
+        replay(&store::open_as(folder, wanted.clone(), &mut |_, _, _| {})?, &stored, options)?;
+    // A date may mislead, so it decides only where no game could, or where it costs no refusal.
+    let is_in_doubt =
+        matches!(evidence, Evidence::Lacking(_)) || wanted.config.experiment.policy.starts_again;
+    let newer = store::newer_engine(folder, &stored, wanted).filter(|_| is_in_doubt);
+    Ok(newer.map_or(evidence, Evidence::Changed))
 }
 
 /// Plays some games of `run` again, which has today's engines and the games of `stored`.

@@ -3,16 +3,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use kriegbench_external::{Opened, Program, Watch};
+use kriegbench_external::{Opened, Watch};
 use serde::{Deserialize, Serialize};
 
+use super::mentions::Mentions;
 use super::{inputs, nearby};
 use crate::config::paths;
 use crate::game::External;
 
-/// In the place of a digest, for a file that a stored run had loaded.
-const GONE: &str = "";
+/// In the place of a digest, for a file that is gone or is being written.
+const UNKNOWN: &str = "";
+const UNSURE: &str = " (if the engine does not depend on that, list what it does as its `inputs`)";
 /// Their files are other ones each time.
 const SYSTEM_FOLDERS: [&str; 4] = ["/dev", "/proc", "/run", "/sys"];
 
@@ -26,6 +29,9 @@ pub(crate) struct EngineFiles {
     nearby: BTreeMap<String, String>,
     /// Its own outputs, which are no inputs.
     written: BTreeSet<String>,
+    /// The digests of those that it also reads, as it last left them.
+    #[serde(default)]
+    state: BTreeMap<String, String>,
 }
 
 impl EngineFiles {
@@ -35,13 +41,16 @@ impl EngineFiles {
         let written = stored.map(|stored| stored.written.clone()).unwrap_or_default();
         let mut files = Self { written, ..Self::default() };
         if external.inputs.is_empty() {
-            for path in nearby::files(&external.program) {
-                files.nearby.extend(digest(&path).map(|digest| (name_of(&home, &path), digest)));
-            }
+            let found =
+                nearby::files(&external.program).into_iter().map(|path| name_of(&home, &path));
+            let known = stored.into_iter().flat_map(|stored| stored.nearby.keys().cloned());
+            files.nearby = digests(&home, found.chain(known));
+            files.state =
+                digests(&home, stored.into_iter().flat_map(|stored| stored.state.keys().cloned()));
         }
         for name in stored.into_iter().flat_map(|stored| stored.loaded.keys()) {
             // A package may be installed elsewhere by now. The engine is then seen to load it there.
-            let digest = digest(&home.join(name)).or(is_inside(name).then(|| GONE.to_owned()));
+            let digest = digest(&home.join(name)).or(is_inside(name).then(|| UNKNOWN.to_owned()));
             files.loaded.extend(digest.map(|digest| (name.clone(), digest)));
         }
         files.nearby.retain(|name, _| !files.written.contains(name));
@@ -52,13 +61,20 @@ impl EngineFiles {
     pub(super) fn change(&self, now: &Self) -> Option<String> {
         self.loaded.iter().chain(&self.nearby).find_map(|(name, then)| {
             let digest = now.loaded.get(name).or(now.nearby.get(name))?;
-            let change = if digest == GONE { "is gone" } else { "has changed" };
-            (digest != then).then(|| format!("{} {change}", name.escape_debug()))
+            let change = if digest == UNKNOWN { "is gone" } else { "has changed" };
+            let advice = if self.loaded.contains_key(name) { "" } else { UNSURE };
+            (digest != then).then(|| format!("{} {change}{advice}", name.escape_debug()))
         })
     }
 
-    /// A file that `now` has loaded, and that the engine did not have before, in words.
-    pub(super) fn addition(&self, now: &Self) -> Option<String> {
+    /// What shows only once the engine of `now` has started, in words: a file that it did not load
+    /// before, or one of its own that another has edited.
+    pub(super) fn change_at_start(&self, now: &Self) -> Option<String> {
+        for (name, then) in self.state.iter().filter(|(_, then)| *then != UNKNOWN) {
+            if now.state.get(name).is_some_and(|digest| digest != then && digest != UNKNOWN) {
+                return Some(format!("{} has changed{UNSURE}", name.escape_debug()));
+            }
+        }
         let digests: BTreeSet<_> = self.loaded.values().collect();
         let is_known = |name: &String, digest| {
             self.loaded.contains_key(name)
@@ -74,69 +90,103 @@ impl EngineFiles {
         if self.loaded.is_empty() { &self.nearby } else { &self.loaded }
     }
 
-    /// Takes in what `program` has `opened`, and pins its code.
-    pub(super) fn add(&mut self, program: &Program, watch: &Watch, opened: &[Opened]) {
-        let home = nearby::home(program);
+    /// A file in the engine's `home` that it has loaded and that was written after `time`, unless it has
+    /// one of the `known` digests.
+    pub(super) fn newer_than(
+        &self,
+        time: SystemTime,
+        home: &Path,
+        known: &[&String],
+    ) -> Option<&String> {
+        let is_newer = |name| {
+            home.join(name).metadata().and_then(|file| file.modified()).is_ok_and(|own| own > time)
+        };
+        let mut unknown = self.loaded.iter().filter(|(_, digest)| !known.contains(digest));
+        unknown.find(|(name, _)| is_own(name) && is_newer(*name)).map(|(name, _)| name)
+    }
+
+    /// Takes in what the engine has `opened`, and pins what it has read.
+    pub(super) fn add(&mut self, external: &External, watch: &Watch, opened: &[Opened]) {
+        let home = nearby::home(&external.program);
+        let mut has_loaded = false;
         for Opened { path, is_written } in opened {
             let name = name_of(&home, path);
             if *is_written {
-                self.drop_output(name);
-            } else if !self.written.contains(&name)
-                && !SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
+                if self.loaded.remove(&name).is_some() || self.state.contains_key(&name) {
+                    self.state.insert(name.clone(), UNKNOWN.to_owned());
+                }
+                self.nearby.remove(&name);
+                self.written.insert(name);
+            } else if self.written.contains(&name) {
+                self.state.entry(name).or_default();
+            } else if !SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
                 && let Some(digest) = self.nearby.remove(&name).or_else(|| digest(path))
             {
                 self.loaded.entry(name).or_insert(digest);
-                if nearby::is_source(path) {
-                    watch.pin(path);
-                }
+                watch.pin(path);
+                has_loaded = true;
             }
         }
-        let script = nearby::script(program).map(|script| name_of(&home, &script));
-        if script.map_or(!self.loaded.is_empty(), |script| self.loaded.contains_key(&script)) {
-            self.keep_unseen(program);
+        if has_loaded && external.inputs.is_empty() {
+            self.keep_mentioned(external, &home);
         }
     }
 
-    /// Of the nearby files, keeps those that compiled code or an unwatched interpreter may read: the
-    /// binary ones, and the scripts in a language that the engine was not seen to load.
-    pub(super) fn keep_unseen(&mut self, program: &Program) {
-        let home = nearby::home(program);
-        let kinds: BTreeSet<_> =
-            self.loaded.keys().map(|name| Path::new(name).extension()).collect();
-        self.nearby.retain(|name, _| {
-            let path = home.join(name);
-            if nearby::is_source(&path) {
-                !kinds.contains(&path.extension())
-            } else {
-                !nearby::is_text(&path)
-            }
-        });
-    }
-
-    /// Nearby text that changes while the engine runs is a log, unless it is code.
-    pub(super) fn drop_logs(&mut self, program: &Program, watch: &Watch) {
-        let home = nearby::home(program);
-        let is_log = |(name, then): &(&String, &String)| {
-            let path = home.join(name);
-            watch.is_fresh(&path)
-                && !nearby::is_source(&path)
-                && nearby::is_text(&path)
-                && digest(&path).as_ref() != Some(then)
+    /// An engine that is seen to load files may still have compiled code or another program read more.
+    /// Those are the ones that its text names, and not all that lie beside it.
+    fn keep_mentioned(&mut self, external: &External, home: &Path) {
+        let script = nearby::script(&external.program);
+        let own = self.loaded.keys().filter(|name| is_own(name)).map(|name| home.join(name));
+        let mentions =
+            Mentions::of(&external.program, home, &own.chain(script).collect::<Vec<_>>());
+        let named = mentions.paths().into_iter().filter(|path| nearby::may_be_input(path));
+        let named: BTreeSet<String> = named.map(|path| name_of(home, &path)).collect();
+        let is_unseen = |name: &String| {
+            !nearby::is_watched(name.as_ref())
+                && !self.loaded.contains_key(name)
+                && !self.written.contains(name)
         };
-        let logs: Vec<_> =
-            self.nearby.iter().filter(is_log).map(|(name, _)| name.clone()).collect();
-        logs.into_iter().for_each(|name| self.drop_output(name));
+        self.nearby.retain(|name, _| {
+            is_unseen(name) && (named.contains(name) || mentions.has_name_of(name.as_ref()))
+        });
+        let new =
+            named.into_iter().filter(|name| is_unseen(name) && !self.nearby.contains_key(name));
+        self.nearby.append(&mut digests(home, new));
     }
 
-    fn drop_output(&mut self, name: String) {
-        self.loaded.remove(&name);
-        self.nearby.remove(&name);
-        self.written.insert(name);
+    /// Forgets the nearby files that may be logs: with a `watch`, those that have changed since it began.
+    pub(super) fn drop_logs(&mut self, external: &External, watch: Option<&Watch>) {
+        let home = nearby::home(&external.program);
+        let is_log = |name: &String, then: &mut String| {
+            let path = home.join(name);
+            let has_changed =
+                |watch: &Watch| watch.is_fresh(&path) && digest(&path).as_ref() != Some(then);
+            watch.is_none_or(has_changed) && nearby::may_be_log(&path)
+        };
+        self.written.extend(self.nearby.extract_if(.., is_log).map(|(name, _)| name));
+    }
+
+    /// Records the files that the engine both writes and reads as they are now.
+    pub(super) fn note_state(&mut self, external: &External) {
+        let home = nearby::home(&external.program);
+        for (name, known) in &mut self.state {
+            *known = digest(&home.join(name)).unwrap_or_default();
+        }
     }
 }
 
+fn digests(home: &Path, names: impl Iterator<Item = String>) -> BTreeMap<String, String> {
+    let names = BTreeSet::from_iter(names).into_iter();
+    names.filter_map(|name| digest(&home.join(&name)).map(|digest| (name, digest))).collect()
+}
+
+/// Whether the file of this name is in the engine's folder, and not one of its packages.
+pub(super) fn is_own(name: &str) -> bool {
+    is_inside(name) && !name.contains("node_modules/") && !name.contains("-packages/")
+}
+
 /// Whether the file of this name is in the engine's folder.
-pub(super) fn is_inside(name: &str) -> bool {
+fn is_inside(name: &str) -> bool {
     Path::new(name).is_relative() && !name.starts_with("../")
 }
 

@@ -58,6 +58,20 @@ pub(crate) fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest,
     Ok(wanted)
 }
 
+/// The same for a run from before 0.2.0, which has digests only of the files that its config names.
+/// Another file that is newer than its last game may have changed.
+pub(crate) fn newer_engine(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Option<String> {
+    let last_game = fs::metadata(folder.join(folder::JOURNAL)).ok()?.modified().ok()?;
+    wanted.config.engines.iter().find_map(|entrant| {
+        let name = &entrant.name;
+        stored.programs.get(name).filter(|then| then.files.is_none())?;
+        let file = wanted.programs.get(name)?.newer_than(last_game, entrant.external()?)?;
+        Some(format!(
+            "the engine {name:?} may not be the one that played: {file} is newer than its games"
+        ))
+    })
+}
+
 pub(crate) fn refuse_change(folder: &Path, change: &str) -> Error {
     Error::refused(folder, format!("{change}.\n{ADVICE}"))
 }
@@ -88,7 +102,8 @@ pub(crate) fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<Str
         let (then, now) = stored.programs.get(name).zip(wanted.programs.get(name))?;
         let external = entrant.external()?;
         let is_watched = external.program.watch.is_some() && !has_new_engine;
-        let change = then.change(now, external).or(then.addition(now).filter(|_| is_watched))?;
+        let change =
+            then.change(now, external).or(then.change_at_start(now).filter(|_| is_watched))?;
         Some(format!("the engine {name:?} is not the one that played: {change}"))
     })
 }

@@ -139,7 +139,7 @@ impl Manifest {
         for entrant in &manifest.config.engines {
             let files = manifest.programs.get_mut(&entrant.name).and_then(|own| own.files.as_mut());
             if let Some((files, external)) = files.zip(entrant.external()) {
-                Arc::make_mut(files).keep_unseen(&external.program);
+                Arc::make_mut(files).drop_logs(external, None);
             }
         }
         Ok(manifest)

@@ -10,6 +10,7 @@ use ignore::{DirEntry, WalkBuilder};
 use kriegbench_external::Program;
 
 use super::folder;
+use super::mentions::Mentions;
 use crate::config;
 
 /// A folder with more than this is not one engine's own.
@@ -17,6 +18,8 @@ const MAX_ENTRIES: usize = 2000;
 const MAX_FILE_BYTES: u64 = 100 << 20;
 
 const SOURCES: &str = "py pyw js cjs mjs ts mts cts sh bash bat cmd ps1 rb pl lua php jl r tcl jar";
+/// The sources of Python and Node, which are seen to load their files.
+const WATCHED: &str = "py pyw js cjs mjs ts mts cts";
 const COMPILED_SOURCES: &str = "c cc cpp h hpp rs go zig";
 /// Prose, what kriegbench and engines write, and what builds and editors leave.
 const BY_PRODUCTS: &str = "md markdown rst adoc pdf png jpg svg html xml csv tsv pgn epd log out err \
@@ -62,13 +65,32 @@ pub(super) fn home(program: &Program) -> PathBuf {
 }
 
 /// For a script, the files of its folder that git does not ignore, less runs, configs, prose and
-/// by-products. For a compiled program, those of them whose names it holds.
+/// by-products, and those that it names as a launcher. For a compiled program, those of them whose names it holds.
 pub(super) fn files(program: &Program) -> Vec<PathBuf> {
     let home = home(program);
     let script = script(program);
     if script.is_some() || program.args.iter().any(|word| word == "-m") {
         let name = script.as_deref().and_then(Path::file_name);
-        return walk(&home, None, name).or_else(|| walk(&home, Some(1), name)).unwrap_or_default();
+        let files_in =
+            |folder: &Path| walk(folder, None, name).or_else(|| walk(folder, Some(1), name));
+        let mut files = files_in(&home).unwrap_or_default();
+        // A launcher may lie apart from what it starts, and git may ignore that.
+        let launcher = Vec::from_iter(script.clone().filter(|path| !is_watched(path)));
+        for path in Mentions::of(program, &home, &launcher).paths() {
+            let folder = if path.is_dir() {
+                Some(&*path)
+            } else {
+                path.parent().filter(|_| is_source(&path))
+            };
+            let folder = folder.and_then(|folder| dunce::canonicalize(folder).ok());
+            if let Some(folder) =
+                folder.filter(|folder| *folder != home && !is_foreign(folder, name))
+            {
+                files.extend(files_in(&folder).unwrap_or_default());
+            }
+            files.extend(may_be_input(&path).then_some(path));
+        }
+        return files;
     }
     if is_installed(&program.command) && program.dir.is_none() {
         return Vec::new();
@@ -85,26 +107,32 @@ pub(super) fn files(program: &Program) -> Vec<PathBuf> {
     files
 }
 
-/// `None` if there are too many. A folder with another script of this name is another engine.
+/// Whether `folder` holds packages, a run, or another engine, as one with a `script` of this name does.
+fn is_foreign(folder: &Path, script: Option<&OsStr>) -> bool {
+    let marks = [folder::JOURNAL, folder::WRITTEN, "pyvenv.cfg"].map(OsStr::new);
+    has(PACKAGE_FOLDERS, folder.file_name())
+        || marks.into_iter().chain(script).any(|mark| folder.join(mark).exists())
+}
+
+/// `None` if there are too many.
 fn walk(home: &Path, depth: Option<usize>, script: Option<&OsStr>) -> Option<Vec<PathBuf>> {
-    let marks = [folder::JOURNAL, folder::WRITTEN, "pyvenv.cfg", ".git"].map(OsStr::new);
-    let marks: Vec<_> = marks.into_iter().chain(script).map(OsStr::to_owned).collect();
+    let script = script.map(OsStr::to_owned);
     let is_own = move |entry: &DirEntry| {
-        let path = entry.path();
-        let is_foreign = || marks.iter().any(|mark| path.join(mark).exists());
-        !path.is_dir() || !(has(PACKAGE_FOLDERS, path.file_name()) || is_foreign())
+        !entry.path().is_dir() || !is_foreign(entry.path(), script.as_deref())
     };
     let walk =
         WalkBuilder::new(home).max_depth(depth).git_global(false).filter_entry(is_own).build();
     let entries: Vec<_> = walk.flatten().take(MAX_ENTRIES + 1).map(DirEntry::into_path).collect();
     let is_small = entries.len() <= MAX_ENTRIES;
-    is_small.then(|| entries.into_iter().filter(|path| may_be_input(path)).collect())
+    let is_light =
+        |path: &PathBuf| fs::metadata(path).is_ok_and(|file| file.len() <= MAX_FILE_BYTES);
+    is_small
+        .then(|| entries.into_iter().filter(|path| is_light(path) && may_be_input(path)).collect())
 }
 
-fn may_be_input(path: &Path) -> bool {
+pub(super) fn may_be_input(path: &Path) -> bool {
     // An empty file is one that the shell has just made for our output.
-    fs::metadata(path)
-        .is_ok_and(|file| file.is_file() && (1..=MAX_FILE_BYTES).contains(&file.len()))
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
         && !has(BY_PRODUCTS, path.extension())
         && (is_source(path) || !has(PROSE, path.file_stem()))
         && !path.to_string_lossy().ends_with('~')
@@ -122,8 +150,14 @@ pub(super) fn is_source(path: &Path) -> bool {
     has(SOURCES, path.extension())
 }
 
-pub(super) fn is_text(path: &Path) -> bool {
-    !head(path).contains(&0)
+pub(super) fn is_watched(path: &Path) -> bool {
+    has(WATCHED, path.extension())
+}
+
+/// Whether it is text other than code, or a database.
+pub(super) fn may_be_log(path: &Path) -> bool {
+    let head = head(path);
+    !is_source(path) && (!head.contains(&0) || head.starts_with(b"SQLite format"))
 }
 
 fn head(path: &Path) -> Vec<u8> {

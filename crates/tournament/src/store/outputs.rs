@@ -14,6 +14,8 @@ pub struct Outputs {
     folder: PathBuf,
     /// The last two digests of each file that was written, since a crash may leave either.
     written: BTreeMap<String, Vec<String>>,
+    /// Whether the user has a file under the name of that record.
+    has_foreign_record: bool,
     /// Each file that had been edited, and the name under which it is kept.
     pub kept: Vec<[PathBuf; 2]>,
 }
@@ -29,9 +31,11 @@ impl Outputs {
     /// Nothing is written yet, and `folder` need not be there.
     pub fn of(folder: &Path) -> Self {
         let record = folder::read(&folder.join(folder::WRITTEN)).ok();
-        let written = record.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let written = written.unwrap_or_else(|| of_older_run(folder));
-        Self { folder: folder.to_owned(), written, kept: Vec::new() }
+        let written =
+            record.filter(|bytes| !bytes.is_empty()).map(|bytes| serde_json::from_slice(&bytes));
+        let has_foreign_record = matches!(written, Some(Err(_)));
+        let written = written.and_then(Result::ok).unwrap_or_else(|| of_older_run(folder));
+        Self { folder: folder.to_owned(), written, has_foreign_record, kept: Vec::new() }
     }
 
     fn state(&self, name: &str) -> State {
@@ -51,6 +55,7 @@ impl Outputs {
     /// # Errors
     /// If the folder has a file of this name that kriegbench did not write.
     pub fn check(&self, name: &str) -> Result<(), Error> {
+        let name = if self.has_foreign_record { folder::WRITTEN } else { name };
         if self.state(name) != State::Foreign {
             return Ok(());
         }

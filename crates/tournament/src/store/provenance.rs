@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::engine_files::is_inside;
+use super::engine_files::is_own;
 use super::{Commit, EngineFiles, inputs, nearby};
 use crate::error::Error;
 use crate::game::{External, Variable};
@@ -70,9 +71,16 @@ impl Provenance {
         })
     }
 
-    /// A file that the engine of `now` was seen to load, and that this one did not have, in words.
-    pub(crate) fn addition(&self, now: &Self) -> Option<String> {
-        self.files.as_ref()?.addition(now.files.as_ref()?)
+    /// A change that shows only once the engine of `now` has started, in words.
+    pub(crate) fn change_at_start(&self, now: &Self) -> Option<String> {
+        self.files.as_ref()?.change_at_start(now.files.as_ref()?)
+    }
+
+    /// A file that `external` was seen to load, that no digest of the config's covers, and that was
+    /// written after `time`.
+    pub(crate) fn newer_than(&self, time: SystemTime, external: &External) -> Option<String> {
+        let named = Vec::from_iter(self.digests.values());
+        self.files.as_ref()?.newer_than(time, &nearby::home(&external.program), &named).cloned()
     }
 
     /// The digests that tell this engine from another, wherever its files are.
@@ -88,9 +96,7 @@ impl Provenance {
     pub(crate) fn file_names(&self, external: &External) -> Vec<String> {
         let named = self.digests.keys().map(|part| file_name(external, part));
         let others = self.files.iter().flat_map(|files| files.identity().keys());
-        let own = others.filter(|name| {
-            is_inside(name) && !name.starts_with('.') && !name.contains("node_modules")
-        });
+        let own = others.filter(|name| is_own(name));
         BTreeSet::from_iter(named.chain(own.cloned())).into_iter().collect()
     }
 }

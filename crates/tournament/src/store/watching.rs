@@ -38,7 +38,7 @@ impl Manifest {
             let opened =
                 opened.map_err(Error::io("learn the files of", &external.program.command))?;
             if !opened.is_empty() {
-                Arc::make_mut(files).add(&external.program, watch, &opened);
+                Arc::make_mut(files).add(external, watch, &opened);
             }
             Ok(())
         })
@@ -47,7 +47,15 @@ impl Manifest {
     /// Forgets the files that turn out to be logs. Tells whether there were any.
     pub(crate) fn note_logs(&mut self) -> Result<bool, Error> {
         self.update_files(|files, external, watch| {
-            Arc::make_mut(files).drop_logs(&external.program, watch);
+            Arc::make_mut(files).drop_logs(external, Some(watch));
+            Ok(())
+        })
+    }
+
+    /// Records what the engines have saved for themselves. Tells whether that has changed.
+    pub(crate) fn note_state(&mut self) -> Result<bool, Error> {
+        self.update_files(|files, external, _| {
+            Arc::make_mut(files).note_state(external);
             Ok(())
         })
     }

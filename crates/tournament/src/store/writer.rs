@@ -95,7 +95,7 @@ impl RunWriter {
         self.file.get_mut().sync().map_err(self.write_error())?;
         self.note_opened_files()?;
         let Run { manifest, folder, .. } = &mut self.run;
-        if manifest.note_logs()? { manifest.write(folder) } else { Ok(()) }
+        if manifest.note_logs()? | manifest.note_state()? { manifest.write(folder) } else { Ok(()) }
     }
 
     /// After a failed write, finds out which games the journal really has.
