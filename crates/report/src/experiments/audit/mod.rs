@@ -117,11 +117,18 @@ fn answer(audit: &Audit) -> String {
         (Verdict::Fail, Some(line)) => {
             format!("FAIL: a fixed line beats {target}. {}", describe(line))
         }
-        (Verdict::Pass, Some(line)) => format!(
-            "PASS: no line was found that gains more than {max_gain} Elo against {target}, though a \
-             longer search might find one. The best: {}",
-            describe(line)
-        ),
+        (Verdict::Pass, Some(line)) => {
+            let highest = |most: f64, line: &Line| line.gain.high.map(|high| most.max(high.ceil()));
+            let ruled_out = match audit.lines.iter().try_fold(1.0, highest) {
+                Some(gain) => format!("The games rule out a gain of {gain} Elo by any of them"),
+                None => "The games are too few to rule out a larger gain".to_owned(),
+            };
+            format!(
+                "PASS: none of the lines that were found scored more than {max_gain} Elo over par \
+                 against {target}. {ruled_out}, and a longer search might find another. The best: {}",
+                describe(line)
+            )
+        }
         (Verdict::Pass, None) => format!(
             "PASS: no line was found that gains anything against {target}, though a longer search \
              might find one."

@@ -100,7 +100,7 @@ impl Audit {
     pub fn verdict_of(&self, line: &Line) -> Verdict {
         let is_above_par = line.score.value > line.par.value;
         match line.gain {
-            Estimate { low: Some(low), .. } if low > self.max_gain => Verdict::Fail,
+            gain if surely_exceeds(gain, self.max_gain) => Verdict::Fail,
             Estimate { value: Some(gain), .. } if gain <= self.max_gain => Verdict::Pass,
             Estimate { value: None, .. } if !is_above_par => Verdict::Pass,
             _ => Verdict::Undecided,
@@ -151,4 +151,25 @@ impl Line {
 
 fn scores_of(Results { wins, draws, losses }: Results) -> Scores {
     Scores::from_counts(&[losses, draws, wins])
+}
+
+/// An audit judges up to six lines. So that it fails wrongly in at most 5% of all, each gets a sixth of
+/// that chance: 2.394 standard errors, where its interval has 1.96.
+fn surely_exceeds(gain: Estimate, limit: f64) -> bool {
+    let Some(low) = gain.low else { return false };
+    let margin = gain.value.map_or(0.0, |value| value - low);
+    low - (2.394 / 1.96 - 1.0) * margin > limit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_fails_only_by_a_margin_that_allows_for_the_other_lines() {
+        let gain =
+            |value: f64| Estimate { value: Some(value), low: Some(value - 50.0), high: None };
+        assert!(!surely_exceeds(gain(160.0), 100.0));
+        assert!(surely_exceeds(gain(162.0), 100.0));
+    }
 }
