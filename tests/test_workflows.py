@@ -87,7 +87,8 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
     summary = (tmp_path / "step-summary.md").read_text()
     assert verdict in summary and f"seed {int(head[:15], 16)}" in summary
     assert (tmp_path / ".gate/run/junit.xml").exists()
-    assert head[:10] in kriegbench("history", ".gate/run")
+    # The merge has the tree of its base, so against that the two are one version.
+    assert (old if against == "base" else head)[:10] in kriegbench("history", ".gate/run")
 
 
 @pytest.mark.lengthy

@@ -6,9 +6,10 @@ use kriegbench_stats::random::Random;
 use super::fit::CalibrationFit;
 use super::planner::Plan;
 use super::spec::CalibrationSpec;
-use super::{Calibration, LevelStatus};
+use super::{Calibration, CalibrationExperiment, LevelStatus};
 use crate::analysis::PairCounts;
-use crate::config::{Config, Stage};
+use crate::config::Stage;
+use crate::experiments::load;
 use crate::experiments::stages::PlayedStage;
 use crate::game::Entrant;
 
@@ -28,7 +29,7 @@ fn calibrate(seed: u64) -> (Calibration, Vec<f64>, Vec<[String; 2]>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("ladder.toml");
     std::fs::write(&path, LADDER).unwrap();
-    let mut config = Config::load_calibration(&path, &[]).unwrap();
+    let mut config = load(&CalibrationExperiment, &path, &[]).unwrap();
     let spec = CalibrationSpec::of(&config).unwrap();
     let mut random = Random::new(seed);
     let mut stages: Vec<PlayedStage> = Vec::new();
