@@ -27,7 +27,7 @@ stage=$target/dist/$name
 
 rm -rf "$stage"
 mkdir -p "$stage/completions" "$stage/results"
-cp -R "$binary" README.md LICENSE-APACHE LICENSE-MIT configs docs "$stage"
+cp -R "$binary" README.md CHANGELOG.md LICENSE-APACHE LICENSE-MIT configs docs "$stage"
 cp crates/python/kriegbench/dask.py "$stage/kriegbench_dask.py"
 cp results/*.md "$stage/results"
 scripts/collect-licences.sh "$stage/third-party-licences"
