@@ -247,11 +247,12 @@ fn rate_finds_the_tables_of_a_run_in_its_pgn() {
     assert_has(&desk.expect(2, "rate games.pgn --anchor smal=0").stderr, "did you mean `small`?");
 }
 
+/// On fewer pairs the intervals are wider on purpose, and cover more often than the upper limit here.
 #[test]
 #[ignore = "plays many games"]
 fn lengthy_the_intervals_of_equal_engines_cover_zero() {
     let desk = Desk::new(
-        "pairs = 20\nvariants = ['orthodox']\nrules.max_plies = 200\nengine = [{ nodes = 10, blunder_rate = 0.1, salt = [1, 2, 3, 4, 5] }]",
+        "pairs = 100\nvariants = ['orthodox']\nrules.max_plies = 200\nengine = [{ nodes = 10, blunder_rate = 0.1, salt = [1, 2, 3, 4, 5] }]",
     );
     let (mut covered, mut all) = (0, 0);
     for seed in 0..20 {
@@ -261,7 +262,8 @@ fn lengthy_the_intervals_of_equal_engines_cover_zero() {
             .unwrap()
         {
             covered += u32::from(
-                pairing["elo_low"].as_f64() < Some(0.0) && pairing["elo_high"].as_f64() > Some(0.0),
+                pairing["elo_low"].as_f64().unwrap() < 0.0
+                    && pairing["elo_high"].as_f64().unwrap() > 0.0,
             );
             all += 1;
         }
