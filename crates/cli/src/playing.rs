@@ -140,7 +140,7 @@ impl Options {
     }
 }
 
-pub(crate) fn warn_before_play(tournament: &Tournament) {
+fn warn_before_play(tournament: &Tournament) {
     messages::reuse(tournament.reuse()).into_iter().for_each(tell);
     options::warn_of_damage(tournament.run().damage());
     warn_of(&tournament.caveats());

@@ -40,11 +40,7 @@ pub fn game(game: &Game, steps: &[Step], conditions: &Conditions, style: &Style)
 
 /// The line by which a game is known again in a file.
 pub fn identity(game: &Game) -> String {
-    format!("[GameId \"{}\"]", game_id(game))
-}
-
-pub(crate) fn game_id(game: &Game) -> String {
-    format!("{}/{}", game.id(), game.record.digest())
+    format!("[GameId \"{}\"]", game.pgn_id())
 }
 
 fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, style: &Style) {
@@ -64,7 +60,7 @@ fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, sty
     if record.has_own_start() {
         writer.tag("FEN", &record.start_fen());
     }
-    writer.tag("GameId", &game_id(game));
+    writer.tag("GameId", &game.pgn_id());
     if is_kriegspiel {
         writer.tag(kriegspiel::RULES_TAG, conditions.referee.name);
     }

@@ -121,7 +121,7 @@ fn write_tags(writer: &mut Writer<'_>, given: &Match, wanted: &PgnOut, played: &
         }
     }
     writer.tag("Ending", record.outcome.ending.word());
-    writer.tag("GameId", &pgn::game_id(game));
+    writer.tag("GameId", &game.pgn_id());
     writer.tag("Seed", &record.seed.to_string());
 }
 

@@ -211,6 +211,11 @@ impl Game {
         seed::game_id(self.record.variant, self.pair, Color::ALL.map(|side| self.name(side)))
     }
 
+    /// Its `GameId` tag: the id and the digest, which tells it from that game of another run.
+    pub fn pgn_id(&self) -> String {
+        format!("{}/{}", self.id(), self.record.digest())
+    }
+
     /// The name of one side's engine.
     pub fn name(&self, side: Color) -> &str {
         &self.names[side as usize]

@@ -48,7 +48,7 @@ pub(crate) fn check(
     wanted: &Manifest,
     options: &PlayOptions<'_>,
 ) -> Result<Evidence, Error> {
-    let Some(stored) = Manifest::read(folder, &[])?.filter(|_| store::has_results(folder)) else {
+    let Some(stored) = store::played_manifest(folder)? else {
         return Ok(Evidence::Same(0));
     };
     if let Some(change) = store::changed_engine(&stored, wanted) {

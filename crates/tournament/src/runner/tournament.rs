@@ -109,7 +109,7 @@ impl Tournament {
         stop: &AtomicBool,
     ) -> Result<Preview, Error> {
         let (manifest, _) = prepare(folder, config, harness, &|own| probe_engines(own, stop))?;
-        let stored = Manifest::read(folder, &[])?.filter(|_| store::has_results(folder));
+        let stored = store::played_manifest(folder)?;
         let change = stored.and_then(|stored| store::changed_engine(&stored, &manifest));
         if let Some(change) =
             change.as_ref().filter(|_| !manifest.config.experiment.policy.starts_again)

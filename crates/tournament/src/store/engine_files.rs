@@ -118,7 +118,7 @@ impl EngineFiles {
                 self.nearby.remove(&name);
                 self.written.insert(name);
             } else if self.written.contains(&name) {
-                self.state.entry(name).or_default();
+                self.state.entry(name).or_insert_with(|| UNKNOWN.to_owned());
             } else if !SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
                 && let Some(digest) = self.nearby.remove(&name).or_else(|| digest(path))
             {
@@ -170,7 +170,7 @@ impl EngineFiles {
     pub(super) fn note_state(&mut self, external: &External) {
         let home = nearby::home(&external.program);
         for (name, known) in &mut self.state {
-            *known = digest(&home.join(name)).unwrap_or_default();
+            *known = digest(&home.join(name)).unwrap_or_else(|| UNKNOWN.to_owned());
         }
     }
 }

@@ -76,8 +76,13 @@ pub(crate) fn refuse_change(folder: &Path, change: &str) -> Error {
     Error::refused(folder, format!("{change}.\n{ADVICE}"))
 }
 
+/// The manifest of the run in `folder`, unless its engines have yet to play.
+pub(crate) fn played_manifest(folder: &Path) -> Result<Option<Manifest>, Error> {
+    Ok(Manifest::read(folder, &[])?.filter(|_| has_results(folder)))
+}
+
 /// Whether the run in `folder` holds anything that its engines have played.
-pub(crate) fn has_results(folder: &Path) -> bool {
+fn has_results(folder: &Path) -> bool {
     let journal = fs::metadata(folder.join(folder::JOURNAL));
     journal.is_ok_and(|file| file.len() > line::HEADER.len() as u64)
         || folder.join(folder::FINDINGS).exists()

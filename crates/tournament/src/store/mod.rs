@@ -25,7 +25,7 @@ mod writer;
 pub(crate) use self::commit::Commit;
 pub(crate) use self::engine_files::EngineFiles;
 pub(crate) use self::extension::{
-    changed_engine, has_results, newer_engine, open_as, prepare, reconcile, refuse_change,
+    changed_engine, newer_engine, open_as, played_manifest, prepare, reconcile, refuse_change,
 };
 pub(crate) use self::import::ImportWriter;
 pub use self::journal::Damage;

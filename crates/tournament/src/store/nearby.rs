@@ -65,7 +65,8 @@ pub(super) fn home(program: &Program) -> PathBuf {
 }
 
 /// For a script, the files of its folder that git does not ignore, less runs, configs, prose and
-/// by-products, and those that it names as a launcher. For a compiled program, those of them whose names it holds.
+/// by-products, and those that it names as a launcher. For a compiled program, those of them
+/// whose names it holds.
 pub(super) fn files(program: &Program) -> Vec<PathBuf> {
     let home = home(program);
     let script = script(program);

@@ -43,7 +43,7 @@ impl Marks {
         Self {
             squares: squares(game.record.moves()),
             seed: game.record.known_seed().map(|seed| tags::key_of_seed(&seed.to_string())),
-            id: Some(format!("{}/{}", game.id(), game.record.digest())),
+            id: Some(game.pgn_id()),
             occasion: None,
             is_occasion_telling: false,
         }
