@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has, quoted_binary};
+use crate::support::{Sandbox, assert_has, quoted_binary};
 
 /// Black walls in its own king, so that a knight mates it on f6.
 const SMOTHERED: &str = "
@@ -22,15 +22,15 @@ audit = { effort = 1, games = 30, endgame_games = 2, max_gain = 2000 }
 engine = [{ name = 'bot', particles = 1 }]
 ";
 
-fn audit(desk: &Desk, code: i32, arguments: &str) -> Json {
-    let printed = desk.expect(code, &format!("audit {arguments} --format json")).stdout;
+fn audit(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
+    let printed = sandbox.expect(code, &format!("audit {arguments} --format json")).stdout;
     serde_json::from_str(&printed).unwrap()
 }
 
 #[test]
 fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
-    let desk = Desk::new(SMOTHERED);
-    let found = audit(&desk, 1, "t.toml --out r --junit audit.xml");
+    let sandbox = Sandbox::new(SMOTHERED);
+    let found = audit(&sandbox, 1, "t.toml --out r --junit audit.xml");
     assert_eq!(found["verdict"], "fail");
     let line = &found["lines"][0];
     assert_eq!(line["side"], "white");
@@ -41,50 +41,50 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
     assert_eq!(found["endgames"].as_array().unwrap().len(), 10);
 
     for finding in [line, &found["endgames"][3]] {
-        desk.ok(finding["replay"].as_str().unwrap().strip_prefix("kriegbench ").unwrap());
+        sandbox.ok(finding["replay"].as_str().unwrap().strip_prefix("kriegbench ").unwrap());
         let table = finding["toml"].as_str().unwrap();
-        desk.write("gate.toml", format!("pairs = 1\n{table}\n[[engine]]\nlevel = 'recruit'"));
-        assert!(!desk.expect(0, "run gate.toml --dry-run").stderr.contains("warning"));
+        sandbox.write("gate.toml", format!("pairs = 1\n{table}\n[[engine]]\nlevel = 'recruit'"));
+        assert!(!sandbox.expect(0, "run gate.toml --dry-run").stderr.contains("warning"));
     }
-    assert_eq!(desk.json("report r"), found);
-    assert_has(&desk.read("audit.xml"), "<failure");
-    assert_has(&desk.read("r/summary.md"), "FAIL: a fixed line beats bot");
-    desk.ok("reproduce r");
+    assert_eq!(sandbox.json("report r"), found);
+    assert_has(&sandbox.read("audit.xml"), "<failure");
+    assert_has(&sandbox.read("r/summary.md"), "FAIL: a fixed line beats bot");
+    sandbox.ok("reproduce r");
 
     // The stored findings are judged anew, but not searched for anew.
-    assert_eq!(audit(&desk, 3, "t.toml --out r --max-gain 2000")["lines"][0]["mates"], 1.0);
-    assert_has(&desk.expect(2, "audit t.toml --out r --effort 2").stderr, "`effort` was 1");
+    assert_eq!(audit(&sandbox, 3, "t.toml --out r --max-gain 2000")["lines"][0]["mates"], 1.0);
+    assert_has(&sandbox.expect(2, "audit t.toml --out r --effort 2").stderr, "`effort` was 1");
 }
 
 #[test]
 #[ignore = "plays many games"]
 fn lengthy_threads_and_kills_change_nothing() {
-    let desk = Desk::new(SMALL);
-    let whole = audit(&desk, 0, "t.toml --out whole --threads 1");
+    let sandbox = Sandbox::new(SMALL);
+    let whole = audit(&sandbox, 0, "t.toml --out whole --threads 1");
     assert!(!whole["lines"].as_array().unwrap().is_empty());
-    assert_eq!(audit(&desk, 0, "t.toml --out two --threads 2"), whole);
+    assert_eq!(audit(&sandbox, 0, "t.toml --out two --threads 2"), whole);
     for milliseconds in [20, 100, 200, 300] {
-        let mut child = desk.command("audit t.toml --out killed").spawn().unwrap();
+        let mut child = sandbox.command("audit t.toml --out killed").spawn().unwrap();
         sleep(Duration::from_millis(milliseconds));
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    assert_eq!(audit(&desk, 0, "t.toml --out killed"), whole);
-    assert_eq!(desk.exports("killed"), desk.exports("whole"));
+    assert_eq!(audit(&sandbox, 0, "t.toml --out killed"), whole);
+    assert_eq!(sandbox.exports("killed"), sandbox.exports("whole"));
 }
 
 #[test]
 #[ignore = "plays many games"]
 fn lengthy_an_external_engine_is_audited_as_the_same_engine_inside() {
-    let desk = Desk::new(SMALL);
+    let sandbox = Sandbox::new(SMALL);
     let figures = |found: Json| -> Vec<_> {
         let lines = found["lines"].as_array().unwrap().iter();
         lines.map(|line| ["script", "score", "par"].map(|key| line[key].clone())).collect()
     };
     let external = format!("name=bot2,command={},args=[engine,particles=1]", quoted_binary());
-    let outside = audit(&desk, 0, &format!("{external} --config t.toml"));
+    let outside = audit(&sandbox, 0, &format!("{external} --config t.toml"));
     assert_eq!(outside["seeding"], "seeded");
-    let inside = audit(&desk, 0, "name=bot2,particles=1 --config t.toml");
+    let inside = audit(&sandbox, 0, "name=bot2,particles=1 --config t.toml");
     assert_eq!(figures(outside), figures(inside));
 }
 
@@ -92,10 +92,10 @@ fn lengthy_an_external_engine_is_audited_as_the_same_engine_inside() {
 #[test]
 #[ignore = "plays many games"]
 fn lengthy_an_engine_that_ignores_its_seed_is_sampled_and_a_level_plays_its_lines_out() {
-    let desk = Desk::new(SMALL);
+    let sandbox = Sandbox::new(SMALL);
     // The shell puts a count of its games in the place of each seed.
     let engine = quoted_binary();
-    desk.write(
+    sandbox.write(
         "bot.sh",
         format!(
             "while read -r line; do\n\
@@ -106,7 +106,7 @@ fn lengthy_an_engine_that_ignores_its_seed_is_sampled_and_a_level_plays_its_line
              done | {engine} engine recapture | grep --line-buffered -v Takeover\n"
         ),
     );
-    let found = audit(&desk, 0, "name=dice,command=sh,args=[bot.sh] --config t.toml");
+    let found = audit(&sandbox, 0, "name=dice,command=sh,args=[bot.sh] --config t.toml");
     assert_eq!(found["seeding"], "sampled");
     assert_ne!(found["finisher"], "dice");
     assert_has(&found["warnings"].to_string(), "ignores its seed, so it was sampled");
@@ -114,7 +114,7 @@ fn lengthy_an_engine_that_ignores_its_seed_is_sampled_and_a_level_plays_its_line
 
 #[test]
 fn what_cannot_be_audited_is_refused_before_any_folder_is_made() {
-    let desk = Desk::new("engine = [{ name = 'one' }, { name = 'two', particles = 4 }]");
+    let sandbox = Sandbox::new("engine = [{ name = 'one' }, { name = 'two', particles = 4 }]");
     for (arguments, expected) in [
         ("t.toml", "name the `engine`"),
         ("onee --config t.toml", "did you mean `one`"),
@@ -124,15 +124,17 @@ fn what_cannot_be_audited_is_refused_before_any_folder_is_made() {
         ("cadet --set openings.random_plies=2", "a fixed start"),
         ("human", "a person"),
     ] {
-        assert_has(&desk.expect(2, &format!("audit {arguments}")).stderr, expected);
+        assert_has(&sandbox.expect(2, &format!("audit {arguments}")).stderr, expected);
     }
-    assert!(desk.path("results").read_dir().map_or(true, |mut entries| entries.next().is_none()));
+    assert!(
+        sandbox.path("results").read_dir().map_or(true, |mut entries| entries.next().is_none())
+    );
 }
 
 #[test]
 #[ignore = "it takes a minute"]
 fn a_calibration_says_when_a_raider_orders_its_levels_otherwise() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\nanchor = 'base'\nengine = [{ name = 'base', particles = 2 }]\n\
          audit = { effort = 1, games = 150, endgame_games = 0 }\n\
          [calibrate]\nvary = 'blunder_rate'\nprecision = 60\nlevels = [\n\
@@ -140,12 +142,12 @@ fn a_calibration_says_when_a_raider_orders_its_levels_otherwise() {
          { name = 'hard', elo = -100, white_script = 'e2e3 g1e2 g2g3 a2a3', \
            black_script = 'e7e6 g8e7 g7g6 a7a6' }]",
     );
-    let found = desk.json("calibrate t.toml --out r --audit");
+    let found = sandbox.json("calibrate t.toml --out r --audit");
     assert_eq!(found["audits"][1]["verdict"], "fail");
     assert!(found["order"][0]["elo"].as_f64().unwrap() > 0.0);
     assert!(found["order_against_raiders"][0]["elo_high"].as_f64().unwrap() < 0.0, "{found}");
     let reversal = "not their order in self-play: hard does worse than easy";
     assert_has(&found["warnings"].to_string(), reversal);
-    assert_has(&desk.read("r/levels.toml"), reversal);
-    assert_eq!(desk.json("report r"), found);
+    assert_has(&sandbox.read("r/levels.toml"), reversal);
+    assert_eq!(sandbox.json("report r"), found);
 }

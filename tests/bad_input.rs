@@ -1,6 +1,6 @@
 //! Mistakes get a message that names the cause, exit code 2, and no folder.
 
-use crate::support::{Desk, MIXED, assert_has};
+use crate::support::{MIXED, Sandbox, assert_has};
 
 const RANDOM: &str = "[[engine]]\nkind = \"random\"\n";
 
@@ -22,16 +22,16 @@ fn a_bad_config_is_refused_with_its_place_and_cause() {
         ("pairs = ", "t.toml:1:9: not valid TOML"),
         (&"#".repeat(1 << 20), "limit of 1 MiB"),
     ] {
-        let desk = Desk::new(&format!("{config}\n{RANDOM}"));
-        assert_has(&desk.expect(2, "run t.toml").stderr, expected);
-        assert!(!desk.path("results").exists());
+        let sandbox = Sandbox::new(&format!("{config}\n{RANDOM}"));
+        assert_has(&sandbox.expect(2, "run t.toml").stderr, expected);
+        assert!(!sandbox.path("results").exists());
     }
 }
 
 #[test]
 fn bad_arguments_are_refused_with_their_cause() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --pairs 1 --out r");
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --pairs 1 --out r");
     for (arguments, expected) in [
         ("run none.toml", "none.toml: cannot read the config"),
         ("run t.toml --out t.toml/below", "cannot create the folder t.toml/below: "),
@@ -50,15 +50,15 @@ fn bad_arguments_are_refused_with_their_cause() {
         ("play --seed 1 --white random --black random --out r", "already holds a run"),
         ("perft 1 --fen nonsense", "4 to 6 fields"),
     ] {
-        assert_has(&desk.expect(2, arguments).stderr, expected);
+        assert_has(&sandbox.expect(2, arguments).stderr, expected);
     }
 }
 
 #[test]
 fn a_config_reads_the_same_however_it_was_saved() {
     let clean = MIXED.replace("small", "Züge");
-    let desk = Desk::new(&clean);
-    let plan = desk.ok("run t.toml --dry-run");
+    let sandbox = Sandbox::new(&clean);
+    let plan = sandbox.ok("run t.toml --dry-run");
     let marked = format!("\u{feff}{clean}");
     let saved: [Vec<u8>; 4] = [
         marked.replace('\n', "\r\n").into(),
@@ -67,8 +67,8 @@ fn a_config_reads_the_same_however_it_was_saved() {
         clean.replace(' ', "\u{a0}").replace("kriegspiel", "Kriegspiel").into(),
     ];
     for bytes in saved {
-        desk.write("t.toml", bytes);
-        assert_eq!(desk.ok("run t.toml --dry-run"), plan);
+        sandbox.write("t.toml", bytes);
+        assert_eq!(sandbox.ok("run t.toml --dry-run"), plan);
     }
-    assert!(!desk.path("results").exists());
+    assert!(!sandbox.path("results").exists());
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, assert_has, repository};
+use crate::support::{Sandbox, assert_has, repository};
 
 const CONFIG: &str = "seed = 1\npairs = 3\nvariants = ['orthodox']\nrules.max_plies = 6\n\
                       openings = { book = 'book', order = 'sequential' }\n\
@@ -12,11 +12,11 @@ fn fixture(name: &str) -> Vec<u8> {
     fs::read(repository().join("tests/fixtures/books").join(name)).unwrap()
 }
 
-fn played(book: &[u8]) -> Desk {
-    let desk = Desk::new(CONFIG);
-    desk.write("book", book);
-    desk.ok("run t.toml --out r");
-    desk
+fn played(book: &[u8]) -> Sandbox {
+    let sandbox = Sandbox::new(CONFIG);
+    sandbox.write("book", book);
+    sandbox.ok("run t.toml --out r");
+    sandbox
 }
 
 #[test]
@@ -40,38 +40,41 @@ fn odd_books_play_the_games_of_their_clean_twins() {
 
 #[test]
 fn a_books_warning_stays_with_the_run() {
-    let desk = played(&fixture("named-lines.tsv"));
-    fs::remove_file(desk.path("book")).unwrap();
-    assert_has(&desk.ok("report r --format json"), "1 line skipped as a title or a remark (line 1");
+    let sandbox = played(&fixture("named-lines.tsv"));
+    fs::remove_file(sandbox.path("book")).unwrap();
+    assert_has(
+        &sandbox.ok("report r --format json"),
+        "1 line skipped as a title or a remark (line 1",
+    );
 }
 
 #[test]
 fn convert_and_rate_read_a_deflated_zip_archive() {
-    let desk = Desk::new("");
-    desk.write("g.zip", fixture("games.pgn.zip"));
-    assert_eq!(desk.ok("convert g.zip --to uci"), "e2e4 c7c5\nd2d4 d7d5\n");
-    desk.write("g.pgn", desk.ok("convert g.zip --to pgn"));
-    assert_eq!(desk.ok("rate g.zip --format csv"), desk.ok("rate g.pgn --format csv"));
+    let sandbox = Sandbox::new("");
+    sandbox.write("g.zip", fixture("games.pgn.zip"));
+    assert_eq!(sandbox.ok("convert g.zip --to uci"), "e2e4 c7c5\nd2d4 d7d5\n");
+    sandbox.write("g.pgn", sandbox.ok("convert g.zip --to pgn"));
+    assert_eq!(sandbox.ok("rate g.zip --format csv"), sandbox.ok("rate g.pgn --format csv"));
 }
 
 #[test]
 fn a_config_in_another_encoding_is_refused_where_that_matters() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let config = |name: &[u8]| {
         [b"# \xd2\xe0\xeb\xfc\n[[engine]]\nname = '", name, b"'\n[[engine]]\nkind = 'random'"]
             .concat()
     };
-    desk.write("t.toml", config(b"H\xfcbner"));
-    assert_has(&desk.ok("run t.toml --dry-run"), "Hübner");
-    desk.write("t.toml", config(b"\xd2\xe0\xeb\xfc"));
-    let stderr = desk.expect(2, "run t.toml --dry-run").stderr;
+    sandbox.write("t.toml", config(b"H\xfcbner"));
+    assert_has(&sandbox.ok("run t.toml --dry-run"), "Hübner");
+    sandbox.write("t.toml", config(b"\xd2\xe0\xeb\xfc"));
+    let stderr = sandbox.expect(2, "run t.toml --dry-run").stderr;
     assert_has(&stderr, "t.toml:3:");
     assert_has(&stderr, "the file is not UTF-8 (first on line 1)");
 }
 
 #[test]
 fn the_referee_takes_any_line_end_and_says_once_what_it_cannot_read() {
-    let output = Desk::new("").feed("referee", "new\re2e4\r\nE7E5\nany?\re7e5\r");
+    let output = Sandbox::new("").feed("referee", "new\re2e4\r\nE7E5\nany?\re7e5\r");
     assert_eq!(output.stdout, "ok\nmoved\nnonsense\nnonsense\nmoved\n");
     assert_eq!(output.stderr.lines().count(), 1);
     assert_has(&output.stderr, "line 3: \"E7E5\" is not `new`, `any` or a move");

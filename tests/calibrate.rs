@@ -2,61 +2,64 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 const CONFIG: &str = "seed = 1\nvariants = ['orthodox']\nanchor = 'full'\nengine = [{ name = 'full', nodes = 30 }]
 [calibrate]\nvary = 'blunder_rate'\nprecision = 45\nlevels = [{ name = 'easy', elo = -400 }, { name = 'fair', elo = -200 }]";
 
 #[test]
 fn the_levels_hit_their_targets_in_a_run_of_their_own() {
-    let desk = Desk::new(CONFIG);
-    desk.ok("calibrate t.toml --out c");
-    desk.write("check.toml", "seed = 2\npairs = 400\nvariants = ['orthodox']\nanchor = 'full'\ninclude = ['c/levels.toml']\nengine = [{ name = 'full', nodes = 30 }]");
-    let standings = desk.json("run check.toml")["variants"][0]["standings"].take();
+    let sandbox = Sandbox::new(CONFIG);
+    sandbox.ok("calibrate t.toml --out c");
+    sandbox.write("check.toml", "seed = 2\npairs = 400\nvariants = ['orthodox']\nanchor = 'full'\ninclude = ['c/levels.toml']\nengine = [{ name = 'full', nodes = 30 }]");
+    let standings = sandbox.json("run check.toml")["variants"][0]["standings"].take();
     for (row, target) in standings.as_array().unwrap().iter().zip([0.0, -200.0, -400.0]) {
         assert!((row["elo"].as_f64().unwrap() - target).abs() < 70.0, "{standings}");
     }
-    assert_has(&desk.read("c/report.html"), "Strength against blunder_rate");
+    assert_has(&sandbox.read("c/report.html"), "Strength against blunder_rate");
 }
 
 #[test]
 fn a_killed_calibration_ends_as_an_unbroken_one() {
-    let desk = Desk::new(CONFIG);
-    desk.ok("calibrate t.toml --out whole --threads 1");
+    let sandbox = Sandbox::new(CONFIG);
+    sandbox.ok("calibrate t.toml --out whole --threads 1");
     for pause in [30, 100, 200] {
-        let mut child = desk.command("calibrate t.toml --out c").spawn().unwrap();
+        let mut child = sandbox.command("calibrate t.toml --out c").spawn().unwrap();
         std::thread::sleep(std::time::Duration::from_millis(pause));
         child.kill().and_then(|()| child.wait()).unwrap();
     }
-    desk.ok("calibrate t.toml --out c");
-    assert_eq!(desk.read("c/levels.toml"), desk.read("whole/levels.toml"));
-    assert_eq!(desk.exports("c"), desk.exports("whole"));
+    sandbox.ok("calibrate t.toml --out c");
+    assert_eq!(sandbox.read("c/levels.toml"), sandbox.read("whole/levels.toml"));
+    assert_eq!(sandbox.exports("c"), sandbox.exports("whole"));
 }
 
 #[test]
 fn a_target_out_of_reach_and_a_spent_budget_have_their_exit_codes() {
-    let desk = Desk::new(&CONFIG.replace("-200", "300"));
+    let sandbox = Sandbox::new(&CONFIG.replace("-200", "300"));
     let found: Json =
-        serde_json::from_str(&desk.expect(1, "calibrate t.toml --out far --format json").stdout)
+        serde_json::from_str(&sandbox.expect(1, "calibrate t.toml --out far --format json").stdout)
             .unwrap();
     assert_eq!(
         [&found["levels"][0]["status"], &found["levels"][1]["status"]],
         ["confirmed", "out_of_reach"]
     );
-    assert_eq!(desk.read("far/levels.toml").matches("[[engine]]").count(), 1);
-    desk.write("t.toml", CONFIG);
+    assert_eq!(sandbox.read("far/levels.toml").matches("[[engine]]").count(), 1);
+    sandbox.write("t.toml", CONFIG);
     assert_has(
-        &desk.expect(2, "calibrate t.toml --set calibrate.vary=particles").stderr,
+        &sandbox.expect(2, "calibrate t.toml --set calibrate.vary=particles").stderr,
         "`particles` has no effect in orthodox",
     );
-    assert_has(&desk.expect(3, "calibrate t.toml --pairs 40 --out short").stdout, "higher --pairs");
+    assert_has(
+        &sandbox.expect(3, "calibrate t.toml --pairs 40 --out short").stdout,
+        "higher --pairs",
+    );
 }
 
 #[test]
 #[ignore = "needs stockfish"]
 fn peer_an_option_of_an_external_engine_is_varied() {
-    let desk = Desk::new("seed = 1\npairs = 48\nvariants = ['orthodox']\nanchor = 'stockfish'\nengine = [{ command = 'stockfish', depth = 2, options.Hash = 1 }]
+    let sandbox = Sandbox::new("seed = 1\npairs = 48\nvariants = ['orthodox']\nanchor = 'stockfish'\nengine = [{ command = 'stockfish', depth = 2, options.Hash = 1 }]
 [calibrate]\nvary = 'options.Skill Level'\nrange = [0, 20]\nprecision = 5\nlevels = [{ name = 'mild', elo = -100 }]");
-    desk.expect(3, "calibrate t.toml --out c");
-    assert_has(&desk.read("c/levels.toml"), "\"Skill Level\"=");
+    sandbox.expect(3, "calibrate t.toml --out c");
+    assert_has(&sandbox.read("c/levels.toml"), "\"Skill Level\"=");
 }

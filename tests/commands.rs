@@ -3,12 +3,12 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 
-use crate::support::{Desk, MIXED, Row, assert_has, repository};
+use crate::support::{MIXED, Row, Sandbox, assert_has, repository};
 
 #[test]
 fn the_referee_answers_each_line_before_it_reads_the_next() {
-    let desk = Desk::new("");
-    let mut child = desk.command("referee --rules Wild16 --reversible-plies 2").spawn().unwrap();
+    let sandbox = Sandbox::new("");
+    let mut child = sandbox.command("referee --rules Wild16 --reversible-plies 2").spawn().unwrap();
     let (mut input, mut output) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     for (line, expected) in [
@@ -33,29 +33,29 @@ fn the_referee_answers_each_line_before_it_reads_the_next() {
 
 #[test]
 fn perft_prints_the_count() {
-    let desk = Desk::new("");
-    assert_eq!(desk.ok("perft 4"), "197281\n");
-    assert_eq!(desk.ok("perft 1 --fen '4k3/8/8/8/8/8/8/4K2R w K -'"), "15\n");
+    let sandbox = Sandbox::new("");
+    assert_eq!(sandbox.ok("perft 4"), "197281\n");
+    assert_eq!(sandbox.ok("perft 1 --fen '4k3/8/8/8/8/8/8/4K2R w K -'"), "15\n");
 }
 
 #[test]
 fn a_view_leaves_out_exactly_what_its_side_could_not_know() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --pairs 1 --set rules.referee=wild16 --set variants=kriegspiel --out r");
-    let all = desk.rows("export r announcements");
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --pairs 1 --set rules.referee=wild16 --set variants=kriegspiel --out r");
+    let all = sandbox.rows("export r announcements");
     let is_private = |row: &Row| row["side"] == "black" && row["heard_by"] == "mover";
     assert!(all.iter().any(is_private));
     let mut expected: Vec<Row> = all.into_iter().filter(|row| !is_private(row)).collect();
     for row in expected.iter_mut().filter(|row| row["side"] == "black") {
         row.insert("attempt".to_owned(), String::new());
     }
-    assert_eq!(desk.rows("export r announcements --view white"), expected);
+    assert_eq!(sandbox.rows("export r announcements --view white"), expected);
 
-    let game = &desk.rows("export r games --view white")[0];
+    let game = &sandbox.rows("export r games --view white")[0];
     assert!(game["moves"].split(' ').enumerate().all(|(ply, mv)| (mv == "??") == (ply % 2 == 1)));
     assert_eq!(game["black_illegal"], "");
     let men = |view: &str| {
-        let story = desk.ok(&format!("show r --game {} --view {view}", game["game"]));
+        let story = sandbox.ok(&format!("show r --game {} --view {view}", game["game"]));
         let boards = story
             .lines()
             .filter(|line| line.get(1..3) == Some("  ") && line.starts_with(char::is_numeric));
@@ -68,13 +68,13 @@ fn a_view_leaves_out_exactly_what_its_side_could_not_know() {
 /// White meets opponents that move differently. Until it hears a difference, it must not show one.
 #[test]
 fn attempts_depend_on_the_answers_and_not_on_the_hidden_men() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 5\npairs = 20\nschedule = 'gauntlet'\nrules = { max_plies = 30, referee = 'wild16' }
          engine = [{ name = 'blind', particles = 32 }, { kind = 'random', salt = [1, 2, 3, 4, 5] }]",
     );
-    desk.ok("run t.toml --out r");
+    sandbox.ok("run t.toml --out r");
     let (games, heard) =
-        (desk.rows("export r games"), desk.rows("export r announcements --view white"));
+        (sandbox.rows("export r games"), sandbox.rows("export r announcements --view white"));
     let heard_in = |game: &Row| -> Vec<&Row> {
         heard.iter().filter(|row| row["game"] == game["game"]).collect()
     };
@@ -104,9 +104,10 @@ fn attempts_depend_on_the_answers_and_not_on_the_hidden_men() {
 
 #[test]
 fn a_closed_pipe_ends_an_export_quietly() {
-    let desk = Desk::new("seed = 1\npairs = 50\nengine = [{ kind = 'random', salt = [0, 1] }]");
-    desk.ok("run t.toml --out r");
-    let mut child = desk.command("export r announcements").spawn().unwrap();
+    let sandbox =
+        Sandbox::new("seed = 1\npairs = 50\nengine = [{ kind = 'random', salt = [0, 1] }]");
+    sandbox.ok("run t.toml --out r");
+    let mut child = sandbox.command("export r announcements").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -114,7 +115,7 @@ fn a_closed_pipe_ends_an_export_quietly() {
 
 #[test]
 fn every_shipped_config_is_valid_and_draws_no_warning() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let paths =
         fs::read_dir(repository().join("configs")).unwrap().map(|entry| entry.unwrap().path());
     let configs: Vec<_> =
@@ -124,7 +125,7 @@ fn every_shipped_config_is_valid_and_draws_no_warning() {
         let text = fs::read_to_string(&path).unwrap();
         let has_table = |command: &&str| text.contains(&format!("[{command}]"));
         let command = ["calibrate", "tune", "guard"].into_iter().find(has_table).unwrap_or("run");
-        let output = desk.expect(
+        let output = sandbox.expect(
             0,
             &format!("{command} --dry-run {}", shlex::try_quote(path.to_str().unwrap()).unwrap()),
         );
@@ -136,10 +137,10 @@ fn every_shipped_config_is_valid_and_draws_no_warning() {
 
 #[test]
 fn init_writes_a_config_that_runs_and_overwrites_nothing() {
-    let desk = Desk::new("");
-    desk.ok("init");
-    assert_has(&desk.ok("run --pairs 1"), "starter: 30 games");
-    let tables = desk
+    let sandbox = Sandbox::new("");
+    sandbox.ok("init");
+    assert_has(&sandbox.ok("run --pairs 1"), "starter: 30 games");
+    let tables = sandbox
         .read("kriegbench.toml")
         .split("# `kriegbench gate`")
         .nth(1)
@@ -148,21 +149,21 @@ fn init_writes_a_config_that_runs_and_overwrites_nothing() {
         .filter_map(|line| line.strip_prefix("# "))
         .filter(|line| !line.starts_with('`'))
         .fold(String::new(), |text, line| text + line + "\n");
-    desk.write("all.toml", desk.read("kriegbench.toml") + &tables);
-    desk.ok("gate all.toml --dry-run");
-    desk.ok("calibrate all.toml --dry-run --out c");
-    assert_has(&desk.expect(2, "init t.toml").stderr, "exists already");
-    assert_has(&desk.ok("completions bash"), "--pair-range");
+    sandbox.write("all.toml", sandbox.read("kriegbench.toml") + &tables);
+    sandbox.ok("gate all.toml --dry-run");
+    sandbox.ok("calibrate all.toml --dry-run --out c");
+    assert_has(&sandbox.expect(2, "init t.toml").stderr, "exists already");
+    assert_has(&sandbox.ok("completions bash"), "--pair-range");
 }
 
 #[test]
 fn the_config_that_a_plan_spells_out_plays_the_same_games() {
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "{}\n[rules]\nreferee = 'rand'\n[adjudication]\nmax_moves = 20",
         crate::support::MIXED
     ));
-    desk.write("again.toml", desk.json("run t.toml --dry-run")["config"].as_str().unwrap());
-    desk.ok("run t.toml --out one");
-    desk.ok("run again.toml --out other");
-    assert_eq!(desk.exports("one"), desk.exports("other"));
+    sandbox.write("again.toml", sandbox.json("run t.toml --dry-run")["config"].as_str().unwrap());
+    sandbox.ok("run t.toml --out one");
+    sandbox.ok("run again.toml --out other");
+    assert_eq!(sandbox.exports("one"), sandbox.exports("other"));
 }

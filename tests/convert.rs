@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 const NOTATIONS: [&str; 5] = ["san", "long", "uci", "descriptive", "iccf"];
 
@@ -12,26 +12,26 @@ fn kriegspiel_games_come_back_from_pgn_with_every_attempt_and_answer() {
     let rule_sets =
         ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"];
     for (rules, notation) in rule_sets.into_iter().zip(NOTATIONS.iter().cycle()) {
-        let desk = Desk::new(
+        let sandbox = Sandbox::new(
             "seed = 1\npairs = 25\nrules.max_plies = 400\nengine = [{ kind = ['random', 'recapture'] }]",
         );
-        desk.ok(&format!("run t.toml --set rules.referee={rules} --out r"));
-        let pgn = desk.ok(&format!("export r pgn --notation {notation}"));
-        desk.write("games.pgn", &pgn);
-        let rows = desk.rows("export r announcements");
+        sandbox.ok(&format!("run t.toml --set rules.referee={rules} --out r"));
+        let pgn = sandbox.ok(&format!("export r pgn --notation {notation}"));
+        sandbox.write("games.pgn", &pgn);
+        let rows = sandbox.rows("export r announcements");
         let games = rows.chunk_by(|a, b| a["game"] == b["game"]);
         let attempts: Vec<String> = games
             .map(|rows| Vec::from_iter(rows.iter().map(|row| row["attempt"].as_str())).join(" "))
             .collect();
         // Reading checks each answer against the comments, which were written from the stored ones.
         assert_eq!(
-            Vec::from_iter(desk.ok("convert games.pgn --to attempts").lines()),
+            Vec::from_iter(sandbox.ok("convert games.pgn --to attempts").lines()),
             attempts,
             "{rules}"
         );
 
-        desk.write("games.pgn", pgn.replacen("{(:)}", "{(Xe4:)}", 1));
-        let output = desk.expect(2, "convert games.pgn --to uci");
+        sandbox.write("games.pgn", pgn.replacen("{(:)}", "{(Xe4:)}", 1));
+        let output = sandbox.expect(2, "convert games.pgn --to uci");
         assert_has(&output.stderr, "the comment announces (Xe4) but the referee announces ()");
         assert_eq!(output.stdout.lines().count(), 49);
     }
@@ -40,27 +40,27 @@ fn kriegspiel_games_come_back_from_pgn_with_every_attempt_and_answer() {
 #[test]
 fn every_open_variant_goes_through_the_same_commands() {
     for variant in ["orthodox", "chess960", "chessplus", "midnight"] {
-        let desk = Desk::new(&format!(
+        let sandbox = Sandbox::new(&format!(
             "seed = 1\npairs = 10\nvariants = ['{variant}']\nengine = [{{ nodes = 500 }}, {{ kind = 'random' }}]\nsprt = {{ elo0 = 0, elo1 = 300 }}"
         ));
         assert!(
-            desk.json("run t.toml --out r")["variants"][0]["pairings"][0]["wins"].as_u64()
+            sandbox.json("run t.toml --out r")["variants"][0]["pairings"][0]["wins"].as_u64()
                 >= Some(18),
             "{variant}"
         );
-        desk.ok("reproduce r");
-        desk.ok("gate r");
-        let games = desk.rows("export r games");
-        desk.ok(&format!("show r --game {} --format html", games[0]["game"]));
-        desk.write("games.pgn", desk.ok("export r pgn --notation long"));
+        sandbox.ok("reproduce r");
+        sandbox.ok("gate r");
+        let games = sandbox.rows("export r games");
+        sandbox.ok(&format!("show r --game {} --format html", games[0]["game"]));
+        sandbox.write("games.pgn", sandbox.ok("export r pgn --notation long"));
         assert_eq!(
-            Vec::from_iter(desk.ok("convert games.pgn --to uci").lines()),
+            Vec::from_iter(sandbox.ok("convert games.pgn --to uci").lines()),
             Vec::from_iter(games.iter().map(|row| &row["moves"]))
         );
 
         let outside =
             format!("command={},args=[engine,nodes=500]", crate::support::quoted_binary());
-        let played = desk.json(&format!(
+        let played = sandbox.json(&format!(
             "play --variant {variant} --seed {} --white {outside} --black random",
             games[0]["seed"]
         ));
@@ -70,28 +70,28 @@ fn every_open_variant_goes_through_the_same_commands() {
 
 #[test]
 fn a_bad_game_is_named_and_the_others_are_converted() {
-    let desk = Desk::new("");
-    desk.write("g.pgn", "1. e4 *\n[Variant \"Crazyhouse\"]\n1. e4 *\n\n1. d4\nd4 *\n1. c4 *");
-    let output = desk.expect(2, "convert g.pgn --to descriptive");
+    let sandbox = Sandbox::new("");
+    sandbox.write("g.pgn", "1. e4 *\n[Variant \"Crazyhouse\"]\n1. e4 *\n\n1. d4\nd4 *\n1. c4 *");
+    let output = sandbox.expect(2, "convert g.pgn --to descriptive");
     assert_eq!(output.stdout, "P-K4\nP-QB4\n");
     assert_has(&output.stderr, "g.pgn:2: in game 2, the variant \"Crazyhouse\" is not supported");
     assert_has(&output.stderr, "g.pgn:6: in game 3, 1...d4 is not a legal move");
     assert_has(
-        &desk.feed("convert - --to san --from iccf", "1. e4").stderr,
+        &sandbox.feed("convert - --to san --from iccf", "1. e4").stderr,
         "is not a move in the notation `iccf`",
     );
-    assert_has(&desk.feed("convert - --to san", "Just some words").stderr, "holds no game");
+    assert_has(&sandbox.feed("convert - --to san", "Just some words").stderr, "holds no game");
 }
 
 #[test]
 fn a_book_reads_the_same_in_any_notation_and_however_it_was_saved() {
     let games = |book: &[u8]| {
-        let desk = Desk::new(
+        let sandbox = Sandbox::new(
             "seed = 1\npairs = 2\nvariants = ['orthodox']\nrules.max_plies = 8\nopenings.book = 'book'\nengine = [{ kind = ['random', 'recapture'] }]",
         );
-        desk.write("book", book);
-        desk.ok("run t.toml --out r");
-        desk.ok("export r games")
+        sandbox.write("book", book);
+        sandbox.ok("run t.toml --out r");
+        sandbox.ok("export r games")
     };
     let positions = "4k3/8/8/8/8/8/8/4K2R w K -\n4k3/8/8/8/8/8/P7/4K3 b - - 3 9\n";
     for (clean, typed) in
@@ -113,9 +113,10 @@ fn a_book_reads_the_same_in_any_notation_and_however_it_was_saved() {
 #[test]
 #[ignore = "needs KRIEGBENCH_CORPUS"]
 fn corpus_games_are_read_to_their_expected_positions() {
-    let (desk, corpus) = (Desk::new(""), PathBuf::from(env::var_os("KRIEGBENCH_CORPUS").unwrap()));
+    let (sandbox, corpus) =
+        (Sandbox::new(""), PathBuf::from(env::var_os("KRIEGBENCH_CORPUS").unwrap()));
     let convert = |file: &str, target: &str| {
-        desk.ok(&format!("convert {:?} --to {target}", corpus.join(file)))
+        sandbox.ok(&format!("convert {:?} --to {target}", corpus.join(file)))
     };
     let table = |name: &str| -> Vec<Vec<String>> {
         fs::read_to_string(corpus.join(name))
@@ -129,11 +130,15 @@ fn corpus_games_are_read_to_their_expected_positions() {
         let file = format!("pgn/{}", games[0][0]);
         let fens = Vec::from_iter(games.iter().map(|game| &game[3]));
         assert_eq!(Vec::from_iter(convert(&file, "fen").lines()), fens, "{file}");
-        desk.write("again.pgn", convert(&file, "pgn"));
-        assert_eq!(Vec::from_iter(desk.ok("convert again.pgn --to fen").lines()), fens, "{file}");
+        sandbox.write("again.pgn", convert(&file, "pgn"));
+        assert_eq!(
+            Vec::from_iter(sandbox.ok("convert again.pgn --to fen").lines()),
+            fens,
+            "{file}"
+        );
     }
     assert_has(
-        &desk
+        &sandbox
             .expect(
                 2,
                 &format!("convert {:?} --to fen", corpus.join("pgn/unsupported-crazyhouse.pgn")),

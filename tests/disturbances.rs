@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use crate::support::{BINARY, Desk, assert_has};
+use crate::support::{BINARY, Sandbox, assert_has};
 
 /// Longer than any `timeout_ms` here.
 const SUSPENSION: Duration = Duration::from_millis(1200);
@@ -97,13 +97,13 @@ fn check_disturbed_runs(repetitions: u64) {
             "{{ name = '{kind}', command = {BINARY:?}, args = ['engine', '{kind}'], timeout_ms = 1000 }}"
         )
     };
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "seed = 5\npairs = 20\nvariants = ['kriegspiel', 'orthodox']\nrules.max_plies = 40\nengine = [{}, {}]",
         engine("random"),
         engine("recapture")
     ));
-    desk.ok("run t.toml --out calm");
-    let expected = desk.exports("calm");
+    sandbox.ok("run t.toml --out calm");
+    let expected = sandbox.exports("calm");
 
     let cases = [
         ("STOP", Order::HarnessAlone),
@@ -117,8 +117,8 @@ fn check_disturbed_runs(repetitions: u64) {
         for trial in 0..10 * repetitions {
             let folder = format!("{signal}-{order:?}-{trial}");
             let run = format!("run t.toml --out {folder} --threads 2");
-            let mut child = desk.command(&run).spawn().unwrap();
-            wait_until("play starts", || desk.path(&folder).join("manifest.json").exists());
+            let mut child = sandbox.command(&run).spawn().unwrap();
+            wait_until("play starts", || sandbox.path(&folder).join("manifest.json").exists());
             thread::sleep(Duration::from_millis(20 + trial * 7 % 100));
             let targets = targets(&child, order);
             send_in_turn(signal, &targets, Duration::from_millis(20 + trial * 70 % 280));
@@ -133,11 +133,11 @@ fn check_disturbed_runs(repetitions: u64) {
             let output = child.wait_with_output().unwrap();
             if signal == "TERM" && output.status.code() == Some(130) {
                 was_running = true;
-                desk.ok(&run);
+                sandbox.ok(&run);
             } else {
                 assert!(output.status.success(), "{folder}: {output:?}");
             }
-            assert!(desk.exports(&folder) == expected, "{folder} differs");
+            assert!(sandbox.exports(&folder) == expected, "{folder} differs");
             // A run that was over before the signal came shows nothing.
             disturbed += u64::from(was_running);
             if disturbed == repetitions {
@@ -159,26 +159,26 @@ fn disturbed_runs_export_the_bytes_of_a_calm_one_30_times_in_each_way() {
     check_disturbed_runs(30);
 }
 
-/// A desk whose `t.toml` has two mocks with these further keys, of which `a` holds back `command`.
-fn holding_desk(command: &str, keys: &str) -> Desk {
-    let desk = Desk::new(&format!(
+/// A sandbox whose `t.toml` has two mocks with these further keys, of which `a` holds back `command`.
+fn holding_sandbox(command: &str, keys: &str) -> Sandbox {
+    let sandbox = Sandbox::new(&format!(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nmax_fault_share = 1\nopenings.random_plies = 0
          [[engine]]\nname = 'a'\ncommand = 'sh'\nargs = ['holding.sh', '{command}']\nnodes = 1\n{keys}
          [[engine]]\nname = 'b'\ncommand = 'sh'\nargs = ['mock.sh']\nnodes = 1\n{keys}"
     ));
-    desk.write("holding.sh", HOLDING_ENGINE);
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
-    desk
+    sandbox.write("holding.sh", HOLDING_ENGINE);
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    sandbox
 }
 
-fn start_until_held(desk: &Desk, arguments: &str) -> Child {
-    let child = desk.command(arguments).spawn().unwrap();
-    wait_until("the engine holds a command back", || desk.path("held").exists());
+fn start_until_held(sandbox: &Sandbox, arguments: &str) -> Child {
+    let child = sandbox.command(arguments).spawn().unwrap();
+    wait_until("the engine holds a command back", || sandbox.path("held").exists());
     child
 }
 
-fn endings(desk: &Desk) -> Vec<String> {
-    desk.rows("export r games").iter().map(|row| row["ending"].clone()).collect()
+fn endings(sandbox: &Sandbox) -> Vec<String> {
+    sandbox.rows("export r games").iter().map(|row| row["ending"].clone()).collect()
 }
 
 #[test]
@@ -191,55 +191,55 @@ fn a_suspension_costs_no_handshake_and_no_game() {
         ("go", "movetime_ms = 900", Order::EnginesFirst),
     ];
     side_by_side(cases, |(command, keys, order)| {
-        let desk = holding_desk(command, keys);
-        let mut child = start_until_held(&desk, "run t.toml --out r --threads 1");
+        let sandbox = holding_sandbox(command, keys);
+        let mut child = start_until_held(&sandbox, "run t.toml --out r --threads 1");
         let targets = targets(&child, order);
         send_in_turn("STOP", &targets, Duration::from_millis(100));
-        desk.write("released", "");
+        sandbox.write("released", "");
         thread::sleep(SUSPENSION);
         send_in_turn("CONT", &targets, Duration::from_millis(100));
         assert!(child.wait().unwrap().success(), "{command} {keys}");
-        assert_eq!(endings(&desk), ["repetition"; 2], "{command} {keys}");
+        assert_eq!(endings(&sandbox), ["repetition"; 2], "{command} {keys}");
     });
 }
 
 #[test]
 fn a_game_that_ran_out_of_time_just_before_a_suspension_is_played_again() {
-    let desk = holding_desk("go", "timeout_ms = 1000");
-    let mut child = start_until_held(&desk, "run t.toml --out r --threads 1");
+    let sandbox = holding_sandbox("go", "timeout_ms = 1000");
+    let mut child = start_until_held(&sandbox, "run t.toml --out r --threads 1");
     // Stopping the engine this late lets its time run out while the harness still runs.
     thread::sleep(Duration::from_millis(700));
     let targets = targets(&child, Order::EnginesFirst);
     send_in_turn("STOP", &targets, Duration::from_millis(400));
     send_in_turn("CONT", &targets, Duration::from_millis(100));
     assert!(child.wait().unwrap().success());
-    assert_eq!(endings(&desk), ["repetition"; 2]);
+    assert_eq!(endings(&sandbox), ["repetition"; 2]);
 }
 
 #[test]
 fn a_suspension_is_not_on_a_built_in_players_clock() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nrules.max_plies = 16\nmax_fault_share = 1
          engine = [{ salt = [1, 2], movetime_ms = 40, margin_ms = 900 }]",
     );
-    let mut child = desk.command("run t.toml --out r --threads 1").spawn().unwrap();
-    wait_until("play starts", || desk.path("r/manifest.json").exists());
+    let mut child = sandbox.command("run t.toml --out r --threads 1").spawn().unwrap();
+    wait_until("play starts", || sandbox.path("r/manifest.json").exists());
     thread::sleep(Duration::from_millis(100));
     let harness = [child.id().to_string()];
     send("STOP", &harness);
     thread::sleep(SUSPENSION);
     send("CONT", &harness);
     assert!(child.wait().unwrap().success());
-    assert!(!endings(&desk).contains(&"time".to_owned()));
+    assert!(!endings(&sandbox).contains(&"time".to_owned()));
 }
 
 #[test]
 fn check_engine_waits_out_a_suspension_at_quit() {
-    let desk = holding_desk("quit", "");
-    let child = start_until_held(&desk, "check-engine -- sh holding.sh quit");
+    let sandbox = holding_sandbox("quit", "");
+    let child = start_until_held(&sandbox, "check-engine -- sh holding.sh quit");
     let targets = targets(&child, Order::HarnessFirst);
     send_in_turn("STOP", &targets, Duration::ZERO);
-    desk.write("released", "");
+    sandbox.write("released", "");
     thread::sleep(SUSPENSION);
     send_in_turn("CONT", &targets, Duration::from_millis(100));
     let report = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
@@ -261,16 +261,16 @@ fn a_signal_that_reaches_the_engines_first_interrupts_every_command() {
         ("TERM", "isready", "check-engine -- sh holding.sh isready"),
     ];
     side_by_side(cases, |(signal, command, arguments)| {
-        let desk = holding_desk(command, "");
-        let child = start_until_held(&desk, arguments);
+        let sandbox = holding_sandbox(command, "");
+        let child = start_until_held(&sandbox, arguments);
         send_in_turn(signal, &targets(&child, Order::EnginesFirst), Duration::from_millis(200));
         let output = child.wait_with_output().unwrap();
         let printed = String::from_utf8_lossy(&output.stdout);
         // The harness may be unable to catch a SIGHUP that the tests' own parent ignores.
         assert!(signal == "HUP" || output.status.code() == Some(130), "{arguments}: {output:?}");
         assert!(!printed.contains("FAIL") && !printed.contains("disconnects"), "{printed}");
-        if desk.path("r").exists() {
-            assert!(endings(&desk).iter().all(|ending| ending == "repetition"), "{arguments}");
+        if sandbox.path("r").exists() {
+            assert!(endings(&sandbox).iter().all(|ending| ending == "repetition"), "{arguments}");
         }
     });
 }
@@ -278,30 +278,30 @@ fn a_signal_that_reaches_the_engines_first_interrupts_every_command() {
 #[test]
 fn an_engine_that_alone_gets_a_signal_forfeits() {
     side_by_side([("TERM", "crash"), ("STOP", "stall")], |(signal, ending)| {
-        let desk = holding_desk("go", "timeout_ms = 2000");
-        let mut child = start_until_held(&desk, "run t.toml --out r --threads 1");
+        let sandbox = holding_sandbox("go", "timeout_ms = 2000");
+        let mut child = start_until_held(&sandbox, "run t.toml --out r --threads 1");
         let mut groups = engine_groups(&child);
-        groups.retain(|group| desk.path(&format!("fifo{}", &group[1..])).exists());
+        groups.retain(|group| sandbox.path(&format!("fifo{}", &group[1..])).exists());
         send(signal, &groups);
         assert!(child.wait().unwrap().success());
-        assert_eq!(endings(&desk), [ending, "repetition"]);
+        assert_eq!(endings(&sandbox), [ending, "repetition"]);
     });
 }
 
 #[test]
 fn a_low_limit_on_open_files_is_raised_or_named_before_any_game() {
-    let desk = holding_desk("none", "");
+    let sandbox = holding_sandbox("none", "");
     let run_under = |limit: &str, threads: &str| {
         let line = format!(
             "ulimit {limit} && exec \"$0\" run t.toml --out r --pairs 12 --threads {threads}"
         );
         let mut command = Command::new("sh");
         let output =
-            command.args(["-c", &line, BINARY]).current_dir(desk.path("")).output().unwrap();
+            command.args(["-c", &line, BINARY]).current_dir(sandbox.path("")).output().unwrap();
         (output.status.code(), String::from_utf8(output.stderr).unwrap())
     };
     let (code, message) = run_under("-n 100", "12");
-    assert_eq!((code, endings(&desk).len()), (Some(4), 0));
+    assert_eq!((code, endings(&sandbox).len()), (Some(4), 0));
     assert_has(&message, "the system allows 100. Raise that limit with `ulimit -n ");
 
     // Both remedies work.
@@ -313,9 +313,9 @@ fn a_low_limit_on_open_files_is_raised_or_named_before_any_game() {
         ("-n 100".to_owned(), word_after("from 12 to ")),
         (format!("-n {}", word_after("ulimit -n ")), "12".to_owned()),
     ] {
-        fs::remove_dir_all(desk.path("r")).unwrap();
+        fs::remove_dir_all(sandbox.path("r")).unwrap();
         let (code, message) = run_under(&limit, &threads);
         assert_eq!(code, Some(0), "{limit}: {message}");
-        assert_eq!(endings(&desk), ["repetition"; 24]);
+        assert_eq!(endings(&sandbox), ["repetition"; 24]);
     }
 }

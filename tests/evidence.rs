@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use crate::support::{BINARY, Desk, assert_has};
+use crate::support::{BINARY, Sandbox, assert_has};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 const WEAKER: &str = "seed = 1\nsprt = { elo0 = -60, elo1 = 0 }\n\
@@ -27,18 +27,20 @@ fn deterministic(nodes: u32, openings: &str) -> String {
     )
 }
 
-fn json(desk: &Desk, code: i32, arguments: &str) -> Json {
-    serde_json::from_str(&desk.expect(code, &format!("{arguments} --format json")).stdout).unwrap()
+fn json(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
+    serde_json::from_str(&sandbox.expect(code, &format!("{arguments} --format json")).stdout)
+        .unwrap()
 }
 
 #[test]
 fn a_gate_on_one_opening_is_undecided_and_says_why_everywhere() {
-    let desk = Desk::new(&deterministic(200, "book = 'one.epd'"));
-    desk.write("one.epd", format!("{START} w KQkq -\n"));
-    let gate = json(&desk, 3, "gate t.toml --out g --junit gate.xml --on-undecided pass --pairs 9");
+    let sandbox = Sandbox::new(&deterministic(200, "book = 'one.epd'"));
+    sandbox.write("one.epd", format!("{START} w KQkq -\n"));
+    let gate =
+        json(&sandbox, 3, "gate t.toml --out g --junit gate.xml --on-undecided pass --pairs 9");
     assert_eq!([&gate["pairs"], &gate["repeated_pairs"], &gate["games"]], [1, 8, 2]);
-    let texts = ["gate.xml", "g/summary.md", "g/report.html"].map(|name| desk.read(name));
-    for text in texts.into_iter().chain([desk.ok("report g")]) {
+    let texts = ["gate.xml", "g/summary.md", "g/report.html"].map(|name| sandbox.read(name));
+    for text in texts.into_iter().chain([sandbox.ok("report g")]) {
         assert_has(&text, "repeat their games. Of 9 pairs, only 1 was distinct");
         assert_has(&text, "the book has 1");
     }
@@ -55,29 +57,30 @@ fn a_gate_gives_up_after_a_hundred_repeats_also_if_play_is_identical() {
              engine = [{{ name = 'new', {mock} }}, {{ name = 'old', {baseline} }}]"
         )
     };
-    let desk = Desk::new(&config(mock));
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
-    let output = desk.expect(3, "gate t.toml --on-undecided pass").stdout;
+    let sandbox = Sandbox::new(&config(mock));
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    let output = sandbox.expect(3, "gate t.toml --on-undecided pass").stdout;
     assert_has(&output, "UNDECIDED: new and old repeat their games. Of 101 pairs, only 1 was");
     assert_has(&output, "The files that were compared are the same (mock.sh, sh)");
 
-    desk.write("other.sh", include_str!("mock_engine.sh").replace("f3", "h3").replace("f6", "h6"));
-    desk.write("t.toml", config(&mock.replace("mock.sh", "other.sh")));
-    let gate = json(&desk, 3, "gate t.toml");
+    sandbox
+        .write("other.sh", include_str!("mock_engine.sh").replace("f3", "h3").replace("f6", "h6"));
+    sandbox.write("t.toml", config(&mock.replace("mock.sh", "other.sh")));
+    let gate = json(&sandbox, 3, "gate t.toml");
     assert_eq!([&gate["pairs"], &gate["repeated_pairs"]], [1, 100]);
 }
 
 #[test]
 fn the_distinct_pairs_alone_give_the_verdict() {
-    let desk = Desk::new(&deterministic(300, "book = 'book.txt', order = 'sequential'"));
+    let sandbox = Sandbox::new(&deterministic(300, "book = 'book.txt', order = 'sequential'"));
     let lines: Vec<String> = ('a'..='h')
         .flat_map(|white| ('a'..='e').map(move |black| format!("1. {white}3 {black}6\n\n")))
         .collect();
-    desk.write("book.txt", lines.concat());
+    sandbox.write("book.txt", lines.concat());
     let test = "gate t.toml --set sprt.elo0=-100 --set sprt.elo1=0";
-    let plain = json(&desk, 0, test);
-    desk.write("book.txt", lines.iter().map(|line| line.repeat(3)).collect::<String>());
-    let tripled = json(&desk, 0, test);
+    let plain = json(&sandbox, 0, test);
+    sandbox.write("book.txt", lines.iter().map(|line| line.repeat(3)).collect::<String>());
+    let tripled = json(&sandbox, 0, test);
     for key in ["pairs", "llr", "pentanomial", "games", "elo_low"] {
         assert_eq!(plain[key], tripled[key], "{key}");
     }
@@ -85,13 +88,13 @@ fn the_distinct_pairs_alone_give_the_verdict() {
 }
 
 #[test]
-fn the_caveats_of_a_run_are_stored_and_reach_every_format() {
-    let desk = Desk::new(&deterministic(60, "book = 'one.epd'"));
-    desk.write("one.epd", format!("{START} w KQkq -\n"));
-    desk.ok("run t.toml --pairs 3 --out r");
-    fs::remove_file(desk.path("one.epd")).unwrap();
+fn the_warnings_of_a_run_are_stored_and_reach_every_format() {
+    let sandbox = Sandbox::new(&deterministic(60, "book = 'one.epd'"));
+    sandbox.write("one.epd", format!("{START} w KQkq -\n"));
+    sandbox.ok("run t.toml --pairs 3 --out r");
+    fs::remove_file(sandbox.path("one.epd")).unwrap();
     for format in ["table", "markdown", "json", "html", "csv"] {
-        let output = desk.expect(0, &format!("report r --format {format}"));
+        let output = sandbox.expect(0, &format!("report r --format {format}"));
         let text = if format == "csv" { output.stderr } else { output.stdout };
         assert_has(&text, "the run needs 3 openings and the book has 1");
         assert_has(&text, "2 pairs repeated an earlier pair");
@@ -99,95 +102,96 @@ fn the_caveats_of_a_run_are_stored_and_reach_every_format() {
 }
 
 #[test]
-fn keys_with_no_effect_are_a_caveat() {
-    let desk = Desk::new(WEAKER);
+fn keys_with_no_effect_are_a_warning() {
+    let sandbox = Sandbox::new(WEAKER);
     for (sets, expected) in [
         ("--set adjudication.max_moves=5 --out a", "[adjudication] has no effect in kriegspiel"),
         ("--set variants=orthodox --set rules.referee=rand --out b", "`rules.referee` has no"),
         ("--set variants=orthodox --set brier=true --out c", "`brier` has no effect"),
     ] {
-        let tables = desk.json(&format!("run t.toml --pairs 1 --set rules.max_plies=20 {sets}"));
+        let tables = sandbox.json(&format!("run t.toml --pairs 1 --set rules.max_plies=20 {sets}"));
         assert_has(&tables["warnings"].to_string(), expected);
     }
-    assert_eq!(desk.json("run t.toml --pairs 5 --out d")["warnings"].to_string(), "[]");
+    assert_eq!(sandbox.json("run t.toml --pairs 5 --out d")["warnings"].to_string(), "[]");
 }
 
 /// A bot of two files.
 #[cfg(unix)]
-fn bot_of_two_files() -> Desk {
-    let desk = Desk::new(
+fn bot_of_two_files() -> Sandbox {
+    let sandbox = Sandbox::new(
         "seed = 1\nsprt = { elo0 = -200, elo1 = 0 }\nengine = [\n\
          { name = 'new', command = 'sh', args = ['bot.sh'] }, { name = 'old', particles = 1 }]",
     );
-    desk.write("bot.sh", format!("exec {BINARY:?} engine $(cat settings)"));
-    desk.write("settings", "particles=16");
-    desk
+    sandbox.write("bot.sh", format!("exec {BINARY:?} engine $(cat settings)"));
+    sandbox.write("settings", "particles=16");
+    sandbox
 }
 
 #[cfg(unix)]
 #[test]
 fn a_gate_reuses_games_only_if_they_come_out_the_same() {
-    let desk = bot_of_two_files();
-    desk.ok("gate t.toml --out g");
-    let again = desk.expect(0, "gate t.toml --out g").stderr;
+    let sandbox = bot_of_two_files();
+    sandbox.ok("gate t.toml --out g");
+    let again = sandbox.expect(0, "gate t.toml --out g").stderr;
     assert_has(&again, "They came out the same");
     assert_has(&again, "Played 0 games");
-    let journal = desk.read("g/journal.tsv");
+    let journal = sandbox.read("g/journal.tsv");
 
-    desk.write("settings", "random");
-    let changed = desk.expect(1, "gate t.toml --out g").stderr;
+    sandbox.write("settings", "random");
+    let changed = sandbox.expect(1, "gate t.toml --out g").stderr;
     assert_has(&changed, "The stored games do not count");
     assert_has(&changed, "reused 0.");
-    assert_eq!(desk.read("g/superseded-1/journal.tsv"), journal);
-    assert_eq!(desk.json("report g/superseded-1")["verdict"], "pass");
+    assert_eq!(sandbox.read("g/superseded-1/journal.tsv"), journal);
+    assert_eq!(sandbox.json("report g/superseded-1")["verdict"], "pass");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_judged_run_of_a_changed_bot_is_refused() {
-    let desk = bot_of_two_files();
-    desk.ok("run t.toml --pairs 12 --out r");
-    desk.ok("gate t.toml --out r");
-    desk.write("settings", "random");
-    assert_has(&desk.expect(2, "gate t.toml --out r").stderr, "settings has changed");
+    let sandbox = bot_of_two_files();
+    sandbox.ok("run t.toml --pairs 12 --out r");
+    sandbox.ok("gate t.toml --out r");
+    sandbox.write("settings", "random");
+    assert_has(&sandbox.expect(2, "gate t.toml --out r").stderr, "settings has changed");
 }
 
 #[test]
 fn a_gate_with_a_clock_starts_again() {
-    let desk = Desk::new(&WEAKER.replace("particles = 2", "particles = 2, movetime_ms = 9000"));
-    desk.expect(3, "gate t.toml --pairs 1 --out g");
-    let again = desk.expect(3, "gate t.toml --pairs 1 --out g").stderr;
+    let sandbox =
+        Sandbox::new(&WEAKER.replace("particles = 2", "particles = 2, movetime_ms = 9000"));
+    sandbox.expect(3, "gate t.toml --pairs 1 --out g");
+    let again = sandbox.expect(3, "gate t.toml --pairs 1 --out g").stderr;
     assert_has(&again, "\"old\" has a clock");
     assert_has(&again, "reused 0.");
 }
 
 #[test]
 fn a_journal_from_another_seed_is_refused() {
-    let desk = Desk::new(WEAKER);
-    desk.ok("run t.toml --pairs 2 --out a");
-    desk.ok("run t.toml --pairs 2 --seed 2 --out b");
-    desk.write("a/journal.tsv", desk.read("b/journal.tsv"));
+    let sandbox = Sandbox::new(WEAKER);
+    sandbox.ok("run t.toml --pairs 2 --out a");
+    sandbox.ok("run t.toml --pairs 2 --seed 2 --out b");
+    sandbox.write("a/journal.tsv", sandbox.read("b/journal.tsv"));
     for command in ["run t.toml --pairs 2 --out a", "report a", "gate a", "merge a --out m"] {
-        assert_has(&desk.expect(2, command).stderr, "was not played from the seed 1");
+        assert_has(&sandbox.expect(2, command).stderr, "was not played from the seed 1");
     }
 }
 
 #[test]
 fn judging_a_folder_changes_nothing_in_it() {
-    let desk = Desk::new(WEAKER);
-    desk.ok("run t.toml --pairs 30 --out r");
-    let mut before = desk.snapshot("r");
-    let gate = json(&desk, 1, "gate r --out verdict");
+    let sandbox = Sandbox::new(WEAKER);
+    sandbox.ok("run t.toml --pairs 30 --out r");
+    let mut before = sandbox.snapshot("r");
+    let gate = json(&sandbox, 1, "gate r --out verdict");
     assert!(gate["pairs"].as_u64() < Some(30));
-    assert_has(&desk.read("verdict/summary.md"), "FAIL");
-    assert_eq!(json(&desk, 3, "gate r --pairs 2")["pairs"], 2);
+    assert_has(&sandbox.read("verdict/summary.md"), "FAIL");
+    assert_eq!(json(&sandbox, 3, "gate r --pairs 2")["pairs"], 2);
     for change in ["--seed 5", "--set rules.referee=rand", "--set engine.old.particles=9"] {
-        assert_has(&desk.expect(2, &format!("gate r {change}")).stderr, "plays nothing");
+        assert_has(&sandbox.expect(2, &format!("gate r {change}")).stderr, "plays nothing");
     }
-    assert_eq!(desk.snapshot("r"), before);
+    assert_eq!(sandbox.snapshot("r"), before);
 
-    desk.expect(1, "gate t.toml --out r");
-    let mut after = desk.snapshot("r");
+    sandbox.expect(1, "gate t.toml --out r");
+    let mut after = sandbox.snapshot("r");
     assert!(after.remove(Path::new("r/summary.md")).is_some());
     for files in [&mut before, &mut after] {
         files.remove(Path::new("r/written.json"));
@@ -198,77 +202,78 @@ fn judging_a_folder_changes_nothing_in_it() {
 #[cfg(unix)]
 #[test]
 fn a_gate_that_breaks_leaves_no_earlier_verdict() {
-    let desk = Desk::new("");
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
+    let sandbox = Sandbox::new("");
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     let passing = "<testsuites><testsuite errors=\"0\"/></testsuites>";
     for (mode, cause) in [("dies", "assertion failed"), ("unstartable", "libweights.so")] {
         let engines = format!(
             "{{ nodes = 10 }}, {{ command = 'sh', args = ['mock.sh', '{mode}'], nodes = 1 }}"
         );
-        desk.write("t.toml", format!("variants = ['orthodox']\nengine = [{engines}]"));
-        desk.write("gate.xml", passing);
-        desk.expect(4, &format!("gate t.toml --out {mode} --junit gate.xml"));
-        assert_has(&desk.read("gate.xml"), "<error message=");
-        assert_has(&desk.read("gate.xml"), cause);
-        assert_has(&desk.read(&format!("{mode}/summary.md")), "Gate: broken");
-        assert_has(&desk.read(&format!("{mode}/summary.md")), cause);
+        sandbox.write("t.toml", format!("variants = ['orthodox']\nengine = [{engines}]"));
+        sandbox.write("gate.xml", passing);
+        sandbox.expect(4, &format!("gate t.toml --out {mode} --junit gate.xml"));
+        assert_has(&sandbox.read("gate.xml"), "<error message=");
+        assert_has(&sandbox.read("gate.xml"), cause);
+        assert_has(&sandbox.read(&format!("{mode}/summary.md")), "Gate: broken");
+        assert_has(&sandbox.read(&format!("{mode}/summary.md")), cause);
     }
-    assert_has(&desk.ok("report dies"), "BROKEN");
-    assert_has(&desk.expect(4, "gate dies --on-undecided pass").stderr, "assertion failed");
+    assert_has(&sandbox.ok("report dies"), "BROKEN");
+    assert_has(&sandbox.expect(4, "gate dies --on-undecided pass").stderr, "assertion failed");
 
-    desk.write("t.toml", "nonsense");
-    desk.write("gate.xml", passing);
-    desk.expect(2, "gate t.toml --junit gate.xml");
-    assert_has(&desk.read("gate.xml"), "not valid TOML");
-    desk.write("t.toml", WEAKER);
-    desk.expect(1, "gate t.toml --out unstartable");
+    sandbox.write("t.toml", "nonsense");
+    sandbox.write("gate.xml", passing);
+    sandbox.expect(2, "gate t.toml --junit gate.xml");
+    assert_has(&sandbox.read("gate.xml"), "not valid TOML");
+    sandbox.write("t.toml", WEAKER);
+    sandbox.expect(1, "gate t.toml --out unstartable");
 }
 
 #[test]
 fn gates_that_start_together_get_a_folder_each() {
-    let desk = Desk::new(WEAKER);
-    let start = |_| desk.command("gate t.toml --pairs 1 --threads 1").spawn().unwrap();
+    let sandbox = Sandbox::new(WEAKER);
+    let start = |_| sandbox.command("gate t.toml --pairs 1 --threads 1").spawn().unwrap();
     let gates: Vec<_> = (0..12).map(start).collect();
     for gate in gates {
         assert_eq!(gate.wait_with_output().unwrap().status.code(), Some(3));
     }
-    assert_eq!(fs::read_dir(desk.path("results")).unwrap().count(), 12);
+    assert_eq!(fs::read_dir(sandbox.path("results")).unwrap().count(), 12);
 }
 
 #[cfg(unix)]
 #[test]
 fn forfeited_games_can_be_played_again() {
     let mock = "command = 'sh', args = ['mock.sh', 'dies-once'], nodes = 1";
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "seed = 1\npairs = 2\nvariants = ['orthodox']\nopenings.random_plies = 0\n\
          max_fault_share = 1\nengine = [{{ name = 'a', {mock} }}, {{ name = 'b', {mock} }}]"
     ));
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
-    desk.ok("run t.toml --threads 1 --out r");
-    assert_has(&desk.ok("export r games"), "crash");
-    assert_has(&desk.expect(0, "run t.toml --out r --replay-forfeits").stderr, "Played 1 game ");
-    desk.ok("run t.toml --out whole");
-    assert_eq!(desk.exports("r"), desk.exports("whole"));
-    assert_has(&desk.read("r/faults/withdrawn.tsv"), "\tcrash\t");
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    sandbox.ok("run t.toml --threads 1 --out r");
+    assert_has(&sandbox.ok("export r games"), "crash");
+    assert_has(&sandbox.expect(0, "run t.toml --out r --replay-forfeits").stderr, "Played 1 game ");
+    sandbox.ok("run t.toml --out whole");
+    assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));
+    assert_has(&sandbox.read("r/faults/withdrawn.tsv"), "\tcrash\t");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_variable_or_an_option_named_like_a_free_key_is_not_free() {
-    let desk = bot_of_two_files();
-    desk.ok("run t.toml --pairs 1 --set engine.new.env.book=a --out r");
-    let refusal = desk.expect(2, "run t.toml --pairs 1 --set engine.new.env.book=b --out r").stderr;
+    let sandbox = bot_of_two_files();
+    sandbox.ok("run t.toml --pairs 1 --set engine.new.env.book=a --out r");
+    let refusal =
+        sandbox.expect(2, "run t.toml --pairs 1 --set engine.new.env.book=b --out r").stderr;
     assert_has(&refusal, "`engine.new.env.book` is not as it was");
 }
 
 #[test]
 fn a_dry_run_of_a_calibration_counts_its_budget() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "anchor = 'a'\npairs = 700\nengine = [{ name = 'a' }]\n\
          calibrate = { vary = 'particles', spacing = 100, levels = 2 }",
     );
     assert_has(
-        &desk.ok("calibrate t.toml --dry-run"),
+        &sandbox.ok("calibrate t.toml --dry-run"),
         "0 games already stored, up to 1,400 to play",
     );
 }

@@ -2,10 +2,10 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
-fn duel(changes: &str) -> Desk {
-    Desk::new(&format!(
+fn duel(changes: &str) -> Sandbox {
+    Sandbox::new(&format!(
         "seed = 1\npairs = 60\nengine = [\n\
          {{ name = 'new', particles = 2, engine_revision = 1, {changes} }},\n\
          {{ name = 'old', particles = 2, engine_revision = 1 }}]"
@@ -19,10 +19,10 @@ fn measures(found: &Json, key: &str) -> Vec<String> {
 
 #[test]
 fn equal_engines_have_no_findings() {
-    let desk = duel("salt = 1");
+    let sandbox = duel("salt = 1");
     let with_findings = (0..20).filter(|seed| {
-        desk.ok(&format!("run t.toml --seed {seed} --out {seed} --pairs 30 --set brier=true"));
-        let found = desk.json(&format!("explain {seed}"));
+        sandbox.ok(&format!("run t.toml --seed {seed} --out {seed} --pairs 30 --set brier=true"));
+        let found = sandbox.json(&format!("explain {seed}"));
         assert!(measures(&found, "measures").len() > 25);
         !measures(&found, "findings").is_empty()
     });
@@ -31,12 +31,12 @@ fn equal_engines_have_no_findings() {
 
 #[test]
 fn a_failed_gate_says_why_and_its_examples_show_it() {
-    let desk = duel("blunder_rate = 0.5");
-    desk.expect(1, "gate t.toml --out run --pairs 999 --junit j.xml");
-    let found = desk.json("explain run");
-    assert_eq!(desk.json("report run")["findings"], found["findings"]);
+    let sandbox = duel("blunder_rate = 0.5");
+    sandbox.expect(1, "gate t.toml --out run --pairs 999 --junit j.xml");
+    let found = sandbox.json("explain run");
+    assert_eq!(sandbox.json("report run")["findings"], found["findings"]);
     for file in ["run/summary.md", "run/report.html", "j.xml"] {
-        assert_has(&desk.read(file), "misses more recaptures");
+        assert_has(&sandbox.read(file), "misses more recaptures");
     }
     let findings = found["findings"].as_array().unwrap();
     let missed = findings.iter().find(|row| row["measure"] == "recaptures_missed").unwrap();
@@ -46,25 +46,25 @@ fn a_failed_gate_says_why_and_its_examples_show_it() {
 
     let example = &missed["examples"][0];
     let (game, ply) = (example["game"].as_str().unwrap(), example["ply"].as_u64().unwrap());
-    let rows = desk.rows(&format!("export run announcements --game {game}"));
+    let rows = sandbox.rows(&format!("export run announcements --game {game}"));
     let before = rows.iter().rfind(|row| row["ply"] == (ply - 1).to_string()).unwrap();
     assert_has(&format!("{before:?}"), "capture ");
     assert_has(
-        &desk.ok(&format!("show run --game {game} --ply {ply}")),
+        &sandbox.ok(&format!("show run --game {game} --ply {ply}")),
         &format!("After ply {ply} of"),
     );
     assert_has(
-        &desk.expect(2, &format!("show run --game {game} --ply 9999")).stderr,
+        &sandbox.expect(2, &format!("show run --game {game} --ply 9999")).stderr,
         "the game has",
     );
 }
 
 #[test]
 fn beliefs_that_are_found_again_are_those_that_would_be_stored() {
-    let desk = duel("deaf = true");
+    let sandbox = duel("deaf = true");
     let belief_error = |brier: bool| {
-        desk.ok(&format!("run t.toml --pairs 20 --out {brier} --set brier={brier}"));
-        let found = desk.json(&format!("explain {brier}"));
+        sandbox.ok(&format!("run t.toml --pairs 20 --out {brier} --set brier={brier}"));
+        let found = sandbox.json(&format!("explain {brier}"));
         let rows = found["measures"].as_array().unwrap().iter();
         rows.filter(|row| row["measure"] == "belief_error").cloned().collect::<Vec<_>>()
     };
@@ -75,26 +75,26 @@ fn beliefs_that_are_found_again_are_those_that_would_be_stored() {
 
 #[test]
 fn an_engine_departs_where_its_script_does() {
-    let desk = duel("");
-    desk.ok("run t.toml --pairs 12 --out same");
-    let departure = &desk.json("explain same")["departure"];
+    let sandbox = duel("");
+    sandbox.ok("run t.toml --pairs 12 --out same");
+    let departure = &sandbox.json("explain same")["departure"];
     assert_eq!([&departure["starts"], &departure["identical"]], [12, 12]);
-    desk.ok("run t.toml --pairs 12 --out line --set engine.new.black_script=g8h6");
-    assert_eq!(desk.json("explain line")["departure"]["ply"], 2);
+    sandbox.ok("run t.toml --pairs 12 --out line --set engine.new.black_script=g8h6");
+    assert_eq!(sandbox.json("explain line")["departure"]["ply"], 2);
 }
 
 #[test]
 fn open_games_get_the_measures_that_apply_and_a_third_engine_serves_as_a_yardstick() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 25\nschedule = 'gauntlet'\nvariants = ['orthodox', 'chessplus']\n\
          rules = { max_plies = 80 }\nengine = [{ kind = 'recapture' }, { name = 'good', nodes = 100 },\n\
          { name = 'sloppy', nodes = 100, blunder_rate = 0.5 }]",
     );
-    desk.ok("run t.toml --out run");
-    assert_has(&desk.expect(2, "explain run").stderr, "name two engines");
+    sandbox.ok("run t.toml --out run");
+    assert_has(&sandbox.expect(2, "explain run").stderr, "name two engines");
     for variant in ["orthodox", "chessplus"] {
-        let found =
-            desk.json(&format!("explain run --engine sloppy --against good --variant {variant}"));
+        let found = sandbox
+            .json(&format!("explain run --engine sloppy --against good --variant {variant}"));
         assert!(measures(&found, "findings").contains(&"material_won".to_owned()), "{found}");
         let tried = measures(&found, "measures").join(" ");
         assert!(!tried.contains("illegal") && !tried.contains("belief"));

@@ -1,21 +1,21 @@
 //! The exports for programs: attempts, beliefs and one game as JSON.
 
-use crate::support::{BINARY, Desk};
+use crate::support::{BINARY, Sandbox};
 
-fn game_with_every_kind_of_attempt() -> Desk {
-    let desk = Desk::new("");
-    desk.write("a.txt", "e2e4 g8f6 f1b5 d7d6 f6e4 any b5d7 c8d7");
-    desk.ok("import a.txt --out r");
-    desk
+fn game_with_every_kind_of_attempt() -> Sandbox {
+    let sandbox = Sandbox::new("");
+    sandbox.write("a.txt", "e2e4 g8f6 f1b5 d7d6 f6e4 any b5d7 c8d7");
+    sandbox.ok("import a.txt --out r");
+    sandbox
 }
 
 #[test]
 fn an_attempt_has_its_facts_in_columns() {
-    let desk = game_with_every_kind_of_attempt();
+    let sandbox = game_with_every_kind_of_attempt();
     let facts = |view: &str| -> Vec<String> {
         let keys =
             ["ply", "attempt", "legal", "piece", "capture_square", "captured", "checks", "any"];
-        let rows = desk.rows(&format!("export r attempts --view {view}"));
+        let rows = sandbox.rows(&format!("export r attempts --view {view}"));
         rows[3..].iter().map(|row| keys.map(|key| row[key].as_str()).join(",")).collect()
     };
     assert_eq!(
@@ -29,19 +29,19 @@ fn an_attempt_has_its_facts_in_columns() {
         ]
     );
     assert_eq!(facts("black")[3..], ["5,,true,,d7,pawn,long,", "6,c8d7,true,bishop,d7,piece,,"]);
-    let rows = desk.rows("export r attempts");
+    let rows = sandbox.rows("export r attempts");
     assert_eq!(rows[1]["fen"], "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
-    assert!(desk.rows("export r attempts --view black").iter().all(|row| row["fen"].is_empty()));
+    assert!(sandbox.rows("export r attempts --view black").iter().all(|row| row["fen"].is_empty()));
 }
 
 #[test]
 fn the_json_of_a_game_hides_what_the_viewer_could_not_know() {
-    let desk = game_with_every_kind_of_attempt();
-    let whole = desk.json("show r");
+    let sandbox = game_with_every_kind_of_attempt();
+    let whole = sandbox.json("show r");
     assert_eq!([&whole["result"], &whole["rules"]], ["*", "standard"]);
     assert_eq!(whole["steps"][6]["answer"], "moved capture d7 pawn check long");
     assert_eq!(whole["steps"][6]["notation"], "Bxd7+");
-    let seen = desk.json("show r --view black").to_string();
+    let seen = sandbox.json("show r --view black").to_string();
     assert!(
         ["e2e4", "f1b5", "b5d7", "Bb5", "4P3"].iter().all(|secret| !seen.contains(secret)),
         "{seen}"
@@ -50,13 +50,13 @@ fn the_json_of_a_game_hides_what_the_viewer_could_not_know() {
 
 #[test]
 fn exported_beliefs_give_the_brier_score_of_the_tables() {
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "seed = 1\npairs = 1\nbrier = true\nrules.max_plies = 40\nengine = [{{ name = 'inside', particles = 4 }}, \
          {{ name = 'outside', command = {BINARY:?}, args = ['engine', 'particles=4,salt=1'] }}]"
     ));
-    let tables = desk.json("run t.toml --out r");
-    let rows = desk.rows("export r beliefs");
-    let games = desk.rows("export r games");
+    let tables = sandbox.json("run t.toml --out r");
+    let rows = sandbox.rows("export r beliefs");
+    let games = sandbox.rows("export r games");
     for standing in tables["variants"][0]["standings"].as_array().unwrap() {
         let mut brier = 0.0;
         for game in &games {

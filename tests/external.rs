@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::support::{BINARY, Desk, assert_has, quoted_binary, repository};
+use crate::support::{BINARY, Sandbox, assert_has, quoted_binary, repository};
 
 const BOOK: &str = "[Event \"a\"]\n\n1. e4 e5 2. Nf3 {c} Nc6 (2... d6) 3. Bc4 Bc5 4. O-O *\n\n[Event \"b\"]\n1. d4 d5 1/2-1/2\n\n\
                     [FEN \"4k3/pppp4/8/8/8/8/4PPPP/4K3 b - - 0 20\"]\n20... c5 *\n";
@@ -24,26 +24,27 @@ fn a_spec_plays_the_same_games_outside_the_process() {
         "referee = 'standard'",
         "referee = 'rand', reversible_plies = 30, repetition = true, max_plies = 90",
     ] {
-        let desk = Desk::new(&format!("{tables}\nrules = {{ {rules} }}\nengine = [{inside}]"));
-        desk.write(
+        let sandbox =
+            Sandbox::new(&format!("{tables}\nrules = {{ {rules} }}\nengine = [{inside}]"));
+        sandbox.write(
             "outside.toml",
             format!("{tables}\nrules = {{ {rules} }}\nengine = [{outside}]"),
         );
-        desk.ok("run t.toml --out in");
-        desk.ok("run outside.toml --out out");
-        assert_eq!(desk.exports("in")[..2], desk.exports("out")[..2]);
-        assert_has(&desk.ok("reproduce out"), "Reproduced 54 games");
-        for row in desk.rows("export out games").iter().step_by(17) {
-            let story = desk.ok(&format!("show out --game {}", row["game"]));
-            desk.paste(story.lines().last().unwrap());
+        sandbox.ok("run t.toml --out in");
+        sandbox.ok("run outside.toml --out out");
+        assert_eq!(sandbox.exports("in")[..2], sandbox.exports("out")[..2]);
+        assert_has(&sandbox.ok("reproduce out"), "Reproduced 54 games");
+        for row in sandbox.rows("export out games").iter().step_by(17) {
+            let story = sandbox.ok(&format!("show out --game {}", row["game"]));
+            sandbox.paste(story.lines().last().unwrap());
         }
     }
 }
 
 #[test]
 fn the_engine_heeds_stop_and_isready_while_it_searches() {
-    let desk = Desk::new("");
-    let mut child = desk.command("engine").spawn().unwrap();
+    let sandbox = Sandbox::new("");
+    let mut child = sandbox.command("engine").spawn().unwrap();
     let (mut input, mut output) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     let mut ask = |lines: &str, awaited: &str| {
@@ -72,7 +73,8 @@ fn the_engine_refuses_an_answer_that_its_own_men_rule_out() {
         "heard opponent moved capture e8 piece",
         "heard opponent moved\ngo\nheard self moved capture a1 piece",
     ] {
-        let output = Desk::new("").feed("engine", &format!("kriegspiel side black\n{lines}\ngo\n"));
+        let output =
+            Sandbox::new("").feed("engine", &format!("kriegspiel side black\n{lines}\ngo\n"));
         assert_has(&output.stdout, "cannot be true of this side's men");
     }
 }
@@ -80,22 +82,22 @@ fn the_engine_refuses_an_answer_that_its_own_men_rule_out() {
 #[test]
 fn our_own_engine_passes_its_check() {
     for variant in ["kriegspiel", "orthodox", "chess960"] {
-        Desk::new("")
+        Sandbox::new("")
             .ok(&format!("check-engine --variant {variant} -- {} engine cadet", quoted_binary()));
     }
 }
 
 #[test]
 fn a_book_is_played_in_order_or_shuffled_and_need_not_be_kept() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 4\nvariants = ['orthodox', 'kriegspiel', 'chess960']\nopenings = { book = 'b.pgn', order = 'sequential' }\nengine = [{ kind = ['random', 'recapture'] }]",
     );
-    desk.write("b.pgn", BOOK);
+    sandbox.write("b.pgn", BOOK);
     assert_has(
-        &desk.expect(0, "run t.toml --out r").stderr,
+        &sandbox.expect(0, "run t.toml --out r").stderr,
         "the run needs 4 openings and the book has 3",
     );
-    let games = desk.rows("export r games");
+    let games = sandbox.rows("export r games");
     for (index, opening) in [
         (0, "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 e1g1 "),
         (5, "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 e1h1 "),
@@ -105,30 +107,30 @@ fn a_book_is_played_in_order_or_shuffled_and_need_not_be_kept() {
     ] {
         assert!(games[index]["moves"].starts_with(opening), "{:?}", games[index]);
     }
-    let again = desk.json(&format!(
+    let again = sandbox.json(&format!(
         "play --config t.toml --seed {} --white random --black recapture",
         games[12]["seed"]
     ));
     assert_eq!(again["moves"], games[12]["moves"]);
 
     let orders = (1..6).map(|seed| {
-        desk.ok(&format!("run t.toml --pairs 3 --seed {seed} --set openings.order=shuffle --set openings.plies=1 --set variants=orthodox --out s{seed}"));
-        let games = desk.rows(&format!("export s{seed} games"));
+        sandbox.ok(&format!("run t.toml --pairs 3 --seed {seed} --set openings.order=shuffle --set openings.plies=1 --set variants=orthodox --out s{seed}"));
+        let games = sandbox.rows(&format!("export s{seed} games"));
         let order: Vec<String> = games.iter().step_by(2).map(|game| game["moves"][..4].to_owned()).collect();
         assert!(["e2e4", "d2d4", "c7c5"].iter().all(|first| order.iter().any(|other| other == first)));
         order
     });
     assert!(orders.collect::<std::collections::HashSet<_>>().len() > 1);
 
-    desk.write("b.pgn", BOOK.replace("d5", "d6"));
-    assert_has(&desk.expect(2, "run t.toml --out r").stderr, "other openings");
-    std::fs::remove_file(desk.path("b.pgn")).unwrap();
-    assert_has(&desk.ok("reproduce r"), "Reproduced 24 games");
+    sandbox.write("b.pgn", BOOK.replace("d5", "d6"));
+    assert_has(&sandbox.expect(2, "run t.toml --out r").stderr, "other openings");
+    std::fs::remove_file(sandbox.path("b.pgn")).unwrap();
+    assert_has(&sandbox.ok("reproduce r"), "Reproduced 24 games");
 }
 
 #[test]
 fn a_bad_book_is_refused_with_its_line() {
-    let desk = Desk::new("engine = [{ kind = ['random', 'recapture'] }]");
+    let sandbox = Sandbox::new("engine = [{ kind = ['random', 'recapture'] }]");
     for (name, text, expected) in [
         ("b.pgn", "\n1. d4 d4".to_owned(), "b.pgn:2: in game 1, 1...d4 is not a legal move"),
         ("b.pgn", "[Variant \"Crazyhouse\"]\n*".to_owned(), "\"Crazyhouse\" is not supported"),
@@ -140,9 +142,9 @@ fn a_bad_book_is_refused_with_its_line() {
         ("b.epd", "rkr5/8/8/8/8/8/8/RKR5 w KQkq -".to_owned(), "except in chess960"),
         ("b.epd", "# nothing".to_owned(), "holds no opening"),
     ] {
-        desk.write(name, text);
+        sandbox.write(name, text);
         assert_has(
-            &desk.expect(2, &format!("run t.toml --set openings.book={name}")).stderr,
+            &sandbox.expect(2, &format!("run t.toml --set openings.book={name}")).stderr,
             expected,
         );
     }
@@ -150,31 +152,31 @@ fn a_bad_book_is_refused_with_its_line() {
 
 #[test]
 fn kriegspiel_pgn_has_every_attempt_and_a_view_has_only_its_own() {
-    let desk = Desk::new("");
-    desk.ok(r#"play --seed 2 --rules standard --max-plies 6 --opening 'e2e4 d7d5' --white 'kind=recapture,name=a"\b' --black recapture --out r"#);
-    let pgn = desk.ok("export r pgn");
+    let sandbox = Sandbox::new("");
+    sandbox.ok(r#"play --seed 2 --rules standard --max-plies 6 --opening 'e2e4 d7d5' --white 'kind=recapture,name=a"\b' --black recapture --out r"#);
+    let pgn = sandbox.ok("export r pgn");
     assert_has(&pgn, r#"[White "a\"\\b"]"#);
     assert_has(&pgn, "[KriegspielRules \"standard\"]");
     assert_has(&pgn, "1. e4 d5 {book} 2. exd5 {(Xd5,pawn:any=yes,");
     assert_has(&pgn.replace('\n', " "), "2... Qxd5 {(Xd5,pawn:");
     assert!(!pgn.contains("[Variant") && pgn.lines().all(|line| line.len() < 80));
     assert_has(
-        &desk.ok("export r pgn --view black --variant-tag").replace('\n', " "),
+        &sandbox.ok("export r pgn --view black --variant-tag").replace('\n', " "),
         "[Variant \"Kriegspiel\"]  1. e4 d5 {book} 2. ?? {(Xd5,pawn:any=yes,??",
     );
 }
 
 #[test]
 fn match_prints_the_lines_that_scripts_parse() {
-    let desk = Desk::new("");
-    desk.write("b.pgn", BOOK);
+    let sandbox = Sandbox::new("");
+    sandbox.write("b.pgn", BOOK);
     let engines = format!(
         "match -engine name=A args='engine random' -engine name=B args=engine -each cmd={} proto=uci nodes=500 -srand 1",
         quoted_binary()
     );
     let sprt = "-rounds 500 -repeat -sprt elo0=0 elo1=50 alpha=0.05 beta=0.05 model=logistic -ratinginterval 0";
     let [one, two] =
-        [1, 2].map(|threads| desk.ok(&format!("{engines} {sprt} -concurrency {threads}")));
+        [1, 2].map(|threads| sandbox.ok(&format!("{engines} {sprt} -concurrency {threads}")));
     assert!(
         one.starts_with(
             "Started game 1 of 1000 (A vs B)\nFinished game 1 (A vs B): 0-1 {Black mates}\n"
@@ -192,10 +194,10 @@ fn match_prints_the_lines_that_scripts_parse() {
     );
     assert_eq!(one.split_once("Results of").unwrap().1, two.split_once("Results of").unwrap().1);
 
-    let lone = desk.ok(&format!("{engines} -rounds 3 -games 1 -openings file=b.pgn format=pgn plies=1 -maxmoves 1 -pgnout file=o.pgn -event E"));
+    let lone = sandbox.ok(&format!("{engines} -rounds 3 -games 1 -openings file=b.pgn format=pgn plies=1 -maxmoves 1 -pgnout file=o.pgn -event E"));
     assert_has(&lone, "Finished game 3 (A vs B): 1/2-1/2 {Draw by adjudication}");
     assert_has(&lone, "Games: 3, ");
-    let pgn = desk.read("o.pgn");
+    let pgn = sandbox.read("o.pgn");
     assert!(
         pgn.matches("[Event \"E\"]").count() == 3
             && ["1. e4 {book}", "1. d4 {book}", "20... c5 {book}"]
@@ -208,35 +210,37 @@ fn match_prints_the_lines_that_scripts_parse() {
         ("-debug", "-debug: this flag is not supported; it is cutechess-cli's"),
         ("-each proto=xboard", "-each proto=xboard: this is not supported"),
     ] {
-        assert_has(&desk.expect(2, &format!("{engines} {flags}")).stderr, expected);
+        assert_has(&sandbox.expect(2, &format!("{engines} {flags}")).stderr, expected);
     }
 }
 
 #[test]
 #[ignore = "needs python3"]
 fn peer_the_example_bot_passes_its_check_and_beats_random() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 100\nmax_fault_share = 0\nengine = [{ command = 'python3', args = ['bot.py'] }, { kind = 'random' }]",
     );
-    std::fs::copy(repository().join("docs/bot.py"), desk.path("bot.py")).unwrap();
-    desk.ok("check-engine -- python3 bot.py");
-    assert!(desk.json("run t.toml")["variants"][0]["pairings"][0]["elo_low"].as_f64() > Some(0.0));
+    std::fs::copy(repository().join("docs/bot.py"), sandbox.path("bot.py")).unwrap();
+    sandbox.ok("check-engine -- python3 bot.py");
+    assert!(
+        sandbox.json("run t.toml")["variants"][0]["pairings"][0]["elo_low"].as_f64() > Some(0.0)
+    );
 }
 
 /// Plays Stockfish, and has python-chess read the PGN back to the positions and results of the export.
 fn play_stockfish(variant: &str, openings: &str, pairs: u32) {
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "seed = 1\npairs = {pairs}\nvariants = ['{variant}']\nmax_fault_share = 0\nopenings = {{ {openings} }}
          engine = [{{ command = 'stockfish', depth = [2, 3], options = {{ Hash = 1 }} }}]"
     ));
-    assert_eq!(desk.json("run t.toml --out r")["games"], 2 * pairs);
-    desk.write("games.pgn", desk.ok("export r pgn --annotations"));
-    desk.write("games.csv", desk.ok("export r games"));
+    assert_eq!(sandbox.json("run t.toml --out r")["games"], 2 * pairs);
+    sandbox.write("games.pgn", sandbox.ok("export r pgn --annotations"));
+    sandbox.write("games.csv", sandbox.ok("export r games"));
     let mut python = std::process::Command::new("python3");
     assert!(
         python
             .arg(repository().join("tests/read_pgn.py"))
-            .args([desk.path("games.pgn"), desk.path("games.csv")])
+            .args([sandbox.path("games.pgn"), sandbox.path("games.csv")])
             .status()
             .unwrap()
             .success()
@@ -248,7 +252,7 @@ fn play_stockfish(variant: &str, openings: &str, pairs: u32) {
 fn peer_stockfish_plays_both_open_variants() {
     play_stockfish("orthodox", "", 5);
     play_stockfish("chess960", "", 5);
-    Desk::new("").ok("check-engine -- stockfish");
+    Sandbox::new("").ok("check-engine -- stockfish");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::support::{Desk, assert_has, repository};
+use crate::support::{Sandbox, assert_has, repository};
 
 const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
 /// An engine that shuffles a knight, after it has run the file that its argument names.
@@ -19,17 +19,17 @@ const TALKER: &str = r#"while read -r word rest; do case $word in
         echo bestmove $move ;;
     esac; done"#;
 
-fn desk() -> Desk {
-    let desk = Desk::new("");
-    fs::copy(repository().join("tests/mock_engine.sh"), desk.path("mock.sh")).unwrap();
-    desk.write("talker.sh", TALKER);
-    desk.write("sound.sh", "echo info depth 1 score cp 0 pv $move");
-    desk
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new("");
+    fs::copy(repository().join("tests/mock_engine.sh"), sandbox.path("mock.sh")).unwrap();
+    sandbox.write("talker.sh", TALKER);
+    sandbox.write("sound.sh", "echo info depth 1 score cp 0 pv $move");
+    sandbox
 }
 
 /// The flags of one game in which White runs `script` before each move.
-fn talking(desk: &Desk, script: &str) -> String {
-    desk.write("white.sh", script);
+fn talking(sandbox: &Sandbox, script: &str) -> String {
+    sandbox.write("white.sh", script);
     "match -engine name=a 'args=talker.sh white.sh' -engine name=b 'args=talker.sh sound.sh' \
      -each cmd=sh depth=1 -rounds 1 -games 1"
         .to_owned()
@@ -44,7 +44,7 @@ fn pairings(output: &str) -> String {
 
 #[test]
 fn the_schedules_are_fastchess_s() {
-    let desk = desk();
+    let sandbox = sandbox();
     for (number, (flags, expected)) in [
         ("-rounds 1 -repeat 2", "ab ba"),
         ("-rounds 1 -games 3", "ab ba ab"),
@@ -62,27 +62,30 @@ fn the_schedules_are_fastchess_s() {
     .enumerate()
     {
         let flags = format!("{MOCKS} {flags} -out r{number}");
-        assert_eq!(pairings(&desk.ok(&flags)), expected, "{flags}");
+        assert_eq!(pairings(&sandbox.ok(&flags)), expected, "{flags}");
         // Each is a run like any other.
         let games = expected.split(' ').count();
-        assert_eq!(desk.rows(&format!("export r{number} games")).len(), games);
-        assert_has(&desk.ok(&format!("reproduce r{number}")), &format!("Reproduced {games} games"));
-        assert_eq!(pairings(&desk.ok(&flags)), "");
+        assert_eq!(sandbox.rows(&format!("export r{number} games")).len(), games);
+        assert_has(
+            &sandbox.ok(&format!("reproduce r{number}")),
+            &format!("Reproduced {games} games"),
+        );
+        assert_eq!(pairings(&sandbox.ok(&flags)), "");
     }
-    assert_has(&desk.expect(2, "gate r2").stderr, "a gate needs pairs");
+    assert_has(&sandbox.expect(2, "gate r2").stderr, "a gate needs pairs");
 }
 
 #[test]
 fn a_random_order_is_that_of_fastchess() {
-    let desk = desk();
+    let sandbox = sandbox();
     let moves = ["a3", "b3", "c3", "d3", "e3", "h3"];
-    desk.write("b.pgn", moves.map(|mv| format!("1. {mv} a6 *\n\n")).concat());
+    sandbox.write("b.pgn", moves.map(|mv| format!("1. {mv} a6 *\n\n")).concat());
     let openings = |flags: &str| {
-        desk.ok(&format!(
+        sandbox.ok(&format!(
             "{MOCKS} -openings file=b.pgn order=random start=2 -srand 7 -recover {flags} -out r"
         ));
-        let rows = desk.rows("export r games");
-        fs::remove_dir_all(desk.path("r")).unwrap();
+        let rows = sandbox.rows("export r games");
+        fs::remove_dir_all(sandbox.path("r")).unwrap();
         rows.iter().step_by(2).map(|row| row["moves"][..1].to_owned()).collect::<String>()
     };
     assert_eq!(openings("-rounds 7"), "beahcdb");
@@ -91,17 +94,17 @@ fn a_random_order_is_that_of_fastchess() {
 
 #[test]
 fn the_pgn_has_fastchess_s_tags_and_comments() {
-    let desk = desk();
-    desk.write("b.pgn", "1. Nf3 Nf6 *\n");
+    let sandbox = sandbox();
+    sandbox.write("b.pgn", "1. Nf3 Nf6 *\n");
     let flags = talking(
-        &desk,
+        &sandbox,
         "echo info string note {$plies}\necho info depth 9 seldepth 11 nodes 70 score mate 3 pv $move",
     );
-    let output = desk.ok(&format!(
+    let output = sandbox.ok(&format!(
         "{flags} -each tc=inf/10+0.1 -openings file=b.pgn -event Batch 1 -crc32 pgn=true -epdout file=e.epd \
          -pgnout file=new/o.pgn nodes=true seldepth=true pv=true 'match_line=^info string'"
     ));
-    let pgn = desk.read("new/o.pgn");
+    let pgn = sandbox.read("new/o.pgn");
     for expected in [
         "[Event \"Batch 1\"]",
         "[Date \"2",
@@ -122,14 +125,14 @@ fn the_pgn_has_fastchess_s_tags_and_comments() {
         &format!("File new/o.pgn has CRC32: {:#x}\n", crc32fast::hash(pgn.as_bytes())),
     );
     assert_eq!(
-        desk.read("e.epd"),
+        sandbox.read("e.epd"),
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - hmvc 8; fmvn 5;\n"
     );
 }
 
 #[test]
 fn an_engine_s_mistakes_get_fastchess_s_warnings() {
-    let desk = desk();
+    let sandbox = sandbox();
     let mate = "f2f3 e7e5 g2g4 d8h4";
     let shuffle = "g1f3 g8f6 f3g1 f6g8";
     for (said, expected) in [
@@ -148,34 +151,34 @@ fn an_engine_s_mistakes_get_fastchess_s_warnings() {
         ("mate 1 pv g1f3", "Mating PV does not end with checkmate - from a"),
         ("cp much", "Could not extract score from engine a"),
     ] {
-        let flags = talking(&desk, &format!("echo info score {said}"));
+        let flags = talking(&sandbox, &format!("echo info score {said}"));
         assert_has(
-            &desk.ok(&format!("{flags} -check-mate-pvs -testEnv")),
+            &sandbox.ok(&format!("{flags} -check-mate-pvs -testEnv")),
             &format!("\nWarning; {expected}"),
         );
     }
     let flags = talking(
-        &desk,
+        &sandbox,
         &format!("[ $plies != 0 ] || echo info score mate -2 pv {mate}\n. ./sound.sh"),
     );
-    assert!(!desk.ok(&format!("{flags} -check-mate-pvs -strict")).contains("Warning"));
+    assert!(!sandbox.ok(&format!("{flags} -check-mate-pvs -strict")).contains("Warning"));
 
-    let flags = talking(&desk, "move=e2e5");
+    let flags = talking(&sandbox, "move=e2e5");
     assert_has(
-        &desk.expect(1, &format!("{flags} -strict -pgnout file=o.pgn")).stdout,
+        &sandbox.expect(1, &format!("{flags} -strict -pgnout file=o.pgn")).stdout,
         "Warning; Illegal move e2e5 played by a\nFinished game 1 (a vs b): 0-1 {White makes an illegal move}\n",
     );
-    assert_has(&desk.read("o.pgn"), "[Termination \"illegal move\"]");
-    assert_has(&desk.read("o.pgn"), "{White makes an illegal move: e2e5} 0-1");
+    assert_has(&sandbox.read("o.pgn"), "[Termination \"illegal move\"]");
+    assert_has(&sandbox.read("o.pgn"), "{White makes an illegal move: e2e5} 0-1");
 
-    let flags = talking(&desk, "exit");
+    let flags = talking(&sandbox, "exit");
     assert_has(
-        &desk.ok(&format!("{flags} -recover -variant fischerandom -pgnout file=o.pgn")),
+        &sandbox.ok(&format!("{flags} -recover -variant fischerandom -pgnout file=o.pgn")),
         "Finished game 1 (a vs b): 0-1 {White disconnects}\n",
     );
-    assert!(desk.read("o.pgn").contains("[FEN ") && !desk.read("o.pgn").contains("KQkq"));
+    assert!(sandbox.read("o.pgn").contains("[FEN ") && !sandbox.read("o.pgn").contains("KQkq"));
 
-    let output = desk.ok(&format!("{MOCKS} -each option.Nope=1 option.Hash=999"));
+    let output = sandbox.ok(&format!("{MOCKS} -each option.Nope=1 option.Hash=999"));
     assert_has(
         &output,
         "Warning; a doesn't have option Nope\nWarning; Invalid value for option Hash; 999\n",
@@ -185,14 +188,14 @@ fn an_engine_s_mistakes_get_fastchess_s_warnings() {
 
 #[test]
 fn a_finished_game_is_printed_while_an_earlier_one_goes_on() {
-    let desk = desk();
-    let flags = talking(&desk, "while [ $plies = 0 ] && [ ! -e seen ]; do sleep 0.05; done");
+    let sandbox = sandbox();
+    let flags = talking(&sandbox, "while [ $plies = 0 ] && [ ! -e seen ]; do sleep 0.05; done");
     let flags = flags.replace("-games 1", "-concurrency 2");
-    let mut child = desk.command(&flags).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = sandbox.command(&flags).stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     let finished: Vec<_> = lines
         .filter(|line| line.starts_with("Finished game"))
-        .inspect(|_| desk.write("seen", ""))
+        .inspect(|_| sandbox.write("seen", ""))
         .collect();
     assert!(child.wait().unwrap().success());
     assert!(finished[0].starts_with("Finished game 2") && finished.len() == 2, "{finished:?}");
@@ -200,19 +203,19 @@ fn a_finished_game_is_printed_while_an_earlier_one_goes_on() {
 
 #[test]
 fn the_score_is_printed_in_either_format_for_any_number_of_engines() {
-    let desk = desk();
+    let sandbox = sandbox();
     let loser = MOCKS
         .replace("name=a", "name=a 'args=mock.sh illegal'")
         .replace("name=b", "name=b args=mock.sh")
         .replace("sh args=mock.sh", "sh");
-    let output = desk.ok(&format!("{loser} -rounds 1 -output format=cutechess"));
+    let output = sandbox.ok(&format!("{loser} -rounds 1 -output format=cutechess"));
     assert_has(&output, "Score of a vs b: 0 - 1 - 0  [0.000] 1\n");
     assert_has(
         &output,
         "Score of a vs b: 0 - 2 - 0  [0.000] 2\nElo difference: -inf +/- nan, LOS: 0.00 %",
     );
     let output =
-        desk.ok(&format!("{loser} -engine name=c args=mock.sh -rounds 1 -ratinginterval 1"));
+        sandbox.ok(&format!("{loser} -engine name=c args=mock.sh -rounds 1 -ratinginterval 1"));
     assert_eq!(output.matches("\nRank Name ").count(), 3, "{output}");
     assert_has(&output, "   1 b                             190.85");
     assert_has(&output, "4      75.0%      50.0%      [0, 0, 1, 0, 1]\n");
@@ -220,9 +223,9 @@ fn the_score_is_printed_in_either_format_for_any_number_of_engines() {
 
 #[test]
 fn the_log_has_the_engines_lines_and_their_standard_error() {
-    let desk = desk();
-    let flags = talking(&desk, "echo grumble >&2; sleep 0.02; . ./sound.sh");
-    desk.ok(&format!("{flags} -log file=l.log engine=true level=info -show-latency"));
+    let sandbox = sandbox();
+    let flags = talking(&sandbox, "echo grumble >&2; sleep 0.02; . ./sound.sh");
+    sandbox.ok(&format!("{flags} -log file=l.log engine=true level=info -show-latency"));
     for expected in [
         "a > go depth 1\n",
         "a ! grumble\n",
@@ -230,28 +233,32 @@ fn the_log_has_the_engines_lines_and_their_standard_error() {
         "Engine a latency: ",
         "has ended 1/2-1/2",
     ] {
-        assert_has(&desk.read("l.log"), expected);
+        assert_has(&sandbox.read("l.log"), expected);
     }
-    desk.ok(&format!("{flags} -log file=l.log append=false"));
-    assert_eq!(desk.read("l.log"), "");
+    sandbox.ok(&format!("{flags} -log file=l.log append=false"));
+    assert_eq!(sandbox.read("l.log"), "");
 }
 
 #[test]
 fn a_saved_match_goes_on() {
-    let desk = desk();
-    desk.ok(&format!("{MOCKS} -rounds 1 -config outname=c.json -pgnout file=o.pgn append=false")
-        .replace("match ", ""));
-    let output = desk.ok("match -config file=c.json -rounds 2");
+    let sandbox = sandbox();
+    sandbox
+        .ok(&format!("{MOCKS} -rounds 1 -config outname=c.json -pgnout file=o.pgn append=false")
+            .replace("match ", ""));
+    let output = sandbox.ok("match -config file=c.json -rounds 2");
     assert!(output.starts_with("Started game 3 of 4") && output.contains("Games: 4,"), "{output}");
-    assert_eq!(desk.read("o.pgn").matches("[Event ").count(), 4);
-    assert_has(&desk.ok("match -config file=c.json stats=false"), "Started game 1 of 2");
-    assert_has(&desk.expect(2, "match -config file=mock.sh").stderr, "mock.sh is no saved match");
+    assert_eq!(sandbox.read("o.pgn").matches("[Event ").count(), 4);
+    assert_has(&sandbox.ok("match -config file=c.json stats=false"), "Started game 1 of 2");
+    assert_has(
+        &sandbox.expect(2, "match -config file=mock.sh").stderr,
+        "mock.sh is no saved match",
+    );
 }
 
 #[test]
 fn a_line_for_cutechess_gets_advice() {
-    let desk = desk();
-    let output = desk.expect(
+    let sandbox = sandbox();
+    let output = sandbox.expect(
         0,
         &format!("{MOCKS} -games 50000 -repeat -sprt elo0=0 elo1=5 alpha=0.05 beta=0.05"),
     );
@@ -261,51 +268,51 @@ fn a_line_for_cutechess_gets_advice() {
     );
     assert_has(&output.stderr, "Add model=logistic");
     assert_has(
-        &desk.expect(2, &format!("{MOCKS} -games 4 -rounds 5")).stderr,
+        &sandbox.expect(2, &format!("{MOCKS} -games 4 -rounds 5")).stderr,
         "give -rounds 10 -games 2",
     );
-    assert!(!desk.expect(0, &format!("{MOCKS} -rounds 2 -repeat")).stderr.contains("cutechess"));
+    assert!(!sandbox.expect(0, &format!("{MOCKS} -rounds 2 -repeat")).stderr.contains("cutechess"));
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn engines_run_on_the_cpus_that_they_are_given() {
-    let desk = desk();
+    let sandbox = sandbox();
     let cpu = kriegbench_external::platform::available_cpus().unwrap().pop().unwrap();
-    let flags = talking(&desk, "grep Cpus_allowed_list /proc/$$/status >cpus");
-    desk.ok(&format!("{flags} -use-affinity {cpu}"));
-    assert_eq!(desk.read("cpus"), format!("Cpus_allowed_list:\t{cpu}\n"));
+    let flags = talking(&sandbox, "grep Cpus_allowed_list /proc/$$/status >cpus");
+    sandbox.ok(&format!("{flags} -use-affinity {cpu}"));
+    assert_eq!(sandbox.read("cpus"), format!("Cpus_allowed_list:\t{cpu}\n"));
     assert_has(
-        &desk.expect(2, &format!("{flags} -use-affinity {cpu} -concurrency 2")).stderr,
+        &sandbox.expect(2, &format!("{flags} -use-affinity {cpu} -concurrency 2")).stderr,
         "2 games at once need 2 CPUs",
     );
     assert_has(
-        &desk.expect(2, &format!("{flags} -use-affinity 4000")).stderr,
+        &sandbox.expect(2, &format!("{flags} -use-affinity 4000")).stderr,
         "may not use CPU 4000",
     );
-    let crowded = desk.expect(0, &format!("{flags} -use-affinity {cpu} -each option.Threads=2"));
+    let crowded = sandbox.expect(0, &format!("{flags} -use-affinity {cpu} -each option.Threads=2"));
     assert_has(&crowded.stderr, "-use-affinity has no effect: the engines' Threads need 2 CPUs");
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_dry_run_and_a_run_agree_on_affinity() {
-    let desk = Desk::new("pairs = 2\nengine = [{ kind = ['random', 'recapture'] }]");
+    let sandbox = Sandbox::new("pairs = 2\nengine = [{ kind = ['random', 'recapture'] }]");
     let cpu = kriegbench_external::platform::available_cpus().unwrap()[0];
     for dry_run in ["--dry-run", ""] {
-        desk.ok(&format!("run t.toml --threads 2 --set affinity={cpu} {dry_run}"));
-        let refused = desk.expect(2, &format!("run t.toml --set affinity=4000 {dry_run}"));
+        sandbox.ok(&format!("run t.toml --threads 2 --set affinity={cpu} {dry_run}"));
+        let refused = sandbox.expect(2, &format!("run t.toml --set affinity=4000 {dry_run}"));
         assert_has(&refused.stderr, "may not use CPU 4000");
     }
 }
 
 #[test]
 fn a_time_control_has_periods_and_excludes_a_fixed_time() {
-    let desk = desk();
+    let sandbox = sandbox();
     let flags = format!("{MOCKS} -rounds 1 -games 1 -each tc=2/7200:3600+300");
-    desk.ok(&format!("{flags} -pgnout file=o.pgn -log file=l.log engine=true"));
-    assert_has(&desk.read("o.pgn"), "[TimeControl \"2/7200:3600+300\"]");
-    let log = desk.read("l.log");
+    sandbox.ok(&format!("{flags} -pgnout file=o.pgn -log file=l.log engine=true"));
+    assert_has(&sandbox.read("o.pgn"), "[TimeControl \"2/7200:3600+300\"]");
+    let log = sandbox.read("l.log");
     // The time is rounded up to ten minutes.
     let clock = |line: &str| {
         let words: Vec<&str> = line.split_once("a > go ")?.1.split(' ').collect();
@@ -314,23 +321,23 @@ fn a_time_control_has_periods_and_excludes_a_fixed_time() {
     };
     let clocks: Vec<_> = log.lines().filter_map(clock).take(3).collect();
     assert_eq!(clocks, [(12, None, Some(2)), (12, None, Some(1)), (19, Some(300_000), None)]);
-    assert_has(&desk.expect(2, &format!("{flags} st=1")).stderr, "`tc` or `st`, not both");
+    assert_has(&sandbox.expect(2, &format!("{flags} st=1")).stderr, "`tc` or `st`, not both");
 }
 
 #[test]
 fn a_book_with_an_opening_for_each_single_game_is_long_enough() {
-    let desk = desk();
-    fs::copy(repository().join("tests/fixtures/books/three.epd"), desk.path("b.epd")).unwrap();
+    let sandbox = sandbox();
+    fs::copy(repository().join("tests/fixtures/books/three.epd"), sandbox.path("b.epd")).unwrap();
     let flags = format!("{MOCKS} -openings file=b.epd -games 1 -concurrency 2");
-    let stderr = desk.expect(0, &format!("{flags} -rounds 3")).stderr;
+    let stderr = sandbox.expect(0, &format!("{flags} -rounds 3")).stderr;
     assert!(!stderr.contains("openings"), "{stderr}");
-    assert_has(&desk.expect(0, &format!("{flags} -rounds 5")).stderr, "needs 5 openings");
+    assert_has(&sandbox.expect(0, &format!("{flags} -rounds 5")).stderr, "needs 5 openings");
 }
 
 #[test]
 fn repeats_get_only_advice_that_a_match_can_take() {
     for flags in ["-rounds 40", "-rounds 40 -engine name=c"] {
-        let output = desk().expect(0, &format!("{MOCKS} {flags}"));
+        let output = sandbox().expect(0, &format!("{MOCKS} {flags}"));
         let said = output.stdout + &output.stderr;
         assert_has(&said, "did not count. Give the run a book");
         assert!(!said.contains("random_plies"), "{said}");
@@ -339,9 +346,9 @@ fn repeats_get_only_advice_that_a_match_can_take() {
 
 #[test]
 fn a_bestmove_with_no_move_gets_both_of_its_warnings() {
-    let desk = desk();
+    let sandbox = sandbox();
     assert_has(
-        &desk.ok(&talking(&desk, "echo info depth 1; move=")),
+        &sandbox.ok(&talking(&sandbox, "echo info depth 1; move=")),
         "(a vs b)\nWarning; No bestmove found from a because: Element 'bestmove' not found. \
          Last line was: bestmove\nWarning; Illegal move <none> played by a\n",
     );

@@ -5,26 +5,27 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
-/// A desk whose `t.toml` sets the mock `good` against one with this mode and these further keys.
-fn desk(mode: &str, keys: &str) -> Desk {
+/// A sandbox whose `t.toml` sets the mock `good` against one with this mode and these further keys.
+fn sandbox(mode: &str, keys: &str) -> Sandbox {
     let mock = |name: &str, mode: &str| {
         format!(
             "[[engine]]\nname = '{name}'\ncommand = 'sh'\nargs = ['mock.sh', '{mode}']\nenv.PIDS = 'pids'\nnodes = 1"
         )
     };
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nmax_fault_share = 1\nopenings.random_plies = 0\n{}\n{keys}\n{}",
         mock("bad", mode),
         mock("good", "good")
     ));
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
-    desk
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    sandbox
 }
 
-fn endings(desk: &Desk) -> Vec<String> {
-    desk.rows("export r games")
+fn endings(sandbox: &Sandbox) -> Vec<String> {
+    sandbox
+        .rows("export r games")
         .iter()
         .map(|row| format!("{} {}", row["result"], row["ending"]))
         .collect()
@@ -40,11 +41,11 @@ fn signal(name: &str, pid: &str) -> bool {
 }
 
 /// The mocks and their children that still run. An orphan that nobody has reaped does not.
-fn alive(desk: &Desk) -> usize {
+fn alive(sandbox: &Sandbox) -> usize {
     let is_zombie = |pid: &str| {
         fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "))
     };
-    fs::read_to_string(desk.path("pids"))
+    fs::read_to_string(sandbox.path("pids"))
         .unwrap_or_default()
         .lines()
         .filter(|pid| signal("0", pid) && !is_zombie(pid))
@@ -80,62 +81,62 @@ fn a_stall_a_crash_and_an_illegal_move_are_told_apart() {
         ("dies", "crash", "! assertion failed"),
         ("illegal", "illegalmove", "it played \"e2e5\""),
     ] {
-        let desk = desk(mode, "timeout_ms = 1500");
-        let tables = desk.json("run t.toml --out r");
-        assert_eq!(endings(&desk), [format!("0-1 {ending}"), format!("1-0 {ending}")]);
+        let sandbox = sandbox(mode, "timeout_ms = 1500");
+        let tables = sandbox.json("run t.toml --out r");
+        assert_eq!(endings(&sandbox), [format!("0-1 {ending}"), format!("1-0 {ending}")]);
         assert_eq!(tables["variants"][0]["standings"][1]["faults"], 2);
-        assert_has(&desk.ok("report r"), "Faults");
+        assert_has(&sandbox.ok("report r"), "Faults");
         assert_has(
-            &desk.ok(&format!("show r --game {}", desk.rows("export r games")[0]["game"])),
+            &sandbox.ok(&format!("show r --game {}", sandbox.rows("export r games")[0]["game"])),
             reason,
         );
-        assert_eq!(alive(&desk), 0);
+        assert_eq!(alive(&sandbox), 0);
     }
 }
 
 #[test]
 fn an_engine_that_never_starts_ends_the_run_before_any_game() {
-    let desk = desk("unstartable", "");
-    assert_has(&desk.expect(4, "run t.toml --out r").stderr, "libweights.so: not found");
+    let sandbox = sandbox("unstartable", "");
+    assert_has(&sandbox.expect(4, "run t.toml --out r").stderr, "libweights.so: not found");
     assert_has(
-        &desk.expect(4, "run t.toml --out r --set engine.bad.command=./none").stderr,
+        &sandbox.expect(4, "run t.toml --out r --set engine.bad.command=./none").stderr,
         "cannot run",
     );
     let mute =
         "--set engine.bad.command=sleep --set engine.bad.args=[60] --set engine.bad.timeout_ms=100";
     assert_has(
-        &desk.expect(4, &format!("run t.toml --out r {mute}")).stderr,
+        &sandbox.expect(4, &format!("run t.toml --out r {mute}")).stderr,
         "did not send `uciok`",
     );
-    assert!(!desk.path("r").exists());
+    assert!(!sandbox.path("r").exists());
 }
 
 #[test]
 fn a_run_of_forfeits_is_broken_off() {
-    let desk = desk("dies", "");
-    let output = desk.expect(4, "run t.toml --out r --pairs 100000 --set max_fault_share=0.02");
+    let sandbox = sandbox("dies", "");
+    let output = sandbox.expect(4, "run t.toml --out r --pairs 100000 --set max_fault_share=0.02");
     assert_has(&output.stderr, "more than `max_fault_share` allows");
-    assert!(output.stdout.is_empty() && endings(&desk).len() < 20);
-    desk.expect(4, "run t.toml --out r --pairs 100000 --set max_fault_share=0.02");
+    assert!(output.stdout.is_empty() && endings(&sandbox).len() < 20);
+    sandbox.expect(4, "run t.toml --out r --pairs 100000 --set max_fault_share=0.02");
 }
 
 #[test]
 fn a_late_move_loses_on_time_and_reaches_no_other_game() {
-    let desk = desk("late-once", "tc = '0.5'");
-    desk.ok("run t.toml --out r --pairs 2 --threads 1");
+    let sandbox = sandbox("late-once", "tc = '0.5'");
+    sandbox.ok("run t.toml --out r --pairs 2 --threads 1");
     assert_eq!(
-        endings(&desk),
+        endings(&sandbox),
         ["0-1 time", "1/2-1/2 repetition", "1/2-1/2 repetition", "1/2-1/2 repetition"]
     );
-    assert!(!desk.ok("export r games").contains("a2a3"));
-    assert_has(&desk.expect(3, "reproduce r").stdout, "\"bad\" played on a clock");
+    assert!(!sandbox.ok("export r games").contains("a2a3"));
+    assert_has(&sandbox.expect(3, "reproduce r").stdout, "\"bad\" played on a clock");
 }
 
 #[test]
 fn nobody_loses_on_time_to_a_bare_king() {
-    let desk = desk("deaf", "tc = '0.05'");
+    let sandbox = sandbox("deaf", "tc = '0.05'");
     for variant in ["orthodox", "kriegspiel"] {
-        let game = desk.json(&format!("play --seed 1 --config t.toml --white bad --black good --variant {variant} --fen '4k3/8/8/8/8/8/8/R3K3 w - -'"));
+        let game = sandbox.json(&format!("play --seed 1 --config t.toml --white bad --black good --variant {variant} --fen '4k3/8/8/8/8/8/8/R3K3 w - -'"));
         assert_eq!([&game["result"], &game["ending"]], ["1/2-1/2", "time"]);
     }
 }
@@ -147,62 +148,64 @@ fn floods_take_no_memory_and_block_nothing() {
         ("floods-stderr", "1/2-1/2 repetition"),
         ("endless", "0-1 crash"),
     ] {
-        let desk = desk(mode, "");
-        let peak = peak_memory(desk.command("run t.toml --out r").spawn().unwrap());
+        let sandbox = sandbox(mode, "");
+        let peak = peak_memory(sandbox.command("run t.toml --out r").spawn().unwrap());
         assert!(peak < 50_000, "{mode}: {peak} kB");
-        assert_eq!((endings(&desk)[0].as_str(), alive(&desk)), (ending, 0));
+        assert_eq!((endings(&sandbox)[0].as_str(), alive(&sandbox)), (ending, 0));
     }
 }
 
 #[test]
 fn sloppy_output_is_tolerated_and_a_bound_is_no_score() {
-    let desk = desk("sloppy", "");
-    desk.ok("run t.toml --out r --set adjudication.resign_score=20");
-    assert_eq!(endings(&desk), ["1/2-1/2 repetition"; 2]);
-    assert_has(&desk.ok("export r pgn --annotations"), "1. Nf3 {+0.25/3 ");
-    assert_has(&desk.ok("export r pgn"), "1. Nf3 Nf6 2. Ng1");
+    let sandbox = sandbox("sloppy", "");
+    sandbox.ok("run t.toml --out r --set adjudication.resign_score=20");
+    assert_eq!(endings(&sandbox), ["1/2-1/2 repetition"; 2]);
+    assert_has(&sandbox.ok("export r pgn --annotations"), "1. Nf3 {+0.25/3 ");
+    assert_has(&sandbox.ok("export r pgn"), "1. Nf3 Nf6 2. Ng1");
 }
 
 #[test]
 fn options_are_checked_against_the_engines_own() {
-    let desk = desk("good", "options.'Skill Level' = 3");
-    desk.ok("play --seed 1 --config t.toml --white bad --black good --log-engine log");
-    assert_has(&desk.read("log"), "bad > setoption name Skill Level value 3\n");
+    let sandbox = sandbox("good", "options.'Skill Level' = 3");
+    sandbox.ok("play --seed 1 --config t.toml --white bad --black good --log-engine log");
+    assert_has(&sandbox.read("log"), "bad > setoption name Skill Level value 3\n");
     assert_has(
-        &desk.expect(2, "run t.toml --set engine.bad.options.Hsah=1").stderr,
+        &sandbox.expect(2, "run t.toml --set engine.bad.options.Hsah=1").stderr,
         "its options are: Skill Level, UCI_Variant, Hash",
     );
     assert_has(
-        &desk.expect(2, "run t.toml --set engine.bad.options.Hash=99").stderr,
+        &sandbox.expect(2, "run t.toml --set engine.bad.options.Hash=99").stderr,
         "from 1 to 64",
     );
     assert_has(
-        &desk.expect(2, "run t.toml --set variants=chess960").stderr,
+        &sandbox.expect(2, "run t.toml --set variants=chess960").stderr,
         "no option UCI_Chess960",
     );
     let unlimited =
         "play --seed 1 --variant orthodox --white 'command=sh,args=[mock.sh]' --black random";
-    assert_has(&desk.expect(2, unlimited).stderr, "needs a limit");
+    assert_has(&sandbox.expect(2, unlimited).stderr, "needs a limit");
 }
 
 #[test]
 fn neither_ctrl_c_nor_kill_9_leaves_a_child() {
     for (name, code) in [("INT", Some(130)), ("KILL", None)] {
-        let desk = desk("sleeps", "");
-        let mut child = desk.command("run t.toml --out r").spawn().unwrap();
-        wait_until("the search starts", || desk.path("searching").exists());
+        let sandbox = sandbox("sleeps", "");
+        let mut child = sandbox.command("run t.toml --out r").spawn().unwrap();
+        wait_until("the search starts", || sandbox.path("searching").exists());
         assert!(signal(name, &child.id().to_string()));
-        wait_until("all have ended", || child.try_wait().unwrap().is_some() && alive(&desk) == 0);
-        assert_eq!((child.wait().unwrap().code(), endings(&desk).len()), (code, 0));
+        wait_until("all have ended", || {
+            child.try_wait().unwrap().is_some() && alive(&sandbox) == 0
+        });
+        assert_eq!((child.wait().unwrap().code(), endings(&sandbox).len()), (code, 0));
     }
 }
 
 #[test]
 fn processes_are_reused_and_bounded() {
-    let desk = desk("good", "");
-    desk.ok("run t.toml --out r --pairs 20 --threads 1");
+    let sandbox = sandbox("good", "");
+    sandbox.ok("run t.toml --out r --pairs 20 --threads 1");
     assert_eq!(
-        desk.read("pids").lines().count(),
+        sandbox.read("pids").lines().count(),
         2 + 2,
         "one start of each to check it, and one to play"
     );
@@ -210,101 +213,104 @@ fn processes_are_reused_and_bounded() {
     let engines = (1..=12).map(|level| format!("[[engine]]\nname = 'm{level}'\ncommand = 'sh'\nargs = ['mock.sh']\nenv.PIDS = 'pids'\noptions.'Skill Level' = {level}\nnodes = 1\n"));
     let last =
         "[[engine]]\ncommand = 'sh'\nargs = ['mock.sh', 'sleeps']\nenv.PIDS = 'pids'\nnodes = 1";
-    desk.write(
+    sandbox.write(
         "t.toml",
         format!(
             "variants = ['orthodox']\nopenings.random_plies = 0\n{}{last}",
             engines.collect::<String>()
         ),
     );
-    let mut child = desk.command("run t.toml --out many --threads 1").spawn().unwrap();
-    wait_until("the first engine has met all the others", || desk.path("searching").exists());
-    let running = alive(&desk);
+    let mut child = sandbox.command("run t.toml --out many --threads 1").spawn().unwrap();
+    wait_until("the first engine has met all the others", || sandbox.path("searching").exists());
+    let running = alive(&sandbox);
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(running <= 4 + 1, "{running} processes, of which one is the sleep");
 }
 
 #[test]
 fn mate_outranks_the_fifty_move_rule() {
-    let game = desk("mates", "").json("play --seed 1 --config t.toml --white bad --black good --fen '8/8/2p5/3b1K1k/4p3/4PpR1/5P2/8 w - - 99 113'");
+    let game = sandbox("mates", "").json("play --seed 1 --config t.toml --white bad --black good --fen '8/8/2p5/3b1K1k/4p3/4PpR1/5P2/8 w - - 99 113'");
     assert_eq!([&game["result"], &game["ending"]], ["1-0", "checkmate"]);
 }
 
 #[test]
 fn a_books_en_passant_square_reaches_the_engine() {
-    let desk = desk("good", "");
-    desk.write("book.epd", "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6\r\n");
-    desk.ok("play --seed 1 --config t.toml --white bad --black good --set openings.book=book.epd --log-engine log");
+    let sandbox = sandbox("good", "");
+    sandbox.write("book.epd", "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6\r\n");
+    sandbox.ok("play --seed 1 --config t.toml --white bad --black good --set openings.book=book.epd --log-engine log");
     assert_has(
-        &desk.read("log"),
+        &sandbox.read("log"),
         "bad > position fen rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6 0 1\n",
     );
 }
 
 #[test]
 fn a_killed_match_resumes_with_each_game_once_in_its_pgn() {
-    let desk = desk("good", "");
+    let sandbox = sandbox("good", "");
     let flags = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1 -rounds 300 -concurrency 2 -pgnout file=out.pgn -out r";
-    let mut child = desk.command(flags).stdout(Stdio::null()).spawn().unwrap();
+    let mut child = sandbox.command(flags).stdout(Stdio::null()).spawn().unwrap();
     wait_until("a game is written", || {
-        fs::metadata(desk.path("out.pgn")).is_ok_and(|file| file.len() > 0)
+        fs::metadata(sandbox.path("out.pgn")).is_ok_and(|file| file.len() > 0)
     });
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert_has(&desk.ok(flags), "Games: 600, Wins: 0, Losses: 0, Draws: 600");
-    let pgn = desk.read("out.pgn");
+    assert_has(&sandbox.ok(flags), "Games: 600, Wins: 0, Losses: 0, Draws: 600");
+    let pgn = sandbox.read("out.pgn");
     let ids: Vec<&str> = pgn.lines().filter(|line| line.starts_with("[GameId")).collect();
     assert_eq!((ids.len(), ids.iter().collect::<std::collections::HashSet<_>>().len()), (600, 600));
 }
 
 #[test]
 fn only_the_faulty_game_keeps_its_last_lines() {
-    let desk = desk("dies-once", "");
-    desk.ok("run t.toml --out r --pairs 60 --threads 1 --set max_fault_share=0.02");
-    let logs: Vec<_> = fs::read_dir(desk.path("r/faults"))
+    let sandbox = sandbox("dies-once", "");
+    sandbox.ok("run t.toml --out r --pairs 60 --threads 1 --set max_fault_share=0.02");
+    let logs: Vec<_> = fs::read_dir(sandbox.path("r/faults"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name())
         .collect();
-    let name = format!("{}.log", desk.rows("export r games")[0]["game"]);
+    let name = format!("{}.log", sandbox.rows("export r games")[0]["game"]);
     assert_eq!(logs, [name.as_str()]);
-    assert_has(&desk.read(&format!("r/faults/{name}")), "> position startpos\n> go nodes 1");
+    assert_has(&sandbox.read(&format!("r/faults/{name}")), "> position startpos\n> go nodes 1");
 }
 
 #[test]
 fn match_stops_at_a_crash_unless_it_may_recover() {
-    let desk = desk("good", "");
+    let sandbox = sandbox("good", "");
     let flags =
         "match -engine name=a 'args=mock.sh dies' -engine name=b args=mock.sh -each cmd=sh nodes=1";
-    assert_has(&desk.expect(4, flags).stderr, "-recover is not given");
+    assert_has(&sandbox.expect(4, flags).stderr, "-recover is not given");
     assert_has(
-        &desk.ok(&format!("{flags} -recover")),
+        &sandbox.ok(&format!("{flags} -recover")),
         "Finished game 4 (b vs a): 1-0 {Black disconnects}",
     );
 }
 
 #[test]
 fn a_changed_program_is_neither_resumed_nor_taken_for_the_old_one() {
-    let desk = desk("good", "");
-    desk.ok("run t.toml --out r");
-    assert_has(&desk.ok("reproduce r"), "Reproduced 2 games");
-    assert_has(&desk.read("r/manifest.json"), "\"id_name\": \"Mock\"");
-    desk.write("mock.sh", format!("{}\n# edited", desk.read("mock.sh")));
-    assert_has(&desk.expect(2, "run t.toml --out r --pairs 2").stderr, "mock.sh has changed");
-    assert_has(&desk.expect(3, "reproduce r").stdout, "mock.sh has changed");
+    let sandbox = sandbox("good", "");
+    sandbox.ok("run t.toml --out r");
+    assert_has(&sandbox.ok("reproduce r"), "Reproduced 2 games");
+    assert_has(&sandbox.read("r/manifest.json"), "\"id_name\": \"Mock\"");
+    sandbox.write("mock.sh", format!("{}\n# edited", sandbox.read("mock.sh")));
+    assert_has(&sandbox.expect(2, "run t.toml --out r --pairs 2").stderr, "mock.sh has changed");
+    assert_has(&sandbox.expect(3, "reproduce r").stdout, "mock.sh has changed");
 }
 
 #[test]
 fn check_engine_names_what_is_wrong() {
-    let desk = desk("good", "");
-    let report = desk.expect(1, "check-engine -- sh mock.sh").stdout;
+    let sandbox = sandbox("good", "");
+    let report = sandbox.expect(1, "check-engine -- sh mock.sh").stdout;
     assert_has(&report, "ok    offers kriegspiel");
     assert_has(
         &report,
         "FAIL  plays both colours under standard rules\n      as White at ply 3, g1f3 was `nonsense`",
     );
-    assert_has(&desk.expect(1, "check-engine -- sh mock.sh unstartable").stdout, "libweights.so");
+    assert_has(
+        &sandbox.expect(1, "check-engine -- sh mock.sh unstartable").stdout,
+        "libweights.so",
+    );
     // An engine whose seed is its process id forgets nothing.
-    desk.write("forgetful.sh", "exec \"$1\" engine kind=random,salt=$$");
-    let report = desk
+    sandbox.write("forgetful.sh", "exec \"$1\" engine kind=random,salt=$$");
+    let report = sandbox
         .expect(1, &format!("check-engine -- sh forgetful.sh {}", crate::support::quoted_binary()))
         .stdout;
     assert_has(&report, "in a fresh process and then in a used one, attempt ");

@@ -4,16 +4,16 @@ use std::fs;
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has, repository};
+use crate::support::{Sandbox, assert_has, repository};
 
 /// A folder with the files of tests/fixtures/games.
-fn desk() -> Desk {
-    let desk = Desk::new("");
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new("");
     for file in fs::read_dir(repository().join("tests/fixtures/games")).unwrap() {
         let file = file.unwrap();
-        fs::copy(file.path(), desk.path(file.file_name().to_str().unwrap())).unwrap();
+        fs::copy(file.path(), sandbox.path(file.file_name().to_str().unwrap())).unwrap();
     }
-    desk
+    sandbox
 }
 
 fn players(tables: &Json) -> Vec<&str> {
@@ -31,18 +31,18 @@ fn game(white: &str, black: &str, result: &str, moves: &str) -> String {
 
 #[test]
 fn games_with_nothing_but_tags_all_count() {
-    let desk = desk();
-    assert_eq!(desk.json("rate tags-only.pgn")["games"], 3);
-    assert_eq!(desk.expect(0, "rate tags-only.pgn").stderr, "");
+    let sandbox = sandbox();
+    assert_eq!(sandbox.json("rate tags-only.pgn")["games"], 3);
+    assert_eq!(sandbox.expect(0, "rate tags-only.pgn").stderr, "");
 }
 
 #[test]
 fn an_odd_game_is_left_out_and_reported_in_every_format() {
-    let desk = desk();
-    let two = desk.read("forfeit.pgn").replace("Cedar", "Birch").replace("+/-", "1-0");
-    desk.write("same.pgn", &two);
-    desk.write("unfinished.pgn", desk.read("forfeit.pgn").replace("+/-", "*"));
-    desk.write("unclear.pgn", desk.read("forfeit.pgn").replace("+/-", "2-1"));
+    let sandbox = sandbox();
+    let two = sandbox.read("forfeit.pgn").replace("Cedar", "Birch").replace("+/-", "1-0");
+    sandbox.write("same.pgn", &two);
+    sandbox.write("unfinished.pgn", sandbox.read("forfeit.pgn").replace("+/-", "*"));
+    sandbox.write("unclear.pgn", sandbox.read("forfeit.pgn").replace("+/-", "2-1"));
     for (file, line, kind) in [
         ("cut-comment.pgn", 6, "that are malformed or cut short"),
         ("forfeit.pgn", 15, "that were forfeited unplayed"),
@@ -54,7 +54,7 @@ fn an_odd_game_is_left_out_and_reported_in_every_format() {
     ] {
         let warning =
             format!("games {kind} are left out: 1. The first is at {file}:{line}: in game");
-        let output = desk.expect(0, &format!("rate {file} --format json"));
+        let output = sandbox.expect(0, &format!("rate {file} --format json"));
         assert_has(&output.stderr, &warning);
         assert_has(&output.stdout, &warning);
         assert_eq!(output.stderr.lines().count(), 1, "{}", output.stderr);
@@ -63,27 +63,30 @@ fn an_odd_game_is_left_out_and_reported_in_every_format() {
         assert_eq!(players(&tables), ["Alder", "Birch"]);
     }
     for format in ["table", "markdown"] {
-        assert_has(&desk.ok(&format!("rate forfeit.pgn --format {format}")), "forfeited unplayed");
+        assert_has(
+            &sandbox.ok(&format!("rate forfeit.pgn --format {format}")),
+            "forfeited unplayed",
+        );
     }
-    desk.write("none.pgn", game("a", "?", "1-0", ""));
+    sandbox.write("none.pgn", game("a", "?", "1-0", ""));
     assert_has(
-        &desk.expect(2, "rate nfd.pgn none.pgn").stderr,
+        &sandbox.expect(2, "rate nfd.pgn none.pgn").stderr,
         "none.pgn:1: the file holds no finished game that can be rated: in game 1, the tag Black",
     );
 }
 
 #[test]
 fn a_last_game_that_stops_short_is_reported() {
-    let desk = desk();
-    desk.write("cut.pgn", desk.read("nfd.pgn").trim_end().strip_suffix(" e5 1-0").unwrap());
+    let sandbox = sandbox();
+    sandbox.write("cut.pgn", sandbox.read("nfd.pgn").trim_end().strip_suffix(" e5 1-0").unwrap());
     for command in ["rate cut.pgn", "convert cut.pgn --to uci"] {
-        assert_has(&desk.expect(0, command).stderr, "cut.pgn:8: in game 2, no result follows");
+        assert_has(&sandbox.expect(0, command).stderr, "cut.pgn:8: in game 2, no result follows");
     }
 }
 
 #[test]
 fn games_are_converted_whole_or_refused_with_the_cause() {
-    let desk = desk();
+    let sandbox = sandbox();
     for (arguments, expected) in [
         ("ludii.pgn --to attempts", "e2e4 d7d5 e4f5 e4d5 e7d6 d8d5\n"),
         ("umd.pgn --to attempts", "e2e4 d7d5 e4f5 e4d5 d8d5\n"),
@@ -91,7 +94,7 @@ fn games_are_converted_whole_or_refused_with_the_cause() {
         ("icc.pgn --to san", "f3 e5 g4 Qh4#\nf3 e5 g4 Qh4#\n"),
         ("long-castling.txt --to san", "d4 d5 Nc3 Nc6 Bf4 Bf5 Qd2 Qd7 O-O-O e6 e3 a6\n"),
     ] {
-        let output = desk.expect(0, &format!("convert {arguments}"));
+        let output = sandbox.expect(0, &format!("convert {arguments}"));
         assert_eq!([output.stdout, output.stderr], [expected, ""]);
     }
     for (file, expected, cause) in [
@@ -99,61 +102,61 @@ fn games_are_converted_whole_or_refused_with_the_cause() {
         ("no-dash.txt", "", "no-dash.txt:2: in game 1, 2. P Q 4 is not a move"),
         ("cut-comment.pgn", "d4 d5\nc4 e5\n", "pgn:6: in game 1, this comment is never closed"),
     ] {
-        let output = desk.expect(2, &format!("convert {file} --to san"));
+        let output = sandbox.expect(2, &format!("convert {file} --to san"));
         assert_eq!(output.stdout, expected);
         assert_has(&output.stderr, cause);
     }
-    desk.write("other.pgn", desk.read("ludii.pgn").replace("Xd5:e4", "tried e4"));
+    sandbox.write("other.pgn", sandbox.read("ludii.pgn").replace("Xd5:e4", "tried e4"));
     assert_has(
-        &desk.expect(0, "convert other.pgn --to attempts").stderr,
+        &sandbox.expect(0, "convert other.pgn --to attempts").stderr,
         "other.pgn:8: in game 1, the comment \"tried e4-f5\" was not read",
     );
 }
 
 #[test]
 fn the_variant_comes_from_the_tags_or_the_option() {
-    let desk = desk();
-    desk.write("won.pgn", desk.read("wild16.pgn").replace('*', "1-0"));
-    let tables = desk.json("rate icc.pgn won.pgn");
+    let sandbox = sandbox();
+    sandbox.write("won.pgn", sandbox.read("wild16.pgn").replace('*', "1-0"));
+    let tables = sandbox.json("rate icc.pgn won.pgn");
     assert_eq!(tables["variants"][0]["variant"], "kriegspiel");
     assert_eq!(tables["variants"][0]["referee"], "wild16");
     assert_eq!(tables["variants"][0]["games"], 3);
-    let tables = desk.json("rate tags-only.pgn --variant kriegspiel");
+    let tables = sandbox.json("rate tags-only.pgn --variant kriegspiel");
     assert_eq!(tables["variants"][0]["variant"], "kriegspiel");
-    desk.write("atomic.pgn", desk.read("icc.pgn").replacen("w16", "w27", 1));
-    assert_has(&desk.expect(0, "rate atomic.pgn").stderr, "unsupported variant are left out: 1");
+    sandbox.write("atomic.pgn", sandbox.read("icc.pgn").replacen("w16", "w27", 1));
+    assert_has(&sandbox.expect(0, "rate atomic.pgn").stderr, "unsupported variant are left out: 1");
 }
 
 #[test]
 fn a_name_is_one_player_however_it_is_encoded() {
-    let desk = desk();
-    let tables = desk.json("rate nfd.pgn --anchor 'Zoe\u{308} Bru\u{308}ck=0'");
+    let sandbox = sandbox();
+    let tables = sandbox.json("rate nfd.pgn --anchor 'Zoe\u{308} Bru\u{308}ck=0'");
     assert_eq!(players(&tables), ["Birch", "Zoë Brück"]);
     for command in ["rate cp1251.pgn", "convert cp1251.pgn --to pgn"] {
-        assert_has(&desk.expect(0, command).stderr, "cp1251.pgn:2: the file is not UTF-8");
-        let output = desk.expect(0, &format!("{command} --encoding windows-1251"));
+        assert_has(&sandbox.expect(0, command).stderr, "cp1251.pgn:2: the file is not UTF-8");
+        let output = sandbox.expect(0, &format!("{command} --encoding windows-1251"));
         assert!(output.stdout.contains(|symbol| ('а'..='я').contains(&symbol)));
         assert_eq!(output.stderr, "");
-        desk.expect(2, &format!("{command} --encoding klingon"));
+        sandbox.expect(2, &format!("{command} --encoding klingon"));
     }
-    desk.write("case.pgn", game("Li, Na", "b", "1-0", "") + &game("LI,Na", "b", "1-0", ""));
-    assert_has(&desk.expect(0, "rate case.pgn").stderr, "\"Li, Na\" and \"LI,Na\"");
+    sandbox.write("case.pgn", game("Li, Na", "b", "1-0", "") + &game("LI,Na", "b", "1-0", ""));
+    assert_has(&sandbox.expect(0, "rate case.pgn").stderr, "\"Li, Na\" and \"LI,Na\"");
 }
 
 #[test]
 fn repeated_games_count_once_unless_they_may_recur_by_chance() {
-    let desk = desk();
-    assert_has(&desk.expect(0, "rate nfd.pgn nfd.pgn").stderr, "given twice count once: 2");
+    let sandbox = sandbox();
+    assert_has(&sandbox.expect(0, "rate nfd.pgn nfd.pgn").stderr, "given twice count once: 2");
     let draw = game("a", "b", "1/2-1/2", "1. e4 e5");
-    desk.write("engines.pgn", draw.repeat(5));
-    assert_has(&desk.expect(0, "rate engines.pgn").stderr, "move for move do not count: 4");
-    desk.write("people.pgn", draw.repeat(2) + &game("a", "b", "1-0", "1. d4 d5"));
-    assert_eq!(desk.expect(0, "rate people.pgn").stderr, "");
+    sandbox.write("engines.pgn", draw.repeat(5));
+    assert_has(&sandbox.expect(0, "rate engines.pgn").stderr, "move for move do not count: 4");
+    sandbox.write("people.pgn", draw.repeat(2) + &game("a", "b", "1-0", "1. d4 d5"));
+    assert_eq!(sandbox.expect(0, "rate people.pgn").stderr, "");
 }
 
 #[test]
 fn short_games_that_differ_are_no_repeats() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let mut text = String::new();
     for white in 0..16 {
         for black in 0..16 {
@@ -163,6 +166,6 @@ fn short_games_that_differ_are_no_repeats() {
             }
         }
     }
-    desk.write("short.pgn", text);
-    assert_eq!(desk.expect(0, "rate short.pgn").stderr, "");
+    sandbox.write("short.pgn", text);
+    assert_eq!(sandbox.expect(0, "rate short.pgn").stderr, "");
 }

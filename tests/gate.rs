@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{Desk, MIXED, assert_has, quoted_binary};
+use crate::support::{MIXED, Sandbox, assert_has, quoted_binary};
 
 const WEAKER: &str = "seed = 1\nengine = [{ name = 'new', particles = 2 }, { name = 'old', particles = 16 }]\nsprt = { elo0 = -40, elo1 = 0 }";
 
@@ -11,36 +11,40 @@ const TWINS: &str =
 const WEAK_NEW: &str = "--set engine.new.blunder_rate=1 --set engine.old.particles=8";
 const WEAK_OLD: &str = "--set engine.old.blunder_rate=1 --set engine.new.particles=8";
 
-fn verdict(desk: &Desk, code: i32, arguments: &str) -> Json {
-    serde_json::from_str(&desk.expect(code, &format!("gate {arguments} --format json")).stdout)
+fn verdict(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
+    serde_json::from_str(&sandbox.expect(code, &format!("gate {arguments} --format json")).stdout)
         .unwrap()
 }
 
 #[test]
 fn a_weaker_candidate_fails_at_the_same_pair_on_any_threads() {
-    let desk = Desk::new(WEAKER);
-    let [one, four] = [1, 4]
-        .map(|threads| verdict(&desk, 1, &format!("t.toml --threads {threads} --junit gate.xml")));
+    let sandbox = Sandbox::new(WEAKER);
+    let [one, four] = [1, 4].map(|threads| {
+        verdict(&sandbox, 1, &format!("t.toml --threads {threads} --junit gate.xml"))
+    });
     assert_eq!((&one, &one["verdict"]), (&four, &"fail".into()));
-    assert_eq!(desk.exports("results/t-1"), desk.exports("results/t-2"));
+    assert_eq!(sandbox.exports("results/t-1"), sandbox.exports("results/t-2"));
 
     let counts = one["pentanomial"].to_string().replace(['[', ']'], "");
-    let by_hand = desk.json(&format!("stats --counts {counts} --sprt -40,0"));
+    let by_hand = sandbox.json(&format!("stats --counts {counts} --sprt -40,0"));
     assert!((by_hand["llr"].as_f64().unwrap() - one["llr"].as_f64().unwrap()).abs() < 1e-6);
     assert!((by_hand["elo"].as_f64().unwrap() - one["elo"].as_f64().unwrap()).abs() < 1e-3);
     let pairs = one["pairs"].as_u64().unwrap();
-    assert_eq!(verdict(&desk, 3, &format!("t.toml --pairs {}", pairs - 1))["verdict"], "undecided");
+    assert_eq!(
+        verdict(&sandbox, 3, &format!("t.toml --pairs {}", pairs - 1))["verdict"],
+        "undecided"
+    );
 
     let line = one["replays"][0].as_str().unwrap();
-    desk.ok(line.strip_prefix("kriegbench ").unwrap().split("  #").next().unwrap());
-    assert_has(&desk.read("gate.xml"), "<failure message=\"FAIL: new is weaker than old.");
-    assert_has(&desk.read("results/t-1/summary.md"), line);
+    sandbox.ok(line.strip_prefix("kriegbench ").unwrap().split("  #").next().unwrap());
+    assert_has(&sandbox.read("gate.xml"), "<failure message=\"FAIL: new is weaker than old.");
+    assert_has(&sandbox.read("results/t-1/summary.md"), line);
 }
 
 #[test]
 fn identical_pairs_are_evidence_like_any_other() {
-    let desk = Desk::new(TWINS);
-    let output = desk.expect(0, "gate t.toml --set sprt.elo0=-50");
+    let sandbox = Sandbox::new(TWINS);
+    let output = sandbox.expect(0, "gate t.toml --set sprt.elo0=-50");
     assert_has(&output.stdout, "PASS: new is not 50 Elo weaker than old.");
     assert_has(&output.stdout, "No difference in 48 games: every pair was the same game twice.");
     assert_has(&output.stdout, "That rules out a loss of 50 Elo, but not a fault");
@@ -48,15 +52,15 @@ fn identical_pairs_are_evidence_like_any_other() {
     assert_has(&output.stderr, "Chance of passing");
 
     // A loss of 2 Elo may be one pair in 174.
-    let close = verdict(&desk, 3, "t.toml --set sprt.elo0=-2 --pairs 150");
+    let close = verdict(&sandbox, 3, "t.toml --set sprt.elo0=-2 --pairs 150");
     assert_eq!([&close["pairs"], &close["identical_play"]], [&json!(150), &json!(true)]);
     assert!(close["elo_low"].as_f64().unwrap() < -5.4);
-    assert_eq!(verdict(&desk, 0, "t.toml")["elo"], 0.0);
+    assert_eq!(verdict(&sandbox, 0, "t.toml")["elo"], 0.0);
 }
 
 #[test]
 fn a_verdict_says_what_it_rules_out() {
-    let desk = Desk::new(TWINS);
+    let sandbox = Sandbox::new(TWINS);
     for (code, [elo0, elo1], more, sentence) in [
         (0, [-200, -100], "", "PASS: new is not 200 Elo weaker than old."),
         (1, [0, 100], "", "FAIL: new is not 100 Elo stronger than old."),
@@ -71,73 +75,75 @@ fn a_verdict_says_what_it_rules_out() {
         ),
     ] {
         let arguments = format!("gate t.toml --set sprt.elo0={elo0} --set sprt.elo1={elo1} {more}");
-        assert_has(&desk.expect(code, &arguments).stdout, sentence);
+        assert_has(&sandbox.expect(code, &arguments).stdout, sentence);
     }
 }
 
 #[test]
 fn a_gate_has_one_elo_in_every_format() {
-    let desk = Desk::new(TWINS);
-    let gate = verdict(&desk, 0, "t.toml --out g --set engine.new.salt=1 --set sprt.elo0=-150");
+    let sandbox = Sandbox::new(TWINS);
+    let gate = verdict(&sandbox, 0, "t.toml --out g --set engine.new.salt=1 --set sprt.elo0=-150");
     let counts = gate["pentanomial"].to_string().replace(['[', ']'], "");
-    let plain = desk.json(&format!("stats --counts {counts}"));
+    let plain = sandbox.json(&format!("stats --counts {counts}"));
     assert!(gate["elo"].as_f64().unwrap() < plain["elo"].as_f64().unwrap() - 1.0);
 
     let tables = &gate["variants"][0];
     let place = usize::from(gate["elo"].as_f64().unwrap() < 0.0);
     let new = &tables["standings"][place];
     assert_eq!(tables["standings"][0]["gap"], gate["elo"].as_f64().unwrap().abs());
-    let csv = desk.rows("report g --format csv");
+    let csv = sandbox.rows("report g --format csv");
     for key in ["elo", "elo_low", "elo_high"] {
         assert_eq!([&new[key], &tables["pairings"][0][key]], [&gate[key]; 2]);
         assert_eq!(csv[place][key], gate[key].to_string());
-        assert_has(&desk.read("g/pairings.csv"), &csv[place][key]);
+        assert_has(&sandbox.read("g/pairings.csv"), &csv[place][key]);
     }
     let [elo, low, high] = ["elo", "elo_low", "elo_high"].map(|key| gate[key].as_f64().unwrap());
-    for text in [desk.ok("report g"), desk.read("g/summary.md"), desk.read("g/report.html")] {
+    for text in
+        [sandbox.ok("report g"), sandbox.read("g/summary.md"), sandbox.read("g/report.html")]
+    {
         assert_has(&text, &format!("Elo {elo:+.0} ({low:+.0} to {high:+.0})"));
     }
 }
 
 #[test]
 fn an_undecided_gate_counts_as_it_is_told_to() {
-    let desk = Desk::new(WEAKER);
+    let sandbox = Sandbox::new(WEAKER);
     for (flag, code, element) in [
         ("", 3, "<skipped"),
         ("--on-undecided pass", 0, "failures=\"0\""),
         ("--on-undecided fail", 1, "<failure"),
     ] {
         assert_eq!(
-            verdict(&desk, code, &format!("t.toml --pairs 2 --junit gate.xml {flag}"))["pairs"],
+            verdict(&sandbox, code, &format!("t.toml --pairs 2 --junit gate.xml {flag}"))["pairs"],
             2
         );
-        assert_has(&desk.read("gate.xml"), element);
+        assert_has(&sandbox.read("gate.xml"), element);
     }
 }
 
 #[test]
 fn a_gate_resumes_only_where_it_is_told_to_and_with_the_same_engines() {
-    let desk = Desk::new(WEAKER);
-    desk.expect(3, "gate t.toml --pairs 3 --out g");
-    assert_has(&desk.expect(1, "gate t.toml --out g").stderr, "reused 6.");
-    assert_has(&desk.expect(1, "gate t.toml").stderr, "reused 0.");
+    let sandbox = Sandbox::new(WEAKER);
+    sandbox.expect(3, "gate t.toml --pairs 3 --out g");
+    assert_has(&sandbox.expect(1, "gate t.toml --out g").stderr, "reused 6.");
+    assert_has(&sandbox.expect(1, "gate t.toml").stderr, "reused 0.");
     assert_has(
-        &desk.expect(2, "gate t.toml --out g --set engine.new.particles=64").stderr,
+        &sandbox.expect(2, "gate t.toml --out g --set engine.new.particles=64").stderr,
         "was 2 and is now 64",
     );
 }
 
 #[test]
 fn merged_shards_are_judged_on_their_unbroken_pairs() {
-    let desk = Desk::new(WEAKER);
-    let local = verdict(&desk, 1, "t.toml");
+    let sandbox = Sandbox::new(WEAKER);
+    let local = verdict(&sandbox, 1, "t.toml");
     for range in ["0..4", "4..5", "5..150"] {
-        desk.ok(&format!("run t.toml --pair-range {range} --out {range}"));
+        sandbox.ok(&format!("run t.toml --pair-range {range} --out {range}"));
     }
-    desk.ok("merge 0..4 5..150 --out m");
-    assert_eq!(verdict(&desk, 3, "t.toml --out m --on-undecided pass")["pairs"], 4);
-    desk.ok("merge 4..5 --out m");
-    for merged in ["m", "t.toml --out m"].map(|arguments| verdict(&desk, 1, arguments)) {
+    sandbox.ok("merge 0..4 5..150 --out m");
+    assert_eq!(verdict(&sandbox, 3, "t.toml --out m --on-undecided pass")["pairs"], 4);
+    sandbox.ok("merge 4..5 --out m");
+    for merged in ["m", "t.toml --out m"].map(|arguments| verdict(&sandbox, 1, arguments)) {
         assert_eq!(
             [&merged["pairs"], &merged["llr"], &merged["games"]],
             [&local["pairs"], &local["llr"], &local["games"]]
@@ -148,27 +154,27 @@ fn merged_shards_are_judged_on_their_unbroken_pairs() {
 #[cfg(unix)]
 #[test]
 fn one_engine_fault_breaks_a_gate() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "variants = ['orthodox']\nopenings.random_plies = 0\nengine = [{ nodes = 10 }, { command = 'sh', args = ['mock.sh', 'dies'], env.PIDS = 'pids', nodes = 1 }]",
     );
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
-    assert_has(&desk.expect(4, "gate t.toml").stderr, "forfeited");
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    assert_has(&sandbox.expect(4, "gate t.toml").stderr, "forfeited");
 }
 
 #[cfg(unix)]
 #[test]
-fn allowed_crashes_are_a_caveat_in_every_format() {
-    let desk = Desk::new(
+fn allowed_crashes_are_a_warning_in_every_format() {
+    let sandbox = Sandbox::new(
         "seed = 1\nmax_fault_share = 1\nvariants = ['orthodox']\nsprt.elo0 = -200\n\
          engine = [{ nodes = 10 }, { command = 'sh', args = ['mock.sh', 'dies'], nodes = 1 }]",
     );
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
-    desk.ok("gate t.toml --out g --junit gate.xml");
-    desk.ok("run t.toml --pairs 2 --out r");
-    let mut texts = vec![desk.read("gate.xml"), desk.read("g/summary.md")];
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    sandbox.ok("gate t.toml --out g --junit gate.xml");
+    sandbox.ok("run t.toml --pairs 2 --out r");
+    let mut texts = vec![sandbox.read("gate.xml"), sandbox.read("g/summary.md")];
     for run in ["g", "r"] {
         for format in ["table", "markdown", "json", "html", "csv"] {
-            let output = desk.expect(0, &format!("report {run} --format {format}"));
+            let output = sandbox.expect(0, &format!("report {run} --format {format}"));
             texts.push(if format == "csv" { output.stderr } else { output.stdout });
         }
     }
@@ -179,47 +185,50 @@ fn allowed_crashes_are_a_caveat_in_every_format() {
 
 #[test]
 fn the_tables_of_a_match_that_a_test_ended_allow_for_that() {
-    let desk = Desk::new("");
-    desk.ok(&format!(
+    let sandbox = Sandbox::new("");
+    sandbox.ok(&format!(
         "match -engine name=A args='engine blunder_rate=0.5' -engine name=B args='engine blunder_rate=0.5,salt=1' \
          -each cmd={} nodes=20 -srand 1 -rounds 200 -repeat -out m \
          -sprt elo0=-200 elo1=0 alpha=0.05 beta=0.05 model=logistic",
         quoted_binary()
     ));
-    let pairing = &desk.json("report m")["variants"][0]["pairings"][0];
+    let pairing = &sandbox.json("report m")["variants"][0]["pairings"][0];
     let counts = pairing["pentanomial"].to_string().replace(['[', ']'], "");
     let [own, stopped, plain] = [
         pairing,
-        &desk.json(&format!("stats --counts {counts} --sprt -200,0")),
-        &desk.json(&format!("stats --counts {counts}")),
+        &sandbox.json(&format!("stats --counts {counts} --sprt -200,0")),
+        &sandbox.json(&format!("stats --counts {counts}")),
     ]
     .map(|figures| figures["elo"].as_f64().unwrap());
     assert!((own - stopped).abs() < 1e-3 && (own - plain).abs() > 1.0, "{own} {stopped} {plain}");
-    assert_has(&desk.read("m/pairings.csv"), &format!(",{},", pairing["elo"]));
+    assert_has(&sandbox.read("m/pairings.csv"), &format!(",{},", pairing["elo"]));
 }
 
 #[test]
 fn los_is_one_figure_in_every_format() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     for counts in ["0,0,0,1,0", "0,0,0,0,3", "10,40,100,50,12"] {
-        let stats = desk.json(&format!("stats --counts {counts}"));
+        let stats = sandbox.json(&format!("stats --counts {counts}"));
         let los = stats["los"].as_f64().unwrap();
         assert!(los < 0.975 && stats["elo_low"].as_f64().unwrap() < 0.0, "{stats}");
-        assert_has(&desk.ok(&format!("stats --counts {counts}")), &format!("{:.1}%", 100.0 * los));
+        assert_has(
+            &sandbox.ok(&format!("stats --counts {counts}")),
+            &format!("{:.1}%", 100.0 * los),
+        );
     }
-    desk.write("t.toml", WEAKER);
-    let run = desk.json("run t.toml --pairs 1 --out r");
+    sandbox.write("t.toml", WEAKER);
+    let run = sandbox.json("run t.toml --pairs 1 --out r");
     let los = &run["variants"][0]["pairings"][0]["los"];
     assert!((0.1..0.9).contains(&los.as_f64().unwrap()));
-    assert_has(&desk.ok("report r"), &format!("{:.1}%", 100.0 * los.as_f64().unwrap()));
-    assert_has(&desk.read("r/pairings.csv"), &format!(",{los}"));
+    assert_has(&sandbox.ok("report r"), &format!("{:.1}%", 100.0 * los.as_f64().unwrap()));
+    assert_has(&sandbox.read("r/pairings.csv"), &format!(",{los}"));
 }
 
 #[test]
 fn stats_gives_known_answers_and_refuses_bad_counts() {
-    let desk = Desk::new("");
-    assert_has(&desk.ok("stats --counts 20,180,500,260,40"), "+21 (+12 to +30)");
-    let sweep = desk.json("stats --counts 0,0,0,0,100 --sprt 0,5");
+    let sandbox = Sandbox::new("");
+    assert_has(&sandbox.ok("stats --counts 20,180,500,260,40"), "+21 (+12 to +30)");
+    let sweep = sandbox.json("stats --counts 0,0,0,0,100 --sprt 0,5");
     assert_eq!((&sweep["elo"], sweep["elo_low"].as_f64().unwrap().round()), (&Json::Null, 570.0));
     for (arguments, cause) in [
         ("1,2", "3 counts of games or 5 of pairs"),
@@ -227,16 +236,16 @@ fn stats_gives_known_answers_and_refuses_bad_counts() {
         ("1,2,3 --sprt 5,0", "--sprt"),
         ("1,2,3 --sprt 0,nan", "--sprt"),
     ] {
-        assert_has(&desk.expect(2, &format!("stats --counts {arguments}")).stderr, cause);
+        assert_has(&sandbox.expect(2, &format!("stats --counts {arguments}")).stderr, cause);
     }
 }
 
 #[test]
 fn rate_finds_the_tables_of_a_run_in_its_pgn() {
-    let desk = Desk::new(MIXED);
-    let run = desk.json("run t.toml --pairs 8 --set anchor=small --out r");
-    desk.write("games.pgn", desk.ok("export r pgn"));
-    let rated = desk.json("rate games.pgn --anchor small=1500");
+    let sandbox = Sandbox::new(MIXED);
+    let run = sandbox.json("run t.toml --pairs 8 --set anchor=small --out r");
+    sandbox.write("games.pgn", sandbox.ok("export r pgn"));
+    let rated = sandbox.json("rate games.pgn --anchor small=1500");
     for (run, rated) in
         run["variants"].as_array().unwrap().iter().zip(rated["variants"].as_array().unwrap())
     {
@@ -244,20 +253,23 @@ fn rate_finds_the_tables_of_a_run_in_its_pgn() {
         let low = |tables: &Json| tables["standings"][0]["elo_low"].as_f64().unwrap();
         assert!((low(rated) - low(run) - 1500.0).abs() < 0.01, "{run}\n{rated}");
     }
-    assert_has(&desk.expect(2, "rate games.pgn --anchor smal=0").stderr, "did you mean `small`?");
+    assert_has(
+        &sandbox.expect(2, "rate games.pgn --anchor smal=0").stderr,
+        "did you mean `small`?",
+    );
 }
 
 /// On fewer pairs the intervals are wider on purpose, and cover more often than the upper limit here.
 #[test]
 #[ignore = "plays many games"]
 fn lengthy_the_intervals_of_equal_engines_cover_zero() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "pairs = 100\nvariants = ['orthodox']\nrules.max_plies = 200\nengine = [{ nodes = 10, blunder_rate = 0.1, salt = [1, 2, 3, 4, 5] }]",
     );
     let (mut covered, mut all) = (0, 0);
     for seed in 0..20 {
-        for pairing in desk.json(&format!("run t.toml --seed {seed} --out r{seed}"))["variants"][0]
-            ["pairings"]
+        for pairing in sandbox.json(&format!("run t.toml --seed {seed} --out r{seed}"))["variants"]
+            [0]["pairings"]
             .as_array()
             .unwrap()
         {

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 const LEVELS: &str = r#"
 seed = 4
@@ -15,14 +15,14 @@ engine = [
 guard = { tolerance = 120, levels = { twin = 0, other = 0 } }
 "#;
 
-fn judge(desk: &Desk, code: i32, arguments: &str) -> Json {
-    serde_json::from_str(&desk.expect(code, &format!("guard {arguments} --format json")).stdout)
+fn judge(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
+    serde_json::from_str(&sandbox.expect(code, &format!("guard {arguments} --format json")).stdout)
         .unwrap()
 }
 
 #[test]
 fn calibrated_levels_pass_until_one_is_changed() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         r#"seed = 2
         anchor = "base"
         engine = [{ name = "base", particles = 1, engine_revision = 1 }]
@@ -35,22 +35,22 @@ fn calibrated_levels_pass_until_one_is_changed() {
         [guard]
         tolerance = 160"#,
     );
-    let found = desk.json("calibrate t.toml --out levels");
+    let found = sandbox.json("calibrate t.toml --out levels");
     let particles = found["levels"][1]["value"].as_f64().unwrap();
     let fee = (20.0 * 4f64.powf(particles.ln() / 16f64.ln()) - 20.0).round();
     assert_has(
-        &desk.read("levels/levels.toml"),
+        &sandbox.read("levels/levels.toml"),
         &format!("particles = {particles}\nprobe_fee = {fee}\n"),
     );
 
     let config = "t.toml --set include=levels/levels.toml";
-    let passed = judge(&desk, 0, config);
+    let passed = judge(&sandbox, 0, config);
     let [stored, measured] = [&passed["levels"][1]["target"], &found["levels"][1]["elo"]];
     assert!((stored.as_f64().unwrap() - measured.as_f64().unwrap()).abs() < 0.1);
     assert!(passed["levels"][1]["target_margin"].as_f64() > Some(20.0));
 
     let failed = judge(
-        &desk,
+        &sandbox,
         1,
         &format!("{config} --set engine.hard.blunder_rate=0.6 --junit j.xml --out bad"),
     );
@@ -58,27 +58,27 @@ fn calibrated_levels_pass_until_one_is_changed() {
         [&failed["levels"][0]["verdict"], &failed["levels"][1]["verdict"]],
         ["pass", "fail"]
     );
-    assert_has(&desk.read("j.xml"), r#"tests="2" failures="1""#);
-    assert_has(&desk.read("bad/summary.md"), "hard is too weak");
-    assert_has(&desk.read("bad/summary.md"), "1. hard ");
-    assert_eq!(desk.json("explain bad")["findings"], failed["levels"][1]["findings"]);
+    assert_has(&sandbox.read("j.xml"), r#"tests="2" failures="1""#);
+    assert_has(&sandbox.read("bad/summary.md"), "hard is too weak");
+    assert_has(&sandbox.read("bad/summary.md"), "1. hard ");
+    assert_eq!(sandbox.json("explain bad")["findings"], failed["levels"][1]["findings"]);
 
-    let loose = desk.expect(2, &format!("guard {config} --set guard.tolerance=40"));
+    let loose = sandbox.expect(2, &format!("guard {config} --set guard.tolerance=40"));
     assert_has(&loose.stderr, "too loose for a tolerance of 40");
 }
 
 #[test]
 fn a_level_that_has_become_stronger_fails_too() {
-    let output = Desk::new(LEVELS).expect(1, "guard t.toml --set engine.twin.particles=12");
+    let output = Sandbox::new(LEVELS).expect(1, "guard t.toml --set engine.twin.particles=12");
     assert_has(&output.stdout, "twin is too strong");
 }
 
 #[test]
 fn a_guard_says_what_it_rules_out_and_has_one_elo_in_every_format() {
-    let desk = Desk::new(LEVELS);
-    let guard = judge(&desk, 0, "t.toml --out g");
-    assert_has(&desk.ok("report g"), "PASS: no level is 120 Elo off its rating");
-    let csv = desk.rows("report g --format csv");
+    let sandbox = Sandbox::new(LEVELS);
+    let guard = judge(&sandbox, 0, "t.toml --out g");
+    assert_has(&sandbox.ok("report g"), "PASS: no level is 120 Elo off its rating");
+    let csv = sandbox.rows("report g --format csv");
     let tables = &guard["variants"][0];
     for level in guard["levels"].as_array().unwrap() {
         let find = |table: &str, is_own: &dyn Fn(&Json) -> bool| {
@@ -98,41 +98,41 @@ fn a_guard_says_what_it_rules_out_and_has_one_elo_in_every_format() {
 
 #[test]
 fn the_verdict_is_the_same_on_any_threads_and_after_a_break() {
-    let desk = Desk::new(LEVELS);
-    let whole = judge(&desk, 0, "t.toml --out one --threads 1");
-    assert_eq!(judge(&desk, 0, "t.toml --out three --threads 3"), whole);
-    let journal = desk.read("three/journal.tsv");
+    let sandbox = Sandbox::new(LEVELS);
+    let whole = judge(&sandbox, 0, "t.toml --out one --threads 1");
+    assert_eq!(judge(&sandbox, 0, "t.toml --out three --threads 3"), whole);
+    let journal = sandbox.read("three/journal.tsv");
     let kept: Vec<&str> = journal.split_inclusive('\n').take(90).collect();
-    desk.write("three/journal.tsv", kept.concat());
-    assert_eq!(desk.json("report three")["verdict"], "undecided");
-    assert_eq!(judge(&desk, 0, "t.toml --out three"), whole);
+    sandbox.write("three/journal.tsv", kept.concat());
+    assert_eq!(sandbox.json("report three")["verdict"], "undecided");
+    assert_eq!(judge(&sandbox, 0, "t.toml --out three"), whole);
 }
 
 #[test]
 fn a_limit_leaves_it_undecided_and_a_dry_run_only_forecasts() {
-    let desk = Desk::new(LEVELS);
-    assert_has(&desk.expect(0, "guard t.toml --dry-run").stderr, "that takes about");
-    assert!(!desk.path("results").exists());
-    let output = desk.expect(3, "guard t.toml --pairs 20 --junit j.xml");
+    let sandbox = Sandbox::new(LEVELS);
+    assert_has(&sandbox.expect(0, "guard t.toml --dry-run").stderr, "that takes about");
+    assert!(!sandbox.path("results").exists());
+    let output = sandbox.expect(3, "guard t.toml --pairs 20 --junit j.xml");
     assert_has(&output.stdout, "It reached its limit of 20 pairs");
-    assert_has(&desk.read("j.xml"), r#"skipped="2""#);
-    desk.expect(1, "guard t.toml --pairs 20 --on-undecided fail");
+    assert_has(&sandbox.read("j.xml"), r#"skipped="2""#);
+    sandbox.expect(1, "guard t.toml --pairs 20 --on-undecided fail");
 }
 
 #[test]
 fn a_broken_engine_gives_no_verdict() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "anchor = 'random'\nguard.levels = { bot = 0 }\n\
          engine = [{ kind = 'random' }, { name = 'bot', command = 'no-such-program' }]",
     );
-    desk.expect(4, "guard t.toml --out run --junit j.xml");
-    assert_has(&desk.read("run/summary.md"), "Guard: broken");
-    assert_has(&desk.read("j.xml"), r#"errors="1""#);
+    sandbox.expect(4, "guard t.toml --out run --junit j.xml");
+    assert_has(&sandbox.read("run/summary.md"), "Guard: broken");
+    assert_has(&sandbox.read("j.xml"), r#"errors="1""#);
 }
 
 #[test]
 fn a_bad_table_is_refused() {
-    let desk = Desk::new(LEVELS);
+    let sandbox = Sandbox::new(LEVELS);
     for (change, error) in [
         ("guard.levels={base=0}", "so it is no level"),
         ("guard.levels={twim=0}", "did you mean `twin`"),
@@ -144,6 +144,6 @@ fn a_bad_table_is_refused() {
             "rated with the anchor \"old\"",
         ),
     ] {
-        assert_has(&desk.expect(2, &format!("guard t.toml --set {change}")).stderr, error);
+        assert_has(&sandbox.expect(2, &format!("guard t.toml --set {change}")).stderr, error);
     }
 }

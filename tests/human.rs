@@ -2,20 +2,20 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
-fn play(desk: &Desk, arguments: &str, typed: &str) -> (Json, String) {
-    let output = desk.feed(&format!("play --seed 1 --format json {arguments}"), typed);
+fn play(sandbox: &Sandbox, arguments: &str, typed: &str) -> (Json, String) {
+    let output = sandbox.feed(&format!("play --seed 1 --format json {arguments}"), typed);
     assert_eq!(output.code, Some(0), "{}", output.stderr);
     (serde_json::from_str(&output.stdout).unwrap(), output.stderr)
 }
 
 #[test]
 fn a_scripted_game_runs_to_its_end_through_typos() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let typed = "belief\nRz9\n\u{0}\u{fffd}\n\nRg7\nany\nany\nR-QN7\nboard\nRa8#\n";
     let (game, told) = play(
-        &desk,
+        &sandbox,
         "--fen '7k/8/8/8/8/8/8/RR2K3 w - -' --white human --black cadet --out r",
         typed,
     );
@@ -33,15 +33,15 @@ fn a_scripted_game_runs_to_its_end_through_typos() {
         !told.lines().any(|line| line.starts_with(char::is_numeric) && line.contains('k')),
         "{told}"
     );
-    assert_eq!(desk.expect(2, "play --seed 2 --white human --black cadet --out r").stdout, "");
-    assert_has(&desk.ok("reproduce r"), "Reproduced 1 game");
+    assert_eq!(sandbox.expect(2, "play --seed 2 --white human --black cadet --out r").stdout, "");
+    assert_has(&sandbox.ok("reproduce r"), "Reproduced 1 game");
 }
 
 #[test]
 fn hidden_men_do_not_help_to_read_a_move() {
     // Only one knight can legally go to c3, and the player must not be told which.
     let (_, told) = play(
-        &Desk::new(""),
+        &Sandbox::new(""),
         "--fen '4r1k1/8/8/8/8/8/4N3/1N2K3 w - -' --white human --black random",
         "Nc3\nNec3\nNec3\n",
     );
@@ -55,7 +55,7 @@ fn resigning_and_the_end_of_input_lose_the_game() {
     for variant in ["kriegspiel", "orthodox", "chessplus"] {
         for typed in ["e4\nresign\n", "moves\ne2e4", &format!("{}\nP-K4\n", "x".repeat(9000))] {
             let (game, _) = play(
-                &Desk::new(""),
+                &Sandbox::new(""),
                 &format!("--variant {variant} --white human --black random"),
                 typed,
             );
@@ -66,7 +66,7 @@ fn resigning_and_the_end_of_input_lose_the_game() {
         }
     }
     assert_has(
-        &Desk::new("engine = [{ kind = 'human' }, {}]").expect(2, "run t.toml").stderr,
+        &Sandbox::new("engine = [{ kind = 'human' }, {}]").expect(2, "run t.toml").stderr,
         "only in `play`",
     );
 }
@@ -74,10 +74,10 @@ fn resigning_and_the_end_of_input_lose_the_game() {
 #[test]
 fn an_external_engine_shows_the_beliefs_of_the_same_engine_inside() {
     let maps = |white: &str| {
-        let desk = Desk::new("");
-        desk.ok(&format!("play --seed 3 --max-plies 30 --white {white} --black random --out r"));
-        let page =
-            desk.ok(&format!("show r --beliefs --game {}", desk.rows("export r games")[0]["game"]));
+        let sandbox = Sandbox::new("");
+        sandbox.ok(&format!("play --seed 3 --max-plies 30 --white {white} --black random --out r"));
+        let page = sandbox
+            .ok(&format!("show r --beliefs --game {}", sandbox.rows("export r games")[0]["game"]));
         assert_has(&page, "Black gives no beliefs.");
         page.split("White expects a man on (%)")
             .skip(1)

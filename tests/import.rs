@@ -5,14 +5,14 @@ use std::fs;
 use kriegbench_referee::RuleSet;
 use serde_json::json;
 
-use crate::support::{Desk, MIXED, assert_has, repository};
+use crate::support::{MIXED, Sandbox, assert_has, repository};
 
 fn games_file(name: &str) -> String {
     format!("{:?}", repository().join("tests/fixtures/games").join(name))
 }
 
-fn column(desk: &Desk, arguments: &str, name: &str) -> Vec<String> {
-    desk.rows(arguments).into_iter().map(|row| row[name].clone()).collect()
+fn column(sandbox: &Sandbox, arguments: &str, name: &str) -> Vec<String> {
+    sandbox.rows(arguments).into_iter().map(|row| row[name].clone()).collect()
 }
 
 fn fixture(name: &str) -> String {
@@ -20,26 +20,26 @@ fn fixture(name: &str) -> String {
 }
 
 /// The variant, the result, the ending and the plies of each game.
-fn games_of(desk: &Desk, run: &str) -> Vec<String> {
-    let rows = desk.rows(&format!("export {run} games"));
+fn games_of(sandbox: &Sandbox, run: &str) -> Vec<String> {
+    let rows = sandbox.rows(&format!("export {run} games"));
     let keys = ["variant", "result", "ending", "plies"];
     rows.iter().map(|row| keys.map(|key| row[key].as_str()).join(" ")).collect()
 }
 
 /// Plays `t.toml` with `flags` into `r`, and imports its PGN into `i`.
-fn export_and_import(config: &str, flags: &str) -> Desk {
-    let desk = Desk::new(config);
-    desk.ok(&format!("run t.toml --out r {flags}"));
-    desk.write("r.pgn", desk.ok("export r pgn --annotations"));
-    desk.ok("import r.pgn --out i --config t.toml");
+fn export_and_import(config: &str, flags: &str) -> Sandbox {
+    let sandbox = Sandbox::new(config);
+    sandbox.ok(&format!("run t.toml --out r {flags}"));
+    sandbox.write("r.pgn", sandbox.ok("export r pgn --annotations"));
+    sandbox.ok("import r.pgn --out i --config t.toml");
     for what in ["games", "announcements", "attempts"] {
         assert_eq!(
-            desk.ok(&format!("export i {what}")),
-            desk.ok(&format!("export r {what}")),
+            sandbox.ok(&format!("export i {what}")),
+            sandbox.ok(&format!("export r {what}")),
             "{flags}"
         );
     }
-    desk
+    sandbox
 }
 
 #[test]
@@ -66,66 +66,66 @@ fn a_run_comes_back_from_its_pgn_under_every_rule_set_and_draw_rule() {
 
 #[test]
 fn an_imported_run_has_the_same_tables_and_is_played_again() {
-    let desk = export_and_import(MIXED, "");
-    let [played, imported] = ["r", "i"].map(|run| desk.json(&format!("report {run}")));
+    let sandbox = export_and_import(MIXED, "");
+    let [played, imported] = ["r", "i"].map(|run| sandbox.json(&format!("report {run}")));
     for variant in 0..2 {
         for key in ["pairings", "endings", "white_advantage"] {
             assert_eq!(played["variants"][variant][key], imported["variants"][variant][key]);
         }
     }
-    let explain = |run| desk.json(&format!("explain {run} --engine small --against large"));
+    let explain = |run| sandbox.json(&format!("explain {run} --engine small --against large"));
     assert_eq!(explain("i"), explain("r"));
-    assert_has(&desk.ok("reproduce i"), "Reproduced 36 games");
-    assert_has(&desk.expect(2, "run t.toml --out i").stderr, "games from `import`");
-    assert_has(&desk.expect(2, "import r.pgn --out i").stderr, "already holds a run");
+    assert_has(&sandbox.ok("reproduce i"), "Reproduced 36 games");
+    assert_has(&sandbox.expect(2, "run t.toml --out i").stderr, "games from `import`");
+    assert_has(&sandbox.expect(2, "import r.pgn --out i").stderr, "already holds a run");
 
-    desk.ok("import r.pgn r.pgn --out twice");
-    let mut ids = column(&desk, "export twice games", "game");
+    sandbox.ok("import r.pgn r.pgn --out twice");
+    let mut ids = column(&sandbox, "export twice games", "game");
     ids.sort();
     ids.dedup();
     assert_eq!(ids.len(), 72);
-    assert_has(&desk.ok("report twice"), "attempt for attempt do not count: 36");
-    assert_has(&desk.expect(3, "reproduce twice").stdout, "--engine NAME=SPEC");
+    assert_has(&sandbox.ok("report twice"), "attempt for attempt do not count: 36");
+    assert_has(&sandbox.expect(3, "reproduce twice").stdout, "--engine NAME=SPEC");
 }
 
 #[test]
 fn an_engine_gets_a_persons_attempts_again() {
-    let desk = export_and_import(MIXED, "--set variants=kriegspiel --pairs 1");
-    desk.ok("import r.pgn --out one --engine small=particles=4,probe_fee=0,blunder_rate=0.1");
-    assert_has(&desk.expect(3, "reproduce one").stdout, "Reproduced 4 games");
-    desk.ok("import r.pgn --out other --engine small=particles=5");
-    assert_has(&desk.expect(1, "reproduce other").stdout, "differs: attempt");
+    let sandbox = export_and_import(MIXED, "--set variants=kriegspiel --pairs 1");
+    sandbox.ok("import r.pgn --out one --engine small=particles=4,probe_fee=0,blunder_rate=0.1");
+    assert_has(&sandbox.expect(3, "reproduce one").stdout, "Reproduced 4 games");
+    sandbox.ok("import r.pgn --out other --engine small=particles=5");
+    assert_has(&sandbox.expect(1, "reproduce other").stdout, "differs: attempt");
 
-    desk.write("bare.pgn", desk.read("r.pgn").replace("[Seed ", "[Other "));
-    desk.ok("import bare.pgn --out bare --engine small=particles=5");
-    assert_has(&desk.expect(3, "reproduce bare").stdout, "no tag Seed");
-    assert_eq!(column(&desk, "export bare games", "seed"), [""; 6]);
+    sandbox.write("bare.pgn", sandbox.read("r.pgn").replace("[Seed ", "[Other "));
+    sandbox.ok("import bare.pgn --out bare --engine small=particles=5");
+    assert_has(&sandbox.expect(3, "reproduce bare").stdout, "no tag Seed");
+    assert_eq!(column(&sandbox, "export bare games", "seed"), [""; 6]);
 }
 
 #[test]
 fn each_dialect_gives_its_failed_attempts() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     for (file, expected) in [
         ("ludii.pgn", "e2e4 d7d5 e4f5 e4d5 e7d6 d8d5"),
         ("umd.pgn", "e2e4 d7d5 e4f5 e4d5 d8d5"),
         ("icc.pgn", "f2f3 e7e5 g2g4 d8h4 f2f3 e7e5 g2g4 d8h4"),
     ] {
-        assert_has(&desk.ok(&format!("import {} --out {file}", games_file(file))), "wild16");
+        assert_has(&sandbox.ok(&format!("import {} --out {file}", games_file(file))), "wild16");
         assert_eq!(
-            column(&desk, &format!("export {file} attempts"), "attempt").join(" "),
+            column(&sandbox, &format!("export {file} attempts"), "attempt").join(" "),
             expected
         );
     }
-    assert_eq!(column(&desk, "export icc.pgn games", "ending"), ["checkmate"; 2]);
-    assert_eq!(column(&desk, "export umd.pgn games", "result"), ["*"]);
-    assert_has(&desk.ok("show umd.pgn"), "No result after 4 plies");
-    assert_has(&desk.ok("report umd.pgn --format html"), "no result do not count");
-    assert_has(&desk.ok("export umd.pgn pgn"), "[Result \"*\"]");
+    assert_eq!(column(&sandbox, "export icc.pgn games", "ending"), ["checkmate"; 2]);
+    assert_eq!(column(&sandbox, "export umd.pgn games", "result"), ["*"]);
+    assert_has(&sandbox.ok("show umd.pgn"), "No result after 4 plies");
+    assert_has(&sandbox.ok("report umd.pgn --format html"), "no result do not count");
+    assert_has(&sandbox.ok("export umd.pgn pgn"), "[Result \"*\"]");
 }
 
 #[test]
 fn ordinary_files_of_clubs_and_sites_come_in_whole() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     for (file, expected) in [
         ("ending.pgn", &["orthodox 0-1 checkmate 4", "orthodox 1-0 time 3"][..]),
         ("numbers.pgn", &["orthodox 1-0 unknown 10"]),
@@ -135,28 +135,28 @@ fn ordinary_files_of_clubs_and_sites_come_in_whole() {
         ("site-transcript.json", &["kriegspiel * unknown 3"]),
         ("site-saved-game.json", &["kriegspiel 0-1 checkmate 4"]),
     ] {
-        let output = desk.expect(0, &format!("import {} --out {file}", games_file(file)));
+        let output = sandbox.expect(0, &format!("import {} --out {file}", games_file(file)));
         assert_eq!(output.stderr, "", "{file}");
-        assert_eq!(games_of(&desk, file), expected);
-        desk.ok(&format!("export {file} pgn"));
+        assert_eq!(games_of(&sandbox, file), expected);
+        sandbox.ok(&format!("export {file} pgn"));
     }
-    let rated = desk.json(&format!("rate {}", games_file("ending.pgn")));
+    let rated = sandbox.json(&format!("rate {}", games_file("ending.pgn")));
     assert_eq!(rated["variants"][0]["endings"], json!({ "checkmate": 1, "time": 1 }));
 
     let odds = fixture("variant.pgn").replace("RNB1KBNR", "1NBQKBNR").replace("2. Nf3", "3. Nf3");
-    desk.write("odds.pgn", odds);
+    sandbox.write("odds.pgn", odds);
     for command in ["import odds.pgn --out odds", "convert odds.pgn --to uci"] {
-        let stderr = desk.expect(0, command).stderr;
+        let stderr = sandbox.expect(0, command).stderr;
         assert_has(&stderr, "odds.pgn:1: in game 1, the tag FEN has a castling right with no rook");
         assert_has(&stderr, "odds.pgn:9: in game 1, the move numbers are out of sequence");
     }
-    desk.ok(&format!("import {} --out k --variant kriegspiel", games_file("dead.pgn")));
-    assert_eq!(games_of(&desk, "k"), ["kriegspiel 1/2-1/2 insufficient 1"]);
+    sandbox.ok(&format!("import {} --out k --variant kriegspiel", games_file("dead.pgn")));
+    assert_eq!(games_of(&sandbox, "k"), ["kriegspiel 1/2-1/2 insufficient 1"]);
 }
 
 #[test]
 fn the_sites_games_have_their_rules_players_and_results() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let transcript = fixture("site-transcript.json");
     let review = format!(
         r#"{{"game": {{"white": {{"username": "alder"}}, "black": {{"username": "birch"}},
@@ -166,21 +166,24 @@ fn the_sites_games_have_their_rules_players_and_results() {
     for (run, text) in
         [("list", format!("[{review}, {saved}]")), ("row", format!("{review}\n{saved}"))]
     {
-        desk.write("g.json", text);
-        assert_eq!(desk.json(&format!("import g.json --out {run}"))["rules"], "berkeley-any");
-        assert_eq!(games_of(&desk, run), ["kriegspiel 1-0 time 3", "kriegspiel 0-1 checkmate 4"]);
+        sandbox.write("g.json", text);
+        assert_eq!(sandbox.json(&format!("import g.json --out {run}"))["rules"], "berkeley-any");
+        assert_eq!(
+            games_of(&sandbox, run),
+            ["kriegspiel 1-0 time 3", "kriegspiel 0-1 checkmate 4"]
+        );
     }
-    assert_eq!(column(&desk, "export list games", "black"), ["birch", "Black"]);
+    assert_eq!(column(&sandbox, "export list games", "black"), ["birch", "Black"]);
     assert_eq!(
-        column(&desk, "export list attempts", "attempt").join(" "),
+        column(&sandbox, "export list attempts", "attempt").join(" "),
         "e2e4 d7d5 any e4f5 e4d5 f2f3 e7e5 g2g4 d8h4"
     );
-    assert_has(&desk.expect(2, "convert g.json --to uci").stderr, "`import` makes a run");
+    assert_has(&sandbox.expect(2, "convert g.json --to uci").stderr, "`import` makes a run");
 }
 
 #[test]
 fn the_sites_answers_are_held_against_the_referees() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let [transcript, saved] = ["site-transcript.json", "site-saved-game.json"].map(fixture);
     for (text, from, to, expected) in [
         (&transcript, "HAS_ANY", "NO_ANY", "attempt 3 has the wrong main announcement"),
@@ -222,28 +225,28 @@ fn the_sites_answers_are_held_against_the_referees() {
             "a game needs `rule_variant` and `moves`, or else `game_state`",
         ),
     ] {
-        desk.write("g.json", text.replace(from, to));
-        assert_has(&desk.expect(2, "import g.json --out r").stderr, expected);
+        sandbox.write("g.json", text.replace(from, to));
+        assert_has(&sandbox.expect(2, "import g.json --out r").stderr, expected);
     }
 }
 
 #[test]
 fn lists_of_attempts_are_read_by_line_or_by_word() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let expected = ["e2e4 d7d5 e4d5", "f2f3 e7e5 g2g4 d8h4"];
     for (name, text) in [
         ("lines", "e2e4 d7d5 any e4f5 e4d5 1-0\r\nf2f3,e7e5,g2g4,D8H4"),
         ("words", "# Two games\ne2e4\nd7d5\nany\ne4f5\ne4d5\n1-0\n\nf2f3\ne7e5\ng2g4\nd8h4\n"),
         ("console", "new\ne2e4 d7d5\n\nany e4f5 e4d5 1-0\nnew startpos\nf2f3 e7e5\ng2g4 d8h4\n"),
     ] {
-        desk.write("a.txt", text);
-        desk.ok(&format!("import a.txt --out {name}"));
-        assert_eq!(column(&desk, &format!("export {name} games"), "moves"), expected);
-        assert_eq!(column(&desk, &format!("export {name} games"), "result"), ["1-0", "0-1"]);
+        sandbox.write("a.txt", text);
+        sandbox.ok(&format!("import a.txt --out {name}"));
+        assert_eq!(column(&sandbox, &format!("export {name} games"), "moves"), expected);
+        assert_eq!(column(&sandbox, &format!("export {name} games"), "result"), ["1-0", "0-1"]);
     }
-    desk.write("a.txt", "e2e4 any e7e5");
+    sandbox.write("a.txt", "e2e4 any e7e5");
     assert_has(
-        &desk.expect(0, "import a.txt --out b --rules berkeley").stderr,
+        &sandbox.expect(0, "import a.txt --out b --rules berkeley").stderr,
         "attempt 2, any, is `nonsense`",
     );
 }
@@ -259,12 +262,12 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
         "[Ending \"checkmate\"] 1. e4 {(:)} 1-0",
         "1. d4 {(:)} 0-1",
     ];
-    let desk = Desk::new("");
-    desk.write(
+    let sandbox = Sandbox::new("");
+    sandbox.write(
         "g.pgn",
         games.map(|game| format!("[White \"A\"] [Black \"B\"]\n{game}\n\n")).concat(),
     );
-    let output = desk.expect(2, "import g.pgn --out r");
+    let output = sandbox.expect(2, "import g.pgn --out r");
     for expected in [
         "g.pgn:6: in game 2, at 2. exd5, the comment announces (Xe5)",
         "g.pgn:8: in game 3, the result is 1-0, but the rules give 0-1 by checkmate at ply 4",
@@ -276,13 +279,13 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
     }
     assert_has(&output.stdout, "Left out 5 games");
     for format in ["table", "markdown", "json", "html", "csv"] {
-        let report = desk.expect(0, &format!("report r --format {format}"));
+        let report = sandbox.expect(0, &format!("report r --format {format}"));
         let text = if format == "csv" { report.stderr } else { report.stdout };
         let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
         assert_has(&words, "left out, as unreadable or against the rules: 5 of 7");
     }
-    assert_has(&desk.ok("rate r --format json"), "against the rules: 5 of 7");
-    assert_eq!(column(&desk, "export r games", "moves"), ["e2e4 d7d5 e4d5", "d2d4"]);
+    assert_has(&sandbox.ok("rate r --format json"), "against the rules: 5 of 7");
+    assert_eq!(column(&sandbox, "export r games", "moves"), ["e2e4 d7d5 e4d5", "d2d4"]);
 
     for (text, expected) in [
         (
@@ -292,28 +295,31 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
         ("e2e4 e7e9", "\"e7e9\" on line 1 is not a move"),
         ("", "holds no game"),
     ] {
-        desk.write("a.txt", text);
-        assert_has(&desk.expect(2, &format!("import a.txt --out {}", text.len())).stderr, expected);
+        sandbox.write("a.txt", text);
+        assert_has(
+            &sandbox.expect(2, &format!("import a.txt --out {}", text.len())).stderr,
+            expected,
+        );
     }
-    assert!(!desk.path("0").exists() && !desk.path("9").exists());
+    assert!(!sandbox.path("0").exists() && !sandbox.path("9").exists());
 }
 
 #[test]
 fn a_bot_is_explained_beside_more_people_than_a_config_has_engines() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 510\nrules.max_plies = 30\nengine = [{ name = 'bot', kind = 'recapture' }, { kind = 'random' }]",
     );
-    desk.ok("run t.toml --out r");
-    let pgn = desk.ok("export r pgn");
+    sandbox.ok("run t.toml --out r");
+    let pgn = sandbox.ok("export r pgn");
     let parts = pgn.split("\"random\"").enumerate();
-    desk.write(
+    sandbox.write(
         "site.pgn",
         parts
             .map(|(n, part)| if n == 0 { part.to_owned() } else { format!("\"person {n}\"{part}") })
             .collect::<String>(),
     );
-    assert_eq!(desk.json("import site.pgn --out site")["players"], 1021);
-    let found = desk.json("explain site");
+    assert_eq!(sandbox.json("import site.pgn --out site")["players"], 1021);
+    let found = sandbox.json("explain site");
     assert_eq!([&found["engine"], &found["against"]], ["bot", "opponents"]);
     assert_eq!(found["games"], 1020);
     assert_has(&found["findings"].to_string(), "recaptures_missed");
@@ -322,10 +328,10 @@ fn a_bot_is_explained_beside_more_people_than_a_config_has_engines() {
 #[test]
 fn an_import_of_format_1_opens_whole() {
     let fixture = repository().join("tests/fixtures/format-1/import");
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     for what in ["games", "announcements"] {
         let stored = fs::read_to_string(fixture.join(format!("{what}.csv"))).unwrap();
-        assert_eq!(desk.ok(&format!("export {fixture:?} {what}")), stored);
+        assert_eq!(sandbox.ok(&format!("export {fixture:?} {what}")), stored);
     }
-    assert_eq!(desk.json(&format!("report {fixture:?}"))["games"], 2);
+    assert_eq!(sandbox.json(&format!("report {fixture:?}"))["games"], 2);
 }

@@ -6,6 +6,7 @@ mod books;
 mod calibrate;
 mod commands;
 mod convert;
+mod custom_players;
 mod disturbances;
 mod evidence;
 mod explain;

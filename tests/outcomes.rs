@@ -3,19 +3,19 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
-use crate::support::{Desk, assert_has, quoted_binary, repository};
+use crate::support::{Sandbox, assert_has, quoted_binary, repository};
 
 const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
 const SPRT: &str = "-sprt elo0=0 elo1=5 alpha=0.05 beta=0.05";
 
-fn desk_with_mock(config: &str) -> Desk {
-    let desk = Desk::new(config);
-    fs::copy(repository().join("tests/mock_engine.sh"), desk.path("mock.sh")).unwrap();
-    desk
+fn sandbox_with_mock(config: &str) -> Sandbox {
+    let sandbox = Sandbox::new(config);
+    fs::copy(repository().join("tests/mock_engine.sh"), sandbox.path("mock.sh")).unwrap();
+    sandbox
 }
 
-fn code_with_output(desk: &Desk, arguments: &str, output: impl Into<Stdio>) -> Option<i32> {
-    desk.command(arguments).stdout(output).output().unwrap().status.code()
+fn code_with_output(sandbox: &Sandbox, arguments: &str, output: impl Into<Stdio>) -> Option<i32> {
+    sandbox.command(arguments).stdout(output).output().unwrap().status.code()
 }
 
 fn closed_pipe() -> std::io::PipeWriter {
@@ -24,9 +24,9 @@ fn closed_pipe() -> std::io::PipeWriter {
 
 #[test]
 fn a_closed_or_full_output_hides_no_failure() {
-    let desk = desk_with_mock("seed = 1\npairs = 3\nengine = [{ particles = [2, 4] }]");
-    desk.ok("run t.toml --out r");
-    desk.write("g.pgn", format!("{}1. e5 *\n", "1. e4 e5 *\n\n".repeat(2000)));
+    let sandbox = sandbox_with_mock("seed = 1\npairs = 3\nengine = [{ particles = [2, 4] }]");
+    sandbox.ok("run t.toml --out r");
+    sandbox.write("g.pgn", format!("{}1. e5 *\n", "1. e4 e5 *\n\n".repeat(2000)));
     for (arguments, code) in [
         ("reproduce r --set engine.p2.particles=3", 1),
         ("convert g.pgn --to fen", 2),
@@ -34,55 +34,55 @@ fn a_closed_or_full_output_hides_no_failure() {
         ("play --seed 1 --white random --black random --expect 0000000000000000", 1),
         ("reproduce r", 0),
     ] {
-        assert_eq!(code_with_output(&desk, arguments, closed_pipe()), Some(code), "{arguments}");
+        assert_eq!(code_with_output(&sandbox, arguments, closed_pipe()), Some(code), "{arguments}");
         if let Ok(full) = File::options().write(true).open("/dev/full") {
             let code = if code == 0 { 4 } else { code };
-            assert_eq!(code_with_output(&desk, arguments, full), Some(code), "{arguments}");
+            assert_eq!(code_with_output(&sandbox, arguments, full), Some(code), "{arguments}");
         }
     }
 }
 
 #[test]
 fn a_match_plays_on_when_nobody_reads_it() {
-    let desk = desk_with_mock("");
+    let sandbox = sandbox_with_mock("");
     let flags = format!("{MOCKS} -rounds 5 -pgnout file=o.pgn -out r");
-    assert_eq!(code_with_output(&desk, &flags, closed_pipe()), Some(0));
-    assert_eq!(desk.rows("export r games").len(), 10);
-    assert_eq!(desk.read("o.pgn").matches("[Event ").count(), 10);
+    assert_eq!(code_with_output(&sandbox, &flags, closed_pipe()), Some(0));
+    assert_eq!(sandbox.rows("export r games").len(), 10);
+    assert_eq!(sandbox.read("o.pgn").matches("[Event ").count(), 10);
 }
 
 #[test]
 fn a_resumed_match_mends_its_own_games_and_no_others() {
-    let desk = desk_with_mock("");
+    let sandbox = sandbox_with_mock("");
     let flags = format!("{MOCKS} -rounds 2 -srand 1 -pgnout file=o.pgn min=true");
     // The very same games of an earlier match, the last of them torn.
-    desk.ok(&flags);
-    let games = desk.read("o.pgn");
+    sandbox.ok(&flags);
+    let games = sandbox.read("o.pgn");
     let earlier = format!("{}\n\n", &games[..games.len() - 20]);
-    desk.write("o.pgn", earlier.trim_end());
+    sandbox.write("o.pgn", earlier.trim_end());
     let flags = format!("{flags} -out r");
-    desk.ok(&flags);
+    sandbox.ok(&flags);
     let whole = format!("{}\n\n{games}", earlier.trim_end());
-    assert_eq!(desk.read("o.pgn"), whole);
+    assert_eq!(sandbox.read("o.pgn"), whole);
 
     let start = whole.len() - games.len();
     let third = start + games.match_indices("[Event ").nth(2).unwrap().0;
     let cuts = [start, start + 3, third - 1, third - 2, third - 5, third + 1, whole.len() - 1];
     for cut in cuts.into_iter().chain((third..whole.len()).step_by(37)) {
-        desk.write("o.pgn", &whole[..cut]);
-        desk.ok(&flags);
-        assert_eq!(desk.read("o.pgn"), whole, "cut at {cut}");
+        sandbox.write("o.pgn", &whole[..cut]);
+        sandbox.ok(&flags);
+        assert_eq!(sandbox.read("o.pgn"), whole, "cut at {cut}");
     }
 
     let foreign = "[Event \"other\"]\n\n1. e4 *\n\n";
-    desk.write("o.pgn", format!("{}{foreign}", &whole[..third + 200]));
-    desk.ok(&flags);
-    assert_eq!(desk.read("o.pgn"), format!("{}{foreign}{}", &whole[..third], &whole[third..]));
+    sandbox.write("o.pgn", format!("{}{foreign}", &whole[..third + 200]));
+    sandbox.ok(&flags);
+    assert_eq!(sandbox.read("o.pgn"), format!("{}{foreign}{}", &whole[..third], &whole[third..]));
 }
 
 #[test]
 fn a_test_decides_nothing_on_repeated_games() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     // `a` wins both games of each pair, and they are the same in every round.
     let engine = |name, white, black| {
         let script = format!(
@@ -93,7 +93,7 @@ fn a_test_decides_nothing_on_repeated_games() {
                  shift $((plies / 2)); echo bestmove $1 ;;
              esac; done"
         );
-        desk.write(name, script);
+        sandbox.write(name, script);
     };
     engine("a.sh", "e2e4 d2d4 d1h5", "e7e5 d8h4");
     engine("b.sh", "f2f3 g2g4", "f7f6 g7g5");
@@ -101,30 +101,30 @@ fn a_test_decides_nothing_on_repeated_games() {
     for (more, games, count) in
         [("", 202, "100 of 101 pairs"), ("-games 1", 102, "100 of 102 games")]
     {
-        let output = desk.expect(0, &format!("{engines} -rounds 900 {SPRT} {more}"));
+        let output = sandbox.expect(0, &format!("{engines} -rounds 900 {SPRT} {more}"));
         assert_has(&output.stdout, &format!("Games: {games}, Wins: {games},"));
         assert_has(&output.stdout, &format!("stopped without a verdict - {count} repeat"));
         assert!(!output.stdout.contains("accepted"), "{}", output.stdout);
         assert_eq!(output.stderr.matches("the SPRT leaves them out").count(), 1);
     }
 
-    let plain = desk.expect(0, &format!("{engines} -rounds 3 -out r"));
+    let plain = sandbox.expect(0, &format!("{engines} -rounds 3 -out r"));
     assert_has(&plain.stdout, "Games: 6, Wins: 6,");
     assert_has(&plain.stderr, "warning: games 3 and 4 repeat an earlier pair");
-    let caveats = &desk.json("report r")["warnings"];
-    assert!(!caveats.as_array().unwrap().is_empty());
-    for caveat in caveats.as_array().unwrap() {
-        assert_has(&plain.stderr, caveat.as_str().unwrap());
+    let warnings = &sandbox.json("report r")["warnings"];
+    assert!(!warnings.as_array().unwrap().is_empty());
+    for warning in warnings.as_array().unwrap() {
+        assert_has(&plain.stderr, warning.as_str().unwrap());
     }
-    let three = desk.expect(0, &format!("{MOCKS} -engine name=c").replace("mock.sh", "b.sh"));
+    let three = sandbox.expect(0, &format!("{MOCKS} -engine name=c").replace("mock.sh", "b.sh"));
     assert_has(&three.stderr, "warning: games 7 and 8 repeat an earlier pair");
 }
 
 #[test]
 fn match_warns_of_flags_that_have_no_effect() {
-    let desk = desk_with_mock("");
-    desk.write("a.pgn", "1. Nf3 *\n");
-    desk.write("b.pgn", "1. Nf3 Nf6 *\n");
+    let sandbox = sandbox_with_mock("");
+    sandbox.write("a.pgn", "1. Nf3 *\n");
+    sandbox.write("b.pgn", "1. Nf3 Nf6 *\n");
     for (flags, unused) in [
         ("-openings file=a.pgn -openings file=b.pgn", "-openings file=a.pgn"),
         ("-openings file=a.pgn order=random -openings file=a.pgn", "-openings order=random"),
@@ -139,7 +139,7 @@ fn match_warns_of_flags_that_have_no_effect() {
         ("-seeds 2", "-seeds 2"),
         ("-pgnout file=x.pgn file=y.pgn", "-pgnout file=x.pgn"),
     ] {
-        let notes = desk.expect(0, &format!("{MOCKS} {flags}")).stderr;
+        let notes = sandbox.expect(0, &format!("{MOCKS} {flags}")).stderr;
         assert_has(&notes, &format!("warning: {unused} has no effect"));
         assert_eq!(notes.matches("has no effect").count(), 1, "{notes}");
     }
@@ -147,33 +147,33 @@ fn match_warns_of_flags_that_have_no_effect() {
         "match -engine name=a -engine name=b -each cmd={} 'args=engine random' -rounds 1",
         quoted_binary()
     );
-    let notes = desk.expect(0, &format!("{engines} -variant kriegspiel -draw score=5")).stderr;
+    let notes = sandbox.expect(0, &format!("{engines} -variant kriegspiel -draw score=5")).stderr;
     assert_has(&notes, "-draw score=5 has no effect: Kriegspiel games are not adjudicated");
-    let notes = desk.expect(0, &format!("{MOCKS} -games 2 -repeat -rounds 1 -rounds 1")).stderr;
+    let notes = sandbox.expect(0, &format!("{MOCKS} -games 2 -repeat -rounds 1 -rounds 1")).stderr;
     assert!(!notes.contains("no effect"), "{notes}");
 }
 
 /// Three quick engines on a book of sixteen openings, with `more` at the top of the file.
-fn desk_with_book(advance: &str, more: &str) -> Desk {
-    let desk = Desk::new(&format!(
+fn sandbox_with_book(advance: &str, more: &str) -> Sandbox {
+    let sandbox = Sandbox::new(&format!(
         "seed = 3\n{more}\nrules = {{ max_plies = 6 }}
          openings = {{ book = 'b.pgn', advance = '{advance}' }}
          engine = [{{ name = 'e', particles = [1, 2, 3], nodes = 9 }}]"
     ));
     let moves = ('a'..='h').flat_map(|file| [3, 4].map(|rank| format!("1. {file}{rank} *\n")));
-    desk.write("b.pgn", moves.collect::<String>());
-    desk
+    sandbox.write("b.pgn", moves.collect::<String>());
+    sandbox
 }
 
 /// Plays each game of the run `r` from its row, and compares the moves.
-fn play_each_row(desk: &Desk, sets: &str) {
-    let rows = desk.rows("export r games");
+fn play_each_row(sandbox: &Sandbox, sets: &str) {
+    let rows = sandbox.rows("export r games");
     assert!(rows.len() >= 4);
     for row in rows {
         let [seed, variant, white, black] =
             ["seed", "variant", "white", "black"].map(|column| &row[column]);
         let flags = format!("--seed {seed} --variant {variant} --white {white} --black {black}");
-        let again = desk.json(&format!("play --config t.toml {sets} {flags}"));
+        let again = sandbox.json(&format!("play --config t.toml {sets} {flags}"));
         assert_eq!(again["moves"], row["moves"], "{sets} {flags}");
     }
 }
@@ -181,29 +181,30 @@ fn play_each_row(desk: &Desk, sets: &str) {
 #[test]
 fn play_finds_the_stored_opening_under_every_advance() {
     for advance in ["round", "pair", "game"] {
-        let desk = desk_with_book(advance, "pairs = 1\nvariants = ['kriegspiel', 'orthodox']");
+        let sandbox =
+            sandbox_with_book(advance, "pairs = 1\nvariants = ['kriegspiel', 'orthodox']");
         let sets = "--set seed=8 --set engine.e-p2.nodes=20";
-        desk.ok(&format!("run t.toml --out r --pairs 2 {sets}"));
-        play_each_row(&desk, sets);
+        sandbox.ok(&format!("run t.toml --out r --pairs 2 {sets}"));
+        play_each_row(&sandbox, sets);
     }
-    let desk =
-        desk_with_book("game", "pairs = 3\nsprt = { candidate = 'e-p3', baseline = 'e-p2' }");
-    desk.expect(3, "gate t.toml --out r");
-    play_each_row(&desk, "");
+    let sandbox =
+        sandbox_with_book("game", "pairs = 3\nsprt = { candidate = 'e-p3', baseline = 'e-p2' }");
+    sandbox.expect(3, "gate t.toml --out r");
+    play_each_row(&sandbox, "");
 }
 
 #[test]
 fn play_finds_the_opening_of_a_calibration() {
     let table =
         "calibrate = { engine = 'e-p2', vary = 'particles', spacing = 50, levels = ['one'] }";
-    let desk = desk_with_book("game", &format!("pairs = 4\nanchor = 'e-p1'\n{table}"));
-    let calibrated = desk.feed("calibrate t.toml --out r", "");
+    let sandbox = sandbox_with_book("game", &format!("pairs = 4\nanchor = 'e-p1'\n{table}"));
+    let calibrated = sandbox.feed("calibrate t.toml --out r", "");
     assert_ne!(calibrated.code, Some(2), "{}", calibrated.stderr);
     let mut found = 0;
-    for row in desk.rows("export r games") {
+    for row in sandbox.rows("export r games") {
         let [white, black] = ["white", "black"].map(|side| row[side].replace("e-p2 ", ""));
         let flags = format!("--seed {} --white {white} --black {black}", row["seed"]);
-        let again = desk.feed(&format!("play --config t.toml {flags} --format json"), "");
+        let again = sandbox.feed(&format!("play --config t.toml {flags} --format json"), "");
         if again.code == Some(0) {
             assert_has(&again.stdout, &row["moves"]);
             found += 1;
@@ -216,20 +217,20 @@ fn play_finds_the_opening_of_a_calibration() {
 
 #[test]
 fn play_says_when_it_cannot_tell_the_opening() {
-    let desk = desk_with_book("pair", "pairs = 1");
-    desk.ok("run t.toml --out r");
-    let seed = &desk.rows("export r games")[0]["seed"];
+    let sandbox = sandbox_with_book("pair", "pairs = 1");
+    sandbox.ok("run t.toml --out r");
+    let seed = &sandbox.rows("export r games")[0]["seed"];
     let play = "play --config t.toml --white e-p1";
-    let refusal = desk.expect(2, &format!("{play} --black random --seed {seed}")).stderr;
+    let refusal = sandbox.expect(2, &format!("{play} --black random --seed {seed}")).stderr;
     assert_has(&refusal, "the seed alone cannot tell the opening");
-    let stranger = desk.expect(0, &format!("{play} --black e-p2 --seed 5")).stderr;
+    let stranger = sandbox.expect(0, &format!("{play} --black e-p2 --seed 5")).stderr;
     assert_has(&stranger, "no game of this config in kriegspiel has this seed");
 }
 
 #[test]
 fn play_reproduce_and_export_warn_of_what_they_have_no_use_for() {
-    let desk = desk_with_book("round", "pairs = 1\nbrier = true");
-    desk.ok("run t.toml --out r");
+    let sandbox = sandbox_with_book("round", "pairs = 1\nbrier = true");
+    sandbox.ok("run t.toml --out r");
     let play = "play --seed 1 --white random --black random --max-plies 4";
     let of_config = "play --config t.toml --seed 1 --white e-p1 --black e-p2";
     for (command, unused) in [
@@ -244,30 +245,31 @@ fn play_reproduce_and_export_warn_of_what_they_have_no_use_for() {
         ("reproduce r", "--set engine.e-p1.nodes=50"),
         ("export r games", "--annotations"),
     ] {
-        let notes = desk.expect(0, &format!("{command} {unused}")).stderr;
+        let notes = sandbox.expect(0, &format!("{command} {unused}")).stderr;
         assert_has(&notes, &format!("warning: {unused} has no effect"));
     }
-    assert_has(&desk.expect(0, of_config).stderr, "t.toml:3:1: `brier` has no effect");
-    assert_eq!(desk.expect(0, &format!("{play} --set rules.referee=wild16")).stderr, "");
+    assert_has(&sandbox.expect(0, of_config).stderr, "t.toml:3:1: `brier` has no effect");
+    assert_eq!(sandbox.expect(0, &format!("{play} --set rules.referee=wild16")).stderr, "");
 }
 
 #[test]
 fn reproduce_counts_the_stored_games_and_not_the_schedule() {
-    let desk = Desk::new("seed = 1\npairs = 9\nengine = [{ kind = 'random', salt = [0, 1] }]");
-    desk.ok("run t.toml --out r --shard 1/3");
-    let run = kriegbench_tournament::Run::open(&desk.path("r")).unwrap();
+    let sandbox =
+        Sandbox::new("seed = 1\npairs = 9\nengine = [{ kind = 'random', salt = [0, 1] }]");
+    sandbox.ok("run t.toml --out r --shard 1/3");
+    let run = kriegbench_tournament::Run::open(&sandbox.path("r")).unwrap();
     assert_eq!(run.games_to_reproduce(), 6);
-    assert_has(&desk.ok("reproduce r"), "Reproduced 6 games");
+    assert_has(&sandbox.ok("reproduce r"), "Reproduced 6 games");
 }
 
 #[test]
 fn a_replay_line_works_in_another_checkout() {
     let checkout = || {
-        let desk = desk_with_mock("");
-        fs::create_dir(desk.path("ci")).unwrap();
-        fs::copy("/bin/sh", desk.path("sh")).unwrap();
-        desk.write("ci/mock.sh", desk.read("mock.sh"));
-        desk.write(
+        let sandbox = sandbox_with_mock("");
+        fs::create_dir(sandbox.path("ci")).unwrap();
+        fs::copy("/bin/sh", sandbox.path("sh")).unwrap();
+        sandbox.write("ci/mock.sh", sandbox.read("mock.sh"));
+        sandbox.write(
             "ci/t.toml",
             "seed = 1\npairs = 1\nvariants = ['orthodox']\nopenings = { random_plies = 0 }
              engine = [
@@ -275,7 +277,7 @@ fn a_replay_line_works_in_another_checkout() {
                  { name = 'b', command = '/bin/sh', args = ['mock.sh'], dir = '..', nodes = 1 },
              ]",
         );
-        desk
+        sandbox
     };
     let first = checkout();
     first.ok("run ci/t.toml --out r");

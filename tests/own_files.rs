@@ -1,6 +1,6 @@
 //! Only a file that kriegbench wrote is ever replaced.
 
-use crate::support::{Desk, PLAYING_COMMANDS, assert_has};
+use crate::support::{PLAYING_COMMANDS, Sandbox, assert_has};
 
 const CONFIG: &str = "
 seed = 1
@@ -15,20 +15,20 @@ calibrate = { engine = 'bot', vary = 'blunder_rate', precision = 300, levels = [
 ";
 const SUITE: &str = "suite cases.toml --engine random --seeds 2 --set min_share=0";
 
-fn desk() -> Desk {
-    let desk = Desk::new(CONFIG);
-    desk.write("cases.toml", "[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
-    desk.write("game.pgn", "1. e4 e5 *");
-    desk.ok("run t.toml --pairs 2 --out r");
-    desk
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new(CONFIG);
+    sandbox.write("cases.toml", "[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
+    sandbox.write("game.pgn", "1. e4 e5 *");
+    sandbox.ok("run t.toml --pairs 2 --out r");
+    sandbox
 }
 
 #[test]
 fn no_command_touches_a_file_that_it_did_not_write() {
-    let desk = desk();
-    desk.write("mine/summary.md", "My notes.");
-    desk.write("mine/report.json", "{}");
-    let before = desk.snapshot("mine");
+    let sandbox = sandbox();
+    sandbox.write("mine/summary.md", "My notes.");
+    sandbox.write("mine/report.json", "{}");
+    let before = sandbox.snapshot("mine");
     let others = [
         SUITE,
         "suite cases.toml --engine command=./missing",
@@ -39,72 +39,72 @@ fn no_command_touches_a_file_that_it_did_not_write() {
     ];
     let playing = PLAYING_COMMANDS.map(|command| format!("{command} t.toml"));
     for line in playing.iter().map(String::as_str).chain(others) {
-        let refusal = desk.expect(2, &format!("{line} --out mine")).stderr;
+        let refusal = sandbox.expect(2, &format!("{line} --out mine")).stderr;
         assert_has(&refusal, "kriegbench did not write this file");
-        assert_eq!(desk.snapshot("mine"), before, "{line}");
+        assert_eq!(sandbox.snapshot("mine"), before, "{line}");
     }
 
-    desk.write("other/written.json", "My notes.");
-    desk.expect(2, "run t.toml --out other");
-    assert_eq!(desk.read("other/written.json"), "My notes.");
+    sandbox.write("other/written.json", "My notes.");
+    sandbox.expect(2, "run t.toml --out other");
+    assert_eq!(sandbox.read("other/written.json"), "My notes.");
 
-    desk.write("r/summary.md", "My notes.");
-    desk.expect(2, "gate t.toml --out r");
-    desk.ok("run t.toml --pairs 3 --out r");
-    assert_eq!(desk.read("r/summary.md"), "My notes.");
+    sandbox.write("r/summary.md", "My notes.");
+    sandbox.expect(2, "gate t.toml --out r");
+    sandbox.ok("run t.toml --pairs 3 --out r");
+    assert_eq!(sandbox.read("r/summary.md"), "My notes.");
 }
 
 #[test]
 fn a_command_replaces_its_own_files_and_keeps_an_edited_one() {
-    let desk = desk();
+    let sandbox = sandbox();
     for (line, code, folder) in [(SUITE, 0, "s"), ("gate r", 3, "g")] {
         let line = format!("{line} --out {folder}");
-        desk.expect(code, &line);
-        let files = desk.snapshot(folder);
-        desk.expect(code, &line);
-        assert_eq!(desk.snapshot(folder), files);
+        sandbox.expect(code, &line);
+        let files = sandbox.snapshot(folder);
+        sandbox.expect(code, &line);
+        assert_eq!(sandbox.snapshot(folder), files);
 
-        desk.write(&format!("{folder}/summary.md"), "Edited.");
-        assert_has(&desk.expect(code, &line).stderr, "summary.kept-1.md");
-        assert_eq!(desk.read(&format!("{folder}/summary.kept-1.md")), "Edited.");
+        sandbox.write(&format!("{folder}/summary.md"), "Edited.");
+        assert_has(&sandbox.expect(code, &line).stderr, "summary.kept-1.md");
+        assert_eq!(sandbox.read(&format!("{folder}/summary.kept-1.md")), "Edited.");
     }
 }
 
 #[test]
 fn edits_to_the_levels_and_to_a_tuned_engine_survive() {
-    let desk = desk();
+    let sandbox = sandbox();
     for (command, file) in [("calibrate", "levels"), ("tune", "tuned")] {
         let line = format!("{command} t.toml --out {command}");
         let path = format!("{command}/{file}.toml");
-        desk.feed(&line, "");
-        let edited = desk.read(&path) + "# Mine.\n";
-        desk.write(&path, &edited);
-        desk.feed(&line, "");
-        assert_eq!(desk.read(&path), edited);
+        sandbox.feed(&line, "");
+        let edited = sandbox.read(&path) + "# Mine.\n";
+        sandbox.write(&path, &edited);
+        sandbox.feed(&line, "");
+        assert_eq!(sandbox.read(&path), edited);
 
         // A run of an earlier release has no record of what was written.
-        std::fs::remove_file(desk.path(&format!("{command}/written.json"))).unwrap();
-        assert_has(&desk.feed(&line, "").stderr, &format!("{file}.kept-1.toml"));
-        assert_eq!(desk.read(&format!("{command}/{file}.kept-1.toml")), edited);
-        assert!(!desk.path(&format!("{command}/report.kept-1.html")).exists());
+        std::fs::remove_file(sandbox.path(&format!("{command}/written.json"))).unwrap();
+        assert_has(&sandbox.feed(&line, "").stderr, &format!("{file}.kept-1.toml"));
+        assert_eq!(sandbox.read(&format!("{command}/{file}.kept-1.toml")), edited);
+        assert!(!sandbox.path(&format!("{command}/report.kept-1.html")).exists());
     }
 
-    let edited = desk.read("calibrate/levels.toml") + "# Mine too.\n";
-    desk.write("calibrate/levels.toml", &edited);
-    desk.write("t.toml", CONFIG.replace("'easy'", "'simple'"));
-    assert_has(&desk.feed("calibrate t.toml --out calibrate", "").stderr, "levels.kept-2.toml");
-    assert_eq!(desk.read("calibrate/levels.kept-2.toml"), edited);
-    assert_has(&desk.read("calibrate/levels.toml"), "simple");
+    let edited = sandbox.read("calibrate/levels.toml") + "# Mine too.\n";
+    sandbox.write("calibrate/levels.toml", &edited);
+    sandbox.write("t.toml", CONFIG.replace("'easy'", "'simple'"));
+    assert_has(&sandbox.feed("calibrate t.toml --out calibrate", "").stderr, "levels.kept-2.toml");
+    assert_eq!(sandbox.read("calibrate/levels.kept-2.toml"), edited);
+    assert_has(&sandbox.read("calibrate/levels.toml"), "simple");
 }
 
 #[test]
 fn a_file_that_the_user_names_is_replaced_only_if_it_is_of_that_kind() {
-    let desk = desk();
+    let sandbox = sandbox();
     for file in ["t.toml", "r/journal.tsv"] {
-        let before = desk.read(file);
-        assert_has(&desk.expect(2, &format!("gate r --junit {file}")).stderr, "no JUnit file");
+        let before = sandbox.read(file);
+        assert_has(&sandbox.expect(2, &format!("gate r --junit {file}")).stderr, "no JUnit file");
         let play = format!("play --seed 1 --white random --black random --log-engine {file}");
-        assert_has(&desk.expect(2, &play).stderr, "this is no log");
-        assert_eq!(desk.read(file), before);
+        assert_has(&sandbox.expect(2, &play).stderr, "this is no log");
+        assert_eq!(sandbox.read(file), before);
     }
 }

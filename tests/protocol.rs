@@ -3,20 +3,20 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::support::{Desk, assert_has, quoted_binary, repository};
+use crate::support::{Sandbox, assert_has, quoted_binary, repository};
 
 /// The lines that a short game sends to `a` and `b`, which have these keys and a few more options.
 fn logged_game(a_keys: &str, b_keys: &str, flags: &str) -> String {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let options = "option name Threads type spin default 1 min 1 max 8\\n\
                    option name Style type combo default Solid var Solid var Risky\\n\
                    option name UCI_Chess960 type check default false\\nuciok";
-    desk.write("mock.sh", include_str!("mock_engine.sh").replacen("uciok", options, 1));
-    desk.ok(&format!(
+    sandbox.write("mock.sh", include_str!("mock_engine.sh").replacen("uciok", options, 1));
+    sandbox.ok(&format!(
         "play --seed 1 --set openings.random_plies=0 --max-plies 2 --log-engine log {flags} \
          --white name=a,command=sh,args=[mock.sh],{a_keys} --black name=b,command=sh,args=[mock.sh],{b_keys}"
     ));
-    desk.read("log")
+    sandbox.read("log")
 }
 
 #[test]
@@ -52,10 +52,10 @@ fn chess960_is_sent_with_castling_rights_by_file() {
 
 #[test]
 fn an_option_by_which_castling_would_forfeit_is_refused() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let spec = format!("command={},args=[engine],options.UCI_Chess960=true", quoted_binary());
     let play = format!("play --seed 1 --variant orthodox --white {spec} --black random");
-    assert_has(&desk.expect(2, &play).stderr, "cannot castle in orthodox chess");
+    assert_has(&sandbox.expect(2, &play).stderr, "cannot castle in orthodox chess");
 }
 
 /// Plays the attempts in the file `attempts`, and gives a score only with the first.
@@ -71,15 +71,15 @@ while read -r command rest; do
 done
 "#;
 
-fn stored_kriegspiel_game() -> Desk {
-    let desk = Desk::new("");
+fn stored_kriegspiel_game() -> Sandbox {
+    let sandbox = Sandbox::new("");
     // Apart from its attempts, so that a change of those shows only in its play.
-    desk.write("bot/bot.sh", KRIEGSPIEL_BOT);
-    desk.write("attempts", "e2d3 g1f3 b1c3");
-    desk.ok(
+    sandbox.write("bot/bot.sh", KRIEGSPIEL_BOT);
+    sandbox.write("attempts", "e2d3 g1f3 b1c3");
+    sandbox.ok(
         "play --seed 1 --max-plies 4 --white command=sh,args=[bot/bot.sh] --black random --out r",
     );
-    desk
+    sandbox
 }
 
 #[test]
@@ -92,12 +92,12 @@ fn a_kriegspiel_bots_score_goes_with_the_move_of_that_turn() {
 
 #[test]
 fn show_warns_where_a_bot_leaves_the_stored_game() {
-    let desk = stored_kriegspiel_game();
-    let show = format!("show r --beliefs --game {}", desk.rows("export r games")[0]["game"]);
-    assert!(!desk.ok(&show).contains("no longer"));
-    desk.write("attempts", "e2d3 g1f3 a2a3");
+    let sandbox = stored_kriegspiel_game();
+    let show = format!("show r --beliefs --game {}", sandbox.rows("export r games")[0]["game"]);
+    assert!(!sandbox.ok(&show).contains("no longer"));
+    sandbox.write("attempts", "e2d3 g1f3 a2a3");
     for format in ["table", "html"] {
-        let shown = desk.ok(&format!("{show} --format {format}"));
+        let shown = sandbox.ok(&format!("{show} --format {format}"));
         assert_has(&shown, "it no longer makes the stored attempts, so they end at ply 3");
     }
 }
@@ -106,26 +106,26 @@ fn show_warns_where_a_bot_leaves_the_stored_game() {
 fn the_engine_skips_unknown_words_before_a_command() {
     let lines =
         "joho isready\ngameover 1-0 go\nx y position startpos moves f2f3 e7e5 g2g4\nz go depth 2\n";
-    let output = Desk::new("").feed("engine", lines).stdout;
+    let output = Sandbox::new("").feed("engine", lines).stdout;
     assert!(output.starts_with("readyok\n") && output.ends_with("bestmove d8h4\n"), "{output}");
     assert_eq!(output.matches("bestmove").count(), 1);
 }
 
 #[test]
 fn a_flag_that_falls_against_a_lone_knight_draws_and_an_earlier_loss_stands() {
-    let desk = Desk::new("");
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
+    let sandbox = Sandbox::new("");
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     let fen = include_str!("fixtures/books/flag.epd").trim();
     for variant in ["orthodox", "kriegspiel"] {
-        let game = desk.json(&format!(
+        let game = sandbox.json(&format!(
             "play --seed 1 --white command=sh,args=[mock.sh,deaf],tc=0.05 --black random \
              --variant {variant} --fen '{fen}' --out {variant}"
         ));
         assert_eq!([&game["result"], &game["ending"]], ["1/2-1/2", "time"]);
-        assert_eq!(desk.json(&format!("show {variant}"))["result"], "1/2-1/2");
+        assert_eq!(sandbox.json(&format!("show {variant}"))["result"], "1/2-1/2");
 
         let stored = repository().join("tests/fixtures/lost-on-time").join(variant);
-        let game = desk.json(&format!("show {stored:?}"));
+        let game = sandbox.json(&format!("show {stored:?}"));
         assert_eq!([&game["result"], &game["ending"]], ["0-1", "time"]);
     }
 }
@@ -135,22 +135,22 @@ fn the_engine_keeps_to_searchmoves() {
     let mate_in_one = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
     for spec in ["builtin", "blunder_rate=1", "random", "recapture"] {
         let lines = format!("{mate_in_one}\ngo searchmoves a1a2 h7h8 a1b1 depth 3\n");
-        let output = Desk::new("").feed(&format!("engine {spec}"), &lines).stdout;
+        let output = Sandbox::new("").feed(&format!("engine {spec}"), &lines).stdout;
         assert!(
             output.ends_with("bestmove a1a2\n") || output.ends_with("bestmove a1b1\n"),
             "{output}"
         );
     }
     let lines = format!("{mate_in_one}\ngo depth 3 searchmoves e1e2\ngo depth 3\n");
-    let output = Desk::new("").feed("engine", &lines).stdout;
+    let output = Sandbox::new("").feed("engine", &lines).stdout;
     assert_has(&output, "bestmove e1e2\n");
     assert!(output.ends_with("bestmove a1a8\n"), "{output}");
 }
 
 #[test]
 fn the_engine_ponders_and_reports_while_it_searches() {
-    let desk = Desk::new("");
-    let mut child = desk.command("engine").spawn().unwrap();
+    let sandbox = Sandbox::new("");
+    let mut child = sandbox.command("engine").spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
     // Gives the lines up to the awaited one, which no `bestmove` may come before.
@@ -186,18 +186,18 @@ fn the_engine_ponders_and_reports_while_it_searches() {
 #[cfg(unix)]
 #[test]
 fn candidates_spare_an_engine_its_move_generator() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let script = repository().join("tests/first_candidate.sh");
-    let checks = desk.ok(&format!("check-engine --rules wild16,standard -- sh {script:?}"));
+    let checks = sandbox.ok(&format!("check-engine --rules wild16,standard -- sh {script:?}"));
     assert_eq!(checks.matches("plays both colours under").count(), 2);
-    let stubborn = desk.expect(1, &format!("check-engine --rules rand -- sh {script:?} a1a3"));
+    let stubborn = sandbox.expect(1, &format!("check-engine --rules rand -- sh {script:?} a1a3"));
     assert_has(&stubborn.stdout, "a1a3 was `nonsense`: one of the player's own men is in the way");
 
     let engine = format!("'command=sh,args=[{script:?},a1a3]'");
-    let game =
-        desk.feed(&format!("play --seed 1 --white {engine} --black random --log-engine log"), "");
+    let game = sandbox
+        .feed(&format!("play --seed 1 --white {engine} --black random --log-engine log"), "");
     assert_has(&(game.stdout + &game.stderr), "Its last attempt was a1a3: one of the player's own");
-    let log = desk.read("log");
+    let log = sandbox.read("log");
     let first_go = log.lines().find_map(|line| line.split_once("go candidates ")).unwrap().1;
     // Twenty moves, fourteen pawn tries and the question.
     assert_eq!(first_go.split(' ').count(), 35);

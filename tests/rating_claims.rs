@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 const MISFIT: &str = "no one scale";
 
@@ -36,10 +36,10 @@ impl Games {
     }
 
     /// A folder with the games as `g.pgn`.
-    fn desk(&self) -> Desk {
-        let desk = Desk::new("");
-        desk.write("g.pgn", &self.pgn);
-        desk
+    fn sandbox(&self) -> Sandbox {
+        let sandbox = Sandbox::new("");
+        sandbox.write("g.pgn", &self.pgn);
+        sandbox
     }
 }
 
@@ -48,7 +48,7 @@ fn los_agrees_with_the_interval() {
     let mut games = Games::default();
     games.add(1, "a", "b", "1-0");
     games.add(1, "b", "a", "1/2-1/2");
-    let desk = games.desk();
+    let sandbox = games.sandbox();
     // One pair of 1½ points has a deviance of ln(3/2) at an even score, and Φ(0.9005) is 81.6%.
     for command in [
         "stats --counts 0,0,0,1,0",
@@ -56,10 +56,10 @@ fn los_agrees_with_the_interval() {
         "rate g.pgn --format markdown",
         "rate g.pgn --format html",
     ] {
-        assert_has(&desk.ok(command), "81.6%");
+        assert_has(&sandbox.ok(command), "81.6%");
     }
-    let pairing = &desk.json("rate g.pgn")["variants"][0]["pairings"][0];
-    for figures in [&desk.json("stats --counts 0,0,0,1,0"), pairing] {
+    let pairing = &sandbox.json("rate g.pgn")["variants"][0]["pairings"][0];
+    for figures in [&sandbox.json("stats --counts 0,0,0,1,0"), pairing] {
         assert_eq!(format!("{:.3}", figures["los"].as_f64().unwrap()), "0.816");
     }
 }
@@ -78,7 +78,7 @@ fn thirty_equal_players_fit_one_scale() {
                 }
             }
         }
-        assert!(!games.desk().ok("rate g.pgn").contains(MISFIT));
+        assert!(!games.sandbox().ok("rate g.pgn").contains(MISFIT));
     }
 }
 
@@ -88,9 +88,9 @@ fn rock_paper_scissors_fits_no_scale_and_has_no_strongest() {
     games.sweep("rock", "scissors", 30);
     games.sweep("scissors", "paper", 10);
     games.sweep("paper", "rock", 10);
-    let desk = games.desk();
-    assert_has(&desk.ok("rate g.pgn"), MISFIT);
-    assert_has(&desk.ok("rate g.pgn --format html"), "comes first, but no one scale");
+    let sandbox = games.sandbox();
+    assert_has(&sandbox.ok("rate g.pgn"), MISFIT);
+    assert_has(&sandbox.ok("rate g.pgn --format html"), "comes first, but no one scale");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn white_advantage_is_no_misfit_where_colours_are_not_swapped() {
             games.add(round, white, black, if round % 4 == 0 { "0-1" } else { "1-0" });
         }
     }
-    assert!(!games.desk().ok("rate g.pgn").contains(MISFIT));
+    assert!(!games.sandbox().ok("rate g.pgn").contains(MISFIT));
 }
 
 #[test]
@@ -109,9 +109,9 @@ fn the_strongest_is_named_only_against_all_the_others() {
     let mut games = Games::default();
     games.sweep("a", "b", 20);
     games.drawn("b", "c", 20);
-    assert_has(&games.desk().ok("rate g.pgn --format html"), "a is the strongest");
+    assert_has(&games.sandbox().ok("rate g.pgn --format html"), "a is the strongest");
     games.sweep("x", "y", 20);
-    assert_has(&games.desk().ok("rate g.pgn --format html"), "only in its own group");
+    assert_has(&games.sandbox().ok("rate g.pgn --format html"), "only in its own group");
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn an_anchor_is_too_far_only_after_enough_pairs() {
         let mut games = Games::default();
         games.sweep("a", "base", pairs);
         games.sweep("b", "base", pairs);
-        let text = games.desk().ok("rate g.pgn --anchor base=0");
+        let text = games.sandbox().ok("rate g.pgn --anchor base=0");
         assert_eq!(text.contains("too far from every other engine"), is_warned, "{text}");
     }
 }
@@ -135,7 +135,7 @@ fn a_sweep_has_the_same_bound_among_40_players_and_41() {
         for player in 2..8 {
             games.sweep("winner", &format!("p{player}"), 2);
         }
-        let tables = games.desk().json("rate g.pgn --anchor base=0");
+        let tables = games.sandbox().json("rate g.pgn --anchor base=0");
         let first = &tables["variants"][0]["standings"][0];
         assert_eq!(first["engine"], "winner");
         assert!(first["elo_high"].is_null());
@@ -154,7 +154,7 @@ fn the_end_of_a_long_chain_is_the_sum_of_its_links() {
             games.add(round, &weaker, &stronger, if round >= 4 { "0-1" } else { "1-0" });
         }
     }
-    let tables = games.desk().json("rate g.pgn --anchor p0=0");
+    let tables = games.sandbox().json("rate g.pgn --anchor p0=0");
     let last = tables["variants"][0]["standings"][0]["elo"].as_f64().unwrap();
     let sum = 199.0 * 400.0 * 1.5_f64.log10();
     assert!((last / sum - 1.0).abs() < 0.01, "{last}, not {sum}");
@@ -166,67 +166,67 @@ fn white_advantage_needs_five_openings() {
         let mut games = Games::default();
         games.drawn("a", "b", rounds);
         games.drawn("b", "c", rounds);
-        let desk = games.desk();
-        let tables = desk.json("rate g.pgn");
+        let sandbox = games.sandbox();
+        let tables = sandbox.json("rate g.pgn");
         assert_eq!(tables["variants"][0]["white_advantage"].is_number(), is_given);
-        assert_eq!(desk.ok("rate g.pgn").contains("Having White"), is_given);
+        assert_eq!(sandbox.ok("rate g.pgn").contains("Having White"), is_given);
     }
 }
 
-fn standings(desk: &Desk, sources: &str) -> Json {
-    desk.json(&format!("rate {sources}"))["variants"][0]["standings"].take()
+fn standings(sandbox: &Sandbox, sources: &str) -> Json {
+    sandbox.json(&format!("rate {sources}"))["variants"][0]["standings"].take()
 }
 
 #[test]
 fn a_game_that_is_given_twice_counts_once() {
     // The games are so short that some recur from fresh seeds.
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 30\nvariants = ['orthodox']\nrules.max_plies = 1
          engine = [{ name = 'a', kind = 'random' }, { name = 'b', kind = 'random', salt = 1 }]",
     );
-    desk.ok("run t.toml --out r");
-    desk.ok("run t.toml --out other --seed 2");
-    desk.ok("run t.toml --out start --pairs 10");
-    let pgn = desk.ok("export r pgn");
-    desk.write("r.pgn", &pgn);
-    desk.write("twice.pgn", pgn.repeat(2));
-    desk.write("long.pgn", desk.ok("export r pgn --notation descriptive"));
+    sandbox.ok("run t.toml --out r");
+    sandbox.ok("run t.toml --out other --seed 2");
+    sandbox.ok("run t.toml --out start --pairs 10");
+    let pgn = sandbox.ok("export r pgn");
+    sandbox.write("r.pgn", &pgn);
+    sandbox.write("twice.pgn", pgn.repeat(2));
+    sandbox.write("long.pgn", sandbox.ok("export r pgn --notation descriptive"));
     let bare =
         pgn.lines().filter(|line| !line.starts_with("[Seed") && !line.starts_with("[GameId"));
     let bare = bare.collect::<Vec<_>>().join("\n");
-    desk.write("bare.pgn", &bare);
-    desk.write("part.pgn", &bare[..bare.match_indices("[Event").nth(20).unwrap().0]);
-    desk.ok("import bare.pgn --out imported");
+    sandbox.write("bare.pgn", &bare);
+    sandbox.write("part.pgn", &bare[..bare.match_indices("[Event").nth(20).unwrap().0]);
+    sandbox.ok("import bare.pgn --out imported");
 
-    let once = standings(&desk, "r");
+    let once = standings(&sandbox, "r");
     assert_eq!(once[0]["games"], 60);
     for sources in ["r r", "r r.pgn", "r.pgn r", "twice.pgn", "start r", "r long.pgn", "r bare.pgn"]
     {
-        assert_eq!(standings(&desk, sources), once, "{sources}");
-        assert_has(&desk.ok(&format!("rate {sources}")), "given twice count once");
+        assert_eq!(standings(&sandbox, sources), once, "{sources}");
+        assert_has(&sandbox.ok(&format!("rate {sources}")), "given twice count once");
     }
     for sources in
         ["bare.pgn bare.pgn", "part.pgn bare.pgn", "imported bare.pgn", "imported imported"]
     {
-        assert_eq!(standings(&desk, sources)[0]["games"], 60, "{sources}");
+        assert_eq!(standings(&sandbox, sources)[0]["games"], 60, "{sources}");
     }
-    assert_eq!(standings(&desk, "r other")[0]["games"], 120);
+    assert_eq!(standings(&sandbox, "r other")[0]["games"], 120);
 }
 
 #[test]
 fn bare_results_count_twice_only_from_two_different_files() {
     let mut games = Games::default();
     games.sweep("a", "b", 2);
-    let desk = games.desk();
+    let sandbox = games.sandbox();
     games.drawn("a", "b", 1);
-    desk.write("h.pgn", &games.pgn);
-    assert_eq!(standings(&desk, "g.pgn g.pgn")[0]["games"], 4);
-    assert_eq!(standings(&desk, "g.pgn h.pgn")[0]["games"], 10);
+    sandbox.write("h.pgn", &games.pgn);
+    assert_eq!(standings(&sandbox, "g.pgn g.pgn")[0]["games"], 4);
+    assert_eq!(standings(&sandbox, "g.pgn h.pgn")[0]["games"], 10);
 }
 
 #[test]
 fn the_same_pairs_again_have_the_interval_of_once() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let game =
         |white, black, moves| format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n{moves}\n\n");
     let pairs = [
@@ -235,8 +235,8 @@ fn the_same_pairs_again_have_the_interval_of_once() {
         game("a", "b", "1. d4 {book} d5 1-0"),
         game("b", "a", "1. d4 {book} f5 1-0"),
     ];
-    desk.write("once.pgn", pairs.concat());
-    desk.write("often.pgn", pairs.concat().repeat(100));
-    assert_eq!(standings(&desk, "often.pgn"), standings(&desk, "once.pgn"));
-    assert_has(&desk.ok("rate often.pgn"), "move for move do not count: 396");
+    sandbox.write("once.pgn", pairs.concat());
+    sandbox.write("often.pgn", pairs.concat().repeat(100));
+    assert_eq!(standings(&sandbox, "often.pgn"), standings(&sandbox, "once.pgn"));
+    assert_has(&sandbox.ok("rate often.pgn"), "move for move do not count: 396");
 }

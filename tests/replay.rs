@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, MIXED, Row, assert_has};
+use crate::support::{MIXED, Row, Sandbox, assert_has};
 
 fn assert_same_game(played: &Json, row: &Row) {
     for key in [
@@ -20,30 +20,30 @@ fn assert_same_game(played: &Json, row: &Row) {
     }
 }
 
-fn replay_arguments(desk: &Desk, folder: &str, row: &Row) -> String {
-    let story = desk.ok(&format!("show {folder} --game {}", row["game"]));
+fn replay_arguments(sandbox: &Sandbox, folder: &str, row: &Row) -> String {
+    let story = sandbox.ok(&format!("show {folder} --game {}", row["game"]));
     let line = story.lines().last().unwrap().strip_prefix("kriegbench ").unwrap();
     line.split("  # engine revision").next().unwrap().to_owned()
 }
 
 #[test]
 fn a_seed_and_the_settings_give_the_game_of_a_row() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --pairs 2 --out r");
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --pairs 2 --out r");
     let spec = |name: &str| match name {
         "small" => "particles=4,probe_fee=0,nodes=100,blunder_rate=0.1",
         "large" => "particles=16,probe_fee=50,nodes=300,salt=7",
         _ => "recapture",
     };
-    for row in desk.rows("export r games") {
+    for row in sandbox.rows("export r games") {
         let game = format!("play --seed {} --variant {}", row["seed"], row["variant"]);
         let (white, black) = (&row["white"], &row["black"]);
         assert_same_game(
-            &desk.json(&format!("{game} --white {} --black {}", spec(white), spec(black))),
+            &sandbox.json(&format!("{game} --white {} --black {}", spec(white), spec(black))),
             &row,
         );
         assert_same_game(
-            &desk.json(&format!("{game} --config t.toml --white {white} --black {black}")),
+            &sandbox.json(&format!("{game} --config t.toml --white {white} --black {black}")),
             &row,
         );
     }
@@ -51,7 +51,7 @@ fn a_seed_and_the_settings_give_the_game_of_a_row() {
 
 #[test]
 fn a_replay_line_carries_every_rule() {
-    let elsewhere = Desk::new("");
+    let elsewhere = Sandbox::new("");
     for tables in [
         "",
         "[rules]\nreferee = 'rand'\nmax_plies = 41\nreversible_plies = 0\nrepetition = true\n[openings]\nrandom_plies = 3",
@@ -59,56 +59,59 @@ fn a_replay_line_carries_every_rule() {
         "[openings]\nrandom_plies = 0",
         "[rules]\nmax_plies = 4\n[openings]\nrandom_plies = 9",
     ] {
-        let desk = Desk::new(&format!("{MIXED}\n{tables}"));
-        desk.ok("run t.toml --pairs 1 --out r");
-        for row in desk.rows("export r games").iter().step_by(3) {
-            assert_same_game(&elsewhere.json(&replay_arguments(&desk, "r", row)), row);
+        let sandbox = Sandbox::new(&format!("{MIXED}\n{tables}"));
+        sandbox.ok("run t.toml --pairs 1 --out r");
+        for row in sandbox.rows("export r games").iter().step_by(3) {
+            assert_same_game(&elsewhere.json(&replay_arguments(&sandbox, "r", row)), row);
         }
     }
 }
 
 #[test]
 fn a_replay_line_that_gives_another_game_exits_1() {
-    let desk = Desk::new("");
-    desk.ok("play --seed 3 --white cadet --black random --out one");
-    let arguments = replay_arguments(&desk, "one", &desk.rows("export one games")[0]);
-    desk.ok(&arguments);
-    assert_has(&desk.ok("reproduce one"), "Reproduced 1 game:");
+    let sandbox = Sandbox::new("");
+    sandbox.ok("play --seed 3 --white cadet --black random --out one");
+    let arguments = replay_arguments(&sandbox, "one", &sandbox.rows("export one games")[0]);
+    sandbox.ok(&arguments);
+    assert_has(&sandbox.ok("reproduce one"), "Reproduced 1 game:");
     assert_has(
-        &desk.expect(1, &arguments.replace("--seed 3", "--seed 4")).stderr,
+        &sandbox.expect(1, &arguments.replace("--seed 3", "--seed 4")).stderr,
         "not the expected game",
     );
 }
 
 #[test]
 fn reproduce_confirms_a_run_and_finds_a_difference() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --out r");
-    assert_has(&desk.ok("reproduce r"), "Reproduced 36 games");
-    let changed = desk.expect(1, "reproduce r --set engine.large.particles=17").stdout;
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --out r");
+    assert_has(&sandbox.ok("reproduce r"), "Reproduced 36 games");
+    let changed = sandbox.expect(1, "reproduce r --set engine.large.particles=17").stdout;
     assert_has(&changed, "Played 36 games again, of which 12 came out differently");
     assert_has(&changed, "particles=16");
 }
 
 #[test]
 fn another_engine_revision_is_only_checked_against_the_referee() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --out r");
-    let mut manifest: Json = serde_json::from_str(&desk.read("r/manifest.json")).unwrap();
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --out r");
+    let mut manifest: Json = serde_json::from_str(&sandbox.read("r/manifest.json")).unwrap();
     manifest["harness"]["engine_revision"] = 0.into();
     manifest["harness"]["commit"] = "0123abcd".into();
-    desk.write("r/manifest.json", manifest.to_string());
-    let verdict = desk.expect(3, "reproduce r").stdout;
+    sandbox.write("r/manifest.json", manifest.to_string());
+    let verdict = sandbox.expect(3, "reproduce r").stdout;
     assert_has(&verdict, "engine revision 0");
     assert_has(&verdict, "commit 0123abcd");
     assert_has(&verdict, "Checked 36 games against the referee");
-    assert_has(&desk.expect(1, "reproduce r --set rules.referee=english").stdout, "is stored with");
-    assert_has(&desk.expect(2, "run t.toml --out r --pairs 4").stderr, "engine revision 0");
+    assert_has(
+        &sandbox.expect(1, "reproduce r --set rules.referee=english").stdout,
+        "is stored with",
+    );
+    assert_has(&sandbox.expect(2, "run t.toml --out r --pairs 4").stderr, "engine revision 0");
 }
 
 /// One digest for all the games that `specs` play among themselves, under every rule set.
 fn signature(specs: [&str; 2]) -> String {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let rule_sets =
         ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"];
     let games = rule_sets
@@ -118,8 +121,8 @@ fn signature(specs: [&str; 2]) -> String {
     let mut signature = 0u64;
     for (index, game) in games.enumerate() {
         for [white, black] in [specs, [specs[1], specs[0]]] {
-            let played =
-                desk.json(&format!("play --seed {index} {game} --white {white} --black {black}"));
+            let played = sandbox
+                .json(&format!("play --seed {index} {game} --white {white} --black {black}"));
             signature = signature.rotate_left(7)
                 ^ u64::from_str_radix(played["digest"].as_str().unwrap(), 16).unwrap();
         }
@@ -131,8 +134,8 @@ fn signature(specs: [&str; 2]) -> String {
 /// crate, and its signature here.
 #[test]
 fn the_engine_plays_as_its_revision_does() {
-    let desk = Desk::new("");
-    let line = desk.json("play --seed 1 --white random --black random")["replay"].to_string();
+    let sandbox = Sandbox::new("");
+    let line = sandbox.json("play --seed 1 --white random --black random")["replay"].to_string();
     assert_eq!(line.contains("  # engine revision 2,"), cfg!(unix), "{line}");
     for (revision, expected) in [(1, "193cc2f0d7ed39a9"), (2, "b3702e4b65737c27")] {
         let strong = format!("particles=70,probe_fee=20,nodes=1500,engine_revision={revision}");
@@ -148,11 +151,11 @@ fn the_engine_plays_as_its_revision_does() {
 fn seeds_openings_and_baselines_never_change() {
     assert_eq!(signature(["random", "kind=recapture,salt=9"]), "b34fa493b8e14ec8");
     assert_eq!(signature(["evader", "kind=evader,salt=9"]), "7afe8d01447a47c7");
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 2026\npairs = 2\nvariants = ['orthodox']\nengine = [{ kind = ['random', 'recapture'] }]",
     );
-    desk.ok("run t.toml --out r");
-    let row = &desk.rows("export r games")[3];
+    sandbox.ok("run t.toml --out r");
+    let row = &sandbox.rows("export r games")[3];
     assert_eq!(
         format!("{} {} {}", row["game"], row["seed"], &row["moves"][..39]),
         "orthodox-1-413e8bc12487 11348965048649637249 d2d3 e7e5 g2g3 d8e7 c1d2 e7a3 d2f4 a3e7"

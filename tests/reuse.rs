@@ -2,55 +2,55 @@
 
 use std::fs;
 
-use crate::support::{BINARY, Desk, Output, PLAYING_COMMANDS, assert_has, with_experiments};
+use crate::support::{BINARY, Output, PLAYING_COMMANDS, Sandbox, assert_has, with_experiments};
 
 const MATCH: &str = "match -engine cmd=sh args=bot.sh name=bot -engine cmd=sh args=bot.sh name=twin \
                      -each nodes=5 -maxmoves 2 -rounds 1 -out match";
 
 /// A bot that reads `lib/settings.sh`, which its config does not name.
-fn shell_bot() -> Desk {
-    let desk = Desk::new(&with_experiments("command = 'sh', args = ['bot.sh']"));
-    desk.write("bot.sh", format!(". lib/settings.sh; exec {BINARY:?} engine $SPEC"));
-    desk.write("lib/settings.sh", "SPEC=particles=1\n");
-    desk.write("README.md", "A bot.");
-    desk
+fn shell_bot() -> Sandbox {
+    let sandbox = Sandbox::new(&with_experiments("command = 'sh', args = ['bot.sh']"));
+    sandbox.write("bot.sh", format!(". lib/settings.sh; exec {BINARY:?} engine $SPEC"));
+    sandbox.write("lib/settings.sh", "SPEC=particles=1\n");
+    sandbox.write("README.md", "A bot.");
+    sandbox
 }
 
 /// Adds a line that changes no game, so that only the file itself can tell.
-fn touch_up(desk: &Desk, name: &str) {
-    desk.write(name, desk.read(name) + "\n");
+fn touch_up(sandbox: &Sandbox, name: &str) {
+    sandbox.write(name, sandbox.read(name) + "\n");
 }
 
 /// Plays `command` into its folder, and checks what each edit does to the stored games.
-fn check_edits(desk: &Desk, command: &str, inputs: &[&str]) {
+fn check_edits(sandbox: &Sandbox, command: &str, inputs: &[&str]) {
     let (line, folder) = match command {
         "match" => (MATCH.to_owned(), "match"),
         _ => (format!("{command} t.toml --out {command}"), command),
     };
-    let first = desk.feed(&line, "");
+    let first = sandbox.feed(&line, "");
     assert!(matches!(first.code, Some(0 | 1 | 3)), "{line}: {}", first.stderr);
     let journal = format!("{folder}/journal.tsv");
-    let games = desk.read(&journal);
+    let games = sandbox.read(&journal);
 
-    touch_up(desk, "README.md");
-    touch_up(desk, "t.toml");
-    assert_eq!(desk.feed(&line, "").code, first.code, "{line}");
-    assert_eq!(desk.read(&journal), games, "{line}");
-    assert!(!desk.path(&format!("{folder}/superseded-1")).exists(), "{line}");
+    touch_up(sandbox, "README.md");
+    touch_up(sandbox, "t.toml");
+    assert_eq!(sandbox.feed(&line, "").code, first.code, "{line}");
+    assert_eq!(sandbox.read(&journal), games, "{line}");
+    assert!(!sandbox.path(&format!("{folder}/superseded-1")).exists(), "{line}");
 
     for (number, input) in (1..).zip(inputs) {
-        let (text, before) = (desk.read(input), desk.snapshot(folder));
-        touch_up(desk, input);
-        let again = desk.feed(&line, "");
+        let (text, before) = (sandbox.read(input), sandbox.snapshot(folder));
+        touch_up(sandbox, input);
+        let again = sandbox.feed(&line, "");
         let name = input.rsplit('/').next().unwrap();
         assert_has(&again.stderr, &format!("{name} has changed"));
         if ["gate", "guard", "audit"].contains(&command) {
             assert_has(&again.stderr, "reused 0.");
-            assert_eq!(desk.read(&format!("{folder}/superseded-{number}/journal.tsv")), games);
+            assert_eq!(sandbox.read(&format!("{folder}/superseded-{number}/journal.tsv")), games);
         } else {
             assert_eq!(again.code, Some(2), "{line}");
-            assert_eq!(desk.snapshot(folder), before, "{line}");
-            desk.write(input, text);
+            assert_eq!(sandbox.snapshot(folder), before, "{line}");
+            sandbox.write(input, text);
         }
     }
 }
@@ -64,57 +64,60 @@ fn each_command_notices_an_edit_to_a_file_of_the_bot_and_none_to_its_prose() {
 
 #[test]
 fn what_a_launcher_starts_counts_wherever_it_is() {
-    let desk =
-        Desk::new(&with_experiments("command = 'sh', args = ['scripts/run.sh', '--env=.env']"));
-    fs::create_dir(desk.path(".git")).unwrap();
+    let sandbox =
+        Sandbox::new(&with_experiments("command = 'sh', args = ['scripts/run.sh', '--env=.env']"));
+    fs::create_dir(sandbox.path(".git")).unwrap();
     let launcher =
         format!("HERE=scripts; LIB=src; : $HERE/../build/engine; exec {BINARY:?} engine random");
-    desk.write("scripts/run.sh", launcher);
-    desk.write(".gitignore", "build");
+    sandbox.write("scripts/run.sh", launcher);
+    sandbox.write(".gitignore", "build");
     let inputs = ["src/deep/bot.py", "build/engine", ".env"];
     for name in inputs.into_iter().chain(["README.md"]) {
-        desk.write(name, "1");
+        sandbox.write(name, "1");
     }
-    check_edits(&desk, "run", &inputs);
+    check_edits(&sandbox, "run", &inputs);
 
-    touch_up(&desk, ".env");
-    assert_has(&desk.expect(2, "run t.toml --out run").stderr, "list what it does as its `inputs`");
+    touch_up(&sandbox, ".env");
     assert_has(
-        &desk.expect(0, "run t.toml --out run --set engine.bot.inputs=src").stderr,
+        &sandbox.expect(2, "run t.toml --out run").stderr,
+        "list what it does as its `inputs`",
+    );
+    assert_has(
+        &sandbox.expect(0, "run t.toml --out run --set engine.bot.inputs=src").stderr,
         "Played 0",
     );
 }
 
 #[test]
 fn more_pairs_and_the_outputs_of_earlier_commands_cost_no_game() {
-    let desk = shell_bot();
-    desk.write("bot.sh", format!("echo started >>debug.txt; {}", desk.read("bot.sh")));
-    desk.write("baseline/bot.sh", desk.read("bot.sh"));
-    desk.feed("gate t.toml --pairs 1 --junit gate.xml", "");
-    desk.ok("run t.toml --pairs 2 --out r");
-    desk.feed("gate t.toml --pairs 2 --junit gate.xml --out results/t-1", "");
-    touch_up(&desk, "baseline/bot.sh");
-    desk.write("t.toml", desk.read("t.toml").replace("pairs = 100", "pairs = 3"));
-    assert_has(&desk.expect(0, "run t.toml --out r").stderr, "and reused 4.");
+    let sandbox = shell_bot();
+    sandbox.write("bot.sh", format!("echo started >>debug.txt; {}", sandbox.read("bot.sh")));
+    sandbox.write("baseline/bot.sh", sandbox.read("bot.sh"));
+    sandbox.feed("gate t.toml --pairs 1 --junit gate.xml", "");
+    sandbox.ok("run t.toml --pairs 2 --out r");
+    sandbox.feed("gate t.toml --pairs 2 --junit gate.xml --out results/t-1", "");
+    touch_up(&sandbox, "baseline/bot.sh");
+    sandbox.write("t.toml", sandbox.read("t.toml").replace("pairs = 100", "pairs = 3"));
+    assert_has(&sandbox.expect(0, "run t.toml --out r").stderr, "and reused 4.");
 }
 
 #[test]
 fn a_dry_run_a_merge_and_a_gate_on_stored_games_notice_too() {
-    let desk = shell_bot();
-    desk.ok("run t.toml --pairs 2 --shard 1/2 --out a");
-    touch_up(&desk, "lib/settings.sh");
-    desk.ok("run t.toml --pairs 2 --shard 2/2 --out b");
+    let sandbox = shell_bot();
+    sandbox.ok("run t.toml --pairs 2 --shard 1/2 --out a");
+    touch_up(&sandbox, "lib/settings.sh");
+    sandbox.ok("run t.toml --pairs 2 --shard 2/2 --out b");
     for command in ["run t.toml --out a --dry-run", "merge a b --out m", "gate t.toml --out a"] {
-        assert_has(&desk.expect(2, command).stderr, "lib/settings.sh has changed");
+        assert_has(&sandbox.expect(2, command).stderr, "lib/settings.sh has changed");
     }
 }
 
 #[test]
 fn a_change_outside_the_bots_files_shows_when_its_games_are_played_again() {
-    let desk = shell_bot();
-    desk.write("lib/settings.sh", "");
+    let sandbox = shell_bot();
+    sandbox.write("lib/settings.sh", "");
     let play = |command: &str, spec: &str, code| {
-        let mut command = desk.command(&format!("{command} t.toml --pairs 6 --out {command}"));
+        let mut command = sandbox.command(&format!("{command} t.toml --pairs 6 --out {command}"));
         Output::expect(command.env("SPEC", spec), code)
     };
     play("run", "random,salt=1", 0);
@@ -127,51 +130,51 @@ fn a_change_outside_the_bots_files_shows_when_its_games_are_played_again() {
 #[test]
 fn an_engine_that_goes_by_chance_or_a_clock_is_known_by_its_files() {
     for (spec, clock) in [("random,salt=$$", ""), ("random", "--set engine.bot.movetime_ms=9000")] {
-        let desk = shell_bot();
-        desk.write("lib/settings.sh", format!("SPEC={spec}\n"));
+        let sandbox = shell_bot();
+        sandbox.write("lib/settings.sh", format!("SPEC={spec}\n"));
         for (command, code) in [("run", 0), ("gate", 3)] {
             let line = format!("{command} t.toml --pairs 4 --out {command} {clock}");
-            desk.expect(code, &line);
-            assert_has(&desk.expect(code, &line).stderr, "and reused 8.");
+            sandbox.expect(code, &line);
+            assert_has(&sandbox.expect(code, &line).stderr, "and reused 8.");
         }
     }
 }
 
 #[test]
 fn a_bot_that_is_edited_during_a_run_is_not_started_again() {
-    let desk = shell_bot();
+    let sandbox = shell_bot();
     let edit = "echo x >>starts.log; [ $(wc -l <starts.log) != 3 ] || echo >>bot.sh";
-    desk.write("bot.sh", format!("{edit}; {}", desk.read("bot.sh")));
+    sandbox.write("bot.sh", format!("{edit}; {}", sandbox.read("bot.sh")));
     let run = "run t.toml --threads 1 --set engine.bot.restart=true --out r";
-    assert_has(&desk.expect(4, run).stderr, "bot.sh has changed since its games began");
-    assert_eq!(desk.rows("export r games").len(), 2);
+    assert_has(&sandbox.expect(4, run).stderr, "bot.sh has changed since its games began");
+    assert_eq!(sandbox.rows("export r games").len(), 2);
 }
 
 #[test]
 fn a_bot_that_has_played_nothing_may_be_mended() {
-    let desk = shell_bot();
-    desk.ok("run t.toml --pairs 1 --pair-range 0..1 --out r");
-    desk.write("r/journal.tsv", "");
-    touch_up(&desk, "lib/settings.sh");
-    desk.ok("run t.toml --pairs 1 --out r");
-    desk.ok("reproduce r");
+    let sandbox = shell_bot();
+    sandbox.ok("run t.toml --pairs 1 --pair-range 0..1 --out r");
+    sandbox.write("r/journal.tsv", "");
+    touch_up(&sandbox, "lib/settings.sh");
+    sandbox.ok("run t.toml --pairs 1 --out r");
+    sandbox.ok("reproduce r");
 }
 
 #[test]
 fn reproduce_takes_the_bot_from_where_the_user_is_and_its_advice_works() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     for (name, bytes) in shell_bot().snapshot(".") {
-        desk.write(&format!("first/{}", name.display()), bytes);
+        sandbox.write(&format!("first/{}", name.display()), bytes);
     }
     let in_folder = |folder: &str, code, line: &str| {
-        Output::expect(desk.command(line).current_dir(desk.path(folder)), code)
+        Output::expect(sandbox.command(line).current_dir(sandbox.path(folder)), code)
     };
     in_folder("first", 0, "run t.toml --pairs 4 --out r");
-    desk.copy("first", "clone");
+    sandbox.copy("first", "clone");
     assert_has(&in_folder("clone", 0, "reproduce r"), "/clone for");
     assert_has(&in_folder(".", 0, "reproduce clone/r"), "`sh bot.sh` in ");
 
-    desk.write("clone/lib/settings.sh", "SPEC=random,salt=5");
+    sandbox.write("clone/lib/settings.sh", "SPEC=random,salt=5");
     let refusal = in_folder("clone", 3, "reproduce r");
     assert_has(&refusal, "lib/settings.sh has changed");
     assert_has(&refusal, "  --set engine.bot.dir=.\n");
@@ -179,15 +182,15 @@ fn reproduce_takes_the_bot_from_where_the_user_is_and_its_advice_works() {
     assert_has(&in_folder("clone", 1, "reproduce r --config t.toml"), "differs");
     assert_has(&in_folder("clone", 0, "reproduce r --set engine.bot.dir=../first"), "/first for");
 
-    touch_up(&desk, "first/bot.sh");
+    touch_up(&sandbox, "first/bot.sh");
     assert_has(&in_folder("first", 3, "reproduce r"), "bot.sh has changed");
-    fs::remove_dir_all(desk.path("first")).unwrap();
+    fs::remove_dir_all(sandbox.path("first")).unwrap();
     assert_has(&in_folder(".", 3, "reproduce clone/r"), "--set engine.bot.dir=FOLDER");
 }
 
 #[test]
 fn a_calibration_that_has_moved_plays_the_bot_beside_its_config() {
-    let (first, moved) = (shell_bot(), Desk::new(""));
+    let (first, moved) = (shell_bot(), Sandbox::new(""));
     first.feed("calibrate t.toml --out c", "");
     for (name, bytes) in first.snapshot(".") {
         moved.write(name.to_str().unwrap(), bytes);
@@ -211,11 +214,12 @@ const DATA: [&str; 5] =
 
 /// A bot in `bot/` that loads `modules` and [`DATA`], and leaves its play to `kriegbench engine`.
 fn check_loaded_files(command: &str, script: &str, source: &str, modules: &[(&str, &str)]) {
-    let desk = Desk::new(&with_experiments(&format!("command = '{command}', args = ['{script}']")));
-    fs::create_dir(desk.path(".git")).unwrap();
-    desk.write(".gitignore", "*.bin\nnode_modules\n");
-    desk.write("README.md", "A bot.");
-    desk.write(
+    let sandbox =
+        Sandbox::new(&with_experiments(&format!("command = '{command}', args = ['{script}']")));
+    fs::create_dir(sandbox.path(".git")).unwrap();
+    sandbox.write(".gitignore", "*.bin\nnode_modules\n");
+    sandbox.write("README.md", "A bot.");
+    sandbox.write(
         script,
         source.replace("BINARY", &format!("{BINARY:?}")).replace("DATA", &format!("{DATA:?}")),
     );
@@ -224,18 +228,18 @@ fn check_loaded_files(command: &str, script: &str, source: &str, modules: &[(&st
     for (name, text) in
         DATA.iter().chain(&unused).map(|&name| (name, "1")).chain(modules.iter().copied())
     {
-        desk.write(name, text);
+        sandbox.write(name, text);
     }
     let inputs: Vec<&str> =
         modules.iter().map(|&(name, _)| name).chain(DATA).chain([script]).collect();
-    check_edits(&desk, "run", &inputs);
-    unused.iter().for_each(|name| touch_up(&desk, name));
-    assert_has(&desk.expect(0, "run t.toml --out run").stderr, "Played 0 games");
+    check_edits(&sandbox, "run", &inputs);
+    unused.iter().for_each(|name| touch_up(&sandbox, name));
+    assert_has(&sandbox.expect(0, "run t.toml --out run").stderr, "Played 0 games");
 
-    desk.write("bot/override.json", "{}");
-    assert_has(&desk.expect(2, "run t.toml --out run").stderr, "it now loads override.json");
+    sandbox.write("bot/override.json", "{}");
+    assert_has(&sandbox.expect(2, "run t.toml --out run").stderr, "it now loads override.json");
     for command in ["gate", "calibrate"] {
-        check_edits(&desk, command, &inputs[..1]);
+        check_edits(&sandbox, command, &inputs[..1]);
     }
 }
 
@@ -275,12 +279,12 @@ spawnSync(BINARY, ['engine', 'particles=1'], { stdio: 'inherit' });";
 #[test]
 #[ignore = "needs Python"]
 fn peer_a_file_that_a_bot_loads_only_in_a_game_counts() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nopenings.random_plies = 0\nrules.max_plies = 2
         engine = [{ command = 'python3', args = ['bot.py'], nodes = 1 }, { kind = 'random' }]",
     );
-    desk.write("late.py", "MOVES = ['a2a3', 'a7a6']");
-    desk.write(
+    sandbox.write("late.py", "MOVES = ['a2a3', 'a7a6']");
+    sandbox.write(
         "bot.py",
         "import sys
 for line in sys.stdin:
@@ -290,17 +294,17 @@ for line in sys.stdin:
     if word in ('uci', 'isready'): print('uciok' if word == 'uci' else 'readyok', flush=True)
     if word == 'quit': break",
     );
-    desk.ok("run t.toml --out r");
-    touch_up(&desk, "late.py");
-    assert_has(&desk.expect(2, "run t.toml --out r").stderr, "late.py has changed");
+    sandbox.ok("run t.toml --out r");
+    touch_up(&sandbox, "late.py");
+    assert_has(&sandbox.expect(2, "run t.toml --out r").stderr, "late.py has changed");
 }
 
 /// A Python bot that runs `source`, and leaves its play to `kriegbench engine` with this `spec`.
-fn python_bot(source: &str, spec: &str) -> Desk {
-    let desk = Desk::new(&with_experiments("command = 'python3', args = ['bot.py']"));
+fn python_bot(source: &str, spec: &str) -> Sandbox {
+    let sandbox = Sandbox::new(&with_experiments("command = 'python3', args = ['bot.py']"));
     let play = format!("os.execv({BINARY:?}, ['kriegbench', 'engine', {spec}])");
-    desk.write("bot.py", format!("import os, pathlib, sqlite3\n{source}\n{play}"));
-    desk
+    sandbox.write("bot.py", format!("import os, pathlib, sqlite3\n{source}\n{play}"));
+    sandbox
 }
 
 #[test]
@@ -312,49 +316,49 @@ settings.read_text()
 pathlib.Path('draft').write_text(count.read_text() + 'x'); os.replace('draft', count)
 with sqlite3.connect('log.db') as log: log.execute(f'create table t{os.getpid()} (a)')
 sqlite3.connect('book.db')";
-    let desk = python_bot(source, "'random'");
-    desk.write("count.txt", "x");
-    desk.write("book.db", "1");
-    desk.write("unused.pt", "\0");
+    let sandbox = python_bot(source, "'random'");
+    sandbox.write("count.txt", "x");
+    sandbox.write("book.db", "1");
+    sandbox.write("unused.pt", "\0");
     let run = "run t.toml --pairs 1 --threads 1 --out r";
     for line in ["run t.toml --pairs 1 --threads 1", run, "reproduce r", "reproduce r", run] {
-        desk.ok(line);
-        touch_up(&desk, "unused.pt");
+        sandbox.ok(line);
+        touch_up(&sandbox, "unused.pt");
     }
     for name in ["settings.json", "book.db"] {
-        touch_up(&desk, name);
-        assert_has(&desk.expect(2, run).stderr, &format!("{name} has changed"));
-        desk.write(name, "1");
+        touch_up(&sandbox, name);
+        assert_has(&sandbox.expect(2, run).stderr, &format!("{name} has changed"));
+        sandbox.write(name, "1");
     }
-    desk.ok(run);
+    sandbox.ok(run);
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn peer_data_that_is_edited_during_a_run_ends_it() {
     let edit = "echo x >>starts.log; [ $(wc -l <starts.log) != 3 ] || echo 2 >weights.json";
-    let desk = python_bot(&format!("open('weights.json'); os.system({edit:?})"), "'random'");
-    desk.write("weights.json", "1");
+    let sandbox = python_bot(&format!("open('weights.json'); os.system({edit:?})"), "'random'");
+    sandbox.write("weights.json", "1");
     let run = "run t.toml --threads 1 --set engine.bot.restart=true";
-    assert_has(&desk.expect(4, run).stderr, "weights.json has changed since its games began");
+    assert_has(&sandbox.expect(4, run).stderr, "weights.json has changed since its games began");
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn peer_an_earlier_run_that_cannot_be_repeated_goes_by_the_dates_of_its_files() {
-    let desk = python_bot("import helper", "f'random,salt={os.getpid()}'");
-    desk.write("helper.py", "");
+    let sandbox = python_bot("import helper", "f'random,salt={os.getpid()}'");
+    sandbox.write("helper.py", "");
     let run = "run t.toml --pairs 4 --out r";
     for (is_edited, code) in [(false, 0), (true, 2)] {
-        desk.ok(run);
+        sandbox.ok(run);
         // As releases before 0.2.0 stored it.
         let mut manifest: serde_json::Value =
-            serde_json::from_str(&desk.read("r/manifest.json")).unwrap();
+            serde_json::from_str(&sandbox.read("r/manifest.json")).unwrap();
         manifest.as_object_mut().unwrap().remove("files").unwrap();
-        desk.write("r/manifest.json", manifest.to_string());
+        sandbox.write("r/manifest.json", manifest.to_string());
         if is_edited {
-            touch_up(&desk, "helper.py");
+            touch_up(&sandbox, "helper.py");
         }
-        desk.expect(code, run);
+        sandbox.expect(code, run);
     }
 }

@@ -1,18 +1,18 @@
 //! Fixed lines, and the engines that take over from them.
 
-use crate::support::{Desk, assert_has, quoted_binary};
+use crate::support::{Sandbox, assert_has, quoted_binary};
 
 /// White's attempts in one game between two engines with scripts.
 fn white_attempts(white: &str, black: &str) -> Vec<String> {
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "pairs = 1\nseed = 1\nengine = [\
          {{ name = 'w', kind = 'random', white_script = '{white}' }},\
          {{ name = 'b', kind = 'random', black_script = '{black}' }}]"
     ));
-    desk.ok("run t.toml --out r");
-    let games = desk.rows("export r games");
+    sandbox.ok("run t.toml --out r");
+    let games = sandbox.rows("export r games");
     let game = &games.iter().find(|game| game["white"] == "w").unwrap()["game"];
-    let rows = desk.rows("export r announcements");
+    let rows = sandbox.rows("export r announcements");
     let own = rows.iter().filter(|row| row["game"] == *game && row["side"] == "white");
     own.map(|row| row["attempt"].clone()).collect()
 }
@@ -49,12 +49,12 @@ fn a_line_ends_or_branches_by_what_its_side_hears() {
 
 #[test]
 fn an_engine_takes_over_alike_inside_the_process_and_outside() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let script = "white_script=e2e4 e4d5? any g1f3 f1c4 e1g1";
     for rules in ["standard", "wild16", "rand"] {
         let play = |white: &str| {
             let rest = format!("--seed 3 --rules {rules} --black evader");
-            desk.json(&format!("play {rest} --white {white}'{script}'"))["digest"].clone()
+            sandbox.json(&format!("play {rest} --white {white}'{script}'"))["digest"].clone()
         };
         let external = format!("command={},args=[engine,particles=4],", quoted_binary());
         assert_eq!(play("particles=4,"), play(&external), "{rules}");
@@ -63,51 +63,52 @@ fn an_engine_takes_over_alike_inside_the_process_and_outside() {
 
 #[test]
 fn a_scripted_engine_is_stored_replayed_and_gated_against() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 5\npairs = 60\nsprt = { candidate = 'plain', baseline = 'raider' }\nengine = [\
          { name = 'plain', particles = 16, engine_revision = 1 },\
          { name = 'raider', particles = 16, white_script = 'e2e3 f1d3 d1h5 d3g6 h5g6' }]",
     );
-    assert_has(&desk.expect(1, "gate t.toml --out r --pairs 2000").stdout, "FAIL");
-    desk.ok("reproduce r");
-    let game = &desk.rows("export r games")[0]["game"];
-    let shown = desk.ok(&format!("show r --game {game}"));
+    assert_has(&sandbox.expect(1, "gate t.toml --out r --pairs 2000").stdout, "FAIL");
+    sandbox.ok("reproduce r");
+    let game = &sandbox.rows("export r games")[0]["game"];
+    let shown = sandbox.ok(&format!("show r --game {game}"));
     let replay = shown.lines().last().unwrap();
     assert_has(replay, "white_script=");
-    desk.ok(replay.strip_prefix("kriegbench ").unwrap());
+    sandbox.ok(replay.strip_prefix("kriegbench ").unwrap());
     let changed = "gate t.toml --out r --pairs 2000 --set engine.raider.white_script=e2e4";
-    assert_has(&desk.expect(2, changed).stderr, "white_script");
+    assert_has(&sandbox.expect(2, changed).stderr, "white_script");
 }
 
 #[test]
 fn a_script_that_cannot_be_played_is_refused_or_warned_of() {
-    let desk = Desk::new("pairs = 1\n[[engine]]\nkind = 'random'\n[[engine]]\nname = 'x'");
-    let run = |code, more: &str| desk.expect(code, &format!("run t.toml --dry-run {more}")).stderr;
+    let sandbox = Sandbox::new("pairs = 1\n[[engine]]\nkind = 'random'\n[[engine]]\nname = 'x'");
+    let run =
+        |code, more: &str| sandbox.expect(code, &format!("run t.toml --dry-run {more}")).stderr;
     assert_has(&run(2, "--set 'engine.x.white_script=1. e4'"), "\"1.\" is neither");
     assert_has(&run(0, "--set engine.x.black_script=e2e4"), "ends before e2e4");
     let in_chess = "--set engine.x.white_script=e2e4 --set variants=orthodox";
     assert_has(&run(0, in_chess), "plays no Kriegspiel");
-    assert_has(&desk.expect(2, "engine white_script=e2e4").stderr, "whoever runs the engine");
+    assert_has(&sandbox.expect(2, "engine white_script=e2e4").stderr, "whoever runs the engine");
 }
 
 #[cfg(unix)]
 #[test]
 fn an_engine_that_cannot_take_over_gets_no_script() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let script = format!("{} engine | grep --line-buffered -v Takeover", quoted_binary());
-    desk.write("bot.sh", script);
+    sandbox.write("bot.sh", script);
     let play = "play --seed 1 --black random --white command=sh,args=[bot.sh],white_script=e2e4";
-    assert_has(&desk.expect(2, play).stderr, "`Takeover`");
+    assert_has(&sandbox.expect(2, play).stderr, "`Takeover`");
 }
 
 #[test]
 fn the_evader_tries_the_centre_first() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 4\nrules.start_fen = '8/8/8/8/8/k7/7P/7K b - -'\n\
          engine = [{ kind = 'evader', salt = [1, 2] }]",
     );
-    desk.ok("run t.toml --out r");
-    let rows = desk.rows("export r announcements");
+    sandbox.ok("run t.toml --out r");
+    let rows = sandbox.rows("export r announcements");
     for game in rows.chunk_by(|a, b| a["game"] == b["game"]) {
         let black: Vec<&str> = game
             .iter()

@@ -1,34 +1,34 @@
 //! No value of `env` is stored or printed.
 
 use crate::release::LATEST;
-use crate::support::{BINARY, Desk, Output, PLAYING_COMMANDS, assert_has, with_experiments};
+use crate::support::{BINARY, Output, PLAYING_COMMANDS, Sandbox, assert_has, with_experiments};
 
 /// That of the run which the latest release stored.
 const TOKEN: &str = "dummy-token-4f9a27c1";
 
 /// A bot that does not start without its token.
-fn bot_with_token() -> Desk {
+fn bot_with_token() -> Sandbox {
     let bot = format!("command = 'sh', args = ['bot.sh'], env = {{ API_TOKEN = '{TOKEN}' }}");
-    let desk = Desk::new(&with_experiments(&bot));
+    let sandbox = Sandbox::new(&with_experiments(&bot));
     let check = format!("[ ${{#API_TOKEN}} = {} ] || exit 1", TOKEN.len());
-    desk.write(
+    sandbox.write(
         "bot.sh",
         format!("{check}; echo $API_TOKEN >&2; exec {BINARY:?} engine particles=1"),
     );
-    desk
+    sandbox
 }
 
 #[track_caller]
-fn printed(desk: &Desk, line: &str) -> String {
-    let Output { stdout, stderr, .. } = desk.feed(line, "");
+fn printed(sandbox: &Sandbox, line: &str) -> String {
+    let Output { stdout, stderr, .. } = sandbox.feed(line, "");
     let text = stdout + &stderr;
     assert!(!text.is_empty() && !text.contains(TOKEN), "{line}: {text}");
     text
 }
 
 #[track_caller]
-fn assert_clean(desk: &Desk, folder: &str) {
-    let files = desk.snapshot(folder);
+fn assert_clean(sandbox: &Sandbox, folder: &str) {
+    let files = sandbox.snapshot(folder);
     assert!(!files.is_empty());
     for (path, bytes) in files {
         assert!(!String::from_utf8_lossy(&bytes).contains(TOKEN), "{}", path.display());
@@ -36,71 +36,71 @@ fn assert_clean(desk: &Desk, folder: &str) {
 }
 
 /// Goes through each command that reads the run in `folder`.
-fn read_in_every_way(desk: &Desk, folder: &str) {
+fn read_in_every_way(sandbox: &Sandbox, folder: &str) {
     for format in ["table", "json", "csv", "markdown", "html"] {
-        printed(desk, &format!("report {folder} --format {format}"));
+        printed(sandbox, &format!("report {folder} --format {format}"));
     }
     for what in ["games", "attempts", "announcements", "pgn"] {
-        printed(desk, &format!("export {folder} {what}"));
+        printed(sandbox, &format!("export {folder} {what}"));
     }
-    let games = desk.rows(&format!("export {folder} games"));
+    let games = sandbox.rows(&format!("export {folder} games"));
     for game in games.iter().take(6).step_by(4) {
         for format in ["table", "json", "html"] {
-            printed(desk, &format!("show {folder} --game {} --format {format}", game["game"]));
+            printed(sandbox, &format!("show {folder} --game {} --format {format}", game["game"]));
         }
     }
     for command in ["explain", "history", "rate", "gate"] {
-        printed(desk, &format!("{command} {folder}"));
+        printed(sandbox, &format!("{command} {folder}"));
     }
-    printed(desk, &format!("reproduce {folder} --game {}", games[0]["game"]));
+    printed(sandbox, &format!("reproduce {folder} --game {}", games[0]["game"]));
 }
 
 #[test]
 fn no_command_writes_or_prints_a_value() {
-    let desk = bot_with_token();
+    let sandbox = bot_with_token();
     for command in PLAYING_COMMANDS {
         let line = format!("{command} t.toml --out out/{command}");
-        printed(&desk, &format!("{line} --dry-run"));
-        printed(&desk, &format!("{line} --dry-run --format json"));
+        printed(&sandbox, &format!("{line} --dry-run"));
+        printed(&sandbox, &format!("{line} --dry-run --format json"));
         let has_junit = ["gate", "guard", "audit"].contains(&command);
         let junit = if has_junit { format!("--junit out/{command}.xml") } else { String::new() };
-        assert_has(&printed(&desk, &format!("{line} {junit}")), "The run is in");
-        read_in_every_way(&desk, &format!("out/{command}"));
+        assert_has(&printed(&sandbox, &format!("{line} {junit}")), "The run is in");
+        read_in_every_way(&sandbox, &format!("out/{command}"));
     }
     let game = "--seed 1 --white bot --black base --config t.toml";
-    printed(&desk, &format!("play {game} --out out/game --log-engine out/lines.txt"));
-    assert_has(&desk.read("out/lines.txt"), "! $API_TOKEN");
-    desk.write("game.pgn", desk.ok("export out/game pgn"));
-    printed(&desk, "import game.pgn --config t.toml --out out/import");
-    desk.write("cases.toml", desk.ok("show out/game --format case --ply 1"));
-    printed(&desk, "suite cases.toml --config t.toml --engine bot --seeds 2 --out out/suite");
-    assert_has(&desk.read("out/tune/tuned.toml"), "API_TOKEN");
-    assert_clean(&desk, "out");
+    printed(&sandbox, &format!("play {game} --out out/game --log-engine out/lines.txt"));
+    assert_has(&sandbox.read("out/lines.txt"), "! $API_TOKEN");
+    sandbox.write("game.pgn", sandbox.ok("export out/game pgn"));
+    printed(&sandbox, "import game.pgn --config t.toml --out out/import");
+    sandbox.write("cases.toml", sandbox.ok("show out/game --format case --ply 1"));
+    printed(&sandbox, "suite cases.toml --config t.toml --engine bot --seeds 2 --out out/suite");
+    assert_has(&sandbox.read("out/tune/tuned.toml"), "API_TOKEN");
+    assert_clean(&sandbox, "out");
 }
 
 #[test]
 fn a_level_with_a_value_of_its_own_keeps_it_secret() {
-    let desk = bot_with_token();
+    let sandbox = bot_with_token();
     let level = format!("elo = 0, env = {{ OTHER = '{TOKEN}' }} }}]");
-    desk.write("t.toml", desk.read("t.toml").replace("elo = 0 }]", &level));
+    sandbox.write("t.toml", sandbox.read("t.toml").replace("elo = 0 }]", &level));
     for _ in 0..2 {
-        assert_has(&printed(&desk, "calibrate t.toml --out c"), "The run is in");
+        assert_has(&printed(&sandbox, "calibrate t.toml --out c"), "The run is in");
     }
-    assert_clean(&desk, "c");
+    assert_clean(&sandbox, "c");
 }
 
 /// Release 0.1.1 stored it, with the value in the names of its engines.
 #[test]
 fn an_earlier_calibration_of_such_a_level_opens_whole() {
-    let desk = Desk::new("");
-    desk.write("c/manifest.json", include_str!("fixtures/level-env/manifest.json"));
-    desk.write("c/journal.tsv", include_str!("fixtures/level-env/journal.tsv"));
-    assert_has(&desk.ok("report c"), "1 of 1 level confirmed");
+    let sandbox = Sandbox::new("");
+    sandbox.write("c/manifest.json", include_str!("fixtures/level-env/manifest.json"));
+    sandbox.write("c/journal.tsv", include_str!("fixtures/level-env/journal.tsv"));
+    assert_has(&sandbox.ok("report c"), "1 of 1 level confirmed");
 }
 
 #[test]
 fn no_error_quotes_a_value() {
-    let desk = bot_with_token();
+    let sandbox = bot_with_token();
     for engine in [
         format!("{{ command = 'sh', env = {{ A = '{TOKEN}' }}, nodes = -1 }}"),
         format!("{{ command = 'sh', env = {{ A = {TOKEN} }} }}"),
@@ -109,8 +109,8 @@ fn no_error_quotes_a_value() {
         format!("{{ command = 'sh', environment = {{ A = '{TOKEN}' }} }}"),
         format!("{{ particles = 1, env.A = '{TOKEN}' }}"),
     ] {
-        desk.write("bad.toml", format!("engine = [{engine}]"));
-        assert_has(&printed(&desk, "run bad.toml"), "bad.toml:1:");
+        sandbox.write("bad.toml", format!("engine = [{engine}]"));
+        assert_has(&printed(&sandbox, "run bad.toml"), "bad.toml:1:");
     }
     for line in [
         format!("run t.toml --set engine.nobody.env.A={TOKEN}"),
@@ -118,48 +118,50 @@ fn no_error_quotes_a_value() {
         format!("play --seed 1 --black random --white command=sh,env.A={TOKEN},nodes=x"),
         format!("audit command=sh,env={{A={TOKEN}}}"),
     ] {
-        assert_has(&printed(&desk, &line), "error: ");
+        assert_has(&printed(&sandbox, &line), "error: ");
     }
 }
 
 #[test]
 fn a_changed_value_is_noticed_and_the_right_one_is_found_again() {
-    let desk = bot_with_token();
-    desk.ok("run t.toml --pairs 1 --out r");
-    let refusal = printed(&desk, "run t.toml --pairs 1 --out r --set engine.bot.env.API_TOKEN=new");
+    let sandbox = bot_with_token();
+    sandbox.ok("run t.toml --pairs 1 --out r");
+    let refusal =
+        printed(&sandbox, "run t.toml --pairs 1 --out r --set engine.bot.env.API_TOKEN=new");
     assert_has(&refusal, "`engine.bot.env.API_TOKEN` is not as it was");
-    desk.ok("reproduce r");
+    sandbox.ok("reproduce r");
 
-    std::fs::rename(desk.path("t.toml"), desk.path("moved.toml")).unwrap();
-    desk.ok("reproduce r --config moved.toml");
-    let id = &desk.rows("export r games")[0]["game"];
-    let shown = desk.ok(&format!("show r --game {id}"));
+    std::fs::rename(sandbox.path("t.toml"), sandbox.path("moved.toml")).unwrap();
+    sandbox.ok("reproduce r --config moved.toml");
+    let id = &sandbox.rows("export r games")[0]["game"];
+    let shown = sandbox.ok(&format!("show r --game {id}"));
     let replay = shown.lines().last().unwrap().strip_prefix("kriegbench ").unwrap();
     for (line, refused) in [("reproduce r", 3), (replay, 2)] {
-        assert_has(&Output::expect(&mut desk.command(line), refused), "digest of its API_TOKEN");
-        Output::expect(desk.command(line).env("API_TOKEN", TOKEN.replace('4', "5")), refused);
-        Output::expect(desk.command(line).env("API_TOKEN", TOKEN), 0);
-        Output::expect(desk.command(line).env("API_TOKEN_2", TOKEN), 0);
+        assert_has(&Output::expect(&mut sandbox.command(line), refused), "digest of its API_TOKEN");
+        Output::expect(sandbox.command(line).env("API_TOKEN", TOKEN.replace('4', "5")), refused);
+        Output::expect(sandbox.command(line).env("API_TOKEN", TOKEN), 0);
+        Output::expect(sandbox.command(line).env("API_TOKEN_2", TOKEN), 0);
     }
 }
 
 #[test]
 fn the_run_of_an_earlier_release_gives_no_value_away() {
-    let desk = LATEST.with_stored_runs();
-    assert_has(&desk.read("token/manifest.json"), TOKEN);
-    read_in_every_way(&desk, "token");
-    assert_has(&printed(&desk, "reproduce token --trust"), "Reproduced 4 games");
-    let crashed = desk.rows("export token games").into_iter().find(|row| row["ending"] == "crash");
-    let shown = printed(&desk, &format!("show token --game {}", crashed.unwrap()["game"]));
+    let sandbox = LATEST.with_stored_runs();
+    assert_has(&sandbox.read("token/manifest.json"), TOKEN);
+    read_in_every_way(&sandbox, "token");
+    assert_has(&printed(&sandbox, "reproduce token --trust"), "Reproduced 4 games");
+    let crashed =
+        sandbox.rows("export token games").into_iter().find(|row| row["ending"] == "crash");
+    let shown = printed(&sandbox, &format!("show token --game {}", crashed.unwrap()["game"]));
     assert_has(&shown, "the server refused $API_TOKEN");
-    printed(&desk, "merge token --out merged");
-    assert_clean(&desk, "merged");
+    printed(&sandbox, "merge token --out merged");
+    assert_clean(&sandbox, "merged");
 
-    let games = desk.ok("export token games");
-    desk.write("token/levels.toml", format!("env = {{\"API_TOKEN\"=\"{TOKEN}\"}}"));
-    assert_has(&printed(&desk, "run token.toml --out token"), "and reused 12.");
-    assert_clean(&desk, "token");
-    assert_eq!(desk.ok("export token games"), games);
-    printed(&desk, "run token.toml --out token --pairs 3");
-    assert_clean(&desk, "token");
+    let games = sandbox.ok("export token games");
+    sandbox.write("token/levels.toml", format!("env = {{\"API_TOKEN\"=\"{TOKEN}\"}}"));
+    assert_has(&printed(&sandbox, "run token.toml --out token"), "and reused 12.");
+    assert_clean(&sandbox, "token");
+    assert_eq!(sandbox.ok("export token games"), games);
+    printed(&sandbox, "run token.toml --out token --pairs 3");
+    assert_clean(&sandbox, "token");
 }

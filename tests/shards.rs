@@ -1,32 +1,33 @@
 //! Shards, and their merging.
 
-use crate::support::{Desk, MIXED, assert_has};
+use crate::support::{MIXED, Sandbox, assert_has};
 
 #[test]
 fn seven_shards_in_any_order_are_the_single_run() {
-    let desk = Desk::new(&MIXED.replace("pairs = 3", "pairs = 10"));
-    desk.ok("run t.toml --out whole");
-    (1..=7).for_each(|shard| _ = desk.ok(&format!("run t.toml --shard {shard}/7 --out {shard}")));
+    let sandbox = Sandbox::new(&MIXED.replace("pairs = 3", "pairs = 10"));
+    sandbox.ok("run t.toml --out whole");
+    (1..=7)
+        .for_each(|shard| _ = sandbox.ok(&format!("run t.toml --shard {shard}/7 --out {shard}")));
     assert_has(
-        &desk.ok("merge 3 7 1 3 5 2 6 4 --out once"),
+        &sandbox.ok("merge 3 7 1 3 5 2 6 4 --out once"),
         "Added 120 games to once and dropped 24 duplicates. The run is complete.",
     );
     assert_has(
-        &desk.ok("merge 7 1 2 --out steps"),
+        &sandbox.ok("merge 7 1 2 --out steps"),
         "Still missing: 60 games, in the pairs 2..6, 9..10.",
     );
-    desk.ok("merge 6 5 4 3 2 --out steps");
-    assert_has(&desk.ok("merge 1 steps --out steps"), "Added 0 games");
+    sandbox.ok("merge 6 5 4 3 2 --out steps");
+    assert_has(&sandbox.ok("merge 1 steps --out steps"), "Added 0 games");
     for merged in ["once", "steps"] {
-        assert_eq!(desk.exports(merged), desk.exports("whole"));
+        assert_eq!(sandbox.exports(merged), sandbox.exports("whole"));
     }
-    assert_has(&desk.expect(0, "run t.toml --out once").stderr, "Played 0 games");
+    assert_has(&sandbox.expect(0, "run t.toml --out once").stderr, "Played 0 games");
 }
 
 #[test]
 fn strangers_are_refused_and_nothing_is_written() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --pair-range 0..2 --out a");
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --pair-range 0..2 --out a");
     for (index, (change, cause)) in [
         ("--seed 12", "`seed` was 11 and is now 12"),
         ("--set engine.small.particles=5", "`engine.small.particles`"),
@@ -35,27 +36,27 @@ fn strangers_are_refused_and_nothing_is_written() {
     .into_iter()
     .enumerate()
     {
-        desk.ok(&format!("run t.toml --pair-range 2..3 --out b{index} {change}"));
-        assert_has(&desk.expect(2, &format!("merge a b{index} --out m")).stderr, cause);
+        sandbox.ok(&format!("run t.toml --pair-range 2..3 --out b{index} {change}"));
+        assert_has(&sandbox.expect(2, &format!("merge a b{index} --out m")).stderr, cause);
     }
     // The same config over other games, as an engine that ignores its seed would leave it.
-    desk.ok("run t.toml --set engine.small.particles=5 --out liar");
-    desk.write("liar/manifest.json", desk.read("a/manifest.json"));
+    sandbox.ok("run t.toml --set engine.small.particles=5 --out liar");
+    sandbox.write("liar/manifest.json", sandbox.read("a/manifest.json"));
     assert_has(
-        &desk.expect(2, "merge a liar --out m").stderr,
+        &sandbox.expect(2, "merge a liar --out m").stderr,
         "had no clock, yet is not the one in a",
     );
-    desk.write(
+    sandbox.write(
         "liar/manifest.json",
-        desk.read("a/manifest.json").replace("\"engine_revision\": ", "\"engine_revision\": 9"),
+        sandbox.read("a/manifest.json").replace("\"engine_revision\": ", "\"engine_revision\": 9"),
     );
-    assert_has(&desk.expect(2, "merge a liar --out m").stderr, "engine revision 9");
-    assert!(!desk.path("m").exists());
+    assert_has(&sandbox.expect(2, "merge a liar --out m").stderr, "engine revision 9");
+    assert!(!sandbox.path("m").exists());
 }
 
 #[test]
 fn a_bad_part_is_refused() {
-    let desk = Desk::new(MIXED);
+    let sandbox = Sandbox::new(MIXED);
     for (part, cause) in [
         ("--shard 0/2", "from 1 to N"),
         ("--shard 3/2", "from 1 to N"),
@@ -63,6 +64,6 @@ fn a_bad_part_is_refused() {
         ("--pair-range 3..9", "only the pairs 0..3"),
         ("--shard 1/2 --seed random", "share its seed"),
     ] {
-        assert_has(&desk.expect(2, &format!("run t.toml {part}")).stderr, cause);
+        assert_has(&sandbox.expect(2, &format!("run t.toml {part}")).stderr, cause);
     }
 }

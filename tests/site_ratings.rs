@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 /// The first player wins so many of `games`, with the colours alternating.
 fn games(first: &str, second: &str, wins: usize, games: usize) -> String {
@@ -15,15 +15,16 @@ fn games(first: &str, second: &str, wins: usize, games: usize) -> String {
     (0..games).map(game).collect()
 }
 
-fn site() -> Desk {
-    let desk = Desk::new("");
+fn site() -> Sandbox {
+    let sandbox = Sandbox::new("");
     let meetings = [("Regular", 140, 200), ("Lucky", 3, 4), ("Once", 1, 1), ("Weak", 60, 200)];
-    desk.write("g.pgn", meetings.map(|(name, wins, all)| games(name, "bot", wins, all)).concat());
-    desk
+    sandbox
+        .write("g.pgn", meetings.map(|(name, wins, all)| games(name, "bot", wins, all)).concat());
+    sandbox
 }
 
-fn standings(desk: &Desk, arguments: &str) -> Vec<Json> {
-    desk.json(arguments)["variants"][0]["standings"].as_array().unwrap().clone()
+fn standings(sandbox: &Sandbox, arguments: &str) -> Vec<Json> {
+    sandbox.json(arguments)["variants"][0]["standings"].as_array().unwrap().clone()
 }
 
 fn names(standings: &[Json]) -> Vec<&str> {
@@ -32,9 +33,9 @@ fn names(standings: &[Json]) -> Vec<&str> {
 
 #[test]
 fn under_a_prior_three_wins_in_four_games_make_no_champion() {
-    let desk = site();
-    assert_eq!(names(&standings(&desk, "rate g.pgn"))[..3], ["Once", "Lucky", "Regular"]);
-    let rated = standings(&desk, "rate g.pgn --prior 150 --anchor bot=1500");
+    let sandbox = site();
+    assert_eq!(names(&standings(&sandbox, "rate g.pgn"))[..3], ["Once", "Lucky", "Regular"]);
+    let rated = standings(&sandbox, "rate g.pgn --prior 150 --anchor bot=1500");
     assert_eq!(names(&rated)[0], "Regular");
     // 70% is 147 Elo, and so many games leave the prior little to say.
     assert!((rated[0]["elo"].as_f64().unwrap() - 1645.0).abs() < 3.0);
@@ -43,29 +44,29 @@ fn under_a_prior_three_wins_in_four_games_make_no_champion() {
 
 #[test]
 fn players_with_few_games_count_but_are_not_listed() {
-    let desk = site();
-    let listed = standings(&desk, "rate g.pgn --min-games 5 --anchor bot=0");
+    let sandbox = site();
+    let listed = standings(&sandbox, "rate g.pgn --min-games 5 --anchor bot=0");
     assert_eq!(names(&listed), ["Regular", "bot", "Weak"]);
     assert_eq!(listed[1]["games"], 405);
-    assert_has(&desk.ok("rate g.pgn --min-games 5"), "are not listed: 2");
-    assert!(standings(&desk, "rate g.pgn --min-games 1000").is_empty());
+    assert_has(&sandbox.ok("rate g.pgn --min-games 5"), "are not listed: 2");
+    assert!(standings(&sandbox, "rate g.pgn --min-games 1000").is_empty());
 }
 
 #[test]
 fn aliases_join_names() {
-    let desk = site();
-    desk.write("names.csv", "Regular, Lucky\r\n\r\n\"Weak\",\"Nobody, Else\"\r\n");
-    let joined = standings(&desk, "rate g.pgn --aliases names.csv --alias Once=Lucky");
+    let sandbox = site();
+    sandbox.write("names.csv", "Regular, Lucky\r\n\r\n\"Weak\",\"Nobody, Else\"\r\n");
+    let joined = standings(&sandbox, "rate g.pgn --aliases names.csv --alias Once=Lucky");
     assert_eq!(names(&joined), ["Regular", "bot", "Weak"]);
     assert_eq!(joined[0]["games"], 205);
-    let refusal = desk.expect(2, "rate g.pgn --aliases names.csv --alias Lucky=Weak");
+    let refusal = sandbox.expect(2, "rate g.pgn --aliases names.csv --alias Lucky=Weak");
     assert_has(&refusal.stderr, "\"Lucky\" cannot be both \"Regular\" and \"Weak\"");
 }
 
 #[test]
 fn a_file_of_aliases_may_have_a_title_a_separator_and_notes() {
-    let desk = site();
-    let plain = standings(&desk, "rate g.pgn --alias Lucky=Regular --alias Once=Weak");
+    let sandbox = site();
+    let plain = standings(&sandbox, "rate g.pgn --alias Lucky=Regular --alias Once=Weak");
     for (text, is_clean) in [
         ("Aliases of the club\n\nRegular,Lucky\nWeak,Once\n", true),
         ("sep=;\nRegular;Lucky\nWeak;Once\n", true),
@@ -73,26 +74,26 @@ fn a_file_of_aliases_may_have_a_title_a_separator_and_notes() {
         ("Club,2026\nId\tOther name\tPlayer\n1\tLucky\tRegular\n2\tOnce\tWeak\n", true),
         ("Regular,Lucky,new account\nWeak,Once,new account\n", false),
     ] {
-        desk.write("names.csv", text);
-        assert_eq!(standings(&desk, "rate g.pgn --aliases names.csv"), plain, "{text}");
-        assert_eq!(desk.expect(0, "rate g.pgn --aliases names.csv").stderr.is_empty(), is_clean);
+        sandbox.write("names.csv", text);
+        assert_eq!(standings(&sandbox, "rate g.pgn --aliases names.csv"), plain, "{text}");
+        assert_eq!(sandbox.expect(0, "rate g.pgn --aliases names.csv").stderr.is_empty(), is_clean);
     }
-    desk.write("names.csv", "Name,Alias\n");
-    assert_has(&desk.ok("rate g.pgn --aliases names.csv"), "the file of aliases has none");
-    desk.write("names.csv", "Regular Lucky\n");
-    assert_has(&desk.expect(2, "rate g.pgn --aliases names.csv").stderr, "names.csv:1");
+    sandbox.write("names.csv", "Name,Alias\n");
+    assert_has(&sandbox.ok("rate g.pgn --aliases names.csv"), "the file of aliases has none");
+    sandbox.write("names.csv", "Regular Lucky\n");
+    assert_has(&sandbox.expect(2, "rate g.pgn --aliases names.csv").stderr, "names.csv:1");
 }
 
 #[test]
 fn an_alias_of_nobody_is_a_warning_in_every_format() {
-    let desk = site();
+    let sandbox = site();
     for (alias, name) in [("Luky=Regular", "Luky"), ("Lucky=Regula", "Regula")] {
         for format in ["table", "markdown", "json", "html"] {
-            let report = desk.ok(&format!("rate g.pgn --alias {alias} --format {format}"));
+            let report = sandbox.ok(&format!("rate g.pgn --alias {alias} --format {format}"));
             assert_has(report.split_once("join nobody: 1").unwrap().1, name);
         }
         assert_has(
-            &desk.expect(0, &format!("rate g.pgn --alias {alias} --format csv")).stderr,
+            &sandbox.expect(0, &format!("rate g.pgn --alias {alias} --format csv")).stderr,
             name,
         );
     }
@@ -100,14 +101,14 @@ fn an_alias_of_nobody_is_a_warning_in_every_format() {
 
 #[test]
 fn a_run_puts_people_who_met_different_bots_on_one_scale() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 30\nengine = [{ name = 'easy', kind = 'random' }, { name = 'hard', kind = 'recapture' }]",
     );
-    desk.ok("run t.toml --out r");
-    desk.write("g.pgn", games("Alder", "easy", 10, 20) + &games("Birch", "hard", 10, 20));
+    sandbox.ok("run t.toml --out r");
+    sandbox.write("g.pgn", games("Alder", "easy", 10, 20) + &games("Birch", "hard", 10, 20));
     let rate = "rate g.pgn --variant kriegspiel --anchor easy=0";
-    assert_has(&desk.ok(rate), "Group");
-    let joined = standings(&desk, &format!("{rate} r"));
+    assert_has(&sandbox.ok(rate), "Group");
+    let joined = standings(&sandbox, &format!("{rate} r"));
     let elo = |name: &str| {
         joined.iter().find(|row| row["engine"] == name).unwrap()["elo"].as_f64().unwrap()
     };

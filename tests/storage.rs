@@ -5,19 +5,19 @@ use std::process::{Child, Command};
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::{Desk, MIXED, assert_has, repository};
+use crate::support::{MIXED, Sandbox, assert_has, repository};
 
-fn stored_games(desk: &Desk, folder: &str) -> usize {
-    let journal = fs::read(desk.path(folder).join("journal.tsv")).unwrap_or_default();
+fn stored_games(sandbox: &Sandbox, folder: &str) -> usize {
+    let journal = fs::read(sandbox.path(folder).join("journal.tsv")).unwrap_or_default();
     journal.iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1)
 }
 
 /// Starts a run, and waits until it has stored a new game or has ended.
 #[cfg(unix)]
-fn start(desk: &Desk, arguments: &str) -> Child {
-    let before = stored_games(desk, "r");
-    let mut child = desk.command(arguments).spawn().unwrap();
-    while stored_games(desk, "r") == before && child.try_wait().unwrap().is_none() {
+fn start(sandbox: &Sandbox, arguments: &str) -> Child {
+    let before = stored_games(sandbox, "r");
+    let mut child = sandbox.command(arguments).spawn().unwrap();
+    while stored_games(sandbox, "r") == before && child.try_wait().unwrap().is_none() {
         thread::sleep(Duration::from_millis(2));
     }
     child
@@ -25,21 +25,22 @@ fn start(desk: &Desk, arguments: &str) -> Child {
 
 #[test]
 fn the_number_of_threads_changes_no_byte() {
-    let desk = Desk::new(MIXED);
+    let sandbox = Sandbox::new(MIXED);
     let tables = [1, 2, 7]
-        .map(|threads| desk.ok(&format!("run t.toml --threads {threads} --out r{threads}")));
+        .map(|threads| sandbox.ok(&format!("run t.toml --threads {threads} --out r{threads}")));
     assert!(tables[0] == tables[1] && tables[0] == tables[2]);
-    assert_eq!(desk.exports("r1"), desk.exports("r2"));
-    assert_eq!(desk.exports("r1"), desk.exports("r7"));
+    assert_eq!(sandbox.exports("r1"), sandbox.exports("r2"));
+    assert_eq!(sandbox.exports("r1"), sandbox.exports("r7"));
 }
 
 #[test]
 fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
-    let desk = Desk::new("seed = 1\npairs = 12000\nengine = [{ kind = ['random', 'recapture'] }]");
+    let sandbox =
+        Sandbox::new("seed = 1\npairs = 12000\nengine = [{ kind = ['random', 'recapture'] }]");
     let (mut intact, mut cut_short) = (Vec::new(), 0);
     for kill in 0..100u64 {
-        let mut child = desk.command("run t.toml --out r").spawn().unwrap();
-        let length = || fs::metadata(desk.path("r/journal.tsv")).map_or(0, |file| file.len());
+        let mut child = sandbox.command("run t.toml --out r").spawn().unwrap();
+        let length = || fs::metadata(sandbox.path("r/journal.tsv")).map_or(0, |file| file.len());
         // Every other kill waits for new games, and the rest fall anywhere in the start-up.
         let before = length();
         while kill % 2 == 1 && length() <= before && child.try_wait().unwrap().is_none() {
@@ -47,30 +48,30 @@ fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
         }
         thread::sleep(Duration::from_micros(kill * 7919 % 4000));
         child.kill().and_then(|()| child.wait()).unwrap();
-        let journal = fs::read(desk.path("r/journal.tsv")).unwrap_or_default();
+        let journal = fs::read(sandbox.path("r/journal.tsv")).unwrap_or_default();
         assert!(journal.starts_with(&intact), "kill {kill} lost an intact game");
         intact = journal
             [..journal.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1)]
             .to_vec();
-        cut_short += u32::from(stored_games(&desk, "r") < 24_000);
+        cut_short += u32::from(stored_games(&sandbox, "r") < 24_000);
     }
     assert!(cut_short > 20, "the run was seldom caught unfinished");
-    desk.ok("run t.toml --out r");
-    desk.ok("run t.toml --out whole");
-    assert!(desk.read("r/journal.tsv") == desk.read("whole/journal.tsv"));
+    sandbox.ok("run t.toml --out r");
+    sandbox.ok("run t.toml --out whole");
+    assert!(sandbox.read("r/journal.tsv") == sandbox.read("whole/journal.tsv"));
 }
 
 #[test]
 fn a_last_record_that_is_cut_at_any_byte_is_played_again() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 2\nrules.max_plies = 4\nengine = [{ kind = ['random', 'recapture'] }]",
     );
-    desk.ok("run t.toml --out r");
-    let journal = desk.read("r/journal.tsv");
+    sandbox.ok("run t.toml --out r");
+    let journal = sandbox.read("r/journal.tsv");
     for length in journal.trim_end().rfind('\n').unwrap()..journal.len() {
-        desk.write("r/journal.tsv", &journal[..length]);
-        desk.ok("run t.toml --out r");
-        assert_eq!(desk.read("r/journal.tsv"), journal, "cut to {length}");
+        sandbox.write("r/journal.tsv", &journal[..length]);
+        sandbox.ok("run t.toml --out r");
+        assert_eq!(sandbox.read("r/journal.tsv"), journal, "cut to {length}");
     }
 }
 
@@ -78,66 +79,68 @@ fn a_last_record_that_is_cut_at_any_byte_is_played_again() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_exits_4_and_the_run_resumes() {
-    let desk = Desk::new("seed = 1\npairs = 200\nengine = [{ kind = ['random', 'recapture'] }]");
+    let sandbox =
+        Sandbox::new("seed = 1\npairs = 200\nengine = [{ kind = ['random', 'recapture'] }]");
     let script = format!(
         "trap '' XFSZ; ulimit -f 200; exec {} run t.toml --out r",
         crate::support::quoted_binary()
     );
     let output =
-        Command::new("sh").args(["-c", &script]).current_dir(desk.path("")).output().unwrap();
+        Command::new("sh").args(["-c", &script]).current_dir(sandbox.path("")).output().unwrap();
     assert_eq!(output.status.code(), Some(4));
     assert_has(&String::from_utf8_lossy(&output.stderr), "cannot write r/journal.tsv");
-    let stored = stored_games(&desk, "r");
+    let stored = stored_games(&sandbox, "r");
     assert!(stored > 0);
-    assert_has(&desk.expect(0, "run t.toml --out r").stderr, &format!("reused {stored}."));
-    desk.ok("run t.toml --out whole");
-    assert!(desk.read("r/journal.tsv") == desk.read("whole/journal.tsv"));
+    assert_has(&sandbox.expect(0, "run t.toml --out r").stderr, &format!("reused {stored}."));
+    sandbox.ok("run t.toml --out whole");
+    assert!(sandbox.read("r/journal.tsv") == sandbox.read("whole/journal.tsv"));
 }
 
 #[cfg(unix)]
 #[test]
 fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
-    let desk = Desk::new(MIXED);
-    let child = start(&desk, "run t.toml --pairs 1000000 --out r");
-    let second = desk.feed("run t.toml --pairs 1000000 --out r", "");
+    let sandbox = Sandbox::new(MIXED);
+    let child = start(&sandbox, "run t.toml --pairs 1000000 --out r");
+    let second = sandbox.feed("run t.toml --pairs 1000000 --out r", "");
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     assert_has(&second.stderr, "another process is playing this run");
-    assert_has(&desk.ok("report r"), "unfinished");
+    assert_has(&sandbox.ok("report r"), "unfinished");
 
-    let stored = stored_games(&desk, "r");
-    let pairs = desk.rows("export r games").last().unwrap()["pair"].parse::<u32>().unwrap() + 2;
+    let stored = stored_games(&sandbox, "r");
+    let pairs = sandbox.rows("export r games").last().unwrap()["pair"].parse::<u32>().unwrap() + 2;
     assert_has(
-        &desk.expect(0, &format!("run t.toml --pairs {pairs} --out r")).stderr,
+        &sandbox.expect(0, &format!("run t.toml --pairs {pairs} --out r")).stderr,
         &format!("reused {stored}."),
     );
-    desk.ok(&format!("run t.toml --pairs {pairs} --out whole"));
-    assert_eq!(desk.exports("r"), desk.exports("whole"));
+    sandbox.ok(&format!("run t.toml --pairs {pairs} --out whole"));
+    assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));
 }
 
 #[test]
 fn more_pairs_engines_and_variants_extend_a_run() {
-    let desk = Desk::new(&MIXED.replace("seed = 11", ""));
-    desk.ok("run t.toml --pairs 2 --set variants=orthodox --out r");
-    let seed = desk.json("report r")["seed"].as_str().unwrap().to_owned();
-    let before = desk.rows("export r games");
-    desk.write(
+    let sandbox = Sandbox::new(&MIXED.replace("seed = 11", ""));
+    sandbox.ok("run t.toml --pairs 2 --set variants=orthodox --out r");
+    let seed = sandbox.json("report r")["seed"].as_str().unwrap().to_owned();
+    let before = sandbox.rows("export r games");
+    sandbox.write(
         "t.toml",
         MIXED.replace("seed = 11", "").replace("engine = [", "engine = [{ kind = 'random' },"),
     );
-    assert_has(&desk.expect(0, "run t.toml --out r").stderr, "Played 60 games");
-    desk.ok(&format!("run t.toml --seed {seed} --out whole"));
-    assert_eq!(desk.exports("r"), desk.exports("whole"));
-    let after = desk.rows("export r games");
+    assert_has(&sandbox.expect(0, "run t.toml --out r").stderr, "Played 60 games");
+    sandbox.ok(&format!("run t.toml --seed {seed} --out whole"));
+    assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));
+    let after = sandbox.rows("export r games");
     assert!(before.iter().all(|row| after.contains(row)));
 }
 
 #[test]
 fn a_contradicting_config_is_refused_and_changes_nothing() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --out r");
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --out r");
     let files = || {
-        ["manifest.json", "journal.tsv", "report.json"].map(|name| desk.read(&format!("r/{name}")))
+        ["manifest.json", "journal.tsv", "report.json"]
+            .map(|name| sandbox.read(&format!("r/{name}")))
     };
     let before = files();
     for (change, expected) in [
@@ -153,54 +156,55 @@ fn a_contradicting_config_is_refused_and_changes_nothing() {
         ("--set engine.small.name=tiny", "the engine \"small\" is missing"),
         ("--set schedule=gauntlet", "\"large\" does not meet \"recapture\""),
     ] {
-        assert_has(&desk.expect(2, &format!("run t.toml --out r {change}")).stderr, expected);
+        assert_has(&sandbox.expect(2, &format!("run t.toml --out r {change}")).stderr, expected);
         assert!(files() == before, "{change} changed the run");
     }
-    desk.write("r/manifest.json", before[0].replace("\"format\": 1", "\"format\": 2"));
-    assert_has(&desk.expect(2, "report r").stderr, "the run has format 2");
+    sandbox.write("r/manifest.json", before[0].replace("\"format\": 1", "\"format\": 2"));
+    assert_has(&sandbox.expect(2, "report r").stderr, "the run has format 2");
 }
 
 #[test]
 fn a_torn_or_damaged_record_is_played_again() {
-    let desk = Desk::new(MIXED);
-    desk.ok("run t.toml --out r");
-    let (exports, mut journal) = (desk.exports("r"), desk.read("r/journal.tsv").into_bytes());
+    let sandbox = Sandbox::new(MIXED);
+    sandbox.ok("run t.toml --out r");
+    let (exports, mut journal) = (sandbox.exports("r"), sandbox.read("r/journal.tsv").into_bytes());
     let fifth_line =
         journal.split_inclusive(|&byte| byte == b'\n').take(4).map(<[u8]>::len).sum::<usize>();
     journal[fifth_line + 200] ^= 1;
-    desk.write("r/journal.tsv", &journal[..journal.len() - 30]);
-    let notes = desk.expect(0, "run t.toml --out r").stderr;
+    sandbox.write("r/journal.tsv", &journal[..journal.len() - 30]);
+    let notes = sandbox.expect(0, "run t.toml --out r").stderr;
     assert_has(&notes, "journal.tsv:5: this line is damaged");
     assert_has(&notes, "Played 2 games");
-    assert_eq!(desk.exports("r"), exports);
+    assert_eq!(sandbox.exports("r"), exports);
 }
 
 #[test]
 fn every_rule_set_survives_the_journal_in_12_bytes_an_attempt() {
     for rules in ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
     {
-        let desk = Desk::new("seed = 1\npairs = 60\nengine = [{ kind = ['random', 'recapture'] }]");
-        desk.ok(&format!("run t.toml --set rules.referee={rules} --out r"));
+        let sandbox =
+            Sandbox::new("seed = 1\npairs = 60\nengine = [{ kind = ['random', 'recapture'] }]");
+        sandbox.ok(&format!("run t.toml --set rules.referee={rules} --out r"));
         // An export checks each stored answer against the referee.
-        let attempts = desk.ok("export r announcements").lines().count() - 1;
-        assert_eq!(desk.json("report r")["variants"][0]["attempts"], attempts);
-        assert!(desk.read("r/journal.tsv").len() <= 12 * attempts);
+        let attempts = sandbox.ok("export r announcements").lines().count() - 1;
+        assert_eq!(sandbox.json("report r")["variants"][0]["attempts"], attempts);
+        assert!(sandbox.read("r/journal.tsv").len() <= 12 * attempts);
     }
 }
 
 #[test]
 fn a_run_of_format_1_opens_whole() {
-    let (desk, fixture) = (Desk::new(""), repository().join("tests/fixtures/format-1"));
+    let (sandbox, fixture) = (Sandbox::new(""), repository().join("tests/fixtures/format-1"));
     let folder = shlex::try_quote(fixture.to_str().unwrap()).unwrap();
     assert_eq!(
-        desk.ok(&format!("export {folder} games")),
+        sandbox.ok(&format!("export {folder} games")),
         fs::read_to_string(fixture.join("games.csv")).unwrap()
     );
-    let tables = desk.json(&format!("report {folder}"));
+    let tables = sandbox.json(&format!("report {folder}"));
     assert_eq!(tables["games"], 8);
     assert_eq!(
         tables["variants"][0]["attempts"],
-        desk.rows(&format!("export {folder} announcements")).len()
+        sandbox.rows(&format!("export {folder} announcements")).len()
     );
 }
 
@@ -209,12 +213,12 @@ fn a_gate_and_a_calibration_of_format_1_open_whole() {
     for (name, key, expected) in
         [("gate", "/verdict", "undecided"), ("calibration", "/levels/0/name", "easy")]
     {
-        let (desk, fixture) =
-            (Desk::new(""), repository().join("tests/fixtures/format-1").join(name));
+        let (sandbox, fixture) =
+            (Sandbox::new(""), repository().join("tests/fixtures/format-1").join(name));
         assert_eq!(
-            desk.ok(&format!("export {fixture:?} games")),
+            sandbox.ok(&format!("export {fixture:?} games")),
             fs::read_to_string(fixture.join("games.csv")).unwrap()
         );
-        assert_eq!(desk.json(&format!("report {fixture:?}")).pointer(key).unwrap(), expected);
+        assert_eq!(sandbox.json(&format!("report {fixture:?}")).pointer(key).unwrap(), expected);
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use crate::support::{Desk, repository};
+use crate::support::{Sandbox, repository};
 
 fn tables(config: &str) -> Json {
-    Desk::new(&format!("seed = 1\n{config}")).json("run t.toml")["variants"][0].take()
+    Sandbox::new(&format!("seed = 1\n{config}")).json("run t.toml")["variants"][0].take()
 }
 
 #[test]
@@ -48,12 +48,12 @@ fn a_higher_fee_gives_fewer_illegal_attempts() {
 
 #[test]
 fn listening_gives_a_better_belief_and_scoring_it_changes_no_game() {
-    let desk =
-        Desk::new("seed = 1\npairs = 150\nengine = [{ particles = 32, deaf = [false, true] }]");
-    let plain = desk.json("run t.toml --out plain");
-    let scored = desk.json("run t.toml --set brier=true --out scored");
-    assert_eq!(desk.ok("export plain games"), desk.ok("export scored games"));
-    desk.ok("reproduce scored");
+    let sandbox =
+        Sandbox::new("seed = 1\npairs = 150\nengine = [{ particles = 32, deaf = [false, true] }]");
+    let plain = sandbox.json("run t.toml --out plain");
+    let scored = sandbox.json("run t.toml --set brier=true --out scored");
+    assert_eq!(sandbox.ok("export plain games"), sandbox.ok("export scored games"));
+    sandbox.ok("reproduce scored");
     let figure = |tables: &Json, engine: &str, key: &str| {
         let rows = tables["variants"][0]["standings"].as_array().unwrap();
         rows.iter().find(|row| row["engine"] == engine).unwrap()[key].as_f64()
@@ -68,14 +68,15 @@ fn listening_gives_a_better_belief_and_scoring_it_changes_no_game() {
 
 /// The most games of 40 in which one of the known lines mates `engine`, by move 10.
 fn most_mates_by_a_known_line(engine: &str) -> usize {
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "seed = 1\npairs = 40\nschedule = 'gauntlet'\ninclude = ['lines.toml']\n\
          rules.max_plies = 20\nengine = [{{ name = 'target', {engine} }}]"
     ));
-    std::fs::copy(repository().join("configs/known-lines.toml"), desk.path("lines.toml")).unwrap();
-    desk.ok("run t.toml --out lines");
+    std::fs::copy(repository().join("configs/known-lines.toml"), sandbox.path("lines.toml"))
+        .unwrap();
+    sandbox.ok("run t.toml --out lines");
     let mut mates = BTreeMap::new();
-    for game in desk.rows("export lines games") {
+    for game in sandbox.rows("export lines games") {
         let lost = if game["white"] == "target" { "0-1" } else { "1-0" };
         let count = mates.entry([game["white"].clone(), game["black"].clone()]).or_insert(0);
         *count += usize::from(game["result"] == lost);

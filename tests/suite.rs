@@ -1,6 +1,6 @@
 //! Moments of games as tests.
 
-use crate::support::{BINARY, Desk, assert_has};
+use crate::support::{BINARY, Sandbox, assert_has};
 
 /// Black's queen can take back on d5, and `recapture` always tries a man that can.
 const RECAPTURE: &str = r#"
@@ -14,26 +14,26 @@ best = ["Qxd5"]
 
 #[test]
 fn a_lost_game_becomes_a_failing_case_in_three_commands() {
-    let desk = Desk::new("");
-    desk.write("lost.pgn", "1. e4 {(:)} d5 {(:)} 2. exd5 {(Xd5:)} Qxd5 {(Xd5:)} 1-0");
-    desk.ok("import lost.pgn --out lost");
-    let case = desk.ok("show lost --ply 4 --format case");
+    let sandbox = Sandbox::new("");
+    sandbox.write("lost.pgn", "1. e4 {(:)} d5 {(:)} 2. exd5 {(Xd5:)} Qxd5 {(Xd5:)} 1-0");
+    sandbox.ok("import lost.pgn --out lost");
+    let case = sandbox.ok("show lost --ply 4 --format case");
     assert_has(&case, "\"opponent: moved capture d5 pawn\",\n]\navoid = [\"d8d5\"]");
     assert!(!case.contains("e2e4") && !case.contains("e4d5"), "{case}");
-    desk.write("cases.toml", case);
-    let output = desk.expect(1, "suite cases.toml --engine recapture --junit j.xml --out s");
+    sandbox.write("cases.toml", case);
+    let output = sandbox.expect(1, "suite cases.toml --engine recapture --junit j.xml --out s");
     assert_has(&output.stdout, "d8d5 100.0% (bad)");
-    assert_has(&desk.read("j.xml"), r#"tests="1" failures="1""#);
-    assert_has(&desk.read("s/summary.md"), "0 of 1 case passed");
-    desk.ok("suite cases.toml --engine random --set min_share=0.8");
+    assert_has(&sandbox.read("j.xml"), r#"tests="1" failures="1""#);
+    assert_has(&sandbox.read("s/summary.md"), "0 of 1 case passed");
+    sandbox.ok("suite cases.toml --engine random --set min_share=0.8");
 }
 
 #[test]
 fn an_external_engine_is_given_the_history_and_threads_change_nothing() {
-    let desk = Desk::new(RECAPTURE);
+    let sandbox = Sandbox::new(RECAPTURE);
     let suite = |engine: &str, threads| {
         let flags = format!("--threads {threads} --seeds 40 --set min_share=0");
-        desk.json(&format!("suite t.toml --engine '{engine}' {flags}"))["cases"].clone()
+        sandbox.json(&format!("suite t.toml --engine '{engine}' {flags}"))["cases"].clone()
     };
     let built_in = suite("particles=2,blunder_rate=0.5", 1);
     assert!(built_in[0]["attempts"].as_array().unwrap().len() > 3);
@@ -44,21 +44,22 @@ fn an_external_engine_is_given_the_history_and_threads_change_nothing() {
 
 #[test]
 fn every_ply_of_a_game_makes_a_case_that_can_be_read() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     for (run, flags) in [
         ("k", "--rules standard"),
         ("w", "--rules wild16 --opening e4"),
         ("o", "--variant chess960"),
     ] {
-        desk.ok(&format!(
+        sandbox.ok(&format!(
             "play --seed 5 --white random --black recapture --max-plies 40 {flags} --out {run}"
         ));
-        let cases = (1..=40).map(|ply| desk.ok(&format!("show {run} --ply {ply} --format case")));
-        desk.write("cases.toml", cases.collect::<String>());
-        let found = desk.json("suite cases.toml --engine recruit --seeds 2 --set min_share=0");
+        let cases =
+            (1..=40).map(|ply| sandbox.ok(&format!("show {run} --ply {ply} --format case")));
+        sandbox.write("cases.toml", cases.collect::<String>());
+        let found = sandbox.json("suite cases.toml --engine recruit --seeds 2 --set min_share=0");
         assert_eq!(found["cases"].as_array().unwrap().len(), 40);
         assert_has(
-            &desk.expect(2, &format!("show {run} --ply 41 --format case")).stderr,
+            &sandbox.expect(2, &format!("show {run} --ply 41 --format case")).stderr,
             "from 1 to 40",
         );
     }
@@ -66,9 +67,10 @@ fn every_ply_of_a_game_makes_a_case_that_can_be_read() {
 
 #[test]
 fn an_open_case_asks_for_a_move() {
-    let desk = Desk::new("[[case]]\nvariant = 'orthodox'\nopening = 'f3 e5 g4'\nbest = 'Qh4#'");
-    desk.ok("suite t.toml --engine nodes=500 --seeds 3");
-    desk.expect(1, "suite t.toml --engine random");
+    let sandbox =
+        Sandbox::new("[[case]]\nvariant = 'orthodox'\nopening = 'f3 e5 g4'\nbest = 'Qh4#'");
+    sandbox.ok("suite t.toml --engine nodes=500 --seeds 3");
+    sandbox.expect(1, "suite t.toml --engine random");
 }
 
 #[test]
@@ -91,20 +93,20 @@ fn a_case_that_cannot_be_is_refused_with_its_place() {
         ("best = [\"Qxd5\"]", "", "needs attempts under `best` or `avoid`"),
         ("best", "bets", "did you mean `best`"),
     ] {
-        let desk = Desk::new(&RECAPTURE.replace(old, new));
-        assert_has(&desk.expect(2, "suite t.toml --engine random").stderr, expected);
+        let sandbox = Sandbox::new(&RECAPTURE.replace(old, new));
+        assert_has(&sandbox.expect(2, "suite t.toml --engine random").stderr, expected);
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn an_engine_that_crashes_or_hangs_ends_a_suite_and_an_audit_with_its_fault() {
-    let desk = Desk::new("[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
-    desk.write("mock.sh", include_str!("mock_engine.sh"));
+    let sandbox = Sandbox::new("[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
+    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     for (mode, fault) in [("dies", "assertion failed"), ("deaf", "did not send `bestmove`")] {
         let engine = format!("command=sh,args=[mock.sh,{mode}],timeout_ms=500");
         for command in ["suite t.toml --engine", "audit"] {
-            let error = desk.expect(4, &format!("{command} {engine} --threads 2")).stderr;
+            let error = sandbox.expect(4, &format!("{command} {engine} --threads 2")).stderr;
             assert_has(&error, "forfeited a game");
             assert_has(&error, fault);
         }
@@ -113,14 +115,14 @@ fn an_engine_that_crashes_or_hangs_ends_a_suite_and_an_audit_with_its_fault() {
 
 #[test]
 fn a_suite_in_epd_has_its_best_moves_its_bad_ones_and_its_names() {
-    let desk = Desk::new("");
+    let sandbox = Sandbox::new("");
     let mate = include_str!("fixtures/books/suite.epd");
     let others = "6k1/5ppp/8/8/8/8/8/R5K1 w KQ - am Ra8+! Rb1; id \"a; b\";\n\
                   6k1/5ppp/8/8/8/8/8/R5K1 w - - 3 9 bm Rb1, a1a8; c0 Ra8\n";
     for name in ["s.epd", "s.txt"] {
-        desk.write(name, format!("# Mates\n{mate}\n{others}"));
+        sandbox.write(name, format!("# Mates\n{mate}\n{others}"));
         let output =
-            desk.expect(1, &format!("suite {name} --engine depth=2 --seeds 2 --format json"));
+            sandbox.expect(1, &format!("suite {name} --engine depth=2 --seeds 2 --format json"));
         let report: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
         let verdict = |index: usize| {
             ["name", "verdict"].map(|key| report["cases"][index][key].as_str().unwrap())
@@ -135,8 +137,8 @@ fn a_suite_in_epd_has_its_best_moves_its_bad_ones_and_its_names() {
         ("id ", "4k3/8/8/8/8/8/8/R3K3 w - - id ", "this line has a second position"),
         ("bm Ra8#;", "dm 1;", "needs moves after `bm` or `am`"),
     ] {
-        desk.write("s.epd", format!("{mate}{}", mate.replace(from, to)));
-        let stderr = desk.expect(2, "suite s.epd --engine random").stderr;
+        sandbox.write("s.epd", format!("{mate}{}", mate.replace(from, to)));
+        let stderr = sandbox.expect(2, "suite s.epd --engine random").stderr;
         assert_has(&stderr, "s.epd:2:");
         assert_has(&stderr, expected);
     }

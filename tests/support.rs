@@ -82,18 +82,18 @@ pub(crate) fn with_experiments(bot: &str) -> String {
     )
 }
 
-pub(crate) struct Desk(TempDir);
+pub(crate) struct Sandbox(TempDir);
 
 pub(crate) fn repository() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
 
-impl Desk {
+impl Sandbox {
     /// An empty folder with `config` as `t.toml`.
     pub(crate) fn new(config: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("t.toml", config);
-        desk
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        sandbox.write("t.toml", config);
+        sandbox
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

@@ -2,15 +2,15 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, Desk, MIXED, assert_has};
+use crate::support::{BINARY, MIXED, Sandbox, assert_has};
 
 #[test]
 fn the_tables_are_a_recount_of_the_exported_games() {
-    let desk = Desk::new(MIXED);
-    let tables = desk.json("run t.toml --pairs 8 --out r");
-    assert_eq!(tables, desk.json("report r"));
-    assert_eq!(desk.ok("report r --format csv"), desk.read("r/standings.csv"));
-    let all_games = desk.rows("export r games");
+    let sandbox = Sandbox::new(MIXED);
+    let tables = sandbox.json("run t.toml --pairs 8 --out r");
+    assert_eq!(tables, sandbox.json("report r"));
+    assert_eq!(sandbox.ok("report r --format csv"), sandbox.read("r/standings.csv"));
+    let all_games = sandbox.rows("export r games");
     for variant in tables["variants"].as_array().unwrap() {
         let games: Vec<_> =
             all_games.iter().filter(|game| variant["variant"] == game["variant"]).collect();
@@ -54,15 +54,15 @@ fn the_tables_are_a_recount_of_the_exported_games() {
 
 #[test]
 fn a_sweep_is_one_bound_and_never_an_infinity() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 10\nvariants = ['orthodox']\nengine = [{ nodes = 2000 }, { kind = 'random' }]",
     );
-    let pairing = &desk.json("run t.toml --out r")["variants"][0]["pairings"][0];
+    let pairing = &sandbox.json("run t.toml --out r")["variants"][0]["pairings"][0];
     assert_eq!(
         json!([pairing["wins"], pairing["elo"], pairing["elo_high"]]),
         json!([20, null, null])
     );
-    assert_has(&desk.ok("report r"), &format!("> +{:.0}", pairing["elo_low"].as_f64().unwrap()));
+    assert_has(&sandbox.ok("report r"), &format!("> +{:.0}", pairing["elo_low"].as_f64().unwrap()));
 }
 
 #[test]
@@ -73,29 +73,29 @@ fn four_pairs_played_again_and_again_have_the_figures_of_four() {
         )
     };
     for max_plies in [10, 80] {
-        let desk = Desk::new(&format!(
+        let sandbox = Sandbox::new(&format!(
             "seed = 1\nvariants = ['orthodox']\nrules.max_plies = {max_plies}\n\
              openings.book = 'book.txt'\nengine = [{}, {}]",
             engine(20),
             engine(200)
         ));
-        desk.write("book.txt", "1. e4 e5\n\n1. d4 d5\n\n1. c4 c5\n\n1. f4 f5\n");
-        let [four, many] =
-            [4, 20].map(|pairs| desk.json(&format!("run t.toml --pairs {pairs} --out r{pairs}")));
+        sandbox.write("book.txt", "1. e4 e5\n\n1. d4 d5\n\n1. c4 c5\n\n1. f4 f5\n");
+        let [four, many] = [4, 20]
+            .map(|pairs| sandbox.json(&format!("run t.toml --pairs {pairs} --out r{pairs}")));
         assert_eq!(
             [&many["games"], &many["repeated_games"], &many["scheduled_games"]],
             [8, 32, 40]
         );
         for file in ["standings.csv", "pairings.csv"] {
-            assert_eq!(desk.read(&format!("r4/{file}")), desk.read(&format!("r20/{file}")));
+            assert_eq!(sandbox.read(&format!("r4/{file}")), sandbox.read(&format!("r20/{file}")));
         }
-        let text = desk.ok("report r20");
+        let text = sandbox.ok("report r20");
         assert_has(&text, "16 pairs repeated an earlier pair");
         assert!(!text.contains("unfinished"), "{text}");
 
-        desk.write("games.pgn", desk.ok("export r20 pgn"));
-        desk.ok("import games.pgn --out imported");
-        let imported = desk.json("report imported");
+        sandbox.write("games.pgn", sandbox.ok("export r20 pgn"));
+        sandbox.ok("import games.pgn --out imported");
+        let imported = sandbox.json("report imported");
         assert_eq!(imported["variants"][0]["pairings"], four["variants"][0]["pairings"]);
     }
 }
@@ -103,28 +103,28 @@ fn four_pairs_played_again_and_again_have_the_figures_of_four() {
 #[test]
 fn short_games_that_recur_by_chance_are_samples() {
     // White has three moves, and then the game is over. So some seeds begin with one pair twice.
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "pairs = 30\nvariants = ['orthodox']\nengine = [{ kind = 'random', salt = [1, 2] }]\n\
          rules = { start_fen = '7k/7p/8/8/8/8/8/K7 w - -', max_plies = 1 }",
     );
     for seed in 0..30 {
-        let tables = desk.json(&format!("run t.toml --seed {seed} --out r{seed}"));
+        let tables = sandbox.json(&format!("run t.toml --seed {seed} --out r{seed}"));
         assert_eq!([&tables["games"], &tables["repeated_games"]], [60, 0], "seed {seed}");
     }
 }
 
 #[test]
 fn twins_are_warned_of() {
-    let desk =
-        Desk::new("variants = ['kriegspiel', 'orthodox']\nengine = [{ particles = [4, 8] }]");
-    let warnings = desk.expect(0, "run t.toml --dry-run").stderr;
+    let sandbox =
+        Sandbox::new("variants = ['kriegspiel', 'orthodox']\nengine = [{ particles = [4, 8] }]");
+    let warnings = sandbox.expect(0, "run t.toml --dry-run").stderr;
     assert_has(&warnings, "p4 and p8 play identically in orthodox");
     assert_eq!(warnings.lines().count(), 1);
 }
 
 #[test]
 fn names_stay_text() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         r#"name = "../up"
         pairs = 1
         engine = [
@@ -133,39 +133,42 @@ fn names_stay_text() {
             { name = "Züge \"象\", x", kind = "recapture" },
         ]"#,
     );
-    assert_has(&desk.ok("run t.toml --format markdown"), r"| &lt;b&gt;a\|b&lt;/b&gt; |");
-    let games = desk.rows("export results/_.._up games");
+    assert_has(&sandbox.ok("run t.toml --format markdown"), r"| &lt;b&gt;a\|b&lt;/b&gt; |");
+    let games = sandbox.rows("export results/_.._up games");
     assert_eq!([&games[0]["white"], &games[2]["black"]], ["'=1+1", "Züge \"象\", x"]);
-    assert_has(&desk.read("results/_.._up/pairings.csv"), ",'=1+1,");
+    assert_has(&sandbox.read("results/_.._up/pairings.csv"), ",'=1+1,");
 }
 
 #[test]
 fn names_stay_text_in_pages_xml_and_pgn() {
     let name = "</script><script>alert(1)</script> \"象\\";
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "seed = 1\nname = '{name}'\nengine = [{{ name = '{name}', kind = 'random' }}, {{ particles = 4 }}]"
     ));
-    desk.expect(1, "gate t.toml --out r --junit gate.xml");
-    let viewer =
-        desk.ok(&format!("show r --format html --game {}", desk.rows("export r games")[0]["game"]));
-    for text in
-        [desk.read("r/report.html"), desk.read("r/summary.md"), desk.read("gate.xml"), viewer]
-    {
+    sandbox.expect(1, "gate t.toml --out r --junit gate.xml");
+    let viewer = sandbox
+        .ok(&format!("show r --format html --game {}", sandbox.rows("export r games")[0]["game"]));
+    for text in [
+        sandbox.read("r/report.html"),
+        sandbox.read("r/summary.md"),
+        sandbox.read("gate.xml"),
+        viewer,
+    ] {
         assert!(text.contains("alert(1)") && !text.contains("<script>alert"));
     }
-    desk.write("games.pgn", desk.ok("export r pgn"));
-    assert_eq!(desk.json("rate games.pgn")["variants"][0]["pairings"][0]["first"], name);
+    sandbox.write("games.pgn", sandbox.ok("export r pgn"));
+    assert_eq!(sandbox.json("rate games.pgn")["variants"][0]["pairings"][0]["first"], name);
 }
 
 #[test]
 fn a_grid_is_timed_and_drawn_material_is_listed() {
-    let desk = Desk::new(
+    let sandbox = Sandbox::new(
         "seed = 1\npairs = 3\nrules = { start_fen = '4k3/r7/8/8/8/8/1P6/4K3 w - -', max_plies = 2 }\nengine = [{ particles = [1, 8], probe_fee = [0, 50] }]",
     );
-    let text = desk.ok("run t.toml --out r");
+    let text = sandbox.ok("run t.toml --out r");
     assert_has(&text, "Mean turn  Worst turn");
-    assert_has(&text, &format!("KR v KP     0100.01     {}", desk.json("report r")["games"]));
-    let row = desk.json("report r")["variants"][0]["standings"][0].take();
+    assert_has(&text, &format!("KR v KP     0100.01     {}", sandbox.json("report r")["games"]));
+    let row = sandbox.json("report r")["variants"][0]["standings"][0].take();
     assert!(
         row["mean_turn_ms"].as_f64() > Some(0.0)
             && row["worst_turn_ms"].as_f64() >= row["mean_turn_ms"].as_f64()

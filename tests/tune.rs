@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, Desk, assert_has};
+use crate::support::{BINARY, Sandbox, assert_has};
 
 const QUICK: &str = r#"
 seed = 5
@@ -24,55 +24,56 @@ fn served(options: &str) -> String {
 #[ignore = "plays many games"]
 fn lengthy_it_finds_a_peak_inside_the_ranges_of_two_options() {
     let script = crate::support::repository().join("tests/peaked_engine.sh");
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         r#"seed = 1
         pairs = 1200
         engine = [{{ name = "bot", command = "sh", args = [{script:?}, {BINARY:?}] }}]
         tune.vary = {{ "options.Width" = [0.0, 1.0], options.Weight = [0, 100] }}"#
     ));
-    let found = desk.json("tune t.toml --out run");
+    let found = sandbox.json("tune t.toml --out run");
     let [width, weight] = ["options.Width", "options.Weight"].map(|key| &found["best"][key]);
     assert!((width.as_f64().unwrap() - 0.7).abs() < 0.12, "{found}");
     assert!((weight.as_i64().unwrap() - 30).abs() < 12, "{found}");
     assert!(found["elo_low"].as_f64() > Some(100.0), "{found}");
     assert_eq!([&found["pairs"], &found["confirming_pairs"]], [1200, 180]);
-    assert_has(&desk.read("run/report.html"), "Strength against options.Width");
+    assert_has(&sandbox.read("run/report.html"), "Strength against options.Width");
 
-    desk.write(
+    sandbox.write(
         "next.toml",
         "include = ['run/tuned.toml']\npairs = 1\nengine = [{ kind = 'random' }]",
     );
-    let standings = &desk.json("run next.toml")["variants"][0]["standings"];
+    let standings = &sandbox.json("run next.toml")["variants"][0]["standings"];
     assert_has(&standings.to_string(), "bot-tuned");
 }
 
 #[test]
 fn it_is_the_same_on_any_threads_and_goes_on_with_more_pairs() {
-    let desk =
-        Desk::new(&format!("{QUICK}tune.vary = {{ blunder_rate = [0, 1], probe_fee = [0, 99] }}"));
-    let found = desk.json("tune t.toml --out one --threads 1");
+    let sandbox = Sandbox::new(&format!(
+        "{QUICK}tune.vary = {{ blunder_rate = [0, 1], probe_fee = [0, 99] }}"
+    ));
+    let found = sandbox.json("tune t.toml --out one --threads 1");
     assert!(found["best"]["blunder_rate"].as_f64() < Some(0.15), "{found}");
-    assert_eq!(found["best"], desk.json("tune t.toml --out three --threads 3")["best"]);
-    assert_eq!(desk.ok("export one games"), desk.ok("export three games"));
-    assert_eq!(desk.json("report one"), found);
-    assert_has(&desk.expect(0, "tune t.toml --out one").stderr, "Played 0 games");
-    assert_eq!(desk.json("tune t.toml --out one --pairs 300")["pairs"], 300);
-    assert_eq!(desk.json("explain one")["against"], "base");
+    assert_eq!(found["best"], sandbox.json("tune t.toml --out three --threads 3")["best"]);
+    assert_eq!(sandbox.ok("export one games"), sandbox.ok("export three games"));
+    assert_eq!(sandbox.json("report one"), found);
+    assert_has(&sandbox.expect(0, "tune t.toml --out one").stderr, "Played 0 games");
+    assert_eq!(sandbox.json("tune t.toml --out one --pairs 300")["pairs"], 300);
+    assert_eq!(sandbox.json("explain one")["against"], "base");
 }
 
 #[test]
 fn a_goal_that_is_out_of_reach_fails_and_writes_no_engine() {
-    let desk = Desk::new(&format!("{QUICK}[tune]\nvary = {{ particles = [1, 2] }}"));
+    let sandbox = Sandbox::new(&format!("{QUICK}[tune]\nvary = {{ particles = [1, 2] }}"));
     for (folder, goal) in [("rating", "min_elo=900"), ("cost", "max_turn_ms=0.00001")] {
-        let output = desk.expect(1, &format!("tune t.toml --out {folder} --set tune.{goal}"));
+        let output = sandbox.expect(1, &format!("tune t.toml --out {folder} --set tune.{goal}"));
         assert_has(&output.stdout, "No settings were found that meet the goal");
-        assert!(!desk.read(&format!("{folder}/tuned.toml")).contains("[[engine]]"));
+        assert!(!sandbox.read(&format!("{folder}/tuned.toml")).contains("[[engine]]"));
     }
 }
 
 #[test]
 fn a_bad_table_is_refused_before_any_game() {
-    let desk = Desk::new(QUICK);
+    let sandbox = Sandbox::new(QUICK);
     for (table, error) in [
         ("vary = { probe_fe = [0, 9] }", "did you mean `probe_fee`"),
         ("vary = { probe_fee = [9, 9] }", "must be two values"),
@@ -82,34 +83,34 @@ fn a_bad_table_is_refused_before_any_game() {
         ("vary = 'probe_fee'", "must be a table of ranges"),
         ("vary = { probe_fee = [0, 9] }, min_elo = 1, max_turn_ms = 1", "not both"),
     ] {
-        desk.write("bad.toml", format!("{QUICK}tune = {{ {table} }}"));
-        assert_has(&desk.expect(2, "tune bad.toml").stderr, error);
+        sandbox.write("bad.toml", format!("{QUICK}tune = {{ {table} }}"));
+        assert_has(&sandbox.expect(2, "tune bad.toml").stderr, error);
     }
-    desk.write("bad.toml", format!("tune.vary.options.Particles = [0, 9]\n{}", served("")));
-    assert_has(&desk.expect(2, "tune bad.toml").stderr, "must be a number from 1");
-    assert!(!desk.path("results").exists());
+    sandbox.write("bad.toml", format!("tune.vary.options.Particles = [0, 9]\n{}", served("")));
+    assert_has(&sandbox.expect(2, "tune bad.toml").stderr, "must be a number from 1");
+    assert!(!sandbox.path("results").exists());
 }
 
 #[test]
 fn lists_of_options_make_a_grid_that_plays_as_the_settings_do() {
     let head = "seed = 3\npairs = 2\nrules = { max_plies = 80 }\n";
-    let desk =
-        Desk::new(&format!("{head}{}", served("Particles = [1, 4], BlunderRate = [0.0, 0.25]")));
-    let found = desk.json("run t.toml --out served");
+    let sandbox =
+        Sandbox::new(&format!("{head}{}", served("Particles = [1, 4], BlunderRate = [0.0, 0.25]")));
+    let found = sandbox.json("run t.toml --out served");
     let standings = found["variants"][0]["standings"].as_array().unwrap();
     let own =
         standings.iter().find(|row| row["engine"] == "bot-particles4-blunderrate0.25").unwrap();
     assert_eq!(own["varied_options"], json!({ "Particles": "4", "BlunderRate": "0.25" }));
     assert_eq!(own["cpu_turn_ms"].as_f64() > Some(0.0), cfg!(target_os = "linux"));
-    assert_has(&desk.ok("report served"), "Particles  BlunderRate");
-    assert_has(&desk.read("served/report.html"), "Strength against BlunderRate");
+    assert_has(&sandbox.ok("report served"), "Particles  BlunderRate");
+    assert_has(&sandbox.read("served/report.html"), "Strength against BlunderRate");
 
     let inside =
         "engine = [{ particles = [1, 4], blunder_rate = [0.0, 0.25], engine_revision = 1 }]";
-    desk.write("inside.toml", format!("{head}{inside}"));
-    desk.ok("run inside.toml --out inside");
+    sandbox.write("inside.toml", format!("{head}{inside}"));
+    sandbox.ok("run inside.toml --out inside");
     let attempts = |folder| {
-        let rows = desk.rows(&format!("export {folder} announcements"));
+        let rows = sandbox.rows(&format!("export {folder} announcements"));
         rows.into_iter().map(|row| row["attempt"].clone()).collect::<Vec<_>>()
     };
     assert_eq!(attempts("served"), attempts("inside"));
@@ -117,8 +118,8 @@ fn lists_of_options_make_a_grid_that_plays_as_the_settings_do() {
 
 #[test]
 fn a_value_that_the_served_engine_cannot_take_stops_the_run() {
-    let desk = Desk::new(&served("BlunderRate = [0.5, 2.0]"));
-    assert_has(&desk.expect(2, "run t.toml").stderr, "refused the option BlunderRate");
+    let sandbox = Sandbox::new(&served("BlunderRate = [0.5, 2.0]"));
+    assert_has(&sandbox.expect(2, "run t.toml").stderr, "refused the option BlunderRate");
 }
 
 #[test]
@@ -128,11 +129,11 @@ fn waiting_costs_time_but_no_cpu_time() {
         r#"while read -r line; do case $line in go*) sleep 0.05;; esac; echo "$line"; done | {} engine random"#,
         crate::support::quoted_binary()
     );
-    let desk = Desk::new(&format!(
+    let sandbox = Sandbox::new(&format!(
         "pairs = 1\ntiming = true\nrules = {{ max_plies = 8 }}\n\
          engine = [{{ name = 'slow', command = 'sh', args = ['-c', {slow:?}] }}, {{ kind = 'random' }}]"
     ));
-    let found = desk.json("run t.toml");
+    let found = sandbox.json("run t.toml");
     let standings = found["variants"][0]["standings"].as_array().unwrap();
     let own = standings.iter().find(|row| row["engine"] == "slow").unwrap();
     let [cpu, time] = ["cpu_turn_ms", "mean_turn_ms"].map(|key| own[key].as_f64().unwrap());

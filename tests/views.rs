@@ -1,23 +1,23 @@
 //! A player's view holds only what that player could know.
 
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 /// Two games that sound alike to White. Black makes other moves, and has other private attempts.
-fn games_that_sound_alike() -> Desk {
-    let desk = Desk::new("");
+fn games_that_sound_alike() -> Sandbox {
+    let sandbox = Sandbox::new("");
     for (run, attempts) in [
         ("a", "seed=1 e2e4 a7a6 e4e5 h7h6 e5e6 d7e6 d1h5 b8c6 1-0"),
         ("b", "seed=2 e2e4 g8h6 e4e5 b7b5 e5e6 e7e5 d7e6 d1h5 a7a5 1-0"),
     ] {
-        desk.write("game.txt", attempts);
-        desk.ok(&format!("import game.txt --rules wild16 --out {run}"));
+        sandbox.write("game.txt", attempts);
+        sandbox.ok(&format!("import game.txt --rules wild16 --out {run}"));
     }
-    desk
+    sandbox
 }
 
 #[test]
 fn games_that_sound_alike_give_the_same_bytes() {
-    let desk = games_that_sound_alike();
+    let sandbox = games_that_sound_alike();
     for command in [
         "show RUN",
         "show RUN --ply 6 --beliefs",
@@ -28,7 +28,8 @@ fn games_that_sound_alike_give_the_same_bytes() {
         "export RUN attempts",
     ] {
         let both = |view: &str| {
-            ["a", "b"].map(|run| desk.ok(&format!("{} --view {view}", command.replace("RUN", run))))
+            ["a", "b"]
+                .map(|run| sandbox.ok(&format!("{} --view {view}", command.replace("RUN", run))))
         };
         let [one, other] = both("white");
         assert_eq!(one, other, "{command}");
@@ -42,20 +43,21 @@ fn games_that_sound_alike_give_the_same_bytes() {
 
 #[test]
 fn a_page_has_only_the_viewers_own_beliefs_and_no_replay_line() {
-    let desk = Desk::new("");
-    desk.ok("play --seed 918273645 --white particles=2 --black particles=3 --max-plies 8 --out r");
-    let whole = desk.ok("show r --format html");
+    let sandbox = Sandbox::new("");
+    sandbox
+        .ok("play --seed 918273645 --white particles=2 --black particles=3 --max-plies 8 --out r");
+    let whole = sandbox.ok("show r --format html");
     assert_has(&whole, "918273645");
     assert!(!whole.contains(r#""black":[]"#));
-    let page = desk.ok("show r --format html --view white");
+    let page = sandbox.ok("show r --format html --view white");
     assert_has(&page, r#""black":[]"#);
     assert!(!page.contains(r#""white":[]"#) && !page.contains("918273645"));
 }
 
 #[test]
 fn the_case_of_the_opponents_move_is_refused() {
-    let desk = games_that_sound_alike();
-    let refusal = desk.expect(2, "show a --view white --format case --ply 6");
+    let sandbox = games_that_sound_alike();
+    let refusal = sandbox.expect(2, "show a --view white --format case --ply 6");
     assert_has(&refusal.stderr, "this is Black's move");
     assert_eq!(refusal.stdout, "");
 }

@@ -60,11 +60,11 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
 #[test]
 fn json_keeps_its_keys_types_and_figures() {
     for release in RELEASES {
-        let desk = release.with_resumable_runs();
-        release.state_revision(&desk);
-        for recorded in transcript::read(release, &desk, "json.txt") {
+        let sandbox = release.with_resumable_runs();
+        release.state_revision(&sandbox);
+        for recorded in transcript::read(release, &sandbox, "json.txt") {
             let recorded = recorded.stating_revision(release);
-            let now = serde_json::from_str(&recorded.run(&desk)).unwrap();
+            let now = serde_json::from_str(&recorded.run(&sandbox)).unwrap();
             let released = serde_json::from_str(&recorded.stdout).unwrap();
             assert_keeps(&now, &released, &format!("{}: ", recorded.arguments), false);
         }
@@ -74,10 +74,10 @@ fn json_keeps_its_keys_types_and_figures() {
 #[test]
 fn exports_merges_and_conversions_keep_their_output() {
     for release in RELEASES {
-        let desk = release.with_stored_runs();
-        release.state_revision(&desk);
-        for recorded in transcript::read(release, &desk, "outputs.txt") {
-            recorded.check(&desk);
+        let sandbox = release.with_stored_runs();
+        release.state_revision(&sandbox);
+        for recorded in transcript::read(release, &sandbox, "outputs.txt") {
+            recorded.check(&sandbox);
         }
     }
 }
@@ -85,9 +85,9 @@ fn exports_merges_and_conversions_keep_their_output() {
 #[test]
 fn commands_keep_their_exit_codes() {
     for release in RELEASES {
-        let desk = release.with_stored_runs();
-        for recorded in transcript::read(release, &desk, "exit-codes.txt") {
-            recorded.run(&desk);
+        let sandbox = release.with_stored_runs();
+        for recorded in transcript::read(release, &sandbox, "exit-codes.txt") {
+            recorded.run(&sandbox);
         }
     }
 }
@@ -95,12 +95,12 @@ fn commands_keep_their_exit_codes() {
 #[test]
 fn commands_keep_their_flags_and_values() {
     for release in RELEASES {
-        let desk = release.with_inputs();
-        let commands = read_fixture(&desk, &release.fixture("flags.txt"));
+        let sandbox = release.with_inputs();
+        let commands = read_fixture(&sandbox, &release.fixture("flags.txt"));
         assert_eq!(commands.lines().count(), if release == FIRST { 19 } else { 27 });
         for line in commands.lines() {
             let (command, released) = line.split_once(' ').unwrap();
-            let help = desk.ok(&format!("{command} -h"));
+            let help = sandbox.ok(&format!("{command} -h"));
             let offered = flags_and_values(&help);
             for word in released.split(' ') {
                 assert!(offered.contains(word), "`{command}` has lost {word}");

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use crate::support::{BINARY, Desk, repository};
+use crate::support::{BINARY, Sandbox, repository};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Release(&'static str);
@@ -28,49 +28,49 @@ impl Release {
     }
 
     /// A folder with the configs, the book and the external engine that the release was given.
-    fn with_inputs(self) -> Desk {
-        let desk = Desk::new("");
+    fn with_inputs(self) -> Sandbox {
+        let sandbox = Sandbox::new("");
         for (name, path) in entries(&self.fixture("inputs")) {
             if name == "engine.sh" {
                 // A copy could not be run while a child of another test still holds it open to write.
-                symlink(path, desk.path(&name)).unwrap();
+                symlink(path, sandbox.path(&name)).unwrap();
             } else {
-                fs::copy(path, desk.path(&name)).unwrap();
+                fs::copy(path, sandbox.path(&name)).unwrap();
             }
         }
-        symlink(BINARY, desk.path("kriegbench")).unwrap();
-        desk
+        symlink(BINARY, sandbox.path("kriegbench")).unwrap();
+        sandbox
     }
 
     /// A folder with the inputs, and a copy of each run that the release stored.
-    pub(crate) fn with_stored_runs(self) -> Desk {
-        let desk = self.with_inputs();
+    pub(crate) fn with_stored_runs(self) -> Sandbox {
+        let sandbox = self.with_inputs();
         for (run, folder) in entries(&self.fixture("runs")).filter(|(_, path)| path.is_dir()) {
-            copy_folder(&desk, &folder, &run);
+            copy_folder(&sandbox, &folder, &run);
         }
-        desk
+        sandbox
     }
 
     /// The same, but the verdicts name this build's commit, since they resume no other build's games.
-    fn with_resumable_runs(self) -> Desk {
-        let desk = self.with_stored_runs();
-        let version = desk.ok("--version");
+    fn with_resumable_runs(self) -> Sandbox {
+        let sandbox = self.with_stored_runs();
+        let version = sandbox.ok("--version");
         let commit =
             version.split_once("commit ").map(|(_, rest)| rest.trim_end_matches([')', '\n']));
         for path in
             ["gate", "short-gate", "guard", "audit"].map(|run| format!("{run}/manifest.json"))
         {
-            if desk.path(&path).exists() {
-                let mut manifest: Json = serde_json::from_str(&desk.read(&path)).unwrap();
+            if sandbox.path(&path).exists() {
+                let mut manifest: Json = serde_json::from_str(&sandbox.read(&path)).unwrap();
                 manifest["harness"]["commit"] = commit.into();
-                desk.write(&path, manifest.to_string());
+                sandbox.write(&path, manifest.to_string());
             }
         }
-        desk
+        sandbox
     }
 
     /// Takes the documented step by which a config of the release keeps its games in a new run.
-    fn state_revision(self, desk: &Desk) {
+    fn state_revision(self, sandbox: &Sandbox) {
         if self != FIRST {
             return;
         }
@@ -78,7 +78,7 @@ impl Release {
             entries(&self.fixture("inputs")).filter(|(name, _)| name.ends_with(".toml"))
         {
             let mut config = String::new();
-            for line in desk.read(&name).split_inclusive('\n') {
+            for line in sandbox.read(&name).split_inclusive('\n') {
                 let has_engines = line.starts_with("engine = ") || line.starts_with("    {");
                 for table in line.split_inclusive('{') {
                     let is_builtin = table.contains('}') && !table.contains("kind = ");
@@ -88,14 +88,14 @@ impl Release {
                     config += table;
                 }
             }
-            desk.write(&name, config);
+            sandbox.write(&name, config);
         }
     }
 }
 
-/// The text of a fixture, as if the release had written it in the folder of `desk`.
-fn read_fixture(desk: &Desk, path: &Path) -> String {
-    let folder = desk.path("").canonicalize().unwrap();
+/// The text of a fixture, as if the release had written it in the folder of `sandbox`.
+fn read_fixture(sandbox: &Sandbox, path: &Path) -> String {
+    let folder = sandbox.path("").canonicalize().unwrap();
     fs::read_to_string(path).unwrap().replace("/FOLDER", folder.to_str().unwrap())
 }
 
@@ -106,13 +106,13 @@ fn entries(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> + use<> {
     })
 }
 
-fn copy_folder(desk: &Desk, folder: &Path, to: &str) {
-    fs::create_dir(desk.path(to)).unwrap();
+fn copy_folder(sandbox: &Sandbox, folder: &Path, to: &str) {
+    fs::create_dir(sandbox.path(to)).unwrap();
     for (name, path) in entries(folder) {
         if path.is_dir() {
-            copy_folder(desk, &path, &format!("{to}/{name}"));
+            copy_folder(sandbox, &path, &format!("{to}/{name}"));
         } else {
-            desk.write(&format!("{to}/{name}"), read_fixture(desk, &path));
+            sandbox.write(&format!("{to}/{name}"), read_fixture(sandbox, &path));
         }
     }
 }

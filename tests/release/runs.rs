@@ -4,7 +4,7 @@ use std::fs;
 
 use super::transcript::{self, Recorded};
 use super::{FIRST, LATEST, RELEASES, Release, read_fixture};
-use crate::support::{Desk, assert_has};
+use crate::support::{Sandbox, assert_has};
 
 /// `levels` includes the `levels.toml` of `calibration`, and so comes after it.
 const RUNS: [&str; 12] = [
@@ -35,29 +35,29 @@ struct PinnedRun {
 }
 
 impl PinnedRun {
-    fn read(release: Release, desk: &Desk, name: &str) -> Self {
-        let mut exports = transcript::read(release, desk, &format!("runs/{name}.txt"));
+    fn read(release: Release, sandbox: &Sandbox, name: &str) -> Self {
+        let mut exports = transcript::read(release, sandbox, &format!("runs/{name}.txt"));
         let play = exports.remove(0);
         Self { play, exports }
     }
 
-    fn check_exports(&self, desk: &Desk) {
+    fn check_exports(&self, sandbox: &Sandbox) {
         for export in &self.exports {
-            export.check(desk);
+            export.check(sandbox);
         }
     }
 }
 
-fn stored_games(desk: &Desk, name: &str) -> usize {
-    desk.read(&format!("{name}/journal.tsv")).lines().count() - 1
+fn stored_games(sandbox: &Sandbox, name: &str) -> usize {
+    sandbox.read(&format!("{name}/journal.tsv")).lines().count() - 1
 }
 
 #[test]
 fn each_run_opens_with_the_same_exports() {
     for release in RELEASES {
-        let desk = release.with_stored_runs();
+        let sandbox = release.with_stored_runs();
         for name in played_runs(release) {
-            PinnedRun::read(release, &desk, name).check_exports(&desk);
+            PinnedRun::read(release, &sandbox, name).check_exports(&sandbox);
         }
     }
 }
@@ -65,10 +65,10 @@ fn each_run_opens_with_the_same_exports() {
 #[test]
 fn each_run_reproduces() {
     for release in RELEASES {
-        let desk = release.with_stored_runs();
+        let sandbox = release.with_stored_runs();
         for name in played_runs(release) {
-            let expected = format!("Reproduced {} game", stored_games(&desk, name));
-            assert_has(&desk.ok(&format!("reproduce {name} --trust")), &expected);
+            let expected = format!("Reproduced {} game", stored_games(&sandbox, name));
+            assert_has(&sandbox.ok(&format!("reproduce {name} --trust")), &expected);
         }
     }
 }
@@ -76,45 +76,45 @@ fn each_run_reproduces() {
 #[test]
 fn each_config_gives_the_same_exports_afresh_in_its_revision() {
     for release in RELEASES {
-        let desk = release.with_inputs();
-        release.state_revision(&desk);
+        let sandbox = release.with_inputs();
+        release.state_revision(&sandbox);
         for name in played_runs(release) {
-            let mut run = PinnedRun::read(release, &desk, name);
+            let mut run = PinnedRun::read(release, &sandbox, name);
             run.play = run.play.stating_revision(release);
-            run.play.run(&desk);
-            run.check_exports(&desk);
+            run.play.run(&sandbox);
+            run.check_exports(&sandbox);
         }
     }
 }
 
 #[test]
 fn each_config_of_the_first_release_still_runs_as_it_is() {
-    let desk = FIRST.with_inputs();
+    let sandbox = FIRST.with_inputs();
     for name in RUNS {
-        PinnedRun::read(FIRST, &desk, name).play.run(&desk);
+        PinnedRun::read(FIRST, &sandbox, name).play.run(&sandbox);
     }
 }
 
 #[test]
 fn an_import_opens_with_the_same_exports_and_gives_them_afresh() {
-    let desk = LATEST.with_stored_runs();
-    let import = PinnedRun::read(LATEST, &desk, "import");
-    import.check_exports(&desk);
-    assert_has(&desk.expect(3, "reproduce import").stdout, "Checked 2 games");
-    fs::remove_dir_all(desk.path("import")).unwrap();
-    import.play.run(&desk);
-    import.check_exports(&desk);
+    let sandbox = LATEST.with_stored_runs();
+    let import = PinnedRun::read(LATEST, &sandbox, "import");
+    import.check_exports(&sandbox);
+    assert_has(&sandbox.expect(3, "reproduce import").stdout, "Checked 2 games");
+    fs::remove_dir_all(sandbox.path("import")).unwrap();
+    import.play.run(&sandbox);
+    import.check_exports(&sandbox);
 }
 
 #[test]
 fn a_finished_run_is_played_no_further() {
     for release in RELEASES {
         for name in played_runs(release) {
-            let desk = release.with_resumable_runs();
+            let sandbox = release.with_resumable_runs();
             let journal = format!("{name}/journal.tsv");
-            let before = desk.read(&journal);
-            PinnedRun::read(release, &desk, name).play.run(&desk);
-            assert_eq!(desk.read(&journal), before, "{name}");
+            let before = sandbox.read(&journal);
+            PinnedRun::read(release, &sandbox, name).play.run(&sandbox);
+            assert_eq!(sandbox.read(&journal), before, "{name}");
         }
     }
 }
@@ -124,16 +124,16 @@ fn a_run_that_was_cut_short_resumes_to_the_same_exports() {
     for release in RELEASES {
         // `play --out` stores its one game or nothing.
         for name in played_runs(release).into_iter().filter(|&name| name != "game") {
-            let desk = release.with_resumable_runs();
+            let sandbox = release.with_resumable_runs();
             let journal = format!("{name}/journal.tsv");
-            let whole = desk.read(&journal).into_bytes();
+            let whole = sandbox.read(&journal).into_bytes();
             let cut = &whole[..whole.len() * 2 / 3];
-            desk.write(&journal, cut);
-            let run = PinnedRun::read(release, &desk, name);
-            run.play.run(&desk);
-            run.check_exports(&desk);
+            sandbox.write(&journal, cut);
+            let run = PinnedRun::read(release, &sandbox, name);
+            run.play.run(&sandbox);
+            run.check_exports(&sandbox);
             let intact = cut.iter().rposition(|&byte| byte == b'\n').unwrap();
-            assert!(desk.read(&journal).as_bytes().starts_with(&cut[..intact]), "{name}");
+            assert!(sandbox.read(&journal).as_bytes().starts_with(&cut[..intact]), "{name}");
         }
     }
 }
@@ -151,20 +151,21 @@ fn an_extended_run_keeps_its_games_and_equals_one_played_whole() {
             ("shard", "--pairs 5"),
             ("match", "-rounds 4"),
         ] {
-            let desk = release.with_stored_runs();
+            let sandbox = release.with_stored_runs();
             let export = format!("export {name} games");
-            let before = desk.rows(&export);
-            let extend = format!("{} {more}", PinnedRun::read(release, &desk, name).play.arguments);
-            desk.ok(&extend);
-            let after = desk.rows(&export);
+            let before = sandbox.rows(&export);
+            let extend =
+                format!("{} {more}", PinnedRun::read(release, &sandbox, name).play.arguments);
+            sandbox.ok(&extend);
+            let after = sandbox.rows(&export);
             assert!(after.len() > before.len(), "{name}");
             assert!(before.iter().all(|row| after.contains(row)), "{name}");
 
-            let extended = desk.exports(name);
-            fs::remove_dir_all(desk.path(name)).unwrap();
-            release.state_revision(&desk);
-            desk.ok(&extend);
-            assert_eq!(desk.exports(name), extended, "{name}");
+            let extended = sandbox.exports(name);
+            fs::remove_dir_all(sandbox.path(name)).unwrap();
+            release.state_revision(&sandbox);
+            sandbox.ok(&extend);
+            assert_eq!(sandbox.exports(name), extended, "{name}");
         }
     }
 }
@@ -176,15 +177,15 @@ fn an_undecided_gate_and_calibration_go_on_with_more_pairs() {
             ("short-gate", "gate gate.toml", 1),
             ("calibration", "calibrate calibration.toml --pairs 200", 0),
         ] {
-            let desk = release.with_resumable_runs();
+            let sandbox = release.with_resumable_runs();
             let export = format!("export {name} games");
-            let before = desk.rows(&export);
-            let output = desk.expect(code, &format!("{command} --out {name}"));
+            let before = sandbox.rows(&export);
+            let output = sandbox.expect(code, &format!("{command} --out {name}"));
             assert_has(&output.stderr, &format!("reused {}.", before.len()));
-            let after = desk.rows(&export);
+            let after = sandbox.rows(&export);
             assert!(after.len() > before.len(), "{name}");
             assert!(before.iter().all(|row| after.contains(row)), "{name}");
-            desk.ok(&format!("reproduce {name}"));
+            sandbox.ok(&format!("reproduce {name}"));
         }
     }
 }
@@ -192,10 +193,10 @@ fn an_undecided_gate_and_calibration_go_on_with_more_pairs() {
 #[test]
 fn a_gate_of_the_release_is_judged_but_not_resumed() {
     for release in RELEASES {
-        let desk = release.with_stored_runs();
-        assert_has(&desk.expect(1, "gate gate").stdout, "after 6 pairs");
-        desk.expect(3, "gate short-gate");
-        let refusal = desk.expect(2, "gate gate.toml --out short-gate").stderr;
+        let sandbox = release.with_stored_runs();
+        assert_has(&sandbox.expect(1, "gate gate").stdout, "after 6 pairs");
+        sandbox.expect(3, "gate short-gate");
+        let refusal = sandbox.expect(2, "gate gate.toml --out short-gate").stderr;
         assert_has(&refusal, "`gate` reuses no games of another build");
     }
 }
@@ -203,13 +204,13 @@ fn a_gate_of_the_release_is_judged_but_not_resumed() {
 #[test]
 fn each_replay_line_gives_its_game() {
     for release in RELEASES {
-        let desk = release.with_inputs();
-        let lines = read_fixture(&desk, &release.fixture("replay-lines.txt"));
+        let sandbox = release.with_inputs();
+        let lines = read_fixture(&sandbox, &release.fixture("replay-lines.txt"));
         assert!(lines.lines().count() > RUNS.len());
         for line in lines.lines() {
             // With another digest than that of --expect, the exit code is 1.
             assert_has(line, " --expect ");
-            desk.ok(line.strip_prefix("kriegbench ").unwrap());
+            sandbox.ok(line.strip_prefix("kriegbench ").unwrap());
         }
     }
 }
@@ -217,10 +218,10 @@ fn each_replay_line_gives_its_game() {
 #[test]
 fn the_released_levels_file_is_included_and_plays_the_same_games() {
     for release in RELEASES {
-        let desk = release.with_stored_runs();
-        fs::remove_dir_all(desk.path("levels")).unwrap();
-        let run = PinnedRun::read(release, &desk, "levels");
-        run.play.run(&desk);
-        run.check_exports(&desk);
+        let sandbox = release.with_stored_runs();
+        fs::remove_dir_all(sandbox.path("levels")).unwrap();
+        let run = PinnedRun::read(release, &sandbox, "levels");
+        run.play.run(&sandbox);
+        run.check_exports(&sandbox);
     }
 }

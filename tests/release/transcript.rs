@@ -1,7 +1,7 @@
 //! Commands that the release ran, with what it answered.
 
 use super::{FIRST, Release, read_fixture};
-use crate::support::Desk;
+use crate::support::Sandbox;
 
 pub(super) struct Recorded {
     pub(super) arguments: String,
@@ -11,8 +11,8 @@ pub(super) struct Recorded {
 }
 
 /// Reads the fixture `name`: for each command `$ ARGUMENTS`, its output and `[exit N]`.
-pub(super) fn read(release: Release, desk: &Desk, name: &str) -> Vec<Recorded> {
-    let text = read_fixture(desk, &release.fixture(name));
+pub(super) fn read(release: Release, sandbox: &Sandbox, name: &str) -> Vec<Recorded> {
+    let text = read_fixture(sandbox, &release.fixture(name));
     let mut transcript = Vec::new();
     let mut rest = text.as_str();
     while !rest.is_empty() {
@@ -41,19 +41,19 @@ impl Recorded {
     }
 
     /// Runs the command with this build, checks its exit code, and gives its output.
-    pub(super) fn run(&self, desk: &Desk) -> String {
-        desk.expect(self.code, &self.arguments).stdout
+    pub(super) fn run(&self, sandbox: &Sandbox) -> String {
+        sandbox.expect(self.code, &self.arguments).stdout
     }
 
     /// Runs the command, and checks its recorded output too.
-    pub(super) fn check(&self, desk: &Desk) {
-        let stdout = self.run(desk);
+    pub(super) fn check(&self, sandbox: &Sandbox) {
+        let stdout = self.run(sandbox);
         if self.stdout.is_empty() {
             return;
         }
         if self.arguments.ends_with("--format csv") {
             // 0.1.0 made a relative `command` absolute, and its stored runs still have it so.
-            let folder = desk.path("").canonicalize().unwrap();
+            let folder = sandbox.path("").canonicalize().unwrap();
             let absolute = format!("command={}/", folder.display());
             let [now, released] =
                 [&stdout, &self.stdout].map(|table| table.replace(&absolute, "command=./"));

@@ -211,13 +211,6 @@ impl Army {
         }
         lone_blockers
     }
-
-    #[doc(hidden)]
-    #[deprecated(note = "renamed to `slider_blockers`")]
-    #[inline]
-    pub fn screens(&self, target: Square, blockers: BitBoard) -> BitBoard {
-        self.slider_blockers(target, blockers)
-    }
 }
 
 /// Whether there is exactly one square. It is faster than counting them.

@@ -39,9 +39,6 @@ static RANK_ATTACKS: [[u8; File::NUM]; 64] = {
 
 /// What [`rook`] gives, from 512 bytes of table. The magic table has 700 KB, and positions that have
 /// little in common miss the cache on most of its lookups.
-///
-/// It serves the other crates of kriegbench, and is no part of the stable API.
-#[doc(hidden)]
 #[inline(always)]
 pub fn compact_rook(from: Square, blockers: BitBoard) -> BitBoard {
     const A_FILE: u64 = 0x0101_0101_0101_0101;
@@ -90,9 +87,7 @@ const fn union(BitBoard(one): BitBoard, BitBoard(other): BitBoard) -> BitBoard {
 /// Whether such a man moves or captures from `from` to `to`, and no blocker stands in between. What
 /// stands on `to` is not looked at.
 ///
-/// Unlike [`of`], it has no branch on the kind of man. It serves the other crates of kriegbench, and
-/// is no part of the stable API.
-#[doc(hidden)]
+/// Unlike [`of`], it has no branch on the kind of man.
 #[inline(always)]
 pub fn has_path(piece: Piece, color: Color, from: Square, to: Square, blockers: BitBoard) -> bool {
     let targets = EMPTY_BOARD_MOVES[color as usize][piece as usize][from as usize];

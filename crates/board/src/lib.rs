@@ -44,10 +44,5 @@ pub use outcome::{Ending, Outcome};
 pub use player::{Choice, Clock, Limits, OpenPlayer, Score};
 pub use position::Position;
 pub use rules::{Rules, perft};
-#[doc(hidden)]
 pub use select::nth_square;
 pub use uci::parse_uci;
-
-#[doc(hidden)]
-#[deprecated(note = "renamed to `MoveInfo`")]
-pub use move_info::MoveInfo as Deed;

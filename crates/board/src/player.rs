@@ -14,8 +14,7 @@ pub trait OpenPlayer<P: Rules> {
     fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending>;
 
     /// As `choose`, but among the legal `root_moves` unless that is empty, and with a call of
-    /// `on_iteration` for each depth that is completed. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// `on_iteration` for each depth that is completed.
     fn analyse(
         &mut self,
         game: &Game<P>,

@@ -151,12 +151,6 @@ impl Position {
         })
     }
 
-    #[doc(hidden)]
-    #[deprecated(note = "renamed to `null_move`")]
-    pub fn after_passing(&self) -> Option<Self> {
-        self.null_move()
-    }
-
     #[inline]
     fn drop_illegal_en_passant(&mut self) {
         if self.en_passant_capturers().is_empty() {

@@ -36,20 +36,7 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     fn is_in_check(&self) -> bool;
 
     /// What a legal move does.
-    ///
-    /// Every variant must implement it. The default only serves one that implements it under its
-    /// name in release 0.1.0, `deed`.
-    fn move_info(&self, mv: Self::Move) -> MoveInfo {
-        #[allow(deprecated)]
-        self.deed(mv)
-    }
-
-    #[doc(hidden)]
-    #[deprecated(note = "renamed to `move_info`")]
-    #[inline]
-    fn deed(&self, mv: Self::Move) -> MoveInfo {
-        self.move_info(mv)
-    }
+    fn move_info(&self, mv: Self::Move) -> MoveInfo;
 
     /// Visits each legal move once, in no promised order.
     fn for_each_move(&self, visit: impl FnMut(Self::Move));

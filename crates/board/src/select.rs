@@ -26,9 +26,7 @@ static SET_BITS: [[u8; 8]; 256] = {
 
 /// The square at `index` in the order a1, b1 … h8, which must be less than the number of `squares`.
 ///
-/// This is broadword selection (Vigna, 2008), which has no branch to mispredict. It serves the other
-/// crates of kriegbench, and is no part of the stable API.
-#[doc(hidden)]
+/// This is broadword selection (Vigna, 2008), which has no branch to mispredict.
 #[inline(always)]
 pub fn nth_square(squares: BitBoard, index: u32) -> Square {
     let BitBoard(bits) = squares;

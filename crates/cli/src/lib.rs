@@ -161,7 +161,6 @@ impl Command {
 
 /// Runs the command line `arguments`, the program's name first, and gives the exit code. It may end
 /// the process itself, and takes over its signals.
-#[doc(hidden)]
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Cli::parse_from(fastchess::rewrite(arguments.into_iter().collect())).command;
     let mut out = BufWriter::new(io::stdout());

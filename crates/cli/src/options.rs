@@ -199,7 +199,7 @@ pub(crate) fn warn_of_damage(damage: &[Damage]) {
     }
 }
 
-/// CSV has no place for caveats, so they go to standard error.
+/// CSV has no place for warnings, so they go to standard error.
 pub(crate) fn warn_beside(format: TableFormat, results: &Tables) {
     if matches!(format, TableFormat::Csv) {
         for warning in messages::warnings(results) {

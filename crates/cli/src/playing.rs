@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_report::{messages, tables};
 use kriegbench_tournament::{
-    Caveat, Config, ConfigError, Error, Override, Run, Tables, Tournament, experiments,
+    Config, ConfigError, Error, Override, Run, Tables, Tournament, Warning, experiments,
 };
 
 use crate::commands::init;
@@ -97,7 +97,7 @@ impl Options {
     ) -> Result<Exit, Failure> {
         let harness = options::harness();
         let preview = Tournament::preview(folder, config, &harness, stop)?;
-        warn_of(&preview.caveats);
+        warn_of(&preview.warnings);
         let plan = match self.format {
             TableFormat::Json => messages::plan_json(&preview, folder, &harness, self.with_env),
             _ => messages::plan(&preview.config, &preview.progress),
@@ -143,12 +143,12 @@ impl Options {
 fn warn_before_play(tournament: &Tournament) {
     messages::reuse(tournament.reuse()).into_iter().for_each(tell);
     options::warn_of_damage(tournament.run().damage());
-    warn_of(&tournament.caveats());
+    warn_of(&tournament.warnings());
 }
 
-fn warn_of(caveats: &[Caveat]) {
-    for caveat in caveats {
-        warn(messages::caveat(caveat));
+fn warn_of(warnings: &[Warning]) {
+    for warning in warnings {
+        warn(messages::warning(warning));
     }
 }
 

@@ -22,12 +22,8 @@ mod rng;
 mod settings;
 
 #[cfg(feature = "training")]
-#[doc(hidden)]
 pub use kriegspiel::revision_2::training;
 pub use open::{MoveFacts, Searchable};
 pub use revision::REVISION;
 pub use rng::Rng;
-#[doc(hidden)]
-#[deprecated(note = "renamed to `Rng`")]
-pub use rng::Rng as Dice;
 pub use settings::{Kind, Level, Settings};

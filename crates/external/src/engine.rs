@@ -38,7 +38,7 @@ pub enum StartError {
     System(String),
 }
 
-/// Why an engine cannot take an option. This is no part of the promised interface.
+/// Why an engine cannot take an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OptionError {
     /// It does not declare it.
@@ -133,14 +133,12 @@ impl Engine {
         self.name.as_deref()
     }
 
-    /// Who it says wrote it. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Who it says wrote it.
     pub fn author(&self) -> Option<&str> {
         self.author.as_deref()
     }
 
-    /// Why it could not be given this option, if so. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Why it could not be given this option, if so.
     pub fn option_error(&self, name: &str, value: &str) -> Option<OptionError> {
         let Some(option) = self.declared(name) else { return Some(OptionError::Unknown) };
         option.setoption_line(value).err().map(|_| OptionError::BadValue)
@@ -165,7 +163,6 @@ impl Engine {
     }
 
     /// Whether it takes `attempt` lines, so that moves can be made for it.
-    #[doc(hidden)]
     pub fn takes_over(&self) -> bool {
         self.declared("Takeover").is_some()
     }

@@ -3,18 +3,15 @@
 
 mod client;
 mod engine;
-#[doc(hidden)]
 pub mod platform;
 mod pool;
 mod process;
 mod program;
 mod protocol;
-#[doc(hidden)]
 pub mod resources;
 mod search;
 mod server;
 mod supervision;
-#[doc(hidden)]
 pub mod suspension;
 mod transcript;
 mod watch;
@@ -26,30 +23,15 @@ pub use server::{PlayerFactory, ServedGame, serve};
 pub use transcript::{Log, redact};
 pub use watch::{Opened, Watch};
 
-#[doc(hidden)]
 pub use self::protocol::shredder_fen;
-#[doc(hidden)]
 pub use self::{
     engine::OptionError,
     search::{InfoLine, Search},
     supervision::Supervision,
 };
 
-#[doc(hidden)]
-#[deprecated(note = "renamed to `EnginePool`")]
-pub use pool::EnginePool as Pool;
-
-#[doc(hidden)]
-#[deprecated(note = "renamed to `PlayerFactory`")]
-pub use server::PlayerFactory as Roster;
-
-#[doc(hidden)]
-#[deprecated(note = "renamed to `ServedGame`")]
-pub use server::ServedGame as Service;
-
 /// Puts a line from an engine through each reader that such lines meet. It is for the fuzzer.
 #[cfg(feature = "fuzzing")]
-#[doc(hidden)]
 pub fn read_as_client(line: &str) {
     protocol::Info::default().update(line);
     InfoLine::read(line);

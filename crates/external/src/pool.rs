@@ -94,15 +94,12 @@ impl<'a> EnginePool<'a> {
         }
     }
 
-    /// Sets how the engines that start from now on are watched. This is no part of the promised
-    /// interface.
-    #[doc(hidden)]
+    /// Sets how the engines that start from now on are watched.
     pub fn supervise(&mut self, supervision: Supervision) {
         self.supervision = supervision;
     }
 
-    /// The searches of the last open game, in order. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// The searches of the last open game, in order.
     pub fn take_searches(&self) -> Vec<Search> {
         self.searches.take()
     }
@@ -196,22 +193,17 @@ impl<'a> EnginePool<'a> {
     }
 
     /// The score and the depth that the Kriegspiel engine that was asked last gave in that turn.
-    /// This is no part of the promised interface.
-    #[doc(hidden)]
     pub fn turn_evaluation(&self) -> (Option<Score>, Option<u32>) {
         let info = self.turn_info.get();
         (info.score, info.depth)
     }
 
-    /// Whether to measure the CPU time of the next games. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Whether to measure the CPU time of the next games.
     pub fn measure_cpu(&self, measures_cpu: bool) {
         self.measures_cpu.set(measures_cpu);
     }
 
-    /// The CPU time that the engine of `side` used in the last game, if that was measured. This is no
-    /// part of the promised interface.
-    #[doc(hidden)]
+    /// The CPU time that the engine of `side` used in the last game, if that was measured.
     pub fn take_cpu_time(&self, side: Color) -> Option<Duration> {
         self.cpu_times[side as usize].take()
     }

@@ -1,4 +1,4 @@
-//! The system's limits on open files and processes. This module is no part of the promised interface.
+//! The system's limits on open files and processes.
 
 use std::io;
 

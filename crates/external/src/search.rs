@@ -1,4 +1,4 @@
-//! All that an engine said in one search. This is no part of the promised interface.
+//! All that an engine said in one search.
 
 use std::time::Duration;
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// What a pool does besides playing. None of it changes a game of engines that behave. A program's
-/// own `timeout` comes before each limit here. This is no part of the promised interface.
+/// own `timeout` comes before each limit here.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Supervision {
     /// Whether all that an engine says in the searches of an open game is kept.

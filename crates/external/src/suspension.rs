@@ -1,5 +1,5 @@
 //! Time in which this process did not run, and signals that have not reached it yet. Neither is an
-//! engine's fault. This module is no part of the promised interface.
+//! engine's fault.
 //!
 //! A thread notes the time at each tick, so a long gap between two notes is a suspension, whether by
 //! Ctrl-Z, a frozen container or a paused machine. `SIGCONT` tells of the shorter ones.

@@ -12,7 +12,6 @@
 //! # Ok::<(), kriegbench_notation::MoveError>(())
 //! ```
 
-#[doc(hidden)]
 pub mod book;
 pub mod epd;
 mod gbr;

@@ -68,8 +68,7 @@ impl View {
         self.turn.may_ask
     }
 
-    /// Whether `attempt` would not be `nonsense` now. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Whether `attempt` would not be `nonsense` now.
     pub fn makes_sense(&self, attempt: Attempt) -> bool {
         match attempt {
             Attempt::Move(wanted) => self.moves().iter().any(|mv| mv == wanted),
@@ -78,21 +77,18 @@ impl View {
         }
     }
 
-    /// Every attempt that would not be `nonsense` now. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Every attempt that would not be `nonsense` now.
     pub fn candidates(&self) -> impl Iterator<Item = Attempt> {
         let question = (self.is_on_turn() && self.may_ask()).then_some(Attempt::Any);
         self.moves.iter().map(Attempt::Move).chain(question)
     }
 
-    /// Whether it is the player's turn. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Whether it is the player's turn.
     pub fn is_on_turn(&self) -> bool {
         self.turn.side == self.side
     }
 
-    /// Why `attempt` would be `nonsense` now, if it would. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Why `attempt` would be `nonsense` now, if it would.
     pub fn why_nonsense(&self, attempt: Attempt) -> Option<String> {
         if !self.is_on_turn() {
             return Some("it is the opponent's turn".to_owned());
@@ -100,12 +96,10 @@ impl View {
         nonsense::reason(&self.rules, &self.turn, &self.army, attempt)
     }
 
-    /// As [`Self::hear`], for an answer that may come from no referee. This is no part of the
-    /// promised interface.
+    /// As [`Self::hear`], for an answer that may come from no referee.
     ///
     /// # Errors
     /// With the reason, if the player's own men show that it cannot be. Nothing has changed then.
-    #[doc(hidden)]
     pub fn try_hear(&mut self, whose: Whose, answer: &Answer) -> Result<(), String> {
         match whose {
             Whose::Own(attempt) => self.check_own(attempt, answer)?,

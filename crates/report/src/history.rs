@@ -1,4 +1,4 @@
-//! Strength by commit. This is no part of the promised interface.
+//! Strength by commit.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! What an import has done. This is no part of the promised interface.
+//! What an import has done.
 
 use std::path::Path;
 

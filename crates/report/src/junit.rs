@@ -1,4 +1,4 @@
-//! JUnit XML, for the commands that judge. This is no part of the promised interface.
+//! JUnit XML, for the commands that judge.
 
 use kriegbench_stats::Verdict;
 use maud::html;

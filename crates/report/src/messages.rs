@@ -6,14 +6,11 @@ use std::path::Path;
 
 use kriegbench_board::Color;
 use kriegbench_tournament::{
-    Beliefs, Caveat, Config, Damage, Finding, Harness, Merged, Missing, Obstacle, Preview,
-    Progress, Reproduction, Reuse, Tables,
+    Beliefs, Config, Damage, Finding, Harness, Merged, Missing, Preview, Progress, ReplayBlocker,
+    Reproduction, Reuse, Tables, Warning,
 };
 use serde::Serialize;
 
-#[doc(hidden)]
-#[deprecated(note = "renamed to `games_played`")]
-pub use self::games_played as stretch;
 use crate::document::{self, Block, Table};
 use crate::game::shell_quote;
 use crate::json;
@@ -26,60 +23,59 @@ pub(crate) const MORE_VARIETY: &str =
 /// The most ranges of missing pairs that a merge lists.
 const MAX_LISTED_RANGES: usize = 8;
 
-/// A caveat in words.
-pub fn caveat(caveat: &Caveat) -> String {
-    match caveat {
-        Caveat::Twins(variant, [first, second]) => format!(
+/// A warning in words.
+pub fn warning(warning: &Warning) -> String {
+    match warning {
+        Warning::Twins(variant, [first, second]) => format!(
             "{first} and {second} play identically in {variant}: \
              they differ in no setting that counts there. `{}` does, and so does `salt`",
             if variant.is_open() { "nodes" } else { "particles" },
         ),
-        Caveat::SaturatedAnchor(variant, anchor) => format!(
+        Warning::SaturatedAnchor(variant, anchor) => format!(
             "in {variant} the anchor {anchor} is too far from every other engine to measure them \
              well. Trust the gaps between neighbours, or anchor on a nearer engine"
         ),
-        Caveat::Misfit(variant) => format!(
+        Warning::Misfit(variant) => format!(
             "in {variant} no one scale of ratings fits all the pairings. Read the pairings too"
         ),
-        Caveat::Unconnected(variant, groups) => format!(
+        Warning::Unconnected(variant, groups) => format!(
             "in {variant} the engines form {groups} groups that have not met. \
              Each group has its own zero"
         ),
-        Caveat::OverAtOnce(variant) => format!(
+        Warning::OverAtOnce(variant) => format!(
             "in {variant} the game is over before the engines' first move. \
              Check `start_fen`, the opening and `max_plies`"
         ),
-        Caveat::ShortBook { needed, available } => format!(
+        Warning::ShortBook { needed, available } => format!(
             "the run needs {} and the book has {}, so they come round again. \
              Engines that ignore their seed will repeat games, which do not count",
             count_of(*needed, "opening"),
             count(*available)
         ),
-        Caveat::RepeatsLeftOut(repeated) => format!(
+        Warning::RepeatsLeftOut(repeated) => format!(
             "{} repeated an earlier pair move for move, and did not count. \
              Give the run a book with more openings",
             count_of(*repeated, "pair")
         ),
-        Caveat::Forfeits { forfeited, games } => format!(
+        Warning::Forfeits { forfeited, games } => format!(
             "{} of {} ended by a crash, a stall, an illegal move, nonsense or time, and not over \
              the board. The figures count such games, so they measure those faults too",
             count(*forfeited),
             count_of(*games, "game")
         ),
-        Caveat::Damaged(lines) => format!(
+        Warning::Damaged(lines) => format!(
             "the journal has {}, and lacks games. Playing the run again restores them",
             count_of(*lines, "damaged line")
         ),
-        Caveat::Other(text) => text.clone(),
-        _ => format!("{caveat:?}"),
+        Warning::Other(text) => text.clone(),
+        _ => format!("{warning:?}"),
     }
 }
 
-/// Every caveat of `tables` in words. This is no part of the promised interface.
-#[doc(hidden)]
+/// Every warning of `tables` in words.
 pub fn warnings(tables: &Tables) -> Vec<String> {
-    let of_ratings = text::shown_variants(tables).into_iter().flat_map(|variant| &variant.caveats);
-    tables.caveats.iter().chain(of_ratings).map(caveat).collect()
+    let of_ratings = text::shown_variants(tables).into_iter().flat_map(|variant| &variant.warnings);
+    tables.warnings.iter().chain(of_ratings).map(warning).collect()
 }
 
 /// Where a journal is damaged.
@@ -139,11 +135,11 @@ pub fn plan(config: &Config, progress: &Progress) -> String {
 fn engines_table(config: &Config) -> Table<'_> {
     const ALL_VARIANTS: &str = "all";
     let titles = ["Engine", "Settings", "Plays"];
-    let table = Table::new(&titles, &[], config.engines(), |entrant, row| {
-        row.push(&entrant.name);
-        row.push(&entrant.spec());
+    let table = Table::new(&titles, &[], config.engines(), |engine, row| {
+        row.push(&engine.name);
+        row.push(&engine.spec());
         let variants: Vec<&str> =
-            entrant.variants.iter().flatten().map(|variant| variant.name()).collect();
+            engine.variants.iter().flatten().map(|variant| variant.name()).collect();
         if variants.is_empty() {
             row.push(ALL_VARIANTS);
         } else {
@@ -170,7 +166,7 @@ pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness, with_env: 
     let engines = config
         .engines()
         .iter()
-        .map(|entrant| EngineJson { engine: &entrant.name, spec: entrant.spec() });
+        .map(|engine| EngineJson { engine: &engine.name, spec: engine.spec() });
     json::to_pretty(&PlanJson {
         name: config.name(),
         seed: config.seed().to_string(),
@@ -184,7 +180,7 @@ pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness, with_env: 
         config: config.to_toml(),
         env: with_env.then(|| config.secrets()),
         engines: engines.collect(),
-        warnings: preview.caveats.iter().map(caveat).collect(),
+        warnings: preview.warnings.iter().map(warning).collect(),
     })
 }
 
@@ -243,11 +239,11 @@ fn still_missing(missing: &Missing) -> String {
 
 /// Why a player's beliefs are missing, or are not the ones that it had.
 pub fn beliefs_warning(side: Color, beliefs: &Beliefs) -> Option<String> {
-    let warning = match &beliefs.obstacle {
-        Some(Obstacle::Revision) => {
+    let warning = match &beliefs.blocker {
+        Some(ReplayBlocker::Revision) => {
             format!("{side:?}'s beliefs need an engine revision that this kriegbench lacks.")
         }
-        Some(Obstacle::Program(_, change) | Obstacle::Changed(_, change)) => {
+        Some(ReplayBlocker::Program(_, change) | ReplayBlocker::Changed(_, change)) => {
             format!("{side:?}'s engine cannot be asked for its beliefs: {change}.")
         }
         None if beliefs.after.is_empty() => {
@@ -292,15 +288,15 @@ pub fn reproduction(
     // The engines of a grid have one program, and so one reason.
     let mut changed = BTreeMap::<_, BTreeSet<String>>::new();
     let mut unstarted = changed.clone();
-    for obstacle in &reproduction.obstacles {
-        match obstacle {
-            Obstacle::Changed(engine, change) => {
+    for blocker in &reproduction.blockers {
+        match blocker {
+            ReplayBlocker::Changed(engine, change) => {
                 changed.entry(change).or_default().insert(engine.clone());
             }
-            Obstacle::Program(engine, reason) => {
+            ReplayBlocker::Program(engine, reason) => {
                 unstarted.entry(reason).or_default().insert(engine.clone());
             }
-            _ => lines.push(why_not_replayed(obstacle, made_by, checked_by)),
+            _ => lines.push(why_not_replayed(blocker, made_by, checked_by)),
         }
     }
     for (what, groups) in [("Did not start", &unstarted), ("Did not play", &changed)] {
@@ -359,30 +355,30 @@ fn some_engines(names: &BTreeSet<String>) -> String {
     }
 }
 
-fn why_not_replayed(obstacle: &Obstacle, made_by: &Harness, checked_by: &Harness) -> String {
-    match obstacle {
-        Obstacle::Revision => format!(
+fn why_not_replayed(blocker: &ReplayBlocker, made_by: &Harness, checked_by: &Harness) -> String {
+    match blocker {
+        ReplayBlocker::Revision => format!(
             "The run was made by {made_by}.\n\
              This build lacks that revision: its newest is {}.{}",
             checked_by.engine_revision,
             if made_by.commit.is_some() { " Build that commit to play them again." } else { "" }
         ),
-        Obstacle::Clock(engine) => format!(
+        ReplayBlocker::Clock(engine) => format!(
             "The engine {engine:?} played on a clock. \
              Its moves depend on timing, so its games cannot be played again."
         ),
-        Obstacle::Guest(engine) => format!(
+        ReplayBlocker::Guest(engine) => format!(
             "{engine:?} was played by a person or by another program's own player, \
              so its games cannot be played again."
         ),
-        Obstacle::Imported => String::from(
+        ReplayBlocker::Imported => String::from(
             "An imported game is played again only if `import --engine NAME=SPEC` has named the \
              engine behind one of its players.",
         ),
-        Obstacle::NoSeed => String::from(
+        ReplayBlocker::NoSeed => String::from(
             "An imported game with no tag Seed came out differently, which may be by chance alone.",
         ),
-        Obstacle::Accident => String::from(
+        ReplayBlocker::Accident => String::from(
             "A game that ended in a crash, a stall or a loss on time cannot be played again.",
         ),
         _ => "The journal is damaged and games are missing. `run` plays them again.".to_owned(),

@@ -1,4 +1,4 @@
-//! The results of a suite of cases. This is no part of the promised interface.
+//! The results of a suite of cases.
 
 use std::io::{self, Write};
 

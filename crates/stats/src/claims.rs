@@ -1,4 +1,4 @@
-//! What may be said of a pool in words. None of it is part of the promise of compatibility.
+//! What may be said of a pool in words.
 
 use crate::{Estimate, Scores};
 
@@ -9,7 +9,6 @@ const SATURATED_SHARE: f64 = 0.05;
 const SATURATED_STREAK: f64 = 16.0;
 
 /// Whether an anchor's `pairings`, each from its own side, show it to be far from all its opponents.
-#[doc(hidden)]
 pub fn is_saturated(pairings: &[Scores]) -> bool {
     let mut trials = 0.0;
     let mut pairings_won = 0;
@@ -32,7 +31,6 @@ pub fn is_saturated(pairings: &[Scores]) -> bool {
 ///
 /// Among engines that are measured equally well, a lead over the second is enough (Gutmann and
 /// Maymin, 1987). One further down whose interval reaches higher has to be ruled out by itself.
-#[doc(hidden)]
 pub fn has_clear_leader(elos: &[Estimate], gap: Estimate) -> bool {
     let [first, second, others @ ..] = elos else {
         return false;

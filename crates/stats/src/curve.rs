@@ -194,8 +194,7 @@ impl Curves {
         self.lead(point, Point::Anchor)
     }
 
-    /// The Elo of `point` above `other`. It is no part of the promise of compatibility.
-    #[doc(hidden)]
+    /// The Elo of `point` above `other`.
     pub fn lead(&self, point: Point, other: Point) -> Estimate {
         let lead = [point, other];
         let with_duels = self.with_duels(lead);

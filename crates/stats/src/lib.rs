@@ -8,44 +8,31 @@
 //! assert_eq!(format!("{:.1} to {:.1}", elo.low.unwrap(), elo.high.unwrap()), "12.1 to 29.7");
 //! ```
 
-// What is hidden is for the other crates, and is no part of the promised interface.
 mod claims;
 mod curve;
-#[doc(hidden)]
 pub mod guard;
-#[doc(hidden)]
 pub mod history;
 mod misfit;
-#[doc(hidden)]
 pub mod random;
-#[doc(hidden)]
 pub mod rates;
 mod ratings;
 mod root;
 mod scores;
 mod sprt;
 mod stopping;
-#[doc(hidden)]
 pub mod tuning;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-#[doc(hidden)]
 pub use claims::{has_clear_leader, is_saturated};
 pub use curve::{Curves, Duel, Point};
 pub use misfit::{MisfitTest, misfit_p_value};
-#[doc(hidden)]
 pub use ratings::FitOptions;
 pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
-#[doc(hidden)]
 pub use scores::NormalFigures;
 pub use scores::Scores;
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
 pub use stopping::Lead;
-
-#[doc(hidden)]
-#[deprecated(note = "renamed to `RatingPool`")]
-pub use RatingPool as Pool;
 
 /// The 95th percentile of χ² with one degree of freedom.
 const CHI_SQUARED_95: f64 = 3.841_458_820_694_124;
@@ -70,9 +57,7 @@ impl Estimate {
         Some((self.high? - self.low?) / 2.0)
     }
 
-    /// `value` with the interval of a normal error of this `variance`. This is no part of the promised
-    /// interface.
-    #[doc(hidden)]
+    /// `value` with the interval of a normal error of this `variance`.
     pub fn normal(value: f64, variance: f64) -> Self {
         let margin = (CHI_SQUARED_95 * variance.max(0.0)).sqrt();
         Self { value: Some(value), low: Some(value - margin), high: Some(value + margin) }
@@ -93,9 +78,7 @@ impl Estimate {
         }
     }
 
-    /// The variance of the normal error that has an interval as wide as this one. This is no part of
-    /// the promised interface.
-    #[doc(hidden)]
+    /// The variance of the normal error that has an interval as wide as this one.
     pub fn variance(self) -> Option<f64> {
         Some(self.margin()?.powi(2) / CHI_SQUARED_95)
     }

@@ -28,9 +28,7 @@ pub fn misfit_p_value(predictions: &[(Scores, f64)], parameters: usize) -> Optio
     test.p_value(parameters)
 }
 
-/// [`misfit_p_value`], one sample at a time, for pools with too many pairings to list. It is no
-/// part of the promise of compatibility.
-#[doc(hidden)]
+/// [`misfit_p_value`], one sample at a time, for pools with too many pairings to list.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MisfitTest {
     /// Each sample's share of the prior.

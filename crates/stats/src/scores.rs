@@ -33,7 +33,6 @@ pub(crate) struct Bin {
 /// The normal approximation to a sample.
 /// Estimates with half the width of their intervals, and the likelihood of superiority. What the
 /// sample does not settle is infinite or NaN.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct NormalFigures {
     pub elo: [f64; 2],
@@ -190,9 +189,7 @@ impl Scores {
         ((mean - 0.5) * scale, margin * scale)
     }
 
-    /// The figures of the normal approximation, with no padding. They are no part of the promise of
-    /// compatibility.
-    #[doc(hidden)]
+    /// The figures of the normal approximation, with no padding.
     pub fn normal_figures(&self) -> NormalFigures {
         let (mean, deviation) = self.mean_and_deviation();
         let error = deviation / self.trials().sqrt();

@@ -16,8 +16,7 @@ pub enum Model {
     Logistic,
     /// Normalised Elo, in which a test's length does not depend on the draw rate.
     Normalised,
-    /// BayesElo, for counts of single games. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// BayesElo, for counts of single games.
     Bayesian,
 }
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use crate::analysis::{self, Beliefs, Caveat, RateOptions, ReplayedGame, beliefs};
+use crate::analysis::{self, Beliefs, RateOptions, ReplayedGame, Warning, beliefs};
 use crate::config::{self, Config, Override, spec, text};
 use crate::error::{ConfigError, Error};
 use crate::experiments::calibration::{self, Calibration, CalibrationExperiment};
@@ -14,16 +14,7 @@ use crate::experiments::gate::{self, Gate, GateExperiment};
 use crate::experiments::reproduce::{self, Reproduction};
 use crate::experiments::tournament::PlainTournament;
 use crate::experiments::{self, Tables, one_game};
-#[doc(hidden)]
-#[deprecated(note = "renamed to `CustomPlayer`")]
-pub use crate::game::CustomPlayer as Guest;
-#[doc(hidden)]
-#[deprecated(note = "renamed to `TextPosition`")]
-pub use crate::game::TextPosition as Turn;
-use crate::game::{Conditions, Entrant, Fixture, Game, Step};
-#[doc(hidden)]
-#[deprecated(note = "renamed to `Observer`")]
-pub use crate::runner::Observer as Follower;
+use crate::game::{Conditions, EngineConfig, Game, ScheduledGame, Step};
 use crate::runner::{Preview, Tournament};
 use crate::store::{Harness, Run};
 
@@ -32,16 +23,15 @@ use crate::store::{Harness, Run};
 ///
 /// # Errors
 /// If a file cannot be read or has no game that counts, or an anchor has no games. Any other game
-/// that cannot be rated is left out, and counted in [`Tables::caveats`].
+/// that cannot be rated is left out, and counted in [`Tables::warnings`].
 pub fn rate(paths: &[PathBuf], anchors: &[(String, f64)]) -> Result<(Tables, u64), Error> {
     rate_with(paths, &RateOptions { anchors, ..RateOptions::default() })
 }
 
-/// [`rate`] with more `options`. This is no part of the promised interface.
+/// [`rate`] with more `options`.
 ///
 /// # Errors
 /// As [`rate`], and if the encoding is unknown or the aliases contradict each other.
-#[doc(hidden)]
 pub fn rate_with(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Tables, u64), Error> {
     let (summary, unfinished) = analysis::rate::rate(paths, options)?;
     Ok((Tables::new(summary, ()), unfinished))
@@ -54,7 +44,7 @@ impl Conditions {
     }
 }
 
-impl Entrant {
+impl EngineConfig {
     /// Reads a spec: an engine's keys on one line, a level or a kind. An error is blamed on `argument`.
     ///
     /// # Errors
@@ -64,8 +54,7 @@ impl Entrant {
     }
 
     /// The same engine for writing out, with the paths that were given as relative ones relative to
-    /// `folder`, or else to where the command was run. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// `folder`, or else to where the command was run.
     #[must_use]
     pub fn with_relative_paths(&self, folder: Option<&Path>) -> Self {
         config::paths::with_relative_paths(self, folder)
@@ -143,8 +132,8 @@ impl Config {
     }
 
     /// The game of a config made by [`Self::of_one_game`]. Its seed is the config's own.
-    pub fn one_game(&self) -> Fixture<'_> {
-        one_game::fixture(self)
+    pub fn one_game(&self) -> ScheduledGame<'_> {
+        one_game::scheduled(self)
     }
 
     /// Plays [`Self::one_game`], and writes all that is exchanged with external engines to `log`.
@@ -184,9 +173,7 @@ impl Run {
         beliefs::beliefs(self, game, steps, budget, stop)
     }
 
-    /// Shows the Kriegspiel game `id`, or each one, to `visit` with its beliefs. This is no part of
-    /// the promised interface.
-    #[doc(hidden)]
+    /// Shows the Kriegspiel game `id`, or each one, to `visit` with its beliefs.
     pub fn for_each_with_beliefs<E: From<Error>>(
         &self,
         id: Option<&str>,
@@ -196,9 +183,7 @@ impl Run {
         beliefs::for_each_game(self, id, stop, visit)
     }
 
-    /// Up to `count` games for a report, the `featured` ones first. This is no part of the promised
-    /// interface.
-    #[doc(hidden)]
+    /// Up to `count` games for a report, the `featured` ones first.
     pub fn showcase(&self, featured: &[Game], count: usize) -> Vec<ReplayedGame> {
         beliefs::showcase(self, featured, count)
     }
@@ -219,15 +204,11 @@ impl Run {
     }
 
     /// The games that [`Self::reproduce`] goes through, which may be far fewer than the schedule's.
-    /// This is no part of the promised interface.
-    #[doc(hidden)]
     pub fn games_to_reproduce(&self) -> u64 {
         self.journal.results.games()
     }
 
-    /// A warning for each of `overrides` that [`Self::reproduce`] has no use for. This is no part of
-    /// the promised interface.
-    #[doc(hidden)]
+    /// A warning for each of `overrides` that [`Self::reproduce`] has no use for.
     pub fn unused_in_reproducing(&self, overrides: &[Override]) -> Vec<String> {
         reproduce::unused_overrides(self, overrides)
     }
@@ -285,8 +266,8 @@ impl Tournament {
     }
 
     /// What to beware of before any game is played.
-    pub fn caveats(&self) -> Vec<Caveat> {
-        analysis::caveats_before_play(&self.run().manifest)
+    pub fn warnings(&self) -> Vec<Warning> {
+        analysis::warnings_before_play(&self.run().manifest)
     }
 
     /// Stores what [`Config::play_one_game`] gave as a run of its own.

@@ -1,6 +1,6 @@
 //! Tournaments, from the config to the standings.
 //!
-//! Data flows one way: [`Config`] → schedule → [`Fixture`] → [`Record`] → journal → [`Tables`].
+//! Data flows one way: [`Config`] → schedule → [`ScheduledGame`] → [`Record`] → journal → [`Tables`].
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -33,18 +33,15 @@ mod analysis;
 
 mod runner;
 
-#[doc(hidden)]
 pub mod experiments;
 
 mod tools;
 
 mod compat;
 
-pub use analysis::{Beliefs, Caveat, Obstacle, Pairing, Results, Standing, VariantTables};
-#[doc(hidden)]
+pub use analysis::{Beliefs, Pairing, ReplayBlocker, Results, Standing, VariantTables, Warning};
 pub use analysis::{RateOptions, ReplayedGame};
 pub use compat::rate;
-#[doc(hidden)]
 pub use compat::rate_with;
 pub use config::{Config, Override};
 pub use error::{ConfigError, Error};
@@ -53,18 +50,12 @@ pub use experiments::calibration::{CalibratedLevel, Calibration, FittedCurve, Le
 pub use experiments::fastchess::{Match, PgnOut, Scoreboard};
 pub use experiments::gate::Gate;
 pub use experiments::reproduce::{Difference, Reproduction};
-#[doc(hidden)]
 pub use game::seed::of_player as player_seed;
 pub use game::{
-    Conditions, CustomPlayer, Entrant, Fixture, Game, Note, Opening, Record, Step, Tally,
-    TextPlayer, TextPosition, TurnTimes, Variant,
+    Conditions, CustomPlayer, EngineConfig, Game, Note, Opening, Record, ScheduledGame, Step,
+    Tally, TextPlayer, TextPosition, TurnTimes, Variant,
 };
 pub use runner::{Leader, Observer, Preview, Progress, Reuse, Tournament};
 pub use store::{Damage, Harness, Merged, Missing, Outputs, Run, merge};
-#[doc(hidden)]
 pub use tools::{ConsoleNotice, check_engine_under};
 pub use tools::{Converter, Finding, RefereeConsole, Server, check_engine};
-
-#[doc(hidden)]
-#[deprecated(note = "renamed to `Observer`, `CustomPlayer` and `TextPosition`")]
-pub use compat::{Follower, Guest, Turn};

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_tournament::{
-    Caveat, Config, ConfigError, Entrant, Harness, Override, Run, Tournament, Variant,
+    Config, ConfigError, EngineConfig, Harness, Override, Run, Tournament, Variant, Warning,
 };
 
 static GO: AtomicBool = AtomicBool::new(false);
@@ -16,7 +16,7 @@ fn parse(text: &str, sets: &[&str]) -> Result<Config, ConfigError> {
 }
 
 fn names(config: &Config) -> Vec<&str> {
-    config.engines().iter().map(|entrant| entrant.name.as_str()).collect()
+    config.engines().iter().map(|engine| engine.name.as_str()).collect()
 }
 
 #[test]
@@ -57,11 +57,11 @@ fn schedules_leave_out_what_is_not_played() {
     assert_eq!(parse(text, &[]).unwrap().games(), 6 + 12);
     assert_eq!(parse(text, &["schedule=gauntlet"]).unwrap().games(), 4 + 6);
     let twins =
-        |second: &str| Caveat::Twins(Variant::Orthodox, ["p1".to_owned(), second.to_owned()]);
+        |second: &str| Warning::Twins(Variant::Orthodox, ["p1".to_owned(), second.to_owned()]);
     let folder = tempfile::tempdir().unwrap();
     let config = parse(text, &[]).unwrap();
     let preview = Tournament::preview(folder.path(), config, &Harness::default(), &GO).unwrap();
-    assert_eq!(preview.caveats, [twins("p2"), twins("p3")]);
+    assert_eq!(preview.warnings, [twins("p2"), twins("p3")]);
 }
 
 #[test]
@@ -91,11 +91,11 @@ fn a_stored_config_and_a_spec_read_back_the_same() {
     let folder = tempfile::tempdir().unwrap();
     let run = store_without_games(folder.path(), &config);
     assert_eq!(run.config(), &config);
-    for entrant in config.engines() {
-        let mut again = Entrant::from_spec("--white", &entrant.spec()).unwrap();
-        again.name.clone_from(&entrant.name);
-        again.variants.clone_from(&entrant.variants);
-        assert_eq!(&again, entrant);
+    for engine in config.engines() {
+        let mut again = EngineConfig::from_spec("--white", &engine.spec()).unwrap();
+        again.name.clone_from(&engine.name);
+        again.variants.clone_from(&engine.variants);
+        assert_eq!(&again, engine);
     }
 }
 

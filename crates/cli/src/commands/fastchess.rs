@@ -67,8 +67,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let stop = signals::stop_flag()?;
     let mut tournament = open(&mut given, &folder, &options::harness(), &stop)?;
     options::warn_of_damage(tournament.run().damage());
-    for caveat in tournament.caveats().into_iter().filter_map(|caveat| given.caveat(caveat)) {
-        warn(messages::caveat(&caveat));
+    for warning in tournament.warnings().into_iter().filter_map(|warning| given.warning(warning)) {
+        warn(messages::warning(&warning));
     }
     tell(format_args!("The run is in {}", folder.display()));
 
@@ -81,8 +81,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     if given.config.engines().len() > 2 {
         tables::write(&result.tables, None, tables::Format::Text, &mut *out)?;
     } else {
-        for caveat in messages::warnings(&result.tables) {
-            warn(caveat);
+        for warning in messages::warnings(&result.tables) {
+            warn(warning);
         }
     }
     match result.end {

@@ -87,14 +87,14 @@ impl<W: Write> GateCommand<'_, '_, W> {
         options::warn_of_damage(run.damage());
         let mut results = run.tables()?;
         if has_config && !results.gate.as_ref().is_some_and(Gate::lacks_pairs) {
-            results.caveats.extend(experiment::check_judged(
+            results.warnings.extend(experiment::check_judged(
                 run,
                 given.threads.count(),
                 self.stop,
             )?);
         }
         if let (Some(folder), Some(test), false) = (&given.out, &results.gate, given.dry_run) {
-            match write_summary(folder, &gate::summary_file(test, run, &results.caveats)) {
+            match write_summary(folder, &gate::summary_file(test, run, &results.warnings)) {
                 // Stored games may be in a folder that can only be read.
                 Err(error @ Error::Io { .. }) => warn(error),
                 written => written?,

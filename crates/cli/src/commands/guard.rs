@@ -3,7 +3,7 @@ use std::io::Write;
 use indicatif::HumanCount;
 use kriegbench_report::{guard, messages};
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::experiments::Halt;
+use kriegbench_tournament::experiments::StopReason;
 use kriegbench_tournament::experiments::guard::{self as experiment, Guard};
 
 use crate::exit::{Exit, Failure, tell};
@@ -54,10 +54,10 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         if let Some(error) = &found.error {
             return Err(Failure::new(Exit::Broke, error));
         }
-        let fallback = match (found.halt, args.verdict.fallback()) {
-            (Halt::Unfinished, _) => return Ok(TEST.interrupted(&folder)),
+        let fallback = match (found.stop_reason, args.verdict.fallback()) {
+            (StopReason::Unfinished, _) => return Ok(TEST.interrupted(&folder)),
             // Repeated games are no reason to wave a level through.
-            (Halt::Repeats, Some(Verdict::Pass)) => None,
+            (StopReason::Repeats, Some(Verdict::Pass)) => None,
             (_, fallback) => fallback,
         };
         let run = tournament.run();

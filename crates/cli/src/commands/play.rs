@@ -108,9 +108,9 @@ impl Args {
         for warning in warnings {
             warn(warning);
         }
-        for entrant in config.engines().to_vec() {
-            if entrant.is_human() {
-                config = config.with_guest(&entrant.name, Arc::new(Human::default()))?;
+        for engine in config.engines().to_vec() {
+            if engine.is_human() {
+                config = config.with_guest(&engine.name, Arc::new(Human::default()))?;
             }
         }
         Ok(config)
@@ -119,7 +119,7 @@ impl Args {
 
 pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
     let config = args.config()?;
-    let has_human = config.engines().iter().any(|entrant| entrant.is_human());
+    let has_human = config.engines().iter().any(|engine| engine.is_human());
     // A person cannot play the game again, so its folder is checked first.
     if has_human
         && let Some(folder) = &args.out
@@ -138,12 +138,12 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     }
 
     let harness = options::harness();
-    let fixture = config.one_game();
-    let replay_line = game::replay_line(&fixture, &played.record, &harness);
+    let scheduled = config.one_game();
+    let replay_line = game::replay_line(&scheduled, &played.record, &harness);
     let text = match args.format {
         TextOrJson::Json => game::json(&played, &replay_line),
         TextOrJson::Table => {
-            let steps = played.record.steps(&fixture.conditions, Notation::San)?;
+            let steps = played.record.steps(&scheduled.conditions, Notation::San)?;
             let transcript = game::transcript(&played, &steps, None, Boards::Last, &[]);
             format!("{transcript}\n\n{replay_line}")
         }

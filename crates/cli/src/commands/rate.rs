@@ -65,8 +65,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         fit: FitOptions { prior: args.prior, min_games: args.min_games },
     };
     let (results, _) = kriegbench_tournament::rate_with(&args.files, &options)?;
-    for caveat in &results.caveats {
-        warn(messages::caveat(caveat));
+    for warning in &results.warnings {
+        warn(messages::warning(warning));
     }
     tables::write(&results, None, args.format.into(), out)?;
     Ok(Exit::Done)

@@ -56,12 +56,12 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         lines.push(format!("{} differs: {}", game.id(), difference.detail));
         lines.push(format!(
             "  The stored game: {}",
-            replay_line(&as_stored.fixture(game)?, &game.record, run.harness())
+            replay_line(&as_stored.scheduled(game)?, &game.record, run.harness())
         ));
     }
     lines.push(messages::reproduction(&reproduction, run.harness(), &options::harness()));
     let exit = match reproduction.differing {
-        0 if reproduction.obstacles.is_empty() && reproduction.replayed > 0 => Exit::Done,
+        0 if reproduction.blockers.is_empty() && reproduction.replayed > 0 => Exit::Done,
         0 => Exit::Undecided,
         _ => Exit::Failed,
     };

@@ -97,7 +97,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     // The whole transcript has these in its text.
     if !matches!(args.format, Format::Table) || args.ply.is_some() {
         for (side, own) in Color::ALL.into_iter().zip(beliefs) {
-            if own.obstacle.is_some() && viewer != Some(!side) {
+            if own.blocker.is_some() && viewer != Some(!side) {
                 messages::beliefs_warning(side, own).into_iter().for_each(warn);
             }
         }
@@ -106,8 +106,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         writeln!(out, "{}", html::viewer_at(&run, &stored, &steps, beliefs, viewer, args.ply))?;
         return Ok(Exit::Done);
     }
-    let fixture = run.fixture(&stored)?;
-    let replay_line = game::replay_line(&fixture, &stored.record, run.harness());
+    let scheduled = run.scheduled(&stored)?;
+    let replay_line = game::replay_line(&scheduled, &stored.record, run.harness());
     if matches!(args.format, Format::Json) {
         if args.ply.is_some() {
             warn("--ply has no effect: the JSON has the whole game");
@@ -115,7 +115,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         let json = game::json_with_steps(
             &stored,
             &steps,
-            &fixture.conditions,
+            &scheduled.conditions,
             viewer,
             beliefs,
             &replay_line,

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use kriegbench_tournament::experiments::Halt;
+use kriegbench_tournament::experiments::StopReason;
 use kriegbench_tournament::experiments::tuning::{self, Tuning};
 
 use crate::exit::{Exit, Failure, tell};
@@ -37,13 +37,14 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             meter.show(games, best)
         })
     })?;
-    let exit = match results.result::<Tuning>().map(|found| (found.halt, found.misses_goal)) {
-        Some((Halt::Done, false)) => {
+    let exit = match results.result::<Tuning>().map(|found| (found.stop_reason, found.misses_goal))
+    {
+        Some((StopReason::Done, false)) => {
             tell(format_args!("The tuned engine is in {}", folder.join("tuned.toml").display()));
             Exit::Done
         }
-        Some((Halt::Done, true)) => Exit::Failed,
-        Some((Halt::Repeats, _)) => Exit::Undecided,
+        Some((StopReason::Done, true)) => Exit::Failed,
+        Some((StopReason::Repeats, _)) => Exit::Undecided,
         _ => {
             tell("Interrupted. The same command resumes the tuning.");
             return Ok(Exit::Interrupted);

@@ -31,8 +31,4 @@ impl Searchable for Chessplus {
         let is_defended = !self.attackers(!us, facts.to, blockers).is_empty();
         facts.victim + if is_defended { -facts.mover } else { facts.promotion }
     }
-
-    fn exchange(&self, mv: ChessplusMove) -> i32 {
-        self.see(mv)
-    }
 }

@@ -61,8 +61,4 @@ impl Searchable for Midnight {
         let is_lost = mv.from != ours.king() && !theirs.attackers(!us, mv.to, blockers).is_empty();
         facts.victim + if is_lost { -facts.mover } else { facts.promotion }
     }
-
-    fn exchange(&self, mv: Move) -> i32 {
-        self.see(mv)
-    }
 }

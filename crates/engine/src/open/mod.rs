@@ -47,13 +47,6 @@ pub trait Searchable: Rules {
     /// Static exchange evaluation: the material that a legal move wins or loses once the captures
     /// on its square are over. Implement it for every variant: the default counts no recapture.
     fn see(&self, mv: Self::Move) -> i32 {
-        #[allow(deprecated, reason = "a variant written for 0.1.0 implements only the old name")]
-        self.exchange(mv)
-    }
-
-    #[doc(hidden)]
-    #[deprecated(note = "renamed to `see`")]
-    fn exchange(&self, mv: Self::Move) -> i32 {
         let facts = self.facts(mv);
         facts.victim + facts.promotion
     }

@@ -76,10 +76,6 @@ impl Searchable for Position {
         gain
     }
 
-    fn exchange(&self, mv: Move) -> i32 {
-        self.see(mv)
-    }
-
     fn after_null_move(&self) -> Option<Self> {
         let army = self.army(self.side_to_move());
         let has_pieces = army.men() != army.of(Piece::Pawn) | army.of(Piece::King);
@@ -106,10 +102,6 @@ impl Searchable for Chess960 {
     fn see(&self, mv: Move) -> i32 {
         let Self(position) = self;
         position.see(mv)
-    }
-
-    fn exchange(&self, mv: Move) -> i32 {
-        self.see(mv)
     }
 
     fn after_null_move(&self) -> Option<Self> {

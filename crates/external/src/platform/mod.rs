@@ -1,5 +1,4 @@
-//! All that running engines does differently on each system. This is no part of the promised
-//! interface.
+//! All that running engines does differently on each system.
 
 #[cfg(unix)]
 #[path = "unix/mod.rs"]

@@ -60,15 +60,12 @@ pub trait PlayerFactory: Sync {
     /// One game of an open variant, if it plays that.
     fn open(&self, dialect: Dialect) -> Option<ServedGame>;
 
-    /// An `option` line for each of its own options. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// An `option` line for each of its own options.
     fn options(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// The factory with that option set, if it has one of this name. The error is a reason. This is
-    /// no part of the promised interface.
-    #[doc(hidden)]
+    /// The factory with that option set, if it has one of this name. The error is a reason.
     fn with_option(&self, _name: &str, _value: &str) -> Result<Option<Self>, String>
     where
         Self: Sized,

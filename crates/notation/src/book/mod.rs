@@ -1,5 +1,4 @@
-//! Lines of opening books. It serves the other crates of kriegbench, and is no part of the stable
-//! API.
+//! Lines of opening books.
 
 mod move_row;
 mod position_line;

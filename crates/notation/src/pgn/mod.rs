@@ -34,10 +34,6 @@ pub use self::writer::Writer;
 use crate::moves::line::{self, Ply};
 use crate::{MoveError, Notation, epd};
 
-#[doc(hidden)]
-#[deprecated(note = "renamed to `PgnError`")]
-pub use self::PgnError as Fault;
-
 /// What is wrong in a file of games, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{reason}", game.map(|number| format!("in game {number}, ")).unwrap_or_default())]

@@ -51,7 +51,6 @@ impl<'a> Reader<'a> {
     }
 
     /// What is doubtful in the text so far, though it could be read. No part of the stable interface.
-    #[doc(hidden)]
     pub fn warnings(&self) -> Vec<PgnError> {
         let mut warnings = Vec::new();
         if let Some(GuessedEncoding { name, line, .. }) = self.guessed_encoding {

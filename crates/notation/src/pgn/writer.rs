@@ -68,8 +68,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a comment that stays on one line, and after which Black's move gets no number, for
-    /// scripts that read PGN with patterns. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// scripts that read PGN with patterns.
     pub fn unbroken_comment(&mut self, comment: &str) {
         let inside = comment.replace('}', ")").replace('{', "(").replace(char::is_control, " ");
         self.formatted(format_args!("{{{inside}}}"));

@@ -4,8 +4,7 @@ use encoding_rs::{DecoderResult, WINDOWS_1252};
 
 use super::DecodeError;
 
-/// The encoding that was assumed for bytes that are not UTF-8. No part of the stable API.
-#[doc(hidden)]
+/// The encoding that was assumed for bytes that are not UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GuessedEncoding {
@@ -24,9 +23,7 @@ impl GuessedEncoding {
 }
 
 /// Whether `text` may be Western European, rather than another encoding read as Windows-1252. That
-/// gives whole words of accented letters, or signs and capitals in the middle of words. No part of
-/// the stable API.
-#[doc(hidden)]
+/// gives whole words of accented letters, or signs and capitals in the middle of words.
 pub fn is_plausibly_western(text: &str) -> bool {
     /// Signs that hold letters in other encodings, and that Western text does not join to a word.
     const SIGNS: &str = "£¤¥¦¨¬¯±³¶¸¹¼¾÷ƒˆ˜†‡‰";

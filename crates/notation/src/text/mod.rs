@@ -28,19 +28,16 @@ pub enum DecodeError {
     /// The file cannot be read, or its compression is damaged.
     #[error("cannot read the file: {0}")]
     Io(#[from] io::Error),
-    /// The file starts as a known format that is not read. No part of the stable API.
-    #[doc(hidden)]
+    /// The file starts as a known format that is not read.
     #[error("this is {name}; {remedy}")]
     OtherFormat { name: &'static str, remedy: &'static str },
-    /// No encoding has this name. No part of the stable API.
-    #[doc(hidden)]
+    /// No encoding has this name.
     #[error(
         "unknown encoding {0:?}; examples are utf-8, windows-1250, windows-1251, iso-8859-2, \
          koi8-r, macintosh, shift_jis and gbk"
     )]
     UnknownEncoding(String),
-    /// The file is not in the encoding that was named. No part of the stable API.
-    #[doc(hidden)]
+    /// The file is not in the encoding that was named.
     #[error("line {line} is not valid {encoding}")]
     NotInEncoding { encoding: &'static str, line: usize },
 }
@@ -107,19 +104,16 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads the encoding of this name, unless the file starts with a byte-order mark. Call it
-    /// before reading. No part of the stable API.
+    /// before reading.
     ///
     /// # Errors
     /// If no encoding has this name.
-    #[doc(hidden)]
     pub fn with_encoding(mut self, name: &str) -> Result<Self, DecodeError> {
         self.named = Some(encoding::by_name(name)?);
         Ok(self)
     }
 
-    /// What was assumed, if the text so far was not UTF-8 and no encoding was named. No part of the
-    /// stable API.
-    #[doc(hidden)]
+    /// What was assumed, if the text so far was not UTF-8 and no encoding was named.
     pub fn guessed_encoding(&self) -> Option<GuessedEncoding> {
         self.guess
     }

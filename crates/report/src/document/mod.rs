@@ -21,9 +21,7 @@ pub(crate) enum Block<'a> {
     Table(Table<'a>),
 }
 
-/// A way to write a document that is not the tables of a run. This is no part of the promised
-/// interface.
-#[doc(hidden)]
+/// A way to write a document that is not the tables of a run.
 #[derive(Clone, Copy)]
 pub enum Format {
     Text,

@@ -1,7 +1,7 @@
 //! A gate: what to expect of it, how it goes, and its verdict.
 
 use kriegbench_stats::{Model, Sprt, Verdict};
-use kriegbench_tournament::{Caveat, Game, Gate, Run};
+use kriegbench_tournament::{Game, Gate, Run, Warning};
 use maud::{Markup, html};
 use serde::Serialize;
 
@@ -55,8 +55,7 @@ pub fn junit(gate: &Gate, run: &Run, counts_as: Verdict) -> String {
     junit_with_warnings(gate, run, counts_as, &[])
 }
 
-/// The same with the run's warnings. This is no part of the promised interface.
-#[doc(hidden)]
+/// The same with the run's warnings.
 pub fn junit_with_warnings(
     gate: &Gate,
     run: &Run,
@@ -77,14 +76,12 @@ pub fn junit_with_warnings(
     junit::file("gate", run.config().name(), &[case])
 }
 
-/// `summary.md`, for a pull request. This is no part of the promised interface.
-#[doc(hidden)]
-pub fn summary_file(gate: &Gate, run: &Run, caveats: &[Caveat]) -> String {
-    super::summary_file(gate, run, caveats)
+/// `summary.md`, for a pull request.
+pub fn summary_file(gate: &Gate, run: &Run, warnings: &[Warning]) -> String {
+    super::summary_file(gate, run, warnings)
 }
 
-/// `summary.md` of a gate that has no games to show. This is no part of the promised interface.
-#[doc(hidden)]
+/// `summary.md` of a gate that has no games to show.
 pub fn broken_summary_file(reason: &str) -> String {
     super::broken_summary_file("Gate", reason)
 }
@@ -131,8 +128,8 @@ impl Experiment for Gate {
         }
     }
 
-    fn derived_files(&self, run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
-        vec![DerivedFile { name: "summary.md", contents: summary_file(self, run, caveats) }]
+    fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
+        vec![DerivedFile { name: "summary.md", contents: summary_file(self, run, warnings) }]
     }
 
     fn stops_early(&self) -> bool {
@@ -258,8 +255,8 @@ fn replay_lines(gate: &Gate, run: Option<&Run>) -> Vec<String> {
         && gate.verdict == Verdict::Fail
     {
         for game in &gate.losses {
-            if let Ok(fixture) = run.fixture(game) {
-                lines.push(replay_line(&fixture, &game.record, run.harness()));
+            if let Ok(scheduled) = run.scheduled(game) {
+                lines.push(replay_line(&scheduled, &game.record, run.harness()));
             }
         }
     }

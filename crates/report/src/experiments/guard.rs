@@ -1,10 +1,10 @@
 //! A guard: what to expect of it, how it goes, and its verdict on each level.
 
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::experiments::Halt;
+use kriegbench_tournament::experiments::StopReason;
 use kriegbench_tournament::experiments::explain::Explanation;
 use kriegbench_tournament::experiments::guard::{Guard, GuardedLevel, GuardedStep};
-use kriegbench_tournament::{Caveat, Game, Run};
+use kriegbench_tournament::{Game, Run, Warning};
 use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -114,7 +114,7 @@ impl Experiment for Guard {
         let mut paragraphs = vec![verdict(self)];
         let failed = (0..self.levels.len()).filter(|&at| self.levels[at].verdict == Verdict::Fail);
         paragraphs.extend(failed.map(|index| level_sentence(self, index)));
-        paragraphs.extend(halt(self));
+        paragraphs.extend(stop_reason(self));
         paragraphs.push(format!(
             "Elo is relative to {}, from {} in all.",
             self.anchor,
@@ -134,8 +134,8 @@ impl Experiment for Guard {
         }
     }
 
-    fn derived_files(&self, run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
-        vec![DerivedFile { name: "summary.md", contents: super::summary_file(self, run, caveats) }]
+    fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
+        vec![DerivedFile { name: "summary.md", contents: super::summary_file(self, run, warnings) }]
     }
 
     fn shows_standings(&self) -> bool {
@@ -202,17 +202,17 @@ fn level_sentence(guard: &Guard, index: usize) -> String {
 }
 
 /// Why some levels are undecided.
-fn halt(guard: &Guard) -> Option<String> {
-    match guard.halt {
-        Halt::Done => None,
-        Halt::Unfinished => {
+fn stop_reason(guard: &Guard) -> Option<String> {
+    match guard.stop_reason {
+        StopReason::Done => None,
+        StopReason::Unfinished => {
             Some("The guard is unfinished. With --out, the same command resumes it.".to_owned())
         }
-        Halt::Budget => Some(format!(
+        StopReason::Budget => Some(format!(
             "It reached its limit of {}. Raise `pairs` or `tolerance`.",
             count_of(guard.limit, "pair")
         )),
-        Halt::Repeats => Some(format!(
+        StopReason::Repeats => Some(format!(
             "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
             count(guard.repeated_pairs),
             count_of(guard.pairs, "pair")

@@ -12,7 +12,7 @@ mod tuning;
 use kriegbench_tournament::experiments::audit::Audit;
 use kriegbench_tournament::experiments::guard::Guard;
 use kriegbench_tournament::experiments::tuning::Tuning;
-use kriegbench_tournament::{Caveat, Game, Run, Tables};
+use kriegbench_tournament::{Game, Run, Tables, Warning};
 use maud::Markup;
 
 use crate::document::{self, Block};
@@ -46,8 +46,8 @@ pub(crate) trait Experiment {
     /// The charts and tables that follow those paragraphs.
     fn html(&self, run: Option<&Run>) -> Markup;
 
-    /// The files that it adds to the run's folder. Each must hold the run's `caveats`.
-    fn derived_files(&self, _run: &Run, _caveats: &[Caveat]) -> Vec<DerivedFile> {
+    /// The files that it adds to the run's folder. Each must hold the run's `warnings`.
+    fn derived_files(&self, _run: &Run, _warnings: &[Warning]) -> Vec<DerivedFile> {
         Vec::new()
     }
 
@@ -74,11 +74,11 @@ pub(crate) struct DerivedFile {
 }
 
 /// `summary.md` of an experiment that judges, for a pull request.
-fn summary_file(experiment: &dyn Experiment, run: &Run, caveats: &[Caveat]) -> String {
+fn summary_file(experiment: &dyn Experiment, run: &Run, warnings: &[Warning]) -> String {
     let config = run.config();
     let variant = config.conditions()[0].variant;
     let mut blocks = experiment.blocks(Some(run));
-    blocks.extend(text::warning_blocks(caveats));
+    blocks.extend(text::warning_blocks(warnings));
     blocks.push(Block::Paragraph(format!("{}, {variant}, seed {}", config.name(), config.seed())));
     document::to_markdown(&blocks)
 }
@@ -89,9 +89,10 @@ fn broken_summary_file(title: &str, reason: &str) -> String {
     document::to_markdown(&[heading, Block::Code(reason.to_owned())])
 }
 
-/// `notes` and `caveats` as comments of a TOML file.
-fn toml_comments(notes: impl IntoIterator<Item = String>, caveats: &[Caveat]) -> String {
-    let warnings = caveats.iter().map(|caveat| format!("Warning: {}", messages::caveat(caveat)));
+/// `notes` and `warnings` as comments of a TOML file.
+fn toml_comments(notes: impl IntoIterator<Item = String>, warnings: &[Warning]) -> String {
+    let warnings =
+        warnings.iter().map(|warning| format!("Warning: {}", messages::warning(warning)));
     // A warning may quote a file, and must stay one comment.
     let comment = |note: String| format!("# {}\n", note.replace(char::is_control, " "));
     notes.into_iter().chain(warnings).map(comment).collect()

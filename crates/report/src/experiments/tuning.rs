@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use kriegbench_stats::tuning::Goal;
-use kriegbench_tournament::experiments::Halt;
+use kriegbench_tournament::experiments::StopReason;
 use kriegbench_tournament::experiments::tuning::{TunedSetting, Tuning};
-use kriegbench_tournament::{Caveat, Run};
+use kriegbench_tournament::{Run, Warning};
 use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -32,8 +32,8 @@ impl Experiment for Tuning {
     fn summary(&self) -> Vec<String> {
         let settings = self.settings.iter().map(|each| format!("{}={}", each.key, each.best));
         let settings = settings.collect::<Vec<_>>().join(" ");
-        let mut paragraphs = vec![match self.halt {
-            Halt::Done => format!("{}: {settings}.", aim(self)),
+        let mut paragraphs = vec![match self.stop_reason {
+            StopReason::Done => format!("{}: {settings}.", aim(self)),
             _ => format!("The best settings so far: {settings}."),
         }];
         paragraphs.extend(confirmation(self));
@@ -53,10 +53,10 @@ impl Experiment for Tuning {
     }
 
     /// Settings that have not been confirmed are left out, so that nobody ships them unawares.
-    fn derived_files(&self, run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
+    fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
         let mut contents = "# Written by `kriegbench tune`, for a config's `include`.\n".to_owned();
-        contents += &super::toml_comments(self.summary(), caveats);
-        if self.halt == Halt::Done && !self.misses_goal {
+        contents += &super::toml_comments(self.summary(), warnings);
+        if self.stop_reason == StopReason::Done && !self.misses_goal {
             contents +=
                 &format!("\n{}", self.tuned.with_relative_paths(Some(run.folder())).to_toml());
         }
@@ -110,15 +110,15 @@ fn confirmation(tuning: &Tuning) -> Option<String> {
 }
 
 fn advice(tuning: &Tuning) -> Vec<String> {
-    match tuning.halt {
-        Halt::Repeats => {
+    match tuning.stop_reason {
+        StopReason::Repeats => {
             return vec![format!(
                 "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
                 count(tuning.repeated_pairs),
                 count_of(tuning.pairs, "pair")
             )];
         }
-        Halt::Done => {}
+        StopReason::Done => {}
         _ => return vec!["The tuning is unfinished. The same command resumes it.".to_owned()],
     }
     let mut paragraphs = Vec::new();
@@ -211,9 +211,9 @@ impl<'a> TuningJson<'a> {
         Self {
             best: by_key(|setting| setting.best_json.clone()),
             gain: tuning.gain.into(),
-            status: match tuning.halt {
-                Halt::Done if tuning.misses_goal => "out_of_reach",
-                Halt::Done => "done",
+            status: match tuning.stop_reason {
+                StopReason::Done if tuning.misses_goal => "out_of_reach",
+                StopReason::Done => "done",
                 _ => "undecided",
             },
             ranges: by_key(|setting| setting.near_best.as_slice().into()),

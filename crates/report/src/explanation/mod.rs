@@ -1,4 +1,4 @@
-//! How two engines' play differs. This is no part of the promised interface.
+//! How two engines' play differs.
 
 mod json;
 mod page;

@@ -1,7 +1,4 @@
 //! A run's games as CSV or PGN. They hold no timings, so equal games give equal bytes.
-//!
-//! The functions that export a whole run are for the command line, and no part of the promised
-//! interface. Each takes the game with this `id`, or else all games.
 
 mod attempts;
 mod beliefs;
@@ -13,14 +10,13 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::Color;
 use kriegbench_notation::Notation;
-use kriegbench_tournament::{Error, Obstacle, ReplayedGame, Run};
+use kriegbench_tournament::{Error, ReplayBlocker, ReplayedGame, Run};
 
 pub(crate) use self::attempts::StepFacts;
 pub use self::rows::{Announcements, Games};
 use crate::csv_writer::CsvWriter;
 use crate::pgn::{self, Style};
 
-#[doc(hidden)]
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
@@ -30,7 +26,6 @@ pub enum ExportError {
 }
 
 /// One row for each game, as `viewer` knows it. The referee is `None`.
-#[doc(hidden)]
 pub fn games(
     run: &Run,
     id: Option<&str>,
@@ -43,7 +38,7 @@ pub fn games(
         let game = game?;
         if let Some(viewer) = viewer {
             let steps = run.steps(&game, Notation::Uci)?;
-            rows.write_as_seen(&game, &steps, viewer, &run.fixture(&game)?.conditions)?;
+            rows.write_as_seen(&game, &steps, viewer, &run.scheduled(&game)?.conditions)?;
         } else {
             rows.write(&game)?;
         }
@@ -52,7 +47,6 @@ pub fn games(
 }
 
 /// One row for each answer that `viewer` heard in the Kriegspiel games.
-#[doc(hidden)]
 pub fn announcements(
     run: &Run,
     id: Option<&str>,
@@ -71,7 +65,6 @@ pub fn announcements(
 }
 
 /// One row for each attempt that `viewer` heard of.
-#[doc(hidden)]
 pub fn attempts(
     run: &Run,
     id: Option<&str>,
@@ -88,7 +81,6 @@ pub fn attempts(
 }
 
 /// The beliefs of `viewer`, or of both sides. Gives a warning for each engine that has some missing.
-#[doc(hidden)]
 pub fn beliefs(
     run: &Run,
     id: Option<&str>,
@@ -106,9 +98,11 @@ pub fn beliefs(
                 continue;
             }
             has_any |= beliefs::write(&mut csv, game, steps, side, own, viewer.is_none())?;
-            let reason = match &own.obstacle {
-                Some(Obstacle::Program(_, reason) | Obstacle::Changed(_, reason)) => reason,
-                Some(Obstacle::Revision) => "this kriegbench lacks its engine revision",
+            let reason = match &own.blocker {
+                Some(ReplayBlocker::Program(_, reason) | ReplayBlocker::Changed(_, reason)) => {
+                    reason
+                }
+                Some(ReplayBlocker::Revision) => "this kriegbench lacks its engine revision",
                 _ => continue,
             };
             reasons.entry(game.name(side).to_owned()).or_insert_with(|| reason.to_owned());
@@ -124,7 +118,6 @@ pub fn beliefs(
     Ok(warnings)
 }
 
-#[doc(hidden)]
 pub fn pgn(
     run: &Run,
     id: Option<&str>,
@@ -141,7 +134,7 @@ pub fn pgn(
     for game in run.select(id)? {
         let game = game?;
         let steps = run.steps(&game, notation)?;
-        let text = pgn::game(&game, &steps, &run.fixture(&game)?.conditions, style);
+        let text = pgn::game(&game, &steps, &run.scheduled(&game)?.conditions, style);
         out.write_all(text.as_bytes())?;
     }
     Ok(())

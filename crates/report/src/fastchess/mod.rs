@@ -6,7 +6,6 @@ mod tables;
 use kriegbench_board::{Color, Ending};
 use kriegbench_tournament::{Game, Match, Results, Scoreboard};
 
-#[doc(hidden)]
 pub use self::{
     pgn::pgn,
     tables::{cutechess_meeting, cutechess_score, standings},
@@ -118,9 +117,7 @@ pub fn verdict(board: &Scoreboard) -> Option<String> {
     Some(format!("SPRT ([{elo0:.2}, {elo1:.2}]) completed - {hypothesis} was accepted"))
 }
 
-/// The warning at the first repeat, which game `number` completes. This is no part of the promised
-/// interface.
-#[doc(hidden)]
+/// The warning at the first repeat, which game `number` completes.
 pub fn first_repeat(given: &Match, number: u64) -> String {
     let what = if given.is_pentanomial {
         format!("games {} and {number} repeat an earlier pair", number.saturating_sub(1))
@@ -133,8 +130,7 @@ pub fn first_repeat(given: &Match, number: u64) -> String {
     )
 }
 
-/// What the repeats did to a test, if it met any. This is no part of the promised interface.
-#[doc(hidden)]
+/// What the repeats did to a test, if it met any.
 pub fn repeats_in_test(board: &Scoreboard) -> Option<String> {
     let (sprt, _) = board.test?;
     let [elo0, elo1] = sprt.elos();

@@ -11,7 +11,7 @@ use kriegbench_tournament::{Error, Game, Match, Note, PgnOut};
 use crate::game::first_move_number;
 use crate::pgn::{self, Style};
 
-/// A game as `-pgnout` asks for it, or nothing without that flag. This is no part of the promised interface.
+/// A game as `-pgnout` asks for it, or nothing without that flag.
 ///
 /// # Errors
 /// If its moves break the rules.

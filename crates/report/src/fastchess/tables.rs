@@ -1,5 +1,4 @@
-//! The running table of three or more engines, and the lines of `-output format=cutechess`. None of
-//! this is part of the promised interface.
+//! The running table of three or more engines, and the lines of `-output format=cutechess`.
 
 use std::fmt::Write;
 

@@ -15,8 +15,7 @@ pub fn json(game: &Game, replay_line: &str) -> String {
 }
 
 /// The keys of [`json`], and the game's id, its rules and each step, as `viewer` knows them. The steps
-/// have any of White's and Black's `beliefs`. This is no part of the promised interface.
-#[doc(hidden)]
+/// have any of White's and Black's `beliefs`.
 pub fn json_with_steps(
     game: &Game,
     steps: &[Step],

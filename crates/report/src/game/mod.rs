@@ -8,16 +8,10 @@ use kriegbench_board::{Color, Ending, Score};
 use kriegbench_tournament::{Game, Note, Record};
 
 pub use self::json::json;
-#[doc(hidden)]
 pub use self::json::json_with_steps;
 pub use self::replay_line::replay_line;
-#[doc(hidden)]
 pub use self::replay_line::shell_quote;
-#[doc(hidden)]
 pub use self::transcript::moment;
-#[doc(hidden)]
-#[deprecated(note = "renamed to `transcript`")]
-pub use self::transcript::transcript as story;
 pub use self::transcript::{Boards, transcript};
 use crate::numbers::{push_decimal, push_integer};
 

@@ -2,22 +2,22 @@
 
 use std::fmt::Display;
 
-use kriegbench_tournament::{Fixture, Harness, Opening, Record};
+use kriegbench_tournament::{Harness, Opening, Record, ScheduledGame};
 
 /// A whole `play` command that gives this game on any machine, or says why it cannot.
-pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) -> String {
-    let has_person = fixture.engines.iter().any(|entrant| entrant.is_human());
+pub fn replay_line(scheduled: &ScheduledGame<'_>, record: &Record, harness: &Harness) -> String {
+    let has_person = scheduled.engines.iter().any(|engine| engine.is_human());
     if record.is_imported() && (has_person || record.known_seed().is_none()) {
         return "# The game was imported, so it has no replay line.".to_owned();
     }
-    let conditions = &fixture.conditions;
+    let conditions = &scheduled.conditions;
     let variant = conditions.variant;
     let mut line = "kriegbench play".to_owned();
     let mut flag = |name: &str, value: &dyn Display| {
         line += &format!(" --{name} {}", shell_quote(&value.to_string()));
     };
 
-    flag("seed", &fixture.seed);
+    flag("seed", &scheduled.seed);
     flag("variant", &variant);
     if !variant.is_open() {
         flag("rules", &conditions.referee.name);
@@ -43,7 +43,7 @@ pub fn replay_line(fixture: &Fixture<'_>, record: &Record, harness: &Harness) ->
         flag("opening", &record.opening());
     }
 
-    let [white, black] = &fixture.engines;
+    let [white, black] = &scheduled.engines;
     flag("white", &white.spec());
     flag("black", &black.spec());
     flag("expect", &record.digest());

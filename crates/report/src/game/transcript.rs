@@ -65,9 +65,7 @@ pub fn transcript(
     lines.join("\n")
 }
 
-/// The board after `ply`, beside the attempts of that ply and the two before it. This is no part of the
-/// promised interface.
-#[doc(hidden)]
+/// The board after `ply`, beside the attempts of that ply and the two before it.
 pub fn moment(
     game: &Game,
     steps: &[Step],

@@ -1,7 +1,7 @@
 //! The sentence that opens a tournament's report.
 
 use kriegbench_stats::{Estimate, has_clear_leader};
-use kriegbench_tournament::{Caveat, VariantTables};
+use kriegbench_tournament::{VariantTables, Warning};
 
 use crate::numbers;
 
@@ -17,7 +17,7 @@ pub(super) fn strongest_engine(tables: &VariantTables) -> Option<String> {
     let lead = lead.trim_start_matches(['>', ' ', '+']);
     let interval = numbers::elo_interval(first.gap);
     let elos: Vec<Estimate> = tables.standings.iter().map(|standing| standing.elo).collect();
-    if let Some(doubt) = tables.caveats.iter().find_map(doubt) {
+    if let Some(doubt) = tables.warnings.iter().find_map(doubt) {
         return Some(format!("In {variant}, {leader} comes first, but {doubt}."));
     }
     Some(match first.gap {
@@ -44,11 +44,11 @@ pub(super) fn strongest_engine(tables: &VariantTables) -> Option<String> {
     })
 }
 
-/// Why `caveat` leaves no engine to be called the strongest, if it does.
-fn doubt(caveat: &Caveat) -> Option<&'static str> {
-    match *caveat {
-        Caveat::Unconnected(..) => Some("only in its own group, which has not met the others"),
-        Caveat::Misfit(_) => Some("no one scale of ratings fits all the pairings"),
+/// Why `warning` leaves no engine to be called the strongest, if it does.
+fn doubt(warning: &Warning) -> Option<&'static str> {
+    match *warning {
+        Warning::Unconnected(..) => Some("only in its own group, which has not met the others"),
+        Warning::Misfit(_) => Some("no one scale of ratings fits all the pairings"),
         _ => None,
     }
 }

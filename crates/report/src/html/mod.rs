@@ -12,7 +12,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub(crate) use self::report::{games_section, report};
 pub use self::viewer::viewer;
-#[doc(hidden)]
 pub use self::viewer::viewer_at;
 
 /// The most rows of a table, and the most engines in a chart.

@@ -37,8 +37,8 @@ pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
             @if let Some(notice) = text::unfinished_notice(tables) {
                 p { (notice) }
             }
-            @for caveat in &tables.caveats {
-                p.warning { strong { "Warning: " } (messages::caveat(caveat)) }
+            @for warning in &tables.warnings {
+                p.warning { strong { "Warning: " } (messages::warning(warning)) }
             }
         }
         @if let Some(experiment) = experiment {
@@ -70,8 +70,8 @@ fn variant_section(variant: &VariantTables) -> Markup {
     html! {
         section {
             h2 { (text::heading(variant)) }
-            @for caveat in &variant.caveats {
-                p.warning { strong { "Warning: " } (messages::caveat(caveat)) }
+            @for warning in &variant.warnings {
+                p.warning { strong { "Warning: " } (messages::warning(warning)) }
             }
             (charts::ratings(variant))
             p.note { (text::elo_scale(variant)) }

@@ -22,8 +22,7 @@ pub fn viewer(
     viewer_at(run, game, steps, beliefs, viewer, None)
 }
 
-/// The same, opening after this `ply`. This is no part of the promised interface.
-#[doc(hidden)]
+/// The same, opening after this `ply`.
 pub fn viewer_at(
     run: &Run,
     game: &Game,

@@ -33,7 +33,7 @@ pub(super) fn game_json(
         frames(beliefs.after.iter().zip(is_moment).filter(|(_, is)| *is).map(|(belief, _)| belief))
     });
     let heard = steps.iter().filter(|step| step.is_heard_by(blind));
-    let fixture = run.fixture(game).ok().filter(|_| blind.is_none());
+    let scheduled = run.scheduled(game).ok().filter(|_| blind.is_none());
     let start_fen = record.start_fen();
     let json = GameJson {
         id: blind.is_none().then(|| game.id()),
@@ -47,7 +47,7 @@ pub(super) fn game_json(
         steps: heard.map(|step| StepJson::new(step, blind)).collect(),
         beliefs: BeliefsJson { white, black },
         warnings,
-        replay: fixture.map(|fixture| replay_line(&fixture, record, run.harness())),
+        replay: scheduled.map(|scheduled| replay_line(&scheduled, record, run.harness())),
     };
     json::to_compact(&json).replace('<', "\\u003c")
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use kriegbench_tournament::{Caveat, Pairing, Run, Standing, Tables, VariantTables};
+use kriegbench_tournament::{Pairing, Run, Standing, Tables, VariantTables, Warning};
 use serde::{Serialize, Serializer};
 
 use crate::json::{LazyArray, milliseconds, round_elo, round_ratio};
@@ -54,7 +54,7 @@ struct VariantJson<'a> {
     white_advantage_high: Option<f64>,
     standings: LazyArray<'a, Standing, StandingJson<'a>>,
     pairings: LazyArray<'a, Pairing, PairingJson<'a>>,
-    warnings: LazyArray<'a, Caveat, String>,
+    warnings: LazyArray<'a, Warning, String>,
 }
 
 impl<'a> VariantJson<'a> {
@@ -76,7 +76,7 @@ impl<'a> VariantJson<'a> {
             white_advantage_high: tables.white_advantage.high.map(round_elo),
             standings: LazyArray { items: &tables.standings, convert: StandingJson::new },
             pairings: LazyArray { items: &tables.pairings, convert: PairingJson::new },
-            warnings: LazyArray { items: &tables.caveats, convert: messages::caveat },
+            warnings: LazyArray { items: &tables.warnings, convert: messages::warning },
         }
     }
 }

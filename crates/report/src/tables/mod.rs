@@ -93,7 +93,7 @@ pub fn write_derived_files(tables: &Tables, run: &Run, outputs: &mut Outputs) ->
 
 fn experiment_files(tables: &Tables, run: &Run) -> Vec<DerivedFile> {
     match experiments::find(tables) {
-        Some(experiment) => experiment.derived_files(run, &tables.caveats),
+        Some(experiment) => experiment.derived_files(run, &tables.warnings),
         None => Vec::new(),
     }
 }

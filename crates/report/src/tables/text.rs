@@ -1,6 +1,6 @@
 //! The tables and sentences that a terminal, Markdown and the HTML report share.
 
-use kriegbench_tournament::{Caveat, Results, Run, Tables, VariantTables};
+use kriegbench_tournament::{Results, Run, Tables, VariantTables, Warning};
 
 use super::grids;
 use crate::document::{Block, Table};
@@ -22,9 +22,9 @@ pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>
         blocks.push(Block::Table(pairings(variant)));
         blocks.push(Block::Table(endings(variant)));
         blocks.extend(drawn_material(variant).map(Block::Table));
-        blocks.extend(warning_blocks(&variant.caveats));
+        blocks.extend(warning_blocks(&variant.warnings));
     }
-    blocks.extend(warning_blocks(&tables.caveats));
+    blocks.extend(warning_blocks(&tables.warnings));
     // Last, where the reader of a log looks first.
     if let Some(experiment) = experiments::find(tables) {
         blocks.extend(experiment.blocks(run));
@@ -32,8 +32,10 @@ pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>
     blocks
 }
 
-pub(crate) fn warning_blocks<'a>(caveats: &[Caveat]) -> impl Iterator<Item = Block<'a>> {
-    caveats.iter().map(|caveat| Block::Paragraph(format!("Warning: {}", messages::caveat(caveat))))
+pub(crate) fn warning_blocks<'a>(warnings: &[Warning]) -> impl Iterator<Item = Block<'a>> {
+    warnings
+        .iter()
+        .map(|warning| Block::Paragraph(format!("Warning: {}", messages::warning(warning))))
 }
 
 fn shows_standings(tables: &Tables) -> bool {
@@ -66,9 +68,10 @@ pub(crate) fn heading(variant: &VariantTables) -> String {
 
 /// The games of the pairs that were played and do not count, since they were earlier pairs again.
 pub(super) fn repeated_games(tables: &Tables) -> u64 {
-    let games =
-        |caveat: &Caveat| if let Caveat::RepeatsLeftOut(pairs) = caveat { 2 * pairs } else { 0 };
-    tables.caveats.iter().map(games).sum()
+    let games = |warning: &Warning| {
+        if let Warning::RepeatsLeftOut(pairs) = warning { 2 * pairs } else { 0 }
+    };
+    tables.warnings.iter().map(games).sum()
 }
 
 /// Why the tables count fewer games than the schedule has.

@@ -130,9 +130,7 @@ impl Fit {
         as_white(first, second).midpoint(1.0 - as_white(second, first))
     }
 
-    /// [`Self::expected_score`] with the colours in the shares in which they were played. It is no
-    /// part of the promise of compatibility.
-    #[doc(hidden)]
+    /// [`Self::expected_score`] with the colours in the shares in which they were played.
     pub fn expected_score_as_played(&self, first: usize, second: usize) -> f64 {
         let as_white = |white, black| Cell::new(white, black).expected_score(self.theta.as_slice());
         let whites = self.likelihood.games_of(first, second);

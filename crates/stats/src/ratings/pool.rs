@@ -24,8 +24,7 @@ impl Meeting {
     }
 }
 
-/// What a pool of people needs. It is no part of the promise of compatibility.
-#[doc(hidden)]
+/// What a pool of people needs.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FitOptions {
     /// The standard deviation of the players' true ratings, in Elo.
@@ -83,8 +82,7 @@ impl RatingPool {
         self.fit_with(anchors, FitOptions::default())
     }
 
-    /// [`Self::fit`] with `options`. It is no part of the promise of compatibility.
-    #[doc(hidden)]
+    /// [`Self::fit`] with `options`.
     pub fn fit_with(self, anchors: &[(usize, f64)], options: FitOptions) -> Fit {
         let engines = self.rows.len();
         let mut cells = Vec::with_capacity(self.rows.iter().map(Vec::len).sum());

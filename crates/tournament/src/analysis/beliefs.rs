@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::config::engine;
 use crate::error::Error;
-use crate::game::{Barrier, Entrant, Game, PlayerFactory, PlayerKind, Step};
+use crate::game::{Barrier, EngineConfig, Game, PlayerFactory, PlayerKind, Step};
 use crate::store::Run;
 
 /// What a report may spend on one player's beliefs, in particles times the steps of the game.
@@ -18,7 +18,7 @@ const PARTICLE_STEPS_PER_PLAYER: usize = 300_000;
 /// Why stored games cannot be played again.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Obstacle {
+pub enum ReplayBlocker {
     /// This build lacks the revision of the built-in engine that played.
     Revision,
     /// The external engine of this name is not the same, in this way.
@@ -34,10 +34,8 @@ pub enum Obstacle {
     /// The journal is damaged, and games are missing.
     Damage,
     /// The game was imported, and neither player is a known engine.
-    #[doc(hidden)]
     Imported,
     /// The game was imported without its seed, and the engine plays it otherwise.
-    #[doc(hidden)]
     NoSeed,
 }
 
@@ -48,15 +46,12 @@ pub struct Beliefs {
     /// Its belief after no step, after one, and so on. It ends early where no more is known.
     pub after: Vec<Option<Belief>>,
     /// Why there are none, or why they end early.
-    pub obstacle: Option<Obstacle>,
-    /// Whether it gives its belief only with an attempt, so that the others are stale. This is no
-    /// part of the promised interface.
-    #[doc(hidden)]
+    pub blocker: Option<ReplayBlocker>,
+    /// Whether it gives its belief only with an attempt, so that the others are stale.
     pub is_told_on_turn_only: bool,
 }
 
-/// A game with all that a viewer shows of it. This is no part of the promised interface.
-#[doc(hidden)]
+/// A game with all that a viewer shows of it.
 #[derive(Clone, Debug)]
 pub struct ReplayedGame {
     pub game: Game,
@@ -64,28 +59,28 @@ pub struct ReplayedGame {
     pub beliefs: [Beliefs; 2],
 }
 
-/// Why `entrant` would not play its games of `run` again.
-pub(crate) fn obstacle(run: &Run, entrant: &Entrant) -> Option<Obstacle> {
-    let name = entrant.name.clone();
-    let revisions = [Some(run.harness().engine_revision), engine::revision_of(entrant)];
-    match &entrant.player {
-        PlayerKind::Custom(slot) if slot.player.is_none() => Some(Obstacle::Guest(name)),
+/// Why `engine` would not play its games of `run` again.
+pub(crate) fn blocker(run: &Run, engine: &EngineConfig) -> Option<ReplayBlocker> {
+    let name = engine.name.clone();
+    let revisions = [Some(run.harness().engine_revision), engine::revision_of(engine)];
+    match &engine.player {
+        PlayerKind::Custom(slot) if slot.player.is_none() => Some(ReplayBlocker::Guest(name)),
         // A player on a clock is still asked for its beliefs, so it must be one that may start.
-        _ if entrant.limits.is_timed()
-            && entrant.external().is_none_or(|own| own.launch().is_ok()) =>
+        _ if engine.limits.is_timed()
+            && engine.external().is_none_or(|own| own.launch().is_ok()) =>
         {
-            Some(Obstacle::Clock(name))
+            Some(ReplayBlocker::Clock(name))
         }
         PlayerKind::Builtin(_)
             if !revisions.into_iter().flatten().all(engine::is_known_revision) =>
         {
-            Some(Obstacle::Revision)
+            Some(ReplayBlocker::Revision)
         }
         PlayerKind::External(external) => {
             let reason = external.launch().err()?;
             Some(match external.barrier {
-                Some(Barrier::Changed(_)) => Obstacle::Changed(name, reason),
-                _ => Obstacle::Program(name, reason),
+                Some(Barrier::Changed(_)) => ReplayBlocker::Changed(name, reason),
+                _ => ReplayBlocker::Program(name, reason),
             })
         }
         PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
@@ -129,33 +124,33 @@ fn beliefs_from(
     max_particles: Option<u32>,
     factory: &PlayerFactory<'_>,
 ) -> Result<[Beliefs; 2], Error> {
-    let fixture = run.fixture(game)?;
+    let scheduled = run.scheduled(game)?;
     let mut found = [Beliefs::default(), Beliefs::default()];
     if game.record.variant.is_open() {
         return Ok(found);
     }
     for (side, beliefs) in Color::ALL.into_iter().zip(&mut found) {
-        let entrant = fixture.engines[side as usize];
-        if max_particles.is_some_and(|most| !is_built_in_within(entrant, most)) {
+        let engine = scheduled.engines[side as usize];
+        if max_particles.is_some_and(|most| !is_built_in_within(engine, most)) {
             continue;
         }
         // A clock changes the choices, but not what a player makes of the stored answers.
-        beliefs.obstacle =
-            obstacle(run, entrant).filter(|obstacle| !matches!(obstacle, Obstacle::Clock(_)));
-        if beliefs.obstacle.is_some() {
+        beliefs.blocker =
+            blocker(run, engine).filter(|blocker| !matches!(blocker, ReplayBlocker::Clock(_)));
+        if beliefs.blocker.is_some() {
             continue;
         }
-        match fixture.replay_beliefs(side, steps, game.record.outcome, factory) {
+        match scheduled.replay_beliefs(side, steps, game.record.outcome, factory) {
             Ok(replayed) => {
                 beliefs.after = replayed.after;
-                beliefs.is_told_on_turn_only = entrant.external().is_some();
-                beliefs.obstacle = replayed
+                beliefs.is_told_on_turn_only = engine.external().is_some();
+                beliefs.blocker = replayed
                     .departure
-                    .map(|reason| Obstacle::Program(entrant.name.clone(), reason));
+                    .map(|reason| ReplayBlocker::Program(engine.name.clone(), reason));
             }
             Err(Error::BrokenEngine { .. } | Error::UnsuitableEngine { .. }) => {
                 let reason = "it will not start".to_owned();
-                beliefs.obstacle = Some(Obstacle::Program(entrant.name.clone(), reason));
+                beliefs.blocker = Some(ReplayBlocker::Program(engine.name.clone(), reason));
             }
             Err(error) => return Err(error),
         }
@@ -163,8 +158,8 @@ fn beliefs_from(
     Ok(found)
 }
 
-fn is_built_in_within(entrant: &Entrant, particles: u32) -> bool {
-    matches!(&entrant.player, PlayerKind::Builtin(settings) if settings.particles <= particles)
+fn is_built_in_within(engine: &EngineConfig, particles: u32) -> bool {
+    matches!(&engine.player, PlayerKind::Builtin(settings) if settings.particles <= particles)
 }
 
 /// Up to `count` games for a report: the `featured` ones, and then a sample of the run. They have

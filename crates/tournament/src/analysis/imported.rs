@@ -5,10 +5,10 @@ use std::iter;
 use kriegbench_board::Color;
 use kriegbench_stats::Meeting;
 
-use super::caveat::caveats_of_stored;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
-use super::{Caveat, Fingerprint, Repeats, Summary};
+use super::warning::warnings_of_stored;
+use super::{Fingerprint, Repeats, Summary, Warning};
 use crate::config::Slot;
 use crate::error::Error;
 use crate::store::{Entry, Run};
@@ -89,19 +89,19 @@ pub(crate) fn summary(run: &Run) -> Result<Summary, Error> {
         };
         variants.push(tabulator.finish(&RatingField::of_run(config, variant), meetings));
     }
-    let mut caveats = caveats_of_stored(run);
+    let mut warnings = warnings_of_stored(run);
     let games = variants.iter().map(|tables| tables.games).sum();
     if let unfinished @ 1.. = run.journal.results.games() - games - repeated {
-        caveats
-            .push(Caveat::Other(format!("games with no result do not count here: {unfinished}")));
+        warnings
+            .push(Warning::Other(format!("games with no result do not count here: {unfinished}")));
     }
     if repeated > 0 {
-        caveats.push(Caveat::Other(format!(
+        warnings.push(Warning::Other(format!(
             "games that repeat earlier ones attempt for attempt do not count: {repeated}"
         )));
     }
     let name = config.name.clone();
-    Ok(Summary { name, seed: None, scheduled_games: games, is_one_game: false, variants, caveats })
+    Ok(Summary { name, seed: None, scheduled_games: games, is_one_game: false, variants, warnings })
 }
 
 fn meetings_of(round: &[Entry], variant: usize) -> Vec<Meeting> {

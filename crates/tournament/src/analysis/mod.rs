@@ -1,9 +1,7 @@
 //! From stored games to figures.
 
 pub(crate) mod beliefs;
-mod caveat;
 mod counts;
-#[doc(hidden)]
 pub(crate) mod explanation;
 pub(crate) mod imported;
 mod pairs;
@@ -14,10 +12,9 @@ mod standings;
 mod stopped;
 mod tables;
 mod tabulator;
+mod warning;
 
-pub use self::beliefs::{Beliefs, Obstacle, ReplayedGame};
-pub use self::caveat::Caveat;
-pub(crate) use self::caveat::caveats_before_play;
+pub use self::beliefs::{Beliefs, ReplayBlocker, ReplayedGame};
 pub(crate) use self::counts::PairCounts;
 pub use self::counts::Results;
 pub(crate) use self::pairs::{AllPairs, Pair, PairStream, StopRule};
@@ -26,3 +23,5 @@ pub(crate) use self::repeats::{Fingerprint, Repeats};
 pub(crate) use self::sequential::SequentialTest;
 pub(crate) use self::tables::Summary;
 pub use self::tables::{Pairing, Standing, VariantTables};
+pub use self::warning::Warning;
+pub(crate) use self::warning::warnings_before_play;

@@ -7,10 +7,10 @@
 use kriegbench_board::Color;
 use kriegbench_stats::Meeting;
 
-use super::caveat::caveats_of_stored;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
-use super::{Caveat, Fingerprint, Repeats, Summary};
+use super::warning::warnings_of_stored;
+use super::{Fingerprint, Repeats, Summary, Warning};
 use crate::config::Schedule;
 use crate::error::Error;
 use crate::game::Game;
@@ -189,9 +189,9 @@ impl<R: StopRule> PairStream<R> {
             let rounds = || rounds_of(&self.counted, schedule, variant);
             variants.push(tabulator.finish(&RatingField::of_run(config, variant), rounds));
         }
-        let mut caveats = caveats_of_stored(run);
+        let mut warnings = warnings_of_stored(run);
         if self.left_out > 0 {
-            caveats.push(Caveat::RepeatsLeftOut(self.left_out));
+            warnings.push(Warning::RepeatsLeftOut(self.left_out));
         }
         let summary = Summary {
             name: config.name.clone(),
@@ -199,7 +199,7 @@ impl<R: StopRule> PairStream<R> {
             scheduled_games: schedule.games(),
             is_one_game: run.manifest.is_one_game,
             variants,
-            caveats,
+            warnings,
         };
         (summary, self.rule)
     }

@@ -9,9 +9,9 @@ use kriegbench_stats::{
 };
 
 use super::tabulator::{BRIER_STEPS, EngineCounts, Tabulator};
-use super::{Caveat, PairCounts, Pairing, Results, Standing, VariantTables};
+use super::{PairCounts, Pairing, Results, Standing, VariantTables, Warning};
 use crate::config::{Config, engine, spec};
-use crate::game::{Entrant, Tally, Variant};
+use crate::game::{EngineConfig, Tally, Variant};
 
 const LISTED_MATERIALS: usize = 8;
 
@@ -21,7 +21,7 @@ pub(super) struct RatingField<'a> {
     pub(super) referee: Option<&'static str>,
     pub(super) names: Vec<&'a str>,
     /// The engines of `names`. Games from elsewhere have none.
-    pub(super) entrants: &'a [Entrant],
+    pub(super) engines: &'a [EngineConfig],
     /// Engines, each with the Elo that it is given.
     pub(super) anchors: Vec<(usize, f64)>,
     pub(super) options: FitOptions,
@@ -36,8 +36,8 @@ impl<'a> RatingField<'a> {
         Self {
             variant,
             referee: if variant.is_open() { None } else { Some(conditions.referee.name) },
-            names: config.engines.iter().map(|entrant| entrant.name.as_str()).collect(),
-            entrants: &config.engines,
+            names: config.engines.iter().map(|engine| engine.name.as_str()).collect(),
+            engines: &config.engines,
             anchors: anchor.map(|anchor| (anchor, 0.0)).into_iter().collect(),
             options: FitOptions::default(),
         }
@@ -58,7 +58,7 @@ impl Tabulator {
         self.end_round();
         let fit = fit(field, rounds);
         let ratings = fit.ratings();
-        let caveats = self.caveats(field, &fit, &ratings);
+        let warnings = self.warnings(field, &fit, &ratings);
         // The fit of a large pool is as large as the rows of its pairings, which are made next.
         drop(fit);
         let ranked: HashSet<u32> = ratings.ranking.iter().map(|each| each.engine as u32).collect();
@@ -78,17 +78,17 @@ impl Tabulator {
             white_advantage: ratings.white_advantage,
             standings: ratings.ranking.iter().map(standing).collect(),
             pairings: pairing_rows(self.pairings, field),
-            caveats,
+            warnings,
         }
     }
 
-    fn caveats(&self, field: &RatingField<'_>, fit: &Fit, ratings: &Ratings) -> Vec<Caveat> {
-        let mut caveats = Vec::new();
+    fn warnings(&self, field: &RatingField<'_>, fit: &Fit, ratings: &Ratings) -> Vec<Warning> {
+        let mut warnings = Vec::new();
         if let Some(&(anchor, _)) = field.anchors.first()
             && ratings.ranking.len() > 2
             && is_saturated(&self.scores_of(anchor))
         {
-            caveats.push(Caveat::SaturatedAnchor(field.variant, field.name(anchor)));
+            warnings.push(Warning::SaturatedAnchor(field.variant, field.name(anchor)));
         }
         // Each group has one rating that is given, and each further anchor is another.
         let given_ratings = ratings.groups + field.anchors.len().saturating_sub(1);
@@ -98,18 +98,18 @@ impl Tabulator {
         if field.options.prior.is_none()
             && self.is_misfit(fit, players.saturating_sub(given_ratings))
         {
-            caveats.push(Caveat::Misfit(field.variant));
+            warnings.push(Warning::Misfit(field.variant));
         }
         if let unranked @ 1.. = players.saturating_sub(ratings.ranking.len()) {
-            caveats.push(Caveat::Other(format!(
+            warnings.push(Warning::Other(format!(
                 "players with fewer than {} games of {} are not listed: {unranked}. Their games count",
                 field.options.min_games, field.variant
             )));
         }
         if ratings.groups > 1 {
-            caveats.push(Caveat::Unconnected(field.variant, ratings.groups));
+            warnings.push(Warning::Unconnected(field.variant, ratings.groups));
         }
-        caveats
+        warnings
     }
 
     /// Each pairing of `engine`, from its own side.
@@ -176,8 +176,8 @@ fn commonest_first<K: Copy>(games: &BTreeMap<K, u64>) -> Vec<(K, u64)> {
     listed
 }
 
-fn varied_options(entrant: &Entrant, field: &[Entrant]) -> Vec<(String, String)> {
-    let Some(program) = entrant.external().map(|external| &external.program) else {
+fn varied_options(engine: &EngineConfig, field: &[EngineConfig]) -> Vec<(String, String)> {
+    let Some(program) = engine.external().map(|external| &external.program) else {
         return Vec::new();
     };
     let others = field.iter().filter_map(|other| Some(&other.external()?.program));
@@ -192,14 +192,14 @@ fn varied_options(entrant: &Entrant, field: &[Entrant]) -> Vec<(String, String)>
 
 impl EngineCounts {
     fn standing(&self, field: &RatingField<'_>, rating: &Rating) -> Standing {
-        let entrant = field.entrants.get(rating.engine);
+        let engine = field.engines.get(rating.engine);
         let mut standing = Standing {
             engine: field.name(rating.engine),
-            spec: entrant.map(spec::write_short),
-            engine_revision: entrant.and_then(engine::revision_of),
+            spec: engine.map(spec::write_short),
+            engine_revision: engine.and_then(engine::revision_of),
             grid_place: None,
-            varied_options: entrant
-                .map(|own| varied_options(own, field.entrants))
+            varied_options: engine
+                .map(|own| varied_options(own, field.engines))
                 .unwrap_or_default(),
             times: self.times,
             group: rating.group,
@@ -212,7 +212,7 @@ impl EngineCounts {
             brier: self.brier(),
         };
         if !field.variant.is_open() {
-            standing.grid_place = entrant.and_then(Entrant::grid_place);
+            standing.grid_place = engine.and_then(EngineConfig::grid_place);
             let Tally { moves, illegal, .. } = self.tally;
             if moves > 0 {
                 standing.illegal_per_move = Some(illegal as f64 / moves as f64);

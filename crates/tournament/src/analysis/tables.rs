@@ -4,7 +4,7 @@ use kriegbench_board::Ending;
 use kriegbench_notation::Gbr;
 use kriegbench_stats::Estimate;
 
-use super::{Caveat, Results};
+use super::{Results, Warning};
 use crate::game::{TurnTimes, Variant};
 
 /// What any set of games shows, whichever experiment played them.
@@ -15,7 +15,7 @@ pub(crate) struct Summary {
     pub(crate) is_one_game: bool,
     pub(crate) variants: Vec<VariantTables>,
     /// Those that are not of one variant's ratings.
-    pub(crate) caveats: Vec<Caveat>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 /// The tables of one variant.
@@ -43,7 +43,7 @@ pub struct VariantTables {
     /// The pairings, in the order of the config.
     pub pairings: Vec<Pairing>,
     /// Reasons to read the figures with care.
-    pub caveats: Vec<Caveat>,
+    pub warnings: Vec<Warning>,
 }
 
 /// One engine's row.
@@ -58,9 +58,7 @@ pub struct Standing {
     pub engine_revision: Option<u32>,
     /// Its particles and probe fee, in Kriegspiel, if nothing else sets it apart.
     pub grid_place: Option<(u32, u32)>,
-    /// Its options whose values differ among the engines that run its program. This is no part of
-    /// the promised interface.
-    #[doc(hidden)]
+    /// Its options whose values differ among the engines that run its program.
     pub varied_options: Vec<(String, String)>,
     /// The time that it took a turn, where that was measured.
     pub times: TurnTimes,

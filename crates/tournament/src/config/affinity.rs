@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Node, Value};
 use crate::error::{ConfigError, Origin};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 const MAX_CPU: usize = 4095;
 
@@ -47,12 +47,12 @@ impl Affinity {
     }
 
     /// As many as the engine with the most `Threads` needs.
-    pub(crate) fn cpus_per_game(engines: &[Entrant]) -> usize {
+    pub(crate) fn cpus_per_game(engines: &[EngineConfig]) -> usize {
         engines.iter().filter_map(threads_of).fold(1, usize::max)
     }
 
     /// The CPUs of each game that can be played at once. There are none if nothing is pinned.
-    pub(crate) fn shares(&self, engines: &[Entrant]) -> Result<Vec<Vec<usize>>, ConfigError> {
+    pub(crate) fn shares(&self, engines: &[EngineConfig]) -> Result<Vec<Vec<usize>>, ConfigError> {
         let Some(cpus) = self.cpus()? else { return Ok(Vec::new()) };
         let (needed, count) = (Self::cpus_per_game(engines), cpus.len());
         if needed > count {
@@ -68,8 +68,8 @@ fn refuse(reason: String) -> ConfigError {
     Origin::Named("affinity".to_owned()).error(reason)
 }
 
-fn threads_of(entrant: &Entrant) -> Option<usize> {
-    let options = &entrant.external()?.program.options;
+fn threads_of(engine: &EngineConfig) -> Option<usize> {
+    let options = &engine.external()?.program.options;
     options.iter().find(|(name, _)| name.eq_ignore_ascii_case("Threads"))?.1.parse().ok()
 }
 

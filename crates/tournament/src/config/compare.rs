@@ -40,12 +40,12 @@ pub(crate) fn differences(old: &Config, new: &Config) -> Vec<String> {
         let [before, after] = conditions.each_ref().map(|all| &all[variant.name()]);
         compare(&prefix, before, after, &mut found);
     }
-    let new_names = new.engines.iter().map(|entrant| entrant.name.as_str());
+    let new_names = new.engines.iter().map(|engine| engine.name.as_str());
     let new_indices: HashMap<&str, usize> = new_names.zip(0..).collect();
     let [old_engines, new_engines] = &engines;
-    for (old_index, entrant) in old.engines.iter().enumerate() {
-        if let Some(&new_index) = new_indices.get(entrant.name.as_str()) {
-            let prefix = format!("`engine.{}.", entrant.name);
+    for (old_index, engine) in old.engines.iter().enumerate() {
+        if let Some(&new_index) = new_indices.get(engine.name.as_str()) {
+            let prefix = format!("`engine.{}.", engine.name);
             compare(&prefix, &old_engines[old_index], &new_engines[new_index], &mut found);
         }
     }

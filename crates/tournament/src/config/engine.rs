@@ -1,4 +1,4 @@
-//! One engine's table, to and from an [`Entrant`].
+//! One engine's table, to and from an [`EngineConfig`].
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,12 +10,12 @@ use serde_json::{Map, Value as Json, json};
 use super::settings::{self, Class, REVISION_KEY, SETTINGS, Values};
 use super::{Node, Value, grid, paths, read_variants};
 use crate::error::ConfigError;
-use crate::game::{CustomSlot, Entrant, PlayerKind, SearchLimits, Variant};
+use crate::game::{CustomSlot, EngineConfig, PlayerKind, SearchLimits, Variant};
 
 const DEFAULT_MARGIN: Duration = Duration::from_millis(100);
 
 /// Reads a table that has a name and no grid.
-pub(crate) fn read(table: &Node) -> Result<Entrant, ConfigError> {
+pub(crate) fn read(table: &Node) -> Result<EngineConfig, ConfigError> {
     let mut values = Values::default();
     let custom = read_custom_slot(table)?;
     let class = if table.get("command").is_some() {
@@ -64,7 +64,7 @@ pub(crate) fn read(table: &Node) -> Result<Entrant, ConfigError> {
             PlayerKind::Builtin(settings)
         }
     };
-    Ok(Entrant {
+    Ok(EngineConfig {
         name: table.read("name", grid::read_name)?.unwrap_or_default().to_owned(),
         variants: table.read("variants", read_variants)?,
         player,
@@ -132,8 +132,8 @@ pub(crate) fn is_known_revision(revision: u32) -> bool {
 }
 
 /// The revision of the built-in engine. Other players have none.
-pub(crate) fn revision_of(entrant: &Entrant) -> Option<u32> {
-    match &entrant.player {
+pub(crate) fn revision_of(engine: &EngineConfig) -> Option<u32> {
+    match &engine.player {
         PlayerKind::Builtin(settings) if settings.kind == Kind::Builtin => {
             Some(settings.engine_revision)
         }
@@ -144,14 +144,14 @@ pub(crate) fn revision_of(entrant: &Entrant) -> Option<u32> {
 /// Reads a built-in engine's `table` again under the `revision` of a stored run, unless it states
 /// its own.
 pub(crate) fn adopt_revision(
-    entrant: &mut Entrant,
+    engine: &mut EngineConfig,
     table: &Node,
     revision: u32,
 ) -> Result<(), ConfigError> {
-    if revision_of(entrant).is_some_and(|own| own != revision) && is_known_revision(revision) {
+    if revision_of(engine).is_some_and(|own| own != revision) && is_known_revision(revision) {
         let mut table = table.clone();
         set_default_revision(&mut table, revision)?;
-        entrant.player = read(&table)?.player;
+        engine.player = read(&table)?.player;
     }
     Ok(())
 }
@@ -193,21 +193,21 @@ fn locate_program(table: &Node, command: &Node, program: &mut Program) -> Result
 }
 
 /// The keys that give this player, each with its value. Its name and its variants are left out.
-pub(crate) fn write_settings(entrant: &Entrant) -> Map<String, Json> {
-    let limits = entrant.limits;
+pub(crate) fn write_settings(engine: &EngineConfig) -> Map<String, Json> {
+    let limits = engine.limits;
     let mut values = Values {
         nodes: limits.nodes.map(|nodes| nodes as u32),
         depth: limits.depth,
         move_time: limits.move_time,
         time_control: limits.time_control,
-        scripts: entrant.scripts.clone(),
+        scripts: engine.scripts.clone(),
         ..Values::default()
     };
     if limits.is_timed() {
         values.margin = Some(limits.margin);
     }
     let mut written = Map::new();
-    let class = match &entrant.player {
+    let class = match &engine.player {
         PlayerKind::Builtin(settings) => {
             values.settings = *settings;
             values.nodes = Some(settings.nodes);
@@ -232,18 +232,18 @@ pub(crate) fn write_settings(entrant: &Entrant) -> Map<String, Json> {
             written.insert(setting.key.to_owned(), value);
         }
     }
-    if let Some(revision) = revision_of(entrant) {
+    if let Some(revision) = revision_of(engine) {
         written.insert(REVISION_KEY.to_owned(), json!(revision));
     }
     written
 }
 
 /// The whole table of an engine.
-pub(super) fn write(entrant: &Entrant) -> Map<String, Json> {
+pub(super) fn write(engine: &EngineConfig) -> Map<String, Json> {
     let mut table = Map::new();
-    table.insert("name".to_owned(), json!(entrant.name));
-    table.extend(write_settings(entrant));
-    if let Some(variants) = &entrant.variants {
+    table.insert("name".to_owned(), json!(engine.name));
+    table.extend(write_settings(engine));
+    if let Some(variants) = &engine.variants {
         let names = variants.iter().map(|variant| variant.name());
         table.insert("variants".to_owned(), names.collect());
     }
@@ -252,12 +252,12 @@ pub(super) fn write(entrant: &Entrant) -> Map<String, Json> {
 
 /// All that bears on an engine's play in `variant`, as text. Two engines for which it is equal play
 /// the same games. A clock or a player from outside makes that unknowable.
-pub(crate) fn play_signature(entrant: &Entrant, variant: Variant) -> Option<String> {
-    if entrant.limits.is_timed() || matches!(entrant.player, PlayerKind::Custom(_)) {
+pub(crate) fn play_signature(engine: &EngineConfig, variant: Variant) -> Option<String> {
+    if engine.limits.is_timed() || matches!(engine.player, PlayerKind::Custom(_)) {
         return None;
     }
-    let mut written = write_settings(entrant);
-    if entrant.is_built_in() {
+    let mut written = write_settings(engine);
+    if engine.is_built_in() {
         written.retain(|key, _| settings::find(key).is_some_and(|row| row.counts_in(variant)));
     }
     Some(Json::Object(written).to_string())

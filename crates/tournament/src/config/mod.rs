@@ -39,7 +39,9 @@ pub(crate) use self::schedule::{Format, MAX_GAMES, Schedule, Sequence, Slot, Sta
 pub(crate) use self::stored::StoredConfig;
 pub(crate) use self::tree::{Node, Value};
 use crate::error::{ConfigError, Error};
-use crate::game::{Conditions, CustomPlayer, Entrant, External, Measures, PlayerKind, Variant};
+use crate::game::{
+    Conditions, CustomPlayer, EngineConfig, External, Measures, PlayerKind, Variant,
+};
 
 const USUAL_FAULT_SHARE: f64 = 0.02;
 
@@ -60,7 +62,7 @@ pub struct Config {
     pub(crate) measures: Measures,
     pub(crate) max_fault_share: Option<f64>,
     pub(crate) affinity: Affinity,
-    pub(crate) engines: Vec<Entrant>,
+    pub(crate) engines: Vec<EngineConfig>,
     /// The engines' tables as they were given. One that states no `engine_revision` is read again
     /// under the revision of a stored run.
     engine_tables: Vec<Node>,
@@ -108,13 +110,13 @@ impl Config {
     }
 
     /// The engines, with grids expanded.
-    pub fn engines(&self) -> &[Entrant] {
+    pub fn engines(&self) -> &[EngineConfig] {
         &self.engines
     }
 
     /// The names and values of its engines' `env`, as far as they are known.
     pub fn secrets(&self) -> Vec<(String, String)> {
-        let externals = self.engines.iter().filter_map(Entrant::external);
+        let externals = self.engines.iter().filter_map(EngineConfig::external);
         BTreeSet::from_iter(externals.flat_map(External::secrets)).into_iter().collect()
     }
 
@@ -143,8 +145,8 @@ impl Config {
     /// # Errors
     /// Unless there is such an engine, and its `kind` is `guest` or `human`.
     pub fn with_guest(mut self, name: &str, player: Arc<dyn CustomPlayer>) -> Result<Self, Error> {
-        let named = self.engines.iter_mut().find(|entrant| entrant.name == name);
-        let Some(Entrant { player: PlayerKind::Custom(slot), .. }) = named else {
+        let named = self.engines.iter_mut().find(|engine| engine.name == name);
+        let Some(EngineConfig { player: PlayerKind::Custom(slot), .. }) = named else {
             return Err(Error::UnsuitableEngine {
                 engine: name.to_owned(),
                 reason: "the config has no engine of that name whose `kind` is \"guest\"".into(),
@@ -161,7 +163,7 @@ impl Config {
 
     /// The index of the engine called `name`.
     pub(crate) fn engine_index(&self, name: &str) -> Option<usize> {
-        self.engines.iter().position(|entrant| entrant.name == name)
+        self.engines.iter().position(|engine| engine.name == name)
     }
 
     /// The share of the games that may be forfeited.
@@ -191,13 +193,12 @@ impl Config {
     }
 
     fn adopt_revisions(&mut self, stored: &Self, run_revision: u32) -> Result<(), ConfigError> {
-        for entrant in &mut self.engines {
-            let stored_engine = stored.engines.iter().find(|known| known.name == entrant.name);
+        for engine in &mut self.engines {
+            let stored_engine = stored.engines.iter().find(|known| known.name == engine.name);
             let revision = stored_engine.and_then(engine::revision_of).unwrap_or(run_revision);
-            let given =
-                self.engine_tables.iter().find(|table| grid::name_of(table) == entrant.name);
+            let given = self.engine_tables.iter().find(|table| grid::name_of(table) == engine.name);
             if let Some(table) = given {
-                engine::adopt_revision(entrant, table, revision)?;
+                engine::adopt_revision(engine, table, revision)?;
             }
         }
         Ok(())
@@ -218,10 +219,10 @@ impl Config {
         let anchor = self.anchor.map(|anchor| self.engines[anchor].name.clone());
         let given = std::mem::replace(&mut self.engines, stored.engines.clone());
         programs::adopt(&mut self.engines, &given);
-        for entrant in given {
-            match self.engine_index(&entrant.name) {
-                Some(index) => self.engines[index] = entrant,
-                None => self.engines.push(entrant),
+        for engine in given {
+            match self.engine_index(&engine.name) {
+                Some(index) => self.engines[index] = engine,
+                None => self.engines.push(engine),
             }
         }
         self.anchor = anchor.and_then(|name| self.engine_index(&name));

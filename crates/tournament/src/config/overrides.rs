@@ -86,10 +86,10 @@ impl Override {
             }
             "rules" | "openings" | "adjudication" => None,
             _ if self.is_of_engine() => {
-                let entrant = &config.engines[config.engine_index(self.engine()?)?];
+                let engine = &config.engines[config.engine_index(self.engine()?)?];
                 let setting = settings::find(key)?;
                 let counts = variants.iter().any(|&variant| setting.counts_in(variant));
-                if entrant.is_built_in() && !counts {
+                if engine.is_built_in() && !counts {
                     return Some("this setting does not count in this variant");
                 }
                 None

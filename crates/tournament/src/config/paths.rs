@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 use std::path::{self, Component, Path, PathBuf};
 
 use super::Config;
-use crate::game::{Entrant, External, PlayerKind};
+use crate::game::{EngineConfig, External, PlayerKind};
 
 /// The form in which `path`, which was given relative to `folder`, is kept.
 pub(super) fn anchor(folder: &Path, path: &Path) -> PathBuf {
@@ -69,9 +69,9 @@ fn make_relative(path: &mut PathBuf, folder: Option<&Path>) {
     *path = if relative == OsStr::new("") { PathBuf::from(".") } else { relative };
 }
 
-/// The folder in which the command was run, if a path of `entrant` tells it.
-fn start_of(entrant: &Entrant) -> Option<&Path> {
-    let external = entrant.external()?;
+/// The folder in which the command was run, if a path of `engine` tells it.
+fn start_of(engine: &EngineConfig) -> Option<&Path> {
+    let external = engine.external()?;
     let program = &external.program;
     let mut paths = std::iter::once(&program.command).chain(&program.dir).chain(&external.inputs);
     paths.find_map(|path| split(path)).map(|(start, _)| start)
@@ -92,9 +92,9 @@ pub(crate) fn started_from(external: &External, here: &Path) -> External {
 
 /// The same engine for writing out, with the paths that were given as relative ones relative to
 /// `folder`, or else to where the command was run.
-pub(crate) fn with_relative_paths(entrant: &Entrant, folder: Option<&Path>) -> Entrant {
-    let mut entrant = entrant.clone();
-    let PlayerKind::External(external) = &mut entrant.player else { return entrant };
+pub(crate) fn with_relative_paths(engine: &EngineConfig, folder: Option<&Path>) -> EngineConfig {
+    let mut engine = engine.clone();
+    let PlayerKind::External(external) = &mut engine.player else { return engine };
     // On Windows, the standard library's form would share no start with other paths.
     let folder =
         folder.map(|given| dunce::canonicalize(given).unwrap_or_else(|_| given.to_owned()));
@@ -109,19 +109,17 @@ pub(crate) fn with_relative_paths(entrant: &Entrant, folder: Option<&Path>) -> E
             program.command = Path::new(".").join(&program.command);
         }
     }
-    entrant
+    engine
 }
 
 impl Config {
     /// The same config for writing out, with the engines' paths that were given as relative ones
-    /// relative to where the command was run. A book inside that folder goes with them. This is no
-    /// part of the promised interface.
-    #[doc(hidden)]
+    /// relative to where the command was run. A book inside that folder goes with them.
     #[must_use]
     pub fn with_relative_paths(&self) -> Self {
         let mut config = self.clone();
-        for entrant in &mut config.engines {
-            *entrant = with_relative_paths(entrant, None);
+        for engine in &mut config.engines {
+            *engine = with_relative_paths(engine, None);
         }
         let Some(start) = self.engines.iter().find_map(start_of) else { return config };
         for book in config.conditions.iter_mut().filter_map(|each| each.book.as_mut()) {

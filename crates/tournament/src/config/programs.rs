@@ -1,21 +1,22 @@
 //! Giving the engines of a stored run the programs that the user's config names.
 
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// Each of `stored` gets the program of the one of `given` that has its name, or from which it was
 /// varied. Tells for each whether it did.
-pub(crate) fn adopt(stored: &mut [Entrant], given: &[Entrant]) -> Vec<bool> {
+pub(crate) fn adopt(stored: &mut [EngineConfig], given: &[EngineConfig]) -> Vec<bool> {
     // What each given engine was in the run, and what it is now.
     let mut models = Vec::new();
-    for entrant in given {
-        let namesake = stored.iter().find(|known| known.name == entrant.name);
-        if let Some((then, now)) = namesake.and_then(Entrant::external).zip(entrant.external()) {
-            models.push((&entrant.name, then.clone(), now));
+    for engine in given {
+        let namesake = stored.iter().find(|known| known.name == engine.name);
+        if let Some((then, now)) = namesake.and_then(EngineConfig::external).zip(engine.external())
+        {
+            models.push((&engine.name, then.clone(), now));
         }
     }
-    let adopt_one = |entrant: &mut Entrant| {
-        let named = models.iter().find(|(name, ..)| **name == entrant.name);
-        let own = entrant.external_mut()?;
+    let adopt_one = |engine: &mut EngineConfig| {
+        let named = models.iter().find(|(name, ..)| **name == engine.name);
+        let own = engine.external_mut()?;
         let twin = named.or(models.iter().find(|(_, then, _)| own.starts_like(then)));
         // A level may have arguments or variables of its own, for which the config does not vouch.
         let (_, _, now) = twin.or(models.iter().find(|(_, then, _)| own.has_place_of(then)))?;

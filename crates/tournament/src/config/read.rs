@@ -8,7 +8,7 @@ use super::{
     conditions, engine, env, file, grid, settings,
 };
 use crate::error::{ConfigError, suggest};
-use crate::game::{Entrant, Measures, Variant};
+use crate::game::{EngineConfig, Measures, Variant};
 
 /// The keys at the top level, besides the tables of the experiments.
 pub(crate) const KEYS: &[Key] = &[
@@ -184,9 +184,9 @@ pub(crate) fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
 }
 
 /// The index of the engine that `node` names. The letter case counts only where it must.
-pub(crate) fn find_engine(node: &Node, engines: &[Entrant]) -> Result<usize, ConfigError> {
+pub(crate) fn find_engine(node: &Node, engines: &[EngineConfig]) -> Result<usize, ConfigError> {
     let name = node.text()?;
-    let names: Vec<&str> = engines.iter().map(|entrant| entrant.name.as_str()).collect();
+    let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
     let exact = names.iter().position(|&other| other == name);
     let found = exact.or_else(|| names.iter().position(|other| other.eq_ignore_ascii_case(name)));
     found.ok_or_else(|| {

@@ -195,7 +195,7 @@ impl Schedule {
             Format::Sequence(_) => (config.pairs, 1),
             Format::RoundRobin | Format::Gauntlet => (config.pairs, offset),
         };
-        let names = config.engines.iter().map(|entrant| entrant.name.clone());
+        let names = config.engines.iter().map(|engine| engine.name.clone());
         let engine_indices = names.zip(0..).collect();
         Self { format: config.format.clone(), sections, engine_indices, rounds, round_size }
     }

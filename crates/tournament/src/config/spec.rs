@@ -7,26 +7,26 @@ use super::settings::REVISION_KEY;
 use super::text::inline_toml;
 use super::{Node, Value, engine, grid, paths};
 use crate::error::{ConfigError, Origin, suggest};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// The keys that release 0.1.0 wrote for each built-in engine, in their order.
 pub(super) const SPELT_OUT_KEYS: [&str; 3] = ["particles", "probe_fee", "nodes"];
 
 /// Reads a spec. An error is blamed on `argument`.
-pub(crate) fn read(argument: &str, spec: &str) -> Result<Entrant, ConfigError> {
+pub(crate) fn read(argument: &str, spec: &str) -> Result<EngineConfig, ConfigError> {
     engine::read(&table(argument, spec)?)
 }
 
 /// The spec that gives this engine in any release, whatever its levels and defaults are. Paths
 /// that were given as relative are relative to the folder in which the command was run.
-pub(crate) fn write(entrant: &Entrant) -> String {
-    join(engine::write_settings(&paths::with_relative_paths(entrant, None)))
+pub(crate) fn write(engine: &EngineConfig) -> String {
+    join(engine::write_settings(&paths::with_relative_paths(engine, None)))
 }
 
 /// The spec that gives this engine in this release, which needs no revision if that is the newest.
-pub(crate) fn write_short(entrant: &Entrant) -> String {
-    let mut settings = engine::write_settings(&paths::with_relative_paths(entrant, None));
-    if engine::revision_of(entrant) == Some(REVISION) {
+pub(crate) fn write_short(engine: &EngineConfig) -> String {
+    let mut settings = engine::write_settings(&paths::with_relative_paths(engine, None));
+    if engine::revision_of(engine) == Some(REVISION) {
         settings.shift_remove(REVISION_KEY);
     }
     join(settings)
@@ -156,8 +156,8 @@ mod tests {
 
     #[test]
     fn a_list_may_mix_bare_words_with_quoted_ones_that_hold_commas() {
-        let entrant = read("engine", "command=x,args=[engine,\"a=1,b=2\"]").unwrap();
-        assert_eq!(entrant.external().unwrap().program.args, ["engine", "a=1,b=2"]);
+        let engine = read("engine", "command=x,args=[engine,\"a=1,b=2\"]").unwrap();
+        assert_eq!(engine.external().unwrap().program.args, ["engine", "a=1,b=2"]);
     }
 
     #[test]

@@ -120,8 +120,8 @@ impl StoredConfig {
         config.experiment.name = self.experiment;
         config.experiment.policy = self.policy;
 
-        for (entrant, revision) in config.engines.iter_mut().zip(unknown_revisions) {
-            if let (PlayerKind::Builtin(settings), Some(revision)) = (&mut entrant.player, revision)
+        for (engine, revision) in config.engines.iter_mut().zip(unknown_revisions) {
+            if let (PlayerKind::Builtin(settings), Some(revision)) = (&mut engine.player, revision)
             {
                 settings.engine_revision = revision;
             }

@@ -4,10 +4,10 @@ use serde_json::{Map, Value as Json, json};
 
 use super::conditions::StoredConditions;
 use super::{Config, engine};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// A file that gives the same games in any release, with a table for each of `engines`.
-pub(crate) fn of_config(config: &Config, engines: &[&Entrant]) -> String {
+pub(crate) fn of_config(config: &Config, engines: &[&EngineConfig]) -> String {
     let stored = config.to_stored();
     let mut top = json!({
         "name": stored.name,
@@ -34,13 +34,13 @@ pub(crate) fn of_config(config: &Config, engines: &[&Entrant]) -> String {
             parts.push(format!("[{name}]\n{lines}"));
         }
     }
-    parts.extend(engines.iter().map(|entrant| of_engine(entrant)));
+    parts.extend(engines.iter().map(|engine| of_engine(engine)));
     parts.join("\n")
 }
 
 /// The `[[engine]]` table that gives this engine.
-pub(crate) fn of_engine(entrant: &Entrant) -> String {
-    format!("[[engine]]\n{}", lines(&engine::write(entrant).into()))
+pub(crate) fn of_engine(engine: &EngineConfig) -> String {
+    format!("[[engine]]\n{}", lines(&engine::write(engine).into()))
 }
 
 /// A key on which the variants differ has its default in each, and is left out.

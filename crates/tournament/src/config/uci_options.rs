@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::settings::{Class, REVISION_KEY, SETTINGS, Setting, ValueType};
 use super::{Node, engine};
 use crate::error::{ConfigError, Origin};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// A key that `kriegbench engine` offers.
 pub(crate) struct UciOption {
@@ -21,10 +21,9 @@ pub(crate) struct UciOption {
 }
 
 /// The options of a built-in player.
-pub(crate) fn of(entrant: &Entrant) -> Vec<UciOption> {
-    let class =
-        if engine::revision_of(entrant).is_some() { Class::Engine } else { Class::Baseline };
-    let values = engine::write_settings(entrant);
+pub(crate) fn of(engine: &EngineConfig) -> Vec<UciOption> {
+    let class = if engine::revision_of(engine).is_some() { Class::Engine } else { Class::Baseline };
+    let values = engine::write_settings(engine);
     let option = |setting: &'static Setting| {
         let spin = |min: u32, max: u32| ("spin", format!(" min {min} max {max}"), "0");
         let (kind, bounds, absent) = match &setting.value_type {

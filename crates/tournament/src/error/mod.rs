@@ -64,7 +64,6 @@ pub enum Error {
     },
     /// An engine forfeited where no game can be counted against it.
     #[error("the engine {engine:?} forfeited a game: {fault}")]
-    #[doc(hidden)]
     Forfeit {
         /// The engine's name.
         engine: String,

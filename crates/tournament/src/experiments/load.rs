@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{ALL, Experiment, TableSpec};
 use crate::config::{self, Config, Node, Override, find_engine};
 use crate::error::ConfigError;
-use crate::game::{Entrant, Variant};
+use crate::game::{EngineConfig, Variant};
 
 /// No rating is further than this from its anchor.
 pub(super) const MAX_ELO: f64 = 4000.0;
@@ -90,7 +90,7 @@ pub(super) fn single_variant(
         let reason = format!("`{command}` takes one variant; give --set variants={variant}");
         return Err(root.blame("variants").error(reason));
     }
-    if let Some(absent) = config.engines.iter().find(|entrant| !entrant.plays(variant)) {
+    if let Some(absent) = config.engines.iter().find(|engine| !engine.plays(variant)) {
         let table = root.blame(experiment.table().map_or("engine", |table| table.name));
         return Err(table.error(format!("the `variants` of {:?} lack {variant}", absent.name)));
     }
@@ -102,7 +102,7 @@ pub(super) fn single_variant(
 pub(super) fn base_engine<'a>(
     table: &Node,
     config: &'a Config,
-) -> Result<&'a Entrant, ConfigError> {
+) -> Result<&'a EngineConfig, ConfigError> {
     let named = table.read("engine", |node| find_engine(node, &config.engines))?;
     let mut others: Vec<usize> =
         (0..config.engines.len()).filter(|&index| Some(index) != config.anchor).collect();
@@ -131,7 +131,7 @@ pub(super) fn elo_distance(node: &Node) -> Result<f64, ConfigError> {
 }
 
 /// The anchor and the engine of this name, in the order of the config.
-pub(super) fn anchor_and(name: Option<String>, config: &Config) -> Vec<&Entrant> {
+pub(super) fn anchor_and(name: Option<String>, config: &Config) -> Vec<&EngineConfig> {
     let named = name.and_then(|name| config.engine_index(&name));
     let given = (0..config.engines.len()).filter(|&at| [config.anchor, named].contains(&Some(at)));
     given.map(|index| &config.engines[index]).collect()

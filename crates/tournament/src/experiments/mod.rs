@@ -27,12 +27,12 @@ mod variation;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::load::{load, parse};
-pub use self::stages::Halt;
+pub use self::stages::StopReason;
 pub use self::tables::Tables;
 use crate::config::keys::Key;
 use crate::config::{Config, Node, text};
 use crate::error::{ConfigError, Error};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 use crate::store::{Run, folder};
 
 /// Every experiment that a run's folder can hold.
@@ -81,7 +81,7 @@ pub(crate) trait Experiment: Sync {
     }
 
     /// The engines that the user gave, and the experiment did not add by itself.
-    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
+    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a EngineConfig> {
         config.engines.iter().collect()
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::config::settings::{SETTINGS, Scale, SearchRange};
 use crate::config::{Node, Value, engine};
 use crate::error::ConfigError;
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 const OPTION_PREFIX: &str = "options.";
 /// A share is set to this many steps between 0 and 1.
@@ -106,13 +106,13 @@ impl Parameter {
         self.key.strip_prefix(OPTION_PREFIX)
     }
 
-    /// Its value in `entrant`. An option that is left at the engine's default has none.
-    pub(super) fn value_in(&self, entrant: &Entrant) -> Option<f64> {
+    /// Its value in `engine`. An option that is left at the engine's default has none.
+    pub(super) fn value_in(&self, engine: &EngineConfig) -> Option<f64> {
         if let Some(option) = self.option() {
-            let mut options = entrant.external()?.program.options.iter();
+            let mut options = engine.external()?.program.options.iter();
             return options.rfind(|(name, _)| name.eq_ignore_ascii_case(option))?.1.parse().ok();
         }
-        match engine::write_settings(entrant).get(&self.key) {
+        match engine::write_settings(engine).get(&self.key) {
             Some(value) => value.as_f64(),
             // A share of 0 is left out.
             None if self.scale == Scale::SquareRoot => Some(0.0),

@@ -33,8 +33,8 @@ pub fn open(folder: &Path, request: Request<'_>) -> Result<Run, Error> {
     let mut stored = store::Manifest::read(folder, &[])?.unwrap_or_else(|| run.manifest.clone());
     stored.trust_own();
     let is_own = |name: &str| {
-        let entrant = stored.config.engine_index(name).map(|index| &stored.config.engines[index]);
-        entrant.and_then(|own| own.external()).is_some_and(|own| own.barrier.is_none())
+        let engine = stored.config.engine_index(name).map(|index| &stored.config.engines[index]);
+        engine.and_then(|own| own.external()).is_some_and(|own| own.barrier.is_none())
     };
     let as_read = run.manifest.config.clone();
     let engines = &mut run.manifest.config.engines;
@@ -44,13 +44,13 @@ pub fn open(folder: &Path, request: Request<'_>) -> Result<Run, Error> {
         in_config = programs::adopt(engines, &given.engines);
     }
 
-    for ((entrant, read), is_in_config) in engines.iter_mut().zip(&as_read.engines).zip(in_config) {
+    for ((engine, read), is_in_config) in engines.iter_mut().zip(&as_read.engines).zip(in_config) {
         let name = read.name.as_str();
         let is_set = request.overrides.iter().any(|change| change.engine() == Some(name));
         if is_set {
-            entrant.player = read.player.clone();
+            engine.player = read.player.clone();
         }
-        let Some(external) = entrant.external_mut() else { continue };
+        let Some(external) = engine.external_mut() else { continue };
         if is_set || !is_in_config {
             start_from_here(external);
         }

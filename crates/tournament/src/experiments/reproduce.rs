@@ -8,10 +8,10 @@ use std::sync::{Mutex, PoisonError};
 use kriegbench_board::{Color, Ending};
 use kriegbench_notation::Notation;
 
-use crate::analysis::{Obstacle, beliefs};
+use crate::analysis::{ReplayBlocker, beliefs};
 use crate::config::{Override, paths};
 use crate::error::Error;
-use crate::game::{Entrant, Game, PlayerFactory, StoredPlayer};
+use crate::game::{EngineConfig, Game, PlayerFactory, StoredPlayer};
 use crate::store::{self, Run};
 
 /// The games that are read at a time, and then played side by side.
@@ -29,7 +29,7 @@ pub struct Reproduction {
     /// The games that could only be checked against the rules.
     pub checked: u64,
     /// Why those could not be played again.
-    pub obstacles: BTreeSet<Obstacle>,
+    pub blockers: BTreeSet<ReplayBlocker>,
     /// The command of each external engine that played, with the engines that have it.
     pub programs: BTreeMap<String, BTreeSet<String>>,
     /// For each engine that has changed, the argument of `--set` that plays it all the same.
@@ -54,7 +54,7 @@ pub struct Difference {
 struct Comparison {
     game: Game,
     /// Why it was only checked against the rules.
-    obstacle: Option<Obstacle>,
+    blocker: Option<ReplayBlocker>,
     difference: Option<String>,
 }
 
@@ -82,13 +82,13 @@ pub(crate) fn reproduce(
 ) -> Result<Reproduction, Error> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let mut reproduction = Reproduction::default();
-    let mut obstacles = BTreeMap::new();
-    for entrant in &run.config().engines {
-        if let Some(obstacle) = beliefs::obstacle(run, entrant) {
-            if matches!(obstacle, Obstacle::Changed(..)) {
-                reproduction.assignments.extend(assignment(entrant));
+    let mut blockers = BTreeMap::new();
+    for engine in &run.config().engines {
+        if let Some(blocker) = beliefs::blocker(run, engine) {
+            if matches!(blocker, ReplayBlocker::Changed(..)) {
+                reproduction.assignments.extend(assignment(engine));
             }
-            obstacles.insert(entrant.name.as_str(), obstacle);
+            blockers.insert(engine.name.as_str(), blocker);
         }
     }
     let mut played = BTreeSet::new();
@@ -101,7 +101,7 @@ pub(crate) fn reproduce(
         let shares = threads.broadcast(|_| {
             let factory = PlayerFactory::new(stop, None);
             let compared = std::iter::from_fn(next)
-                .map(|(place, game)| Ok((place, compare(run, game, &obstacles, &factory)?)));
+                .map(|(place, game)| Ok((place, compare(run, game, &blockers, &factory)?)));
             compared.collect::<Result<Vec<_>, Error>>()
         });
         let mut in_order = BTreeMap::new();
@@ -109,30 +109,30 @@ pub(crate) fn reproduce(
             in_order.extend(share?);
         }
         for comparison in in_order.into_values() {
-            if comparison.obstacle.is_none() {
+            if comparison.blocker.is_none() {
                 played.extend(comparison.game.names.iter().cloned());
             }
             reproduction.count(comparison);
         }
         watch(reproduction.replayed + reproduction.checked);
     }
-    for entrant in run.config().engines.iter().filter(|entrant| played.contains(&entrant.name)) {
-        if let Some(external) = entrant.external() {
+    for engine in run.config().engines.iter().filter(|engine| played.contains(&engine.name)) {
+        if let Some(external) = engine.external() {
             let engines = reproduction.programs.entry(external.command_line()).or_default();
-            engines.insert(entrant.name.clone());
+            engines.insert(engine.name.clone());
         }
     }
     let is_incomplete = reproduction.replayed + reproduction.checked < run.config().games();
     if id.is_none() && is_incomplete && !run.damage().is_empty() {
-        reproduction.obstacles.insert(Obstacle::Damage);
+        reproduction.blockers.insert(ReplayBlocker::Damage);
     }
     Ok(reproduction)
 }
 
 /// The override that names the place where the engine is now, or asks for it.
-fn assignment(entrant: &Entrant) -> Option<String> {
+fn assignment(engine: &EngineConfig) -> Option<String> {
     let here = std::env::current_dir().ok();
-    let shown = paths::with_relative_paths(entrant, here.as_deref());
+    let shown = paths::with_relative_paths(engine, here.as_deref());
     let program = &shown.external()?.program;
     let script = store::script(program);
     let is_on_path = program.command.components().count() == 1;
@@ -143,73 +143,73 @@ fn assignment(entrant: &Entrant) -> Option<String> {
         _ if is_on_path || program.command.exists() => ("command", text(&program.command)),
         _ => ("command", "PATH".to_owned()),
     };
-    Some(format!("engine.{}.{key}={place}", entrant.name))
+    Some(format!("engine.{}.{key}={place}", engine.name))
 }
 
 fn compare(
     run: &Run,
     game: Game,
-    obstacles: &BTreeMap<&str, Obstacle>,
+    blockers: &BTreeMap<&str, ReplayBlocker>,
     factory: &PlayerFactory<'_>,
 ) -> Result<Comparison, Error> {
     let record = &game.record;
-    let mut fixture = run.fixture(&game)?;
-    let people = fixture.engines.map(Entrant::is_human);
+    let mut scheduled = run.scheduled(&game)?;
+    let people = scheduled.engines.map(EngineConfig::is_human);
     // A person may have left on the engine's turn, and an imported game may stop anywhere.
     let may_stop_early = people.contains(&true) || record.is_imported();
     let is_person_alone = people[0] != people[1];
-    let engines = fixture.engines.iter().filter(|entrant| !(is_person_alone && entrant.is_human()));
-    let mut obstacle =
-        engines.filter_map(|entrant| obstacles.get(entrant.name.as_str())).next().cloned();
+    let engines = scheduled.engines.iter().filter(|engine| !(is_person_alone && engine.is_human()));
+    let mut blocker =
+        engines.filter_map(|engine| blockers.get(engine.name.as_str())).next().cloned();
     if people == [true; 2] && record.is_imported() {
-        obstacle = Some(Obstacle::Imported);
+        blocker = Some(ReplayBlocker::Imported);
     }
     if matches!(record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time)
         && !may_stop_early
     {
-        obstacle.get_or_insert(Obstacle::Accident);
+        blocker.get_or_insert(ReplayBlocker::Accident);
     }
 
     let mut steps = Vec::new();
-    if obstacle.is_some() || may_stop_early {
-        steps = match record.steps(&fixture.conditions, Notation::Uci) {
+    if blocker.is_some() || may_stop_early {
+        steps = match record.steps(&scheduled.conditions, Notation::Uci) {
             Ok(steps) => steps,
             Err(Error::Unplayable(reason)) => {
-                return Ok(Comparison { game, obstacle, difference: Some(reason) });
+                return Ok(Comparison { game, blocker, difference: Some(reason) });
             }
             Err(error) => return Err(error),
         };
     }
-    if obstacle.is_some() {
-        return Ok(Comparison { game, obstacle, difference: None });
+    if blocker.is_some() {
+        return Ok(Comparison { game, blocker, difference: None });
     }
     let stand_ins = Color::ALL.map(|side| {
         let played = steps.iter().skip(record.opening().split_whitespace().count());
         let attempts = played.filter(|step| step.side == side).map(|step| step.attempt.clone());
-        StoredPlayer::entrant(game.name(side), attempts.collect())
+        StoredPlayer::engine(game.name(side), attempts.collect())
     });
-    for (entrant, stand_in) in fixture.engines.iter_mut().zip(&stand_ins) {
-        if entrant.is_human() {
-            *entrant = stand_in;
+    for (engine, stand_in) in scheduled.engines.iter_mut().zip(&stand_ins) {
+        if engine.is_human() {
+            *engine = stand_in;
         }
     }
-    let replayed = fixture.play(factory)?;
+    let replayed = scheduled.play(factory)?;
     let mut difference = record.first_difference(&replayed);
     if may_stop_early && record.is_start_of(&replayed) {
         difference = None;
     }
     if difference.is_some() && record.known_seed().is_none() {
-        return Ok(Comparison { game, obstacle: Some(Obstacle::NoSeed), difference: None });
+        return Ok(Comparison { game, blocker: Some(ReplayBlocker::NoSeed), difference: None });
     }
-    Ok(Comparison { game, obstacle, difference })
+    Ok(Comparison { game, blocker, difference })
 }
 
 impl Reproduction {
-    fn count(&mut self, Comparison { game, obstacle, difference }: Comparison) {
-        match obstacle {
-            Some(obstacle) => {
+    fn count(&mut self, Comparison { game, blocker, difference }: Comparison) {
+        match blocker {
+            Some(blocker) => {
                 self.checked += 1;
-                self.obstacles.insert(obstacle);
+                self.blockers.insert(blocker);
             }
             None => self.replayed += 1,
         }

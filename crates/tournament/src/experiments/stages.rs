@@ -18,7 +18,7 @@ const CHANCE_REPEATS: u64 = 8;
 
 /// Why an experiment has got no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
+pub enum StopReason {
     /// It has more to play as it is.
     Unfinished,
     /// There is nothing left to learn.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::calibration::Calibration;
 use super::gate::Gate;
-use crate::analysis::{Caveat, Summary, VariantTables};
+use crate::analysis::{Summary, VariantTables, Warning};
 
 /// The tables of a run. They count whole pairs only, since the two games of a pair are not
 /// independent.
@@ -25,7 +25,7 @@ pub struct Tables {
     /// Each variant, scored apart.
     pub variants: Vec<VariantTables>,
     /// Reasons to read all of it with care. Those of one variant's ratings are with that variant.
-    pub caveats: Vec<Caveat>,
+    pub warnings: Vec<Warning>,
     /// The test, if the run is a gate. The tables then count only the pairs that it does.
     pub gate: Option<Gate>,
     /// The levels, if the run is a calibration.
@@ -37,7 +37,7 @@ pub struct Tables {
 impl Tables {
     pub(crate) fn new(summary: Summary, result: impl Any + Send + Sync) -> Self {
         let result: Arc<dyn Any + Send + Sync> = Arc::new(result);
-        let Summary { name, seed, scheduled_games, is_one_game, variants, caveats } = summary;
+        let Summary { name, seed, scheduled_games, is_one_game, variants, warnings } = summary;
         Self {
             name,
             seed,
@@ -45,15 +45,14 @@ impl Tables {
             scheduled_games,
             is_one_game,
             variants,
-            caveats,
+            warnings,
             gate: result.downcast_ref().cloned(),
             calibration: result.downcast_ref().cloned(),
             result,
         }
     }
 
-    /// The result of the run's experiment, if it is a `T`. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// The result of the run's experiment, if it is a `T`.
     pub fn result<T: Any>(&self) -> Option<&T> {
         self.result.downcast_ref()
     }

@@ -6,16 +6,16 @@ use super::parameter::Parameter;
 use crate::config::grid::MAX_NAME_LENGTH;
 use crate::config::{Node, engine};
 use crate::error::{ConfigError, Origin};
-use crate::game::{Entrant, Variant, seed};
+use crate::game::{EngineConfig, Variant, seed};
 
 /// `base` with the `fixed` keys, and with a value for each of some parameters. Its name tells it from
 /// every other variation. An error is blamed on `origin`.
 pub(super) fn of<'a>(
-    base: &Entrant,
+    base: &EngineConfig,
     fixed: &Map<String, Json>,
     values: impl IntoIterator<Item = (&'a Parameter, f64)>,
     origin: &Origin,
-) -> Result<Entrant, ConfigError> {
+) -> Result<EngineConfig, ConfigError> {
     let mut changes = fixed.clone();
     for (parameter, value) in values {
         let value = parameter.to_json(value);
@@ -49,7 +49,7 @@ pub(super) fn of<'a>(
         }
     }
     let variation = engine::read(&Node::from_json("engine", &settings.into(), origin))?;
-    Ok(Entrant { name: shortened(words.join(" ").replace('"', "")), ..variation })
+    Ok(EngineConfig { name: shortened(words.join(" ").replace('"', "")), ..variation })
 }
 
 /// A name that is too long for a config ends in a hash instead.
@@ -64,7 +64,7 @@ fn shortened(name: String) -> String {
 /// Checks that `parameter`, whose range gives these two `ends`, can change a game of `variant`.
 pub(super) fn check_effect(
     parameter: &Parameter,
-    ends: [Entrant; 2],
+    ends: [EngineConfig; 2],
     variant: Variant,
     table: &Node,
 ) -> Result<(), ConfigError> {

@@ -93,8 +93,7 @@ impl TurnTimes {
         Some(self.total.div_f64(self.turns as f64))
     }
 
-    /// The mean CPU time of a turn, if that was measured. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// The mean CPU time of a turn, if that was measured.
     pub fn mean_cpu(&self) -> Option<Duration> {
         if self.cpu_turns == 0 {
             return None;
@@ -102,8 +101,7 @@ impl TurnTimes {
         Some(self.cpu.div_f64(self.cpu_turns as f64))
     }
 
-    /// What a turn costs: its CPU time, or else its time. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// What a turn costs: its CPU time, or else its time.
     pub fn cost(&self) -> Option<Duration> {
         self.mean_cpu().or(self.mean())
     }

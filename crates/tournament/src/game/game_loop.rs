@@ -9,7 +9,7 @@ use kriegbench_referee::RuleSet;
 
 use super::foreign::{Judged, Moves};
 use super::positions::Positions;
-use super::{Conditions, Fixture, PlayerFactory, Record, Step};
+use super::{Conditions, PlayerFactory, Record, ScheduledGame, Step};
 use crate::error::Error;
 
 /// Gives a served player its settings, from the limits of its game's first `go`.
@@ -21,7 +21,11 @@ pub(crate) trait GameLoop: Positions + Sync {
     /// What an external engine is told that it plays.
     fn dialect(&self) -> Dialect;
 
-    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error>;
+    fn play(
+        &self,
+        scheduled: &ScheduledGame<'_>,
+        factory: &PlayerFactory<'_>,
+    ) -> Result<Record, Error>;
 
     /// Replays a stored game, checking each answer and the outcome against the rules. The error is
     /// a reason, to which the caller adds the place.

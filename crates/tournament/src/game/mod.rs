@@ -1,12 +1,11 @@
-//! One game, from its [`Fixture`] to its [`Record`].
+//! One game, from its [`ScheduledGame`] to its [`Record`].
 //!
-//! A fixture names the [`Conditions`], the seed and the two [`Entrant`]s. The [`PlayerFactory`]
-//! turns the entrants into players, and one of two loops plays the game: `kriegspiel` with a
+//! A scheduled game names the [`Conditions`], the seed and the two [`EngineConfig`]s. The [`PlayerFactory`]
+//! turns the engines into players, and one of two loops plays the game: `kriegspiel` with a
 //! referee between the players, or `open` for the variants in which both see the board.
 
 mod annotations;
 mod book;
-mod fixture;
 mod foreign;
 mod game_loop;
 pub(crate) mod input;
@@ -18,6 +17,7 @@ mod positions;
 mod pv;
 mod record;
 mod review;
+mod scheduled;
 pub(crate) mod script;
 pub(crate) mod seed;
 mod step;
@@ -26,8 +26,6 @@ mod variant;
 pub(crate) use self::annotations::{Annotations, Mean, Measured};
 pub use self::annotations::{Note, TurnTimes};
 pub(crate) use self::book::{Advance, Book, BookSpec, Order};
-pub(crate) use self::fixture::Measures;
-pub use self::fixture::{Conditions, Fixture};
 pub(crate) use self::foreign::{ForeignGame, MAX_PLIES, Moves, book_plies, winner_of};
 pub(crate) use self::kriegspiel::{LonePlayer, brier_by_phase};
 pub(crate) use self::open::{
@@ -39,11 +37,13 @@ pub(crate) use self::players::{
     Barrier, CustomSlot, External, PlayerFactory, PlayerKind, SearchLimits, StoredPlayer,
     TimeControl, Variable,
 };
-pub use self::players::{CustomPlayer, Entrant, TextPlayer, TextPosition};
+pub use self::players::{CustomPlayer, EngineConfig, TextPlayer, TextPosition};
 pub(crate) use self::positions::read_start;
 pub(crate) use self::pv::{FlawKind, PvFlaw};
 pub use self::record::{Game, Record, Tally};
 pub use self::review::Phase;
 pub(crate) use self::review::{Review, Turn};
+pub(crate) use self::scheduled::Measures;
+pub use self::scheduled::{Conditions, ScheduledGame};
 pub use self::step::Step;
 pub use self::variant::Variant;

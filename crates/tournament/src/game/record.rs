@@ -60,9 +60,7 @@ impl Record {
         self.start.is_some()
     }
 
-    /// The outcome's result, or `*` for an imported game that has none. This is no part of the
-    /// promised interface.
-    #[doc(hidden)]
+    /// The outcome's result, or `*` for an imported game that has none.
     pub fn result(&self) -> &'static str {
         if self.has_result() { self.outcome.result() } else { "*" }
     }
@@ -71,27 +69,22 @@ impl Record {
         self.annotations.import.is_none_or(|note| note.has_result)
     }
 
-    /// The seed, unless the game was imported without one. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// The seed, unless the game was imported without one.
     pub fn known_seed(&self) -> Option<u64> {
         self.annotations.import.is_none_or(|note| note.has_seed).then_some(self.seed)
     }
 
-    /// Whether it was played elsewhere. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Whether it was played elsewhere.
     pub fn is_imported(&self) -> bool {
         self.annotations.import.is_some()
     }
 
-    /// Whether tablebases ended it. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Whether tablebases ended it.
     pub fn is_by_tablebase(&self) -> bool {
         self.annotations.is_by_tablebase
     }
 
-    /// When a game of a match began and ended, in seconds since 1970. This is no part of the promised
-    /// interface.
-    #[doc(hidden)]
+    /// When a game of a match began and ended, in seconds since 1970.
     pub fn dates(&self) -> Option<[i64; 2]> {
         self.annotations.dates
     }

@@ -11,8 +11,7 @@ const OPENING_MOVES: u32 = 10;
 /// The most pieces of an endgame, on both sides together. Kings and pawns are no pieces.
 const ENDGAME_PIECES: usize = 6;
 
-/// A part of a game. This is no part of the promised interface.
-#[doc(hidden)]
+/// A part of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Opening,
@@ -23,7 +22,6 @@ pub enum Phase {
 impl Phase {
     pub(crate) const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
 
-    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Opening => "opening",

@@ -31,11 +31,9 @@ pub struct Step {
     pub fen_after: Option<String>,
     /// What was measured of that move.
     pub note: Option<Note>,
-    /// What the move does, or would do to the mover's men. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// What the move does, or would do to the mover's men.
     pub info: Option<MoveInfo>,
-    /// Whether the move gave check. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Whether the move gave check.
     pub gives_check: bool,
 }
 

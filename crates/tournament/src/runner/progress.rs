@@ -59,7 +59,7 @@ impl Progress {
     pub(super) fn extend_to(&mut self, config: &Config) {
         let schedule = Schedule::of(config);
         self.total = self.part.pairs(schedule.rounds()).len() as u64 * schedule.round_size();
-        self.names = config.engines.iter().map(|entrant| entrant.name.clone()).collect();
+        self.names = config.engines.iter().map(|engine| engine.name.clone()).collect();
         for results in &mut self.results {
             results.resize(config.engines.len(), Results::default());
         }

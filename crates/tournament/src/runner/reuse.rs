@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::PlayOptions;
 use crate::config::{Config, Slot};
 use crate::error::Error;
-use crate::game::{Entrant, Game, PlayerFactory, PlayerKind};
+use crate::game::{EngineConfig, Game, PlayerFactory, PlayerKind};
 use crate::store::{self, Manifest, Run};
 
 /// One stored game in so many is played again, within these bounds.
@@ -54,7 +54,7 @@ pub(crate) fn check(
     if let Some(change) = store::changed_engine(&stored, wanted) {
         return Ok(Evidence::Changed(change));
     }
-    if !wanted.config.engines.iter().any(|entrant| may_change(entrant, &wanted.config)) {
+    if !wanted.config.engines.iter().any(|engine| may_change(engine, &wanted.config)) {
         return Ok(Evidence::Same(0));
     }
     let evidence =
@@ -73,9 +73,9 @@ pub(crate) fn replay(
     options: &PlayOptions<'_>,
 ) -> Result<Evidence, Error> {
     // Where games cannot be repeated, the engine's files must speak for it.
-    let lacks_files = |entrant: &&Entrant| match entrant.player {
+    let lacks_files = |engine: &&EngineConfig| match engine.player {
         PlayerKind::External(_) => {
-            stored.programs.get(&entrant.name).is_some_and(|program| program.files.is_none())
+            stored.programs.get(&engine.name).is_some_and(|program| program.files.is_none())
         }
         _ => true,
     };
@@ -87,7 +87,7 @@ pub(crate) fn replay(
     let differing = chunks.map(|games| first_differing(run, games, options));
     let differing = threads.install(|| differing.collect::<Result<Vec<_>, _>>())?;
     if let Some(game) = differing.into_iter().flatten().next() {
-        let is_vouched = unvouched.all(Entrant::is_built_in);
+        let is_vouched = unvouched.all(EngineConfig::is_built_in);
         return Ok(match lasting_difference(run, game, options)? {
             Some(difference) => Evidence::Changed(format!(
                 "an engine has changed: game {} was played again, and {difference}",
@@ -98,7 +98,7 @@ pub(crate) fn replay(
         });
     }
     let journal = &run.journal;
-    Ok(if let Some(timed) = unvouched.find(|entrant| entrant.limits.is_timed()) {
+    Ok(if let Some(timed) = unvouched.find(|engine| engine.limits.is_timed()) {
         Evidence::Lacking(format!("{:?} has a clock, so no game can be repeated", timed.name))
     } else if games.is_empty() && journal.forfeits.len() as u64 >= journal.results.games().max(1) {
         Evidence::Lacking("each of them ended in a fault".to_owned())
@@ -108,15 +108,15 @@ pub(crate) fn replay(
 }
 
 /// A released revision of the built-in engine never changes, but a verdict may be on this very build.
-fn may_change(entrant: &Entrant, config: &Config) -> bool {
-    !entrant.is_built_in() || config.experiment.policy.needs_same_build
+fn may_change(engine: &EngineConfig, config: &Config) -> bool {
+    !engine.is_built_in() || config.experiment.policy.needs_same_build
 }
 
 /// Whole pairs from all over the run, less the games that an accident ended.
 fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
     let config = run.config();
-    let is_repeatable = |entrant: &Entrant| match &entrant.player {
-        _ if entrant.limits.is_timed() => false,
+    let is_repeatable = |engine: &EngineConfig| match &engine.player {
+        _ if engine.limits.is_timed() => false,
         PlayerKind::Builtin(_) => true,
         PlayerKind::External(external) => external.barrier.is_none(),
         PlayerKind::Custom(slot) => slot.player.is_some() && !slot.is_human,
@@ -159,7 +159,7 @@ fn first_differing<'g>(
 ) -> Result<Option<&'g Game>, Error> {
     let factory = factory(options);
     for game in games {
-        if game.record.first_difference(&run.fixture(game)?.play(&factory)?).is_some() {
+        if game.record.first_difference(&run.scheduled(game)?.play(&factory)?).is_some() {
             return Ok(Some(game));
         }
     }
@@ -173,11 +173,11 @@ fn lasting_difference(
     game: &Game,
     options: &PlayOptions<'_>,
 ) -> Result<Option<String>, Error> {
-    let fixture = run.fixture(game)?;
-    let fresh = fixture.play(&factory(options))?;
+    let scheduled = run.scheduled(game)?;
+    let fresh = scheduled.play(&factory(options))?;
     let used = factory(options);
     for _ in 0..2 {
-        if fresh.first_difference(&fixture.play(&used)?).is_some() {
+        if fresh.first_difference(&scheduled.play(&used)?).is_some() {
             return Ok(None);
         }
     }

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::reuse::{self, Evidence, Reuse};
 use super::sink::{ToObserver, ToPairs};
 use super::{Observer, PlayOptions, Progress, Sink, scheduler};
-use crate::analysis::{Caveat, PairStream, StopRule, caveats_before_play};
+use crate::analysis::{PairStream, StopRule, Warning, warnings_before_play};
 use crate::config::{Config, Format, Schedule, Stage};
 use crate::error::Error;
-use crate::game::{Book, Entrant, PlayerFactory};
+use crate::game::{Book, EngineConfig, PlayerFactory};
 use crate::store::{self, Harness, Manifest, Missing, ResultIndex, Run, RunWriter, folder};
 
 /// A run's folder, locked for writing.
@@ -30,14 +30,14 @@ pub struct Preview {
     /// How far the run has come.
     pub progress: Progress,
     /// What to beware of.
-    pub caveats: Vec<Caveat>,
+    pub warnings: Vec<Warning>,
     /// The pairs that lack a game.
     pub missing: Missing,
 }
 
 /// So many more pairs between two engines, either of which may be new to the run.
 pub(crate) struct NewStage {
-    pub(crate) engines: [Entrant; 2],
+    pub(crate) engines: [EngineConfig; 2],
     pub(crate) pairs: u64,
     pub(crate) confirms: bool,
 }
@@ -117,7 +117,7 @@ impl Tournament {
             return Err(store::refuse_change(folder, change));
         }
         let config = manifest.config.clone();
-        let caveats = caveats_before_play(&manifest);
+        let warnings = warnings_before_play(&manifest);
         let mut progress = Progress::new(&config);
         let mut missing = if change.is_none() && folder.join(folder::JOURNAL).exists() {
             let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
@@ -130,7 +130,7 @@ impl Tournament {
             missing.extend(Schedule::of(&config).rounds()..config.pairs, 2);
             progress.total = progress.stored + missing.games;
         }
-        Ok(Preview { config, progress, caveats, missing })
+        Ok(Preview { config, progress, warnings, missing })
     }
 
     /// The run, with the games that were stored when it was opened or last played.
@@ -230,10 +230,10 @@ impl Tournament {
         let mut stages = Vec::new();
         for NewStage { engines, pairs, confirms } in planned {
             let mut pairing = [0; 2];
-            for (index, entrant) in pairing.iter_mut().zip(engines) {
-                *index = match manifest.config.engine_index(&entrant.name) {
+            for (index, engine) in pairing.iter_mut().zip(engines) {
+                *index = match manifest.config.engine_index(&engine.name) {
                     Some(known) => known,
-                    None => add_engine(&mut manifest, entrant, stop)?,
+                    None => add_engine(&mut manifest, engine, stop)?,
                 };
             }
             pairing.sort_unstable();
@@ -272,9 +272,9 @@ fn prepare(
 /// Starts each external engine once, so that one that cannot play is found before any game.
 fn probe_engines(manifest: &mut Manifest, stop: &AtomicBool) -> Result<(), Error> {
     let factory = PlayerFactory::new(stop, None);
-    for entrant in &manifest.config.engines {
-        if let Some(program) = manifest.programs.get_mut(&entrant.name) {
-            program.id_name = factory.probe(entrant, &manifest.config.variants)?;
+    for engine in &manifest.config.engines {
+        if let Some(program) = manifest.programs.get_mut(&engine.name) {
+            program.id_name = factory.probe(engine, &manifest.config.variants)?;
         }
     }
     Ok(())
@@ -283,17 +283,17 @@ fn probe_engines(manifest: &mut Manifest, stop: &AtomicBool) -> Result<(), Error
 /// Gives the new engine's index.
 fn add_engine(
     manifest: &mut Manifest,
-    entrant: Entrant,
+    engine: EngineConfig,
     stop: &AtomicBool,
 ) -> Result<usize, Error> {
     let index = manifest.config.engines.len();
-    manifest.config.engines.push(entrant);
+    manifest.config.engines.push(engine);
     manifest.record_program(index, None)?;
     manifest.watch_engines();
-    let entrant = &manifest.config.engines[index];
-    if let Some(program) = manifest.programs.get_mut(&entrant.name) {
+    let engine = &manifest.config.engines[index];
+    if let Some(program) = manifest.programs.get_mut(&engine.name) {
         let factory = PlayerFactory::new(stop, None);
-        program.id_name = factory.probe(entrant, &manifest.config.variants)?;
+        program.id_name = factory.probe(engine, &manifest.config.variants)?;
     }
     Ok(index)
 }

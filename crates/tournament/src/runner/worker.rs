@@ -12,7 +12,7 @@ use super::queue::{Finished, Job, Queue};
 use super::{PlayOptions, Rendered};
 use crate::config::Config;
 use crate::error::Error;
-use crate::game::{Book, Fixture, Game, PlayerFactory, seed};
+use crate::game::{Book, Game, PlayerFactory, ScheduledGame, seed};
 use crate::store::Entry;
 
 /// What every worker needs to play a game.
@@ -73,7 +73,7 @@ impl Worker<'_> {
     fn play(&self, job: Job, factory: &PlayerFactory<'_>) -> Result<Finished, Error> {
         let Job { ticket, index, pair, slot } = job;
         let config = self.config;
-        let fixture = Fixture {
+        let scheduled = ScheduledGame {
             conditions: Book::conditions_for_game(
                 self.book,
                 &config.conditions[slot.variant],
@@ -84,9 +84,9 @@ impl Worker<'_> {
             engines: slot.engines().map(|engine| &config.engines[engine]),
             measures: config.measures,
         };
-        let names = fixture.engines.map(|entrant| entrant.name.clone());
+        let names = scheduled.engines.map(|engine| engine.name.clone());
         let Some(render) = self.options.render else {
-            let game = Game { pair, names, record: fixture.play(factory)? };
+            let game = Game { pair, names, record: scheduled.play(factory)? };
             return Ok(Finished {
                 ticket,
                 entry: Entry::new(index, slot, game),
@@ -94,7 +94,7 @@ impl Worker<'_> {
             });
         };
         let start = Utc::now().timestamp();
-        let mut game = Game { pair, names, record: fixture.play(factory)? };
+        let mut game = Game { pair, names, record: scheduled.play(factory)? };
         game.record.annotations.dates = Some([start, Utc::now().timestamp()]);
         let rendered = render(index, &game, &factory.take_searches());
         Ok(Finished { ticket, entry: Entry::new(index, slot, game), rendered })

@@ -7,7 +7,7 @@ use super::journal::{Journal, Visitor, line};
 use super::{Harness, Manifest, Outputs, Run, folder};
 use crate::config::{self, Config, engine};
 use crate::error::Error;
-use crate::game::{Book, Entrant, Tablebases};
+use crate::game::{Book, EngineConfig, Tablebases};
 
 const ADVICE: &str = "Nothing was changed. Undo the difference, or start a new run with --out.";
 
@@ -62,10 +62,10 @@ pub(crate) fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest,
 /// Another file that is newer than its last game may have changed.
 pub(crate) fn newer_engine(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Option<String> {
     let last_game = fs::metadata(folder.join(folder::JOURNAL)).ok()?.modified().ok()?;
-    wanted.config.engines.iter().find_map(|entrant| {
-        let name = &entrant.name;
+    wanted.config.engines.iter().find_map(|engine| {
+        let name = &engine.name;
         stored.programs.get(name).filter(|then| then.files.is_none())?;
-        let file = wanted.programs.get(name)?.newer_than(last_game, entrant.external()?)?;
+        let file = wanted.programs.get(name)?.newer_than(last_game, engine.external()?)?;
         Some(format!(
             "the engine {name:?} may not be the one that played: {file} is newer than its games"
         ))
@@ -102,10 +102,10 @@ fn check_agrees(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<(
 pub(crate) fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<String> {
     // A new engine may have options that make the same program load another file.
     let has_new_engine = wanted.programs.keys().any(|name| !stored.programs.contains_key(name));
-    wanted.config.engines.iter().find_map(|entrant| {
-        let name = &entrant.name;
+    wanted.config.engines.iter().find_map(|engine| {
+        let name = &engine.name;
         let (then, now) = stored.programs.get(name).zip(wanted.programs.get(name))?;
-        let external = entrant.external()?;
+        let external = engine.external()?;
         let is_watched = external.program.watch.is_some() && !has_new_engine;
         let change =
             then.change(now, external).or(then.change_at_start(now).filter(|_| is_watched))?;
@@ -146,7 +146,7 @@ pub(super) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String
     if old.name != new.name && !(old.is_tournament() && new.policy.continues_tournaments) {
         found.push(format!("the stored run is a {}, and not a {}", old.name, new.name));
     }
-    if wanted.config.engines.iter().any(Entrant::is_built_in) {
+    if wanted.config.engines.iter().any(EngineConfig::is_built_in) {
         let harness = &stored.harness;
         let is_unknown = |build: &&Harness| !engine::is_known_revision(build.engine_revision);
         if let Some(later) = [harness, &wanted.harness].into_iter().find(is_unknown) {

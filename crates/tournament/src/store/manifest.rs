@@ -17,7 +17,7 @@ use super::{Commit, EngineFiles, Provenance, commit, folder};
 use crate::config::settings::REVISION_KEY;
 use crate::config::{Config, Override, StoredConfig};
 use crate::error::Error;
-use crate::game::{Barrier, Book, Entrant, Variant, seed};
+use crate::game::{Barrier, Book, EngineConfig, Variant, seed};
 
 /// The version of the manifest and the journal together. It rises only if a stored field goes or
 /// changes its meaning. An earlier release refuses a manifest with a key that it does not know.
@@ -136,9 +136,9 @@ impl Manifest {
         book: Option<&Book>,
     ) -> Result<Self, Error> {
         let mut manifest = Self::going_on_from(None, config, harness, book)?;
-        for entrant in &manifest.config.engines {
-            let files = manifest.programs.get_mut(&entrant.name).and_then(|own| own.files.as_mut());
-            if let Some((files, external)) = files.zip(entrant.external()) {
+        for engine in &manifest.config.engines {
+            let files = manifest.programs.get_mut(&engine.name).and_then(|own| own.files.as_mut());
+            if let Some((files, external)) = files.zip(engine.external()) {
                 Arc::make_mut(files).drop_logs(external, None);
             }
         }
@@ -177,16 +177,16 @@ impl Manifest {
         index: usize,
         stored: Option<&Self>,
     ) -> Result<(), Error> {
-        let entrant = &self.config.engines[index];
-        let Some(external) = entrant.external() else { return Ok(()) };
+        let engine = &self.config.engines[index];
+        let Some(external) = engine.external() else { return Ok(()) };
         // Even git runs commands that a folder names.
         if external.barrier.is_some()
             && let Err(reason) = external.launch()
         {
-            return Err(Error::NotStarted { engine: entrant.name.clone(), reason });
+            return Err(Error::NotStarted { engine: engine.name.clone(), reason });
         }
         let is_twin =
-            |other: &&Entrant| other.external().is_some_and(|own| own.starts_like(external));
+            |other: &&EngineConfig| other.external().is_some_and(|own| own.starts_like(external));
         let twin = self.config.engines[..index].iter().find(is_twin);
         let mut twins = self.config.engines.iter().filter(is_twin);
         let stored = twins.find_map(|twin| stored?.programs.get(&twin.name));
@@ -198,7 +198,7 @@ impl Manifest {
             None => {
                 let asked = commit::home_of(&external.program).map(|home| Commit::of(&home));
                 let commit = asked.transpose().unwrap_or_else(|reason| {
-                    let warning = commit::refusal(&entrant.name, &reason);
+                    let warning = commit::refusal(&engine.name, &reason);
                     if !self.warnings.contains(&warning) {
                         self.warnings.push(warning);
                     }
@@ -207,17 +207,17 @@ impl Manifest {
                 Provenance { commit: commit.flatten(), ..Provenance::of(external, stored)? }
             }
         };
-        self.programs.insert(entrant.name.clone(), program);
+        self.programs.insert(engine.name.clone(), program);
         Ok(())
     }
 
     /// Lets the engines start that this user's key has signed.
     pub(crate) fn trust_own(&mut self) {
         let Some(key) = Key::read() else { return };
-        for entrant in &mut self.config.engines {
-            if let Some(program) = self.programs.get(&entrant.name)
-                && program.signature == Some(key.sign(entrant, program))
-                && let Some(external) = entrant.external_mut()
+        for engine in &mut self.config.engines {
+            if let Some(program) = self.programs.get(&engine.name)
+                && program.signature == Some(key.sign(engine, program))
+                && let Some(external) = engine.external_mut()
             {
                 external.barrier = None;
             }
@@ -284,7 +284,7 @@ impl Manifest {
                 .collect(),
             has_env_values,
         };
-        for external in manifest.config.engines.iter_mut().filter_map(Entrant::external_mut) {
+        for external in manifest.config.engines.iter_mut().filter_map(EngineConfig::external_mut) {
             external.barrier = Some(Barrier::Untrusted);
         }
         if has_env_values {
@@ -299,11 +299,11 @@ impl Manifest {
     fn signed_programs(&self) -> BTreeMap<String, Provenance> {
         let mut programs = self.programs.clone();
         let key = LazyCell::new(Key::read_or_create);
-        for entrant in &self.config.engines {
-            if let Some(program) = programs.get_mut(&entrant.name)
-                && entrant.external().is_some_and(|external| external.barrier.is_none())
+        for engine in &self.config.engines {
+            if let Some(program) = programs.get_mut(&engine.name)
+                && engine.external().is_some_and(|external| external.barrier.is_none())
             {
-                program.signature = key.as_ref().map(|key| key.sign(entrant, program));
+                program.signature = key.as_ref().map(|key| key.sign(engine, program));
             }
         }
         programs

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::journal::Entries;
 use super::{Damage, Entry, Manifest, Run, RunWriter, extension};
 use crate::error::Error;
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// What a merge did.
 #[derive(Debug)]
@@ -82,7 +82,7 @@ fn check_is_part_of(first: &Run, other: &Run) -> Result<(), Error> {
     let mut differences = extension::contradictions(&first.manifest, &other.manifest);
     differences.extend(extension::changed_engine(&first.manifest, &other.manifest));
     // With these three the same, so is each game's index.
-    let place = |entrant: &Entrant| (entrant.name.clone(), entrant.variants.clone());
+    let place = |engine: &EngineConfig| (engine.name.clone(), engine.variants.clone());
     if !one.engines.iter().map(place).eq(two.engines.iter().map(place)) {
         differences.push("the list of engines is not the same".to_owned());
     }

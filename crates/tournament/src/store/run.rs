@@ -11,7 +11,7 @@ use super::journal::{Entries, Journal};
 use super::{Damage, Harness, Manifest, folder};
 use crate::config::{Config, Override};
 use crate::error::Error;
-use crate::game::{Conditions, Fixture, Game, Measures, Opening, Step};
+use crate::game::{Conditions, Game, Measures, Opening, ScheduledGame, Step};
 
 /// A run's manifest and journal.
 #[derive(Debug)]
@@ -155,7 +155,7 @@ impl Run {
     ///
     /// # Errors
     /// If the game is from another run.
-    pub fn fixture(&self, game: &Game) -> Result<Fixture<'_>, Error> {
+    pub fn scheduled(&self, game: &Game) -> Result<ScheduledGame<'_>, Error> {
         let config = self.config();
         let variant = game.record.variant;
         let conditions = config.conditions.iter().find(|conditions| conditions.variant == variant);
@@ -175,7 +175,7 @@ impl Run {
                 ..conditions.clone()
             }),
         };
-        Ok(Fixture {
+        Ok(ScheduledGame {
             conditions,
             seed: if import.is_some() {
                 game.record.seed
@@ -202,7 +202,7 @@ impl Run {
     /// # Errors
     /// If the game does not follow the run's rules.
     pub fn steps(&self, game: &Game, notation: Notation) -> Result<Vec<Step>, Error> {
-        match game.record.steps(&self.fixture(game)?.conditions, notation) {
+        match game.record.steps(&self.scheduled(game)?.conditions, notation) {
             Err(Error::Unplayable(reason)) => {
                 let reason = format!("game {} breaks the rules: {reason}", game.id());
                 Err(Error::refused(&self.folder, reason))

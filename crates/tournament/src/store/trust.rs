@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::Provenance;
 use crate::config::engine;
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// The keys of an engine that say what is started.
 const SIGNED_KEYS: [&str; 5] = ["command", "args", "dir", "env", "options"];
@@ -40,8 +40,8 @@ impl Key {
         })
     }
 
-    pub(super) fn sign(&self, entrant: &Entrant, provenance: &Provenance) -> String {
-        let settings = engine::write_settings(entrant);
+    pub(super) fn sign(&self, engine: &EngineConfig, provenance: &Provenance) -> String {
+        let settings = engine::write_settings(engine);
         let signed = json!([SIGNED_KEYS.map(|key| settings.get(key)), provenance.digests]);
         blake3::keyed_hash(&self.0, signed.to_string().as_bytes()).to_string()
     }

@@ -13,7 +13,7 @@ impl Manifest {
     pub(crate) fn watch_engines(&mut self) {
         let engines = self.config.engines.iter_mut();
         let mut models: Vec<External> = Vec::new();
-        for external in engines.filter_map(|entrant| entrant.external_mut()) {
+        for external in engines.filter_map(|engine| engine.external_mut()) {
             if let Some(model) = models.iter().find(|model| model.starts_like(external)) {
                 external.program.watch.clone_from(&model.program.watch);
                 continue;
@@ -67,9 +67,9 @@ impl Manifest {
     ) -> Result<bool, Error> {
         let mut done: Vec<(&Arc<Watch>, Arc<EngineFiles>)> = Vec::new();
         let mut has_changed = false;
-        for entrant in &self.config.engines {
-            let Some(external) = entrant.external() else { continue };
-            let files = self.programs.get_mut(&entrant.name).and_then(|own| own.files.as_mut());
+        for engine in &self.config.engines {
+            let Some(external) = engine.external() else { continue };
+            let files = self.programs.get_mut(&engine.name).and_then(|own| own.files.as_mut());
             let Some((files, watch)) = files.zip(external.program.watch.as_ref()) else { continue };
             if let Some((_, shared)) = done.iter().find(|(known, _)| Arc::ptr_eq(known, watch)) {
                 *files = shared.clone();

@@ -12,7 +12,7 @@ use crate::config::{Config, Override};
 use crate::error::Error;
 use crate::experiments::one_game;
 use crate::game::{
-    Conditions, External, Fixture, PlayerFactory, PlayerKind, Record, Step, Variant,
+    Conditions, External, PlayerFactory, PlayerKind, Record, ScheduledGame, Step, Variant,
 };
 
 /// A position with castling, en passant and promotions.
@@ -50,12 +50,10 @@ pub fn check_engine(
     check_engine_under(command, variant, RuleSet::ALL, timeout, stop, report)
 }
 
-/// [`check_engine`] for an engine that plays only these rule sets. This is no part of the promised
-/// interface.
+/// [`check_engine`] for an engine that plays only these rule sets.
 ///
 /// # Errors
 /// As that.
-#[doc(hidden)]
 pub fn check_engine_under(
     command: &[String],
     variant: Option<Variant>,
@@ -249,11 +247,11 @@ impl TestGame {
     ) -> Result<Record, String> {
         let to_text = |error: Error| error.to_string();
         let config = self.config(program, side, seed).map_err(to_text)?;
-        let fixture = one_game::fixture(&config);
-        let record = fixture.play(factory).map_err(to_text)?;
-        let steps = record.steps(&fixture.conditions, Notation::San).map_err(to_text)?;
+        let scheduled = one_game::scheduled(&config);
+        let record = scheduled.play(factory).map_err(to_text)?;
+        let steps = record.steps(&scheduled.conditions, Notation::San).map_err(to_text)?;
         // Even one `nonsense` is a failure: an engine that tracks its own men can always avoid it.
-        if let Some(nonsense) = describe_first_nonsense(&fixture, &record, &steps) {
+        if let Some(nonsense) = describe_first_nonsense(&scheduled, &record, &steps) {
             return Err(format!("as {side:?} {nonsense}"));
         }
         if let Some(fault) = record.fault() {
@@ -285,7 +283,7 @@ impl TestGame {
 
 /// The first attempt that was `nonsense`, with the earlier ones of its turn and the true position.
 fn describe_first_nonsense(
-    fixture: &Fixture<'_>,
+    scheduled: &ScheduledGame<'_>,
     record: &Record,
     steps: &[Step],
 ) -> Option<String> {
@@ -304,7 +302,7 @@ fn describe_first_nonsense(
     }
     let last_fen = earlier_steps.iter().rev().find_map(|step| step.fen_after.clone());
     let fen = last_fen.unwrap_or_else(|| record.start_fen());
-    if let Some(reason) = why_nonsense(&fixture.conditions, earlier_steps, step) {
+    if let Some(reason) = why_nonsense(&scheduled.conditions, earlier_steps, step) {
         text += &format!(": {reason}");
     }
     Some(format!("{text}.\nThe true position was {fen}"))

@@ -10,8 +10,7 @@ use crate::game::{Variant, read_start};
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const MAX_QUOTED_CHARS: usize = 40;
 
-/// What [`RefereeConsole::serve`] has to say beside its answers. No part of the stable API.
-#[doc(hidden)]
+/// What [`RefereeConsole::serve`] has to say beside its answers.
 pub struct ConsoleNotice {
     /// The line of the input, from 1.
     pub line: u64,
@@ -59,12 +58,10 @@ impl RefereeConsole {
         Ok("ok".to_owned())
     }
 
-    /// Answers each line of `input` with one of `out`, until the input ends or cannot be read. No
-    /// part of the stable API.
+    /// Answers each line of `input` with one of `out`, until the input ends or cannot be read.
     ///
     /// # Errors
     /// If `out` fails.
-    #[doc(hidden)]
     pub fn serve(
         &mut self,
         input: impl Read,

@@ -35,11 +35,10 @@ impl<'a> Converter<'a> {
         Self::open_in_encoding(path, from, to, variant, None)
     }
 
-    /// [`Self::open`] for a file in the named `encoding`. This is no part of the promised interface.
+    /// [`Self::open`] for a file in the named `encoding`.
     ///
     /// # Errors
     /// As that, and if the encoding is unknown.
-    #[doc(hidden)]
     pub fn open_in_encoding(
         path: &'a Path,
         from: Option<Notation>,
@@ -58,8 +57,7 @@ impl<'a> Converter<'a> {
         })
     }
 
-    /// What is doubtful in the games so far. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// What is doubtful in the games so far.
     pub fn warnings(&self) -> Vec<String> {
         let located = |warning: PgnError| input::blame(self.path)(warning).to_string();
         self.games.warnings().into_iter().map(located).chain(self.doubts.warnings()).collect()

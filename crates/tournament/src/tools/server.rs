@@ -9,14 +9,14 @@ use kriegbench_referee::{Player, Setup};
 
 use crate::config::{Node, engine, spec, uci_options};
 use crate::error::ConfigError;
-use crate::game::{Entrant, PlayerKind, Variant};
+use crate::game::{EngineConfig, PlayerKind, Variant};
 
 /// Serves one spec over UCI and its Kriegspiel extension.
 #[derive(Clone, Debug)]
 pub struct Server {
     /// The spec, with the options that have been set since.
     table: Node,
-    entrant: Entrant,
+    engine: EngineConfig,
     settings: Settings,
     /// Whether the spec sets the nodes, which then cap every search.
     has_own_nodes: bool,
@@ -32,14 +32,14 @@ impl Server {
     }
 
     fn of_table(table: Node) -> Result<Self, ConfigError> {
-        let entrant = engine::read(&table)?;
+        let engine = engine::read(&table)?;
         let has_own_nodes = ["nodes", "level"].iter().any(|key| table.get(key).is_some());
-        if entrant.has_script() {
+        if engine.has_script() {
             return Err(table.error("a script is played by whoever runs the engine; give it there"));
         }
-        match entrant.player {
-            PlayerKind::Builtin(settings) if !entrant.limits.is_timed() => {
-                Ok(Self { table, entrant, settings, has_own_nodes })
+        match engine.player {
+            PlayerKind::Builtin(settings) if !engine.limits.is_timed() => {
+                Ok(Self { table, engine, settings, has_own_nodes })
             }
             _ => {
                 Err(table
@@ -74,15 +74,15 @@ impl kriegbench_external::PlayerFactory for Server {
     fn name(&self) -> String {
         let version = env!("CARGO_PKG_VERSION");
         let revision = self.settings.engine_revision;
-        format!("kriegbench {version} {} (revision {revision})", self.entrant.name)
+        format!("kriegbench {version} {} (revision {revision})", self.engine.name)
     }
 
     fn options(&self) -> Vec<String> {
-        uci_options::of(&self.entrant).iter().map(uci_options::UciOption::declaration).collect()
+        uci_options::of(&self.engine).iter().map(uci_options::UciOption::declaration).collect()
     }
 
     fn with_option(&self, name: &str, value: &str) -> Result<Option<Self>, String> {
-        let options = uci_options::of(&self.entrant);
+        let options = uci_options::of(&self.engine);
         let Some(option) = options.iter().find(|own| own.name.eq_ignore_ascii_case(name)) else {
             return Ok(None);
         };

@@ -40,8 +40,8 @@ fn of_line(audit: &Audit, line: &Line, run: Option<&Run>) -> Value {
         "gain_high": line.gain.high.map(round_elo),
         "mates": round_ratio(line.mates),
         "replay": replay_of(line, run),
-        "spec": line.entrant.spec(),
-        "toml": line.entrant.to_toml(),
+        "spec": line.engine.spec(),
+        "toml": line.engine.to_toml(),
     })
 }
 

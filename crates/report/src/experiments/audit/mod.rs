@@ -1,6 +1,4 @@
 //! An audit: the lines that beat an engine, its endings, and how predictable it is.
-//!
-//! This is no part of the promised interface.
 
 mod json;
 mod page;
@@ -8,7 +6,7 @@ mod page;
 use kriegbench_board::{Color, Square};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::experiments::audit::{Audit, Endgame, Line, Placement, Predictability};
-use kriegbench_tournament::{Caveat, Game, Run};
+use kriegbench_tournament::{Game, Run, Warning};
 use maud::Markup;
 
 use super::{DerivedFile, Experiment};
@@ -21,11 +19,11 @@ use crate::tables::text;
 /// JUnit XML with a test case for each line.
 pub fn junit(audit: &Audit, run: &Run, warnings: &[String]) -> String {
     let case = |line: &Line| {
-        let mut output = vec![describe(line), line.entrant.to_toml()];
+        let mut output = vec![describe(line), line.engine.to_toml()];
         output.extend(replay_of(line, Some(run)));
         output.extend(warnings.iter().map(|warning| format!("Warning: {warning}")));
         TestCase {
-            name: format!("{} against {}", audit.target.name, line.entrant.name),
+            name: format!("{} against {}", audit.target.name, line.engine.name),
             verdict: Some(audit.verdict_of(line)),
             message: describe(line),
             output: output.join("\n"),
@@ -47,7 +45,7 @@ impl Experiment for Audit {
         blocks.extend(self.summary().into_iter().map(Block::Paragraph));
         if !self.lines.is_empty() {
             blocks.push(Block::Table(lines_table(self)));
-            let script = |line: &Line| format!("{}: {}", line.entrant.name, line.script);
+            let script = |line: &Line| format!("{}: {}", line.engine.name, line.script);
             blocks.push(Block::Code(self.lines.iter().map(script).collect::<Vec<_>>().join("\n")));
         }
         if !self.endgames.is_empty() {
@@ -63,7 +61,7 @@ impl Experiment for Audit {
             let Some(line) = self.best_line(Some(side)) else { continue };
             blocks.push(Block::Heading(format!("{side:?}'s best line")));
             blocks.extend(replay_of(line, run).map(Block::Code));
-            blocks.push(Block::Code(line.entrant.to_toml().trim_end().to_owned()));
+            blocks.push(Block::Code(line.engine.to_toml().trim_end().to_owned()));
         }
         blocks
     }
@@ -88,9 +86,9 @@ impl Experiment for Audit {
         page::sections(self, run)
     }
 
-    fn derived_files(&self, run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
+    fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
         let mut blocks = self.blocks(Some(run));
-        blocks.extend(text::warning_blocks(caveats));
+        blocks.extend(text::warning_blocks(warnings));
         vec![DerivedFile { name: "summary.md", contents: document::to_markdown(&blocks) }]
     }
 
@@ -159,20 +157,20 @@ fn describe(line: &Line) -> String {
 
 fn replay_of(line: &Line, run: Option<&Run>) -> Option<String> {
     let (run, game) = run.zip(line.example.as_ref())?;
-    let mut fixture = run.fixture(game).ok()?;
+    let mut scheduled = run.scheduled(game).ok()?;
     // The stored engine also has the other colour's line, which plays no part in this game.
-    fixture.engines[line.side as usize] = &line.entrant;
-    Some(replay_line(&fixture, &game.record, run.harness()))
+    scheduled.engines[line.side as usize] = &line.engine;
+    Some(replay_line(&scheduled, &game.record, run.harness()))
 }
 
 fn replay_of_ending(endgame: &Endgame, run: Option<&Run>) -> Option<String> {
-    Some(replay_line(&endgame.fixture(), &endgame.example.record, run?.harness()))
+    Some(replay_line(&endgame.scheduled(), &endgame.example.record, run?.harness()))
 }
 
 fn lines_table(audit: &Audit) -> Table<'_> {
     let numbers = ["Games", "Score", "95% interval", "Par", "Gain, Elo", "Mates"];
     Table::new(&["Line", "Verdict"], &numbers, &audit.lines, |line, row| {
-        row.push(&line.entrant.name);
+        row.push(&line.engine.name);
         row.push(audit.verdict_of(line).word());
         row.push(&count(line.results.games()));
         row.push(&numbers::score(line.score));

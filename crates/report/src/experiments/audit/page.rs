@@ -46,7 +46,7 @@ fn line_figure(audit: &Audit, line: &Line, run: Option<&Run>) -> Markup {
     let armies = [*audit.start.army(line.side), *audit.start.army(!line.side)];
     html! {
         figure {
-            figcaption { (line.entrant.name) ": " (audit.verdict_of(line).word()) }
+            figcaption { (line.engine.name) ": " (audit.verdict_of(line).word()) }
             (board::line(line.side, &armies, &line.moves))
             p { (describe(line)) " The line itself mates in " (percent(line.mates)) " of them." }
             @if let (Some(game), Some(_)) = (&line.example, run) {
@@ -57,7 +57,7 @@ fn line_figure(audit: &Audit, line: &Line, run: Option<&Run>) -> Markup {
                 @if let Some(replay) = replay_of(line, run) {
                     pre { (replay) }
                 }
-                pre { (line.entrant.to_toml()) }
+                pre { (line.engine.to_toml()) }
             }
         }
     }

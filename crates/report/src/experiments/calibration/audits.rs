@@ -30,7 +30,7 @@ pub(super) fn table(calibration: &Calibration) -> Option<Table<'_>> {
 /// Whether the levels are in the order of their targets against their raiders too.
 pub(super) fn order(calibration: &Calibration) -> Option<String> {
     let steps = &calibration.raid_steps;
-    let name = |level: usize| &calibration.levels[level].entrant.name;
+    let name = |level: usize| &calibration.levels[level].engine.name;
     let mut doubts = Vec::new();
     for step in steps.iter().filter(|step| !step.is_shown()) {
         let lead = elo_with_interval(step.lead);

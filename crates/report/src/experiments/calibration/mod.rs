@@ -3,8 +3,8 @@
 mod audits;
 
 use kriegbench_stats::Estimate;
-use kriegbench_tournament::experiments::calibration::{Halt, LEVELS_HEADER, LevelStep};
-use kriegbench_tournament::{CalibratedLevel, Calibration, Caveat, LevelStatus, Run};
+use kriegbench_tournament::experiments::calibration::{LEVELS_HEADER, LevelStep, StopReason};
+use kriegbench_tournament::{CalibratedLevel, Calibration, LevelStatus, Run, Warning};
 use maud::{Markup, html};
 use serde::Serialize;
 
@@ -23,7 +23,7 @@ const IN_A_NEW_FOLDER: &str = "and calibrate into a new folder with --out";
 pub fn progress(calibration: &Calibration) -> String {
     let mut parts = Vec::new();
     for level in &calibration.levels {
-        let name = &level.entrant.name;
+        let name = &level.engine.name;
         parts.push(match level.confirmed.margin().or(level.fitted.margin()) {
             Some(margin) => format!("{name} {} (±{margin:.0} Elo)", level.value),
             None => format!("{name} {}", level.value),
@@ -90,8 +90,8 @@ impl Experiment for Calibration {
         }
     }
 
-    fn derived_files(&self, run: &Run, caveats: &[Caveat]) -> Vec<DerivedFile> {
-        vec![DerivedFile { name: "levels.toml", contents: levels_file(self, run, caveats) }]
+    fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
+        vec![DerivedFile { name: "levels.toml", contents: levels_file(self, run, warnings) }]
     }
 
     fn shows_standings(&self) -> bool {
@@ -111,8 +111,8 @@ fn order(calibration: &Calibration) -> Option<String> {
     let engine = |level: usize| calibration.levels[level].same_as.unwrap_or(level);
     let mut doubts = Vec::new();
     for step in calibration.steps.iter().filter(|step| !step.is_shown()) {
-        let higher = &calibration.levels[step.higher].entrant.name;
-        let lower = &calibration.levels[step.lower].entrant.name;
+        let higher = &calibration.levels[step.higher].engine.name;
+        let lower = &calibration.levels[step.lower].engine.name;
         let lead = elo_with_interval(step.lead);
         doubts.push(if engine(step.higher) == engine(step.lower) {
             format!("{higher} and {lower} are one engine")
@@ -141,12 +141,12 @@ fn advice(calibration: &Calibration) -> Vec<String> {
         }
         let same = |other: &&CalibratedLevel| other.same_as == Some(index);
         let others: Vec<&str> =
-            levels.iter().filter(same).map(|other| other.entrant.name.as_str()).collect();
+            levels.iter().filter(same).map(|other| other.engine.name.as_str()).collect();
         if !others.is_empty() {
             paragraphs.push(format!(
                 "{} and {} are one engine, {}.",
                 others.join(", "),
-                level.entrant.name,
+                level.engine.name,
                 setting(calibration, level)
             ));
         }
@@ -173,7 +173,7 @@ fn out_of_reach(calibration: &Calibration, level: &CalibratedLevel) -> String {
     format!(
         "The target of {}, {:+} Elo, is out of reach: the nearest is {} at {}. \
          {remedy}, {IN_A_NEW_FOLDER}.",
-        level.entrant.name,
+        level.engine.name,
         level.target,
         setting(calibration, level),
         rating(level.fitted)
@@ -181,18 +181,18 @@ fn out_of_reach(calibration: &Calibration, level: &CalibratedLevel) -> String {
 }
 
 fn undecided(calibration: &Calibration) -> String {
-    match calibration.halt {
-        Halt::Unfinished => {
+    match calibration.stop_reason {
+        StopReason::Unfinished => {
             "The calibration is unfinished. The same command resumes it.".to_owned()
         }
-        Halt::Repeats => format!(
+        StopReason::Repeats => format!(
             "Levels are undecided because the engines repeat their games: {} of {} were earlier \
              pairs again. {MORE_VARIETY}, {IN_A_NEW_FOLDER}.",
             count(calibration.repeated_pairs),
             count_of(calibration.pairs, "pair")
         ),
         // With twice the pairs, enough of the budget is left for any step of the method.
-        Halt::Budget | Halt::Done => format!(
+        StopReason::Budget | StopReason::Done => format!(
             "For the undecided levels, run the same command with a higher --pairs: {} or more.",
             2 * calibration.budget.max(calibration.pairs)
         ),
@@ -226,7 +226,7 @@ fn levels_table(calibration: &Calibration) -> Table<'_> {
     let names = ["Level", "Setting", "Status"];
     let numbers = ["Target", "Elo by the curve", "Elo on fresh seeds"];
     Table::new(&names, &numbers, &calibration.levels, |level, row| {
-        row.push(&level.entrant.name);
+        row.push(&level.engine.name);
         row.push(&setting(calibration, level));
         row.push(status(level));
         row.push(&format!("{:+}", level.target));
@@ -236,23 +236,23 @@ fn levels_table(calibration: &Calibration) -> Table<'_> {
 }
 
 /// A level that is out of reach is left out, so that nobody ships it unawares.
-fn levels_file(calibration: &Calibration, run: &Run, caveats: &[Caveat]) -> String {
+fn levels_file(calibration: &Calibration, run: &Run, warnings: &[Warning]) -> String {
     let mut text = format!(
         "{LEVELS_HEADER}, for a config's `include`. Elo is relative to {}.\n",
         calibration.anchor
     );
     text +=
-        &super::toml_comments(order(calibration).into_iter().chain(advice(calibration)), caveats);
+        &super::toml_comments(order(calibration).into_iter().chain(advice(calibration)), warnings);
     for level in &calibration.levels {
         let elo = if level.confirmed.value.is_some() {
             format!("measured {}", rating(level.confirmed))
         } else {
             format!("by the curve {}", rating(level.fitted))
         };
-        let name = &level.entrant.name;
+        let name = &level.engine.name;
         text += &format!("\n# {name}: {}. Target {:+}, {elo}.\n", status(level), level.target);
         if level.status != LevelStatus::OutOfReach {
-            text += &level.entrant.with_relative_paths(Some(run.folder())).to_toml();
+            text += &level.engine.with_relative_paths(Some(run.folder())).to_toml();
             text += &rating_line(calibration, level, run);
         }
     }
@@ -284,9 +284,9 @@ fn curve_chart(calibration: &Calibration, index: usize) -> Markup {
     let mut confirmed = Vec::new();
     let mut targets = Vec::new();
     for level in calibration.levels.iter().filter(|level| level.curve == index) {
-        let title = format!("{}: {}", level.entrant.name, setting(calibration, level));
+        let title = format!("{}: {}", level.engine.name, setting(calibration, level));
         confirmed.push(Point { x: level.place, y: level.confirmed, title });
-        targets.push(Tick::new(level.target, &level.entrant.name));
+        targets.push(Tick::new(level.target, &level.engine.name));
     }
     let mut caption = format!("Strength against {} ", curve.setting);
     if !curve.fixed.is_empty() {
@@ -338,8 +338,8 @@ struct StepJson<'a> {
 impl<'a> StepJson<'a> {
     fn new(calibration: &'a Calibration, step: &LevelStep) -> Self {
         Self {
-            lower: &calibration.levels[step.lower].entrant.name,
-            higher: &calibration.levels[step.higher].entrant.name,
+            lower: &calibration.levels[step.lower].engine.name,
+            higher: &calibration.levels[step.higher].engine.name,
             shown: step.is_shown(),
             elo: step.lead.value.map(round_elo),
             elo_low: step.lead.low.map(round_elo),
@@ -368,19 +368,19 @@ struct LevelJson<'a> {
 impl<'a> LevelJson<'a> {
     fn new(calibration: &'a Calibration, level: &'a CalibratedLevel) -> Self {
         Self {
-            name: &level.entrant.name,
+            name: &level.engine.name,
             status: status(level).replace(' ', "_"),
             target: level.target,
             setting: &calibration.curves[level.curve].setting,
             value: level.value,
-            spec: level.entrant.spec(),
+            spec: level.engine.spec(),
             elo: level.confirmed.value.map(round_elo),
             elo_low: level.confirmed.low.map(round_elo),
             elo_high: level.confirmed.high.map(round_elo),
             fitted_elo: level.fitted.value.map(round_elo),
             fitted_elo_low: level.fitted.low.map(round_elo),
             fitted_elo_high: level.fitted.high.map(round_elo),
-            same_as: level.same_as.map(|other| calibration.levels[other].entrant.name.as_str()),
+            same_as: level.same_as.map(|other| calibration.levels[other].engine.name.as_str()),
         }
     }
 }

@@ -213,11 +213,11 @@ impl<'a> Rounds<'a> {
     /// engine is started.
     fn brier(&mut self, game: &Game, side: Color, who: usize) -> Result<[Mean; 3], Error> {
         let stored = game.record.annotations.phase_brier[side as usize];
-        let fixture = self.run.fixture(game)?;
-        let entrant = fixture.engines[side as usize];
-        let has_beliefs = engine::revision_of(entrant).is_some()
+        let scheduled = self.run.scheduled(game)?;
+        let engine = scheduled.engines[side as usize];
+        let has_beliefs = engine::revision_of(engine).is_some()
             && !game.record.variant.is_open()
-            && beliefs::obstacle(self.run, entrant).is_none();
+            && beliefs::blocker(self.run, engine).is_none();
         let is_stored = stored.iter().any(|mean| mean.values() > 0);
         if is_stored || !has_beliefs || self.replays_left[who] == 0 {
             return Ok(stored);
@@ -226,7 +226,7 @@ impl<'a> Rounds<'a> {
         let steps = self.run.steps(game, Notation::San)?;
         let stop = AtomicBool::new(false);
         let factory = PlayerFactory::new(&stop, None);
-        let beliefs = fixture.replay_beliefs(side, &steps, game.record.outcome, &factory)?;
+        let beliefs = scheduled.replay_beliefs(side, &steps, game.record.outcome, &factory)?;
         Ok(brier_by_phase(side, &steps, &beliefs.after))
     }
 }

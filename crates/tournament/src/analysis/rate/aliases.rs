@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::alias_file;
 use super::players::normalized;
-use crate::analysis::Caveat;
+use crate::analysis::Warning;
 use crate::error::Error;
 use crate::game::input;
 
@@ -79,7 +79,7 @@ impl Aliases {
     ///
     /// # Errors
     /// If a name that matters was given for two players.
-    pub(super) fn check(&mut self) -> Result<Vec<Caveat>, Error> {
+    pub(super) fn check(&mut self) -> Result<Vec<Warning>, Error> {
         let mains: HashSet<&String> = self.main_names.values().collect();
         let matters = |name: &String| self.seen.contains(name) || mains.contains(name);
         if let Some(index) = self.contradictions.iter().position(|(alias, _)| matters(alias)) {
@@ -92,16 +92,16 @@ impl Aliases {
             *joined.entry(self.main_name(name.clone())).or_default() += 1;
         }
         let new = joined.iter().filter(|&(main, &names)| names == 1 && !self.seen.contains(main));
-        let caveats = [
-            self.is_file_empty.then(|| Caveat::Other("the file of aliases has none".to_owned())),
-            caveat("aliases that no game has", unused.collect()),
-            caveat("aliases of a name that no game has", new.map(|it| it.0).collect()),
+        let warnings = [
+            self.is_file_empty.then(|| Warning::Other("the file of aliases has none".to_owned())),
+            warning("aliases that no game has", unused.collect()),
+            warning("aliases of a name that no game has", new.map(|it| it.0).collect()),
         ];
-        Ok(caveats.into_iter().flatten().collect())
+        Ok(warnings.into_iter().flatten().collect())
     }
 }
 
-fn caveat(what: &str, names: Vec<&String>) -> Option<Caveat> {
+fn warning(what: &str, names: Vec<&String>) -> Option<Warning> {
     let first = names.first()?;
-    Some(Caveat::Other(format!("{what} join nobody: {}. The first is {first:?}", names.len())))
+    Some(Warning::Other(format!("{what} join nobody: {}. The first is {first:?}", names.len())))
 }

@@ -14,8 +14,8 @@ use super::copies::{Copies, Marks};
 use super::left_out::{LeftOut, Reason, Rejection, located};
 use super::players::{self, Players};
 use super::tags;
-use crate::analysis::caveat::caveats_of_stored;
-use crate::analysis::{Caveat, Fingerprint};
+use crate::analysis::warning::warnings_of_stored;
+use crate::analysis::{Fingerprint, Warning};
 use crate::config::Slot;
 use crate::error::Error;
 use crate::game::{Variant, input};
@@ -123,7 +123,7 @@ pub(super) struct Archive {
     /// Those of the Kriegspiel games, with `None` for a game that names no known one.
     rule_sets: BTreeSet<Option<&'static str>>,
     file_warnings: Vec<String>,
-    run_caveats: Vec<Caveat>,
+    run_warnings: Vec<Warning>,
 }
 
 impl Archive {
@@ -207,12 +207,12 @@ impl Archive {
         if read == 0 {
             return Err(Error::refused(&run.folder, "the run holds no game that can be rated"));
         }
-        let is_of_games = |caveat: &Caveat| match caveat {
+        let is_of_games = |warning: &Warning| match warning {
             // An import stores only how many games it left out.
-            Caveat::Other(_) => run.config().format.is_imported(),
-            _ => matches!(caveat, Caveat::Damaged(_) | Caveat::Forfeits { .. }),
+            Warning::Other(_) => run.config().format.is_imported(),
+            _ => matches!(warning, Warning::Damaged(_) | Warning::Forfeits { .. }),
         };
-        self.run_caveats.extend(caveats_of_stored(run).into_iter().filter(is_of_games));
+        self.run_warnings.extend(warnings_of_stored(run).into_iter().filter(is_of_games));
         self.end_source(&run.folder, before, read);
         Ok(())
     }
@@ -274,29 +274,30 @@ impl Archive {
 
     /// # Errors
     /// If the aliases contradict each other.
-    pub(super) fn caveats(&mut self) -> Result<Vec<Caveat>, Error> {
-        let mut caveats: Vec<Caveat> = self.left_out.caveats().collect();
+    pub(super) fn warnings(&mut self) -> Result<Vec<Warning>, Error> {
+        let mut warnings: Vec<Warning> = self.left_out.warnings().collect();
         let listed = self.file_warnings.iter().take(MAX_FILE_WARNINGS);
-        caveats.extend(listed.cloned().map(Caveat::Other));
+        warnings.extend(listed.cloned().map(Warning::Other));
         let unlisted = self.file_warnings.len().saturating_sub(MAX_FILE_WARNINGS);
         if unlisted > 0 {
-            caveats.push(Caveat::Other(format!("further warnings about files: {unlisted}")));
+            warnings.push(Warning::Other(format!("further warnings about files: {unlisted}")));
         }
         let rule_sets: Vec<&str> = self.rule_sets.iter().flatten().copied().collect();
         if rule_sets.len() > 1 {
             let names = rule_sets.join(", ");
-            caveats.push(Caveat::Other(format!("games of several rule sets are pooled: {names}")));
+            warnings
+                .push(Warning::Other(format!("games of several rule sets are pooled: {names}")));
         }
-        caveats.extend(self.players.caveat());
-        caveats.extend(self.aliases.check()?);
-        caveats.append(&mut self.run_caveats);
-        caveats.extend(self.first_with_copies.iter().map(|path| {
+        warnings.extend(self.players.warning());
+        warnings.extend(self.aliases.check()?);
+        warnings.append(&mut self.run_warnings);
+        warnings.extend(self.first_with_copies.iter().map(|path| {
             let (copied, path) = (self.copied, path.display());
-            Caveat::Other(
+            Warning::Other(
                 format!("games that are given twice count once: {copied}. The first is in {path}")
                     .replace(char::is_control, " "),
             )
         }));
-        Ok(caveats)
+        Ok(warnings)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use kriegbench_notation::pgn::PgnError;
 
-use crate::analysis::Caveat;
+use crate::analysis::Warning;
 use crate::game::input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,10 +61,10 @@ impl LeftOut {
         self.counts.get(&reason).map_or(0, |count| count.games)
     }
 
-    pub(super) fn caveats(&self) -> impl Iterator<Item = Caveat> {
+    pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
         self.counts.iter().map(|(reason, Count { games, first })| {
             let phrase = reason.phrase();
-            Caveat::Other(format!("games {phrase} are left out: {games}. The first is at {first}"))
+            Warning::Other(format!("games {phrase} are left out: {games}. The first is at {first}"))
         })
     }
 }

@@ -17,7 +17,7 @@ use self::archive::{Archive, ArchivedGame};
 use self::left_out::Reason;
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
-use super::{Caveat, Fingerprint, Repeats, Summary};
+use super::{Fingerprint, Repeats, Summary, Warning};
 use crate::error::{Error, suggest};
 use crate::game::{Measured, Tally, Variant};
 use crate::store::{Run, folder};
@@ -25,8 +25,6 @@ use crate::store::{Run, folder};
 /// The games of a round: pairs, or one game that is in no pair.
 type Round = Vec<Vec<ArchivedGame>>;
 
-/// This is no part of the promised interface.
-#[doc(hidden)]
 #[derive(Clone, Copy, Default)]
 pub struct RateOptions<'a> {
     /// Names, each with the Elo that it is given.
@@ -53,7 +51,7 @@ pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summ
             archive.read(path, options.variant, options.encoding)?;
         }
     }
-    let mut caveats = archive.caveats()?;
+    let mut warnings = archive.warnings()?;
     archive.games.sort_by_key(|game| (game.slot().variant, game.pair_key, game.slot()));
     let names: Vec<&str> = archive.players.names.iter().map(String::as_str).collect();
     let anchors = find_anchors(options.anchors, &archive, &names)?;
@@ -66,7 +64,7 @@ pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summ
             variant,
             referee: archive.rule_set(variant),
             names: names.clone(),
-            entrants: &[],
+            engines: &[],
             anchors: anchors.iter().copied().filter(|&(player, _)| plays(player)).collect(),
             options: options.fit,
         };
@@ -92,7 +90,7 @@ pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summ
     }
     let games = variants.iter().map(|tables| tables.games).sum();
     if let repeated @ 1.. = archive.games.len() as u64 - games {
-        caveats.push(Caveat::Other(format!(
+        warnings.push(Warning::Other(format!(
             "games that repeat earlier ones move for move do not count: {repeated}. Engines that ignore their seed need more openings"
         )));
     }
@@ -102,7 +100,7 @@ pub(crate) fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<(Summ
         scheduled_games: games,
         is_one_game: false,
         variants,
-        caveats,
+        warnings,
     };
     Ok((summary, archive.left_out.games(Reason::Unfinished)))
 }

@@ -7,7 +7,7 @@ use kriegbench_stats::MAX_PLAYERS;
 use unicode_normalization::UnicodeNormalization;
 
 use super::tags;
-use crate::analysis::Caveat;
+use crate::analysis::Warning;
 
 #[derive(Default)]
 pub(crate) struct Players {
@@ -49,8 +49,8 @@ impl Players {
         added
     }
 
-    /// A caveat if two names may well be one player's.
-    pub(super) fn caveat(&self) -> Option<Caveat> {
+    /// A warning if two names may well be one player's.
+    pub(super) fn warning(&self) -> Option<Warning> {
         let mut first_with = HashMap::new();
         let mut lookalikes = Vec::new();
         for name in &self.names {
@@ -60,7 +60,7 @@ impl Players {
             }
         }
         let (first, second) = lookalikes.first()?;
-        Some(Caveat::Other(format!(
+        Some(Warning::Other(format!(
             "names that differ from another only in letter case or spaces are rated apart: {}. \
              The first are {first:?} and {second:?}, which --alias would join",
             lookalikes.len()

@@ -8,12 +8,12 @@ use super::workers::Workers;
 use crate::config::{Config, spec};
 use crate::error::Error;
 use crate::game::script::Script;
-use crate::game::{Conditions, Entrant, Fixture, Measures, PlayerFactory, Record, seed};
+use crate::game::{Conditions, EngineConfig, Measures, PlayerFactory, Record, ScheduledGame, seed};
 use crate::store::folder;
 
 pub(super) struct Arena<'a> {
     pub(super) conditions: &'a Conditions,
-    pub(super) target: &'a Entrant,
+    pub(super) target: &'a EngineConfig,
     seed: u64,
 }
 
@@ -36,13 +36,13 @@ impl<'a> Arena<'a> {
         &self,
         seed: u64,
         side: Color,
-        player: &'e Entrant,
-        opponent: &'e Entrant,
-    ) -> Fixture<'e>
+        player: &'e EngineConfig,
+        opponent: &'e EngineConfig,
+    ) -> ScheduledGame<'e>
     where
         'a: 'e,
     {
-        Fixture {
+        ScheduledGame {
             conditions: Cow::Borrowed(self.conditions),
             seed,
             engines: if side == Color::White { [player, opponent] } else { [opponent, player] },
@@ -54,7 +54,7 @@ impl<'a> Arena<'a> {
     /// same `games`. This is one step of the workers' phase.
     pub(super) fn half_points(
         &self,
-        players: &[&Entrant],
+        players: &[&EngineConfig],
         side: Color,
         purpose: &str,
         games: std::ops::Range<u64>,
@@ -65,8 +65,8 @@ impl<'a> Arena<'a> {
             let game = |number| self.game(self.seed(purpose, number), side, player, self.target);
             fixtures.extend(games.clone().map(game));
         }
-        let points = workers.map_step(&fixtures, |fixture, factory| {
-            Ok(u64::from(play(fixture, factory)?.outcome.half_points(side)))
+        let points = workers.map_step(&fixtures, |scheduled, factory| {
+            Ok(u64::from(play(scheduled, factory)?.outcome.half_points(side)))
         })?;
         let per_player = (games.end - games.start).max(1) as usize;
         Ok(points.chunks(per_player).map(|points| points.iter().sum()).collect())
@@ -74,11 +74,14 @@ impl<'a> Arena<'a> {
 }
 
 /// Plays a game outside the journal, where no log would keep a crash or a stall. So either is an error.
-pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
-    let record = fixture.play(factory)?;
+pub(super) fn play(
+    scheduled: &ScheduledGame<'_>,
+    factory: &PlayerFactory<'_>,
+) -> Result<Record, Error> {
+    let record = scheduled.play(factory)?;
     match (record.outcome.ending, record.outcome.winner) {
         (ending @ (Ending::Crash | Ending::Stall), Some(winner)) => Err(Error::Forfeit {
-            engine: fixture.engines[!winner as usize].name.clone(),
+            engine: scheduled.engines[!winner as usize].name.clone(),
             fault: record.fault().map_or(ending.to_string(), str::to_owned),
         }),
         _ => Ok(record),
@@ -86,21 +89,21 @@ pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result
 }
 
 /// The built-in player of a spec. A stored audit names one too, and must not name a program.
-pub(super) fn built_in(text: &str) -> Result<Entrant, Error> {
-    let entrant = spec::read("audit", text)?;
-    if !entrant.is_built_in() {
+pub(super) fn built_in(text: &str) -> Result<EngineConfig, Error> {
+    let engine = spec::read("audit", text)?;
+    if !engine.is_built_in() {
         return Err(Error::refused(folder::FINDINGS.as_ref(), "its `level` is not a built-in one"));
     }
-    Ok(entrant)
+    Ok(engine)
 }
 
-/// `entrant` with `script` as its only line, for `side`.
-pub(super) fn with_line(entrant: &Entrant, side: Color, script: &Script) -> Entrant {
-    let mut scripted = without_lines(entrant);
+/// `engine` with `script` as its only line, for `side`.
+pub(super) fn with_line(engine: &EngineConfig, side: Color, script: &Script) -> EngineConfig {
+    let mut scripted = without_lines(engine);
     scripted.scripts[side as usize] = Some(script.clone());
     scripted
 }
 
-pub(super) fn without_lines(entrant: &Entrant) -> Entrant {
-    Entrant { scripts: [None, None], ..entrant.clone() }
+pub(super) fn without_lines(engine: &EngineConfig) -> EngineConfig {
+    EngineConfig { scripts: [None, None], ..engine.clone() }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::arena::{self, Arena, built_in, without_lines};
 use super::workers::Workers;
 use crate::error::Error;
-use crate::game::{Conditions, Entrant, Fixture, Game, Measures, Opening};
+use crate::game::{Conditions, EngineConfig, Game, Measures, Opening, ScheduledGame};
 use crate::store::journal::line;
 
 /// The men besides the king, and the name of each ending.
@@ -48,13 +48,13 @@ pub struct Endgame {
     pub example: Game,
     conditions: Conditions,
     /// White's and Black's in the example.
-    engines: [Entrant; 2],
+    engines: [EngineConfig; 2],
 }
 
 impl Endgame {
     /// What it takes to play the example again.
-    pub fn fixture(&self) -> Fixture<'_> {
-        Fixture {
+    pub fn scheduled(&self) -> ScheduledGame<'_> {
+        ScheduledGame {
             conditions: Cow::Borrowed(&self.conditions),
             seed: self.example.record.seed,
             engines: self.engines.each_ref(),
@@ -83,22 +83,22 @@ pub(super) fn play(
     for (men, material) in MATERIALS {
         for defender in DEFENDERS {
             let opponent = built_in(defender)?;
-            let fixture = |number: u64| {
+            let scheduled = |number: u64| {
                 let seed = arena.seed(material, number);
                 let side = side_in(number);
                 let start = random_start(men, side, &mut Rng::new(seed, 0));
-                let mut fixture = arena.game(seed, side, &target, &opponent);
-                fixture.conditions = Cow::Owned(from_start(arena.conditions, start.to_string()));
-                fixture
+                let mut scheduled = arena.game(seed, side, &target, &opponent);
+                scheduled.conditions = Cow::Owned(from_start(arena.conditions, start.to_string()));
+                scheduled
             };
             let wins = workers.map_step(&numbers, |&number, factory| {
-                let record = arena::play(&fixture(number), factory)?;
+                let record = arena::play(&scheduled(number), factory)?;
                 let is_won = record.outcome.winner == Some(side_in(number));
                 Ok((is_won, record))
             })?;
             let example = wins.iter().position(|(is_won, _)| !is_won).unwrap_or(0);
             let Some((_, record)) = wins.get(example) else { continue };
-            let names = fixture(example as u64).engines.map(|entrant| entrant.name.clone());
+            let names = scheduled(example as u64).engines.map(|engine| engine.name.clone());
             let example = Game { pair: example as u64, names, record: record.clone() };
             endgames.push(StoredEndgame {
                 material: material.to_owned(),

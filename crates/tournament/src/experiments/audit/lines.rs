@@ -12,7 +12,7 @@ use super::search::{self, Sizes};
 use super::workers::Workers;
 use crate::config::spec;
 use crate::error::Error;
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 use crate::game::script::Script;
 
 /// The lines of each colour that are measured.
@@ -27,7 +27,7 @@ pub(super) fn nearest_level(arena: &Arena<'_>, workers: &Workers<'_>) -> Result<
     workers.begin("Finding the level that is nearest in strength", 2);
     let levels = Level::ALL.iter().map(|level| built_in(level.name));
     let levels = levels.collect::<Result<Vec<_>, _>>()?;
-    let players: Vec<&Entrant> = levels.iter().collect();
+    let players: Vec<&EngineConfig> = levels.iter().collect();
     let as_white = arena.half_points(&players, Color::White, "level", 0..LEVEL_GAMES, workers)?;
     let as_black = arena.half_points(&players, Color::Black, "level", 0..LEVEL_GAMES, workers)?;
     let mut nearest = 0;
@@ -49,7 +49,7 @@ pub(super) fn nearest_level(arena: &Arena<'_>, workers: &Workers<'_>) -> Result<
 pub(super) fn find(
     arena: &Arena<'_>,
     side: Color,
-    finisher: &Entrant,
+    finisher: &EngineConfig,
     seeding: Seeding,
     effort: u32,
     workers: &Workers<'_>,
@@ -78,13 +78,13 @@ fn race(
     arena: &Arena<'_>,
     scripts: Vec<Script>,
     side: Color,
-    finisher: &Entrant,
+    finisher: &EngineConfig,
     effort: u32,
     workers: &Workers<'_>,
 ) -> Result<Vec<Script>, Error> {
     struct Runner {
         script: Script,
-        player: Entrant,
+        player: EngineConfig,
         half_points: u64,
     }
 
@@ -93,7 +93,7 @@ fn race(
     let mut runners: Vec<Runner> = scripts.into_iter().map(runner).collect();
     let games = (HEAT_GAMES * (f64::from(effort) / 10.0).sqrt()) as u64;
     for heat in [0..games, games..3 * games] {
-        let players: Vec<&Entrant> = runners.iter().map(|runner| &runner.player).collect();
+        let players: Vec<&EngineConfig> = runners.iter().map(|runner| &runner.player).collect();
         let half_points = arena.half_points(&players, side, "race", heat, workers)?;
         for (runner, half_points) in runners.iter_mut().zip(half_points) {
             runner.half_points += half_points;

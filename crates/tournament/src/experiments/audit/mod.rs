@@ -29,10 +29,10 @@ use self::scores::AuditScores;
 use self::spec::{AuditSpec, TABLE};
 pub use self::workers::AuditProgress;
 use super::{Experiment, TableSpec, Tables, load};
-use crate::analysis::{Caveat, PairStream, Results};
+use crate::analysis::{PairStream, Results, Warning};
 use crate::config::{self, Config, ExperimentConfig, Format, Node, Override, Value};
 use crate::error::{ConfigError, Error, Origin};
-use crate::game::{Entrant, Opening, PlayerKind, Variant};
+use crate::game::{EngineConfig, Opening, PlayerKind, Variant};
 use crate::store::{Run, folder};
 
 pub(crate) struct AuditExperiment;
@@ -73,8 +73,8 @@ pub fn config(
 /// openings. `table` is an `[audit]`, whose engines are ignored.
 pub(super) fn config_like(
     model: &Config,
-    target: &Entrant,
-    finisher: &Entrant,
+    target: &EngineConfig,
+    finisher: &EngineConfig,
     table: Option<&Node>,
 ) -> Result<Config, ConfigError> {
     let origin = Origin::Named("audit".to_owned());
@@ -87,8 +87,8 @@ pub(super) fn config_like(
     config.conditions[0].book = None;
     config.conditions[0].opening = Opening::default();
     let mut table = table.cloned().unwrap_or_else(|| Node::empty_table(TABLE.name, &origin));
-    for (key, entrant) in ["engine", "finisher"].into_iter().zip(&config.engines) {
-        table.set(Node::text_node(key, &entrant.name, &origin))?;
+    for (key, engine) in ["engine", "finisher"].into_iter().zip(&config.engines) {
+        table.set(Node::text_node(key, &engine.name, &origin))?;
     }
     config.experiment = ExperimentConfig::named(AuditExperiment.name());
     config.experiment.tables.push(table);
@@ -124,7 +124,7 @@ impl Experiment for AuditExperiment {
         {
             engines.push(config.engines[finisher].clone());
         }
-        if engines.iter().any(|entrant| matches!(entrant.player, PlayerKind::Custom(_))) {
+        if engines.iter().any(|engine| matches!(engine.player, PlayerKind::Custom(_))) {
             return Err(root
                 .blame(TABLE.name)
                 .error("a person or a guest cannot play in an audit"));
@@ -152,7 +152,7 @@ impl Experiment for AuditExperiment {
         let (_, start) = arena.game(0, Color::White, arena.target, arena.target).referee()?;
         let scores = AuditScores::new(&config.engines, spec.target, start);
         let (mut summary, scores) = PairStream::of_stored(run, scores)?.finish(run);
-        summary.caveats.extend(seeding_caveat(findings.seeding, &arena.target.name));
+        summary.warnings.extend(seeding_warning(findings.seeding, &arena.target.name));
 
         let finisher = play::finisher_of(config, &spec, &findings)?;
         let endgames = findings.endgames.iter().map(|endgame| endgame.read(&arena));
@@ -180,7 +180,7 @@ impl Experiment for AuditExperiment {
         Ok(Tables::new(summary, audit))
     }
 
-    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
+    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a EngineConfig> {
         let finisher = AuditSpec::of(config).ok().and_then(|spec| spec.finisher);
         config.engines.iter().take(1 + finisher.unwrap_or(0)).collect()
     }
@@ -201,7 +201,7 @@ fn keep_kriegspiel(root: &Node, config: &mut Config) -> Result<(), ConfigError> 
     Ok(())
 }
 
-fn seeding_caveat(seeding: Option<Seeding>, name: &str) -> Option<Caveat> {
+fn seeding_warning(seeding: Option<Seeding>, name: &str) -> Option<Warning> {
     let text = match seeding? {
         Seeding::Seeded => return None,
         Seeding::Constant => format!(
@@ -214,15 +214,15 @@ fn seeding_caveat(seeding: Option<Seeding>, name: &str) -> Option<Caveat> {
              and the same seed will not give the same audit"
         ),
     };
-    Some(Caveat::Other(text))
+    Some(Warning::Other(text))
 }
 
-fn par_results(config: &Config, finisher: &Entrant, scores: &AuditScores) -> [Results; 2] {
+fn par_results(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> [Results; 2] {
     let par = config.engine_index(&play::opponent_name(&finisher.name, 0));
     par.map(|par| scores.scores[par].each_ref().map(|side| side.results)).unwrap_or_default()
 }
 
-fn measured_lines(config: &Config, finisher: &Entrant, scores: &AuditScores) -> Vec<Line> {
+fn measured_lines(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> Vec<Line> {
     let opponent = |rank| config.engine_index(&play::opponent_name(&finisher.name, rank));
     let Some(par) = opponent(0) else { return Vec::new() };
     let mut lines = Vec::new();
@@ -233,12 +233,12 @@ fn measured_lines(config: &Config, finisher: &Entrant, scores: &AuditScores) -> 
             if let Some(script) = &config.engines[engine].scripts[side as usize]
                 && own.results.games() > 0
             {
-                let entrant = with_line(finisher, side, script);
+                let engine = with_line(finisher, side, script);
                 lines.push(Line::new(
                     &scores.start,
                     side,
                     script,
-                    entrant,
+                    engine,
                     own,
                     &scores.scores[par][side as usize],
                 ));
@@ -247,7 +247,7 @@ fn measured_lines(config: &Config, finisher: &Entrant, scores: &AuditScores) -> 
         lines[first..]
             .sort_by(|a: &Line, b: &Line| b.results.share().total_cmp(&a.results.share()));
         for (rank, line) in (1..).zip(&mut lines[first..]) {
-            line.entrant.name = format!("{side:?}-line-{rank}").to_lowercase();
+            line.engine.name = format!("{side:?}-line-{rank}").to_lowercase();
         }
     }
     lines

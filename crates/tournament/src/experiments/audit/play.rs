@@ -14,7 +14,7 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::experiments::{Experiment, Tables};
 use crate::game::script::Script;
-use crate::game::{Entrant, PlayerFactory};
+use crate::game::{EngineConfig, PlayerFactory};
 use crate::runner::{NewStage, Tournament};
 
 /// Checks that the audit in `folder`, if there is one, searched as `config` would.
@@ -117,19 +117,19 @@ pub(super) fn finisher_of(
     config: &Config,
     spec: &AuditSpec,
     findings: &Findings,
-) -> Result<Entrant, Error> {
+) -> Result<EngineConfig, Error> {
     match &findings.level {
-        Some(level) => Ok(Entrant { name: level.name.clone(), ..built_in(&level.spec)? }),
+        Some(level) => Ok(EngineConfig { name: level.name.clone(), ..built_in(&level.spec)? }),
         None => Ok(without_lines(&config.engines[spec.finisher.unwrap_or(spec.target)])),
     }
 }
 
 /// The finisher with no line, and then with the best line of each colour, the second best and so on.
 fn opponents(
-    finisher: &Entrant,
+    finisher: &EngineConfig,
     findings: &Findings,
     folder: &Path,
-) -> Result<Vec<Entrant>, Error> {
+) -> Result<Vec<EngineConfig>, Error> {
     let mut opponents = vec![finisher.clone()];
     for (side, lines) in findings.lines.iter().enumerate() {
         for (rank, text) in (1..).zip(lines.iter().flatten()) {

@@ -9,12 +9,12 @@ use super::sampling::Seeding;
 use super::scores::SideScore;
 use crate::analysis::Results;
 use crate::game::script::Script;
-use crate::game::{Entrant, Game};
+use crate::game::{EngineConfig, Game};
 
 #[derive(Clone, Debug)]
 pub struct Audit {
     /// The engine that was audited.
-    pub target: Entrant,
+    pub target: EngineConfig,
     /// The name of the engine that played the lines out, once that is known.
     pub finisher: Option<String>,
     pub seeding: Option<Seeding>,
@@ -49,7 +49,7 @@ pub struct Line {
     /// Whether it has probes or branches besides those.
     pub has_branches: bool,
     /// The finisher with this line alone.
-    pub entrant: Entrant,
+    pub engine: EngineConfig,
     pub results: Results,
     pub score: Estimate,
     /// The score of the finisher with that colour and no line.
@@ -125,7 +125,7 @@ impl Line {
         start: &Position,
         side: Color,
         script: &Script,
-        entrant: Entrant,
+        engine: EngineConfig,
         own: &SideScore,
         par: &SideScore,
     ) -> Self {
@@ -138,7 +138,7 @@ impl Line {
             notation: main_line.notation(),
             moves: main_line.moves.iter().map(|&(_, mv)| mv).collect(),
             has_branches: script.steps.iter().any(|step| !step.branches.is_empty()),
-            entrant,
+            engine,
             results: own.results,
             score: scores.score(),
             par: par.score(),

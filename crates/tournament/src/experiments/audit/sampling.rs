@@ -8,7 +8,7 @@ use super::arena::{Arena, built_in, play, with_line};
 use super::workers::Workers;
 use crate::error::Error;
 use crate::game::script::{Script, ScriptStep};
-use crate::game::{Entrant, PlayerFactory, Record};
+use crate::game::{EngineConfig, PlayerFactory, Record};
 
 /// The seeds that are each played twice, with either colour.
 const TRIED_SEEDS: u64 = 6;
@@ -57,7 +57,7 @@ pub(super) fn stand_ins(
     side: Color,
     count: usize,
     workers: &Workers<'_>,
-) -> Result<Vec<Entrant>, Error> {
+) -> Result<Vec<EngineConfig>, Error> {
     let engine = built_in(STAND_IN)?;
     let numbers: Vec<u64> = (0..count as u64).collect();
     workers.map(&numbers, |&number, factory| {
@@ -76,12 +76,12 @@ fn opening(
     let waiting = if side == Color::Black { "g1h3 h3g1 " } else { "g8h6 h6g8 " };
     let waiting = Script::read(&waiting.repeat(OPENING_MOVES as usize)).unwrap_or_default();
     let opponent = with_line(&built_in("recapture")?, !side, &waiting);
-    let mut fixture = arena.game(arena.seed("openings", number), side, arena.target, &opponent);
-    let opening_plies = fixture.conditions.opening.moves.split_whitespace().count() as u32;
-    let draws = &mut fixture.conditions.to_mut().draws;
+    let mut scheduled = arena.game(arena.seed("openings", number), side, arena.target, &opponent);
+    let opening_plies = scheduled.conditions.opening.moves.split_whitespace().count() as u32;
+    let draws = &mut scheduled.conditions.to_mut().draws;
     draws.max_plies = draws.max_plies.min(opening_plies + 2 * OPENING_MOVES);
     draws.repetition = false;
-    play(&fixture, factory)
+    play(&scheduled, factory)
 }
 
 /// The legal moves of `side` after the opening of `record`, as a line.

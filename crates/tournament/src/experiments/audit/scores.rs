@@ -6,7 +6,7 @@ use kriegbench_referee::{Answer, Whose};
 use super::predictability::Predictability;
 use crate::analysis::{Pair, Results, StopRule};
 use crate::game::script::{Script, ScriptReader};
-use crate::game::{Entrant, Game, Record};
+use crate::game::{EngineConfig, Game, Record};
 
 /// One of the target's opponents with one colour.
 #[derive(Clone, Default)]
@@ -31,11 +31,11 @@ pub(super) struct AuditScores {
 }
 
 impl AuditScores {
-    pub(super) fn new(engines: &[Entrant], target: usize, start: Position) -> Self {
+    pub(super) fn new(engines: &[EngineConfig], target: usize, start: Position) -> Self {
         Self {
             target,
             start,
-            scripts: engines.iter().map(|entrant| entrant.scripts.clone()).collect(),
+            scripts: engines.iter().map(|engine| engine.scripts.clone()).collect(),
             scores: vec![Default::default(); engines.len()],
             predictability: Color::ALL.map(Predictability::new),
         }

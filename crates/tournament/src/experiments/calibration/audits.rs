@@ -7,7 +7,7 @@ use kriegbench_stats::Estimate;
 
 use super::result::{CalibratedLevel, Calibration, LevelStatus};
 use super::{CalibrationExperiment, LevelStep};
-use crate::analysis::Caveat;
+use crate::analysis::Warning;
 use crate::config::{self, Config, Node, Override, spec};
 use crate::error::{ConfigError, Error};
 use crate::experiments::audit::{self, Audit, AuditExperiment};
@@ -71,7 +71,7 @@ impl AuditPlan {
         let mut configs = Vec::new();
         for (index, level) in confirmed_levels(calibration) {
             let table = self.table.as_ref();
-            let audit = audit::config_like(config, &level.entrant, &finisher, table)?;
+            let audit = audit::config_like(config, &level.engine, &finisher, table)?;
             configs.push((run.folder().join(folder_of(index, level)), audit));
         }
         Ok(configs)
@@ -125,13 +125,13 @@ pub(super) fn steps(audits: &[LevelAudit]) -> Vec<LevelStep> {
 }
 
 /// A warning for the levels that a fixed line beats, and one for those that a raider orders otherwise.
-pub(super) fn caveats(calibration: &Calibration) -> Vec<Caveat> {
-    let name = |level: usize| calibration.levels[level].entrant.name.as_str();
-    let mut caveats = Vec::new();
+pub(super) fn warnings(calibration: &Calibration) -> Vec<Warning> {
+    let name = |level: usize| calibration.levels[level].engine.name.as_str();
+    let mut warnings = Vec::new();
     let beaten = calibration.audits.iter().filter(|each| each.audit.is_failed());
     let beaten: Vec<&str> = beaten.map(|each| name(each.level)).collect();
     if !beaten.is_empty() {
-        caveats.push(Caveat::Other(format!(
+        warnings.push(Warning::Other(format!(
             "a fixed line beats {}, so a person who learns it meets a weaker level than these \
              ratings say",
             beaten.join(", ")
@@ -142,10 +142,10 @@ pub(super) fn caveats(calibration: &Calibration) -> Vec<Caveat> {
         reversals.push(format!("{} does worse than {}", name(step.higher), name(step.lower)));
     }
     if !reversals.is_empty() {
-        caveats.push(Caveat::Other(format!(
+        warnings.push(Warning::Other(format!(
             "the order of the levels against a raider is not their order in self-play: {}",
             reversals.join("; ")
         )));
     }
-    caveats
+    warnings
 }

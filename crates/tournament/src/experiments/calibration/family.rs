@@ -7,11 +7,11 @@ use crate::config::engine::write_settings;
 use crate::error::{ConfigError, Origin};
 use crate::experiments::parameter::Parameter;
 use crate::experiments::variation;
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Family {
-    pub(super) base: Entrant,
+    pub(super) base: EngineConfig,
     /// The keys in which all members differ from `base`.
     pub(super) fixed: Map<String, Json>,
     pub(super) parameter: Parameter,
@@ -19,12 +19,12 @@ pub(super) struct Family {
     pub(super) along: Vec<Parameter>,
     /// The run's engines, if `fixed` has an `env`. Before 0.2.0 their names held its values, and games
     /// are stored under those names.
-    pub(super) stored: Vec<Entrant>,
+    pub(super) stored: Vec<EngineConfig>,
 }
 
 impl Family {
     /// The engine with this value, under a name that tells it from all others.
-    pub(super) fn member(&self, value: f64) -> Result<Entrant, ConfigError> {
+    pub(super) fn member(&self, value: f64) -> Result<EngineConfig, ConfigError> {
         self.member_blaming(value, &Origin::Named("[calibrate]".to_owned()))
     }
 
@@ -32,10 +32,10 @@ impl Family {
         &self,
         value: f64,
         origin: &Origin,
-    ) -> Result<Entrant, ConfigError> {
+    ) -> Result<EngineConfig, ConfigError> {
         let values = std::iter::once((&self.parameter, value)).chain(self.along_at(value));
         let mut member = variation::of(&self.base, &self.fixed, values, origin)?;
-        let is_same = |known: &&Entrant| {
+        let is_same = |known: &&EngineConfig| {
             known.name.starts_with(&format!("{} ", self.base.name))
                 && write_settings(known) == write_settings(&member)
         };
@@ -51,9 +51,9 @@ impl Family {
         self.along.iter().map(move |parameter| (parameter, parameter.value_at(place)))
     }
 
-    /// The value for which `entrant` is a member, if it is one.
-    pub(super) fn value_of(&self, entrant: &Entrant) -> Option<f64> {
-        let value = self.parameter.value_in(entrant)?;
-        if self.member(value).ok()?.name == entrant.name { Some(value) } else { None }
+    /// The value for which `engine` is a member, if it is one.
+    pub(super) fn value_of(&self, engine: &EngineConfig) -> Option<f64> {
+        let value = self.parameter.value_in(engine)?;
+        if self.member(value).ok()?.name == engine.name { Some(value) } else { None }
     }
 }

@@ -10,7 +10,7 @@ use crate::analysis::PairCounts;
 use crate::config::{Config, engine};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::stages::{self, PlayedStage};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// How many margins beyond a rating a target may lie and still be worth a try.
 const OPTIMISM: f64 = 1.3;
@@ -40,7 +40,7 @@ pub(super) struct CalibrationFit<'a> {
 
 /// The value that comes nearest to one level's target.
 pub(super) struct Pick {
-    pub(super) entrant: Entrant,
+    pub(super) engine: EngineConfig,
     pub(super) value: f64,
     pub(super) point: Point,
     pub(super) rating: Estimate,
@@ -108,7 +108,7 @@ impl<'a> CalibrationFit<'a> {
         let pick = &self.picks[level];
         // One that has not played yet gets a number that no engine has.
         let engine =
-            self.config.engine_index(&pick.entrant.name).unwrap_or(self.points.len() + level);
+            self.config.engine_index(&pick.engine.name).unwrap_or(self.points.len() + level);
         if pick.is_anchor { Point::Anchor } else { Point::On(engine, MIDDLE) }
     }
 }
@@ -127,15 +127,15 @@ pub(super) fn curves_through(stages: &[PlayedStage], point: impl Fn(usize) -> Po
 }
 
 /// Engines can have the same settings under two names.
-pub(super) fn are_one_engine(config: &Config, entrants: [&Entrant; 2]) -> bool {
-    match entrants.map(|entrant| engine::play_signature(entrant, config.variants[0])) {
+pub(super) fn are_one_engine(config: &Config, engines: [&EngineConfig; 2]) -> bool {
+    match engines.map(|engine| engine::play_signature(engine, config.variants[0])) {
         [Some(signature), Some(other)] => signature == other,
-        _ => engine::write_settings(entrants[0]) == engine::write_settings(entrants[1]),
+        _ => engine::write_settings(engines[0]) == engine::write_settings(engines[1]),
     }
 }
 
-pub(super) fn is_anchor(config: &Config, entrant: &Entrant) -> bool {
-    config.anchor.is_some_and(|anchor| are_one_engine(config, [entrant, &config.engines[anchor]]))
+pub(super) fn is_anchor(config: &Config, engine: &EngineConfig) -> bool {
+    config.anchor.is_some_and(|anchor| are_one_engine(config, [engine, &config.engines[anchor]]))
 }
 
 /// The value for which the member of `family` is the anchor, if its range has one.
@@ -178,8 +178,8 @@ pub(super) fn picks(
         let family = &spec.families[target.family];
         let RatedValue { value, rating } = nearest(&ratings[target.family], target.elo);
         let value = anchor_value(config, family).filter(|_| target.elo == 0.0).unwrap_or(value);
-        let entrant = family.member(value)?;
-        let is_anchor = is_anchor(config, &entrant);
+        let engine = family.member(value)?;
+        let is_anchor = is_anchor(config, &engine);
         // The anchor is rated 0 by definition. Where that is too far, the curve must show if it is the nearest.
         let (point, rating) = if is_anchor && target.elo.abs() <= spec.precision {
             (Point::Anchor, curves.rating(Point::Anchor))
@@ -187,7 +187,7 @@ pub(super) fn picks(
             (Point::On(target.family, family.parameter.place_of(value)), rating)
         };
         Ok(Pick {
-            entrant,
+            engine,
             is_anchor,
             value,
             point,

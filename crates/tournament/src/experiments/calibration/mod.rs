@@ -19,12 +19,12 @@ pub use self::order::LevelStep;
 use self::planner::Plan;
 pub use self::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
 use self::spec::{CalibrationSpec, TABLE};
-pub use super::Halt;
+pub use super::StopReason;
 use super::{Experiment, TableSpec, Tables, load, stages, variation};
 use crate::analysis::Summary;
 use crate::config::{Config, Format, Node};
 use crate::error::{ConfigError, Error};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 use crate::runner::Tournament;
 use crate::store::Run;
 
@@ -83,7 +83,7 @@ impl Experiment for CalibrationExperiment {
         tables(run, summary, &stages)
     }
 
-    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
+    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a EngineConfig> {
         load::anchor_and(CalibrationSpec::of(config).ok().map(|spec| spec.engine), config)
     }
 }
@@ -95,10 +95,10 @@ fn tables(
 ) -> Result<Tables, Error> {
     let spec = &CalibrationSpec::of(run.config())?;
     let fit = CalibrationFit::new(run.config(), spec, stages)?;
-    let mut result = fit.result(fit.halt()?);
+    let mut result = fit.result(fit.stop_reason()?);
     result.audits = audits::read(run, &result)?;
     result.raid_steps = audits::steps(&result.audits);
-    summary.caveats.extend(audits::caveats(&result));
+    summary.warnings.extend(audits::warnings(&result));
     Ok(Tables::new(summary, result))
 }
 
@@ -121,10 +121,10 @@ pub fn play(
     let standing: RefCell<Option<Calibration>> = RefCell::new(None);
     let plan = |config: &Config, played: &[_]| {
         let fit = CalibrationFit::new(config, &spec, played)?;
-        standing.replace(Some(fit.result(Halt::Unfinished)));
+        standing.replace(Some(fit.result(StopReason::Unfinished)));
         Ok(match fit.plan()? {
             Plan::Play(next) => vec![*next],
-            Plan::Halt(_) => Vec::new(),
+            Plan::StopReason(_) => Vec::new(),
         })
     };
     let (summary, played) = stages::play(tournament, threads, stop, plan, |games, played| {
@@ -132,7 +132,7 @@ pub fn play(
         // Only a calibration that resumes in the middle of a stage has none yet.
         if standing.is_none() {
             let fit = CalibrationFit::new(&first_config, &spec, played);
-            *standing = fit.ok().map(|fit| fit.result(Halt::Unfinished));
+            *standing = fit.ok().map(|fit| fit.result(StopReason::Unfinished));
         }
         if let Some(standing) = &*standing {
             watch(games, standing);

@@ -50,7 +50,7 @@ impl CalibrationFit<'_> {
     }
 
     fn are_one_engine(&self, level: usize, other: usize) -> bool {
-        are_one_engine(self.config, [level, other].map(|index| &self.picks[index].entrant))
+        are_one_engine(self.config, [level, other].map(|index| &self.picks[index].engine))
     }
 
     /// Each level that is within reach, against each with the next higher target.

@@ -5,8 +5,8 @@ use kriegbench_stats::{Curves, Point};
 use super::fit::{self, CalibrationFit, Pick, is_off, margin};
 use super::order::{self, LevelStep};
 use crate::error::ConfigError;
-use crate::experiments::stages::{self, Halt, pairs_of};
-use crate::game::Entrant;
+use crate::experiments::stages::{self, StopReason, pairs_of};
+use crate::game::EngineConfig;
 use crate::runner::NewStage;
 
 const LEAST_PAIRS: u64 = 16;
@@ -27,15 +27,15 @@ const OUT_OF_REACH_SLACK: f64 = 3.0;
 
 pub(super) enum Plan {
     Play(Box<NewStage>),
-    Halt(Halt),
+    StopReason(StopReason),
 }
 
 impl Plan {
     /// There are no `engines` if all that could play have come to repeat their games.
-    fn stage(engines: Option<[Entrant; 2]>, pairs: u64, confirms: bool) -> Self {
+    fn stage(engines: Option<[EngineConfig; 2]>, pairs: u64, confirms: bool) -> Self {
         match engines {
             Some(engines) => Self::Play(Box::new(NewStage { engines, pairs, confirms })),
-            None => Self::Halt(Halt::Repeats),
+            None => Self::StopReason(StopReason::Repeats),
         }
     }
 }
@@ -43,19 +43,19 @@ impl Plan {
 /// An engine that could play next, and where the curves have it.
 #[derive(Clone, Copy)]
 struct Contender<'a> {
-    entrant: &'a Entrant,
+    engine: &'a EngineConfig,
     point: Point,
 }
 
 impl CalibrationFit<'_> {
     /// Why the calibration has got no further than its stored games.
-    pub(super) fn halt(&self) -> Result<Halt, ConfigError> {
+    pub(super) fn stop_reason(&self) -> Result<StopReason, ConfigError> {
         if !stages::are_complete(self.stages) {
-            return Ok(Halt::Unfinished);
+            return Ok(StopReason::Unfinished);
         }
         Ok(match self.plan()? {
-            Plan::Play(_) => Halt::Unfinished,
-            Plan::Halt(halt) => halt,
+            Plan::Play(_) => StopReason::Unfinished,
+            Plan::StopReason(stop_reason) => stop_reason,
         })
     }
 
@@ -65,10 +65,10 @@ impl CalibrationFit<'_> {
         let budget = self.config.pairs;
         let precision = self.spec.precision;
         if stages::are_often_repeats(self.stages) {
-            return Ok(Plan::Halt(Halt::Repeats));
+            return Ok(Plan::StopReason(StopReason::Repeats));
         }
         if spent >= budget {
-            return Ok(Plan::Halt(Halt::Budget));
+            return Ok(Plan::StopReason(StopReason::Budget));
         }
         let is_within = |share: f64| (spent as f64) < share * budget as f64;
         let late_pairs = if self.stages.len() < MANY_STAGES { 0 } else { spent / LATE_GROWTH };
@@ -109,7 +109,7 @@ impl CalibrationFit<'_> {
             let levels = self.levels();
             let steps = self.steps(&levels);
             let doubts = order::in_doubt(&levels, &steps);
-            let Some(first) = doubts.first() else { return Ok(Plan::Halt(Halt::Done)) };
+            let Some(first) = doubts.first() else { return Ok(Plan::StopReason(StopReason::Done)) };
             if !may_retry || !doubts.iter().any(|step| self.is_too_short(step)) {
                 return Ok(self.play_off(first, least_pairs, budget - spent));
             }
@@ -117,7 +117,7 @@ impl CalibrationFit<'_> {
 
         // Step 5: if a level or a step is off, the search goes on with the confirmation's games too.
         if !may_retry {
-            return Ok(Plan::Halt(Halt::Budget));
+            return Ok(Plan::StopReason(StopReason::Budget));
         }
         let curves = fit::curves_through(self.stages, |engine| self.points[engine]);
         let engines = self.search(&curves, &fit::picks(self.config, self.spec, &curves)?);
@@ -135,10 +135,10 @@ impl CalibrationFit<'_> {
     fn play_off(&self, step: &LevelStep, least_pairs: u64, most_pairs: u64) -> Plan {
         let levels = [step.higher, step.lower];
         let engines =
-            levels.map(|level| self.contender(&self.picks[level], self.lone_point(level)).entrant);
+            levels.map(|level| self.contender(&self.picks[level], self.lone_point(level)).engine);
         let pairs = self.confirmation.pairs_to_double(levels.map(|level| self.lone_point(level)));
         let engines =
-            can_play(engines, &self.exhausted_pairings()).then(|| engines.map(Entrant::clone));
+            can_play(engines, &self.exhausted_pairings()).then(|| engines.map(EngineConfig::clone));
         Plan::stage(engines, pairs.max(least_pairs).min(most_pairs), true)
     }
 
@@ -147,7 +147,7 @@ impl CalibrationFit<'_> {
         if point == Point::Anchor {
             self.anchor()
         } else {
-            Contender { entrant: &pick.entrant, point }
+            Contender { engine: &pick.engine, point }
         }
     }
 
@@ -157,17 +157,17 @@ impl CalibrationFit<'_> {
     }
 
     fn anchor(&self) -> Contender<'_> {
-        Contender { entrant: &self.config.engines[self.anchor], point: Point::Anchor }
+        Contender { engine: &self.config.engines[self.anchor], point: Point::Anchor }
     }
 
-    fn first_look(&self) -> Result<Option<[Entrant; 2]>, ConfigError> {
+    fn first_look(&self) -> Result<Option<[EngineConfig; 2]>, ConfigError> {
         for family in &self.spec.families {
             for place in FIRST_PLACES {
                 let member = family.member(family.parameter.value_at(place))?;
                 if self.config.engine_index(&member.name).is_none()
                     && !fit::is_anchor(self.config, &member)
                 {
-                    return Ok(Some([member, self.anchor().entrant.clone()]));
+                    return Ok(Some([member, self.anchor().engine.clone()]));
                 }
             }
         }
@@ -175,7 +175,7 @@ impl CalibrationFit<'_> {
     }
 
     /// The next pairing of the search.
-    fn search(&self, curves: &Curves, picks: &[Pick]) -> Option<[Entrant; 2]> {
+    fn search(&self, curves: &Curves, picks: &[Pick]) -> Option<[EngineConfig; 2]> {
         let mut field = Vec::new();
         let mut goals = Vec::new();
         for pick in picks {
@@ -189,9 +189,9 @@ impl CalibrationFit<'_> {
             goals.clone_from(&field);
         }
         // Any member that has played may serve as a step between the anchor and a far level.
-        for (entrant, &point) in self.config.engines.iter().zip(&self.points) {
+        for (engine, &point) in self.config.engines.iter().zip(&self.points) {
             if matches!(point, Point::On(curve, _) if curve < self.spec.families.len()) {
-                field.push(Contender { entrant, point });
+                field.push(Contender { engine, point });
             }
         }
         self.most_informative(curves, &goals, &field)
@@ -203,7 +203,7 @@ impl CalibrationFit<'_> {
         curves: &Curves,
         goals: &[Contender<'_>],
         field: &[Contender<'_>],
-    ) -> Option<[Entrant; 2]> {
+    ) -> Option<[EngineConfig; 2]> {
         let anchor = self.anchor();
         let doubt = |goal: &Contender<'_>| margin(curves.rating(goal.point));
         let goal = goals.iter().max_by(|a, b| doubt(a).total_cmp(&doubt(b))).unwrap_or(&field[0]);
@@ -212,17 +212,17 @@ impl CalibrationFit<'_> {
         let mut best_worth = f64::MIN;
         for (index, one) in field.iter().enumerate() {
             for other in field[..index].iter().chain([&anchor]) {
-                if !can_play([one.entrant, other.entrant], &exhausted) {
+                if !can_play([one.engine, other.engine], &exhausted) {
                     continue;
                 }
                 let worth = curves.worth([one.point, other.point], LEAST_PAIRS, goal.point);
                 if worth > best_worth {
-                    best = Some([one.entrant, other.entrant]);
+                    best = Some([one.engine, other.engine]);
                     best_worth = worth;
                 }
             }
         }
-        best.map(|engines| engines.map(Entrant::clone))
+        best.map(|engines| engines.map(EngineConfig::clone))
     }
 
     /// The sorted names of each pairing that had a stage of mostly repeats.
@@ -241,8 +241,8 @@ impl CalibrationFit<'_> {
 }
 
 /// One engine learns nothing from itself, and nor do two that have come to repeat their games.
-fn can_play(engines: [&Entrant; 2], exhausted: &[[&str; 2]]) -> bool {
-    let mut names = engines.map(|entrant| entrant.name.as_str());
+fn can_play(engines: [&EngineConfig; 2], exhausted: &[[&str; 2]]) -> bool {
+    let mut names = engines.map(|engine| engine.name.as_str());
     names.sort_unstable();
     names[0] != names[1] && !exhausted.contains(&names)
 }

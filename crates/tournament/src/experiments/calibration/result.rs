@@ -6,8 +6,8 @@ use super::audits::LevelAudit;
 use super::family::Family;
 use super::fit::{CalibrationFit, is_off, margin};
 use super::order::{self, LevelStep};
-use crate::experiments::stages::{Halt, pairs_of, repeats_of};
-use crate::game::Entrant;
+use crate::experiments::stages::{StopReason, pairs_of, repeats_of};
+use crate::game::EngineConfig;
 
 /// The points by which a curve is drawn.
 const CURVE_POINTS: u32 = 40;
@@ -28,21 +28,15 @@ pub struct Calibration {
     pub levels: Vec<CalibratedLevel>,
     /// Rating against the setting, for each family of levels that fix the same keys.
     pub curves: Vec<FittedCurve>,
-    /// Those of `pairs` that repeated an earlier pair, and do not count. This field and those
-    /// below are no part of the promised interface.
-    #[doc(hidden)]
+    /// Those of `pairs` that repeated an earlier pair, and do not count.
     pub repeated_pairs: u64,
     /// The levels that are within reach, each against the next stronger.
-    #[doc(hidden)]
     pub steps: Vec<LevelStep>,
     /// Why it has got no further.
-    #[doc(hidden)]
-    pub halt: Halt,
+    pub stop_reason: StopReason,
     /// The confirmed levels that have been audited, from the lowest target up.
-    #[doc(hidden)]
     pub audits: Vec<LevelAudit>,
     /// Those levels against each other, by how they do against their raiders.
-    #[doc(hidden)]
     pub raid_steps: Vec<LevelStep>,
 }
 
@@ -51,7 +45,7 @@ pub struct Calibration {
 #[non_exhaustive]
 pub struct CalibratedLevel {
     /// The engine, under the level's name.
-    pub entrant: Entrant,
+    pub engine: EngineConfig,
     /// The Elo above the anchor that it should have.
     pub target: f64,
     /// An index into the curves.
@@ -66,15 +60,11 @@ pub struct CalibratedLevel {
     pub confirmed: Estimate,
     /// What came of it.
     pub status: LevelStatus,
-    /// The index of a level that came out as the same engine, and is nearer to its target. This
-    /// field and those below are no part of the promised interface.
-    #[doc(hidden)]
+    /// The index of a level that came out as the same engine, and is nearer to its target.
     pub same_as: Option<usize>,
     /// Whether the setting's range has values on both sides of the target.
-    #[doc(hidden)]
     pub is_within_range: bool,
     /// The keys that move along with the setting, with their values.
-    #[doc(hidden)]
     pub along: Vec<(String, f64)>,
 }
 
@@ -105,7 +95,7 @@ pub struct FittedCurve {
 }
 
 impl CalibrationFit<'_> {
-    pub(super) fn result(&self, halt: Halt) -> Calibration {
+    pub(super) fn result(&self, stop_reason: StopReason) -> Calibration {
         let mut levels = self.levels();
         let steps = self.steps(&levels);
         for step in order::in_doubt(&levels, &steps) {
@@ -120,7 +110,7 @@ impl CalibrationFit<'_> {
             budget: self.config.pairs,
             repeated_pairs: repeats_of(self.stages),
             steps,
-            halt,
+            stop_reason,
             audits: Vec::new(),
             raid_steps: Vec::new(),
             levels,
@@ -150,7 +140,7 @@ impl CalibrationFit<'_> {
         let family = &self.spec.families[target.family];
         let along = family.along_at(pick.value).map(|(along, value)| (along.key.clone(), value));
         CalibratedLevel {
-            entrant: Entrant { name: target.name.clone(), ..pick.entrant.clone() },
+            engine: EngineConfig { name: target.name.clone(), ..pick.engine.clone() },
             target: target.elo,
             curve: target.family,
             value: pick.value,
@@ -167,7 +157,7 @@ impl CalibrationFit<'_> {
     /// The point of a level in the confirmation, if it has played on fresh seeds or needs to play none.
     pub(super) fn confirmed_point(&self, level: usize) -> Option<Point> {
         let pick = &self.picks[level];
-        let has_played = self.config.engine_index(&pick.entrant.name).is_some_and(|engine| {
+        let has_played = self.config.engine_index(&pick.engine.name).is_some_and(|engine| {
             let mut played = self.confirming.iter().filter(|played| played.counts.pairs() > 0);
             played.any(|played| played.stage.pairing.contains(&engine))
         });

@@ -8,7 +8,7 @@ use crate::config::{Config, Node, Value, grid, settings};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::parameter::Parameter;
 use crate::experiments::{TableSpec, load};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 pub(super) const TABLE: TableSpec = TableSpec {
     name: "calibrate",
@@ -122,7 +122,7 @@ impl CalibrationSpec {
 fn read_family(
     level: &Node,
     table: &Node,
-    base: &Entrant,
+    base: &EngineConfig,
     config: &Config,
 ) -> Result<Family, ConfigError> {
     // The table's range is that of the table's setting.

@@ -11,7 +11,7 @@ use crate::analysis::PairCounts;
 use crate::config::Stage;
 use crate::experiments::load;
 use crate::experiments::stages::PlayedStage;
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 /// Five levels that are 100 Elo apart, of which the middle one is the anchor.
 const LADDER: &str = "seed = 1\nvariants = ['orthodox']\nanchor = 'base'
@@ -19,8 +19,8 @@ engine = [{ name = 'base', nodes = 500 }]
 [calibrate]\nvary = 'nodes'\nrange = [20, 20000]\nprecision = 50\nspacing = 100
 levels = [{ elo = -200 }, {}, {}, {}, {}]";
 
-fn true_elo(spec: &CalibrationSpec, entrant: &Entrant) -> f64 {
-    let doublings = (spec.families[0].parameter.value_in(entrant).unwrap() / 500.0).log2();
+fn true_elo(spec: &CalibrationSpec, engine: &EngineConfig) -> f64 {
+    let doublings = (spec.families[0].parameter.value_in(engine).unwrap() / 500.0).log2();
     90.0 * doublings - 4.0 * doublings * doublings
 }
 
@@ -38,16 +38,16 @@ fn calibrate(seed: u64) -> (Calibration, Vec<f64>, Vec<[String; 2]>) {
         let fit = CalibrationFit::new(&config, &spec, &stages).unwrap();
         let next = match fit.plan().unwrap() {
             Plan::Play(next) => next,
-            Plan::Halt(halt) => {
-                let result = fit.result(halt);
-                let truths = result.levels.iter().map(|it| true_elo(&spec, &it.entrant)).collect();
+            Plan::StopReason(stop_reason) => {
+                let result = fit.result(stop_reason);
+                let truths = result.levels.iter().map(|it| true_elo(&spec, &it.engine)).collect();
                 return (result, truths, names);
             }
         };
-        names.push(next.engines.each_ref().map(|entrant| entrant.name.clone()));
-        let mut pairing = next.engines.map(|entrant| {
-            config.engine_index(&entrant.name).unwrap_or_else(|| {
-                config.engines.push(entrant);
+        names.push(next.engines.each_ref().map(|engine| engine.name.clone()));
+        let mut pairing = next.engines.map(|engine| {
+            config.engine_index(&engine.name).unwrap_or_else(|| {
+                config.engines.push(engine);
                 config.engines.len() - 1
             })
         });

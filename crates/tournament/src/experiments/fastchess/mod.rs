@@ -32,7 +32,7 @@ pub use self::output::{Comments, Output};
 pub use self::play::{End, Event, MatchResult, Played, play};
 pub use self::scoreboard::Scoreboard;
 pub use self::standings::{Standing, Standings};
-use crate::analysis::Caveat;
+use crate::analysis::Warning;
 use crate::config::Config;
 use crate::game::Advance;
 
@@ -62,14 +62,11 @@ pub struct Match {
     pub site: Option<String>,
     /// The run's folder, if one is named.
     pub folder: Option<PathBuf>,
-    /// What was given and has no effect. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// What was given and has no effect.
     pub warnings: Vec<String>,
-    /// What else it prints and writes. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// What else it prints and writes.
     pub output: Output,
-    /// What each engine is, once the match is open. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// What each engine is, once the match is open.
     pub identities: Vec<Identity>,
     /// The `Warning;` lines about options, once the match is open.
     option_warnings: Vec<String>,
@@ -82,16 +79,16 @@ pub struct Match {
 }
 
 impl Match {
-    /// A caveat of its run, as far as it holds for the match, which may leave the last game unplayed.
-    pub fn caveat(&self, caveat: Caveat) -> Option<Caveat> {
-        match (caveat, &self.config.conditions[0].book) {
-            (Caveat::ShortBook { needed, available }, Some(book))
+    /// A warning of its run, as far as it holds for the match, which may leave the last game unplayed.
+    pub fn warning(&self, warning: Warning) -> Option<Warning> {
+        match (warning, &self.config.conditions[0].book) {
+            (Warning::ShortBook { needed, available }, Some(book))
                 if book.advance == Advance::Game =>
             {
                 let needed = needed.min(self.games);
-                (needed > available).then_some(Caveat::ShortBook { needed, available })
+                (needed > available).then_some(Warning::ShortBook { needed, available })
             }
-            (caveat, _) => Some(caveat),
+            (warning, _) => Some(warning),
         }
     }
 }
@@ -108,8 +105,7 @@ pub struct PgnOut {
     pub appends: bool,
     /// Whether scores and times are left out.
     pub is_minimal: bool,
-    /// What the comments have besides. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// What the comments have besides.
     pub comments: Comments,
 }
 

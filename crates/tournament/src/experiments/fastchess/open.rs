@@ -9,7 +9,7 @@ use kriegbench_external::{Engine, OptionError};
 use super::{Match, shorthand};
 use crate::config::Config;
 use crate::error::Error;
-use crate::game::{Entrant, Order, PlayerFactory, PlayerKind};
+use crate::game::{EngineConfig, Order, PlayerFactory, PlayerKind};
 use crate::runner::{PlayOptions, Tournament};
 use crate::store::{Harness, Manifest};
 
@@ -43,8 +43,8 @@ pub fn open(
             let given = &*given;
             let threads: Vec<_> = pair
                 .iter_mut()
-                .map(|entrant| {
-                    thread::Builder::new().spawn_scoped(scope, move || meet(given, entrant, stop))
+                .map(|engine| {
+                    thread::Builder::new().spawn_scoped(scope, move || meet(given, engine, stop))
                 })
                 .collect();
             let join = |thread: std::io::Result<thread::ScopedJoinHandle<'_, _>>| {
@@ -64,8 +64,8 @@ pub fn open(
         PlayOptions { supervision: given.supervision, ..PlayOptions::new(given.concurrency, stop) };
     let tournament =
         Tournament::open_with(folder, given.config.clone(), harness, &options, &|manifest| {
-            for (entrant, identity) in given.config.engines.iter().zip(&given.identities) {
-                if let Some(program) = manifest.programs.get_mut(&entrant.name) {
+            for (engine, identity) in given.config.engines.iter().zip(&given.identities) {
+                if let Some(program) = manifest.programs.get_mut(&engine.name) {
                     program.id_name.clone_from(&identity.name);
                 }
             }
@@ -88,16 +88,17 @@ fn adopt_book(config: &mut Config, stored: &Config) {
     }
 }
 
-/// Starts the engine once, and takes from `entrant` each option that it cannot take.
+/// Starts the engine once, and takes from `engine` each option that it cannot take.
 fn meet(
     given: &Match,
-    entrant: &mut Entrant,
+    engine: &mut EngineConfig,
     stop: &AtomicBool,
 ) -> Result<(Identity, Vec<String>), Error> {
-    let mut identity = Identity { time_control: time_control(entrant), ..Identity::default() };
+    let mut identity = Identity { time_control: time_control(engine), ..Identity::default() };
     let mut warnings = Vec::new();
-    let Some(mut bare) = entrant.external().cloned() else { return Ok((identity, warnings)) };
+    let Some(mut bare) = engine.external().cloned() else { return Ok((identity, warnings)) };
     let mut options = std::mem::take(&mut bare.program.options);
+    let label = &engine.name;
     let inspect = |engine: &Engine| {
         identity.name = engine.name().map(str::to_owned);
         identity.author = engine.author().map(str::to_owned);
@@ -105,7 +106,7 @@ fn meet(
             let error = engine.option_error(name, value);
             warnings.extend(error.map(|error| match error {
                 OptionError::Unknown => {
-                    format!("Warning; {} doesn't have option {name}", entrant.name)
+                    format!("Warning; {label} doesn't have option {name}")
                 }
                 OptionError::BadValue => {
                     format!("Warning; Invalid value for option {name}; {value}")
@@ -115,15 +116,15 @@ fn meet(
         });
     };
     let factory = PlayerFactory::new(stop, None).with_supervision(given.supervision);
-    factory.probe_external(entrant, &bare, &given.config.variants, inspect)?;
-    if let PlayerKind::External(external) = &mut entrant.player {
+    factory.probe_external(engine, &bare, &given.config.variants, inspect)?;
+    if let PlayerKind::External(external) = &mut engine.player {
         external.program.options = options;
     }
     Ok((identity, warnings))
 }
 
-fn time_control(entrant: &Entrant) -> String {
-    match (entrant.limits.move_time, entrant.limits.time_control) {
+fn time_control(engine: &EngineConfig) -> String {
+    match (engine.limits.move_time, engine.limits.time_control) {
         (Some(time), _) => format!("{}/move", time.as_millis() as f64 / 1000.0),
         (None, Some(control)) => control.to_pgn(),
         (None, None) => "-".to_owned(),

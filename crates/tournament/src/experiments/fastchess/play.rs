@@ -167,7 +167,8 @@ pub fn play(
         // The run has single games, or games past the end of this match.
         _ => PlainTournament.conclude(run)?,
     };
-    tables.caveats = tables.caveats.into_iter().filter_map(|caveat| given.caveat(caveat)).collect();
+    tables.warnings =
+        tables.warnings.into_iter().filter_map(|warning| given.warning(warning)).collect();
     Ok(MatchResult { end: state.end.unwrap_or(End::Interrupted), board: state.board, tables })
 }
 

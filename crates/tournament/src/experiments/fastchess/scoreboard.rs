@@ -111,15 +111,12 @@ impl Scoreboard {
         true
     }
 
-    /// The pairs or the games that repeat an earlier one. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// The pairs or the games that repeat an earlier one.
     pub fn repeats(&self) -> u64 {
         self.repeats
     }
 
     /// Whether the test has ended without a verdict, because nothing but repeats comes any more.
-    /// This is no part of the promised interface.
-    #[doc(hidden)]
     pub fn has_only_repeats(&self) -> bool {
         self.test.is_some() && self.repeats_in_a_row >= MAX_REPEATS_IN_A_ROW
     }

@@ -33,7 +33,7 @@ impl Standings {
     pub(super) fn new(given: &Match) -> Self {
         let engines = &given.config.engines;
         Self {
-            names: engines.iter().map(|entrant| entrant.name.clone()).collect(),
+            names: engines.iter().map(|engine| engine.name.clone()).collect(),
             counts: vec![PairCounts::default(); engines.len()],
             meetings: HashMap::new(),
             is_pentanomial: given.is_pentanomial,

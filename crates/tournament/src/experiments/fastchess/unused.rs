@@ -112,7 +112,7 @@ fn key_of(word: &str) -> Option<&str> {
 /// Why a word that stands has nothing to act on.
 fn why_idle(flag: Flag<'_>, word: &str, given: &Match) -> Option<String> {
     let engines = &given.config.engines;
-    let has_clock = engines.iter().any(|entrant| entrant.limits.is_timed());
+    let has_clock = engines.iter().any(|engine| engine.limits.is_timed());
     let is_of_engine = matches!(flag.name, "-engine" | "-each");
     if is_of_engine && word.starts_with("timemargin=") && !has_clock {
         return Some("no engine has `tc` or `st`".to_owned());

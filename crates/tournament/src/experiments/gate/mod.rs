@@ -13,7 +13,7 @@ pub(super) use self::spec::read_model;
 use self::spec::{SprtSpec, TABLE};
 use super::{Experiment, TableSpec, Tables, load};
 use crate::analysis::explanation::{self, Subject};
-use crate::analysis::{AllPairs, Caveat, PairStream, Results, Summary};
+use crate::analysis::{AllPairs, PairStream, Results, Summary, Warning};
 use crate::config::{self, Config, Format, Node, Override, Policy};
 use crate::error::{ConfigError, Error};
 use crate::runner::reuse::{self, Evidence};
@@ -171,12 +171,16 @@ pub(crate) fn standing(run: &Run) -> Result<Option<Gate>, Error> {
     Ok(Some(gate))
 }
 
-/// Checks that today's engines would play the games of a `run` that is only judged. Gives a caveat if
+/// Checks that today's engines would play the games of a `run` that is only judged. Gives a warning if
 /// that cannot be shown.
 ///
 /// # Errors
 /// If an engine has changed, or `stop` is set.
-pub fn check_judged(run: &Run, threads: usize, stop: &AtomicBool) -> Result<Option<Caveat>, Error> {
+pub fn check_judged(
+    run: &Run,
+    threads: usize,
+    stop: &AtomicBool,
+) -> Result<Option<Warning>, Error> {
     let reason = match reuse::replay(run, &run.manifest, &PlayOptions::new(threads, stop)) {
         Ok(Evidence::Same(_)) => return Ok(None),
         Ok(Evidence::Changed(change)) => return Err(store::refuse_change(&run.folder, &change)),
@@ -187,7 +191,7 @@ pub fn check_judged(run: &Run, threads: usize, stop: &AtomicBool) -> Result<Opti
         Err(error) => return Err(error),
     };
     let doubt = "it is not shown that today's engines would play these games";
-    Ok(Some(Caveat::Other(format!("{doubt}, since {reason}"))))
+    Ok(Some(Warning::Other(format!("{doubt}, since {reason}"))))
 }
 
 /// Plays as [`Tournament::gate`] does, and gives the tables.
@@ -275,9 +279,9 @@ pub(crate) fn open_tournament(
     stored.experiment = wanted.experiment;
     stored.pairs = stored.pairs.min(wanted.pairs);
     // They differ at most in where their files are.
-    for entrant in wanted.engines {
-        if let Some(index) = stored.engine_index(&entrant.name) {
-            stored.engines[index].player = entrant.player;
+    for engine in wanted.engines {
+        if let Some(index) = stored.engine_index(&engine.name) {
+            stored.engines[index].player = engine.player;
         }
     }
     stored.max_fault_share = wanted.max_fault_share;

@@ -50,8 +50,7 @@ pub struct Gate {
     pub compared_files: Vec<String>,
     /// What broke, if the gate has no verdict for that reason.
     pub error: Option<String>,
-    /// How a failed candidate's play differs. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// How a failed candidate's play differs.
     pub explanation: Option<Explanation>,
     repeats_in_a_row: u64,
     /// The forfeits among the pairs that count and their repeats.
@@ -120,38 +119,31 @@ impl Gate {
         [-1.0, 0.0, 0.5, 1.0, 2.0].map(|way| self.sprt.forecast(elo0 + way * (elo1 - elo0)))
     }
 
-    /// Whether more pairs within its limit could still decide it. This is no part of the promised
-    /// interface.
-    #[doc(hidden)]
+    /// Whether more pairs within its limit could still decide it.
     pub fn lacks_pairs(&self) -> bool {
         self.verdict == Verdict::Undecided && self.seen() < self.limit && !self.only_repeats()
     }
 
-    /// The pairs that it has looked at, counted or not. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// The pairs that it has looked at, counted or not.
     pub fn seen(&self) -> u64 {
         self.pairs + self.repeated
     }
 
-    /// Whether it has given up because the engines play nothing new. This is no part of the promised
-    /// interface.
-    #[doc(hidden)]
+    /// Whether it has given up because the engines play nothing new.
     pub fn only_repeats(&self) -> bool {
         let is_mostly_repeats = self.seen() == self.limit && self.repeated > self.pairs;
         self.verdict == Verdict::Undecided
             && (self.repeats_in_a_row == MAX_REPEATS_IN_A_ROW || is_mostly_repeats)
     }
 
-    /// Takes back any verdict, because of what broke. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// Takes back any verdict, because of what broke.
     pub fn set_error(&mut self, error: String) {
         self.verdict = Verdict::Undecided;
         self.error = Some(error);
     }
 
     /// The verdict, with `fallback` in the place of one that the limit left undecided. Missing or
-    /// repeated pairs are no reason to wave a candidate through. This is no part of the promised interface.
-    #[doc(hidden)]
+    /// repeated pairs are no reason to wave a candidate through.
     pub fn verdict_or(&self, fallback: Option<Verdict>) -> Verdict {
         match fallback {
             Some(Verdict::Pass) if self.only_repeats() => self.verdict,

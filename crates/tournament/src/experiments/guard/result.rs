@@ -8,7 +8,7 @@ use kriegbench_stats::{Estimate, Lead, Verdict};
 use super::spec::GuardSpec;
 use crate::analysis::explanation::Explanation;
 use crate::config::Config;
-use crate::experiments::stages::{self, Halt, PlayedStage};
+use crate::experiments::stages::{self, PlayedStage, StopReason};
 use crate::runner::NewStage;
 
 /// The pairs from which a failed level is explained, at the least.
@@ -30,7 +30,7 @@ pub struct Guard {
     pub pairs: u64,
     pub repeated_pairs: u64,
     pub limit: u64,
-    pub halt: Halt,
+    pub stop_reason: StopReason,
     /// What broke, if it has no verdict for that reason.
     pub error: Option<String>,
     /// Whether the anchor runs the very files that a level does, and so changes when that does.
@@ -166,15 +166,15 @@ impl<'a> Standing<'a> {
         })
     }
 
-    fn halt(&self) -> Halt {
+    fn stop_reason(&self) -> StopReason {
         if self.test.checks().iter().all(|check| check.verdict != Verdict::Undecided) {
-            Halt::Done
+            StopReason::Done
         } else if !stages::are_complete(self.stages) || !self.next_round().is_empty() {
-            Halt::Unfinished
+            StopReason::Unfinished
         } else if stages::pairs_of(self.stages) >= self.config.pairs {
-            Halt::Budget
+            StopReason::Budget
         } else {
-            Halt::Repeats
+            StopReason::Repeats
         }
     }
 
@@ -206,7 +206,7 @@ impl<'a> Standing<'a> {
             pairs: stages::pairs_of(self.stages),
             repeated_pairs: stages::repeats_of(self.stages),
             limit: self.config.pairs,
-            halt: self.halt(),
+            stop_reason: self.stop_reason(),
             error: None,
             anchor_shares_files: false,
             explanations: Vec::new(),

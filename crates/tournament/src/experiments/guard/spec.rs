@@ -127,19 +127,19 @@ fn stored_levels(
     anchor: usize,
 ) -> Result<Vec<(usize, Target)>, ConfigError> {
     let mut found = Vec::new();
-    for (engine, entrant) in config.engines.iter().enumerate().filter(|&(at, _)| at != anchor) {
-        let Some(rating) = config.stored_rating(&entrant.name) else { continue };
+    for (index, engine) in config.engines.iter().enumerate().filter(|&(at, _)| at != anchor) {
+        let Some(rating) = config.stored_rating(&engine.name) else { continue };
         rating.expect_keys(RATING_KEYS)?;
         let own_anchor = config.engines[anchor].name.as_str();
         for (key, own) in [("anchor", own_anchor), ("variant", config.variants[0].name())] {
             if let Some(stored) = rating.read(key, Node::text)?.filter(|&stored| stored != own) {
                 return Err(rating.error(format!(
                     "{:?} was rated with the {key} {stored:?}, and this config has {own:?}",
-                    entrant.name
+                    engine.name
                 )));
             }
         }
-        found.push((engine, read_target(rating)?));
+        found.push((index, read_target(rating)?));
     }
     if found.is_empty() {
         return Err(table.error(

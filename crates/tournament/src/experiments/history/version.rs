@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::config::engine;
-use crate::game::{Entrant, Variant, seed};
+use crate::game::{EngineConfig, Variant, seed};
 use crate::store::{Commit, Run};
 
 /// The digits of a commit or a digest that are shown.
@@ -24,18 +24,18 @@ pub(super) struct Version {
 }
 
 impl Version {
-    pub(super) fn of(run: &Run, entrant: &Entrant) -> Self {
-        let program = run.manifest.programs.get(&entrant.name);
+    pub(super) fn of(run: &Run, engine: &EngineConfig) -> Self {
+        let program = run.manifest.programs.get(&engine.name);
         let harness = run.harness();
         Self {
-            engine: entrant.name.clone(),
+            engine: engine.name.clone(),
             variant: run.config().variants[0],
-            settings: settings(run, entrant),
+            settings: settings(run, engine),
             files: program.map(|program| {
                 seed::hash(&program.identity().into_iter().map(str::as_bytes).collect::<Vec<_>>())
             }),
             commit: program.and_then(|program| program.commit.clone()),
-            revision: match entrant.external() {
+            revision: match engine.external() {
                 Some(external) => external.revision.clone(),
                 None => Some(harness.commit.clone().unwrap_or(harness.version.clone())),
             },
@@ -77,12 +77,12 @@ impl Version {
 }
 
 /// The settings without the paths, which differ between two checkouts.
-fn settings(run: &Run, entrant: &Entrant) -> String {
-    let mut settings = engine::write_settings(entrant);
+fn settings(run: &Run, engine: &EngineConfig) -> String {
+    let mut settings = engine::write_settings(engine);
     for key in ["command", "dir", "inputs", "revision", "timeout_ms", "restart"] {
         settings.shift_remove(key);
     }
-    let parts = run.manifest.programs.get(&entrant.name).map(|program| program.digests.keys());
+    let parts = run.manifest.programs.get(&engine.name).map(|program| program.digests.keys());
     for part in parts.into_iter().flatten() {
         let path = match part.split_once(' ') {
             Some(("option", name)) => settings.get_mut("options").and_then(|all| all.get_mut(name)),

@@ -19,7 +19,7 @@ use crate::analysis::imported;
 use crate::analysis::rate::players::{self, Players};
 use crate::config::{self, Config, Format, MAX_GAMES, Node, Override, spec};
 use crate::error::{ConfigError, Error, Origin};
-use crate::game::{Entrant, Game, Variant, input};
+use crate::game::{EngineConfig, Game, Variant, input};
 use crate::store::{Harness, ImportWriter, Manifest, Run};
 
 pub(crate) struct ImportExperiment;
@@ -132,11 +132,11 @@ fn read_config(request: &Request<'_>) -> Result<(Config, Option<RuleSet>), Error
     }
     let mut config = Config::read(&root, Path::new("import"))?;
     config.warnings.clear();
-    config.engines.retain(|entrant| !entrant.is_human());
+    config.engines.retain(|engine| !engine.is_human());
     for (name, text) in request.engines {
         let name = players::normalized(name);
-        config.engines.retain(|entrant| entrant.name != name);
-        config.engines.push(Entrant { name, ..spec::read("--engine", text)? });
+        config.engines.retain(|engine| engine.name != name);
+        config.engines.push(EngineConfig { name, ..spec::read("--engine", text)? });
     }
     let is_stated = root.get("rules").is_some_and(|rules| rules.get("referee").is_some());
     let rules = is_stated.then_some(config.conditions[0].referee);
@@ -218,7 +218,7 @@ impl Importer {
         config.variants = variants;
         config.format = Format::Imported(games);
 
-        config.engines.retain(|entrant| players.names.contains(&entrant.name));
+        config.engines.retain(|engine| players.names.contains(&engine.name));
         manifest.programs.retain(|name, _| players.names.contains(name));
         let engines: HashSet<String> =
             config.engines.iter().map(|each| each.name.clone()).collect();
@@ -227,7 +227,7 @@ impl Importer {
         }
         imported.players = players.names.len();
         let people = players.names.into_iter().filter(|name| !engines.contains(name));
-        config.engines.extend(people.map(|name| Entrant::person(name, None)));
+        config.engines.extend(people.map(|name| EngineConfig::person(name, None)));
         writer.finish(&manifest)?;
         Ok(imported)
     }

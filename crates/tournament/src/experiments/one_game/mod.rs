@@ -12,7 +12,7 @@ use kriegbench_external::Log;
 use super::load;
 use crate::config::{self, Config, Node, Override, Slot, engine, spec};
 use crate::error::{ConfigError, Error, Origin, suggest};
-use crate::game::{Entrant, Fixture, Game, Measures, PlayerFactory};
+use crate::game::{EngineConfig, Game, Measures, PlayerFactory, ScheduledGame};
 use crate::store::{self, Entry, Harness, Manifest, Run, RunWriter};
 
 /// The config of a lone game.
@@ -34,12 +34,12 @@ impl OneGame {
         // A folder that cannot be read is reported once the game is to be stored.
         let Ok(Some(stored)) = Manifest::read(folder, &[]) else { return Ok(()) };
         let players = self.config.engines.iter_mut().zip(&self.tables);
-        for ((entrant, table), stored_engine) in players.zip(&stored.config.engines) {
+        for ((engine, table), stored_engine) in players.zip(&stored.config.engines) {
             if stored.is_one_game
                 && let Some(table) = table
                 && let Some(revision) = engine::revision_of(stored_engine)
             {
-                engine::adopt_revision(entrant, table, revision)?;
+                engine::adopt_revision(engine, table, revision)?;
             }
         }
         Ok(())
@@ -152,7 +152,7 @@ fn unused_keys_of_file(root: &Node, config: &Config) -> Vec<String> {
 fn unused_overrides(
     overrides: &[Override],
     config: &Config,
-    players: &[Entrant; 2],
+    players: &[EngineConfig; 2],
     finds_opening: bool,
 ) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -190,24 +190,24 @@ fn unused_overrides(
 pub(super) fn find_engine(
     argument: &str,
     text: &str,
-    known: &[Entrant],
-) -> Result<Entrant, ConfigError> {
+    known: &[EngineConfig],
+) -> Result<EngineConfig, ConfigError> {
     // A name may come with the apostrophe that a CSV export puts before it.
     let is_named = |name: &str| name == text || Some(name) == text.strip_prefix('\'');
-    if let Some(entrant) = known.iter().find(|entrant| is_named(&entrant.name)) {
-        return Ok(Entrant { variants: None, ..entrant.clone() });
+    if let Some(engine) = known.iter().find(|engine| is_named(&engine.name)) {
+        return Ok(EngineConfig { variants: None, ..engine.clone() });
     }
     let read = spec::read(argument, text);
     if read.is_ok() || known.is_empty() || text.contains('=') {
         return read;
     }
-    let names: Vec<&str> = known.iter().map(|entrant| entrant.name.as_str()).collect();
+    let names: Vec<&str> = known.iter().map(|engine| engine.name.as_str()).collect();
     let reason = format!("no engine, level or kind is called {text:?}; {}", suggest(text, &names));
     Err(Origin::Named(argument.to_owned()).error(reason))
 }
 
-pub(crate) fn fixture(config: &Config) -> Fixture<'_> {
-    Fixture {
+pub(crate) fn scheduled(config: &Config) -> ScheduledGame<'_> {
+    ScheduledGame {
         conditions: Cow::Borrowed(&config.conditions[0]),
         seed: config.seed,
         engines: [&config.engines[0], &config.engines[1]],
@@ -220,12 +220,12 @@ pub(crate) fn play(
     stop: &AtomicBool,
     log: Option<impl Write + Send + 'static>,
 ) -> Result<Game, Error> {
-    for entrant in &config.engines {
-        PlayerFactory::new(stop, None).probe(entrant, &config.variants)?;
+    for engine in &config.engines {
+        PlayerFactory::new(stop, None).probe(engine, &config.variants)?;
     }
-    let fixture = fixture(config);
-    let record = fixture.play(&PlayerFactory::new(stop, log.map(Log::new)))?;
-    Ok(Game { pair: 0, names: fixture.engines.map(|entrant| entrant.name.clone()), record })
+    let scheduled = scheduled(config);
+    let record = scheduled.play(&PlayerFactory::new(stop, log.map(Log::new)))?;
+    Ok(Game { pair: 0, names: scheduled.engines.map(|engine| engine.name.clone()), record })
 }
 
 pub(crate) fn store(

@@ -6,7 +6,7 @@ use crate::config::{Config, Format, Node, Override, Schedule};
 use crate::error::{Error, Origin};
 use crate::experiments::tournament::PlainTournament;
 use crate::experiments::{ALL, Experiment, load};
-use crate::game::{Book, Conditions, Entrant, Variant, seed};
+use crate::game::{Book, Conditions, EngineConfig, Variant, seed};
 
 /// The pairs among which a seed is looked for. The least is for runs that `--pairs` made longer.
 const MIN_PAIRS_SEARCHED: u64 = 200_000;
@@ -48,7 +48,7 @@ pub(super) fn runs_of(
 /// `players` are White and Black under their own names.
 pub(super) fn take_from_book(
     game: &mut Config,
-    players: &[Entrant; 2],
+    players: &[EngineConfig; 2],
     runs: &[Config],
 ) -> Result<Option<String>, Error> {
     let variant = game.variants[0];
@@ -112,7 +112,7 @@ fn why_not_found(run: &Config, game: &Config) -> String {
 }
 
 /// The places in the schedule of `run` that a game of round `pair` between `players` could have.
-fn indices(run: &Config, pair: u64, variant: Variant, players: &[Entrant; 2]) -> Vec<u64> {
+fn indices(run: &Config, pair: u64, variant: Variant, players: &[EngineConfig; 2]) -> Vec<u64> {
     let known = players.each_ref().map(|player| index_of(run, player));
     if matches!(run.format, Format::Stages(_)) {
         // The engine that joined the run first has White first, and the given ones joined before all.
@@ -139,7 +139,7 @@ fn indices(run: &Config, pair: u64, variant: Variant, players: &[Entrant; 2]) ->
 }
 
 /// The engine of `run` that `player` is: by its name, or else as the only one with its settings.
-fn index_of(run: &Config, player: &Entrant) -> Option<usize> {
+fn index_of(run: &Config, player: &EngineConfig) -> Option<usize> {
     let mut alike = Vec::new();
     for (index, engine) in run.engines.iter().enumerate() {
         if engine.player == player.player && engine.limits == player.limits {

@@ -8,7 +8,7 @@ use kriegbench_referee::{Answer, Attempt, View, Whose};
 
 use crate::config::{Node, grid, read_conditions};
 use crate::error::{ConfigError, Error};
-use crate::game::{Conditions, Entrant, Fixture, Measures, PlayerFactory, Variant};
+use crate::game::{Conditions, EngineConfig, Measures, PlayerFactory, ScheduledGame, Variant};
 
 const KEYS: &[&str] = &[
     "name",
@@ -116,27 +116,27 @@ impl Case {
     /// What `engine` attempts next on this seed.
     pub(super) fn ask(
         &self,
-        engine: &Entrant,
+        engine: &EngineConfig,
         seed: u64,
         factory: &PlayerFactory<'_>,
     ) -> Result<String, Error> {
-        let mut fixture = Fixture {
+        let mut scheduled = ScheduledGame {
             conditions: Cow::Borrowed(&self.conditions),
             seed,
             engines: [engine; 2],
             measures: Measures::default(),
         };
         let Some(history) = &self.history else {
-            fixture.conditions.to_mut().draws.max_plies =
+            scheduled.conditions.to_mut().draws.max_plies =
                 self.conditions.opening.plies() as u32 + 1;
-            let record = fixture.play(factory)?;
+            let record = scheduled.play(factory)?;
             let mv = record.moves().nth(self.conditions.opening.plies()).map(str::to_owned);
             return mv.ok_or_else(|| Error::Forfeit {
                 engine: engine.name.clone(),
                 fault: record.fault().map_or(record.outcome.ending.to_string(), str::to_owned),
             });
         };
-        let mut player = fixture.lone_player(history.view.side(), factory)?;
+        let mut player = scheduled.lone_player(history.view.side(), factory)?;
         for (whose, answer) in &history.heard {
             player.hear(*whose, answer);
         }

@@ -31,7 +31,7 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
     let white_starts = record.start_fen().split(' ').nth(1) == Some("w");
     let side = if white_starts == (ply % 2 == 1) { Color::White } else { Color::Black };
 
-    let conditions = run.fixture(game)?.conditions;
+    let conditions = run.scheduled(game)?.conditions;
     let is_open = record.variant.is_open();
     let viewer = viewer.filter(|_| !is_open);
     if viewer == Some(!side) {

@@ -15,7 +15,7 @@ pub use self::excerpt::case_of;
 use super::{load, one_game};
 use crate::config::{self, Config, Node, Override};
 use crate::error::Error;
-use crate::game::{Entrant, PlayerFactory, Variant, seed};
+use crate::game::{EngineConfig, PlayerFactory, Variant, seed};
 
 const KEYS: &[&str] = &["seed", "seeds", "min_share", "case"];
 const DEFAULT_SEEDS: u64 = 200;
@@ -25,7 +25,7 @@ const DEFAULT_MIN_SHARE: f64 = 0.95;
 /// A file of cases, and the engine that is to be tested.
 pub struct Suite {
     pub name: String,
-    pub engine: Entrant,
+    pub engine: EngineConfig,
     pub seed: u64,
     /// How often each case is put to the engine.
     pub seeds: u64,

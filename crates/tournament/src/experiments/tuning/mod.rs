@@ -18,7 +18,7 @@ use super::{Experiment, TableSpec, Tables, load, variation};
 use crate::analysis::Summary;
 use crate::config::{Config, Format, Node, Override};
 use crate::error::{ConfigError, Error};
-use crate::game::{Entrant, PlayerFactory};
+use crate::game::{EngineConfig, PlayerFactory};
 use crate::runner::Tournament;
 use crate::store::Run;
 
@@ -86,7 +86,7 @@ impl Experiment for TuningExperiment {
         Ok(confirmation.first().map(|stage| [stage.pairing[1], stage.pairing[0]]))
     }
 
-    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a Entrant> {
+    fn given_engines<'a>(&self, config: &'a Config) -> Vec<&'a EngineConfig> {
         load::anchor_and(TuningSpec::of(config).ok().map(|spec| spec.base.name), config)
     }
 }
@@ -130,8 +130,8 @@ pub fn play(
 pub fn check_ranges(config: &Config, stop: &AtomicBool) -> Result<(), Error> {
     let spec = TuningSpec::of(config)?;
     for end in [0.0, 1.0] {
-        let entrant = spec.engine_at(&vec![end; spec.parameters.len()])?;
-        PlayerFactory::new(stop, None).probe(&entrant, &config.variants)?;
+        let engine = spec.engine_at(&vec![end; spec.parameters.len()])?;
+        PlayerFactory::new(stop, None).probe(&engine, &config.variants)?;
     }
     Ok(())
 }

@@ -9,8 +9,8 @@ use serde_json::Value as Json;
 use super::search::Search;
 use crate::config::grid::MAX_NAME_LENGTH;
 use crate::experiments::parameter::Parameter;
-use crate::experiments::stages::{self, Halt};
-use crate::game::{Entrant, TurnTimes};
+use crate::experiments::stages::{self, StopReason};
+use crate::game::{EngineConfig, TurnTimes};
 
 /// The steps by which a curve is drawn.
 const CURVE_STEPS: u32 = 60;
@@ -23,7 +23,7 @@ pub struct Tuning {
     /// The name of the engine that it started from.
     pub start: String,
     /// That engine with the best settings.
-    pub tuned: Entrant,
+    pub tuned: EngineConfig,
     /// Its costs are in milliseconds.
     pub goal: Goal,
     pub settings: Vec<TunedSetting>,
@@ -40,7 +40,7 @@ pub struct Tuning {
     pub confirming_pairs: u64,
     pub repeated_pairs: u64,
     pub budget: u64,
-    pub halt: Halt,
+    pub stop_reason: StopReason,
 }
 
 #[derive(Clone, Debug)]
@@ -69,13 +69,13 @@ impl Search<'_> {
         let anchor = self.anchor().map(|each| (each.name.clone(), self.confirmed_against(each).0));
         let stem: String = base.name.chars().take(MAX_NAME_LENGTH - NAME_SUFFIX.len()).collect();
         let settings = self.spec.parameters.iter().enumerate();
-        let halt = self.halt();
+        let stop_reason = self.stop_reason();
         Tuning {
             start: base.name.clone(),
-            tuned: Entrant { name: stem + NAME_SUFFIX, ..self.best.clone() },
+            tuned: EngineConfig { name: stem + NAME_SUFFIX, ..self.best.clone() },
             goal: self.spec.problem.goal,
             settings: settings.map(|(axis, parameter)| self.setting(axis, parameter)).collect(),
-            misses_goal: halt == Halt::Done
+            misses_goal: stop_reason == StopReason::Done
                 && self.misses_goal(costs[0], anchor.as_ref().map(|&(_, lead)| lead)),
             gain,
             anchor,
@@ -84,12 +84,12 @@ impl Search<'_> {
             confirming_pairs: stages::pairs_of(stages::split(self.stages).1),
             repeated_pairs: stages::repeats_of(self.stages),
             budget: self.config.pairs,
-            halt,
+            stop_reason,
         }
     }
 
     /// The lead of the best settings over `opponent` on fresh seeds, and the times of both.
-    fn confirmed_against(&self, opponent: &Entrant) -> (Estimate, [TurnTimes; 2]) {
+    fn confirmed_against(&self, opponent: &EngineConfig) -> (Estimate, [TurnTimes; 2]) {
         let engines = [&self.best, opponent].map(|each| self.config.engine_index(&each.name));
         let mut pentanomial = [0; 5];
         let mut times = [TurnTimes::default(); 2];

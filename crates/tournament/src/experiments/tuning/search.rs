@@ -8,8 +8,8 @@ use super::spec::TuningSpec;
 use crate::config::Config;
 use crate::config::grid::MAX_ENGINES;
 use crate::error::ConfigError;
-use crate::experiments::stages::{self, Halt, PlayedStage};
-use crate::game::{Entrant, TurnTimes};
+use crate::experiments::stages::{self, PlayedStage, StopReason};
+use crate::game::{EngineConfig, TurnTimes};
 use crate::runner::NewStage;
 
 /// The engines that the search leaves room for, so that a run can be confirmed and extended.
@@ -23,7 +23,7 @@ pub(super) struct Search<'a> {
     pub(super) stages: &'a [PlayedStage],
     /// By the games of the search alone.
     pub(super) tuner: Tuner<'a>,
-    pub(super) best: Entrant,
+    pub(super) best: EngineConfig,
 }
 
 impl<'a> Search<'a> {
@@ -32,7 +32,7 @@ impl<'a> Search<'a> {
         spec: &'a TuningSpec,
         stages: &'a [PlayedStage],
     ) -> Result<Self, ConfigError> {
-        let places: Vec<_> = config.engines.iter().map(|entrant| spec.place_of(entrant)).collect();
+        let places: Vec<_> = config.engines.iter().map(|engine| spec.place_of(engine)).collect();
         let is_known = |engine: usize| places[engine].is_some() || config.anchor == Some(engine);
         let mut trials = Vec::new();
         let mut times = BTreeMap::<usize, TurnTimes>::new();
@@ -61,26 +61,26 @@ impl<'a> Search<'a> {
     }
 
     /// The anchor, if the goal counts from it.
-    pub(super) fn anchor(&self) -> Option<&'a Entrant> {
+    pub(super) fn anchor(&self) -> Option<&'a EngineConfig> {
         let counts = matches!(self.spec.problem.goal, Goal::CheapestAbove(_));
         self.config.anchor.filter(|_| counts).map(|anchor| &self.config.engines[anchor])
     }
 
-    pub(super) fn halt(&self) -> Halt {
+    pub(super) fn stop_reason(&self) -> StopReason {
         if !stages::are_complete(self.stages) {
-            Halt::Unfinished
+            StopReason::Unfinished
         } else if stages::are_often_repeats(self.stages) {
-            Halt::Repeats
+            StopReason::Repeats
         } else if stages::pairs_of(self.stages) < self.config.pairs {
-            Halt::Unfinished
+            StopReason::Unfinished
         } else {
-            Halt::Done
+            StopReason::Done
         }
     }
 
     /// The next round, once all before it is played. It is empty if there is no more to play.
     pub(super) fn next_round(&self) -> Result<Vec<NewStage>, ConfigError> {
-        if self.halt() != Halt::Unfinished {
+        if self.stop_reason() != StopReason::Unfinished {
             return Ok(Vec::new());
         }
         let budget = self.config.pairs;
@@ -106,7 +106,7 @@ impl<'a> Search<'a> {
     /// The best settings against the starting ones, and against the anchor if that is another engine.
     fn confirmation(&self, pairs: u64) -> Vec<NewStage> {
         let base = &self.spec.base;
-        let stage = |(opponent, pairs): (&Entrant, u64)| NewStage {
+        let stage = |(opponent, pairs): (&EngineConfig, u64)| NewStage {
             engines: [self.best.clone(), opponent.clone()],
             pairs,
             confirms: true,

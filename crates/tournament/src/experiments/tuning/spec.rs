@@ -8,7 +8,7 @@ use crate::config::{Config, Node};
 use crate::error::{ConfigError, Origin};
 use crate::experiments::parameter::Parameter;
 use crate::experiments::{TableSpec, load, variation};
-use crate::game::Entrant;
+use crate::game::EngineConfig;
 
 pub(super) const TABLE: TableSpec = TableSpec {
     name: "tune",
@@ -27,7 +27,7 @@ const SEARCH_STEPS: u32 = 400;
 
 pub(super) struct TuningSpec {
     /// The engine to start from.
-    pub(super) base: Entrant,
+    pub(super) base: EngineConfig,
     pub(super) parameters: Vec<Parameter>,
     /// Its costs are in milliseconds.
     pub(super) problem: Problem,
@@ -71,16 +71,16 @@ impl TuningSpec {
     }
 
     /// The engine whose settings are at this place.
-    pub(super) fn engine_at(&self, place: &[f64]) -> Result<Entrant, ConfigError> {
+    pub(super) fn engine_at(&self, place: &[f64]) -> Result<EngineConfig, ConfigError> {
         let values = self.parameters.iter().zip(place).map(|(each, &x)| (each, each.value_at(x)));
         variation::of(&self.base, &Map::new(), values, &Origin::Named("[tune]".to_owned()))
     }
 
-    /// The place for which [`Self::engine_at`] gives `entrant`, if there is one.
-    pub(super) fn place_of(&self, entrant: &Entrant) -> Option<Vec<f64>> {
-        let place_on = |each: &Parameter| Some(each.place_of(each.value_in(entrant)?));
+    /// The place for which [`Self::engine_at`] gives `engine`, if there is one.
+    pub(super) fn place_of(&self, engine: &EngineConfig) -> Option<Vec<f64>> {
+        let place_on = |each: &Parameter| Some(each.place_of(each.value_in(engine)?));
         let place: Vec<f64> = self.parameters.iter().map(place_on).collect::<Option<_>>()?;
-        (self.engine_at(&place).ok()?.name == entrant.name).then_some(place)
+        (self.engine_at(&place).ok()?.name == engine.name).then_some(place)
     }
 }
 

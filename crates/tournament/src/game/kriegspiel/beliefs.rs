@@ -5,7 +5,9 @@ use kriegbench_referee::{Attempt, Belief, Player, Whose};
 
 use super::player_setup;
 use crate::error::Error;
-use crate::game::{Annotations, CustomPlayer, Fixture, Mean, Phase, PlayerFactory, Step, opening};
+use crate::game::{
+    Annotations, CustomPlayer, Mean, Phase, PlayerFactory, ScheduledGame, Step, opening,
+};
 
 /// Holds beliefs against the true position during a game. The referee shows its board to nobody, so
 /// this makes the moves on a board of its own.
@@ -21,10 +23,10 @@ pub(super) struct BeliefMonitor<'a> {
 
 impl<'a> BeliefMonitor<'a> {
     /// A monitor, if Brier scores are measured, or a person or an external engine plays.
-    pub(super) fn if_needed(fixture: &Fixture<'a>, start: &Position) -> Option<Self> {
-        let humans = fixture.engines.map(|entrant| entrant.human());
-        let measures_brier = fixture.measures.brier;
-        let is_external = fixture.engines.map(|entrant| entrant.external().is_some());
+    pub(super) fn if_needed(scheduled: &ScheduledGame<'a>, start: &Position) -> Option<Self> {
+        let humans = scheduled.engines.map(|engine| engine.human());
+        let measures_brier = scheduled.measures.brier;
+        let is_external = scheduled.engines.map(|engine| engine.external().is_some());
         if !measures_brier && is_external == [false; 2] && humans.iter().all(Option::is_none) {
             return None;
         }
@@ -70,7 +72,7 @@ pub(crate) struct ReplayedBeliefs {
     pub(crate) departure: Option<String>,
 }
 
-impl Fixture<'_> {
+impl ScheduledGame<'_> {
     /// The belief of `side` after none of `steps`, after one, and so on. Beliefs are not stored, so
     /// a new player is taken through the game. The list ends early where a player that is not built
     /// in departs from the stored game, and is empty for an open game.
@@ -91,8 +93,8 @@ impl Fixture<'_> {
         let mut departure = None;
         let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
         let setup = player_setup(self, &opening.game, side);
-        let entrant = self.entrant(side);
-        let mut player = factory.kriegspiel_player(entrant, &setup)?;
+        let engine = self.engine(side);
+        let mut player = factory.kriegspiel_player(engine, &setup)?;
         let mut timer = self.timer(side, factory);
         for step in steps {
             let Some(answer) = &step.answer else {
@@ -105,7 +107,7 @@ impl Fixture<'_> {
             // choice.
             if is_own_turn {
                 let chosen = timer.think(|limits| player.attempt(limits));
-                if chosen != Ok(attempt) && !entrant.is_built_in() {
+                if chosen != Ok(attempt) && !engine.is_built_in() {
                     departure = Some(describe_departure(step, chosen));
                 }
             }

@@ -6,7 +6,7 @@ use kriegbench_referee::{Answer, Attempt, Player, Referee, Setup, Whose};
 use super::{code, draws_after, new_referee, player_setup};
 use crate::error::Error;
 use crate::game::players::Timer;
-use crate::game::{Conditions, Fixture, PlayerFactory, Record, opening};
+use crate::game::{Conditions, PlayerFactory, Record, ScheduledGame, opening};
 
 /// It is told that its game is over when it is dropped, so that its process can be used again.
 pub(crate) struct LonePlayer<'a> {
@@ -33,7 +33,7 @@ impl Conditions {
     }
 }
 
-impl<'a> Fixture<'a> {
+impl<'a> ScheduledGame<'a> {
     /// The referee of this game of Kriegspiel before the first attempt, and the position then.
     pub(crate) fn referee(&self) -> Result<(Referee, Position), Error> {
         let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
@@ -47,11 +47,10 @@ impl<'a> Fixture<'a> {
         factory: &'a PlayerFactory<'a>,
     ) -> Result<LonePlayer<'a>, Error> {
         let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
-        let entrant = self.entrant(side);
-        let player =
-            factory.kriegspiel_player(entrant, &player_setup(self, &opening.game, side))?;
+        let engine = self.engine(side);
+        let player = factory.kriegspiel_player(engine, &player_setup(self, &opening.game, side))?;
         let timer = self.timer(side, factory);
-        Ok(LonePlayer { player, timer, factory, name: &entrant.name, has_forfeited: false })
+        Ok(LonePlayer { player, timer, factory, name: &engine.name, has_forfeited: false })
     }
 }
 

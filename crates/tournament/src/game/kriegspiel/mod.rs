@@ -18,7 +18,7 @@ pub(crate) use self::lone_player::LonePlayer;
 use super::foreign::{Judged, Moves};
 use super::game_loop::{GameLoop, SettingsForLimits};
 use super::positions::PlayedOn;
-use super::{Conditions, Fixture, PlayerFactory, Record, Step, opening, seed};
+use super::{Conditions, PlayerFactory, Record, ScheduledGame, Step, opening, seed};
 use crate::error::Error;
 
 pub(super) struct KriegspielLoop;
@@ -33,8 +33,12 @@ impl GameLoop for KriegspielLoop {
         Dialect::Kriegspiel
     }
 
-    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
-        play::play(fixture, factory)
+    fn play(
+        &self,
+        scheduled: &ScheduledGame<'_>,
+        factory: &PlayerFactory<'_>,
+    ) -> Result<Record, Error> {
+        play::play(scheduled, factory)
     }
 
     fn steps(
@@ -94,9 +98,9 @@ fn new_referee(conditions: &Conditions, opening: &Game<Position>) -> Referee {
 }
 
 /// All that `side` is told before it plays on from `opening`.
-fn player_setup(fixture: &Fixture<'_>, opening: &Game<Position>, side: Color) -> Setup {
-    let seed = seed::of_player(fixture.seed, side);
-    Setup::new(side, fixture.conditions.referee, draws_after(opening), *opening.position(), seed)
+fn player_setup(scheduled: &ScheduledGame<'_>, opening: &Game<Position>, side: Color) -> Setup {
+    let seed = seed::of_player(scheduled.seed, side);
+    Setup::new(side, scheduled.conditions.referee, draws_after(opening), *opening.position(), seed)
 }
 
 /// The draw rules for the rest of a game. The opening counts towards the limit on plies.

@@ -9,7 +9,7 @@ use super::code::CodeWriter;
 use super::{new_referee, player_setup};
 use crate::error::Error;
 use crate::game::players::{Timer, mover_and_opponent};
-use crate::game::{Annotations, Fixture, Note, PlayerFactory, Record, Tally, opening};
+use crate::game::{Annotations, Note, PlayerFactory, Record, ScheduledGame, Tally, opening};
 
 /// A player with its clock and its counts.
 struct Side<'a> {
@@ -25,24 +25,27 @@ impl Side<'_> {
     }
 }
 
-pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
-    let conditions = &*fixture.conditions;
-    let opening = opening::play(conditions, fixture.seed).map_err(Error::Unplayable)?;
+pub(super) fn play(
+    scheduled: &ScheduledGame<'_>,
+    factory: &PlayerFactory<'_>,
+) -> Result<Record, Error> {
+    let conditions = &*scheduled.conditions;
+    let opening = opening::play(conditions, scheduled.seed).map_err(Error::Unplayable)?;
     let mut referee = new_referee(conditions, &opening.game);
 
     let new_side = |side: Color| -> Result<Side<'_>, Error> {
-        let setup = player_setup(fixture, &opening.game, side);
+        let setup = player_setup(scheduled, &opening.game, side);
         Ok(Side {
-            player: factory.kriegspiel_player(fixture.entrant(side), &setup)?,
-            timer: fixture.timer(side, factory),
+            player: factory.kriegspiel_player(scheduled.engine(side), &setup)?,
+            timer: scheduled.timer(side, factory),
             tally: Tally::default(),
         })
     };
     let mut sides = [new_side(Color::White)?, new_side(Color::Black)?];
     let mut codes = CodeWriter::new(conditions.draws.max_plies);
     let mut annotations = Annotations::default();
-    let is_annotated = fixture.is_annotated();
-    let mut monitor = BeliefMonitor::if_needed(fixture, opening.game.position());
+    let is_annotated = scheduled.is_annotated();
+    let mut monitor = BeliefMonitor::if_needed(scheduled, opening.game.position());
 
     let outcome = loop {
         if let Some(outcome) = referee.outcome() {
@@ -80,7 +83,7 @@ pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result
                 mover.tally.moves += 1;
                 let time = mover.timer.complete_move();
                 if is_annotated {
-                    let (score, depth) = factory.turn_evaluation(fixture.entrant(side));
+                    let (score, depth) = factory.turn_evaluation(scheduled.engine(side));
                     annotations.push(Note { score, depth, time });
                 }
                 if let Some(monitor) = &mut monitor {
@@ -101,7 +104,7 @@ pub(super) fn play(fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result
     }
     Ok(Record {
         variant: conditions.variant,
-        seed: fixture.seed,
+        seed: scheduled.seed,
         start: opening.start_fen,
         opening: opening::join_moves(opening.game.moves()),
         attempts: codes.finish(),

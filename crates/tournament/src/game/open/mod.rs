@@ -21,7 +21,7 @@ pub(super) use self::variant::OpenVariant;
 use super::foreign::{Judged, Moves};
 use super::game_loop::{GameLoop, SettingsForLimits};
 use super::positions::PlayedOn;
-use super::{Conditions, Fixture, PlayerFactory, Record, Step};
+use super::{Conditions, PlayerFactory, Record, ScheduledGame, Step};
 use crate::error::Error;
 
 /// The loop for the variant whose positions are `P`.
@@ -40,8 +40,12 @@ impl<P: OpenVariant> GameLoop for OpenLoop<P> {
         P::DIALECT
     }
 
-    fn play(&self, fixture: &Fixture<'_>, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
-        play::play::<P>(fixture, factory)
+    fn play(
+        &self,
+        scheduled: &ScheduledGame<'_>,
+        factory: &PlayerFactory<'_>,
+    ) -> Result<Record, Error> {
+        play::play::<P>(scheduled, factory)
     }
 
     fn steps(

@@ -8,26 +8,26 @@ use super::{OpenVariant, Tablebases};
 use crate::error::Error;
 use crate::game::opening::{self, PlayedOpening};
 use crate::game::players::mover_and_opponent;
-use crate::game::{Annotations, Fixture, Note, PlayerFactory, Record, Tally, seed};
+use crate::game::{Annotations, Note, PlayerFactory, Record, ScheduledGame, Tally, seed};
 
 pub(super) fn play<P: OpenVariant>(
-    fixture: &Fixture<'_>,
+    scheduled: &ScheduledGame<'_>,
     factory: &PlayerFactory<'_>,
 ) -> Result<Record, Error> {
-    let conditions = &*fixture.conditions;
+    let conditions = &*scheduled.conditions;
     let PlayedOpening { mut game, start_fen } =
-        opening::play::<P>(conditions, fixture.seed).map_err(Error::Unplayable)?;
+        opening::play::<P>(conditions, scheduled.seed).map_err(Error::Unplayable)?;
     let opening_plies = game.moves().len();
 
     let new_player = |side: Color| {
-        let seed = seed::of_player(fixture.seed, side);
-        factory.open_player::<P>(fixture.entrant(side), side, seed, conditions.draws)
+        let seed = seed::of_player(scheduled.seed, side);
+        factory.open_player::<P>(scheduled.engine(side), side, seed, conditions.draws)
     };
     let mut players = [new_player(Color::White)?, new_player(Color::Black)?];
-    let mut timers = Color::ALL.map(|side| fixture.timer(side, factory));
+    let mut timers = Color::ALL.map(|side| scheduled.timer(side, factory));
     let mut tallies = [Tally::default(); 2];
     let mut annotations = Annotations::default();
-    let is_annotated = fixture.is_annotated();
+    let is_annotated = scheduled.is_annotated();
     let mut adjudicator = Adjudicator::new(conditions.adjudication.clone());
     let tablebases =
         conditions.adjudication.tablebases.as_ref().map(Tablebases::open).transpose()?;
@@ -91,7 +91,7 @@ pub(super) fn play<P: OpenVariant>(
     let (opening_moves, played_moves) = game.moves().split_at(opening_plies);
     Ok(Record {
         variant: conditions.variant,
-        seed: fixture.seed,
+        seed: scheduled.seed,
         start: start_fen,
         opening: opening::join_moves(opening_moves),
         attempts: opening::join_moves(played_moves),

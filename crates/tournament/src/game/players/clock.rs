@@ -8,7 +8,7 @@ use kriegbench_board::{Clock, Color, Ending, Limits};
 use kriegbench_external::platform::thread_cpu_time;
 use kriegbench_external::suspension::Stopwatch;
 
-use super::{Entrant, SearchLimits};
+use super::{EngineConfig, SearchLimits};
 use crate::game::TurnTimes;
 
 /// Gives a player its limits, runs its clock and measures its turns. Time in which the
@@ -36,16 +36,16 @@ pub(in crate::game) struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    /// Time is measured if the limits of `entrant` need it, or if `always_measure` is set. CPU time is
+    /// Time is measured if the limits of `engine` need it, or if `always_measure` is set. CPU time is
     /// measured with `measures_cpu`, for a player that runs in this thread.
     pub(in crate::game) fn new(
         side: Color,
-        entrant: &Entrant,
+        engine: &EngineConfig,
         always_measure: bool,
         measures_cpu: bool,
         stop: &'a AtomicBool,
     ) -> Self {
-        let limits = entrant.limits;
+        let limits = engine.limits;
         let mut current = Limits::default();
         current.nodes = limits.nodes;
         current.depth = limits.depth;
@@ -64,11 +64,11 @@ impl<'a> Timer<'a> {
             current,
             past_periods: 0,
             is_measuring: always_measure || limits.is_timed(),
-            enforces_own_deadline: entrant.external().is_some(),
+            enforces_own_deadline: engine.external().is_some(),
             thinking_time: Duration::ZERO,
             listening_time: Duration::ZERO,
             turn_times: TurnTimes::default(),
-            cpu_time: if measures_cpu && entrant.is_built_in() {
+            cpu_time: if measures_cpu && engine.is_built_in() {
                 Some(Duration::ZERO)
             } else {
                 None

@@ -1,4 +1,4 @@
-//! The one place that turns an entrant into a player.
+//! The one place that turns an engine into a player.
 
 use std::borrow::Cow;
 use std::io;
@@ -13,7 +13,7 @@ use kriegbench_external::{
 use kriegbench_referee::{Player, Setup};
 
 use super::custom::TextPlayerAdapter;
-use super::{CustomPlayer, CustomSlot, Entrant, External, PlayerKind};
+use super::{CustomPlayer, CustomSlot, EngineConfig, External, PlayerKind};
 use crate::error::Error;
 use crate::game::Variant;
 use crate::game::open::OpenVariant;
@@ -42,9 +42,9 @@ impl<'a> PlayerFactory<'a> {
         self.pool.take_searches()
     }
 
-    /// Checks that the system lets `threads` factories run the external ones of `entrants`.
-    pub(crate) fn reserve(entrants: &[Entrant], threads: usize) -> Result<(), Error> {
-        let externals: Vec<&External> = entrants.iter().filter_map(Entrant::external).collect();
+    /// Checks that the system lets `threads` factories run the external ones of `engines`.
+    pub(crate) fn reserve(engines: &[EngineConfig], threads: usize) -> Result<(), Error> {
+        let externals: Vec<&External> = engines.iter().filter_map(EngineConfig::external).collect();
         let Some(first) = externals.first() else { return Ok(()) };
         resources::reserve(threads, externals.len())
             .map_err(Error::io("start", &first.program.command))
@@ -75,178 +75,178 @@ impl<'a> PlayerFactory<'a> {
         self.pool.take_cpu_time(side)
     }
 
-    /// The score and the depth that `entrant` gave with the Kriegspiel move that it has just made.
+    /// The score and the depth that `engine` gave with the Kriegspiel move that it has just made.
     pub(in crate::game) fn turn_evaluation(
         &self,
-        entrant: &Entrant,
+        engine: &EngineConfig,
     ) -> (Option<Score>, Option<u32>) {
-        if entrant.external().is_some() { self.pool.turn_evaluation() } else { (None, None) }
+        if engine.external().is_some() { self.pool.turn_evaluation() } else { (None, None) }
     }
 
-    /// `entrant` as one side of one game of Kriegspiel.
+    /// `engine` as one side of one game of Kriegspiel.
     pub(in crate::game) fn kriegspiel_player<'p>(
         &'p self,
-        entrant: &'p Entrant,
+        engine: &'p EngineConfig,
         setup: &Setup,
     ) -> Result<Box<dyn Player + 'p>, Error> {
-        let engine = self.unscripted_player(entrant, setup)?;
-        Ok(match &entrant.scripts[setup.side as usize] {
-            Some(script) => Box::new(ScriptedPlayer::new(script, setup, engine)),
-            None => engine,
+        let player = self.unscripted_player(engine, setup)?;
+        Ok(match &engine.scripts[setup.side as usize] {
+            Some(script) => Box::new(ScriptedPlayer::new(script, setup, player)),
+            None => player,
         })
     }
 
     fn unscripted_player<'p>(
         &'p self,
-        entrant: &'p Entrant,
+        engine: &'p EngineConfig,
         setup: &Setup,
     ) -> Result<Box<dyn Player + 'p>, Error> {
-        match &entrant.player {
+        match &engine.player {
             PlayerKind::Builtin(settings) => {
-                check_revision(entrant, settings)?;
+                check_revision(engine, settings)?;
                 Ok(settings.kriegspiel_player(setup))
             }
             PlayerKind::Custom(slot) => {
-                let player = custom_player(entrant, slot)?.kriegspiel(setup);
-                player.ok_or_else(|| unsuitable(entrant, UNSUPPORTED_VARIANT))
+                let player = custom_player(engine, slot)?.kriegspiel(setup);
+                player.ok_or_else(|| unsuitable(engine, UNSUPPORTED_VARIANT))
             }
             PlayerKind::External(external) => {
-                let program = launch(entrant, external)?;
-                let player = self.pool.kriegspiel_player(&program, &entrant.name, setup);
-                Ok(Box::new(player.map_err(|error| start_error(entrant, external, error))?))
+                let program = launch(engine, external)?;
+                let player = self.pool.kriegspiel_player(&program, &engine.name, setup);
+                Ok(Box::new(player.map_err(|error| start_error(engine, external, error))?))
             }
         }
     }
 
-    /// `entrant` as one side of one open game. `seed` is the player's own.
+    /// `engine` as one side of one open game. `seed` is the player's own.
     pub(in crate::game) fn open_player<'p, P: OpenVariant>(
         &'p self,
-        entrant: &'p Entrant,
+        engine: &'p EngineConfig,
         side: Color,
         seed: u64,
         draws: DrawRules,
     ) -> Result<Box<dyn OpenPlayer<P> + 'p>, Error> {
-        match &entrant.player {
+        match &engine.player {
             PlayerKind::Builtin(settings) => {
-                check_revision(entrant, settings)?;
+                check_revision(engine, settings)?;
                 Ok(settings.open_player(seed))
             }
-            PlayerKind::Custom(slot) => match custom_player(entrant, slot)?.open(side, seed) {
+            PlayerKind::Custom(slot) => match custom_player(engine, slot)?.open(side, seed) {
                 Some(player) => Ok(Box::new(TextPlayerAdapter { player })),
-                None => Err(unsuitable(entrant, UNSUPPORTED_VARIANT)),
+                None => Err(unsuitable(engine, UNSUPPORTED_VARIANT)),
             },
             PlayerKind::External(external) => {
                 let game = (side, seed, draws);
-                let program = launch(entrant, external)?;
-                let player = self.pool.open_player(&program, &entrant.name, P::DIALECT, game);
-                Ok(Box::new(player.map_err(|error| start_error(entrant, external, error))?))
+                let program = launch(engine, external)?;
+                let player = self.pool.open_player(&program, &engine.name, P::DIALECT, game);
+                Ok(Box::new(player.map_err(|error| start_error(engine, external, error))?))
             }
         }
     }
 
-    /// Checks, before any game, that `entrant` can play those of `variants` that it is entered in.
+    /// Checks, before any game, that `engine` can play those of `variants` that it is entered in.
     /// An external engine is started once for that, and its `id name` is returned.
     pub(crate) fn probe(
         &self,
-        entrant: &Entrant,
+        engine: &EngineConfig,
         variants: &[Variant],
     ) -> Result<Option<String>, Error> {
-        match &entrant.player {
-            PlayerKind::Builtin(settings) => check_revision(entrant, settings).map(|()| None),
-            PlayerKind::Custom(slot) => custom_player(entrant, slot).map(|_| None),
+        match &engine.player {
+            PlayerKind::Builtin(settings) => check_revision(engine, settings).map(|()| None),
+            PlayerKind::Custom(slot) => custom_player(engine, slot).map(|_| None),
             PlayerKind::External(external) => {
                 let secrets: Vec<_> = external.secrets().collect();
                 let id_name = |engine: &Engine| Some(redact(engine.name()?, &secrets));
-                Ok(self.probe_external(entrant, external, variants, id_name)?.flatten())
+                Ok(self.probe_external(engine, external, variants, id_name)?.flatten())
             }
         }
     }
 
-    /// Whether moves of Kriegspiel can be made for `entrant`, so that it can have a script.
-    pub(crate) fn can_take_over(&self, entrant: &Entrant) -> Result<bool, Error> {
-        let Some(external) = entrant.external() else { return Ok(entrant.is_built_in()) };
-        let program = launch(entrant, external)?;
-        let examined = self.pool.examine(&program, &entrant.name, &[], Engine::takes_over);
-        examined.map_err(|error| start_error(entrant, external, error))
+    /// Whether moves of Kriegspiel can be made for `engine`, so that it can have a script.
+    pub(crate) fn can_take_over(&self, engine: &EngineConfig) -> Result<bool, Error> {
+        let Some(external) = engine.external() else { return Ok(engine.is_built_in()) };
+        let program = launch(engine, external)?;
+        let examined = self.pool.examine(&program, &engine.name, &[], Engine::takes_over);
+        examined.map_err(|error| start_error(engine, external, error))
     }
 
     /// Gives what `inspect` finds, unless the engine plays none of `variants`.
     pub(crate) fn probe_external<T>(
         &self,
-        entrant: &Entrant,
+        engine: &EngineConfig,
         external: &External,
         variants: &[Variant],
         inspect: impl FnOnce(&Engine) -> T,
     ) -> Result<Option<T>, Error> {
         let mut variants = variants.to_vec();
-        variants.retain(|&variant| entrant.plays(variant));
+        variants.retain(|&variant| engine.plays(variant));
         if variants.is_empty() {
             return Ok(None);
         }
         let dialects: Vec<_> =
             variants.iter().map(|variant| variant.game_loop().dialect()).collect();
-        let program = launch(entrant, external)?;
-        let examined = self.pool.examine(&program, &entrant.name, &dialects, |engine| {
+        let program = launch(engine, external)?;
+        let examined = self.pool.examine(&program, &engine.name, &dialects, |engine| {
             (inspect(engine), engine.limits_itself(), engine.takes_over())
         });
         let (found, limits_itself, takes_over) =
-            examined.map_err(|error| start_error(entrant, external, error))?;
-        if entrant.has_script() && !takes_over && variants.contains(&Variant::Kriegspiel) {
+            examined.map_err(|error| start_error(engine, external, error))?;
+        if engine.has_script() && !takes_over && variants.contains(&Variant::Kriegspiel) {
             let reason = "it has a script, but does not declare the option `Takeover`";
-            return Err(unsuitable(entrant, reason));
+            return Err(unsuitable(engine, reason));
         }
-        if entrant.limits.is_unlimited()
+        if engine.limits.is_unlimited()
             && !limits_itself
             && let Some(variant) = variants.iter().find(|variant| variant.is_open())
         {
             let reason = format!(
                 "it needs a limit to play {variant}: set `nodes`, `depth`, `movetime_ms` or `tc`"
             );
-            return Err(unsuitable(entrant, reason));
+            return Err(unsuitable(engine, reason));
         }
         Ok(Some(found))
     }
 }
 
 /// Every external engine is started through this.
-fn launch<'e>(entrant: &Entrant, external: &'e External) -> Result<Cow<'e, Program>, Error> {
-    external.launch().map_err(|reason| Error::NotStarted { engine: entrant.name.clone(), reason })
+fn launch<'e>(engine: &EngineConfig, external: &'e External) -> Result<Cow<'e, Program>, Error> {
+    external.launch().map_err(|reason| Error::NotStarted { engine: engine.name.clone(), reason })
 }
 
 /// What the system lacks is not put down to the engine.
-fn start_error(entrant: &Entrant, external: &External, error: StartError) -> Error {
+fn start_error(engine: &EngineConfig, external: &External, error: StartError) -> Error {
     match error {
         StartError::System(shortage) => {
             Error::io("start", &external.program.command)(io::Error::other(shortage))
         }
-        _ => Error::of_engine(&entrant.name)(error),
+        _ => Error::of_engine(&engine.name)(error),
     }
 }
 
 /// A later release may have stored a revision that this one lacks. The baselines have no revisions.
-fn check_revision(entrant: &Entrant, settings: &Settings) -> Result<(), Error> {
+fn check_revision(engine: &EngineConfig, settings: &Settings) -> Result<(), Error> {
     let revision = settings.engine_revision;
     if settings.kind != Kind::Builtin || Settings::of_revision(revision).is_some() {
         return Ok(());
     }
     let reason =
         format!("it needs engine revision {revision}, and this release's newest is {REVISION}");
-    Err(unsuitable(entrant, reason))
+    Err(unsuitable(engine, reason))
 }
 
 fn custom_player<'s>(
-    entrant: &Entrant,
+    engine: &EngineConfig,
     slot: &'s CustomSlot,
 ) -> Result<&'s dyn CustomPlayer, Error> {
     match &slot.player {
         Some(player) => Ok(player.as_ref()),
-        None if slot.is_human => Err(unsuitable(entrant, "a person can take part only in `play`")),
+        None if slot.is_human => Err(unsuitable(engine, "a person can take part only in `play`")),
         None => {
-            Err(unsuitable(entrant, "a guest needs a program that seats it through the library"))
+            Err(unsuitable(engine, "a guest needs a program that seats it through the library"))
         }
     }
 }
 
-fn unsuitable(entrant: &Entrant, reason: impl Into<String>) -> Error {
-    Error::UnsuitableEngine { engine: entrant.name.clone(), reason: reason.into() }
+fn unsuitable(engine: &EngineConfig, reason: impl Into<String>) -> Error {
+    Error::UnsuitableEngine { engine: engine.name.clone(), reason: reason.into() }
 }

@@ -1,8 +1,8 @@
-//! Who plays a game: the entrants, their limits and clocks, and the factory that makes the players.
+//! Who plays a game: the engines, their limits and clocks, and the factory that makes the players.
 
 mod clock;
 mod custom;
-mod entrant;
+mod engine_config;
 mod external;
 mod factory;
 mod limits;
@@ -14,8 +14,8 @@ use kriegbench_board::Color;
 pub(super) use self::clock::Timer;
 pub(crate) use self::custom::CustomSlot;
 pub use self::custom::{CustomPlayer, TextPlayer, TextPosition};
-pub use self::entrant::Entrant;
-pub(crate) use self::entrant::PlayerKind;
+pub use self::engine_config::EngineConfig;
+pub(crate) use self::engine_config::PlayerKind;
 pub(crate) use self::external::{Barrier, External};
 pub(crate) use self::factory::PlayerFactory;
 pub(crate) use self::limits::{SearchLimits, TimeControl};

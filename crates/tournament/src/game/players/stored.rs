@@ -7,7 +7,7 @@ use kriegbench_board::{Color, Ending, Limits};
 use kriegbench_referee::{Answer, Attempt, Player, Setup, Whose};
 
 use super::{
-    CustomPlayer, CustomSlot, Entrant, PlayerKind, SearchLimits, TextPlayer, TextPosition,
+    CustomPlayer, CustomSlot, EngineConfig, PlayerKind, SearchLimits, TextPlayer, TextPosition,
 };
 
 /// Makes the same attempts whatever it hears, and resigns when it has none left.
@@ -16,12 +16,12 @@ pub(crate) struct StoredPlayer {
 }
 
 impl StoredPlayer {
-    pub(crate) fn entrant(name: &str, attempts: Vec<String>) -> Entrant {
-        Entrant::person(name.to_owned(), Some(Arc::new(Self { attempts })))
+    pub(crate) fn engine(name: &str, attempts: Vec<String>) -> EngineConfig {
+        EngineConfig::person(name.to_owned(), Some(Arc::new(Self { attempts })))
     }
 }
 
-impl Entrant {
+impl EngineConfig {
     pub(crate) fn person(name: String, player: Option<Arc<dyn CustomPlayer>>) -> Self {
         Self {
             name,

@@ -13,7 +13,7 @@ use kriegbench_referee::{Answer, Attempt, Whose};
 use twox_hash::XxHash64;
 
 use crate::error::Error;
-use crate::game::{Fixture, LonePlayer, PlayerFactory};
+use crate::game::{LonePlayer, PlayerFactory, ScheduledGame};
 
 /// They take 128 MiB.
 const MAX_ENTRIES: usize = 1 << 24;
@@ -75,7 +75,7 @@ fn decode(bits: u64) -> Option<Attempt> {
 pub(super) struct World<'a> {
     /// Its place among the worlds that share the cache.
     pub(super) number: u64,
-    pub(super) fixture: Fixture<'a>,
+    pub(super) scheduled: ScheduledGame<'a>,
     /// The target's side.
     pub(super) side: Color,
     pub(super) cache: &'a Cache,
@@ -146,7 +146,7 @@ impl<'a> Oracle<'a> {
         let mut has_attempted = resumed.is_some();
         let mut player = match resumed {
             Some((player, _)) => player,
-            None => world.fixture.lone_player(world.side, self.factory)?,
+            None => world.scheduled.lone_player(world.side, self.factory)?,
         };
         for (whose, answer) in unheard.into_iter().rev() {
             if let Whose::Own(expected) = whose

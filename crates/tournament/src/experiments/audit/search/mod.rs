@@ -19,7 +19,7 @@ use self::cache::{Cache, Oracle, World};
 use self::group::Group;
 use super::workers::Workers;
 use crate::error::Error;
-use crate::game::Fixture;
+use crate::game::ScheduledGame;
 use crate::game::script::{Script, ScriptStep};
 
 /// What each step costs a line, so that of two that do alike the shorter wins.
@@ -71,13 +71,13 @@ impl Sizes {
 
 /// The best lines for `side`, best first, against the other side of each of `games`.
 pub(super) fn best_lines(
-    games: Vec<Fixture<'_>>,
+    games: Vec<ScheduledGame<'_>>,
     side: Color,
     sizes: Sizes,
     workers: &Workers<'_>,
 ) -> Result<Vec<Script>, Error> {
     let cache = &Cache::new(CACHED_ATTEMPTS * sizes.beam_width * sizes.few_worlds);
-    let world = |(number, fixture)| World { number, fixture, side: !side, cache };
+    let world = |(number, scheduled)| World { number, scheduled, side: !side, cache };
     let worlds: Vec<World<'_>> = (0..).zip(games).map(world).collect();
 
     // Step 1: the beam proposes lines.

@@ -30,7 +30,7 @@ pub(super) struct State<'a> {
 
 impl<'a> State<'a> {
     pub(super) fn start(world: &'a World<'a>, oracle: &mut Oracle<'a>) -> Result<Self, Error> {
-        let (referee, position) = world.fixture.referee()?;
+        let (referee, position) = world.scheduled.referee()?;
         let history = History::start(world);
         let heard = Heard::default();
         let mut state = Self { world, history, referee, position, heard, is_cut_off: false };
@@ -56,7 +56,7 @@ impl<'a> State<'a> {
     ) -> Result<(), Error> {
         let answer = self.judge(attempt);
         self.heard = Heard::after_own(mark, &answer);
-        if self.world.fixture.conditions.referee.is_public(&answer) {
+        if self.world.scheduled.conditions.referee.is_public(&answer) {
             self.history = self.history.then(Whose::Opponent, answer);
         }
         self.let_target_move(oracle)

@@ -11,7 +11,7 @@ use crate::store::{Manifest, Run};
 /// A reason to read a variant's figures with care.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Caveat {
+pub enum Warning {
     /// Two engines differ in nothing that matters in the variant.
     Twins(Variant, [String; 2]),
     /// The anchor won or lost nearly all its games, so it measures the others badly.
@@ -45,63 +45,63 @@ pub enum Caveat {
 }
 
 /// What is known to be amiss before any game is played.
-pub(crate) fn caveats_before_play(manifest: &Manifest) -> Vec<Caveat> {
+pub(crate) fn warnings_before_play(manifest: &Manifest) -> Vec<Warning> {
     let config = &manifest.config;
-    caveats_of_games(manifest, config.pairs, config.games())
+    warnings_of_games(manifest, config.pairs, config.games())
 }
 
 /// The same for the games that `run` has, and any damage that cost it others.
-pub(super) fn caveats_of_stored(run: &Run) -> Vec<Caveat> {
+pub(super) fn warnings_of_stored(run: &Run) -> Vec<Warning> {
     let journal = &run.journal;
     let games = journal.results.end();
     let rounds = games.div_ceil(journal.schedule.round_size().max(1));
-    let mut caveats = caveats_of_games(&run.manifest, rounds, games);
+    let mut warnings = warnings_of_games(&run.manifest, rounds, games);
     // Among games from elsewhere, a loss on time is an ordinary result.
     if !journal.forfeits.is_empty() && !run.config().format.is_imported() {
         let forfeited = journal.forfeits.len() as u64;
-        caveats.push(Caveat::Forfeits { forfeited, games: journal.results.games() });
+        warnings.push(Warning::Forfeits { forfeited, games: journal.results.games() });
     }
     if !journal.damage.is_empty() && journal.results.games() < journal.schedule.games() {
         let lines = journal.damage.iter().map(|damage| damage.lines.end - damage.lines.start);
-        caveats.push(Caveat::Damaged(lines.sum()));
+        warnings.push(Warning::Damaged(lines.sum()));
     }
-    caveats
+    warnings
 }
 
 /// What is amiss with the first so many `rounds` and `games` of a run.
-fn caveats_of_games(manifest: &Manifest, rounds: u64, games: u64) -> Vec<Caveat> {
+fn warnings_of_games(manifest: &Manifest, rounds: u64, games: u64) -> Vec<Warning> {
     let config = &manifest.config;
-    let mut caveats = Vec::new();
+    let mut warnings = Vec::new();
     // Other experiments set an engine against its twin on purpose.
     if config.experiment.is_tournament() && !manifest.is_one_game {
-        caveats = twins(config);
+        warnings = twins(config);
     }
-    caveats.extend(unplayable_scripts(config));
+    warnings.extend(unplayable_scripts(config));
     for conditions in &config.conditions {
         if conditions.variant.game_loop().plays_on(conditions, 0) == Ok(false) {
-            caveats.push(Caveat::OverAtOnce(conditions.variant));
+            warnings.push(Warning::OverAtOnce(conditions.variant));
         }
     }
     if let (Some(book), Some(available)) = (&config.conditions[0].book, manifest.book_openings) {
         let needed = book.advance.openings_before(rounds, games);
         let needed = book.count.map_or(needed, |count| needed.min(count.into()));
         if needed > available {
-            caveats.push(Caveat::ShortBook { needed, available });
+            warnings.push(Warning::ShortBook { needed, available });
         }
     }
-    caveats.extend(manifest.warnings.iter().cloned().map(Caveat::Other));
-    caveats
+    warnings.extend(manifest.warnings.iter().cloned().map(Warning::Other));
+    warnings
 }
 
-/// A caveat for each script that no game of `config` could follow to its end.
-fn unplayable_scripts(config: &Config) -> Vec<Caveat> {
-    let mut caveats = Vec::new();
+/// A warning for each script that no game of `config` could follow to its end.
+fn unplayable_scripts(config: &Config) -> Vec<Warning> {
+    let mut warnings = Vec::new();
     let conditions = config.conditions.iter().find(|each| each.variant == Variant::Kriegspiel);
-    for entrant in &config.engines {
+    for engine in &config.engines {
         for (side, key) in Color::ALL.into_iter().zip(["white_script", "black_script"]) {
-            let Some(script) = &entrant.scripts[side as usize] else { continue };
+            let Some(script) = &engine.scripts[side as usize] else { continue };
             let flaw = match conditions {
-                Some(conditions) if entrant.plays(Variant::Kriegspiel) => {
+                Some(conditions) if engine.plays(Variant::Kriegspiel) => {
                     let start = conditions.fixed_kriegspiel_start();
                     let line = start.map(|start| script.main_line(side, *start.army(side)));
                     let Some(step) = line.and_then(|line| line.impossible) else { continue };
@@ -109,24 +109,24 @@ fn unplayable_scripts(config: &Config) -> Vec<Caveat> {
                 }
                 _ => "has no effect, since it plays no Kriegspiel".to_owned(),
             };
-            caveats.push(Caveat::Other(format!("the `{key}` of {} {flaw}", entrant.name)));
+            warnings.push(Warning::Other(format!("the `{key}` of {} {flaw}", engine.name)));
         }
     }
-    caveats
+    warnings
 }
 
-/// A caveat for each engine whose settings play a variant just as an earlier engine's do.
-fn twins(config: &Config) -> Vec<Caveat> {
-    let mut caveats = Vec::new();
+/// A warning for each engine whose settings play a variant just as an earlier engine's do.
+fn twins(config: &Config) -> Vec<Warning> {
+    let mut warnings = Vec::new();
     for &variant in &config.variants {
         let mut first_with = HashMap::new();
-        for entrant in config.engines.iter().filter(|entrant| entrant.plays(variant)) {
-            let Some(signature) = engine::play_signature(entrant, variant) else { continue };
-            let first = *first_with.entry(signature).or_insert(&entrant.name);
-            if *first != entrant.name {
-                caveats.push(Caveat::Twins(variant, [first.clone(), entrant.name.clone()]));
+        for engine in config.engines.iter().filter(|engine| engine.plays(variant)) {
+            let Some(signature) = engine::play_signature(engine, variant) else { continue };
+            let first = *first_with.entry(signature).or_insert(&engine.name);
+            if *first != engine.name {
+                warnings.push(Warning::Twins(variant, [first.clone(), engine.name.clone()]));
             }
         }
     }
-    caveats
+    warnings
 }

@@ -9,7 +9,7 @@ use crate::game::script::Script;
 /// An engine of a tournament.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Entrant {
+pub struct EngineConfig {
     /// Its name, which is the user's text and has no control characters.
     pub name: String,
     /// The variants that it plays. `None` for all.
@@ -28,7 +28,7 @@ pub(crate) enum PlayerKind {
     Custom(CustomSlot),
 }
 
-impl Entrant {
+impl EngineConfig {
     /// Whether a person plays.
     pub fn is_human(&self) -> bool {
         matches!(&self.player, PlayerKind::Custom(slot) if slot.is_human)

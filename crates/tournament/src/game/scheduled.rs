@@ -7,7 +7,7 @@ use kriegbench_external::suspension::{MAX_RETRIES, Stopwatch};
 use kriegbench_referee::RuleSet;
 
 use super::players::Timer;
-use super::{Adjudication, BookSpec, Entrant, Opening, PlayerFactory, Record, Variant};
+use super::{Adjudication, BookSpec, EngineConfig, Opening, PlayerFactory, Record, Variant};
 use crate::error::Error;
 
 /// How often a game on a clock is played again after a suspension that cost nobody the game. After
@@ -28,7 +28,7 @@ pub struct Conditions {
     pub start_fen: Option<String>,
     /// The moves that are made for the players.
     pub opening: Opening,
-    /// The opening book. It is `None` in a fixture, whose start and moves are already filled in.
+    /// The opening book. It is `None` in a scheduled game, whose start and moves are already filled in.
     pub(crate) book: Option<BookSpec>,
     pub(crate) adjudication: Adjudication,
 }
@@ -47,17 +47,17 @@ pub(crate) struct Measures {
 /// One game that is yet to be played. Without clocks, its record is a pure function of these fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Fixture<'a> {
+pub struct ScheduledGame<'a> {
     /// The variant, the rules and the opening.
     pub conditions: Cow<'a, Conditions>,
     /// The seed from which the opening and both players get their own.
     pub seed: u64,
     /// White's engine and Black's.
-    pub engines: [&'a Entrant; 2],
+    pub engines: [&'a EngineConfig; 2],
     pub(crate) measures: Measures,
 }
 
-impl<'a> Fixture<'a> {
+impl<'a> ScheduledGame<'a> {
     /// Plays the game with players from `factory`, and again if a suspension may have changed it.
     ///
     /// # Errors
@@ -65,12 +65,12 @@ impl<'a> Fixture<'a> {
     /// is no result, since the same signal may have ended the engine.
     pub(crate) fn play(&self, factory: &PlayerFactory<'_>) -> Result<Record, Error> {
         let game_loop = self.conditions.variant.game_loop();
-        let is_timed = self.engines.iter().any(|entrant| entrant.limits.is_timed());
-        if !is_timed && self.engines.iter().all(|entrant| entrant.external().is_none()) {
+        let is_timed = self.engines.iter().any(|engine| engine.limits.is_timed());
+        if !is_timed && self.engines.iter().all(|engine| engine.external().is_none()) {
             return game_loop.play(self, factory);
         }
         // A person is not asked to play a game twice.
-        let has_human = self.engines.iter().any(|entrant| entrant.is_human());
+        let has_human = self.engines.iter().any(|engine| engine.is_human());
         factory.measure_cpu(self.measures.timing);
         let mut retries = 0;
         loop {
@@ -98,19 +98,19 @@ impl<'a> Fixture<'a> {
         }
     }
 
-    pub(super) fn entrant(&self, side: Color) -> &'a Entrant {
+    pub(super) fn engine(&self, side: Color) -> &'a EngineConfig {
         self.engines[side as usize]
     }
 
     /// Whether the record keeps each move's score, depth and time.
     pub(super) fn is_annotated(&self) -> bool {
         let by_default =
-            |entrant: &Entrant| entrant.external().is_some() || entrant.limits.is_timed();
+            |engine: &EngineConfig| engine.external().is_some() || engine.limits.is_timed();
         self.measures.annotate.unwrap_or_else(|| self.engines.into_iter().any(by_default))
     }
 
     pub(super) fn timer<'f>(&self, side: Color, factory: &PlayerFactory<'f>) -> Timer<'f> {
         let always_measure = self.measures.timing || self.is_annotated();
-        Timer::new(side, self.entrant(side), always_measure, self.measures.timing, factory.stop())
+        Timer::new(side, self.engine(side), always_measure, self.measures.timing, factory.stop())
     }
 }
