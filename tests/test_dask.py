@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -27,13 +28,18 @@ engine = [{ name = "new", particles = 4 }, { name = "old", particles = 16 }]
 
 
 @pytest.fixture
-def adapter(root, binary, tmp_path):
-    """Starts the adapter by its path in the checkout, or as the wheel's module."""
+def script(root, tmp_path):
+    """The adapter as an archive has it."""
+    return shutil.copy(root / "crates/python/kriegbench/dask.py", tmp_path / "kriegbench_dask.py")
+
+
+@pytest.fixture
+def adapter(script, binary, tmp_path):
+    """Starts the adapter as a script, or as the wheel's module."""
     (tmp_path / "t.toml").write_text(CONFIG)
     (tmp_path / "more.toml").write_text("[[engine]]\nparticles = 16\nnodes = 100\n")
     (tmp_path / "book.pgn").write_text("1. e4 e5 *\n1. d4 d5 *\n1. c4 *\n")
     (tmp_path / "gate.toml").write_text(GATE)
-    script = root / "adapters/dask/kriegbench_dask.py"
 
     def start(*arguments, from_wheel=False):
         program = ["-m", "kriegbench.dask"] if from_wheel else [script]
@@ -218,8 +224,7 @@ def test_a_lost_cluster_breaks_the_run(stuck_gate, tmp_path, lost, cause):
             part.wait()
 
 
-def test_an_unforeseen_error_is_no_failed_gate(root, tmp_path):
-    script = root / "adapters/dask/kriegbench_dask.py"
+def test_an_unforeseen_error_is_no_failed_gate(script, tmp_path):
     command = [sys.executable, script, "t.toml", "--kriegbench", "echo"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 4

@@ -313,7 +313,7 @@ def connect(stack: ExitStack, arguments: argparse.Namespace) -> Cluster:
     try:
         from distributed import Client, LocalCluster
     except ImportError as error:
-        raise Failure(f"{error}; install adapters/dask/requirements.txt", BROKE) from None
+        raise Failure(f"{error}; run `pip install distributed`", BROKE) from None
     try:
         scheduler = arguments.address
         if scheduler is None:
