@@ -72,3 +72,13 @@ fn a_config_reads_the_same_however_it_was_saved() {
     }
     assert!(!sandbox.path("results").exists());
 }
+
+#[test]
+fn a_misplaced_key_of_an_experiment_is_told_where_it_belongs() {
+    for (text, hint) in [
+        ("[[engine]]\nelo0 = 3", "unknown key `elo0`; it belongs under [sprt]"),
+        ("vary = 'nodes'", "unknown key `vary`; it belongs under [calibrate]"),
+    ] {
+        assert_has(&Sandbox::new(text).expect(2, "run t.toml").stderr, hint);
+    }
+}

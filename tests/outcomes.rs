@@ -257,8 +257,6 @@ fn reproduce_counts_the_stored_games_and_not_the_schedule() {
     let sandbox =
         Sandbox::new("seed = 1\npairs = 9\nengine = [{ kind = 'random', salt = [0, 1] }]");
     sandbox.ok("run t.toml --out r --shard 1/3");
-    let run = kriegbench_tournament::Run::open(&sandbox.path("r")).unwrap();
-    assert_eq!(run.games_to_reproduce(), 6);
     assert_has(&sandbox.ok("reproduce r"), "Reproduced 6 games");
 }
 

@@ -3,7 +3,7 @@
 
 use std::io;
 
-use kriegbench_tournament::Server;
+use kriegbench_cli::tools::Server;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for line in String::from_utf8_lossy(bytes).lines() {

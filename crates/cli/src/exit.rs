@@ -1,11 +1,14 @@
 //! Exit codes, and the messages that go with them.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{
+    ErrorKind, Write, {self},
+};
 
+use kriegbench_game::Error;
 use kriegbench_report::export::ExportError;
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::{ConfigError, Error};
+use kriegbench_tournament::ConfigError;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exit {

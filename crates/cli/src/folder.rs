@@ -4,8 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use kriegbench_report::tables;
-use kriegbench_tournament::{Error, Outputs, Run, Tables};
+use kriegbench_experiments::registry;
+use kriegbench_game::Error;
+use kriegbench_report::{Section, tables};
+use kriegbench_tournament::store::Outputs;
+use kriegbench_tournament::{Run, Tables};
 
 use crate::exit::tell;
 
@@ -26,8 +29,14 @@ pub(crate) fn update(
     changed
 }
 
-pub(crate) fn write_reports(results: &Tables, run: &Run) -> Result<(), Error> {
-    update(run.folder(), |outputs| tables::write_derived_files(results, run, outputs))
+/// Writes all that is derived from the games of `run`, whose experiment gave `tables` and `result`.
+pub(crate) fn write_reports(run: &Run, tables: &Tables, result: &dyn Section) -> Result<(), Error> {
+    let report = registry::report(run, tables, result);
+    update(run.folder(), |outputs| tables::write_derived_files(&report, outputs))?;
+    if registry::find(run.config()).is_test {
+        write_summary(run.folder(), &tables::summary(&report))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn write_summary(folder: &Path, text: &str) -> Result<(), Error> {

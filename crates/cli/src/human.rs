@@ -1,14 +1,16 @@
 //! A person at the terminal as one side of a game. All that they are told goes to standard error, so
 //! that standard output holds the finished game alone.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{
+    BufRead, Read, Write, {self},
+};
 use std::sync::{Mutex, PoisonError};
 
 use kriegbench_board::{Color, Ending, Limits};
+use kriegbench_game::{CustomPlayer, TextPlayer, TextPosition};
 use kriegbench_notation::{MoveError, kriegspiel};
 use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
 use kriegbench_report::diagram::Diagram;
-use kriegbench_tournament::{CustomPlayer, TextPlayer, TextPosition};
 
 use crate::exit::tell;
 

@@ -1,32 +1,32 @@
 //! The file of `--junit`. However a command ends, it never holds an earlier verdict.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kriegbench_report::junit;
 
 use crate::exit::{Exit, Failure};
 use crate::folder;
 
-pub(crate) struct JunitFile<'a> {
-    path: Option<&'a Path>,
+pub(crate) struct JunitFile {
+    path: Option<PathBuf>,
     command: &'static str,
     suite: String,
     has_result: bool,
 }
 
-impl<'a> JunitFile<'a> {
+impl JunitFile {
     /// Lets `judge` write its result to `path`, and writes an error there if it ends without one.
     /// The file may lie in `run_folder` even if that is not there yet.
     pub(crate) fn around(
-        path: Option<&'a Path>,
+        path: Option<&Path>,
         command: &'static str,
         config: &Path,
         run_folder: Option<&Path>,
         judge: impl FnOnce(&mut Self) -> Result<Exit, Failure>,
     ) -> Result<Exit, Failure> {
         let suite = config.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut file = Self { path, command, suite, has_result: false };
+        let mut file = Self { path: path.map(Path::to_owned), command, suite, has_result: false };
         if let Some(path) = path {
             check_path(path, run_folder)?;
             // This is what a kill leaves. Writing it also shows early that the file can be written.
@@ -54,7 +54,7 @@ impl<'a> JunitFile<'a> {
     }
 
     fn store(&self, xml: &str) -> Result<(), Failure> {
-        let Some(path) = self.path else { return Ok(()) };
+        let Some(path) = &self.path else { return Ok(()) };
         let folder = path.parent().unwrap_or(Path::new(""));
         fs::create_dir_all(folder).and_then(|()| fs::write(path, xml)).map_err(|error| {
             Failure::new(Exit::Broke, format_args!("cannot write {}: {error}", path.display()))

@@ -1,8 +1,9 @@
 //! `kriegbench`: arguments in, calls down, exit code out.
 //!
-//! It is a library only so that the Python wheel can hold the command too, and promises no item.
+//! It is a library only so that the Python wheel can hold the command too.
 
 mod commands;
+mod driver;
 mod exit;
 mod folder;
 mod human;
@@ -10,12 +11,14 @@ mod junit_file;
 mod meter;
 mod options;
 mod output;
-mod playing;
+mod play_args;
 mod signals;
-mod verdict;
+pub mod tools;
 
 use std::ffi::OsString;
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
@@ -125,8 +128,7 @@ enum Command {
 }
 
 impl Command {
-    fn execute(self, mut out: &mut dyn Write) -> Result<Exit, Failure> {
-        let out = &mut out;
+    fn execute(self, out: &mut dyn Write) -> Result<Exit, Failure> {
         match self {
             Self::Run(args) => run::execute(&args, out),
             Self::Report(args) => report::execute(&args, out),

@@ -1,16 +1,20 @@
 //! What several commands share: options, and opening a run.
 
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kriegbench_board::Color;
+use kriegbench_experiments::replay;
+use kriegbench_experiments::replay::Request;
+use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
-use kriegbench_report::{messages, tables};
-use kriegbench_tournament::experiments::replay::{self, Request};
-use kriegbench_tournament::{ConfigError, Damage, Harness, Override, Run, Tables, Variant};
+use kriegbench_report::{Report, messages, tables};
+use kriegbench_tournament::store::Damage;
+use kriegbench_tournament::{ConfigError, Harness, Override, Run};
 
 use crate::exit::{Failure, warn};
 
@@ -46,7 +50,7 @@ pub(crate) enum DocumentFormat {
     Html,
 }
 
-impl From<DocumentFormat> for kriegbench_report::DocumentFormat {
+impl From<DocumentFormat> for kriegbench_report::document::Format {
     fn from(format: DocumentFormat) -> Self {
         match format {
             DocumentFormat::Table => Self::Text,
@@ -199,11 +203,14 @@ pub(crate) fn warn_of_damage(damage: &[Damage]) {
     }
 }
 
-/// CSV has no place for warnings, so they go to standard error.
-pub(crate) fn warn_beside(format: TableFormat, results: &Tables) {
-    if matches!(format, TableFormat::Csv) {
-        for warning in messages::warnings(results) {
-            warn(warning);
-        }
+pub(crate) fn print(
+    report: &Report<'_>,
+    format: TableFormat,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    // CSV has no place for warnings.
+    if let TableFormat::Csv = format {
+        report.warnings().into_iter().for_each(warn);
     }
+    tables::write(report, format.into(), out)
 }

@@ -1,6 +1,8 @@
 //! Standard output for commands that have more to do than to print.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 /// A writer that never fails, so that a command goes on to its own end and its own exit code when
 /// the output is closed or full. It drops all that comes after an error, and keeps that error.

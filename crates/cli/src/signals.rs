@@ -1,10 +1,9 @@
 //! Ctrl-C, SIGTERM, SIGHUP and SIGCONT.
 
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use signal_hook::low_level;
 

@@ -3,7 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use kriegbench_board::Ending;
-use kriegbench_referee::{self as referee, Announcement, Any, Tries, Victim};
+use kriegbench_referee::{
+    Announcement, Any, Tries, Victim, {self as referee},
+};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 

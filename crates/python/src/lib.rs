@@ -36,7 +36,7 @@ mod _native {
     /// The seed that one side gets in the game with this seed.
     #[pyfunction]
     fn player_seed(seed: u64, side: &str) -> PyResult<u64> {
-        Ok(kriegbench_tournament::player_seed(seed, words::side(side)?))
+        Ok(kriegbench_game::seed::of_player(seed, words::side(side)?))
     }
 
     #[pymodule_init]

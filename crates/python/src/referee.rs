@@ -1,7 +1,9 @@
 //! `Referee`.
 
 use kriegbench_board::DrawRules;
-use kriegbench_referee::{self as referee, Attempt, RuleSet};
+use kriegbench_referee::{
+    Attempt, RuleSet, {self as referee},
+};
 use pyo3::prelude::*;
 
 use crate::answer::Answer;

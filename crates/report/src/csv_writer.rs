@@ -1,7 +1,9 @@
 //! CSV that is safe to open in a spreadsheet.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 /// Users' text as a cell. An apostrophe goes before what would otherwise be run as a formula.
 pub(crate) fn escape_formula(text: &str) -> Cow<'_, str> {

@@ -98,7 +98,7 @@ impl Diagram {
 }
 
 /// Blocks of lines next to each other, and a blank line under them.
-pub(crate) fn side_by_side(blocks: &[Vec<String>]) -> Vec<String> {
+pub fn side_by_side(blocks: &[Vec<String>]) -> Vec<String> {
     let height = blocks.iter().map(Vec::len).max().unwrap_or(0);
     let mut lines = vec![String::new(); height + 1];
     for block in blocks {

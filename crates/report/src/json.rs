@@ -6,28 +6,28 @@ use kriegbench_stats::Estimate;
 use serde::{Serialize, Serializer};
 
 /// Figures are rounded, so that the last bits of a platform's logarithm do not show.
-pub(crate) fn round(value: f64, decimals: i32) -> f64 {
+pub fn round(value: f64, decimals: i32) -> f64 {
     let scale = 10f64.powi(decimals);
     // Adding zero turns -0 into 0.
     (value * scale).round() / scale + 0.0
 }
 
-pub(crate) fn round_elo(elo: f64) -> f64 {
+pub fn round_elo(elo: f64) -> f64 {
     round(elo, 3)
 }
 
 /// For scores, rates, probabilities and log-likelihood ratios.
-pub(crate) fn round_ratio(ratio: f64) -> f64 {
+pub fn round_ratio(ratio: f64) -> f64 {
     round(ratio, 9)
 }
 
-pub(crate) fn milliseconds(time: Duration) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
     round(1e3 * time.as_secs_f64(), 4)
 }
 
 /// An Elo figure with its interval, for `#[serde(flatten)]`.
 #[derive(Serialize)]
-pub(crate) struct EloJson {
+pub struct EloJson {
     elo: Option<f64>,
     elo_low: Option<f64>,
     elo_high: Option<f64>,
@@ -42,9 +42,9 @@ impl From<Estimate> for EloJson {
 }
 
 /// An array whose items are made from `items` one at a time, as it is written.
-pub(crate) struct LazyArray<'a, T, J> {
-    pub(crate) items: &'a [T],
-    pub(crate) convert: fn(&'a T) -> J,
+pub struct LazyArray<'a, T, J> {
+    pub items: &'a [T],
+    pub convert: fn(&'a T) -> J,
 }
 
 impl<T, J: Serialize> Serialize for LazyArray<'_, T, J> {
@@ -56,14 +56,14 @@ impl<T, J: Serialize> Serialize for LazyArray<'_, T, J> {
 /// serde_json refuses only a map whose keys cannot be strings.
 const ALWAYS_VALID: &str = "the keys of this crate's JSON are strings";
 
-pub(crate) fn to_pretty(value: &impl Serialize) -> String {
+pub fn to_pretty(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect(ALWAYS_VALID)
 }
 
-pub(crate) fn to_compact(value: &impl Serialize) -> String {
+pub fn to_compact(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect(ALWAYS_VALID)
 }
 
-pub(crate) fn to_value(value: &impl Serialize) -> serde_json::Value {
+pub fn to_value(value: &impl Serialize) -> serde_json::Value {
     serde_json::to_value(value).expect(ALWAYS_VALID)
 }

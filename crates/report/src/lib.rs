@@ -1,27 +1,22 @@
-//! Tables and games as text, Markdown, CSV, JSON, JUnit, PGN and HTML. Nothing here plays or
-//! computes a statistic.
+//! Documents, standings, exports and the viewer, as text, Markdown, CSV, JSON, JUnit, PGN and HTML.
+//! Nothing here plays, computes a statistic or knows an experiment.
 
 mod csv_writer;
 pub mod diagram;
-mod document;
-mod experiments;
-pub mod explanation;
+pub mod document;
 pub mod export;
-pub mod fastchess;
 pub mod game;
-pub mod history;
 pub mod html;
-pub mod import;
-mod json;
+pub mod json;
 pub mod junit;
 pub mod messages;
-mod numbers;
+pub mod numbers;
 pub mod pgn;
-mod row;
+mod report;
+pub mod row;
+mod section;
 pub mod statistics;
-pub mod suite;
 pub mod tables;
 
-pub use document::Format as DocumentFormat;
-pub use experiments::{audit, guard};
-pub use experiments::{calibration, gate};
+pub use self::report::{Report, Stored};
+pub use self::section::{DerivedFile, Section};

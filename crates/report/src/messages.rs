@@ -1,23 +1,20 @@
 //! Sentences about a run: its plan, its progress, and what to beware of.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use kriegbench_board::Color;
-use kriegbench_tournament::{
-    Beliefs, Config, Damage, Finding, Harness, Merged, Missing, Preview, Progress, ReplayBlocker,
-    Reproduction, Reuse, Tables, Warning,
-};
+use kriegbench_tournament::analysis::{Beliefs, ReplayBlocker, Warning};
+use kriegbench_tournament::runner::{Preview, Progress, Reuse};
+use kriegbench_tournament::store::{Damage, Merged, Missing};
+use kriegbench_tournament::{Config, Harness, config};
 use serde::Serialize;
 
-use crate::document::{self, Block, Table};
-use crate::game::shell_quote;
-use crate::json;
+use crate::document::{Block, Table};
 use crate::numbers::{count, count_of, percent};
-use crate::tables::text;
+use crate::{document, json};
 
-pub(crate) const MORE_VARIETY: &str =
+pub const MORE_VARIETY: &str =
     "Give the run more openings, by a larger `book` or by `random_plies`";
 
 /// The most ranges of missing pairs that a merge lists.
@@ -68,14 +65,7 @@ pub fn warning(warning: &Warning) -> String {
             count_of(*lines, "damaged line")
         ),
         Warning::Other(text) => text.clone(),
-        _ => format!("{warning:?}"),
     }
-}
-
-/// Every warning of `tables` in words.
-pub fn warnings(tables: &Tables) -> Vec<String> {
-    let of_ratings = text::shown_variants(tables).into_iter().flat_map(|variant| &variant.warnings);
-    tables.warnings.iter().chain(of_ratings).map(warning).collect()
 }
 
 /// Where a journal is damaged.
@@ -91,7 +81,7 @@ pub fn damage(damage: &Damage) -> String {
 pub fn headline(config: &Config) -> String {
     let variants: Vec<&str> =
         config.conditions().iter().map(|conditions| conditions.variant.name()).collect();
-    let schedule = if config.command() == "run" {
+    let schedule = if config.experiment.is_tournament() {
         let games = count_of(config.games(), "game");
         let engines = config.engines().len();
         format!("{games} of {} between {engines} engines", variants.join(" and "))
@@ -121,7 +111,7 @@ pub fn plan(config: &Config, progress: &Progress) -> String {
     let state = format!(
         "{} already stored, {}{} to play.",
         count_of(progress.stored, "game"),
-        if config.command() == "run" { "" } else { "up to " },
+        if config.experiment.is_tournament() { "" } else { "up to " },
         count(progress.total - progress.stored),
     );
     document::to_text(&[
@@ -137,7 +127,7 @@ fn engines_table(config: &Config) -> Table<'_> {
     let titles = ["Engine", "Settings", "Plays"];
     let table = Table::new(&titles, &[], config.engines(), |engine, row| {
         row.push(&engine.name);
-        row.push(&engine.spec());
+        row.push(&config::spec::write(engine));
         let variants: Vec<&str> =
             engine.variants.iter().flatten().map(|variant| variant.name()).collect();
         if variants.is_empty() {
@@ -150,7 +140,7 @@ fn engines_table(config: &Config) -> Table<'_> {
 }
 
 fn variants_table(config: &Config) -> Table<'_> {
-    let is_fixed = config.command() == "run";
+    let is_fixed = config.experiment.is_tournament();
     let titles = if is_fixed { ["Pairs a pairing", "Games"] } else { ["Most pairs", "Most games"] };
     Table::new(&["Variant"], &titles, config.conditions(), |conditions, row| {
         row.push_display(conditions.variant);
@@ -160,13 +150,19 @@ fn variants_table(config: &Config) -> Table<'_> {
     })
 }
 
-/// The same as [`plan`], as JSON. Only `with_env` does it have the values of `env`.
-pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness, with_env: bool) -> String {
+/// The same as [`plan`], as JSON, with the `toml` of the config. Only `with_env` does it have the values of `env`.
+pub fn plan_json(
+    preview: &Preview,
+    toml: String,
+    folder: &Path,
+    harness: &Harness,
+    with_env: bool,
+) -> String {
     let Preview { config, progress, missing, .. } = preview;
     let engines = config
         .engines()
         .iter()
-        .map(|engine| EngineJson { engine: &engine.name, spec: engine.spec() });
+        .map(|engine| EngineJson { engine: &engine.name, spec: config::spec::write(engine) });
     json::to_pretty(&PlanJson {
         name: config.name(),
         seed: config.seed().to_string(),
@@ -177,7 +173,7 @@ pub fn plan_json(preview: &Preview, folder: &Path, harness: &Harness, with_env: 
         engine_revision: harness.engine_revision,
         folder: folder.to_string_lossy(),
         book: config.book().map(Path::to_string_lossy),
-        config: config.to_toml(),
+        config: toml,
         env: with_env.then(|| config.secrets()),
         engines: engines.collect(),
         warnings: preview.warnings.iter().map(warning).collect(),
@@ -260,127 +256,10 @@ pub fn games_played(played: u64, reused: u64, seconds: f64) -> String {
     format!("Played {} in {seconds:.1} s and reused {}.", count_of(played, "game"), count(reused))
 }
 
-/// One line for a check that passed, and the reason under one that failed.
-pub fn finding(finding: &Finding) -> String {
-    match &finding.failure {
-        None => format!("ok    {}", finding.expectation),
-        Some(failure) => {
-            format!("FAIL  {}\n      {}", finding.expectation, failure.replace('\n', "\n      "))
-        }
-    }
-}
-
 /// The leader of each variant so far.
 pub fn running_score(progress: &Progress) -> String {
     let leaders = progress.leaders().map(|leader| {
         format!("{}: {} {}", leader.variant, leader.engine, percent(leader.results.share()))
     });
     leaders.collect::<Vec<_>>().join(", ")
-}
-
-/// The verdict on games that `made_by` stored and `checked_by` has gone through.
-pub fn reproduction(
-    reproduction: &Reproduction,
-    made_by: &Harness,
-    checked_by: &Harness,
-) -> String {
-    let mut lines = Vec::new();
-    // The engines of a grid have one program, and so one reason.
-    let mut changed = BTreeMap::<_, BTreeSet<String>>::new();
-    let mut unstarted = changed.clone();
-    for blocker in &reproduction.blockers {
-        match blocker {
-            ReplayBlocker::Changed(engine, change) => {
-                changed.entry(change).or_default().insert(engine.clone());
-            }
-            ReplayBlocker::Program(engine, reason) => {
-                unstarted.entry(reason).or_default().insert(engine.clone());
-            }
-            _ => lines.push(why_not_replayed(blocker, made_by, checked_by)),
-        }
-    }
-    for (what, groups) in [("Did not start", &unstarted), ("Did not play", &changed)] {
-        for (reason, engines) in groups {
-            lines.push(format!("{what} {}: {reason}.", some_engines(engines)));
-        }
-    }
-    if !reproduction.assignments.is_empty() {
-        let flags =
-            reproduction.assignments.iter().map(|set| format!("--set {}", shell_quote(set)));
-        lines.push(format!(
-            "To play what is there now, or another copy, give its config with --config, or add:\n  {}",
-            flags.collect::<Vec<_>>().join(" ")
-        ));
-    }
-    for (command, engines) in &reproduction.programs {
-        lines.push(format!("Ran {command} for {}.", some_engines(engines)));
-    }
-    let Reproduction { replayed, checked, differing, .. } = *reproduction;
-    let replayed_games = count_of(replayed, "game");
-    let checked_games = count_of(checked, "game");
-    if replayed + checked == 0 {
-        lines.push("The run has no games to reproduce.".to_owned());
-    } else if differing == 0 {
-        if replayed > 0 {
-            lines.push(format!(
-                "Reproduced {replayed_games}: every attempt and answer is the same."
-            ));
-        }
-        if checked > 0 {
-            lines.push(format!(
-                "Checked {checked_games} against the referee instead: \
-                 every stored move and answer follows the rules."
-            ));
-        }
-    } else if checked == 0 {
-        lines.push(format!(
-            "Played {replayed_games} again, of which {} came out differently.",
-            count(differing)
-        ));
-    } else {
-        lines.push(format!(
-            "Played {replayed_games} again and checked {checked_games} against the referee: \
-             {} failed.",
-            count(differing)
-        ));
-    }
-    lines.join("\n")
-}
-
-fn some_engines(names: &BTreeSet<String>) -> String {
-    let first = names.first().map_or("", String::as_str);
-    match names.len() {
-        1 => format!("the engine {first:?}"),
-        count => format!("the engine {first:?} and {} more", count - 1),
-    }
-}
-
-fn why_not_replayed(blocker: &ReplayBlocker, made_by: &Harness, checked_by: &Harness) -> String {
-    match blocker {
-        ReplayBlocker::Revision => format!(
-            "The run was made by {made_by}.\n\
-             This build lacks that revision: its newest is {}.{}",
-            checked_by.engine_revision,
-            if made_by.commit.is_some() { " Build that commit to play them again." } else { "" }
-        ),
-        ReplayBlocker::Clock(engine) => format!(
-            "The engine {engine:?} played on a clock. \
-             Its moves depend on timing, so its games cannot be played again."
-        ),
-        ReplayBlocker::Guest(engine) => format!(
-            "{engine:?} was played by a person or by another program's own player, \
-             so its games cannot be played again."
-        ),
-        ReplayBlocker::Imported => String::from(
-            "An imported game is played again only if `import --engine NAME=SPEC` has named the \
-             engine behind one of its players.",
-        ),
-        ReplayBlocker::NoSeed => String::from(
-            "An imported game with no tag Seed came out differently, which may be by chance alone.",
-        ),
-        ReplayBlocker::Accident => String::from(
-            "A game that ended in a crash, a stall or a loss on time cannot be played again.",
-        ),
-        _ => "The journal is damaged and games are missing. `run` plays them again.".to_owned(),
-    }
 }

@@ -1,10 +1,10 @@
 //! Games as strict PGN.
 
 use kriegbench_board::{Color, Ending};
+use kriegbench_game::{Conditions, Game, Step};
 use kriegbench_notation::kriegspiel;
 use kriegbench_notation::pgn::Writer;
 use kriegbench_referee::Answer;
-use kriegbench_tournament::{Conditions, Game, Step};
 
 use crate::game::{first_move_number, push_annotation};
 
@@ -14,7 +14,6 @@ const STEP_BYTES: usize = 24;
 
 /// How to write games.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Style {
     /// The tag `Event`.
     pub event: Option<String>,
@@ -83,7 +82,7 @@ fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, sty
     }
 }
 
-pub(crate) fn termination(ending: Ending) -> &'static str {
+pub fn termination(ending: Ending) -> &'static str {
     match ending {
         Ending::Adjudication | Ending::MaxPlies => "adjudication",
         Ending::Time => "time forfeit",

@@ -5,18 +5,18 @@ use std::fmt::{Display, Write};
 /// The cells of a row. Their buffers outlive [`Row::clear`], so that a table of a million rows is
 /// written without an allocation for each cell.
 #[derive(Default)]
-pub(crate) struct Row {
+pub struct Row {
     buffers: Vec<String>,
     len: usize,
 }
 
 impl Row {
-    pub(crate) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.len = 0;
     }
 
     /// Adds an empty cell, for the caller to write into.
-    pub(crate) fn new_cell(&mut self) -> &mut String {
+    pub fn new_cell(&mut self) -> &mut String {
         if self.len == self.buffers.len() {
             self.buffers.push(String::new());
         }
@@ -26,16 +26,16 @@ impl Row {
         cell
     }
 
-    pub(crate) fn push(&mut self, text: &str) {
+    pub fn push(&mut self, text: &str) {
         self.new_cell().push_str(text);
     }
 
-    pub(crate) fn push_display(&mut self, value: impl Display) {
+    pub fn push_display(&mut self, value: impl Display) {
         // Writing to a string cannot fail.
         let _ = write!(self.new_cell(), "{value}");
     }
 
-    pub(crate) fn cells(&self) -> &[String] {
+    pub fn cells(&self) -> &[String] {
         &self.buffers[..self.len]
     }
 }

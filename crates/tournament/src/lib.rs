@@ -1,6 +1,6 @@
 //! Tournaments, from the config to the standings.
 //!
-//! Data flows one way: [`Config`] → schedule → [`ScheduledGame`] → [`Record`] → journal → [`Tables`].
+//! Data flows one way: [`Config`] → schedule → game → journal → [`Tables`].
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -20,42 +20,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The layers, from the bottom. Each uses only those before it, which `tests/layers.rs` checks.
-mod error;
+pub mod analysis;
+pub mod config;
+pub mod runner;
+pub mod store;
 
-mod game;
+pub use kriegbench_game::{CustomPlayer, Error, TextPlayer, TextPosition};
 
-mod config;
-
-mod store;
-
-mod analysis;
-
-mod runner;
-
-pub mod experiments;
-
-mod tools;
-
-mod compat;
-
-pub use analysis::{Beliefs, Pairing, ReplayBlocker, Results, Standing, VariantTables, Warning};
-pub use analysis::{RateOptions, ReplayedGame};
-pub use compat::rate;
-pub use compat::rate_with;
-pub use config::{Config, Override};
-pub use error::{ConfigError, Error};
-pub use experiments::Tables;
-pub use experiments::calibration::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
-pub use experiments::fastchess::{Match, PgnOut, Scoreboard};
-pub use experiments::gate::Gate;
-pub use experiments::reproduce::{Difference, Reproduction};
-pub use game::seed::of_player as player_seed;
-pub use game::{
-    Conditions, CustomPlayer, EngineConfig, Game, Note, Opening, Record, ScheduledGame, Step,
-    Tally, TextPlayer, TextPosition, TurnTimes, Variant,
-};
-pub use runner::{Leader, Observer, Preview, Progress, Reuse, Tournament};
-pub use store::{Damage, Harness, Merged, Missing, Outputs, Run, merge};
-pub use tools::{ConsoleNotice, check_engine_under};
-pub use tools::{Converter, Finding, RefereeConsole, Server, check_engine};
+pub use self::analysis::Tables;
+pub use self::config::{Config, ConfigError, Override};
+pub use self::runner::Tournament;
+pub use self::store::{Harness, Run};

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_tournament::{
-    Config, ConfigError, EngineConfig, Harness, Override, Run, Tournament, Variant, Warning,
-};
+use kriegbench_game::Variant;
+use kriegbench_tournament::analysis::Warning;
+use kriegbench_tournament::config::{spec, text};
+use kriegbench_tournament::{Config, ConfigError, Harness, Override, Run, Tournament};
 
 static GO: AtomicBool = AtomicBool::new(false);
 
@@ -44,10 +45,10 @@ fn lists_multiply_into_named_grids() {
         ["p16-fee0", "p16-fee50", "p256-fee0", "p256-fee50", "deep-n10", "general-p3"]
     );
     assert_eq!(
-        config.engines()[1].spec(),
+        spec::write(&config.engines()[1]),
         "particles=16,probe_fee=50,nodes=2000,engine_revision=2"
     );
-    assert!(config.engines()[5].spec().starts_with("particles=3,"));
+    assert!(spec::write(&config.engines()[5]).starts_with("particles=3,"));
 }
 
 #[test]
@@ -75,7 +76,7 @@ fn overrides_reach_any_key_and_rename_nothing() {
     let config = parse(TWO, &sets).unwrap();
     assert_eq!((config.seed(), config.conditions()[0].referee.name), (u64::MAX, "wild16"));
     assert_eq!(
-        (names(&config), &config.engines()[0].spec()[..12]),
+        (names(&config), &spec::write(&config.engines()[0])[..12]),
         (vec!["cadet", "random"], "particles=7,")
     );
     assert_eq!(config.conditions()[0].variant, Variant::Orthodox);
@@ -92,7 +93,7 @@ fn a_stored_config_and_a_spec_read_back_the_same() {
     let run = store_without_games(folder.path(), &config);
     assert_eq!(run.config(), &config);
     for engine in config.engines() {
-        let mut again = EngineConfig::from_spec("--white", &engine.spec()).unwrap();
+        let mut again = spec::read("--white", &spec::write(engine)).unwrap();
         again.name.clone_from(&engine.name);
         again.variants.clone_from(&engine.variants);
         assert_eq!(&again, engine);
@@ -113,8 +114,8 @@ fn a_lone_revision_renames_no_engine() {
     ]";
     let config = parse(text, &[]).unwrap();
     assert_eq!(names(&config), ["cadet", "p8-rev1", "random"]);
-    assert!(config.engines()[0].to_toml().ends_with("engine_revision = 1\n"));
-    assert_eq!(config.engines()[2].spec(), "kind=random");
+    assert!(text::of_engine(&config.engines()[0]).ends_with("engine_revision = 1\n"));
+    assert_eq!(spec::write(&config.engines()[2]), "kind=random");
 }
 
 #[test]
@@ -167,8 +168,6 @@ fn errors_name_the_place_and_the_cause() {
         ("[openings]\norder = 'shuffle'", "needs a `book`"),
         ("[[engine]]\nengine_revision = 99", "has no engine revision 99; its newest is"),
         ("[[engine]]\ncommand = 'x'\nengine_revision = 1", "is for the built-in engine"),
-        ("[[engine]]\nelo0 = 3", "unknown key `elo0`; it belongs under [sprt]"),
-        ("vary = 'nodes'", "unknown key `vary`; it belongs under [calibrate]"),
         ("seed = -1", "`seed` must be a whole number from 0"),
         ("anchor = 'randon'", "did you mean `random`?"),
         ("variants = ['orthodox', 'orthodox']", "listed twice"),
@@ -192,4 +191,11 @@ fn errors_name_the_place_and_the_cause() {
         let error = parse(TWO, &[set]).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn a_library_passes_over_an_experiments_table_but_not_over_a_misspelling() {
+    assert!(parse(&format!("{TWO}[sprt]\nelo0 = -5"), &[]).is_ok());
+    let error = parse(&format!("{TWO}[rule]\nmax_plies = 5"), &[]).unwrap_err();
+    assert!(error.to_string().contains("did you mean `rules`?"), "{error}");
 }

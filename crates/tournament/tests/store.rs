@@ -3,7 +3,8 @@
 use std::sync::atomic::AtomicBool;
 use std::thread;
 
-use kriegbench_tournament::{Config, Game, Harness, Run, Tournament};
+use kriegbench_game::Game;
+use kriegbench_tournament::{Config, Harness, Run, Tournament};
 
 #[test]
 fn threads_can_read_one_run_at_once() {

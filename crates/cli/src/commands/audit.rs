@@ -1,15 +1,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
+use kriegbench_experiments::audit::{Audit, request};
 use kriegbench_referee::RuleSet;
-use kriegbench_report::messages;
-use kriegbench_tournament::experiments::audit::{self, Audit};
-use kriegbench_tournament::{Config, ConfigError, Override, Tables, Tournament};
+use kriegbench_tournament::{Config, ConfigError, Override};
 
-use crate::exit::{Exit, Failure, tell};
-use crate::junit_file::JunitFile;
-use crate::{options, playing, signals};
+use crate::exit::{Exit, Failure};
+use crate::play_args::{PlayArgs, VerdictArgs};
+use crate::{driver, options};
 
 /// Find the fixed lines of Kriegspiel that beat an engine, as a person would
 ///
@@ -41,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
-    options: playing::Options,
+    play: PlayArgs,
 }
 
 impl Args {
@@ -58,7 +56,7 @@ impl Args {
     }
 
     fn config(&self) -> Result<Config, ConfigError> {
-        let mut overrides = self.options.overrides_with_pairs_as("audit.games")?;
+        let mut overrides = self.play.overrides_with_pairs_as("audit.games")?;
         for (flag, key, value) in [
             ("--rules", "rules.referee", self.rules.map(|rules| rules.name)),
             ("--max-gain", "audit.max_gain", self.max_gain.as_deref()),
@@ -67,48 +65,14 @@ impl Args {
             overrides.extend(value.map(|value| Override::new(flag, key, value)));
         }
         let (file, engine) = self.file_and_engine();
-        audit::config(file, engine, self.finisher.as_deref(), &overrides)
+        request::config(file, engine, self.finisher.as_deref(), &overrides)
     }
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let given = &args.options;
-    let junit = if given.dry_run { None } else { args.junit.as_deref() };
-    let suite = args.file_and_engine().0.unwrap_or(Path::new("audit"));
-    JunitFile::around(junit, "audit", suite, given.out.as_deref(), |junit| {
-        let stop = signals::stop_flag()?;
-        let config = args.config()?;
-        if given.dry_run {
-            return given.preview(&given.next_folder(&config), config, &stop, out);
-        }
-        let folder = given.create_folder(&config)?;
-        audit::check_same_search(&folder, &config)?;
-        let opened = given.open(&folder, config, &stop);
-        let mut tournament = opened.inspect_err(|_| given.remove_unused(&folder))?;
-        let results = play(&mut tournament, given, &stop).inspect_err(|failure| {
-            if failure.exit() == Exit::Interrupted {
-                tell(format_args!("Interrupted. To resume, add --out {}", folder.display()));
-            }
-        })?;
-        let Some(found) = results.result::<Audit>() else {
-            return Err(Failure::new(Exit::BadInput, "the run is not an audit"));
-        };
-        let warnings = messages::warnings(&results);
-        junit.write(&kriegbench_report::audit::junit(found, tournament.run(), &warnings))?;
-        given.print(&results, tournament.run(), found.verdict().into(), out)
-    })
-}
-
-/// Plays what the audit of `tournament` still lacks, and writes its files.
-pub(crate) fn play(
-    tournament: &mut Tournament,
-    given: &playing::Options,
-    stop: &AtomicBool,
-) -> Result<Tables, Failure> {
-    let threads = given.threads.count();
-    playing::play(tournament, |tournament, meter| {
-        audit::play(tournament, threads, stop, |progress| {
-            meter.show_phase(progress.phase, progress.share);
-        })
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let path = args.file_and_engine().0.unwrap_or(Path::new("audit"));
+    let verdict = VerdictArgs { junit: args.junit.clone(), on_undecided: None };
+    driver::drive::<Audit>(path, &args.play, &verdict, out, |driver| {
+        driver.run::<Audit>(args.config()?)
     })
 }

@@ -1,16 +1,15 @@
 use std::io::Write;
-use std::sync::atomic::Ordering;
 
-use indicatif::HumanCount;
-use kriegbench_report::calibration;
-use kriegbench_tournament::experiments::calibration::AuditPlan;
-use kriegbench_tournament::{Config, LevelStatus, experiments};
+use kriegbench_experiments::audit::Audit;
+use kriegbench_experiments::calibrate::{AuditPlan, Calibration};
+use kriegbench_experiments::{Experiment, load};
+use kriegbench_tournament::{Config, config};
 
-use crate::commands::audit;
-use crate::exit::{Exit, Failure, tell};
+use crate::driver;
+use crate::driver::{Driver, Played};
+use crate::exit::{Exit, Failure};
 use crate::folder::write_reports;
-use crate::playing;
-use crate::signals;
+use crate::play_args::{ConfigFile, PlayArgs, VerdictArgs};
 
 /// Find the settings that hit target ratings, and write them to levels.toml
 ///
@@ -21,64 +20,41 @@ use crate::signals;
 #[command(after_help = "Example: kriegbench calibrate configs/calibrate.toml")]
 pub(crate) struct Args {
     #[command(flatten)]
-    config: playing::ConfigFile,
+    config: ConfigFile,
     #[command(flatten)]
-    options: playing::Options,
+    play: PlayArgs,
     /// Then audit each confirmed level, and compare their order against a raider with their ratings
     #[arg(long)]
     audit: bool,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let given = &args.options;
-    let overrides = given.overrides()?;
-    let (config, audit_plan) = if args.audit {
-        AuditPlan::load(&args.config.path, &overrides).map(|(config, plan)| (config, Some(plan)))?
-    } else {
-        (Config::load_calibration(&args.config.path, &overrides)?, None)
-    };
-    let folder = given.folder(&config);
-    let stop = signals::stop_flag()?;
-    if given.dry_run {
-        return given.preview(&folder, config, &stop, out);
-    }
-    let mut tournament = given.open(&folder, config, &stop)?;
-    let mut results = playing::play(&mut tournament, |tournament, meter| {
-        experiments::calibration::play(
-            tournament,
-            given.threads.count(),
-            &stop,
-            |games, standing| {
-                let levels = calibration::progress(standing);
-                meter.show_open_ended(format!("{} games: {levels}", HumanCount(games)));
-            },
-        )
-    })?;
-    if stop.load(Ordering::Relaxed) {
-        tell("Interrupted. The same command resumes the calibration.");
-        return Ok(Exit::Interrupted);
-    }
-    if let (Some(plan), Some(found)) = (&audit_plan, &results.calibration) {
-        let run = tournament.run();
-        for (folder, config) in plan.configs(run, found, &stop)? {
-            experiments::audit::check_same_search(&folder, &config)?;
-            audit::play(&mut given.open(&folder, config, &stop)?, given, &stop)?;
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let path = &args.config.path;
+    driver::drive::<Calibration>(path, &args.play, &VerdictArgs::default(), out, |driver| {
+        let (file, overrides) = (config::read_file(path)?, args.play.overrides()?);
+        let config = load::resolve::<Calibration>(file.clone(), path, &overrides)?;
+        if args.audit {
+            let audits = AuditPlan::new(&load::assemble(file, path, &overrides)?, &config)?;
+            if !args.play.dry_run {
+                return calibrate_and_audit(driver, config, &audits);
+            }
         }
-        results = run.tables()?;
-        write_reports(&results, run)?;
+        driver.run::<Calibration>(config)
+    })
+}
+
+fn calibrate_and_audit(
+    driver: &mut Driver<'_>,
+    config: Config,
+    audits: &AuditPlan,
+) -> Result<Exit, Failure> {
+    let Played { tournament, result, .. } = driver.play::<Calibration>(config)?;
+    let run = tournament.run();
+    for (folder, config) in audits.configs(run, &result, &driver.stop)? {
+        driver.play_in::<Audit>(&folder, config)?;
     }
-    tell(format_args!("The levels are in {}", folder.join("levels.toml").display()));
-    let levels = results.calibration.as_ref().map_or(&[][..], |found| &found.levels);
-    let has = |status| levels.iter().any(|level| level.status == status);
-    let exit = if has(LevelStatus::OutOfReach) {
-        Exit::Failed
-    } else if has(LevelStatus::Undecided) {
-        Exit::Undecided
-    } else if has(LevelStatus::Duplicate) {
-        // Only now is it final: a search that goes on may yet set the levels apart.
-        Exit::Failed
-    } else {
-        Exit::Done
-    };
-    given.print(&results, tournament.run(), exit, out)
+    // The calibration reads its audits from their folders.
+    let (tables, result) = Calibration::read(run)?;
+    write_reports(run, &tables, &result)?;
+    driver.conclude(run, &tables, &result)
 }

@@ -1,13 +1,12 @@
 use std::io::Write;
 use std::time::Duration;
 
+use kriegbench_game::Variant;
 use kriegbench_referee::RuleSet;
-use kriegbench_report::messages;
-use kriegbench_tournament::{Variant, check_engine_under};
 
 use crate::exit::{Exit, Failure};
-use crate::options;
-use crate::signals;
+use crate::tools::{Finding, check_engine_under};
+use crate::{options, signals};
 
 /// Test an external engine against the protocol, and say what it gets wrong
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub(crate) struct Args {
     command: Vec<String>,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let stop = signals::stop_flag()?;
     let timeout = Duration::from_millis(args.timeout_ms.into());
     let mut checks = 0;
@@ -44,8 +43,18 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         checks += 1;
         failures += u32::from(finding.failure.is_some());
         // `out` keeps a failure to write for the end.
-        let _ = writeln!(out, "{}", messages::finding(&finding)).and_then(|()| out.flush());
+        let _ = writeln!(out, "{}", describe(&finding)).and_then(|()| out.flush());
     })?;
     writeln!(out, "{} of {checks} checks passed.", checks - failures)?;
     Ok(if failures == 0 { Exit::Done } else { Exit::Failed })
+}
+
+/// One line for a check that passed, and the reason under one that failed.
+fn describe(finding: &Finding) -> String {
+    match &finding.failure {
+        None => format!("ok    {}", finding.expectation),
+        Some(failure) => {
+            format!("FAIL  {}\n      {}", finding.expectation, failure.replace('\n', "\n      "))
+        }
+    }
 }

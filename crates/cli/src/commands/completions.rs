@@ -14,7 +14,7 @@ pub(crate) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     // Into memory first, since the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "kriegbench", &mut script);

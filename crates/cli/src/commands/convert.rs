@@ -2,12 +2,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::Target;
-use kriegbench_tournament::{Converter, Variant};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options;
+use crate::tools::Converter;
 
 /// Change the notation of games
 ///
@@ -47,7 +48,7 @@ fn targets(left_out: &[&str]) -> impl TypedValueParser<Value = Target> + use<> {
     })
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let from = if let Some(Target::Moves(notation)) = args.from { Some(notation) } else { None };
     let mut exit = Exit::Done;
     let encoding = args.encoding.as_deref();

@@ -1,8 +1,7 @@
 use std::io;
 
-use kriegbench_tournament::Server;
-
 use crate::exit::{Exit, Failure};
+use crate::tools::Server;
 
 /// Be an engine on standard input and output: UCI, and Kriegspiel over UCI
 ///

@@ -1,12 +1,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_report::explanation;
-use kriegbench_tournament::Variant;
-use kriegbench_tournament::experiments::explain;
+use kriegbench_experiments::explain::engines::explain_named;
+use kriegbench_experiments::explain::report;
+use kriegbench_game::Variant;
 
 use crate::exit::{Exit, Failure};
-use crate::options::{self, DocumentFormat};
+use crate::options;
+use crate::options::DocumentFormat;
 
 /// Say how the play of two engines differs, by the true boards of a stored run
 ///
@@ -34,14 +35,9 @@ pub(crate) struct Args {
     format: DocumentFormat,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let run = options::open_run(&args.dir)?;
     let names = [args.engine.as_deref(), args.against.as_deref()];
-    explanation::write(
-        &explain::explain(&run, names, args.variant)?,
-        &run,
-        args.format.into(),
-        out,
-    )?;
+    report::write(&explain_named(&run, names, args.variant)?, &run, args.format.into(), out)?;
     Ok(Exit::Done)
 }

@@ -5,8 +5,8 @@ use kriegbench_notation::Notation;
 use kriegbench_report::{export, pgn};
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{self, Engines, View};
-use crate::signals;
+use crate::options::{Engines, View};
+use crate::{options, signals};
 
 /// Write a run's games, attempts, announcements or beliefs as CSV, or its games as PGN
 ///
@@ -53,7 +53,7 @@ enum What {
     Pgn,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let run = match args.what {
         What::Beliefs => args.engines.open_run(&args.dir)?,
         _ => options::open_run(&args.dir)?,

@@ -1,10 +1,14 @@
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use kriegbench_report::{fastchess, messages, tables};
-use kriegbench_tournament::Match;
-use kriegbench_tournament::experiments::fastchess::{End, Event, Played, folder_of, open, play};
+use kriegbench_experiments::run::PlainTournament;
+use kriegbench_fastchess::{End, Event, Match, Played, folder_of, open, play, report};
+use kriegbench_report::{Report, messages, tables};
+use kriegbench_tournament::analysis::warnings_before_play;
 
+use crate::driver::tell_of_stored_games;
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::folder::write_reports;
 use crate::{options, signals};
@@ -58,7 +62,7 @@ pub(crate) fn rewrite(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let mut given = Match::from_flags(&args.flags)?;
     for warning in &given.warnings {
         warn(warning);
@@ -66,31 +70,34 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let folder = folder_of(&given);
     let stop = signals::stop_flag()?;
     let mut tournament = open(&mut given, &folder, &options::harness(), &stop)?;
-    options::warn_of_damage(tournament.run().damage());
-    for warning in tournament.warnings().into_iter().filter_map(|warning| given.warning(warning)) {
+    tell_of_stored_games(&tournament);
+    for warning in warnings_before_play(&tournament.run().manifest)
+        .into_iter()
+        .filter_map(|warning| given.warning(warning))
+    {
         warn(messages::warning(&warning));
     }
     tell(format_args!("The run is in {}", folder.display()));
 
-    let render = |played: &Played<'_>| fastchess::pgn(&given, played);
+    let render = |played: &Played<'_>| report::pgn(&given, played);
     let result = play(&given, &mut tournament, &stop, &render, &mut |event| {
         // `out` keeps a failure to write for the end, since the run and the PGN are still wanted.
         let _ = print(&given, &event, out);
     })?;
-    write_reports(&result.tables, tournament.run())?;
+    write_reports(tournament.run(), &result.tables, &PlainTournament::default())?;
     if given.config.engines().len() > 2 {
-        tables::write(&result.tables, None, tables::Format::Text, &mut *out)?;
+        tables::write(&Report::of_tables(&result.tables), tables::Format::Text, &mut *out)?;
     } else {
-        for warning in messages::warnings(&result.tables) {
+        for warning in Report::of_tables(&result.tables).warnings() {
             warn(warning);
         }
     }
     match result.end {
         End::Finished => {
-            if let Some(repeats) = fastchess::repeats_in_test(&result.board) {
+            if let Some(repeats) = report::repeats_in_test(&result.board) {
                 writeln!(out, "{repeats}")?;
             }
-            if let Some(verdict) = fastchess::verdict(&result.board) {
+            if let Some(verdict) = report::verdict(&result.board) {
                 let line = if given.output.is_cutechess { "Tournament finished" } else { &verdict };
                 writeln!(out, "{line}")?;
             }
@@ -110,20 +117,20 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     }
 }
 
-fn print(given: &Match, event: &Event<'_>, out: &mut impl Write) -> io::Result<()> {
+fn print(given: &Match, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
     let line = match *event {
-        Event::Started { number, names } => fastchess::started(number, given.games, names),
-        Event::Finished { number, game } => fastchess::finished(number, game),
+        Event::Started { number, names } => report::started(number, given.games, names),
+        Event::Finished { number, game } => report::finished(number, game),
         Event::Warning(warning) => warning.to_owned(),
-        Event::Score(board) if given.output.is_cutechess => fastchess::cutechess_score(board),
-        Event::Score(board) => fastchess::score(given, board),
-        Event::Standings(standings) => fastchess::standings(given, standings),
-        Event::Meeting(names, results) => fastchess::cutechess_meeting(names, results),
+        Event::Score(board) if given.output.is_cutechess => report::cutechess_score(board),
+        Event::Score(board) => report::score(given, board),
+        Event::Standings(standings) => report::standings(given, standings),
+        Event::Meeting(names, results) => report::cutechess_meeting(names, results),
         Event::Checksum(path, checksum) => {
             format!("File {} has CRC32: {checksum:#x}", path.display())
         }
         Event::FirstRepeat { number } => {
-            warn(fastchess::first_repeat(given, number));
+            warn(report::first_repeat(given, number));
             return Ok(());
         }
         Event::Forfeit { number, fault } => {

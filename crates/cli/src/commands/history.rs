@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_tournament::experiments::history;
+use kriegbench_experiments::history;
 
 use crate::exit::{Exit, Failure};
 use crate::options::DocumentFormat;
@@ -18,7 +18,7 @@ pub(crate) struct Args {
     format: DocumentFormat,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    kriegbench_report::history::write(&history::history(&args.dirs)?, args.format.into(), out)?;
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    history::report::write(&history::history(&args.dirs)?, args.format.into(), out)?;
     Ok(Exit::Done)
 }

@@ -1,14 +1,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use kriegbench_experiments::import;
+use kriegbench_experiments::import::{Request, report};
+use kriegbench_game::Variant;
 use kriegbench_referee::RuleSet;
-use kriegbench_report::import as summary;
-use kriegbench_tournament::Variant;
-use kriegbench_tournament::experiments::import::{self, Request};
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{self, Sets, TextOrJson};
-use crate::signals;
+use crate::options::{Sets, TextOrJson};
+use crate::{options, signals};
 
 /// Make a run of games that were played elsewhere, for show, export, report, explain and reproduce
 ///
@@ -47,7 +47,7 @@ pub(crate) struct Args {
     format: TextOrJson,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let rules = args.rules.map(|rules| rules.name);
     let request = Request {
         files: &args.files,
@@ -65,8 +65,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         })?;
     imported.warnings.iter().for_each(warn);
     let text = match args.format {
-        TextOrJson::Table => summary::text(&imported, &args.out),
-        TextOrJson::Json => summary::json(&imported),
+        TextOrJson::Table => report::text(&imported, &args.out),
+        TextOrJson::Json => report::json(&imported),
     };
     writeln!(out, "{text}")?;
     Ok(exit)

@@ -1,12 +1,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use kriegbench_experiments::registry;
 use kriegbench_report::messages;
+use kriegbench_tournament::store;
 
 use crate::exit::{Exit, Failure};
 use crate::folder::write_reports;
-use crate::options;
-use crate::signals;
+use crate::{options, signals};
 
 /// Join the shards of a run
 ///
@@ -22,10 +23,11 @@ pub(crate) struct Args {
     out: PathBuf,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let merged = kriegbench_tournament::merge(&args.shards, &args.out, &*signals::stop_flag()?)?;
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let merged = store::merge(&args.shards, &args.out, &*signals::stop_flag()?)?;
     options::warn_of_damage(&merged.damage);
-    write_reports(&merged.run.tables()?, &merged.run)?;
+    let (tables, result) = registry::read(&merged.run)?;
+    write_reports(&merged.run, &tables, &*result)?;
     writeln!(out, "{}", messages::merge(&merged, &merged.run.missing()?))?;
     Ok(Exit::Done)
 }

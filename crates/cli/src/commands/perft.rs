@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use kriegbench_tournament::Variant;
+use kriegbench_game::Variant;
 
 use crate::exit::{Exit, Failure};
 use crate::options;
@@ -20,7 +20,7 @@ pub(crate) struct Args {
     variant: Variant,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let nodes = args.variant.perft(args.fen.as_deref(), args.depth);
     let nodes = nodes.map_err(|reason| {
         Failure::new(Exit::BadInput, format_args!("--fen is not a valid FEN: {reason}"))

@@ -3,16 +3,19 @@ use std::io::{LineWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use kriegbench_experiments::play;
+use kriegbench_experiments::play::OneGame;
+use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
-use kriegbench_report::game::{self, Boards};
-use kriegbench_tournament::experiments::one_game::{self, OneGame};
-use kriegbench_tournament::{Config, Override, Run, Tournament, Variant};
+use kriegbench_report::game;
+use kriegbench_report::game::Boards;
+use kriegbench_tournament::{Config, Override, Run};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::human::Human;
-use crate::options::{self, Sets, TextOrJson};
-use crate::{folder, signals};
+use crate::options::{Sets, TextOrJson};
+use crate::{folder, options, signals};
 
 /// Play one game from its seed, with no stored run
 ///
@@ -99,7 +102,7 @@ impl Args {
         if self.config.is_none() && has_human {
             overrides.insert(0, Override::new("human", "openings.random_plies", "0"));
         }
-        let read = if self.expect.is_some() { one_game::read_replay } else { one_game::read };
+        let read = if self.expect.is_some() { play::read_replay } else { play::read };
         let mut game = read(self.config.as_deref(), specs, &overrides)?;
         if let Some(folder) = &self.out {
             game.adopt_revisions(folder)?;
@@ -117,7 +120,7 @@ impl Args {
     }
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let config = args.config()?;
     let has_human = config.engines().iter().any(|engine| engine.is_human());
     // A person cannot play the game again, so its folder is checked first.
@@ -132,13 +135,13 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     // While it waits for a person, Ctrl-C must end the process at once.
     let stop = if has_human { Arc::default() } else { signals::stop_flag()? };
     let log = args.log_engine.as_deref().map(create_log).transpose()?;
-    let played = config.play_one_game(&stop, log)?;
+    let played = play::play(&config, &stop, log)?;
     if let Some(fault) = played.record.fault() {
         warn(format_args!("an engine forfeited: {fault}"));
     }
 
     let harness = options::harness();
-    let scheduled = config.one_game();
+    let scheduled = play::scheduled(&config);
     let replay_line = game::replay_line(&scheduled, &played.record, &harness);
     let text = match args.format {
         TextOrJson::Json => game::json(&played, &replay_line),
@@ -152,7 +155,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     out.flush()?;
     // After the game is printed, so that a failure here does not lose it.
     if let Some(folder) = &args.out {
-        Tournament::store_one_game(folder, &config, &harness, &played)?;
+        play::store(folder, &config, &harness, &played)?;
         tell(format_args!("Stored as game {} in {}", played.id(), folder.display()));
     }
 

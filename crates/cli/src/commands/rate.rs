@@ -1,12 +1,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_report::{messages, tables};
+use kriegbench_experiments::rate;
+use kriegbench_experiments::rate::RateOptions;
+use kriegbench_game::Variant;
+use kriegbench_report::{Report, messages, tables};
 use kriegbench_stats::FitOptions;
-use kriegbench_tournament::{RateOptions, Variant};
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{self, TableFormat};
+use crate::options;
+use crate::options::TableFormat;
 
 /// Print the tables of games that were played elsewhere
 #[derive(clap::Args)]
@@ -55,7 +58,7 @@ fn prior(text: &str) -> Result<f64, &'static str> {
     elo.ok_or("expected a standard deviation from 10 to 2000 Elo")
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let options = RateOptions {
         anchors: &args.anchors,
         variant: args.variant,
@@ -64,10 +67,10 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
         alias_file: args.alias_file.as_deref(),
         fit: FitOptions { prior: args.prior, min_games: args.min_games },
     };
-    let (results, _) = kriegbench_tournament::rate_with(&args.files, &options)?;
+    let results = rate::rate(&args.files, &options)?;
     for warning in &results.warnings {
         warn(messages::warning(warning));
     }
-    tables::write(&results, None, args.format.into(), out)?;
+    tables::write(&Report::of_tables(&results), args.format.into(), out)?;
     Ok(Exit::Done)
 }

@@ -1,10 +1,12 @@
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use kriegbench_referee::RuleSet;
-use kriegbench_tournament::{ConsoleNotice, RefereeConsole};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::options;
+use crate::tools::{ConsoleNotice, RefereeConsole};
 
 /// Be a Kriegspiel referee: read a line, answer a line
 ///
@@ -21,10 +23,10 @@ pub(crate) struct Args {
     reversible_plies: u32,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, mut out: &mut dyn Write) -> Result<Exit, Failure> {
     let mut console = RefereeConsole::new(args.rules, args.reversible_plies);
     let mut exit = Exit::Done;
-    let served = console.serve(io::stdin().lock(), out, |notice| {
+    let served = console.serve(io::stdin().lock(), &mut out, |notice| {
         let ConsoleNotice { line, is_error, message } = notice;
         if is_error {
             tell(format_args!("error: standard input, line {line}: {message}"));

@@ -1,10 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_report::tables;
+use kriegbench_experiments::registry;
 
 use crate::exit::{Exit, Failure};
-use crate::options::{self, TableFormat};
+use crate::options;
+use crate::options::TableFormat;
 
 /// Print the tables of a stored run, finished or not
 #[derive(clap::Args)]
@@ -17,10 +18,9 @@ pub(crate) struct Args {
     format: TableFormat,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let run = options::open_run(&args.dir)?;
-    let results = run.tables()?;
-    options::warn_beside(args.format, &results);
-    tables::write(&results, Some(&run), args.format.into(), out)?;
+    let (tables, result) = registry::read(&run)?;
+    options::print(&registry::report(&run, &tables, &*result), args.format, out)?;
     Ok(Exit::Done)
 }

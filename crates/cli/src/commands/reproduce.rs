@@ -1,14 +1,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use kriegbench_experiments::replay::Request;
+use kriegbench_experiments::reproduce::{self, report};
+use kriegbench_experiments::{Update, replay};
 use kriegbench_report::game::replay_line;
-use kriegbench_report::messages;
-use kriegbench_tournament::experiments::replay::{self, Request};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::meter::Meter;
-use crate::options::{self, Engines, Sets, Threads};
-use crate::signals;
+use crate::options::{Engines, Sets, Threads};
+use crate::{options, signals};
 
 /// Play stored games again from their seeds, and compare every attempt
 ///
@@ -32,21 +33,22 @@ pub(crate) struct Args {
     engines: Engines,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let as_stored = options::open_run(&args.dir)?;
     let overrides = args.sets.with_flags(&[])?;
     let request = Request { overrides: &overrides, allows_changes: true, ..args.engines.request() };
     let run = replay::open(&args.dir, request)?;
-    for warning in run.unused_in_reproducing(&overrides) {
+    for warning in reproduce::unused_overrides(&run, &overrides) {
         warn(warning);
     }
-    let games = if args.game.is_some() { 1 } else { run.games_to_reproduce() };
-    let mut meter = Meter::new(0, games);
-    let reproduction = run.reproduce(
+    let total = if args.game.is_some() { 1 } else { run.journal.results.games() };
+    let mut meter = Meter::new(0);
+    let reproduction = reproduce::reproduce(
+        &run,
         args.game.as_deref(),
         args.threads.count(),
         &*signals::stop_flag()?,
-        |done| meter.show(done, ""),
+        |done| meter.show(Update::Games { done, total, score: "" }),
     )?;
     drop(meter);
 
@@ -59,7 +61,7 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
             replay_line(&as_stored.scheduled(game)?, &game.record, run.harness())
         ));
     }
-    lines.push(messages::reproduction(&reproduction, run.harness(), &options::harness()));
+    lines.push(report::reproduction(&reproduction, run.harness(), &options::harness()));
     let exit = match reproduction.differing {
         0 if reproduction.blockers.is_empty() && reproduction.replayed > 0 => Exit::Done,
         0 => Exit::Undecided,

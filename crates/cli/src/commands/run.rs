@@ -1,12 +1,11 @@
 use std::io::Write;
 
-use indicatif::HumanCount;
-use kriegbench_report::messages;
-use kriegbench_tournament::{Config, experiments};
+use kriegbench_experiments::load::load;
+use kriegbench_experiments::run::PlainTournament;
 
-use crate::exit::{Exit, Failure, tell};
-use crate::playing;
-use crate::signals;
+use crate::driver;
+use crate::exit::{Exit, Failure};
+use crate::play_args::{ConfigFile, PlayArgs, VerdictArgs};
 
 /// Play a tournament and print its tables
 ///
@@ -18,9 +17,9 @@ use crate::signals;
 )]
 pub(crate) struct Args {
     #[command(flatten)]
-    config: playing::ConfigFile,
+    config: ConfigFile,
     #[command(flatten)]
-    options: playing::Options,
+    play: PlayArgs,
     /// Play only every Nth pair, from the Ith on. `merge` joins the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<String>,
@@ -29,27 +28,11 @@ pub(crate) struct Args {
     pair_range: Option<String>,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
-    let given = &args.options;
-    let config = Config::load(&args.config.path, &given.overrides()?)?
-        .with_part(args.shard.as_deref(), args.pair_range.as_deref())?;
-    let folder = given.folder(&config);
-    let stop = signals::stop_flag()?;
-    if given.dry_run {
-        return given.preview(&folder, config, &stop, out);
-    }
-    let mut tournament = given.open(&folder, config, &stop)?;
-    let results = playing::play(&mut tournament, |tournament, meter| {
-        experiments::tournament::play(tournament, given.threads.count(), &stop, |progress| {
-            meter.show(progress.stored, &messages::running_score(progress))
-        })
-    })?;
-    if let left @ 1.. = tournament.progress().total - tournament.progress().stored {
-        tell(format_args!(
-            "Interrupted with {} games to go. The same command resumes the run.",
-            HumanCount(left)
-        ));
-        return Ok(Exit::Interrupted);
-    }
-    given.print(&results, tournament.run(), Exit::Done, out)
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let path = &args.config.path;
+    driver::drive::<PlainTournament>(path, &args.play, &VerdictArgs::default(), out, |driver| {
+        let config = load::<PlainTournament>(path, &args.play.overrides()?)?
+            .with_part(args.shard.as_deref(), args.pair_range.as_deref())?;
+        driver.run::<PlainTournament>(config)
+    })
 }

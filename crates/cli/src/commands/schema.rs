@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use kriegbench_tournament::experiments::schema;
+use kriegbench_experiments::schema;
 
 use crate::exit::{Exit, Failure};
 
@@ -11,7 +11,7 @@ use crate::exit::{Exit, Failure};
 #[command(after_help = "Example: kriegbench schema > kriegbench.schema.json")]
 pub(crate) struct Args;
 
-pub(crate) fn execute(out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(out: &mut dyn Write) -> Result<Exit, Failure> {
     out.write_all(schema::schema().as_bytes())?;
     Ok(Exit::Done)
 }

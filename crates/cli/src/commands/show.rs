@@ -2,15 +2,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_board::Color;
+use kriegbench_experiments::suite;
+use kriegbench_game::Game;
 use kriegbench_notation::Notation;
-use kriegbench_report::game::{self, Boards};
-use kriegbench_report::{html, messages};
-use kriegbench_tournament::experiments::suite;
-use kriegbench_tournament::{Game, Run};
+use kriegbench_report::game::Boards;
+use kriegbench_report::{game, html, messages};
+use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::beliefs;
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{self, Engines, View};
-use crate::signals;
+use crate::options::{Engines, View};
+use crate::{options, signals};
 
 /// Show a stored game, with boards, the referee's words and its replay line
 #[derive(clap::Args)]
@@ -66,7 +68,7 @@ fn only_game(run: &Run) -> Result<Game, Failure> {
     Err(Failure::new(Exit::BadInput, format_args!("name a game with --game; {hint}")))
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let has_beliefs = args.beliefs || matches!(args.format, Format::Html);
     let run =
         if has_beliefs { args.engines.open_run(&args.dir) } else { options::open_run(&args.dir) }?;
@@ -89,7 +91,8 @@ pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure
     let viewer = args.view.viewer();
     let stop = signals::stop_flag()?;
     let variant = stored.record.variant;
-    let all_beliefs = has_beliefs.then(|| run.beliefs(&stored, &steps, None, &stop)).transpose()?;
+    let all_beliefs =
+        has_beliefs.then(|| beliefs::beliefs(&run, &stored, &steps, None, &stop)).transpose()?;
     let beliefs = all_beliefs.as_ref().filter(|_| !variant.is_open()).map_or(&[][..], |all| all);
     if args.beliefs && variant.is_open() {
         warn(format_args!("nothing is hidden in {variant}, so there are no beliefs to show"));

@@ -49,7 +49,7 @@ fn model(text: &str) -> Result<Model, &'static str> {
         .ok_or("expected logistic or normalised")
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     if !matches!(args.counts.len(), 3 | 5) {
         return Err(Failure::new(
             Exit::BadInput,

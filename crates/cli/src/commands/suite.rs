@@ -1,10 +1,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use kriegbench_report::DocumentFormat as Format;
-use kriegbench_report::suite as report;
-use kriegbench_tournament::Error;
-use kriegbench_tournament::experiments::suite::{CaseResult, Suite};
+use kriegbench_experiments::suite::{CaseResult, Suite, report};
+use kriegbench_game::Error;
+use kriegbench_report::document::Format;
 
 use crate::exit::{Exit, Failure};
 use crate::junit_file::JunitFile;
@@ -57,7 +56,7 @@ pub(crate) struct Args {
     format: DocumentFormat,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let junit = if args.dry_run { None } else { args.junit.as_deref() };
     JunitFile::around(junit, "suite", &args.file, args.out.as_deref(), |junit| {
         let flags =
@@ -100,7 +99,7 @@ fn clear(folder: &Path) -> Result<(), Failure> {
 fn store(folder: &Path, suite: &Suite, results: &[CaseResult]) -> Result<(), Error> {
     folder::update(folder, |outputs| {
         FILES.iter().try_for_each(|&(name, format)| {
-            outputs.write(name, |mut file| report::write(suite, results, format, &mut file))
+            outputs.write(name, |file| report::write(suite, results, format, file))
         })
     })
 }

@@ -1,12 +1,14 @@
 //! The layout as Markdown.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use super::{Block, Table};
 use crate::row::Row;
 
 /// Writes `blocks` with blank lines between them.
-pub(crate) fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
     for (index, block) in blocks.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;

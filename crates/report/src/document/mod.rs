@@ -8,11 +8,11 @@ mod text;
 
 use std::io;
 
-pub(crate) use self::markdown::write_markdown;
-pub(crate) use self::table::Table;
-pub(crate) use self::text::write_text;
+pub use self::markdown::write_markdown;
+pub use self::table::Table;
+pub use self::text::write_text;
 
-pub(crate) enum Block<'a> {
+pub enum Block<'a> {
     Title(String),
     Heading(String),
     Paragraph(String),
@@ -31,7 +31,7 @@ pub enum Format {
 }
 
 impl Format {
-    pub(crate) fn write(
+    pub fn write(
         self,
         blocks: &[Block<'_>],
         json: impl FnOnce() -> serde_json::Value,
@@ -48,14 +48,14 @@ impl Format {
 }
 
 /// A short document for a terminal, without its last line break.
-pub(crate) fn to_text(blocks: &[Block<'_>]) -> String {
+pub fn to_text(blocks: &[Block<'_>]) -> String {
     let mut text = in_memory(|out| write_text(blocks, out));
     text.pop();
     text
 }
 
 /// A short document as the contents of a Markdown file.
-pub(crate) fn to_markdown(blocks: &[Block<'_>]) -> String {
+pub fn to_markdown(blocks: &[Block<'_>]) -> String {
     in_memory(|out| write_markdown(blocks, out))
 }
 

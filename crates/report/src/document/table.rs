@@ -17,7 +17,7 @@ pub(super) struct Column {
 /// Adds the cells of the row with this index.
 type FillRow<'a> = Box<dyn Fn(usize, &mut Row) + 'a>;
 
-pub(crate) struct Table<'a> {
+pub struct Table<'a> {
     pub(super) columns: Vec<Column>,
     pub(super) row_count: usize,
     fill_row: FillRow<'a>,
@@ -26,7 +26,7 @@ pub(crate) struct Table<'a> {
 impl<'a> Table<'a> {
     /// A row for each of `items`, to which `fill_row` adds a cell for each title: first the names,
     /// and then the numbers.
-    pub(crate) fn new<T: Clone + 'a>(
+    pub fn new<T: Clone + 'a>(
         name_titles: &[&str],
         number_titles: &[&str],
         items: impl Into<Cow<'a, [T]>>,
@@ -58,7 +58,7 @@ impl<'a> Table<'a> {
     }
 
     /// Drops each column whose cells all read `blank`.
-    pub(crate) fn without_columns_of(mut self, blank: &str) -> Self {
+    pub fn without_columns_of(mut self, blank: &str) -> Self {
         let mut is_used = vec![false; self.columns.len()];
         let mut buffer = Row::default();
         for index in 0..self.row_count {
@@ -70,7 +70,7 @@ impl<'a> Table<'a> {
         self
     }
 
-    pub(crate) fn to_html(&self, max_rows: usize) -> Markup {
+    pub fn to_html(&self, max_rows: usize) -> Markup {
         let mut buffer = Row::default();
         html! {
             div.scroll {

@@ -1,6 +1,8 @@
 //! The layout for a terminal.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use unicode_width::UnicodeWidthStr;
 
@@ -11,7 +13,7 @@ use crate::row::Row;
 const COLUMN_GAP: usize = 2;
 
 /// Writes `blocks` with blank lines between them.
-pub(crate) fn write_text(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_text(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
     for (index, block) in blocks.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;

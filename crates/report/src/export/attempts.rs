@@ -1,10 +1,12 @@
 //! A row for each attempt, with its facts in columns of their own.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use kriegbench_board::{Color, Unit};
+use kriegbench_game::{Game, Step};
 use kriegbench_referee::{Answer, Victim};
-use kriegbench_tournament::{Game, Step};
 use serde::Serialize;
 
 use crate::csv_writer::{CsvWriter, escape_formula};
@@ -15,7 +17,7 @@ pub(super) const HEADER: &str =
 
 /// What a viewer knows of one step.
 #[derive(Default, Serialize)]
-pub(crate) struct StepFacts {
+pub struct StepFacts {
     attempt: Option<String>,
     /// `None` for the question `any`.
     legal: Option<bool>,
@@ -28,7 +30,7 @@ pub(crate) struct StepFacts {
 }
 
 impl StepFacts {
-    pub(crate) fn new(step: &Step, viewer: Option<Color>) -> Self {
+    pub fn new(step: &Step, viewer: Option<Color>) -> Self {
         let mut facts = Self::default();
         if step.is_seen_by(viewer) {
             facts.attempt = Some(step.attempt.clone());

@@ -1,9 +1,12 @@
 //! A row for each ply, believer and square.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use kriegbench_board::{Color, Position, Rules, Square};
-use kriegbench_tournament::{Beliefs, Game, Step};
+use kriegbench_game::{Game, Step};
+use kriegbench_tournament::analysis::Beliefs;
 
 use crate::csv_writer::{CsvWriter, escape_formula};
 use crate::game::side_name;

@@ -5,17 +5,23 @@ mod beliefs;
 mod rows;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::Color;
+use kriegbench_game::Error;
 use kriegbench_notation::Notation;
-use kriegbench_tournament::{Error, ReplayBlocker, ReplayedGame, Run};
+use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::beliefs::for_each_game;
+use kriegbench_tournament::analysis::{ReplayBlocker, ReplayedGame};
 
-pub(crate) use self::attempts::StepFacts;
+pub use self::attempts::StepFacts;
 pub use self::rows::{Announcements, Games};
 use crate::csv_writer::CsvWriter;
-use crate::pgn::{self, Style};
+use crate::pgn;
+use crate::pgn::Style;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -92,7 +98,7 @@ pub fn beliefs(
     let mut csv = CsvWriter::new(out, beliefs::HEADER)?;
     let mut has_any = false;
     let mut reasons = BTreeMap::new();
-    run.for_each_with_beliefs(id, stop, |ReplayedGame { game, steps, beliefs }| {
+    for_each_game(run, id, stop, |ReplayedGame { game, steps, beliefs }| {
         for (side, own) in Color::ALL.into_iter().zip(beliefs) {
             if viewer == Some(!side) {
                 continue;

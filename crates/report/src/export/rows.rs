@@ -1,9 +1,11 @@
 //! Games and announcements as rows of CSV.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use kriegbench_board::Color;
-use kriegbench_tournament::{Conditions, Game, Step};
+use kriegbench_game::{Conditions, Game, Step};
 
 use crate::csv_writer::{CsvWriter, escape_formula};
 use crate::game::side_name;

@@ -1,8 +1,9 @@
 //! One game for programs.
 
 use kriegbench_board::Color;
+use kriegbench_game::{Conditions, Game, Step};
 use kriegbench_referee::{Answer, Belief};
-use kriegbench_tournament::{Beliefs, Conditions, Game, Step};
+use kriegbench_tournament::analysis::Beliefs;
 use serde::Serialize;
 
 use super::{blind_side, side_name};

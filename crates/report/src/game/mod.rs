@@ -5,18 +5,15 @@ mod replay_line;
 mod transcript;
 
 use kriegbench_board::{Color, Ending, Score};
-use kriegbench_tournament::{Game, Note, Record};
+use kriegbench_game::{Game, Note, Record};
 
-pub use self::json::json;
-pub use self::json::json_with_steps;
-pub use self::replay_line::replay_line;
-pub use self::replay_line::shell_quote;
-pub use self::transcript::moment;
-pub use self::transcript::{Boards, transcript};
+pub use self::json::{json, json_with_steps};
+pub use self::replay_line::{replay_line, shell_quote};
+pub use self::transcript::{Boards, moment, transcript};
 use crate::numbers::{push_decimal, push_integer};
 
 /// `1-0 by checkmate`.
-pub(crate) fn describe_result(record: &Record) -> String {
+pub fn describe_result(record: &Record) -> String {
     match (record.result(), record.outcome.ending) {
         ("*", _) => "No result".to_owned(),
         (result, Ending::Unknown) => result.to_owned(),
@@ -30,11 +27,11 @@ pub fn blind_side(game: &Game, viewer: Option<Color>) -> Option<Color> {
     viewer.filter(|_| !game.record.variant.is_open())
 }
 
-pub(crate) fn side_name(side: Color) -> &'static str {
+pub fn side_name(side: Color) -> &'static str {
     if side == Color::White { "white" } else { "black" }
 }
 
-pub(crate) fn first_move_number(record: &Record) -> u64 {
+pub fn first_move_number(record: &Record) -> u64 {
     if !record.has_own_start() {
         return 1;
     }
@@ -42,7 +39,7 @@ pub(crate) fn first_move_number(record: &Record) -> u64 {
 }
 
 /// `+0.35/12 0.103s`, as cutechess-cli and fastchess write it.
-pub(crate) fn push_annotation(text: &mut String, note: Note) {
+pub fn push_annotation(text: &mut String, note: Note) {
     if let Some(score) = note.score {
         match score {
             Score::Centipawns(centipawns) => {
@@ -62,7 +59,7 @@ pub(crate) fn push_annotation(text: &mut String, note: Note) {
     text.push('s');
 }
 
-pub(crate) fn annotation(note: Note) -> String {
+pub fn annotation(note: Note) -> String {
     let mut text = String::new();
     push_annotation(&mut text, note);
     text

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use kriegbench_tournament::{Harness, Opening, Record, ScheduledGame};
+use kriegbench_game::{Opening, Record, ScheduledGame};
+use kriegbench_tournament::{Harness, config};
 
 /// A whole `play` command that gives this game on any machine, or says why it cannot.
 pub fn replay_line(scheduled: &ScheduledGame<'_>, record: &Record, harness: &Harness) -> String {
@@ -44,10 +45,10 @@ pub fn replay_line(scheduled: &ScheduledGame<'_>, record: &Record, harness: &Har
     }
 
     let [white, black] = &scheduled.engines;
-    flag("white", &white.spec());
-    flag("black", &black.spec());
+    flag("white", &config::spec::write(white));
+    flag("black", &config::spec::write(black));
     flag("expect", &record.digest());
-    for assignment in conditions.adjudication_overrides() {
+    for assignment in config::adjudication_overrides(conditions) {
         flag("set", &assignment);
     }
     // cmd.exe has no comments.

@@ -1,7 +1,8 @@
 //! A game as text, with its boards.
 
 use kriegbench_board::Color;
-use kriegbench_tournament::{Beliefs, Game, Step};
+use kriegbench_game::{Game, Step};
+use kriegbench_tournament::analysis::Beliefs;
 
 use super::{annotation, blind_side, describe_result, first_move_number};
 use crate::diagram::{Diagram, side_by_side};

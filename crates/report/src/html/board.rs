@@ -7,7 +7,7 @@ use maud::{Markup, html};
 const GLYPHS: [&str; Piece::NUM] = ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"];
 
 /// The men of `side` and of its opponent, in that order, with a numbered arrow for each of `moves`.
-pub(crate) fn line(side: Color, armies: &[Army; 2], moves: &[Move]) -> Markup {
+pub fn line(side: Color, armies: &[Army; 2], moves: &[Move]) -> Markup {
     let man = |square| {
         html! {
             @for (army, colour) in armies.iter().zip([side, !side]) {
@@ -34,7 +34,7 @@ pub(crate) fn line(side: Color, armies: &[Army; 2], moves: &[Move]) -> Markup {
 }
 
 /// Each square's count as a share of `total`, seen from `side`.
-pub(crate) fn heat_map(side: Color, counts: &[u64; Square::NUM], total: u64) -> Markup {
+pub fn heat_map(side: Color, counts: &[u64; Square::NUM], total: u64) -> Markup {
     let share = |square: Square| counts[square as usize] as f64 / total as f64;
     let percent = |square| {
         let percent = (100.0 * share(square)).round();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use kriegbench_stats::Estimate;
-use kriegbench_tournament::{Standing, VariantTables};
+use kriegbench_tournament::analysis::{Standing, VariantTables};
 use maud::{Markup, html};
 
 use super::MAX_ROWS;

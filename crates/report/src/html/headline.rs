@@ -1,7 +1,7 @@
 //! The sentence that opens a tournament's report.
 
 use kriegbench_stats::{Estimate, has_clear_leader};
-use kriegbench_tournament::{VariantTables, Warning};
+use kriegbench_tournament::analysis::{VariantTables, Warning};
 
 use crate::numbers;
 

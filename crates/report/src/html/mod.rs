@@ -1,27 +1,26 @@
 //! Pages that open offline: each is one file, with its style, script and data inside.
 
-pub(crate) mod board;
+pub mod board;
 mod charts;
 mod headline;
-pub(crate) mod plot;
+pub mod plot;
 mod report;
 mod viewer;
 mod viewer_data;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub(crate) use self::report::{games_section, report};
-pub use self::viewer::viewer;
-pub use self::viewer::viewer_at;
+pub use self::report::{games_section, report};
+pub use self::viewer::{viewer, viewer_at};
 
 /// The most rows of a table, and the most engines in a chart.
-pub(crate) const MAX_ROWS: usize = 200;
+pub const MAX_ROWS: usize = 200;
 
 /// Lets the browser itself guarantee that a page asks for nothing.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-pub(crate) fn page(title: &str, body: &Markup) -> String {
+pub fn page(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -17,21 +17,21 @@ const PADDING: f64 = 0.05;
 const LABEL_GAP: f64 = 16.0;
 
 /// A labelled value on an axis.
-pub(crate) struct Tick {
+pub struct Tick {
     pub(super) value: f64,
     pub(super) label: String,
 }
 
 impl Tick {
-    pub(crate) fn new(value: f64, label: impl Into<String>) -> Self {
+    pub fn new(value: f64, label: impl Into<String>) -> Self {
         Self { value, label: label.into() }
     }
 }
 
 /// Maps values to the scale on which they are evenly spaced.
-pub(crate) type Transform = fn(f64) -> f64;
+pub type Transform = fn(f64) -> f64;
 
-pub(crate) struct Axis {
+pub struct Axis {
     title: String,
     transform: Transform,
     /// The ends, transformed.
@@ -42,7 +42,7 @@ pub(crate) struct Axis {
 
 impl Axis {
     /// An axis that holds `values`, with round numbers on it.
-    pub(crate) fn linear(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
+    pub fn linear(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let mut axis = Self::spanning(title, |value| value, values);
         let span = axis.high - axis.low;
         let decade = 10f64.powf((span / 5.0).log10().floor());
@@ -62,7 +62,7 @@ impl Axis {
     }
 
     /// An axis with as many of `ticks` on it as have room.
-    pub(crate) fn with_ticks(title: &str, transform: Transform, mut ticks: Vec<Tick>) -> Self {
+    pub fn with_ticks(title: &str, transform: Transform, mut ticks: Vec<Tick>) -> Self {
         let axis = Self::spanning(title, transform, ticks.iter().map(|tick| tick.value));
         ticks.sort_by(|a, b| a.value.total_cmp(&b.value));
         ticks
@@ -96,50 +96,50 @@ impl Axis {
     }
 }
 
-pub(crate) struct Point {
-    pub(crate) x: f64,
-    pub(crate) y: Estimate,
+pub struct Point {
+    pub x: f64,
+    pub y: Estimate,
     /// The tooltip.
-    pub(crate) title: String,
+    pub title: String,
 }
 
 impl Point {
-    pub(crate) fn untitled(x: f64, y: Estimate) -> Self {
+    pub fn untitled(x: f64, y: Estimate) -> Self {
         Self { x, y, title: String::new() }
     }
 }
 
 /// A value without an interval.
-pub(crate) fn exact(value: f64) -> Estimate {
+pub fn exact(value: f64) -> Estimate {
     Estimate { value: Some(value), low: None, high: None }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub enum Shape {
     Markers,
     JoinedMarkers,
     /// A line, with its intervals as a band.
     Curve,
 }
 
-pub(crate) struct Series {
-    pub(crate) label: String,
-    pub(crate) shape: Shape,
+pub struct Series {
+    pub label: String,
+    pub shape: Shape,
     /// In the order of `x`.
-    pub(crate) points: Vec<Point>,
+    pub points: Vec<Point>,
 }
 
-pub(crate) struct Plot {
-    pub(crate) caption: String,
-    pub(crate) x: Axis,
-    pub(crate) y_title: &'static str,
-    pub(crate) series: Vec<Series>,
+pub struct Plot {
+    pub caption: String,
+    pub x: Axis,
+    pub y_title: &'static str,
+    pub series: Vec<Series>,
     /// Horizontal lines, such as the bounds of a test.
-    pub(crate) reference_lines: Vec<Tick>,
+    pub reference_lines: Vec<Tick>,
 }
 
 impl Plot {
-    pub(crate) fn render(&self) -> Markup {
+    pub fn render(&self) -> Markup {
         let x = &self.x;
         let y = &self.y_axis();
         html! {

@@ -1,13 +1,15 @@
 //! `report.html`: the answer first, then the evidence, then how to make it again.
 
-use kriegbench_tournament::{Game, ReplayedGame, Run, Tables, VariantTables};
+use kriegbench_game::Game;
+use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::{ReplayedGame, VariantTables, beliefs};
 use maud::{Markup, html};
 
 use super::headline::strongest_engine;
 use super::{MAX_ROWS, charts, page, viewer, viewer_data};
 use crate::game::shell_quote;
 use crate::tables::{grids, text};
-use crate::{experiments, messages};
+use crate::{Report, Section, Stored, messages};
 
 /// Bounds on the page, so that a run of any size has a small report that is quickly made.
 const MAX_GAMES: usize = 6;
@@ -16,40 +18,39 @@ const MAX_CONFIG_BYTES: usize = 200_000;
 /// A config with this many lines starts folded.
 const LONG_CONFIG_LINES: usize = 60;
 
-pub(crate) fn report(tables: &Tables, run: Option<&Run>) -> String {
-    let experiment = experiments::find(tables);
-    let variants = text::shown_variants(tables);
-    let featured = experiment.map(|experiment| experiment.featured_games()).unwrap_or_default();
+pub fn report(report: &Report<'_>) -> String {
+    let tables = report.tables;
+    let variants = report.shown_variants();
+    let summary = report.section().map(Section::summary).unwrap_or_default();
     let body = html! {
         h1 { (text::title(tables)) }
         section.answer {
-            @if let Some(experiment) = experiment {
-                @for (index, paragraph) in experiment.summary().iter().enumerate() {
-                    p.lead[index == 0] { (paragraph) }
-                }
-            } @else {
-                @for variant in &variants {
-                    @if let Some(sentence) = strongest_engine(variant) {
-                        p.lead { (sentence) }
-                    }
+            @for (index, paragraph) in summary.iter().enumerate() {
+                p.lead[index == 0] { (paragraph) }
+            }
+            @if summary.is_empty() {
+                @for sentence in variants.iter().filter_map(|variant| strongest_engine(variant)) {
+                    p.lead { (sentence) }
                 }
             }
-            @if let Some(notice) = text::unfinished_notice(tables) {
+            @if let Some(notice) = report.unfinished_notice() {
                 p { (notice) }
             }
             @for warning in &tables.warnings {
                 p.warning { strong { "Warning: " } (messages::warning(warning)) }
             }
         }
-        @if let Some(experiment) = experiment {
-            (experiment.html(run))
+        @if let Some(stored) = &report.stored {
+            (stored.section.html(stored.run))
         }
         @for variant in variants {
             (variant_section(variant))
         }
-        @if let Some(run) = run {
-            (games_section(run, &featured, MAX_GAMES))
-            (reproduction_section(run))
+        @if let Some(stored) = &report.stored {
+            (games_section(stored.run, &stored.section.featured_games(), MAX_GAMES))
+            @if !stored.run.config().format.is_imported() {
+                (reproduction_section(stored))
+            }
         }
     };
     page(&tables.name, &body)
@@ -103,10 +104,10 @@ fn variant_section(variant: &VariantTables) -> Markup {
 }
 
 /// The viewer, with those of `count` games that fit in the page.
-pub(crate) fn games_section(run: &Run, featured: &[Game], count: usize) -> Markup {
+pub fn games_section(run: &Run, featured: &[Game], count: usize) -> Markup {
     let mut games = Vec::new();
     let mut bytes = 0;
-    for ReplayedGame { game, steps, beliefs } in run.showcase(featured, count) {
+    for ReplayedGame { game, steps, beliefs } in beliefs::showcase(run, featured, count) {
         let json = viewer_data::game_json(run, &game, &steps, &beliefs, None);
         if bytes + json.len() <= MAX_GAME_BYTES {
             bytes += json.len();
@@ -121,17 +122,16 @@ pub(crate) fn games_section(run: &Run, featured: &[Game], count: usize) -> Marku
     }
 }
 
-fn reproduction_section(run: &Run) -> Markup {
-    let config = run.config();
-    let toml = config.with_relative_paths().to_toml();
-    let file = format!("{}.toml", config.folder_name());
+fn reproduction_section(stored: &Stored<'_>) -> Markup {
+    let Stored { run, command, config: toml, .. } = stored;
+    let file = format!("{}.toml", run.config().folder_name());
     html! {
         h2 { "To make this run again" }
         p {
             "Save the config as " code { (file) }
             " in the folder where the run was started, and run this with " (run.harness().to_string()) "."
         }
-        pre { "kriegbench " (config.command()) " " (shell_quote(&file)) }
+        pre { "kriegbench " (command) " " (shell_quote(&file)) }
         @if toml.len() <= MAX_CONFIG_BYTES {
             details open[toml.lines().count() < LONG_CONFIG_LINES] {
                 summary { "The config" }

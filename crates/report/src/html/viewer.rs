@@ -1,7 +1,9 @@
 //! The markup of the game viewer, which `viewer.js` brings to life.
 
 use kriegbench_board::Color;
-use kriegbench_tournament::{Beliefs, Game, Run, Step};
+use kriegbench_game::{Game, Step};
+use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::Beliefs;
 use maud::{Markup, PreEscaped, html};
 
 use super::{page, viewer_data};

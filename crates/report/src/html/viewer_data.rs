@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::ops::Not;
 
 use kriegbench_board::{Color, Piece, Square};
+use kriegbench_game::{Game, Step};
 use kriegbench_referee::{Answer, Belief};
-use kriegbench_tournament::{Beliefs, Game, Run, Step};
+use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::Beliefs;
 use serde::Serialize;
 
 use crate::game::{annotation, describe_result, first_move_number, replay_line, side_name};

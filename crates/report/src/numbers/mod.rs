@@ -11,7 +11,7 @@ use std::time::Duration;
 use kriegbench_stats::Estimate;
 
 /// What stands in place of a number that does not exist.
-pub(crate) const MISSING: &str = "-";
+pub const MISSING: &str = "-";
 
 /// An Elo interval narrower than this is shown with one decimal.
 const NARROW_INTERVAL: f64 = 10.0;
@@ -24,13 +24,13 @@ fn collect(push: impl FnOnce(&mut String)) -> String {
     text
 }
 
-pub(crate) fn push_integer(text: &mut String, number: u64) {
+pub fn push_integer(text: &mut String, number: u64) {
     text.push_str(itoa::Buffer::new().format(number));
 }
 
 /// The same as `{value:.decimals$}`, for a few decimals. The standard library's exact arithmetic
 /// would take most of the time of a large table, so it is left the cases that need it.
-pub(crate) fn push_decimal(text: &mut String, value: f64, decimals: u32) {
+pub fn push_decimal(text: &mut String, value: f64, decimals: u32) {
     let scale = 10u64.pow(decimals);
     let scaled = value * scale as f64;
     let whole = scaled as u64;
@@ -62,12 +62,12 @@ fn push_signed(text: &mut String, value: f64, decimals: u32) {
     }
 }
 
-pub(crate) fn signed(value: f64, decimals: u32) -> String {
+pub fn signed(value: f64, decimals: u32) -> String {
     collect(|text| push_signed(text, value, decimals))
 }
 
 /// A count with its thousands set apart.
-pub(crate) fn push_count(text: &mut String, count: u64) {
+pub fn push_count(text: &mut String, count: u64) {
     let mut buffer = itoa::Buffer::new();
     let digits = buffer.format(count);
     for (index, digit) in digits.char_indices() {
@@ -78,17 +78,17 @@ pub(crate) fn push_count(text: &mut String, count: u64) {
     }
 }
 
-pub(crate) fn count(count: u64) -> String {
+pub fn count(count: u64) -> String {
     collect(|text| push_count(text, count))
 }
 
 /// `1 game`, `2,000 games`.
-pub(crate) fn count_of(number: u64, noun: &str) -> String {
+pub fn count_of(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
 /// The five counts, with spaces between them.
-pub(crate) fn push_pentanomial(text: &mut String, counts: [u64; 5]) {
+pub fn push_pentanomial(text: &mut String, counts: [u64; 5]) {
     for (index, pairs) in counts.into_iter().enumerate() {
         if index > 0 {
             text.push(' ');
@@ -97,7 +97,7 @@ pub(crate) fn push_pentanomial(text: &mut String, counts: [u64; 5]) {
     }
 }
 
-pub(crate) fn pentanomial(counts: [u64; 5]) -> String {
+pub fn pentanomial(counts: [u64; 5]) -> String {
     collect(|text| push_pentanomial(text, counts))
 }
 
@@ -113,21 +113,21 @@ fn push_percent(text: &mut String, share: f64) {
     text.push('%');
 }
 
-pub(crate) fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     collect(|text| push_percent(text, share))
 }
 
 /// An estimated probability, never shown as certain even where the arithmetic reaches 0 or 1.
-pub(crate) fn push_probability(text: &mut String, probability: f64) {
+pub fn push_probability(text: &mut String, probability: f64) {
     push_percent(text, probability.clamp(1e-9, 1.0 - 1e-9));
 }
 
-pub(crate) fn probability(probability: f64) -> String {
+pub fn probability(probability: f64) -> String {
     collect(|text| push_probability(text, probability))
 }
 
 /// A time with two or three digits.
-pub(crate) fn time(time: Duration) -> String {
+pub fn time(time: Duration) -> String {
     let micros = time.as_secs_f64() * 1e6;
     let (amount, unit) = match micros {
         ..999.5 => (micros, "µs"),
@@ -138,23 +138,23 @@ pub(crate) fn time(time: Duration) -> String {
     format!("{amount:.decimals$} {unit}")
 }
 
-pub(crate) fn or_missing(text: Option<String>) -> String {
+pub fn or_missing(text: Option<String>) -> String {
     text.unwrap_or_else(|| MISSING.to_owned())
 }
 
-pub(crate) fn score(score: Estimate) -> String {
+pub fn score(score: Estimate) -> String {
     or_missing(score.value.map(percent))
 }
 
 /// In percent, rounded outwards.
-pub(crate) fn score_interval(score: Estimate) -> String {
+pub fn score_interval(score: Estimate) -> String {
     let Estimate { low: Some(low), high: Some(high), .. } = score else {
         return MISSING.to_owned();
     };
     format!("{:.1} to {:.1}", (1000.0 * low).floor() / 10.0, (1000.0 * high).ceil() / 10.0)
 }
 
-pub(crate) fn brier_with_interval(score: Estimate) -> String {
+pub fn brier_with_interval(score: Estimate) -> String {
     match (score.value, score.low, score.high) {
         (Some(value), Some(low), Some(high)) => format!("{value:.4} ({low:.4} to {high:.4})"),
         (Some(value), ..) => format!("{value:.4}"),
@@ -170,7 +170,7 @@ fn elo_decimals(elo: Estimate) -> u32 {
 }
 
 /// An Elo figure. One that has only a bound is shown as that bound.
-pub(crate) fn push_elo(text: &mut String, elo: Estimate) {
+pub fn push_elo(text: &mut String, elo: Estimate) {
     let (prefix, number) = match (elo.value, elo.low, elo.high) {
         (Some(value), ..) => ("", value),
         (None, Some(low), _) => ("> ", low),
@@ -181,12 +181,12 @@ pub(crate) fn push_elo(text: &mut String, elo: Estimate) {
     push_signed(text, number, elo_decimals(elo));
 }
 
-pub(crate) fn elo(elo: Estimate) -> String {
+pub fn elo(elo: Estimate) -> String {
     collect(|text| push_elo(text, elo))
 }
 
 /// The interval of an Elo figure, or the reason that it has none.
-pub(crate) fn push_elo_interval(text: &mut String, elo: Estimate) {
+pub fn push_elo_interval(text: &mut String, elo: Estimate) {
     match (elo.value, elo.low, elo.high) {
         (Some(value), Some(low), Some(high)) => {
             let decimals = elo_decimals(elo);
@@ -200,12 +200,12 @@ pub(crate) fn push_elo_interval(text: &mut String, elo: Estimate) {
     }
 }
 
-pub(crate) fn elo_interval(elo: Estimate) -> String {
+pub fn elo_interval(elo: Estimate) -> String {
     collect(|text| push_elo_interval(text, elo))
 }
 
 /// `+21 (+12 to +30)`.
-pub(crate) fn elo_with_interval(estimate: Estimate) -> String {
+pub fn elo_with_interval(estimate: Estimate) -> String {
     if estimate.value.is_none() {
         return elo(estimate);
     }

@@ -1,6 +1,8 @@
 //! The tables as CSV. Each column holds the value of the JSON key with its name.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use kriegbench_tournament::Tables;
 

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use kriegbench_tournament::{Standing, VariantTables};
+use kriegbench_tournament::analysis::{Standing, VariantTables};
 
 use crate::document::Table;
-use crate::numbers::{self, MISSING, count};
+use crate::numbers;
+use crate::numbers::{MISSING, count};
 use crate::row::Row;
 
 const MEASURES: [&str; 5] = ["Elo", "95% interval", "Mean turn", "Worst turn", "CPU a turn"];
@@ -20,7 +21,7 @@ fn push_measures(row: &mut Row, standing: &Standing) {
 }
 
 /// For the built-in engines that differ in particles and probe fee.
-pub(crate) fn of_settings(variant: &VariantTables) -> Option<Table<'_>> {
+pub fn of_settings(variant: &VariantTables) -> Option<Table<'_>> {
     let timed = variant.standings.iter().filter(|standing| standing.times.turns > 0);
     let mut members: Vec<_> = timed.filter_map(|each| Some((each.grid_place?, each))).collect();
     if members.len() < 2 {
@@ -38,7 +39,7 @@ pub(crate) fn of_settings(variant: &VariantTables) -> Option<Table<'_>> {
 }
 
 /// The names of the options in which external engines differ.
-pub(crate) fn varied_options(variant: &VariantTables) -> Vec<&str> {
+pub fn varied_options(variant: &VariantTables) -> Vec<&str> {
     let mut names = Vec::new();
     for (name, _) in variant.standings.iter().flat_map(|standing| &standing.varied_options) {
         if !names.contains(&name.as_str()) {
@@ -48,13 +49,13 @@ pub(crate) fn varied_options(variant: &VariantTables) -> Vec<&str> {
     names
 }
 
-pub(crate) fn option_value<'a>(standing: &'a Standing, option: &str) -> Option<&'a str> {
+pub fn option_value<'a>(standing: &'a Standing, option: &str) -> Option<&'a str> {
     let (_, value) = standing.varied_options.iter().find(|(name, _)| name == option)?;
     Some(value)
 }
 
 /// The engines that have any of `options`, in the order of their values.
-pub(crate) fn by_options<'a>(variant: &'a VariantTables, options: &[&str]) -> Vec<&'a Standing> {
+pub fn by_options<'a>(variant: &'a VariantTables, options: &[&str]) -> Vec<&'a Standing> {
     let mut members: Vec<&Standing> =
         variant.standings.iter().filter(|each| !each.varied_options.is_empty()).collect();
     members.sort_by(|a, b| {
@@ -70,7 +71,7 @@ pub(crate) fn by_options<'a>(variant: &'a VariantTables, options: &[&str]) -> Ve
 }
 
 /// For the external engines that differ in their options.
-pub(crate) fn of_options(variant: &VariantTables) -> Option<Table<'_>> {
+pub fn of_options(variant: &VariantTables) -> Option<Table<'_>> {
     let options = varied_options(variant);
     let members = by_options(variant, &options);
     if members.len() < 2 {

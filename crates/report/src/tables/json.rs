@@ -1,23 +1,26 @@
 //! The tables as JSON.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use kriegbench_tournament::{Pairing, Run, Standing, Tables, VariantTables, Warning};
+use kriegbench_tournament::analysis::{Pairing, Standing, VariantTables, Warning};
 use serde::{Serialize, Serializer};
 
 use crate::json::{LazyArray, milliseconds, round_elo, round_ratio};
-use crate::{experiments, messages};
+use crate::{Report, messages};
 
-pub(super) fn write(tables: &Tables, run: Option<&Run>, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+    let tables = report.tables;
     let json = TablesJson {
-        experiment: experiments::find(tables).map(|experiment| experiment.json(run)),
+        experiment: report.stored.as_ref().map(|stored| stored.section.json(stored.run)),
         name: &tables.name,
         seed: tables.seed.map(|seed| seed.to_string()),
-        games: tables.games,
-        repeated_games: super::text::repeated_games(tables),
+        games: tables.games(),
+        repeated_games: report.repeated_games(),
         scheduled_games: tables.scheduled_games,
         variants: LazyArray { items: &tables.variants, convert: VariantJson::new },
-        warnings: messages::warnings(tables),
+        warnings: report.warnings(),
     };
     serde_json::to_writer_pretty(&mut *out, &json)?;
     writeln!(out)

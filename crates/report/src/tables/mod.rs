@@ -3,18 +3,21 @@
 //! A large run has a million pairings, so every format is written row by row.
 
 mod csv;
-pub(crate) mod grids;
+pub mod grids;
 mod json;
 #[cfg(test)]
 mod tests;
-pub(crate) mod text;
+pub mod text;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 
-use kriegbench_tournament::{Error, Outputs, Run, Tables};
+use kriegbench_game::Error;
+use kriegbench_tournament::store::Outputs;
 
-use crate::experiments::{self, DerivedFile};
-use crate::{document, html};
+use crate::document::Block;
+use crate::{Report, Stored, document, html};
 
 const BUFFER_BYTES: usize = 64 * 1024;
 
@@ -28,7 +31,6 @@ const TABLE_FILES: [(&str, Format); 4] = [
 
 /// A way to write tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// Every table, aligned for a terminal.
     Text,
@@ -44,35 +46,17 @@ pub enum Format {
     Html,
 }
 
-/// Writes `tables` to `out`. The `run` that they are of gives replay lines and games.
-///
-/// # Errors
-/// If `out` fails.
-pub fn write(
-    tables: &Tables,
-    run: Option<&Run>,
-    format: Format,
-    mut out: impl Write,
-) -> io::Result<()> {
-    write_buffered(tables, run, format, &mut out)
-}
-
-fn write_buffered(
-    tables: &Tables,
-    run: Option<&Run>,
-    format: Format,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+/// Writes `report` to `out`, and leaves it to the caller when to flush that.
+pub fn write(report: &Report<'_>, format: Format, out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
     match format {
-        Format::Text => document::write_text(&text::blocks(tables, run), &mut out)?,
-        Format::Markdown => document::write_markdown(&text::blocks(tables, run), &mut out)?,
-        Format::Json => json::write(tables, run, &mut out)?,
-        Format::StandingsCsv => csv::write_standings(tables, &mut out)?,
-        Format::PairingsCsv => csv::write_pairings(tables, &mut out)?,
-        Format::Html => writeln!(out, "{}", html::report(tables, run))?,
+        Format::Text => document::write_text(&text::blocks(report), &mut out)?,
+        Format::Markdown => document::write_markdown(&text::blocks(report), &mut out)?,
+        Format::Json => json::write(report, &mut out)?,
+        Format::StandingsCsv => csv::write_standings(report.tables, &mut out)?,
+        Format::PairingsCsv => csv::write_pairings(report.tables, &mut out)?,
+        Format::Html => writeln!(out, "{}", html::report(report))?,
     }
-    // This empties the buffer, and leaves it to the caller when to flush its own writer.
     out.into_inner()?;
     Ok(())
 }
@@ -81,19 +65,32 @@ fn write_buffered(
 ///
 /// # Errors
 /// If a file cannot be written. An older file of that name is then left whole.
-pub fn write_derived_files(tables: &Tables, run: &Run, outputs: &mut Outputs) -> Result<(), Error> {
+pub fn write_derived_files(report: &Report<'_>, outputs: &mut Outputs) -> Result<(), Error> {
     for (name, format) in TABLE_FILES {
-        outputs.write(name, |out| write(tables, Some(run), format, out))?;
+        outputs.write(name, |out| write(report, format, out))?;
     }
-    for file in experiment_files(tables, run) {
-        outputs.write(file.name, |out| out.write_all(file.contents.as_bytes()))?;
+    if let Some(Stored { run, section, .. }) = report.stored {
+        for file in section.derived_files(run, &report.tables.warnings) {
+            outputs.write(file.name, |out| out.write_all(file.contents.as_bytes()))?;
+        }
     }
     Ok(())
 }
 
-fn experiment_files(tables: &Tables, run: &Run) -> Vec<DerivedFile> {
-    match experiments::find(tables) {
-        Some(experiment) => experiment.derived_files(run, &tables.warnings),
-        None => Vec::new(),
-    }
+/// The experiment's result and the warnings in Markdown, for a pull request.
+pub fn summary(report: &Report<'_>) -> String {
+    let Some(Stored { run, section, .. }) = report.stored else { return String::new() };
+    let config = run.config();
+    let variant = config.conditions()[0].variant;
+    let mut blocks = section.blocks(run);
+    blocks.extend(text::warning_blocks(&report.tables.warnings));
+    blocks.push(Block::Paragraph(format!("{}, {variant}, seed {}", config.name(), config.seed())));
+    document::to_markdown(&blocks)
+}
+
+/// What stands in for that summary while the `experiment` of this name has no verdict.
+pub fn broken_summary(experiment: &str, reason: &str) -> String {
+    let (initial, rest) = experiment.split_at(1);
+    let heading = Block::Heading(format!("{}{rest}: broken", initial.to_uppercase()));
+    document::to_markdown(&[heading, Block::Code(reason.to_owned())])
 }

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_tournament::{Config, Harness, Tournament};
+use kriegbench_tournament::{Config, Harness, Run, Tables, Tournament};
 use serde_json::Value;
 
 use super::*;
@@ -24,7 +24,7 @@ fn play(folder: &Path) -> Run {
 
 fn bytes(tables: &Tables, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();
-    write(tables, None, format, &mut bytes).unwrap();
+    write(&Report::of_tables(tables), format, &mut bytes).unwrap();
     bytes
 }
 
@@ -70,10 +70,11 @@ fn each_derived_file_holds_its_format() {
     let folder = tempfile::tempdir().unwrap();
     let run = play(folder.path());
     let tables = run.tables().unwrap();
-    write_derived_files(&tables, &run, &mut Outputs::of(folder.path())).unwrap();
+    let report = Report::of_tables(&tables);
+    write_derived_files(&report, &mut Outputs::of(folder.path())).unwrap();
     for (name, format) in TABLE_FILES {
         let mut contents = Vec::new();
-        write(&tables, Some(&run), format, &mut contents).unwrap();
+        write(&report, format, &mut contents).unwrap();
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), contents, "{name}");
     }
 }
@@ -107,7 +108,7 @@ fn a_closed_pipe_is_reported_as_one_at_any_size() {
     ];
     for format in formats {
         for tables in [&small, &large] {
-            let error = write(tables, None, format, ClosedPipe).unwrap_err();
+            let error = write(&Report::of_tables(tables), format, &mut ClosedPipe).unwrap_err();
             assert_eq!(error.kind(), io::ErrorKind::BrokenPipe, "{format:?}");
         }
     }

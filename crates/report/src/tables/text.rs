@@ -1,19 +1,21 @@
 //! The tables and sentences that a terminal, Markdown and the HTML report share.
 
-use kriegbench_tournament::{Results, Run, Tables, VariantTables, Warning};
+use kriegbench_tournament::Tables;
+use kriegbench_tournament::analysis::{Results, VariantTables, Warning};
 
 use super::grids;
 use crate::document::{Block, Table};
-use crate::numbers::{self, MISSING, count, count_of};
+use crate::numbers::{MISSING, count, count_of};
 use crate::row::Row;
-use crate::{experiments, messages};
+use crate::{Report, messages, numbers};
 
-pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>> {
+pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
+    let tables = report.tables;
     let mut blocks = vec![Block::Title(title(tables))];
-    if shows_standings(tables) {
-        blocks.extend(unfinished_notice(tables).map(Block::Paragraph));
+    if report.shows_standings() {
+        blocks.extend(report.unfinished_notice().map(Block::Paragraph));
     }
-    for variant in shown_variants(tables) {
+    for variant in report.shown_variants() {
         blocks.push(Block::Heading(heading(variant)));
         blocks.push(Block::Table(standings(variant)));
         blocks.push(Block::Paragraph(elo_scale(variant)));
@@ -26,39 +28,27 @@ pub(super) fn blocks<'a>(tables: &'a Tables, run: Option<&Run>) -> Vec<Block<'a>
     }
     blocks.extend(warning_blocks(&tables.warnings));
     // Last, where the reader of a log looks first.
-    if let Some(experiment) = experiments::find(tables) {
-        blocks.extend(experiment.blocks(run));
+    if let Some(stored) = &report.stored {
+        blocks.extend(stored.section.blocks(stored.run));
     }
     blocks
 }
 
-pub(crate) fn warning_blocks<'a>(warnings: &[Warning]) -> impl Iterator<Item = Block<'a>> {
+pub fn warning_blocks<'a>(warnings: &[Warning]) -> impl Iterator<Item = Block<'a>> {
     warnings
         .iter()
         .map(|warning| Block::Paragraph(format!("Warning: {}", messages::warning(warning))))
 }
 
-fn shows_standings(tables: &Tables) -> bool {
-    experiments::find(tables).is_none_or(|experiment| experiment.shows_standings())
-}
-
-/// The variants that get a section of their own.
-pub(crate) fn shown_variants(tables: &Tables) -> Vec<&VariantTables> {
-    if !shows_standings(tables) {
-        return Vec::new();
-    }
-    tables.variants.iter().filter(|variant| variant.games > 0).collect()
-}
-
-pub(crate) fn title(tables: &Tables) -> String {
-    let games = count_of(tables.games, "game");
+pub fn title(tables: &Tables) -> String {
+    let games = count_of(tables.games(), "game");
     match tables.seed {
         Some(seed) => format!("{}: {games}, seed {seed}", tables.name),
         None => format!("{}: {games}", tables.name),
     }
 }
 
-pub(crate) fn heading(variant: &VariantTables) -> String {
+pub fn heading(variant: &VariantTables) -> String {
     let games = count_of(variant.games, "game");
     match variant.referee {
         Some(rules) => format!("{}, {rules} rules: {games}", variant.variant),
@@ -66,34 +56,7 @@ pub(crate) fn heading(variant: &VariantTables) -> String {
     }
 }
 
-/// The games of the pairs that were played and do not count, since they were earlier pairs again.
-pub(super) fn repeated_games(tables: &Tables) -> u64 {
-    let games = |warning: &Warning| {
-        if let Warning::RepeatsLeftOut(pairs) = warning { 2 * pairs } else { 0 }
-    };
-    tables.warnings.iter().map(games).sum()
-}
-
-/// Why the tables count fewer games than the schedule has.
-pub(crate) fn unfinished_notice(tables: &Tables) -> Option<String> {
-    if tables.is_one_game {
-        let notice = "The folder holds one game from `play`, which makes no pair. \
-                      `show` and `export` give it.";
-        return Some(notice.to_owned());
-    }
-    let stops_early = experiments::find(tables).is_some_and(|experiment| experiment.stops_early());
-    let games = tables.games + repeated_games(tables);
-    if stops_early || games >= tables.scheduled_games {
-        return None;
-    }
-    Some(format!(
-        "The run is unfinished: {} of its {} games are in whole pairs, and only those count.",
-        count(games),
-        count(tables.scheduled_games)
-    ))
-}
-
-pub(crate) fn standings(variant: &VariantTables) -> Table<'_> {
+pub fn standings(variant: &VariantTables) -> Table<'_> {
     let has_faults = variant.standings.iter().any(|standing| standing.faults > 0);
     let has_groups = variant.standings.iter().any(|standing| standing.group > 0);
     let titles = [
@@ -146,7 +109,7 @@ fn push_results(row: &mut Row, results: Results) {
 }
 
 /// What the ratings are relative to, and what having White is worth.
-pub(crate) fn elo_scale(variant: &VariantTables) -> String {
+pub fn elo_scale(variant: &VariantTables) -> String {
     let scale = format!("Elo is relative to {}.", elo_origin(variant));
     if variant.white_advantage.value.is_none() {
         return scale;
@@ -174,7 +137,7 @@ fn elo_origin(variant: &VariantTables) -> String {
     }
 }
 
-pub(crate) fn pairings(variant: &VariantTables) -> Table<'_> {
+pub fn pairings(variant: &VariantTables) -> Table<'_> {
     let titles = ["Wins", "Draws", "Losses", "Ptnml(0-2)", "Elo", "95% interval", "LOS"];
     Table::new(&["Engine", "Opponent"], &titles, &variant.pairings, |pairing, row| {
         row.push(&pairing.first);
@@ -201,7 +164,7 @@ fn endings(variant: &VariantTables) -> Table<'_> {
     })
 }
 
-pub(crate) fn drawn_material(variant: &VariantTables) -> Option<Table<'_>> {
+pub fn drawn_material(variant: &VariantTables) -> Option<Table<'_>> {
     // Material that came up once says nothing about an engine.
     let mut repeated = variant.drawn_material.clone();
     repeated.retain(|&(_, games)| games > 1);

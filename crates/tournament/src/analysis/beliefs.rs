@@ -3,13 +3,12 @@
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::Color;
+use kriegbench_game::{Barrier, EngineConfig, Error, Game, PlayerFactory, PlayerKind, Step};
 use kriegbench_notation::Notation;
 use kriegbench_referee::Belief;
 use rayon::prelude::*;
 
 use crate::config::engine;
-use crate::error::Error;
-use crate::game::{Barrier, EngineConfig, Game, PlayerFactory, PlayerKind, Step};
 use crate::store::Run;
 
 /// What a report may spend on one player's beliefs, in particles times the steps of the game.
@@ -17,7 +16,6 @@ const PARTICLE_STEPS_PER_PLAYER: usize = 300_000;
 
 /// Why stored games cannot be played again.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum ReplayBlocker {
     /// This build lacks the revision of the built-in engine that played.
     Revision,
@@ -41,7 +39,6 @@ pub enum ReplayBlocker {
 
 /// One player's beliefs through a game.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Beliefs {
     /// Its belief after no step, after one, and so on. It ends early where no more is known.
     pub after: Vec<Option<Belief>>,
@@ -60,7 +57,7 @@ pub struct ReplayedGame {
 }
 
 /// Why `engine` would not play its games of `run` again.
-pub(crate) fn blocker(run: &Run, engine: &EngineConfig) -> Option<ReplayBlocker> {
+pub fn blocker(run: &Run, engine: &EngineConfig) -> Option<ReplayBlocker> {
     let name = engine.name.clone();
     let revisions = [Some(run.harness().engine_revision), engine::revision_of(engine)];
     match &engine.player {
@@ -88,7 +85,7 @@ pub(crate) fn blocker(run: &Run, engine: &EngineConfig) -> Option<ReplayBlocker>
 }
 
 /// White's beliefs and Black's. With `max_particles`, only built-in players within that are asked.
-pub(crate) fn beliefs(
+pub fn beliefs(
     run: &Run,
     game: &Game,
     steps: &[Step],
@@ -99,7 +96,7 @@ pub(crate) fn beliefs(
 }
 
 /// Shows the Kriegspiel game with this `id`, or each one, to `visit`. External engines are started once.
-pub(crate) fn for_each_game<E: From<Error>>(
+pub fn for_each_game<E: From<Error>>(
     run: &Run,
     id: Option<&str>,
     stop: &AtomicBool,
@@ -164,7 +161,7 @@ fn is_built_in_within(engine: &EngineConfig, particles: u32) -> bool {
 
 /// Up to `count` games for a report: the `featured` ones, and then a sample of the run. They have
 /// the beliefs that are quick to get. A game that cannot be read is left out.
-pub(crate) fn showcase(run: &Run, featured: &[Game], count: usize) -> Vec<ReplayedGame> {
+pub fn showcase(run: &Run, featured: &[Game], count: usize) -> Vec<ReplayedGame> {
     let sample = run.sample(count).unwrap_or_default();
     let others = sample.into_iter().filter(|game| !featured.contains(game));
     let games: Vec<Game> = featured.iter().cloned().chain(others).take(count).collect();

@@ -14,7 +14,7 @@ pub struct Results {
 }
 
 impl Results {
-    pub(crate) fn count(&mut self, half_points: u8) {
+    pub fn count(&mut self, half_points: u8) {
         match half_points {
             0 => self.losses += 1,
             1 => self.draws += 1,
@@ -37,14 +37,14 @@ impl Results {
 ///
 /// The counts are narrow, since a large pool has a million of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct PairCounts {
+pub struct PairCounts {
     games: [u32; 3],
     pairs: [u32; 5],
     double_draws: u32,
 }
 
 impl PairCounts {
-    pub(crate) fn add_pair(&mut self, [first, second]: [u8; 2]) {
+    pub fn add_pair(&mut self, [first, second]: [u8; 2]) {
         self.add_game(first);
         self.add_game(second);
         self.pairs[usize::from(first + second)] += 1;
@@ -52,11 +52,11 @@ impl PairCounts {
     }
 
     /// Counts a game that is in no pair.
-    pub(crate) fn add_game(&mut self, half_points: u8) {
+    pub fn add_game(&mut self, half_points: u8) {
         self.games[usize::from(half_points)] += 1;
     }
 
-    pub(crate) fn merge(&mut self, other: &Self) {
+    pub fn merge(&mut self, other: &Self) {
         for (sum, count) in self.games.iter_mut().zip(other.games) {
             *sum += count;
         }
@@ -66,31 +66,31 @@ impl PairCounts {
         self.double_draws += other.double_draws;
     }
 
-    pub(crate) fn results(&self) -> Results {
+    pub fn results(&self) -> Results {
         let [losses, draws, wins] = self.games.map(u64::from);
         Results { wins, draws, losses }
     }
 
     /// The pairs that scored 0, ½, 1, 1½ and 2 points.
-    pub(crate) fn pentanomial(&self) -> [u64; 5] {
+    pub fn pentanomial(&self) -> [u64; 5] {
         self.pairs.map(u64::from)
     }
 
-    pub(crate) fn pairs(&self) -> u64 {
+    pub fn pairs(&self) -> u64 {
         self.pentanomial().iter().sum()
     }
 
     /// Of the pairs that scored 1 point, those that were two draws.
-    pub(crate) fn double_draws(&self) -> u64 {
+    pub fn double_draws(&self) -> u64 {
         self.double_draws.into()
     }
 
-    pub(crate) fn is_all_pairs(&self) -> bool {
+    pub fn is_all_pairs(&self) -> bool {
         2 * self.pairs() == self.results().games()
     }
 
     /// The pairs by their points, worst first. If any game is in no pair, the games instead.
-    pub(crate) fn trials(&self) -> Vec<u64> {
+    pub fn trials(&self) -> Vec<u64> {
         if self.is_all_pairs() {
             self.pentanomial().into()
         } else {
@@ -98,7 +98,7 @@ impl PairCounts {
         }
     }
 
-    pub(crate) fn scores(&self) -> Scores {
+    pub fn scores(&self) -> Scores {
         Scores::from_counts(&self.trials())
     }
 }

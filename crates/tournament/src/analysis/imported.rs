@@ -3,18 +3,18 @@
 use std::iter;
 
 use kriegbench_board::Color;
+use kriegbench_game::Error;
 use kriegbench_stats::Meeting;
 
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
 use super::warning::warnings_of_stored;
-use super::{Fingerprint, Repeats, Summary, Warning};
+use super::{Fingerprint, Repeats, Tables, Warning};
 use crate::config::Slot;
-use crate::error::Error;
 use crate::store::{Entry, Run};
 
 /// The games with each pair number in turn.
-pub(super) fn rounds(run: &Run) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
+pub fn rounds(run: &Run) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
     let mut entries = run.entries().peekable();
     iter::from_fn(move || {
         Some(entries.next()?.map(|first| {
@@ -28,7 +28,7 @@ pub(super) fn rounds(run: &Run) -> impl Iterator<Item = Result<Vec<Entry>, Error
 }
 
 /// The pairs of a round, and each game that is in no pair. A round has no game twice.
-pub(super) fn pairs_of(round: &[Entry]) -> impl Iterator<Item = &[Entry]> {
+pub fn pairs_of(round: &[Entry]) -> impl Iterator<Item = &[Entry]> {
     round.chunk_by(|a, b| (a.slot.variant, a.slot.pairing) == (b.slot.variant, b.slot.pairing))
 }
 
@@ -68,7 +68,7 @@ fn tabulate(run: &Run, repeats: &mut Repeats) -> Result<(Vec<Tabulator>, u64), E
 }
 
 /// The tables of the games that have a result, and are no repeats.
-pub(crate) fn summary(run: &Run) -> Result<Summary, Error> {
+pub fn summary(run: &Run) -> Result<Tables, Error> {
     let config = run.config();
     let mut repeats = Repeats::for_tables(run);
     let (mut tabulators, mut repeated) = tabulate(run, &mut repeats)?;
@@ -101,7 +101,7 @@ pub(crate) fn summary(run: &Run) -> Result<Summary, Error> {
         )));
     }
     let name = config.name.clone();
-    Ok(Summary { name, seed: None, scheduled_games: games, is_one_game: false, variants, warnings })
+    Ok(Tables { name, seed: None, scheduled_games: games, is_one_game: false, variants, warnings })
 }
 
 fn meetings_of(round: &[Entry], variant: usize) -> Vec<Meeting> {

@@ -1,27 +1,22 @@
 //! From stored games to figures.
 
-pub(crate) mod beliefs;
-mod counts;
-pub(crate) mod explanation;
-pub(crate) mod imported;
+pub mod beliefs;
+pub mod counts;
+pub mod imported;
 mod pairs;
-pub(crate) mod rate;
-mod repeats;
+pub mod repeats;
 mod sequential;
-mod standings;
+pub mod standings;
 mod stopped;
+mod stored;
 mod tables;
-mod tabulator;
-mod warning;
+pub mod tabulator;
+pub mod warning;
 
 pub use self::beliefs::{Beliefs, ReplayBlocker, ReplayedGame};
-pub(crate) use self::counts::PairCounts;
-pub use self::counts::Results;
-pub(crate) use self::pairs::{AllPairs, Pair, PairStream, StopRule};
-pub use self::rate::RateOptions;
-pub(crate) use self::repeats::{Fingerprint, Repeats};
-pub(crate) use self::sequential::SequentialTest;
-pub(crate) use self::tables::Summary;
-pub use self::tables::{Pairing, Standing, VariantTables};
-pub use self::warning::Warning;
-pub(crate) use self::warning::warnings_before_play;
+pub use self::counts::{PairCounts, Results};
+pub use self::pairs::{AllPairs, Pair, PairStream, StopRule};
+pub use self::repeats::{Fingerprint, Repeats};
+pub use self::sequential::SequentialTest;
+pub use self::tables::{Pairing, Standing, Tables, VariantTables};
+pub use self::warning::{Warning, warnings_before_play};

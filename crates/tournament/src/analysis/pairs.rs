@@ -5,46 +5,45 @@
 //! where and when the games were played.
 
 use kriegbench_board::Color;
+use kriegbench_game::{Error, Game};
 use kriegbench_stats::Meeting;
 
 use super::standings::RatingField;
 use super::tabulator::{GameResult, Tabulator};
 use super::warning::warnings_of_stored;
-use super::{Fingerprint, Repeats, Summary, Warning};
+use super::{Fingerprint, Repeats, Tables, Warning};
 use crate::config::Schedule;
-use crate::error::Error;
-use crate::game::Game;
 use crate::store::{Entry, ResultIndex, Run};
 
 /// Two games with one seed and the colours swapped.
-pub(crate) struct Pair<'a> {
+pub struct Pair<'a> {
     /// The pair number, from 0.
-    pub(crate) number: u64,
+    pub number: u64,
     /// Indices into the config's engines, the lower first.
-    pub(crate) engines: [usize; 2],
+    pub engines: [usize; 2],
     /// The game in which the first engine has White, and then the other.
-    pub(crate) games: [&'a Game; 2],
+    pub games: [&'a Game; 2],
     /// Whether both games are, move for move, those of an earlier pair of these engines, and not by
     /// chance.
-    pub(crate) is_repeat: bool,
+    pub is_repeat: bool,
 }
 
 impl Pair<'_> {
     /// The colour of `engine` in each game.
-    pub(crate) fn sides_of(&self, engine: usize) -> [Color; 2] {
+    pub fn sides_of(&self, engine: usize) -> [Color; 2] {
         let side = if engine == self.engines[0] { Color::White } else { Color::Black };
         [side, !side]
     }
 
     /// The half points of `engine` in each game.
-    pub(crate) fn half_points_of(&self, engine: usize) -> [u8; 2] {
+    pub fn half_points_of(&self, engine: usize) -> [u8; 2] {
         let sides = self.sides_of(engine);
         [0, 1].map(|game| self.games[game].record.outcome.half_points(sides[game]))
     }
 }
 
 /// What an experiment makes of the pairs, and when it has seen enough.
-pub(crate) trait StopRule {
+pub trait StopRule {
     /// Takes in the next pair. Tells whether it counts in the tables.
     fn add(&mut self, pair: &Pair<'_>) -> bool;
 
@@ -57,17 +56,17 @@ pub(crate) trait StopRule {
 }
 
 /// The rule that counts every pair with a number below `end`, but for repeats.
-pub(crate) struct AllPairs {
+pub struct AllPairs {
     end: u64,
     is_past_end: bool,
 }
 
 impl AllPairs {
-    pub(crate) fn new() -> Self {
+    pub fn new() -> Self {
         Self::before(u64::MAX)
     }
 
-    pub(crate) fn before(end: u64) -> Self {
+    pub fn before(end: u64) -> Self {
         Self { end, is_past_end: false }
     }
 }
@@ -88,8 +87,8 @@ impl StopRule for AllPairs {
 }
 
 /// Joins a run's games into pairs, shows those to `rule`, and tabulates the ones that count.
-pub(crate) struct PairStream<R> {
-    pub(crate) rule: R,
+pub struct PairStream<R> {
+    pub rule: R,
     /// The first game of a pair, which waits for the second.
     waiting: Option<Entry>,
     /// One for each variant.
@@ -103,7 +102,7 @@ pub(crate) struct PairStream<R> {
 }
 
 impl<R: StopRule> PairStream<R> {
-    pub(crate) fn new(run: &Run, rule: R) -> Self {
+    pub fn new(run: &Run, rule: R) -> Self {
         Self {
             repeats: match rule.fixed_end() {
                 Some(_) => Repeats::for_tables(run),
@@ -119,7 +118,7 @@ impl<R: StopRule> PairStream<R> {
     }
 
     /// The stream after the stored games of `run`, as far as `rule` wants them.
-    pub(crate) fn of_stored(run: &Run, rule: R) -> Result<Self, Error> {
+    pub fn of_stored(run: &Run, rule: R) -> Result<Self, Error> {
         Self::new(run, rule).read(run)
     }
 
@@ -134,7 +133,7 @@ impl<R: StopRule> PairStream<R> {
     }
 
     /// Takes in the next game in schedule order. One whose pair lacks its other game is passed over.
-    pub(crate) fn push(&mut self, entry: Entry) {
+    pub fn push(&mut self, entry: Entry) {
         if !entry.slot.is_swapped {
             self.waiting = Some(entry);
         } else if let Some(first) = self.waiting.take()
@@ -169,7 +168,7 @@ impl<R: StopRule> PairStream<R> {
     }
 
     /// The tables of the pairs that counted, and the rule.
-    pub(crate) fn finish(self, run: &Run) -> (Summary, R) {
+    pub fn finish(self, run: &Run) -> (Tables, R) {
         // Pairs that have turned out to be samples after all take another pass.
         if let Some(end) = self.rule.fixed_end().filter(|_| self.repeats.was_hasty()) {
             let repeats = self.repeats.again();
@@ -181,7 +180,7 @@ impl<R: StopRule> PairStream<R> {
         self.summarise(run)
     }
 
-    fn summarise(self, run: &Run) -> (Summary, R) {
+    fn summarise(self, run: &Run) -> (Tables, R) {
         let config = run.config();
         let schedule = &run.journal.schedule;
         let mut variants = Vec::new();
@@ -193,7 +192,7 @@ impl<R: StopRule> PairStream<R> {
         if self.left_out > 0 {
             warnings.push(Warning::RepeatsLeftOut(self.left_out));
         }
-        let summary = Summary {
+        let summary = Tables {
             name: config.name.clone(),
             seed: Some(config.seed),
             scheduled_games: schedule.games(),

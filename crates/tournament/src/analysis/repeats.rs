@@ -7,9 +7,9 @@
 use std::collections::HashSet;
 
 use kriegbench_board::Color;
+use kriegbench_game::Record;
 use twox_hash::XxHash3_64;
 
-use crate::game::Record;
 use crate::store::Run;
 
 /// From this many attempts on, the play alone tells a game. So two lines of a book that transpose,
@@ -24,7 +24,7 @@ const CAPACITIES: [usize; 2] = [7 << 12, 7 << 18];
 
 /// Hashes of a game or a pair, whatever its seed was.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fingerprint {
+pub struct Fingerprint {
     start: u64,
     play: u64,
     is_short: bool,
@@ -32,7 +32,7 @@ pub(crate) struct Fingerprint {
 
 impl Fingerprint {
     /// `is_swapped` tells whether the first engine of the pairing had Black.
-    pub(crate) fn of(record: &Record, is_swapped: bool) -> Self {
+    pub fn of(record: &Record, is_swapped: bool) -> Self {
         let [white, black] = record.tallies;
         let texts =
             [record.start.as_deref().unwrap_or_default(), &record.opening, &record.attempts];
@@ -42,7 +42,7 @@ impl Fingerprint {
 
     /// From the texts of the position, the opening and the players' attempts, and from the numbers of
     /// those attempts and of the moves among them.
-    pub(crate) fn new(
+    pub fn new(
         [position, opening, play]: [&str; 3],
         [attempts, moves]: [u64; 2],
         winner: Option<Color>,
@@ -57,7 +57,7 @@ impl Fingerprint {
     }
 
     /// That of a pair, from those of its games in either order.
-    pub(crate) fn and(self, other: Self) -> Self {
+    pub fn and(self, other: Self) -> Self {
         Self {
             start: self.start.wrapping_add(other.start),
             play: self.play.wrapping_add(other.play),
@@ -68,7 +68,7 @@ impl Fingerprint {
 
 /// Tells the pairs, or the lone games, that are no new evidence.
 #[derive(Clone, Debug)]
-pub(crate) struct Repeats {
+pub struct Repeats {
     plays: RepeatDetector,
     starts: RepeatDetector,
     /// The pairings that have played differently from one start.
@@ -79,12 +79,12 @@ pub(crate) struct Repeats {
 
 impl Repeats {
     /// For a sequential test, which has few pairings and may be long.
-    pub(crate) fn for_verdict() -> Self {
+    pub fn for_verdict() -> Self {
         Self::with_room(CAPACITIES[1])
     }
 
     /// With room for all the pairings of `run` to go through its book, if that comes round again.
-    pub(crate) fn for_tables(run: &Run) -> Self {
+    pub fn for_tables(run: &Run) -> Self {
         let book = run.manifest.book_openings.filter(|&openings| openings < run.config().pairs);
         let rounds = book.unwrap_or(0).max(REMEMBERED_ROUNDS);
         let games = rounds.saturating_mul(run.journal.schedule.round_size());
@@ -102,12 +102,7 @@ impl Repeats {
     }
 
     /// Takes in the next pair or lone game of these `engines`, in the variant with this index.
-    pub(crate) fn is_repeat(
-        &mut self,
-        variant: usize,
-        engines: [usize; 2],
-        of: Fingerprint,
-    ) -> bool {
+    pub fn is_repeat(&mut self, variant: usize, engines: [usize; 2], of: Fingerprint) -> bool {
         let pairing = ((variant as u64) << 48) | ((engines[0] as u64) << 24) | engines[1] as u64;
         let is_known_start = self.starts.is_repeat(of.start ^ pairing);
         if !self.plays.is_repeat(of.play ^ pairing) {
@@ -126,12 +121,12 @@ impl Repeats {
     }
 
     /// Whether short games were taken for repeats before their engines were seen to vary.
-    pub(crate) fn was_hasty(&self) -> bool {
+    pub fn was_hasty(&self) -> bool {
         !self.doubted.is_disjoint(&self.varied)
     }
 
     /// For another pass over the same games, with what this one has learnt of the engines.
-    pub(crate) fn again(&self) -> Self {
+    pub fn again(&self) -> Self {
         Self { varied: self.varied.clone(), ..Self::with_room(self.plays.capacity) }
     }
 }

@@ -6,20 +6,20 @@ use super::PairCounts;
 
 /// A test, and where it stands.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SequentialTest {
-    pub(crate) sprt: Sprt,
+pub struct SequentialTest {
+    pub sprt: Sprt,
     /// The log-likelihood ratio.
-    pub(crate) llr: f64,
-    pub(crate) verdict: Verdict,
+    pub llr: f64,
+    pub verdict: Verdict,
 }
 
 impl SequentialTest {
-    pub(crate) fn new(sprt: Sprt) -> Self {
+    pub fn new(sprt: Sprt) -> Self {
         Self { sprt, llr: 0.0, verdict: Verdict::Undecided }
     }
 
     /// Takes in the counts after one more pair, or one more game where there are no pairs.
-    pub(crate) fn update(&mut self, counts: &PairCounts) {
+    pub fn update(&mut self, counts: &PairCounts) {
         let trials = counts.trials();
         self.llr = self.sprt.llr(&trials);
         self.verdict = self.sprt.judge(&trials);

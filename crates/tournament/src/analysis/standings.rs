@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use kriegbench_game::{EngineConfig, Tally, Variant};
 use kriegbench_stats::{
     Estimate, Fit, FitOptions, Meeting, MisfitTest, Rating, RatingPool, Ratings, Scores,
     is_saturated,
@@ -11,25 +12,24 @@ use kriegbench_stats::{
 use super::tabulator::{BRIER_STEPS, EngineCounts, Tabulator};
 use super::{PairCounts, Pairing, Results, Standing, VariantTables, Warning};
 use crate::config::{Config, engine, spec};
-use crate::game::{EngineConfig, Tally, Variant};
 
 const LISTED_MATERIALS: usize = 8;
 
 /// Who is rated in one variant, and against what.
-pub(super) struct RatingField<'a> {
-    pub(super) variant: Variant,
-    pub(super) referee: Option<&'static str>,
-    pub(super) names: Vec<&'a str>,
+pub struct RatingField<'a> {
+    pub variant: Variant,
+    pub referee: Option<&'static str>,
+    pub names: Vec<&'a str>,
     /// The engines of `names`. Games from elsewhere have none.
-    pub(super) engines: &'a [EngineConfig],
+    pub engines: &'a [EngineConfig],
     /// Engines, each with the Elo that it is given.
-    pub(super) anchors: Vec<(usize, f64)>,
-    pub(super) options: FitOptions,
+    pub anchors: Vec<(usize, f64)>,
+    pub options: FitOptions,
 }
 
 impl<'a> RatingField<'a> {
     /// The field of the config's variant with this index.
-    pub(super) fn of_run(config: &'a Config, variant: usize) -> Self {
+    pub fn of_run(config: &'a Config, variant: usize) -> Self {
         let conditions = &config.conditions[variant];
         let variant = conditions.variant;
         let anchor = config.anchor.filter(|&anchor| config.engines[anchor].plays(variant));
@@ -50,7 +50,7 @@ impl<'a> RatingField<'a> {
 
 impl Tabulator {
     /// The tables. `rounds` gives the games that were added, for the two passes of the ratings.
-    pub(super) fn finish<I: Iterator<Item = Vec<Meeting>>>(
+    pub fn finish<I: Iterator<Item = Vec<Meeting>>>(
         mut self,
         field: &RatingField<'_>,
         rounds: impl Fn() -> I,

@@ -9,7 +9,7 @@ use super::{Standing, VariantTables};
 impl VariantTables {
     /// Gives each pairing the figures of `lead_of` its engines, where that has any. The standings
     /// follow, if it has them for all.
-    pub(crate) fn take_leads(&mut self, lead_of: impl Fn([&str; 2]) -> Option<Lead>) {
+    pub fn take_leads(&mut self, lead_of: impl Fn([&str; 2]) -> Option<Lead>) {
         let lead = |first: &str, second: &str| {
             lead_of([first, second]).or_else(|| Some(lead_of([second, first])?.reversed()))
         };

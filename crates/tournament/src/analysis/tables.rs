@@ -1,26 +1,39 @@
 //! The figures of a run, ready to be shown.
 
 use kriegbench_board::Ending;
+use kriegbench_game::{TurnTimes, Variant};
 use kriegbench_notation::Gbr;
 use kriegbench_stats::Estimate;
 
 use super::{Results, Warning};
-use crate::game::{TurnTimes, Variant};
 
-/// What any set of games shows, whichever experiment played them.
-pub(crate) struct Summary {
-    pub(crate) name: String,
-    pub(crate) seed: Option<u64>,
-    pub(crate) scheduled_games: u64,
-    pub(crate) is_one_game: bool,
-    pub(crate) variants: Vec<VariantTables>,
-    /// Those that are not of one variant's ratings.
-    pub(crate) warnings: Vec<Warning>,
+/// The tables of a run. They count whole pairs only, since the two games of a pair are not
+/// independent.
+#[derive(Clone, Debug)]
+pub struct Tables {
+    /// The tournament's name.
+    pub name: String,
+    /// The tournament's seed. Games from elsewhere have none.
+    pub seed: Option<u64>,
+    /// The games of the whole schedule.
+    pub scheduled_games: u64,
+    /// Whether the run is a lone game from `play`, which makes no pair.
+    pub is_one_game: bool,
+    /// Each variant, scored apart.
+    pub variants: Vec<VariantTables>,
+    /// Reasons to read all of it with care. Those of one variant's ratings are with that variant.
+    pub warnings: Vec<Warning>,
+}
+
+impl Tables {
+    /// The games that the tables count.
+    pub fn games(&self) -> u64 {
+        self.variants.iter().map(|variant| variant.games).sum()
+    }
 }
 
 /// The tables of one variant.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct VariantTables {
     /// The variant.
     pub variant: Variant,
@@ -48,7 +61,6 @@ pub struct VariantTables {
 
 /// One engine's row.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Standing {
     /// The engine's name.
     pub engine: String,
@@ -82,7 +94,6 @@ pub struct Standing {
 
 /// The games of two engines against each other, from the first one's side.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Pairing {
     /// The engine that comes first in the config.
     pub first: String,

@@ -3,30 +3,30 @@
 use std::collections::BTreeMap;
 
 use kriegbench_board::{Color, Ending, Outcome};
+use kriegbench_game::{Mean, Measured, Tally, TurnTimes};
 use kriegbench_notation::Gbr;
 
 use super::{PairCounts, Results};
 use crate::config::Slot;
-use crate::game::{Mean, Measured, Tally, TurnTimes};
 use crate::store::Entry;
 
 /// More kinds of drawn material than this are not told apart, which bounds the memory.
 const MAX_MATERIALS: usize = 20_000;
 
 /// Brier scores are counted in these steps, which bounds the memory.
-pub(super) const BRIER_STEPS: f64 = 1e4;
+pub const BRIER_STEPS: f64 = 1e4;
 
 /// What the tables need of a game.
 #[derive(Clone, Copy)]
-pub(super) struct GameResult {
-    pub(super) slot: Slot,
-    pub(super) outcome: Outcome,
-    pub(super) tallies: [Tally; 2],
-    pub(super) measured: Measured,
+pub struct GameResult {
+    pub slot: Slot,
+    pub outcome: Outcome,
+    pub tallies: [Tally; 2],
+    pub measured: Measured,
 }
 
 impl GameResult {
-    pub(super) fn of(entry: &Entry) -> Self {
+    pub fn of(entry: &Entry) -> Self {
         let record = &entry.game.record;
         Self {
             slot: entry.slot,
@@ -44,20 +44,20 @@ impl GameResult {
 
 /// One engine's games in one round.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct RoundScore {
-    pub(super) half_points: u32,
-    pub(super) games: u32,
+pub struct RoundScore {
+    pub half_points: u32,
+    pub games: u32,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct EngineCounts {
-    pub(super) results: Results,
-    pub(super) tally: Tally,
-    pub(super) faults: u64,
-    pub(super) times: TurnTimes,
+pub struct EngineCounts {
+    pub results: Results,
+    pub tally: Tally,
+    pub faults: u64,
+    pub times: TurnTimes,
     /// How many rounds gave it each Brier score, in steps.
-    pub(super) rounds_by_brier: BTreeMap<u32, u64>,
-    pub(super) rounds_by_score: BTreeMap<RoundScore, u64>,
+    pub rounds_by_brier: BTreeMap<u32, u64>,
+    pub rounds_by_score: BTreeMap<RoundScore, u64>,
     round_score: RoundScore,
     round_brier: Mean,
 }
@@ -65,19 +65,19 @@ pub(super) struct EngineCounts {
 /// The games of a round share a seed or an opening, so an engine's intervals take the round as one
 /// independent sample. Those of a pairing take the pair.
 #[derive(Default)]
-pub(super) struct Tabulator {
-    pub(super) engines: Vec<EngineCounts>,
+pub struct Tabulator {
+    pub engines: Vec<EngineCounts>,
     /// From the side of the first engine, which has the lower index.
-    pub(super) pairings: BTreeMap<[u32; 2], PairCounts>,
-    pub(super) endings: BTreeMap<Ending, u64>,
-    pub(super) materials: BTreeMap<Gbr, u64>,
+    pub pairings: BTreeMap<[u32; 2], PairCounts>,
+    pub endings: BTreeMap<Ending, u64>,
+    pub materials: BTreeMap<Gbr, u64>,
     /// The engines that have played in the present round.
     in_round: Vec<usize>,
 }
 
 impl Tabulator {
     /// Adds a pair to the present round, or a game that is in no pair.
-    pub(super) fn add(&mut self, games: &[GameResult]) {
+    pub fn add(&mut self, games: &[GameResult]) {
         let pairing = games[0].slot.pairing.map(|engine| engine as u32);
         let counts = self.pairings.entry(pairing).or_default();
         match games {
@@ -123,7 +123,7 @@ impl Tabulator {
         counts.round_score.games += 1;
     }
 
-    pub(super) fn end_round(&mut self) {
+    pub fn end_round(&mut self) {
         for engine in self.in_round.drain(..) {
             let counts = &mut self.engines[engine];
             let score = std::mem::take(&mut counts.round_score);

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use kriegbench_board::Color;
+use kriegbench_game::Variant;
 
 use crate::config::{Config, engine};
-use crate::game::Variant;
 use crate::store::{Manifest, Run};
 
 /// A reason to read a variant's figures with care.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Warning {
     /// Two engines differ in nothing that matters in the variant.
     Twins(Variant, [String; 2]),
@@ -45,13 +44,13 @@ pub enum Warning {
 }
 
 /// What is known to be amiss before any game is played.
-pub(crate) fn warnings_before_play(manifest: &Manifest) -> Vec<Warning> {
+pub fn warnings_before_play(manifest: &Manifest) -> Vec<Warning> {
     let config = &manifest.config;
     warnings_of_games(manifest, config.pairs, config.games())
 }
 
 /// The same for the games that `run` has, and any damage that cost it others.
-pub(super) fn warnings_of_stored(run: &Run) -> Vec<Warning> {
+pub fn warnings_of_stored(run: &Run) -> Vec<Warning> {
     let journal = &run.journal;
     let games = journal.results.end();
     let rounds = games.div_ceil(journal.schedule.round_size().max(1));

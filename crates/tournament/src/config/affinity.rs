@@ -2,16 +2,16 @@
 //! stores it.
 
 use kriegbench_external::platform;
+use kriegbench_game::EngineConfig;
 use serde_json::{Value as Json, json};
 
 use super::{Node, Value};
-use crate::error::{ConfigError, Origin};
-use crate::game::EngineConfig;
+use crate::config::{ConfigError, Origin};
 
 const MAX_CPU: usize = 4095;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Affinity {
+pub enum Affinity {
     #[default]
     Off,
     /// Those that the process may use.
@@ -33,7 +33,7 @@ impl Affinity {
     }
 
     /// The CPUs to pin games to, unless nothing is to be pinned or the system cannot do it.
-    pub(crate) fn cpus(&self) -> Result<Option<Vec<usize>>, ConfigError> {
+    pub fn cpus(&self) -> Result<Option<Vec<usize>>, ConfigError> {
         match (self, platform::available_cpus()) {
             (Self::Off, _) | (_, None) => Ok(None),
             (Self::Available, available) => Ok(available),
@@ -47,12 +47,12 @@ impl Affinity {
     }
 
     /// As many as the engine with the most `Threads` needs.
-    pub(crate) fn cpus_per_game(engines: &[EngineConfig]) -> usize {
+    pub fn cpus_per_game(engines: &[EngineConfig]) -> usize {
         engines.iter().filter_map(threads_of).fold(1, usize::max)
     }
 
     /// The CPUs of each game that can be played at once. There are none if nothing is pinned.
-    pub(crate) fn shares(&self, engines: &[EngineConfig]) -> Result<Vec<Vec<usize>>, ConfigError> {
+    pub fn shares(&self, engines: &[EngineConfig]) -> Result<Vec<Vec<usize>>, ConfigError> {
         let Some(cpus) = self.cpus()? else { return Ok(Vec::new()) };
         let (needed, count) = (Self::cpus_per_game(engines), cpus.len());
         if needed > count {

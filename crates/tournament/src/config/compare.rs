@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use kriegbench_game::Advance;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Config, Schedule, settings};
-use crate::game::Advance;
 
 /// The keys at the top level that change no game. Those that could drop games from the schedule are
 /// checked against the journal instead.
@@ -25,7 +25,7 @@ const FREE_KEYS: &[&str] = &[
 ];
 
 /// Each way in which a game that both configs have would differ, in words.
-pub(crate) fn differences(old: &Config, new: &Config) -> Vec<String> {
+pub fn differences(old: &Config, new: &Config) -> Vec<String> {
     let [mut before, mut after] = [old, new].map(compared_part);
     let mut found = Vec::new();
     if old.seed != new.seed {

@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use kriegbench_board::DrawRules;
+pub use kriegbench_game::MAX_PLIES;
+use kriegbench_game::{
+    Adjudication, Advance, BookSpec, Conditions, DrawAdjudication, Opening, Order,
+    ResignAdjudication, TablebaseRule, Variant, Verdicts,
+};
 use kriegbench_referee::RuleSet;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Node;
 use super::keys::{Key, Shape};
-use crate::error::ConfigError;
-pub(crate) use crate::game::MAX_PLIES;
-use crate::game::{
-    Adjudication, Advance, BookSpec, Conditions, DrawAdjudication, Opening, Order,
-    ResignAdjudication, TablebaseRule, Variant, Verdicts,
-};
+use crate::config::ConfigError;
 
 pub(super) const RULES_KEYS: &[Key] = &[
     Key::new("referee", RULE_SET, "The rule set of Kriegspiel"),
@@ -69,7 +69,7 @@ const FROM_ONE: Shape = Shape::Count(1, MAX_PLIES as u64);
 const MAX_RANDOM_PLIES: u32 = 1000;
 
 /// What the three tables of `root` mean for one variant.
-pub(crate) fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
+pub fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
     let absent = Node::empty_table("", &root.origin);
     let table = |name, keys: &[Key]| root.get(name).unwrap_or(&absent).expect_keys(keys);
     let rules = table("rules", RULES_KEYS)?;
@@ -289,7 +289,7 @@ impl StoredConditions {
 }
 
 /// The adjudication in force, as arguments for `--set`.
-pub(crate) fn adjudication_overrides(conditions: &Conditions) -> Vec<String> {
+pub fn adjudication_overrides(conditions: &Conditions) -> Vec<String> {
     let table = json!(StoredConditions::of(conditions).adjudication);
     let mut overrides = Vec::new();
     for (key, value) in table.as_object().into_iter().flatten() {

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use kriegbench_engine::{Kind, Level, REVISION, Settings};
 use kriegbench_external::Program;
+use kriegbench_game::{CustomSlot, EngineConfig, PlayerKind, SearchLimits, Variant};
 use serde_json::{Map, Value as Json, json};
 
-use super::settings::{self, Class, REVISION_KEY, SETTINGS, Values};
-use super::{Node, Value, grid, paths, read_variants};
-use crate::error::ConfigError;
-use crate::game::{CustomSlot, EngineConfig, PlayerKind, SearchLimits, Variant};
+use super::settings::{Class, REVISION_KEY, SETTINGS, Values};
+use super::{Node, Value, grid, paths, read_variants, settings};
+use crate::config::ConfigError;
 
 const DEFAULT_MARGIN: Duration = Duration::from_millis(100);
 
 /// Reads a table that has a name and no grid.
-pub(crate) fn read(table: &Node) -> Result<EngineConfig, ConfigError> {
+pub fn read(table: &Node) -> Result<EngineConfig, ConfigError> {
     let mut values = Values::default();
     let custom = read_custom_slot(table)?;
     let class = if table.get("command").is_some() {
@@ -127,12 +127,12 @@ fn read_revision(node: &Node) -> Result<u32, ConfigError> {
     Ok(revision)
 }
 
-pub(crate) fn is_known_revision(revision: u32) -> bool {
+pub fn is_known_revision(revision: u32) -> bool {
     Settings::of_revision(revision).is_some()
 }
 
 /// The revision of the built-in engine. Other players have none.
-pub(crate) fn revision_of(engine: &EngineConfig) -> Option<u32> {
+pub fn revision_of(engine: &EngineConfig) -> Option<u32> {
     match &engine.player {
         PlayerKind::Builtin(settings) if settings.kind == Kind::Builtin => {
             Some(settings.engine_revision)
@@ -143,7 +143,7 @@ pub(crate) fn revision_of(engine: &EngineConfig) -> Option<u32> {
 
 /// Reads a built-in engine's `table` again under the `revision` of a stored run, unless it states
 /// its own.
-pub(crate) fn adopt_revision(
+pub fn adopt_revision(
     engine: &mut EngineConfig,
     table: &Node,
     revision: u32,
@@ -193,7 +193,7 @@ fn locate_program(table: &Node, command: &Node, program: &mut Program) -> Result
 }
 
 /// The keys that give this player, each with its value. Its name and its variants are left out.
-pub(crate) fn write_settings(engine: &EngineConfig) -> Map<String, Json> {
+pub fn write_settings(engine: &EngineConfig) -> Map<String, Json> {
     let limits = engine.limits;
     let mut values = Values {
         nodes: limits.nodes.map(|nodes| nodes as u32),
@@ -252,7 +252,7 @@ pub(super) fn write(engine: &EngineConfig) -> Map<String, Json> {
 
 /// All that bears on an engine's play in `variant`, as text. Two engines for which it is equal play
 /// the same games. A clock or a player from outside makes that unknowable.
-pub(crate) fn play_signature(engine: &EngineConfig, variant: Variant) -> Option<String> {
+pub fn play_signature(engine: &EngineConfig, variant: Variant) -> Option<String> {
     if engine.limits.is_timed() || matches!(engine.player, PlayerKind::Custom(_)) {
         return None;
     }

@@ -1,10 +1,10 @@
 //! An engine's `env`. A value is given as it is, and is written as `{ digest = "…" }`.
 
+use kriegbench_game::Variable;
 use serde_json::{Value as Json, json};
 
 use super::{Node, Value, keys};
-use crate::error::{ConfigError, Origin};
-use crate::game::Variable;
+use crate::config::{ConfigError, Origin};
 
 const KEY: &str = "env";
 const DIGEST: &str = "digest";
@@ -39,7 +39,7 @@ fn read_variable(entry: &Node) -> Result<Variable, ConfigError> {
     Ok(Variable::seal(&entry.key, &value, file))
 }
 
-pub(crate) fn write(variables: &[Variable]) -> Json {
+pub fn write(variables: &[Variable]) -> Json {
     variables.iter().map(|each| (each.name.as_str(), json!({ DIGEST: each.digest }))).collect()
 }
 
@@ -51,7 +51,7 @@ pub(super) fn schema(value: &Json) -> Json {
 
 /// Puts digests in the place of the values of each `env` below `node`. An experiment's table is stored
 /// as it is given, and may list engines' keys too, as a calibration's levels do.
-pub(crate) fn seal_all(node: &mut Node) -> Result<(), ConfigError> {
+pub fn seal_all(node: &mut Node) -> Result<(), ConfigError> {
     let has_engines = node.key == "engine" || matches!(node.value, Value::List(_));
     for item in node.items_mut() {
         if has_engines && let Some(table) = item.get_mut(KEY) {

@@ -7,36 +7,36 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Node;
-use crate::error::Origin;
+use crate::config::Origin;
 
 /// The name of the experiment that only plays its schedule.
-pub(crate) const TOURNAMENT: &str = "tournament";
+pub const TOURNAMENT: &str = "tournament";
 
 #[derive(Clone, Debug)]
-pub(crate) struct ExperimentConfig {
+pub struct ExperimentConfig {
     /// The name under which manifests store it.
-    pub(crate) name: String,
+    pub name: String,
     /// Tables such as `[sprt]`. A tournament carries them too, so that it can be judged later.
-    pub(crate) tables: Vec<Node>,
-    pub(crate) policy: Policy,
+    pub tables: Vec<Node>,
+    pub policy: Policy,
 }
 
 /// What an experiment asks of the store and the runner. It is stored with the run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Policy {
+pub struct Policy {
     /// Whether no game may be forfeited, unless the config allows some.
-    pub(crate) forbids_faults: bool,
+    pub forbids_faults: bool,
     /// Whether it may go on with the games of a plain tournament.
-    pub(crate) continues_tournaments: bool,
+    pub continues_tournaments: bool,
     /// Whether stored games of built-in players count only if this very build played them.
-    pub(crate) needs_same_build: bool,
+    pub needs_same_build: bool,
     /// Whether it is a tournament that ends when its `[sprt]` decides, as a match may be.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) ends_by_sprt: bool,
+    pub ends_by_sprt: bool,
     /// Whether the games of an engine that has changed are set aside. Otherwise the config is refused.
     #[serde(skip)]
-    pub(crate) starts_again: bool,
+    pub starts_again: bool,
 }
 
 impl Policy {
@@ -46,20 +46,20 @@ impl Policy {
 }
 
 impl ExperimentConfig {
-    pub(crate) fn named(name: &str) -> Self {
+    pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), tables: Vec::new(), policy: Policy::default() }
     }
 
-    pub(crate) fn is_tournament(&self) -> bool {
+    pub fn is_tournament(&self) -> bool {
         self.name == TOURNAMENT
     }
 
-    pub(crate) fn table(&self, key: &str) -> Option<&Node> {
+    pub fn table(&self, key: &str) -> Option<&Node> {
         self.tables.iter().find(|table| table.key == key)
     }
 
     /// Replaces a table by its checked form, in which every default is spelt out.
-    pub(crate) fn set_table(&mut self, key: &str, checked: &Json) {
+    pub fn set_table(&mut self, key: &str, checked: &Json) {
         self.tables.retain(|table| table.key != key);
         self.tables.push(Node::from_json(key, checked, &Origin::Named(format!("[{key}]"))));
     }

@@ -1,21 +1,25 @@
 //! Reading config files, and the files that they include.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::path::Path;
 
-use kriegbench_notation::text::{self, Decoder, GuessedEncoding};
+use kriegbench_notation::text::{
+    Decoder, GuessedEncoding, {self},
+};
 
 use super::{Node, Value, engine, grid, spec};
-use crate::error::{ConfigError, Origin};
+use crate::config::{ConfigError, Origin};
 
 const MAX_BYTES: u64 = 1 << 20;
 
 /// How a calibration's `levels.toml` begins.
-pub(crate) const LEVELS_HEADER: &str = "# Written by `kriegbench calibrate`";
+pub const LEVELS_HEADER: &str = "# Written by `kriegbench calibrate`";
 
 /// The tree of the file at `path`, or of standard input for `-`.
-pub(crate) fn read_file(path: &Path) -> Result<Node, ConfigError> {
+pub fn read_file(path: &Path) -> Result<Node, ConfigError> {
     let name = path.display().to_string();
     let refuse = |reason: String| Origin::Named(name.clone()).error(reason);
     let mut bytes = Vec::new();

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use kriegbench_engine::Kind;
 
-use super::settings::{self, REVISION_KEY, SETTINGS};
-use super::{Node, Value};
-use crate::error::ConfigError;
+use super::settings::{REVISION_KEY, SETTINGS};
+use super::{Node, Value, settings};
+use crate::config::ConfigError;
 
-pub(crate) const MAX_ENGINES: usize = 1000;
-pub(crate) const MAX_NAME_LENGTH: usize = 200;
+pub const MAX_ENGINES: usize = 1000;
+pub const MAX_NAME_LENGTH: usize = 200;
 
 /// The values that one table gives for a key or an option that can make a grid.
 struct Axis<'a> {
@@ -20,7 +20,7 @@ struct Axis<'a> {
     is_option: bool,
 }
 
-pub(crate) fn read_name(node: &Node) -> Result<&str, ConfigError> {
+pub fn read_name(node: &Node) -> Result<&str, ConfigError> {
     let name = node.text()?;
     if name.trim().is_empty()
         || name.contains(char::is_control)

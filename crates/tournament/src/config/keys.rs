@@ -2,15 +2,15 @@
 
 use serde_json::{Map, Value as Json, json};
 
-pub(crate) struct Key {
-    pub(crate) name: &'static str,
+pub struct Key {
+    pub name: &'static str,
     shape: Shape,
     /// One sentence, which an editor shows.
     about: &'static str,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub enum Shape {
     Text,
     Flag,
     Seed,
@@ -27,7 +27,7 @@ pub(crate) enum Shape {
 }
 
 impl Key {
-    pub(crate) const fn new(name: &'static str, shape: Shape, about: &'static str) -> Self {
+    pub const fn new(name: &'static str, shape: Shape, about: &'static str) -> Self {
         Self { name, shape, about }
     }
 }
@@ -38,12 +38,12 @@ impl AsRef<str> for Key {
     }
 }
 
-pub(crate) fn has(keys: &[Key], name: &str) -> bool {
+pub fn has(keys: &[Key], name: &str) -> bool {
     keys.iter().any(|key| key.name == name)
 }
 
 impl Shape {
-    pub(crate) fn schema(self) -> Json {
+    pub fn schema(self) -> Json {
         match self {
             Self::Text => json!({ "type": "string" }),
             Self::Flag => json!({ "type": "boolean" }),
@@ -65,12 +65,12 @@ impl Shape {
     }
 }
 
-pub(crate) fn one_or_list(item: &Json) -> Json {
+pub fn one_or_list(item: &Json) -> Json {
     json!({ "anyOf": [item, { "type": "array", "items": item }] })
 }
 
 /// The schema of a table with none but these keys, each with its schema and its description.
-pub(crate) fn table<'a>(keys: impl Iterator<Item = (&'a str, Json, &'a str)>) -> Json {
+pub fn table<'a>(keys: impl Iterator<Item = (&'a str, Json, &'a str)>) -> Json {
     let mut properties = Map::new();
     for (name, mut schema, about) in keys {
         schema["description"] = about.into();
@@ -80,16 +80,16 @@ pub(crate) fn table<'a>(keys: impl Iterator<Item = (&'a str, Json, &'a str)>) ->
 }
 
 /// A table from any names to values of this schema.
-pub(crate) fn map_of(value: &Json) -> Json {
+pub fn map_of(value: &Json) -> Json {
     json!({ "type": "object", "additionalProperties": value })
 }
 
 /// The two ends of a setting's range.
-pub(crate) fn range() -> Json {
+pub fn range() -> Json {
     json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
 }
 
 /// Settings with their ranges. `options.Fee` without quotation marks is a table in a table.
-pub(crate) fn ranges() -> Json {
+pub fn ranges() -> Json {
     map_of(&json!({ "anyOf": [range(), map_of(&range())] }))
 }

@@ -3,73 +3,76 @@
 mod affinity;
 mod compare;
 mod conditions;
-pub(crate) mod engine;
-pub(crate) mod env;
+pub mod engine;
+pub mod env;
+mod error;
 mod experiment;
 mod file;
-pub(crate) mod grid;
-pub(crate) mod keys;
+pub mod grid;
+pub mod keys;
 mod overrides;
 mod part;
-pub(crate) mod paths;
-pub(crate) mod programs;
+pub mod paths;
+mod plain;
+pub mod programs;
 mod read;
 mod schedule;
-pub(crate) mod settings;
-pub(crate) mod spec;
+pub mod settings;
+pub mod spec;
 mod stored;
-pub(crate) mod text;
+pub mod text;
 mod tree;
-pub(crate) mod uci_options;
+pub mod uci_options;
 mod value_type;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use self::affinity::Affinity;
-pub(crate) use self::compare::differences;
-pub(crate) use self::conditions::{MAX_PLIES, adjudication_overrides, read as read_conditions};
-pub(crate) use self::experiment::{ExperimentConfig, Policy, TOURNAMENT};
-pub(crate) use self::file::{LEVELS_HEADER, read_file};
-pub use self::overrides::Override;
-pub(crate) use self::part::Part;
-pub(crate) use self::read::{KEYS, VARIANT, assemble, find_engine, read_variants};
-pub(crate) use self::schedule::{Format, MAX_GAMES, Schedule, Sequence, Slot, Stage, Unscheduled};
-pub(crate) use self::stored::StoredConfig;
-pub(crate) use self::tree::{Node, Value};
-use crate::error::{ConfigError, Error};
-use crate::game::{
-    Conditions, CustomPlayer, EngineConfig, External, Measures, PlayerKind, Variant,
+use kriegbench_game::{
+    Conditions, CustomPlayer, EngineConfig, Error, External, Measures, PlayerKind, Variant,
 };
+
+pub use self::affinity::Affinity;
+pub use self::compare::differences;
+pub use self::conditions::{MAX_PLIES, adjudication_overrides, read as read_conditions};
+pub use self::error::{ConfigError, Origin, Source, suggest};
+pub use self::experiment::{ExperimentConfig, Policy, TOURNAMENT};
+pub use self::file::{LEVELS_HEADER, read_file};
+pub use self::overrides::Override;
+pub use self::part::Part;
+pub use self::read::{KEYS, VARIANT, assemble, find_engine, read_variants};
+pub use self::schedule::{Format, MAX_GAMES, Schedule, Sequence, Slot, Stage, Unscheduled};
+pub use self::stored::StoredConfig;
+pub use self::tree::{Node, Value};
 
 const USUAL_FAULT_SHARE: f64 = 0.02;
 
 /// A tournament that can be played: its values have all been checked.
 #[derive(Clone, Debug)]
 pub struct Config {
-    pub(crate) name: String,
-    pub(crate) seed: u64,
+    pub name: String,
+    pub seed: u64,
     /// Whether the seed was drawn at random, so that a stored run's own may replace it.
-    pub(crate) is_seed_drawn: bool,
-    pub(crate) variants: Vec<Variant>,
+    pub is_seed_drawn: bool,
+    pub variants: Vec<Variant>,
     /// One for each variant.
-    pub(crate) conditions: Vec<Conditions>,
-    pub(crate) pairs: u64,
-    pub(crate) format: Format,
+    pub conditions: Vec<Conditions>,
+    pub pairs: u64,
+    pub format: Format,
     /// An index into the engines.
-    pub(crate) anchor: Option<usize>,
-    pub(crate) measures: Measures,
-    pub(crate) max_fault_share: Option<f64>,
-    pub(crate) affinity: Affinity,
-    pub(crate) engines: Vec<EngineConfig>,
+    pub anchor: Option<usize>,
+    pub measures: Measures,
+    pub max_fault_share: Option<f64>,
+    pub affinity: Affinity,
+    pub engines: Vec<EngineConfig>,
     /// The engines' tables as they were given. One that states no `engine_revision` is read again
     /// under the revision of a stored run.
     engine_tables: Vec<Node>,
-    pub(crate) experiment: ExperimentConfig,
-    pub(crate) part: Part,
+    pub experiment: ExperimentConfig,
+    pub part: Part,
     /// What was given and has no effect, in words.
-    pub(crate) warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl PartialEq for Config {
@@ -157,23 +160,23 @@ impl Config {
     }
 
     /// The conditions of `variant`, or else those of the first.
-    pub(crate) fn conditions_of(&self, variant: Variant) -> &Conditions {
+    pub fn conditions_of(&self, variant: Variant) -> &Conditions {
         self.conditions.iter().find(|each| each.variant == variant).unwrap_or(&self.conditions[0])
     }
 
     /// The index of the engine called `name`.
-    pub(crate) fn engine_index(&self, name: &str) -> Option<usize> {
+    pub fn engine_index(&self, name: &str) -> Option<usize> {
         self.engines.iter().position(|engine| engine.name == name)
     }
 
     /// The share of the games that may be forfeited.
-    pub(crate) fn max_fault_share(&self) -> f64 {
+    pub fn max_fault_share(&self) -> f64 {
         let default = if self.experiment.policy.forbids_faults { 0.0 } else { USUAL_FAULT_SHARE };
         self.max_fault_share.unwrap_or(default)
     }
 
     /// Drops all engines but these, and anchors the ratings on the first.
-    pub(crate) fn keep_engines(&mut self, anchor: &str, others: &[&str]) {
+    pub fn keep_engines(&mut self, anchor: &str, others: &[&str]) {
         self.engines.retain(|each| each.name == anchor || others.contains(&each.name.as_str()));
         self.anchor = self.engine_index(anchor);
     }
@@ -181,7 +184,7 @@ impl Config {
     /// Takes from a stored run what this config leaves open: a drawn seed, the engine revisions
     /// that it does not state, and the stages that have been planned so far. An engine that the run
     /// does not have yet gets `run_revision`.
-    pub(crate) fn adopt(&mut self, stored: &Self, run_revision: u32) -> Result<(), ConfigError> {
+    pub fn adopt(&mut self, stored: &Self, run_revision: u32) -> Result<(), ConfigError> {
         if self.is_seed_drawn {
             self.seed = stored.seed;
         }
@@ -205,12 +208,12 @@ impl Config {
     }
 
     /// The table that was given for the engine of this name.
-    pub(crate) fn engine_table(&self, name: &str) -> Option<&Node> {
+    pub fn engine_table(&self, name: &str) -> Option<&Node> {
         self.engine_tables.iter().find(|table| grid::name_of(table) == name)
     }
 
     /// The `rating` that a calibration gave the engine of this name.
-    pub(crate) fn stored_rating(&self, name: &str) -> Option<&Node> {
+    pub fn stored_rating(&self, name: &str) -> Option<&Node> {
         self.engine_table(name)?.get("rating")
     }
 

@@ -1,7 +1,7 @@
 //! Changes to a config from the command line.
 
 use super::{Config, Node, Value, grid, settings};
-use crate::error::{ConfigError, Origin, suggest};
+use crate::config::{ConfigError, Origin, suggest};
 
 /// A value that replaces a config's own.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ impl Override {
     }
 
     /// Its whole key, with dots.
-    pub(crate) fn key(&self) -> String {
+    pub fn key(&self) -> String {
         if self.tables.is_empty() {
             self.node.key.clone()
         } else {
@@ -43,36 +43,36 @@ impl Override {
     }
 
     /// Whether a user typed it, unlike a default that a command lays under the arguments.
-    pub(crate) fn is_argument(&self) -> bool {
+    pub fn is_argument(&self) -> bool {
         self.node.origin.to_string().starts_with('-')
     }
 
     /// Whether it gave `node` as a whole.
-    pub(crate) fn is_origin_of(&self, node: &Node) -> bool {
+    pub fn is_origin_of(&self, node: &Node) -> bool {
         let origins = (&self.node.origin, &node.origin);
         self.node.key == node.key
             && matches!(origins, (Origin::Named(own), Origin::Named(other)) if own == other)
     }
 
     /// Whether it names one variant, and no list of them.
-    pub(crate) fn picks_variant(&self) -> bool {
+    pub fn picks_variant(&self) -> bool {
         self.key() == "variants" && self.node.items().len() == 1
     }
 
     /// The name of the engine that it changes.
-    pub(crate) fn engine(&self) -> Option<&str> {
+    pub fn engine(&self) -> Option<&str> {
         let path = self.tables.strip_prefix("engine.")?;
         let name = path.strip_suffix(".options").or(path.strip_suffix(".env")).unwrap_or(path);
         Some(name.trim_matches('"'))
     }
 
     /// A warning that it has no effect, for this `reason`.
-    pub(crate) fn warning(&self, reason: &str) -> String {
+    pub fn warning(&self, reason: &str) -> String {
         format!("{} has no effect: {reason}", self.node.origin)
     }
 
     /// Why it changes no move of any game of `config`, if that is so.
-    pub(crate) fn why_no_effect(&self, config: &Config) -> Option<&'static str> {
+    pub fn why_no_effect(&self, config: &Config) -> Option<&'static str> {
         let key = self.node.key.as_str();
         let variants = &config.variants;
         match self.tables.as_str() {
@@ -98,7 +98,7 @@ impl Override {
         }
     }
 
-    pub(crate) fn is_of_engine(&self) -> bool {
+    pub fn is_of_engine(&self) -> bool {
         self.tables.starts_with("engine.")
     }
 
@@ -114,7 +114,7 @@ impl Override {
         }
     }
 
-    pub(crate) fn apply(&self, root: &mut Node) -> Result<(), ConfigError> {
+    pub fn apply(&self, root: &mut Node) -> Result<(), ConfigError> {
         let origin = &self.node.origin;
         let table = if let Some(path) = self.tables.strip_prefix("engine.") {
             match path.rsplit_once('.') {

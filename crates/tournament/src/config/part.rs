@@ -3,26 +3,26 @@
 use std::ops::Range;
 
 use super::Config;
-use crate::error::{ConfigError, Origin};
+use crate::config::{ConfigError, Origin};
 
 /// The pair numbers that one process plays. The games are the same whoever plays them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Part {
-    pub(crate) range: Range<u64>,
+pub struct Part {
+    pub range: Range<u64>,
     /// Its pair numbers leave this remainder when they are divided by `shards`.
     shard: u64,
     shards: u64,
 }
 
 impl Part {
-    pub(crate) const WHOLE: Self = Self { range: 0..u64::MAX, shard: 0, shards: 1 };
+    pub const WHOLE: Self = Self { range: 0..u64::MAX, shard: 0, shards: 1 };
 
-    pub(crate) fn holds(&self, pair: u64) -> bool {
+    pub fn holds(&self, pair: u64) -> bool {
         self.range.contains(&pair) && pair % self.shards == self.shard
     }
 
     /// Its pair numbers in a run of so many rounds.
-    pub(crate) fn pairs(&self, rounds: u64) -> impl ExactSizeIterator<Item = u64> + Send + use<> {
+    pub fn pairs(&self, rounds: u64) -> impl ExactSizeIterator<Item = u64> + Send + use<> {
         let start = self.range.start.min(rounds);
         let end = self.range.end.min(rounds);
         let first = start + (self.shard + self.shards - start % self.shards) % self.shards;

@@ -4,10 +4,13 @@
 //! there, as in `/home/ci/bot/./build/engine`. The system reads that as any other absolute path.
 
 use std::ffi::OsStr;
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{
+    Component, Path, PathBuf, {self},
+};
+
+use kriegbench_game::{EngineConfig, External, PlayerKind};
 
 use super::Config;
-use crate::game::{EngineConfig, External, PlayerKind};
 
 /// The form in which `path`, which was given relative to `folder`, is kept.
 pub(super) fn anchor(folder: &Path, path: &Path) -> PathBuf {
@@ -49,7 +52,7 @@ fn follow(start: &Path, way: &Path) -> PathBuf {
 }
 
 /// The way from `start`, which holds no symbolic link, to `end`. Both are absolute.
-pub(crate) fn way(start: &Path, end: &Path) -> PathBuf {
+pub fn way(start: &Path, end: &Path) -> PathBuf {
     let mut way = PathBuf::new();
     for ancestor in start.ancestors() {
         if let Ok(rest) = end.strip_prefix(ancestor) {
@@ -78,7 +81,7 @@ fn start_of(engine: &EngineConfig) -> Option<&Path> {
 }
 
 /// The same engine, with the paths that were given as relative ones starting from `here`.
-pub(crate) fn started_from(external: &External, here: &Path) -> External {
+pub fn started_from(external: &External, here: &Path) -> External {
     let mut moved = external.clone();
     let program = &mut moved.program;
     for path in [&mut program.command].into_iter().chain(&mut program.dir).chain(&mut moved.inputs)
@@ -92,7 +95,7 @@ pub(crate) fn started_from(external: &External, here: &Path) -> External {
 
 /// The same engine for writing out, with the paths that were given as relative ones relative to
 /// `folder`, or else to where the command was run.
-pub(crate) fn with_relative_paths(engine: &EngineConfig, folder: Option<&Path>) -> EngineConfig {
+pub fn with_relative_paths(engine: &EngineConfig, folder: Option<&Path>) -> EngineConfig {
     let mut engine = engine.clone();
     let PlayerKind::External(external) = &mut engine.player else { return engine };
     // On Windows, the standard library's form would share no start with other paths.

@@ -1,10 +1,10 @@
 //! Giving the engines of a stored run the programs that the user's config names.
 
-use crate::game::EngineConfig;
+use kriegbench_game::EngineConfig;
 
 /// Each of `stored` gets the program of the one of `given` that has its name, or from which it was
 /// varied. Tells for each whether it did.
-pub(crate) fn adopt(stored: &mut [EngineConfig], given: &[EngineConfig]) -> Vec<bool> {
+pub fn adopt(stored: &mut [EngineConfig], given: &[EngineConfig]) -> Vec<bool> {
     // What each given engine was in the run, and what it is now.
     let mut models = Vec::new();
     for engine in given {

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use super::keys::{self, Key, Shape};
+use kriegbench_game::{EngineConfig, Measures, Variant};
+
+use super::keys::{Key, Shape};
 use super::{
     Affinity, Config, ExperimentConfig, Format, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
-    conditions, engine, env, file, grid, settings,
+    conditions, engine, env, file, grid, keys, settings,
 };
-use crate::error::{ConfigError, suggest};
-use crate::game::{EngineConfig, Measures, Variant};
+use crate::config::{ConfigError, suggest};
 
 /// The keys at the top level, besides the tables of the experiments.
-pub(crate) const KEYS: &[Key] = &[
+pub const KEYS: &[Key] = &[
     Key::new("name", Shape::Text, "The run goes to results/NAME"),
     Key::new("seed", Shape::Seed, "The same seed gives the same games"),
     Key::new("variants", Shape::Many(&VARIANT), "The games that are played, each scored apart"),
@@ -42,14 +43,14 @@ pub(crate) const KEYS: &[Key] = &[
     ),
 ];
 
-pub(crate) const VARIANT: Shape =
+pub const VARIANT: Shape =
     Shape::Choice(|| Variant::ALL.iter().map(|variant| variant.name()).collect());
 const FORMATS: [&Format; 2] = [&Format::RoundRobin, &Format::Gauntlet];
 const DEFAULT_PAIRS: u64 = 100;
 
 /// The tree of the file at `path`, with its includes and `overrides` applied. It may have the
 /// `experiment_tables` besides the usual keys.
-pub(crate) fn assemble(
+pub fn assemble(
     mut root: Node,
     path: &Path,
     overrides: &[Override],
@@ -76,7 +77,7 @@ pub(crate) fn assemble(
 
 impl Config {
     /// Reads an assembled tree as a plain tournament. The experiments' tables are carried unread.
-    pub(crate) fn read(root: &Node, path: &Path) -> Result<Self, ConfigError> {
+    pub fn read(root: &Node, path: &Path) -> Result<Self, ConfigError> {
         let name = match (root.read("name", grid::read_name)?, path.file_stem()) {
             (Some(name), _) => name.to_owned(),
             (None, Some(stem)) if stem != "-" => stem.to_string_lossy().into_owned(),
@@ -168,7 +169,7 @@ fn read_seed(root: &Node) -> Result<(u64, bool), ConfigError> {
     Ok((drawn >> 1, true))
 }
 
-pub(crate) fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
+pub fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
     let mut variants = Vec::new();
     for item in node.items() {
         let variant = item.choice(Variant::ALL, Variant::name)?;
@@ -184,7 +185,7 @@ pub(crate) fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
 }
 
 /// The index of the engine that `node` names. The letter case counts only where it must.
-pub(crate) fn find_engine(node: &Node, engines: &[EngineConfig]) -> Result<usize, ConfigError> {
+pub fn find_engine(node: &Node, engines: &[EngineConfig]) -> Result<usize, ConfigError> {
     let name = node.text()?;
     let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
     let exact = names.iter().position(|&other| other == name);

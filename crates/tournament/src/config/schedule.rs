@@ -4,16 +4,16 @@
 
 use std::collections::HashMap;
 
+use kriegbench_game::Variant;
 use serde::{Deserialize, Serialize};
 
 use super::Config;
-use crate::game::Variant;
 
-pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
+pub const MAX_GAMES: u64 = 1_000_000_000;
 
 /// Who meets whom.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     RoundRobin,
     /// The first engine against each of the others.
     Gauntlet,
@@ -29,20 +29,20 @@ pub(crate) enum Format {
 /// The schedules of fastchess that do not come in pairs with the first engine as White first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Sequence {
+pub struct Sequence {
     /// How many engines, from the first on, meet all the ones after them.
-    pub(crate) challengers: usize,
+    pub challengers: usize,
     /// Whether a pairing plays two games in a row, and not one.
-    pub(crate) is_doubled: bool,
+    pub is_doubled: bool,
     /// Whether the later engine has White in every second game.
-    pub(crate) alternates: bool,
+    pub alternates: bool,
     /// Whether all colours are the other way round.
-    pub(crate) is_reversed: bool,
+    pub is_reversed: bool,
 }
 
 impl Sequence {
     /// The games after which the pairings of so many engines start again.
-    pub(crate) fn cycle(self, engines: usize) -> u64 {
+    pub fn cycle(self, engines: usize) -> u64 {
         let pairings: usize =
             (0..self.challengers.min(engines)).map(|first| engines - first - 1).sum();
         (pairings as u64) << u32::from(self.is_doubled)
@@ -63,61 +63,61 @@ impl Sequence {
 
 impl Format {
     /// The value of `schedule`. The kinds that it cannot name leave it at its default.
-    pub(crate) fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Gauntlet => "gauntlet",
             _ => "round-robin",
         }
     }
 
-    pub(crate) fn stages(&self) -> &[Stage] {
+    pub fn stages(&self) -> &[Stage] {
         match self {
             Self::Stages(stages) => stages,
             _ => &[],
         }
     }
 
-    pub(crate) fn is_imported(&self) -> bool {
+    pub fn is_imported(&self) -> bool {
         matches!(self, Self::Imported(_))
     }
 
     /// Whether each game has a twin with the same seed and the colours swapped.
-    pub(crate) fn has_pairs(&self) -> bool {
+    pub fn has_pairs(&self) -> bool {
         !matches!(self, Self::Imported(_) | Self::Sequence(_))
     }
 }
 
 /// One pairing, for the pair numbers since the stage before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stage {
+pub struct Stage {
     /// Indices into the config's engines, the lower first.
-    pub(crate) pairing: [usize; 2],
-    pub(crate) until_pair: u64,
+    pub pairing: [usize; 2],
+    pub until_pair: u64,
     /// Whether it measures again, on fresh seeds, what earlier stages chose.
-    pub(crate) confirms: bool,
+    pub confirms: bool,
     /// Whether the next stage was planned together with it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) continues: bool,
+    pub continues: bool,
 }
 
 /// A game's place within a round. Its order is the schedule's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Slot {
+pub struct Slot {
     /// An index into the config's variants.
-    pub(crate) variant: usize,
+    pub variant: usize,
     /// Indices into the config's engines, the lower first.
-    pub(crate) pairing: [usize; 2],
+    pub pairing: [usize; 2],
     /// Whether this is the pair's second game, in which the second engine has White.
-    pub(crate) is_swapped: bool,
+    pub is_swapped: bool,
 }
 
 impl Slot {
-    pub(crate) fn new(variant: usize, white: usize, black: usize) -> Self {
+    pub fn new(variant: usize, white: usize, black: usize) -> Self {
         Self { variant, pairing: [white.min(black), white.max(black)], is_swapped: white > black }
     }
 
     /// White's engine and Black's.
-    pub(crate) fn engines(self) -> [usize; 2] {
+    pub fn engines(self) -> [usize; 2] {
         let [first, second] = self.pairing;
         if self.is_swapped { [second, first] } else { [first, second] }
     }
@@ -165,7 +165,7 @@ impl Section {
 
 /// The games of a config. They are computed as they are needed, and never listed.
 #[derive(Debug)]
-pub(crate) struct Schedule {
+pub struct Schedule {
     format: Format,
     sections: Vec<Section>,
     engine_indices: HashMap<String, usize>,
@@ -174,7 +174,7 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub(crate) fn of(config: &Config) -> Self {
+    pub fn of(config: &Config) -> Self {
         let mut sections = Vec::new();
         let mut offset = 0;
         for &variant in &config.variants {
@@ -200,24 +200,24 @@ impl Schedule {
         Self { format: config.format.clone(), sections, engine_indices, rounds, round_size }
     }
 
-    pub(crate) fn is_imported(&self) -> bool {
+    pub fn is_imported(&self) -> bool {
         self.format.is_imported()
     }
 
-    pub(crate) fn rounds(&self) -> u64 {
+    pub fn rounds(&self) -> u64 {
         self.rounds
     }
 
     /// The games of one round.
-    pub(crate) fn round_size(&self) -> u64 {
+    pub fn round_size(&self) -> u64 {
         self.round_size
     }
 
-    pub(crate) fn games(&self) -> u64 {
+    pub fn games(&self) -> u64 {
         self.rounds.saturating_mul(self.round_size)
     }
 
-    pub(crate) fn games_of(&self, variant: Variant) -> u64 {
+    pub fn games_of(&self, variant: Variant) -> u64 {
         let Some(index) = self.sections.iter().position(|each| each.variant == variant) else {
             return 0;
         };
@@ -229,7 +229,7 @@ impl Schedule {
     }
 
     /// The index of the stage that round `pair` belongs to.
-    pub(crate) fn stage_index(&self, pair: u64) -> usize {
+    pub fn stage_index(&self, pair: u64) -> usize {
         self.format.stages().partition_point(|stage| stage.until_pair <= pair)
     }
 
@@ -243,7 +243,7 @@ impl Schedule {
     }
 
     /// The games of round `pair` with their indices, in order.
-    pub(crate) fn round(&self, pair: u64) -> impl Iterator<Item = (u64, Slot)> + Send + '_ {
+    pub fn round(&self, pair: u64) -> impl Iterator<Item = (u64, Slot)> + Send + '_ {
         let staged = self.staged_pairing(pair).map(|pairing| (0, pairing));
         let fixed = self.sections.iter().enumerate().flat_map(|(variant, section)| {
             section.pairings().map(move |pairing| (variant, pairing))
@@ -259,7 +259,7 @@ impl Schedule {
     ///
     /// # Errors
     /// With the reason, if there is no such game.
-    pub(crate) fn locate(
+    pub fn locate(
         &self,
         pair: u64,
         variant: Variant,
@@ -293,7 +293,7 @@ impl Schedule {
 
 /// The part of a game that a schedule does not have.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Unscheduled {
+pub enum Unscheduled {
     Variant,
     Engine(String),
     Pair,

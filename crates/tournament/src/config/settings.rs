@@ -9,16 +9,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use kriegbench_engine::{Kind, Level, REVISION, Settings};
+use kriegbench_game::script::Script;
+use kriegbench_game::{CustomSlot, TimeControl, Variant};
 use serde_json::Value as Json;
 
 use self::Class::{Baseline, Custom, Engine, External};
-use super::VARIANT;
-use super::keys::{self, Key, Shape};
-use crate::game::script::Script;
-use crate::game::{self, CustomSlot, TimeControl, Variant};
+use super::keys::{Key, Shape};
+use super::{VARIANT, keys};
 
 /// In the order in which a spec states them.
-pub(crate) const SETTINGS: &[Setting] = &[
+pub const SETTINGS: &[Setting] = &[
     Setting::new("name", ALL, ValueType::Identity(Shape::Text))
         .free()
         .about("Its name in the tables"),
@@ -124,9 +124,9 @@ pub(crate) const SETTINGS: &[Setting] = &[
         .about("Where a calibration put it"),
 ];
 
-pub(crate) const REVISION_KEY: &str = "engine_revision";
+pub const REVISION_KEY: &str = "engine_revision";
 
-pub(crate) const RATING_KEYS: &[Key] = &[
+pub const RATING_KEYS: &[Key] = &[
     Key::new("elo", Shape::Number, "Its Elo above the anchor"),
     Key::new("margin", Shape::Number, "Half the width of the 95% interval"),
     Key::new("anchor", Shape::Text, "The engine that it was measured from"),
@@ -142,16 +142,16 @@ const PARTICLES: RangeInclusive<u32> = 1..=Settings::MAX_PARTICLES;
 const PROBE_FEES: RangeInclusive<u32> = 0..=Settings::MAX_PROBE_FEE;
 const NODES: RangeInclusive<u32> = 1..=Settings::MAX_NODES;
 
-pub(crate) fn find(key: &str) -> Option<&'static Setting> {
+pub fn find(key: &str) -> Option<&'static Setting> {
     SETTINGS.iter().find(|setting| setting.key == key)
 }
 
-pub(crate) fn keys() -> Vec<&'static str> {
+pub fn keys() -> Vec<&'static str> {
     SETTINGS.iter().map(|setting| setting.key).collect()
 }
 
 /// The JSON Schema of an engine's table.
-pub(crate) fn schema() -> Json {
+pub fn schema() -> Json {
     keys::table(SETTINGS.iter().map(|setting| {
         let value = setting.value_type.schema();
         let schema = if setting.grid.is_some() { keys::one_or_list(&value) } else { value };
@@ -159,8 +159,8 @@ pub(crate) fn schema() -> Json {
     }))
 }
 
-pub(crate) struct Setting {
-    pub(crate) key: &'static str,
+pub struct Setting {
+    pub key: &'static str,
     about: &'static str,
     /// The players that have it.
     pub(super) classes: &'static [Class],
@@ -170,7 +170,7 @@ pub(crate) struct Setting {
     /// Set if a list of values multiplies into a grid.
     pub(super) grid: Option<GridAxis>,
     /// Set if `calibrate` and `tune` can vary it.
-    pub(crate) search: Option<SearchRange>,
+    pub search: Option<SearchRange>,
     /// Whether it may change while a run is resumed. Files are held to their digests instead of
     /// their paths, so that a run can be moved.
     pub(super) is_free: bool,
@@ -192,7 +192,7 @@ pub(super) enum Class {
 #[derive(Clone, Default)]
 pub(super) struct Values {
     pub(super) settings: Settings,
-    pub(super) external: game::External,
+    pub(super) external: kriegbench_game::External,
     pub(super) nodes: Option<u32>,
     pub(super) depth: Option<u32>,
     pub(super) move_time: Option<Duration>,
@@ -245,14 +245,14 @@ pub(super) struct GridAxis {
 /// Where a calibration looks for a setting's value unless it is told otherwise. Stored calibrations
 /// rest on it, so it never changes.
 #[derive(Clone, Copy)]
-pub(crate) struct SearchRange {
-    pub(crate) scale: Scale,
-    pub(crate) range: [f64; 2],
+pub struct SearchRange {
+    pub scale: Scale,
+    pub range: [f64; 2],
 }
 
 /// The scale on which a setting's effect is about even.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Scale {
+pub enum Scale {
     Linear,
     /// The logarithm of the value plus `offset`.
     Logarithmic {

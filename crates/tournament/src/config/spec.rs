@@ -1,30 +1,30 @@
 //! An engine on one line: `particles=64,probe_fee=20`, `cadet`, `command=stockfish,depth=3`.
 
 use kriegbench_engine::{Kind, Level, REVISION};
+use kriegbench_game::EngineConfig;
 use serde_json::{Map, Value as Json};
 
 use super::settings::REVISION_KEY;
 use super::text::inline_toml;
 use super::{Node, Value, engine, grid, paths};
-use crate::error::{ConfigError, Origin, suggest};
-use crate::game::EngineConfig;
+use crate::config::{ConfigError, Origin, suggest};
 
 /// The keys that release 0.1.0 wrote for each built-in engine, in their order.
 pub(super) const SPELT_OUT_KEYS: [&str; 3] = ["particles", "probe_fee", "nodes"];
 
 /// Reads a spec. An error is blamed on `argument`.
-pub(crate) fn read(argument: &str, spec: &str) -> Result<EngineConfig, ConfigError> {
+pub fn read(argument: &str, spec: &str) -> Result<EngineConfig, ConfigError> {
     engine::read(&table(argument, spec)?)
 }
 
 /// The spec that gives this engine in any release, whatever its levels and defaults are. Paths
 /// that were given as relative are relative to the folder in which the command was run.
-pub(crate) fn write(engine: &EngineConfig) -> String {
+pub fn write(engine: &EngineConfig) -> String {
     join(engine::write_settings(&paths::with_relative_paths(engine, None)))
 }
 
 /// The spec that gives this engine in this release, which needs no revision if that is the newest.
-pub(crate) fn write_short(engine: &EngineConfig) -> String {
+pub fn write_short(engine: &EngineConfig) -> String {
     let mut settings = engine::write_settings(&paths::with_relative_paths(engine, None));
     if engine::revision_of(engine) == Some(REVISION) {
         settings.shift_remove(REVISION_KEY);
@@ -47,7 +47,7 @@ fn join(settings: Map<String, Json>) -> String {
 /// The spec of a replay line, with its revision stated.
 ///
 /// Release 0.1.0 had only revision 1, and did not state it.
-pub(crate) fn of_replay_line(spec: &str) -> String {
+pub fn of_replay_line(spec: &str) -> String {
     let keys: Vec<&str> = split(spec).filter_map(|part| part.split('=').next()).collect();
     let is_spelt_out = keys.starts_with(&SPELT_OUT_KEYS);
     if is_spelt_out && !keys.contains(&REVISION_KEY) {
@@ -58,7 +58,7 @@ pub(crate) fn of_replay_line(spec: &str) -> String {
 }
 
 /// The named table of a spec.
-pub(crate) fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
+pub fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
     let origin = Origin::Named(format!("{argument} {spec}"));
     let mut table = Node::empty_table("engine", &origin);
     for part in split(spec) {
@@ -83,11 +83,7 @@ pub(crate) fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
 
 /// The name of the engine that `text` means. That is one of the engines of `root`, or else the one
 /// of which `text` is the spec, which is then added to them.
-pub(crate) fn find_or_add(
-    root: &mut Node,
-    argument: &str,
-    text: &str,
-) -> Result<String, ConfigError> {
+pub fn find_or_add(root: &mut Node, argument: &str, text: &str) -> Result<String, ConfigError> {
     let origin = Origin::Named(argument.to_owned());
     let engines = root.entry(Node::new("engine", Value::List(Vec::new()), &origin))?;
     let mut tables = grid::expand(engines.items())?;

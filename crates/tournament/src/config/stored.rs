@@ -5,20 +5,20 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use kriegbench_game::PlayerKind;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use super::conditions::{self, StoredConditions};
+use super::conditions::StoredConditions;
 use super::settings::REVISION_KEY;
 use super::{
     Config, Format, MAX_GAMES, Node, Override, Policy, Sequence, Stage, TOURNAMENT, assemble,
-    engine,
+    conditions, engine,
 };
-use crate::error::{ConfigError, Origin};
-use crate::game::PlayerKind;
+use crate::config::{ConfigError, Origin};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct StoredConfig {
+pub struct StoredConfig {
     pub(super) name: String,
     /// As text, since JSON's numbers do not reach as far as a seed.
     pub(super) seed: String,
@@ -33,17 +33,17 @@ pub(crate) struct StoredConfig {
     pub(super) timing: bool,
     pub(super) max_fault_share: Option<f64>,
     #[serde(rename = "engine")]
-    pub(crate) engines: Vec<Map<String, Json>>,
+    pub engines: Vec<Map<String, Json>>,
     /// The tables of the experiments.
     #[serde(flatten)]
-    pub(crate) tables: Map<String, Json>,
+    pub tables: Map<String, Json>,
     #[serde(rename = "purpose", default = "plain_tournament")]
-    pub(crate) experiment: String,
+    pub experiment: String,
     #[serde(default, skip_serializing_if = "Policy::is_default")]
-    pub(crate) policy: Policy,
+    pub policy: Policy,
     /// Whether `stages` stand in the place of `schedule`, even while there are none.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) staged: bool,
+    pub staged: bool,
     #[serde(default)]
     stages: Vec<Stage>,
     /// The games of each variant, if they were played elsewhere.
@@ -60,7 +60,7 @@ fn plain_tournament() -> String {
 }
 
 impl Config {
-    pub(crate) fn to_stored(&self) -> StoredConfig {
+    pub fn to_stored(&self) -> StoredConfig {
         let tables = self.experiment.tables.iter();
         let conditions = self.conditions.iter();
         StoredConfig {
@@ -97,7 +97,7 @@ impl Config {
 
 impl StoredConfig {
     /// Checks what the manifest at `path` holds as any config is checked, with `overrides` on top.
-    pub(crate) fn into_config(
+    pub fn into_config(
         mut self,
         path: &Path,
         overrides: &[Override],

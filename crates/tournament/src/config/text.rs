@@ -1,13 +1,13 @@
 //! A config as a TOML file again.
 
+use kriegbench_game::EngineConfig;
 use serde_json::{Map, Value as Json, json};
 
 use super::conditions::StoredConditions;
 use super::{Config, engine};
-use crate::game::EngineConfig;
 
 /// A file that gives the same games in any release, with a table for each of `engines`.
-pub(crate) fn of_config(config: &Config, engines: &[&EngineConfig]) -> String {
+pub fn of_config(config: &Config, engines: &[&EngineConfig]) -> String {
     let stored = config.to_stored();
     let mut top = json!({
         "name": stored.name,
@@ -39,7 +39,7 @@ pub(crate) fn of_config(config: &Config, engines: &[&EngineConfig]) -> String {
 }
 
 /// The `[[engine]]` table that gives this engine.
-pub(crate) fn of_engine(engine: &EngineConfig) -> String {
+pub fn of_engine(engine: &EngineConfig) -> String {
     format!("[[engine]]\n{}", lines(&engine::write(engine).into()))
 }
 
@@ -71,7 +71,7 @@ fn lines(table: &Json) -> String {
     text
 }
 
-pub(crate) fn inline_toml(value: &Json) -> String {
+pub fn inline_toml(value: &Json) -> String {
     match value {
         Json::Array(items) => {
             let items: Vec<String> = items.iter().map(inline_toml).collect();

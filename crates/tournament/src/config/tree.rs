@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::paths;
 use super::read::hint_for_misplaced;
-use crate::error::{ConfigError, Origin, Source, suggest};
+use crate::config::{ConfigError, Origin, Source, suggest};
 
 /// Keys whose values on the command line are text even if they look like numbers.
 const TEXT_KEYS: &[&str] = &[
@@ -31,7 +31,7 @@ const TEXT_KEYS: &[&str] = &[
 ];
 
 #[derive(Clone, Debug)]
-pub(crate) enum Value {
+pub enum Value {
     Integer(i128),
     Float(f64),
     Boolean(bool),
@@ -42,18 +42,18 @@ pub(crate) enum Value {
 
 /// A value under its key. The items of a list have the list's key.
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
-    pub(crate) key: String,
-    pub(crate) origin: Origin,
-    pub(crate) value: Value,
+pub struct Node {
+    pub key: String,
+    pub origin: Origin,
+    pub value: Value,
 }
 
 impl Node {
-    pub(crate) fn new(key: &str, value: Value, origin: &Origin) -> Self {
+    pub fn new(key: &str, value: Value, origin: &Origin) -> Self {
         Self { key: key.to_owned(), origin: origin.clone(), value }
     }
 
-    pub(crate) fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
+    pub fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
         let source = Arc::new(Source { name: name.to_owned(), text: text.to_owned() });
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
@@ -70,7 +70,7 @@ impl Node {
     }
 
     /// A value typed on the command line, where text needs no quotation marks.
-    pub(crate) fn from_argument(key: &str, text: &str, origin: &Origin) -> Self {
+    pub fn from_argument(key: &str, text: &str, origin: &Origin) -> Self {
         let text = text.trim();
         if TEXT_KEYS.contains(&key) && !text.starts_with(['"', '\'']) {
             return Self::text_node(key, text, origin);
@@ -88,15 +88,15 @@ impl Node {
         }
     }
 
-    pub(crate) fn text_node(key: &str, text: &str, origin: &Origin) -> Self {
+    pub fn text_node(key: &str, text: &str, origin: &Origin) -> Self {
         Self::new(key, Value::Text(text.to_owned()), origin)
     }
 
-    pub(crate) fn empty_table(key: &str, origin: &Origin) -> Self {
+    pub fn empty_table(key: &str, origin: &Origin) -> Self {
         Self::new(key, Value::Table(Vec::new()), origin)
     }
 
-    pub(crate) fn from_json(key: &str, json: &serde_json::Value, origin: &Origin) -> Self {
+    pub fn from_json(key: &str, json: &serde_json::Value, origin: &Origin) -> Self {
         use serde_json::Value as Json;
         let child = |key: &str, json| Self::from_json(key, json, origin);
         let value = match json {
@@ -115,7 +115,7 @@ impl Node {
         Self { key: key.to_owned(), origin: origin.clone(), value }
     }
 
-    pub(crate) fn to_json(&self) -> serde_json::Value {
+    pub fn to_json(&self) -> serde_json::Value {
         match &self.value {
             Value::Integer(integer) => {
                 i64::try_from(*integer).map_or_else(|_| integer.to_string().into(), Into::into)
@@ -159,11 +159,11 @@ impl Node {
         Value::Table(entries.collect())
     }
 
-    pub(crate) fn error(&self, message: impl Into<String>) -> ConfigError {
+    pub fn error(&self, message: impl Into<String>) -> ConfigError {
         self.origin.error(message)
     }
 
-    pub(crate) fn must_be(&self, expected: &str) -> ConfigError {
+    pub fn must_be(&self, expected: &str) -> ConfigError {
         let found = match &self.value {
             Value::Integer(i128::MAX) => "a number this large".to_owned(),
             Value::Integer(integer) => integer.to_string(),
@@ -183,7 +183,7 @@ impl Node {
     }
 
     /// Checks that this is a table with none but these keys.
-    pub(crate) fn expect_keys(&self, keys: &[impl AsRef<str>]) -> Result<&Self, ConfigError> {
+    pub fn expect_keys(&self, keys: &[impl AsRef<str>]) -> Result<&Self, ConfigError> {
         let keys: &[&str] = &keys.iter().map(AsRef::as_ref).collect::<Vec<_>>();
         let Value::Table(entries) = &self.value else { return Err(self.must_be("a table")) };
         let Some(unknown) = entries.iter().find(|entry| !keys.contains(&entry.key.as_str())) else {
@@ -197,7 +197,7 @@ impl Node {
     }
 
     /// Checks that this table has none of `keys`, each of which is wrong here for `reason`.
-    pub(crate) fn refuse_keys(&self, keys: &[&str], reason: &str) -> Result<(), ConfigError> {
+    pub fn refuse_keys(&self, keys: &[&str], reason: &str) -> Result<(), ConfigError> {
         match keys.iter().find_map(|key| self.get(key)) {
             Some(node) => Err(node.error(format!("`{}` {reason}", node.key))),
             None => Ok(()),
@@ -205,35 +205,35 @@ impl Node {
     }
 
     /// The entry under `key`, to be blamed for an error. Without one, the table itself is.
-    pub(crate) fn blame(&self, key: &str) -> &Self {
+    pub fn blame(&self, key: &str) -> &Self {
         self.get(key).unwrap_or(self)
     }
 
-    pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         let Value::Table(entries) = &mut self.value else { return None };
         entries.iter_mut().find(|entry| entry.key == key)
     }
 
-    pub(crate) fn remove(&mut self, key: &str) {
+    pub fn remove(&mut self, key: &str) {
         if let Value::Table(entries) = &mut self.value {
             entries.retain(|entry| entry.key != key);
         }
     }
 
     /// Puts `entry` into this table, in the place of any that has its key.
-    pub(crate) fn set(&mut self, entry: Self) -> Result<(), ConfigError> {
+    pub fn set(&mut self, entry: Self) -> Result<(), ConfigError> {
         let place = self.entry(Self::empty_table(&entry.key, &entry.origin))?;
         *place = entry;
         Ok(())
     }
 
-    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+    pub fn get(&self, key: &str) -> Option<&Self> {
         let Value::Table(entries) = &self.value else { return None };
         entries.iter().find(|entry| entry.key == key)
     }
 
     /// The value under `key` as `read` reads it, if there is one.
-    pub(crate) fn read<'a, T>(
+    pub fn read<'a, T>(
         &'a self,
         key: &str,
         read: impl FnOnce(&'a Self) -> Result<T, ConfigError>,
@@ -242,7 +242,7 @@ impl Node {
     }
 
     /// The entry under the key of `default`, which is put there if there is none.
-    pub(crate) fn entry(&mut self, default: Self) -> Result<&mut Self, ConfigError> {
+    pub fn entry(&mut self, default: Self) -> Result<&mut Self, ConfigError> {
         let error = self.must_be("a table");
         let Value::Table(entries) = &mut self.value else { return Err(error) };
         let index =
@@ -254,19 +254,19 @@ impl Node {
     }
 
     /// The entries of a table. Any other value has none.
-    pub(crate) fn entries(&self) -> &[Self] {
+    pub fn entries(&self) -> &[Self] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
 
     /// The items of a list. Any other value counts as a list of one.
-    pub(crate) fn items(&self) -> &[Self] {
+    pub fn items(&self) -> &[Self] {
         match &self.value {
             Value::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
 
-    pub(crate) fn items_mut(&mut self) -> &mut [Self] {
+    pub fn items_mut(&mut self) -> &mut [Self] {
         match self {
             Self { value: Value::List(items), .. } => items,
             single => std::slice::from_mut(single),
@@ -274,14 +274,14 @@ impl Node {
     }
 
     /// Each of [`Self::items`] as `read` reads it.
-    pub(crate) fn read_items<T>(
+    pub fn read_items<T>(
         &self,
         read: impl Fn(&Self) -> Result<T, ConfigError>,
     ) -> Result<Vec<T>, ConfigError> {
         self.items().iter().map(read).collect()
     }
 
-    pub(crate) fn text(&self) -> Result<&str, ConfigError> {
+    pub fn text(&self) -> Result<&str, ConfigError> {
         match &self.value {
             Value::Text(text) => Ok(text),
             _ => Err(self.must_be("text in quotation marks")),
@@ -289,7 +289,7 @@ impl Node {
     }
 
     /// Any single value, as text.
-    pub(crate) fn word(&self) -> Result<String, ConfigError> {
+    pub fn word(&self) -> Result<String, ConfigError> {
         match &self.value {
             Value::Integer(integer) => Ok(integer.to_string()),
             Value::Float(float) => Ok(float.to_string()),
@@ -300,7 +300,7 @@ impl Node {
     }
 
     /// The folder that paths in this value are relative to: its file's, or else the current one.
-    pub(crate) fn folder(&self) -> PathBuf {
+    pub fn folder(&self) -> PathBuf {
         let file =
             if let Origin::At(source, _) = &self.origin { source.name.as_str() } else { "-" };
         let file = std::path::absolute(file).unwrap_or_default();
@@ -308,7 +308,7 @@ impl Node {
     }
 
     /// An absolute path, so that a stored run finds it from any folder.
-    pub(crate) fn path(&self) -> Result<PathBuf, ConfigError> {
+    pub fn path(&self) -> Result<PathBuf, ConfigError> {
         let text = self.text()?;
         if text.is_empty() {
             return Err(self.must_be("a path"));
@@ -328,14 +328,14 @@ impl Node {
         Ok(paths::restore(path))
     }
 
-    pub(crate) fn boolean(&self) -> Result<bool, ConfigError> {
+    pub fn boolean(&self) -> Result<bool, ConfigError> {
         match self.value {
             Value::Boolean(flag) => Ok(flag),
             _ => Err(self.must_be("true or false")),
         }
     }
 
-    pub(crate) fn integer<T>(&self, range: RangeInclusive<T>) -> Result<T, ConfigError>
+    pub fn integer<T>(&self, range: RangeInclusive<T>) -> Result<T, ConfigError>
     where
         T: TryFrom<i128> + PartialOrd + std::fmt::Display,
     {
@@ -349,12 +349,12 @@ impl Node {
     }
 
     /// A `u64`, which may be quoted, since TOML's and JSON's numbers do not reach that far.
-    pub(crate) fn seed(&self) -> Result<u64, ConfigError> {
+    pub fn seed(&self) -> Result<u64, ConfigError> {
         let quoted = self.text().ok().and_then(|text| text.trim().parse().ok());
         quoted.map_or_else(|| self.integer(0..=u64::MAX), Ok)
     }
 
-    pub(crate) fn number(&self) -> Result<f64, ConfigError> {
+    pub fn number(&self) -> Result<f64, ConfigError> {
         match self.value {
             Value::Integer(number) => Ok(number as f64),
             Value::Float(number) if number.is_finite() => Ok(number),
@@ -362,7 +362,7 @@ impl Node {
         }
     }
 
-    pub(crate) fn share(&self) -> Result<f64, ConfigError> {
+    pub fn share(&self) -> Result<f64, ConfigError> {
         match self.value {
             Value::Integer(share @ 0..=1) => Ok(share as f64),
             Value::Float(share) if (0.0..=1.0).contains(&share) => Ok(share.abs()),
@@ -371,7 +371,7 @@ impl Node {
     }
 
     /// The one of `choices` that this text names, in any letter case.
-    pub(crate) fn choice<T: Copy>(
+    pub fn choice<T: Copy>(
         &self,
         choices: &[T],
         name: impl Fn(T) -> &'static str,

@@ -1,17 +1,17 @@
 //! A built-in player's keys as UCI options.
 
 use kriegbench_engine::REVISION;
+use kriegbench_game::EngineConfig;
 use serde_json::Value as Json;
 
 use super::settings::{Class, REVISION_KEY, SETTINGS, Setting, ValueType};
 use super::{Node, engine};
-use crate::error::{ConfigError, Origin};
-use crate::game::EngineConfig;
+use crate::config::{ConfigError, Origin};
 
 /// A key that `kriegbench engine` offers.
-pub(crate) struct UciOption {
+pub struct UciOption {
     /// `ProbeFee` for `probe_fee`.
-    pub(crate) name: String,
+    pub name: String,
     setting: &'static Setting,
     /// Its type, and what follows its default.
     kind: &'static str,
@@ -21,7 +21,7 @@ pub(crate) struct UciOption {
 }
 
 /// The options of a built-in player.
-pub(crate) fn of(engine: &EngineConfig) -> Vec<UciOption> {
+pub fn of(engine: &EngineConfig) -> Vec<UciOption> {
     let class = if engine::revision_of(engine).is_some() { Class::Engine } else { Class::Baseline };
     let values = engine::write_settings(engine);
     let option = |setting: &'static Setting| {
@@ -47,13 +47,13 @@ pub(crate) fn of(engine: &EngineConfig) -> Vec<UciOption> {
 }
 
 impl UciOption {
-    pub(crate) fn declaration(&self) -> String {
+    pub fn declaration(&self) -> String {
         let Self { name, kind, bounds, value, .. } = self;
         format!("option name {name} type {kind} default {value}{bounds}")
     }
 
     /// Sets it in the engine's `table`. Interfaces send every default, so that changes nothing.
-    pub(crate) fn set(&self, table: &mut Node, value: &str) -> Result<(), ConfigError> {
+    pub fn set(&self, table: &mut Node, value: &str) -> Result<(), ConfigError> {
         let key = self.setting.key;
         let value = value.to_lowercase();
         if value == self.value {

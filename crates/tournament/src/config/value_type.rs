@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
+use kriegbench_game::TimeControl;
+use kriegbench_game::script::Script;
 use serde_json::{Value as Json, json};
 
-use super::keys::{self, Shape};
+use super::keys::Shape;
 use super::settings::{ValueType, Values};
-use super::{Node, Value, env};
-use crate::error::ConfigError;
-use crate::game::TimeControl;
-use crate::game::script::Script;
+use super::{Node, Value, env, keys};
+use crate::config::ConfigError;
 
 const MAX_MILLISECONDS: u64 = 1_000_000_000;
 

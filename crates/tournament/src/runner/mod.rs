@@ -5,7 +5,7 @@
 
 mod progress;
 mod queue;
-pub(crate) mod reuse;
+pub mod reuse;
 mod scheduler;
 mod sink;
 mod tournament;
@@ -13,8 +13,6 @@ mod worker;
 
 pub use self::progress::{Leader, Progress};
 pub use self::reuse::Reuse;
-pub(crate) use self::scheduler::{PlayOptions, Rendered};
-pub use self::sink::Observer;
-pub(crate) use self::sink::Sink;
-pub(crate) use self::tournament::NewStage;
-pub use self::tournament::{Preview, Tournament};
+pub use self::scheduler::{PlayOptions, Rendered};
+pub use self::sink::{Observer, Sink};
+pub use self::tournament::{NewStage, Preview, Tournament};

@@ -1,10 +1,10 @@
 //! How far a run has come, and who is ahead.
 
 use kriegbench_board::{Color, Outcome};
+use kriegbench_game::Variant;
 
 use crate::analysis::Results;
 use crate::config::{Config, Part, Schedule, Slot};
-use crate::game::Variant;
 
 /// How many standard deviations, and then how many games, the forfeits so far may lie above their
 /// allowed share before a run is given up early.
@@ -13,7 +13,6 @@ const SPARE_FAULTS: f64 = 5.0;
 
 /// A running count of the stored games.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Progress {
     /// The games that are stored.
     pub stored: u64,
@@ -30,7 +29,6 @@ pub struct Progress {
 
 /// The engine with the best score so far in a variant.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Leader<'a> {
     /// The variant.
     pub variant: Variant,

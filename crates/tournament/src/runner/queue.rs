@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use kriegbench_game::Error;
+
 use super::Rendered;
 use crate::config::Slot;
-use crate::error::Error;
 use crate::store::Entry;
 
 /// How many games each worker may finish while an earlier one is not yet stored. This bounds the

@@ -6,13 +6,13 @@
 use std::path::{Path, PathBuf};
 
 use kriegbench_board::Ending;
+use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, PlayerKind};
 use rayon::prelude::*;
 
 use super::PlayOptions;
 use crate::config::{Config, Slot};
-use crate::error::Error;
-use crate::game::{EngineConfig, Game, PlayerFactory, PlayerKind};
-use crate::store::{self, Manifest, Run};
+use crate::store;
+use crate::store::{Manifest, Run};
 
 /// One stored game in so many is played again, within these bounds.
 const CHECKED_ONE_IN: usize = 20;
@@ -33,7 +33,7 @@ pub enum Reuse {
     },
 }
 
-pub(crate) enum Evidence {
+pub enum Evidence {
     /// They count, and so many of them came out the same again.
     Same(u64),
     /// An engine has changed, in this way.
@@ -43,7 +43,7 @@ pub(crate) enum Evidence {
 }
 
 /// What shows of the games in `folder`, if the engines of `wanted` are to go on with them.
-pub(crate) fn check(
+pub fn check(
     folder: &Path,
     wanted: &Manifest,
     options: &PlayOptions<'_>,
@@ -67,11 +67,7 @@ pub(crate) fn check(
 }
 
 /// Plays some games of `run` again, which has today's engines and the games of `stored`.
-pub(crate) fn replay(
-    run: &Run,
-    stored: &Manifest,
-    options: &PlayOptions<'_>,
-) -> Result<Evidence, Error> {
+pub fn replay(run: &Run, stored: &Manifest, options: &PlayOptions<'_>) -> Result<Evidence, Error> {
     // Where games cannot be repeated, the engine's files must speak for it.
     let lacks_files = |engine: &&EngineConfig| match engine.player {
         PlayerKind::External(_) => {

@@ -5,13 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use kriegbench_external::{Log, Search, Supervision};
+use kriegbench_game::{Error, Game, PlayerFactory};
 
 use super::queue::{Event, Finished, Job, Queue};
 use super::worker::Worker;
 use super::{Progress, Sink, Tournament};
 use crate::config::{Config, Schedule};
-use crate::error::Error;
-use crate::game::{Game, PlayerFactory};
 use crate::store::journal::Entries;
 use crate::store::{ResultIndex, RunWriter};
 
@@ -23,34 +22,34 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(10);
 
 /// What a worker makes of a game while it still has the engines' searches.
 #[derive(Default)]
-pub(crate) struct Rendered {
-    pub(crate) pgn: Option<String>,
-    pub(crate) warnings: Vec<String>,
+pub struct Rendered {
+    pub pgn: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 /// It is given the game's index too.
 pub(crate) type Render<'a> = &'a (dyn Fn(u64, &Game, &[Search]) -> Rendered + Sync);
 
 #[derive(Clone, Copy)]
-pub(crate) struct PlayOptions<'a> {
-    pub(crate) threads: usize,
-    pub(crate) stop: &'a AtomicBool,
+pub struct PlayOptions<'a> {
+    pub threads: usize,
+    pub stop: &'a AtomicBool,
     /// The sink gets the games that were stored before from this index on.
-    pub(crate) earlier_from: u64,
+    pub earlier_from: u64,
     /// Whether the sink passes games on to the outside. It then hears of each at once, and is never
     /// ahead of the journal's file.
-    pub(crate) is_live: bool,
+    pub is_live: bool,
     /// Is called for each game by the worker that played it.
-    pub(crate) render: Option<Render<'a>>,
-    pub(crate) supervision: Supervision,
+    pub render: Option<Render<'a>>,
+    pub supervision: Supervision,
     /// Gets the lines of external engines.
-    pub(crate) log: Option<&'a Log>,
+    pub log: Option<&'a Log>,
     /// How long a worker rests between its games.
-    pub(crate) pause: Duration,
+    pub pause: Duration,
 }
 
 impl<'a> PlayOptions<'a> {
-    pub(crate) fn new(threads: usize, stop: &'a AtomicBool) -> Self {
+    pub fn new(threads: usize, stop: &'a AtomicBool) -> Self {
         Self {
             threads,
             stop,

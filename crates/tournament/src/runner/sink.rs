@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow;
 
+use kriegbench_game::Game;
+
 use super::{Progress, Rendered};
 use crate::analysis::{PairStream, StopRule};
-use crate::game::Game;
 use crate::store::Entry;
 
 /// Gets the games of a run in schedule order: those that were stored before, and between them those
 /// that are played now. Breaking ends the play, and no later game is stored.
-pub(crate) trait Sink {
+pub trait Sink {
     /// A game of an earlier stretch of play.
     fn earlier(&mut self, entry: Entry) -> ControlFlow<()>;
 

@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::reuse::{self, Evidence, Reuse};
+use kriegbench_game::{Book, EngineConfig, Error, PlayerFactory};
+
+use super::reuse::{Evidence, Reuse};
 use super::sink::{ToObserver, ToPairs};
-use super::{Observer, PlayOptions, Progress, Sink, scheduler};
+use super::{Observer, PlayOptions, Progress, Sink, reuse, scheduler};
 use crate::analysis::{PairStream, StopRule, Warning, warnings_before_play};
 use crate::config::{Config, Format, Schedule, Stage};
-use crate::error::Error;
-use crate::game::{Book, EngineConfig, PlayerFactory};
-use crate::store::{self, Harness, Manifest, Missing, ResultIndex, Run, RunWriter, folder};
+use crate::store;
+use crate::store::{Harness, Manifest, Missing, ResultIndex, Run, RunWriter, folder};
 
 /// A run's folder, locked for writing.
 #[derive(Debug)]
@@ -23,7 +24,6 @@ pub struct Tournament {
 
 /// What opening a tournament would find.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Preview {
     /// The config, with the seed that would be used.
     pub config: Config,
@@ -36,10 +36,10 @@ pub struct Preview {
 }
 
 /// So many more pairs between two engines, either of which may be new to the run.
-pub(crate) struct NewStage {
-    pub(crate) engines: [EngineConfig; 2],
-    pub(crate) pairs: u64,
-    pub(crate) confirms: bool,
+pub struct NewStage {
+    pub engines: [EngineConfig; 2],
+    pub pairs: u64,
+    pub confirms: bool,
 }
 
 impl Tournament {
@@ -74,7 +74,7 @@ impl Tournament {
     }
 
     /// The same, with `probe` in the place of the check that starts each engine.
-    pub(crate) fn open_with(
+    pub fn open_with(
         folder: &Path,
         config: Config,
         harness: &Harness,
@@ -102,7 +102,7 @@ impl Tournament {
     }
 
     /// Makes every check of [`Self::open`] that needs nothing written and no game played.
-    pub(crate) fn look_ahead(
+    pub fn preview(
         folder: &Path,
         config: Config,
         harness: &Harness,
@@ -188,7 +188,7 @@ impl Tournament {
 
     /// The same, with the stored games and the new ones going into `pairs` until its rule has seen
     /// enough.
-    pub(crate) fn play_pairs<R: StopRule>(
+    pub fn play_pairs<R: StopRule>(
         &mut self,
         options: &PlayOptions<'_>,
         pairs: &mut PairStream<R>,
@@ -197,7 +197,7 @@ impl Tournament {
         self.play_into(options, &mut ToPairs { pairs, watch })
     }
 
-    pub(crate) fn play_into(
+    pub fn play_into(
         &mut self,
         options: &PlayOptions<'_>,
         sink: &mut dyn Sink,
@@ -219,7 +219,7 @@ impl Tournament {
     }
 
     /// Appends these stages to the schedule, all or none, and gives them.
-    pub(crate) fn add_stages(
+    pub fn add_stages(
         &mut self,
         planned: Vec<NewStage>,
         stop: &AtomicBool,

@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 
 use chrono::Utc;
 use kriegbench_external::platform;
+use kriegbench_game::{Book, Error, Game, PlayerFactory, ScheduledGame, seed};
 
 use super::queue::{Finished, Job, Queue};
 use super::{PlayOptions, Rendered};
 use crate::config::Config;
-use crate::error::Error;
-use crate::game::{Book, Game, PlayerFactory, ScheduledGame, seed};
 use crate::store::Entry;
 
 /// What every worker needs to play a game.

@@ -10,22 +10,22 @@ const MAX_SUBJECT_LENGTH: usize = 100;
 
 /// A commit of an engine's repository.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Commit {
-    pub(crate) id: String,
-    pub(crate) subject: String,
+pub struct Commit {
+    pub id: String,
+    pub subject: String,
     /// When it was committed, in seconds since 1970.
-    pub(crate) time: i64,
+    pub time: i64,
     /// The number of commits that lead to it. It orders those of one second.
-    pub(crate) depth: u64,
+    pub depth: u64,
     /// Whether tracked files had changed since. Where there is no `tree`, git was asked only about
     /// the engine's folder.
-    pub(crate) dirty: bool,
+    pub dirty: bool,
     /// The id of its files, which a merge and the commit that lands in its place have in common.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) tree: Option<String>,
+    pub tree: Option<String>,
     /// A digest of the changes, if it is dirty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) changes: Option<String>,
+    pub changes: Option<String>,
 }
 
 /// The folder that holds the engine's own code: its script's, the one it starts in, or its program's.
@@ -46,7 +46,7 @@ pub(super) fn home_of(program: &Program) -> Option<PathBuf> {
 
 impl Commit {
     /// How the warning of [`refusal`] begins.
-    pub(crate) const REFUSAL: &str = "git refuses the folder";
+    pub const REFUSAL: &str = "git refuses the folder";
 
     /// The commit that is checked out in `folder`, if git is installed and there is one.
     ///

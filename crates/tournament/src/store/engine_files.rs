@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use kriegbench_external::{Opened, Watch};
+use kriegbench_game::External;
 use serde::{Deserialize, Serialize};
 
 use super::mentions::Mentions;
 use super::{inputs, nearby};
 use crate::config::paths;
-use crate::game::External;
 
 /// In the place of a digest, for a file that is gone or is being written.
 const UNKNOWN: &str = "";
@@ -22,7 +22,7 @@ const SYSTEM_FOLDERS: [&str; 4] = ["/dev", "/proc", "/run", "/sys"];
 /// A name is a path from the engine's folder, so that it holds in another checkout. That of a file far
 /// from there is absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct EngineFiles {
+pub struct EngineFiles {
     /// The digests of the files that it has read.
     loaded: BTreeMap<String, String>,
     /// Those of the files that it may read unseen.

@@ -3,17 +3,18 @@
 use std::fs;
 use std::path::Path;
 
+use kriegbench_game::{Book, EngineConfig, Error, Tablebases};
+
 use super::journal::{Journal, Visitor, line};
 use super::{Harness, Manifest, Outputs, Run, folder};
-use crate::config::{self, Config, engine};
-use crate::error::Error;
-use crate::game::{Book, EngineConfig, Tablebases};
+use crate::config;
+use crate::config::{Config, engine};
 
 const ADVICE: &str = "Nothing was changed. Undo the difference, or start a new run with --out.";
 
 /// The manifest and the book with which `config` would play in `folder`, with its engines' files as
 /// they are now. Nothing is written.
-pub(crate) fn prepare(
+pub fn prepare(
     folder: &Path,
     mut config: Config,
     harness: &Harness,
@@ -37,7 +38,7 @@ pub(crate) fn prepare(
 }
 
 /// The manifest that `folder` gets if `wanted` may go on with what it holds.
-pub(crate) fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest, Error> {
+pub fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest, Error> {
     let Some(stored) = Manifest::read(folder, &[])? else {
         check_is_vacant(folder)?;
         return Ok(wanted);
@@ -60,7 +61,7 @@ pub(crate) fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest,
 
 /// The same for a run from before 0.2.0, which has digests only of the files that its config names.
 /// Another file that is newer than its last game may have changed.
-pub(crate) fn newer_engine(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Option<String> {
+pub fn newer_engine(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Option<String> {
     let last_game = fs::metadata(folder.join(folder::JOURNAL)).ok()?.modified().ok()?;
     wanted.config.engines.iter().find_map(|engine| {
         let name = &engine.name;
@@ -72,12 +73,12 @@ pub(crate) fn newer_engine(folder: &Path, stored: &Manifest, wanted: &Manifest) 
     })
 }
 
-pub(crate) fn refuse_change(folder: &Path, change: &str) -> Error {
+pub fn refuse_change(folder: &Path, change: &str) -> Error {
     Error::refused(folder, format!("{change}.\n{ADVICE}"))
 }
 
 /// The manifest of the run in `folder`, unless its engines have yet to play.
-pub(crate) fn played_manifest(folder: &Path) -> Result<Option<Manifest>, Error> {
+pub fn played_manifest(folder: &Path) -> Result<Option<Manifest>, Error> {
     Ok(Manifest::read(folder, &[])?.filter(|_| has_results(folder)))
 }
 
@@ -99,7 +100,7 @@ fn check_agrees(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<(
 }
 
 /// The first engine of `wanted` whose files are not those that played in `stored`, in words.
-pub(crate) fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<String> {
+pub fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<String> {
     // A new engine may have options that make the same program load another file.
     let has_new_engine = wanted.programs.keys().any(|name| !stored.programs.contains_key(name));
     wanted.config.engines.iter().find_map(|engine| {
@@ -114,7 +115,7 @@ pub(crate) fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<Str
 }
 
 /// The run in `folder` under a reconciled `manifest`, whose schedule must have every stored game.
-pub(crate) fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> Result<Run, Error> {
+pub fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> Result<Run, Error> {
     let journal = Journal::scan(&folder.join(folder::JOURNAL), &manifest, u64::MAX, visit)?;
     if let Some(reason) = &journal.mismatch {
         return Err(Error::refused(folder, format!("{reason}\n{ADVICE}")));

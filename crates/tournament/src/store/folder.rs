@@ -1,15 +1,19 @@
 //! The files of a run's folder.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    BufWriter, Read, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
-use crate::error::Error;
+use kriegbench_game::Error;
 
-pub(crate) const MANIFEST: &str = "manifest.json";
-pub(crate) const JOURNAL: &str = "journal.tsv";
-pub(crate) const FINDINGS: &str = "audit.json";
-pub(crate) const FAULTS: &str = "faults";
+pub const MANIFEST: &str = "manifest.json";
+pub const JOURNAL: &str = "journal.tsv";
+pub const FINDINGS: &str = "audit.json";
+pub const FAULTS: &str = "faults";
 /// The digests of the [`outputs`] that kriegbench wrote.
 pub(super) const WRITTEN: &str = "written.json";
 pub(super) const REPORTS: [&str; 4] =
@@ -39,7 +43,7 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
 }
 
 /// Reads a file of a run other than its journal.
-pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut file = open(path)?;
     if file.metadata()?.len() > MAX_READ_BYTES {
         return Err(io::Error::new(io::ErrorKind::InvalidData, "it is past the limit of 128 MiB"));
@@ -121,7 +125,7 @@ impl Drop for Draft<'_> {
 }
 
 /// Replaces a file in one step, so that a reader or a crash finds the old one or the new, whole.
-pub(crate) fn replace(
+pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
@@ -129,7 +133,7 @@ pub(crate) fn replace(
 }
 
 /// `stem` with each number from 1 on.
-pub(crate) fn numbered(stem: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn numbered(stem: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let stem = stem.to_owned();
     (1..).map(move |number: u64| {
         let mut name = stem.as_os_str().to_owned();
@@ -139,7 +143,7 @@ pub(crate) fn numbered(stem: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// Makes the first of [`numbered`] that is not there yet. No two processes get the same.
-pub(crate) fn create_numbered(stem: &Path) -> Result<PathBuf, Error> {
+pub fn create_numbered(stem: &Path) -> Result<PathBuf, Error> {
     if let Some(parent) = stem.parent() {
         fs::create_dir_all(parent).map_err(Error::io("create the folder", parent))?;
     }
@@ -151,4 +155,9 @@ pub(crate) fn create_numbered(stem: &Path) -> Result<PathBuf, Error> {
         }
     }
     Err(Error::refused(stem, "every numbered folder is taken"))
+}
+
+/// The folder that [`create_numbered`] would make now.
+pub fn next_numbered(usual: &Path) -> PathBuf {
+    numbered(usual).find(|folder| !folder.exists()).unwrap_or_default()
 }

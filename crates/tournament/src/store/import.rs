@@ -1,17 +1,19 @@
 //! A new run's folder, written in one pass. Its manifest comes last, since only the games tell it.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, SyncedFile};
+use kriegbench_game::{Error, Game};
+
+use super::folder::SyncedFile;
 use super::journal::line;
-use super::{Manifest, extension};
-use crate::error::Error;
-use crate::game::Game;
+use super::{Manifest, extension, folder};
 
 /// If it is dropped before [`Self::finish`], it leaves nothing behind.
-pub(crate) struct ImportWriter {
+pub struct ImportWriter {
     /// Dropped first, since Windows keeps the folder of a file that is open.
     file: BufWriter<SyncedFile>,
     draft: Draft,
@@ -24,7 +26,7 @@ struct Draft {
 }
 
 impl ImportWriter {
-    pub(crate) fn create(folder: &Path) -> Result<Self, Error> {
+    pub fn create(folder: &Path) -> Result<Self, Error> {
         check_is_free(folder)?;
         let is_folder_new = !folder.exists();
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
@@ -37,7 +39,7 @@ impl ImportWriter {
         Ok(writer)
     }
 
-    pub(crate) fn append(&mut self, game: &Game) -> Result<(), Error> {
+    pub fn append(&mut self, game: &Game) -> Result<(), Error> {
         self.write(&line::write(game))
     }
 
@@ -45,7 +47,7 @@ impl ImportWriter {
         self.file.write_all(bytes).map_err(Error::io("write", &self.draft.path))
     }
 
-    pub(crate) fn finish(mut self, manifest: &Manifest) -> Result<(), Error> {
+    pub fn finish(mut self, manifest: &Manifest) -> Result<(), Error> {
         let journal = self.draft.folder.join(folder::JOURNAL);
         self.file
             .flush()

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
+use kriegbench_game::Error;
 use walkdir::{DirEntry, WalkDir};
 
 use super::folder;
-use crate::error::Error;
 
 /// The most files and folders that one input may lead through.
 const MAX_ENTRIES: usize = 100_000;

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kriegbench_external::redact;
+use kriegbench_game::{Barrier, Book, EngineConfig, Error, Variant, seed};
 use kriegbench_notation::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -16,8 +17,6 @@ use super::trust::Key;
 use super::{Commit, EngineFiles, Provenance, commit, folder};
 use crate::config::settings::REVISION_KEY;
 use crate::config::{Config, Override, StoredConfig};
-use crate::error::Error;
-use crate::game::{Barrier, Book, EngineConfig, Variant, seed};
 
 /// The version of the manifest and the journal together. It rises only if a stored field goes or
 /// changes its meaning. An earlier release refuses a manifest with a key that it does not know.
@@ -25,7 +24,6 @@ const FORMAT: u64 = 1;
 
 /// The build of kriegbench that made a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Harness {
     /// The version of the program.
     pub version: String,
@@ -53,20 +51,20 @@ impl fmt::Display for Harness {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Manifest {
-    pub(crate) harness: Harness,
-    pub(crate) config: Config,
+pub struct Manifest {
+    pub harness: Harness,
+    pub config: Config,
     /// Whether the run holds one game whose seed is the config's own, and so cannot be extended.
-    pub(crate) is_one_game: bool,
+    pub is_one_game: bool,
     /// The external engines, by name.
-    pub(crate) programs: BTreeMap<String, Provenance>,
-    pub(crate) book_digest: Option<String>,
+    pub programs: BTreeMap<String, Provenance>,
+    pub book_digest: Option<String>,
     /// The number of openings in the book. Release 0.1.0 did not store it.
-    pub(crate) book_openings: Option<u64>,
+    pub book_openings: Option<u64>,
     /// What reading the config and the book had to warn of.
-    pub(crate) warnings: Vec<String>,
+    pub warnings: Vec<String>,
     /// Whether its file holds values of `env`, as releases before 0.2.0 stored them.
-    pub(crate) has_env_values: bool,
+    pub has_env_values: bool,
 }
 
 /// The one field that every format has.
@@ -130,11 +128,7 @@ impl StoredManifest {
 impl Manifest {
     /// The manifest of games that were played unwatched, with the files of their external engines as
     /// they are now. Nothing tells which text beside an engine is its log, so none counts.
-    pub(crate) fn new(
-        config: Config,
-        harness: &Harness,
-        book: Option<&Book>,
-    ) -> Result<Self, Error> {
+    pub fn new(config: Config, harness: &Harness, book: Option<&Book>) -> Result<Self, Error> {
         let mut manifest = Self::going_on_from(None, config, harness, book)?;
         for engine in &manifest.config.engines {
             let files = manifest.programs.get_mut(&engine.name).and_then(|own| own.files.as_mut());
@@ -172,11 +166,7 @@ impl Manifest {
     }
 
     /// Records the files and the commit of the engine with this index, if it is external.
-    pub(crate) fn record_program(
-        &mut self,
-        index: usize,
-        stored: Option<&Self>,
-    ) -> Result<(), Error> {
+    pub fn record_program(&mut self, index: usize, stored: Option<&Self>) -> Result<(), Error> {
         let engine = &self.config.engines[index];
         let Some(external) = engine.external() else { return Ok(()) };
         // Even git runs commands that a folder names.
@@ -212,7 +202,7 @@ impl Manifest {
     }
 
     /// Lets the engines start that this user's key has signed.
-    pub(crate) fn trust_own(&mut self) {
+    pub fn trust_own(&mut self) {
         let Some(key) = Key::read() else { return };
         for engine in &mut self.config.engines {
             if let Some(program) = self.programs.get(&engine.name)
@@ -235,7 +225,7 @@ impl Manifest {
 
     /// The manifest in `folder`, if there is one, with `overrides` laid over its config. Its
     /// external engines cannot be started until something vouches for them.
-    pub(crate) fn read(folder: &Path, overrides: &[Override]) -> Result<Option<Self>, Error> {
+    pub fn read(folder: &Path, overrides: &[Override]) -> Result<Option<Self>, Error> {
         let path = folder.join(folder::MANIFEST);
         let bytes = match folder::read(&path) {
             Ok(bytes) => bytes,

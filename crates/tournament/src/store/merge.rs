@@ -5,14 +5,13 @@ use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use kriegbench_game::{EngineConfig, Error};
+
 use super::journal::Entries;
 use super::{Damage, Entry, Manifest, Run, RunWriter, extension};
-use crate::error::Error;
-use crate::game::EngineConfig;
 
 /// What a merge did.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Merged {
     /// The joined run.
     pub run: Run,

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use kriegbench_game::Error;
+
 use super::{ResultIndex, Run};
 use crate::config::Schedule;
-use crate::error::Error;
 
 const MAX_RANGES: usize = 10_000;
 
 /// The games of the schedule that are not stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Missing {
     /// How many there are.
     pub games: u64,
@@ -20,7 +20,7 @@ pub struct Missing {
 }
 
 impl Missing {
-    pub(crate) fn of(schedule: &Schedule, stored: &ResultIndex) -> Self {
+    pub fn of(schedule: &Schedule, stored: &ResultIndex) -> Self {
         let mut missing = Self { games: schedule.games() - stored.games(), pairs: Vec::new() };
         let mut next = 0;
         for round in stored.rounds(schedule.round_size()) {
@@ -34,7 +34,7 @@ impl Missing {
     }
 
     /// Adds whole `rounds` of `round_size` games, which come after all the others.
-    pub(crate) fn extend(&mut self, rounds: Range<u64>, round_size: u64) {
+    pub fn extend(&mut self, rounds: Range<u64>, round_size: u64) {
         self.games += rounds.end.saturating_sub(rounds.start) * round_size;
         self.add(rounds);
     }

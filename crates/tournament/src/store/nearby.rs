@@ -2,7 +2,9 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +30,7 @@ const PROSE: &str = "readme license licence copying changelog authors notes todo
 const PACKAGE_FOLDERS: &str = "node_modules __pycache__";
 
 /// The engine's script: an argument, or a program that is one and is not an installed command.
-pub(crate) fn script(program: &Program) -> Option<PathBuf> {
+pub fn script(program: &Program) -> Option<PathBuf> {
     let dir = program.dir.as_deref().unwrap_or(Path::new(""));
     let own = Some(program.command.clone()).filter(|command| !is_installed(command));
     let mut files = program.args.iter().map(|word| dir.join(word)).chain(own);

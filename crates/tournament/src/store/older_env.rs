@@ -4,12 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use kriegbench_external::redact;
+use kriegbench_game::{Error, Variable};
 use serde_json::json;
 
 use super::{Manifest, folder};
 use crate::config::{env, text};
-use crate::error::Error;
-use crate::game::Variable;
 
 /// Leaves no value in the files of the run in `folder`, if its manifest still has them.
 pub(super) fn scrub(folder: &Path) -> Result<(), Error> {

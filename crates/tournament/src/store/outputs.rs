@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
+use kriegbench_game::Error;
+
 use super::{folder, inputs};
-use crate::error::Error;
 
 /// A folder into which a command writes files under names of its own choice.
 #[derive(Debug)]

@@ -30,7 +30,9 @@ mod system {
 
 #[cfg(windows)]
 mod system {
-    use std::fs::{self, File};
+    use std::fs::{
+        File, {self},
+    };
     use std::io;
     use std::os::windows::fs::{FileExt, OpenOptionsExt};
     use std::path::Path;
@@ -41,7 +43,7 @@ mod system {
 
     /// A lock would keep readers out too, so the file is only not shared for writing. It is not
     /// opened to append, since it could then not be cut short: the caller seeks to its end.
-    pub(crate) fn open_locked(path: &Path) -> io::Result<Option<File>> {
+    pub fn open_locked(path: &Path) -> io::Result<Option<File>> {
         let mut options = File::options();
         options.write(true).create(true).truncate(false);
         match options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
@@ -51,7 +53,7 @@ mod system {
     }
 
     /// Only NTFS lets an open file be replaced in one step. Elsewhere it must move aside first.
-    pub(crate) fn replace_open(new: &Path, old: &Path) -> io::Result<()> {
+    pub fn replace_open(new: &Path, old: &Path) -> io::Result<()> {
         fs::rename(new, old).or_else(|_| {
             let aside = old.with_added_extension("old");
             fs::rename(old, &aside)?;
@@ -60,11 +62,7 @@ mod system {
         })
     }
 
-    pub(crate) fn read_exact_at(
-        file: &File,
-        mut buffer: &mut [u8],
-        mut offset: u64,
-    ) -> io::Result<()> {
+    pub fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Result<()> {
         while !buffer.is_empty() {
             let read = file.seek_read(buffer, offset)?;
             if read == 0 {

@@ -5,29 +5,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use kriegbench_game::{Error, External, Variable};
 use serde::{Deserialize, Serialize};
 
 use super::engine_files::is_own;
 use super::{Commit, EngineFiles, inputs, nearby};
-use crate::error::Error;
-use crate::game::{External, Variable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Provenance {
+pub struct Provenance {
     /// What the engine calls itself.
-    pub(crate) id_name: Option<String>,
+    pub id_name: Option<String>,
     /// BLAKE3 of each file that the config names, under its part in the engine and not its path,
     /// which may change.
-    pub(crate) digests: BTreeMap<String, String>,
+    pub digests: BTreeMap<String, String>,
     /// Its other files. The engines of one program share them. Releases before 0.2.0 stored none.
     #[serde(skip)]
-    pub(crate) files: Option<Arc<EngineFiles>>,
+    pub files: Option<Arc<EngineFiles>>,
     /// The commit of its folder. It is for the record, and is never compared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) commit: Option<Commit>,
+    pub commit: Option<Commit>,
     /// The config that has the values of its `env`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) env_file: Option<PathBuf>,
+    pub env_file: Option<PathBuf>,
     /// By the key of the user who made the run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) signature: Option<String>,
@@ -35,7 +34,7 @@ pub(crate) struct Provenance {
 
 impl Provenance {
     /// The engine as it is now, with the files that it has loaded in a `stored` run.
-    pub(crate) fn of(external: &External, stored: Option<&Self>) -> Result<Self, Error> {
+    pub fn of(external: &External, stored: Option<&Self>) -> Result<Self, Error> {
         let files = EngineFiles::of(external, stored.and_then(|stored| stored.files.as_deref()));
         Self::with_files(external, Some(Arc::new(files)))
     }
@@ -61,7 +60,7 @@ impl Provenance {
 
     /// The first of these files that is not the same in `now`, which is of `external`, in words. A
     /// file that has only appeared since is one that the engine writes, such as a log.
-    pub(crate) fn change(&self, now: &Self, external: &External) -> Option<String> {
+    pub fn change(&self, now: &Self, external: &External) -> Option<String> {
         let files = self.files.as_ref().zip(now.files.as_ref());
         files.and_then(|(then, now)| then.change(now)).or_else(|| {
             let differs = |(part, then): &(&String, &String)| now.digests.get(*part) != Some(then);
@@ -72,19 +71,19 @@ impl Provenance {
     }
 
     /// A change that shows only once the engine of `now` has started, in words.
-    pub(crate) fn change_at_start(&self, now: &Self) -> Option<String> {
+    pub fn change_at_start(&self, now: &Self) -> Option<String> {
         self.files.as_ref()?.change_at_start(now.files.as_ref()?)
     }
 
     /// A file that `external` was seen to load, that no digest of the config's covers, and that was
     /// written after `time`.
-    pub(crate) fn newer_than(&self, time: SystemTime, external: &External) -> Option<String> {
+    pub fn newer_than(&self, time: SystemTime, external: &External) -> Option<String> {
         let named = Vec::from_iter(self.digests.values());
         self.files.as_ref()?.newer_than(time, &nearby::home(&external.program), &named).cloned()
     }
 
     /// The digests that tell this engine from another, wherever its files are.
-    pub(crate) fn identity(&self) -> Vec<&str> {
+    pub fn identity(&self) -> Vec<&str> {
         let others = self.files.iter().flat_map(|files| files.identity().values());
         let mut digests: Vec<_> = self.digests.values().chain(others).map(String::as_str).collect();
         digests.sort_unstable();
@@ -93,7 +92,7 @@ impl Provenance {
     }
 
     /// The names of those files of `external`, less its packages and all else outside its folder.
-    pub(crate) fn file_names(&self, external: &External) -> Vec<String> {
+    pub fn file_names(&self, external: &External) -> Vec<String> {
         let named = self.digests.keys().map(|part| file_name(external, part));
         let others = self.files.iter().flat_map(|files| files.identity().keys());
         let own = others.filter(|name| is_own(name));

@@ -9,7 +9,7 @@ const GAMES_PER_PAGE: u64 = GAMES_PER_WORD * WORDS_PER_PAGE as u64;
 /// White's half points by the game's index in the schedule. It tells which games a run has, and
 /// gives the ratings their second pass, without reading the journal again.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ResultIndex {
+pub struct ResultIndex {
     /// Each game is 0 if it is absent, and otherwise one more than its half points. A shard or a
     /// range of pairs has only the pages that it touches.
     pages: BTreeMap<u64, Box<[u64; WORDS_PER_PAGE]>>,
@@ -34,7 +34,7 @@ impl Address {
 
 impl ResultIndex {
     /// Adds a game, unless it is there already. Tells whether it was added.
-    pub(crate) fn insert(&mut self, index: u64, half_points: u8) -> bool {
+    pub fn insert(&mut self, index: u64, half_points: u8) -> bool {
         let Address { page, word, shift } = Address::of(index);
         let word = &mut self.pages.entry(page).or_default()[word];
         if (*word >> shift) & 3 != 0 {
@@ -45,25 +45,25 @@ impl ResultIndex {
         true
     }
 
-    pub(crate) fn get(&self, index: u64) -> Option<u8> {
+    pub fn get(&self, index: u64) -> Option<u8> {
         let Address { page, word, shift } = Address::of(index);
         let code = (self.pages.get(&page)?[word] >> shift) & 3;
         (code as u8).checked_sub(1)
     }
 
-    pub(crate) fn games(&self) -> u64 {
+    pub fn games(&self) -> u64 {
         self.games
     }
 
     /// One more than the greatest index, or 0 if there are no games.
-    pub(crate) fn end(&self) -> u64 {
+    pub fn end(&self) -> u64 {
         let Some((page, _)) = self.pages.last_key_value() else { return 0 };
         let mut indices = page * GAMES_PER_PAGE..(page + 1) * GAMES_PER_PAGE;
         indices.rfind(|&index| self.get(index).is_some()).map_or(0, |last| last + 1)
     }
 
     /// The indices of the games, in ascending order.
-    pub(crate) fn indices(&self) -> impl Iterator<Item = u64> + '_ {
+    pub fn indices(&self) -> impl Iterator<Item = u64> + '_ {
         self.pages.iter().flat_map(|(page, words)| {
             (page * GAMES_PER_PAGE..(page + 1) * GAMES_PER_PAGE).filter(|&index| {
                 let Address { word, shift, .. } = Address::of(index);
@@ -73,7 +73,7 @@ impl ResultIndex {
     }
 
     /// The rounds of `round_size` games that have any, in order.
-    pub(crate) fn rounds(&self, round_size: u64) -> impl Iterator<Item = StoredRound> + '_ {
+    pub fn rounds(&self, round_size: u64) -> impl Iterator<Item = StoredRound> + '_ {
         let mut pairs = self.indices().map(move |index| index / round_size).peekable();
         std::iter::from_fn(move || {
             let pair = pairs.next()?;
@@ -88,9 +88,9 @@ impl ResultIndex {
 
 /// How many games of one round are there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct StoredRound {
-    pub(crate) pair: u64,
-    pub(crate) games: u64,
+pub struct StoredRound {
+    pub pair: u64,
+    pub games: u64,
 }
 
 #[cfg(test)]

@@ -5,20 +5,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use kriegbench_external::redact;
+use kriegbench_game::{Conditions, Error, Game, Measures, Opening, ScheduledGame, Step};
 use kriegbench_notation::Notation;
 
 use super::journal::{Entries, Journal};
 use super::{Damage, Harness, Manifest, folder};
 use crate::config::{Config, Override};
-use crate::error::Error;
-use crate::game::{Conditions, Game, Measures, Opening, ScheduledGame, Step};
 
 /// A run's manifest and journal.
 #[derive(Debug)]
 pub struct Run {
-    pub(crate) folder: PathBuf,
-    pub(crate) manifest: Manifest,
-    pub(crate) journal: Journal,
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+    pub journal: Journal,
 }
 
 impl Run {
@@ -30,7 +29,7 @@ impl Run {
         Self::open_with(folder, &[])
     }
 
-    pub(crate) fn open_with(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
+    pub fn open_with(folder: &Path, overrides: &[Override]) -> Result<Self, Error> {
         // A run that is being played writes its manifest before the games that need it. So the
         // manifest that is read next has every game of the journal as it is now.
         let path = folder.join(folder::JOURNAL);
@@ -64,7 +63,7 @@ impl Run {
         &self.journal.damage
     }
 
-    pub(crate) fn entries(&self) -> Entries {
+    pub fn entries(&self) -> Entries {
         self.journal.entries_from(0)
     }
 
@@ -230,7 +229,7 @@ impl Run {
         })
     }
 
-    pub(crate) fn faults_folder(&self) -> PathBuf {
+    pub fn faults_folder(&self) -> PathBuf {
         self.folder.join(folder::FAULTS)
     }
 

@@ -7,12 +7,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use directories::ProjectDirs;
+use kriegbench_game::EngineConfig;
 use serde_json::json;
 use tempfile::NamedTempFile;
 
 use super::Provenance;
 use crate::config::engine;
-use crate::game::EngineConfig;
 
 /// The keys of an engine that say what is started.
 const SIGNED_KEYS: [&str; 5] = ["command", "args", "dir", "env", "options"];

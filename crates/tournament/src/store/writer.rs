@@ -1,16 +1,21 @@
 //! A run's folder, locked for adding games.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    BufRead, BufReader, BufWriter, Seek, SeekFrom, Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::extension::{self, reconcile};
+use kriegbench_game::Error;
+
+use super::extension::reconcile;
 use super::folder::SyncedFile;
 use super::journal::{Journal, Visitor, line};
-use super::{Entry, Manifest, Outputs, Run, folder, older_env, platform};
+use super::{Entry, Manifest, Outputs, Run, extension, folder, older_env, platform};
 use crate::config::Schedule;
-use crate::error::Error;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Among the logs of faults, the lines of the forfeited games that were played again.
@@ -20,9 +25,9 @@ const SUPERSEDED: &str = "superseded";
 
 /// The only writer of a run. Its lock goes with the process, however that ends.
 #[derive(Debug)]
-pub(crate) struct RunWriter {
+pub struct RunWriter {
     /// It knows of each game as soon as that is appended, and can read it once it is flushed.
-    pub(crate) run: Run,
+    pub run: Run,
     journal_path: PathBuf,
     file: BufWriter<SyncedFile>,
 }
@@ -30,11 +35,7 @@ pub(crate) struct RunWriter {
 impl RunWriter {
     /// Starts a run in `folder`, or takes up the one that is there if `manifest` may go on with it.
     /// `visit` is told of the stored games.
-    pub(crate) fn open(
-        folder: &Path,
-        manifest: Manifest,
-        visit: Visitor<'_>,
-    ) -> Result<Self, Error> {
+    pub fn open(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
         let journal_path = folder.join(folder::JOURNAL);
         let file = lock(&journal_path)?;
@@ -68,7 +69,7 @@ impl RunWriter {
     }
 
     /// Adds a game, and the report of an engine that forfeited it.
-    pub(crate) fn append(&mut self, entry: &Entry) -> Result<(), Error> {
+    pub fn append(&mut self, entry: &Entry) -> Result<(), Error> {
         self.run.store_fault(&entry.game)?;
         if let Err(error) = self.file.write_all(&entry.line) {
             return Err(self.write_error()(error));
@@ -79,18 +80,18 @@ impl RunWriter {
     }
 
     /// Hands the games so far to the system, after which killing the process cannot lose them.
-    pub(crate) fn flush(&mut self) -> Result<(), Error> {
+    pub fn flush(&mut self) -> Result<(), Error> {
         self.file.flush().map_err(self.write_error())
     }
 
     /// Records the files that the engines have opened since the last call.
-    pub(crate) fn note_opened_files(&mut self) -> Result<(), Error> {
+    pub fn note_opened_files(&mut self) -> Result<(), Error> {
         let Run { manifest, folder, .. } = &mut self.run;
         if manifest.note_opened_files()? { manifest.write(folder) } else { Ok(()) }
     }
 
     /// Waits until the games so far are on the disk, with all that is known of their engines.
-    pub(crate) fn sync(&mut self) -> Result<(), Error> {
+    pub fn sync(&mut self) -> Result<(), Error> {
         self.flush()?;
         self.file.get_mut().sync().map_err(self.write_error())?;
         self.note_opened_files()?;
@@ -99,7 +100,7 @@ impl RunWriter {
     }
 
     /// After a failed write, finds out which games the journal really has.
-    pub(crate) fn recover(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
+    pub fn recover(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
         let file = self.file.get_ref().file.try_clone().map_err(self.write_error())?;
         let fresh = BufWriter::with_capacity(BUFFER_BYTES, SyncedFile::new(file));
         // Taken apart, since dropping it would try to write what it still holds.
@@ -114,7 +115,7 @@ impl RunWriter {
 
     /// Moves the forfeited games out of the journal, to a file beside their logs, so that the run
     /// lacks them again. `visit` is told of the games that stay.
-    pub(crate) fn withdraw_forfeits(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
+    pub fn withdraw_forfeits(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
         self.flush()?;
         let faults = self.run.faults_folder();
         let draft = self.journal_path.with_added_extension("tmp");
@@ -146,7 +147,7 @@ impl RunWriter {
     }
 
     /// Moves the whole run in `home` into a new folder inside it, and gives that.
-    pub(crate) fn set_aside(home: &Path) -> Result<PathBuf, Error> {
+    pub fn set_aside(home: &Path) -> Result<PathBuf, Error> {
         let _lock = lock(&home.join(folder::JOURNAL))?;
         older_env::scrub(home)?;
         let outputs = Outputs::of(home);
@@ -164,7 +165,7 @@ impl RunWriter {
     }
 
     /// Goes on with a manifest that has more stages, so that the stored games keep their indices.
-    pub(crate) fn extend(&mut self, manifest: Manifest) -> Result<(), Error> {
+    pub fn extend(&mut self, manifest: Manifest) -> Result<(), Error> {
         manifest.write(&self.run.folder)?;
         self.run.journal.schedule = Arc::new(Schedule::of(&manifest.config));
         self.run.manifest = manifest;

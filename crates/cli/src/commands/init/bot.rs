@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use kriegbench_experiments::schema;
 use kriegbench_report::game::shell_quote;
-use kriegbench_tournament::experiments::schema;
 
 use super::{create, exists_already};
 use crate::exit::{Exit, Failure};
@@ -28,7 +28,7 @@ const TEMPLATES: [(&str, &str); 4] = [
 pub(super) fn write(
     language: Language,
     folder: &Path,
-    out: &mut impl Write,
+    out: &mut dyn Write,
 ) -> Result<Exit, Failure> {
     let (bot, source, program) = match language {
         Language::Python => ("bot.py", include_str!("starter.py"), "python3"),

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use self::bot::Language;
 use crate::exit::{Exit, Failure};
-
-/// The config that `run` plays if it is given none.
-pub(crate) const FILE: &str = "kriegbench.toml";
+use crate::play_args::FILE;
 
 /// Write a commented config to start from, or a particle bot with its configs and its CI workflow
 #[derive(clap::Args)]
@@ -21,7 +19,7 @@ pub(crate) struct Args {
     bot: Option<Language>,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut impl Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let starter = include_str!("starter.toml");
     let given = args.file.as_deref();
     let path = match (args.bot, given) {

@@ -6,14 +6,15 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::line::{self, Fields};
-use super::{Block, Entry, Journal};
+use kriegbench_game::Error;
+
+use super::line::Fields;
+use super::{Block, Entry, Journal, line};
 use crate::config::Schedule;
-use crate::error::Error;
 use crate::store::platform::read_exact_at;
 
 /// The games that a journal had when this was made, in schedule order, each once.
-pub(crate) struct Entries {
+pub struct Entries {
     path: PathBuf,
     file: Arc<File>,
     schedule: Arc<Schedule>,
@@ -36,7 +37,7 @@ struct Head {
 
 impl Journal {
     /// The games from `first_index` on.
-    pub(crate) fn entries_from(&self, first_index: u64) -> Entries {
+    pub fn entries_from(&self, first_index: u64) -> Entries {
         let wanted = self.blocks.iter().filter(|block| block.last_game >= first_index);
         let blocks: Vec<Block> = wanted.cloned().collect();
         let heads = blocks.iter().enumerate();
@@ -54,7 +55,7 @@ impl Journal {
     }
 
     /// Checks that the schedule has every stored game.
-    pub(crate) fn check_schedule(&self) -> Result<(), Error> {
+    pub fn check_schedule(&self) -> Result<(), Error> {
         match &self.mismatch {
             Some(reason) => Err(Error::refused(&self.path, reason)),
             None => Ok(()),
@@ -64,12 +65,12 @@ impl Journal {
 
 impl Entries {
     /// Skips the games before `index`. Blocks that have no later game are not even read.
-    pub(crate) fn skip_to(&mut self, index: u64) {
+    pub fn skip_to(&mut self, index: u64) {
         self.next_index = self.next_index.max(index);
     }
 
     /// The next game, if its index is below `end`.
-    pub(crate) fn next_before(&mut self, end: u64) -> Result<Option<Entry>, Error> {
+    pub fn next_before(&mut self, end: u64) -> Result<Option<Entry>, Error> {
         if let Some(failure) = self.failure.take() {
             self.queue.clear();
             return Err(failure);

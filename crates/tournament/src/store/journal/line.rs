@@ -3,10 +3,9 @@
 use std::io::Write;
 
 use kriegbench_board::Outcome;
+use kriegbench_game::{Annotations, Game, Record, Tally, Variant};
 
-use crate::game::{Annotations, Game, Record, Tally, Variant};
-
-pub(crate) const HEADER: &str = "#crc32\tgame\tvariant\tpair\tseed\twhite\tblack\tresult\tending\t\
+pub const HEADER: &str = "#crc32\tgame\tvariant\tpair\tseed\twhite\tblack\tresult\tending\t\
                                  white_tally\tblack_tally\tstart\topening\tattempts\tannotations\n";
 
 /// The checksum and the tab after it.
@@ -15,7 +14,7 @@ const PREFIX_BYTES: usize = 9;
 const USUAL_FIELD_BYTES: usize = 400;
 
 /// The line for a game, with its line feed.
-pub(crate) fn write(game: &Game) -> Vec<u8> {
+pub fn write(game: &Game) -> Vec<u8> {
     let Game { pair, names: [white, black], record } = game;
     let Record { variant, seed, opening, attempts, outcome, annotations, .. } = record;
     let mut line = Vec::with_capacity(attempts.len() + USUAL_FIELD_BYTES);
@@ -35,7 +34,7 @@ pub(crate) fn write(game: &Game) -> Vec<u8> {
 }
 
 /// The game of a line, if that is intact.
-pub(crate) fn read(line: &[u8]) -> Option<Game> {
+pub fn read(line: &[u8]) -> Option<Game> {
     if is_intact(line) { Fields::read(line).map(Fields::into_game) } else { None }
 }
 
@@ -67,7 +66,7 @@ pub(super) fn is_intact(line: &[u8]) -> bool {
 }
 
 /// Whether a line holds a game that was forfeited.
-pub(crate) fn is_forfeit(line: &[u8]) -> bool {
+pub fn is_forfeit(line: &[u8]) -> bool {
     is_intact(line) && Fields::read(line).is_some_and(|fields| fields.outcome.ending.is_forfeit())
 }
 

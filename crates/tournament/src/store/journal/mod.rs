@@ -5,7 +5,7 @@
 //! in order in bounded memory.
 
 mod entries;
-pub(crate) mod line;
+pub mod line;
 mod scan;
 
 use std::fs::File;
@@ -14,12 +14,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use kriegbench_board::{Color, Outcome};
+use kriegbench_game::Game;
 
-pub(crate) use self::entries::Entries;
+pub use self::entries::Entries;
 pub(super) use self::scan::Visitor;
 use super::ResultIndex;
 use crate::config::{Schedule, Slot};
-use crate::game::Game;
 
 /// A block is full at this many bytes, or at its offset over the divisor if that is more. This keeps
 /// the list of blocks short.
@@ -28,7 +28,6 @@ const BLOCK_GROWTH_DIVISOR: u64 = 4096;
 
 /// Lines of a journal that fail their checksum. Their games count as not played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Damage {
     /// The journal.
     pub path: PathBuf,
@@ -38,16 +37,16 @@ pub struct Damage {
 
 /// A game with its place in the schedule and its line of the journal.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    pub(crate) index: u64,
-    pub(crate) slot: Slot,
-    pub(crate) game: Game,
+pub struct Entry {
+    pub index: u64,
+    pub slot: Slot,
+    pub game: Game,
     /// It ends in a line feed.
-    pub(crate) line: Vec<u8>,
+    pub line: Vec<u8>,
 }
 
 impl Entry {
-    pub(crate) fn new(index: u64, slot: Slot, game: Game) -> Self {
+    pub fn new(index: u64, slot: Slot, game: Game) -> Self {
         Self { index, slot, line: line::write(&game), game }
     }
 }
@@ -63,15 +62,15 @@ struct Block {
 
 /// A journal as it was when it was scanned, with what this process has appended since.
 #[derive(Debug)]
-pub(crate) struct Journal {
+pub struct Journal {
     path: PathBuf,
     file: Arc<File>,
-    pub(crate) schedule: Arc<Schedule>,
+    pub schedule: Arc<Schedule>,
     blocks: Vec<Block>,
-    pub(crate) results: ResultIndex,
+    pub results: ResultIndex,
     /// The indices of the games that were forfeited, in the order of the file.
-    pub(crate) forfeits: Vec<u32>,
-    pub(crate) damage: Vec<Damage>,
+    pub forfeits: Vec<u32>,
+    pub damage: Vec<Damage>,
     /// Why a stored game is not in the schedule. The journal cannot be read under it then.
     pub(super) mismatch: Option<String>,
     /// The bytes that are kept. Anything after them is a record that was cut short.

@@ -5,14 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kriegbench_board::Outcome;
+use kriegbench_game::{Error, Variant};
 
-use super::line::{self, Fields};
-use super::{Damage, Journal};
+use super::line::Fields;
+use super::{Damage, Journal, line};
 use crate::config::{Config, Schedule, Slot, Unscheduled};
-use crate::error::Error;
-use crate::game::Variant;
-use crate::store::folder;
-use crate::store::{Manifest, ResultIndex};
+use crate::store::{Manifest, ResultIndex, folder};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -52,7 +50,7 @@ impl Seeds<'_> {
 
 impl Journal {
     /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `manifest`.
-    pub(crate) fn scan(
+    pub fn scan(
         path: &Path,
         manifest: &Manifest,
         max_bytes: u64,

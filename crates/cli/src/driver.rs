@@ -1,0 +1,231 @@
+//! The one driver of all experiments. It owns signals, `--dry-run`, the folder, progress, JUnit,
+//! `summary.md` and the exit code.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_experiments::{Experiment, Status, registry};
+use kriegbench_game::Error;
+use kriegbench_report::{junit, messages, tables};
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::analysis::warnings_before_play;
+use kriegbench_tournament::store::folder::{create_numbered, next_numbered};
+use kriegbench_tournament::{Config, Run, Tables, Tournament};
+
+use crate::exit::{Exit, Failure, tell, warn};
+use crate::folder::{write_reports, write_summary};
+use crate::junit_file::JunitFile;
+use crate::meter::Meter;
+use crate::options::{self, TableFormat};
+use crate::play_args::{PlayArgs, VerdictArgs};
+use crate::signals;
+
+pub(crate) struct Driver<'a> {
+    args: &'a PlayArgs,
+    fallback: Option<Verdict>,
+    pub(crate) stop: Arc<AtomicBool>,
+    junit: &'a mut JunitFile,
+    out: &'a mut dyn Write,
+    /// What to say if the command is interrupted, once there is a run to resume.
+    how_to_resume: Option<String>,
+}
+
+/// An experiment that has been played to its end.
+pub(crate) struct Played<E> {
+    pub(crate) tournament: Tournament,
+    pub(crate) tables: Tables,
+    pub(crate) result: E,
+}
+
+/// Gives `command` a driver for the experiment `E`, whose config is at `path`. However it ends, no
+/// file holds an earlier verdict.
+pub(crate) fn drive<E: Experiment>(
+    path: &Path,
+    args: &PlayArgs,
+    verdict: &VerdictArgs,
+    out: &mut dyn Write,
+    command: impl FnOnce(&mut Driver<'_>) -> Result<Exit, Failure>,
+) -> Result<Exit, Failure> {
+    let junit = verdict.junit.as_deref().filter(|_| !args.dry_run);
+    JunitFile::around(junit, E::COMMAND, path, args.out.as_deref(), |junit| {
+        let fallback = verdict.on_undecided.map(Verdict::from);
+        let stop = signals::stop_flag()?;
+        let mut driver = Driver { args, fallback, stop, junit, out, how_to_resume: None };
+        let ended = command(&mut driver);
+        if let (Err(failure), Some(advice)) = (&ended, driver.how_to_resume)
+            && failure.exit() == Exit::Interrupted
+        {
+            tell(format_args!("Interrupted. {advice}"));
+        }
+        ended
+    })
+}
+
+impl Driver<'_> {
+    /// All that most experiments need: a preview for `--dry-run`, or else their play and their result.
+    pub(crate) fn run<E: Experiment>(&mut self, config: Config) -> Result<Exit, Failure> {
+        if self.args.dry_run {
+            return self.preview::<E>(config);
+        }
+        let Played { tournament, tables, result } = self.play::<E>(config)?;
+        self.conclude(tournament.run(), &tables, &result)
+    }
+
+    /// Prints what would be played, and writes nothing.
+    fn preview<E: Experiment>(&mut self, config: Config) -> Result<Exit, Failure> {
+        let folder = match &self.args.out {
+            Some(folder) => folder.clone(),
+            None if E::IS_TEST => next_numbered(&usual_folder(&config)),
+            None => usual_folder(&config),
+        };
+        E::check(&config, &folder, &self.stop)?;
+        E::forecast(&config)?.into_iter().for_each(tell);
+        let harness = options::harness();
+        let preview = Tournament::preview(&folder, config, &harness, &self.stop)?;
+        preview.warnings.iter().map(messages::warning).for_each(warn);
+        let plan = if let TableFormat::Json = self.args.format {
+            let toml = registry::to_toml(&preview.config);
+            messages::plan_json(&preview, toml, &folder, &harness, self.args.with_env)
+        } else {
+            messages::plan(&preview.config, &preview.progress)
+        };
+        writeln!(self.out, "{plan}")?;
+        Ok(Exit::Done)
+    }
+
+    /// Plays into the folder of `--out`, or else the usual one.
+    pub(crate) fn play<E: Experiment>(&mut self, config: Config) -> Result<Played<E>, Failure> {
+        let folder = match &self.args.out {
+            Some(folder) => folder.clone(),
+            None if E::IS_TEST => create_numbered(&usual_folder(&config))?,
+            None => usual_folder(&config),
+        };
+        let played = self.play_in::<E>(&folder, config);
+        if played.is_err() && E::IS_TEST && self.args.out.is_none() {
+            // This removes only a folder in which nothing was written.
+            let _ = fs::remove_dir(&folder);
+        }
+        played
+    }
+
+    /// Plays what the run in `folder` still lacks, and writes its reports however that ends.
+    pub(crate) fn play_in<E: Experiment>(
+        &mut self,
+        folder: &Path,
+        config: Config,
+    ) -> Result<Played<E>, Failure> {
+        let opened = self.open::<E>(folder, config);
+        let mut tournament = opened.inspect_err(|failure| leave_word::<E>(folder, failure))?;
+
+        let reused = tournament.progress().stored;
+        let mut meter = Meter::new(reused);
+        let threads = self.args.threads.count();
+        let ended = E::play(&mut tournament, threads, &self.stop, &mut |update| meter.show(update));
+        let played = tournament.progress().stored - reused;
+        let games = messages::games_played(played, reused, meter.finish().as_secs_f64());
+        tell(format_args!("{games} The run is in {}", folder.display()));
+
+        let (tables, result) = ended.map_err(|error| salvage::<E>(tournament.run(), error))?;
+        write_reports(tournament.run(), &tables, &result)?;
+        if result.status(None) == Status::Unfinished {
+            return Err(Error::Interrupted.into());
+        }
+        Ok(Played { tournament, tables, result })
+    }
+
+    /// Opens the run, which checks that its stored games still count, and says what it will play.
+    fn open<E: Experiment>(
+        &mut self,
+        folder: &Path,
+        config: Config,
+    ) -> Result<Tournament, Failure> {
+        E::check(&config, folder, &self.stop)?;
+        let (threads, harness) = (self.args.threads.count(), options::harness());
+        let mut tournament = Tournament::open_on(threads, folder, config, &harness, &self.stop)?;
+        if E::IS_TEST {
+            // This is what a kill leaves.
+            let reason = "It was ended before it had a verdict.";
+            write_summary(folder, &tables::broken_summary(E::NAME, reason))?;
+        }
+        self.how_to_resume.get_or_insert_with(|| match &self.args.out {
+            None if E::IS_TEST => format!("To resume it, add --out {}", folder.display()),
+            _ => format!("The same command resumes the {}.", E::NAME),
+        });
+
+        tell_of_stored_games(&tournament);
+        let run = tournament.run();
+        warnings_before_play(&run.manifest).iter().map(messages::warning).for_each(warn);
+        tell(messages::headline(run.config()));
+        if tournament.progress().stored > 0 && run.config().is_seed_drawn() {
+            tell("The stored run keeps its seed. For a new one, give another folder with --out.");
+        }
+        E::forecast(run.config())?.into_iter().for_each(tell);
+        if self.args.replay_forfeits {
+            let forfeits = tournament.withdraw_forfeits()?;
+            tell(format_args!("Forfeited games to play again: {forfeits}"));
+        }
+        Ok(tournament)
+    }
+
+    /// Writes the JUnit file, prints the report and gives the exit code.
+    pub(crate) fn conclude<E: Experiment>(
+        &mut self,
+        run: &Run,
+        tables: &Tables,
+        result: &E,
+    ) -> Result<Exit, Failure> {
+        let report = registry::report(run, tables, result);
+        let mut cases = result.test_cases(run, self.fallback);
+        for warning in report.warnings() {
+            for case in &mut cases {
+                case.output += &format!("\nWarning: {warning}");
+            }
+        }
+        self.junit.write(&junit::file(E::COMMAND, run.config().name(), &cases))?;
+        let verdict = match result.status(self.fallback) {
+            Status::Finished(verdict) => verdict,
+            // Only stored games that are judged as they are can still be too few.
+            Status::Unfinished => Verdict::Undecided,
+            Status::Broken(reason) => return Err(Failure::new(Exit::Broke, reason)),
+        };
+        options::print(&report, self.args.format, self.out)?;
+        Ok(verdict.into())
+    }
+}
+
+/// Says what became of the games that the folder already had.
+pub(crate) fn tell_of_stored_games(tournament: &Tournament) {
+    messages::reuse(tournament.reuse()).into_iter().for_each(tell);
+    options::warn_of_damage(tournament.run().damage());
+}
+
+fn usual_folder(config: &Config) -> PathBuf {
+    Path::new("results").join(config.folder_name())
+}
+
+/// Writes the reports of the games that were stored before `error` ended the play. That error is the
+/// one to report, so later ones are dropped.
+fn salvage<E: Experiment>(run: &Run, error: Error) -> Failure {
+    let reason = error.to_string();
+    let failure = Failure::from(error);
+    if let Ok((tables, mut result)) = E::read(run) {
+        result.set_error(reason);
+        let is_written = write_reports(run, &tables, &result).is_ok();
+        if is_written && matches!(result.status(None), Status::Broken(_)) {
+            return failure;
+        }
+    }
+    leave_word::<E>(run.folder(), &failure);
+    failure
+}
+
+/// Says in a test's `summary.md` why there is no verdict. Bad input changes nothing.
+fn leave_word<E: Experiment>(folder: &Path, failure: &Failure) {
+    if E::IS_TEST && failure.exit() != Exit::BadInput {
+        let reason = failure.message().unwrap_or("It was interrupted.");
+        let _ = write_summary(folder, &tables::broken_summary(E::NAME, reason));
+    }
+}

@@ -1,0 +1,85 @@
+//! The arguments that the experiments share.
+
+use std::path::PathBuf;
+
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::{ConfigError, Override};
+
+use crate::options::{Sets, TableFormat, Threads};
+
+/// The config that `init` writes, and that is read if no other is named.
+pub(crate) const FILE: &str = "kriegbench.toml";
+
+#[derive(clap::Args)]
+pub(crate) struct ConfigFile {
+    /// The TOML file, or - for standard input
+    #[arg(value_name = "CONFIG", default_value = FILE)]
+    pub(crate) path: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PlayArgs {
+    /// The run's folder [default: results/NAME, and for a gate, a guard or an audit a new one beside it]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// The seed, in place of the config's
+    #[arg(long, value_name = "N|random", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Pairs of games, in place of the config's: for each pairing or audited line, or else the limit of all
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pairs: Option<String>,
+    #[command(flatten)]
+    pub(crate) threads: Threads,
+    #[command(flatten)]
+    sets: Sets,
+    /// Check the config and print what would be played. Write nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+    /// For the Dask adapter: put the values of `env` into the JSON of --dry-run
+    #[arg(long, requires = "dry_run", hide = true)]
+    pub(crate) with_env: bool,
+    /// Play again the stored games that an engine forfeited
+    #[arg(long, conflicts_with = "dry_run")]
+    pub(crate) replay_forfeits: bool,
+    /// How to print the tables
+    #[arg(long, default_value = "table", ignore_case = true)]
+    pub(crate) format: TableFormat,
+}
+
+impl PlayArgs {
+    pub(crate) fn overrides(&self) -> Result<Vec<Override>, ConfigError> {
+        self.overrides_with_pairs_as("pairs")
+    }
+
+    pub(crate) fn overrides_with_pairs_as(&self, key: &str) -> Result<Vec<Override>, ConfigError> {
+        self.sets.with_flags(&[
+            ("--seed", "seed", self.seed.as_deref()),
+            ("--pairs", key, self.pairs.as_deref()),
+        ])
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub(crate) struct VerdictArgs {
+    /// Write the verdict as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
+    /// What a test that reaches its limit counts as
+    #[arg(long, value_name = "VERDICT", ignore_case = true)]
+    pub(crate) on_undecided: Option<Fallback>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Fallback {
+    Pass,
+    Fail,
+}
+
+impl From<Fallback> for Verdict {
+    fn from(fallback: Fallback) -> Self {
+        match fallback {
+            Fallback::Pass => Self::Pass,
+            Fallback::Fail => Self::Fail,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! A referee that is spoken to in lines of text.
+
+use std::io::{
+    BufRead, BufReader, Read, Write, {self},
+};
+
+use kriegbench_board::{DrawRules, Outcome, Position, Rules};
+use kriegbench_game::{Variant, read_start};
+use kriegbench_referee::{Attempt, Referee, RuleSet};
+
+const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_QUOTED_CHARS: usize = 40;
+
+/// What [`RefereeConsole::serve`] has to say beside its answers.
+pub struct ConsoleNotice {
+    /// The line of the input, from 1.
+    pub line: u64,
+    /// Whether the input is wrong, and not only surprising.
+    pub is_error: bool,
+    pub message: String,
+}
+
+/// Referees one game after another, the first from the usual start.
+pub struct RefereeConsole {
+    rules: RuleSet,
+    draws: DrawRules,
+    /// `None` after a bad FEN, so that the attempts meant for it are not judged in another game.
+    referee: Option<Referee>,
+}
+
+impl RefereeConsole {
+    /// A referee whose only draw by history is after `reversible_plies`, unless that is 0.
+    pub fn new(rules: RuleSet, reversible_plies: u32) -> Self {
+        let mut draws = DrawRules::KRIEGSPIEL;
+        draws.reversible_plies = reversible_plies;
+        draws.max_plies = u32::MAX;
+        Self { rules, draws, referee: Some(Referee::new(rules, draws, Position::start())) }
+    }
+
+    /// How the present game has ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.referee.as_ref()?.outcome()
+    }
+
+    /// `ok` for `new` or `new FEN`. Any other line is an attempt, and gets its answer's words.
+    ///
+    /// # Errors
+    /// With the reason, for a bad FEN and for each attempt between it and the next game.
+    pub fn reply(&mut self, line: &str) -> Result<String, String> {
+        let line = trim(line);
+        let (word, fen) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        if !word.eq_ignore_ascii_case("new") {
+            let referee = self.referee.as_mut().ok_or("there is no game; start one with `new`")?;
+            return Ok(referee.judge(Attempt::read(line)).to_string());
+        }
+        self.referee = None;
+        let start = read_position(fen).map_err(|reason| format!("not a valid FEN: {reason}"))?;
+        self.referee = Some(Referee::new(self.rules, self.draws, start));
+        Ok("ok".to_owned())
+    }
+
+    /// Answers each line of `input` with one of `out`, until the input ends or cannot be read.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn serve(
+        &mut self,
+        input: impl Read,
+        out: &mut impl Write,
+        mut notify: impl FnMut(ConsoleNotice),
+    ) -> io::Result<()> {
+        let mut input = BufReader::new(input);
+        let mut number = 0;
+        let mut has_warned = false;
+        loop {
+            // A program that waits for its answer must get it. A file need not, line by line.
+            if !input.buffer().contains(&b'\n') {
+                out.flush()?;
+            }
+            let text = match read_line(&mut input) {
+                Ok(Some(text)) => text,
+                Ok(None) => return Ok(()),
+                Err(message) => {
+                    notify(ConsoleNotice { line: number + 1, is_error: true, message });
+                    return Ok(());
+                }
+            };
+            // Old Mac files end their lines with a carriage return alone.
+            for line in text.trim_end_matches(['\r', '\n']).split('\r') {
+                number += 1;
+                let mut say = |is_error, message| {
+                    notify(ConsoleNotice { line: number, is_error, message });
+                };
+                let words = match self.reply(line) {
+                    Ok(words) => words,
+                    Err(reason) => {
+                        let words = format!("error {reason}");
+                        say(true, reason);
+                        writeln!(out, "{words}")?;
+                        continue;
+                    }
+                };
+                writeln!(out, "{words}")?;
+                // The answers have no word for a game that ends otherwise than by a move.
+                if let Some(Outcome { ending, .. }) = self.outcome()
+                    && !words.starts_with("moved")
+                {
+                    say(false, format!("the game is over ({ending}); start another with `new`"));
+                }
+                // Only once, since a program may never empty the pipe that warnings go to.
+                if !has_warned && words != "ok" && Attempt::read(trim(line)) == Attempt::Unreadable
+                {
+                    has_warned = true;
+                    let start: String = trim(line).chars().take(MAX_QUOTED_CHARS).collect();
+                    let message = format!(
+                        "{start:?} is not `new`, `any` or a move such as e2e4, so it gets \
+                         `nonsense`, as will other such lines"
+                    );
+                    say(false, message);
+                }
+            }
+        }
+    }
+}
+
+/// The text up to the next line feed, or `None` at the end.
+fn read_line(input: &mut impl BufRead) -> Result<Option<String>, String> {
+    let mut line = Vec::new();
+    let read = input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line);
+    match read.map_err(|error| error.to_string())? as u64 {
+        0 => Ok(None),
+        length if length > MAX_LINE_BYTES => Err("a line has a limit of 1 MiB".to_owned()),
+        _ if line.contains(&0) => Err("this is UTF-16 or binary; send UTF-8".to_owned()),
+        _ => Ok(Some(String::from_utf8_lossy(&line).into_owned())),
+    }
+}
+
+fn trim(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim()
+}
+
+/// The position that the words after `new` name.
+fn read_position(fen: &str) -> Result<Position, String> {
+    if fen.is_empty() {
+        return Ok(Position::start());
+    }
+    let strict = Variant::Kriegspiel.game_loop().check_start(fen)?;
+    read_start(Some(&strict))
+}

@@ -1,0 +1,55 @@
+//! `audit.json`: what an audit has found outside the games of its journal. It is written after each
+//! phase, so an audit resumes from the last one that ended.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use kriegbench_game::Error;
+use kriegbench_notation::text;
+use kriegbench_tournament::store::folder;
+use serde::{Deserialize, Serialize};
+
+use super::endgames::StoredEndgame;
+use super::sampling::Seeding;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Findings {
+    /// The effort of the search, and the engine that was named to play its lines out.
+    pub(super) effort: u32,
+    pub(super) named_finisher: Option<String>,
+    pub(super) seeding: Option<Seeding>,
+    /// The spec of the level that plays the lines out, for a target that cannot take over.
+    pub(super) level: Option<NamedSpec>,
+    /// White's best lines and Black's, once they are found.
+    pub(super) lines: [Option<Vec<String>>; 2],
+    pub(super) endgames: Vec<StoredEndgame>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct NamedSpec {
+    pub(super) name: String,
+    pub(super) spec: String,
+}
+
+impl Findings {
+    pub(super) fn read(run_folder: &Path) -> Result<Option<Self>, Error> {
+        let path = run_folder.join(folder::FINDINGS);
+        let bytes = match folder::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) => return Err(Error::io("read", &path)(error)),
+        };
+        let foreign = |reason: String| {
+            Error::refused(&path, format!("these are not the findings of an audit: {reason}"))
+        };
+        let text = text::decode(&bytes).map_err(|error| foreign(error.to_string()))?;
+        serde_json::from_str(&text).map_err(|error| foreign(error.to_string()))
+    }
+
+    pub(super) fn write(&self, run_folder: &Path) -> Result<(), Error> {
+        folder::replace(&run_folder.join(folder::FINDINGS), |file| {
+            serde_json::to_writer_pretty(&mut *file, self)?;
+            writeln!(file)
+        })
+    }
+}

@@ -1,0 +1,238 @@
+//! How a person who had played an engine all evening would beat it. `docs/audit.md` tells how.
+
+mod arena;
+mod endgames;
+mod findings;
+mod lines;
+mod play;
+mod predictability;
+mod report;
+pub mod request;
+mod result;
+mod sampling;
+mod scores;
+mod search;
+mod spec;
+mod workers;
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_board::Color;
+use kriegbench_game::{EngineConfig, Error, Opening, PlayerKind, Variant};
+use kriegbench_report::junit::TestCase;
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::analysis::{PairStream, Results, Warning};
+use kriegbench_tournament::config::{ExperimentConfig, Format, Node, Origin};
+use kriegbench_tournament::store::folder;
+use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
+
+use self::arena::{Arena, with_line};
+pub use self::endgames::Endgame;
+use self::findings::Findings;
+use self::lines::MEASURED_LINES;
+pub use self::predictability::{Placement, Predictability};
+pub use self::result::{Audit, Line};
+pub use self::sampling::Seeding;
+use self::scores::AuditScores;
+use self::spec::{AuditSpec, TABLE};
+use self::workers::AuditProgress;
+use crate::experiment::{Experiment, Status, Update, Watch};
+use crate::table;
+use crate::table::TableSpec;
+
+/// The config of an audit with the seed and the rules of `model`, which plays Kriegspiel, but with no
+/// openings. `table` is an `[audit]`, whose engines are ignored.
+pub(crate) fn config_like(
+    model: &Config,
+    target: &EngineConfig,
+    finisher: &EngineConfig,
+    table: Option<&Node>,
+) -> Result<Config, ConfigError> {
+    let origin = Origin::Named("audit".to_owned());
+    let mut config = model.clone();
+    config.is_seed_drawn = false;
+    config.engines = vec![target.clone(), finisher.clone()];
+    if finisher.name == target.name {
+        config.engines[1].name = "finisher".to_owned();
+    }
+    config.conditions[0].book = None;
+    config.conditions[0].opening = Opening::default();
+    let mut table = table.cloned().unwrap_or_else(|| Node::empty_table(TABLE.name, &origin));
+    for (key, engine) in ["engine", "finisher"].into_iter().zip(&config.engines) {
+        table.set(Node::text_node(key, &engine.name, &origin))?;
+    }
+    config.experiment = ExperimentConfig::named(Audit::NAME);
+    config.experiment.tables.push(table);
+    Audit::plan(&Node::empty_table("", &origin), &mut config)?;
+    Ok(config)
+}
+
+impl Experiment for Audit {
+    const NAME: &'static str = "audit";
+    const COMMAND: &'static str = "audit";
+    const TABLE: Option<TableSpec> = Some(TABLE);
+    const IS_TEST: bool = true;
+
+    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        let spec = AuditSpec::of(config)?;
+        let checked = spec.to_json(config);
+        config.experiment.set_table(TABLE.name, &checked);
+        let mut engines = vec![config.engines[spec.target].clone()];
+        if let Some(finisher) = spec.finisher
+            && finisher != spec.target
+        {
+            engines.push(config.engines[finisher].clone());
+        }
+        if engines.iter().any(|engine| matches!(engine.player, PlayerKind::Custom(_))) {
+            return Err(root
+                .blame(TABLE.name)
+                .error("a person or a guest cannot play in an audit"));
+        }
+        if root.get("name").is_none() {
+            config.name = format!("audit-{}", engines[0].name).chars().take(200).collect();
+        }
+        config.engines = engines;
+        config.anchor = Some(0);
+        config.format = Format::Stages(Vec::new());
+        config.pairs = spec.games * (1 + MEASURED_LINES as u64);
+        // The change that is to be audited may be in this very build.
+        config.experiment.policy.needs_same_build = true;
+        config.experiment.policy.starts_again = true;
+        keep_kriegspiel(root, config)?;
+        table::single_variant(Self::COMMAND, TABLE, root, config)?;
+        Ok(())
+    }
+
+    fn check(config: &Config, folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
+        play::check_same_search(folder, config)
+    }
+
+    fn play(
+        tournament: &mut Tournament,
+        threads: usize,
+        stop: &AtomicBool,
+        watch: Watch<'_>,
+    ) -> Result<(Tables, Self), Error> {
+        play::play(tournament, threads, stop, |AuditProgress { phase, share }| {
+            watch(Update::Phase { name: phase, share });
+        })?;
+        Self::read(tournament.run())
+    }
+
+    fn read(run: &Run) -> Result<(Tables, Self), Error> {
+        let config = run.config();
+        let spec = AuditSpec::of(config)?;
+        let findings = Findings::read(run.folder())?.unwrap_or_default();
+        let arena = Arena::new(config, spec.target);
+        let (_, start) = arena.game(0, Color::White, arena.target, arena.target).referee()?;
+        let scores = AuditScores::new(&config.engines, spec.target, start);
+        let (mut tables, scores) = PairStream::of_stored(run, scores)?.finish(run);
+        tables.warnings.extend(seeding_warning(findings.seeding, &arena.target.name));
+
+        let finisher = play::finisher_of(config, &spec, &findings)?;
+        let endgames = findings.endgames.iter().map(|endgame| endgame.read(&arena));
+        let endgames = endgames.collect::<Option<Vec<_>>>().ok_or_else(|| {
+            Error::refused(&run.folder().join(folder::FINDINGS), "an ending is damaged")
+        })?;
+        let games = run.journal.results.games();
+        let lines = measured_lines(config, &finisher, &scores);
+        let audit = Audit {
+            target: arena.target.clone(),
+            finisher: findings.seeding.map(|_| finisher.name.clone()),
+            seeding: findings.seeding,
+            effort: spec.effort,
+            max_gain: spec.max_gain,
+            start,
+            is_finished: games > 0
+                && games == run.journal.schedule.games()
+                && play::has_endgames(&findings, &spec),
+            examples: lines.iter().filter_map(|line| line.example.clone()).collect(),
+            lines,
+            par: par_results(config, &finisher, &scores),
+            endgames,
+            predictability: scores.predictability,
+        };
+        Ok((tables, audit))
+    }
+
+    fn status(&self, _fallback: Option<Verdict>) -> Status {
+        if self.is_finished { Status::Finished(self.verdict()) } else { Status::Unfinished }
+    }
+
+    fn test_cases(&self, run: &Run, _fallback: Option<Verdict>) -> Vec<TestCase> {
+        report::test_cases(self, run)
+    }
+
+    fn given_engines(config: &Config) -> Vec<&EngineConfig> {
+        let finisher = AuditSpec::of(config).ok().and_then(|spec| spec.finisher);
+        config.engines.iter().take(1 + finisher.unwrap_or(0)).collect()
+    }
+}
+
+/// Of a file's variants only Kriegspiel is audited, and a fixed line needs a fixed start.
+fn keep_kriegspiel(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    config.variants.retain(|&variant| variant == Variant::Kriegspiel);
+    config.conditions.retain(|conditions| conditions.variant == Variant::Kriegspiel);
+    let Some(conditions) = config.conditions.first() else {
+        return Err(root.blame("variants").error("only an engine's Kriegspiel can be audited"));
+    };
+    if conditions.book.is_some() || conditions.opening.random_plies > 0 {
+        return Err(root.blame("openings").error(
+            "a fixed line needs a fixed start, so an audit takes no `book` and no `random_plies`",
+        ));
+    }
+    Ok(())
+}
+
+fn seeding_warning(seeding: Option<Seeding>, name: &str) -> Option<Warning> {
+    let text = match seeding? {
+        Seeding::Seeded => return None,
+        Seeding::Constant => format!(
+            "{name} opened alike for every seed that was tried, so it may ignore its seed. The \
+             games then sample one way of playing, and a line that wins once wins always"
+        ),
+        Seeding::Sampled => format!(
+            "{name} has a clock or ignores its seed, so it was sampled: the search met stand-ins \
+             that open as it did, and may have missed lines. The scores are against {name} itself, \
+             and the same seed will not give the same audit"
+        ),
+    };
+    Some(Warning::Other(text))
+}
+
+fn par_results(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> [Results; 2] {
+    let par = config.engine_index(&play::opponent_name(&finisher.name, 0));
+    par.map(|par| scores.scores[par].each_ref().map(|side| side.results)).unwrap_or_default()
+}
+
+fn measured_lines(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> Vec<Line> {
+    let opponent = |rank| config.engine_index(&play::opponent_name(&finisher.name, rank));
+    let Some(par) = opponent(0) else { return Vec::new() };
+    let mut lines = Vec::new();
+    for side in Color::ALL {
+        let first = lines.len();
+        for engine in (1..=MEASURED_LINES).filter_map(opponent) {
+            let own = &scores.scores[engine][side as usize];
+            if let Some(script) = &config.engines[engine].scripts[side as usize]
+                && own.results.games() > 0
+            {
+                let engine = with_line(finisher, side, script);
+                lines.push(Line::new(
+                    &scores.start,
+                    side,
+                    script,
+                    engine,
+                    own,
+                    &scores.scores[par][side as usize],
+                ));
+            }
+        }
+        lines[first..]
+            .sort_by(|a: &Line, b: &Line| b.results.share().total_cmp(&a.results.share()));
+        for (rank, line) in (1..).zip(&mut lines[first..]) {
+            line.engine.name = format!("{side:?}-line-{rank}").to_lowercase();
+        }
+    }
+    lines
+}

@@ -1,0 +1,93 @@
+//! What the games of an audit's journal say of each line, and of par.
+
+use kriegbench_board::{Color, Ending, Position, Rules};
+use kriegbench_game::script::{Script, ScriptReader};
+use kriegbench_game::{EngineConfig, Game, Record};
+use kriegbench_referee::{Answer, Whose};
+use kriegbench_tournament::analysis::{Pair, Results, StopRule};
+
+use super::predictability::Predictability;
+
+/// One of the target's opponents with one colour.
+#[derive(Clone, Default)]
+pub(super) struct SideScore {
+    pub(super) results: Results,
+    /// The games in which the line itself gave mate.
+    pub(super) mates: u64,
+    /// The first game that went best: a mate by the line, or else a win, or else a draw.
+    pub(super) example: Option<Game>,
+    example_rank: u8,
+}
+
+/// Counts every pair, since each seed is a fair sample of the target even if two give one game.
+pub(super) struct AuditScores {
+    target: usize,
+    pub(super) start: Position,
+    /// The scripts of each engine of the run, and its scores as White and as Black.
+    scripts: Vec<[Option<Script>; 2]>,
+    pub(super) scores: Vec<[SideScore; 2]>,
+    /// By the target's colour.
+    pub(super) predictability: [Predictability; 2],
+}
+
+impl AuditScores {
+    pub(super) fn new(engines: &[EngineConfig], target: usize, start: Position) -> Self {
+        Self {
+            target,
+            start,
+            scripts: engines.iter().map(|engine| engine.scripts.clone()).collect(),
+            scores: vec![Default::default(); engines.len()],
+            predictability: Color::ALL.map(Predictability::new),
+        }
+    }
+}
+
+impl StopRule for AuditScores {
+    fn add(&mut self, pair: &Pair<'_>) -> bool {
+        let [first, second] = pair.engines;
+        let opponent = if first == self.target { second } else { first };
+        let scripts = &self.scripts[opponent];
+        for (game, side) in pair.games.into_iter().zip(pair.sides_of(opponent)) {
+            let record = &game.record;
+            let is_mate = scripts[side as usize]
+                .as_ref()
+                .is_some_and(|script| is_mate_by(script, side, &self.start, record));
+            let half_points = record.outcome.half_points(side);
+            let score = &mut self.scores[opponent][side as usize];
+            score.results.count(half_points);
+            score.mates += u64::from(is_mate);
+            let rank = 1 + half_points + u8::from(is_mate);
+            if rank > score.example_rank {
+                score.example = Some(game.clone());
+                score.example_rank = rank;
+            }
+            if *scripts == [None, None] {
+                self.predictability[!side as usize].add(&self.start, record);
+            }
+        }
+        true
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        false
+    }
+}
+
+/// Whether `side` gave mate with every attempt of its own coming from `script`.
+fn is_mate_by(script: &Script, side: Color, start: &Position, record: &Record) -> bool {
+    if record.outcome.ending != Ending::Checkmate || record.outcome.winner != Some(side) {
+        return false;
+    }
+    let mut reader = ScriptReader::new(script);
+    let mut mover = start.side_to_move();
+    for (attempt, answer) in record.exchanges() {
+        if mover == side && reader.next_attempt() != Some(attempt) {
+            return false;
+        }
+        reader.hear(if mover == side { Whose::Own(attempt) } else { Whose::Opponent }, &answer);
+        if matches!(answer, Answer::Moved(_)) {
+            mover = !mover;
+        }
+    }
+    true
+}

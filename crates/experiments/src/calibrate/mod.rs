@@ -1,0 +1,127 @@
+//! Finding the settings that hit target ratings. `docs/calibration.md` tells how.
+
+mod audits;
+mod family;
+mod fit;
+mod order;
+mod planner;
+mod report;
+mod result;
+mod spec;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_game::{EngineConfig, Error};
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::config::{Format, Node};
+use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
+
+pub use self::audits::{AuditPlan, LevelAudit};
+use self::fit::CalibrationFit;
+pub use self::order::LevelStep;
+use self::planner::Plan;
+pub use self::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
+use self::spec::{CalibrationSpec, TABLE};
+use crate::experiment::{Experiment, Status, Watch};
+use crate::stages::{PlayedStage, Round, StopReason};
+use crate::table::TableSpec;
+use crate::{stages, table, variation};
+
+const DEFAULT_BUDGET: u64 = 25_000;
+
+impl Experiment for Calibration {
+    const NAME: &'static str = "calibration";
+    const COMMAND: &'static str = "calibrate";
+    const TABLE: Option<TableSpec> = Some(TABLE);
+
+    fn check_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        let checked = CalibrationSpec::of(config)?.to_json(root.blame(TABLE.name));
+        config.experiment.set_table(TABLE.name, &checked);
+        Ok(())
+    }
+
+    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        let Some(table) = root.get(TABLE.name) else {
+            return Err(root.error("a calibration needs a [calibrate] table"));
+        };
+        let Some(anchor) = config.anchor.map(|anchor| config.engines[anchor].name.clone()) else {
+            let reason = "a calibration needs an `anchor`: the engine that its ratings count from";
+            return Err(root.error(reason));
+        };
+        let spec = CalibrationSpec::of(config)?;
+        config.keep_engines(&anchor, &[&spec.engine]);
+        config.format = Format::Stages(Vec::new());
+        if root.get("pairs").is_none() {
+            config.pairs = DEFAULT_BUDGET;
+        }
+        let variant = table::single_variant(Self::COMMAND, TABLE, root, config)?;
+        for family in &spec.families {
+            let [low, high] = family.parameter.range;
+            let ends = [family.member(low)?, family.member(high)?];
+            variation::check_effect(&family.parameter, ends, variant, table)?;
+        }
+        Ok(())
+    }
+
+    fn play(
+        tournament: &mut Tournament,
+        threads: usize,
+        stop: &AtomicBool,
+        watch: Watch<'_>,
+    ) -> Result<(Tables, Self), Error> {
+        let spec = CalibrationSpec::of(tournament.run().config())?;
+        let plan = |config: &Config, played: &[PlayedStage]| {
+            let fit = CalibrationFit::new(config, &spec, played)?;
+            let stages = match fit.plan()? {
+                Plan::Play(next) => vec![*next],
+                Plan::Stop(_) => Vec::new(),
+            };
+            Ok(Round { stages, note: report::progress(&fit.result(StopReason::Unfinished)) })
+        };
+        let watch = |games, note: &str| watch(stages::open_ended(games, note));
+        let (tables, played) = stages::play(tournament, threads, stop, plan, watch)?;
+        conclude(tournament.run(), tables, &played)
+    }
+
+    fn read(run: &Run) -> Result<(Tables, Self), Error> {
+        let (tables, stages) = stages::of_stored(run)?;
+        conclude(run, tables, &stages)
+    }
+
+    fn status(&self, _fallback: Option<Verdict>) -> Status {
+        if self.stop_reason == StopReason::Unfinished {
+            return Status::Unfinished;
+        }
+        let has = |status| self.levels.iter().any(|level| level.status == status);
+        Status::Finished(if has(LevelStatus::OutOfReach) {
+            Verdict::Fail
+        } else if has(LevelStatus::Undecided) {
+            Verdict::Undecided
+        } else if has(LevelStatus::Duplicate) {
+            // Only now is it final: a search that goes on may yet set the levels apart.
+            Verdict::Fail
+        } else {
+            Verdict::Pass
+        })
+    }
+
+    fn given_engines(config: &Config) -> Vec<&EngineConfig> {
+        table::anchor_and(CalibrationSpec::of(config).ok().map(|spec| spec.engine), config)
+    }
+}
+
+fn conclude(
+    run: &Run,
+    mut tables: Tables,
+    stages: &[PlayedStage],
+) -> Result<(Tables, Calibration), Error> {
+    let spec = &CalibrationSpec::of(run.config())?;
+    let fit = CalibrationFit::new(run.config(), spec, stages)?;
+    let mut result = fit.result(fit.stop_reason()?);
+    result.audits = audits::read(run, &result)?;
+    result.raid_steps = audits::steps(&result.audits);
+    tables.warnings.extend(audits::warnings(&result));
+    Ok((tables, result))
+}

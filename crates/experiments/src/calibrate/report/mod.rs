@@ -1,0 +1,394 @@
+//! A calibration: how it goes, the levels that it found, and their file.
+
+mod audits;
+
+use kriegbench_report::document::{Block, Table};
+use kriegbench_report::html::MAX_ROWS;
+use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
+use kriegbench_report::json::round_elo;
+use kriegbench_report::messages::MORE_VARIETY;
+use kriegbench_report::numbers::{count, count_of, elo_with_interval};
+use kriegbench_report::{DerivedFile, Section, json};
+use kriegbench_stats::Estimate;
+use kriegbench_tournament::analysis::Warning;
+use kriegbench_tournament::config::LEVELS_HEADER;
+use kriegbench_tournament::{Run, config};
+use maud::{Markup, html};
+use serde::Serialize;
+
+use crate::calibrate::{CalibratedLevel, Calibration, LevelStatus, LevelStep};
+use crate::stages::StopReason;
+
+/// A folder resumes only with the config that it was made from.
+const IN_A_NEW_FOLDER: &str = "and calibrate into a new folder with --out";
+
+/// One line with the best values so far.
+pub(super) fn progress(calibration: &Calibration) -> String {
+    let mut parts = Vec::new();
+    for level in &calibration.levels {
+        let name = &level.engine.name;
+        parts.push(match level.confirmed.margin().or(level.fitted.margin()) {
+            Some(margin) => format!("{name} {} (±{margin:.0} Elo)", level.value),
+            None => format!("{name} {}", level.value),
+        });
+    }
+    parts.join(", ")
+}
+
+impl Section for Calibration {
+    fn blocks(&self, _run: &Run) -> Vec<Block<'_>> {
+        let mut blocks = vec![Block::Table(levels_table(self))];
+        blocks.extend(audits::table(self).map(Block::Table));
+        blocks.extend(self.summary().into_iter().map(Block::Paragraph));
+        blocks
+    }
+
+    fn json(&self, _run: &Run) -> serde_json::Value {
+        json::to_value(&CalibrationJson {
+            levels: self.levels.iter().map(|level| LevelJson::new(self, level)).collect(),
+            pairs: self.pairs,
+            precision: self.precision,
+            repeated_pairs: self.repeated_pairs,
+            order_shown: self.steps.iter().all(LevelStep::is_shown),
+            order: self.steps.iter().map(|step| StepJson::new(self, step)).collect(),
+            advice: advice(self),
+            audits: audits::json(self),
+            order_against_raiders: self
+                .raid_steps
+                .iter()
+                .map(|step| StepJson::new(self, step))
+                .collect(),
+        })
+    }
+
+    fn summary(&self) -> Vec<String> {
+        let with_status = |status| self.levels.iter().filter(move |level| level.status == status);
+        let mut paragraphs = vec![format!(
+            "{} of {} confirmed to {} Elo, in {} of a budget of {}. Elo is relative to {}.",
+            with_status(LevelStatus::Confirmed).count(),
+            count_of(self.levels.len() as u64, "level"),
+            self.precision,
+            count_of(self.pairs, "pair"),
+            count(self.budget),
+            self.anchor
+        )];
+        paragraphs.extend(order(self));
+        paragraphs.extend(audits::order(self));
+        paragraphs.extend(advice(self));
+        paragraphs
+    }
+
+    fn html(&self, _run: &Run) -> Markup {
+        html! {
+            (levels_table(self).to_html(MAX_ROWS))
+            @if let Some(table) = audits::table(self) {
+                h2 { "Against a raider" }
+                (table.to_html(MAX_ROWS))
+            }
+            div.charts {
+                @for index in 0..self.curves.len() {
+                    (curve_chart(self, index))
+                }
+            }
+        }
+    }
+
+    fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
+        vec![DerivedFile { name: "levels.toml", contents: levels_file(self, run, warnings) }]
+    }
+
+    fn shows_standings(&self) -> bool {
+        false
+    }
+
+    fn stops_early(&self) -> bool {
+        true
+    }
+}
+
+/// Whether the fresh games put the levels in the order of their targets.
+fn order(calibration: &Calibration) -> Option<String> {
+    if calibration.steps.is_empty() {
+        return None;
+    }
+    let engine = |level: usize| calibration.levels[level].same_as.unwrap_or(level);
+    let mut doubts = Vec::new();
+    for step in calibration.steps.iter().filter(|step| !step.is_shown()) {
+        let higher = &calibration.levels[step.higher].engine.name;
+        let lower = &calibration.levels[step.lower].engine.name;
+        let lead = elo_with_interval(step.lead);
+        doubts.push(if engine(step.higher) == engine(step.lower) {
+            format!("{higher} and {lower} are one engine")
+        } else if step.lead.value.is_none() {
+            format!("{higher} and {lower} have not both played on fresh seeds")
+        } else if step.is_reversed() {
+            format!("{higher} is weaker than {lower}, at {lead}")
+        } else {
+            format!("{higher} over {lower} is {lead}")
+        });
+    }
+    Some(if doubts.is_empty() {
+        "The order of the levels is shown: each is stronger than the one below it.".to_owned()
+    } else {
+        format!("The order of the levels is not shown: {}.", doubts.join("; "))
+    })
+}
+
+/// What is amiss with the levels that are not confirmed, and what would help.
+fn advice(calibration: &Calibration) -> Vec<String> {
+    let levels = &calibration.levels;
+    let mut paragraphs = Vec::new();
+    for (index, level) in levels.iter().enumerate() {
+        if level.status == LevelStatus::OutOfReach {
+            paragraphs.push(out_of_reach(calibration, level));
+        }
+        let same = |other: &&CalibratedLevel| other.same_as == Some(index);
+        let others: Vec<&str> =
+            levels.iter().filter(same).map(|other| other.engine.name.as_str()).collect();
+        if !others.is_empty() {
+            paragraphs.push(format!(
+                "{} and {} are one engine, {}.",
+                others.join(", "),
+                level.engine.name,
+                setting(calibration, level)
+            ));
+        }
+    }
+    let has = |status| levels.iter().any(|level| level.status == status);
+    if has(LevelStatus::Duplicate) && !has(LevelStatus::Undecided) {
+        paragraphs.push(format!(
+            "For distinct levels, space them further apart or vary a setting with finer steps, \
+             such as blunder_rate, {IN_A_NEW_FOLDER}."
+        ));
+    }
+    if has(LevelStatus::Undecided) {
+        paragraphs.push(undecided(calibration));
+    }
+    paragraphs
+}
+
+fn out_of_reach(calibration: &Calibration, level: &CalibratedLevel) -> String {
+    let remedy = if level.is_within_range {
+        "The next value is past the target, so vary a setting with finer steps, such as blunder_rate"
+    } else {
+        "Widen the range if the setting goes further, or vary another setting"
+    };
+    format!(
+        "The target of {}, {:+} Elo, is out of reach: the nearest is {} at {}. \
+         {remedy}, {IN_A_NEW_FOLDER}.",
+        level.engine.name,
+        level.target,
+        setting(calibration, level),
+        rating(level.fitted)
+    )
+}
+
+fn undecided(calibration: &Calibration) -> String {
+    match calibration.stop_reason {
+        StopReason::Unfinished => {
+            "The calibration is unfinished. The same command resumes it.".to_owned()
+        }
+        StopReason::Repeats => format!(
+            "Levels are undecided because the engines repeat their games: {} of {} were earlier \
+             pairs again. {MORE_VARIETY}, {IN_A_NEW_FOLDER}.",
+            count(calibration.repeated_pairs),
+            count_of(calibration.pairs, "pair")
+        ),
+        // With twice the pairs, enough of the budget is left for any step of the method.
+        StopReason::Budget | StopReason::Done => format!(
+            "For the undecided levels, run the same command with a higher --pairs: {} or more.",
+            2 * calibration.budget.max(calibration.pairs)
+        ),
+    }
+}
+
+/// A level that is the anchor has no interval.
+fn rating(elo: Estimate) -> String {
+    let is_exact = elo.margin() == Some(0.0);
+    elo_with_interval(if is_exact { Estimate { low: None, high: None, ..elo } } else { elo })
+}
+
+fn status(level: &CalibratedLevel) -> &'static str {
+    match level.status {
+        LevelStatus::Confirmed => "confirmed",
+        LevelStatus::OutOfReach => "out of reach",
+        LevelStatus::Duplicate => "duplicate",
+        _ => "undecided",
+    }
+}
+
+fn setting(calibration: &Calibration, level: &CalibratedLevel) -> String {
+    let mut text = format!("{}={}", calibration.curves[level.curve].setting, level.value);
+    for (key, value) in &level.along {
+        text += &format!(" {key}={value}");
+    }
+    text
+}
+
+fn levels_table(calibration: &Calibration) -> Table<'_> {
+    let names = ["Level", "Setting", "Status"];
+    let numbers = ["Target", "Elo by the curve", "Elo on fresh seeds"];
+    Table::new(&names, &numbers, &calibration.levels, |level, row| {
+        row.push(&level.engine.name);
+        row.push(&setting(calibration, level));
+        row.push(status(level));
+        row.push(&format!("{:+}", level.target));
+        row.push(&rating(level.fitted));
+        row.push(&rating(level.confirmed));
+    })
+}
+
+/// A level that is out of reach is left out, so that nobody ships it unawares.
+fn levels_file(calibration: &Calibration, run: &Run, warnings: &[Warning]) -> String {
+    let mut text = format!(
+        "{LEVELS_HEADER}, for a config's `include`. Elo is relative to {}.\n",
+        calibration.anchor
+    );
+    text += &DerivedFile::toml_comments(
+        order(calibration).into_iter().chain(advice(calibration)),
+        warnings,
+    );
+    for level in &calibration.levels {
+        let elo = if level.confirmed.value.is_some() {
+            format!("measured {}", rating(level.confirmed))
+        } else {
+            format!("by the curve {}", rating(level.fitted))
+        };
+        let name = &level.engine.name;
+        text += &format!("\n# {name}: {}. Target {:+}, {elo}.\n", status(level), level.target);
+        if level.status != LevelStatus::OutOfReach {
+            text += &config::text::of_engine(&config::paths::with_relative_paths(
+                &level.engine,
+                Some(run.folder()),
+            ));
+            text += &rating_line(calibration, level, run);
+        }
+    }
+    text
+}
+
+/// The level's rating as data, for `guard`. Only one from fresh seeds will do.
+fn rating_line(calibration: &Calibration, level: &CalibratedLevel, run: &Run) -> String {
+    let Some((elo, margin)) = level.confirmed.value.zip(level.confirmed.margin()) else {
+        return String::new();
+    };
+    let [elo, margin] = [elo, margin].map(|figure| json::round(figure, 1));
+    let anchor = json::to_compact(&calibration.anchor);
+    let variant = run.config().conditions()[0].variant;
+    format!(
+        "rating = {{ elo = {elo}, margin = {margin}, anchor = {anchor}, variant = \"{variant}\" }}\n"
+    )
+}
+
+/// One fitted curve, with the levels that lie on it.
+fn curve_chart(calibration: &Calibration, index: usize) -> Markup {
+    let curve = &calibration.curves[index];
+    let mut fitted = Vec::new();
+    let mut ticks = Vec::new();
+    for &(value, x, elo) in &curve.points {
+        fitted.push(Point::untitled(x, elo));
+        ticks.push(Tick::new(x, value.to_string()));
+    }
+    let mut confirmed = Vec::new();
+    let mut targets = Vec::new();
+    for level in calibration.levels.iter().filter(|level| level.curve == index) {
+        let title = format!("{}: {}", level.engine.name, setting(calibration, level));
+        confirmed.push(Point { x: level.place, y: level.confirmed, title });
+        targets.push(Tick::new(level.target, &level.engine.name));
+    }
+    let mut caption = format!("Strength against {} ", curve.setting);
+    if !curve.fixed.is_empty() {
+        caption += &format!("with {}", curve.fixed);
+    }
+    let fitted = Series {
+        label: "fitted, with its 95% band".to_owned(),
+        shape: Shape::Curve,
+        points: fitted,
+    };
+    let confirmed = Series {
+        label: "measured on fresh seeds".to_owned(),
+        shape: Shape::Markers,
+        points: confirmed,
+    };
+    let plot = Plot {
+        caption,
+        x: Axis::with_ticks(&curve.setting, |x| x, ticks),
+        y_title: "Elo",
+        series: vec![fitted, confirmed],
+        reference_lines: targets,
+    };
+    plot.render()
+}
+
+#[derive(Serialize)]
+struct CalibrationJson<'a> {
+    levels: Vec<LevelJson<'a>>,
+    pairs: u64,
+    precision: f64,
+    repeated_pairs: u64,
+    order_shown: bool,
+    order: Vec<StepJson<'a>>,
+    advice: Vec<String>,
+    audits: Vec<serde_json::Value>,
+    order_against_raiders: Vec<StepJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct StepJson<'a> {
+    lower: &'a str,
+    higher: &'a str,
+    shown: bool,
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+}
+
+impl<'a> StepJson<'a> {
+    fn new(calibration: &'a Calibration, step: &LevelStep) -> Self {
+        Self {
+            lower: &calibration.levels[step.lower].engine.name,
+            higher: &calibration.levels[step.higher].engine.name,
+            shown: step.is_shown(),
+            elo: step.lead.value.map(round_elo),
+            elo_low: step.lead.low.map(round_elo),
+            elo_high: step.lead.high.map(round_elo),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct LevelJson<'a> {
+    name: &'a str,
+    status: String,
+    target: f64,
+    setting: &'a str,
+    value: f64,
+    spec: String,
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+    fitted_elo: Option<f64>,
+    fitted_elo_low: Option<f64>,
+    fitted_elo_high: Option<f64>,
+    same_as: Option<&'a str>,
+}
+
+impl<'a> LevelJson<'a> {
+    fn new(calibration: &'a Calibration, level: &'a CalibratedLevel) -> Self {
+        Self {
+            name: &level.engine.name,
+            status: status(level).replace(' ', "_"),
+            target: level.target,
+            setting: &calibration.curves[level.curve].setting,
+            value: level.value,
+            spec: config::spec::write(&level.engine),
+            elo: level.confirmed.value.map(round_elo),
+            elo_low: level.confirmed.low.map(round_elo),
+            elo_high: level.confirmed.high.map(round_elo),
+            fitted_elo: level.fitted.value.map(round_elo),
+            fitted_elo_low: level.fitted.low.map(round_elo),
+            fitted_elo_high: level.fitted.high.map(round_elo),
+            same_as: level.same_as.map(|other| calibration.levels[other].engine.name.as_str()),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Whole calibrations of simulated engines, whose true ratings are known.
+
+use kriegbench_game::EngineConfig;
+use kriegbench_stats::Estimate;
+use kriegbench_stats::random::Random;
+use kriegbench_tournament::analysis::PairCounts;
+use kriegbench_tournament::config::Stage;
+
+use super::fit::CalibrationFit;
+use super::planner::Plan;
+use super::spec::CalibrationSpec;
+use super::{Calibration, LevelStatus};
+use crate::load::load;
+use crate::stages::PlayedStage;
+
+/// Five levels that are 100 Elo apart, of which the middle one is the anchor.
+const LADDER: &str = "seed = 1\nvariants = ['orthodox']\nanchor = 'base'
+engine = [{ name = 'base', nodes = 500 }]
+[calibrate]\nvary = 'nodes'\nrange = [20, 20000]\nprecision = 50\nspacing = 100
+levels = [{ elo = -200 }, {}, {}, {}, {}]";
+
+fn true_elo(spec: &CalibrationSpec, engine: &EngineConfig) -> f64 {
+    let doublings = (spec.families[0].parameter.value_in(engine).unwrap() / 500.0).log2();
+    90.0 * doublings - 4.0 * doublings * doublings
+}
+
+/// The result, the true rating of each level, and the stages with the names of their engines.
+fn calibrate(seed: u64) -> (Calibration, Vec<f64>, Vec<[String; 2]>) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ladder.toml");
+    std::fs::write(&path, LADDER).unwrap();
+    let mut config = load::<Calibration>(&path, &[]).unwrap();
+    let spec = CalibrationSpec::of(&config).unwrap();
+    let mut random = Random::new(seed);
+    let mut stages: Vec<PlayedStage> = Vec::new();
+    let mut names = Vec::new();
+    loop {
+        let fit = CalibrationFit::new(&config, &spec, &stages).unwrap();
+        let next = match fit.plan().unwrap() {
+            Plan::Play(next) => next,
+            Plan::Stop(stop_reason) => {
+                let result = fit.result(stop_reason);
+                let truths = result.levels.iter().map(|it| true_elo(&spec, &it.engine)).collect();
+                return (result, truths, names);
+            }
+        };
+        names.push(next.engines.each_ref().map(|engine| engine.name.clone()));
+        let mut pairing = next.engines.map(|engine| {
+            config.engine_index(&engine.name).unwrap_or_else(|| {
+                config.engines.push(engine);
+                config.engines.len() - 1
+            })
+        });
+        pairing.sort_unstable();
+        let [first, second] = pairing.map(|engine| true_elo(&spec, &config.engines[engine]));
+        let mut counts = PairCounts::default();
+        for (points, pairs) in (0..).zip(random.pairs(first - second, 0.15, next.pairs)) {
+            (0..pairs).for_each(|_| counts.add_pair([points / 2, points - points / 2]));
+        }
+        let until_pair = stages.last().map_or(0, |last| last.stage.until_pair) + next.pairs;
+        let stage = Stage { pairing, until_pair, confirms: next.confirms, continues: false };
+        stages.push(PlayedStage { stage, counts, repeats: 0, times: Default::default() });
+    }
+}
+
+#[test]
+fn a_ladder_is_confirmed_only_in_order_and_the_anchor_meets_no_twin() {
+    for seed in 0..5 {
+        let (result, _, stages) = calibrate(seed);
+        assert!(result.levels.iter().all(|level| level.status == LevelStatus::Confirmed));
+        assert!(result.steps.len() == 4 && result.steps.iter().all(|step| step.is_shown()));
+        assert_eq!(
+            (result.levels[2].value, result.levels[2].confirmed.margin()),
+            (500.0, Some(0.0))
+        );
+        assert!(stages.iter().flatten().all(|name| name != "base nodes=500"), "{stages:?}");
+    }
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn simulation_of_calibrations_keeps_the_rate_of_their_intervals() {
+    const RUNS: u64 = 400;
+    let is_missed = |estimate: Estimate, truth: f64| {
+        !(estimate.low.unwrap()..=estimate.high.unwrap()).contains(&truth)
+    };
+    let mut missed = [0; 3];
+    let mut pairs = 0;
+    for seed in 0..RUNS {
+        let (result, truths, _) = calibrate(seed);
+        for level in [0, 1, 3, 4] {
+            missed[0] += u32::from(is_missed(result.levels[level].fitted, truths[level]));
+            missed[1] += u32::from(is_missed(result.levels[level].confirmed, truths[level]));
+        }
+        for step in &result.steps {
+            missed[2] += u32::from(is_missed(step.lead, truths[step.higher] - truths[step.lower]));
+        }
+        pairs += result.pairs;
+    }
+    let shares = missed.map(|missed| f64::from(missed) / (4 * RUNS) as f64);
+    println!(
+        "{shares:.3?} miss by the curve, on fresh seeds and for a step, in {} pairs",
+        pairs / RUNS
+    );
+    assert!(shares.iter().all(|&share| share <= 0.07));
+}

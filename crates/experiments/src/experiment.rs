@@ -1,0 +1,101 @@
+//! What an experiment is.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_game::{EngineConfig, Error};
+use kriegbench_report::Section;
+use kriegbench_report::junit::TestCase;
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::config::Node;
+use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
+
+use crate::table::TableSpec;
+
+/// A question that is answered by playing a run. The type that implements it is the answer, and its
+/// [`Section`] is how that is shown. The items are in the order in which the driver uses them.
+pub trait Experiment: Section + Sized + 'static {
+    /// Its name in messages, and the `purpose` in its manifests.
+    const NAME: &'static str;
+    /// The command that plays it.
+    const COMMAND: &'static str;
+    /// Its table of the config.
+    const TABLE: Option<TableSpec>;
+    /// Whether it gives a verdict for CI. A test plays into a new folder unless it is given one, so that
+    /// no verdict meets yesterday's games, and it writes a `summary.md`.
+    const IS_TEST: bool = false;
+
+    /// Checks its table in the config of any command. The default checks only the keys, since what
+    /// they name may not exist until another command has run on the same file.
+    fn check_table(root: &Node, _config: &mut Config) -> Result<(), ConfigError> {
+        Self::TABLE.map_or(Ok(()), |table| root.blame(table.name).expect_keys(table.keys).map(drop))
+    }
+
+    /// Makes `config` play this experiment: checks that it can, and sets its engines and schedule.
+    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError>;
+
+    /// The engines that the user gave, and the experiment did not add by itself.
+    fn given_engines(config: &Config) -> Vec<&EngineConfig> {
+        config.engines.iter().collect()
+    }
+
+    /// Makes the checks that need the engines or the `folder`, before anything is written there.
+    fn check(_config: &Config, _folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// What to expect of it, in words.
+    fn forecast(_config: &Config) -> Result<Option<String>, ConfigError> {
+        Ok(None)
+    }
+
+    /// Plays until it has its answer or `stop` is set.
+    fn play(
+        tournament: &mut Tournament,
+        threads: usize,
+        stop: &AtomicBool,
+        watch: Watch<'_>,
+    ) -> Result<(Tables, Self), Error>;
+
+    /// The answer of the games that `run` has stored.
+    fn read(run: &Run) -> Result<(Tables, Self), Error>;
+
+    /// Takes back any verdict, because of an `error` that ended its play.
+    fn set_error(&mut self, _error: String) {}
+
+    /// How it came out. A test that its limit left undecided may count as `fallback`.
+    fn status(&self, fallback: Option<Verdict>) -> Status;
+
+    /// The cases of a test's JUnit file.
+    fn test_cases(&self, _run: &Run, _fallback: Option<Verdict>) -> Vec<TestCase> {
+        Vec::new()
+    }
+
+    /// The two engines that `explain` compares unless it is told otherwise.
+    fn compared_engines(run: &Run) -> Result<Option<[usize; 2]>, Error> {
+        Ok((run.config().engines.len() == 2).then_some([0, 1]))
+    }
+}
+
+/// How an experiment came out. The exit code follows from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It has more to play.
+    Unfinished,
+    /// One that is no test passes if it found what it was asked for.
+    Finished(Verdict),
+    /// It has no verdict, for this reason.
+    Broken(String),
+}
+
+/// Is told several times a second how an experiment goes.
+pub type Watch<'a> = &'a mut dyn FnMut(Update<'_>);
+
+pub enum Update<'a> {
+    /// So many games of a known total are stored, with the score so far.
+    Games { done: u64, total: u64, score: &'a str },
+    /// Where work stands that ends when it knows enough, and so has no time left to show.
+    OpenEnded(String),
+    /// The present phase of the work, and the share of it that is done.
+    Phase { name: &'static str, share: f64 },
+}

@@ -1,0 +1,216 @@
+//! How the play of two engines differs, by the true boards. `docs/explaining.md` has the measures.
+
+pub mod engines;
+mod measure;
+pub mod report;
+mod rounds;
+
+use kriegbench_game::{Error, Game, Phase, Variant};
+use kriegbench_stats::Estimate;
+use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::{PairStream, StopRule, imported};
+
+pub use self::measure::Measure;
+use self::measure::SCOPES;
+use self::rounds::{MAX_ROUNDS, Rounds, Sums};
+
+/// The chance that equal engines have any finding.
+const FALSE_FINDING_CHANCE: f64 = 0.01;
+/// The examples whose games are kept for a viewer.
+const MAX_EXAMPLE_GAMES: usize = 12;
+
+/// What is to be explained.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject {
+    /// An index into the config's engines.
+    pub(crate) engine: usize,
+    /// Another, or `None` for all the opponents of `engine` together.
+    pub(crate) against: Option<usize>,
+    pub(crate) variant: Variant,
+    /// The first pair number that does not count.
+    pub(crate) end: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub engines: [String; 2],
+    pub variant: Variant,
+    /// The games of each engine that were compared.
+    pub games: u64,
+    /// Whether the run has more, which were not read.
+    pub is_cut_short: bool,
+    /// Whether all of them were against each other.
+    pub is_head_to_head: bool,
+    /// Each measure in each phase for which there are enough games.
+    pub comparisons: Vec<Comparison>,
+    /// The differences that survive the correction for their number: one a measure, the largest first.
+    pub findings: Vec<Comparison>,
+    pub departure: Option<Departure>,
+    /// Each engine's lead in material, in pawns, after no ply, after one, and so on.
+    pub material: Vec<[Estimate; 2]>,
+    /// The games of the first examples.
+    pub example_games: Vec<Game>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub measure: Measure,
+    /// `None` for the whole game.
+    pub phase: Option<Phase>,
+    pub values: [f64; 2],
+    /// The first value less the second.
+    pub difference: Estimate,
+    /// That in standard errors.
+    pub deviate: f64,
+    pub is_significant: bool,
+    /// From the engine with the higher value.
+    pub examples: Vec<Example>,
+    p_value: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Example {
+    /// Its id.
+    pub game: String,
+    pub ply: u64,
+}
+
+/// Where the two first act differently, from the same seed, side and history.
+#[derive(Clone, Debug)]
+pub struct Departure {
+    /// How often they had the same start.
+    pub starts: u64,
+    /// How often they then played the same game to the end.
+    pub identical: u64,
+    /// The quartiles of the ply, in the others.
+    pub quartiles: Option<[u64; 3]>,
+    /// The earliest, in the first engine's game and in the second's.
+    pub earliest: Option<[Example; 2]>,
+}
+
+pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error> {
+    let mut rounds = read_rounds(run, subject)?;
+    rounds.end_round();
+    if let Some(error) = rounds.error {
+        return Err(error);
+    }
+    let mut comparisons = Vec::new();
+    for (measure, sums) in Measure::ALL.into_iter().zip(&rounds.sums) {
+        let scopes = SCOPES.into_iter().zip(sums);
+        comparisons.extend(scopes.filter_map(|(phase, sums)| compare(measure, phase, sums)));
+    }
+    // Bonferroni's correction.
+    let limit = FALSE_FINDING_CHANCE / comparisons.len() as f64;
+    for comparison in &mut comparisons {
+        comparison.is_significant = comparison.p_value < limit;
+    }
+    let findings = findings(&comparisons, rounds.is_head_to_head);
+    let departure = departure(&rounds);
+    let leads = rounds.leads.iter().take(rounds.longest_game + 1);
+    let name = |engine: usize| run.config().engines[engine].name.clone();
+    Ok(Explanation {
+        engines: [name(subject.engine), subject.against.map_or("opponents".to_owned(), name)],
+        variant: subject.variant,
+        games: rounds.games,
+        is_cut_short: rounds.rounds == MAX_ROUNDS && run.journal.results.games() > rounds.games,
+        is_head_to_head: rounds.is_head_to_head,
+        material: leads.map(|means| means.map(|mean| mean.estimate())).collect(),
+        example_games: example_games(run, &findings, departure.as_ref())?,
+        comparisons,
+        findings,
+        departure,
+    })
+}
+
+fn read_rounds(run: &Run, subject: Subject) -> Result<Rounds<'_>, Error> {
+    let mut rounds = Rounds::new(run, subject);
+    if run.config().format.has_pairs() {
+        return Ok(PairStream::of_stored(run, rounds)?.rule);
+    }
+    for round in imported::rounds(run) {
+        for pair in imported::pairs_of(&round?) {
+            let games: Vec<&Game> = pair.iter().map(|entry| &entry.game).collect();
+            rounds.add_games(pair[0].slot.engines(), &games);
+        }
+        if rounds.has_seen_enough() {
+            break;
+        }
+    }
+    Ok(rounds)
+}
+
+fn compare(measure: Measure, phase: Option<Phase>, sums: &Sums) -> Option<Comparison> {
+    let difference = sums.comparison.difference()?;
+    let [first, second] = sums.comparison.totals();
+    let values = [first.value()?, second.value()?];
+    let examples = &sums.examples[usize::from(values[1] > values[0])];
+    Some(Comparison {
+        measure,
+        phase,
+        values,
+        difference: difference.estimate,
+        deviate: difference.deviate,
+        is_significant: false,
+        examples: examples.iter().map(|(_, example)| example.clone()).collect(),
+        p_value: difference.p_value,
+    })
+}
+
+/// Each measure is named for the phase that shows it most clearly, or for the whole game if every
+/// phase shows it.
+fn findings(comparisons: &[Comparison], is_head_to_head: bool) -> Vec<Comparison> {
+    let mut findings = Vec::new();
+    for scopes in comparisons.chunk_by(|a, b| a.measure == b.measure) {
+        let significant = || scopes.iter().filter(|each| each.is_significant);
+        let Some(clearest) = significant().rev().max_by(|a, b| a.size().total_cmp(&b.size()))
+        else {
+            continue;
+        };
+        // What one of two engines wins, the other loses.
+        if is_head_to_head && clearest.measure == Measure::MaterialWon {
+            continue;
+        }
+        let agreeing = significant().filter(|each| each.deviate * clearest.deviate > 0.0);
+        let is_everywhere = agreeing.count() == SCOPES.len();
+        let named = scopes.last().filter(|_| is_everywhere).unwrap_or(clearest);
+        findings.push((clearest.size(), named.clone()));
+    }
+    findings.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    findings.into_iter().map(|(_, finding)| finding).collect()
+}
+
+impl Comparison {
+    fn size(&self) -> f64 {
+        self.deviate.abs()
+    }
+}
+
+fn departure(rounds: &Rounds<'_>) -> Option<Departure> {
+    let mut plies: Vec<u64> = rounds.departures.iter().flatten().copied().collect();
+    plies.sort_unstable();
+    let quartiles = || [1, 2, 3].map(|quarter| plies[(plies.len() - 1) * quarter / 4]);
+    (!rounds.departures.is_empty()).then(|| Departure {
+        starts: rounds.departures.len() as u64,
+        identical: (rounds.departures.len() - plies.len()) as u64,
+        quartiles: (!plies.is_empty()).then(quartiles),
+        earliest: rounds.earliest_departure.clone(),
+    })
+}
+
+/// The first example of each finding comes before any second one.
+fn example_games(
+    run: &Run,
+    findings: &[Comparison],
+    departure: Option<&Departure>,
+) -> Result<Vec<Game>, Error> {
+    let firsts = findings.iter().flat_map(|finding| finding.examples.first());
+    let departures = departure.into_iter().flat_map(|each| each.earliest.iter().flatten());
+    let others = findings.iter().flat_map(|finding| &finding.examples);
+    let mut ids: Vec<&str> = Vec::new();
+    for example in firsts.chain(departures).chain(others) {
+        if ids.len() < MAX_EXAMPLE_GAMES && !ids.contains(&example.game.as_str()) {
+            ids.push(&example.game);
+        }
+    }
+    ids.into_iter().map(|id| run.game(id)).collect()
+}

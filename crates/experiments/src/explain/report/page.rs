@@ -1,0 +1,91 @@
+//! An explanation as HTML, with links into the viewer.
+
+use kriegbench_game::Game;
+use kriegbench_report::html;
+use kriegbench_report::html::MAX_ROWS;
+use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
+use kriegbench_tournament::Run;
+use maud::{Markup, html};
+
+use super::{TOP_FINDINGS, departure, lead, sentence, table, title};
+use crate::explain::{Example, Explanation};
+
+pub(super) fn whole(explanation: &Explanation, run: &Run) -> String {
+    let games = &explanation.example_games;
+    let body = html! {
+        h1 { (title(explanation)) }
+        section.answer { p.lead { (lead(explanation)) } }
+        (findings(explanation, usize::MAX))
+        @if let Some(sentence) = departure(explanation) {
+            @let earliest = explanation.departure.iter().flat_map(|each| each.earliest.iter().flatten());
+            p { (sentence) (links(earliest)) }
+        }
+        (evidence(explanation))
+        (html::games_section(run, games, games.len()))
+    };
+    html::page(&title(explanation), &body)
+}
+
+/// The part of a verdict's report that says why.
+pub(crate) fn section(explanation: &Explanation) -> Markup {
+    let [first, second] = &explanation.engines;
+    html! {
+        h2 { "How " (first) " plays beside " (second) }
+        p { (lead(explanation)) }
+        (findings(explanation, TOP_FINDINGS))
+        (evidence(explanation))
+    }
+}
+
+/// The games to which [`section`] links first.
+pub(crate) fn viewer_games(explanation: &Explanation) -> impl Iterator<Item = Game> {
+    let shown = explanation.findings.len().min(TOP_FINDINGS);
+    explanation.example_games.iter().take(shown).cloned()
+}
+
+fn findings(explanation: &Explanation, most: usize) -> Markup {
+    html! {
+        ol.findings {
+            @for finding in explanation.findings.iter().take(most) {
+                li { (sentence(explanation, finding)) (links(&finding.examples)) }
+            }
+        }
+    }
+}
+
+/// The viewer hides a link to a game that the page does not have.
+fn links<'a>(examples: impl IntoIterator<Item = &'a Example>) -> Markup {
+    html! {
+        @for Example { game, ply } in examples {
+            " " a href="#viewer" data-game=(game) data-ply=(ply) title=(game) { "See ply " (ply) "." }
+        }
+    }
+}
+
+fn evidence(explanation: &Explanation) -> Markup {
+    html! {
+        div.charts { (material_chart(explanation)) }
+        details {
+            summary { "Every measure in every phase" }
+            (table(explanation, &explanation.comparisons).to_html(MAX_ROWS))
+        }
+    }
+}
+
+fn material_chart(explanation: &Explanation) -> Markup {
+    // Against each other, one's lead is the other's loss.
+    let shown = if explanation.is_head_to_head { 1 } else { 2 };
+    let series = |(who, name): (usize, &String)| {
+        let leads = (0..).zip(&explanation.material);
+        let points = leads.map(|(ply, leads)| Point::untitled(ply.into(), leads[who])).collect();
+        Series { label: format!("{name}, with its 95% band"), shape: Shape::Curve, points }
+    };
+    let plot = Plot {
+        caption: "Lead in material, ply by ply. A game that has ended keeps its last".to_owned(),
+        x: Axis::linear("Ply", [0.0, explanation.material.len() as f64]),
+        y_title: "Pawns",
+        series: explanation.engines.iter().enumerate().take(shown).map(series).collect(),
+        reference_lines: vec![Tick::new(0.0, "even")],
+    };
+    plot.render()
+}

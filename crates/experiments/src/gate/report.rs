@@ -1,0 +1,313 @@
+//! A gate: what to expect of it, how it goes, and its verdict.
+
+use kriegbench_game::Game;
+use kriegbench_report::document::{Block, Table};
+use kriegbench_report::game::replay_line;
+use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
+use kriegbench_report::json::{round_elo, round_ratio};
+use kriegbench_report::junit::TestCase;
+use kriegbench_report::messages::MORE_VARIETY;
+use kriegbench_report::numbers::{count, count_of};
+use kriegbench_report::{Section, document, json, numbers};
+use kriegbench_stats::{Model, Sprt, Verdict};
+use kriegbench_tournament::Run;
+use maud::{Markup, html};
+use serde::Serialize;
+
+use crate::explain::report as explanation;
+use crate::gate::Gate;
+
+/// The test, and what it would do at a few true differences.
+pub(super) fn forecast(gate: &Gate) -> String {
+    let [elo0, elo1] = gate.sprt.elos();
+    let [alpha, beta] = gate.sprt.error_rates();
+    let forecasts = gate.forecasts();
+    let titles = ["True difference", "Chance of passing", "Games, about"];
+    let table = Table::new(&[], &titles, &forecasts, |forecast, row| {
+        let games = (2.0 * forecast.pairs / 10.0).ceil() as u64 * 10;
+        row.push_display(json::round(forecast.elo, 2));
+        row.push(&numbers::probability(forecast.pass_chance));
+        row.push(&count(games));
+    });
+    let mut blocks = vec![Block::Table(table)];
+    // One test in ten takes twice the mean length.
+    if forecasts.iter().any(|forecast| 2.0 * forecast.pairs > gate.limit as f64) {
+        let note = "These chances are those of a test with no limit. This one may end undecided.";
+        blocks.push(Block::Paragraph(note.to_owned()));
+    }
+    format!(
+        "Testing {} against {}: it passes at {elo1} {} and fails at {elo0} \
+         (alpha {alpha}, beta {beta}), within {}.\n{}",
+        gate.candidate,
+        gate.baseline,
+        unit(&gate.sprt),
+        count_of(2 * gate.limit, "game"),
+        document::to_text(&blocks)
+    )
+}
+
+/// One line on where it stands.
+pub(super) fn progress(gate: &Gate) -> String {
+    let [lower, upper] = gate.bounds();
+    format!("LLR {:+.2} ({lower:.2}, {upper:.2}) after {}", gate.llr, count_of(gate.pairs, "pair"))
+}
+
+/// It is skipped if it counts as undecided.
+pub(super) fn test_case(gate: &Gate, run: &Run, fallback: Option<Verdict>) -> TestCase {
+    let mut lines = gate.summary();
+    lines.extend(error_details(gate).map(str::to_owned));
+    lines.extend(gate.explanation.iter().flat_map(explanation::summary));
+    lines.extend(replay_lines(gate, run));
+    TestCase {
+        name: format!("{} against {}", gate.candidate, gate.baseline),
+        verdict: gate.error.is_none().then(|| gate.verdict_or(fallback)),
+        message: verdict(gate),
+        output: lines.join("\n"),
+    }
+}
+
+impl Section for Gate {
+    fn blocks(&self, run: &Run) -> Vec<Block<'_>> {
+        let word = if self.error.is_some() { "broken" } else { self.verdict.word() };
+        let mut blocks = vec![Block::Heading(format!("Gate: {word}"))];
+        blocks.extend(self.summary().into_iter().map(Block::Paragraph));
+        blocks.extend(error_details(self).map(|details| Block::Code(details.to_owned())));
+        blocks.extend(self.explanation.iter().flat_map(explanation::summary).map(Block::Paragraph));
+        let lines = replay_lines(self, run);
+        if !lines.is_empty() {
+            blocks.push(Block::Paragraph(format!("Games that {} lost:", self.candidate)));
+            blocks.push(Block::Code(lines.join("\n")));
+        }
+        blocks
+    }
+
+    fn json(&self, run: &Run) -> serde_json::Value {
+        json::to_value(&GateJson::new(self, run))
+    }
+
+    fn summary(&self) -> Vec<String> {
+        [verdict(self), evidence(self)].into_iter().chain(identical_play(self)).collect()
+    }
+
+    fn html(&self, run: &Run) -> Markup {
+        let lines = replay_lines(self, run);
+        html! {
+            @if let Some(details) = error_details(self) {
+                pre { (details) }
+            }
+            div.charts { (llr_chart(self)) }
+            @if !lines.is_empty() {
+                p { "Games that " (self.candidate) " lost:" }
+            }
+            @for line in lines {
+                pre { (line) }
+            }
+            @if let Some(found) = &self.explanation {
+                (explanation::section(found))
+            }
+        }
+    }
+
+    fn stops_early(&self) -> bool {
+        true
+    }
+
+    fn featured_games(&self) -> Vec<Game> {
+        let examples = self.explanation.iter().flat_map(explanation::viewer_games);
+        self.losses
+            .iter()
+            .cloned()
+            .chain(examples.filter(|game| !self.losses.contains(game)))
+            .collect()
+    }
+}
+
+fn unit(sprt: &Sprt) -> &'static str {
+    if sprt.model() == Model::Logistic { "Elo" } else { "normalised Elo" }
+}
+
+/// How an engine with this `lead` stands to another, such as `50 Elo weaker than`.
+fn comparison(sprt: &Sprt, lead: f64) -> String {
+    match lead {
+        0.0 => "as strong as".to_owned(),
+        ..0.0 => format!("{} {} weaker than", -lead, unit(sprt)),
+        _ => format!("{lead} {} stronger than", unit(sprt)),
+    }
+}
+
+/// What is left if `lead` is ruled out, and with it all that is lower, or else all that is higher.
+fn ruling_out(sprt: &Sprt, lead: f64, and_lower: bool) -> String {
+    match (lead, and_lower) {
+        (0.0, true) => "stronger than".to_owned(),
+        (0.0, false) => "weaker than".to_owned(),
+        _ if (lead < 0.0) == and_lower => format!("not {}", comparison(sprt, lead)),
+        _ => format!("more than {}", comparison(sprt, lead)),
+    }
+}
+
+/// The verdict, as what it rules out.
+fn verdict(gate: &Gate) -> String {
+    let Gate { candidate, baseline, .. } = gate;
+    let sprt = &gate.sprt;
+    let [elo0, elo1] = sprt.elos();
+    if let Some(error) = &gate.error {
+        let cause = error.lines().next().unwrap_or_default();
+        return format!("BROKEN: {candidate} against {baseline} has no verdict: {cause}");
+    }
+    match gate.verdict {
+        Verdict::Pass => {
+            format!("PASS: {candidate} is {} {baseline}.", ruling_out(sprt, elo0, true))
+        }
+        Verdict::Fail => {
+            format!("FAIL: {candidate} is {} {baseline}.", ruling_out(sprt, elo1, false))
+        }
+        Verdict::Undecided if gate.only_repeats() => format!(
+            "UNDECIDED: {candidate} and {baseline} repeat their games. Of {}, only {} distinct, \
+             which is too little evidence. {MORE_VARIETY}.",
+            count_of(gate.seen(), "pair"),
+            if gate.pairs == 1 {
+                "1 was".to_owned()
+            } else {
+                format!("{} were", count(gate.pairs))
+            }
+        ),
+        Verdict::Undecided => format!(
+            "UNDECIDED: {candidate} may be {} {baseline}, or {} it. {}",
+            comparison(sprt, elo0),
+            comparison(sprt, elo1),
+            if gate.lacks_pairs() {
+                format!("The gate needs more games, and pair {} is not stored.", gate.seen())
+            } else {
+                format!(
+                    "The gate reached its limit of {}. Raise `pairs`, or set the bounds further apart.",
+                    count_of(gate.limit, "pair")
+                )
+            }
+        ),
+    }
+}
+
+/// What is known of a gate's error besides its first line, such as an engine's last words.
+fn error_details(gate: &Gate) -> Option<&str> {
+    let (_, details) = gate.error.as_ref()?.split_once('\n')?;
+    Some(details)
+}
+
+/// The figures behind the verdict.
+fn evidence(gate: &Gate) -> String {
+    format!(
+        "{}. Elo {}, from +{} ={} -{}, Ptnml(0-2) {}.",
+        progress(gate),
+        numbers::elo_with_interval(gate.lead().elo),
+        gate.results.wins,
+        gate.results.draws,
+        gate.results.losses,
+        numbers::pentanomial(gate.pentanomial)
+    )
+}
+
+/// What it shows if every pair was one game twice, and what it does not.
+fn identical_play(gate: &Gate) -> Option<String> {
+    let loss = -gate.lead().elo.low.filter(|_| gate.is_play_identical)?;
+    let programs = if !gate.is_same_program {
+        "Their program files differ, so the change may not reach these games".to_owned()
+    } else if gate.compared_files.is_empty() {
+        "They are the same program".to_owned()
+    } else {
+        format!("The files that were compared are the same ({})", gate.compared_files.join(", "))
+    };
+    Some(format!(
+        "No difference in {}: every pair was the same game twice. That rules out a loss of {} Elo, \
+         but not a fault that these games did not meet. {programs}.",
+        count_of(2 * gate.pairs, "game"),
+        loss.ceil()
+    ))
+}
+
+/// For the games that a failed candidate lost first.
+fn replay_lines(gate: &Gate, run: &Run) -> Vec<String> {
+    let mut lines = Vec::new();
+    if gate.verdict == Verdict::Fail {
+        for game in &gate.losses {
+            if let Ok(scheduled) = run.scheduled(game) {
+                lines.push(replay_line(&scheduled, &game.record, run.harness()));
+            }
+        }
+    }
+    lines
+}
+
+fn llr_chart(gate: &Gate) -> Markup {
+    let [lower, upper] = gate.bounds();
+    let points =
+        gate.path.iter().map(|&(pairs, llr)| Point::untitled(pairs as f64, exact(llr))).collect();
+    let plot = Plot {
+        caption: "The log-likelihood ratio, pair by pair".to_owned(),
+        x: Axis::linear("Pairs", [0.0, gate.pairs.max(5) as f64]),
+        y_title: "LLR",
+        series: vec![Series { label: String::new(), shape: Shape::Curve, points }],
+        reference_lines: vec![Tick::new(lower, "fail"), Tick::new(upper, "pass")],
+    };
+    plot.render()
+}
+
+#[derive(Serialize)]
+struct GateJson<'a> {
+    verdict: &'a str,
+    llr: f64,
+    pairs: u64,
+    lower: f64,
+    upper: f64,
+    candidate: &'a str,
+    baseline: &'a str,
+    elo0: f64,
+    elo1: f64,
+    alpha: f64,
+    beta: f64,
+    model: &'a str,
+    pentanomial: [u64; 5],
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+    identical_play: bool,
+    same_program: bool,
+    replays: Vec<String>,
+    repeated_pairs: u64,
+    compared_files: &'a [String],
+    error: Option<&'a str>,
+    findings: Vec<serde_json::Value>,
+}
+
+impl<'a> GateJson<'a> {
+    fn new(gate: &'a Gate, run: &Run) -> Self {
+        let [lower, upper] = gate.bounds();
+        let [elo0, elo1] = gate.sprt.elos();
+        let [alpha, beta] = gate.sprt.error_rates();
+        let elo = gate.lead().elo;
+        Self {
+            verdict: gate.verdict.word(),
+            llr: round_ratio(gate.llr),
+            pairs: gate.pairs,
+            lower: round_ratio(lower),
+            upper: round_ratio(upper),
+            candidate: &gate.candidate,
+            baseline: &gate.baseline,
+            elo0,
+            elo1,
+            alpha,
+            beta,
+            model: gate.sprt.model().name(),
+            pentanomial: gate.pentanomial,
+            elo: elo.value.map(round_elo),
+            elo_low: elo.low.map(round_elo),
+            elo_high: elo.high.map(round_elo),
+            identical_play: gate.is_play_identical,
+            same_program: gate.is_same_program,
+            replays: replay_lines(gate, run),
+            repeated_pairs: gate.repeated,
+            compared_files: &gate.compared_files,
+            error: gate.error.as_deref(),
+            findings: gate.explanation.iter().flat_map(explanation::findings_json).collect(),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! The test itself: it counts pairs until they decide.
+
+use kriegbench_game::Game;
+use kriegbench_stats::{Forecast, Lead, Sprt, Verdict};
+use kriegbench_tournament::Config;
+use kriegbench_tournament::analysis::{Pair, PairCounts, Results, SequentialTest, StopRule};
+
+use super::spec::SprtSpec;
+use crate::explain::Explanation;
+
+/// After this many repeats in a row, the engines are taken to have no other games to give.
+const MAX_REPEATS_IN_A_ROW: u64 = 100;
+const MAX_PATH_POINTS: u64 = 400;
+const MAX_LOSSES: usize = 3;
+
+/// Where a gate stands.
+#[derive(Clone, Debug)]
+pub struct Gate {
+    /// The engine on trial.
+    pub candidate: String,
+    /// The engine that it is held to.
+    pub baseline: String,
+    /// The test.
+    pub sprt: Sprt,
+    /// The verdict so far.
+    pub verdict: Verdict,
+    /// The log-likelihood ratio.
+    pub llr: f64,
+    /// The pairs that count: those from the first up to the verdict or to one that is missing, less
+    /// those that repeat an earlier pair.
+    pub pairs: u64,
+    /// The pairs after which it gives up.
+    pub limit: u64,
+    /// The candidate's results in the pairs that count.
+    pub results: Results,
+    /// Those pairs by its points: 0, ½, 1, 1½ and 2.
+    pub pentanomial: [u64; 5],
+    /// The ratio after so many pairs, at a bounded number of places.
+    pub path: Vec<(u64, f64)>,
+    /// Whether every pair was the same game twice.
+    pub is_play_identical: bool,
+    /// Whether the two run the same program file, or are both built in.
+    pub is_same_program: bool,
+    /// A game that the candidate lost from each of the first few pairs that it lost.
+    pub losses: Vec<Game>,
+    /// The pairs that repeated an earlier one move for move, and do not count.
+    pub repeated: u64,
+    /// The parts of the two external engines whose files were compared, such as `argument 1`.
+    pub compared_files: Vec<String>,
+    /// What broke, if the gate has no verdict for that reason.
+    pub error: Option<String>,
+    /// How a failed candidate's play differs.
+    pub explanation: Option<Explanation>,
+    repeats_in_a_row: u64,
+    /// The forfeits among the pairs that count and their repeats.
+    pub(super) faults: u64,
+    candidate_index: usize,
+    baseline_index: usize,
+    counts: PairCounts,
+    test: SequentialTest,
+}
+
+impl Gate {
+    pub(super) fn new(spec: &SprtSpec, config: &Config) -> Self {
+        Self {
+            candidate: config.engines[spec.candidate].name.clone(),
+            baseline: config.engines[spec.baseline].name.clone(),
+            sprt: spec.sprt,
+            verdict: Verdict::Undecided,
+            llr: 0.0,
+            pairs: 0,
+            limit: config.pairs,
+            results: Results::default(),
+            pentanomial: [0; 5],
+            path: vec![(0, 0.0)],
+            is_play_identical: false,
+            is_same_program: false,
+            losses: Vec::new(),
+            repeated: 0,
+            compared_files: Vec::new(),
+            error: None,
+            explanation: None,
+            repeats_in_a_row: 0,
+            faults: 0,
+            candidate_index: spec.candidate,
+            baseline_index: spec.baseline,
+            counts: PairCounts::default(),
+            test: SequentialTest::new(spec.sprt),
+        }
+    }
+
+    /// The candidate's lead, free of the bias that stopping at a verdict gives the plain figures.
+    pub fn lead(&self) -> Lead {
+        Lead::of_test(&self.sprt, &self.pentanomial)
+    }
+
+    /// The ratios at which it now fails and passes.
+    pub fn bounds(&self) -> [f64; 2] {
+        self.sprt.bounds_after(&self.pentanomial)
+    }
+
+    /// What to expect at a few true leads in and around the bounds.
+    pub fn forecasts(&self) -> [Forecast; 5] {
+        let [elo0, elo1] = self.sprt.elos();
+        [-1.0, 0.0, 0.5, 1.0, 2.0].map(|way| self.sprt.forecast(elo0 + way * (elo1 - elo0)))
+    }
+
+    /// Whether more pairs within its limit could still decide it.
+    pub fn lacks_pairs(&self) -> bool {
+        self.verdict == Verdict::Undecided && self.seen() < self.limit && !self.only_repeats()
+    }
+
+    /// The pairs that it has looked at, counted or not.
+    pub fn seen(&self) -> u64 {
+        self.pairs + self.repeated
+    }
+
+    /// Whether it has given up because the engines play nothing new.
+    pub fn only_repeats(&self) -> bool {
+        let is_mostly_repeats = self.seen() == self.limit && self.repeated > self.pairs;
+        self.verdict == Verdict::Undecided
+            && (self.repeats_in_a_row == MAX_REPEATS_IN_A_ROW || is_mostly_repeats)
+    }
+
+    /// The verdict, with `fallback` in the place of one that the limit left undecided. Missing or
+    /// repeated pairs are no reason to wave a candidate through.
+    pub fn verdict_or(&self, fallback: Option<Verdict>) -> Verdict {
+        match fallback {
+            Some(Verdict::Pass) if self.only_repeats() => self.verdict,
+            Some(fallback) if self.verdict == Verdict::Undecided && !self.lacks_pairs() => fallback,
+            _ => self.verdict,
+        }
+    }
+
+    /// The candidate and the baseline, as indices into the config's engines.
+    pub(crate) fn engines(&self) -> [usize; 2] {
+        [self.candidate_index, self.baseline_index]
+    }
+
+    fn count(&mut self, pair: &Pair<'_>) {
+        let [first, second] = pair.games.map(|game| &game.record);
+        self.is_play_identical =
+            (self.pairs == 0 || self.is_play_identical) && first.digest() == second.digest();
+        let half_points = pair.half_points_of(self.candidate_index);
+        if half_points[0] + half_points[1] < 2 && self.losses.len() < MAX_LOSSES {
+            let lost = if half_points[0] == 0 { pair.games[0] } else { pair.games[1] };
+            self.losses.push(lost.clone());
+        }
+        self.counts.add_pair(half_points);
+        self.test.update(&self.counts);
+
+        self.pairs += 1;
+        self.results = self.counts.results();
+        self.pentanomial = self.counts.pentanomial();
+        self.llr = self.test.llr;
+        self.verdict = self.test.verdict;
+        self.extend_path();
+    }
+
+    /// Thins the path out as it grows, and always keeps its latest point.
+    fn extend_path(&mut self) {
+        let stride = (self.pairs / MAX_PATH_POINTS + 1).next_power_of_two();
+        self.path.retain(|(pairs, _)| pairs.is_multiple_of(stride));
+        self.path.push((self.pairs, self.llr));
+    }
+}
+
+impl StopRule for Gate {
+    /// Only an unbroken sequence of pairs counts, or else the gaps could choose the verdict.
+    fn add(&mut self, pair: &Pair<'_>) -> bool {
+        let is_own = pair.engines.contains(&self.candidate_index)
+            && pair.engines.contains(&self.baseline_index);
+        if !is_own || pair.number != self.seen() || !self.lacks_pairs() {
+            return false;
+        }
+        for game in pair.games {
+            self.faults += u64::from(game.record.outcome.ending.is_forfeit());
+        }
+        if pair.is_repeat {
+            self.repeated += 1;
+            self.repeats_in_a_row += 1;
+            return false;
+        }
+        self.repeats_in_a_row = 0;
+        self.count(pair);
+        true
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        self.verdict != Verdict::Undecided || self.only_repeats()
+    }
+}

@@ -1,0 +1,164 @@
+//! Whether all levels are still at their ratings, and in order. `docs/guarding.md` tells how.
+
+mod report;
+mod result;
+mod spec;
+
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_game::Error;
+use kriegbench_report::junit::TestCase;
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::config::{Format, Node, Policy};
+use kriegbench_tournament::store::Provenance;
+use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
+
+use self::result::Standing;
+pub use self::result::{Guard, GuardedLevel, GuardedStep};
+use self::spec::{GuardSpec, TABLE};
+use crate::experiment::{Experiment, Status, Watch};
+use crate::explain::Subject;
+use crate::stages::{PlayedStage, Round, StopReason};
+use crate::table::TableSpec;
+use crate::{explain, stages, table};
+
+/// A default limit is this many times the forecast, rounded up to a multiple of `LIMIT_STEP`.
+const PATIENCE: u64 = 6;
+const LIMIT_STEP: u64 = 500;
+/// No forecast looks further than so many pairs.
+const MAX_FORECAST: u64 = 10_000_000;
+/// The failed levels whose play is explained.
+const MAX_EXPLAINED: usize = 3;
+
+impl Experiment for Guard {
+    const NAME: &'static str = "guard";
+    const COMMAND: &'static str = "guard";
+    const TABLE: Option<TableSpec> = Some(TABLE);
+    const IS_TEST: bool = true;
+
+    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        let absent = Node::empty_table(TABLE.name, &root.origin);
+        let spec = GuardSpec::read(root.get(TABLE.name).unwrap_or(&absent), config)?;
+        let checked = spec.to_json(config);
+        config.experiment.set_table(TABLE.name, &checked);
+        if root.get("pairs").is_none() {
+            config.pairs =
+                (PATIENCE * spec.test.forecast(MAX_FORECAST)).next_multiple_of(LIMIT_STEP);
+        }
+        let names: Vec<String> =
+            spec.engines.iter().map(|&engine| config.engines[engine].name.clone()).collect();
+        config.keep_engines(&names[0], &names.iter().map(String::as_str).collect::<Vec<_>>());
+        config.format = Format::Stages(Vec::new());
+        config.experiment.policy = Policy {
+            forbids_faults: true,
+            continues_tournaments: false,
+            needs_same_build: true,
+            ends_by_sprt: false,
+            starts_again: true,
+        };
+        table::single_variant(Self::COMMAND, TABLE, root, config).map(drop)
+    }
+
+    fn forecast(config: &Config) -> Result<Option<String>, ConfigError> {
+        let spec = GuardSpec::of(config)?;
+        let before_any_game = Standing::new(config, &spec, &[]).result();
+        Ok(Some(report::forecast(&before_any_game, spec.test.forecast(MAX_FORECAST))))
+    }
+
+    fn play(
+        tournament: &mut Tournament,
+        threads: usize,
+        stop: &AtomicBool,
+        watch: Watch<'_>,
+    ) -> Result<(Tables, Self), Error> {
+        let spec = GuardSpec::of(tournament.run().config())?;
+        let plan = |config: &Config, played: &[PlayedStage]| {
+            let standing = Standing::new(config, &spec, played);
+            Ok(Round { stages: standing.next_round(), note: report::progress(&standing.result()) })
+        };
+        let watch = |games, note: &str| watch(stages::open_ended(games, note));
+        let (tables, played) = stages::play(tournament, threads, stop, plan, watch)?;
+        conclude(tournament.run(), tables, &played)
+    }
+
+    fn read(run: &Run) -> Result<(Tables, Self), Error> {
+        let (tables, played) = stages::of_stored(run)?;
+        conclude(run, tables, &played)
+    }
+
+    fn set_error(&mut self, error: String) {
+        self.verdict = Verdict::Undecided;
+        self.error = Some(error);
+    }
+
+    fn status(&self, fallback: Option<Verdict>) -> Status {
+        match &self.error {
+            Some(error) => Status::Broken(error.clone()),
+            None if self.stop_reason == StopReason::Unfinished => Status::Unfinished,
+            None => Status::Finished(self.counted(self.verdict, fallback)),
+        }
+    }
+
+    fn test_cases(&self, _run: &Run, fallback: Option<Verdict>) -> Vec<TestCase> {
+        report::test_cases(self, fallback)
+    }
+
+    fn compared_engines(run: &Run) -> Result<Option<[usize; 2]>, Error> {
+        Ok(standing(run)?.and_then(|guard| failed_pairings(run, &guard).next()))
+    }
+}
+
+/// Where `run` stands, if it is a guard.
+pub(crate) fn standing(run: &Run) -> Result<Option<Guard>, Error> {
+    if run.config().experiment.name != Guard::NAME {
+        return Ok(None);
+    }
+    result(run, &stages::of_stored(run)?.1).map(Some)
+}
+
+fn result(run: &Run, played: &[PlayedStage]) -> Result<Guard, Error> {
+    let config = run.config();
+    let spec = GuardSpec::of(config)?;
+    let mut guard = Standing::new(config, &spec, played).final_result();
+    let files = |name| run.manifest.programs.get(name).map(Provenance::identity);
+    guard.anchor_shares_files = files(&guard.anchor).is_some()
+        && guard.levels.iter().any(|level| files(&level.name) == files(&guard.anchor));
+
+    let faults = run.journal.forfeits.len() as u64;
+    let games = run.journal.results.games();
+    if faults as f64 > config.max_fault_share() * games as f64 {
+        let error =
+            Error::TooManyFaults { faults, games, folder: run.faults_folder(), latest: None };
+        guard.set_error(error.to_string());
+    }
+    Ok(guard)
+}
+
+fn conclude(
+    run: &Run,
+    mut tables: Tables,
+    played: &[PlayedStage],
+) -> Result<(Tables, Guard), Error> {
+    let mut guard = result(run, played)?;
+    tables.variants[0].take_leads(|engines| guard.lead(engines));
+    let variant = run.config().variants[0];
+    let explain = |[engine, against]: [usize; 2]| {
+        let subject = Subject { engine, against: Some(against), variant, end: u64::MAX };
+        explain::explain(run, subject).ok()
+    };
+    guard.explanations =
+        failed_pairings(run, &guard).take(MAX_EXPLAINED).filter_map(explain).collect();
+    Ok((tables, guard))
+}
+
+/// Each failed level with its commonest opponent, the furthest from its target first.
+fn failed_pairings<'a>(run: &'a Run, guard: &'a Guard) -> impl Iterator<Item = [usize; 2]> + 'a {
+    let miss = |level: &GuardedLevel| level.distance().abs();
+    let mut failed: Vec<_> =
+        guard.levels.iter().filter(|each| each.verdict == Verdict::Fail).collect();
+    failed.sort_by(|a, b| miss(b).total_cmp(&miss(a)));
+    failed.into_iter().filter_map(|level| {
+        let engine = run.config().engine_index(&level.name)?;
+        Some([engine, stages::usual_opponent(run, engine)?])
+    })
+}

@@ -1,0 +1,318 @@
+//! A guard: what to expect of it, how it goes, and its verdict on each level.
+
+use kriegbench_game::Game;
+use kriegbench_report::document::{Block, Table};
+use kriegbench_report::html::MAX_ROWS;
+use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
+use kriegbench_report::json::EloJson;
+use kriegbench_report::junit::TestCase;
+use kriegbench_report::messages::MORE_VARIETY;
+use kriegbench_report::numbers::{MISSING, count, count_of, elo_with_interval, signed};
+use kriegbench_report::{Section, json, numbers};
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::Run;
+use maud::{Markup, html};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::explain::{Explanation, report as explanation};
+use crate::guard::{Guard, GuardedLevel, GuardedStep};
+use crate::stages::StopReason;
+
+/// The test, and the games that it takes on average if it plays so many `pairs`.
+pub(super) fn forecast(guard: &Guard, pairs: u64) -> String {
+    let games = (2 * pairs).next_multiple_of(if pairs < 500 { 10 } else { 100 });
+    let mut text = format!(
+        "Guarding {} against {} to a tolerance of {} Elo (alpha {}, beta {}).\n\
+         If nothing has changed, that takes about {}, and fewer if many are drawn.",
+        count_of(guard.levels.len() as u64, "level"),
+        guard.anchor,
+        guard.tolerance,
+        guard.alpha,
+        guard.beta,
+        count_of(games, "game")
+    );
+    if pairs > guard.limit {
+        text += &format!(
+            " With its limit of {}, it may end undecided.",
+            count_of(2 * guard.limit, "game")
+        );
+    }
+    text
+}
+
+/// One line on where it stands.
+pub(super) fn progress(guard: &Guard) -> String {
+    let state = |level: &GuardedLevel| match (level.verdict, level.elo.value) {
+        (Verdict::Undecided, Some(elo)) => {
+            format!("{} {}", level.name, signed(elo - level.target, 0))
+        }
+        (verdict, _) => format!("{} {}", level.name, verdict.word()),
+    };
+    guard.levels.iter().map(state).collect::<Vec<_>>().join(", ")
+}
+
+/// One for each level. All are errors if the guard broke.
+pub(super) fn test_cases(guard: &Guard, fallback: Option<Verdict>) -> Vec<TestCase> {
+    let case = |(index, level): (usize, &GuardedLevel)| {
+        let message = guard.error.clone().unwrap_or_else(|| level_sentence(guard, index));
+        let mut lines = vec![message.clone()];
+        lines.extend(explanation_of(guard, level).into_iter().flat_map(explanation::summary));
+        TestCase {
+            name: level.name.clone(),
+            verdict: guard.error.is_none().then(|| guard.counted(level.verdict, fallback)),
+            message,
+            output: lines.join("\n"),
+        }
+    };
+    guard.levels.iter().enumerate().map(case).collect()
+}
+
+impl Section for Guard {
+    fn blocks(&self, _run: &Run) -> Vec<Block<'_>> {
+        let word = if self.error.is_some() { "broken" } else { self.verdict.word() };
+        let mut blocks = vec![Block::Heading(format!("Guard: {word}")), Block::Table(table(self))];
+        let findings = self.explanations.iter().flat_map(explanation::summary);
+        blocks.extend(self.summary().into_iter().chain(findings).map(Block::Paragraph));
+        blocks
+    }
+
+    fn json(&self, _run: &Run) -> Value {
+        let step = |step: &GuardedStep| StepJson {
+            higher: &self.levels[step.higher].name,
+            lower: &self.levels[step.lower].name,
+            verdict: step.verdict.word(),
+            target: json::round_elo(step.target),
+            elo: step.lead.into(),
+        };
+        json!({
+            "verdict": self.verdict.word(),
+            "levels": self.levels.iter().map(|level| LevelJson::new(self, level)).collect::<Vec<_>>(),
+            "order": self.steps.iter().map(step).collect::<Vec<_>>(),
+            "anchor": self.anchor,
+            "tolerance": self.tolerance,
+            "alpha": self.alpha,
+            "beta": self.beta,
+            "pairs": self.pairs,
+            "repeated_pairs": self.repeated_pairs,
+            "error": self.error,
+        })
+    }
+
+    fn summary(&self) -> Vec<String> {
+        let mut paragraphs = vec![verdict(self)];
+        let failed = (0..self.levels.len()).filter(|&at| self.levels[at].verdict == Verdict::Fail);
+        paragraphs.extend(failed.map(|index| level_sentence(self, index)));
+        paragraphs.extend(stop_reason(self));
+        paragraphs.push(format!(
+            "Elo is relative to {}, from {} in all.",
+            self.anchor,
+            count_of(self.pairs, "pair")
+        ));
+        paragraphs.extend(limits(self));
+        paragraphs
+    }
+
+    fn html(&self, _run: &Run) -> Markup {
+        html! {
+            (table(self).to_html(MAX_ROWS))
+            div.charts { (chart(self)) }
+            @for found in &self.explanations {
+                (explanation::section(found))
+            }
+        }
+    }
+
+    fn shows_standings(&self) -> bool {
+        false
+    }
+
+    fn stops_early(&self) -> bool {
+        true
+    }
+
+    fn featured_games(&self) -> Vec<Game> {
+        self.explanations.iter().flat_map(explanation::viewer_games).collect()
+    }
+}
+
+fn explanation_of<'a>(guard: &'a Guard, level: &GuardedLevel) -> Option<&'a Explanation> {
+    guard.explanations.iter().find(|found| found.engines[0] == level.name)
+}
+
+/// The verdict in one sentence.
+fn verdict(guard: &Guard) -> String {
+    let levels = count_of(guard.levels.len() as u64, "level");
+    let having = guard.levels.iter().filter(|level| level.verdict == guard.verdict).count();
+    let is = if having == 1 { "is" } else { "are" };
+    match (&guard.error, guard.verdict) {
+        (Some(error), _) => format!("BROKEN: the guard has no verdict: {error}"),
+        (None, Verdict::Pass) => format!(
+            "PASS: no level is {} Elo off its rating, and they are in order.",
+            guard.tolerance
+        ),
+        (None, Verdict::Fail) => {
+            format!("FAIL: {having} of {levels} {is} off target or out of order.")
+        }
+        (None, Verdict::Undecided) => format!(
+            "UNDECIDED: {having} of {levels} may be in place, or {} Elo off.",
+            guard.tolerance
+        ),
+    }
+}
+
+fn level_sentence(guard: &Guard, index: usize) -> String {
+    let level = &guard.levels[index];
+    let name = &level.name;
+    let tolerance = guard.tolerance;
+    let figures =
+        format!("{} against a target of {}", elo_with_interval(level.elo), signed(level.target, 0));
+    let mut steps = guard.steps.iter().filter(|step| step.higher == index);
+    match (level.rating_verdict, steps.find(|step| step.verdict == Verdict::Fail)) {
+        (Verdict::Fail, _) if level.distance() < 0.0 => {
+            format!("{name} is too weak: {figures}.")
+        }
+        (Verdict::Fail, _) => format!("{name} is too strong: {figures}."),
+        (_, Some(step)) => format!(
+            "{name} has lost its lead over {}: {} against a target of {}.",
+            guard.levels[step.lower].name,
+            elo_with_interval(step.lead),
+            signed(step.target, 0)
+        ),
+        _ if level.verdict == Verdict::Pass => {
+            format!("{name} is not {tolerance} Elo off: {figures}.")
+        }
+        _ => format!("{name} may be in place, or {tolerance} Elo off: {figures}."),
+    }
+}
+
+/// Why some levels are undecided.
+fn stop_reason(guard: &Guard) -> Option<String> {
+    match guard.stop_reason {
+        StopReason::Done => None,
+        StopReason::Unfinished => {
+            Some("The guard is unfinished. With --out, the same command resumes it.".to_owned())
+        }
+        StopReason::Budget => Some(format!(
+            "It reached its limit of {}. Raise `pairs` or `tolerance`.",
+            count_of(guard.limit, "pair")
+        )),
+        StopReason::Repeats => Some(format!(
+            "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
+            count(guard.repeated_pairs),
+            count_of(guard.pairs, "pair")
+        )),
+    }
+}
+
+/// What a pass cannot promise.
+fn limits(guard: &Guard) -> Vec<String> {
+    /// The test's own arithmetic may miss its aim by this much.
+    const SLACK: f64 = 0.005;
+    let mut notes = Vec::new();
+    let weakest = guard.levels.iter().min_by(|a, b| a.power.total_cmp(&b.power));
+    if let Some(level) = weakest.filter(|level| level.power < 1.0 - guard.alpha - SLACK) {
+        notes.push(format!(
+            "The rating of {} is only known to {} Elo, and its error can hide a part of a change. So a \
+             change by the tolerance is caught with a chance of {}. A finer `precision` in the \
+             calibration, or a wider `tolerance`, raises that and saves games.",
+            level.name,
+            level.margin,
+            numbers::probability(level.power)
+        ));
+    }
+    if guard.anchor_shares_files {
+        notes.push(format!(
+            "The anchor {} runs the same files as a level, so a change that weakens both alike does not \
+             show. A frozen copy or a built-in engine makes a firmer anchor.",
+            guard.anchor
+        ));
+    }
+    notes
+}
+
+fn table(guard: &Guard) -> Table<'_> {
+    let titles = ["Target", "Its margin", "Elo", "95% interval", "Games"];
+    let table = Table::new(&["Level", "Verdict"], &titles, &guard.levels, |level, row| {
+        row.push(&level.name);
+        row.push(level.verdict.word());
+        row.push(&signed(level.target, 0));
+        row.push(&numbers::or_missing(
+            (level.margin > 0.0).then(|| format!("±{:.0}", level.margin)),
+        ));
+        row.push(&numbers::elo(level.elo));
+        row.push(&numbers::elo_interval(level.elo));
+        row.push(&count(2 * level.pairs));
+    });
+    table.without_columns_of(MISSING)
+}
+
+fn chart(guard: &Guard) -> Markup {
+    let mut ticks = Vec::new();
+    let mut points = Vec::new();
+    for (place, level) in (0..).map(f64::from).zip(&guard.levels) {
+        let mut y = level.elo;
+        for part in [&mut y.value, &mut y.low, &mut y.high].into_iter().flatten() {
+            *part -= level.target;
+        }
+        ticks.push(Tick::new(place, &level.name));
+        points.push(Point {
+            x: place,
+            y,
+            title: format!("{}: {}", level.name, level.verdict.word()),
+        });
+    }
+    let plot = Plot {
+        caption: "Each level's distance from its target, with its 95% interval".to_owned(),
+        x: Axis::with_ticks("Level", |place| place, ticks),
+        y_title: "Elo",
+        series: vec![Series { label: String::new(), shape: Shape::Markers, points }],
+        reference_lines: vec![
+            Tick::new(-guard.tolerance, "too weak"),
+            Tick::new(guard.tolerance, "too strong"),
+        ],
+    };
+    plot.render()
+}
+
+#[derive(Serialize)]
+struct LevelJson<'a> {
+    name: &'a str,
+    verdict: &'a str,
+    target: f64,
+    target_margin: f64,
+    #[serde(flatten)]
+    elo: EloJson,
+    pairs: u64,
+    power: f64,
+    /// The engine that `findings` compare it with.
+    against: Option<&'a str>,
+    findings: Vec<Value>,
+}
+
+impl<'a> LevelJson<'a> {
+    fn new(guard: &'a Guard, level: &'a GuardedLevel) -> Self {
+        let found = explanation_of(guard, level);
+        Self {
+            name: &level.name,
+            verdict: level.verdict.word(),
+            target: level.target,
+            target_margin: level.margin,
+            elo: level.elo.into(),
+            pairs: level.pairs,
+            power: json::round(level.power, 3),
+            against: found.map(|found| found.engines[1].as_str()),
+            findings: found.map(explanation::findings_json).unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct StepJson<'a> {
+    higher: &'a str,
+    lower: &'a str,
+    verdict: &'a str,
+    target: f64,
+    #[serde(flatten)]
+    elo: EloJson,
+}

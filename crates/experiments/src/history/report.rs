@@ -1,0 +1,189 @@
+//! Strength by commit.
+
+use std::io::{
+    Write, {self},
+};
+
+use kriegbench_report::document::{Block, Format, Table};
+use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
+use kriegbench_report::json::EloJson;
+use kriegbench_report::numbers;
+use kriegbench_report::numbers::{MISSING, count, count_of, elo_with_interval};
+use maud::{Markup, html};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::history::{History, Lineage, RatedVersion};
+
+/// The columns of the chart in text.
+const BAR_WIDTH: usize = 25;
+
+/// Writes the history.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write(history: &History, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    let mut blocks = vec![Block::Title(title(history))];
+    blocks.extend(
+        history.warnings.iter().map(|warning| Block::Paragraph(format!("Warning: {warning}"))),
+    );
+    for lineage in &history.lineages {
+        blocks.push(Block::Heading(heading(lineage)));
+        blocks.push(Block::Table(table(lineage, matches!(format, Format::Text))));
+        blocks.push(Block::Paragraph(conclusion(lineage)));
+    }
+    format.write(&blocks, || json(history), || page(history), out)
+}
+
+fn title(history: &History) -> String {
+    format!("Strength by commit, from {}", count_of(history.runs as u64, "run"))
+}
+
+fn heading(lineage: &Lineage) -> String {
+    format!("{}, {}", lineage.engine, lineage.variant)
+}
+
+fn conclusion(lineage: &Lineage) -> String {
+    let versions = &lineage.versions;
+    let newest = &versions[versions.len() - 1];
+    if versions.len() == 1 {
+        return format!("These runs have no version before {} to compare it with.", newest.label);
+    }
+    let Some((since, lead)) = newest.loss else {
+        return format!(
+            "The games do not show {} to be weaker than any earlier version.",
+            newest.label
+        );
+    };
+    let loss = format!(
+        "{} is weaker than {}, at {} Elo",
+        newest.label,
+        versions[since].label,
+        elo_with_interval(lead)
+    );
+    if lineage.has_losses_that_added_up() {
+        let steps = versions.len() - 1 - since;
+        format!(
+            "Small losses have added up: {loss}, though none of the {steps} versions since then failed."
+        )
+    } else if versions[since].is_opponent {
+        format!("{loss}.")
+    } else {
+        format!("Strength has been lost: {loss}.")
+    }
+}
+
+fn verdicts(version: &RatedVersion) -> Vec<&'static str> {
+    version.verdicts.iter().map(|verdict| verdict.word()).collect()
+}
+
+/// `with_bars` draws each interval in characters, for a terminal.
+fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
+    let ends = lineage.versions.iter().flat_map(|each| [each.elo.low, each.elo.high]).flatten();
+    let range = ends.fold([0.0, 1.0], |[low, high]: [f64; 2], end| [low.min(end), high.max(end)]);
+    let names = ["Version", "Subject", "Verdict", "Chart"];
+    let titles = ["Games", "Elo", "95% interval", "Change"];
+    let table = Table::new(&names, &titles, &lineage.versions, move |version, row| {
+        let or_missing = |text: String| if text.is_empty() { MISSING.to_owned() } else { text };
+        row.push(&or_missing(version.label.replace(char::is_control, " ")));
+        row.push(&or_missing(
+            version.subject.iter().map(|text| text.replace(char::is_control, " ")).collect(),
+        ));
+        row.push(&or_missing(verdicts(version).join(", ")));
+        row.push(&numbers::or_missing(with_bars.then(|| bar(version, range))));
+        row.push(&numbers::or_missing((version.games > 0).then(|| count(version.games))));
+        row.push(&numbers::elo(version.elo));
+        row.push(&numbers::elo_interval(version.elo));
+        row.push(&elo_with_interval(version.change));
+    });
+    table.without_columns_of(MISSING)
+}
+
+fn bar(version: &RatedVersion, [least, most]: [f64; 2]) -> String {
+    let column =
+        |elo: f64| ((elo - least) / (most - least) * (BAR_WIDTH - 1) as f64).round() as usize;
+    let elo = version.elo;
+    // A sweep reaches to the edge.
+    let ends = [elo.low.or(elo.value).unwrap_or(least), elo.high.or(elo.value).unwrap_or(most)];
+    let mark = |at| match at {
+        _ if Some(at) == elo.value.map(column) => 'o',
+        _ if at == column(0.0) => '|',
+        _ if (column(ends[0])..=column(ends[1])).contains(&at) => '-',
+        _ => ' ',
+    };
+    (0..BAR_WIDTH).map(mark).collect()
+}
+
+fn page(history: &History) -> String {
+    let body = html! {
+        h1 { (title(history)) }
+        @for warning in &history.warnings {
+            p.warning { strong { "Warning: " } (warning) }
+        }
+        @for lineage in &history.lineages {
+            h2 { (heading(lineage)) }
+            section.answer { p.lead { (conclusion(lineage)) } }
+            (chart(lineage))
+            (table(lineage, false).to_html(usize::MAX))
+        }
+    };
+    kriegbench_report::html::page(&title(history), &body)
+}
+
+fn chart(lineage: &Lineage) -> Markup {
+    let versions = || (0..).map(f64::from).zip(&lineage.versions);
+    let point = |(x, version): (f64, &RatedVersion)| {
+        let title = format!("{} {}", version.label, version.subject.as_deref().unwrap_or_default());
+        Point { x, y: version.elo, title }
+    };
+    let ticks = versions().map(|(x, version)| Tick::new(x, &version.label)).collect();
+    let points = versions().map(point).collect();
+    let plot = Plot {
+        caption: format!("Elo beside {}, with 95% intervals", lineage.versions[0].label),
+        x: Axis::with_ticks("Version", |x| x, ticks),
+        y_title: "Elo",
+        series: vec![Series { label: String::new(), shape: Shape::JoinedMarkers, points }],
+        reference_lines: Vec::new(),
+    };
+    plot.render()
+}
+
+#[derive(Serialize)]
+struct VersionJson<'a> {
+    version: &'a str,
+    commit: Option<&'a str>,
+    subject: Option<&'a str>,
+    verdicts: Vec<&'a str>,
+    games: u64,
+    #[serde(flatten)]
+    elo: EloJson,
+    change: EloJson,
+    weaker_than: Option<&'a str>,
+}
+
+fn json(history: &History) -> Value {
+    let of_lineage = |lineage: &Lineage| {
+        let versions = lineage.versions.iter().map(|version| VersionJson {
+            version: &version.label,
+            commit: version.commit.as_deref(),
+            subject: version.subject.as_deref(),
+            verdicts: verdicts(version),
+            games: version.games,
+            elo: version.elo.into(),
+            change: version.change.into(),
+            weaker_than: version.loss.map(|(other, _)| lineage.versions[other].label.as_str()),
+        });
+        json!({
+            "engine": lineage.engine,
+            "variant": lineage.variant.name(),
+            "conclusion": conclusion(lineage),
+            "versions": versions.collect::<Vec<_>>(),
+        })
+    };
+    json!({
+        "losses_added_up": history.lineages.iter().any(Lineage::has_losses_that_added_up),
+        "runs": history.runs,
+        "engines": history.lineages.iter().map(of_lineage).collect::<Value>(),
+        "warnings": history.warnings,
+    })
+}

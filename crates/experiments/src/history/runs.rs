@@ -1,0 +1,168 @@
+//! The gates and guards in some folders, each as a measured lead of one version over another.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use kriegbench_game::Error;
+use kriegbench_stats::Verdict;
+use kriegbench_stats::history::Measure;
+use kriegbench_tournament::Run;
+use kriegbench_tournament::store::{Commit, folder};
+use walkdir::WalkDir;
+
+use super::version::Version;
+use crate::gate::Gate;
+use crate::guard::Guard;
+use crate::{gate, guard};
+
+/// How far below a given folder runs are looked for.
+const MAX_DEPTH: usize = 4;
+const MAX_RUNS: usize = 2000;
+
+pub(super) struct Measurement {
+    pub(super) folder: PathBuf,
+    pub(super) seed: u64,
+    /// What was on trial, and what it was held to.
+    pub(super) versions: [Version; 2],
+    pub(super) measure: Measure,
+    pub(super) games: u64,
+    /// Whether the verdict is that the candidate is the weaker.
+    pub(super) shows_loss: bool,
+    pub(super) is_play_identical: bool,
+    /// Whether the two differ, though they have one commit or one revision.
+    pub(super) is_of_one_source: bool,
+}
+
+/// The runs in `folders` or below them, each once. Numbers in names count as numbers.
+pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let mut runs: Vec<PathBuf> = Vec::new();
+    let mut seen = HashSet::new();
+    for given in folders {
+        if !given.is_dir() {
+            return Err(Error::refused(given, "there is no such folder"));
+        }
+        let by_length = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let stem = name.trim_end_matches(|mark: char| mark.is_ascii_digit()).to_owned();
+            (stem, name.len(), name.into_owned())
+        };
+        let mut walk = WalkDir::new(given).max_depth(MAX_DEPTH).sort_by_key(by_length).into_iter();
+        while let Some(entry) = walk.next() {
+            let path = entry.map_err(|error| Error::refused(given, error.to_string()))?.into_path();
+            if !path.join(folder::MANIFEST).is_file() || !path.join(folder::JOURNAL).is_file() {
+                continue;
+            }
+            if !path.is_symlink() {
+                walk.skip_current_dir();
+            }
+            let real = fs::canonicalize(&path).map_err(Error::io("read", &path))?;
+            if seen.insert(real) {
+                runs.push(path);
+            }
+            if runs.len() > MAX_RUNS {
+                return Err(Error::refused(
+                    given,
+                    format!("a history has a limit of {MAX_RUNS} runs"),
+                ));
+            }
+        }
+    }
+    Ok(runs)
+}
+
+/// What the run in `folder` measured, if it is a gate or a guard that counts. All that is amiss with
+/// such a run goes to `warnings`.
+pub(super) fn measure(
+    folder: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Measurement>, Error> {
+    let run = Run::open(folder)?;
+    let measured = match gate::standing(&run)? {
+        Some(gate) => Some(of_gate(&run, &gate)),
+        None => guard::standing(&run)?.map(|guard| of_guard(&run, &guard)),
+    };
+    let Some(measured) = measured else { return Ok(None) };
+    let folder = folder.display();
+    warnings.extend(flaws(&run).into_iter().map(|flaw| format!("in {folder}, {flaw}")));
+    Ok(measured.map_err(|reason| warnings.push(format!("{folder} is left out: {reason}"))).ok())
+}
+
+fn flaws(run: &Run) -> Vec<String> {
+    let refusals = run.manifest.warnings.iter().filter(|it| it.starts_with(Commit::REFUSAL));
+    let mut flaws: Vec<String> = refusals.cloned().collect();
+    let lines = run.damage().iter().map(|damage| damage.lines.end - damage.lines.start);
+    if let damaged @ 1.. = lines.sum::<u64>() {
+        flaws.push(format!(
+            "lines of the journal are damaged: {damaged}. No game counts after one that is missing"
+        ));
+    }
+    if let forfeits @ 1.. = run.journal.forfeits.len() {
+        flaws.push(format!("games were forfeited by an engine's fault: {forfeits}"));
+    }
+    flaws
+}
+
+fn of_gate(run: &Run, gate: &Gate) -> Result<Measurement, String> {
+    if gate.error.is_some() {
+        return Err("the gate broke".to_owned());
+    }
+    let [candidate, mut baseline] =
+        gate.engines().map(|engine| Version::of(run, &run.config().engines[engine]));
+    let is_of_one_source = (&baseline.revision, &baseline.commit)
+        == (&candidate.revision, &candidate.commit)
+        && (baseline.files, baseline.kind()) != (candidate.files, candidate.kind());
+    // A copy that is kept beside the candidate is not of the commit that their folder is at.
+    if is_of_one_source || baseline.files.is_none() {
+        (baseline.revision, baseline.commit) = (None, None);
+    }
+    let measure = Measure::of_test(&gate.sprt, gate.pentanomial);
+    Ok(Measurement {
+        shows_loss: gate.verdict == Verdict::Fail && gate.sprt.elos()[1] <= 0.0,
+        is_play_identical: gate.is_play_identical,
+        is_of_one_source,
+        ..measurement(run, [candidate, baseline], measure, gate.pairs)?
+    })
+}
+
+/// A guard measures its levels together, against the ratings at which they were put.
+fn of_guard(run: &Run, guard: &Guard) -> Result<Measurement, String> {
+    let config = run.config();
+    let first = guard.levels.first().and_then(|level| config.engine_index(&level.name));
+    let (Some(first), None) = (first, &guard.error) else {
+        return Err("the guard broke".to_owned());
+    };
+    let targets: Vec<_> = guard.levels.iter().map(|level| (&level.name, level.target)).collect();
+    let levels = Version {
+        engine: "the levels".to_owned(),
+        settings: format!("{targets:?}"),
+        ..Version::of(run, &config.engines[first])
+    };
+    let stored = Version {
+        engine: "their stored ratings".to_owned(),
+        files: None,
+        commit: None,
+        revision: None,
+        ..levels.clone()
+    };
+    let measure = Measure::of_estimate(guard.mean_shift, guard.verdict);
+    measurement(run, [levels, stored], measure, guard.pairs)
+}
+
+fn measurement(
+    run: &Run,
+    versions: [Version; 2],
+    measure: Option<Measure>,
+    pairs: u64,
+) -> Result<Measurement, String> {
+    Ok(Measurement {
+        folder: run.folder.clone(),
+        seed: run.config().seed,
+        versions,
+        measure: measure.ok_or("it has too few games")?,
+        games: 2 * pairs,
+        shows_loss: false,
+        is_play_identical: false,
+        is_of_one_source: false,
+    })
+}

@@ -1,0 +1,36 @@
+//! What an import has done.
+
+use std::path::Path;
+
+use kriegbench_report::game::shell_quote;
+use kriegbench_report::json::to_pretty;
+use kriegbench_report::numbers::count_of;
+use serde_json::json;
+
+use crate::import::Imported;
+
+pub fn text(imported: &Imported, folder: &Path) -> String {
+    let folder = shell_quote(&folder.to_string_lossy());
+    let games = count_of(imported.games, "game");
+    let players = count_of(imported.players as u64, "player");
+    let rules = imported.rules.map(|rules| format!(", with Kriegspiel under {} rules", rules.name));
+    let mut text = format!("Imported {games} of {players}{}.", rules.unwrap_or_default());
+    if imported.left_out > 0 {
+        text += &format!(" Left out {}.", count_of(imported.left_out, "game"));
+    }
+    text += &format!("\n  kriegbench show {folder} --game {}", imported.first_game);
+    if imported.games > 1 {
+        text += &format!("\n  kriegbench export {folder} games\n  kriegbench report {folder}");
+    }
+    text
+}
+
+pub fn json(imported: &Imported) -> String {
+    to_pretty(&json!({
+        "games": imported.games,
+        "left_out": imported.left_out,
+        "players": imported.players,
+        "rules": imported.rules.map(|rules| rules.name),
+        "first_game": imported.first_game,
+    }))
+}

@@ -1,0 +1,207 @@
+//! One file of games, in PGN, as plain lists of attempts, or in the JSON of kriegspiel.org.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use kriegbench_board::{Ending, Outcome};
+use kriegbench_game::input::{Doubt, Doubts};
+use kriegbench_game::{Error, ForeignGame, Record, Variant, input, winner_of};
+use kriegbench_notation::{kriegspiel, pgn};
+use kriegbench_referee::{Answer, RuleSet};
+use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
+
+use super::attempts::AttemptLists;
+use super::numbering::Round;
+use super::site::SiteGame;
+use super::{attempts, site};
+use crate::rate::{players, tags};
+
+/// The names of players whom a file does not name.
+const UNNAMED: [&str; 2] = ["White", "Black"];
+
+pub(super) struct Found {
+    pub(super) variant: Variant,
+    pub(super) rules: RuleSet,
+    pub(super) names: [String; 2],
+    pub(super) game: ForeignGame,
+    pub(super) round: Round,
+}
+
+enum Reader {
+    Pgn(Box<pgn::Reader<'static>>),
+    Lists(Box<AttemptLists>),
+    Site(std::vec::IntoIter<Result<SiteGame, String>>),
+}
+
+pub(super) struct Source<'a> {
+    path: &'a Path,
+    assumed: Option<Variant>,
+    reader: Reader,
+    /// The games so far, and the last one if it is of PGN.
+    games: u64,
+    last: Option<pgn::Game>,
+    doubts: Doubts,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn open(
+        path: &'a Path,
+        assumed: Option<Variant>,
+        encoding: Option<&str>,
+    ) -> Result<Self, Error> {
+        let (head, decoder) = input::open_head(path, encoding)?;
+        let reader = if input::is_json(&head) {
+            Reader::Site(site::read(path, head, decoder)?.into_iter())
+        } else if !assumed.is_some_and(Variant::is_open) && attempts::is_list(&head) {
+            Reader::Lists(Box::new(AttemptLists::after(head, decoder)))
+        } else {
+            Reader::Pgn(Box::new(pgn::Reader::after(head, decoder)))
+        };
+        Ok(Self { path, assumed, reader, games: 0, last: None, doubts: Doubts::default() })
+    }
+
+    /// The next game, or why that one is left out. `rules` are assumed where a game names none.
+    ///
+    /// # Errors
+    /// If the file cannot be read any further, or holds no game.
+    pub(super) fn next(
+        &mut self,
+        rules: Option<RuleSet>,
+    ) -> Result<Option<Result<Found, Error>>, Error> {
+        let blame = input::blame(self.path);
+        self.games += 1;
+        let found = match &mut self.reader {
+            Reader::Pgn(games) => match games.next() {
+                Some(Ok(game)) => Some(self.read_pgn(game, rules).map_err(blame)),
+                Some(Err(error)) if error.game.is_none() => return Err(blame(error)),
+                Some(Err(error)) => Some(Err(blame(error))),
+                None => None,
+            },
+            Reader::Lists(lists) => {
+                let read = lists.next_game();
+                let game =
+                    read.map_err(|reason| input::refuse_line(self.path, lists.line(), reason))?;
+                let found = |game| Found {
+                    variant: Variant::Kriegspiel,
+                    rules: rules.unwrap_or(RuleSet::STANDARD),
+                    names: UNNAMED.map(str::to_owned),
+                    game,
+                    round: Round::Unknown,
+                };
+                game.map(|game| game.map(found).map_err(|reason| self.dispute(reason)))
+            }
+            Reader::Site(games) => {
+                let found = |SiteGame { rules, names, game }| {
+                    let names = distinct_names(names)?;
+                    Ok(Found {
+                        variant: Variant::Kriegspiel,
+                        rules,
+                        names,
+                        game,
+                        round: Round::Unknown,
+                    })
+                };
+                games.next().map(|game| game.and_then(found).map_err(|reason| self.dispute(reason)))
+            }
+        };
+        if found.is_none() && self.games == 1 {
+            return Err(Error::refused(input::name_of(self.path), "the file holds no game"));
+        }
+        Ok(found)
+    }
+
+    fn read_pgn(
+        &mut self,
+        game: pgn::Game,
+        rules: Option<RuleSet>,
+    ) -> Result<Found, pgn::PgnError> {
+        let variant = Variant::of_game(&game, self.assumed)?;
+        let rules = match variant {
+            Variant::Kriegspiel => kriegspiel::likely_rules(&game, rules)?,
+            _ => RuleSet::STANDARD,
+        };
+        let moves = variant.game_loop().read_moves(&game, rules)?;
+        let ending = tags::ending(&game);
+        let outcome = winner_of(game.result()?).map(|winner| Outcome { winner, ending });
+        let read_seed = |text: &str| {
+            text.parse().map_err(|_| game.fault("the tag Seed is not a whole number below 2^64"))
+        };
+        let seed = tags::known(&game, "Seed").map(read_seed).transpose()?;
+        let pair = game
+            .tag("GameId")
+            .and_then(|id| id.strip_prefix(variant.name())?.split('-').nth(1)?.parse::<u32>().ok());
+        let round = match pair {
+            Some(pair) => Round::Number(pair.into()),
+            None => tags::pair_key(&game).map_or(Round::Unknown, Round::Key),
+        };
+        let names = UNNAMED.map(|tag| players::name_in(&game, tag).ok());
+        let names = distinct_names(names).map_err(|reason| game.fault(reason))?;
+        self.doubts.note_moves(self.path, &game);
+        self.doubts.note_attempts(self.path, &game, variant);
+        self.last = Some(game);
+        Ok(Found { variant, rules, names, game: ForeignGame { moves, outcome, seed }, round })
+    }
+
+    /// Holds what the rules made of the last game against the file.
+    pub(super) fn check(&mut self, record: &Record) -> Result<(), Error> {
+        match &self.last {
+            Some(game) => match game.tag("Ending").and_then(Ending::from_word) {
+                Some(stated) if record.has_result() && stated != record.outcome.ending => Err(self
+                    .dispute(format!("the tag Ending is {stated}, but the moves do not end so"))),
+                _ => Ok(()),
+            },
+            None if matches!(self.reader, Reader::Site(_)) => Ok(()),
+            None => {
+                // Any list is a game, so this is the one sign of a wrong start or of wrong rules.
+                let nonsense = record
+                    .exchanges()
+                    .enumerate()
+                    .find(|(_, (_, answer))| *answer == Answer::Nonsense);
+                let case = nonsense.map(|(index, (attempt, _))| {
+                    self.dispute(format!("attempt {}, {attempt}, is `nonsense`", index + 1))
+                });
+                self.doubts.note(Doubt::Nonsense, case);
+                Ok(())
+            }
+        }
+    }
+
+    /// An error that names the place of the last game.
+    pub(super) fn dispute(&self, reason: impl Display) -> Error {
+        match (&self.reader, &self.last) {
+            (Reader::Lists(lists), _) => {
+                let reason = format!("in game {}, {reason}", self.games);
+                input::refuse_line(self.path, lists.line(), reason)
+            }
+            (Reader::Site(_), _) => {
+                let reason = format!("in game {}, {reason}", self.games);
+                Error::refused(input::name_of(self.path), reason)
+            }
+            (Reader::Pgn(_), Some(game)) => input::blame(self.path)(game.fault(reason.to_string())),
+            (Reader::Pgn(_), None) => Error::refused(input::name_of(self.path), reason.to_string()),
+        }
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if let Reader::Pgn(games) = &self.reader {
+            let located = |warning| input::blame(self.path)(warning).to_string();
+            warnings.extend(games.warnings().into_iter().map(located));
+        }
+        warnings.extend(self.doubts.warnings());
+        warnings
+    }
+}
+
+/// White's name and Black's, which are never the same.
+fn distinct_names(given: [Option<String>; 2]) -> Result<[String; 2], String> {
+    let mut names = [0, 1].map(|side| given[side].as_deref().unwrap_or(UNNAMED[side]).to_owned());
+    if names[0] == names[1] {
+        names[0].push_str("-white");
+        names[1].push_str("-black");
+    }
+    if names.iter().any(|name| name.chars().count() > MAX_NAME_LENGTH) {
+        return Err(format!("a name is past the limit of {MAX_NAME_LENGTH} characters"));
+    }
+    Ok(names)
+}

@@ -1,0 +1,76 @@
+//! Reading a config, which may have the table of any experiment.
+
+use std::path::Path;
+
+use kriegbench_tournament::config::{self, Node};
+use kriegbench_tournament::{Config, ConfigError, Override};
+
+use crate::experiment::Experiment;
+use crate::registry::{ALL, Row};
+use crate::table::TableSpec;
+
+/// Reads the file at `path`, or standard input for `-`, for the experiment `E`.
+pub fn load<E: Experiment>(path: &Path, overrides: &[Override]) -> Result<Config, ConfigError> {
+    resolve::<E>(config::read_file(path)?, path, overrides)
+}
+
+/// The same for a `file` that has been parsed.
+pub fn resolve<E: Experiment>(
+    file: Node,
+    path: &Path,
+    overrides: &[Override],
+) -> Result<Config, ConfigError> {
+    plan(&Row::of::<E>(), &assemble(file, path, overrides)?, path)
+}
+
+/// The tree of `file`, with its includes and `overrides` applied.
+pub fn assemble(file: Node, path: &Path, overrides: &[Override]) -> Result<Node, ConfigError> {
+    let names: Vec<&str> = tables().map(|table| table.name).collect();
+    config::assemble(file, path, overrides, &names).map_err(with_hint)
+}
+
+/// The config with which `experiment` plays the assembled `root`.
+pub(crate) fn plan(experiment: &Row, root: &Node, path: &Path) -> Result<Config, ConfigError> {
+    let read = || {
+        let mut config = Config::read(root, path)?;
+        // One file may serve several commands, and a mistake in it is told by each of them.
+        for other in ALL.iter().filter(|other| other.is_in(root)) {
+            (other.check_table)(root, &mut config)?;
+        }
+        experiment.name.clone_into(&mut config.experiment.name);
+        match experiment.table {
+            Some(own) => config.experiment.tables.retain(|table| table.key == own.name),
+            None => check_not_meant_for_another(root, &config)?,
+        }
+        (experiment.plan)(root, &mut config)?;
+        Ok(config)
+    };
+    read().map_err(with_hint)
+}
+
+pub(crate) fn tables() -> impl Iterator<Item = TableSpec> {
+    ALL.iter().filter_map(|experiment| experiment.table)
+}
+
+/// A file with one engine makes no tournament, but its tables may tell which command it is for.
+fn check_not_meant_for_another(root: &Node, config: &Config) -> Result<(), ConfigError> {
+    let count = config.engines.len();
+    match ALL.iter().find(|other| other.is_in(root)) {
+        Some(meant) if count < 2 => Err(root.blame("engine").error(format!(
+            "a tournament needs at least two engines, and this has {count}; use `{}` for this config",
+            meant.command
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Says where a key of an experiment belongs, if the error is that it stands elsewhere.
+fn with_hint(error: ConfigError) -> ConfigError {
+    error.with_hint_for_key(|key| {
+        if tables().any(|table| table.name == key) {
+            return Some(format!("it is a table of its own, [{key}]"));
+        }
+        let home = tables().find(|table| config::keys::has(table.keys, key))?;
+        Some(format!("it belongs under [{}]", home.name))
+    })
+}

@@ -1,0 +1,58 @@
+//! A plain tournament: all of the schedule is played, and the tables are the result.
+
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_game::Error;
+use kriegbench_report::{Section, messages};
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::analysis::{AllPairs, PairStream};
+use kriegbench_tournament::config::{Node, TOURNAMENT};
+use kriegbench_tournament::runner::PlayOptions;
+use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
+
+use crate::experiment::{Experiment, Status, Update, Watch};
+use crate::gate;
+use crate::table::TableSpec;
+
+#[derive(Default)]
+pub struct PlainTournament {
+    is_finished: bool,
+}
+
+impl Experiment for PlainTournament {
+    const NAME: &'static str = TOURNAMENT;
+    const COMMAND: &'static str = "run";
+    const TABLE: Option<TableSpec> = None;
+
+    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        config.plan_tournament(root)
+    }
+
+    fn play(
+        tournament: &mut Tournament,
+        threads: usize,
+        stop: &AtomicBool,
+        watch: Watch<'_>,
+    ) -> Result<(Tables, Self), Error> {
+        let mut pairs = PairStream::new(tournament.run(), AllPairs::new());
+        tournament.play_pairs(&PlayOptions::new(threads, stop), &mut pairs, |progress, _| {
+            let score = &messages::running_score(progress);
+            watch(Update::Games { done: progress.stored, total: progress.total, score });
+        })?;
+        let is_finished = tournament.progress().stored == tournament.progress().total;
+        Ok((pairs.finish(tournament.run()).0, Self { is_finished }))
+    }
+
+    fn read(run: &Run) -> Result<(Tables, Self), Error> {
+        let mut tables = run.tables()?;
+        gate::allow_for_end(run.config(), &mut tables)?;
+        let is_finished = run.journal.results.games() == run.journal.schedule.games();
+        Ok((tables, Self { is_finished }))
+    }
+
+    fn status(&self, _fallback: Option<Verdict>) -> Status {
+        if self.is_finished { Status::Finished(Verdict::Pass) } else { Status::Unfinished }
+    }
+}
+
+impl Section for PlainTournament {}

@@ -1,0 +1,173 @@
+//! Moments of games as tests of what an engine attempts there, over many seeds.
+
+mod case;
+mod epd;
+mod excerpt;
+pub mod report;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use kriegbench_game::{EngineConfig, Error, PlayerFactory, Variant, seed};
+use kriegbench_stats::{Estimate, Scores};
+use kriegbench_tournament::config::Node;
+use kriegbench_tournament::{Config, Override, config};
+
+use self::case::Case;
+pub use self::excerpt::case_of;
+use crate::{load, play};
+
+const KEYS: &[&str] = &["seed", "seeds", "min_share", "case"];
+const DEFAULT_SEEDS: u64 = 200;
+const MAX_SEEDS: u64 = 1_000_000;
+const DEFAULT_MIN_SHARE: f64 = 0.95;
+
+/// A file of cases, and the engine that is to be tested.
+pub struct Suite {
+    pub name: String,
+    pub engine: EngineConfig,
+    pub seed: u64,
+    /// How often each case is put to the engine.
+    pub seeds: u64,
+    cases: Vec<Case>,
+}
+
+pub struct CaseResult {
+    pub name: String,
+    /// Of the seeds on which the engine's attempt was good.
+    pub share: Estimate,
+    pub min_share: f64,
+    pub passes: bool,
+    /// The commonest first.
+    pub attempts: Vec<AttemptCount>,
+}
+
+pub struct AttemptCount {
+    pub attempt: String,
+    pub count: u64,
+    pub is_good: bool,
+}
+
+impl Suite {
+    /// `engine` is a spec, or the name of an engine in the file `config`.
+    ///
+    /// # Errors
+    /// If a file, an override or the spec is wrong, or a history cannot have been heard.
+    pub fn load(
+        path: &Path,
+        engine: &str,
+        config: Option<&Path>,
+        overrides: &[Override],
+    ) -> Result<Self, Error> {
+        let mut root = match epd::read(path)? {
+            Some(root) => root,
+            None => config::read_file(path)?,
+        };
+        for change in overrides {
+            change.apply(&mut root)?;
+        }
+        root.expect_keys(KEYS)?;
+        let min_share = root.read("min_share", Node::share)?.unwrap_or(DEFAULT_MIN_SHARE);
+        let tables = root.get("case").map_or(&[][..], Node::items);
+        if tables.is_empty() {
+            return Err(root.error("there is no [[case]]; `show --format case` prints one").into());
+        }
+        let read = |(number, table)| Case::read(table, number, min_share);
+        let cases = (1..).zip(tables).map(read).collect::<Result<_, _>>()?;
+
+        let mut known = Vec::new();
+        if let Some(path) = config {
+            known =
+                Config::read(&load::assemble(config::read_file(path)?, path, &[])?, path)?.engines;
+        }
+        let mut engine = play::find_engine("--engine", engine, &known)?;
+        // The history takes the place of any fixed line.
+        engine.scripts = [None, None];
+        Ok(Self {
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            engine,
+            seed: root.read("seed", Node::seed)?.unwrap_or(0),
+            seeds: root.read("seeds", |node| node.integer(1..=MAX_SEEDS))?.unwrap_or(DEFAULT_SEEDS),
+            cases,
+        })
+    }
+
+    pub fn case_names(&self) -> impl Iterator<Item = &str> {
+        self.cases.iter().map(|case| case.name.as_str())
+    }
+
+    /// Checks that the engine starts, and can be given the cases.
+    ///
+    /// # Errors
+    /// If not.
+    pub fn check_engine(&self, stop: &AtomicBool) -> Result<(), Error> {
+        let mut variants = Variant::ALL.to_vec();
+        variants.retain(|&variant| self.cases.iter().any(|case| case.variant() == variant));
+        let factory = PlayerFactory::new(stop, None);
+        factory.probe(&self.engine, &variants)?;
+        if self.cases.iter().any(Case::needs_takeover) && !factory.can_take_over(&self.engine)? {
+            return Err(Error::UnsuitableEngine {
+                engine: self.engine.name.clone(),
+                reason: "to be given a history, it must declare the option `Takeover`".to_owned(),
+            });
+        }
+        Ok(())
+    }
+
+    /// The result of each case, which does not depend on `threads`.
+    ///
+    /// # Errors
+    /// If `stop` is set, or the engine forfeits, which sets it.
+    pub fn run(&self, threads: usize, stop: &AtomicBool) -> Result<Vec<CaseResult>, Error> {
+        PlayerFactory::reserve(std::slice::from_ref(&self.engine), threads)?;
+        let trials = self.cases.len() as u64 * self.seeds;
+        let next = AtomicU64::new(0);
+        let mut shares =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.broadcast(|_| {
+                let factory = PlayerFactory::new(stop, None);
+                let mut counts = vec![BTreeMap::<String, u64>::new(); self.cases.len()];
+                loop {
+                    let trial = next.fetch_add(1, Ordering::Relaxed);
+                    if trial >= trials {
+                        return Ok::<_, Error>(counts);
+                    }
+                    let index = (trial / self.seeds) as usize;
+                    let case = &self.cases[index];
+                    let seed = seed::of_pair(self.seed, case.variant(), trial % self.seeds);
+                    let attempt = case.ask(&self.engine, seed, &factory);
+                    let attempt = attempt.inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
+                    *counts[index].entry(attempt).or_default() += 1;
+                }
+            });
+        // The threads that a fault has stopped come after the one that met it.
+        shares.sort_by_key(|share| matches!(share, Err(Error::Interrupted)));
+        let mut totals = vec![BTreeMap::<String, u64>::new(); self.cases.len()];
+        for share in shares {
+            for (total, counts) in totals.iter_mut().zip(share?) {
+                for (attempt, count) in counts {
+                    *total.entry(attempt).or_default() += count;
+                }
+            }
+        }
+        Ok(self.cases.iter().zip(totals).map(|(case, counts)| self.judge(case, counts)).collect())
+    }
+
+    fn judge(&self, case: &Case, counts: BTreeMap<String, u64>) -> CaseResult {
+        let judged = |(attempt, count): (String, u64)| AttemptCount {
+            is_good: case.is_good(&attempt),
+            attempt,
+            count,
+        };
+        let mut attempts: Vec<AttemptCount> = counts.into_iter().map(judged).collect();
+        attempts.sort_by_key(|each| std::cmp::Reverse(each.count));
+        let good: u64 = attempts.iter().filter(|each| each.is_good).map(|each| each.count).sum();
+        CaseResult {
+            name: case.name.clone(),
+            share: Scores::from_counts(&[self.seeds - good, good]).score(),
+            min_share: case.min_share,
+            passes: good as f64 / self.seeds as f64 >= case.min_share,
+            attempts,
+        }
+    }
+}

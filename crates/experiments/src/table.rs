@@ -1,0 +1,76 @@
+//! An experiment's table of the config, and what several of them read alike.
+
+use kriegbench_game::{EngineConfig, Variant};
+use kriegbench_tournament::config::keys::Key;
+use kriegbench_tournament::config::{Node, find_engine};
+use kriegbench_tournament::{Config, ConfigError};
+
+/// No rating is further than this from its anchor.
+pub(crate) const MAX_ELO: f64 = 4000.0;
+
+/// A table of the config file, such as `[sprt]`.
+#[derive(Clone, Copy)]
+pub struct TableSpec {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) keys: &'static [Key],
+}
+
+/// The one variant of an experiment that cannot play several, and that all its engines must play.
+pub(crate) fn single_variant(
+    command: &str,
+    table: TableSpec,
+    root: &Node,
+    config: &Config,
+) -> Result<Variant, ConfigError> {
+    let variant = config.variants[0];
+    if config.variants.len() > 1 {
+        let reason = format!("`{command}` takes one variant; give --set variants={variant}");
+        return Err(root.blame("variants").error(reason));
+    }
+    if let Some(absent) = config.engines.iter().find(|engine| !engine.plays(variant)) {
+        let table = root.blame(table.name);
+        return Err(table.error(format!("the `variants` of {:?} lack {variant}", absent.name)));
+    }
+    Ok(variant)
+}
+
+/// The engine whose settings are varied: the one that `table` names, or else the only one besides the
+/// anchor, or else the anchor. Levels that a calibration made do not count.
+pub(crate) fn base_engine<'a>(
+    table: &Node,
+    config: &'a Config,
+) -> Result<&'a EngineConfig, ConfigError> {
+    let named = table.read("engine", |node| find_engine(node, &config.engines))?;
+    let mut others: Vec<usize> =
+        (0..config.engines.len()).filter(|&index| Some(index) != config.anchor).collect();
+    others.retain(|&index| config.stored_rating(&config.engines[index].name).is_none());
+    let default = match others[..] {
+        [] => config.anchor,
+        [only] => Some(only),
+        _ => None,
+    };
+    match named.or(default) {
+        Some(index) => Ok(&config.engines[index]),
+        None => Err(table.error(format!("[{}] needs an `engine` to start from", table.key))),
+    }
+}
+
+pub(crate) fn elo(node: &Node) -> Result<f64, ConfigError> {
+    match node.number()? {
+        elo if elo.abs() <= MAX_ELO => Ok(elo),
+        _ => Err(node.must_be(&format!("from -{MAX_ELO} to {MAX_ELO} Elo"))),
+    }
+}
+
+pub(crate) fn elo_distance(node: &Node) -> Result<f64, ConfigError> {
+    let elo = node.number()?;
+    if (1.0..=2000.0).contains(&elo) { Ok(elo) } else { Err(node.must_be("from 1 to 2000 Elo")) }
+}
+
+/// The anchor and the engine of this name, in the order of the config.
+pub(crate) fn anchor_and(name: Option<String>, config: &Config) -> Vec<&EngineConfig> {
+    let named = name.and_then(|name| config.engine_index(&name));
+    let given = (0..config.engines.len()).filter(|&at| [config.anchor, named].contains(&Some(at)));
+    given.map(|index| &config.engines[index]).collect()
+}

@@ -1,0 +1,120 @@
+//! Finding the best values of several settings. `docs/tuning.md` tells how.
+
+mod report;
+mod result;
+mod search;
+mod spec;
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use kriegbench_game::{EngineConfig, Error, PlayerFactory};
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::config::{Format, Node};
+use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
+use serde_json::Map;
+
+pub use self::result::{TunedSetting, Tuning};
+use self::search::Search;
+use self::spec::{TABLE, TuningSpec};
+use crate::experiment::{Experiment, Status, Update, Watch};
+use crate::stages::{PlayedStage, Round, StopReason};
+use crate::table::TableSpec;
+use crate::{stages, table, variation};
+
+const DEFAULT_BUDGET: u64 = 4000;
+/// With fewer pairs there is no search to speak of.
+const LEAST_BUDGET: u64 = 20;
+
+impl Experiment for Tuning {
+    const NAME: &'static str = "tuning";
+    const COMMAND: &'static str = "tune";
+    const TABLE: Option<TableSpec> = Some(TABLE);
+
+    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        let Some(table) = root.get(TABLE.name) else {
+            return Err(root.error("a tuning needs a [tune] table"));
+        };
+        let spec = TuningSpec::of(config)?;
+        config.experiment.set_table(TABLE.name, &spec.to_json(table));
+        let anchor = config.anchor.filter(|_| table.get("min_elo").is_some());
+        let anchor = anchor.map_or(&spec.base, |anchor| &config.engines[anchor]).name.clone();
+        config.keep_engines(&anchor, &[&spec.base.name]);
+        config.format = Format::Stages(Vec::new());
+        config.measures.timing = true;
+        match root.get("pairs") {
+            None => config.pairs = DEFAULT_BUDGET,
+            Some(pairs) if config.pairs < LEAST_BUDGET => {
+                return Err(pairs.must_be(&format!("at least {LEAST_BUDGET} for a tuning")));
+            }
+            Some(_) => {}
+        }
+        let variant = table::single_variant(Self::COMMAND, TABLE, root, config)?;
+        for parameter in &spec.parameters {
+            let at =
+                |end| variation::of(&spec.base, &Map::new(), [(parameter, end)], &table.origin);
+            let [low, high] = parameter.range.map(at);
+            variation::check_effect(parameter, [low?, high?], variant, table.blame("vary"))?;
+        }
+        Ok(())
+    }
+
+    /// Starts an external engine with its options at both ends of their ranges, so that a value which
+    /// it refuses is found before any game.
+    fn check(config: &Config, _folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
+        let spec = TuningSpec::of(config)?;
+        for end in [0.0, 1.0] {
+            let engine = spec.engine_at(&vec![end; spec.parameters.len()])?;
+            PlayerFactory::new(stop, None).probe(&engine, &config.variants)?;
+        }
+        Ok(())
+    }
+
+    fn play(
+        tournament: &mut Tournament,
+        threads: usize,
+        stop: &AtomicBool,
+        watch: Watch<'_>,
+    ) -> Result<(Tables, Self), Error> {
+        let spec = TuningSpec::of(tournament.run().config())?;
+        let total = 2 * tournament.run().config().pairs;
+        let plan = |config: &Config, played: &[PlayedStage]| {
+            let search = Search::new(config, &spec, played)?;
+            // An engine's name tells its settings.
+            Ok(Round { stages: search.next_round()?, note: search.best.name.clone() })
+        };
+        let watch = |done, score: &str| watch(Update::Games { done, total, score });
+        let (tables, played) = stages::play(tournament, threads, stop, plan, watch)?;
+        conclude(tournament.run(), tables, &played)
+    }
+
+    fn read(run: &Run) -> Result<(Tables, Self), Error> {
+        let (tables, played) = stages::of_stored(run)?;
+        conclude(run, tables, &played)
+    }
+
+    fn status(&self, _fallback: Option<Verdict>) -> Status {
+        match self.stop_reason {
+            StopReason::Done if self.misses_goal => Status::Finished(Verdict::Fail),
+            StopReason::Done => Status::Finished(Verdict::Pass),
+            StopReason::Repeats | StopReason::Budget => Status::Finished(Verdict::Undecided),
+            StopReason::Unfinished => Status::Unfinished,
+        }
+    }
+
+    fn compared_engines(run: &Run) -> Result<Option<[usize; 2]>, Error> {
+        // The best settings came later than the starting ones, which a confirmation meets first.
+        let stages = run.config().format.stages();
+        let confirmation = stages.rsplit(|stage| !stage.confirms).next().unwrap_or_default();
+        Ok(confirmation.first().map(|stage| [stage.pairing[1], stage.pairing[0]]))
+    }
+
+    fn given_engines(config: &Config) -> Vec<&EngineConfig> {
+        table::anchor_and(TuningSpec::of(config).ok().map(|spec| spec.base.name), config)
+    }
+}
+
+fn conclude(run: &Run, tables: Tables, played: &[PlayedStage]) -> Result<(Tables, Tuning), Error> {
+    let spec = TuningSpec::of(run.config())?;
+    Ok((tables, Search::new(run.config(), &spec, played)?.result()))
+}

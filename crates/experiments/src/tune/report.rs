@@ -1,0 +1,245 @@
+//! A tuning: the best settings, how sure they are, and their file.
+
+use std::time::Duration;
+
+use kriegbench_report::document::{Block, Table};
+use kriegbench_report::html::MAX_ROWS;
+use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
+use kriegbench_report::json::EloJson;
+use kriegbench_report::messages::MORE_VARIETY;
+use kriegbench_report::numbers::{count, count_of, elo_with_interval};
+use kriegbench_report::{DerivedFile, Section, json, numbers};
+use kriegbench_stats::tuning::Goal;
+use kriegbench_tournament::analysis::Warning;
+use kriegbench_tournament::{Run, config};
+use maud::{Markup, html};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::stages::StopReason;
+use crate::tune::{TunedSetting, Tuning};
+
+impl Section for Tuning {
+    fn blocks(&self, _run: &Run) -> Vec<Block<'_>> {
+        let mut blocks = vec![Block::Table(table(self))];
+        blocks.extend(self.summary().into_iter().map(Block::Paragraph));
+        blocks
+    }
+
+    fn json(&self, _run: &Run) -> Value {
+        json::to_value(&TuningJson::new(self))
+    }
+
+    fn summary(&self) -> Vec<String> {
+        let settings = self.settings.iter().map(|each| format!("{}={}", each.key, each.best));
+        let settings = settings.collect::<Vec<_>>().join(" ");
+        let mut paragraphs = vec![match self.stop_reason {
+            StopReason::Done => format!("{}: {settings}.", aim(self)),
+            _ => format!("The best settings so far: {settings}."),
+        }];
+        paragraphs.extend(confirmation(self));
+        paragraphs.extend(advice(self));
+        paragraphs
+    }
+
+    fn html(&self, _run: &Run) -> Markup {
+        html! {
+            (table(self).to_html(MAX_ROWS))
+            div.charts {
+                @for setting in &self.settings {
+                    (chart(setting))
+                }
+            }
+        }
+    }
+
+    /// Settings that have not been confirmed are left out, so that nobody ships them unawares.
+    fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
+        let mut contents = "# Written by `kriegbench tune`, for a config's `include`.\n".to_owned();
+        contents += &DerivedFile::toml_comments(self.summary(), warnings);
+        if self.stop_reason == StopReason::Done && !self.misses_goal {
+            contents += &format!(
+                "\n{}",
+                config::text::of_engine(&config::paths::with_relative_paths(
+                    &self.tuned,
+                    Some(run.folder())
+                ))
+            );
+        }
+        vec![DerivedFile { name: "tuned.toml", contents }]
+    }
+
+    fn shows_standings(&self) -> bool {
+        false
+    }
+
+    fn stops_early(&self) -> bool {
+        true
+    }
+}
+
+fn aim(tuning: &Tuning) -> String {
+    match (tuning.goal, &tuning.anchor) {
+        _ if tuning.misses_goal => {
+            "No settings were found that meet the goal. The nearest".to_owned()
+        }
+        (Goal::StrongestWithin(limit), _) => {
+            format!("The strongest settings within {limit} ms a turn")
+        }
+        (Goal::CheapestAbove(elo), Some((anchor, _))) => {
+            format!("The cheapest settings that are {elo} Elo above {anchor}")
+        }
+        _ => "The strongest settings".to_owned(),
+    }
+}
+
+/// What the games on fresh seeds say.
+fn confirmation(tuning: &Tuning) -> Option<String> {
+    if tuning.confirming_pairs == 0 {
+        return None;
+    }
+    let mut text = format!(
+        "In {} on fresh seeds, of {} in all, they gain {} Elo over {}",
+        count_of(tuning.confirming_pairs, "pair"),
+        count(tuning.pairs),
+        elo_with_interval(tuning.gain),
+        tuning.start
+    );
+    if let Some((anchor, lead)) = tuning.anchor.as_ref().filter(|(name, _)| *name != tuning.start) {
+        text += &format!(", and lead {anchor} by {}", elo_with_interval(*lead));
+    }
+    text.push('.');
+    if let [Some(cost), Some(before)] = tuning.costs.map(|cost| cost.map(numbers::time)) {
+        text += &format!(" A turn costs {cost}, against {before}.");
+    }
+    Some(text)
+}
+
+fn advice(tuning: &Tuning) -> Vec<String> {
+    match tuning.stop_reason {
+        StopReason::Repeats => {
+            return vec![format!(
+                "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
+                count(tuning.repeated_pairs),
+                count_of(tuning.pairs, "pair")
+            )];
+        }
+        StopReason::Done => {}
+        _ => return vec!["The tuning is unfinished. The same command resumes it.".to_owned()],
+    }
+    let mut paragraphs = Vec::new();
+    if tuning.goal == Goal::Strongest && tuning.gain.low <= Some(0.0) {
+        paragraphs.push(format!(
+            "That does not show them to be stronger than {}. A higher --pairs goes on from these games.",
+            tuning.start
+        ));
+    }
+    for setting in &tuning.settings {
+        let key = &setting.key;
+        if setting.near_best == setting.range {
+            paragraphs.push(format!("These games show no effect of {key} on strength."));
+        } else if setting.range.contains(&setting.best) {
+            paragraphs.push(format!(
+                "{key} is at an end of its range. If it can go further, widen that."
+            ));
+        }
+    }
+    paragraphs
+}
+
+fn table(tuning: &Tuning) -> Table<'_> {
+    let titles = ["Range", "Start", "Best", "Cannot be told from the best"];
+    Table::new(&["Setting"], &titles, &tuning.settings, |setting, row| {
+        let span = |[low, high]: [f64; 2]| format!("{low} to {high}");
+        row.push(&setting.key);
+        row.push(&span(setting.range));
+        row.push(&setting.start.map_or("default".to_owned(), |start| start.to_string()));
+        row.push_display(setting.best);
+        row.push(&span(setting.near_best));
+    })
+}
+
+fn chart(setting: &TunedSetting) -> Markup {
+    let curve = &setting.curve;
+    let ticks =
+        curve.iter().map(|(value, place, _)| Tick::new(*place, value.to_string())).collect();
+    let fitted = Series {
+        label: "fitted, with its 95% band".to_owned(),
+        shape: Shape::Curve,
+        points: curve.iter().map(|&(_, place, lead)| Point::untitled(place, lead)).collect(),
+    };
+    let title = format!("best: {}", setting.best);
+    let points = vec![Point { x: setting.place, y: exact(0.0), title: title.clone() }];
+    let plot = Plot {
+        caption: format!("Strength against {}", setting.key),
+        x: Axis::with_ticks(&setting.key, |place| place, ticks),
+        y_title: "Elo beside the best",
+        series: vec![fitted, Series { label: title, shape: Shape::Markers, points }],
+        // A curve that is flat would otherwise be stretched into a steep one.
+        reference_lines: vec![Tick::new(10.0, "+10"), Tick::new(-10.0, "−10")],
+    };
+    plot.render()
+}
+
+#[derive(Serialize)]
+struct TuningJson<'a> {
+    best: Map<String, Value>,
+    #[serde(flatten)]
+    gain: EloJson,
+    status: &'a str,
+    /// For each key, the lowest and the highest value that cannot be told from the best.
+    ranges: Map<String, Value>,
+    engine: &'a str,
+    spec: String,
+    cpu_turn_ms: Option<f64>,
+    start_cpu_turn_ms: Option<f64>,
+    above_anchor: Option<EloJson>,
+    pairs: u64,
+    confirming_pairs: u64,
+    repeated_pairs: u64,
+    advice: Vec<String>,
+    curves: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+struct CurvePointJson {
+    value: f64,
+    #[serde(flatten)]
+    lead: EloJson,
+}
+
+impl<'a> TuningJson<'a> {
+    fn new(tuning: &'a Tuning) -> Self {
+        let by_key = |of: fn(&TunedSetting) -> Value| {
+            tuning.settings.iter().map(|setting| (setting.key.clone(), of(setting))).collect()
+        };
+        let milliseconds = |cost: Option<Duration>| cost.map(json::milliseconds);
+        Self {
+            best: by_key(|setting| setting.best_json.clone()),
+            gain: tuning.gain.into(),
+            status: match tuning.stop_reason {
+                StopReason::Done if tuning.misses_goal => "out_of_reach",
+                StopReason::Done => "done",
+                _ => "undecided",
+            },
+            ranges: by_key(|setting| setting.near_best.as_slice().into()),
+            engine: &tuning.start,
+            spec: config::spec::write(&tuning.tuned),
+            cpu_turn_ms: milliseconds(tuning.costs[0]),
+            start_cpu_turn_ms: milliseconds(tuning.costs[1]),
+            above_anchor: tuning.anchor.as_ref().map(|&(_, lead)| lead.into()),
+            pairs: tuning.pairs,
+            confirming_pairs: tuning.confirming_pairs,
+            repeated_pairs: tuning.repeated_pairs,
+            advice: advice(tuning),
+            curves: by_key(|setting| {
+                let points = setting.curve.iter();
+                let point = |&(value, _, lead): &(f64, f64, _)| CurvePointJson {
+                    value,
+                    lead: EloJson::from(lead),
+                };
+                json::to_value(&points.map(point).collect::<Vec<_>>())
+            }),
+        }
+    }
+}

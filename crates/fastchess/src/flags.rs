@@ -1,0 +1,181 @@
+//! A command line in fastchess's manner: each flag is followed by its words.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use kriegbench_tournament::ConfigError;
+use kriegbench_tournament::config::{Node, Origin, Value, suggest};
+
+use crate::cutechess;
+
+const FLAGS: &[&str] = &[
+    "-engine",
+    "-each",
+    "-rounds",
+    "-games",
+    "-repeat",
+    "-concurrency",
+    "-force-concurrency",
+    "-srand",
+    "-openings",
+    "-draw",
+    "-resign",
+    "-maxmoves",
+    "-sprt",
+    "-pgnout",
+    "-tournament",
+    "-variant",
+    "-recover",
+    "-event",
+    "-site",
+    "-ratinginterval",
+    "-report",
+    "-out",
+    "-quick",
+    "-seeds",
+    "-noswap",
+    "-reverse",
+    "-wait",
+    "-tb",
+    "-tbpieces",
+    "-tbignore50",
+    "-tbadjudicate",
+    "-output",
+    "-epdout",
+    "-scoreinterval",
+    "-config",
+    "-autosaveinterval",
+    "-crc32",
+    "-check-mate-pvs",
+    "-show-latency",
+    "-testEnv",
+    "-strict",
+    "-log",
+    "-use-affinity",
+    "-startup-ms",
+    "-ucinewgame-ms",
+    "-ping-ms",
+];
+
+/// Those that take no value.
+const SWITCHES: &[&str] = &[
+    "-recover",
+    "-force-concurrency",
+    "-noswap",
+    "-reverse",
+    "-tbignore50",
+    "-check-mate-pvs",
+    "-show-latency",
+    "-testEnv",
+    "-strict",
+];
+
+/// A flag and the words up to the next one.
+#[derive(Clone, Copy)]
+pub(super) struct Flag<'a> {
+    pub(super) name: &'a str,
+    pub(super) words: &'a [String],
+}
+
+impl<'a> Flag<'a> {
+    pub(super) fn origin(self) -> Origin {
+        Origin::Named(format!("{} {}", self.name, self.words.join(" ")).trim_end().to_owned())
+    }
+
+    pub(super) fn value(self) -> Result<&'a str, ConfigError> {
+        match self.words {
+            [word] => Ok(word),
+            _ => Err(self.origin().error("expected one value")),
+        }
+    }
+
+    pub(super) fn node(self) -> Result<Node, ConfigError> {
+        Ok(Node::from_argument(self.name, self.value()?, &self.origin()))
+    }
+
+    /// The values that its words give `key`, to the letter.
+    pub(super) fn values(self, key: &str) -> impl Iterator<Item = &'a str> {
+        self.words.iter().filter_map(move |word| word.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    /// Its `key=value` words as a table with none but these keys. The last of a key stands.
+    pub(super) fn table(self, keys: &[&str]) -> Result<Node, ConfigError> {
+        let origin = self.origin();
+        let mut table = Node::new(self.name, Value::Table(Vec::new()), &origin);
+        for word in self.words {
+            let Some((key, value)) = word.split_once('=').filter(|(key, _)| keys.contains(key))
+            else {
+                let keys = keys.join(", ");
+                return Err(origin.error(format!("`{word}` is not supported; the keys are {keys}")));
+            };
+            table.set(Node::from_argument(key, value, &origin))?;
+        }
+        Ok(table)
+    }
+}
+
+pub(super) struct Flags<'a> {
+    pub(super) in_order: Vec<Flag<'a>>,
+}
+
+impl<'a> Flags<'a> {
+    pub(super) fn read(arguments: &'a [String]) -> Result<Self, ConfigError> {
+        let mut in_order = Vec::new();
+        for words in arguments.chunk_by(|_, next| !is_flag(next)) {
+            let name = words[0].as_str();
+            if !FLAGS.contains(&name) {
+                let hint = cutechess::hint(name).unwrap_or_else(|| suggest(name, FLAGS));
+                let reason = format!("this flag is not supported; {hint}");
+                return Err(Origin::Named(name.to_owned()).error(reason));
+            }
+            let flag = Flag { name, words: &words[1..] };
+            if SWITCHES.contains(&name) && !flag.words.is_empty() {
+                return Err(flag.origin().error("expected no value"));
+            }
+            in_order.push(flag);
+        }
+        Ok(Self { in_order })
+    }
+
+    pub(super) fn all(&self, name: &str) -> impl Iterator<Item = Flag<'a>> {
+        self.in_order.iter().copied().filter(move |flag| flag.name == name)
+    }
+
+    pub(super) fn last(&self, name: &str) -> Option<Flag<'a>> {
+        self.all(name).last()
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.last(name).is_some()
+    }
+
+    /// A value that may be several words.
+    pub(super) fn phrase(&self, name: &str) -> Result<Option<String>, ConfigError> {
+        match self.last(name) {
+            Some(flag) if flag.words.is_empty() => Err(flag.origin().error("expected a value")),
+            flag => Ok(flag.map(|flag| flag.words.join(" "))),
+        }
+    }
+
+    pub(super) fn millis(&self, name: &str) -> Result<Option<Duration>, ConfigError> {
+        Ok(self.count(name, 0..=u32::MAX.into())?.map(Duration::from_millis))
+    }
+
+    pub(super) fn text(&self, name: &str) -> Result<Option<&'a str>, ConfigError> {
+        self.last(name).map(Flag::value).transpose()
+    }
+
+    pub(super) fn count(
+        &self,
+        name: &str,
+        range: RangeInclusive<u64>,
+    ) -> Result<Option<u64>, ConfigError> {
+        self.last(name).map(|flag| flag.node()?.integer(range)).transpose()
+    }
+}
+
+/// A negative number is no flag.
+fn is_flag(word: &str) -> bool {
+    let rest = word.strip_prefix('-').unwrap_or_default();
+    rest.starts_with(|mark: char| mark.is_alphabetic() || mark == '-')
+}

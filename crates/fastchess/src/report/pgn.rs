@@ -1,0 +1,198 @@
+//! A game of a match, with fastchess's tags and comments.
+
+use std::fmt::{
+    Write, {self},
+};
+
+use chrono::{DateTime, Local};
+use kriegbench_board::{Color, Ending, Score};
+use kriegbench_game::{Error, Game, Note};
+use kriegbench_notation::pgn::Writer;
+use kriegbench_report::game::first_move_number;
+use kriegbench_report::pgn;
+use kriegbench_report::pgn::Style;
+
+use crate::{Comments, Match, PgnOut, Played, Search};
+
+/// A game as `-pgnout` asks for it, or nothing without that flag.
+///
+/// # Errors
+/// If its moves break the rules.
+pub fn pgn(given: &Match, played: &Played<'_>) -> Result<String, Error> {
+    let Some(wanted) = &given.pgn else { return Ok(String::new()) };
+    let game = played.game;
+    let conditions = &given.config.conditions()[0];
+    let steps = game.record.steps(conditions, wanted.notation)?;
+    if !conditions.variant.is_open() {
+        let (event, site) = (given.event.clone(), given.site.clone());
+        let style = Style { event, site, is_annotated: !wanted.is_minimal, ..Style::default() };
+        return Ok(pgn::game(game, &steps, conditions, &style));
+    }
+    let mut text = String::new();
+    let mut writer = Writer::new(&mut text);
+    write_tags(&mut writer, given, wanted, played);
+    let book_plies = game.record.opening().split_whitespace().count();
+    let mut number = first_move_number(&game.record);
+    let mut comment = String::new();
+    for (ply, step) in steps.iter().enumerate() {
+        writer.play(number, step.side, step.text(None));
+        number += u64::from(step.side == Color::Black);
+        if wanted.is_minimal {
+            continue;
+        }
+        comment.clear();
+        match (ply.checked_sub(book_plies), step.note) {
+            (None, _) => comment.push_str("book"),
+            (Some(index), Some(note)) => {
+                // Writing to a string cannot fail.
+                let _ =
+                    write_note(&mut comment, note, played.searches.get(index), &wanted.comments);
+            }
+            (Some(_), None) => {}
+        }
+        if ply + 1 == steps.len() && ply >= book_plies {
+            comment.extend([if comment.is_empty() { "" } else { ", " }, &ending(played)]);
+        }
+        writer.unbroken_comment(&comment);
+    }
+    if steps.len() == book_plies && !wanted.is_minimal {
+        writer.unbroken_comment(&ending(played));
+    }
+    writer.finish(game.record.result());
+    Ok(text)
+}
+
+/// Why the game ended, with the illegal move if that is why.
+fn ending(played: &Played<'_>) -> String {
+    let reason = super::reason(played.game);
+    match played.searches.last().and_then(|search| search.best_move.as_ref()) {
+        Some(mv) if played.game.record.outcome.ending == Ending::IllegalMove => {
+            format!("{reason}: {mv}")
+        }
+        _ => reason,
+    }
+}
+
+fn write_tags(writer: &mut Writer<'_>, given: &Match, wanted: &PgnOut, played: &Played<'_>) {
+    let game = played.game;
+    let record = &game.record;
+    let local = |seconds| Some(DateTime::from_timestamp(seconds, 0)?.with_timezone(&Local));
+    let dates = record.dates().and_then(|[start, end]| local(start).zip(local(end)));
+    let identities = Color::ALL.map(|side| {
+        let index = given.config.engines().iter().position(|each| each.name == game.name(side));
+        index.and_then(|index| given.identities.get(index)).cloned().unwrap_or_default()
+    });
+    writer.tag("Event", given.event.as_deref().unwrap_or("?"));
+    writer.tag("Site", given.site.as_deref().unwrap_or("?"));
+    let date = dates.map(|(start, _)| start.format("%Y.%m.%d").to_string());
+    writer.tag("Date", date.as_deref().unwrap_or("????.??.??"));
+    writer.tag("Round", &played.round.to_string());
+    writer.tag("White", game.name(Color::White));
+    writer.tag("Black", game.name(Color::Black));
+    writer.tag("Result", record.result());
+    for (side, identity) in Color::ALL.iter().zip(&identities).filter(|_| !wanted.is_minimal) {
+        for (tag, value) in [("Name", &identity.name), ("Author", &identity.author)] {
+            if let Some(value) = value {
+                writer.tag(&format!("Engine{side:?}{tag}"), value);
+            }
+        }
+    }
+    if record.has_own_start() {
+        writer.tag("SetUp", "1");
+        writer.tag("FEN", &played.start_fen());
+    }
+    if let Some(variant) = record.variant.tag() {
+        writer.tag("Variant", variant);
+    }
+    if let Some((start, end)) = dates.filter(|_| !wanted.is_minimal) {
+        let seconds = (end - start).num_seconds().max(0);
+        writer.tag(
+            "GameDuration",
+            &format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+        );
+        writer.tag("GameStartTime", &start.format("%FT%T %z").to_string());
+        writer.tag("GameEndTime", &end.format("%FT%T %z").to_string());
+    }
+    writer.tag("PlyCount", &record.plies().to_string());
+    writer.tag("Termination", termination(game));
+    match identities.each_ref().map(|identity| &identity.time_control) {
+        _ if wanted.is_minimal => {}
+        [white, black] if white == black => writer.tag("TimeControl", white),
+        [white, black] => {
+            writer.tag("WhiteTimeControl", white);
+            writer.tag("BlackTimeControl", black);
+        }
+    }
+    writer.tag("Ending", record.outcome.ending.word());
+    writer.tag("GameId", &game.pgn_id());
+    writer.tag("Seed", &record.seed.to_string());
+}
+
+fn termination(game: &Game) -> &'static str {
+    match game.record.outcome.ending {
+        Ending::IllegalMove => "illegal move",
+        ending => pgn::termination(ending),
+    }
+}
+
+/// There is a `search` if the game has just been played.
+fn write_note(
+    text: &mut String,
+    note: Note,
+    search: Option<&Search>,
+    wanted: &Comments,
+) -> fmt::Result {
+    let line = search.and_then(Search::conclusion);
+    match line.map_or(note.score, |line| line.score) {
+        Some(Score::Centipawns(0)) => text.push_str("0.00"),
+        Some(Score::Centipawns(lead)) => {
+            let (sign, size) = (if lead < 0 { '-' } else { '+' }, lead.unsigned_abs());
+            write!(text, "{sign}{}.{:02}", size / 100, size % 100)?;
+        }
+        Some(Score::Mate(moves @ 1..)) => write!(text, "+M{}", 2 * i64::from(moves) - 1)?,
+        Some(Score::Mate(moves)) => write!(text, "-M{}", -2 * i64::from(moves))?,
+        None => {}
+    }
+    let depth = line.map_or(note.depth.unwrap_or(0).into(), |line| line.depth);
+    let time = note.time.as_millis() as i64;
+    write!(text, "/{depth} {}", Seconds(time))?;
+    let Some(search) = search else { return Ok(()) };
+    let line = line.unwrap_or_default();
+    if wanted.time_left {
+        let left = search.time_left.map_or(0, |left| (left.as_millis() as i64 - time).max(0));
+        write!(text, ", tl={}", Seconds(left))?;
+    }
+    if wanted.latency {
+        write!(text, ", latency={}", Seconds(time.saturating_sub(line.time)))?;
+    }
+    for (is_wanted, key, value) in [
+        (wanted.nodes, "n", line.nodes),
+        (wanted.seldepth, "sd", line.seldepth),
+        (wanted.nps, "nps", line.nps),
+        (wanted.hashfull, "hashfull", line.hashfull),
+        (wanted.tbhits, "tbhits", line.tbhits),
+    ] {
+        if is_wanted {
+            write!(text, ", {key}={value}")?;
+        }
+    }
+    if wanted.pv {
+        write!(text, ", pv=\"{}\"", line.pv().collect::<Vec<_>>().join(" "))?;
+    }
+    for pattern in &wanted.patterns {
+        if let Some(found) = search.lines().rfind(|line| pattern.is_match(line)) {
+            write!(text, ", line=\"{found}\"")?;
+        }
+    }
+    Ok(())
+}
+
+/// So many milliseconds, as `1.250s`.
+struct Seconds(i64);
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
+        write!(f, "{sign}{}.{:03}s", size / 1000, size % 1000)
+    }
+}

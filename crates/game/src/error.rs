@@ -1,0 +1,140 @@
+//! The ways in which a game or a run can fail.
+
+use std::io::{
+    ErrorKind, {self},
+};
+use std::path::{Path, PathBuf};
+
+use kriegbench_external::StartError;
+
+/// Why a run cannot be opened, played or read.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The config is wrong, at the place that the text names.
+    #[error("{0}")]
+    Config(String),
+    /// The folder cannot serve as asked. Nothing in it has been changed.
+    #[error("{}: {reason}", path.display())]
+    Refused {
+        /// The folder, or the file in it that is in the way.
+        path: PathBuf,
+        /// Why, and what to do.
+        reason: String,
+    },
+    /// The system failed to read or write a file.
+    #[error("cannot {action} {}: {source}", path.display())]
+    Io {
+        /// What was being done.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// A start position, an opening or a record does not follow the rules.
+    #[error("the game is not playable: {0}")]
+    Unplayable(String),
+    /// An external engine would not start, or stopped answering between games.
+    #[error("the engine {engine:?} cannot be started: {reason}")]
+    BrokenEngine {
+        /// The engine's name.
+        engine: String,
+        /// What happened, with the last lines exchanged.
+        reason: String,
+    },
+    /// An external engine must not be started, or a value that it needs is missing.
+    #[error("the engine {engine:?} was not started: {reason}")]
+    NotStarted {
+        /// The engine's name.
+        engine: String,
+        /// Why, and what to do.
+        reason: String,
+    },
+    /// An external engine works, but not as the config asks.
+    #[error("the engine {engine:?} does not suit the config: {reason}")]
+    UnsuitableEngine {
+        /// The engine's name.
+        engine: String,
+        /// What it lacks.
+        reason: String,
+    },
+    /// An engine forfeited where no game can be counted against it.
+    #[error("the engine {engine:?} forfeited a game: {fault}")]
+    Forfeit {
+        /// The engine's name.
+        engine: String,
+        /// What it did, with the last lines exchanged.
+        fault: String,
+    },
+    /// So many games were forfeited that the scores would measure the faults.
+    #[error(
+        "{faults} of {games} games were forfeited, which is more than `max_fault_share` allows. \
+         The last lines of each are in {}{}",
+        folder.display(),
+        latest.as_ref().map(|fault| format!("\nThe latest: {fault}")).unwrap_or_default()
+    )]
+    TooManyFaults {
+        /// The forfeits so far.
+        faults: u64,
+        /// The games so far.
+        games: u64,
+        /// Where their logs are.
+        folder: PathBuf,
+        /// The report of the last one, if this process saw it.
+        latest: Option<String>,
+    },
+    /// The stop flag was set before there was anything to give.
+    #[error("interrupted")]
+    Interrupted,
+    /// The system would not start the threads.
+    #[error("cannot start threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+impl Error {
+    pub fn refused(path: &Path, reason: impl Into<String>) -> Self {
+        Self::Refused { path: path.to_owned(), reason: reason.into() }
+    }
+
+    /// For `map_err`: says what was being done to which file.
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+
+    /// For `map_err`: names the external engine that did not start.
+    pub fn of_engine(name: &str) -> impl FnOnce(StartError) -> Self {
+        move |error| match error {
+            StartError::Stopped => Self::Interrupted,
+            StartError::Unsuitable(reason) => {
+                Self::UnsuitableEngine { engine: name.to_owned(), reason }
+            }
+            other => Self::BrokenEngine { engine: name.to_owned(), reason: other.to_string() },
+        }
+    }
+
+    /// Whether what was asked for is at fault, and not the machine.
+    pub fn is_bad_input(&self) -> bool {
+        match self {
+            Self::Config(_)
+            | Self::Refused { .. }
+            | Self::Unplayable(_)
+            | Self::NotStarted { .. }
+            | Self::UnsuitableEngine { .. } => true,
+            Self::Io { source, .. } => matches!(
+                source.kind(),
+                ErrorKind::NotFound
+                    | ErrorKind::PermissionDenied
+                    | ErrorKind::AlreadyExists
+                    | ErrorKind::NotADirectory
+                    | ErrorKind::InvalidData
+                    | ErrorKind::InvalidFilename
+                    | ErrorKind::ReadOnlyFilesystem
+            ),
+            Self::BrokenEngine { .. }
+            | Self::Forfeit { .. }
+            | Self::TooManyFaults { .. }
+            | Self::Interrupted
+            | Self::Threads(_) => false,
+        }
+    }
+}

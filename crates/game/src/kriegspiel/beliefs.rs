@@ -1,0 +1,160 @@
+//! What the players believe of the hidden men: watched during a game, or found again from its record.
+
+use kriegbench_board::{Color, Ending, Move, Outcome, Position, Rules};
+use kriegbench_referee::{Attempt, Belief, Player, Whose};
+
+use super::player_setup;
+use crate::{
+    Annotations, CustomPlayer, Error, Mean, Phase, PlayerFactory, ScheduledGame, Step, opening,
+};
+
+/// Holds beliefs against the true position during a game. The referee shows its board to nobody, so
+/// this makes the moves on a board of its own.
+pub(super) struct BeliefMonitor<'a> {
+    position: Position,
+    humans: [Option<&'a dyn CustomPlayer>; 2],
+    measures_brier: bool,
+    /// An external engine's beliefs come with its attempts, and may not be had again later.
+    is_external: [bool; 2],
+    /// A belief is scored once a turn. The first turn is left out, since nothing is hidden yet.
+    is_score_due: bool,
+}
+
+impl<'a> BeliefMonitor<'a> {
+    /// A monitor, if Brier scores are measured, or a person or an external engine plays.
+    pub(super) fn if_needed(scheduled: &ScheduledGame<'a>, start: &Position) -> Option<Self> {
+        let humans = scheduled.engines.map(|engine| engine.human());
+        let measures_brier = scheduled.measures.brier;
+        let is_external = scheduled.engines.map(|engine| engine.external().is_some());
+        if !measures_brier && is_external == [false; 2] && humans.iter().all(Option::is_none) {
+            return None;
+        }
+        Some(Self { position: *start, humans, measures_brier, is_external, is_score_due: false })
+    }
+
+    /// If a person plays `side`, tells them what `opponent` believes of the squares of their men.
+    pub(super) fn show_to_human(&self, side: Color, opponent: &dyn Player) {
+        if let Some(human) = self.humans[side as usize] {
+            let own_men = self.position.army(side).men();
+            human.overhear(opponent.belief().map(|belief| belief.only_on(own_men)));
+        }
+    }
+
+    /// At the first attempt of a turn, adds the Brier score of the mover's belief to `annotations`.
+    pub(super) fn score(&mut self, side: Color, mover: &dyn Player, annotations: &mut Annotations) {
+        if !self.is_score_due {
+            return;
+        }
+        self.is_score_due = false;
+        if let Some(belief) = mover.belief() {
+            let score = belief.brier_score(self.position.army(!side).men());
+            annotations.phase_brier[side as usize][Phase::of(&self.position) as usize].count(score);
+            if self.measures_brier {
+                annotations.measured.brier[side as usize].count(score);
+            }
+        }
+    }
+
+    pub(super) fn play(&mut self, mv: Move) {
+        self.position.play(mv);
+        self.is_score_due =
+            self.measures_brier || self.is_external[self.position.side_to_move() as usize];
+    }
+}
+
+/// What a player believed as it heard a stored game again.
+#[derive(Default)]
+pub struct ReplayedBeliefs {
+    /// Its belief after no step, after one, and so on.
+    pub after: Vec<Option<Belief>>,
+    /// How it left the stored game, if that is why the list ends early.
+    pub departure: Option<String>,
+}
+
+impl ScheduledGame<'_> {
+    /// The belief of `side` after none of `steps`, after one, and so on. Beliefs are not stored, so
+    /// a new player is taken through the game. The list ends early where a player that is not built
+    /// in departs from the stored game, and is empty for an open game.
+    ///
+    /// # Errors
+    /// If the opening is not playable, the player will not start, or the stop flag is set.
+    pub fn replay_beliefs(
+        &self,
+        side: Color,
+        steps: &[Step],
+        outcome: Outcome,
+        factory: &PlayerFactory<'_>,
+    ) -> Result<ReplayedBeliefs, Error> {
+        if self.conditions.variant.is_open() {
+            return Ok(ReplayedBeliefs::default());
+        }
+        let mut beliefs = Vec::new();
+        let mut departure = None;
+        let opening = opening::play(&self.conditions, self.seed).map_err(Error::Unplayable)?;
+        let setup = player_setup(self, &opening.game, side);
+        let engine = self.engine(side);
+        let mut player = factory.kriegspiel_player(engine, &setup)?;
+        let mut timer = self.timer(side, factory);
+        for step in steps {
+            let Some(answer) = &step.answer else {
+                beliefs.push(None);
+                continue;
+            };
+            let attempt = Attempt::read(&step.attempt);
+            let is_own_turn = step.side == side;
+            // Choosing advances the player's RNG, and an external engine gives its belief with its
+            // choice.
+            if is_own_turn {
+                let chosen = timer.think(|limits| player.attempt(limits));
+                if chosen != Ok(attempt) && !engine.is_built_in() {
+                    departure = Some(describe_departure(step, chosen));
+                }
+            }
+            factory.check_stop()?;
+            beliefs.push(player.belief());
+            if departure.is_some() {
+                // It would take the stored answer for that of its new attempt.
+                break;
+            }
+            if is_own_turn && step.fen_after.is_some() {
+                timer.complete_move();
+            }
+            if step.is_heard_by(Some(side)) {
+                let whose = if is_own_turn { Whose::Own(attempt) } else { Whose::Opponent };
+                player.hear(whose, answer);
+            }
+        }
+        if departure.is_none() {
+            beliefs.push(player.belief());
+        }
+        player.finish(outcome);
+        factory.check_stop()?;
+        Ok(ReplayedBeliefs { after: beliefs, departure })
+    }
+}
+
+/// The Brier scores of `side` in each phase, as the monitor would have had them from these `beliefs`.
+pub fn brier_by_phase(side: Color, steps: &[Step], beliefs: &[Option<Belief>]) -> [Mean; 3] {
+    let mut means = <[Mean; 3]>::default();
+    let before_last = &steps[..steps.len().saturating_sub(1)];
+    for (step, belief) in before_last.iter().zip(beliefs.iter().skip(1)) {
+        // The belief after a move is that at the first attempt of the next turn.
+        if step.side != side
+            && step.answer.is_some()
+            && let Some(belief) = belief
+            && let Some(Ok(position)) = step.fen_after.as_deref().map(str::parse::<Position>)
+        {
+            let score = belief.brier_score(position.army(!side).men());
+            means[Phase::of(&position) as usize].count(score);
+        }
+    }
+    means
+}
+
+fn describe_departure(step: &Step, chosen: Result<Attempt, Ending>) -> String {
+    let ply = step.ply;
+    match chosen {
+        Ok(_) => format!("it no longer makes the stored attempts, so they end at ply {ply}"),
+        Err(ending) => format!("it now forfeits by `{ending}`, so they end at ply {ply}"),
+    }
+}

@@ -1,0 +1,47 @@
+//! One game, from its [`ScheduledGame`] to its [`Record`].
+//!
+//! A scheduled game names the [`Conditions`], the seed and the two [`EngineConfig`]s. The [`PlayerFactory`]
+//! turns the engines into players, and one of two loops plays the game: `kriegspiel` with a
+//! referee between the players, or `open` for the variants in which both see the board.
+
+mod annotations;
+mod book;
+mod error;
+mod foreign;
+mod game_loop;
+pub mod input;
+mod kriegspiel;
+mod open;
+mod opening;
+mod players;
+mod positions;
+mod pv;
+mod record;
+mod review;
+mod scheduled;
+pub mod script;
+pub mod seed;
+mod step;
+mod variant;
+
+pub use self::annotations::{Annotations, Mean, Measured, Note, TurnTimes};
+pub use self::book::{Advance, Book, BookSpec, Order};
+pub use self::error::Error;
+pub use self::foreign::{ForeignGame, MAX_PLIES, Moves, book_plies, winner_of};
+pub use self::kriegspiel::{LonePlayer, brier_by_phase};
+pub use self::open::{
+    Adjudication, DrawAdjudication, ResignAdjudication, TablebaseRule, Tablebases, Verdicts,
+    largest_whole_set,
+};
+pub use self::opening::Opening;
+pub use self::players::{
+    Barrier, CustomPlayer, CustomSlot, EngineConfig, External, PlayerFactory, PlayerKind,
+    SearchLimits, StoredPlayer, TextPlayer, TextPosition, TimeControl, Variable,
+};
+pub use self::positions::read_start;
+pub use self::pv::{FlawKind, PvFlaw};
+pub use self::record::{Game, Record, Tally};
+pub use self::review::{Phase, Review, Turn};
+pub use self::scheduled::{Conditions, Measures, ScheduledGame};
+pub use self::step::Step;
+pub use self::variant::Variant;

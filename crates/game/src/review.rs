@@ -1,0 +1,237 @@
+//! What each move of a stored game did and left undone, by the true boards.
+
+use kriegbench_board::{BitBoard, Color, MoveInfo, Piece, Rules, Square, Unit};
+use kriegbench_referee::Answer;
+
+use crate::kriegspiel::code;
+use crate::{Record, read_start};
+
+/// The last move of the opening.
+const OPENING_MOVES: u32 = 10;
+/// The most pieces of an endgame, on both sides together. Kings and pawns are no pieces.
+const ENDGAME_PIECES: usize = 6;
+
+/// A part of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Opening,
+    Middlegame,
+    Endgame,
+}
+
+impl Phase {
+    pub const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Opening => "opening",
+            Self::Middlegame => "middlegame",
+            Self::Endgame => "endgame",
+        }
+    }
+
+    pub(super) fn of(position: &impl Rules) -> Self {
+        let men = units(position).flat_map(|(_, unit)| unit.men());
+        if men.filter(|man| !matches!(man, Piece::King | Piece::Pawn)).count() <= ENDGAME_PIECES {
+            Self::Endgame
+        } else if position.move_number() <= OPENING_MOVES {
+            Self::Opening
+        } else {
+            Self::Middlegame
+        }
+    }
+}
+
+/// Material is counted in pawns.
+pub struct Review {
+    /// The players' own turns, without the moves of the opening that were made for them.
+    pub turns: Vec<Turn>,
+    /// White's lead in material after no ply, after one, and so on.
+    pub white_leads: Vec<i32>,
+}
+
+/// Each `missed_` field is `None` where there was no such move to make.
+pub struct Turn {
+    /// From 1.
+    pub ply: u64,
+    pub side: Color,
+    pub phase: Phase,
+    /// The mover's lead in material before the move.
+    pub lead: i32,
+    pub captured: i32,
+    /// The mover's men that can now be taken at a gain, and could not after its last move.
+    pub newly_hanging: u32,
+    pub missed_recapture: Option<bool>,
+    pub missed_pawn_capture: Option<bool>,
+    pub missed_promotion: Option<bool>,
+    pub missed_mate: Option<bool>,
+    /// Whether the move undoes the mover's last one.
+    pub takes_back: bool,
+    pub illegal_attempts: u32,
+    /// How often it asked `any`.
+    pub questions: u32,
+}
+
+/// The review of a record, unless its moves break the rules.
+pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
+    let mut position: P = read_start(record.start.as_deref()).ok()?;
+    let mut turns = Vec::new();
+    let mut white_leads = vec![white_lead(&position)];
+    let mut last_moves: [Option<MoveInfo>; 2] = [None; 2];
+    let mut hanging = [BitBoard::EMPTY; 2];
+    let mut moves = legal_moves(&position);
+    for (ply, text) in (1..).zip(record.moves()) {
+        let side = position.side_to_move();
+        let mv = position.find_move(text)?;
+        let made = position.move_info(mv);
+        let next = after(&position, mv);
+        let replies = legal_moves(&next);
+
+        let captured = made.victim.map_or(0, |(_, victim)| value(victim));
+        let mut now_hanging = BitBoard::EMPTY;
+        for (reply, info) in &replies {
+            // A man that has just taken as much as it costs is part of a trade.
+            if let Some((square, _)) = info.victim
+                && gain(&next, *reply, info) > if square == made.to { captured } else { 0 }
+            {
+                now_hanging |= square.bitboard();
+            }
+        }
+        let capturer = last_moves[!side as usize].and_then(|last| last.victim.and(Some(last.to)));
+        let recaptures = |info: &MoveInfo| info.victim.is_some_and(|(at, _)| Some(at) == capturer);
+        let can_recapture =
+            moves.iter().any(|(mv, info)| recaptures(info) && gain(&position, *mv, info) >= 0);
+        let has = |wanted: fn(&MoveInfo) -> bool| moves.iter().any(|(_, info)| wanted(info));
+        let can_take_with_pawn = has(|info| info.victim.is_some() && info.unit.has(Piece::Pawn));
+        let can_mate = moves.iter().any(|&(mv, _)| is_mate(&after(&position, mv)));
+        let missed = |is_possible: bool, is_made: bool| is_possible.then_some(!is_made);
+        turns.push(Turn {
+            ply,
+            side,
+            phase: Phase::of(&position),
+            lead: if side == Color::White { 1 } else { -1 } * white_lead(&position),
+            captured,
+            newly_hanging: (now_hanging - hanging[side as usize]).len(),
+            missed_recapture: missed(can_recapture, recaptures(&made)),
+            missed_pawn_capture: missed(can_take_with_pawn && !can_recapture, captured > 0),
+            missed_promotion: missed(
+                has(|info| info.promotion.is_some()),
+                made.promotion.is_some(),
+            ),
+            missed_mate: missed(can_mate, is_mate(&next)),
+            takes_back: captured == 0
+                && last_moves[side as usize]
+                    .is_some_and(|last| (last.to, last.from) == (made.from, made.to)),
+            illegal_attempts: 0,
+            questions: 0,
+        });
+        white_leads.push(white_lead(&next));
+        last_moves[side as usize] = Some(made);
+        hanging[side as usize] = now_hanging;
+        (position, moves) = (next, replies);
+    }
+    turns.drain(..record.opening.split_whitespace().count());
+    if !record.variant.is_open() {
+        count_attempts(record, &mut turns)?;
+    }
+    Some(Review { turns, white_leads })
+}
+
+fn count_attempts(record: &Record, turns: &mut [Turn]) -> Option<()> {
+    let mut codes = record.attempts.split_whitespace();
+    for turn in turns {
+        loop {
+            match code::read(codes.next()?, record.outcome.ending)?.1 {
+                Answer::Moved(_) => break,
+                Answer::Illegal => turn.illegal_attempts += 1,
+                Answer::Any(_) => turn.questions += 1,
+                Answer::Nonsense => {}
+            }
+        }
+    }
+    Some(())
+}
+
+fn legal_moves<P: Rules>(position: &P) -> Vec<(P::Move, MoveInfo)> {
+    let mut moves = Vec::new();
+    position.for_each_move(|mv| moves.push((mv, position.move_info(mv))));
+    moves
+}
+
+fn after<P: Rules>(position: &P, mv: P::Move) -> P {
+    let mut next = position.clone();
+    next.play(mv);
+    next
+}
+
+fn is_mate(position: &impl Rules) -> bool {
+    position.is_in_check() && position.outcome().is_some_and(|outcome| outcome.winner.is_some())
+}
+
+/// What a capture wins if it is taken back wherever it can be.
+fn gain<P: Rules>(position: &P, mv: P::Move, info: &MoveInfo) -> i32 {
+    let next = after(position, mv);
+    let mut is_defended = false;
+    next.for_each_move_near(info.to.bitboard(), |reply| {
+        is_defended |= next.move_info(reply).victim.is_some_and(|(square, _)| square == info.to);
+    });
+    info.victim.map_or(0, |(_, victim)| value(victim)) - i32::from(is_defended) * value(info.unit)
+}
+
+fn units(position: &impl Rules) -> impl Iterator<Item = (Color, Unit)> {
+    Square::ALL.into_iter().filter_map(|square| position.unit_on(square))
+}
+
+fn white_lead(position: &impl Rules) -> i32 {
+    let signed = |(color, unit)| if color == Color::White { value(unit) } else { -value(unit) };
+    units(position).map(signed).sum()
+}
+
+fn value(unit: Unit) -> i32 {
+    const VALUES: [i32; Piece::NUM] = [1, 3, 3, 5, 9, 0];
+    unit.men().map(|man| VALUES[man as usize]).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use kriegbench_board::{Ending, Outcome, Position};
+
+    use super::*;
+    use crate::Variant;
+
+    fn turns(moves: &str) -> Vec<Turn> {
+        let record = Record {
+            variant: Variant::Orthodox,
+            seed: 0,
+            start: None,
+            opening: String::new(),
+            attempts: moves.to_owned(),
+            outcome: Outcome::draw(Ending::Adjudication),
+            tallies: Default::default(),
+            annotations: Default::default(),
+            fault: None,
+        };
+        review::<Position>(&record).unwrap().turns
+    }
+
+    #[test]
+    fn captures_that_are_made_and_missed() {
+        let turns = turns("e2e4 d7d5 g1f3 d5e4 f3g1 d8d3 a2a3 d3f1 e1f1");
+        let of = |fact: fn(&Turn) -> i32| turns.iter().map(fact).collect::<Vec<_>>();
+        assert_eq!(of(|turn| turn.captured), [0, 0, 0, 1, 0, 0, 0, 3, 9]);
+        assert_eq!(of(|turn| turn.lead), [0, 0, 0, 0, -1, 1, -1, 1, -4]);
+        assert_eq!(of(|turn| turn.newly_hanging as i32), [0, 0, 1, 0, 0, 1, 0, 1, 0]);
+        assert_eq!(of(|turn| turn.takes_back.into()), [0, 0, 0, 0, 1, 0, 0, 0, 0]);
+    }
+
+    #[test]
+    fn chances_count_only_where_they_exist() {
+        let trade = turns("e2e4 d7d5 a2a3 d5e4 b1c3 g8f6 c3e4 a7a6");
+        let missed: Vec<_> = trade.iter().map(|turn| turn.missed_pawn_capture).collect();
+        assert_eq!(missed[1..5], [None, Some(true), Some(false), None]);
+        assert_eq!([6, 7].map(|at| trade[at].missed_recapture), [None, Some(true)]);
+        for (last, missed) in [("d8h4", false), ("a7a6", true)] {
+            assert_eq!(turns(&format!("f2f3 e7e5 g2g4 {last}"))[3].missed_mate, Some(missed));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! The tables of a stored run.
+
+use kriegbench_game::Error;
+
+use super::{AllPairs, PairStream, Tables, imported};
+use crate::store::Run;
+
+impl Run {
+    /// The standings, pairings and endings of each variant, from all the stored games.
+    ///
+    /// # Errors
+    /// If the journal cannot be read.
+    pub fn tables(&self) -> Result<Tables, Error> {
+        if !self.config().format.has_pairs() {
+            return imported::summary(self);
+        }
+        Ok(PairStream::of_stored(self, AllPairs::new())?.finish(self).0)
+    }
+}
