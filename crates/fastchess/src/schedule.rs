@@ -1,6 +1,6 @@
 //! The flags that say who meets whom, how often, and with which colours.
 
-use kriegbench_tournament::config::{Format, MAX_GAMES, Origin, Sequence};
+use kriegbench_tournament::config::{Design, MAX_GAMES, Origin, Sequence};
 use kriegbench_tournament::{Config, ConfigError};
 
 use crate::flags::Flags;
@@ -45,7 +45,7 @@ pub(super) fn apply(
 ) -> Result<u64, ConfigError> {
     let engines = config.engines.len();
     let seeds = flags.count("-seeds", 1..=u32::MAX.into())?.unwrap_or(1) as usize;
-    let is_gauntlet = config.format == Format::Gauntlet;
+    let is_gauntlet = config.format == Design::Gauntlet;
     let sequence = Sequence {
         challengers: if is_gauntlet { seeds.min(engines - 1) } else { engines - 1 },
         is_doubled: length.games == 2,
@@ -62,7 +62,7 @@ pub(super) fn apply(
             let reason = format!("{games} single games are past the limit of {}", MAX_GAMES / 2);
             return Err(Origin::Named("-rounds".to_owned()).error(reason));
         }
-        config.format = Format::Sequence(sequence);
+        config.format = Design::Sequence(sequence);
         config.pairs = games;
     }
     // fastchess keeps one opening for each round, though each pairing takes the next.

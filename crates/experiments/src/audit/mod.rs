@@ -23,7 +23,7 @@ use kriegbench_game::{EngineConfig, Error, Opening, PlayerKind, Variant};
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{PairStream, Results, Warning};
-use kriegbench_tournament::config::{ExperimentConfig, Format, Node, Origin};
+use kriegbench_tournament::config::{Design, ExperimentConfig, Node, Origin};
 use kriegbench_tournament::store::folder;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
@@ -94,7 +94,7 @@ impl Experiment for Audit {
         }
         config.engines = engines;
         config.anchor = Some(0);
-        config.format = Format::Stages(Vec::new());
+        config.format = Design::Stages(Vec::new());
         config.pairs = spec.games * (1 + MEASURED_LINES as u64);
         // The change that is to be audited may be in this very build.
         config.experiment.policy.needs_same_build = true;

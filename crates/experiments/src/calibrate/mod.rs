@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::{EngineConfig, Error};
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::config::{Format, Node};
+use kriegbench_tournament::config::{Design, Node};
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::audits::{AuditPlan, LevelAudit};
@@ -52,7 +52,7 @@ impl Experiment for Calibration {
         };
         let spec = CalibrationSpec::of(config)?;
         config.keep_engines(&anchor, &[&spec.engine]);
-        config.format = Format::Stages(Vec::new());
+        config.format = Design::Stages(Vec::new());
         if root.get("pairs").is_none() {
             config.pairs = DEFAULT_BUDGET;
         }

@@ -11,7 +11,7 @@ use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::{Lead, Sprt, Verdict};
 use kriegbench_tournament::analysis::{AllPairs, PairStream, Results};
-use kriegbench_tournament::config::{Format, Node};
+use kriegbench_tournament::config::{Design, Node};
 use kriegbench_tournament::runner::PlayOptions;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
@@ -46,7 +46,7 @@ impl Experiment for Gate {
         Self::check_table(root, config)?;
         let Gate { candidate, baseline, .. } = Gate::new(&SprtSpec::of(config)?, config);
         config.keep_engines(&baseline, &[&candidate]);
-        config.format = Format::RoundRobin;
+        config.format = Design::RoundRobin;
         spec::become_gate(config);
         table::single_variant(Self::COMMAND, TABLE, root, config)?;
         Ok(())

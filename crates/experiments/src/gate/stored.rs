@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::Error;
 use kriegbench_tournament::analysis::Warning;
-use kriegbench_tournament::config::{self, Format};
+use kriegbench_tournament::config::{self, Design};
 use kriegbench_tournament::runner::PlayOptions;
 use kriegbench_tournament::runner::reuse::{self, Evidence};
 use kriegbench_tournament::store::{self, Manifest};
@@ -27,7 +27,7 @@ pub fn open_stored(folder: &Path, overrides: &[Override]) -> Result<Run, Error> 
     if !config.format.has_pairs() {
         return Err(Error::refused(folder, "a gate needs pairs, and this match has single games"));
     }
-    if config.variants.len() > 1 || matches!(config.format, Format::Stages(_)) {
+    if config.variants.len() > 1 || matches!(config.format, Design::Stages(_)) {
         return Err(Error::refused(folder, "only a run of one variant can be gated"));
     }
     let checked = SprtSpec::of(config)?.to_json(config);

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::config::{Format, Node, Policy};
+use kriegbench_tournament::config::{Design, Node, Policy};
 use kriegbench_tournament::store::Provenance;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
@@ -48,7 +48,7 @@ impl Experiment for Guard {
         let names: Vec<String> =
             spec.engines.iter().map(|&engine| config.engines[engine].name.clone()).collect();
         config.keep_engines(&names[0], &names.iter().map(String::as_str).collect::<Vec<_>>());
-        config.format = Format::Stages(Vec::new());
+        config.format = Design::Stages(Vec::new());
         config.experiment.policy = Policy {
             forbids_faults: true,
             continues_tournaments: false,

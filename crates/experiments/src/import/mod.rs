@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_game::{EngineConfig, Error, Game, Variant, input};
 use kriegbench_referee::RuleSet;
-use kriegbench_tournament::config::{Format, MAX_GAMES, Node, Origin, spec};
+use kriegbench_tournament::config::{Design, MAX_GAMES, Node, Origin, spec};
 use kriegbench_tournament::store::{ImportWriter, Manifest};
 use kriegbench_tournament::{Config, Harness, Override, config};
 
@@ -193,7 +193,7 @@ impl Importer {
         }
         imported.rules = rules.filter(|_| variants.contains(&Variant::Kriegspiel));
         config.variants = variants;
-        config.format = Format::Imported(games);
+        config.format = Design::Imported(games);
 
         config.engines.retain(|engine| players.names.contains(&engine.name));
         manifest.programs.retain(|name, _| players.names.contains(name));

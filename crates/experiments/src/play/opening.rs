@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kriegbench_game::{Book, Conditions, EngineConfig, Error, Variant, seed};
-use kriegbench_tournament::config::{Format, Node, Origin, Schedule};
+use kriegbench_tournament::config::{Design, Node, Origin, Schedule};
 use kriegbench_tournament::{Config, Override};
 
 use crate::load;
@@ -116,7 +116,7 @@ fn why_not_found(run: &Config, game: &Config) -> String {
 /// The places in the schedule of `run` that a game of round `pair` between `players` could have.
 fn indices(run: &Config, pair: u64, variant: Variant, players: &[EngineConfig; 2]) -> Vec<u64> {
     let known = players.each_ref().map(|player| index_of(run, player));
-    if matches!(run.format, Format::Stages(_)) {
+    if matches!(run.format, Design::Stages(_)) {
         // The engine that joined the run first has White first, and the given ones joined before all.
         let rank = |index: Option<usize>| index.unwrap_or(usize::MAX);
         return match rank(known[0]).cmp(&rank(known[1])) {

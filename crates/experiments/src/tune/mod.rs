@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::config::{Format, Node};
+use kriegbench_tournament::config::{Design, Node};
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 use serde_json::Map;
 
@@ -40,7 +40,7 @@ impl Experiment for Tuning {
         let anchor = config.anchor.filter(|_| table.get("min_elo").is_some());
         let anchor = anchor.map_or(&spec.base, |anchor| &config.engines[anchor]).name.clone();
         config.keep_engines(&anchor, &[&spec.base.name]);
-        config.format = Format::Stages(Vec::new());
+        config.format = Design::Stages(Vec::new());
         config.measures.timing = true;
         match root.get("pairs") {
             None => config.pairs = DEFAULT_BUDGET,

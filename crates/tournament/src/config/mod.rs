@@ -42,7 +42,7 @@ pub use self::file::{LEVELS_HEADER, read_file};
 pub use self::overrides::Override;
 pub use self::part::Part;
 pub use self::read::{KEYS, VARIANT, assemble, find_engine, read_variants};
-pub use self::schedule::{Format, MAX_GAMES, Schedule, Sequence, Slot, Stage, Unscheduled};
+pub use self::schedule::{Design, MAX_GAMES, Schedule, Sequence, Slot, Stage, Unscheduled};
 pub use self::stored::StoredConfig;
 pub use self::tree::{Node, Value};
 
@@ -59,7 +59,7 @@ pub struct Config {
     /// One for each variant.
     pub conditions: Vec<Conditions>,
     pub pairs: u64,
-    pub format: Format,
+    pub format: Design,
     /// An index into the engines.
     pub anchor: Option<usize>,
     pub measures: Measures,
@@ -189,7 +189,7 @@ impl Config {
             self.seed = stored.seed;
         }
         self.adopt_revisions(stored, run_revision)?;
-        if matches!((&self.format, &stored.format), (Format::Stages(_), Format::Stages(_))) {
+        if matches!((&self.format, &stored.format), (Design::Stages(_), Design::Stages(_))) {
             self.adopt_stages(stored);
         }
         Ok(())

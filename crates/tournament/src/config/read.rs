@@ -6,7 +6,7 @@ use kriegbench_game::{EngineConfig, Measures, Variant};
 
 use super::keys::{Key, Shape};
 use super::{
-    Affinity, Config, ExperimentConfig, Format, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
+    Affinity, Config, Design, ExperimentConfig, MAX_GAMES, Node, Override, Part, TOURNAMENT, Value,
     conditions, engine, env, file, grid, keys, settings,
 };
 use crate::config::{ConfigError, suggest};
@@ -21,7 +21,7 @@ pub const KEYS: &[Key] = &[
         Shape::Count(1, MAX_GAMES / 2),
         "Pairs of games for each pairing and variant",
     ),
-    Key::new("schedule", Shape::Choice(|| FORMATS.map(Format::name).to_vec()), "Who meets whom"),
+    Key::new("schedule", Shape::Choice(|| FORMATS.map(Design::name).to_vec()), "Who meets whom"),
     Key::new("anchor", Shape::Text, "The engine that is rated 0"),
     Key::new("brier", Shape::Flag, "Also score each Kriegspiel engine's beliefs"),
     Key::new("annotate", Shape::Flag, "Store each move's score, depth and time"),
@@ -45,7 +45,7 @@ pub const KEYS: &[Key] = &[
 
 pub const VARIANT: Shape =
     Shape::Choice(|| Variant::ALL.iter().map(|variant| variant.name()).collect());
-const FORMATS: [&Format; 2] = [&Format::RoundRobin, &Format::Gauntlet];
+const FORMATS: [&Design; 2] = [&Design::RoundRobin, &Design::Gauntlet];
 const DEFAULT_PAIRS: u64 = 100;
 
 /// The tree of the file at `path`, with its includes and `overrides` applied. It may have the
@@ -116,7 +116,7 @@ impl Config {
             variants,
             conditions,
             pairs: pairs.unwrap_or(DEFAULT_PAIRS),
-            format: root.read("schedule", read_format)?.unwrap_or(Format::RoundRobin),
+            format: root.read("schedule", read_format)?.unwrap_or(Design::RoundRobin),
             anchor: root.read("anchor", |node| find_engine(node, &engines))?,
             measures,
             max_fault_share: root.read("max_fault_share", Node::share)?,
@@ -152,8 +152,8 @@ fn idle_keys(root: &Node, variants: &[Variant]) -> Vec<String> {
     warnings
 }
 
-fn read_format(node: &Node) -> Result<Format, ConfigError> {
-    node.choice(&FORMATS, Format::name).cloned()
+fn read_format(node: &Node) -> Result<Design, ConfigError> {
+    node.choice(&FORMATS, Design::name).cloned()
 }
 
 /// The seed, and whether it was drawn at random.

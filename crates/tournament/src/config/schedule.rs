@@ -13,7 +13,7 @@ pub const MAX_GAMES: u64 = 1_000_000_000;
 
 /// Who meets whom.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum Design {
     RoundRobin,
     /// The first engine against each of the others.
     Gauntlet,
@@ -61,7 +61,7 @@ impl Sequence {
     }
 }
 
-impl Format {
+impl Design {
     /// The value of `schedule`. The kinds that it cannot name leave it at its default.
     pub fn name(&self) -> &'static str {
         match self {
@@ -166,7 +166,7 @@ impl Section {
 /// The games of a config. They are computed as they are needed, and never listed.
 #[derive(Debug)]
 pub struct Schedule {
-    format: Format,
+    format: Design,
     sections: Vec<Section>,
     engine_indices: HashMap<String, usize>,
     rounds: u64,
@@ -181,19 +181,19 @@ impl Schedule {
             let plays = |&engine: &usize| config.engines[engine].plays(variant);
             let engines: Vec<usize> = (0..config.engines.len()).filter(plays).collect();
             let challengers = match config.format {
-                Format::RoundRobin => engines.len(),
-                Format::Gauntlet => usize::from(engines.first() == Some(&0)),
-                Format::Stages(_) | Format::Imported(_) | Format::Sequence(_) => 0,
+                Design::RoundRobin => engines.len(),
+                Design::Gauntlet => usize::from(engines.first() == Some(&0)),
+                Design::Stages(_) | Design::Imported(_) | Design::Sequence(_) => 0,
             };
             let section = Section { variant, engines, challengers, offset };
             offset += section.games();
             sections.push(section);
         }
         let (rounds, round_size) = match &config.format {
-            Format::Stages(stages) => (stages.last().map_or(0, |stage| stage.until_pair), 2),
-            Format::Imported(games) => (games.iter().copied().fold(0, u64::saturating_add), 1),
-            Format::Sequence(_) => (config.pairs, 1),
-            Format::RoundRobin | Format::Gauntlet => (config.pairs, offset),
+            Design::Stages(stages) => (stages.last().map_or(0, |stage| stage.until_pair), 2),
+            Design::Imported(games) => (games.iter().copied().fold(0, u64::saturating_add), 1),
+            Design::Sequence(_) => (config.pairs, 1),
+            Design::RoundRobin | Design::Gauntlet => (config.pairs, offset),
         };
         let names = config.engines.iter().map(|engine| engine.name.clone());
         let engine_indices = names.zip(0..).collect();
@@ -222,8 +222,8 @@ impl Schedule {
             return 0;
         };
         match &self.format {
-            Format::Stages(_) | Format::Sequence(_) => self.games(),
-            Format::Imported(games) => games.get(index).copied().unwrap_or(0),
+            Design::Stages(_) | Design::Sequence(_) => self.games(),
+            Design::Imported(games) => games.get(index).copied().unwrap_or(0),
             _ => self.rounds.saturating_mul(self.sections[index].games()),
         }
     }
@@ -238,7 +238,7 @@ impl Schedule {
     }
 
     fn single_game(&self, pair: u64) -> Option<Slot> {
-        let Format::Sequence(sequence) = self.format else { return None };
+        let Design::Sequence(sequence) = self.format else { return None };
         sequence.slot(pair, self.engine_indices.len())
     }
 

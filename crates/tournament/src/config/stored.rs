@@ -12,7 +12,7 @@ use serde_json::{Map, Value as Json, json};
 use super::conditions::StoredConditions;
 use super::settings::REVISION_KEY;
 use super::{
-    Config, Format, MAX_GAMES, Node, Override, Policy, Sequence, Stage, TOURNAMENT, assemble,
+    Config, Design, MAX_GAMES, Node, Override, Policy, Sequence, Stage, TOURNAMENT, assemble,
     conditions, engine,
 };
 use crate::config::{ConfigError, Origin};
@@ -78,14 +78,14 @@ impl Config {
             tables: tables.map(|table| (table.key.clone(), table.to_json())).collect(),
             experiment: self.experiment.name.clone(),
             policy: self.experiment.policy,
-            staged: matches!(self.format, Format::Stages(_)),
+            staged: matches!(self.format, Design::Stages(_)),
             stages: self.format.stages().to_vec(),
             imported: match &self.format {
-                Format::Imported(games) => Some(games.clone()),
+                Design::Imported(games) => Some(games.clone()),
                 _ => None,
             },
             sequence: match self.format {
-                Format::Sequence(sequence) => Some(sequence),
+                Design::Sequence(sequence) => Some(sequence),
                 _ => None,
             },
             conditions: conditions
@@ -130,10 +130,10 @@ impl StoredConfig {
             if !are_sound(&self.stages, config.engines.len()) {
                 return Err(origin.error("the run's `stages` do not fit its engines"));
             }
-            config.format = Format::Stages(self.stages);
+            config.format = Design::Stages(self.stages);
         }
         if let Some(sequence) = self.sequence {
-            config.format = Format::Sequence(sequence);
+            config.format = Design::Sequence(sequence);
         }
         if let Some(games) = self.imported {
             for table in people {
@@ -143,7 +143,7 @@ impl StoredConfig {
                     &origin,
                 ))?);
             }
-            config.format = Format::Imported(games);
+            config.format = Design::Imported(games);
         }
         for each in &mut config.conditions {
             let Some(stored) = self.conditions.get(each.variant.name()) else {

@@ -9,7 +9,7 @@ use super::reuse::{Evidence, Reuse};
 use super::sink::{ToObserver, ToPairs};
 use super::{Observer, PlayOptions, Progress, Sink, reuse, scheduler};
 use crate::analysis::{PairStream, StopRule, Warning, warnings_before_play};
-use crate::config::{Config, Format, Schedule, Stage};
+use crate::config::{Config, Design, Schedule, Stage};
 use crate::store;
 use crate::store::{Harness, Manifest, Missing, ResultIndex, Run, RunWriter, folder};
 
@@ -125,7 +125,7 @@ impl Tournament {
         } else {
             Missing::of(&Schedule::of(&config), &ResultIndex::default())
         };
-        if matches!(config.format, Format::Stages(_)) {
+        if matches!(config.format, Design::Stages(_)) {
             // Stages are planned one at a time, so all of the budget may yet be played.
             missing.extend(Schedule::of(&config).rounds()..config.pairs, 2);
             progress.total = progress.stored + missing.games;
@@ -246,7 +246,7 @@ impl Tournament {
             });
         }
         manifest.config.format =
-            Format::Stages([manifest.config.format.stages(), &stages].concat());
+            Design::Stages([manifest.config.format.stages(), &stages].concat());
         self.progress.extend_to(&manifest.config);
         self.writer.extend(manifest)?;
         Ok(stages)
