@@ -3,6 +3,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::logistic::logistic;
 use crate::{ELO_PER_LOGIT, Estimate, Scores};
 
 /// The prior's deviations in Elo: of a curve's height, of its rise over the whole range, of its
@@ -81,7 +82,7 @@ fn covariance([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
 }
 
 pub(crate) fn expected_score(lead: f64) -> f64 {
-    (1.0 / (1.0 + (-lead).exp())).clamp(1e-4, 1.0 - 1e-4)
+    logistic(lead).clamp(1e-4, 1.0 - 1e-4)
 }
 
 /// The variance with which so many pairs measure such a lead, in log-odds.

@@ -12,6 +12,7 @@ mod claims;
 mod curve;
 pub mod guard;
 pub mod history;
+mod logistic;
 mod misfit;
 pub mod random;
 pub mod rates;
@@ -26,19 +27,15 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 pub use claims::{has_clear_leader, is_saturated};
 pub use curve::{Curves, Duel, Point};
-pub use misfit::{MisfitTest, misfit_p_value};
-pub use ratings::FitOptions;
-pub use ratings::{Fit, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
-pub use scores::NormalFigures;
-pub use scores::Scores;
+use logistic::ELO_PER_LOGIT;
+pub use misfit::MisfitTest;
+pub use ratings::{Fit, FitOptions, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
+pub use scores::{NormalFigures, Scores};
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
 pub use stopping::Lead;
 
 /// The 95th percentile of χ² with one degree of freedom.
 const CHI_SQUARED_95: f64 = 3.841_458_820_694_124;
-
-/// Elo for each unit of log-odds.
-const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// A figure with its 95% interval. A part that the games leave unbounded is `None`, never infinite.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

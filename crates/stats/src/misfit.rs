@@ -18,17 +18,7 @@ const P_VALUE: f64 = 0.001;
 /// More degrees of freedom than this change nothing, and the distribution loses its digits.
 const MAX_FREEDOM: f64 = 1e6;
 
-/// The chance that samples lie at least this far from their predicted means if the predictions,
-/// which were fitted with `parameters` free values, are right. `None` if nothing is left to test.
-pub fn misfit_p_value(predictions: &[(Scores, f64)], parameters: usize) -> Option<f64> {
-    let mut test = MisfitTest::new(predictions.len());
-    for (scores, mean) in predictions {
-        test.add(scores, *mean);
-    }
-    test.p_value(parameters)
-}
-
-/// [`misfit_p_value`], one sample at a time, for pools with too many pairings to list.
+/// It takes one sample at a time, since a pool may have too many pairings to list.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MisfitTest {
     /// Each sample's share of the prior.
@@ -68,7 +58,8 @@ impl MisfitTest {
         self.doubt += variance.powi(2) / freedom.max(1.0);
     }
 
-    /// The p-value, if the predictions were fitted with `parameters` free values.
+    /// The chance that the samples lie at least this far from their predictions if those, which were
+    /// fitted with `parameters` free values, are right. `None` if nothing is left to test.
     pub fn p_value(&self, parameters: usize) -> Option<f64> {
         if self.samples <= parameters {
             return None;

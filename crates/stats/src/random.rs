@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::ELO_PER_LOGIT;
+use crate::logistic::score_of_elo;
 
 /// A stream of random numbers that depends on its seed alone.
 pub struct Random(ChaCha8Rng);
@@ -28,7 +28,7 @@ impl Random {
     /// The pentanomial counts of an engine that leads by `elo`, in independent games. Between equals,
     /// a share `draws` of them is drawn.
     pub fn pairs(&mut self, elo: f64, draws: f64, pairs: u64) -> [u64; 5] {
-        let score = 1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp());
+        let score = score_of_elo(elo);
         let drawn = 4.0 * draws * score * (1.0 - score);
         let mut half_points = || match self.uniform() {
             draw if draw < drawn => 1,

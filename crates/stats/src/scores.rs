@@ -2,6 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use crate::logistic::elo_of_score;
 use crate::root::bisect;
 use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
 
@@ -30,21 +31,13 @@ pub(crate) struct Bin {
     pub(crate) count: f64,
 }
 
-/// The normal approximation to a sample.
-/// Estimates with half the width of their intervals, and the likelihood of superiority. What the
-/// sample does not settle is infinite or NaN.
+/// The normal approximation to a sample: estimates with half the width of their intervals, and the
+/// likelihood of superiority. What the sample does not settle is infinite or NaN.
 #[derive(Clone, Copy, Debug)]
 pub struct NormalFigures {
     pub elo: [f64; 2],
     pub nelo: [f64; 2],
     pub los: f64,
-}
-
-struct NormalFit {
-    mean: f64,
-    deviation: f64,
-    /// Half the width of the mean's interval.
-    margin: f64,
 }
 
 impl Scores {
@@ -171,30 +164,23 @@ impl Scores {
         if self.trials() > 0.0 && deviate.is_finite() { Some(deviate) } else { None }
     }
 
-    /// Elo, and half the width of its normal interval, as fastchess prints them. They mislead on
-    /// lopsided samples, where they are only kept finite: prefer [`Self::elo`].
-    pub fn normal_elo(&self) -> (f64, f64) {
-        let NormalFit { mean, margin, .. } = self.normal_fit();
-        let elo = |score: f64| {
-            let score = score.clamp(EMPTY_COUNT, 1.0 - EMPTY_COUNT);
-            ELO_PER_LOGIT * (score / (1.0 - score)).ln()
-        };
-        (elo(mean), (elo(mean + margin) - elo(mean - margin)) / 2.0)
-    }
-
-    /// Normalised Elo, and half the width of its normal interval.
-    pub fn normalised_elo(&self) -> (f64, f64) {
-        let NormalFit { mean, deviation, margin } = self.normal_fit();
-        let scale = 2.0 * ELO_PER_LOGIT / deviation / self.games_per_trial().sqrt();
-        ((mean - 0.5) * scale, margin * scale)
-    }
-
-    /// The figures of the normal approximation, with no padding.
+    /// The figures that fastchess prints. They mislead on lopsided samples: prefer [`Self::elo`].
     pub fn normal_figures(&self) -> NormalFigures {
+        self.normal_figures_on(elo_of_score)
+    }
+
+    /// The Elo that one normalised Elo is worth near this sample. It is finite even for a sweep.
+    pub(crate) fn elo_per_nelo(&self) -> f64 {
+        let scores = if self.is_varied() { self.clone() } else { self.padded() };
+        let finite_elo = |score: f64| elo_of_score(score.clamp(EMPTY_COUNT, 1.0 - EMPTY_COUNT));
+        let NormalFigures { elo, nelo, .. } = scores.normal_figures_on(finite_elo);
+        elo[1] / nelo[1]
+    }
+
+    fn normal_figures_on(&self, elo: impl Fn(f64) -> f64) -> NormalFigures {
         let (mean, deviation) = self.mean_and_deviation();
         let error = deviation / self.trials().sqrt();
         let margin = error * CHI_SQUARED_95.sqrt();
-        let elo = |score: f64| ELO_PER_LOGIT * (score / (1.0 - score)).ln();
         let scale = 2.0 * ELO_PER_LOGIT / deviation / self.games_per_trial().sqrt();
         let deviate = (mean - 0.5) / error;
         NormalFigures {
@@ -206,24 +192,12 @@ impl Scores {
 
     /// Normalised Elo as fishtest has it. There is none where all trials scored alike.
     pub fn nelo(&self) -> Option<f64> {
-        if !self.is_varied() {
-            return None;
-        }
-        let (mean, deviation) = self.padded().mean_and_deviation();
-        Some(2.0 * ELO_PER_LOGIT * (mean - 0.5) / deviation / self.games_per_trial().sqrt())
+        self.is_varied().then(|| self.padded().normal_figures().nelo[0])
     }
 
     pub(crate) fn is_varied(&self) -> bool {
         let mut seen = self.bins.iter().filter(|bin| bin.count > 0.0);
         seen.next().is_some_and(|first| seen.any(|bin| bin.score != first.score))
-    }
-
-    /// Only scores that are all alike are padded.
-    fn normal_fit(&self) -> NormalFit {
-        let scores = if self.is_varied() { self.clone() } else { self.padded() };
-        let (mean, deviation) = scores.mean_and_deviation();
-        let margin = deviation * (CHI_SQUARED_95 / scores.trials()).sqrt();
-        NormalFit { mean, deviation, margin }
     }
 
     pub(crate) fn padded(&self) -> Self {
@@ -250,10 +224,6 @@ impl Scores {
 
 /// A score on the logistic Elo scale. A part that is 0 or 1 has no place there.
 pub(crate) fn elo_of(score: Estimate) -> Estimate {
-    let elo = |score: Option<f64>| {
-        score
-            .map(|score| ELO_PER_LOGIT * (score / (1.0 - score)).ln())
-            .filter(|elo| elo.is_finite())
-    };
+    let elo = |score: Option<f64>| score.map(elo_of_score).filter(|elo| elo.is_finite());
     Estimate { value: elo(score.value), low: elo(score.low), high: elo(score.high) }
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::LN_10;
 
+use crate::logistic::score_of_elo;
 use crate::root::bisect;
 use crate::{ELO_PER_LOGIT, Scores};
 
@@ -168,7 +169,7 @@ impl Sprt {
         // One pair's signal over its noise, for each Elo.
         let sensitivity = match self.model {
             Model::Logistic | Model::Bayesian => {
-                let score = score_of(elo0.midpoint(elo1));
+                let score = score_of_elo(elo0.midpoint(elo1));
                 (2.0 * score * (1.0 - score)).sqrt() / ELO_PER_LOGIT
             }
             Model::Normalised => 2f64.sqrt() * LN_10 / 800.0,
@@ -193,7 +194,7 @@ impl Sprt {
     pub fn llr(&self, counts: &[u64]) -> f64 {
         let scores = Scores::from_counts(counts).padded();
         let [against_0, against_1] = self.elos.map(|elo| match self.model {
-            Model::Logistic => scores.deviance(score_of(elo)),
+            Model::Logistic => scores.deviance(score_of_elo(elo)),
             Model::Bayesian => scores.deviance(bayesian_score(elo, counts)),
             Model::Normalised => {
                 normalised_deviance(&scores, elo * LN_10 / 800.0 * scores.games_per_trial().sqrt())
@@ -211,17 +212,13 @@ fn verdict_within([lower, upper]: [f64; 2], llr: f64) -> Verdict {
     }
 }
 
-pub(crate) fn score_of(elo: f64) -> f64 {
-    1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
-}
-
 /// The score of a lead in BayesElo, with the draw margin that `counts` show. Until they have a win
 /// and a loss that margin is unknown, and no lead differs from another.
 fn bayesian_score(elo: f64, counts: &[u64]) -> f64 {
     let [losses @ (1..), draws, wins @ (1..)] = *counts else { return 0.5 };
     let odds_against = |count: u64| (losses + draws + wins - count) as f64 / count as f64;
     let draw_elo = 200.0 * (odds_against(wins) * odds_against(losses)).log10();
-    0.5 + (score_of(elo - draw_elo) - score_of(-elo - draw_elo)) / 2.0
+    0.5 + (score_of_elo(elo - draw_elo) - score_of_elo(-elo - draw_elo)) / 2.0
 }
 
 /// The deviance of the likeliest distribution whose `(mean − ½)/deviation` is `t`. That condition is

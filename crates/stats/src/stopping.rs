@@ -9,9 +9,9 @@ use std::f64::consts::TAU;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use crate::logistic::score_of_elo;
 use crate::root::bisect;
 use crate::scores::elo_of;
-use crate::sprt::score_of;
 use crate::{CHI_SQUARED_95, Estimate, Scores, Sprt};
 
 /// A walk passes a bound by so many steps' deviations on average (Siegmund, 1985).
@@ -48,7 +48,7 @@ impl Lead {
             let margin = (value - if value > 0.0 { elo.low? } else { elo.high? }).abs();
             Some(Normal::standard().cdf(CHI_SQUARED_95.sqrt() * value / margin.max(1e-9)))
         });
-        Self { score: elo.map(score_of), elo, los }
+        Self { score: elo.map(score_of_elo), elo, los }
     }
 
     /// The same from the other engine's side.

@@ -3,7 +3,7 @@
 use std::{env, fs, path::Path};
 
 use kriegbench_stats::{
-    Estimate, Meeting, Model, RatingPool, Ratings, Scores, Sprt, misfit_p_value,
+    Estimate, Meeting, MisfitTest, Model, NormalFigures, RatingPool, Ratings, Scores, Sprt,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -96,8 +96,8 @@ fn a_pool_of_two_agrees_with_its_pairing() {
 #[test]
 fn fastchess_figures_are_met() {
     let counts = [9, 4, 3, 0, 0];
-    let (elo, margin) = Scores::from_counts(&counts).normal_elo();
-    let (nelo, nelo_margin) = Scores::from_counts(&counts).normalised_elo();
+    let NormalFigures { elo: [elo, margin], nelo: [nelo, nelo_margin], .. } =
+        Scores::from_counts(&counts).normal_figures();
     assert_eq!(
         format!("{elo:.2} {margin:.2} {nelo:.2} {nelo_margin:.2}"),
         "-292.96 143.48 -432.73 120.38"
@@ -149,8 +149,13 @@ fn unconnected_engines_form_groups_and_idle_ones_have_no_rating() {
 
 #[test]
 fn rock_paper_scissors_fits_no_scale() {
-    let against_even =
-        |counts: [u64; 5]| misfit_p_value(&vec![(Scores::from_counts(&counts), 0.5); 3], 2);
+    let against_even = |counts: [u64; 5]| {
+        let mut test = MisfitTest::new(3);
+        for _ in 0..3 {
+            test.add(&Scores::from_counts(&counts), 0.5);
+        }
+        test.p_value(2)
+    };
     assert!(against_even([1, 2, 5, 12, 20]).unwrap() < 1e-6);
     assert!(against_even([5, 9, 12, 10, 4]).unwrap() > 0.1);
 }
@@ -214,7 +219,7 @@ fn corpus_statistics_match() {
             scores.nelo().map_or(!is_varied, |nelo| (nelo - number(11)).abs() < 1e-4),
             "{row:?}"
         );
-        let (elo, margin) = scores.normal_elo();
+        let [elo, margin] = scores.normal_figures().elo;
         let reference = [7, 8, 9].map(number);
         if counts.iter().all(|&count| count > 0) {
             assert!(

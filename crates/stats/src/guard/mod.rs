@@ -3,12 +3,15 @@
 //! Engine 0 is the anchor, and the levels follow it. Their games are pooled, so a level that is far
 //! from the anchor is measured through those between. Each check is a sequential test of one lead.
 
+mod check;
 mod pool;
 mod stopping;
 mod triangular;
 
 use nalgebra::DVector;
 
+pub use self::check::Check;
+use self::check::GROWTH;
 use self::pool::{Fit, Pool, contrast};
 use self::triangular::{Demands, TriangularTest};
 use crate::curve::variance_of_lead;
@@ -17,8 +20,6 @@ use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate, Verdict};
 
 /// A batch has at least so many pairs.
 const LEAST_PAIRS: u64 = 16;
-/// A round has about one in so many of the pairs before it.
-const GROWTH: u64 = 10;
 
 /// The rating at which a level was put.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,45 +43,6 @@ pub struct LooseTarget {
     pub engine: usize,
     /// The least tolerance that would do.
     pub least_tolerance: f64,
-}
-
-/// The test of one engine's lead over another: of a level over the anchor, which may be off either
-/// way, or over the level below it, which may only be too small.
-#[derive(Clone, Debug)]
-pub struct Check {
-    pub engines: [usize; 2],
-    pub target: f64,
-    /// It is final once it is not undecided.
-    pub verdict: Verdict,
-    /// The lead by the games up to the verdict.
-    pub lead: Estimate,
-    test: TriangularTest,
-    /// The lead and its variance as the test took them, at each look up to the verdict.
-    looks: Vec<(f64, f64)>,
-    /// The games up to the verdict, once there is one.
-    final_pool: Option<Pool>,
-}
-
-impl Check {
-    pub fn is_of_order(&self) -> bool {
-        self.engines[1] != 0
-    }
-
-    /// The side of the target on which `lead` is tested, as 1 or −1.
-    fn direction(&self, lead: f64) -> f64 {
-        if self.is_of_order() || lead < self.target { -1.0 } else { 1.0 }
-    }
-
-    /// The distance from the target that it must catch.
-    pub fn tolerance(&self) -> f64 {
-        self.test.demands.tolerance
-    }
-
-    /// The least chance that it catches a move of the true rating by the tolerance. A target that errs
-    /// the same way hides a part of such a move.
-    pub fn power(&self) -> f64 {
-        1.0 - self.test.miss(self.tolerance(), self.test.demands.target_error)
-    }
 }
 
 /// So many pairs between two engines.

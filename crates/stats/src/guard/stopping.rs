@@ -4,8 +4,8 @@
 //! the check is run again on normal errors, to find the true lead at which half of all runs would end
 //! with a higher estimate than this one, and those at which 2.5% and 97.5% would (Emerson and Fleming, 1990).
 
+use super::check::{Check, GROWTH};
 use super::pool::{Pool, contrast};
-use super::{Check, GROWTH};
 use crate::random::Random;
 use crate::root::bisect;
 use crate::{Estimate, Verdict};

@@ -1,5 +1,6 @@
 //! What one test measured, in a form that adds up along a chain.
 
+use crate::logistic::elo_of_score;
 use crate::{ELO_PER_LOGIT, Estimate, Lead, Model, Scores, Sprt, Verdict};
 
 /// Pairs are no Brownian motion, so up to this share of a margin may be left of a stop's bias. It is
@@ -43,7 +44,7 @@ impl Measure {
         let scale = match sprt.model() {
             Model::Logistic => 1.0,
             // Normalised Elo is nearly proportional to Elo, and the sample tells by how much.
-            _ => scores.normal_elo().1 / scores.normalised_elo().1,
+            _ => scores.elo_per_nelo(),
         };
         let [elo0, elo1] = sprt.elos().map(|elo| scale * elo);
         let (lead, margin) = match own.margin() {
@@ -80,7 +81,7 @@ impl Measure {
 fn unbiased_lead(sprt: &Sprt, pentanomial: [u64; 5], middle: f64) -> f64 {
     let scores = Scores::from_counts(&pentanomial);
     let (mean, deviation) = scores.mean_and_deviation();
-    let lead = ELO_PER_LOGIT * (mean / (1.0 - mean)).ln();
+    let lead = elo_of_score(mean);
     let [lower, upper] = sprt.bounds();
     let other_bound = match sprt.judge(&pentanomial) {
         // Pairs that are all alike have one path, which no bound has chosen.

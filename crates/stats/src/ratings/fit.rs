@@ -124,13 +124,8 @@ impl Fit {
         self.scatter.end_round(round.len());
     }
 
-    /// The score that the fit predicts for `first` against `second`, over both colours.
-    pub fn expected_score(&self, first: usize, second: usize) -> f64 {
-        let as_white = |white, black| Cell::new(white, black).expected_score(self.theta.as_slice());
-        as_white(first, second).midpoint(1.0 - as_white(second, first))
-    }
-
-    /// [`Self::expected_score`] with the colours in the shares in which they were played.
+    /// The score that the fit predicts for `first` against `second`, with the colours in the shares in
+    /// which they were played.
     pub fn expected_score_as_played(&self, first: usize, second: usize) -> f64 {
         let as_white = |white, black| Cell::new(white, black).expected_score(self.theta.as_slice());
         let whites = self.likelihood.games_of(first, second);

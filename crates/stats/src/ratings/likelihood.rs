@@ -5,6 +5,7 @@
 use nalgebra::DVector;
 
 use crate::ELO_PER_LOGIT;
+use crate::logistic::logistic;
 
 /// Deviations of the normal priors: wide enough not to bias a fit, and they keep a sweep finite.
 pub(super) const STRENGTH_PRIOR: f64 = 4000.0 / ELO_PER_LOGIT;
@@ -72,10 +73,6 @@ impl Cell {
         let underdog_score = logistic(-self.logit(theta).abs());
         self.games * underdog_score * (1.0 - underdog_score)
     }
-}
-
-pub(super) fn logistic(logit: f64) -> f64 {
-    1.0 / (1.0 + (-logit).exp())
 }
 
 /// `ln(1 + eˣ)`, in a form that cannot overflow.

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::likelihood::{Cell, STRENGTH_PRIOR, logistic};
+use super::likelihood::{Cell, STRENGTH_PRIOR};
+use crate::logistic::logistic;
 
 /// Engines of neighbouring ranks tend to move together, so they are screened in bands. A band is at
 /// least so wide, and wide enough for the average tile to hold so many cells.

@@ -6,7 +6,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::add_scaled;
-use super::likelihood::{Cell, logistic, softplus};
+use super::likelihood::{Cell, softplus};
+use crate::logistic::logistic;
 
 const MAX_NEWTON_STEPS: usize = 100;
 const WHOLE_STEPS: usize = 20;

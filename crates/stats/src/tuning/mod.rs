@@ -5,11 +5,13 @@
 mod basis;
 mod design;
 mod surface;
+mod trial;
 
 use nalgebra::DVector;
 
 use self::basis::Basis;
 use self::surface::Surface;
+pub use self::trial::{PlannedTrial, Trial};
 use crate::random::Random;
 use crate::{ELO_PER_LOGIT, Estimate};
 
@@ -48,23 +50,6 @@ pub enum Goal {
     StrongestWithin(f64),
     /// The least cost that is so many Elo above the anchor.
     CheapestAbove(f64),
-}
-
-/// The pairs that two engines have played.
-#[derive(Clone, Debug)]
-pub struct Trial {
-    /// The places of each one's settings. The anchor has none.
-    pub places: [Option<Vec<f64>>; 2],
-    /// The pairs in which the first scored 0, ½, 1, 1½ and 2 points.
-    pub pentanomial: [u64; 5],
-}
-
-/// The pairs that two engines should play.
-#[derive(Clone, Debug)]
-pub struct PlannedTrial {
-    /// As in [`Trial`].
-    pub places: [Option<Vec<f64>>; 2],
-    pub pairs: u64,
 }
 
 /// What is to be tuned.

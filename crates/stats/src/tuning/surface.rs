@@ -5,8 +5,8 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use super::Trial;
 use super::basis::Basis;
+use super::trial::Trial;
 use crate::curve::{dispersion, expected_score, variance_of_lead};
 use crate::random::Random;
 use crate::{ELO_PER_LOGIT, Scores};
