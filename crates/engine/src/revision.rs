@@ -35,7 +35,6 @@ const REVISIONS: &[Revision] = &[
         kriegspiel_player: |settings, setup, rng| {
             Box::new(revision_1::Engine::new(settings, setup, rng))
         },
-        open_search: OpenSearch::AlphaBeta,
     },
     Revision {
         defaults: DEFAULTS_2,
@@ -49,7 +48,6 @@ const REVISIONS: &[Revision] = &[
         kriegspiel_player: |settings, setup, rng| {
             Box::new(revision_2::Engine::new(settings, setup, rng))
         },
-        open_search: OpenSearch::AlphaBeta,
     },
 ];
 
@@ -77,13 +75,6 @@ pub(crate) struct Revision {
     /// Weakest first.
     pub(crate) levels: &'static [Level],
     kriegspiel_player: fn(&Settings, &Setup, Rng) -> Box<dyn Player>,
-    open_search: OpenSearch,
-}
-
-/// Names the constructor of an open player. That is generic over the variant, so a function
-/// pointer cannot hold it.
-enum OpenSearch {
-    AlphaBeta,
 }
 
 impl Revision {
@@ -100,16 +91,14 @@ pub(crate) fn kriegspiel_player(settings: &Settings, setup: &Setup, rng: Rng) ->
     }
 }
 
-/// The engine for open games of the revision that `settings` name.
+/// The engine for open games, which is the same in all revisions so far.
 pub(crate) fn open_player<P: Searchable + 'static>(
     settings: &Settings,
     rng: Rng,
 ) -> Box<dyn OpenPlayer<P>> {
-    let Some(revision) = Revision::find(settings.engine_revision) else {
-        return Box::new(UnknownRevision);
-    };
-    match revision.open_search {
-        OpenSearch::AlphaBeta => Box::new(AlphaBeta::new(settings, rng)),
+    match Revision::find(settings.engine_revision) {
+        Some(_) => Box::new(AlphaBeta::new(settings, rng)),
+        None => Box::new(UnknownRevision),
     }
 }
 

@@ -105,24 +105,6 @@ impl Settings {
             kind => Box::new(OpenBaseline::new(kind, rng)),
         }
     }
-
-    /// These settings with defaults in place of those that have no effect: in open games if
-    /// `is_open`, and otherwise in Kriegspiel. Two players for which this is equal play those games
-    /// alike. A baseline keeps only its `kind` and its `salt`.
-    #[must_use]
-    pub fn relevant_part(&self, is_open: bool) -> Self {
-        if self.kind != Kind::Builtin {
-            return Self { kind: self.kind, salt: self.salt, ..Self::default() };
-        }
-        let defaults = Self::of_revision(self.engine_revision).unwrap_or_default();
-        if is_open {
-            let Self { particles, probe_fee, deaf, .. } = defaults;
-            Self { particles, probe_fee, deaf, ..*self }
-        } else {
-            let Self { nodes, depth, .. } = defaults;
-            Self { nodes, depth, ..*self }
-        }
-    }
 }
 
 /// Settings under a name. A level belongs to the revision that its settings state.

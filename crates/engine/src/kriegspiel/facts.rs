@@ -152,6 +152,14 @@ impl Facts {
         ])
     }
 
+    /// From 0, while a draw by the fifty-move rule or the limit on plies is far off, to 1 when it
+    /// is due.
+    #[inline(always)]
+    pub(super) fn draw_nearness(&self) -> f32 {
+        const FEW_PLIES_LEFT: u32 = 80;
+        FEW_PLIES_LEFT.saturating_sub(self.plies_left()) as f32 / FEW_PLIES_LEFT as f32
+    }
+
     /// The plies that are sure to be left before a draw by the fifty-move rule or the ply limit.
     pub(super) fn plies_left(&self) -> u32 {
         let to_ply_limit = self.draws.max_plies.saturating_sub(self.plies);

@@ -23,7 +23,7 @@ impl fmt::Display for ParseError {
 impl std::error::Error for ParseError {}
 
 /// What one kind of file holds.
-pub(super) struct Format {
+pub(super) struct WeightsLayout {
     /// What errors call a row.
     pub(super) row_noun: &'static str,
     /// Each must occur exactly once.
@@ -34,7 +34,7 @@ pub(super) struct Format {
     pub(super) unit: f32,
 }
 
-impl Format {
+impl WeightsLayout {
     /// The rows of `text`, in the order of `row_names`.
     pub(super) fn parse<const WIDTH: usize>(
         &self,
@@ -102,14 +102,14 @@ impl Format {
 mod tests {
     use super::*;
 
-    fn format() -> Format {
+    fn layout() -> WeightsLayout {
         let row_names = vec!["Pawn".to_owned(), "King".to_owned()];
-        Format { row_noun: "feature", row_names, range: -9..=9, unit: 0.5 }
+        WeightsLayout { row_noun: "feature", row_names, range: -9..=9, unit: 0.5 }
     }
 
     #[test]
     fn rows_come_in_any_order_among_comments_and_blank_lines() {
-        let rows = format().parse("# A comment\r\nKing 9 -9\r\n\r\n Pawn\t1  0");
+        let rows = layout().parse("# A comment\r\nKing 9 -9\r\n\r\n Pawn\t1  0");
         assert_eq!(rows, Ok(vec![[0.5, 0.0], [4.5, -4.5]]));
     }
 
@@ -127,13 +127,13 @@ mod tests {
             ("Pawn 1 2\nKing 10 0", r#"line 2: "10" is not a whole number from -9 to 9"#),
         ];
         for (text, message) in cases {
-            assert_eq!(format().parse::<2>(text).unwrap_err().to_string(), message);
+            assert_eq!(layout().parse::<2>(text).unwrap_err().to_string(), message);
         }
     }
 
     #[test]
     fn written_weights_are_rounded_and_clamped() {
-        let text = format().write("# Header\n", &[[0.6, -0.8], [100.0, -100.0]]);
+        let text = layout().write("# Header\n", &[[0.6, -0.8], [100.0, -100.0]]);
         assert_eq!(text, "# Header\nPawn 1 -2\nKing 9 -9\n");
     }
 }

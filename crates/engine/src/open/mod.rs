@@ -7,69 +7,8 @@ mod midnight;
 mod ordering;
 mod orthodox;
 mod search;
+mod searchable;
 mod transposition;
 
-use kriegbench_board::{MoveInfo, Piece, Rules, Square, Unit};
-
 pub(crate) use self::search::AlphaBeta;
-
-/// What the search needs from a variant besides its rules. Values are in centipawns.
-pub trait Searchable: Rules {
-    /// How good the position is for the side to move, with nothing searched.
-    fn evaluate(&self) -> i32;
-
-    /// Visits the legal moves of the quiescence search: captures, and promotions to a queen. They
-    /// are "winning" in that they take or make material, whatever the reply.
-    fn for_each_winning_move(&self, mut visit: impl FnMut(Self::Move)) {
-        self.for_each_move(|mv| {
-            let MoveInfo { victim, promotion, .. } = self.move_info(mv);
-            if promotion.map_or(victim.is_some(), |piece| piece == Piece::Queen) {
-                visit(mv);
-            }
-        });
-    }
-
-    /// What a legal move does.
-    fn facts(&self, mv: Self::Move) -> MoveFacts {
-        let MoveInfo { from, to, unit, victim, promotion, .. } = self.move_info(mv);
-        let value =
-            |unit: Unit| unit.men().map(|piece| orthodox::piece_value(Some(piece))).sum::<i32>();
-        MoveFacts {
-            from,
-            to,
-            is_pawn_move: unit.piece == Piece::Pawn,
-            mover: value(unit),
-            victim: victim.map_or(0, |(_, unit)| value(unit)),
-            promotion: (orthodox::piece_value(promotion) - value(unit)).max(0),
-        }
-    }
-
-    /// Static exchange evaluation: the material that a legal move wins or loses once the captures
-    /// on its square are over. Implement it for every variant: the default counts no recapture.
-    fn see(&self, mv: Self::Move) -> i32 {
-        let facts = self.facts(mv);
-        facts.victim + facts.promotion
-    }
-
-    /// The position after a null move. `None` where zugzwang is likely.
-    fn after_null_move(&self) -> Option<Self> {
-        None
-    }
-}
-
-/// What a move does, in terms that hold in every variant.
-#[derive(Clone, Copy, Debug)]
-pub struct MoveFacts {
-    /// Where it starts.
-    pub from: Square,
-    /// Where it ends.
-    pub to: Square,
-    /// Whether a pawn makes it.
-    pub is_pawn_move: bool,
-    /// The value of the man that makes it.
-    pub mover: i32,
-    /// The value of what it captures, or 0.
-    pub victim: i32,
-    /// The value that it gains by promoting, or 0.
-    pub promotion: i32,
-}
+pub use self::searchable::{MoveFacts, Searchable};

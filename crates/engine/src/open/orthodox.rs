@@ -3,18 +3,11 @@
 use arrayvec::ArrayVec;
 use kriegbench_board::{Chess960, Color, Move, Piece, Position, Rank, Rules, attacks};
 
-use super::{MoveFacts, Searchable, evaluation};
-
-/// For move ordering and static exchange evaluation. The baseline `recapture` picks its least
-/// valuable man by these, so their order must never change.
-const PIECE_VALUE: [i32; Piece::NUM] = [100, 320, 330, 500, 950, 10_000];
+use super::evaluation;
+use super::searchable::{MoveFacts, Searchable, piece_value};
 
 /// More captures than an exchange can have, since a board has 32 men.
 const SWAP_LIST_CAPACITY: usize = 33;
-
-pub(super) fn piece_value(piece: Option<Piece>) -> i32 {
-    piece.map_or(0, |piece| PIECE_VALUE[piece as usize])
-}
 
 impl Searchable for Position {
     fn evaluate(&self) -> i32 {

@@ -6,10 +6,12 @@
 use kriegbench_board::{Army, BitBoard, Move, Piece, Square, attacks};
 use kriegbench_referee::{Checks, Tries};
 
-use super::CAPTURABLE;
 use crate::kriegspiel::facts::{Facts, Observation, PawnTries};
 use crate::kriegspiel::particle::{Particle, PieceSquares};
 use crate::kriegspiel::{THEM, US};
+
+pub(super) const CAPTURABLE: &[Piece] =
+    &[Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
 /// From this many refusals in a turn, a pin is suspected even where a blocker would explain one.
 const REFUSALS_THAT_SUGGEST_A_PIN: u32 = 4;

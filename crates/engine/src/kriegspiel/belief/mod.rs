@@ -13,20 +13,19 @@ mod transition;
 use kriegbench_board::{Army, Move, Piece, Position, Rules, Square};
 use kriegbench_referee::{Capture, EnPassant, Victim};
 
+use self::conflict::CAPTURABLE;
 pub(super) use self::conflict::Conflict;
 use self::opponent_model::OpponentModel;
-use self::repair::Repairer;
+use self::repair::{Donors, Repairer};
 pub(super) use self::transition::COMPETENT_RECAPTURE_RATE;
-use self::transition::Transition;
 #[cfg(feature = "training")]
 pub(super) use self::transition::non_capture_targets;
+use self::transition::{FULL_WEIGHT, Transition};
 use super::facts::{Facts, Observation};
 use super::particle::{Particle, PieceSquares};
 use super::{THEM, US};
 use crate::Rng;
 
-/// The weight of a particle that an observation says nothing against.
-const FULL_WEIGHT: u32 = 1 << 12;
 /// An inconsistent particle weighs this over the square root of the number of particles, from the
 /// minimum up to `FULL_WEIGHT`. A large filter can rely on its consistent particles, and a small
 /// one needs every army that it has.
@@ -38,8 +37,6 @@ const REINITIALISATION_SAMPLES: u32 = 64;
 /// The precision of the random offset in systematic resampling.
 const OFFSET_BITS: u32 = 16;
 
-const CAPTURABLE: &[Piece] =
-    &[Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 const CAPTURABLE_PIECES: &[Piece] = &[Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
 /// How a particle gets a random change: a hidden move, or a repair.
@@ -286,22 +283,5 @@ impl ParticleFilter {
         while kept > 0 && self.particles.len() < self.size as usize {
             self.particles.push(self.particles[rng.index(kept)]);
         }
-    }
-}
-
-/// The particles that were consistent with an observation as they stood. A repair copies from them.
-#[derive(Clone, Copy)]
-struct Donors<'a> {
-    particles: &'a [Particle],
-    indices: &'a [u32],
-    /// Whether the particle that is being resampled is itself one of them, and so needs no repair.
-    is_parent_consistent: bool,
-}
-
-impl<'a> Donors<'a> {
-    /// One of them, or now and then none: the fewer they are, the less they are trusted.
-    fn sample(self, rng: &mut Rng) -> Option<&'a Army> {
-        let index = rng.index(self.indices.len() + 1);
-        self.indices.get(index).map(|&index| &self.particles[index as usize].army)
     }
 }

@@ -7,7 +7,7 @@
 use kriegbench_board::{Army, BitBoard, Piece, Square, attacks};
 
 use crate::kriegspiel::THEM;
-use crate::kriegspiel::weights_file::{Format, ParseError};
+use crate::kriegspiel::weights_file::{ParseError, WeightsLayout};
 
 const PHASE_NAMES: [&str; 3] = ["Opening", "Middlegame", "Endgame"];
 const PIECE_NAMES: [&str; Piece::NUM] = ["Pawn", "Knight", "Bishop", "Rook", "Queen", "King"];
@@ -44,16 +44,16 @@ pub(crate) struct ActiveFactors<const COUNT: usize> {
 impl OpponentModel {
     pub(crate) const UNIFORM: Self = Self { factors: [[1.0; COLUMNS]; ROWS] };
 
-    fn format() -> Format {
+    fn layout() -> WeightsLayout {
         let names_of_phase = |phase| PIECE_NAMES.map(|piece| format!("{phase}{piece}"));
         let row_names = PHASE_NAMES.into_iter().flat_map(names_of_phase).collect();
         // A factor of 0 would rule a legal move out.
-        Format { row_noun: "row", row_names, range: 1..=u16::MAX.into(), unit: 0.01 }
+        WeightsLayout { row_noun: "row", row_names, range: 1..=u16::MAX.into(), unit: 0.01 }
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
         let mut model = Self::UNIFORM;
-        model.factors.copy_from_slice(&Self::format().parse(text)?);
+        model.factors.copy_from_slice(&Self::layout().parse(text)?);
         Ok(model)
     }
 
@@ -64,7 +64,7 @@ impl OpponentModel {
 # Written by the `train` example. Each line is the factors of one kind of man in one
 # phase of the game, in hundredths.
 ";
-        Self::format().write(HEADER, &self.factors)
+        Self::layout().write(HEADER, &self.factors)
     }
 
     #[inline(always)]

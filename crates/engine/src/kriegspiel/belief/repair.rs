@@ -6,7 +6,7 @@
 
 use kriegbench_board::{Army, BitBoard, Piece, Square, attacks};
 
-use super::{CAPTURABLE, Conflict, Donors};
+use super::conflict::{CAPTURABLE, Conflict};
 use crate::Rng;
 use crate::kriegspiel::THEM;
 use crate::kriegspiel::facts::Facts;
@@ -318,4 +318,21 @@ fn nearest(squares: BitBoard, centre: Square) -> BitBoard {
         around |= attacks::of_kings(around);
     }
     if squares.len() > 1 { squares & around } else { squares }
+}
+
+/// The particles that were consistent with an observation as they stood. A repair copies from them.
+#[derive(Clone, Copy)]
+pub(super) struct Donors<'a> {
+    pub(super) particles: &'a [Particle],
+    pub(super) indices: &'a [u32],
+    /// Whether the particle that is being resampled is itself one of them, and so needs no repair.
+    pub(super) is_parent_consistent: bool,
+}
+
+impl<'a> Donors<'a> {
+    /// One of them, or now and then none: the fewer they are, the less they are trusted.
+    fn sample(self, rng: &mut Rng) -> Option<&'a Army> {
+        let index = rng.index(self.indices.len() + 1);
+        self.indices.get(index).map(|&index| &self.particles[index as usize].army)
+    }
 }

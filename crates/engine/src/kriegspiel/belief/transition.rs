@@ -4,13 +4,15 @@
 use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, Square, attacks};
 use kriegbench_referee::Announcement;
 
-use super::FULL_WEIGHT;
 use super::opponent_model::{MoveContext, OpponentModel};
 use super::sampler::WeightedSampler;
 use crate::Rng;
 use crate::kriegspiel::facts::{Facts, PawnTries, TurnFacts};
 use crate::kriegspiel::particle::{Control, Particle, PieceSquares};
 use crate::kriegspiel::{THEM, US};
+
+/// The weight of a particle that an observation says nothing against.
+pub(super) const FULL_WEIGHT: u32 = 1 << 12;
 
 /// The share of our captures that a random mover recaptures, and that a competent player does.
 const RANDOM_RECAPTURE_RATE: f32 = 0.2;

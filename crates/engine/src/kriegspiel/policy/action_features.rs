@@ -272,7 +272,7 @@ impl<'a> FeatureExtractor<'a> {
             features[Feature::PawnRank] = rank * rank / 25.0;
             features[Feature::PawnPathClear] =
                 (1.0 - blockers).max(0.0) * flag(ahead.is_disjoint(own.of(Piece::Pawn)));
-            features[Feature::ResetsClock] = super::state_features::draw_nearness(self.facts);
+            features[Feature::ResetsClock] = self.facts.draw_nearness();
         } else if piece == Piece::King
             && let Some(pawn) = (own.of(Piece::Pawn) - Rank::Second.bitboard()).iter().last()
         {

@@ -21,10 +21,9 @@ const CAPTURE_PRIOR_WEIGHT: f32 = 30.0;
 const ASK_PRIOR: f32 = 0.5;
 const ASK_PRIOR_WEIGHT: f32 = 4.0;
 
-/// Where three features start to differ from 0.
+/// Where two features start to differ from 0.
 const FEW_ENEMY_MEN: u32 = 6;
 const EARLY_GAME_PLIES: u32 = 40;
-const FEW_PLIES_LEFT: u32 = 80;
 
 #[inline(always)]
 pub(crate) fn of_state(
@@ -59,7 +58,7 @@ pub(crate) fn of_state(
         flag(facts.turn.recapture_square.is_some_and(|square| facts.control.has(square)));
     features[Feature::OwesPawnCapture] = flag(view.owes_pawn_capture());
     features[Feature::Refusals] = facts.turn.refusals.min(4) as f32 / 2.0;
-    features[Feature::DrawNearness] = draw_nearness(facts);
+    features[Feature::DrawNearness] = facts.draw_nearness();
     features[Feature::KingSquares] = facts.king_squares.len() as f32 / 20.0 - 1.0;
     features[Feature::TheirRecaptureRate] = 4.0 * (recapture_rate - RECAPTURE_PRIOR);
     features[Feature::TheirCaptureRate] = 15.0 * (capture_rate - CAPTURE_PRIOR);
@@ -109,11 +108,4 @@ pub(crate) fn of_asking(
     features[ActionFeature::AskYes] = 2.0 * attacks_man as f32 / particles.len() as f32;
     features[ActionFeature::AskAttacksPiece] = 3.0 * attacks_piece as f32 / particles.len() as f32;
     Some(features)
-}
-
-/// From 0, while a draw by the fifty-move rule or the limit on plies is far off, to 1 when it
-/// is due.
-#[inline(always)]
-pub(crate) fn draw_nearness(facts: &Facts) -> f32 {
-    FEW_PLIES_LEFT.saturating_sub(facts.plies_left()) as f32 / FEW_PLIES_LEFT as f32
 }

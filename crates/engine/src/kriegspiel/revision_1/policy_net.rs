@@ -7,7 +7,7 @@ use crate::Rng;
 use crate::kriegspiel::policy::features::{
     ActionFeature, ActionFeatures, StateFeature, StateFeatures,
 };
-use crate::kriegspiel::weights_file::{Format, ParseError};
+use crate::kriegspiel::weights_file::{ParseError, WeightsLayout};
 
 /// The most noise that is added to a score, in pawns. It keeps the engine out of cycles, and makes
 /// it harder to predict.
@@ -27,9 +27,9 @@ impl PolicyNet {
         &TRAINED
     }
 
-    fn format() -> Format {
+    fn layout() -> WeightsLayout {
         let names = StateFeature::NAMES.iter().chain(ActionFeature::NAMES).chain(&["Output"]);
-        Format {
+        WeightsLayout {
             row_noun: "feature",
             row_names: names.map(|&name| name.to_owned()).collect(),
             range: i16::MIN.into()..=i16::MAX.into(),
@@ -39,7 +39,7 @@ impl PolicyNet {
 
     pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
         let mut net = Self::ZERO;
-        net.rows.copy_from_slice(&Self::format().parse(text)?);
+        net.rows.copy_from_slice(&Self::layout().parse(text)?);
         Ok(net)
     }
 

@@ -10,7 +10,7 @@ use kriegbench_board::Army;
 use super::math::{exp, gumbel};
 use super::network::Accumulator;
 use super::plausibility::{BeliefNet, Encoder, WIDTH};
-use super::surplus_share;
+use super::surplus::surplus_share;
 use crate::Rng;
 use crate::kriegspiel::belief::Guide;
 use crate::kriegspiel::facts::Facts;

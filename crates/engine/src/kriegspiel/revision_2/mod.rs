@@ -13,6 +13,7 @@ mod network;
 mod plausibility;
 mod policy;
 mod search;
+mod surplus;
 #[cfg(feature = "training")]
 pub mod training;
 mod value;
@@ -24,6 +25,7 @@ use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, Whose};
 use self::correction::{Correction, Resampler};
 use self::endgame::Endgame;
 use self::search::Search;
+use self::surplus::PLAIN_PARTICLES;
 use self::weights::{ENDGAME_NET, WEIGHTS, Weights};
 use super::facts::Observation;
 use super::policy::features::{ActionFeature, ActionFeatures};
@@ -43,20 +45,6 @@ const COOLED_PLIES: u32 = 40;
 /// only in endings, and would play an opening like one.
 const MIN_PLY_LIMIT: u32 = 200;
 const CENTIPAWNS_PER_PAWN: f32 = 100.0;
-
-/// An engine with no more particles than this has neither the correction nor the search. They would
-/// triple its time, and it has too few worlds for them.
-const PLAIN_PARTICLES: usize = 64;
-/// With this many more, both have half their full weight.
-const HALF_WEIGHT_SURPLUS: f32 = 100.0;
-
-/// The weight of the correction and of the search, from 0 to 1. It rises smoothly, so that strength
-/// has no step where they begin.
-#[inline(always)]
-fn surplus_share(particles: usize) -> f32 {
-    let surplus = particles.saturating_sub(PLAIN_PARTICLES) as f32;
-    surplus / (surplus + HALF_WEIGHT_SURPLUS)
-}
 
 /// One choice among actions: the moves, or whether to ask `any`.
 struct Decision<'a> {

@@ -3,7 +3,7 @@
 //! Only `f32` addition, multiplication and comparison are used, in a fixed order, and IEEE 754
 //! makes those the same on every platform and at every vector width.
 
-use crate::kriegspiel::weights_file::{Format, ParseError};
+use crate::kriegspiel::weights_file::{ParseError, WeightsLayout};
 
 /// Declares the inputs of a network, as groups of a given size.
 macro_rules! input_groups {
@@ -36,14 +36,14 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    fn format(self) -> Format {
+    fn layout(self) -> WeightsLayout {
         let mut row_names = Vec::new();
         for &(name, size) in self.groups {
             row_names.extend((0..size).map(|index| format!("{name}{index}")));
         }
         row_names.push("Output".to_owned());
         let range = i16::MIN.into()..=i16::MAX.into();
-        Format { row_noun: "input", row_names, range, unit: self.unit }
+        WeightsLayout { row_noun: "input", row_names, range, unit: self.unit }
     }
 }
 
@@ -89,7 +89,7 @@ pub(crate) struct Network<const WIDTH: usize> {
 
 impl<const WIDTH: usize> Network<WIDTH> {
     pub(super) fn parse(layout: Layout, text: &str) -> Result<Self, ParseError> {
-        let rows = layout.format().parse(text)?;
+        let rows = layout.layout().parse(text)?;
         Ok(Self { rows: rows.into_iter().map(|units| Row { units }).collect() })
     }
 
@@ -101,7 +101,7 @@ impl<const WIDTH: usize> Network<WIDTH> {
             layout.unit.recip()
         );
         let rows: Vec<[f32; WIDTH]> = self.rows.iter().map(|row| row.units).collect();
-        layout.format().write(&header, &rows)
+        layout.layout().write(&header, &rows)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use kriegbench_board::{Army, Move};
 
 use super::math::squash;
 use super::network::Accumulator;
-use super::surplus_share;
+use super::surplus::surplus_share;
 use super::value::{Context, ValueNet, WIDTH, World};
 use crate::kriegspiel::particle::Particle;
 use crate::kriegspiel::policy::simulation::Candidate;

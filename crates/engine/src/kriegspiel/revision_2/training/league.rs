@@ -1,5 +1,5 @@
-//! Whom the learner plays: itself, its past weights, revision 1, the baselines, and raiders whose
-//! lines are found afresh against its present openings.
+//! Whom the learner plays: itself, its past weights, revision 1, the baselines, and raiders. A raider
+//! opens with a fixed line, its raid, which is found afresh against the learner's present openings.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use kriegbench_board::{Color, Move, Position, Rules};
 use kriegbench_referee::RuleSet;
 
 use super::raids::{self, Line};
-use super::stage::Stage;
+use super::stage::{Opponent, Stage};
 use crate::Rng;
 use crate::kriegspiel::revision_2::weights::Weights;
 
@@ -28,17 +28,6 @@ const LOG2_PARTICLES: [u32; 12] = [1, 3, 4, 5, 5, 5, 6, 6, 6, 6, 6, 6];
 const RANDOM_RULES_ONE_IN: u32 = 4;
 /// The most random plies before a game that does not have the usual start.
 const MAX_RANDOM_PLIES: u32 = 12;
-
-/// In the order of [`Summary::results`](super::Summary::results).
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Opponent {
-    Itself,
-    PastWeights,
-    Revision1,
-    Raider,
-    Recapture,
-    Random,
-}
 
 /// The terms of one game.
 pub(super) struct Matchup<'a> {

@@ -1,6 +1,16 @@
 //! The two stages of training in the league.
 
-use super::league::Opponent;
+/// In the order of [`Summary::results`](super::Summary::results).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Opponent {
+    Itself,
+    PastWeights,
+    Revision1,
+    /// Plays a raid: a fixed line that aims at a quick mate or at winning material.
+    Raider,
+    Recapture,
+    Random,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
