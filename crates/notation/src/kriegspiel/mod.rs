@@ -18,8 +18,9 @@ use kriegbench_referee::Announcement;
 
 pub(crate) use self::comment::is_announcement;
 pub use self::comment::{comment, failed_attempt};
-pub use self::replay::{RULES_TAG, is_kriegspiel, replay};
-pub use self::replay::{likely_rules, replay_under, rule_set_name, unread_comment};
+pub use self::replay::{
+    RULES_TAG, is_kriegspiel, likely_rules, replay, replay_under, rule_set_name, unread_comment,
+};
 use crate::moves::{algebraic, descriptive, iccf, pattern_of};
 use crate::{MoveError, Notation};
 

@@ -19,7 +19,7 @@ pub fn is_kriegspiel(game: &Game) -> bool {
     rule_set_name(game).is_some() || game.main_line().any(is_announced)
 }
 
-/// The rule set that the game's tags name. No part of the stable interface.
+/// The rule set that the game's tags name.
 pub fn rule_set_name(game: &Game) -> Option<&str> {
     if let Some(name) = game.tag(RULES_TAG) {
         return Some(name.trim());
@@ -34,7 +34,7 @@ pub fn rule_set_name(game: &Game) -> Option<&str> {
 }
 
 /// A warning of the first comment that names a square and that [`replay`] passes over, since it
-/// may list failed attempts in an unknown form. No part of the stable interface.
+/// may list failed attempts in an unknown form.
 pub fn unread_comment(game: &Game) -> Option<PgnError> {
     let mut last_move = None;
     let mut has_lists = false;
@@ -96,7 +96,6 @@ pub fn replay(game: &Game, only: Option<Notation>) -> Result<Vec<(Attempt, Answe
 }
 
 /// The rule set that the game names, or else the `assumed` one, or else the nearest to its comments.
-/// No part of the stable interface.
 ///
 /// # Errors
 /// If it names an unknown one.
@@ -113,8 +112,7 @@ fn rules_named(game: &Game, name: &str) -> Result<RuleSet, PgnError> {
     RuleSet::named(name).ok_or_else(|| game.fault(format!("the rule set {name:?} is not known")))
 }
 
-/// [`replay`] under these `rules`, after an `opening` of so many plies. No part of the stable
-/// interface.
+/// [`replay`] under these `rules`, after an `opening` of so many plies.
 ///
 /// # Errors
 /// As that.

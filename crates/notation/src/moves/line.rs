@@ -1,27 +1,16 @@
 //! A line of moves. In descriptive notation a text may fit several, and later moves settle which.
 
-use kriegbench_board::{BitBoard, MoveInfo, Rules};
+use kriegbench_board::{BitBoard, Color, MoveInfo, Rules};
 
-use super::pattern::Wing;
-use super::{MoveError, Notation, Pattern, no_match_error, pattern_of, to_san};
+use super::error::{MoveError, no_match_error, to_san};
+use super::notation::Notation;
+use super::pattern::{Pattern, Wing};
+use super::ply::{Ply, is_null, make};
+use super::spelling::Spelling;
+use super::{algebraic, descriptive, iccf};
 
 /// The readings that are followed at once. A text that leaves more open is refused as ambiguous.
 const MAX_READINGS: usize = 128;
-
-/// A move, or with `None` a null move.
-pub(crate) type Ply<P> = Option<<P as Rules>::Move>;
-
-pub(crate) fn is_null(text: &str) -> bool {
-    matches!(text, "--" | "Z0" | "0000" | "@@@@")
-}
-
-/// Makes a ply that [`read`] gave.
-pub(crate) fn make<P: Rules>(position: &mut P, ply: Ply<P>) {
-    match ply {
-        Some(mv) => position.play(mv),
-        None => *position = position.after_pass().unwrap_or_else(|| position.clone()),
-    }
-}
 
 /// One way to read the moves so far.
 #[derive(Clone)]
@@ -58,6 +47,34 @@ impl<P: Rules> Reading<P> {
             self.contradictions += 1;
         }
     }
+}
+
+/// Reads a move in any notation.
+///
+/// # Errors
+/// Unless exactly one legal move fits.
+pub fn read_move<P: Rules>(position: &P, text: &str) -> Result<P::Move, MoveError> {
+    let moves = read(position, &[text], None).map_err(|(_, error)| error)?;
+    moves[0].ok_or(MoveError::Illegal(Vec::new()))
+}
+
+/// What `text` says of a move of `side`. No text means one thing in one notation and another thing
+/// in another, so each move tells its own.
+pub(crate) fn pattern_of(text: &str, side: Color, only: Option<Notation>) -> Option<Pattern> {
+    let spelling = Spelling::of(text)?;
+    let symbols = spelling.symbols();
+    let pattern = Pattern::of_castling(symbols).or_else(|| match only {
+        None => algebraic::read(symbols)
+            .or_else(|| iccf::read(symbols))
+            .or_else(|| descriptive::read(symbols, side)),
+        Some(Notation::San) => algebraic::read(symbols),
+        Some(Notation::Long | Notation::Uci) => {
+            algebraic::read(symbols).filter(|pattern| pattern.origins.len() == 1)
+        }
+        Some(Notation::Descriptive) => descriptive::read(symbols, side),
+        Some(Notation::Iccf) => iccf::read(symbols),
+    })?;
+    Some(Pattern { checks: spelling.checks, ..pattern })
 }
 
 /// The moves that `texts` stand for. An error comes with the index of the text to blame.

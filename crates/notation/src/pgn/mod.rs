@@ -31,7 +31,8 @@ pub use self::reader::Reader;
 pub use self::rewrite::Target;
 pub(crate) use self::words::is_move;
 pub use self::writer::Writer;
-use crate::moves::line::{self, Ply};
+use crate::moves::line;
+use crate::moves::ply::Ply;
 use crate::{MoveError, Notation, epd};
 
 /// What is wrong in a file of games, and where.

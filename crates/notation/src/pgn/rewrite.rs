@@ -4,7 +4,7 @@ use kriegbench_board::Rules;
 
 use super::tags::SEVEN_TAG_ROSTER;
 use super::{Game, PgnError, Tag, Token, Writer};
-use crate::moves::line::{self, Ply};
+use crate::moves::ply::{self, Ply};
 use crate::{Gbr, Notation};
 
 /// What to make of a game. All but PGN are one line.
@@ -41,7 +41,7 @@ impl Game {
         let last = || {
             let mut last = position.clone();
             for &ply in &moves {
-                line::make(&mut last, ply);
+                ply::make(&mut last, ply);
             }
             last
         };

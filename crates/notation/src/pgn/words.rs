@@ -3,7 +3,7 @@
 use kriegbench_board::Color;
 
 use super::tags;
-use crate::moves::{is_dash, is_suffix, line, pattern_of};
+use crate::moves::{is_dash, is_suffix, pattern_of, ply};
 
 /// The opponent's move in a player's view of a Kriegspiel game.
 pub(super) const HIDDEN: &str = "??";
@@ -185,7 +185,7 @@ pub(super) fn length(text: &str) -> usize {
 }
 
 pub(crate) fn is_move(text: &str) -> bool {
-    line::is_null(text) || pattern_of(without_signs(text), Color::White, None).is_some()
+    ply::is_null(text) || pattern_of(without_signs(text), Color::White, None).is_some()
 }
 
 /// The length of the move that `text` starts with, whose first word has the length `first`. Old
