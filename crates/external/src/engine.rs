@@ -358,7 +358,7 @@ impl Engine {
             }
             let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             if command == "info" {
-                on_info(rest);
+                on_info(line);
             }
             if command != "bestmove" {
                 return None;

@@ -2,6 +2,7 @@
 //! any player as an engine. `docs/protocol.md` describes the protocol.
 
 mod client;
+mod dialect;
 mod engine;
 pub mod platform;
 mod pool;
@@ -16,25 +17,21 @@ pub mod suspension;
 mod transcript;
 mod watch;
 
-pub use engine::{Engine, StartError};
-pub use pool::{Dialect, EnginePool};
+pub use dialect::Dialect;
+pub use engine::{Engine, OptionError, StartError};
+pub use pool::EnginePool;
 pub use program::Program;
+pub use protocol::{InfoLine, shredder_fen};
+pub use search::Search;
 pub use server::{PlayerFactory, ServedGame, serve};
+pub use supervision::Supervision;
 pub use transcript::{Log, redact};
 pub use watch::{Opened, Watch};
-
-pub use self::protocol::shredder_fen;
-pub use self::{
-    engine::OptionError,
-    search::{InfoLine, Search},
-    supervision::Supervision,
-};
 
 /// Puts a line from an engine through each reader that such lines meet. It is for the fuzzer.
 #[cfg(feature = "fuzzing")]
 pub fn read_as_client(line: &str) {
     protocol::Info::default().update(line);
-    InfoLine::read(line);
     protocol::read_belief(line);
     let _ = protocol::UciOption::read(line).map(|option| option.setoption_line("1"));
 }

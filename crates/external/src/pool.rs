@@ -13,50 +13,8 @@ use crate::process::Reactor;
 use crate::protocol::Info;
 use crate::transcript::Transcript;
 use crate::{
-    Engine, Log, Program, Search, StartError, Supervision, protocol, resources, suspension,
+    Dialect, Engine, Log, Program, Search, StartError, Supervision, protocol, resources, suspension,
 };
-
-/// The idle engines that a thread keeps while it starts another.
-const MAX_IDLE: usize = 2;
-/// Those and the two of a game are all the processes that a thread has.
-pub(crate) const MAX_PROCESSES: usize = MAX_IDLE + 2;
-
-/// What an engine is told that it plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// Plain UCI.
-    Chess,
-    /// UCI with `UCI_Chess960`.
-    Chess960,
-    /// UCI with this value of `UCI_Variant`, and the variant's own FEN and moves.
-    Named(&'static str),
-    /// The Kriegspiel extension.
-    Kriegspiel,
-}
-
-impl Dialect {
-    /// What an engine that cannot play it lacks, to follow "it does not offer".
-    pub fn requirement(self) -> String {
-        match self {
-            Self::Chess => "chess: its option UCI_Variant lacks `var chess`".to_owned(),
-            Self::Chess960 => "Chess960: it has no option UCI_Chess960".to_owned(),
-            Self::Named(name) => format!("{name}: it has no option UCI_Variant with `var {name}`"),
-            Self::Kriegspiel => {
-                "Kriegspiel: it has no option UCI_Variant with `var kriegspiel`".to_owned()
-            }
-        }
-    }
-
-    /// The value of `UCI_Variant`.
-    pub(crate) fn variant(self) -> &'static str {
-        match self {
-            Self::Chess | Self::Chess960 => "chess",
-            Self::Named(name) => name,
-            Self::Kriegspiel => "kriegspiel",
-        }
-    }
-}
 
 /// Starts engines, lends them out as players, and takes back those that behaved.
 pub struct EnginePool<'a> {
@@ -234,7 +192,7 @@ impl<'a> EnginePool<'a> {
         {
             return Ok(lease);
         }
-        while idle.len() > MAX_IDLE {
+        while idle.len() > resources::MAX_IDLE {
             idle.remove(0).process.quit();
         }
         begin_game(self.start(program, label)?)

@@ -3,7 +3,11 @@
 use std::io;
 
 use crate::platform::{is_out_of_files, raise_limits};
-use crate::pool::MAX_PROCESSES;
+
+/// The idle engines that a thread keeps while it starts another.
+pub(crate) const MAX_IDLE: usize = 2;
+/// Those and the two of a game are all the processes that a thread has.
+const MAX_PROCESSES: usize = MAX_IDLE + 2;
 
 /// What a thread's runtime holds open.
 const FILES_PER_THREAD: u64 = 4;

@@ -5,6 +5,71 @@ use std::fmt;
 use kriegbench_board::{Score, Square};
 use kriegbench_referee::Belief;
 
+/// An `info` line. A count or a time that it lacks is 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InfoLine<'a> {
+    pub text: &'a str,
+    pub(crate) has_score: bool,
+    /// `None` if it cannot be read.
+    pub score: Option<Score>,
+    pub is_bound: bool,
+    /// Whether it is not a second or later line of `multipv`.
+    pub is_best: bool,
+    pub depth: Option<u32>,
+    pub seldepth: i64,
+    pub nodes: i64,
+    pub nps: i64,
+    pub hashfull: i64,
+    pub tbhits: i64,
+    pub time: i64,
+    /// All that follows `pv`.
+    after_pv: &'a str,
+}
+
+impl<'a> InfoLine<'a> {
+    pub(crate) fn read(text: &'a str) -> Option<Self> {
+        let mut line = Self { text, is_best: true, ..Self::default() };
+        let mut words = text.strip_prefix("info")?.split_ascii_whitespace();
+        while let Some(word) = words.next() {
+            let mut number = || words.next()?.parse::<i64>().ok();
+            match word {
+                "score" => line.has_score = true,
+                "cp" => {
+                    line.score = number().and_then(|cp| cp.try_into().ok()).map(Score::Centipawns)
+                }
+                "mate" => line.score = number().and_then(|n| n.try_into().ok()).map(Score::Mate),
+                "lowerbound" | "upperbound" => line.is_bound = true,
+                "multipv" => line.is_best = number() == Some(1),
+                "depth" => line.depth = number().and_then(|depth| depth.try_into().ok()),
+                "seldepth" => line.seldepth = number().unwrap_or(0),
+                "nodes" => line.nodes = number().unwrap_or(0),
+                "nps" => line.nps = number().unwrap_or(0),
+                "hashfull" => line.hashfull = number().unwrap_or(0),
+                "tbhits" => line.tbhits = number().unwrap_or(0),
+                "time" => line.time = number().unwrap_or(0),
+                "pv" => line.after_pv = text.split_once(" pv ").unwrap_or_default().1,
+                "string" => break,
+                _ => {}
+            }
+        }
+        Some(line)
+    }
+
+    /// The moves of its principal variation.
+    pub fn pv(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.after_pv.split_ascii_whitespace().take_while(|word| Self::is_move(word))
+    }
+
+    /// Whether `word` has the form of a move of chess.
+    pub fn is_move(word: &str) -> bool {
+        matches!(
+            word.as_bytes(),
+            [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8']
+                | [b'a'..=b'h', b'1'..=b'8', b'a'..=b'h', b'1'..=b'8', b'q' | b'r' | b'b' | b'n']
+        )
+    }
+}
+
 /// What an engine has said of its search so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Info {
@@ -13,24 +78,13 @@ pub(crate) struct Info {
 }
 
 impl Info {
-    /// Takes in the words after `info`. Only an exact score of the best line counts.
-    pub(crate) fn update(&mut self, line: &str) {
-        let mut words = line.split_ascii_whitespace();
-        let mut said = Self::default();
-        while let Some(word) = words.next() {
-            let mut number = || words.next()?.parse::<i32>().ok();
-            match word {
-                "depth" => said.depth = number().and_then(|depth| depth.try_into().ok()),
-                "cp" => said.score = number().map(Score::Centipawns),
-                "mate" => said.score = number().map(Score::Mate),
-                "multipv" if number() != Some(1) => return,
-                "lowerbound" | "upperbound" => return,
-                "string" => break,
-                _ => {}
-            }
-        }
-        if said.score.is_some() || (self.score.is_none() && said.depth.is_some()) {
-            *self = Self { depth: said.depth.or(self.depth), ..said };
+    /// Takes in an `info` line. Only an exact score of the best line counts.
+    pub(crate) fn update(&mut self, text: &str) {
+        let Some(line) = InfoLine::read(text).filter(|line| line.is_best && !line.is_bound) else {
+            return;
+        };
+        if line.score.is_some() || self.score.is_none() {
+            *self = Self { score: line.score, depth: line.depth.or(self.depth) };
         }
     }
 }
@@ -51,12 +105,12 @@ pub(crate) fn write_belief(belief: &Belief) -> String {
     format!("info belief {}", Square::ALL.map(percent).join(" "))
 }
 
-/// Reads the words after `info`, if they are `belief` and 64 percentages.
+/// Reads an `info` line, if it is `belief` and 64 percentages.
 pub(crate) fn read_belief(line: &str) -> Option<Belief> {
     let percent =
         |word: &str| word.parse::<f32>().ok().filter(|percent| (0.0..=100.0).contains(percent));
-    let chances =
-        line.strip_prefix("belief")?.split_whitespace().map(|word| Some(percent(word)? / 100.0));
+    let words = line.strip_prefix("info")?.trim_start().strip_prefix("belief")?.split_whitespace();
+    let chances = words.map(|word| Some(percent(word)? / 100.0));
     Some(Belief::of_men(chances.collect::<Option<Vec<f32>>>()?.try_into().ok()?))
 }
 
@@ -75,7 +129,7 @@ mod tests {
             "pv d2d4",
             "string depth 1 score cp 5",
         ] {
-            info.update(line);
+            info.update(&format!("info {line}"));
         }
         assert_eq!(info.to_string(), "info depth 7 score cp -35");
     }

@@ -7,6 +7,7 @@ mod position;
 mod setup;
 
 pub(crate) use self::go::{Go, write_go};
+pub use self::info::InfoLine;
 pub(crate) use self::info::{Info, read_belief, write_belief};
 pub(crate) use self::option::UciOption;
 pub use self::position::shredder_fen;

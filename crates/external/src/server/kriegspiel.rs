@@ -1,9 +1,9 @@
 //! A game of Kriegspiel, from the side that answers.
 
-use kriegbench_board::{Limits, Piece, Rules, Square};
+use kriegbench_board::{Piece, Rules, Square};
 use kriegbench_referee::{Answer, Attempt, Player, Setup, View, Whose};
 
-use super::search::Reply;
+use super::search::{Reply, ServedSearch, wait_for};
 use crate::protocol;
 
 pub(super) struct KriegspielGame {
@@ -90,12 +90,16 @@ impl KriegspielGame {
         }
     }
 
-    pub(super) fn go(&mut self, limits: &Limits<'_>) -> Reply {
+    pub(super) fn go(&mut self, search: &ServedSearch<'_>) -> Reply {
+        // An attempt cannot be taken back, so the player does not think while it ponders.
+        if search.go.is_ponder {
+            wait_for(&search.control.ponder_end);
+        }
         if !self.is_on_turn {
             let info = Some("info string it is not this side's turn".to_owned());
             return Reply { info, ..Reply::no_move() };
         }
-        let attempt = self.player.attempt(limits).unwrap_or(Attempt::Unreadable);
+        let attempt = self.player.attempt(&search.limits()).unwrap_or(Attempt::Unreadable);
         self.unanswered = Some(attempt);
         let belief =
             if std::mem::take(&mut self.is_new_turn) { self.player.belief() } else { None };

@@ -15,7 +15,7 @@ use kriegbench_referee::{Player, Setup};
 
 use self::kriegspiel::KriegspielGame;
 pub use self::open::ServedGame;
-use self::search::{Control, Reply, Search};
+use self::search::{Control, Reply, ServedSearch};
 use crate::Dialect;
 use crate::protocol::{self, Go};
 
@@ -179,8 +179,8 @@ fn answer_requests(
         let reply = if command == "go" {
             // A stream that has failed fails again at `bestmove`.
             let say = |line: &str| _ = say(line);
-            let reply =
-                state.go(factory, &Search { go: Go::read(rest), control: &control, say: &say });
+            let reply = state
+                .go(factory, &ServedSearch { go: Go::read(rest), control: &control, say: &say });
             searches.fetch_sub(1, Ordering::SeqCst);
             Some(reply)
         } else if command == "setoption" {
@@ -315,12 +315,12 @@ impl State {
         Ok(())
     }
 
-    fn go(&mut self, factory: &impl PlayerFactory, search: &Search<'_>) -> String {
+    fn go(&mut self, factory: &impl PlayerFactory, search: &ServedSearch<'_>) -> String {
         let seed = self.seed;
         let reply = match &mut self.kriegspiel {
-            Some(game) => search.kriegspiel(game),
+            Some(game) => game.go(search),
             None => match self.open(factory) {
-                Some(open) => search.open(open.game.as_mut(), seed),
+                Some(open) => open.go(seed, search),
                 None => Reply::no_move(),
             },
         };

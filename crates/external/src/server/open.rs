@@ -1,10 +1,11 @@
 //! An open game, from the side that answers.
 
 use std::fmt::Display;
+use std::sync::atomic::Ordering;
 
 use kriegbench_board::{Choice, DrawRules, Game, Limits, OpenPlayer, Rules};
 
-use super::search::{Reply, Search};
+use super::search::{Reply, ServedSearch, wait_for};
 use crate::protocol::Info;
 
 /// One game that an engine serves, with the type of its positions hidden.
@@ -20,13 +21,36 @@ impl ServedGame {
         let game = Some(Game::new(P::start(), DrawRules::OPEN));
         Self { game: Box::new(OpenGame { game, player: None, new_player }) }
     }
+
+    pub(super) fn go(&mut self, seed: u64, search: &ServedSearch<'_>) -> Reply {
+        let limits = search.limits();
+        let is_timed = limits.move_time.is_some() || limits.clocks != [None; 2];
+        if !search.go.is_ponder || !is_timed {
+            return self.game.search(seed, &limits, search);
+        }
+
+        // The clock starts at `ponderhit`. The second search finds the first one's work in the
+        // transposition table.
+        let mut untimed = limits;
+        untimed.clocks = [None; 2];
+        untimed.move_time = None;
+        untimed.depth = limits.depth.or(Some(u32::MAX));
+        untimed.stop = Some(&search.control.ponder_end);
+        let pondered = self.game.search(seed, &untimed, search);
+        wait_for(&search.control.ponder_end);
+        if search.control.stop.load(Ordering::SeqCst) {
+            return pondered;
+        }
+        let searched = self.game.search(seed, &limits, search);
+        if searched.depth < pondered.depth { pondered } else { searched }
+    }
 }
 
 pub(super) trait Served {
     /// Takes the words after `position`.
     fn set(&mut self, words: &str, draws: DrawRules) -> Result<(), String>;
 
-    fn go(&mut self, seed: u64, limits: &Limits<'_>, search: &Search<'_>) -> Reply;
+    fn search(&mut self, seed: u64, limits: &Limits<'_>, search: &ServedSearch<'_>) -> Reply;
 }
 
 struct OpenGame<P: Rules, F> {
@@ -54,7 +78,7 @@ impl<P: Rules, F: Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>>> Served for Ope
         Ok(())
     }
 
-    fn go(&mut self, seed: u64, limits: &Limits<'_>, search: &Search<'_>) -> Reply {
+    fn search(&mut self, seed: u64, limits: &Limits<'_>, search: &ServedSearch<'_>) -> Reply {
         let Some(game) = &self.game else { return Reply::no_move() };
         let mut root_moves = game.position().sorted_moves();
         if root_moves.is_empty() {

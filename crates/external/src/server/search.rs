@@ -6,8 +6,6 @@ use std::time::Duration;
 
 use kriegbench_board::Limits;
 
-use super::kriegspiel::KriegspielGame;
-use super::open::Served;
 use crate::protocol::Go;
 
 const POLL: Duration = Duration::from_millis(2);
@@ -15,9 +13,9 @@ const POLL: Duration = Duration::from_millis(2);
 /// What the thread that reads tells the thread that searches about one `go`.
 #[derive(Default)]
 pub(super) struct Control {
-    stop: AtomicBool,
+    pub(super) stop: AtomicBool,
     /// Set by `ponderhit`, and by `stop`.
-    ponder_end: AtomicBool,
+    pub(super) ponder_end: AtomicBool,
 }
 
 impl Control {
@@ -45,45 +43,14 @@ impl Reply {
     }
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct ServedSearch<'a> {
     pub(super) go: Go<'a>,
     pub(super) control: &'a Control,
     /// Sends a line at once.
     pub(super) say: &'a dyn Fn(&str),
 }
 
-impl Search<'_> {
-    /// A player's attempt cannot be taken back, so it does not think while it ponders.
-    pub(super) fn kriegspiel(&self, game: &mut KriegspielGame) -> Reply {
-        if self.go.is_ponder {
-            wait_for(&self.control.ponder_end);
-        }
-        game.go(&self.limits())
-    }
-
-    pub(super) fn open(&self, game: &mut dyn Served, seed: u64) -> Reply {
-        let limits = self.limits();
-        let is_timed = limits.move_time.is_some() || limits.clocks != [None; 2];
-        if !self.go.is_ponder || !is_timed {
-            return game.go(seed, &limits, self);
-        }
-
-        // The clock starts at `ponderhit`. The second search finds the first one's work in the
-        // transposition table.
-        let mut untimed = limits;
-        untimed.clocks = [None; 2];
-        untimed.move_time = None;
-        untimed.depth = limits.depth.or(Some(u32::MAX));
-        untimed.stop = Some(&self.control.ponder_end);
-        let pondered = game.go(seed, &untimed, self);
-        wait_for(&self.control.ponder_end);
-        if self.control.stop.load(Ordering::SeqCst) {
-            return pondered;
-        }
-        let searched = game.go(seed, &limits, self);
-        if searched.depth < pondered.depth { pondered } else { searched }
-    }
-
+impl ServedSearch<'_> {
     /// The last lines of the search, once UCI allows them.
     pub(super) fn conclude(&self, mut reply: Reply) -> String {
         if self.go.is_open_ended()
@@ -102,7 +69,7 @@ impl Search<'_> {
         }
     }
 
-    fn limits(&self) -> Limits<'_> {
+    pub(super) fn limits(&self) -> Limits<'_> {
         let mut limits = self.go.limits;
         limits.stop = Some(&self.control.stop);
         if self.go.is_infinite {
@@ -113,7 +80,7 @@ impl Search<'_> {
     }
 }
 
-fn wait_for(flag: &AtomicBool) {
+pub(super) fn wait_for(flag: &AtomicBool) {
     while !flag.load(Ordering::SeqCst) {
         thread::sleep(POLL);
     }

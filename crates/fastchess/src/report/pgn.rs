@@ -153,7 +153,7 @@ fn write_note(
         Some(Score::Mate(moves)) => write!(text, "-M{}", -2 * i64::from(moves))?,
         None => {}
     }
-    let depth = line.map_or(note.depth.unwrap_or(0).into(), |line| line.depth);
+    let depth = line.map_or(note.depth, |line| line.depth).unwrap_or(0);
     let time = note.time.as_millis() as i64;
     write!(text, "/{depth} {}", Seconds(time))?;
     let Some(search) = search else { return Ok(()) };
