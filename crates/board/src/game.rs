@@ -15,7 +15,7 @@ pub struct DrawRules {
 }
 
 impl DrawRules {
-    /// The defaults of open games.
+    /// The defaults of perfect-information games.
     pub const OPEN: Self = Self { reversible_plies: 100, repetition: true, max_plies: 1000 };
     /// The defaults of Kriegspiel, whose players cannot see a repetition coming.
     pub const KRIEGSPIEL: Self = Self { repetition: false, ..Self::OPEN };
@@ -79,7 +79,7 @@ impl DrawTracker {
     }
 }
 
-/// A game of an open variant.
+/// A game of a perfect-information variant.
 #[derive(Clone, Debug)]
 pub struct Game<P: Rules> {
     start: P,

@@ -1,4 +1,5 @@
-//! Positions, moves and endings of the open variants, and the trait of those who play them.
+//! Positions, moves and endings of the perfect-information variants, and the trait of those who
+//! play them.
 //!
 //! ```
 //! use kriegbench_board::{DrawRules, Ending, Game, Position, Rules};
@@ -41,7 +42,7 @@ pub use game::{DrawRules, DrawTracker, Game};
 pub use midnight::Midnight;
 pub use move_info::{MoveInfo, Unit};
 pub use outcome::{Ending, Outcome};
-pub use player::{Choice, Clock, Limits, OpenPlayer, Score};
+pub use player::{Choice, Clock, Limits, PerfectInfoPlayer, Score};
 pub use position::Position;
 pub use rules::{Rules, perft};
 pub use select::nth_square;

@@ -30,7 +30,7 @@ pub enum Ending {
     Crash,
     /// A player did not answer, and forfeits.
     Stall,
-    /// A player of an open game made an illegal move, and forfeits.
+    /// A player of a perfect-information game made an illegal move, and forfeits.
     IllegalMove,
     /// A Kriegspiel player made too many senseless attempts in one turn, and forfeits.
     Nonsense,

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::{Color, Ending, Game, Outcome, Rules};
 
-/// One side of one game of an open variant.
-pub trait OpenPlayer<P: Rules> {
+/// One side of one game of a perfect-information variant.
+pub trait PerfectInfoPlayer<P: Rules> {
     /// Picks a move in a game that is not over. An illegal one forfeits the game.
     ///
     /// # Errors

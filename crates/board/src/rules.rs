@@ -1,11 +1,11 @@
-//! What sets one open variant apart from another.
+//! What sets one perfect-information variant apart from another.
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
 use crate::{BitBoard, Color, MoveInfo, Outcome, Square, Unit};
 
-/// The rules of an open variant, implemented by its positions.
+/// The rules of a perfect-information variant, implemented by its positions.
 ///
 /// The game loop, the search, the journal and the reports know a variant by this trait alone.
 /// `Display` and `FromStr` are the variant's FEN.

@@ -1,7 +1,7 @@
 //! `random`, `recapture` and `evader`. Their play never changes, so they anchor ratings across
 //! releases.
 
-use kriegbench_board::{Choice, Ending, Game, Limits, Move, OpenPlayer, Piece, Square};
+use kriegbench_board::{Choice, Ending, Game, Limits, Move, PerfectInfoPlayer, Piece, Square};
 use kriegbench_referee::{Answer, Any, Attempt, Player, Setup, View, Whose};
 
 use crate::geometry::distance_from_centre;
@@ -105,14 +105,14 @@ impl Player for KriegspielBaseline {
     }
 }
 
-pub(crate) struct OpenBaseline<P> {
+pub(crate) struct PerfectInfoBaseline<P> {
     recaptures: bool,
     rng: Rng,
     /// The position in which the opponent made its last move.
     after_own_move: Option<P>,
 }
 
-impl<P: Searchable> OpenBaseline<P> {
+impl<P: Searchable> PerfectInfoBaseline<P> {
     pub(crate) fn new(kind: Kind, rng: Rng) -> Self {
         Self { recaptures: kind != Kind::Random, rng, after_own_move: None }
     }
@@ -147,7 +147,7 @@ impl<P: Searchable> OpenBaseline<P> {
     }
 }
 
-impl<P: Searchable> OpenPlayer<P> for OpenBaseline<P> {
+impl<P: Searchable> PerfectInfoPlayer<P> for PerfectInfoBaseline<P> {
     fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         let capture = if self.recaptures { self.capturing_move(game) } else { None };
         let mv = capture.unwrap_or_else(|| random_move(game.position(), &mut self.rng));

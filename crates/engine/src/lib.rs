@@ -1,5 +1,6 @@
-//! The built-in players: a particle filter for Kriegspiel, alpha-beta for open games, and three
-//! baselines. Each is a pure function of its [`Settings`], its seed and what it is told.
+//! The built-in players: a particle filter for Kriegspiel, alpha-beta for perfect-information
+//! games, and three baselines. Each is a pure function of its [`Settings`], its seed and what it is
+//! told.
 //!
 //! ```
 //! use kriegbench_board::{DrawRules, Game, Limits, Position};
@@ -16,14 +17,14 @@ mod baseline;
 mod cpu;
 mod geometry;
 mod kriegspiel;
-mod open;
+mod perfect_info;
 mod revision;
 mod rng;
 mod settings;
 
 #[cfg(feature = "training")]
 pub use kriegspiel::revision_2::training;
-pub use open::{MoveFacts, Searchable};
+pub use perfect_info::{MoveFacts, Searchable};
 pub use revision::REVISION;
 pub use rng::Rng;
 pub use settings::{Kind, Level, Settings};

@@ -3,11 +3,11 @@
 //! A seed must name its game for good, so a released revision never changes. A change of play is a
 //! new row here, with code of its own wherever sharing would change an earlier revision's digest.
 
-use kriegbench_board::{Choice, Ending, Game, Limits, OpenPlayer, Rules};
+use kriegbench_board::{Choice, Ending, Game, Limits, PerfectInfoPlayer, Rules};
 use kriegbench_referee::{Answer, Attempt, Player, Setup, Whose};
 
 use crate::kriegspiel::{revision_1, revision_2};
-use crate::open::AlphaBeta;
+use crate::perfect_info::AlphaBeta;
 use crate::{Kind, Level, Rng, Searchable, Settings};
 
 /// The newest revision of the engine. A seed names a game only together with a revision.
@@ -91,11 +91,11 @@ pub(crate) fn kriegspiel_player(settings: &Settings, setup: &Setup, rng: Rng) ->
     }
 }
 
-/// The engine for open games, which is the same in all revisions so far.
+/// The engine for perfect-information games, which is the same in all revisions so far.
 pub(crate) fn open_player<P: Searchable + 'static>(
     settings: &Settings,
     rng: Rng,
-) -> Box<dyn OpenPlayer<P>> {
+) -> Box<dyn PerfectInfoPlayer<P>> {
     match Revision::find(settings.engine_revision) {
         Some(_) => Box::new(AlphaBeta::new(settings, rng)),
         None => Box::new(UnknownRevision),
@@ -113,7 +113,7 @@ impl Player for UnknownRevision {
     fn hear(&mut self, _: Whose, _: &Answer) {}
 }
 
-impl<P: Rules> OpenPlayer<P> for UnknownRevision {
+impl<P: Rules> PerfectInfoPlayer<P> for UnknownRevision {
     fn choose(&mut self, _: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         Err(Ending::Crash)
     }

@@ -1,9 +1,9 @@
 //! What can be set on a built-in player, and the named levels.
 
-use kriegbench_board::OpenPlayer;
+use kriegbench_board::PerfectInfoPlayer;
 use kriegbench_referee::{Player, Setup};
 
-use crate::baseline::{KriegspielBaseline, OpenBaseline};
+use crate::baseline::{KriegspielBaseline, PerfectInfoBaseline};
 use crate::revision::{self, NEWEST, Revision};
 use crate::{Rng, Searchable};
 
@@ -11,7 +11,7 @@ use crate::{Rng, Searchable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
-    /// The engine: a particle filter in Kriegspiel, alpha-beta in open games.
+    /// The engine: a particle filter in Kriegspiel, alpha-beta in perfect-information games.
     Builtin,
     /// A baseline that picks uniformly among the moves that it does not know to be illegal.
     Random,
@@ -53,7 +53,7 @@ pub struct Settings {
     pub probe_fee: u32,
     /// Whether it ignores the opponent's illegal attempts and answers to `any`.
     pub deaf: bool,
-    /// The most positions that it searches for a move in an open game.
+    /// The most positions that it searches for a move in a perfect-information game.
     pub nodes: u32,
     /// The most plies that it searches, if that is limited too.
     pub depth: Option<u32>,
@@ -96,13 +96,13 @@ impl Settings {
         }
     }
 
-    /// A player for one open game. An unknown `engine_revision` forfeits, as in
+    /// A player for one perfect-information game. An unknown `engine_revision` forfeits, as in
     /// [`Settings::kriegspiel_player`].
-    pub fn open_player<P: Searchable + 'static>(&self, seed: u64) -> Box<dyn OpenPlayer<P>> {
+    pub fn open_player<P: Searchable + 'static>(&self, seed: u64) -> Box<dyn PerfectInfoPlayer<P>> {
         let rng = Rng::new(seed, self.salt);
         match self.kind {
             Kind::Builtin => revision::open_player(self, rng),
-            kind => Box::new(OpenBaseline::new(kind, rng)),
+            kind => Box::new(PerfectInfoBaseline::new(kind, rng)),
         }
     }
 }

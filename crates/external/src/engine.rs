@@ -157,7 +157,8 @@ impl Engine {
         }
     }
 
-    /// Whether it answers a `go` with no limit in an open game. Engines that take `Rules` do.
+    /// Whether it answers a `go` with no limit in a perfect-information game. Engines that take
+    /// `Rules` do.
     pub fn limits_itself(&self) -> bool {
         self.declared("Rules").is_some()
     }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use kriegbench_board::{Color, DrawRules, OpenPlayer, Outcome, Rules, Score};
+use kriegbench_board::{Color, DrawRules, Outcome, PerfectInfoPlayer, Rules, Score};
 use kriegbench_referee::{Player, Setup};
 
-use crate::client::{KriegspielClient, OpenClient};
+use crate::client::{KriegspielClient, PerfectInfoClient};
 use crate::process::Reactor;
 use crate::protocol::Info;
 use crate::transcript::Transcript;
@@ -21,7 +21,7 @@ pub struct EnginePool<'a> {
     stop: &'a AtomicBool,
     log: Option<Log>,
     supervision: Supervision,
-    /// Those of the last open game, if they are kept.
+    /// Those of the last perfect-information game, if they are kept.
     searches: RefCell<Vec<Search>>,
     /// Made with the first engine, so that built-in games pay nothing for it.
     reactor: RefCell<Option<Rc<Reactor>>>,
@@ -57,7 +57,7 @@ impl<'a> EnginePool<'a> {
         self.supervision = supervision;
     }
 
-    /// The searches of the last open game, in order.
+    /// The searches of the last perfect-information game, in order.
     pub fn take_searches(&self) -> Vec<Search> {
         self.searches.take()
     }
@@ -128,21 +128,21 @@ impl<'a> EnginePool<'a> {
         Ok(KriegspielClient::new(lease, setup))
     }
 
-    /// `program` as one side of one open game.
+    /// `program` as one side of one perfect-information game.
     ///
     /// # Errors
     /// If it will not start.
-    pub fn open_player<P: Rules>(
+    pub fn perfect_info_player<P: Rules>(
         &self,
         program: &Program,
         label: &str,
         dialect: Dialect,
         (side, seed, draws): (Color, u64, DrawRules),
-    ) -> Result<impl OpenPlayer<P> + use<'_, 'a, P>, StartError> {
+    ) -> Result<impl PerfectInfoPlayer<P> + use<'_, 'a, P>, StartError> {
         self.searches.borrow_mut().clear();
         let options = [("Seed", seed.to_string()), ("Rules", protocol::write_draws(draws))];
         let lease = self.lease(program, label, side, dialect, &options)?;
-        Ok(OpenClient::new(lease, dialect))
+        Ok(PerfectInfoClient::new(lease, dialect))
     }
 
     /// What the engine that forfeited the last game did, with the last lines exchanged.

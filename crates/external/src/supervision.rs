@@ -6,7 +6,7 @@ use std::time::Duration;
 /// own `timeout` comes before each limit here.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Supervision {
-    /// Whether all that an engine says in the searches of an open game is kept.
+    /// Whether all that an engine says in the searches of a perfect-information game is kept.
     pub keeps_searches: bool,
     /// Whether a search that has no clock may take any time.
     pub waits_for_searches: bool,

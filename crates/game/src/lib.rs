@@ -2,7 +2,7 @@
 //!
 //! A scheduled game names the [`Conditions`], the seed and the two [`EngineConfig`]s. The [`PlayerFactory`]
 //! turns the engines into players, and one of two loops plays the game: `kriegspiel` with a
-//! referee between the players, or `open` for the variants in which both see the board.
+//! referee between the players, or `perfect_info` where both see the board.
 
 mod annotations;
 mod book;
@@ -11,8 +11,8 @@ mod foreign;
 mod game_loop;
 pub mod input;
 mod kriegspiel;
-mod open;
 mod opening;
+mod perfect_info;
 mod players;
 mod positions;
 mod pv;
@@ -29,11 +29,11 @@ pub use self::book::{Advance, Book, BookSpec, Order};
 pub use self::error::Error;
 pub use self::foreign::{ForeignGame, MAX_PLIES, Moves, book_plies, winner_of};
 pub use self::kriegspiel::{LonePlayer, brier_by_phase};
-pub use self::open::{
+pub use self::opening::Opening;
+pub use self::perfect_info::{
     Adjudication, DrawAdjudication, ResignAdjudication, TablebaseRule, Tablebases, Verdicts,
     largest_whole_set,
 };
-pub use self::opening::Opening;
 pub use self::players::{
     Barrier, CustomPlayer, CustomSlot, EngineConfig, External, PlayerFactory, PlayerKind,
     SearchLimits, StoredPlayer, TextPlayer, TextPosition, TimeControl, Variable,

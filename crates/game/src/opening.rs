@@ -6,10 +6,10 @@ use kriegbench_board::{Game, Rules};
 use kriegbench_engine::Rng;
 use kriegbench_notation::read_move;
 
-use crate::open::OpenVariant;
+use crate::perfect_info::PerfectInfoVariant;
 use crate::{Conditions, Variant, read_start, seed};
 
-/// The random plies that open a game of an open variant, unless the config gives a start.
+/// The random plies that open a game of a perfect-information variant, unless the config gives a start.
 const DEFAULT_RANDOM_PLIES: u32 = 8;
 
 /// How a game gets from its start position to the players' first move.
@@ -22,7 +22,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    /// Open games need variety, but whoever gives a start wants play to begin there.
+    /// Perfect-information games need variety, but whoever gives a start wants play to begin there.
     pub fn default_for(variant: Variant, is_start_given: bool) -> Self {
         let is_random = variant.is_open() && !is_start_given;
         Self {
@@ -45,7 +45,7 @@ pub(super) struct PlayedOpening<P: Rules> {
 }
 
 /// Sets up the start position, and plays the fixed moves and then the random ones.
-pub(super) fn play<P: OpenVariant>(
+pub(super) fn play<P: PerfectInfoVariant>(
     conditions: &Conditions,
     pair_seed: u64,
 ) -> Result<PlayedOpening<P>, String> {

@@ -7,13 +7,13 @@ use kriegbench_notation::pgn::{
 };
 use kriegbench_notation::{Notation, read_move};
 
-use crate::open::OpenVariant;
+use crate::perfect_info::PerfectInfoVariant;
 use crate::step::fen_of;
 use crate::{Conditions, PvFlaw, Record, Review, opening, pv, review};
 
 /// Names the type of a game loop's positions, from which the loop gets [`Positions`].
 pub trait PlayedOn {
-    type Position: OpenVariant;
+    type Position: PerfectInfoVariant;
 }
 
 /// An error that is a `String` is a reason, to which the caller adds the place.

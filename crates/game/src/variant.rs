@@ -10,7 +10,7 @@ use kriegbench_notation::{Notation, kriegspiel, pgn};
 use crate::Error;
 use crate::game_loop::GameLoop;
 use crate::kriegspiel::KriegspielLoop;
-use crate::open::{OpenLoop, OpenVariant};
+use crate::perfect_info::{PerfectInfoLoop, PerfectInfoVariant};
 
 /// A game that tournaments can be played in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +46,10 @@ impl Variant {
     pub fn game_loop(self) -> &'static dyn GameLoop {
         match self {
             Self::Kriegspiel => &KriegspielLoop,
-            Self::Orthodox => &OpenLoop::<Position>::INSTANCE,
-            Self::Chess960 => &OpenLoop::<Chess960>::INSTANCE,
-            Self::Chessplus => &OpenLoop::<Chessplus>::INSTANCE,
-            Self::Midnight => &OpenLoop::<Midnight>::INSTANCE,
+            Self::Orthodox => &PerfectInfoLoop::<Position>::INSTANCE,
+            Self::Chess960 => &PerfectInfoLoop::<Chess960>::INSTANCE,
+            Self::Chessplus => &PerfectInfoLoop::<Chessplus>::INSTANCE,
+            Self::Midnight => &PerfectInfoLoop::<Midnight>::INSTANCE,
         }
     }
 
@@ -150,7 +150,7 @@ impl fmt::Display for Variant {
     }
 }
 
-impl OpenVariant for Position {
+impl PerfectInfoVariant for Position {
     const DIALECT: Dialect = Dialect::Chess;
 
     fn as_chess(&self) -> Option<&Position> {
@@ -166,7 +166,7 @@ impl OpenVariant for Position {
     }
 }
 
-impl OpenVariant for Chess960 {
+impl PerfectInfoVariant for Chess960 {
     const DIALECT: Dialect = Dialect::Chess960;
     const RANDOM_START: Option<fn(&mut Rng) -> Self> =
         Some(|rng| Self::numbered(rng.index(Self::STARTS as usize) as u32));
@@ -176,10 +176,10 @@ impl OpenVariant for Chess960 {
     }
 }
 
-impl OpenVariant for Chessplus {
+impl PerfectInfoVariant for Chessplus {
     const DIALECT: Dialect = Dialect::Named("chessplus");
 }
 
-impl OpenVariant for Midnight {
+impl PerfectInfoVariant for Midnight {
     const DIALECT: Dialect = Dialect::Named("midnight");
 }

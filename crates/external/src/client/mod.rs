@@ -1,7 +1,7 @@
 //! An external engine as a player.
 
 mod kriegspiel;
-mod open;
+mod perfect_info;
 
 pub(crate) use self::kriegspiel::KriegspielClient;
-pub(crate) use self::open::OpenClient;
+pub(crate) use self::perfect_info::PerfectInfoClient;

@@ -1,7 +1,7 @@
 //! Any player as an engine on a pair of streams.
 
 mod kriegspiel;
-mod open;
+mod perfect_info;
 mod search;
 
 use std::io::{self, BufRead, Read, Write};
@@ -14,7 +14,7 @@ use kriegbench_board::DrawRules;
 use kriegbench_referee::{Player, Setup};
 
 use self::kriegspiel::KriegspielGame;
-pub use self::open::ServedGame;
+pub use self::perfect_info::ServedGame;
 use self::search::{Control, Reply, ServedSearch};
 use crate::Dialect;
 use crate::protocol::{self, Go};
@@ -57,7 +57,7 @@ pub trait PlayerFactory: Sync {
     /// All that it plays.
     fn dialects(&self) -> Vec<Dialect>;
 
-    /// One game of an open variant, if it plays that.
+    /// One game of a perfect-information variant, if it plays that.
     fn open(&self, dialect: Dialect) -> Option<ServedGame>;
 
     /// An `option` line for each of its own options.
@@ -189,7 +189,7 @@ fn answer_requests(
             match factory.with_option(name, value) {
                 Ok(Some(changed)) => {
                     changed_factory = Some(changed);
-                    state.open = None;
+                    state.served = None;
                     None
                 }
                 Ok(None) => state.set_option(factory, name, value).err().map(info_line),
@@ -232,10 +232,10 @@ struct State {
     seed: u64,
     draws: Option<DrawRules>,
     is_chess960: bool,
-    /// The value of `UCI_Variant`, if it names an open variant other than chess.
+    /// The value of `UCI_Variant`, if it names a perfect-information variant other than chess.
     named: Option<Dialect>,
     /// Made anew after `ucinewgame` or a change of variant.
-    open: Option<ServedGame>,
+    served: Option<ServedGame>,
     /// Set from a `kriegspiel` line until the next `position` or `ucinewgame`.
     kriegspiel: Option<KriegspielGame>,
 }
@@ -251,14 +251,15 @@ impl State {
             "uci" => return Ok(Some(identity(factory))),
             "isready" => return Ok(Some("readyok".to_owned())),
             "ucinewgame" => {
-                self.open = None;
+                self.served = None;
                 self.kriegspiel = None;
             }
             "position" => {
                 self.kriegspiel = None;
                 let draws = self.draws.unwrap_or(DrawRules::OPEN);
-                let open = self.open(factory).ok_or("this engine does not play that variant")?;
-                open.game.set(rest, draws)?;
+                let served =
+                    self.served(factory).ok_or("this engine does not play that variant")?;
+                served.game.set(rest, draws)?;
             }
             "kriegspiel" => {
                 self.kriegspiel = None;
@@ -280,13 +281,13 @@ impl State {
         Ok(None)
     }
 
-    fn open(&mut self, factory: &impl PlayerFactory) -> Option<&mut ServedGame> {
+    fn served(&mut self, factory: &impl PlayerFactory) -> Option<&mut ServedGame> {
         let dialect =
             self.named.unwrap_or(if self.is_chess960 { Dialect::Chess960 } else { Dialect::Chess });
-        if self.open.is_none() {
-            self.open = factory.open(dialect);
+        if self.served.is_none() {
+            self.served = factory.open(dialect);
         }
-        self.open.as_mut()
+        self.served.as_mut()
     }
 
     fn set_option(
@@ -300,7 +301,7 @@ impl State {
             "rules" => self.draws = Some(protocol::read_draws(value, DrawRules::OPEN)),
             "uci_chess960" => {
                 self.is_chess960 = value.eq_ignore_ascii_case("true");
-                self.open = None;
+                self.served = None;
             }
             "uci_variant" => {
                 let has_the_name = |dialect: &Dialect| match dialect {
@@ -308,7 +309,7 @@ impl State {
                     _ => false,
                 };
                 self.named = factory.dialects().into_iter().find(has_the_name);
-                self.open = None;
+                self.served = None;
             }
             _ => {}
         }
@@ -319,8 +320,8 @@ impl State {
         let seed = self.seed;
         let reply = match &mut self.kriegspiel {
             Some(game) => game.go(search),
-            None => match self.open(factory) {
-                Some(open) => open.go(seed, search),
+            None => match self.served(factory) {
+                Some(served) => served.go(seed, search),
                 None => Reply::no_move(),
             },
         };

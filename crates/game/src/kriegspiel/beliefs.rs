@@ -74,7 +74,7 @@ pub struct ReplayedBeliefs {
 impl ScheduledGame<'_> {
     /// The belief of `side` after none of `steps`, after one, and so on. Beliefs are not stored, so
     /// a new player is taken through the game. The list ends early where a player that is not built
-    /// in departs from the stored game, and is empty for an open game.
+    /// in departs from the stored game, and is empty for a perfect-information game.
     ///
     /// # Errors
     /// If the opening is not playable, the player will not start, or the stop flag is set.

@@ -6,7 +6,7 @@ use kriegbench_notation::kriegspiel::write_attempt;
 use kriegbench_referee::{Answer, Attempt};
 
 use super::{code, new_referee};
-use crate::open::replay_opening;
+use crate::perfect_info::replay_opening;
 use crate::step::fen_of;
 use crate::{Conditions, Record, Step};
 

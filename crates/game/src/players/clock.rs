@@ -80,8 +80,9 @@ impl<'a> Timer<'a> {
         self.turn_times.with_cpu(self.cpu_time)
     }
 
-    /// Puts the opponent's clock into this player's limits, as open games do. A player with no
-    /// clock is told of none: engines that see only the other clock take their own to have run out.
+    /// Puts the opponent's clock into this player's limits, as perfect-information games do. A
+    /// player with no clock is told of none: engines that see only the other clock take their own
+    /// to have run out.
     pub(crate) fn show_opponent_clock(&mut self, opponent: &Self) {
         if self.configured.time_control.is_none() {
             return;

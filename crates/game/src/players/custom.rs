@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use kriegbench_board::{Choice, Color, Ending, Game, Limits, OpenPlayer, Rules};
+use kriegbench_board::{Choice, Color, Ending, Game, Limits, PerfectInfoPlayer, Rules};
 use kriegbench_notation::{MoveError, Notation, read_move};
 use kriegbench_referee::{Belief, Player, Setup};
 
@@ -50,7 +50,7 @@ pub trait CustomPlayer: Send + Sync {
         None
     }
 
-    /// A player for one game of any open variant, if it plays those.
+    /// A player for one game of any perfect-information variant, if it plays those.
     fn open(&self, _side: Color, _seed: u64) -> Option<Box<dyn TextPlayer + '_>> {
         None
     }
@@ -61,7 +61,7 @@ pub trait CustomPlayer: Send + Sync {
     fn overhear(&self, _belief: Option<Belief>) {}
 }
 
-/// One side of an open game, which gets positions and gives moves as text.
+/// One side of a perfect-information game, which gets positions and gives moves as text.
 pub trait TextPlayer {
     /// A move in any notation. One that is not legal forfeits the game.
     ///
@@ -115,12 +115,12 @@ impl<P: Rules> TextPosition for Game<P> {
     }
 }
 
-/// Lets a [`TextPlayer`] play any open variant.
+/// Lets a [`TextPlayer`] play any perfect-information variant.
 pub(super) struct TextPlayerAdapter<'a> {
     pub(super) player: Box<dyn TextPlayer + 'a>,
 }
 
-impl<P: Rules> OpenPlayer<P> for TextPlayerAdapter<'_> {
+impl<P: Rules> PerfectInfoPlayer<P> for TextPlayerAdapter<'_> {
     fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         let text = self.player.choose(game)?;
         read_move(game.position(), &text).map(Choice::new).map_err(|_| Ending::IllegalMove)

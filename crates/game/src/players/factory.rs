@@ -5,7 +5,7 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use kriegbench_board::{Color, DrawRules, OpenPlayer, Score};
+use kriegbench_board::{Color, DrawRules, PerfectInfoPlayer, Score};
 use kriegbench_engine::{Kind, REVISION, Settings};
 use kriegbench_external::{
     Engine, EnginePool, Log, Program, Search, StartError, Supervision, redact, resources,
@@ -14,7 +14,7 @@ use kriegbench_referee::{Player, Setup};
 
 use super::custom::TextPlayerAdapter;
 use super::{CustomPlayer, CustomSlot, EngineConfig, External, PlayerKind};
-use crate::open::OpenVariant;
+use crate::perfect_info::PerfectInfoVariant;
 use crate::script::ScriptedPlayer;
 use crate::{Error, Variant};
 
@@ -36,7 +36,7 @@ impl<'a> PlayerFactory<'a> {
         self
     }
 
-    /// The searches of the last open game, if the supervision keeps them.
+    /// The searches of the last perfect-information game, if the supervision keeps them.
     pub fn take_searches(&self) -> Vec<Search> {
         self.pool.take_searches()
     }
@@ -114,14 +114,14 @@ impl<'a> PlayerFactory<'a> {
         }
     }
 
-    /// `engine` as one side of one open game. `seed` is the player's own.
-    pub fn open_player<'p, P: OpenVariant>(
+    /// `engine` as one side of one perfect-information game. `seed` is the player's own.
+    pub fn perfect_info_player<'p, P: PerfectInfoVariant>(
         &'p self,
         engine: &'p EngineConfig,
         side: Color,
         seed: u64,
         draws: DrawRules,
-    ) -> Result<Box<dyn OpenPlayer<P> + 'p>, Error> {
+    ) -> Result<Box<dyn PerfectInfoPlayer<P> + 'p>, Error> {
         match &engine.player {
             PlayerKind::Builtin(settings) => {
                 check_revision(engine, settings)?;
@@ -134,7 +134,8 @@ impl<'a> PlayerFactory<'a> {
             PlayerKind::External(external) => {
                 let game = (side, seed, draws);
                 let program = launch(engine, external)?;
-                let player = self.pool.open_player(&program, &engine.name, P::DIALECT, game);
+                let player =
+                    self.pool.perfect_info_player(&program, &engine.name, P::DIALECT, game);
                 Ok(Box::new(player.map_err(|error| start_error(engine, external, error))?))
             }
         }

@@ -24,7 +24,7 @@ pub struct StepFacts {
     piece: Option<String>,
     capture_square: Option<String>,
     captured: Option<String>,
-    /// The lines, with a space between two. In an open game, just `check`.
+    /// The lines, with a space between two. In a perfect-information game, just `check`.
     checks: Option<String>,
     any: Option<String>,
 }

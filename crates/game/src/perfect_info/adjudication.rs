@@ -1,4 +1,4 @@
-//! Ending an open game early on the players' own scores, by fastchess's rules.
+//! Ending a perfect-information game early on the players' own scores, by fastchess's rules.
 
 use kriegbench_board::{Color, Ending, Outcome, Score};
 

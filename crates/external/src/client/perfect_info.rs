@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use kriegbench_board::{Choice, Ending, Game, Limits, OpenPlayer, Outcome, Rules};
+use kriegbench_board::{Choice, Ending, Game, Limits, Outcome, PerfectInfoPlayer, Rules};
 
 use crate::Dialect;
 use crate::pool::Lease;
 use crate::protocol::{self, Info};
 
-pub(crate) struct OpenClient<'p, 'a> {
+pub(crate) struct PerfectInfoClient<'p, 'a> {
     lease: Lease<'p, 'a>,
     dialect: Dialect,
     /// The last `position` command, which only grows, and the moves in it.
@@ -16,7 +16,7 @@ pub(crate) struct OpenClient<'p, 'a> {
     moves: usize,
 }
 
-impl<'p, 'a> OpenClient<'p, 'a> {
+impl<'p, 'a> PerfectInfoClient<'p, 'a> {
     pub(crate) fn new(lease: Lease<'p, 'a>, dialect: Dialect) -> Self {
         Self { lease, dialect, position: String::new(), moves: 0 }
     }
@@ -36,7 +36,7 @@ impl<'p, 'a> OpenClient<'p, 'a> {
     }
 }
 
-impl<P: Rules> OpenPlayer<P> for OpenClient<'_, '_> {
+impl<P: Rules> PerfectInfoPlayer<P> for PerfectInfoClient<'_, '_> {
     fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         self.catch_up(game);
         let engine = self.lease.engine();

@@ -1,10 +1,10 @@
-//! What each open variant needs in a tournament, besides its rules and its evaluation.
+//! What each perfect-information variant needs in a tournament, besides its rules and its evaluation.
 
 use kriegbench_board::Position;
 use kriegbench_engine::{Rng, Searchable};
 use kriegbench_external::Dialect;
 
-pub trait OpenVariant: Searchable + 'static {
+pub trait PerfectInfoVariant: Searchable + 'static {
     /// What an external engine is told that it plays.
     const DIALECT: Dialect;
 

@@ -19,24 +19,24 @@ use kriegbench_referee::RuleSet;
 pub use self::adjudication::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub(super) use self::replay::replay_opening;
 pub use self::tablebases::{TablebaseRule, Tablebases, Verdicts, largest_whole_set};
-pub(super) use self::variant::OpenVariant;
+pub(super) use self::variant::PerfectInfoVariant;
 use crate::foreign::{Judged, Moves};
 use crate::game_loop::{GameLoop, SettingsForLimits};
 use crate::positions::PlayedOn;
 use crate::{Conditions, Error, PlayerFactory, Record, ScheduledGame, Step};
 
 /// The loop for the variant whose positions are `P`.
-pub(super) struct OpenLoop<P>(PhantomData<fn() -> P>);
+pub(super) struct PerfectInfoLoop<P>(PhantomData<fn() -> P>);
 
-impl<P> OpenLoop<P> {
+impl<P> PerfectInfoLoop<P> {
     pub(super) const INSTANCE: Self = Self(PhantomData);
 }
 
-impl<P: OpenVariant> PlayedOn for OpenLoop<P> {
+impl<P: PerfectInfoVariant> PlayedOn for PerfectInfoLoop<P> {
     type Position = P;
 }
 
-impl<P: OpenVariant> GameLoop for OpenLoop<P> {
+impl<P: PerfectInfoVariant> GameLoop for PerfectInfoLoop<P> {
     fn dialect(&self) -> Dialect {
         P::DIALECT
     }

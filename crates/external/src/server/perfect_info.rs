@@ -1,9 +1,9 @@
-//! An open game, from the side that answers.
+//! A perfect-information game, from the side that answers.
 
 use std::fmt::Display;
 use std::sync::atomic::Ordering;
 
-use kriegbench_board::{Choice, DrawRules, Game, Limits, OpenPlayer, Rules};
+use kriegbench_board::{Choice, DrawRules, Game, Limits, PerfectInfoPlayer, Rules};
 
 use super::search::{Reply, ServedSearch, wait_for};
 use crate::protocol::Info;
@@ -16,10 +16,10 @@ pub struct ServedGame {
 impl ServedGame {
     /// `new_player` is given the seed, and the limits of the game's first `go`.
     pub fn new<P: Rules + 'static>(
-        new_player: impl Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>> + 'static,
+        new_player: impl Fn(u64, &Limits<'_>) -> Box<dyn PerfectInfoPlayer<P>> + 'static,
     ) -> Self {
         let game = Some(Game::new(P::start(), DrawRules::OPEN));
-        Self { game: Box::new(OpenGame { game, player: None, new_player }) }
+        Self { game: Box::new(PerfectInfoGame { game, player: None, new_player }) }
     }
 
     pub(super) fn go(&mut self, seed: u64, search: &ServedSearch<'_>) -> Reply {
@@ -53,14 +53,16 @@ pub(super) trait Served {
     fn search(&mut self, seed: u64, limits: &Limits<'_>, search: &ServedSearch<'_>) -> Reply;
 }
 
-struct OpenGame<P: Rules, F> {
+struct PerfectInfoGame<P: Rules, F> {
     /// `None` after a bad `position`, so that no move is given for an older one.
     game: Option<Game<P>>,
-    player: Option<Box<dyn OpenPlayer<P>>>,
+    player: Option<Box<dyn PerfectInfoPlayer<P>>>,
     new_player: F,
 }
 
-impl<P: Rules, F: Fn(u64, &Limits<'_>) -> Box<dyn OpenPlayer<P>>> Served for OpenGame<P, F> {
+impl<P: Rules, F: Fn(u64, &Limits<'_>) -> Box<dyn PerfectInfoPlayer<P>>> Served
+    for PerfectInfoGame<P, F>
+{
     fn set(&mut self, words: &str, draws: DrawRules) -> Result<(), String> {
         self.game = None;
         let (start, moves) = words.split_once("moves").unwrap_or((words, ""));

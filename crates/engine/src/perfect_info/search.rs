@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use kriegbench_board::{Choice, DrawRules, Ending, Game, Limits, OpenPlayer, Outcome, Score};
+use kriegbench_board::{
+    Choice, DrawRules, Ending, Game, Limits, Outcome, PerfectInfoPlayer, Score,
+};
 
 use super::Searchable;
 use super::budget::Budget;
@@ -58,7 +60,7 @@ pub(crate) struct AlphaBeta<P: Searchable> {
     root_moves: Vec<P::Move>,
 }
 
-impl<P: Searchable> OpenPlayer<P> for AlphaBeta<P> {
+impl<P: Searchable> PerfectInfoPlayer<P> for AlphaBeta<P> {
     fn choose(&mut self, game: &Game<P>, limits: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
         self.analyse(game, limits, &[], &mut |_| {})
     }

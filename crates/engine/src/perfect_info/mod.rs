@@ -1,4 +1,5 @@
-//! The player of open games: one search for all variants, which each bring an evaluation.
+//! The player of perfect-information games: one search for all variants, which each bring an
+//! evaluation.
 
 mod budget;
 mod chessplus;

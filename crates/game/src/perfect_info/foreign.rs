@@ -1,14 +1,14 @@
-//! Checking an open game that was played elsewhere.
+//! Checking a perfect-information game that was played elsewhere.
 
 use kriegbench_notation::pgn::{
     PgnError, {self},
 };
 
-use super::OpenVariant;
+use super::PerfectInfoVariant;
 use crate::foreign::{FinalPosition, Judged};
 use crate::{Conditions, Moves, Tally, book_plies, opening};
 
-pub(super) fn read_moves<P: OpenVariant>(game: &pgn::Game) -> Result<Moves, PgnError> {
+pub(super) fn read_moves<P: PerfectInfoVariant>(game: &pgn::Game) -> Result<Moves, PgnError> {
     let start = game.start::<P>()?;
     let moves = game.moves(&start.clone().unwrap_or_else(P::start), None, usize::MAX)?;
     let (book, played) = moves.split_at(book_plies(game).min(moves.len()));
@@ -19,7 +19,7 @@ pub(super) fn read_moves<P: OpenVariant>(game: &pgn::Game) -> Result<Moves, PgnE
     })
 }
 
-pub(super) fn judge<P: OpenVariant>(
+pub(super) fn judge<P: PerfectInfoVariant>(
     conditions: &Conditions,
     attempts: &str,
 ) -> Result<Judged, String> {

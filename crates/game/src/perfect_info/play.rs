@@ -1,15 +1,15 @@
-//! The game loop of the open variants.
+//! The game loop of the perfect-information variants.
 
 use kriegbench_board::{Color, Ending, Outcome};
 use kriegbench_notation::Gbr;
 
 use super::adjudication::{Adjudicator, PlayedMove};
-use super::{OpenVariant, Tablebases};
+use super::{PerfectInfoVariant, Tablebases};
 use crate::opening::PlayedOpening;
 use crate::players::mover_and_opponent;
 use crate::{Annotations, Error, Note, PlayerFactory, Record, ScheduledGame, Tally, opening, seed};
 
-pub(super) fn play<P: OpenVariant>(
+pub(super) fn play<P: PerfectInfoVariant>(
     scheduled: &ScheduledGame<'_>,
     factory: &PlayerFactory<'_>,
 ) -> Result<Record, Error> {
@@ -20,7 +20,7 @@ pub(super) fn play<P: OpenVariant>(
 
     let new_player = |side: Color| {
         let seed = seed::of_player(scheduled.seed, side);
-        factory.open_player::<P>(scheduled.engine(side), side, seed, conditions.draws)
+        factory.perfect_info_player::<P>(scheduled.engine(side), side, seed, conditions.draws)
     };
     let mut players = [new_player(Color::White)?, new_player(Color::Black)?];
     let mut timers = Color::ALL.map(|side| scheduled.timer(side, factory));
