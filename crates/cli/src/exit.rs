@@ -13,11 +13,11 @@ use kriegbench_tournament::ConfigError;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exit {
     Done = 0,
-    /// A game did not come out as expected, or an engine failed its check.
+    /// A verdict or a check went against it.
     Failed = 1,
     /// Nothing was changed.
     BadInput = 2,
-    /// Stored games were checked, but could not be played again.
+    /// The games did not decide, or could not be played again.
     Undecided = 3,
     Broke = 4,
     /// The run can be resumed.
@@ -45,6 +45,10 @@ impl Failure {
         Self { exit, message: Some(message.to_string()) }
     }
 
+    pub(crate) fn bad_input(message: impl Display) -> Self {
+        Self::new(Exit::BadInput, message)
+    }
+
     pub(crate) fn exit(&self) -> Exit {
         self.exit
     }
@@ -65,7 +69,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Interrupted => Self { exit: Exit::Interrupted, message: None },
-            _ if error.is_bad_input() => Self::new(Exit::BadInput, error),
+            _ if error.is_bad_input() => Self::bad_input(error),
             _ => Self::new(Exit::Broke, error),
         }
     }
@@ -73,7 +77,7 @@ impl From<Error> for Failure {
 
 impl From<ConfigError> for Failure {
     fn from(error: ConfigError) -> Self {
-        Self::new(Exit::BadInput, error)
+        Self::bad_input(error)
     }
 }
 

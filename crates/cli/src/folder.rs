@@ -1,7 +1,7 @@
 //! Writing a command's files, and never over one of the user's.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 use kriegbench_experiments::registry;
@@ -10,7 +10,7 @@ use kriegbench_report::{Section, tables};
 use kriegbench_tournament::store::Outputs;
 use kriegbench_tournament::{Run, Tables};
 
-use crate::exit::tell;
+use crate::exit::{Failure, tell};
 
 /// Lets `change` write to `folder`, and says where any edited file is kept.
 pub(crate) fn update(
@@ -51,4 +51,17 @@ pub(crate) fn is_empty_or_has(path: &Path, mark: &str) -> bool {
         let _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
     }
     head.trim_ascii().is_empty() || String::from_utf8_lossy(&head).contains(mark)
+}
+
+/// Writes a file that must not be there yet.
+pub(crate) fn create(path: &Path, text: &str) -> Result<(), Failure> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => exists_already(path),
+        _ => Failure::bad_input(format_args!("cannot write {}: {error}", path.display())),
+    })
+}
+
+pub(crate) fn exists_already(path: &Path) -> Failure {
+    Failure::bad_input(format_args!("{} exists already, and is left as it is", path.display()))
 }

@@ -72,5 +72,5 @@ fn check_path(path: &Path, run_folder: Option<&Path>) -> Result<(), Failure> {
     } else {
         return Ok(());
     };
-    Err(Failure::new(Exit::BadInput, format_args!("--junit {}: {reason}", path.display())))
+    Err(Failure::bad_input(format_args!("--junit {}: {reason}", path.display())))
 }

@@ -90,26 +90,27 @@ impl View {
     }
 }
 
+/// A parser of the names of `choices`, which `--help` and completions list.
+pub(crate) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl Iterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<_> = choices.collect();
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(move |given| {
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        chosen.map(|&(_, value)| value).ok_or("unknown name")
+    })
+}
+
 pub(crate) fn variants() -> impl TypedValueParser<Value = Variant> {
-    PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name()))
-        .try_map(|name| Variant::named(&name).ok_or("unknown variant"))
+    one_of(Variant::ALL.iter().map(|&variant| (variant.name(), variant)))
 }
 
 pub(crate) fn notations() -> impl TypedValueParser<Value = Notation> {
-    PossibleValuesParser::new(Notation::ALL.iter().map(|notation| notation.name())).try_map(
-        |name| {
-            Notation::ALL
-                .iter()
-                .copied()
-                .find(|notation| notation.name().eq_ignore_ascii_case(&name))
-                .ok_or("unknown notation")
-        },
-    )
+    one_of(Notation::ALL.iter().map(|&notation| (notation.name(), notation)))
 }
 
 pub(crate) fn rule_sets() -> impl TypedValueParser<Value = RuleSet> {
-    PossibleValuesParser::new(RuleSet::ALL.iter().map(|rules| rules.name))
-        .try_map(|name| RuleSet::named(&name).ok_or("unknown rule set"))
+    one_of(RuleSet::ALL.iter().map(|&rules| (rules.name, rules)))
 }
 
 /// Splits `NAME=VALUE` at the first sign.
@@ -183,9 +184,7 @@ impl Engines {
 
 /// This build.
 pub(crate) fn harness() -> Harness {
-    let mut harness = Harness::default();
-    harness.commit = option_env!("KRIEGBENCH_COMMIT").map(str::to_owned);
-    harness
+    Harness { commit: option_env!("KRIEGBENCH_COMMIT").map(str::to_owned), ..Harness::default() }
 }
 
 pub(crate) fn open_run(folder: &Path) -> Result<Run, Failure> {

@@ -8,7 +8,6 @@ use crate::Watch;
 
 /// An engine's command line and options. Equal programs share their processes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Program {
     /// A path, or a name to look up on `PATH`.
     pub command: PathBuf,

@@ -38,12 +38,12 @@ pub trait Section {
 
     /// Whether the standings and pairings are shown. JSON and CSV always have them.
     fn shows_standings(&self) -> bool {
-        true
+        false
     }
 
     /// Whether it is meant to stop short of its schedule, so that the run is not called unfinished.
     fn stops_early(&self) -> bool {
-        false
+        true
     }
 
     /// The games that the HTML report shows before any others.

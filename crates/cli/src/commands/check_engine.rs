@@ -1,11 +1,12 @@
 use std::io::Write;
 use std::time::Duration;
 
+use kriegbench_external::Program;
 use kriegbench_game::Variant;
 use kriegbench_referee::RuleSet;
 
 use crate::exit::{Exit, Failure};
-use crate::tools::{Finding, check_engine_under};
+use crate::tools::{Check, check_engine};
 use crate::{options, signals};
 
 /// Test an external engine against the protocol, and say what it gets wrong
@@ -28,7 +29,12 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let stop = signals::stop_flag()?;
-    let timeout = Duration::from_millis(args.timeout_ms.into());
+    let program = Program {
+        command: (&args.command[0]).into(),
+        args: args.command[1..].to_vec(),
+        timeout: Some(Duration::from_millis(args.timeout_ms.into())),
+        ..Program::default()
+    };
     let mut checks = 0;
     let mut failures = 0;
     let mut variant = args.variant;
@@ -36,25 +42,25 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     if !args.rules.is_empty() {
         rules = &args.rules;
         if variant.get_or_insert(Variant::Kriegspiel).is_open() {
-            return Err(Failure::new(Exit::BadInput, "--rules is for the variant kriegspiel"));
+            return Err(Failure::bad_input("--rules is for the variant kriegspiel"));
         }
     }
-    check_engine_under(&args.command, variant, rules, timeout, &stop, |finding| {
+    check_engine(program, variant, rules, &stop, |check| {
         checks += 1;
-        failures += u32::from(finding.failure.is_some());
+        failures += u32::from(check.failure.is_some());
         // `out` keeps a failure to write for the end.
-        let _ = writeln!(out, "{}", describe(&finding)).and_then(|()| out.flush());
+        let _ = writeln!(out, "{}", describe(&check)).and_then(|()| out.flush());
     })?;
     writeln!(out, "{} of {checks} checks passed.", checks - failures)?;
     Ok(if failures == 0 { Exit::Done } else { Exit::Failed })
 }
 
 /// One line for a check that passed, and the reason under one that failed.
-fn describe(finding: &Finding) -> String {
-    match &finding.failure {
-        None => format!("ok    {}", finding.expectation),
+fn describe(check: &Check) -> String {
+    match &check.failure {
+        None => format!("ok    {}", check.expectation),
         Some(failure) => {
-            format!("FAIL  {}\n      {}", finding.expectation, failure.replace('\n', "\n      "))
+            format!("FAIL  {}\n      {}", check.expectation, failure.replace('\n', "\n      "))
         }
     }
 }

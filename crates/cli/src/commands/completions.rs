@@ -1,8 +1,5 @@
 use std::io::Write;
 
-use clap::CommandFactory;
-
-use crate::Cli;
 use crate::exit::{Exit, Failure};
 
 /// Print the completions of commands and options for a shell
@@ -14,10 +11,14 @@ pub(crate) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(
+    args: &Args,
+    mut cli: clap::Command,
+    out: &mut dyn Write,
+) -> Result<Exit, Failure> {
     // Into memory first, since the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "kriegbench", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "kriegbench", &mut script);
     out.write_all(&script)?;
     Ok(Exit::Done)
 }

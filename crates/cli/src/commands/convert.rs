@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::Target;
@@ -33,26 +33,19 @@ pub(crate) struct Args {
     encoding: Option<String>,
 }
 
-fn targets(left_out: &[&str]) -> impl TypedValueParser<Value = Target> + use<> {
+fn targets(left_out: &'static [&str]) -> impl TypedValueParser<Value = Target> {
     let notations =
         Notation::ALL.iter().map(|&notation| (notation.name(), Target::Moves(notation)));
     let others = [("fen", Target::Fen), ("gbr", Target::Gbr), ("attempts", Target::Attempts)];
     let all = [("pgn", Target::Pgn)].into_iter().chain(notations).chain(others);
-    let named: Vec<_> = all.filter(|(name, _)| !left_out.contains(name)).collect();
-    PossibleValuesParser::new(named.iter().map(|&(name, _)| name)).try_map(move |name| {
-        named
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(&name))
-            .map(|&(_, target)| target)
-            .ok_or("unknown notation")
-    })
+    options::one_of(all.filter(|(name, _)| !left_out.contains(name)))
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let from = if let Some(Target::Moves(notation)) = args.from { Some(notation) } else { None };
     let mut exit = Exit::Done;
     let encoding = args.encoding.as_deref();
-    let mut games = Converter::open_in_encoding(&args.file, from, args.to, args.variant, encoding)?;
+    let mut games = Converter::open(&args.file, from, args.to, args.variant, encoding)?;
     for game in &mut games {
         match game {
             Ok(text) => out.write_all(text.as_bytes())?,

@@ -86,11 +86,13 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             export::beliefs(&run, id, viewer, &*signals::stop_flag()?, out)?.iter().for_each(warn);
         }
         What::Pgn => {
-            let mut style = pgn::Style::default();
-            style.event = Some(run.config().name().to_owned());
-            style.viewer = viewer;
-            style.is_annotated = args.annotations;
-            style.tags_kriegspiel = args.variant_tag;
+            let style = pgn::Style {
+                event: Some(run.config().name().to_owned()),
+                site: None,
+                viewer,
+                is_annotated: args.annotations,
+                tags_kriegspiel: args.variant_tag,
+            };
             export::pgn(&run, id, args.notation.unwrap_or_default(), &style, out)?;
         }
     }

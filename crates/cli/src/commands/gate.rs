@@ -54,7 +54,7 @@ fn judge(
 ) -> Result<Exit, Failure> {
     if play.replay_forfeits {
         let message = "--replay-forfeits: a gate on this folder plays nothing; give it to `run`";
-        return Err(Failure::new(Exit::BadInput, message));
+        return Err(Failure::bad_input(message));
     }
     options::warn_of_damage(run.damage());
     let (mut tables, gate) = Gate::read(run)?;

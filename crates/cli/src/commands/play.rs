@@ -130,7 +130,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     {
         let message =
             format!("{}: it already holds a run; choose another folder", folder.display());
-        return Err(Failure::new(Exit::BadInput, message));
+        return Err(Failure::bad_input(message));
     }
     // While it waits for a person, Ctrl-C must end the process at once.
     let stop = if has_human { Arc::default() } else { signals::stop_flag()? };
@@ -177,10 +177,10 @@ fn create_log(path: &Path) -> Result<LineWriter<File>, Failure> {
     if !folder::is_empty_or_has(path, " > uci") {
         let message =
             format!("--log-engine {}: this is no log, and will not be replaced", path.display());
-        return Err(Failure::new(Exit::BadInput, message));
+        return Err(Failure::bad_input(message));
     }
     let file = File::create(path).map_err(|error| {
-        Failure::new(Exit::BadInput, format_args!("cannot write {}: {error}", path.display()))
+        Failure::bad_input(format_args!("cannot write {}: {error}", path.display()))
     })?;
     Ok(LineWriter::new(file))
 }

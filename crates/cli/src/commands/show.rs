@@ -39,13 +39,13 @@ pub(crate) struct Args {
     beliefs: bool,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
-    format: Format,
+    format: GameFormat,
     #[command(flatten)]
     engines: Engines,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum GameFormat {
     /// Text
     Table,
     /// One page that steps through the game
@@ -65,28 +65,25 @@ fn only_game(run: &Run) -> Result<Game, Failure> {
             format!("`export games` lists the ids, the first of which is {}", first.id())
         }
     };
-    Err(Failure::new(Exit::BadInput, format_args!("name a game with --game; {hint}")))
+    Err(Failure::bad_input(format_args!("name a game with --game; {hint}")))
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let has_beliefs = args.beliefs || matches!(args.format, Format::Html);
+    let has_beliefs = args.beliefs || matches!(args.format, GameFormat::Html);
     let run =
         if has_beliefs { args.engines.open_run(&args.dir) } else { options::open_run(&args.dir) }?;
     let stored = match &args.game {
         Some(id) => run.game(id)?,
         None => only_game(&run)?,
     };
-    if let (Format::Case, Some(ply)) = (args.format, args.ply) {
+    if let (GameFormat::Case, Some(ply)) = (args.format, args.ply) {
         writeln!(out, "{}", suite::case_of(&run, &stored, ply, args.view.viewer())?)?;
         return Ok(Exit::Done);
     }
     let steps = run.steps(&stored, args.notation)?;
     let plies = stored.record.plies();
     if let Some(ply) = args.ply.filter(|&ply| ply > plies) {
-        return Err(Failure::new(
-            Exit::BadInput,
-            format!("--ply {ply}: the game has {plies} plies"),
-        ));
+        return Err(Failure::bad_input(format!("--ply {ply}: the game has {plies} plies")));
     }
     let viewer = args.view.viewer();
     let stop = signals::stop_flag()?;
@@ -98,20 +95,20 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         warn(format_args!("nothing is hidden in {variant}, so there are no beliefs to show"));
     }
     // The whole transcript has these in its text.
-    if !matches!(args.format, Format::Table) || args.ply.is_some() {
+    if !matches!(args.format, GameFormat::Table) || args.ply.is_some() {
         for (side, own) in Color::ALL.into_iter().zip(beliefs) {
             if own.blocker.is_some() && viewer != Some(!side) {
                 messages::beliefs_warning(side, own).into_iter().for_each(warn);
             }
         }
     }
-    if let (Format::Html, Some(beliefs)) = (args.format, &all_beliefs) {
+    if let (GameFormat::Html, Some(beliefs)) = (args.format, &all_beliefs) {
         writeln!(out, "{}", html::viewer_at(&run, &stored, &steps, beliefs, viewer, args.ply))?;
         return Ok(Exit::Done);
     }
     let scheduled = run.scheduled(&stored)?;
     let replay_line = game::replay_line(&scheduled, &stored.record, run.harness());
-    if matches!(args.format, Format::Json) {
+    if matches!(args.format, GameFormat::Json) {
         if args.ply.is_some() {
             warn("--ply has no effect: the JSON has the whole game");
         }

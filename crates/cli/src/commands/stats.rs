@@ -51,22 +51,18 @@ fn model(text: &str) -> Result<Model, &'static str> {
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     if !matches!(args.counts.len(), 3 | 5) {
-        return Err(Failure::new(
-            Exit::BadInput,
-            format_args!(
-                "--counts takes 3 counts of games or 5 of pairs, not {}",
-                args.counts.len()
-            ),
-        ));
+        return Err(Failure::bad_input(format_args!(
+            "--counts takes 3 counts of games or 5 of pairs, not {}",
+            args.counts.len()
+        )));
     }
     let test = args.sprt.as_deref().map(|elos| {
         let elos =
             elos.try_into().map_err(|_| "it takes two bounds, as in --sprt -20,0".to_owned())?;
         Sprt::new(args.model, elos, args.alpha, args.beta).map_err(|error| error.to_string())
     });
-    let test = test
-        .transpose()
-        .map_err(|reason| Failure::new(Exit::BadInput, format_args!("--sprt: {reason}")))?;
+    let test =
+        test.transpose().map_err(|reason| Failure::bad_input(format_args!("--sprt: {reason}")))?;
     let write = match args.format {
         TextOrJson::Table => statistics::text,
         TextOrJson::Json => statistics::json,

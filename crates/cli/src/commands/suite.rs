@@ -88,7 +88,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
 fn clear(folder: &Path) -> Result<(), Failure> {
     if folder.join("manifest.json").exists() {
         let message = format!("{}: it holds a run; choose another folder", folder.display());
-        return Err(Failure::new(Exit::BadInput, message));
+        return Err(Failure::bad_input(message));
     }
     Ok(folder::update(folder, |outputs| {
         FILES.iter().try_for_each(|(name, _)| outputs.check(name))?;

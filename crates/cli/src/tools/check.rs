@@ -1,7 +1,6 @@
 //! Testing an external engine against the protocol, one thing at a time.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use kriegbench_board::Color;
 use kriegbench_experiments::play;
@@ -25,46 +24,25 @@ const REPEATED_SEED: u64 = 99;
 
 /// What came of one check.
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub(crate) struct Check {
     /// What the engine should do.
     pub expectation: String,
     /// What it did instead, if it failed.
     pub failure: Option<String>,
 }
 
-/// Checks the engine that `command` starts, and tells `report` each finding as it is made. Without a
+/// Checks the engine that `program` starts, and tells `report` each check as it is made. Without a
 /// `variant` it is checked for Kriegspiel if it offers that, and otherwise for orthodox chess.
 ///
 /// # Errors
 /// Only if `stop` is set.
-pub fn check_engine(
-    command: &[String],
-    variant: Option<Variant>,
-    timeout: Duration,
-    stop: &AtomicBool,
-    report: impl FnMut(Finding),
-) -> Result<(), Error> {
-    check_engine_under(command, variant, RuleSet::ALL, timeout, stop, report)
-}
-
-/// [`check_engine`] for an engine that plays only these rule sets.
-///
-/// # Errors
-/// As that.
-pub fn check_engine_under(
-    command: &[String],
+pub(crate) fn check_engine(
+    program: Program,
     variant: Option<Variant>,
     rule_sets: &[RuleSet],
-    timeout: Duration,
     stop: &AtomicBool,
-    report: impl FnMut(Finding),
+    report: impl FnMut(Check),
 ) -> Result<(), Error> {
-    let mut program = Program::default();
-    if let Some((name, args)) = command.split_first() {
-        program.command = name.into();
-        program.args = args.to_vec();
-    }
-    program.timeout = Some(timeout);
     let mut checker = Checker { program, stop, report };
     match checker.check_handshake(variant)? {
         Some(abilities) => checker.check_games(abilities, rule_sets),
@@ -85,15 +63,15 @@ struct Checker<'a, Report> {
     report: Report,
 }
 
-impl<Report: FnMut(Finding)> Checker<'_, Report> {
-    /// Reports one finding, and returns whether the engine passed.
+impl<Report: FnMut(Check)> Checker<'_, Report> {
+    /// Reports one check, and returns whether the engine passed.
     fn expect(&mut self, expectation: &str, result: Result<(), String>) -> Result<bool, Error> {
         // A check that was interrupted says nothing about the engine.
         if self.stop.load(Ordering::Relaxed) {
             return Err(Error::Interrupted);
         }
         let passed = result.is_ok();
-        (self.report)(Finding { expectation: expectation.to_owned(), failure: result.err() });
+        (self.report)(Check { expectation: expectation.to_owned(), failure: result.err() });
         Ok(passed)
     }
 

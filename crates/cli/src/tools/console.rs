@@ -12,7 +12,7 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 const MAX_QUOTED_CHARS: usize = 40;
 
 /// What [`RefereeConsole::serve`] has to say beside its answers.
-pub struct ConsoleNotice {
+pub(crate) struct ConsoleNotice {
     /// The line of the input, from 1.
     pub line: u64,
     /// Whether the input is wrong, and not only surprising.
@@ -21,7 +21,7 @@ pub struct ConsoleNotice {
 }
 
 /// Referees one game after another, the first from the usual start.
-pub struct RefereeConsole {
+pub(crate) struct RefereeConsole {
     rules: RuleSet,
     draws: DrawRules,
     /// `None` after a bad FEN, so that the attempts meant for it are not judged in another game.
@@ -30,7 +30,7 @@ pub struct RefereeConsole {
 
 impl RefereeConsole {
     /// A referee whose only draw by history is after `reversible_plies`, unless that is 0.
-    pub fn new(rules: RuleSet, reversible_plies: u32) -> Self {
+    pub(crate) fn new(rules: RuleSet, reversible_plies: u32) -> Self {
         let mut draws = DrawRules::KRIEGSPIEL;
         draws.reversible_plies = reversible_plies;
         draws.max_plies = u32::MAX;
@@ -38,7 +38,7 @@ impl RefereeConsole {
     }
 
     /// How the present game has ended, if it has.
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
         self.referee.as_ref()?.outcome()
     }
 
@@ -46,7 +46,7 @@ impl RefereeConsole {
     ///
     /// # Errors
     /// With the reason, for a bad FEN and for each attempt between it and the next game.
-    pub fn reply(&mut self, line: &str) -> Result<String, String> {
+    pub(crate) fn reply(&mut self, line: &str) -> Result<String, String> {
         let line = trim(line);
         let (word, fen) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         if !word.eq_ignore_ascii_case("new") {
@@ -63,7 +63,7 @@ impl RefereeConsole {
     ///
     /// # Errors
     /// If `out` fails.
-    pub fn serve(
+    pub(crate) fn serve(
         &mut self,
         input: impl Read,
         out: &mut impl Write,

@@ -10,7 +10,7 @@ use kriegbench_notation::pgn::{
 };
 
 /// Gives the text of one game after another.
-pub struct Converter<'a> {
+pub(crate) struct Converter<'a> {
     path: &'a Path,
     games: pgn::Reader<'static>,
     from: Option<Notation>,
@@ -23,23 +23,7 @@ pub struct Converter<'a> {
 impl<'a> Converter<'a> {
     /// Opens the file at `path`, or standard input for `-`. `from` and `variant` are detected
     /// unless they are given.
-    ///
-    /// # Errors
-    /// If the file cannot be read.
-    pub fn open(
-        path: &'a Path,
-        from: Option<Notation>,
-        to: Target,
-        variant: Option<Variant>,
-    ) -> Result<Self, Error> {
-        Self::open_in_encoding(path, from, to, variant, None)
-    }
-
-    /// [`Self::open`] for a file in the named `encoding`.
-    ///
-    /// # Errors
-    /// As that, and if the encoding is unknown.
-    pub fn open_in_encoding(
+    pub(crate) fn open(
         path: &'a Path,
         from: Option<Notation>,
         to: Target,
@@ -58,7 +42,7 @@ impl<'a> Converter<'a> {
     }
 
     /// What is doubtful in the games so far.
-    pub fn warnings(&self) -> Vec<String> {
+    pub(crate) fn warnings(&self) -> Vec<String> {
         let located = |warning: PgnError| input::blame(self.path)(warning).to_string();
         self.games.warnings().into_iter().map(located).chain(self.doubts.warnings()).collect()
     }

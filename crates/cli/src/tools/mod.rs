@@ -5,7 +5,7 @@ mod console;
 mod convert;
 mod server;
 
-pub use self::check::{Finding, check_engine, check_engine_under};
-pub use self::console::{ConsoleNotice, RefereeConsole};
-pub use self::convert::Converter;
+pub(crate) use self::check::{Check, check_engine};
+pub(crate) use self::console::{ConsoleNotice, RefereeConsole};
+pub(crate) use self::convert::Converter;
 pub use self::server::Server;

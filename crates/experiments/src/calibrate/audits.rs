@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::{Error, PlayerFactory, Variant};
-use kriegbench_stats::Estimate;
 use kriegbench_tournament::analysis::Warning;
 use kriegbench_tournament::config::{Node, spec};
 use kriegbench_tournament::store::folder;
 use kriegbench_tournament::{Config, ConfigError, Run};
 
-use super::LevelStep;
-use super::result::{CalibratedLevel, Calibration, LevelStatus};
+use super::result::{CalibratedLevel, Calibration, LevelAudit, LevelStatus, LevelStep};
 use crate::audit;
 use crate::audit::Audit;
 use crate::experiment::Experiment;
@@ -22,18 +20,6 @@ const USUAL_FINISHER: &str = "captain";
 /// The wish to audit a calibration's levels, with the `[audit]` of its config.
 pub struct AuditPlan {
     table: Option<Node>,
-}
-
-/// What a raider does to a level: the anchor, with the best lines that were found against that level.
-#[derive(Clone, Debug)]
-pub struct LevelAudit {
-    /// An index into the levels.
-    pub level: usize,
-    /// Its folder, inside the calibration's.
-    pub folder: PathBuf,
-    pub audit: Audit,
-    /// The level's Elo above its raider, over both colours.
-    pub elo: Estimate,
 }
 
 impl AuditPlan {

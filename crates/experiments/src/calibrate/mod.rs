@@ -3,6 +3,7 @@
 mod audits;
 mod family;
 mod fit;
+mod levels;
 mod order;
 mod planner;
 mod report;
@@ -18,11 +19,11 @@ use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node};
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
-pub use self::audits::{AuditPlan, LevelAudit};
+pub use self::audits::AuditPlan;
 use self::fit::CalibrationFit;
-pub use self::order::LevelStep;
 use self::planner::Plan;
-pub use self::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
+pub use self::result::Calibration;
+use self::result::LevelStatus;
 use self::spec::{CalibrationSpec, TABLE};
 use crate::experiment::{Experiment, Status, Watch};
 use crate::stages::{PlayedStage, Round, StopReason};

@@ -3,30 +3,7 @@
 use kriegbench_stats::Estimate;
 
 use super::fit::{CalibrationFit, are_one_engine, miss};
-use super::result::{CalibratedLevel, LevelStatus};
-
-/// Two levels with neighbouring targets.
-#[derive(Clone, Debug)]
-pub struct LevelStep {
-    /// The level that should be weaker, as an index into the levels.
-    pub lower: usize,
-    /// The one that should be stronger.
-    pub higher: usize,
-    /// The lead of `higher` on fresh seeds, if the two are distinct engines that have played any.
-    pub lead: Estimate,
-}
-
-impl LevelStep {
-    /// Whether the fresh games show `higher` to be the stronger.
-    pub fn is_shown(&self) -> bool {
-        self.lead.low > Some(0.0)
-    }
-
-    /// Whether they show it to be the weaker.
-    pub fn is_reversed(&self) -> bool {
-        self.lead.high.is_some_and(|high| high < 0.0)
-    }
-}
+use super::result::{CalibratedLevel, LevelStatus, LevelStep};
 
 impl CalibrationFit<'_> {
     /// Of the levels that came out as one engine, only the nearest to its target stays confirmed.

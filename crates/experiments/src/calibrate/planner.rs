@@ -6,7 +6,7 @@ use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::runner::NewStage;
 
 use super::fit::{CalibrationFit, Pick, is_off, margin};
-use super::order::LevelStep;
+use super::result::LevelStep;
 use super::{fit, order};
 use crate::stages;
 use crate::stages::{StopReason, pairs_of};

@@ -1,17 +1,12 @@
 //! Where a calibration stands, for those who show it.
 
+use std::path::PathBuf;
+
 use kriegbench_game::EngineConfig;
-use kriegbench_stats::{Estimate, Point};
+use kriegbench_stats::Estimate;
 
-use super::audits::LevelAudit;
-use super::family::Family;
-use super::fit::{CalibrationFit, is_off, margin};
-use super::order;
-use super::order::LevelStep;
-use crate::stages::{StopReason, pairs_of, repeats_of};
-
-/// The points by which a curve is drawn.
-const CURVE_POINTS: u32 = 40;
+use crate::audit::Audit;
+use crate::stages::StopReason;
 
 /// Where a calibration stands.
 #[derive(Clone, Debug)]
@@ -80,6 +75,17 @@ pub enum LevelStatus {
     Duplicate,
 }
 
+impl LevelStatus {
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::Confirmed => "confirmed",
+            Self::OutOfReach => "out of reach",
+            Self::Undecided => "undecided",
+            Self::Duplicate => "duplicate",
+        }
+    }
+}
+
 /// Rating against one setting.
 #[derive(Clone, Debug)]
 pub struct FittedCurve {
@@ -91,86 +97,38 @@ pub struct FittedCurve {
     pub points: Vec<(f64, f64, Estimate)>,
 }
 
-impl CalibrationFit<'_> {
-    pub(super) fn result(&self, stop_reason: StopReason) -> Calibration {
-        let mut levels = self.levels();
-        let steps = self.steps(&levels);
-        for step in order::in_doubt(&levels, &steps) {
-            levels[step.lower].status = LevelStatus::Undecided;
-            levels[step.higher].status = LevelStatus::Undecided;
-        }
-        let families = self.spec.families.iter().enumerate();
-        Calibration {
-            anchor: self.config.engines[self.anchor].name.clone(),
-            precision: self.spec.precision,
-            pairs: pairs_of(self.stages),
-            budget: self.config.pairs,
-            repeated_pairs: repeats_of(self.stages),
-            steps,
-            stop_reason,
-            audits: Vec::new(),
-            raid_steps: Vec::new(),
-            levels,
-            curves: families.map(|(curve, family)| self.curve(curve, family)).collect(),
-        }
+/// Two levels with neighbouring targets.
+#[derive(Clone, Debug)]
+pub struct LevelStep {
+    /// The level that should be weaker, as an index into the levels.
+    pub lower: usize,
+    /// The one that should be stronger.
+    pub higher: usize,
+    /// The lead of `higher` on fresh seeds, if the two are distinct engines that have played any.
+    pub lead: Estimate,
+}
+
+impl LevelStep {
+    /// Whether the fresh games show `higher` to be the stronger.
+    pub fn is_shown(&self) -> bool {
+        self.lead.low > Some(0.0)
     }
 
-    /// Each level with the status that it has whatever the order is.
-    pub(super) fn levels(&self) -> Vec<CalibratedLevel> {
-        let mut levels: Vec<_> = (0..self.picks.len()).map(|level| self.level(level)).collect();
-        self.mark_same_engines(&mut levels);
-        levels
+    /// Whether they show it to be the weaker.
+    pub fn is_reversed(&self) -> bool {
+        self.lead.high.is_some_and(|high| high < 0.0)
     }
+}
 
-    fn level(&self, level: usize) -> CalibratedLevel {
-        let (pick, target) = (&self.picks[level], &self.spec.targets[level]);
-        let point = self.confirmed_point(level);
-        let confirmed = point.map(|point| self.confirmation.rating(point)).unwrap_or_default();
-        let precision = self.spec.precision;
-        let status = if pick.is_out_of_reach {
-            LevelStatus::OutOfReach
-        } else if margin(confirmed) <= precision && !is_off(confirmed, target.elo, precision) {
-            LevelStatus::Confirmed
-        } else {
-            LevelStatus::Undecided
-        };
-        let family = &self.spec.families[target.family];
-        let along = family.along_at(pick.value).map(|(along, value)| (along.key.clone(), value));
-        CalibratedLevel {
-            engine: EngineConfig { name: target.name.clone(), ..pick.engine.clone() },
-            target: target.elo,
-            curve: target.family,
-            value: pick.value,
-            place: family.parameter.place_of(pick.value),
-            fitted: pick.rating,
-            confirmed,
-            status,
-            same_as: None,
-            is_within_range: pick.is_within_range,
-            along: along.collect(),
-        }
-    }
-
-    /// The point of a level in the confirmation, if it has played on fresh seeds or needs to play none.
-    pub(super) fn confirmed_point(&self, level: usize) -> Option<Point> {
-        let pick = &self.picks[level];
-        let has_played = self.config.engine_index(&pick.engine.name).is_some_and(|engine| {
-            let mut played = self.confirming.iter().filter(|played| played.counts.pairs() > 0);
-            played.any(|played| played.stage.pairing.contains(&engine))
-        });
-        (has_played || pick.is_anchor).then(|| self.lone_point(level))
-    }
-
-    fn curve(&self, curve: usize, family: &Family) -> FittedCurve {
-        let point = |value| {
-            let place = family.parameter.place_of(value);
-            (value, place, self.curves.rating(Point::On(curve, place)))
-        };
-        let fixed = family.fixed.iter().map(|(key, value)| format!("{key}={value}"));
-        FittedCurve {
-            setting: family.parameter.key.clone(),
-            fixed: fixed.collect::<Vec<_>>().join(" "),
-            points: family.parameter.values(CURVE_POINTS).into_iter().map(point).collect(),
-        }
-    }
+/// How a level does against its raider: the anchor, opening with the best lines that an audit found
+/// against that level.
+#[derive(Clone, Debug)]
+pub struct LevelAudit {
+    /// An index into the levels.
+    pub level: usize,
+    /// Its folder, inside the calibration's.
+    pub folder: PathBuf,
+    pub audit: Audit,
+    /// The level's Elo above its raider, over both colours.
+    pub elo: Estimate,
 }

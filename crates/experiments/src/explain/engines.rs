@@ -4,8 +4,7 @@ use kriegbench_game::{Error, Variant};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::config::{Node, Origin, find_engine};
 
-use super::Explanation;
-use crate::explain::Subject;
+use super::result::{Explanation, Subject};
 use crate::registry;
 use crate::stages::usual_opponent;
 

@@ -3,90 +3,22 @@
 pub mod engines;
 mod measure;
 pub mod report;
+mod result;
 mod rounds;
 
-use kriegbench_game::{Error, Game, Phase, Variant};
-use kriegbench_stats::Estimate;
+use kriegbench_game::{Error, Game, Phase};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::{PairStream, StopRule, imported};
 
-pub use self::measure::Measure;
-use self::measure::SCOPES;
+use self::measure::{Measure, SCOPES};
+use self::result::{Comparison, Departure};
+pub(crate) use self::result::{Explanation, Subject};
 use self::rounds::{MAX_ROUNDS, Rounds, Sums};
 
 /// The chance that equal engines have any finding.
 const FALSE_FINDING_CHANCE: f64 = 0.01;
 /// The examples whose games are kept for a viewer.
 const MAX_EXAMPLE_GAMES: usize = 12;
-
-/// What is to be explained.
-#[derive(Clone, Copy)]
-pub(crate) struct Subject {
-    /// An index into the config's engines.
-    pub(crate) engine: usize,
-    /// Another, or `None` for all the opponents of `engine` together.
-    pub(crate) against: Option<usize>,
-    pub(crate) variant: Variant,
-    /// The first pair number that does not count.
-    pub(crate) end: u64,
-}
-
-#[derive(Clone, Debug)]
-pub struct Explanation {
-    pub engines: [String; 2],
-    pub variant: Variant,
-    /// The games of each engine that were compared.
-    pub games: u64,
-    /// Whether the run has more, which were not read.
-    pub is_cut_short: bool,
-    /// Whether all of them were against each other.
-    pub is_head_to_head: bool,
-    /// Each measure in each phase for which there are enough games.
-    pub comparisons: Vec<Comparison>,
-    /// The differences that survive the correction for their number: one a measure, the largest first.
-    pub findings: Vec<Comparison>,
-    pub departure: Option<Departure>,
-    /// Each engine's lead in material, in pawns, after no ply, after one, and so on.
-    pub material: Vec<[Estimate; 2]>,
-    /// The games of the first examples.
-    pub example_games: Vec<Game>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Comparison {
-    pub measure: Measure,
-    /// `None` for the whole game.
-    pub phase: Option<Phase>,
-    pub values: [f64; 2],
-    /// The first value less the second.
-    pub difference: Estimate,
-    /// That in standard errors.
-    pub deviate: f64,
-    pub is_significant: bool,
-    /// From the engine with the higher value.
-    pub examples: Vec<Example>,
-    p_value: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Example {
-    /// Its id.
-    pub game: String,
-    pub ply: u64,
-}
-
-/// Where the two first act differently, from the same seed, side and history.
-#[derive(Clone, Debug)]
-pub struct Departure {
-    /// How often they had the same start.
-    pub starts: u64,
-    /// How often they then played the same game to the end.
-    pub identical: u64,
-    /// The quartiles of the ply, in the others.
-    pub quartiles: Option<[u64; 3]>,
-    /// The earliest, in the first engine's game and in the second's.
-    pub earliest: Option<[Example; 2]>,
-}
 
 pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error> {
     let mut rounds = read_rounds(run, subject)?;
@@ -177,12 +109,6 @@ fn findings(comparisons: &[Comparison], is_head_to_head: bool) -> Vec<Comparison
     }
     findings.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     findings.into_iter().map(|(_, finding)| finding).collect()
-}
-
-impl Comparison {
-    fn size(&self) -> f64 {
-        self.deviate.abs()
-    }
 }
 
 fn departure(rounds: &Rounds<'_>) -> Option<Departure> {

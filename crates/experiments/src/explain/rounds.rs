@@ -11,7 +11,7 @@ use kriegbench_tournament::analysis::{Pair, StopRule, beliefs};
 use kriegbench_tournament::config::engine;
 
 use super::measure::{GameCounts, Measure, SCOPES};
-use super::{Example, Subject};
+use super::result::{Example, Subject};
 
 /// Later rounds are not read. So many show differences far too small to matter.
 pub(super) const MAX_ROUNDS: u64 = 5000;

@@ -4,7 +4,7 @@ use kriegbench_game::Game;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::game::replay_line;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
-use kriegbench_report::json::{round_elo, round_ratio};
+use kriegbench_report::json::{EloJson, round_ratio};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of};
@@ -108,7 +108,7 @@ impl Section for Gate {
         }
     }
 
-    fn stops_early(&self) -> bool {
+    fn shows_standings(&self) -> bool {
         true
     }
 
@@ -266,9 +266,8 @@ struct GateJson<'a> {
     beta: f64,
     model: &'a str,
     pentanomial: [u64; 5],
-    elo: Option<f64>,
-    elo_low: Option<f64>,
-    elo_high: Option<f64>,
+    #[serde(flatten)]
+    elo: EloJson,
     identical_play: bool,
     same_program: bool,
     replays: Vec<String>,
@@ -283,7 +282,6 @@ impl<'a> GateJson<'a> {
         let [lower, upper] = gate.bounds();
         let [elo0, elo1] = gate.sprt.elos();
         let [alpha, beta] = gate.sprt.error_rates();
-        let elo = gate.lead().elo;
         Self {
             verdict: gate.verdict.word(),
             llr: round_ratio(gate.llr),
@@ -298,9 +296,7 @@ impl<'a> GateJson<'a> {
             beta,
             model: gate.sprt.model().name(),
             pentanomial: gate.pentanomial,
-            elo: elo.value.map(round_elo),
-            elo_low: elo.low.map(round_elo),
-            elo_high: elo.high.map(round_elo),
+            elo: gate.lead().elo.into(),
             identical_play: gate.is_play_identical,
             same_program: gate.is_same_program,
             replays: replay_lines(gate, run),

@@ -123,14 +123,6 @@ impl Section for Guard {
         }
     }
 
-    fn shows_standings(&self) -> bool {
-        false
-    }
-
-    fn stops_early(&self) -> bool {
-        true
-    }
-
     fn featured_games(&self) -> Vec<Game> {
         self.explanations.iter().flat_map(explanation::viewer_games).collect()
     }

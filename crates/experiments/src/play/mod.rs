@@ -149,11 +149,9 @@ fn unused_overrides(
     for (index, change) in overrides.iter().enumerate() {
         let key = change.key();
         let top = key.split('.').next().unwrap_or_default();
-        let shapes_run = ["seed", "variants", "pairs", "schedule", "anchor", "sprt", "calibrate"];
-        if key == "annotate"
-            || !change.is_argument()
-            || (finds_opening && shapes_run.contains(&top))
-        {
+        let shapes_run = ["seed", "variants", "pairs", "schedule", "anchor"].contains(&top)
+            || load::tables().any(|table| table.name == top);
+        if key == "annotate" || !change.is_argument() || (finds_opening && shapes_run) {
             continue;
         }
         // A grid answers to the name with which those of its members begin.

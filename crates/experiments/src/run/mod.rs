@@ -55,4 +55,12 @@ impl Experiment for PlainTournament {
     }
 }
 
-impl Section for PlainTournament {}
+impl Section for PlainTournament {
+    fn shows_standings(&self) -> bool {
+        true
+    }
+
+    fn stops_early(&self) -> bool {
+        false
+    }
+}

@@ -68,14 +68,6 @@ impl Section for Tuning {
         }
         vec![DerivedFile { name: "tuned.toml", contents }]
     }
-
-    fn shows_standings(&self) -> bool {
-        false
-    }
-
-    fn stops_early(&self) -> bool {
-        true
-    }
 }
 
 fn aim(tuning: &Tuning) -> String {

@@ -7,8 +7,8 @@ use std::path::Path;
 use kriegbench_experiments::schema;
 use kriegbench_report::game::shell_quote;
 
-use super::{create, exists_already};
 use crate::exit::{Exit, Failure};
+use crate::folder::{create, exists_already};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum Language {

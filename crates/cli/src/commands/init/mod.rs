@@ -1,11 +1,11 @@
 mod bot;
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use self::bot::Language;
 use crate::exit::{Exit, Failure};
+use crate::folder::create;
 use crate::play_args::FILE;
 
 /// Write a commented config to start from, or a particle bot with its configs and its CI workflow
@@ -28,10 +28,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             return Ok(Exit::Done);
         }
         (Some(_), Some(file)) if file == "-" => {
-            return Err(Failure::new(
-                Exit::BadInput,
-                "a bot is several files, so it needs a folder",
-            ));
+            return Err(Failure::bad_input("a bot is several files, so it needs a folder"));
         }
         (Some(language), _) => return bot::write(language, given.unwrap_or(Path::new(".")), out),
         (None, Some(folder)) if folder.is_dir() => folder.join(FILE),
@@ -40,19 +37,4 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     create(&path, starter)?;
     writeln!(out, "Wrote {0}. Play it with: kriegbench run {0}", path.display())?;
     Ok(Exit::Done)
-}
-
-fn create(path: &Path, text: &str) -> Result<(), Failure> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => exists_already(path),
-        _ => Failure::new(Exit::BadInput, format_args!("cannot write {}: {error}", path.display())),
-    })
-}
-
-fn exists_already(path: &Path) -> Failure {
-    Failure::new(
-        Exit::BadInput,
-        format_args!("{} exists already, and is left as it is", path.display()),
-    )
 }

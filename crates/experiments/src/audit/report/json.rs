@@ -6,7 +6,7 @@ use kriegbench_report::json::{round_elo, round_ratio};
 use kriegbench_tournament::{Run, config};
 use serde_json::{Map, Value, json};
 
-use super::{replay_of, replay_of_ending};
+use super::text::{replay_of, replay_of_ending};
 use crate::audit::{Audit, Endgame, Line, Placement, Predictability};
 
 pub(super) fn of(audit: &Audit, run: &Run) -> Value {

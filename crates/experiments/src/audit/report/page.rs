@@ -6,7 +6,9 @@ use kriegbench_report::numbers::{count_of, percent};
 use kriegbench_tournament::{Run, config};
 use maud::{Markup, html};
 
-use super::{describe, endgames_table, first_moves, lines_table, replay_of, replay_of_ending};
+use super::text::{
+    describe, endgames_table, first_moves, lines_table, replay_of, replay_of_ending,
+};
 use crate::audit::{Audit, Line, Predictability};
 
 pub(super) fn sections(audit: &Audit, run: &Run) -> Markup {

@@ -2,12 +2,10 @@
 
 use kriegbench_board::Color;
 use kriegbench_report::document::Table;
-use kriegbench_report::json::round_elo;
 use kriegbench_report::numbers;
 use kriegbench_report::numbers::elo_with_interval;
-use serde_json::{Value, json};
 
-use crate::calibrate::{Calibration, LevelAudit};
+use crate::calibrate::result::{Calibration, LevelAudit};
 
 pub(super) fn table(calibration: &Calibration) -> Option<Table<'_>> {
     if calibration.audits.is_empty() {
@@ -46,18 +44,4 @@ pub(super) fn order(calibration: &Calibration) -> Option<String> {
     } else {
         Some(format!("Against a raider, the order of the levels is not shown: {doubts}."))
     }
-}
-
-pub(super) fn json(calibration: &Calibration) -> Vec<Value> {
-    let of_level = |each: &LevelAudit| {
-        json!({
-            "name": each.audit.target.name,
-            "verdict": each.audit.verdict().word(),
-            "folder": each.folder.to_string_lossy(),
-            "elo": each.elo.value.map(round_elo),
-            "elo_low": each.elo.low.map(round_elo),
-            "elo_high": each.elo.high.map(round_elo),
-        })
-    };
-    calibration.audits.iter().map(of_level).collect()
 }

@@ -1,22 +1,22 @@
 //! A calibration: how it goes, the levels that it found, and their file.
 
 mod audits;
+mod json;
 
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::MAX_ROWS;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
-use kriegbench_report::json::round_elo;
+use kriegbench_report::json::{round, to_compact};
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of, elo_with_interval};
-use kriegbench_report::{DerivedFile, Section, json};
+use kriegbench_report::{DerivedFile, Section};
 use kriegbench_stats::Estimate;
 use kriegbench_tournament::analysis::Warning;
 use kriegbench_tournament::config::LEVELS_HEADER;
 use kriegbench_tournament::{Run, config};
 use maud::{Markup, html};
-use serde::Serialize;
 
-use crate::calibrate::{CalibratedLevel, Calibration, LevelStatus, LevelStep};
+use crate::calibrate::result::{CalibratedLevel, Calibration, LevelStatus};
 use crate::stages::StopReason;
 
 /// A folder resumes only with the config that it was made from.
@@ -44,21 +44,7 @@ impl Section for Calibration {
     }
 
     fn json(&self, _run: &Run) -> serde_json::Value {
-        json::to_value(&CalibrationJson {
-            levels: self.levels.iter().map(|level| LevelJson::new(self, level)).collect(),
-            pairs: self.pairs,
-            precision: self.precision,
-            repeated_pairs: self.repeated_pairs,
-            order_shown: self.steps.iter().all(LevelStep::is_shown),
-            order: self.steps.iter().map(|step| StepJson::new(self, step)).collect(),
-            advice: advice(self),
-            audits: audits::json(self),
-            order_against_raiders: self
-                .raid_steps
-                .iter()
-                .map(|step| StepJson::new(self, step))
-                .collect(),
-        })
+        json::of(self, advice(self))
     }
 
     fn summary(&self) -> Vec<String> {
@@ -95,14 +81,6 @@ impl Section for Calibration {
 
     fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
         vec![DerivedFile { name: "levels.toml", contents: levels_file(self, run, warnings) }]
-    }
-
-    fn shows_standings(&self) -> bool {
-        false
-    }
-
-    fn stops_early(&self) -> bool {
-        true
     }
 }
 
@@ -208,15 +186,6 @@ fn rating(elo: Estimate) -> String {
     elo_with_interval(if is_exact { Estimate { low: None, high: None, ..elo } } else { elo })
 }
 
-fn status(level: &CalibratedLevel) -> &'static str {
-    match level.status {
-        LevelStatus::Confirmed => "confirmed",
-        LevelStatus::OutOfReach => "out of reach",
-        LevelStatus::Duplicate => "duplicate",
-        _ => "undecided",
-    }
-}
-
 fn setting(calibration: &Calibration, level: &CalibratedLevel) -> String {
     let mut text = format!("{}={}", calibration.curves[level.curve].setting, level.value);
     for (key, value) in &level.along {
@@ -231,7 +200,7 @@ fn levels_table(calibration: &Calibration) -> Table<'_> {
     Table::new(&names, &numbers, &calibration.levels, |level, row| {
         row.push(&level.engine.name);
         row.push(&setting(calibration, level));
-        row.push(status(level));
+        row.push(level.status.words());
         row.push(&format!("{:+}", level.target));
         row.push(&rating(level.fitted));
         row.push(&rating(level.confirmed));
@@ -255,7 +224,8 @@ fn levels_file(calibration: &Calibration, run: &Run, warnings: &[Warning]) -> St
             format!("by the curve {}", rating(level.fitted))
         };
         let name = &level.engine.name;
-        text += &format!("\n# {name}: {}. Target {:+}, {elo}.\n", status(level), level.target);
+        text +=
+            &format!("\n# {name}: {}. Target {:+}, {elo}.\n", level.status.words(), level.target);
         if level.status != LevelStatus::OutOfReach {
             text += &config::text::of_engine(&config::paths::with_relative_paths(
                 &level.engine,
@@ -272,8 +242,8 @@ fn rating_line(calibration: &Calibration, level: &CalibratedLevel, run: &Run) ->
     let Some((elo, margin)) = level.confirmed.value.zip(level.confirmed.margin()) else {
         return String::new();
     };
-    let [elo, margin] = [elo, margin].map(|figure| json::round(figure, 1));
-    let anchor = json::to_compact(&calibration.anchor);
+    let [elo, margin] = [elo, margin].map(|figure| round(figure, 1));
+    let anchor = to_compact(&calibration.anchor);
     let variant = run.config().conditions()[0].variant;
     format!(
         "rating = {{ elo = {elo}, margin = {margin}, anchor = {anchor}, variant = \"{variant}\" }}\n"
@@ -318,77 +288,4 @@ fn curve_chart(calibration: &Calibration, index: usize) -> Markup {
         reference_lines: targets,
     };
     plot.render()
-}
-
-#[derive(Serialize)]
-struct CalibrationJson<'a> {
-    levels: Vec<LevelJson<'a>>,
-    pairs: u64,
-    precision: f64,
-    repeated_pairs: u64,
-    order_shown: bool,
-    order: Vec<StepJson<'a>>,
-    advice: Vec<String>,
-    audits: Vec<serde_json::Value>,
-    order_against_raiders: Vec<StepJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct StepJson<'a> {
-    lower: &'a str,
-    higher: &'a str,
-    shown: bool,
-    elo: Option<f64>,
-    elo_low: Option<f64>,
-    elo_high: Option<f64>,
-}
-
-impl<'a> StepJson<'a> {
-    fn new(calibration: &'a Calibration, step: &LevelStep) -> Self {
-        Self {
-            lower: &calibration.levels[step.lower].engine.name,
-            higher: &calibration.levels[step.higher].engine.name,
-            shown: step.is_shown(),
-            elo: step.lead.value.map(round_elo),
-            elo_low: step.lead.low.map(round_elo),
-            elo_high: step.lead.high.map(round_elo),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct LevelJson<'a> {
-    name: &'a str,
-    status: String,
-    target: f64,
-    setting: &'a str,
-    value: f64,
-    spec: String,
-    elo: Option<f64>,
-    elo_low: Option<f64>,
-    elo_high: Option<f64>,
-    fitted_elo: Option<f64>,
-    fitted_elo_low: Option<f64>,
-    fitted_elo_high: Option<f64>,
-    same_as: Option<&'a str>,
-}
-
-impl<'a> LevelJson<'a> {
-    fn new(calibration: &'a Calibration, level: &'a CalibratedLevel) -> Self {
-        Self {
-            name: &level.engine.name,
-            status: status(level).replace(' ', "_"),
-            target: level.target,
-            setting: &calibration.curves[level.curve].setting,
-            value: level.value,
-            spec: config::spec::write(&level.engine),
-            elo: level.confirmed.value.map(round_elo),
-            elo_low: level.confirmed.low.map(round_elo),
-            elo_high: level.confirmed.high.map(round_elo),
-            fitted_elo: level.fitted.value.map(round_elo),
-            fitted_elo_low: level.fitted.low.map(round_elo),
-            fitted_elo_high: level.fitted.high.map(round_elo),
-            same_as: level.same_as.map(|other| calibration.levels[other].engine.name.as_str()),
-        }
-    }
 }

@@ -3,8 +3,8 @@
 use kriegbench_report::json::round;
 use serde_json::{Value, json};
 
-use super::phase_name;
-use crate::explain::{Comparison, Departure, Example, Explanation};
+use super::text::phase_name;
+use crate::explain::result::{Comparison, Departure, Example, Explanation};
 
 /// Enough for the Brier score, which is the finest figure.
 const DECIMALS: i32 = 6;

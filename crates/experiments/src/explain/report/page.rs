@@ -7,8 +7,8 @@ use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
 
-use super::{TOP_FINDINGS, departure, lead, sentence, table, title};
-use crate::explain::{Example, Explanation};
+use super::text::{TOP_FINDINGS, departure, lead, sentence, table, title};
+use crate::explain::result::{Example, Explanation};
 
 pub(super) fn whole(explanation: &Explanation, run: &Run) -> String {
     let games = &explanation.example_games;
