@@ -12,6 +12,7 @@ use kriegbench_game::Error;
 use kriegbench_report::{junit, messages, tables};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::warnings_before_play;
+use kriegbench_tournament::runner::PlayOptions;
 use kriegbench_tournament::store::folder::{create_numbered, next_numbered};
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
@@ -143,8 +144,8 @@ impl Driver<'_> {
         config: Config,
     ) -> Result<Tournament, Failure> {
         E::check(&config, folder, &self.stop)?;
-        let (threads, harness) = (self.args.threads.count(), options::harness());
-        let mut tournament = Tournament::open_on(threads, folder, config, &harness, &self.stop)?;
+        let checking = PlayOptions::new(self.args.threads.count(), &self.stop);
+        let mut tournament = Tournament::open_with(folder, config, &options::harness(), &checking)?;
         if E::IS_TEST {
             // This is what a kill leaves.
             let reason = "It was ended before it had a verdict.";

@@ -59,17 +59,13 @@ pub fn open(
         }
     }
     given.config.engines = engines;
-    let options =
-        PlayOptions { supervision: given.supervision, ..PlayOptions::new(given.concurrency, stop) };
-    let tournament =
-        Tournament::open_with(folder, given.config.clone(), harness, &options, &|manifest| {
-            for (engine, identity) in given.config.engines.iter().zip(&given.identities) {
-                if let Some(program) = manifest.programs.get_mut(&engine.name) {
-                    program.id_name.clone_from(&identity.name);
-                }
-            }
-            Ok(())
-        })?;
+    let id_names: Vec<_> = given.identities.iter().map(|identity| identity.name.clone()).collect();
+    let options = PlayOptions {
+        supervision: given.supervision,
+        id_names: Some(&id_names),
+        ..PlayOptions::new(given.concurrency, stop)
+    };
+    let tournament = Tournament::open_with(folder, given.config.clone(), harness, &options)?;
     given.config = tournament.run().config().clone();
     shorthand::save(&given.arguments, folder, given.output.save_to.as_deref())?;
     Ok(tournament)

@@ -51,7 +51,7 @@ pub(super) fn play(
 
     // Step 1: learn how the target uses its seed, and who is to play the lines out.
     PlayerFactory::reserve(&config.engines, threads)?;
-    let workers = Workers::new(threads, stop, &mut watch)?;
+    let workers = Workers::new(threads, stop, &mut watch);
     let seeding = match findings.seeding {
         Some(seeding) => seeding,
         None => {
@@ -73,7 +73,6 @@ pub(super) fn play(
             findings.write(&folder)?;
         }
     }
-    drop(workers);
 
     // Step 3: measure those, and par, in the journal. The search never saw its seeds.
     for opponent in opponents(&finisher, &findings, &folder)? {
@@ -94,7 +93,7 @@ pub(super) fn play(
 
     // Step 4: play the endings.
     if !has_endgames(&findings, &spec) {
-        let workers = Workers::new(threads, stop, &mut watch)?;
+        let workers = Workers::new(threads, stop, &mut watch);
         findings.endgames = endgames::play(&arena, spec.endgame_games, &workers)?;
         findings.write(&folder)?;
     }

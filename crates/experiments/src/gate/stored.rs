@@ -66,8 +66,8 @@ pub fn open_tournament(
         return Ok(None);
     }
     let mut run = Run::open(folder)?;
-    let (wanted, _) = store::prepare(folder, config.clone(), harness)?;
-    let wanted = store::reconcile(folder, wanted)?.config;
+    let wanted = store::prepare(folder, config.clone(), harness)?.manifest;
+    let wanted = store::reconcile(folder, Some(&run.manifest), wanted)?.config;
     let stored = &mut run.manifest.config;
     let is_stored = |name| stored.engine_index(name).is_some();
     if stored.variants != wanted.variants || !wanted.engines.iter().all(|own| is_stored(&own.name))

@@ -228,8 +228,8 @@ pub fn store(folder: &Path, config: &Config, harness: &Harness, game: &Game) -> 
         return Err(Error::refused(folder, "it already holds a run; choose another folder"));
     }
     let manifest = Manifest { is_one_game: true, ..Manifest::new(config.clone(), harness, None)? };
-    let manifest = store::reconcile(folder, manifest)?;
-    let mut writer = RunWriter::open(folder, manifest, &mut |_, _, _| {})?;
+    let manifest = store::reconcile(folder, None, manifest)?;
+    let mut writer = RunWriter::open(folder, manifest)?;
     writer.append(&Entry::new(0, Slot::new(0, 0, 1), game.clone()))?;
     writer.sync()
 }

@@ -5,17 +5,17 @@ pub mod report;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError};
 
 use kriegbench_board::{Color, Ending};
 use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, StoredPlayer};
 use kriegbench_notation::Notation;
 use kriegbench_tournament::analysis::{ReplayBlocker, beliefs};
 use kriegbench_tournament::config::paths;
+use kriegbench_tournament::runner::{PlayOptions, parallel};
 use kriegbench_tournament::{Override, Run, store};
 
-/// The games that are read at a time, and then played side by side.
-const BATCH: usize = 256;
+/// Showing progress costs more than a short game.
+const GAMES_PER_WATCH: u64 = 16;
 
 /// The differences that are kept. The rest are only counted.
 const MAX_EXAMPLES: usize = 5;
@@ -78,7 +78,6 @@ pub fn reproduce(
     stop: &AtomicBool,
     mut watch: impl FnMut(u64),
 ) -> Result<Reproduction, Error> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let mut reproduction = Reproduction::default();
     let mut blockers = BTreeMap::new();
     for engine in &run.config().engines {
@@ -90,30 +89,23 @@ pub fn reproduce(
         }
     }
     let mut played = BTreeSet::new();
-    let mut games = run.select(id)?.peekable();
-    while games.peek().is_some() {
-        let batch: Vec<Game> = games.by_ref().take(BATCH).collect::<Result<_, _>>()?;
-        // One factory a thread and not `map_init`, which would start the engines for each split.
-        let batch = Mutex::new(batch.into_iter().enumerate());
-        let next = || batch.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let shares = threads.broadcast(|_| {
-            let factory = PlayerFactory::new(stop, None);
-            let compared = std::iter::from_fn(next)
-                .map(|(place, game)| Ok((place, compare(run, game, &blockers, &factory)?)));
-            compared.collect::<Result<Vec<_>, Error>>()
-        });
-        let mut in_order = BTreeMap::new();
-        for share in shares {
-            in_order.extend(share?);
-        }
-        for comparison in in_order.into_values() {
+    let work = |game: Result<Game, Error>, players: &PlayerFactory<'_>| {
+        compare(run, game?, &blockers, players)
+    };
+    parallel::map(&PlayOptions::new(threads, stop), run.select(id)?, work, |comparisons| {
+        for comparison in comparisons {
+            let comparison = comparison?;
             if comparison.blocker.is_none() {
                 played.extend(comparison.game.names.iter().cloned());
             }
             reproduction.count(comparison);
+            let done = reproduction.replayed + reproduction.checked;
+            if done.is_multiple_of(GAMES_PER_WATCH) {
+                watch(done);
+            }
         }
-        watch(reproduction.replayed + reproduction.checked);
-    }
+        Ok(())
+    })?;
     for engine in run.config().engines.iter().filter(|engine| played.contains(&engine.name)) {
         if let Some(external) = engine.external() {
             let engines = reproduction.programs.entry(external.command_line()).or_default();

@@ -7,11 +7,12 @@ pub mod report;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_game::{EngineConfig, Error, PlayerFactory, Variant, seed};
 use kriegbench_stats::{Estimate, Scores};
 use kriegbench_tournament::config::Node;
+use kriegbench_tournament::runner::{PlayOptions, parallel};
 use kriegbench_tournament::{Config, Override, config};
 
 use self::case::Case;
@@ -121,36 +122,24 @@ impl Suite {
     /// If `stop` is set, or the engine forfeits, which sets it.
     pub fn run(&self, threads: usize, stop: &AtomicBool) -> Result<Vec<CaseResult>, Error> {
         PlayerFactory::reserve(std::slice::from_ref(&self.engine), threads)?;
-        let trials = self.cases.len() as u64 * self.seeds;
-        let next = AtomicU64::new(0);
-        let mut shares =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.broadcast(|_| {
-                let factory = PlayerFactory::new(stop, None);
-                let mut counts = vec![BTreeMap::<String, u64>::new(); self.cases.len()];
-                loop {
-                    let trial = next.fetch_add(1, Ordering::Relaxed);
-                    if trial >= trials {
-                        return Ok::<_, Error>(counts);
-                    }
-                    let index = (trial / self.seeds) as usize;
-                    let case = &self.cases[index];
-                    let seed = seed::of_pair(self.seed, case.variant(), trial % self.seeds);
-                    let attempt = case.ask(&self.engine, seed, &factory);
+        let trials =
+            self.cases.iter().flat_map(|case| (0..self.seeds).map(move |number| (case, number)));
+        let ask = |(case, number): (&Case, u64), players: &PlayerFactory<'_>| {
+            case.ask(&self.engine, seed::of_pair(self.seed, case.variant(), number), players)
+        };
+        parallel::map(&PlayOptions::new(threads, stop), trials, ask, |attempts| {
+            let mut results = Vec::new();
+            for case in &self.cases {
+                let mut counts = BTreeMap::new();
+                for attempt in attempts.take(self.seeds as usize) {
+                    // The other threads may be waiting for an engine that hangs.
                     let attempt = attempt.inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
-                    *counts[index].entry(attempt).or_default() += 1;
+                    *counts.entry(attempt).or_default() += 1;
                 }
-            });
-        // The threads that a fault has stopped come after the one that met it.
-        shares.sort_by_key(|share| matches!(share, Err(Error::Interrupted)));
-        let mut totals = vec![BTreeMap::<String, u64>::new(); self.cases.len()];
-        for share in shares {
-            for (total, counts) in totals.iter_mut().zip(share?) {
-                for (attempt, count) in counts {
-                    *total.entry(attempt).or_default() += count;
-                }
+                results.push(self.judge(case, counts));
             }
-        }
-        Ok(self.cases.iter().zip(totals).map(|(case, counts)| self.judge(case, counts)).collect())
+            Ok(results)
+        })
     }
 
     fn judge(&self, case: &Case, counts: BTreeMap<String, u64>) -> CaseResult {

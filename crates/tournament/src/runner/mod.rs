@@ -3,6 +3,8 @@
 //! Worker threads play and format the games. The thread that calls [`Tournament::play`] does all
 //! that must happen in order: it appends to the journal, and tells the experiment.
 
+mod options;
+pub mod parallel;
 mod progress;
 mod queue;
 pub mod reuse;
@@ -11,8 +13,8 @@ mod sink;
 mod tournament;
 mod worker;
 
+pub use self::options::{PlayOptions, Rendered};
 pub use self::progress::{Leader, Progress};
 pub use self::reuse::Reuse;
-pub use self::scheduler::{PlayOptions, Rendered};
-pub use self::sink::{Observer, Sink};
+pub use self::sink::Sink;
 pub use self::tournament::{NewStage, Preview, Tournament};

@@ -1,10 +1,11 @@
 //! How far a run has come, and who is ahead.
 
-use kriegbench_board::{Color, Outcome};
 use kriegbench_game::Variant;
 
 use crate::analysis::Results;
-use crate::config::{Config, Part, Schedule, Slot};
+use crate::config::{Config, Schedule, Slot};
+use crate::store::Run;
+use crate::store::journal::Journal;
 
 /// How many standard deviations, and then how many games, the forfeits so far may lie above their
 /// allowed share before a run is given up early.
@@ -20,7 +21,6 @@ pub struct Progress {
     pub total: u64,
     /// The stored games that were forfeited.
     pub faults: u64,
-    part: Part,
     variants: Vec<Variant>,
     names: Vec<String>,
     /// By variant, then by engine.
@@ -44,7 +44,6 @@ impl Progress {
             stored: 0,
             total: 0,
             faults: 0,
-            part: config.part.clone(),
             variants: config.variants.clone(),
             names: Vec::new(),
             results: vec![Vec::new(); config.variants.len()],
@@ -53,26 +52,37 @@ impl Progress {
         progress
     }
 
+    /// The count of the games that `run` has stored, less those of another part of it.
+    pub(super) fn of(run: &Run) -> Self {
+        let mut progress = Self::new(run.config());
+        let Journal { schedule, results, forfeits, .. } = &run.journal;
+        let is_own = |pair| run.config().part.holds(pair);
+        for round in results.rounds(schedule.round_size()).filter(|round| is_own(round.pair)) {
+            for (slot, half_points) in results.round(schedule, round.pair) {
+                progress.count(slot, half_points);
+            }
+        }
+        let forfeited = forfeits.iter().map(|&index| u64::from(index) / schedule.round_size());
+        progress.faults = forfeited.filter(|&pair| is_own(pair)).count() as u64;
+        progress
+    }
+
     /// Makes room for the engines and the rounds that `config` has gained.
     pub(super) fn extend_to(&mut self, config: &Config) {
         let schedule = Schedule::of(config);
-        self.total = self.part.pairs(schedule.rounds()).len() as u64 * schedule.round_size();
+        self.total = config.part.pairs(schedule.rounds()).len() as u64 * schedule.round_size();
         self.names = config.engines.iter().map(|engine| engine.name.clone()).collect();
         for results in &mut self.results {
             results.resize(config.engines.len(), Results::default());
         }
     }
 
-    /// Counts a stored game, unless it is of another part of the run.
-    pub(super) fn count(&mut self, pair: u64, slot: Slot, outcome: Outcome) {
-        if !self.part.holds(pair) {
-            return;
-        }
+    /// Counts a stored game in which White got so many `half_points`.
+    pub(super) fn count(&mut self, slot: Slot, half_points: u8) {
+        let [white, black] = slot.engines();
         self.stored += 1;
-        self.faults += u64::from(outcome.ending.is_forfeit());
-        for (engine, side) in slot.engines().into_iter().zip(Color::ALL) {
-            self.results[slot.variant][engine].count(outcome.half_points(side));
-        }
+        self.results[slot.variant][white].count(half_points);
+        self.results[slot.variant][black].count(2 - half_points);
     }
 
     /// Whether the forfeits are past `share` of the whole schedule, or so far past that share of the

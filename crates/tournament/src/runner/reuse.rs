@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use kriegbench_board::Ending;
 use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, PlayerKind};
-use rayon::prelude::*;
 
-use super::PlayOptions;
+use super::{PlayOptions, parallel};
 use crate::config::{Config, Slot};
 use crate::store;
 use crate::store::{Manifest, Run};
@@ -42,27 +41,27 @@ pub enum Evidence {
     Lacking(String),
 }
 
-/// What shows of the games in `folder`, if the engines of `wanted` are to go on with them.
+/// What shows of the games in `folder`, if the engines of `wanted` are to go on from those that `played`.
 pub fn check(
     folder: &Path,
+    played: Option<&Manifest>,
     wanted: &Manifest,
     options: &PlayOptions<'_>,
 ) -> Result<Evidence, Error> {
-    let Some(stored) = store::played_manifest(folder)? else {
+    let Some(stored) = played else {
         return Ok(Evidence::Same(0));
     };
-    if let Some(change) = store::changed_engine(&stored, wanted) {
+    if let Some(change) = store::changed_engine(stored, wanted) {
         return Ok(Evidence::Changed(change));
     }
     if !wanted.config.engines.iter().any(|engine| may_change(engine, &wanted.config)) {
         return Ok(Evidence::Same(0));
     }
-    let evidence =
-        replay(&store::open_as(folder, wanted.clone(), &mut |_, _, _| {})?, &stored, options)?;
+    let evidence = replay(&store::open_as(folder, wanted.clone())?, stored, options)?;
     // A date may mislead, so it decides only where no game could, or where it costs no refusal.
-    let is_in_doubt =
-        matches!(evidence, Evidence::Lacking(_)) || wanted.config.experiment.policy.starts_again;
-    let newer = store::newer_engine(folder, &stored, wanted).filter(|_| is_in_doubt);
+    let is_in_doubt = matches!(evidence, Evidence::Lacking(_))
+        || wanted.config.experiment.policy.needs_same_build;
+    let newer = store::newer_engine(folder, stored, wanted).filter(|_| is_in_doubt);
     Ok(newer.map_or(evidence, Evidence::Changed))
 }
 
@@ -77,12 +76,7 @@ pub fn replay(run: &Run, stored: &Manifest, options: &PlayOptions<'_>) -> Result
     };
     let mut unvouched = run.config().engines.iter().filter(lacks_files);
     let games = spread_sample(run)?;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
-    // One chunk a thread, so that each starts its engines once.
-    let chunks = games.par_chunks(games.len().div_ceil(threads.current_num_threads()).max(1));
-    let differing = chunks.map(|games| first_differing(run, games, options));
-    let differing = threads.install(|| differing.collect::<Result<Vec<_>, _>>())?;
-    if let Some(game) = differing.into_iter().flatten().next() {
+    if let Some(game) = first_differing(run, &games, options)? {
         let is_vouched = unvouched.all(EngineConfig::is_built_in);
         return Ok(match lasting_difference(run, game, options)? {
             Some(difference) => Evidence::Changed(format!(
@@ -144,22 +138,18 @@ fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
     Ok(games)
 }
 
-fn factory<'a>(options: &PlayOptions<'a>) -> PlayerFactory<'a> {
-    PlayerFactory::new(options.stop, None).with_supervision(options.supervision)
-}
-
 fn first_differing<'g>(
     run: &Run,
     games: &'g [Game],
     options: &PlayOptions<'_>,
 ) -> Result<Option<&'g Game>, Error> {
-    let factory = factory(options);
-    for game in games {
-        if game.record.first_difference(&run.scheduled(game)?.play(&factory)?).is_some() {
-            return Ok(Some(game));
-        }
-    }
-    Ok(None)
+    let compare = |game: &'g Game, players: &PlayerFactory<'_>| {
+        let replayed = run.scheduled(game)?.play(players)?;
+        Ok(game.record.first_difference(&replayed).map(|_| game))
+    };
+    parallel::map(options, games, compare, |results| {
+        results.filter_map(Result::transpose).next().transpose()
+    })
 }
 
 /// How `game` differs now, if it does so alike each time. An engine may go by chance, or by what its
@@ -170,8 +160,8 @@ fn lasting_difference(
     options: &PlayOptions<'_>,
 ) -> Result<Option<String>, Error> {
     let scheduled = run.scheduled(game)?;
-    let fresh = scheduled.play(&factory(options))?;
-    let used = factory(options);
+    let fresh = scheduled.play(&options.players())?;
+    let used = options.players();
     for _ in 0..2 {
         if fresh.first_difference(&scheduled.play(&used)?).is_some() {
             return Ok(None);

@@ -1,15 +1,15 @@
 //! Has the workers play a run's missing games, and stores those in schedule order.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use kriegbench_external::{Log, Search, Supervision};
-use kriegbench_game::{Error, Game, PlayerFactory};
+use kriegbench_board::Color;
+use kriegbench_game::{Book, Error, Game, PlayerFactory};
 
 use super::queue::{Event, Finished, Job, Queue};
 use super::worker::Worker;
-use super::{Progress, Sink, Tournament};
+use super::{PlayOptions, Progress, Sink};
 use crate::config::{Config, Schedule};
 use crate::store::journal::Entries;
 use crate::store::{ResultIndex, RunWriter};
@@ -19,49 +19,6 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// How often the journal is forced onto the disk. This bounds what a power cut can cost.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
-
-/// What a worker makes of a game while it still has the engines' searches.
-#[derive(Default)]
-pub struct Rendered {
-    pub pgn: Option<String>,
-    pub warnings: Vec<String>,
-}
-
-/// It is given the game's index too.
-pub(crate) type Render<'a> = &'a (dyn Fn(u64, &Game, &[Search]) -> Rendered + Sync);
-
-#[derive(Clone, Copy)]
-pub struct PlayOptions<'a> {
-    pub threads: usize,
-    pub stop: &'a AtomicBool,
-    /// The sink gets the games that were stored before from this index on.
-    pub earlier_from: u64,
-    /// Whether the sink passes games on to the outside. It then hears of each at once, and is never
-    /// ahead of the journal's file.
-    pub is_live: bool,
-    /// Is called for each game by the worker that played it.
-    pub render: Option<Render<'a>>,
-    pub supervision: Supervision,
-    /// Gets the lines of external engines.
-    pub log: Option<&'a Log>,
-    /// How long a worker rests between its games.
-    pub pause: Duration,
-}
-
-impl<'a> PlayOptions<'a> {
-    pub fn new(threads: usize, stop: &'a AtomicBool) -> Self {
-        Self {
-            threads,
-            stop,
-            earlier_from: 0,
-            is_live: false,
-            render: None,
-            supervision: Supervision::default(),
-            log: None,
-            pause: Duration::ZERO,
-        }
-    }
-}
 
 struct Scheduler<'a> {
     config: &'a Config,
@@ -80,11 +37,12 @@ struct Scheduler<'a> {
 }
 
 pub(super) fn play(
-    tournament: &mut Tournament,
+    writer: &mut RunWriter,
+    progress: &mut Progress,
+    book: Option<&Book>,
     options: &PlayOptions<'_>,
     sink: &mut dyn Sink,
 ) -> Result<(), Error> {
-    let Tournament { writer, progress, book, .. } = tournament;
     // The workers get copies of these, since the writer's change with each game.
     let config = writer.run.config().clone();
     let schedule = writer.run.journal.schedule.clone();
@@ -120,7 +78,7 @@ pub(super) fn play(
         missing_games(&config, &schedule, &stored).take(threads.current_num_threads());
     PlayerFactory::reserve(&config.engines, busy_threads.count())?;
     let queue = Queue::new(jobs, threads.current_num_threads(), options.is_live);
-    let worker = Worker { config: &config, book: book.as_ref(), options };
+    let worker = Worker { config: &config, book, options };
     threads.in_place_scope(|scope| {
         scope.spawn_broadcast(|_, thread| worker.work(&queue, cpus.get(thread.index())));
         let _closer = Closer(&queue);
@@ -223,9 +181,10 @@ impl Scheduler<'_> {
             self.writer.flush()?;
         }
         let outcome = entry.game.record.outcome;
-        self.progress.count(entry.game.pair, entry.slot, outcome);
+        self.progress.count(entry.slot, outcome.half_points(Color::White));
         let mut faults = Ok(());
         if outcome.ending.is_forfeit() {
+            self.progress.faults += 1;
             faults = self.check_faults(Some(&entry.game));
         }
         self.is_satisfied = self.sink.played(entry, rendered).is_break();

@@ -11,7 +11,7 @@ use crate::store::Entry;
 /// Gets the games of a run in schedule order: those that were stored before, and between them those
 /// that are played now. Breaking ends the play, and no later game is stored.
 pub trait Sink {
-    /// A game of an earlier stretch of play.
+    /// A game that was stored before this play began.
     fn earlier(&mut self, entry: Entry) -> ControlFlow<()>;
 
     /// A game that has just been stored, with what was rendered of it.
@@ -29,18 +29,9 @@ pub trait Sink {
     fn tick(&mut self, _progress: &Progress) {}
 }
 
-/// Is told of each game as a run goes. Games are numbered from 1, in schedule order.
-pub trait Observer: Send {
-    /// A game between these engines, White's first, has started.
-    fn started(&mut self, number: u64, names: [&str; 2]);
-
-    /// A game is in the journal. Breaking sets the stop flag.
-    fn stored(&mut self, number: u64, game: &Game) -> ControlFlow<()>;
-}
-
 /// Passes the games on to a library user.
 pub(super) struct ToObserver<'a, W> {
-    pub(super) observer: Option<&'a mut dyn Observer>,
+    pub(super) observer: Option<&'a mut dyn FnMut(&Game)>,
     pub(super) watch: W,
 }
 
@@ -50,16 +41,10 @@ impl<W: FnMut(&Progress)> Sink for ToObserver<'_, W> {
     }
 
     fn played(&mut self, entry: Entry, _: Rendered) -> ControlFlow<()> {
-        match &mut self.observer {
-            Some(observer) => observer.stored(entry.index + 1, &entry.game),
-            None => ControlFlow::Continue(()),
-        }
-    }
-
-    fn started(&mut self, index: u64, names: [&str; 2]) {
         if let Some(observer) = &mut self.observer {
-            observer.started(index + 1, names);
+            observer(&entry.game);
         }
+        ControlFlow::Continue(())
     }
 
     fn tick(&mut self, progress: &Progress) {

@@ -3,22 +3,22 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use kriegbench_game::{Book, EngineConfig, Error, PlayerFactory};
+use kriegbench_game::{Book, EngineConfig, Error, Game};
 
 use super::reuse::{Evidence, Reuse};
 use super::sink::{ToObserver, ToPairs};
-use super::{Observer, PlayOptions, Progress, Sink, reuse, scheduler};
+use super::{PlayOptions, Progress, Sink, reuse, scheduler};
 use crate::analysis::{PairStream, StopRule, Warning, warnings_before_play};
 use crate::config::{Config, Design, Schedule, Stage};
 use crate::store;
-use crate::store::{Harness, Manifest, Missing, ResultIndex, Run, RunWriter, folder};
+use crate::store::{Harness, Manifest, Missing, Prepared, ResultIndex, Run, RunWriter, folder};
 
 /// A run's folder, locked for writing.
 #[derive(Debug)]
 pub struct Tournament {
-    pub(super) writer: RunWriter,
-    pub(super) progress: Progress,
-    pub(super) book: Option<Book>,
+    writer: RunWriter,
+    progress: Progress,
+    book: Option<Book>,
     reuse: Reuse,
 }
 
@@ -55,50 +55,30 @@ impl Tournament {
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Self, Error> {
-        Self::open_on(1, folder, config, harness, stop)
+        Self::open_with(folder, config, harness, &PlayOptions::new(1, stop))
     }
 
-    /// The same, with so many `threads` for the stored games that are played again as a check.
-    ///
-    /// # Errors
-    /// As [`Self::open`].
-    pub fn open_on(
-        threads: usize,
-        folder: &Path,
-        config: Config,
-        harness: &Harness,
-        stop: &AtomicBool,
-    ) -> Result<Self, Error> {
-        let probe = |manifest: &mut Manifest| probe_engines(manifest, stop);
-        Self::open_with(folder, config, harness, &PlayOptions::new(threads, stop), &probe)
-    }
-
-    /// The same, with `probe` in the place of the check that starts each engine.
+    /// The same, with `options` for probing the engines and for checking the stored games.
     pub fn open_with(
         folder: &Path,
         config: Config,
         harness: &Harness,
         options: &PlayOptions<'_>,
-        probe: &dyn Fn(&mut Manifest) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let (manifest, book) = prepare(folder, config.clone(), harness, probe)?;
-        let starts_again = config.experiment.policy.starts_again;
-        let checked = match reuse::check(folder, &manifest, options)? {
+        let Prepared { manifest, book, played } =
+            prepare(folder, config.clone(), harness, options)?;
+        let starts_again = config.experiment.policy.needs_same_build;
+        let checked = match reuse::check(folder, played.as_ref(), &manifest, options)? {
             Evidence::Changed(reason) | Evidence::Lacking(reason) if starts_again => {
                 let reuse = Reuse::SetAside { folder: RunWriter::set_aside(folder)?, reason };
-                return Ok(Self {
-                    reuse,
-                    ..Self::open_with(folder, config, harness, options, probe)?
-                });
+                return Ok(Self { reuse, ..Self::open_with(folder, config, harness, options)? });
             }
             Evidence::Changed(reason) => return Err(store::refuse_change(folder, &reason)),
             Evidence::Lacking(_) => 0,
             Evidence::Same(games) => games,
         };
-        let mut progress = Progress::new(&manifest.config);
-        let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
-        let writer = RunWriter::open(folder, manifest, &mut count)?;
-        Ok(Self { writer, progress, book, reuse: Reuse::Kept(checked) })
+        let writer = RunWriter::open(folder, manifest)?;
+        Ok(Self { progress: Progress::of(&writer.run), writer, book, reuse: Reuse::Kept(checked) })
     }
 
     /// Makes every check of [`Self::open`] that needs nothing written and no game played.
@@ -108,22 +88,23 @@ impl Tournament {
         harness: &Harness,
         stop: &AtomicBool,
     ) -> Result<Preview, Error> {
-        let (manifest, _) = prepare(folder, config, harness, &|own| probe_engines(own, stop))?;
-        let stored = store::played_manifest(folder)?;
-        let change = stored.and_then(|stored| store::changed_engine(&stored, &manifest));
-        if let Some(change) =
-            change.as_ref().filter(|_| !manifest.config.experiment.policy.starts_again)
-        {
-            return Err(store::refuse_change(folder, change));
-        }
+        let Prepared { manifest, played, .. } =
+            prepare(folder, config, harness, &PlayOptions::new(1, stop))?;
         let config = manifest.config.clone();
         let warnings = warnings_before_play(&manifest);
-        let mut progress = Progress::new(&config);
-        let mut missing = if change.is_none() && folder.join(folder::JOURNAL).exists() {
-            let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
-            store::open_as(folder, manifest, &mut count)?.missing()?
-        } else {
-            Missing::of(&Schedule::of(&config), &ResultIndex::default())
+        let change = played.and_then(|played| store::changed_engine(&played, &manifest));
+        let (mut progress, mut missing) = match change {
+            Some(change) if !config.experiment.policy.needs_same_build => {
+                return Err(store::refuse_change(folder, &change));
+            }
+            None if folder.join(folder::JOURNAL).exists() => {
+                let run = store::open_as(folder, manifest)?;
+                (Progress::of(&run), run.missing()?)
+            }
+            _ => (
+                Progress::new(&config),
+                Missing::of(&Schedule::of(&config), &ResultIndex::default()),
+            ),
         };
         if matches!(config.format, Design::Stages(_)) {
             // Stages are planned one at a time, so all of the budget may yet be played.
@@ -156,16 +137,14 @@ impl Tournament {
     pub fn withdraw_forfeits(&mut self) -> Result<u64, Error> {
         let forfeits = self.run().journal.forfeits.len() as u64;
         if forfeits > 0 {
-            let mut progress = Progress::new(self.run().config());
-            let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
-            self.writer.withdraw_forfeits(&mut count)?;
-            self.progress = progress;
+            self.writer.withdraw_forfeits()?;
+            self.progress = Progress::of(self.run());
         }
         Ok(forfeits)
     }
 
     /// Plays the missing games on `threads` threads, until none is left or `stop` is set.
-    /// `watch` is called several times a second.
+    /// `observer` is shown each game once it is stored, and `watch` is called several times a second.
     ///
     /// # Errors
     /// If the journal cannot be written, an engine will not start again, or too many games are
@@ -174,7 +153,7 @@ impl Tournament {
         &mut self,
         threads: usize,
         stop: &AtomicBool,
-        observer: Option<&mut dyn Observer>,
+        observer: Option<&mut dyn FnMut(&Game)>,
         watch: impl FnMut(&Progress),
     ) -> Result<(), Error> {
         let options = PlayOptions {
@@ -182,7 +161,7 @@ impl Tournament {
             is_live: observer.is_some(),
             ..PlayOptions::new(threads, stop)
         };
-        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        let observer = observer.map(|observer| observer as &mut dyn FnMut(&Game));
         self.play_into(&options, &mut ToObserver { observer, watch })
     }
 
@@ -202,14 +181,18 @@ impl Tournament {
         options: &PlayOptions<'_>,
         sink: &mut dyn Sink,
     ) -> Result<(), Error> {
-        let played = scheduler::play(self, options, sink);
+        let played = scheduler::play(
+            &mut self.writer,
+            &mut self.progress,
+            self.book.as_ref(),
+            options,
+            sink,
+        );
         let synced = self.writer.sync();
         if synced.is_err() || matches!(played, Err(Error::Io { .. })) {
-            let mut progress = Progress::new(self.run().config());
-            let mut count = |pair, slot, outcome| progress.count(pair, slot, outcome);
             // The first error is the one to report.
-            if self.writer.recover(&mut count).is_ok() {
-                self.progress = progress;
+            if self.writer.recover().is_ok() {
+                self.progress = Progress::of(self.run());
             }
         }
         if played.is_err() || synced.is_err() {
@@ -253,29 +236,34 @@ impl Tournament {
     }
 }
 
-/// The manifest and the book of `config` in `folder`, with what its engines load as they start.
+/// As [`store::prepare`], with what the engines load as they start. Each is started once, so that one
+/// that cannot play is found before any game.
 fn prepare(
     folder: &Path,
     config: Config,
     harness: &Harness,
-    probe: &dyn Fn(&mut Manifest) -> Result<(), Error>,
-) -> Result<(Manifest, Option<Book>), Error> {
+    options: &PlayOptions<'_>,
+) -> Result<Prepared, Error> {
     config.affinity.shares(&config.engines)?;
-    let (mut manifest, book) = store::prepare(folder, config, harness)?;
+    let mut prepared = store::prepare(folder, config, harness)?;
+    let manifest = &mut prepared.manifest;
     manifest.watch_engines();
-    probe(&mut manifest)?;
+    for index in 0..manifest.config.engines.len() {
+        probe(manifest, index, options)?;
+    }
     manifest.note_opened_files()?;
     manifest.note_logs()?;
-    Ok((manifest, book))
+    Ok(prepared)
 }
 
-/// Starts each external engine once, so that one that cannot play is found before any game.
-fn probe_engines(manifest: &mut Manifest, stop: &AtomicBool) -> Result<(), Error> {
-    let factory = PlayerFactory::new(stop, None);
-    for engine in &manifest.config.engines {
-        if let Some(program) = manifest.programs.get_mut(&engine.name) {
-            program.id_name = factory.probe(engine, &manifest.config.variants)?;
-        }
+/// Records what the engine with this index calls itself, if it is external.
+fn probe(manifest: &mut Manifest, index: usize, options: &PlayOptions<'_>) -> Result<(), Error> {
+    let engine = &manifest.config.engines[index];
+    if let Some(program) = manifest.programs.get_mut(&engine.name) {
+        program.id_name = match options.id_names {
+            Some(names) => names.get(index).cloned().flatten(),
+            None => options.players().probe(engine, &manifest.config.variants)?,
+        };
     }
     Ok(())
 }
@@ -290,10 +278,6 @@ fn add_engine(
     manifest.config.engines.push(engine);
     manifest.record_program(index, None)?;
     manifest.watch_engines();
-    let engine = &manifest.config.engines[index];
-    if let Some(program) = manifest.programs.get_mut(&engine.name) {
-        let factory = PlayerFactory::new(stop, None);
-        program.id_name = factory.probe(engine, &manifest.config.variants)?;
-    }
+    probe(manifest, index, &PlayOptions::new(1, stop))?;
     Ok(index)
 }

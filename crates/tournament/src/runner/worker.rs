@@ -35,8 +35,7 @@ impl Drop for WorkerGuard<'_, '_> {
 
 impl Worker<'_> {
     pub(super) fn work(&self, queue: &Queue<'_>, cpus: Option<&Vec<usize>>) {
-        let PlayOptions { stop, log, supervision, .. } = *self.options;
-        let factory = PlayerFactory::new(stop, log.cloned()).with_supervision(supervision);
+        let factory = self.options.players();
         let mut guard = WorkerGuard { queue, failure: None };
         if let Some(Err(error)) = cpus.map(|cpus| platform::pin_thread(cpus)) {
             guard.failure = Some(Error::io("set", Path::new("affinity"))(error));
@@ -44,7 +43,7 @@ impl Worker<'_> {
         }
         let mut finished = None;
         let mut has_played = false;
-        while let Some(job) = queue.next_job(finished.take(), stop) {
+        while let Some(job) = queue.next_job(finished.take(), self.options.stop) {
             if std::mem::replace(&mut has_played, true) && !self.options.pause.is_zero() {
                 self.rest();
             }
@@ -84,18 +83,13 @@ impl Worker<'_> {
             measures: config.measures,
         };
         let names = scheduled.engines.map(|engine| engine.name.clone());
-        let Some(render) = self.options.render else {
-            let game = Game { pair, names, record: scheduled.play(factory)? };
-            return Ok(Finished {
-                ticket,
-                entry: Entry::new(index, slot, game),
-                rendered: Rendered::default(),
-            });
-        };
         let start = Utc::now().timestamp();
         let mut game = Game { pair, names, record: scheduled.play(factory)? };
-        game.record.annotations.dates = Some([start, Utc::now().timestamp()]);
-        let rendered = render(index, &game, &factory.take_searches());
+        let mut rendered = Rendered::default();
+        if let Some(render) = self.options.render {
+            game.record.annotations.dates = Some([start, Utc::now().timestamp()]);
+            rendered = render(index, &game, &factory.take_searches());
+        }
         Ok(Finished { ticket, entry: Entry::new(index, slot, game), rendered })
     }
 }

@@ -5,20 +5,24 @@ use std::path::Path;
 
 use kriegbench_game::{Book, EngineConfig, Error, Tablebases};
 
-use super::journal::{Journal, Visitor, line};
+use super::journal::{Journal, line};
 use super::{Harness, Manifest, Outputs, Run, folder};
 use crate::config;
 use crate::config::{Config, engine};
 
 const ADVICE: &str = "Nothing was changed. Undo the difference, or start a new run with --out.";
 
-/// The manifest and the book with which `config` would play in `folder`, with its engines' files as
-/// they are now. Nothing is written.
-pub fn prepare(
-    folder: &Path,
-    mut config: Config,
-    harness: &Harness,
-) -> Result<(Manifest, Option<Book>), Error> {
+/// What a config would play with in some folder.
+pub struct Prepared {
+    /// With the engines' files as they are now.
+    pub manifest: Manifest,
+    pub book: Option<Book>,
+    /// The manifest that the folder has, unless its engines have yet to play.
+    pub played: Option<Manifest>,
+}
+
+/// Checks that `config` may play in `folder`. Nothing is written.
+pub fn prepare(folder: &Path, mut config: Config, harness: &Harness) -> Result<Prepared, Error> {
     let mut stored = Manifest::read(folder, &[])?;
     if let Some(stored) = &mut stored {
         stored.trust_own();
@@ -28,34 +32,38 @@ pub fn prepare(
         Tablebases::open(rule)?;
     }
     let book = Book::load(&config.conditions, config.seed)?;
-    let played = stored.as_ref().filter(|_| has_results(folder));
-    let manifest = Manifest::going_on_from(played, config, harness, book.as_ref())?;
-    match &stored {
-        Some(stored) => check_agrees(folder, stored, &manifest)?,
-        None => check_is_vacant(folder)?,
-    }
-    Ok((manifest, book))
+    let has_results = has_results(folder);
+    let manifest = Manifest::going_on_from(
+        stored.as_ref().filter(|_| has_results),
+        config,
+        harness,
+        book.as_ref(),
+    )?;
+    check_agrees(folder, stored.as_ref(), &manifest)?;
+    Ok(Prepared { manifest, book, played: stored.filter(|_| has_results) })
 }
 
-/// The manifest that `folder` gets if `wanted` may go on with what it holds.
-pub fn reconcile(folder: &Path, mut wanted: Manifest) -> Result<Manifest, Error> {
-    let Some(stored) = Manifest::read(folder, &[])? else {
-        check_is_vacant(folder)?;
-        return Ok(wanted);
-    };
-    check_agrees(folder, &stored, &wanted)?;
+/// The manifest that `folder` gets if `wanted` may go on with the one that is `stored` there.
+pub fn reconcile(
+    folder: &Path,
+    stored: Option<&Manifest>,
+    mut wanted: Manifest,
+) -> Result<Manifest, Error> {
+    check_agrees(folder, stored, &wanted)?;
+    let Some(stored) = stored else { return Ok(wanted) };
     if has_results(folder) {
-        if let Some(change) = changed_engine(&stored, &wanted) {
+        if let Some(change) = changed_engine(stored, &wanted) {
             return Err(refuse_change(folder, &change));
         }
         // An engine keeps the digests that it first had: files that it has written since are no inputs.
-        for (name, first) in stored.programs {
-            if let Some(own) = wanted.programs.get_mut(&name) {
-                (own.digests, own.commit) = (first.digests, first.commit);
+        for (name, first) in &stored.programs {
+            if let Some(own) = wanted.programs.get_mut(name) {
+                own.digests.clone_from(&first.digests);
+                own.commit.clone_from(&first.commit);
             }
         }
     }
-    wanted.harness = stored.harness;
+    wanted.harness = stored.harness.clone();
     Ok(wanted)
 }
 
@@ -77,11 +85,6 @@ pub fn refuse_change(folder: &Path, change: &str) -> Error {
     Error::refused(folder, format!("{change}.\n{ADVICE}"))
 }
 
-/// The manifest of the run in `folder`, unless its engines have yet to play.
-pub fn played_manifest(folder: &Path) -> Result<Option<Manifest>, Error> {
-    Ok(Manifest::read(folder, &[])?.filter(|_| has_results(folder)))
-}
-
 /// Whether the run in `folder` holds anything that its engines have played.
 fn has_results(folder: &Path) -> bool {
     let journal = fs::metadata(folder.join(folder::JOURNAL));
@@ -89,7 +92,8 @@ fn has_results(folder: &Path) -> bool {
         || folder.join(folder::FINDINGS).exists()
 }
 
-fn check_agrees(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Result<(), Error> {
+fn check_agrees(folder: &Path, stored: Option<&Manifest>, wanted: &Manifest) -> Result<(), Error> {
+    let Some(stored) = stored else { return check_is_vacant(folder) };
     let contradictions = contradictions(stored, wanted);
     if contradictions.is_empty() {
         return Ok(());
@@ -115,8 +119,8 @@ pub fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<String> {
 }
 
 /// The run in `folder` under a reconciled `manifest`, whose schedule must have every stored game.
-pub fn open_as(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> Result<Run, Error> {
-    let journal = Journal::scan(&folder.join(folder::JOURNAL), &manifest, u64::MAX, visit)?;
+pub fn open_as(folder: &Path, manifest: Manifest) -> Result<Run, Error> {
+    let journal = Journal::scan(&folder.join(folder::JOURNAL), &manifest, u64::MAX)?;
     if let Some(reason) = &journal.mismatch {
         return Err(Error::refused(folder, format!("{reason}\n{ADVICE}")));
     }

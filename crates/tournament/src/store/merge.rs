@@ -36,7 +36,8 @@ struct StoredRecord<'a> {
 /// written then.
 pub fn merge(shards: &[PathBuf], out: &Path, stop: &AtomicBool) -> Result<Merged, Error> {
     let mut runs = Vec::new();
-    if Manifest::read(out, &[])?.is_some() {
+    let stored = Manifest::read(out, &[])?;
+    if stored.is_some() {
         runs.push(Run::open(out)?);
     }
     for shard in shards {
@@ -51,8 +52,8 @@ pub fn merge(shards: &[PathBuf], out: &Path, stop: &AtomicBool) -> Result<Merged
     }
     for_each_game(&runs, stop, check_agreement)?;
 
-    let manifest = extension::reconcile(out, longest.manifest.clone())?;
-    let mut writer = RunWriter::open(out, manifest, &mut |_, _, _| {})?;
+    let manifest = extension::reconcile(out, stored.as_ref(), longest.manifest.clone())?;
+    let mut writer = RunWriter::open(out, manifest)?;
     let mut added = 0;
     let mut duplicates = 0;
     for_each_game(&runs, stop, |records| {

@@ -25,7 +25,7 @@ mod writer;
 pub use self::commit::Commit;
 pub use self::engine_files::EngineFiles;
 pub use self::extension::{
-    changed_engine, newer_engine, open_as, played_manifest, prepare, reconcile, refuse_change,
+    Prepared, changed_engine, newer_engine, open_as, prepare, reconcile, refuse_change,
 };
 pub use self::import::ImportWriter;
 pub use self::journal::{Damage, Entry};

@@ -11,8 +11,8 @@ use super::{Manifest, folder};
 use crate::config::{env, text};
 
 /// Leaves no value in the files of the run in `folder`, if its manifest still has them.
-pub(super) fn scrub(folder: &Path) -> Result<(), Error> {
-    let Some(stored) = Manifest::read(folder, &[])?.filter(|stored| stored.has_env_values) else {
+pub(super) fn scrub(folder: &Path, stored: Option<Manifest>) -> Result<(), Error> {
+    let Some(stored) = stored.filter(|stored| stored.has_env_values) else {
         return Ok(());
     };
     let secrets = stored.config.secrets();

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::config::{Schedule, Slot};
+
 const GAMES_PER_WORD: u64 = 32;
 const WORDS_PER_PAGE: usize = 32;
 const GAMES_PER_PAGE: u64 = GAMES_PER_WORD * WORDS_PER_PAGE as u64;
@@ -83,6 +85,11 @@ impl ResultIndex {
             }
             Some(StoredRound { pair, games })
         })
+    }
+
+    /// The games of the round with this `pair` number, each with White's half points.
+    pub fn round(&self, schedule: &Schedule, pair: u64) -> impl Iterator<Item = (Slot, u8)> {
+        schedule.round(pair).filter_map(|(index, slot)| Some((slot, self.get(index)?)))
     }
 }
 

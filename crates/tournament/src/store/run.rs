@@ -39,7 +39,7 @@ impl Run {
                 if folder.is_dir() { "it has no manifest.json" } else { "there is no such folder" };
             return Err(Error::refused(folder, format!("this is not a run's folder: {lack}")));
         };
-        let journal = Journal::scan(&path, &manifest, length, &mut |_, _, _| {})?;
+        let journal = Journal::scan(&path, &manifest, length)?;
         Ok(Self { folder: folder.to_owned(), manifest, journal })
     }
 
@@ -184,16 +184,6 @@ impl Run {
             engines: [&config.engines[white], &config.engines[black]],
             measures: Measures { annotate: Some(false), ..Measures::default() },
         })
-    }
-
-    /// A game's place in the schedule, from 1.
-    pub fn number_of(&self, game: &Game) -> u64 {
-        let schedule = &self.journal.schedule;
-        let names = game.names.each_ref().map(String::as_str);
-        match schedule.locate(game.pair, game.record.variant, names) {
-            Ok((index, _)) => index + 1,
-            Err(_) => game.pair.saturating_mul(schedule.round_size()).saturating_add(1),
-        }
     }
 
     /// Every step of one of the run's games.

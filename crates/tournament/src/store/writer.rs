@@ -1,11 +1,7 @@
 //! A run's folder, locked for adding games.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufRead, BufReader, BufWriter, Seek, SeekFrom, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +9,7 @@ use kriegbench_game::Error;
 
 use super::extension::reconcile;
 use super::folder::SyncedFile;
-use super::journal::{Journal, Visitor, line};
+use super::journal::{Journal, line};
 use super::{Entry, Manifest, Outputs, Run, extension, folder, older_env, platform};
 use crate::config::Schedule;
 
@@ -34,15 +30,15 @@ pub struct RunWriter {
 
 impl RunWriter {
     /// Starts a run in `folder`, or takes up the one that is there if `manifest` may go on with it.
-    /// `visit` is told of the stored games.
-    pub fn open(folder: &Path, manifest: Manifest, visit: Visitor<'_>) -> Result<Self, Error> {
+    pub fn open(folder: &Path, manifest: Manifest) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
         let journal_path = folder.join(folder::JOURNAL);
         let file = lock(&journal_path)?;
         // Only now, since another process may have begun a run here before the lock was ours.
-        let manifest = reconcile(folder, manifest)?;
-        let run = extension::open_as(folder, manifest, visit)?;
-        older_env::scrub(folder)?;
+        let stored = Manifest::read(folder, &[])?;
+        let manifest = reconcile(folder, stored.as_ref(), manifest)?;
+        let run = extension::open_as(folder, manifest)?;
+        older_env::scrub(folder, stored)?;
         if !folder.join(folder::WRITTEN).exists() {
             Outputs::of(folder).save()?;
         }
@@ -100,22 +96,22 @@ impl RunWriter {
     }
 
     /// After a failed write, finds out which games the journal really has.
-    pub fn recover(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
+    pub fn recover(&mut self) -> Result<(), Error> {
         let file = self.file.get_ref().file.try_clone().map_err(self.write_error())?;
         let fresh = BufWriter::with_capacity(BUFFER_BYTES, SyncedFile::new(file));
         // Taken apart, since dropping it would try to write what it still holds.
         let _ = std::mem::replace(&mut self.file, fresh).into_parts();
-        self.scan(visit)
+        self.scan()
     }
 
-    fn scan(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
-        self.run.journal = Journal::scan(&self.journal_path, &self.run.manifest, u64::MAX, visit)?;
+    fn scan(&mut self) -> Result<(), Error> {
+        self.run.journal = Journal::scan(&self.journal_path, &self.run.manifest, u64::MAX)?;
         self.begin_line().map_err(self.write_error())
     }
 
     /// Moves the forfeited games out of the journal, to a file beside their logs, so that the run
-    /// lacks them again. `visit` is told of the games that stay.
-    pub fn withdraw_forfeits(&mut self, visit: Visitor<'_>) -> Result<(), Error> {
+    /// lacks them again.
+    pub fn withdraw_forfeits(&mut self) -> Result<(), Error> {
         self.flush()?;
         let faults = self.run.faults_folder();
         let draft = self.journal_path.with_added_extension("tmp");
@@ -143,13 +139,13 @@ impl RunWriter {
         };
         split().map_err(self.write_error())?;
         self.file = kept;
-        self.scan(visit)
+        self.scan()
     }
 
     /// Moves the whole run in `home` into a new folder inside it, and gives that.
     pub fn set_aside(home: &Path) -> Result<PathBuf, Error> {
         let _lock = lock(&home.join(folder::JOURNAL))?;
-        older_env::scrub(home)?;
+        older_env::scrub(home, Manifest::read(home, &[])?)?;
         let outputs = Outputs::of(home);
         let aside = folder::create_numbered(&home.join(SUPERSEDED))?;
         // The manifest goes last, so that a kill leaves a folder that can be resumed.

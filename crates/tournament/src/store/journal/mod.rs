@@ -1,8 +1,8 @@
 //! The journal: one append-only file of checksummed lines, one for each game.
 //!
-//! One scan checks every line, and notes which games lie in which block of the file. Each stretch of
-//! play appends its games in schedule order, so few blocks overlap, and merging them gives all games
-//! in order in bounded memory.
+//! One scan checks every line, and notes which games lie in which block of the file. Each start or
+//! resumption appends its games in schedule order, so few blocks overlap, and merging them gives all
+//! games in order in bounded memory.
 
 mod entries;
 pub mod line;
@@ -17,7 +17,6 @@ use kriegbench_board::{Color, Outcome};
 use kriegbench_game::Game;
 
 pub use self::entries::Entries;
-pub(super) use self::scan::Visitor;
 use super::ResultIndex;
 use crate::config::{Schedule, Slot};
 
@@ -80,8 +79,8 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Notes that the next `length` bytes hold a game. Tells whether the journal lacked that game.
-    pub(super) fn note_game(&mut self, index: u64, outcome: Outcome, length: u64) -> bool {
+    /// Notes that the next `length` bytes hold a game.
+    pub(super) fn note_game(&mut self, index: u64, outcome: Outcome, length: u64) {
         let bytes = self.whole_bytes..self.whole_bytes + length;
         self.whole_bytes = bytes.end;
         let full = LEAST_BLOCK_BYTES.max(bytes.start / BLOCK_GROWTH_DIVISOR);
@@ -97,6 +96,5 @@ impl Journal {
         if is_new && outcome.ending.is_forfeit() {
             self.forfeits.push(index as u32);
         }
-        is_new
     }
 }

@@ -4,18 +4,14 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use kriegbench_board::Outcome;
 use kriegbench_game::{Error, Variant};
 
 use super::line::Fields;
 use super::{Damage, Journal, line};
-use crate::config::{Config, Schedule, Slot, Unscheduled};
+use crate::config::{Config, Schedule, Unscheduled};
 use crate::store::{Manifest, ResultIndex, folder};
 
 const BUFFER_BYTES: usize = 1 << 16;
-
-/// Is told the pair number, the slot and the outcome of each game, once, in the order of the file.
-pub(crate) type Visitor<'a> = &'a mut dyn FnMut(u64, Slot, Outcome);
 
 /// A stored game that the schedule does not have.
 struct Stray {
@@ -50,12 +46,7 @@ impl Seeds<'_> {
 
 impl Journal {
     /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `manifest`.
-    pub fn scan(
-        path: &Path,
-        manifest: &Manifest,
-        max_bytes: u64,
-        visit: Visitor<'_>,
-    ) -> Result<Self, Error> {
+    pub fn scan(path: &Path, manifest: &Manifest, max_bytes: u64) -> Result<Self, Error> {
         let config = &manifest.config;
         let file = Arc::new(folder::open(path).map_err(Error::io("read", path))?);
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.clone().take(max_bytes));
@@ -92,25 +83,17 @@ impl Journal {
                 continue;
             };
             last_pair = fields.pair.max(last_pair);
-            match journal.schedule.locate(fields.pair, fields.variant, fields.names) {
-                Ok((_, slot)) if journal.schedule.is_imported() => {
-                    journal.note_game(journal.results.games(), fields.outcome, length);
-                    visit(fields.pair, slot, fields.outcome);
-                }
-                Ok(_) if fields.seed != seeds.of(fields.variant, fields.pair) => {
+            let located = journal.schedule.locate(fields.pair, fields.variant, fields.names);
+            let index = match located {
+                Ok(_) if journal.schedule.is_imported() => journal.results.games(),
+                Ok((index, _)) if fields.seed == seeds.of(fields.variant, fields.pair) => index,
+                _ => {
                     journal.whole_bytes += length;
-                    first_stray.get_or_insert_with(|| Stray::of(&fields, None));
+                    first_stray.get_or_insert_with(|| Stray::of(&fields, located.err()));
+                    continue;
                 }
-                Ok((index, slot)) => {
-                    if journal.note_game(index, fields.outcome, length) {
-                        visit(fields.pair, slot, fields.outcome);
-                    }
-                }
-                Err(lack) => {
-                    journal.whole_bytes += length;
-                    first_stray.get_or_insert_with(|| Stray::of(&fields, Some(lack)));
-                }
-            }
+            };
+            journal.note_game(index, fields.outcome, length);
         }
         journal.mismatch = first_stray.map(|stray| stray.explain(config, last_pair));
         Ok(journal)
