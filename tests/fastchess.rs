@@ -353,3 +353,23 @@ fn a_bestmove_with_no_move_gets_both_of_its_warnings() {
          Last line was: bestmove\nWarning; Illegal move <none> played by a\n",
     );
 }
+
+/// Up to release 0.1.1, an engine with no name was stored under its file's whole name.
+#[test]
+#[cfg(unix)]
+fn an_engine_is_named_without_its_extension_and_an_older_match_resumes_by_name() {
+    let sandbox = sandbox();
+    sandbox.write("bot.sh", "#!/bin/sh\nexec sh mock.sh");
+    let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    fs::set_permissions(sandbox.path("bot.sh"), mode).unwrap();
+    let unnamed = "match -engine cmd=./bot.sh -engine cmd=./bot.sh -each nodes=1";
+    assert_has(&sandbox.ok(&format!("{unnamed} -rounds 1")), "(bot vs bot_2)");
+
+    let named = unnamed.replace("bot.sh", "bot.sh name=bot.sh");
+    sandbox.ok(&format!("{named} -rounds 1 -out older"));
+    let refused = sandbox.expect(2, &format!("{unnamed} -rounds 2 -out older"));
+    assert_has(&refused.stderr, "the engine \"bot.sh\" is missing");
+    let resumed = sandbox.expect(0, &format!("{named} -rounds 2 -out older"));
+    assert!(resumed.stdout.starts_with("Started game 3 of 4 (bot.sh vs bot.sh_2)"));
+    assert_has(&resumed.stderr, "Played 2 of the stored games again");
+}

@@ -70,7 +70,7 @@ impl StopRule for StageCounts {
         if pair.is_repeat {
             played.repeats += 1;
         } else {
-            played.counts.add_pair(pair.half_points_of(pair.engines[0]));
+            played.counts.add(&pair.half_points_of(pair.engines[0]));
         }
         for (times, engine) in played.times.iter_mut().zip(pair.engines) {
             for (game, side) in pair.games.into_iter().zip(pair.sides_of(engine)) {

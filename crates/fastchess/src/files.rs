@@ -2,69 +2,56 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
 
 use kriegbench_game::{Error, Game};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::store::Entry;
 
-use crate::output::create;
-use crate::pgn_file::PgnFile;
-use crate::{Match, Played};
+use crate::Match;
+use crate::out_file::OutFile;
+use crate::pgn::file::PgnFile;
+use crate::pgn::text;
 
-/// Makes the PGN of a game, on any thread.
-pub(super) type RenderPgn<'a> = &'a (dyn Fn(&Played<'_>) -> Result<String, Error> + Sync);
-
-pub(super) struct GameFiles<'a> {
+pub(crate) struct GameFiles<'a> {
     given: &'a Match,
-    render: RenderPgn<'a>,
-    pgn: Option<PgnFile>,
+    pub(crate) pgn: Option<PgnFile>,
     epd: Option<File>,
 }
 
 impl<'a> GameFiles<'a> {
-    pub(super) fn open(given: &'a Match, run: &Run, render: RenderPgn<'a>) -> Result<Self, Error> {
-        let mut files = Self { given, render, pgn: None, epd: None };
+    pub(crate) fn open(given: &'a Match, run: &Run) -> Result<Self, Error> {
+        let mut pgn = None;
         if let Some(wanted) = &given.pgn {
-            let mut file = PgnFile::open(wanted, run, &|entry| files.render_stored(entry))?;
+            let render =
+                |entry: &Entry| text::of_game(given, wanted, entry.index, &entry.game, &[]);
+            let file = pgn.insert(PgnFile::open(&wanted.file, run, &render)?);
             if given.output.tells_checksum {
                 file.keep_checksum()?;
             }
-            files.pgn = Some(file);
         }
-        if let Some((path, appends)) = &given.output.epd {
-            files.epd = Some(create(path, *appends)?);
-        }
-        Ok(files)
-    }
-
-    fn render_stored(&self, entry: &Entry) -> Result<String, Error> {
-        (self.render)(&Played::new(self.given, entry.index, &entry.game, &[]))
+        Ok(Self { given, pgn, epd: given.output.epd.as_ref().map(OutFile::create).transpose()? })
     }
 
     /// Makes sure that the files have a game. `pgn` is its text, if it has just been played.
-    pub(super) fn write(
+    pub(crate) fn write(
         &mut self,
         entry: &Entry,
         pgn: Option<String>,
         is_new: bool,
     ) -> Result<(), Error> {
-        if self.pgn.as_ref().is_some_and(|file| !file.holds(&entry.game)) {
-            let text = pgn.map_or_else(|| self.render_stored(entry), Ok)?;
-            self.pgn.iter_mut().try_for_each(|file| file.append(&text))?;
+        if let (Some(file), Some(wanted)) = (&mut self.pgn, &self.given.pgn)
+            && !file.holds(&entry.game)
+        {
+            let stored = || text::of_game(self.given, wanted, entry.index, &entry.game, &[]);
+            file.append(&pgn.map_or_else(stored, Ok)?)?;
         }
-        if let (Some(file), Some((path, appends))) = (&mut self.epd, &self.given.output.epd)
-            && (is_new || !appends)
+        if let (Some(file), Some(wanted)) = (&mut self.epd, &self.given.output.epd)
+            && (is_new || !wanted.appends)
             && let Some(line) = final_epd(&entry.game)
         {
-            file.write_all(line.as_bytes()).map_err(Error::io("write", path))?;
+            file.write_all(line.as_bytes()).map_err(Error::io("write", &wanted.path))?;
         }
         Ok(())
-    }
-
-    /// The PGN file and its CRC-32, if that is to be told.
-    pub(super) fn checksum(&self) -> Option<(&Path, u32)> {
-        self.pgn.as_ref()?.checksum()
     }
 }
 

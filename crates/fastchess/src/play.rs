@@ -1,80 +1,25 @@
 //! Playing a match: its running score, its PGN file, and when it ends.
 
 use std::fmt::Arguments;
+use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::{Color, Ending};
+use kriegbench_experiments::Experiment;
 use kriegbench_experiments::run::PlainTournament;
-use kriegbench_experiments::{Experiment, gate};
-use kriegbench_external::{Search, shredder_fen};
-use kriegbench_game::{Error, Game, Record, Variant};
-use kriegbench_tournament::analysis::{Pair, PairStream, Results, StopRule};
+use kriegbench_external::Search;
+use kriegbench_game::{Error, Game};
 use kriegbench_tournament::runner::{PlayOptions, Rendered, Sink};
 use kriegbench_tournament::store::Entry;
 use kriegbench_tournament::{Tables, Tournament};
 
-use crate::files::{GameFiles, RenderPgn};
+use crate::files::GameFiles;
+use crate::lines::{score, warnings};
 use crate::log::{Level, LogFile, LogOut};
-use crate::{Match, Scoreboard, Standings, warnings};
-
-/// A game, for its PGN.
-pub struct Played<'a> {
-    pub game: &'a Game,
-    /// From 1. The games of a pairing on one opening share it.
-    pub round: u64,
-    /// One for each move after the opening, and one for a forfeit. A stored game has none.
-    pub searches: &'a [Search],
-}
-
-impl<'a> Played<'a> {
-    pub(super) fn new(given: &Match, index: u64, game: &'a Game, searches: &'a [Search]) -> Self {
-        Self { game, round: index / given.games_per_round + 1, searches }
-    }
-
-    /// The position before the opening.
-    pub fn start_fen(&self) -> String {
-        start_fen(&self.game.record)
-    }
-}
-
-/// As the engines got it: Chess960 has its castling rights by file.
-pub(super) fn start_fen(record: &Record) -> String {
-    let fen = record.start_fen();
-    if record.variant == Variant::Chess960 { shredder_fen(&fen).unwrap_or(fen) } else { fen }
-}
-
-/// What there is to tell while a match goes on. Games are numbered from 1.
-pub enum Event<'a> {
-    Started {
-        number: u64,
-        names: [&'a str; 2],
-    },
-    Finished {
-        number: u64,
-        game: &'a Game,
-    },
-    /// An engine has forfeited, and the match goes on.
-    Forfeit {
-        number: u64,
-        fault: &'a str,
-    },
-    /// This game, or the pair that it ends, is the first to repeat an earlier one.
-    FirstRepeat {
-        number: u64,
-    },
-    /// A line, or several, that begin with `Warning;`.
-    Warning(&'a str),
-    /// The score of two engines is due.
-    Score(&'a Scoreboard),
-    /// That of more is due.
-    Standings(&'a Standings),
-    /// The results of the first engine of the last game's pairing are due, in cutechess's output.
-    Meeting([&'a str; 2], Results),
-    /// The PGN file has this CRC-32 now.
-    Checksum(&'a Path, u32),
-}
+use crate::pgn::file::PgnFile;
+use crate::scoreboard::Scoreboard;
+use crate::{Match, lines, pgn};
 
 /// Why a match has ended.
 pub enum End {
@@ -94,11 +39,13 @@ pub enum End {
 
 pub struct MatchResult {
     pub end: End,
-    pub board: Scoreboard,
     pub tables: Tables,
+    /// The lines that come last, if it has finished.
+    pub closing: String,
 }
 
-/// Plays the match `given`, whose run is `tournament`.
+/// Plays the match `given`, whose run is `tournament`. Its lines go to `out`, and what fastchess would not
+/// say goes to `warn`.
 ///
 /// # Errors
 /// As [`Tournament::play`], and if a file that it is to write cannot be opened.
@@ -106,8 +53,8 @@ pub fn play(
     given: &Match,
     tournament: &mut Tournament,
     stop: &AtomicBool,
-    render_pgn: RenderPgn<'_>,
-    tell: &mut dyn FnMut(Event<'_>),
+    out: &mut dyn Write,
+    warn: &dyn Fn(String),
 ) -> Result<MatchResult, Error> {
     let log = given.output.log.as_ref().map(LogOut::open).transpose()?;
     let render = |index, game: &Game, searches: &[Search]| {
@@ -120,7 +67,7 @@ pub fn play(
         let pgn = given
             .pgn
             .as_ref()
-            .and_then(|_| render_pgn(&Played::new(given, index, game, searches)).ok());
+            .and_then(|wanted| pgn::text::of_game(given, wanted, index, game, searches).ok());
         Rendered { pgn, warnings: warnings::of_game(given, game, searches) }
     };
     let options = PlayOptions {
@@ -131,82 +78,51 @@ pub fn play(
         pause: given.pause,
         ..PlayOptions::new(given.concurrency, stop)
     };
-    let run = tournament.run();
     let mut state = MatchState {
         given,
-        tell,
+        out,
+        warn,
         log: log.as_ref(),
-        files: GameFiles::open(given, run, render_pgn)?,
+        files: GameFiles::open(given, tournament.run())?,
         board: Scoreboard::new(given),
-        standings: Standings::new(given),
-        pairs: run
-            .config()
-            .format
-            .has_pairs()
-            .then(|| PairStream::new(run, RepeatWatch::default())),
         games: 0,
-        untold_meeting: None,
+        untold_pairing: None,
         is_score_due: false,
         is_repeat_told: false,
         end: None,
     };
-    state.warn(&given.option_warnings);
-    if given.output.is_strict && !given.option_warnings.is_empty() {
+    let option_warnings: Vec<_> =
+        given.identities.iter().flat_map(|identity| identity.warnings.clone()).collect();
+    state.print_warnings(&option_warnings);
+    if given.output.is_strict && !option_warnings.is_empty() {
         state.end = Some(End::Warned);
     } else {
         tournament.play_into(&options, &mut state)?;
     }
-    state.tell_meeting();
+    state.tell_pairing();
     state.tell_score();
 
-    let run = tournament.run();
-    let mut tables = match state.pairs {
-        Some(pairs) if state.games == run.journal.results.games() => {
-            let (mut tables, _) = pairs.finish(run);
-            gate::allow_for_end(run.config(), &mut tables)?;
-            tables
-        }
-        // The run has single games, or games past the end of this match.
-        _ => PlainTournament::read(run)?.0,
-    };
+    let (mut tables, _) = PlainTournament::read(tournament.run())?;
     tables.warnings =
         tables.warnings.into_iter().filter_map(|warning| given.warning(warning)).collect();
-    Ok(MatchResult { end: state.end.unwrap_or(End::Interrupted), board: state.board, tables })
-}
-
-/// Counts every pair but the repeats, and notes whether there was one.
-#[derive(Default)]
-struct RepeatWatch {
-    has_seen_repeat: bool,
-}
-
-impl StopRule for RepeatWatch {
-    fn add(&mut self, pair: &Pair<'_>) -> bool {
-        self.has_seen_repeat |= pair.is_repeat;
-        !pair.is_repeat
-    }
-
-    fn has_seen_enough(&self) -> bool {
-        false
-    }
-
-    fn fixed_end(&self) -> Option<u64> {
-        Some(u64::MAX)
-    }
+    Ok(MatchResult {
+        end: state.end.unwrap_or(End::Interrupted),
+        tables,
+        closing: score::closing(given, &state.board),
+    })
 }
 
 struct MatchState<'a> {
     given: &'a Match,
-    tell: &'a mut dyn FnMut(Event<'_>),
+    out: &'a mut dyn Write,
+    warn: &'a dyn Fn(String),
     log: Option<&'a LogFile>,
     files: GameFiles<'a>,
     board: Scoreboard,
-    standings: Standings,
-    pairs: Option<PairStream<RepeatWatch>>,
     /// The games that have been counted.
     games: u64,
     /// The pairing of the last game, unless its results have been told since.
-    untold_meeting: Option<[usize; 2]>,
+    untold_pairing: Option<[usize; 2]>,
     /// Whether the score has changed since it was last told.
     is_score_due: bool,
     is_repeat_told: bool,
@@ -215,20 +131,21 @@ struct MatchState<'a> {
 }
 
 impl MatchState<'_> {
-    fn is_duel(&self) -> bool {
-        self.given.config.engines.len() == 2
-    }
-
     fn log(&self, level: Level, text: Arguments<'_>) {
         if let Some(log) = self.log {
             log.write(level, text);
         }
     }
 
-    fn warn(&mut self, warnings: &[String]) {
+    fn print(&mut self, line: &str) {
+        // `out` keeps a failure to write for the end, since the run and the PGN are still wanted.
+        let _ = writeln!(self.out, "{line}").and_then(|()| self.out.flush());
+    }
+
+    fn print_warnings(&mut self, warnings: &[String]) {
         for warning in warnings {
             self.log(Level::Warn, format_args!("{warning}"));
-            (self.tell)(Event::Warning(warning));
+            self.print(warning);
         }
     }
 
@@ -244,48 +161,39 @@ impl MatchState<'_> {
             return ControlFlow::Break(());
         }
         self.games += 1;
-        self.untold_meeting = Some(entry.slot.pairing);
-        let have_standings_changed = self.standings.add(entry);
-        self.is_score_due |= if self.is_duel() {
-            self.board.add(entry.index + 1, &entry.game)
-        } else {
-            have_standings_changed
-        };
-        let has_test_ended = self.board.verdict().is_some() || self.board.has_only_repeats();
-        if self.games == self.given.games || has_test_ended {
+        self.untold_pairing = Some(entry.slot.pairing);
+        self.is_score_due |= self.board.add(entry);
+        if self.board.repeats > 0 && !std::mem::replace(&mut self.is_repeat_told, true) {
+            (self.warn)(score::first_repeat(self.given, entry.index + 1));
+        }
+        if self.games == self.given.games || self.board.has_test_ended() {
             self.end = Some(End::Finished);
         }
         ControlFlow::Continue(())
     }
 
-    fn tell_meeting(&mut self) {
-        if let Some(pairing) = self.untold_meeting.take().filter(|_| self.given.output.is_cutechess)
+    fn tell_pairing(&mut self) {
+        if let Some(pairing) = self.untold_pairing.take().filter(|_| self.given.output.is_cutechess)
         {
-            let (names, results) = self.standings.meeting(pairing);
-            (self.tell)(Event::Meeting(names, results));
+            self.print(&score::of_pairing(self.given, &self.board, pairing));
         }
     }
 
     fn tell_score(&mut self) {
         if std::mem::take(&mut self.is_score_due) {
-            let event = if self.is_duel() {
-                Event::Score(&self.board)
-            } else {
-                Event::Standings(&self.standings)
-            };
-            (self.tell)(event);
+            self.print(&score::so_far(self.given, &self.board));
         }
     }
 
     /// Tells what follows from a game that has just been counted.
     fn tell_of(&mut self, number: u64, game: &Game) {
-        if let Some((path, checksum)) = self.files.checksum() {
-            (self.tell)(Event::Checksum(path, checksum));
+        if let Some((path, checksum)) = self.files.pgn.as_ref().and_then(PgnFile::checksum) {
+            self.print(&format!("File {} has CRC32: {checksum:#x}", path.display()));
         }
         if self.games.is_multiple_of(self.given.output.score_interval) {
-            self.tell_meeting();
+            self.tell_pairing();
         }
-        if self.standings.trials().is_multiple_of(self.given.rating_interval) {
+        if self.board.trials.is_multiple_of(self.given.rating_interval) {
             self.tell_score();
         }
         let Some(fault) = game.record.fault() else { return };
@@ -295,21 +203,7 @@ impl MatchState<'_> {
             self.end = Some(End::EngineBroke { number, fault: fault.to_owned() });
         } else {
             self.log(Level::Warn, format_args!("Game {number} is forfeited: {fault}"));
-            (self.tell)(Event::Forfeit { number, fault });
-        }
-    }
-
-    /// Passes a game on to the tables, and tells of the first repeat.
-    fn tabulate(&mut self, entry: Entry) {
-        let number = entry.index + 1;
-        let mut has_repeat = self.board.repeats() > 0;
-        if let Some(pairs) = &mut self.pairs {
-            pairs.push(entry);
-            has_repeat |= pairs.rule.has_seen_repeat;
-        }
-        if has_repeat && !self.is_repeat_told {
-            self.is_repeat_told = true;
-            (self.tell)(Event::FirstRepeat { number });
+            (self.warn)(format!("game {number}: {}", fault.lines().next().unwrap_or_default()));
         }
     }
 
@@ -323,7 +217,7 @@ impl Sink for MatchState<'_> {
         if index < self.given.games {
             let number = index + 1;
             self.log(Level::Info, format_args!("Game {number} ({white} vs {black}) has started"));
-            (self.tell)(Event::Started { number, names });
+            self.print(&lines::game::started(number, self.given.games, names));
         }
     }
 
@@ -332,18 +226,17 @@ impl Sink for MatchState<'_> {
             let number = index + 1;
             let [white, black] = Color::ALL.map(|side| game.name(side));
             let result = game.record.result();
-            self.warn(&rendered.warnings);
+            self.print_warnings(&rendered.warnings);
             self.log(
                 Level::Info,
                 format_args!("Game {number} ({white} vs {black}) has ended {result}"),
             );
-            (self.tell)(Event::Finished { number, game });
+            self.print(&lines::game::finished(number, game));
         }
     }
 
     fn earlier(&mut self, entry: Entry) -> ControlFlow<()> {
         self.count(&entry, None, false)?;
-        self.tabulate(entry);
         self.goes_on()
     }
 
@@ -353,7 +246,6 @@ impl Sink for MatchState<'_> {
             self.end = Some(End::Warned);
         }
         self.tell_of(entry.index + 1, &entry.game);
-        self.tabulate(entry);
         self.goes_on()
     }
 }

@@ -152,14 +152,9 @@ impl Sprt {
         self.error_rates
     }
 
-    /// Where this log-likelihood ratio lies to [`Self::bounds`]. To run a test, use [`Self::judge`].
-    pub fn verdict(&self, llr: f64) -> Verdict {
-        verdict_within(self.bounds(), llr)
-    }
-
     /// Where the test stands after three counts of games or five of pairs, worst outcome first.
     pub fn judge(&self, counts: &[u64]) -> Verdict {
-        verdict_within(self.bounds_after(counts), self.llr(counts))
+        Verdict::within(self.bounds_after(counts), self.llr(counts))
     }
 
     /// Wald's approximation, which takes the ratio for a Brownian motion. In the logistic model it
@@ -204,11 +199,14 @@ impl Sprt {
     }
 }
 
-fn verdict_within([lower, upper]: [f64; 2], llr: f64) -> Verdict {
-    match llr {
-        _ if llr <= lower => Verdict::Fail,
-        _ if llr >= upper => Verdict::Pass,
-        _ => Verdict::Undecided,
+impl Verdict {
+    /// Where a log-likelihood ratio lies to the bounds of a test.
+    pub fn within([lower, upper]: [f64; 2], llr: f64) -> Self {
+        match llr {
+            _ if llr <= lower => Self::Fail,
+            _ if llr >= upper => Self::Pass,
+            _ => Self::Undecided,
+        }
     }
 }
 

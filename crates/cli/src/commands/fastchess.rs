@@ -1,10 +1,8 @@
 use std::ffi::OsString;
-use std::io::{
-    Write, {self},
-};
+use std::io::Write;
 
 use kriegbench_experiments::run::PlainTournament;
-use kriegbench_fastchess::{End, Event, Match, Played, folder_of, open, play, report};
+use kriegbench_fastchess::{End, Match, open, play};
 use kriegbench_report::{Report, messages, tables};
 use kriegbench_tournament::analysis::warnings_before_play;
 
@@ -67,7 +65,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     for warning in &given.warnings {
         warn(warning);
     }
-    let folder = folder_of(&given);
+    let folder = given.folder();
     let stop = signals::stop_flag()?;
     let mut tournament = open(&mut given, &folder, &options::harness(), &stop)?;
     tell_of_stored_games(&tournament);
@@ -79,11 +77,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     }
     tell(format_args!("The run is in {}", folder.display()));
 
-    let render = |played: &Played<'_>| report::pgn(&given, played);
-    let result = play(&given, &mut tournament, &stop, &render, &mut |event| {
-        // `out` keeps a failure to write for the end, since the run and the PGN are still wanted.
-        let _ = print(&given, &event, out);
-    })?;
+    let result = play(&given, &mut tournament, &stop, out, &warn)?;
     write_reports(tournament.run(), &result.tables, &PlainTournament::default())?;
     if given.config.engines().len() > 2 {
         tables::write(&Report::of_tables(&result.tables), tables::Format::Text, &mut *out)?;
@@ -94,14 +88,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     }
     match result.end {
         End::Finished => {
-            if let Some(repeats) = report::repeats_in_test(&result.board) {
-                writeln!(out, "{repeats}")?;
-            }
-            if let Some(verdict) = report::verdict(&result.board) {
-                let line = if given.output.is_cutechess { "Tournament finished" } else { &verdict };
-                writeln!(out, "{line}")?;
-            }
-            writeln!(out, "Finished match")?;
+            writeln!(out, "{}", result.closing)?;
             Ok(Exit::Done)
         }
         End::Interrupted => {
@@ -115,29 +102,4 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             format_args!("an engine broke in game {number}, and -recover is not given: {fault}"),
         )),
     }
-}
-
-fn print(given: &Match, event: &Event<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let line = match *event {
-        Event::Started { number, names } => report::started(number, given.games, names),
-        Event::Finished { number, game } => report::finished(number, game),
-        Event::Warning(warning) => warning.to_owned(),
-        Event::Score(board) if given.output.is_cutechess => report::cutechess_score(board),
-        Event::Score(board) => report::score(given, board),
-        Event::Standings(standings) => report::standings(given, standings),
-        Event::Meeting(names, results) => report::cutechess_meeting(names, results),
-        Event::Checksum(path, checksum) => {
-            format!("File {} has CRC32: {checksum:#x}", path.display())
-        }
-        Event::FirstRepeat { number } => {
-            warn(report::first_repeat(given, number));
-            return Ok(());
-        }
-        Event::Forfeit { number, fault } => {
-            warn(format_args!("game {number}: {}", fault.lines().next().unwrap_or_default()));
-            return Ok(());
-        }
-    };
-    writeln!(out, "{line}")?;
-    out.flush()
 }

@@ -55,7 +55,7 @@ fn calibrate(seed: u64) -> (Calibration, Vec<f64>, Vec<[String; 2]>) {
         let [first, second] = pairing.map(|engine| true_elo(&spec, &config.engines[engine]));
         let mut counts = PairCounts::default();
         for (points, pairs) in (0..).zip(random.pairs(first - second, 0.15, next.pairs)) {
-            (0..pairs).for_each(|_| counts.add_pair([points / 2, points - points / 2]));
+            (0..pairs).for_each(|_| counts.add(&[points / 2, points - points / 2]));
         }
         let until_pair = stages.last().map_or(0, |last| last.stage.until_pair) + next.pairs;
         let stage = Stage { pairing, until_pair, confirms: next.confirms, continues: false };

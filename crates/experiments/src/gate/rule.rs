@@ -3,13 +3,11 @@
 use kriegbench_game::Game;
 use kriegbench_stats::{Forecast, Lead, Sprt, Verdict};
 use kriegbench_tournament::Config;
-use kriegbench_tournament::analysis::{Pair, PairCounts, Results, SequentialTest, StopRule};
+use kriegbench_tournament::analysis::{Pair, Results, SequentialTest, StopRule};
 
 use super::spec::SprtSpec;
 use crate::explain::Explanation;
 
-/// After this many repeats in a row, the engines are taken to have no other games to give.
-const MAX_REPEATS_IN_A_ROW: u64 = 100;
 const MAX_PATH_POINTS: u64 = 400;
 const MAX_LOSSES: usize = 3;
 
@@ -51,12 +49,10 @@ pub struct Gate {
     pub error: Option<String>,
     /// How a failed candidate's play differs.
     pub explanation: Option<Explanation>,
-    repeats_in_a_row: u64,
     /// The forfeits among the pairs that count and their repeats.
     pub(super) faults: u64,
     candidate_index: usize,
     baseline_index: usize,
-    counts: PairCounts,
     test: SequentialTest,
 }
 
@@ -80,11 +76,9 @@ impl Gate {
             compared_files: Vec::new(),
             error: None,
             explanation: None,
-            repeats_in_a_row: 0,
             faults: 0,
             candidate_index: spec.candidate,
             baseline_index: spec.baseline,
-            counts: PairCounts::default(),
             test: SequentialTest::new(spec.sprt),
         }
     }
@@ -118,8 +112,7 @@ impl Gate {
     /// Whether it has given up because the engines play nothing new.
     pub fn only_repeats(&self) -> bool {
         let is_mostly_repeats = self.seen() == self.limit && self.repeated > self.pairs;
-        self.verdict == Verdict::Undecided
-            && (self.repeats_in_a_row == MAX_REPEATS_IN_A_ROW || is_mostly_repeats)
+        self.verdict == Verdict::Undecided && (self.test.has_only_repeats() || is_mostly_repeats)
     }
 
     /// The verdict, with `fallback` in the place of one that the limit left undecided. Missing or
@@ -146,12 +139,10 @@ impl Gate {
             let lost = if half_points[0] == 0 { pair.games[0] } else { pair.games[1] };
             self.losses.push(lost.clone());
         }
-        self.counts.add_pair(half_points);
-        self.test.update(&self.counts);
 
         self.pairs += 1;
-        self.results = self.counts.results();
-        self.pentanomial = self.counts.pentanomial();
+        self.results = self.test.counts.results();
+        self.pentanomial = self.test.counts.pentanomial();
         self.llr = self.test.llr;
         self.verdict = self.test.verdict;
         self.extend_path();
@@ -176,12 +167,11 @@ impl StopRule for Gate {
         for game in pair.games {
             self.faults += u64::from(game.record.outcome.ending.is_forfeit());
         }
+        self.test.add(&pair.half_points_of(self.candidate_index), pair.is_repeat);
         if pair.is_repeat {
             self.repeated += 1;
-            self.repeats_in_a_row += 1;
             return false;
         }
-        self.repeats_in_a_row = 0;
         self.count(pair);
         true
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use kriegbench_board::{Color, Outcome};
-use kriegbench_game::{Error, Variant, input};
+use kriegbench_game::{Error, Measured, Tally, Variant, input};
 use kriegbench_notation::{kriegspiel, pgn};
 use kriegbench_referee::RuleSet;
-use kriegbench_stats::Meeting;
 use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::tabulator::GameResult;
 use kriegbench_tournament::analysis::warning::warnings_of_stored;
 use kriegbench_tournament::analysis::{Fingerprint, Warning};
 use kriegbench_tournament::config::Slot;
@@ -51,9 +51,14 @@ impl ArchivedGame {
         parts.into_iter().fold(0, |key, part: u16| key << 16 | u64::from(part))
     }
 
-    pub(super) fn meeting(&self) -> Meeting {
-        let half_points = self.outcome.half_points(Color::White);
-        Meeting { white: self.white.into(), black: self.black.into(), half_points }
+    pub(super) fn result(&self) -> (GameResult, Option<Fingerprint>) {
+        let result = GameResult {
+            slot: self.slot(),
+            outcome: self.outcome,
+            tallies: [Tally::default(); 2],
+            measured: Measured::default(),
+        };
+        (result, self.fingerprint)
     }
 }
 

@@ -10,20 +10,17 @@ pub(crate) mod tags;
 
 use std::path::{Path, PathBuf};
 
-use kriegbench_game::{Error, Measured, Tally, Variant};
+use kriegbench_game::{Error, Variant};
 use kriegbench_stats::FitOptions;
 use kriegbench_tournament::analysis::standings::RatingField;
-use kriegbench_tournament::analysis::tabulator::{GameResult, Tabulator};
-use kriegbench_tournament::analysis::{Fingerprint, Repeats, Warning};
+use kriegbench_tournament::analysis::unpaired::Round;
+use kriegbench_tournament::analysis::{Repeats, Warning, unpaired};
 use kriegbench_tournament::config::suggest;
 use kriegbench_tournament::store::folder;
 use kriegbench_tournament::{Run, Tables};
 
 use self::aliases::Aliases;
 use self::archive::{Archive, ArchivedGame};
-
-/// The games of a round: pairs, or one game that is in no pair.
-type Round = Vec<Vec<ArchivedGame>>;
 
 #[derive(Clone, Copy, Default)]
 pub struct RateOptions<'a> {
@@ -57,6 +54,7 @@ pub fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<Tables, Erro
     let anchors = find_anchors(options.anchors, &archive, &names)?;
 
     let mut variants = Vec::new();
+    let mut repeated = 0;
     for games in archive.games.chunk_by(|a, b| a.slot().variant == b.slot().variant) {
         let plays = |player| games.iter().any(|game| game.slot().pairing.contains(&player));
         let variant = archive.variants[games[0].slot().variant];
@@ -68,28 +66,13 @@ pub fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<Tables, Erro
             anchors: anchors.iter().copied().filter(|&(player, _)| plays(player)).collect(),
             options: options.fit,
         };
-        // A first pass learns which engines vary their play.
-        let mut repeats = Repeats::for_verdict();
-        rounds(games).for_each(|mut round| drop_repeats(&mut round, &mut repeats));
-        let evidence = || {
-            let mut repeats = repeats.again();
-            rounds(games).map(move |mut round| {
-                drop_repeats(&mut round, &mut repeats);
-                round
-            })
-        };
-        let mut tabulator = Tabulator::default();
-        for round in evidence() {
-            for pair in &round {
-                tabulator.add(&pair.iter().map(result_of).collect::<Vec<_>>());
-            }
-            tabulator.end_round();
-        }
-        let meetings = |round: Round| round.iter().flatten().map(ArchivedGame::meeting).collect();
-        variants.push(tabulator.finish(&field, || evidence().map(meetings)));
+        let (tables, repeats) =
+            unpaired::tables(&field, Repeats::for_verdict(), || rounds(games).map(Ok))?;
+        variants.push(tables);
+        repeated += repeats;
     }
     let games = variants.iter().map(|tables| tables.games).sum();
-    if let repeated @ 1.. = archive.games.len() as u64 - games {
+    if repeated > 0 {
         warnings.push(Warning::Other(format!(
             "games that repeat earlier ones move for move do not count: {repeated}. Engines that ignore their seed need more openings"
         )));
@@ -145,33 +128,15 @@ fn rounds_of_key(games: &[ArchivedGame]) -> impl Iterator<Item = Round> {
     }
     let singles = pairings.clone().into_iter().flat_map(|(firsts, seconds)| {
         let pairs = firsts.len().min(seconds.len());
-        firsts[pairs..].iter().chain(&seconds[pairs..]).map(|&game| vec![vec![game]])
+        firsts[pairs..].iter().chain(&seconds[pairs..]).map(|game| vec![vec![game.result()]])
     });
     let paired = (0..).map_while(move |k| {
         pairings.retain(|(firsts, seconds)| k < firsts.len().min(seconds.len()));
         let mut round = Round::new();
         for (firsts, seconds) in &pairings {
-            round.push(vec![firsts[k], seconds[k]]);
+            round.push(vec![firsts[k].result(), seconds[k].result()]);
         }
         if round.is_empty() { None } else { Some(round) }
     });
     paired.chain(singles)
-}
-
-fn drop_repeats(round: &mut Round, repeats: &mut Repeats) {
-    round.retain(|games| {
-        let slot = games[0].slot();
-        let each: Option<Vec<Fingerprint>> = games.iter().map(|game| game.fingerprint).collect();
-        let whole = each.and_then(|each| each.into_iter().reduce(Fingerprint::and));
-        !whole.is_some_and(|whole| repeats.is_repeat(slot.variant, slot.pairing, whole))
-    });
-}
-
-fn result_of(game: &ArchivedGame) -> GameResult {
-    GameResult {
-        slot: game.slot(),
-        outcome: game.outcome,
-        tallies: [Tally::default(); 2],
-        measured: Measured::default(),
-    }
 }

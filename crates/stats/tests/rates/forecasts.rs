@@ -15,7 +15,7 @@ fn passes(sprt: &Sprt, simulator: &mut Simulator, elo: f64) -> bool {
         let round_roll = simulator.roll();
         let [as_white, as_black] = simulator.pair([score; 2], round_roll);
         counts[usize::from(as_white + as_black)] += 1;
-        match sprt.verdict(sprt.llr(&counts)) {
+        match Verdict::within(sprt.bounds(), sprt.llr(&counts)) {
             Verdict::Undecided => {}
             verdict => return verdict == Verdict::Pass,
         }

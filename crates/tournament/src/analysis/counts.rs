@@ -44,16 +44,22 @@ pub struct PairCounts {
 }
 
 impl PairCounts {
-    pub fn add_pair(&mut self, [first, second]: [u8; 2]) {
-        self.add_game(first);
-        self.add_game(second);
-        self.pairs[usize::from(first + second)] += 1;
-        self.double_draws += u32::from(first == 1 && second == 1);
+    /// Counts the games of a pair, or one that is in no pair.
+    pub fn add(&mut self, half_points: &[u8]) {
+        for &game in half_points {
+            self.games[usize::from(game)] += 1;
+        }
+        if let [first, second] = *half_points {
+            self.pairs[usize::from(first + second)] += 1;
+            self.double_draws += u32::from(first == 1 && second == 1);
+        }
     }
 
-    /// Counts a game that is in no pair.
-    pub fn add_game(&mut self, half_points: u8) {
-        self.games[usize::from(half_points)] += 1;
+    /// The same games from the opponent's side.
+    pub fn reversed(mut self) -> Self {
+        self.games.reverse();
+        self.pairs.reverse();
+        self
     }
 
     pub fn merge(&mut self, other: &Self) {

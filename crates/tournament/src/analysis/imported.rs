@@ -2,15 +2,12 @@
 
 use std::iter;
 
-use kriegbench_board::Color;
 use kriegbench_game::Error;
-use kriegbench_stats::Meeting;
 
 use super::standings::RatingField;
-use super::tabulator::{GameResult, Tabulator};
+use super::tabulator::GameResult;
 use super::warning::warnings_of_stored;
-use super::{Fingerprint, Repeats, Tables, Warning};
-use crate::config::Slot;
+use super::{Fingerprint, Repeats, Tables, Warning, unpaired};
 use crate::store::{Entry, Run};
 
 /// The games with each pair number in turn.
@@ -32,62 +29,17 @@ pub fn pairs_of(round: &[Entry]) -> impl Iterator<Item = &[Entry]> {
     round.chunk_by(|a, b| (a.slot.variant, a.slot.pairing) == (b.slot.variant, b.slot.pairing))
 }
 
-/// Drops the games of `round` that have no result, and then its repeats. Tells how many those were.
-fn keep_evidence(round: &mut Vec<Entry>, repeats: &mut Repeats) -> u64 {
-    round.retain(|entry| entry.game.record.has_result());
-    let mut are_repeats = Vec::new();
-    for games in pairs_of(round) {
-        // A bare result tells nothing of how its game went.
-        let has_moves = games.iter().all(|entry| !entry.game.record.attempts.is_empty());
-        let each = games.iter().map(|it| Fingerprint::of(&it.game.record, it.slot.is_swapped));
-        let Slot { variant, pairing, .. } = games[0].slot;
-        let fingerprint = each.reduce(Fingerprint::and).filter(|_| has_moves);
-        let is_repeat = fingerprint.is_some_and(|of| repeats.is_repeat(variant, pairing, of));
-        are_repeats.extend(iter::repeat_n(is_repeat, games.len()));
-    }
-    let mut each = are_repeats.iter();
-    round.retain(|_| each.next() == Some(&false));
-    (are_repeats.len() - round.len()) as u64
-}
-
-/// The counts of each variant, and the number of the games that were repeats.
-fn tabulate(run: &Run, repeats: &mut Repeats) -> Result<(Vec<Tabulator>, u64), Error> {
-    let mut tabulators: Vec<Tabulator> =
-        run.config().variants.iter().map(|_| Tabulator::default()).collect();
-    let mut repeated = 0;
-    for round in rounds(run) {
-        let mut round = round?;
-        repeated += keep_evidence(&mut round, repeats);
-        for pair in pairs_of(&round) {
-            tabulators[pair[0].slot.variant]
-                .add(&pair.iter().map(GameResult::of).collect::<Vec<_>>());
-        }
-        tabulators.iter_mut().for_each(Tabulator::end_round);
-    }
-    Ok((tabulators, repeated))
-}
-
 /// The tables of the games that have a result, and are no repeats.
 pub fn summary(run: &Run) -> Result<Tables, Error> {
     let config = run.config();
-    let mut repeats = Repeats::for_tables(run);
-    let (mut tabulators, mut repeated) = tabulate(run, &mut repeats)?;
-    if repeats.was_hasty() {
-        (tabulators, repeated) = tabulate(run, &mut repeats.again())?;
-    }
-
     let mut variants = Vec::new();
-    for (variant, tabulator) in tabulators.into_iter().enumerate() {
-        // The first pass has shown that the journal can be read.
-        let meetings = || {
-            let mut repeats = repeats.again();
-            let counted = move |mut round| {
-                keep_evidence(&mut round, &mut repeats);
-                meetings_of(&round, variant)
-            };
-            rounds(run).flatten().map(counted).filter(|meetings| !meetings.is_empty())
-        };
-        variants.push(tabulator.finish(&RatingField::of_run(config, variant), meetings));
+    let mut repeated = 0;
+    for variant in 0..config.variants.len() {
+        let field = RatingField::of_run(config, variant);
+        let finished = || rounds(run).map(|round| Ok(finished_games(round?, variant)));
+        let (tables, repeats) = unpaired::tables(&field, Repeats::for_tables(run), finished)?;
+        variants.push(tables);
+        repeated += repeats;
     }
     let mut warnings = warnings_of_stored(run);
     let games = variants.iter().map(|tables| tables.games).sum();
@@ -104,11 +56,13 @@ pub fn summary(run: &Run) -> Result<Tables, Error> {
     Ok(Tables { name, seed: None, scheduled_games: games, is_one_game: false, variants, warnings })
 }
 
-fn meetings_of(round: &[Entry], variant: usize) -> Vec<Meeting> {
-    let counts = |entry: &&Entry| entry.slot.variant == variant;
-    let meeting = |entry: &Entry| {
-        let [white, black] = entry.slot.engines();
-        Meeting { white, black, half_points: entry.game.record.outcome.half_points(Color::White) }
+/// The games of `round` that have a result, in the variant with this index.
+fn finished_games(mut round: Vec<Entry>, variant: usize) -> unpaired::Round {
+    round.retain(|entry| entry.slot.variant == variant && entry.game.record.has_result());
+    let game = |entry: &Entry| {
+        let record = &entry.game.record;
+        let has_moves = !record.attempts.is_empty();
+        (GameResult::of(entry), has_moves.then(|| Fingerprint::of(record, entry.slot.is_swapped)))
     };
-    round.iter().filter(counts).map(meeting).collect()
+    pairs_of(&round).map(|games| games.iter().map(game).collect()).collect()
 }

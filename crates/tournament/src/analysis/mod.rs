@@ -11,6 +11,8 @@ mod stopped;
 mod stored;
 mod tables;
 pub mod tabulator;
+mod trials;
+pub mod unpaired;
 pub mod warning;
 
 pub use self::beliefs::{Beliefs, ReplayBlocker, ReplayedGame};
@@ -19,4 +21,5 @@ pub use self::pairs::{AllPairs, Pair, PairStream, StopRule};
 pub use self::repeats::{Fingerprint, Repeats};
 pub use self::sequential::SequentialTest;
 pub use self::tables::{Pairing, Standing, Tables, VariantTables};
+pub use self::trials::{Trial, Trials};
 pub use self::warning::{Warning, warnings_before_play};

@@ -8,10 +8,10 @@ use kriegbench_board::Color;
 use kriegbench_game::{Error, Game};
 use kriegbench_stats::Meeting;
 
-use super::standings::RatingField;
+use super::standings::{RatingField, meeting};
 use super::tabulator::{GameResult, Tabulator};
 use super::warning::warnings_of_stored;
-use super::{Fingerprint, Repeats, Tables, Warning};
+use super::{Repeats, Tables, Trial, Trials, Warning};
 use crate::config::Schedule;
 use crate::store::{Entry, ResultIndex, Run};
 
@@ -89,28 +89,26 @@ impl StopRule for AllPairs {
 /// Joins a run's games into pairs, shows those to `rule`, and tabulates the ones that count.
 pub struct PairStream<R> {
     pub rule: R,
-    /// The first game of a pair, which waits for the second.
-    waiting: Option<Entry>,
+    pairs: Trials,
     /// One for each variant.
     tabulators: Vec<Tabulator>,
     /// The pair number of the last pair that counted.
     round: u64,
     counted: ResultIndex,
-    repeats: Repeats,
     /// The repeats that did not count.
     left_out: u64,
 }
 
 impl<R: StopRule> PairStream<R> {
     pub fn new(run: &Run, rule: R) -> Self {
+        let repeats = match rule.fixed_end() {
+            Some(_) => Repeats::for_tables(run),
+            None => Repeats::for_verdict(),
+        };
         Self {
-            repeats: match rule.fixed_end() {
-                Some(_) => Repeats::for_tables(run),
-                None => Repeats::for_verdict(),
-            },
-            left_out: 0,
             rule,
-            waiting: None,
+            pairs: Trials::new(2, repeats),
+            left_out: 0,
             tabulators: run.config().variants.iter().map(|_| Tabulator::default()).collect(),
             round: 0,
             counted: ResultIndex::default(),
@@ -134,21 +132,12 @@ impl<R: StopRule> PairStream<R> {
 
     /// Takes in the next game in schedule order. One whose pair lacks its other game is passed over.
     pub fn push(&mut self, entry: Entry) {
-        if !entry.slot.is_swapped {
-            self.waiting = Some(entry);
-        } else if let Some(first) = self.waiting.take()
-            && first.index + 1 == entry.index
-        {
-            self.add_pair([&first, &entry]);
-        }
-    }
-
-    fn add_pair(&mut self, entries: [&Entry; 2]) {
-        let slot = entries[0].slot;
+        let Some(Trial { games: [first, second], is_repeat }) = self.pairs.push(entry) else {
+            return;
+        };
+        let slot = first.slot;
+        let entries = [first, second];
         let games = entries.map(|entry| &entry.game);
-        let fingerprint =
-            Fingerprint::of(&games[0].record, false).and(Fingerprint::of(&games[1].record, true));
-        let is_repeat = self.repeats.is_repeat(slot.variant, slot.pairing, fingerprint);
         let pair = Pair { number: games[0].pair, engines: slot.pairing, games, is_repeat };
         if !self.rule.add(&pair) {
             let is_wanted = self.rule.fixed_end().is_none_or(|end| pair.number < end);
@@ -170,9 +159,9 @@ impl<R: StopRule> PairStream<R> {
     /// The tables of the pairs that counted, and the rule.
     pub fn finish(self, run: &Run) -> (Tables, R) {
         // Pairs that have turned out to be samples after all take another pass.
-        if let Some(end) = self.rule.fixed_end().filter(|_| self.repeats.was_hasty()) {
-            let repeats = self.repeats.again();
-            let fresh = PairStream { repeats, ..PairStream::new(run, AllPairs::before(end)) };
+        if let Some(end) = self.rule.fixed_end().filter(|_| self.pairs.repeats.was_hasty()) {
+            let pairs = Trials::new(2, self.pairs.repeats.again());
+            let fresh = PairStream { pairs, ..PairStream::new(run, AllPairs::before(end)) };
             if let Ok(again) = fresh.read(run) {
                 return (again.summarise(run).0, self.rule);
             }
@@ -211,15 +200,7 @@ fn rounds_of<'a>(
     variant: usize,
 ) -> impl Iterator<Item = Vec<Meeting>> + 'a {
     counted.rounds(schedule.round_size()).map(move |round| {
-        let mut meetings = Vec::new();
-        for (index, slot) in schedule.round(round.pair) {
-            if slot.variant == variant
-                && let Some(half_points) = counted.get(index)
-            {
-                let [white, black] = slot.engines();
-                meetings.push(Meeting { white, black, half_points });
-            }
-        }
-        meetings
+        let games = counted.round(schedule, round.pair).filter(|(slot, _)| slot.variant == variant);
+        games.map(|(slot, half_points)| meeting(slot, half_points)).collect()
     })
 }

@@ -10,6 +10,7 @@ use kriegbench_board::Color;
 use kriegbench_game::Record;
 use twox_hash::XxHash3_64;
 
+use crate::config::Slot;
 use crate::store::Run;
 
 /// From this many attempts on, the play alone tells a game. So two lines of a book that transpose,
@@ -57,7 +58,7 @@ impl Fingerprint {
     }
 
     /// That of a pair, from those of its games in either order.
-    pub fn and(self, other: Self) -> Self {
+    fn and(self, other: Self) -> Self {
         Self {
             start: self.start.wrapping_add(other.start),
             play: self.play.wrapping_add(other.play),
@@ -101,9 +102,18 @@ impl Repeats {
         }
     }
 
-    /// Takes in the next pair or lone game of these `engines`, in the variant with this index.
-    pub fn is_repeat(&mut self, variant: usize, engines: [usize; 2], of: Fingerprint) -> bool {
-        let pairing = ((variant as u64) << 48) | ((engines[0] as u64) << 24) | engines[1] as u64;
+    /// Takes in the `games` of the next pair, or a lone game, of the pairing in `slot`. A bare result
+    /// tells nothing of how its game went, and so has no fingerprint.
+    pub fn is_repeat(
+        &mut self,
+        slot: Slot,
+        games: impl Iterator<Item = Option<Fingerprint>>,
+    ) -> bool {
+        let Some(Some(of)) = games.reduce(|first, second| Some(first?.and(second?))) else {
+            return false;
+        };
+        let [first, second] = slot.pairing.map(|engine| engine as u64);
+        let pairing = ((slot.variant as u64) << 48) | (first << 24) | second;
         let is_known_start = self.starts.is_repeat(of.start ^ pairing);
         if !self.plays.is_repeat(of.play ^ pairing) {
             if is_known_start {

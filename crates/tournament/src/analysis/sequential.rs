@@ -4,24 +4,47 @@ use kriegbench_stats::{Sprt, Verdict};
 
 use super::PairCounts;
 
+/// After this many repeats in a row, the engines are taken to have no other games to give.
+const MAX_REPEATS_IN_A_ROW: u64 = 100;
+
 /// A test, and where it stands.
 #[derive(Clone, Copy, Debug)]
 pub struct SequentialTest {
     pub sprt: Sprt,
+    /// The trials that are evidence.
+    pub counts: PairCounts,
     /// The log-likelihood ratio.
     pub llr: f64,
     pub verdict: Verdict,
+    repeats_in_a_row: u64,
 }
 
 impl SequentialTest {
     pub fn new(sprt: Sprt) -> Self {
-        Self { sprt, llr: 0.0, verdict: Verdict::Undecided }
+        Self {
+            sprt,
+            counts: PairCounts::default(),
+            llr: 0.0,
+            verdict: Verdict::Undecided,
+            repeats_in_a_row: 0,
+        }
     }
 
-    /// Takes in the counts after one more pair, or one more game where there are no pairs.
-    pub fn update(&mut self, counts: &PairCounts) {
-        let trials = counts.trials();
+    /// Takes in one more pair, or one more game where there are no pairs. A repeat is no evidence.
+    pub fn add(&mut self, half_points: &[u8], is_repeat: bool) {
+        if is_repeat {
+            self.repeats_in_a_row += 1;
+            return;
+        }
+        self.repeats_in_a_row = 0;
+        self.counts.add(half_points);
+        let trials = self.counts.trials();
         self.llr = self.sprt.llr(&trials);
-        self.verdict = self.sprt.judge(&trials);
+        self.verdict = Verdict::within(self.sprt.bounds_after(&trials), self.llr);
+    }
+
+    /// Whether nothing but repeats comes any more.
+    pub fn has_only_repeats(&self) -> bool {
+        self.repeats_in_a_row >= MAX_REPEATS_IN_A_ROW
     }
 }

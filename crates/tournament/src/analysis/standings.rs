@@ -11,7 +11,7 @@ use kriegbench_stats::{
 
 use super::tabulator::{BRIER_STEPS, EngineCounts, Tabulator};
 use super::{PairCounts, Pairing, Results, Standing, VariantTables, Warning};
-use crate::config::{Config, engine, spec};
+use crate::config::{Config, Slot, engine, spec};
 
 const LISTED_MATERIALS: usize = 8;
 
@@ -119,9 +119,7 @@ impl Tabulator {
             if first as usize == engine {
                 scores.push(counts.scores());
             } else if second as usize == engine {
-                let mut trials = counts.trials();
-                trials.reverse();
-                scores.push(Scores::from_counts(&trials));
+                scores.push(counts.reversed().scores());
             }
         }
         scores
@@ -241,4 +239,10 @@ impl EngineCounts {
         Scores::new(rounds.map(|(&steps, &count)| (f64::from(steps) / BRIER_STEPS, count)))
             .sample_mean()
     }
+}
+
+/// A game for the ratings, in which White got so many `half_points`.
+pub(super) fn meeting(slot: Slot, half_points: u8) -> Meeting {
+    let [white, black] = slot.engines();
+    Meeting { white, black, half_points }
 }

@@ -37,7 +37,7 @@ impl GameResult {
     }
 
     /// The half points of the pairing's first engine.
-    fn half_points_of_first(&self) -> u8 {
+    pub fn half_points_of_first(&self) -> u8 {
         self.outcome.half_points(if self.slot.is_swapped { Color::Black } else { Color::White })
     }
 }
@@ -81,10 +81,8 @@ impl Tabulator {
         let pairing = games[0].slot.pairing.map(|engine| engine as u32);
         let counts = self.pairings.entry(pairing).or_default();
         match games {
-            [first, second] => {
-                counts.add_pair([first.half_points_of_first(), second.half_points_of_first()]);
-            }
-            _ => counts.add_game(games[0].half_points_of_first()),
+            [first, second] => counts.add(&[first, second].map(GameResult::half_points_of_first)),
+            _ => counts.add(&[games[0].half_points_of_first()]),
         }
         for game in games {
             self.add_ending(game);

@@ -6,8 +6,6 @@ use std::time::Duration;
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::{Node, Origin, Value, suggest};
 
-use crate::cutechess;
-
 const FLAGS: &[&str] = &[
     "-engine",
     "-each",
@@ -57,6 +55,15 @@ const FLAGS: &[&str] = &[
     "-ping-ms",
 ];
 
+/// Flags that only cutechess-cli has, each with what to do instead.
+const CUTECHESS_FLAGS: &[(&str, &str)] = &[
+    ("-debug", "use -log file=NAME engine=true"),
+    ("-outcomeinterval", "leave it out"),
+    ("-resultformat", "leave it out"),
+    ("-bookmode", "leave it out"),
+    ("-livepgnout", "use -pgnout"),
+];
+
 /// Those that take no value.
 const SWITCHES: &[&str] = &[
     "-recover",
@@ -72,34 +79,34 @@ const SWITCHES: &[&str] = &[
 
 /// A flag and the words up to the next one.
 #[derive(Clone, Copy)]
-pub(super) struct Flag<'a> {
-    pub(super) name: &'a str,
-    pub(super) words: &'a [String],
+pub(crate) struct Flag<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) words: &'a [String],
 }
 
 impl<'a> Flag<'a> {
-    pub(super) fn origin(self) -> Origin {
+    pub(crate) fn origin(self) -> Origin {
         Origin::Named(format!("{} {}", self.name, self.words.join(" ")).trim_end().to_owned())
     }
 
-    pub(super) fn value(self) -> Result<&'a str, ConfigError> {
+    pub(crate) fn value(self) -> Result<&'a str, ConfigError> {
         match self.words {
             [word] => Ok(word),
             _ => Err(self.origin().error("expected one value")),
         }
     }
 
-    pub(super) fn node(self) -> Result<Node, ConfigError> {
+    pub(crate) fn node(self) -> Result<Node, ConfigError> {
         Ok(Node::from_argument(self.name, self.value()?, &self.origin()))
     }
 
     /// The values that its words give `key`, to the letter.
-    pub(super) fn values(self, key: &str) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn values(self, key: &str) -> impl Iterator<Item = &'a str> {
         self.words.iter().filter_map(move |word| word.strip_prefix(key)?.strip_prefix('='))
     }
 
     /// Its `key=value` words as a table with none but these keys. The last of a key stands.
-    pub(super) fn table(self, keys: &[&str]) -> Result<Node, ConfigError> {
+    pub(crate) fn table(self, keys: &[&str]) -> Result<Node, ConfigError> {
         let origin = self.origin();
         let mut table = Node::new(self.name, Value::Table(Vec::new()), &origin);
         for word in self.words {
@@ -114,17 +121,22 @@ impl<'a> Flag<'a> {
     }
 }
 
-pub(super) struct Flags<'a> {
-    pub(super) in_order: Vec<Flag<'a>>,
+pub(crate) struct Flags<'a> {
+    pub(crate) in_order: Vec<Flag<'a>>,
 }
 
 impl<'a> Flags<'a> {
-    pub(super) fn read(arguments: &'a [String]) -> Result<Self, ConfigError> {
+    pub(crate) fn read(arguments: &'a [String]) -> Result<Self, ConfigError> {
         let mut in_order = Vec::new();
         for words in arguments.chunk_by(|_, next| !is_flag(next)) {
             let name = words[0].as_str();
             if !FLAGS.contains(&name) {
-                let hint = cutechess::hint(name).unwrap_or_else(|| suggest(name, FLAGS));
+                let hint = match CUTECHESS_FLAGS.iter().find(|(theirs, _)| *theirs == name) {
+                    Some((_, advice)) => format!(
+                        "it is cutechess-cli's, and `match` takes fastchess's flags: {advice}"
+                    ),
+                    None => suggest(name, FLAGS),
+                };
                 let reason = format!("this flag is not supported; {hint}");
                 return Err(Origin::Named(name.to_owned()).error(reason));
             }
@@ -137,41 +149,51 @@ impl<'a> Flags<'a> {
         Ok(Self { in_order })
     }
 
-    pub(super) fn all(&self, name: &str) -> impl Iterator<Item = Flag<'a>> {
+    pub(crate) fn all(&self, name: &str) -> impl Iterator<Item = Flag<'a>> {
         self.in_order.iter().copied().filter(move |flag| flag.name == name)
     }
 
-    pub(super) fn last(&self, name: &str) -> Option<Flag<'a>> {
+    pub(crate) fn last(&self, name: &str) -> Option<Flag<'a>> {
         self.all(name).last()
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.last(name).is_some()
     }
 
+    /// The last flag of this name as a table with none but these keys. It is empty if there is none.
+    pub(crate) fn table(&self, name: &'a str, keys: &[&str]) -> Result<Node, ConfigError> {
+        self.last(name).unwrap_or(Flag { name, words: &[] }).table(keys)
+    }
+
     /// A value that may be several words.
-    pub(super) fn phrase(&self, name: &str) -> Result<Option<String>, ConfigError> {
+    pub(crate) fn phrase(&self, name: &str) -> Result<Option<String>, ConfigError> {
         match self.last(name) {
             Some(flag) if flag.words.is_empty() => Err(flag.origin().error("expected a value")),
             flag => Ok(flag.map(|flag| flag.words.join(" "))),
         }
     }
 
-    pub(super) fn millis(&self, name: &str) -> Result<Option<Duration>, ConfigError> {
+    pub(crate) fn millis(&self, name: &str) -> Result<Option<Duration>, ConfigError> {
         Ok(self.count(name, 0..=u32::MAX.into())?.map(Duration::from_millis))
     }
 
-    pub(super) fn text(&self, name: &str) -> Result<Option<&'a str>, ConfigError> {
+    pub(crate) fn text(&self, name: &str) -> Result<Option<&'a str>, ConfigError> {
         self.last(name).map(Flag::value).transpose()
     }
 
-    pub(super) fn count(
+    pub(crate) fn count(
         &self,
         name: &str,
         range: RangeInclusive<u64>,
     ) -> Result<Option<u64>, ConfigError> {
         self.last(name).map(|flag| flag.node()?.integer(range)).transpose()
     }
+}
+
+/// Whether `key` is true in a flag's `table`, or else its `default`.
+pub(crate) fn is_on(table: &Node, key: &str, default: bool) -> Result<bool, ConfigError> {
+    Ok(table.read(key, Node::boolean)?.unwrap_or(default))
 }
 
 /// A negative number is no flag.

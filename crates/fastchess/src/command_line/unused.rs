@@ -1,13 +1,13 @@
 //! The flags and words of a match that are valid, and yet have no effect.
 
+use super::flags::{Flag, Flags};
 use crate::Match;
-use crate::flags::{Flag, Flags};
 
 /// The flags that add up key by key when they are given again. Of any other, only the last counts.
 const MERGED_FLAGS: &[&str] = &["-openings", "-draw", "-resign"];
 
 /// A warning for each of them.
-pub(super) fn warnings(flags: &Flags<'_>, given: &Match) -> Vec<String> {
+pub(crate) fn warnings(flags: &Flags<'_>, given: &Match) -> Vec<String> {
     let mut warnings = Vec::new();
     for (index, &flag) in flags.in_order.iter().enumerate() {
         let later = &flags.in_order[index + 1..];

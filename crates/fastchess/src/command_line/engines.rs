@@ -6,10 +6,10 @@ use std::path::Path;
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::{Node, Origin, Value};
 
-use crate::flags::{Flag, Flags};
+use super::flags::{Flag, Flags};
 
 /// A table for each `-engine`. The second of one name gets `_2`, and so on.
-pub(super) fn tables(flags: &Flags<'_>) -> Result<Vec<Node>, ConfigError> {
+pub(crate) fn tables(flags: &Flags<'_>) -> Result<Vec<Node>, ConfigError> {
     let mut tables = Vec::new();
     let mut counts = HashMap::new();
     for flag in flags.all("-engine") {
@@ -38,8 +38,8 @@ fn table<'a>(own: Flag<'a>, shared: impl Iterator<Item = Flag<'a>>) -> Result<No
         return Err(table.blame("movetime_ms").error("an engine takes `tc` or `st`, not both"));
     }
     let command = table.get("command").ok_or_else(|| table.error("`cmd` is missing"))?.text()?;
-    let file_name = Path::new(command).file_name().unwrap_or_default().to_string_lossy();
-    let default_name = Node::text_node("name", &file_name, &own.origin());
+    let stem = Path::new(command).file_stem().unwrap_or_default().to_string_lossy();
+    let default_name = Node::text_node("name", &stem, &own.origin());
     table.entry(default_name)?;
     Ok(table)
 }

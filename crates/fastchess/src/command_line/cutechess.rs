@@ -1,24 +1,10 @@
 //! Lines that were written for cutechess-cli, whose `-rounds`, `-games` and `-sprt` mean other things.
 
-use crate::flags::Flags;
-
-/// Flags that only cutechess-cli has, each with what to do instead.
-const OWN_FLAGS: &[(&str, &str)] = &[
-    ("-debug", "use -log file=NAME engine=true"),
-    ("-outcomeinterval", "leave it out"),
-    ("-resultformat", "leave it out"),
-    ("-bookmode", "leave it out"),
-    ("-livepgnout", "use -pgnout"),
-];
-
-pub(super) fn hint(flag: &str) -> Option<String> {
-    let (_, advice) = OWN_FLAGS.iter().find(|(name, _)| *name == flag)?;
-    Some(format!("it is cutechess-cli's, and `match` takes fastchess's flags: {advice}"))
-}
+use super::flags::Flags;
 
 /// A warning for each flag that is read otherwise here, if the line shows signs of cutechess-cli.
 /// `games` is how many will be played.
-pub(super) fn warnings(flags: &Flags<'_>, games: u64) -> Vec<String> {
+pub(crate) fn warnings(flags: &Flags<'_>, games: u64) -> Vec<String> {
     let many_games = flags.last("-games").and_then(|flag| flag.value().ok()?.parse::<u64>().ok());
     let many_games = many_games.filter(|&count| count > 2);
     let has_bare_path =

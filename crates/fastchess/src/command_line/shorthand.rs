@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use kriegbench_game::Error;
 use kriegbench_tournament::ConfigError;
-use kriegbench_tournament::config::Node;
 use kriegbench_tournament::store::Outputs;
 use serde::{Deserialize, Serialize};
 
-use crate::flags::{Flag, Flags};
+use super::flags::{Flag, Flags, is_on};
 
 /// The name of the saved match in its run's folder.
 const SAVED_FILE: &str = "match.json";
@@ -26,15 +25,15 @@ struct Saved {
 
 /// A command line without shorthands.
 #[derive(Default)]
-pub(super) struct Expanded {
-    pub(super) arguments: Vec<String>,
+pub(crate) struct Expanded {
+    pub(crate) arguments: Vec<String>,
     /// The folder of the saved match that it goes on with.
-    pub(super) resumed: Option<PathBuf>,
+    pub(crate) resumed: Option<PathBuf>,
     /// Where it is to be saved, besides its own folder.
-    pub(super) save_to: Option<PathBuf>,
+    pub(crate) save_to: Option<PathBuf>,
 }
 
-pub(super) fn expand(arguments: &[String]) -> Result<Expanded, ConfigError> {
+pub(crate) fn expand(arguments: &[String]) -> Result<Expanded, ConfigError> {
     let flags = Flags::read(arguments)?;
     let mut expanded = Expanded::default();
     for &flag in &flags.in_order {
@@ -71,7 +70,7 @@ impl Expanded {
         let table = flag.table(&["file", "discard", "outname", "stats"])?;
         self.save_to = flag.values("outname").last().map(PathBuf::from);
         let Some(path) = flag.values("file").last() else { return Ok(()) };
-        if table.read("discard", Node::boolean)? == Some(true) {
+        if is_on(&table, "discard", false)? {
             return Ok(());
         }
         let mut bytes = Vec::new();
@@ -83,7 +82,7 @@ impl Expanded {
         )
         .map_err(|error| table.error(format!("{path} is no saved match ({error}); {ADVICE}")))?;
         self.arguments.extend(saved.arguments);
-        if table.read("stats", Node::boolean)? != Some(false) {
+        if is_on(&table, "stats", true)? {
             self.resumed = Some(saved.folder.into());
         }
         Ok(())
@@ -93,7 +92,7 @@ impl Expanded {
 const ADVICE: &str = "give the match.json in a match's folder, or the file of its -config outname=";
 
 /// Writes what `-config file=` reads into the match's `folder`, and to any `other` path.
-pub(super) fn save(arguments: &[String], folder: &Path, other: Option<&Path>) -> Result<(), Error> {
+pub(crate) fn save(arguments: &[String], folder: &Path, other: Option<&Path>) -> Result<(), Error> {
     let saved =
         Saved { arguments: arguments.to_vec(), folder: folder.to_string_lossy().into_owned() };
     let write = |file: &mut dyn Write| Ok(serde_json::to_writer_pretty(file, &saved)?);

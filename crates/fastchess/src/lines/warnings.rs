@@ -4,8 +4,8 @@ use kriegbench_board::{Color, Ending, Score};
 use kriegbench_external::{InfoLine, Search};
 use kriegbench_game::{FlawKind, Game, Note, PvFlaw};
 
+use super::game::start_fen;
 use crate::Match;
-use crate::play::start_fen;
 
 /// One game that has just been played.
 struct Inquiry<'a> {
@@ -15,7 +15,7 @@ struct Inquiry<'a> {
 }
 
 /// The warnings about `game`, in the order of its moves.
-pub(super) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<String> {
+pub(crate) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<String> {
     let inquiry = Inquiry { given, game, searches };
     let checks_mates = given.output.checks_mates;
     let flaws = game.record.variant.game_loop().pv_flaws(&game.record, searches, checks_mates);
@@ -156,7 +156,7 @@ impl Inquiry<'_> {
 }
 
 /// For each move, the time that we measured beside that which its engine reported.
-pub(super) fn latencies(game: &Game, searches: &[Search]) -> Vec<String> {
+pub(crate) fn latencies(game: &Game, searches: &[Search]) -> Vec<String> {
     let notes = game.record.annotations.notes().map_while(|note| note);
     let line = |(index, (search, note)): (usize, (&Search, Note))| {
         let elapsed = note.time.as_millis() as i64;

@@ -3,20 +3,20 @@
 use kriegbench_tournament::config::{Design, MAX_GAMES, Origin, Sequence};
 use kriegbench_tournament::{Config, ConfigError};
 
-use crate::flags::Flags;
+use super::flags::Flags;
 
 /// How often each pairing meets.
 #[derive(Clone, Copy)]
-pub(super) struct Length {
-    pub(super) rounds: u64,
+pub(crate) struct Length {
+    pub(crate) rounds: u64,
     /// The games of a round: 1 or 2.
-    pub(super) games: u64,
+    pub(crate) games: u64,
 }
 
 impl Length {
     /// The last of `-games` and `-repeat` counts. As in fastchess, more than two games are taken for
     /// the rounds, and the rounds for the games.
-    pub(super) fn read(flags: &Flags<'_>) -> Result<Self, ConfigError> {
+    pub(crate) fn read(flags: &Flags<'_>) -> Result<Self, ConfigError> {
         let rounds = flags.count("-rounds", 1..=u32::MAX.into())?.unwrap_or(2);
         let last = flags.in_order.iter().rfind(|flag| matches!(flag.name, "-games" | "-repeat"));
         let Some(flag) = last.filter(|flag| flag.name == "-games" || !flag.words.is_empty()) else {
@@ -32,13 +32,13 @@ impl Length {
         }
     }
 
-    pub(super) fn pairs(self) -> u64 {
+    pub(crate) fn pairs(self) -> u64 {
         (self.rounds * self.games).div_ceil(2)
     }
 }
 
 /// Gives `config` fastchess's schedule and its use of the book. Returns the number of games.
-pub(super) fn apply(
+pub(crate) fn apply(
     flags: &Flags<'_>,
     length: Length,
     config: &mut Config,

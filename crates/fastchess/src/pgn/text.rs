@@ -1,26 +1,29 @@
 //! A game of a match, with fastchess's tags and comments.
 
-use std::fmt::{
-    Write, {self},
-};
+use std::fmt::{self, Write};
 
 use chrono::{DateTime, Local};
 use kriegbench_board::{Color, Ending, Score};
+use kriegbench_external::Search;
 use kriegbench_game::{Error, Game, Note};
 use kriegbench_notation::pgn::Writer;
 use kriegbench_report::game::first_move_number;
 use kriegbench_report::pgn;
 use kriegbench_report::pgn::Style;
 
-use crate::{Comments, Match, PgnOut, Played, Search};
+use crate::Match;
+use crate::lines::game::{reason, start_fen};
+use crate::output::{Comments, PgnOut};
 
-/// A game as `-pgnout` asks for it, or nothing without that flag.
-///
-/// # Errors
-/// If its moves break the rules.
-pub fn pgn(given: &Match, played: &Played<'_>) -> Result<String, Error> {
-    let Some(wanted) = &given.pgn else { return Ok(String::new()) };
-    let game = played.game;
+/// The game with this `index`, as it is `wanted`. If it has just been played, it has `searches`: one for
+/// each move after the opening, and one for a forfeit.
+pub(crate) fn of_game(
+    given: &Match,
+    wanted: &PgnOut,
+    index: u64,
+    game: &Game,
+    searches: &[Search],
+) -> Result<String, Error> {
     let conditions = &given.config.conditions()[0];
     let steps = game.record.steps(conditions, wanted.notation)?;
     if !conditions.variant.is_open() {
@@ -30,7 +33,7 @@ pub fn pgn(given: &Match, played: &Played<'_>) -> Result<String, Error> {
     }
     let mut text = String::new();
     let mut writer = Writer::new(&mut text);
-    write_tags(&mut writer, given, wanted, played);
+    write_tags(&mut writer, given, wanted, index, game);
     let book_plies = game.record.opening().split_whitespace().count();
     let mut number = first_move_number(&game.record);
     let mut comment = String::new();
@@ -45,48 +48,47 @@ pub fn pgn(given: &Match, played: &Played<'_>) -> Result<String, Error> {
             (None, _) => comment.push_str("book"),
             (Some(index), Some(note)) => {
                 // Writing to a string cannot fail.
-                let _ =
-                    write_note(&mut comment, note, played.searches.get(index), &wanted.comments);
+                let _ = write_note(&mut comment, note, searches.get(index), &wanted.comments);
             }
             (Some(_), None) => {}
         }
         if ply + 1 == steps.len() && ply >= book_plies {
-            comment.extend([if comment.is_empty() { "" } else { ", " }, &ending(played)]);
+            comment.extend([if comment.is_empty() { "" } else { ", " }, &ending(game, searches)]);
         }
         writer.unbroken_comment(&comment);
     }
     if steps.len() == book_plies && !wanted.is_minimal {
-        writer.unbroken_comment(&ending(played));
+        writer.unbroken_comment(&ending(game, searches));
     }
     writer.finish(game.record.result());
     Ok(text)
 }
 
 /// Why the game ended, with the illegal move if that is why.
-fn ending(played: &Played<'_>) -> String {
-    let reason = super::reason(played.game);
-    match played.searches.last().and_then(|search| search.best_move.as_ref()) {
-        Some(mv) if played.game.record.outcome.ending == Ending::IllegalMove => {
+fn ending(game: &Game, searches: &[Search]) -> String {
+    let reason = reason(game);
+    match searches.last().and_then(|search| search.best_move.as_ref()) {
+        Some(mv) if game.record.outcome.ending == Ending::IllegalMove => {
             format!("{reason}: {mv}")
         }
         _ => reason,
     }
 }
 
-fn write_tags(writer: &mut Writer<'_>, given: &Match, wanted: &PgnOut, played: &Played<'_>) {
-    let game = played.game;
+fn write_tags(writer: &mut Writer<'_>, given: &Match, wanted: &PgnOut, index: u64, game: &Game) {
     let record = &game.record;
     let local = |seconds| Some(DateTime::from_timestamp(seconds, 0)?.with_timezone(&Local));
     let dates = record.dates().and_then(|[start, end]| local(start).zip(local(end)));
     let identities = Color::ALL.map(|side| {
-        let index = given.config.engines().iter().position(|each| each.name == game.name(side));
+        let index = given.config.engine_index(game.name(side));
         index.and_then(|index| given.identities.get(index)).cloned().unwrap_or_default()
     });
     writer.tag("Event", given.event.as_deref().unwrap_or("?"));
     writer.tag("Site", given.site.as_deref().unwrap_or("?"));
     let date = dates.map(|(start, _)| start.format("%Y.%m.%d").to_string());
     writer.tag("Date", date.as_deref().unwrap_or("????.??.??"));
-    writer.tag("Round", &played.round.to_string());
+    // The games of a pairing on one opening share their round.
+    writer.tag("Round", &(index / given.games_per_round + 1).to_string());
     writer.tag("White", game.name(Color::White));
     writer.tag("Black", game.name(Color::Black));
     writer.tag("Result", record.result());
@@ -99,7 +101,7 @@ fn write_tags(writer: &mut Writer<'_>, given: &Match, wanted: &PgnOut, played: &
     }
     if record.has_own_start() {
         writer.tag("SetUp", "1");
-        writer.tag("FEN", &played.start_fen());
+        writer.tag("FEN", &start_fen(record));
     }
     if let Some(variant) = record.variant.tag() {
         writer.tag("Variant", variant);

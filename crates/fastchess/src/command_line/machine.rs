@@ -7,7 +7,7 @@ use kriegbench_tournament::config::{Affinity, Origin};
 use crate::Match;
 
 /// Lowers what `given` asks for, with a warning for each change.
-pub(super) fn fit(given: &mut Match) -> Result<(), ConfigError> {
+pub(crate) fn fit(given: &mut Match) -> Result<(), ConfigError> {
     fit_tablebases(given);
     fit_affinity(given)
 }

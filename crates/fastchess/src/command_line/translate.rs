@@ -9,10 +9,11 @@ use kriegbench_stats::{Model, Sprt};
 use kriegbench_tournament::config::{MAX_PLIES, Node, Origin, Value};
 use kriegbench_tournament::{Config, ConfigError, Override};
 
-use crate::flags::{Flag, Flags};
-use crate::output::{Output, read_pgn_out};
-use crate::schedule::Length;
-use crate::{Match, cutechess, engines, machine, schedule, shorthand, unused};
+use super::flags::{Flag, Flags, is_on};
+use super::schedule::Length;
+use super::{cutechess, engines, machine, schedule, shorthand, unused};
+use crate::Match;
+use crate::output::{Output, PgnOut};
 
 /// The keys of `-draw`, `-resign` and `-openings`, each with the key of the config that it sets.
 const DRAW_KEYS: &[(&str, &str)] = &[
@@ -42,15 +43,13 @@ impl Match {
         let games = schedule::apply(&flags, length, &mut config)?;
 
         let mut output = Output { save_to: expanded.save_to, ..Output::read(&flags)? };
-        let mut pgn = flags.last("-pgnout").map(read_pgn_out).transpose()?;
+        let mut pgn = flags.last("-pgnout").map(PgnOut::read).transpose()?;
         if expanded.resumed.is_some() {
-            pgn.iter_mut().for_each(|pgn| pgn.appends = true);
-            output.epd.iter_mut().for_each(|(_, appends)| *appends = true);
+            for file in pgn.iter_mut().map(|pgn| &mut pgn.file).chain(&mut output.epd) {
+                file.appends = true;
+            }
         }
-        let mut counts_pairs = true;
-        if let Some(flag) = flags.last("-report") {
-            counts_pairs = flag.table(&["penta"])?.read("penta", Node::boolean)?.unwrap_or(true);
-        }
+        let counts_pairs = is_on(&flags.table("-report", &["penta"])?, "penta", true)?;
         let is_bayesian = sprt.is_some_and(|sprt| sprt.model() == Model::Bayesian);
         if let Some(sprt) = sprt.filter(|_| !is_bayesian) {
             gate::end_by(&mut config, sprt);
@@ -74,7 +73,6 @@ impl Match {
             warnings: cutechess::warnings(&flags, games),
             output,
             identities: Vec::new(),
-            option_warnings: Vec::new(),
             games_per_round: length.games,
             supervision: Supervision {
                 keeps_searches: true,

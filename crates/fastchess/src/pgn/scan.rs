@@ -1,8 +1,6 @@
 //! Where each game of a PGN file that `match` wrote begins and ends, and whether it is whole.
 
-use std::io::{
-    BufRead, Read, {self},
-};
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
 use memchr::memmem;
@@ -16,18 +14,18 @@ const MAX_HEAD_BYTES: usize = 1 << 16;
 
 /// A game, or the part of one that was written.
 #[derive(Default)]
-pub(super) struct Piece {
-    pub(super) range: Range<u64>,
+pub(crate) struct Piece {
+    pub(crate) range: Range<u64>,
     /// Its first bytes.
-    pub(super) head: Vec<u8>,
+    pub(crate) head: Vec<u8>,
     /// Whether it ends in a result and a blank line.
-    pub(super) is_whole: bool,
+    pub(crate) is_whole: bool,
     ends_in_result: bool,
 }
 
 impl Piece {
     /// The value of a tag whose line is complete.
-    pub(super) fn tag(&self, name: &str) -> Option<String> {
+    pub(crate) fn tag(&self, name: &str) -> Option<String> {
         let opening = format!("[{name} \"");
         let mut lines = self.head.split(|&byte| byte == b'\n');
         let rest = lines.find_map(|line| line.strip_prefix(opening.as_bytes()))?;
@@ -59,7 +57,7 @@ impl Piece {
 }
 
 /// Shows each piece of `file`, which stands at `offset`, to `visit`.
-pub(super) fn scan(
+pub(crate) fn scan(
     mut file: impl BufRead,
     offset: u64,
     mut visit: impl FnMut(&Piece),

@@ -1,12 +1,8 @@
 //! The file of `-pgnout`, which has each game of the match whole and once, however often it resumes.
 
 use std::collections::HashSet;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufReader, Read, Seek, SeekFrom, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -15,16 +11,16 @@ use kriegbench_tournament::Run;
 use kriegbench_tournament::store::{Entry, Outputs, folder};
 use serde::{Deserialize, Serialize};
 
-use crate::output::create;
-use crate::pgn_scan::Piece;
-use crate::{PgnOut, pgn_scan};
+use super::scan;
+use super::scan::Piece;
+use crate::out_file::OutFile;
 
 /// The file in the run's folder that holds a [`Start`].
 const START_FILE: &str = "pgnout.json";
 /// How much of what precedes a match is checked, to tell that the file is still the same one.
 const CHECKED_BYTES: u64 = 4096;
 
-pub(super) struct PgnFile {
+pub(crate) struct PgnFile {
     path: PathBuf,
     file: File,
     /// The `GameId` of each game of this match that the file held already.
@@ -58,14 +54,14 @@ impl Start {
 
 impl PgnFile {
     /// Opens the file for the match of `run`. If that resumes, a game that it left torn is taken out.
-    pub(super) fn open(
-        wanted: &PgnOut,
+    pub(crate) fn open(
+        wanted: &OutFile,
         run: &Run,
         render: &dyn Fn(&Entry) -> Result<String, Error>,
     ) -> Result<Self, Error> {
         let path = &wanted.path;
-        let refuse = |error| Error::refused(path, format!("cannot write this file: {error}"));
-        let file = create(path, wanted.appends)?;
+        let refuse = |error| wanted.refuse(&error);
+        let file = wanted.create()?;
         let mut opened = Self { path: path.clone(), file, known: HashSet::new(), checksum: None };
         if !path.is_file() {
             // A pipe or a device has no past.
@@ -79,7 +75,7 @@ impl PgnFile {
             opened.known = mend(path, run, &render(&game)?).map_err(refuse)?;
         }
         // Mending may have put another file in its place.
-        opened.file = create(path, true)?;
+        opened.file = OutFile { appends: true, ..wanted.clone() }.create()?;
         let length = opened.end_last_line().map_err(refuse)?;
         if !resumes {
             let start = Start::at(path, length).map_err(refuse)?;
@@ -100,7 +96,7 @@ impl PgnFile {
     }
 
     /// Keeps the CRC-32 of the whole file from now on.
-    pub(super) fn keep_checksum(&mut self) -> Result<(), Error> {
+    pub(crate) fn keep_checksum(&mut self) -> Result<(), Error> {
         let read = |file| {
             let mut reader = flate2::CrcReader::new(file);
             io::copy(&mut reader, &mut io::sink()).map(|_| reader.crc().sum())
@@ -112,17 +108,16 @@ impl PgnFile {
         Ok(())
     }
 
-    pub(super) fn checksum(&self) -> Option<(&Path, u32)> {
+    pub(crate) fn checksum(&self) -> Option<(&Path, u32)> {
         Some((&self.path, self.checksum.clone()?.finalize()))
     }
 
-    pub(super) fn holds(&self, game: &Game) -> bool {
-        !self.known.is_empty()
-            && self.known.contains(&format!("{}/{}", game.id(), game.record.digest()))
+    pub(crate) fn holds(&self, game: &Game) -> bool {
+        !self.known.is_empty() && self.known.contains(&game.pgn_id())
     }
 
     /// Writes all of a game or, if the disk is full, none of it.
-    pub(super) fn append(&mut self, text: &str) -> Result<(), Error> {
+    pub(crate) fn append(&mut self, text: &str) -> Result<(), Error> {
         let before = self.file.metadata();
         let written = self.file.write_all(text.as_bytes());
         if let (Err(_), Ok(before)) = (&written, before) {
@@ -145,7 +140,7 @@ fn mend(path: &Path, run: &Run, sample: &str) -> io::Result<HashSet<String>> {
     let offset = file.seek(SeekFrom::Start(start.unwrap_or(0)))?;
     let mut known = HashSet::new();
     let mut torn = Vec::new();
-    pgn_scan::scan(BufReader::new(file), offset, |piece| {
+    scan::scan(BufReader::new(file), offset, |piece| {
         if piece.is_whole {
             known.extend(piece.tag("GameId"));
         } else if (start.is_some() || piece.range.end == length) && is_own(piece, run, sample) {

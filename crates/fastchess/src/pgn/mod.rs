@@ -1,0 +1,5 @@
+//! The games of `-pgnout`.
+
+pub(crate) mod file;
+mod scan;
+pub(crate) mod text;
