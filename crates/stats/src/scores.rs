@@ -181,18 +181,23 @@ impl Scores {
         let (mean, deviation) = self.mean_and_deviation();
         let error = deviation / self.trials().sqrt();
         let margin = error * CHI_SQUARED_95.sqrt();
-        let scale = 2.0 * ELO_PER_LOGIT / deviation / self.games_per_trial().sqrt();
         let deviate = (mean - 0.5) / error;
         NormalFigures {
             elo: [elo(mean), (elo(mean + margin) - elo(mean - margin)) / 2.0],
-            nelo: [(mean - 0.5) * scale, margin * scale],
+            nelo: [mean - 0.5, margin].map(|lead| self.nelo_of(lead, deviation)),
             los: if deviate.is_nan() { deviate } else { Normal::standard().cdf(deviate) },
         }
     }
 
     /// Normalised Elo as fishtest has it. There is none where all trials scored alike.
     pub fn nelo(&self) -> Option<f64> {
-        self.is_varied().then(|| self.padded().normal_figures().nelo[0])
+        let (mean, deviation) = self.padded().mean_and_deviation();
+        self.is_varied().then(|| self.nelo_of(mean - 0.5, deviation))
+    }
+
+    /// A `lead` in score as normalised Elo, for trials that scatter by `deviation`.
+    fn nelo_of(&self, lead: f64, deviation: f64) -> f64 {
+        2.0 * ELO_PER_LOGIT * lead / deviation / self.games_per_trial().sqrt()
     }
 
     pub(crate) fn is_varied(&self) -> bool {
