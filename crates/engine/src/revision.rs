@@ -6,6 +6,7 @@
 use kriegbench_board::{Choice, Ending, Game, Limits, PerfectInfoPlayer, Rules};
 use kriegbench_referee::{Answer, Attempt, Player, Setup, Whose};
 
+use crate::baseline::{KriegspielBaseline, PerfectInfoBaseline};
 use crate::kriegspiel::{revision_1, revision_2};
 use crate::perfect_info::AlphaBeta;
 use crate::{Kind, Level, Rng, Searchable, Settings};
@@ -13,7 +14,7 @@ use crate::{Kind, Level, Rng, Searchable, Settings};
 /// The newest revision of the engine. A seed names a game only together with a revision.
 pub const REVISION: u32 = NEWEST.defaults.engine_revision;
 
-pub(crate) const NEWEST: &Revision = &REVISIONS[REVISIONS.len() - 1];
+const NEWEST: &Revision = &REVISIONS[REVISIONS.len() - 1];
 
 /// Oldest first. `results/levels.md` tells how the levels were spaced.
 const REVISIONS: &[Revision] = &[
@@ -69,36 +70,66 @@ const fn level(name: &'static str, settings: Settings) -> Level {
     Level { name, settings }
 }
 
-pub(crate) struct Revision {
+struct Revision {
     /// Their `engine_revision` is the number of this revision.
-    pub(crate) defaults: Settings,
+    defaults: Settings,
     /// Weakest first.
-    pub(crate) levels: &'static [Level],
+    levels: &'static [Level],
     kriegspiel_player: fn(&Settings, &Setup, Rng) -> Box<dyn Player>,
 }
 
 impl Revision {
-    pub(crate) fn find(number: u32) -> Option<&'static Self> {
+    fn find(number: u32) -> Option<&'static Self> {
         REVISIONS.iter().find(|revision| revision.defaults.engine_revision == number)
     }
 }
 
-/// The Kriegspiel engine of the revision that `settings` name.
-pub(crate) fn kriegspiel_player(settings: &Settings, setup: &Setup, rng: Rng) -> Box<dyn Player> {
-    match Revision::find(settings.engine_revision) {
-        Some(revision) => (revision.kriegspiel_player)(settings, setup, rng),
-        None => Box::new(UnknownRevision),
+impl Default for Settings {
+    /// The defaults of the newest revision.
+    fn default() -> Self {
+        NEWEST.defaults
     }
 }
 
-/// The engine for perfect-information games, which is the same in all revisions so far.
-pub(crate) fn open_player<P: Searchable + 'static>(
-    settings: &Settings,
-    rng: Rng,
-) -> Box<dyn PerfectInfoPlayer<P>> {
-    match Revision::find(settings.engine_revision) {
-        Some(_) => Box::new(AlphaBeta::new(settings, rng)),
-        None => Box::new(UnknownRevision),
+impl Settings {
+    /// The defaults of a revision of the engine, or `None` if this release has no such revision.
+    pub fn of_revision(revision: u32) -> Option<Self> {
+        Some(Revision::find(revision)?.defaults)
+    }
+
+    /// A player for one game of Kriegspiel.
+    ///
+    /// An engine whose `engine_revision` this release does not have forfeits at its first turn,
+    /// with [`Ending::Crash`]. [`Settings::of_revision`] tells
+    /// beforehand whether a revision exists.
+    pub fn kriegspiel_player(&self, setup: &Setup) -> Box<dyn Player> {
+        let rng = Rng::new(setup.seed, self.salt);
+        match (self.kind, Revision::find(self.engine_revision)) {
+            (Kind::Builtin, Some(revision)) => (revision.kriegspiel_player)(self, setup, rng),
+            (Kind::Builtin, None) => Box::new(UnknownRevision),
+            (baseline, _) => Box::new(KriegspielBaseline::new(baseline, setup, rng)),
+        }
+    }
+
+    /// A player for one perfect-information game. All revisions so far share its search. An unknown
+    /// `engine_revision` forfeits, as in [`Settings::kriegspiel_player`].
+    pub fn open_player<P: Searchable + 'static>(&self, seed: u64) -> Box<dyn PerfectInfoPlayer<P>> {
+        let rng = Rng::new(seed, self.salt);
+        match (self.kind, Revision::find(self.engine_revision)) {
+            (Kind::Builtin, Some(_)) => Box::new(AlphaBeta::new(self, rng)),
+            (Kind::Builtin, None) => Box::new(UnknownRevision),
+            (baseline, _) => Box::new(PerfectInfoBaseline::new(baseline, rng)),
+        }
+    }
+}
+
+impl Level {
+    /// The levels of the newest revision, weakest first.
+    pub const ALL: &[Self] = NEWEST.levels;
+
+    /// The levels of a revision, weakest first, or `None` if this release has no such revision.
+    pub fn of_revision(revision: u32) -> Option<&'static [Self]> {
+        Some(Revision::find(revision)?.levels)
     }
 }
 

@@ -1,12 +1,5 @@
 //! What can be set on a built-in player, and the named levels.
 
-use kriegbench_board::PerfectInfoPlayer;
-use kriegbench_referee::{Player, Setup};
-
-use crate::baseline::{KriegspielBaseline, PerfectInfoBaseline};
-use crate::revision::{self, NEWEST, Revision};
-use crate::{Rng, Searchable};
-
 /// Which player it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -63,13 +56,6 @@ pub struct Settings {
     pub salt: u64,
 }
 
-impl Default for Settings {
-    /// The defaults of the newest revision.
-    fn default() -> Self {
-        NEWEST.defaults
-    }
-}
-
 impl Settings {
     /// The limit on `particles`.
     pub const MAX_PARTICLES: u32 = 1_000_000;
@@ -77,34 +63,6 @@ impl Settings {
     pub const MAX_PROBE_FEE: u32 = 1_000_000;
     /// The limit on `nodes`.
     pub const MAX_NODES: u32 = 1_000_000_000;
-
-    /// The defaults of a revision of the engine, or `None` if this release has no such revision.
-    pub fn of_revision(revision: u32) -> Option<Self> {
-        Some(Revision::find(revision)?.defaults)
-    }
-
-    /// A player for one game of Kriegspiel.
-    ///
-    /// An engine whose `engine_revision` this release does not have forfeits at its first turn,
-    /// with [`Ending::Crash`](kriegbench_board::Ending::Crash). [`Settings::of_revision`] tells
-    /// beforehand whether a revision exists.
-    pub fn kriegspiel_player(&self, setup: &Setup) -> Box<dyn Player> {
-        let rng = Rng::new(setup.seed, self.salt);
-        match self.kind {
-            Kind::Builtin => revision::kriegspiel_player(self, setup, rng),
-            kind => Box::new(KriegspielBaseline::new(kind, setup, rng)),
-        }
-    }
-
-    /// A player for one perfect-information game. An unknown `engine_revision` forfeits, as in
-    /// [`Settings::kriegspiel_player`].
-    pub fn open_player<P: Searchable + 'static>(&self, seed: u64) -> Box<dyn PerfectInfoPlayer<P>> {
-        let rng = Rng::new(seed, self.salt);
-        match self.kind {
-            Kind::Builtin => revision::open_player(self, rng),
-            kind => Box::new(PerfectInfoBaseline::new(kind, rng)),
-        }
-    }
 }
 
 /// Settings under a name. A level belongs to the revision that its settings state.
@@ -115,14 +73,4 @@ pub struct Level {
     pub name: &'static str,
     /// What it stands for.
     pub settings: Settings,
-}
-
-impl Level {
-    /// The levels of the newest revision, weakest first.
-    pub const ALL: &[Self] = NEWEST.levels;
-
-    /// The levels of a revision, weakest first, or `None` if this release has no such revision.
-    pub fn of_revision(revision: u32) -> Option<&'static [Self]> {
-        Some(Revision::find(revision)?.levels)
-    }
 }

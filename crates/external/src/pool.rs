@@ -5,15 +5,13 @@ use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use kriegbench_board::{Color, DrawRules, Outcome, PerfectInfoPlayer, Rules, Score};
-use kriegbench_referee::{Player, Setup};
+use kriegbench_board::{Color, Outcome, Score};
 
-use crate::client::{KriegspielClient, PerfectInfoClient};
 use crate::process::Reactor;
 use crate::protocol::Info;
 use crate::transcript::Transcript;
 use crate::{
-    Dialect, Engine, Log, Program, Search, StartError, Supervision, protocol, resources, suspension,
+    Dialect, Engine, Log, Program, Search, StartError, Supervision, resources, suspension,
 };
 
 /// Starts engines, lends them out as players, and takes back those that behaved.
@@ -113,38 +111,6 @@ impl<'a> EnginePool<'a> {
         Ok(found)
     }
 
-    /// `program` as one side of one game of Kriegspiel.
-    ///
-    /// # Errors
-    /// If it will not start.
-    pub fn kriegspiel_player(
-        &self,
-        program: &Program,
-        label: &str,
-        setup: &Setup,
-    ) -> Result<impl Player + use<'_, 'a>, StartError> {
-        let mut lease = self.lease(program, label, setup.side, Dialect::Kriegspiel, &[])?;
-        lease.engine().process.send(&protocol::write_setup(setup));
-        Ok(KriegspielClient::new(lease, setup))
-    }
-
-    /// `program` as one side of one perfect-information game.
-    ///
-    /// # Errors
-    /// If it will not start.
-    pub fn perfect_info_player<P: Rules>(
-        &self,
-        program: &Program,
-        label: &str,
-        dialect: Dialect,
-        (side, seed, draws): (Color, u64, DrawRules),
-    ) -> Result<impl PerfectInfoPlayer<P> + use<'_, 'a, P>, StartError> {
-        self.searches.borrow_mut().clear();
-        let options = [("Seed", seed.to_string()), ("Rules", protocol::write_draws(draws))];
-        let lease = self.lease(program, label, side, dialect, &options)?;
-        Ok(PerfectInfoClient::new(lease, dialect))
-    }
-
     /// What the engine that forfeited the last game did, with the last lines exchanged.
     pub fn take_fault(&self) -> Option<String> {
         self.fault.take()
@@ -166,7 +132,7 @@ impl<'a> EnginePool<'a> {
         self.cpu_times[side as usize].take()
     }
 
-    fn lease(
+    pub(crate) fn lease(
         &self,
         program: &Program,
         label: &str,

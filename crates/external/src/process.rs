@@ -88,7 +88,7 @@ impl Process {
     ) -> io::Result<Self> {
         let mut command = Command::new(&program.command);
         command.args(&program.args).envs(program.env.iter().cloned()).kill_on_drop(true);
-        command.envs(program.watch.iter().flat_map(|watch| watch.variables(program)));
+        command.envs(program.watch.iter().flat_map(|watch| watch.variables(&program.env)));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(dir) = &program.dir {
             command.current_dir(dir);

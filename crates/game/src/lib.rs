@@ -6,6 +6,7 @@
 
 mod annotations;
 mod book;
+mod conditions;
 mod error;
 mod foreign;
 mod game_loop;
@@ -26,10 +27,11 @@ mod variant;
 
 pub use self::annotations::{Annotations, Mean, Measured, Note, TurnTimes};
 pub use self::book::{Advance, Book, BookSpec, Order};
+pub use self::conditions::{Conditions, Opening};
 pub use self::error::Error;
 pub use self::foreign::{ForeignGame, MAX_PLIES, Moves, book_plies, winner_of};
 pub use self::kriegspiel::{LonePlayer, brier_by_phase};
-pub use self::opening::Opening;
+pub use self::opening::read_start;
 pub use self::perfect_info::{
     Adjudication, DrawAdjudication, ResignAdjudication, TablebaseRule, Tablebases, Verdicts,
     largest_whole_set,
@@ -38,10 +40,9 @@ pub use self::players::{
     Barrier, CustomPlayer, CustomSlot, EngineConfig, External, PlayerFactory, PlayerKind,
     SearchLimits, StoredPlayer, TextPlayer, TextPosition, TimeControl, Variable,
 };
-pub use self::positions::read_start;
 pub use self::pv::{FlawKind, PvFlaw};
 pub use self::record::{Game, Record, Tally};
 pub use self::review::{Phase, Review, Turn};
-pub use self::scheduled::{Conditions, Measures, ScheduledGame};
+pub use self::scheduled::{Measures, ScheduledGame};
 pub use self::step::Step;
 pub use self::variant::Variant;

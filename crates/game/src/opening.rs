@@ -7,41 +7,23 @@ use kriegbench_engine::Rng;
 use kriegbench_notation::read_move;
 
 use crate::perfect_info::PerfectInfoVariant;
-use crate::{Conditions, Variant, read_start, seed};
-
-/// The random plies that open a game of a perfect-information variant, unless the config gives a start.
-const DEFAULT_RANDOM_PLIES: u32 = 8;
-
-/// How a game gets from its start position to the players' first move.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Opening {
-    /// Fixed moves, in any notation with spaces between them.
-    pub moves: String,
-    /// The plies after those that are drawn from the game's seed.
-    pub random_plies: u32,
-}
-
-impl Opening {
-    /// Perfect-information games need variety, but whoever gives a start wants play to begin there.
-    pub fn default_for(variant: Variant, is_start_given: bool) -> Self {
-        let is_random = variant.is_open() && !is_start_given;
-        Self {
-            moves: String::new(),
-            random_plies: if is_random { DEFAULT_RANDOM_PLIES } else { 0 },
-        }
-    }
-
-    /// The number of the fixed moves.
-    pub fn plies(&self) -> usize {
-        self.moves.split_whitespace().count()
-    }
-}
+use crate::{Conditions, seed};
 
 /// A game as it stands when the players take over.
 pub(super) struct PlayedOpening<P: Rules> {
     pub(super) game: Game<P>,
     /// The position before the opening, if it was given or picked at random.
     pub(super) start_fen: Option<String>,
+}
+
+/// The position of `fen`. No FEN, or the word `startpos`, means the usual start.
+pub fn read_start<P: Rules>(fen: Option<&str>) -> Result<P, String> {
+    match fen {
+        Some(fen) if fen.trim() != "startpos" => {
+            fen.parse().map_err(|error: P::Err| error.to_string())
+        }
+        _ => Ok(P::start()),
+    }
 }
 
 /// Sets up the start position, and plays the fixed moves and then the random ones.

@@ -9,7 +9,7 @@ use kriegbench_notation::{Notation, read_move};
 
 use crate::perfect_info::PerfectInfoVariant;
 use crate::step::fen_of;
-use crate::{Conditions, PvFlaw, Record, Review, opening, pv, review};
+use crate::{Conditions, PvFlaw, Record, Review, opening, pv, read_start, review};
 
 /// Names the type of a game loop's positions, from which the loop gets [`Positions`].
 pub trait PlayedOn {
@@ -127,15 +127,5 @@ impl<Loop: PlayedOn> Positions for Loop {
 
     fn is_written_in(&self, notation: Notation) -> bool {
         notation.suits::<Loop::Position>()
-    }
-}
-
-/// The position of `fen`. No FEN, or the word `startpos`, means the usual start.
-pub fn read_start<P: Rules>(fen: Option<&str>) -> Result<P, String> {
-    match fen {
-        Some(fen) if fen.trim() != "startpos" => {
-            fen.parse().map_err(|error: P::Err| error.to_string())
-        }
-        _ => Ok(P::start()),
     }
 }

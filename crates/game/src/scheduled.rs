@@ -2,34 +2,15 @@
 
 use std::borrow::Cow;
 
-use kriegbench_board::{Color, DrawRules, Ending};
+use kriegbench_board::{Color, Ending};
 use kriegbench_external::suspension::{MAX_RETRIES, Stopwatch};
-use kriegbench_referee::RuleSet;
 
 use crate::players::Timer;
-use crate::{Adjudication, BookSpec, EngineConfig, Error, Opening, PlayerFactory, Record, Variant};
+use crate::{Conditions, EngineConfig, Error, PlayerFactory, Record};
 
 /// How often a game on a clock is played again after a suspension that cost nobody the game. After
 /// that it stands, so that a run that is suspended all the time still ends.
 const MAX_RETRIES_WITHOUT_FORFEIT: u32 = 3;
-
-/// All that the games of one variant in a tournament have in common.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Conditions {
-    /// The variant.
-    pub variant: Variant,
-    /// The referee's rules, which matter in Kriegspiel alone.
-    pub referee: RuleSet,
-    /// The automatic draws. The opening counts towards them.
-    pub draws: DrawRules,
-    /// The position before the opening, in strict FEN, if one was given.
-    pub start_fen: Option<String>,
-    /// The moves that are made for the players.
-    pub opening: Opening,
-    /// The opening book. It is `None` in a scheduled game, whose start and moves are already filled in.
-    pub book: Option<BookSpec>,
-    pub adjudication: Adjudication,
-}
 
 /// What is measured during a game, none of which changes it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,14 +49,14 @@ impl<'a> ScheduledGame<'a> {
         }
         // A person is not asked to play a game twice.
         let has_human = self.engines.iter().any(|engine| engine.is_human());
-        factory.measure_cpu(self.measures.timing);
+        factory.pool.measure_cpu(self.measures.timing);
         let mut retries = 0;
         loop {
             let stopwatch = Stopwatch::start();
             let mut record = game_loop.play(self, factory)?;
             for (side, times) in Color::ALL.into_iter().zip(&mut record.annotations.measured.times)
             {
-                *times = times.with_cpu(factory.take_cpu_time(side));
+                *times = times.with_cpu(factory.pool.take_cpu_time(side));
             }
             let ending = record.outcome.ending;
             let is_disturbed = match ending {
@@ -108,6 +89,12 @@ impl<'a> ScheduledGame<'a> {
 
     pub(super) fn timer<'f>(&self, side: Color, factory: &PlayerFactory<'f>) -> Timer<'f> {
         let always_measure = self.measures.timing || self.is_annotated();
-        Timer::new(side, self.engine(side), always_measure, self.measures.timing, factory.stop())
+        Timer::new(
+            side,
+            self.engine(side),
+            always_measure,
+            self.measures.timing,
+            factory.pool.stop(),
+        )
     }
 }

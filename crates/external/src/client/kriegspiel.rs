@@ -3,10 +3,11 @@
 use kriegbench_board::{Ending, Limits, Outcome};
 use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
 
-use crate::pool::Lease;
+use crate::pool::{EnginePool, Lease};
 use crate::protocol::{self, Info};
+use crate::{Dialect, Program, StartError};
 
-pub(crate) struct KriegspielClient<'p, 'a> {
+struct KriegspielClient<'p, 'a> {
     lease: Lease<'p, 'a>,
     /// What it said with its last attempt.
     belief: Option<Belief>,
@@ -20,16 +21,27 @@ pub(crate) struct KriegspielClient<'p, 'a> {
     nonsense: Option<String>,
 }
 
-impl<'p, 'a> KriegspielClient<'p, 'a> {
-    pub(crate) fn new(lease: Lease<'p, 'a>, setup: &Setup) -> Self {
-        Self {
+impl<'a> EnginePool<'a> {
+    /// `program` as one side of one game of Kriegspiel.
+    ///
+    /// # Errors
+    /// If it will not start.
+    pub fn kriegspiel_player(
+        &self,
+        program: &Program,
+        label: &str,
+        setup: &Setup,
+    ) -> Result<impl Player + use<'_, 'a>, StartError> {
+        let mut lease = self.lease(program, label, setup.side, Dialect::Kriegspiel, &[])?;
+        lease.engine().process.send(&protocol::write_setup(setup));
+        Ok(KriegspielClient {
             lease,
             belief: None,
             info: Info::default(),
             has_attempted: false,
             view: View::new(setup),
             nonsense: None,
-        }
+        })
     }
 }
 

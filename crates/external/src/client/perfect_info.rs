@@ -2,13 +2,15 @@
 
 use std::fmt::Write;
 
-use kriegbench_board::{Choice, Ending, Game, Limits, Outcome, PerfectInfoPlayer, Rules};
+use kriegbench_board::{
+    Choice, Color, DrawRules, Ending, Game, Limits, Outcome, PerfectInfoPlayer, Rules,
+};
 
-use crate::Dialect;
-use crate::pool::Lease;
+use crate::pool::{EnginePool, Lease};
 use crate::protocol::{self, Info};
+use crate::{Dialect, Program, StartError};
 
-pub(crate) struct PerfectInfoClient<'p, 'a> {
+struct PerfectInfoClient<'p, 'a> {
     lease: Lease<'p, 'a>,
     dialect: Dialect,
     /// The last `position` command, which only grows, and the moves in it.
@@ -16,11 +18,27 @@ pub(crate) struct PerfectInfoClient<'p, 'a> {
     moves: usize,
 }
 
-impl<'p, 'a> PerfectInfoClient<'p, 'a> {
-    pub(crate) fn new(lease: Lease<'p, 'a>, dialect: Dialect) -> Self {
-        Self { lease, dialect, position: String::new(), moves: 0 }
+impl<'a> EnginePool<'a> {
+    /// `program` as one side of one perfect-information game.
+    ///
+    /// # Errors
+    /// If it will not start.
+    pub fn perfect_info_player<P: Rules>(
+        &self,
+        program: &Program,
+        label: &str,
+        dialect: Dialect,
+        (side, seed, draws): (Color, u64, DrawRules),
+    ) -> Result<impl PerfectInfoPlayer<P> + use<'_, 'a, P>, StartError> {
+        // Those of the last game may not have been taken.
+        self.take_searches();
+        let options = [("Seed", seed.to_string()), ("Rules", protocol::write_draws(draws))];
+        let lease = self.lease(program, label, side, dialect, &options)?;
+        Ok(PerfectInfoClient { lease, dialect, position: String::new(), moves: 0 })
     }
+}
 
+impl PerfectInfoClient<'_, '_> {
     fn catch_up<P: Rules>(&mut self, game: &Game<P>) {
         if self.position.is_empty() {
             self.position = protocol::write_start(game.start(), self.dialect);

@@ -12,8 +12,6 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
-use crate::Program;
-
 const TRACE: &str = "opened";
 const NODE_HOOK: &str = "preload.cjs";
 const FILES: [(&str, &str); 3] = [
@@ -101,8 +99,8 @@ impl Watch {
         trace.split(|&byte| byte == b'\n').any(|each| each == line)
     }
 
-    /// The variables that load the hooks, and keep what `program` would have had in them.
-    pub(crate) fn variables(&self, program: &Program) -> [(&'static str, OsString); 2] {
+    /// The variables that load the hooks, and keep what a program with this `env` would have had in them.
+    pub(crate) fn variables(&self, env: &[(String, String)]) -> [(&'static str, OsString); 2] {
         let folder = self.folder.path();
         let hook = folder.join(NODE_HOOK).display().to_string().replace('\\', "/");
         let separator = if cfg!(windows) { ";" } else { ":" };
@@ -111,7 +109,7 @@ impl Watch {
             ("NODE_OPTIONS", OsString::from(format!("--require \"{hook}\"")), " "),
         ]
         .map(|(name, mut value, separator)| {
-            let own = program.env.iter().find(|(key, _)| key == name).map(|(_, own)| own.into());
+            let own = env.iter().find(|(key, _)| key == name).map(|(_, own)| own.into());
             if let Some(rest) = own.or(std::env::var_os(name)).filter(|rest| !rest.is_empty()) {
                 value.extend([separator.into(), rest]);
             }

@@ -3,7 +3,7 @@
 use kriegbench_board::{Color, Ending, Move, Outcome, Position, Rules};
 use kriegbench_referee::{Attempt, Belief, Player, Whose};
 
-use super::player_setup;
+use super::setup::player_setup;
 use crate::{
     Annotations, CustomPlayer, Error, Mean, Phase, PlayerFactory, ScheduledGame, Step, opening,
 };

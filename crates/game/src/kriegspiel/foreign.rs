@@ -8,7 +8,7 @@ use kriegbench_notation::pgn::{
 use kriegbench_referee::{Answer, Attempt, RuleSet};
 
 use super::code::CodeWriter;
-use super::new_referee;
+use super::setup::new_referee;
 use crate::foreign::{FinalPosition, Judged};
 use crate::{Conditions, Moves, Tally, book_plies, opening};
 

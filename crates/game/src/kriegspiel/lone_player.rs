@@ -3,7 +3,8 @@
 use kriegbench_board::{Color, Ending, Outcome, Position};
 use kriegbench_referee::{Answer, Attempt, Player, Referee, Setup, Whose};
 
-use super::{code, draws_after, new_referee, player_setup};
+use super::code;
+use super::setup::{draws_after, new_referee, player_setup};
 use crate::players::Timer;
 use crate::{Conditions, Error, PlayerFactory, Record, ScheduledGame, opening};
 
@@ -62,7 +63,7 @@ impl LonePlayer<'_> {
         attempt.map_err(|ending| {
             self.has_forfeited = true;
             self.player.finish(Outcome::draw(ending));
-            let fault = self.factory.take_fault().unwrap_or_else(|| ending.to_string());
+            let fault = self.factory.pool.take_fault().unwrap_or_else(|| ending.to_string());
             Error::Forfeit { engine: self.name.to_owned(), fault }
         })
     }

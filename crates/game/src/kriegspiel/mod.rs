@@ -6,21 +6,22 @@ mod foreign;
 mod lone_player;
 mod play;
 mod replay;
+mod setup;
 
-use kriegbench_board::{Color, DrawRules, Game, Position, Rules};
+use kriegbench_board::{Position, Rules};
 use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{
     PgnError, Target, {self},
 };
-use kriegbench_referee::{Answer, Attempt, Referee, RuleSet, Setup};
+use kriegbench_referee::{Answer, Attempt, RuleSet};
 
 pub use self::beliefs::brier_by_phase;
 pub use self::lone_player::LonePlayer;
 use crate::foreign::{Judged, Moves};
 use crate::game_loop::{GameLoop, SettingsForLimits};
 use crate::positions::PlayedOn;
-use crate::{Conditions, Error, PlayerFactory, Record, ScheduledGame, Step, opening, seed};
+use crate::{Conditions, Error, PlayerFactory, Record, ScheduledGame, Step, opening};
 
 pub(super) struct KriegspielLoop;
 
@@ -91,22 +92,4 @@ impl GameLoop for KriegspielLoop {
     fn served_game(&self, _settings: SettingsForLimits) -> Option<ServedGame> {
         None
     }
-}
-
-/// The referee, who takes over after `opening`.
-fn new_referee(conditions: &Conditions, opening: &Game<Position>) -> Referee {
-    Referee::new(conditions.referee, draws_after(opening), *opening.position())
-}
-
-/// All that `side` is told before it plays on from `opening`.
-fn player_setup(scheduled: &ScheduledGame<'_>, opening: &Game<Position>, side: Color) -> Setup {
-    let seed = seed::of_player(scheduled.seed, side);
-    Setup::new(side, scheduled.conditions.referee, draws_after(opening), *opening.position(), seed)
-}
-
-/// The draw rules for the rest of a game. The opening counts towards the limit on plies.
-fn draws_after(opening: &Game<Position>) -> DrawRules {
-    let mut draws = opening.draw_rules();
-    draws.max_plies = draws.max_plies.saturating_sub(opening.moves().len() as u32);
-    draws
 }

@@ -6,7 +6,7 @@ use kriegbench_referee::{Answer, Attempt, Player, Whose};
 
 use super::beliefs::BeliefMonitor;
 use super::code::CodeWriter;
-use super::{new_referee, player_setup};
+use super::setup::{new_referee, player_setup};
 use crate::players::{Timer, mover_and_opponent};
 use crate::{Annotations, Error, Note, PlayerFactory, Record, ScheduledGame, Tally, opening};
 
@@ -110,6 +110,6 @@ pub(super) fn play(
         outcome,
         tallies: sides.each_ref().map(|side| side.tally),
         annotations,
-        fault: factory.take_fault(),
+        fault: factory.pool.take_fault(),
     })
 }

@@ -5,7 +5,8 @@ use kriegbench_notation::Notation;
 use kriegbench_notation::kriegspiel::write_attempt;
 use kriegbench_referee::{Answer, Attempt};
 
-use super::{code, new_referee};
+use super::code;
+use super::setup::new_referee;
 use crate::perfect_info::replay_opening;
 use crate::step::fen_of;
 use crate::{Conditions, Record, Step};

@@ -97,6 +97,6 @@ pub(super) fn play<P: PerfectInfoVariant>(
         outcome,
         tallies,
         annotations,
-        fault: factory.take_fault(),
+        fault: factory.pool.take_fault(),
     })
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use kriegbench_board::{Color, DrawRules, PerfectInfoPlayer, Score};
 use kriegbench_engine::{Kind, REVISION, Settings};
@@ -22,7 +21,7 @@ const UNSUPPORTED_VARIANT: &str = "it does not play this variant";
 
 /// Makes the players of one thread's games, and keeps its external engines running between them.
 pub struct PlayerFactory<'a> {
-    pool: EnginePool<'a>,
+    pub(crate) pool: EnginePool<'a>,
 }
 
 impl<'a> PlayerFactory<'a> {
@@ -49,29 +48,10 @@ impl<'a> PlayerFactory<'a> {
             .map_err(Error::io("start", &first.program.command))
     }
 
-    pub fn stop(&self) -> &'a AtomicBool {
-        self.pool.stop()
-    }
-
     /// What a player says after the stop flag was set may have been cut short, so it must not count.
     #[inline]
     pub fn check_stop(&self) -> Result<(), Error> {
-        if self.stop().load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
-    }
-
-    /// The report on an external engine that forfeited the last game.
-    pub fn take_fault(&self) -> Option<String> {
-        self.pool.take_fault()
-    }
-
-    /// Whether to measure the CPU time of external engines in the next game.
-    pub fn measure_cpu(&self, measures_cpu: bool) {
-        self.pool.measure_cpu(measures_cpu);
-    }
-
-    /// The CPU time that an external engine used as `side` in the last game.
-    pub fn take_cpu_time(&self, side: Color) -> Option<Duration> {
-        self.pool.take_cpu_time(side)
+        if self.pool.stop().load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
     /// The score and the depth that `engine` gave with the Kriegspiel move that it has just made.

@@ -9,11 +9,20 @@ use super::covariance::covariance;
 use super::dispersion::Dispersion;
 use super::intervals::{Quantity, estimates};
 use super::likelihood::{Cell, Likelihood};
+use super::meeting::Meeting;
 use super::prior::Population;
 use super::profile::{Contrast, Profiler};
 use super::scatter::Scatter;
-use super::{FitOptions, Meeting};
 use crate::{CHI_SQUARED_95, ELO_PER_LOGIT, Estimate};
+
+/// What a pool of people needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FitOptions {
+    /// The standard deviation of the players' true ratings, in Elo.
+    pub prior: Option<f64>,
+    /// A player with fewer games is not in the ranking, unless it is an anchor. Its games count.
+    pub min_games: u64,
+}
 
 /// The second pass, which measures how the rounds scatter about the fit.
 #[derive(Debug)]

@@ -23,6 +23,7 @@ mod dispersion;
 mod fit;
 mod intervals;
 mod likelihood;
+mod meeting;
 mod pool;
 mod prior;
 mod profile;
@@ -32,8 +33,9 @@ mod subspace;
 
 use nalgebra::DVector;
 
-pub use fit::{Fit, Rating, Ratings};
-pub use pool::{FitOptions, MAX_PLAYERS, Meeting, RatingPool};
+pub use fit::{Fit, FitOptions, Rating, Ratings};
+pub use meeting::Meeting;
+pub use pool::{MAX_PLAYERS, RatingPool};
 
 /// `sum += factor · vector`. Unlike nalgebra's `axpy`, which allows for strides, it compiles to SIMD.
 fn add_scaled(sum: &mut DVector<f64>, factor: f64, vector: &[f64]) {

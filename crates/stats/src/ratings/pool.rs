@@ -1,37 +1,12 @@
 //! The first pass over the games, which counts them.
 
-use super::Fit;
+use super::fit::{Fit, FitOptions};
 use super::likelihood::Cell;
+use super::meeting::Meeting;
 
 /// The most players that a pool is meant for. Memory grows with their square, and time with their
 /// cube. Callers enforce it.
 pub const MAX_PLAYERS: usize = 5_000;
-
-/// One game between two engines of a pool, which are numbered from 0.
-#[derive(Clone, Copy, Debug)]
-pub struct Meeting {
-    /// The engine that had White.
-    pub white: usize,
-    /// The engine that had Black.
-    pub black: usize,
-    /// White's result: 2 for a win, 1 for a draw, 0 for a loss.
-    pub half_points: u8,
-}
-
-impl Meeting {
-    pub(super) fn white_points(self) -> f64 {
-        f64::from(self.half_points) / 2.0
-    }
-}
-
-/// What a pool of people needs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FitOptions {
-    /// The standard deviation of the players' true ratings, in Elo.
-    pub prior: Option<f64>,
-    /// A player with fewer games is not in the ranking, unless it is an anchor. Its games count.
-    pub min_games: u64,
-}
 
 /// The first of two passes over the games, neither of which keeps them.
 ///

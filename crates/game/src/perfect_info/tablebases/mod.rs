@@ -4,18 +4,17 @@ mod checksum;
 mod files;
 #[cfg_attr(not(any(target_arch = "x86_64", target_os = "macos", windows)), path = "no_prober.rs")]
 mod prober;
+mod verdict;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use kriegbench_board::{Color, DrawRules, Ending, Outcome, Position, Rules};
+use kriegbench_board::{Color, DrawRules, Outcome, Position, Rules};
 
 pub use self::files::largest_whole_set;
 use self::prober::Prober;
+use self::verdict::FIFTY_MOVES;
 use crate::Error;
-
-/// The plies for which the tables were computed.
-const FIFTY_MOVES: u32 = 100;
 
 /// The prober keeps its tables in globals, so a process has one set at a time.
 static LOADED: Mutex<Option<Arc<Tablebases>>> = Mutex::new(None);
@@ -59,30 +58,6 @@ impl Verdicts {
             Self::Wins => "wins",
             Self::Draws => "draws",
         }
-    }
-}
-
-/// What a table says of a position.
-struct Verdict {
-    winner: Option<Color>,
-    /// Whether the fifty-move rule would spoil the win.
-    is_too_slow: bool,
-}
-
-impl Verdict {
-    /// The outcome, unless it depends on a count of reversible plies that the tables do not know.
-    fn outcome(&self, heeds_fifty_moves: Option<bool>, draws: DrawRules) -> Option<Outcome> {
-        let is_drawn = match heeds_fifty_moves {
-            Some(heeds) => heeds && self.is_too_slow,
-            None => {
-                let is_stricter = draws.reversible_plies < FIFTY_MOVES;
-                if self.winner.is_some() && is_stricter != self.is_too_slow {
-                    return None;
-                }
-                is_stricter
-            }
-        };
-        Some(Outcome { winner: self.winner.filter(|_| !is_drawn), ending: Ending::Adjudication })
     }
 }
 
@@ -139,6 +114,7 @@ impl Tablebases {
 
 #[cfg(test)]
 mod tests {
+    use super::verdict::Verdict;
     use super::*;
 
     #[test]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kriegbench_board::Position;
 
-use super::Verdict;
+use super::verdict::Verdict;
 
 pub(super) enum Prober {}
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use kriegbench_board::{BitBoard, Color, Piece, Position, Rules, Square, attacks};
 use pyrrhic_rs::{EngineAdapter, TBError, TableBases, WdlProbeResult};
 
-use super::Verdict;
+use super::verdict::Verdict;
 
 pub(super) struct Prober(TableBases<Attacks>);
 
