@@ -50,7 +50,7 @@ pub(crate) enum DocumentFormat {
     Html,
 }
 
-impl From<DocumentFormat> for kriegbench_report::document::Format {
+impl From<DocumentFormat> for kriegbench_report::document::DocumentFormat {
     fn from(format: DocumentFormat) -> Self {
         match format {
             DocumentFormat::Table => Self::Text,

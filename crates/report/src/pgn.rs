@@ -6,7 +6,7 @@ use kriegbench_notation::kriegspiel;
 use kriegbench_notation::pgn::Writer;
 use kriegbench_referee::Answer;
 
-use crate::game::{first_move_number, push_annotation};
+use crate::game::{annotation, first_move_number};
 
 /// The usual size of a game's parts, so that its text seldom has to grow.
 const TAG_BYTES: usize = 400;
@@ -119,7 +119,7 @@ fn write_moves(writer: &mut Writer<'_>, game: &Game, steps: &[Step], style: &Sty
             if !comment.is_empty() {
                 comment.push(' ');
             }
-            push_annotation(&mut comment, note);
+            comment.push_str(&annotation(note));
         }
         writer.play(number, step.side, text);
         if !comment.is_empty() {

@@ -16,7 +16,7 @@ impl Row {
     }
 
     /// Adds an empty cell, for the caller to write into.
-    pub fn new_cell(&mut self) -> &mut String {
+    fn new_cell(&mut self) -> &mut String {
         if self.len == self.buffers.len() {
             self.buffers.push(String::new());
         }

@@ -144,7 +144,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let scheduled = play::scheduled(&config);
     let replay_line = game::replay_line(&scheduled, &played.record, &harness);
     let text = match args.format {
-        TextOrJson::Json => game::json(&played, &replay_line),
+        TextOrJson::Json => game::summary_json(&played, &replay_line),
         TextOrJson::Table => {
             let steps = played.record.steps(&scheduled.conditions, Notation::San)?;
             let transcript = game::transcript(&played, &steps, None, Boards::Last, &[]);

@@ -103,7 +103,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         }
     }
     if let (GameFormat::Html, Some(beliefs)) = (args.format, &all_beliefs) {
-        writeln!(out, "{}", html::viewer_at(&run, &stored, &steps, beliefs, viewer, args.ply))?;
+        writeln!(out, "{}", html::viewer(&run, &stored, &steps, beliefs, viewer, args.ply))?;
         return Ok(Exit::Done);
     }
     let scheduled = run.scheduled(&stored)?;
@@ -112,14 +112,8 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         if args.ply.is_some() {
             warn("--ply has no effect: the JSON has the whole game");
         }
-        let json = game::json_with_steps(
-            &stored,
-            &steps,
-            &scheduled.conditions,
-            viewer,
-            beliefs,
-            &replay_line,
-        );
+        let json =
+            game::json(&stored, &steps, &scheduled.conditions, viewer, beliefs, &replay_line);
         writeln!(out, "{json}")?;
         return Ok(Exit::Done);
     }

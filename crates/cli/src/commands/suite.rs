@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use kriegbench_experiments::suite::{CaseResult, Suite, report};
 use kriegbench_game::Error;
-use kriegbench_report::document::Format;
+use kriegbench_report::document;
 
 use crate::exit::{Exit, Failure};
 use crate::junit_file::JunitFile;
@@ -11,10 +11,10 @@ use crate::options::{DocumentFormat, Sets, Threads};
 use crate::{folder, signals};
 
 /// The files of --out.
-const FILES: [(&str, Format); 3] = [
-    ("summary.md", Format::Markdown),
-    ("report.json", Format::Json),
-    ("report.html", Format::Html),
+const FILES: [(&str, document::DocumentFormat); 3] = [
+    ("summary.md", document::DocumentFormat::Markdown),
+    ("report.json", document::DocumentFormat::Json),
+    ("report.html", document::DocumentFormat::Html),
 ];
 
 /// Test what an engine attempts in moments of games, over many seeds

@@ -2,7 +2,6 @@
 
 use kriegbench_game::Game;
 use kriegbench_report::document::{Block, Table};
-use kriegbench_report::html::MAX_ROWS;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::EloJson;
 use kriegbench_report::junit::TestCase;
@@ -115,7 +114,7 @@ impl Section for Guard {
 
     fn html(&self, _run: &Run) -> Markup {
         html! {
-            (table(self).to_html(MAX_ROWS))
+            (table(self).to_html())
             div.charts { (chart(self)) }
             @for found in &self.explanations {
                 (explanation::section(found))

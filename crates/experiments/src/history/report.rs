@@ -4,7 +4,7 @@ use std::io::{
     Write, {self},
 };
 
-use kriegbench_report::document::{Block, Format, Table};
+use kriegbench_report::document::{Block, DocumentFormat, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::EloJson;
 use kriegbench_report::numbers;
@@ -22,14 +22,14 @@ const BAR_WIDTH: usize = 25;
 ///
 /// # Errors
 /// If `out` fails.
-pub fn write(history: &History, format: Format, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(history: &History, format: DocumentFormat, out: &mut dyn Write) -> io::Result<()> {
     let mut blocks = vec![Block::Title(title(history))];
     blocks.extend(
         history.warnings.iter().map(|warning| Block::Paragraph(format!("Warning: {warning}"))),
     );
     for lineage in &history.lineages {
         blocks.push(Block::Heading(heading(lineage)));
-        blocks.push(Block::Table(table(lineage, matches!(format, Format::Text))));
+        blocks.push(Block::Table(table(lineage, matches!(format, DocumentFormat::Text))));
         blocks.push(Block::Paragraph(conclusion(lineage)));
     }
     format.write(&blocks, || json(history), || page(history), out)
@@ -96,7 +96,7 @@ fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
         row.push(&numbers::elo_interval(version.elo));
         row.push(&elo_with_interval(version.change));
     });
-    table.without_columns_of(MISSING)
+    table.without_columns_of(MISSING).in_full()
 }
 
 fn bar(version: &RatedVersion, [least, most]: [f64; 2]) -> String {
@@ -124,7 +124,7 @@ fn page(history: &History) -> String {
             h2 { (heading(lineage)) }
             section.answer { p.lead { (conclusion(lineage)) } }
             (chart(lineage))
-            (table(lineage, false).to_html(usize::MAX))
+            (table(lineage, false).to_html())
         }
     };
     kriegbench_report::html::page(&title(history), &body)

@@ -4,7 +4,7 @@ use std::io::{
     Write, {self},
 };
 
-use kriegbench_report::document::{Block, Format, Table};
+use kriegbench_report::document::{Block, DocumentFormat, Table};
 use kriegbench_report::json::round_ratio;
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::numbers::{count, count_of, percent};
@@ -25,7 +25,7 @@ const LISTED_ATTEMPTS: usize = 3;
 pub fn write(
     suite: &Suite,
     results: &[CaseResult],
-    format: Format,
+    format: DocumentFormat,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let blocks = [
@@ -37,7 +37,7 @@ pub fn write(
         let body = html! {
             h1 { (title(suite)) }
             section.answer { p.lead { (conclusion(results)) } }
-            (table(suite, results).to_html(usize::MAX))
+            (table(suite, results).to_html())
         };
         kriegbench_report::html::page(&title(suite), &body)
     };
@@ -105,6 +105,7 @@ fn table<'a>(suite: &'a Suite, results: &'a [CaseResult]) -> Table<'a> {
         row.push(&numbers::score_interval(result.share));
         row.push(&percent(result.min_share));
     })
+    .in_full()
 }
 
 fn json(suite: &Suite, results: &[CaseResult]) -> Value {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use kriegbench_report::document::{Block, Table};
-use kriegbench_report::html::MAX_ROWS;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::EloJson;
 use kriegbench_report::messages::MORE_VARIETY;
@@ -44,7 +43,7 @@ impl Section for Tuning {
 
     fn html(&self, _run: &Run) -> Markup {
         html! {
-            (table(self).to_html(MAX_ROWS))
+            (table(self).to_html())
             div.charts {
                 @for setting in &self.settings {
                     (chart(setting))

@@ -4,7 +4,8 @@ use std::io::{
     Write, {self},
 };
 
-use super::{Block, Table};
+use super::block::Block;
+use super::table::Table;
 use crate::row::Row;
 
 /// Writes `blocks` with blank lines between them.

@@ -1,36 +1,27 @@
 //! Paragraphs and tables, and their layout for a terminal or as Markdown.
 
+mod block;
 mod markdown;
 mod table;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use std::io;
 
+pub use self::block::{Block, write_text};
 pub use self::markdown::write_markdown;
-pub use self::table::Table;
-pub use self::text::write_text;
-
-pub enum Block<'a> {
-    Title(String),
-    Heading(String),
-    Paragraph(String),
-    /// Lines to copy as they are.
-    Code(String),
-    Table(Table<'a>),
-}
+pub use self::table::{MAX_ROWS, Table};
 
 /// A way to write a document that is not the tables of a run.
 #[derive(Clone, Copy)]
-pub enum Format {
+pub enum DocumentFormat {
     Text,
     Markdown,
     Json,
     Html,
 }
 
-impl Format {
+impl DocumentFormat {
     pub fn write(
         self,
         blocks: &[Block<'_>],

@@ -2,9 +2,15 @@
 
 use std::borrow::Cow;
 
+use comfy_table::{CellAlignment, LineStyle, TableStyle};
 use maud::{Markup, html};
 
+use crate::numbers::count_of;
 use crate::row::Row;
+
+/// The most rows of a table in a terminal or on a page, and the most engines in a chart.
+pub const MAX_ROWS: usize = 200;
+const COLUMN_GAP: u16 = 2;
 
 pub(super) struct Column {
     pub(super) title: String,
@@ -20,6 +26,7 @@ type FillRow<'a> = Box<dyn Fn(usize, &mut Row) + 'a>;
 pub struct Table<'a> {
     pub(super) columns: Vec<Column>,
     pub(super) row_count: usize,
+    max_rows: usize,
     fill_row: FillRow<'a>,
 }
 
@@ -46,6 +53,7 @@ impl<'a> Table<'a> {
         Self {
             columns,
             row_count: items.len(),
+            max_rows: MAX_ROWS,
             fill_row: Box::new(move |index, row| fill_row(&items[index], row)),
         }
     }
@@ -70,7 +78,36 @@ impl<'a> Table<'a> {
         self
     }
 
-    pub fn to_html(&self, max_rows: usize) -> Markup {
+    /// Lifts the limit of [`MAX_ROWS`], for a table in which any row may be the one that matters.
+    pub fn in_full(self) -> Self {
+        Self { max_rows: usize::MAX, ..self }
+    }
+
+    pub(super) fn to_text(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('-')));
+        table.set_header(self.columns.iter().map(|column| &column.title));
+        let mut buffer = Row::default();
+        for index in 0..self.row_count.min(self.max_rows) {
+            let cells = self.row(index, &mut buffer);
+            table.add_row(self.columns.iter().map(|column| &cells[column.cell]));
+        }
+        for (layout, column) in table.column_iter_mut().zip(&self.columns) {
+            layout.set_padding((if layout.index == 0 { 0 } else { COLUMN_GAP }, 0));
+            if !column.is_name {
+                layout.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        let note = self.note_of_cut().map(|note| format!("\n{note}"));
+        table.trim_fmt() + &note.unwrap_or_default()
+    }
+
+    fn note_of_cut(&self) -> Option<String> {
+        let rows = self.row_count.checked_sub(self.max_rows).filter(|&rows| rows > 0)?;
+        Some(format!("{} left out. `--format json` gives all.", count_of(rows as u64, "row")))
+    }
+
+    pub fn to_html(&self) -> Markup {
         let mut buffer = Row::default();
         html! {
             div.scroll {
@@ -83,7 +120,7 @@ impl<'a> Table<'a> {
                         }
                     }
                     tbody {
-                        @for index in 0..self.row_count.min(max_rows) {
+                        @for index in 0..self.row_count.min(self.max_rows) {
                             @let cells = self.row(index, &mut buffer);
                             tr {
                                 @for column in &self.columns {
@@ -94,8 +131,8 @@ impl<'a> Table<'a> {
                     }
                 }
             }
-            @if self.row_count > max_rows {
-                p.note { (self.row_count - max_rows) " more rows are in the run's CSV files." }
+            @if let Some(note) = self.note_of_cut() {
+                p.note { (note) }
             }
         }
     }

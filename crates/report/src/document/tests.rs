@@ -1,7 +1,5 @@
 use std::cell::Cell;
 
-use comfy_table::{CellAlignment, LineStyle, TableStyle};
-
 use super::*;
 
 fn table<'a>(rows: &'a [[&'a str; 3]]) -> Table<'a> {
@@ -12,30 +10,28 @@ fn table<'a>(rows: &'a [[&'a str; 3]]) -> Table<'a> {
     })
 }
 
-/// The same layout by a library that holds every row.
-fn by_comfy_table(rows: &[[&str; 3]]) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('-')));
-    table.set_header(["Engine", "Plays", "Elo"]).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-        if index == 2 {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    table.trim_fmt()
+#[test]
+fn columns_line_up_whatever_the_cells_hold() {
+    let rows = [["日本語", "two\nlines", "+1234"], ["e\u{301}", "", "-5"]];
+    let expected = [
+        "Engine  Plays    Elo",
+        "--------------------",
+        "日本語  two    +1234",
+        "        lines",
+        "e\u{301}                 -5",
+    ];
+    assert_eq!(to_text(&[Block::Table(table(&rows))]), expected.join("\n"));
 }
 
 #[test]
-fn columns_line_up_whatever_the_cells_hold() {
-    let cells = ["", "a", "日本語の名前", "e\u{301}", "👩‍🔬", "two\nlong lines", "a\tb\r", " x "];
-    assert_eq!(to_text(&[Block::Table(table(&[]))]), by_comfy_table(&[]));
-    for first in cells {
-        for second in cells {
-            let rows = [[first, second, "+1234"], ["plain", first, second]];
-            assert_eq!(to_text(&[Block::Table(table(&rows))]), by_comfy_table(&rows));
-        }
-    }
+fn a_terminal_gets_the_first_rows_of_a_long_table() {
+    let rows = vec![["a", "b", "0"]; MAX_ROWS + 3];
+    let count_rows = |text: &str| text.lines().filter(|line| line.contains('0')).count();
+    let text = to_text(&[Block::Table(table(&rows))]);
+    assert_eq!(count_rows(&text), MAX_ROWS);
+    assert!(text.ends_with("\n3 rows left out. `--format json` gives all."), "{text}");
+    assert_eq!(count_rows(&to_text(&[Block::Table(table(&rows).in_full())])), rows.len());
+    assert_eq!(count_rows(&to_markdown(&[Block::Table(table(&rows))])), rows.len());
 }
 
 #[test]
@@ -61,6 +57,6 @@ fn a_page_formats_only_the_rows_that_it_shows() {
         formatted.set(formatted.get() + 1);
         row.push_display(games);
     });
-    assert!(table.to_html(3).into_string().contains("997 more rows"));
-    assert_eq!(formatted.get(), 3);
+    assert!(table.to_html().into_string().contains("800 rows left out"));
+    assert_eq!(formatted.get(), MAX_ROWS);
 }

@@ -1,8 +1,9 @@
 //! A run's games as CSV or PGN. They hold no timings, so equal games give equal bytes.
 
+mod announcements;
 mod attempts;
 mod beliefs;
-mod rows;
+mod games;
 
 use std::collections::BTreeMap;
 use std::io::{
@@ -18,8 +19,8 @@ use kriegbench_tournament::analysis::beliefs::for_each_game;
 use kriegbench_tournament::analysis::{ReplayBlocker, ReplayedGame};
 
 pub use self::attempts::StepFacts;
-pub use self::rows::{Announcements, Games};
 use crate::csv_writer::CsvWriter;
+use crate::game::KnownPlay;
 use crate::pgn;
 use crate::pgn::Style;
 
@@ -39,17 +40,19 @@ pub fn games(
     out: impl Write,
 ) -> Result<(), ExportError> {
     let games = run.select(id)?;
-    let mut rows = Games::new(out)?;
+    let mut csv = CsvWriter::new(out, games::HEADER)?;
     for game in games {
         let game = game?;
         if let Some(viewer) = viewer {
             let steps = run.steps(&game, Notation::Uci)?;
-            rows.write_as_seen(&game, &steps, viewer, &run.scheduled(&game)?.conditions)?;
+            let play =
+                KnownPlay::to_side(&game.record, &steps, viewer, &run.scheduled(&game)?.conditions);
+            games::write(&mut csv, &game, &play)?;
         } else {
-            rows.write(&game)?;
+            games::write(&mut csv, &game, &KnownPlay::to_referee(&game.record))?;
         }
     }
-    Ok(rows.finish()?)
+    Ok(csv.finish()?)
 }
 
 /// One row for each answer that `viewer` heard in the Kriegspiel games.
@@ -60,14 +63,14 @@ pub fn announcements(
     out: impl Write,
 ) -> Result<(), ExportError> {
     let games = run.select(id)?;
-    let mut rows = Announcements::new(out)?;
+    let mut csv = CsvWriter::new(out, announcements::HEADER)?;
     for game in games {
         let game = game?;
         if !game.record.variant.is_open() {
-            rows.write(&game, &run.steps(&game, Notation::Uci)?, viewer)?;
+            announcements::write(&mut csv, &game, &run.steps(&game, Notation::Uci)?, viewer)?;
         }
     }
-    Ok(rows.finish()?)
+    Ok(csv.finish()?)
 }
 
 /// One row for each attempt that `viewer` heard of.

@@ -6,18 +6,18 @@ use kriegbench_referee::{Answer, Belief};
 use kriegbench_tournament::analysis::Beliefs;
 use serde::Serialize;
 
-use super::{blind_side, side_name};
+use super::facts::{KnownPlay, blind_side, side_name};
 use crate::export::StepFacts;
 use crate::json::{round, to_pretty};
 
 /// The keys of a row of `export games` that a lone game has, and its digest and replay line.
-pub fn json(game: &Game, replay_line: &str) -> String {
+pub fn summary_json(game: &Game, replay_line: &str) -> String {
     to_pretty(&GameJson::new(game, replay_line))
 }
 
-/// The keys of [`json`], and the game's id, its rules and each step, as `viewer` knows them. The steps
+/// The keys of [`summary_json`], and the game's id, its rules and each step, as `viewer` knows them. The steps
 /// have any of White's and Black's `beliefs`.
-pub fn json_with_steps(
+pub fn json(
     game: &Game,
     steps: &[Step],
     conditions: &Conditions,
@@ -28,14 +28,10 @@ pub fn json_with_steps(
     let is_open = game.record.variant.is_open();
     let mut summary = GameJson::new(game, replay_line);
     if let Some(side) = blind_side(game, viewer) {
-        let moves = steps.iter().filter(|step| step.fen_after.is_some());
-        let seen = moves.map(|step| if step.is_seen_by(viewer) { &step.attempt } else { "??" });
-        summary.moves = seen.collect::<Vec<_>>().join(" ");
+        let play = KnownPlay::to_side(&game.record, steps, side, conditions);
+        summary.moves = play.moves.join(" ");
+        [summary.white_illegal, summary.black_illegal] = play.illegal;
         (summary.seed, summary.digest, summary.replay) = (None, None, None);
-        if !conditions.referee.illegal_is_public {
-            let counts = [&mut summary.white_illegal, &mut summary.black_illegal];
-            *counts[!side as usize] = None;
-        }
     }
     let heard = steps.iter().enumerate().filter(|(_, step)| step.is_heard_by(viewer));
     let step_json = |(index, step): (usize, &Step)| {

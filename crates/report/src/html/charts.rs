@@ -7,8 +7,8 @@ use kriegbench_stats::Estimate;
 use kriegbench_tournament::analysis::{Standing, VariantTables};
 use maud::{Markup, html};
 
-use super::MAX_ROWS;
 use super::plot::{Axis, Plot, Point, Series, Shape, Tick, Transform, exact};
+use crate::document::MAX_ROWS;
 use crate::numbers;
 use crate::tables::grids;
 

@@ -6,7 +6,7 @@ use kriegbench_tournament::analysis::{ReplayedGame, VariantTables, beliefs};
 use maud::{Markup, html};
 
 use super::headline::strongest_engine;
-use super::{MAX_ROWS, charts, page, viewer, viewer_data};
+use super::{charts, page, viewer, viewer_data};
 use crate::game::shell_quote;
 use crate::tables::{grids, text};
 use crate::{Report, Section, Stored, messages};
@@ -87,7 +87,7 @@ fn variant_section(variant: &VariantTables) -> Markup {
                 @if let Some(table) = text::drawn_material(variant) {
                     figure {
                         figcaption { "The commonest material in draws, stronger side first" }
-                        (table.to_html(MAX_ROWS))
+                        (table.to_html())
                     }
                 }
             }
@@ -95,7 +95,7 @@ fn variant_section(variant: &VariantTables) -> Markup {
                 @if let Some(table) = table {
                     details {
                         summary { (title) }
-                        (table.to_html(MAX_ROWS))
+                        (table.to_html())
                     }
                 }
             }

@@ -6,26 +6,16 @@ use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Beliefs;
 use maud::{Markup, PreEscaped, html};
 
-use super::{page, viewer_data};
+use super::page::page;
+use super::viewer_data;
 use crate::game::{blind_side, side_name};
 
 /// In the order of a belief's layers in [`viewer_data`].
 const BELIEF_LAYERS: [&str; 7] =
     ["any man", "a pawn", "a knight", "a bishop", "a rook", "a queen", "the king"];
 
-/// A page with one game, as `viewer` knows it. The referee is `None`.
+/// A page with one game, as `viewer` knows it. The referee is `None`. It opens after `ply`.
 pub fn viewer(
-    run: &Run,
-    game: &Game,
-    steps: &[Step],
-    beliefs: &[Beliefs; 2],
-    viewer: Option<Color>,
-) -> String {
-    viewer_at(run, game, steps, beliefs, viewer, None)
-}
-
-/// The same, opening after this `ply`.
-pub fn viewer_at(
     run: &Run,
     game: &Game,
     steps: &[Step],

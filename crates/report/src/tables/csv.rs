@@ -53,10 +53,7 @@ pub(super) fn write_pairings(tables: &Tables, out: impl Write) -> io::Result<()>
             row.push(&escape_formula(pairing.first));
             row.push(&escape_formula(pairing.second));
             push_counts(&mut row, &[pairing.games, pairing.wins, pairing.draws, pairing.losses]);
-            match pairing.pentanomial {
-                Some(counts) => numbers::push_pentanomial(row.new_cell(), counts),
-                None => row.push(""),
-            }
+            row.push(&pairing.pentanomial.map(numbers::pentanomial).unwrap_or_default());
             push_floats(&mut row, &[pairing.elo, pairing.elo_low, pairing.elo_high, pairing.los]);
             csv.write_row(row.cells())?;
         }
@@ -66,7 +63,7 @@ pub(super) fn write_pairings(tables: &Tables, out: impl Write) -> io::Result<()>
 
 fn push_counts(row: &mut Row, counts: &[u64]) {
     for &count in counts {
-        numbers::push_integer(row.new_cell(), count);
+        row.push_display(count);
     }
 }
 

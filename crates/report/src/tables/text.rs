@@ -103,9 +103,9 @@ pub fn standings(variant: &VariantTables) -> Table<'_> {
 }
 
 fn push_results(row: &mut Row, results: Results) {
-    numbers::push_count(row.new_cell(), results.wins);
-    numbers::push_count(row.new_cell(), results.draws);
-    numbers::push_count(row.new_cell(), results.losses);
+    row.push(&count(results.wins));
+    row.push(&count(results.draws));
+    row.push(&count(results.losses));
 }
 
 /// What the ratings are relative to, and what having White is worth.
@@ -143,16 +143,10 @@ pub fn pairings(variant: &VariantTables) -> Table<'_> {
         row.push(&pairing.first);
         row.push(&pairing.second);
         push_results(row, pairing.results);
-        match pairing.pentanomial {
-            Some(counts) => numbers::push_pentanomial(row.new_cell(), counts),
-            None => row.push(MISSING),
-        }
-        numbers::push_elo(row.new_cell(), pairing.elo);
-        numbers::push_elo_interval(row.new_cell(), pairing.elo);
-        match pairing.los {
-            Some(los) => numbers::push_probability(row.new_cell(), los),
-            None => row.push(MISSING),
-        }
+        row.push(&numbers::or_missing(pairing.pentanomial.map(numbers::pentanomial)));
+        row.push(&numbers::elo(pairing.elo));
+        row.push(&numbers::elo_interval(pairing.elo));
+        row.push(&numbers::or_missing(pairing.los.map(numbers::probability)));
     })
 }
 

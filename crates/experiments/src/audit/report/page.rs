@@ -1,7 +1,7 @@
 //! An audit's part of the HTML report.
 
 use kriegbench_board::Square;
-use kriegbench_report::html::{MAX_ROWS, board};
+use kriegbench_report::html::board;
 use kriegbench_report::numbers::{count_of, percent};
 use kriegbench_tournament::{Run, config};
 use maud::{Markup, html};
@@ -14,7 +14,7 @@ use crate::audit::{Audit, Line, Predictability};
 pub(super) fn sections(audit: &Audit, run: &Run) -> Markup {
     html! {
         @if !audit.lines.is_empty() {
-            (lines_table(audit).to_html(MAX_ROWS))
+            (lines_table(audit).to_html())
             h2 { "The lines" }
             div.findings {
                 @for line in &audit.lines {
@@ -24,7 +24,7 @@ pub(super) fn sections(audit: &Audit, run: &Run) -> Markup {
         }
         @if !audit.endgames.is_empty() {
             h2 { "Endings" }
-            (endgames_table(audit).to_html(MAX_ROWS))
+            (endgames_table(audit).to_html())
             @for endgame in audit.endgames.iter().filter(|each| each.wins < each.games) {
                 details {
                     summary { (endgame.material) " against " (endgame.defender) ": a game that it did not win" }

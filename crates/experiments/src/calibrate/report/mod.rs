@@ -4,7 +4,6 @@ mod audits;
 mod json;
 
 use kriegbench_report::document::{Block, Table};
-use kriegbench_report::html::MAX_ROWS;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{round, to_compact};
 use kriegbench_report::messages::MORE_VARIETY;
@@ -66,10 +65,10 @@ impl Section for Calibration {
 
     fn html(&self, _run: &Run) -> Markup {
         html! {
-            (levels_table(self).to_html(MAX_ROWS))
+            (levels_table(self).to_html())
             @if let Some(table) = audits::table(self) {
                 h2 { "Against a raider" }
-                (table.to_html(MAX_ROWS))
+                (table.to_html())
             }
             div.charts {
                 @for index in 0..self.curves.len() {

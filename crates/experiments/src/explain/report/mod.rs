@@ -8,7 +8,7 @@ use std::io::{
     Write, {self},
 };
 
-use kriegbench_report::document::{Block, Format};
+use kriegbench_report::document::{Block, DocumentFormat};
 use kriegbench_report::game::shell_quote;
 use kriegbench_tournament::Run;
 
@@ -21,7 +21,7 @@ use super::result::{Example, Explanation};
 pub fn write(
     explanation: &Explanation,
     run: &Run,
-    format: Format,
+    format: DocumentFormat,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let json = || json::whole(explanation);

@@ -2,7 +2,6 @@
 
 use kriegbench_game::Game;
 use kriegbench_report::html;
-use kriegbench_report::html::MAX_ROWS;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
@@ -67,7 +66,7 @@ fn evidence(explanation: &Explanation) -> Markup {
         div.charts { (material_chart(explanation)) }
         details {
             summary { "Every measure in every phase" }
-            (table(explanation, &explanation.comparisons).to_html(MAX_ROWS))
+            (table(explanation, &explanation.comparisons).to_html())
         }
     }
 }

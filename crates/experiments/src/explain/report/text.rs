@@ -104,7 +104,7 @@ fn figures(comparison: &Comparison) -> [String; 4] {
         |value: f64| if is_share { numbers::percent(value) } else { format!("{value:.decimals$}") };
     let signed = |part: Option<f64>| match part {
         Some(part) if is_share => numbers::signed(100.0 * part, 1),
-        Some(part) => numbers::signed(part, decimals as u32),
+        Some(part) => numbers::signed(part, decimals),
         None => MISSING.to_owned(),
     };
     let difference = comparison.difference;

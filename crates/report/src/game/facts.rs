@@ -1,0 +1,77 @@
+//! What every view of a game says in the same way.
+
+use kriegbench_board::{Color, Ending, Score};
+use kriegbench_game::{Conditions, Game, Note, Record, Step};
+
+/// The moves of a game, and each side's illegal attempts, as far as one viewer knows them.
+pub(crate) struct KnownPlay<'a> {
+    /// With `??` for one that is hidden.
+    pub(crate) moves: Vec<&'a str>,
+    pub(crate) illegal: [Option<u64>; 2],
+}
+
+impl<'a> KnownPlay<'a> {
+    pub(crate) fn to_referee(record: &'a Record) -> Self {
+        Self {
+            moves: record.moves().collect(),
+            illegal: record.tallies.map(|tally| Some(tally.illegal)),
+        }
+    }
+
+    pub(crate) fn to_side(
+        record: &Record,
+        steps: &'a [Step],
+        side: Color,
+        conditions: &Conditions,
+    ) -> Self {
+        let made = steps.iter().filter(|step| step.fen_after.is_some());
+        let moves = made.map(|step| if step.is_seen_by(Some(side)) { &step.attempt } else { "??" });
+        let mut illegal = record.tallies.map(|tally| Some(tally.illegal));
+        if !conditions.variant.is_open() && !conditions.referee.illegal_is_public {
+            illegal[!side as usize] = None;
+        }
+        Self { moves: moves.collect(), illegal }
+    }
+}
+
+/// `1-0 by checkmate`.
+pub fn describe_result(record: &Record) -> String {
+    match (record.result(), record.outcome.ending) {
+        ("*", _) => "No result".to_owned(),
+        (result, Ending::Unknown) => result.to_owned(),
+        (result, ending) => format!("{result} by {ending}"),
+    }
+}
+
+/// `viewer`, if `game` hides anything from it. Such a view has no seed, digest or replay line, which
+/// would give the whole game away, and no times.
+pub fn blind_side(game: &Game, viewer: Option<Color>) -> Option<Color> {
+    viewer.filter(|_| !game.record.variant.is_open())
+}
+
+pub fn side_name(side: Color) -> &'static str {
+    if side == Color::White { "white" } else { "black" }
+}
+
+pub fn first_move_number(record: &Record) -> u64 {
+    if !record.has_own_start() {
+        return 1;
+    }
+    record.start_fen().rsplit(' ').next().and_then(|field| field.parse().ok()).unwrap_or(1)
+}
+
+/// `+0.35/12 0.103s`, as cutechess-cli and fastchess write it.
+pub fn annotation(note: Note) -> String {
+    let depth = note.depth.unwrap_or(0);
+    let time = format_args!("{}.{:03}s", note.time.as_secs(), note.time.subsec_millis());
+    match note.score {
+        Some(Score::Centipawns(lead)) => {
+            let sign = if lead < 0 { '-' } else { '+' };
+            let lead = lead.unsigned_abs();
+            format!("{sign}{}.{:02}/{depth} {time}", lead / 100, lead % 100)
+        }
+        Some(Score::Mate(moves @ 1..)) => format!("+M{moves}/{depth} {time}"),
+        Some(Score::Mate(moves)) => format!("-M{}/{depth} {time}", moves.unsigned_abs()),
+        None => time.to_string(),
+    }
+}
