@@ -45,6 +45,8 @@ pub fn open(folder: &Path, request: Request<'_>) -> Result<Run, Error> {
         in_config = programs::adopt(engines, &given.engines);
     }
 
+    // The engines of a grid share their folder, which is scanned once.
+    let mut scanned: Vec<(External, &Provenance, Provenance)> = Vec::new();
     for ((engine, read), is_in_config) in engines.iter_mut().zip(&as_read.engines).zip(in_config) {
         let name = read.name.as_str();
         let is_set = request.overrides.iter().any(|change| change.engine() == Some(name));
@@ -64,8 +66,13 @@ pub fn open(folder: &Path, request: Request<'_>) -> Result<Run, Error> {
         };
         recall_env(external, then);
         if !(request.allows_changes && (is_set || is_in_config)) {
-            let now = Provenance::of(external, Some(then)).unwrap_or_default();
+            let twin = scanned.iter().find(|(other, stored, _)| {
+                other.starts_like(external) && stored.files == then.files
+            });
+            let now =
+                Provenance::of(external, Some(then), twin.map(|(.., now)| now)).unwrap_or_default();
             external.barrier = then.change(&now, external).map(Barrier::Changed);
+            scanned.push((external.clone(), then, now));
         }
     }
     Ok(run)

@@ -5,12 +5,13 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::{Error, Order};
 use kriegbench_tournament::runner::{PlayOptions, parallel};
-use kriegbench_tournament::store::Manifest;
-use kriegbench_tournament::{Config, Harness, Tournament};
+use kriegbench_tournament::store::{Manifest, Outputs};
+use kriegbench_tournament::{Config, Harness, Tournament, older};
 
 use crate::Match;
 use crate::command_line::shorthand;
 use crate::identity::meet;
+use crate::pgn::file::START_FILE;
 
 /// Starts or takes up the run of `given` in `folder`. An option that an engine cannot take is left
 /// out, with a warning when play begins.
@@ -23,6 +24,9 @@ pub fn open(
     harness: &Harness,
     stop: &AtomicBool,
 ) -> Result<Tournament, Error> {
+    [shorthand::SAVED_FILE, START_FILE]
+        .into_iter()
+        .try_for_each(|name| Outputs::of(folder).check(name))?;
     if let Some(stored) = Manifest::read(folder, &[])? {
         adopt_book(&mut given.config, &stored.config);
     }
@@ -44,14 +48,11 @@ pub fn open(
     Ok(tournament)
 }
 
-/// More rounds must not change the openings of the games so far, and nor must a later release's
-/// shuffle.
+/// More rounds must not change the openings of the games so far.
 fn adopt_book(config: &mut Config, stored: &Config) {
     if let (Some(book), Some(before)) = (&mut config.conditions[0].book, &stored.conditions[0].book)
     {
         book.count = before.count;
-        if (book.order, before.order) == (Order::Fastchess, Order::Shuffle) {
-            book.order = Order::Shuffle;
-        }
+        book.order = older::run::book_order(book.order, before.order);
     }
 }

@@ -22,6 +22,7 @@
 
 pub mod analysis;
 pub mod config;
+pub mod older;
 pub mod runner;
 pub mod store;
 

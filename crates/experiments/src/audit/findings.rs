@@ -1,11 +1,9 @@
 //! `audit.json`: what an audit has found outside the games of its journal. It is written after each
 //! phase, so an audit resumes from the last one that ended.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use kriegbench_game::Error;
-use kriegbench_notation::text;
 use kriegbench_tournament::store::folder;
 use serde::{Deserialize, Serialize};
 
@@ -33,23 +31,14 @@ pub(super) struct NamedSpec {
 
 impl Findings {
     pub(super) fn read(run_folder: &Path) -> Result<Option<Self>, Error> {
+        const DENIAL: &str = "these are not the findings of an audit";
         let path = run_folder.join(folder::FINDINGS);
-        let bytes = match folder::read(&path) {
-            Ok(bytes) => bytes,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            Err(error) => return Err(Error::io("read", &path)(error)),
-        };
-        let foreign = |reason: String| {
-            Error::refused(&path, format!("these are not the findings of an audit: {reason}"))
-        };
-        let text = text::decode(&bytes).map_err(|error| foreign(error.to_string()))?;
-        serde_json::from_str(&text).map_err(|error| foreign(error.to_string()))
+        let Some(text) = folder::read_text(&path, DENIAL)? else { return Ok(None) };
+        serde_json::from_str(&text)
+            .map_err(|error| Error::refused(&path, format!("{DENIAL}: {error}")))
     }
 
     pub(super) fn write(&self, run_folder: &Path) -> Result<(), Error> {
-        folder::replace(&run_folder.join(folder::FINDINGS), |file| {
-            serde_json::to_writer_pretty(&mut *file, self)?;
-            writeln!(file)
-        })
+        folder::write_json(&run_folder.join(folder::FINDINGS), self)
     }
 }

@@ -12,11 +12,13 @@ mod spec;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::{EngineConfig, Error};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node};
+use kriegbench_tournament::store::Outputs;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::audits::AuditPlan;
@@ -64,6 +66,10 @@ impl Experiment for Calibration {
             variation::check_effect(&family.parameter, ends, variant, table)?;
         }
         Ok(())
+    }
+
+    fn check(_config: &Config, folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
+        Outputs::of(folder).check("levels.toml")
     }
 
     fn play(

@@ -6,8 +6,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use kriegbench_tournament::store::Commit;
-
 use super::runs::Measurement;
 use super::version::Version;
 
@@ -28,17 +26,6 @@ impl<'a> Clue<'a> {
 
     fn source(version: &'a Version) -> Option<Self> {
         Some(Self::Source(version.kind(), version.source()?))
-    }
-}
-
-/// Releases before 0.2.0 stored no trees, but a later run may have that of the same commit.
-pub(super) fn fill_in_trees(runs: &mut [Measurement]) {
-    let versions = runs.iter_mut().flat_map(|run| &mut run.versions);
-    let commits: Vec<&mut Commit> = versions.filter_map(|it| it.commit.as_mut()).collect();
-    let trees: HashMap<String, String> =
-        commits.iter().filter_map(|it| Some((it.id.clone(), it.tree.clone()?))).collect();
-    for commit in commits.into_iter().filter(|commit| !commit.dirty) {
-        commit.tree = trees.get(&commit.id).cloned();
     }
 }
 

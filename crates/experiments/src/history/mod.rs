@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use kriegbench_game::Error;
+use kriegbench_tournament::older;
 
 pub use self::lineage::{Lineage, RatedVersion};
 use self::runs::Measurement;
@@ -42,7 +43,8 @@ pub fn history(folders: &[PathBuf]) -> Result<History, Error> {
         let folder = folders.first().cloned().unwrap_or_default();
         return Err(Error::refused(&folder, reason.collect::<Vec<_>>().join("\n  ")));
     }
-    identity::fill_in_trees(&mut measurements);
+    let sides = measurements.iter_mut().flat_map(|run| &mut run.versions);
+    older::run::fill_in_trees(sides.filter_map(|side| side.commit.as_mut()).collect());
     let (versions, numbers) = identity::identify(&measurements);
     let runs = without_copies(numbers.into_iter().zip(&measurements).collect(), &mut warnings);
     Ok(History { runs: runs.len(), lineages: lineage::lineages(&versions, &runs), warnings })

@@ -50,7 +50,7 @@ pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
         let mut walk = WalkDir::new(given).max_depth(MAX_DEPTH).sort_by_key(by_length).into_iter();
         while let Some(entry) = walk.next() {
             let path = entry.map_err(|error| Error::refused(given, error.to_string()))?.into_path();
-            if !path.join(folder::MANIFEST).is_file() || !path.join(folder::JOURNAL).is_file() {
+            if !folder::holds_run(&path) {
                 continue;
             }
             if !path.is_symlink() {

@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node};
+use kriegbench_tournament::store::Outputs;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 use serde_json::Map;
 
@@ -61,7 +62,8 @@ impl Experiment for Tuning {
 
     /// Starts an external engine with its options at both ends of their ranges, so that a value which
     /// it refuses is found before any game.
-    fn check(config: &Config, _folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
+    fn check(config: &Config, folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
+        Outputs::of(folder).check("tuned.toml")?;
         let spec = TuningSpec::of(config)?;
         for end in [0.0, 1.0] {
             let engine = spec.engine_at(&vec![end; spec.parameters.len()])?;

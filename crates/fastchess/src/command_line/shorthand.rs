@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::flags::{Flag, Flags, is_on};
 
 /// The name of the saved match in its run's folder.
-const SAVED_FILE: &str = "match.json";
+pub(crate) const SAVED_FILE: &str = "match.json";
 const MAX_SAVED_BYTES: u64 = 1 << 22;
 const QUICK: &str = "-rounds 25000 -concurrency -2 -recover -draw movenumber=30 movecount=8 score=8 \
                      -output format=cutechess";

@@ -16,7 +16,7 @@ use super::scan::Piece;
 use crate::out_file::OutFile;
 
 /// The file in the run's folder that holds a [`Start`].
-const START_FILE: &str = "pgnout.json";
+pub(crate) const START_FILE: &str = "pgnout.json";
 /// How much of what precedes a match is checked, to tell that the file is still the same one.
 const CHECKED_BYTES: u64 = 4096;
 

@@ -10,8 +10,8 @@ use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, PlayerKind};
 
 use super::{PlayOptions, parallel};
 use crate::config::{Config, Slot};
-use crate::store;
 use crate::store::{Manifest, Run};
+use crate::{older, store};
 
 /// One stored game in so many is played again, within these bounds.
 const CHECKED_ONE_IN: usize = 20;
@@ -61,7 +61,7 @@ pub fn check(
     // A date may mislead, so it decides only where no game could, or where it costs no refusal.
     let is_in_doubt = matches!(evidence, Evidence::Lacking(_))
         || wanted.config.experiment.policy.needs_same_build;
-    let newer = store::newer_engine(folder, stored, wanted).filter(|_| is_in_doubt);
+    let newer = older::run::newer_engine(folder, stored, wanted).filter(|_| is_in_doubt);
     Ok(newer.map_or(evidence, Evidence::Changed))
 }
 

@@ -1,9 +1,8 @@
 //! The git commit that an external engine was run from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
-use kriegbench_external::Program;
 use serde::{Deserialize, Serialize};
 
 const MAX_SUBJECT_LENGTH: usize = 100;
@@ -28,24 +27,8 @@ pub struct Commit {
     pub changes: Option<String>,
 }
 
-/// The folder that holds the engine's own code: its script's, the one it starts in, or its program's.
-pub(super) fn home_of(program: &Program) -> Option<PathBuf> {
-    let dir = program.dir.as_deref();
-    // An interpreter's own flags, such as `-u`, may come before its script.
-    let first_word = program.args.iter().find(|word| !word.starts_with('-') || word.len() > 2);
-    let script = first_word.map(|word| dir.unwrap_or(Path::new(".")).join(word));
-    let is_on_path = program.command.components().count() == 1;
-    let is_module = program.args.iter().any(|word| word == "-m");
-    let folder = match &script {
-        Some(script) if script.is_file() => script.parent(),
-        _ if is_on_path || is_module => dir,
-        _ => program.command.parent(),
-    };
-    folder.map(Path::to_owned)
-}
-
 impl Commit {
-    /// How the warning of [`refusal`] begins.
+    /// How the warning begins that git gave no commit.
     pub const REFUSAL: &str = "git refuses the folder";
 
     /// The commit that is checked out in `folder`, if git is installed and there is one.
@@ -76,11 +59,6 @@ impl Commit {
             changes: dirty.then(|| blake3::hash(&changes).to_hex()[..32].to_owned()),
         }))
     }
-}
-
-/// The warning for an `engine` of whose commit git gave only the `reason` for saying nothing.
-pub(super) fn refusal(engine: &str, reason: &str) -> String {
-    format!("{} of {engine:?}, so the run does not record its commit: {reason}", Commit::REFUSAL)
 }
 
 /// What git prints. That is nothing if there is no git, or no repository.

@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use kriegbench_external::{Opened, Watch};
 use kriegbench_game::External;
@@ -24,7 +23,7 @@ const SYSTEM_FOLDERS: [&str; 4] = ["/dev", "/proc", "/run", "/sys"];
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EngineFiles {
     /// The digests of the files that it has read.
-    loaded: BTreeMap<String, String>,
+    pub(crate) loaded: BTreeMap<String, String>,
     /// Those of the files that it may read unseen.
     nearby: BTreeMap<String, String>,
     /// Its own outputs, which are no inputs.
@@ -88,21 +87,6 @@ impl EngineFiles {
     /// The files that tell this engine from another.
     pub(super) fn identity(&self) -> &BTreeMap<String, String> {
         if self.loaded.is_empty() { &self.nearby } else { &self.loaded }
-    }
-
-    /// A file in the engine's `home` that it has loaded and that was written after `time`, unless it has
-    /// one of the `known` digests.
-    pub(super) fn newer_than(
-        &self,
-        time: SystemTime,
-        home: &Path,
-        known: &[&String],
-    ) -> Option<&String> {
-        let is_newer = |name| {
-            home.join(name).metadata().and_then(|file| file.modified()).is_ok_and(|own| own > time)
-        };
-        let mut unknown = self.loaded.iter().filter(|(_, digest)| !known.contains(digest));
-        unknown.find(|(name, _)| is_own(name) && is_newer(*name)).map(|(name, _)| name)
     }
 
     /// Takes in what the engine has `opened`, and pins what it has read.
@@ -181,7 +165,7 @@ fn digests(home: &Path, names: impl Iterator<Item = String>) -> BTreeMap<String,
 }
 
 /// Whether the file of this name is in the engine's folder, and not one of its packages.
-pub(super) fn is_own(name: &str) -> bool {
+pub(crate) fn is_own(name: &str) -> bool {
     is_inside(name) && !name.contains("node_modules/") && !name.contains("-packages/")
 }
 

@@ -67,20 +67,6 @@ pub fn reconcile(
     Ok(wanted)
 }
 
-/// The same for a run from before 0.2.0, which has digests only of the files that its config names.
-/// Another file that is newer than its last game may have changed.
-pub fn newer_engine(folder: &Path, stored: &Manifest, wanted: &Manifest) -> Option<String> {
-    let last_game = fs::metadata(folder.join(folder::JOURNAL)).ok()?.modified().ok()?;
-    wanted.config.engines.iter().find_map(|engine| {
-        let name = &engine.name;
-        stored.programs.get(name).filter(|then| then.files.is_none())?;
-        let file = wanted.programs.get(name)?.newer_than(last_game, engine.external()?)?;
-        Some(format!(
-            "the engine {name:?} may not be the one that played: {file} is newer than its games"
-        ))
-    })
-}
-
 pub fn refuse_change(folder: &Path, change: &str) -> Error {
     Error::refused(folder, format!("{change}.\n{ADVICE}"))
 }
@@ -134,7 +120,7 @@ pub(super) fn check_is_vacant(folder: &Path) -> Result<(), Error> {
         return Err(Error::refused(folder, reason));
     }
     let outputs = Outputs::of(folder);
-    folder::outputs().try_for_each(|name| outputs.check(name))
+    folder::REPORTS.into_iter().chain([folder::SUMMARY]).try_for_each(|name| outputs.check(name))
 }
 
 /// Each way in which `wanted` would give other games than the stored ones.

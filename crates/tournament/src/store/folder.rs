@@ -1,30 +1,23 @@
 //! The files of a run's folder.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufWriter, Read, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use kriegbench_game::Error;
+use kriegbench_notation::text;
+use serde::Serialize;
 
 pub const MANIFEST: &str = "manifest.json";
 pub const JOURNAL: &str = "journal.tsv";
+/// What an experiment has found in games that the journal does not keep.
 pub const FINDINGS: &str = "audit.json";
 pub const FAULTS: &str = "faults";
-/// The digests of the [`outputs`] that kriegbench wrote.
+/// The digests of the outputs that kriegbench wrote.
 pub(super) const WRITTEN: &str = "written.json";
-pub(super) const REPORTS: [&str; 4] =
+pub const SUMMARY: &str = "summary.md";
+pub(crate) const REPORTS: [&str; 4] =
     ["standings.csv", "pairings.csv", "report.json", "report.html"];
-pub(super) const RESULTS: [&str; 3] = ["summary.md", "levels.toml", "tuned.toml"];
-const MATCH_FILES: [&str; 2] = ["match.json", "pgnout.json"];
-
-/// The files that a run may have beside its manifest, its journal and what it has found.
-pub(super) fn outputs() -> impl Iterator<Item = &'static str> {
-    REPORTS.into_iter().chain(RESULTS).chain(MATCH_FILES)
-}
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -34,10 +27,14 @@ const MAX_UNSYNCED_BYTES: usize = 16 << 20;
 /// The most that a file may have which is read whole.
 const MAX_READ_BYTES: u64 = 128 << 20;
 
+pub fn holds_run(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file() && folder.join(JOURNAL).is_file()
+}
+
 /// Opens a file of a run. In one from elsewhere it may be a link to a pipe or a device, with no end.
 pub(super) fn open(path: &Path) -> io::Result<File> {
     if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::new(io::ErrorKind::InvalidData, "it is not a plain file"));
+        return Err(io::Error::new(ErrorKind::InvalidData, "it is not a plain file"));
     }
     File::open(path)
 }
@@ -46,11 +43,32 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut file = open(path)?;
     if file.metadata()?.len() > MAX_READ_BYTES {
-        return Err(io::Error::new(io::ErrorKind::InvalidData, "it is past the limit of 128 MiB"));
+        return Err(io::Error::new(ErrorKind::InvalidData, "it is past the limit of 128 MiB"));
     }
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The text of a file of a run, if that is there. `denial` says what the file is not, if it is bad.
+pub fn read_text(path: &Path, denial: &str) -> Result<Option<String>, Error> {
+    let bytes = match read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        read => read.map_err(Error::io("read", path))?,
+    };
+    text::decode(&bytes)
+        .map(Some)
+        .map_err(|error| Error::refused(path, format!("{denial}: {error}")))
+}
+
+/// As [`replace`], with `value` as JSON.
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
+    replace(path, |file| {
+        serde_json::to_writer_pretty(&mut *file, value)?;
+        writeln!(file)
+    })
 }
 
 /// A file that goes to the disk in pieces as it is written.
@@ -150,7 +168,7 @@ pub fn create_numbered(stem: &Path) -> Result<PathBuf, Error> {
     for folder in numbered(stem) {
         match fs::create_dir(&folder) {
             Ok(()) => return Ok(folder),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             Err(error) => return Err(Error::io("create the folder", &folder)(error)),
         }
     }

@@ -32,7 +32,7 @@ pub(super) fn digest(input: &Path) -> Result<String, Error> {
     if files.is_empty() { Err(refusal(input, &"it has no files")) } else { Ok(finish(&hasher)) }
 }
 
-pub(super) fn digest_file(path: &Path) -> Result<String, Error> {
+pub(crate) fn digest_file(path: &Path) -> Result<String, Error> {
     let mut hasher = blake3::Hasher::new();
     let read = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
     read.map_err(|error| refusal(path, &error))?;
@@ -76,8 +76,7 @@ fn files_in(root: &Path, glob: Option<&GlobMatcher>) -> Result<Vec<PathBuf>, Str
 /// What changes when an engine is merely run or checked out: hidden files, Python's cache, and runs.
 fn is_by_product(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    let has = |file| entry.path().join(file).is_file();
     name.starts_with('.')
         || name == "__pycache__"
-        || (entry.file_type().is_dir() && has(folder::MANIFEST) && has(folder::JOURNAL))
+        || (entry.file_type().is_dir() && folder::holds_run(entry.path()))
 }

@@ -3,20 +3,18 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
 use kriegbench_external::redact;
 use kriegbench_game::{Barrier, Book, EngineConfig, Error, Variant, seed};
-use kriegbench_notation::text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::trust::Key;
-use super::{Commit, EngineFiles, Provenance, commit, folder};
-use crate::config::settings::REVISION_KEY;
+use super::{Commit, EngineFiles, Provenance, folder, nearby};
 use crate::config::{Config, Override, StoredConfig};
+use crate::older::manifest::migrate;
 
 /// The version of the manifest and the journal together. It rises only if a stored field goes or
 /// changes its meaning. An earlier release refuses a manifest with a key that it does not know.
@@ -99,32 +97,6 @@ struct StoredFiles {
     files: EngineFiles,
 }
 
-impl StoredManifest {
-    /// The place for migrations: states what earlier releases left unsaid, as they meant it.
-    fn migrate(&mut self) {
-        let config = &mut self.config;
-        // 0.1.0 had one engine revision for the whole run, and knew its experiments by name.
-        for engine in &mut config.engines {
-            if !engine.contains_key("command") && !engine.contains_key("kind") {
-                engine.entry(REVISION_KEY).or_insert(self.harness.engine_revision.into());
-            }
-        }
-        config.staged |= config.experiment == "calibration";
-        if config.experiment == "gate" {
-            config.policy.forbids_faults = true;
-            config.policy.continues_tournaments = true;
-            config.policy.needs_same_build = true;
-        }
-        if let Some(Json::Object(table)) = config.tables.get_mut("calibrate") {
-            table.entry("precision").or_insert(25.into());
-        }
-        // These keys have always been there, if only as null.
-        for key in ["sprt", "calibrate"] {
-            config.tables.entry(key).or_insert(Json::Null);
-        }
-    }
-}
-
 impl Manifest {
     /// The manifest of games that were played unwatched, with the files of their external engines as
     /// they are now. Nothing tells which text beside an engine is its log, so none counts.
@@ -180,23 +152,22 @@ impl Manifest {
         let twin = self.config.engines[..index].iter().find(is_twin);
         let mut twins = self.config.engines.iter().filter(is_twin);
         let stored = twins.find_map(|twin| stored?.programs.get(&twin.name));
-        let program = match twin.and_then(|twin| self.programs.get(&twin.name)) {
-            Some(twin) => Provenance {
-                commit: twin.commit.clone(),
-                ..Provenance::with_files(external, twin.files.clone())?
-            },
-            None => {
-                let asked = commit::home_of(&external.program).map(|home| Commit::of(&home));
-                let commit = asked.transpose().unwrap_or_else(|reason| {
-                    let warning = commit::refusal(&engine.name, &reason);
-                    if !self.warnings.contains(&warning) {
-                        self.warnings.push(warning);
-                    }
-                    None
-                });
-                Provenance { commit: commit.flatten(), ..Provenance::of(external, stored)? }
-            }
-        };
+        let twin = twin.and_then(|twin| self.programs.get(&twin.name));
+        let mut program = Provenance::of(external, stored, twin)?;
+        if let Some(twin) = twin {
+            program.commit.clone_from(&twin.commit);
+        } else if let Some(folder) = nearby::own_folder(&external.program) {
+            program.commit = Commit::of(&folder).unwrap_or_else(|reason| {
+                let (refusal, name) = (Commit::REFUSAL, &engine.name);
+                let warning = format!(
+                    "{refusal} of {name:?}, so the run does not record its commit: {reason}"
+                );
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
+                None
+            });
+        }
         self.programs.insert(engine.name.clone(), program);
         Ok(())
     }
@@ -226,21 +197,11 @@ impl Manifest {
     /// The manifest in `folder`, if there is one, with `overrides` laid over its config. Its
     /// external engines cannot be started until something vouches for them.
     pub fn read(folder: &Path, overrides: &[Override]) -> Result<Option<Self>, Error> {
+        const DENIAL: &str = "this is not the manifest of a run";
         let path = folder.join(folder::MANIFEST);
-        let bytes = match folder::read(&path) {
-            Ok(bytes) => bytes,
-            Err(error)
-                if [ErrorKind::NotFound, ErrorKind::NotADirectory].contains(&error.kind()) =>
-            {
-                return Ok(None);
-            }
-            Err(error) => return Err(Error::io("read", &path)(error)),
-        };
-        let foreign = |error: &dyn fmt::Display| {
-            Error::refused(&path, format!("this is not the manifest of a run: {error}"))
-        };
-        let text = text::decode(&bytes).map_err(|error| foreign(&error))?;
-        let Version { format } = serde_json::from_str(&text).map_err(|error| foreign(&error))?;
+        let Some(text) = folder::read_text(&path, DENIAL)? else { return Ok(None) };
+        let foreign = |error| Error::refused(&path, format!("{DENIAL}: {error}"));
+        let Version { format } = serde_json::from_str(&text).map_err(foreign)?;
         if format != FORMAT {
             let reason = format!(
                 "the run has format {format}, and this kriegbench reads format {FORMAT}; use a \
@@ -248,9 +209,8 @@ impl Manifest {
             );
             return Err(Error::refused(&path, reason));
         }
-        let mut stored: StoredManifest =
-            serde_json::from_str(&text).map_err(|error| foreign(&error))?;
-        stored.migrate();
+        let mut stored: StoredManifest = serde_json::from_str(&text).map_err(foreign)?;
+        migrate(&mut stored.config, stored.harness.engine_revision);
         for StoredFiles { engines, files } in stored.files {
             let files = Arc::new(files);
             for name in engines {
@@ -315,7 +275,7 @@ impl Manifest {
         groups.into_iter().map(store).collect()
     }
 
-    pub(super) fn write(&self, folder: &Path) -> Result<(), Error> {
+    pub(crate) fn write(&self, folder: &Path) -> Result<(), Error> {
         let mut stored = StoredManifest {
             format: FORMAT,
             harness: self.harness.clone(),
@@ -327,10 +287,7 @@ impl Manifest {
             config: self.config.to_stored(),
             files: self.stored_files(),
         };
-        stored.migrate();
-        folder::replace(&folder.join(folder::MANIFEST), |file| {
-            serde_json::to_writer_pretty(&mut *file, &stored)?;
-            writeln!(file)
-        })
+        migrate(&mut stored.config, stored.harness.engine_revision);
+        folder::write_json(&folder.join(folder::MANIFEST), &stored)
     }
 }

@@ -1,18 +1,17 @@
 //! A run's folder: its manifest and its journal, opened for reading or locked for writing.
 
 mod commit;
-mod engine_files;
+pub(crate) mod engine_files;
 mod extension;
 pub mod folder;
 mod import;
-mod inputs;
+pub(crate) mod inputs;
 pub mod journal;
 mod manifest;
 mod mentions;
 mod merge;
 mod missing;
-mod nearby;
-mod older_env;
+pub(crate) mod nearby;
 mod outputs;
 mod platform;
 mod provenance;
@@ -24,9 +23,7 @@ mod writer;
 
 pub use self::commit::Commit;
 pub use self::engine_files::EngineFiles;
-pub use self::extension::{
-    Prepared, changed_engine, newer_engine, open_as, prepare, reconcile, refuse_change,
-};
+pub use self::extension::{Prepared, changed_engine, open_as, prepare, reconcile, refuse_change};
 pub use self::import::ImportWriter;
 pub use self::journal::{Damage, Entry};
 pub use self::manifest::{Harness, Manifest};

@@ -2,9 +2,7 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -57,22 +55,38 @@ fn is_installed(command: &Path) -> bool {
         || env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|each| each == folder)
 }
 
-/// The folder of the engine's script, or else the one that it starts in, or else its program's.
-pub(super) fn home(program: &Program) -> PathBuf {
-    let own = Some(&program.command).filter(|command| !is_installed(command));
-    let folder_of = |file: &PathBuf| Some(std::path::absolute(file).ok()?.parent()?.to_owned());
-    let folder = script(program).as_ref().and_then(folder_of);
-    let folder = folder.or(program.dir.clone()).or(own.and_then(folder_of));
-    dunce::canonicalize(folder.as_deref().unwrap_or(Path::new("."))).unwrap_or_default()
+/// The folder that holds the engine's own code: its script's, or else its program's. For a module, or an
+/// installed command whose first argument is no file, it is the one that it is told to start in.
+pub(super) fn own_folder(program: &Program) -> Option<PathBuf> {
+    // An interpreter's own flags, such as `-u`, may come before its file.
+    let argument = program.args.iter().find(|word| !word.starts_with('-') || word.len() > 2);
+    let argument = argument.map(|word| program.dir.clone().unwrap_or_default().join(word));
+    let code = match script(program) {
+        None if is_module(program) => None,
+        None if is_installed(&program.command) => argument.filter(|path| path.is_file()),
+        None => Some(program.command.clone()),
+        script => script,
+    };
+    let folder_of = |file| Some(std::path::absolute(file).ok()?.parent()?.to_owned());
+    code.and_then(folder_of).or(program.dir.clone())
+}
+
+/// Where the names of the engine's files start: its [`own_folder`], or else ours.
+pub(crate) fn home(program: &Program) -> PathBuf {
+    dunce::canonicalize(own_folder(program).unwrap_or_else(|| ".".into())).unwrap_or_default()
+}
+
+fn is_module(program: &Program) -> bool {
+    program.args.iter().any(|word| word == "-m")
 }
 
 /// For a script, the files of its folder that git does not ignore, less runs, configs, prose and
 /// by-products, and those that it names as a launcher. For a compiled program, those of them
-/// whose names it holds.
+/// whose names it holds, there and where it starts.
 pub(super) fn files(program: &Program) -> Vec<PathBuf> {
     let home = home(program);
     let script = script(program);
-    if script.is_some() || program.args.iter().any(|word| word == "-m") {
+    if script.is_some() || is_module(program) {
         let name = script.as_deref().and_then(Path::file_name);
         let files_in =
             |folder: &Path| walk(folder, None, name).or_else(|| walk(folder, Some(1), name));
@@ -98,7 +112,9 @@ pub(super) fn files(program: &Program) -> Vec<PathBuf> {
     if is_installed(&program.command) && program.dir.is_none() {
         return Vec::new();
     }
-    let mut files = walk(&home, Some(1), None).unwrap_or_default();
+    let folders = [&home].into_iter().chain(&program.dir);
+    let mut files: Vec<_> =
+        folders.filter_map(|folder| walk(folder, Some(1), None)).flatten().collect();
     // A program may name its own sources, and holds any short word by chance.
     files.retain(|path| {
         path.extension().is_some() && !is_source(path) && !has(COMPILED_SOURCES, path.extension())
@@ -149,7 +165,7 @@ fn is_config(path: &Path) -> bool {
     has("toml", path.extension()) && config::read_file(path).is_ok_and(has_engines)
 }
 
-pub(super) fn is_source(path: &Path) -> bool {
+fn is_source(path: &Path) -> bool {
     has(SOURCES, path.extension())
 }
 

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use kriegbench_game::Error;
 
 use super::{folder, inputs};
+use crate::older;
 
 /// A folder into which a command writes files under names of its own choice.
 #[derive(Debug)]
@@ -37,7 +36,7 @@ impl Outputs {
         let written =
             record.filter(|bytes| !bytes.is_empty()).map(|bytes| serde_json::from_slice(&bytes));
         let has_foreign_record = matches!(written, Some(Err(_)));
-        let written = written.and_then(Result::ok).unwrap_or_else(|| of_older_run(folder));
+        let written = written.and_then(Result::ok).unwrap_or_else(|| older::run::written(folder));
         Self { folder: folder.to_owned(), written, has_foreign_record, kept: Vec::new() }
     }
 
@@ -112,10 +111,17 @@ impl Outputs {
     }
 
     pub(super) fn save(&self) -> Result<(), Error> {
-        folder::replace(&self.folder.join(folder::WRITTEN), |file| {
-            serde_json::to_writer_pretty(&mut *file, &self.written)?;
-            writeln!(file)
-        })
+        folder::write_json(&self.folder.join(folder::WRITTEN), &self.written)
+    }
+
+    /// The files that kriegbench wrote. A record from elsewhere may name any path, so only plain names count.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let is_plain = |name: &&str| Path::new(name).file_name() == Some(name.as_ref());
+        self.written
+            .keys()
+            .map(String::as_str)
+            .filter(is_plain)
+            .filter(|name| self.check(name).is_ok())
     }
 
     fn keep(&mut self, path: &Path) -> Result<(), Error> {
@@ -127,18 +133,4 @@ impl Outputs {
         self.kept.push([path.to_owned(), copy]);
         Ok(())
     }
-}
-
-/// Releases before 0.2.0 kept no record. Their reports were made anew each time, and any other file of
-/// a run may have been edited.
-fn of_older_run(folder: &Path) -> BTreeMap<String, Vec<String>> {
-    let mut written = BTreeMap::new();
-    if folder.join(folder::MANIFEST).is_file() && folder.join(folder::JOURNAL).is_file() {
-        for name in folder::outputs().filter(|name| folder.join(name).is_file()) {
-            let digest = inputs::digest_file(&folder.join(name)).ok();
-            let digest = digest.filter(|_| !folder::RESULTS.contains(&name));
-            written.insert(name.to_owned(), Vec::from_iter(digest));
-        }
-    }
-    written
 }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use kriegbench_game::{Error, External, Variable};
 use serde::{Deserialize, Serialize};
@@ -33,17 +32,17 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    /// The engine as it is now, with the files that it has loaded in a `stored` run.
-    pub fn of(external: &External, stored: Option<&Self>) -> Result<Self, Error> {
-        let files = EngineFiles::of(external, stored.and_then(|stored| stored.files.as_deref()));
-        Self::with_files(external, Some(Arc::new(files)))
-    }
-
-    /// Digests the program, its `inputs`, and each file that an argument or an option names.
-    pub(super) fn with_files(
+    /// The engine as it is now, with the files that it has loaded in a `stored` run. If it has a `twin` that
+    /// starts alike, their folder is not scanned again.
+    pub fn of(
         external: &External,
-        files: Option<Arc<EngineFiles>>,
+        stored: Option<&Self>,
+        twin: Option<&Self>,
     ) -> Result<Self, Error> {
+        let scan = || {
+            Arc::new(EngineFiles::of(external, stored.and_then(|stored| stored.files.as_deref())))
+        };
+        let files = Some(twin.and_then(|twin| twin.files.clone()).unwrap_or_else(scan));
         let mut digests = BTreeMap::new();
         for (part, path) in named_files(external) {
             if part.starts_with("input") {
@@ -73,13 +72,6 @@ impl Provenance {
     /// A change that shows only once the engine of `now` has started, in words.
     pub fn change_at_start(&self, now: &Self) -> Option<String> {
         self.files.as_ref()?.change_at_start(now.files.as_ref()?)
-    }
-
-    /// A file that `external` was seen to load, that no digest of the config's covers, and that was
-    /// written after `time`.
-    pub fn newer_than(&self, time: SystemTime, external: &External) -> Option<String> {
-        let named = Vec::from_iter(self.digests.values());
-        self.files.as_ref()?.newer_than(time, &nearby::home(&external.program), &named).cloned()
     }
 
     /// The digests that tell this engine from another, wherever its files are.

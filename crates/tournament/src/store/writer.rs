@@ -10,8 +10,9 @@ use kriegbench_game::Error;
 use super::extension::reconcile;
 use super::folder::SyncedFile;
 use super::journal::{Journal, line};
-use super::{Entry, Manifest, Outputs, Run, extension, folder, older_env, platform};
+use super::{Entry, Manifest, Outputs, Run, extension, folder, platform};
 use crate::config::Schedule;
+use crate::older;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// Among the logs of faults, the lines of the forfeited games that were played again.
@@ -38,7 +39,7 @@ impl RunWriter {
         let stored = Manifest::read(folder, &[])?;
         let manifest = reconcile(folder, stored.as_ref(), manifest)?;
         let run = extension::open_as(folder, manifest)?;
-        older_env::scrub(folder, stored)?;
+        older::env::scrub(folder, stored)?;
         if !folder.join(folder::WRITTEN).exists() {
             Outputs::of(folder).save()?;
         }
@@ -145,13 +146,13 @@ impl RunWriter {
     /// Moves the whole run in `home` into a new folder inside it, and gives that.
     pub fn set_aside(home: &Path) -> Result<PathBuf, Error> {
         let _lock = lock(&home.join(folder::JOURNAL))?;
-        older_env::scrub(home, Manifest::read(home, &[])?)?;
+        older::env::scrub(home, Manifest::read(home, &[])?)?;
         let outputs = Outputs::of(home);
         let aside = folder::create_numbered(&home.join(SUPERSEDED))?;
         // The manifest goes last, so that a kill leaves a folder that can be resumed.
         let files =
             [folder::WRITTEN, folder::FINDINGS, folder::FAULTS, folder::JOURNAL, folder::MANIFEST];
-        for name in folder::outputs().filter(|name| outputs.check(name).is_ok()).chain(files) {
+        for name in outputs.names().chain(files) {
             let path = home.join(name);
             if path.exists() {
                 fs::rename(&path, aside.join(name)).map_err(Error::io("move", &path))?;

@@ -72,7 +72,6 @@ pub fn is_forfeit(line: &[u8]) -> bool {
 
 /// The fields of a line, borrowed from it.
 pub(super) struct Fields<'a> {
-    pub(super) id: &'a str,
     pub(super) variant: Variant,
     pub(super) pair: u64,
     pub(super) seed: u64,
@@ -93,8 +92,8 @@ impl<'a> Fields<'a> {
             rest = &tail[1..];
             Some(field)
         };
+        let _id = next()?;
         Some(Self {
-            id: next()?,
             variant: Variant::named(next()?)?,
             pair: next()?.parse().ok()?,
             seed: next()?.parse().ok()?,

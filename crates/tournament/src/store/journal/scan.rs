@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use kriegbench_game::{Error, Variant};
+use kriegbench_game::{Error, Game};
 
 use super::line::Fields;
 use super::{Damage, Journal, line};
@@ -12,37 +12,6 @@ use crate::config::{Config, Schedule, Unscheduled};
 use crate::store::{Manifest, ResultIndex, folder};
 
 const BUFFER_BYTES: usize = 1 << 16;
-
-/// A stored game that the schedule does not have.
-struct Stray {
-    game: String,
-    names: [String; 2],
-    variant: &'static str,
-    /// `None` if the schedule has the game, but with another seed.
-    lack: Option<Unscheduled>,
-}
-
-/// The seeds that a run's games must have. The games of a round share theirs.
-struct Seeds<'a> {
-    manifest: &'a Manifest,
-    /// The last variant and pair number that were asked for, and their seed.
-    last: Option<(Variant, u64, u64)>,
-}
-
-impl Seeds<'_> {
-    fn of(&mut self, variant: Variant, pair: u64) -> u64 {
-        let seed = match self.last {
-            Some((last_variant, last_pair, seed))
-                if (last_variant, last_pair) == (variant, pair) =>
-            {
-                seed
-            }
-            _ => self.manifest.seed_of(variant, pair),
-        };
-        self.last = Some((variant, pair, seed));
-        seed
-    }
-}
 
 impl Journal {
     /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `manifest`.
@@ -64,7 +33,12 @@ impl Journal {
         };
         let mut first_stray = None;
         let mut last_pair = 0;
-        let mut seeds = Seeds { manifest, last: None };
+        // The games of a round share their seed, so the last one is kept.
+        let mut last_seed = None;
+        let mut seed_of = |variant, pair| match last_seed {
+            Some((round, seed)) if round == (variant, pair) => seed,
+            _ => last_seed.insert(((variant, pair), manifest.seed_of(variant, pair))).1,
+        };
         let mut text = Vec::new();
         for number in 1.. {
             text.clear();
@@ -86,16 +60,17 @@ impl Journal {
             let located = journal.schedule.locate(fields.pair, fields.variant, fields.names);
             let index = match located {
                 Ok(_) if journal.schedule.is_imported() => journal.results.games(),
-                Ok((index, _)) if fields.seed == seeds.of(fields.variant, fields.pair) => index,
+                Ok((index, _)) if fields.seed == seed_of(fields.variant, fields.pair) => index,
                 _ => {
                     journal.whole_bytes += length;
-                    first_stray.get_or_insert_with(|| Stray::of(&fields, located.err()));
+                    first_stray.get_or_insert_with(|| (fields.into_game(), located.err()));
                     continue;
                 }
             };
             journal.note_game(index, fields.outcome, length);
         }
-        journal.mismatch = first_stray.map(|stray| stray.explain(config, last_pair));
+        journal.mismatch =
+            first_stray.map(|(game, lack)| why_stray(&game, lack, config, last_pair));
         Ok(journal)
     }
 
@@ -113,37 +88,26 @@ fn is_torn(text: &[u8]) -> bool {
     !text.ends_with(b"\n") && !line::is_intact(text) && !text.contains(&b'\r') && !text.contains(&0)
 }
 
-impl Stray {
-    fn of(fields: &Fields<'_>, lack: Option<Unscheduled>) -> Self {
-        Self {
-            game: fields.id.to_owned(),
-            names: fields.names.map(str::to_owned),
-            variant: fields.variant.name(),
-            lack,
-        }
-    }
-
-    fn explain(self, config: &Config, last_pair: u64) -> String {
-        let Self { game, names: [white, black], variant, lack } = self;
-        let Some(lack) = lack else {
+/// Why the schedule does not have a stored `game`. With no `lack` it does, but with another seed.
+fn why_stray(game: &Game, lack: Option<Unscheduled>, config: &Config, last_pair: u64) -> String {
+    let (id, variant, [white, black]) = (game.id(), game.record.variant, &game.names);
+    let reason = match lack {
+        None => {
             let seed = config.seed;
             return format!(
-                "the stored game {game} was not played from the seed {seed}, so it is from another run"
+                "the stored game {id} was not played from the seed {seed}, so it is from another run"
             );
-        };
-        let reason = match lack {
-            Unscheduled::Variant => format!("`variants` lacks {variant}"),
-            Unscheduled::Engine(name) => format!("the engine {name:?} is missing"),
-            Unscheduled::Pair => format!(
-                "`pairs` is only {}, and the run has games up to pair {last_pair}; raise it to {} \
-                 or more",
-                config.pairs,
-                last_pair.saturating_add(1)
-            ),
-            Unscheduled::Pairing => format!(
-                "by its `schedule` and `variants`, {white:?} does not meet {black:?} in {variant}"
-            ),
-        };
-        format!("the stored game {game} is not in the config's schedule: {reason}")
-    }
+        }
+        Some(Unscheduled::Variant) => format!("`variants` lacks {variant}"),
+        Some(Unscheduled::Engine(name)) => format!("the engine {name:?} is missing"),
+        Some(Unscheduled::Pair) => format!(
+            "`pairs` is only {}, and the run has games up to pair {last_pair}; raise it to {} or more",
+            config.pairs,
+            last_pair.saturating_add(1)
+        ),
+        Some(Unscheduled::Pairing) => format!(
+            "by its `schedule` and `variants`, {white:?} does not meet {black:?} in {variant}"
+        ),
+    };
+    format!("the stored game {id} is not in the config's schedule: {reason}")
 }

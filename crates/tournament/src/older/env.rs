@@ -7,11 +7,12 @@ use kriegbench_external::redact;
 use kriegbench_game::{Error, Variable};
 use serde_json::json;
 
-use super::{Manifest, folder};
+use super::run::RESULTS;
 use crate::config::{env, text};
+use crate::store::{Manifest, folder};
 
 /// Leaves no value in the files of the run in `folder`, if its manifest still has them.
-pub(super) fn scrub(folder: &Path, stored: Option<Manifest>) -> Result<(), Error> {
+pub(crate) fn scrub(folder: &Path, stored: Option<Manifest>) -> Result<(), Error> {
     let Some(stored) = stored.filter(|stored| stored.has_env_values) else {
         return Ok(());
     };
@@ -23,7 +24,7 @@ pub(super) fn scrub(folder: &Path, stored: Option<Manifest>) -> Result<(), Error
     let logs = fs::read_dir(folder.join(folder::FAULTS)).into_iter().flatten().flatten();
     let logs =
         logs.map(|entry| entry.path()).filter(|path| path.extension() == Some("log".as_ref()));
-    for path in logs.chain(folder::RESULTS.map(|name| folder.join(name))) {
+    for path in logs.chain(RESULTS.map(|name| folder.join(name))) {
         let Ok(Ok(old)) = folder::read(&path).map(String::from_utf8) else { continue };
         let mut new = secrets.iter().fold(old.clone(), |text, secret| seal_in(&text, secret));
         // In a config, a value such as 1000 may be that of another key too.
