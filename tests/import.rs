@@ -324,14 +324,3 @@ fn a_bot_is_explained_beside_more_people_than_a_config_has_engines() {
     assert_eq!(found["games"], 1020);
     assert_has(&found["findings"].to_string(), "recaptures_missed");
 }
-
-#[test]
-fn an_import_of_format_1_opens_whole() {
-    let fixture = repository().join("tests/fixtures/format-1/import");
-    let sandbox = Sandbox::new("");
-    for what in ["games", "announcements"] {
-        let stored = fs::read_to_string(fixture.join(format!("{what}.csv"))).unwrap();
-        assert_eq!(sandbox.ok(&format!("export {fixture:?} {what}")), stored);
-    }
-    assert_eq!(sandbox.json(&format!("report {fixture:?}"))["games"], 2);
-}

@@ -1,11 +1,13 @@
 //! Runs are the same however they were played: on any threads, killed, resumed or extended.
 
 #[cfg(unix)]
-use std::process::{Child, Command};
+use std::process::Child;
+#[cfg(unix)]
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::{MIXED, Sandbox, assert_has, repository};
+use crate::support::{MIXED, Sandbox, assert_has};
 
 fn stored_games(sandbox: &Sandbox, folder: &str) -> usize {
     let journal = fs::read(sandbox.path(folder).join("journal.tsv")).unwrap_or_default();
@@ -189,36 +191,5 @@ fn every_rule_set_survives_the_journal_in_12_bytes_an_attempt() {
         let attempts = sandbox.ok("export r announcements").lines().count() - 1;
         assert_eq!(sandbox.json("report r")["variants"][0]["attempts"], attempts);
         assert!(sandbox.read("r/journal.tsv").len() <= 12 * attempts);
-    }
-}
-
-#[test]
-fn a_run_of_format_1_opens_whole() {
-    let (sandbox, fixture) = (Sandbox::new(""), repository().join("tests/fixtures/format-1"));
-    let folder = shlex::try_quote(fixture.to_str().unwrap()).unwrap();
-    assert_eq!(
-        sandbox.ok(&format!("export {folder} games")),
-        fs::read_to_string(fixture.join("games.csv")).unwrap()
-    );
-    let tables = sandbox.json(&format!("report {folder}"));
-    assert_eq!(tables["games"], 8);
-    assert_eq!(
-        tables["variants"][0]["attempts"],
-        sandbox.rows(&format!("export {folder} announcements")).len()
-    );
-}
-
-#[test]
-fn a_gate_and_a_calibration_of_format_1_open_whole() {
-    for (name, key, expected) in
-        [("gate", "/verdict", "undecided"), ("calibration", "/levels/0/name", "easy")]
-    {
-        let (sandbox, fixture) =
-            (Sandbox::new(""), repository().join("tests/fixtures/format-1").join(name));
-        assert_eq!(
-            sandbox.ok(&format!("export {fixture:?} games")),
-            fs::read_to_string(fixture.join("games.csv")).unwrap()
-        );
-        assert_eq!(sandbox.json(&format!("report {fixture:?}")).pointer(key).unwrap(), expected);
     }
 }

@@ -10,7 +10,8 @@ use tempfile::TempDir;
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
-    let manifest = include_bytes!("../../tests/fixtures/format-1/manifest.json");
+    let manifest =
+        include_bytes!("../../tests/fixtures/release-0.1.0/runs/kriegspiel/manifest.json");
     fs::write(folder.path().join("manifest.json"), manifest).unwrap();
     folder
 });
