@@ -43,22 +43,13 @@ pub struct Sequence {
 impl Sequence {
     /// The games after which the pairings of so many engines start again.
     pub fn cycle(self, engines: usize) -> u64 {
-        let pairings: usize =
-            (0..self.challengers.min(engines)).map(|first| engines - first - 1).sum();
-        (pairings as u64) << u32::from(self.is_doubled)
+        pairings_of(self.challengers.min(engines), engines) << u32::from(self.is_doubled)
     }
+}
 
-    fn slot(self, index: u64, engines: usize) -> Option<Slot> {
-        let mut place =
-            (index.checked_rem(self.cycle(engines))? >> u32::from(self.is_doubled)) as usize;
-        let mut first = 0;
-        while place >= engines - first - 1 {
-            place -= engines - first - 1;
-            first += 1;
-        }
-        let is_swapped = (self.alternates && index % 2 == 1) != self.is_reversed;
-        Some(Slot { variant: 0, pairing: [first, first + 1 + place], is_swapped })
-    }
+/// The pairings of the first `challengers` among so many `engines`, each with all those after it.
+fn pairings_of(challengers: usize, engines: usize) -> u64 {
+    (challengers * (2 * engines - challengers).saturating_sub(1) / 2) as u64
 }
 
 impl Design {
@@ -136,18 +127,12 @@ struct Section {
 }
 
 impl Section {
-    /// The pairings of the first `challengers` engines.
-    fn pairings_of(&self, challengers: usize) -> u64 {
-        let engines = self.engines.len();
-        (challengers * (2 * engines - challengers).saturating_sub(1) / 2) as u64
-    }
-
     fn games(&self) -> u64 {
-        2 * self.pairings_of(self.challengers)
+        2 * pairings_of(self.challengers, self.engines.len())
     }
 
-    fn pairings(&self) -> impl Iterator<Item = [usize; 2]> + Send + '_ {
-        (0..self.challengers).flat_map(move |rank| {
+    fn pairings(&self, challengers: usize) -> impl Iterator<Item = [usize; 2]> + Send + '_ {
+        (0..challengers).flat_map(move |rank| {
             self.engines[rank + 1..].iter().map(move |&second| [self.engines[rank], second])
         })
     }
@@ -159,7 +144,7 @@ impl Section {
         if first >= self.challengers || first == second {
             return None;
         }
-        Some(self.pairings_of(first) + (second - first - 1) as u64)
+        Some(pairings_of(first, self.engines.len()) + (second - first - 1) as u64)
     }
 }
 
@@ -239,14 +224,19 @@ impl Schedule {
 
     fn single_game(&self, pair: u64) -> Option<Slot> {
         let Design::Sequence(sequence) = self.format else { return None };
-        sequence.slot(pair, self.engine_indices.len())
+        let section = self.sections.first()?;
+        let engines = section.engines.len();
+        let place = pair.checked_rem(sequence.cycle(engines))? >> u32::from(sequence.is_doubled);
+        let pairing = section.pairings(sequence.challengers.min(engines)).nth(place as usize)?;
+        let is_swapped = (sequence.alternates && pair % 2 == 1) != sequence.is_reversed;
+        Some(Slot { variant: 0, pairing, is_swapped })
     }
 
     /// The games of round `pair` with their indices, in order.
     pub fn round(&self, pair: u64) -> impl Iterator<Item = (u64, Slot)> + Send + '_ {
         let staged = self.staged_pairing(pair).map(|pairing| (0, pairing));
         let fixed = self.sections.iter().enumerate().flat_map(|(variant, section)| {
-            section.pairings().map(move |pairing| (variant, pairing))
+            section.pairings(section.challengers).map(move |pairing| (variant, pairing))
         });
         let slots = staged.into_iter().chain(fixed).flat_map(|(variant, pairing)| {
             [false, true].map(|is_swapped| Slot { variant, pairing, is_swapped })
