@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_game::{Error, Order};
+use kriegbench_game::Error;
 use kriegbench_tournament::runner::{PlayOptions, parallel};
 use kriegbench_tournament::store::{Manifest, Outputs};
 use kriegbench_tournament::{Config, Harness, Tournament, older};

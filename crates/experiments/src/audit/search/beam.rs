@@ -10,9 +10,9 @@ use kriegbench_referee::Attempt;
 
 use super::cache::{Oracle, World};
 use super::group::Group;
+use super::line::{Line, STEP_COST, moves_of};
 use super::raid::best_raid;
 use super::state::State;
-use super::{Line, STEP_COST};
 use crate::audit::workers::Workers;
 
 /// The most moves before a raid, and in it.
@@ -47,7 +47,7 @@ impl Candidate {
     }
 
     fn raid(&self) -> Vec<Move> {
-        super::moves_of(&self.line.steps[self.moves..])
+        moves_of(&self.line.steps[self.moves..])
     }
 }
 
@@ -93,8 +93,8 @@ fn expand_all(
         }
         let expanded = workers.map_part(&batch, 1.0 / batches as f64, |&index, factory| {
             let (parent, moves) = &parents[index];
-            let oracle = &mut Oracle::new(factory);
-            Ok((expand(parent, moves, worlds, oracle)?, oracle.work))
+            let oracle = &Oracle::new(factory);
+            Ok((expand(parent, moves, &Group::start(worlds, oracle)?)?, oracle.work.get()))
         })?;
         for (index, (expanded, cost)) in batch.into_iter().zip(expanded) {
             children.insert(index, expanded);
@@ -141,8 +141,8 @@ fn new_moves<'b>(
     workers: &Workers<'_>,
 ) -> Result<Vec<(&'b Candidate, Vec<Move>)>, Error> {
     let positions = workers.map(beam, |candidate, factory| {
-        let oracle = &mut Oracle::new(factory);
-        let group = Group::start(worlds, oracle)?.along(candidate.preparation(), oracle)?;
+        let oracle = &Oracle::new(factory);
+        let group = Group::start(worlds, oracle)?.along(candidate.preparation())?;
         let undisturbed = group.live.iter().find(|state| state.heard.is_quiet());
         Ok(undisturbed.map(|state| state.position))
     })?;
@@ -165,19 +165,18 @@ fn key_of(army: &Army) -> [u64; Piece::NUM] {
     Piece::ALL.map(|piece| army.of(piece).0)
 }
 
-fn expand<'a>(
+fn expand(
     parent: &Candidate,
     moves: &[Move],
-    worlds: &'a [World<'a>],
-    oracle: &mut Oracle<'a>,
+    start: &Group<'_, '_>,
 ) -> Result<Vec<Candidate>, Error> {
-    let group = Group::start(worlds, oracle)?.along(parent.preparation(), oracle)?;
+    let group = start.along(parent.preparation())?;
     let mut children = Vec::new();
     for &mv in moves {
-        let after = group.after(Attempt::Move(mv), oracle)?;
+        let after = group.after(Attempt::Move(mv))?;
         let undisturbed = after.live.iter().filter(|state| state.heard.is_quiet());
         let pressure = undisturbed.map(State::pressure).sum();
-        let raid = best_raid(&after, RAID_DEPTH, oracle)?;
+        let raid = best_raid(&after, RAID_DEPTH)?;
         let step = [ScriptStep::plain(Attempt::Move(mv))];
         let steps = [parent.preparation(), &step, &raid.steps].concat();
         let moves = parent.moves + 1;

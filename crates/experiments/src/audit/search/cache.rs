@@ -4,6 +4,7 @@
 //! to it. So its attempts are kept in a transposition table, and it is asked only on a miss. That
 //! needs nothing of the engine but its attempts, and a lost entry costs time but changes no result.
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -101,32 +102,33 @@ impl History {
 pub(super) struct Oracle<'a> {
     factory: &'a PlayerFactory<'a>,
     /// The player that was asked last, and the key of its history. The next miss often follows from there.
-    asked: Option<(LonePlayer<'a>, u64)>,
+    asked: Cell<Option<(LonePlayer<'a>, u64)>>,
     /// The attempts that it has given. Unlike its misses, they do not depend on the other threads.
-    pub(super) work: usize,
+    pub(super) work: Cell<usize>,
 }
 
 impl<'a> Oracle<'a> {
     pub(super) fn new(factory: &'a PlayerFactory<'a>) -> Self {
-        Self { factory, asked: None, work: 0 }
+        Self { factory, asked: Cell::new(None), work: Cell::new(0) }
     }
 
     /// What the target of `world` attempts after `history`. `None` if it will not play that history
     /// again, as happens where it goes by more than its seed.
     pub(super) fn attempt(
-        &mut self,
+        &self,
         world: &'a World<'a>,
         history: &History,
     ) -> Result<Option<Attempt>, Error> {
-        self.work += 1;
+        self.work.set(self.work.get() + 1);
         match world.cache.get(history.key) {
             Some(attempt) => Ok(Some(attempt)),
             None => self.ask(world, history),
         }
     }
 
-    fn ask(&mut self, world: &'a World<'a>, history: &History) -> Result<Option<Attempt>, Error> {
-        let asked_key = self.asked.as_ref().map(|&(_, key)| key);
+    fn ask(&self, world: &'a World<'a>, history: &History) -> Result<Option<Attempt>, Error> {
+        let asked = self.asked.take();
+        let asked_key = asked.as_ref().map(|&(_, key)| key);
         let mut unheard = Vec::new();
         let mut at = history;
         while Some(at.key) != asked_key
@@ -136,7 +138,7 @@ impl<'a> Oracle<'a> {
             at = before;
         }
         // Any other player is dropped before the next is made, so that the next gets its process.
-        let resumed = self.asked.take().filter(|&(_, key)| key == at.key && !unheard.is_empty());
+        let resumed = asked.filter(|&(_, key)| key == at.key && !unheard.is_empty());
         if resumed.is_none() && at.last.is_some() {
             // Its attempt here has left the cache, and a player cannot be asked twice.
             return self.ask(world, history);
@@ -158,7 +160,7 @@ impl<'a> Oracle<'a> {
         }
         let attempt = player.attempt()?;
         world.cache.put(history.key, attempt);
-        self.asked = Some((player, history.key));
+        self.asked.set(Some((player, history.key)));
         Ok(Some(attempt))
     }
 }

@@ -7,8 +7,10 @@ use kriegbench_referee::Attempt;
 use super::cache::{Oracle, World};
 use super::state::State;
 
-#[derive(Clone, Default)]
-pub(super) struct Group<'a> {
+#[derive(Clone)]
+pub(super) struct Group<'o, 'a> {
+    /// Tells the target's attempts in every world.
+    oracle: &'o Oracle<'a>,
     /// The worlds in which the line can still go on.
     pub(super) live: Vec<State<'a>>,
     /// The sum of the values of the others.
@@ -17,13 +19,17 @@ pub(super) struct Group<'a> {
     size: usize,
 }
 
-impl<'a> Group<'a> {
-    pub(super) fn start(worlds: &'a [World<'a>], oracle: &mut Oracle<'a>) -> Result<Self, Error> {
-        let mut group = Self::default();
+impl<'o, 'a> Group<'o, 'a> {
+    pub(super) fn start(worlds: &'a [World<'a>], oracle: &'o Oracle<'a>) -> Result<Self, Error> {
+        let mut group = Self::empty(oracle);
         for world in worlds {
             group.add(State::start(world, oracle)?);
         }
         Ok(group)
+    }
+
+    fn empty(oracle: &'o Oracle<'a>) -> Self {
+        Self { oracle, live: Vec::new(), settled: 0.0, size: 0 }
     }
 
     fn add(&mut self, state: State<'a>) {
@@ -51,37 +57,28 @@ impl<'a> Group<'a> {
     }
 
     /// The mean value if the line goes on with `steps`.
-    pub(super) fn value_of(
-        &self,
-        steps: &[ScriptStep],
-        oracle: &mut Oracle<'a>,
-    ) -> Result<f64, Error> {
+    pub(super) fn value_of(&self, steps: &[ScriptStep]) -> Result<f64, Error> {
         let mut sum = self.settled;
         for state in &self.live {
             let mut state = state.clone();
-            state.play(steps, oracle)?;
+            state.play(steps, self.oracle)?;
             sum += state.value();
         }
         Ok(sum / self.size.max(1) as f64)
     }
 
     /// The group after one more plain step.
-    pub(super) fn after(&self, attempt: Attempt, oracle: &mut Oracle<'a>) -> Result<Self, Error> {
-        self.after_marked(attempt, Mark::None, oracle)
+    pub(super) fn after(&self, attempt: Attempt) -> Result<Self, Error> {
+        self.after_marked(attempt, Mark::None)
     }
 
-    pub(super) fn after_marked(
-        &self,
-        attempt: Attempt,
-        mark: Mark,
-        oracle: &mut Oracle<'a>,
-    ) -> Result<Self, Error> {
+    pub(super) fn after_marked(&self, attempt: Attempt, mark: Mark) -> Result<Self, Error> {
         let live = Vec::with_capacity(self.live.len());
-        let mut next = Self { live, settled: self.settled, size: self.size - self.live.len() };
+        let mut next = Self { live, size: self.size - self.live.len(), ..*self };
         for state in &self.live {
             if state.heard.allows(attempt) {
                 let mut state = state.clone();
-                state.advance(attempt, mark, oracle)?;
+                state.advance(attempt, mark, self.oracle)?;
                 next.add(state);
             } else {
                 next.settle(state);
@@ -91,21 +88,17 @@ impl<'a> Group<'a> {
     }
 
     /// The group after `steps`, with only the worlds that follow their main line still live.
-    pub(super) fn along(
-        &self,
-        steps: &[ScriptStep],
-        oracle: &mut Oracle<'a>,
-    ) -> Result<Self, Error> {
+    pub(super) fn along(&self, steps: &[ScriptStep]) -> Result<Self, Error> {
         let mut group = self.clone();
         for step in steps {
-            group = group.after_marked(step.attempt, step.mark, oracle)?;
+            group = group.after_marked(step.attempt, step.mark)?;
             if step.branches.is_empty() && step.mark != Mark::Probe {
                 continue;
             }
             for mut state in std::mem::take(&mut group.live) {
                 if let Some(branch) = step.branch_for(state.heard) {
                     state.heard = state.heard.expecting(branch.condition);
-                    state.play(&branch.steps, oracle)?;
+                    state.play(&branch.steps, self.oracle)?;
                     group.settled += state.value();
                     continue;
                 }
@@ -120,7 +113,7 @@ impl<'a> Group<'a> {
 
     /// The live worlds in which `condition` holds, as a branch for it would find them.
     pub(super) fn where_holds(&self, condition: Condition) -> Self {
-        let mut part = Self::default();
+        let mut part = Self::empty(self.oracle);
         for state in self.live.iter().filter(|state| state.heard.holds(condition)) {
             let mut state = state.clone();
             state.heard = state.heard.expecting(condition);

@@ -6,36 +6,27 @@ mod beam;
 mod branches;
 mod cache;
 mod group;
+mod line;
 mod raid;
 mod refine;
 mod state;
 
 use std::collections::HashMap;
 
-use kriegbench_board::{Color, Move};
-use kriegbench_game::script::{Script, ScriptStep};
+use kriegbench_board::Color;
+use kriegbench_game::script::Script;
 use kriegbench_game::{Error, ScheduledGame};
-use kriegbench_referee::Attempt;
 
 use self::cache::{Cache, Oracle, World};
 use self::group::Group;
+use self::line::{Line, moves_of};
 use super::workers::Workers;
-
-/// What each step costs a line, so that of two that do alike the shorter wins.
-const STEP_COST: f64 = 0.003;
 
 /// The room in the cache for each place of the beam and each of its worlds.
 const CACHED_ATTEMPTS: usize = 1000;
 
 /// The calls of [`Workers::map_step`] that one search makes.
 pub(super) const STEPS: usize = beam::PREPARATION + 3;
-
-#[derive(Clone)]
-struct Line {
-    steps: Vec<ScriptStep>,
-    /// Its mean value in some worlds, less what its steps cost.
-    value: f64,
-}
 
 /// The sizes of a search.
 #[derive(Clone, Copy)]
@@ -87,30 +78,26 @@ pub(super) fn best_lines(
 
     // Step 2: more worlds tell which of them were only lucky.
     let valued = workers.map_step(&proposed, |line, factory| {
-        let oracle = &mut Oracle::new(factory);
-        refine::valued(line.steps.clone(), &Group::start(many, oracle)?, oracle)
+        let oracle = &Oracle::new(factory);
+        refine::valued(line.steps.clone(), &Group::start(many, oracle)?)
     })?;
 
     // Step 3: the best are improved edit by edit.
     let chosen = best_of(valued, sizes.lines);
     let mut refined = workers.map_step(&chosen, |line, factory| {
-        let oracle = &mut Oracle::new(factory);
+        let oracle = &Oracle::new(factory);
         let few = Group::start(few, oracle)?;
-        refine::climb(line.steps.clone(), &few, &Group::start(many, oracle)?, oracle)
+        refine::climb(line.steps.clone(), &few, &Group::start(many, oracle)?)
     })?;
     // Edits may lead all lines to one, so they stay in the running as they were too.
     refined.extend(chosen);
 
     // Step 4: they get probes and branches.
     let finished = workers.map_step(&best_of(refined, sizes.lines), |line, factory| {
-        let oracle = &mut Oracle::new(factory);
-        let training = &Group::start(training, oracle)?;
-        let validation = &Group::start(validation, oracle)?;
-        branches::add_branches(
-            line.steps.clone(),
-            &branches::Worlds { training, validation },
-            oracle,
-        )
+        let oracle = &Oracle::new(factory);
+        let training = Group::start(training, oracle)?;
+        let validation = Group::start(validation, oracle)?;
+        branches::add_branches(line.steps.clone(), &branches::Worlds { training, validation })
     })?;
     let lines = best_of(finished, sizes.lines).into_iter().filter(|line| !line.steps.is_empty());
     Ok(lines.map(|line| Script { steps: line.steps }).collect())
@@ -134,12 +121,4 @@ fn best_of(mut lines: Vec<Line>, count: usize) -> Vec<Line> {
         }
     }
     chosen
-}
-
-fn moves_of(steps: &[ScriptStep]) -> Vec<Move> {
-    let move_of = |step: &ScriptStep| match step.attempt {
-        Attempt::Move(mv) => Some(mv),
-        _ => None,
-    };
-    steps.iter().filter_map(move_of).collect()
 }

@@ -5,9 +5,8 @@ use kriegbench_game::Error;
 use kriegbench_game::script::ScriptStep;
 use kriegbench_referee::Attempt;
 
-use super::STEP_COST;
-use super::cache::Oracle;
 use super::group::Group;
+use super::line::STEP_COST;
 use super::state::State;
 
 /// The worlds from which the captures and checks are gathered.
@@ -25,20 +24,11 @@ pub(super) struct Raid {
 }
 
 /// The best line of at most `depth` captures and checks. It may be empty.
-pub(super) fn best_raid<'a>(
-    group: &Group<'a>,
-    depth: u32,
-    oracle: &mut Oracle<'a>,
-) -> Result<Raid, Error> {
-    search(group, group.value(), depth, oracle)
+pub(super) fn best_raid(group: &Group<'_, '_>, depth: u32) -> Result<Raid, Error> {
+    search(group, group.value(), depth)
 }
 
-fn search<'a>(
-    group: &Group<'a>,
-    stand_pat: f64,
-    depth: u32,
-    oracle: &mut Oracle<'a>,
-) -> Result<Raid, Error> {
+fn search(group: &Group<'_, '_>, stand_pat: f64, depth: u32) -> Result<Raid, Error> {
     let mut best = Raid { steps: Vec::new(), value: stand_pat };
     if depth == 0 {
         return Ok(best);
@@ -48,10 +38,10 @@ fn search<'a>(
             break;
         }
         let attempt = Attempt::Move(mv);
-        let next = group.after(attempt, oracle)?;
+        let next = group.after(attempt)?;
         let value = next.value();
         let depth = if value < stand_pat - SACRIFICE { (depth - 1).min(1) } else { depth - 1 };
-        let mut raid = search(&next, value, depth, oracle)?;
+        let mut raid = search(&next, value, depth)?;
         raid.value -= STEP_COST;
         if raid.value > best.value {
             raid.steps.insert(0, ScriptStep::plain(attempt));

@@ -5,47 +5,41 @@ use kriegbench_game::Error;
 use kriegbench_game::script::{Mark, ScriptStep};
 use kriegbench_referee::Attempt;
 
-use super::cache::Oracle;
 use super::group::Group;
+use super::line::{Line, STEP_COST};
 use super::raid::best_raid;
-use super::{Line, STEP_COST};
 
 const MAX_ROUNDS: usize = 6;
 const MAX_STEPS: usize = 20;
 const RAID_DEPTH: u32 = 4;
 
 /// The line of `steps`, with its value in `group`.
-pub(super) fn valued<'a>(
-    steps: Vec<ScriptStep>,
-    group: &Group<'a>,
-    oracle: &mut Oracle<'a>,
-) -> Result<Line, Error> {
-    let value = group.value_of(&steps, oracle)? - STEP_COST * steps.len() as f64;
+pub(super) fn valued(steps: Vec<ScriptStep>, group: &Group<'_, '_>) -> Result<Line, Error> {
+    let value = group.value_of(&steps)? - STEP_COST * steps.len() as f64;
     Ok(Line { steps, value })
 }
 
 /// Takes the best of all single edits, for as long as one helps. `few` are some of the `many` worlds.
-pub(super) fn climb<'a>(
+pub(super) fn climb(
     steps: Vec<ScriptStep>,
-    few: &Group<'a>,
-    many: &Group<'a>,
-    oracle: &mut Oracle<'a>,
+    few: &Group<'_, '_>,
+    many: &Group<'_, '_>,
 ) -> Result<Line, Error> {
-    let mut best = valued(steps, many, oracle)?;
+    let mut best = valued(steps, many)?;
     for _ in 0..MAX_ROUNDS {
         let before = best.value;
         // Most edits are tried in all the worlds only if they help in the first few.
-        let bar = valued(best.steps.clone(), few, oracle)?.value;
+        let bar = valued(best.steps.clone(), few)?.value;
         let mut edits = small_edits(&best.steps);
-        for edit in move_edits(&best.steps, few, oracle)? {
-            let screened = valued(edit, few, oracle)?;
+        for edit in move_edits(&best.steps, few)? {
+            let screened = valued(edit, few)?;
             if screened.value > bar {
                 edits.push(screened.steps);
             }
         }
-        edits.extend(new_raids(&best.steps, many, oracle)?);
+        edits.extend(new_raids(&best.steps, many)?);
         for edit in edits.into_iter().filter(|edit| edit.len() <= MAX_STEPS) {
-            let line = valued(edit, many, oracle)?;
+            let line = valued(edit, many)?;
             if line.value > best.value {
                 best = line;
             }
@@ -77,14 +71,10 @@ fn small_edits(steps: &[ScriptStep]) -> Vec<Vec<ScriptStep>> {
 }
 
 /// The line with any move put in, or put in the place of a step.
-fn move_edits<'a>(
-    steps: &[ScriptStep],
-    group: &Group<'a>,
-    oracle: &mut Oracle<'a>,
-) -> Result<Vec<Vec<ScriptStep>>, Error> {
+fn move_edits(steps: &[ScriptStep], group: &Group<'_, '_>) -> Result<Vec<Vec<ScriptStep>>, Error> {
     let mut edits = Vec::new();
     for at in 0..=steps.len() {
-        let there = group.along(&steps[..at], oracle)?;
+        let there = group.along(&steps[..at])?;
         let Some(state) = there.live.iter().find(|state| state.heard.is_quiet()) else { break };
         for mv in state.position.sorted_moves() {
             let step = [ScriptStep::plain(Attempt::Move(mv))];
@@ -98,14 +88,10 @@ fn move_edits<'a>(
 }
 
 /// Each beginning of the line, with the best raid from there.
-fn new_raids<'a>(
-    steps: &[ScriptStep],
-    group: &Group<'a>,
-    oracle: &mut Oracle<'a>,
-) -> Result<Vec<Vec<ScriptStep>>, Error> {
+fn new_raids(steps: &[ScriptStep], group: &Group<'_, '_>) -> Result<Vec<Vec<ScriptStep>>, Error> {
     let mut edits = Vec::new();
     for at in steps.len().saturating_sub(RAID_DEPTH as usize)..=steps.len() {
-        let raid = best_raid(&group.along(&steps[..at], oracle)?, RAID_DEPTH, oracle)?;
+        let raid = best_raid(&group.along(&steps[..at])?, RAID_DEPTH)?;
         edits.push([&steps[..at], &raid.steps].concat());
     }
     Ok(edits)

@@ -29,7 +29,7 @@ pub(super) struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn start(world: &'a World<'a>, oracle: &mut Oracle<'a>) -> Result<Self, Error> {
+    pub(super) fn start(world: &'a World<'a>, oracle: &Oracle<'a>) -> Result<Self, Error> {
         let (referee, position) = world.scheduled.referee()?;
         let history = History::start(world);
         let heard = Heard::default();
@@ -52,7 +52,7 @@ impl<'a> State<'a> {
         &mut self,
         attempt: Attempt,
         mark: Mark,
-        oracle: &mut Oracle<'a>,
+        oracle: &Oracle<'a>,
     ) -> Result<(), Error> {
         let answer = self.judge(attempt);
         self.heard = Heard::after_own(mark, &answer);
@@ -63,11 +63,7 @@ impl<'a> State<'a> {
     }
 
     /// Plays `steps` until the line ends.
-    pub(super) fn play(
-        &mut self,
-        steps: &[ScriptStep],
-        oracle: &mut Oracle<'a>,
-    ) -> Result<(), Error> {
+    pub(super) fn play(&mut self, steps: &[ScriptStep], oracle: &Oracle<'a>) -> Result<(), Error> {
         let mut cursor = Cursor::new(steps);
         while !self.is_over()
             && let Some(step) = cursor.next_step(self.heard)
@@ -85,7 +81,7 @@ impl<'a> State<'a> {
         answer
     }
 
-    fn let_target_move(&mut self, oracle: &mut Oracle<'a>) -> Result<(), Error> {
+    fn let_target_move(&mut self, oracle: &Oracle<'a>) -> Result<(), Error> {
         while !self.is_over() && self.referee.side_to_move() == self.world.side {
             let Some(attempt) = oracle.attempt(self.world, &self.history)? else {
                 self.is_cut_off = true;
