@@ -15,9 +15,6 @@ use crate::pgn::file::START_FILE;
 
 /// Starts or takes up the run of `given` in `folder`. An option that an engine cannot take is left
 /// out, with a warning when play begins.
-///
-/// # Errors
-/// As [`Tournament::open`].
 pub fn open(
     given: &mut Match,
     folder: &Path,

@@ -30,9 +30,7 @@ pub struct Match {
     pub(crate) recovers: bool,
     /// Where its games go as PGN.
     pub(crate) pgn: Option<PgnOut>,
-    /// The PGN tag `Event`.
     pub(crate) event: Option<String>,
-    /// The PGN tag `Site`.
     pub(crate) site: Option<String>,
     /// The run's folder, if one is named.
     pub(crate) folder: Option<PathBuf>,

@@ -16,9 +16,6 @@ use super::workers::{AuditProgress, Workers};
 use super::{endgames, lines, sampling};
 
 /// Checks that the audit in `folder`, if there is one, searched as `config` would.
-///
-/// # Errors
-/// If it did not.
 pub(super) fn check_same_search(folder: &Path, config: &Config) -> Result<(), Error> {
     let Some(stored) = Findings::read(folder)? else { return Ok(()) };
     let wanted = new_findings(config, &AuditSpec::of(config)?);

@@ -130,8 +130,8 @@ impl Line {
         par: &SideScore,
     ) -> Self {
         let main_line = script.main_line(side, *start.army(side));
-        let scores = scores_of(own.results);
-        let par = scores_of(par.results);
+        let scores = own.results.scores();
+        let par = par.results.scores();
         Self {
             side,
             script: script.to_string(),
@@ -147,10 +147,6 @@ impl Line {
             example: own.example.clone(),
         }
     }
-}
-
-fn scores_of(Results { wins, draws, losses }: Results) -> Scores {
-    Scores::from_counts(&[losses, draws, wins])
 }
 
 /// An audit judges up to six lines. So that it fails wrongly in at most 5% of all, each gets a sixth of

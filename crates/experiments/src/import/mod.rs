@@ -2,6 +2,7 @@
 //! memory.
 
 mod attempts;
+mod found;
 mod numbering;
 pub mod report;
 mod site;
@@ -17,8 +18,9 @@ use kriegbench_tournament::config::{Design, MAX_GAMES, Node, Origin, spec};
 use kriegbench_tournament::store::{ImportWriter, Manifest};
 use kriegbench_tournament::{Config, Harness, Override, config};
 
+use self::found::Found;
 use self::numbering::Numbering;
-use self::source::{Found, Source};
+use self::source::Source;
 use crate::load;
 use crate::rate::players;
 use crate::rate::players::Players;

@@ -8,29 +8,17 @@ use kriegbench_game::input::{Doubt, Doubts};
 use kriegbench_game::{Error, ForeignGame, Record, Variant, input, winner_of};
 use kriegbench_notation::{kriegspiel, pgn};
 use kriegbench_referee::{Answer, RuleSet};
-use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
 
 use super::attempts::AttemptLists;
+use super::found::{Found, UNNAMED, distinct_names};
 use super::numbering::Round;
-use super::site::SiteGame;
 use super::{attempts, site};
 use crate::rate::{players, tags};
-
-/// The names of players whom a file does not name.
-const UNNAMED: [&str; 2] = ["White", "Black"];
-
-pub(super) struct Found {
-    pub(super) variant: Variant,
-    pub(super) rules: RuleSet,
-    pub(super) names: [String; 2],
-    pub(super) game: ForeignGame,
-    pub(super) round: Round,
-}
 
 enum Reader {
     Pgn(Box<pgn::Reader<'static>>),
     Lists(Box<AttemptLists>),
-    Site(std::vec::IntoIter<Result<SiteGame, String>>),
+    Site(std::vec::IntoIter<Result<Found, String>>),
 }
 
 pub(super) struct Source<'a> {
@@ -81,27 +69,13 @@ impl<'a> Source<'a> {
                 let read = lists.next_game();
                 let game =
                     read.map_err(|reason| input::refuse_line(self.path, lists.line(), reason))?;
-                let found = |game| Found {
-                    variant: Variant::Kriegspiel,
-                    rules: rules.unwrap_or(RuleSet::STANDARD),
-                    names: UNNAMED.map(str::to_owned),
-                    game,
-                    round: Round::Unknown,
+                let found = |game| {
+                    Found::of_kriegspiel(rules.unwrap_or(RuleSet::STANDARD), [None, None], game)
                 };
-                game.map(|game| game.map(found).map_err(|reason| self.dispute(reason)))
+                game.map(|game| game.and_then(found).map_err(|reason| self.dispute(reason)))
             }
             Reader::Site(games) => {
-                let found = |SiteGame { rules, names, game }| {
-                    let names = distinct_names(names)?;
-                    Ok(Found {
-                        variant: Variant::Kriegspiel,
-                        rules,
-                        names,
-                        game,
-                        round: Round::Unknown,
-                    })
-                };
-                games.next().map(|game| game.and_then(found).map_err(|reason| self.dispute(reason)))
+                games.next().map(|game| game.map_err(|reason| self.dispute(reason)))
             }
         };
         if found.is_none() && self.games == 1 {
@@ -191,17 +165,4 @@ impl<'a> Source<'a> {
         warnings.extend(self.doubts.warnings());
         warnings
     }
-}
-
-/// White's name and Black's, which are never the same.
-fn distinct_names(given: [Option<String>; 2]) -> Result<[String; 2], String> {
-    let mut names = [0, 1].map(|side| given[side].as_deref().unwrap_or(UNNAMED[side]).to_owned());
-    if names[0] == names[1] {
-        names[0].push_str("-white");
-        names[1].push_str("-black");
-    }
-    if names.iter().any(|name| name.chars().count() > MAX_NAME_LENGTH) {
-        return Err(format!("a name is past the limit of {MAX_NAME_LENGTH} characters"));
-    }
-    Ok(names)
 }

@@ -275,8 +275,6 @@ impl Archive {
         *self.rule_sets.first()?
     }
 
-    /// # Errors
-    /// If the aliases contradict each other.
     pub(super) fn warnings(&mut self) -> Result<Vec<Warning>, Error> {
         let mut warnings: Vec<Warning> = self.left_out.warnings().collect();
         let listed = self.file_warnings.iter().take(MAX_FILE_WARNINGS);

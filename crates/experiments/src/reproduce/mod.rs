@@ -42,7 +42,6 @@ pub struct Reproduction {
 /// A stored game that did not come out the same.
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// The game as it is stored.
     pub game: Game,
     /// Where it first departs, and how.
     pub detail: String,

@@ -99,9 +99,6 @@ impl Suite {
     }
 
     /// Checks that the engine starts, and can be given the cases.
-    ///
-    /// # Errors
-    /// If not.
     pub fn check_engine(&self, stop: &AtomicBool) -> Result<(), Error> {
         let mut variants = Variant::ALL.to_vec();
         variants.retain(|&variant| self.cases.iter().any(|case| case.variant() == variant));

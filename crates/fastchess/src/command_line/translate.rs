@@ -31,9 +31,6 @@ const OPENINGS_KEYS: &[(&str, &str)] =
 
 impl Match {
     /// Reads the arguments of `kriegbench match`.
-    ///
-    /// # Errors
-    /// If a flag or a value is wrong or not supported.
     pub fn from_flags(arguments: &[String]) -> Result<Self, ConfigError> {
         let expanded = shorthand::expand(arguments)?;
         let flags = Flags::read(&expanded.arguments)?;

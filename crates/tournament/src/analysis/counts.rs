@@ -5,11 +5,8 @@ use kriegbench_stats::Scores;
 /// Wins, draws and losses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Results {
-    /// Games won.
     pub wins: u64,
-    /// Games drawn.
     pub draws: u64,
-    /// Games lost.
     pub losses: u64,
 }
 
@@ -22,9 +19,12 @@ impl Results {
         }
     }
 
-    /// The number of games.
     pub fn games(self) -> u64 {
         self.wins + self.draws + self.losses
+    }
+
+    pub fn scores(self) -> Scores {
+        Scores::from_counts(&[self.losses, self.draws, self.wins])
     }
 
     /// The share of the points, from 0 to 1. It is 0 with no games.

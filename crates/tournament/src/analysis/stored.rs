@@ -7,9 +7,6 @@ use crate::store::Run;
 
 impl Run {
     /// The standings, pairings and endings of each variant, from all the stored games.
-    ///
-    /// # Errors
-    /// If the journal cannot be read.
     pub fn tables(&self) -> Result<Tables, Error> {
         if !self.config().format.has_pairs() {
             return imported::summary(self);

@@ -11,7 +11,6 @@ use super::{Results, Warning};
 /// independent.
 #[derive(Clone, Debug)]
 pub struct Tables {
-    /// The tournament's name.
     pub name: String,
     /// The tournament's seed. Games from elsewhere have none.
     pub seed: Option<u64>,
@@ -35,13 +34,11 @@ impl Tables {
 /// The tables of one variant.
 #[derive(Clone, Debug)]
 pub struct VariantTables {
-    /// The variant.
     pub variant: Variant,
     /// The name of the rule set, in Kriegspiel.
     pub referee: Option<&'static str>,
     /// The engines whose ratings are given, with those ratings. With none, the pool's mean is 0.
     pub anchors: Vec<(String, f64)>,
-    /// The games.
     pub games: u64,
     /// The attempts of every kind in them.
     pub attempts: u64,
@@ -62,7 +59,6 @@ pub struct VariantTables {
 /// One engine's row.
 #[derive(Clone, Debug)]
 pub struct Standing {
-    /// The engine's name.
     pub engine: String,
     /// Its settings, as a spec for this release. Games from elsewhere have none.
     pub spec: Option<String>,
@@ -97,9 +93,7 @@ pub struct Standing {
 pub struct Pairing {
     /// The engine that comes first in the config.
     pub first: String,
-    /// Its opponent.
     pub second: String,
-    /// The games' results.
     pub results: Results,
     /// The pairs that scored 0, ½, 1, 1½ and 2 points, if every game is in a pair.
     pub pentanomial: Option<[u64; 5]>,

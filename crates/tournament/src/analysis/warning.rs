@@ -32,7 +32,6 @@ pub enum Warning {
     RepeatsLeftOut(u64),
     /// Engines forfeited games, which count as played.
     Forfeits {
-        /// How many.
         forfeited: u64,
         /// All the stored games.
         games: u64,

@@ -30,11 +30,8 @@ pub struct Progress {
 /// The engine with the best score so far in a variant.
 #[derive(Clone, Copy, Debug)]
 pub struct Leader<'a> {
-    /// The variant.
     pub variant: Variant,
-    /// The engine's name.
     pub engine: &'a str,
-    /// Its results.
     pub results: Results,
 }
 

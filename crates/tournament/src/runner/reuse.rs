@@ -27,7 +27,6 @@ pub enum Reuse {
     SetAside {
         /// Where they are now.
         folder: PathBuf,
-        /// Why.
         reason: String,
     },
 }

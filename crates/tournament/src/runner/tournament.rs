@@ -27,9 +27,7 @@ pub struct Tournament {
 pub struct Preview {
     /// The config, with the seed that would be used.
     pub config: Config,
-    /// How far the run has come.
     pub progress: Progress,
-    /// What to beware of.
     pub warnings: Vec<Warning>,
     /// The pairs that lack a game.
     pub missing: Missing,
@@ -124,7 +122,6 @@ impl Tournament {
         &self.reuse
     }
 
-    /// How far the run has come.
     pub fn progress(&self) -> &Progress {
         &self.progress
     }

@@ -23,7 +23,6 @@ const FORMAT: u64 = 1;
 /// The build of kriegbench that made a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Harness {
-    /// The version of the program.
     pub version: String,
     /// The commit that it was built from, where that is known.
     pub commit: Option<String>,

@@ -13,7 +13,6 @@ use super::{Damage, Entry, Manifest, Run, RunWriter, extension};
 /// What a merge did.
 #[derive(Debug)]
 pub struct Merged {
-    /// The joined run.
     pub run: Run,
     /// The games that it gained.
     pub added: u64,

@@ -12,7 +12,6 @@ const MAX_RANGES: usize = 10_000;
 /// The games of the schedule that are not stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Missing {
-    /// How many there are.
     pub games: u64,
     /// Ranges that hold all their pair numbers. Past a bound on their number, the last one holds
     /// whole pairs too.
@@ -53,9 +52,6 @@ impl Missing {
 
 impl Run {
     /// The games that are not stored.
-    ///
-    /// # Errors
-    /// If the journal does not fit the config.
     pub fn missing(&self) -> Result<Missing, Error> {
         self.journal.check_schedule()?;
         Ok(Missing::of(&self.journal.schedule, &self.journal.results))

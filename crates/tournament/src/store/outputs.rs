@@ -97,9 +97,6 @@ impl Outputs {
     }
 
     /// Removes a file, or keeps it under another name if it has been edited.
-    ///
-    /// # Errors
-    /// As [`Self::write`].
     pub fn remove(&mut self, name: &str) -> Result<(), Error> {
         self.check(name)?;
         let path = self.folder.join(name);

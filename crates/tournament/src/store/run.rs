@@ -43,7 +43,6 @@ impl Run {
         Ok(Self { folder: folder.to_owned(), manifest, journal })
     }
 
-    /// The folder that holds it.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -73,9 +72,6 @@ impl Run {
     }
 
     /// The game with this id, or with `None` all of [`Self::games`].
-    ///
-    /// # Errors
-    /// As [`Self::game`].
     pub fn select(
         &self,
         id: Option<&str>,
@@ -88,9 +84,6 @@ impl Run {
     }
 
     /// The game with this id.
-    ///
-    /// # Errors
-    /// If the run has none, or cannot be read.
     pub fn game(&self, id: &str) -> Result<Game, Error> {
         if self.journal.schedule.is_imported() {
             for game in self.games() {
@@ -120,9 +113,6 @@ impl Run {
     }
 
     /// Up to `count` games from the first rounds, spread over the variants and the pairings.
-    ///
-    /// # Errors
-    /// If the journal cannot be read.
     pub fn sample(&self, count: usize) -> Result<Vec<Game>, Error> {
         self.journal.check_schedule()?;
         let results = &self.journal.results;

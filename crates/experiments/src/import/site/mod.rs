@@ -13,15 +13,10 @@ use kriegbench_referee::{Answer, Attempt, Referee, RuleSet};
 use serde_json::Deserializer;
 
 use self::forms::{Document, Entry, GameResult, State};
+use super::found::Found;
 use crate::rate::players;
 
 const MAX_BYTES: usize = 64 << 20;
-
-pub(super) struct SiteGame {
-    pub(super) rules: RuleSet,
-    pub(super) names: [Option<String>; 2],
-    pub(super) game: ForeignGame,
-}
 
 /// Each game, or why it is left out. The file is a list of documents, or one after another. Its
 /// `decoder` has already given `text`.
@@ -29,7 +24,7 @@ pub(super) fn read(
     path: &Path,
     mut text: String,
     mut decoder: Decoder<'_>,
-) -> Result<Vec<Result<SiteGame, String>>, Error> {
+) -> Result<Vec<Result<Found, String>>, Error> {
     let refuse = |reason: String| Error::refused(input::name_of(path), reason);
     if decoder.read_into(&mut text, MAX_BYTES).map_err(|error| refuse(error.to_string()))? {
         return Err(refuse("a file of JSON has a limit of 64 MiB".to_owned()));
@@ -44,7 +39,7 @@ pub(super) fn read(
     Ok(documents.into_iter().map(game_of).collect())
 }
 
-fn game_of(mut document: Document) -> Result<SiteGame, String> {
+fn game_of(mut document: Document) -> Result<Found, String> {
     let metadata = document.game.take().unwrap_or_default();
     let (rules, entries, board) = match document.transcript.take().map_or(document, |inner| *inner)
     {
@@ -72,7 +67,7 @@ fn game_of(mut document: Document) -> Result<SiteGame, String> {
     let names = [metadata.white, metadata.black]
         .map(|player| Some(players::normalized(&player?.username)).filter(|name| !name.is_empty()));
     let moves = Moves { attempts, ..Moves::default() };
-    Ok(SiteGame { rules, names, game: ForeignGame { moves, outcome, seed: None } })
+    Found::of_kriegspiel(rules, names, ForeignGame { moves, outcome, seed: None })
 }
 
 fn rules_named(name: &str) -> Result<RuleSet, String> {

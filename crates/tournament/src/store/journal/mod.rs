@@ -28,7 +28,6 @@ const BLOCK_GROWTH_DIVISOR: u64 = 4096;
 /// Lines of a journal that fail their checksum. Their games count as not played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Damage {
-    /// The journal.
     pub path: PathBuf,
     /// The numbers of the lines, from 1.
     pub lines: Range<u64>,
