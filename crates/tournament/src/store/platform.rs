@@ -1,12 +1,11 @@
 //! All that storing a run does differently on each system.
 
-pub(super) use self::system::{open_locked, read_exact_at, replace_open};
+pub(super) use self::system::{open_locked, replace_open};
 
 #[cfg(unix)]
 mod system {
     use std::fs::{File, TryLockError};
     use std::io;
-    use std::os::unix::fs::FileExt;
     use std::path::Path;
 
     /// Opens or makes a file for this process alone to write, or gives `None` if another has it.
@@ -21,20 +20,13 @@ mod system {
     pub(crate) fn replace_open(new: &Path, old: &Path) -> io::Result<()> {
         std::fs::rename(new, old)
     }
-
-    /// Readers share one open file, so none may rely on its position.
-    pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        file.read_exact_at(buffer, offset)
-    }
 }
 
 #[cfg(windows)]
 mod system {
-    use std::fs::{
-        File, {self},
-    };
+    use std::fs::{self, File};
     use std::io;
-    use std::os::windows::fs::{FileExt, OpenOptionsExt};
+    use std::os::windows::fs::OpenOptionsExt;
     use std::path::Path;
 
     const FILE_SHARE_READ: u32 = 1;
@@ -60,17 +52,5 @@ mod system {
             fs::rename(new, old)?;
             fs::remove_file(aside)
         })
-    }
-
-    pub fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Result<()> {
-        while !buffer.is_empty() {
-            let read = file.seek_read(buffer, offset)?;
-            if read == 0 {
-                return Err(io::ErrorKind::UnexpectedEof.into());
-            }
-            buffer = &mut buffer[read..];
-            offset += read as u64;
-        }
-        Ok(())
     }
 }

@@ -85,22 +85,17 @@ impl Run {
 
     /// The game with this id.
     pub fn game(&self, id: &str) -> Result<Game, Error> {
-        if self.journal.schedule.is_imported() {
-            for game in self.games() {
-                let game = game?;
-                if game.id() == id.trim() {
-                    return Ok(game);
-                }
-            }
+        let schedule = &self.journal.schedule;
         // An id holds its pair number, so one round is all that needs reading.
-        } else if let Some(pair) = id.split('-').nth(1).and_then(|pair| pair.parse::<u32>().ok()) {
-            let round_size = self.journal.schedule.round_size();
-            let first = u64::from(pair) * round_size;
-            let mut entries = self.journal.entries_from(first);
-            while let Some(entry) = entries.next_before(first + round_size)? {
-                if entry.game.id() == id.trim() {
-                    return Ok(entry.game);
-                }
+        let [first, end] = match id.split('-').nth(1).and_then(|pair| pair.parse::<u32>().ok()) {
+            _ if schedule.is_imported() => [0, u64::MAX],
+            Some(pair) => [0, 1].map(|next| (u64::from(pair) + next) * schedule.round_size()),
+            None => [0, 0],
+        };
+        let mut entries = self.journal.entries_from(first);
+        while let Some(entry) = entries.next_before(end)? {
+            if entry.game.id() == id.trim() {
+                return Ok(entry.game);
             }
         }
         let hint = match self.games().next().transpose()? {

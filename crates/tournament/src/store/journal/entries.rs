@@ -3,20 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use kriegbench_game::Error;
 
 use super::line::Fields;
 use super::{Block, Entry, Journal, line};
 use crate::config::Schedule;
-use crate::store::platform::read_exact_at;
 
 /// The games that a journal had when this was made, in schedule order, each once.
 pub struct Entries {
     path: PathBuf,
-    file: Arc<File>,
+    file: Arc<Mutex<File>>,
     schedule: Arc<Schedule>,
     blocks: Vec<Block>,
     /// The next game of each block that has any left.
@@ -103,7 +103,10 @@ impl Entries {
     fn load(&self, block: usize) -> Result<VecDeque<Entry>, Error> {
         let bytes = &self.blocks[block].bytes;
         let mut text = vec![0; (bytes.end - bytes.start) as usize];
-        read_exact_at(&self.file, &mut text, bytes.start).map_err(Error::io("read", &self.path))?;
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = file.seek(SeekFrom::Start(bytes.start)).and_then(|_| file.read_exact(&mut text));
+        drop(file);
+        read.map_err(Error::io("read", &self.path))?;
         if !text.ends_with(b"\n") {
             text.push(b'\n');
         }

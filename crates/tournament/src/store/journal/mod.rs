@@ -11,7 +11,7 @@ mod scan;
 use std::fs::File;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use kriegbench_board::{Color, Outcome};
 use kriegbench_game::Game;
@@ -62,7 +62,8 @@ struct Block {
 #[derive(Debug)]
 pub struct Journal {
     path: PathBuf,
-    file: Arc<File>,
+    /// Its readers share it, since the path may come to name another file.
+    file: Arc<Mutex<File>>,
     pub schedule: Arc<Schedule>,
     blocks: Vec<Block>,
     pub results: ResultIndex,

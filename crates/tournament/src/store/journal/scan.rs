@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use kriegbench_game::{Error, Game};
 
@@ -17,11 +17,12 @@ impl Journal {
     /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `manifest`.
     pub fn scan(path: &Path, manifest: &Manifest, max_bytes: u64) -> Result<Self, Error> {
         let config = &manifest.config;
-        let file = Arc::new(folder::open(path).map_err(Error::io("read", path))?);
-        let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.clone().take(max_bytes));
+        let file = folder::open(path).map_err(Error::io("read", path))?;
+        let kept = file.try_clone().map_err(Error::io("read", path))?;
+        let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.take(max_bytes));
         let mut journal = Self {
             path: path.to_owned(),
-            file,
+            file: Arc::new(Mutex::new(kept)),
             schedule: Arc::new(Schedule::of(config)),
             blocks: Vec::new(),
             results: ResultIndex::default(),
