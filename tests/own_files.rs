@@ -108,3 +108,20 @@ fn a_file_that_the_user_names_is_replaced_only_if_it_is_of_that_kind() {
         assert_eq!(sandbox.read(file), before);
     }
 }
+
+#[test]
+fn a_command_looks_for_its_own_kind_of_file_before_it_plays() {
+    let sandbox = sandbox();
+    let engines = "-engine cmd=a -engine cmd=b -each nodes=1";
+    for (file, line) in [
+        ("levels.toml", "calibrate t.toml --out levels"),
+        ("tuned.toml", "tune t.toml --out tuned"),
+        ("match.json", &format!("match {engines} -out match")),
+    ] {
+        let folder = line.rsplit(' ').next().unwrap();
+        sandbox.write(&format!("{folder}/{file}"), "My notes.");
+        let before = sandbox.snapshot(folder);
+        assert_has(&sandbox.expect(2, line).stderr, "kriegbench did not write this file");
+        assert_eq!(sandbox.snapshot(folder), before, "{line}");
+    }
+}

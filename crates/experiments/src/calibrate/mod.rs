@@ -69,7 +69,7 @@ impl Experiment for Calibration {
     }
 
     fn check(_config: &Config, folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
-        Outputs::of(folder).check("levels.toml")
+        Outputs::of(folder).check(report::FILE)
     }
 
     fn play(

@@ -63,7 +63,7 @@ impl Experiment for Tuning {
     /// Starts an external engine with its options at both ends of their ranges, so that a value which
     /// it refuses is found before any game.
     fn check(config: &Config, folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
-        Outputs::of(folder).check("tuned.toml")?;
+        Outputs::of(folder).check(report::FILE)?;
         let spec = TuningSpec::of(config)?;
         for end in [0.0, 1.0] {
             let engine = spec.engine_at(&vec![end; spec.parameters.len()])?;

@@ -18,6 +18,8 @@ use serde_json::{Map, Value};
 use crate::stages::StopReason;
 use crate::tune::{TunedSetting, Tuning};
 
+pub(super) const FILE: &str = "tuned.toml";
+
 impl Section for Tuning {
     fn blocks(&self, _run: &Run) -> Vec<Block<'_>> {
         let mut blocks = vec![Block::Table(table(self))];
@@ -65,7 +67,7 @@ impl Section for Tuning {
                 ))
             );
         }
-        vec![DerivedFile { name: "tuned.toml", contents }]
+        vec![DerivedFile { name: FILE, contents }]
     }
 }
 

@@ -131,3 +131,16 @@ impl Outputs {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_names_no_file_outside_its_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let record = r#"{"../notes.md": [], "/notes.md": [], "..": [], "summary.md": []}"#;
+        fs::write(folder.path().join(folder::WRITTEN), record).unwrap();
+        assert_eq!(Vec::from_iter(Outputs::of(folder.path()).names()), ["summary.md"]);
+    }
+}

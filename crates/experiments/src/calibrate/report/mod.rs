@@ -18,6 +18,8 @@ use maud::{Markup, html};
 use crate::calibrate::result::{CalibratedLevel, Calibration, LevelStatus};
 use crate::stages::StopReason;
 
+pub(super) const FILE: &str = "levels.toml";
+
 /// A folder resumes only with the config that it was made from.
 const IN_A_NEW_FOLDER: &str = "and calibrate into a new folder with --out";
 
@@ -79,7 +81,7 @@ impl Section for Calibration {
     }
 
     fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
-        vec![DerivedFile { name: "levels.toml", contents: levels_file(self, run, warnings) }]
+        vec![DerivedFile { name: FILE, contents: levels_file(self, run, warnings) }]
     }
 }
 
