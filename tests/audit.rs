@@ -3,9 +3,8 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, assert_has, quoted_binary};
+use crate::json::Json;
+use crate::support::{Sandbox, assert_has, kill, quoted_binary};
 
 /// Black walls in its own king, so that a knight mates it on f6.
 const SMOTHERED: &str = "
@@ -22,29 +21,25 @@ audit = { effort = 1, games = 30, endgame_games = 2, max_gain = 2000 }
 engine = [{ name = 'bot', particles = 1 }]
 ";
 
-fn audit(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
-    let printed = sandbox.expect(code, &format!("audit {arguments} --format json")).stdout;
-    serde_json::from_str(&printed).unwrap()
-}
-
 #[test]
 fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
     let sandbox = Sandbox::new(SMOTHERED);
-    let found = audit(&sandbox, 1, "t.toml --out r --junit audit.xml");
+    let found = sandbox.json_of(1, "audit t.toml --out r --junit audit.xml");
     assert_eq!(found["verdict"], "fail");
     let line = &found["lines"][0];
     assert_eq!(line["side"], "white");
     assert_eq!(line["mates"], 1.0, "{line}");
-    assert!(line["script"].as_str().unwrap().trim_end_matches('!').ends_with("f6"), "{line}");
+    assert!(line["script"].text().trim_end_matches('!').ends_with("f6"), "{line}");
     assert_eq!(found["openings"]["black"]["commonest_first_move"], 1.0);
-    assert!(found["openings"]["white"]["commonest_first_move"].as_f64().unwrap() < 0.3);
-    assert_eq!(found["endgames"].as_array().unwrap().len(), 10);
+    // White has no habit, but twenty moves to choose from.
+    assert!(found["openings"]["white"]["commonest_first_move"].number() < 0.3);
+    assert_eq!(found["endgames"].items().len(), 10);
 
     for finding in [line, &found["endgames"][3]] {
-        sandbox.ok(finding["replay"].as_str().unwrap().strip_prefix("kriegbench ").unwrap());
-        let table = finding["toml"].as_str().unwrap();
+        sandbox.ok(finding["replay"].text().strip_prefix("kriegbench ").unwrap());
+        let table = finding["toml"].text();
         sandbox.write("gate.toml", format!("pairs = 1\n{table}\n[[engine]]\nlevel = 'recruit'"));
-        assert!(!sandbox.expect(0, "run gate.toml --dry-run").stderr.contains("warning"));
+        assert_eq!(sandbox.expect(0, "run gate.toml --dry-run").stderr, "");
     }
     assert_eq!(sandbox.json("report r"), found);
     assert_has(&sandbox.read("audit.xml"), "<failure");
@@ -52,24 +47,26 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
     sandbox.ok("reproduce r");
 
     // The stored findings are judged anew, but not searched for anew.
-    assert_eq!(audit(&sandbox, 3, "t.toml --out r --max-gain 2000")["lines"][0]["mates"], 1.0);
-    assert_has(&sandbox.expect(2, "audit t.toml --out r --effort 2").stderr, "`effort` was 1");
+    assert_eq!(
+        sandbox.json_of(3, "audit t.toml --out r --max-gain 2000")["lines"][0]["mates"],
+        1.0
+    );
+    sandbox.refuses("audit t.toml --out r --effort 2", "`effort` was 1");
 }
 
 #[test]
 #[ignore = "plays many games"]
 fn lengthy_threads_and_kills_change_nothing() {
     let sandbox = Sandbox::new(SMALL);
-    let whole = audit(&sandbox, 0, "t.toml --out whole --threads 1");
-    assert!(!whole["lines"].as_array().unwrap().is_empty());
-    assert_eq!(audit(&sandbox, 0, "t.toml --out two --threads 2"), whole);
+    let whole = sandbox.json("audit t.toml --out whole --threads 1");
+    assert!(!whole["lines"].items().is_empty());
+    assert_eq!(sandbox.json("audit t.toml --out two --threads 2"), whole);
     for milliseconds in [20, 100, 200, 300] {
-        let mut child = sandbox.command("audit t.toml --out killed").spawn().unwrap();
+        let child = sandbox.spawn("audit t.toml --out killed");
         sleep(Duration::from_millis(milliseconds));
-        child.kill().unwrap();
-        child.wait().unwrap();
+        kill(child);
     }
-    assert_eq!(audit(&sandbox, 0, "t.toml --out killed"), whole);
+    assert_eq!(sandbox.json("audit t.toml --out killed"), whole);
     assert_eq!(sandbox.exports("killed"), sandbox.exports("whole"));
 }
 
@@ -78,13 +75,12 @@ fn lengthy_threads_and_kills_change_nothing() {
 fn lengthy_an_external_engine_is_audited_as_the_same_engine_inside() {
     let sandbox = Sandbox::new(SMALL);
     let figures = |found: Json| -> Vec<_> {
-        let lines = found["lines"].as_array().unwrap().iter();
-        lines.map(|line| ["script", "score", "par"].map(|key| line[key].clone())).collect()
+        found["lines"].items().iter().map(|line| line.pick(["script", "score", "par"])).collect()
     };
     let external = format!("name=bot2,command={},args=[engine,particles=1]", quoted_binary());
-    let outside = audit(&sandbox, 0, &format!("{external} --config t.toml"));
+    let outside = sandbox.json(&format!("audit {external} --config t.toml"));
     assert_eq!(outside["seeding"], "seeded");
-    let inside = audit(&sandbox, 0, "name=bot2,particles=1 --config t.toml");
+    let inside = sandbox.json("audit name=bot2,particles=1 --config t.toml");
     assert_eq!(figures(outside), figures(inside));
 }
 
@@ -106,7 +102,7 @@ fn lengthy_an_engine_that_ignores_its_seed_is_sampled_and_a_level_plays_its_line
              done | {engine} engine recapture | grep --line-buffered -v Takeover\n"
         ),
     );
-    let found = audit(&sandbox, 0, "name=dice,command=sh,args=[bot.sh] --config t.toml");
+    let found = sandbox.json("audit name=dice,command=sh,args=[bot.sh] --config t.toml");
     assert_eq!(found["seeding"], "sampled");
     assert_ne!(found["finisher"], "dice");
     assert_has(&found["warnings"].to_string(), "ignores its seed, so it was sampled");
@@ -124,7 +120,7 @@ fn what_cannot_be_audited_is_refused_before_any_folder_is_made() {
         ("cadet --set openings.random_plies=2", "a fixed start"),
         ("human", "a person"),
     ] {
-        assert_has(&sandbox.expect(2, &format!("audit {arguments}")).stderr, expected);
+        sandbox.refuses(&format!("audit {arguments}"), expected);
     }
     assert!(
         sandbox.path("results").read_dir().map_or(true, |mut entries| entries.next().is_none())
@@ -144,8 +140,8 @@ fn a_calibration_says_when_a_raider_orders_its_levels_otherwise() {
     );
     let found = sandbox.json("calibrate t.toml --out r --audit");
     assert_eq!(found["audits"][1]["verdict"], "fail");
-    assert!(found["order"][0]["elo"].as_f64().unwrap() > 0.0);
-    assert!(found["order_against_raiders"][0]["elo_high"].as_f64().unwrap() < 0.0, "{found}");
+    assert!(found["order"][0]["elo"].number() > 0.0);
+    assert!(found["order_against_raiders"][0]["elo_high"].number() < 0.0, "{found}");
     let reversal = "not their order in self-play: hard does worse than easy";
     assert_has(&found["warnings"].to_string(), reversal);
     assert_has(&sandbox.read("r/levels.toml"), reversal);

@@ -1,6 +1,6 @@
 //! Mistakes get a message that names the cause, exit code 2, and no folder.
 
-use crate::support::{MIXED, Sandbox, assert_has};
+use crate::support::{MIXED, Sandbox};
 
 const RANDOM: &str = "[[engine]]\nkind = \"random\"\n";
 
@@ -23,7 +23,7 @@ fn a_bad_config_is_refused_with_its_place_and_cause() {
         (&"#".repeat(1 << 20), "limit of 1 MiB"),
     ] {
         let sandbox = Sandbox::new(&format!("{config}\n{RANDOM}"));
-        assert_has(&sandbox.expect(2, "run t.toml").stderr, expected);
+        sandbox.refuses("run t.toml", expected);
         assert!(!sandbox.path("results").exists());
     }
 }
@@ -50,7 +50,7 @@ fn bad_arguments_are_refused_with_their_cause() {
         ("play --seed 1 --white random --black random --out r", "already holds a run"),
         ("perft 1 --fen nonsense", "4 to 6 fields"),
     ] {
-        assert_has(&sandbox.expect(2, arguments).stderr, expected);
+        sandbox.refuses(arguments, expected);
     }
 }
 
@@ -79,6 +79,6 @@ fn a_misplaced_key_of_an_experiment_is_told_where_it_belongs() {
         ("[[engine]]\nelo0 = 3", "unknown key `elo0`; it belongs under [sprt]"),
         ("vary = 'nodes'", "unknown key `vary`; it belongs under [calibrate]"),
     ] {
-        assert_has(&Sandbox::new(text).expect(2, "run t.toml").stderr, hint);
+        Sandbox::new(text).refuses("run t.toml", hint);
     }
 }

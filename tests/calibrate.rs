@@ -1,8 +1,6 @@
 //! `calibrate`, on players that are quick.
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, assert_near, kill};
 
 const CONFIG: &str = "seed = 1\nvariants = ['orthodox']\nanchor = 'full'\nengine = [{ name = 'full', nodes = 30 }]
 [calibrate]\nvary = 'blunder_rate'\nprecision = 45\nlevels = [{ name = 'easy', elo = -400 }, { name = 'fair', elo = -200 }]";
@@ -12,9 +10,10 @@ fn the_levels_hit_their_targets_in_a_run_of_their_own() {
     let sandbox = Sandbox::new(CONFIG);
     sandbox.ok("calibrate t.toml --out c");
     sandbox.write("check.toml", "seed = 2\npairs = 400\nvariants = ['orthodox']\nanchor = 'full'\ninclude = ['c/levels.toml']\nengine = [{ name = 'full', nodes = 30 }]");
-    let standings = sandbox.json("run check.toml")["variants"][0]["standings"].take();
-    for (row, target) in standings.as_array().unwrap().iter().zip([0.0, -200.0, -400.0]) {
-        assert!((row["elo"].as_f64().unwrap() - target).abs() < 70.0, "{standings}");
+    let standings = &sandbox.json("run check.toml")["variants"][0]["standings"];
+    for (level, target) in [("fair", -200.0), ("easy", -400.0)] {
+        // A confirmed level is off its target by at most 1.4 times the precision.
+        assert_near(standings.row("engine", level)["elo"].number(), target, 1.4 * 45.0);
     }
     assert_has(&sandbox.read("c/report.html"), "Strength against blunder_rate");
 }
@@ -24,9 +23,9 @@ fn a_killed_calibration_ends_as_an_unbroken_one() {
     let sandbox = Sandbox::new(CONFIG);
     sandbox.ok("calibrate t.toml --out whole --threads 1");
     for pause in [30, 100, 200] {
-        let mut child = sandbox.command("calibrate t.toml --out c").spawn().unwrap();
+        let child = sandbox.spawn("calibrate t.toml --out c");
         std::thread::sleep(std::time::Duration::from_millis(pause));
-        child.kill().and_then(|()| child.wait()).unwrap();
+        kill(child);
     }
     sandbox.ok("calibrate t.toml --out c");
     assert_eq!(sandbox.read("c/levels.toml"), sandbox.read("whole/levels.toml"));
@@ -36,23 +35,15 @@ fn a_killed_calibration_ends_as_an_unbroken_one() {
 #[test]
 fn a_target_out_of_reach_and_a_spent_budget_have_their_exit_codes() {
     let sandbox = Sandbox::new(&CONFIG.replace("-200", "300"));
-    let found: Json =
-        serde_json::from_str(&sandbox.expect(1, "calibrate t.toml --out far --format json").stdout)
-            .unwrap();
-    assert_eq!(
-        [&found["levels"][0]["status"], &found["levels"][1]["status"]],
-        ["confirmed", "out_of_reach"]
-    );
+    let found = sandbox.json_of(1, "calibrate t.toml --out far");
+    assert_eq!(found["levels"].column("status"), ["confirmed", "out_of_reach"]);
     assert_eq!(sandbox.read("far/levels.toml").matches("[[engine]]").count(), 1);
     sandbox.write("t.toml", CONFIG);
-    assert_has(
-        &sandbox.expect(2, "calibrate t.toml --set calibrate.vary=particles").stderr,
+    sandbox.refuses(
+        "calibrate t.toml --set calibrate.vary=particles",
         "`particles` has no effect in orthodox",
     );
-    assert_has(
-        &sandbox.expect(3, "calibrate t.toml --pairs 40 --out short").stdout,
-        "higher --pairs",
-    );
+    sandbox.prints(3, "calibrate t.toml --pairs 40 --out short", "higher --pairs");
 }
 
 #[test]

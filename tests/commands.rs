@@ -8,7 +8,7 @@ use crate::support::{MIXED, Row, Sandbox, assert_has, repository};
 #[test]
 fn the_referee_answers_each_line_before_it_reads_the_next() {
     let sandbox = Sandbox::new("");
-    let mut child = sandbox.command("referee --rules Wild16 --reversible-plies 2").spawn().unwrap();
+    let mut child = sandbox.spawn("referee --rules Wild16 --reversible-plies 2");
     let (mut input, mut output) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     for (line, expected) in [
@@ -107,7 +107,7 @@ fn a_closed_pipe_ends_an_export_quietly() {
     let sandbox =
         Sandbox::new("seed = 1\npairs = 50\nengine = [{ kind = 'random', salt = [0, 1] }]");
     sandbox.ok("run t.toml --out r");
-    let mut child = sandbox.command("export r announcements").spawn().unwrap();
+    let mut child = sandbox.spawn("export r announcements");
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -125,10 +125,7 @@ fn every_shipped_config_is_valid_and_draws_no_warning() {
         let text = fs::read_to_string(&path).unwrap();
         let has_table = |command: &&str| text.contains(&format!("[{command}]"));
         let command = ["calibrate", "tune", "guard"].into_iter().find(has_table).unwrap_or("run");
-        let output = sandbox.expect(
-            0,
-            &format!("{command} --dry-run {}", shlex::try_quote(path.to_str().unwrap()).unwrap()),
-        );
+        let output = sandbox.expect(0, &format!("{command} --dry-run {path:?}"));
         assert_has(&output.stdout, "0 games already stored");
         let is_forecast = command == "guard" && output.stderr.lines().count() == 2;
         assert!(output.stderr.is_empty() || is_forecast, "{}", output.stderr);
@@ -139,7 +136,7 @@ fn every_shipped_config_is_valid_and_draws_no_warning() {
 fn init_writes_a_config_that_runs_and_overwrites_nothing() {
     let sandbox = Sandbox::new("");
     sandbox.ok("init");
-    assert_has(&sandbox.ok("run --pairs 1"), "starter: 30 games");
+    sandbox.prints(0, "run --pairs 1", "starter: 30 games");
     let tables = sandbox
         .read("kriegbench.toml")
         .split("# `kriegbench gate`")
@@ -152,17 +149,15 @@ fn init_writes_a_config_that_runs_and_overwrites_nothing() {
     sandbox.write("all.toml", sandbox.read("kriegbench.toml") + &tables);
     sandbox.ok("gate all.toml --dry-run");
     sandbox.ok("calibrate all.toml --dry-run --out c");
-    assert_has(&sandbox.expect(2, "init t.toml").stderr, "exists already");
-    assert_has(&sandbox.ok("completions bash"), "--pair-range");
+    sandbox.refuses("init t.toml", "exists already");
+    sandbox.prints(0, "completions bash", "--pair-range");
 }
 
 #[test]
 fn the_config_that_a_plan_spells_out_plays_the_same_games() {
-    let sandbox = Sandbox::new(&format!(
-        "{}\n[rules]\nreferee = 'rand'\n[adjudication]\nmax_moves = 20",
-        crate::support::MIXED
-    ));
-    sandbox.write("again.toml", sandbox.json("run t.toml --dry-run")["config"].as_str().unwrap());
+    let sandbox =
+        Sandbox::new(&format!("{MIXED}rules.referee = 'rand'\nadjudication.max_moves = 20"));
+    sandbox.write("again.toml", sandbox.json("run t.toml --dry-run")["config"].text());
     sandbox.ok("run t.toml --out one");
     sandbox.ok("run again.toml --out other");
     assert_eq!(sandbox.exports("one"), sandbox.exports("other"));

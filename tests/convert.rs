@@ -43,11 +43,8 @@ fn every_open_variant_goes_through_the_same_commands() {
         let sandbox = Sandbox::new(&format!(
             "seed = 1\npairs = 10\nvariants = ['{variant}']\nengine = [{{ nodes = 500 }}, {{ kind = 'random' }}]\nsprt = {{ elo0 = 0, elo1 = 300 }}"
         ));
-        assert!(
-            sandbox.json("run t.toml --out r")["variants"][0]["pairings"][0]["wins"].as_u64()
-                >= Some(18),
-            "{variant}"
-        );
+        let tables = &sandbox.json("run t.toml --out r")["variants"][0];
+        assert!(tables["pairings"][0]["wins"].count() >= 18, "{variant}");
         sandbox.ok("reproduce r");
         sandbox.ok("gate r");
         let games = sandbox.rows("export r games");

@@ -1,11 +1,11 @@
 //! Suspensions, signals and shortages, none of which is an engine's fault.
 #![cfg(target_os = "linux")]
 
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Child;
+use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::{BINARY, Sandbox, assert_has};
+use crate::support::{BINARY, Output, Sandbox, assert_has, assert_unsaid, signal, wait_until};
 
 /// Longer than any `timeout_ms` here.
 const SUSPENSION: Duration = Duration::from_millis(1200);
@@ -34,20 +34,6 @@ enum Order {
     EnginesFirst,
 }
 
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
-        thread::sleep(Duration::from_millis(2));
-    }
-}
-
-/// A negative target is a process group. One that has ended is passed over.
-fn send(signal: &str, targets: &[String]) {
-    let line = format!("kill -s {signal} -- {}", targets.join(" "));
-    Command::new("sh").args(["-c", &line]).stderr(Stdio::null()).status().unwrap();
-}
-
 /// The process groups that the children of `harness` lead.
 fn engine_groups(harness: &Child) -> Vec<String> {
     let parent = harness.id().to_string();
@@ -72,12 +58,13 @@ fn targets(harness: &Child, order: Order) -> Vec<Vec<String>> {
     }
 }
 
-fn send_in_turn(signal: &str, targets: &[Vec<String>], delay: Duration) {
+/// A process that has ended is passed over.
+fn send_in_turn(name: &str, targets: &[Vec<String>], delay: Duration) {
     for (index, targets) in targets.iter().enumerate() {
         if index > 0 {
             thread::sleep(delay);
         }
-        send(signal, targets);
+        signal(name, targets.join(" "));
     }
 }
 
@@ -117,7 +104,7 @@ fn check_disturbed_runs(repetitions: u64) {
         for trial in 0..10 * repetitions {
             let folder = format!("{signal}-{order:?}-{trial}");
             let run = format!("run t.toml --out {folder} --threads 2");
-            let mut child = sandbox.command(&run).spawn().unwrap();
+            let mut child = sandbox.spawn(&run);
             wait_until("play starts", || sandbox.path(&folder).join("manifest.json").exists());
             thread::sleep(Duration::from_millis(20 + trial * 7 % 100));
             let targets = targets(&child, order);
@@ -161,24 +148,23 @@ fn disturbed_runs_export_the_bytes_of_a_calm_one_30_times_in_each_way() {
 
 /// A sandbox whose `t.toml` has two mocks with these further keys, of which `a` holds back `command`.
 fn holding_sandbox(command: &str, keys: &str) -> Sandbox {
-    let sandbox = Sandbox::new(&format!(
+    let sandbox = Sandbox::with_mock(&format!(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nmax_fault_share = 1\nopenings.random_plies = 0
          [[engine]]\nname = 'a'\ncommand = 'sh'\nargs = ['holding.sh', '{command}']\nnodes = 1\n{keys}
          [[engine]]\nname = 'b'\ncommand = 'sh'\nargs = ['mock.sh']\nnodes = 1\n{keys}"
     ));
     sandbox.write("holding.sh", HOLDING_ENGINE);
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     sandbox
 }
 
 fn start_until_held(sandbox: &Sandbox, arguments: &str) -> Child {
-    let child = sandbox.command(arguments).spawn().unwrap();
+    let child = sandbox.spawn(arguments);
     wait_until("the engine holds a command back", || sandbox.path("held").exists());
     child
 }
 
 fn endings(sandbox: &Sandbox) -> Vec<String> {
-    sandbox.rows("export r games").iter().map(|row| row["ending"].clone()).collect()
+    sandbox.column("export r games", "ending")
 }
 
 #[test]
@@ -222,15 +208,14 @@ fn a_suspension_is_not_on_a_built_in_players_clock() {
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nrules.max_plies = 16\nmax_fault_share = 1
          engine = [{ salt = [1, 2], movetime_ms = 40, margin_ms = 900 }]",
     );
-    let mut child = sandbox.command("run t.toml --out r --threads 1").spawn().unwrap();
+    let mut child = sandbox.spawn("run t.toml --out r --threads 1");
     wait_until("play starts", || sandbox.path("r/manifest.json").exists());
     thread::sleep(Duration::from_millis(100));
-    let harness = [child.id().to_string()];
-    send("STOP", &harness);
+    signal("STOP", child.id());
     thread::sleep(SUSPENSION);
-    send("CONT", &harness);
+    signal("CONT", child.id());
     assert!(child.wait().unwrap().success());
-    assert!(!endings(&sandbox).contains(&"time".to_owned()));
+    assert_eq!(endings(&sandbox), ["maxplies"; 2]);
 }
 
 #[test]
@@ -268,7 +253,8 @@ fn a_signal_that_reaches_the_engines_first_interrupts_every_command() {
         let printed = String::from_utf8_lossy(&output.stdout);
         // The harness may be unable to catch a SIGHUP that the tests' own parent ignores.
         assert!(signal == "HUP" || output.status.code() == Some(130), "{arguments}: {output:?}");
-        assert!(!printed.contains("FAIL") && !printed.contains("disconnects"), "{printed}");
+        assert_unsaid(&printed, "FAIL");
+        assert_unsaid(&printed, "disconnects");
         if sandbox.path("r").exists() {
             assert!(endings(&sandbox).iter().all(|ending| ending == "repetition"), "{arguments}");
         }
@@ -277,12 +263,12 @@ fn a_signal_that_reaches_the_engines_first_interrupts_every_command() {
 
 #[test]
 fn an_engine_that_alone_gets_a_signal_forfeits() {
-    side_by_side([("TERM", "crash"), ("STOP", "stall")], |(signal, ending)| {
+    side_by_side([("TERM", "crash"), ("STOP", "stall")], |(name, ending)| {
         let sandbox = holding_sandbox("go", "timeout_ms = 2000");
         let mut child = start_until_held(&sandbox, "run t.toml --out r --threads 1");
         let mut groups = engine_groups(&child);
         groups.retain(|group| sandbox.path(&format!("fifo{}", &group[1..])).exists());
-        send(signal, &groups);
+        signal(name, groups.join(" "));
         assert!(child.wait().unwrap().success());
         assert_eq!(endings(&sandbox), [ending, "repetition"]);
     });
@@ -291,17 +277,12 @@ fn an_engine_that_alone_gets_a_signal_forfeits() {
 #[test]
 fn a_low_limit_on_open_files_is_raised_or_named_before_any_game() {
     let sandbox = holding_sandbox("none", "");
-    let run_under = |limit: &str, threads: &str| {
-        let line = format!(
-            "ulimit {limit} && exec \"$0\" run t.toml --out r --pairs 12 --threads {threads}"
-        );
-        let mut command = Command::new("sh");
-        let output =
-            command.args(["-c", &line, BINARY]).current_dir(sandbox.path("")).output().unwrap();
-        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    let run_under = |limit: &str, threads: &str, code| {
+        let run = format!("run t.toml --out r --pairs 12 --threads {threads}");
+        Output::expect(&mut sandbox.shell(&format!("ulimit {limit} && exec \"$0\" {run}")), code)
     };
-    let (code, message) = run_under("-n 100", "12");
-    assert_eq!((code, endings(&sandbox).len()), (Some(4), 0));
+    let message = run_under("-n 100", "12", 4);
+    assert!(endings(&sandbox).is_empty());
     assert_has(&message, "the system allows 100. Raise that limit with `ulimit -n ");
 
     // Both remedies work.
@@ -314,8 +295,7 @@ fn a_low_limit_on_open_files_is_raised_or_named_before_any_game() {
         (format!("-n {}", word_after("ulimit -n ")), "12".to_owned()),
     ] {
         fs::remove_dir_all(sandbox.path("r")).unwrap();
-        let (code, message) = run_under(&limit, &threads);
-        assert_eq!(code, Some(0), "{limit}: {message}");
+        run_under(&limit, &threads, 0);
         assert_eq!(endings(&sandbox), ["repetition"; 24]);
     }
 }

@@ -3,9 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::Value as Json;
-
-use crate::support::{BINARY, Sandbox, assert_has};
+use crate::support::{BINARY, MOCK, Sandbox, assert_has};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 const WEAKER: &str = "seed = 1\nsprt = { elo0 = -60, elo1 = 0 }\n\
@@ -27,18 +25,13 @@ fn deterministic(nodes: u32, openings: &str) -> String {
     )
 }
 
-fn json(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
-    serde_json::from_str(&sandbox.expect(code, &format!("{arguments} --format json")).stdout)
-        .unwrap()
-}
-
 #[test]
 fn a_gate_on_one_opening_is_undecided_and_says_why_everywhere() {
     let sandbox = Sandbox::new(&deterministic(200, "book = 'one.epd'"));
     sandbox.write("one.epd", format!("{START} w KQkq -\n"));
     let gate =
-        json(&sandbox, 3, "gate t.toml --out g --junit gate.xml --on-undecided pass --pairs 9");
-    assert_eq!([&gate["pairs"], &gate["repeated_pairs"], &gate["games"]], [1, 8, 2]);
+        sandbox.json_of(3, "gate t.toml --out g --junit gate.xml --on-undecided pass --pairs 9");
+    assert_eq!(gate.pick(["pairs", "repeated_pairs", "games"]), [1, 8, 2]);
     let texts = ["gate.xml", "g/summary.md", "g/report.html"].map(|name| sandbox.read(name));
     for text in texts.into_iter().chain([sandbox.ok("report g")]) {
         assert_has(&text, "repeat their games. Of 9 pairs, only 1 was distinct");
@@ -57,17 +50,15 @@ fn a_gate_gives_up_after_a_hundred_repeats_also_if_play_is_identical() {
              engine = [{{ name = 'new', {mock} }}, {{ name = 'old', {baseline} }}]"
         )
     };
-    let sandbox = Sandbox::new(&config(mock));
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    let sandbox = Sandbox::with_mock(&config(mock));
     let output = sandbox.expect(3, "gate t.toml --on-undecided pass").stdout;
     assert_has(&output, "UNDECIDED: new and old repeat their games. Of 101 pairs, only 1 was");
     assert_has(&output, "The files that were compared are the same (mock.sh, sh)");
 
-    sandbox
-        .write("other.sh", include_str!("mock_engine.sh").replace("f3", "h3").replace("f6", "h6"));
+    sandbox.write("other.sh", MOCK.replace("f3", "h3").replace("f6", "h6"));
     sandbox.write("t.toml", config(&mock.replace("mock.sh", "other.sh")));
-    let gate = json(&sandbox, 3, "gate t.toml");
-    assert_eq!([&gate["pairs"], &gate["repeated_pairs"]], [1, 100]);
+    let gate = sandbox.json_of(3, "gate t.toml");
+    assert_eq!(gate.pick(["pairs", "repeated_pairs"]), [1, 100]);
 }
 
 #[test]
@@ -78,13 +69,13 @@ fn the_distinct_pairs_alone_give_the_verdict() {
         .collect();
     sandbox.write("book.txt", lines.concat());
     let test = "gate t.toml --set sprt.elo0=-100 --set sprt.elo1=0";
-    let plain = json(&sandbox, 0, test);
+    let plain = sandbox.json(test);
     sandbox.write("book.txt", lines.iter().map(|line| line.repeat(3)).collect::<String>());
-    let tripled = json(&sandbox, 0, test);
+    let tripled = sandbox.json(test);
     for key in ["pairs", "llr", "pentanomial", "games", "elo_low"] {
         assert_eq!(plain[key], tripled[key], "{key}");
     }
-    assert_eq!(tripled["repeated_pairs"], 2 * (plain["pairs"].as_u64().unwrap() - 1));
+    assert_eq!(tripled["repeated_pairs"], 2 * (plain["pairs"].count() - 1));
 }
 
 #[test]
@@ -93,12 +84,8 @@ fn the_warnings_of_a_run_are_stored_and_reach_every_format() {
     sandbox.write("one.epd", format!("{START} w KQkq -\n"));
     sandbox.ok("run t.toml --pairs 3 --out r");
     fs::remove_file(sandbox.path("one.epd")).unwrap();
-    for format in ["table", "markdown", "json", "html", "csv"] {
-        let output = sandbox.expect(0, &format!("report r --format {format}"));
-        let text = if format == "csv" { output.stderr } else { output.stdout };
-        assert_has(&text, "the run needs 3 openings and the book has 1");
-        assert_has(&text, "2 pairs repeated an earlier pair");
-    }
+    sandbox.warns_in_every_format("report r", "the run needs 3 openings and the book has 1");
+    sandbox.warns_in_every_format("report r", "2 pairs repeated an earlier pair");
 }
 
 #[test]
@@ -152,7 +139,7 @@ fn a_judged_run_of_a_changed_bot_is_refused() {
     sandbox.ok("run t.toml --pairs 12 --out r");
     sandbox.ok("gate t.toml --out r");
     sandbox.write("settings", "random");
-    assert_has(&sandbox.expect(2, "gate t.toml --out r").stderr, "settings has changed");
+    sandbox.refuses("gate t.toml --out r", "settings has changed");
 }
 
 #[test]
@@ -172,7 +159,7 @@ fn a_journal_from_another_seed_is_refused() {
     sandbox.ok("run t.toml --pairs 2 --seed 2 --out b");
     sandbox.write("a/journal.tsv", sandbox.read("b/journal.tsv"));
     for command in ["run t.toml --pairs 2 --out a", "report a", "gate a", "merge a --out m"] {
-        assert_has(&sandbox.expect(2, command).stderr, "was not played from the seed 1");
+        sandbox.refuses(command, "was not played from the seed 1");
     }
 }
 
@@ -181,12 +168,12 @@ fn judging_a_folder_changes_nothing_in_it() {
     let sandbox = Sandbox::new(WEAKER);
     sandbox.ok("run t.toml --pairs 30 --out r");
     let mut before = sandbox.snapshot("r");
-    let gate = json(&sandbox, 1, "gate r --out verdict");
-    assert!(gate["pairs"].as_u64() < Some(30));
+    let gate = sandbox.json_of(1, "gate r --out verdict");
+    assert!(gate["pairs"].count() < 30);
     assert_has(&sandbox.read("verdict/summary.md"), "FAIL");
-    assert_eq!(json(&sandbox, 3, "gate r --pairs 2")["pairs"], 2);
+    assert_eq!(sandbox.json_of(3, "gate r --pairs 2")["pairs"], 2);
     for change in ["--seed 5", "--set rules.referee=rand", "--set engine.old.particles=9"] {
-        assert_has(&sandbox.expect(2, &format!("gate r {change}")).stderr, "plays nothing");
+        sandbox.refuses(&format!("gate r {change}"), "plays nothing");
     }
     assert_eq!(sandbox.snapshot("r"), before);
 
@@ -202,8 +189,7 @@ fn judging_a_folder_changes_nothing_in_it() {
 #[cfg(unix)]
 #[test]
 fn a_gate_that_breaks_leaves_no_earlier_verdict() {
-    let sandbox = Sandbox::new("");
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    let sandbox = Sandbox::with_mock("");
     let passing = "<testsuites><testsuite errors=\"0\"/></testsuites>";
     for (mode, cause) in [("dies", "assertion failed"), ("unstartable", "libweights.so")] {
         let engines = format!(
@@ -217,8 +203,8 @@ fn a_gate_that_breaks_leaves_no_earlier_verdict() {
         assert_has(&sandbox.read(&format!("{mode}/summary.md")), "Gate: broken");
         assert_has(&sandbox.read(&format!("{mode}/summary.md")), cause);
     }
-    assert_has(&sandbox.ok("report dies"), "BROKEN");
-    assert_has(&sandbox.expect(4, "gate dies --on-undecided pass").stderr, "assertion failed");
+    sandbox.prints(0, "report dies", "BROKEN");
+    sandbox.says(4, "gate dies --on-undecided pass", "assertion failed");
 
     sandbox.write("t.toml", "nonsense");
     sandbox.write("gate.xml", passing);
@@ -231,7 +217,7 @@ fn a_gate_that_breaks_leaves_no_earlier_verdict() {
 #[test]
 fn gates_that_start_together_get_a_folder_each() {
     let sandbox = Sandbox::new(WEAKER);
-    let start = |_| sandbox.command("gate t.toml --pairs 1 --threads 1").spawn().unwrap();
+    let start = |_| sandbox.spawn("gate t.toml --pairs 1 --threads 1");
     let gates: Vec<_> = (0..12).map(start).collect();
     for gate in gates {
         assert_eq!(gate.wait_with_output().unwrap().status.code(), Some(3));
@@ -243,14 +229,13 @@ fn gates_that_start_together_get_a_folder_each() {
 #[test]
 fn forfeited_games_can_be_played_again() {
     let mock = "command = 'sh', args = ['mock.sh', 'dies-once'], nodes = 1";
-    let sandbox = Sandbox::new(&format!(
+    let sandbox = Sandbox::with_mock(&format!(
         "seed = 1\npairs = 2\nvariants = ['orthodox']\nopenings.random_plies = 0\n\
          max_fault_share = 1\nengine = [{{ name = 'a', {mock} }}, {{ name = 'b', {mock} }}]"
     ));
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     sandbox.ok("run t.toml --threads 1 --out r");
-    assert_has(&sandbox.ok("export r games"), "crash");
-    assert_has(&sandbox.expect(0, "run t.toml --out r --replay-forfeits").stderr, "Played 1 game ");
+    sandbox.prints(0, "export r games", "crash");
+    sandbox.says(0, "run t.toml --out r --replay-forfeits", "Played 1 game ");
     sandbox.ok("run t.toml --out whole");
     assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));
     assert_has(&sandbox.read("r/faults/withdrawn.tsv"), "\tcrash\t");
@@ -261,9 +246,8 @@ fn forfeited_games_can_be_played_again() {
 fn a_variable_or_an_option_named_like_a_free_key_is_not_free() {
     let sandbox = bot_of_two_files();
     sandbox.ok("run t.toml --pairs 1 --set engine.new.env.book=a --out r");
-    let refusal =
-        sandbox.expect(2, "run t.toml --pairs 1 --set engine.new.env.book=b --out r").stderr;
-    assert_has(&refusal, "`engine.new.env.book` is not as it was");
+    let changed = "run t.toml --pairs 1 --set engine.new.env.book=b --out r";
+    sandbox.refuses(changed, "`engine.new.env.book` is not as it was");
 }
 
 #[test]
@@ -272,8 +256,5 @@ fn a_dry_run_of_a_calibration_counts_its_budget() {
         "anchor = 'a'\npairs = 700\nengine = [{ name = 'a' }]\n\
          calibrate = { vary = 'particles', spacing = 100, levels = 2 }",
     );
-    assert_has(
-        &sandbox.ok("calibrate t.toml --dry-run"),
-        "0 games already stored, up to 1,400 to play",
-    );
+    sandbox.prints(0, "calibrate t.toml --dry-run", "0 games already stored, up to 1,400 to play");
 }

@@ -1,8 +1,6 @@
 //! `explain`, by itself and in a failed gate.
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, assert_unsaid};
 
 fn duel(changes: &str) -> Sandbox {
     Sandbox::new(&format!(
@@ -12,21 +10,17 @@ fn duel(changes: &str) -> Sandbox {
     ))
 }
 
-fn measures(found: &Json, key: &str) -> Vec<String> {
-    let rows = found[key].as_array().unwrap().iter();
-    rows.map(|row| row["measure"].as_str().unwrap().to_owned()).collect()
-}
-
 #[test]
 fn equal_engines_have_no_findings() {
     let sandbox = duel("salt = 1");
     let with_findings = (0..20).filter(|seed| {
         sandbox.ok(&format!("run t.toml --seed {seed} --out {seed} --pairs 30 --set brier=true"));
         let found = sandbox.json(&format!("explain {seed}"));
-        assert!(measures(&found, "measures").len() > 25);
-        !measures(&found, "findings").is_empty()
+        assert!(found["measures"].column("measure").len() > 25);
+        !found["findings"].column("measure").is_empty()
     });
-    assert!(with_findings.count() <= 2);
+    // At the stated one run in 100, two of twenty would come up less than once in 50 times.
+    assert!(with_findings.count() <= 1);
 }
 
 #[test]
@@ -38,25 +32,22 @@ fn a_failed_gate_says_why_and_its_examples_show_it() {
     for file in ["run/summary.md", "run/report.html", "j.xml"] {
         assert_has(&sandbox.read(file), "misses more recaptures");
     }
-    let findings = found["findings"].as_array().unwrap();
-    let missed = findings.iter().find(|row| row["measure"] == "recaptures_missed").unwrap();
+    let missed = found["findings"].row("measure", "recaptures_missed");
     let [first, second, low, high] =
-        ["first", "second", "low", "high"].map(|key| missed[key].as_f64().unwrap());
+        ["first", "second", "low", "high"].map(|key| missed[key].number());
     assert!(0.0 < low && low < first - second && first - second < high);
 
     let example = &missed["examples"][0];
-    let (game, ply) = (example["game"].as_str().unwrap(), example["ply"].as_u64().unwrap());
+    let (game, ply) = (example["game"].text(), example["ply"].count());
     let rows = sandbox.rows(&format!("export run announcements --game {game}"));
     let before = rows.iter().rfind(|row| row["ply"] == (ply - 1).to_string()).unwrap();
     assert_has(&format!("{before:?}"), "capture ");
-    assert_has(
-        &sandbox.ok(&format!("show run --game {game} --ply {ply}")),
+    sandbox.prints(
+        0,
+        &format!("show run --game {game} --ply {ply}"),
         &format!("After ply {ply} of"),
     );
-    assert_has(
-        &sandbox.expect(2, &format!("show run --game {game} --ply 9999")).stderr,
-        "the game has",
-    );
+    sandbox.refuses(&format!("show run --game {game} --ply 9999"), "the game has");
 }
 
 #[test]
@@ -65,7 +56,7 @@ fn beliefs_that_are_found_again_are_those_that_would_be_stored() {
     let belief_error = |brier: bool| {
         sandbox.ok(&format!("run t.toml --pairs 20 --out {brier} --set brier={brier}"));
         let found = sandbox.json(&format!("explain {brier}"));
-        let rows = found["measures"].as_array().unwrap().iter();
+        let rows = found["measures"].items().iter();
         rows.filter(|row| row["measure"] == "belief_error").cloned().collect::<Vec<_>>()
     };
     let stored = belief_error(true);
@@ -78,7 +69,7 @@ fn an_engine_departs_where_its_script_does() {
     let sandbox = duel("");
     sandbox.ok("run t.toml --pairs 12 --out same");
     let departure = &sandbox.json("explain same")["departure"];
-    assert_eq!([&departure["starts"], &departure["identical"]], [12, 12]);
+    assert_eq!(departure.pick(["starts", "identical"]), [12, 12]);
     sandbox.ok("run t.toml --pairs 12 --out line --set engine.new.black_script=g8h6");
     assert_eq!(sandbox.json("explain line")["departure"]["ply"], 2);
 }
@@ -91,13 +82,14 @@ fn open_games_get_the_measures_that_apply_and_a_third_engine_serves_as_a_yardsti
          { name = 'sloppy', nodes = 100, blunder_rate = 0.5 }]",
     );
     sandbox.ok("run t.toml --out run");
-    assert_has(&sandbox.expect(2, "explain run").stderr, "name two engines");
+    sandbox.refuses("explain run", "name two engines");
     for variant in ["orthodox", "chessplus"] {
         let found = sandbox
             .json(&format!("explain run --engine sloppy --against good --variant {variant}"));
-        assert!(measures(&found, "findings").contains(&"material_won".to_owned()), "{found}");
-        let tried = measures(&found, "measures").join(" ");
-        assert!(!tried.contains("illegal") && !tried.contains("belief"));
+        assert!(found["findings"].column("measure").contains(&"material_won"), "{found}");
+        let tried = found["measures"].column("measure").join(" ");
+        assert_unsaid(&tried, "illegal");
+        assert_unsaid(&tried, "belief");
         assert_eq!(found["games"], 50);
     }
 }

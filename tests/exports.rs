@@ -1,6 +1,6 @@
 //! The exports for programs: attempts, beliefs and one game as JSON.
 
-use crate::support::{BINARY, Sandbox};
+use crate::support::{BINARY, Sandbox, assert_near};
 
 fn game_with_every_kind_of_attempt() -> Sandbox {
     let sandbox = Sandbox::new("");
@@ -38,14 +38,13 @@ fn an_attempt_has_its_facts_in_columns() {
 fn the_json_of_a_game_hides_what_the_viewer_could_not_know() {
     let sandbox = game_with_every_kind_of_attempt();
     let whole = sandbox.json("show r");
-    assert_eq!([&whole["result"], &whole["rules"]], ["*", "standard"]);
+    assert_eq!(whole.pick(["result", "rules"]), ["*", "standard"]);
     assert_eq!(whole["steps"][6]["answer"], "moved capture d7 pawn check long");
     assert_eq!(whole["steps"][6]["notation"], "Bxd7+");
     let seen = sandbox.json("show r --view black").to_string();
-    assert!(
-        ["e2e4", "f1b5", "b5d7", "Bb5", "4P3"].iter().all(|secret| !seen.contains(secret)),
-        "{seen}"
-    );
+    for secret in ["e2e4", "f1b5", "b5d7", "Bb5", "4P3"] {
+        assert!(whole.to_string().contains(secret) && !seen.contains(secret), "{secret}: {seen}");
+    }
 }
 
 #[test]
@@ -57,7 +56,7 @@ fn exported_beliefs_give_the_brier_score_of_the_tables() {
     let tables = sandbox.json("run t.toml --out r");
     let rows = sandbox.rows("export r beliefs");
     let games = sandbox.rows("export r games");
-    for standing in tables["variants"][0]["standings"].as_array().unwrap() {
+    for standing in tables["variants"][0]["standings"].items() {
         let mut brier = 0.0;
         for game in &games {
             let own = rows
@@ -72,7 +71,7 @@ fn exported_beliefs_give_the_brier_score_of_the_tables() {
             brier +=
                 errors.iter().map(|error| error * error).sum::<f64>() / errors.len() as f64 / 2.0;
         }
-        assert!((brier - standing["brier"].as_f64().unwrap()).abs() < 1e-4, "{brier} {standing}");
+        assert_near(brier, standing["brier"].number(), 1e-4);
     }
     let is_off_turn =
         |engine| rows.iter().any(|row| row["engine"] == engine && row["on_turn"] == "false");

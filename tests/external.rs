@@ -33,10 +33,9 @@ fn a_spec_plays_the_same_games_outside_the_process() {
         sandbox.ok("run t.toml --out in");
         sandbox.ok("run outside.toml --out out");
         assert_eq!(sandbox.exports("in")[..2], sandbox.exports("out")[..2]);
-        assert_has(&sandbox.ok("reproduce out"), "Reproduced 54 games");
+        sandbox.prints(0, "reproduce out", "Reproduced 54 games");
         for row in sandbox.rows("export out games").iter().step_by(17) {
-            let story = sandbox.ok(&format!("show out --game {}", row["game"]));
-            sandbox.paste(story.lines().last().unwrap());
+            sandbox.paste(&sandbox.replay("out", &row["game"]));
         }
     }
 }
@@ -44,7 +43,7 @@ fn a_spec_plays_the_same_games_outside_the_process() {
 #[test]
 fn the_engine_heeds_stop_and_isready_while_it_searches() {
     let sandbox = Sandbox::new("");
-    let mut child = sandbox.command("engine").spawn().unwrap();
+    let mut child = sandbox.spawn("engine");
     let (mut input, mut output) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     let mut ask = |lines: &str, awaited: &str| {
@@ -93,10 +92,7 @@ fn a_book_is_played_in_order_or_shuffled_and_need_not_be_kept() {
         "seed = 1\npairs = 4\nvariants = ['orthodox', 'kriegspiel', 'chess960']\nopenings = { book = 'b.pgn', order = 'sequential' }\nengine = [{ kind = ['random', 'recapture'] }]",
     );
     sandbox.write("b.pgn", BOOK);
-    assert_has(
-        &sandbox.expect(0, "run t.toml --out r").stderr,
-        "the run needs 4 openings and the book has 3",
-    );
+    sandbox.says(0, "run t.toml --out r", "the run needs 4 openings and the book has 3");
     let games = sandbox.rows("export r games");
     for (index, opening) in [
         (0, "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 e1g1 "),
@@ -123,9 +119,9 @@ fn a_book_is_played_in_order_or_shuffled_and_need_not_be_kept() {
     assert!(orders.collect::<std::collections::HashSet<_>>().len() > 1);
 
     sandbox.write("b.pgn", BOOK.replace("d5", "d6"));
-    assert_has(&sandbox.expect(2, "run t.toml --out r").stderr, "other openings");
+    sandbox.refuses("run t.toml --out r", "other openings");
     std::fs::remove_file(sandbox.path("b.pgn")).unwrap();
-    assert_has(&sandbox.ok("reproduce r"), "Reproduced 24 games");
+    sandbox.prints(0, "reproduce r", "Reproduced 24 games");
 }
 
 #[test]
@@ -143,10 +139,7 @@ fn a_bad_book_is_refused_with_its_line() {
         ("b.epd", "# nothing".to_owned(), "holds no opening"),
     ] {
         sandbox.write(name, text);
-        assert_has(
-            &sandbox.expect(2, &format!("run t.toml --set openings.book={name}")).stderr,
-            expected,
-        );
+        sandbox.refuses(&format!("run t.toml --set openings.book={name}"), expected);
     }
 }
 
@@ -177,17 +170,10 @@ fn match_prints_the_lines_that_scripts_parse() {
     let sprt = "-rounds 500 -repeat -sprt elo0=0 elo1=50 alpha=0.05 beta=0.05 model=logistic -ratinginterval 0";
     let [one, two] =
         [1, 2].map(|threads| sandbox.ok(&format!("{engines} {sprt} -concurrency {threads}")));
-    assert!(
-        one.starts_with(
-            "Started game 1 of 1000 (A vs B)\nFinished game 1 (A vs B): 0-1 {Black mates}\n"
-        ),
-        "{one}"
-    );
-    assert!(
-        one.ends_with("SPRT ([0.00, 50.00]) completed - H0 was accepted\nFinished match\n")
-            && !one.contains("\n\n"),
-        "{one}"
-    );
+    let start = "Started game 1 of 1000 (A vs B)\nFinished game 1 (A vs B): 0-1 {Black mates}\n";
+    let end = "SPRT ([0.00, 50.00]) completed - H0 was accepted\nFinished match\n";
+    assert!(one.starts_with(start) && one.ends_with(end) && !one.contains("\n\n"), "{one}");
+
     assert_has(
         &one,
         "Games: 40, Wins: 0, Losses: 40, Draws: 0, Points: 0.0 (0.00 %)\nPtnml(0-2): [20, 0, 0, 0, 0]",
@@ -198,19 +184,16 @@ fn match_prints_the_lines_that_scripts_parse() {
     assert_has(&lone, "Finished game 3 (A vs B): 1/2-1/2 {Draw by adjudication}");
     assert_has(&lone, "Games: 3, ");
     let pgn = sandbox.read("o.pgn");
-    assert!(
-        pgn.matches("[Event \"E\"]").count() == 3
-            && ["1. e4 {book}", "1. d4 {book}", "20... c5 {book}"]
-                .iter()
-                .all(|line| pgn.contains(line)),
-        "{pgn}"
-    );
+    assert_eq!(pgn.matches("[Event \"E\"]").count(), 3);
+    for opening in ["1. e4 {book}", "1. d4 {book}", "20... c5 {book}"] {
+        assert_has(&pgn, opening);
+    }
     for (flags, expected) in [
         ("-tb syzygy", "cannot read the tablebases"),
         ("-debug", "-debug: this flag is not supported; it is cutechess-cli's"),
         ("-each proto=xboard", "-each proto=xboard: this is not supported"),
     ] {
-        assert_has(&sandbox.expect(2, &format!("{engines} {flags}")).stderr, expected);
+        sandbox.refuses(&format!("{engines} {flags}"), expected);
     }
 }
 
@@ -222,9 +205,7 @@ fn peer_the_example_bot_passes_its_check_and_beats_random() {
     );
     std::fs::copy(repository().join("docs/bot.py"), sandbox.path("bot.py")).unwrap();
     sandbox.ok("check-engine -- python3 bot.py");
-    assert!(
-        sandbox.json("run t.toml")["variants"][0]["pairings"][0]["elo_low"].as_f64() > Some(0.0)
-    );
+    assert!(sandbox.json("run t.toml")["variants"][0]["pairings"][0]["elo_low"].number() > 0.0);
 }
 
 /// Plays Stockfish, and has python-chess read the PGN back to the positions and results of the export.
@@ -237,14 +218,8 @@ fn play_stockfish(variant: &str, openings: &str, pairs: u32) {
     sandbox.write("games.pgn", sandbox.ok("export r pgn --annotations"));
     sandbox.write("games.csv", sandbox.ok("export r games"));
     let mut python = std::process::Command::new("python3");
-    assert!(
-        python
-            .arg(repository().join("tests/read_pgn.py"))
-            .args([sandbox.path("games.pgn"), sandbox.path("games.csv")])
-            .status()
-            .unwrap()
-            .success()
-    );
+    python.arg(repository().join("tests/read_pgn.py")).current_dir(sandbox.path(""));
+    assert!(python.args(["games.pgn", "games.csv"]).status().unwrap().success());
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! What users of other runners ran into, each with a mock engine.
 #![cfg(unix)]
 
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Child, Stdio};
+use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, kill, quoted_binary, signal, wait_until};
 
 /// A sandbox whose `t.toml` sets the mock `good` against one with this mode and these further keys.
 fn sandbox(mode: &str, keys: &str) -> Sandbox {
@@ -14,30 +14,16 @@ fn sandbox(mode: &str, keys: &str) -> Sandbox {
             "[[engine]]\nname = '{name}'\ncommand = 'sh'\nargs = ['mock.sh', '{mode}']\nenv.PIDS = 'pids'\nnodes = 1"
         )
     };
-    let sandbox = Sandbox::new(&format!(
+    Sandbox::with_mock(&format!(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nmax_fault_share = 1\nopenings.random_plies = 0\n{}\n{keys}\n{}",
         mock("bad", mode),
         mock("good", "good")
-    ));
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
-    sandbox
+    ))
 }
 
 fn endings(sandbox: &Sandbox) -> Vec<String> {
-    sandbox
-        .rows("export r games")
-        .iter()
-        .map(|row| format!("{} {}", row["result"], row["ending"]))
-        .collect()
-}
-
-fn signal(name: &str, pid: &str) -> bool {
-    Command::new("sh")
-        .args(["-c", &format!("kill -s {name} {pid}")])
-        .stderr(Stdio::null())
-        .status()
-        .unwrap()
-        .success()
+    let games = sandbox.rows("export r games");
+    games.iter().map(|row| format!("{} {}", row["result"], row["ending"])).collect()
 }
 
 /// The mocks and their children that still run. An orphan that nobody has reaped does not.
@@ -45,19 +31,8 @@ fn alive(sandbox: &Sandbox) -> usize {
     let is_zombie = |pid: &str| {
         fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| stat.contains(") Z "))
     };
-    fs::read_to_string(sandbox.path("pids"))
-        .unwrap_or_default()
-        .lines()
-        .filter(|pid| signal("0", pid) && !is_zombie(pid))
-        .count()
-}
-
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(30), "gave up waiting until {what}");
-        thread::sleep(Duration::from_millis(5));
-    }
+    let pids = fs::read_to_string(sandbox.path("pids")).unwrap_or_default();
+    pids.lines().filter(|pid| signal("0", pid) && !is_zombie(pid)).count()
 }
 
 /// Waits for `child`, and gives its peak memory in kilobytes where the system tells it.
@@ -85,11 +60,8 @@ fn a_stall_a_crash_and_an_illegal_move_are_told_apart() {
         let tables = sandbox.json("run t.toml --out r");
         assert_eq!(endings(&sandbox), [format!("0-1 {ending}"), format!("1-0 {ending}")]);
         assert_eq!(tables["variants"][0]["standings"][1]["faults"], 2);
-        assert_has(&sandbox.ok("report r"), "Faults");
-        assert_has(
-            &sandbox.ok(&format!("show r --game {}", sandbox.rows("export r games")[0]["game"])),
-            reason,
-        );
+        sandbox.prints(0, "report r", "Faults");
+        sandbox.prints(0, &format!("show r --game {}", sandbox.first_game("r")), reason);
         assert_eq!(alive(&sandbox), 0);
     }
 }
@@ -97,17 +69,11 @@ fn a_stall_a_crash_and_an_illegal_move_are_told_apart() {
 #[test]
 fn an_engine_that_never_starts_ends_the_run_before_any_game() {
     let sandbox = sandbox("unstartable", "");
-    assert_has(&sandbox.expect(4, "run t.toml --out r").stderr, "libweights.so: not found");
-    assert_has(
-        &sandbox.expect(4, "run t.toml --out r --set engine.bad.command=./none").stderr,
-        "cannot run",
-    );
+    sandbox.says(4, "run t.toml --out r", "libweights.so: not found");
+    sandbox.says(4, "run t.toml --out r --set engine.bad.command=./none", "cannot run");
     let mute =
         "--set engine.bad.command=sleep --set engine.bad.args=[60] --set engine.bad.timeout_ms=100";
-    assert_has(
-        &sandbox.expect(4, &format!("run t.toml --out r {mute}")).stderr,
-        "did not send `uciok`",
-    );
+    sandbox.says(4, &format!("run t.toml --out r {mute}"), "did not send `uciok`");
     assert!(!sandbox.path("r").exists());
 }
 
@@ -129,7 +95,7 @@ fn a_late_move_loses_on_time_and_reaches_no_other_game() {
         ["0-1 time", "1/2-1/2 repetition", "1/2-1/2 repetition", "1/2-1/2 repetition"]
     );
     assert!(!sandbox.ok("export r games").contains("a2a3"));
-    assert_has(&sandbox.expect(3, "reproduce r").stdout, "\"bad\" played on a clock");
+    sandbox.prints(3, "reproduce r", "\"bad\" played on a clock");
 }
 
 #[test]
@@ -137,7 +103,7 @@ fn nobody_loses_on_time_to_a_bare_king() {
     let sandbox = sandbox("deaf", "tc = '0.05'");
     for variant in ["orthodox", "kriegspiel"] {
         let game = sandbox.json(&format!("play --seed 1 --config t.toml --white bad --black good --variant {variant} --fen '4k3/8/8/8/8/8/8/R3K3 w - -'"));
-        assert_eq!([&game["result"], &game["ending"]], ["1/2-1/2", "time"]);
+        assert_eq!(game.pick(["result", "ending"]), ["1/2-1/2", "time"]);
     }
 }
 
@@ -149,7 +115,8 @@ fn floods_take_no_memory_and_block_nothing() {
         ("endless", "0-1 crash"),
     ] {
         let sandbox = sandbox(mode, "");
-        let peak = peak_memory(sandbox.command("run t.toml --out r").spawn().unwrap());
+        let peak = peak_memory(sandbox.spawn("run t.toml --out r"));
+        // The million lines of a flood would take more than that, if they were kept.
         assert!(peak < 50_000, "{mode}: {peak} kB");
         assert_eq!((endings(&sandbox)[0].as_str(), alive(&sandbox)), (ending, 0));
     }
@@ -160,8 +127,8 @@ fn sloppy_output_is_tolerated_and_a_bound_is_no_score() {
     let sandbox = sandbox("sloppy", "");
     sandbox.ok("run t.toml --out r --set adjudication.resign_score=20");
     assert_eq!(endings(&sandbox), ["1/2-1/2 repetition"; 2]);
-    assert_has(&sandbox.ok("export r pgn --annotations"), "1. Nf3 {+0.25/3 ");
-    assert_has(&sandbox.ok("export r pgn"), "1. Nf3 Nf6 2. Ng1");
+    sandbox.prints(0, "export r pgn --annotations", "1. Nf3 {+0.25/3 ");
+    sandbox.prints(0, "export r pgn", "1. Nf3 Nf6 2. Ng1");
 }
 
 #[test]
@@ -169,30 +136,25 @@ fn options_are_checked_against_the_engines_own() {
     let sandbox = sandbox("good", "options.'Skill Level' = 3");
     sandbox.ok("play --seed 1 --config t.toml --white bad --black good --log-engine log");
     assert_has(&sandbox.read("log"), "bad > setoption name Skill Level value 3\n");
-    assert_has(
-        &sandbox.expect(2, "run t.toml --set engine.bad.options.Hsah=1").stderr,
-        "its options are: Skill Level, UCI_Variant, Hash",
-    );
-    assert_has(
-        &sandbox.expect(2, "run t.toml --set engine.bad.options.Hash=99").stderr,
-        "from 1 to 64",
-    );
-    assert_has(
-        &sandbox.expect(2, "run t.toml --set variants=chess960").stderr,
-        "no option UCI_Chess960",
-    );
+    for (set, cause) in [
+        ("engine.bad.options.Hsah=1", "its options are: Skill Level, UCI_Variant, Hash"),
+        ("engine.bad.options.Hash=99", "from 1 to 64"),
+        ("variants=chess960", "no option UCI_Chess960"),
+    ] {
+        sandbox.refuses(&format!("run t.toml --set {set}"), cause);
+    }
     let unlimited =
         "play --seed 1 --variant orthodox --white 'command=sh,args=[mock.sh]' --black random";
-    assert_has(&sandbox.expect(2, unlimited).stderr, "needs a limit");
+    sandbox.refuses(unlimited, "needs a limit");
 }
 
 #[test]
 fn neither_ctrl_c_nor_kill_9_leaves_a_child() {
     for (name, code) in [("INT", Some(130)), ("KILL", None)] {
         let sandbox = sandbox("sleeps", "");
-        let mut child = sandbox.command("run t.toml --out r").spawn().unwrap();
+        let mut child = sandbox.spawn("run t.toml --out r");
         wait_until("the search starts", || sandbox.path("searching").exists());
-        assert!(signal(name, &child.id().to_string()));
+        assert!(signal(name, child.id()));
         wait_until("all have ended", || {
             child.try_wait().unwrap().is_some() && alive(&sandbox) == 0
         });
@@ -220,17 +182,17 @@ fn processes_are_reused_and_bounded() {
             engines.collect::<String>()
         ),
     );
-    let mut child = sandbox.command("run t.toml --out many --threads 1").spawn().unwrap();
+    let child = sandbox.spawn("run t.toml --out many --threads 1");
     wait_until("the first engine has met all the others", || sandbox.path("searching").exists());
     let running = alive(&sandbox);
-    child.kill().and_then(|()| child.wait()).unwrap();
+    kill(child);
     assert!(running <= 4 + 1, "{running} processes, of which one is the sleep");
 }
 
 #[test]
 fn mate_outranks_the_fifty_move_rule() {
     let game = sandbox("mates", "").json("play --seed 1 --config t.toml --white bad --black good --fen '8/8/2p5/3b1K1k/4p3/4PpR1/5P2/8 w - - 99 113'");
-    assert_eq!([&game["result"], &game["ending"]], ["1-0", "checkmate"]);
+    assert_eq!(game.pick(["result", "ending"]), ["1-0", "checkmate"]);
 }
 
 #[test]
@@ -248,12 +210,12 @@ fn a_books_en_passant_square_reaches_the_engine() {
 fn a_killed_match_resumes_with_each_game_once_in_its_pgn() {
     let sandbox = sandbox("good", "");
     let flags = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1 -rounds 300 -concurrency 2 -pgnout file=out.pgn -out r";
-    let mut child = sandbox.command(flags).stdout(Stdio::null()).spawn().unwrap();
+    let child = sandbox.command(flags).stdout(Stdio::null()).spawn().unwrap();
     wait_until("a game is written", || {
         fs::metadata(sandbox.path("out.pgn")).is_ok_and(|file| file.len() > 0)
     });
-    child.kill().and_then(|()| child.wait()).unwrap();
-    assert_has(&sandbox.ok(flags), "Games: 600, Wins: 0, Losses: 0, Draws: 600");
+    kill(child);
+    sandbox.prints(0, flags, "Games: 600, Wins: 0, Losses: 0, Draws: 600");
     let pgn = sandbox.read("out.pgn");
     let ids: Vec<&str> = pgn.lines().filter(|line| line.starts_with("[GameId")).collect();
     assert_eq!((ids.len(), ids.iter().collect::<std::collections::HashSet<_>>().len()), (600, 600));
@@ -263,12 +225,9 @@ fn a_killed_match_resumes_with_each_game_once_in_its_pgn() {
 fn only_the_faulty_game_keeps_its_last_lines() {
     let sandbox = sandbox("dies-once", "");
     sandbox.ok("run t.toml --out r --pairs 60 --threads 1 --set max_fault_share=0.02");
-    let logs: Vec<_> = fs::read_dir(sandbox.path("r/faults"))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name())
-        .collect();
-    let name = format!("{}.log", sandbox.rows("export r games")[0]["game"]);
-    assert_eq!(logs, [name.as_str()]);
+
+    let name = format!("{}.log", sandbox.first_game("r"));
+    assert_eq!(sandbox.snapshot("r/faults").len(), 1);
     assert_has(&sandbox.read(&format!("r/faults/{name}")), "> position startpos\n> go nodes 1");
 }
 
@@ -277,9 +236,10 @@ fn match_stops_at_a_crash_unless_it_may_recover() {
     let sandbox = sandbox("good", "");
     let flags =
         "match -engine name=a 'args=mock.sh dies' -engine name=b args=mock.sh -each cmd=sh nodes=1";
-    assert_has(&sandbox.expect(4, flags).stderr, "-recover is not given");
-    assert_has(
-        &sandbox.ok(&format!("{flags} -recover")),
+    sandbox.says(4, flags, "-recover is not given");
+    sandbox.prints(
+        0,
+        &format!("{flags} -recover"),
         "Finished game 4 (b vs a): 1-0 {Black disconnects}",
     );
 }
@@ -288,11 +248,11 @@ fn match_stops_at_a_crash_unless_it_may_recover() {
 fn a_changed_program_is_neither_resumed_nor_taken_for_the_old_one() {
     let sandbox = sandbox("good", "");
     sandbox.ok("run t.toml --out r");
-    assert_has(&sandbox.ok("reproduce r"), "Reproduced 2 games");
+    sandbox.prints(0, "reproduce r", "Reproduced 2 games");
     assert_has(&sandbox.read("r/manifest.json"), "\"id_name\": \"Mock\"");
     sandbox.write("mock.sh", format!("{}\n# edited", sandbox.read("mock.sh")));
-    assert_has(&sandbox.expect(2, "run t.toml --out r --pairs 2").stderr, "mock.sh has changed");
-    assert_has(&sandbox.expect(3, "reproduce r").stdout, "mock.sh has changed");
+    sandbox.refuses("run t.toml --out r --pairs 2", "mock.sh has changed");
+    sandbox.prints(3, "reproduce r", "mock.sh has changed");
 }
 
 #[test]
@@ -304,14 +264,9 @@ fn check_engine_names_what_is_wrong() {
         &report,
         "FAIL  plays both colours under standard rules\n      as White at ply 3, g1f3 was `nonsense`",
     );
-    assert_has(
-        &sandbox.expect(1, "check-engine -- sh mock.sh unstartable").stdout,
-        "libweights.so",
-    );
+    sandbox.prints(1, "check-engine -- sh mock.sh unstartable", "libweights.so");
     // An engine whose seed is its process id forgets nothing.
     sandbox.write("forgetful.sh", "exec \"$1\" engine kind=random,salt=$$");
-    let report = sandbox
-        .expect(1, &format!("check-engine -- sh forgetful.sh {}", crate::support::quoted_binary()))
-        .stdout;
-    assert_has(&report, "in a fresh process and then in a used one, attempt ");
+    let check = format!("check-engine -- sh forgetful.sh {}", quoted_binary());
+    sandbox.prints(1, &check, "in a fresh process and then in a used one, attempt ");
 }

@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value as Json;
-
+use crate::json::Json;
 use crate::support::{Sandbox, assert_has, repository};
 
 /// A folder with the files of tests/fixtures/games.
@@ -17,8 +16,7 @@ fn sandbox() -> Sandbox {
 }
 
 fn players(tables: &Json) -> Vec<&str> {
-    let rows = tables["variants"][0]["standings"].as_array().unwrap();
-    let mut names: Vec<&str> = rows.iter().map(|row| row["engine"].as_str().unwrap()).collect();
+    let mut names = tables["variants"][0]["standings"].column("engine");
     names.sort_unstable();
     names
 }
@@ -58,7 +56,7 @@ fn an_odd_game_is_left_out_and_reported_in_every_format() {
         assert_has(&output.stderr, &warning);
         assert_has(&output.stdout, &warning);
         assert_eq!(output.stderr.lines().count(), 1, "{}", output.stderr);
-        let tables: Json = serde_json::from_str(&output.stdout).unwrap();
+        let tables = Json::parse(&output.stdout);
         assert_eq!(tables["games"], 2, "{file}");
         assert_eq!(players(&tables), ["Alder", "Birch"]);
     }

@@ -1,8 +1,9 @@
 //! `gate`, `stats` and `rate`.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use crate::support::{MIXED, Sandbox, assert_has, quoted_binary};
+use crate::json::Json;
+use crate::support::{MIXED, Sandbox, assert_has, assert_near, quoted_binary};
 
 const WEAKER: &str = "seed = 1\nengine = [{ name = 'new', particles = 2 }, { name = 'old', particles = 16 }]\nsprt = { elo0 = -40, elo1 = 0 }";
 
@@ -11,31 +12,31 @@ const TWINS: &str =
 const WEAK_NEW: &str = "--set engine.new.blunder_rate=1 --set engine.old.particles=8";
 const WEAK_OLD: &str = "--set engine.old.blunder_rate=1 --set engine.new.particles=8";
 
-fn verdict(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
-    serde_json::from_str(&sandbox.expect(code, &format!("gate {arguments} --format json")).stdout)
-        .unwrap()
+/// The pairs of a gate or a pairing, as `stats` takes them.
+fn counts(figures: &Json) -> String {
+    figures["pentanomial"].to_string().replace(['[', ']'], "")
 }
 
 #[test]
 fn a_weaker_candidate_fails_at_the_same_pair_on_any_threads() {
     let sandbox = Sandbox::new(WEAKER);
     let [one, four] = [1, 4].map(|threads| {
-        verdict(&sandbox, 1, &format!("t.toml --threads {threads} --junit gate.xml"))
+        sandbox.json_of(1, &format!("gate t.toml --threads {threads} --junit gate.xml"))
     });
-    assert_eq!((&one, &one["verdict"]), (&four, &"fail".into()));
+    assert_eq!(one, four);
+    assert_eq!(one["verdict"], "fail");
     assert_eq!(sandbox.exports("results/t-1"), sandbox.exports("results/t-2"));
 
-    let counts = one["pentanomial"].to_string().replace(['[', ']'], "");
-    let by_hand = sandbox.json(&format!("stats --counts {counts} --sprt -40,0"));
-    assert!((by_hand["llr"].as_f64().unwrap() - one["llr"].as_f64().unwrap()).abs() < 1e-6);
-    assert!((by_hand["elo"].as_f64().unwrap() - one["elo"].as_f64().unwrap()).abs() < 1e-3);
-    let pairs = one["pairs"].as_u64().unwrap();
+    let by_hand = sandbox.json(&format!("stats --counts {} --sprt -40,0", counts(&one)));
+    assert_near(by_hand["llr"].number(), one["llr"].number(), 1e-6);
+    assert_near(by_hand["elo"].number(), one["elo"].number(), 1e-3);
+    let pairs = one["pairs"].count();
     assert_eq!(
-        verdict(&sandbox, 3, &format!("t.toml --pairs {}", pairs - 1))["verdict"],
+        sandbox.json_of(3, &format!("gate t.toml --pairs {}", pairs - 1))["verdict"],
         "undecided"
     );
 
-    let line = one["replays"][0].as_str().unwrap();
+    let line = one["replays"][0].text();
     sandbox.ok(line.strip_prefix("kriegbench ").unwrap().split("  #").next().unwrap());
     assert_has(&sandbox.read("gate.xml"), "<failure message=\"FAIL: new is weaker than old.");
     assert_has(&sandbox.read("results/t-1/summary.md"), line);
@@ -52,10 +53,10 @@ fn identical_pairs_are_evidence_like_any_other() {
     assert_has(&output.stderr, "Chance of passing");
 
     // A loss of 2 Elo may be one pair in 174.
-    let close = verdict(&sandbox, 3, "t.toml --set sprt.elo0=-2 --pairs 150");
-    assert_eq!([&close["pairs"], &close["identical_play"]], [&json!(150), &json!(true)]);
-    assert!(close["elo_low"].as_f64().unwrap() < -5.4);
-    assert_eq!(verdict(&sandbox, 0, "t.toml")["elo"], 0.0);
+    let close = sandbox.json_of(3, "gate t.toml --set sprt.elo0=-2 --pairs 150");
+    assert_eq!(close.pick(["pairs", "identical_play"]), [json!(150), json!(true)]);
+    assert!(close["elo_low"].number() < -5.4);
+    assert_eq!(sandbox.json("gate t.toml")["elo"], 0.0);
 }
 
 #[test]
@@ -75,29 +76,28 @@ fn a_verdict_says_what_it_rules_out() {
         ),
     ] {
         let arguments = format!("gate t.toml --set sprt.elo0={elo0} --set sprt.elo1={elo1} {more}");
-        assert_has(&sandbox.expect(code, &arguments).stdout, sentence);
+        sandbox.prints(code, &arguments, sentence);
     }
 }
 
 #[test]
 fn a_gate_has_one_elo_in_every_format() {
     let sandbox = Sandbox::new(TWINS);
-    let gate = verdict(&sandbox, 0, "t.toml --out g --set engine.new.salt=1 --set sprt.elo0=-150");
-    let counts = gate["pentanomial"].to_string().replace(['[', ']'], "");
-    let plain = sandbox.json(&format!("stats --counts {counts}"));
-    assert!(gate["elo"].as_f64().unwrap() < plain["elo"].as_f64().unwrap() - 1.0);
+    let gate = sandbox.json("gate t.toml --out g --set engine.new.salt=1 --set sprt.elo0=-150");
+    let plain = sandbox.json(&format!("stats --counts {}", counts(&gate)));
+    assert!(gate["elo"].number() < plain["elo"].number() - 1.0);
 
     let tables = &gate["variants"][0];
-    let place = usize::from(gate["elo"].as_f64().unwrap() < 0.0);
+    let place = usize::from(gate["elo"].number() < 0.0);
     let new = &tables["standings"][place];
-    assert_eq!(tables["standings"][0]["gap"], gate["elo"].as_f64().unwrap().abs());
+    assert_eq!(tables["standings"][0]["gap"], gate["elo"].number().abs());
     let csv = sandbox.rows("report g --format csv");
     for key in ["elo", "elo_low", "elo_high"] {
         assert_eq!([&new[key], &tables["pairings"][0][key]], [&gate[key]; 2]);
         assert_eq!(csv[place][key], gate[key].to_string());
         assert_has(&sandbox.read("g/pairings.csv"), &csv[place][key]);
     }
-    let [elo, low, high] = ["elo", "elo_low", "elo_high"].map(|key| gate[key].as_f64().unwrap());
+    let [elo, low, high] = ["elo", "elo_low", "elo_high"].map(|key| gate[key].number());
     for text in
         [sandbox.ok("report g"), sandbox.read("g/summary.md"), sandbox.read("g/report.html")]
     {
@@ -113,10 +113,8 @@ fn an_undecided_gate_counts_as_it_is_told_to() {
         ("--on-undecided pass", 0, "failures=\"0\""),
         ("--on-undecided fail", 1, "<failure"),
     ] {
-        assert_eq!(
-            verdict(&sandbox, code, &format!("t.toml --pairs 2 --junit gate.xml {flag}"))["pairs"],
-            2
-        );
+        let gate = sandbox.json_of(code, &format!("gate t.toml --pairs 2 --junit gate.xml {flag}"));
+        assert_eq!(gate["pairs"], 2);
         assert_has(&sandbox.read("gate.xml"), element);
     }
 }
@@ -125,61 +123,51 @@ fn an_undecided_gate_counts_as_it_is_told_to() {
 fn a_gate_resumes_only_where_it_is_told_to_and_with_the_same_engines() {
     let sandbox = Sandbox::new(WEAKER);
     sandbox.expect(3, "gate t.toml --pairs 3 --out g");
-    assert_has(&sandbox.expect(1, "gate t.toml --out g").stderr, "reused 6.");
-    assert_has(&sandbox.expect(1, "gate t.toml").stderr, "reused 0.");
-    assert_has(
-        &sandbox.expect(2, "gate t.toml --out g --set engine.new.particles=64").stderr,
-        "was 2 and is now 64",
-    );
+    sandbox.says(1, "gate t.toml --out g", "reused 6.");
+    sandbox.says(1, "gate t.toml", "reused 0.");
+    sandbox.refuses("gate t.toml --out g --set engine.new.particles=64", "was 2 and is now 64");
 }
 
 #[test]
 fn merged_shards_are_judged_on_their_unbroken_pairs() {
     let sandbox = Sandbox::new(WEAKER);
-    let local = verdict(&sandbox, 1, "t.toml");
+    let local = sandbox.json_of(1, "gate t.toml");
     for range in ["0..4", "4..5", "5..150"] {
         sandbox.ok(&format!("run t.toml --pair-range {range} --out {range}"));
     }
     sandbox.ok("merge 0..4 5..150 --out m");
-    assert_eq!(verdict(&sandbox, 3, "t.toml --out m --on-undecided pass")["pairs"], 4);
+    assert_eq!(sandbox.json_of(3, "gate t.toml --out m --on-undecided pass")["pairs"], 4);
     sandbox.ok("merge 4..5 --out m");
-    for merged in ["m", "t.toml --out m"].map(|arguments| verdict(&sandbox, 1, arguments)) {
-        assert_eq!(
-            [&merged["pairs"], &merged["llr"], &merged["games"]],
-            [&local["pairs"], &local["llr"], &local["games"]]
-        );
+    for merged in ["gate m", "gate t.toml --out m"].map(|arguments| sandbox.json_of(1, arguments)) {
+        for key in ["pairs", "llr", "games"] {
+            assert_eq!(merged[key], local[key], "{key}");
+        }
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn one_engine_fault_breaks_a_gate() {
-    let sandbox = Sandbox::new(
+    let sandbox = Sandbox::with_mock(
         "variants = ['orthodox']\nopenings.random_plies = 0\nengine = [{ nodes = 10 }, { command = 'sh', args = ['mock.sh', 'dies'], env.PIDS = 'pids', nodes = 1 }]",
     );
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
-    assert_has(&sandbox.expect(4, "gate t.toml").stderr, "forfeited");
+    sandbox.says(4, "gate t.toml", "forfeited");
 }
 
 #[cfg(unix)]
 #[test]
 fn allowed_crashes_are_a_warning_in_every_format() {
-    let sandbox = Sandbox::new(
+    let sandbox = Sandbox::with_mock(
         "seed = 1\nmax_fault_share = 1\nvariants = ['orthodox']\nsprt.elo0 = -200\n\
          engine = [{ nodes = 10 }, { command = 'sh', args = ['mock.sh', 'dies'], nodes = 1 }]",
     );
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     sandbox.ok("gate t.toml --out g --junit gate.xml");
     sandbox.ok("run t.toml --pairs 2 --out r");
-    let mut texts = vec![sandbox.read("gate.xml"), sandbox.read("g/summary.md")];
-    for run in ["g", "r"] {
-        for format in ["table", "markdown", "json", "html", "csv"] {
-            let output = sandbox.expect(0, &format!("report {run} --format {format}"));
-            texts.push(if format == "csv" { output.stderr } else { output.stdout });
-        }
+    for file in ["gate.xml", "g/summary.md"] {
+        assert_has(&sandbox.read(file), "games ended by a crash");
     }
-    for text in texts {
-        assert_has(&text, "games ended by a crash");
+    for report in ["report g", "report r"] {
+        sandbox.warns_in_every_format(report, "games ended by a crash");
     }
 }
 
@@ -193,13 +181,9 @@ fn the_tables_of_a_match_that_a_test_ended_allow_for_that() {
         quoted_binary()
     ));
     let pairing = &sandbox.json("report m")["variants"][0]["pairings"][0];
-    let counts = pairing["pentanomial"].to_string().replace(['[', ']'], "");
-    let [own, stopped, plain] = [
-        pairing,
-        &sandbox.json(&format!("stats --counts {counts} --sprt -200,0")),
-        &sandbox.json(&format!("stats --counts {counts}")),
-    ]
-    .map(|figures| figures["elo"].as_f64().unwrap());
+    let stats = |flags| sandbox.json(&format!("stats --counts {} {flags}", counts(pairing)));
+    let [own, stopped, plain] =
+        [pairing, &stats("--sprt -200,0"), &stats("")].map(|figures| figures["elo"].number());
     assert!((own - stopped).abs() < 1e-3 && (own - plain).abs() > 1.0, "{own} {stopped} {plain}");
     assert_has(&sandbox.read("m/pairings.csv"), &format!(",{},", pairing["elo"]));
 }
@@ -209,34 +193,32 @@ fn los_is_one_figure_in_every_format() {
     let sandbox = Sandbox::new("");
     for counts in ["0,0,0,1,0", "0,0,0,0,3", "10,40,100,50,12"] {
         let stats = sandbox.json(&format!("stats --counts {counts}"));
-        let los = stats["los"].as_f64().unwrap();
-        assert!(los < 0.975 && stats["elo_low"].as_f64().unwrap() < 0.0, "{stats}");
-        assert_has(
-            &sandbox.ok(&format!("stats --counts {counts}")),
-            &format!("{:.1}%", 100.0 * los),
-        );
+        let los = stats["los"].number();
+        assert!(los < 0.975 && stats["elo_low"].number() < 0.0, "{stats}");
+        sandbox.prints(0, &format!("stats --counts {counts}"), &format!("{:.1}%", 100.0 * los));
     }
     sandbox.write("t.toml", WEAKER);
     let run = sandbox.json("run t.toml --pairs 1 --out r");
     let los = &run["variants"][0]["pairings"][0]["los"];
-    assert!((0.1..0.9).contains(&los.as_f64().unwrap()));
-    assert_has(&sandbox.ok("report r"), &format!("{:.1}%", 100.0 * los.as_f64().unwrap()));
+    assert!((0.1..0.9).contains(&los.number()));
+    sandbox.prints(0, "report r", &format!("{:.1}%", 100.0 * los.number()));
     assert_has(&sandbox.read("r/pairings.csv"), &format!(",{los}"));
 }
 
 #[test]
 fn stats_gives_known_answers_and_refuses_bad_counts() {
     let sandbox = Sandbox::new("");
-    assert_has(&sandbox.ok("stats --counts 20,180,500,260,40"), "+21 (+12 to +30)");
+    sandbox.prints(0, "stats --counts 20,180,500,260,40", "+21 (+12 to +30)");
     let sweep = sandbox.json("stats --counts 0,0,0,0,100 --sprt 0,5");
-    assert_eq!((&sweep["elo"], sweep["elo_low"].as_f64().unwrap().round()), (&Json::Null, 570.0));
+    assert!(sweep["elo"].is_null());
+    assert_near(sweep["elo_low"].number(), 570.0, 0.5);
     for (arguments, cause) in [
         ("1,2", "3 counts of games or 5 of pairs"),
         ("1,-2,3", "whole number"),
         ("1,2,3 --sprt 5,0", "--sprt"),
         ("1,2,3 --sprt 0,nan", "--sprt"),
     ] {
-        assert_has(&sandbox.expect(2, &format!("stats --counts {arguments}")).stderr, cause);
+        sandbox.refuses(&format!("stats --counts {arguments}"), cause);
     }
 }
 
@@ -246,17 +228,13 @@ fn rate_finds_the_tables_of_a_run_in_its_pgn() {
     let run = sandbox.json("run t.toml --pairs 8 --set anchor=small --out r");
     sandbox.write("games.pgn", sandbox.ok("export r pgn"));
     let rated = sandbox.json("rate games.pgn --anchor small=1500");
-    for (run, rated) in
-        run["variants"].as_array().unwrap().iter().zip(rated["variants"].as_array().unwrap())
-    {
-        assert_eq!([&run["pairings"], &run["endings"]], [&rated["pairings"], &rated["endings"]]);
-        let low = |tables: &Json| tables["standings"][0]["elo_low"].as_f64().unwrap();
-        assert!((low(rated) - low(run) - 1500.0).abs() < 0.01, "{run}\n{rated}");
+    for variant in 0..2 {
+        let [run, rated] = [&run, &rated].map(|tables| &tables["variants"][variant]);
+        assert_eq!(run.pick(["pairings", "endings"]), rated.pick(["pairings", "endings"]));
+        let low = |tables: &Json| tables["standings"][0]["elo_low"].number();
+        assert_near(low(rated), low(run) + 1500.0, 0.01);
     }
-    assert_has(
-        &sandbox.expect(2, "rate games.pgn --anchor smal=0").stderr,
-        "did you mean `small`?",
-    );
+    sandbox.refuses("rate games.pgn --anchor smal=0", "did you mean `small`?");
 }
 
 /// On fewer pairs the intervals are wider on purpose, and cover more often than the upper limit here.
@@ -268,15 +246,10 @@ fn lengthy_the_intervals_of_equal_engines_cover_zero() {
     );
     let (mut covered, mut all) = (0, 0);
     for seed in 0..20 {
-        for pairing in sandbox.json(&format!("run t.toml --seed {seed} --out r{seed}"))["variants"]
-            [0]["pairings"]
-            .as_array()
-            .unwrap()
-        {
-            covered += u32::from(
-                pairing["elo_low"].as_f64().unwrap() < 0.0
-                    && pairing["elo_high"].as_f64().unwrap() > 0.0,
-            );
+        let tables = sandbox.json(&format!("run t.toml --seed {seed} --out r{seed}"));
+        for pairing in tables["variants"][0]["pairings"].items() {
+            let interval = pairing["elo_low"].number()..pairing["elo_high"].number();
+            covered += u32::from(interval.contains(&0.0));
             all += 1;
         }
     }

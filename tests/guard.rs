@@ -1,8 +1,6 @@
 //! `guard`, from a calibration to a verdict on each level.
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, assert_near};
 
 const LEVELS: &str = r#"
 seed = 4
@@ -14,11 +12,6 @@ engine = [
 ]
 guard = { tolerance = 120, levels = { twin = 0, other = 0 } }
 "#;
-
-fn judge(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
-    serde_json::from_str(&sandbox.expect(code, &format!("guard {arguments} --format json")).stdout)
-        .unwrap()
-}
 
 #[test]
 fn calibrated_levels_pass_until_one_is_changed() {
@@ -36,62 +29,58 @@ fn calibrated_levels_pass_until_one_is_changed() {
         tolerance = 160"#,
     );
     let found = sandbox.json("calibrate t.toml --out levels");
-    let particles = found["levels"][1]["value"].as_f64().unwrap();
+    let particles = found["levels"][1]["value"].number();
     let fee = (20.0 * 4f64.powf(particles.ln() / 16f64.ln()) - 20.0).round();
     assert_has(
         &sandbox.read("levels/levels.toml"),
         &format!("particles = {particles}\nprobe_fee = {fee}\n"),
     );
 
-    let config = "t.toml --set include=levels/levels.toml";
-    let passed = judge(&sandbox, 0, config);
-    let [stored, measured] = [&passed["levels"][1]["target"], &found["levels"][1]["elo"]];
-    assert!((stored.as_f64().unwrap() - measured.as_f64().unwrap()).abs() < 0.1);
-    assert!(passed["levels"][1]["target_margin"].as_f64() > Some(20.0));
+    let config = "guard t.toml --set include=levels/levels.toml";
+    let passed = sandbox.json(config);
+    assert_near(passed["levels"][1]["target"].number(), found["levels"][1]["elo"].number(), 0.1);
+    let [low, high] = ["elo_low", "elo_high"].map(|key| found["levels"][1][key].number());
+    assert_near(passed["levels"][1]["target_margin"].number(), (high - low) / 2.0, 0.1);
 
-    let failed = judge(
-        &sandbox,
+    let failed = sandbox.json_of(
         1,
         &format!("{config} --set engine.hard.blunder_rate=0.6 --junit j.xml --out bad"),
     );
-    assert_eq!(
-        [&failed["levels"][0]["verdict"], &failed["levels"][1]["verdict"]],
-        ["pass", "fail"]
-    );
+    assert_eq!(failed["levels"].column("verdict"), ["pass", "fail"]);
     assert_has(&sandbox.read("j.xml"), r#"tests="2" failures="1""#);
     assert_has(&sandbox.read("bad/summary.md"), "hard is too weak");
     assert_has(&sandbox.read("bad/summary.md"), "1. hard ");
     assert_eq!(sandbox.json("explain bad")["findings"], failed["levels"][1]["findings"]);
 
-    let loose = sandbox.expect(2, &format!("guard {config} --set guard.tolerance=40"));
-    assert_has(&loose.stderr, "too loose for a tolerance of 40");
+    sandbox
+        .refuses(&format!("{config} --set guard.tolerance=40"), "too loose for a tolerance of 40");
 }
 
 #[test]
 fn a_level_that_has_become_stronger_fails_too() {
-    let output = Sandbox::new(LEVELS).expect(1, "guard t.toml --set engine.twin.particles=12");
-    assert_has(&output.stdout, "twin is too strong");
+    Sandbox::new(LEVELS).prints(
+        1,
+        "guard t.toml --set engine.twin.particles=12",
+        "twin is too strong",
+    );
 }
 
 #[test]
 fn a_guard_says_what_it_rules_out_and_has_one_elo_in_every_format() {
     let sandbox = Sandbox::new(LEVELS);
-    let guard = judge(&sandbox, 0, "t.toml --out g");
-    assert_has(&sandbox.ok("report g"), "PASS: no level is 120 Elo off its rating");
+    let guard = sandbox.json("guard t.toml --out g");
+    sandbox.prints(0, "report g", "PASS: no level is 120 Elo off its rating");
     let csv = sandbox.rows("report g --format csv");
     let tables = &guard["variants"][0];
-    for level in guard["levels"].as_array().unwrap() {
-        let find = |table: &str, is_own: &dyn Fn(&Json) -> bool| {
-            tables[table].as_array().unwrap().iter().find(|row| is_own(row)).unwrap()
-        };
-        let standing = find("standings", &|row| row["engine"] == level["name"]);
-        let pairing =
-            find("pairings", &|row| row["first"] == "base" && row["second"] == level["name"]);
+    for level in guard["levels"].items() {
+        let standing = tables["standings"].row("engine", level["name"].text());
+        let pairing = tables["pairings"].row("second", level["name"].text());
+        assert_eq!(pairing["first"], "base");
         let line = csv.iter().find(|row| level["name"] == row["engine"]).unwrap();
         for (key, opposite) in [("elo", "elo"), ("elo_low", "elo_high"), ("elo_high", "elo_low")] {
             assert_eq!(standing[key], level[key]);
             assert_eq!(line[key], level[key].to_string());
-            assert_eq!(-pairing[opposite].as_f64().unwrap(), level[key].as_f64().unwrap());
+            assert_eq!(-pairing[opposite].number(), level[key].number());
         }
     }
 }
@@ -99,22 +88,21 @@ fn a_guard_says_what_it_rules_out_and_has_one_elo_in_every_format() {
 #[test]
 fn the_verdict_is_the_same_on_any_threads_and_after_a_break() {
     let sandbox = Sandbox::new(LEVELS);
-    let whole = judge(&sandbox, 0, "t.toml --out one --threads 1");
-    assert_eq!(judge(&sandbox, 0, "t.toml --out three --threads 3"), whole);
+    let whole = sandbox.json("guard t.toml --out one --threads 1");
+    assert_eq!(sandbox.json("guard t.toml --out three --threads 3"), whole);
     let journal = sandbox.read("three/journal.tsv");
     let kept: Vec<&str> = journal.split_inclusive('\n').take(90).collect();
     sandbox.write("three/journal.tsv", kept.concat());
     assert_eq!(sandbox.json("report three")["verdict"], "undecided");
-    assert_eq!(judge(&sandbox, 0, "t.toml --out three"), whole);
+    assert_eq!(sandbox.json("guard t.toml --out three"), whole);
 }
 
 #[test]
 fn a_limit_leaves_it_undecided_and_a_dry_run_only_forecasts() {
     let sandbox = Sandbox::new(LEVELS);
-    assert_has(&sandbox.expect(0, "guard t.toml --dry-run").stderr, "that takes about");
+    sandbox.says(0, "guard t.toml --dry-run", "that takes about");
     assert!(!sandbox.path("results").exists());
-    let output = sandbox.expect(3, "guard t.toml --pairs 20 --junit j.xml");
-    assert_has(&output.stdout, "It reached its limit of 20 pairs");
+    sandbox.prints(3, "guard t.toml --pairs 20 --junit j.xml", "It reached its limit of 20 pairs");
     assert_has(&sandbox.read("j.xml"), r#"skipped="2""#);
     sandbox.expect(1, "guard t.toml --pairs 20 --on-undecided fail");
 }
@@ -144,6 +132,6 @@ fn a_bad_table_is_refused() {
             "rated with the anchor \"old\"",
         ),
     ] {
-        assert_has(&sandbox.expect(2, &format!("guard t.toml --set {change}")).stderr, error);
+        sandbox.refuses(&format!("guard t.toml --set {change}"), error);
     }
 }

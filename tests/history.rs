@@ -2,9 +2,8 @@
 
 use std::process::Command;
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, assert_has, quoted_binary};
+use crate::json::Json;
+use crate::support::{Sandbox, assert_has, assert_near, quoted_binary};
 
 const GATE: &str = r#"
 sprt = { elo0 = -220, elo1 = -150 }
@@ -33,7 +32,6 @@ fn commit(sandbox: &Sandbox, blunder_rate: f64) -> String {
 /// A bot whose strength is in a file that it loads by itself, and a second checkout of it.
 fn repository() -> Sandbox {
     let sandbox = Sandbox::new(GATE);
-    std::fs::create_dir_all(sandbox.path("bot/data")).unwrap();
     let rate = r#""$(cat "$(dirname "$0")/data/rate.txt")""#;
     let spec = format!("particles=1,engine_revision=1,blunder_rate={rate}");
     sandbox.write("bot/run.sh", format!("exec {} engine {spec}", quoted_binary()));
@@ -54,17 +52,14 @@ fn losses_that_each_pass_their_gate_add_up() {
         sandbox.ok(&format!("gate t.toml --seed {step} --out runs/{}", 9 - step));
     }
     let found = sandbox.json("history runs");
-    let versions = found["engines"][0]["versions"].as_array().unwrap();
-    assert_eq!(
-        versions.iter().map(|row| row["commit"].as_str().unwrap()).collect::<Vec<_>>(),
-        commits
-    );
+    let versions = &found["engines"][0]["versions"];
+    assert_eq!(versions.column("commit"), commits);
     assert_eq!(versions[6]["subject"], "rate=0.6");
     assert_eq!(found["losses_added_up"], true, "{found}");
-    assert_has(&sandbox.ok("history runs runs/3"), "Small losses have added up");
-    assert_has(&sandbox.ok("history runs --format html"), "with 95% intervals");
+    sandbox.prints(0, "history runs runs/3", "Small losses have added up");
+    sandbox.prints(0, "history runs --format html", "with 95% intervals");
     assert_eq!(sandbox.json("history runs/8")["losses_added_up"], false);
-    assert_has(&sandbox.expect(2, "history bot").stderr, "no gate or guard");
+    sandbox.refuses("history bot", "no gate or guard");
 }
 
 /// The engines of the workflows: each is a build in an ignored folder of its own checkout.
@@ -78,7 +73,6 @@ engine = [
 
 /// Builds the bot in `checkout`. Builds of one source differ if their `stamp` does.
 fn build(sandbox: &Sandbox, checkout: &str, stamp: &str) {
-    std::fs::create_dir_all(sandbox.path(&format!("{checkout}/target"))).unwrap();
     let rate = sandbox.read(&format!("{checkout}/data/rate.txt"));
     let engine = format!("{} engine particles=1,blunder_rate={rate}", quoted_binary());
     sandbox.write(&format!("{checkout}/target/engine"), format!("exec {engine} # {stamp}"));
@@ -100,15 +94,15 @@ fn play(sandbox: &Sandbox, seed: usize) {
 }
 
 /// The versions of the one lineage in `runs`.
-fn versions(sandbox: &Sandbox) -> Vec<Json> {
+fn versions(sandbox: &Sandbox) -> Json {
     let found = sandbox.json("history runs");
-    assert_eq!(found["engines"].as_array().unwrap().len(), 1, "{found}");
-    found["engines"][0]["versions"].as_array().unwrap().clone()
+    assert_eq!(found["engines"].items().len(), 1, "{found}");
+    found["engines"][0]["versions"].clone()
 }
 
 fn assert_in_every_format(sandbox: &Sandbox, expected: &str) {
     for format in ["table", "markdown", "json", "html"] {
-        assert_has(&sandbox.ok(&format!("history runs --format {format}")), expected);
+        sandbox.prints(0, &format!("history runs --format {format}"), expected);
     }
 }
 
@@ -125,10 +119,10 @@ fn uncommitted_edits_of_a_compiled_engine_are_versions_of_their_own() {
             }
             play(&sandbox, seed);
         }
-        let manifest: Json = serde_json::from_str(&sandbox.read("runs/1/manifest.json")).unwrap();
+        let manifest = Json::parse(&sandbox.read("runs/1/manifest.json"));
         assert_eq!(manifest["programs"]["new"]["commit"]["dirty"], !is_taken_back);
         let found = versions(&sandbox);
-        assert_eq!(found.iter().map(|row| &row["games"]).collect::<Vec<_>>(), [0, 6, 6]);
+        assert_eq!(Vec::from_iter(found.items().iter().map(|row| row["games"].count())), [0, 6, 6]);
         assert_ne!(found[1]["version"], found[2]["version"]);
     }
 }
@@ -153,23 +147,20 @@ fn a_merge_that_was_gated_is_the_commit_that_landed() {
             git(&sandbox, "bot", "commit --quiet --amend --message landed");
             landed.push(if step < 3 { git(&sandbox, "bot", "rev-parse HEAD") } else { merge });
         }
-        let commits: Vec<Json> =
-            versions(&sandbox).iter().map(|row| row["commit"].clone()).collect();
-        assert_eq!(commits, landed);
+        assert_eq!(versions(&sandbox).column("commit"), landed);
     }
 }
 
 #[test]
 fn a_launcher_that_never_changes_does_not_join_its_commits() {
     let sandbox = compiled_repository();
-    std::fs::create_dir(sandbox.path("bot/scripts")).unwrap();
     sandbox.write("bot/scripts/start", "exec sh bot/run.sh");
     sandbox.write("t.toml", BUILDS.replace("bot/target/engine", "bot/scripts/start"));
     for step in 1..=2 {
         commit(&sandbox, step as f64 / 10.0);
         play(&sandbox, step);
     }
-    assert_eq!(versions(&sandbox).len(), 3);
+    assert_eq!(versions(&sandbox).items().len(), 3);
 }
 
 #[test]
@@ -189,10 +180,8 @@ engine = [{ name = 'new', particles = 4 }, { name = 'old', particles = 4 }]";
 fn a_failed_candidate_is_weaker_than_its_baseline() {
     let sandbox = Sandbox::new(BUILT_IN);
     for rate in ["0.8", "0.9"] {
-        sandbox.expect(
-            1,
-            &format!("gate t.toml --set engine.new.blunder_rate={rate} --out runs/{rate}"),
-        );
+        let set = format!("--set engine.new.blunder_rate={rate}");
+        sandbox.expect(1, &format!("gate t.toml {set} --out runs/{rate}"));
     }
     let found = versions(&sandbox);
     assert_eq!([&found[1]["weaker_than"], &found[2]["weaker_than"]], ["old"; 2]);
@@ -205,8 +194,7 @@ fn identical_pairs_leave_a_history_no_surer_than_their_gate() {
     let gate = sandbox.json("gate t.toml --out runs/1");
     let lead = &versions(&sandbox)[1];
     for key in ["elo", "elo_low", "elo_high"] {
-        let [gate, history] = [&gate, lead].map(|json| json[key].as_f64().unwrap());
-        assert!((gate - history).abs() < 0.01, "{key}: {gate} and {history}");
+        assert_near(lead[key].number(), gate[key].number(), 0.01);
     }
 }
 
@@ -225,26 +213,18 @@ fn any_file_of_a_folder_or_a_glob_counts_and_by_products_do_not() {
     let sandbox = repository();
     sandbox.write("bot/data/rate.txt", "0.01");
     sandbox.ok("run t.toml --pairs 1 --out run");
-    let manifest: Json = serde_json::from_str(&sandbox.read("run/manifest.json")).unwrap();
-    assert_eq!(
-        ["new", "old"].map(|name| &manifest["programs"][name]["commit"]["dirty"]),
-        [true, false]
-    );
+    let programs = &Json::parse(&sandbox.read("run/manifest.json"))["programs"];
+    assert_eq!(["new", "old"].map(|name| programs[name]["commit"]["dirty"].clone()), [true, false]);
 
-    std::fs::create_dir(sandbox.path("bot/__pycache__")).unwrap();
     for harmless in ["bot/__pycache__/bot.pyc", "bot/.log", "old/data/notes.md"] {
         sandbox.write(harmless, "x");
     }
     sandbox.ok("run t.toml --pairs 2 --out run");
     for (file, engine) in [("bot/data/more", "new"), ("old/data/more.txt", "old")] {
         sandbox.write(file, "x");
-        let refusal = sandbox.expect(2, "run t.toml --pairs 3 --out run").stderr;
-        assert_has(
-            &refusal,
-            &format!("{engine:?} is not the one that played: a file of the input"),
-        );
+        let cause = format!("{engine:?} is not the one that played: a file of the input");
+        sandbox.refuses("run t.toml --pairs 3 --out run", &cause);
         std::fs::remove_file(sandbox.path(file)).unwrap();
     }
-    let nothing = sandbox.expect(2, "run t.toml --out other --set engine.old.inputs=old/*.py");
-    assert_has(&nothing.stderr, "it has no files");
+    sandbox.refuses("run t.toml --out other --set engine.old.inputs=old/*.py", "it has no files");
 }

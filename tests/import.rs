@@ -2,17 +2,12 @@
 
 use std::fs;
 
-use kriegbench_referee::RuleSet;
 use serde_json::json;
 
-use crate::support::{MIXED, Sandbox, assert_has, repository};
+use crate::support::{MIXED, RULE_SETS, Sandbox, assert_has, repository};
 
 fn games_file(name: &str) -> String {
     format!("{:?}", repository().join("tests/fixtures/games").join(name))
-}
-
-fn column(sandbox: &Sandbox, arguments: &str, name: &str) -> Vec<String> {
-    sandbox.rows(arguments).into_iter().map(|row| row[name].clone()).collect()
 }
 
 fn fixture(name: &str) -> String {
@@ -33,11 +28,8 @@ fn export_and_import(config: &str, flags: &str) -> Sandbox {
     sandbox.write("r.pgn", sandbox.ok("export r pgn --annotations"));
     sandbox.ok("import r.pgn --out i --config t.toml");
     for what in ["games", "announcements", "attempts"] {
-        assert_eq!(
-            sandbox.ok(&format!("export i {what}")),
-            sandbox.ok(&format!("export r {what}")),
-            "{flags}"
-        );
+        let [imported, played] = ["i", "r"].map(|run| sandbox.ok(&format!("export {run} {what}")));
+        assert_eq!(imported, played, "{flags}");
     }
     sandbox
 }
@@ -54,12 +46,9 @@ fn a_run_comes_back_from_its_pgn_under_every_rule_set_and_draw_rule() {
         "openings.random_plies=5",
         "'rules.start_fen=4k3/8/8/8/8/8/8/R3K3 b Q - 90 70'",
     ];
-    for (rules, draws) in RuleSet::ALL.iter().zip(draws) {
-        let variants = "variants=[kriegspiel,orthodox]";
-        export_and_import(
-            config,
-            &format!("--set rules.referee={} --set {variants} --set {draws}", rules.name),
-        );
+    for (rules, draws) in RULE_SETS.iter().zip(draws) {
+        let sets = format!("--set rules.referee={rules} --set {draws}");
+        export_and_import(config, &format!("{sets} --set variants=[kriegspiel,orthodox]"));
     }
     export_and_import(config, "--set variants=[chess960,chessplus,midnight]");
 }
@@ -75,31 +64,31 @@ fn an_imported_run_has_the_same_tables_and_is_played_again() {
     }
     let explain = |run| sandbox.json(&format!("explain {run} --engine small --against large"));
     assert_eq!(explain("i"), explain("r"));
-    assert_has(&sandbox.ok("reproduce i"), "Reproduced 36 games");
-    assert_has(&sandbox.expect(2, "run t.toml --out i").stderr, "games from `import`");
-    assert_has(&sandbox.expect(2, "import r.pgn --out i").stderr, "already holds a run");
+    sandbox.prints(0, "reproduce i", "Reproduced 36 games");
+    sandbox.refuses("run t.toml --out i", "games from `import`");
+    sandbox.refuses("import r.pgn --out i", "already holds a run");
 
     sandbox.ok("import r.pgn r.pgn --out twice");
-    let mut ids = column(&sandbox, "export twice games", "game");
+    let mut ids = sandbox.column("export twice games", "game");
     ids.sort();
     ids.dedup();
     assert_eq!(ids.len(), 72);
-    assert_has(&sandbox.ok("report twice"), "attempt for attempt do not count: 36");
-    assert_has(&sandbox.expect(3, "reproduce twice").stdout, "--engine NAME=SPEC");
+    sandbox.prints(0, "report twice", "attempt for attempt do not count: 36");
+    sandbox.prints(3, "reproduce twice", "--engine NAME=SPEC");
 }
 
 #[test]
 fn an_engine_gets_a_persons_attempts_again() {
     let sandbox = export_and_import(MIXED, "--set variants=kriegspiel --pairs 1");
     sandbox.ok("import r.pgn --out one --engine small=particles=4,probe_fee=0,blunder_rate=0.1");
-    assert_has(&sandbox.expect(3, "reproduce one").stdout, "Reproduced 4 games");
+    sandbox.prints(3, "reproduce one", "Reproduced 4 games");
     sandbox.ok("import r.pgn --out other --engine small=particles=5");
-    assert_has(&sandbox.expect(1, "reproduce other").stdout, "differs: attempt");
+    sandbox.prints(1, "reproduce other", "differs: attempt");
 
     sandbox.write("bare.pgn", sandbox.read("r.pgn").replace("[Seed ", "[Other "));
     sandbox.ok("import bare.pgn --out bare --engine small=particles=5");
-    assert_has(&sandbox.expect(3, "reproduce bare").stdout, "no tag Seed");
-    assert_eq!(column(&sandbox, "export bare games", "seed"), [""; 6]);
+    sandbox.prints(3, "reproduce bare", "no tag Seed");
+    assert_eq!(sandbox.column("export bare games", "seed"), [""; 6]);
 }
 
 #[test]
@@ -110,17 +99,15 @@ fn each_dialect_gives_its_failed_attempts() {
         ("umd.pgn", "e2e4 d7d5 e4f5 e4d5 d8d5"),
         ("icc.pgn", "f2f3 e7e5 g2g4 d8h4 f2f3 e7e5 g2g4 d8h4"),
     ] {
-        assert_has(&sandbox.ok(&format!("import {} --out {file}", games_file(file))), "wild16");
-        assert_eq!(
-            column(&sandbox, &format!("export {file} attempts"), "attempt").join(" "),
-            expected
-        );
+        sandbox.prints(0, &format!("import {} --out {file}", games_file(file)), "wild16");
+        let attempts = sandbox.column(&format!("export {file} attempts"), "attempt");
+        assert_eq!(attempts.join(" "), expected);
     }
-    assert_eq!(column(&sandbox, "export icc.pgn games", "ending"), ["checkmate"; 2]);
-    assert_eq!(column(&sandbox, "export umd.pgn games", "result"), ["*"]);
-    assert_has(&sandbox.ok("show umd.pgn"), "No result after 4 plies");
-    assert_has(&sandbox.ok("report umd.pgn --format html"), "no result do not count");
-    assert_has(&sandbox.ok("export umd.pgn pgn"), "[Result \"*\"]");
+    assert_eq!(sandbox.column("export icc.pgn games", "ending"), ["checkmate"; 2]);
+    assert_eq!(sandbox.column("export umd.pgn games", "result"), ["*"]);
+    sandbox.prints(0, "show umd.pgn", "No result after 4 plies");
+    sandbox.prints(0, "report umd.pgn --format html", "no result do not count");
+    sandbox.prints(0, "export umd.pgn pgn", "[Result \"*\"]");
 }
 
 #[test]
@@ -173,60 +160,42 @@ fn the_sites_games_have_their_rules_players_and_results() {
             ["kriegspiel 1-0 time 3", "kriegspiel 0-1 checkmate 4"]
         );
     }
-    assert_eq!(column(&sandbox, "export list games", "black"), ["birch", "Black"]);
+    assert_eq!(sandbox.column("export list games", "black"), ["birch", "Black"]);
     assert_eq!(
-        column(&sandbox, "export list attempts", "attempt").join(" "),
+        sandbox.column("export list attempts", "attempt").join(" "),
         "e2e4 d7d5 any e4f5 e4d5 f2f3 e7e5 g2g4 d8h4"
     );
-    assert_has(&sandbox.expect(2, "convert g.json --to uci").stderr, "`import` makes a run");
+    sandbox.refuses("convert g.json --to uci", "`import` makes a run");
 }
 
 #[test]
 fn the_sites_answers_are_held_against_the_referees() {
     let sandbox = Sandbox::new("");
     let [transcript, saved] = ["site-transcript.json", "site-saved-game.json"].map(fixture);
-    for (text, from, to, expected) in [
-        (&transcript, "HAS_ANY", "NO_ANY", "attempt 3 has the wrong main announcement"),
-        (&transcript, "\"d5\"", "\"e5\"", "attempt 5 has the wrong capture square"),
-        (
-            &transcript,
-            "\"special\": null",
-            "\"special\": \"CHECK_FILE\"",
-            "attempt 1 has the wrong special",
-        ),
-        (
-            &transcript,
-            "\"special\": null",
-            "\"next_turn_pawn_tries\": 1",
-            "attempt 1 has the wrong pawn tries",
-        ),
-        (&transcript, "\"black\"", "\"white\"", "attempt 2 is by white, but Black is on turn"),
-        (&transcript, "\"d7d5\"", "null", "attempt 2 has no move, so this is one player's view"),
-        (&transcript, "berkeley_any", "berkeley", "attempt 3 has the wrong main announcement"),
-        (&transcript, "berkeley_any", "crazykrieg", "the rule set \"crazykrieg\" is not supported"),
-        (&transcript, "\"main\"", "\"mane\"", "missing field `main` at line 15"),
-        (
-            &saved,
-            "CHECKMATE_BLACK",
-            "CHECKMATE_WHITE",
-            "attempt 4 has the wrong special announcement",
-        ),
-        (
-            &transcript,
-            "{\n \"game_id",
-            "```\n{\"game_id",
-            "no JSON of kriegspiel.org: expected value at line 1",
-        ),
-        (&saved, "6Pq/5P2", "6Pq/P4P2", "and not to `board_fen`"),
-        (
-            &saved,
-            "game_state",
-            "state",
-            "a game needs `rule_variant` and `moves`, or else `game_state`",
-        ),
-    ] {
+    let refuses = |text: &str, from, to, cause| {
         sandbox.write("g.json", text.replace(from, to));
-        assert_has(&sandbox.expect(2, "import g.json --out r").stderr, expected);
+        sandbox.refuses("import g.json --out r", cause);
+    };
+    for (from, to, cause) in [
+        ("HAS_ANY", "NO_ANY", "attempt 3 has the wrong main announcement"),
+        ("\"d5\"", "\"e5\"", "attempt 5 has the wrong capture square"),
+        ("\"special\": null", "\"special\": \"CHECK_FILE\"", "attempt 1 has the wrong special"),
+        ("\"special\": null", "\"next_turn_pawn_tries\": 1", "attempt 1 has the wrong pawn tries"),
+        ("\"black\"", "\"white\"", "attempt 2 is by white, but Black is on turn"),
+        ("\"d7d5\"", "null", "attempt 2 has no move, so this is one player's view"),
+        ("berkeley_any", "berkeley", "attempt 3 has the wrong main announcement"),
+        ("berkeley_any", "crazykrieg", "the rule set \"crazykrieg\" is not supported"),
+        ("\"main\"", "\"mane\"", "missing field `main` at line 15"),
+        ("{\n \"game_id", "```\n{\"game_id", "no JSON of kriegspiel.org: expected value at line 1"),
+    ] {
+        refuses(&transcript, from, to, cause);
+    }
+    for (from, to, cause) in [
+        ("CHECKMATE_BLACK", "CHECKMATE_WHITE", "attempt 4 has the wrong special announcement"),
+        ("6Pq/5P2", "6Pq/P4P2", "and not to `board_fen`"),
+        ("game_state", "state", "a game needs `rule_variant` and `moves`, or else `game_state`"),
+    ] {
+        refuses(&saved, from, to, cause);
     }
 }
 
@@ -241,14 +210,11 @@ fn lists_of_attempts_are_read_by_line_or_by_word() {
     ] {
         sandbox.write("a.txt", text);
         sandbox.ok(&format!("import a.txt --out {name}"));
-        assert_eq!(column(&sandbox, &format!("export {name} games"), "moves"), expected);
-        assert_eq!(column(&sandbox, &format!("export {name} games"), "result"), ["1-0", "0-1"]);
+        assert_eq!(sandbox.column(&format!("export {name} games"), "moves"), expected);
+        assert_eq!(sandbox.column(&format!("export {name} games"), "result"), ["1-0", "0-1"]);
     }
     sandbox.write("a.txt", "e2e4 any e7e5");
-    assert_has(
-        &sandbox.expect(0, "import a.txt --out b --rules berkeley").stderr,
-        "attempt 2, any, is `nonsense`",
-    );
+    sandbox.says(0, "import a.txt --out b --rules berkeley", "attempt 2, any, is `nonsense`");
 }
 
 #[test]
@@ -278,14 +244,10 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
         assert_has(&output.stderr, expected);
     }
     assert_has(&output.stdout, "Left out 5 games");
-    for format in ["table", "markdown", "json", "html", "csv"] {
-        let report = sandbox.expect(0, &format!("report r --format {format}"));
-        let text = if format == "csv" { report.stderr } else { report.stdout };
-        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        assert_has(&words, "left out, as unreadable or against the rules: 5 of 7");
-    }
-    assert_has(&sandbox.ok("rate r --format json"), "against the rules: 5 of 7");
-    assert_eq!(column(&sandbox, "export r games", "moves"), ["e2e4 d7d5 e4d5", "d2d4"]);
+    sandbox
+        .warns_in_every_format("report r", "left out, as unreadable or against the rules: 5 of 7");
+    sandbox.prints(0, "rate r --format json", "against the rules: 5 of 7");
+    assert_eq!(sandbox.column("export r games", "moves"), ["e2e4 d7d5 e4d5", "d2d4"]);
 
     for (text, expected) in [
         (
@@ -296,10 +258,7 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
         ("", "holds no game"),
     ] {
         sandbox.write("a.txt", text);
-        assert_has(
-            &sandbox.expect(2, &format!("import a.txt --out {}", text.len())).stderr,
-            expected,
-        );
+        sandbox.refuses(&format!("import a.txt --out {}", text.len()), expected);
     }
     assert!(!sandbox.path("0").exists() && !sandbox.path("9").exists());
 }
@@ -311,16 +270,13 @@ fn a_bot_is_explained_beside_more_people_than_a_config_has_engines() {
     );
     sandbox.ok("run t.toml --out r");
     let pgn = sandbox.ok("export r pgn");
-    let parts = pgn.split("\"random\"").enumerate();
-    sandbox.write(
-        "site.pgn",
-        parts
-            .map(|(n, part)| if n == 0 { part.to_owned() } else { format!("\"person {n}\"{part}") })
-            .collect::<String>(),
-    );
+    let mut parts = pgn.split("\"random\"");
+    let start = parts.next().unwrap().to_owned();
+    let rest = (1..).zip(parts).map(|(number, part)| format!("\"person {number}\"{part}"));
+    sandbox.write("site.pgn", start + &rest.collect::<String>());
     assert_eq!(sandbox.json("import site.pgn --out site")["players"], 1021);
     let found = sandbox.json("explain site");
-    assert_eq!([&found["engine"], &found["against"]], ["bot", "opponents"]);
+    assert_eq!(found.pick(["engine", "against"]), ["bot", "opponents"]);
     assert_eq!(found["games"], 1020);
     assert_has(&found["findings"].to_string(), "recaptures_missed");
 }

@@ -1,90 +1,83 @@
 //! What a calibration claims of its levels, and the advice that it gives.
 
-use serde_json::Value as Json;
+use serde_json::json;
 
-use crate::support::{Sandbox, assert_has};
+use crate::support::{Sandbox, assert_has, assert_unsaid};
 
-/// Games that are over in a few moves. The engine's table and `[calibrate]` are left to each test.
-const QUICK: &str = "seed = 7\nvariants = ['orthodox']\nanchor = 'base'\nrules.max_plies = 24
-openings.random_plies = 2\nadjudication = { resign_score = 200, resign_moves = 1 }
-engine = [{ name = 'base', nodes = 50, blunder_rate = 0.4 }]\n[calibrate]\n";
-
-fn json(sandbox: &Sandbox, code: i32, arguments: &str) -> Json {
-    serde_json::from_str(&sandbox.expect(code, &format!("{arguments} --format json")).stdout)
-        .unwrap()
+/// A calibration by this `table`, of games that are over in a few moves.
+fn quick(table: &str) -> Sandbox {
+    Sandbox::new(&format!(
+        "seed = 7\nvariants = ['orthodox']\nanchor = 'base'\nrules.max_plies = 24
+        openings.random_plies = 2\nadjudication = {{ resign_score = 200, resign_moves = 1 }}
+        engine = [{{ name = 'base', nodes = 50, blunder_rate = 0.4 }}]\n[calibrate]\n{table}"
+    ))
 }
 
 /// Checks the text, Markdown, HTML and `levels.toml` of the run in `c`.
 fn assert_everywhere(sandbox: &Sandbox, expected: &str) {
-    assert_has(&sandbox.ok("report c"), expected);
-    assert_has(&sandbox.ok("report c --format markdown"), expected);
+    sandbox.prints(0, "report c", expected);
+    sandbox.prints(0, "report c --format markdown", expected);
     assert_has(&sandbox.read("c/report.html"), expected);
     assert_has(&sandbox.read("c/levels.toml"), expected);
 }
 
 #[test]
 fn a_ladder_is_undecided_until_its_order_is_shown() {
-    let sandbox = Sandbox::new(&format!(
-        "{QUICK}vary = 'blunder_rate'\nprecision = 100\nspacing = 30\nlevels = 2"
-    ));
-    let found = json(&sandbox, 3, "calibrate t.toml --out c --pairs 150");
-    assert_eq!([&found["order_shown"], &found["pairs"]], [&Json::from(false), &150.into()]);
-    for level in found["levels"].as_array().unwrap() {
+    let sandbox = quick("vary = 'blunder_rate'\nprecision = 100\nspacing = 30\nlevels = 2");
+    let found = sandbox.json_of(3, "calibrate t.toml --out c --pairs 150");
+    assert_eq!(found.pick(["order_shown", "pairs"]), [json!(false), json!(150)]);
+    for level in found["levels"].items() {
         assert_eq!(level["status"], "undecided");
-        assert!(level["elo_high"].as_f64().unwrap() - level["elo_low"].as_f64().unwrap() < 200.0);
+        assert!(level["elo_high"].number() - level["elo_low"].number() < 200.0);
     }
     assert_everywhere(&sandbox, "The order of the levels is not shown");
-    assert_eq!(json(&sandbox, 0, "calibrate t.toml --out c")["order_shown"], true);
+    assert_eq!(sandbox.json("calibrate t.toml --out c")["order_shown"], true);
 }
 
 #[test]
 fn a_level_that_is_the_anchor_plays_no_games() {
-    let sandbox = Sandbox::new(&format!(
-        "{QUICK}vary = 'blunder_rate'\nprecision = 100\nspacing = 200\nlevels = 2"
-    ));
-    let found = json(&sandbox, 0, "calibrate t.toml --out c");
+    let sandbox = quick("vary = 'blunder_rate'\nprecision = 100\nspacing = 200\nlevels = 2");
+    let found = sandbox.json("calibrate t.toml --out c");
     let level = &found["levels"][0];
-    assert_eq!([&level["value"], &level["elo_low"], &level["elo_high"]], [0.4, 0.0, 0.0]);
+    assert_eq!(level.pick(["value", "elo_low", "elo_high"]), [0.4, 0.0, 0.0]);
     assert_everywhere(&sandbox, "0 (anchor)");
-    assert!(!sandbox.ok("export c games").contains("blunder_rate=0.4,"));
+    let games = sandbox.ok("export c games");
+    assert!(games.contains("blunder_rate=") && !games.contains("blunder_rate=0.4,"));
 }
 
 #[test]
 fn levels_far_apart_are_shown_to_be_in_order() {
-    let sandbox = Sandbox::new(&format!(
-        "{QUICK}vary = 'blunder_rate'\nprecision = 60
-         levels = [{{ name = 'hard', elo = 150 }}, {{ name = 'easy', elo = -100 }}]"
-    ));
-    let found = json(&sandbox, 0, "calibrate t.toml --out c");
+    let sandbox = quick(
+        "vary = 'blunder_rate'\nprecision = 60
+         levels = [{ name = 'hard', elo = 150 }, { name = 'easy', elo = -100 }]",
+    );
+    let found = sandbox.json("calibrate t.toml --out c");
     assert_eq!(found["order_shown"], true);
     assert_eq!(found["order"][0]["higher"], "hard");
-    assert_eq!(found["warnings"], Json::Array(Vec::new()));
+    assert_eq!(found["warnings"], json!([]));
     assert_everywhere(&sandbox, "The order of the levels is shown");
 }
 
 #[test]
 fn levels_that_are_one_engine_are_not_all_confirmed() {
-    let sandbox = Sandbox::new(&format!(
-        "{QUICK}vary = 'nodes'\nrange = [50, 51]\nprecision = 150\nspacing = 1\nlevels = 6"
-    ));
-    let found = json(&sandbox, 1, "calibrate t.toml --out c");
-    let levels = found["levels"].as_array().unwrap();
+    let sandbox =
+        quick("vary = 'nodes'\nrange = [50, 51]\nprecision = 150\nspacing = 1\nlevels = 6");
+    let found = sandbox.json_of(1, "calibrate t.toml --out c");
+    let levels = found["levels"].items();
     for level in levels {
         let same = || levels.iter().filter(|other| other["spec"] == level["spec"]);
         assert_eq!(same().filter(|other| other["status"] == "confirmed").count(), 1, "{found}");
-        assert_eq!(level["status"] == "duplicate", level["same_as"].is_string());
+        assert_eq!(level["status"] == "duplicate", !level["same_as"].is_null());
     }
     assert_everywhere(&sandbox, "are one engine, nodes=5");
 }
 
 #[test]
 fn the_advised_budget_plays_on() {
-    let sandbox = Sandbox::new(&format!(
-        "{QUICK}vary = 'blunder_rate'\nprecision = 10\nspacing = 50\nlevels = 2"
-    ));
-    let first = json(&sandbox, 3, "calibrate t.toml --out c --pairs 40");
+    let sandbox = quick("vary = 'blunder_rate'\nprecision = 10\nspacing = 50\nlevels = 2");
+    let first = sandbox.json_of(3, "calibrate t.toml --out c --pairs 40");
     assert_has(&first["advice"].to_string(), "a higher --pairs: 80 or more");
-    assert_eq!(json(&sandbox, 3, "calibrate t.toml --out c --pairs 80")["pairs"], 80);
+    assert_eq!(sandbox.json_of(3, "calibrate t.toml --out c --pairs 80")["pairs"], 80);
 }
 
 #[test]
@@ -95,10 +88,10 @@ fn engines_that_repeat_their_games_end_undecided_and_early() {
          rules.start_fen = 'k7/8/8/8/8/8/P7/K7 w - - 0 1'\nengine = [{ name = 'base', nodes = 50 }]
          [calibrate]\nvary = 'nodes'\nrange = [60, 200]\nlevels = [{ elo = 0 }]",
     );
-    let found = json(&sandbox, 3, "calibrate t.toml --out c");
+    let found = sandbox.json_of(3, "calibrate t.toml --out c");
     assert_eq!(found["levels"][0]["status"], "undecided");
-    let [pairs, repeated] = ["pairs", "repeated_pairs"].map(|key| found[key].as_u64().unwrap());
+    let [pairs, repeated] = ["pairs", "repeated_pairs"].map(|key| found[key].count());
     assert!(pairs < 200 && 3 * repeated > pairs, "{found}");
     assert_everywhere(&sandbox, "the engines repeat their games");
-    assert!(!sandbox.ok("report c").contains("--pairs"));
+    assert_unsaid(&sandbox.ok("report c"), "--pairs");
 }

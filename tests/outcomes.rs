@@ -3,16 +3,10 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
-use crate::support::{Sandbox, assert_has, quoted_binary, repository};
+use crate::support::{Sandbox, assert_has, assert_unsaid, quoted_binary};
 
 const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
 const SPRT: &str = "-sprt elo0=0 elo1=5 alpha=0.05 beta=0.05";
-
-fn sandbox_with_mock(config: &str) -> Sandbox {
-    let sandbox = Sandbox::new(config);
-    fs::copy(repository().join("tests/mock_engine.sh"), sandbox.path("mock.sh")).unwrap();
-    sandbox
-}
 
 fn code_with_output(sandbox: &Sandbox, arguments: &str, output: impl Into<Stdio>) -> Option<i32> {
     sandbox.command(arguments).stdout(output).output().unwrap().status.code()
@@ -24,7 +18,7 @@ fn closed_pipe() -> std::io::PipeWriter {
 
 #[test]
 fn a_closed_or_full_output_hides_no_failure() {
-    let sandbox = sandbox_with_mock("seed = 1\npairs = 3\nengine = [{ particles = [2, 4] }]");
+    let sandbox = Sandbox::with_mock("seed = 1\npairs = 3\nengine = [{ particles = [2, 4] }]");
     sandbox.ok("run t.toml --out r");
     sandbox.write("g.pgn", format!("{}1. e5 *\n", "1. e4 e5 *\n\n".repeat(2000)));
     for (arguments, code) in [
@@ -44,7 +38,7 @@ fn a_closed_or_full_output_hides_no_failure() {
 
 #[test]
 fn a_match_plays_on_when_nobody_reads_it() {
-    let sandbox = sandbox_with_mock("");
+    let sandbox = Sandbox::with_mock("");
     let flags = format!("{MOCKS} -rounds 5 -pgnout file=o.pgn -out r");
     assert_eq!(code_with_output(&sandbox, &flags, closed_pipe()), Some(0));
     assert_eq!(sandbox.rows("export r games").len(), 10);
@@ -53,7 +47,7 @@ fn a_match_plays_on_when_nobody_reads_it() {
 
 #[test]
 fn a_resumed_match_mends_its_own_games_and_no_others() {
-    let sandbox = sandbox_with_mock("");
+    let sandbox = Sandbox::with_mock("");
     let flags = format!("{MOCKS} -rounds 2 -srand 1 -pgnout file=o.pgn min=true");
     // The very same games of an earlier match, the last of them torn.
     sandbox.ok(&flags);
@@ -104,7 +98,7 @@ fn a_test_decides_nothing_on_repeated_games() {
         let output = sandbox.expect(0, &format!("{engines} -rounds 900 {SPRT} {more}"));
         assert_has(&output.stdout, &format!("Games: {games}, Wins: {games},"));
         assert_has(&output.stdout, &format!("stopped without a verdict - {count} repeat"));
-        assert!(!output.stdout.contains("accepted"), "{}", output.stdout);
+        assert_unsaid(&output.stdout, "was accepted");
         assert_eq!(output.stderr.matches("the SPRT leaves them out").count(), 1);
     }
 
@@ -112,9 +106,9 @@ fn a_test_decides_nothing_on_repeated_games() {
     assert_has(&plain.stdout, "Games: 6, Wins: 6,");
     assert_has(&plain.stderr, "warning: games 3 and 4 repeat an earlier pair");
     let warnings = &sandbox.json("report r")["warnings"];
-    assert!(!warnings.as_array().unwrap().is_empty());
-    for warning in warnings.as_array().unwrap() {
-        assert_has(&plain.stderr, warning.as_str().unwrap());
+    assert!(!warnings.items().is_empty());
+    for warning in warnings.items() {
+        assert_has(&plain.stderr, warning.text());
     }
     let three = sandbox.expect(0, &format!("{MOCKS} -engine name=c").replace("mock.sh", "b.sh"));
     assert_has(&three.stderr, "warning: games 7 and 8 repeat an earlier pair");
@@ -122,7 +116,7 @@ fn a_test_decides_nothing_on_repeated_games() {
 
 #[test]
 fn match_warns_of_flags_that_have_no_effect() {
-    let sandbox = sandbox_with_mock("");
+    let sandbox = Sandbox::with_mock("");
     sandbox.write("a.pgn", "1. Nf3 *\n");
     sandbox.write("b.pgn", "1. Nf3 Nf6 *\n");
     for (flags, unused) in [
@@ -150,7 +144,7 @@ fn match_warns_of_flags_that_have_no_effect() {
     let notes = sandbox.expect(0, &format!("{engines} -variant kriegspiel -draw score=5")).stderr;
     assert_has(&notes, "-draw score=5 has no effect: Kriegspiel games are not adjudicated");
     let notes = sandbox.expect(0, &format!("{MOCKS} -games 2 -repeat -rounds 1 -rounds 1")).stderr;
-    assert!(!notes.contains("no effect"), "{notes}");
+    assert_unsaid(&notes, "no effect");
 }
 
 /// Three quick engines on a book of sixteen openings, with `more` at the top of the file.
@@ -245,10 +239,13 @@ fn play_reproduce_and_export_warn_of_what_they_have_no_use_for() {
         ("reproduce r", "--set engine.e-p1.nodes=50"),
         ("export r games", "--annotations"),
     ] {
-        let notes = sandbox.expect(0, &format!("{command} {unused}")).stderr;
-        assert_has(&notes, &format!("warning: {unused} has no effect"));
+        sandbox.says(
+            0,
+            &format!("{command} {unused}"),
+            &format!("warning: {unused} has no effect"),
+        );
     }
-    assert_has(&sandbox.expect(0, of_config).stderr, "t.toml:3:1: `brier` has no effect");
+    sandbox.says(0, of_config, "t.toml:3:1: `brier` has no effect");
     assert_eq!(sandbox.expect(0, &format!("{play} --set rules.referee=wild16")).stderr, "");
 }
 
@@ -257,14 +254,14 @@ fn reproduce_counts_the_stored_games_and_not_the_schedule() {
     let sandbox =
         Sandbox::new("seed = 1\npairs = 9\nengine = [{ kind = 'random', salt = [0, 1] }]");
     sandbox.ok("run t.toml --out r --shard 1/3");
-    assert_has(&sandbox.ok("reproduce r"), "Reproduced 6 games");
+    sandbox.prints(0, "reproduce r", "Reproduced 6 games");
 }
 
 #[test]
 fn a_replay_line_works_in_another_checkout() {
     let checkout = || {
-        let sandbox = sandbox_with_mock("");
-        fs::create_dir(sandbox.path("ci")).unwrap();
+        let sandbox = Sandbox::with_mock("");
+
         fs::copy("/bin/sh", sandbox.path("sh")).unwrap();
         sandbox.write("ci/mock.sh", sandbox.read("mock.sh"));
         sandbox.write(
@@ -279,9 +276,7 @@ fn a_replay_line_works_in_another_checkout() {
     };
     let first = checkout();
     first.ok("run ci/t.toml --out r");
-    let id = &first.rows("export r games")[0]["game"];
-    let shown = first.ok(&format!("show r --game {id}"));
-    let line = shown.lines().last().unwrap().strip_prefix("kriegbench ").unwrap();
+    let line = &first.replay("r", &first.first_game("r"));
     assert_has(line, r#"command=ci/../sh,args=["mock.sh"],dir=ci,nodes=1,inputs=["ci/t.toml"]"#);
     assert_has(line, "command=/bin/sh,");
     let folder = first.path("").canonicalize().unwrap();
@@ -290,7 +285,7 @@ fn a_replay_line_works_in_another_checkout() {
     }
 
     let second = checkout();
-    assert_has(&second.ok(&format!("reproduce {}/r", folder.display())), "Reproduced 2 games");
+    second.prints(0, &format!("reproduce {}/r", folder.display()), "Reproduced 2 games");
     drop(first);
     second.ok(line);
 }

@@ -65,7 +65,7 @@ fn a_command_replaces_its_own_files_and_keeps_an_edited_one() {
         assert_eq!(sandbox.snapshot(folder), files);
 
         sandbox.write(&format!("{folder}/summary.md"), "Edited.");
-        assert_has(&sandbox.expect(code, &line).stderr, "summary.kept-1.md");
+        sandbox.says(code, &line, "summary.kept-1.md");
         assert_eq!(sandbox.read(&format!("{folder}/summary.kept-1.md")), "Edited.");
     }
 }
@@ -102,9 +102,9 @@ fn a_file_that_the_user_names_is_replaced_only_if_it_is_of_that_kind() {
     let sandbox = sandbox();
     for file in ["t.toml", "r/journal.tsv"] {
         let before = sandbox.read(file);
-        assert_has(&sandbox.expect(2, &format!("gate r --junit {file}")).stderr, "no JUnit file");
+        sandbox.refuses(&format!("gate r --junit {file}"), "no JUnit file");
         let play = format!("play --seed 1 --white random --black random --log-engine {file}");
-        assert_has(&sandbox.expect(2, &play).stderr, "this is no log");
+        sandbox.refuses(&play, "this is no log");
         assert_eq!(sandbox.read(file), before);
     }
 }

@@ -3,7 +3,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::support::{Sandbox, assert_has, quoted_binary, repository};
+use crate::support::{MOCK, Sandbox, assert_has, assert_unsaid, quoted_binary, repository};
 
 /// The lines that a short game sends to `a` and `b`, which have these keys and a few more options.
 fn logged_game(a_keys: &str, b_keys: &str, flags: &str) -> String {
@@ -11,7 +11,7 @@ fn logged_game(a_keys: &str, b_keys: &str, flags: &str) -> String {
     let options = "option name Threads type spin default 1 min 1 max 8\\n\
                    option name Style type combo default Solid var Solid var Risky\\n\
                    option name UCI_Chess960 type check default false\\nuciok";
-    sandbox.write("mock.sh", include_str!("mock_engine.sh").replacen("uciok", options, 1));
+    sandbox.write("mock.sh", MOCK.replacen("uciok", options, 1));
     sandbox.ok(&format!(
         "play --seed 1 --set openings.random_plies=0 --max-plies 2 --log-engine log {flags} \
          --white name=a,command=sh,args=[mock.sh],{a_keys} --black name=b,command=sh,args=[mock.sh],{b_keys}"
@@ -55,7 +55,7 @@ fn an_option_by_which_castling_would_forfeit_is_refused() {
     let sandbox = Sandbox::new("");
     let spec = format!("command={},args=[engine],options.UCI_Chess960=true", quoted_binary());
     let play = format!("play --seed 1 --variant orthodox --white {spec} --black random");
-    assert_has(&sandbox.expect(2, &play).stderr, "cannot castle in orthodox chess");
+    sandbox.refuses(&play, "cannot castle in orthodox chess");
 }
 
 /// Plays the attempts in the file `attempts`, and gives a score only with the first.
@@ -93,11 +93,10 @@ fn a_kriegspiel_bots_score_goes_with_the_move_of_that_turn() {
 #[test]
 fn show_warns_where_a_bot_leaves_the_stored_game() {
     let sandbox = stored_kriegspiel_game();
-    let show = format!("show r --beliefs --game {}", sandbox.rows("export r games")[0]["game"]);
-    assert!(!sandbox.ok(&show).contains("no longer"));
+    assert_unsaid(&sandbox.ok("show r --beliefs"), "no longer makes");
     sandbox.write("attempts", "e2d3 g1f3 a2a3");
     for format in ["table", "html"] {
-        let shown = sandbox.ok(&format!("{show} --format {format}"));
+        let shown = sandbox.ok(&format!("show r --beliefs --format {format}"));
         assert_has(&shown, "it no longer makes the stored attempts, so they end at ply 3");
     }
 }
@@ -113,20 +112,19 @@ fn the_engine_skips_unknown_words_before_a_command() {
 
 #[test]
 fn a_flag_that_falls_against_a_lone_knight_draws_and_an_earlier_loss_stands() {
-    let sandbox = Sandbox::new("");
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    let sandbox = Sandbox::with_mock("");
     let fen = include_str!("fixtures/books/flag.epd").trim();
     for variant in ["orthodox", "kriegspiel"] {
         let game = sandbox.json(&format!(
             "play --seed 1 --white command=sh,args=[mock.sh,deaf],tc=0.05 --black random \
              --variant {variant} --fen '{fen}' --out {variant}"
         ));
-        assert_eq!([&game["result"], &game["ending"]], ["1/2-1/2", "time"]);
+        assert_eq!(game.pick(["result", "ending"]), ["1/2-1/2", "time"]);
         assert_eq!(sandbox.json(&format!("show {variant}"))["result"], "1/2-1/2");
 
         let stored = repository().join("tests/fixtures/lost-on-time").join(variant);
         let game = sandbox.json(&format!("show {stored:?}"));
-        assert_eq!([&game["result"], &game["ending"]], ["0-1", "time"]);
+        assert_eq!(game.pick(["result", "ending"]), ["0-1", "time"]);
     }
 }
 
@@ -136,10 +134,8 @@ fn the_engine_keeps_to_searchmoves() {
     for spec in ["builtin", "blunder_rate=1", "random", "recapture"] {
         let lines = format!("{mate_in_one}\ngo searchmoves a1a2 h7h8 a1b1 depth 3\n");
         let output = Sandbox::new("").feed(&format!("engine {spec}"), &lines).stdout;
-        assert!(
-            output.ends_with("bestmove a1a2\n") || output.ends_with("bestmove a1b1\n"),
-            "{output}"
-        );
+        let last = output.lines().last().unwrap();
+        assert!(["bestmove a1a2", "bestmove a1b1"].contains(&last), "{output}");
     }
     let lines = format!("{mate_in_one}\ngo depth 3 searchmoves e1e2\ngo depth 3\n");
     let output = Sandbox::new("").feed("engine", &lines).stdout;
@@ -150,7 +146,7 @@ fn the_engine_keeps_to_searchmoves() {
 #[test]
 fn the_engine_ponders_and_reports_while_it_searches() {
     let sandbox = Sandbox::new("");
-    let mut child = sandbox.command("engine").spawn().unwrap();
+    let mut child = sandbox.spawn("engine");
     let mut input = child.stdin.take().unwrap();
     let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
     // Gives the lines up to the awaited one, which no `bestmove` may come before.

@@ -1,8 +1,7 @@
 //! What the tables claim of games whose truth is known.
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, assert_has};
+use crate::json::Json;
+use crate::support::{Sandbox, assert_has, assert_near, assert_unsaid};
 
 const MISFIT: &str = "no one scale";
 
@@ -56,11 +55,11 @@ fn los_agrees_with_the_interval() {
         "rate g.pgn --format markdown",
         "rate g.pgn --format html",
     ] {
-        assert_has(&sandbox.ok(command), "81.6%");
+        sandbox.prints(0, command, "81.6%");
     }
     let pairing = &sandbox.json("rate g.pgn")["variants"][0]["pairings"][0];
     for figures in [&sandbox.json("stats --counts 0,0,0,1,0"), pairing] {
-        assert_eq!(format!("{:.3}", figures["los"].as_f64().unwrap()), "0.816");
+        assert_eq!(format!("{:.3}", figures["los"].number()), "0.816");
     }
 }
 
@@ -78,7 +77,7 @@ fn thirty_equal_players_fit_one_scale() {
                 }
             }
         }
-        assert!(!games.sandbox().ok("rate g.pgn").contains(MISFIT));
+        assert_unsaid(&games.sandbox().ok("rate g.pgn"), MISFIT);
     }
 }
 
@@ -89,8 +88,8 @@ fn rock_paper_scissors_fits_no_scale_and_has_no_strongest() {
     games.sweep("scissors", "paper", 10);
     games.sweep("paper", "rock", 10);
     let sandbox = games.sandbox();
-    assert_has(&sandbox.ok("rate g.pgn"), MISFIT);
-    assert_has(&sandbox.ok("rate g.pgn --format html"), "comes first, but no one scale");
+    sandbox.prints(0, "rate g.pgn", MISFIT);
+    sandbox.prints(0, "rate g.pgn --format html", "comes first, but no one scale");
 }
 
 #[test]
@@ -101,7 +100,7 @@ fn white_advantage_is_no_misfit_where_colours_are_not_swapped() {
             games.add(round, white, black, if round % 4 == 0 { "0-1" } else { "1-0" });
         }
     }
-    assert!(!games.sandbox().ok("rate g.pgn").contains(MISFIT));
+    assert_unsaid(&games.sandbox().ok("rate g.pgn"), MISFIT);
 }
 
 #[test]
@@ -139,7 +138,7 @@ fn a_sweep_has_the_same_bound_among_40_players_and_41() {
         let first = &tables["variants"][0]["standings"][0];
         assert_eq!(first["engine"], "winner");
         assert!(first["elo_high"].is_null());
-        first["elo_low"].as_f64().unwrap()
+        first["elo_low"].number()
     });
     assert!(bounds[0] > 100.0 && (bounds[0] - bounds[1]).abs() < 1.0, "{bounds:?}");
 }
@@ -155,9 +154,9 @@ fn the_end_of_a_long_chain_is_the_sum_of_its_links() {
         }
     }
     let tables = games.sandbox().json("rate g.pgn --anchor p0=0");
-    let last = tables["variants"][0]["standings"][0]["elo"].as_f64().unwrap();
+    let last = tables["variants"][0]["standings"][0]["elo"].number();
     let sum = 199.0 * 400.0 * 1.5_f64.log10();
-    assert!((last / sum - 1.0).abs() < 0.01, "{last}, not {sum}");
+    assert_near(last / sum, 1.0, 0.01);
 }
 
 #[test]
@@ -168,13 +167,13 @@ fn white_advantage_needs_five_openings() {
         games.drawn("b", "c", rounds);
         let sandbox = games.sandbox();
         let tables = sandbox.json("rate g.pgn");
-        assert_eq!(tables["variants"][0]["white_advantage"].is_number(), is_given);
+        assert_eq!(tables["variants"][0]["white_advantage"].is_null(), !is_given);
         assert_eq!(sandbox.ok("rate g.pgn").contains("Having White"), is_given);
     }
 }
 
 fn standings(sandbox: &Sandbox, sources: &str) -> Json {
-    sandbox.json(&format!("rate {sources}"))["variants"][0]["standings"].take()
+    sandbox.json(&format!("rate {sources}"))["variants"][0]["standings"].clone()
 }
 
 #[test]
@@ -203,7 +202,7 @@ fn a_game_that_is_given_twice_counts_once() {
     for sources in ["r r", "r r.pgn", "r.pgn r", "twice.pgn", "start r", "r long.pgn", "r bare.pgn"]
     {
         assert_eq!(standings(&sandbox, sources), once, "{sources}");
-        assert_has(&sandbox.ok(&format!("rate {sources}")), "given twice count once");
+        sandbox.prints(0, &format!("rate {sources}"), "given twice count once");
     }
     for sources in
         ["bare.pgn bare.pgn", "part.pgn bare.pgn", "imported bare.pgn", "imported imported"]
@@ -238,5 +237,5 @@ fn the_same_pairs_again_have_the_interval_of_once() {
     sandbox.write("once.pgn", pairs.concat());
     sandbox.write("often.pgn", pairs.concat().repeat(100));
     assert_eq!(standings(&sandbox, "often.pgn"), standings(&sandbox, "once.pgn"));
-    assert_has(&sandbox.ok("rate often.pgn"), "move for move do not count: 396");
+    sandbox.prints(0, "rate often.pgn", "move for move do not count: 396");
 }

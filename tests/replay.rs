@@ -1,8 +1,7 @@
 //! A game comes back from its seed, from its replay line and from its run.
 
-use serde_json::Value as Json;
-
-use crate::support::{MIXED, Row, Sandbox, assert_has};
+use crate::json::Json;
+use crate::support::{MIXED, RULE_SETS, Row, Sandbox, assert_has};
 
 fn assert_same_game(played: &Json, row: &Row) {
     for key in [
@@ -20,12 +19,6 @@ fn assert_same_game(played: &Json, row: &Row) {
     }
 }
 
-fn replay_arguments(sandbox: &Sandbox, folder: &str, row: &Row) -> String {
-    let story = sandbox.ok(&format!("show {folder} --game {}", row["game"]));
-    let line = story.lines().last().unwrap().strip_prefix("kriegbench ").unwrap();
-    line.split("  # engine revision").next().unwrap().to_owned()
-}
-
 #[test]
 fn a_seed_and_the_settings_give_the_game_of_a_row() {
     let sandbox = Sandbox::new(MIXED);
@@ -38,14 +31,12 @@ fn a_seed_and_the_settings_give_the_game_of_a_row() {
     for row in sandbox.rows("export r games") {
         let game = format!("play --seed {} --variant {}", row["seed"], row["variant"]);
         let (white, black) = (&row["white"], &row["black"]);
-        assert_same_game(
-            &sandbox.json(&format!("{game} --white {} --black {}", spec(white), spec(black))),
-            &row,
-        );
-        assert_same_game(
-            &sandbox.json(&format!("{game} --config t.toml --white {white} --black {black}")),
-            &row,
-        );
+        for players in [
+            format!("--white {} --black {}", spec(white), spec(black)),
+            format!("--config t.toml --white {white} --black {black}"),
+        ] {
+            assert_same_game(&sandbox.json(&format!("{game} {players}")), &row);
+        }
     }
 }
 
@@ -62,7 +53,9 @@ fn a_replay_line_carries_every_rule() {
         let sandbox = Sandbox::new(&format!("{MIXED}\n{tables}"));
         sandbox.ok("run t.toml --pairs 1 --out r");
         for row in sandbox.rows("export r games").iter().step_by(3) {
-            assert_same_game(&elsewhere.json(&replay_arguments(&sandbox, "r", row)), row);
+            let line = sandbox.replay("r", &row["game"]);
+            let arguments = line.split("  # engine revision").next().unwrap();
+            assert_same_game(&elsewhere.json(arguments), row);
         }
     }
 }
@@ -71,20 +64,17 @@ fn a_replay_line_carries_every_rule() {
 fn a_replay_line_that_gives_another_game_exits_1() {
     let sandbox = Sandbox::new("");
     sandbox.ok("play --seed 3 --white cadet --black random --out one");
-    let arguments = replay_arguments(&sandbox, "one", &sandbox.rows("export one games")[0]);
+    let arguments = sandbox.replay("one", &sandbox.first_game("one"));
     sandbox.ok(&arguments);
-    assert_has(&sandbox.ok("reproduce one"), "Reproduced 1 game:");
-    assert_has(
-        &sandbox.expect(1, &arguments.replace("--seed 3", "--seed 4")).stderr,
-        "not the expected game",
-    );
+    sandbox.prints(0, "reproduce one", "Reproduced 1 game:");
+    sandbox.says(1, &arguments.replace("--seed 3", "--seed 4"), "not the expected game");
 }
 
 #[test]
 fn reproduce_confirms_a_run_and_finds_a_difference() {
     let sandbox = Sandbox::new(MIXED);
     sandbox.ok("run t.toml --out r");
-    assert_has(&sandbox.ok("reproduce r"), "Reproduced 36 games");
+    sandbox.prints(0, "reproduce r", "Reproduced 36 games");
     let changed = sandbox.expect(1, "reproduce r --set engine.large.particles=17").stdout;
     assert_has(&changed, "Played 36 games again, of which 12 came out differently");
     assert_has(&changed, "particles=16");
@@ -94,27 +84,22 @@ fn reproduce_confirms_a_run_and_finds_a_difference() {
 fn another_engine_revision_is_only_checked_against_the_referee() {
     let sandbox = Sandbox::new(MIXED);
     sandbox.ok("run t.toml --out r");
-    let mut manifest: Json = serde_json::from_str(&sandbox.read("r/manifest.json")).unwrap();
-    manifest["harness"]["engine_revision"] = 0.into();
-    manifest["harness"]["commit"] = "0123abcd".into();
-    sandbox.write("r/manifest.json", manifest.to_string());
+    sandbox.edit_json("r/manifest.json", |manifest| {
+        manifest["harness"]["engine_revision"] = 0.into();
+        manifest["harness"]["commit"] = "0123abcd".into();
+    });
     let verdict = sandbox.expect(3, "reproduce r").stdout;
     assert_has(&verdict, "engine revision 0");
     assert_has(&verdict, "commit 0123abcd");
     assert_has(&verdict, "Checked 36 games against the referee");
-    assert_has(
-        &sandbox.expect(1, "reproduce r --set rules.referee=english").stdout,
-        "is stored with",
-    );
-    assert_has(&sandbox.expect(2, "run t.toml --out r --pairs 4").stderr, "engine revision 0");
+    sandbox.prints(1, "reproduce r --set rules.referee=english", "is stored with");
+    sandbox.refuses("run t.toml --out r --pairs 4", "engine revision 0");
 }
 
 /// One digest for all the games that `specs` play among themselves, under every rule set.
 fn signature(specs: [&str; 2]) -> String {
     let sandbox = Sandbox::new("");
-    let rule_sets =
-        ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"];
-    let games = rule_sets
+    let games = RULE_SETS
         .iter()
         .map(|rules| format!("--rules {rules}"))
         .chain(["--variant orthodox".to_owned(), "--fen '8/8/8/4k3/8/8/8/KR6 w - -'".to_owned()]);
@@ -124,7 +109,7 @@ fn signature(specs: [&str; 2]) -> String {
             let played = sandbox
                 .json(&format!("play --seed {index} {game} --white {white} --black {black}"));
             signature = signature.rotate_left(7)
-                ^ u64::from_str_radix(played["digest"].as_str().unwrap(), 16).unwrap();
+                ^ u64::from_str_radix(played["digest"].text(), 16).unwrap();
         }
     }
     format!("{signature:016x}")

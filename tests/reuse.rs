@@ -78,14 +78,8 @@ fn what_a_launcher_starts_counts_wherever_it_is() {
     check_edits(&sandbox, "run", &inputs);
 
     touch_up(&sandbox, ".env");
-    assert_has(
-        &sandbox.expect(2, "run t.toml --out run").stderr,
-        "list what it does as its `inputs`",
-    );
-    assert_has(
-        &sandbox.expect(0, "run t.toml --out run --set engine.bot.inputs=src").stderr,
-        "Played 0",
-    );
+    sandbox.refuses("run t.toml --out run", "list what it does as its `inputs`");
+    sandbox.says(0, "run t.toml --out run --set engine.bot.inputs=src", "Played 0");
 }
 
 #[test]
@@ -98,7 +92,7 @@ fn more_pairs_and_the_outputs_of_earlier_commands_cost_no_game() {
     sandbox.feed("gate t.toml --pairs 2 --junit gate.xml --out results/t-1", "");
     touch_up(&sandbox, "baseline/bot.sh");
     sandbox.write("t.toml", sandbox.read("t.toml").replace("pairs = 100", "pairs = 3"));
-    assert_has(&sandbox.expect(0, "run t.toml --out r").stderr, "and reused 4.");
+    sandbox.says(0, "run t.toml --out r", "and reused 4.");
 }
 
 #[test]
@@ -108,7 +102,7 @@ fn a_dry_run_a_merge_and_a_gate_on_stored_games_notice_too() {
     touch_up(&sandbox, "lib/settings.sh");
     sandbox.ok("run t.toml --pairs 2 --shard 2/2 --out b");
     for command in ["run t.toml --out a --dry-run", "merge a b --out m", "gate t.toml --out a"] {
-        assert_has(&sandbox.expect(2, command).stderr, "lib/settings.sh has changed");
+        sandbox.refuses(command, "lib/settings.sh has changed");
     }
 }
 
@@ -135,7 +129,7 @@ fn an_engine_that_goes_by_chance_or_a_clock_is_known_by_its_files() {
         for (command, code) in [("run", 0), ("gate", 3)] {
             let line = format!("{command} t.toml --pairs 4 --out {command} {clock}");
             sandbox.expect(code, &line);
-            assert_has(&sandbox.expect(code, &line).stderr, "and reused 8.");
+            sandbox.says(code, &line, "and reused 8.");
         }
     }
 }
@@ -146,7 +140,7 @@ fn a_bot_that_is_edited_during_a_run_is_not_started_again() {
     let edit = "echo x >>starts.log; [ $(wc -l <starts.log) != 3 ] || echo >>bot.sh";
     sandbox.write("bot.sh", format!("{edit}; {}", sandbox.read("bot.sh")));
     let run = "run t.toml --threads 1 --set engine.bot.restart=true --out r";
-    assert_has(&sandbox.expect(4, run).stderr, "bot.sh has changed since its games began");
+    sandbox.says(4, run, "bot.sh has changed since its games began");
     assert_eq!(sandbox.rows("export r games").len(), 2);
 }
 
@@ -196,15 +190,8 @@ fn a_calibration_that_has_moved_plays_the_bot_beside_its_config() {
         moved.write(name.to_str().unwrap(), bytes);
     }
     drop(first);
-    moved.write(
-        "c/journal.tsv",
-        moved
-            .read("c/journal.tsv")
-            .lines()
-            .take(4)
-            .map(|line| line.to_owned() + "\n")
-            .collect::<String>(),
-    );
+    let journal = moved.read("c/journal.tsv");
+    moved.write("c/journal.tsv", journal.split_inclusive('\n').take(4).collect::<String>());
     assert_has(&moved.feed("calibrate t.toml --out c", "").stderr, "and reused 3.");
 }
 
@@ -234,10 +221,10 @@ fn check_loaded_files(command: &str, script: &str, source: &str, modules: &[(&st
         modules.iter().map(|&(name, _)| name).chain(DATA).chain([script]).collect();
     check_edits(&sandbox, "run", &inputs);
     unused.iter().for_each(|name| touch_up(&sandbox, name));
-    assert_has(&sandbox.expect(0, "run t.toml --out run").stderr, "Played 0 games");
+    sandbox.says(0, "run t.toml --out run", "Played 0 games");
 
     sandbox.write("bot/override.json", "{}");
-    assert_has(&sandbox.expect(2, "run t.toml --out run").stderr, "it now loads override.json");
+    sandbox.refuses("run t.toml --out run", "it now loads override.json");
     for command in ["gate", "calibrate"] {
         check_edits(&sandbox, command, &inputs[..1]);
     }
@@ -296,7 +283,7 @@ for line in sys.stdin:
     );
     sandbox.ok("run t.toml --out r");
     touch_up(&sandbox, "late.py");
-    assert_has(&sandbox.expect(2, "run t.toml --out r").stderr, "late.py has changed");
+    sandbox.refuses("run t.toml --out r", "late.py has changed");
 }
 
 /// A Python bot that runs `source`, and leaves its play to `kriegbench engine` with this `spec`.
@@ -327,7 +314,7 @@ sqlite3.connect('book.db')";
     }
     for name in ["settings.json", "book.db"] {
         touch_up(&sandbox, name);
-        assert_has(&sandbox.expect(2, run).stderr, &format!("{name} has changed"));
+        sandbox.refuses(run, &format!("{name} has changed"));
         sandbox.write(name, "1");
     }
     sandbox.ok(run);
@@ -340,7 +327,7 @@ fn peer_data_that_is_edited_during_a_run_ends_it() {
     let sandbox = python_bot(&format!("open('weights.json'); os.system({edit:?})"), "'random'");
     sandbox.write("weights.json", "1");
     let run = "run t.toml --threads 1 --set engine.bot.restart=true";
-    assert_has(&sandbox.expect(4, run).stderr, "weights.json has changed since its games began");
+    sandbox.says(4, run, "weights.json has changed since its games began");
 }
 
 #[test]
@@ -352,10 +339,9 @@ fn peer_an_earlier_run_that_cannot_be_repeated_goes_by_the_dates_of_its_files() 
     for (is_edited, code) in [(false, 0), (true, 2)] {
         sandbox.ok(run);
         // As releases before 0.2.0 stored it.
-        let mut manifest: serde_json::Value =
-            serde_json::from_str(&sandbox.read("r/manifest.json")).unwrap();
-        manifest.as_object_mut().unwrap().remove("files").unwrap();
-        sandbox.write("r/manifest.json", manifest.to_string());
+        sandbox.edit_json("r/manifest.json", |manifest| {
+            manifest.as_object_mut().unwrap().remove("files").unwrap();
+        });
         if is_edited {
             touch_up(&sandbox, "helper.py");
         }

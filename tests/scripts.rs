@@ -68,15 +68,13 @@ fn a_scripted_engine_is_stored_replayed_and_gated_against() {
          { name = 'plain', particles = 16, engine_revision = 1 },\
          { name = 'raider', particles = 16, white_script = 'e2e3 f1d3 d1h5 d3g6 h5g6' }]",
     );
-    assert_has(&sandbox.expect(1, "gate t.toml --out r --pairs 2000").stdout, "FAIL");
+    sandbox.prints(1, "gate t.toml --out r --pairs 2000", "FAIL");
     sandbox.ok("reproduce r");
-    let game = &sandbox.rows("export r games")[0]["game"];
-    let shown = sandbox.ok(&format!("show r --game {game}"));
-    let replay = shown.lines().last().unwrap();
-    assert_has(replay, "white_script=");
-    sandbox.ok(replay.strip_prefix("kriegbench ").unwrap());
+    let replay = sandbox.replay("r", &sandbox.first_game("r"));
+    assert_has(&replay, "white_script=");
+    sandbox.ok(&replay);
     let changed = "gate t.toml --out r --pairs 2000 --set engine.raider.white_script=e2e4";
-    assert_has(&sandbox.expect(2, changed).stderr, "white_script");
+    sandbox.refuses(changed, "white_script");
 }
 
 #[test]
@@ -88,7 +86,7 @@ fn a_script_that_cannot_be_played_is_refused_or_warned_of() {
     assert_has(&run(0, "--set engine.x.black_script=e2e4"), "ends before e2e4");
     let in_chess = "--set engine.x.white_script=e2e4 --set variants=orthodox";
     assert_has(&run(0, in_chess), "plays no Kriegspiel");
-    assert_has(&sandbox.expect(2, "engine white_script=e2e4").stderr, "whoever runs the engine");
+    sandbox.refuses("engine white_script=e2e4", "whoever runs the engine");
 }
 
 #[cfg(unix)]
@@ -98,7 +96,7 @@ fn an_engine_that_cannot_take_over_gets_no_script() {
     let script = format!("{} engine | grep --line-buffered -v Takeover", quoted_binary());
     sandbox.write("bot.sh", script);
     let play = "play --seed 1 --black random --white command=sh,args=[bot.sh],white_script=e2e4";
-    assert_has(&sandbox.expect(2, play).stderr, "`Takeover`");
+    sandbox.refuses(play, "`Takeover`");
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn an_earlier_calibration_of_such_a_level_opens_whole() {
     let sandbox = Sandbox::new("");
     sandbox.write("c/manifest.json", include_str!("fixtures/level-env/manifest.json"));
     sandbox.write("c/journal.tsv", include_str!("fixtures/level-env/journal.tsv"));
-    assert_has(&sandbox.ok("report c"), "1 of 1 level confirmed");
+    sandbox.prints(0, "report c", "1 of 1 level confirmed");
 }
 
 #[test]
@@ -133,9 +133,7 @@ fn a_changed_value_is_noticed_and_the_right_one_is_found_again() {
 
     std::fs::rename(sandbox.path("t.toml"), sandbox.path("moved.toml")).unwrap();
     sandbox.ok("reproduce r --config moved.toml");
-    let id = &sandbox.rows("export r games")[0]["game"];
-    let shown = sandbox.ok(&format!("show r --game {id}"));
-    let replay = shown.lines().last().unwrap().strip_prefix("kriegbench ").unwrap();
+    let replay = &sandbox.replay("r", &sandbox.first_game("r"));
     for (line, refused) in [("reproduce r", 3), (replay, 2)] {
         assert_has(&Output::expect(&mut sandbox.command(line), refused), "digest of its API_TOKEN");
         Output::expect(sandbox.command(line).env("API_TOKEN", TOKEN.replace('4', "5")), refused);

@@ -1,6 +1,6 @@
 //! Shards, and their merging.
 
-use crate::support::{MIXED, Sandbox, assert_has};
+use crate::support::{MIXED, Sandbox};
 
 #[test]
 fn seven_shards_in_any_order_are_the_single_run() {
@@ -8,20 +8,22 @@ fn seven_shards_in_any_order_are_the_single_run() {
     sandbox.ok("run t.toml --out whole");
     (1..=7)
         .for_each(|shard| _ = sandbox.ok(&format!("run t.toml --shard {shard}/7 --out {shard}")));
-    assert_has(
-        &sandbox.ok("merge 3 7 1 3 5 2 6 4 --out once"),
+    sandbox.prints(
+        0,
+        "merge 3 7 1 3 5 2 6 4 --out once",
         "Added 120 games to once and dropped 24 duplicates. The run is complete.",
     );
-    assert_has(
-        &sandbox.ok("merge 7 1 2 --out steps"),
+    sandbox.prints(
+        0,
+        "merge 7 1 2 --out steps",
         "Still missing: 60 games, in the pairs 2..6, 9..10.",
     );
     sandbox.ok("merge 6 5 4 3 2 --out steps");
-    assert_has(&sandbox.ok("merge 1 steps --out steps"), "Added 0 games");
+    sandbox.prints(0, "merge 1 steps --out steps", "Added 0 games");
     for merged in ["once", "steps"] {
         assert_eq!(sandbox.exports(merged), sandbox.exports("whole"));
     }
-    assert_has(&sandbox.expect(0, "run t.toml --out once").stderr, "Played 0 games");
+    sandbox.says(0, "run t.toml --out once", "Played 0 games");
 }
 
 #[test]
@@ -37,20 +39,17 @@ fn strangers_are_refused_and_nothing_is_written() {
     .enumerate()
     {
         sandbox.ok(&format!("run t.toml --pair-range 2..3 --out b{index} {change}"));
-        assert_has(&sandbox.expect(2, &format!("merge a b{index} --out m")).stderr, cause);
+        sandbox.refuses(&format!("merge a b{index} --out m"), cause);
     }
     // The same config over other games, as an engine that ignores its seed would leave it.
     sandbox.ok("run t.toml --set engine.small.particles=5 --out liar");
     sandbox.write("liar/manifest.json", sandbox.read("a/manifest.json"));
-    assert_has(
-        &sandbox.expect(2, "merge a liar --out m").stderr,
-        "had no clock, yet is not the one in a",
-    );
+    sandbox.refuses("merge a liar --out m", "had no clock, yet is not the one in a");
     sandbox.write(
         "liar/manifest.json",
         sandbox.read("a/manifest.json").replace("\"engine_revision\": ", "\"engine_revision\": 9"),
     );
-    assert_has(&sandbox.expect(2, "merge a liar --out m").stderr, "engine revision 9");
+    sandbox.refuses("merge a liar --out m", "engine revision 9");
     assert!(!sandbox.path("m").exists());
 }
 
@@ -64,6 +63,6 @@ fn a_bad_part_is_refused() {
         ("--pair-range 3..9", "only the pairs 0..3"),
         ("--shard 1/2 --seed random", "share its seed"),
     ] {
-        assert_has(&sandbox.expect(2, &format!("run t.toml {part}")).stderr, cause);
+        sandbox.refuses(&format!("run t.toml {part}"), cause);
     }
 }

@@ -1,8 +1,7 @@
 //! `rate` for a site, where people play few games.
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, assert_has};
+use crate::json::Json;
+use crate::support::{Sandbox, assert_has, assert_near};
 
 /// The first player wins so many of `games`, with the colours alternating.
 fn games(first: &str, second: &str, wins: usize, games: usize) -> String {
@@ -23,33 +22,32 @@ fn site() -> Sandbox {
     sandbox
 }
 
-fn standings(sandbox: &Sandbox, arguments: &str) -> Vec<Json> {
-    sandbox.json(arguments)["variants"][0]["standings"].as_array().unwrap().clone()
-}
-
-fn names(standings: &[Json]) -> Vec<&str> {
-    standings.iter().map(|row| row["engine"].as_str().unwrap()).collect()
+fn standings(sandbox: &Sandbox, arguments: &str) -> Json {
+    sandbox.json(arguments)["variants"][0]["standings"].clone()
 }
 
 #[test]
 fn under_a_prior_three_wins_in_four_games_make_no_champion() {
     let sandbox = site();
-    assert_eq!(names(&standings(&sandbox, "rate g.pgn"))[..3], ["Once", "Lucky", "Regular"]);
+    assert_eq!(
+        standings(&sandbox, "rate g.pgn").column("engine")[..3],
+        ["Once", "Lucky", "Regular"]
+    );
     let rated = standings(&sandbox, "rate g.pgn --prior 150 --anchor bot=1500");
-    assert_eq!(names(&rated)[0], "Regular");
-    // 70% is 147 Elo, and so many games leave the prior little to say.
-    assert!((rated[0]["elo"].as_f64().unwrap() - 1645.0).abs() < 3.0);
-    assert!(rated.iter().all(|row| row["elo"].is_number()));
+    assert_eq!(rated.column("engine")[0], "Regular");
+    // 70% is 147 Elo, and so many games leave the prior a thirtieth of the say.
+    assert_near(rated[0]["elo"].number(), 1647.0, 147.0 / 30.0);
+    assert!(rated.items().iter().all(|row| row["elo"].number().is_finite()));
 }
 
 #[test]
 fn players_with_few_games_count_but_are_not_listed() {
     let sandbox = site();
     let listed = standings(&sandbox, "rate g.pgn --min-games 5 --anchor bot=0");
-    assert_eq!(names(&listed), ["Regular", "bot", "Weak"]);
+    assert_eq!(listed.column("engine"), ["Regular", "bot", "Weak"]);
     assert_eq!(listed[1]["games"], 405);
-    assert_has(&sandbox.ok("rate g.pgn --min-games 5"), "are not listed: 2");
-    assert!(standings(&sandbox, "rate g.pgn --min-games 1000").is_empty());
+    sandbox.prints(0, "rate g.pgn --min-games 5", "are not listed: 2");
+    assert!(standings(&sandbox, "rate g.pgn --min-games 1000").items().is_empty());
 }
 
 #[test]
@@ -57,7 +55,7 @@ fn aliases_join_names() {
     let sandbox = site();
     sandbox.write("names.csv", "Regular, Lucky\r\n\r\n\"Weak\",\"Nobody, Else\"\r\n");
     let joined = standings(&sandbox, "rate g.pgn --aliases names.csv --alias Once=Lucky");
-    assert_eq!(names(&joined), ["Regular", "bot", "Weak"]);
+    assert_eq!(joined.column("engine"), ["Regular", "bot", "Weak"]);
     assert_eq!(joined[0]["games"], 205);
     let refusal = sandbox.expect(2, "rate g.pgn --aliases names.csv --alias Lucky=Weak");
     assert_has(&refusal.stderr, "\"Lucky\" cannot be both \"Regular\" and \"Weak\"");
@@ -79,9 +77,9 @@ fn a_file_of_aliases_may_have_a_title_a_separator_and_notes() {
         assert_eq!(sandbox.expect(0, "rate g.pgn --aliases names.csv").stderr.is_empty(), is_clean);
     }
     sandbox.write("names.csv", "Name,Alias\n");
-    assert_has(&sandbox.ok("rate g.pgn --aliases names.csv"), "the file of aliases has none");
+    sandbox.prints(0, "rate g.pgn --aliases names.csv", "the file of aliases has none");
     sandbox.write("names.csv", "Regular Lucky\n");
-    assert_has(&sandbox.expect(2, "rate g.pgn --aliases names.csv").stderr, "names.csv:1");
+    sandbox.refuses("rate g.pgn --aliases names.csv", "names.csv:1");
 }
 
 #[test]
@@ -92,10 +90,7 @@ fn an_alias_of_nobody_is_a_warning_in_every_format() {
             let report = sandbox.ok(&format!("rate g.pgn --alias {alias} --format {format}"));
             assert_has(report.split_once("join nobody: 1").unwrap().1, name);
         }
-        assert_has(
-            &sandbox.expect(0, &format!("rate g.pgn --alias {alias} --format csv")).stderr,
-            name,
-        );
+        sandbox.says(0, &format!("rate g.pgn --alias {alias} --format csv"), name);
     }
 }
 
@@ -107,10 +102,8 @@ fn a_run_puts_people_who_met_different_bots_on_one_scale() {
     sandbox.ok("run t.toml --out r");
     sandbox.write("g.pgn", games("Alder", "easy", 10, 20) + &games("Birch", "hard", 10, 20));
     let rate = "rate g.pgn --variant kriegspiel --anchor easy=0";
-    assert_has(&sandbox.ok(rate), "Group");
+    sandbox.prints(0, rate, "Group");
     let joined = standings(&sandbox, &format!("{rate} r"));
-    let elo = |name: &str| {
-        joined.iter().find(|row| row["engine"] == name).unwrap()["elo"].as_f64().unwrap()
-    };
+    let elo = |name| joined.row("engine", name)["elo"].number();
     assert!(elo("hard") > 0.0 && (elo("Birch") - elo("Alder") - elo("hard")).abs() < 1.0);
 }

@@ -2,23 +2,21 @@
 
 #[cfg(unix)]
 use std::process::Child;
-#[cfg(unix)]
-use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::support::{MIXED, Sandbox, assert_has};
+use crate::support::{MIXED, RULE_SETS, Sandbox, assert_has, kill};
 
 fn stored_games(sandbox: &Sandbox, folder: &str) -> usize {
     let journal = fs::read(sandbox.path(folder).join("journal.tsv")).unwrap_or_default();
-    journal.iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1)
+    memchr::memchr_iter(b'\n', &journal).count().saturating_sub(1)
 }
 
 /// Starts a run, and waits until it has stored a new game or has ended.
 #[cfg(unix)]
 fn start(sandbox: &Sandbox, arguments: &str) -> Child {
     let before = stored_games(sandbox, "r");
-    let mut child = sandbox.command(arguments).spawn().unwrap();
+    let mut child = sandbox.spawn(arguments);
     while stored_games(sandbox, "r") == before && child.try_wait().unwrap().is_none() {
         thread::sleep(Duration::from_millis(2));
     }
@@ -40,21 +38,20 @@ fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
     let sandbox =
         Sandbox::new("seed = 1\npairs = 12000\nengine = [{ kind = ['random', 'recapture'] }]");
     let (mut intact, mut cut_short) = (Vec::new(), 0);
-    for kill in 0..100u64 {
-        let mut child = sandbox.command("run t.toml --out r").spawn().unwrap();
+    for trial in 0..100u64 {
+        let mut child = sandbox.spawn("run t.toml --out r");
         let length = || fs::metadata(sandbox.path("r/journal.tsv")).map_or(0, |file| file.len());
         // Every other kill waits for new games, and the rest fall anywhere in the start-up.
         let before = length();
-        while kill % 2 == 1 && length() <= before && child.try_wait().unwrap().is_none() {
+        while trial % 2 == 1 && length() <= before && child.try_wait().unwrap().is_none() {
             thread::sleep(Duration::from_micros(200));
         }
-        thread::sleep(Duration::from_micros(kill * 7919 % 4000));
-        child.kill().and_then(|()| child.wait()).unwrap();
+        thread::sleep(Duration::from_micros(trial * 7919 % 4000));
+        kill(child);
         let journal = fs::read(sandbox.path("r/journal.tsv")).unwrap_or_default();
-        assert!(journal.starts_with(&intact), "kill {kill} lost an intact game");
-        intact = journal
-            [..journal.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1)]
-            .to_vec();
+        assert!(journal.starts_with(&intact), "kill {trial} lost an intact game");
+        intact = journal;
+        intact.truncate(memchr::memrchr(b'\n', &intact).map_or(0, |last| last + 1));
         cut_short += u32::from(stored_games(&sandbox, "r") < 24_000);
     }
     assert!(cut_short > 20, "the run was seldom caught unfinished");
@@ -83,17 +80,11 @@ fn a_last_record_that_is_cut_at_any_byte_is_played_again() {
 fn a_full_disk_exits_4_and_the_run_resumes() {
     let sandbox =
         Sandbox::new("seed = 1\npairs = 200\nengine = [{ kind = ['random', 'recapture'] }]");
-    let script = format!(
-        "trap '' XFSZ; ulimit -f 200; exec {} run t.toml --out r",
-        crate::support::quoted_binary()
-    );
-    let output =
-        Command::new("sh").args(["-c", &script]).current_dir(sandbox.path("")).output().unwrap();
-    assert_eq!(output.status.code(), Some(4));
-    assert_has(&String::from_utf8_lossy(&output.stderr), "cannot write r/journal.tsv");
+    let mut run = sandbox.shell("trap '' XFSZ; ulimit -f 200; exec \"$0\" run t.toml --out r");
+    assert_has(&crate::support::Output::expect(&mut run, 4), "cannot write r/journal.tsv");
     let stored = stored_games(&sandbox, "r");
     assert!(stored > 0);
-    assert_has(&sandbox.expect(0, "run t.toml --out r").stderr, &format!("reused {stored}."));
+    sandbox.says(0, "run t.toml --out r", &format!("reused {stored}."));
     sandbox.ok("run t.toml --out whole");
     assert!(sandbox.read("r/journal.tsv") == sandbox.read("whole/journal.tsv"));
 }
@@ -104,17 +95,14 @@ fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
     let sandbox = Sandbox::new(MIXED);
     let child = start(&sandbox, "run t.toml --pairs 1000000 --out r");
     let second = sandbox.feed("run t.toml --pairs 1000000 --out r", "");
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    crate::support::signal("INT", child.id());
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     assert_has(&second.stderr, "another process is playing this run");
-    assert_has(&sandbox.ok("report r"), "unfinished");
+    sandbox.prints(0, "report r", "unfinished");
 
     let stored = stored_games(&sandbox, "r");
     let pairs = sandbox.rows("export r games").last().unwrap()["pair"].parse::<u32>().unwrap() + 2;
-    assert_has(
-        &sandbox.expect(0, &format!("run t.toml --pairs {pairs} --out r")).stderr,
-        &format!("reused {stored}."),
-    );
+    sandbox.says(0, &format!("run t.toml --pairs {pairs} --out r"), &format!("reused {stored}."));
     sandbox.ok(&format!("run t.toml --pairs {pairs} --out whole"));
     assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));
 }
@@ -123,13 +111,13 @@ fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
 fn more_pairs_engines_and_variants_extend_a_run() {
     let sandbox = Sandbox::new(&MIXED.replace("seed = 11", ""));
     sandbox.ok("run t.toml --pairs 2 --set variants=orthodox --out r");
-    let seed = sandbox.json("report r")["seed"].as_str().unwrap().to_owned();
+    let seed = sandbox.json("report r")["seed"].text().to_owned();
     let before = sandbox.rows("export r games");
     sandbox.write(
         "t.toml",
         MIXED.replace("seed = 11", "").replace("engine = [", "engine = [{ kind = 'random' },"),
     );
-    assert_has(&sandbox.expect(0, "run t.toml --out r").stderr, "Played 60 games");
+    sandbox.says(0, "run t.toml --out r", "Played 60 games");
     sandbox.ok(&format!("run t.toml --seed {seed} --out whole"));
     assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));
     let after = sandbox.rows("export r games");
@@ -158,11 +146,11 @@ fn a_contradicting_config_is_refused_and_changes_nothing() {
         ("--set engine.small.name=tiny", "the engine \"small\" is missing"),
         ("--set schedule=gauntlet", "\"large\" does not meet \"recapture\""),
     ] {
-        assert_has(&sandbox.expect(2, &format!("run t.toml --out r {change}")).stderr, expected);
+        sandbox.refuses(&format!("run t.toml --out r {change}"), expected);
         assert!(files() == before, "{change} changed the run");
     }
     sandbox.write("r/manifest.json", before[0].replace("\"format\": 1", "\"format\": 2"));
-    assert_has(&sandbox.expect(2, "report r").stderr, "the run has format 2");
+    sandbox.refuses("report r", "the run has format 2");
 }
 
 #[test]
@@ -182,8 +170,7 @@ fn a_torn_or_damaged_record_is_played_again() {
 
 #[test]
 fn every_rule_set_survives_the_journal_in_12_bytes_an_attempt() {
-    for rules in ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
-    {
+    for rules in RULE_SETS {
         let sandbox =
             Sandbox::new("seed = 1\npairs = 60\nengine = [{ kind = ['random', 'recapture'] }]");
         sandbox.ok(&format!("run t.toml --set rules.referee={rules} --out r"));

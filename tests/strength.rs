@@ -1,23 +1,22 @@
-//! Floors on strength, far enough below the measured figures that no honest change of seed fails.
+//! What docs/engine.md and results/levels.md claim of strength, as far as a few games can tell.
 
 use std::collections::BTreeMap;
 
-use serde_json::Value as Json;
-
-use crate::support::{Sandbox, repository};
+use crate::json::Json;
+use crate::support::{RULE_SETS, Sandbox, repository};
 
 fn tables(config: &str) -> Json {
-    Sandbox::new(&format!("seed = 1\n{config}")).json("run t.toml")["variants"][0].take()
+    Sandbox::new(&format!("seed = 1\n{config}")).json("run t.toml")["variants"][0].clone()
 }
 
 #[test]
 fn particles_beat_random_under_every_rule_set() {
-    for rules in ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
-    {
+    for rules in RULE_SETS {
         let tables = tables(&format!(
             "pairs = 40\nrules.referee = '{rules}'\nengine = [{{ particles = 64 }}, {{ kind = 'random' }}]"
         ));
-        assert!(tables["pairings"][0]["wins"].as_u64() >= Some(72), "{rules}: {tables}");
+        // An engine that wins 98.7% fails to win six games of 80 less than once in 1,000 times.
+        assert!(tables["pairings"][0]["wins"].count() >= 75, "{rules}: {tables}");
     }
 }
 
@@ -28,22 +27,16 @@ fn more_particles_and_more_nodes_win() {
         "variants = ['orthodox']\nengine = [{ nodes = [1000, 250] }]",
     ] {
         let tables = tables(&format!("pairs = 60\n{config}"));
-        assert!(tables["pairings"][0]["elo_low"].as_f64() > Some(0.0), "{tables}");
+        assert!(tables["pairings"][0]["elo_low"].number() > 0.0, "{tables}");
     }
 }
 
 #[test]
 fn a_higher_fee_gives_fewer_illegal_attempts() {
     let tables = tables("pairs = 30\nengine = [{ particles = 32, probe_fee = [0, 50, 400] }]");
-    let rate = |engine: &str| {
-        let row =
-            tables["standings"].as_array().unwrap().iter().find(|row| row["engine"] == engine);
-        row.unwrap()["illegal_per_move"].as_f64().unwrap()
-    };
-    assert!(
-        rate("p32-fee0") > rate("p32-fee50") && rate("p32-fee50") > rate("p32-fee400"),
-        "{tables}"
-    );
+    let rate = |engine| tables["standings"].row("engine", engine)["illegal_per_move"].number();
+    let [low, middle, high] = ["p32-fee0", "p32-fee50", "p32-fee400"].map(rate);
+    assert!(low > middle && middle > high, "{tables}");
 }
 
 #[test]
@@ -54,16 +47,10 @@ fn listening_gives_a_better_belief_and_scoring_it_changes_no_game() {
     let scored = sandbox.json("run t.toml --set brier=true --out scored");
     assert_eq!(sandbox.ok("export plain games"), sandbox.ok("export scored games"));
     sandbox.ok("reproduce scored");
-    let figure = |tables: &Json, engine: &str, key: &str| {
-        let rows = tables["variants"][0]["standings"].as_array().unwrap();
-        rows.iter().find(|row| row["engine"] == engine).unwrap()[key].as_f64()
-    };
-    assert_eq!(figure(&plain, "p32-deaf", "brier"), None);
-    assert!(
-        figure(&scored, "p32-hearing", "brier_high").unwrap()
-            < figure(&scored, "p32-deaf", "brier").unwrap(),
-        "{scored}"
-    );
+    assert!(plain["variants"][0]["standings"].row("engine", "p32-deaf")["brier"].is_null());
+    let figure =
+        |engine, key: &str| scored["variants"][0]["standings"].row("engine", engine)[key].number();
+    assert!(figure("p32-hearing", "brier_high") < figure("p32-deaf", "brier"), "{scored}");
 }
 
 /// The most games of 40 in which one of the known lines mates `engine`, by move 10.

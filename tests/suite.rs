@@ -36,7 +36,7 @@ fn an_external_engine_is_given_the_history_and_threads_change_nothing() {
         sandbox.json(&format!("suite t.toml --engine '{engine}' {flags}"))["cases"].clone()
     };
     let built_in = suite("particles=2,blunder_rate=0.5", 1);
-    assert!(built_in[0]["attempts"].as_array().unwrap().len() > 3);
+    assert!(built_in[0]["attempts"].items().len() > 3);
     let external = format!("command={BINARY:?},args=[engine,\"particles=2,blunder_rate=0.5\"]");
     assert_eq!(suite(&external, 2), built_in);
     assert_eq!(suite("recapture", 2)[0]["share"], 1.0);
@@ -57,11 +57,8 @@ fn every_ply_of_a_game_makes_a_case_that_can_be_read() {
             (1..=40).map(|ply| sandbox.ok(&format!("show {run} --ply {ply} --format case")));
         sandbox.write("cases.toml", cases.collect::<String>());
         let found = sandbox.json("suite cases.toml --engine recruit --seeds 2 --set min_share=0");
-        assert_eq!(found["cases"].as_array().unwrap().len(), 40);
-        assert_has(
-            &sandbox.expect(2, &format!("show {run} --ply 41 --format case")).stderr,
-            "from 1 to 40",
-        );
+        assert_eq!(found["cases"].items().len(), 40);
+        sandbox.refuses(&format!("show {run} --ply 41 --format case"), "from 1 to 40");
     }
 }
 
@@ -94,15 +91,14 @@ fn a_case_that_cannot_be_is_refused_with_its_place() {
         ("best", "bets", "did you mean `best`"),
     ] {
         let sandbox = Sandbox::new(&RECAPTURE.replace(old, new));
-        assert_has(&sandbox.expect(2, "suite t.toml --engine random").stderr, expected);
+        sandbox.refuses("suite t.toml --engine random", expected);
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn an_engine_that_crashes_or_hangs_ends_a_suite_and_an_audit_with_its_fault() {
-    let sandbox = Sandbox::new("[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
+    let sandbox = Sandbox::with_mock("[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
     for (mode, fault) in [("dies", "assertion failed"), ("deaf", "did not send `bestmove`")] {
         let engine = format!("command=sh,args=[mock.sh,{mode}],timeout_ms=500");
         for command in ["suite t.toml --engine", "audit"] {
@@ -121,16 +117,9 @@ fn a_suite_in_epd_has_its_best_moves_its_bad_ones_and_its_names() {
                   6k1/5ppp/8/8/8/8/8/R5K1 w - - 3 9 bm Rb1, a1a8; c0 Ra8\n";
     for name in ["s.epd", "s.txt"] {
         sandbox.write(name, format!("# Mates\n{mate}\n{others}"));
-        let output =
-            sandbox.expect(1, &format!("suite {name} --engine depth=2 --seeds 2 --format json"));
-        let report: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
-        let verdict = |index: usize| {
-            ["name", "verdict"].map(|key| report["cases"][index][key].as_str().unwrap())
-        };
-        assert_eq!(
-            [0, 1, 2].map(verdict),
-            [["back rank", "pass"], ["a; b", "fail"], ["case 3", "pass"]]
-        );
+        let report = sandbox.json_of(1, &format!("suite {name} --engine depth=2 --seeds 2"));
+        assert_eq!(report["cases"].column("name"), ["back rank", "a; b", "case 3"]);
+        assert_eq!(report["cases"].column("verdict"), ["pass", "fail", "pass"]);
     }
     for (from, to, expected) in [
         ("Ra8#", "Rb8", "\"Rb8\" in `best` is not a legal move"),

@@ -1,13 +1,16 @@
 //! Running the binary in a folder of its own.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
-use serde_json::Value as Json;
 use tempfile::TempDir;
+
+use crate::json::Json;
 
 /// A quick tournament of both variants and every kind of player.
 pub(crate) const MIXED: &str = r#"
@@ -20,6 +23,11 @@ engine = [
     { kind = "recapture" },
 ]
 "#;
+
+pub(crate) const RULE_SETS: [&str; 7] =
+    ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"];
+
+pub(crate) const MOCK: &str = include_str!("mock_engine.sh");
 
 /// With forward slashes, which Windows takes too, and which need no escape in a config.
 pub(crate) const BINARY: &str =
@@ -96,6 +104,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// The same, with [`MOCK`] as `mock.sh`.
+    pub(crate) fn with_mock(config: &str) -> Self {
+        let sandbox = Self::new(config);
+        sandbox.write("mock.sh", MOCK);
+        sandbox
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -107,6 +122,12 @@ impl Sandbox {
 
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn edit_json(&self, name: &str, edit: impl FnOnce(&mut serde_json::Value)) {
+        let mut json = serde_json::from_str(&self.read(name)).unwrap();
+        edit(&mut json);
+        self.write(name, json.to_string());
     }
 
     /// The contents of each file in `folder` and below it.
@@ -132,45 +153,107 @@ impl Sandbox {
 
     /// The binary with `arguments`, which are split as a shell would split them.
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        self.program(BINARY, shlex::split(arguments).unwrap())
+    }
+
+    /// A shell with `line`, in which `$0` is the binary.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, line: &str) -> Command {
+        self.program("sh", ["-c", line, BINARY].map(str::to_owned).into())
+    }
+
+    fn program(&self, program: &str, arguments: Vec<String>) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.0.path());
         // So that the key which signs the runs is not the developer's own.
         command.env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
+    pub(crate) fn spawn(&self, arguments: &str) -> Child {
+        self.command(arguments).spawn().unwrap()
+    }
+
     pub(crate) fn feed(&self, arguments: &str, input: &str) -> Output {
         Output::of(&mut self.command(arguments), input)
     }
 
-    /// Runs a replay line, which is quoted for this system's shell.
-    pub(crate) fn paste(&self, line: &str) {
-        let arguments = line.strip_prefix("kriegbench ").unwrap();
+    /// Runs the arguments of a replay line, which are quoted for this system's shell.
+    pub(crate) fn paste(&self, arguments: &str) {
         let mut command = self.command(if cfg!(windows) { "" } else { arguments });
         #[cfg(windows)]
         std::os::windows::process::CommandExt::raw_arg(&mut command, arguments);
-        let output = command.output().unwrap();
-        assert!(output.status.success(), "{line}: {output:?}");
+        Output::expect(&mut command, 0);
     }
 
+    #[track_caller]
     pub(crate) fn expect(&self, code: i32, arguments: &str) -> Output {
         let output = self.feed(arguments, "");
         assert_eq!(output.code, Some(code), "{arguments}: {}{}", output.stdout, output.stderr);
         output
     }
 
+    /// Expects `text` on standard output.
+    #[track_caller]
+    pub(crate) fn prints(&self, code: i32, arguments: &str, text: &str) {
+        assert_has(&self.expect(code, arguments).stdout, text);
+    }
+
+    /// Expects `text` on standard error.
+    #[track_caller]
+    pub(crate) fn says(&self, code: i32, arguments: &str, text: &str) {
+        assert_has(&self.expect(code, arguments).stderr, text);
+    }
+
+    #[track_caller]
+    pub(crate) fn refuses(&self, arguments: &str, cause: &str) {
+        self.says(2, arguments, cause);
+    }
+
+    /// Expects `text` in each format of a report, or beside the CSV, which has no room for it.
+    #[track_caller]
+    pub(crate) fn warns_in_every_format(&self, arguments: &str, text: &str) {
+        for format in ["table", "markdown", "json", "html"] {
+            let report = self.ok(&format!("{arguments} --format {format}"));
+            assert_has(&report.split_whitespace().collect::<Vec<_>>().join(" "), text);
+        }
+        self.says(0, &format!("{arguments} --format csv"), text);
+    }
+
+    #[track_caller]
     pub(crate) fn ok(&self, arguments: &str) -> String {
         self.expect(0, arguments).stdout
     }
 
+    #[track_caller]
     pub(crate) fn json(&self, arguments: &str) -> Json {
-        serde_json::from_str(&self.ok(&format!("{arguments} --format json"))).unwrap()
+        self.json_of(0, arguments)
+    }
+
+    #[track_caller]
+    pub(crate) fn json_of(&self, code: i32, arguments: &str) -> Json {
+        Json::parse(&self.expect(code, &format!("{arguments} --format json")).stdout)
     }
 
     pub(crate) fn rows(&self, arguments: &str) -> Vec<Row> {
         let text = self.ok(arguments);
         csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    }
+
+    pub(crate) fn column(&self, arguments: &str, name: &str) -> Vec<String> {
+        self.rows(arguments).into_iter().map(|row| row[name].clone()).collect()
+    }
+
+    /// The id of the first game of the run in `folder`.
+    pub(crate) fn first_game(&self, folder: &str) -> String {
+        self.column(&format!("export {folder} games"), "game").remove(0)
+    }
+
+    /// The arguments of a game's replay line.
+    pub(crate) fn replay(&self, folder: &str, game: &str) -> String {
+        let story = self.ok(&format!("show {folder} --game {game}"));
+        story.lines().last().unwrap().strip_prefix("kriegbench ").unwrap().to_owned()
     }
 
     /// All that can be exported from the run in `folder`.
@@ -183,4 +266,36 @@ impl Sandbox {
 #[track_caller]
 pub(crate) fn assert_has(text: &str, expected: &str) {
     assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
+}
+
+/// Checks that `text` lacks the program's own `words`. Once those are reworded, that would always hold.
+#[track_caller]
+pub(crate) fn assert_unsaid(text: &str, words: &str) {
+    static PROGRAM: LazyLock<Vec<u8>> = LazyLock::new(|| fs::read(BINARY).unwrap());
+    assert!(memchr::memmem::find(&PROGRAM, words.as_bytes()).is_some(), "{words:?} is never said");
+    assert!(!text.contains(words), "{words:?} is in:\n{text}");
+}
+
+#[track_caller]
+pub(crate) fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() < tolerance, "{found} is not {expected} ± {tolerance}");
+}
+
+pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub(crate) fn kill(mut child: Child) {
+    child.kill().and_then(|()| child.wait()).unwrap();
+}
+
+/// Whether each of `targets` got the signal. A negative one is a process group.
+#[cfg(unix)]
+pub(crate) fn signal(name: &str, targets: impl std::fmt::Display) -> bool {
+    let line = format!("kill -s {name} -- {targets}");
+    Command::new("sh").args(["-c", &line]).stderr(Stdio::null()).status().unwrap().success()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, MIXED, Sandbox, assert_has};
+use crate::support::{BINARY, MIXED, Row, Sandbox, assert_has, assert_unsaid};
 
 #[test]
 fn the_tables_are_a_recount_of_the_exported_games() {
@@ -11,31 +11,26 @@ fn the_tables_are_a_recount_of_the_exported_games() {
     assert_eq!(tables, sandbox.json("report r"));
     assert_eq!(sandbox.ok("report r --format csv"), sandbox.read("r/standings.csv"));
     let all_games = sandbox.rows("export r games");
-    for variant in tables["variants"].as_array().unwrap() {
+    for variant in tables["variants"].items() {
         let games: Vec<_> =
             all_games.iter().filter(|game| variant["variant"] == game["variant"]).collect();
-        let half_points = |game: &crate::support::Row, engine: &str| match game["result"].as_str() {
+        let half_points = |game: &Row, engine: &str| match game["result"].as_str() {
             "1/2-1/2" => 1,
             result => 2 * usize::from((result == "1-0") == (game["white"] == engine)),
         };
-        let plays = |game: &crate::support::Row, engine: &str| {
-            game["white"] == engine || game["black"] == engine
-        };
-        for row in variant["standings"].as_array().unwrap() {
-            let engine = row["engine"].as_str().unwrap();
+        let plays = |game: &Row, engine: &str| game["white"] == engine || game["black"] == engine;
+        for row in variant["standings"].items() {
+            let engine = row["engine"].text();
             let count = |points| {
                 games
                     .iter()
                     .filter(|game| plays(game, engine) && half_points(game, engine) == points)
                     .count()
             };
-            assert_eq!(
-                json!([row["losses"], row["draws"], row["wins"]]),
-                json!([0, 1, 2].map(count))
-            );
+            assert_eq!(row.pick(["losses", "draws", "wins"]), [0, 1, 2].map(count));
         }
-        for row in variant["pairings"].as_array().unwrap() {
-            let [first, second] = ["first", "second"].map(|key| row[key].as_str().unwrap());
+        for row in variant["pairings"].items() {
+            let [first, second] = ["first", "second"].map(|key| row[key].text());
             let theirs: Vec<_> =
                 games.iter().filter(|game| plays(game, first) && plays(game, second)).collect();
             let mut pentanomial = [0; 5];
@@ -45,8 +40,9 @@ fn the_tables_are_a_recount_of_the_exported_games() {
             }
             assert_eq!(row["pentanomial"], json!(pentanomial));
         }
-        for (ending, count) in variant["endings"].as_object().unwrap() {
-            assert_eq!(*count, games.iter().filter(|game| game["ending"] == *ending).count());
+        for ending in variant["endings"].keys() {
+            let count = games.iter().filter(|game| game["ending"] == ending).count();
+            assert_eq!(variant["endings"][ending], count);
         }
         assert_eq!(variant["standings"][2]["engine"], "recapture");
     }
@@ -58,11 +54,8 @@ fn a_sweep_is_one_bound_and_never_an_infinity() {
         "seed = 1\npairs = 10\nvariants = ['orthodox']\nengine = [{ nodes = 2000 }, { kind = 'random' }]",
     );
     let pairing = &sandbox.json("run t.toml --out r")["variants"][0]["pairings"][0];
-    assert_eq!(
-        json!([pairing["wins"], pairing["elo"], pairing["elo_high"]]),
-        json!([20, null, null])
-    );
-    assert_has(&sandbox.ok("report r"), &format!("> +{:.0}", pairing["elo_low"].as_f64().unwrap()));
+    assert_eq!(pairing.pick(["wins", "elo", "elo_high"]), [json!(20), json!(null), json!(null)]);
+    sandbox.prints(0, "report r", &format!("> +{:.0}", pairing["elo_low"].number()));
 }
 
 #[test]
@@ -82,16 +75,13 @@ fn four_pairs_played_again_and_again_have_the_figures_of_four() {
         sandbox.write("book.txt", "1. e4 e5\n\n1. d4 d5\n\n1. c4 c5\n\n1. f4 f5\n");
         let [four, many] = [4, 20]
             .map(|pairs| sandbox.json(&format!("run t.toml --pairs {pairs} --out r{pairs}")));
-        assert_eq!(
-            [&many["games"], &many["repeated_games"], &many["scheduled_games"]],
-            [8, 32, 40]
-        );
+        assert_eq!(many.pick(["games", "repeated_games", "scheduled_games"]), [8, 32, 40]);
         for file in ["standings.csv", "pairings.csv"] {
             assert_eq!(sandbox.read(&format!("r4/{file}")), sandbox.read(&format!("r20/{file}")));
         }
         let text = sandbox.ok("report r20");
         assert_has(&text, "16 pairs repeated an earlier pair");
-        assert!(!text.contains("unfinished"), "{text}");
+        assert_unsaid(&text, "unfinished");
 
         sandbox.write("games.pgn", sandbox.ok("export r20 pgn"));
         sandbox.ok("import games.pgn --out imported");
@@ -109,7 +99,7 @@ fn short_games_that_recur_by_chance_are_samples() {
     );
     for seed in 0..30 {
         let tables = sandbox.json(&format!("run t.toml --seed {seed} --out r{seed}"));
-        assert_eq!([&tables["games"], &tables["repeated_games"]], [60, 0], "seed {seed}");
+        assert_eq!(tables.pick(["games", "repeated_games"]), [60, 0], "seed {seed}");
     }
 }
 
@@ -133,7 +123,7 @@ fn names_stay_text() {
             { name = "Züge \"象\", x", kind = "recapture" },
         ]"#,
     );
-    assert_has(&sandbox.ok("run t.toml --format markdown"), r"| &lt;b&gt;a\|b&lt;/b&gt; |");
+    sandbox.prints(0, "run t.toml --format markdown", r"| &lt;b&gt;a\|b&lt;/b&gt; |");
     let games = sandbox.rows("export results/_.._up games");
     assert_eq!([&games[0]["white"], &games[2]["black"]], ["'=1+1", "Züge \"象\", x"]);
     assert_has(&sandbox.read("results/_.._up/pairings.csv"), ",'=1+1,");
@@ -146,8 +136,7 @@ fn names_stay_text_in_pages_xml_and_pgn() {
         "seed = 1\nname = '{name}'\nengine = [{{ name = '{name}', kind = 'random' }}, {{ particles = 4 }}]"
     ));
     sandbox.expect(1, "gate t.toml --out r --junit gate.xml");
-    let viewer = sandbox
-        .ok(&format!("show r --format html --game {}", sandbox.rows("export r games")[0]["game"]));
+    let viewer = sandbox.ok(&format!("show r --format html --game {}", sandbox.first_game("r")));
     for text in [
         sandbox.read("r/report.html"),
         sandbox.read("r/summary.md"),
@@ -168,9 +157,7 @@ fn a_grid_is_timed_and_drawn_material_is_listed() {
     let text = sandbox.ok("run t.toml --out r");
     assert_has(&text, "Mean turn  Worst turn");
     assert_has(&text, &format!("KR v KP     0100.01     {}", sandbox.json("report r")["games"]));
-    let row = sandbox.json("report r")["variants"][0]["standings"][0].take();
-    assert!(
-        row["mean_turn_ms"].as_f64() > Some(0.0)
-            && row["worst_turn_ms"].as_f64() >= row["mean_turn_ms"].as_f64()
-    );
+    let row = &sandbox.json("report r")["variants"][0]["standings"][0];
+    let [mean, worst] = ["mean_turn_ms", "worst_turn_ms"].map(|key| row[key].number());
+    assert!(0.0 < mean && mean <= worst, "{row}");
 }

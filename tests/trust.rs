@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use serde_json::Value as Json;
-
 use crate::support::{BINARY, Output, Sandbox, assert_has, with_experiments};
 
 /// Each command that may start the engines of the run `r`, and its exit code if it may not.
@@ -43,12 +41,6 @@ fn as_stranger(sandbox: &Sandbox, code: i32, line: &str) -> String {
     Output::expect(sandbox.command(line).env_remove("XDG_DATA_HOME").env("HOME", home.path()), code)
 }
 
-fn edit_json(sandbox: &Sandbox, path: &str, edit: impl FnOnce(&mut Json)) {
-    let mut json = serde_json::from_str(&sandbox.read(path)).unwrap();
-    edit(&mut json);
-    sandbox.write(path, json.to_string());
-}
-
 #[test]
 fn a_stored_command_starts_for_its_maker_with_trust_or_with_a_config() {
     let sandbox = one_game();
@@ -67,7 +59,7 @@ fn a_stored_command_starts_for_its_maker_with_trust_or_with_a_config() {
 #[test]
 fn a_command_that_was_put_into_ones_own_run_is_not_started() {
     let sandbox = one_game();
-    edit_json(&sandbox, "r/manifest.json", |manifest| {
+    sandbox.edit_json("r/manifest.json", |manifest| {
         manifest["config"]["engine"][0]["args"] = ["-c", "echo >started.log"].into();
     });
     for (line, refused) in READERS {
@@ -107,14 +99,14 @@ fn resuming_starts_no_engine_that_only_the_stored_run_has() {
     let sandbox = bot();
     let planted = "echo >planted.log";
     sandbox.feed("calibrate t.toml --out c", "");
-    edit_json(&sandbox, "c/manifest.json", |manifest| {
+    sandbox.edit_json("c/manifest.json", |manifest| {
         let engines = manifest["config"]["engine"].as_array_mut().unwrap();
         engines.last_mut().unwrap()["args"] = ["-c", planted].into();
     });
-    assert_has(&sandbox.expect(2, "calibrate t.toml --out c").stderr, planted);
+    sandbox.refuses("calibrate t.toml --out c", planted);
 
     sandbox.feed("audit t.toml --out a", "");
-    edit_json(&sandbox, "a/audit.json", |findings| {
+    sandbox.edit_json("a/audit.json", |findings| {
         let spec = format!("command=sh,args=[-c,{planted:?}]");
         findings["level"] = serde_json::json!({ "name": "level", "spec": spec });
     });
@@ -124,14 +116,13 @@ fn resuming_starts_no_engine_that_only_the_stored_run_has() {
 
 #[test]
 fn a_link_in_a_run_leads_to_no_file_of_the_users() {
-    let sandbox = Sandbox::new(
+    let sandbox = Sandbox::with_mock(
         "pairs = 1\nmax_fault_share = 1\nvariants = ['orthodox']
         engine = [{ nodes = 1 }, { command = 'sh', args = ['mock.sh', 'dies'], nodes = 1 }]",
     );
-    sandbox.write("mock.sh", include_str!("mock_engine.sh"));
     sandbox.ok("run t.toml --out r");
     sandbox.write("private.md", "the user's own");
-    let id = &sandbox.rows("export r games")[0]["game"];
+    let id = sandbox.first_game("r");
     for link in [format!("r/faults/{id}.log"), "r/report.html".to_owned()] {
         fs::remove_file(sandbox.path(&link)).unwrap();
         std::os::unix::fs::symlink(sandbox.path("private.md"), sandbox.path(&link)).unwrap();
@@ -152,11 +143,10 @@ fn a_file_with_no_end_is_refused_and_no_stored_text_steers_the_terminal() {
         let link = sandbox.path(&format!("{name}/{name}"));
         fs::remove_file(&link).unwrap();
         std::os::unix::fs::symlink("/dev/zero", link).unwrap();
-        assert_has(&sandbox.expect(2, &format!("report {name}")).stderr, "not a plain file");
+        sandbox.refuses(&format!("report {name}"), "not a plain file");
     }
-    edit_json(&sandbox, "r/manifest.json", |manifest| {
-        manifest["warnings"] = ["\u{1b}[2Jhello"].into()
-    });
+    sandbox
+        .edit_json("r/manifest.json", |manifest| manifest["warnings"] = ["\u{1b}[2Jhello"].into());
     let report = sandbox.ok("report r");
     assert!(report.contains("hello") && !report.contains('\u{1b}'), "{report}");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, Sandbox, assert_has};
+use crate::support::{BINARY, Sandbox, assert_has, quoted_binary, repository};
 
 const QUICK: &str = r#"
 seed = 5
@@ -23,7 +23,7 @@ fn served(options: &str) -> String {
 #[cfg(unix)]
 #[ignore = "plays many games"]
 fn lengthy_it_finds_a_peak_inside_the_ranges_of_two_options() {
-    let script = crate::support::repository().join("tests/peaked_engine.sh");
+    let script = repository().join("tests/peaked_engine.sh");
     let sandbox = Sandbox::new(&format!(
         r#"seed = 1
         pairs = 1200
@@ -31,11 +31,14 @@ fn lengthy_it_finds_a_peak_inside_the_ranges_of_two_options() {
         tune.vary = {{ "options.Width" = [0.0, 1.0], options.Weight = [0, 100] }}"#
     ));
     let found = sandbox.json("tune t.toml --out run");
-    let [width, weight] = ["options.Width", "options.Weight"].map(|key| &found["best"][key]);
-    assert!((width.as_f64().unwrap() - 0.7).abs() < 0.12, "{found}");
-    assert!((weight.as_i64().unwrap() - 30).abs() < 12, "{found}");
-    assert!(found["elo_low"].as_f64() > Some(100.0), "{found}");
-    assert_eq!([&found["pairs"], &found["confirming_pairs"]], [1200, 180]);
+
+    // Each range has the peak, and rules out the start.
+    for (key, peak, start) in [("options.Width", 0.7, 0.2), ("options.Weight", 30.0, 80.0)] {
+        let [low, high] = [0, 1].map(|end| found["ranges"][key][end].number());
+        assert!(low <= peak && peak <= high && !(low..=high).contains(&start), "{key}: {found}");
+    }
+    assert!(found["elo_low"].number() > 100.0, "{found}");
+    assert_eq!(found.pick(["pairs", "confirming_pairs"]), [1200, 180]);
     assert_has(&sandbox.read("run/report.html"), "Strength against options.Width");
 
     sandbox.write(
@@ -52,11 +55,14 @@ fn it_is_the_same_on_any_threads_and_goes_on_with_more_pairs() {
         "{QUICK}tune.vary = {{ blunder_rate = [0, 1], probe_fee = [0, 99] }}"
     ));
     let found = sandbox.json("tune t.toml --out one --threads 1");
-    assert!(found["best"]["blunder_rate"].as_f64() < Some(0.15), "{found}");
+    // The range has the true best, which is never to blunder, and rules out the start.
+    let range = &found["ranges"]["blunder_rate"];
+    assert!(range[0] == 0.0 && range[1].number() < 0.5, "{found}");
+    assert!(found["best"]["blunder_rate"].number() <= range[1].number(), "{found}");
     assert_eq!(found["best"], sandbox.json("tune t.toml --out three --threads 3")["best"]);
     assert_eq!(sandbox.ok("export one games"), sandbox.ok("export three games"));
     assert_eq!(sandbox.json("report one"), found);
-    assert_has(&sandbox.expect(0, "tune t.toml --out one").stderr, "Played 0 games");
+    sandbox.says(0, "tune t.toml --out one", "Played 0 games");
     assert_eq!(sandbox.json("tune t.toml --out one --pairs 300")["pairs"], 300);
     assert_eq!(sandbox.json("explain one")["against"], "base");
 }
@@ -84,10 +90,10 @@ fn a_bad_table_is_refused_before_any_game() {
         ("vary = { probe_fee = [0, 9] }, min_elo = 1, max_turn_ms = 1", "not both"),
     ] {
         sandbox.write("bad.toml", format!("{QUICK}tune = {{ {table} }}"));
-        assert_has(&sandbox.expect(2, "tune bad.toml").stderr, error);
+        sandbox.refuses("tune bad.toml", error);
     }
     sandbox.write("bad.toml", format!("tune.vary.options.Particles = [0, 9]\n{}", served("")));
-    assert_has(&sandbox.expect(2, "tune bad.toml").stderr, "must be a number from 1");
+    sandbox.refuses("tune bad.toml", "must be a number from 1");
     assert!(!sandbox.path("results").exists());
 }
 
@@ -97,29 +103,25 @@ fn lists_of_options_make_a_grid_that_plays_as_the_settings_do() {
     let sandbox =
         Sandbox::new(&format!("{head}{}", served("Particles = [1, 4], BlunderRate = [0.0, 0.25]")));
     let found = sandbox.json("run t.toml --out served");
-    let standings = found["variants"][0]["standings"].as_array().unwrap();
-    let own =
-        standings.iter().find(|row| row["engine"] == "bot-particles4-blunderrate0.25").unwrap();
+    let own = found["variants"][0]["standings"].row("engine", "bot-particles4-blunderrate0.25");
     assert_eq!(own["varied_options"], json!({ "Particles": "4", "BlunderRate": "0.25" }));
-    assert_eq!(own["cpu_turn_ms"].as_f64() > Some(0.0), cfg!(target_os = "linux"));
-    assert_has(&sandbox.ok("report served"), "Particles  BlunderRate");
+    let cpu = &own["cpu_turn_ms"];
+    assert!(if cfg!(target_os = "linux") { cpu.number() > 0.0 } else { cpu.is_null() });
+    sandbox.prints(0, "report served", "Particles  BlunderRate");
     assert_has(&sandbox.read("served/report.html"), "Strength against BlunderRate");
 
     let inside =
         "engine = [{ particles = [1, 4], blunder_rate = [0.0, 0.25], engine_revision = 1 }]";
     sandbox.write("inside.toml", format!("{head}{inside}"));
     sandbox.ok("run inside.toml --out inside");
-    let attempts = |folder| {
-        let rows = sandbox.rows(&format!("export {folder} announcements"));
-        rows.into_iter().map(|row| row["attempt"].clone()).collect::<Vec<_>>()
-    };
+    let attempts = |folder| sandbox.column(&format!("export {folder} announcements"), "attempt");
     assert_eq!(attempts("served"), attempts("inside"));
 }
 
 #[test]
 fn a_value_that_the_served_engine_cannot_take_stops_the_run() {
     let sandbox = Sandbox::new(&served("BlunderRate = [0.5, 2.0]"));
-    assert_has(&sandbox.expect(2, "run t.toml").stderr, "refused the option BlunderRate");
+    sandbox.refuses("run t.toml", "refused the option BlunderRate");
 }
 
 #[test]
@@ -127,15 +129,14 @@ fn a_value_that_the_served_engine_cannot_take_stops_the_run() {
 fn waiting_costs_time_but_no_cpu_time() {
     let slow = format!(
         r#"while read -r line; do case $line in go*) sleep 0.05;; esac; echo "$line"; done | {} engine random"#,
-        crate::support::quoted_binary()
+        quoted_binary()
     );
     let sandbox = Sandbox::new(&format!(
         "pairs = 1\ntiming = true\nrules = {{ max_plies = 8 }}\n\
          engine = [{{ name = 'slow', command = 'sh', args = ['-c', {slow:?}] }}, {{ kind = 'random' }}]"
     ));
     let found = sandbox.json("run t.toml");
-    let standings = found["variants"][0]["standings"].as_array().unwrap();
-    let own = standings.iter().find(|row| row["engine"] == "slow").unwrap();
-    let [cpu, time] = ["cpu_turn_ms", "mean_turn_ms"].map(|key| own[key].as_f64().unwrap());
+    let own = found["variants"][0]["standings"].row("engine", "slow");
+    let [cpu, time] = ["cpu_turn_ms", "mean_turn_ms"].map(|key| own[key].number());
     assert!(cpu > 0.0 && cpu < time / 2.0, "{own}");
 }

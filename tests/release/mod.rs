@@ -11,8 +11,6 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value as Json;
-
 use crate::support::{BINARY, Sandbox, repository};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +59,7 @@ impl Release {
             ["gate", "short-gate", "guard", "audit"].map(|run| format!("{run}/manifest.json"))
         {
             if sandbox.path(&path).exists() {
-                let mut manifest: Json = serde_json::from_str(&sandbox.read(&path)).unwrap();
-                manifest["harness"]["commit"] = commit.into();
-                sandbox.write(&path, manifest.to_string());
+                sandbox.edit_json(&path, |manifest| manifest["harness"]["commit"] = commit.into());
             }
         }
         sandbox

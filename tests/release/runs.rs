@@ -68,7 +68,7 @@ fn each_run_reproduces() {
         let sandbox = release.with_stored_runs();
         for name in played_runs(release) {
             let expected = format!("Reproduced {} game", stored_games(&sandbox, name));
-            assert_has(&sandbox.ok(&format!("reproduce {name} --trust")), &expected);
+            sandbox.prints(0, &format!("reproduce {name} --trust"), &expected);
         }
     }
 }
@@ -100,7 +100,7 @@ fn an_import_opens_with_the_same_exports_and_gives_them_afresh() {
     let sandbox = LATEST.with_stored_runs();
     let import = PinnedRun::read(LATEST, &sandbox, "import");
     import.check_exports(&sandbox);
-    assert_has(&sandbox.expect(3, "reproduce import").stdout, "Checked 2 games");
+    sandbox.prints(3, "reproduce import", "Checked 2 games");
     fs::remove_dir_all(sandbox.path("import")).unwrap();
     import.play.run(&sandbox);
     import.check_exports(&sandbox);
@@ -194,7 +194,7 @@ fn an_undecided_gate_and_calibration_go_on_with_more_pairs() {
 fn a_gate_of_the_release_is_judged_but_not_resumed() {
     for release in RELEASES {
         let sandbox = release.with_stored_runs();
-        assert_has(&sandbox.expect(1, "gate gate").stdout, "after 6 pairs");
+        sandbox.prints(1, "gate gate", "after 6 pairs");
         sandbox.expect(3, "gate short-gate");
         let refusal = sandbox.expect(2, "gate gate.toml --out short-gate").stderr;
         assert_has(&refusal, "`gate` reuses no games of another build");
