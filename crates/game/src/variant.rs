@@ -43,6 +43,8 @@ impl Variant {
         }
     }
 
+    // Or else each crate that calls this compiles all the loops and their searches again.
+    #[inline(never)]
     pub fn game_loop(self) -> &'static dyn GameLoop {
         match self {
             Self::Kriegspiel => &KriegspielLoop,
