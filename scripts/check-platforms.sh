@@ -20,5 +20,5 @@ if [ "$part" != lint ]; then
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
     cargo test --locked --target aarch64-unknown-linux-gnu --package kriegbench-engine \
-        --test revision_1 --test revision_2
+        --test integration revision_
 fi

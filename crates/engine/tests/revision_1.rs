@@ -1,12 +1,11 @@
 //! Digests of revision 1's play, taken from release 0.1.0. They must never change: a change of
 //! play needs a new revision.
 
-mod digest;
-
-use digest::{Digest, play_kriegspiel};
 use kriegbench_board::{Chess960, Chessplus, DrawRules, Game, Limits, Midnight, Position, Rules};
 use kriegbench_engine::{Kind, Level, Searchable, Settings};
 use kriegbench_referee::RuleSet;
+
+use crate::games::{Digest, play_kriegspiel, under_every_rule_set};
 
 fn defaults() -> Settings {
     Settings::of_revision(1).unwrap()
@@ -53,14 +52,7 @@ fn kriegspiel_is_unchanged_under_every_rule_set() {
         [with(|it| it.probe_fee = 200), with(|it| it.kind = Kind::Recapture)],
         [with(|it| it.deaf = true), with(|it| it.particles = 150)],
     ];
-    let mut digest = Digest::new();
-    let mut seed = 0;
-    for &rules in RuleSet::ALL {
-        for engines in pairings {
-            seed += 1;
-            play_kriegspiel(&mut digest, engines, rules, Position::start(), seed);
-        }
-    }
+    let digest = under_every_rule_set(pairings);
     assert_eq!(digest.hex(), "aef82cf61e18ae7e");
 }
 

@@ -1,12 +1,11 @@
 //! Revision 2: digests of its play, which must never change once it is released, and what it is
 //! meant to do better.
 
-mod digest;
-
-use digest::{Digest, play_kriegspiel};
 use kriegbench_board::{Color, DrawRules, Limits, Outcome, Position, Rules};
 use kriegbench_engine::{Kind, Level, Settings};
 use kriegbench_referee::{Answer, Attempt, Player, Referee, RuleSet, Setup, Whose};
+
+use crate::games::{Digest, play_kriegspiel, under_every_rule_set};
 
 const ENDINGS: [&str; 5] = [
     "8/8/8/4k3/8/8/8/3QK3 w - -",
@@ -69,21 +68,9 @@ fn kriegspiel_is_unchanged_under_every_rule_set() {
         [with(|it| it.probe_fee = 200), with(|it| it.blunder_rate = 0.2)],
         [with(|it| it.deaf = true), particles(150)],
     ];
-    let mut digest = Digest::new();
-    let mut seed = 0;
-    for &rules in RuleSet::ALL {
-        for engines in pairings {
-            seed += 1;
-            play_kriegspiel(&mut digest, engines, rules, Position::start(), seed);
-        }
-    }
-    play_kriegspiel(
-        &mut digest,
-        [levels[4].settings, particles(4096)],
-        RuleSet::STANDARD,
-        Position::start(),
-        0,
-    );
+    let mut digest = under_every_rule_set(pairings);
+    let strongest = [levels[4].settings, particles(4096)];
+    play_kriegspiel(&mut digest, strongest, RuleSet::STANDARD, Position::start(), 0);
     assert_eq!(digest.hex(), "7b797bcf1d073c72");
 }
 
@@ -131,9 +118,9 @@ fn no_first_move_is_a_habit() {
             }
         };
         let moves: Vec<_> = (0..200).map(first_move).collect();
-        let commonest =
-            moves.iter().map(|mv| moves.iter().filter(|&other| other == mv).count()).max();
-        assert!(commonest < Some(120), "{commonest:?} of 200 with {count} particles");
+        let counts = moves.iter().map(|mv| moves.iter().filter(|&other| other == mv).count());
+        let commonest = counts.max().unwrap();
+        assert!(commonest < 120, "{commonest} of 200 with {count} particles");
     }
 }
 
@@ -158,13 +145,8 @@ fn a_low_limit_on_plies_does_not_change_the_opening() {
     let first_move = |max_plies, seed| {
         let mut draws = DrawRules::KRIEGSPIEL;
         draws.max_plies = max_plies;
-        let setup = Setup::new(
-            Color::White,
-            RuleSet::named("berkeley").unwrap(),
-            draws,
-            Position::start(),
-            seed,
-        );
+        let rules = RuleSet::named("berkeley").unwrap();
+        let setup = Setup::new(Color::White, rules, draws, Position::start(), seed);
         particles(8).kriegspiel_player(&setup).attempt(&Limits::default()).unwrap()
     };
     for seed in 0..50 {

@@ -4,7 +4,7 @@ use kriegbench_stats::Scores;
 use kriegbench_stats::random::Random;
 use statrs::function::factorial::ln_factorial;
 
-const MAX_MISSES: f64 = 0.07;
+use crate::claims::{MOST_MISSES, misses};
 
 /// Every way in which so many pairs can fall on the scores of `support`.
 fn samples(pairs: u64, support: &[usize]) -> Vec<[u64; 5]> {
@@ -38,15 +38,15 @@ fn worst_miss(pairs: u64, support: &[usize], laws: u32) -> f64 {
         let weights: Vec<f64> = support.iter().map(|_| random.uniform().powf(skew)).collect();
         let sum: f64 = weights.iter().sum();
         let law = || support.iter().zip(&weights).map(|(&points, weight)| (points, weight / sum));
-        let truth = Some(law().map(|(points, chance)| chance * points as f64 / 4.0).sum());
-        let mut misses = 0.0;
+        let truth = law().map(|(points, chance)| chance * points as f64 / 4.0).sum();
+        let mut missed = 0.0;
         for (counts, orders, score) in &samples {
-            if truth < score.low || truth > score.high {
+            if misses(*score, truth) {
                 let terms = law().map(|(points, chance)| counts[points] as f64 * chance.ln());
-                misses += (orders + terms.sum::<f64>()).exp();
+                missed += (orders + terms.sum::<f64>()).exp();
             }
         }
-        worst = f64::max(worst, misses);
+        worst = f64::max(worst, missed);
     }
     worst
 }
@@ -64,7 +64,7 @@ fn check(sizes: impl Iterator<Item = u64>, most_scores: usize, laws: u32) {
     };
     let (misses, pairs) = sizes.map(worst).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     println!("Up to {most_scores} scores: at worst {:.2}%, with {pairs} pairs", 100.0 * misses);
-    assert!(misses <= MAX_MISSES);
+    assert!(misses <= MOST_MISSES);
 }
 
 #[test]

@@ -4,6 +4,8 @@ use kriegbench_stats::guard::{Guard, Target};
 use kriegbench_stats::random::Random;
 use kriegbench_stats::{Model, Sprt, Verdict};
 
+use crate::claims::{MOST_MISSES, is_at_most, misses};
+
 const TOLERANCE: f64 = 50.0;
 const ELOS: [f64; 5] = [0.0, 150.0, 300.0, 450.0, 600.0];
 const DRAWS: f64 = 0.15;
@@ -107,8 +109,10 @@ fn rates(elos: &[f64], margin: f64, runs: usize) -> Rates {
 
 #[test]
 fn few_runs_are_wrong_either_way() {
-    let rates = rates(&ELOS[..3], 15.0, 100);
-    assert!(rates.false_alarms < 0.1 && rates.caught_moved > 0.9);
+    const RUNS: u32 = 200;
+    let rates = rates(&ELOS[..3], 15.0, RUNS as usize);
+    assert!(is_at_most(rates.false_alarms, 0.05, RUNS), "{}", rates.false_alarms);
+    assert!(is_at_most(1.0 - rates.caught_moved, 0.05, RUNS), "{}", rates.caught_moved);
 }
 
 /// For the last level, which is `shift` off its target: the share of guards whose Elo is above the
@@ -118,15 +122,15 @@ fn estimate_rates(elos: &[f64], shift: f64, draws: f64, max_pairs: u64, runs: u3
     let mut random = Random::new(shift.to_bits() ^ max_pairs);
     let mut truth = truth(elos, 0.0, &mut random);
     truth[elos.len()] += shift;
-    let own = Some(truth[elos.len()]);
+    let own = truth[elos.len()];
     let mut sums = [0.0; 2];
     for _ in 0..runs {
         let mut guard = fresh.clone();
         guard.simulate(&truth, draws, max_pairs, &mut random);
         guard.allow_for_stopping();
         let lead = guard.checks()[elos.len() - 1].lead;
-        sums[0] += f64::from(lead.value > own || lead.high.is_none());
-        sums[1] += f64::from(own < lead.low || lead.high.is_some_and(|high| Some(high) < own));
+        sums[0] += f64::from(lead.value.is_some_and(|value| value > own) || lead.high.is_none());
+        sums[1] += f64::from(misses(lead, own));
     }
     sums.map(|sum| sum / f64::from(runs))
 }
@@ -134,16 +138,14 @@ fn estimate_rates(elos: &[f64], shift: f64, draws: f64, max_pairs: u64, runs: u3
 #[test]
 fn the_elo_of_a_level_that_is_off_is_not_biased_by_its_fail() {
     let [above, misses] = estimate_rates(&[100.0], TOLERANCE, DRAWS, MAX_PAIRS, 600);
-    assert!((0.45..=0.55).contains(&above) && misses <= 0.07, "{above} {misses}");
+    assert!((0.45..=0.55).contains(&above) && misses <= MOST_MISSES, "{above} {misses}");
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn simulation_of_the_elo_at_the_stop() {
     const RUNS: u32 = 600;
-    let is_within = |share: f64, limit: f64| {
-        share <= limit + 3.0 * (limit * (1.0 - limit) / f64::from(RUNS)).sqrt()
-    };
+
     let mut holds = true;
     println!("For each shift, in percent: above the truth, misses");
     for (elos, draws, max_pairs) in [
@@ -157,7 +159,8 @@ fn simulation_of_the_elo_at_the_stop() {
         for shift in [-200.0, -25.0, 0.0, 50.0, 300.0] {
             let [above, misses] = estimate_rates(elos, shift, draws, max_pairs, RUNS);
             print!("  {shift}: {:.1} {:.1}", 100.0 * above, 100.0 * misses);
-            holds &= is_within(above.max(1.0 - above), 0.55) && is_within(misses, 0.07);
+            holds &= is_at_most(above.max(1.0 - above), 0.55, RUNS)
+                && is_at_most(misses, MOST_MISSES, RUNS);
         }
         println!();
     }

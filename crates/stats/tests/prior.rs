@@ -3,6 +3,9 @@
 use kriegbench_stats::random::Random;
 use kriegbench_stats::{FitOptions, Meeting, RatingPool, Ratings};
 
+use crate::claims::{MOST_MISSES, covers};
+use crate::games::score_of;
+
 const SITES: u64 = 200;
 const PEOPLE: usize = 60;
 const SPREAD: f64 = 200.0;
@@ -14,7 +17,7 @@ fn rate_site(elos: &[f64], anchors: usize, round_size: usize, random: &mut Rando
     for person in BOTS.len()..elos.len() {
         for round in 0..1 + person % 8 {
             let bot = round / 2 % 2;
-            let chance = 1.0 / (1.0 + 10f64.powf((elos[bot] - elos[person]) / 400.0));
+            let chance = score_of(elos[person] - elos[bot]);
             let won = 2 * u8::from(random.uniform() < chance);
             let game = |number: usize| match number % 2 {
                 0 => Meeting { white: person, black: bot, half_points: won },
@@ -33,7 +36,6 @@ fn rate_site(elos: &[f64], anchors: usize, round_size: usize, random: &mut Rando
 
 #[test]
 fn intervals_cover_people_whose_mean_is_far_from_the_anchors() {
-    let mut worst = 0.0_f64;
     for (anchors, round_size) in [(1, 1), (2, 1), (1, 2), (2, 2)] {
         let mut missed = 0;
         for seed in 0..SITES {
@@ -42,13 +44,11 @@ fn intervals_cover_people_whose_mean_is_far_from_the_anchors() {
             let elos: Vec<f64> = BOTS.into_iter().chain(people).collect();
             let ratings = rate_site(&elos, anchors, round_size, &mut random);
             for rating in ratings.ranking.iter().filter(|rating| rating.engine >= BOTS.len()) {
-                let covered = rating.elo.low.unwrap()..rating.elo.high.unwrap();
-                missed += u32::from(!covered.contains(&elos[rating.engine]));
+                missed += u32::from(!covers(rating.elo, elos[rating.engine]));
             }
         }
         let share = f64::from(missed) / (SITES as usize * PEOPLE) as f64;
         println!("{anchors} anchors, rounds of {round_size}: {share:.3} miss");
-        worst = worst.max(share);
+        assert!(share <= MOST_MISSES);
     }
-    assert!(worst <= 0.07, "{worst}");
 }

@@ -1,8 +1,9 @@
 //! The sequential test, along seeded simulations.
 
 use kriegbench_stats::{Estimate, Lead, Model, Scores, Sprt, Verdict};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::claims::FORECAST_ERROR;
+use crate::games::{rolls, score_of};
 
 #[derive(Debug)]
 struct Simulated {
@@ -12,10 +13,10 @@ struct Simulated {
 
 /// Runs so many `tests` at a true lead of `elo`.
 fn simulate(sprt: &Sprt, elo: f64, tests: u32) -> Simulated {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let score = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+    let mut roll = rolls(1);
+    let score = score_of(elo);
     let mut game = || {
-        let roll = f64::from(rng.next_u32()) / f64::from(u32::MAX);
+        let roll = roll();
         usize::from(roll < score - 0.02) + usize::from(roll < score + 0.02)
     };
     let mut passes = 0;
@@ -48,7 +49,10 @@ fn error_rates_and_forecasts_hold() {
         assert!(1.0 - at_elo1.pass_rate <= 0.1 + slack(0.1), "{model:?}: {at_elo1:?}");
         for (elo, seen) in [(-50.0, at_elo0), (-25.0, between), (0.0, at_elo1)] {
             let forecast = sprt.forecast(elo);
-            assert!((forecast.pass_chance - seen.pass_rate).abs() < 0.07, "{forecast:?}: {seen:?}");
+            assert!(
+                (forecast.pass_chance - seen.pass_rate).abs() < FORECAST_ERROR,
+                "{forecast:?}: {seen:?}"
+            );
             let ratio = seen.mean_pairs / forecast.pairs;
             assert!((0.8..1.25).contains(&ratio), "{forecast:?}: {seen:?}");
         }
@@ -71,8 +75,9 @@ fn no_counts_or_bounds_give_a_figure_that_is_not_finite() {
             let elo = scores.elo();
             let stopped = Lead::of_test(&tests[pattern % tests.len()], counts);
             let Estimate { value, low, high } = stopped.score;
+            assert!([low, value, high].into_iter().flatten().is_sorted(), "{counts:?}");
             assert!(
-                low <= value && value <= high && !stopped.los.is_some_and(f64::is_nan),
+                low.is_some() == high.is_some() && !stopped.los.is_some_and(f64::is_nan),
                 "{counts:?}"
             );
             let figures =

@@ -1,4 +1,4 @@
-//! How often a sequential test is wrong, and its Elo at the stop. `-- --ignored --nocapture` prints all.
+//! How often a sequential test is wrong, and its Elo at the stop.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,8 +6,10 @@ use std::fmt;
 use kriegbench_stats::random::Random;
 use kriegbench_stats::{Lead, Model, Scores, Sprt, Verdict};
 
+use crate::claims::{MOST_MISSES, is_at_most, misses};
+use crate::games::{elo_of, score_of};
+
 const ALPHA: f64 = 0.05;
-const MAX_MISSES: f64 = 0.07;
 
 /// The chances that a pair scores 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +45,7 @@ impl Law {
         let score = self.mean(|score| score);
         let deviation = (2.0 * self.mean(|each| (each - score).powi(2))).sqrt();
         match model {
-            Model::Logistic => 400.0 * (score / (1.0 - score)).log10(),
+            Model::Logistic => elo_of(score),
             _ => 800.0 / 10f64.ln() * (score - 0.5) / deviation,
         }
     }
@@ -86,17 +88,8 @@ impl Law {
     }
 }
 
-fn score_of(elo: f64) -> f64 {
-    1.0 / (1.0 + 10f64.powf(-elo / 400.0))
-}
-
 fn test(model: Model, elos: [f64; 2]) -> Sprt {
     Sprt::new(model, elos, ALPHA, 0.05).unwrap()
-}
-
-/// Whether `share` of so many `runs` is at most `limit`, as far as chance lets them tell.
-fn is_within(share: f64, limit: f64, runs: u32) -> bool {
-    share <= limit + 3.0 * (limit * (1.0 - limit) / f64::from(runs)).sqrt()
 }
 
 /// A candidate that loses one pair of so many, or half of one, and is at `elo0` for that.
@@ -134,7 +127,7 @@ fn endless_ties_pass_when_their_interval_leaves_out_elo0() {
             Law([0.0, 0.0, 1.0, 0.0, 0.0]).play(&sprt, 999, &mut Random::new(1));
         let elo = Lead::of_test(&sprt, &counts).elo;
         assert_eq!((verdict, elo.value), (Verdict::Pass, Some(0.0)));
-        assert!(elo.low > Some(elo0) && elo.low < Some(0.85 * elo0), "{elo:?}");
+        assert!((elo0..0.85 * elo0).contains(&elo.low.unwrap()), "{elo:?}");
     }
 }
 
@@ -163,14 +156,14 @@ impl Rates {
             let score = Lead::of_test(sprt, &counts).score;
             let error = score.value.unwrap() - truth;
             rates.above += share * if error.abs() < 1e-9 { 0.5 } else { f64::from(error > 0.0) };
-            rates.misses += share * f64::from(score.low > Some(truth) || score.high < Some(truth));
+            rates.misses += share * f64::from(misses(score, truth));
         }
         rates
     }
 
     fn hold(&self) -> bool {
-        is_within(self.above.max(1.0 - self.above), 0.55, self.runs)
-            && is_within(self.misses, MAX_MISSES, self.runs)
+        is_at_most(self.above.max(1.0 - self.above), 0.55, self.runs)
+            && is_at_most(self.misses, MOST_MISSES, self.runs)
     }
 }
 
@@ -194,7 +187,7 @@ fn check_estimates(bounds: [f64; 2], limit: u64, runs: u32) -> Vec<String> {
             let elo = bounds[0] + way * (bounds[1] - bounds[0]);
             let rates = Rates::measure(&sprt, law(elo), limit, runs);
             print!("  {elo}: {rates}");
-            if !rates.hold() || (way <= 0.0 && !is_within(rates.passes, ALPHA, runs)) {
+            if !rates.hold() || (way <= 0.0 && !is_at_most(rates.passes, ALPHA, runs)) {
                 outside.push(format!("{elo} with {luck} in {bounds:?}"));
             }
         }
@@ -208,7 +201,7 @@ fn equal_engines_are_as_often_above_zero_as_below() {
     const RUNS: u32 = 2000;
     let sprt = test(Model::Logistic, [-150.0, 0.0]);
     let Rates { above, misses, .. } = Rates::measure(&sprt, Law::of_games(0.0, 0.1), 500, RUNS);
-    assert!((0.45..=0.55).contains(&above) && misses <= MAX_MISSES, "{above} {misses}");
+    assert!((0.45..=0.55).contains(&above) && misses <= MOST_MISSES, "{above} {misses}");
 }
 
 #[test]
@@ -251,7 +244,7 @@ fn simulation_of_engines_that_seldom_differ() {
                 let sprt = test(model, [law.elo(model), 0.0]);
                 let rates = Rates::measure(&sprt, law, 1_000_000, runs);
                 println!("1 of {one_in} by {differing:?}, {model:?}: {rates}");
-                holds &= rates.hold() && is_within(rates.passes, ALPHA, runs);
+                holds &= rates.hold() && is_at_most(rates.passes, ALPHA, runs);
             }
         }
     }

@@ -2,13 +2,14 @@
 
 use kriegbench_stats::{MAX_PLAYERS, Meeting};
 
-use crate::simulation::{Schedule, Tournament};
+use super::simulation::{Schedule, Tournament};
+use crate::claims::{MOST_MISSES, covers};
 
 /// Checks that the intervals cover the true leads over each group's mean.
 fn check_coverage(schedule: Schedule, games: usize, spread: f64) {
     let coverage = coverage(&Tournament::simulate(schedule, MAX_PLAYERS, games, spread));
     println!("{coverage:.3} of the intervals cover the truth");
-    assert!(coverage >= 0.93, "{coverage}");
+    assert!(coverage >= 1.0 - MOST_MISSES, "{coverage}");
 }
 
 fn coverage(tournament: &Tournament) -> f64 {
@@ -20,7 +21,7 @@ fn coverage(tournament: &Tournament) -> f64 {
         let sum: f64 = rated.iter().map(|rating| tournament.elos[rating.engine]).sum();
         for rating in &rated {
             let truth = tournament.elos[rating.engine] - sum / rated.len() as f64;
-            covered += u32::from(rating.elo.low < Some(truth) && Some(truth) < rating.elo.high);
+            covered += u32::from(covers(rating.elo, truth));
             intervals += 1;
         }
     }
@@ -42,10 +43,10 @@ fn near_neighbours() {
     let mut covered = 0;
     for (rating, next) in ranking.iter().zip(&ranking[1..]) {
         let truth = tournament.elos[rating.engine] - tournament.elos[next.engine];
-        covered += usize::from(rating.gap.low < Some(truth) && Some(truth) < rating.gap.high);
+        covered += usize::from(covers(rating.gap, truth));
     }
     println!("{covered} of {} intervals cover the true gap", ranking.len() - 1);
-    assert!(covered >= MAX_PLAYERS * 93 / 100, "{covered}");
+    assert!(covered as f64 >= (1.0 - MOST_MISSES) * MAX_PLAYERS as f64, "{covered}");
 }
 
 #[test]
@@ -57,7 +58,7 @@ fn simulation_of_many_pools_of_near_neighbours() {
         let pool = |more| Tournament::simulate(Schedule::Neighbours(5), 300, games + more, 2000.0);
         let mean = (0..POOLS).map(|more| coverage(&pool(more))).sum::<f64>() / POOLS as f64;
         println!("{mean:.3} of the intervals cover the truth, with {games} games");
-        assert!(mean >= 0.93, "{mean}");
+        assert!(mean >= 1.0 - MOST_MISSES, "{mean}");
     }
 }
 

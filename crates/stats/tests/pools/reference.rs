@@ -5,7 +5,7 @@ use std::f64::consts::LN_10;
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::simulation::Tournament;
+use super::simulation::Tournament;
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 

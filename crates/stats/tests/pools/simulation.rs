@@ -1,10 +1,8 @@
 //! Seeded tournaments between players of known strength.
 
-use kriegbench_stats::{Meeting, RatingPool, Ratings};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use kriegbench_stats::{Meeting, Ratings};
 
-const WHITE_ADVANTAGE: f64 = 30.0;
+use crate::games::{WHITE_ADVANTAGE, fit, rolls, score_of};
 
 /// Who meets whom.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +30,7 @@ pub(crate) struct Tournament {
 impl Tournament {
     /// The true ratings are spread evenly over `spread` Elo.
     pub(crate) fn simulate(schedule: Schedule, players: usize, games: usize, spread: f64) -> Self {
-        let mut rng = ChaCha8Rng::seed_from_u64((players * games) as u64);
-        let mut uniform = || f64::from(rng.next_u32()) / 2f64.powi(32);
+        let mut uniform = rolls((players * games) as u64);
         let elos: Vec<f64> =
             (0..players).map(|player| spread * player as f64 / players as f64).collect();
         let mut played = Vec::with_capacity(games);
@@ -56,8 +53,7 @@ impl Tournament {
             if white == black || white.max(black) >= players {
                 continue;
             }
-            let lead = elos[white] - elos[black] + WHITE_ADVANTAGE;
-            let score = 1.0 / (1.0 + 10f64.powf(-lead / 400.0));
+            let score = score_of(elos[white] - elos[black] + WHITE_ADVANTAGE);
             let half_draw = score * (1.0 - score) / 2.0;
             let roll = uniform();
             let half_points =
@@ -71,19 +67,7 @@ impl Tournament {
         self.games.chunks(self.round_length)
     }
 
-    pub(crate) fn pool(&self) -> RatingPool {
-        let mut pool = RatingPool::new(self.elos.len());
-        for round in self.rounds() {
-            pool.add_round(round);
-        }
-        pool
-    }
-
     pub(crate) fn rate(&self) -> Ratings {
-        let mut fit = self.pool().fit(&self.anchors);
-        for round in self.rounds() {
-            fit.add_round(round);
-        }
-        fit.ratings()
+        fit(self.elos.len(), &self.anchors, &Vec::from_iter(self.rounds())).ratings()
     }
 }

@@ -2,8 +2,8 @@
 
 use kriegbench_stats::Estimate;
 
+use crate::claims::{MOST_MISSES, is_within, misses};
 use crate::games::{Luck, Pairing, Played, Simulator, elo_of, round_robin};
-use crate::{MOST_MISSES, is_within, misses};
 
 fn last_rating(played: &Played) -> Estimate {
     let ranking = played.fit().ratings().ranking;

@@ -2,8 +2,8 @@
 
 use kriegbench_stats::{Curves, Duel, Point};
 
+use crate::claims::{MOST_MISSES, is_within, misses};
 use crate::games::{Luck, Pairing, Simulator, elo_of};
-use crate::{MOST_MISSES, is_within, misses};
 
 /// Each of `levels` plays so many pairs against the anchor, with its own kind of luck. All are on one
 /// straight curve, or else each is rated by itself. Gives the most misses of any level.

@@ -4,8 +4,8 @@
 use kriegbench_stats::{Estimate, Meeting};
 use statrs::distribution::{Binomial, Discrete};
 
-use crate::games::{Played, elo_of};
-use crate::{MOST_MISSES, misses};
+use crate::claims::{MOST_MISSES, misses};
+use crate::games::{elo_of, fit};
 
 /// The two results of a pair, as engine 1's half points with White and with Black.
 const KINDS: [[[u8; 2]; 2]; 6] = [
@@ -33,7 +33,7 @@ fn rating(results: [[u8; 2]; 2], counts: [u64; 2]) -> Estimate {
 }
 
 fn rating_in(rounds: Vec<Vec<Meeting>>) -> Estimate {
-    let ranking = Played { engines: 2, pairings: Vec::new(), rounds }.fit().ratings().ranking;
+    let ranking = fit(2, &[(0, 0.0)], &rounds).ratings().ranking;
     ranking.iter().find(|rating| rating.engine == 1).unwrap().elo
 }
 

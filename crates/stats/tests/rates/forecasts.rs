@@ -2,11 +2,8 @@
 
 use kriegbench_stats::{Model, Sprt, Verdict};
 
+use crate::claims::{FORECAST_ERROR, is_within};
 use crate::games::{Luck, Simulator, score_of};
-use crate::is_within;
-
-/// How far docs/statistics.md allows the true chance of passing to lie from the forecast.
-const STATED_ERROR: f64 = 0.05;
 
 fn passes(sprt: &Sprt, simulator: &mut Simulator, elo: f64) -> bool {
     let score = score_of(elo);
@@ -37,8 +34,8 @@ fn check([elo0, elo1]: [f64; 2], tests: u32) {
         assert!(is_within(passed[1], tests_run, 0.05), "alpha");
         assert!(is_within(tests_run - passed[3], tests_run, 0.05), "beta");
         for (passed, forecast) in passed.into_iter().zip(forecasts) {
-            assert!(is_within(passed, tests_run, forecast + STATED_ERROR));
-            assert!(is_within(tests_run - passed, tests_run, 1.0 - forecast + STATED_ERROR));
+            assert!(is_within(passed, tests_run, forecast + FORECAST_ERROR));
+            assert!(is_within(tests_run - passed, tests_run, 1.0 - forecast + FORECAST_ERROR));
         }
     }
 }

@@ -3,8 +3,8 @@
 use kriegbench_stats::history::{Link, Measure, Strengths};
 use kriegbench_stats::{Lead, Model, Sprt, Verdict};
 
+use crate::claims::{MOST_MISSES, is_within, misses};
 use crate::games::{Luck, Simulator, elo_of, score_of};
-use crate::{MOST_MISSES, is_within, misses};
 
 /// How many gates of each kind are played. Histories are drawn from those.
 const GATES: usize = 400;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use kriegbench_stats::{Estimate, Ratings, Scores, has_clear_leader, is_saturated};
 
+use crate::claims::{MOST_MISSES, is_within, misses};
 use crate::games::{Luck, Pairing, Played, Simulator, WHITE_ADVANTAGE, round_robin};
-use crate::{MOST_MISSES, is_within, misses};
 
 const ENGINES: [usize; 5] = [2, 3, 10, 30, 100];
 const PAIRS: [usize; 7] = [1, 2, 3, 4, 5, 10, 30];

@@ -2,7 +2,7 @@
 
 use kriegbench_stats::random::Random;
 
-use crate::landscape::Landscape;
+use super::landscape::Landscape;
 
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;

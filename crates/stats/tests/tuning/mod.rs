@@ -3,12 +3,14 @@
 mod landscape;
 mod spsa;
 
+use kriegbench_stats::Estimate;
 use kriegbench_stats::random::Random;
 use kriegbench_stats::rates::RunningMean;
 use kriegbench_stats::tuning::{CONFIRMATION_SHARE, Goal, Problem, Trial, Tuner};
 
-use crate::landscape::{Landscape, SHAPES};
-use crate::spsa::Spsa;
+use self::landscape::{Landscape, SHAPES};
+use self::spsa::Spsa;
+use crate::claims::{MOST_MISSES, covers};
 
 const PAIRS: u64 = 4000;
 
@@ -96,10 +98,9 @@ fn band_misses(settings: usize, pairs: u64, landscapes: u64) -> [f64; SHAPES.len
         let tuner = search(&problem, pairs, seed, |place| -landscape.regret(place), cost);
         for point in 0..POINTS {
             let place = tuner.best_with(0, f64::from(point) / f64::from(POINTS - 1));
-            let truth = Some(landscape.regret(tuner.best()) - landscape.regret(&place));
+            let truth = landscape.regret(tuner.best()) - landscape.regret(&place);
             let lead = tuner.band(&place);
-            misses[seed as usize % SHAPES.len()] +=
-                f64::from(truth < lead.low || truth > lead.high);
+            misses[seed as usize % SHAPES.len()] += f64::from(!covers(lead, truth));
         }
     }
     misses.map(|sum| sum * SHAPES.len() as f64 / f64::from(POINTS) / landscapes as f64)
@@ -117,11 +118,13 @@ fn simulation_of_the_bands_of_the_curves() {
         println!("{settings} settings, {pairs} pairs: {all:.3} miss. {SHAPES:?}: {misses:.3?}");
         worst = f64::max(worst, all);
     }
-    assert!(worst <= 0.07);
+    assert!(worst <= MOST_MISSES);
 }
 
 /// The landscapes from `FIRST` on have served to choose nothing, for either method.
-fn compare(settings: usize) -> f64 {
+///
+/// Gives the ratio of the tuner's regret to SPSA's, and their difference.
+fn compare(settings: usize) -> (f64, Estimate) {
     const FIRST: u64 = 10_000;
     const LANDSCAPES: u64 = 200;
     let spsa = Spsa::well_set(settings, PAIRS, 0..100);
@@ -143,6 +146,7 @@ fn compare(settings: usize) -> f64 {
         covered += u64::from(tuner.rivals_best(&tuner.best_with(0, landscape.peak[0])));
     }
     let [own, other] = regrets.map(|mean| mean.estimate());
+    let excess = own.less(other);
     let ratio = own.value.unwrap() / other.value.unwrap();
     let [own, other] = [own, other]
         .map(|mean| format!("{:.2} ± {:.2}", mean.value.unwrap(), mean.margin().unwrap()));
@@ -152,17 +156,18 @@ fn compare(settings: usize) -> f64 {
          {SHAPES:?}: {:.1?} against {:.1?}",
         by_shape[0], by_shape[1]
     );
-    ratio
+    (ratio, excess)
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn simulation_of_regret_beside_spsa_with_few_settings() {
-    assert!([1, 2, 4].map(compare).iter().all(|&ratio| ratio < 1.0));
+    assert!([1, 2, 4].map(compare).iter().all(|&(ratio, _)| ratio < 1.0));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn simulation_of_regret_beside_spsa_with_eight_settings() {
-    assert!(compare(8) < 1.25);
+    // "About as good": the landscapes cannot show that it is worse.
+    assert!(compare(8).1.low.unwrap() < 0.0);
 }

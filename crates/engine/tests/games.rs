@@ -1,6 +1,6 @@
-//! Digests of whole games, which pin a revision's play.
+//! Whole games, and the digests of them that pin a revision's play.
 
-use kriegbench_board::{Color, DrawRules, Limits, Piece, Position, Square};
+use kriegbench_board::{Color, DrawRules, Limits, Piece, Position, Rules, Square};
 use kriegbench_engine::Settings;
 use kriegbench_referee::{Answer, Referee, RuleSet, Setup, Whose};
 
@@ -23,6 +23,16 @@ impl Digest {
     pub(crate) fn hex(&self) -> String {
         format!("{:016x}", self.hash)
     }
+}
+
+/// The digest of each of `pairings` under each rule set.
+pub(crate) fn under_every_rule_set(pairings: [[Settings; 2]; 5]) -> Digest {
+    let mut digest = Digest::new();
+    let games = RuleSet::ALL.iter().flat_map(|&rules| pairings.map(|engines| (rules, engines)));
+    for (seed, (rules, engines)) in (1..).zip(games) {
+        play_kriegspiel(&mut digest, engines, rules, Position::start(), seed);
+    }
+    digest
 }
 
 /// Adds every attempt of one game, and the mover's belief after each move.

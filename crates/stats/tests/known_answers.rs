@@ -3,10 +3,11 @@
 use std::{env, fs, path::Path};
 
 use kriegbench_stats::{
-    Estimate, Meeting, MisfitTest, Model, NormalFigures, RatingPool, Ratings, Scores, Sprt,
+    Estimate, Meeting, MisfitTest, Model, NormalFigures, Ratings, Scores, Sprt,
 };
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::claims::{MOST_MISSES, covers};
+use crate::games::{fit, rolls, score_of};
 
 fn text(estimate: Estimate) -> String {
     let part = |part: Option<f64>| part.map_or("none".to_owned(), |value| format!("{value:.1}"));
@@ -21,15 +22,7 @@ fn pair(first: usize, second: usize, as_white: u8, as_black: u8) -> Vec<Meeting>
 }
 
 fn rate(engines: usize, anchor: Option<usize>, rounds: &[Vec<Meeting>]) -> Ratings {
-    let mut pool = RatingPool::new(engines);
-    for round in rounds {
-        pool.add_round(round);
-    }
-    let mut fit = pool.fit(anchor.map(|anchor| (anchor, 0.0)).as_slice());
-    for round in rounds {
-        fit.add_round(round);
-    }
-    fit.ratings()
+    fit(engines, anchor.map(|anchor| (anchor, 0.0)).as_slice(), rounds).ratings()
 }
 
 #[test]
@@ -125,7 +118,10 @@ fn ties_do_not_collapse_a_pool() {
     for rounds in [1, 100] {
         let pool = rate(2, Some(1), &vec![pair(0, 1, 1, 1); rounds]).ranking[0].elo;
         let pairing = Scores::from_counts(&[0, 0, rounds as u64, 0, 0]).elo();
-        assert!(pool.low < pairing.low && pool.high > pairing.high, "{pool:?} {pairing:?}");
+        assert!(
+            covers(pool, pairing.low.unwrap()) && covers(pool, pairing.high.unwrap()),
+            "{pool:?} {pairing:?}"
+        );
     }
 }
 
@@ -134,9 +130,9 @@ fn a_sweep_is_one_sided_and_leaves_the_others_their_ratings() {
     let round = |k: u8| [pair(0, 1, 2, 2), pair(0, 2, 2, 2), pair(1, 2, k % 3, 2)].concat();
     let ranking = rate(3, None, &(0..30).map(round).collect::<Vec<_>>()).ranking;
     let [winner, second, third] = [0, 1, 2].map(|place| ranking[place].elo);
-    assert!(winner.value.is_none() && winner.high.is_none() && ranking[0].gap.low > Some(0.0));
+    assert!(winner.value.is_none() && winner.high.is_none() && ranking[0].gap.low.unwrap() > 0.0);
     assert!((second.value.unwrap() + third.value.unwrap()).abs() < 1e-6);
-    assert!(ranking[1].gap.low > Some(0.0));
+    assert!(ranking[1].gap.low.unwrap() > 0.0);
 }
 
 #[test]
@@ -163,8 +159,7 @@ fn rock_paper_scissors_fits_no_scale() {
 #[test]
 fn pool_intervals_cover_true_ratings_also_when_rounds_share_their_luck() {
     let truth = [0.0, 80.0, 200.0, 420.0];
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let mut uniform = || f64::from(rng.next_u32()) / f64::from(u32::MAX);
+    let mut uniform = rolls(1);
     for shared in [0.0, 0.8] {
         let mut covered = 0;
         let mut trials = 0;
@@ -175,8 +170,7 @@ fn pool_intervals_cover_true_ratings_also_when_rounds_share_their_luck() {
                 for (white, black) in
                     (0..4).flat_map(|a| (0..4).map(move |b| (a, b))).filter(|(a, b)| a != b)
                 {
-                    let score =
-                        1.0 / (1.0 + 10f64.powf((truth[black] - truth[white] - 30.0) / 400.0));
+                    let score = score_of(truth[white] - truth[black] + 30.0);
                     let half_draw = score * (1.0 - score) / 2.0;
                     // Shared luck favours the engine listed first, in every game of the round.
                     let round_luck = if white < black { luck } else { 1.0 - luck };
@@ -189,13 +183,15 @@ fn pool_intervals_cover_true_ratings_also_when_rounds_share_their_luck() {
             for rating in
                 rate(4, Some(0), &rounds).ranking.iter().filter(|rating| rating.engine != 0)
             {
-                let interval = rating.elo.low.unwrap()..=rating.elo.high.unwrap();
-                covered += u32::from(interval.contains(&truth[rating.engine]));
+                covered += u32::from(covers(rating.elo, truth[rating.engine]));
                 trials += 1;
             }
         }
         let coverage = f64::from(covered) / f64::from(trials);
-        assert!((0.93..=0.98).contains(&coverage), "{coverage} with {shared} of the luck shared");
+        assert!(
+            (1.0 - MOST_MISSES..=0.98).contains(&coverage),
+            "{coverage} with {shared} of the luck shared"
+        );
     }
 }
 

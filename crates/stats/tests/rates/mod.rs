@@ -1,32 +1,17 @@
-//! Seeded simulations, which hold each warning and each printed probability to the rate that
-//! docs/statistics.md states. `-- --ignored --nocapture simulation` prints the full tables.
+//! How often each warning and each printed probability is wrong.
 
 mod chains;
 mod curves;
 mod duels;
 mod forecasts;
-mod games;
+
 mod history;
 mod pools;
 mod widths;
 
-use games::{Luck, Simulator, round_robin};
 use kriegbench_stats::{Estimate, Scores, has_clear_leader, is_saturated};
-use statrs::distribution::{Binomial, DiscreteCDF};
 
-/// How often a 95% interval may miss the truth, at any size.
-const MOST_MISSES: f64 = 0.07;
-
-fn misses(estimate: Estimate, truth: f64) -> bool {
-    estimate.low.is_some_and(|low| truth < low) || estimate.high.is_some_and(|high| high < truth)
-}
-
-/// Whether chance explains so many `errors` in `runs` at the given `rate`. The level is low because
-/// thousands of rates are checked.
-fn is_within(errors: f64, runs: f64, rate: f64) -> bool {
-    let binomial = Binomial::new(rate.min(1.0), runs as u64).unwrap();
-    errors < 1.0 || binomial.sf(errors as u64 - 1) > 1e-4
-}
+use crate::games::{Luck, Simulator, round_robin};
 
 #[test]
 fn rock_paper_scissors_is_found() {
@@ -55,7 +40,7 @@ fn los_is_beyond_its_limits_just_when_the_interval_leaves_out_zero() {
         let scores = Scores::from_counts(&counts);
         let los = scores.los().unwrap();
         let elo = scores.elo();
-        assert_eq!(los > 0.975, elo.low > Some(0.0), "{counts:?}");
+        assert_eq!(los > 0.975, elo.low.is_some_and(|low| low > 0.0), "{counts:?}");
         assert_eq!(los < 0.025, elo.high.is_some_and(|high| high < 0.0), "{counts:?}");
     }
     let ordinary = Scores::from_counts(&[10, 40, 100, 50, 12]);

@@ -42,6 +42,29 @@ pub(crate) fn elo_of(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
+/// Both passes of a fit over `rounds`.
+pub(crate) fn fit(
+    engines: usize,
+    anchors: &[(usize, f64)],
+    rounds: &[impl AsRef<[Meeting]>],
+) -> Fit {
+    let mut pool = RatingPool::new(engines);
+    for round in rounds {
+        pool.add_round(round.as_ref());
+    }
+    let mut fit = pool.fit(anchors);
+    for round in rounds {
+        fit.add_round(round.as_ref());
+    }
+    fit
+}
+
+/// Numbers from 0 up to 1.
+pub(crate) fn rolls(seed: u64) -> impl FnMut() -> f64 {
+    let mut simulator = Simulator::new(seed, Luck::Decisive);
+    move || simulator.roll()
+}
+
 pub(crate) struct Simulator {
     rng: ChaCha8Rng,
     luck: Luck,
@@ -141,15 +164,7 @@ pub(crate) struct Played {
 impl Played {
     /// Engine 0 is the anchor.
     pub(crate) fn fit(&self) -> Fit {
-        let mut pool = RatingPool::new(self.engines);
-        for round in &self.rounds {
-            pool.add_round(round);
-        }
-        let mut fit = pool.fit(&[(0, 0.0)]);
-        for round in &self.rounds {
-            fit.add_round(round);
-        }
-        fit
+        fit(self.engines, &[(0, 0.0)], &self.rounds)
     }
 
     pub(crate) fn is_misfit(&self, fit: &Fit) -> bool {

@@ -1,4 +1,4 @@
-//! The rules of orthodox chess, through the public interface.
+//! The rules of orthodox chess.
 
 use std::{env, fs, path::Path};
 

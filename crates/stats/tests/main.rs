@@ -1,0 +1,15 @@
+//! Known answers, and seeded simulations that hold each figure to the rate that docs/statistics.md
+//! states. `-- --ignored --nocapture simulation` runs all their settings, and prints the rates.
+
+mod claims;
+mod coverage;
+mod games;
+mod guard;
+mod known_answers;
+mod means;
+mod pools;
+mod prior;
+mod rates;
+mod sequential;
+mod stopping;
+mod tuning;
