@@ -4,6 +4,8 @@ Run it on Linux from the checkout, with a Python that has `open_spiel`, `chess`,
 this project's wheel, and with `fastchess` and `stockfish` on PATH. Each ratio comes from
 measurements that were taken one after the other, and the median of several such rounds is reported,
 so a noisy machine slows both alike.
+
+`--baseline` names another build of kriegbench, which then takes the place of each peer.
 """
 
 import argparse
@@ -19,10 +21,34 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 RANDOM = 'engine = [{ kind = "random", salt = [0, 1] }]'
+
+
+@dataclass(frozen=True)
+class Bench:
+    binary: Path
+    baseline: Path | None
+    rounds: int
+
+    def compare(
+        self,
+        titles: list[str],
+        measure: Callable[[Path], list[float]],
+        peer: str,
+        measure_peer: Callable[[], list[float]],
+    ) -> None:
+        """Shows a figure for each title: ours, the baseline's or else the peer's, and the ratio."""
+        if self.baseline:
+            peer, measure_peer = "baseline", partial(measure, self.baseline)
+        rounds = [(measure(self.binary), measure_peer()) for _ in range(self.rounds)]
+        for index, title in enumerate(titles):
+            show(f"{title}: kriegbench", [ours[index] for ours, _ in rounds])
+            show(f"{title}: {peer}", [theirs[index] for _, theirs in rounds])
+            show("  ratio", [ours[index] / theirs[index] for ours, theirs in rounds], 3)
 
 
 @dataclass(frozen=True)
@@ -106,38 +132,46 @@ def show(title: str, values: list[float], decimals: int = 2) -> None:
     print(f"{title:<68}{middle:>14,.{decimals}f}  {spread}", flush=True)
 
 
-def referee(binary: Path, rounds: int) -> None:
-    pairs = [(kriegbench(binary, RANDOM, 40_000), open_spiel(600)) for _ in range(rounds)]
-    show("random games, attempts a second: kriegbench", [a.attempts_a_second for a, _ in pairs], 0)
-    show("random games, attempts a second: OpenSpiel", [b.attempts_a_second for _, b in pairs], 0)
-    show("  ratio", [a.attempts_a_second / b.attempts_a_second for a, b in pairs], 1)
+def referee(bench: Bench) -> None:
+    bench.compare(
+        ["random games, attempts a second"],
+        lambda binary: [kriegbench(binary, RANDOM, 40_000).attempts_a_second],
+        "OpenSpiel",
+        lambda: [open_spiel(600).attempts_a_second],
+    )
 
 
-def engine(binary: Path, rounds: int) -> None:
-    pairs = [(kriegbench(binary, particles(64), 400), open_spiel(600)) for _ in range(rounds)]
-    show("games a second: 64 particles against 64", [a.games_a_second for a, _ in pairs], 0)
-    show("games a second: OpenSpiel at random", [b.games_a_second for _, b in pairs], 0)
-    show("  ratio", [a.games_a_second / b.games_a_second for a, b in pairs])
+def engine(bench: Bench) -> None:
+    bench.compare(
+        ["64 particles against 64, games a second"],
+        lambda binary: [kriegbench(binary, particles(64), 400).games_a_second],
+        "OpenSpiel at random",
+        lambda: [open_spiel(600).games_a_second],
+    )
 
 
-def scaling(binary: Path, rounds: int) -> None:
+def scaling(bench: Bench) -> None:
     for count, games in [(64, 400), (256, 120), (1024, 40), (4096, 12), (16_384, 4)]:
-        runs = [kriegbench(binary, particles(count), games) for _ in range(rounds)]
+        runs = [kriegbench(bench.binary, particles(count), games) for _ in range(bench.rounds)]
         costs = [1e9 / run.attempts_a_second / count for run in runs]
         show(f"nanoseconds an attempt and particle: {count:,} particles", costs, 0)
 
 
-def threads(binary: Path, rounds: int) -> None:
-    def pace(count: int) -> float:
-        return kriegbench(binary, particles(64), 1000, count).games_a_second
+def threads(bench: Bench) -> None:
+    def gain(binary: Path) -> float:
+        two, one = (kriegbench(binary, particles(64), 1000, count) for count in [2, 1])
+        return two.games_a_second / one.games_a_second
 
-    show("two threads over one, 64 particles", [pace(2) / pace(1) for _ in range(rounds)])
+    builds = [bench.binary, bench.baseline] if bench.baseline else [bench.binary]
+    rounds = [list(map(gain, builds)) for _ in range(bench.rounds)]
+    for name, gains in zip(["kriegbench", "baseline"], zip(*rounds, strict=True), strict=False):
+        show(f"two threads over one, 64 particles: {name}", list(gains))
 
 
-def memory(binary: Path, _rounds: int) -> None:
+def memory(bench: Bench) -> None:
     config = f"rules = {{ max_plies = 20 }}\n{RANDOM}"
     for games in [100_000, 1_000_000]:
-        peak = kriegbench(binary, config, games, threads=2).peak_megabytes
+        peak = kriegbench(bench.binary, config, games, threads=2).peak_megabytes
         show(f"peak memory in MB: {games:,} random games of 20 plies", [peak], 1)
 
 
@@ -151,7 +185,14 @@ def played_pgn(binary: Path, folder: str, config: str) -> bytes:
     return output(binary, "export", Path(folder, "games"), "pgn")
 
 
-def pinned_match(runner: list[str], folder: str) -> tuple[float, float]:
+def write_book(binary: Path, folder: str, positions: int, copies: int = 1) -> None:
+    openings = played_pgn(binary, folder, f"pairs = {positions}\nrules.max_plies = 8\n{RANDOM}")
+    Path(folder, "openings.pgn").write_bytes(openings)
+    fens = output(binary, "convert", Path(folder, "openings.pgn"), "--to", "fen").splitlines()
+    Path(folder, "book.epd").write_bytes(b"".join(fen + b"\n" for fen in fens[::2]) * copies)
+
+
+def pinned_match(runner: list[str], folder: str) -> list[float]:
     """The runner's own microseconds of CPU a ply, and the games a second, all on one core."""
     flags = "-engine name=a -engine name=b -each cmd=stockfish depth=1 option.Hash=1 -rounds 150"
     flags += " -repeat -concurrency 1 -openings file=book.epd format=epd order=sequential"
@@ -169,26 +210,24 @@ def pinned_match(runner: list[str], folder: str) -> tuple[float, float]:
         sys.exit(f"{runner[0]} failed with exit code {run.returncode}")
     plies = re.findall(r'PlyCount "(\d+)"', Path(folder, "match.pgn").read_text())
     own_seconds = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-    return 1e6 * own_seconds / sum(map(int, plies)), len(plies) / seconds
+    return [1e6 * own_seconds / sum(map(int, plies)), len(plies) / seconds]
 
 
-def runner(binary: Path, rounds: int) -> None:
-    if missing := [name for name in ["fastchess", "stockfish"] if not shutil.which(name)]:
+def runner(bench: Bench) -> None:
+    programs = ["stockfish"] if bench.baseline else ["fastchess", "stockfish"]
+    if missing := [name for name in programs if not shutil.which(name)]:
         sys.exit(f"not on PATH: {', '.join(missing)}")
     with tempfile.TemporaryDirectory() as folder:
-        openings = played_pgn(binary, folder, f"pairs = 150\nrules.max_plies = 8\n{RANDOM}")
-        Path(folder, "openings.pgn").write_bytes(openings)
-        fens = output(binary, "convert", Path(folder, "openings.pgn"), "--to", "fen").splitlines()
-        Path(folder, "book.epd").write_bytes(b"\n".join(fens[::2]))
-        runners = [[str(binary), "match"], ["fastchess"]]
-        pairs = [[pinned_match(runner, folder) for runner in runners] for _ in range(rounds)]
-    for index, title in enumerate(["own microseconds of CPU a ply", "games a second"]):
-        show(f"Stockfish at depth 1, {title}: kriegbench", [a[index] for a, _ in pairs], 1)
-        show(f"Stockfish at depth 1, {title}: fastchess", [b[index] for _, b in pairs], 1)
-        show("  ratio", [a[index] / b[index] for a, b in pairs])
+        write_book(bench.binary, folder, 150)
+        bench.compare(
+            ["Stockfish at depth 1, own µs of CPU a ply", "Stockfish at depth 1, games a second"],
+            lambda binary: pinned_match([str(binary), "match"], folder),
+            "fastchess",
+            lambda: pinned_match(["fastchess"], folder),
+        )
 
 
-def book(binary: Path, rounds: int) -> None:
+def book(bench: Bench) -> None:
     """The time to the end of a match of two moves, on a book of 2.6 million positions."""
 
     def seconds(runner: list[str]) -> float:
@@ -199,25 +238,25 @@ def book(binary: Path, rounds: int) -> None:
         return time.perf_counter() - started
 
     with tempfile.TemporaryDirectory() as folder:
-        openings = played_pgn(binary, folder, f"pairs = 26_000\nrules.max_plies = 8\n{RANDOM}")
-        Path(folder, "openings.pgn").write_bytes(openings)
-        fens = output(binary, "convert", Path(folder, "openings.pgn"), "--to", "fen").splitlines()
-        Path(folder, "book.epd").write_bytes(b"".join(fen + b"\n" for fen in fens[::2]) * 100)
-        pairs = [(seconds([str(binary), "match"]), seconds(["fastchess"])) for _ in range(rounds)]
-    show("seconds to start on 2.6 million openings: kriegbench", [a for a, _ in pairs])
-    show("seconds to start on 2.6 million openings: fastchess", [b for _, b in pairs])
-    show("  ratio", [a / b for a, b in pairs])
+        write_book(bench.binary, folder, 26_000, copies=100)
+        bench.compare(
+            ["seconds to start on 2.6 million openings"],
+            lambda binary: [seconds([str(binary), "match"])],
+            "fastchess",
+            lambda: [seconds(["fastchess"])],
+        )
 
 
-def convert(binary: Path, rounds: int) -> None:
+def convert(bench: Bench) -> None:
     """python-chess reads one copy of the games, and kriegbench converts 100 MB of copies."""
-    import chess.pgn
 
-    def converting(path: Path) -> tuple[float, float]:
+    def converting(binary: Path, path: Path) -> tuple[float, float]:
         seconds, peak = seconds_and_peak([str(binary), "convert", str(path), "--to", "pgn"])
         return path.stat().st_size / 1e6 / seconds, peak
 
     def reading(path: Path) -> float:
+        import chess.pgn
+
         started = time.perf_counter()
         with path.open() as file:
             while chess.pgn.read_game(file):
@@ -225,19 +264,21 @@ def convert(binary: Path, rounds: int) -> None:
         return path.stat().st_size / 1e6 / (time.perf_counter() - started)
 
     with tempfile.TemporaryDirectory() as folder:
-        games = played_pgn(binary, folder, "pairs = 500\nengine = [{ nodes = [100, 200] }]")
+        games = played_pgn(bench.binary, folder, "pairs = 500\nengine = [{ nodes = [100, 200] }]")
         small, large = Path(folder, "small.pgn"), Path(folder, "large.pgn")
         small.write_bytes(games)
         large.write_bytes(games * (100_000_000 // len(games) + 1))
-        runs = [(*converting(large), reading(small)) for _ in range(rounds)]
-        show("megabytes of PGN a second: kriegbench, to PGN", [run[0] for run in runs])
-        show("megabytes of PGN a second: python-chess, reading", [run[2] for run in runs])
-        show("  ratio", [run[0] / run[2] for run in runs], 1)
-        show("peak memory in MB: converting 1 MB", [converting(small)[1]], 1)
-        show("peak memory in MB: converting 100 MB", [run[1] for run in runs], 1)
+        bench.compare(
+            ["megabytes of PGN a second"],
+            lambda binary: [converting(binary, large)[0]],
+            "python-chess, reading",
+            lambda: [reading(small)],
+        )
+        for size, path in [(1, small), (100, large)]:
+            show(f"peak memory in MB: converting {size} MB", [converting(bench.binary, path)[1]], 1)
 
 
-def python(binary: Path, rounds: int) -> None:
+def python(bench: Bench) -> None:
     """Both referees judge the same random games. The peer's questions are made beforehand."""
     import chess
     from kriegspiel import EnglishGame, KriegspielMove, QuestionAnnouncement
@@ -269,12 +310,12 @@ def python(binary: Path, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "games.toml")
         config.write_text(f"seed = 1\npairs = 10\nrules.referee = 'english'\n{RANDOM}")
-        output(binary, "run", config, "--out", Path(folder, "run"))
-        rows = output(binary, "export", Path(folder, "run"), "attempts").decode().splitlines()
+        output(bench.binary, "run", config, "--out", Path(folder, "run"))
+        rows = output(bench.binary, "export", Path(folder, "run"), "attempts").decode().splitlines()
     for row in csv.DictReader(rows):
         games.setdefault(row["game"], []).append(row["attempt"])
     questions = [list(map(question, game)) for game in games.values()]
-    pairs = [(*ours(), *theirs()) for _ in range(rounds)]
+    pairs = [(*ours(), *theirs()) for _ in range(bench.rounds)]
     if pairs[0][1] != pairs[0][3]:
         sys.exit("the two referees disagree")
     show("from Python, attempts a second: kriegbench", [pair[0] for pair in pairs], 0)
@@ -282,21 +323,21 @@ def python(binary: Path, rounds: int) -> None:
     show("  ratio", [pair[0] / pair[2] for pair in pairs], 0)
 
 
-def importing(binary: Path, _rounds: int) -> None:
+def importing(bench: Bench) -> None:
     with tempfile.TemporaryDirectory() as folder:
         config, file = Path(folder, "games.toml"), Path(folder, "games.pgn")
         config.write_text(f"seed = 1\npairs = 500\nrules.max_plies = 100\n{RANDOM}")
-        output(binary, "run", config, "--out", Path(folder, "run"))
-        games = output(binary, "export", Path(folder, "run"), "pgn")
+        output(bench.binary, "run", config, "--out", Path(folder, "run"))
+        games = output(bench.binary, "export", Path(folder, "run"), "pgn")
         for thousands in [1, 100]:
             file.write_bytes(games * thousands)
-            command = [str(binary), "import", str(file), f"--out={folder}/{thousands}"]
+            command = [str(bench.binary), "import", str(file), f"--out={folder}/{thousands}"]
             seconds, peak = seconds_and_peak(command)
             show(f"importing {thousands},000 games of 100 plies: seconds", [seconds], 1)
             show(f"importing {thousands},000 games of 100 plies: peak memory in MB", [peak], 1)
 
 
-PARTS: dict[str, Callable[[Path, int], None]] = {
+PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
     for part in [
         referee,
@@ -311,6 +352,7 @@ PARTS: dict[str, Callable[[Path, int], None]] = {
         importing,
     ]
 }
+WITH_BASELINE = ["referee", "engine", "threads", "runner", "book", "convert"]
 
 
 def main() -> None:
@@ -318,12 +360,14 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     parser.add_argument("--rounds", type=int, default=5, help="measurements of each figure")
     parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
+    parser.add_argument("--baseline", type=Path, help="another kriegbench to measure beside it")
     arguments = parser.parse_args()
-    binary = (arguments.binary or build()).resolve()
+    baseline = arguments.baseline and arguments.baseline.resolve()
+    bench = Bench((arguments.binary or build()).resolve(), baseline, arguments.rounds)
     print(f"Medians of {arguments.rounds} rounds, with their range, on {os.cpu_count()} cores")
     try:
-        for name in arguments.only or PARTS:
-            PARTS[name](binary, arguments.rounds)
+        for name in arguments.only or (WITH_BASELINE if baseline else PARTS):
+            PARTS[name](bench)
     except ModuleNotFoundError as error:
         sys.exit(f"{error}: pip install open_spiel chess kriegspiel .")
 
