@@ -33,6 +33,8 @@ def test_every_shipped_config_is_valid(schema, root, kriegbench, tmp_path):
         "rules.referee = 'icc'",
         "[[engine]]\nparticles = [0]",
         "sprt.elo0 = 'x'",
+        "guard.alpha = 0.5",
+        "tune.vary.particles = 4",
         "calibrate.levels = [{ nam = 'easy' }]",
     ],
 )

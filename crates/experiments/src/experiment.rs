@@ -28,7 +28,7 @@ pub trait Experiment: Section + Sized + 'static {
     /// Checks its table in the config of any command. The default checks only the keys, since what
     /// they name may not exist until another command has run on the same file.
     fn check_table(root: &Node, _config: &mut Config) -> Result<(), ConfigError> {
-        Self::TABLE.map_or(Ok(()), |table| root.blame(table.name).expect_keys(table.keys).map(drop))
+        Self::TABLE.map_or(Ok(()), |table| table.check_keys(root))
     }
 
     /// Makes `config` play this experiment: checks that it can, and sets its engines and schedule.

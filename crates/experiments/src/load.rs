@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use kriegbench_tournament::config::{self, Node};
+use kriegbench_tournament::config::{self, Node, top_level};
 use kriegbench_tournament::{Config, ConfigError, Override};
+use serde_json::Value as Json;
 
 use crate::experiment::Experiment;
 use crate::registry::{ALL, Row};
@@ -64,13 +65,16 @@ fn check_not_meant_for_another(root: &Node, config: &Config) -> Result<(), Confi
     }
 }
 
-/// Says where a key of an experiment belongs, if the error is that it stands elsewhere.
+/// The schema of a file that has the tables of all experiments.
+pub(crate) fn file_schema() -> Json {
+    let mut file = top_level::SCHEMA.clone();
+    for table in tables() {
+        file["properties"][table.name] = (table.schema)();
+    }
+    file
+}
+
+/// Says where a key belongs, if the error is that it stands elsewhere.
 fn with_hint(error: ConfigError) -> ConfigError {
-    error.with_hint_for_key(|key| {
-        if tables().any(|table| table.name == key) {
-            return Some(format!("it is a table of its own, [{key}]"));
-        }
-        let home = tables().find(|table| config::keys::has(table.keys, key))?;
-        Some(format!("it belongs under [{}]", home.name))
-    })
+    error.with_hint_for_key(|key| top_level::hint_for_key(key, &file_schema()))
 }

@@ -3,8 +3,8 @@
 use kriegbench_game::EngineConfig;
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::settings::{SETTINGS, Scale, SearchRange};
-use kriegbench_tournament::config::{Node, Value, engine};
-use serde_json::Value as Json;
+use kriegbench_tournament::config::{Node, Value, engine, schema};
+use serde_json::{Value as Json, json};
 
 const OPTION_PREFIX: &str = "options.";
 /// A share is set to this many steps between 0 and 1.
@@ -89,10 +89,7 @@ impl Parameter {
             }
             ends => (ends, Scale::Linear),
         };
-        let range = read_ends(node, ends, |end| match end.number()? {
-            number if number.abs() <= MAX_END => Ok(number),
-            _ => Err(end.must_be(&format!("a number from -{MAX_END} to {MAX_END}"))),
-        })?;
+        let range = read_ends(node, ends, |end| end.number_in(-MAX_END..=MAX_END))?;
         if scale != Scale::Linear && range.iter().any(|&end| end <= 0.0) {
             return Err(node.error("a logarithmic range must lie above 0"));
         }
@@ -167,6 +164,13 @@ impl Parameter {
     pub(super) fn to_json(&self, value: f64) -> Json {
         if self.is_whole { (value as i64).into() } else { value.into() }
     }
+}
+
+/// The schema of each entry of a table of ranges. `options.Fee` without quotation marks is a table in
+/// that table.
+pub(super) fn entry_schema() -> Json {
+    let range = schema::of::<[f64; 2]>();
+    json!({ "anyOf": [range, schema::map_of(&range)] })
 }
 
 fn read_ends(

@@ -1,24 +1,19 @@
-//! The JSON Schema of a config, made from the tables of keys by which a config is read.
+//! The JSON Schema of a config, for editors. A config is read by the same one.
 
-use kriegbench_tournament::config::KEYS;
-use kriegbench_tournament::config::keys::Shape;
-use serde_json::json;
+use kriegbench_tournament::config::schema::allow_lone_values;
+use schemars::json_schema;
 
 use crate::load;
 
 /// The schema, in draft 7, which every editor's TOML support reads.
 pub fn schema() -> String {
-    let mut schema = json!({
+    let mut schema = json_schema!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A config of kriegbench",
     });
-    let mut root = Shape::Table(KEYS).schema();
-    for table in load::tables() {
-        root["properties"][table.name] = Shape::Table(table.keys).schema();
-        root["properties"][table.name]["description"] = table.about.into();
+    for (keyword, value) in load::file_schema().as_object().into_iter().flatten() {
+        schema.insert(keyword.clone(), value.clone());
     }
-    for (key, value) in root.as_object().into_iter().flatten() {
-        schema[key] = value.clone();
-    }
-    format!("{schema:#}\n")
+    allow_lone_values(&mut schema);
+    format!("{:#}\n", schema.as_value())
 }

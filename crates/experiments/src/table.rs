@@ -1,19 +1,39 @@
 //! An experiment's table of the config, and what several of them read alike.
 
-use kriegbench_game::{EngineConfig, Variant};
-use kriegbench_tournament::config::keys::Key;
-use kriegbench_tournament::config::{Node, find_engine};
-use kriegbench_tournament::{Config, ConfigError};
+use std::borrow::Cow;
 
-/// No rating is further than this from its anchor.
-pub(crate) const MAX_ELO: f64 = 4000.0;
+use kriegbench_game::{EngineConfig, Variant};
+use kriegbench_tournament::config::{Node, Origin, find_engine, schema};
+use kriegbench_tournament::{Config, ConfigError};
+use schemars::JsonSchema;
+use serde_json::Value as Json;
+
+/// The widest step or margin that a table may ask for, in Elo.
+pub(crate) const MAX_ELO_DISTANCE: f64 = 2000.0;
 
 /// A table of the config file, such as `[sprt]`.
 #[derive(Clone, Copy)]
 pub struct TableSpec {
     pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
-    pub(crate) keys: &'static [Key],
+    pub(crate) schema: fn() -> Json,
+}
+
+impl TableSpec {
+    /// The table whose keys are the fields of `T`. An editor shows their doc comments, and its own.
+    pub(crate) const fn new<T: JsonSchema>(name: &'static str) -> Self {
+        Self { name, schema: schema::of::<T> }
+    }
+
+    /// This table of `config`. One that is left out is empty.
+    pub(crate) fn of(self, config: &Config) -> Cow<'_, Node> {
+        let empty = || Node::empty_table(self.name, &Origin::Named(config.name.clone()));
+        config.experiment.table(self.name).map_or_else(|| Cow::Owned(empty()), Cow::Borrowed)
+    }
+
+    /// Checks that this table of `root` has none but its own keys.
+    pub(crate) fn check_keys(self, root: &Node) -> Result<(), ConfigError> {
+        root.table(self.name).expect_keys(&schema::keys(&(self.schema)())).map(drop)
+    }
 }
 
 /// The one variant of an experiment that cannot play several, and that all its engines must play.
@@ -54,18 +74,6 @@ pub(crate) fn base_engine<'a>(
         Some(index) => Ok(&config.engines[index]),
         None => Err(table.error(format!("[{}] needs an `engine` to start from", table.key))),
     }
-}
-
-pub(crate) fn elo(node: &Node) -> Result<f64, ConfigError> {
-    match node.number()? {
-        elo if elo.abs() <= MAX_ELO => Ok(elo),
-        _ => Err(node.must_be(&format!("from -{MAX_ELO} to {MAX_ELO} Elo"))),
-    }
-}
-
-pub(crate) fn elo_distance(node: &Node) -> Result<f64, ConfigError> {
-    let elo = node.number()?;
-    if (1.0..=2000.0).contains(&elo) { Ok(elo) } else { Err(node.must_be("from 1 to 2000 Elo")) }
 }
 
 /// The anchor and the engine of this name, in the order of the config.

@@ -76,8 +76,7 @@ impl Experiment for Audit {
 
     fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let spec = AuditSpec::of(config)?;
-        let checked = spec.to_json(config);
-        config.experiment.set_table(TABLE.name, &checked);
+        config.experiment.set_table(TABLE.name, &serde_json::json!(spec));
         let mut engines = vec![config.engines[spec.target].clone()];
         if let Some(finisher) = spec.finisher
             && finisher != spec.target

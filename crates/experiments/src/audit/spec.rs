@@ -1,77 +1,74 @@
 //! The table `[audit]`.
 
-use kriegbench_tournament::config::keys::{Key, Shape};
-use kriegbench_tournament::config::{Node, Origin, find_engine};
+use kriegbench_tournament::config::find_engine;
 use kriegbench_tournament::{Config, ConfigError};
-use serde_json::{Value as Json, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::table::TableSpec;
 
-pub(super) const TABLE: TableSpec = TableSpec {
-    name: "audit",
-    about: "How `audit` searches",
-    keys: &[
-        Key::new("engine", Shape::Text, "The engine that is audited"),
-        Key::new("finisher", Shape::Text, "The engine that plays the lines out"),
-        Key::new("effort", Shape::Count(1, MAX_EFFORT as u64), "The length of the search"),
-        Key::new("games", Shape::Count(2, MAX_GAMES), "The games that measure each line"),
-        Key::new("endgame_games", Shape::Count(0, MAX_GAMES), "The games of each ending"),
-        Key::new("max_gain", Shape::Number, "The Elo that a line may gain"),
-    ],
-};
+pub(super) const TABLE: TableSpec = TableSpec::new::<AuditSpec>("audit");
 
-const MAX_EFFORT: u32 = 100;
 const MAX_GAMES: u64 = 1_000_000;
 
+/// How `audit` searches
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct AuditSpec {
-    /// The engine that is audited, as an index into the config's.
-    pub(super) target: usize,
-    /// The engine that plays the lines out, if one is named.
-    pub(super) finisher: Option<usize>,
+    /// The engine that is audited
+    #[serde(rename = "engine")]
+    target_name: Option<String>,
+    /// The engine that plays the lines out
+    #[serde(rename = "finisher")]
+    finisher_name: Option<String>,
+    /// The length of the search
+    #[schemars(range(min = 1, max = 100))]
     pub(super) effort: u32,
-    /// The games that measure each line.
+    /// The games that measure each line
+    #[schemars(range(min = 2, max = MAX_GAMES))]
     pub(super) games: u64,
-    /// The games of each ending against each defender.
+    /// The games of each ending against each defender
+    #[schemars(range(max = MAX_GAMES))]
     pub(super) endgame_games: u64,
-    /// The Elo that a line may gain over par.
+    /// The Elo that a line may gain
+    #[schemars(range(min = 0, max = 2000))]
     pub(super) max_gain: f64,
+    /// The two engines, as indices into the config's.
+    #[serde(skip)]
+    pub(super) target: usize,
+    #[serde(skip)]
+    pub(super) finisher: Option<usize>,
+}
+
+impl Default for AuditSpec {
+    fn default() -> Self {
+        Self {
+            target_name: None,
+            finisher_name: None,
+            effort: 10,
+            games: 400,
+            endgame_games: 200,
+            max_gain: 100.0,
+            target: 0,
+            finisher: None,
+        }
+    }
 }
 
 impl AuditSpec {
     pub(super) fn of(config: &Config) -> Result<Self, ConfigError> {
-        let absent = Node::empty_table(TABLE.name, &Origin::Named(config.name.clone()));
-        let table = config.experiment.table(TABLE.name).unwrap_or(&absent);
-        table.expect_keys(TABLE.keys)?;
+        let table = TABLE.of(config);
+        let mut spec: Self = table.deserialize()?;
         let named = |key| table.read(key, |node| find_engine(node, &config.engines));
-        let target = match (named("engine")?, config.engines.len()) {
+        spec.target = match (named("engine")?, config.engines.len()) {
             (Some(target), _) => target,
             (None, 1) => 0,
             (None, _) => return Err(table.error("name the `engine` to audit")),
         };
-        let count = |key, least| table.read(key, |node| node.integer(least..=MAX_GAMES));
-        Ok(Self {
-            target,
-            finisher: named("finisher")?,
-            effort: table.read("effort", |node| node.integer(1..=MAX_EFFORT))?.unwrap_or(10),
-            games: count("games", 2)?.unwrap_or(400),
-            endgame_games: count("endgame_games", 0)?.unwrap_or(200),
-            max_gain: table.read("max_gain", read_gain)?.unwrap_or(100.0),
-        })
+        spec.finisher = named("finisher")?;
+        // A run stores the names as the engines spell them.
+        spec.target_name = Some(config.engines[spec.target].name.clone());
+        spec.finisher_name = spec.finisher.map(|finisher| config.engines[finisher].name.clone());
+        Ok(spec)
     }
-
-    pub(super) fn to_json(&self, config: &Config) -> Json {
-        json!({
-            "engine": config.engines[self.target].name,
-            "finisher": self.finisher.map(|finisher| &config.engines[finisher].name),
-            "effort": self.effort,
-            "games": self.games,
-            "endgame_games": self.endgame_games,
-            "max_gain": self.max_gain,
-        })
-    }
-}
-
-fn read_gain(node: &Node) -> Result<f64, ConfigError> {
-    let elo = node.number()?;
-    if (0.0..=2000.0).contains(&elo) { Ok(elo) } else { Err(node.must_be("from 0 to 2000 Elo")) }
 }

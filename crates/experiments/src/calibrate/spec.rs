@@ -1,35 +1,69 @@
 //! The table `[calibrate]`.
 
 use kriegbench_game::EngineConfig;
-use kriegbench_tournament::config::keys::{Key, Shape};
-use kriegbench_tournament::config::{Node, Origin, Value, grid, keys, settings};
+use kriegbench_tournament::config::{Node, Value, grid, schema, settings};
 use kriegbench_tournament::{Config, ConfigError};
-use serde_json::Value as Json;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
 
 use super::family::Family;
-use crate::parameter::Parameter;
-use crate::table::{TableSpec, base_engine, elo_distance};
+use crate::parameter::{self, Parameter};
+use crate::table::{MAX_ELO_DISTANCE, TableSpec, base_engine};
 
-pub(super) const TABLE: TableSpec = TableSpec {
-    name: "calibrate",
-    about: "The levels that `calibrate` finds",
-    keys: &[
-        Key::new("engine", Shape::Text, "The engine to start from"),
-        Key::new("vary", Shape::Text, "The setting that makes the levels differ"),
-        Key::new("range", Shape::Other(keys::range), "Its least and greatest value"),
-        Key::new("along", Shape::Other(keys::ranges), "More settings that move with it"),
-        Key::new("precision", Shape::Number, "Half the width of each rating's 95% interval"),
-        Key::new("spacing", Shape::Number, "The Elo between levels that give none"),
-        Key::new(
-            "levels",
-            Shape::Other(levels_schema),
-            "Each level with its name and its elo, or their number",
-        ),
-    ],
-};
-const LEVEL_KEYS: &[&str] = &["name", "elo", "vary", "range", "along"];
+pub(super) const TABLE: TableSpec = TableSpec::new::<CalibrateTable>("calibrate");
+
 const MAX_LEVELS: usize = 30;
 const DEFAULT_PRECISION: f64 = 25.0;
+
+/// The levels that `calibrate` finds
+#[derive(Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(
+    dead_code,
+    reason = "some keys are read from the tree, which knows the place of each part"
+)]
+struct CalibrateTable {
+    /// The engine to start from
+    engine: Option<String>,
+    #[serde(skip)]
+    #[schemars(!skip, flatten)]
+    family: FamilyKeys,
+    /// Half the width of each rating's 95% interval
+    #[schemars(range(min = 1, max = MAX_ELO_DISTANCE))]
+    precision: Option<f64>,
+    /// The Elo between levels that give none
+    #[schemars(range(min = 1, max = MAX_ELO_DISTANCE))]
+    spacing: Option<f64>,
+    /// Each level with its name and its elo, or their number
+    #[schemars(extend("type" = "array", "items" = { "anyOf": [level_schema(), { "type": ["string", "integer"] }] }))]
+    levels: Option<Json>,
+}
+
+/// The keys that the table gives to all levels, and that a level may give for itself.
+#[derive(Default, JsonSchema)]
+#[expect(dead_code, reason = "they are read from the tree, which knows the place of each part")]
+struct FamilyKeys {
+    /// The setting that makes the levels differ
+    vary: String,
+    /// Its least and greatest value
+    range: [f64; 2],
+    /// More settings that move with it
+    #[schemars(extend("type" = "object", "additionalProperties" = parameter::entry_schema()))]
+    along: Json,
+}
+
+/// A level may also fix any key of the engine.
+fn level_schema() -> Json {
+    let mut level = settings::schema();
+    level["properties"]["elo"] =
+        json!({ "type": "number", "description": "Its Elo above the anchor" });
+    let family = schema::of::<FamilyKeys>();
+    for key in schema::keys(&family) {
+        level["properties"][key] = family["properties"][key].clone();
+    }
+    level
+}
 
 /// What a calibration is to find.
 pub(super) struct CalibrationSpec {
@@ -50,19 +84,12 @@ pub(super) struct Target {
 
 impl CalibrationSpec {
     pub(super) fn of(config: &Config) -> Result<Self, ConfigError> {
-        match config.experiment.table(TABLE.name) {
-            Some(table) => Self::read(table, config),
-            None => Err(Origin::Named(config.name.clone()).error("[calibrate] is missing")),
-        }
-    }
-
-    fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
-        table.expect_keys(TABLE.keys)?;
+        let table = &TABLE.of(config);
+        let CalibrateTable { precision, spacing, .. } = table.deserialize()?;
         let base = base_engine(table, config)?;
-        let spacing = table.read("spacing", elo_distance)?;
         let mut spec = Self {
             engine: base.name.clone(),
-            precision: table.read("precision", elo_distance)?.unwrap_or(DEFAULT_PRECISION),
+            precision: precision.unwrap_or(DEFAULT_PRECISION),
             families: Vec::new(),
             targets: Vec::new(),
         };
@@ -137,7 +164,7 @@ fn read_family(
         }
     }
     let Json::Object(mut fixed) = level.to_json() else { return Err(level.must_be("a table")) };
-    fixed.retain(|key, _| !LEVEL_KEYS.contains(&key.as_str()));
+    fixed.retain(|key, _| key != "name" && settings::find(key).is_some());
     let along = read_along(level, table, &parameter)?;
     let stored = if fixed.contains_key("env") { config.engines.clone() } else { Vec::new() };
     let family = Family { base: base.clone(), fixed, parameter, along, stored };
@@ -177,26 +204,12 @@ fn level_tables(table: &Node) -> Result<Vec<Node>, ConfigError> {
     if !(1..=MAX_LEVELS).contains(&levels.items().len()) {
         return Err(levels.error(format!("`levels` must list from 1 to {MAX_LEVELS} levels")));
     }
-    let keys = [LEVEL_KEYS, &settings::keys()].concat();
+    let level = level_schema();
     levels.read_items(|item| match &item.value {
         Value::Text(name) => {
             let name = Node::text_node("name", name, &item.origin);
             Ok(Node::new("levels", Value::Table(vec![name]), &item.origin))
         }
-        _ => item.expect_keys(&keys).cloned(),
+        _ => item.expect_keys(&schema::keys(&level)).cloned(),
     })
-}
-
-/// A level may also fix any key of the engine.
-fn levels_schema() -> Json {
-    let mut level = settings::schema();
-    for (key, schema) in [
-        ("elo", Shape::Number.schema()),
-        ("vary", Shape::Text.schema()),
-        ("range", keys::range()),
-        ("along", keys::ranges()),
-    ] {
-        level["properties"][key] = schema;
-    }
-    keys::one_or_list(&serde_json::json!({ "anyOf": [level, { "type": ["string", "integer"] }] }))
 }

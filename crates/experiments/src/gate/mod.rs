@@ -31,8 +31,7 @@ impl Experiment for Gate {
     const IS_TEST: bool = true;
 
     fn check_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
-        let absent = Node::empty_table(TABLE.name, &root.origin);
-        let spec = SprtSpec::read(root.get(TABLE.name).unwrap_or(&absent), config)?;
+        let spec = SprtSpec::read(&root.table(TABLE.name), config)?;
         // For a tournament too, since its shards may be meant for a gate.
         if root.get("pairs").is_none() {
             config.pairs = spec.enough_pairs();

@@ -1,33 +1,61 @@
 //! The table `[sprt]`.
 
 use kriegbench_stats::{Model, Sprt};
-use kriegbench_tournament::config::keys::{Key, Shape};
-use kriegbench_tournament::config::{MAX_GAMES, Node, Origin, Policy, find_engine};
+use kriegbench_tournament::config::{MAX_GAMES, Node, Policy, find_engine};
 use kriegbench_tournament::{Config, ConfigError};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::table::TableSpec;
 
 pub(super) const NAME: &str = "gate";
-pub(super) const TABLE: TableSpec = TableSpec {
-    name: "sprt",
-    about: "The test of `gate`",
-    keys: &[
-        Key::new("candidate", Shape::Text, "The engine that is tested"),
-        Key::new("baseline", Shape::Text, "The engine that it must match"),
-        Key::new("elo0", Shape::Number, "The lead that should fail"),
-        Key::new("elo1", Shape::Number, "The lead that should pass"),
-        Key::new("alpha", Shape::Share, "The chance of passing at elo0"),
-        Key::new("beta", Shape::Share, "The chance of failing at elo1"),
-        Key::new("model", Shape::Choice(model_names), "The scale of elo0 and elo1"),
-    ],
-};
+pub(super) const TABLE: TableSpec = TableSpec::new::<SprtTable>("sprt");
 
+const DEFAULT_MODEL: Model = Model::Logistic;
 /// A default limit is this many times the expected length at the midpoint of the bounds, which few
 /// tests outlast.
 const PATIENCE: f64 = 6.0;
 /// It is rounded up to a multiple of this.
 const LIMIT_STEP: u64 = 500;
+
+/// The test of `gate`
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct SprtTable {
+    /// The engine that is tested
+    candidate: Option<String>,
+    /// The engine that it must match
+    baseline: Option<String>,
+    /// The lead that should fail
+    elo0: f64,
+    /// The lead that should pass
+    elo1: f64,
+    /// The chance of passing at elo0
+    #[schemars(range(min = 0, max = 1))]
+    alpha: f64,
+    /// The chance of failing at elo1
+    #[schemars(range(min = 0, max = 1))]
+    beta: f64,
+    /// The scale of elo0 and elo1
+    #[schemars(extend("enum" = model_names()))]
+    model: String,
+}
+
+impl Default for SprtTable {
+    fn default() -> Self {
+        let model = DEFAULT_MODEL.name().to_owned();
+        Self {
+            candidate: None,
+            baseline: None,
+            elo0: -20.0,
+            elo1: 0.0,
+            alpha: 0.05,
+            beta: 0.05,
+            model,
+        }
+    }
+}
 
 /// The test of a gate, and whom it tests.
 pub(super) struct SprtSpec {
@@ -40,12 +68,11 @@ pub(super) struct SprtSpec {
 impl SprtSpec {
     /// The test that `config` asks for. Without a table that is the default one.
     pub(super) fn of(config: &Config) -> Result<Self, ConfigError> {
-        let absent = Node::empty_table(TABLE.name, &Origin::Named(config.name.clone()));
-        Self::read(config.experiment.table(TABLE.name).unwrap_or(&absent), config)
+        Self::read(&TABLE.of(config), config)
     }
 
     pub(super) fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
-        table.expect_keys(TABLE.keys)?;
+        let SprtTable { elo0, elo1, alpha, beta, .. } = table.deserialize()?;
         let named = |key| table.read(key, |node| find_engine(node, &config.engines));
         let [candidate, baseline] =
             match (named("candidate")?, named("baseline")?, config.engines.len()) {
@@ -65,10 +92,8 @@ impl SprtSpec {
                 "the candidate and the baseline are one engine; list it twice, under two names",
             ));
         }
-        let number = |key, default| Ok(table.read(key, Node::number)?.unwrap_or(default));
-        let model = table.read("model", read_model)?.unwrap_or(Model::Logistic);
-        let elos = [number("elo0", -20.0)?, number("elo1", 0.0)?];
-        let sprt = Sprt::new(model, elos, number("alpha", 0.05)?, number("beta", 0.05)?);
+        let model = table.read("model", read_model)?.unwrap_or(DEFAULT_MODEL);
+        let sprt = Sprt::new(model, [elo0, elo1], alpha, beta);
         let sprt = sprt.map_err(|error| table.error(error.to_string()))?;
         Ok(Self { candidate, baseline, sprt })
     }
@@ -83,15 +108,10 @@ impl SprtSpec {
     pub(super) fn to_json(&self, config: &Config) -> Json {
         let [elo0, elo1] = self.sprt.elos();
         let [alpha, beta] = self.sprt.error_rates();
-        json!({
-            "candidate": config.engines[self.candidate].name,
-            "baseline": config.engines[self.baseline].name,
-            "elo0": elo0,
-            "elo1": elo1,
-            "alpha": alpha,
-            "beta": beta,
-            "model": self.sprt.model().name(),
-        })
+        let name = |engine: usize| Some(config.engines[engine].name.clone());
+        let (candidate, baseline) = (name(self.candidate), name(self.baseline));
+        let model = self.sprt.model().name().to_owned();
+        json!(SprtTable { candidate, baseline, elo0, elo1, alpha, beta, model })
     }
 }
 

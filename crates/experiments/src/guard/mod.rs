@@ -37,8 +37,7 @@ impl Experiment for Guard {
     const IS_TEST: bool = true;
 
     fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
-        let absent = Node::empty_table(TABLE.name, &root.origin);
-        let spec = GuardSpec::read(root.get(TABLE.name).unwrap_or(&absent), config)?;
+        let spec = GuardSpec::read(&root.table(TABLE.name), config)?;
         let checked = spec.to_json(config);
         config.experiment.set_table(TABLE.name, &checked);
         if root.get("pairs").is_none() {

@@ -1,32 +1,48 @@
 //! The table `[guard]`.
 
 use kriegbench_stats::guard::{Guard as GuardTest, Target};
-use kriegbench_tournament::config::keys::{Key, Shape};
-use kriegbench_tournament::config::settings::RATING_KEYS;
-use kriegbench_tournament::config::{Node, Origin, Value, find_engine, keys};
+use kriegbench_tournament::config::settings::{MAX_ELO, Rating};
+use kriegbench_tournament::config::{Node, Value, find_engine, schema};
 use kriegbench_tournament::{Config, ConfigError};
-use serde_json::{Map, Value as Json, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
-use crate::table::{MAX_ELO, TableSpec, elo, elo_distance};
+use crate::table::{MAX_ELO_DISTANCE, TableSpec};
 
-pub(super) const TABLE: TableSpec = TableSpec {
-    name: "guard",
-    about: "What `guard` holds the levels to",
-    keys: &[
-        Key::new("tolerance", Shape::Number, "A level this many Elo off must be caught"),
-        Key::new("levels", Shape::Other(levels_schema), "Each level with its Elo above the anchor"),
-        Key::new("alpha", Shape::Share, "The chance of missing such a level"),
-        Key::new("beta", Shape::Share, "The chance of any false alarm"),
-    ],
-};
+pub(super) const TABLE: TableSpec = TableSpec::new::<GuardTable>("guard");
 
-/// `elo` and `margin`.
-const TARGET_KEYS: &[Key] = RATING_KEYS.split_at(2).0;
 const MAX_LEVELS: usize = 30;
 /// The default tolerance, unless twice the margin of a rating is more.
 const USUAL_TOLERANCE: f64 = 50.0;
-const LEAST_ERROR_RATE: f64 = 1e-4;
-const MAX_ERROR_RATE: f64 = 0.25;
+
+/// What `guard` holds the levels to
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct GuardTable {
+    /// A level this many Elo off must be caught
+    #[schemars(range(min = 1, max = MAX_ELO_DISTANCE))]
+    tolerance: Option<f64>,
+    /// Each level with its Elo above the anchor
+    #[schemars(extend("type" = "object", "additionalProperties" = level_schema()))]
+    levels: Json,
+    /// The chance of missing such a level
+    #[schemars(range(min = 1e-4, max = 0.25))]
+    alpha: f64,
+    /// The chance of any false alarm
+    #[schemars(range(min = 1e-4, max = 0.25))]
+    beta: f64,
+}
+
+impl Default for GuardTable {
+    fn default() -> Self {
+        Self { tolerance: None, levels: Json::Null, alpha: 0.05, beta: 0.05 }
+    }
+}
+
+fn level_schema() -> Json {
+    json!({ "anyOf": [schema::of::<f64>(), schema::of::<Rating>()] })
+}
 
 pub(super) struct GuardSpec {
     /// Indices into the config's engines: the anchor, and then the levels.
@@ -41,12 +57,11 @@ pub(super) struct GuardSpec {
 
 impl GuardSpec {
     pub(super) fn of(config: &Config) -> Result<Self, ConfigError> {
-        let absent = Node::empty_table(TABLE.name, &Origin::Named(config.name.clone()));
-        Self::read(config.experiment.table(TABLE.name).unwrap_or(&absent), config)
+        Self::read(&TABLE.of(config), config)
     }
 
     pub(super) fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
-        table.expect_keys(TABLE.keys)?;
+        let GuardTable { tolerance, alpha, beta, .. } = table.deserialize()?;
         let Some(anchor) = config.anchor else {
             return Err(
                 table.error("a guard needs an `anchor`: the engine that its ratings count from")
@@ -62,10 +77,7 @@ impl GuardSpec {
         let (levels, targets): (Vec<usize>, Vec<Target>) = levels.into_iter().unzip();
         let engines = [vec![anchor], levels].concat();
         let margins = targets.iter().map(|target| (2.0 * target.margin / 5.0).ceil() * 5.0);
-        let tolerance = table.read("tolerance", elo_distance)?;
         let tolerance = tolerance.unwrap_or(margins.fold(USUAL_TOLERANCE, f64::max));
-        let alpha = table.read("alpha", read_error_rate)?.unwrap_or(0.05);
-        let beta = table.read("beta", read_error_rate)?.unwrap_or(0.05);
         let test = GuardTest::new(&targets, tolerance, alpha, beta).map_err(|loose| {
             table.blame("tolerance").error(format!(
                 "the rating of {:?} is only known to {} Elo, which is too loose for a tolerance of \
@@ -83,13 +95,10 @@ impl GuardSpec {
             let rating = json!({ "elo": target.elo, "margin": target.margin });
             (config.engines[engine].name.clone(), rating)
         };
-        let levels: Map<_, _> = self.engines[1..].iter().zip(&self.targets).map(level).collect();
-        json!({ "tolerance": self.tolerance, "levels": levels, "alpha": self.alpha, "beta": self.beta })
+        let levels = self.engines[1..].iter().zip(&self.targets).map(level).collect();
+        let Self { tolerance, alpha, beta, .. } = *self;
+        json!(GuardTable { tolerance: Some(tolerance), levels, alpha, beta })
     }
-}
-
-fn levels_schema() -> Json {
-    keys::map_of(&json!({ "anyOf": [Shape::Number.schema(), Shape::Table(TARGET_KEYS).schema()] }))
 }
 
 fn given_levels(
@@ -111,8 +120,8 @@ fn given_levels(
             return Err(level.error(format!("the level {:?} is given twice", level.key)));
         }
         let target = match level.value {
-            Value::Table(_) => read_target(level.expect_keys(TARGET_KEYS)?)?,
-            _ => Target { elo: elo(level)?, margin: 0.0 },
+            Value::Table(_) => read_rating(level, config, engine, anchor)?,
+            _ => Target { elo: level.number_in(-MAX_ELO..=MAX_ELO)?, margin: 0.0 },
         };
         found.push((engine, target));
     }
@@ -127,18 +136,9 @@ fn stored_levels(
 ) -> Result<Vec<(usize, Target)>, ConfigError> {
     let mut found = Vec::new();
     for (index, engine) in config.engines.iter().enumerate().filter(|&(at, _)| at != anchor) {
-        let Some(rating) = config.stored_rating(&engine.name) else { continue };
-        rating.expect_keys(RATING_KEYS)?;
-        let own_anchor = config.engines[anchor].name.as_str();
-        for (key, own) in [("anchor", own_anchor), ("variant", config.variants[0].name())] {
-            if let Some(stored) = rating.read(key, Node::text)?.filter(|&stored| stored != own) {
-                return Err(rating.error(format!(
-                    "{:?} was rated with the {key} {stored:?}, and this config has {own:?}",
-                    engine.name
-                )));
-            }
+        if let Some(rating) = config.stored_rating(&engine.name) {
+            found.push((index, read_rating(rating, config, index, anchor)?));
         }
-        found.push((index, read_target(rating)?));
     }
     if found.is_empty() {
         return Err(table.error(
@@ -149,18 +149,25 @@ fn stored_levels(
     Ok(found)
 }
 
-fn read_target(rating: &Node) -> Result<Target, ConfigError> {
-    let elo = rating.read("elo", elo)?.ok_or_else(|| rating.error("a rating needs an `elo`"))?;
-    let read_margin = |node: &Node| match node.number()? {
-        margin if (0.0..=MAX_ELO).contains(&margin) => Ok(margin),
-        _ => Err(node.must_be(&format!("from 0 to {MAX_ELO} Elo"))),
-    };
-    Ok(Target { elo, margin: rating.read("margin", read_margin)?.unwrap_or(0.0) })
-}
-
-fn read_error_rate(node: &Node) -> Result<f64, ConfigError> {
-    match node.number()? {
-        rate if (LEAST_ERROR_RATE..=MAX_ERROR_RATE).contains(&rate) => Ok(rate),
-        _ => Err(node.must_be(&format!("from {LEAST_ERROR_RATE} to {MAX_ERROR_RATE}"))),
+/// The rating of `engine`, which must have been measured as this config will measure it.
+fn read_rating(
+    table: &Node,
+    config: &Config,
+    engine: usize,
+    anchor: usize,
+) -> Result<Target, ConfigError> {
+    let rating: Rating = table.deserialize()?;
+    for (key, stored, own) in [
+        ("anchor", rating.anchor.as_deref(), config.engines[anchor].name.as_str()),
+        ("variant", rating.variant.as_deref(), config.variants[0].name()),
+    ] {
+        if let Some(stored) = stored.filter(|&stored| stored != own) {
+            let name = &config.engines[engine].name;
+            return Err(table.error(format!(
+                "{name:?} was rated with the {key} {stored:?}, and this config has {own:?}"
+            )));
+        }
     }
+    let elo = rating.elo.ok_or_else(|| table.error("a rating needs an `elo`"))?;
+    Ok(Target { elo, margin: rating.margin })
 }

@@ -11,21 +11,7 @@ use kriegbench_referee::{Answer, Attempt, View, Whose};
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::{Node, grid, read_conditions};
 
-const KEYS: &[&str] = &[
-    "name",
-    "variant",
-    "rules",
-    "reversible_plies",
-    "repetition",
-    "max_plies",
-    "fen",
-    "opening",
-    "side",
-    "history",
-    "best",
-    "avoid",
-    "min_share",
-];
+const OWN_KEYS: &[&str] = &["name", "variant", "side", "history", "best", "avoid", "min_share"];
 /// A case's keys that a config has too, each with its table and its name there.
 const CONDITIONS: &[(&str, &str, &str)] = &[
     ("rules", "rules", "referee"),
@@ -57,7 +43,8 @@ struct History {
 
 impl Case {
     pub(super) fn read(table: &Node, number: usize, min_share: f64) -> Result<Self, ConfigError> {
-        table.expect_keys(KEYS)?;
+        let shared_keys: Vec<&str> = CONDITIONS.iter().map(|&(key, ..)| key).collect();
+        table.expect_keys(&[OWN_KEYS, &shared_keys].concat())?;
         let variant = table.read("variant", |node| node.choice(Variant::ALL, Variant::name))?;
         let conditions = conditions_of(table, variant.unwrap_or(Variant::Kriegspiel))?;
         let mut history = None;

@@ -2,29 +2,39 @@
 
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::tuning::{Goal, Problem};
-use kriegbench_tournament::config::keys::{Key, Shape};
-use kriegbench_tournament::config::{Node, Origin, keys};
+use kriegbench_tournament::config::settings::MAX_ELO;
+use kriegbench_tournament::config::{Node, Origin};
 use kriegbench_tournament::{Config, ConfigError};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::parameter::Parameter;
-use crate::table::{TableSpec, base_engine, elo};
+use crate::parameter::{self, Parameter};
+use crate::table::{TableSpec, base_engine};
 use crate::variation;
 
-pub(super) const TABLE: TableSpec = TableSpec {
-    name: "tune",
-    about: "What `tune` looks for",
-    keys: &[
-        Key::new("engine", Shape::Text, "The engine to start from"),
-        Key::new("vary", Shape::Other(keys::ranges), "Each setting with its range"),
-        Key::new("max_turn_ms", Shape::Number, "The most CPU time that a turn may cost"),
-        Key::new("min_elo", Shape::Number, "Or find the cheapest this far above the anchor"),
-    ],
-};
+pub(super) const TABLE: TableSpec = TableSpec::new::<TuneTable>("tune");
 
 const MAX_SETTINGS: usize = 16;
 /// How finely a range is searched.
 const SEARCH_STEPS: u32 = 400;
+
+/// What `tune` looks for
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TuneTable {
+    /// The engine to start from
+    #[expect(dead_code, reason = "it is read from the tree, which knows its place")]
+    engine: Option<String>,
+    /// Each setting with its range
+    #[schemars(extend("type" = "object", "additionalProperties" = parameter::entry_schema()))]
+    vary: Option<Json>,
+    /// The most CPU time that a turn may cost
+    max_turn_ms: Option<f64>,
+    /// Or find the cheapest this far above the anchor
+    #[schemars(range(min = -MAX_ELO, max = MAX_ELO))]
+    min_elo: Option<f64>,
+}
 
 pub(super) struct TuningSpec {
     /// The engine to start from.
@@ -36,17 +46,13 @@ pub(super) struct TuningSpec {
 
 impl TuningSpec {
     pub(super) fn of(config: &Config) -> Result<Self, ConfigError> {
-        match config.experiment.table(TABLE.name) {
-            Some(table) => Self::read(table, config),
-            None => Err(Origin::Named(config.name.clone()).error("[tune] is missing")),
-        }
-    }
-
-    fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
-        table.expect_keys(TABLE.keys)?;
+        let table = &TABLE.of(config);
+        let keys: TuneTable = table.deserialize()?;
         let base = base_engine(table, config)?.clone();
-        let vary =
-            table.get("vary").ok_or_else(|| table.error("[tune] needs settings to `vary`"))?;
+        if keys.vary.is_none() {
+            return Err(table.error("[tune] needs settings to `vary`"));
+        }
+        let vary = table.blame("vary");
         let mut parameters = Parameter::read_table(vary)?;
         if parameters.len() > MAX_SETTINGS {
             return Err(vary.error(format!("`vary` has a limit of {MAX_SETTINGS} settings")));
@@ -61,7 +67,8 @@ impl TuningSpec {
             parameter.values(SEARCH_STEPS).iter().map(|&value| parameter.place_of(value)).collect()
         };
         let axes = parameters.iter().map(places).collect();
-        Ok(Self { base, parameters, problem: Problem { axes, goal: read_goal(table, config)? } })
+        let goal = read_goal(table, &keys, config)?;
+        Ok(Self { base, parameters, problem: Problem { axes, goal } })
     }
 
     /// The `table` that this was read from, with its engine spelt out.
@@ -85,17 +92,14 @@ impl TuningSpec {
     }
 }
 
-fn read_goal(table: &Node, config: &Config) -> Result<Goal, ConfigError> {
-    match (table.get("max_turn_ms"), table.get("min_elo")) {
+fn read_goal(table: &Node, keys: &TuneTable, config: &Config) -> Result<Goal, ConfigError> {
+    let refuse = |reason| Err(table.blame("min_elo").error(reason));
+    match (keys.max_turn_ms, keys.min_elo) {
         (None, None) => Ok(Goal::Strongest),
-        (Some(limit), None) => match limit.number()? {
-            milliseconds if milliseconds > 0.0 => Ok(Goal::StrongestWithin(milliseconds)),
-            _ => Err(limit.must_be("above 0")),
-        },
-        (None, Some(elo)) if config.anchor.is_none() => {
-            Err(elo.error("`min_elo` needs an `anchor`: the engine that it counts from"))
-        }
-        (None, Some(least)) => Ok(Goal::CheapestAbove(elo(least)?)),
-        (Some(_), Some(elo)) => Err(elo.error("give `max_turn_ms` or `min_elo`, and not both")),
+        (Some(milliseconds), None) if milliseconds > 0.0 => Ok(Goal::StrongestWithin(milliseconds)),
+        (Some(_), None) => Err(table.blame("max_turn_ms").must_be("above 0")),
+        (None, Some(elo)) if config.anchor.is_some() => Ok(Goal::CheapestAbove(elo)),
+        (None, Some(_)) => refuse("`min_elo` needs an `anchor`: the engine that it counts from"),
+        (Some(_), Some(_)) => refuse("give `max_turn_ms` or `min_elo`, and not both"),
     }
 }

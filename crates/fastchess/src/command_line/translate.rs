@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use kriegbench_experiments::run::PlainTournament;
 use kriegbench_experiments::{gate, load};
 use kriegbench_external::Supervision;
+use kriegbench_game::MAX_PLIES;
 use kriegbench_stats::{Model, Sprt};
-use kriegbench_tournament::config::{MAX_PLIES, Node, Origin, Value};
+use kriegbench_tournament::config::{Node, Origin, Value};
 use kriegbench_tournament::{Config, ConfigError, Override};
 
 use super::flags::{Flag, Flags, is_on};

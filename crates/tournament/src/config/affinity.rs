@@ -5,8 +5,8 @@ use kriegbench_external::platform;
 use kriegbench_game::EngineConfig;
 use serde_json::{Value as Json, json};
 
-use super::{Node, Value};
-use crate::config::{ConfigError, Origin};
+use super::error::{ConfigError, Origin};
+use super::tree::{Node, Value};
 
 const MAX_CPU: usize = 4095;
 

@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use kriegbench_game::Advance;
 use serde_json::{Map, Value as Json, json};
 
-use super::{Config, Schedule, settings};
+use super::checked::Config;
+use super::schedule::Schedule;
+use super::settings;
 
 /// The keys at the top level that change no game. Those that could drop games from the schedule are
 /// checked against the journal instead.

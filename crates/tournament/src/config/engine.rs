@@ -8,9 +8,11 @@ use kriegbench_external::Program;
 use kriegbench_game::{CustomSlot, EngineConfig, PlayerKind, SearchLimits, Variant};
 use serde_json::{Map, Value as Json, json};
 
-use super::settings::{Class, REVISION_KEY, SETTINGS, Values};
-use super::{Node, Value, grid, paths, read_variants, settings};
-use crate::config::ConfigError;
+use super::error::{ConfigError, suggest};
+use super::settings::{self, Class, REVISION_KEY, SETTINGS};
+use super::tree::{Node, Value};
+use super::value_type::Values;
+use super::{grid, paths};
 
 const DEFAULT_MARGIN: Duration = Duration::from_millis(100);
 
@@ -70,6 +72,33 @@ pub fn read(table: &Node) -> Result<EngineConfig, ConfigError> {
         player,
         limits,
         scripts: values.scripts,
+    })
+}
+
+pub fn read_variants(node: &Node) -> Result<Vec<Variant>, ConfigError> {
+    let mut variants = Vec::new();
+    for item in node.items() {
+        let variant = item.choice(Variant::ALL, Variant::name)?;
+        if variants.contains(&variant) {
+            return Err(item.error(format!("{variant} is listed twice")));
+        }
+        variants.push(variant);
+    }
+    if variants.is_empty() {
+        return Err(node.must_be("a list of variants"));
+    }
+    Ok(variants)
+}
+
+/// The index of the engine that `node` names. The letter case counts only where it must.
+pub fn find_engine(node: &Node, engines: &[EngineConfig]) -> Result<usize, ConfigError> {
+    let name = node.text()?;
+    let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
+    let exact = names.iter().position(|&other| other == name);
+    let found = exact.or_else(|| names.iter().position(|other| other.eq_ignore_ascii_case(name)));
+    found.ok_or_else(|| {
+        let hint = suggest(name, &names);
+        node.error(format!("the {} {name:?} is not one of the engines; {hint}", node.key))
     })
 }
 

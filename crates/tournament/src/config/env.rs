@@ -3,8 +3,9 @@
 use kriegbench_game::Variable;
 use serde_json::{Value as Json, json};
 
-use super::{Node, Value, keys};
-use crate::config::{ConfigError, Origin};
+use super::error::{ConfigError, Origin};
+use super::schema;
+use super::tree::{Node, Value};
 
 const KEY: &str = "env";
 const DIGEST: &str = "digest";
@@ -44,9 +45,8 @@ pub fn write(variables: &[Variable]) -> Json {
 }
 
 pub(super) fn schema(value: &Json) -> Json {
-    let digest = json!({ "type": "string" });
-    let sealed = keys::table([(DIGEST, digest, "The value is in the environment")].into_iter());
-    keys::map_of(&json!({ "anyOf": [value, sealed] }))
+    let digest = schema::described(schema::of::<String>(), "The value is in the environment");
+    schema::map_of(&json!({ "anyOf": [value, schema::table_of(&json!({ DIGEST: digest }))] }))
 }
 
 /// Puts digests in the place of the values of each `env` below `node`. An experiment's table is stored

@@ -1,17 +1,14 @@
 //! Reading config files, and the files that they include.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::Path;
 
-use kriegbench_notation::text::{
-    Decoder, GuessedEncoding, {self},
-};
+use kriegbench_notation::text::{self, Decoder, GuessedEncoding};
 
-use super::{Node, Value, engine, grid, spec};
-use crate::config::{ConfigError, Origin};
+use super::error::{ConfigError, Origin};
+use super::tree::{Node, Value};
+use super::{engine, grid, spec};
 
 const MAX_BYTES: u64 = 1 << 20;
 

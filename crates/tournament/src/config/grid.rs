@@ -5,9 +5,9 @@ use std::path::Path;
 
 use kriegbench_engine::Kind;
 
-use super::settings::{REVISION_KEY, SETTINGS};
-use super::{Node, Value, settings};
-use crate::config::ConfigError;
+use super::error::ConfigError;
+use super::settings::{self, REVISION_KEY, SETTINGS};
+use super::tree::{Node, Value};
 
 pub const MAX_ENGINES: usize = 1000;
 pub const MAX_NAME_LENGTH: usize = 200;

@@ -1,15 +1,17 @@
 //! From text to a checked config and its schedule. Nothing here plays a game.
 
 mod affinity;
+mod checked;
 mod compare;
 mod conditions;
+mod deserialize;
+mod design;
 pub mod engine;
 pub mod env;
 mod error;
 mod experiment;
 mod file;
 pub mod grid;
-pub mod keys;
 mod overrides;
 mod part;
 pub mod paths;
@@ -17,218 +19,28 @@ mod plain;
 pub mod programs;
 mod read;
 mod schedule;
+pub mod schema;
 pub mod settings;
 pub mod spec;
 mod stored;
 pub mod text;
+pub mod top_level;
 mod tree;
 pub mod uci_options;
 mod value_type;
 
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::Arc;
-
-use kriegbench_game::{
-    Conditions, CustomPlayer, EngineConfig, Error, External, Measures, PlayerKind, Variant,
-};
-
 pub use self::affinity::Affinity;
+pub use self::checked::Config;
 pub use self::compare::differences;
-pub use self::conditions::{MAX_PLIES, adjudication_overrides, read as read_conditions};
+pub use self::conditions::{adjudication_overrides, read as read_conditions};
+pub use self::design::{Design, MAX_GAMES, Sequence, Slot, Stage};
+pub use self::engine::{find_engine, read_variants};
 pub use self::error::{ConfigError, Origin, Source, suggest};
 pub use self::experiment::{ExperimentConfig, Policy, TOURNAMENT};
 pub use self::file::{LEVELS_HEADER, read_file};
 pub use self::overrides::Override;
 pub use self::part::Part;
-pub use self::read::{KEYS, VARIANT, assemble, find_engine, read_variants};
-pub use self::schedule::{Design, MAX_GAMES, Schedule, Sequence, Slot, Stage, Unscheduled};
+pub use self::read::assemble;
+pub use self::schedule::{Schedule, Unscheduled};
 pub use self::stored::StoredConfig;
 pub use self::tree::{Node, Value};
-
-const USUAL_FAULT_SHARE: f64 = 0.02;
-
-/// A tournament that can be played: its values have all been checked.
-#[derive(Clone, Debug)]
-pub struct Config {
-    pub name: String,
-    pub seed: u64,
-    /// Whether the seed was drawn at random, so that a stored run's own may replace it.
-    pub is_seed_drawn: bool,
-    pub variants: Vec<Variant>,
-    /// One for each variant.
-    pub conditions: Vec<Conditions>,
-    pub pairs: u64,
-    pub format: Design,
-    /// An index into the engines.
-    pub anchor: Option<usize>,
-    pub measures: Measures,
-    pub max_fault_share: Option<f64>,
-    pub affinity: Affinity,
-    pub engines: Vec<EngineConfig>,
-    /// The engines' tables as they were given. One that states no `engine_revision` is read again
-    /// under the revision of a stored run.
-    engine_tables: Vec<Node>,
-    pub experiment: ExperimentConfig,
-    pub part: Part,
-    /// What was given and has no effect, in words.
-    pub warnings: Vec<String>,
-}
-
-impl PartialEq for Config {
-    fn eq(&self, other: &Self) -> bool {
-        self.to_stored() == other.to_stored()
-            && self.is_seed_drawn == other.is_seed_drawn
-            && self.part == other.part
-    }
-}
-
-impl Config {
-    /// The tournament's name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The name as that of a folder, which stays inside its parent whatever the name holds.
-    pub fn folder_name(&self) -> String {
-        let is_plain =
-            |character: char| character.is_alphanumeric() || "-_.+=, ".contains(character);
-        let name = self.name.replace(|character| !is_plain(character), "_");
-        if name.starts_with('.') { format!("_{name}") } else { name }
-    }
-
-    /// The tournament's seed.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    /// Whether no seed was given, so that it was drawn or taken from the stored run.
-    pub fn is_seed_drawn(&self) -> bool {
-        self.is_seed_drawn
-    }
-
-    /// The pairs of games for each pairing and variant.
-    pub fn pairs(&self) -> u64 {
-        self.pairs
-    }
-
-    /// The engines, with grids expanded.
-    pub fn engines(&self) -> &[EngineConfig] {
-        &self.engines
-    }
-
-    /// The names and values of its engines' `env`, as far as they are known.
-    pub fn secrets(&self) -> Vec<(String, String)> {
-        let externals = self.engines.iter().filter_map(EngineConfig::external);
-        BTreeSet::from_iter(externals.flat_map(External::secrets)).into_iter().collect()
-    }
-
-    /// The file of its opening book.
-    pub fn book(&self) -> Option<&Path> {
-        self.conditions[0].book.as_ref().map(|book| book.path.as_path())
-    }
-
-    /// The rules and openings of each variant.
-    pub fn conditions(&self) -> &[Conditions] {
-        &self.conditions
-    }
-
-    /// The number of games in one variant.
-    pub fn games_of(&self, variant: Variant) -> u64 {
-        Schedule::of(self).games_of(variant)
-    }
-
-    /// The number of games in the whole tournament.
-    pub fn games(&self) -> u64 {
-        Schedule::of(self).games()
-    }
-
-    /// The same config with `player` playing for the engine called `name`.
-    ///
-    /// # Errors
-    /// Unless there is such an engine, and its `kind` is `guest` or `human`.
-    pub fn with_guest(mut self, name: &str, player: Arc<dyn CustomPlayer>) -> Result<Self, Error> {
-        let named = self.engines.iter_mut().find(|engine| engine.name == name);
-        let Some(EngineConfig { player: PlayerKind::Custom(slot), .. }) = named else {
-            return Err(Error::UnsuitableEngine {
-                engine: name.to_owned(),
-                reason: "the config has no engine of that name whose `kind` is \"guest\"".into(),
-            });
-        };
-        slot.player = Some(player);
-        Ok(self)
-    }
-
-    /// The conditions of `variant`, or else those of the first.
-    pub fn conditions_of(&self, variant: Variant) -> &Conditions {
-        self.conditions.iter().find(|each| each.variant == variant).unwrap_or(&self.conditions[0])
-    }
-
-    /// The index of the engine called `name`.
-    pub fn engine_index(&self, name: &str) -> Option<usize> {
-        self.engines.iter().position(|engine| engine.name == name)
-    }
-
-    /// The share of the games that may be forfeited.
-    pub fn max_fault_share(&self) -> f64 {
-        let default = if self.experiment.policy.forbids_faults { 0.0 } else { USUAL_FAULT_SHARE };
-        self.max_fault_share.unwrap_or(default)
-    }
-
-    /// Drops all engines but these, and anchors the ratings on the first.
-    pub fn keep_engines(&mut self, anchor: &str, others: &[&str]) {
-        self.engines.retain(|each| each.name == anchor || others.contains(&each.name.as_str()));
-        self.anchor = self.engine_index(anchor);
-    }
-
-    /// Takes from a stored run what this config leaves open: a drawn seed, the engine revisions
-    /// that it does not state, and the stages that have been planned so far. An engine that the run
-    /// does not have yet gets `run_revision`.
-    pub fn adopt(&mut self, stored: &Self, run_revision: u32) -> Result<(), ConfigError> {
-        if self.is_seed_drawn {
-            self.seed = stored.seed;
-        }
-        self.adopt_revisions(stored, run_revision)?;
-        if matches!((&self.format, &stored.format), (Design::Stages(_), Design::Stages(_))) {
-            self.adopt_stages(stored);
-        }
-        Ok(())
-    }
-
-    fn adopt_revisions(&mut self, stored: &Self, run_revision: u32) -> Result<(), ConfigError> {
-        for engine in &mut self.engines {
-            let stored_engine = stored.engines.iter().find(|known| known.name == engine.name);
-            let revision = stored_engine.and_then(engine::revision_of).unwrap_or(run_revision);
-            let given = self.engine_tables.iter().find(|table| grid::name_of(table) == engine.name);
-            if let Some(table) = given {
-                engine::adopt_revision(engine, table, revision)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The table that was given for the engine of this name.
-    pub fn engine_table(&self, name: &str) -> Option<&Node> {
-        self.engine_tables.iter().find(|table| grid::name_of(table) == name)
-    }
-
-    /// The `rating` that a calibration gave the engine of this name.
-    pub fn stored_rating(&self, name: &str) -> Option<&Node> {
-        self.engine_table(name)?.get("rating")
-    }
-
-    /// Stages name engines by their index, so the stored order of the engines is kept.
-    fn adopt_stages(&mut self, stored: &Self) {
-        let anchor = self.anchor.map(|anchor| self.engines[anchor].name.clone());
-        let given = std::mem::replace(&mut self.engines, stored.engines.clone());
-        programs::adopt(&mut self.engines, &given);
-        for engine in given {
-            match self.engine_index(&engine.name) {
-                Some(index) => self.engines[index] = engine,
-                None => self.engines.push(engine),
-            }
-        }
-        self.anchor = anchor.and_then(|name| self.engine_index(&name));
-        self.format = stored.format.clone();
-    }
-}

@@ -1,7 +1,9 @@
 //! Changes to a config from the command line.
 
-use super::{Config, Node, Value, grid, settings};
-use crate::config::{ConfigError, Origin, suggest};
+use super::checked::Config;
+use super::error::{ConfigError, Origin, suggest};
+use super::tree::{Node, Value};
+use super::{grid, settings};
 
 /// A value that replaces a config's own.
 #[derive(Clone, Debug)]

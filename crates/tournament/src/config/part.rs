@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::Config;
-use crate::config::{ConfigError, Origin};
+use super::error::{ConfigError, Origin};
 
 /// The pair numbers that one process plays. The games are the same whoever plays them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,54 +27,47 @@ impl Part {
         let first = start + (self.shard + self.shards - start % self.shards) % self.shards;
         (first.min(end) as u32..end as u32).step_by(self.shards as usize).map(u64::from)
     }
-}
 
-impl Config {
-    /// The same tournament, of which only a part is to be played here: shard `I/N`, which has every
-    /// Nth pair from the Ith on, and the pair numbers `A..B`, from 0 and without B.
-    ///
-    /// # Errors
-    /// If either is malformed, or the config leaves its seed to chance.
-    pub fn with_part(
-        mut self,
+    /// Reads the shard `I/N`, which has every Nth pair from the Ith on, and the pair numbers `A..B`,
+    /// from 0 and without B, of a run of so many `pairs`.
+    pub(super) fn read(
         shard: Option<&str>,
         pair_range: Option<&str>,
+        pairs: u64,
+        is_seed_drawn: bool,
     ) -> Result<Self, ConfigError> {
-        self.part = Part::WHOLE;
+        let mut part = Self::WHOLE;
+        let mut arguments = Vec::new();
         if let Some(text) = shard {
             let origin = Origin::Named(format!("--shard {text}"));
             match two_numbers(text, "/") {
                 Some([shard, shards]) if (1..=shards).contains(&shard) => {
-                    self.part.shard = shard - 1;
-                    self.part.shards = shards;
+                    part.shard = shard - 1;
+                    part.shards = shards;
                 }
                 _ => return Err(origin.error("expected I/N with I from 1 to N, such as 2/8")),
             }
-            self.check_seed_is_given(&origin)?;
+            arguments.push(origin);
         }
         if let Some(text) = pair_range {
             let origin = Origin::Named(format!("--pair-range {text}"));
             match two_numbers(text, "..") {
-                Some([start, end]) if start < end => self.part.range = start..end,
+                Some([start, end]) if start < end => part.range = start..end,
                 _ => {
                     let form = "expected A..B with A below B, such as 0..100; pair B is left out";
                     return Err(origin.error(form));
                 }
             }
-            if self.part.range.start >= self.pairs {
-                return Err(origin.error(format!("the run has only the pairs 0..{}", self.pairs)));
+            if part.range.start >= pairs {
+                return Err(origin.error(format!("the run has only the pairs 0..{pairs}")));
             }
-            self.check_seed_is_given(&origin)?;
+            arguments.push(origin);
         }
-        Ok(self)
-    }
-
-    fn check_seed_is_given(&self, origin: &Origin) -> Result<(), ConfigError> {
-        if self.is_seed_drawn {
+        if is_seed_drawn && let Some(origin) = arguments.first() {
             let reason = "the parts of a run must share its seed; set `seed` or give --seed N";
             return Err(origin.error(reason));
         }
-        Ok(())
+        Ok(part)
     }
 }
 

@@ -4,13 +4,9 @@
 //! there, as in `/home/ci/bot/./build/engine`. The system reads that as any other absolute path.
 
 use std::ffi::OsStr;
-use std::path::{
-    Component, Path, PathBuf, {self},
-};
+use std::path::{self, Component, Path, PathBuf};
 
 use kriegbench_game::{EngineConfig, External, PlayerKind};
-
-use super::Config;
 
 /// The form in which `path`, which was given relative to `folder`, is kept.
 pub(super) fn anchor(folder: &Path, path: &Path) -> PathBuf {
@@ -73,7 +69,7 @@ fn make_relative(path: &mut PathBuf, folder: Option<&Path>) {
 }
 
 /// The folder in which the command was run, if a path of `engine` tells it.
-fn start_of(engine: &EngineConfig) -> Option<&Path> {
+pub(super) fn start_of(engine: &EngineConfig) -> Option<&Path> {
     let external = engine.external()?;
     let program = &external.program;
     let mut paths = std::iter::once(&program.command).chain(&program.dir).chain(&external.inputs);
@@ -113,25 +109,6 @@ pub fn with_relative_paths(engine: &EngineConfig, folder: Option<&Path>) -> Engi
         }
     }
     engine
-}
-
-impl Config {
-    /// The same config for writing out, with the engines' paths that were given as relative ones
-    /// relative to where the command was run. A book inside that folder goes with them.
-    #[must_use]
-    pub fn with_relative_paths(&self) -> Self {
-        let mut config = self.clone();
-        for engine in &mut config.engines {
-            *engine = with_relative_paths(engine, None);
-        }
-        let Some(start) = self.engines.iter().find_map(start_of) else { return config };
-        for book in config.conditions.iter_mut().filter_map(|each| each.book.as_mut()) {
-            if let Ok(relative) = book.path.strip_prefix(start) {
-                book.path = relative.to_owned();
-            }
-        }
-        config
-    }
 }
 
 #[cfg(all(test, unix))]

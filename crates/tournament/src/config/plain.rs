@@ -2,8 +2,13 @@
 
 use std::path::Path;
 
+use super::checked::Config;
+use super::design::{Design, MAX_GAMES};
 use super::error::{ConfigError, closest};
-use super::{Config, Design, KEYS, MAX_GAMES, Node, Override, Value, assemble};
+use super::overrides::Override;
+use super::read::assemble;
+use super::top_level;
+use super::tree::{Node, Value};
 
 impl Config {
     /// Reads `text` as if it were the file at `path`. The tables of experiments, such as `[sprt]`,
@@ -18,7 +23,7 @@ impl Config {
     ) -> Result<Self, ConfigError> {
         let path = path.as_ref();
         let file = Node::from_toml(&path.display().to_string(), text)?;
-        let own_keys: Vec<&str> = KEYS.iter().map(|key| key.name).collect();
+        let own_keys = top_level::keys();
         let is_foreign = |entry: &&Node| {
             matches!(entry.value, Value::Table(_)) && closest(&entry.key, &own_keys).is_none()
         };

@@ -5,30 +5,29 @@
 //! stored run all read this table. A built-in player's defaults belong to its engine revision.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use kriegbench_engine::{Kind, Level, REVISION, Settings};
-use kriegbench_game::script::Script;
-use kriegbench_game::{CustomSlot, TimeControl, Variant};
-use serde_json::Value as Json;
+use kriegbench_game::{CustomSlot, Variant};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
 
 use self::Class::{Baseline, Custom, Engine, External};
-use super::keys::{Key, Shape};
-use super::{VARIANT, keys};
+use super::schema;
+use super::value_type::ValueType;
 
 /// In the order in which a spec states them.
 pub const SETTINGS: &[Setting] = &[
-    Setting::new("name", ALL, ValueType::Identity(Shape::Text))
+    Setting::new("name", ALL, ValueType::Identity(schema::of::<String>))
         .free()
         .about("Its name in the tables"),
-    Setting::new("kind", &[Engine, Baseline, Custom], ValueType::Identity(KIND))
+    Setting::new("kind", &[Engine, Baseline, Custom], ValueType::Identity(kind_schema))
         .grid(0, "")
         .about("The built-in engine, or a fixed baseline"),
-    Setting::new("level", &[Engine], ValueType::Identity(LEVEL))
+    Setting::new("level", &[Engine], ValueType::Identity(level_schema))
         .grid(1, "")
         .about("A built-in level to start from"),
-    Setting::new("command", &[External], ValueType::Identity(Shape::Text))
+    Setting::new("command", &[External], ValueType::Identity(schema::of::<String>))
         .free()
         .about("The program of an external engine"),
     Setting::new("args", &[External], ValueType::Words(|v| &mut v.external.program.args))
@@ -112,35 +111,44 @@ pub const SETTINGS: &[Setting] = &[
     Setting::new(
         REVISION_KEY,
         &[Engine, Baseline],
-        ValueType::Identity(Shape::Count(1, REVISION as u64)),
+        ValueType::Identity(|| schema::count(1, REVISION.into())),
     )
     .grid(11, "rev")
     .about("Which revision of the built-in engine plays"),
-    Setting::new("variants", ALL, ValueType::Identity(Shape::Many(&VARIANT)))
+    Setting::new("variants", ALL, ValueType::Identity(|| schema::list_of(&variant_schema())))
         .free()
         .about("The variants that it plays"),
-    Setting::new("rating", ALL, ValueType::Identity(Shape::Table(RATING_KEYS)))
+    Setting::new("rating", ALL, ValueType::Identity(schema::of::<Rating>))
         .free()
         .about("Where a calibration put it"),
 ];
 
 pub const REVISION_KEY: &str = "engine_revision";
+/// No rating is further than this from its anchor.
+pub const MAX_ELO: f64 = 4000.0;
 
-pub const RATING_KEYS: &[Key] = &[
-    Key::new("elo", Shape::Number, "Its Elo above the anchor"),
-    Key::new("margin", Shape::Number, "Half the width of the 95% interval"),
-    Key::new("anchor", Shape::Text, "The engine that it was measured from"),
-    Key::new("variant", VARIANT, "The variant that it was measured in"),
-];
-
-const KIND: Shape =
-    Shape::Choice(|| Kind::ALL.iter().map(|kind| kind.name()).chain(CustomSlot::KINDS).collect());
-const LEVEL: Shape = Shape::Choice(|| Level::ALL.iter().map(|level| level.name).collect());
 const ALL: &[Class] = &[Engine, Baseline, External, Custom];
 const NOT_CUSTOM: &[Class] = &[Engine, Baseline, External];
 const PARTICLES: RangeInclusive<u32> = 1..=Settings::MAX_PARTICLES;
 const PROBE_FEES: RangeInclusive<u32> = 0..=Settings::MAX_PROBE_FEE;
 const NODES: RangeInclusive<u32> = 1..=Settings::MAX_NODES;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rating {
+    /// Its Elo above the anchor
+    #[schemars(range(min = -MAX_ELO, max = MAX_ELO))]
+    pub elo: Option<f64>,
+    /// Half the width of the 95% interval
+    #[serde(default)]
+    #[schemars(range(min = 0, max = MAX_ELO))]
+    pub margin: f64,
+    /// The engine that it was measured from
+    pub anchor: Option<String>,
+    /// The variant that it was measured in
+    #[schemars(extend("enum" = variant_schema()["enum"]))]
+    pub variant: Option<String>,
+}
 
 pub fn find(key: &str) -> Option<&'static Setting> {
     SETTINGS.iter().find(|setting| setting.key == key)
@@ -152,11 +160,25 @@ pub fn keys() -> Vec<&'static str> {
 
 /// The JSON Schema of an engine's table.
 pub fn schema() -> Json {
-    keys::table(SETTINGS.iter().map(|setting| {
+    let key = |setting: &Setting| {
         let value = setting.value_type.schema();
-        let schema = if setting.grid.is_some() { keys::one_or_list(&value) } else { value };
-        (setting.key, schema, setting.about)
-    }))
+        let values = if setting.grid.is_some() { schema::list_of(&value) } else { value };
+        (setting.key, schema::described(values, setting.about))
+    };
+    schema::table_of(&SETTINGS.iter().map(key).collect())
+}
+
+pub(super) fn variant_schema() -> Json {
+    json!({ "enum": Vec::from_iter(Variant::ALL.iter().map(|variant| variant.name())) })
+}
+
+fn kind_schema() -> Json {
+    let kinds = Kind::ALL.iter().map(|kind| kind.name()).chain(CustomSlot::KINDS);
+    json!({ "enum": Vec::from_iter(kinds) })
+}
+
+fn level_schema() -> Json {
+    json!({ "enum": Vec::from_iter(Level::ALL.iter().map(|level| level.name)) })
 }
 
 pub struct Setting {
@@ -186,45 +208,6 @@ pub(super) enum Class {
     External,
     /// A person, or a player that a program brings along.
     Custom,
-}
-
-/// All that the keys of one engine can set.
-#[derive(Clone, Default)]
-pub(super) struct Values {
-    pub(super) settings: Settings,
-    pub(super) external: kriegbench_game::External,
-    pub(super) nodes: Option<u32>,
-    pub(super) depth: Option<u32>,
-    pub(super) move_time: Option<Duration>,
-    pub(super) time_control: Option<TimeControl>,
-    pub(super) margin: Option<Duration>,
-    pub(super) scripts: [Option<Script>; 2],
-}
-
-type Place<T> = fn(&mut Values) -> &mut T;
-
-/// A key's type and range, and the place of its value.
-pub(super) enum ValueType {
-    /// It says who the player is, and is read apart from the others.
-    Identity(Shape),
-    Count(RangeInclusive<u32>, Place<u32>),
-    /// A count that may be absent.
-    Limit(RangeInclusive<u32>, Place<Option<u32>>),
-    /// A number from 0 to 1.
-    Share(Place<f64>),
-    Flag(Place<bool>),
-    Seed(Place<u64>),
-    /// A time of at least so many milliseconds.
-    Millis(u64, Place<Option<Duration>>),
-    TimeControl(Place<Option<TimeControl>>),
-    Text(Place<Option<String>>),
-    Script(Place<Option<Script>>),
-    Words(Place<Vec<String>>),
-    /// Names with their values.
-    Table(Place<Vec<(String, String)>>),
-    Env,
-    Path(Place<Option<PathBuf>>),
-    Paths(Place<Vec<PathBuf>>),
 }
 
 #[derive(Clone, Copy)]

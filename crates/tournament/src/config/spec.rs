@@ -4,10 +4,11 @@ use kriegbench_engine::{Kind, Level, REVISION};
 use kriegbench_game::EngineConfig;
 use serde_json::{Map, Value as Json};
 
+use super::error::{ConfigError, Origin, suggest};
 use super::settings::REVISION_KEY;
 use super::text::inline_toml;
-use super::{Node, Value, engine, grid, paths};
-use crate::config::{ConfigError, Origin, suggest};
+use super::tree::{Node, Value, split_list};
+use super::{engine, grid, paths, top_level};
 
 /// The keys that release 0.1.0 wrote for each built-in engine, in their order.
 pub(super) const SPELT_OUT_KEYS: [&str; 3] = ["particles", "probe_fee", "nodes"];
@@ -48,7 +49,7 @@ fn join(settings: Map<String, Json>) -> String {
 ///
 /// Release 0.1.0 had only revision 1, and did not state it.
 pub fn of_replay_line(spec: &str) -> String {
-    let keys: Vec<&str> = split(spec).filter_map(|part| part.split('=').next()).collect();
+    let keys: Vec<&str> = split_list(spec).filter_map(|part| part.split('=').next()).collect();
     let is_spelt_out = keys.starts_with(&SPELT_OUT_KEYS);
     if is_spelt_out && !keys.contains(&REVISION_KEY) {
         format!("{spec},{REVISION_KEY}=1")
@@ -61,7 +62,7 @@ pub fn of_replay_line(spec: &str) -> String {
 pub fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
     let origin = Origin::Named(format!("{argument} {spec}"));
     let mut table = Node::empty_table("engine", &origin);
-    for part in split(spec) {
+    for part in split_list(spec) {
         let (key, value) = match part.split_once('=') {
             Some((key, value)) => (key.trim(), value),
             None => (key_of_word(part, &origin)?, part),
@@ -75,7 +76,7 @@ pub fn table(argument: &str, spec: &str) -> Result<Node, ConfigError> {
         }
         parent.set(Node::from_argument(key, value, &origin))?;
     }
-    match <[Node; 1]>::try_from(grid::expand(&[table])?) {
+    match <[Node; 1]>::try_from(grid::expand(&[table]).map_err(top_level::with_hint)?) {
         Ok([table]) => Ok(table),
         Err(_) => Err(origin.error("a spec is one engine, so it cannot be a grid")),
     }
@@ -110,25 +111,6 @@ pub fn find_or_add(root: &mut Node, argument: &str, text: &str) -> Result<String
     tables.push(added);
     engines.value = Value::List(tables);
     Ok(name)
-}
-
-/// Splits at the commas that are outside brackets and quotation marks.
-pub(super) fn split(spec: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    let mut is_quoted = false;
-    let mut is_escaped = false;
-    let is_separator = move |mark| {
-        match mark {
-            _ if is_escaped => is_escaped = false,
-            '\\' if is_quoted => is_escaped = true,
-            '"' => is_quoted = !is_quoted,
-            '[' | '{' if !is_quoted => depth += 1,
-            ']' | '}' if !is_quoted => depth -= 1,
-            _ => {}
-        }
-        mark == ',' && depth == 0 && !is_quoted
-    };
-    spec.split(is_separator).map(str::trim)
 }
 
 /// The key that a bare word is the value of: `level` or `kind`.

@@ -9,29 +9,22 @@ use kriegbench_game::PlayerKind;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use super::conditions::StoredConditions;
+use super::checked::Config;
+use super::conditions::{self, ConditionTables};
+use super::design::{Design, MAX_GAMES, Sequence, Stage};
+use super::engine;
+use super::error::{ConfigError, Origin};
+use super::experiment::{Policy, TOURNAMENT};
+use super::overrides::Override;
+use super::read::assemble;
 use super::settings::REVISION_KEY;
-use super::{
-    Config, Design, MAX_GAMES, Node, Override, Policy, Sequence, Stage, TOURNAMENT, assemble,
-    conditions, engine,
-};
-use crate::config::{ConfigError, Origin};
+use super::top_level::TopLevel;
+use super::tree::Node;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredConfig {
-    pub(super) name: String,
-    /// As text, since JSON's numbers do not reach as far as a seed.
-    pub(super) seed: String,
-    pub(super) variants: Vec<String>,
-    pub(super) pairs: u64,
-    pub(super) schedule: String,
-    pub(super) anchor: Option<String>,
-    #[serde(default)]
-    pub(super) brier: bool,
-    pub(super) annotate: Option<bool>,
-    #[serde(default)]
-    pub(super) timing: bool,
-    pub(super) max_fault_share: Option<f64>,
+    #[serde(flatten)]
+    pub(super) top: TopLevel,
     #[serde(rename = "engine")]
     pub engines: Vec<Map<String, Json>>,
     /// The tables of the experiments.
@@ -52,20 +45,29 @@ pub struct StoredConfig {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sequence: Option<Sequence>,
     /// By the name of the variant.
-    conditions: BTreeMap<String, StoredConditions>,
+    conditions: BTreeMap<String, ConditionTables>,
 }
 
 fn plain_tournament() -> String {
     TOURNAMENT.to_owned()
 }
 
+impl PartialEq for Config {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_stored() == other.to_stored()
+            && self.is_seed_drawn == other.is_seed_drawn
+            && self.part == other.part
+    }
+}
+
 impl Config {
     pub fn to_stored(&self) -> StoredConfig {
         let tables = self.experiment.tables.iter();
         let conditions = self.conditions.iter();
-        StoredConfig {
+        let top = TopLevel {
             name: self.name.clone(),
-            seed: self.seed.to_string(),
+            // As text, since JSON's numbers do not reach as far as a seed.
+            seed: self.seed.to_string().into(),
             variants: self.variants.iter().map(ToString::to_string).collect(),
             pairs: self.pairs,
             schedule: self.format.name().to_owned(),
@@ -74,6 +76,9 @@ impl Config {
             annotate: self.measures.annotate,
             timing: self.measures.timing,
             max_fault_share: self.max_fault_share,
+        };
+        StoredConfig {
+            top,
             engines: self.engines.iter().map(engine::write).collect(),
             tables: tables.map(|table| (table.key.clone(), table.to_json())).collect(),
             experiment: self.experiment.name.clone(),
@@ -89,7 +94,7 @@ impl Config {
                 _ => None,
             },
             conditions: conditions
-                .map(|each| (each.variant.to_string(), StoredConditions::of(each)))
+                .map(|each| (each.variant.to_string(), ConditionTables::of(each)))
                 .collect(),
         }
     }

@@ -3,24 +3,14 @@
 use kriegbench_game::EngineConfig;
 use serde_json::{Map, Value as Json, json};
 
-use super::conditions::StoredConditions;
-use super::{Config, engine};
+use super::checked::Config;
+use super::conditions::ConditionTables;
+use super::engine;
 
 /// A file that gives the same games in any release, with a table for each of `engines`.
 pub fn of_config(config: &Config, engines: &[&EngineConfig]) -> String {
     let stored = config.to_stored();
-    let mut top = json!({
-        "name": stored.name,
-        "seed": stored.seed,
-        "variants": stored.variants,
-        "pairs": stored.pairs,
-        "schedule": stored.schedule,
-        "anchor": stored.anchor,
-        "brier": stored.brier,
-        "annotate": stored.annotate,
-        "timing": stored.timing,
-        "max_fault_share": stored.max_fault_share,
-    });
+    let mut top = json!(stored.top);
     // These two are off by default.
     for key in ["brier", "timing"] {
         if top[key] == false {
@@ -46,7 +36,7 @@ pub fn of_engine(engine: &EngineConfig) -> String {
 /// A key on which the variants differ has its default in each, and is left out.
 fn shared_conditions(config: &Config) -> Map<String, Json> {
     let each: Vec<Json> =
-        config.conditions.iter().map(|each| json!(StoredConditions::of(each))).collect();
+        config.conditions.iter().map(|each| json!(ConditionTables::of(each))).collect();
     // Only open variants have adjudication.
     let open = config.variants.iter().position(|variant| variant.is_open()).unwrap_or(0);
     let mut shared = each[open].as_object().cloned().unwrap_or_default();

@@ -2,6 +2,7 @@
 //!
 //! Files, `--set`, engine specs and stored manifests all become this tree, so one reader checks them.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,9 +10,8 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::error::{ConfigError, Origin, Source, suggest};
 use super::paths;
-use super::read::hint_for_misplaced;
-use crate::config::{ConfigError, Origin, Source, suggest};
 
 /// Keys whose values on the command line are text even if they look like numbers.
 const TEXT_KEYS: &[&str] = &[
@@ -80,8 +80,7 @@ impl Node {
         }
         match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
             Some(items) if !items.contains('[') => {
-                let items =
-                    super::spec::split(items).map(|item| Self::from_argument(key, item, origin));
+                let items = split_list(items).map(|item| Self::from_argument(key, item, origin));
                 Self::new(key, Value::List(items.collect()), origin)
             }
             _ => Self::text_node(key, text, origin),
@@ -183,17 +182,12 @@ impl Node {
     }
 
     /// Checks that this is a table with none but these keys.
-    pub fn expect_keys(&self, keys: &[impl AsRef<str>]) -> Result<&Self, ConfigError> {
-        let keys: &[&str] = &keys.iter().map(AsRef::as_ref).collect::<Vec<_>>();
+    pub fn expect_keys(&self, keys: &[&str]) -> Result<&Self, ConfigError> {
         let Value::Table(entries) = &self.value else { return Err(self.must_be("a table")) };
-        let Some(unknown) = entries.iter().find(|entry| !keys.contains(&entry.key.as_str())) else {
-            return Ok(self);
-        };
-        let Self { key, origin, .. } = unknown;
-        Err(match hint_for_misplaced(key) {
-            Some(hint) => origin.error(format!("unknown key `{key}`; {hint}")),
-            None => origin.unknown_key(key, &suggest(key, keys)),
-        })
+        match entries.iter().find(|entry| !keys.contains(&entry.key.as_str())) {
+            Some(Self { key, origin, .. }) => Err(origin.unknown_key(key, &suggest(key, keys))),
+            None => Ok(self),
+        }
     }
 
     /// Checks that this table has none of `keys`, each of which is wrong here for `reason`.
@@ -202,6 +196,20 @@ impl Node {
             Some(node) => Err(node.error(format!("`{}` {reason}", node.key))),
             None => Ok(()),
         }
+    }
+
+    /// Checks that this table has `key` if it has any of the `dependents`.
+    pub(super) fn require(&self, key: &str, dependents: &[&str]) -> Result<(), ConfigError> {
+        match self.get(key) {
+            Some(_) => Ok(()),
+            None => self.refuse_keys(dependents, &format!("needs a `{key}`")),
+        }
+    }
+
+    /// The table under `key`. One that is left out is empty.
+    pub fn table(&self, key: &str) -> Cow<'_, Self> {
+        self.get(key)
+            .map_or_else(|| Cow::Owned(Self::empty_table(key, &self.origin)), Cow::Borrowed)
     }
 
     /// The entry under `key`, to be blamed for an error. Without one, the table itself is.
@@ -362,19 +370,25 @@ impl Node {
         }
     }
 
-    pub fn share(&self) -> Result<f64, ConfigError> {
-        match self.value {
-            Value::Integer(share @ 0..=1) => Ok(share as f64),
-            Value::Float(share) if (0.0..=1.0).contains(&share) => Ok(share.abs()),
-            _ => Err(self.must_be("a number from 0 to 1")),
+    pub fn number_in(&self, range: RangeInclusive<f64>) -> Result<f64, ConfigError> {
+        let span = format!("from {} to {}", range.start(), range.end());
+        match self.number() {
+            // Adding 0 turns -0 into 0.
+            Ok(number) if range.contains(&number) => Ok(number + 0.0),
+            Ok(_) => Err(self.must_be(&span)),
+            Err(_) => Err(self.must_be(&format!("a number {span}"))),
         }
     }
 
+    pub fn share(&self) -> Result<f64, ConfigError> {
+        self.number_in(0.0..=1.0)
+    }
+
     /// The one of `choices` that this text names, in any letter case.
-    pub fn choice<T: Copy>(
+    pub fn choice<'a, T: Copy>(
         &self,
         choices: &[T],
-        name: impl Fn(T) -> &'static str,
+        name: impl Fn(T) -> &'a str,
     ) -> Result<T, ConfigError> {
         let text = self.text()?.trim();
         let names: Vec<&str> = choices.iter().copied().map(name).collect();
@@ -386,4 +400,23 @@ impl Node {
             }
         }
     }
+}
+
+/// Splits at the commas that are outside brackets and quotation marks.
+pub(super) fn split_list(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    let is_separator = move |mark| {
+        match mark {
+            _ if is_escaped => is_escaped = false,
+            '\\' if is_quoted => is_escaped = true,
+            '"' => is_quoted = !is_quoted,
+            '[' | '{' if !is_quoted => depth += 1,
+            ']' | '}' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        mark == ',' && depth == 0 && !is_quoted
+    };
+    text.split(is_separator).map(str::trim)
 }

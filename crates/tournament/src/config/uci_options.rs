@@ -4,9 +4,11 @@ use kriegbench_engine::REVISION;
 use kriegbench_game::EngineConfig;
 use serde_json::Value as Json;
 
-use super::settings::{Class, REVISION_KEY, SETTINGS, Setting, ValueType};
-use super::{Node, engine};
-use crate::config::{ConfigError, Origin};
+use super::engine;
+use super::error::{ConfigError, Origin};
+use super::settings::{Class, REVISION_KEY, SETTINGS, Setting};
+use super::tree::Node;
+use super::value_type::ValueType;
 
 /// A key that `kriegbench engine` offers.
 pub struct UciOption {

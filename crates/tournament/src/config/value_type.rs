@@ -1,18 +1,58 @@
 //! Reading and writing each type of an engine's keys.
 
-use std::path::Path;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use kriegbench_game::TimeControl;
+use kriegbench_engine::Settings;
 use kriegbench_game::script::Script;
+use kriegbench_game::{External, TimeControl};
 use serde_json::{Value as Json, json};
 
-use super::keys::Shape;
-use super::settings::{ValueType, Values};
-use super::{Node, Value, env, keys};
-use crate::config::ConfigError;
+use super::error::ConfigError;
+use super::tree::{Node, Value};
+use super::{env, schema};
 
 const MAX_MILLISECONDS: u64 = 1_000_000_000;
+
+/// All that the keys of one engine can set.
+#[derive(Clone, Default)]
+pub(super) struct Values {
+    pub(super) settings: Settings,
+    pub(super) external: External,
+    pub(super) nodes: Option<u32>,
+    pub(super) depth: Option<u32>,
+    pub(super) move_time: Option<Duration>,
+    pub(super) time_control: Option<TimeControl>,
+    pub(super) margin: Option<Duration>,
+    pub(super) scripts: [Option<Script>; 2],
+}
+
+type Place<T> = fn(&mut Values) -> &mut T;
+
+/// A key's type and range, and the place of its value.
+pub(super) enum ValueType {
+    /// It says who the player is, and is read apart from the others. This gives its schema.
+    Identity(fn() -> Json),
+    Count(RangeInclusive<u32>, Place<u32>),
+    /// A count that may be absent.
+    Limit(RangeInclusive<u32>, Place<Option<u32>>),
+    /// A number from 0 to 1.
+    Share(Place<f64>),
+    Flag(Place<bool>),
+    Seed(Place<u64>),
+    /// A time of at least so many milliseconds.
+    Millis(u64, Place<Option<Duration>>),
+    TimeControl(Place<Option<TimeControl>>),
+    Text(Place<Option<String>>),
+    Script(Place<Option<Script>>),
+    Words(Place<Vec<String>>),
+    /// Names with their values.
+    Table(Place<Vec<(String, String)>>),
+    Env,
+    Path(Place<Option<PathBuf>>),
+    Paths(Place<Vec<PathBuf>>),
+}
 
 impl ValueType {
     /// Checks `node`, and puts its value in its place among `values`.
@@ -70,24 +110,25 @@ impl ValueType {
     }
 
     pub(super) fn schema(&self) -> Json {
-        let word = || json!({ "type": ["string", "number", "boolean"] });
-        let shape = match self {
-            Self::Identity(shape) => *shape,
+        let word = json!({ "type": ["string", "number", "boolean"] });
+        match self {
+            Self::Identity(schema) => schema(),
             Self::Count(range, _) | Self::Limit(range, _) => {
-                Shape::Count((*range.start()).into(), (*range.end()).into())
+                schema::count((*range.start()).into(), (*range.end()).into())
             }
-            Self::Share(_) => Shape::Share,
-            Self::Flag(_) => Shape::Flag,
-            Self::Seed(_) => Shape::Seed,
-            Self::Millis(least, _) => Shape::Count(*least, MAX_MILLISECONDS),
-            Self::Script(_) | Self::Path(_) => Shape::Text,
-            Self::Paths(_) => Shape::Many(&Shape::Text),
-            Self::TimeControl(_) | Self::Text(_) => return word(),
-            Self::Words(_) => return keys::one_or_list(&word()),
-            Self::Env => return env::schema(&word()),
-            Self::Table(_) => return keys::map_of(&keys::one_or_list(&word())),
-        };
-        shape.schema()
+            Self::Share(_) => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
+            Self::Flag(_) => schema::of::<bool>(),
+            Self::Seed(_) => {
+                json!({ "type": ["integer", "string"], "minimum": 0, "pattern": "^[0-9]+$" })
+            }
+            Self::Millis(least, _) => schema::count(*least, MAX_MILLISECONDS),
+            Self::Script(_) | Self::Path(_) => schema::of::<String>(),
+            Self::Paths(_) => schema::of::<Vec<String>>(),
+            Self::TimeControl(_) | Self::Text(_) => word,
+            Self::Words(_) => schema::list_of(&word),
+            Self::Env => env::schema(&word),
+            Self::Table(_) => schema::map_of(&schema::list_of(&word)),
+        }
     }
 }
 
