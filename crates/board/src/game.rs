@@ -4,7 +4,6 @@ use crate::{Ending, Outcome, Rules};
 
 /// The automatic draws that a tournament may set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct DrawRules {
     /// The plies without a capture or a pawn move that draw. 0 turns the rule off.
     pub reversible_plies: u32,
@@ -19,6 +18,8 @@ impl DrawRules {
     pub const OPEN: Self = Self { reversible_plies: 100, repetition: true, max_plies: 1000 };
     /// The defaults of Kriegspiel, whose players cannot see a repetition coming.
     pub const KRIEGSPIEL: Self = Self { repetition: false, ..Self::OPEN };
+    /// For games from elsewhere, whose draw rules are not known.
+    pub const NONE: Self = Self { reversible_plies: 0, repetition: false, max_plies: u32::MAX };
 
     /// Whether this many plies without a capture or a pawn move draw.
     #[inline]

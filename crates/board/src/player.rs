@@ -35,7 +35,6 @@ pub trait PerfectInfoPlayer<P: Rules> {
 
 /// What bounds a player's thinking about one move or attempt.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Limits<'a> {
     /// The positions to search.
     pub nodes: Option<u64>,
@@ -64,7 +63,6 @@ pub struct Clock {
 
 /// A move, and what the player says of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Choice<M> {
     /// The move.
     pub mv: M,

@@ -23,7 +23,7 @@ pub use pool::EnginePool;
 pub use program::Program;
 pub use protocol::{InfoLine, shredder_fen};
 pub use search::Search;
-pub use server::{PlayerFactory, ServedGame, serve};
+pub use server::{ServedEngine, ServedGame, serve};
 pub use supervision::Supervision;
 pub use transcript::{Log, redact};
 pub use watch::{Opened, Watch};

@@ -184,17 +184,18 @@ impl ImportNote {
     fn read(text: &str) -> Option<Self> {
         let mut numbers = text.split('/');
         let mut next_number = || numbers.next()?.parse::<u32>().ok();
-        let mut draws = DrawRules::OPEN;
-        draws.reversible_plies = next_number()?;
-        draws.repetition = next_number()? == 1;
-        draws.max_plies = next_number()?;
+        let draws = DrawRules {
+            reversible_plies: next_number()?,
+            repetition: next_number()? == 1,
+            max_plies: next_number()?,
+        };
         Some(Self { draws, has_result: next_number()? == 1, has_seed: next_number()? == 1 })
     }
 }
 
 impl fmt::Display for ImportNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let DrawRules { reversible_plies, repetition, max_plies, .. } = self.draws;
+        let DrawRules { reversible_plies, repetition, max_plies } = self.draws;
         let [repetition, result, seed] = [repetition, self.has_result, self.has_seed].map(u8::from);
         write!(f, "{reversible_plies}/{repetition}/{max_plies}/{result}/{seed}")
     }

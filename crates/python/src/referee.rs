@@ -29,10 +29,7 @@ impl Referee {
         max_plies: u32,
     ) -> PyResult<Self> {
         let rules = words::rules(rules)?;
-        let mut draws = DrawRules::KRIEGSPIEL;
-        draws.reversible_plies = reversible_plies;
-        draws.repetition = repetition;
-        draws.max_plies = max_plies;
+        let draws = DrawRules { reversible_plies, repetition, max_plies };
         Ok(Self { referee: referee::Referee::new(rules, draws, words::position(fen)?), rules })
     }
 

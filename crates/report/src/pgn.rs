@@ -37,11 +37,6 @@ pub fn game(game: &Game, steps: &[Step], conditions: &Conditions, style: &Style)
     text
 }
 
-/// The line by which a game is known again in a file.
-pub fn identity(game: &Game) -> String {
-    format!("[GameId \"{}\"]", game.pgn_id())
-}
-
 fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, style: &Style) {
     let record = &game.record;
     let is_kriegspiel = !record.variant.is_open();

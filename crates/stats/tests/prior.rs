@@ -29,7 +29,8 @@ fn rate_site(elos: &[f64], anchors: usize, round_size: usize, random: &mut Rando
     let mut pool = RatingPool::new(elos.len());
     rounds.iter().for_each(|round| pool.add_round(round));
     let anchors: Vec<(usize, f64)> = BOTS.into_iter().enumerate().take(anchors).collect();
-    let mut fit = pool.fit_with(&anchors, FitOptions { prior: Some(SPREAD), min_games: 0 });
+    pool.options = FitOptions { prior: Some(SPREAD), min_games: 0 };
+    let mut fit = pool.fit(&anchors);
     rounds.iter().for_each(|round| fit.add_round(round));
     fit.ratings()
 }

@@ -31,9 +31,7 @@ pub(crate) struct RefereeConsole {
 impl RefereeConsole {
     /// A referee whose only draw by history is after `reversible_plies`, unless that is 0.
     pub(crate) fn new(rules: RuleSet, reversible_plies: u32) -> Self {
-        let mut draws = DrawRules::KRIEGSPIEL;
-        draws.reversible_plies = reversible_plies;
-        draws.max_plies = u32::MAX;
+        let draws = DrawRules { reversible_plies, ..DrawRules::NONE };
         Self { rules, draws, referee: Some(Referee::new(rules, draws, Position::start())) }
     }
 

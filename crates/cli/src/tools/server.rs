@@ -71,7 +71,7 @@ impl Server {
     }
 }
 
-impl kriegbench_external::PlayerFactory for Server {
+impl kriegbench_external::ServedEngine for Server {
     fn name(&self) -> String {
         let version = env!("CARGO_PKG_VERSION");
         let revision = self.settings.engine_revision;
@@ -104,7 +104,7 @@ impl kriegbench_external::PlayerFactory for Server {
         dialects
     }
 
-    fn open(&self, dialect: Dialect) -> Option<ServedGame> {
+    fn perfect_info(&self, dialect: Dialect) -> Option<ServedGame> {
         let variant =
             Variant::ALL.iter().find(|variant| variant.game_loop().dialect() == dialect)?;
         let server = self.clone();

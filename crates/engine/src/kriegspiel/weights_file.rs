@@ -3,24 +3,7 @@
 //! Rows may come in any order. Blank lines and lines that start with `#` are skipped.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::ops::RangeInclusive;
-
-/// Why a file of weights cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct ParseError {
-    /// Counted from 1.
-    line: usize,
-    cause: String,
-}
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.cause)
-    }
-}
-
-impl std::error::Error for ParseError {}
 
 /// What one kind of file holds.
 pub(super) struct WeightsLayout {
@@ -39,14 +22,14 @@ impl WeightsLayout {
     pub(super) fn parse<const WIDTH: usize>(
         &self,
         text: &str,
-    ) -> Result<Vec<[f32; WIDTH]>, ParseError> {
+    ) -> Result<Vec<[f32; WIDTH]>, String> {
         let noun = self.row_noun;
         let mut rows = vec![[0.0; WIDTH]; self.row_names.len()];
         let mut line_of_row = vec![None; self.row_names.len()];
         let index_of: HashMap<&str, usize> =
             self.row_names.iter().map(String::as_str).zip(0..).collect();
         for (line, content) in (1..).zip(text.lines()) {
-            let error = |cause| ParseError { line, cause };
+            let error = |cause: String| format!("line {line}: {cause}");
             let words: Vec<&str> = content.split_ascii_whitespace().collect();
             let [name, numbers @ ..] = &words[..] else { continue };
             if name.starts_with('#') {
@@ -67,8 +50,9 @@ impl WeightsLayout {
             }
         }
         if let Some(missing) = line_of_row.iter().position(Option::is_none) {
-            let cause = format!("the file ends without {noun} {:?}", self.row_names[missing]);
-            return Err(ParseError { line: text.lines().count().max(1), cause });
+            let line = text.lines().count().max(1);
+            let name = &self.row_names[missing];
+            return Err(format!("line {line}: the file ends without {noun} {name:?}"));
         }
         Ok(rows)
     }
@@ -127,7 +111,7 @@ mod tests {
             ("Pawn 1 2\nKing 10 0", r#"line 2: "10" is not a whole number from -9 to 9"#),
         ];
         for (text, message) in cases {
-            assert_eq!(layout().parse::<2>(text).unwrap_err().to_string(), message);
+            assert_eq!(layout().parse::<2>(text).unwrap_err(), message);
         }
     }
 

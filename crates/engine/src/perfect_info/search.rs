@@ -98,10 +98,7 @@ impl<P: Searchable> PerfectInfoPlayer<P> for AlphaBeta<P> {
             completed_depth = Some(depth);
             completed_score = Some(reported_score(score));
             if let Some(mv) = self.best_root_move {
-                let mut choice = Choice::new(mv);
-                choice.depth = completed_depth;
-                choice.score = completed_score;
-                on_iteration(&choice);
+                on_iteration(&Choice { mv, score: completed_score, depth: completed_depth });
             }
             let has_found_mate = score >= MATE - depth as i32;
             if has_found_mate || !budget.allows_another_iteration() {
@@ -110,10 +107,7 @@ impl<P: Searchable> PerfectInfoPlayer<P> for AlphaBeta<P> {
         }
 
         let mv = self.best_root_move.unwrap_or_else(|| self.random_root_move(position));
-        let mut choice = Choice::new(mv);
-        choice.depth = completed_depth;
-        choice.score = completed_score;
-        Ok(choice)
+        Ok(Choice { mv, score: completed_score, depth: completed_depth })
     }
 }
 

@@ -41,11 +41,8 @@ pub trait Searchable: Rules {
     }
 
     /// Static exchange evaluation: the material that a legal move wins or loses once the captures
-    /// on its square are over. Implement it for every variant: the default counts no recapture.
-    fn see(&self, mv: Self::Move) -> i32 {
-        let facts = self.facts(mv);
-        facts.victim + facts.promotion
-    }
+    /// on its square are over.
+    fn see(&self, mv: Self::Move) -> i32;
 
     /// The position after a null move. `None` where zugzwang is likely.
     fn after_null_move(&self) -> Option<Self> {

@@ -70,10 +70,7 @@ impl<P: Rules> PerfectInfoPlayer<P> for PerfectInfoClient<'_, '_> {
                 Some(format!("it played {text:?}, which is not legal in {}", game.position()));
             return Err(Ending::IllegalMove);
         };
-        let mut choice = Choice::new(mv);
-        choice.score = info.score;
-        choice.depth = info.depth;
-        Ok(choice)
+        Ok(Choice { mv, score: info.score, depth: info.depth })
     }
 
     fn finish(&mut self, outcome: Outcome) {

@@ -91,18 +91,20 @@ fn read_go(line: &str) -> Limits<'static> {
     let number = |key| value_of(line, key)?.parse::<i64>().ok().map(|number| number.max(0) as u64);
     let small = |key| number(key).map(|number| number.min(u32::MAX.into()) as u32);
     let time = |key| small(key).map(|milliseconds| Duration::from_millis(milliseconds.into()));
-    let mut limits = Limits::default();
-    limits.nodes = number("nodes");
-    limits.depth = small("depth");
-    limits.move_time = time("movetime");
-    limits.clocks = CLOCK_KEYS.map(|[left, increment]| {
+    let clocks = CLOCK_KEYS.map(|[left, increment]| {
         Some(Clock {
             left: time(left)?,
             increment: time(increment).unwrap_or_default(),
             moves_to_go: small("movestogo"),
         })
     });
-    limits
+    Limits {
+        nodes: number("nodes"),
+        depth: small("depth"),
+        move_time: time("movetime"),
+        clocks,
+        ..Limits::default()
+    }
 }
 
 #[cfg(test)]

@@ -46,8 +46,8 @@ option name Takeover type check default true
 option name Seed type string default 0
 option name Rules type string default reversible 100 repetition on maxplies 1000";
 
-/// Makes the players that an engine serves, a new one for each game.
-pub trait PlayerFactory: Sync {
+/// An engine that is served. It makes a new player for each game.
+pub trait ServedEngine: Sized + Sync {
     /// The engine's `id name`.
     fn name(&self) -> String;
 
@@ -58,20 +58,13 @@ pub trait PlayerFactory: Sync {
     fn dialects(&self) -> Vec<Dialect>;
 
     /// One game of a perfect-information variant, if it plays that.
-    fn open(&self, dialect: Dialect) -> Option<ServedGame>;
+    fn perfect_info(&self, dialect: Dialect) -> Option<ServedGame>;
 
     /// An `option` line for each of its own options.
-    fn options(&self) -> Vec<String> {
-        Vec::new()
-    }
+    fn options(&self) -> Vec<String>;
 
-    /// The factory with that option set, if it has one of this name. The error is a reason.
-    fn with_option(&self, _name: &str, _value: &str) -> Result<Option<Self>, String>
-    where
-        Self: Sized,
-    {
-        Ok(None)
-    }
+    /// The engine with that option set, if it has one of this name. The error is a reason.
+    fn with_option(&self, name: &str, value: &str) -> Result<Option<Self>, String>;
 }
 
 /// A line of input, on its way to the thread that searches.
@@ -86,7 +79,7 @@ struct Request {
 /// # Errors
 /// If a stream fails, or a line is past the limit of 1 MiB.
 pub fn serve(
-    factory: impl PlayerFactory,
+    engine: impl ServedEngine,
     input: impl BufRead,
     output: impl Write + Send,
 ) -> io::Result<()> {
@@ -99,7 +92,7 @@ pub fn serve(
     let (sender, receiver) = mpsc::sync_channel(1024);
     thread::scope(|scope| {
         let searcher = thread::Builder::new()
-            .spawn_scoped(scope, || answer_requests(&factory, receiver, &searches, &say))?;
+            .spawn_scoped(scope, || answer_requests(&engine, receiver, &searches, &say))?;
         let listened = listen(input, sender, &searches, &say);
         searcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(listened)
     })
@@ -166,37 +159,37 @@ fn listen(
 }
 
 fn answer_requests(
-    first_factory: &impl PlayerFactory,
+    first_engine: &impl ServedEngine,
     requests: Receiver<Request>,
     searches: &AtomicU32,
     say: &impl Fn(&str) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut state = State::default();
-    let mut changed_factory = None;
+    let mut changed_engine = None;
     for Request { line, control } in requests {
-        let factory = changed_factory.as_ref().unwrap_or(first_factory);
+        let engine = changed_engine.as_ref().unwrap_or(first_engine);
         let (command, rest) = line.split_once(' ').unwrap_or((&line, ""));
         let reply = if command == "go" {
             // A stream that has failed fails again at `bestmove`.
             let say = |line: &str| _ = say(line);
             let reply = state
-                .go(factory, &ServedSearch { go: Go::read(rest), control: &control, say: &say });
+                .go(engine, &ServedSearch { go: Go::read(rest), control: &control, say: &say });
             searches.fetch_sub(1, Ordering::SeqCst);
             Some(reply)
         } else if command == "setoption" {
             let (name, value) =
                 rest.trim_start_matches("name ").split_once(" value ").unwrap_or((rest, ""));
-            match factory.with_option(name, value) {
+            match engine.with_option(name, value) {
                 Ok(Some(changed)) => {
-                    changed_factory = Some(changed);
+                    changed_engine = Some(changed);
                     state.served = None;
                     None
                 }
-                Ok(None) => state.set_option(factory, name, value).err().map(info_line),
+                Ok(None) => state.set_option(engine, name, value).err().map(info_line),
                 Err(reason) => Some(format!("{} {name}: {reason}", protocol::REFUSED_OPTION)),
             }
         } else {
-            state.execute(factory, command, rest).unwrap_or_else(|reason| Some(info_line(reason)))
+            state.execute(engine, command, rest).unwrap_or_else(|reason| Some(info_line(reason)))
         };
         if let Some(reply) = reply {
             say(&reply)?;
@@ -210,14 +203,14 @@ fn info_line(reason: String) -> String {
 }
 
 /// The reply to `uci`.
-fn identity(factory: &impl PlayerFactory) -> String {
-    let dialects = factory.dialects();
+fn identity(engine: &impl ServedEngine) -> String {
+    let dialects = engine.dialects();
     let mut variants: Vec<String> =
         dialects.iter().map(|dialect| format!("var {}", dialect.variant())).collect();
     variants.dedup();
-    let name = factory.name();
+    let name = engine.name();
     let variants = variants.join(" ");
-    let options = [vec![OPTIONS.to_owned()], factory.options()].concat().join("\n");
+    let options = [vec![OPTIONS.to_owned()], engine.options()].concat().join("\n");
     format!(
         "id name {name}\n\
          id author the kriegbench developers\n\
@@ -243,12 +236,12 @@ struct State {
 impl State {
     fn execute(
         &mut self,
-        factory: &impl PlayerFactory,
+        engine: &impl ServedEngine,
         command: &str,
         rest: &str,
     ) -> Result<Option<String>, String> {
         match command {
-            "uci" => return Ok(Some(identity(factory))),
+            "uci" => return Ok(Some(identity(engine))),
             "isready" => return Ok(Some("readyok".to_owned())),
             "ucinewgame" => {
                 self.served = None;
@@ -257,14 +250,13 @@ impl State {
             "position" => {
                 self.kriegspiel = None;
                 let draws = self.draws.unwrap_or(DrawRules::OPEN);
-                let served =
-                    self.served(factory).ok_or("this engine does not play that variant")?;
+                let served = self.served(engine).ok_or("this engine does not play that variant")?;
                 served.game.set(rest, draws)?;
             }
             "kriegspiel" => {
                 self.kriegspiel = None;
                 let setup = protocol::read_setup(rest)?;
-                self.kriegspiel = Some(KriegspielGame::new(factory.kriegspiel(&setup), &setup));
+                self.kriegspiel = Some(KriegspielGame::new(engine.kriegspiel(&setup), &setup));
             }
             "attempt" => {
                 let game =
@@ -281,18 +273,18 @@ impl State {
         Ok(None)
     }
 
-    fn served(&mut self, factory: &impl PlayerFactory) -> Option<&mut ServedGame> {
+    fn served(&mut self, engine: &impl ServedEngine) -> Option<&mut ServedGame> {
         let dialect =
             self.named.unwrap_or(if self.is_chess960 { Dialect::Chess960 } else { Dialect::Chess });
         if self.served.is_none() {
-            self.served = factory.open(dialect);
+            self.served = engine.perfect_info(dialect);
         }
         self.served.as_mut()
     }
 
     fn set_option(
         &mut self,
-        factory: &impl PlayerFactory,
+        engine: &impl ServedEngine,
         name: &str,
         value: &str,
     ) -> Result<(), String> {
@@ -308,7 +300,7 @@ impl State {
                     Dialect::Named(name) => name.eq_ignore_ascii_case(value),
                     _ => false,
                 };
-                self.named = factory.dialects().into_iter().find(has_the_name);
+                self.named = engine.dialects().into_iter().find(has_the_name);
                 self.served = None;
             }
             _ => {}
@@ -316,11 +308,11 @@ impl State {
         Ok(())
     }
 
-    fn go(&mut self, factory: &impl PlayerFactory, search: &ServedSearch<'_>) -> String {
+    fn go(&mut self, engine: &impl ServedEngine, search: &ServedSearch<'_>) -> String {
         let seed = self.seed;
         let reply = match &mut self.kriegspiel {
             Some(game) => game.go(search),
-            None => match self.served(factory) {
+            None => match self.served(engine) {
                 Some(served) => served.go(seed, search),
                 None => Reply::no_move(),
             },

@@ -31,11 +31,13 @@ impl ServedGame {
 
         // The clock starts at `ponderhit`. The second search finds the first one's work in the
         // transposition table.
-        let mut untimed = limits;
-        untimed.clocks = [None; 2];
-        untimed.move_time = None;
-        untimed.depth = limits.depth.or(Some(u32::MAX));
-        untimed.stop = Some(&search.control.ponder_end);
+        let untimed = Limits {
+            clocks: [None; 2],
+            move_time: None,
+            depth: limits.depth.or(Some(u32::MAX)),
+            stop: Some(&search.control.ponder_end),
+            ..limits
+        };
         let pondered = self.game.search(seed, &untimed, search);
         wait_for(&search.control.ponder_end);
         if search.control.stop.load(Ordering::SeqCst) {

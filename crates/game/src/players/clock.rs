@@ -46,11 +46,8 @@ impl<'a> Timer<'a> {
         stop: &'a AtomicBool,
     ) -> Self {
         let limits = engine.limits;
-        let mut current = Limits::default();
-        current.nodes = limits.nodes;
-        current.depth = limits.depth;
-        current.move_time = limits.move_time;
-        current.stop = Some(stop);
+        let SearchLimits { nodes, depth, move_time, .. } = limits;
+        let mut current = Limits { nodes, depth, move_time, stop: Some(stop), ..Limits::default() };
         // As in fastchess, the first move has its increment too.
         let first_period = limits.time_control.map(|control| control.period(0));
         current.clocks[side as usize] = first_period.map(|period| Clock {

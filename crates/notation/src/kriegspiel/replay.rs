@@ -130,11 +130,8 @@ pub fn replay_under(
     for &mv in moves.iter().take(opening) {
         position.play(mv);
     }
-    let mut draws = DrawRules::KRIEGSPIEL;
-    draws.reversible_plies = 0;
-    draws.max_plies = u32::MAX;
     let mut replay = Replay {
-        referee: Referee::new(rules, draws, position),
+        referee: Referee::new(rules, DrawRules::NONE, position),
         position,
         is_strict: has_lists && game.tag(RULES_TAG).is_some(),
         steps: Vec::new(),

@@ -31,12 +31,13 @@ pub const MAX_PLAYERS: usize = 5_000;
 pub struct RatingPool {
     /// For each engine, the cells in which it had White, in the order of Black's number.
     rows: Vec<Vec<Cell>>,
+    pub options: FitOptions,
 }
 
 impl RatingPool {
     /// A pool with no games.
     pub fn new(engines: usize) -> Self {
-        Self { rows: vec![Vec::new(); engines] }
+        Self { rows: vec![Vec::new(); engines], options: FitOptions::default() }
     }
 
     /// Counts games.
@@ -54,16 +55,11 @@ impl RatingPool {
 
     /// Finds the most likely ratings. Each of `anchors` is an engine and the Elo that it is given.
     pub fn fit(self, anchors: &[(usize, f64)]) -> Fit {
-        self.fit_with(anchors, FitOptions::default())
-    }
-
-    /// [`Self::fit`] with `options`.
-    pub fn fit_with(self, anchors: &[(usize, f64)], options: FitOptions) -> Fit {
         let engines = self.rows.len();
         let mut cells = Vec::with_capacity(self.rows.iter().map(Vec::len).sum());
         for row in self.rows {
             cells.extend(row);
         }
-        Fit::new(engines, cells, anchors, options)
+        Fit::new(engines, cells, anchors, self.options)
     }
 }

@@ -140,7 +140,8 @@ fn fit<I: Iterator<Item = Vec<Meeting>>>(field: &RatingField<'_>, rounds: impl F
     for round in rounds() {
         pool.add_round(&round);
     }
-    let mut fit = pool.fit_with(&field.anchors, field.options);
+    pool.options = field.options;
+    let mut fit = pool.fit(&field.anchors);
     for round in rounds() {
         fit.add_round(&round);
     }

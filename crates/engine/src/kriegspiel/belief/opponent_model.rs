@@ -7,7 +7,7 @@
 use kriegbench_board::{Army, BitBoard, Piece, Square, attacks};
 
 use crate::kriegspiel::THEM;
-use crate::kriegspiel::weights_file::{ParseError, WeightsLayout};
+use crate::kriegspiel::weights_file::WeightsLayout;
 
 const PHASE_NAMES: [&str; 3] = ["Opening", "Middlegame", "Endgame"];
 const PIECE_NAMES: [&str; Piece::NUM] = ["Pawn", "Knight", "Bishop", "Rook", "Queen", "King"];
@@ -51,7 +51,7 @@ impl OpponentModel {
         WeightsLayout { row_noun: "row", row_names, range: 1..=u16::MAX.into(), unit: 0.01 }
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let mut model = Self::UNIFORM;
         model.factors.copy_from_slice(&Self::layout().parse(text)?);
         Ok(model)

@@ -7,7 +7,7 @@ use crate::Rng;
 use crate::kriegspiel::policy::features::{
     ActionFeature, ActionFeatures, StateFeature, StateFeatures,
 };
-use crate::kriegspiel::weights_file::{ParseError, WeightsLayout};
+use crate::kriegspiel::weights_file::WeightsLayout;
 
 /// The most noise that is added to a score, in pawns. It keeps the engine out of cycles, and makes
 /// it harder to predict.
@@ -37,7 +37,7 @@ impl PolicyNet {
         }
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let mut net = Self::ZERO;
         net.rows.copy_from_slice(&Self::layout().parse(text)?);
         Ok(net)

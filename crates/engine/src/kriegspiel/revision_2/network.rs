@@ -3,7 +3,7 @@
 //! Only `f32` addition, multiplication and comparison are used, in a fixed order, and IEEE 754
 //! makes those the same on every platform and at every vector width.
 
-use crate::kriegspiel::weights_file::{ParseError, WeightsLayout};
+use crate::kriegspiel::weights_file::WeightsLayout;
 
 /// Declares the inputs of a network, as groups of a given size.
 macro_rules! input_groups {
@@ -88,7 +88,7 @@ pub(crate) struct Network<const WIDTH: usize> {
 }
 
 impl<const WIDTH: usize> Network<WIDTH> {
-    pub(super) fn parse(layout: Layout, text: &str) -> Result<Self, ParseError> {
+    pub(super) fn parse(layout: Layout, text: &str) -> Result<Self, String> {
         let rows = layout.layout().parse(text)?;
         Ok(Self { rows: rows.into_iter().map(|units| Row { units }).collect() })
     }

@@ -7,7 +7,6 @@ use super::plausibility::{self, BeliefNet};
 use super::policy::{self, PolicyNet};
 use super::value::{self, ValueNet};
 use crate::kriegspiel::belief::opponent_model::OpponentModel;
-use crate::kriegspiel::weights_file::ParseError;
 
 /// What is learned in the league.
 #[derive(Clone)]
@@ -46,6 +45,6 @@ pub(super) static ENDGAME_NET: LazyLock<EndgameNet> = LazyLock::new(|| {
     built_in("endgame.txt", net)
 });
 
-fn built_in<T>(name: &str, parsed: Result<T, ParseError>) -> T {
+fn built_in<T>(name: &str, parsed: Result<T, String>) -> T {
     parsed.unwrap_or_else(|error| panic!("the built-in {name}, {error}"))
 }

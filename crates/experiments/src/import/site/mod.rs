@@ -96,11 +96,8 @@ fn entries_of(state: State) -> Vec<Entry> {
 
 /// Puts each attempt to the referee. Gives them with spaces between, and the final position.
 fn replay(rules: RuleSet, entries: &[Entry]) -> Result<(String, Position), String> {
-    let mut draws = DrawRules::KRIEGSPIEL;
-    draws.reversible_plies = 0;
-    draws.max_plies = u32::MAX;
     let mut position = Position::start();
-    let mut referee = Referee::new(rules, draws, position);
+    let mut referee = Referee::new(rules, DrawRules::NONE, position);
     let mut attempts = String::new();
     for (number, entry) in (1..).zip(entries) {
         let refuse = |reason: String| format!("attempt {number} {reason}");

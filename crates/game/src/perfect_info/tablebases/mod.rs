@@ -125,8 +125,7 @@ mod tests {
             (100, [Some("1-0"), Some("1/2-1/2")]),
             (150, [Some("1-0"), None]),
         ] {
-            let mut draws = DrawRules::OPEN;
-            draws.reversible_plies = plies;
+            let draws = DrawRules { reversible_plies: plies, ..DrawRules::OPEN };
             let result = |winner, is_too_slow| {
                 let heeds = TablebaseRule::fifty_moves_under(draws);
                 Verdict { winner, is_too_slow }.outcome(heeds, draws).map(Outcome::result)
