@@ -97,7 +97,6 @@ impl Experiment for Audit {
         config.pairs = spec.games * (1 + MEASURED_LINES as u64);
         // The change that is to be audited may be in this very build.
         config.experiment.policy.needs_same_build = true;
-        config.experiment.policy.starts_again = true;
         keep_kriegspiel(root, config)?;
         table::single_variant(Self::COMMAND, TABLE, root, config)?;
         Ok(())

@@ -125,7 +125,6 @@ pub(super) fn become_gate(config: &mut Config) {
         // The change that is to be tested may be in this very build.
         needs_same_build: true,
         ends_by_sprt: false,
-        starts_again: true,
     };
 }
 

@@ -13,7 +13,7 @@ use kriegbench_tournament::config::{Design, Node, Policy};
 use kriegbench_tournament::store::Provenance;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
-use self::result::Standing;
+use self::result::RunningTest;
 pub use self::result::{Guard, GuardedLevel, GuardedStep};
 use self::spec::{GuardSpec, TABLE};
 use crate::experiment::{Experiment, Status, Watch};
@@ -53,14 +53,13 @@ impl Experiment for Guard {
             continues_tournaments: false,
             needs_same_build: true,
             ends_by_sprt: false,
-            starts_again: true,
         };
         table::single_variant(Self::COMMAND, TABLE, root, config).map(drop)
     }
 
     fn forecast(config: &Config) -> Result<Option<String>, ConfigError> {
         let spec = GuardSpec::of(config)?;
-        let before_any_game = Standing::new(config, &spec, &[]).result();
+        let before_any_game = RunningTest::new(config, &spec, &[]).result();
         Ok(Some(report::forecast(&before_any_game, spec.test.forecast(MAX_FORECAST))))
     }
 
@@ -72,8 +71,8 @@ impl Experiment for Guard {
     ) -> Result<(Tables, Self), Error> {
         let spec = GuardSpec::of(tournament.run().config())?;
         let plan = |config: &Config, played: &[PlayedStage]| {
-            let standing = Standing::new(config, &spec, played);
-            Ok(Round { stages: standing.next_round(), note: report::progress(&standing.result()) })
+            let test = RunningTest::new(config, &spec, played);
+            Ok(Round { stages: test.next_round(), note: report::progress(&test.result()) })
         };
         let watch = |games, note: &str| watch(stages::open_ended(games, note));
         let (tables, played) = stages::play(tournament, threads, stop, plan, watch)?;
@@ -118,7 +117,7 @@ pub(crate) fn standing(run: &Run) -> Result<Option<Guard>, Error> {
 fn result(run: &Run, played: &[PlayedStage]) -> Result<Guard, Error> {
     let config = run.config();
     let spec = GuardSpec::of(config)?;
-    let mut guard = Standing::new(config, &spec, played).final_result();
+    let mut guard = RunningTest::new(config, &spec, played).final_result();
     let files = |name| run.manifest.programs.get(name).map(Provenance::identity);
     guard.anchor_shares_files = files(&guard.anchor).is_some()
         && guard.levels.iter().any(|level| files(&level.name) == files(&guard.anchor));

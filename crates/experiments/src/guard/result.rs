@@ -104,14 +104,14 @@ impl Guard {
 }
 
 /// The test after the whole rounds of some stages.
-pub(super) struct Standing<'a> {
+pub(super) struct RunningTest<'a> {
     config: &'a Config,
     spec: &'a GuardSpec,
     stages: &'a [PlayedStage],
     test: GuardTest,
 }
 
-impl<'a> Standing<'a> {
+impl<'a> RunningTest<'a> {
     pub(super) fn new(config: &'a Config, spec: &'a GuardSpec, stages: &'a [PlayedStage]) -> Self {
         let mut test = spec.test.clone();
         let mut pairs = 0;

@@ -11,7 +11,7 @@ use kriegbench_external::Log;
 use kriegbench_game::{EngineConfig, Error, Game, Measures, PlayerFactory, ScheduledGame};
 use kriegbench_tournament::config::{Node, Origin, Slot, engine, spec, suggest};
 use kriegbench_tournament::store::{Entry, Manifest, RunWriter};
-use kriegbench_tournament::{Config, ConfigError, Harness, Override, Run, config, store};
+use kriegbench_tournament::{Config, ConfigError, Harness, Override, Run, config, older, store};
 
 use crate::load;
 
@@ -56,7 +56,7 @@ pub fn read_replay(
     specs: [&str; 2],
     overrides: &[Override],
 ) -> Result<OneGame, Error> {
-    let [white, black] = specs.map(spec::of_replay_line);
+    let [white, black] = specs.map(older::engines::of_replay_line);
     read(path, [&white, &black], overrides)
 }
 

@@ -186,7 +186,7 @@ pub fn adopt_revision(
 }
 
 /// Makes the table of a built-in player state `revision`, unless it states one.
-pub(super) fn set_default_revision(table: &mut Node, revision: u32) -> Result<(), ConfigError> {
+pub(crate) fn set_default_revision(table: &mut Node, revision: u32) -> Result<(), ConfigError> {
     if table.get("command").is_none() && read_custom_slot(table)?.is_none() {
         let stated = Node::new(REVISION_KEY, Value::Integer(revision.into()), &table.origin);
         table.entry(stated)?;

@@ -29,14 +29,12 @@ pub struct Policy {
     pub forbids_faults: bool,
     /// Whether it may go on with the games of a plain tournament.
     pub continues_tournaments: bool,
-    /// Whether stored games of built-in players count only if this very build played them.
+    /// Whether stored games of built-in players count only if this very build played them. The
+    /// games of an engine that has changed are then set aside, where otherwise the config is refused.
     pub needs_same_build: bool,
     /// Whether it is a tournament that ends when its `[sprt]` decides, as a match may be.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ends_by_sprt: bool,
-    /// Whether the games of an engine that has changed are set aside. Otherwise the config is refused.
-    #[serde(skip)]
-    pub starts_again: bool,
 }
 
 impl Policy {

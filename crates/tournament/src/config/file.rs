@@ -7,8 +7,9 @@ use std::path::Path;
 use kriegbench_notation::text::{self, Decoder, GuessedEncoding};
 
 use super::error::{ConfigError, Origin};
+use super::grid;
 use super::tree::{Node, Value};
-use super::{engine, grid, spec};
+use crate::older;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -41,7 +42,7 @@ pub fn read_file(path: &Path) -> Result<Node, ConfigError> {
         refuse_garbled(&root, guess)?;
     }
     if text.lines().any(|line| line.trim_start().starts_with(LEVELS_HEADER)) {
-        pin_levels(&mut root)?;
+        older::engines::pin_levels(&mut root)?;
     }
     Ok(root)
 }
@@ -61,19 +62,6 @@ fn refuse_garbled(node: &Node, guess: GuessedEncoding) -> Result<(), ConfigError
     if let Value::List(children) | Value::Table(children) = &node.value {
         for child in children {
             refuse_garbled(child, guess)?;
-        }
-    }
-    Ok(())
-}
-
-/// Release 0.1.0 had only revision 1, and did not state it in `levels.toml`. Later ones always do.
-/// A table that a user has added to such a file is left alone.
-fn pin_levels(root: &mut Node) -> Result<(), ConfigError> {
-    if let Some(Node { value: Value::List(tables), .. }) = root.get_mut("engine") {
-        for table in tables {
-            if spec::SPELT_OUT_KEYS.iter().all(|key| table.get(key).is_some()) {
-                engine::set_default_revision(table, 1)?;
-            }
         }
     }
     Ok(())
@@ -102,20 +90,4 @@ pub(super) fn include_engines(root: &mut Node, folder: &Path) -> Result<(), Conf
         grid::expand(&tables)?;
     }
     root.set(Node::new("engine", Value::List(tables), &include.origin))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn levels_of_release_0_1_0_get_revision_1() {
-        let tables = "[[engine]]\nparticles = 2\nprobe_fee = 20\nnodes = 9\n[[engine]]\nnodes = 5";
-        let file = tempfile::NamedTempFile::new().unwrap();
-        for (header, expected) in [(LEVELS_HEADER, [Some(1), None]), ("# Mine", [None, None])] {
-            std::fs::write(&file, format!("{header}\n{tables}")).unwrap();
-            let root = read_file(file.path()).unwrap().to_json();
-            assert_eq!([0, 1].map(|at| root["engine"][at]["engine_revision"].as_u64()), expected);
-        }
-    }
 }

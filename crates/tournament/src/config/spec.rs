@@ -10,9 +10,6 @@ use super::text::inline_toml;
 use super::tree::{Node, Value, split_list};
 use super::{engine, grid, paths, top_level};
 
-/// The keys that release 0.1.0 wrote for each built-in engine, in their order.
-pub(super) const SPELT_OUT_KEYS: [&str; 3] = ["particles", "probe_fee", "nodes"];
-
 /// Reads a spec. An error is blamed on `argument`.
 pub fn read(argument: &str, spec: &str) -> Result<EngineConfig, ConfigError> {
     engine::read(&table(argument, spec)?)
@@ -43,19 +40,6 @@ fn join(settings: Map<String, Json>) -> String {
         });
     }
     parts.join(",")
-}
-
-/// The spec of a replay line, with its revision stated.
-///
-/// Release 0.1.0 had only revision 1, and did not state it.
-pub fn of_replay_line(spec: &str) -> String {
-    let keys: Vec<&str> = split_list(spec).filter_map(|part| part.split('=').next()).collect();
-    let is_spelt_out = keys.starts_with(&SPELT_OUT_KEYS);
-    if is_spelt_out && !keys.contains(&REVISION_KEY) {
-        format!("{spec},{REVISION_KEY}=1")
-    } else {
-        spec.to_owned()
-    }
 }
 
 /// The named table of a spec.
@@ -136,16 +120,5 @@ mod tests {
     fn a_list_may_mix_bare_words_with_quoted_ones_that_hold_commas() {
         let engine = read("engine", "command=x,args=[engine,\"a=1,b=2\"]").unwrap();
         assert_eq!(engine.external().unwrap().program.args, ["engine", "a=1,b=2"]);
-    }
-
-    #[test]
-    fn only_a_spec_as_release_0_1_0_wrote_it_gets_revision_1() {
-        let old = "particles=4,probe_fee=20,nodes=250,salt=7";
-        assert_eq!(of_replay_line(old), format!("{old},engine_revision=1"));
-        for spec in
-            ["cadet", "particles=4", "command=x,nodes=5", &format!("{old},engine_revision=2")]
-        {
-            assert_eq!(of_replay_line(spec), spec);
-        }
     }
 }
