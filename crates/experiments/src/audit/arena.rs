@@ -62,12 +62,12 @@ impl<'a> Arena<'a> {
         games: std::ops::Range<u64>,
         workers: &Workers<'_>,
     ) -> Result<Vec<u64>, Error> {
-        let mut fixtures = Vec::new();
+        let mut scheduled = Vec::new();
         for player in players {
             let game = |number| self.game(self.seed(purpose, number), side, player, self.target);
-            fixtures.extend(games.clone().map(game));
+            scheduled.extend(games.clone().map(game));
         }
-        let points = workers.map_step(&fixtures, |scheduled, factory| {
+        let points = workers.map(&scheduled, 1.0, |scheduled, factory| {
             Ok(u64::from(play(scheduled, factory)?.outcome.half_points(side)))
         })?;
         let per_player = (games.end - games.start).max(1) as usize;

@@ -67,7 +67,7 @@ impl Endgame {
     pub fn to_toml(&self) -> String {
         let defender = &self.engines[!side_in(self.example.pair) as usize];
         let fen = self.example.record.start_fen();
-        format!("[rules]\nstart_fen = \"{fen}\"\n\n{}", config::text::of_engine(&defender))
+        format!("[rules]\nstart_fen = \"{fen}\"\n\n{}", config::text::of_engine(defender))
     }
 }
 
@@ -92,7 +92,7 @@ pub(super) fn play(
                 scheduled.conditions = Cow::Owned(from_start(arena.conditions, start.to_string()));
                 scheduled
             };
-            let wins = workers.map_step(&numbers, |&number, factory| {
+            let wins = workers.map(&numbers, 1.0, |&number, factory| {
                 let record = arena::play(&scheduled(number), factory)?;
                 let is_won = record.outcome.winner == Some(side_in(number));
                 Ok((is_won, record))

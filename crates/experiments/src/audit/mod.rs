@@ -36,8 +36,7 @@ pub use self::result::{Audit, Line};
 pub use self::sampling::Seeding;
 use self::scores::AuditScores;
 use self::spec::{AuditSpec, TABLE};
-use self::workers::AuditProgress;
-use crate::experiment::{Experiment, Status, Update, Watch};
+use crate::experiment::{Experiment, Status, Watch};
 use crate::table;
 use crate::table::TableSpec;
 
@@ -112,9 +111,7 @@ impl Experiment for Audit {
         stop: &AtomicBool,
         watch: Watch<'_>,
     ) -> Result<(Tables, Self), Error> {
-        play::play(tournament, threads, stop, |AuditProgress { phase, share }| {
-            watch(Update::Phase { name: phase, share });
-        })?;
+        play::play(tournament, threads, stop, watch)?;
         Self::read(tournament.run())
     }
 

@@ -12,8 +12,9 @@ use kriegbench_tournament::{Config, Tournament};
 use super::arena::{Arena, built_in, without_lines};
 use super::findings::Findings;
 use super::spec::AuditSpec;
-use super::workers::{AuditProgress, Workers};
+use super::workers::Workers;
 use super::{endgames, lines, sampling};
+use crate::experiment::{Update, Watch};
 
 /// Checks that the audit in `folder`, if there is one, searched as `config` would.
 pub(super) fn check_same_search(folder: &Path, config: &Config) -> Result<(), Error> {
@@ -38,7 +39,7 @@ pub(super) fn play(
     tournament: &mut Tournament,
     threads: usize,
     stop: &AtomicBool,
-    mut watch: impl FnMut(AuditProgress),
+    watch: Watch<'_>,
 ) -> Result<(), Error> {
     let config = tournament.run().config().clone();
     let folder = tournament.run().folder().to_owned();
@@ -48,7 +49,7 @@ pub(super) fn play(
 
     // Step 1: learn how the target uses its seed, and who is to play the lines out.
     PlayerFactory::reserve(&config.engines, threads)?;
-    let workers = Workers::new(threads, stop, &mut watch);
+    let workers = Workers::new(threads, stop, watch);
     let seeding = match findings.seeding {
         Some(seeding) => seeding,
         None => {
@@ -82,7 +83,7 @@ pub(super) fn play(
     }
     tournament.play(threads, stop, None, |progress| {
         let share = progress.stored as f64 / progress.total.max(1) as f64;
-        watch(AuditProgress { phase: "Measuring the lines", share });
+        watch(Update::Phase { name: "Measuring the lines", share });
     })?;
     if stop.load(Ordering::Relaxed) {
         return Err(Error::Interrupted);
@@ -90,7 +91,7 @@ pub(super) fn play(
 
     // Step 4: play the endings.
     if !has_endgames(&findings, &spec) {
-        let workers = Workers::new(threads, stop, &mut watch);
+        let workers = Workers::new(threads, stop, watch);
         findings.endgames = endgames::play(&arena, spec.endgame_games, &workers)?;
         findings.write(&folder)?;
     }

@@ -36,7 +36,7 @@ pub(super) fn seeding(arena: &Arena<'_>, workers: &Workers<'_>) -> Result<Seedin
     for side in Color::ALL {
         let numbers: Vec<u64> = (0..2 * TRIED_SEEDS).map(|game| game / 2).collect();
         let games =
-            workers.map(&numbers, |&number, factory| opening(arena, side, number, factory))?;
+            workers.map(&numbers, 0.0, |&number, factory| opening(arena, side, number, factory))?;
         if games.chunks(2).any(|twice| twice[0].attempts != twice[1].attempts) {
             return Ok(Seeding::Sampled);
         }
@@ -59,7 +59,7 @@ pub(super) fn stand_ins(
 ) -> Result<Vec<EngineConfig>, Error> {
     let engine = built_in(STAND_IN)?;
     let numbers: Vec<u64> = (0..count as u64).collect();
-    workers.map(&numbers, |&number, factory| {
+    workers.map(&numbers, 0.0, |&number, factory| {
         let moves = own_moves(arena, &opening(arena, side, number, factory)?, side)?;
         Ok(with_line(&engine, side, &moves))
     })

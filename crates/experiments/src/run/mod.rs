@@ -34,7 +34,7 @@ impl Experiment for PlainTournament {
         stop: &AtomicBool,
         watch: Watch<'_>,
     ) -> Result<(Tables, Self), Error> {
-        let mut pairs = PairStream::new(tournament.run(), AllPairs::new());
+        let mut pairs = PairStream::new(tournament.run(), AllPairs::default());
         tournament.play_pairs(&PlayOptions::new(threads, stop), &mut pairs, |progress, _| {
             let score = &messages::running_score(progress);
             watch(Update::Games { done: progress.stored, total: progress.total, score });

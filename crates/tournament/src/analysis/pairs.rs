@@ -61,11 +61,13 @@ pub struct AllPairs {
     is_past_end: bool,
 }
 
-impl AllPairs {
-    pub fn new() -> Self {
+impl Default for AllPairs {
+    fn default() -> Self {
         Self::before(u64::MAX)
     }
+}
 
+impl AllPairs {
     pub fn before(end: u64) -> Self {
         Self { end, is_past_end: false }
     }

@@ -11,6 +11,6 @@ impl Run {
         if !self.config().format.has_pairs() {
             return imported::summary(self);
         }
-        Ok(PairStream::of_stored(self, AllPairs::new())?.finish(self).0)
+        Ok(PairStream::of_stored(self, AllPairs::default())?.finish(self).0)
     }
 }

@@ -72,9 +72,10 @@ mod tests {
             };
             let mut seen = Vec::new();
             let ended = map(&PlayOptions::new(threads, &stop), 0.., work, |results| {
-                results
-                    .map(|result| result.map(|number| seen.push(number)))
-                    .collect::<Result<(), _>>()
+                for result in results {
+                    seen.push(result?);
+                }
+                Ok(())
             });
             assert!(matches!(ended, Err(Error::Unplayable(first)) if first == "2000"));
             assert!(seen.into_iter().eq(0..2000));

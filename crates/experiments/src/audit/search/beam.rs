@@ -91,7 +91,7 @@ fn expand_all(
         if work > MAX_WORK * width * worlds.len() {
             batch.clear();
         }
-        let expanded = workers.map_part(&batch, 1.0 / batches as f64, |&index, factory| {
+        let expanded = workers.map(&batch, 1.0 / batches as f64, |&index, factory| {
             let (parent, moves) = &parents[index];
             let oracle = &Oracle::new(factory);
             Ok((expand(parent, moves, &Group::start(worlds, oracle)?)?, oracle.work.get()))
@@ -140,7 +140,7 @@ fn new_moves<'b>(
     worlds: &[World<'_>],
     workers: &Workers<'_>,
 ) -> Result<Vec<(&'b Candidate, Vec<Move>)>, Error> {
-    let positions = workers.map(beam, |candidate, factory| {
+    let positions = workers.map(beam, 0.0, |candidate, factory| {
         let oracle = &Oracle::new(factory);
         let group = Group::start(worlds, oracle)?.along(candidate.preparation())?;
         let undisturbed = group.live.iter().find(|state| state.heard.is_quiet());

@@ -25,7 +25,7 @@ use super::workers::Workers;
 /// The room in the cache for each place of the beam and each of its worlds.
 const CACHED_ATTEMPTS: usize = 1000;
 
-/// The calls of [`Workers::map_step`] that one search makes.
+/// The steps of progress that one search makes.
 pub(super) const STEPS: usize = beam::PREPARATION + 3;
 
 /// The sizes of a search.
@@ -77,14 +77,14 @@ pub(super) fn best_lines(
     let (training, validation) = worlds.split_at(worlds.len() / 2);
 
     // Step 2: more worlds tell which of them were only lucky.
-    let valued = workers.map_step(&proposed, |line, factory| {
+    let valued = workers.map(&proposed, 1.0, |line, factory| {
         let oracle = &Oracle::new(factory);
         refine::valued(line.steps.clone(), &Group::start(many, oracle)?)
     })?;
 
     // Step 3: the best are improved edit by edit.
     let chosen = best_of(valued, sizes.lines);
-    let mut refined = workers.map_step(&chosen, |line, factory| {
+    let mut refined = workers.map(&chosen, 1.0, |line, factory| {
         let oracle = &Oracle::new(factory);
         let few = Group::start(few, oracle)?;
         refine::climb(line.steps.clone(), &few, &Group::start(many, oracle)?)
@@ -93,7 +93,7 @@ pub(super) fn best_lines(
     refined.extend(chosen);
 
     // Step 4: they get probes and branches.
-    let finished = workers.map_step(&best_of(refined, sizes.lines), |line, factory| {
+    let finished = workers.map(&best_of(refined, sizes.lines), 1.0, |line, factory| {
         let oracle = &Oracle::new(factory);
         let training = Group::start(training, oracle)?;
         let validation = Group::start(validation, oracle)?;
