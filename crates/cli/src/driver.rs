@@ -160,7 +160,7 @@ impl Driver<'_> {
         let run = tournament.run();
         warnings_before_play(&run.manifest).iter().map(messages::warning).for_each(warn);
         tell(messages::headline(run.config()));
-        if tournament.progress().stored > 0 && run.config().is_seed_drawn() {
+        if tournament.progress().stored > 0 && run.config().is_seed_drawn {
             tell("The stored run keeps its seed. For a new one, give another folder with --out.");
         }
         E::forecast(run.config())?.into_iter().for_each(tell);
@@ -185,7 +185,7 @@ impl Driver<'_> {
                 case.output += &format!("\nWarning: {warning}");
             }
         }
-        self.junit.write(&junit::file(E::COMMAND, run.config().name(), &cases))?;
+        self.junit.write(&junit::file(E::COMMAND, &run.config().name, &cases))?;
         let verdict = match result.status(self.fallback) {
             Status::Finished(verdict) => verdict,
             // Only stored games that are judged as they are can still be too few.

@@ -80,15 +80,15 @@ pub fn damage(damage: &Damage) -> String {
 /// What a run will play, in one line.
 pub fn headline(config: &Config) -> String {
     let variants: Vec<&str> =
-        config.conditions().iter().map(|conditions| conditions.variant.name()).collect();
+        config.conditions.iter().map(|conditions| conditions.variant.name()).collect();
     let schedule = if config.experiment.is_tournament() {
         let games = count_of(config.games(), "game");
-        let engines = config.engines().len();
+        let engines = config.engines.len();
         format!("{games} of {} between {engines} engines", variants.join(" and "))
     } else {
-        format!("up to {} of {}", count_of(2 * config.pairs(), "game"), variants[0])
+        format!("up to {} of {}", count_of(2 * config.pairs, "game"), variants[0])
     };
-    format!("{}: {schedule}, seed {}", config.name(), config.seed())
+    format!("{}: {schedule}, seed {}", config.name, config.seed)
 }
 
 /// What became of a folder's earlier games, if there is anything to say.
@@ -125,7 +125,7 @@ pub fn plan(config: &Config, progress: &Progress) -> String {
 fn engines_table(config: &Config) -> Table<'_> {
     const ALL_VARIANTS: &str = "all";
     let titles = ["Engine", "Settings", "Plays"];
-    let table = Table::new(&titles, &[], config.engines(), |engine, row| {
+    let table = Table::new(&titles, &[], &config.engines, |engine, row| {
         row.push(&engine.name);
         row.push(&config::spec::write(engine));
         let variants: Vec<&str> =
@@ -142,11 +142,11 @@ fn engines_table(config: &Config) -> Table<'_> {
 fn variants_table(config: &Config) -> Table<'_> {
     let is_fixed = config.experiment.is_tournament();
     let titles = if is_fixed { ["Pairs a pairing", "Games"] } else { ["Most pairs", "Most games"] };
-    Table::new(&["Variant"], &titles, config.conditions(), |conditions, row| {
+    Table::new(&["Variant"], &titles, &config.conditions, |conditions, row| {
         row.push_display(conditions.variant);
-        row.push(&count(config.pairs()));
+        row.push(&count(config.pairs));
         // An experiment that plans as it goes has scheduled less than its budget.
-        row.push(&count(config.games_of(conditions.variant).max(2 * config.pairs())));
+        row.push(&count(config.games_of(conditions.variant).max(2 * config.pairs)));
     })
 }
 
@@ -160,15 +160,15 @@ pub fn plan_json(
 ) -> String {
     let Preview { config, progress, missing, .. } = preview;
     let engines = config
-        .engines()
+        .engines
         .iter()
         .map(|engine| EngineJson { engine: &engine.name, spec: config::spec::write(engine) });
     json::to_pretty(&PlanJson {
-        name: config.name(),
-        seed: config.seed().to_string(),
+        name: &config.name,
+        seed: config.seed.to_string(),
         games: progress.stored,
         scheduled_games: progress.total,
-        pairs: config.pairs(),
+        pairs: config.pairs,
         missing_pairs: missing.pairs.iter().map(|pairs| [pairs.start, pairs.end]).collect(),
         engine_revision: harness.engine_revision,
         folder: folder.to_string_lossy(),

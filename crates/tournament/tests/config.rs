@@ -17,15 +17,15 @@ fn parse(text: &str, sets: &[&str]) -> Result<Config, ConfigError> {
 }
 
 fn names(config: &Config) -> Vec<&str> {
-    config.engines().iter().map(|engine| engine.name.as_str()).collect()
+    config.engines.iter().map(|engine| engine.name.as_str()).collect()
 }
 
 #[test]
 fn defaults_depend_on_the_variant() {
     let config = parse(&format!("variants = ['Kriegspiel', 'ORTHODOX']\n{TWO}"), &[]).unwrap();
-    assert_eq!((config.name(), config.games(), config.is_seed_drawn()), ("trial", 400, true));
+    assert_eq!((config.name.as_str(), config.games(), config.is_seed_drawn), ("trial", 400, true));
     let defaults: Vec<_> = config
-        .conditions()
+        .conditions
         .iter()
         .map(|each| (each.draws.repetition, each.opening.random_plies))
         .collect();
@@ -45,10 +45,10 @@ fn lists_multiply_into_named_grids() {
         ["p16-fee0", "p16-fee50", "p256-fee0", "p256-fee50", "deep-n10", "general-p3"]
     );
     assert_eq!(
-        spec::write(&config.engines()[1]),
+        spec::write(&config.engines[1]),
         "particles=16,probe_fee=50,nodes=2000,engine_revision=2"
     );
-    assert!(spec::write(&config.engines()[5]).starts_with("particles=3,"));
+    assert!(spec::write(&config.engines[5]).starts_with("particles=3,"));
 }
 
 #[test]
@@ -74,12 +74,12 @@ fn overrides_reach_any_key_and_rename_nothing() {
         "variants=[orthodox]",
     ];
     let config = parse(TWO, &sets).unwrap();
-    assert_eq!((config.seed(), config.conditions()[0].referee.name), (u64::MAX, "wild16"));
+    assert_eq!((config.seed, config.conditions[0].referee.name), (u64::MAX, "wild16"));
     assert_eq!(
-        (names(&config), &spec::write(&config.engines()[0])[..12]),
+        (names(&config), &spec::write(&config.engines[0])[..12]),
         (vec!["cadet", "random"], "particles=7,")
     );
-    assert_eq!(config.conditions()[0].variant, Variant::Orthodox);
+    assert_eq!(config.conditions[0].variant, Variant::Orthodox);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_stored_config_and_a_spec_read_back_the_same() {
     let folder = tempfile::tempdir().unwrap();
     let run = store_without_games(folder.path(), &config);
     assert_eq!(run.config(), &config);
-    for engine in config.engines() {
+    for engine in &config.engines {
         let mut again = spec::read("--white", &spec::write(engine)).unwrap();
         again.name.clone_from(&engine.name);
         again.variants.clone_from(&engine.variants);
@@ -114,8 +114,8 @@ fn a_lone_revision_renames_no_engine() {
     ]";
     let config = parse(text, &[]).unwrap();
     assert_eq!(names(&config), ["cadet", "p8-rev1", "random"]);
-    assert!(text::of_engine(&config.engines()[0]).ends_with("engine_revision = 1\n"));
-    assert_eq!(spec::write(&config.engines()[2]), "kind=random");
+    assert!(text::of_engine(&config.engines[0]).ends_with("engine_revision = 1\n"));
+    assert_eq!(spec::write(&config.engines[2]), "kind=random");
 }
 
 #[test]

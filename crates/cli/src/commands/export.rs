@@ -87,7 +87,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         }
         What::Pgn => {
             let style = pgn::Style {
-                event: Some(run.config().name().to_owned()),
+                event: Some(run.config().name.clone()),
                 site: None,
                 viewer,
                 is_annotated: args.annotations,

@@ -111,7 +111,7 @@ impl Args {
         for warning in warnings {
             warn(warning);
         }
-        for engine in config.engines().to_vec() {
+        for engine in config.engines.clone() {
             if engine.is_human() {
                 config = config.with_guest(&engine.name, Arc::new(Human::default()))?;
             }
@@ -122,7 +122,7 @@ impl Args {
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let config = args.config()?;
-    let has_human = config.engines().iter().any(|engine| engine.is_human());
+    let has_human = config.engines.iter().any(|engine| engine.is_human());
     // A person cannot play the game again, so its folder is checked first.
     if has_human
         && let Some(folder) = &args.out

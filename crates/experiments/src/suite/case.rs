@@ -28,7 +28,7 @@ pub(super) struct Case {
     pub(super) name: String,
     pub(super) min_share: f64,
     conditions: Conditions,
-    /// Set in Kriegspiel. In an open game, the opening holds all the moves.
+    /// Set in Kriegspiel. Elsewhere, the opening holds all the moves.
     history: Option<History>,
     /// In UCI form.
     best: Vec<String>,

@@ -24,7 +24,7 @@ pub(crate) fn of_game(
     game: &Game,
     searches: &[Search],
 ) -> Result<String, Error> {
-    let conditions = &given.config.conditions()[0];
+    let conditions = &given.config.conditions[0];
     let steps = game.record.steps(conditions, wanted.notation)?;
     if !conditions.variant.is_open() {
         let (event, site) = (given.event.clone(), given.site.clone());

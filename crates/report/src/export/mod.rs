@@ -136,7 +136,7 @@ pub fn pgn(
 ) -> Result<(), ExportError> {
     if id.is_none() {
         // Before any game is written, so that nobody is left with half a file.
-        for conditions in run.config().conditions() {
+        for conditions in &run.config().conditions {
             conditions.variant.check_notation(notation)?;
         }
     }

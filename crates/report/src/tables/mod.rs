@@ -81,10 +81,10 @@ pub fn write_derived_files(report: &Report<'_>, outputs: &mut Outputs) -> Result
 pub fn summary(report: &Report<'_>) -> String {
     let Some(Stored { run, section, .. }) = report.stored else { return String::new() };
     let config = run.config();
-    let variant = config.conditions()[0].variant;
+    let variant = config.conditions[0].variant;
     let mut blocks = section.blocks(run);
     blocks.extend(text::warning_blocks(&report.tables.warnings));
-    blocks.push(Block::Paragraph(format!("{}, {variant}, seed {}", config.name(), config.seed())));
+    blocks.push(Block::Paragraph(format!("{}, {variant}, seed {}", config.name, config.seed)));
     document::to_markdown(&blocks)
 }
 

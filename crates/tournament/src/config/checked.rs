@@ -28,6 +28,7 @@ pub struct Config {
     pub variants: Vec<Variant>,
     /// One for each variant.
     pub conditions: Vec<Conditions>,
+    /// For each pairing and variant.
     pub pairs: u64,
     pub format: Design,
     /// An index into the engines.
@@ -35,6 +36,7 @@ pub struct Config {
     pub measures: Measures,
     pub max_fault_share: Option<f64>,
     pub affinity: Affinity,
+    /// With grids expanded.
     pub engines: Vec<EngineConfig>,
     /// The engines' tables as they were given. One that states no `engine_revision` is read again
     /// under the revision of a stored run.
@@ -46,37 +48,12 @@ pub struct Config {
 }
 
 impl Config {
-    /// The tournament's name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// The name as that of a folder, which stays inside its parent whatever the name holds.
     pub fn folder_name(&self) -> String {
         let is_plain =
             |character: char| character.is_alphanumeric() || "-_.+=, ".contains(character);
         let name = self.name.replace(|character| !is_plain(character), "_");
         if name.starts_with('.') { format!("_{name}") } else { name }
-    }
-
-    /// The tournament's seed.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    /// Whether no seed was given, so that it was drawn or taken from the stored run.
-    pub fn is_seed_drawn(&self) -> bool {
-        self.is_seed_drawn
-    }
-
-    /// The pairs of games for each pairing and variant.
-    pub fn pairs(&self) -> u64 {
-        self.pairs
-    }
-
-    /// The engines, with grids expanded.
-    pub fn engines(&self) -> &[EngineConfig] {
-        &self.engines
     }
 
     /// The names and values of its engines' `env`, as far as they are known.
@@ -88,11 +65,6 @@ impl Config {
     /// The file of its opening book.
     pub fn book(&self) -> Option<&Path> {
         self.conditions[0].book.as_ref().map(|book| book.path.as_path())
-    }
-
-    /// The rules and openings of each variant.
-    pub fn conditions(&self) -> &[Conditions] {
-        &self.conditions
     }
 
     /// The same config with `player` playing for the engine called `name`.

@@ -23,7 +23,7 @@ pub(super) struct ConditionTables {
     rules: RulesTable,
     /// The moves that are made for the players
     openings: OpeningsTable,
-    /// Ends open games early
+    /// Ends games of perfect information early
     #[serde(default)]
     #[schemars(!default)]
     adjudication: AdjudicationTable,

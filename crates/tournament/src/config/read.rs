@@ -46,6 +46,7 @@ pub fn assemble(
 impl Config {
     /// Reads an assembled tree as a plain tournament. The experiments' tables are carried unread.
     pub fn read(root: &Node, path: &Path) -> Result<Self, ConfigError> {
+        // These two have rules that their schemas do not state.
         root.read("name", grid::read_name)?;
         root.read("variants", read_variants)?;
         let top = root.deserialize_over(&TopLevel::default_for(path))?;

@@ -58,12 +58,12 @@ pub const SETTINGS: &[Setting] = &[
     .search(Scale::Logarithmic { offset: 20.0 }, [0.0, 2000.0])
     .about("Centipawns that it charges itself for an illegal attempt"),
     Setting::new("nodes", &[Engine, External], ValueType::Limit(NODES, |v| &mut v.nodes))
-        .only_in(Games::Open)
+        .only_in(Games::PerfectInfo)
         .grid(5, "n")
         .search(Scale::Logarithmic { offset: 0.0 }, [10.0, 32_000.0])
-        .about("Strength in open variants: the positions that it searches"),
+        .about("Strength outside Kriegspiel: the positions that it searches"),
     Setting::new("depth", &[Engine, External], ValueType::Limit(1..=1000, |v| &mut v.depth))
-        .only_in(Games::Open)
+        .only_in(Games::PerfectInfo)
         .grid(6, "d")
         .search(Scale::Linear, [1.0, 10.0])
         .about("The plies that it searches"),
@@ -214,7 +214,7 @@ pub(super) enum Class {
 enum Games {
     All,
     Kriegspiel,
-    Open,
+    PerfectInfo,
 }
 
 #[derive(Clone, Copy)]
@@ -289,7 +289,7 @@ impl Setting {
         match self.games {
             Games::All => true,
             Games::Kriegspiel => !variant.is_open(),
-            Games::Open => variant.is_open(),
+            Games::PerfectInfo => variant.is_open(),
         }
     }
 }

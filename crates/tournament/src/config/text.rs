@@ -37,9 +37,9 @@ pub fn of_engine(engine: &EngineConfig) -> String {
 fn shared_conditions(config: &Config) -> Map<String, Json> {
     let each: Vec<Json> =
         config.conditions.iter().map(|each| json!(ConditionTables::of(each))).collect();
-    // Only open variants have adjudication.
-    let open = config.variants.iter().position(|variant| variant.is_open()).unwrap_or(0);
-    let mut shared = each[open].as_object().cloned().unwrap_or_default();
+    // Kriegspiel has no adjudication.
+    let adjudicated = config.variants.iter().position(|variant| variant.is_open()).unwrap_or(0);
+    let mut shared = each[adjudicated].as_object().cloned().unwrap_or_default();
     for (name, table) in &mut shared {
         if let Json::Object(keys) = table
             && name != "adjudication"

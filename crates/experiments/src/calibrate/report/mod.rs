@@ -245,7 +245,7 @@ fn rating_line(calibration: &Calibration, level: &CalibratedLevel, run: &Run) ->
     };
     let [elo, margin] = [elo, margin].map(|figure| round(figure, 1));
     let anchor = to_compact(&calibration.anchor);
-    let variant = run.config().conditions()[0].variant;
+    let variant = run.config().conditions[0].variant;
     format!(
         "rating = {{ elo = {elo}, margin = {margin}, anchor = {anchor}, variant = \"{variant}\" }}\n"
     )
