@@ -61,6 +61,19 @@ fn a_gate_gives_up_after_a_hundred_repeats_also_if_play_is_identical() {
     assert_eq!(gate.pick(["pairs", "repeated_pairs"]), [1, 100]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_new_pair_starts_the_count_of_repeats_again() {
+    let sandbox = Sandbox::with_mock(
+        "seed = 1\npairs = 180\nvariants = ['orthodox']\nrules.max_plies = 5
+         openings = { book = 'b.txt', order = 'sequential' }
+         engine = [{ name = 'e', command = 'sh', args = ['mock.sh', 'good'], nodes = [1, 2] }]",
+    );
+    let lines = ["a3", "b3", "c3"].map(|first| format!("1. {first} a6 2. h3 h6\n\n").repeat(60));
+    sandbox.write("b.txt", lines.concat());
+    assert_eq!(sandbox.json_of(3, "gate t.toml").pick(["pairs", "repeated_pairs"]), [3, 177]);
+}
+
 #[test]
 fn the_distinct_pairs_alone_give_the_verdict() {
     let sandbox = Sandbox::new(&deterministic(300, "book = 'book.txt', order = 'sequential'"));
@@ -140,6 +153,27 @@ fn a_judged_run_of_a_changed_bot_is_refused() {
     sandbox.ok("gate t.toml --out r");
     sandbox.write("settings", "random");
     sandbox.refuses("gate t.toml --out r", "settings has changed");
+}
+
+#[test]
+fn a_gate_plays_the_built_in_engines_games_again_too() {
+    let sandbox = Sandbox::new(WEAKER);
+    sandbox.expect(3, "gate t.toml --pairs 2 --out g");
+    // As another build of the same commit might have played them.
+    sandbox.expect(3, "gate t.toml --pairs 2 --out other --set engine.old.particles=3");
+    sandbox.write("g/journal.tsv", sandbox.read("other/journal.tsv"));
+    sandbox.says(3, "gate t.toml --pairs 2 --out g", "an engine has changed");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_gate_whose_games_all_ended_in_a_fault_starts_again() {
+    let sandbox = Sandbox::with_mock(
+        "pairs = 1\nvariants = ['orthodox']\nmax_fault_share = 1
+         engine = [{ nodes = 10 }, { command = 'sh', args = ['mock.sh', 'dies'], nodes = 1 }]",
+    );
+    sandbox.expect(3, "gate t.toml --out g");
+    sandbox.says(3, "gate t.toml --out g", "each of them ended in a fault");
 }
 
 #[test]
@@ -235,6 +269,9 @@ fn forfeited_games_can_be_played_again() {
     ));
     sandbox.ok("run t.toml --threads 1 --out r");
     sandbox.prints(0, "export r games", "crash");
+    sandbox.says(4, "gate r --set max_fault_share=0", "were forfeited");
+    // An accident does not happen again, and that is no sign of a changed engine.
+    sandbox.says(0, "run t.toml --out r", "and reused 4.");
     sandbox.says(0, "run t.toml --out r --replay-forfeits", "Played 1 game ");
     sandbox.ok("run t.toml --out whole");
     assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));

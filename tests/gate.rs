@@ -43,6 +43,40 @@ fn a_weaker_candidate_fails_at_the_same_pair_on_any_threads() {
 }
 
 #[test]
+fn a_gate_stops_at_the_first_pair_past_the_bound_of_its_own_error_rates() {
+    let sandbox =
+        Sandbox::new(&format!("{TWINS}\nsprt = {{ elo0 = -60, alpha = 0.2, beta = 0.01 }}"));
+    for (weak, code, bound) in [(WEAK_NEW, 1, 0.01 / 0.8), (WEAK_OLD, 0, 0.99 / 0.2)] {
+        let last = sandbox.json_of(code, &format!("gate t.toml {weak}"));
+        let pairs = last["pairs"].count() - 1;
+        let before = sandbox.json_of(3, &format!("gate t.toml {weak} --pairs {pairs}"));
+        let [before, last] = [before, last].map(|gate| gate["llr"].number() / f64::ln(bound));
+        assert!(before < 1.0 && 1.0 <= last, "{before} and {last} of the way");
+    }
+}
+
+#[test]
+fn a_gate_on_a_larger_run_counts_only_the_pairs_of_its_two_engines() {
+    let sandbox = Sandbox::new(MIXED);
+    let tables = sandbox.json("run t.toml --set variants=kriegspiel --out r");
+    let gate =
+        sandbox.json_of(3, "gate r --set sprt.candidate=large --set sprt.baseline=recapture");
+    let pairing = tables["variants"][0]["pairings"].row("first", "large");
+    assert_eq!(gate["pentanomial"], pairing["pentanomial"]);
+}
+
+#[test]
+fn play_is_identical_only_if_it_was_in_every_pair() {
+    let sandbox = Sandbox::new(
+        "seed = 1\npairs = 2\nrules.max_plies = 3\nopenings = { book = 'b.txt', order = 'sequential' }
+         engine = [{ name = 'new', white_script = 'h2h3' }, { name = 'old' }]",
+    );
+    // The second opening leaves the script no move.
+    sandbox.write("b.txt", "1. e4 e5\n\n1. d4 d5 2. c4\n");
+    assert_eq!(sandbox.json_of(3, "gate t.toml")["identical_play"], false);
+}
+
+#[test]
 fn identical_pairs_are_evidence_like_any_other() {
     let sandbox = Sandbox::new(TWINS);
     let output = sandbox.expect(0, "gate t.toml --set sprt.elo0=-50");
@@ -136,7 +170,9 @@ fn merged_shards_are_judged_on_their_unbroken_pairs() {
         sandbox.ok(&format!("run t.toml --pair-range {range} --out {range}"));
     }
     sandbox.ok("merge 0..4 5..150 --out m");
-    assert_eq!(sandbox.json_of(3, "gate t.toml --out m --on-undecided pass")["pairs"], 4);
+    let broken = sandbox.json_of(3, "gate t.toml --out m --on-undecided pass --junit gate.xml");
+    assert_eq!(broken["pairs"], 4);
+    assert_has(&sandbox.read("gate.xml"), "<skipped");
     sandbox.ok("merge 4..5 --out m");
     for merged in ["gate m", "gate t.toml --out m"].map(|arguments| sandbox.json_of(1, arguments)) {
         for key in ["pairs", "llr", "games"] {

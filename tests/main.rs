@@ -22,6 +22,7 @@ mod guard;
 mod history;
 mod human;
 mod import;
+mod journal;
 mod json;
 mod level_claims;
 #[cfg(unix)]

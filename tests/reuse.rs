@@ -21,6 +21,13 @@ fn touch_up(sandbox: &Sandbox, name: &str) {
     sandbox.write(name, sandbox.read(name) + "\n");
 }
 
+/// Leaves the manifest in `folder` as releases before 0.2.0 stored it.
+fn forget_files(sandbox: &Sandbox, folder: &str) {
+    sandbox.edit_json(&format!("{folder}/manifest.json"), |manifest| {
+        manifest.as_object_mut().unwrap().remove("files").unwrap();
+    });
+}
+
 /// Plays `command` into its folder, and checks what each edit does to the stored games.
 fn check_edits(sandbox: &Sandbox, command: &str, inputs: &[&str]) {
     let (line, folder) = match command {
@@ -119,6 +126,31 @@ fn a_change_outside_the_bots_files_shows_when_its_games_are_played_again() {
     assert_has(&play("run", "random,salt=2", 2), "an engine has changed");
     play("gate", "random,salt=1", 3);
     assert_has(&play("gate", "random,salt=2", 3), "The stored games do not count");
+}
+
+#[test]
+fn the_games_that_are_played_again_come_from_all_over_the_run_and_from_each_pairing() {
+    let sandbox = Sandbox::new(
+        "seed = 1\npairs = 20\nschedule = 'gauntlet'\nrules.max_plies = 4\nengine = [{ kind = 'random' },
+         { name = 'a', command = 'sh', args = ['bot.sh'] },
+         { name = 'b', command = 'sh', args = ['bot.sh', 'b'] }]",
+    );
+    sandbox.write("bot.sh", format!("exec {BINARY:?} engine random,salt=1${{1:+$DRIFT}}"));
+    // Only `b` has drifted, and only in the second half.
+    sandbox.ok("run t.toml --pair-range 0..10 --out r");
+    let mut late = sandbox.command("run t.toml --pair-range 10..20 --out late");
+    Output::expect(late.env("DRIFT", "1"), 0);
+    sandbox.ok("merge late --out r");
+    sandbox.refuses("run t.toml --out r", "an engine has changed");
+}
+
+#[test]
+fn an_engine_that_goes_by_chance_needs_a_record_of_its_files() {
+    let sandbox = shell_bot();
+    sandbox.write("lib/settings.sh", "SPEC=random,salt=$$");
+    sandbox.expect(3, "gate t.toml --pairs 4 --out g");
+    forget_files(&sandbox, "g");
+    sandbox.says(3, "gate t.toml --pairs 4 --out g", "does not play one seed alike");
 }
 
 #[test]
@@ -338,10 +370,7 @@ fn peer_an_earlier_run_that_cannot_be_repeated_goes_by_the_dates_of_its_files() 
     let run = "run t.toml --pairs 4 --out r";
     for (is_edited, code) in [(false, 0), (true, 2)] {
         sandbox.ok(run);
-        // As releases before 0.2.0 stored it.
-        sandbox.edit_json("r/manifest.json", |manifest| {
-            manifest.as_object_mut().unwrap().remove("files").unwrap();
-        });
+        forget_files(&sandbox, "r");
         if is_edited {
             touch_up(&sandbox, "helper.py");
         }

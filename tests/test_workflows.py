@@ -19,6 +19,7 @@ FIRST_ON_NODE_24 = {
 }
 WORKFLOWS = [
     ".github/workflows/test.yml",
+    ".github/workflows/weekly.yml",
     "configs/github/gate.yml",
     "configs/github/shards.yml",
     "crates/cli/src/commands/init/workflow.yml",
