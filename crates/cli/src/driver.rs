@@ -1,6 +1,10 @@
 //! The one driver of all experiments. It owns signals, `--dry-run`, the folder, progress, JUnit,
 //! `summary.md` and the exit code.
 
+use crate::stored_run;
+use kriegbench_experiments::load::load;
+use kriegbench_report::numbers::count;
+use kriegbench_tournament::runner::Progress;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -17,15 +21,15 @@ use kriegbench_tournament::store::folder::{create_numbered, next_numbered};
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
 use crate::exit::{Exit, Failure, tell, warn};
+use crate::experiment_args::{ExperimentArgs, VerdictArgs};
 use crate::folder::{write_reports, write_summary};
 use crate::junit_file::JunitFile;
 use crate::meter::Meter;
-use crate::options::{self, TableFormat};
-use crate::play_args::{PlayArgs, VerdictArgs};
+use crate::options::TableFormat;
 use crate::signals;
 
 pub(crate) struct Driver<'a> {
-    args: &'a PlayArgs,
+    args: &'a ExperimentArgs,
     fallback: Option<Verdict>,
     pub(crate) stop: Arc<AtomicBool>,
     junit: &'a mut JunitFile,
@@ -41,18 +45,30 @@ pub(crate) struct Played<E> {
     pub(crate) result: E,
 }
 
-/// Gives `command` a driver for the experiment `E`, whose config is at `path`. However it ends, no
-/// file holds an earlier verdict.
+/// All that most commands need: plays the experiment `E` of the config at `path`, and prints its result.
+pub(crate) fn run_file<E: Experiment>(
+    path: &Path,
+    args: &ExperimentArgs,
+    verdict: Option<&VerdictArgs>,
+    out: &mut dyn Write,
+) -> Result<Exit, Failure> {
+    drive::<E>(path, args, verdict, out, |driver| {
+        driver.run::<E>(load::<E>(path, &args.overrides()?)?)
+    })
+}
+
+/// Gives `command` a driver for the experiment `E`, whose config is at `path`. However it ends, the
+/// JUnit file holds no earlier verdict.
 pub(crate) fn drive<E: Experiment>(
     path: &Path,
-    args: &PlayArgs,
-    verdict: &VerdictArgs,
+    args: &ExperimentArgs,
+    verdict: Option<&VerdictArgs>,
     out: &mut dyn Write,
     command: impl FnOnce(&mut Driver<'_>) -> Result<Exit, Failure>,
 ) -> Result<Exit, Failure> {
-    let junit = verdict.junit.as_deref().filter(|_| !args.dry_run);
+    let junit = verdict.and_then(|given| given.junit.as_deref()).filter(|_| !args.dry_run);
     JunitFile::around(junit, E::COMMAND, path, args.out.as_deref(), |junit| {
-        let fallback = verdict.on_undecided.map(Verdict::from);
+        let fallback = verdict.and_then(|given| given.on_undecided).map(Verdict::from);
         let stop = signals::stop_flag()?;
         let mut driver = Driver { args, fallback, stop, junit, out, how_to_resume: None };
         let ended = command(&mut driver);
@@ -66,13 +82,13 @@ pub(crate) fn drive<E: Experiment>(
 }
 
 impl Driver<'_> {
-    /// All that most experiments need: a preview for `--dry-run`, or else their play and their result.
+    /// Gives a preview for `--dry-run`, or else plays and prints the result.
     pub(crate) fn run<E: Experiment>(&mut self, config: Config) -> Result<Exit, Failure> {
         if self.args.dry_run {
             return self.preview::<E>(config);
         }
         let Played { tournament, tables, result } = self.play::<E>(config)?;
-        self.conclude(tournament.run(), &tables, &result)
+        self.finish(tournament.run(), &tables, &result)
     }
 
     /// Prints what would be played, and writes nothing.
@@ -82,9 +98,9 @@ impl Driver<'_> {
             None if E::IS_TEST => next_numbered(&usual_folder(&config)),
             None => usual_folder(&config),
         };
-        E::check(&config, &folder, &self.stop)?;
+        E::preflight(&config, &folder, &self.stop)?;
         E::forecast(&config)?.into_iter().for_each(tell);
-        let harness = options::harness();
+        let harness = stored_run::harness();
         let preview = Tournament::preview(&folder, config, &harness, &self.stop)?;
         preview.warnings.iter().map(messages::warning).for_each(warn);
         let plan = if let TableFormat::Json = self.args.format {
@@ -113,13 +129,16 @@ impl Driver<'_> {
     }
 
     /// Plays what the run in `folder` still lacks, and writes its reports however that ends.
+    ///
+    /// A test's `summary.md` never holds an earlier verdict once the run is open: it says that there is
+    /// none until the reports replace it. Bad input is refused before that, and changes nothing.
     pub(crate) fn play_in<E: Experiment>(
         &mut self,
         folder: &Path,
         config: Config,
     ) -> Result<Played<E>, Failure> {
         let opened = self.open::<E>(folder, config);
-        let mut tournament = opened.inspect_err(|failure| leave_word::<E>(folder, failure))?;
+        let mut tournament = opened.inspect_err(|failure| write_failure::<E>(folder, failure))?;
 
         let reused = tournament.progress().stored;
         let mut meter = Meter::new(reused);
@@ -129,9 +148,14 @@ impl Driver<'_> {
         let games = messages::games_played(played, reused, meter.finish().as_secs_f64());
         tell(format_args!("{games} The run is in {}", folder.display()));
 
-        let (tables, result) = ended.map_err(|error| salvage::<E>(tournament.run(), error))?;
+        let (tables, result) =
+            ended.map_err(|error| write_partial_reports::<E>(tournament.run(), error))?;
         write_reports(tournament.run(), &tables, &result)?;
         if result.status(None) == Status::Unfinished {
+            let Progress { stored, total, .. } = tournament.progress();
+            if !result.stops_early() {
+                tell(format_args!("Games to go: {}", count(total - stored)));
+            }
             return Err(Error::Interrupted.into());
         }
         Ok(Played { tournament, tables, result })
@@ -143,16 +167,18 @@ impl Driver<'_> {
         folder: &Path,
         config: Config,
     ) -> Result<Tournament, Failure> {
-        E::check(&config, folder, &self.stop)?;
+        E::preflight(&config, folder, &self.stop)?;
         let checking = PlayOptions::new(self.args.threads.count(), &self.stop);
-        let mut tournament = Tournament::open_with(folder, config, &options::harness(), &checking)?;
+        let mut tournament =
+            Tournament::open_with(folder, config, &stored_run::harness(), &checking)?;
         if E::IS_TEST {
-            // This is what a kill leaves.
-            let reason = "It was ended before it had a verdict.";
-            write_summary(folder, &tables::broken_summary(E::NAME, reason))?;
+            withdraw_verdict::<E>(folder)?;
         }
+        // The advice of the first run stands for those inside it, such as a calibration's audits.
         self.how_to_resume.get_or_insert_with(|| match &self.args.out {
-            None if E::IS_TEST => format!("To resume it, add --out {}", folder.display()),
+            None if E::IS_TEST => {
+                format!("To resume the {}, add --out {}", E::NAME, folder.display())
+            }
             _ => format!("The same command resumes the {}.", E::NAME),
         });
 
@@ -172,7 +198,7 @@ impl Driver<'_> {
     }
 
     /// Writes the JUnit file, prints the report and gives the exit code.
-    pub(crate) fn conclude<E: Experiment>(
+    pub(crate) fn finish<E: Experiment>(
         &mut self,
         run: &Run,
         tables: &Tables,
@@ -192,7 +218,10 @@ impl Driver<'_> {
             Status::Unfinished => Verdict::Undecided,
             Status::Broken(reason) => return Err(Failure::new(Exit::Broke, reason)),
         };
-        options::print(&report, self.args.format, self.out)?;
+        for file in result.derived_files(run, &[]) {
+            tell(format_args!("Wrote {}", run.folder().join(file.name).display()));
+        }
+        stored_run::print(&report, self.args.format, self.out)?;
         Ok(verdict.into())
     }
 }
@@ -200,33 +229,37 @@ impl Driver<'_> {
 /// Says what became of the games that the folder already had.
 pub(crate) fn tell_of_stored_games(tournament: &Tournament) {
     messages::reuse(tournament.reuse()).into_iter().for_each(tell);
-    options::warn_of_damage(tournament.run().damage());
+    stored_run::warn_of_damage(tournament.run().damage());
 }
 
 fn usual_folder(config: &Config) -> PathBuf {
     Path::new("results").join(config.folder_name())
 }
 
+/// Puts in a test's `summary.md` what a kill should leave there.
+pub(crate) fn withdraw_verdict<E: Experiment>(folder: &Path) -> Result<(), Error> {
+    write_summary(folder, &tables::broken_summary(E::NAME, "It was ended before it had a verdict."))
+}
+
 /// Writes the reports of the games that were stored before `error` ended the play. That error is the
 /// one to report, so later ones are dropped.
-fn salvage<E: Experiment>(run: &Run, error: Error) -> Failure {
-    let reason = error.to_string();
-    let failure = Failure::from(error);
-    if let Ok((tables, mut result)) = E::read(run) {
-        result.set_error(reason);
-        let is_written = write_reports(run, &tables, &result).is_ok();
-        if is_written && matches!(result.status(None), Status::Broken(_)) {
-            return failure;
+fn write_partial_reports<E: Experiment>(run: &Run, error: Error) -> Failure {
+    let written = E::read(run).and_then(|(tables, mut result)| {
+        if !matches!(error, Error::Interrupted) {
+            result.set_error(error.to_string());
         }
+        write_reports(run, &tables, &result)
+    });
+    let failure = Failure::from(error);
+    if written.is_err() {
+        write_failure::<E>(run.folder(), &failure);
     }
-    leave_word::<E>(run.folder(), &failure);
     failure
 }
 
-/// Says in a test's `summary.md` why there is no verdict. Bad input changes nothing.
-fn leave_word<E: Experiment>(folder: &Path, failure: &Failure) {
+/// Says in a test's `summary.md` why it has no reports.
+fn write_failure<E: Experiment>(folder: &Path, failure: &Failure) {
     if E::IS_TEST && failure.exit() != Exit::BadInput {
-        let reason = failure.message().unwrap_or("It was interrupted.");
-        let _ = write_summary(folder, &tables::broken_summary(E::NAME, reason));
+        let _ = write_summary(folder, &tables::broken_summary(E::NAME, failure.reason()));
     }
 }

@@ -53,8 +53,9 @@ impl Failure {
         self.exit
     }
 
-    pub(crate) fn message(&self) -> Option<&str> {
-        self.message.as_deref()
+    /// The message for a file that must give a cause.
+    pub(crate) fn reason(&self) -> &str {
+        self.message.as_deref().unwrap_or("interrupted")
     }
 
     pub(crate) fn report(self) -> Exit {

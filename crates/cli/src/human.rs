@@ -17,7 +17,7 @@ use crate::exit::tell;
 const MAX_LINE_BYTES: u64 = 1 << 12;
 const BLIND_HELP: &str =
     "Type a move (Nf3, exd5, e2e4), `any` to ask for pawn captures, `board`, `belief` or `resign`.";
-const OPEN_HELP: &str = "Type a move (Nf3, e2e4), `moves`, `board` or `resign`.";
+const SIGHTED_HELP: &str = "Type a move (Nf3, e2e4), `moves`, `board` or `resign`.";
 
 #[derive(Default)]
 pub(crate) struct Human {
@@ -35,7 +35,7 @@ impl CustomPlayer for Human {
     }
 
     fn open(&self, side: Color, _: u64) -> Option<Box<dyn TextPlayer + '_>> {
-        tell(format_args!("You have {side:?}. {OPEN_HELP}"));
+        tell(format_args!("You have {side:?}. {SIGHTED_HELP}"));
         Some(Box::new(Sighted(side)))
     }
 
@@ -76,13 +76,18 @@ struct Blindfolded<'a> {
 }
 
 impl Blindfolded<'_> {
+    fn draw_board(&self) {
+        let side = self.view.side();
+        draw(&Diagram::of_army(self.view.army(), side), side);
+    }
+
     /// What would be `nonsense` is caught here, so that no typing can forfeit the game.
     fn read(&self, line: &str) -> Option<Attempt> {
         let (view, side) = (&self.view, self.view.side());
         match line.to_lowercase().as_str() {
             "any" | "any?" if view.may_ask() => return Some(Attempt::Any),
             "any" | "any?" => tell("You cannot ask that now."),
-            "board" => draw(&Diagram::of_army(view.army(), side), side),
+            "board" => self.draw_board(),
             "belief" | "beliefs" => {
                 match &*self.human.overheard.lock().unwrap_or_else(PoisonError::into_inner) {
                     Some(belief) => {
@@ -112,8 +117,9 @@ impl Blindfolded<'_> {
 
 impl Player for Blindfolded<'_> {
     fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
-        if !std::mem::replace(&mut self.has_seen_board, true) {
-            self.read("board");
+        if !self.has_seen_board {
+            self.draw_board();
+            self.has_seen_board = true;
         }
         loop {
             if let Some(attempt) = self.read(&ask(self.view.side())?) {
@@ -124,7 +130,9 @@ impl Player for Blindfolded<'_> {
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
         self.view.hear(whose, answer);
-        self.has_seen_board &= !matches!(answer, Answer::Moved(_));
+        if let Answer::Moved(_) = answer {
+            self.has_seen_board = false;
+        }
         let mover = if whose == Whose::Opponent { !self.view.side() } else { self.view.side() };
         let question = if matches!(answer, Answer::Any(_)) { ", who asks `any`" } else { "" };
         tell(format_args!("Referee to {mover:?}{question}: {}", answer.sentence(mover)));
@@ -135,16 +143,18 @@ struct Sighted(Color);
 
 impl TextPlayer for Sighted {
     fn choose(&mut self, turn: &dyn TextPosition) -> Result<String, Ending> {
-        turn.last_move().inspect(|mv| tell(format_args!("{:?} played {mv}.", !self.0)));
+        if let Some(mv) = turn.last_move() {
+            tell(format_args!("{:?} played {mv}.", !self.0));
+        }
         let mut line = "board".to_owned();
         loop {
             match line.to_lowercase().as_str() {
                 "board" => draw(&Diagram::of_fen(&turn.fen(), None), self.0),
                 "moves" => tell(turn.moves().join(" ")),
-                "" | "help" | "?" | "any" | "belief" => tell(OPEN_HELP),
+                "" | "help" | "?" | "any" | "belief" => tell(SIGHTED_HELP),
                 _ => match turn.check(&line) {
                     Ok(()) => return Ok(line),
-                    Err(error) => refuse(&line, &error, OPEN_HELP),
+                    Err(error) => refuse(&line, &error, SIGHTED_HELP),
                 },
             }
             line = ask(self.0)?;

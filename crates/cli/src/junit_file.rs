@@ -34,10 +34,7 @@ impl JunitFile {
         }
         let ended = judge(&mut file);
         if !file.has_result {
-            let reason = match &ended {
-                Err(failure) => failure.message().unwrap_or("interrupted"),
-                Ok(_) => "interrupted",
-            };
+            let reason = ended.as_ref().err().map_or("interrupted", Failure::reason);
             // The first error is the one to report.
             let _ = file.write_error(reason);
         }

@@ -5,14 +5,15 @@
 mod commands;
 mod driver;
 mod exit;
+mod experiment_args;
 mod folder;
 mod human;
 mod junit_file;
 mod meter;
 mod options;
 mod output;
-mod play_args;
 mod signals;
+mod stored_run;
 pub mod tools;
 
 use std::ffi::OsString;
@@ -24,7 +25,7 @@ use clap::Parser;
 
 use crate::commands::{Cli, Command, fastchess};
 use crate::exit::{Exit, Failure};
-use crate::output::Deferred;
+use crate::output::DeferredErrors;
 
 /// Runs the command line `arguments`, the program's name first, and gives the exit code. It may end
 /// the process itself, and takes over its signals.
@@ -32,16 +33,26 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Cli::parse_from(fastchess::rewrite(arguments.into_iter().collect())).command;
     let mut out = BufWriter::new(io::stdout());
     // These two may have no end of lines, and nothing to do but to print them.
-    let (result, written) = if matches!(command, Command::Export(_) | Command::Referee(_)) {
-        (command.execute(&mut out), out.flush())
-    } else {
-        let mut out = Deferred::new(out);
-        (command.execute(&mut out), out.finish())
-    };
-    let exit = result.unwrap_or_else(Failure::report);
-    let exit_of_output = match written {
-        Err(error) if exit != Exit::Broke => Failure::from(error).report(),
-        _ => Exit::Done,
-    };
-    (if exit == Exit::Done { exit_of_output } else { exit }) as u8
+    if matches!(command, Command::Export(_) | Command::Referee(_)) {
+        let ended = command.execute(&mut out);
+        return exit_code(ended, out.flush());
+    }
+    let mut out = DeferredErrors::new(out);
+    let ended = command.execute(&mut out);
+    exit_code(ended, out.finish())
+}
+
+/// Reports what went wrong. The command's own code wins over a failure of its output.
+fn exit_code(ended: Result<Exit, Failure>, written: io::Result<()>) -> u8 {
+    let exit = ended.unwrap_or_else(Failure::report);
+    // A command that broke may have done so by this very failure, and has said so.
+    if let Err(error) = written
+        && exit != Exit::Broke
+    {
+        let of_output = Failure::from(error).report();
+        if exit == Exit::Done {
+            return of_output as u8;
+        }
+    }
+    exit as u8
 }

@@ -1,25 +1,15 @@
-//! What several commands share: options, and opening a run.
+//! The options that several commands share.
 
-use std::io::{self, Write};
+use kriegbench_report::tables;
+use kriegbench_tournament::{ConfigError, Override};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kriegbench_board::Color;
-use kriegbench_experiments::replay;
-use kriegbench_experiments::replay::Request;
 use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
-use kriegbench_report::{Report, messages, tables};
-use kriegbench_tournament::store::Damage;
-use kriegbench_tournament::{ConfigError, Harness, Override, Run};
-
-use crate::exit::{Failure, warn};
-
-/// The damaged places of a journal that are named. The rest are counted.
-const MAX_DAMAGE_NOTES: usize = 10;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum TableFormat {
@@ -140,76 +130,26 @@ impl Threads {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Sets {
+pub(crate) struct OverrideArgs {
     /// Override a config key, such as rules.referee=wild16 or engine.NAME.particles=16
     #[arg(long = "set", value_name = "KEY=VALUE")]
     assignments: Vec<String>,
 }
 
-impl Sets {
+impl OverrideArgs {
+    pub(crate) fn overrides(&self) -> Result<Vec<Override>, ConfigError> {
+        self.assignments.iter().map(|assignment| Override::parse(assignment)).collect()
+    }
+
     /// These overrides, and then one for each of `flags` that was given: its name, key and value.
     pub(crate) fn with_flags(
         &self,
         flags: &[(&str, &str, Option<&str>)],
     ) -> Result<Vec<Override>, ConfigError> {
-        let given = flags
-            .iter()
-            .filter_map(|&(flag, key, value)| Some(Ok(Override::new(flag, key, value?))));
-        self.assignments.iter().map(|assignment| Override::parse(assignment)).chain(given).collect()
+        let mut overrides = self.overrides()?;
+        for &(flag, key, value) in flags {
+            overrides.extend(value.map(|value| Override::new(flag, key, value)));
+        }
+        Ok(overrides)
     }
-}
-
-/// What lets a command start the external engines of a stored run.
-#[derive(clap::Args)]
-pub(crate) struct Engines {
-    /// Start the commands of a run that you did not make
-    #[arg(long)]
-    trust: bool,
-    /// Take the run's external engines from this config
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
-
-impl Engines {
-    pub(crate) fn request(&self) -> Request<'_> {
-        Request { trusts: self.trust, config: self.config.as_deref(), ..Request::default() }
-    }
-
-    pub(crate) fn open_run(&self, folder: &Path) -> Result<Run, Failure> {
-        let run = replay::open(folder, self.request())?;
-        warn_of_damage(run.damage());
-        Ok(run)
-    }
-}
-
-/// This build.
-pub(crate) fn harness() -> Harness {
-    Harness { commit: option_env!("KRIEGBENCH_COMMIT").map(str::to_owned), ..Harness::default() }
-}
-
-pub(crate) fn open_run(folder: &Path) -> Result<Run, Failure> {
-    let run = Run::open(folder)?;
-    warn_of_damage(run.damage());
-    Ok(run)
-}
-
-pub(crate) fn warn_of_damage(damage: &[Damage]) {
-    for place in damage.iter().take(MAX_DAMAGE_NOTES) {
-        warn(messages::damage(place));
-    }
-    if let Some(more @ 1..) = damage.len().checked_sub(MAX_DAMAGE_NOTES) {
-        warn(format_args!("the journal is damaged in {more} more places"));
-    }
-}
-
-pub(crate) fn print(
-    report: &Report<'_>,
-    format: TableFormat,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    // CSV has no place for warnings.
-    if let TableFormat::Csv = format {
-        report.warnings().into_iter().for_each(warn);
-    }
-    tables::write(report, format.into(), out)
 }

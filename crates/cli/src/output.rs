@@ -6,12 +6,12 @@ use std::io::{
 
 /// A writer that never fails, so that a command goes on to its own end and its own exit code when
 /// the output is closed or full. It drops all that comes after an error, and keeps that error.
-pub(crate) struct Deferred<W> {
+pub(crate) struct DeferredErrors<W> {
     inner: W,
     error: Option<io::Error>,
 }
 
-impl<W: Write> Deferred<W> {
+impl<W: Write> DeferredErrors<W> {
     pub(crate) fn new(inner: W) -> Self {
         Self { inner, error: None }
     }
@@ -25,7 +25,7 @@ impl<W: Write> Deferred<W> {
     }
 }
 
-impl<W: Write> Write for Deferred<W> {
+impl<W: Write> Write for DeferredErrors<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.error.is_none() {
             self.error = self.inner.write_all(bytes).err();

@@ -13,7 +13,7 @@ use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 use crate::table::TableSpec;
 
 /// A question that is answered by playing a run. The type that implements it is the answer, and its
-/// [`Section`] is how that is shown. The items are in the order in which the driver uses them.
+/// [`Section`] is how that is shown.
 pub trait Experiment: Section + Sized + 'static {
     /// Its name in messages, and the `purpose` in its manifests.
     const NAME: &'static str;
@@ -25,14 +25,14 @@ pub trait Experiment: Section + Sized + 'static {
     /// no verdict meets yesterday's games, and it writes a `summary.md`.
     const IS_TEST: bool = false;
 
-    /// Checks its table in the config of any command. The default checks only the keys, since what
-    /// they name may not exist until another command has run on the same file.
-    fn check_table(root: &Node, _config: &mut Config) -> Result<(), ConfigError> {
+    /// Reads its table for any command whose file has one, and may set defaults of `config` by it. The
+    /// default checks only the keys, since what they name may not exist until another command has run.
+    fn read_table(root: &Node, _config: &mut Config) -> Result<(), ConfigError> {
         Self::TABLE.map_or(Ok(()), |table| table.check_keys(root))
     }
 
     /// Makes `config` play this experiment: checks that it can, and sets its engines and schedule.
-    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError>;
+    fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError>;
 
     /// The engines that the user gave, and the experiment did not add by itself.
     fn given_engines(config: &Config) -> Vec<&EngineConfig> {
@@ -40,7 +40,7 @@ pub trait Experiment: Section + Sized + 'static {
     }
 
     /// Makes the checks that need the engines or the `folder`, before anything is written there.
-    fn check(_config: &Config, _folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
+    fn preflight(_config: &Config, _folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
         Ok(())
     }
 
@@ -60,7 +60,7 @@ pub trait Experiment: Section + Sized + 'static {
     /// The answer of the games that `run` has stored.
     fn read(run: &Run) -> Result<(Tables, Self), Error>;
 
-    /// Takes back any verdict, because of an `error` that ended its play.
+    /// Takes back any verdict, because of an `error` that ended its play. Only tests have one.
     fn set_error(&mut self, _error: String) {}
 
     /// How it came out. A test that its limit left undecided may count as `fallback`.

@@ -18,14 +18,17 @@ pub mod run;
 pub mod suite;
 pub mod tune;
 
+mod curve;
 mod experiment;
+mod forfeits;
 pub mod load;
 mod parameter;
 pub mod registry;
-pub mod replay;
 pub mod schema;
 mod stages;
 mod table;
+pub mod trust;
 mod variation;
+mod verdict;
 
 pub use self::experiment::{Experiment, Status, Update, Watch};

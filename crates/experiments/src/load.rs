@@ -21,7 +21,7 @@ pub fn resolve<E: Experiment>(
     path: &Path,
     overrides: &[Override],
 ) -> Result<Config, ConfigError> {
-    plan(&Row::of::<E>(), &assemble(file, path, overrides)?, path)
+    config_for(&Row::of::<E>(), &assemble(file, path, overrides)?, path)
 }
 
 /// The tree of `file`, with its includes and `overrides` applied.
@@ -31,19 +31,23 @@ pub fn assemble(file: Node, path: &Path, overrides: &[Override]) -> Result<Node,
 }
 
 /// The config with which `experiment` plays the assembled `root`.
-pub(crate) fn plan(experiment: &Row, root: &Node, path: &Path) -> Result<Config, ConfigError> {
+pub(crate) fn config_for(
+    experiment: &Row,
+    root: &Node,
+    path: &Path,
+) -> Result<Config, ConfigError> {
     let read = || {
         let mut config = Config::read(root, path)?;
         // One file may serve several commands, and a mistake in it is told by each of them.
         for other in ALL.iter().filter(|other| other.is_in(root)) {
-            (other.check_table)(root, &mut config)?;
+            (other.read_table)(root, &mut config)?;
         }
         experiment.name.clone_into(&mut config.experiment.name);
         match experiment.table {
             Some(own) => config.experiment.tables.retain(|table| table.key == own.name),
             None => check_not_meant_for_another(root, &config)?,
         }
-        (experiment.plan)(root, &mut config)?;
+        (experiment.configure)(root, &mut config)?;
         Ok(config)
     };
     read().map_err(with_hint)

@@ -14,9 +14,11 @@ use crate::run::PlainTournament;
 use crate::table::TableSpec;
 use crate::tune::Tuning;
 
+pub(crate) const PLAIN: Row = Row::of::<PlainTournament>();
+
 /// Every experiment that a run's folder can hold.
 pub(crate) const ALL: &[Row] = &[
-    Row::of::<PlainTournament>(),
+    PLAIN,
     Row::of::<Gate>(),
     Row::of::<Calibration>(),
     Row::of::<Audit>(),
@@ -30,8 +32,8 @@ pub struct Row {
     pub command: &'static str,
     pub is_test: bool,
     pub(crate) table: Option<TableSpec>,
-    pub(crate) check_table: fn(&Node, &mut Config) -> Result<(), ConfigError>,
-    pub(crate) plan: fn(&Node, &mut Config) -> Result<(), ConfigError>,
+    pub(crate) read_table: fn(&Node, &mut Config) -> Result<(), ConfigError>,
+    pub(crate) configure: fn(&Node, &mut Config) -> Result<(), ConfigError>,
     given_engines: fn(&Config) -> Vec<&EngineConfig>,
     read: fn(&Run) -> Result<AnyResult, Error>,
     pub(crate) compared_engines: fn(&Run) -> Result<Option<[usize; 2]>, Error>,
@@ -47,8 +49,8 @@ impl Row {
             command: E::COMMAND,
             is_test: E::IS_TEST,
             table: E::TABLE,
-            check_table: E::check_table,
-            plan: E::plan,
+            read_table: E::read_table,
+            configure: E::configure,
             given_engines: E::given_engines,
             read: |run| E::read(run).map(|(tables, result)| (tables, Box::new(result) as _)),
             compared_engines: E::compared_engines,
@@ -64,7 +66,7 @@ impl Row {
 /// The experiment of `config`. Imported games, and those of an experiment from a later release, make a
 /// plain tournament.
 pub fn find(config: &Config) -> &'static Row {
-    ALL.iter().find(|row| row.name == config.experiment.name).unwrap_or(&ALL[0])
+    ALL.iter().find(|row| row.name == config.experiment.name).unwrap_or(&PLAIN)
 }
 
 /// What the games that `run` has stored show.

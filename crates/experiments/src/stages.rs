@@ -4,7 +4,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_game::{Error, TurnTimes};
-use kriegbench_report::numbers::count;
+use kriegbench_report::messages::MORE_VARIETY;
+use kriegbench_report::numbers::{count, count_of};
 use kriegbench_tournament::analysis::{Pair, PairCounts, PairStream, StopRule};
 use kriegbench_tournament::config::Stage;
 use kriegbench_tournament::runner::{NewStage, PlayOptions};
@@ -25,7 +26,7 @@ pub enum StopReason {
     Unfinished,
     /// There is nothing left to learn.
     Done,
-    /// The budget is spent, or too little of it is left to go on.
+    /// The limit on its pairs is reached, or too few are left to go on.
     Budget,
     /// Its engines repeat their games.
     Repeats,
@@ -124,13 +125,13 @@ pub(super) struct Round {
     pub(super) note: String,
 }
 
-/// Plays the schedule, and then each round that `plan` adds, until that adds none or `stop` is set.
+/// Plays the schedule, and then each round that `next_round` adds, until that adds none or `stop` is set.
 /// `watch` is told the number of stored games and the last round's note several times a second.
 pub(super) fn play(
     tournament: &mut Tournament,
     threads: usize,
     stop: &AtomicBool,
-    mut plan: impl FnMut(&Config, &[PlayedStage]) -> Result<Round, Error>,
+    mut next_round: impl FnMut(&Config, &[PlayedStage]) -> Result<Round, Error>,
     mut watch: impl FnMut(u64, &str),
 ) -> Result<(Tables, Vec<PlayedStage>), Error> {
     let run = tournament.run();
@@ -139,12 +140,12 @@ pub(super) fn play(
     let mut note = String::new();
     loop {
         tournament.play_pairs(&options, &mut pairs, |progress, _| watch(progress.stored, &note))?;
-        // From here on, the stream has had all the games that are stored.
+        // The stream has now had every stored game, so no later round need read any back.
         options.earlier_from = u64::MAX;
         if stop.load(Ordering::Relaxed) {
             break;
         }
-        let round = plan(tournament.run().config(), &pairs.rule.stages)?;
+        let round = next_round(tournament.run().config(), &pairs.rule.stages)?;
         if round.stages.is_empty() {
             break;
         }
@@ -154,6 +155,15 @@ pub(super) fn play(
     }
     let (tables, counts) = pairs.finish(tournament.run());
     Ok((tables, counts.stages))
+}
+
+/// What to tell of an experiment that stopped for [`StopReason::Repeats`].
+pub(super) fn why_repeats(repeated: u64, pairs: u64) -> String {
+    format!(
+        "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
+        count(repeated),
+        count_of(pairs, "pair")
+    )
 }
 
 /// The progress of an experiment that has no fixed number of games.

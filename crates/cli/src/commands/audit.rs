@@ -6,14 +6,15 @@ use kriegbench_referee::RuleSet;
 use kriegbench_tournament::{Config, ConfigError, Override};
 
 use crate::exit::{Exit, Failure};
-use crate::play_args::{PlayArgs, VerdictArgs};
+use crate::experiment_args::{ExperimentArgs, VerdictArgs};
 use crate::{driver, options};
 
 /// Find the fixed lines of Kriegspiel that beat an engine, as a person would
 ///
 /// Also measures how it plays the basic mates, and how predictable it is. Exits with 1 if a line
-/// gains more than --max-gain over par, with 3 if one seems to but the games do not show it, and
-/// otherwise with 0. Run again with --out on the same folder, it resumes.
+/// gains more than --max-gain over par, which is the score without a line. Exits with 3 if one seems to
+/// but the games do not show it, and otherwise with 0. Run again with --out on the same folder, it
+/// resumes.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench audit captain --out results/captain")]
 pub(crate) struct Args {
@@ -39,7 +40,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     #[command(flatten)]
-    play: PlayArgs,
+    experiment: ExperimentArgs,
 }
 
 impl Args {
@@ -56,7 +57,7 @@ impl Args {
     }
 
     fn config(&self) -> Result<Config, ConfigError> {
-        let mut overrides = self.play.overrides_with_pairs_as("audit.games")?;
+        let mut overrides = self.experiment.overrides_with_pairs_as("audit.games")?;
         for (flag, key, value) in [
             ("--rules", "rules.referee", self.rules.map(|rules| rules.name)),
             ("--max-gain", "audit.max_gain", self.max_gain.as_deref()),
@@ -72,7 +73,7 @@ impl Args {
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let path = args.file_and_engine().0.unwrap_or(Path::new("audit"));
     let verdict = VerdictArgs { junit: args.junit.clone(), on_undecided: None };
-    driver::drive::<Audit>(path, &args.play, &verdict, out, |driver| {
+    driver::drive::<Audit>(path, &args.experiment, Some(&verdict), out, |driver| {
         driver.run::<Audit>(args.config()?)
     })
 }

@@ -8,8 +8,8 @@ use kriegbench_tournament::{Config, config};
 use crate::driver;
 use crate::driver::{Driver, Played};
 use crate::exit::{Exit, Failure};
+use crate::experiment_args::{ConfigFile, ExperimentArgs};
 use crate::folder::write_reports;
-use crate::play_args::{ConfigFile, PlayArgs, VerdictArgs};
 
 /// Find the settings that hit target ratings, and write them to levels.toml
 ///
@@ -22,20 +22,20 @@ pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigFile,
     #[command(flatten)]
-    play: PlayArgs,
-    /// Then audit each confirmed level, and compare their order against a raider with their ratings
+    experiment: ExperimentArgs,
+    /// Then find the fixed lines that beat each confirmed level, and check that they keep their order against those lines
     #[arg(long)]
     audit: bool,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let path = &args.config.path;
-    driver::drive::<Calibration>(path, &args.play, &VerdictArgs::default(), out, |driver| {
-        let (file, overrides) = (config::read_file(path)?, args.play.overrides()?);
+    driver::drive::<Calibration>(path, &args.experiment, None, out, |driver| {
+        let (file, overrides) = (config::read_file(path)?, args.experiment.overrides()?);
         let config = load::resolve::<Calibration>(file.clone(), path, &overrides)?;
         if args.audit {
             let audits = AuditPlan::new(&load::assemble(file, path, &overrides)?, &config)?;
-            if !args.play.dry_run {
+            if !args.experiment.dry_run {
                 return calibrate_and_audit(driver, config, &audits);
             }
         }
@@ -56,5 +56,5 @@ fn calibrate_and_audit(
     // The calibration reads its audits from their folders.
     let (tables, result) = Calibration::read(run)?;
     write_reports(run, &tables, &result)?;
-    driver.conclude(run, &tables, &result)
+    driver.finish(run, &tables, &result)
 }

@@ -41,7 +41,8 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let mut rules = RuleSet::ALL;
     if !args.rules.is_empty() {
         rules = &args.rules;
-        if variant.get_or_insert(Variant::Kriegspiel).is_open() {
+        variant = variant.or(Some(Variant::Kriegspiel));
+        if variant != Some(Variant::Kriegspiel) {
             return Err(Failure::bad_input("--rules is for the variant kriegspiel"));
         }
     }

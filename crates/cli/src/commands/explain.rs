@@ -1,3 +1,4 @@
+use crate::stored_run;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -36,8 +37,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let run = options::open_run(&args.dir)?;
-    let names = [args.engine.as_deref(), args.against.as_deref()];
-    report::write(&explain_named(&run, names, args.variant)?, &run, args.format.into(), out)?;
+    let run = stored_run::open_run(&args.dir)?;
+    let (engine, against) = (args.engine.as_deref(), args.against.as_deref());
+    let explanation = explain_named(&run, engine, against, args.variant)?;
+    report::write(&explanation, &run, args.format.into(), out)?;
     Ok(Exit::Done)
 }

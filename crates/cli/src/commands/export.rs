@@ -1,3 +1,5 @@
+use crate::stored_run;
+use crate::stored_run::TrustArgs;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -5,7 +7,7 @@ use kriegbench_notation::Notation;
 use kriegbench_report::{export, pgn};
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{Engines, View};
+use crate::options::View;
 use crate::{options, signals};
 
 /// Write a run's games, attempts, announcements or beliefs as CSV, or its games as PGN
@@ -36,7 +38,7 @@ pub(crate) struct Args {
     #[arg(long)]
     variant_tag: bool,
     #[command(flatten)]
-    engines: Engines,
+    engines: TrustArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -56,7 +58,7 @@ enum What {
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let run = match args.what {
         What::Beliefs => args.engines.open_run(&args.dir)?,
-        _ => options::open_run(&args.dir)?,
+        _ => stored_run::open_run(&args.dir)?,
     };
     let id = args.game.as_deref();
     let viewer = args.view.viewer();

@@ -1,3 +1,4 @@
+use crate::stored_run;
 use std::ffi::OsString;
 use std::io::Write;
 
@@ -9,7 +10,7 @@ use kriegbench_tournament::analysis::warnings_before_play;
 use crate::driver::tell_of_stored_games;
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::folder::write_reports;
-use crate::{options, signals};
+use crate::signals;
 
 const FLAGS: &str = "\
 Flags, with fastchess's meaning:
@@ -67,7 +68,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     }
     let folder = given.folder();
     let stop = signals::stop_flag()?;
-    let mut tournament = open(&mut given, &folder, &options::harness(), &stop)?;
+    let mut tournament = open(&mut given, &folder, &stored_run::harness(), &stop)?;
     tell_of_stored_games(&tournament);
     for warning in warnings_before_play(&tournament.run().manifest)
         .into_iter()

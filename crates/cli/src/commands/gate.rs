@@ -1,3 +1,5 @@
+use crate::stored_run;
+use kriegbench_tournament::store::folder::SUMMARY;
 use std::io::Write;
 
 use kriegbench_experiments::gate::{self, Gate};
@@ -7,11 +9,11 @@ use kriegbench_game::Error;
 use kriegbench_report::tables;
 use kriegbench_tournament::Run;
 
+use crate::driver;
 use crate::driver::Driver;
 use crate::exit::{Exit, Failure, warn};
+use crate::experiment_args::{ConfigFile, ExperimentArgs, VerdictArgs};
 use crate::folder::write_summary;
-use crate::play_args::{ConfigFile, PlayArgs, VerdictArgs};
-use crate::{driver, options};
 
 /// Test a candidate against a baseline, and stop as soon as the games decide
 ///
@@ -24,49 +26,76 @@ pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigFile,
     #[command(flatten)]
-    play: PlayArgs,
+    experiment: ExperimentArgs,
     #[command(flatten)]
     verdict: VerdictArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let (path, play) = (&args.config.path, &args.play);
-    driver::drive::<Gate>(path, play, &args.verdict, out, |driver| {
+    let (path, options) = (&args.config.path, &args.experiment);
+    driver::drive::<Gate>(path, options, Some(&args.verdict), out, |driver| {
         if path.is_dir() {
-            return judge(driver, play, &gate::open_stored(path, &play.overrides()?)?, false);
+            return judge(
+                driver,
+                options,
+                &gate::open_with_own_test(path, &options.overrides()?)?,
+                Test::OfRun,
+            );
         }
-        let config = load::<Gate>(path, &play.overrides()?)?;
-        if let Some(folder) = play.out.as_ref().filter(|_| !play.dry_run)
-            && let Some(run) = gate::open_tournament(folder, &config, &options::harness())?
+        let config = load::<Gate>(path, &options.overrides()?)?;
+        if let Some(folder) = options.out.as_ref().filter(|_| !options.dry_run)
+            && let Some(run) = gate::open_with_config(folder, &config, &stored_run::harness())?
         {
-            return judge(driver, play, &run, true);
+            return judge(driver, options, &run, Test::OfConfig);
         }
         driver.run::<Gate>(config)
     })
 }
 
-/// Decides on the games of a tournament. If a config names the engines, they must still play those.
+/// Where the test of stored games comes from.
+#[derive(PartialEq)]
+enum Test {
+    OfRun,
+    /// The config names today's engines, which must still play those games.
+    OfConfig,
+}
+
+/// Decides on the games of a tournament.
 fn judge(
     driver: &mut Driver<'_>,
-    play: &PlayArgs,
+    options: &ExperimentArgs,
     run: &Run,
-    has_config: bool,
+    test: Test,
 ) -> Result<Exit, Failure> {
-    if play.replay_forfeits {
+    if options.replay_forfeits {
         let message = "--replay-forfeits: a gate on this folder plays nothing; give it to `run`";
         return Err(Failure::bad_input(message));
     }
-    options::warn_of_damage(run.damage());
+    stored_run::warn_of_damage(run.damage());
     let (mut tables, gate) = Gate::read(run)?;
-    if has_config && !gate.lacks_pairs() {
-        tables.warnings.extend(gate::check_judged(run, play.threads.count(), &driver.stop)?);
-    }
-    if let Some(folder) = play.out.as_ref().filter(|_| !play.dry_run) {
-        match write_summary(folder, &tables::summary(&registry::report(run, &tables, &gate))) {
-            // Stored games may be in a folder that can only be read.
-            Err(error @ Error::Io { .. }) => warn(error),
-            written => written?,
+    // With too few pairs there is no verdict that a changed engine could falsify.
+    if test == Test::OfConfig && !gate.lacks_pairs() {
+        if run.folder().join(SUMMARY).exists() {
+            warn_if_unwritable(driver::withdraw_verdict::<Gate>(run.folder()))?;
         }
+        tables.warnings.extend(gate::check_engines_unchanged(
+            run,
+            options.threads.count(),
+            &driver.stop,
+        )?);
     }
-    driver.conclude(run, &tables, &gate)
+    if let Some(folder) = options.out.as_ref().filter(|_| !options.dry_run) {
+        let summary = tables::summary(&registry::report(run, &tables, &gate));
+        warn_if_unwritable(write_summary(folder, &summary))?;
+    }
+    driver.finish(run, &tables, &gate)
+}
+
+/// Stored games may be in a folder that can only be read.
+fn warn_if_unwritable(written: Result<(), Error>) -> Result<(), Error> {
+    if let Err(error @ Error::Io { .. }) = &written {
+        warn(error);
+        return Ok(());
+    }
+    written
 }

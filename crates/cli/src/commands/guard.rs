@@ -1,11 +1,10 @@
 use std::io::Write;
 
 use kriegbench_experiments::guard::Guard;
-use kriegbench_experiments::load::load;
 
 use crate::driver;
 use crate::exit::{Exit, Failure};
-use crate::play_args::{ConfigFile, PlayArgs, VerdictArgs};
+use crate::experiment_args::{ConfigFile, ExperimentArgs, VerdictArgs};
 
 /// Check that all levels are still at their ratings, neither weaker nor stronger, and in order
 ///
@@ -17,14 +16,11 @@ pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigFile,
     #[command(flatten)]
-    play: PlayArgs,
+    experiment: ExperimentArgs,
     #[command(flatten)]
     verdict: VerdictArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let path = &args.config.path;
-    driver::drive::<Guard>(path, &args.play, &args.verdict, out, |driver| {
-        driver.run::<Guard>(load::<Guard>(path, &args.play.overrides()?)?)
-    })
+    driver::run_file::<Guard>(&args.config.path, &args.experiment, Some(&args.verdict), out)
 }

@@ -1,3 +1,4 @@
+use crate::stored_run;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use kriegbench_game::Variant;
 use kriegbench_referee::RuleSet;
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{Sets, TextOrJson};
+use crate::options::{OverrideArgs, TextOrJson};
 use crate::{options, signals};
 
 /// Make a run of games that were played elsewhere, for show, export, report, explain and reproduce
@@ -38,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
-    sets: Sets,
+    sets: OverrideArgs,
     /// The encoding of the text, such as windows-1251 [default: UTF-8 or UTF-16, else windows-1252]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
@@ -60,7 +61,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     };
     let mut exit = Exit::Done;
     let imported =
-        import::import(&request, &options::harness(), &*signals::stop_flag()?, |error| {
+        import::import(&request, &stored_run::harness(), &*signals::stop_flag()?, |error| {
             exit = Failure::from(error).report();
         })?;
     imported.warnings.iter().for_each(warn);

@@ -1,3 +1,4 @@
+use crate::stored_run;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use kriegbench_tournament::store;
 
 use crate::exit::{Exit, Failure};
 use crate::folder::write_reports;
-use crate::{options, signals};
+use crate::signals;
 
 /// Join the shards of a run
 ///
@@ -25,7 +26,7 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let merged = store::merge(&args.shards, &args.out, &*signals::stop_flag()?)?;
-    options::warn_of_damage(&merged.damage);
+    stored_run::warn_of_damage(&merged.damage);
     let (tables, result) = registry::read(&merged.run)?;
     write_reports(&merged.run, &tables, &*result)?;
     writeln!(out, "{}", messages::merge(&merged, &merged.run.missing()?))?;

@@ -28,13 +28,13 @@ mod stats;
 mod suite;
 mod tune;
 
+use crate::stored_run;
 use std::io::Write;
 use std::sync::LazyLock;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::{Exit, Failure};
-use crate::options;
 
 const HELP: &str = "\
 {about}
@@ -88,7 +88,7 @@ Exit codes: 0 done, 1 a check failed, 2 bad input, 3 undecided, 4 the run broke,
 ";
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let harness = options::harness();
+    let harness = stored_run::harness();
     let commit = harness.commit.map(|commit| format!(", commit {commit}")).unwrap_or_default();
     format!("{} (engine revision {}{commit})", harness.version, harness.engine_revision)
 });

@@ -1,10 +1,11 @@
+use crate::stored_run;
 use std::fs::File;
 use std::io::{LineWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kriegbench_experiments::play;
-use kriegbench_experiments::play::OneGame;
+use kriegbench_experiments::play::LoneGame;
 use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
@@ -14,7 +15,7 @@ use kriegbench_tournament::{Config, Override, Run};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::human::Human;
-use crate::options::{Sets, TextOrJson};
+use crate::options::{OverrideArgs, TextOrJson};
 use crate::{folder, options, signals};
 
 /// Play one game from its seed, with no stored run
@@ -45,13 +46,13 @@ pub(crate) struct Args {
     /// The start position
     #[arg(long)]
     fen: Option<String>,
-    /// Moves that are made for the players [default: 8 random plies in an open game without --fen or a human]
+    /// Moves that are made for the players [default: 8 random plies in a perfect-information game without --fen or a human]
     #[arg(long, value_name = "MOVES")]
     opening: Option<String>,
     /// Plies without a capture or a pawn move that draw; 0 for no limit [default: 100]
     #[arg(long, value_name = "N")]
     reversible_plies: Option<String>,
-    /// Whether the third occurrence of a position draws [default: true in open games]
+    /// Whether the third occurrence of a position draws [default: true, but false in Kriegspiel]
     #[arg(long, value_name = "true|false")]
     repetition: Option<String>,
     /// Plies after which the game is drawn [default: 1000]
@@ -61,7 +62,7 @@ pub(crate) struct Args {
     #[arg(long)]
     config: Option<PathBuf>,
     #[command(flatten)]
-    sets: Sets,
+    sets: OverrideArgs,
     /// Exit with 1 unless the game has this digest
     #[arg(long, value_name = "DIGEST", value_parser = digest)]
     expect: Option<String>,
@@ -102,12 +103,13 @@ impl Args {
         if self.config.is_none() && has_human {
             overrides.insert(0, Override::new("human", "openings.random_plies", "0"));
         }
+        // Only a replay line has --expect.
         let read = if self.expect.is_some() { play::read_replay } else { play::read };
         let mut game = read(self.config.as_deref(), specs, &overrides)?;
         if let Some(folder) = &self.out {
             game.adopt_revisions(folder)?;
         }
-        let OneGame { mut config, warnings, .. } = game;
+        let LoneGame { mut config, warnings, .. } = game;
         for warning in warnings {
             warn(warning);
         }
@@ -140,7 +142,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         warn(format_args!("an engine forfeited: {fault}"));
     }
 
-    let harness = options::harness();
+    let harness = stored_run::harness();
     let scheduled = play::scheduled(&config);
     let replay_line = game::replay_line(&scheduled, &played.record, &harness);
     let text = match args.format {

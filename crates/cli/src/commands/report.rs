@@ -1,10 +1,10 @@
+use crate::stored_run;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_experiments::registry;
 
 use crate::exit::{Exit, Failure};
-use crate::options;
 use crate::options::TableFormat;
 
 /// Print the tables of a stored run, finished or not
@@ -19,8 +19,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let run = options::open_run(&args.dir)?;
+    let run = stored_run::open_run(&args.dir)?;
     let (tables, result) = registry::read(&run)?;
-    options::print(&registry::report(&run, &tables, &*result), args.format, out)?;
+    stored_run::print(&registry::report(&run, &tables, &*result), args.format, out)?;
     Ok(Exit::Done)
 }

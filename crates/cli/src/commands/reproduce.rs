@@ -1,15 +1,17 @@
+use crate::stored_run;
+use crate::stored_run::TrustArgs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_experiments::replay::Request;
+use kriegbench_experiments::Update;
 use kriegbench_experiments::reproduce::{self, report};
-use kriegbench_experiments::{Update, replay};
+use kriegbench_experiments::trust::{self, TrustOptions};
 use kriegbench_report::game::replay_line;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::meter::Meter;
-use crate::options::{Engines, Sets, Threads};
-use crate::{options, signals};
+use crate::options::{OverrideArgs, Threads};
+use crate::signals;
 
 /// Play stored games again from their seeds, and compare every attempt
 ///
@@ -28,16 +30,17 @@ pub(crate) struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
-    sets: Sets,
+    sets: OverrideArgs,
     #[command(flatten)]
-    engines: Engines,
+    engines: TrustArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let as_stored = options::open_run(&args.dir)?;
-    let overrides = args.sets.with_flags(&[])?;
-    let request = Request { overrides: &overrides, allows_changes: true, ..args.engines.request() };
-    let run = replay::open(&args.dir, request)?;
+    let as_stored = stored_run::open_run(&args.dir)?;
+    let overrides = args.sets.overrides()?;
+    let options =
+        TrustOptions { overrides: &overrides, allows_changes: true, ..args.engines.options() };
+    let run = trust::open(&args.dir, options)?;
     for warning in reproduce::unused_overrides(&run, &overrides) {
         warn(warning);
     }
@@ -61,7 +64,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             replay_line(&as_stored.scheduled(game)?, &game.record, run.harness())
         ));
     }
-    lines.push(report::reproduction(&reproduction, run.harness(), &options::harness()));
+    lines.push(report::reproduction(&reproduction, run.harness(), &stored_run::harness()));
     let exit = match reproduction.differing {
         0 if reproduction.blockers.is_empty() && reproduction.replayed > 0 => Exit::Done,
         0 => Exit::Undecided,

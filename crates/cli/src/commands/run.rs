@@ -5,7 +5,7 @@ use kriegbench_experiments::run::PlainTournament;
 
 use crate::driver;
 use crate::exit::{Exit, Failure};
-use crate::play_args::{ConfigFile, PlayArgs, VerdictArgs};
+use crate::experiment_args::{ConfigFile, ExperimentArgs};
 
 /// Play a tournament and print its tables
 ///
@@ -19,7 +19,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigFile,
     #[command(flatten)]
-    play: PlayArgs,
+    experiment: ExperimentArgs,
     /// Play only every Nth pair, from the Ith on. `merge` joins the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<String>,
@@ -30,8 +30,8 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let path = &args.config.path;
-    driver::drive::<PlainTournament>(path, &args.play, &VerdictArgs::default(), out, |driver| {
-        let config = load::<PlainTournament>(path, &args.play.overrides()?)?
+    driver::drive::<PlainTournament>(path, &args.experiment, None, out, |driver| {
+        let config = load::<PlainTournament>(path, &args.experiment.overrides()?)?
             .with_part(args.shard.as_deref(), args.pair_range.as_deref())?;
         driver.run::<PlainTournament>(config)
     })

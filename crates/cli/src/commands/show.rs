@@ -1,3 +1,5 @@
+use crate::stored_run;
+use crate::stored_run::TrustArgs;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -11,7 +13,7 @@ use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::beliefs;
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{Engines, View};
+use crate::options::View;
 use crate::{options, signals};
 
 /// Show a stored game, with boards, the referee's words and its replay line
@@ -41,7 +43,7 @@ pub(crate) struct Args {
     #[arg(long, default_value = "table", ignore_case = true)]
     format: GameFormat,
     #[command(flatten)]
-    engines: Engines,
+    engines: TrustArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -70,8 +72,11 @@ fn only_game(run: &Run) -> Result<Game, Failure> {
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let has_beliefs = args.beliefs || matches!(args.format, GameFormat::Html);
-    let run =
-        if has_beliefs { args.engines.open_run(&args.dir) } else { options::open_run(&args.dir) }?;
+    let run = if has_beliefs {
+        args.engines.open_run(&args.dir)
+    } else {
+        stored_run::open_run(&args.dir)
+    }?;
     let stored = match &args.game {
         Some(id) => run.game(id)?,
         None => only_game(&run)?,

@@ -1,3 +1,4 @@
+use kriegbench_tournament::store::folder::MANIFEST;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -7,7 +8,7 @@ use kriegbench_report::document;
 
 use crate::exit::{Exit, Failure};
 use crate::junit_file::JunitFile;
-use crate::options::{DocumentFormat, Sets, Threads};
+use crate::options::{DocumentFormat, OverrideArgs, Threads};
 use crate::{folder, signals};
 
 /// The files of --out.
@@ -39,7 +40,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<String>,
     #[command(flatten)]
-    sets: Sets,
+    sets: OverrideArgs,
     #[command(flatten)]
     threads: Threads,
     /// A folder for summary.md, report.json and report.html
@@ -75,8 +76,8 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         }
         suite.check_engine(&stop)?;
         let results = suite.run(args.threads.count(), &stop)?;
-        report::write(&suite, &results, args.format.into(), out)?;
         junit.write(&report::junit(&suite, &results))?;
+        report::write(&suite, &results, args.format.into(), out)?;
         if let Some(folder) = &args.out {
             store(folder, &suite, &results)?;
         }
@@ -86,8 +87,9 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
 
 /// Sees that the folder holds no earlier verdict however this ends.
 fn clear(folder: &Path) -> Result<(), Failure> {
-    if folder.join("manifest.json").exists() {
-        let message = format!("{}: it holds a run; choose another folder", folder.display());
+    if folder.join(MANIFEST).exists() {
+        let message =
+            format!("{}: it already holds a run; choose another folder", folder.display());
         return Err(Failure::bad_input(message));
     }
     Ok(folder::update(folder, |outputs| {

@@ -1,11 +1,10 @@
 use std::io::Write;
 
-use kriegbench_experiments::load::load;
 use kriegbench_experiments::tune::Tuning;
 
 use crate::driver;
 use crate::exit::{Exit, Failure};
-use crate::play_args::{ConfigFile, PlayArgs, VerdictArgs};
+use crate::experiment_args::{ConfigFile, ExperimentArgs};
 
 /// Find the best values of several settings at once, and write them to tuned.toml
 ///
@@ -18,12 +17,9 @@ pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigFile,
     #[command(flatten)]
-    play: PlayArgs,
+    experiment: ExperimentArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let path = &args.config.path;
-    driver::drive::<Tuning>(path, &args.play, &VerdictArgs::default(), out, |driver| {
-        driver.run::<Tuning>(load::<Tuning>(path, &args.play.overrides()?)?)
-    })
+    driver::run_file::<Tuning>(&args.config.path, &args.experiment, None, out)
 }

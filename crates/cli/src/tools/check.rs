@@ -175,7 +175,7 @@ fn test_games(
         config_override: config_override.map(str::to_owned),
         engine_keys,
     };
-    // A Kriegspiel engine needs no limit, so its spec ends with a default.
+    // A Kriegspiel engine needs no limit. A default only fills the place after the comma of its spec.
     let usual_keys = if variant.is_open() { "depth=2" } else { "restart=false" };
     let from_fen = test(
         "starts from a FEN with castling, en passant and promotions",

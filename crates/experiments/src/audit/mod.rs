@@ -15,6 +15,7 @@ mod search;
 mod spec;
 mod workers;
 
+use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
@@ -40,6 +41,9 @@ use crate::experiment::{Experiment, Status, Watch};
 use crate::table;
 use crate::table::TableSpec;
 
+/// The rank of the opponent that has no line. Its score is par, with which the lines are compared.
+const PAR: usize = 0;
+
 /// The config of an audit with the seed and the rules of `model`, which plays Kriegspiel, but with no
 /// openings. `table` is an `[audit]`, whose engines are ignored.
 pub(crate) fn config_like(
@@ -63,7 +67,7 @@ pub(crate) fn config_like(
     }
     config.experiment = ExperimentConfig::named(Audit::NAME);
     config.experiment.tables.push(table);
-    Audit::plan(&Node::empty_table("", &origin), &mut config)?;
+    Audit::configure(&Node::empty_table("", &origin), &mut config)?;
     Ok(config)
 }
 
@@ -73,7 +77,7 @@ impl Experiment for Audit {
     const TABLE: Option<TableSpec> = Some(TABLE);
     const IS_TEST: bool = true;
 
-    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let spec = AuditSpec::of(config)?;
         config.experiment.set_table(TABLE.name, &serde_json::json!(spec));
         let mut engines = vec![config.engines[spec.target].clone()];
@@ -88,7 +92,8 @@ impl Experiment for Audit {
                 .error("a person or a guest cannot play in an audit"));
         }
         if root.get("name").is_none() {
-            config.name = format!("audit-{}", engines[0].name).chars().take(200).collect();
+            config.name =
+                format!("audit-{}", engines[0].name).chars().take(MAX_NAME_LENGTH).collect();
         }
         config.engines = engines;
         config.anchor = Some(0);
@@ -101,7 +106,7 @@ impl Experiment for Audit {
         Ok(())
     }
 
-    fn check(config: &Config, folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
+    fn preflight(config: &Config, folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
         play::check_same_search(folder, config)
     }
 
@@ -142,7 +147,7 @@ impl Experiment for Audit {
             is_finished: games > 0
                 && games == run.journal.schedule.games()
                 && play::has_endgames(&findings, &spec),
-            examples: lines.iter().filter_map(|line| line.example.clone()).collect(),
+            error: None,
             lines,
             par: par_results(config, &finisher, &scores),
             endgames,
@@ -151,8 +156,17 @@ impl Experiment for Audit {
         Ok((tables, audit))
     }
 
+    fn set_error(&mut self, error: String) {
+        self.is_finished = false;
+        self.error = Some(error);
+    }
+
     fn status(&self, _fallback: Option<Verdict>) -> Status {
-        if self.is_finished { Status::Finished(self.verdict()) } else { Status::Unfinished }
+        match &self.error {
+            Some(error) => Status::Broken(error.clone()),
+            None if self.is_finished => Status::Finished(self.verdict()),
+            None => Status::Unfinished,
+        }
     }
 
     fn test_cases(&self, run: &Run, _fallback: Option<Verdict>) -> Vec<TestCase> {
@@ -160,8 +174,9 @@ impl Experiment for Audit {
     }
 
     fn given_engines(config: &Config) -> Vec<&EngineConfig> {
+        // The target comes first, and then the finisher if that is another engine.
         let finisher = AuditSpec::of(config).ok().and_then(|spec| spec.finisher);
-        config.engines.iter().take(1 + finisher.unwrap_or(0)).collect()
+        config.engines[..=finisher.unwrap_or(0)].iter().collect()
     }
 }
 
@@ -197,13 +212,13 @@ fn seeding_warning(seeding: Option<Seeding>, name: &str) -> Option<Warning> {
 }
 
 fn par_results(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> [Results; 2] {
-    let par = config.engine_index(&play::opponent_name(&finisher.name, 0));
+    let par = config.engine_index(&play::opponent_name(&finisher.name, PAR));
     par.map(|par| scores.scores[par].each_ref().map(|side| side.results)).unwrap_or_default()
 }
 
 fn measured_lines(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> Vec<Line> {
     let opponent = |rank| config.engine_index(&play::opponent_name(&finisher.name, rank));
-    let Some(par) = opponent(0) else { return Vec::new() };
+    let Some(par) = opponent(PAR) else { return Vec::new() };
     let mut lines = Vec::new();
     for side in Color::ALL {
         let first = lines.len();

@@ -29,8 +29,8 @@ pub struct Audit {
     pub lines: Vec<Line>,
     /// The results of the finisher with no line, as White and as Black.
     pub(super) par: [Results; 2],
-    /// The example of each line.
-    pub examples: Vec<Game>,
+    /// What broke, if it has no verdict for that reason.
+    pub error: Option<String>,
     pub endgames: Vec<Endgame>,
     /// With the target as White, and as Black.
     pub predictability: [Predictability; 2],
@@ -66,7 +66,7 @@ impl Audit {
     /// It fails if a line surely gains too much, and is undecided if one seems to but is not shown to.
     pub fn verdict(&self) -> Verdict {
         let verdicts: Vec<Verdict> = self.lines.iter().map(|line| self.verdict_of(line)).collect();
-        if verdicts.contains(&Verdict::Fail) {
+        if verdicts.contains(&Verdict::Fail) && self.error.is_none() {
             Verdict::Fail
         } else if verdicts.contains(&Verdict::Undecided) || !self.is_finished {
             Verdict::Undecided

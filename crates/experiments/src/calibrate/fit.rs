@@ -19,9 +19,6 @@ const OPTIMISM: f64 = 1.3;
 /// How finely a range is searched for a level's value.
 const SEARCH_STEPS: u32 = 300;
 
-/// The place of an engine that has a curve to itself.
-const MIDDLE: f64 = 0.5;
-
 pub(super) struct CalibrationFit<'a> {
     pub(super) config: &'a Config,
     pub(super) spec: &'a CalibrationSpec,
@@ -59,6 +56,12 @@ struct RatedValue {
     rating: Estimate,
 }
 
+/// The point of an engine that is rated by itself: the middle of a curve that no other is on. In the
+/// search, such curves are numbered after those of the families. In the confirmation, all are such.
+fn alone(curve: usize) -> Point {
+    Point::On(curve, 0.5)
+}
+
 pub(super) fn margin(rating: Estimate) -> f64 {
     rating.margin().unwrap_or(f64::MAX)
 }
@@ -85,19 +88,16 @@ impl<'a> CalibrationFit<'a> {
         let points: Vec<Point> = engines.map(|index| point_of(config, spec, index)).collect();
         let (searching, confirming) = stages::split(stages);
         let curves = curves_through(searching, |engine| points[engine]);
-        let lone_points: Vec<Point> =
-            (config.engines.iter().enumerate())
-                .map(|(index, engine)| {
-                    if is_anchor(config, engine) { Point::Anchor } else { Point::On(index, MIDDLE) }
-                })
-                .collect();
+        let confirmation_point = |index: usize| {
+            if is_anchor(config, &config.engines[index]) { Point::Anchor } else { alone(index) }
+        };
         Ok(Self {
             config,
             spec,
             anchor,
             stages,
             confirming,
-            confirmation: curves_through(confirming, |engine| lone_points[engine]),
+            confirmation: curves_through(confirming, confirmation_point),
             picks: picks(config, spec, &curves)?,
             points,
             curves,
@@ -105,12 +105,12 @@ impl<'a> CalibrationFit<'a> {
     }
 
     /// The point of a level in [`Self::confirmation`].
-    pub(super) fn lone_point(&self, level: usize) -> Point {
+    pub(super) fn confirmation_point(&self, level: usize) -> Point {
         let pick = &self.picks[level];
         // One that has not played yet gets a number that no engine has.
         let engine =
             self.config.engine_index(&pick.engine.name).unwrap_or(self.points.len() + level);
-        if pick.is_anchor { Point::Anchor } else { Point::On(engine, MIDDLE) }
+        if pick.is_anchor { Point::Anchor } else { alone(engine) }
     }
 }
 
@@ -153,11 +153,7 @@ fn point_of(config: &Config, spec: &CalibrationSpec, engine: usize) -> Point {
             return Point::On(curve, family.parameter.place_of(value));
         }
     }
-    if Some(engine) == config.anchor {
-        Point::Anchor
-    } else {
-        Point::On(spec.families.len() + engine, MIDDLE)
-    }
+    if Some(engine) == config.anchor { Point::Anchor } else { alone(spec.families.len() + engine) }
 }
 
 /// The pick for each level by `curves`.
@@ -212,6 +208,6 @@ fn nearest(curve: &[RatedValue], target: f64) -> RatedValue {
 
 /// The first two neighbouring values that have `target` between them.
 fn crossing(curve: &[RatedValue], target: f64) -> Option<&[RatedValue]> {
-    let is_above = |point: &RatedValue| point.rating.value > Some(target);
+    let is_above = |point: &RatedValue| point.rating.value.is_some_and(|elo| elo > target);
     curve.windows(2).find(|ends| is_above(&ends[0]) != is_above(&ends[1]))
 }

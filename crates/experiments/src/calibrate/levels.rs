@@ -1,5 +1,6 @@
 //! From the fit to the levels and the curves of the result.
 
+use crate::curve::CurvePoint;
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::Point;
 
@@ -45,7 +46,7 @@ impl CalibrationFit<'_> {
 
     fn level(&self, level: usize) -> CalibratedLevel {
         let (pick, target) = (&self.picks[level], &self.spec.targets[level]);
-        let point = self.confirmed_point(level);
+        let point = self.point_if_played(level);
         let confirmed = point.map(|point| self.confirmation.rating(point)).unwrap_or_default();
         let precision = self.spec.precision;
         let status = if pick.is_out_of_reach {
@@ -73,19 +74,19 @@ impl CalibrationFit<'_> {
     }
 
     /// The point of a level in the confirmation, if it has played on fresh seeds or needs to play none.
-    pub(super) fn confirmed_point(&self, level: usize) -> Option<Point> {
+    pub(super) fn point_if_played(&self, level: usize) -> Option<Point> {
         let pick = &self.picks[level];
         let has_played = self.config.engine_index(&pick.engine.name).is_some_and(|engine| {
             let mut played = self.confirming.iter().filter(|played| played.counts.pairs() > 0);
             played.any(|played| played.stage.pairing.contains(&engine))
         });
-        (has_played || pick.is_anchor).then(|| self.lone_point(level))
+        (has_played || pick.is_anchor).then(|| self.confirmation_point(level))
     }
 
     fn curve(&self, curve: usize, family: &Family) -> FittedCurve {
         let point = |value| {
             let place = family.parameter.place_of(value);
-            (value, place, self.curves.rating(Point::On(curve, place)))
+            CurvePoint { value, place, elo: self.curves.rating(Point::On(curve, place)) }
         };
         let fixed = family.fixed.iter().map(|(key, value)| format!("{key}={value}"));
         FittedCurve {

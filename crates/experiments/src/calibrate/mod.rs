@@ -15,7 +15,7 @@ mod tests;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_game::{EngineConfig, Error};
+use kriegbench_game::{EngineConfig, Error, PlayerFactory};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node};
 use kriegbench_tournament::store::Outputs;
@@ -23,7 +23,7 @@ use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::audits::AuditPlan;
 use self::fit::CalibrationFit;
-use self::planner::Plan;
+use self::planner::NextStep;
 pub use self::result::Calibration;
 use self::result::LevelStatus;
 use self::spec::{CalibrationSpec, TABLE};
@@ -39,13 +39,13 @@ impl Experiment for Calibration {
     const COMMAND: &'static str = "calibrate";
     const TABLE: Option<TableSpec> = Some(TABLE);
 
-    fn check_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    fn read_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let checked = CalibrationSpec::of(config)?.to_json(root.blame(TABLE.name));
         config.experiment.set_table(TABLE.name, &checked);
         Ok(())
     }
 
-    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let Some(table) = root.get(TABLE.name) else {
             return Err(root.error("a calibration needs a [calibrate] table"));
         };
@@ -68,8 +68,16 @@ impl Experiment for Calibration {
         Ok(())
     }
 
-    fn check(_config: &Config, folder: &Path, _stop: &AtomicBool) -> Result<(), Error> {
-        Outputs::of(folder).check(report::FILE)
+    /// Starts an external engine at both ends of each range, so that a value which it refuses is found
+    /// before any game.
+    fn preflight(config: &Config, folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
+        Outputs::of(folder).check(report::FILE)?;
+        for family in CalibrationSpec::of(config)?.families {
+            for end in family.parameter.range {
+                PlayerFactory::new(stop, None).probe(&family.member(end)?, &config.variants)?;
+            }
+        }
+        Ok(())
     }
 
     fn play(
@@ -79,16 +87,16 @@ impl Experiment for Calibration {
         watch: Watch<'_>,
     ) -> Result<(Tables, Self), Error> {
         let spec = CalibrationSpec::of(tournament.run().config())?;
-        let plan = |config: &Config, played: &[PlayedStage]| {
+        let next_round = |config: &Config, played: &[PlayedStage]| {
             let fit = CalibrationFit::new(config, &spec, played)?;
-            let stages = match fit.plan()? {
-                Plan::Play(next) => vec![*next],
-                Plan::Stop(_) => Vec::new(),
+            let stages = match fit.next_step()? {
+                NextStep::Play(next) => vec![*next],
+                NextStep::Stop(_) => Vec::new(),
             };
             Ok(Round { stages, note: report::progress(&fit.result(StopReason::Unfinished)) })
         };
         let watch = |games, note: &str| watch(stages::open_ended(games, note));
-        let (tables, played) = stages::play(tournament, threads, stop, plan, watch)?;
+        let (tables, played) = stages::play(tournament, threads, stop, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
 

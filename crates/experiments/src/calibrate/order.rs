@@ -47,7 +47,7 @@ impl CalibrationFit<'_> {
     }
 
     fn lead(&self, higher: usize, lower: usize) -> Estimate {
-        match [higher, lower].map(|level| self.confirmed_point(level)) {
+        match [higher, lower].map(|level| self.point_if_played(level)) {
             [Some(point), Some(other)] if !self.are_one_engine(higher, lower) => {
                 self.confirmation.lead(point, other)
             }

@@ -27,12 +27,12 @@ const FIRST_PLACES: [f64; 2] = [0.25, 0.55];
 /// A target that is surely out of reach needs only this many times the precision.
 const OUT_OF_REACH_SLACK: f64 = 3.0;
 
-pub(super) enum Plan {
+pub(super) enum NextStep {
     Play(Box<NewStage>),
     Stop(StopReason),
 }
 
-impl Plan {
+impl NextStep {
     /// There are no `engines` if all that could play have come to repeat their games.
     fn stage(engines: Option<[EngineConfig; 2]>, pairs: u64, confirms: bool) -> Self {
         match engines {
@@ -55,22 +55,22 @@ impl CalibrationFit<'_> {
         if !stages::are_complete(self.stages) {
             return Ok(StopReason::Unfinished);
         }
-        Ok(match self.plan()? {
-            Plan::Play(_) => StopReason::Unfinished,
-            Plan::Stop(stop_reason) => stop_reason,
+        Ok(match self.next_step()? {
+            NextStep::Play(_) => StopReason::Unfinished,
+            NextStep::Stop(stop_reason) => stop_reason,
         })
     }
 
     /// What follows once all the stages so far are played.
-    pub(super) fn plan(&self) -> Result<Plan, ConfigError> {
+    pub(super) fn next_step(&self) -> Result<NextStep, ConfigError> {
         let spent = pairs_of(self.stages);
         let budget = self.config.pairs;
         let precision = self.spec.precision;
         if stages::are_often_repeats(self.stages) {
-            return Ok(Plan::Stop(StopReason::Repeats));
+            return Ok(NextStep::Stop(StopReason::Repeats));
         }
         if spent >= budget {
-            return Ok(Plan::Stop(StopReason::Budget));
+            return Ok(NextStep::Stop(StopReason::Budget));
         }
         let is_within = |share: f64| (spent as f64) < share * budget as f64;
         let late_pairs = if self.stages.len() < MANY_STAGES { 0 } else { spent / LATE_GROWTH };
@@ -80,12 +80,12 @@ impl CalibrationFit<'_> {
         if is_within(SEARCH_SHARE) {
             // Step 1: find which way each curve runs. Its cheap end comes first.
             if let Some(engines) = self.first_look()? {
-                return Ok(Plan::stage(Some(engines), size_after(0), false));
+                return Ok(NextStep::stage(Some(engines), size_after(0), false));
             }
             // Step 2: search until each level's value is known to the precision.
             if self.picks.iter().any(|pick| self.needs_games(pick)) {
                 let engines = self.search(&self.curves, &self.picks);
-                return Ok(Plan::stage(engines, size_after(spent), false));
+                return Ok(NextStep::stage(engines, size_after(spent), false));
             }
         }
 
@@ -94,7 +94,7 @@ impl CalibrationFit<'_> {
         let mut is_any_off = false;
         for (level, (pick, target)) in self.picks.iter().zip(&self.spec.targets).enumerate() {
             if !pick.is_out_of_reach {
-                let point = self.lone_point(level);
+                let point = self.confirmation_point(level);
                 is_any_off |= is_off(self.confirmation.rating(point), target.elo, precision);
                 field.push(self.contender(pick, point));
             }
@@ -102,7 +102,7 @@ impl CalibrationFit<'_> {
         if field.iter().any(|level| margin(self.confirmation.rating(level.point)) > precision) {
             let engines = self.most_informative(&self.confirmation, &field, &field);
             let pairs = size_after(pairs_of(self.confirming));
-            return Ok(Plan::stage(engines, pairs, true));
+            return Ok(NextStep::stage(engines, pairs, true));
         }
 
         // Step 4: neighbours whose order is not shown play each other, unless another search is better.
@@ -111,7 +111,7 @@ impl CalibrationFit<'_> {
             let levels = self.levels();
             let steps = self.steps(&levels);
             let doubts = order::in_doubt(&levels, &steps);
-            let Some(first) = doubts.first() else { return Ok(Plan::Stop(StopReason::Done)) };
+            let Some(first) = doubts.first() else { return Ok(NextStep::Stop(StopReason::Done)) };
             if !may_retry || !doubts.iter().any(|step| self.is_too_short(step)) {
                 return Ok(self.play_off(first, least_pairs, budget - spent));
             }
@@ -119,11 +119,11 @@ impl CalibrationFit<'_> {
 
         // Step 5: if a level or a step is off, the search goes on with the confirmation's games too.
         if !may_retry {
-            return Ok(Plan::Stop(StopReason::Budget));
+            return Ok(NextStep::Stop(StopReason::Budget));
         }
         let curves = fit::curves_through(self.stages, |engine| self.points[engine]);
         let engines = self.search(&curves, &fit::picks(self.config, self.spec, &curves)?);
-        Ok(Plan::stage(engines, size_after(spent), false))
+        Ok(NextStep::stage(engines, size_after(spent), false))
     }
 
     /// Whether the lead is surely under half of what it should be.
@@ -134,14 +134,15 @@ impl CalibrationFit<'_> {
 
     /// Games between the two levels of `step`. Each stage about doubles what is known of their lead,
     /// since many looks would sooner or later show an order that is not there.
-    fn play_off(&self, step: &LevelStep, least_pairs: u64, most_pairs: u64) -> Plan {
+    fn play_off(&self, step: &LevelStep, least_pairs: u64, most_pairs: u64) -> NextStep {
         let levels = [step.higher, step.lower];
-        let engines =
-            levels.map(|level| self.contender(&self.picks[level], self.lone_point(level)).engine);
-        let pairs = self.confirmation.pairs_to_double(levels.map(|level| self.lone_point(level)));
+        let engines = levels
+            .map(|level| self.contender(&self.picks[level], self.confirmation_point(level)).engine);
+        let pairs =
+            self.confirmation.pairs_to_double(levels.map(|level| self.confirmation_point(level)));
         let engines =
             can_play(engines, &self.exhausted_pairings()).then(|| engines.map(EngineConfig::clone));
-        Plan::stage(engines, pairs.max(least_pairs).min(most_pairs), true)
+        NextStep::stage(engines, pairs.max(least_pairs).min(most_pairs), true)
     }
 
     /// A level that is the anchor plays as the anchor.

@@ -1,5 +1,6 @@
 //! Where a calibration stands, for those who show it.
 
+use crate::curve::CurvePoint;
 use std::path::PathBuf;
 
 use kriegbench_game::EngineConfig;
@@ -93,8 +94,8 @@ pub struct FittedCurve {
     pub setting: String,
     /// The keys that its levels fix, as `key=value` words.
     pub fixed: String,
-    /// Values with their places from 0 to 1 and their ratings, in ascending order.
-    pub points: Vec<(f64, f64, Estimate)>,
+    /// In ascending order.
+    pub points: Vec<CurvePoint>,
 }
 
 /// Two levels with neighbouring targets.
@@ -111,7 +112,7 @@ pub struct LevelStep {
 impl LevelStep {
     /// Whether the fresh games show `higher` to be the stronger.
     pub fn is_shown(&self) -> bool {
-        self.lead.low > Some(0.0)
+        self.lead.low.is_some_and(|low| low > 0.0)
     }
 
     /// Whether they show it to be the weaker.

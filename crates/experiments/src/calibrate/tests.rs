@@ -7,7 +7,7 @@ use kriegbench_tournament::analysis::PairCounts;
 use kriegbench_tournament::config::Stage;
 
 use super::fit::CalibrationFit;
-use super::planner::Plan;
+use super::planner::NextStep;
 use super::spec::CalibrationSpec;
 use super::{Calibration, LevelStatus};
 use crate::load::load;
@@ -36,9 +36,9 @@ fn calibrate(seed: u64) -> (Calibration, Vec<f64>, Vec<[String; 2]>) {
     let mut names = Vec::new();
     loop {
         let fit = CalibrationFit::new(&config, &spec, &stages).unwrap();
-        let next = match fit.plan().unwrap() {
-            Plan::Play(next) => next,
-            Plan::Stop(stop_reason) => {
+        let next = match fit.next_step().unwrap() {
+            NextStep::Play(next) => next,
+            NextStep::Stop(stop_reason) => {
                 let result = fit.result(stop_reason);
                 let truths = result.levels.iter().map(|it| true_elo(&spec, &it.engine)).collect();
                 return (result, truths, names);

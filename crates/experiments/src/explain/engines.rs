@@ -15,7 +15,8 @@ use crate::stages::usual_opponent;
 /// If it is not clear which engines are meant, or they have no games to compare.
 pub fn explain_named(
     run: &Run,
-    [engine, against]: [Option<&str>; 2],
+    engine: Option<&str>,
+    against: Option<&str>,
     variant: Option<Variant>,
 ) -> Result<Explanation, Error> {
     let config = run.config();
@@ -50,7 +51,7 @@ pub fn explain_named(
     let [first, second] = [engine, against.unwrap_or(engine)].map(|each| &config.engines[each]);
     let shared = config.variants.iter().find(|&&each| first.plays(each) && second.plays(each));
     let variant = variant.or(shared.copied()).unwrap_or(config.variants[0]);
-    let subject = Subject { engine, against, variant, end: u64::MAX };
+    let subject = Subject { engine, against, variant, end: None };
     let explanation = super::explain(run, subject)?;
     if explanation.games > 0 {
         return Ok(explanation);

@@ -67,19 +67,25 @@ const WHOLE_GAME: usize = 3;
 pub(super) struct Count {
     pub(super) rate: Rate,
     /// The largest event, and the first ply that had one so large.
-    pub(super) worst: Option<(f64, u64)>,
+    pub(super) worst: Option<Event>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Event {
+    pub(super) size: f64,
+    pub(super) ply: u64,
 }
 
 impl Count {
     fn add(&mut self, event: f64, chances: f64, ply: u64) {
         self.rate.add(Rate { events: event * chances, chances });
-        if event > self.worst.map_or(0.0, |(worst, _)| worst) {
-            self.worst = Some((event, ply));
+        if event > self.worst.map_or(0.0, |worst| worst.size) {
+            self.worst = Some(Event { size: event, ply });
         }
     }
 }
 
-/// By measure and scope.
+/// One side's counts in one game, indexed by measure and then by scope.
 pub(super) struct GameCounts(pub(super) [[Count; SCOPES.len()]; Measure::ALL.len()]);
 
 impl GameCounts {

@@ -1,19 +1,19 @@
 //! How the play of two engines differs, by the true boards. `docs/explaining.md` has the measures.
 
+mod accumulator;
 pub mod engines;
 mod measure;
 pub mod report;
 mod result;
-mod rounds;
 
 use kriegbench_game::{Error, Game, Phase};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::{PairStream, StopRule, imported};
 
+use self::accumulator::{Accumulator, MAX_ROUNDS, Sums};
 use self::measure::{Measure, SCOPES};
 use self::result::{Comparison, Departure};
 pub(crate) use self::result::{Explanation, Subject};
-use self::rounds::{MAX_ROUNDS, Rounds, Sums};
 
 /// The chance that equal engines have any finding.
 const FALSE_FINDING_CHANCE: f64 = 0.01;
@@ -21,13 +21,13 @@ const FALSE_FINDING_CHANCE: f64 = 0.01;
 const MAX_EXAMPLE_GAMES: usize = 12;
 
 pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error> {
-    let mut rounds = read_rounds(run, subject)?;
-    rounds.end_round();
-    if let Some(error) = rounds.error {
+    let mut totals = accumulate(run, subject)?;
+    totals.end_round();
+    if let Some(error) = totals.error {
         return Err(error);
     }
     let mut comparisons = Vec::new();
-    for (measure, sums) in Measure::ALL.into_iter().zip(&rounds.sums) {
+    for (measure, sums) in Measure::ALL.into_iter().zip(&totals.sums) {
         let scopes = SCOPES.into_iter().zip(sums);
         comparisons.extend(scopes.filter_map(|(phase, sums)| compare(measure, phase, sums)));
     }
@@ -36,16 +36,16 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
     for comparison in &mut comparisons {
         comparison.is_significant = comparison.p_value < limit;
     }
-    let findings = findings(&comparisons, rounds.is_head_to_head);
-    let departure = departure(&rounds);
-    let leads = rounds.leads.iter().take(rounds.longest_game + 1);
+    let findings = findings(&comparisons, totals.is_head_to_head);
+    let departure = departure(&totals);
+    let leads = totals.leads.iter().take(totals.longest_game + 1);
     let name = |engine: usize| run.config().engines[engine].name.clone();
     Ok(Explanation {
         engines: [name(subject.engine), subject.against.map_or("opponents".to_owned(), name)],
         variant: subject.variant,
-        games: rounds.games,
-        is_cut_short: rounds.rounds == MAX_ROUNDS && run.journal.results.games() > rounds.games,
-        is_head_to_head: rounds.is_head_to_head,
+        games: totals.games,
+        is_cut_short: totals.rounds == MAX_ROUNDS && run.journal.results.games() > totals.games,
+        is_head_to_head: totals.is_head_to_head,
         material: leads.map(|means| means.map(|mean| mean.estimate())).collect(),
         example_games: example_games(run, &findings, departure.as_ref())?,
         comparisons,
@@ -54,21 +54,21 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
     })
 }
 
-fn read_rounds(run: &Run, subject: Subject) -> Result<Rounds<'_>, Error> {
-    let mut rounds = Rounds::new(run, subject);
+fn accumulate(run: &Run, subject: Subject) -> Result<Accumulator<'_>, Error> {
+    let mut totals = Accumulator::new(run, subject);
     if run.config().format.has_pairs() {
-        return Ok(PairStream::of_stored(run, rounds)?.rule);
+        return Ok(PairStream::of_stored(run, totals)?.rule);
     }
     for round in imported::rounds(run) {
         for pair in imported::pairs_of(&round?) {
             let games: Vec<&Game> = pair.iter().map(|entry| &entry.game).collect();
-            rounds.add_games(pair[0].slot.engines(), &games);
+            totals.add_games(pair[0].slot.engines(), &games);
         }
-        if rounds.has_seen_enough() {
+        if totals.has_seen_enough() {
             break;
         }
     }
-    Ok(rounds)
+    Ok(totals)
 }
 
 fn compare(measure: Measure, phase: Option<Phase>, sums: &Sums) -> Option<Comparison> {
@@ -81,7 +81,7 @@ fn compare(measure: Measure, phase: Option<Phase>, sums: &Sums) -> Option<Compar
         phase,
         values,
         difference: difference.estimate,
-        deviate: difference.deviate,
+        z_score: difference.deviate,
         is_significant: false,
         examples: examples.iter().map(|(_, example)| example.clone()).collect(),
         p_value: difference.p_value,
@@ -94,7 +94,7 @@ fn findings(comparisons: &[Comparison], is_head_to_head: bool) -> Vec<Comparison
     let mut findings = Vec::new();
     for scopes in comparisons.chunk_by(|a, b| a.measure == b.measure) {
         let significant = || scopes.iter().filter(|each| each.is_significant);
-        let Some(clearest) = significant().rev().max_by(|a, b| a.size().total_cmp(&b.size()))
+        let Some(clearest) = significant().rev().max_by(|a, b| a.clarity().total_cmp(&b.clarity()))
         else {
             continue;
         };
@@ -102,24 +102,24 @@ fn findings(comparisons: &[Comparison], is_head_to_head: bool) -> Vec<Comparison
         if is_head_to_head && clearest.measure == Measure::MaterialWon {
             continue;
         }
-        let agreeing = significant().filter(|each| each.deviate * clearest.deviate > 0.0);
+        let agreeing = significant().filter(|each| each.z_score * clearest.z_score > 0.0);
         let is_everywhere = agreeing.count() == SCOPES.len();
         let named = scopes.last().filter(|_| is_everywhere).unwrap_or(clearest);
-        findings.push((clearest.size(), named.clone()));
+        findings.push((clearest.clarity(), named.clone()));
     }
     findings.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     findings.into_iter().map(|(_, finding)| finding).collect()
 }
 
-fn departure(rounds: &Rounds<'_>) -> Option<Departure> {
-    let mut plies: Vec<u64> = rounds.departures.iter().flatten().copied().collect();
+fn departure(totals: &Accumulator<'_>) -> Option<Departure> {
+    let mut plies: Vec<u64> = totals.departures.iter().flatten().copied().collect();
     plies.sort_unstable();
     let quartiles = || [1, 2, 3].map(|quarter| plies[(plies.len() - 1) * quarter / 4]);
-    (!rounds.departures.is_empty()).then(|| Departure {
-        starts: rounds.departures.len() as u64,
-        identical: (rounds.departures.len() - plies.len()) as u64,
+    (!totals.departures.is_empty()).then(|| Departure {
+        starts: totals.departures.len() as u64,
+        identical: (totals.departures.len() - plies.len()) as u64,
         quartiles: (!plies.is_empty()).then(quartiles),
-        earliest: rounds.earliest_departure.clone(),
+        earliest: totals.earliest_departure.clone(),
     })
 }
 

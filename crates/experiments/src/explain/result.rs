@@ -13,8 +13,8 @@ pub(crate) struct Subject {
     /// Another, or `None` for all the opponents of `engine` together.
     pub(crate) against: Option<usize>,
     pub(crate) variant: Variant,
-    /// The first pair number that does not count.
-    pub(crate) end: u64,
+    /// The first pair number that does not count, unless all do.
+    pub(crate) end: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ pub struct Comparison {
     /// The first value less the second.
     pub difference: Estimate,
     /// That in standard errors.
-    pub deviate: f64,
+    pub z_score: f64,
     pub is_significant: bool,
     /// From the engine with the higher value.
     pub examples: Vec<Example>,
@@ -76,7 +76,7 @@ pub struct Departure {
 
 impl Comparison {
     /// How clear the difference is, whichever way it goes.
-    pub(super) fn size(&self) -> f64 {
-        self.deviate.abs()
+    pub(super) fn clarity(&self) -> f64 {
+        self.z_score.abs()
     }
 }

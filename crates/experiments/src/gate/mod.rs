@@ -3,14 +3,15 @@
 mod report;
 mod rule;
 mod spec;
+mod sprt_match;
 mod stored;
 
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
-use kriegbench_stats::{Lead, Sprt, Verdict};
-use kriegbench_tournament::analysis::{AllPairs, PairStream, Results};
+use kriegbench_stats::Verdict;
+use kriegbench_tournament::analysis::{AllPairs, PairStream};
 use kriegbench_tournament::config::{Design, Node};
 use kriegbench_tournament::runner::PlayOptions;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
@@ -18,11 +19,12 @@ use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 pub use self::rule::Gate;
 pub use self::spec::read_model;
 use self::spec::{NAME, SprtSpec, TABLE};
-pub use self::stored::{check_judged, open_stored, open_tournament};
+pub use self::sprt_match::{correct_for_stopping, stop_by_sprt};
+pub use self::stored::{check_engines_unchanged, open_with_config, open_with_own_test};
 use crate::experiment::{Experiment, Status, Update, Watch};
 use crate::explain::Subject;
 use crate::table::TableSpec;
-use crate::{explain, table};
+use crate::{explain, forfeits, table};
 
 impl Experiment for Gate {
     const NAME: &'static str = NAME;
@@ -30,7 +32,7 @@ impl Experiment for Gate {
     const TABLE: Option<TableSpec> = Some(TABLE);
     const IS_TEST: bool = true;
 
-    fn check_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    fn read_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let spec = SprtSpec::read(&root.table(TABLE.name), config)?;
         // For a tournament too, since its shards may be meant for a gate.
         if root.get("pairs").is_none() {
@@ -41,9 +43,11 @@ impl Experiment for Gate {
         Ok(())
     }
 
-    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
-        Self::check_table(root, config)?;
-        let Gate { candidate, baseline, .. } = Gate::new(&SprtSpec::of(config)?, config);
+    fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+        Self::read_table(root, config)?;
+        let spec = SprtSpec::of(config)?;
+        let [candidate, baseline] =
+            [spec.candidate, spec.baseline].map(|at| config.engines[at].name.clone());
         config.keep_engines(&baseline, &[&candidate]);
         config.format = Design::RoundRobin;
         spec::become_gate(config);
@@ -103,52 +107,23 @@ impl Experiment for Gate {
     }
 }
 
-/// Notes that the tournament of `config`, between two engines, ends when `sprt` decides.
-pub fn end_by(config: &mut Config, sprt: Sprt) {
-    let table = SprtSpec { candidate: 0, baseline: 1, sprt }.to_json(config);
-    config.experiment.set_table(TABLE.name, &table);
-    config.experiment.policy.ends_by_sprt = true;
-}
-
-/// Gives the tables of such a tournament the figures that a gate would.
-pub fn allow_for_end(config: &Config, tables: &mut Tables) -> Result<(), ConfigError> {
-    if config.experiment.policy.ends_by_sprt
-        && let [variant] = &mut tables.variants[..]
-        && let [pairing] = &variant.pairings[..]
-    {
-        let Results { wins, draws, losses } = pairing.results;
-        let counts = pairing.pentanomial.map_or(vec![losses, draws, wins], Vec::from);
-        let lead = Lead::of_test(&SprtSpec::of(config)?.sprt, &counts);
-        variant.take_leads(|[first, _]| (first == config.engines[0].name).then_some(lead));
-    }
-    Ok(())
-}
-
 fn before_any_game(run: &Run) -> Result<Gate, Error> {
     let mut gate = Gate::new(&SprtSpec::of(run.config())?, run.config());
-    let files = |name| run.manifest.programs.get(name);
-    match (files(&gate.candidate), files(&gate.baseline)) {
-        (Some(own), Some(other)) => {
+    let [candidate, baseline] = gate.engines().map(|index| &run.config().engines[index]);
+    match [candidate, baseline].map(|engine| run.manifest.programs.get(&engine.name)) {
+        [Some(own), Some(other)] => {
             gate.is_same_program = !own.digests.is_empty() && own.identity() == other.identity();
-            let candidate = run.config().engines[gate.engines()[0]].external();
             gate.compared_files =
-                candidate.map(|engine| own.file_names(engine)).unwrap_or_default();
+                candidate.external().map(|it| own.file_names(it)).unwrap_or_default();
         }
-        (None, None) => {
-            let is_built_in = |name| {
-                let config = run.config();
-                config.engine_index(name).is_some_and(|index| config.engines[index].is_built_in())
-            };
-            gate.is_same_program = is_built_in(&gate.candidate) && is_built_in(&gate.baseline);
-        }
-        _ => {}
+        _ => gate.is_same_program = candidate.is_built_in() && baseline.is_built_in(),
     }
     Ok(gate)
 }
 
 /// The tables of a gate, which has no verdict if too many of its games were forfeited.
 fn conclude(run: &Run, mut tables: Tables, mut gate: Gate) -> Result<(Tables, Gate), Error> {
-    name_faults(run, &mut gate)?;
+    void_if_too_many_forfeits(run, &mut gate)?;
     let lead = gate.lead();
     let own = [gate.candidate.as_str(), &gate.baseline];
     tables.variants[0].take_leads(|engines| (engines == own).then_some(lead));
@@ -158,7 +133,7 @@ fn conclude(run: &Run, mut tables: Tables, mut gate: Gate) -> Result<(Tables, Ga
             engine: candidate,
             against: Some(baseline),
             variant: run.config().variants[0],
-            end: gate.seen(),
+            end: Some(gate.seen()),
         };
         // The verdict stands even if its games cannot be explained.
         gate.explanation = explain::explain(run, subject).ok();
@@ -166,46 +141,30 @@ fn conclude(run: &Run, mut tables: Tables, mut gate: Gate) -> Result<(Tables, Ga
     Ok((tables, gate))
 }
 
-fn name_faults(run: &Run, gate: &mut Gate) -> Result<(), Error> {
-    match check_faults(run, gate) {
-        Err(error @ Error::TooManyFaults { .. }) => gate.set_error(error.to_string()),
-        other => other?,
-    }
-    Ok(())
-}
-
 /// Where `run` stands, if it is a gate.
-pub(crate) fn standing(run: &Run) -> Result<Option<Gate>, Error> {
+pub(crate) fn read_if_gate(run: &Run) -> Result<Option<Gate>, Error> {
     if run.config().experiment.name != Gate::NAME {
         return Ok(None);
     }
     let mut gate = PairStream::of_stored(run, before_any_game(run)?)?.rule;
-    name_faults(run, &mut gate)?;
+    void_if_too_many_forfeits(run, &mut gate)?;
     Ok(Some(gate))
 }
 
-fn check_faults(run: &Run, gate: &Gate) -> Result<(), Error> {
-    let share = run.config().max_fault_share();
-    let mut faults = gate.faults;
+fn void_if_too_many_forfeits(run: &Run, gate: &mut Gate) -> Result<(), Error> {
+    let config = run.config();
+    let mut forfeits = gate.forfeits;
     let mut games = 2 * gate.seen();
-    // A gate stops at a fault, which may leave that game without the rest of its pair.
-    let forfeits = &run.journal.forfeits;
-    let is_next_forfeited = run.config().engines.len() == 2 && forfeits.contains(&(games as u32));
-    if share == 0.0 && gate.lacks_pairs() && is_next_forfeited {
-        faults += 1;
+    // A gate that allows none stops at the first, which may leave that game without the rest of its pair.
+    let is_next_forfeited =
+        config.engines.len() == 2 && run.journal.forfeits.contains(&(games as u32));
+    if config.max_fault_share() == 0.0 && gate.lacks_pairs() && is_next_forfeited {
+        forfeits += 1;
         games += 1;
     }
-    if faults as f64 <= share * games as f64 {
-        return Ok(());
-    }
     let end = (gate.seen() + 1) * run.journal.schedule.round_size();
-    let mut latest = None;
-    if let Some(index) = forfeits.iter().map(|&index| u64::from(index)).rfind(|&index| index < end)
-        && let Some(entry) = run.journal.entries_from(index).next().transpose()?
-    {
-        let game = entry.game;
-        let told = format!("game {} ended by {}", game.id(), game.record.outcome.ending);
-        latest = Some(run.fault(&game).map_or(told, |fault| fault.trim_end().to_owned()));
+    if let Some(error) = forfeits::excess(run, forfeits, games, end)? {
+        gate.set_error(error);
     }
-    Err(Error::TooManyFaults { faults, games, folder: run.faults_folder(), latest })
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! A gate: what to expect of it, how it goes, and its verdict.
 
+use crate::verdict::{broken, details, heading};
 use kriegbench_game::Game;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::game::replay_line;
@@ -19,8 +20,8 @@ use crate::gate::Gate;
 
 /// The test, and what it would do at a few true differences.
 pub(super) fn forecast(gate: &Gate) -> String {
-    let [elo0, elo1] = gate.sprt.elos();
-    let [alpha, beta] = gate.sprt.error_rates();
+    let [elo0, elo1] = gate.test.sprt.elos();
+    let [alpha, beta] = gate.test.sprt.error_rates();
     let forecasts = gate.forecasts();
     let titles = ["True difference", "Chance of passing", "Games, about"];
     let table = Table::new(&[], &titles, &forecasts, |forecast, row| {
@@ -40,7 +41,7 @@ pub(super) fn forecast(gate: &Gate) -> String {
          (alpha {alpha}, beta {beta}), within {}.\n{}",
         gate.candidate,
         gate.baseline,
-        unit(&gate.sprt),
+        unit(&gate.test.sprt),
         count_of(2 * gate.limit, "game"),
         document::to_text(&blocks)
     )
@@ -49,13 +50,17 @@ pub(super) fn forecast(gate: &Gate) -> String {
 /// One line on where it stands.
 pub(super) fn progress(gate: &Gate) -> String {
     let [lower, upper] = gate.bounds();
-    format!("LLR {:+.2} ({lower:.2}, {upper:.2}) after {}", gate.llr, count_of(gate.pairs, "pair"))
+    format!(
+        "LLR {:+.2} ({lower:.2}, {upper:.2}) after {}",
+        gate.test.llr,
+        count_of(gate.pairs, "pair")
+    )
 }
 
 /// It is skipped if it counts as undecided.
 pub(super) fn test_case(gate: &Gate, run: &Run, fallback: Option<Verdict>) -> TestCase {
     let mut lines = gate.summary();
-    lines.extend(error_details(gate).map(str::to_owned));
+    lines.extend(details(gate.error.as_deref()));
     lines.extend(gate.explanation.iter().flat_map(explanation::summary));
     lines.extend(replay_lines(gate, run));
     TestCase {
@@ -68,10 +73,10 @@ pub(super) fn test_case(gate: &Gate, run: &Run, fallback: Option<Verdict>) -> Te
 
 impl Section for Gate {
     fn blocks(&self, run: &Run) -> Vec<Block<'_>> {
-        let word = if self.error.is_some() { "broken" } else { self.verdict.word() };
-        let mut blocks = vec![Block::Heading(format!("Gate: {word}"))];
+        let error = self.error.as_deref();
+        let mut blocks = vec![heading("Gate", self.verdict, error)];
         blocks.extend(self.summary().into_iter().map(Block::Paragraph));
-        blocks.extend(error_details(self).map(|details| Block::Code(details.to_owned())));
+        blocks.extend(details(error).map(Block::Code));
         blocks.extend(self.explanation.iter().flat_map(explanation::summary).map(Block::Paragraph));
         let lines = replay_lines(self, run);
         if !lines.is_empty() {
@@ -92,7 +97,7 @@ impl Section for Gate {
     fn html(&self, run: &Run) -> Markup {
         let lines = replay_lines(self, run);
         html! {
-            @if let Some(details) = error_details(self) {
+            @if let Some(details) = details(self.error.as_deref()) {
                 pre { (details) }
             }
             div.charts { (llr_chart(self)) }
@@ -135,32 +140,35 @@ fn comparison(sprt: &Sprt, lead: f64) -> String {
     }
 }
 
-/// What is left if `lead` is ruled out, and with it all that is lower, or else all that is higher.
-fn ruling_out(sprt: &Sprt, lead: f64, and_lower: bool) -> String {
-    match (lead, and_lower) {
-        (0.0, true) => "stronger than".to_owned(),
-        (0.0, false) => "weaker than".to_owned(),
-        _ if (lead < 0.0) == and_lower => format!("not {}", comparison(sprt, lead)),
-        _ => format!("more than {}", comparison(sprt, lead)),
+/// What a pass shows: a lead of `elo0` is ruled out, and so is any lower one.
+fn claim_of_pass(sprt: &Sprt) -> String {
+    match sprt.elos()[0] {
+        0.0 => "stronger than".to_owned(),
+        elo0 @ ..0.0 => format!("not {}", comparison(sprt, elo0)),
+        elo0 => format!("more than {}", comparison(sprt, elo0)),
+    }
+}
+
+/// What a fail shows: a lead of `elo1` is ruled out, and so is any higher one.
+fn claim_of_fail(sprt: &Sprt) -> String {
+    match sprt.elos()[1] {
+        0.0 => "weaker than".to_owned(),
+        elo1 @ ..0.0 => format!("more than {}", comparison(sprt, elo1)),
+        elo1 => format!("not {}", comparison(sprt, elo1)),
     }
 }
 
 /// The verdict, as what it rules out.
 fn verdict(gate: &Gate) -> String {
     let Gate { candidate, baseline, .. } = gate;
-    let sprt = &gate.sprt;
+    let sprt = &gate.test.sprt;
     let [elo0, elo1] = sprt.elos();
     if let Some(error) = &gate.error {
-        let cause = error.lines().next().unwrap_or_default();
-        return format!("BROKEN: {candidate} against {baseline} has no verdict: {cause}");
+        return broken(&format!("{candidate} against {baseline}"), error);
     }
     match gate.verdict {
-        Verdict::Pass => {
-            format!("PASS: {candidate} is {} {baseline}.", ruling_out(sprt, elo0, true))
-        }
-        Verdict::Fail => {
-            format!("FAIL: {candidate} is {} {baseline}.", ruling_out(sprt, elo1, false))
-        }
+        Verdict::Pass => format!("PASS: {candidate} is {} {baseline}.", claim_of_pass(sprt)),
+        Verdict::Fail => format!("FAIL: {candidate} is {} {baseline}.", claim_of_fail(sprt)),
         Verdict::Undecided if gate.only_repeats() => format!(
             "UNDECIDED: {candidate} and {baseline} repeat their games. Of {}, only {} distinct, \
              which is too little evidence. {MORE_VARIETY}.",
@@ -187,22 +195,17 @@ fn verdict(gate: &Gate) -> String {
     }
 }
 
-/// What is known of a gate's error besides its first line, such as an engine's last words.
-fn error_details(gate: &Gate) -> Option<&str> {
-    let (_, details) = gate.error.as_ref()?.split_once('\n')?;
-    Some(details)
-}
-
 /// The figures behind the verdict.
 fn evidence(gate: &Gate) -> String {
+    let results = gate.test.counts.results();
     format!(
         "{}. Elo {}, from +{} ={} -{}, Ptnml(0-2) {}.",
         progress(gate),
         numbers::elo_with_interval(gate.lead().elo),
-        gate.results.wins,
-        gate.results.draws,
-        gate.results.losses,
-        numbers::pentanomial(gate.pentanomial)
+        results.wins,
+        results.draws,
+        results.losses,
+        numbers::pentanomial(gate.pentanomial())
     )
 }
 
@@ -280,11 +283,11 @@ struct GateJson<'a> {
 impl<'a> GateJson<'a> {
     fn new(gate: &'a Gate, run: &Run) -> Self {
         let [lower, upper] = gate.bounds();
-        let [elo0, elo1] = gate.sprt.elos();
-        let [alpha, beta] = gate.sprt.error_rates();
+        let [elo0, elo1] = gate.test.sprt.elos();
+        let [alpha, beta] = gate.test.sprt.error_rates();
         Self {
             verdict: gate.verdict.word(),
-            llr: round_ratio(gate.llr),
+            llr: round_ratio(gate.test.llr),
             pairs: gate.pairs,
             lower: round_ratio(lower),
             upper: round_ratio(upper),
@@ -294,8 +297,8 @@ impl<'a> GateJson<'a> {
             elo1,
             alpha,
             beta,
-            model: gate.sprt.model().name(),
-            pentanomial: gate.pentanomial,
+            model: gate.test.sprt.model().name(),
+            pentanomial: gate.pentanomial(),
             elo: gate.lead().elo.into(),
             identical_play: gate.is_play_identical,
             same_program: gate.is_same_program,

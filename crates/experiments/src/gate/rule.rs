@@ -1,9 +1,9 @@
 //! The test itself: it counts pairs until they decide.
 
 use kriegbench_game::Game;
-use kriegbench_stats::{Forecast, Lead, Sprt, Verdict};
+use kriegbench_stats::{Forecast, Lead, Verdict};
 use kriegbench_tournament::Config;
-use kriegbench_tournament::analysis::{Pair, Results, SequentialTest, StopRule};
+use kriegbench_tournament::analysis::{Pair, SequentialTest, StopRule};
 
 use super::spec::SprtSpec;
 use crate::explain::Explanation;
@@ -18,21 +18,15 @@ pub struct Gate {
     pub candidate: String,
     /// The engine that it is held to.
     pub baseline: String,
-    /// The test.
-    pub sprt: Sprt,
-    /// The verdict so far.
+    /// From the candidate's side.
+    pub test: SequentialTest,
+    /// That of the test, unless an error has taken it back.
     pub verdict: Verdict,
-    /// The log-likelihood ratio.
-    pub llr: f64,
     /// The pairs that count: those from the first up to the verdict or to one that is missing, less
     /// those that repeat an earlier pair.
     pub pairs: u64,
     /// The pairs after which it gives up.
     pub limit: u64,
-    /// The candidate's results in the pairs that count.
-    pub results: Results,
-    /// Those pairs by its points: 0, ½, 1, 1½ and 2.
-    pub pentanomial: [u64; 5],
     /// The ratio after so many pairs, at a bounded number of places.
     pub path: Vec<(u64, f64)>,
     /// Whether every pair was the same game twice.
@@ -50,10 +44,9 @@ pub struct Gate {
     /// How a failed candidate's play differs.
     pub explanation: Option<Explanation>,
     /// The forfeits among the pairs that count and their repeats.
-    pub(super) faults: u64,
+    pub(super) forfeits: u64,
     candidate_index: usize,
     baseline_index: usize,
-    test: SequentialTest,
 }
 
 impl Gate {
@@ -61,13 +54,9 @@ impl Gate {
         Self {
             candidate: config.engines[spec.candidate].name.clone(),
             baseline: config.engines[spec.baseline].name.clone(),
-            sprt: spec.sprt,
             verdict: Verdict::Undecided,
-            llr: 0.0,
             pairs: 0,
             limit: config.pairs,
-            results: Results::default(),
-            pentanomial: [0; 5],
             path: vec![(0, 0.0)],
             is_play_identical: false,
             is_same_program: false,
@@ -76,27 +65,32 @@ impl Gate {
             compared_files: Vec::new(),
             error: None,
             explanation: None,
-            faults: 0,
+            forfeits: 0,
             candidate_index: spec.candidate,
             baseline_index: spec.baseline,
             test: SequentialTest::new(spec.sprt),
         }
     }
 
+    /// The pairs that count, by the candidate's points: 0, ½, 1, 1½ and 2.
+    pub fn pentanomial(&self) -> [u64; 5] {
+        self.test.counts.pentanomial()
+    }
+
     /// The candidate's lead, free of the bias that stopping at a verdict gives the plain figures.
     pub fn lead(&self) -> Lead {
-        Lead::of_test(&self.sprt, &self.pentanomial)
+        Lead::of_test(&self.test.sprt, &self.pentanomial())
     }
 
     /// The ratios at which it now fails and passes.
     pub fn bounds(&self) -> [f64; 2] {
-        self.sprt.bounds_after(&self.pentanomial)
+        self.test.sprt.bounds_after(&self.pentanomial())
     }
 
     /// What to expect at a few true leads in and around the bounds.
     pub fn forecasts(&self) -> [Forecast; 5] {
-        let [elo0, elo1] = self.sprt.elos();
-        [-1.0, 0.0, 0.5, 1.0, 2.0].map(|way| self.sprt.forecast(elo0 + way * (elo1 - elo0)))
+        let [elo0, elo1] = self.test.sprt.elos();
+        [-1.0, 0.0, 0.5, 1.0, 2.0].map(|way| self.test.sprt.forecast(elo0 + way * (elo1 - elo0)))
     }
 
     /// Whether more pairs within its limit could still decide it.
@@ -141,9 +135,6 @@ impl Gate {
         }
 
         self.pairs += 1;
-        self.results = self.test.counts.results();
-        self.pentanomial = self.test.counts.pentanomial();
-        self.llr = self.test.llr;
         self.verdict = self.test.verdict;
         self.extend_path();
     }
@@ -152,7 +143,7 @@ impl Gate {
     fn extend_path(&mut self) {
         let stride = (self.pairs / MAX_PATH_POINTS + 1).next_power_of_two();
         self.path.retain(|(pairs, _)| pairs.is_multiple_of(stride));
-        self.path.push((self.pairs, self.llr));
+        self.path.push((self.pairs, self.test.llr));
     }
 }
 
@@ -165,7 +156,7 @@ impl StopRule for Gate {
             return false;
         }
         for game in pair.games {
-            self.faults += u64::from(game.record.outcome.ending.is_forfeit());
+            self.forfeits += u64::from(game.record.outcome.ending.is_forfeit());
         }
         self.test.add(&pair.half_points_of(self.candidate_index), pair.is_repeat);
         if pair.is_repeat {

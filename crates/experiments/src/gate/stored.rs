@@ -14,7 +14,7 @@ use kriegbench_tournament::{Config, Harness, Override, Run};
 use super::spec::{SprtSpec, TABLE, become_gate};
 
 /// The run in `folder`, to be judged by the `[sprt]` of its own config or by the default test.
-pub fn open_stored(folder: &Path, overrides: &[Override]) -> Result<Run, Error> {
+pub fn open_with_own_test(folder: &Path, overrides: &[Override]) -> Result<Run, Error> {
     let mut run = Run::open(folder)?;
     let config = &mut run.manifest.config;
     if let Some(Manifest { config: wanted, .. }) = Manifest::read(folder, overrides)? {
@@ -56,7 +56,7 @@ fn check_keeps_games(folder: &Path, stored: &Config, wanted: &Config) -> Result<
 }
 
 /// The run in `folder`, to be judged by the test of `config`, if it is a plain tournament.
-pub fn open_tournament(
+pub fn open_with_config(
     folder: &Path,
     config: &Config,
     harness: &Harness,
@@ -92,7 +92,7 @@ pub fn open_tournament(
 ///
 /// # Errors
 /// If an engine has changed, or `stop` is set.
-pub fn check_judged(
+pub fn check_engines_unchanged(
     run: &Run,
     threads: usize,
     stop: &AtomicBool,

@@ -3,6 +3,7 @@
 mod report;
 mod result;
 mod spec;
+mod state;
 
 use std::sync::atomic::AtomicBool;
 
@@ -13,14 +14,14 @@ use kriegbench_tournament::config::{Design, Node, Policy};
 use kriegbench_tournament::store::Provenance;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
-use self::result::RunningTest;
 pub use self::result::{Guard, GuardedLevel, GuardedStep};
 use self::spec::{GuardSpec, TABLE};
+use self::state::GuardState;
 use crate::experiment::{Experiment, Status, Watch};
 use crate::explain::Subject;
 use crate::stages::{PlayedStage, Round, StopReason};
 use crate::table::TableSpec;
-use crate::{explain, stages, table};
+use crate::{explain, forfeits, stages, table};
 
 /// A default limit is this many times the forecast, rounded up to a multiple of `LIMIT_STEP`.
 const PATIENCE: u64 = 6;
@@ -36,7 +37,7 @@ impl Experiment for Guard {
     const TABLE: Option<TableSpec> = Some(TABLE);
     const IS_TEST: bool = true;
 
-    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let spec = GuardSpec::read(&root.table(TABLE.name), config)?;
         let checked = spec.to_json(config);
         config.experiment.set_table(TABLE.name, &checked);
@@ -59,7 +60,7 @@ impl Experiment for Guard {
 
     fn forecast(config: &Config) -> Result<Option<String>, ConfigError> {
         let spec = GuardSpec::of(config)?;
-        let before_any_game = RunningTest::new(config, &spec, &[]).result();
+        let before_any_game = GuardState::new(config, &spec, &[]).result();
         Ok(Some(report::forecast(&before_any_game, spec.test.forecast(MAX_FORECAST))))
     }
 
@@ -70,12 +71,12 @@ impl Experiment for Guard {
         watch: Watch<'_>,
     ) -> Result<(Tables, Self), Error> {
         let spec = GuardSpec::of(tournament.run().config())?;
-        let plan = |config: &Config, played: &[PlayedStage]| {
-            let test = RunningTest::new(config, &spec, played);
-            Ok(Round { stages: test.next_round(), note: report::progress(&test.result()) })
+        let next_round = |config: &Config, played: &[PlayedStage]| {
+            let state = GuardState::new(config, &spec, played);
+            Ok(Round { stages: state.next_round(), note: report::progress(&state.result()) })
         };
         let watch = |games, note: &str| watch(stages::open_ended(games, note));
-        let (tables, played) = stages::play(tournament, threads, stop, plan, watch)?;
+        let (tables, played) = stages::play(tournament, threads, stop, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
 
@@ -93,7 +94,7 @@ impl Experiment for Guard {
         match &self.error {
             Some(error) => Status::Broken(error.clone()),
             None if self.stop_reason == StopReason::Unfinished => Status::Unfinished,
-            None => Status::Finished(self.counted(self.verdict, fallback)),
+            None => Status::Finished(self.verdict_or(self.verdict, fallback)),
         }
     }
 
@@ -102,12 +103,12 @@ impl Experiment for Guard {
     }
 
     fn compared_engines(run: &Run) -> Result<Option<[usize; 2]>, Error> {
-        Ok(standing(run)?.and_then(|guard| failed_pairings(run, &guard).next()))
+        Ok(read_if_guard(run)?.and_then(|guard| failed_pairings(run, &guard).next()))
     }
 }
 
 /// Where `run` stands, if it is a guard.
-pub(crate) fn standing(run: &Run) -> Result<Option<Guard>, Error> {
+pub(crate) fn read_if_guard(run: &Run) -> Result<Option<Guard>, Error> {
     if run.config().experiment.name != Guard::NAME {
         return Ok(None);
     }
@@ -117,17 +118,14 @@ pub(crate) fn standing(run: &Run) -> Result<Option<Guard>, Error> {
 fn result(run: &Run, played: &[PlayedStage]) -> Result<Guard, Error> {
     let config = run.config();
     let spec = GuardSpec::of(config)?;
-    let mut guard = RunningTest::new(config, &spec, played).final_result();
+    let mut guard = GuardState::new(config, &spec, played).final_result();
     let files = |name| run.manifest.programs.get(name).map(Provenance::identity);
     guard.anchor_shares_files = files(&guard.anchor).is_some()
         && guard.levels.iter().any(|level| files(&level.name) == files(&guard.anchor));
 
-    let faults = run.journal.forfeits.len() as u64;
-    let games = run.journal.results.games();
-    if faults as f64 > config.max_fault_share() * games as f64 {
-        let error =
-            Error::TooManyFaults { faults, games, folder: run.faults_folder(), latest: None };
-        guard.set_error(error.to_string());
+    let (forfeits, games) = (run.journal.forfeits.len() as u64, run.journal.results.games());
+    if let Some(error) = forfeits::excess(run, forfeits, games, run.journal.schedule.games())? {
+        guard.set_error(error);
     }
     Ok(guard)
 }
@@ -141,7 +139,7 @@ fn conclude(
     tables.variants[0].take_leads(|engines| guard.lead(engines));
     let variant = run.config().variants[0];
     let explain = |[engine, against]: [usize; 2]| {
-        let subject = Subject { engine, against: Some(against), variant, end: u64::MAX };
+        let subject = Subject { engine, against: Some(against), variant, end: None };
         explain::explain(run, subject).ok()
     };
     guard.explanations =

@@ -1,11 +1,12 @@
 //! A guard: what to expect of it, how it goes, and its verdict on each level.
 
+use crate::stages;
+use crate::verdict::{broken, details, heading};
 use kriegbench_game::Game;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::EloJson;
 use kriegbench_report::junit::TestCase;
-use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{MISSING, count, count_of, elo_with_interval, signed};
 use kriegbench_report::{Section, json, numbers};
 use kriegbench_stats::Verdict;
@@ -54,12 +55,14 @@ pub(super) fn progress(guard: &Guard) -> String {
 /// One for each level. All are errors if the guard broke.
 pub(super) fn test_cases(guard: &Guard, fallback: Option<Verdict>) -> Vec<TestCase> {
     let case = |(index, level): (usize, &GuardedLevel)| {
-        let message = guard.error.clone().unwrap_or_else(|| level_sentence(guard, index));
+        let message =
+            if guard.error.is_some() { verdict(guard) } else { level_sentence(guard, index) };
         let mut lines = vec![message.clone()];
+        lines.extend(details(guard.error.as_deref()));
         lines.extend(explanation_of(guard, level).into_iter().flat_map(explanation::summary));
         TestCase {
             name: level.name.clone(),
-            verdict: guard.error.is_none().then(|| guard.counted(level.verdict, fallback)),
+            verdict: guard.error.is_none().then(|| guard.verdict_or(level.verdict, fallback)),
             message,
             output: lines.join("\n"),
         }
@@ -69,10 +72,11 @@ pub(super) fn test_cases(guard: &Guard, fallback: Option<Verdict>) -> Vec<TestCa
 
 impl Section for Guard {
     fn blocks(&self, _run: &Run) -> Vec<Block<'_>> {
-        let word = if self.error.is_some() { "broken" } else { self.verdict.word() };
-        let mut blocks = vec![Block::Heading(format!("Guard: {word}")), Block::Table(table(self))];
+        let error = self.error.as_deref();
+        let mut blocks = vec![heading("Guard", self.verdict, error), Block::Table(table(self))];
         let findings = self.explanations.iter().flat_map(explanation::summary);
         blocks.extend(self.summary().into_iter().chain(findings).map(Block::Paragraph));
+        blocks.extend(details(error).map(Block::Code));
         blocks
     }
 
@@ -108,12 +112,15 @@ impl Section for Guard {
             self.anchor,
             count_of(self.pairs, "pair")
         ));
-        paragraphs.extend(limits(self));
+        paragraphs.extend(caveats(self));
         paragraphs
     }
 
     fn html(&self, _run: &Run) -> Markup {
         html! {
+            @if let Some(details) = details(self.error.as_deref()) {
+                pre { (details) }
+            }
             (table(self).to_html())
             div.charts { (chart(self)) }
             @for found in &self.explanations {
@@ -137,7 +144,7 @@ fn verdict(guard: &Guard) -> String {
     let having = guard.levels.iter().filter(|level| level.verdict == guard.verdict).count();
     let is = if having == 1 { "is" } else { "are" };
     match (&guard.error, guard.verdict) {
-        (Some(error), _) => format!("BROKEN: the guard has no verdict: {error}"),
+        (Some(error), _) => broken("the guard", error),
         (None, Verdict::Pass) => format!(
             "PASS: no level is {} Elo off its rating, and they are in order.",
             guard.tolerance
@@ -188,16 +195,12 @@ fn stop_reason(guard: &Guard) -> Option<String> {
             "It reached its limit of {}. Raise `pairs` or `tolerance`.",
             count_of(guard.limit, "pair")
         )),
-        StopReason::Repeats => Some(format!(
-            "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
-            count(guard.repeated_pairs),
-            count_of(guard.pairs, "pair")
-        )),
+        StopReason::Repeats => Some(stages::why_repeats(guard.repeated_pairs, guard.pairs)),
     }
 }
 
 /// What a pass cannot promise.
-fn limits(guard: &Guard) -> Vec<String> {
+fn caveats(guard: &Guard) -> Vec<String> {
     /// The test's own arithmetic may miss its aim by this much.
     const SLACK: f64 = 0.005;
     let mut notes = Vec::new();

@@ -78,9 +78,9 @@ pub(super) fn measure(
     warnings: &mut Vec<String>,
 ) -> Result<Option<Measurement>, Error> {
     let run = Run::open(folder)?;
-    let measured = match gate::standing(&run)? {
+    let measured = match gate::read_if_gate(&run)? {
         Some(gate) => Some(of_gate(&run, &gate)),
-        None => guard::standing(&run)?.map(|guard| of_guard(&run, &guard)),
+        None => guard::read_if_guard(&run)?.map(|guard| of_guard(&run, &guard)),
     };
     let Some(measured) = measured else { return Ok(None) };
     let folder = folder.display();
@@ -116,9 +116,9 @@ fn of_gate(run: &Run, gate: &Gate) -> Result<Measurement, String> {
     if is_of_one_source || baseline.files.is_none() {
         (baseline.revision, baseline.commit) = (None, None);
     }
-    let measure = Measure::of_test(&gate.sprt, gate.pentanomial);
+    let measure = Measure::of_test(&gate.test.sprt, gate.pentanomial());
     Ok(Measurement {
-        shows_loss: gate.verdict == Verdict::Fail && gate.sprt.elos()[1] <= 0.0,
+        shows_loss: gate.verdict == Verdict::Fail && gate.test.sprt.elos()[1] <= 0.0,
         is_play_identical: gate.is_play_identical,
         is_of_one_source,
         ..measurement(run, [candidate, baseline], measure, gate.pairs)?

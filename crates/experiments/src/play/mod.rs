@@ -16,7 +16,7 @@ use kriegbench_tournament::{Config, ConfigError, Harness, Override, Run, config,
 use crate::load;
 
 /// The config of a lone game.
-pub struct OneGame {
+pub struct LoneGame {
     pub config: Config,
     /// What was given and has no effect, and any doubt about the opening.
     pub warnings: Vec<String>,
@@ -24,7 +24,7 @@ pub struct OneGame {
     tables: [Option<Node>; 2],
 }
 
-impl OneGame {
+impl LoneGame {
     /// If `folder` holds a lone game, an engine that states no revision gets the one that played it.
     /// So the command that stored a game still finds that game there after an upgrade.
     ///
@@ -55,7 +55,7 @@ pub fn read_replay(
     path: Option<&Path>,
     specs: [&str; 2],
     overrides: &[Override],
-) -> Result<OneGame, Error> {
+) -> Result<LoneGame, Error> {
     let [white, black] = specs.map(older::engines::of_replay_line);
     read(path, [&white, &black], overrides)
 }
@@ -66,7 +66,7 @@ pub fn read(
     path: Option<&Path>,
     [white, black]: [&str; 2],
     overrides: &[Override],
-) -> Result<OneGame, Error> {
+) -> Result<LoneGame, Error> {
     let file = match path {
         Some(path) => config::read_file(path)?,
         None => Node::empty_table("", &Origin::Named("play".to_owned())),
@@ -82,8 +82,8 @@ pub fn read(
     }
     let mut config = Config::read(&root, Path::new("game"))?;
     let players = [
-        find_engine("--white", white, &config.engines)?,
-        find_engine("--black", black, &config.engines)?,
+        named_or_spec("--white", white, &config.engines)?,
+        named_or_spec("--black", black, &config.engines)?,
     ];
     let tables = [white, black].map(|text| {
         let name = text.strip_prefix('\'').unwrap_or(text);
@@ -97,7 +97,7 @@ pub fn read(
     if let Some(path) = path
         && config.book().is_some()
     {
-        runs = opening::runs_of(&file, path, overrides, config.variants[0]);
+        runs = opening::candidate_runs(&file, path, overrides, config.variants[0]);
     }
     let mut warnings = unused_keys_of_file(&root, &config);
     warnings.extend(unused_overrides(overrides, &config, &players, !runs.is_empty()));
@@ -115,7 +115,7 @@ pub fn read(
         black.name.push_str("-black");
     }
     config.engines = vec![white, black];
-    Ok(OneGame { config, warnings, tables })
+    Ok(LoneGame { config, warnings, tables })
 }
 
 /// A warning for each key of the file that asks for something of each game, and does not get it.
@@ -175,7 +175,7 @@ fn unused_overrides(
 }
 
 /// The one of `known` that `text` names, or else the engine of which it is the spec.
-pub(super) fn find_engine(
+pub(super) fn named_or_spec(
     argument: &str,
     text: &str,
     known: &[EngineConfig],

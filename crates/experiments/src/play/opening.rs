@@ -7,17 +7,16 @@ use kriegbench_tournament::config::{Design, Node, Origin, Schedule};
 use kriegbench_tournament::{Config, Override};
 
 use crate::load;
-use crate::registry::{self, ALL, Row};
-use crate::run::PlainTournament;
+use crate::registry::{self, ALL, PLAIN};
 
 /// The pairs among which a seed is looked for. The least is for runs that `--pairs` made longer.
 const MIN_PAIRS_SEARCHED: u64 = 200_000;
 const MAX_PAIRS_SEARCHED: u64 = 10_000_000;
 
-/// The runs that the file can give, and that have `variant`. An experiment whose table it has comes
+/// The configs of the runs that the file can give, and that have `variant`. An experiment whose table it has comes
 /// before the plain tournament.
-pub(super) fn runs_of(
-    root: &Node,
+pub(super) fn candidate_runs(
+    file: &Node,
     path: &Path,
     overrides: &[Override],
     variant: Variant,
@@ -32,13 +31,13 @@ pub(super) fn runs_of(
     if let Some(last) = overrides.iter().rposition(Override::picks_variant) {
         without_pick.remove(last);
     }
-    let Ok(assembled) = load::assemble(root.clone(), path, &overrides) else { return Vec::new() };
+    let Ok(assembled) = load::assemble(file.clone(), path, &overrides) else { return Vec::new() };
 
     let mut runs = Vec::new();
-    let plain = Row::of::<PlainTournament>();
-    for experiment in ALL.iter().filter(|each| each.is_in(&assembled)).chain([&plain]) {
+    for experiment in ALL.iter().filter(|each| each.is_in(&assembled)).chain([&PLAIN]) {
         let resolve = |changes| {
-            load::plan(experiment, &load::assemble(root.clone(), path, changes).ok()?, path).ok()
+            load::config_for(experiment, &load::assemble(file.clone(), path, changes).ok()?, path)
+                .ok()
         };
         let mut readings = [&without_pick[..], &overrides[..]].into_iter().filter_map(resolve);
         runs.extend(readings.find(|run| run.variants.contains(&variant)));
@@ -49,24 +48,26 @@ pub(super) fn runs_of(
 /// Puts the book's opening in the book's place, and gives a warning if it may not be the stored one.
 /// `players` are White and Black under their own names.
 pub(super) fn take_from_book(
-    game: &mut Config,
+    game_config: &mut Config,
     players: &[EngineConfig; 2],
     runs: &[Config],
 ) -> Result<Option<String>, Error> {
-    let variant = game.variants[0];
-    let found = runs.first().and_then(|run| Some((run, find_pair(run, variant, game.seed)?)));
+    let variant = game_config.variants[0];
+    let found =
+        runs.first().and_then(|run| Some((run, find_pair(run, variant, game_config.seed)?)));
     let Some((run, pair)) = found else {
-        let book = Book::load(&game.conditions, game.seed)?;
-        let opened = Book::conditions_for_game(book.as_ref(), &game.conditions[0], 0, 0);
-        game.conditions[0] = opened.into_owned();
-        return Ok(runs.first().map(|run| why_not_found(run, game)));
+        let book = Book::load(&game_config.conditions, game_config.seed)?;
+        let opened = Book::conditions_for_game(book.as_ref(), &game_config.conditions[0], 0, 0);
+        game_config.conditions[0] = opened.into_owned();
+        return Ok(runs.first().map(|run| why_not_found(run, game_config)));
     };
 
-    let book = Book::load(&game.conditions, run.seed)?;
+    let book = Book::load(&game_config.conditions, run.seed)?;
     let openings_in = |run: &Config| {
         let mut openings: Vec<Conditions> = Vec::new();
-        for index in indices(run, pair, variant, players) {
-            let opened = Book::conditions_for_game(book.as_ref(), &game.conditions[0], pair, index);
+        for index in schedule_indices(run, pair, variant, players) {
+            let opened =
+                Book::conditions_for_game(book.as_ref(), &game_config.conditions[0], pair, index);
             openings.push(opened.into_owned());
             openings.dedup();
         }
@@ -88,7 +89,7 @@ pub(super) fn take_from_book(
             registry::find(other).command
         )
     });
-    game.conditions[0] = opening;
+    game_config.conditions[0] = opening;
     Ok(warning)
 }
 
@@ -100,21 +101,27 @@ fn find_pair(run: &Config, variant: Variant, pair_seed: u64) -> Option<u64> {
     (0..pairs).find(|&pair| seed::of_pair(run.seed, variant, pair) == pair_seed)
 }
 
-fn why_not_found(run: &Config, game: &Config) -> String {
-    let mut others = run.variants.iter().filter(|&&variant| variant != game.variants[0]);
-    let advice = match others.find(|&&variant| find_pair(run, variant, game.seed).is_some()) {
+fn why_not_found(run: &Config, game_config: &Config) -> String {
+    let mut others = run.variants.iter().filter(|&&variant| variant != game_config.variants[0]);
+    let advice = match others.find(|&&variant| find_pair(run, variant, game_config.seed).is_some())
+    {
         Some(variant) => format!("It is one of {variant}: add --variant {variant}"),
         None => "For a stored game, add the run's own seed as --set seed=N".to_owned(),
     };
     format!(
         "no game of this config in {} has this seed, so the opening need not be that of a stored \
          game. {advice}",
-        game.variants[0]
+        game_config.variants[0]
     )
 }
 
 /// The places in the schedule of `run` that a game of round `pair` between `players` could have.
-fn indices(run: &Config, pair: u64, variant: Variant, players: &[EngineConfig; 2]) -> Vec<u64> {
+fn schedule_indices(
+    run: &Config,
+    pair: u64,
+    variant: Variant,
+    players: &[EngineConfig; 2],
+) -> Vec<u64> {
     let known = players.each_ref().map(|player| index_of(run, player));
     if matches!(run.format, Design::Stages(_)) {
         // The engine that joined the run first has White first, and the given ones joined before all.

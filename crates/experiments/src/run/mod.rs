@@ -24,7 +24,7 @@ impl Experiment for PlainTournament {
     const COMMAND: &'static str = "run";
     const TABLE: Option<TableSpec> = None;
 
-    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         config.plan_tournament(root)
     }
 
@@ -45,7 +45,7 @@ impl Experiment for PlainTournament {
 
     fn read(run: &Run) -> Result<(Tables, Self), Error> {
         let mut tables = run.tables()?;
-        gate::allow_for_end(run.config(), &mut tables)?;
+        gate::correct_for_stopping(run.config(), &mut tables)?;
         let is_finished = run.journal.results.games() == run.journal.schedule.games();
         Ok((tables, Self { is_finished }))
     }

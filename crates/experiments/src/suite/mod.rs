@@ -82,7 +82,7 @@ impl Suite {
             known =
                 Config::read(&load::assemble(config::read_file(path)?, path, &[])?, path)?.engines;
         }
-        let mut engine = play::find_engine("--engine", engine, &known)?;
+        let mut engine = play::named_or_spec("--engine", engine, &known)?;
         // The history takes the place of any fixed line.
         engine.scripts = [None, None];
         Ok(Self {

@@ -32,7 +32,7 @@ impl Experiment for Tuning {
     const COMMAND: &'static str = "tune";
     const TABLE: Option<TableSpec> = Some(TABLE);
 
-    fn plan(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
+    fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let Some(table) = root.get(TABLE.name) else {
             return Err(root.error("a tuning needs a [tune] table"));
         };
@@ -62,7 +62,7 @@ impl Experiment for Tuning {
 
     /// Starts an external engine with its options at both ends of their ranges, so that a value which
     /// it refuses is found before any game.
-    fn check(config: &Config, folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
+    fn preflight(config: &Config, folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
         Outputs::of(folder).check(report::FILE)?;
         let spec = TuningSpec::of(config)?;
         for end in [0.0, 1.0] {
@@ -80,13 +80,13 @@ impl Experiment for Tuning {
     ) -> Result<(Tables, Self), Error> {
         let spec = TuningSpec::of(tournament.run().config())?;
         let total = 2 * tournament.run().config().pairs;
-        let plan = |config: &Config, played: &[PlayedStage]| {
+        let next_round = |config: &Config, played: &[PlayedStage]| {
             let search = Search::new(config, &spec, played)?;
             // An engine's name tells its settings.
             Ok(Round { stages: search.next_round()?, note: search.best.name.clone() })
         };
         let watch = |done, score: &str| watch(Update::Games { done, total, score });
-        let (tables, played) = stages::play(tournament, threads, stop, plan, watch)?;
+        let (tables, played) = stages::play(tournament, threads, stop, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
 

@@ -1,11 +1,12 @@
 //! A tuning: the best settings, how sure they are, and their file.
 
+use crate::curve::{self, CurvePoint};
+use crate::stages;
 use std::time::Duration;
 
 use kriegbench_report::document::{Block, Table};
-use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
+use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::EloJson;
-use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of, elo_with_interval};
 use kriegbench_report::{DerivedFile, Section, json, numbers};
 use kriegbench_stats::tuning::Goal;
@@ -79,7 +80,7 @@ fn aim(tuning: &Tuning) -> String {
         (Goal::StrongestWithin(limit), _) => {
             format!("The strongest settings within {limit} ms a turn")
         }
-        (Goal::CheapestAbove(elo), Some((anchor, _))) => {
+        (Goal::CheapestAbove(elo), Some(anchor)) => {
             format!("The cheapest settings that are {elo} Elo above {anchor}")
         }
         _ => "The strongest settings".to_owned(),
@@ -98,11 +99,13 @@ fn confirmation(tuning: &Tuning) -> Option<String> {
         elo_with_interval(tuning.gain),
         tuning.start
     );
-    if let Some((anchor, lead)) = tuning.anchor.as_ref().filter(|(name, _)| *name != tuning.start) {
-        text += &format!(", and lead {anchor} by {}", elo_with_interval(*lead));
+    if let Some(anchor) = tuning.anchor.as_ref().filter(|&name| *name != tuning.start) {
+        text += &format!(", and lead {anchor} by {}", elo_with_interval(tuning.above_anchor));
     }
     text.push('.');
-    if let [Some(cost), Some(before)] = tuning.costs.map(|cost| cost.map(numbers::time)) {
+    if let [Some(cost), Some(before)] =
+        [tuning.cost, tuning.start_cost].map(|cost| cost.map(numbers::time))
+    {
         text += &format!(" A turn costs {cost}, against {before}.");
     }
     Some(text)
@@ -111,17 +114,15 @@ fn confirmation(tuning: &Tuning) -> Option<String> {
 fn advice(tuning: &Tuning) -> Vec<String> {
     match tuning.stop_reason {
         StopReason::Repeats => {
-            return vec![format!(
-                "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
-                count(tuning.repeated_pairs),
-                count_of(tuning.pairs, "pair")
-            )];
+            return vec![stages::why_repeats(tuning.repeated_pairs, tuning.pairs)];
         }
-        StopReason::Done => {}
-        _ => return vec!["The tuning is unfinished. The same command resumes it.".to_owned()],
+        StopReason::Done | StopReason::Budget => {}
+        StopReason::Unfinished => {
+            return vec!["The tuning is unfinished. The same command resumes it.".to_owned()];
+        }
     }
     let mut paragraphs = Vec::new();
-    if tuning.goal == Goal::Strongest && tuning.gain.low <= Some(0.0) {
+    if tuning.goal == Goal::Strongest && tuning.gain.low.is_none_or(|low| low <= 0.0) {
         paragraphs.push(format!(
             "That does not show them to be stronger than {}. A higher --pairs goes on from these games.",
             tuning.start
@@ -153,21 +154,16 @@ fn table(tuning: &Tuning) -> Table<'_> {
 }
 
 fn chart(setting: &TunedSetting) -> Markup {
-    let curve = &setting.curve;
-    let ticks =
-        curve.iter().map(|(value, place, _)| Tick::new(*place, value.to_string())).collect();
-    let fitted = Series {
-        label: "fitted, with its 95% band".to_owned(),
-        shape: Shape::Curve,
-        points: curve.iter().map(|&(_, place, lead)| Point::untitled(place, lead)).collect(),
-    };
     let title = format!("best: {}", setting.best);
     let points = vec![Point { x: setting.place, y: exact(0.0), title: title.clone() }];
     let plot = Plot {
         caption: format!("Strength against {}", setting.key),
-        x: Axis::with_ticks(&setting.key, |place| place, ticks),
+        x: curve::axis(&setting.key, &setting.curve),
         y_title: "Elo beside the best",
-        series: vec![fitted, Series { label: title, shape: Shape::Markers, points }],
+        series: vec![
+            curve::series(&setting.curve),
+            Series { label: title, shape: Shape::Markers, points },
+        ],
         // A curve that is flat would otherwise be stretched into a steep one.
         reference_lines: vec![Tick::new(10.0, "+10"), Tick::new(-10.0, "−10")],
     };
@@ -218,20 +214,19 @@ impl<'a> TuningJson<'a> {
             ranges: by_key(|setting| setting.near_best.as_slice().into()),
             engine: &tuning.start,
             spec: config::spec::write(&tuning.tuned),
-            cpu_turn_ms: milliseconds(tuning.costs[0]),
-            start_cpu_turn_ms: milliseconds(tuning.costs[1]),
-            above_anchor: tuning.anchor.as_ref().map(|&(_, lead)| lead.into()),
+            cpu_turn_ms: milliseconds(tuning.cost),
+            start_cpu_turn_ms: milliseconds(tuning.start_cost),
+            above_anchor: tuning.anchor.as_ref().map(|_| tuning.above_anchor.into()),
             pairs: tuning.pairs,
             confirming_pairs: tuning.confirming_pairs,
             repeated_pairs: tuning.repeated_pairs,
             advice: advice(tuning),
             curves: by_key(|setting| {
-                let points = setting.curve.iter();
-                let point = |&(value, _, lead): &(f64, f64, _)| CurvePointJson {
-                    value,
-                    lead: EloJson::from(lead),
+                let point = |point: &CurvePoint| CurvePointJson {
+                    value: point.value,
+                    lead: point.elo.into(),
                 };
-                json::to_value(&points.map(point).collect::<Vec<_>>())
+                json::to_value(&setting.curve.iter().map(point).collect::<Vec<_>>())
             }),
         }
     }

@@ -1,5 +1,6 @@
 //! Where a tuning stands, for those who show it.
 
+use crate::curve::CurvePoint;
 use std::time::Duration;
 
 use kriegbench_game::{EngineConfig, TurnTimes};
@@ -30,17 +31,19 @@ pub struct Tuning {
     pub settings: Vec<TunedSetting>,
     /// The lead of the best settings over the starting ones, on fresh seeds.
     pub gain: Estimate,
-    /// The anchor with their lead over it on fresh seeds, if the goal counts from it.
-    pub anchor: Option<(String, Estimate)>,
+    /// The anchor, if the goal counts from it.
+    pub anchor: Option<String>,
+    /// Their lead over that on fresh seeds.
+    pub above_anchor: Estimate,
     /// The cost of a turn on fresh seeds, with the best settings and with the starting ones.
-    pub costs: [Option<Duration>; 2],
+    pub cost: Option<Duration>,
+    pub start_cost: Option<Duration>,
     /// Whether the best settings surely miss the goal's cost or rating.
     pub misses_goal: bool,
     /// The pairs that have been played, those of them on fresh seeds, and those that were repeats.
     pub pairs: u64,
     pub confirming_pairs: u64,
     pub repeated_pairs: u64,
-    pub budget: u64,
     pub stop_reason: StopReason,
 }
 
@@ -58,16 +61,17 @@ pub struct TunedSetting {
     pub range: [f64; 2],
     /// The lowest and the highest value that the games cannot tell from the best.
     pub near_best: [f64; 2],
-    /// Values with their places, and with their lead over the best if the other settings suit them.
-    pub curve: Vec<(f64, f64, Estimate)>,
+    /// Each value's lead over the best, if the other settings suit it.
+    pub curve: Vec<CurvePoint>,
 }
 
 impl Search<'_> {
     pub(super) fn result(&self) -> Tuning {
         let base = &self.spec.base;
         let (gain, times) = self.confirmed_against(base);
-        let costs = times.map(|times| times.cost());
-        let anchor = self.anchor().map(|each| (each.name.clone(), self.confirmed_against(each).0));
+        let [cost, start_cost] = times.map(|times| times.cost());
+        let above_anchor =
+            self.anchor().map(|anchor| self.confirmed_against(anchor).0).unwrap_or_default();
         let stem: String = base.name.chars().take(MAX_NAME_LENGTH - NAME_SUFFIX.len()).collect();
         let settings = self.spec.parameters.iter().enumerate();
         let stop_reason = self.stop_reason();
@@ -76,15 +80,15 @@ impl Search<'_> {
             tuned: EngineConfig { name: stem + NAME_SUFFIX, ..self.best.clone() },
             goal: self.spec.problem.goal,
             settings: settings.map(|(axis, parameter)| self.setting(axis, parameter)).collect(),
-            misses_goal: stop_reason == StopReason::Done
-                && self.misses_goal(costs[0], anchor.as_ref().map(|&(_, lead)| lead)),
+            misses_goal: stop_reason == StopReason::Done && self.misses_goal(cost, above_anchor),
             gain,
-            anchor,
-            costs,
+            anchor: self.anchor().map(|anchor| anchor.name.clone()),
+            above_anchor,
+            cost,
+            start_cost,
             pairs: stages::pairs_of(self.stages),
             confirming_pairs: stages::pairs_of(stages::split(self.stages).1),
             repeated_pairs: stages::repeats_of(self.stages),
-            budget: self.config.pairs,
             stop_reason,
         }
     }
@@ -112,7 +116,7 @@ impl Search<'_> {
         (Scores::from_counts(&pentanomial).elo(), times)
     }
 
-    fn misses_goal(&self, cost: Option<Duration>, lead: Option<Estimate>) -> bool {
+    fn misses_goal(&self, cost: Option<Duration>, lead: Estimate) -> bool {
         match self.spec.problem.goal {
             Goal::Strongest => false,
             Goal::StrongestWithin(limit) => {
@@ -122,7 +126,7 @@ impl Search<'_> {
                 // The search aims at the rating itself, so its own error is allowed for too.
                 let search_margin =
                     self.tuner.lead(self.tuner.best(), None).margin().unwrap_or(0.0);
-                let Estimate { value, high, .. } = lead.unwrap_or_default();
+                let Estimate { value, high, .. } = lead;
                 match (value, high) {
                     (Some(value), Some(high)) => elo - value > search_margin.hypot(high - value),
                     _ => high.is_some_and(|high| high < elo),
@@ -143,11 +147,10 @@ impl Search<'_> {
         for value in values {
             let x = parameter.place_of(value);
             let settings = self.tuner.best_with(axis, x);
-            let lead = self.tuner.band(&settings);
             if self.tuner.rivals_best(&settings) {
                 near_best = [near_best[0].min(value), near_best[1].max(value)];
             }
-            curve.push((value, x, lead));
+            curve.push(CurvePoint { value, place: x, elo: self.tuner.band(&settings) });
         }
         TunedSetting {
             key: parameter.key.clone(),

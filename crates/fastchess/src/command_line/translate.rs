@@ -50,7 +50,7 @@ impl Match {
         let counts_pairs = is_on(&flags.table("-report", &["penta"])?, "penta", true)?;
         let is_bayesian = sprt.is_some_and(|sprt| sprt.model() == Model::Bayesian);
         if let Some(sprt) = sprt.filter(|_| !is_bayesian) {
-            gate::end_by(&mut config, sprt);
+            gate::stop_by_sprt(&mut config, sprt);
         }
         let kept = flags.in_order.iter().filter(|flag| flag.name != "-out");
         let mut given = Self {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use self::bot::Language;
 use crate::exit::{Exit, Failure};
+use crate::experiment_args::DEFAULT_CONFIG;
 use crate::folder::create;
-use crate::play_args::FILE;
 
 /// Write a commented config to start from, or a particle bot with its configs and its CI workflow
 #[derive(clap::Args)]
@@ -31,8 +31,8 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             return Err(Failure::bad_input("a bot is several files, so it needs a folder"));
         }
         (Some(language), _) => return bot::write(language, given.unwrap_or(Path::new(".")), out),
-        (None, Some(folder)) if folder.is_dir() => folder.join(FILE),
-        (None, _) => given.unwrap_or(Path::new(FILE)).to_owned(),
+        (None, Some(folder)) if folder.is_dir() => folder.join(DEFAULT_CONFIG),
+        (None, _) => given.unwrap_or(Path::new(DEFAULT_CONFIG)).to_owned(),
     };
     create(&path, starter)?;
     writeln!(out, "Wrote {0}. Play it with: kriegbench run {0}", path.display())?;

@@ -10,7 +10,7 @@ use super::text::{replay_of, replay_of_ending};
 use crate::audit::{Audit, Endgame, Line, Placement, Predictability};
 
 pub(super) fn of(audit: &Audit, run: &Run) -> Value {
-    let [white, black] = audit.predictability.each_ref().map(of_habits);
+    let [white, black] = audit.predictability.each_ref().map(of_predictability);
     json!({
         "verdict": audit.verdict().word(),
         "engine": audit.target.name,
@@ -22,6 +22,7 @@ pub(super) fn of(audit: &Audit, run: &Run) -> Value {
         "lines": audit.lines.iter().map(|line| of_line(audit, line, run)).collect::<Value>(),
         "endgames": audit.endgames.iter().map(|each| of_endgame(each, run)).collect::<Value>(),
         "openings": { "white": white, "black": black },
+        "error": audit.error,
     })
 }
 
@@ -58,12 +59,12 @@ fn of_endgame(endgame: &Endgame, run: &Run) -> Value {
     })
 }
 
-fn of_habits(habits: &Predictability) -> Value {
+fn of_predictability(predictability: &Predictability) -> Value {
     json!({
-        "games": habits.games,
-        "commonest_first_move": habits.commonest_first_move().map(|(_, share)| round_ratio(share)),
-        "first_moves": habits.first_moves,
-        "placements": habits.placements.iter().map(of_placement).collect::<Value>(),
+        "games": predictability.games,
+        "commonest_first_move": predictability.commonest_first_move().map(|(_, share)| round_ratio(share)),
+        "first_moves": predictability.first_moves,
+        "placements": predictability.placements.iter().map(of_placement).collect::<Value>(),
     })
 }
 

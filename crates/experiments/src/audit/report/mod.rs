@@ -4,6 +4,7 @@ mod json;
 mod page;
 mod text;
 
+use crate::verdict::{details, heading};
 use kriegbench_board::Color;
 use kriegbench_game::Game;
 use kriegbench_report::Section;
@@ -41,8 +42,10 @@ pub(super) fn test_cases(audit: &Audit, run: &Run) -> Vec<TestCase> {
 
 impl Section for Audit {
     fn blocks(&self, run: &Run) -> Vec<Block<'_>> {
-        let mut blocks = vec![Block::Heading(format!("Audit: {}", self.verdict().word()))];
+        let error = self.error.as_deref();
+        let mut blocks = vec![heading("Audit", self.verdict(), error)];
         blocks.extend(self.summary().into_iter().map(Block::Paragraph));
+        blocks.extend(details(error).map(Block::Code));
         if !self.lines.is_empty() {
             blocks.push(Block::Table(lines_table(self)));
             let script = |line: &Line| format!("{}: {}", line.engine.name, line.script);
@@ -87,6 +90,6 @@ impl Section for Audit {
     }
 
     fn featured_games(&self) -> Vec<Game> {
-        self.examples.clone()
+        self.lines.iter().filter_map(|line| line.example.clone()).collect()
     }
 }

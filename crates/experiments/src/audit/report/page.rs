@@ -33,10 +33,10 @@ pub(super) fn sections(audit: &Audit, run: &Run) -> Markup {
                 }
             }
         }
-        @if audit.predictability.iter().all(|habits| habits.games > 0) {
+        @if audit.predictability.iter().all(|predictability| predictability.games > 0) {
             h2 { "Predictability" }
-            @for habits in &audit.predictability {
-                (heat_maps(habits))
+            @for predictability in &audit.predictability {
+                (heat_maps(predictability))
             }
         }
     }
@@ -63,12 +63,12 @@ fn line_figure(audit: &Audit, line: &Line, run: &Run) -> Markup {
     }
 }
 
-fn heat_maps(habits: &Predictability) -> Markup {
-    let side = habits.side;
+fn heat_maps(predictability: &Predictability) -> Markup {
+    let side = predictability.side;
     let maps = |man: &str, counts_of: fn(&_) -> &[u64; Square::NUM]| {
         html! {
             div.findings {
-                @for placement in habits.placements.iter().filter(|placement| placement.games > 0) {
+                @for placement in predictability.placements.iter().filter(|placement| placement.games > 0) {
                     figure {
                         figcaption { (format!("{side:?}'s {man} after {} moves", placement.moves)) }
                         (board::heat_map(side, counts_of(placement), placement.games))
@@ -79,7 +79,7 @@ fn heat_maps(habits: &Predictability) -> Markup {
         }
     };
     html! {
-        p { (first_moves(habits)) }
+        p { (first_moves(predictability)) }
         (maps("king", |placement| &placement.king))
         details {
             summary { (format!("{side:?}'s queen")) }

@@ -1,5 +1,6 @@
 //! The sentences, tables and replay lines that all formats share.
 
+use crate::verdict::broken;
 use kriegbench_board::{Color, Square};
 use kriegbench_report::document::Table;
 use kriegbench_report::game::replay_line;
@@ -13,6 +14,9 @@ use crate::audit::{Audit, Endgame, Line, Placement, Predictability};
 pub(super) fn answer(audit: &Audit) -> String {
     let Audit { target, max_gain, .. } = audit;
     let target = &target.name;
+    if let Some(error) = &audit.error {
+        return broken(&format!("the audit of {target}"), error);
+    }
     let verdict = audit.verdict();
     let deciding = audit.lines.iter().filter(|line| audit.verdict_of(line) == verdict);
     match (verdict, Line::best_of(deciding)) {
@@ -20,6 +24,7 @@ pub(super) fn answer(audit: &Audit) -> String {
             format!("FAIL: a fixed line beats {target}. {}", describe(line))
         }
         (Verdict::Pass, Some(line)) => {
+            // A gain below one Elo would read as none.
             let highest = |most: f64, line: &Line| line.gain.high.map(|high| most.max(high.ceil()));
             let ruled_out = match audit.lines.iter().try_fold(1.0, highest) {
                 Some(gain) => format!("The games rule out a gain of {gain} Elo by any of them"),
@@ -96,9 +101,9 @@ pub(super) fn endgames_table(audit: &Audit) -> Table<'_> {
     })
 }
 
-pub(super) fn first_moves(habits: &Predictability) -> String {
-    let Predictability { side, games, first_moves, .. } = habits;
-    let Some((commonest, share)) = habits.commonest_first_move() else {
+pub(super) fn first_moves(predictability: &Predictability) -> String {
+    let Predictability { side, games, first_moves, .. } = predictability;
+    let Some((commonest, share)) = predictability.commonest_first_move() else {
         return format!("As {side:?} it made no move.");
     };
     format!(
@@ -111,8 +116,10 @@ pub(super) fn first_moves(habits: &Predictability) -> String {
 
 pub(super) fn placements_table(audit: &Audit) -> Table<'_> {
     let mut rows: Vec<(Color, &Placement)> = Vec::new();
-    for habits in &audit.predictability {
-        rows.extend(habits.placements.iter().map(|placement| (habits.side, placement)));
+    for predictability in &audit.predictability {
+        rows.extend(
+            predictability.placements.iter().map(|placement| (predictability.side, placement)),
+        );
     }
     let numbers = ["After move", "Games", "King, most often", "Queen, most often"];
     Table::new(&["As"], &numbers, rows, |(side, placement), row| {

@@ -3,8 +3,9 @@
 mod audits;
 mod json;
 
+use crate::curve::{axis, series};
 use kriegbench_report::document::{Block, Table};
-use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
+use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{round, to_compact};
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of, elo_with_interval};
@@ -254,12 +255,6 @@ fn rating_line(calibration: &Calibration, level: &CalibratedLevel, run: &Run) ->
 /// One fitted curve, with the levels that lie on it.
 fn curve_chart(calibration: &Calibration, index: usize) -> Markup {
     let curve = &calibration.curves[index];
-    let mut fitted = Vec::new();
-    let mut ticks = Vec::new();
-    for &(value, x, elo) in &curve.points {
-        fitted.push(Point::untitled(x, elo));
-        ticks.push(Tick::new(x, value.to_string()));
-    }
     let mut confirmed = Vec::new();
     let mut targets = Vec::new();
     for level in calibration.levels.iter().filter(|level| level.curve == index) {
@@ -267,15 +262,10 @@ fn curve_chart(calibration: &Calibration, index: usize) -> Markup {
         confirmed.push(Point { x: level.place, y: level.confirmed, title });
         targets.push(Tick::new(level.target, &level.engine.name));
     }
-    let mut caption = format!("Strength against {} ", curve.setting);
+    let mut caption = format!("Strength against {}", curve.setting);
     if !curve.fixed.is_empty() {
-        caption += &format!("with {}", curve.fixed);
+        caption += &format!(" with {}", curve.fixed);
     }
-    let fitted = Series {
-        label: "fitted, with its 95% band".to_owned(),
-        shape: Shape::Curve,
-        points: fitted,
-    };
     let confirmed = Series {
         label: "measured on fresh seeds".to_owned(),
         shape: Shape::Markers,
@@ -283,9 +273,9 @@ fn curve_chart(calibration: &Calibration, index: usize) -> Markup {
     };
     let plot = Plot {
         caption,
-        x: Axis::with_ticks(&curve.setting, |x| x, ticks),
+        x: axis(&curve.setting, &curve.points),
         y_title: "Elo",
-        series: vec![fitted, confirmed],
+        series: vec![series(&curve.points), confirmed],
         reference_lines: targets,
     };
     plot.render()

@@ -49,7 +49,7 @@ fn comparison(comparison: &Comparison) -> Value {
         "second": round(comparison.values[1], DECIMALS),
         "low": rounded(comparison.difference.low),
         "high": rounded(comparison.difference.high),
-        "standard_errors": round(comparison.deviate, 2),
+        "standard_errors": round(comparison.z_score, 2),
         "survives": comparison.is_significant,
         "examples": comparison.examples.iter().map(example).collect::<Value>(),
     })

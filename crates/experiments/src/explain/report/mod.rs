@@ -14,7 +14,7 @@ use kriegbench_tournament::Run;
 
 pub(crate) use self::json::findings as findings_json;
 pub(crate) use self::page::{section, viewer_games};
-use self::text::{TOP_FINDINGS, departure, lead, sentence, table, title};
+use self::text::{TOP_FINDINGS, departure, headline, sentence, table, title};
 use super::result::{Example, Explanation};
 
 /// Writes the whole explanation.
@@ -35,7 +35,7 @@ fn blocks<'a>(explanation: &'a Explanation, run: &Run) -> Vec<Block<'a>> {
     }
     blocks.extend(departure(explanation).map(Block::Paragraph));
     blocks.push(Block::Heading("Findings".to_owned()));
-    blocks.push(Block::Paragraph(lead(explanation)));
+    blocks.push(Block::Paragraph(headline(explanation)));
     for (number, finding) in (1..).zip(&explanation.findings) {
         blocks.push(Block::Paragraph(format!("{number}. {}", sentence(explanation, finding))));
         let commands: Vec<_> =

@@ -6,14 +6,14 @@ use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
 
-use super::text::{TOP_FINDINGS, departure, lead, sentence, table, title};
+use super::text::{TOP_FINDINGS, departure, headline, sentence, table, title};
 use crate::explain::result::{Example, Explanation};
 
 pub(super) fn whole(explanation: &Explanation, run: &Run) -> String {
     let games = &explanation.example_games;
     let body = html! {
         h1 { (title(explanation)) }
-        section.answer { p.lead { (lead(explanation)) } }
+        section.answer { p.lead { (headline(explanation)) } }
         (findings(explanation, usize::MAX))
         @if let Some(sentence) = departure(explanation) {
             @let earliest = explanation.departure.iter().flat_map(|each| each.earliest.iter().flatten());
@@ -30,7 +30,7 @@ pub(crate) fn section(explanation: &Explanation) -> Markup {
     let [first, second] = &explanation.engines;
     html! {
         h2 { "How " (first) " plays beside " (second) }
-        p { (lead(explanation)) }
+        p { (headline(explanation)) }
         (findings(explanation, TOP_FINDINGS))
         (evidence(explanation))
     }

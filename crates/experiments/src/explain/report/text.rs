@@ -17,7 +17,7 @@ pub(super) fn title(explanation: &Explanation) -> String {
     format!("{first} beside {second}: {first_of}{games} of {}{each}", explanation.variant)
 }
 
-pub(super) fn lead(explanation: &Explanation) -> String {
+pub(super) fn headline(explanation: &Explanation) -> String {
     let tried = count_of(explanation.comparisons.len() as u64, "comparison");
     match explanation.findings.len() {
         _ if explanation.comparisons.is_empty() => "There are too few games to compare.".to_owned(),
@@ -33,13 +33,13 @@ pub(super) fn lead(explanation: &Explanation) -> String {
 struct Wording {
     title: &'static str,
     /// What an engine does that has more of it, and one that has less.
-    deeds: [&'static str; 2],
+    phrases: [&'static str; 2],
     /// `None` for a share.
     unit: Option<&'static str>,
 }
 
 fn wording(measure: Measure) -> Wording {
-    let (title, deeds, unit) = match measure {
+    let (title, phrases, unit) = match measure {
         Measure::MaterialLost => {
             ("Material lost", ["loses more material", "loses less material"], Some(" pawns a move"))
         }
@@ -89,7 +89,7 @@ fn wording(measure: Measure) -> Wording {
             None,
         ),
     };
-    Wording { title, deeds, unit }
+    Wording { title, phrases, unit }
 }
 
 pub(super) fn phase_name(comparison: &Comparison) -> &'static str {
@@ -114,12 +114,12 @@ fn figures(comparison: &Comparison) -> [String; 4] {
 }
 
 pub(super) fn sentence(explanation: &Explanation, finding: &Comparison) -> String {
-    let Wording { deeds, unit, .. } = wording(finding.measure);
-    let deed = deeds[usize::from(finding.deviate < 0.0)];
+    let Wording { phrases, unit, .. } = wording(finding.measure);
+    let phrase = phrases[usize::from(finding.z_score < 0.0)];
     let phase = finding.phase.map_or("whole game", |phase| phase.name());
     let [first, second, _, interval] = figures(finding);
     format!(
-        "{} {deed} in the {phase}: {first} against {second}{} (95% interval of the difference: {interval}).",
+        "{} {phrase} in the {phase}: {first} against {second}{} (95% interval of the difference: {interval}).",
         explanation.engines[0],
         unit.unwrap_or_default()
     )

@@ -14,7 +14,7 @@ use crate::load;
 
 /// What the user has said about a run's external engines.
 #[derive(Clone, Copy, Default)]
-pub struct Request<'a> {
+pub struct TrustOptions<'a> {
     /// Whether the run's own commands may be started.
     pub trusts: bool,
     /// A config whose engines take the place of those with their names.
@@ -28,51 +28,57 @@ pub struct Request<'a> {
 ///
 /// # Errors
 /// If the run, the config or an override is wrong.
-pub fn open(folder: &Path, request: Request<'_>) -> Result<Run, Error> {
-    let mut run = Run::open_with(folder, request.overrides)?;
+pub fn open(folder: &Path, options: TrustOptions<'_>) -> Result<Run, Error> {
+    let mut run = Run::open_with(folder, options.overrides)?;
     // The signatures are of the engines as they were stored.
     let mut stored = store::Manifest::read(folder, &[])?.unwrap_or_else(|| run.manifest.clone());
     stored.trust_own();
-    let is_own = |name: &str| {
+    // Reading sets a barrier before each external engine, and this user's signature has lifted it.
+    let is_signed = |name: &str| {
         let engine = stored.config.engine_index(name).map(|index| &stored.config.engines[index]);
         engine.and_then(|own| own.external()).is_some_and(|own| own.barrier.is_none())
     };
-    let as_read = run.manifest.config.clone();
+    let with_overrides = run.manifest.config.clone();
     let engines = &mut run.manifest.config.engines;
     let mut in_config = vec![false; engines.len()];
-    if let Some(path) = request.config {
+    if let Some(path) = options.config {
         let given = Config::read(&load::assemble(config::read_file(path)?, path, &[])?, path)?;
         in_config = programs::adopt(engines, &given.engines);
     }
 
     // The engines of a grid share their folder, which is scanned once.
     let mut scanned: Vec<(External, &Provenance, Provenance)> = Vec::new();
-    for ((engine, read), is_in_config) in engines.iter_mut().zip(&as_read.engines).zip(in_config) {
-        let name = read.name.as_str();
-        let is_set = request.overrides.iter().any(|change| change.engine() == Some(name));
-        if is_set {
-            engine.player = read.player.clone();
+    for ((engine, overridden), is_in_config) in
+        engines.iter_mut().zip(&with_overrides.engines).zip(in_config)
+    {
+        let name = overridden.name.as_str();
+        let is_overridden = options.overrides.iter().any(|change| change.engine() == Some(name));
+        if is_overridden {
+            engine.player = overridden.player.clone();
         }
         let Some(external) = engine.external_mut() else { continue };
-        if is_set || !is_in_config {
+        if is_overridden || !is_in_config {
             start_from_here(external);
         }
-        let is_typed = |table| is_typed(table, request.overrides);
-        if request.trusts || is_own(name) || as_read.engine_table(name).is_some_and(is_typed) {
+        let table = with_overrides.engine_table(name);
+        let is_own_command =
+            table.is_some_and(|table| is_from_command_line(table, options.overrides));
+        if options.trusts || is_signed(name) || is_own_command {
             external.barrier = None;
         }
-        let Some(then) = stored.programs.get(name).filter(|_| external.barrier.is_none()) else {
+        let Some(as_played) = stored.programs.get(name).filter(|_| external.barrier.is_none())
+        else {
             continue;
         };
-        recall_env(external, then);
-        if !(request.allows_changes && (is_set || is_in_config)) {
+        recall_env(external, as_played);
+        if !(options.allows_changes && (is_overridden || is_in_config)) {
             let twin = scanned.iter().find(|(other, stored, _)| {
-                other.starts_like(external) && stored.files == then.files
+                other.starts_like(external) && stored.files == as_played.files
             });
-            let now =
-                Provenance::of(external, Some(then), twin.map(|(.., now)| now)).unwrap_or_default();
-            external.barrier = then.change(&now, external).map(Barrier::Changed);
-            scanned.push((external.clone(), then, now));
+            let now = Provenance::of(external, Some(as_played), twin.map(|(.., now)| now))
+                .unwrap_or_default();
+            external.barrier = as_played.change(&now, external).map(Barrier::Changed);
+            scanned.push((external.clone(), as_played, now));
         }
     }
     Ok(run)
@@ -91,12 +97,13 @@ fn start_from_here(external: &mut External) {
 }
 
 /// Whether all that says what is started comes from the command line.
-fn is_typed(table: &Node, overrides: &[Override]) -> bool {
+fn is_from_command_line(table: &Node, overrides: &[Override]) -> bool {
     let mut given = ["command", "args", "dir", "env"].into_iter().filter_map(|key| table.get(key));
     given.all(|node| overrides.iter().any(|change| change.is_origin_of(node)))
 }
 
 /// Reads the values of `env` from the config that the run was played with, if that is still there.
+/// Sealing a tree keeps its values in this process's memory, where `launch` finds them by their digests.
 fn recall_env(external: &External, provenance: &Provenance) {
     if external.launch().is_err()
         && let Some(path) = provenance.env_file.as_ref().filter(|path| path.is_file())

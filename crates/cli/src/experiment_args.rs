@@ -5,20 +5,20 @@ use std::path::PathBuf;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::{ConfigError, Override};
 
-use crate::options::{Sets, TableFormat, Threads};
+use crate::options::{OverrideArgs, TableFormat, Threads};
 
 /// The config that `init` writes, and that is read if no other is named.
-pub(crate) const FILE: &str = "kriegbench.toml";
+pub(crate) const DEFAULT_CONFIG: &str = "kriegbench.toml";
 
 #[derive(clap::Args)]
 pub(crate) struct ConfigFile {
     /// The TOML file, or - for standard input
-    #[arg(value_name = "CONFIG", default_value = FILE)]
+    #[arg(value_name = "CONFIG", default_value = DEFAULT_CONFIG)]
     pub(crate) path: PathBuf,
 }
 
 #[derive(clap::Args)]
-pub(crate) struct PlayArgs {
+pub(crate) struct ExperimentArgs {
     /// The run's folder [default: results/NAME, and for a gate, a guard or an audit a new one beside it]
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub(crate) struct PlayArgs {
     #[command(flatten)]
     pub(crate) threads: Threads,
     #[command(flatten)]
-    sets: Sets,
+    sets: OverrideArgs,
     /// Check the config and print what would be played. Write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
@@ -46,7 +46,7 @@ pub(crate) struct PlayArgs {
     pub(crate) format: TableFormat,
 }
 
-impl PlayArgs {
+impl ExperimentArgs {
     pub(crate) fn overrides(&self) -> Result<Vec<Override>, ConfigError> {
         self.overrides_with_pairs_as("pairs")
     }
@@ -59,7 +59,7 @@ impl PlayArgs {
     }
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub(crate) struct VerdictArgs {
     /// Write the verdict as JUnit XML
     #[arg(long, value_name = "FILE")]

@@ -10,14 +10,15 @@ use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::{Pair, StopRule, beliefs};
 use kriegbench_tournament::config::engine;
 
-use super::measure::{GameCounts, Measure, SCOPES};
+use super::measure::{Event, GameCounts, Measure, SCOPES};
 use super::result::{Example, Subject};
 
 /// Later rounds are not read. So many show differences far too small to matter.
 pub(super) const MAX_ROUNDS: u64 = 5000;
 /// A built-in engine's beliefs cost as much as its games did. So they come from its first games, of which
 /// an engine with many particles gets fewer.
-const REPLAYED_GAMES: [u32; 2] = [60, 200];
+const MIN_REPLAYED_GAMES: u32 = 60;
+const MAX_REPLAYED_GAMES: u32 = 200;
 const REPLAYED_PARTICLES: u32 = 25_000;
 const MAX_EXAMPLES: usize = 3;
 /// The plies of the chart of material.
@@ -32,7 +33,7 @@ pub(super) struct Sums {
 }
 
 /// The games of one engine in a pair, the one with White first, or its one game that is in no pair.
-type Seats = Vec<(Color, Game)>;
+type GamesByColor = Vec<(Color, Game)>;
 
 /// A pair that one of the two engines played against a third.
 struct HeldPair {
@@ -40,18 +41,19 @@ struct HeldPair {
     who: usize,
     /// An index into the config's engines.
     opponent: usize,
-    seats: Seats,
+    games_by_color: GamesByColor,
 }
 
 /// Each engine's games count if they are against the other, or against one that both met in that
 /// round. A round is one sample.
-pub(super) struct Rounds<'a> {
+pub(super) struct Accumulator<'a> {
     run: &'a Run,
     subject: Subject,
+    /// A round is all the pairs that have one number, and so one seed.
     round: u64,
     held: Vec<HeldPair>,
     /// The games of this round that the two played against each other.
-    mutual: Vec<[Seats; 2]>,
+    mutual: Vec<[GamesByColor; 2]>,
     is_past_end: bool,
     /// For each engine, how many more games it may hear again.
     replays_left: [u32; 2],
@@ -65,19 +67,21 @@ pub(super) struct Rounds<'a> {
     /// By ply, each engine's lead in material. A game that has ended keeps its last.
     pub(super) leads: Vec<[RunningMean; 2]>,
     pub(super) longest_game: usize,
-    /// For each two games that the engines played in the same seat, the ply at which they part.
+    /// For each two games that the engines played with the same colour and seed, the ply at which they part.
     pub(super) departures: Vec<Option<u64>>,
     pub(super) earliest_departure: Option<[Example; 2]>,
 }
 
-impl<'a> Rounds<'a> {
+impl<'a> Accumulator<'a> {
     pub(super) fn new(run: &'a Run, subject: Subject) -> Self {
         let particles = |engine: usize| match &run.config().engines[engine].player {
             PlayerKind::Builtin(settings) => settings.particles,
             _ => 1,
         };
         let most = particles(subject.engine).max(subject.against.map_or(1, particles));
-        let games = REPLAYED_PARTICLES / most;
+        let games = (REPLAYED_PARTICLES / most).clamp(MIN_REPLAYED_GAMES, MAX_REPLAYED_GAMES);
+        // Whole pairs, so that both colours count alike.
+        let games = games - games % 2;
         Self {
             run,
             subject,
@@ -85,7 +89,7 @@ impl<'a> Rounds<'a> {
             held: Vec::new(),
             mutual: Vec::new(),
             is_past_end: false,
-            replays_left: [games.clamp(REPLAYED_GAMES[0], REPLAYED_GAMES[1]) / 2 * 2; 2],
+            replays_left: [games; 2],
             error: None,
             rounds: 0,
             games: 0,
@@ -104,36 +108,43 @@ impl<'a> Rounds<'a> {
             self.end_round();
             self.round = games[0].pair;
         }
-        self.is_past_end = self.round >= self.subject.end || self.rounds == MAX_ROUNDS;
+        self.is_past_end =
+            self.subject.end.is_some_and(|end| self.round >= end) || self.rounds == MAX_ROUNDS;
         if self.is_past_end || games[0].record.variant != self.subject.variant {
             return;
         }
-        let seats_of = |seat: usize| {
+        let games_of = |seat: usize| {
             let side = Color::index(seat);
-            let mut seats: Seats =
+            let mut games_by_color: GamesByColor =
                 [side, !side].into_iter().zip(games.iter().copied().cloned()).collect();
-            seats.sort_by_key(|&(side, _)| side as usize);
-            seats
+            games_by_color.sort_by_key(|&(side, _)| side as usize);
+            games_by_color
         };
         let Subject { engine, against, .. } = self.subject;
         let seat_of = |wanted| engines.iter().position(|&each| Some(each) == wanted);
         let (who, seat) = match (seat_of(Some(engine)), seat_of(against)) {
             (Some(seat), other) if other.is_some() || against.is_none() => {
-                return self.mutual.push([seat, 1 - seat].map(seats_of));
+                self.mutual.push([seat, 1 - seat].map(games_of));
+                return;
             }
             (Some(seat), _) => (0, seat),
             (None, Some(seat)) => (1, seat),
             (None, None) => return,
         };
         if games.len() == 2 {
-            self.held.push(HeldPair { who, opponent: engines[1 - seat], seats: seats_of(seat) });
+            self.held.push(HeldPair {
+                who,
+                opponent: engines[1 - seat],
+                games_by_color: games_of(seat),
+            });
         }
     }
 
     pub(super) fn end_round(&mut self) {
         let held = std::mem::take(&mut self.held);
         let mutual = std::mem::take(&mut self.mutual);
-        let mut matched: Vec<[&Seats; 2]> = mutual.iter().map(<[Seats; 2]>::each_ref).collect();
+        let mut matched: Vec<[&GamesByColor; 2]> =
+            mutual.iter().map(<[GamesByColor; 2]>::each_ref).collect();
         // Against each other, both colours give the same two games.
         for [own, other] in mutual.iter().filter(|[own, _]| own.len() == 2) {
             self.add_departure([&own[0].1, &other[0].1]);
@@ -141,11 +152,11 @@ impl<'a> Rounds<'a> {
         for own in held.iter().filter(|pair| pair.who == 0) {
             let is_match = |other: &&HeldPair| other.who == 1 && other.opponent == own.opponent;
             let Some(other) = held.iter().find(is_match) else { continue };
-            for ((_, own), (_, other)) in own.seats.iter().zip(&other.seats) {
+            for ((_, own), (_, other)) in own.games_by_color.iter().zip(&other.games_by_color) {
                 self.add_departure([own, other]);
             }
             self.is_head_to_head = false;
-            matched.push([&own.seats, &other.seats]);
+            matched.push([&own.games_by_color, &other.games_by_color]);
         }
         if !matched.is_empty()
             && let Err(error) = self.add_round(&matched)
@@ -154,12 +165,12 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    fn add_round(&mut self, matched: &[[&Seats; 2]]) -> Result<(), Error> {
+    fn add_round(&mut self, matched: &[[&GamesByColor; 2]]) -> Result<(), Error> {
         let mut rates = [[[Rate::default(); 2]; SCOPES.len()]; Measure::ALL.len()];
         let mut leads = [[0.0; 2]; MAX_PLIES + 1];
         let games: u64 = matched.iter().map(|[own, _]| own.len() as u64).sum();
-        for (who, seats) in matched.iter().flat_map(|both| both.iter().enumerate()) {
-            for &(side, ref game) in *seats {
+        for (who, games_by_color) in matched.iter().flat_map(|both| both.iter().enumerate()) {
+            for &(side, ref game) in *games_by_color {
                 let Some(review) = game.record.variant.game_loop().review(&game.record) else {
                     let reason = format!("game {} breaks the rules", game.id());
                     return Err(Error::refused(&self.run.folder, reason));
@@ -169,7 +180,7 @@ impl<'a> Rounds<'a> {
                 let cells = rates.iter_mut().flatten().zip(self.sums.iter_mut().flatten());
                 for ((rates, sums), count) in cells.zip(counts.0.iter().flatten()) {
                     rates[who].add(count.rate);
-                    if let Some((size, ply)) = count.worst {
+                    if let Some(Event { size, ply }) = count.worst {
                         keep_if_large(&mut sums.examples[who], size, game, ply);
                     }
                 }
@@ -238,7 +249,7 @@ fn keep_if_large(examples: &mut Vec<(f64, Example)>, size: f64, game: &Game, ply
     }
 }
 
-impl StopRule for Rounds<'_> {
+impl StopRule for Accumulator<'_> {
     fn add(&mut self, pair: &Pair<'_>) -> bool {
         if !pair.is_repeat {
             self.add_games(pair.engines, &pair.games);
