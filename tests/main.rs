@@ -8,6 +8,7 @@ mod commands;
 mod convert;
 mod custom_players;
 mod disturbances;
+mod driver;
 mod evidence;
 mod explain;
 mod exports;
