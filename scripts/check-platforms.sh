@@ -10,9 +10,9 @@ part=${1:-all}
 
 if [ "$part" != digests ]; then
     for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do
-        # BLAKE3's `pure` needs no C compiler for the target.
+        # No C compiler for the target is needed with BLAKE3's `pure`, and zstd's build script skipped.
         cargo clippy --locked --all-targets --target "$target" \
-            --features blake3/pure -- -D warnings
+            --features blake3/pure --config "target.$target.zstd.rustc-link-lib=[]" -- -D warnings
     done
 fi
 

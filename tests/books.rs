@@ -58,18 +58,31 @@ fn convert_and_rate_read_a_deflated_zip_archive() {
 }
 
 #[test]
-fn a_config_in_another_encoding_is_refused_where_that_matters() {
+fn a_config_that_is_not_utf_8_is_read_in_its_own_encoding() {
     let sandbox = Sandbox::new("");
-    let config = |name: &[u8]| {
-        [b"# \xd2\xe0\xeb\xfc\n[[engine]]\nname = '", name, b"'\n[[engine]]\nkind = 'random'"]
-            .concat()
-    };
-    sandbox.write("t.toml", config(b"H\xfcbner"));
-    assert_has(&sandbox.ok("run t.toml --dry-run"), "Hübner");
-    sandbox.write("t.toml", config(b"\xd2\xe0\xeb\xfc"));
-    let stderr = sandbox.expect(2, "run t.toml --dry-run").stderr;
-    assert_has(&stderr, "t.toml:3:");
-    assert_has(&stderr, "the file is not UTF-8 (first on line 1)");
+    for (bytes, name) in [(&b"H\xfcbner"[..], "Hübner"), (b"\xd2\xe0\xeb\xfc", "Таль")] {
+        sandbox.write(
+            "t.toml",
+            [b"engine = [{ name = '", bytes, b"' }, { kind = 'random' }]"].concat(),
+        );
+        assert_has(&sandbox.ok("run t.toml --dry-run"), name);
+    }
+}
+
+#[test]
+fn a_name_that_comes_late_in_a_large_file_is_read_in_its_encoding() {
+    let sandbox = Sandbox::new("");
+    let start = "% A line that holds nothing but ASCII.\n".repeat(30_000);
+    for (name, warning) in [
+        ("Hélène".as_bytes(), ""),
+        (b"H\xe9l\xe8ne", "g.pgn:30001: the file is not UTF-8, and is read as windows-1252"),
+    ] {
+        sandbox.write("g.pgn", [start.as_bytes(), b"[White \"", name, b"\"]\n1. e4 *"].concat());
+        let output = sandbox.expect(0, "convert g.pgn --to pgn");
+        assert_has(&output.stdout, "[White \"Hélène\"]");
+        assert_has(&output.stderr, warning);
+        assert_eq!(output.stderr.is_empty(), warning.is_empty());
+    }
 }
 
 #[test]

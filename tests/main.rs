@@ -29,6 +29,7 @@ mod level_claims;
 #[cfg(unix)]
 mod outcomes;
 mod own_files;
+mod packed;
 mod protocol;
 mod rating_claims;
 #[cfg(unix)]

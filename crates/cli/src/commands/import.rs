@@ -40,7 +40,7 @@ pub(crate) struct Args {
     config: Option<PathBuf>,
     #[command(flatten)]
     sets: OverrideArgs,
-    /// The encoding of the text, such as windows-1251 [default: UTF-8 or UTF-16, else windows-1252]
+    /// The encoding of the text, such as windows-1251 [default: UTF-8 or UTF-16, else a guess]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// How to print what was imported

@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// The variant of the games that have no Variant tag [default: detected, else orthodox]
     #[arg(long, ignore_case = true, value_parser = options::variants())]
     variant: Option<Variant>,
-    /// The encoding of the text, such as windows-1251 [default: UTF-8 or UTF-16, else windows-1252]
+    /// The encoding of the text, such as windows-1251 [default: UTF-8 or UTF-16, else a guess]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// How to print the tables

@@ -19,8 +19,7 @@ pub(super) fn read(path: &Path) -> Result<Option<Node>, Error> {
     let (mut text, mut decoder) = input::open_head(path, None)?;
     let starts_with_position =
         |line| PositionLine::read(line).is_some_and(|line| line.label.trim().is_empty());
-    let is_named_so =
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("epd"));
+    let is_named_so = input::text_extension(path) == "epd";
     if !is_named_so
         && !text.lines().find(|line| !is_comment(line)).is_some_and(starts_with_position)
     {

@@ -1,6 +1,6 @@
 //! A book's file, as lines or as games.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kriegbench_notation::book::is_blank_or_comment;
 use kriegbench_notation::pgn;
@@ -19,7 +19,7 @@ const BINARY_BOOKS: [(&str, &str); 4] =
 /// A book that is being read, a chunk at a time.
 pub(super) struct BookFile<'a> {
     path: &'a Path,
-    name: PathBuf,
+    pub(super) extension: String,
     decoder: Decoder<'static>,
     /// What has been read and not yet used.
     text: String,
@@ -32,22 +32,18 @@ impl<'a> BookFile<'a> {
             let reason = if path.exists() { "it is not a file" } else { "there is no such file" };
             return Err(Error::refused(path, format!("cannot read the book: {reason}")));
         }
-        let Input { decoder, name } = input::open(path, None)?;
-        let mut file = Self { path, name, decoder, text: String::new(), has_more: true };
-        if let Err(error) = file.read_chunk() {
-            let binary = BINARY_BOOKS.iter().find(|(extension, _)| file.has_extension(extension));
-            let Some((_, program)) = binary else { return Err(error) };
+        let read = input::open(path, None).and_then(|Input { decoder, extension }| {
+            let mut file = Self { path, extension, decoder, text: String::new(), has_more: true };
+            file.read_chunk()?;
+            Ok(file)
+        });
+        read.map_err(|error| {
+            let extension = input::text_extension(path);
+            let binary = BINARY_BOOKS.iter().find(|(known, _)| *known == extension);
+            let Some((_, program)) = binary else { return error };
             let reason = format!("binary books of {program} are not read; export it as PGN or EPD");
-            return Err(Error::refused(path, reason));
-        }
-        Ok(file)
-    }
-
-    pub(super) fn has_extension(&self, extension: &str) -> bool {
-        // That of `book.epd.gz` is `epd`.
-        let is_gzip = self.name.extension().is_some_and(|last| last.eq_ignore_ascii_case("gz"));
-        let name = if is_gzip { self.name.with_extension("") } else { self.name.clone() };
-        name.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+            Error::refused(path, reason)
+        })
     }
 
     /// The whole lines of the first chunk that are neither blank nor comments.

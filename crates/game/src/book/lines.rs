@@ -38,7 +38,7 @@ impl Layout {
             });
         if has_tags {
             None
-        } else if has_position || file.has_extension("epd") || file.has_extension("fen") {
+        } else if has_position || matches!(file.extension.as_str(), "epd" | "fen") {
             Some(Self::Positions)
         } else {
             let readers: [ReadRow; 2] = [MoveRow::read, MoveRow::read_after_name];

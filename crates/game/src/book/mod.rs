@@ -105,11 +105,12 @@ fn read_openings<'a>(
         return Err(input::refuse_line(path, *line, reason));
     }
     let mut warnings = openings.warnings.to_sentences();
-    if let Some(guess) = file.guessed_encoding().filter(|guess| !guess.is_plausible) {
+    if let Some(guess) = file.guessed_encoding().filter(|guess| !guess.is_latin_1()) {
         warnings.push(format!(
-            "the book is not UTF-8 (first on line {}), and was read as {}, which looks wrong; \
+            "the book is not UTF-8 (first on line {}), and was read as {}, which is a guess; \
              save it as UTF-8",
-            guess.line, guess.name
+            guess.line,
+            guess.name()
         ));
     }
     if openings.starts.is_empty() {

@@ -113,7 +113,7 @@ impl<'a> Openings<'a> {
             error.game = None;
             error.to_string()
         };
-        let games: Result<Vec<_>, _> = pgn::Reader::new(text.as_bytes()).map_err(reason)?.collect();
+        let games: Result<Vec<_>, _> = pgn::Reader::of_text(text).collect();
         let [game] = &games.map_err(reason)?[..] else {
             return Err("this line holds more than one game".to_owned());
         };

@@ -251,12 +251,21 @@ fn a_zip_archive_must_hold_one_whole_file() {
     let whole = zipped(&["b.epd"]);
     let mut changed = whole.clone();
     changed[memchr::memmem::find(&whole, b" w ").unwrap() + 1] = b'b';
+    // The flags, the method and the unpacked size stand so far into the archive's directory.
+    let with_field = |offset: usize, value: u8| {
+        let mut bytes = whole.clone();
+        bytes[memchr::memmem::find(&whole, b"PK\x01\x02").unwrap() + offset] = value;
+        bytes
+    };
     for (bytes, expected) in [
         (&zipped(&["a.epd", "b.epd"])[..], "holds 2 files (\"a.epd\", \"b.epd\")"),
         (&zipped(&[]), "holds no file"),
         (&zipped(&["[Content_Types].xml", "xl/workbook.xml"]), "an office document"),
         (&whole[..whole.len() - 30], "cut short or damaged"),
-        (&changed, "its checksum is wrong"),
+        (&with_field(8, 1), "Password required"),
+        (&with_field(10, 98), "unpack it first"),
+        (&with_field(24, 1), "larger than its declared"),
+        (&changed, "damaged (Invalid checksum)"),
     ] {
         let error = read_bytes("b.zip", bytes).unwrap_err();
         assert!(error.contains(expected), "{error}");

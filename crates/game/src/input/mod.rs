@@ -1,7 +1,7 @@
 //! Files of games and openings that users bring.
 
+mod archive;
 mod doubts;
-mod zipped;
 
 use std::fs::File;
 use std::io::{
@@ -12,22 +12,24 @@ use std::path::{Path, PathBuf};
 use kriegbench_notation::pgn::{
     PgnError, {self},
 };
-use kriegbench_notation::text::{DecodeError, Decoder};
+use kriegbench_notation::text::{COMPRESSED_EXTENSIONS, DecodeError, Decoder};
 
 pub use self::doubts::{Doubt, Doubts};
 use crate::Error;
 
-const HEAD_BYTES: usize = 1 << 12;
+/// Enough to tell the form of a text, and to guess its encoding from many names.
+const HEAD_BYTES: usize = 1 << 18;
 
 /// A file that is open for reading.
 pub struct Input {
     pub decoder: Decoder<'static>,
-    /// The name whose extension tells what the text is: for a zip archive, that of the file in it.
-    pub name: PathBuf,
+    /// The extension that tells what the text is, in lower case: `epd` for `book.epd.gz`, and for a
+    /// zip archive that of the file in it.
+    pub extension: String,
 }
 
-/// The text of the file at `path`, or of standard input for `-`. A gzip file is unpacked, and so
-/// is a zip archive of one file. Without an `encoding`, it is detected.
+/// The text of the file at `path`, or of standard input for `-`. A compressed file is unpacked,
+/// and so is a zip archive of one file. Without an `encoding`, it is detected.
 pub fn open(path: &Path, encoding: Option<&str>) -> Result<Input, Error> {
     let refuse = |reason: String| Error::refused(name_of(path), reason);
     let failed = |error: DecodeError| refuse(error.to_string());
@@ -36,19 +38,23 @@ pub fn open(path: &Path, encoding: Option<&str>) -> Result<Input, Error> {
         Box::new(io::stdin())
     } else {
         let file = File::open(path).map_err(|error| failed(error.into()))?;
-        if zipped::is_zip(&file).map_err(|error| failed(error.into()))? {
-            let member = zipped::Member::open(file).map_err(refuse)?;
+        if archive::is_zip(&file).map_err(|error| failed(error.into()))? {
+            let member = archive::Member::open(file).map_err(refuse)?;
             name = PathBuf::from(&member.name);
             Box::new(member)
         } else {
             Box::new(file)
         }
     };
-    let mut decoder = Decoder::new(source).map_err(failed)?;
-    if let Some(encoding) = encoding {
-        decoder = decoder.with_encoding(encoding).map_err(failed)?;
-    }
-    Ok(Input { decoder, name })
+    let decoder = Decoder::new(source, encoding).map_err(failed)?;
+    Ok(Input { decoder, extension: text_extension(&name) })
+}
+
+/// As [`Input::extension`], by the name alone.
+pub fn text_extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extensions = name.split('.').skip(1).filter(|last| !COMPRESSED_EXTENSIONS.contains(last));
+    extensions.last().unwrap_or_default().to_owned()
 }
 
 /// The same, with as much of the text already read as tells its form.

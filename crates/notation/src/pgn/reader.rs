@@ -12,6 +12,7 @@ const CHUNK_BYTES: usize = 1 << 18;
 
 /// Reads games from text in any encoding that [`Decoder`] knows. A malformed game is an error, and
 /// the games after it still come.
+#[derive(Default)]
 pub struct Reader<'a> {
     /// `None` at the end of the stream.
     decoder: Option<Decoder<'a>>,
@@ -29,12 +30,12 @@ fn fatal(line: usize, reason: impl ToString) -> PgnError {
 }
 
 impl<'a> Reader<'a> {
-    /// Reads `source`, and unpacks it if it is gzip.
+    /// Reads `source`, and unpacks it if it is compressed.
     ///
     /// # Errors
     /// If the first bytes cannot be read.
     pub fn new(source: impl Read + 'a) -> Result<Self, PgnError> {
-        Ok(Self::after(String::new(), Decoder::new(source).map_err(|error| fatal(1, error))?))
+        Ok(Self::after(String::new(), Decoder::new(source, None).map_err(|error| fatal(1, error))?))
     }
 
     /// Goes on with a decoder that has already given `text`.
@@ -42,23 +43,25 @@ impl<'a> Reader<'a> {
         Self {
             guessed_encoding: decoder.guessed_encoding(),
             decoder: Some(decoder),
-            text,
-            start: 0,
-            line: 1,
-            games: 0,
-            endings: Endings::default(),
+            ..Self::of_text(text)
         }
     }
 
-    /// What is doubtful in the text so far, though it could be read. No part of the stable interface.
+    /// Reads text that a [`Decoder`] has given in full.
+    pub fn of_text(text: String) -> Self {
+        Self { text, line: 1, ..Self::default() }
+    }
+
+    /// What is doubtful in the text so far, though it could be read.
     pub fn warnings(&self) -> Vec<PgnError> {
         let mut warnings = Vec::new();
-        if let Some(GuessedEncoding { name, line, .. }) = self.guessed_encoding {
+        if let Some(guess) = self.guessed_encoding {
             let reason = format!(
-                "the file is not UTF-8, and is read as {name}. \
-                 If names look wrong, give its encoding with `--encoding`"
+                "the file is not UTF-8, and is read as {}. \
+                 If names look wrong, give its encoding with `--encoding`",
+                guess.name()
             );
-            warnings.push(PgnError { line, game: None, reason });
+            warnings.push(PgnError { line: guess.line, game: None, reason });
         }
         warnings.extend(self.endings.warning());
         warnings

@@ -1,49 +1,25 @@
-//! Text files as editors and web pages leave them.
+//! Text files as editors, packers and web pages leave them.
 
 mod encoding;
-mod format;
+mod error;
 #[cfg(test)]
 mod tests;
+mod unpack;
 
-use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 
-use flate2::bufread::MultiGzDecoder;
+use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use self::encoding::Encoding;
-pub use self::encoding::{GuessedEncoding, is_plausibly_western};
+pub use self::encoding::GuessedEncoding;
+pub use self::error::DecodeError;
+pub use self::unpack::COMPRESSED_EXTENSIONS;
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// How far a read goes on to find the end of a word.
+const MAX_WORD_BYTES: u64 = 1 << 16;
 
-/// Why bytes are not text.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum DecodeError {
-    /// The file starts as UTF-16 and does not go on so.
-    #[error("the file starts as UTF-16 but is cut short or damaged; save it as UTF-8")]
-    BrokenUtf16,
-    /// The file holds a zero byte within a line, or several in a row.
-    #[error("this is not a text file: it holds zero bytes")]
-    Binary,
-    /// The file cannot be read, or its compression is damaged.
-    #[error("cannot read the file: {0}")]
-    Io(#[from] io::Error),
-    /// The file starts as a known format that is not read.
-    #[error("this is {name}; {remedy}")]
-    OtherFormat { name: &'static str, remedy: &'static str },
-    /// No encoding has this name.
-    #[error(
-        "unknown encoding {0:?}; examples are utf-8, windows-1250, windows-1251, iso-8859-2, \
-         koi8-r, macintosh, shift_jis and gbk"
-    )]
-    UnknownEncoding(String),
-    /// The file is not in the encoding that was named.
-    #[error("line {line} is not valid {encoding}")]
-    NotInEncoding { encoding: &'static str, line: usize },
-}
-
-/// Decodes UTF-8, UTF-16 or Windows-1252 (which covers Latin-1). The byte-order mark is dropped,
-/// every line ends in `\n`, and no-break spaces become spaces.
+/// All the text of `bytes`, as a [`Decoder`] gives it. Nothing is unpacked, so its size is bounded.
 ///
 /// ```
 /// use kriegbench_notation::text::decode;
@@ -52,148 +28,127 @@ pub enum DecodeError {
 /// ```
 ///
 /// # Errors
-/// If the bytes are text in none of these.
+/// If the bytes are not text.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let mut decoder = Decoder::plain(bytes);
     let mut text = String::new();
-    while decoder.read_into(&mut text, bytes.len())? {}
+    Decoder::plain(bytes, None)?.read_into(&mut text, usize::MAX)?;
     Ok(text)
 }
 
-/// [`decode`] for a stream of any length.
+/// The text of a stream of any length. Byte-order marks are dropped, every line ends in `\n`, and
+/// no-break spaces become spaces.
+///
+/// A byte-order mark or the user tells the encoding. Otherwise each line that is not UTF-8 is read in
+/// one guessed encoding, since a collection of games may be joined from files of both kinds.
 pub struct Decoder<'a> {
-    source: Box<dyn Read + 'a>,
-    /// The encoding that the user named.
-    named: Option<&'static encoding_rs::Encoding>,
-    /// Known once the first bytes have been read.
-    encoding: Option<Encoding>,
+    source: BufReader<Box<dyn Read + 'a>>,
+    /// The encoding that all the text must be in, if there is one.
+    stated: Option<&'static Encoding>,
     guess: Option<GuessedEncoding>,
-    /// The start of a character whose end has not been read yet.
-    pending: Vec<u8>,
-    is_after_return: bool,
-    /// The last two characters so far, zero bytes among them.
-    tail: [char; 2],
-    is_finished: bool,
     /// The line that is being read, from 1.
     line: usize,
 }
 
 impl<'a> Decoder<'a> {
-    /// Reads `source`, and unpacks it if it is gzip.
+    /// Reads `source`, and unpacks it if it is gzip, bzip2, xz or zstd. A byte-order mark overrules
+    /// the name of an `encoding`.
     ///
     /// # Errors
-    /// If its first bytes cannot be read.
-    pub fn new(source: impl Read + 'a) -> Result<Self, DecodeError> {
-        let mut source = BufReader::new(source);
-        let is_gzip = source.fill_buf()?.starts_with(&GZIP_MAGIC);
-        Ok(if is_gzip { Self::plain(MultiGzDecoder::new(source)) } else { Self::plain(source) })
+    /// If the first bytes cannot be read or are those of another format, or the encoding is unknown.
+    pub fn new(source: impl Read + 'a, encoding: Option<&str>) -> Result<Self, DecodeError> {
+        let named = encoding.map(encoding::by_name).transpose()?;
+        Self::plain(unpack::unpack(source)?, named)
     }
 
-    fn plain(source: impl Read + 'a) -> Self {
-        Self {
-            source: Box::new(source),
-            named: None,
-            encoding: None,
-            guess: None,
-            pending: Vec::new(),
-            is_after_return: false,
-            tail: ['\n'; 2],
-            is_finished: false,
-            line: 1,
-        }
+    fn plain(
+        source: impl Read + 'a,
+        named: Option<&'static Encoding>,
+    ) -> Result<Self, DecodeError> {
+        let (head, source) = unpack::peek(source)?;
+        unpack::refuse_other_formats(&head)?;
+        let stated = match encoding::by_head(&head) {
+            // The mark of UTF-8 says nothing of the files that were joined to the first.
+            Some(marked) if marked == UTF_8 => None,
+            marked => marked.or(named),
+        };
+        let source = DecodeReaderBytesBuilder::new()
+            .encoding(stated.filter(|&encoding| encoding != UTF_8))
+            .utf8_passthru(true)
+            .build(source);
+        Ok(Self { source: BufReader::new(Box::new(source)), stated, guess: None, line: 1 })
     }
 
-    /// Reads the encoding of this name, unless the file starts with a byte-order mark. Call it
-    /// before reading.
-    ///
-    /// # Errors
-    /// If no encoding has this name.
-    pub fn with_encoding(mut self, name: &str) -> Result<Self, DecodeError> {
-        self.named = Some(encoding::by_name(name)?);
-        Ok(self)
-    }
-
-    /// What was assumed, if the text so far was not UTF-8 and no encoding was named.
+    /// What was assumed, if the text so far was not all UTF-8 and no encoding was stated.
     pub fn guessed_encoding(&self) -> Option<GuessedEncoding> {
         self.guess
     }
 
-    /// Appends the text of about `bytes` more bytes. Tells whether there may be more.
+    /// Appends about `bytes` more bytes of text. Tells whether there were that many.
     ///
     /// # Errors
     /// If the source fails, or is not text.
     pub fn read_into(&mut self, text: &mut String, bytes: usize) -> Result<bool, DecodeError> {
-        // The decoders of `encoding_rs` panic if they are used after their end.
-        if self.is_finished {
-            return Ok(false);
+        let mut chunk = self.read_words(bytes)?;
+        let has_more = chunk.len() >= bytes;
+        if chunk.find_byte(b'\r').is_some() {
+            chunk = chunk.replace("\r\n", "\n").replace("\r", "\n");
         }
-        // A byte-order mark must be seen whole.
-        let wanted = bytes.max(if self.encoding.is_some() { 2 } else { 4 });
-        let has_more =
-            self.source.by_ref().take(wanted as u64).read_to_end(&mut self.pending)? == wanted;
-        self.is_finished = !has_more;
-        let encoding = match &mut self.encoding {
-            Some(encoding) => encoding,
-            unknown => {
-                format::refuse_others(&self.pending)?;
-                unknown.insert(Encoding::detect(&self.pending, self.named))
-            }
-        };
-        let piece = encoding.decode(&mut self.pending, has_more)?;
-        self.refuse_binary(&piece.text)?;
-        if let Some(offset) = piece.first_invalid {
-            let line = self.line + count_lines(&self.unify_line_ends(&piece.text[..offset]));
-            if let Some(Encoding::Named(decoder)) = &self.encoding {
-                return Err(DecodeError::NotInEncoding {
-                    encoding: decoder.encoding().name(),
-                    line,
-                });
-            }
-            let guess = self.guess.get_or_insert(GuessedEncoding::at(line));
-            guess.is_plausible &= piece.is_plausible;
+        if is_binary(&chunk) {
+            return Err(DecodeError::Binary);
         }
-        let mut clean = self.unify_line_ends(&piece.text);
-        if !piece.text.is_empty() {
-            self.is_after_return = piece.text.ends_with('\r');
-        }
-        if !clean.is_ascii() || memchr::memchr2(0, 0x1a, clean.as_bytes()).is_some() {
+        let mut piece = self.decode(&chunk)?;
+        if !piece.is_ascii() || memchr::memchr2(0, 0x1a, piece.as_bytes()).is_some() {
             // Files that were joined have marks in the middle, and DOS ended its files with 0x1a.
-            let unmarked = clean.replace(['\u{feff}', '\u{1a}', '\0'], "");
-            clean = unmarked.replace(['\u{a0}', '\u{202f}'], " ").into();
+            let unmarked = piece.replace(['\u{feff}', '\u{1a}', '\0'], "");
+            piece = unmarked.replace(['\u{a0}', '\u{202f}'], " ");
         }
-        self.line += count_lines(&clean);
-        text.push_str(&clean);
+        self.line += count_lines(piece.as_bytes());
+        text.push_str(&piece);
         Ok(has_more)
     }
 
-    /// Programs in C may write a line with the zero byte that ends its string. No other is text.
-    fn refuse_binary(&mut self, piece: &str) -> Result<(), DecodeError> {
-        let is_plain = self.tail[1] != '\0' && !piece.contains('\0');
-        let start =
-            if is_plain { piece.floor_char_boundary(piece.len().saturating_sub(1)) } else { 0 };
-        for next in piece[start..].chars() {
-            let [before, last] = self.tail;
-            let is_at_line_end = [before, next].iter().any(|symbol| matches!(symbol, '\n' | '\r'));
-            if last == '\0' && (next == '\0' || !is_at_line_end) {
-                return Err(DecodeError::Binary);
-            }
-            self.tail = [last, next];
+    /// So many bytes, and on to a line feed, a space or a punctuation mark. No encoding has those
+    /// within a character.
+    fn read_words(&mut self, bytes: usize) -> io::Result<Vec<u8>> {
+        let mut chunk = Vec::new();
+        if self.source.by_ref().take(bytes as u64).read_to_end(&mut chunk)? < bytes {
+            return Ok(chunk);
         }
-        Ok(())
+        for byte in self.source.by_ref().take(MAX_WORD_BYTES).bytes() {
+            chunk.push(byte?);
+            if let Some(b'\n' | b' '..=b'/') = chunk.last() {
+                break;
+            }
+        }
+        Ok(chunk)
     }
 
-    /// The next piece of the text, with `\n` for every line end.
-    fn unify_line_ends<'t>(&self, mut piece: &'t str) -> Cow<'t, str> {
-        if self.is_after_return {
-            piece = piece.strip_prefix('\n').unwrap_or(piece);
+    /// The text of `chunk`, which is UTF-8 already if an encoding was stated.
+    fn decode(&mut self, chunk: &[u8]) -> Result<String, DecodeError> {
+        let first_invalid = match self.stated {
+            // The transcoder has put this character for each invalid byte.
+            Some(stated) if stated != UTF_8 => chunk.find_char(char::REPLACEMENT_CHARACTER),
+            _ => str::from_utf8(chunk).err().map(|error| error.valid_up_to()),
+        };
+        let Some(place) = first_invalid else { return Ok(chunk.to_str_lossy().into_owned()) };
+        let line = self.line + count_lines(&chunk[..place]);
+        if let Some(stated) = self.stated {
+            return Err(DecodeError::NotInEncoding { encoding: stated.name(), line });
         }
-        if piece.contains('\r') {
-            return piece.replace("\r\n", "\n").replace('\r', "\n").into();
-        }
-        piece.into()
+        let guess = *self.guess.get_or_insert_with(|| GuessedEncoding::of(chunk, line));
+        Ok(chunk.lines_with_terminator().map(|line| guess.decode_line(line)).collect())
     }
 }
 
-fn count_lines(text: &str) -> usize {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+/// Programs in C may write a line with the zero byte that ends its string. No other is text.
+fn is_binary(chunk: &[u8]) -> bool {
+    memchr::memchr_iter(0, chunk).any(|place| {
+        let before = place.checked_sub(1).map_or(b'\n', |before| chunk[before]);
+        let after = chunk.get(place + 1).copied().unwrap_or(b'\n');
+        after == 0 || (before != b'\n' && after != b'\n')
+    })
+}
+
+fn count_lines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
 }

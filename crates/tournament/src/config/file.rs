@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use kriegbench_notation::text::{self, Decoder, GuessedEncoding};
+use kriegbench_notation::text::Decoder;
 
 use super::error::{ConfigError, Origin};
 use super::grid;
@@ -31,40 +31,17 @@ pub fn read_file(path: &Path) -> Result<Node, ConfigError> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(too_long());
     }
-    let mut decoder = Decoder::new(&bytes[..]).map_err(|error| refuse(error.to_string()))?;
+    let mut decoder = Decoder::new(&bytes[..], None).map_err(|error| refuse(error.to_string()))?;
     let mut text = String::new();
     let has_more = decoder.read_into(&mut text, MAX_BYTES as usize + 1);
     if has_more.map_err(|error| refuse(error.to_string()))? {
         return Err(too_long());
     }
     let mut root = Node::from_toml(&name, &text)?;
-    if let Some(guess) = decoder.guessed_encoding().filter(|guess| !guess.is_plausible) {
-        refuse_garbled(&root, guess)?;
-    }
     if text.lines().any(|line| line.trim_start().starts_with(LEVELS_HEADER)) {
         older::engines::pin_levels(&mut root)?;
     }
     Ok(root)
-}
-
-/// Refuses a key or a value that a wrong guess of the encoding has garbled. Comments do no harm.
-fn refuse_garbled(node: &Node, guess: GuessedEncoding) -> Result<(), ConfigError> {
-    let value = if let Value::Text(value) = &node.value { value.as_str() } else { "" };
-    for text in [node.key.as_str(), value] {
-        if !text::is_plausibly_western(text) {
-            let GuessedEncoding { name, line, .. } = guess;
-            return Err(node.error(format!(
-                "the file is not UTF-8 (first on line {line}), and {text:?} does not look like \
-                 {name} either; save the file as UTF-8"
-            )));
-        }
-    }
-    if let Value::List(children) | Value::Table(children) = &node.value {
-        for child in children {
-            refuse_garbled(child, guess)?;
-        }
-    }
-    Ok(())
 }
 
 /// Appends the engines of the included files, which are relative to `folder`, to the config's own.
