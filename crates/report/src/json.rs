@@ -1,5 +1,6 @@
-//! What the JSON outputs share. Each is a derived struct, whose fields are its keys in order.
+//! What the JSON outputs share.
 
+use serde_json::{Value, json};
 use std::time::Duration;
 
 use kriegbench_stats::Estimate;
@@ -25,20 +26,15 @@ pub fn milliseconds(time: Duration) -> f64 {
     round(1e3 * time.as_secs_f64(), 4)
 }
 
-/// An Elo figure with its interval, for `#[serde(flatten)]`.
-#[derive(Serialize)]
-pub struct EloJson {
-    elo: Option<f64>,
-    elo_low: Option<f64>,
-    elo_high: Option<f64>,
+/// The value and the two ends of an Elo figure.
+pub fn elo_figures(estimate: Estimate) -> [Option<f64>; 3] {
+    [estimate.value, estimate.low, estimate.high].map(|part| part.map(round_elo))
 }
 
-impl From<Estimate> for EloJson {
-    fn from(estimate: Estimate) -> Self {
-        let [elo, elo_low, elo_high] =
-            [estimate.value, estimate.low, estimate.high].map(|part| part.map(round_elo));
-        Self { elo, elo_low, elo_high }
-    }
+/// The same as an object.
+pub fn elo_object(estimate: Estimate) -> Value {
+    let [elo, low, high] = elo_figures(estimate);
+    json!({ "elo": elo, "elo_low": low, "elo_high": high })
 }
 
 /// An array whose items are made from `items` one at a time, as it is written.
@@ -62,8 +58,4 @@ pub fn to_pretty(value: &impl Serialize) -> String {
 
 pub fn to_compact(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect(ALWAYS_VALID)
-}
-
-pub fn to_value(value: &impl Serialize) -> serde_json::Value {
-    serde_json::to_value(value).expect(ALWAYS_VALID)
 }

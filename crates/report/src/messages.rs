@@ -1,18 +1,18 @@
 //! Sentences about a run: its plan, its progress, and what to beware of.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use kriegbench_board::Color;
+use kriegbench_game::EngineConfig;
 use kriegbench_tournament::analysis::{Beliefs, ReplayBlocker, Warning};
 use kriegbench_tournament::runner::{Preview, Progress, Reuse};
 use kriegbench_tournament::store::{Damage, Merged, Missing};
 use kriegbench_tournament::{Config, Harness, config};
-use serde::Serialize;
+use serde_json::{Value, json};
 
+use crate::document;
 use crate::document::{Block, Table};
 use crate::numbers::{count, count_of, percent};
-use crate::{document, json};
 
 pub const MORE_VARIETY: &str =
     "Give the run more openings, by a larger `book` or by `random_plies`";
@@ -159,49 +159,25 @@ pub fn plan_json(
     with_env: bool,
 ) -> String {
     let Preview { config, progress, missing, .. } = preview;
-    let engines = config
-        .engines
-        .iter()
-        .map(|engine| EngineJson { engine: &engine.name, spec: config::spec::write(engine) });
-    json::to_pretty(&PlanJson {
-        name: &config.name,
-        seed: config.seed.to_string(),
-        games: progress.stored,
-        scheduled_games: progress.total,
-        pairs: config.pairs,
-        missing_pairs: missing.pairs.iter().map(|pairs| [pairs.start, pairs.end]).collect(),
-        engine_revision: harness.engine_revision,
-        folder: folder.to_string_lossy(),
-        book: config.book().map(Path::to_string_lossy),
-        config: toml,
-        env: with_env.then(|| config.secrets()),
-        engines: engines.collect(),
-        warnings: preview.warnings.iter().map(warning).collect(),
-    })
-}
-
-#[derive(Serialize)]
-struct PlanJson<'a> {
-    name: &'a str,
-    seed: String,
-    games: u64,
-    scheduled_games: u64,
-    pairs: u64,
-    missing_pairs: Vec<[u64; 2]>,
-    engine_revision: u32,
-    folder: Cow<'a, str>,
-    book: Option<Cow<'a, str>>,
-    config: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    env: Option<Vec<(String, String)>>,
-    engines: Vec<EngineJson<'a>>,
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct EngineJson<'a> {
-    engine: &'a str,
-    spec: String,
+    let of_engine = |engine: &EngineConfig| json!({ "engine": engine.name, "spec": config::spec::write(engine) });
+    let mut plan = json!({
+        "name": config.name,
+        "seed": config.seed.to_string(),
+        "games": progress.stored,
+        "scheduled_games": progress.total,
+        "pairs": config.pairs,
+        "missing_pairs": missing.pairs.iter().map(|pairs| [pairs.start, pairs.end]).collect::<Value>(),
+        "engine_revision": harness.engine_revision,
+        "folder": folder.to_string_lossy(),
+        "book": config.book().map(Path::to_string_lossy),
+        "config": toml,
+        "engines": config.engines.iter().map(of_engine).collect::<Value>(),
+        "warnings": preview.warnings.iter().map(warning).collect::<Value>(),
+    });
+    if with_env {
+        plan["env"] = json!(config.secrets());
+    }
+    format!("{plan:#}")
 }
 
 /// What a merge did, and what the run still lacks.

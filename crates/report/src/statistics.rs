@@ -1,7 +1,7 @@
 //! The statistics of bare counts.
 
 use kriegbench_stats::{Lead, Scores, Sprt, Verdict};
-use serde::Serialize;
+use serde_json::json;
 
 use crate::numbers;
 use crate::numbers::{count_of, or_missing};
@@ -20,7 +20,8 @@ pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {
         format!("LOS             {}", or_missing(los.map(numbers::probability))),
     ];
     if let Some(test) = test {
-        let SprtJson { llr, lower, upper, verdict } = SprtJson::new(test, counts);
+        let [lower, upper] = test.bounds_after(counts);
+        let (llr, verdict) = (test.llr(counts), test.judge(counts).word());
         lines.push(format!("LLR             {llr:+.2} ({lower:.2}, {upper:.2}): {verdict}"));
     }
     lines.join("\n")
@@ -30,18 +31,25 @@ pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {
 pub fn json(counts: &[u64], test: Option<&Sprt>) -> String {
     let scores = Scores::from_counts(counts);
     let Lead { score, elo, los, .. } = lead(counts, test);
-    crate::json::to_pretty(&StatisticsJson {
-        score: score.value,
-        score_low: score.low,
-        score_high: score.high,
+    let mut figures = json!({
+        "score": score.value,
+        "score_low": score.low,
+        "score_high": score.high,
         // Adding zero turns -0 into 0.
-        elo: elo.value.map(|elo| elo + 0.0),
-        elo_low: elo.low,
-        elo_high: elo.high,
-        los,
-        nelo: scores.nelo(),
-        sprt: test.map(|test| SprtJson::new(test, counts)),
-    })
+        "elo": elo.value.map(|elo| elo + 0.0),
+        "elo_low": elo.low,
+        "elo_high": elo.high,
+        "los": los,
+        "nelo": scores.nelo(),
+    });
+    if let Some(test) = test {
+        let [lower, upper] = test.bounds_after(counts);
+        figures["llr"] = test.llr(counts).into();
+        figures["lower"] = lower.into();
+        figures["upper"] = upper.into();
+        figures["verdict"] = test.judge(counts).word().into();
+    }
+    format!("{figures:#}")
 }
 
 /// The lead as a gate gives it, if `test` can have stopped at these counts. Otherwise they are a sample.
@@ -58,35 +66,5 @@ fn lead(counts: &[u64], test: Option<&Sprt>) -> Lead {
     match test.filter(has_stopped) {
         Some(test) => Lead::of_test(test, counts),
         None => Lead::of_sample(&Scores::from_counts(counts)),
-    }
-}
-
-#[derive(Serialize)]
-struct StatisticsJson {
-    score: Option<f64>,
-    score_low: Option<f64>,
-    score_high: Option<f64>,
-    elo: Option<f64>,
-    elo_low: Option<f64>,
-    elo_high: Option<f64>,
-    los: Option<f64>,
-    nelo: Option<f64>,
-    #[serde(flatten)]
-    sprt: Option<SprtJson>,
-}
-
-#[derive(Serialize)]
-struct SprtJson {
-    llr: f64,
-    lower: f64,
-    upper: f64,
-    verdict: &'static str,
-}
-
-impl SprtJson {
-    fn new(test: &Sprt, counts: &[u64]) -> Self {
-        let llr = test.llr(counts);
-        let [lower, upper] = test.bounds_after(counts);
-        Self { llr, lower, upper, verdict: test.judge(counts).word() }
     }
 }

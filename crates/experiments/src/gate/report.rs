@@ -5,15 +5,15 @@ use kriegbench_game::Game;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::game::replay_line;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
-use kriegbench_report::json::{EloJson, round_ratio};
+use kriegbench_report::json::{elo_figures, round, round_ratio};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of};
-use kriegbench_report::{Section, document, json, numbers};
+use kriegbench_report::{Section, document, numbers};
 use kriegbench_stats::{Model, Sprt, Verdict};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::explain::report as explanation;
 use crate::gate::Gate;
@@ -26,7 +26,7 @@ pub(super) fn forecast(gate: &Gate) -> String {
     let titles = ["True difference", "Chance of passing", "Games, about"];
     let table = Table::new(&[], &titles, &forecasts, |forecast, row| {
         let games = (2.0 * forecast.pairs / 10.0).ceil() as u64 * 10;
-        row.push_display(json::round(forecast.elo, 2));
+        row.push_display(round(forecast.elo, 2));
         row.push(&numbers::probability(forecast.pass_chance));
         row.push(&count(games));
     });
@@ -86,8 +86,8 @@ impl Section for Gate {
         blocks
     }
 
-    fn json(&self, run: &Run) -> serde_json::Value {
-        json::to_value(&GateJson::new(self, run))
+    fn json(&self, run: &Run) -> Value {
+        to_json(self, run)
     }
 
     fn summary(&self) -> Vec<String> {
@@ -254,59 +254,35 @@ fn llr_chart(gate: &Gate) -> Markup {
     plot.render()
 }
 
-#[derive(Serialize)]
-struct GateJson<'a> {
-    verdict: &'a str,
-    llr: f64,
-    pairs: u64,
-    lower: f64,
-    upper: f64,
-    candidate: &'a str,
-    baseline: &'a str,
-    elo0: f64,
-    elo1: f64,
-    alpha: f64,
-    beta: f64,
-    model: &'a str,
-    pentanomial: [u64; 5],
-    #[serde(flatten)]
-    elo: EloJson,
-    identical_play: bool,
-    same_program: bool,
-    replays: Vec<String>,
-    repeated_pairs: u64,
-    compared_files: &'a [String],
-    error: Option<&'a str>,
-    findings: Vec<serde_json::Value>,
-}
-
-impl<'a> GateJson<'a> {
-    fn new(gate: &'a Gate, run: &Run) -> Self {
-        let [lower, upper] = gate.bounds();
-        let [elo0, elo1] = gate.test.sprt.elos();
-        let [alpha, beta] = gate.test.sprt.error_rates();
-        Self {
-            verdict: gate.verdict.word(),
-            llr: round_ratio(gate.test.llr),
-            pairs: gate.pairs,
-            lower: round_ratio(lower),
-            upper: round_ratio(upper),
-            candidate: &gate.candidate,
-            baseline: &gate.baseline,
-            elo0,
-            elo1,
-            alpha,
-            beta,
-            model: gate.test.sprt.model().name(),
-            pentanomial: gate.pentanomial(),
-            elo: gate.lead().elo.into(),
-            identical_play: gate.is_play_identical,
-            same_program: gate.is_same_program,
-            replays: replay_lines(gate, run),
-            repeated_pairs: gate.repeated,
-            compared_files: &gate.compared_files,
-            error: gate.error.as_deref(),
-            findings: gate.explanation.iter().flat_map(explanation::findings_json).collect(),
-        }
-    }
+fn to_json(gate: &Gate, run: &Run) -> Value {
+    let sprt = &gate.test.sprt;
+    let [lower, upper] = gate.bounds();
+    let [elo0, elo1] = sprt.elos();
+    let [alpha, beta] = sprt.error_rates();
+    let [elo, low, high] = elo_figures(gate.lead().elo);
+    json!({
+        "verdict": gate.verdict.word(),
+        "llr": round_ratio(gate.test.llr),
+        "pairs": gate.pairs,
+        "lower": round_ratio(lower),
+        "upper": round_ratio(upper),
+        "candidate": gate.candidate,
+        "baseline": gate.baseline,
+        "elo0": elo0,
+        "elo1": elo1,
+        "alpha": alpha,
+        "beta": beta,
+        "model": sprt.model().name(),
+        "pentanomial": gate.pentanomial(),
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+        "identical_play": gate.is_play_identical,
+        "same_program": gate.is_same_program,
+        "replays": replay_lines(gate, run),
+        "repeated_pairs": gate.repeated,
+        "compared_files": gate.compared_files,
+        "error": gate.error,
+        "findings": gate.explanation.iter().flat_map(explanation::findings_json).collect::<Value>(),
+    })
 }

@@ -5,14 +5,13 @@ use crate::verdict::{broken, details, heading};
 use kriegbench_game::Game;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
-use kriegbench_report::json::EloJson;
+use kriegbench_report::json::{elo_figures, round, round_elo};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::numbers::{MISSING, count, count_of, elo_with_interval, signed};
-use kriegbench_report::{Section, json, numbers};
+use kriegbench_report::{Section, numbers};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::explain::{Explanation, report as explanation};
@@ -81,17 +80,10 @@ impl Section for Guard {
     }
 
     fn json(&self, _run: &Run) -> Value {
-        let step = |step: &GuardedStep| StepJson {
-            higher: &self.levels[step.higher].name,
-            lower: &self.levels[step.lower].name,
-            verdict: step.verdict.word(),
-            target: json::round_elo(step.target),
-            elo: step.lead.into(),
-        };
         json!({
             "verdict": self.verdict.word(),
-            "levels": self.levels.iter().map(|level| LevelJson::new(self, level)).collect::<Vec<_>>(),
-            "order": self.steps.iter().map(step).collect::<Vec<_>>(),
+            "levels": self.levels.iter().map(|level| level_json(self, level)).collect::<Value>(),
+            "order": self.steps.iter().map(|step| step_json(self, step)).collect::<Value>(),
             "anchor": self.anchor,
             "tolerance": self.tolerance,
             "alpha": self.alpha,
@@ -269,44 +261,33 @@ fn chart(guard: &Guard) -> Markup {
     plot.render()
 }
 
-#[derive(Serialize)]
-struct LevelJson<'a> {
-    name: &'a str,
-    verdict: &'a str,
-    target: f64,
-    target_margin: f64,
-    #[serde(flatten)]
-    elo: EloJson,
-    pairs: u64,
-    power: f64,
-    /// The engine that `findings` compare it with.
-    against: Option<&'a str>,
-    findings: Vec<Value>,
+fn level_json(guard: &Guard, level: &GuardedLevel) -> Value {
+    let explanation = explanation_of(guard, level);
+    let [elo, low, high] = elo_figures(level.elo);
+    json!({
+        "name": level.name,
+        "verdict": level.verdict.word(),
+        "target": level.target,
+        "target_margin": level.margin,
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+        "pairs": level.pairs,
+        "power": round(level.power, 3),
+        "against": explanation.map(|found| &found.engines[1]),
+        "findings": explanation.map(explanation::findings_json).unwrap_or_default(),
+    })
 }
 
-impl<'a> LevelJson<'a> {
-    fn new(guard: &'a Guard, level: &'a GuardedLevel) -> Self {
-        let found = explanation_of(guard, level);
-        Self {
-            name: &level.name,
-            verdict: level.verdict.word(),
-            target: level.target,
-            target_margin: level.margin,
-            elo: level.elo.into(),
-            pairs: level.pairs,
-            power: json::round(level.power, 3),
-            against: found.map(|found| found.engines[1].as_str()),
-            findings: found.map(explanation::findings_json).unwrap_or_default(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct StepJson<'a> {
-    higher: &'a str,
-    lower: &'a str,
-    verdict: &'a str,
-    target: f64,
-    #[serde(flatten)]
-    elo: EloJson,
+fn step_json(guard: &Guard, step: &GuardedStep) -> Value {
+    let [elo, low, high] = elo_figures(step.lead);
+    json!({
+        "higher": guard.levels[step.higher].name,
+        "lower": guard.levels[step.lower].name,
+        "verdict": step.verdict.word(),
+        "target": round_elo(step.target),
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+    })
 }

@@ -6,11 +6,10 @@ use std::io::{
 
 use kriegbench_report::document::{Block, DocumentFormat, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
-use kriegbench_report::json::EloJson;
+use kriegbench_report::json::{elo_figures, elo_object};
 use kriegbench_report::numbers;
 use kriegbench_report::numbers::{MISSING, count, count_of, elo_with_interval};
 use maud::{Markup, html};
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::history::{History, Lineage, RatedVersion};
@@ -148,36 +147,30 @@ fn chart(lineage: &Lineage) -> Markup {
     plot.render()
 }
 
-#[derive(Serialize)]
-struct VersionJson<'a> {
-    version: &'a str,
-    commit: Option<&'a str>,
-    subject: Option<&'a str>,
-    verdicts: Vec<&'a str>,
-    games: u64,
-    #[serde(flatten)]
-    elo: EloJson,
-    change: EloJson,
-    weaker_than: Option<&'a str>,
+fn version_json(lineage: &Lineage, version: &RatedVersion) -> Value {
+    let [elo, low, high] = elo_figures(version.elo);
+    json!({
+        "version": version.label,
+        "commit": version.commit,
+        "subject": version.subject,
+        "verdicts": verdicts(version),
+        "games": version.games,
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+        "change": elo_object(version.change),
+        "weaker_than": version.loss.map(|(other, _)| &lineage.versions[other].label),
+    })
 }
 
 fn json(history: &History) -> Value {
     let of_lineage = |lineage: &Lineage| {
-        let versions = lineage.versions.iter().map(|version| VersionJson {
-            version: &version.label,
-            commit: version.commit.as_deref(),
-            subject: version.subject.as_deref(),
-            verdicts: verdicts(version),
-            games: version.games,
-            elo: version.elo.into(),
-            change: version.change.into(),
-            weaker_than: version.loss.map(|(other, _)| lineage.versions[other].label.as_str()),
-        });
+        let versions = lineage.versions.iter().map(|version| version_json(lineage, version));
         json!({
             "engine": lineage.engine,
             "variant": lineage.variant.name(),
             "conclusion": conclusion(lineage),
-            "versions": versions.collect::<Vec<_>>(),
+            "versions": versions.collect::<Value>(),
         })
     };
     json!({

@@ -48,9 +48,6 @@ impl LoneGame {
 
 /// As [`read`], for the specs of a replay line. Those that release 0.1.0 wrote state no engine
 /// revision, and mean the first.
-///
-/// # Errors
-/// As that does.
 pub fn read_replay(
     path: Option<&Path>,
     specs: [&str; 2],

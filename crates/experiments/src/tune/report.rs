@@ -2,19 +2,16 @@
 
 use crate::curve::{self, CurvePoint};
 use crate::stages;
-use std::time::Duration;
-
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick, exact};
-use kriegbench_report::json::EloJson;
+use kriegbench_report::json::{elo_figures, elo_object, milliseconds};
 use kriegbench_report::numbers::{count, count_of, elo_with_interval};
-use kriegbench_report::{DerivedFile, Section, json, numbers};
+use kriegbench_report::{DerivedFile, Section, numbers};
 use kriegbench_stats::tuning::Goal;
 use kriegbench_tournament::analysis::Warning;
 use kriegbench_tournament::{Run, config};
 use maud::{Markup, html};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use crate::stages::StopReason;
 use crate::tune::{TunedSetting, Tuning};
@@ -29,7 +26,7 @@ impl Section for Tuning {
     }
 
     fn json(&self, _run: &Run) -> Value {
-        json::to_value(&TuningJson::new(self))
+        to_json(self)
     }
 
     fn summary(&self) -> Vec<String> {
@@ -170,64 +167,37 @@ fn chart(setting: &TunedSetting) -> Markup {
     plot.render()
 }
 
-#[derive(Serialize)]
-struct TuningJson<'a> {
-    best: Map<String, Value>,
-    #[serde(flatten)]
-    gain: EloJson,
-    status: &'a str,
-    /// For each key, the lowest and the highest value that cannot be told from the best.
-    ranges: Map<String, Value>,
-    engine: &'a str,
-    spec: String,
-    cpu_turn_ms: Option<f64>,
-    start_cpu_turn_ms: Option<f64>,
-    above_anchor: Option<EloJson>,
-    pairs: u64,
-    confirming_pairs: u64,
-    repeated_pairs: u64,
-    advice: Vec<String>,
-    curves: Map<String, Value>,
+fn to_json(tuning: &Tuning) -> Value {
+    let by_key = |of: fn(&TunedSetting) -> Value| -> Value {
+        tuning.settings.iter().map(|setting| (&setting.key, of(setting))).collect()
+    };
+    let status = match tuning.stop_reason {
+        StopReason::Done if tuning.misses_goal => "out_of_reach",
+        StopReason::Done => "done",
+        _ => "undecided",
+    };
+    let [elo, low, high] = elo_figures(tuning.gain);
+    json!({
+        "best": by_key(|setting| setting.best_json.clone()),
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+        "status": status,
+        "ranges": by_key(|setting| json!(setting.near_best)),
+        "engine": tuning.start,
+        "spec": config::spec::write(&tuning.tuned),
+        "cpu_turn_ms": tuning.cost.map(milliseconds),
+        "start_cpu_turn_ms": tuning.start_cost.map(milliseconds),
+        "above_anchor": tuning.anchor.as_ref().map(|_| elo_object(tuning.above_anchor)),
+        "pairs": tuning.pairs,
+        "confirming_pairs": tuning.confirming_pairs,
+        "repeated_pairs": tuning.repeated_pairs,
+        "advice": advice(tuning),
+        "curves": by_key(|setting| setting.curve.iter().map(point_json).collect()),
+    })
 }
 
-#[derive(Serialize)]
-struct CurvePointJson {
-    value: f64,
-    #[serde(flatten)]
-    lead: EloJson,
-}
-
-impl<'a> TuningJson<'a> {
-    fn new(tuning: &'a Tuning) -> Self {
-        let by_key = |of: fn(&TunedSetting) -> Value| {
-            tuning.settings.iter().map(|setting| (setting.key.clone(), of(setting))).collect()
-        };
-        let milliseconds = |cost: Option<Duration>| cost.map(json::milliseconds);
-        Self {
-            best: by_key(|setting| setting.best_json.clone()),
-            gain: tuning.gain.into(),
-            status: match tuning.stop_reason {
-                StopReason::Done if tuning.misses_goal => "out_of_reach",
-                StopReason::Done => "done",
-                _ => "undecided",
-            },
-            ranges: by_key(|setting| setting.near_best.as_slice().into()),
-            engine: &tuning.start,
-            spec: config::spec::write(&tuning.tuned),
-            cpu_turn_ms: milliseconds(tuning.cost),
-            start_cpu_turn_ms: milliseconds(tuning.start_cost),
-            above_anchor: tuning.anchor.as_ref().map(|_| tuning.above_anchor.into()),
-            pairs: tuning.pairs,
-            confirming_pairs: tuning.confirming_pairs,
-            repeated_pairs: tuning.repeated_pairs,
-            advice: advice(tuning),
-            curves: by_key(|setting| {
-                let point = |point: &CurvePoint| CurvePointJson {
-                    value: point.value,
-                    lead: point.elo.into(),
-                };
-                json::to_value(&setting.curve.iter().map(point).collect::<Vec<_>>())
-            }),
-        }
-    }
+fn point_json(point: &CurvePoint) -> Value {
+    let [elo, low, high] = elo_figures(point.elo);
+    json!({ "value": point.value, "elo": elo, "elo_low": low, "elo_high": high })
 }

@@ -1,112 +1,67 @@
 //! A calibration as JSON.
 
-use std::borrow::Cow;
-
-use kriegbench_report::json::{self, EloJson, round_elo};
+use kriegbench_report::json::elo_figures;
 use kriegbench_tournament::config::spec;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::calibrate::result::{CalibratedLevel, Calibration, LevelAudit, LevelStep};
 
-pub(super) fn of(calibration: &Calibration, advice: Vec<String>) -> serde_json::Value {
-    let steps =
-        |steps: &[LevelStep]| steps.iter().map(|it| StepJson::new(calibration, it)).collect();
-    json::to_value(&CalibrationJson {
-        levels: calibration.levels.iter().map(|level| LevelJson::new(calibration, level)).collect(),
-        pairs: calibration.pairs,
-        precision: calibration.precision,
-        repeated_pairs: calibration.repeated_pairs,
-        order_shown: calibration.steps.iter().all(LevelStep::is_shown),
-        order: steps(&calibration.steps),
-        advice,
-        audits: calibration.audits.iter().map(AuditJson::new).collect(),
-        order_against_raiders: steps(&calibration.raid_steps),
+pub(super) fn of(calibration: &Calibration, advice: Vec<String>) -> Value {
+    let of_level = |level| of_level(calibration, level);
+    let of_step = |step| of_step(calibration, step);
+    json!({
+        "levels": calibration.levels.iter().map(of_level).collect::<Value>(),
+        "pairs": calibration.pairs,
+        "precision": calibration.precision,
+        "repeated_pairs": calibration.repeated_pairs,
+        "order_shown": calibration.steps.iter().all(LevelStep::is_shown),
+        "order": calibration.steps.iter().map(of_step).collect::<Value>(),
+        "advice": advice,
+        "audits": calibration.audits.iter().map(of_audit).collect::<Value>(),
+        "order_against_raiders": calibration.raid_steps.iter().map(of_step).collect::<Value>(),
     })
 }
 
-#[derive(Serialize)]
-struct CalibrationJson<'a> {
-    levels: Vec<LevelJson<'a>>,
-    pairs: u64,
-    precision: f64,
-    repeated_pairs: u64,
-    order_shown: bool,
-    order: Vec<StepJson<'a>>,
-    advice: Vec<String>,
-    audits: Vec<AuditJson<'a>>,
-    order_against_raiders: Vec<StepJson<'a>>,
+fn of_level(calibration: &Calibration, level: &CalibratedLevel) -> Value {
+    let [elo, low, high] = elo_figures(level.confirmed);
+    let [fitted, fitted_low, fitted_high] = elo_figures(level.fitted);
+    json!({
+        "name": level.engine.name,
+        "status": level.status.words().replace(' ', "_"),
+        "target": level.target,
+        "setting": calibration.curves[level.curve].setting,
+        "value": level.value,
+        "spec": spec::write(&level.engine),
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+        "fitted_elo": fitted,
+        "fitted_elo_low": fitted_low,
+        "fitted_elo_high": fitted_high,
+        "same_as": level.same_as.map(|other| &calibration.levels[other].engine.name),
+    })
 }
 
-#[derive(Serialize)]
-struct StepJson<'a> {
-    lower: &'a str,
-    higher: &'a str,
-    shown: bool,
-    #[serde(flatten)]
-    elo: EloJson,
+fn of_step(calibration: &Calibration, step: &LevelStep) -> Value {
+    let [elo, low, high] = elo_figures(step.lead);
+    json!({
+        "lower": calibration.levels[step.lower].engine.name,
+        "higher": calibration.levels[step.higher].engine.name,
+        "shown": step.is_shown(),
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+    })
 }
 
-impl<'a> StepJson<'a> {
-    fn new(calibration: &'a Calibration, step: &LevelStep) -> Self {
-        Self {
-            lower: &calibration.levels[step.lower].engine.name,
-            higher: &calibration.levels[step.higher].engine.name,
-            shown: step.is_shown(),
-            elo: step.lead.into(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct LevelJson<'a> {
-    name: &'a str,
-    status: String,
-    target: f64,
-    setting: &'a str,
-    value: f64,
-    spec: String,
-    #[serde(flatten)]
-    elo: EloJson,
-    fitted_elo: Option<f64>,
-    fitted_elo_low: Option<f64>,
-    fitted_elo_high: Option<f64>,
-    same_as: Option<&'a str>,
-}
-
-impl<'a> LevelJson<'a> {
-    fn new(calibration: &'a Calibration, level: &'a CalibratedLevel) -> Self {
-        Self {
-            name: &level.engine.name,
-            status: level.status.words().replace(' ', "_"),
-            target: level.target,
-            setting: &calibration.curves[level.curve].setting,
-            value: level.value,
-            spec: spec::write(&level.engine),
-            elo: level.confirmed.into(),
-            fitted_elo: level.fitted.value.map(round_elo),
-            fitted_elo_low: level.fitted.low.map(round_elo),
-            fitted_elo_high: level.fitted.high.map(round_elo),
-            same_as: level.same_as.map(|other| calibration.levels[other].engine.name.as_str()),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct AuditJson<'a> {
-    name: &'a str,
-    verdict: &'a str,
-    folder: Cow<'a, str>,
-    #[serde(flatten)]
-    elo: EloJson,
-}
-
-impl<'a> AuditJson<'a> {
-    fn new(level: &'a LevelAudit) -> Self {
-        Self {
-            name: &level.audit.target.name,
-            verdict: level.audit.verdict().word(),
-            folder: level.folder.to_string_lossy(),
-            elo: level.elo.into(),
-        }
-    }
+fn of_audit(level: &LevelAudit) -> Value {
+    let [elo, low, high] = elo_figures(level.elo);
+    json!({
+        "name": level.audit.target.name,
+        "verdict": level.audit.verdict().word(),
+        "folder": level.folder.to_string_lossy(),
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+    })
 }
