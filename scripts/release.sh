@@ -10,15 +10,15 @@ case $host in
 *-linux-gnu)
     # Zig links against the glibc of manylinux2014, and not against this machine's.
     glibc=2.17
-    maturin build --release --zig --compatibility manylinux2014 --out "$target/dist"
-    cargo zigbuild --release --locked --package kriegbench-cli --target "$host.$glibc"
-    binary=$target/$host/release/kriegbench
+    maturin build --zig --compatibility manylinux2014 --out "$target/dist"
+    cargo zigbuild --profile release-lto --locked --package kriegbench-cli --target "$host.$glibc"
+    binary=$target/$host/release-lto/kriegbench
     scripts/check-glibc.sh "$binary" "$glibc"
     ;;
 *)
-    maturin build --release --out "$target/dist"
-    cargo build --release --locked --package kriegbench-cli
-    binary=$target/release/kriegbench
+    maturin build --out "$target/dist"
+    cargo build --profile release-lto --locked --package kriegbench-cli
+    binary=$target/release-lto/kriegbench
     [ ! -f "$binary.exe" ] || binary=$binary.exe
     ;;
 esac
