@@ -38,7 +38,7 @@ fn kriegspiel_games_come_back_from_pgn_with_every_attempt_and_answer() {
 }
 
 #[test]
-fn every_open_variant_goes_through_the_same_commands() {
+fn every_perfect_info_variant_goes_through_the_same_commands() {
     for variant in ["orthodox", "chess960", "chessplus", "midnight"] {
         let sandbox = Sandbox::new(&format!(
             "seed = 1\npairs = 10\nvariants = ['{variant}']\nengine = [{{ nodes = 500 }}, {{ kind = 'random' }}]\nsprt = {{ elo0 = 0, elo1 = 300 }}"

@@ -75,7 +75,7 @@ fn an_engine_departs_where_its_script_does() {
 }
 
 #[test]
-fn open_games_get_the_measures_that_apply_and_a_third_engine_serves_as_a_yardstick() {
+fn perfect_info_games_get_the_measures_that_apply_and_a_third_engine_serves_as_a_yardstick() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 25\nschedule = 'gauntlet'\nvariants = ['orthodox', 'chessplus']\n\
          rules = { max_plies = 80 }\nengine = [{ kind = 'recapture' }, { name = 'good', nodes = 100 },\n\

@@ -224,7 +224,7 @@ fn play_stockfish(variant: &str, openings: &str, pairs: u32) {
 
 #[test]
 #[ignore = "needs stockfish, and python3 with chess"]
-fn peer_stockfish_plays_both_open_variants() {
+fn peer_stockfish_plays_both_perfect_info_variants() {
     play_stockfish("orthodox", "", 5);
     play_stockfish("chess960", "", 5);
     Sandbox::new("").ok("check-engine -- stockfish");

@@ -63,7 +63,7 @@ fn every_ply_of_a_game_makes_a_case_that_can_be_read() {
 }
 
 #[test]
-fn an_open_case_asks_for_a_move() {
+fn a_perfect_info_case_asks_for_a_move() {
     let sandbox =
         Sandbox::new("[[case]]\nvariant = 'orthodox'\nopening = 'f3 e5 g4'\nbest = 'Qh4#'");
     sandbox.ok("suite t.toml --engine nodes=500 --seeds 3");

@@ -51,7 +51,7 @@ impl From<DocumentFormat> for kriegbench_report::document::DocumentFormat {
     }
 }
 
-impl From<TableFormat> for tables::Format {
+impl From<TableFormat> for tables::ReportFormat {
     fn from(format: TableFormat) -> Self {
         match format {
             TableFormat::Table => Self::Text,

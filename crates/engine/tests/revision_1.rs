@@ -22,7 +22,7 @@ fn with(change: impl FnOnce(&mut Settings)) -> Settings {
 }
 
 /// The digest of every move, depth and score of a few games.
-fn open_digest<P: Searchable + 'static>(start: P) -> String {
+fn perfect_info_digest<P: Searchable + 'static>(start: P) -> String {
     let pairings = [
         [defaults(), levels()[0].settings],
         [levels()[2].settings, levels()[4].settings],
@@ -77,13 +77,13 @@ fn endgames_are_unchanged_at_every_depth() {
 }
 
 #[test]
-fn open_games_are_unchanged_in_every_variant() {
+fn perfect_info_games_are_unchanged_in_every_variant() {
     let shuffled = "bqnbrkrn/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKRN w GEge - 0 1";
     let digests = [
-        open_digest(Position::start()),
-        open_digest(shuffled.parse::<Chess960>().ok().unwrap()),
-        open_digest(Chessplus::start()),
-        open_digest(Midnight::start()),
+        perfect_info_digest(Position::start()),
+        perfect_info_digest(shuffled.parse::<Chess960>().ok().unwrap()),
+        perfect_info_digest(Chessplus::start()),
+        perfect_info_digest(Midnight::start()),
     ];
     assert_eq!(
         digests,

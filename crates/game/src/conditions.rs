@@ -38,7 +38,7 @@ pub struct Opening {
 impl Opening {
     /// Perfect-information games need variety, but whoever gives a start wants play to begin there.
     pub fn default_for(variant: Variant, is_start_given: bool) -> Self {
-        let is_random = variant.is_open() && !is_start_given;
+        let is_random = variant.has_perfect_info() && !is_start_given;
         Self {
             moves: String::new(),
             random_plies: if is_random { DEFAULT_RANDOM_PLIES } else { 0 },

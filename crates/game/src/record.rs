@@ -163,7 +163,9 @@ impl Record {
     fn describe_attempt(&self, code: Option<&str>) -> String {
         let Some(code) = code else { return "the end".to_owned() };
         match code::read(code, self.outcome.ending) {
-            Some((attempt, answer)) if !self.variant.is_open() => format!("{attempt} ({answer})"),
+            Some((attempt, answer)) if !self.variant.has_perfect_info() => {
+                format!("{attempt} ({answer})")
+            }
             _ => code.to_owned(),
         }
     }

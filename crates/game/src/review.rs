@@ -131,7 +131,7 @@ pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
         (position, moves) = (next, replies);
     }
     turns.drain(..record.opening.split_whitespace().count());
-    if !record.variant.is_open() {
+    if !record.variant.has_perfect_info() {
         count_attempts(record, &mut turns)?;
     }
     Some(Review { turns, white_leads })

@@ -115,13 +115,13 @@ impl Variant {
     }
 
     /// Whether both players see the board.
-    pub fn is_open(self) -> bool {
+    pub fn has_perfect_info(self) -> bool {
         self != Self::Kriegspiel
     }
 
     /// The draw rules that hold unless a config says otherwise.
     pub fn default_draws(self) -> DrawRules {
-        if self.is_open() { DrawRules::OPEN } else { DrawRules::KRIEGSPIEL }
+        if self.has_perfect_info() { DrawRules::OPEN } else { DrawRules::KRIEGSPIEL }
     }
 
     /// Checks that `notation` can write every move of the variant.

@@ -26,7 +26,7 @@ pub fn warning(warning: &Warning) -> String {
         Warning::Twins(variant, [first, second]) => format!(
             "{first} and {second} play identically in {variant}: \
              they differ in no setting that counts there. `{}` does, and so does `salt`",
-            if variant.is_open() { "nodes" } else { "particles" },
+            if variant.has_perfect_info() { "nodes" } else { "particles" },
         ),
         Warning::SaturatedAnchor(variant, anchor) => format!(
             "in {variant} the anchor {anchor} is too far from every other engine to measure them \

@@ -39,7 +39,7 @@ pub fn game(game: &Game, steps: &[Step], conditions: &Conditions, style: &Style)
 
 fn write_tags(writer: &mut Writer<'_>, game: &Game, conditions: &Conditions, style: &Style) {
     let record = &game.record;
-    let is_kriegspiel = !record.variant.is_open();
+    let is_kriegspiel = !record.variant.has_perfect_info();
     let mut digits = itoa::Buffer::new();
     writer.tag("Event", style.event.as_deref().unwrap_or("?"));
     writer.tag("Site", style.site.as_deref().unwrap_or("?"));

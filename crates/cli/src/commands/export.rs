@@ -78,7 +78,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             export::announcements(&run, id, viewer, out)?;
             if let Some(id) = id
                 && let variant = run.game(id)?.record.variant
-                && variant.is_open()
+                && variant.has_perfect_info()
             {
                 warn(format_args!("a game of {variant} has no referee, and so no announcements"));
             }

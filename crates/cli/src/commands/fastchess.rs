@@ -81,7 +81,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let result = play(&given, &mut tournament, &stop, out, &warn)?;
     write_reports(tournament.run(), &result.tables, &PlainTournament::default())?;
     if given.config.engines.len() > 2 {
-        tables::write(&Report::of_tables(&result.tables), tables::Format::Text, &mut *out)?;
+        tables::write(&Report::of_tables(&result.tables), tables::ReportFormat::Text, &mut *out)?;
     } else {
         for warning in Report::of_tables(&result.tables).warnings() {
             warn(warning);

@@ -95,8 +95,9 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let variant = stored.record.variant;
     let all_beliefs =
         has_beliefs.then(|| beliefs::beliefs(&run, &stored, &steps, None, &stop)).transpose()?;
-    let beliefs = all_beliefs.as_ref().filter(|_| !variant.is_open()).map_or(&[][..], |all| all);
-    if args.beliefs && variant.is_open() {
+    let beliefs =
+        all_beliefs.as_ref().filter(|_| !variant.has_perfect_info()).map_or(&[][..], |all| all);
+    if args.beliefs && variant.has_perfect_info() {
         warn(format_args!("nothing is hidden in {variant}, so there are no beliefs to show"));
     }
     // The whole transcript has these in its text.

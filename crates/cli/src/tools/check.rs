@@ -176,14 +176,14 @@ fn test_games(
         engine_keys,
     };
     // A Kriegspiel engine needs no limit. A default only fills the place after the comma of its spec.
-    let usual_keys = if variant.is_open() { "depth=2" } else { "restart=false" };
+    let usual_keys = if variant.has_perfect_info() { "depth=2" } else { "restart=false" };
     let from_fen = test(
         "starts from a FEN with castling, en passant and promotions",
         Some(&format!("rules.start_fen={SPECIAL_MOVES_FEN}")),
         usual_keys,
     );
     let on_clock = test("keeps to a clock", Some("rules.max_plies=30"), "tc=3+0.05,margin_ms=500");
-    if variant.is_open() {
+    if variant.has_perfect_info() {
         return vec![
             test("plays both colours under `go depth`", None, usual_keys),
             from_fen,

@@ -226,7 +226,7 @@ impl<'a> Accumulator<'a> {
         let scheduled = self.run.scheduled(game)?;
         let engine = scheduled.engines[side as usize];
         let has_beliefs = engine::revision_of(engine).is_some()
-            && !game.record.variant.is_open()
+            && !game.record.variant.has_perfect_info()
             && beliefs::blocker(self.run, engine).is_none();
         let is_stored = stored.iter().any(|mean| mean.values() > 0);
         if is_stored || !has_beliefs || self.replays_left[who] == 0 {

@@ -94,7 +94,7 @@ impl GameCounts {
         let mut counts = Self(Default::default());
         for turn in &review.turns {
             if turn.side == side {
-                counts.add_turn(turn, record.variant.is_open());
+                counts.add_turn(turn, record.variant.has_perfect_info());
             } else {
                 counts.add(Measure::MaterialLost, turn, turn.captured.into(), 1.0);
             }
@@ -119,8 +119,8 @@ impl GameCounts {
         }
     }
 
-    fn add_turn(&mut self, turn: &Turn, is_open: bool) {
-        let if_blind = |count: u32| if is_open { None } else { Some(f64::from(count)) };
+    fn add_turn(&mut self, turn: &Turn, has_perfect_info: bool) {
+        let if_blind = |count: u32| if has_perfect_info { None } else { Some(f64::from(count)) };
         for (measure, event) in [
             (Measure::MaterialWon, Some(turn.captured.into())),
             (Measure::MenLeftHanging, Some(turn.newly_hanging.into())),

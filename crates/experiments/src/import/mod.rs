@@ -137,7 +137,9 @@ struct Importer {
 impl Importer {
     fn check(&mut self, found: Found, source: &mut Source<'_>) -> Result<Game, Error> {
         let Found { variant, rules, names, game, round } = found;
-        if let Some(known) = self.rules.filter(|&known| !variant.is_open() && known != rules) {
+        if let Some(known) =
+            self.rules.filter(|&known| !variant.has_perfect_info() && known != rules)
+        {
             return Err(source.dispute(format!(
                 "the rules are {}, and the run's are {}; import it into another folder",
                 rules.name, known.name
@@ -148,7 +150,7 @@ impl Importer {
         let record = game.into_record(&usual).map_err(|reason| source.dispute(reason))?;
         source.check(&record)?;
         self.players.add_all(&names).map_err(|reason| source.dispute(reason))?;
-        if !variant.is_open() {
+        if !variant.has_perfect_info() {
             self.rules = Some(rules);
         }
         let pair = self.numbering.next(round, variant, &names);

@@ -40,7 +40,7 @@ impl<'a> Source<'a> {
         let (head, decoder) = input::open_head(path, encoding)?;
         let reader = if input::is_json(&head) {
             Reader::Site(site::read(path, head, decoder)?.into_iter())
-        } else if !assumed.is_some_and(Variant::is_open) && attempts::is_list(&head) {
+        } else if !assumed.is_some_and(Variant::has_perfect_info) && attempts::is_list(&head) {
             Reader::Lists(Box::new(AttemptLists::after(head, decoder)))
         } else {
             Reader::Pgn(Box::new(pgn::Reader::after(head, decoder)))

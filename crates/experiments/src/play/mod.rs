@@ -128,7 +128,7 @@ fn unused_keys_of_file(root: &Node, config: &Config) -> Vec<String> {
             warn(key, "a lone game has no tables");
         }
     }
-    if !config.variants[0].is_open() {
+    if !config.variants[0].has_perfect_info() {
         warn("adjudication", "Kriegspiel games are not adjudicated");
     }
     warnings

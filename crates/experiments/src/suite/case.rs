@@ -48,7 +48,7 @@ impl Case {
         let variant = table.read("variant", |node| node.choice(Variant::ALL, Variant::name))?;
         let conditions = conditions_of(table, variant.unwrap_or(Variant::Kriegspiel))?;
         let mut history = None;
-        if conditions.variant.is_open() {
+        if conditions.variant.has_perfect_info() {
             table.refuse_keys(
                 &["rules", "side", "history"],
                 "is for kriegspiel; the moves so far are the `opening`",

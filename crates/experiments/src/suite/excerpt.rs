@@ -31,8 +31,8 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
     let side = if white_starts == (ply % 2 == 1) { Color::White } else { Color::Black };
 
     let conditions = run.scheduled(game)?.conditions;
-    let is_open = record.variant.is_open();
-    let viewer = viewer.filter(|_| !is_open);
+    let has_perfect_info = record.variant.has_perfect_info();
+    let viewer = viewer.filter(|_| !has_perfect_info);
     if viewer == Some(!side) {
         let reason =
             format!("this is {side:?}'s move, and its case has what {:?} cannot know", !side);
@@ -42,7 +42,7 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
     let mut add = |key: &str, value| table += &format!("{key} = {}\n", inline_toml(&value));
     let source = if viewer.is_some() { game.names.join(" v ") } else { game.id() };
     add("name", json!(format!("{source}, ply {ply}")));
-    if is_open {
+    if has_perfect_info {
         add("variant", json!(record.variant.name()));
     } else {
         add("rules", json!(conditions.referee.name));
@@ -65,7 +65,7 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
     if !seen.is_empty() {
         add("opening", json!(seen.join(" ")));
     }
-    if !is_open {
+    if !has_perfect_info {
         table += "history = [\n";
         table.extend(before.iter().filter_map(|step| history_line(step, side)));
         table += "]\n";

@@ -52,7 +52,7 @@ fn why_unused(
         return Some(format!("{} takes its place", winner.origin()));
     }
     let reason = match flag.name {
-        "-draw" | "-resign" | "-maxmoves" | "-tb" if !config.variants[0].is_open() => {
+        "-draw" | "-resign" | "-maxmoves" | "-tb" if !config.variants[0].has_perfect_info() => {
             "Kriegspiel games are not adjudicated"
         }
         "-event" | "-site" | "-crc32" if given.pgn.is_none() => "there is no -pgnout",

@@ -26,7 +26,7 @@ pub(crate) fn of_game(
 ) -> Result<String, Error> {
     let conditions = &given.config.conditions[0];
     let steps = game.record.steps(conditions, wanted.notation)?;
-    if !conditions.variant.is_open() {
+    if !conditions.variant.has_perfect_info() {
         let (event, site) = (given.event.clone(), given.site.clone());
         let style = Style { event, site, is_annotated: !wanted.is_minimal, ..Style::default() };
         return Ok(pgn::game(game, &steps, conditions, &style));

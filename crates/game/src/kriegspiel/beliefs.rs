@@ -85,7 +85,7 @@ impl ScheduledGame<'_> {
         outcome: Outcome,
         factory: &PlayerFactory<'_>,
     ) -> Result<ReplayedBeliefs, Error> {
-        if self.conditions.variant.is_open() {
+        if self.conditions.variant.has_perfect_info() {
             return Ok(ReplayedBeliefs::default());
         }
         let mut beliefs = Vec::new();

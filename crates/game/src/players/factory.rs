@@ -174,7 +174,7 @@ impl<'a> PlayerFactory<'a> {
         }
         if engine.limits.is_unlimited()
             && !limits_itself
-            && let Some(variant) = variants.iter().find(|variant| variant.is_open())
+            && let Some(variant) = variants.iter().find(|variant| variant.has_perfect_info())
         {
             let reason = format!(
                 "it needs a limit to play {variant}: set `nodes`, `depth`, `movetime_ms` or `tc`"

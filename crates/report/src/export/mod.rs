@@ -66,7 +66,7 @@ pub fn announcements(
     let mut csv = CsvWriter::new(out, announcements::HEADER)?;
     for game in games {
         let game = game?;
-        if !game.record.variant.is_open() {
+        if !game.record.variant.has_perfect_info() {
             announcements::write(&mut csv, &game, &run.steps(&game, Notation::Uci)?, viewer)?;
         }
     }

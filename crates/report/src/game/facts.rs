@@ -27,7 +27,7 @@ impl<'a> KnownPlay<'a> {
         let made = steps.iter().filter(|step| step.fen_after.is_some());
         let moves = made.map(|step| if step.is_seen_by(Some(side)) { &step.attempt } else { "??" });
         let mut illegal = record.tallies.map(|tally| Some(tally.illegal));
-        if !conditions.variant.is_open() && !conditions.referee.illegal_is_public {
+        if !conditions.variant.has_perfect_info() && !conditions.referee.illegal_is_public {
             illegal[!side as usize] = None;
         }
         Self { moves: moves.collect(), illegal }
@@ -46,7 +46,7 @@ pub fn describe_result(record: &Record) -> String {
 /// `viewer`, if `game` hides anything from it. Such a view has no seed, digest or replay line, which
 /// would give the whole game away, and no times.
 pub fn blind_side(game: &Game, viewer: Option<Color>) -> Option<Color> {
-    viewer.filter(|_| !game.record.variant.is_open())
+    viewer.filter(|_| !game.record.variant.has_perfect_info())
 }
 
 pub fn side_name(side: Color) -> &'static str {

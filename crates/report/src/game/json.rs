@@ -25,7 +25,7 @@ pub fn json(
     beliefs: &[Beliefs],
     replay_line: &str,
 ) -> String {
-    let is_open = game.record.variant.is_open();
+    let has_perfect_info = game.record.variant.has_perfect_info();
     let mut summary = GameJson::new(game, replay_line);
     if let Some(side) = blind_side(game, viewer) {
         let play = KnownPlay::to_side(&game.record, steps, side, conditions);
@@ -45,13 +45,17 @@ pub fn json(
             answer: step.answer.as_ref().map(Answer::to_string),
             text: step.answer.map(|answer| answer.sentence(step.side)),
             heard_by: if step.is_public { "both" } else { "mover" },
-            fen_after: if is_open || viewer.is_none() { step.fen_after.clone() } else { None },
+            fen_after: if has_perfect_info || viewer.is_none() {
+                step.fen_after.clone()
+            } else {
+                None
+            },
             belief: own.and_then(|own| own.after.get(index)?.as_ref()).map(chances),
         }
     };
     to_pretty(&WholeGameJson {
         game: game.id(),
-        rules: (!is_open).then_some(conditions.referee.name),
+        rules: (!has_perfect_info).then_some(conditions.referee.name),
         summary,
         opening: game.record.opening(),
         steps: heard.map(step_json).collect(),

@@ -20,7 +20,7 @@ pub fn replay_line(scheduled: &ScheduledGame<'_>, record: &Record, harness: &Har
 
     flag("seed", &scheduled.seed);
     flag("variant", &variant);
-    if !variant.is_open() {
+    if !variant.has_perfect_info() {
         flag("rules", &conditions.referee.name);
     }
 

@@ -22,7 +22,7 @@ pub(super) fn game_json(
     blind: Option<Color>,
 ) -> String {
     let record = &game.record;
-    let is_kriegspiel = !record.variant.is_open();
+    let is_kriegspiel = !record.variant.has_perfect_info();
     let mut warnings = Vec::new();
     let [white, black] = Color::ALL.map(|side| {
         if !is_kriegspiel || blind == Some(!side) {

@@ -22,16 +22,16 @@ use crate::{Report, Stored, document, html};
 const BUFFER_BYTES: usize = 64 * 1024;
 
 /// The derived files of every run. An experiment may add its own.
-const TABLE_FILES: [(&str, Format); 4] = [
-    ("standings.csv", Format::StandingsCsv),
-    ("pairings.csv", Format::PairingsCsv),
-    ("report.json", Format::Json),
-    ("report.html", Format::Html),
+const TABLE_FILES: [(&str, ReportFormat); 4] = [
+    ("standings.csv", ReportFormat::StandingsCsv),
+    ("pairings.csv", ReportFormat::PairingsCsv),
+    ("report.json", ReportFormat::Json),
+    ("report.html", ReportFormat::Html),
 ];
 
 /// A way to write tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ReportFormat {
     /// Every table, aligned for a terminal.
     Text,
     /// Every table, as Markdown.
@@ -47,15 +47,15 @@ pub enum Format {
 }
 
 /// Writes `report` to `out`, and leaves it to the caller when to flush that.
-pub fn write(report: &Report<'_>, format: Format, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<'_>, format: ReportFormat, out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
     match format {
-        Format::Text => document::write_text(&text::blocks(report), &mut out)?,
-        Format::Markdown => document::write_markdown(&text::blocks(report), &mut out)?,
-        Format::Json => json::write(report, &mut out)?,
-        Format::StandingsCsv => csv::write_standings(report.tables, &mut out)?,
-        Format::PairingsCsv => csv::write_pairings(report.tables, &mut out)?,
-        Format::Html => writeln!(out, "{}", html::report(report))?,
+        ReportFormat::Text => document::write_text(&text::blocks(report), &mut out)?,
+        ReportFormat::Markdown => document::write_markdown(&text::blocks(report), &mut out)?,
+        ReportFormat::Json => json::write(report, &mut out)?,
+        ReportFormat::StandingsCsv => csv::write_standings(report.tables, &mut out)?,
+        ReportFormat::PairingsCsv => csv::write_pairings(report.tables, &mut out)?,
+        ReportFormat::Html => writeln!(out, "{}", html::report(report))?,
     }
     out.into_inner()?;
     Ok(())

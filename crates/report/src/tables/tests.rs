@@ -22,7 +22,7 @@ fn play(folder: &Path) -> Run {
     Run::open(folder).unwrap()
 }
 
-fn bytes(tables: &Tables, format: Format) -> Vec<u8> {
+fn bytes(tables: &Tables, format: ReportFormat) -> Vec<u8> {
     let mut bytes = Vec::new();
     write(&Report::of_tables(tables), format, &mut bytes).unwrap();
     bytes
@@ -48,8 +48,10 @@ fn each_csv_column_is_the_json_key_of_its_name() {
     standing.brier.low = Some(0.125);
     standing.brier.high = Some(0.5);
 
-    let json: Value = serde_json::from_slice(&bytes(&tables, Format::Json)).unwrap();
-    for (key, format) in [("standings", Format::StandingsCsv), ("pairings", Format::PairingsCsv)] {
+    let json: Value = serde_json::from_slice(&bytes(&tables, ReportFormat::Json)).unwrap();
+    for (key, format) in
+        [("standings", ReportFormat::StandingsCsv), ("pairings", ReportFormat::PairingsCsv)]
+    {
         let text = bytes(&tables, format);
         let mut reader = ::csv::Reader::from_reader(text.as_slice());
         let header = reader.headers().unwrap().clone();
@@ -99,12 +101,12 @@ fn a_closed_pipe_is_reported_as_one_at_any_size() {
     let mut large = small.clone();
     large.variants[0].pairings = vec![small.variants[0].pairings[0].clone(); 5000];
     let formats = [
-        Format::Text,
-        Format::Markdown,
-        Format::Json,
-        Format::StandingsCsv,
-        Format::PairingsCsv,
-        Format::Html,
+        ReportFormat::Text,
+        ReportFormat::Markdown,
+        ReportFormat::Json,
+        ReportFormat::StandingsCsv,
+        ReportFormat::PairingsCsv,
+        ReportFormat::Html,
     ];
     for format in formats {
         for tables in [&small, &large] {

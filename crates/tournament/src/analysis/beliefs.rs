@@ -105,7 +105,7 @@ pub fn for_each_game<E: From<Error>>(
     let factory = PlayerFactory::new(stop, None);
     for game in run.select(id)? {
         let game = game?;
-        if !game.record.variant.is_open() {
+        if !game.record.variant.has_perfect_info() {
             let steps = run.steps(&game, Notation::Uci)?;
             let beliefs = beliefs_from(run, &game, &steps, None, &factory)?;
             visit(&ReplayedGame { game, steps, beliefs })?;
@@ -123,7 +123,7 @@ fn beliefs_from(
 ) -> Result<[Beliefs; 2], Error> {
     let scheduled = run.scheduled(game)?;
     let mut found = [Beliefs::default(), Beliefs::default()];
-    if game.record.variant.is_open() {
+    if game.record.variant.has_perfect_info() {
         return Ok(found);
     }
     for (side, beliefs) in Color::ALL.into_iter().zip(&mut found) {

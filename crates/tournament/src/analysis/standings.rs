@@ -35,7 +35,7 @@ impl<'a> RatingField<'a> {
         let anchor = config.anchor.filter(|&anchor| config.engines[anchor].plays(variant));
         Self {
             variant,
-            referee: if variant.is_open() { None } else { Some(conditions.referee.name) },
+            referee: if variant.has_perfect_info() { None } else { Some(conditions.referee.name) },
             names: config.engines.iter().map(|engine| engine.name.as_str()).collect(),
             engines: &config.engines,
             anchors: anchor.map(|anchor| (anchor, 0.0)).into_iter().collect(),
@@ -210,7 +210,7 @@ impl EngineCounts {
             illegal_per_move: None,
             brier: self.brier(),
         };
-        if !field.variant.is_open() {
+        if !field.variant.has_perfect_info() {
             standing.grid_place = engine.and_then(EngineConfig::grid_place);
             let Tally { moves, illegal, .. } = self.tally;
             if moves > 0 {

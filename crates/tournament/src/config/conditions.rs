@@ -148,7 +148,11 @@ pub fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
         start_fen,
         opening: Opening { moves, random_plies: keys.random_plies },
         book,
-        adjudication: if variant.is_open() { adjudication } else { Adjudication::default() },
+        adjudication: if variant.has_perfect_info() {
+            adjudication
+        } else {
+            Adjudication::default()
+        },
     };
     if let Some(moves) = openings.get("moves") {
         // Where the start is drawn from the seed, only the game itself can tell.

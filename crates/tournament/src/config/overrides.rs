@@ -80,10 +80,10 @@ impl Override {
         match self.tables.as_str() {
             "" if matches!(key, "seed" | "variants" | "include" | "engine") => None,
             "" if matches!(key, "rules" | "openings" | "adjudication") => None,
-            "rules" if key == "referee" && variants.iter().all(|each| each.is_open()) => {
+            "rules" if key == "referee" && variants.iter().all(|each| each.has_perfect_info()) => {
                 Some("only Kriegspiel has a referee")
             }
-            "adjudication" if !variants.iter().any(|each| each.is_open()) => {
+            "adjudication" if !variants.iter().any(|each| each.has_perfect_info()) => {
                 Some("Kriegspiel games are not adjudicated")
             }
             "rules" | "openings" | "adjudication" => None,

@@ -95,12 +95,13 @@ impl Config {
 /// A warning for each key that none of the variants has a use for.
 fn idle_keys(root: &Node, top: &TopLevel, conditions: &[Conditions]) -> Vec<String> {
     let mut warnings = Vec::new();
-    let is_open = |each: &Conditions| each.variant.is_open();
-    if !conditions.iter().any(is_open) && !root.table("adjudication").entries().is_empty() {
+    let has_perfect_info = |each: &Conditions| each.variant.has_perfect_info();
+    if !conditions.iter().any(has_perfect_info) && !root.table("adjudication").entries().is_empty()
+    {
         let advice = "`rules.max_plies` is what ends a long game there";
         warnings.push(format!("[adjudication] has no effect in kriegspiel; {advice}"));
     }
-    if conditions.iter().all(is_open) {
+    if conditions.iter().all(has_perfect_info) {
         if conditions[0].referee != RuleSet::STANDARD {
             warnings.push("`rules.referee` has no effect outside kriegspiel".to_owned());
         }

@@ -288,8 +288,8 @@ impl Setting {
     pub(super) fn counts_in(&self, variant: Variant) -> bool {
         match self.games {
             Games::All => true,
-            Games::Kriegspiel => !variant.is_open(),
-            Games::PerfectInfo => variant.is_open(),
+            Games::Kriegspiel => !variant.has_perfect_info(),
+            Games::PerfectInfo => variant.has_perfect_info(),
         }
     }
 }

@@ -38,7 +38,8 @@ fn shared_conditions(config: &Config) -> Map<String, Json> {
     let each: Vec<Json> =
         config.conditions.iter().map(|each| json!(ConditionTables::of(each))).collect();
     // Kriegspiel has no adjudication.
-    let adjudicated = config.variants.iter().position(|variant| variant.is_open()).unwrap_or(0);
+    let adjudicated =
+        config.variants.iter().position(|variant| variant.has_perfect_info()).unwrap_or(0);
     let mut shared = each[adjudicated].as_object().cloned().unwrap_or_default();
     for (name, table) in &mut shared {
         if let Json::Object(keys) = table
