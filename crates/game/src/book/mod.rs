@@ -50,7 +50,7 @@ impl Book {
         Ok(Some(Self { spec, text, starts, digest, warnings }))
     }
 
-    pub fn len(&self) -> u64 {
+    pub fn opening_count(&self) -> u64 {
         self.starts.len() as u64
     }
 
@@ -68,8 +68,9 @@ impl Book {
     ) -> Cow<'a, Conditions> {
         let Some(book) = book else { return Cow::Borrowed(conditions) };
         let first = u64::from(book.spec.start) - 1;
-        let count = book.spec.count.map_or(book.len(), |count| book.len().min(count.into()));
-        let index = (first + book.spec.advance.openings_before(pair, game) % count) % book.len();
+        let all = book.opening_count();
+        let count = book.spec.count.map_or(all, |count| all.min(count.into()));
+        let index = (first + book.spec.advance.openings_before(pair, game) % count) % all;
         let line = book.opening(index);
         let (fen, moves) = line.split_once('\t').unwrap_or_default();
         let start_fen = if fen.is_empty() {

@@ -126,7 +126,7 @@ impl Manifest {
             is_one_game: false,
             programs: BTreeMap::new(),
             book_digest: book.map(|book| book.digest.clone()),
-            book_openings: book.map(Book::len),
+            book_openings: book.map(Book::opening_count),
             warnings,
             has_env_values: false,
         };
