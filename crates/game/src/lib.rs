@@ -14,6 +14,7 @@ pub mod input;
 mod kriegspiel;
 mod opening;
 mod perfect_info;
+mod perfect_info_variant;
 mod players;
 mod positions;
 mod pv;

@@ -6,7 +6,7 @@ use kriegbench_board::{Game, Rules};
 use kriegbench_engine::Rng;
 use kriegbench_notation::read_move;
 
-use crate::perfect_info::PerfectInfoVariant;
+use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::{Conditions, seed};
 
 /// A game as it stands when the players take over.

@@ -7,7 +7,7 @@ use kriegbench_notation::pgn::{
 };
 use kriegbench_notation::{Notation, read_move};
 
-use crate::perfect_info::PerfectInfoVariant;
+use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::step::fen_of;
 use crate::{Conditions, PvFlaw, Record, Review, opening, pv, read_start, review};
 

@@ -10,7 +10,8 @@ use kriegbench_notation::{Notation, kriegspiel, pgn};
 use crate::Error;
 use crate::game_loop::GameLoop;
 use crate::kriegspiel::KriegspielLoop;
-use crate::perfect_info::{PerfectInfoLoop, PerfectInfoVariant};
+use crate::perfect_info::PerfectInfoLoop;
+use crate::perfect_info_variant::PerfectInfoVariant;
 
 /// A game that tournaments can be played in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

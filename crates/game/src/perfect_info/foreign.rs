@@ -4,8 +4,8 @@ use kriegbench_notation::pgn::{
     PgnError, {self},
 };
 
-use super::PerfectInfoVariant;
 use crate::foreign::{FinalPosition, Judged};
+use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::{Conditions, Moves, Tally, book_plies, opening};
 
 pub(super) fn read_moves<P: PerfectInfoVariant>(game: &pgn::Game) -> Result<Moves, PgnError> {

@@ -5,7 +5,6 @@ mod foreign;
 mod play;
 mod replay;
 mod tablebases;
-mod variant;
 
 use std::marker::PhantomData;
 
@@ -19,9 +18,9 @@ use kriegbench_referee::RuleSet;
 pub use self::adjudication::{Adjudication, DrawAdjudication, ResignAdjudication};
 pub(super) use self::replay::replay_opening;
 pub use self::tablebases::{TablebaseRule, Tablebases, Verdicts, largest_whole_set};
-pub(super) use self::variant::PerfectInfoVariant;
 use crate::foreign::{Judged, Moves};
 use crate::game_loop::{GameLoop, SettingsForLimits};
+use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::positions::PlayedOn;
 use crate::{Conditions, Error, PlayerFactory, Record, ScheduledGame, Step};
 

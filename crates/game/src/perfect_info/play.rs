@@ -3,9 +3,10 @@
 use kriegbench_board::{Color, Ending, Outcome};
 use kriegbench_notation::Gbr;
 
+use super::Tablebases;
 use super::adjudication::{Adjudicator, PlayedMove};
-use super::{PerfectInfoVariant, Tablebases};
 use crate::opening::PlayedOpening;
+use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::players::mover_and_opponent;
 use crate::{Annotations, Error, Note, PlayerFactory, Record, ScheduledGame, Tally, opening, seed};
 

@@ -13,7 +13,7 @@ use kriegbench_referee::{Player, Setup};
 
 use super::custom::TextPlayerAdapter;
 use super::{CustomPlayer, CustomSlot, EngineConfig, External, PlayerKind};
-use crate::perfect_info::PerfectInfoVariant;
+use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::script::ScriptedPlayer;
 use crate::{Error, Variant};
 
