@@ -116,7 +116,7 @@ impl Army {
     pub fn castlings(&self) -> impl Iterator<Item = Castling> {
         self.castling_rooks
             .iter()
-            .map(|rook| Castling::new(self.king(), rook))
+            .map(|rook| Castling { king: self.king(), rook })
             .filter(|castling| castling.must_be_empty().is_disjoint(self.men))
     }
 

@@ -10,10 +10,6 @@ pub struct Castling {
 }
 
 impl Castling {
-    pub(crate) fn new(king: Square, rook: Square) -> Self {
-        Self { king, rook }
-    }
-
     /// Whether this is `O-O` and not `O-O-O`.
     #[inline]
     pub fn is_short(self) -> bool {

@@ -50,16 +50,10 @@ impl Chess960 {
         fen.parse().expect("every number gives a position")
     }
 
-    #[inline]
-    fn position(&self) -> &Position {
-        let Self(position) = self;
-        position
-    }
-
     /// `mv` with castling as this variant writes it.
     #[inline]
     pub fn own_form(&self, mv: Move) -> Move {
-        self.position()
+        self.0
             .army(self.side_to_move())
             .castling(mv)
             .map_or(mv, |castling| Move { to: castling.rook, ..mv })
@@ -75,77 +69,72 @@ impl Rules for Chess960 {
 
     #[inline]
     fn side_to_move(&self) -> Color {
-        self.position().side_to_move()
+        self.0.side_to_move()
     }
 
     #[inline]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
-        self.position().for_each_move(|mv| visit(self.own_form(mv)));
+        self.0.for_each_move(|mv| visit(self.own_form(mv)));
     }
 
     #[inline]
     fn for_each_move_near(&self, targets: BitBoard, mut visit: impl FnMut(Move)) {
-        self.position().for_each_move_to(targets, |mv| visit(self.own_form(mv)));
+        self.0.for_each_move_to(targets, |mv| visit(self.own_form(mv)));
     }
 
     fn unit_on(&self, square: Square) -> Option<(Color, Unit)> {
-        self.position().unit_on(square)
+        self.0.unit_on(square)
     }
 
     #[inline]
     fn is_in_check(&self) -> bool {
-        self.position().is_in_check()
+        self.0.is_in_check()
     }
 
     #[inline]
     fn move_info(&self, mv: Move) -> MoveInfo {
-        self.position().move_info(mv)
+        self.0.move_info(mv)
     }
 
     #[inline]
     fn play(&mut self, mv: Move) {
-        let Self(position) = self;
-        position.play(mv);
+        self.0.play(mv);
     }
 
     fn after_pass(&self) -> Option<Self> {
-        self.position().after_pass().map(Self)
+        self.0.after_pass().map(Self)
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.position().outcome()
+        self.0.outcome()
     }
 
     fn reversible_plies(&self) -> u32 {
-        self.position().reversible_plies()
+        self.0.reversible_plies()
     }
 
     fn move_number(&self) -> u32 {
-        self.position().move_number()
+        self.0.move_number()
     }
 
     fn key(&self) -> u64 {
-        self.position().key()
+        self.0.key()
     }
 
     fn is_legal(&self, mv: Move) -> bool {
-        match self.position().army(self.side_to_move()).castling(mv) {
+        match self.0.army(self.side_to_move()).castling(mv) {
             Some(castling) => {
                 mv == Move { to: castling.rook, promotion: None, ..mv }
-                    && self.position().is_legal(castling.to_move())
+                    && self.0.is_legal(castling.to_move())
             }
-            None => self.position().is_legal(mv),
+            None => self.0.is_legal(mv),
         }
     }
 
     /// Also reads `e1g1` as castling, where the king and the rook stand as in orthodox chess.
     fn find_move(&self, text: &str) -> Option<Move> {
         let mv = parse_uci(text)?;
-        if self.is_legal(mv) || self.position().is_legal(mv) {
-            Some(self.own_form(mv))
-        } else {
-            None
-        }
+        if self.is_legal(mv) || self.0.is_legal(mv) { Some(self.own_form(mv)) } else { None }
     }
 }
 
@@ -159,6 +148,6 @@ impl FromStr for Chess960 {
 
 impl fmt::Display for Chess960 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.position().fmt(f)
+        self.0.fmt(f)
     }
 }

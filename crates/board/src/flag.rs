@@ -26,8 +26,7 @@ fn can_win<P: Rules>(start: &P, side: Color) -> bool {
         match position.outcome() {
             Some(outcome) if outcome.winner == Some(side) => return true,
             None if !lacks_material(&position, side) => position.for_each_move(|mv| {
-                let mut next = position.clone();
-                next.play(mv);
+                let next = position.after(mv);
                 if seen.insert(next.key()) {
                     pending.push(next);
                 }

@@ -4,7 +4,6 @@ use crate::{Army, Castling, Color, Move, Piece, Square};
 
 /// One man, or the two of a merged piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Unit {
     /// The man, or of two the first in the order queen, bishop, knight, rook, pawn.
     pub piece: Piece,
@@ -45,7 +44,6 @@ impl Unit {
 
 /// What a move does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MoveInfo {
     /// Where it starts.
     pub from: Square,

@@ -108,7 +108,9 @@ impl Position {
     /// Whether every castling right has its king and its rook on their orthodox squares.
     pub fn has_orthodox_castling(&self) -> bool {
         self.armies.iter().all(|army| {
-            army.castling_rooks().iter().all(|rook| Castling::new(army.king(), rook).is_orthodox())
+            army.castling_rooks()
+                .iter()
+                .all(|rook| Castling { king: army.king(), rook }.is_orthodox())
         })
     }
 

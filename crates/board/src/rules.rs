@@ -53,6 +53,14 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     /// A hash that is the same for positions that count as repeated, on every platform.
     fn key(&self) -> u64;
 
+    /// The position after a legal move.
+    #[must_use]
+    fn after(&self, mv: Self::Move) -> Self {
+        let mut next = self.clone();
+        next.play(mv);
+        next
+    }
+
     /// The position after a null move, such as analysis in PGN has. `None` in check, and in a
     /// variant that has no such thing.
     fn after_pass(&self) -> Option<Self> {

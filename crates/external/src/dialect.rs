@@ -2,7 +2,6 @@
 
 /// What an engine is told that it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Dialect {
     /// Plain UCI.
     Chess,

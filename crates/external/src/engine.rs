@@ -22,7 +22,6 @@ const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Why an engine cannot play at all.
 #[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StartError {
     /// It would not start, or did not answer.
     #[error("{0}")]

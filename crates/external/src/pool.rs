@@ -16,9 +16,11 @@ use crate::{
 
 /// Starts engines, lends them out as players, and takes back those that behaved.
 pub struct EnginePool<'a> {
-    stop: &'a AtomicBool,
+    /// Once it is set, all waits end.
+    pub stop: &'a AtomicBool,
     log: Option<Log>,
-    supervision: Supervision,
+    /// How the engines that start from now on are watched.
+    pub supervision: Supervision,
     /// Those of the last perfect-information game, if they are kept.
     searches: RefCell<Vec<Search>>,
     /// Made with the first engine, so that built-in games pay nothing for it.
@@ -27,14 +29,13 @@ pub struct EnginePool<'a> {
     idle: RefCell<Vec<Engine>>,
     fault: RefCell<Option<String>>,
     /// What the Kriegspiel engine that was asked last has said in its turn.
-    turn_info: Cell<Info>,
+    pub(crate) turn_info: Cell<Info>,
     measures_cpu: Cell<bool>,
     /// What White's engine and Black's have used in their last game.
     cpu_times: [Cell<Option<Duration>>; 2],
 }
 
 impl<'a> EnginePool<'a> {
-    /// A pool whose waits all end once `stop` is set.
     pub fn new(stop: &'a AtomicBool, log: Option<Log>) -> Self {
         Self {
             stop,
@@ -50,19 +51,9 @@ impl<'a> EnginePool<'a> {
         }
     }
 
-    /// Sets how the engines that start from now on are watched.
-    pub fn supervise(&mut self, supervision: Supervision) {
-        self.supervision = supervision;
-    }
-
     /// The searches of the last perfect-information game, in order.
     pub fn take_searches(&self) -> Vec<Search> {
         self.searches.take()
-    }
-
-    /// The flag that ends its waits.
-    pub fn stop(&self) -> &'a AtomicBool {
-        self.stop
     }
 
     /// Starts an engine that is not the pool's, and sets its options. `label` is its name in the log.
@@ -176,7 +167,7 @@ impl Drop for EnginePool<'_> {
 /// An engine that is playing a game. If the game is given up, the engine is killed.
 pub(crate) struct Lease<'p, 'a> {
     engine: Option<Engine>,
-    pool: &'p EnginePool<'a>,
+    pub(crate) pool: &'p EnginePool<'a>,
     side: Color,
     /// The engine's CPU time at the start of the game, if that is measured.
     cpu_before: Option<Duration>,
@@ -194,10 +185,6 @@ impl Lease<'_, '_> {
             search.time_left = time_left;
             self.pool.searches.borrow_mut().push(search);
         }
-    }
-
-    pub(crate) fn set_turn_info(&self, info: Info) {
-        self.pool.turn_info.set(info);
     }
 
     /// Gives the engine back. One that forfeited is killed, so nothing that it still says can leak

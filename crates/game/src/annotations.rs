@@ -233,12 +233,9 @@ impl Annotations {
 
     /// Skips the keys that it does not know, so that later releases can add some.
     pub fn read(text: &str) -> Option<Self> {
-        let mut measured = Measured::default();
-        let mut phase_brier = <[[Mean; 3]; 2]>::default();
-        let mut import = None;
-        let mut is_by_tablebase = false;
-        let mut dates = None;
-        let mut notes = "";
+        let mut annotations = Self::default();
+        let Self { measured, phase_brier, import, is_by_tablebase, dates, notes } =
+            &mut annotations;
         for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
                 measured.brier[side] = Mean::read(value)?;
@@ -251,24 +248,17 @@ impl Annotations {
             } else if key == "gbr" {
                 measured.material = Gbr::read(value);
             } else if key == "import" {
-                import = Some(ImportNote::read(value)?);
+                *import = Some(ImportNote::read(value)?);
             } else if key == "tablebase" {
-                is_by_tablebase = true;
+                *is_by_tablebase = true;
             } else if key == "dates" {
                 let (start, end) = value.split_once('/')?;
-                dates = Some([start.parse().ok()?, end.parse().ok()?]);
+                *dates = Some([start.parse().ok()?, end.parse().ok()?]);
             } else if key == "moves" {
-                notes = value;
+                *notes = value.to_owned();
             }
         }
-        Some(Self {
-            measured,
-            phase_brier,
-            import,
-            is_by_tablebase,
-            dates,
-            notes: notes.to_owned(),
-        })
+        Some(annotations)
     }
 }
 

@@ -5,8 +5,6 @@ use std::io::{
 };
 use std::path::{Path, PathBuf};
 
-use kriegbench_external::StartError;
-
 /// Why a run cannot be opened, played or read.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -99,17 +97,6 @@ impl Error {
     /// For `map_err`: says what was being done to which file.
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.to_owned(), source }
-    }
-
-    /// For `map_err`: names the external engine that did not start.
-    pub fn of_engine(name: &str) -> impl FnOnce(StartError) -> Self {
-        move |error| match error {
-            StartError::Stopped => Self::Interrupted,
-            StartError::Unsuitable(reason) => {
-                Self::UnsuitableEngine { engine: name.to_owned(), reason }
-            }
-            other => Self::BrokenEngine { engine: name.to_owned(), reason: other.to_string() },
-        }
     }
 
     /// Whether what was asked for is at fault, and not the machine.

@@ -73,9 +73,7 @@ fn random_move_that_plays_on<P: Rules>(position: &P, rng: &mut Rng) -> Option<P:
     let mut candidates = position.sorted_moves();
     while !candidates.is_empty() {
         let mv = candidates.remove(rng.index(candidates.len()));
-        let mut after = position.clone();
-        after.play(mv);
-        if after.outcome().is_none() {
+        if position.after(mv).outcome().is_none() {
             return Some(mv);
         }
     }

@@ -55,6 +55,7 @@ pub trait Positions {
     /// What each move of `record` did and left undone, unless the moves break the rules.
     fn review(&self, record: &Record) -> Option<Review>;
 
+    /// The number of ways to play `depth` legal moves from `fen`, or from the usual start.
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String>;
 
     /// Whether `notation` can write every move.

@@ -40,6 +40,8 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub(crate) const LEGAL_MOVE: Self = Self { attempts: 1, moves: 1, illegal: 0 };
+
     pub fn add(&mut self, other: Self) {
         self.attempts += other.attempts;
         self.moves += other.moves;

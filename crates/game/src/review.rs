@@ -3,7 +3,6 @@
 use kriegbench_board::{BitBoard, Color, MoveInfo, Piece, Rules, Square, Unit};
 use kriegbench_referee::Answer;
 
-use crate::kriegspiel::code;
 use crate::{Record, read_start};
 
 /// The last move of the opening.
@@ -84,7 +83,7 @@ pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
         let side = position.side_to_move();
         let mv = position.find_move(text)?;
         let made = position.move_info(mv);
-        let next = after(&position, mv);
+        let next = position.after(mv);
         let replies = legal_moves(&next);
 
         let captured = made.victim.map_or(0, |(_, victim)| value(victim));
@@ -103,7 +102,7 @@ pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
             moves.iter().any(|(mv, info)| recaptures(info) && gain(&position, *mv, info) >= 0);
         let has = |wanted: fn(&MoveInfo) -> bool| moves.iter().any(|(_, info)| wanted(info));
         let can_take_with_pawn = has(|info| info.victim.is_some() && info.unit.has(Piece::Pawn));
-        let can_mate = moves.iter().any(|&(mv, _)| is_mate(&after(&position, mv)));
+        let can_mate = moves.iter().any(|&(mv, _)| is_mate(&position.after(mv)));
         let missed = |is_possible: bool, is_made: bool| is_possible.then_some(!is_made);
         turns.push(Turn {
             ply,
@@ -138,10 +137,10 @@ pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
 }
 
 fn count_attempts(record: &Record, turns: &mut [Turn]) -> Option<()> {
-    let mut codes = record.attempts.split_whitespace();
+    let mut answers = record.exchanges().map(|(_, answer)| answer);
     for turn in turns {
         loop {
-            match code::read(codes.next()?, record.outcome.ending)?.1 {
+            match answers.next()? {
                 Answer::Moved(_) => break,
                 Answer::Illegal => turn.illegal_attempts += 1,
                 Answer::Any(_) => turn.questions += 1,
@@ -158,19 +157,13 @@ fn legal_moves<P: Rules>(position: &P) -> Vec<(P::Move, MoveInfo)> {
     moves
 }
 
-fn after<P: Rules>(position: &P, mv: P::Move) -> P {
-    let mut next = position.clone();
-    next.play(mv);
-    next
-}
-
 fn is_mate(position: &impl Rules) -> bool {
     position.is_in_check() && position.outcome().is_some_and(|outcome| outcome.winner.is_some())
 }
 
 /// What a capture wins if it is taken back wherever it can be.
 fn gain<P: Rules>(position: &P, mv: P::Move, info: &MoveInfo) -> i32 {
-    let next = after(position, mv);
+    let next = position.after(mv);
     let mut is_defended = false;
     next.for_each_move_near(info.to.bitboard(), |reply| {
         is_defended |= next.move_info(reply).victim.is_some_and(|(square, _)| square == info.to);

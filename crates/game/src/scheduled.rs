@@ -88,13 +88,12 @@ impl<'a> ScheduledGame<'a> {
     }
 
     pub(super) fn timer<'f>(&self, side: Color, factory: &PlayerFactory<'f>) -> Timer<'f> {
-        let always_measure = self.measures.timing || self.is_annotated();
         Timer::new(
             side,
             self.engine(side),
-            always_measure,
+            self.is_annotated(),
             self.measures.timing,
-            factory.pool.stop(),
+            factory.pool.stop,
         )
     }
 }

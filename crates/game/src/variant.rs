@@ -137,14 +137,6 @@ impl Variant {
             format!("the notation `{}` has no way to write the moves of {self}", notation.name());
         Err(Error::refused("--notation".as_ref(), reason))
     }
-
-    /// The number of ways to play `depth` legal moves from `fen`, or from the usual start.
-    ///
-    /// # Errors
-    /// With the reason, if `fen` is no position of this variant.
-    pub fn perft(self, fen: Option<&str>, depth: u32) -> Result<u64, String> {
-        self.game_loop().perft(fen, depth)
-    }
 }
 
 impl fmt::Display for Variant {

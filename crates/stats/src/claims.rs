@@ -13,7 +13,7 @@ pub fn is_saturated(pairings: &[Scores]) -> bool {
     let mut trials = 0.0;
     let mut pairings_won = 0;
     for scores in pairings {
-        let share = scores.average(|score| score);
+        let share = scores.mean();
         if (share - 0.5).abs() <= 0.5 - SATURATED_SHARE {
             return false;
         }

@@ -81,8 +81,14 @@ fn covariance([a, b]: [Point; 2], [c, d]: [Point; 2]) -> f64 {
     kernel(a, c) - kernel(a, d) - kernel(b, c) + kernel(b, d)
 }
 
-pub(crate) fn expected_score(lead: f64) -> f64 {
+fn expected_score(lead: f64) -> f64 {
     logistic(lead).clamp(1e-4, 1.0 - 1e-4)
+}
+
+/// By how much `scores` measure more than `lead`, in log-odds, if the logistic were straight there.
+pub(crate) fn surprise(scores: &Scores, lead: f64) -> f64 {
+    let expected = expected_score(lead);
+    (scores.mean() - expected) / (expected * (1.0 - expected))
 }
 
 /// The variance with which so many pairs measure such a lead, in log-odds.
@@ -157,10 +163,7 @@ impl Curves {
                 variance_of_lead(curves.dispersion, leads[index], scores[index].trials())
             });
             let measured = DVector::from_fn(size, |index, _| {
-                let expected = expected_score(leads[index]);
-                leads[index]
-                    + (scores[index].average(|score| score) - expected)
-                        / (expected * (1.0 - expected))
+                leads[index] + surprise(&scores[index], leads[index])
             });
             curves.precision = (&prior + DMatrix::from_diagonal(&noise))
                 .cholesky()

@@ -106,8 +106,4 @@ impl Estimate {
         };
         Self { value, low: end(self.low, other.high, -1.0), high: end(self.high, other.low, 1.0) }
     }
-
-    fn shifted(self, by: f64) -> Self {
-        self.map(|part| part + by)
-    }
 }

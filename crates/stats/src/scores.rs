@@ -61,6 +61,10 @@ impl Scores {
         self.bins.iter().map(|bin| bin.count * of(bin.score)).sum::<f64>() / self.trials()
     }
 
+    pub(crate) fn mean(&self) -> f64 {
+        self.average(|score| score)
+    }
+
     /// How much less likely the counts are if the true mean is `mean`, in log-likelihood:
     /// `D(m) = max over θ in [−1/(1−m), 1/m] of Σ nᵢ·ln(1 + θ(aᵢ − m))`.
     pub(crate) fn deviance(&self, mean: f64) -> f64 {
@@ -107,12 +111,12 @@ impl Scores {
     pub(crate) fn deviate(&self, mean: f64) -> f64 {
         let root = (2.0 * self.deviance(mean).max(0.0)).sqrt();
         let size = root.min(1.0 + (root - 1.0) / self.tail_stretch());
-        size.copysign(self.average(|score| score) - mean)
+        size.copysign(self.mean() - mean)
     }
 
     /// The true mean that has this [`Self::deviate`].
     pub(crate) fn mean_at(&self, deviate: f64) -> f64 {
-        let mean = self.average(|score| score);
+        let mean = self.mean();
         let end = if deviate > 0.0 { 0.0 } else { 1.0 };
         let limit = deviate.abs().max(1.0 + (deviate.abs() - 1.0) * self.tail_stretch()).powi(2);
         if mean == end { end } else { bisect(mean, end, 44, |m| 2.0 * self.deviance(m) > limit) }
@@ -125,7 +129,7 @@ impl Scores {
             return Estimate::default();
         }
         let [low, high] = [1.0, -1.0].map(|side| Some(self.mean_at(side * CHI_SQUARED_95.sqrt())));
-        Estimate { value: Some(self.average(|score| score)), low, high }
+        Estimate { value: Some(self.mean()), low, high }
     }
 
     /// The mean with an interval from its own scatter, for scores that keep far from 0 and 1. [`Self::score`]
@@ -135,7 +139,7 @@ impl Scores {
         if trials == 0.0 {
             return Estimate::default();
         }
-        let mean = self.average(|score| score);
+        let mean = self.mean();
         let error = (self.average(|score| (score - mean).powi(2)) / (trials - 1.0)).sqrt();
         Estimate::student(mean, error, trials).map(|part| part.clamp(0.0, 1.0))
     }
@@ -217,7 +221,7 @@ impl Scores {
     }
 
     pub(crate) fn mean_and_deviation(&self) -> (f64, f64) {
-        let mean = self.average(|score| score);
+        let mean = self.mean();
         (mean, self.average(|score| (score - mean).powi(2)).sqrt())
     }
 

@@ -11,7 +11,6 @@ const NEARLY_ALL: f64 = 0.9;
 
 /// The scale on which a test's bounds are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Model {
     /// Ordinary Elo.
     Logistic,
@@ -47,6 +46,15 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Where a log-likelihood ratio lies to the bounds of a test.
+    pub fn within([lower, upper]: [f64; 2], llr: f64) -> Self {
+        match llr {
+            _ if llr <= lower => Self::Fail,
+            _ if llr >= upper => Self::Pass,
+            _ => Self::Undecided,
+        }
+    }
+
     /// `pass`, `fail` or `undecided`.
     pub fn word(self) -> &'static str {
         match self {
@@ -59,7 +67,6 @@ impl Verdict {
 
 /// What to expect of a test that has no limit, for one true lead.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Forecast {
     /// The true lead, on the test's scale.
     pub elo: f64,
@@ -71,7 +78,6 @@ pub struct Forecast {
 
 /// Why there can be no such test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SprtError {
     /// The hypotheses are in the wrong order, or out of range.
     #[error("elo0 must be below elo1, and both within ±2000")]
@@ -196,17 +202,6 @@ impl Sprt {
             }
         });
         against_0 - against_1
-    }
-}
-
-impl Verdict {
-    /// Where a log-likelihood ratio lies to the bounds of a test.
-    pub fn within([lower, upper]: [f64; 2], llr: f64) -> Self {
-        match llr {
-            _ if llr <= lower => Self::Fail,
-            _ if llr >= upper => Self::Pass,
-            _ => Self::Undecided,
-        }
     }
 }
 

@@ -25,7 +25,6 @@ const LARGE_SAMPLE: f64 = 1e4;
 
 /// One engine's lead over another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Lead {
     /// As its expected share of the points.
     pub score: Estimate,

@@ -21,7 +21,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let nodes = args.variant.perft(args.fen.as_deref(), args.depth);
+    let nodes = args.variant.game_loop().perft(args.fen.as_deref(), args.depth);
     let nodes = nodes
         .map_err(|reason| Failure::bad_input(format_args!("--fen is not a valid FEN: {reason}")))?;
     writeln!(out, "{nodes}")?;

@@ -7,14 +7,10 @@ use kriegbench_referee::{Answer, Attempt, Setup, Tries, Whose};
 /// through a king into the long diagonal through its image.
 #[derive(Clone, Copy)]
 pub(super) struct Mirror {
-    side: Color,
+    pub(super) side: Color,
 }
 
 impl Mirror {
-    pub(super) fn of(side: Color) -> Self {
-        Self { side }
-    }
-
     pub(super) fn square(self, square: Square) -> Square {
         square.relative_to(self.side)
     }

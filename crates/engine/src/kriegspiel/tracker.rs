@@ -26,7 +26,7 @@ pub(super) struct Tracker {
 
 impl Tracker {
     pub(super) fn new(settings: &Settings, setup: &Setup, rng: Rng) -> Self {
-        let mirror = Mirror::of(setup.side);
+        let mirror = Mirror { side: setup.side };
         let setup = mirror.setup(setup);
         let particles = settings.particles.clamp(1, Settings::MAX_PARTICLES);
         Self {

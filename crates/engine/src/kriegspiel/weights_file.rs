@@ -82,6 +82,11 @@ impl WeightsLayout {
     }
 }
 
+/// What was parsed of the built-in file of this name.
+pub(super) fn built_in<T>(name: &str, parsed: Result<T, String>) -> T {
+    parsed.unwrap_or_else(|error| panic!("the built-in {name}, {error}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

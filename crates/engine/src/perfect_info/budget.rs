@@ -38,7 +38,8 @@ impl TimeLimits {
 }
 
 pub(super) struct Budget<'a> {
-    nodes: u32,
+    /// Those that are left.
+    pub(super) nodes: u32,
     pub(super) depth: u32,
     soft_deadline: Option<Instant>,
     hard_deadline: Option<Instant>,
@@ -58,10 +59,6 @@ impl<'a> Budget<'a> {
             hard_deadline: time.map(|time| Instant::now() + time.hard),
             stop: limits.stop,
         }
-    }
-
-    pub(super) fn nodes(&self) -> u32 {
-        self.nodes
     }
 
     /// `None` once the budget is spent.

@@ -78,27 +78,22 @@ impl Searchable for Position {
 
 impl Searchable for Chess960 {
     fn evaluate(&self) -> i32 {
-        let Self(position) = self;
-        position.evaluate()
+        self.0.evaluate()
     }
 
     fn for_each_winning_move(&self, visit: impl FnMut(Move)) {
-        let Self(position) = self;
-        position.for_each_winning_move(visit);
+        self.0.for_each_winning_move(visit);
     }
 
     fn facts(&self, mv: Move) -> MoveFacts {
-        let Self(position) = self;
-        position.facts(mv)
+        self.0.facts(mv)
     }
 
     fn see(&self, mv: Move) -> i32 {
-        let Self(position) = self;
-        position.see(mv)
+        self.0.see(mv)
     }
 
     fn after_null_move(&self) -> Option<Self> {
-        let Self(position) = self;
-        position.after_null_move().map(Self)
+        self.0.after_null_move().map(Self)
     }
 }

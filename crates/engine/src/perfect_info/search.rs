@@ -78,7 +78,7 @@ impl<P: Searchable> PerfectInfoPlayer<P> for AlphaBeta<P> {
             return Ok(Choice::new(self.random_root_move(position)));
         }
         let mut budget = Budget::new(&self.settings, limits, position.side_to_move());
-        self.tt.allocate(budget.nodes());
+        self.tt.allocate(budget.nodes);
         self.draws = game.draw_rules();
         self.best_root_move = None;
 

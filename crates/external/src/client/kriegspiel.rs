@@ -59,7 +59,7 @@ impl Player for KriegspielClient<'_, '_> {
                 self.info.update(line);
             }
         })?;
-        self.lease.set_turn_info(self.info);
+        self.lease.pool.turn_info.set(self.info);
         self.has_attempted = true;
         let attempt = Attempt::read(&text.to_ascii_lowercase());
         self.nonsense = self.view.why_nonsense(attempt).map(|why| format!("{text:.20}: {why}"));
@@ -77,7 +77,7 @@ impl Player for KriegspielClient<'_, '_> {
             && !std::mem::take(&mut self.has_attempted)
         {
             self.belief = None;
-            self.lease.set_turn_info(self.info);
+            self.lease.pool.turn_info.set(self.info);
             self.lease.engine().process.send(&format!("attempt {attempt}"));
         }
         let whose = if whose == Whose::Opponent { "opponent" } else { "self" };

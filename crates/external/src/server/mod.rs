@@ -204,9 +204,8 @@ fn info_line(reason: String) -> String {
 
 /// The reply to `uci`.
 fn identity(engine: &impl ServedEngine) -> String {
-    let dialects = engine.dialects();
     let mut variants: Vec<String> =
-        dialects.iter().map(|dialect| format!("var {}", dialect.variant())).collect();
+        engine.dialects().iter().map(|dialect| format!("var {}", dialect.variant())).collect();
     variants.dedup();
     let name = engine.name();
     let variants = variants.join(" ");

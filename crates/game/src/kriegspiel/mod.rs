@@ -2,7 +2,6 @@
 
 mod beliefs;
 pub(super) mod code;
-mod foreign;
 mod lone_player;
 mod play;
 mod replay;
@@ -10,18 +9,20 @@ mod setup;
 
 use kriegbench_board::{Position, Rules};
 use kriegbench_external::{Dialect, ServedGame};
-use kriegbench_notation::Notation;
 use kriegbench_notation::pgn::{
     PgnError, Target, {self},
 };
+use kriegbench_notation::{Notation, kriegspiel};
 use kriegbench_referee::{Answer, Attempt, RuleSet};
 
 pub use self::beliefs::brier_by_phase;
+use self::code::CodeWriter;
 pub use self::lone_player::LonePlayer;
-use crate::foreign::{Judged, Moves};
+use self::setup::new_referee;
+use crate::foreign::{FinalPosition, Judged, Moves, book_plies};
 use crate::game_loop::{GameLoop, SettingsForLimits};
 use crate::positions::PlayedOn;
-use crate::{Conditions, Error, PlayerFactory, Record, ScheduledGame, Step, opening};
+use crate::{Conditions, Error, PlayerFactory, Record, ScheduledGame, Step, Tally, opening};
 
 pub(super) struct KriegspielLoop;
 
@@ -53,11 +54,47 @@ impl GameLoop for KriegspielLoop {
     }
 
     fn read_moves(&self, game: &pgn::Game, rules: RuleSet) -> Result<Moves, PgnError> {
-        foreign::read_moves(game, rules)
+        let plies = book_plies(game);
+        let judged = kriegspiel::replay_under(game, None, rules, plies)?;
+        let attempts: Vec<Attempt> = judged.into_iter().map(|(attempt, _)| attempt).collect();
+        let start = game.start::<Position>()?;
+        let book = game.moves(&start.unwrap_or_else(Position::start), None, plies)?;
+        Ok(Moves {
+            start: start.map(|start| start.to_string()),
+            opening: opening::join_moves(&book),
+            attempts: opening::join_moves(&attempts),
+        })
     }
 
     fn judge(&self, conditions: &Conditions, attempts: &str) -> Result<Judged, String> {
-        foreign::judge(conditions, attempts)
+        let opening = opening::play::<Position>(conditions, 0)?.game;
+        let mut referee = new_referee(conditions, &opening);
+        let mut position = *opening.position();
+        let mut plies = opening.moves().len();
+        let mut codes = CodeWriter::new(conditions.draws.max_plies);
+        let mut tallies = [Tally::default(); 2];
+        let mut words = attempts.split_whitespace();
+        while referee.outcome().is_none()
+            && let Some(attempt) = words.next().map(Attempt::read)
+        {
+            let tally = &mut tallies[referee.side_to_move() as usize];
+            let answer = referee.judge(attempt);
+            codes.push(attempt, &answer);
+            tally.attempts += 1;
+            tally.illegal += u64::from(answer == Answer::Illegal);
+            if let (Attempt::Move(mv), Answer::Moved(_)) = (attempt, answer) {
+                tally.moves += 1;
+                position.play(mv);
+                plies += 1;
+            }
+        }
+        Ok(Judged {
+            attempts: codes.finish(),
+            tallies,
+            outcome: referee.outcome(),
+            goes_on: words.next().is_some() || plies < conditions.opening.plies(),
+            end: FinalPosition::new(&position, plies),
+        })
     }
 
     fn legal_move<'a>(&self, attempt: &'a str) -> Option<&'a str> {
@@ -73,7 +110,7 @@ impl GameLoop for KriegspielLoop {
         text: &mut String,
     ) -> Result<(), PgnError> {
         // This checks the game's attempts and answers, whatever the target.
-        let judged = kriegbench_notation::kriegspiel::replay(game, from)?;
+        let judged = kriegspiel::replay(game, from)?;
         if to != Target::Attempts {
             // The game keeps its own tag, which may name the rule set.
             return game.rewrite::<Position>(from, to, None, text);

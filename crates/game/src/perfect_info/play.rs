@@ -3,8 +3,8 @@
 use kriegbench_board::{Color, Ending, Outcome};
 use kriegbench_notation::Gbr;
 
-use super::Tablebases;
 use super::adjudication::{Adjudicator, PlayedMove};
+use super::tablebases::Tablebases;
 use crate::opening::PlayedOpening;
 use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::players::mover_and_opponent;
@@ -66,7 +66,7 @@ pub(super) fn play<P: PerfectInfoVariant>(
 
         // 4. Make the move and record it.
         game.play(choice.mv);
-        tallies[side as usize].add(Tally { attempts: 1, moves: 1, illegal: 0 });
+        tallies[side as usize].add(Tally::LEGAL_MOVE);
         let time = timer.complete_move();
         if is_annotated {
             annotations.push(Note { score: choice.score, depth: choice.depth, time });

@@ -36,13 +36,13 @@ pub(crate) struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    /// Time is measured if the limits of `engine` need it, or if `always_measure` is set. CPU time is
-    /// measured with `measures_cpu`, for a player that runs in this thread.
+    /// Time is measured for the limits of `engine`, for annotations and for `timing`. The last also
+    /// measures the CPU time of a player that runs in this thread.
     pub(crate) fn new(
         side: Color,
         engine: &EngineConfig,
-        always_measure: bool,
-        measures_cpu: bool,
+        is_annotated: bool,
+        timing: bool,
         stop: &'a AtomicBool,
     ) -> Self {
         let limits = engine.limits;
@@ -60,16 +60,12 @@ impl<'a> Timer<'a> {
             configured: limits,
             current,
             past_periods: 0,
-            is_measuring: always_measure || limits.is_timed(),
+            is_measuring: limits.is_timed() || is_annotated || timing,
             enforces_own_deadline: engine.external().is_some(),
             thinking_time: Duration::ZERO,
             listening_time: Duration::ZERO,
             turn_times: TurnTimes::default(),
-            cpu_time: if measures_cpu && engine.is_built_in() {
-                Some(Duration::ZERO)
-            } else {
-                None
-            },
+            cpu_time: (timing && engine.is_built_in()).then_some(Duration::ZERO),
         }
     }
 

@@ -116,13 +116,9 @@ impl<P: Rules> TextPosition for Game<P> {
 }
 
 /// Lets a [`TextPlayer`] play any perfect-information variant.
-pub(super) struct TextPlayerAdapter<'a> {
-    pub(super) player: Box<dyn TextPlayer + 'a>,
-}
-
-impl<P: Rules> PerfectInfoPlayer<P> for TextPlayerAdapter<'_> {
+impl<P: Rules> PerfectInfoPlayer<P> for Box<dyn TextPlayer + '_> {
     fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
-        let text = self.player.choose(game)?;
+        let text = self.as_mut().choose(game)?;
         read_move(game.position(), &text).map(Choice::new).map_err(|_| Ending::IllegalMove)
     }
 }

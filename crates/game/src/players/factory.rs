@@ -1,6 +1,5 @@
 //! The one place that turns an engine into a player.
 
-use std::borrow::Cow;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,7 +10,6 @@ use kriegbench_external::{
 };
 use kriegbench_referee::{Player, Setup};
 
-use super::custom::TextPlayerAdapter;
 use super::{CustomPlayer, CustomSlot, EngineConfig, External, PlayerKind};
 use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::script::ScriptedPlayer;
@@ -31,7 +29,7 @@ impl<'a> PlayerFactory<'a> {
     }
 
     pub fn with_supervision(mut self, supervision: Supervision) -> Self {
-        self.pool.supervise(supervision);
+        self.pool.supervision = supervision;
         self
     }
 
@@ -51,7 +49,7 @@ impl<'a> PlayerFactory<'a> {
     /// What a player says after the stop flag was set may have been cut short, so it must not count.
     #[inline]
     pub fn check_stop(&self) -> Result<(), Error> {
-        if self.pool.stop().load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        if self.pool.stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
     /// The score and the depth that `engine` gave with the Kriegspiel move that it has just made.
@@ -87,9 +85,8 @@ impl<'a> PlayerFactory<'a> {
                 player.ok_or_else(|| unsuitable(engine, UNSUPPORTED_VARIANT))
             }
             PlayerKind::External(external) => {
-                let program = launch(engine, external)?;
-                let player = self.pool.kriegspiel_player(&program, &engine.name, setup);
-                Ok(Box::new(player.map_err(|error| start_error(engine, external, error))?))
+                let start = |program: &_| self.pool.kriegspiel_player(program, &engine.name, setup);
+                Ok(Box::new(launch(engine, external, start)?))
             }
         }
     }
@@ -108,15 +105,15 @@ impl<'a> PlayerFactory<'a> {
                 Ok(settings.open_player(seed))
             }
             PlayerKind::Custom(slot) => match custom_player(engine, slot)?.open(side, seed) {
-                Some(player) => Ok(Box::new(TextPlayerAdapter { player })),
+                Some(player) => Ok(Box::new(player)),
                 None => Err(unsuitable(engine, UNSUPPORTED_VARIANT)),
             },
             PlayerKind::External(external) => {
                 let game = (side, seed, draws);
-                let program = launch(engine, external)?;
-                let player =
-                    self.pool.perfect_info_player(&program, &engine.name, P::DIALECT, game);
-                Ok(Box::new(player.map_err(|error| start_error(engine, external, error))?))
+                let player = launch(engine, external, |program| {
+                    self.pool.perfect_info_player(program, &engine.name, P::DIALECT, game)
+                })?;
+                Ok(Box::new(player))
             }
         }
     }
@@ -142,9 +139,9 @@ impl<'a> PlayerFactory<'a> {
     /// Whether moves of Kriegspiel can be made for `engine`, so that it can have a script.
     pub fn can_take_over(&self, engine: &EngineConfig) -> Result<bool, Error> {
         let Some(external) = engine.external() else { return Ok(engine.is_built_in()) };
-        let program = launch(engine, external)?;
-        let examined = self.pool.examine(&program, &engine.name, &[], Engine::takes_over);
-        examined.map_err(|error| start_error(engine, external, error))
+        launch(engine, external, |program| {
+            self.pool.examine(program, &engine.name, &[], Engine::takes_over)
+        })
     }
 
     /// Gives what `inspect` finds, unless the engine plays none of `variants`.
@@ -162,12 +159,11 @@ impl<'a> PlayerFactory<'a> {
         }
         let dialects: Vec<_> =
             variants.iter().map(|variant| variant.game_loop().dialect()).collect();
-        let program = launch(engine, external)?;
-        let examined = self.pool.examine(&program, &engine.name, &dialects, |engine| {
-            (inspect(engine), engine.limits_itself(), engine.takes_over())
-        });
-        let (found, limits_itself, takes_over) =
-            examined.map_err(|error| start_error(engine, external, error))?;
+        let findings =
+            |running: &Engine| (inspect(running), running.limits_itself(), running.takes_over());
+        let (found, limits_itself, takes_over) = launch(engine, external, |program| {
+            self.pool.examine(program, &engine.name, &dialects, findings)
+        })?;
         if engine.has_script() && !takes_over && variants.contains(&Variant::Kriegspiel) {
             let reason = "it has a script, but does not declare the option `Takeover`";
             return Err(unsuitable(engine, reason));
@@ -185,19 +181,24 @@ impl<'a> PlayerFactory<'a> {
     }
 }
 
-/// Every external engine is started through this.
-fn launch<'e>(engine: &EngineConfig, external: &'e External) -> Result<Cow<'e, Program>, Error> {
-    external.launch().map_err(|reason| Error::NotStarted { engine: engine.name.clone(), reason })
-}
-
-/// What the system lacks is not put down to the engine.
-fn start_error(engine: &EngineConfig, external: &External, error: StartError) -> Error {
-    match error {
+/// Gives the program of `external` to `start`. Every external engine is started through this.
+fn launch<T>(
+    engine: &EngineConfig,
+    external: &External,
+    start: impl FnOnce(&Program) -> Result<T, StartError>,
+) -> Result<T, Error> {
+    let name = || engine.name.clone();
+    let program =
+        external.launch().map_err(|reason| Error::NotStarted { engine: name(), reason })?;
+    start(&program).map_err(|error| match error {
+        StartError::Broken(reason) => Error::BrokenEngine { engine: name(), reason },
+        StartError::Unsuitable(reason) => unsuitable(engine, reason),
+        StartError::Stopped => Error::Interrupted,
+        // What the system lacks is not put down to the engine.
         StartError::System(shortage) => {
-            Error::io("start", &external.program.command)(io::Error::other(shortage))
+            Error::io("start", &program.command)(io::Error::other(shortage))
         }
-        _ => Error::of_engine(&engine.name)(error),
-    }
+    })
 }
 
 /// A later release may have stored a revision that this one lacks. The baselines have no revisions.

@@ -143,7 +143,7 @@ impl Guard {
             let (lead, variance) = fit.measure(&weights);
             check.lead = Estimate::normal(lead, variance);
             let direction = check.direction(lead);
-            let threshold = check.target + direction * check.test.threshold();
+            let threshold = check.target + direction * check.test.threshold;
             let (lead, variance) = self.pool.fit_near(&fit, &weights, threshold).measure(&weights);
             check.looks.push((lead, variance));
             check.verdict = check.test.verdict(direction * (lead - check.target), variance);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::curve::{dispersion, expected_score, variance_of_lead};
+use crate::curve::{dispersion, surprise, variance_of_lead};
 use crate::{ELO_PER_LOGIT, Scores};
 
 /// The deviation of a prior around each target, in Elo. It only keeps a sweep's rating finite.
@@ -121,10 +121,8 @@ impl Pool {
         slope[0] = -STIFFNESS * ratings[0];
         for (&[first, second], scores) in self.counts.keys().zip(&scores) {
             let lead = ratings[first] - ratings[second];
-            let expected = expected_score(lead);
             let weight = 1.0 / variance_of_lead(dispersion, lead, scores.trials());
-            let surprise =
-                (scores.average(|score| score) - expected) / (expected * (1.0 - expected));
+            let surprise = surprise(scores, lead);
             for (one, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
                 information[(one, one)] += weight;
                 information[(one, other)] -= weight;

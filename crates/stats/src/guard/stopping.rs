@@ -24,8 +24,7 @@ pub(super) fn estimate(check: &Check, pool: &Pool) -> Estimate {
     let fit = pool.fit();
     let near = |truth| pool.fit_near(&fit, &weights, truth).measure(&weights);
     // The more lopsided side of the target is measured less well, so it takes longer to decide.
-    let [below, above] =
-        [-1.0, 1.0].map(|side| near(check.target + side * check.test.threshold()).1);
+    let [below, above] = [-1.0, 1.0].map(|side| near(check.target + side * check.test.threshold).1);
     let own_side = if check.direction(seen) < 0.0 { below } else { above };
     let side_scale =
         |lead| if check.direction(lead) < 0.0 { below / own_side } else { above / own_side };

@@ -39,7 +39,8 @@ pub(super) struct Demands {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TriangularTest {
     pub(super) demands: Demands,
-    threshold: f64,
+    /// Where the bounds meet.
+    pub(super) threshold: f64,
     /// The reciprocal of the variance at which the bounds meet.
     pub(super) final_information: f64,
     /// Where the bounds start, above and below 0, for the estimate's distance from the threshold
@@ -138,11 +139,6 @@ impl TriangularTest {
         } else {
             1.0 - reaches_first(self.pass_bound)
         }
-    }
-
-    /// Where the bounds meet.
-    pub(super) fn threshold(&self) -> f64 {
-        self.threshold
     }
 
     /// The verdict on an estimate that is `off` its target in the direction of the test.

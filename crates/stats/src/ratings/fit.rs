@@ -43,7 +43,6 @@ pub struct Fit {
 
 /// The ratings of a pool.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Ratings {
     /// The engines that have played, group by group, best first.
     pub ranking: Vec<Rating>,
@@ -55,7 +54,6 @@ pub struct Ratings {
 
 /// One engine's place in [`Ratings`].
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Rating {
     /// The engine's number.
     pub engine: usize,
@@ -194,7 +192,7 @@ impl Fit {
         let mut ranking = Vec::new();
         for (number, group) in groups.iter().enumerate() {
             for (place, &engine) in group.ranked.iter().enumerate() {
-                let mut elo = estimates[ranking.len()].shifted(group.reference_elo);
+                let mut elo = estimates[ranking.len()].map(|lead| lead + group.reference_elo);
                 let mut gap = estimates[rated_engines + ranking.len()];
                 if let Some(given) = self.given[engine] {
                     elo.value = Some(given);

@@ -7,7 +7,7 @@ use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use super::basis::Basis;
 use super::trial::Trial;
-use crate::curve::{dispersion, expected_score, variance_of_lead};
+use crate::curve::{dispersion, surprise, variance_of_lead};
 use crate::random::Random;
 use crate::{ELO_PER_LOGIT, Scores};
 
@@ -155,9 +155,7 @@ impl Games {
         let mut weighted = self.contrasts.clone();
         let mut measured = leads.clone();
         for (index, scores) in self.scores.iter().enumerate() {
-            let expected = expected_score(leads[index]);
-            measured[index] +=
-                (scores.average(|score| score) - expected) / (expected * (1.0 - expected));
+            measured[index] += surprise(scores, leads[index]);
             let variance = variance_of_lead(self.dispersion, leads[index], scores.trials())
                 + self.misfits[index];
             weighted.column_mut(index).unscale_mut(variance);

@@ -15,12 +15,12 @@ use super::belief::opponent_model::OpponentModel;
 use super::policy::features::ActionFeatures;
 use super::policy::{MoveList, state_features};
 use super::tracker::Tracker;
+use super::weights_file::built_in;
 use crate::baseline::random_attempt;
 use crate::{Rng, Settings};
 
 pub(super) static OPPONENT_MODEL: LazyLock<OpponentModel> = LazyLock::new(|| {
-    OpponentModel::parse(include_str!("opponent_model.txt"))
-        .unwrap_or_else(|error| panic!("the built-in opponent_model.txt, {error}"))
+    built_in("opponent_model.txt", OpponentModel::parse(include_str!("opponent_model.txt")))
 });
 
 pub(crate) struct Engine {

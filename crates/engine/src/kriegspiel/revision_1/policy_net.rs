@@ -7,7 +7,7 @@ use crate::Rng;
 use crate::kriegspiel::policy::features::{
     ActionFeature, ActionFeatures, StateFeature, StateFeatures,
 };
-use crate::kriegspiel::weights_file::WeightsLayout;
+use crate::kriegspiel::weights_file::{WeightsLayout, built_in};
 
 /// The most noise that is added to a score, in pawns. It keeps the engine out of cycles, and makes
 /// it harder to predict.
@@ -21,8 +21,7 @@ pub(crate) type PolicyNet = Network<{ StateFeature::COUNT + ActionFeature::COUNT
 impl PolicyNet {
     pub(crate) fn trained() -> &'static Self {
         static TRAINED: LazyLock<PolicyNet> = LazyLock::new(|| {
-            PolicyNet::parse(include_str!("weights.txt"))
-                .unwrap_or_else(|error| panic!("the built-in weights.txt, {error}"))
+            built_in("weights.txt", PolicyNet::parse(include_str!("weights.txt")))
         });
         &TRAINED
     }

@@ -7,6 +7,7 @@ use super::plausibility::{self, BeliefNet};
 use super::policy::{self, PolicyNet};
 use super::value::{self, ValueNet};
 use crate::kriegspiel::belief::opponent_model::OpponentModel;
+use crate::kriegspiel::weights_file::built_in;
 
 /// What is learned in the league.
 #[derive(Clone)]
@@ -44,7 +45,3 @@ pub(super) static ENDGAME_NET: LazyLock<EndgameNet> = LazyLock::new(|| {
     let net = EndgameNet::parse(inputs::LAYOUT, include_str!("weights/endgame.txt"));
     built_in("endgame.txt", net)
 });
-
-fn built_in<T>(name: &str, parsed: Result<T, String>) -> T {
-    parsed.unwrap_or_else(|error| panic!("the built-in {name}, {error}"))
-}

@@ -14,14 +14,6 @@ const PRIOR: f32 = 10.0;
 /// The exponent that damps iterative scaling, since up to three factors of a choice move at once.
 const DAMPING: f32 = 0.3;
 
-/// A quiet move, with the board mirrored so that Black makes it.
-struct Example {
-    position: Position,
-    last_moved: BitBoard,
-    last_capture: BitBoard,
-    mv: Move,
-}
-
 /// How often a factor was part of the choice that was made, and how often the model expects that.
 #[derive(Clone, Copy)]
 struct Count {
@@ -81,24 +73,20 @@ impl Tally {
         recent: &RecentMoves,
         mv: Move,
     ) {
-        let mut after = *position;
-        after.play(mv);
-        if position.victim(mv).is_some() || position.is_in_check() || after.is_in_check() {
+        if position.victim(mv).is_some()
+            || position.is_in_check()
+            || position.after(mv).is_in_check()
+        {
             return;
         }
+        // The model takes Black to be the mover.
         let side = position.side_to_move();
         let mirrored = |square: Square| square.relative_to(!side);
-        let example = Example {
-            position: if side == THEM { *position } else { position.mirrored() },
-            last_moved: recent.last_moved[side as usize].iter().map(mirrored).collect(),
-            last_capture: recent.last_capture.iter().map(mirrored).collect(),
-            mv: Move { from: mirrored(mv.from), to: mirrored(mv.to), ..mv },
-        };
-        self.add_example(model, &example);
-    }
+        let position = if side == THEM { *position } else { position.mirrored() };
+        let last_moved = recent.last_moved[side as usize].iter().map(mirrored).collect();
+        let last_capture = recent.last_capture.iter().map(mirrored).collect();
+        let mv = Move { from: mirrored(mv.from), to: mirrored(mv.to), ..mv };
 
-    fn add_example(&mut self, model: &OpponentModel, example: &Example) {
-        let Example { position, last_moved, last_capture, mv } = *example;
         let army = position.army(THEM);
         let context = MoveContext::new(army, position.army(US).men(), last_moved, last_capture);
         let Some(piece) = army.piece_on(mv.from) else { return };

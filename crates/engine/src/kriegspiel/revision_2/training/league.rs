@@ -9,6 +9,7 @@ use kriegbench_referee::RuleSet;
 use super::raids::{self, Line};
 use super::stage::{Opponent, Stage};
 use crate::Rng;
+use crate::baseline::random_move;
 use crate::kriegspiel::revision_2::weights::Weights;
 
 const STEPS_PER_SNAPSHOT: u64 = 1200;
@@ -190,9 +191,7 @@ fn sample_opponent(stage: &Stage, rng: &mut Rng) -> Opponent {
 fn random_start(rng: &mut Rng) -> Position {
     let mut position = Position::start();
     for _ in 0..MAX_RANDOM_PLIES / 2 + rng.below(MAX_RANDOM_PLIES / 2 + 1) {
-        let moves = position.sorted_moves();
-        let mut next = position;
-        next.play(moves[rng.index(moves.len())]);
+        let next = position.after(random_move(&position, rng));
         if next.outcome().is_none() {
             position = next;
         }

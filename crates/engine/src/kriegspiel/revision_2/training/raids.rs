@@ -269,8 +269,7 @@ impl<'a> Game<'a> {
             return best;
         }
         self.position.for_each_move(|mv| {
-            let mut after = self.position;
-            after.play(mv);
+            let after = self.position.after(mv);
             let mut game = *self;
             if (self.position.victim(mv).is_some() || after.is_in_check()) && game.try_step(mv) {
                 let mut strikes = game.best_strikes(depth - 1);
