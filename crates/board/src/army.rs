@@ -62,7 +62,6 @@ impl Army {
         self.castling_rooks
     }
 
-    /// The kind of the man on `square`.
     #[inline]
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
         if !self.men.has(square) {

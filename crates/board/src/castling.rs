@@ -16,19 +16,16 @@ impl Castling {
         self.rook > self.king
     }
 
-    /// Where the rook starts.
     #[inline]
     pub fn rook(self) -> Square {
         self.rook
     }
 
-    /// Where the king lands.
     #[inline]
     pub fn king_target(self) -> Square {
         Square::new(if self.is_short() { File::G } else { File::C }, self.king.rank())
     }
 
-    /// Where the rook lands.
     #[inline]
     pub fn rook_target(self) -> Square {
         Square::new(if self.is_short() { File::F } else { File::D }, self.king.rank())

@@ -19,16 +19,12 @@ pub(crate) struct Diagram {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ImpossiblePosition {
-    /// A side has no king, or several.
     #[error("{0:?} has {1} kings and needs exactly one")]
     Kings(Color, u32),
-    /// A side has more men or pawns than it starts with.
     #[error("{0:?} has more than 16 men or more than 8 pawns")]
     TooManyMen(Color),
-    /// Both sides have a man on one square.
     #[error("two men stand on {0}")]
     SharedSquare(Square),
-    /// A pawn stands on the first or the last rank.
     #[error("a pawn cannot stand on {0}")]
     PawnOnEdge(Square),
     /// The king of the side that has just moved could be taken.

@@ -33,32 +33,21 @@ const MEANINGS: [(u8, u8); 128] = {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FenError {
-    /// There are too few fields, or too many.
     #[error("a FEN has 4 to 6 fields, and this has {0}")]
     Fields(usize),
-    /// The board does not have eight ranks.
     #[error("a board has 8 ranks, and this has {0}")]
     Ranks(usize),
-    /// A rank does not have eight squares.
     #[error("rank {0} has {1} squares and needs 8")]
     RankWidth(Rank, usize),
-    /// A character of the board means nothing.
     #[error("{1:?} on rank {0} is neither a man nor a count of empty squares")]
     Man(Rank, char),
-    /// Brackets hold something else than a merged piece.
     #[error(
         "on rank {0}, a merged piece must be two men of one side in brackets, such as (QN), and no king"
     )]
     Merged(Rank),
     /// A field after the board is malformed.
     #[error("{found:?} is not {expected}")]
-    Field {
-        /// The field's text.
-        found: String,
-        /// What belongs there.
-        expected: &'static str,
-    },
-    /// A castling right lacks its king or its rook.
+    Field { found: String, expected: &'static str },
     #[error("the castling right {0:?} needs a king and a rook on their home rank")]
     Castling(char),
     /// The text is well formed, but the men cannot stand so.

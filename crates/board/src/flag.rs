@@ -8,7 +8,6 @@ use crate::{BitBoard, Color, Ending, Outcome, Piece, Rules, Square};
 const MAX_POSITIONS: usize = 20_000;
 
 impl Outcome {
-    /// The outcome when the side to move forfeits by `ending`.
     pub fn of_forfeit(position: &impl Rules, ending: Ending) -> Self {
         let opponent = !position.side_to_move();
         if ending == Ending::Time && !can_win(position, opponent) {

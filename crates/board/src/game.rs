@@ -38,7 +38,6 @@ pub struct DrawTracker {
 }
 
 impl DrawTracker {
-    /// Starts to count from `start`.
     pub fn new(rules: DrawRules, start: &impl Rules) -> Self {
         Self {
             rules,
@@ -90,7 +89,6 @@ pub struct Game<P: Rules> {
 }
 
 impl<P: Rules> Game<P> {
-    /// A game with no moves yet.
     pub fn new(start: P, rules: DrawRules) -> Self {
         Self {
             draws: DrawTracker::new(rules, &start),
@@ -105,17 +103,14 @@ impl<P: Rules> Game<P> {
         &self.start
     }
 
-    /// The present position.
     pub fn position(&self) -> &P {
         &self.position
     }
 
-    /// The moves so far.
     pub fn moves(&self) -> &[P::Move] {
         &self.moves
     }
 
-    /// The draw rules in force.
     pub fn draw_rules(&self) -> DrawRules {
         self.draws.rules
     }

@@ -26,7 +26,6 @@ pub struct Midnight {
 }
 
 impl Midnight {
-    /// One side's men.
     #[inline]
     pub fn army(&self, color: Color) -> &Army {
         &self.diagram.armies[color as usize]

@@ -12,7 +12,6 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// A man by itself.
     #[inline]
     pub const fn lone(piece: Piece) -> Self {
         Self { piece, partner: None }
@@ -35,7 +34,6 @@ impl Unit {
         std::iter::once(self.piece).chain(self.partner)
     }
 
-    /// Whether one of its men is `piece`.
     #[inline]
     pub fn has(self, piece: Piece) -> bool {
         self.piece == piece || self.partner == Some(piece)
@@ -45,17 +43,14 @@ impl Unit {
 /// What a move does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveInfo {
-    /// Where it starts.
     pub from: Square,
     /// Where it ends. In castling, where the king does.
     pub to: Square,
-    /// What moves.
     pub unit: Unit,
     /// What is captured, and where that stood.
     pub victim: Option<(Square, Unit)>,
     /// What the unit becomes.
     pub promotion: Option<Piece>,
-    /// The castling that it is.
     pub castling: Option<Castling>,
     /// Whether a man leaves its partner behind.
     pub splits: bool,

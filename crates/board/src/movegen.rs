@@ -43,7 +43,6 @@ impl Position {
         self.is_safe_after(king, mv.from, mv.to, mv.to)
     }
 
-    /// Whether the side to move has any legal move.
     #[inline(always)]
     pub fn has_legal_move(&self) -> bool {
         (self.checkers().is_empty() && self.has_unpinned_step()) || self.search_for_legal_move()

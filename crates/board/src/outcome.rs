@@ -8,11 +8,9 @@ use crate::Color;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Ending {
-    /// The side to move is in check and has no legal move.
     Checkmate,
     /// In Midnight, a side has lost all its men but the king.
     Annihilation,
-    /// The side to move is not in check and has no legal move.
     Stalemate,
     /// Neither side has the men to mate.
     Insufficient,
@@ -20,7 +18,6 @@ pub enum Ending {
     Reversible,
     /// The same position for the third time.
     Repetition,
-    /// The game reached its limit of plies.
     MaxPlies,
     /// The harness ended the game on the players' scores, or on a count of moves.
     Adjudication,
@@ -34,7 +31,6 @@ pub enum Ending {
     IllegalMove,
     /// A Kriegspiel player made too many senseless attempts in one turn, and forfeits.
     Nonsense,
-    /// A player gave up.
     Resignation,
     /// The game was played elsewhere, and its record does not say.
     Unknown,
@@ -70,7 +66,6 @@ impl Ending {
         matches!(self, Self::Time | Self::Crash | Self::Stall | Self::IllegalMove | Self::Nonsense)
     }
 
-    /// The ending that `word` stands for.
     pub fn from_word(word: &str) -> Option<Self> {
         let (ending, _) = Self::WORDS.into_iter().find(|&(_, known)| known == word)?;
         Some(ending)
@@ -88,17 +83,14 @@ impl fmt::Display for Ending {
 pub struct Outcome {
     /// `None` for a draw.
     pub winner: Option<Color>,
-    /// Why the game ended.
     pub ending: Ending,
 }
 
 impl Outcome {
-    /// A win for `winner`.
     pub const fn win(winner: Color, ending: Ending) -> Self {
         Self { winner: Some(winner), ending }
     }
 
-    /// A draw.
     pub const fn draw(ending: Ending) -> Self {
         Self { winner: None, ending }
     }

@@ -53,7 +53,6 @@ pub struct Limits<'a> {
 /// What a chess clock shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
-    /// The time that is left.
     pub left: Duration,
     /// What each move adds.
     pub increment: Duration,
@@ -64,7 +63,6 @@ pub struct Clock {
 /// A move, and what the player says of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choice<M> {
-    /// The move.
     pub mv: M,
     /// How good the player finds its position.
     pub score: Option<Score>,

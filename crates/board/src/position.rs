@@ -32,9 +32,6 @@ pub struct Position {
 
 impl Position {
     /// The position with these armies, White's first, at move 1.
-    ///
-    /// # Errors
-    /// If the rules of chess could not be applied to it.
     pub fn new(
         armies: [Army; Color::NUM],
         side_to_move: Color,
@@ -69,7 +66,6 @@ impl Position {
         }
     }
 
-    /// One side's men.
     #[inline]
     pub fn army(&self, color: Color) -> &Army {
         &self.armies[color as usize]
@@ -81,7 +77,6 @@ impl Position {
         self.armies[0].men() | self.armies[1].men()
     }
 
-    /// The man on `square`.
     pub fn man_on(&self, square: Square) -> Option<(Color, Piece)> {
         Color::ALL.into_iter().find_map(|color| Some((color, self.army(color).piece_on(square)?)))
     }

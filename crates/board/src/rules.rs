@@ -23,7 +23,6 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     /// The usual start position.
     fn start() -> Self;
 
-    /// The side on turn.
     fn side_to_move(&self) -> Color;
 
     /// The number of the move being played, from 1.
@@ -32,7 +31,6 @@ pub trait Rules: Clone + Display + FromStr<Err: Display> {
     /// What stands on `square`.
     fn unit_on(&self, square: Square) -> Option<(Color, Unit)>;
 
-    /// Whether the side to move is in check.
     fn is_in_check(&self) -> bool;
 
     /// What a legal move does.

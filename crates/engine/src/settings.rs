@@ -1,6 +1,5 @@
 //! What can be set on a built-in player, and the named levels.
 
-/// Which player it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
@@ -16,7 +15,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Every kind.
     pub const ALL: &[Self] = &[Self::Builtin, Self::Random, Self::Recapture, Self::Evader];
 
     /// The name in configs.
@@ -34,7 +32,6 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Which player it is.
     pub kind: Kind,
     /// Which revision of the engine plays, from 1 to [`REVISION`](crate::REVISION). To change it,
     /// start from [`Settings::of_revision`], since each revision has defaults of its own.
@@ -57,11 +54,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The limit on `particles`.
     pub const MAX_PARTICLES: u32 = 1_000_000;
-    /// The limit on `probe_fee`.
     pub const MAX_PROBE_FEE: u32 = 1_000_000;
-    /// The limit on `nodes`.
     pub const MAX_NODES: u32 = 1_000_000_000;
 }
 
@@ -71,6 +65,5 @@ impl Settings {
 pub struct Level {
     /// The name in configs.
     pub name: &'static str,
-    /// What it stands for.
     pub settings: Settings,
 }

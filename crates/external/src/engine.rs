@@ -29,7 +29,6 @@ pub enum StartError {
     /// It works, but not as the config asks.
     #[error("{0}")]
     Unsuitable(String),
-    /// The stop flag was set.
     #[error("interrupted")]
     Stopped,
     /// The system lacks the descriptors, processes or memory to start it.
@@ -174,9 +173,6 @@ impl Engine {
     }
 
     /// Sends a line that it should ignore, and checks that it is still ready.
-    ///
-    /// # Errors
-    /// If it is not.
     pub fn ping_after(&mut self, line: &str, stop: &AtomicBool) -> Result<(), StartError> {
         self.process.send(line);
         self.synchronise(stop)

@@ -83,9 +83,6 @@ impl<'a> EnginePool<'a> {
     }
 
     /// Checks that `program` starts and can play each of `dialects`, and shows it to `inspect`.
-    ///
-    /// # Errors
-    /// If it cannot.
     pub fn examine<T>(
         &self,
         program: &Program,

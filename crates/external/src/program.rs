@@ -11,9 +11,7 @@ use crate::Watch;
 pub struct Program {
     /// A path, or a name to look up on `PATH`.
     pub command: PathBuf,
-    /// The command's arguments.
     pub args: Vec<String>,
-    /// The folder to start it in.
     pub dir: Option<PathBuf>,
     /// Environment variables to add. Their values are taken out of all that is kept of its output.
     pub env: Vec<(String, String)>,

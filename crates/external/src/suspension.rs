@@ -70,7 +70,6 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// Starts now.
     pub fn start() -> Self {
         LazyLock::force(&HEARTBEAT);
         Self { suspended_micros: SUSPENDED_MICROS.load(Ordering::Relaxed), started: Instant::now() }
@@ -87,7 +86,6 @@ impl Stopwatch {
         elapsed.saturating_sub(Duration::from_micros(suspended))
     }
 
-    /// Whether this process has been suspended since the start.
     pub fn was_suspended(&self) -> bool {
         last_resumed().is_some_and(|resumed| resumed >= self.started)
     }

@@ -22,7 +22,6 @@ impl Log {
         Self(Arc::new(Mutex::new(out)))
     }
 
-    /// Adds a line.
     pub fn write_line(&self, line: fmt::Arguments<'_>) {
         let text = format!("{line}\n");
         let _ = self.0.lock().unwrap_or_else(PoisonError::into_inner).write_all(text.as_bytes());

@@ -21,7 +21,6 @@ pub struct Mean {
 }
 
 impl Mean {
-    /// Adds a value to the mean.
     pub fn count(&mut self, value: f64) {
         self.millionths += (value * 1e6).round() as u64;
         self.count += 1;
@@ -54,11 +53,8 @@ impl fmt::Display for Mean {
 /// The time that a player took over its turns, its listening included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TurnTimes {
-    /// The turns that were timed.
     pub turns: u64,
-    /// Their sum.
     pub total: Duration,
-    /// The longest of them.
     pub worst: Duration,
     /// The CPU time of those turns for which it is known, and their number.
     cpu: Duration,
@@ -86,7 +82,6 @@ impl TurnTimes {
         self.cpu_turns += other.cpu_turns;
     }
 
-    /// The mean time of a turn, if any was timed.
     pub fn mean(&self) -> Option<Duration> {
         if self.turns == 0 {
             return None;
@@ -94,7 +89,6 @@ impl TurnTimes {
         Some(self.total.div_f64(self.turns as f64))
     }
 
-    /// The mean CPU time of a turn, if that was measured.
     pub fn mean_cpu(&self) -> Option<Duration> {
         if self.cpu_turns == 0 {
             return None;
@@ -208,7 +202,6 @@ pub struct Annotations {
     /// Each side's Brier scores in each phase. An external engine's are kept if it gives beliefs.
     pub phase_brier: [[Mean; 3]; 2],
     pub import: Option<ImportNote>,
-    /// Whether tablebases ended the game.
     pub is_by_tablebase: bool,
     /// When a game of a match began and ended, in seconds since 1970.
     pub dates: Option<[i64; 2]>,

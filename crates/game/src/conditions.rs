@@ -11,7 +11,6 @@ const DEFAULT_RANDOM_PLIES: u32 = 8;
 /// All that the games of one variant in a tournament have in common.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conditions {
-    /// The variant.
     pub variant: Variant,
     /// The referee's rules, which matter in Kriegspiel alone.
     pub referee: RuleSet,
@@ -45,7 +44,6 @@ impl Opening {
         }
     }
 
-    /// The number of the fixed moves.
     pub fn plies(&self) -> usize {
         self.moves.split_whitespace().count()
     }

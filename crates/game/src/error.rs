@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 /// Why a run cannot be opened, played or read.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The config is wrong, at the place that the text names.
     #[error("{0}")]
     Config(String),
     /// The folder cannot serve as asked. Nothing in it has been changed.
@@ -19,14 +18,11 @@ pub enum Error {
         /// Why, and what to do.
         reason: String,
     },
-    /// The system failed to read or write a file.
     #[error("cannot {action} {}: {source}", path.display())]
     Io {
         /// What was being done.
         action: &'static str,
-        /// The file or folder.
         path: PathBuf,
-        /// The system's reason.
         source: io::Error,
     },
     /// A start position, an opening or a record does not follow the rules.
@@ -35,7 +31,6 @@ pub enum Error {
     /// An external engine would not start, or stopped answering between games.
     #[error("the engine {engine:?} cannot be started: {reason}")]
     BrokenEngine {
-        /// The engine's name.
         engine: String,
         /// What happened, with the last lines exchanged.
         reason: String,
@@ -43,15 +38,12 @@ pub enum Error {
     /// An external engine must not be started, or a value that it needs is missing.
     #[error("the engine {engine:?} was not started: {reason}")]
     NotStarted {
-        /// The engine's name.
         engine: String,
         /// Why, and what to do.
         reason: String,
     },
-    /// An external engine works, but not as the config asks.
     #[error("the engine {engine:?} does not suit the config: {reason}")]
     UnsuitableEngine {
-        /// The engine's name.
         engine: String,
         /// What it lacks.
         reason: String,
@@ -59,7 +51,6 @@ pub enum Error {
     /// An engine forfeited where no game can be counted against it.
     #[error("the engine {engine:?} forfeited a game: {fault}")]
     Forfeit {
-        /// The engine's name.
         engine: String,
         /// What it did, with the last lines exchanged.
         fault: String,
@@ -72,9 +63,7 @@ pub enum Error {
         latest.as_ref().map(|fault| format!("\nThe latest: {fault}")).unwrap_or_default()
     )]
     TooManyFaults {
-        /// The forfeits so far.
         faults: u64,
-        /// The games so far.
         games: u64,
         /// Where their logs are.
         folder: PathBuf,
@@ -84,7 +73,6 @@ pub enum Error {
     /// The stop flag was set before there was anything to give.
     #[error("interrupted")]
     Interrupted,
-    /// The system would not start the threads.
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
 }

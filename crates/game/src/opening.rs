@@ -92,7 +92,6 @@ pub(super) fn next_move<P: Rules>(game: &Game<P>, text: &str) -> Result<P::Move,
     })
 }
 
-/// The moves with spaces between them.
 pub(super) fn join_moves(moves: &[impl Display]) -> String {
     let mut text = String::with_capacity(moves.len() * "e2e4 ".len());
     for mv in moves {

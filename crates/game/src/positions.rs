@@ -58,7 +58,6 @@ pub trait Positions {
     /// The number of ways to play `depth` legal moves from `fen`, or from the usual start.
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String>;
 
-    /// Whether `notation` can write every move.
     fn is_written_in(&self, notation: Notation) -> bool;
 }
 

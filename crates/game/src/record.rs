@@ -8,7 +8,6 @@ use crate::{Annotations, Variant, seed};
 /// All that happened in one game. It does not say who played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
-    /// The variant.
     pub variant: Variant,
     /// The seed, as `play --seed` takes it.
     pub seed: u64,
@@ -19,7 +18,6 @@ pub struct Record {
     /// What the players did, with spaces between: moves, or in Kriegspiel the codes of
     /// [`code`].
     pub attempts: String,
-    /// Who won, and how.
     pub outcome: Outcome,
     /// White's counts and Black's, the opening aside.
     pub tallies: [Tally; 2],
@@ -33,7 +31,6 @@ pub struct Record {
 pub struct Tally {
     /// Attempts of every kind.
     pub attempts: u64,
-    /// Legal moves.
     pub moves: u64,
     /// Attempts that were answered `illegal`.
     pub illegal: u64,
@@ -55,7 +52,6 @@ impl Record {
         self.start.clone().unwrap_or_else(|| self.variant.game_loop().usual_start())
     }
 
-    /// Whether the game has a start position of its own.
     pub fn has_own_start(&self) -> bool {
         self.start.is_some()
     }
@@ -79,7 +75,6 @@ impl Record {
         self.annotations.import.is_some()
     }
 
-    /// Whether tablebases ended it.
     pub fn is_by_tablebase(&self) -> bool {
         self.annotations.is_by_tablebase
     }
@@ -195,7 +190,6 @@ pub struct Game {
     pub pair: u64,
     /// The names of White's engine and Black's.
     pub names: [String; 2],
-    /// What happened.
     pub record: Record,
 }
 
@@ -210,7 +204,6 @@ impl Game {
         format!("{}/{}", self.id(), self.record.digest())
     }
 
-    /// The name of one side's engine.
     pub fn name(&self, side: Color) -> &str {
         &self.names[side as usize]
     }

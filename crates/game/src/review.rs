@@ -10,7 +10,6 @@ const OPENING_MOVES: u32 = 10;
 /// The most pieces of an endgame, on both sides together. Kings and pawns are no pieces.
 const ENDGAME_PIECES: usize = 6;
 
-/// A part of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Opening,
@@ -71,7 +70,6 @@ pub struct Turn {
     pub questions: u32,
 }
 
-/// The review of a record, unless its moves break the rules.
 pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
     let mut position: P = read_start(record.start.as_deref()).ok()?;
     let mut turns = Vec::new();

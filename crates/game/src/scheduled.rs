@@ -26,7 +26,6 @@ pub struct Measures {
 /// One game that is yet to be played. Without clocks, its record is a pure function of these fields.
 #[derive(Clone, Debug)]
 pub struct ScheduledGame<'a> {
-    /// The variant, the rules and the opening.
     pub conditions: Cow<'a, Conditions>,
     /// The seed from which the opening and both players get their own.
     pub seed: u64,

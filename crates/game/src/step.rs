@@ -13,7 +13,6 @@ use crate::{Conditions, Error, Note, Record};
 pub struct Step {
     /// The ply that it belongs to, from 1, the opening included.
     pub ply: u64,
-    /// Whose it is.
     pub side: Color,
     /// The attempt or move in UCI form.
     pub attempt: String,
@@ -31,7 +30,6 @@ pub struct Step {
     pub note: Option<Note>,
     /// What the move does, or would do to the mover's men.
     pub info: Option<MoveInfo>,
-    /// Whether the move gave check.
     pub gives_check: bool,
 }
 
@@ -60,9 +58,6 @@ impl Step {
 
 impl Record {
     /// Every step of the game, checked against the rules.
-    ///
-    /// # Errors
-    /// If a stored move, answer or outcome is not what the rules give.
     pub fn steps(&self, conditions: &Conditions, notation: Notation) -> Result<Vec<Step>, Error> {
         self.variant.check_notation(notation)?;
         self.variant.game_loop().steps(conditions, self, notation).map_err(Error::Unplayable)

@@ -18,7 +18,6 @@ use crate::perfect_info_variant::PerfectInfoVariant;
 pub enum Variant {
     /// Chess in which each player sees only their own men.
     Kriegspiel,
-    /// Ordinary chess.
     Orthodox,
     /// Chess from one of 960 shuffled home ranks.
     Chess960,
@@ -29,7 +28,6 @@ pub enum Variant {
 }
 
 impl Variant {
-    /// Every variant.
     pub const ALL: &[Self] =
         &[Self::Kriegspiel, Self::Orthodox, Self::Chess960, Self::Chessplus, Self::Midnight];
 
@@ -126,9 +124,6 @@ impl Variant {
     }
 
     /// Checks that `notation` can write every move of the variant.
-    ///
-    /// # Errors
-    /// If it cannot.
     pub fn check_notation(self, notation: Notation) -> Result<(), Error> {
         if self.game_loop().is_written_in(notation) {
             return Ok(());

@@ -22,7 +22,6 @@ pub enum Answer {
 pub enum Any {
     /// There is one, and the player now owes an attempt at one.
     Yes,
-    /// There is none.
     No,
     /// The player has no pawns, and the rule set says so aloud.
     NoPawns,
@@ -31,7 +30,6 @@ pub enum Any {
 /// What both players hear of a legal move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Announcement {
-    /// The capture that the move made.
     pub capture: Option<Capture>,
     /// Whether the move promoted, where the rule set says so.
     pub promotion: bool,
@@ -39,7 +37,6 @@ pub struct Announcement {
     pub checks: Checks,
     /// That player's pawn captures, where the rule set announces them and there are any.
     pub tries: Option<Tries>,
-    /// How the move ended the game.
     pub ending: Option<Ending>,
 }
 
@@ -57,7 +54,6 @@ pub struct Capture {
 /// As much as is ever said of a captured man.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Victim {
-    /// A pawn.
     Pawn,
     /// Any other man.
     Piece,
@@ -77,15 +73,12 @@ pub enum Tries {
 /// The way by which a check comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CheckLine {
-    /// Along the king's file.
     File,
-    /// Along the king's rank.
     Rank,
     /// Along the longer of the two diagonals through the king's square.
     Long,
     /// Along the shorter of them.
     Short,
-    /// From a knight.
     Knight,
 }
 
@@ -144,14 +137,12 @@ impl Checks {
         checks
     }
 
-    /// This set and `line`.
     #[inline]
     #[must_use]
     pub fn with(self, line: CheckLine) -> Self {
         Self { bits: self.bits | 1 << line as u8 }
     }
 
-    /// Whether there is no check.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.bits == 0

@@ -7,7 +7,6 @@ use kriegbench_board::{Move, parse_uci};
 /// One thing that the player on turn says to the referee.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attempt {
-    /// A move, legal or not.
     Move(Move),
     /// The question whether one of the player's pawns has a legal capture.
     Any,

@@ -75,7 +75,6 @@ impl MoveSet {
         writer.set.len = writer.len;
     }
 
-    /// Takes `mv` out, if it is in the set.
     #[inline]
     pub(crate) fn remove(&mut self, mv: Move) {
         let last = usize::from(self.last_group[mv.from as usize]);
@@ -96,13 +95,11 @@ impl MoveSet {
         }
     }
 
-    /// The number of moves.
     #[inline]
     pub fn len(&self) -> u32 {
         self.len
     }
 
-    /// Whether there is no move.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.len == 0

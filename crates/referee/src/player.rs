@@ -8,7 +8,6 @@ use crate::{Answer, Attempt, Belief, RuleSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
-    /// The player's colour.
     pub side: Color,
     /// What the referee announces.
     pub rules: RuleSet,
@@ -21,7 +20,6 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Gathers the fields.
     pub fn new(side: Color, rules: RuleSet, draws: DrawRules, start: Position, seed: u64) -> Self {
         Self { side, rules, draws, start, seed }
     }

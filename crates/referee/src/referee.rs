@@ -35,7 +35,6 @@ impl Referee {
         referee
     }
 
-    /// The side on turn.
     #[inline]
     pub fn side_to_move(&self) -> Color {
         self.turn.side

@@ -14,13 +14,10 @@ pub struct RuleSet {
     pub names_victim: bool,
     /// How a capture en passant is announced.
     pub en_passant: EnPassant,
-    /// How a player learns of pawn captures.
     pub pawn_captures: PawnCaptures,
     /// Whether `any` from a player without pawns gets `any nopawns`.
     pub says_no_pawns: bool,
-    /// Whether a promotion is announced.
     pub announces_promotion: bool,
-    /// Whether the stalemated player loses.
     pub stalemate_loses: bool,
 }
 
@@ -81,7 +78,6 @@ impl RuleSet {
         ..Self::BERKELEY
     };
 
-    /// Every rule set.
     pub const ALL: &[Self] = &[
         Self::STANDARD,
         Self {

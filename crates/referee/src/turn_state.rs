@@ -59,7 +59,6 @@ impl TurnState {
         self.owes_pawn_capture &= rules.pawn_captures == PawnCaptures::AskThenCapture;
     }
 
-    /// Takes in the answer to `any`.
     pub(crate) fn hear_any(&mut self, any: Any) {
         self.may_ask = false;
         self.owes_pawn_capture = any == Any::Yes;
@@ -169,7 +168,6 @@ pub(crate) fn is_pawn_capture(army: &Army, mv: Move) -> bool {
     army.of(Piece::Pawn).has(mv.from) && mv.from.file() != mv.to.file()
 }
 
-/// The targets of the king's castlings.
 #[inline(never)]
 fn castling_targets(army: &Army) -> BitBoard {
     army.castlings().map(|castling| castling.to_move().to).collect()

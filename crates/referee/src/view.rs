@@ -25,7 +25,6 @@ pub struct View {
 }
 
 impl View {
-    /// The view at the start of a game.
     pub fn new(setup: &Setup) -> Self {
         let mut view = Self {
             side: setup.side,
@@ -38,13 +37,11 @@ impl View {
         view
     }
 
-    /// The player's colour.
     #[inline]
     pub fn side(&self) -> Color {
         self.side
     }
 
-    /// The player's men.
     #[inline]
     pub fn army(&self) -> &Army {
         &self.army
@@ -83,7 +80,6 @@ impl View {
         self.moves.iter().map(Attempt::Move).chain(question)
     }
 
-    /// Whether it is the player's turn.
     pub fn is_on_turn(&self) -> bool {
         self.turn.side == self.side
     }
@@ -149,7 +145,6 @@ impl View {
         ahead.next_square().unwrap_or(capture.square)
     }
 
-    /// Takes in an answer.
     #[inline]
     pub fn hear(&mut self, whose: Whose, answer: &Answer) {
         if let Answer::Moved(announcement) = answer {

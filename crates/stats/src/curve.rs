@@ -30,7 +30,6 @@ pub enum Point {
 /// The pairs that two engines played.
 #[derive(Clone, Copy, Debug)]
 pub struct Duel {
-    /// The two engines.
     pub points: [Point; 2],
     /// The pairs in which the first scored 0, ½, 1, 1½ and 2 points.
     pub pentanomial: [u64; 5],
@@ -136,7 +135,6 @@ fn cautious_dispersions(duels: &[Scores]) -> Vec<f64> {
 }
 
 impl Curves {
-    /// Fits all the curves at once.
     pub fn fit(duels: &[Duel]) -> Self {
         let duels: Vec<Duel> =
             duels.iter().copied().filter(|duel| duel.pentanomial != [0; 5]).collect();

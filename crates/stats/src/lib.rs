@@ -42,9 +42,7 @@ const CHI_SQUARED_95: f64 = 3.841_458_820_694_124;
 pub struct Estimate {
     /// The most likely value.
     pub value: Option<f64>,
-    /// The lower end of the interval.
     pub low: Option<f64>,
-    /// The upper end of the interval.
     pub high: Option<f64>,
 }
 

@@ -21,7 +21,6 @@ pub enum Model {
 }
 
 impl Model {
-    /// Every model.
     pub const ALL: &[Self] = &[Self::Logistic, Self::Normalised];
 
     /// The name in configs.
@@ -70,7 +69,6 @@ impl Verdict {
 pub struct Forecast {
     /// The true lead, on the test's scale.
     pub elo: f64,
-    /// The chance of passing.
     pub pass_chance: f64,
     /// The mean number of pairs.
     pub pairs: f64,
@@ -79,13 +77,11 @@ pub struct Forecast {
 /// Why there can be no such test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SprtError {
-    /// The hypotheses are in the wrong order, or out of range.
     #[error("elo0 must be below elo1, and both within ±2000")]
     Hypotheses,
     /// The normalised model has no solution this far out.
     #[error("normalised bounds must be within ±200; use the logistic model for larger differences")]
     TooWideToNormalise,
-    /// The error rates leave no room for a test.
     #[error("alpha and beta must be above 0, and add up to less than 1")]
     ErrorRates,
 }
@@ -100,9 +96,6 @@ pub struct Sprt {
 
 impl Sprt {
     /// `alpha` is the chance of accepting `elo1` wrongly, and `beta` that of accepting `elo0` wrongly.
-    ///
-    /// # Errors
-    /// If a value is out of range.
     pub fn new(
         model: Model,
         [elo0, elo1]: [f64; 2],
@@ -148,7 +141,6 @@ impl Sprt {
         }
     }
 
-    /// The scale of the bounds.
     pub fn model(&self) -> Model {
         self.model
     }

@@ -23,7 +23,6 @@ const REACH: f64 = 6.0;
 const SLICES: u32 = 80;
 const LARGE_SAMPLE: f64 = 1e4;
 
-/// One engine's lead over another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lead {
     /// As its expected share of the points.

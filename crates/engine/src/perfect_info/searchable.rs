@@ -26,7 +26,6 @@ pub trait Searchable: Rules {
         });
     }
 
-    /// What a legal move does.
     fn facts(&self, mv: Self::Move) -> MoveFacts {
         let MoveInfo { from, to, unit, victim, promotion, .. } = self.move_info(mv);
         let value = |unit: Unit| unit.men().map(|piece| piece_value(Some(piece))).sum::<i32>();
@@ -53,11 +52,8 @@ pub trait Searchable: Rules {
 /// What a move does, in terms that hold in every variant.
 #[derive(Clone, Copy, Debug)]
 pub struct MoveFacts {
-    /// Where it starts.
     pub from: Square,
-    /// Where it ends.
     pub to: Square,
-    /// Whether a pawn makes it.
     pub is_pawn_move: bool,
     /// The value of the man that makes it.
     pub mover: i32,

@@ -23,9 +23,6 @@ struct KriegspielClient<'p, 'a> {
 
 impl<'a> EnginePool<'a> {
     /// `program` as one side of one game of Kriegspiel.
-    ///
-    /// # Errors
-    /// If it will not start.
     pub fn kriegspiel_player(
         &self,
         program: &Program,

@@ -20,9 +20,6 @@ struct PerfectInfoClient<'p, 'a> {
 
 impl<'a> EnginePool<'a> {
     /// `program` as one side of one perfect-information game.
-    ///
-    /// # Errors
-    /// If it will not start.
     pub fn perfect_info_player<P: Rules>(
         &self,
         program: &Program,

@@ -51,7 +51,6 @@ pub trait ServedEngine: Sized + Sync {
     /// The engine's `id name`.
     fn name(&self) -> String;
 
-    /// A player of Kriegspiel.
     fn kriegspiel(&self, setup: &Setup) -> Box<dyn Player>;
 
     /// All that it plays.

@@ -38,13 +38,10 @@ type Stamp = (u64, SystemTime);
 pub struct Opened {
     /// It is absolute.
     pub path: PathBuf,
-    /// Whether that was to write it.
     pub is_written: bool,
 }
 
 impl Watch {
-    /// # Errors
-    /// If no temporary folder can be written.
     pub fn new() -> io::Result<Self> {
         let folder = TempDir::with_prefix("kriegbench-")?;
         for (name, text) in FILES {

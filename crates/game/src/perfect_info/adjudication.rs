@@ -73,7 +73,6 @@ impl Adjudicator {
         }
     }
 
-    /// Whether the mover resigns.
     fn update_resignation(&mut self, played: &PlayedMove) -> bool {
         let Some(rule) = self.rules.resign else { return false };
         let mover = played.mover as usize;
@@ -90,7 +89,6 @@ impl Adjudicator {
         score < 0 && self.losing_streak[mover] >= rule.moves && opponent_agrees
     }
 
-    /// Whether the game is drawn.
     fn update_draw(&mut self, played: &PlayedMove) -> bool {
         let Some(rule) = self.rules.draw else { return false };
         if played.is_irreversible {

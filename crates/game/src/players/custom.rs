@@ -72,7 +72,6 @@ pub trait TextPlayer {
 
 /// The position in which a [`TextPlayer`] is to move.
 pub trait TextPosition {
-    /// Its FEN.
     fn fen(&self) -> String;
 
     /// The move that led to it, in SAN.
@@ -82,9 +81,6 @@ pub trait TextPosition {
     fn moves(&self) -> Vec<String>;
 
     /// Checks that `text` names one of them.
-    ///
-    /// # Errors
-    /// If it names none, or several.
     fn check(&self, text: &str) -> Result<(), MoveError>;
 }
 

@@ -6,7 +6,6 @@ use super::{CustomPlayer, CustomSlot, External, SearchLimits};
 use crate::Variant;
 use crate::script::Script;
 
-/// An engine of a tournament.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EngineConfig {
     /// Its name, which is the user's text and has no control characters.
@@ -28,7 +27,6 @@ pub enum PlayerKind {
 }
 
 impl EngineConfig {
-    /// Whether a person plays.
     pub fn is_human(&self) -> bool {
         matches!(&self.player, PlayerKind::Custom(slot) if slot.is_human)
     }

@@ -182,7 +182,6 @@ impl<'a> ScriptReader<'a> {
         Some(self.cursor.next_step(self.heard)?.attempt)
     }
 
-    /// Ends the line here.
     pub fn end(&mut self) {
         self.cursor = Cursor::default();
     }

@@ -132,7 +132,6 @@ impl Guard {
         self.pool.add(engines, pentanomial);
     }
 
-    /// Decides the checks that the pairs so far can decide.
     pub fn decide(&mut self) {
         let fit = self.pool.fit();
         for check in self.checks.iter_mut().filter(|check| check.verdict == Verdict::Undecided) {

@@ -14,7 +14,6 @@ pub struct Link {
     pub measure: Measure,
 }
 
-/// The fit of all links.
 pub struct Strengths {
     network: Network,
     elos: Vec<f64>,

@@ -34,14 +34,12 @@ pub struct Fit {
     scatter: Scatter,
     /// For each engine, the Elo that it is given, if it is an anchor.
     given: Vec<Option<f64>>,
-    /// The mean of the anchors' ratings.
     anchor_mean: f64,
     population: Option<Population>,
     /// For each engine, whether it has the games to be in the ranking.
     is_ranked: Vec<bool>,
 }
 
-/// The ratings of a pool.
 #[derive(Clone, Debug)]
 pub struct Ratings {
     /// The engines that have played, group by group, best first.

@@ -3,9 +3,7 @@
 /// One game between two engines of a pool, which are numbered from 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Meeting {
-    /// The engine that had White.
     pub white: usize,
-    /// The engine that had Black.
     pub black: usize,
     /// White's result: 2 for a win, 1 for a draw, 0 for a loss.
     pub half_points: u8,

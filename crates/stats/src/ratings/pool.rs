@@ -35,12 +35,10 @@ pub struct RatingPool {
 }
 
 impl RatingPool {
-    /// A pool with no games.
     pub fn new(engines: usize) -> Self {
         Self { rows: vec![Vec::new(); engines], options: FitOptions::default() }
     }
 
-    /// Counts games.
     pub fn add_round(&mut self, round: &[Meeting]) {
         for game in round {
             let row = &mut self.rows[game.white];

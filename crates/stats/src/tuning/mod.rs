@@ -44,7 +44,6 @@ const FLATTER_SLOPE: f64 = 0.6;
 /// What is best.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
-    /// The most strength.
     Strongest,
     /// The most strength within this cost.
     StrongestWithin(f64),
@@ -52,7 +51,6 @@ pub enum Goal {
     CheapestAbove(f64),
 }
 
-/// What is to be tuned.
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// For each setting, the places that it can take, in ascending order.

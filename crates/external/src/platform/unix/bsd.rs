@@ -13,9 +13,6 @@ pub(super) fn is_pinned() -> bool {
 }
 
 /// Does not pin this thread.
-///
-/// # Errors
-/// Always.
 pub fn pin_thread(_cpus: &[usize]) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

@@ -29,9 +29,6 @@ pub(super) fn is_pinned() -> bool {
 }
 
 /// Keeps this thread, and the engines that it starts from now on, on `cpus`.
-///
-/// # Errors
-/// If the system refuses.
 pub fn pin_thread(cpus: &[usize]) -> io::Result<()> {
     let mut set = CpuSet::new();
     for &cpu in cpus {

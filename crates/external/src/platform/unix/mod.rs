@@ -31,7 +31,6 @@ pub(crate) async fn read_pending(output: &mut ChildStdout, inbox: &mut Vec<u8>) 
     inbox.truncate(start + length);
 }
 
-/// The CPU time that this thread has used.
 pub fn thread_cpu_time() -> Option<Duration> {
     nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID.now().ok().map(Duration::from)
 }

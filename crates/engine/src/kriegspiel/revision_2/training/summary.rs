@@ -1,6 +1,5 @@
 //! The figures that a training run reports.
 
-/// A running mean.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mean {
     count: f32,
@@ -43,7 +42,6 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Takes in the games of `other`.
     pub fn merge(&mut self, other: &Self) {
         for (result, more) in self.results.iter_mut().zip(other.results) {
             result.merge(more);
