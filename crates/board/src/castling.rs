@@ -5,8 +5,8 @@ use crate::{BitBoard, File, Move, Square, attacks};
 /// A king and the rook with which it castles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Castling {
-    pub(crate) king: Square,
-    pub(crate) rook: Square,
+    pub king: Square,
+    pub rook: Square,
 }
 
 impl Castling {
@@ -14,11 +14,6 @@ impl Castling {
     #[inline]
     pub fn is_short(self) -> bool {
         self.rook > self.king
-    }
-
-    #[inline]
-    pub fn rook(self) -> Square {
-        self.rook
     }
 
     #[inline]

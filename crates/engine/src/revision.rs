@@ -100,8 +100,7 @@ impl Settings {
     /// A player for one game of Kriegspiel.
     ///
     /// An engine whose `engine_revision` this release does not have forfeits at its first turn,
-    /// with [`Ending::Crash`]. [`Settings::of_revision`] tells
-    /// beforehand whether a revision exists.
+    /// with [`Ending::Crash`]. [`Settings::of_revision`] tells beforehand whether it exists.
     pub fn kriegspiel_player(&self, setup: &Setup) -> Box<dyn Player> {
         let rng = Rng::new(setup.seed, self.salt);
         match (self.kind, Revision::find(self.engine_revision)) {

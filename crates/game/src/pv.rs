@@ -41,7 +41,7 @@ pub(super) fn flaws<'a, P: Rules>(
         keys.push(position.key());
         Some(())
     };
-    for text in moves.by_ref().take(record.opening().split_whitespace().count()) {
+    for text in moves.by_ref().take(record.opening_plies()) {
         play(&mut position, &mut keys, text)?;
     }
     let mut flaws = Vec::new();

@@ -1,6 +1,7 @@
 //! What is kept of a game.
 
 use kriegbench_board::{Color, Outcome};
+use kriegbench_referee::{Answer, Attempt};
 
 use crate::kriegspiel::code;
 use crate::{Annotations, Variant, seed};
@@ -95,6 +96,15 @@ impl Record {
         &self.opening
     }
 
+    pub fn opening_plies(&self) -> usize {
+        self.opening.split_whitespace().count()
+    }
+
+    /// The attempts of a game of Kriegspiel with their answers, as they are stored.
+    pub fn exchanges(&self) -> impl Iterator<Item = (Attempt, Answer)> + '_ {
+        self.attempts.split_whitespace().map_while(|text| code::read(text, self.outcome.ending))
+    }
+
     /// The legal moves from [`Self::start_fen`], the opening included.
     pub fn moves(&self) -> impl Iterator<Item = &str> {
         let game_loop = self.variant.game_loop();
@@ -105,7 +115,7 @@ impl Record {
     /// The number of [`Self::moves`].
     pub fn plies(&self) -> u64 {
         let [white, black] = self.tallies;
-        self.opening.split_whitespace().count() as u64 + white.moves + black.moves
+        self.opening_plies() as u64 + white.moves + black.moves
     }
 
     /// Where `other` first departs from this game, whatever was measured during each.
@@ -145,7 +155,7 @@ impl Record {
     /// The first ply at which the players of `other`, from the same opening, did something else.
     pub fn ply_of_departure(&self, other: &Self) -> Option<u64> {
         let game_loop = self.variant.game_loop();
-        let mut ply = self.opening.split_whitespace().count() as u64 + 1;
+        let mut ply = self.opening_plies() as u64 + 1;
         for (own, theirs) in self.attempts.split_whitespace().zip(other.attempts.split_whitespace())
         {
             if own != theirs {

@@ -127,7 +127,7 @@ pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
         hanging[side as usize] = now_hanging;
         (position, moves) = (next, replies);
     }
-    turns.drain(..record.opening.split_whitespace().count());
+    turns.drain(..record.opening_plies());
     if !record.variant.has_perfect_info() {
         count_attempts(record, &mut turns)?;
     }

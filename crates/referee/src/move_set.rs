@@ -62,7 +62,6 @@ impl MoveSet {
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.group_count = 0;
-
         self.len = 0;
     }
 

@@ -21,6 +21,7 @@ pub enum Model {
 }
 
 impl Model {
+    /// Those that work on pairs, and so may be named in a config.
     pub const ALL: &[Self] = &[Self::Logistic, Self::Normalised];
 
     /// The name in configs.

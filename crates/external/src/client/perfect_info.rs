@@ -25,7 +25,9 @@ impl<'a> EnginePool<'a> {
         program: &Program,
         label: &str,
         dialect: Dialect,
-        (side, seed, draws): (Color, u64, DrawRules),
+        side: Color,
+        seed: u64,
+        draws: DrawRules,
     ) -> Result<impl PerfectInfoPlayer<P> + use<'_, 'a, P>, StartError> {
         // Those of the last game may not have been taken.
         self.take_searches();

@@ -109,9 +109,15 @@ impl<'a> PlayerFactory<'a> {
                 None => Err(unsuitable(engine, UNSUPPORTED_VARIANT)),
             },
             PlayerKind::External(external) => {
-                let game = (side, seed, draws);
                 let player = launch(engine, external, |program| {
-                    self.pool.perfect_info_player(program, &engine.name, P::DIALECT, game)
+                    self.pool.perfect_info_player(
+                        program,
+                        &engine.name,
+                        P::DIALECT,
+                        side,
+                        seed,
+                        draws,
+                    )
                 })?;
                 Ok(Box::new(player))
             }

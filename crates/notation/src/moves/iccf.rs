@@ -26,7 +26,7 @@ pub(crate) fn write(text: &mut String, info: &MoveInfo) {
     // In Chess960 a castling king may take one step or none, and is then said to go to its rook.
     let is_short = info.from == info.to || attacks::king(info.from).has(info.to);
     let to = match info.castling {
-        Some(castling) if is_short => castling.rook(),
+        Some(castling) if is_short => castling.rook,
         _ => info.to,
     };
     let squares = [info.from, to]

@@ -33,7 +33,7 @@ impl<P: Rules> Reading<P> {
                 self.contradictions += 1;
             }
         }
-        let rook = info.castling.map(|castling| (castling.rook(), castling.rook_target()));
+        let rook = info.castling.map(|castling| (castling.rook, castling.rook_target()));
         let before = self.kingside_men;
         for (from, to) in [(info.from, info.to)].into_iter().chain(rook) {
             self.kingside_men -= to.bitboard();

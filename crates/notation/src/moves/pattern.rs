@@ -94,7 +94,7 @@ impl Pattern {
                     info.to.bitboard() - attacks::king(info.from) - info.from.bitboard();
                 self.origins.len() == 1
                     && !self.is_descriptive
-                    && !self.targets.is_disjoint(long_step | castling.rook().bitboard())
+                    && !self.targets.is_disjoint(long_step | castling.rook.bitboard())
             }
             (None, None) => self.targets.has(info.to),
         };

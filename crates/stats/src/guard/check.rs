@@ -1,7 +1,7 @@
 //! One sequential test of a guard.
 
 use super::pool::Pool;
-use super::triangular::TriangularTest;
+use super::triangular::{Demands, TriangularTest};
 use crate::{Estimate, Verdict};
 
 /// A round has about one in so many of the pairs before it.
@@ -34,14 +34,10 @@ impl Check {
         if self.is_of_order() || lead < self.target { -1.0 } else { 1.0 }
     }
 
-    /// The distance from the target that it must catch.
-    pub fn tolerance(&self) -> f64 {
-        self.test.demands.tolerance
-    }
-
     /// The least chance that it catches a move of the true rating by the tolerance. A target that errs
     /// the same way hides a part of such a move.
     pub fn power(&self) -> f64 {
-        1.0 - self.test.miss(self.tolerance(), self.test.demands.target_error)
+        let Demands { tolerance, target_error, .. } = self.test.demands;
+        1.0 - self.test.miss(tolerance, target_error)
     }
 }

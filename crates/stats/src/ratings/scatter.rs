@@ -10,7 +10,7 @@ const LANES: usize = 16;
 
 /// Rounds are listed, gradient by gradient, until the list is half as large as the triangle of a
 /// matrix. Later rounds are summed in such a matrix, which bounds the memory.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Scatter {
     /// The rounds that had any game.
     pub(super) rounds: f64,
@@ -32,18 +32,7 @@ pub(super) struct Scatter {
 
 impl Scatter {
     pub(super) fn new(parameters: usize) -> Self {
-        Self {
-            rounds: 0.0,
-            games: 0.0,
-            squared_games: 0.0,
-            powers: [0.0; 2],
-            gradient: vec![None; parameters],
-            touched: Vec::new(),
-            parameters: Vec::new(),
-            slopes: Vec::new(),
-            lengths: Vec::new(),
-            summed: None,
-        }
+        Self { gradient: vec![None; parameters], ..Self::default() }
     }
 
     /// Adds to the gradient of the open round.

@@ -44,8 +44,11 @@ pub(super) fn search(
     mate_value: f32,
     rng: &mut Rng,
 ) -> Vec<Line> {
+    if openings.is_empty() {
+        return Vec::new();
+    }
     let mut population: Vec<Scored> = Vec::new();
-    for _ in 0..if openings.is_empty() { 0 } else { TRIALS } {
+    for _ in 0..TRIALS {
         let mut line = if population.is_empty() || rng.chance(RANDOM_SHARE) {
             random_line(side, rng)
         } else if !known.is_empty() && rng.chance(KNOWN_SHARE / (1.0 - RANDOM_SHARE)) {
