@@ -36,8 +36,7 @@ pub struct RateOptions<'a> {
     pub fit: FitOptions,
 }
 
-/// The tables of the PGN files and the runs at `paths`, and the number of unfinished games, which do
-/// not count.
+/// The tables of the PGN files and the runs at `paths`.
 pub fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<Tables, Error> {
     let mut archive =
         Archive::new(Aliases::read(options.aliases, options.alias_file)?, paths.len());
@@ -45,7 +44,7 @@ pub fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<Tables, Erro
         if path.join(folder::MANIFEST).is_file() {
             archive.read_run(&Run::open(path)?)?;
         } else {
-            archive.read(path, options.variant, options.encoding)?;
+            archive.read_pgn(path, options.variant, options.encoding)?;
         }
     }
     let mut warnings = archive.warnings()?;
@@ -71,20 +70,12 @@ pub fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<Tables, Erro
         variants.push(tables);
         repeated += repeats;
     }
-    let games = variants.iter().map(|tables| tables.games).sum();
     if repeated > 0 {
         warnings.push(Warning::Other(format!(
             "games that repeat earlier ones move for move do not count: {repeated}. Engines that ignore their seed need more openings"
         )));
     }
-    Ok(Tables {
-        name: name_of(paths),
-        seed: None,
-        scheduled_games: games,
-        is_one_game: false,
-        variants,
-        warnings,
-    })
+    Ok(Tables::of_foreign_games(name_of(paths), variants, warnings))
 }
 
 fn find_anchors(
@@ -95,9 +86,8 @@ fn find_anchors(
     let refuse = |reason: String| Error::refused(Path::new("--anchor"), reason);
     let mut found: Vec<(usize, f64)> = Vec::new();
     for (name, elo) in anchors {
-        let Some(player) =
-            archive.players.find(&archive.aliases.main_name(players::normalized(name)))
-        else {
+        let main_name = archive.aliases.main_name(players::normalized(name));
+        let Some(player) = archive.players.find(&main_name) else {
             return Err(refuse(format!("no player is called {name:?}; {}", suggest(name, names))));
         };
         if found.iter().any(|&(known, _)| known == player) {

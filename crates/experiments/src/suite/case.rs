@@ -66,14 +66,12 @@ impl Case {
             return Err(table.error("a case needs attempts under `best` or `avoid`"));
         }
         if let Some(both) = best.iter().find(|&attempt| avoid.contains(attempt)) {
-            return Err(table
-                .blame("avoid")
-                .error(format!("{both} is under both `best` and `avoid`")));
+            let reason = format!("{both} is under both `best` and `avoid`");
+            return Err(table.blame("avoid").error(reason));
         }
+        let name = table.read("name", grid::read_name)?;
         Ok(Self {
-            name: table
-                .read("name", grid::read_name)?
-                .map_or(format!("case {number}"), str::to_owned),
+            name: name.map_or(format!("case {number}"), str::to_owned),
             min_share: table.read("min_share", Node::share)?.unwrap_or(min_share),
             conditions,
             history,
@@ -87,10 +85,8 @@ impl Case {
     }
 
     pub(super) fn needs_takeover(&self) -> bool {
-        self.history
-            .iter()
-            .flat_map(|history| &history.heard)
-            .any(|(whose, _)| *whose != Whose::Opponent)
+        let mut heard = self.history.iter().flat_map(|history| &history.heard);
+        heard.any(|(whose, _)| *whose != Whose::Opponent)
     }
 
     pub(super) fn is_good(&self, attempt: &str) -> bool {
@@ -182,7 +178,7 @@ impl History {
         let side = side.ok_or_else(|| table.error("a case of kriegspiel needs a `side`"))?;
         let setup = conditions.kriegspiel_setup(side).map_err(|reason| table.error(reason))?;
         let mut history = Self { heard: Vec::new(), view: View::new(&setup) };
-        for line in table.get("history").map_or(&[][..], Node::items) {
+        for line in table.list("history") {
             let text = line.text()?;
             history
                 .hear(text, &setup.start)
@@ -215,10 +211,9 @@ impl History {
             *whose != Whose::Opponent
                 && matches!(answer, Answer::Moved(said) if said.capture.is_some())
         };
+        let captures = self.heard.iter().filter(is_own_capture).count();
         let enemy = start.army(!self.view.side());
-        if self.heard.iter().filter(is_own_capture).count()
-            > (enemy.men() - enemy.of(Piece::King)).len() as usize
-        {
+        if captures > (enemy.men() - enemy.of(Piece::King)).len() as usize {
             return Err("the opponent has no man left to take".to_owned());
         }
         Ok(())

@@ -42,9 +42,8 @@ pub(super) fn read(path: &Path) -> Result<Option<Node>, Error> {
             // A title.
             None if cases.is_empty() => {}
             None => {
-                return Err(origin
-                    .error("this line holds no position; if it is a remark, start it with #")
-                    .into());
+                let reason = "this line holds no position; if it is a remark, start it with #";
+                return Err(origin.error(reason).into());
             }
         }
     }

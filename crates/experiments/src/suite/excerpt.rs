@@ -57,11 +57,9 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
     if record.has_own_start() {
         add("fen", json!(record.start_fen()));
     }
-    let seen: Vec<&str> = before
-        .iter()
-        .filter(|step| step.answer.is_none())
-        .map(|step| step.attempt.as_str())
-        .collect();
+    // Both sides have seen a step that the referee did not answer.
+    let seen = before.iter().filter(|step| step.answer.is_none());
+    let seen: Vec<&str> = seen.map(|step| step.attempt.as_str()).collect();
     if !seen.is_empty() {
         add("opening", json!(seen.join(" ")));
     }

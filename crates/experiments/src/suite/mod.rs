@@ -70,7 +70,7 @@ impl Suite {
         }
         root.expect_keys(KEYS)?;
         let min_share = root.read("min_share", Node::share)?.unwrap_or(DEFAULT_MIN_SHARE);
-        let tables = root.get("case").map_or(&[][..], Node::items);
+        let tables = root.list("case");
         if tables.is_empty() {
             return Err(root.error("there is no [[case]]; `show --format case` prints one").into());
         }

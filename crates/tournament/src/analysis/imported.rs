@@ -14,13 +14,17 @@ use crate::store::{Entry, Run};
 pub fn rounds(run: &Run) -> impl Iterator<Item = Result<Vec<Entry>, Error>> {
     let mut entries = run.entries().peekable();
     iter::from_fn(move || {
-        Some(entries.next()?.map(|first| {
-            let pair = first.game.pair;
-            let is_of_round = |next: &Result<Entry, Error>| {
-                next.as_ref().is_ok_and(|next| next.game.pair == pair)
-            };
-            iter::once(first).chain(iter::from_fn(|| entries.next_if(is_of_round)?.ok())).collect()
-        }))
+        let mut round = match entries.next()? {
+            Ok(first) => vec![first],
+            Err(error) => return Some(Err(error)),
+        };
+        let pair = round[0].game.pair;
+        while let Some(Ok(next)) =
+            entries.next_if(|next| next.as_ref().is_ok_and(|next| next.game.pair == pair))
+        {
+            round.push(next);
+        }
+        Some(Ok(round))
     })
 }
 
@@ -30,7 +34,7 @@ pub fn pairs_of(round: &[Entry]) -> impl Iterator<Item = &[Entry]> {
 }
 
 /// The tables of the games that have a result, and are no repeats.
-pub fn summary(run: &Run) -> Result<Tables, Error> {
+pub(super) fn tables(run: &Run) -> Result<Tables, Error> {
     let config = run.config();
     let mut variants = Vec::new();
     let mut repeated = 0;
@@ -42,7 +46,7 @@ pub fn summary(run: &Run) -> Result<Tables, Error> {
         repeated += repeats;
     }
     let mut warnings = warnings_of_stored(run);
-    let games = variants.iter().map(|tables| tables.games).sum();
+    let games: u64 = variants.iter().map(|tables| tables.games).sum();
     if let unfinished @ 1.. = run.journal.results.games() - games - repeated {
         warnings
             .push(Warning::Other(format!("games with no result do not count here: {unfinished}")));
@@ -52,8 +56,7 @@ pub fn summary(run: &Run) -> Result<Tables, Error> {
             "games that repeat earlier ones attempt for attempt do not count: {repeated}"
         )));
     }
-    let name = config.name.clone();
-    Ok(Tables { name, seed: None, scheduled_games: games, is_one_game: false, variants, warnings })
+    Ok(Tables::of_foreign_games(config.name.clone(), variants, warnings))
 }
 
 /// The games of `round` that have a result, in the variant with this index.

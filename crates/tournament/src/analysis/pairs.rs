@@ -161,17 +161,18 @@ impl<R: StopRule> PairStream<R> {
     /// The tables of the pairs that counted, and the rule.
     pub fn finish(self, run: &Run) -> (Tables, R) {
         // Pairs that have turned out to be samples after all take another pass.
-        if let Some(end) = self.rule.fixed_end().filter(|_| self.pairs.repeats.was_hasty()) {
-            let pairs = Trials::new(2, self.pairs.repeats.again());
+        if let Some(end) = self.rule.fixed_end().filter(|_| self.pairs.repeats.needs_second_pass())
+        {
+            let pairs = Trials::new(2, self.pairs.repeats.for_next_pass());
             let fresh = PairStream { pairs, ..PairStream::new(run, AllPairs::before(end)) };
             if let Ok(again) = fresh.read(run) {
-                return (again.summarise(run).0, self.rule);
+                return (again.tabulate(run).0, self.rule);
             }
         }
-        self.summarise(run)
+        self.tabulate(run)
     }
 
-    fn summarise(self, run: &Run) -> (Tables, R) {
+    fn tabulate(self, run: &Run) -> (Tables, R) {
         let config = run.config();
         let schedule = &run.journal.schedule;
         let mut variants = Vec::new();
@@ -183,7 +184,7 @@ impl<R: StopRule> PairStream<R> {
         if self.left_out > 0 {
             warnings.push(Warning::RepeatsLeftOut(self.left_out));
         }
-        let summary = Tables {
+        let tables = Tables {
             name: config.name.clone(),
             seed: Some(config.seed),
             scheduled_games: schedule.games(),
@@ -191,7 +192,7 @@ impl<R: StopRule> PairStream<R> {
             variants,
             warnings,
         };
-        (summary, self.rule)
+        (tables, self.rule)
     }
 }
 

@@ -21,7 +21,8 @@ const SHORT_PLIES: u64 = 40;
 /// The rounds that the tables remember at the least.
 const REMEMBERED_ROUNDS: u64 = 1000;
 /// Seven eighths of a power of two, which is what a hash table of that size holds: 300 kB, and 19 MB.
-const CAPACITIES: [usize; 2] = [7 << 12, 7 << 18];
+const MIN_CAPACITY: usize = 7 << 12;
+const MAX_CAPACITY: usize = 7 << 18;
 
 /// Hashes of a game or a pair, whatever its seed was.
 #[derive(Clone, Copy, Debug)]
@@ -75,13 +76,13 @@ pub struct Repeats {
     /// The pairings that have played differently from one start.
     varied: HashSet<u64>,
     /// Those of which short games were taken for repeats.
-    doubted: HashSet<u64>,
+    with_short_repeats: HashSet<u64>,
 }
 
 impl Repeats {
     /// For a sequential test, which has few pairings and may be long.
     pub fn for_verdict() -> Self {
-        Self::with_room(CAPACITIES[1])
+        Self::with_room(MAX_CAPACITY)
     }
 
     /// With room for all the pairings of `run` to go through its book, if that comes round again.
@@ -93,12 +94,11 @@ impl Repeats {
     }
 
     fn with_room(room: usize) -> Self {
-        let [least, most] = CAPACITIES;
         Self {
-            plays: RepeatDetector::with_capacity(room.clamp(least, most)),
-            starts: RepeatDetector::with_capacity(least),
+            plays: RepeatDetector::with_capacity(room.clamp(MIN_CAPACITY, MAX_CAPACITY)),
+            starts: RepeatDetector::with_capacity(MIN_CAPACITY),
             varied: HashSet::new(),
-            doubted: HashSet::new(),
+            with_short_repeats: HashSet::new(),
         }
     }
 
@@ -109,34 +109,34 @@ impl Repeats {
         slot: Slot,
         games: impl Iterator<Item = Option<Fingerprint>>,
     ) -> bool {
-        let Some(Some(of)) = games.reduce(|first, second| Some(first?.and(second?))) else {
+        let Some(Some(trial)) = games.reduce(|first, second| Some(first?.and(second?))) else {
             return false;
         };
         let [first, second] = slot.pairing.map(|engine| engine as u64);
         let pairing = ((slot.variant as u64) << 48) | (first << 24) | second;
-        let is_known_start = self.starts.is_repeat(of.start ^ pairing);
-        if !self.plays.is_repeat(of.play ^ pairing) {
+        let is_known_start = self.starts.is_repeat(trial.start ^ pairing);
+        if !self.plays.is_repeat(trial.play ^ pairing) {
             if is_known_start {
                 self.varied.insert(pairing);
             }
             return false;
         }
-        if of.is_short {
+        if trial.is_short {
             if self.varied.contains(&pairing) {
                 return false;
             }
-            self.doubted.insert(pairing);
+            self.with_short_repeats.insert(pairing);
         }
         true
     }
 
     /// Whether short games were taken for repeats before their engines were seen to vary.
-    pub fn was_hasty(&self) -> bool {
-        !self.doubted.is_disjoint(&self.varied)
+    pub fn needs_second_pass(&self) -> bool {
+        !self.with_short_repeats.is_disjoint(&self.varied)
     }
 
-    /// For another pass over the same games, with what this one has learnt of the engines.
-    pub fn again(&self) -> Self {
+    /// It keeps what this pass has learnt of the engines.
+    pub fn for_next_pass(&self) -> Self {
         Self { varied: self.varied.clone(), ..Self::with_room(self.plays.capacity) }
     }
 }
@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn a_full_detector_stops_growing_and_still_knows_its_first() {
-        let mut detector = RepeatDetector::with_capacity(CAPACITIES[0]);
+        let mut detector = RepeatDetector::with_capacity(MIN_CAPACITY);
         assert!((0..100_000).all(|fingerprint| !detector.is_repeat(fingerprint)));
         assert_eq!(detector.seen.capacity(), detector.capacity);
         let repeats = (0..100_000).filter(|&fingerprint| detector.is_repeat(fingerprint));

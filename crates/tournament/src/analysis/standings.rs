@@ -197,9 +197,7 @@ impl EngineCounts {
             spec: engine.map(spec::write_short),
             engine_revision: engine.and_then(engine::revision_of),
             grid_place: None,
-            varied_options: engine
-                .map(|own| varied_options(own, field.engines))
-                .unwrap_or_default(),
+            varied_options: engine.map_or(Vec::new(), |own| varied_options(own, field.engines)),
             times: self.times,
             group: rating.group,
             results: self.results,

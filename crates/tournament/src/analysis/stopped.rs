@@ -26,20 +26,20 @@ impl VariantTables {
         let elo = |first: &str, second: &str| lead(first, second).unwrap_or_default().elo;
         for standing in &mut self.standings {
             let own = standing.engine.clone();
-            let mut bounds = [0.0; 2];
+            let (mut low, mut high) = (0.0, 0.0);
             for pairing in self.pairings.iter().filter(|it| it.first == own || it.second == own) {
                 let other = if pairing.first == own { &pairing.second } else { &pairing.first };
                 let Lead { score, elo, .. } = lead(&own, other).unwrap_or_default();
                 let share = pairing.results.games() as f64 / standing.results.games() as f64;
-                bounds[0] += share * score.low.unwrap_or(0.0);
-                bounds[1] += share * score.high.unwrap_or(1.0);
+                low += share * score.low.unwrap_or(0.0);
+                high += share * score.high.unwrap_or(1.0);
                 // Two engines with no anchor lie about their mean.
                 standing.elo = elo.map(|part| part / 2.0);
             }
             // The share of the points is a count, and stays.
             let points = standing.results.share();
-            standing.score.low = Some(bounds[0].min(points));
-            standing.score.high = Some(bounds[1].max(points));
+            standing.score.low = Some(points.min(low));
+            standing.score.high = Some(points.max(high));
             if let Some((anchor, _)) = self.anchors.first() {
                 let zero = Estimate { value: Some(0.0), low: None, high: None };
                 standing.elo = if *anchor == own { zero } else { elo(&own, anchor) };

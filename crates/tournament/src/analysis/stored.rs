@@ -9,7 +9,7 @@ impl Run {
     /// The standings, pairings and endings of each variant, from all the stored games.
     pub fn tables(&self) -> Result<Tables, Error> {
         if !self.config().format.has_pairs() {
-            return imported::summary(self);
+            return imported::tables(self);
         }
         Ok(PairStream::of_stored(self, AllPairs::default())?.finish(self).0)
     }

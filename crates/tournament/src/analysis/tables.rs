@@ -25,6 +25,15 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// Games from elsewhere have no seed, and no schedule but themselves.
+    pub fn of_foreign_games(
+        name: String,
+        variants: Vec<VariantTables>,
+        warnings: Vec<Warning>,
+    ) -> Self {
+        let scheduled_games = variants.iter().map(|tables| tables.games).sum();
+        Self { name, seed: None, scheduled_games, is_one_game: false, variants, warnings }
+    }
     /// The games that the tables count.
     pub fn games(&self) -> u64 {
         self.variants.iter().map(|variant| variant.games).sum()

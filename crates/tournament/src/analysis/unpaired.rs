@@ -18,14 +18,14 @@ pub fn tables<I: Iterator<Item = Result<Round, Error>>>(
     rounds: impl Fn() -> I,
 ) -> Result<(VariantTables, u64), Error> {
     let (mut tabulator, games) = tabulate(rounds(), &mut repeats)?;
-    if repeats.was_hasty() {
-        (tabulator, _) = tabulate(rounds(), &mut repeats.again())?;
+    if repeats.needs_second_pass() {
+        (tabulator, _) = tabulate(rounds(), &mut repeats.for_next_pass())?;
     }
     let meetings = || {
-        let mut repeats = repeats.again();
+        let mut repeats = repeats.for_next_pass();
         // The first pass has shown that the rounds can be read.
         rounds().flatten().map(move |round| {
-            let games = evidence(round, &mut repeats).flatten();
+            let games = without_repeats(round, &mut repeats).flatten();
             games.map(|game| meeting(game.slot, game.outcome.half_points(Color::White))).collect()
         })
     };
@@ -44,14 +44,14 @@ fn tabulate(
     for round in rounds {
         let round = round?;
         games += round.iter().flatten().count() as u64;
-        evidence(round, repeats).for_each(|games| tabulator.add(&games));
+        without_repeats(round, repeats).for_each(|games| tabulator.add(&games));
         tabulator.end_round();
     }
     Ok((tabulator, games))
 }
 
 /// The pairs and the lone games of `round` that are no repeats.
-fn evidence(round: Round, repeats: &mut Repeats) -> impl Iterator<Item = Vec<GameResult>> {
+fn without_repeats(round: Round, repeats: &mut Repeats) -> impl Iterator<Item = Vec<GameResult>> {
     round
         .into_iter()
         .filter(|games| {

@@ -3,7 +3,6 @@
 
 use kriegbench_external::platform;
 use kriegbench_game::EngineConfig;
-use serde_json::{Value as Json, json};
 
 use super::error::{ConfigError, Origin};
 use super::tree::{Node, Value};
@@ -26,10 +25,6 @@ impl Affinity {
         }
         let cpus = node.word().ok().and_then(|list| read_list(&list));
         cpus.map(Self::Listed).ok_or_else(|| node.must_be("true, false or CPUs such as \"0-3,6\""))
-    }
-
-    pub(super) fn schema() -> Json {
-        json!({ "type": ["boolean", "string", "integer"] })
     }
 
     /// The CPUs to pin games to, unless nothing is to be pinned or the system cannot do it.
@@ -79,7 +74,10 @@ fn read_list(list: &str) -> Option<Vec<usize>> {
     let mut cpus = Vec::new();
     for item in list.split(',') {
         let (first, last) = item.split_once('-').unwrap_or((item, item));
-        let range = Some(number(first)?..=number(last)?).filter(|range| !range.is_empty())?;
+        let range = number(first)?..=number(last)?;
+        if range.is_empty() {
+            return None;
+        }
         for cpu in range {
             if !cpus.contains(&cpu) {
                 cpus.push(cpu);

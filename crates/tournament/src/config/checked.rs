@@ -141,14 +141,6 @@ impl Config {
         if self.is_seed_drawn {
             self.seed = stored.seed;
         }
-        self.adopt_revisions(stored, run_revision)?;
-        if matches!((&self.format, &stored.format), (Design::Stages(_), Design::Stages(_))) {
-            self.adopt_stages(stored);
-        }
-        Ok(())
-    }
-
-    fn adopt_revisions(&mut self, stored: &Self, run_revision: u32) -> Result<(), ConfigError> {
         for engine in &mut self.engines {
             let stored_engine = stored.engines.iter().find(|known| known.name == engine.name);
             let revision = stored_engine.and_then(engine::revision_of).unwrap_or(run_revision);
@@ -156,6 +148,9 @@ impl Config {
             if let Some(table) = given {
                 engine::adopt_revision(engine, table, revision)?;
             }
+        }
+        if matches!((&self.format, &stored.format), (Design::Stages(_), Design::Stages(_))) {
+            self.adopt_stages(stored);
         }
         Ok(())
     }

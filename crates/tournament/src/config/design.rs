@@ -35,7 +35,11 @@ pub struct Sequence {
 impl Sequence {
     /// The games after which the pairings of so many engines start again.
     pub fn cycle(self, engines: usize) -> u64 {
-        pairings_of(self.challengers.min(engines), engines) << u32::from(self.is_doubled)
+        pairings_of(self.challengers.min(engines), engines) * self.games_in_a_row()
+    }
+
+    pub(super) fn games_in_a_row(self) -> u64 {
+        if self.is_doubled { 2 } else { 1 }
     }
 }
 

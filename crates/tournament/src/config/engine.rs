@@ -121,10 +121,9 @@ fn why_not(owners: &[Class], class: Class, table: &Node) -> Result<String, Confi
 
 fn read_custom_slot(table: &Node) -> Result<Option<CustomSlot>, ConfigError> {
     let kind = table.read("kind", Node::text)?.unwrap_or_default().trim();
-    if !CustomSlot::KINDS.iter().any(|known| known.eq_ignore_ascii_case(kind)) {
-        return Ok(None);
-    }
-    Ok(Some(CustomSlot { is_human: kind.eq_ignore_ascii_case("human"), player: None }))
+    let is_custom = CustomSlot::KINDS.iter().any(|known| known.eq_ignore_ascii_case(kind));
+    let is_human = kind.eq_ignore_ascii_case("human");
+    Ok(is_custom.then_some(CustomSlot { is_human, player: None }))
 }
 
 /// The settings that a built-in player starts from: those of its revision, its level and its kind.
@@ -202,7 +201,7 @@ fn locate_program(table: &Node, command: &Node, program: &mut Program) -> Result
     let mut words = program.args.iter().chain(option_values);
     let names_a_file = words.any(|word| Path::new(word).is_relative() && home.join(word).is_file());
     if program.dir.is_none() && names_a_file {
-        program.dir = Some(paths::anchor(&home, Path::new("")));
+        program.dir = Some(paths::keep_relative(&home, Path::new("")));
     }
 
     let text = command.text()?;

@@ -15,9 +15,8 @@ const MAX_VARIABLES: usize = 256;
 pub(super) fn read(table: &Node) -> Result<Vec<Variable>, ConfigError> {
     // `must_be` would quote what was given.
     let Value::Table(entries) = &table.value else {
-        return Err(
-            table.error("`env` must be a table, with quotation marks as in { NAME = \"value\" }")
-        );
+        let reason = "`env` must be a table, with quotation marks as in { NAME = \"value\" }";
+        return Err(table.error(reason));
     };
     if entries.len() > MAX_VARIABLES {
         return Err(table.error(format!("`env` has a limit of {MAX_VARIABLES} variables")));

@@ -6,8 +6,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::Node;
-use crate::config::Origin;
+use super::error::Origin;
+use super::tree::Node;
 
 /// The name of the experiment that only plays its schedule.
 pub const TOURNAMENT: &str = "tournament";

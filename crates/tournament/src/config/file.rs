@@ -47,7 +47,7 @@ pub fn read_file(path: &Path) -> Result<Node, ConfigError> {
 /// Appends the engines of the included files, which are relative to `folder`, to the config's own.
 pub(super) fn include_engines(root: &mut Node, folder: &Path) -> Result<(), ConfigError> {
     let Some(include) = root.get("include").cloned() else { return Ok(()) };
-    let mut tables = root.get("engine").map_or(&[][..], Node::items).to_vec();
+    let mut tables = root.list("engine").to_vec();
     for item in include.items() {
         let path = folder.join(item.text()?);
         if !path.is_file() {
@@ -55,14 +55,12 @@ pub(super) fn include_engines(root: &mut Node, folder: &Path) -> Result<(), Conf
             return Err(item.error(reason));
         }
         let included = read_file(&path)?;
-        if let Value::Table(entries) = &included.value
-            && let Some(stray) = entries.iter().find(|entry| entry.key != "engine")
-        {
+        if let Some(stray) = included.entries().iter().find(|entry| entry.key != "engine") {
             let key = &stray.key;
             let reason = format!("an included file holds only [[engine]] tables, not `{key}`");
             return Err(stray.error(reason));
         }
-        tables.extend_from_slice(included.get("engine").map_or(&[], Node::items));
+        tables.extend_from_slice(included.list("engine"));
         // The limit on engines holds after each file, so a long list of files is refused early.
         grid::expand(&tables)?;
     }

@@ -37,7 +37,7 @@ impl Part {
         is_seed_drawn: bool,
     ) -> Result<Self, ConfigError> {
         let mut part = Self::WHOLE;
-        let mut arguments = Vec::new();
+        let mut first_argument = None;
         if let Some(text) = shard {
             let origin = Origin::Named(format!("--shard {text}"));
             match two_numbers(text, "/") {
@@ -47,7 +47,7 @@ impl Part {
                 }
                 _ => return Err(origin.error("expected I/N with I from 1 to N, such as 2/8")),
             }
-            arguments.push(origin);
+            first_argument = Some(origin);
         }
         if let Some(text) = pair_range {
             let origin = Origin::Named(format!("--pair-range {text}"));
@@ -61,9 +61,9 @@ impl Part {
             if part.range.start >= pairs {
                 return Err(origin.error(format!("the run has only the pairs 0..{pairs}")));
             }
-            arguments.push(origin);
+            first_argument.get_or_insert(origin);
         }
-        if is_seed_drawn && let Some(origin) = arguments.first() {
+        if is_seed_drawn && let Some(origin) = first_argument {
             let reason = "the parts of a run must share its seed; set `seed` or give --seed N";
             return Err(origin.error(reason));
         }

@@ -9,7 +9,7 @@ use std::path::{self, Component, Path, PathBuf};
 use kriegbench_game::{EngineConfig, External, PlayerKind};
 
 /// The form in which `path`, which was given relative to `folder`, is kept.
-pub(super) fn anchor(folder: &Path, path: &Path) -> PathBuf {
+pub(super) fn keep_relative(folder: &Path, path: &Path) -> PathBuf {
     let absolute: PathBuf = folder.join(path).components().collect();
     match std::env::current_dir() {
         Ok(here) => here.join(".").join(way(&here, &absolute)),
@@ -19,7 +19,7 @@ pub(super) fn anchor(folder: &Path, path: &Path) -> PathBuf {
 
 /// An absolute `path` as it is kept. A `..` leads nowhere from a folder that is gone, so the way
 /// through such a folder is cut short.
-pub(super) fn restore(path: &Path) -> PathBuf {
+pub(super) fn keep_absolute(path: &Path) -> PathBuf {
     match split(path) {
         Some((start, way)) if way.starts_with("..") && !start.is_dir() => follow(start, way),
         Some(_) => path.to_owned(),
@@ -134,6 +134,9 @@ mod tests {
 
     #[test]
     fn a_way_through_a_folder_that_is_gone_still_arrives() {
-        assert_eq!(restore(Path::new("/no/such/folder/./../../bot")).to_str(), Some("/no/bot"));
+        assert_eq!(
+            keep_absolute(Path::new("/no/such/folder/./../../bot")).to_str(),
+            Some("/no/bot")
+        );
     }
 }

@@ -38,23 +38,21 @@ impl Config {
         Ok(config)
     }
 
-    /// Checks that the whole schedule can be played.
+    /// Checks that the whole schedule can be played, and turns `timing` on for a grid of costs.
     pub fn plan_tournament(&mut self, root: &Node) -> Result<(), ConfigError> {
         // Whoever compares particles, fees or options wants to know what they cost.
-        if root.get("timing").is_none() && root.get("engine").is_some_and(varies_cost) {
+        if root.get("timing").is_none() && root.list("engine").iter().any(varies_cost) {
             self.measures.timing = true;
         }
         check_size(root, self)
     }
 }
 
-/// Whether any of the engines' `tables` makes a grid of particles, probe fees or options.
-fn varies_cost(tables: &Node) -> bool {
-    tables.items().iter().any(|table| {
-        let keys = ["particles", "probe_fee"].into_iter().filter_map(|key| table.get(key));
-        let options = table.get("options").map_or(&[][..], Node::entries);
-        keys.chain(options).any(|axis| axis.items().len() > 1)
-    })
+/// Whether an engine's `table` makes a grid of particles, probe fees or options.
+fn varies_cost(table: &Node) -> bool {
+    let keys = ["particles", "probe_fee"].into_iter().filter_map(|key| table.get(key));
+    let options = table.get("options").map_or(&[][..], Node::entries);
+    keys.chain(options).any(|axis| axis.items().len() > 1)
 }
 
 fn check_size(root: &Node, config: &Config) -> Result<(), ConfigError> {

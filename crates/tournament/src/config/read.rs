@@ -54,8 +54,7 @@ impl Config {
         let variants: Vec<Variant> =
             top.variants.iter().filter_map(|name| Variant::named(name)).collect();
         let is_gauntlet = top.schedule == Design::Gauntlet.name();
-        let engine_tables =
-            grid::expand(root.get("engine").map_or(&[], Node::items)).map_err(with_hint)?;
+        let engine_tables = grid::expand(root.list("engine")).map_err(with_hint)?;
         let engines = engine_tables.iter().map(engine::read).collect::<Result<Vec<_>, _>>()?;
         grid::check_names(&engine_tables)?;
         let conditions = variants.iter().map(|&variant| conditions::read(root, variant));

@@ -108,20 +108,17 @@ impl Schedule {
         }
     }
 
-    /// The index of the stage that round `pair` belongs to.
-    pub fn stage_index(&self, pair: u64) -> usize {
-        self.format.stages().partition_point(|stage| stage.until_pair <= pair)
-    }
-
     fn staged_pairing(&self, pair: u64) -> Option<[usize; 2]> {
-        self.format.stages().get(self.stage_index(pair)).map(|stage| stage.pairing)
+        let stages = self.format.stages();
+        let index = stages.partition_point(|stage| stage.until_pair <= pair);
+        Some(stages.get(index)?.pairing)
     }
 
     fn single_game(&self, pair: u64) -> Option<Slot> {
         let Design::Sequence(sequence) = self.format else { return None };
         let section = self.sections.first()?;
         let engines = section.engines.len();
-        let place = pair.checked_rem(sequence.cycle(engines))? >> u32::from(sequence.is_doubled);
+        let place = pair.checked_rem(sequence.cycle(engines))? / sequence.games_in_a_row();
         let pairing = section.pairings(sequence.challengers.min(engines)).nth(place as usize)?;
         let is_swapped = (sequence.alternates && pair % 2 == 1) != sequence.is_reversed;
         Some(Slot { variant: 0, pairing, is_swapped })
@@ -150,9 +147,8 @@ impl Schedule {
         variant: Variant,
         [white, black]: [&str; 2],
     ) -> Result<(u64, Slot), Unscheduled> {
-        let engine = |name: &str| match self.engine_indices.get(name) {
-            Some(&index) => Ok(index),
-            None => Err(Unscheduled::Engine(name.to_owned())),
+        let engine = |name: &str| {
+            self.engine_indices.get(name).copied().ok_or_else(|| Unscheduled::Engine(name.into()))
         };
         let section = self.sections.iter().position(|section| section.variant == variant);
         let section = section.ok_or(Unscheduled::Variant)?;

@@ -79,9 +79,8 @@ pub fn find_or_add(root: &mut Node, argument: &str, text: &str) -> Result<String
     let added = match table(argument, text) {
         Err(_) if !names.is_empty() && !text.contains('=') => {
             let hint = suggest(text, &names);
-            return Err(
-                origin.error(format!("no engine, level or kind is called {text:?}; {hint}"))
-            );
+            let reason = format!("no engine, level or kind is called {text:?}; {hint}");
+            return Err(origin.error(reason));
         }
         added => added?,
     };

@@ -142,11 +142,8 @@ impl StoredConfig {
         }
         if let Some(games) = self.imported {
             for table in people {
-                config.engines.push(engine::read(&Node::from_json(
-                    "engine",
-                    &table.into(),
-                    &origin,
-                ))?);
+                let table = Node::from_json("engine", &table.into(), &origin);
+                config.engines.push(engine::read(&table)?);
             }
             config.format = Design::Imported(games);
         }

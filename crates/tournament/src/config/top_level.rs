@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::affinity::Affinity;
 use super::conditions::ConditionTables;
 use super::design::{Design, MAX_GAMES};
 use super::error::ConfigError;
@@ -70,8 +69,9 @@ impl TopLevel {
 /// The schema of a file that has no experiment's table.
 pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
     let mut keys = schema::of::<TopLevel>()["properties"].take();
+    let cpus = json!({ "type": ["boolean", "string", "integer"] });
     for (key, value, about) in [
-        ("affinity", Affinity::schema(), "Pin each game to CPUs of its own"),
+        ("affinity", cpus, "Pin each game to CPUs of its own"),
         ("include", schema::of::<Vec<String>>(), "Files with more [[engine]] tables"),
         ("engine", schema::list_of(&settings::schema()), "An engine, or a grid of engines"),
     ] {

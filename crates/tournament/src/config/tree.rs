@@ -55,17 +55,16 @@ impl Node {
 
     pub fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
         let source = Arc::new(Source { name: name.to_owned(), text: text.to_owned() });
+        let at = |offset| Origin::At(source.clone(), offset);
         let table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let is_curly =
                 text.get(offset..).is_some_and(|rest| rest.starts_with(['“', '”', '„', '‘', '’']));
             let hint =
                 if is_curly { " (these quotation marks are curly; use straight ones)" } else { "" };
-            Origin::At(source.clone(), offset)
-                .error(format!("not valid TOML: {}{hint}", error.message()))
+            at(offset).error(format!("not valid TOML: {}{hint}", error.message()))
         })?;
-        let value =
-            Self::convert_table(table.get_ref(), &|offset| Origin::At(source.clone(), offset));
+        let value = Self::convert_table(table.get_ref(), &at);
         Ok(Self { key: String::new(), origin: Origin::Named(name.to_owned()), value })
     }
 
@@ -173,9 +172,8 @@ impl Node {
             Value::Text(text) => {
                 format!("the text {:?}", text.chars().take(80).collect::<String>())
             }
-            Value::List(items) => {
-                if items.is_empty() { "an empty list" } else { "a list" }.to_owned()
-            }
+            Value::List(items) if items.is_empty() => "an empty list".to_owned(),
+            Value::List(_) => "a list".to_owned(),
             Value::Table(_) => "a table".to_owned(),
         };
         self.error(format!("`{}` must be {expected}, not {found}", self.key))
@@ -236,8 +234,7 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let Value::Table(entries) = &self.value else { return None };
-        entries.iter().find(|entry| entry.key == key)
+        self.entries().iter().find(|entry| entry.key == key)
     }
 
     /// The value under `key` as `read` reads it, if there is one.
@@ -259,6 +256,11 @@ impl Node {
                 entries.len() - 1
             });
         Ok(&mut entries[index])
+    }
+
+    /// The [`Self::items`] under `key`. If that is left out, there are none.
+    pub fn list(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
     }
 
     /// The entries of a table. Any other value has none.
@@ -327,13 +329,13 @@ impl Node {
             return Ok(self.folder().join(path).components().collect());
         }
         if path.is_relative() {
-            return Ok(paths::anchor(&self.folder(), path));
+            return Ok(paths::keep_relative(&self.folder(), path));
         }
         // In an argument, `/./` comes from a shell's `$PWD/./bot`, and marks nothing.
         if matches!(&self.origin, Origin::Named(name) if name.starts_with('-')) {
             return Ok(path.components().collect());
         }
-        Ok(paths::restore(path))
+        Ok(paths::keep_absolute(path))
     }
 
     pub fn boolean(&self) -> Result<bool, ConfigError> {

@@ -13,7 +13,7 @@ pub struct Rendered {
     pub warnings: Vec<String>,
 }
 
-/// It is given the game's index too.
+/// It is given a game's index, the game and its searches.
 pub(crate) type Render<'a> = &'a (dyn Fn(u64, &Game, &[Search]) -> Rendered + Sync);
 
 #[derive(Clone, Copy)]

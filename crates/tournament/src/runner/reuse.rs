@@ -67,13 +67,13 @@ pub fn check(
 /// Plays some games of `run` again, which has today's engines and the games of `stored`.
 pub fn replay(run: &Run, stored: &Manifest, options: &PlayOptions<'_>) -> Result<Evidence, Error> {
     // Where games cannot be repeated, the engine's files must speak for it.
-    let lacks_files = |engine: &&EngineConfig| match engine.player {
+    let is_unvouched = |engine: &&EngineConfig| match engine.player {
         PlayerKind::External(_) => {
             stored.programs.get(&engine.name).is_some_and(|program| program.files.is_none())
         }
         _ => true,
     };
-    let mut unvouched = run.config().engines.iter().filter(lacks_files);
+    let mut unvouched = run.config().engines.iter().filter(is_unvouched);
     let games = spread_sample(run)?;
     if let Some(game) = first_differing(run, &games, options)? {
         let is_vouched = unvouched.all(EngineConfig::is_built_in);
@@ -110,7 +110,7 @@ fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
         PlayerKind::External(external) => external.barrier.is_none(),
         PlayerKind::Custom(slot) => slot.player.is_some() && !slot.is_human,
     };
-    let is_telling = |slot: Slot| {
+    let can_show_change = |slot: Slot| {
         let engines = slot.engines().map(|index| &config.engines[index]);
         engines.into_iter().all(is_repeatable) && engines.iter().any(|own| may_change(own, config))
     };
@@ -118,7 +118,7 @@ fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
     let indices = || {
         let games = (0..schedule.rounds()).flat_map(|pair| schedule.round(pair));
         let played = games.take_while(|&(index, _)| index < results.end());
-        played.filter(|&(index, slot)| results.get(index).is_some() && is_telling(slot))
+        played.filter(|&(index, slot)| results.get(index).is_some() && can_show_change(slot))
     };
     let count = indices().count();
     let stride = (count / (count / CHECKED_ONE_IN).clamp(LEAST_CHECKED, MOST_CHECKED)).max(1);

@@ -68,6 +68,7 @@ pub(super) fn play(
     scheduler.check_faults(None)?;
 
     let cpus = config.affinity.shares(&config.engines)?;
+    // 0 is no limit in either, and leaves the count to rayon if both are so.
     let count = match (options.threads, cpus.len()) {
         (count, 0) | (0, count) => count,
         (wanted, shares) => wanted.min(shares),

@@ -162,8 +162,8 @@ impl Tournament {
         self.play_into(&options, &mut ToObserver { observer, watch })
     }
 
-    /// The same, with the stored games and the new ones going into `pairs` until its rule has seen
-    /// enough.
+    /// As [`Self::play`], with the stored games and the new ones going into `pairs` until its rule
+    /// has seen enough.
     pub fn play_pairs<R: StopRule>(
         &mut self,
         options: &PlayOptions<'_>,
@@ -178,13 +178,8 @@ impl Tournament {
         options: &PlayOptions<'_>,
         sink: &mut dyn Sink,
     ) -> Result<(), Error> {
-        let played = scheduler::play(
-            &mut self.writer,
-            &mut self.progress,
-            self.book.as_ref(),
-            options,
-            sink,
-        );
+        let Self { writer, progress, book, .. } = self;
+        let played = scheduler::play(writer, progress, book.as_ref(), options, sink);
         let synced = self.writer.sync();
         if synced.is_err() || matches!(played, Err(Error::Io { .. })) {
             // The first error is the one to report.
@@ -218,12 +213,8 @@ impl Tournament {
             }
             pairing.sort_unstable();
             until_pair += pairs;
-            stages.push(Stage {
-                pairing,
-                until_pair,
-                confirms,
-                continues: stages.len() + 1 < count,
-            });
+            let continues = stages.len() + 1 < count;
+            stages.push(Stage { pairing, until_pair, confirms, continues });
         }
         manifest.config.format =
             Design::Stages([manifest.config.format.stages(), &stages].concat());

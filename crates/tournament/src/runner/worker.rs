@@ -37,25 +37,29 @@ impl Worker<'_> {
     pub(super) fn work(&self, queue: &Queue<'_>, cpus: Option<&Vec<usize>>) {
         let factory = self.options.players();
         let mut guard = WorkerGuard { queue, failure: None };
-        if let Some(Err(error)) = cpus.map(|cpus| platform::pin_thread(cpus)) {
-            guard.failure = Some(Error::io("set", Path::new("affinity"))(error));
-            return;
+        guard.failure = match self.play_all(queue, cpus, &factory) {
+            Ok(()) | Err(Error::Interrupted) => None,
+            Err(error) => Some(error),
+        };
+    }
+
+    fn play_all(
+        &self,
+        queue: &Queue<'_>,
+        cpus: Option<&Vec<usize>>,
+        factory: &PlayerFactory<'_>,
+    ) -> Result<(), Error> {
+        if let Some(cpus) = cpus {
+            platform::pin_thread(cpus).map_err(Error::io("set", Path::new("affinity")))?;
         }
-        let mut finished = None;
-        let mut has_played = false;
-        while let Some(job) = queue.next_job(finished.take(), self.options.stop) {
-            if std::mem::replace(&mut has_played, true) && !self.options.pause.is_zero() {
+        let mut next = queue.next_job(None, self.options.stop);
+        while let Some(job) = next {
+            next = queue.next_job(Some(self.play(job, factory)?), self.options.stop);
+            if next.is_some() && !self.options.pause.is_zero() {
                 self.rest();
             }
-            match self.play(job, &factory) {
-                Ok(game) => finished = Some(game),
-                Err(Error::Interrupted) => break,
-                Err(error) => {
-                    guard.failure = Some(error);
-                    break;
-                }
-            }
         }
+        Ok(())
     }
 
     fn rest(&self) {
@@ -71,13 +75,9 @@ impl Worker<'_> {
     fn play(&self, job: Job, factory: &PlayerFactory<'_>) -> Result<Finished, Error> {
         let Job { ticket, index, pair, slot } = job;
         let config = self.config;
+        let conditions = &config.conditions[slot.variant];
         let scheduled = ScheduledGame {
-            conditions: Book::conditions_for_game(
-                self.book,
-                &config.conditions[slot.variant],
-                pair,
-                index,
-            ),
+            conditions: Book::conditions_for_game(self.book, conditions, pair, index),
             seed: seed::of_pair(config.seed, config.variants[slot.variant], pair),
             engines: slot.engines().map(|engine| &config.engines[engine]),
             measures: config.measures,

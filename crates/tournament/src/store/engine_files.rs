@@ -14,7 +14,8 @@ use crate::config::paths;
 
 /// In the place of a digest, for a file that is gone or is being written.
 const UNKNOWN: &str = "";
-const UNSURE: &str = " (if the engine does not depend on that, list what it does as its `inputs`)";
+const UNSURE_ADVICE: &str =
+    " (if the engine does not depend on that, list what it does as its `inputs`)";
 /// Their files are other ones each time.
 const SYSTEM_FOLDERS: [&str; 4] = ["/dev", "/proc", "/run", "/sys"];
 
@@ -61,7 +62,7 @@ impl EngineFiles {
         self.loaded.iter().chain(&self.nearby).find_map(|(name, then)| {
             let digest = now.loaded.get(name).or(now.nearby.get(name))?;
             let change = if digest == UNKNOWN { "is gone" } else { "has changed" };
-            let advice = if self.loaded.contains_key(name) { "" } else { UNSURE };
+            let advice = if self.loaded.contains_key(name) { "" } else { UNSURE_ADVICE };
             (digest != then).then(|| format!("{} {change}{advice}", name.escape_debug()))
         })
     }
@@ -71,7 +72,7 @@ impl EngineFiles {
     pub(super) fn change_at_start(&self, now: &Self) -> Option<String> {
         for (name, then) in self.state.iter().filter(|(_, then)| *then != UNKNOWN) {
             if now.state.get(name).is_some_and(|digest| digest != then && digest != UNKNOWN) {
-                return Some(format!("{} has changed{UNSURE}", name.escape_debug()));
+                return Some(format!("{} has changed{UNSURE_ADVICE}", name.escape_debug()));
             }
         }
         let digests: BTreeSet<_> = self.loaded.values().collect();
@@ -175,7 +176,7 @@ fn is_inside(name: &str) -> bool {
 }
 
 fn digest(path: &Path) -> Option<String> {
-    path.is_file().then(|| inputs::digest_file(path).ok())?
+    if path.is_file() { inputs::digest_file(path).ok() } else { None }
 }
 
 fn name_of(home: &Path, path: &Path) -> String {

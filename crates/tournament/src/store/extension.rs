@@ -33,12 +33,8 @@ pub fn prepare(folder: &Path, mut config: Config, harness: &Harness) -> Result<P
     }
     let book = Book::load(&config.conditions, config.seed)?;
     let has_results = has_results(folder);
-    let manifest = Manifest::going_on_from(
-        stored.as_ref().filter(|_| has_results),
-        config,
-        harness,
-        book.as_ref(),
-    )?;
+    let played = stored.as_ref().filter(|_| has_results);
+    let manifest = Manifest::going_on_from(played, config, harness, book.as_ref())?;
     check_agrees(folder, stored.as_ref(), &manifest)?;
     Ok(Prepared { manifest, book, played: stored.filter(|_| has_results) })
 }
@@ -98,8 +94,9 @@ pub fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<String> {
         let (then, now) = stored.programs.get(name).zip(wanted.programs.get(name))?;
         let external = engine.external()?;
         let is_watched = external.program.watch.is_some() && !has_new_engine;
-        let change =
-            then.change(now, external).or(then.change_at_start(now).filter(|_| is_watched))?;
+        let files = then.files.as_ref().zip(now.files.as_ref()).filter(|_| is_watched);
+        let at_start = files.and_then(|(then, now)| then.change_at_start(now));
+        let change = then.change(now, external).or(at_start)?;
         Some(format!("the engine {name:?} is not the one that played: {change}"))
     })
 }

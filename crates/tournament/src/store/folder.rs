@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use kriegbench_game::Error;
 use kriegbench_notation::text;
 use serde::Serialize;
+use tempfile::TempPath;
 
 pub const MANIFEST: &str = "manifest.json";
 pub const JOURNAL: &str = "journal.tsv";
@@ -19,7 +20,7 @@ pub const SUMMARY: &str = "summary.md";
 pub(crate) const REPORTS: [&str; 4] =
     ["standings.csv", "pairings.csv", "report.json", "report.html"];
 
-const BUFFER_BYTES: usize = 1 << 16;
+pub(super) const BUFFER_BYTES: usize = 1 << 16;
 
 /// A process cannot end while it waits for the disk, so no wait is for more than this.
 const MAX_UNSYNCED_BYTES: usize = 16 << 20;
@@ -79,8 +80,8 @@ pub(super) struct SyncedFile {
 }
 
 impl SyncedFile {
-    pub(super) fn new(file: File) -> Self {
-        Self { file, unsynced_bytes: 0 }
+    pub(super) fn buffered(file: File) -> BufWriter<Self> {
+        BufWriter::with_capacity(BUFFER_BYTES, Self { file, unsynced_bytes: 0 })
     }
 
     /// Waits until all that has been written is on the disk.
@@ -107,7 +108,7 @@ impl Write for SyncedFile {
 
 /// The next contents of a file, on the disk beside it. If it is dropped, it is removed.
 pub(super) struct Draft<'a> {
-    pub(super) path: PathBuf,
+    pub(super) path: TempPath,
     target: &'a Path,
 }
 
@@ -116,29 +117,21 @@ impl<'a> Draft<'a> {
         target: &'a Path,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Self, Error> {
-        let draft = Self { path: target.with_added_extension("kriegbench-tmp"), target };
-        // What is there is from a kill, or is a link that must not be written through.
-        let _ = fs::remove_file(&draft.path);
         let fill = || {
-            let file = SyncedFile::new(File::create_new(&draft.path)?);
-            let mut file = BufWriter::with_capacity(BUFFER_BYTES, file);
+            let path = TempPath::try_from_path(target.with_added_extension("kriegbench-tmp"))?;
+            // What is there is from a kill, or is a link that must not be written through.
+            let _ = fs::remove_file(&path);
+            let mut file = SyncedFile::buffered(File::create_new(&path)?);
             write(&mut file)?;
             file.flush()?;
-            file.get_mut().sync()
+            file.get_mut().sync()?;
+            Ok(Self { path, target })
         };
-        fill().map_err(Error::io("write", target))?;
-        Ok(draft)
+        fill().map_err(Error::io("write", target))
     }
 
     pub(super) fn commit(self) -> Result<(), Error> {
         fs::rename(&self.path, self.target).map_err(Error::io("write", self.target))
-    }
-}
-
-impl Drop for Draft<'_> {
-    fn drop(&mut self) {
-        // This fails once it is committed.
-        let _ = fs::remove_file(&self.path);
     }
 }
 
@@ -176,6 +169,6 @@ pub fn create_numbered(stem: &Path) -> Result<PathBuf, Error> {
 }
 
 /// The folder that [`create_numbered`] would make now.
-pub fn next_numbered(usual: &Path) -> PathBuf {
-    numbered(usual).find(|folder| !folder.exists()).unwrap_or_default()
+pub fn next_numbered(stem: &Path) -> PathBuf {
+    numbered(stem).find(|folder| !folder.exists()).unwrap_or_default()
 }

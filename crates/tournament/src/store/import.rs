@@ -32,9 +32,8 @@ impl ImportWriter {
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
         let path = folder.join(format!("{}.{}.tmp", folder::JOURNAL, std::process::id()));
         let file = File::create(&path).map_err(Error::io("write", &path))?;
-        let file = BufWriter::new(SyncedFile::new(file));
         let draft = Draft { path, folder: folder.to_owned(), is_folder_new };
-        let mut writer = Self { file, draft };
+        let mut writer = Self { file: SyncedFile::buffered(file), draft };
         writer.write(line::HEADER.as_bytes())?;
         Ok(writer)
     }

@@ -148,10 +148,10 @@ impl Manifest {
         }
         let is_twin =
             |other: &&EngineConfig| other.external().is_some_and(|own| own.starts_like(external));
-        let twin = self.config.engines[..index].iter().find(is_twin);
+        let earlier_twin = self.config.engines[..index].iter().find(is_twin);
         let mut twins = self.config.engines.iter().filter(is_twin);
         let stored = twins.find_map(|twin| stored?.programs.get(&twin.name));
-        let twin = twin.and_then(|twin| self.programs.get(&twin.name));
+        let twin = earlier_twin.and_then(|twin| self.programs.get(&twin.name));
         let mut program = Provenance::of(external, stored, twin)?;
         if let Some(twin) = twin {
             program.commit.clone_from(&twin.commit);
@@ -219,6 +219,7 @@ impl Manifest {
         let tables =
             stored.config.engines.iter().filter_map(|engine| engine.get("env")?.as_object());
         let has_env_values = tables.flat_map(|table| table.values()).any(Json::is_string);
+        let printable = |text: &String| text.replace(char::is_control, " ");
         let mut manifest = Self {
             harness: stored.harness,
             config: stored.config.into_config(&path, overrides)?,
@@ -226,11 +227,7 @@ impl Manifest {
             programs: stored.programs,
             book_digest: stored.book_digest,
             book_openings: stored.book_openings,
-            warnings: stored
-                .warnings
-                .iter()
-                .map(|text| text.replace(char::is_control, " "))
-                .collect(),
+            warnings: stored.warnings.iter().map(printable).collect(),
             has_env_values,
         };
         for external in manifest.config.engines.iter_mut().filter_map(EngineConfig::external_mut) {
@@ -259,19 +256,17 @@ impl Manifest {
     }
 
     fn stored_files(&self) -> Vec<StoredFiles> {
-        let mut groups: Vec<(&Arc<EngineFiles>, Vec<String>)> = Vec::new();
+        let mut groups: Vec<StoredFiles> = Vec::new();
         for (name, program) in &self.programs {
-            let Some(files) = &program.files else { continue };
-            match groups.iter_mut().find(|(known, _)| *known == files) {
-                Some((_, engines)) => engines.push(name.clone()),
-                None => groups.push((files, vec![name.clone()])),
+            let Some(files) = program.files.as_deref() else { continue };
+            match groups.iter_mut().find(|group| group.files == *files) {
+                Some(group) => group.engines.push(name.clone()),
+                None => {
+                    groups.push(StoredFiles { engines: vec![name.clone()], files: files.clone() })
+                }
             }
         }
-        let store = |(files, engines): (&Arc<_>, _)| StoredFiles {
-            engines,
-            files: EngineFiles::clone(files),
-        };
-        groups.into_iter().map(store).collect()
+        groups
     }
 
     pub(crate) fn write(&self, folder: &Path) -> Result<(), Error> {

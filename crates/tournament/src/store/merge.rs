@@ -1,7 +1,6 @@
 //! Joining the shards of a run.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -131,27 +130,20 @@ fn for_each_game(
     mut visit: impl FnMut(&[StoredRecord<'_>]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut streams: Vec<Entries> = runs.iter().map(Run::entries).collect();
-    let mut heads: Vec<Option<Entry>> = vec![None; runs.len()];
-    // The index of each run's next game, and the number of the run.
-    let mut queue = BinaryHeap::new();
+    // Each run's next game, by its index and then the number of the run.
+    let mut heads = BTreeMap::new();
     let mut to_advance: Vec<usize> = (0..runs.len()).collect();
     while !stop.load(Ordering::Relaxed) {
         for number in to_advance.drain(..) {
             if let Some(entry) = streams[number].next().transpose()? {
-                queue.push(Reverse((entry.index, number)));
-                heads[number] = Some(entry);
+                heads.insert((entry.index, number), entry);
             }
         }
-        let Some(&Reverse((game, _))) = queue.peek() else { return Ok(()) };
+        let Some(&(index, _)) = heads.keys().next() else { return Ok(()) };
         let mut records = Vec::new();
-        while let Some(&Reverse((index, number))) = queue.peek()
-            && index == game
-        {
-            queue.pop();
+        for ((_, number), entry) in heads.extract_if(..(index + 1, 0), |_, _| true) {
             to_advance.push(number);
-            records.extend(
-                heads[number].take().map(|entry| StoredRecord { run: &runs[number], entry }),
-            );
+            records.push(StoredRecord { run: &runs[number], entry });
         }
         visit(&records)?;
     }

@@ -117,7 +117,9 @@ pub(super) fn files(program: &Program) -> Vec<PathBuf> {
         folders.filter_map(|folder| walk(folder, Some(1), None)).flatten().collect();
     // A program may name its own sources, and holds any short word by chance.
     files.retain(|path| {
-        path.extension().is_some() && !is_source(path) && !has(COMPILED_SOURCES, path.extension())
+        path.extension().is_some()
+            && !is_source(path)
+            && !is_among(COMPILED_SOURCES, path.extension())
     });
     let binary = locate(&program.command).filter(|_| !files.is_empty());
     let binary = binary.and_then(|path| fs::read(path).ok()).unwrap_or_default();
@@ -129,7 +131,7 @@ pub(super) fn files(program: &Program) -> Vec<PathBuf> {
 /// Whether `folder` holds packages, a run, or another engine, as one with a `script` of this name does.
 fn is_foreign(folder: &Path, script: Option<&OsStr>) -> bool {
     let marks = [folder::JOURNAL, folder::WRITTEN, "pyvenv.cfg"].map(OsStr::new);
-    has(PACKAGE_FOLDERS, folder.file_name())
+    is_among(PACKAGE_FOLDERS, folder.file_name())
         || marks.into_iter().chain(script).any(|mark| folder.join(mark).exists())
 }
 
@@ -152,8 +154,8 @@ fn walk(home: &Path, depth: Option<usize>, script: Option<&OsStr>) -> Option<Vec
 pub(super) fn may_be_input(path: &Path) -> bool {
     // An empty file is one that the shell has just made for our output.
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
-        && !has(BY_PRODUCTS, path.extension())
-        && (is_source(path) || !has(PROSE, path.file_stem()))
+        && !is_among(BY_PRODUCTS, path.extension())
+        && (is_source(path) || !is_among(PROSE, path.file_stem()))
         && !path.to_string_lossy().ends_with('~')
         && !is_config(path)
 }
@@ -162,15 +164,15 @@ fn is_config(path: &Path) -> bool {
     let has_engines = |root: config::Node| {
         ["engine", "include", "case"].iter().any(|key| root.get(key).is_some())
     };
-    has("toml", path.extension()) && config::read_file(path).is_ok_and(has_engines)
+    is_among("toml", path.extension()) && config::read_file(path).is_ok_and(has_engines)
 }
 
 fn is_source(path: &Path) -> bool {
-    has(SOURCES, path.extension())
+    is_among(SOURCES, path.extension())
 }
 
 pub(super) fn is_watched(path: &Path) -> bool {
-    has(WATCHED, path.extension())
+    is_among(WATCHED, path.extension())
 }
 
 /// Whether it is text other than code, or a database.
@@ -186,6 +188,6 @@ fn head(path: &Path) -> Vec<u8> {
     bytes
 }
 
-fn has(words: &str, word: Option<&OsStr>) -> bool {
+fn is_among(words: &str, word: Option<&OsStr>) -> bool {
     word.is_some_and(|word| words.split(' ').any(|each| word.eq_ignore_ascii_case(each)))
 }

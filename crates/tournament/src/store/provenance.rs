@@ -69,11 +69,6 @@ impl Provenance {
         })
     }
 
-    /// A change that shows only once the engine of `now` has started, in words.
-    pub fn change_at_start(&self, now: &Self) -> Option<String> {
-        self.files.as_ref()?.change_at_start(now.files.as_ref()?)
-    }
-
     /// The digests that tell this engine from another, wherever its files are.
     pub fn identity(&self) -> Vec<&str> {
         let others = self.files.iter().flat_map(|files| files.identity().values());

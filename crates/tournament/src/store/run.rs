@@ -76,10 +76,8 @@ impl Run {
         &self,
         id: Option<&str>,
     ) -> Result<impl Iterator<Item = Result<Game, Error>> + use<'_>, Error> {
-        let (one, all) = match id {
-            Some(id) => (Some(self.game(id)?), None),
-            None => (None, Some(self.games())),
-        };
+        let one = id.map(|id| self.game(id)).transpose()?;
+        let all = id.is_none().then(|| self.games());
         Ok(one.map(Ok).into_iter().chain(all.into_iter().flatten()))
     }
 

@@ -14,7 +14,6 @@ use super::{Entry, Manifest, Outputs, Run, extension, folder, platform};
 use crate::config::Schedule;
 use crate::older;
 
-const BUFFER_BYTES: usize = 1 << 16;
 /// Among the logs of faults, the lines of the forfeited games that were played again.
 const WITHDRAWN: &str = "withdrawn.tsv";
 /// The stem of the folders that hold the earlier runs of a folder.
@@ -44,7 +43,6 @@ impl RunWriter {
             Outputs::of(folder).save()?;
         }
         run.manifest.write(folder)?;
-        let file = BufWriter::with_capacity(BUFFER_BYTES, file);
         let mut writer = Self { run, journal_path, file };
         writer.begin_line().map_err(writer.write_error())?;
         Ok(writer)
@@ -68,9 +66,7 @@ impl RunWriter {
     /// Adds a game, and the report of an engine that forfeited it.
     pub fn append(&mut self, entry: &Entry) -> Result<(), Error> {
         self.run.store_fault(&entry.game)?;
-        if let Err(error) = self.file.write_all(&entry.line) {
-            return Err(self.write_error()(error));
-        }
+        self.file.write_all(&entry.line).map_err(self.write_error())?;
         let outcome = entry.game.record.outcome;
         self.run.journal.note_game(entry.index, outcome, entry.line.len() as u64);
         Ok(())
@@ -93,15 +89,16 @@ impl RunWriter {
         self.file.get_mut().sync().map_err(self.write_error())?;
         self.note_opened_files()?;
         let Run { manifest, folder, .. } = &mut self.run;
-        if manifest.note_logs()? | manifest.note_state()? { manifest.write(folder) } else { Ok(()) }
+        let has_new_logs = manifest.note_logs()?;
+        let has_new_state = manifest.note_state()?;
+        if has_new_logs || has_new_state { manifest.write(folder) } else { Ok(()) }
     }
 
     /// After a failed write, finds out which games the journal really has.
     pub fn recover(&mut self) -> Result<(), Error> {
         let file = self.file.get_ref().file.try_clone().map_err(self.write_error())?;
-        let fresh = BufWriter::with_capacity(BUFFER_BYTES, SyncedFile::new(file));
         // Taken apart, since dropping it would try to write what it still holds.
-        let _ = std::mem::replace(&mut self.file, fresh).into_parts();
+        let _ = std::mem::replace(&mut self.file, SyncedFile::buffered(file)).into_parts();
         self.scan()
     }
 
@@ -117,7 +114,7 @@ impl RunWriter {
         let faults = self.run.faults_folder();
         let draft = self.journal_path.with_added_extension("tmp");
         // Locked before it takes the journal's name, so that no other process gets in between.
-        let mut kept = BufWriter::with_capacity(BUFFER_BYTES, lock(&draft)?);
+        let mut kept = lock(&draft)?;
         let mut split = || {
             kept.get_ref().file.set_len(0)?;
             fs::create_dir_all(&faults)?;
@@ -175,8 +172,8 @@ impl RunWriter {
 }
 
 /// Opens the journal, or makes an empty one. Nothing in it is changed yet.
-fn lock(path: &Path) -> Result<SyncedFile, Error> {
+fn lock(path: &Path) -> Result<BufWriter<SyncedFile>, Error> {
     let file = platform::open_locked(path).map_err(Error::io("write", path))?;
     let file = file.ok_or_else(|| Error::refused(path, "another process is playing this run"))?;
-    Ok(SyncedFile::new(file))
+    Ok(SyncedFile::buffered(file))
 }

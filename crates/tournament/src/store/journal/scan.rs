@@ -11,15 +11,13 @@ use super::{Damage, Journal, line};
 use crate::config::{Config, Schedule, Unscheduled};
 use crate::store::{Manifest, ResultIndex, folder};
 
-const BUFFER_BYTES: usize = 1 << 16;
-
 impl Journal {
     /// Reads up to `max_bytes` of the journal at `path`, whose games are those of `manifest`.
     pub fn scan(path: &Path, manifest: &Manifest, max_bytes: u64) -> Result<Self, Error> {
         let config = &manifest.config;
         let file = folder::open(path).map_err(Error::io("read", path))?;
         let kept = file.try_clone().map_err(Error::io("read", path))?;
-        let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.take(max_bytes));
+        let mut reader = BufReader::with_capacity(folder::BUFFER_BYTES, file.take(max_bytes));
         let mut journal = Self {
             path: path.to_owned(),
             file: Arc::new(Mutex::new(kept)),
@@ -32,7 +30,7 @@ impl Journal {
             whole_bytes: 0,
             is_unterminated: false,
         };
-        let mut first_stray = None;
+        let mut first_unscheduled = None;
         let mut last_pair = 0;
         // The games of a round share their seed, so the last one is kept.
         let mut last_seed = None;
@@ -64,14 +62,14 @@ impl Journal {
                 Ok((index, _)) if fields.seed == seed_of(fields.variant, fields.pair) => index,
                 _ => {
                     journal.whole_bytes += length;
-                    first_stray.get_or_insert_with(|| (fields.into_game(), located.err()));
+                    first_unscheduled.get_or_insert_with(|| (fields.into_game(), located.err()));
                     continue;
                 }
             };
             journal.note_game(index, fields.outcome, length);
         }
         journal.mismatch =
-            first_stray.map(|(game, lack)| why_stray(&game, lack, config, last_pair));
+            first_unscheduled.map(|(game, lack)| why_unscheduled(&game, lack, config, last_pair));
         Ok(journal)
     }
 
@@ -90,7 +88,12 @@ fn is_torn(text: &[u8]) -> bool {
 }
 
 /// Why the schedule does not have a stored `game`. With no `lack` it does, but with another seed.
-fn why_stray(game: &Game, lack: Option<Unscheduled>, config: &Config, last_pair: u64) -> String {
+fn why_unscheduled(
+    game: &Game,
+    lack: Option<Unscheduled>,
+    config: &Config,
+    last_pair: u64,
+) -> String {
     let (id, variant, [white, black]) = (game.id(), game.record.variant, &game.names);
     let reason = match lack {
         None => {
