@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use kriegbench_board::{Color, Ending};
+use kriegbench_board::{Color, Ending, Position};
 use kriegbench_game::script::Script;
 use kriegbench_game::{
     Conditions, EngineConfig, Error, Measures, PlayerFactory, Record, ScheduledGame, seed,
@@ -31,6 +31,12 @@ impl<'a> Arena<'a> {
     /// The seed of the game with this `number` for some `purpose`. No game of the journal has it.
     pub(super) fn seed(&self, purpose: &str, number: u64) -> u64 {
         seed::hash(&[b"audit", purpose.as_bytes(), &self.seed.to_le_bytes(), &number.to_le_bytes()])
+    }
+
+    /// The position after the opening, in which the lines begin.
+    pub(super) fn start(&self, seed: u64) -> Result<Position, Error> {
+        let (_, start) = self.game(seed, Color::White, self.target, self.target).referee()?;
+        Ok(start)
     }
 
     /// A game in which `player` has `side`.

@@ -65,7 +65,7 @@ impl Endgame {
 
     /// The tables with which a config plays the example's start against the defender.
     pub fn to_toml(&self) -> String {
-        let defender = &self.engines[!side_in(self.example.pair) as usize];
+        let defender = &self.engines[!target_side(self.example.pair) as usize];
         let fen = self.example.record.start_fen();
         format!("[rules]\nstart_fen = \"{fen}\"\n\n{}", config::text::of_engine(defender))
     }
@@ -86,26 +86,26 @@ pub(super) fn play(
             let opponent = built_in(defender)?;
             let scheduled = |number: u64| {
                 let seed = arena.seed(material, number);
-                let side = side_in(number);
+                let side = target_side(number);
                 let start = random_start(men, side, &mut Rng::new(seed, 0));
                 let mut scheduled = arena.game(seed, side, &target, &opponent);
                 scheduled.conditions = Cow::Owned(from_start(arena.conditions, start.to_string()));
                 scheduled
             };
-            let wins = workers.map(&numbers, 1.0, |&number, factory| {
+            let played = workers.map(&numbers, 1.0, |&number, factory| {
                 let record = arena::play(&scheduled(number), factory)?;
-                let is_won = record.outcome.winner == Some(side_in(number));
+                let is_won = record.outcome.winner == Some(target_side(number));
                 Ok((is_won, record))
             })?;
-            let example = wins.iter().position(|(is_won, _)| !is_won).unwrap_or(0);
-            let Some((_, record)) = wins.get(example) else { continue };
-            let names = scheduled(example as u64).engines.map(|engine| engine.name.clone());
-            let example = Game { pair: example as u64, names, record: record.clone() };
+            let number = played.iter().position(|(is_won, _)| !is_won).unwrap_or(0);
+            let Some((_, record)) = played.get(number) else { continue };
+            let names = scheduled(number as u64).engines.map(|engine| engine.name.clone());
+            let example = Game { pair: number as u64, names, record: record.clone() };
             endgames.push(StoredEndgame {
                 material: material.to_owned(),
                 defender: defender.to_owned(),
                 games,
-                wins: wins.iter().filter(|(is_won, _)| *is_won).count() as u64,
+                wins: played.iter().filter(|(is_won, _)| *is_won).count() as u64,
                 example: String::from_utf8_lossy(&line::write(&example)).into_owned(),
             });
         }
@@ -114,7 +114,7 @@ pub(super) fn play(
 }
 
 /// The target's colour in the game with this number.
-fn side_in(number: u64) -> Color {
+fn target_side(number: u64) -> Color {
     if number.is_multiple_of(2) { Color::White } else { Color::Black }
 }
 
@@ -127,7 +127,7 @@ impl StoredEndgame {
     pub(super) fn read(&self, arena: &Arena<'_>) -> Option<Endgame> {
         let example = line::read(self.example.as_bytes())?;
         let mut engines = [without_lines(arena.target), built_in(&self.defender).ok()?];
-        if side_in(example.pair) == Color::Black {
+        if target_side(example.pair) == Color::Black {
             engines.reverse();
         }
         let others = self.games.checked_sub(self.wins)?;

@@ -16,7 +16,7 @@ pub(super) struct Findings {
     pub(super) effort: u32,
     pub(super) named_finisher: Option<String>,
     pub(super) seeding: Option<Seeding>,
-    /// The spec of the level that plays the lines out, for a target that cannot take over.
+    /// The level that plays the lines out, for a target that cannot take over.
     pub(super) level: Option<NamedSpec>,
     /// White's best lines and Black's, once they are found.
     pub(super) lines: [Option<Vec<String>>; 2],

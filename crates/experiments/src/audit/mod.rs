@@ -15,7 +15,6 @@ mod search;
 mod spec;
 mod workers;
 
-use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
@@ -24,6 +23,7 @@ use kriegbench_game::{EngineConfig, Error, Opening, PlayerKind, Variant};
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{PairStream, Results, Warning};
+use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
 use kriegbench_tournament::config::{Design, ExperimentConfig, Node, Origin};
 use kriegbench_tournament::store::folder;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
@@ -32,6 +32,7 @@ use self::arena::{Arena, with_line};
 pub use self::endgames::Endgame;
 use self::findings::Findings;
 use self::lines::MEASURED_LINES;
+use self::play::{PAR, opponent_name};
 pub use self::predictability::{Placement, Predictability};
 pub use self::result::{Audit, Line};
 pub use self::sampling::Seeding;
@@ -40,9 +41,6 @@ use self::spec::{AuditSpec, TABLE};
 use crate::experiment::{Experiment, Status, Watch};
 use crate::table;
 use crate::table::TableSpec;
-
-/// The rank of the opponent that has no line. Its score is par, with which the lines are compared.
-const PAR: usize = 0;
 
 /// The config of an audit with the seed and the rules of `model`, which plays Kriegspiel, but with no
 /// openings. `table` is an `[audit]`, whose engines are ignored.
@@ -87,9 +85,8 @@ impl Experiment for Audit {
             engines.push(config.engines[finisher].clone());
         }
         if engines.iter().any(|engine| matches!(engine.player, PlayerKind::Custom(_))) {
-            return Err(root
-                .blame(TABLE.name)
-                .error("a person or a guest cannot play in an audit"));
+            let reason = "a person or a guest cannot play in an audit";
+            return Err(root.blame(TABLE.name).error(reason));
         }
         if root.get("name").is_none() {
             config.name =
@@ -125,7 +122,7 @@ impl Experiment for Audit {
         let spec = AuditSpec::of(config)?;
         let findings = Findings::read(run.folder())?.unwrap_or_default();
         let arena = Arena::new(config, spec.target);
-        let (_, start) = arena.game(0, Color::White, arena.target, arena.target).referee()?;
+        let start = arena.start(0)?;
         let scores = AuditScores::new(&config.engines, spec.target, start);
         let (mut tables, scores) = PairStream::of_stored(run, scores)?.finish(run);
         tables.warnings.extend(seeding_warning(findings.seeding, &arena.target.name));
@@ -136,7 +133,9 @@ impl Experiment for Audit {
             Error::refused(&run.folder().join(folder::FINDINGS), "an ending is damaged")
         })?;
         let games = run.journal.results.games();
-        let lines = measured_lines(config, &finisher, &scores);
+        let par = config.engine_index(&opponent_name(&finisher.name, PAR));
+        let par = par.map(|par| scores.by_engine[par].each_ref().map(|side| side.results));
+        let lines = par.map_or(Vec::new(), |par| measured_lines(config, &finisher, &scores, par));
         let audit = Audit {
             target: arena.target.clone(),
             finisher: findings.seeding.map(|_| finisher.name.clone()),
@@ -149,7 +148,7 @@ impl Experiment for Audit {
                 && play::has_endgames(&findings, &spec),
             error: None,
             lines,
-            par: par_results(config, &finisher, &scores),
+            par: par.unwrap_or_default(),
             endgames,
             predictability: scores.predictability,
         };
@@ -211,38 +210,30 @@ fn seeding_warning(seeding: Option<Seeding>, name: &str) -> Option<Warning> {
     Some(Warning::Other(text))
 }
 
-fn par_results(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> [Results; 2] {
-    let par = config.engine_index(&play::opponent_name(&finisher.name, PAR));
-    par.map(|par| scores.scores[par].each_ref().map(|side| side.results)).unwrap_or_default()
-}
-
-fn measured_lines(config: &Config, finisher: &EngineConfig, scores: &AuditScores) -> Vec<Line> {
-    let opponent = |rank| config.engine_index(&play::opponent_name(&finisher.name, rank));
-    let Some(par) = opponent(PAR) else { return Vec::new() };
-    let mut lines = Vec::new();
-    for side in Color::ALL {
-        let first = lines.len();
+/// White's lines and then Black's, each best first.
+fn measured_lines(
+    config: &Config,
+    finisher: &EngineConfig,
+    scores: &AuditScores,
+    par: [Results; 2],
+) -> Vec<Line> {
+    let opponent = |rank| config.engine_index(&opponent_name(&finisher.name, rank));
+    let of_side = |side: Color| {
+        let mut lines = Vec::new();
         for engine in (1..=MEASURED_LINES).filter_map(opponent) {
-            let own = &scores.scores[engine][side as usize];
+            let own = &scores.by_engine[engine][side as usize];
             if let Some(script) = &config.engines[engine].scripts[side as usize]
                 && own.results.games() > 0
             {
                 let engine = with_line(finisher, side, script);
-                lines.push(Line::new(
-                    &scores.start,
-                    side,
-                    script,
-                    engine,
-                    own,
-                    &scores.scores[par][side as usize],
-                ));
+                lines.push(Line::new(&scores.start, side, script, engine, own, par[side as usize]));
             }
         }
-        lines[first..]
-            .sort_by(|a: &Line, b: &Line| b.results.share().total_cmp(&a.results.share()));
-        for (rank, line) in (1..).zip(&mut lines[first..]) {
+        lines.sort_by(|a, b| b.results.share().total_cmp(&a.results.share()));
+        for (rank, line) in (1..).zip(&mut lines) {
             line.engine.name = format!("{side:?}-line-{rank}").to_lowercase();
         }
-    }
-    lines
+        lines
+    };
+    Color::ALL.into_iter().flat_map(of_side).collect()
 }

@@ -16,6 +16,9 @@ use super::workers::Workers;
 use super::{endgames, lines, sampling};
 use crate::experiment::{Update, Watch};
 
+/// The rank of the opponent that has no line. Its score is par, with which the lines are compared.
+pub(super) const PAR: usize = 0;
+
 /// Checks that the audit in `folder`, if there is one, searched as `config` would.
 pub(super) fn check_same_search(folder: &Path, config: &Config) -> Result<(), Error> {
     let Some(stored) = Findings::read(folder)? else { return Ok(()) };
@@ -143,11 +146,11 @@ fn opponents(
     Ok(opponents)
 }
 
-/// The name of the finisher with the lines of this rank, from 1, or with none for 0.
+/// The name of the finisher with the lines of this rank, from 1, or with none for [`PAR`].
 pub(super) fn opponent_name(finisher: &str, rank: usize) -> String {
     // Short enough to stay within the limit on names.
     let finisher: String = finisher.chars().take(150).collect();
-    if rank == 0 {
+    if rank == PAR {
         format!("{finisher} with no line")
     } else {
         format!("{finisher} with line {rank}")

@@ -82,6 +82,7 @@ impl Audit {
     /// The target's Elo above a raider: the finisher with its best line for each colour, or with none
     /// where that does better.
     pub(crate) fn elo_against_raider(&self) -> Estimate {
+        // The raider's wins are the target's losses, which come first.
         let mut counts = [0; 3];
         for side in Color::ALL {
             let mut raider = self.par[side as usize];
@@ -127,11 +128,11 @@ impl Line {
         script: &Script,
         engine: EngineConfig,
         own: &SideScore,
-        par: &SideScore,
+        par: Results,
     ) -> Self {
         let main_line = script.main_line(side, *start.army(side));
         let scores = own.results.scores();
-        let par = par.results.scores();
+        let par = par.scores();
         Self {
             side,
             script: script.to_string(),

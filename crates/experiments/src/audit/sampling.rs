@@ -1,6 +1,6 @@
 //! Whether the target's play follows from its seed, and stand-ins for one whose play does not.
 
-use kriegbench_board::Color;
+use kriegbench_board::{Color, Rules};
 use kriegbench_game::script::{Script, ScriptStep};
 use kriegbench_game::{EngineConfig, Error, PlayerFactory, Record};
 use kriegbench_referee::Attempt;
@@ -85,9 +85,8 @@ fn opening(
 
 /// The legal moves of `side` after the opening of `record`, as a line.
 fn own_moves(arena: &Arena<'_>, record: &Record, side: Color) -> Result<Script, Error> {
-    let (referee, _) = arena.game(record.seed, side, arena.target, arena.target).referee()?;
     let opening_plies = record.opening.split_whitespace().count();
-    let first = opening_plies + usize::from(referee.side_to_move() != side);
+    let first = opening_plies + usize::from(arena.start(record.seed)?.side_to_move() != side);
     let moves = record.moves().skip(first).step_by(2);
     Ok(Script { steps: moves.map(|text| ScriptStep::plain(Attempt::read(text))).collect() })
 }

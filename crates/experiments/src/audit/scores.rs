@@ -25,7 +25,7 @@ pub(super) struct AuditScores {
     pub(super) start: Position,
     /// The scripts of each engine of the run, and its scores as White and as Black.
     scripts: Vec<[Option<Script>; 2]>,
-    pub(super) scores: Vec<[SideScore; 2]>,
+    pub(super) by_engine: Vec<[SideScore; 2]>,
     /// By the target's colour.
     pub(super) predictability: [Predictability; 2],
 }
@@ -36,7 +36,7 @@ impl AuditScores {
             target,
             start,
             scripts: engines.iter().map(|engine| engine.scripts.clone()).collect(),
-            scores: vec![Default::default(); engines.len()],
+            by_engine: vec![Default::default(); engines.len()],
             predictability: Color::ALL.map(Predictability::new),
         }
     }
@@ -53,7 +53,7 @@ impl StopRule for AuditScores {
                 .as_ref()
                 .is_some_and(|script| is_mate_by(script, side, &self.start, record));
             let half_points = record.outcome.half_points(side);
-            let score = &mut self.scores[opponent][side as usize];
+            let score = &mut self.by_engine[opponent][side as usize];
             score.results.count(half_points);
             score.mates += u64::from(is_mate);
             let rank = 1 + half_points + u8::from(is_mate);

@@ -15,7 +15,7 @@ pub(super) const TABLE: TableSpec = TableSpec::new::<SprtTable>("sprt");
 const DEFAULT_MODEL: Model = Model::Logistic;
 /// A default limit is this many times the expected length at the midpoint of the bounds, which few
 /// tests outlast.
-const PATIENCE: f64 = 6.0;
+const LIMIT_FACTOR: f64 = 6.0;
 /// It is rounded up to a multiple of this.
 const LIMIT_STEP: u64 = 500;
 
@@ -102,7 +102,7 @@ impl SprtSpec {
     pub(super) fn enough_pairs(&self) -> u64 {
         let [elo0, elo1] = self.sprt.elos();
         let longest = self.sprt.forecast(elo0.midpoint(elo1)).pairs;
-        ((PATIENCE * longest) as u64).min(MAX_GAMES / 2).next_multiple_of(LIMIT_STEP)
+        ((LIMIT_FACTOR * longest) as u64).min(MAX_GAMES / 2).next_multiple_of(LIMIT_STEP)
     }
 
     pub(super) fn to_json(&self, config: &Config) -> Json {

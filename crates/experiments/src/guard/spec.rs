@@ -63,9 +63,8 @@ impl GuardSpec {
     pub(super) fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
         let GuardTable { tolerance, alpha, beta, .. } = table.deserialize()?;
         let Some(anchor) = config.anchor else {
-            return Err(
-                table.error("a guard needs an `anchor`: the engine that its ratings count from")
-            );
+            let reason = "a guard needs an `anchor`: the engine that its ratings count from";
+            return Err(table.error(reason));
         };
         let levels = match table.get("levels") {
             Some(levels) => given_levels(levels, config, anchor)?,
@@ -76,6 +75,7 @@ impl GuardSpec {
         }
         let (levels, targets): (Vec<usize>, Vec<Target>) = levels.into_iter().unzip();
         let engines = [vec![anchor], levels].concat();
+        // Twice each margin, rounded up to a multiple of 5.
         let margins = targets.iter().map(|target| (2.0 * target.margin / 5.0).ceil() * 5.0);
         let tolerance = tolerance.unwrap_or(margins.fold(USUAL_TOLERANCE, f64::max));
         let test = GuardTest::new(&targets, tolerance, alpha, beta).map_err(|loose| {

@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use super::runs::Measurement;
 use super::version::Version;
 
+/// As [`Version::kind`] gives it.
 type Kind<'a> = [&'a str; 2];
 
 /// Something that two engines can have in common.
@@ -29,10 +30,12 @@ impl<'a> Clue<'a> {
     }
 }
 
-/// The distinct versions in the order in which they come, and for each of `runs` the numbers of its two.
+/// The distinct versions in the order in which they come, and for each of `runs` the numbers of its
+/// candidate and its baseline.
 pub(super) fn identify(runs: &[Measurement]) -> (Vec<Version>, Vec<[usize; 2]>) {
     let misleading: HashSet<Clue<'_>> = launchers(runs).chain(varied_builds(runs)).collect();
-    let sides: Vec<&Version> = runs.iter().flat_map(|run| run.versions.iter().rev()).collect();
+    let sides: Vec<&Version> =
+        runs.iter().flat_map(|run| [&run.baseline, &run.candidate]).collect();
     // Each side points to an earlier one that is the same version, or to itself.
     let mut earlier: Vec<usize> = (0..sides.len()).collect();
     let mut first_with = HashMap::new();
@@ -50,10 +53,11 @@ pub(super) fn identify(runs: &[Measurement]) -> (Vec<Version>, Vec<[usize; 2]>) 
     let mut numbers = Vec::new();
     for (index, &side) in sides.iter().enumerate() {
         // A version is named for the commit that landed, which is the one that became a baseline.
+        let is_baseline = index % 2 == 0;
         let rank = match side.source() {
             None => 0,
             Some(_) if side.is_dirty() => 1,
-            Some(_) => 2 + u8::from(index % 2 == 0),
+            Some(_) => 2 + u8::from(is_baseline),
         };
         let first = first_of(&earlier, index);
         if first == index {
@@ -82,8 +86,7 @@ fn launchers(runs: &[Measurement]) -> impl Iterator<Item = Clue<'_>> {
     let mut shown_alike = HashSet::new();
     let mut revisions = HashMap::new();
     let mut on_trial = HashMap::<Kind<'_>, (HashSet<_>, HashSet<_>)>::new();
-    for run in runs {
-        let [candidate, baseline] = &run.versions;
+    for run @ Measurement { candidate, baseline, .. } in runs {
         let files = Clue::files(candidate);
         if files == Clue::files(baseline) {
             if run.is_play_identical && candidate.files.is_some() {
@@ -92,7 +95,7 @@ fn launchers(runs: &[Measurement]) -> impl Iterator<Item = Clue<'_>> {
                 launchers.push(files);
             }
         }
-        for version in &run.versions {
+        for version in [candidate, baseline] {
             if let Some(revision) = &version.revision
                 && *revisions.entry(Clue::files(version)).or_insert(revision) != revision
             {
@@ -117,10 +120,10 @@ fn launchers(runs: &[Measurement]) -> impl Iterator<Item = Clue<'_>> {
 fn varied_builds(runs: &[Measurement]) -> impl Iterator<Item = Clue<'_>> {
     let id = |version: &Version| version.commit.as_ref().map(|commit| commit.id.clone());
     let landed: HashMap<_, _> =
-        runs.iter().map(|run| &run.versions[1]).map(|it| (Clue::source(it), id(it))).collect();
+        runs.iter().map(|run| &run.baseline).map(|it| (Clue::source(it), id(it))).collect();
     let mut first_files = HashMap::new();
     runs.iter().filter_map(move |run| {
-        let [candidate, baseline] = &run.versions;
+        let Measurement { candidate, baseline, .. } = run;
         let source = Clue::source(candidate)?;
         let is_varied =
             *first_files.entry(source.clone()).or_insert(candidate.files) != candidate.files;

@@ -56,7 +56,8 @@ struct Trial<'a> {
     run: &'a Measurement,
 }
 
-struct Field<'a> {
+/// The versions, joined by the runs between them.
+struct Graph<'a> {
     versions: &'a [Version],
     /// For each version.
     trials: Vec<Vec<Trial<'a>>>,
@@ -84,11 +85,11 @@ pub(super) fn lineages(versions: &[Version], runs: &[([usize; 2], &Measurement)]
         let first = *first_of_group.entry(strengths.group_of(version)).or_insert(version);
         groups.entry(first).or_default().push(version);
     }
-    let field = Field { versions, trials, of_other_kinds, strengths };
-    groups.into_values().map(|members| field.lineage(&field.in_order(members))).collect()
+    let graph = Graph { versions, trials, of_other_kinds, strengths };
+    groups.into_values().map(|members| graph.lineage(&graph.in_order(members))).collect()
 }
 
-impl Field<'_> {
+impl Graph<'_> {
     fn is_opponent(&self, version: usize) -> bool {
         self.versions[version].commit.is_none()
             && self.trials[version].is_empty()
@@ -164,10 +165,11 @@ impl Field<'_> {
                 loss,
                 is_opponent,
             });
-            if is_opponent { &mut opponents } else { &mut earlier }.push(member);
+            let group = if is_opponent { &mut opponents } else { &mut earlier };
+            group.push(member);
         }
         let last_trial = members.iter().rev().find_map(|&member| self.trials[member].last());
-        let newest = last_trial.map_or(&self.versions[members[0]], |trial| &trial.run.versions[0]);
+        let newest = last_trial.map_or(&self.versions[members[0]], |trial| &trial.run.candidate);
         Lineage { engine: newest.engine.clone(), variant: newest.variant, versions: rated }
     }
 }

@@ -43,7 +43,7 @@ pub fn history(folders: &[PathBuf]) -> Result<History, Error> {
         let folder = folders.first().cloned().unwrap_or_default();
         return Err(Error::refused(&folder, reason.collect::<Vec<_>>().join("\n  ")));
     }
-    let sides = measurements.iter_mut().flat_map(|run| &mut run.versions);
+    let sides = measurements.iter_mut().flat_map(|run| [&mut run.candidate, &mut run.baseline]);
     older::run::fill_in_trees(sides.filter_map(|side| side.commit.as_mut()).collect());
     let (versions, numbers) = identity::identify(&measurements);
     let runs = without_copies(numbers.into_iter().zip(&measurements).collect(), &mut warnings);

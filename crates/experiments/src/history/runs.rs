@@ -23,8 +23,10 @@ const MAX_RUNS: usize = 2000;
 pub(super) struct Measurement {
     pub(super) folder: PathBuf,
     pub(super) seed: u64,
-    /// What was on trial, and what it was held to.
-    pub(super) versions: [Version; 2],
+    /// What was on trial.
+    pub(super) candidate: Version,
+    /// What it was held to.
+    pub(super) baseline: Version,
     pub(super) measure: Measure,
     pub(super) games: u64,
     /// Whether the verdict is that the candidate is the weaker.
@@ -42,12 +44,13 @@ pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
         if !given.is_dir() {
             return Err(Error::refused(given, "there is no such folder"));
         }
-        let by_length = |entry: &walkdir::DirEntry| {
+        let natural_order = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
             let stem = name.trim_end_matches(|mark: char| mark.is_ascii_digit()).to_owned();
             (stem, name.len(), name.into_owned())
         };
-        let mut walk = WalkDir::new(given).max_depth(MAX_DEPTH).sort_by_key(by_length).into_iter();
+        let mut walk =
+            WalkDir::new(given).max_depth(MAX_DEPTH).sort_by_key(natural_order).into_iter();
         while let Some(entry) = walk.next() {
             let path = entry.map_err(|error| Error::refused(given, error.to_string()))?.into_path();
             if !folder::holds_run(&path) {
@@ -61,10 +64,8 @@ pub(super) fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
                 runs.push(path);
             }
             if runs.len() > MAX_RUNS {
-                return Err(Error::refused(
-                    given,
-                    format!("a history has a limit of {MAX_RUNS} runs"),
-                ));
+                let reason = format!("a history has a limit of {MAX_RUNS} runs");
+                return Err(Error::refused(given, reason));
             }
         }
     }
@@ -85,7 +86,10 @@ pub(super) fn measure(
     let Some(measured) = measured else { return Ok(None) };
     let folder = folder.display();
     warnings.extend(flaws(&run).into_iter().map(|flaw| format!("in {folder}, {flaw}")));
-    Ok(measured.map_err(|reason| warnings.push(format!("{folder} is left out: {reason}"))).ok())
+    if let Err(reason) = &measured {
+        warnings.push(format!("{folder} is left out: {reason}"));
+    }
+    Ok(measured.ok())
 }
 
 fn flaws(run: &Run) -> Vec<String> {
@@ -151,14 +155,15 @@ fn of_guard(run: &Run, guard: &Guard) -> Result<Measurement, String> {
 
 fn measurement(
     run: &Run,
-    versions: [Version; 2],
+    [candidate, baseline]: [Version; 2],
     measure: Option<Measure>,
     pairs: u64,
 ) -> Result<Measurement, String> {
     Ok(Measurement {
         folder: run.folder.clone(),
         seed: run.config().seed,
-        versions,
+        candidate,
+        baseline,
         measure: measure.ok_or("it has too few games")?,
         games: 2 * pairs,
         shows_loss: false,

@@ -92,7 +92,9 @@ fn settings(run: &Run, engine: &EngineConfig) -> String {
             }
             _ => None,
         };
-        path.map(Json::take);
+        if let Some(path) = path {
+            *path = Json::Null;
+        }
     }
     Json::Object(settings).to_string()
 }

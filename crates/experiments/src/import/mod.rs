@@ -17,6 +17,7 @@ use kriegbench_referee::RuleSet;
 use kriegbench_tournament::config::{Design, MAX_GAMES, Node, Origin, spec};
 use kriegbench_tournament::store::{ImportWriter, Manifest};
 use kriegbench_tournament::{Config, Harness, Override, config};
+use serde_json::json;
 
 use self::found::Found;
 use self::numbering::Numbering;
@@ -60,7 +61,7 @@ pub fn import(
     request: &Request<'_>,
     harness: &Harness,
     stop: &AtomicBool,
-    mut on_dispute: impl FnMut(Error),
+    mut on_rejection: impl FnMut(Error),
 ) -> Result<Imported, Error> {
     let (config, rules) = read_config(request)?;
     let mut importer = Importer {
@@ -80,9 +81,9 @@ pub fn import(
             }
             match found.and_then(|found| importer.check(found, &mut source)) {
                 Ok(game) => importer.add(&game)?,
-                Err(dispute) => {
+                Err(rejection) => {
                     importer.imported.left_out += 1;
-                    on_dispute(dispute);
+                    on_rejection(rejection);
                 }
             }
         }
@@ -99,11 +100,8 @@ fn read_config(request: &Request<'_>) -> Result<(Config, Option<RuleSet>), Error
         None => Node::empty_table("", &origin),
     };
     let given = load::assemble(file, request.config.unwrap_or(Path::new("")), request.overrides)?;
-    let mut root = Node::from_json(
-        "",
-        &serde_json::json!({ "seed": 0, "variants": Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>() }),
-        &origin,
-    );
+    let variants: Vec<&str> = Variant::ALL.iter().map(|variant| variant.name()).collect();
+    let mut root = Node::from_json("", &json!({ "seed": 0, "variants": variants }), &origin);
     for table in ["engine", "rules"].into_iter().filter_map(|key| given.get(key)) {
         let mut table = table.clone();
         table.remove("start_fen");
@@ -140,16 +138,16 @@ impl Importer {
         if let Some(known) =
             self.rules.filter(|&known| !variant.has_perfect_info() && known != rules)
         {
-            return Err(source.dispute(format!(
+            return Err(source.reject(format!(
                 "the rules are {}, and the run's are {}; import it into another folder",
                 rules.name, known.name
             )));
         }
         let mut usual = self.manifest.config.conditions_of(variant).clone();
         usual.referee = rules;
-        let record = game.into_record(&usual).map_err(|reason| source.dispute(reason))?;
+        let record = game.into_record(&usual).map_err(|reason| source.reject(reason))?;
         source.check(&record)?;
-        self.players.add_all(&names).map_err(|reason| source.dispute(reason))?;
+        self.players.add_all(&names).map_err(|reason| source.reject(reason))?;
         if !variant.has_perfect_info() {
             self.rules = Some(rules);
         }

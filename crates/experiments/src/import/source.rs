@@ -25,8 +25,8 @@ pub(super) struct Source<'a> {
     path: &'a Path,
     assumed: Option<Variant>,
     reader: Reader,
-    /// The games so far, and the last one if it is of PGN.
     games: u64,
+    /// The last game, if the file is PGN.
     last: Option<pgn::Game>,
     doubts: Doubts,
 }
@@ -72,10 +72,10 @@ impl<'a> Source<'a> {
                 let found = |game| {
                     Found::of_kriegspiel(rules.unwrap_or(RuleSet::STANDARD), [None, None], game)
                 };
-                game.map(|game| game.and_then(found).map_err(|reason| self.dispute(reason)))
+                game.map(|game| game.and_then(found).map_err(|reason| self.reject(reason)))
             }
             Reader::Site(games) => {
-                games.next().map(|game| game.map_err(|reason| self.dispute(reason)))
+                games.next().map(|game| game.map_err(|reason| self.reject(reason)))
             }
         };
         if found.is_none() && self.games == 1 {
@@ -120,19 +120,19 @@ impl<'a> Source<'a> {
     pub(super) fn check(&mut self, record: &Record) -> Result<(), Error> {
         match &self.last {
             Some(game) => match game.tag("Ending").and_then(Ending::from_word) {
-                Some(stated) if record.has_result() && stated != record.outcome.ending => Err(self
-                    .dispute(format!("the tag Ending is {stated}, but the moves do not end so"))),
+                Some(stated) if record.has_result() && stated != record.outcome.ending => {
+                    let reason = format!("the tag Ending is {stated}, but the moves do not end so");
+                    Err(self.reject(reason))
+                }
                 _ => Ok(()),
             },
             None if matches!(self.reader, Reader::Site(_)) => Ok(()),
             None => {
                 // Any list is a game, so this is the one sign of a wrong start or of wrong rules.
-                let nonsense = record
-                    .exchanges()
-                    .enumerate()
-                    .find(|(_, (_, answer))| *answer == Answer::Nonsense);
-                let case = nonsense.map(|(index, (attempt, _))| {
-                    self.dispute(format!("attempt {}, {attempt}, is `nonsense`", index + 1))
+                let mut numbered = (1..).zip(record.exchanges());
+                let nonsense = numbered.find(|(_, (_, answer))| *answer == Answer::Nonsense);
+                let case = nonsense.map(|(number, (attempt, _))| {
+                    self.reject(format!("attempt {number}, {attempt}, is `nonsense`"))
                 });
                 self.doubts.note(Doubt::Nonsense, case);
                 Ok(())
@@ -141,18 +141,12 @@ impl<'a> Source<'a> {
     }
 
     /// An error that names the place of the last game.
-    pub(super) fn dispute(&self, reason: impl Display) -> Error {
+    pub(super) fn reject(&self, reason: impl Display) -> Error {
+        let in_game = format!("in game {}, {reason}", self.games);
         match (&self.reader, &self.last) {
-            (Reader::Lists(lists), _) => {
-                let reason = format!("in game {}, {reason}", self.games);
-                input::refuse_line(self.path, lists.line(), reason)
-            }
-            (Reader::Site(_), _) => {
-                let reason = format!("in game {}, {reason}", self.games);
-                Error::refused(input::name_of(self.path), reason)
-            }
-            (Reader::Pgn(_), Some(game)) => input::blame(self.path)(game.fault(reason.to_string())),
-            (Reader::Pgn(_), None) => Error::refused(input::name_of(self.path), reason.to_string()),
+            (Reader::Lists(lists), _) => input::refuse_line(self.path, lists.line(), in_game),
+            (_, Some(game)) => input::blame(self.path)(game.fault(reason.to_string())),
+            (_, None) => Error::refused(input::name_of(self.path), in_game),
         }
     }
 

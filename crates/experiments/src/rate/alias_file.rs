@@ -33,9 +33,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
     let rows = split(&text).map_err(|error| refuse(error.to_string()))?;
     let Some(first) = rows.iter().position(has_two_names) else {
         let reason = "a row needs a name, and then its other names, with commas between them";
-        return rows
-            .first()
-            .map_or(Ok(Vec::new()), |row| Err(input::refuse_line(path, row.1, reason)));
+        let Some(&(_, line)) = rows.first() else { return Ok(Vec::new()) };
+        return Err(input::refuse_line(path, line, reason));
     };
     let heading = rows.iter().enumerate().find_map(|(at, row)| Some((at, Columns::of(&row.0)?)));
     let mut named = Vec::new();
@@ -59,10 +58,10 @@ fn has_two_names((cells, _): &Cells) -> bool {
 
 /// The rows that are not empty, by the delimiter that a line `sep=` names or that splits the most.
 fn split(text: &str) -> Result<Vec<Cells>, csv::Error> {
-    if let [b's' | b'S', _, _, b'=', named, ..] = *text.trim_start_matches('"').as_bytes()
-        && text.trim_start_matches('"')[..4].eq_ignore_ascii_case("sep=")
+    if let Some((start, [named, ..])) = text.trim_start_matches('"').as_bytes().split_at_checked(4)
+        && start.eq_ignore_ascii_case(b"sep=")
     {
-        return Ok(split_by(text, named)?.into_iter().filter(|row| row.1 > 1).collect());
+        return Ok(split_by(text, *named)?.into_iter().filter(|&(_, line)| line > 1).collect());
     }
     let splits = DELIMITERS.iter().map(|&delimiter| split_by(text, delimiter));
     let splits = splits.collect::<Result<Vec<_>, _>>()?;
@@ -102,10 +101,8 @@ impl Columns {
             let words = cell.split(|mark: char| !mark.is_alphabetic()).filter(|it| !it.is_empty());
             let words: Vec<&str> = words.collect();
             let is_among = |word: &str, known: &[&str]| {
-                known
-                    .iter()
-                    .filter_map(|it| word.strip_prefix(it))
-                    .any(|end| ["", "s", "es"].contains(&end))
+                let mut endings = known.iter().filter_map(|stem| word.strip_prefix(stem));
+                endings.any(|end| ["", "s", "es"].contains(&end))
             };
             let is_name = |word: &&str| is_among(word, &NAME_WORDS);
             let is_alias = |word: &&str| is_among(word, &ALIAS_WORDS);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use kriegbench_board::{Color, Outcome};
-use kriegbench_game::{Error, Measured, Tally, Variant, input};
+use kriegbench_game::{Error, Measured, Tally, Variant, input, winner_of};
 use kriegbench_notation::{kriegspiel, pgn};
 use kriegbench_referee::RuleSet;
 use kriegbench_tournament::Run;
@@ -14,7 +14,7 @@ use kriegbench_tournament::analysis::{Fingerprint, Warning};
 use kriegbench_tournament::config::Slot;
 
 use super::aliases::Aliases;
-use super::copies::{Copies, Marks};
+use super::copies::{Copies, Traits};
 use super::left_out::{LeftOut, Reason, Rejection, located};
 use super::players::Players;
 use super::{players, tags};
@@ -80,18 +80,11 @@ impl Header {
         aliases: &mut Aliases,
     ) -> Result<Self, Rejection> {
         let because = |reason| move |error| Rejection { reason, error };
-        let winner = match game.result() {
-            Ok("1-0") => Some(Color::White),
-            Ok("0-1") => Some(Color::Black),
-            Ok("1/2-1/2") => None,
-            Ok(_) => {
-                let error = game.fault("the result is missing or *");
-                return Err(Rejection { reason: Reason::Unfinished, error });
-            }
-            Err(error) if tags::is_unplayed(game) => {
-                return Err(Rejection { reason: Reason::Unplayed, error });
-            }
-            Err(error) => return Err(Rejection { reason: Reason::UnclearResult, error }),
+        let unclear =
+            if tags::is_unplayed(game) { Reason::Unplayed } else { Reason::UnclearResult };
+        let Some(winner) = winner_of(game.result().map_err(because(unclear))?) else {
+            let error = game.fault("the result is missing or *");
+            return Err(Rejection { reason: Reason::Unfinished, error });
         };
         let variant = Variant::of_game(game, assumed).map_err(because(Reason::UnknownVariant))?;
         let white = players::name_in(game, "White").map_err(because(Reason::UnknownPlayer))?;
@@ -136,7 +129,7 @@ impl Archive {
     }
 
     /// Adds the games of a file. Those with no tag `Variant` are of the `assumed` one, if any.
-    pub(super) fn read(
+    pub(super) fn read_pgn(
         &mut self,
         path: &Path,
         assumed: Option<Variant>,
@@ -152,7 +145,7 @@ impl Archive {
                     Ok(header) => {
                         let winner = header.outcome.winner;
                         let fingerprint = |is_swapped| tags::fingerprint(&game, winner, is_swapped);
-                        let added = self.add(header, &Marks::of_pgn(&game), fingerprint);
+                        let added = self.add(header, &Traits::of_pgn(&game), fingerprint);
                         added.map_err(|reason| input::blame(path)(game.fault(reason)))?;
                         read += 1;
                         continue;
@@ -203,7 +196,7 @@ impl Archive {
             let fingerprint = |is_swapped| {
                 (!record.attempts.is_empty()).then(|| Fingerprint::of(record, is_swapped))
             };
-            let added = self.add(header, &Marks::of_stored(&game), fingerprint);
+            let added = self.add(header, &Traits::of_stored(&game), fingerprint);
             added.map_err(|reason| Error::refused(&run.folder, reason))?;
             read += 1;
         }
@@ -220,7 +213,8 @@ impl Archive {
         Ok(())
     }
 
-    /// Ends the source at `path`, which had so many games to be `read` after the `before` of the others.
+    /// Ends the source at `path`. The archive had so many games `before` it, and so many were `read`
+    /// from it, copies included.
     fn end_source(&mut self, path: &Path, before: usize, read: usize) {
         if self.copies.end_source() {
             self.games.truncate(before);
@@ -238,17 +232,17 @@ impl Archive {
     fn add(
         &mut self,
         header: Header,
-        marks: &Marks,
+        traits: &Traits,
         fingerprint: impl FnOnce(bool) -> Option<Fingerprint>,
     ) -> Result<(), String> {
         if self.games.len() == MAX_GAMES {
             return Err(format!("this game is past the limit of {MAX_GAMES}"));
         }
         let known = self.variants.iter().position(|&known| known == header.variant);
-        let index = known.unwrap_or(self.variants.len());
-        if known.is_none() {
+        let index = known.unwrap_or_else(|| {
             self.variants.push(header.variant);
-        }
+            self.variants.len() - 1
+        });
         if header.variant == Variant::Kriegspiel {
             self.rule_sets.insert(header.rules);
         }
@@ -260,7 +254,7 @@ impl Archive {
             white: self.players.add(header.white)?,
             black: self.players.add(header.black)?,
         };
-        if !self.copies.is_copy(archived.key(), marks) {
+        if !self.copies.is_copy(archived.key(), traits) {
             archived.fingerprint = fingerprint(archived.slot().is_swapped);
             self.games.push(archived);
         }
@@ -292,13 +286,12 @@ impl Archive {
         warnings.extend(self.players.warning());
         warnings.extend(self.aliases.check()?);
         warnings.append(&mut self.run_warnings);
-        warnings.extend(self.first_with_copies.iter().map(|path| {
+        if let Some(path) = &self.first_with_copies {
             let (copied, path) = (self.copied, path.display());
-            Warning::Other(
-                format!("games that are given twice count once: {copied}. The first is in {path}")
-                    .replace(char::is_control, " "),
-            )
-        }));
+            let text =
+                format!("games that are given twice count once: {copied}. The first is in {path}");
+            warnings.push(Warning::Other(text.replace(char::is_control, " ")));
+        }
         Ok(warnings)
     }
 }

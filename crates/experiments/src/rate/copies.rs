@@ -13,7 +13,7 @@ const OCCASION: [&str; 8] =
     ["Event", "Site", "Date", "Round", "Time", "UTCTime", "StartTime", "GameStartTime"];
 
 /// What tells one game from another of the same players and result.
-pub(super) struct Marks {
+pub(super) struct Traits {
     /// A hash of the squares that were moved to, if there are moves.
     squares: Option<u64>,
     seed: Option<u64>,
@@ -25,7 +25,7 @@ pub(super) struct Marks {
     is_occasion_telling: bool,
 }
 
-impl Marks {
+impl Traits {
     pub(super) fn of_pgn(game: &pgn::Game) -> Self {
         let squares = squares(tags::moves(game).0.into_iter());
         let has = |tag| tags::known(game, tag).is_some_and(|value| !value.contains('?'));
@@ -95,16 +95,19 @@ impl Copies {
     }
 
     /// Takes in a game. `key` stands for its variant, players and result.
-    pub(super) fn is_copy(&mut self, key: u64, marks: &Marks) -> bool {
-        let Marks { squares, seed, ref id, occasion, is_occasion_telling } = *marks;
+    pub(super) fn is_copy(&mut self, key: u64, traits: &Traits) -> bool {
+        let Traits { squares, seed, ref id, occasion, is_occasion_telling } = *traits;
         self.source = hash((self.source, key, squares, seed, id, occasion));
         let digest = id.as_deref().map(|id| id.rsplit('/').next());
         let identities = match seed {
             Some(_) => [Some(hash((key, seed, squares))), digest.map(|it| hash((key, seed, it)))],
             None => [id.as_ref().zip(squares).map(|(id, _)| hash((key, id))), None],
         };
-        let known = identities.into_iter().flatten().filter(|&it| !self.identities.insert(it));
-        if known.count() > 0 {
+        let mut is_known = false;
+        for identity in identities.into_iter().flatten() {
+            is_known |= !self.identities.insert(identity);
+        }
+        if is_known {
             return true;
         }
         let is_pgn = occasion.is_some();

@@ -46,18 +46,16 @@ struct Count {
 }
 
 #[derive(Default)]
-pub(super) struct LeftOut {
-    counts: BTreeMap<Reason, Count>,
-}
+pub(super) struct LeftOut(BTreeMap<Reason, Count>);
 
 impl LeftOut {
     pub(super) fn add(&mut self, path: &Path, rejection: &Rejection) {
         let first = || Count { games: 0, first: located(path, &rejection.error) };
-        self.counts.entry(rejection.reason).or_insert_with(first).games += 1;
+        self.0.entry(rejection.reason).or_insert_with(first).games += 1;
     }
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
-        self.counts.iter().map(|(reason, Count { games, first })| {
+        self.0.iter().map(|(reason, Count { games, first })| {
             let phrase = reason.phrase();
             Warning::Other(format!("games {phrase} are left out: {games}. The first is at {first}"))
         })

@@ -82,7 +82,7 @@ pub fn reproduce(
     for engine in &run.config().engines {
         if let Some(blocker) = beliefs::blocker(run, engine) {
             if matches!(blocker, ReplayBlocker::Changed(..)) {
-                reproduction.assignments.extend(assignment(engine));
+                reproduction.assignments.extend(override_for(engine));
             }
             blockers.insert(engine.name.as_str(), blocker);
         }
@@ -119,7 +119,7 @@ pub fn reproduce(
 }
 
 /// The override that names the place where the engine is now, or asks for it.
-fn assignment(engine: &EngineConfig) -> Option<String> {
+fn override_for(engine: &EngineConfig) -> Option<String> {
     let here = std::env::current_dir().ok();
     let shown = paths::with_relative_paths(engine, here.as_deref());
     let program = &shown.external()?.program;
@@ -143,14 +143,14 @@ fn compare(
 ) -> Result<Comparison, Error> {
     let record = &game.record;
     let mut scheduled = run.scheduled(&game)?;
-    let people = scheduled.engines.map(EngineConfig::is_human);
+    let is_human = scheduled.engines.map(EngineConfig::is_human);
     // A person may have left on the engine's turn, and an imported game may stop anywhere.
-    let may_stop_early = people.contains(&true) || record.is_imported();
-    let is_person_alone = people[0] != people[1];
-    let engines = scheduled.engines.iter().filter(|engine| !(is_person_alone && engine.is_human()));
-    let mut blocker =
-        engines.filter_map(|engine| blockers.get(engine.name.as_str())).next().cloned();
-    if people == [true; 2] && record.is_imported() {
+    let may_stop_early = is_human.contains(&true) || record.is_imported();
+    let has_one_person = is_human[0] != is_human[1];
+    let mut engines =
+        scheduled.engines.iter().filter(|engine| !(has_one_person && engine.is_human()));
+    let mut blocker = engines.find_map(|engine| blockers.get(engine.name.as_str())).cloned();
+    if is_human == [true; 2] && record.is_imported() {
         blocker = Some(ReplayBlocker::Imported);
     }
     if matches!(record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time)

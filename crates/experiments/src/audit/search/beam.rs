@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use kriegbench_board::{Army, Move, Piece, Rules};
+use kriegbench_board::{Move, Piece, Rules};
 use kriegbench_game::Error;
 use kriegbench_game::script::ScriptStep;
 use kriegbench_referee::Attempt;
 
 use super::cache::{Oracle, World};
 use super::group::Group;
-use super::line::{Line, STEP_COST, moves_of};
+use super::line::{STEP_COST, ValuedLine, moves_of};
 use super::raid::best_raid;
 use super::state::State;
 use crate::audit::workers::Workers;
@@ -35,10 +35,11 @@ const KEPT_PER_RAID: usize = 3;
 
 /// The moves that prepare a raid, and the line that they make with it.
 struct Candidate {
+    /// The number of those moves.
     moves: usize,
     /// The pressure on the enemy king after those moves, summed over the worlds.
     pressure: u32,
-    line: Line,
+    line: ValuedLine,
 }
 
 impl Candidate {
@@ -56,16 +57,19 @@ pub(super) fn search(
     worlds: &[World<'_>],
     width: usize,
     workers: &Workers<'_>,
-) -> Result<Vec<Line>, Error> {
-    let mut beam =
-        vec![Candidate { moves: 0, pressure: 0, line: Line { steps: Vec::new(), value: 0.0 } }];
+) -> Result<Vec<ValuedLine>, Error> {
+    let mut beam = vec![Candidate {
+        moves: 0,
+        pressure: 0,
+        line: ValuedLine { steps: Vec::new(), value: 0.0 },
+    }];
     let mut found = Vec::new();
     for _ in 0..PREPARATION {
         let parents = new_moves(&beam, worlds, workers)?;
         let mut children = expand_all(&parents, worlds, width, workers)?;
         // The sort is stable, so ties keep an order that the threads do not change.
         children.sort_by(|a, b| b.line.value.total_cmp(&a.line.value));
-        let kept = varied(children.iter(), KEPT, KEPT_PER_RAID);
+        let kept = varied(&children, KEPT, KEPT_PER_RAID);
         found.extend(kept.into_iter().map(|index| children[index].line.clone()));
 
         let chosen = next_beam(&children, width);
@@ -107,7 +111,7 @@ fn expand_all(
 /// The indices of those of `children` that go on. They are sorted by value.
 fn next_beam(children: &[Candidate], width: usize) -> HashSet<usize> {
     let attacks = width / ATTACKS;
-    let by_value = varied(children.iter(), width - attacks, width.div_ceil(VARIETY));
+    let by_value = varied(children, width - attacks, width.div_ceil(VARIETY));
     let mut chosen: HashSet<usize> = by_value.into_iter().collect();
     let mut others: Vec<usize> = (0..children.len()).filter(|at| !chosen.contains(at)).collect();
     others.sort_by_key(|&index| Reverse(children[index].pressure));
@@ -117,11 +121,7 @@ fn next_beam(children: &[Candidate], width: usize) -> HashSet<usize> {
 
 /// The indices of the first `count` candidates, with at most `per_raid` for any one raid. Those with
 /// no raid yet are all different beginnings, and have no such limit.
-fn varied<'c>(
-    candidates: impl Iterator<Item = &'c Candidate>,
-    count: usize,
-    per_raid: usize,
-) -> Vec<usize> {
+fn varied(candidates: &[Candidate], count: usize, per_raid: usize) -> Vec<usize> {
     let mut taken: HashMap<Vec<Move>, usize> = HashMap::new();
     let mut has_room = |candidate: &Candidate| {
         let raid = candidate.raid();
@@ -130,8 +130,7 @@ fn varied<'c>(
         *taken += 1;
         is_empty || *taken <= per_raid
     };
-    let chosen = candidates.enumerate().filter(|(_, candidate)| has_room(candidate));
-    chosen.take(count).map(|(index, _)| index).collect()
+    (0..candidates.len()).filter(|&index| has_room(&candidates[index])).take(count).collect()
 }
 
 /// Each candidate with the moves that lead to an army that no better candidate reaches.
@@ -154,15 +153,11 @@ fn new_moves<'b>(
         moves.retain(|&mv| {
             let mut army = *position.army(position.side_to_move());
             army.play(mv);
-            armies.insert(key_of(&army))
+            armies.insert(Piece::ALL.map(|piece| army.of(piece).0))
         });
         parents.push((candidate, moves));
     }
     Ok(parents)
-}
-
-fn key_of(army: &Army) -> [u64; Piece::NUM] {
-    Piece::ALL.map(|piece| army.of(piece).0)
 }
 
 fn expand(
@@ -181,7 +176,7 @@ fn expand(
         let steps = [parent.preparation(), &step, &raid.steps].concat();
         let moves = parent.moves + 1;
         let value = raid.value - STEP_COST * moves as f64;
-        children.push(Candidate { moves, pressure, line: Line { steps, value } });
+        children.push(Candidate { moves, pressure, line: ValuedLine { steps, value } });
     }
     Ok(children)
 }

@@ -11,8 +11,8 @@ use kriegbench_game::script::{Branch, Condition, Mark, ScriptStep};
 use kriegbench_referee::Attempt;
 
 use super::group::Group;
-use super::line::{Line, STEP_COST};
-use super::raid::{Raid, best_raid, noisy_moves};
+use super::line::{STEP_COST, ValuedLine};
+use super::raid::{best_raid, noisy_moves};
 use super::refine;
 
 const RAID_DEPTH: u32 = 3;
@@ -31,7 +31,7 @@ pub(super) struct Worlds<'o, 'a> {
 pub(super) fn add_branches(
     mut steps: Vec<ScriptStep>,
     worlds: &Worlds<'_, '_>,
-) -> Result<Line, Error> {
+) -> Result<ValuedLine, Error> {
     let mut at = 0;
     while at <= steps.len() {
         let before = worlds.training.along(&steps[..at])?;
@@ -90,7 +90,7 @@ fn branches_for(group: &Group<'_, '_>) -> Result<Vec<Branch>, Error> {
 }
 
 /// The best raid, at once or after any one move.
-fn best_continuation(group: &Group<'_, '_>) -> Result<Raid, Error> {
+fn best_continuation(group: &Group<'_, '_>) -> Result<ValuedLine, Error> {
     let mut best = best_raid(group, RAID_DEPTH)?;
     for mv in group.live[0].position.sorted_moves() {
         let attempt = Attempt::Move(mv);

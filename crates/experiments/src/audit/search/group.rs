@@ -21,29 +21,19 @@ pub(super) struct Group<'o, 'a> {
 
 impl<'o, 'a> Group<'o, 'a> {
     pub(super) fn start(worlds: &'a [World<'a>], oracle: &'o Oracle<'a>) -> Result<Self, Error> {
-        let mut group = Self::empty(oracle);
+        let mut group = Self { oracle, live: Vec::new(), settled: 0.0, size: worlds.len() };
         for world in worlds {
             group.add(State::start(world, oracle)?);
         }
         Ok(group)
     }
 
-    fn empty(oracle: &'o Oracle<'a>) -> Self {
-        Self { oracle, live: Vec::new(), settled: 0.0, size: 0 }
-    }
-
     fn add(&mut self, state: State<'a>) {
-        self.size += 1;
         if state.is_over() {
             self.settled += state.value();
         } else {
             self.live.push(state);
         }
-    }
-
-    fn settle(&mut self, state: &State<'_>) {
-        self.size += 1;
-        self.settled += state.value();
     }
 
     /// The mean value if the line ends here.
@@ -74,14 +64,14 @@ impl<'o, 'a> Group<'o, 'a> {
 
     pub(super) fn after_marked(&self, attempt: Attempt, mark: Mark) -> Result<Self, Error> {
         let live = Vec::with_capacity(self.live.len());
-        let mut next = Self { live, size: self.size - self.live.len(), ..*self };
+        let mut next = Self { live, ..*self };
         for state in &self.live {
             if state.heard.allows(attempt) {
                 let mut state = state.clone();
                 state.advance(attempt, mark, self.oracle)?;
                 next.add(state);
             } else {
-                next.settle(state);
+                next.settled += state.value();
             }
         }
         Ok(next)
@@ -113,10 +103,11 @@ impl<'o, 'a> Group<'o, 'a> {
 
     /// The live worlds in which `condition` holds, as a branch for it would find them.
     pub(super) fn where_holds(&self, condition: Condition) -> Self {
-        let mut part = Self::empty(self.oracle);
+        let mut part = Self { oracle: self.oracle, live: Vec::new(), settled: 0.0, size: 0 };
         for state in self.live.iter().filter(|state| state.heard.holds(condition)) {
             let mut state = state.clone();
             state.heard = state.heard.expecting(condition);
+            part.size += 1;
             part.add(state);
         }
         part

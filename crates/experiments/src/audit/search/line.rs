@@ -8,7 +8,7 @@ use kriegbench_referee::Attempt;
 pub(super) const STEP_COST: f64 = 0.003;
 
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct ValuedLine {
     pub(super) steps: Vec<ScriptStep>,
     /// Its mean value in some worlds, less what its steps cost.
     pub(super) value: f64,

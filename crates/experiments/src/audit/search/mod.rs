@@ -1,6 +1,8 @@
 //! The search for the fixed lines that do best against an engine. `docs/audit.md` tells how.
 //!
-//! Its effort is counted in lines and worlds, never in time, so a seed gives one result.
+//! A world is the target with one seed, and a line is worth its mean score over some worlds.
+//!
+//! The effort is counted in lines and worlds, never in time, so a seed gives one result.
 
 mod beam;
 mod branches;
@@ -19,7 +21,7 @@ use kriegbench_game::{Error, ScheduledGame};
 
 use self::cache::{Cache, Oracle, World};
 use self::group::Group;
-use self::line::{Line, moves_of};
+use self::line::{ValuedLine, moves_of};
 use super::workers::Workers;
 
 /// The room in the cache for each place of the beam and each of its worlds.
@@ -70,11 +72,12 @@ pub(super) fn best_lines(
     let world = |(number, scheduled)| World { number, scheduled, side: !side, cache };
     let worlds: Vec<World<'_>> = (0..).zip(games).map(world).collect();
 
-    // Step 1: the beam proposes lines.
-    let proposed = beam::search(&worlds[..sizes.few_worlds], sizes.beam_width, workers)?;
     let few = &worlds[..sizes.few_worlds];
     let many = &worlds[..sizes.many_worlds];
     let (training, validation) = worlds.split_at(worlds.len() / 2);
+
+    // Step 1: the beam proposes lines.
+    let proposed = beam::search(few, sizes.beam_width, workers)?;
 
     // Step 2: more worlds tell which of them were only lucky.
     let valued = workers.map(&proposed, 1.0, |line, factory| {
@@ -104,11 +107,11 @@ pub(super) fn best_lines(
 }
 
 /// The best `count` of `lines`, with no line twice and few that end on the same squares.
-fn best_of(mut lines: Vec<Line>, count: usize) -> Vec<Line> {
+fn best_of(mut lines: Vec<ValuedLine>, count: usize) -> Vec<ValuedLine> {
     const ALIKE: usize = 2;
     lines.sort_by(|a, b| b.value.total_cmp(&a.value));
     let mut by_ending: HashMap<Vec<_>, usize> = HashMap::new();
-    let mut chosen: Vec<Line> = Vec::new();
+    let mut chosen: Vec<ValuedLine> = Vec::new();
     for line in lines {
         if chosen.len() == count || chosen.iter().any(|other| other.steps == line.steps) {
             continue;

@@ -1,4 +1,5 @@
-//! The best run of captures and checks from a group of worlds: a quiescence search for a blind side.
+//! A raid is a run of captures and checks. The search for the best from a group of worlds is a
+//! quiescence search for a blind side.
 
 use kriegbench_board::{BitBoard, Move, Piece, Rank, Square, attacks};
 use kriegbench_game::Error;
@@ -6,7 +7,7 @@ use kriegbench_game::script::ScriptStep;
 use kriegbench_referee::Attempt;
 
 use super::group::Group;
-use super::line::STEP_COST;
+use super::line::{STEP_COST, ValuedLine};
 use super::state::State;
 
 /// The worlds from which the captures and checks are gathered.
@@ -16,20 +17,13 @@ const CROWD: usize = 5;
 /// A step that loses this much of the value is a sacrifice. Only one more step may justify it.
 const SACRIFICE: f64 = 0.04;
 
-#[derive(Clone)]
-pub(super) struct Raid {
-    pub(super) steps: Vec<ScriptStep>,
-    /// The group's mean value after them, less what they cost.
-    pub(super) value: f64,
-}
-
 /// The best line of at most `depth` captures and checks. It may be empty.
-pub(super) fn best_raid(group: &Group<'_, '_>, depth: u32) -> Result<Raid, Error> {
+pub(super) fn best_raid(group: &Group<'_, '_>, depth: u32) -> Result<ValuedLine, Error> {
     search(group, group.value(), depth)
 }
 
-fn search(group: &Group<'_, '_>, stand_pat: f64, depth: u32) -> Result<Raid, Error> {
-    let mut best = Raid { steps: Vec::new(), value: stand_pat };
+fn search(group: &Group<'_, '_>, stand_pat: f64, depth: u32) -> Result<ValuedLine, Error> {
+    let mut best = ValuedLine { steps: Vec::new(), value: stand_pat };
     if depth == 0 {
         return Ok(best);
     }

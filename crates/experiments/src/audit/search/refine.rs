@@ -6,7 +6,7 @@ use kriegbench_game::script::{Mark, ScriptStep};
 use kriegbench_referee::Attempt;
 
 use super::group::Group;
-use super::line::{Line, STEP_COST};
+use super::line::{STEP_COST, ValuedLine};
 use super::raid::best_raid;
 
 const MAX_ROUNDS: usize = 6;
@@ -14,9 +14,9 @@ const MAX_STEPS: usize = 20;
 const RAID_DEPTH: u32 = 4;
 
 /// The line of `steps`, with its value in `group`.
-pub(super) fn valued(steps: Vec<ScriptStep>, group: &Group<'_, '_>) -> Result<Line, Error> {
+pub(super) fn valued(steps: Vec<ScriptStep>, group: &Group<'_, '_>) -> Result<ValuedLine, Error> {
     let value = group.value_of(&steps)? - STEP_COST * steps.len() as f64;
-    Ok(Line { steps, value })
+    Ok(ValuedLine { steps, value })
 }
 
 /// Takes the best of all single edits, for as long as one helps. `few` are some of the `many` worlds.
@@ -24,7 +24,7 @@ pub(super) fn climb(
     steps: Vec<ScriptStep>,
     few: &Group<'_, '_>,
     many: &Group<'_, '_>,
-) -> Result<Line, Error> {
+) -> Result<ValuedLine, Error> {
     let mut best = valued(steps, many)?;
     for _ in 0..MAX_ROUNDS {
         let before = best.value;

@@ -29,21 +29,13 @@ pub(super) fn contradiction(
     let victim = capture.and_then(|capture| capture.victim);
     let victim = victim.map(|victim| if victim == Victim::Pawn { "PAWN" } else { "PIECE" });
     let is_en_passant = capture.is_some_and(|capture| capture.en_passant);
+    let their_square = reply.capture_square.as_ref().map(Place::square);
+    let their_victim = reply.captured_piece_announcement.as_deref();
     // Earlier versions of the site lack the keys that only some rule sets have.
     let agreements = [
         ("main announcement", fitting.contains(&reply.main.as_str())),
-        (
-            "capture square",
-            reply.capture_square.as_ref().map(Place::square)
-                == capture.map(|capture| Some(capture.square)),
-        ),
-        (
-            "captured piece",
-            reply
-                .captured_piece_announcement
-                .as_deref()
-                .is_none_or(|theirs| victim == Some(theirs)),
-        ),
+        ("capture square", their_square == capture.map(|capture| Some(capture.square))),
+        ("captured piece", their_victim.is_none_or(|theirs| victim == Some(theirs))),
         ("en passant", reply.en_passant_announced.is_none_or(|theirs| theirs == is_en_passant)),
         ("promotion", reply.promotion_announced.is_none_or(|theirs| theirs == said.promotion)),
         ("special announcement", is_special_true(reply, &said, outcome)),

@@ -12,7 +12,7 @@ use kriegbench_notation::text::Decoder;
 use kriegbench_referee::{Answer, Attempt, Referee, RuleSet};
 use serde_json::Deserializer;
 
-use self::forms::{Document, Entry, GameResult, State};
+use self::forms::{Document, Entry, GameResult, Question, State};
 use super::found::Found;
 use crate::rate::players;
 
@@ -81,13 +81,11 @@ fn entries_of(state: State) -> Vec<Entry> {
     let mut entries = Vec::new();
     for (color, sheet) in sheets {
         for (number, turn) in sheet.moves_own.into_iter().enumerate() {
-            entries.extend(turn.into_iter().map(|(question, answer)| {
-                let (question_type, uci) = (question.question_type, question.chess_move);
-                (
-                    number,
-                    Entry { color: color.to_owned(), question_type, uci, answer, move_done: None },
-                )
-            }));
+            for (Question { question_type, chess_move: uci }, answer) in turn {
+                let color = color.to_owned();
+                entries
+                    .push((number, Entry { color, question_type, uci, answer, move_done: None }));
+            }
         }
     }
     entries.sort_by_key(|&(number, _)| number);
@@ -120,7 +118,8 @@ fn replay(rules: RuleSet, entries: &[Entry]) -> Result<(String, Position), Strin
         // An attempt that the site refused to hear changed nothing there. Nor does the site end a
         // game for too much nonsense.
         let was_heard = answer != Answer::Illegal || entry.answer.main == "ILLEGAL_MOVE";
-        if !was_heard || attempt == Attempt::Unreadable || !has_moved && after.outcome().is_some() {
+        let ends_by_nonsense = !has_moved && after.outcome().is_some();
+        if !was_heard || attempt == Attempt::Unreadable || ends_by_nonsense {
             continue;
         }
         if let (Attempt::Move(mv), true) = (attempt, has_moved) {
