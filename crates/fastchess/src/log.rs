@@ -56,10 +56,8 @@ impl LogOut {
     pub(crate) fn open(&self) -> Result<LogFile, Error> {
         let log = if self.compresses {
             let path = self.file.path.with_added_extension(format!("{}.gz", timestamp()));
-            Log::new(GzEncoder::new(
-                OutFile { path, appends: false }.create()?,
-                Compression::fast(),
-            ))
+            let file = OutFile { path, appends: false }.create()?;
+            Log::new(GzEncoder::new(file, Compression::fast()))
         } else if self.is_realtime {
             Log::new(self.file.create()?)
         } else {

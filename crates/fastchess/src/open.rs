@@ -21,9 +21,9 @@ pub fn open(
     harness: &Harness,
     stop: &AtomicBool,
 ) -> Result<Tournament, Error> {
-    [shorthand::SAVED_FILE, START_FILE]
-        .into_iter()
-        .try_for_each(|name| Outputs::of(folder).check(name))?;
+    let outputs = Outputs::of(folder);
+    outputs.check(shorthand::SAVED_FILE)?;
+    outputs.check(START_FILE)?;
     if let Some(stored) = Manifest::read(folder, &[])? {
         adopt_book(&mut given.config, &stored.config);
     }
@@ -41,7 +41,7 @@ pub fn open(
     let options = PlayOptions { id_names: Some(&id_names), ..options };
     let tournament = Tournament::open_with(folder, given.config.clone(), harness, &options)?;
     given.config = tournament.run().config().clone();
-    shorthand::save(&given.arguments, folder, given.output.save_to.as_deref())?;
+    shorthand::save(&given.arguments, folder, given.save_to.as_deref())?;
     Ok(tournament)
 }
 

@@ -1,7 +1,5 @@
 //! The flags that say what a match prints and writes.
 
-use std::path::PathBuf;
-
 use kriegbench_notation::Notation;
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::Node;
@@ -45,8 +43,6 @@ pub(crate) struct Output {
     /// The file for final positions.
     pub(crate) epd: Option<OutFile>,
     pub(crate) log: Option<LogOut>,
-    /// Where the match is saved, besides its own folder.
-    pub(crate) save_to: Option<PathBuf>,
 }
 
 /// What `-pgnout` asks for.
@@ -92,7 +88,6 @@ impl Output {
             is_strict: flags.has("-strict"),
             epd: flags.last("-epdout").map(read_epd).transpose()?,
             log: flags.last("-log").map(LogOut::read).transpose()?,
-            save_to: None,
         })
     }
 }

@@ -88,7 +88,6 @@ pub fn play(
         games: 0,
         untold_pairing: None,
         is_score_due: false,
-        is_repeat_told: false,
         end: None,
     };
     let option_warnings: Vec<_> =
@@ -125,7 +124,6 @@ struct MatchState<'a> {
     untold_pairing: Option<[usize; 2]>,
     /// Whether the score has changed since it was last told.
     is_score_due: bool,
-    is_repeat_told: bool,
     /// `None` while the match goes on.
     end: Option<End>,
 }
@@ -162,8 +160,9 @@ impl MatchState<'_> {
         }
         self.games += 1;
         self.untold_pairing = Some(entry.slot.pairing);
+        let repeats = self.board.repeats;
         self.is_score_due |= self.board.add(entry);
-        if self.board.repeats > 0 && !std::mem::replace(&mut self.is_repeat_told, true) {
+        if repeats == 0 && self.board.repeats > 0 {
             (self.warn)(score::first_repeat(self.given, entry.index + 1));
         }
         if self.games == self.given.games || self.board.has_test_ended() {
@@ -186,7 +185,7 @@ impl MatchState<'_> {
     }
 
     /// Tells what follows from a game that has just been counted.
-    fn tell_of(&mut self, number: u64, game: &Game) {
+    fn after_game(&mut self, number: u64, game: &Game) {
         if let Some((path, checksum)) = self.files.pgn.as_ref().and_then(PgnFile::checksum) {
             self.print(&format!("File {} has CRC32: {checksum:#x}", path.display()));
         }
@@ -207,7 +206,7 @@ impl MatchState<'_> {
         }
     }
 
-    fn goes_on(&self) -> ControlFlow<()> {
+    fn flow(&self) -> ControlFlow<()> {
         if self.end.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }
@@ -237,7 +236,7 @@ impl Sink for MatchState<'_> {
 
     fn earlier(&mut self, entry: Entry) -> ControlFlow<()> {
         self.count(&entry, None, false)?;
-        self.goes_on()
+        self.flow()
     }
 
     fn played(&mut self, entry: Entry, rendered: Rendered) -> ControlFlow<()> {
@@ -245,7 +244,7 @@ impl Sink for MatchState<'_> {
         if self.given.output.is_strict && !rendered.warnings.is_empty() {
             self.end = Some(End::Warned);
         }
-        self.tell_of(entry.index + 1, &entry.game);
-        self.goes_on()
+        self.after_game(entry.index + 1, &entry.game);
+        self.flow()
     }
 }

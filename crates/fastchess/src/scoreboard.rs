@@ -12,7 +12,8 @@ use crate::Match;
 /// The score counts every trial, which is a pair or else a game. The test leaves out the repeats.
 pub(crate) struct Scoreboard {
     stream: Trials,
-    games: u64,
+    /// The index of the game that must come next.
+    next_index: u64,
     /// From the side of each pairing's first engine.
     pairings: BTreeMap<[usize; 2], PairCounts>,
     pub(crate) trials: u64,
@@ -25,7 +26,7 @@ impl Scoreboard {
     pub(crate) fn new(given: &Match) -> Self {
         Self {
             stream: Trials::new(if given.is_pentanomial { 2 } else { 1 }, Repeats::for_verdict()),
-            games: 0,
+            next_index: 0,
             pairings: BTreeMap::new(),
             trials: 0,
             repeats: 0,
@@ -36,10 +37,10 @@ impl Scoreboard {
     /// Takes in the next stored game. Tells whether the score has changed.
     pub(crate) fn add(&mut self, entry: &Entry) -> bool {
         // An interruption may leave a gap, which could choose the verdict.
-        if entry.index != self.games {
+        if entry.index != self.next_index {
             return false;
         }
-        self.games += 1;
+        self.next_index += 1;
         let Some(trial) = self.stream.push(entry.clone()) else { return false };
         let half_points: Vec<u8> =
             trial.games.iter().map(|game| GameResult::of(game).half_points_of_first()).collect();

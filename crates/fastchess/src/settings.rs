@@ -34,6 +34,8 @@ pub struct Match {
     pub(crate) site: Option<String>,
     /// The run's folder, if one is named.
     pub(crate) folder: Option<PathBuf>,
+    /// Where its flags are saved, besides that folder.
+    pub(crate) save_to: Option<PathBuf>,
     /// What was given and has no effect.
     pub warnings: Vec<String>,
     /// What else it prints and writes.

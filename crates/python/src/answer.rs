@@ -1,7 +1,5 @@
 //! `Answer`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use kriegbench_board::Ending;
 use kriegbench_referee::{
     Announcement, Any, Tries, Victim, {self as referee},
@@ -12,8 +10,8 @@ use pyo3::prelude::*;
 use crate::words;
 
 /// What the referee says to an attempt.
-#[pyclass(frozen, eq, module = "kriegbench")]
-#[derive(PartialEq)]
+#[pyclass(frozen, eq, hash, str = "{0}", module = "kriegbench")]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Answer(pub(crate) referee::Answer);
 
 impl Answer {
@@ -29,10 +27,8 @@ impl Answer {
 impl Answer {
     #[new]
     fn new(text: &str) -> PyResult<Self> {
-        let answer = referee::Answer::read(text);
-        answer
-            .map(Self)
-            .ok_or_else(|| words::error(format!("{text:?} is no answer of the referee")))
+        let refuse = || words::error(format!("{text:?} is no answer of the referee"));
+        referee::Answer::read(text).map(Self).ok_or_else(refuse)
     }
 
     #[getter]
@@ -92,18 +88,8 @@ impl Answer {
         self.announcement().ending.map(Ending::word)
     }
 
-    fn __str__(&self) -> String {
-        self.0.to_string()
-    }
-
     fn __repr__(&self) -> String {
         format!("Answer('{}')", self.0)
-    }
-
-    fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.0.to_string().hash(&mut hasher);
-        hasher.finish()
     }
 
     fn __getnewargs__(&self) -> (String,) {

@@ -14,7 +14,7 @@ use crate::words;
 const VALUES: [u32; Piece::NUM] = [100, 300, 300, 500, 900, 0];
 
 /// A position of chess. It never changes: each move gives a new one.
-#[pyclass(frozen, eq, module = "kriegbench")]
+#[pyclass(frozen, eq, str = "{0}", module = "kriegbench")]
 #[derive(PartialEq)]
 pub(crate) struct Position(pub(crate) board::Position);
 
@@ -60,11 +60,8 @@ impl Position {
 
     fn material(&self, side: &str) -> PyResult<u32> {
         let army = self.0.army(words::side(side)?);
-        Ok(Piece::ALL
-            .into_iter()
-            .zip(VALUES)
-            .map(|(piece, value)| army.of(piece).len() * value)
-            .sum())
+        let values = Piece::ALL.into_iter().zip(VALUES);
+        Ok(values.map(|(piece, value)| army.of(piece).len() * value).sum())
     }
 
     fn attackers(&self, side: &str, square: &str) -> PyResult<Vec<String>> {
@@ -115,10 +112,6 @@ impl Position {
         armies[side as usize].put(piece, target);
         let new = |en_passant| board::Position::new(armies, self.0.side_to_move(), en_passant);
         Ok(new(self.0.en_passant()).or_else(|_| new(None)).ok().map(Self))
-    }
-
-    fn __str__(&self) -> String {
-        self.fen()
     }
 
     fn __repr__(&self) -> String {

@@ -15,9 +15,9 @@ pub(crate) fn tables(flags: &Flags<'_>) -> Result<Vec<Node>, ConfigError> {
     for flag in flags.all("-engine") {
         let mut table = table(flag, flags.all("-each"))?;
         let name = table.blame("name").text()?.to_owned();
-        if let count @ 2.. =
-            *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1)
-        {
+        let count = counts.entry(name.clone()).or_insert(0);
+        *count += 1;
+        if *count > 1 {
             table.set(Node::text_node("name", &format!("{name}_{count}"), &flag.origin()))?;
         }
         tables.push(table);
@@ -72,11 +72,8 @@ fn apply(word: &str, origin: &Origin, table: &mut Node) -> Result<(), ConfigErro
         },
         "args" => {
             // On Windows a backslash is part of a path, and escapes nothing.
-            let words = shlex::split(&if cfg!(windows) {
-                value.replace('\\', r"\\")
-            } else {
-                value.to_owned()
-            });
+            let line = if cfg!(windows) { value.replace('\\', r"\\") } else { value.to_owned() };
+            let words = shlex::split(&line);
             let words = words.ok_or_else(|| origin.error("a quotation mark is never closed"))?;
             let items = words.iter().map(|word| Node::text_node(key, word, origin));
             Node::new(key, Value::List(items.collect()), origin)

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use kriegbench_tournament::ConfigError;
-use kriegbench_tournament::config::{Node, Origin, Value, suggest};
+use kriegbench_tournament::config::{Node, Origin, suggest};
 
 const FLAGS: &[&str] = &[
     "-engine",
@@ -108,7 +108,7 @@ impl<'a> Flag<'a> {
     /// Its `key=value` words as a table with none but these keys. The last of a key stands.
     pub(crate) fn table(self, keys: &[&str]) -> Result<Node, ConfigError> {
         let origin = self.origin();
-        let mut table = Node::new(self.name, Value::Table(Vec::new()), &origin);
+        let mut table = Node::empty_table(self.name, &origin);
         for word in self.words {
             let Some((key, value)) = word.split_once('=').filter(|(key, _)| keys.contains(key))
             else {

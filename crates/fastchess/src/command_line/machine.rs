@@ -1,4 +1,5 @@
-//! Where a match asks for more than this machine has, and fastchess plays all the same.
+//! Where a match asks for more than this machine has, fastchess plays all the same. So it gets less,
+//! with a warning for each change.
 
 use kriegbench_game::largest_whole_set;
 use kriegbench_tournament::ConfigError;
@@ -6,14 +7,8 @@ use kriegbench_tournament::config::{Affinity, Origin};
 
 use crate::Match;
 
-/// Lowers what `given` asks for, with a warning for each change.
-pub(crate) fn fit(given: &mut Match) -> Result<(), ConfigError> {
-    fit_tablebases(given);
-    fit_affinity(given)
-}
-
 /// The run stores the number of pieces, so its games do not depend on which other tables were there.
-fn fit_tablebases(given: &mut Match) {
+pub(crate) fn fit_tablebases(given: &mut Match) {
     if let Some(rule) = &mut given.config.conditions[0].adjudication.tablebases
         && let Some(pieces) = largest_whole_set(&rule.folders, rule.pieces)
     {
@@ -25,7 +20,7 @@ fn fit_tablebases(given: &mut Match) {
     }
 }
 
-fn fit_affinity(given: &mut Match) -> Result<(), ConfigError> {
+pub(crate) fn fit_affinity(given: &mut Match) -> Result<(), ConfigError> {
     let Some(cpus) = given.config.affinity.cpus()? else { return Ok(()) };
     let (games, count) = (given.concurrency, cpus.len());
     if games > count {

@@ -16,6 +16,9 @@ use super::{cutechess, engines, machine, schedule, shorthand, unused};
 use crate::Match;
 use crate::output::{Output, PgnOut};
 
+/// Dotted keys of the config, each with its value.
+type Settings = Vec<(&'static str, String)>;
+
 /// The keys of `-draw`, `-resign` and `-openings`, each with the key of the config that it sets.
 const DRAW_KEYS: &[(&str, &str)] = &[
     ("movenumber", "adjudication.draw_after_move"),
@@ -40,7 +43,7 @@ impl Match {
         let mut config = read_config(&flags, length)?;
         let games = schedule::apply(&flags, length, &mut config)?;
 
-        let mut output = Output { save_to: expanded.save_to, ..Output::read(&flags)? };
+        let mut output = Output::read(&flags)?;
         let mut pgn = flags.last("-pgnout").map(PgnOut::read).transpose()?;
         if expanded.resumed.is_some() {
             for file in pgn.iter_mut().map(|pgn| &mut pgn.file).chain(&mut output.epd) {
@@ -52,7 +55,7 @@ impl Match {
         if let Some(sprt) = sprt.filter(|_| !is_bayesian) {
             gate::stop_by_sprt(&mut config, sprt);
         }
-        let kept = flags.in_order.iter().filter(|flag| flag.name != "-out");
+        let saved_flags = flags.in_order.iter().filter(|flag| flag.name != "-out");
         let mut given = Self {
             games,
             config,
@@ -68,6 +71,7 @@ impl Match {
             event: flags.phrase("-event")?,
             site: flags.phrase("-site")?,
             folder: flags.text("-out")?.map(PathBuf::from).or(expanded.resumed),
+            save_to: expanded.save_to,
             warnings: cutechess::warnings(&flags, games),
             output,
             identities: Vec::new(),
@@ -80,12 +84,13 @@ impl Match {
                 ping: flags.millis("-ping-ms")?,
             },
             pause: flags.millis("-wait")?.unwrap_or_default(),
-            arguments: kept
+            arguments: saved_flags
                 .flat_map(|flag| [&[flag.name.to_owned()], flag.words].concat())
                 .collect(),
         };
         given.warnings.extend(unused::warnings(&flags, &given));
-        machine::fit(&mut given)?;
+        machine::fit_tablebases(&mut given);
+        machine::fit_affinity(&mut given)?;
         Ok(given)
     }
 }
@@ -158,11 +163,7 @@ fn read_variant(flags: &Flags<'_>) -> Result<&'static str, ConfigError> {
     })
 }
 
-/// The keys of the config that a flag stands for, with their values.
-fn settings_of(
-    flag: Flag<'_>,
-    is_paired: bool,
-) -> Result<Vec<(&'static str, String)>, ConfigError> {
+fn settings_of(flag: Flag<'_>, is_paired: bool) -> Result<Settings, ConfigError> {
     match flag.name {
         "-draw" => adjudication_settings(flag, DRAW_KEYS),
         "-resign" => adjudication_settings(flag, RESIGN_KEYS),
@@ -179,17 +180,14 @@ fn settings_of(
 fn adjudication_settings(
     flag: Flag<'_>,
     keys: &[(&str, &'static str)],
-) -> Result<Vec<(&'static str, String)>, ConfigError> {
+) -> Result<Settings, ConfigError> {
     let names: Vec<&str> = keys.iter().map(|&(theirs, _)| theirs).collect();
     let mut table = flag.table(&names)?;
     table.entry(Node::new("score", Value::Integer(0), &flag.origin()))?;
     renamed(&table, keys)
 }
 
-fn opening_settings(
-    flag: Flag<'_>,
-    is_paired: bool,
-) -> Result<Vec<(&'static str, String)>, ConfigError> {
+fn opening_settings(flag: Flag<'_>, is_paired: bool) -> Result<Settings, ConfigError> {
     let table = flag.table(&["file", "format", "order", "plies", "start", "policy"])?;
     table.read("policy", |node| node.choice(&["round"], |name| name))?;
     if table.get("file").is_none() {
@@ -206,10 +204,7 @@ fn opening_settings(
     Ok(settings)
 }
 
-fn renamed(
-    table: &Node,
-    keys: &[(&str, &'static str)],
-) -> Result<Vec<(&'static str, String)>, ConfigError> {
+fn renamed(table: &Node, keys: &[(&str, &'static str)]) -> Result<Settings, ConfigError> {
     let mut settings = Vec::new();
     for &(theirs, ours) in keys {
         if let Some(value) = table.read(theirs, Node::word)? {

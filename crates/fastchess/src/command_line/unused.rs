@@ -114,8 +114,6 @@ fn why_idle(flag: Flag<'_>, word: &str, given: &Match) -> Option<String> {
     let engines = &given.config.engines;
     let has_clock = engines.iter().any(|engine| engine.limits.is_timed());
     let is_of_engine = matches!(flag.name, "-engine" | "-each");
-    if is_of_engine && word.starts_with("timemargin=") && !has_clock {
-        return Some("no engine has `tc` or `st`".to_owned());
-    }
-    None
+    let is_idle = is_of_engine && word.starts_with("timemargin=") && !has_clock;
+    is_idle.then(|| "no engine has `tc` or `st`".to_owned())
 }

@@ -7,8 +7,8 @@ use kriegbench_game::{FlawKind, Game, Note, PvFlaw};
 use super::game::start_fen;
 use crate::Match;
 
-/// One game that has just been played.
-struct Inquiry<'a> {
+/// A game that has just been played, with its engines' searches.
+struct PlayedGame<'a> {
     given: &'a Match,
     game: &'a Game,
     searches: &'a [Search],
@@ -16,7 +16,7 @@ struct Inquiry<'a> {
 
 /// The warnings about `game`, in the order of its moves.
 pub(crate) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<String> {
-    let inquiry = Inquiry { given, game, searches };
+    let played = PlayedGame { given, game, searches };
     let checks_mates = given.output.checks_mates;
     let flaws = game.record.variant.game_loop().pv_flaws(&game.record, searches, checks_mates);
     let mut flaws = flaws.iter().peekable();
@@ -26,17 +26,17 @@ pub(crate) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<St
         let conclusion = search.conclusion();
         let has_move = search.best_move.as_ref().is_some_and(|word| !word.is_empty());
         if has_move && search.lines().nth(1).is_some() {
-            warnings.extend(inquiry.lack_of_score(index, conclusion));
+            warnings.extend(played.lack_of_score(index, conclusion));
         }
         while let Some(flaw) = flaws.next_if(|flaw| flaw.search == index) {
-            warnings.push(inquiry.describe(flaw));
+            warnings.push(played.describe(flaw));
         }
         if let (Some(before), Some(now)) = (previous, conclusion) {
-            warnings.extend(inquiry.contradiction(index, [before, now]));
+            warnings.extend(played.contradiction(index, [before, now]));
         }
         previous = conclusion;
     }
-    warnings.extend(inquiry.forfeit());
+    warnings.extend(played.forfeit());
     warnings
 }
 
@@ -52,7 +52,7 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-impl Inquiry<'_> {
+impl PlayedGame<'_> {
     fn name(&self, search: usize) -> &str {
         self.game.name(side_of(self.game, search))
     }
@@ -86,7 +86,7 @@ impl Inquiry<'_> {
             }
         };
         let warning = format!("Warning; {what} from {}", self.name(flaw.search));
-        self.with_place(warning, &format!("Info; {}", flaw.line), flaw.search)
+        self.with_position(warning, &format!("Info; {}", flaw.line), flaw.search)
     }
 
     /// Both engines say that they mate, or both that they are mated.
@@ -103,15 +103,12 @@ impl Inquiry<'_> {
         let warning = format!(
             "Warning; Sign mismatch in mate scores {theirs} and {ours} from {them} and {us}"
         );
-        Some(self.with_place(
-            warning,
-            &format!("Infos; {} ; {}", lines[0].text, lines[1].text),
-            search + 1,
-        ))
+        let infos = format!("Infos; {} ; {}", lines[0].text, lines[1].text);
+        Some(self.with_position(warning, &infos, search + 1))
     }
 
     /// `warning` with the engine's line, and the position after so many searches.
-    fn with_place(&self, warning: String, line: &str, searches: usize) -> String {
+    fn with_position(&self, warning: String, line: &str, searches: usize) -> String {
         let record = &self.game.record;
         let start = if record.has_own_start() {
             format!("fen {}", start_fen(record))

@@ -10,6 +10,7 @@ use kriegbench_game::{Error, Game};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::store::{Entry, Outputs, folder};
 use serde::{Deserialize, Serialize};
+use tempfile::TempPath;
 
 use super::scan;
 use super::scan::Piece;
@@ -25,7 +26,7 @@ pub(crate) struct PgnFile {
     file: File,
     /// The `GameId` of each game of this match that the file held already.
     known: HashSet<String>,
-    /// That of the whole file, if it is kept.
+    /// The CRC-32 of the whole file, if it is kept.
     checksum: Option<crc32fast::Hasher>,
 }
 
@@ -68,16 +69,14 @@ impl PgnFile {
             return Ok(opened);
         }
         let first_game = run.entries().next().transpose()?;
-        let resumes = first_game.is_some() && wanted.appends;
-        if let Some(game) = first_game
-            && resumes
-        {
-            opened.known = mend(path, run, &render(&game)?).map_err(refuse)?;
+        let resumed_game = first_game.filter(|_| wanted.appends);
+        if let Some(game) = &resumed_game {
+            opened.known = mend(path, run, &render(game)?).map_err(refuse)?;
         }
         // Mending may have put another file in its place.
         opened.file = OutFile { appends: true, ..wanted.clone() }.create()?;
         let length = opened.end_last_line().map_err(refuse)?;
-        if !resumes {
+        if resumed_game.is_none() {
             let start = Start::at(path, length).map_err(refuse)?;
             Outputs::of(run.folder())
                 .write(START_FILE, |out| Ok(serde_json::to_writer(out, &start)?))?;
@@ -179,26 +178,21 @@ fn is_own(piece: &Piece, run: &Run, sample: &str) -> bool {
 fn cut_out(path: &Path, ranges: &[Range<u64>]) -> io::Result<()> {
     let path = path.canonicalize()?;
     let draft_path = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let copy = || {
-        let mut source = File::open(&path)?;
-        let mut draft = File::create(&draft_path)?;
-        draft.set_permissions(source.metadata()?.permissions())?;
-        for range in ranges {
-            let kept = range.start - source.stream_position()?;
-            io::copy(&mut (&source).take(kept), &mut draft)?;
-            source.seek(SeekFrom::Start(range.end))?;
-        }
-        io::copy(&mut source, &mut draft)?;
-        draft.sync_all()?;
-        // Windows may refuse to replace a file that is open.
-        drop(source);
-        fs::rename(&draft_path, &path)
-    };
-    let copied = copy();
-    if copied.is_err() {
-        let _ = fs::remove_file(&draft_path);
+    // It is removed if the copy fails.
+    let draft_path = TempPath::try_from_path(draft_path)?;
+    let mut source = File::open(&path)?;
+    let mut draft = File::create(&draft_path)?;
+    draft.set_permissions(source.metadata()?.permissions())?;
+    for range in ranges {
+        let kept = range.start - source.stream_position()?;
+        io::copy(&mut (&source).take(kept), &mut draft)?;
+        source.seek(SeekFrom::Start(range.end))?;
     }
-    copied
+    io::copy(&mut source, &mut draft)?;
+    draft.sync_all()?;
+    // Windows may refuse to replace a file that is open.
+    drop(source);
+    fs::rename(&draft_path, &path)
 }
 
 fn read_range(path: &Path, range: Range<u64>) -> io::Result<Vec<u8>> {

@@ -53,7 +53,8 @@ pub(crate) fn of_game(
             (Some(_), None) => {}
         }
         if ply + 1 == steps.len() && ply >= book_plies {
-            comment.extend([if comment.is_empty() { "" } else { ", " }, &ending(game, searches)]);
+            let separator = if comment.is_empty() { "" } else { ", " };
+            comment.extend([separator, &ending(game, searches)]);
         }
         writer.unbroken_comment(&comment);
     }
@@ -157,15 +158,15 @@ fn write_note(
     }
     let depth = line.map_or(note.depth, |line| line.depth).unwrap_or(0);
     let time = note.time.as_millis() as i64;
-    write!(text, "/{depth} {}", Seconds(time))?;
+    write!(text, "/{depth} {}", seconds(time))?;
     let Some(search) = search else { return Ok(()) };
     let line = line.unwrap_or_default();
     if wanted.time_left {
         let left = search.time_left.map_or(0, |left| (left.as_millis() as i64 - time).max(0));
-        write!(text, ", tl={}", Seconds(left))?;
+        write!(text, ", tl={}", seconds(left))?;
     }
     if wanted.latency {
-        write!(text, ", latency={}", Seconds(time.saturating_sub(line.time)))?;
+        write!(text, ", latency={}", seconds(time.saturating_sub(line.time)))?;
     }
     for (is_wanted, key, value) in [
         (wanted.nodes, "n", line.nodes),
@@ -189,12 +190,8 @@ fn write_note(
     Ok(())
 }
 
-/// So many milliseconds, as `1.250s`.
-struct Seconds(i64);
-
-impl fmt::Display for Seconds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
-        write!(f, "{sign}{}.{:03}s", size / 1000, size % 1000)
-    }
+/// Such as `1.250s`.
+fn seconds(milliseconds: i64) -> String {
+    let (sign, size) = (if milliseconds < 0 { "-" } else { "" }, milliseconds.unsigned_abs());
+    format!("{sign}{}.{:03}s", size / 1000, size % 1000)
 }
