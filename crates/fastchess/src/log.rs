@@ -12,7 +12,6 @@ use kriegbench_tournament::ConfigError;
 use crate::command_line::flags::{Flag, is_on};
 use crate::out_file::{OutFile, timestamp};
 
-/// How much a line matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
     /// Starts and results of games, and latencies.

@@ -45,7 +45,6 @@ impl OutFile {
     }
 }
 
-/// The date and the time, for a file's name.
 pub(crate) fn timestamp() -> String {
     Local::now().format("%Y%m%d_%H%M%S").to_string()
 }

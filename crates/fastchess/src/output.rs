@@ -45,7 +45,6 @@ pub(crate) struct Output {
     pub(crate) log: Option<LogOut>,
 }
 
-/// What `-pgnout` asks for.
 #[derive(Clone, Debug)]
 pub(crate) struct PgnOut {
     pub(crate) file: OutFile,

@@ -21,7 +21,6 @@ use crate::pgn::file::PgnFile;
 use crate::scoreboard::Scoreboard;
 use crate::{Match, lines, pgn};
 
-/// Why a match has ended.
 pub enum End {
     /// All its games are played, or its test has ended.
     Finished,
@@ -46,9 +45,6 @@ pub struct MatchResult {
 
 /// Plays the match `given`, whose run is `tournament`. Its lines go to `out`, and what fastchess would not
 /// say goes to `warn`.
-///
-/// # Errors
-/// As [`Tournament::play`], and if a file that it is to write cannot be opened.
 pub fn play(
     given: &Match,
     tournament: &mut Tournament,

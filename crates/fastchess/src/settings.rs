@@ -18,7 +18,6 @@ pub struct Match {
     pub config: Config,
     /// The games to play. With `-games 1` that may leave the last pair half played.
     pub(crate) games: u64,
-    /// The games to play at once.
     pub(crate) concurrency: usize,
     /// The test that may end it early.
     pub(crate) sprt: Option<Sprt>,
@@ -28,7 +27,6 @@ pub struct Match {
     pub(crate) rating_interval: u64,
     /// Whether it goes on after an engine has crashed or stalled.
     pub(crate) recovers: bool,
-    /// Where its games go as PGN.
     pub(crate) pgn: Option<PgnOut>,
     pub(crate) event: Option<String>,
     pub(crate) site: Option<String>,
@@ -38,7 +36,6 @@ pub struct Match {
     pub(crate) save_to: Option<PathBuf>,
     /// What was given and has no effect.
     pub warnings: Vec<String>,
-    /// What else it prints and writes.
     pub(crate) output: Output,
     /// What each engine is, once the match is open.
     pub(crate) identities: Vec<Identity>,

@@ -39,7 +39,6 @@ impl<'a> Arena<'a> {
         Ok(start)
     }
 
-    /// A game in which `player` has `side`.
     pub(super) fn game<'e>(
         &self,
         seed: u64,

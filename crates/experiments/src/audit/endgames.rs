@@ -113,7 +113,6 @@ pub(super) fn play(
     Ok(endgames)
 }
 
-/// The target's colour in the game with this number.
 fn target_side(number: u64) -> Color {
     if number.is_multiple_of(2) { Color::White } else { Color::Black }
 }

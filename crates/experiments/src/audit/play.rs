@@ -35,9 +35,6 @@ pub(super) fn check_same_search(folder: &Path, config: &Config) -> Result<(), Er
 }
 
 /// Plays the audit of `tournament` to its end.
-///
-/// # Errors
-/// As [`Tournament::play`], and if the target forfeits during the search or `stop` is set.
 pub(super) fn play(
     tournament: &mut Tournament,
     threads: usize,

@@ -11,9 +11,6 @@ use crate::load;
 
 /// The config of an audit of `engine`, whose lines `finisher` plays out. Each is a spec, or the name
 /// of an engine of the file at `path`. Where either is `None`, the file's `[audit]` decides.
-///
-/// # Errors
-/// If the file, an override or a spec is wrong.
 pub fn config(
     path: Option<&Path>,
     engine: Option<&str>,

@@ -13,7 +13,6 @@ use super::scores::SideScore;
 
 #[derive(Clone, Debug)]
 pub struct Audit {
-    /// The engine that was audited.
     pub target: EngineConfig,
     /// The name of the engine that played the lines out, once that is known.
     pub finisher: Option<String>,
@@ -23,7 +22,6 @@ pub struct Audit {
     pub max_gain: f64,
     /// The position in which the lines begin.
     pub start: Position,
-    /// Whether every phase has ended.
     pub is_finished: bool,
     /// White's and then Black's, each best first.
     pub lines: Vec<Line>,

@@ -30,7 +30,6 @@ impl<'a> Workers<'a> {
         }
     }
 
-    /// Begins a phase of so many `steps`.
     pub(super) fn begin(&self, name: &'static str, steps: usize) {
         self.phase.set(Phase { name, steps, done: 0.0 });
     }

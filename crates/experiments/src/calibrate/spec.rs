@@ -65,7 +65,6 @@ fn level_schema() -> Json {
     level
 }
 
-/// What a calibration is to find.
 pub(super) struct CalibrationSpec {
     /// The name of the engine to start from.
     pub(super) engine: String,

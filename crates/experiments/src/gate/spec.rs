@@ -57,7 +57,6 @@ impl Default for SprtTable {
     }
 }
 
-/// The test of a gate, and whom it tests.
 pub(super) struct SprtSpec {
     /// Indices into the config's engines.
     pub(super) candidate: usize,

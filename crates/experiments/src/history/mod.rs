@@ -25,9 +25,6 @@ pub struct History {
 }
 
 /// The history of the gates and guards in `folders`, or below them.
-///
-/// # Errors
-/// If a folder cannot be read, or none has a gate or a guard that counts.
 pub fn history(folders: &[PathBuf]) -> Result<History, Error> {
     let mut measurements = Vec::new();
     let mut warnings = Vec::new();

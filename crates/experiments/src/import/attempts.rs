@@ -8,7 +8,6 @@ use kriegbench_referee::Attempt;
 const CHUNK_BYTES: usize = 1 << 16;
 /// The limit on a line, and on a game.
 const MAX_BYTES: usize = 16 << 20;
-/// What stands before the game's seed.
 const SEED: &str = "seed=";
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -55,7 +54,6 @@ impl AttemptLists {
         Self { decoder: Some(decoder), text, start: 0, lines_read: 0, game_line: 1 }
     }
 
-    /// The line on which the last game starts.
     pub(super) fn line(&self) -> usize {
         self.game_line
     }

@@ -47,7 +47,6 @@ pub struct Imported {
     pub players: usize,
     /// The rule set, if there are games of Kriegspiel.
     pub rules: Option<RuleSet>,
-    /// The id of the first game.
     pub first_game: String,
     pub warnings: Vec<String>,
 }

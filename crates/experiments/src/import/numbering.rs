@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use kriegbench_game::{Variant, seed};
 
-/// What a file says of a game's round.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Round {
     /// The pair number that it had in a run, which it keeps if it can.

@@ -12,7 +12,6 @@ const ALIAS_WORDS: [&str; 10] =
     ["alias", "nickname", "handle", "synonym", "other", "aka", "also", "old", "former", "alt"];
 const NAME_WORDS: [&str; 5] = ["name", "player", "engine", "main", "canonical"];
 
-/// A name and its other names.
 pub(super) struct Row {
     pub(super) line: usize,
     pub(super) main: String,

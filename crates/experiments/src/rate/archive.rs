@@ -123,7 +123,6 @@ pub(super) struct Archive {
 }
 
 impl Archive {
-    /// For the games of so many files and runs.
     pub(super) fn new(aliases: Aliases, sources: usize) -> Self {
         Self { aliases, copies: Copies::new(sources), ..Self::default() }
     }
@@ -173,7 +172,6 @@ impl Archive {
         Ok(())
     }
 
-    /// Adds the games of a run that have a result.
     pub(super) fn read_run(&mut self, run: &Run) -> Result<(), Error> {
         let before = self.games.len();
         let mut read = 0;

@@ -33,7 +33,6 @@ impl Reason {
     }
 }
 
-/// Why one game does not count.
 pub(super) struct Rejection {
     pub(super) reason: Reason,
     pub(super) error: PgnError,

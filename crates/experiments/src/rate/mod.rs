@@ -36,7 +36,6 @@ pub struct RateOptions<'a> {
     pub fit: FitOptions,
 }
 
-/// The tables of the PGN files and the runs at `paths`.
 pub fn rate(paths: &[PathBuf], options: &RateOptions<'_>) -> Result<Tables, Error> {
     let mut archive =
         Archive::new(Aliases::read(options.aliases, options.alias_file)?, paths.len());
@@ -104,7 +103,6 @@ fn name_of(paths: &[PathBuf]) -> String {
     names.join(", ").replace(char::is_control, " ")
 }
 
-/// The rounds of one variant's sorted games.
 fn rounds(games: &[ArchivedGame]) -> impl Iterator<Item = Round> {
     games.chunk_by(|a, b| a.pair_key.is_some() && a.pair_key == b.pair_key).flat_map(rounds_of_key)
 }

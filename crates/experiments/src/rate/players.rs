@@ -68,7 +68,6 @@ impl Players {
     }
 }
 
-/// The name of the player in `tag`.
 pub(crate) fn name_in(game: &Game, tag: &str) -> Result<String, PgnError> {
     let name = normalized(tags::known(game, tag).unwrap_or_default());
     if name.trim_matches('?').is_empty() || name == "N.N." {

@@ -20,10 +20,8 @@ const GAMES_PER_WATCH: u64 = 16;
 /// The differences that are kept. The rest are only counted.
 const MAX_EXAMPLES: usize = 5;
 
-/// What came of playing a run's games again.
 #[derive(Clone, Debug, Default)]
 pub struct Reproduction {
-    /// The games that were played again.
     pub replayed: u64,
     /// The games that could only be checked against the rules.
     pub checked: u64,
@@ -39,7 +37,6 @@ pub struct Reproduction {
     pub examples: Vec<Difference>,
 }
 
-/// A stored game that did not come out the same.
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub game: Game,
@@ -47,7 +44,6 @@ pub struct Difference {
     pub detail: String,
 }
 
-/// What came of one game.
 struct Comparison {
     game: Game,
     /// Why it was only checked against the rules.

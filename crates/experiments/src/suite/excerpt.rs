@@ -12,10 +12,6 @@ use super::case::OPPONENT;
 
 /// The table for the moment at which the move of `ply` was chosen. That move is the one to avoid.
 /// Of Kriegspiel it holds only what the mover had heard.
-///
-/// # Errors
-/// If the game has no such ply, and none could have followed its last, or if the moment is hidden from
-/// `viewer`.
 pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Result<String, Error> {
     let record = &game.record;
     let steps = run.steps(game, Notation::Uci)?;

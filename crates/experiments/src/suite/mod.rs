@@ -24,7 +24,6 @@ const DEFAULT_SEEDS: u64 = 200;
 const MAX_SEEDS: u64 = 1_000_000;
 const DEFAULT_MIN_SHARE: f64 = 0.95;
 
-/// A file of cases, and the engine that is to be tested.
 pub struct Suite {
     pub name: String,
     pub engine: EngineConfig,
@@ -52,9 +51,6 @@ pub struct AttemptCount {
 
 impl Suite {
     /// `engine` is a spec, or the name of an engine in the file `config`.
-    ///
-    /// # Errors
-    /// If a file, an override or the spec is wrong, or a history cannot have been heard.
     pub fn load(
         path: &Path,
         engine: &str,

@@ -34,7 +34,6 @@ const OPENINGS_KEYS: &[(&str, &str)] =
     &[("file", "openings.book"), ("plies", "openings.plies"), ("start", "openings.start")];
 
 impl Match {
-    /// Reads the arguments of `kriegbench match`.
     pub fn from_flags(arguments: &[String]) -> Result<Self, ConfigError> {
         let expanded = shorthand::expand(arguments)?;
         let flags = Flags::read(&expanded.arguments)?;

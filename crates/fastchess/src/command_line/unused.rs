@@ -6,7 +6,6 @@ use crate::Match;
 /// The flags that add up key by key when they are given again. Of any other, only the last counts.
 const MERGED_FLAGS: &[&str] = &["-openings", "-draw", "-resign"];
 
-/// A warning for each of them.
 pub(crate) fn warnings(flags: &Flags<'_>, given: &Match) -> Vec<String> {
     let mut warnings = Vec::new();
     for (index, &flag) in flags.in_order.iter().enumerate() {

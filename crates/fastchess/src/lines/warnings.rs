@@ -14,7 +14,6 @@ struct PlayedGame<'a> {
     searches: &'a [Search],
 }
 
-/// The warnings about `game`, in the order of its moves.
 pub(crate) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<String> {
     let played = PlayedGame { given, game, searches };
     let checks_mates = given.output.checks_mates;
@@ -40,7 +39,6 @@ pub(crate) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<St
     warnings
 }
 
-/// The side that made the search of this index.
 fn side_of(game: &Game, search: usize) -> Color {
     let is_black_first = game.record.start_fen().split(' ').nth(1) == Some("b");
     let plies = game.record.opening().split_whitespace().count() + search;

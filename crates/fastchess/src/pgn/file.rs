@@ -94,7 +94,6 @@ impl PgnFile {
         Ok(length + 2)
     }
 
-    /// Keeps the CRC-32 of the whole file from now on.
     pub(crate) fn keep_checksum(&mut self) -> Result<(), Error> {
         let read = |file| {
             let mut reader = flate2::CrcReader::new(file);

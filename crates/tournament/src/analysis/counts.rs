@@ -2,7 +2,6 @@
 
 use kriegbench_stats::Scores;
 
-/// Wins, draws and losses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Results {
     pub wins: u64,

@@ -29,13 +29,11 @@ pub struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// The colour of `engine` in each game.
     pub fn sides_of(&self, engine: usize) -> [Color; 2] {
         let side = if engine == self.engines[0] { Color::White } else { Color::Black };
         [side, !side]
     }
 
-    /// The half points of `engine` in each game.
     pub fn half_points_of(&self, engine: usize) -> [u8; 2] {
         let sides = self.sides_of(engine);
         [0, 1].map(|game| self.games[game].record.outcome.half_points(sides[game]))
@@ -158,7 +156,6 @@ impl<R: StopRule> PairStream<R> {
         }
     }
 
-    /// The tables of the pairs that counted, and the rule.
     pub fn finish(self, run: &Run) -> (Tables, R) {
         // Pairs that have turned out to be samples after all take another pass.
         if let Some(end) = self.rule.fixed_end().filter(|_| self.pairs.repeats.needs_second_pass())

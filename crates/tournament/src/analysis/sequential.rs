@@ -7,7 +7,6 @@ use super::PairCounts;
 /// After this many repeats in a row, the engines are taken to have no other games to give.
 const MAX_REPEATS_IN_A_ROW: u64 = 100;
 
-/// A test, and where it stands.
 #[derive(Clone, Copy, Debug)]
 pub struct SequentialTest {
     pub sprt: Sprt,

@@ -28,7 +28,6 @@ pub struct RatingField<'a> {
 }
 
 impl<'a> RatingField<'a> {
-    /// The field of the config's variant with this index.
     pub fn of_run(config: &'a Config, variant: usize) -> Self {
         let conditions = &config.conditions[variant];
         let variant = conditions.variant;

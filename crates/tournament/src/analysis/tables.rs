@@ -14,7 +14,6 @@ pub struct Tables {
     pub name: String,
     /// The tournament's seed. Games from elsewhere have none.
     pub seed: Option<u64>,
-    /// The games of the whole schedule.
     pub scheduled_games: u64,
     /// Whether the run is a lone game from `play`, which makes no pair.
     pub is_one_game: bool,
@@ -34,13 +33,11 @@ impl Tables {
         let scheduled_games = variants.iter().map(|tables| tables.games).sum();
         Self { name, seed: None, scheduled_games, is_one_game: false, variants, warnings }
     }
-    /// The games that the tables count.
     pub fn games(&self) -> u64 {
         self.variants.iter().map(|variant| variant.games).sum()
     }
 }
 
-/// The tables of one variant.
 #[derive(Clone, Debug)]
 pub struct VariantTables {
     pub variant: Variant,
@@ -61,11 +58,9 @@ pub struct VariantTables {
     pub standings: Vec<Standing>,
     /// The pairings, in the order of the config.
     pub pairings: Vec<Pairing>,
-    /// Reasons to read the figures with care.
     pub warnings: Vec<Warning>,
 }
 
-/// One engine's row.
 #[derive(Clone, Debug)]
 pub struct Standing {
     pub engine: String,
@@ -100,7 +95,6 @@ pub struct Standing {
 /// The games of two engines against each other, from the first one's side.
 #[derive(Clone, Debug)]
 pub struct Pairing {
-    /// The engine that comes first in the config.
     pub first: String,
     pub second: String,
     pub results: Results,

@@ -8,7 +8,6 @@ use kriegbench_game::Variant;
 use crate::config::{Config, engine};
 use crate::store::{Manifest, Run};
 
-/// A reason to read a variant's figures with care.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Warning {
     /// Two engines differ in nothing that matters in the variant.
@@ -18,12 +17,7 @@ pub enum Warning {
     /// The opening already ends the game, so the engines never move.
     OverAtOnce(Variant),
     /// The run needs more openings than the book has, so some are played again.
-    ShortBook {
-        /// The openings that the run needs.
-        needed: u64,
-        /// Those in the book.
-        available: u64,
-    },
+    ShortBook { needed: u64, available: u64 },
     /// No one scale of ratings explains all the pairings.
     Misfit(Variant),
     /// The engines fall into this many groups that no game connects.

@@ -62,7 +62,6 @@ impl Config {
         BTreeSet::from_iter(externals.flat_map(External::secrets)).into_iter().collect()
     }
 
-    /// The file of its opening book.
     pub fn book(&self) -> Option<&Path> {
         self.conditions[0].book.as_ref().map(|book| book.path.as_path())
     }
@@ -117,12 +116,10 @@ impl Config {
         self.conditions.iter().find(|each| each.variant == variant).unwrap_or(&self.conditions[0])
     }
 
-    /// The index of the engine called `name`.
     pub fn engine_index(&self, name: &str) -> Option<usize> {
         self.engines.iter().position(|engine| engine.name == name)
     }
 
-    /// The share of the games that may be forfeited.
     pub fn max_fault_share(&self) -> f64 {
         let default = if self.experiment.policy.forbids_faults { 0.0 } else { USUAL_FAULT_SHARE };
         self.max_fault_share.unwrap_or(default)
@@ -155,7 +152,6 @@ impl Config {
         Ok(())
     }
 
-    /// The table that was given for the engine of this name.
     pub fn engine_table(&self, name: &str) -> Option<&Node> {
         self.engine_tables.iter().find(|table| grid::name_of(table) == name)
     }

@@ -114,7 +114,6 @@ struct AdjudicationTable {
     tablebase_verdicts: Option<String>,
 }
 
-/// What the three tables of `root` mean for one variant.
 pub fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
     let rules = root.table("rules");
     let mut draws = variant.default_draws();

@@ -13,7 +13,6 @@ use super::schema;
 use super::tree::Node;
 
 impl Node {
-    /// This table as a `T`.
     pub fn deserialize<T: DeserializeOwned + JsonSchema>(&self) -> Result<T, ConfigError> {
         let json = self.check(&schema::of::<T>())?;
         serde_json::from_value(json).map_err(|error| self.error(error.to_string()))

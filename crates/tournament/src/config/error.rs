@@ -7,7 +7,6 @@ use std::sync::Arc;
 const MAX_QUOTED_LINE: usize = 160;
 /// How much of a misspelt word is compared, in characters.
 const MAX_COMPARED_CHARS: usize = 64;
-/// The most valid words that a hint lists.
 const MAX_LISTED_WORDS: usize = 20;
 
 /// A file's name and text, shared by all that was read from it.
@@ -27,7 +26,6 @@ impl Source {
     }
 }
 
-/// Where a key or a value was given.
 #[derive(Clone, Debug)]
 pub enum Origin {
     /// At a byte offset of a file.
@@ -73,7 +71,6 @@ impl fmt::Display for Origin {
 pub struct ConfigError {
     origin: Origin,
     message: String,
-    /// The key that was not expected, if that is the error.
     unknown_key: Option<String>,
 }
 

@@ -5,7 +5,6 @@ use super::error::{ConfigError, Origin, suggest};
 use super::tree::{Node, Value};
 use super::{grid, settings};
 
-/// A value that replaces a config's own.
 #[derive(Clone, Debug)]
 pub struct Override {
     /// The tables above the value, with dots between them.
@@ -16,9 +15,6 @@ pub struct Override {
 impl Override {
     /// Reads the argument of `--set`: a dotted key, `=`, and a value whose text needs no quoting.
     /// An engine's keys are `engine.NAME.KEY`.
-    ///
-    /// # Errors
-    /// If there is no `=`.
     pub fn parse(assignment: &str) -> Result<Self, ConfigError> {
         let argument = format!("--set {assignment}");
         match assignment.split_once('=') {

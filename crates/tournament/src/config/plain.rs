@@ -13,9 +13,6 @@ use super::tree::{Node, Value};
 impl Config {
     /// Reads `text` as if it were the file at `path`. The tables of experiments, such as `[sprt]`,
     /// are stored with the run unread.
-    ///
-    /// # Errors
-    /// If anything else in `text` or in `overrides` is wrong.
     pub fn parse(
         path: impl AsRef<Path>,
         text: &str,

@@ -173,12 +173,10 @@ impl Schedule {
 }
 
 impl Config {
-    /// The number of games in one variant.
     pub fn games_of(&self, variant: Variant) -> u64 {
         Schedule::of(self).games_of(variant)
     }
 
-    /// The number of games in the whole tournament.
     pub fn games(&self) -> u64 {
         Schedule::of(self).games()
     }

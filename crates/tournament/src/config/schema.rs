@@ -39,7 +39,6 @@ pub fn allow_lone_values(schema: &mut Schema) {
     }
 }
 
-/// The keys of the table with this schema.
 pub fn keys(schema: &Json) -> Vec<&str> {
     schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str).collect()
 }

@@ -158,7 +158,6 @@ pub fn keys() -> Vec<&'static str> {
     SETTINGS.iter().map(|setting| setting.key).collect()
 }
 
-/// The JSON Schema of an engine's table.
 pub fn schema() -> Json {
     let key = |setting: &Setting| {
         let value = setting.value_type.schema();
@@ -201,7 +200,6 @@ pub struct Setting {
 /// The sorts of player, as far as their keys differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {
-    /// The built-in engine.
     Engine,
     /// A built-in player whose play never changes, such as `random`.
     Baseline,

@@ -28,7 +28,6 @@ pub fn of_config(config: &Config, engines: &[&EngineConfig]) -> String {
     parts.join("\n")
 }
 
-/// The `[[engine]]` table that gives this engine.
 pub fn of_engine(engine: &EngineConfig) -> String {
     format!("[[engine]]\n{}", lines(&engine::write(engine).into()))
 }

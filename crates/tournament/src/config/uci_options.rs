@@ -22,7 +22,6 @@ pub struct UciOption {
     value: String,
 }
 
-/// The options of a built-in player.
 pub fn of(engine: &EngineConfig) -> Vec<UciOption> {
     let class = if engine::revision_of(engine).is_some() { Class::Engine } else { Class::Baseline };
     let values = engine::write_settings(engine);

@@ -30,7 +30,6 @@ pub(super) struct Values {
 
 type Place<T> = fn(&mut Values) -> &mut T;
 
-/// A key's type and range, and the place of its value.
 pub(super) enum ValueType {
     /// It says who the player is, and is read apart from the others. This gives its schema.
     Identity(fn() -> Json),

@@ -12,14 +12,11 @@ use crate::store::journal::Journal;
 const FAULT_DEVIATIONS: f64 = 4.0;
 const SPARE_FAULTS: f64 = 5.0;
 
-/// A running count of the stored games.
 #[derive(Clone, Debug)]
 pub struct Progress {
-    /// The games that are stored.
     pub stored: u64,
     /// The games of the whole schedule, or of the shard.
     pub total: u64,
-    /// The stored games that were forfeited.
     pub faults: u64,
     variants: Vec<Variant>,
     names: Vec<String>,

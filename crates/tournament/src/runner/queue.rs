@@ -20,7 +20,6 @@ const LEAD_PER_WORKER: u64 = 128;
 /// a thread costs more than a short game.
 const BATCH: usize = 32;
 
-/// A game to play.
 #[derive(Clone, Copy)]
 pub(super) struct Job {
     /// The place among the games that are played now, from 0.
@@ -141,7 +140,6 @@ impl<'a> Queue<'a> {
         self.close();
     }
 
-    /// No more games are given out.
     pub(super) fn close(&self) {
         self.lock().is_closed = true;
         self.has_room.notify_all();

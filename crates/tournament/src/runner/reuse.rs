@@ -23,7 +23,6 @@ const MOST_CHECKED: usize = 200;
 pub enum Reuse {
     /// They count, and so many of them were played again.
     Kept(u64),
-    /// They do not count.
     SetAside {
         /// Where they are now.
         folder: PathBuf,

@@ -22,7 +22,6 @@ pub struct Tournament {
     reuse: Reuse,
 }
 
-/// What opening a tournament would find.
 #[derive(Debug)]
 pub struct Preview {
     /// The config, with the seed that would be used.
@@ -117,7 +116,6 @@ impl Tournament {
         &self.writer.run
     }
 
-    /// What became of the games that the folder held.
     pub fn reuse(&self) -> &Reuse {
         &self.reuse
     }

@@ -14,7 +14,6 @@ use super::{PlayOptions, Rendered};
 use crate::config::Config;
 use crate::store::Entry;
 
-/// What every worker needs to play a game.
 pub(super) struct Worker<'a> {
     pub(super) config: &'a Config,
     pub(super) book: Option<&'a Book>,

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 const MAX_SUBJECT_LENGTH: usize = 100;
 
-/// A commit of an engine's repository.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commit {
     pub id: String,

@@ -64,7 +64,6 @@ pub fn read_text(path: &Path, denial: &str) -> Result<Option<String>, Error> {
         .map_err(|error| Error::refused(path, format!("{denial}: {error}")))
 }
 
-/// As [`replace`], with `value` as JSON.
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
     replace(path, |file| {
         serde_json::to_writer_pretty(&mut *file, value)?;

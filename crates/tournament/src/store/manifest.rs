@@ -70,7 +70,6 @@ struct Version {
     format: u64,
 }
 
-/// `manifest.json`.
 #[derive(Serialize, Deserialize)]
 struct StoredManifest {
     format: u64,
@@ -184,7 +183,6 @@ impl Manifest {
         }
     }
 
-    /// The seed of the games with this variant and pair number.
     pub(super) fn seed_of(&self, variant: Variant, pair: u64) -> u64 {
         if self.is_one_game {
             self.config.seed

@@ -9,19 +9,15 @@ use kriegbench_game::{EngineConfig, Error};
 use super::journal::Entries;
 use super::{Damage, Entry, Manifest, Run, RunWriter, extension};
 
-/// What a merge did.
 #[derive(Debug)]
 pub struct Merged {
     pub run: Run,
-    /// The games that it gained.
     pub added: u64,
     /// The records that were dropped, since they were there already.
     pub duplicates: u64,
-    /// The damaged lines of the shards.
     pub damage: Vec<Damage>,
 }
 
-/// A record of a game, and the run that holds it.
 struct StoredRecord<'a> {
     run: &'a Run,
     entry: Entry,

@@ -51,7 +51,6 @@ impl Missing {
 }
 
 impl Run {
-    /// The games that are not stored.
     pub fn missing(&self) -> Result<Missing, Error> {
         self.journal.check_schedule()?;
         Ok(Missing::of(&self.journal.schedule, &self.journal.results))

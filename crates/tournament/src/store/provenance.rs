@@ -105,7 +105,6 @@ fn named_files(external: &External) -> Vec<(String, PathBuf)> {
     parts
 }
 
-/// The name of the file that is this `part` of the engine.
 fn file_name(external: &External, part: &str) -> String {
     let named = named_files(external).into_iter().find(|(each, _)| each == part);
     let path = match named {

@@ -93,7 +93,6 @@ impl ResultIndex {
     }
 }
 
-/// How many games of one round are there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StoredRound {
     pub pair: u64,

@@ -12,7 +12,6 @@ use super::journal::{Entries, Journal};
 use super::{Damage, Harness, Manifest, folder};
 use crate::config::{Config, Override};
 
-/// A run's manifest and journal.
 #[derive(Debug)]
 pub struct Run {
     pub folder: PathBuf,
@@ -22,9 +21,6 @@ pub struct Run {
 
 impl Run {
     /// Opens the run in `folder`. Nothing is written.
-    ///
-    /// # Errors
-    /// If the folder holds no run that this version can read.
     pub fn open(folder: &Path) -> Result<Self, Error> {
         Self::open_with(folder, &[])
     }
@@ -52,12 +48,10 @@ impl Run {
         &self.manifest.config
     }
 
-    /// The build that started the run.
     pub fn harness(&self) -> &Harness {
         &self.manifest.harness
     }
 
-    /// The lines of the journal that are damaged.
     pub fn damage(&self) -> &[Damage] {
         &self.journal.damage
     }
@@ -81,7 +75,6 @@ impl Run {
         Ok(one.map(Ok).into_iter().chain(all.into_iter().flatten()))
     }
 
-    /// The game with this id.
     pub fn game(&self, id: &str) -> Result<Game, Error> {
         let schedule = &self.journal.schedule;
         // An id holds its pair number, so one round is all that needs reading.
@@ -134,9 +127,6 @@ impl Run {
     }
 
     /// What it takes to play one of the run's games again.
-    ///
-    /// # Errors
-    /// If the game is from another run.
     pub fn scheduled(&self, game: &Game) -> Result<ScheduledGame<'_>, Error> {
         let config = self.config();
         let variant = game.record.variant;
@@ -170,9 +160,6 @@ impl Run {
     }
 
     /// Every step of one of the run's games.
-    ///
-    /// # Errors
-    /// If the game does not follow the run's rules.
     pub fn steps(&self, game: &Game, notation: Notation) -> Result<Vec<Step>, Error> {
         match game.record.steps(&self.scheduled(game)?.conditions, notation) {
             Err(Error::Unplayable(reason)) => {

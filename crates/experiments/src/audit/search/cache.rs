@@ -70,7 +70,6 @@ fn decode(bits: u64) -> Option<Attempt> {
     }
 }
 
-/// The target with one seed.
 pub(super) struct World<'a> {
     /// Its place among the worlds that share the cache.
     pub(super) number: u64,

@@ -30,7 +30,6 @@ const CACHED_ATTEMPTS: usize = 1000;
 /// The steps of progress that one search makes.
 pub(super) const STEPS: usize = beam::PREPARATION + 3;
 
-/// The sizes of a search.
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
     beam_width: usize,

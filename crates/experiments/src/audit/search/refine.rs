@@ -13,7 +13,6 @@ const MAX_ROUNDS: usize = 6;
 const MAX_STEPS: usize = 20;
 const RAID_DEPTH: u32 = 4;
 
-/// The line of `steps`, with its value in `group`.
 pub(super) fn valued(steps: Vec<ScriptStep>, group: &Group<'_, '_>) -> Result<ValuedLine, Error> {
     let value = group.value_of(&steps)? - STEP_COST * steps.len() as f64;
     Ok(ValuedLine { steps, value })

@@ -54,7 +54,6 @@ pub(super) struct Question {
     pub(super) chess_move: Option<String>,
 }
 
-/// An attempt with its answer.
 #[derive(Deserialize)]
 pub(super) struct Entry {
     pub(super) color: String,

@@ -36,7 +36,6 @@ struct Head {
 }
 
 impl Journal {
-    /// The games from `first_index` on.
     pub fn entries_from(&self, first_index: u64) -> Entries {
         let wanted = self.blocks.iter().filter(|block| block.last_game >= first_index);
         let blocks: Vec<Block> = wanted.cloned().collect();

@@ -65,7 +65,6 @@ pub(super) fn is_intact(line: &[u8]) -> bool {
     parts.is_some_and(|(prefix, fields)| prefix == prefix_of(fields))
 }
 
-/// Whether a line holds a game that was forfeited.
 pub fn is_forfeit(line: &[u8]) -> bool {
     is_intact(line) && Fields::read(line).is_some_and(|fields| fields.outcome.ending.is_forfeit())
 }
