@@ -95,8 +95,7 @@ pub(super) fn measure(
 fn flaws(run: &Run) -> Vec<String> {
     let refusals = run.manifest.warnings.iter().filter(|it| it.starts_with(Commit::REFUSAL));
     let mut flaws: Vec<String> = refusals.cloned().collect();
-    let lines = run.damage().iter().map(|damage| damage.lines.end - damage.lines.start);
-    if let damaged @ 1.. = lines.sum::<u64>() {
+    if let damaged @ 1.. = run.journal.damaged_lines() {
         flaws.push(format!(
             "lines of the journal are damaged: {damaged}. No game counts after one that is missing"
         ));

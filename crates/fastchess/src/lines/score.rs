@@ -56,6 +56,7 @@ fn duel(given: &Match, board: &Scoreboard) -> Vec<String> {
     }
     if let Some(test @ SequentialTest { sprt, llr, .. }) = &board.test {
         let [lower, upper] = sprt.bounds();
+        // The share of the way to a bound is signed here, and not in cutechess's line.
         let progress = 100.0 * llr / if *llr < 0.0 { -lower } else { upper };
         let elos = elos(test);
         lines.push(format!("LLR: {llr:.2} ({progress:.1}%) ({lower:.2}, {upper:.2}) {elos}"));

@@ -41,8 +41,9 @@ pub(crate) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<St
 
 fn side_of(game: &Game, search: usize) -> Color {
     let is_black_first = game.record.start_fen().split(' ').nth(1) == Some("b");
+    let first = if is_black_first { Color::Black } else { Color::White };
     let plies = game.record.opening().split_whitespace().count() + search;
-    if (plies % 2 == 1) == is_black_first { Color::White } else { Color::Black }
+    if plies.is_multiple_of(2) { first } else { !first }
 }
 
 /// An engine's text, with nothing in it that could steer a terminal.

@@ -158,7 +158,8 @@ impl<R: StopRule> PairStream<R> {
 
     pub fn finish(self, run: &Run) -> (Tables, R) {
         // Pairs that have turned out to be samples after all take another pass.
-        if let Some(end) = self.rule.fixed_end().filter(|_| self.pairs.repeats.needs_second_pass())
+        if let Some(end) = self.rule.fixed_end()
+            && self.pairs.repeats.needs_second_pass()
         {
             let pairs = Trials::new(2, self.pairs.repeats.for_next_pass());
             let fresh = PairStream { pairs, ..PairStream::new(run, AllPairs::before(end)) };

@@ -54,8 +54,7 @@ pub fn warnings_of_stored(run: &Run) -> Vec<Warning> {
         warnings.push(Warning::Forfeits { forfeited, games: journal.results.games() });
     }
     if !journal.damage.is_empty() && journal.results.games() < journal.schedule.games() {
-        let lines = journal.damage.iter().map(|damage| damage.lines.end - damage.lines.start);
-        warnings.push(Warning::Damaged(lines.sum()));
+        warnings.push(Warning::Damaged(journal.damaged_lines()));
     }
     warnings
 }

@@ -5,7 +5,7 @@ use kriegbench_game::EngineConfig;
 /// Each of `stored` gets the program of the one of `given` that has its name, or from which it was
 /// varied. Tells for each whether it did.
 pub fn adopt(stored: &mut [EngineConfig], given: &[EngineConfig]) -> Vec<bool> {
-    // What each given engine was in the run, and what it is now.
+    // For each given engine: its name, what it was in the run, and what it is now.
     let mut models = Vec::new();
     for engine in given {
         let namesake = stored.iter().find(|known| known.name == engine.name);

@@ -36,10 +36,8 @@ impl Worker<'_> {
     pub(super) fn work(&self, queue: &Queue<'_>, cpus: Option<&Vec<usize>>) {
         let factory = self.options.players();
         let mut guard = WorkerGuard { queue, failure: None };
-        guard.failure = match self.play_all(queue, cpus, &factory) {
-            Ok(()) | Err(Error::Interrupted) => None,
-            Err(error) => Some(error),
-        };
+        let played = self.play_all(queue, cpus, &factory);
+        guard.failure = played.err().filter(|error| !matches!(error, Error::Interrupted));
     }
 
     fn play_all(

@@ -197,7 +197,7 @@ impl Run {
         self.faults_folder().join(format!("{}.log", game.id()))
     }
 
-    pub(super) fn store_fault(&self, game: &Game) -> Result<(), Error> {
+    pub(super) fn log_forfeit(&self, game: &Game) -> Result<(), Error> {
         let Some(fault) = &game.record.fault else { return Ok(()) };
         let [white, black] = &game.names;
         let outcome = game.record.outcome;

@@ -24,7 +24,6 @@ const SUPERSEDED: &str = "superseded";
 pub struct RunWriter {
     /// It knows of each game as soon as that is appended, and can read it once it is flushed.
     pub run: Run,
-    journal_path: PathBuf,
     file: BufWriter<SyncedFile>,
 }
 
@@ -32,8 +31,7 @@ impl RunWriter {
     /// Starts a run in `folder`, or takes up the one that is there if `manifest` may go on with it.
     pub fn open(folder: &Path, manifest: Manifest) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
-        let journal_path = folder.join(folder::JOURNAL);
-        let file = lock(&journal_path)?;
+        let file = lock(&folder.join(folder::JOURNAL))?;
         // Only now, since another process may have begun a run here before the lock was ours.
         let stored = Manifest::read(folder, &[])?;
         let manifest = reconcile(folder, stored.as_ref(), manifest)?;
@@ -43,7 +41,7 @@ impl RunWriter {
             Outputs::of(folder).save()?;
         }
         run.manifest.write(folder)?;
-        let mut writer = Self { run, journal_path, file };
+        let mut writer = Self { run, file };
         writer.begin_line().map_err(writer.write_error())?;
         Ok(writer)
     }
@@ -65,7 +63,7 @@ impl RunWriter {
 
     /// Adds a game, and the report of an engine that forfeited it.
     pub fn append(&mut self, entry: &Entry) -> Result<(), Error> {
-        self.run.store_fault(&entry.game)?;
+        self.run.log_forfeit(&entry.game)?;
         self.file.write_all(&entry.line).map_err(self.write_error())?;
         let outcome = entry.game.record.outcome;
         self.run.journal.note_game(entry.index, outcome, entry.line.len() as u64);
@@ -103,7 +101,7 @@ impl RunWriter {
     }
 
     fn scan(&mut self) -> Result<(), Error> {
-        self.run.journal = Journal::scan(&self.journal_path, &self.run.manifest, u64::MAX)?;
+        self.run.journal = Journal::scan(&self.run.journal.path, &self.run.manifest, u64::MAX)?;
         self.begin_line().map_err(self.write_error())
     }
 
@@ -112,7 +110,7 @@ impl RunWriter {
     pub fn withdraw_forfeits(&mut self) -> Result<(), Error> {
         self.flush()?;
         let faults = self.run.faults_folder();
-        let draft = self.journal_path.with_added_extension("tmp");
+        let draft = self.run.journal.path.with_added_extension("tmp");
         // Locked before it takes the journal's name, so that no other process gets in between.
         let mut kept = lock(&draft)?;
         let mut split = || {
@@ -120,7 +118,7 @@ impl RunWriter {
             fs::create_dir_all(&faults)?;
             let path = faults.join(WITHDRAWN);
             let mut withdrawn = File::options().append(true).create(true).open(path)?;
-            let mut journal = BufReader::new(File::open(&self.journal_path)?);
+            let mut journal = BufReader::new(File::open(&self.run.journal.path)?);
             let mut text = Vec::new();
             while journal.read_until(b'\n', &mut text)? > 0 {
                 if line::is_forfeit(&text) {
@@ -133,7 +131,7 @@ impl RunWriter {
             withdrawn.sync_data()?;
             kept.flush()?;
             kept.get_mut().sync()?;
-            platform::replace_open(&draft, &self.journal_path)
+            platform::replace_open(&draft, &self.run.journal.path)
         };
         split().map_err(self.write_error())?;
         self.file = kept;
@@ -167,7 +165,7 @@ impl RunWriter {
     }
 
     fn write_error(&self) -> impl FnOnce(io::Error) -> Error + '_ {
-        Error::io("write", &self.journal_path)
+        Error::io("write", &self.run.journal.path)
     }
 }
 

@@ -61,7 +61,7 @@ struct Block {
 /// A journal as it was when it was scanned, with what this process has appended since.
 #[derive(Debug)]
 pub struct Journal {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// Its readers share it, since the path may come to name another file.
     file: Arc<Mutex<File>>,
     pub schedule: Arc<Schedule>,
@@ -79,6 +79,10 @@ pub struct Journal {
 }
 
 impl Journal {
+    pub fn damaged_lines(&self) -> u64 {
+        self.damage.iter().map(|damage| damage.lines.end - damage.lines.start).sum()
+    }
+
     /// Notes that the next `length` bytes hold a game.
     pub(super) fn note_game(&mut self, index: u64, outcome: Outcome, length: u64) {
         let bytes = self.whole_bytes..self.whole_bytes + length;
