@@ -60,7 +60,7 @@ struct StageCounts {
 
 impl StageCounts {
     fn new(config: &Config) -> Self {
-        Self { stages: config.format.stages().iter().copied().map(PlayedStage::new).collect() }
+        Self { stages: config.design.stages().iter().copied().map(PlayedStage::new).collect() }
     }
 }
 
@@ -176,7 +176,7 @@ pub(super) fn usual_opponent(run: &Run, engine: usize) -> Option<usize> {
     let config = run.config();
     let mut pairs = vec![0; config.engines.len()];
     let mut start = 0;
-    for stage in config.format.stages() {
+    for stage in config.design.stages() {
         if let Some(seat) = stage.pairing.iter().position(|&each| each == engine) {
             pairs[stage.pairing[1 - seat]] += stage.until_pair - start;
         }

@@ -94,7 +94,7 @@ impl Experiment for Audit {
         }
         config.engines = engines;
         config.anchor = Some(0);
-        config.format = Design::Stages(Vec::new());
+        config.design = Design::Stages(Vec::new());
         config.pairs = spec.games * (1 + MEASURED_LINES as u64);
         // The change that is to be audited may be in this very build.
         config.experiment.policy.needs_same_build = true;

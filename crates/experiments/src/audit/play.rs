@@ -158,7 +158,7 @@ fn scheduled_pairs(config: &Config, name: &str) -> u64 {
     let Some(engine) = config.engine_index(name) else { return 0 };
     let mut pairs = 0;
     let mut start = 0;
-    for stage in config.format.stages() {
+    for stage in config.design.stages() {
         if stage.pairing.contains(&engine) {
             pairs += stage.until_pair - start;
         }

@@ -55,7 +55,7 @@ impl Experiment for Calibration {
         };
         let spec = CalibrationSpec::of(config)?;
         config.keep_engines(&anchor, &[&spec.engine]);
-        config.format = Design::Stages(Vec::new());
+        config.design = Design::Stages(Vec::new());
         if root.get("pairs").is_none() {
             config.pairs = DEFAULT_BUDGET;
         }

@@ -30,13 +30,13 @@ pub fn explain_named(
     let compared = match (engine, against) {
         (Some(engine), Some(against)) => Some((engine, Some(against))),
         (Some(engine), None) => match usual_opponent(run, engine) {
-            None if !config.format.is_imported() => None,
+            None if !config.design.is_imported() => None,
             other => Some((engine, other)),
         },
         (None, Some(against)) => usual_opponent(run, against).map(|other| (other, Some(against))),
         (None, None) => match (registry::find(config).compared_engines)(run)? {
             Some([engine, against]) => Some((engine, Some(against))),
-            None if config.format.is_imported() => Some((busiest_player(run)?, None)),
+            None if config.design.is_imported() => Some((busiest_player(run)?, None)),
             None => None,
         },
     };

@@ -56,7 +56,7 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
 
 fn accumulate(run: &Run, subject: Subject) -> Result<Accumulator<'_>, Error> {
     let mut totals = Accumulator::new(run, subject);
-    if run.config().format.has_pairs() {
+    if run.config().design.has_pairs() {
         return Ok(PairStream::of_stored(run, totals)?.rule);
     }
     for round in imported::rounds(run) {

@@ -49,7 +49,7 @@ impl Experiment for Gate {
         let [candidate, baseline] =
             [spec.candidate, spec.baseline].map(|at| config.engines[at].name.clone());
         config.keep_engines(&baseline, &[&candidate]);
-        config.format = Design::RoundRobin;
+        config.design = Design::RoundRobin;
         spec::become_gate(config);
         table::single_variant(Self::COMMAND, TABLE, root, config)?;
         Ok(())

@@ -21,13 +21,13 @@ pub fn open_with_own_test(folder: &Path, overrides: &[Override]) -> Result<Run, 
         check_keeps_games(folder, config, &wanted)?;
         *config = wanted;
     }
-    if config.format.is_imported() {
+    if config.design.is_imported() {
         return Err(Error::refused(folder, "imported games cannot be gated; `report` rates them"));
     }
-    if !config.format.has_pairs() {
+    if !config.design.has_pairs() {
         return Err(Error::refused(folder, "a gate needs pairs, and this match has single games"));
     }
-    if config.variants.len() > 1 || matches!(config.format, Design::Stages(_)) {
+    if config.variants.len() > 1 || matches!(config.design, Design::Stages(_)) {
         return Err(Error::refused(folder, "only a run of one variant can be gated"));
     }
     let checked = SprtSpec::of(config)?.to_json(config);
@@ -41,7 +41,7 @@ fn check_keeps_games(folder: &Path, stored: &Config, wanted: &Config) -> Result<
     let mut changes = config::differences(stored, wanted);
     let has_same_schedule = stored.engines == wanted.engines
         && stored.variants == wanted.variants
-        && stored.format == wanted.format;
+        && stored.design == wanted.design;
     if changes.is_empty() && !has_same_schedule {
         changes.push("the engines, the variants or the schedule would not be the same".to_owned());
     }

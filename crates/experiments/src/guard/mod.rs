@@ -48,7 +48,7 @@ impl Experiment for Guard {
         let names: Vec<String> =
             spec.engines.iter().map(|&engine| config.engines[engine].name.clone()).collect();
         config.keep_engines(&names[0], &names.iter().map(String::as_str).collect::<Vec<_>>());
-        config.format = Design::Stages(Vec::new());
+        config.design = Design::Stages(Vec::new());
         config.experiment.policy = Policy {
             forbids_faults: true,
             continues_tournaments: false,

@@ -194,7 +194,7 @@ impl Importer {
         }
         imported.rules = rules.filter(|_| variants.contains(&Variant::Kriegspiel));
         config.variants = variants;
-        config.format = Design::Imported(games);
+        config.design = Design::Imported(games);
 
         config.engines.retain(|engine| players.names.contains(&engine.name));
         manifest.programs.retain(|name, _| players.names.contains(name));

@@ -123,7 +123,7 @@ fn schedule_indices(
     players: &[EngineConfig; 2],
 ) -> Vec<u64> {
     let known = players.each_ref().map(|player| index_of(run, player));
-    if matches!(run.format, Design::Stages(_)) {
+    if matches!(run.design, Design::Stages(_)) {
         // The engine that joined the run first has White first, and the given ones joined before all.
         let rank = |index: Option<usize>| index.unwrap_or(usize::MAX);
         return match rank(known[0]).cmp(&rank(known[1])) {

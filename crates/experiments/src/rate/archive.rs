@@ -203,7 +203,7 @@ impl Archive {
         }
         let is_of_games = |warning: &Warning| match warning {
             // An import stores only how many games it left out.
-            Warning::Other(_) => run.config().format.is_imported(),
+            Warning::Other(_) => run.config().design.is_imported(),
             _ => matches!(warning, Warning::Damaged(_) | Warning::Forfeits { .. }),
         };
         self.run_warnings.extend(warnings_of_stored(run).into_iter().filter(is_of_games));

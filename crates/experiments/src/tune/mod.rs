@@ -41,7 +41,7 @@ impl Experiment for Tuning {
         let anchor = config.anchor.filter(|_| table.get("min_elo").is_some());
         let anchor = anchor.map_or(&spec.base, |anchor| &config.engines[anchor]).name.clone();
         config.keep_engines(&anchor, &[&spec.base.name]);
-        config.format = Design::Stages(Vec::new());
+        config.design = Design::Stages(Vec::new());
         config.measures.timing = true;
         match root.get("pairs") {
             None => config.pairs = DEFAULT_BUDGET,
@@ -106,7 +106,7 @@ impl Experiment for Tuning {
 
     fn compared_engines(run: &Run) -> Result<Option<[usize; 2]>, Error> {
         // The best settings came later than the starting ones, which a confirmation meets first.
-        let stages = run.config().format.stages();
+        let stages = run.config().design.stages();
         let confirmation = stages.rsplit(|stage| !stage.confirms).next().unwrap_or_default();
         Ok(confirmation.first().map(|stage| [stage.pairing[1], stage.pairing[0]]))
     }

@@ -45,7 +45,7 @@ pub(crate) fn apply(
 ) -> Result<u64, ConfigError> {
     let engines = config.engines.len();
     let seeds = flags.count("-seeds", 1..=u32::MAX.into())?.unwrap_or(1) as usize;
-    let is_gauntlet = config.format == Design::Gauntlet;
+    let is_gauntlet = config.design == Design::Gauntlet;
     let sequence = Sequence {
         challengers: if is_gauntlet { seeds.min(engines - 1) } else { engines - 1 },
         is_doubled: length.games == 2,
@@ -62,7 +62,7 @@ pub(crate) fn apply(
             let reason = format!("{games} single games are past the limit of {}", MAX_GAMES / 2);
             return Err(Origin::Named("-rounds".to_owned()).error(reason));
         }
-        config.format = Design::Sequence(sequence);
+        config.design = Design::Sequence(sequence);
         config.pairs = games;
     }
     // fastchess keeps one opening for each round, though each pairing takes the next.

@@ -48,7 +48,7 @@ pub fn report(report: &Report<'_>) -> String {
         }
         @if let Some(stored) = &report.stored {
             (games_section(stored.run, &stored.section.featured_games(), MAX_GAMES))
-            @if !stored.run.config().format.is_imported() {
+            @if !stored.run.config().design.is_imported() {
                 (reproduction_section(stored))
             }
         }

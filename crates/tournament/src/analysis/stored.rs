@@ -8,7 +8,7 @@ use crate::store::Run;
 impl Run {
     /// The standings, pairings and endings of each variant, from all the stored games.
     pub fn tables(&self) -> Result<Tables, Error> {
-        if !self.config().format.has_pairs() {
+        if !self.config().design.has_pairs() {
             return imported::tables(self);
         }
         Ok(PairStream::of_stored(self, AllPairs::default())?.finish(self).0)

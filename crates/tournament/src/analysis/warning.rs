@@ -49,7 +49,7 @@ pub fn warnings_of_stored(run: &Run) -> Vec<Warning> {
     let rounds = games.div_ceil(journal.schedule.round_size().max(1));
     let mut warnings = warnings_of_games(&run.manifest, rounds, games);
     // Among games from elsewhere, a loss on time is an ordinary result.
-    if !journal.forfeits.is_empty() && !run.config().format.is_imported() {
+    if !journal.forfeits.is_empty() && !run.config().design.is_imported() {
         let forfeited = journal.forfeits.len() as u64;
         warnings.push(Warning::Forfeits { forfeited, games: journal.results.games() });
     }

@@ -30,7 +30,7 @@ pub struct Config {
     pub conditions: Vec<Conditions>,
     /// For each pairing and variant.
     pub pairs: u64,
-    pub format: Design,
+    pub design: Design,
     /// An index into the engines.
     pub anchor: Option<usize>,
     pub measures: Measures,
@@ -146,7 +146,7 @@ impl Config {
                 engine::adopt_revision(engine, table, revision)?;
             }
         }
-        if matches!((&self.format, &stored.format), (Design::Stages(_), Design::Stages(_))) {
+        if matches!((&self.design, &stored.design), (Design::Stages(_), Design::Stages(_))) {
             self.adopt_stages(stored);
         }
         Ok(())
@@ -173,6 +173,6 @@ impl Config {
             }
         }
         self.anchor = anchor.and_then(|name| self.engine_index(&name));
-        self.format = stored.format.clone();
+        self.design = stored.design.clone();
     }
 }

@@ -60,7 +60,7 @@ fn check_size(root: &Node, config: &Config) -> Result<(), ConfigError> {
     }
     if let Some(&variant) = config.variants.iter().find(|&&variant| config.games_of(variant) == 0) {
         let first = &config.engines[0];
-        let reason = if config.format == Design::Gauntlet && !first.plays(variant) {
+        let reason = if config.design == Design::Gauntlet && !first.plays(variant) {
             format!("{:?} runs the gauntlet, but its `variants` lack {variant}", first.name)
         } else {
             format!("fewer than two engines play {variant}")

@@ -77,7 +77,7 @@ impl Config {
             variants,
             conditions,
             pairs: top.pairs,
-            format: if is_gauntlet { Design::Gauntlet } else { Design::RoundRobin },
+            design: if is_gauntlet { Design::Gauntlet } else { Design::RoundRobin },
             anchor: root.read("anchor", |node| find_engine(node, &engines))?,
             measures: Measures { brier: top.brier, annotate: top.annotate, timing: top.timing },
             max_fault_share: top.max_fault_share,

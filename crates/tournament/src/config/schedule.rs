@@ -46,7 +46,7 @@ impl Section {
 /// The games of a config. They are computed as they are needed, and never listed.
 #[derive(Debug)]
 pub struct Schedule {
-    format: Design,
+    design: Design,
     sections: Vec<Section>,
     engine_indices: HashMap<String, usize>,
     rounds: u64,
@@ -60,7 +60,7 @@ impl Schedule {
         for &variant in &config.variants {
             let plays = |&engine: &usize| config.engines[engine].plays(variant);
             let engines: Vec<usize> = (0..config.engines.len()).filter(plays).collect();
-            let challengers = match config.format {
+            let challengers = match config.design {
                 Design::RoundRobin => engines.len(),
                 Design::Gauntlet => usize::from(engines.first() == Some(&0)),
                 Design::Stages(_) | Design::Imported(_) | Design::Sequence(_) => 0,
@@ -69,7 +69,7 @@ impl Schedule {
             offset += section.games();
             sections.push(section);
         }
-        let (rounds, round_size) = match &config.format {
+        let (rounds, round_size) = match &config.design {
             Design::Stages(stages) => (stages.last().map_or(0, |stage| stage.until_pair), 2),
             Design::Imported(games) => (games.iter().copied().fold(0, u64::saturating_add), 1),
             Design::Sequence(_) => (config.pairs, 1),
@@ -77,11 +77,11 @@ impl Schedule {
         };
         let names = config.engines.iter().map(|engine| engine.name.clone());
         let engine_indices = names.zip(0..).collect();
-        Self { format: config.format.clone(), sections, engine_indices, rounds, round_size }
+        Self { design: config.design.clone(), sections, engine_indices, rounds, round_size }
     }
 
     pub fn is_imported(&self) -> bool {
-        self.format.is_imported()
+        self.design.is_imported()
     }
 
     pub fn rounds(&self) -> u64 {
@@ -101,7 +101,7 @@ impl Schedule {
         let Some(index) = self.sections.iter().position(|each| each.variant == variant) else {
             return 0;
         };
-        match &self.format {
+        match &self.design {
             Design::Stages(_) | Design::Sequence(_) => self.games(),
             Design::Imported(games) => games.get(index).copied().unwrap_or(0),
             _ => self.rounds.saturating_mul(self.sections[index].games()),
@@ -109,13 +109,13 @@ impl Schedule {
     }
 
     fn staged_pairing(&self, pair: u64) -> Option<[usize; 2]> {
-        let stages = self.format.stages();
+        let stages = self.design.stages();
         let index = stages.partition_point(|stage| stage.until_pair <= pair);
         Some(stages.get(index)?.pairing)
     }
 
     fn single_game(&self, pair: u64) -> Option<Slot> {
-        let Design::Sequence(sequence) = self.format else { return None };
+        let Design::Sequence(sequence) = self.design else { return None };
         let section = self.sections.first()?;
         let engines = section.engines.len();
         let place = pair.checked_rem(sequence.cycle(engines))? / sequence.games_in_a_row();

@@ -70,7 +70,7 @@ impl Config {
             seed: self.seed.to_string().into(),
             variants: self.variants.iter().map(ToString::to_string).collect(),
             pairs: self.pairs,
-            schedule: self.format.name().to_owned(),
+            schedule: self.design.name().to_owned(),
             anchor: self.anchor.map(|index| self.engines[index].name.clone()),
             brier: self.measures.brier,
             annotate: self.measures.annotate,
@@ -83,13 +83,13 @@ impl Config {
             tables: tables.map(|table| (table.key.clone(), table.to_json())).collect(),
             experiment: self.experiment.name.clone(),
             policy: self.experiment.policy,
-            staged: matches!(self.format, Design::Stages(_)),
-            stages: self.format.stages().to_vec(),
-            imported: match &self.format {
+            staged: matches!(self.design, Design::Stages(_)),
+            stages: self.design.stages().to_vec(),
+            imported: match &self.design {
                 Design::Imported(games) => Some(games.clone()),
                 _ => None,
             },
-            sequence: match self.format {
+            sequence: match self.design {
                 Design::Sequence(sequence) => Some(sequence),
                 _ => None,
             },
@@ -135,17 +135,17 @@ impl StoredConfig {
             if !are_sound(&self.stages, config.engines.len()) {
                 return Err(origin.error("the run's `stages` do not fit its engines"));
             }
-            config.format = Design::Stages(self.stages);
+            config.design = Design::Stages(self.stages);
         }
         if let Some(sequence) = self.sequence {
-            config.format = Design::Sequence(sequence);
+            config.design = Design::Sequence(sequence);
         }
         if let Some(games) = self.imported {
             for table in people {
                 let table = Node::from_json("engine", &table.into(), &origin);
                 config.engines.push(engine::read(&table)?);
             }
-            config.format = Design::Imported(games);
+            config.design = Design::Imported(games);
         }
         for each in &mut config.conditions {
             let Some(stored) = self.conditions.get(each.variant.name()) else {

@@ -103,7 +103,7 @@ impl Tournament {
                 Missing::of(&Schedule::of(&config), &ResultIndex::default()),
             ),
         };
-        if matches!(config.format, Design::Stages(_)) {
+        if matches!(config.design, Design::Stages(_)) {
             // Stages are planned one at a time, so all of the budget may yet be played.
             missing.extend(Schedule::of(&config).rounds()..config.pairs, 2);
             progress.total = progress.stored + missing.games;
@@ -214,8 +214,8 @@ impl Tournament {
             let continues = stages.len() + 1 < count;
             stages.push(Stage { pairing, until_pair, confirms, continues });
         }
-        manifest.config.format =
-            Design::Stages([manifest.config.format.stages(), &stages].concat());
+        manifest.config.design =
+            Design::Stages([manifest.config.design.stages(), &stages].concat());
         self.progress.extend_to(&manifest.config);
         self.writer.extend(manifest)?;
         Ok(stages)

@@ -125,7 +125,7 @@ pub(super) fn contradictions(stored: &Manifest, wanted: &Manifest) -> Vec<String
     if stored.is_one_game {
         return vec!["it holds a single game from `play`".to_owned()];
     }
-    if stored.config.format.is_imported() {
+    if stored.config.design.is_imported() {
         return vec!["it holds games from `import`".to_owned()];
     }
     let mut found = Vec::new();

@@ -83,7 +83,7 @@ fn check_is_part_of(first: &Run, other: &Run) -> Result<(), Error> {
     if one.variants != two.variants {
         differences.push("`variants` is not the same".to_owned());
     }
-    if one.format != two.format {
+    if one.design != two.design {
         differences.push("`schedule` is not the same".to_owned());
     }
     if differences.is_empty() {
