@@ -4,6 +4,7 @@
 use crate::stored_run;
 use kriegbench_experiments::load::load;
 use kriegbench_report::numbers::count;
+use kriegbench_report::tables::ReportFormat;
 use kriegbench_tournament::runner::Progress;
 use std::fs;
 use std::io::Write;
@@ -25,7 +26,6 @@ use crate::experiment_args::{ExperimentArgs, VerdictArgs};
 use crate::folder::{write_reports, write_summary};
 use crate::junit_file::JunitFile;
 use crate::meter::Meter;
-use crate::options::TableFormat;
 use crate::signals;
 
 pub(crate) struct Driver<'a> {
@@ -103,7 +103,7 @@ impl Driver<'_> {
         let harness = stored_run::harness();
         let preview = Tournament::preview(&folder, config, &harness, &self.stop)?;
         preview.warnings.iter().map(messages::warning).for_each(warn);
-        let plan = if let TableFormat::Json = self.args.format {
+        let plan = if let ReportFormat::Json = self.args.format {
             let toml = registry::to_toml(&preview.config);
             messages::plan_json(&preview, toml, &folder, &harness, self.args.with_env)
         } else {

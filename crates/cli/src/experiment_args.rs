@@ -1,11 +1,12 @@
 //! The arguments that the experiments share.
 
+use kriegbench_report::tables::ReportFormat;
 use std::path::PathBuf;
 
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::{ConfigError, Override};
 
-use crate::options::{OverrideArgs, TableFormat, Threads};
+use crate::options::{OverrideArgs, Threads};
 
 /// The config that `init` writes, and that is read if no other is named.
 pub(crate) const DEFAULT_CONFIG: &str = "kriegbench.toml";
@@ -43,7 +44,7 @@ pub(crate) struct ExperimentArgs {
     pub(crate) replay_forfeits: bool,
     /// How to print the tables
     #[arg(long, default_value = "table", ignore_case = true)]
-    pub(crate) format: TableFormat,
+    pub(crate) format: ReportFormat,
 }
 
 impl ExperimentArgs {

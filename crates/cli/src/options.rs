@@ -1,6 +1,5 @@
 //! The options that several commands share.
 
-use kriegbench_report::tables;
 use kriegbench_tournament::{ConfigError, Override};
 use std::num::NonZero;
 
@@ -12,55 +11,10 @@ use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum TableFormat {
-    /// Aligned text
-    Table,
-    Json,
-    /// The standings. The run's folder also has pairings.csv
-    Csv,
-    Markdown,
-    /// One page with charts
-    Html,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum TextOrJson {
     /// Text
     Table,
     Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum DocumentFormat {
-    /// Aligned text
-    Table,
-    Json,
-    Markdown,
-    /// One page with charts
-    Html,
-}
-
-impl From<DocumentFormat> for kriegbench_report::document::DocumentFormat {
-    fn from(format: DocumentFormat) -> Self {
-        match format {
-            DocumentFormat::Table => Self::Text,
-            DocumentFormat::Json => Self::Json,
-            DocumentFormat::Markdown => Self::Markdown,
-            DocumentFormat::Html => Self::Html,
-        }
-    }
-}
-
-impl From<TableFormat> for tables::ReportFormat {
-    fn from(format: TableFormat) -> Self {
-        match format {
-            TableFormat::Table => Self::Text,
-            TableFormat::Json => Self::Json,
-            TableFormat::Csv => Self::StandingsCsv,
-            TableFormat::Markdown => Self::Markdown,
-            TableFormat::Html => Self::Html,
-        }
-    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,5 +1,6 @@
 //! Opening a stored run, and printing its report.
 
+use kriegbench_report::tables::ReportFormat;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,6 @@ use kriegbench_tournament::store::Damage;
 use kriegbench_tournament::{Harness, Run};
 
 use crate::exit::{Failure, warn};
-use crate::options::TableFormat;
 
 /// The damaged places of a journal that are named. The rest are counted.
 const MAX_DAMAGE_NOTES: usize = 10;
@@ -63,12 +63,12 @@ pub(crate) fn warn_of_damage(damage: &[Damage]) {
 
 pub(crate) fn print(
     report: &Report<'_>,
-    format: TableFormat,
+    format: ReportFormat,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     // CSV has no place for warnings.
-    if let TableFormat::Csv = format {
+    if let ReportFormat::StandingsCsv = format {
         report.warnings().into_iter().for_each(warn);
     }
-    tables::write(report, format.into(), out)
+    tables::write(report, format, out)
 }

@@ -48,14 +48,3 @@ impl<T, J: Serialize> Serialize for LazyArray<'_, T, J> {
         serializer.collect_seq(self.items.iter().map(self.convert))
     }
 }
-
-/// serde_json refuses only a map whose keys cannot be strings.
-const ALWAYS_VALID: &str = "the keys of this crate's JSON are strings";
-
-pub fn to_pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect(ALWAYS_VALID)
-}
-
-pub fn to_compact(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect(ALWAYS_VALID)
-}

@@ -1,4 +1,5 @@
 use crate::stored_run;
+use kriegbench_report::document::DocumentFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -8,7 +9,6 @@ use kriegbench_game::Variant;
 
 use crate::exit::{Exit, Failure};
 use crate::options;
-use crate::options::DocumentFormat;
 
 /// Say how the play of two engines differs, by the true boards of a stored run
 ///
@@ -40,6 +40,6 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let run = stored_run::open_run(&args.dir)?;
     let (engine, against) = (args.engine.as_deref(), args.against.as_deref());
     let explanation = explain_named(&run, engine, against, args.variant)?;
-    report::write(&explanation, &run, args.format.into(), out)?;
+    report::write(&explanation, &run, args.format, out)?;
     Ok(Exit::Done)
 }

@@ -1,10 +1,10 @@
+use kriegbench_report::document::DocumentFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_experiments::history;
 
 use crate::exit::{Exit, Failure};
-use crate::options::DocumentFormat;
 
 /// Show strength by commit from stored gates and guards, and say when small losses have added up
 #[derive(clap::Args)]
@@ -19,6 +19,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    history::report::write(&history::history(&args.dirs)?, args.format.into(), out)?;
+    history::report::write(&history::history(&args.dirs)?, args.format, out)?;
     Ok(Exit::Done)
 }

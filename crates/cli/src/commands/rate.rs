@@ -1,3 +1,4 @@
+use kriegbench_report::tables::ReportFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -9,7 +10,6 @@ use kriegbench_stats::FitOptions;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options;
-use crate::options::TableFormat;
 
 /// Print the tables of games that were played elsewhere
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ pub(crate) struct Args {
     encoding: Option<String>,
     /// How to print the tables
     #[arg(long, default_value = "table", ignore_case = true)]
-    format: TableFormat,
+    format: ReportFormat,
 }
 
 fn anchor(text: &str) -> Result<(String, f64), &'static str> {
@@ -71,6 +71,6 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     for warning in &results.warnings {
         warn(messages::warning(warning));
     }
-    tables::write(&Report::of_tables(&results), args.format.into(), out)?;
+    tables::write(&Report::of_tables(&results), args.format, out)?;
     Ok(Exit::Done)
 }

@@ -1,11 +1,11 @@
 use crate::stored_run;
+use kriegbench_report::tables::ReportFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_experiments::registry;
 
 use crate::exit::{Exit, Failure};
-use crate::options::TableFormat;
 
 /// Print the tables of a stored run, finished or not
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub(crate) struct Args {
     dir: PathBuf,
     /// How to print the tables
     #[arg(long, default_value = "table", ignore_case = true)]
-    format: TableFormat,
+    format: ReportFormat,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {

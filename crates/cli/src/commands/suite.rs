@@ -1,21 +1,21 @@
+use kriegbench_report::document::DocumentFormat;
 use kriegbench_tournament::store::folder::MANIFEST;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kriegbench_experiments::suite::{CaseResult, Suite, report};
 use kriegbench_game::Error;
-use kriegbench_report::document;
 
 use crate::exit::{Exit, Failure};
 use crate::junit_file::JunitFile;
-use crate::options::{DocumentFormat, OverrideArgs, Threads};
+use crate::options::{OverrideArgs, Threads};
 use crate::{folder, signals};
 
 /// The files of --out.
-const FILES: [(&str, document::DocumentFormat); 3] = [
-    ("summary.md", document::DocumentFormat::Markdown),
-    ("report.json", document::DocumentFormat::Json),
-    ("report.html", document::DocumentFormat::Html),
+const FILES: [(&str, DocumentFormat); 3] = [
+    ("summary.md", DocumentFormat::Markdown),
+    ("report.json", DocumentFormat::Json),
+    ("report.html", DocumentFormat::Html),
 ];
 
 /// Test what an engine attempts in moments of games, over many seeds
@@ -77,7 +77,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         suite.check_engine(&stop)?;
         let results = suite.run(args.threads.count(), &stop)?;
         junit.write(&report::junit(&suite, &results))?;
-        report::write(&suite, &results, args.format.into(), out)?;
+        report::write(&suite, &results, args.format, out)?;
         if let Some(folder) = &args.out {
             store(folder, &suite, &results)?;
         }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use kriegbench_report::game::shell_quote;
-use kriegbench_report::json::to_pretty;
 use kriegbench_report::numbers::count_of;
 use serde_json::json;
 
@@ -26,11 +25,12 @@ pub fn text(imported: &Imported, folder: &Path) -> String {
 }
 
 pub fn json(imported: &Imported) -> String {
-    to_pretty(&json!({
+    let summary = json!({
         "games": imported.games,
         "left_out": imported.left_out,
         "players": imported.players,
         "rules": imported.rules.map(|rules| rules.name),
         "first_game": imported.first_game,
-    }))
+    });
+    format!("{summary:#}")
 }

@@ -12,12 +12,15 @@ pub use self::block::{Block, write_text};
 pub use self::markdown::write_markdown;
 pub use self::table::{MAX_ROWS, Table};
 
-/// A way to write a document that is not the tables of a run.
-#[derive(Clone, Copy)]
+/// A way to write any other document than the report of a run. `--help` shows the comments.
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum DocumentFormat {
+    /// Aligned text
+    #[value(name = "table")]
     Text,
-    Markdown,
     Json,
+    Markdown,
+    /// One page with charts
     Html,
 }
 
@@ -32,7 +35,7 @@ impl DocumentFormat {
         match self {
             Self::Text => write_text(blocks, out),
             Self::Markdown => write_markdown(blocks, out),
-            Self::Json => writeln!(out, "{}", crate::json::to_pretty(&json())),
+            Self::Json => writeln!(out, "{:#}", json()),
             Self::Html => writeln!(out, "{}", page()),
         }
     }

@@ -11,7 +11,7 @@ use kriegbench_tournament::analysis::Beliefs;
 use serde::Serialize;
 
 use crate::game::{annotation, describe_result, first_move_number, replay_line, side_name};
-use crate::{json, messages};
+use crate::messages;
 
 /// A game as JSON that is safe inside a `script` element. It holds only what the `blind` side knows.
 pub(super) fn game_json(
@@ -51,7 +51,7 @@ pub(super) fn game_json(
         warnings,
         replay: scheduled.map(|scheduled| replay_line(&scheduled, record, run.harness())),
     };
-    json::to_compact(&json).replace('<', "\\u003c")
+    serde_json::json!(json).to_string().replace('<', "\\u003c")
 }
 
 /// The first field of a FEN. For a `blind` side, each square without a man of its own is a `1`.

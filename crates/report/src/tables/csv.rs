@@ -1,12 +1,13 @@
 //! The tables as CSV. Each column holds the value of the JSON key with its name.
 
+use serde_json::{Number, Value};
 use std::io::{
     Write, {self},
 };
 
 use kriegbench_tournament::Tables;
 
-use super::json::{PairingJson, StandingJson};
+use super::json::{PairingJson, standing_json};
 use crate::csv_writer::{CsvWriter, escape_formula};
 use crate::numbers;
 use crate::row::Row;
@@ -21,22 +22,16 @@ pub(super) fn write_standings(tables: &Tables, out: impl Write) -> io::Result<()
     let mut csv = CsvWriter::new(out, STANDINGS_HEADER)?;
     let mut row = Row::default();
     for variant in &tables.variants {
-        for standing in variant.standings.iter().map(StandingJson::new) {
+        for standing in variant.standings.iter().map(standing_json) {
             row.clear();
             row.push(variant.variant.name());
-            row.push(&escape_formula(standing.engine));
-            push_counts(
-                &mut row,
-                &[standing.games, standing.wins, standing.draws, standing.losses],
-            );
-            push_floats(&mut row, &[standing.score, standing.score_low, standing.score_high]);
-            push_floats(&mut row, &[standing.elo, standing.elo_low, standing.elo_high]);
-            push_floats(&mut row, &[standing.illegal_per_move]);
-            push_floats(&mut row, &[standing.gap, standing.gap_low, standing.gap_high]);
-            push_counts(&mut row, &[standing.faults]);
-            push_floats(&mut row, &[standing.brier, standing.brier_low, standing.brier_high]);
-            push_counts(&mut row, &[standing.group]);
-            row.push(&escape_formula(standing.spec.unwrap_or_default()));
+            for key in STANDINGS_HEADER.split(',').skip(1) {
+                match &standing[key] {
+                    Value::Null => row.push(""),
+                    Value::String(text) => row.push(&escape_formula(text)),
+                    number => row.push_display(number),
+                }
+            }
             csv.write_row(row.cells())?;
         }
     }
@@ -52,27 +47,19 @@ pub(super) fn write_pairings(tables: &Tables, out: impl Write) -> io::Result<()>
             row.push(variant.variant.name());
             row.push(&escape_formula(pairing.first));
             row.push(&escape_formula(pairing.second));
-            push_counts(&mut row, &[pairing.games, pairing.wins, pairing.draws, pairing.losses]);
+            for count in [pairing.games, pairing.wins, pairing.draws, pairing.losses] {
+                row.push_display(count);
+            }
             row.push(&pairing.pentanomial.map(numbers::pentanomial).unwrap_or_default());
-            push_floats(&mut row, &[pairing.elo, pairing.elo_low, pairing.elo_high, pairing.los]);
+            for figure in [pairing.elo, pairing.elo_low, pairing.elo_high, pairing.los] {
+                // With the digits that JSON has.
+                match figure.and_then(Number::from_f64) {
+                    Some(number) => row.push_display(number),
+                    None => row.push(""),
+                }
+            }
             csv.write_row(row.cells())?;
         }
     }
     csv.finish()
-}
-
-fn push_counts(row: &mut Row, counts: &[u64]) {
-    for &count in counts {
-        row.push_display(count);
-    }
-}
-
-/// With the digits that JSON has. Its `null` is an empty cell.
-fn push_floats(row: &mut Row, values: &[Option<f64>]) {
-    for value in values {
-        match value.and_then(serde_json::Number::from_f64) {
-            Some(number) => row.push_display(number),
-            None => row.push(""),
-        }
-    }
 }

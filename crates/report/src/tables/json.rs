@@ -5,14 +5,15 @@ use std::io::{
 };
 
 use kriegbench_tournament::analysis::{Pairing, Standing, VariantTables, Warning};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::json::{LazyArray, milliseconds, round_elo, round_ratio};
 use crate::{Report, messages};
 
 pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
     let tables = report.tables;
-    let json = TablesJson {
+    let whole = TablesJson {
         experiment: report.stored.as_ref().map(|stored| stored.section.json(stored.run)),
         name: &tables.name,
         seed: tables.seed.map(|seed| seed.to_string()),
@@ -22,14 +23,14 @@ pub(super) fn write(report: &Report<'_>, out: &mut impl Write) -> io::Result<()>
         variants: LazyArray { items: &tables.variants, convert: VariantJson::new },
         warnings: report.warnings(),
     };
-    serde_json::to_writer_pretty(&mut *out, &json)?;
+    serde_json::to_writer_pretty(&mut *out, &whole)?;
     writeln!(out)
 }
 
 #[derive(Serialize)]
 struct TablesJson<'a> {
     #[serde(flatten)]
-    experiment: Option<serde_json::Value>,
+    experiment: Option<Value>,
     name: &'a str,
     /// A string, since many readers of JSON would round a number of 64 bits.
     seed: Option<String>,
@@ -48,14 +49,12 @@ struct VariantJson<'a> {
     anchor: Option<&'a str>,
     games: u64,
     attempts: Option<u64>,
-    #[serde(serialize_with = "as_object")]
-    endings: Vec<(&'a str, u64)>,
-    #[serde(serialize_with = "as_object")]
-    drawn_material: Vec<(String, u64)>,
+    endings: Value,
+    drawn_material: Value,
     white_advantage: Option<f64>,
     white_advantage_low: Option<f64>,
     white_advantage_high: Option<f64>,
-    standings: LazyArray<'a, Standing, StandingJson<'a>>,
+    standings: LazyArray<'a, Standing, Value>,
     pairings: LazyArray<'a, Pairing, PairingJson<'a>>,
     warnings: LazyArray<'a, Warning, String>,
 }
@@ -77,92 +76,49 @@ impl<'a> VariantJson<'a> {
             white_advantage: tables.white_advantage.value.map(round_elo),
             white_advantage_low: tables.white_advantage.low.map(round_elo),
             white_advantage_high: tables.white_advantage.high.map(round_elo),
-            standings: LazyArray { items: &tables.standings, convert: StandingJson::new },
+            standings: LazyArray { items: &tables.standings, convert: standing_json },
             pairings: LazyArray { items: &tables.pairings, convert: PairingJson::new },
             warnings: LazyArray { items: &tables.warnings, convert: messages::warning },
         }
     }
 }
 
-fn as_object<S: Serializer>(
-    entries: &[(impl Serialize, impl Serialize)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
+pub(super) fn standing_json(standing: &Standing) -> Value {
+    let (particles, probe_fee) = standing.grid_place.unzip();
+    let mean_turn = standing.times.mean();
+    json!({
+        "engine": standing.engine,
+        "games": standing.results.games(),
+        "wins": standing.results.wins,
+        "draws": standing.results.draws,
+        "losses": standing.results.losses,
+        "score": standing.score.value.map(round_ratio),
+        "score_low": standing.score.low.map(round_ratio),
+        "score_high": standing.score.high.map(round_ratio),
+        "elo": standing.elo.value.map(round_elo),
+        "elo_low": standing.elo.low.map(round_elo),
+        "elo_high": standing.elo.high.map(round_elo),
+        "illegal_per_move": standing.illegal_per_move.map(round_ratio),
+        "gap": standing.gap.value.map(round_elo),
+        "gap_low": standing.gap.low.map(round_elo),
+        "gap_high": standing.gap.high.map(round_elo),
+        "faults": standing.faults,
+        "brier": standing.brier.value.map(round_ratio),
+        "brier_low": standing.brier.low.map(round_ratio),
+        "brier_high": standing.brier.high.map(round_ratio),
+        "group": standing.group + 1,
+        "spec": standing.spec,
+        "particles": particles,
+        "probe_fee": probe_fee,
+        "mean_turn_ms": mean_turn.map(milliseconds),
+        "worst_turn_ms": mean_turn.map(|_| milliseconds(standing.times.worst)),
+        "engine_revision": standing.engine_revision,
+        "cpu_turn_ms": standing.times.mean_cpu().map(milliseconds),
+        "varied_options": standing.varied_options.iter().cloned().collect::<Value>(),
+    })
 }
 
-#[derive(Serialize)]
-pub(super) struct StandingJson<'a> {
-    pub(super) engine: &'a str,
-    pub(super) games: u64,
-    pub(super) wins: u64,
-    pub(super) draws: u64,
-    pub(super) losses: u64,
-    pub(super) score: Option<f64>,
-    pub(super) score_low: Option<f64>,
-    pub(super) score_high: Option<f64>,
-    pub(super) elo: Option<f64>,
-    pub(super) elo_low: Option<f64>,
-    pub(super) elo_high: Option<f64>,
-    pub(super) illegal_per_move: Option<f64>,
-    pub(super) gap: Option<f64>,
-    pub(super) gap_low: Option<f64>,
-    pub(super) gap_high: Option<f64>,
-    pub(super) faults: u64,
-    pub(super) brier: Option<f64>,
-    pub(super) brier_low: Option<f64>,
-    pub(super) brier_high: Option<f64>,
-    /// From 1.
-    pub(super) group: u64,
-    pub(super) spec: Option<&'a str>,
-    particles: Option<u32>,
-    probe_fee: Option<u32>,
-    mean_turn_ms: Option<f64>,
-    worst_turn_ms: Option<f64>,
-    engine_revision: Option<u32>,
-    cpu_turn_ms: Option<f64>,
-    #[serde(serialize_with = "as_object")]
-    varied_options: &'a [(String, String)],
-}
-
-impl<'a> StandingJson<'a> {
-    pub(super) fn new(standing: &'a Standing) -> Self {
-        let (particles, probe_fee) = standing.grid_place.unzip();
-        let mean_turn = standing.times.mean();
-        let worst_turn = if mean_turn.is_some() { Some(standing.times.worst) } else { None };
-        Self {
-            engine: &standing.engine,
-            games: standing.results.games(),
-            wins: standing.results.wins,
-            draws: standing.results.draws,
-            losses: standing.results.losses,
-            score: standing.score.value.map(round_ratio),
-            score_low: standing.score.low.map(round_ratio),
-            score_high: standing.score.high.map(round_ratio),
-            elo: standing.elo.value.map(round_elo),
-            elo_low: standing.elo.low.map(round_elo),
-            elo_high: standing.elo.high.map(round_elo),
-            illegal_per_move: standing.illegal_per_move.map(round_ratio),
-            gap: standing.gap.value.map(round_elo),
-            gap_low: standing.gap.low.map(round_elo),
-            gap_high: standing.gap.high.map(round_elo),
-            faults: standing.faults,
-            brier: standing.brier.value.map(round_ratio),
-            brier_low: standing.brier.low.map(round_ratio),
-            brier_high: standing.brier.high.map(round_ratio),
-            group: standing.group as u64 + 1,
-            spec: standing.spec.as_deref(),
-            engine_revision: standing.engine_revision,
-            particles,
-            probe_fee,
-            mean_turn_ms: mean_turn.map(milliseconds),
-            worst_turn_ms: worst_turn.map(milliseconds),
-            cpu_turn_ms: standing.times.mean_cpu().map(milliseconds),
-            varied_options: &standing.varied_options,
-        }
-    }
-}
-
+/// A struct, since a million pairings would be slow to make as values.
 #[derive(Serialize)]
 pub(super) struct PairingJson<'a> {
     pub(super) first: &'a str,

@@ -29,20 +29,20 @@ const TABLE_FILES: [(&str, ReportFormat); 4] = [
     ("report.html", ReportFormat::Html),
 ];
 
-/// A way to write tables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A way to write the report of a run. `--help` shows the comments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
-    /// Every table, aligned for a terminal.
+    /// Aligned text
+    #[value(name = "table")]
     Text,
-    /// Every table, as Markdown.
-    Markdown,
-    /// Every table, as one JSON object.
     Json,
-    /// The standings of all variants, as one CSV table.
+    /// The standings. The run's folder also has pairings.csv
+    #[value(name = "csv")]
     StandingsCsv,
-    /// The pairings of all variants, as one CSV table.
+    #[value(skip)]
     PairingsCsv,
-    /// One page with charts and a few games, which needs no other file.
+    Markdown,
+    /// One page with charts
     Html,
 }
 

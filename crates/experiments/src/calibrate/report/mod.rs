@@ -6,7 +6,7 @@ mod json;
 use crate::curve::{axis, series};
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick};
-use kriegbench_report::json::{round, to_compact};
+use kriegbench_report::json::round;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of, elo_with_interval};
 use kriegbench_report::{DerivedFile, Section};
@@ -245,7 +245,7 @@ fn rating_line(calibration: &Calibration, level: &CalibratedLevel, run: &Run) ->
         return String::new();
     };
     let [elo, margin] = [elo, margin].map(|figure| round(figure, 1));
-    let anchor = to_compact(&calibration.anchor);
+    let anchor = serde_json::json!(calibration.anchor);
     let variant = run.config().conditions[0].variant;
     format!(
         "rating = {{ elo = {elo}, margin = {margin}, anchor = {anchor}, variant = \"{variant}\" }}\n"
