@@ -219,7 +219,7 @@ impl Driver<'_> {
             Status::Broken(reason) => return Err(Failure::new(Exit::Broke, reason)),
         };
         for file in result.derived_files(run, &[]) {
-            tell(format_args!("Wrote {}", run.folder().join(file.name).display()));
+            tell(format_args!("Wrote {}", run.folder.join(file.name).display()));
         }
         stored_run::print(&report, self.args.format, self.out)?;
         Ok(verdict.into())
@@ -252,7 +252,7 @@ fn write_partial_reports<E: Experiment>(run: &Run, error: Error) -> Failure {
     });
     let failure = Failure::from(error);
     if written.is_err() {
-        write_failure::<E>(run.folder(), &failure);
+        write_failure::<E>(&run.folder, &failure);
     }
     failure
 }

@@ -32,9 +32,9 @@ pub(crate) fn update(
 /// Writes all that is derived from the games of `run`, whose experiment gave `tables` and `result`.
 pub(crate) fn write_reports(run: &Run, tables: &Tables, result: &dyn Section) -> Result<(), Error> {
     let report = registry::report(run, tables, result);
-    update(run.folder(), |outputs| tables::write_derived_files(&report, outputs))?;
+    update(&run.folder, |outputs| tables::write_derived_files(&report, outputs))?;
     if registry::find(run.config()).is_test {
-        write_summary(run.folder(), &tables::summary(&report))?;
+        write_summary(&run.folder, &tables::summary(&report))?;
     }
     Ok(())
 }

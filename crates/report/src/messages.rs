@@ -185,7 +185,7 @@ pub fn merge(merged: &Merged, missing: &Missing) -> String {
     format!(
         "Added {} to {} and dropped {}. {}",
         count_of(merged.added, "game"),
-        merged.run.folder().display(),
+        merged.run.folder.display(),
         count_of(merged.duplicates, "duplicate"),
         still_missing(missing)
     )

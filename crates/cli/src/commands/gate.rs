@@ -75,8 +75,8 @@ fn judge(
     let (mut tables, gate) = Gate::read(run)?;
     // With too few pairs there is no verdict that a changed engine could falsify.
     if test == Test::OfConfig && !gate.lacks_pairs() {
-        if run.folder().join(SUMMARY).exists() {
-            warn_if_unwritable(driver::withdraw_verdict::<Gate>(run.folder()))?;
+        if run.folder.join(SUMMARY).exists() {
+            warn_if_unwritable(driver::withdraw_verdict::<Gate>(&run.folder))?;
         }
         tables.warnings.extend(gate::check_engines_unchanged(
             run,

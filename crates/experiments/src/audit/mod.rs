@@ -120,7 +120,7 @@ impl Experiment for Audit {
     fn read(run: &Run) -> Result<(Tables, Self), Error> {
         let config = run.config();
         let spec = AuditSpec::of(config)?;
-        let findings = Findings::read(run.folder())?.unwrap_or_default();
+        let findings = Findings::read(&run.folder)?.unwrap_or_default();
         let arena = Arena::new(config, spec.target);
         let start = arena.start(0)?;
         let scores = AuditScores::new(&config.engines, spec.target, start);
@@ -130,7 +130,7 @@ impl Experiment for Audit {
         let finisher = play::finisher_of(config, &spec, &findings)?;
         let endgames = findings.endgames.iter().map(|endgame| endgame.read(&arena));
         let endgames = endgames.collect::<Option<Vec<_>>>().ok_or_else(|| {
-            Error::refused(&run.folder().join(folder::FINDINGS), "an ending is damaged")
+            Error::refused(&run.folder.join(folder::FINDINGS), "an ending is damaged")
         })?;
         let games = run.journal.results.games();
         let par = config.engine_index(&opponent_name(&finisher.name, PAR));

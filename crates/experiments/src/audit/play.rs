@@ -42,7 +42,7 @@ pub(super) fn play(
     watch: Watch<'_>,
 ) -> Result<(), Error> {
     let config = tournament.run().config().clone();
-    let folder = tournament.run().folder().to_owned();
+    let folder = tournament.run().folder.clone();
     let spec = AuditSpec::of(&config)?;
     let arena = Arena::new(&config, spec.target);
     let mut findings = Findings::read(&folder)?.unwrap_or_else(|| new_findings(&config, &spec));

@@ -56,7 +56,7 @@ impl AuditPlan {
         for (index, level) in confirmed_levels(calibration) {
             let table = self.table.as_ref();
             let audit = audit::config_like(config, &level.engine, &finisher, table)?;
-            configs.push((run.folder().join(folder_of(index, level)), audit));
+            configs.push((run.folder.join(folder_of(index, level)), audit));
         }
         Ok(configs)
     }
@@ -80,7 +80,7 @@ pub(super) fn read(run: &Run, calibration: &Calibration) -> Result<Vec<LevelAudi
     let mut audits = Vec::new();
     for (index, level) in confirmed_levels(calibration) {
         let folder = folder_of(index, level);
-        let path = run.folder().join(&folder);
+        let path = run.folder.join(&folder);
         if !path.join(folder::FINDINGS).exists() {
             continue;
         }

@@ -61,7 +61,7 @@ impl Section for Tuning {
                 "\n{}",
                 config::text::of_engine(&config::paths::with_relative_paths(
                     &self.tuned,
-                    Some(run.folder())
+                    Some(&run.folder)
                 ))
             );
         }

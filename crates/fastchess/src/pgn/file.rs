@@ -47,7 +47,7 @@ impl Start {
 
     /// The offset that `run` has stored, if it is one in this very file.
     fn stored_offset(run: &Run, path: &Path) -> Option<u64> {
-        let bytes = folder::read(&run.folder().join(START_FILE)).ok()?;
+        let bytes = folder::read(&run.folder.join(START_FILE)).ok()?;
         let stored: Self = serde_json::from_slice(&bytes).ok()?;
         if Self::at(path, stored.offset).ok()? == stored { Some(stored.offset) } else { None }
     }
@@ -78,7 +78,7 @@ impl PgnFile {
         let length = opened.end_last_line().map_err(refuse)?;
         if resumed_game.is_none() {
             let start = Start::at(path, length).map_err(refuse)?;
-            Outputs::of(run.folder())
+            Outputs::of(&run.folder)
                 .write(START_FILE, |out| Ok(serde_json::to_writer(out, &start)?))?;
         }
         Ok(opened)

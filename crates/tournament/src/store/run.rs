@@ -39,10 +39,6 @@ impl Run {
         Ok(Self { folder: folder.to_owned(), manifest, journal })
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
     /// The config that the run was last played with.
     pub fn config(&self) -> &Config {
         &self.manifest.config

@@ -231,7 +231,7 @@ fn levels_file(calibration: &Calibration, run: &Run, warnings: &[Warning]) -> St
         if level.status != LevelStatus::OutOfReach {
             text += &config::text::of_engine(&config::paths::with_relative_paths(
                 &level.engine,
-                Some(run.folder()),
+                Some(&run.folder),
             ));
             text += &rating_line(calibration, level, run);
         }

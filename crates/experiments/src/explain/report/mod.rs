@@ -73,7 +73,7 @@ fn moment(example: &Example) -> String {
 }
 
 fn show_command(run: &Run, example: &Example) -> String {
-    let folder = run.folder().to_string_lossy();
+    let folder = run.folder.to_string_lossy();
     format!(
         "kriegbench show {} --game {} --ply {}",
         shell_quote(&folder),
