@@ -1,6 +1,5 @@
 """Measures the audits in docs/audit.md and results/levels.md, on seeds that were not tuned on."""
 
-import argparse
 import csv
 import io
 import json
@@ -12,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from speed import build
+from speed import run_parts
 from strength import LEVELS, RULE_SETS, SEED, estimate, kriegbench
 
 TARGET = "particles=64,engine_revision=1"
@@ -73,12 +72,8 @@ def further_scores(binary: Path, lines: list[Any], seed: int) -> dict[str, float
     """The score of each of `lines` in games of a plain run."""
     keys = "particles = 4, engine_revision = 1"
     scripts = ", ".join(f"{line['side']}_script = '{line['script']}'" for line in lines)
-    engines = f"{{ name = 'target', {keys} }}, {{ name = 'raider', {keys}, {scripts} }}"
-    config = f"seed = {seed}\npairs = {FURTHER_GAMES}\nengine = [{engines}]"
-    with tempfile.TemporaryDirectory() as folder:
-        command = [str(binary), "run", "-", "--out", folder]
-        subprocess.run(command, input=config, text=True, capture_output=True, check=True)
-        games = subprocess.check_output([str(binary), "export", folder, "games"], text=True)
+    engines = [f"{{ name = 'target', {keys} }}", f"{{ name = 'raider', {keys}, {scripts} }}"]
+    games = kriegbench(binary, engines, FURTHER_GAMES, "", "export", "games", seed=seed)
     points = {"white": 0, "black": 0}
     for game in csv.DictReader(io.StringIO(games)):
         if game["white"] == "raider":
@@ -159,10 +154,4 @@ PARTS: dict[str, Callable[[Path], None]] = {
 }
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, help="the build to measure [default: build one]")
-    parser.add_argument("--only", choices=PARTS, action="append")
-    arguments = parser.parse_args()
-    binary = arguments.binary.resolve() if arguments.binary else build()
-    for name in arguments.only or PARTS:
-        PARTS[name](binary)
+    run_parts(__doc__, PARTS)

@@ -4,15 +4,14 @@ The starts are random, with White to move and the bare king out of reach of ever
 pawn are all won in orthodox chess.
 """
 
-import argparse
 import csv
 import random
 import tempfile
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
-from speed import build
+from speed import run_parts
 from strength import SEED, kriegbench
 
 GAMES = 1000
@@ -126,18 +125,14 @@ def wins(binary: Path, book: Path, engine: str) -> int:
     return sum(game["white"] == "engine" and game["result"] == "1-0" for game in games)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
-    binary = parser.parse_args().binary or build()
-    for material in MATERIALS:
-        with tempfile.TemporaryDirectory() as folder:
-            book = Path(folder, "starts.epd")
-            book.write_text("\n".join(starts(material)) + "\n")
-            for engine in ENGINES:
-                won = wins(binary, book, engine)
-                print(f"K{material} v K, {engine}: won {won} of {GAMES}", flush=True)
+def play(material: str, binary: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        book = Path(folder, "starts.epd")
+        book.write_text("\n".join(starts(material)) + "\n")
+        for engine in ENGINES:
+            won = wins(binary, book, engine)
+            print(f"K{material} v K, {engine}: won {won} of {GAMES}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, {material: partial(play, material) for material in MATERIALS})

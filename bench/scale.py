@@ -4,7 +4,6 @@ Run it on Linux from the checkout. `--baseline` names another build of kriegbenc
 release, which is then measured right after this one.
 """
 
-import argparse
 import os
 import random
 import signal
@@ -16,7 +15,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from speed import RANDOM, ROOT, build, peak_megabytes
+from speed import RANDOM, ROOT, build, parser_of, peak_megabytes
 
 LARGE_FIELD = f"""
 seed = 1
@@ -134,9 +133,7 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
-    parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
+    parser = parser_of(__doc__, PARTS)
     parser.add_argument("--baseline", type=Path, help="another kriegbench to measure beside it")
     arguments = parser.parse_args()
     binary = (arguments.binary or build()).resolve()

@@ -19,7 +19,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -76,6 +76,21 @@ def build() -> Path:
     output = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
     executables = (json.loads(line).get("executable") for line in output.splitlines())
     return Path(next(path for path in executables if path))
+
+
+def parser_of(description: str | None, parts: Collection[str]) -> argparse.ArgumentParser:
+    """The flags that all benchmarks have."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", choices=parts, action="append", help="run just this part")
+    parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
+    return parser
+
+
+def run_parts(description: str | None, parts: Mapping[str, Callable[[Path], None]]) -> None:
+    arguments = parser_of(description, parts).parse_args()
+    binary = (arguments.binary or build()).resolve()
+    for name in arguments.only or parts:
+        parts[name](binary)
 
 
 def peak_megabytes(pid: int) -> float:
@@ -356,10 +371,8 @@ WITH_BASELINE = ["referee", "engine", "threads", "runner", "book", "convert"]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
+    parser = parser_of(__doc__, PARTS)
     parser.add_argument("--rounds", type=int, default=5, help="measurements of each figure")
-    parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
     parser.add_argument("--baseline", type=Path, help="another kriegbench to measure beside it")
     arguments = parser.parse_args()
     baseline = arguments.baseline and arguments.baseline.resolve()

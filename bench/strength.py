@@ -3,7 +3,6 @@
 The seed is one that the engine was never tuned on. Every figure has at least 1,000 games.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from speed import build
+from speed import run_parts
 
 SEED = 20261225
 RULE_SETS = ["english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
@@ -22,9 +21,11 @@ RANDOM_OPENINGS = "openings.random_plies = 8"
 RANDOM, RECAPTURE = "{ kind = 'random' }", "{ kind = 'recapture' }"
 
 
-def kriegbench(binary: Path, engines: list[str], pairs: int, more: str, *then: str) -> str:
+def kriegbench(
+    binary: Path, engines: list[str], pairs: int, more: str, *then: str, seed: int = SEED
+) -> str:
     """Plays a run, and gives the output of the command `then` on its folder."""
-    config = f"seed = {SEED}\npairs = {pairs}\nengine = [{', '.join(engines)}]\n{more}"
+    config = f"seed = {seed}\npairs = {pairs}\nengine = [{', '.join(engines)}]\n{more}"
     with tempfile.TemporaryDirectory() as folder:
         command = [str(binary), "run", "-", "--out", folder]
         subprocess.run(command, input=config, text=True, capture_output=True, check=True)
@@ -146,16 +147,5 @@ PARTS = {part.__name__: part for part in [baselines, revisions, levels, fees, le
     "orthodox": search("orthodox", [2000, 8000, 32_000]),
 }
 
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
-    parser.add_argument("--binary", type=Path, help="kriegbench (default: build this checkout)")
-    arguments = parser.parse_args()
-    binary = arguments.binary or build()
-    for name in arguments.only or PARTS:
-        PARTS[name](binary)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, PARTS)
