@@ -47,10 +47,8 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
     sandbox.ok("reproduce r");
 
     // The stored findings are judged anew, but not searched for anew.
-    assert_eq!(
-        sandbox.json_of(3, "audit t.toml --out r --max-gain 2000")["lines"][0]["mates"],
-        1.0
-    );
+    let lenient = sandbox.json_of(3, "audit t.toml --out r --max-gain 2000");
+    assert_eq!(lenient["lines"][0]["mates"], 1.0);
     sandbox.refuses("audit t.toml --out r --effort 2", "`effort` was 1");
 }
 
@@ -90,18 +88,13 @@ fn lengthy_an_external_engine_is_audited_as_the_same_engine_inside() {
 fn lengthy_an_engine_that_ignores_its_seed_is_sampled_and_a_level_plays_its_lines_out() {
     let sandbox = Sandbox::new(SMALL);
     // The shell puts a count of its games in the place of each seed.
-    let engine = quoted_binary();
-    sandbox.write(
-        "bot.sh",
-        format!(
-            "while read -r line; do\n\
-               case $line in kriegspiel*)\n\
-                 n=$((n + 1)); line=\"${{line%% seed *}} seed $n fen ${{line##* fen }}\"\n\
-               esac\n\
-               echo \"$line\"; [ \"$line\" = quit ] && break\n\
-             done | {engine} engine recapture | grep --line-buffered -v Takeover\n"
-        ),
-    );
+    let script = r#"while read -r line; do
+        case $line in kriegspiel*)
+            n=$((n + 1)); line="${line%% seed *} seed $n fen ${line##* fen }"
+        esac
+        echo "$line"; [ "$line" = quit ] && break
+    done | BINARY engine recapture | grep --line-buffered -v Takeover"#;
+    sandbox.write("bot.sh", script.replace("BINARY", &quoted_binary()));
     let found = sandbox.json("audit name=dice,command=sh,args=[bot.sh] --config t.toml");
     assert_eq!(found["seeding"], "sampled");
     assert_ne!(found["finisher"], "dice");
@@ -122,9 +115,7 @@ fn what_cannot_be_audited_is_refused_before_any_folder_is_made() {
     ] {
         sandbox.refuses(&format!("audit {arguments}"), expected);
     }
-    assert!(
-        sandbox.path("results").read_dir().map_or(true, |mut entries| entries.next().is_none())
-    );
+    assert!(!sandbox.path("results").exists());
 }
 
 #[test]

@@ -39,10 +39,8 @@ fn a_target_out_of_reach_and_a_spent_budget_have_their_exit_codes() {
     assert_eq!(found["levels"].column("status"), ["confirmed", "out_of_reach"]);
     assert_eq!(sandbox.read("far/levels.toml").matches("[[engine]]").count(), 1);
     sandbox.write("t.toml", CONFIG);
-    sandbox.refuses(
-        "calibrate t.toml --set calibrate.vary=particles",
-        "`particles` has no effect in orthodox",
-    );
+    let idle = "calibrate t.toml --set calibrate.vary=particles";
+    sandbox.refuses(idle, "`particles` has no effect in orthodox");
     sandbox.prints(3, "calibrate t.toml --pairs 40 --out short", "higher --pairs");
 }
 

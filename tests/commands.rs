@@ -80,19 +80,12 @@ fn attempts_depend_on_the_answers_and_not_on_the_hidden_men() {
     };
     let as_white: Vec<&Row> = games.iter().filter(|game| game["white"] == "blind").collect();
     let mut compared = 0;
-    for [one, other] in as_white
-        .windows(2)
-        .map(|games| [games[0], games[1]])
-        .filter(|[a, b]| a["pair"] == b["pair"])
-    {
+    for games in as_white.windows(2).filter(|games| games[0]["pair"] == games[1]["pair"]) {
+        let [one, other] = [games[0], games[1]];
         for (a, b) in heard_in(one).into_iter().zip(heard_in(other)) {
             assert_eq!(a["attempt"], b["attempt"]);
-            let played = |game: &Row| {
-                game["moves"]
-                    .split(' ')
-                    .take(a["ply"].parse::<usize>().unwrap() - 1)
-                    .collect::<String>()
-            };
+            let plies = a["ply"].parse::<usize>().unwrap() - 1;
+            let played = |game: &Row| game["moves"].split(' ').take(plies).collect::<String>();
             compared += u32::from(a["side"] == "white" && played(one) != played(other));
             if a["answer"] != b["answer"] {
                 break;
@@ -137,16 +130,11 @@ fn init_writes_a_config_that_runs_and_overwrites_nothing() {
     let sandbox = Sandbox::new("");
     sandbox.ok("init");
     sandbox.prints(0, "run --pairs 1", "starter: 30 games");
-    let tables = sandbox
-        .read("kriegbench.toml")
-        .split("# `kriegbench gate`")
-        .nth(1)
-        .unwrap()
-        .lines()
-        .filter_map(|line| line.strip_prefix("# "))
-        .filter(|line| !line.starts_with('`'))
-        .fold(String::new(), |text, line| text + line + "\n");
-    sandbox.write("all.toml", sandbox.read("kriegbench.toml") + &tables);
+    let config = sandbox.read("kriegbench.toml");
+    let comments = config.split("# `kriegbench gate`").nth(1).unwrap().lines();
+    let tables =
+        comments.filter_map(|line| line.strip_prefix("# ").filter(|line| !line.starts_with('`')));
+    sandbox.write("all.toml", config.clone() + &Vec::from_iter(tables).join("\n"));
     sandbox.ok("gate all.toml --dry-run");
     sandbox.ok("calibrate all.toml --dry-run --out c");
     sandbox.refuses("init t.toml", "exists already");

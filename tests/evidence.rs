@@ -3,31 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{BINARY, MOCK, Sandbox, assert_has};
+use crate::support::{BINARY, MOCK, Sandbox, assert_has, ignoring_seeds};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 const WEAKER: &str = "seed = 1\nsprt = { elo0 = -60, elo1 = 0 }\n\
                       engine = [{ name = 'new', kind = 'random' }, { name = 'old', particles = 2 }]";
 
-/// Two orthodox engines that ignore their seed. The candidate searches `nodes`, and the baseline 30.
-fn deterministic(nodes: u32, openings: &str) -> String {
-    let engine = |name, nodes| {
-        format!(
-            "{{ name = '{name}', command = {BINARY:?}, args = ['engine'], nodes = {nodes}, \
-             options.Seed = 1 }}"
-        )
-    };
-    format!(
-        "seed = 1\nvariants = ['orthodox']\nrules.max_plies = 80\nopenings = {{ {openings} }}\n\
-         engine = [{}, {}]",
-        engine("new", nodes),
-        engine("old", 30)
-    )
-}
-
 #[test]
 fn a_gate_on_one_opening_is_undecided_and_says_why_everywhere() {
-    let sandbox = Sandbox::new(&deterministic(200, "book = 'one.epd'"));
+    let sandbox = Sandbox::new(&ignoring_seeds([200, 30], 80, "book = 'one.epd'"));
     sandbox.write("one.epd", format!("{START} w KQkq -\n"));
     let gate =
         sandbox.json_of(3, "gate t.toml --out g --junit gate.xml --on-undecided pass --pairs 9");
@@ -76,7 +60,8 @@ fn a_new_pair_starts_the_count_of_repeats_again() {
 
 #[test]
 fn the_distinct_pairs_alone_give_the_verdict() {
-    let sandbox = Sandbox::new(&deterministic(300, "book = 'book.txt', order = 'sequential'"));
+    let sandbox =
+        Sandbox::new(&ignoring_seeds([300, 30], 80, "book = 'book.txt', order = 'sequential'"));
     let lines: Vec<String> = ('a'..='h')
         .flat_map(|white| ('a'..='e').map(move |black| format!("1. {white}3 {black}6\n\n")))
         .collect();
@@ -93,7 +78,7 @@ fn the_distinct_pairs_alone_give_the_verdict() {
 
 #[test]
 fn the_warnings_of_a_run_are_stored_and_reach_every_format() {
-    let sandbox = Sandbox::new(&deterministic(60, "book = 'one.epd'"));
+    let sandbox = Sandbox::new(&ignoring_seeds([60, 30], 80, "book = 'one.epd'"));
     sandbox.write("one.epd", format!("{START} w KQkq -\n"));
     sandbox.ok("run t.toml --pairs 3 --out r");
     fs::remove_file(sandbox.path("one.epd")).unwrap();

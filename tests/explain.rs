@@ -42,12 +42,9 @@ fn a_failed_gate_says_why_and_its_examples_show_it() {
     let rows = sandbox.rows(&format!("export run announcements --game {game}"));
     let before = rows.iter().rfind(|row| row["ply"] == (ply - 1).to_string()).unwrap();
     assert_has(&format!("{before:?}"), "capture ");
-    sandbox.prints(
-        0,
-        &format!("show run --game {game} --ply {ply}"),
-        &format!("After ply {ply} of"),
-    );
-    sandbox.refuses(&format!("show run --game {game} --ply 9999"), "the game has");
+    let show = |ply| format!("show run --game {game} --ply {ply}");
+    sandbox.prints(0, &show(ply), &format!("After ply {ply} of"));
+    sandbox.refuses(&show(9999), "the game has");
 }
 
 #[test]

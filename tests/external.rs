@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::support::{BINARY, Sandbox, assert_has, quoted_binary, repository};
+use crate::support::{BINARY, Sandbox, assert_has, own_match, quoted_binary, repository};
 
 const BOOK: &str = "[Event \"a\"]\n\n1. e4 e5 2. Nf3 {c} Nc6 (2... d6) 3. Bc4 Bc5 4. O-O *\n\n[Event \"b\"]\n1. d4 d5 1/2-1/2\n\n\
                     [FEN \"4k3/pppp4/8/8/8/8/4PPPP/4K3 b - - 0 20\"]\n20... c5 *\n";
@@ -24,12 +24,10 @@ fn a_spec_plays_the_same_games_outside_the_process() {
         "referee = 'standard'",
         "referee = 'rand', reversible_plies = 30, repetition = true, max_plies = 90",
     ] {
-        let sandbox =
-            Sandbox::new(&format!("{tables}\nrules = {{ {rules} }}\nengine = [{inside}]"));
-        sandbox.write(
-            "outside.toml",
-            format!("{tables}\nrules = {{ {rules} }}\nengine = [{outside}]"),
-        );
+        let config =
+            |engines: &str| format!("{tables}\nrules = {{ {rules} }}\nengine = [{engines}]");
+        let sandbox = Sandbox::new(&config(inside));
+        sandbox.write("outside.toml", config(&outside));
         sandbox.ok("run t.toml --out in");
         sandbox.ok("run outside.toml --out out");
         assert_eq!(sandbox.exports("in")[..2], sandbox.exports("out")[..2]);
@@ -53,10 +51,8 @@ fn the_engine_heeds_stop_and_isready_while_it_searches() {
     ask("uci", "uciok");
     ask("position startpos moves e2e4\ngo infinite\nisready", "readyok");
     ask("stop", "bestmove");
-    assert_has(
-        &ask("position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\ngo wtime 1000 btime 1000", "info"),
-        "score mate 1 pv a1a8",
-    );
+    let mate_in_one = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\ngo wtime 1000 btime 1000";
+    assert_has(&ask(mate_in_one, "info"), "score mate 1 pv a1a8");
     assert_has(&ask("position startpos moves e2e5", "info string"), "e2e5 is not a legal move");
     assert_eq!(ask("go", "bestmove"), "bestmove 0000");
     let belief = ask("ucinewgame\nkriegspiel side white colour blue seed 1\ngo", "info belief");
@@ -103,10 +99,8 @@ fn a_book_is_played_in_order_or_shuffled_and_need_not_be_kept() {
     ] {
         assert!(games[index]["moves"].starts_with(opening), "{:?}", games[index]);
     }
-    let again = sandbox.json(&format!(
-        "play --config t.toml --seed {} --white random --black recapture",
-        games[12]["seed"]
-    ));
+    let play = "play --config t.toml --white random --black recapture";
+    let again = sandbox.json(&format!("{play} --seed {}", games[12]["seed"]));
     assert_eq!(again["moves"], games[12]["moves"]);
 
     let orders = (1..6).map(|seed| {
@@ -153,20 +147,15 @@ fn kriegspiel_pgn_has_every_attempt_and_a_view_has_only_its_own() {
     assert_has(&pgn, "1. e4 d5 {book} 2. exd5 {(Xd5,pawn:any=yes,");
     assert_has(&pgn.replace('\n', " "), "2... Qxd5 {(Xd5,pawn:");
     assert!(!pgn.contains("[Variant") && pgn.lines().all(|line| line.len() < 80));
-    assert_has(
-        &sandbox.ok("export r pgn --view black --variant-tag").replace('\n', " "),
-        "[Variant \"Kriegspiel\"]  1. e4 d5 {book} 2. ?? {(Xd5,pawn:any=yes,??",
-    );
+    let view = sandbox.ok("export r pgn --view black --variant-tag").replace('\n', " ");
+    assert_has(&view, "[Variant \"Kriegspiel\"]  1. e4 d5 {book} 2. ?? {(Xd5,pawn:any=yes,??");
 }
 
 #[test]
 fn match_prints_the_lines_that_scripts_parse() {
     let sandbox = Sandbox::new("");
     sandbox.write("b.pgn", BOOK);
-    let engines = format!(
-        "match -engine name=A args='engine random' -engine name=B args=engine -each cmd={} proto=uci nodes=500 -srand 1",
-        quoted_binary()
-    );
+    let engines = own_match("random", "builtin") + " -each proto=uci nodes=500";
     let sprt = "-rounds 500 -repeat -sprt elo0=0 elo1=50 alpha=0.05 beta=0.05 model=logistic -ratinginterval 0";
     let [one, two] =
         [1, 2].map(|threads| sandbox.ok(&format!("{engines} {sprt} -concurrency {threads}")));
@@ -174,10 +163,8 @@ fn match_prints_the_lines_that_scripts_parse() {
     let end = "SPRT ([0.00, 50.00]) completed - H0 was accepted\nFinished match\n";
     assert!(one.starts_with(start) && one.ends_with(end) && !one.contains("\n\n"), "{one}");
 
-    assert_has(
-        &one,
-        "Games: 40, Wins: 0, Losses: 40, Draws: 0, Points: 0.0 (0.00 %)\nPtnml(0-2): [20, 0, 0, 0, 0]",
-    );
+    let score = "Games: 40, Wins: 0, Losses: 40, Draws: 0, Points: 0.0 (0.00 %)";
+    assert_has(&one, &format!("{score}\nPtnml(0-2): [20, 0, 0, 0, 0]"));
     assert_eq!(one.split_once("Results of").unwrap().1, two.split_once("Results of").unwrap().1);
 
     let lone = sandbox.ok(&format!("{engines} -rounds 3 -games 1 -openings file=b.pgn format=pgn plies=1 -maxmoves 1 -pgnout file=o.pgn -event E"));

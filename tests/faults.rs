@@ -7,13 +7,13 @@ use std::{fs, thread};
 
 use crate::support::{Sandbox, assert_has, kill, quoted_binary, signal, wait_until};
 
+fn mock(name: &str, mode: &str) -> String {
+    let program = format!("command = 'sh'\nargs = ['mock.sh', '{mode}']\nenv.PIDS = 'pids'");
+    format!("[[engine]]\nname = '{name}'\n{program}\nnodes = 1")
+}
+
 /// A sandbox whose `t.toml` sets the mock `good` against one with this mode and these further keys.
 fn sandbox(mode: &str, keys: &str) -> Sandbox {
-    let mock = |name: &str, mode: &str| {
-        format!(
-            "[[engine]]\nname = '{name}'\ncommand = 'sh'\nargs = ['mock.sh', '{mode}']\nenv.PIDS = 'pids'\nnodes = 1"
-        )
-    };
     Sandbox::with_mock(&format!(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nmax_fault_share = 1\nopenings.random_plies = 0\n{}\n{keys}\n{}",
         mock("bad", mode),
@@ -90,10 +90,8 @@ fn a_run_of_forfeits_is_broken_off() {
 fn a_late_move_loses_on_time_and_reaches_no_other_game() {
     let sandbox = sandbox("late-once", "tc = '0.5'");
     sandbox.ok("run t.toml --out r --pairs 2 --threads 1");
-    assert_eq!(
-        endings(&sandbox),
-        ["0-1 time", "1/2-1/2 repetition", "1/2-1/2 repetition", "1/2-1/2 repetition"]
-    );
+    assert_eq!(endings(&sandbox)[0], "0-1 time");
+    assert_eq!(endings(&sandbox)[1..], ["1/2-1/2 repetition"; 3]);
     assert!(!sandbox.ok("export r games").contains("a2a3"));
     sandbox.prints(3, "reproduce r", "\"bad\" played on a clock");
 }
@@ -166,22 +164,15 @@ fn neither_ctrl_c_nor_kill_9_leaves_a_child() {
 fn processes_are_reused_and_bounded() {
     let sandbox = sandbox("good", "");
     sandbox.ok("run t.toml --out r --pairs 20 --threads 1");
-    assert_eq!(
-        sandbox.read("pids").lines().count(),
-        2 + 2,
-        "one start of each to check it, and one to play"
-    );
+    // One start of each to check it, and one to play.
+    assert_eq!(sandbox.read("pids").lines().count(), 2 + 2);
 
-    let engines = (1..=12).map(|level| format!("[[engine]]\nname = 'm{level}'\ncommand = 'sh'\nargs = ['mock.sh']\nenv.PIDS = 'pids'\noptions.'Skill Level' = {level}\nnodes = 1\n"));
-    let last =
-        "[[engine]]\ncommand = 'sh'\nargs = ['mock.sh', 'sleeps']\nenv.PIDS = 'pids'\nnodes = 1";
-    sandbox.write(
-        "t.toml",
-        format!(
-            "variants = ['orthodox']\nopenings.random_plies = 0\n{}{last}",
-            engines.collect::<String>()
-        ),
-    );
+    let mut config = "variants = ['orthodox']\nopenings.random_plies = 0\n".to_owned();
+    for level in 1..=12 {
+        config +=
+            &(mock(&format!("m{level}"), "good") + &format!("\noptions.'Skill Level' = {level}\n"));
+    }
+    sandbox.write("t.toml", config + &mock("last", "sleeps"));
     let child = sandbox.spawn("run t.toml --out many --threads 1");
     wait_until("the first engine has met all the others", || sandbox.path("searching").exists());
     let running = alive(&sandbox);
@@ -198,12 +189,10 @@ fn mate_outranks_the_fifty_move_rule() {
 #[test]
 fn a_books_en_passant_square_reaches_the_engine() {
     let sandbox = sandbox("good", "");
-    sandbox.write("book.epd", "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6\r\n");
+    let fen = "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6";
+    sandbox.write("book.epd", format!("{fen}\r\n"));
     sandbox.ok("play --seed 1 --config t.toml --white bad --black good --set openings.book=book.epd --log-engine log");
-    assert_has(
-        &sandbox.read("log"),
-        "bad > position fen rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6 0 1\n",
-    );
+    assert_has(&sandbox.read("log"), &format!("bad > position fen {fen} 0 1\n"));
 }
 
 #[test]
@@ -237,11 +226,8 @@ fn match_stops_at_a_crash_unless_it_may_recover() {
     let flags =
         "match -engine name=a 'args=mock.sh dies' -engine name=b args=mock.sh -each cmd=sh nodes=1";
     sandbox.says(4, flags, "-recover is not given");
-    sandbox.prints(
-        0,
-        &format!("{flags} -recover"),
-        "Finished game 4 (b vs a): 1-0 {Black disconnects}",
-    );
+    let recovered = sandbox.ok(&format!("{flags} -recover"));
+    assert_has(&recovered, "Finished game 4 (b vs a): 1-0 {Black disconnects}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::json::Json;
-use crate::support::{MIXED, Sandbox, assert_has, assert_near, quoted_binary};
+use crate::support::{MIXED, Sandbox, assert_has, assert_near, own_match};
 
 const WEAKER: &str = "seed = 1\nengine = [{ name = 'new', particles = 2 }, { name = 'old', particles = 16 }]\nsprt = { elo0 = -40, elo1 = 0 }";
 
@@ -31,10 +31,8 @@ fn a_weaker_candidate_fails_at_the_same_pair_on_any_threads() {
     assert_near(by_hand["llr"].number(), one["llr"].number(), 1e-6);
     assert_near(by_hand["elo"].number(), one["elo"].number(), 1e-3);
     let pairs = one["pairs"].count();
-    assert_eq!(
-        sandbox.json_of(3, &format!("gate t.toml --pairs {}", pairs - 1))["verdict"],
-        "undecided"
-    );
+    let shorter = sandbox.json_of(3, &format!("gate t.toml --pairs {}", pairs - 1));
+    assert_eq!(shorter["verdict"], "undecided");
 
     let line = one["replays"][0].text();
     sandbox.ok(line.strip_prefix("kriegbench ").unwrap().split("  #").next().unwrap());
@@ -102,16 +100,12 @@ fn a_verdict_says_what_it_rules_out() {
         (1, [-100, -50], WEAK_NEW, "FAIL: new is more than 50 Elo weaker than old."),
         (0, [0, 100], WEAK_OLD, "PASS: new is stronger than old."),
         (0, [50, 150], WEAK_OLD, "PASS: new is more than 50 Elo stronger than old."),
-        (
-            3,
-            [-20, 0],
-            "--pairs 2",
-            "UNDECIDED: new may be 20 Elo weaker than old, or as strong as it.",
-        ),
     ] {
         let arguments = format!("gate t.toml --set sprt.elo0={elo0} --set sprt.elo1={elo1} {more}");
         sandbox.prints(code, &arguments, sentence);
     }
+    let sentence = "UNDECIDED: new may be 20 Elo weaker than old, or as strong as it.";
+    sandbox.prints(3, "gate t.toml --set sprt.elo0=-20 --set sprt.elo1=0 --pairs 2", sentence);
 }
 
 #[test]
@@ -210,12 +204,9 @@ fn allowed_crashes_are_a_warning_in_every_format() {
 #[test]
 fn the_tables_of_a_match_that_a_test_ended_allow_for_that() {
     let sandbox = Sandbox::new("");
-    sandbox.ok(&format!(
-        "match -engine name=A args='engine blunder_rate=0.5' -engine name=B args='engine blunder_rate=0.5,salt=1' \
-         -each cmd={} nodes=20 -srand 1 -rounds 200 -repeat -out m \
-         -sprt elo0=-200 elo1=0 alpha=0.05 beta=0.05 model=logistic",
-        quoted_binary()
-    ));
+    let engines = own_match("blunder_rate=0.5", "blunder_rate=0.5,salt=1");
+    let sprt = "-sprt elo0=-200 elo1=0 alpha=0.05 beta=0.05 model=logistic";
+    sandbox.ok(&format!("{engines} -each nodes=20 -rounds 200 -repeat -out m {sprt}"));
     let pairing = &sandbox.json("report m")["variants"][0]["pairings"][0];
     let stats = |flags| sandbox.json(&format!("stats --counts {} {flags}", counts(pairing)));
     let [own, stopped, plain] =

@@ -31,10 +31,8 @@ fn calibrated_levels_pass_until_one_is_changed() {
     let found = sandbox.json("calibrate t.toml --out levels");
     let particles = found["levels"][1]["value"].number();
     let fee = (20.0 * 4f64.powf(particles.ln() / 16f64.ln()) - 20.0).round();
-    assert_has(
-        &sandbox.read("levels/levels.toml"),
-        &format!("particles = {particles}\nprobe_fee = {fee}\n"),
-    );
+    let settings = format!("particles = {particles}\nprobe_fee = {fee}\n");
+    assert_has(&sandbox.read("levels/levels.toml"), &settings);
 
     let config = "guard t.toml --set include=levels/levels.toml";
     let passed = sandbox.json(config);
@@ -42,10 +40,8 @@ fn calibrated_levels_pass_until_one_is_changed() {
     let [low, high] = ["elo_low", "elo_high"].map(|key| found["levels"][1][key].number());
     assert_near(passed["levels"][1]["target_margin"].number(), (high - low) / 2.0, 0.1);
 
-    let failed = sandbox.json_of(
-        1,
-        &format!("{config} --set engine.hard.blunder_rate=0.6 --junit j.xml --out bad"),
-    );
+    let weakened = format!("{config} --set engine.hard.blunder_rate=0.6");
+    let failed = sandbox.json_of(1, &format!("{weakened} --junit j.xml --out bad"));
     assert_eq!(failed["levels"].column("verdict"), ["pass", "fail"]);
     assert_has(&sandbox.read("j.xml"), r#"tests="2" failures="1""#);
     assert_has(&sandbox.read("bad/summary.md"), "hard is too weak");
@@ -58,11 +54,8 @@ fn calibrated_levels_pass_until_one_is_changed() {
 
 #[test]
 fn a_level_that_has_become_stronger_fails_too() {
-    Sandbox::new(LEVELS).prints(
-        1,
-        "guard t.toml --set engine.twin.particles=12",
-        "twin is too strong",
-    );
+    let sandbox = Sandbox::new(LEVELS);
+    sandbox.prints(1, "guard t.toml --set engine.twin.particles=12", "twin is too strong");
 }
 
 #[test]

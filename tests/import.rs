@@ -1,7 +1,5 @@
 //! Games from elsewhere as runs.
 
-use std::fs;
-
 use serde_json::json;
 
 use crate::support::{MIXED, RULE_SETS, Sandbox, assert_has, repository};
@@ -10,9 +8,8 @@ fn games_file(name: &str) -> String {
     format!("{:?}", repository().join("tests/fixtures/games").join(name))
 }
 
-fn fixture(name: &str) -> String {
-    fs::read_to_string(repository().join("tests/fixtures/games").join(name)).unwrap()
-}
+const TRANSCRIPT: &str = include_str!("fixtures/games/site-transcript.json");
+const SAVED: &str = include_str!("fixtures/games/site-saved-game.json");
 
 /// The variant, the result, the ending and the plies of each game.
 fn games_of(sandbox: &Sandbox, run: &str) -> Vec<String> {
@@ -130,7 +127,9 @@ fn ordinary_files_of_clubs_and_sites_come_in_whole() {
     let rated = sandbox.json(&format!("rate {}", games_file("ending.pgn")));
     assert_eq!(rated["variants"][0]["endings"], json!({ "checkmate": 1, "time": 1 }));
 
-    let odds = fixture("variant.pgn").replace("RNB1KBNR", "1NBQKBNR").replace("2. Nf3", "3. Nf3");
+    let odds = include_str!("fixtures/games/variant.pgn")
+        .replace("RNB1KBNR", "1NBQKBNR")
+        .replace("2. Nf3", "3. Nf3");
     sandbox.write("odds.pgn", odds);
     for command in ["import odds.pgn --out odds", "convert odds.pgn --to uci"] {
         let stderr = sandbox.expect(0, command).stderr;
@@ -144,14 +143,14 @@ fn ordinary_files_of_clubs_and_sites_come_in_whole() {
 #[test]
 fn the_sites_games_have_their_rules_players_and_results() {
     let sandbox = Sandbox::new("");
-    let transcript = fixture("site-transcript.json");
+
     let review = format!(
         r#"{{"game": {{"white": {{"username": "alder"}}, "black": {{"username": "birch"}},
-            "result": {{"winner": "white", "reason": "timeout"}}}}, "transcript": {transcript}}}"#
+            "result": {{"winner": "white", "reason": "timeout"}}}}, "transcript": {TRANSCRIPT}}}"#
     );
-    let saved = fixture("site-saved-game.json");
+
     for (run, text) in
-        [("list", format!("[{review}, {saved}]")), ("row", format!("{review}\n{saved}"))]
+        [("list", format!("[{review}, {SAVED}]")), ("row", format!("{review}\n{SAVED}"))]
     {
         sandbox.write("g.json", text);
         assert_eq!(sandbox.json(&format!("import g.json --out {run}"))["rules"], "berkeley-any");
@@ -161,17 +160,15 @@ fn the_sites_games_have_their_rules_players_and_results() {
         );
     }
     assert_eq!(sandbox.column("export list games", "black"), ["birch", "Black"]);
-    assert_eq!(
-        sandbox.column("export list attempts", "attempt").join(" "),
-        "e2e4 d7d5 any e4f5 e4d5 f2f3 e7e5 g2g4 d8h4"
-    );
+    let attempts = sandbox.column("export list attempts", "attempt");
+    assert_eq!(attempts.join(" "), "e2e4 d7d5 any e4f5 e4d5 f2f3 e7e5 g2g4 d8h4");
     sandbox.refuses("convert g.json --to uci", "`import` makes a run");
 }
 
 #[test]
 fn the_sites_answers_are_held_against_the_referees() {
     let sandbox = Sandbox::new("");
-    let [transcript, saved] = ["site-transcript.json", "site-saved-game.json"].map(fixture);
+
     let refuses = |text: &str, from, to, cause| {
         sandbox.write("g.json", text.replace(from, to));
         sandbox.refuses("import g.json --out r", cause);
@@ -188,14 +185,14 @@ fn the_sites_answers_are_held_against_the_referees() {
         ("\"main\"", "\"mane\"", "missing field `main` at line 15"),
         ("{\n \"game_id", "```\n{\"game_id", "no JSON of kriegspiel.org: expected value at line 1"),
     ] {
-        refuses(&transcript, from, to, cause);
+        refuses(TRANSCRIPT, from, to, cause);
     }
     for (from, to, cause) in [
         ("CHECKMATE_BLACK", "CHECKMATE_WHITE", "attempt 4 has the wrong special announcement"),
         ("6Pq/5P2", "6Pq/P4P2", "and not to `board_fen`"),
         ("game_state", "state", "a game needs `rule_variant` and `moves`, or else `game_state`"),
     ] {
-        refuses(&saved, from, to, cause);
+        refuses(SAVED, from, to, cause);
     }
 }
 
@@ -229,10 +226,8 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
         "1. d4 {(:)} 0-1",
     ];
     let sandbox = Sandbox::new("");
-    sandbox.write(
-        "g.pgn",
-        games.map(|game| format!("[White \"A\"] [Black \"B\"]\n{game}\n\n")).concat(),
-    );
+    let games = games.map(|game| format!("[White \"A\"] [Black \"B\"]\n{game}\n\n"));
+    sandbox.write("g.pgn", games.concat());
     let output = sandbox.expect(2, "import g.pgn --out r");
     for expected in [
         "g.pgn:6: in game 2, at 2. exd5, the comment announces (Xe5)",

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
-use crate::support::{Sandbox, assert_has, assert_unsaid, quoted_binary};
+use crate::support::{Sandbox, assert_has, assert_unsaid, own_match};
 
 const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
 const SPRT: &str = "-sprt elo0=0 elo1=5 alpha=0.05 beta=0.05";
@@ -137,10 +137,7 @@ fn match_warns_of_flags_that_have_no_effect() {
         assert_has(&notes, &format!("warning: {unused} has no effect"));
         assert_eq!(notes.matches("has no effect").count(), 1, "{notes}");
     }
-    let engines = format!(
-        "match -engine name=a -engine name=b -each cmd={} 'args=engine random' -rounds 1",
-        quoted_binary()
-    );
+    let engines = own_match("random", "random") + " -rounds 1";
     let notes = sandbox.expect(0, &format!("{engines} -variant kriegspiel -draw score=5")).stderr;
     assert_has(&notes, "-draw score=5 has no effect: Kriegspiel games are not adjudicated");
     let notes = sandbox.expect(0, &format!("{MOCKS} -games 2 -repeat -rounds 1 -rounds 1")).stderr;
@@ -239,11 +236,8 @@ fn play_reproduce_and_export_warn_of_what_they_have_no_use_for() {
         ("reproduce r", "--set engine.e-p1.nodes=50"),
         ("export r games", "--annotations"),
     ] {
-        sandbox.says(
-            0,
-            &format!("{command} {unused}"),
-            &format!("warning: {unused} has no effect"),
-        );
+        let warning = format!("warning: {unused} has no effect");
+        sandbox.says(0, &format!("{command} {unused}"), &warning);
     }
     sandbox.says(0, of_config, "t.toml:3:1: `brier` has no effect");
     assert_eq!(sandbox.expect(0, &format!("{play} --set rules.referee=wild16")).stderr, "");

@@ -36,10 +36,9 @@ fn clocks_go_only_to_an_engine_that_has_one() {
 #[test]
 fn options_go_as_the_engine_spelt_them_with_threads_first() {
     let keys = "depth=1,options.Hash=8,options.style=RISKY,options.threads=2";
-    assert_has(
-        &logged_game(keys, "depth=1", "--variant orthodox"),
-        "a > setoption name Threads value 2\na > setoption name Hash value 8\na > setoption name Style value Risky\n",
-    );
+    let options = ["Threads value 2", "Hash value 8", "Style value Risky"];
+    let sent = options.map(|option| format!("a > setoption name {option}\n")).concat();
+    assert_has(&logged_game(keys, "depth=1", "--variant orthodox"), &sent);
 }
 
 #[test]

@@ -4,17 +4,8 @@ use crate::json::Json;
 use crate::support::{MIXED, RULE_SETS, Row, Sandbox, assert_has};
 
 fn assert_same_game(played: &Json, row: &Row) {
-    for key in [
-        "variant",
-        "seed",
-        "result",
-        "ending",
-        "plies",
-        "white_illegal",
-        "black_illegal",
-        "start_fen",
-        "moves",
-    ] {
+    let figures = ["seed", "plies", "white_illegal", "black_illegal"];
+    for key in ["variant", "result", "ending", "start_fen", "moves"].into_iter().chain(figures) {
         assert_eq!(played[key].to_string().trim_matches('"'), row[key], "{key} of {}", row["game"]);
     }
 }
@@ -141,8 +132,6 @@ fn seeds_openings_and_baselines_never_change() {
     );
     sandbox.ok("run t.toml --out r");
     let row = &sandbox.rows("export r games")[3];
-    assert_eq!(
-        format!("{} {} {}", row["game"], row["seed"], &row["moves"][..39]),
-        "orthodox-1-413e8bc12487 11348965048649637249 d2d3 e7e5 g2g3 d8e7 c1d2 e7a3 d2f4 a3e7"
-    );
+    assert_eq!([&row["game"], &row["seed"]], ["orthodox-1-413e8bc12487", "11348965048649637249"]);
+    assert_eq!(&row["moves"][..39], "d2d3 e7e5 g2g3 d8e7 c1d2 e7a3 d2f4 a3e7");
 }

@@ -10,11 +10,8 @@ const TOKEN: &str = "dummy-token-4f9a27c1";
 fn bot_with_token() -> Sandbox {
     let bot = format!("command = 'sh', args = ['bot.sh'], env = {{ API_TOKEN = '{TOKEN}' }}");
     let sandbox = Sandbox::new(&with_experiments(&bot));
-    let check = format!("[ ${{#API_TOKEN}} = {} ] || exit 1", TOKEN.len());
-    sandbox.write(
-        "bot.sh",
-        format!("{check}; echo $API_TOKEN >&2; exec {BINARY:?} engine particles=1"),
-    );
+    let check = format!("[ ${{#API_TOKEN}} = {} ] || exit 1; echo $API_TOKEN >&2", TOKEN.len());
+    sandbox.write("bot.sh", format!("{check}; exec {BINARY:?} engine particles=1"));
     sandbox
 }
 

@@ -7,6 +7,8 @@ use std::{fs, thread};
 
 use crate::support::{MIXED, RULE_SETS, Sandbox, assert_has, kill};
 
+const BASELINES: &str = "seed = 1\nengine = [{ kind = ['random', 'recapture'] }]\n";
+
 fn stored_games(sandbox: &Sandbox, folder: &str) -> usize {
     let journal = fs::read(sandbox.path(folder).join("journal.tsv")).unwrap_or_default();
     memchr::memchr_iter(b'\n', &journal).count().saturating_sub(1)
@@ -35,8 +37,7 @@ fn the_number_of_threads_changes_no_byte() {
 
 #[test]
 fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
-    let sandbox =
-        Sandbox::new("seed = 1\npairs = 12000\nengine = [{ kind = ['random', 'recapture'] }]");
+    let sandbox = Sandbox::new(&format!("{BASELINES}pairs = 12000"));
     let (mut intact, mut cut_short) = (Vec::new(), 0);
     for trial in 0..100u64 {
         let mut child = sandbox.spawn("run t.toml --out r");
@@ -62,9 +63,7 @@ fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
 
 #[test]
 fn a_last_record_that_is_cut_at_any_byte_is_played_again() {
-    let sandbox = Sandbox::new(
-        "seed = 1\npairs = 2\nrules.max_plies = 4\nengine = [{ kind = ['random', 'recapture'] }]",
-    );
+    let sandbox = Sandbox::new(&format!("{BASELINES}pairs = 2\nrules.max_plies = 4"));
     sandbox.ok("run t.toml --out r");
     let journal = sandbox.read("r/journal.tsv");
     for length in journal.trim_end().rfind('\n').unwrap()..journal.len() {
@@ -78,8 +77,7 @@ fn a_last_record_that_is_cut_at_any_byte_is_played_again() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_exits_4_and_the_run_resumes() {
-    let sandbox =
-        Sandbox::new("seed = 1\npairs = 200\nengine = [{ kind = ['random', 'recapture'] }]");
+    let sandbox = Sandbox::new(&format!("{BASELINES}pairs = 200"));
     let mut run = sandbox.shell("trap '' XFSZ; ulimit -f 200; exec \"$0\" run t.toml --out r");
     assert_has(&crate::support::Output::expect(&mut run, 4), "cannot write r/journal.tsv");
     let stored = stored_games(&sandbox, "r");
@@ -109,14 +107,12 @@ fn ctrl_c_keeps_the_games_and_a_second_process_is_refused() {
 
 #[test]
 fn more_pairs_engines_and_variants_extend_a_run() {
-    let sandbox = Sandbox::new(&MIXED.replace("seed = 11", ""));
+    let config = MIXED.replace("seed = 11", "");
+    let sandbox = Sandbox::new(&config);
     sandbox.ok("run t.toml --pairs 2 --set variants=orthodox --out r");
     let seed = sandbox.json("report r")["seed"].text().to_owned();
     let before = sandbox.rows("export r games");
-    sandbox.write(
-        "t.toml",
-        MIXED.replace("seed = 11", "").replace("engine = [", "engine = [{ kind = 'random' },"),
-    );
+    sandbox.write("t.toml", config.replace("engine = [", "engine = [{ kind = 'random' },"));
     sandbox.says(0, "run t.toml --out r", "Played 60 games");
     sandbox.ok(&format!("run t.toml --seed {seed} --out whole"));
     assert_eq!(sandbox.exports("r"), sandbox.exports("whole"));
@@ -171,8 +167,7 @@ fn a_torn_or_damaged_record_is_played_again() {
 #[test]
 fn every_rule_set_survives_the_journal_in_12_bytes_an_attempt() {
     for rules in RULE_SETS {
-        let sandbox =
-            Sandbox::new("seed = 1\npairs = 60\nengine = [{ kind = ['random', 'recapture'] }]");
+        let sandbox = Sandbox::new(&format!("{BASELINES}pairs = 60"));
         sandbox.ok(&format!("run t.toml --set rules.referee={rules} --out r"));
         // An export checks each stored answer against the referee.
         let attempts = sandbox.ok("export r announcements").lines().count() - 1;

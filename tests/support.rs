@@ -37,6 +37,12 @@ pub(crate) fn quoted_binary() -> String {
     shlex::try_quote(BINARY).unwrap().into_owned()
 }
 
+/// `match` between two of our own engines, `A` and `B`, with these specs.
+pub(crate) fn own_match(a: &str, b: &str) -> String {
+    let each = format!("-each cmd={} -srand 1", quoted_binary());
+    format!("match -engine name=A args='engine {a}' -engine name=B args='engine {b}' {each}")
+}
+
 pub(crate) type Row = BTreeMap<String, String>;
 
 pub(crate) struct Output {
@@ -87,6 +93,16 @@ pub(crate) fn with_experiments(bot: &str) -> String {
         range = [1, 4]
         precision = 300
         levels = [{{ name = 'easy', elo = 0 }}]"
+    )
+}
+
+/// The orthodox engines `new` and `old`, which search so many `nodes` and ignore their seed.
+pub(crate) fn ignoring_seeds(nodes: [u32; 2], max_plies: u32, openings: &str) -> String {
+    let keys = format!("command = {BINARY:?}, args = ['engine'], options.Seed = 1");
+    let [new, old] = nodes.map(|nodes| format!("{keys}, nodes = {nodes}"));
+    format!(
+        "seed = 1\nvariants = ['orthodox']\nrules.max_plies = {max_plies}\nopenings = {{ {openings} }}
+        engine = [{{ name = 'new', {new} }}, {{ name = 'old', {old} }}]"
     )
 }
 

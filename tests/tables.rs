@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, MIXED, Row, Sandbox, assert_has, assert_unsaid};
+use crate::support::{MIXED, Row, Sandbox, assert_has, assert_unsaid, ignoring_seeds};
 
 #[test]
 fn the_tables_are_a_recount_of_the_exported_games() {
@@ -21,12 +21,9 @@ fn the_tables_are_a_recount_of_the_exported_games() {
         let plays = |game: &Row, engine: &str| game["white"] == engine || game["black"] == engine;
         for row in variant["standings"].items() {
             let engine = row["engine"].text();
-            let count = |points| {
-                games
-                    .iter()
-                    .filter(|game| plays(game, engine) && half_points(game, engine) == points)
-                    .count()
-            };
+            let own = games.iter().filter(|game| plays(game, engine));
+            let count =
+                |points| own.clone().filter(|game| half_points(game, engine) == points).count();
             assert_eq!(row.pick(["losses", "draws", "wins"]), [0, 1, 2].map(count));
         }
         for row in variant["pairings"].items() {
@@ -60,18 +57,8 @@ fn a_sweep_is_one_bound_and_never_an_infinity() {
 
 #[test]
 fn four_pairs_played_again_and_again_have_the_figures_of_four() {
-    let engine = |nodes| {
-        format!(
-            "{{ name = 'n{nodes}', command = {BINARY:?}, args = ['engine'], nodes = {nodes}, options.Seed = 1 }}"
-        )
-    };
     for max_plies in [10, 80] {
-        let sandbox = Sandbox::new(&format!(
-            "seed = 1\nvariants = ['orthodox']\nrules.max_plies = {max_plies}\n\
-             openings.book = 'book.txt'\nengine = [{}, {}]",
-            engine(20),
-            engine(200)
-        ));
+        let sandbox = Sandbox::new(&ignoring_seeds([20, 200], max_plies, "book = 'book.txt'"));
         sandbox.write("book.txt", "1. e4 e5\n\n1. d4 d5\n\n1. c4 c5\n\n1. f4 f5\n");
         let [four, many] = [4, 20]
             .map(|pairs| sandbox.json(&format!("run t.toml --pairs {pairs} --out r{pairs}")));

@@ -16,10 +16,8 @@ const READERS: [(&str, i32); 5] = [
 /// A bot that leaves the file `started.log` behind.
 fn bot() -> Sandbox {
     let sandbox = Sandbox::new(&with_experiments("command = 'sh', args = ['bot.sh']"));
-    sandbox.write(
-        "bot.sh",
-        format!("echo >started.log; echo x >>notes.json; exec {BINARY:?} engine particles=1"),
-    );
+    let traces = "echo >started.log; echo x >>notes.json";
+    sandbox.write("bot.sh", format!("{traces}; exec {BINARY:?} engine particles=1"));
     sandbox
 }
 

@@ -41,10 +41,8 @@ fn lengthy_it_finds_a_peak_inside_the_ranges_of_two_options() {
     assert_eq!(found.pick(["pairs", "confirming_pairs"]), [1200, 180]);
     assert_has(&sandbox.read("run/report.html"), "Strength against options.Width");
 
-    sandbox.write(
-        "next.toml",
-        "include = ['run/tuned.toml']\npairs = 1\nengine = [{ kind = 'random' }]",
-    );
+    let next = "include = ['run/tuned.toml']\npairs = 1\nengine = [{ kind = 'random' }]";
+    sandbox.write("next.toml", next);
     let standings = &sandbox.json("run next.toml")["variants"][0]["standings"];
     assert_has(&standings.to_string(), "bot-tuned");
 }

@@ -151,44 +151,36 @@ fn each_rule_of_midnight_holds() {
     ]);
 }
 
-fn ending<P: Rules>(fen: &str, moves: &str) -> Option<(&'static str, Ending)> {
-    let mut game = Game::new(after::<P>(fen, ""), DrawRules::OPEN);
-    for text in moves.split_whitespace() {
-        game.play(game.position().find_move(text).expect(text));
+/// The result and the ending, if the game is over.
+type End<'a> = Option<(&'a str, Ending)>;
+
+/// Each case is a position, some moves, and the end that they lead to.
+fn check_endings<P: Rules>(cases: &[(&str, &str, End<'_>)]) {
+    for &(fen, moves, expected) in cases {
+        let mut game = Game::new(after::<P>(fen, ""), DrawRules::OPEN);
+        for text in moves.split_whitespace() {
+            game.play(game.position().find_move(text).expect(text));
+        }
+        assert_eq!(game.outcome().map(|end| (end.result(), end.ending)), expected, "{fen}");
     }
-    game.outcome().map(|outcome| (outcome.result(), outcome.ending))
 }
 
 #[test]
 fn games_end_as_their_variant_has_it() {
     const DRAW: &str = "1/2-1/2";
-    assert_eq!(ending::<Chessplus>("k7/8/8/8/8/8/8/N6K w - -", ""), None);
-    assert_eq!(
-        ending::<Chessplus>("k7/8/8/8/8/8/6n1/7K w - -", "h1g2"),
-        Some((DRAW, Ending::Insufficient))
-    );
-    assert_eq!(
-        ending::<Chessplus>("k7/8/8/8/8/8/8/1(QN)5K w - -", "b1b6"),
-        Some(("1-0", Ending::Checkmate))
-    );
     let round_trip = "e2e3/p a8b8 e2e3 b8b7 e3e2 b7a8 ".repeat(2);
-    assert_eq!(
-        ending::<Chessplus>("k7/8/8/8/8/8/4(RP)3/7K w - -", &round_trip),
-        Some((DRAW, Ending::Repetition))
-    );
-    assert_eq!(ending::<Midnight>("kb6/8/8/8/8/8/8/2B4K w - -", ""), None);
-    assert_eq!(
-        ending::<Midnight>("k7/8/8/8/8/8/P5n1/7K w - -", "h1g2"),
-        Some(("1-0", Ending::Annihilation))
-    );
-    assert_eq!(
-        ending::<Midnight>("KBk5/PPP5/8/8/8/8/8/8 w - -", ""),
-        Some(("1-0", Ending::Annihilation))
-    );
-    assert_eq!(
-        ending::<Midnight>("KBk5/PPP5/8/8/8/8/7p/8 w - -", ""),
-        Some((DRAW, Ending::Stalemate))
-    );
+    check_endings::<Chessplus>(&[
+        ("k7/8/8/8/8/8/8/N6K w - -", "", None),
+        ("k7/8/8/8/8/8/6n1/7K w - -", "h1g2", Some((DRAW, Ending::Insufficient))),
+        ("k7/8/8/8/8/8/8/1(QN)5K w - -", "b1b6", Some(("1-0", Ending::Checkmate))),
+        ("k7/8/8/8/8/8/4(RP)3/7K w - -", &round_trip, Some((DRAW, Ending::Repetition))),
+    ]);
+    check_endings::<Midnight>(&[
+        ("kb6/8/8/8/8/8/8/2B4K w - -", "", None),
+        ("k7/8/8/8/8/8/P5n1/7K w - -", "h1g2", Some(("1-0", Ending::Annihilation))),
+        ("KBk5/PPP5/8/8/8/8/8/8 w - -", "", Some(("1-0", Ending::Annihilation))),
+        ("KBk5/PPP5/8/8/8/8/7p/8 w - -", "", Some((DRAW, Ending::Stalemate))),
+    ]);
 }
 
 /// A board of letters, on which every pair of squares is tried. It shares no code with the crate.

@@ -97,11 +97,8 @@ fn fastchess_figures_are_met() {
     );
     for model in [Model::Logistic, Model::Normalised] {
         let sprt = Sprt::new(model, [-200.0, 200.0], 0.05, 0.05).unwrap();
-        assert!(
-            sprt.llr(&[0; 5]).abs() < 1e-9
-                && sprt.llr(&[0, 0, 0, 0, 1 << 40]) > 0.0
-                && sprt.llr(&counts) < 0.0
-        );
+        assert!(sprt.llr(&[0; 5]).abs() < 1e-9);
+        assert!(sprt.llr(&[0, 0, 0, 0, 1 << 40]) > 0.0 && sprt.llr(&counts) < 0.0);
     }
     assert!(Sprt::new(Model::Normalised, [0.0, 300.0], 0.05, 0.05).is_err());
 }
@@ -207,6 +204,7 @@ fn corpus_statistics_match() {
         let counts: Vec<u64> = row[0].split(' ').map(|count| count.parse().unwrap()).collect();
         let scores = Scores::from_counts(&counts);
         let number = |column: usize| row[column].parse::<f64>().unwrap();
+        let column = |name| number(rows[0].iter().position(|&title| title == name).unwrap());
         let model = if row[1] == "logistic" { Model::Logistic } else { Model::Normalised };
         let llr = Sprt::new(model, [number(2), number(3)], 0.05, 0.05).unwrap().llr(&counts);
         assert!((llr - number(4)).abs() <= 1e-8 * llr.abs().max(1.0), "{row:?}: LLR {llr}");
@@ -218,14 +216,12 @@ fn corpus_statistics_match() {
         let [elo, margin] = scores.normal_figures().elo;
         let reference = [7, 8, 9].map(number);
         if counts.iter().all(|&count| count > 0) {
-            assert!(
-                (elo - reference[0]).abs() < 1e-4
-                    && (2.0 * margin - reference[2] + reference[1]).abs() < 1e-4,
-                "{row:?}"
-            );
+            assert!((elo - reference[0]).abs() < 1e-4, "{row:?}");
+            assert!((2.0 * margin - reference[2] + reference[1]).abs() < 1e-4, "{row:?}");
+            assert!((scores.normal_figures().los - column("normal_los")).abs() < 1e-4, "{row:?}");
         }
         // The reference has the critical value of χ², which only many pairs get.
-        let column = |name| number(rows[0].iter().position(|&title| title == name).unwrap());
+
         let Estimate { low, high, .. } = scores.elo();
         let slack = if counts.iter().all(|&count| count >= 100) { 1e-4 } else { f64::INFINITY };
         for (sign, ours, name) in [(-1.0, low, "elo_low"), (1.0, high, "elo_high")] {
@@ -235,9 +231,6 @@ fn corpus_statistics_match() {
                 ours.map_or(expected.is_infinite(), is_wider),
                 "{name} of {counts:?}: {ours:?}"
             );
-        }
-        if counts.iter().all(|&count| count > 0) {
-            assert!((scores.normal_figures().los - column("normal_los")).abs() < 1e-4, "{row:?}");
         }
     }
 }
