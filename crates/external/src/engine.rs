@@ -52,8 +52,9 @@ pub struct Engine {
     supervision: Supervision,
     /// What it said after the last `go`, if searches are kept.
     pub(crate) search: Option<Search>,
-    name: Option<String>,
-    author: Option<String>,
+    /// Its `id name` and `id author`.
+    pub name: Option<String>,
+    pub author: Option<String>,
     options: Vec<UciOption>,
     dialect: Option<Dialect>,
     /// What it did wrong in this game, after which it is not used again.
@@ -124,16 +125,6 @@ impl Engine {
             }
         }
         Ok(engine)
-    }
-
-    /// What it calls itself.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// Who it says wrote it.
-    pub fn author(&self) -> Option<&str> {
-        self.author.as_deref()
     }
 
     /// Why it could not be given this option, if so.

@@ -25,8 +25,8 @@ pub(crate) fn meet(
     let mut options = std::mem::take(&mut bare.program.options);
     let label = &engine.name;
     let inspect = |engine: &Engine| {
-        identity.name = engine.name().map(str::to_owned);
-        identity.author = engine.author().map(str::to_owned);
+        identity.name = engine.name.clone();
+        identity.author = engine.author.clone();
         options.retain(|(name, value)| {
             let Some(error) = engine.option_error(name, value) else { return true };
             identity.warnings.push(match error {

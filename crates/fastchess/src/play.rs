@@ -191,7 +191,7 @@ impl MatchState<'_> {
         if self.board.trials.is_multiple_of(self.given.rating_interval) {
             self.tell_score();
         }
-        let Some(fault) = game.record.fault() else { return };
+        let Some(fault) = &game.record.fault else { return };
         let has_broken = matches!(game.record.outcome.ending, Ending::Crash | Ending::Stall);
         if has_broken && !self.given.recovers {
             self.log(Level::Fatal, format_args!("Game {number} ends the match: {fault}"));

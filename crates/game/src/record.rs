@@ -23,7 +23,8 @@ pub struct Record {
     /// White's counts and Black's, the opening aside.
     pub tallies: [Tally; 2],
     pub annotations: Annotations,
-    /// The report of an external engine that forfeited. It is kept beside the journal, not in it.
+    /// What an external engine did to forfeit, with the last lines exchanged. It is kept beside the
+    /// journal, so only a game that has just been played has it.
     pub fault: Option<String>,
 }
 
@@ -74,26 +75,6 @@ impl Record {
     /// Whether it was played elsewhere.
     pub fn is_imported(&self) -> bool {
         self.annotations.import.is_some()
-    }
-
-    pub fn is_by_tablebase(&self) -> bool {
-        self.annotations.is_by_tablebase
-    }
-
-    /// When a game of a match began and ended, in seconds since 1970.
-    pub fn dates(&self) -> Option<[i64; 2]> {
-        self.annotations.dates
-    }
-
-    /// What an external engine did to forfeit a game that has just been played, with the last lines
-    /// exchanged.
-    pub fn fault(&self) -> Option<&str> {
-        self.fault.as_deref()
-    }
-
-    /// The moves of the opening, with spaces between them.
-    pub fn opening(&self) -> &str {
-        &self.opening
     }
 
     pub fn opening_plies(&self) -> usize {

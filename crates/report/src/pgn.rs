@@ -88,7 +88,7 @@ pub fn termination(ending: Ending) -> &'static str {
 }
 
 fn write_moves(writer: &mut Writer<'_>, game: &Game, steps: &[Step], style: &Style) {
-    let opening_plies = game.record.opening().split_whitespace().count() as u64;
+    let opening_plies = game.record.opening_plies() as u64;
     let mut number = first_move_number(&game.record);
     let mut failed_attempts = Vec::new();
     let mut comment = String::new();

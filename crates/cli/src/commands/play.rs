@@ -138,7 +138,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let stop = if has_human { Arc::default() } else { signals::stop_flag()? };
     let log = args.log_engine.as_deref().map(create_log).transpose()?;
     let played = play::play(&config, &stop, log)?;
-    if let Some(fault) = played.record.fault() {
+    if let Some(fault) = &played.record.fault {
         warn(format_args!("an engine forfeited: {fault}"));
     }
 

@@ -89,7 +89,7 @@ impl<Report: FnMut(Check)> Checker<'_, Report> {
         };
         self.expect(starts, Ok(()))?;
 
-        let has_name = require(engine.name().is_some(), "no such line came before `uciok`");
+        let has_name = require(engine.name.is_some(), "no such line came before `uciok`");
         self.expect("gives its `id name`", has_name)?;
 
         let variant = match variant {
@@ -229,7 +229,7 @@ impl TestGame {
         if let Some(nonsense) = describe_first_nonsense(&scheduled, &record, &steps) {
             return Err(format!("as {side:?} {nonsense}"));
         }
-        if let Some(fault) = record.fault() {
+        if let Some(fault) = &record.fault {
             return Err(format!("as {side:?}, {fault}"));
         }
         Ok(record)

@@ -89,7 +89,7 @@ pub(super) fn play(
     match (record.outcome.ending, record.outcome.winner) {
         (ending @ (Ending::Crash | Ending::Stall), Some(winner)) => Err(Error::Forfeit {
             engine: scheduled.engines[!winner as usize].name.clone(),
-            fault: record.fault().map_or(ending.to_string(), str::to_owned),
+            fault: record.fault.clone().unwrap_or(ending.to_string()),
         }),
         _ => Ok(record),
     }

@@ -85,7 +85,7 @@ fn opening(
 
 /// The legal moves of `side` after the opening of `record`, as a line.
 fn own_moves(arena: &Arena<'_>, record: &Record, side: Color) -> Result<Script, Error> {
-    let opening_plies = record.opening.split_whitespace().count();
+    let opening_plies = record.opening_plies();
     let first = opening_plies + usize::from(arena.start(record.seed)?.side_to_move() != side);
     let moves = record.moves().skip(first).step_by(2);
     Ok(Script { steps: moves.map(|text| ScriptStep::plain(Attempt::read(text))).collect() })

@@ -169,7 +169,7 @@ fn compare(
         return Ok(Comparison { game, blocker, difference: None });
     }
     let stand_ins = Color::ALL.map(|side| {
-        let played = steps.iter().skip(record.opening().split_whitespace().count());
+        let played = steps.iter().skip(record.opening_plies());
         let attempts = played.filter(|step| step.side == side).map(|step| step.attempt.clone());
         StoredPlayer::engine(game.name(side), attempts.collect())
     });

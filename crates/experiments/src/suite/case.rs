@@ -117,7 +117,7 @@ impl Case {
             let mv = record.moves().nth(self.conditions.opening.plies()).map(str::to_owned);
             return mv.ok_or_else(|| Error::Forfeit {
                 engine: engine.name.clone(),
-                fault: record.fault().map_or(record.outcome.ending.to_string(), str::to_owned),
+                fault: record.fault.clone().unwrap_or(record.outcome.ending.to_string()),
             });
         };
         let mut player = scheduled.lone_player(history.view.side(), factory)?;

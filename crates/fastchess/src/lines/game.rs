@@ -23,7 +23,7 @@ pub(crate) fn finished(number: u64, game: &Game) -> String {
 
 pub(crate) fn reason(game: &Game) -> String {
     let outcome = game.record.outcome;
-    let by_tablebase = game.record.is_by_tablebase();
+    let by_tablebase = game.record.annotations.is_by_tablebase;
     match (outcome.ending, outcome.winner) {
         (_, Some(winner)) if by_tablebase => format!("{winner:?} wins by adjudication: SyzygyTB"),
         (_, None) if by_tablebase => "Draw by adjudication: SyzygyTB".to_owned(),

@@ -42,7 +42,7 @@ pub(crate) fn of_game(given: &Match, game: &Game, searches: &[Search]) -> Vec<St
 fn side_of(game: &Game, search: usize) -> Color {
     let is_black_first = game.record.start_fen().split(' ').nth(1) == Some("b");
     let first = if is_black_first { Color::Black } else { Color::White };
-    let plies = game.record.opening().split_whitespace().count() + search;
+    let plies = game.record.opening_plies() + search;
     if plies.is_multiple_of(2) { first } else { !first }
 }
 
@@ -114,7 +114,7 @@ impl PlayedGame<'_> {
         } else {
             "startpos".to_owned()
         };
-        let plies = record.opening().split_whitespace().count() + searches;
+        let plies = record.opening_plies() + searches;
         let moves = record.moves().take(plies).collect::<Vec<_>>().join(" ");
         let separator = if self.given.output.joins_warnings { " :: " } else { "\n" };
         [warning, printable(line), format!("Position; {start}"), format!("Moves; {moves}")]

@@ -34,7 +34,7 @@ pub(crate) fn of_game(
     let mut text = String::new();
     let mut writer = Writer::new(&mut text);
     write_tags(&mut writer, given, wanted, index, game);
-    let book_plies = game.record.opening().split_whitespace().count();
+    let book_plies = game.record.opening_plies();
     let mut number = first_move_number(&game.record);
     let mut comment = String::new();
     for (ply, step) in steps.iter().enumerate() {
@@ -79,7 +79,7 @@ fn ending(game: &Game, searches: &[Search]) -> String {
 fn write_tags(writer: &mut Writer<'_>, given: &Match, wanted: &PgnOut, index: u64, game: &Game) {
     let record = &game.record;
     let local = |seconds| Some(DateTime::from_timestamp(seconds, 0)?.with_timezone(&Local));
-    let dates = record.dates().and_then(|[start, end]| local(start).zip(local(end)));
+    let dates = record.annotations.dates.and_then(|[start, end]| local(start).zip(local(end)));
     let identities = Color::ALL.map(|side| {
         let index = given.config.engine_index(game.name(side));
         index.and_then(|index| given.identities.get(index)).cloned().unwrap_or_default()

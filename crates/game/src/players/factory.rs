@@ -136,7 +136,7 @@ impl<'a> PlayerFactory<'a> {
             PlayerKind::Custom(slot) => custom_player(engine, slot).map(|_| None),
             PlayerKind::External(external) => {
                 let secrets: Vec<_> = external.secrets().collect();
-                let id_name = |engine: &Engine| Some(redact(engine.name()?, &secrets));
+                let id_name = |engine: &Engine| Some(redact(engine.name.as_ref()?, &secrets));
                 Ok(self.probe_external(engine, external, variants, id_name)?.flatten())
             }
         }

@@ -79,7 +79,7 @@ pub(super) fn write(
     viewer: Option<Color>,
 ) -> io::Result<()> {
     let id = game.id();
-    let opening_plies = game.record.opening().split_whitespace().count() as u64;
+    let opening_plies = game.record.opening_plies() as u64;
     let shows_board = viewer.is_none() || game.record.variant.has_perfect_info();
     let start = game.record.start_fen();
     let mut fen = &start;

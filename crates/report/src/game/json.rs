@@ -58,7 +58,7 @@ pub fn json(
     let whole = joined([
         json!({ "game": game.id(), "rules": rules }),
         summary,
-        json!({ "opening": game.record.opening(), "steps": heard.map(of_step).collect::<Value>() }),
+        json!({ "opening": game.record.opening, "steps": heard.map(of_step).collect::<Value>() }),
     ]);
     format!("{whole:#}")
 }

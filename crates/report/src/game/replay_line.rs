@@ -40,8 +40,8 @@ pub fn replay_line(scheduled: &ScheduledGame<'_>, record: &Record, harness: &Har
         flag("fen", fen);
     }
     let default_opening = Opening::default_for(variant, conditions.start_fen.is_some());
-    if !record.opening().is_empty() || conditions.opening != default_opening {
-        flag("opening", &record.opening());
+    if !record.opening.is_empty() || conditions.opening != default_opening {
+        flag("opening", &record.opening);
     }
 
     let [white, black] = &scheduled.engines;
