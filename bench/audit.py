@@ -1,7 +1,6 @@
 """Measures the audits in docs/audit.md and results/levels.md, on seeds that were not tuned on."""
 
 import csv
-import io
 import json
 import os
 import subprocess
@@ -22,7 +21,6 @@ FURTHER_GAMES = 4000
 RAID_GAMES = 1000
 KNOWN_LINES = Path(__file__).parent.parent / "configs" / "known-lines.toml"
 NO_ENDINGS = "--set=audit.endgame_games=0"
-HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
 
 
 def cpu_seconds() -> float:
@@ -68,19 +66,27 @@ def rules(binary: Path) -> None:
         show(name, binary, TARGET, f"--rules={name}", "--effort=3", NO_ENDINGS)
 
 
+def scripts_of(lines: list[Any]) -> str:
+    return ", ".join(f"{line['side']}_script = '{line['script']}'" for line in lines)
+
+
+def raid_results(binary: Path, target: str, raider: str, pairs: int, more: str, seed: int) -> Any:
+    """The raider's wins and draws with each colour."""
+    engines = [f"{{ name = 'target', {target} }}", f"{{ name = 'raider', {raider} }}"]
+    printed = kriegbench(binary, engines, pairs, more, "export", "games", seed=seed)
+    games = list(csv.DictReader(printed.splitlines()))
+    counts = {}
+    for side, win in [("white", "1-0"), ("black", "0-1")]:
+        results = [game["result"] for game in games if game[side] == "raider"]
+        counts[side] = results.count(win), results.count("1/2-1/2")
+    return counts
+
+
 def further_scores(binary: Path, lines: list[Any], seed: int) -> dict[str, float]:
     """The score of each of `lines` in games of a plain run."""
     keys = "particles = 4, engine_revision = 1"
-    scripts = ", ".join(f"{line['side']}_script = '{line['script']}'" for line in lines)
-    engines = [f"{{ name = 'target', {keys} }}", f"{{ name = 'raider', {keys}, {scripts} }}"]
-    games = kriegbench(binary, engines, FURTHER_GAMES, "", "export", "games", seed=seed)
-    points = {"white": 0, "black": 0}
-    for game in csv.DictReader(io.StringIO(games)):
-        if game["white"] == "raider":
-            points["white"] += HALF_POINTS[game["result"]]
-        else:
-            points["black"] += 2 - HALF_POINTS[game["result"]]
-    return {side: sum_ / (2 * FURTHER_GAMES) for side, sum_ in points.items()}
+    results = raid_results(binary, keys, f"{keys}, {scripts_of(lines)}", FURTHER_GAMES, "", seed)
+    return {side: (wins + draws / 2) / FURTHER_GAMES for side, (wins, draws) in results.items()}
 
 
 def coverage(binary: Path) -> None:
@@ -101,14 +107,9 @@ def coverage(binary: Path) -> None:
 
 def raid(binary: Path, target: str, raider: str, more: str = "") -> None:
     """Plays `raider`, with its lines, against `target`, and shows each colour's result."""
-    engines = [f"{{ name = 'target', {target} }}", f"{{ name = 'raider', {raider} }}"]
-    printed = kriegbench(binary, engines, RAID_GAMES, more, "export", "games")
-    games = list(csv.DictReader(io.StringIO(printed)))
-    for side, win in [("white", "1-0"), ("black", "0-1")]:
-        results = [game["result"] for game in games if game[side] == "raider"]
-        wins, draws = results.count(win), results.count("1/2-1/2")
-        score = (wins + draws / 2) / len(results)
-        print(f"  {side}: +{wins} ={draws} of {len(results)}, score {score:.1%}", flush=True)
+    for side, (wins, draws) in raid_results(binary, target, raider, RAID_GAMES, more, SEED).items():
+        score = (wins + draws / 2) / RAID_GAMES
+        print(f"  {side}: +{wins} ={draws} of {RAID_GAMES}, score {score:.1%}", flush=True)
 
 
 def known_raiders() -> dict[str, str]:
@@ -143,7 +144,7 @@ def long(binary: Path) -> None:
     show("64 particles", binary, "particles=64", "--effort=95", "--pairs=1000", NO_ENDINGS)
     more = ["--effort=3", "--finisher=particles=64", "--pairs=200", NO_ENDINGS]
     found = show("general", binary, "general", *more)
-    scripts = ", ".join(f"{line['side']}_script = '{line['script']}'" for line in best_lines(found))
+    scripts = scripts_of(best_lines(found))
     print("general with those lines v general:")
     raid(binary, "level = 'general'", f"level = 'general', {scripts}")
 
