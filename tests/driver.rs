@@ -1,6 +1,6 @@
 //! What all experiments have in common, since one driver runs them.
 
-use crate::support::{BINARY, Sandbox, assert_has, assert_unsaid, with_experiments};
+use crate::support::{BINARY, Sandbox, assert_has, with_experiments};
 
 fn with_served_bot() -> Sandbox {
     Sandbox::new(&with_experiments(&format!("command = {BINARY:?}, args = ['engine']")))
@@ -55,6 +55,6 @@ fn an_interrupted_test_is_undecided_and_says_how_to_resume() {
         assert_has(&String::from_utf8_lossy(&ended.stderr), &advice);
         let summary = sandbox.read("results/t-1/summary.md");
         assert_has(&summary, &format!("{title}: undecided"));
-        assert_unsaid(&summary, "broken");
+        crate::support::assert_unsaid(&summary, "broken");
     }
 }

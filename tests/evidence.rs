@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{BINARY, MOCK, Sandbox, assert_has, ignoring_seeds};
+#[cfg(unix)]
+use crate::support::{BINARY, MOCK};
+use crate::support::{Sandbox, assert_has, ignoring_seeds};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 const WEAKER: &str = "seed = 1\nsprt = { elo0 = -60, elo1 = 0 }\n\

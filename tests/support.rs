@@ -1,12 +1,13 @@
 //! Running the binary in a folder of its own.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
+#[cfg(unix)]
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use tempfile::TempDir;
 
@@ -297,11 +298,12 @@ pub(crate) fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() < tolerance, "{found} is not {expected} ± {tolerance}");
 }
 
+#[cfg(unix)]
 pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
         assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
-        thread::sleep(Duration::from_millis(2));
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 

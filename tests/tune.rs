@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{BINARY, Sandbox, assert_has, quoted_binary, repository};
+use crate::support::{BINARY, Sandbox, assert_has};
 
 const QUICK: &str = r#"
 seed = 5
@@ -23,7 +23,7 @@ fn served(options: &str) -> String {
 #[cfg(unix)]
 #[ignore = "plays many games"]
 fn lengthy_it_finds_a_peak_inside_the_ranges_of_two_options() {
-    let script = repository().join("tests/peaked_engine.sh");
+    let script = crate::support::repository().join("tests/peaked_engine.sh");
     let sandbox = Sandbox::new(&format!(
         r#"seed = 1
         pairs = 1200
@@ -127,7 +127,7 @@ fn a_value_that_the_served_engine_cannot_take_stops_the_run() {
 fn waiting_costs_time_but_no_cpu_time() {
     let slow = format!(
         r#"while read -r line; do case $line in go*) sleep 0.05;; esac; echo "$line"; done | {} engine random"#,
-        quoted_binary()
+        crate::support::quoted_binary()
     );
     let sandbox = Sandbox::new(&format!(
         "pairs = 1\ntiming = true\nrules = {{ max_plies = 8 }}\n\
