@@ -7,7 +7,7 @@ use kriegbench_stats::{
 };
 
 use crate::claims::{MOST_MISSES, covers};
-use crate::games::{fit, rolls, score_of};
+use crate::games::{elo_of, fit, rolls, score_of};
 
 fn text(estimate: Estimate) -> String {
     let part = |part: Option<f64>| part.map_or("none".to_owned(), |value| format!("{value:.1}"));
@@ -217,11 +217,14 @@ fn corpus_statistics_match() {
         let reference = [7, 8, 9].map(number);
         if counts.iter().all(|&count| count > 0) {
             assert!((elo - reference[0]).abs() < 1e-4, "{row:?}");
-            assert!((2.0 * margin - reference[2] + reference[1]).abs() < 1e-4, "{row:?}");
+            // The reference cuts an interval off at a score of 99.9%, and fastchess does not.
+            let is_cut = reference.iter().any(|end| end.abs() > elo_of(0.999) - 1e-4);
+            let excess = 2.0 * margin - (reference[2] - reference[1]);
+            let holds = if is_cut { excess.is_nan() || excess > 0.0 } else { excess.abs() < 1e-4 };
+            assert!(holds, "{row:?}");
             assert!((scores.normal_figures().los - column("normal_los")).abs() < 1e-4, "{row:?}");
         }
         // The reference has the critical value of χ², which only many pairs get.
-
         let Estimate { low, high, .. } = scores.elo();
         let slack = if counts.iter().all(|&count| count >= 100) { 1e-4 } else { f64::INFINITY };
         for (sign, ours, name) in [(-1.0, low, "elo_low"), (1.0, high, "elo_high")] {
