@@ -1,6 +1,7 @@
 //! The rules of orthodox chess.
 
-use std::{env, fs, path::Path};
+use std::path::Path;
+use std::{env, fs};
 
 use kriegbench_board::{
     Chess960, DrawRules, Ending, Game, Move, Piece, Position, Rules, Square, parse_uci, perft,

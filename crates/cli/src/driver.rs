@@ -1,23 +1,21 @@
 //! The one driver of all experiments. It owns signals, `--dry-run`, the folder, progress, JUnit,
 //! `summary.md` and the exit code.
 
-use crate::stored_run;
-use kriegbench_experiments::load::load;
-use kriegbench_report::numbers::count;
-use kriegbench_report::tables::ReportFormat;
-use kriegbench_tournament::runner::Progress;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use kriegbench_experiments::load::load;
 use kriegbench_experiments::{Experiment, Status, registry};
 use kriegbench_game::Error;
-use kriegbench_report::{junit, messages, tables};
+use kriegbench_report::numbers::count;
+use kriegbench_report::tables::{self, ReportFormat};
+use kriegbench_report::{junit, messages};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::warnings_before_play;
-use kriegbench_tournament::runner::PlayOptions;
+use kriegbench_tournament::runner::{PlayOptions, Progress};
 use kriegbench_tournament::store::folder::{create_numbered, next_numbered};
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
@@ -26,7 +24,7 @@ use crate::experiment_args::{ExperimentArgs, VerdictArgs};
 use crate::folder::{write_reports, write_summary};
 use crate::junit_file::JunitFile;
 use crate::meter::Meter;
-use crate::signals;
+use crate::{signals, stored_run};
 
 pub(crate) struct Driver<'a> {
     args: &'a ExperimentArgs,

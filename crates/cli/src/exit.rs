@@ -1,9 +1,7 @@
 //! Exit codes, and the messages that go with them.
 
 use std::fmt::Display;
-use std::io::{
-    ErrorKind, Write, {self},
-};
+use std::io::{self, ErrorKind, Write};
 
 use kriegbench_game::Error;
 use kriegbench_report::export::ExportError;

@@ -1,8 +1,8 @@
 //! The arguments that the experiments share.
 
-use kriegbench_report::tables::ReportFormat;
 use std::path::PathBuf;
 
+use kriegbench_report::tables::ReportFormat;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::{ConfigError, Override};
 

@@ -1,9 +1,7 @@
 //! A person at the terminal as one side of a game. All that they are told goes to standard error, so
 //! that standard output holds the finished game alone.
 
-use std::io::{
-    BufRead, Read, Write, {self},
-};
+use std::io::{self, BufRead, Read, Write};
 use std::sync::{Mutex, PoisonError};
 
 use kriegbench_board::{Color, Ending, Limits};

@@ -17,9 +17,7 @@ mod stored_run;
 pub mod tools;
 
 use std::ffi::OsString;
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 
 use clap::Parser;
 

@@ -1,6 +1,5 @@
 //! The options that several commands share.
 
-use kriegbench_tournament::{ConfigError, Override};
 use std::num::NonZero;
 
 use clap::ValueEnum;
@@ -9,6 +8,7 @@ use kriegbench_board::Color;
 use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
+use kriegbench_tournament::{ConfigError, Override};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum TextOrJson {

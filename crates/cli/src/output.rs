@@ -1,8 +1,6 @@
 //! Standard output for commands that have more to do than to print.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 /// A writer that never fails, so that a command goes on to its own end and its own exit code when
 /// the output is closed or full. It drops all that comes after an error, and keeps that error.

@@ -1,11 +1,11 @@
 //! Opening a stored run, and printing its report.
 
-use kriegbench_report::tables::ReportFormat;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use kriegbench_experiments::trust::{self, TrustOptions};
-use kriegbench_report::{Report, messages, tables};
+use kriegbench_report::tables::{self, ReportFormat};
+use kriegbench_report::{Report, messages};
 use kriegbench_tournament::store::Damage;
 use kriegbench_tournament::{Harness, Run};
 

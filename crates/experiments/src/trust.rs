@@ -6,9 +6,9 @@
 use std::path::Path;
 
 use kriegbench_game::{Barrier, Error, External};
-use kriegbench_tournament::config::{Node, env, paths, programs};
-use kriegbench_tournament::store::Provenance;
-use kriegbench_tournament::{Config, Override, Run, config, store};
+use kriegbench_tournament::config::{self, Node, env, paths, programs};
+use kriegbench_tournament::store::{self, Provenance};
+use kriegbench_tournament::{Config, Override, Run};
 
 use crate::load;
 

@@ -15,11 +15,11 @@ use kriegbench_tournament::store::Entry;
 use kriegbench_tournament::{Tables, Tournament};
 
 use crate::files::GameFiles;
-use crate::lines::{score, warnings};
+use crate::lines::{self, score, warnings};
 use crate::log::{Level, LogFile, LogOut};
 use crate::pgn::file::PgnFile;
 use crate::scoreboard::Scoreboard;
-use crate::{Match, lines, pgn};
+use crate::{Match, pgn};
 
 pub enum End {
     /// All its games are played, or its test has ended.

@@ -1,9 +1,7 @@
 //! Measurements that go with a game but are no part of it: comparisons ignore them, and so do
 //! exports unless they are asked for.
 
-use std::fmt::{
-    Write, {self},
-};
+use std::fmt::{self, Write};
 use std::time::Duration;
 
 use kriegbench_board::{DrawRules, Score};
@@ -62,13 +60,13 @@ pub struct TurnTimes {
 }
 
 impl TurnTimes {
-    pub fn of_one(time: Duration) -> Self {
+    pub(crate) fn of_one(time: Duration) -> Self {
         Self { turns: 1, total: time, worst: time, ..Self::default() }
     }
 
     /// The same turns, which took this much CPU time together. All times are cut to what the journal
     /// keeps, so that a run reads back as it was played.
-    pub fn with_cpu(self, cpu: Option<Duration>) -> Self {
+    pub(crate) fn with_cpu(self, cpu: Option<Duration>) -> Self {
         let cut = |time: Duration| Duration::from_micros(time.as_micros() as u64);
         let times = Self { total: cut(self.total), worst: cut(self.worst), ..self };
         cpu.map_or(times, |cpu| Self { cpu: cut(cpu), cpu_turns: self.turns, ..times })

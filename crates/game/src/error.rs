@@ -1,8 +1,6 @@
 //! The ways in which a game or a run can fail.
 
-use std::io::{
-    ErrorKind, {self},
-};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// Why a run cannot be opened, played or read.

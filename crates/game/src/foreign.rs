@@ -2,9 +2,7 @@
 
 use kriegbench_board::{Color, DrawRules, Ending, Outcome, Rules};
 use kriegbench_notation::Gbr;
-use kriegbench_notation::pgn::{
-    Item, {self},
-};
+use kriegbench_notation::pgn::{self, Item};
 
 use crate::annotations::ImportNote;
 use crate::{Annotations, Conditions, Opening, Record, Tally};

@@ -4,9 +4,7 @@ use kriegbench_board::Limits;
 use kriegbench_engine::Settings;
 use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_notation::Notation;
-use kriegbench_notation::pgn::{
-    PgnError, Target, {self},
-};
+use kriegbench_notation::pgn::{self, PgnError, Target};
 use kriegbench_referee::RuleSet;
 
 use crate::foreign::{Judged, Moves};

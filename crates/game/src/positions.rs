@@ -2,9 +2,7 @@
 
 use kriegbench_board::{Outcome, Rules, perft};
 use kriegbench_external::Search;
-use kriegbench_notation::pgn::{
-    PgnError, {self},
-};
+use kriegbench_notation::pgn::{self, PgnError};
 use kriegbench_notation::{Notation, read_move};
 
 use crate::perfect_info_variant::PerfectInfoVariant;

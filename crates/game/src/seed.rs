@@ -21,12 +21,12 @@ pub fn of_pair(tournament_seed: u64, variant: Variant, pair: u64) -> u64 {
 }
 
 /// The seed that shuffles the opening book.
-pub fn of_book(tournament_seed: u64) -> u64 {
+pub(crate) fn of_book(tournament_seed: u64) -> u64 {
     hash(&[b"book", &tournament_seed.to_le_bytes()])
 }
 
 /// The seed of a random start position and of the random moves after it.
-pub fn of_opening(pair_seed: u64) -> u64 {
+pub(crate) fn of_opening(pair_seed: u64) -> u64 {
     hash(&[b"opening", &pair_seed.to_le_bytes()])
 }
 

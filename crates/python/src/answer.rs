@@ -1,9 +1,7 @@
 //! `Answer`.
 
 use kriegbench_board::Ending;
-use kriegbench_referee::{
-    Announcement, Any, Tries, Victim, {self as referee},
-};
+use kriegbench_referee::{self as referee, Announcement, Any, Tries, Victim};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 

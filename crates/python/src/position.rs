@@ -1,8 +1,6 @@
 //! `Position`: a whole board, true or imagined.
 
-use kriegbench_board::{
-    Color, Piece, Rules, {self as board},
-};
+use kriegbench_board::{self as board, Color, Piece, Rules};
 use kriegbench_referee::{Attempt, answer};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

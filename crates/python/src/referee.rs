@@ -1,9 +1,7 @@
 //! `Referee`.
 
 use kriegbench_board::DrawRules;
-use kriegbench_referee::{
-    Attempt, RuleSet, {self as referee},
-};
+use kriegbench_referee::{self as referee, Attempt, RuleSet};
 use pyo3::prelude::*;
 
 use crate::answer::Answer;

@@ -2,12 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use kriegbench_board::{
-    Army, DrawRules, {self as board},
-};
-use kriegbench_referee::{
-    Attempt, Setup, Whose, {self as referee},
-};
+use kriegbench_board::{self as board, Army, DrawRules};
+use kriegbench_referee::{self as referee, Attempt, Setup, Whose};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

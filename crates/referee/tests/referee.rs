@@ -1,6 +1,7 @@
 //! The referee's answers: known cases, properties of random games, and outside transcripts.
 
-use std::{env, fs, path::Path};
+use std::path::Path;
+use std::{env, fs};
 
 use kriegbench_board::{Color, DrawRules, Ending, Move, Outcome, Piece, Position, Rules, Square};
 use kriegbench_referee::{Answer, Attempt, Referee, RuleSet, Setup, View, Whose, answer};

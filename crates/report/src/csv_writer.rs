@@ -1,9 +1,7 @@
 //! CSV that is safe to open in a spreadsheet.
 
 use std::borrow::Cow;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 /// Users' text as a cell. An apostrophe goes before what would otherwise be run as a formula.
 pub(crate) fn escape_formula(text: &str) -> Cow<'_, str> {

@@ -1,10 +1,10 @@
 //! What the JSON outputs share.
 
-use serde_json::{Value, json};
 use std::time::Duration;
 
 use kriegbench_stats::Estimate;
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 /// Figures are rounded, so that the last bits of a platform's logarithm do not show.
 pub fn round(value: f64, decimals: i32) -> f64 {

@@ -10,8 +10,7 @@ use kriegbench_tournament::store::{Damage, Merged, Missing};
 use kriegbench_tournament::{Config, Harness, config};
 use serde_json::{Value, json};
 
-use crate::document;
-use crate::document::{Block, Table};
+use crate::document::{self, Block, Table};
 use crate::numbers::{count, count_of, percent};
 
 pub const MORE_VARIETY: &str =

@@ -3,8 +3,7 @@
 use kriegbench_stats::{Lead, Scores, Sprt, Verdict};
 use serde_json::json;
 
-use crate::numbers;
-use crate::numbers::{count_of, or_missing};
+use crate::numbers::{self, count_of, or_missing};
 
 /// Lines of text. `counts` are of pairs if there are five, and otherwise of games.
 pub fn text(counts: &[u64], test: Option<&Sprt>) -> String {

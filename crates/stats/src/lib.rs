@@ -23,8 +23,6 @@ mod sprt;
 mod stopping;
 pub mod tuning;
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-
 pub use claims::{has_clear_leader, is_saturated};
 pub use curve::{Curves, Duel, Point};
 use logistic::ELO_PER_LOGIT;
@@ -32,6 +30,7 @@ pub use misfit::MisfitTest;
 pub use ratings::{Fit, FitOptions, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
 pub use scores::{NormalFigures, Scores};
 pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
+use statrs::distribution::{ContinuousCDF, StudentsT};
 pub use stopping::Lead;
 
 /// The 95th percentile of χ² with one degree of freedom.

@@ -1,6 +1,7 @@
 //! Known answers for the intervals, and simulations of how often they cover the truth.
 
-use std::{env, fs, path::Path};
+use std::path::Path;
+use std::{env, fs};
 
 use kriegbench_stats::{
     Estimate, Meeting, MisfitTest, Model, NormalFigures, Ratings, Scores, Sprt,

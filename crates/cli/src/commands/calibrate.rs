@@ -5,8 +5,7 @@ use kriegbench_experiments::calibrate::{AuditPlan, Calibration};
 use kriegbench_experiments::{Experiment, load};
 use kriegbench_tournament::{Config, config};
 
-use crate::driver;
-use crate::driver::{Driver, Played};
+use crate::driver::{self, Driver, Played};
 use crate::exit::{Exit, Failure};
 use crate::experiment_args::{ConfigFile, ExperimentArgs};
 use crate::folder::write_reports;

@@ -1,14 +1,13 @@
-use crate::stored_run;
-use kriegbench_report::document::DocumentFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_experiments::explain::engines::explain_named;
 use kriegbench_experiments::explain::report;
 use kriegbench_game::Variant;
+use kriegbench_report::document::DocumentFormat;
 
 use crate::exit::{Exit, Failure};
-use crate::options;
+use crate::{options, stored_run};
 
 /// Say how the play of two engines differs, by the true boards of a stored run
 ///

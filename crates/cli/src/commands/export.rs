@@ -1,5 +1,3 @@
-use crate::stored_run;
-use crate::stored_run::TrustArgs;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -7,8 +5,9 @@ use kriegbench_notation::Notation;
 use kriegbench_report::{export, pgn};
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::View;
-use crate::{options, signals};
+use crate::options::{self, View};
+use crate::signals;
+use crate::stored_run::{self, TrustArgs};
 
 /// Write a run's games, attempts, announcements or beliefs as CSV, or its games as PGN
 ///

@@ -1,4 +1,3 @@
-use crate::stored_run;
 use std::ffi::OsString;
 use std::io::Write;
 
@@ -10,7 +9,7 @@ use kriegbench_tournament::analysis::warnings_before_play;
 use crate::driver::tell_of_stored_games;
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::folder::write_reports;
-use crate::signals;
+use crate::{signals, stored_run};
 
 const FLAGS: &str = "\
 Flags, with fastchess's meaning:

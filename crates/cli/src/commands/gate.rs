@@ -1,5 +1,3 @@
-use crate::stored_run;
-use kriegbench_tournament::store::folder::SUMMARY;
 use std::io::Write;
 
 use kriegbench_experiments::gate::{self, Gate};
@@ -8,12 +6,13 @@ use kriegbench_experiments::{Experiment, registry};
 use kriegbench_game::Error;
 use kriegbench_report::tables;
 use kriegbench_tournament::Run;
+use kriegbench_tournament::store::folder::SUMMARY;
 
-use crate::driver;
-use crate::driver::Driver;
+use crate::driver::{self, Driver};
 use crate::exit::{Exit, Failure, warn};
 use crate::experiment_args::{ConfigFile, ExperimentArgs, VerdictArgs};
 use crate::folder::write_summary;
+use crate::stored_run;
 
 /// Test a candidate against a baseline, and stop as soon as the games decide
 ///

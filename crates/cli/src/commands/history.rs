@@ -1,8 +1,8 @@
-use kriegbench_report::document::DocumentFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_experiments::history;
+use kriegbench_report::document::DocumentFormat;
 
 use crate::exit::{Exit, Failure};
 

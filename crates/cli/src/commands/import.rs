@@ -1,15 +1,13 @@
-use crate::stored_run;
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_experiments::import;
-use kriegbench_experiments::import::{Request, report};
+use kriegbench_experiments::import::{self, Request, report};
 use kriegbench_game::Variant;
 use kriegbench_referee::RuleSet;
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::{OverrideArgs, TextOrJson};
-use crate::{options, signals};
+use crate::options::{self, OverrideArgs, TextOrJson};
+use crate::{signals, stored_run};
 
 /// Make a run of games that were played elsewhere, for show, export, report, explain and reproduce
 ///

@@ -1,4 +1,3 @@
-use crate::stored_run;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -8,7 +7,7 @@ use kriegbench_tournament::store;
 
 use crate::exit::{Exit, Failure};
 use crate::folder::write_reports;
-use crate::signals;
+use crate::{signals, stored_run};
 
 /// Join the shards of a run
 ///

@@ -28,13 +28,13 @@ mod stats;
 mod suite;
 mod tune;
 
-use crate::stored_run;
 use std::io::Write;
 use std::sync::LazyLock;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::{Exit, Failure};
+use crate::stored_run;
 
 const HELP: &str = "\
 {about}

@@ -1,22 +1,19 @@
-use crate::stored_run;
 use std::fs::File;
 use std::io::{LineWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kriegbench_experiments::play;
-use kriegbench_experiments::play::LoneGame;
+use kriegbench_experiments::play::{self, LoneGame};
 use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
-use kriegbench_report::game;
-use kriegbench_report::game::Boards;
+use kriegbench_report::game::{self, Boards};
 use kriegbench_tournament::{Config, Override, Run};
 
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::human::Human;
-use crate::options::{OverrideArgs, TextOrJson};
-use crate::{folder, options, signals};
+use crate::options::{self, OverrideArgs, TextOrJson};
+use crate::{folder, signals, stored_run};
 
 /// Play one game from its seed, with no stored run
 ///

@@ -1,11 +1,10 @@
-use kriegbench_report::tables::ReportFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_experiments::rate;
-use kriegbench_experiments::rate::RateOptions;
+use kriegbench_experiments::rate::{self, RateOptions};
 use kriegbench_game::Variant;
-use kriegbench_report::{Report, messages, tables};
+use kriegbench_report::tables::{self, ReportFormat};
+use kriegbench_report::{Report, messages};
 use kriegbench_stats::FitOptions;
 
 use crate::exit::{Exit, Failure, warn};

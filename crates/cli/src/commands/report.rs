@@ -1,11 +1,11 @@
-use crate::stored_run;
-use kriegbench_report::tables::ReportFormat;
 use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_experiments::registry;
+use kriegbench_report::tables::ReportFormat;
 
 use crate::exit::{Exit, Failure};
+use crate::stored_run;
 
 /// Print the tables of a stored run, finished or not
 #[derive(clap::Args)]

@@ -1,5 +1,3 @@
-use crate::stored_run;
-use crate::stored_run::TrustArgs;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -12,6 +10,7 @@ use crate::exit::{Exit, Failure, warn};
 use crate::meter::Meter;
 use crate::options::{OverrideArgs, Threads};
 use crate::signals;
+use crate::stored_run::{self, TrustArgs};
 
 /// Play stored games again from their seeds, and compare every attempt
 ///

@@ -1,5 +1,3 @@
-use crate::stored_run;
-use crate::stored_run::TrustArgs;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -7,14 +5,15 @@ use kriegbench_board::Color;
 use kriegbench_experiments::suite;
 use kriegbench_game::Game;
 use kriegbench_notation::Notation;
-use kriegbench_report::game::Boards;
-use kriegbench_report::{game, html, messages};
+use kriegbench_report::game::{self, Boards};
+use kriegbench_report::{html, messages};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::beliefs;
 
 use crate::exit::{Exit, Failure, warn};
-use crate::options::View;
-use crate::{options, signals};
+use crate::options::{self, View};
+use crate::signals;
+use crate::stored_run::{self, TrustArgs};
 
 /// Show a stored game, with boards, the referee's words and its replay line
 #[derive(clap::Args)]

@@ -1,10 +1,10 @@
-use kriegbench_report::document::DocumentFormat;
-use kriegbench_tournament::store::folder::MANIFEST;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use kriegbench_experiments::suite::{CaseResult, Suite, report};
 use kriegbench_game::Error;
+use kriegbench_report::document::DocumentFormat;
+use kriegbench_tournament::store::folder::MANIFEST;
 
 use crate::exit::{Exit, Failure};
 use crate::junit_file::JunitFile;

@@ -1,8 +1,6 @@
 //! A referee that is spoken to in lines of text.
 
-use std::io::{
-    BufRead, BufReader, Read, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use kriegbench_board::{DrawRules, Outcome, Position, Rules};
 use kriegbench_game::{Variant, read_start};
@@ -58,9 +56,6 @@ impl RefereeConsole {
     }
 
     /// Answers each line of `input` with one of `out`, until the input ends or cannot be read.
-    ///
-    /// # Errors
-    /// If `out` fails.
     pub(crate) fn serve(
         &mut self,
         input: impl Read,

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use kriegbench_game::input::Doubts;
-use kriegbench_game::{Error, Variant, input};
+use kriegbench_game::input::{self, Doubts};
+use kriegbench_game::{Error, Variant};
 use kriegbench_notation::Notation;
-use kriegbench_notation::pgn::{
-    PgnError, Target, {self},
-};
+use kriegbench_notation::pgn::{self, PgnError, Target};
 
 /// Gives the text of one game after another.
 pub(crate) struct Converter<'a> {

@@ -1,8 +1,6 @@
 //! A built-in player, as an engine that other programs can run.
 
-use std::io::{
-    BufRead, Write, {self},
-};
+use std::io::{self, BufRead, Write};
 
 use kriegbench_board::Limits;
 use kriegbench_engine::Settings;
@@ -50,9 +48,6 @@ impl Server {
     }
 
     /// Speaks the protocol until `quit` or the end of `input`.
-    ///
-    /// # Errors
-    /// If a stream fails.
     pub fn serve(self, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
         kriegbench_external::serve(self, input, output)
     }

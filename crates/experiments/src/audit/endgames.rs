@@ -10,8 +10,7 @@ use kriegbench_tournament::config;
 use kriegbench_tournament::store::journal::line;
 use serde::{Deserialize, Serialize};
 
-use super::arena;
-use super::arena::{Arena, built_in, without_lines};
+use super::arena::{self, Arena, built_in, without_lines};
 use super::workers::Workers;
 
 /// The men besides the king, and the name of each ending.

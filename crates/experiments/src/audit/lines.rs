@@ -10,10 +10,9 @@ use kriegbench_tournament::config::spec;
 
 use super::arena::{Arena, built_in, with_line};
 use super::findings::NamedSpec;
-use super::sampling::Seeding;
-use super::search::Sizes;
+use super::sampling::{self, Seeding};
+use super::search::{self, Sizes};
 use super::workers::Workers;
-use super::{sampling, search};
 
 /// The lines of each colour that are measured.
 pub(super) const MEASURED_LINES: usize = 3;

@@ -39,8 +39,7 @@ pub use self::sampling::Seeding;
 use self::scores::AuditScores;
 use self::spec::{AuditSpec, TABLE};
 use crate::experiment::{Experiment, Status, Watch};
-use crate::table;
-use crate::table::TableSpec;
+use crate::table::{self, TableSpec};
 
 /// The config of an audit with the seed and the rules of `model`, which plays Kriegspiel, but with no
 /// openings. `table` is an `[audit]`, whose engines are ignored.

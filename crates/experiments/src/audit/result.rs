@@ -96,7 +96,7 @@ impl Audit {
         Scores::from_counts(&counts).elo()
     }
 
-    pub fn verdict_of(&self, line: &Line) -> Verdict {
+    pub(crate) fn verdict_of(&self, line: &Line) -> Verdict {
         let is_above_par = line.score.value > line.par.value;
         match line.gain {
             gain if surely_exceeds(gain, self.max_gain) => Verdict::Fail,
@@ -107,7 +107,7 @@ impl Audit {
     }
 
     /// The line that surely gains most, with either colour or with `side`.
-    pub fn best_line(&self, side: Option<Color>) -> Option<&Line> {
+    pub(crate) fn best_line(&self, side: Option<Color>) -> Option<&Line> {
         let lines = self.lines.iter().filter(|line| side.is_none_or(|side| side == line.side));
         Line::best_of(lines)
     }

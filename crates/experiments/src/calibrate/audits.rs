@@ -10,8 +10,7 @@ use kriegbench_tournament::store::folder;
 use kriegbench_tournament::{Config, ConfigError, Run};
 
 use super::result::{CalibratedLevel, Calibration, LevelAudit, LevelStatus, LevelStep};
-use crate::audit;
-use crate::audit::Audit;
+use crate::audit::{self, Audit};
 use crate::experiment::Experiment;
 
 /// The level that plays the lines out if the anchor cannot take over.

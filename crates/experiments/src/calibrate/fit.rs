@@ -10,8 +10,7 @@ use kriegbench_tournament::{Config, ConfigError};
 
 use super::family::Family;
 use super::spec::{CalibrationSpec, Target};
-use crate::stages;
-use crate::stages::PlayedStage;
+use crate::stages::{self, PlayedStage};
 
 /// How many margins beyond a rating a target may lie and still be worth a try.
 const OPTIMISM: f64 = 1.3;

@@ -1,6 +1,5 @@
 //! From the fit to the levels and the curves of the result.
 
-use crate::curve::CurvePoint;
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::Point;
 
@@ -8,6 +7,7 @@ use super::family::Family;
 use super::fit::{CalibrationFit, is_off, margin};
 use super::order;
 use super::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
+use crate::curve::CurvePoint;
 use crate::stages::{StopReason, pairs_of, repeats_of};
 
 /// The points by which a curve is drawn.

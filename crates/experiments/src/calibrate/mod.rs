@@ -28,9 +28,9 @@ pub use self::result::Calibration;
 use self::result::LevelStatus;
 use self::spec::{CalibrationSpec, TABLE};
 use crate::experiment::{Experiment, Status, Watch};
-use crate::stages::{PlayedStage, Round, StopReason};
-use crate::table::TableSpec;
-use crate::{stages, table, variation};
+use crate::stages::{self, PlayedStage, Round, StopReason};
+use crate::table::{self, TableSpec};
+use crate::variation;
 
 const DEFAULT_BUDGET: u64 = 25_000;
 

@@ -5,11 +5,10 @@ use kriegbench_stats::{Curves, Point};
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::runner::NewStage;
 
-use super::fit::{CalibrationFit, Pick, is_off, margin};
+use super::fit::{self, CalibrationFit, Pick, is_off, margin};
+use super::order;
 use super::result::LevelStep;
-use super::{fit, order};
-use crate::stages;
-use crate::stages::{StopReason, pairs_of};
+use crate::stages::{self, StopReason, pairs_of};
 
 const LEAST_PAIRS: u64 = 16;
 /// A stage has about one in this many of the pairs before it, so that few stages are needed.

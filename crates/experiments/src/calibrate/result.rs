@@ -1,12 +1,12 @@
 //! Where a calibration stands, for those who show it.
 
-use crate::curve::CurvePoint;
 use std::path::PathBuf;
 
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::Estimate;
 
 use crate::audit::Audit;
+use crate::curve::CurvePoint;
 use crate::stages::StopReason;
 
 /// Where a calibration stands.

@@ -22,9 +22,9 @@ use self::spec::{NAME, SprtSpec, TABLE};
 pub use self::sprt_match::{correct_for_stopping, stop_by_sprt};
 pub use self::stored::{check_engines_unchanged, open_with_config, open_with_own_test};
 use crate::experiment::{Experiment, Status, Update, Watch};
-use crate::explain::Subject;
-use crate::table::TableSpec;
-use crate::{explain, forfeits, table};
+use crate::explain::{self, Subject};
+use crate::forfeits;
+use crate::table::{self, TableSpec};
 
 impl Experiment for Gate {
     const NAME: &'static str = NAME;

@@ -1,15 +1,14 @@
 //! A gate: what to expect of it, how it goes, and its verdict.
 
-use crate::verdict::{broken, details, heading};
 use kriegbench_game::Game;
-use kriegbench_report::document::{Block, Table};
+use kriegbench_report::Section;
+use kriegbench_report::document::{self, Block, Table};
 use kriegbench_report::game::replay_line;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::{elo_figures, round, round_ratio};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::messages::MORE_VARIETY;
-use kriegbench_report::numbers::{count, count_of};
-use kriegbench_report::{Section, document, numbers};
+use kriegbench_report::numbers::{self, count, count_of};
 use kriegbench_stats::{Model, Sprt, Verdict};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
@@ -17,6 +16,7 @@ use serde_json::{Value, json};
 
 use crate::explain::report as explanation;
 use crate::gate::Gate;
+use crate::verdict::{broken, details, heading};
 
 /// The test, and what it would do at a few true differences.
 pub(super) fn forecast(gate: &Gate) -> String {

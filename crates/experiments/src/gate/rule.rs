@@ -104,14 +104,14 @@ impl Gate {
     }
 
     /// Whether it has given up because the engines play nothing new.
-    pub fn only_repeats(&self) -> bool {
+    pub(crate) fn only_repeats(&self) -> bool {
         let is_mostly_repeats = self.seen() == self.limit && self.repeated > self.pairs;
         self.verdict == Verdict::Undecided && (self.test.has_only_repeats() || is_mostly_repeats)
     }
 
     /// The verdict, with `fallback` in the place of one that the limit left undecided. Missing or
     /// repeated pairs are no reason to wave a candidate through.
-    pub fn verdict_or(&self, fallback: Option<Verdict>) -> Verdict {
+    pub(crate) fn verdict_or(&self, fallback: Option<Verdict>) -> Verdict {
         match fallback {
             Some(Verdict::Pass) if self.only_repeats() => self.verdict,
             Some(fallback) if self.verdict == Verdict::Undecided && !self.lacks_pairs() => fallback,

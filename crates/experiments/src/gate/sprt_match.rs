@@ -14,7 +14,10 @@ pub fn stop_by_sprt(config: &mut Config, sprt: Sprt) {
 }
 
 /// Gives the tables of such a tournament the figures that a gate would.
-pub fn correct_for_stopping(config: &Config, tables: &mut Tables) -> Result<(), ConfigError> {
+pub(crate) fn correct_for_stopping(
+    config: &Config,
+    tables: &mut Tables,
+) -> Result<(), ConfigError> {
     if config.experiment.policy.ends_by_sprt
         && let [variant] = &mut tables.variants[..]
         && let [pairing] = &variant.pairings[..]

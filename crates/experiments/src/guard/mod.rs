@@ -18,10 +18,10 @@ pub use self::result::{Guard, GuardedLevel, GuardedStep};
 use self::spec::{GuardSpec, TABLE};
 use self::state::GuardState;
 use crate::experiment::{Experiment, Status, Watch};
-use crate::explain::Subject;
-use crate::stages::{PlayedStage, Round, StopReason};
-use crate::table::TableSpec;
-use crate::{explain, forfeits, stages, table};
+use crate::explain::{self, Subject};
+use crate::forfeits;
+use crate::stages::{self, PlayedStage, Round, StopReason};
+use crate::table::{self, TableSpec};
 
 /// A default limit is this many times the forecast, rounded up to a multiple of `LIMIT_STEP`.
 const PATIENCE: u64 = 6;

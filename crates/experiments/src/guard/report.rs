@@ -1,14 +1,12 @@
 //! A guard: what to expect of it, how it goes, and its verdict on each level.
 
-use crate::stages;
-use crate::verdict::{broken, details, heading};
 use kriegbench_game::Game;
+use kriegbench_report::Section;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{elo_figures, round, round_elo};
 use kriegbench_report::junit::TestCase;
-use kriegbench_report::numbers::{MISSING, count, count_of, elo_with_interval, signed};
-use kriegbench_report::{Section, numbers};
+use kriegbench_report::numbers::{self, MISSING, count, count_of, elo_with_interval, signed};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
@@ -16,7 +14,8 @@ use serde_json::{Value, json};
 
 use crate::explain::{Explanation, report as explanation};
 use crate::guard::{Guard, GuardedLevel, GuardedStep};
-use crate::stages::StopReason;
+use crate::stages::{self, StopReason};
+use crate::verdict::{broken, details, heading};
 
 /// The test, and the games that it takes on average if it plays so many `pairs`.
 pub(super) fn forecast(guard: &Guard, pairs: u64) -> String {

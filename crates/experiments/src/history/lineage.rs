@@ -39,7 +39,7 @@ pub struct RatedVersion {
 
 impl Lineage {
     /// Whether the newest version is weaker than one that is several back, and none since has failed.
-    pub fn has_losses_that_added_up(&self) -> bool {
+    pub(crate) fn has_losses_that_added_up(&self) -> bool {
         let Some((since, _)) = self.versions.last().and_then(|newest| newest.loss) else {
             return false;
         };

@@ -1,14 +1,11 @@
 //! Strength by commit.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use kriegbench_report::document::{Block, DocumentFormat, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{elo_figures, elo_object};
-use kriegbench_report::numbers;
-use kriegbench_report::numbers::{MISSING, count, count_of, elo_with_interval};
+use kriegbench_report::numbers::{self, MISSING, count, count_of, elo_with_interval};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 

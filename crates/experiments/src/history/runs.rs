@@ -12,9 +12,8 @@ use kriegbench_tournament::store::{Commit, folder};
 use walkdir::WalkDir;
 
 use super::version::Version;
-use crate::gate::Gate;
-use crate::guard::Guard;
-use crate::{gate, guard};
+use crate::gate::{self, Gate};
+use crate::guard::{self, Guard};
 
 /// How far below a given folder runs are looked for.
 const MAX_DEPTH: usize = 4;

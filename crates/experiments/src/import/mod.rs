@@ -14,17 +14,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_game::{EngineConfig, Error, Game, Variant, input};
 use kriegbench_referee::RuleSet;
-use kriegbench_tournament::config::{Design, MAX_GAMES, Node, Origin, spec};
+use kriegbench_tournament::config::{self, Design, MAX_GAMES, Node, Origin, spec};
 use kriegbench_tournament::store::{ImportWriter, Manifest};
-use kriegbench_tournament::{Config, Harness, Override, config};
+use kriegbench_tournament::{Config, Harness, Override};
 use serde_json::json;
 
 use self::found::Found;
 use self::numbering::Numbering;
 use self::source::Source;
 use crate::load;
-use crate::rate::players;
-use crate::rate::players::Players;
+use crate::rate::players::{self, Players};
 
 /// What to import, and what the files leave unsaid.
 pub struct Request<'a> {

@@ -4,15 +4,15 @@ use std::fmt::Display;
 use std::path::Path;
 
 use kriegbench_board::{Ending, Outcome};
-use kriegbench_game::input::{Doubt, Doubts};
-use kriegbench_game::{Error, ForeignGame, Record, Variant, input, winner_of};
+use kriegbench_game::input::{self, Doubt, Doubts};
+use kriegbench_game::{Error, ForeignGame, Record, Variant, winner_of};
 use kriegbench_notation::{kriegspiel, pgn};
 use kriegbench_referee::{Answer, RuleSet};
 
-use super::attempts::AttemptLists;
+use super::attempts::{self, AttemptLists};
 use super::found::{Found, UNNAMED, distinct_names};
 use super::numbering::Round;
-use super::{attempts, site};
+use super::site;
 use crate::rate::{players, tags};
 
 enum Reader {

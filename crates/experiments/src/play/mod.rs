@@ -9,9 +9,9 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_external::Log;
 use kriegbench_game::{EngineConfig, Error, Game, Measures, PlayerFactory, ScheduledGame};
-use kriegbench_tournament::config::{Node, Origin, Slot, engine, spec, suggest};
-use kriegbench_tournament::store::{Entry, Manifest, RunWriter};
-use kriegbench_tournament::{Config, ConfigError, Harness, Override, Run, config, older, store};
+use kriegbench_tournament::config::{self, Node, Origin, Slot, engine, spec, suggest};
+use kriegbench_tournament::store::{self, Entry, Manifest, RunWriter};
+use kriegbench_tournament::{Config, ConfigError, Harness, Override, Run, older};
 
 use crate::load;
 

@@ -16,8 +16,8 @@ use kriegbench_tournament::config::Slot;
 use super::aliases::Aliases;
 use super::copies::{Copies, Traits};
 use super::left_out::{LeftOut, Reason, Rejection, located};
-use super::players::Players;
-use super::{players, tags};
+use super::players::{self, Players};
+use super::tags;
 
 /// The warnings about whole files that are listed. The rest are counted.
 const MAX_FILE_WARNINGS: usize = 10;

@@ -11,9 +11,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_game::{EngineConfig, Error, PlayerFactory, Variant, seed};
 use kriegbench_stats::{Estimate, Scores};
-use kriegbench_tournament::config::Node;
+use kriegbench_tournament::config::{self, Node};
 use kriegbench_tournament::runner::{PlayOptions, parallel};
-use kriegbench_tournament::{Config, Override, config};
+use kriegbench_tournament::{Config, Override};
 
 use self::case::Case;
 pub use self::excerpt::case_of;

@@ -1,14 +1,11 @@
 //! The results of a suite of cases.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use kriegbench_report::document::{Block, DocumentFormat, Table};
 use kriegbench_report::json::round_ratio;
-use kriegbench_report::junit::TestCase;
-use kriegbench_report::numbers::{count, count_of, percent};
-use kriegbench_report::{junit, numbers};
+use kriegbench_report::junit::{self, TestCase};
+use kriegbench_report::numbers::{self, count, count_of, percent};
 use kriegbench_stats::Verdict;
 use maud::html;
 use serde_json::{Value, json};

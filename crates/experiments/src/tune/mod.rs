@@ -19,9 +19,9 @@ pub use self::result::{TunedSetting, Tuning};
 use self::search::Search;
 use self::spec::{TABLE, TuningSpec};
 use crate::experiment::{Experiment, Status, Update, Watch};
-use crate::stages::{PlayedStage, Round, StopReason};
-use crate::table::TableSpec;
-use crate::{stages, table, variation};
+use crate::stages::{self, PlayedStage, Round, StopReason};
+use crate::table::{self, TableSpec};
+use crate::variation;
 
 const DEFAULT_BUDGET: u64 = 4000;
 /// With fewer pairs there is no search to speak of.

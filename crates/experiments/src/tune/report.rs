@@ -1,19 +1,18 @@
 //! A tuning: the best settings, how sure they are, and their file.
 
-use crate::curve::{self, CurvePoint};
-use crate::stages;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::{elo_figures, elo_object, milliseconds};
-use kriegbench_report::numbers::{count, count_of, elo_with_interval};
-use kriegbench_report::{DerivedFile, Section, numbers};
+use kriegbench_report::numbers::{self, count, count_of, elo_with_interval};
+use kriegbench_report::{DerivedFile, Section};
 use kriegbench_stats::tuning::Goal;
 use kriegbench_tournament::analysis::Warning;
 use kriegbench_tournament::{Run, config};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use crate::stages::StopReason;
+use crate::curve::{self, CurvePoint};
+use crate::stages::{self, StopReason};
 use crate::tune::{TunedSetting, Tuning};
 
 pub(super) const FILE: &str = "tuned.toml";

@@ -1,6 +1,5 @@
 //! Where a tuning stands, for those who show it.
 
-use crate::curve::CurvePoint;
 use std::time::Duration;
 
 use kriegbench_game::{EngineConfig, TurnTimes};
@@ -10,9 +9,9 @@ use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
 use serde_json::Value as Json;
 
 use super::search::Search;
+use crate::curve::CurvePoint;
 use crate::parameter::Parameter;
-use crate::stages;
-use crate::stages::StopReason;
+use crate::stages::{self, StopReason};
 
 /// The steps by which a curve is drawn.
 const CURVE_STEPS: u32 = 60;

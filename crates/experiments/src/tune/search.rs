@@ -9,8 +9,7 @@ use kriegbench_tournament::runner::NewStage;
 use kriegbench_tournament::{Config, ConfigError};
 
 use super::spec::TuningSpec;
-use crate::stages;
-use crate::stages::{PlayedStage, StopReason};
+use crate::stages::{self, PlayedStage, StopReason};
 
 /// The engines that the search leaves room for, so that a run can be confirmed and extended.
 const SPARE_ENGINES: usize = 100;

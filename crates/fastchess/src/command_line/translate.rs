@@ -11,8 +11,8 @@ use kriegbench_tournament::config::{Node, Origin, Value};
 use kriegbench_tournament::{Config, ConfigError, Override};
 
 use super::flags::{Flag, Flags, is_on};
-use super::schedule::Length;
-use super::{cutechess, engines, machine, schedule, shorthand, unused};
+use super::schedule::{self, Length};
+use super::{cutechess, engines, machine, shorthand, unused};
 use crate::Match;
 use crate::output::{Output, PgnOut};
 

@@ -12,8 +12,7 @@ use kriegbench_tournament::store::{Entry, Outputs, folder};
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
-use super::scan;
-use super::scan::Piece;
+use super::scan::{self, Piece};
 use crate::out_file::OutFile;
 
 /// The file in the run's folder that holds a [`Start`].

@@ -8,8 +8,7 @@ use kriegbench_external::Search;
 use kriegbench_game::{Error, Game, Note};
 use kriegbench_notation::pgn::Writer;
 use kriegbench_report::game::first_move_number;
-use kriegbench_report::pgn;
-use kriegbench_report::pgn::Style;
+use kriegbench_report::pgn::{self, Style};
 
 use crate::Match;
 use crate::lines::game::{reason, start_fen};

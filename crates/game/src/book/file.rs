@@ -7,8 +7,8 @@ use kriegbench_notation::pgn;
 use kriegbench_notation::text::{Decoder, GuessedEncoding};
 use rayon::prelude::*;
 
-use crate::input::Input;
-use crate::{Error, input};
+use crate::Error;
+use crate::input::{self, Input};
 
 /// How much of a file is read at a time. It is also the limit on a line.
 const CHUNK_BYTES: usize = 1 << 20;

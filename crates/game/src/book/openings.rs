@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use kriegbench_notation::epd;
-use kriegbench_notation::pgn::{
-    Item, PgnError, {self},
-};
+use kriegbench_notation::pgn::{self, Item, PgnError};
 use nohash_hasher::BuildNoHashHasher;
 use smallvec::SmallVec;
 use twox_hash::XxHash3_64;

@@ -4,14 +4,10 @@ mod archive;
 mod doubts;
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use kriegbench_notation::pgn::{
-    PgnError, {self},
-};
+use kriegbench_notation::pgn::{self, PgnError};
 use kriegbench_notation::text::{COMPRESSED_EXTENSIONS, DecodeError, Decoder};
 
 pub use self::doubts::{Doubt, Doubts};

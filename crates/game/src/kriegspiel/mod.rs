@@ -9,9 +9,7 @@ mod setup;
 
 use kriegbench_board::{Position, Rules};
 use kriegbench_external::{Dialect, ServedGame};
-use kriegbench_notation::pgn::{
-    PgnError, Target, {self},
-};
+use kriegbench_notation::pgn::{self, PgnError, Target};
 use kriegbench_notation::{Notation, kriegspiel};
 use kriegbench_referee::{Answer, Attempt, RuleSet};
 

@@ -9,9 +9,7 @@ use std::marker::PhantomData;
 
 use kriegbench_external::{Dialect, ServedGame};
 use kriegbench_notation::Notation;
-use kriegbench_notation::pgn::{
-    PgnError, Target, {self},
-};
+use kriegbench_notation::pgn::{self, PgnError, Target};
 use kriegbench_referee::RuleSet;
 
 pub use self::adjudication::{Adjudication, DrawAdjudication, ResignAdjudication};

@@ -5,10 +5,10 @@ use kriegbench_notation::Gbr;
 
 use super::adjudication::{Adjudicator, PlayedMove};
 use super::tablebases::Tablebases;
-use crate::opening::PlayedOpening;
+use crate::opening::{self, PlayedOpening};
 use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::players::mover_and_opponent;
-use crate::{Annotations, Error, Note, PlayerFactory, Record, ScheduledGame, Tally, opening, seed};
+use crate::{Annotations, Error, Note, PlayerFactory, Record, ScheduledGame, Tally, seed};
 
 pub(super) fn play<P: PerfectInfoVariant>(
     scheduled: &ScheduledGame<'_>,

@@ -48,7 +48,7 @@ impl<'a> PlayerFactory<'a> {
 
     /// What a player says after the stop flag was set may have been cut short, so it must not count.
     #[inline]
-    pub fn check_stop(&self) -> Result<(), Error> {
+    pub(crate) fn check_stop(&self) -> Result<(), Error> {
         if self.pool.stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 

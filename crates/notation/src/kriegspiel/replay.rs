@@ -113,9 +113,6 @@ fn rules_named(game: &Game, name: &str) -> Result<RuleSet, PgnError> {
 }
 
 /// [`replay`] under these `rules`, after an `opening` of so many plies.
-///
-/// # Errors
-/// As that.
 pub fn replay_under(
     game: &Game,
     only: Option<Notation>,

@@ -31,9 +31,6 @@ fn fatal(line: usize, reason: impl ToString) -> PgnError {
 
 impl<'a> Reader<'a> {
     /// Reads `source`, and unpacks it if it is compressed.
-    ///
-    /// # Errors
-    /// If the first bytes cannot be read.
     pub fn new(source: impl Read + 'a) -> Result<Self, PgnError> {
         Ok(Self::after(String::new(), Decoder::new(source, None).map_err(|error| fatal(1, error))?))
     }

@@ -26,9 +26,6 @@ const MAX_WORD_BYTES: u64 = 1 << 16;
 ///
 /// assert_eq!(decode(b"Z\xfcge\r\n").unwrap(), "Züge\n");
 /// ```
-///
-/// # Errors
-/// If the bytes are not text.
 pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
     let mut text = String::new();
     Decoder::plain(bytes, None)?.read_into(&mut text, usize::MAX)?;
@@ -84,9 +81,6 @@ impl<'a> Decoder<'a> {
     }
 
     /// Appends about `bytes` more bytes of text. Tells whether there were that many.
-    ///
-    /// # Errors
-    /// If the source fails, or is not text.
     pub fn read_into(&mut self, text: &mut String, bytes: usize) -> Result<bool, DecodeError> {
         let mut chunk = self.read_words(bytes)?;
         let has_more = chunk.len() >= bytes;

@@ -1,15 +1,13 @@
 //! The layout as Markdown.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use super::block::Block;
 use super::table::Table;
 use crate::row::Row;
 
 /// Writes `blocks` with blank lines between them.
-pub fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
     for (index, block) in blocks.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;

@@ -9,8 +9,9 @@ mod tests;
 use std::io;
 
 pub use self::block::{Block, write_text};
-pub use self::markdown::write_markdown;
-pub use self::table::{MAX_ROWS, Table};
+pub(crate) use self::markdown::write_markdown;
+pub(crate) use self::table::MAX_ROWS;
+pub use self::table::Table;
 
 /// A way to write any other document than the report of a run. `--help` shows the comments.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,7 +50,7 @@ pub fn to_text(blocks: &[Block<'_>]) -> String {
 }
 
 /// A short document as the contents of a Markdown file.
-pub fn to_markdown(blocks: &[Block<'_>]) -> String {
+pub(crate) fn to_markdown(blocks: &[Block<'_>]) -> String {
     in_memory(|out| write_markdown(blocks, out))
 }
 

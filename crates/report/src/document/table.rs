@@ -9,7 +9,7 @@ use crate::numbers::count_of;
 use crate::row::Row;
 
 /// The most rows of a table in a terminal or on a page, and the most engines in a chart.
-pub const MAX_ROWS: usize = 200;
+pub(crate) const MAX_ROWS: usize = 200;
 const COLUMN_GAP: u16 = 2;
 
 pub(super) struct Column {

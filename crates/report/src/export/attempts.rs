@@ -1,8 +1,6 @@
 //! A row for each attempt, with its facts in columns of their own.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use kriegbench_board::{Color, Unit};
 use kriegbench_game::{Game, Step};

@@ -1,8 +1,6 @@
 //! A row for each ply, believer and square.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use kriegbench_board::{Color, Position, Rules, Square};
 use kriegbench_game::{Game, Step};

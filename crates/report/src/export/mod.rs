@@ -6,9 +6,7 @@ mod beliefs;
 mod games;
 
 use std::collections::BTreeMap;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::Color;
@@ -21,8 +19,7 @@ use kriegbench_tournament::analysis::{ReplayBlocker, ReplayedGame};
 pub use self::attempts::StepFacts;
 use crate::csv_writer::CsvWriter;
 use crate::game::KnownPlay;
-use crate::pgn;
-use crate::pgn::Style;
+use crate::pgn::{self, Style};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {

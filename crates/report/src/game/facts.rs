@@ -35,7 +35,7 @@ impl<'a> KnownPlay<'a> {
 }
 
 /// `1-0 by checkmate`.
-pub fn describe_result(record: &Record) -> String {
+pub(crate) fn describe_result(record: &Record) -> String {
     match (record.result(), record.outcome.ending) {
         ("*", _) => "No result".to_owned(),
         (result, Ending::Unknown) => result.to_owned(),
@@ -61,7 +61,7 @@ pub fn first_move_number(record: &Record) -> u64 {
 }
 
 /// `+0.35/12 0.103s`, as cutechess-cli and fastchess write it.
-pub fn annotation(note: Note) -> String {
+pub(crate) fn annotation(note: Note) -> String {
     let depth = note.depth.unwrap_or(0);
     let time = format_args!("{}.{:03}s", note.time.as_secs(), note.time.subsec_millis());
     match note.score {

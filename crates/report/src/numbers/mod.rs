@@ -85,7 +85,7 @@ pub fn score_interval(score: Estimate) -> String {
     format!("{:.1} to {:.1}", (1000.0 * low).floor() / 10.0, (1000.0 * high).ceil() / 10.0)
 }
 
-pub fn brier_with_interval(score: Estimate) -> String {
+pub(crate) fn brier_with_interval(score: Estimate) -> String {
     match (score.value, score.low, score.high) {
         (Some(value), Some(low), Some(high)) => format!("{value:.4} ({low:.4} to {high:.4})"),
         (Some(value), ..) => format!("{value:.4}"),

@@ -1,11 +1,9 @@
 //! The tables as CSV. Each column holds the value of the JSON key with its name.
 
-use serde_json::{Number, Value};
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use kriegbench_tournament::Tables;
+use serde_json::{Number, Value};
 
 use super::json::{PairingJson, standing_json};
 use crate::csv_writer::{CsvWriter, escape_formula};

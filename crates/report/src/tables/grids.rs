@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 use kriegbench_tournament::analysis::{Standing, VariantTables};
 
 use crate::document::Table;
-use crate::numbers;
-use crate::numbers::{MISSING, count};
+use crate::numbers::{self, MISSING, count};
 use crate::row::Row;
 
 const MEASURES: [&str; 5] = ["Elo", "95% interval", "Mean turn", "Worst turn", "CPU a turn"];
@@ -21,7 +20,7 @@ fn push_measures(row: &mut Row, standing: &Standing) {
 }
 
 /// For the built-in engines that differ in particles and probe fee.
-pub fn of_settings(variant: &VariantTables) -> Option<Table<'_>> {
+pub(crate) fn of_settings(variant: &VariantTables) -> Option<Table<'_>> {
     let timed = variant.standings.iter().filter(|standing| standing.times.turns > 0);
     let mut members: Vec<_> = timed.filter_map(|each| Some((each.grid_place?, each))).collect();
     if members.len() < 2 {
@@ -49,13 +48,13 @@ pub fn varied_options(variant: &VariantTables) -> Vec<&str> {
     names
 }
 
-pub fn option_value<'a>(standing: &'a Standing, option: &str) -> Option<&'a str> {
+pub(crate) fn option_value<'a>(standing: &'a Standing, option: &str) -> Option<&'a str> {
     let (_, value) = standing.varied_options.iter().find(|(name, _)| name == option)?;
     Some(value)
 }
 
 /// The engines that have any of `options`, in the order of their values.
-pub fn by_options<'a>(variant: &'a VariantTables, options: &[&str]) -> Vec<&'a Standing> {
+pub(crate) fn by_options<'a>(variant: &'a VariantTables, options: &[&str]) -> Vec<&'a Standing> {
     let mut members: Vec<&Standing> =
         variant.standings.iter().filter(|each| !each.varied_options.is_empty()).collect();
     members.sort_by(|a, b| {
@@ -71,7 +70,7 @@ pub fn by_options<'a>(variant: &'a VariantTables, options: &[&str]) -> Vec<&'a S
 }
 
 /// For the external engines that differ in their options.
-pub fn of_options(variant: &VariantTables) -> Option<Table<'_>> {
+pub(crate) fn of_options(variant: &VariantTables) -> Option<Table<'_>> {
     let options = varied_options(variant);
     let members = by_options(variant, &options);
     if members.len() < 2 {

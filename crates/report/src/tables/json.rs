@@ -1,8 +1,6 @@
 //! The tables as JSON.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use kriegbench_tournament::analysis::{Pairing, Standing, VariantTables, Warning};
 use serde::Serialize;

@@ -9,15 +9,13 @@ mod json;
 mod tests;
 pub mod text;
 
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, Write};
 
 use kriegbench_game::Error;
 use kriegbench_tournament::store::Outputs;
 
-use crate::document::Block;
-use crate::{Report, Stored, document, html};
+use crate::document::{self, Block};
+use crate::{Report, Stored, html};
 
 const BUFFER_BYTES: usize = 64 * 1024;
 

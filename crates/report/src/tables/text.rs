@@ -5,9 +5,9 @@ use kriegbench_tournament::analysis::{Results, VariantTables, Warning};
 
 use super::grids;
 use crate::document::{Block, Table};
-use crate::numbers::{MISSING, count, count_of};
+use crate::numbers::{self, MISSING, count, count_of};
 use crate::row::Row;
-use crate::{Report, messages, numbers};
+use crate::{Report, messages};
 
 pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
     let tables = report.tables;
@@ -34,7 +34,7 @@ pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
     blocks
 }
 
-pub fn warning_blocks<'a>(warnings: &[Warning]) -> impl Iterator<Item = Block<'a>> {
+pub(crate) fn warning_blocks<'a>(warnings: &[Warning]) -> impl Iterator<Item = Block<'a>> {
     warnings
         .iter()
         .map(|warning| Block::Paragraph(format!("Warning: {}", messages::warning(warning))))
@@ -109,7 +109,7 @@ fn push_results(row: &mut Row, results: Results) {
 }
 
 /// What the ratings are relative to, and what having White is worth.
-pub fn elo_scale(variant: &VariantTables) -> String {
+pub(crate) fn elo_scale(variant: &VariantTables) -> String {
     let scale = format!("Elo is relative to {}.", elo_origin(variant));
     if variant.white_advantage.value.is_none() {
         return scale;

@@ -31,10 +31,9 @@ mod scatter;
 mod screen;
 mod subspace;
 
-use nalgebra::DVector;
-
 pub use fit::{Fit, FitOptions, Rating, Ratings};
 pub use meeting::Meeting;
+use nalgebra::DVector;
 pub use pool::{MAX_PLAYERS, RatingPool};
 
 /// `sum += factor · vector`. Unlike nalgebra's `axpy`, which allows for strides, it compiles to SIMD.

@@ -90,7 +90,7 @@ impl PairCounts {
         self.double_draws.into()
     }
 
-    pub fn is_all_pairs(&self) -> bool {
+    pub(crate) fn is_all_pairs(&self) -> bool {
         2 * self.pairs() == self.results().games()
     }
 

@@ -86,7 +86,7 @@ impl Repeats {
     }
 
     /// With room for all the pairings of `run` to go through its book, if that comes round again.
-    pub fn for_tables(run: &Run) -> Self {
+    pub(crate) fn for_tables(run: &Run) -> Self {
         let book = run.manifest.book_openings.filter(|&openings| openings < run.config().pairs);
         let rounds = book.unwrap_or(0).max(REMEMBERED_ROUNDS);
         let games = rounds.saturating_mul(run.journal.schedule.round_size());
@@ -131,12 +131,12 @@ impl Repeats {
     }
 
     /// Whether short games were taken for repeats before their engines were seen to vary.
-    pub fn needs_second_pass(&self) -> bool {
+    pub(crate) fn needs_second_pass(&self) -> bool {
         !self.with_short_repeats.is_disjoint(&self.varied)
     }
 
     /// It keeps what this pass has learnt of the engines.
-    pub fn for_next_pass(&self) -> Self {
+    pub(crate) fn for_next_pass(&self) -> Self {
         Self { varied: self.varied.clone(), ..Self::with_room(self.plays.capacity) }
     }
 }

@@ -28,7 +28,7 @@ pub struct RatingField<'a> {
 }
 
 impl<'a> RatingField<'a> {
-    pub fn of_run(config: &'a Config, variant: usize) -> Self {
+    pub(crate) fn of_run(config: &'a Config, variant: usize) -> Self {
         let conditions = &config.conditions[variant];
         let variant = conditions.variant;
         let anchor = config.anchor.filter(|&anchor| config.engines[anchor].plays(variant));

@@ -14,7 +14,7 @@ use crate::store::Entry;
 const MAX_MATERIALS: usize = 20_000;
 
 /// Brier scores are counted in these steps, which bounds the memory.
-pub const BRIER_STEPS: f64 = 1e4;
+pub(crate) const BRIER_STEPS: f64 = 1e4;
 
 /// What the tables need of a game.
 #[derive(Clone, Copy)]

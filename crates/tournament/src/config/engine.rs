@@ -155,7 +155,7 @@ fn read_revision(node: &Node) -> Result<u32, ConfigError> {
     Ok(revision)
 }
 
-pub fn is_known_revision(revision: u32) -> bool {
+pub(crate) fn is_known_revision(revision: u32) -> bool {
     Settings::of_revision(revision).is_some()
 }
 

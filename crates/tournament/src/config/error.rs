@@ -39,7 +39,7 @@ impl Origin {
         ConfigError { origin: self.clone(), message: message.into(), unknown_key: None }
     }
 
-    pub fn unknown_key(&self, key: &str, hint: &str) -> ConfigError {
+    pub(crate) fn unknown_key(&self, key: &str, hint: &str) -> ConfigError {
         let error = self.error(format!("unknown key `{}`; {hint}", key.escape_debug()));
         ConfigError { unknown_key: Some(key.to_owned()), ..error }
     }

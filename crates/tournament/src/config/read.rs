@@ -8,14 +8,14 @@ use kriegbench_referee::RuleSet;
 use super::affinity::Affinity;
 use super::checked::Config;
 use super::design::Design;
-use super::engine::{find_engine, read_variants};
+use super::engine::{self, find_engine, read_variants};
 use super::error::ConfigError;
 use super::experiment::{ExperimentConfig, TOURNAMENT};
 use super::overrides::Override;
 use super::part::Part;
 use super::top_level::{self, TopLevel, with_hint};
 use super::tree::Node;
-use super::{conditions, engine, env, file, grid};
+use super::{conditions, env, file, grid};
 
 /// The tree of the file at `path`, with its includes and `overrides` applied. It may have the
 /// `experiment_tables` besides the usual keys.

@@ -141,7 +141,7 @@ impl Schedule {
     ///
     /// # Errors
     /// With the reason, if there is no such game.
-    pub fn locate(
+    pub(crate) fn locate(
         &self,
         pair: u64,
         variant: Variant,

@@ -123,7 +123,7 @@ pub const SETTINGS: &[Setting] = &[
         .about("Where a calibration put it"),
 ];
 
-pub const REVISION_KEY: &str = "engine_revision";
+pub(crate) const REVISION_KEY: &str = "engine_revision";
 /// No rating is further than this from its anchor.
 pub const MAX_ELO: f64 = 4000.0;
 

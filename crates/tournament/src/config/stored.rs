@@ -61,7 +61,7 @@ impl PartialEq for Config {
 }
 
 impl Config {
-    pub fn to_stored(&self) -> StoredConfig {
+    pub(crate) fn to_stored(&self) -> StoredConfig {
         let tables = self.experiment.tables.iter();
         let conditions = self.conditions.iter();
         let top = TopLevel {
@@ -102,7 +102,7 @@ impl Config {
 
 impl StoredConfig {
     /// Checks what the manifest at `path` holds as any config is checked, with `overrides` on top.
-    pub fn into_config(
+    pub(crate) fn into_config(
         mut self,
         path: &Path,
         overrides: &[Override],

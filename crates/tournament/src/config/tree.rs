@@ -53,7 +53,7 @@ impl Node {
         Self { key: key.to_owned(), origin: origin.clone(), value }
     }
 
-    pub fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
+    pub(crate) fn from_toml(name: &str, text: &str) -> Result<Self, ConfigError> {
         let source = Arc::new(Source { name: name.to_owned(), text: text.to_owned() });
         let at = |offset| Origin::At(source.clone(), offset);
         let table = DeTable::parse(text).map_err(|error| {
@@ -276,7 +276,7 @@ impl Node {
         }
     }
 
-    pub fn items_mut(&mut self) -> &mut [Self] {
+    pub(crate) fn items_mut(&mut self) -> &mut [Self] {
         match self {
             Self { value: Value::List(items), .. } => items,
             single => std::slice::from_mut(single),

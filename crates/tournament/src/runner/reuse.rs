@@ -10,8 +10,8 @@ use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, PlayerKind};
 
 use super::{PlayOptions, parallel};
 use crate::config::{Config, Slot};
-use crate::store::{Manifest, Run};
-use crate::{older, store};
+use crate::older;
+use crate::store::{self, Manifest, Run};
 
 /// One stored game in so many is played again, within these bounds.
 const CHECKED_ONE_IN: usize = 20;

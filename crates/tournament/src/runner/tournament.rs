@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_game::{Book, EngineConfig, Error, Game};
 
-use super::reuse::{Evidence, Reuse};
+use super::reuse::{self, Evidence, Reuse};
 use super::sink::{ToObserver, ToPairs};
-use super::{PlayOptions, Progress, Sink, reuse, scheduler};
+use super::{PlayOptions, Progress, Sink, scheduler};
 use crate::analysis::{PairStream, StopRule, Warning, warnings_before_play};
 use crate::config::{Config, Design, Schedule, Stage};
-use crate::store;
-use crate::store::{Harness, Manifest, Missing, Prepared, ResultIndex, Run, RunWriter, folder};
+use crate::store::{
+    self, Harness, Manifest, Missing, Prepared, ResultIndex, Run, RunWriter, folder,
+};
 
 /// A run's folder, locked for writing.
 #[derive(Debug)]

@@ -7,8 +7,7 @@ use kriegbench_game::{Book, EngineConfig, Error, Tablebases};
 
 use super::journal::{Journal, line};
 use super::{Harness, Manifest, Outputs, Run, folder};
-use crate::config;
-use crate::config::{Config, engine};
+use crate::config::{self, Config, engine};
 
 const ADVICE: &str = "Nothing was changed. Undo the difference, or start a new run with --out.";
 
@@ -102,7 +101,7 @@ pub fn changed_engine(stored: &Manifest, wanted: &Manifest) -> Option<String> {
 }
 
 /// The run in `folder` under a reconciled `manifest`, whose schedule must have every stored game.
-pub fn open_as(folder: &Path, manifest: Manifest) -> Result<Run, Error> {
+pub(crate) fn open_as(folder: &Path, manifest: Manifest) -> Result<Run, Error> {
     let journal = Journal::scan(&folder.join(folder::JOURNAL), &manifest, u64::MAX)?;
     if let Some(reason) = &journal.mismatch {
         return Err(Error::refused(folder, format!("{reason}\n{ADVICE}")));

@@ -10,10 +10,10 @@ use serde::Serialize;
 use tempfile::TempPath;
 
 pub const MANIFEST: &str = "manifest.json";
-pub const JOURNAL: &str = "journal.tsv";
+pub(crate) const JOURNAL: &str = "journal.tsv";
 /// What an experiment has found in games that the journal does not keep.
 pub const FINDINGS: &str = "audit.json";
-pub const FAULTS: &str = "faults";
+pub(crate) const FAULTS: &str = "faults";
 /// The digests of the outputs that kriegbench wrote.
 pub(super) const WRITTEN: &str = "written.json";
 pub const SUMMARY: &str = "summary.md";

@@ -1,16 +1,14 @@
 //! A new run's folder, written in one pass. Its manifest comes last, since only the games tell it.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use kriegbench_game::{Error, Game};
 
-use super::folder::SyncedFile;
+use super::folder::{self, SyncedFile};
 use super::journal::line;
-use super::{Manifest, extension, folder};
+use super::{Manifest, extension};
 
 /// If it is dropped before [`Self::finish`], it leaves nothing behind.
 pub struct ImportWriter {

@@ -136,7 +136,11 @@ impl Manifest {
     }
 
     /// Records the files and the commit of the engine with this index, if it is external.
-    pub fn record_program(&mut self, index: usize, stored: Option<&Self>) -> Result<(), Error> {
+    pub(crate) fn record_program(
+        &mut self,
+        index: usize,
+        stored: Option<&Self>,
+    ) -> Result<(), Error> {
         let engine = &self.config.engines[index];
         let Some(external) = engine.external() else { return Ok(()) };
         // Even git runs commands that a folder names.

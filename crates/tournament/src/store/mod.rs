@@ -23,7 +23,8 @@ mod writer;
 
 pub use self::commit::Commit;
 pub use self::engine_files::EngineFiles;
-pub use self::extension::{Prepared, changed_engine, open_as, prepare, reconcile, refuse_change};
+pub(crate) use self::extension::open_as;
+pub use self::extension::{Prepared, changed_engine, prepare, reconcile, refuse_change};
 pub use self::import::ImportWriter;
 pub use self::journal::{Damage, Entry};
 pub use self::manifest::{Harness, Manifest};

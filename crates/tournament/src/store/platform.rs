@@ -35,7 +35,7 @@ mod system {
 
     /// A lock would keep readers out too, so the file is only not shared for writing. It is not
     /// opened to append, since it could then not be cut short: the caller seeks to its end.
-    pub fn open_locked(path: &Path) -> io::Result<Option<File>> {
+    pub(crate) fn open_locked(path: &Path) -> io::Result<Option<File>> {
         let mut options = File::options();
         options.write(true).create(true).truncate(false);
         match options.share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE).open(path) {
@@ -45,7 +45,7 @@ mod system {
     }
 
     /// Only NTFS lets an open file be replaced in one step. Elsewhere it must move aside first.
-    pub fn replace_open(new: &Path, old: &Path) -> io::Result<()> {
+    pub(crate) fn replace_open(new: &Path, old: &Path) -> io::Result<()> {
         fs::rename(new, old).or_else(|_| {
             let aside = old.with_added_extension("old");
             fs::rename(old, &aside)?;

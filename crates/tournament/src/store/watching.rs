@@ -9,7 +9,7 @@ use super::{EngineFiles, Manifest, nearby};
 
 impl Manifest {
     /// Has each external engine watched from now on, with one watch for those that start alike.
-    pub fn watch_engines(&mut self) {
+    pub(crate) fn watch_engines(&mut self) {
         let engines = self.config.engines.iter_mut();
         let mut models: Vec<External> = Vec::new();
         for external in engines.filter_map(|engine| engine.external_mut()) {
@@ -31,7 +31,7 @@ impl Manifest {
     }
 
     /// Records the files that the engines have opened since the last call. Tells whether there were any.
-    pub fn note_opened_files(&mut self) -> Result<bool, Error> {
+    pub(crate) fn note_opened_files(&mut self) -> Result<bool, Error> {
         self.update_files(|files, external, watch| {
             let opened = watch.take_opened();
             let opened =
@@ -44,7 +44,7 @@ impl Manifest {
     }
 
     /// Forgets the files that turn out to be logs. Tells whether there were any.
-    pub fn note_logs(&mut self) -> Result<bool, Error> {
+    pub(crate) fn note_logs(&mut self) -> Result<bool, Error> {
         self.update_files(|files, external, watch| {
             Arc::make_mut(files).drop_logs(external, Some(watch));
             Ok(())
@@ -52,7 +52,7 @@ impl Manifest {
     }
 
     /// Records what the engines have saved for themselves. Tells whether that has changed.
-    pub fn note_state(&mut self) -> Result<bool, Error> {
+    pub(crate) fn note_state(&mut self) -> Result<bool, Error> {
         self.update_files(|files, external, _| {
             Arc::make_mut(files).note_state(external);
             Ok(())

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use kriegbench_game::Error;
 
-use super::extension::reconcile;
-use super::folder::SyncedFile;
+use super::extension::{self, reconcile};
+use super::folder::{self, SyncedFile};
 use super::journal::{Journal, line};
-use super::{Entry, Manifest, Outputs, Run, extension, folder, platform};
+use super::{Entry, Manifest, Outputs, Run, platform};
 use crate::config::Schedule;
 use crate::older;
 
@@ -76,7 +76,7 @@ impl RunWriter {
     }
 
     /// Records the files that the engines have opened since the last call.
-    pub fn note_opened_files(&mut self) -> Result<(), Error> {
+    pub(crate) fn note_opened_files(&mut self) -> Result<(), Error> {
         let Run { manifest, folder, .. } = &mut self.run;
         if manifest.note_opened_files()? { manifest.write(folder) } else { Ok(()) }
     }
@@ -139,7 +139,7 @@ impl RunWriter {
     }
 
     /// Moves the whole run in `home` into a new folder inside it, and gives that.
-    pub fn set_aside(home: &Path) -> Result<PathBuf, Error> {
+    pub(crate) fn set_aside(home: &Path) -> Result<PathBuf, Error> {
         let _lock = lock(&home.join(folder::JOURNAL))?;
         older::env::scrub(home, Manifest::read(home, &[])?)?;
         let outputs = Outputs::of(home);

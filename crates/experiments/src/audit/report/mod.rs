@@ -4,7 +4,6 @@ mod json;
 mod page;
 mod text;
 
-use crate::verdict::{details, heading};
 use kriegbench_board::Color;
 use kriegbench_game::Game;
 use kriegbench_report::Section;
@@ -17,6 +16,7 @@ use self::text::{
     answer, describe, endgames_table, first_moves, lines_table, placements_table, replay_of,
 };
 use crate::audit::{Audit, Line};
+use crate::verdict::{details, heading};
 
 /// One for each line.
 pub(super) fn test_cases(audit: &Audit, run: &Run) -> Vec<TestCase> {

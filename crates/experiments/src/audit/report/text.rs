@@ -1,6 +1,5 @@
 //! The sentences, tables and replay lines that all formats share.
 
-use crate::verdict::broken;
 use kriegbench_board::{Color, Square};
 use kriegbench_report::document::Table;
 use kriegbench_report::game::replay_line;
@@ -9,6 +8,7 @@ use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 
 use crate::audit::{Audit, Endgame, Line, Placement, Predictability};
+use crate::verdict::broken;
 
 /// The verdict in one sentence.
 pub(super) fn answer(audit: &Audit) -> String {

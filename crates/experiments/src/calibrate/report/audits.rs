@@ -2,8 +2,7 @@
 
 use kriegbench_board::Color;
 use kriegbench_report::document::Table;
-use kriegbench_report::numbers;
-use kriegbench_report::numbers::elo_with_interval;
+use kriegbench_report::numbers::{self, elo_with_interval};
 
 use crate::calibrate::result::{Calibration, LevelAudit};
 

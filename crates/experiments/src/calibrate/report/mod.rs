@@ -3,7 +3,6 @@
 mod audits;
 mod json;
 
-use crate::curve::{axis, series};
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::round;
@@ -11,12 +10,13 @@ use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of, elo_with_interval};
 use kriegbench_report::{DerivedFile, Section};
 use kriegbench_stats::Estimate;
+use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Warning;
-use kriegbench_tournament::config::LEVELS_HEADER;
-use kriegbench_tournament::{Run, config};
+use kriegbench_tournament::config::{self, LEVELS_HEADER};
 use maud::{Markup, html};
 
 use crate::calibrate::result::{CalibratedLevel, Calibration, LevelStatus};
+use crate::curve::{axis, series};
 use crate::stages::StopReason;
 
 pub(super) const FILE: &str = "levels.toml";

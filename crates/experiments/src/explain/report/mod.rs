@@ -4,9 +4,7 @@ mod json;
 mod page;
 mod text;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use kriegbench_report::document::{Block, DocumentFormat};
 use kriegbench_report::game::shell_quote;

@@ -1,9 +1,7 @@
 //! Whether folders hold a whole and sound set of WDL tables.
 
 use std::collections::HashMap;
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use kriegbench_game::Error;
 
-use super::line::Fields;
-use super::{Block, Entry, Journal, line};
+use super::line::{self, Fields};
+use super::{Block, Entry, Journal};
 use crate::config::Schedule;
 
 /// The games that a journal had when this was made, in schedule order, each once.
@@ -54,7 +54,7 @@ impl Journal {
     }
 
     /// Checks that the schedule has every stored game.
-    pub fn check_schedule(&self) -> Result<(), Error> {
+    pub(crate) fn check_schedule(&self) -> Result<(), Error> {
         match &self.mismatch {
             Some(reason) => Err(Error::refused(&self.path, reason)),
             None => Ok(()),
@@ -64,12 +64,12 @@ impl Journal {
 
 impl Entries {
     /// Skips the games before `index`. Blocks that have no later game are not even read.
-    pub fn skip_to(&mut self, index: u64) {
+    pub(crate) fn skip_to(&mut self, index: u64) {
         self.next_index = self.next_index.max(index);
     }
 
     /// The next game, if its index is below `end`.
-    pub fn next_before(&mut self, end: u64) -> Result<Option<Entry>, Error> {
+    pub(crate) fn next_before(&mut self, end: u64) -> Result<Option<Entry>, Error> {
         if let Some(failure) = self.failure.take() {
             self.queue.clear();
             return Err(failure);

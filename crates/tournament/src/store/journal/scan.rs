@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use kriegbench_game::{Error, Game};
 
-use super::line::Fields;
-use super::{Damage, Journal, line};
+use super::line::{self, Fields};
+use super::{Damage, Journal};
 use crate::config::{Config, Schedule, Unscheduled};
 use crate::store::{Manifest, ResultIndex, folder};
 
