@@ -10,6 +10,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         kriegbench_external::read_as_client(line);
     }
     for spec in ["recapture", "particles=2,nodes=10"] {
-        let _ = Server::new(spec).unwrap().serve(bytes, io::sink());
+        let _ = kriegbench_external::serve(Server::new(spec).unwrap(), bytes, io::sink());
     }
 });

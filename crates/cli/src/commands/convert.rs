@@ -2,13 +2,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
-use kriegbench_game::Variant;
+use kriegbench_game::input::{self, Doubts};
+use kriegbench_game::{Error, Variant};
 use kriegbench_notation::Notation;
-use kriegbench_notation::pgn::Target;
+use kriegbench_notation::pgn::{self, PgnError, Target};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options;
-use crate::tools::Converter;
 
 /// Change the notation of games
 ///
@@ -17,7 +17,7 @@ use crate::tools::Converter;
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench convert games.pgn.gz --to uci")]
 pub(crate) struct Args {
-    /// PGN or bare moves, or - for standard input. It may be packed with gzip
+    /// PGN or bare moves, or - for standard input. It may be compressed
     file: PathBuf,
     /// What to write
     #[arg(long, ignore_case = true, value_parser = targets(&[]))]
@@ -42,18 +42,34 @@ fn targets(left_out: &'static [&str]) -> impl TypedValueParser<Value = Target> {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let from = if let Some(Target::Moves(notation)) = args.from { Some(notation) } else { None };
+    let path = &args.file;
+    let mut games = input::games(path, args.encoding.as_deref())?;
+    let mut doubts = Doubts::default();
     let mut exit = Exit::Done;
-    let encoding = args.encoding.as_deref();
-    let mut games = Converter::open(&args.file, from, args.to, args.variant, encoding)?;
+    let mut has_game = false;
     for game in &mut games {
-        match game {
+        has_game = true;
+        match game.and_then(|game| convert(args, &game, &mut doubts)) {
             Ok(text) => out.write_all(text.as_bytes())?,
-            Err(error) => exit = Failure::from(error).report(),
+            Err(error) => exit = Failure::from(input::blame(path)(error)).report(),
         }
     }
-    for warning in games.warnings() {
-        warn(warning);
+    if !has_game {
+        return Err(Error::refused(input::name_of(path), "the file holds no game").into());
     }
+    games.warnings().into_iter().map(|warning| input::blame(path)(warning)).for_each(warn);
+    doubts.warnings().into_iter().for_each(warn);
     Ok(exit)
+}
+
+fn convert(args: &Args, game: &pgn::Game, doubts: &mut Doubts) -> Result<String, PgnError> {
+    let from = if let Some(Target::Moves(notation)) = args.from { Some(notation) } else { None };
+    let variant = Variant::of_game(game, args.variant)?;
+    let mut text = String::new();
+    variant.game_loop().rewrite(game, from, args.to, variant.tag(), &mut text)?;
+    doubts.note_moves(&args.file, game);
+    if args.to == Target::Attempts {
+        doubts.note_attempts(&args.file, game, variant);
+    }
+    Ok(text)
 }

@@ -16,6 +16,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args) -> Result<Exit, Failure> {
-    Server::new(&args.spec)?.serve(io::stdin().lock(), io::stdout())?;
+    kriegbench_external::serve(Server::new(&args.spec)?, io::stdin().lock(), io::stdout())?;
     Ok(Exit::Done)
 }

@@ -18,7 +18,7 @@ use crate::{signals, stored_run};
     after_help = "Example: kriegbench import games.pgn --out results/site --engine Bot=captain"
 )]
 pub(crate) struct Args {
-    /// PGN, lists of attempts or the JSON of kriegspiel.org, or - for standard input. They may be packed with gzip
+    /// PGN, lists of attempts or the JSON of kriegspiel.org, or - for standard input. They may be compressed
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The folder of the new run

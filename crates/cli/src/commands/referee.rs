@@ -2,9 +2,9 @@ use std::io::{self, Write};
 
 use kriegbench_referee::RuleSet;
 
-use crate::exit::{Exit, Failure, tell, warn};
+use crate::exit::{Exit, Failure};
 use crate::options;
-use crate::tools::{ConsoleNotice, RefereeConsole};
+use crate::tools::RefereeConsole;
 
 /// Be a Kriegspiel referee: read a line, answer a line
 ///
@@ -21,21 +21,13 @@ pub(crate) struct Args {
     reversible_plies: u32,
 }
 
-pub(crate) fn execute(args: &Args, mut out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let mut console = RefereeConsole::new(args.rules, args.reversible_plies);
-    let mut exit = Exit::Done;
-    let served = console.serve(io::stdin().lock(), &mut out, |notice| {
-        let ConsoleNotice { line, is_error, message } = notice;
-        if is_error {
-            tell(format_args!("error: standard input, line {line}: {message}"));
-            exit = Exit::BadInput;
-        } else {
-            warn(format_args!("standard input, line {line}: {message}"));
-        }
-    });
+    let served = console.serve(io::stdin().lock(), out);
     // A closed pipe must not hide a bad line.
-    if exit == Exit::Done {
-        served?;
+    if console.has_bad_line {
+        return Ok(Exit::BadInput);
     }
-    Ok(exit)
+    served?;
+    Ok(Exit::Done)
 }

@@ -2,21 +2,14 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use kriegbench_board::{DrawRules, Outcome, Position, Rules};
+use kriegbench_board::{DrawRules, Position, Rules};
 use kriegbench_game::{Variant, read_start};
 use kriegbench_referee::{Attempt, Referee, RuleSet};
 
+use crate::exit::{tell, warn};
+
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const MAX_QUOTED_CHARS: usize = 40;
-
-/// What [`RefereeConsole::serve`] has to say beside its answers.
-pub(crate) struct ConsoleNotice {
-    /// The line of the input, from 1.
-    pub line: u64,
-    /// Whether the input is wrong, and not only surprising.
-    pub is_error: bool,
-    pub message: String,
-}
 
 /// Referees one game after another, the first from the usual start.
 pub(crate) struct RefereeConsole {
@@ -24,26 +17,25 @@ pub(crate) struct RefereeConsole {
     draws: DrawRules,
     /// `None` after a bad FEN, so that the attempts meant for it are not judged in another game.
     referee: Option<Referee>,
+    /// The number of the line that is being answered, from 1.
+    line: u64,
+    has_warned_of_nonsense: bool,
+    pub(crate) has_bad_line: bool,
 }
 
 impl RefereeConsole {
     /// A referee whose only draw by history is after `reversible_plies`, unless that is 0.
     pub(crate) fn new(rules: RuleSet, reversible_plies: u32) -> Self {
         let draws = DrawRules { reversible_plies, ..DrawRules::NONE };
-        Self { rules, draws, referee: Some(Referee::new(rules, draws, Position::start())) }
-    }
-
-    /// How the present game has ended, if it has.
-    pub(crate) fn outcome(&self) -> Option<Outcome> {
-        self.referee.as_ref()?.outcome()
+        let referee = Some(Referee::new(rules, draws, Position::start()));
+        Self { rules, draws, referee, line: 0, has_warned_of_nonsense: false, has_bad_line: false }
     }
 
     /// `ok` for `new` or `new FEN`. Any other line is an attempt, and gets its answer's words.
     ///
     /// # Errors
     /// With the reason, for a bad FEN and for each attempt between it and the next game.
-    pub(crate) fn reply(&mut self, line: &str) -> Result<String, String> {
-        let line = trim(line);
+    fn reply(&mut self, line: &str) -> Result<String, String> {
         let (word, fen) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         if !word.eq_ignore_ascii_case("new") {
             let referee = self.referee.as_mut().ok_or("there is no game; start one with `new`")?;
@@ -56,15 +48,8 @@ impl RefereeConsole {
     }
 
     /// Answers each line of `input` with one of `out`, until the input ends or cannot be read.
-    pub(crate) fn serve(
-        &mut self,
-        input: impl Read,
-        out: &mut impl Write,
-        mut notify: impl FnMut(ConsoleNotice),
-    ) -> io::Result<()> {
+    pub(crate) fn serve(&mut self, input: impl Read, out: &mut dyn Write) -> io::Result<()> {
         let mut input = BufReader::new(input);
-        let mut number = 0;
-        let mut has_warned = false;
         loop {
             // A program that waits for its answer must get it. A file need not, line by line.
             if !input.buffer().contains(&b'\n') {
@@ -73,46 +58,56 @@ impl RefereeConsole {
             let text = match read_line(&mut input) {
                 Ok(Some(text)) => text,
                 Ok(None) => return Ok(()),
-                Err(message) => {
-                    notify(ConsoleNotice { line: number + 1, is_error: true, message });
+                Err(reason) => {
+                    self.refuse(self.line + 1, &reason);
                     return Ok(());
                 }
             };
             // Old Mac files end their lines with a carriage return alone.
             for line in text.trim_end_matches(['\r', '\n']).split('\r') {
-                number += 1;
-                let mut say = |is_error, message| {
-                    notify(ConsoleNotice { line: number, is_error, message });
-                };
-                let words = match self.reply(line) {
-                    Ok(words) => words,
-                    Err(reason) => {
-                        let words = format!("error {reason}");
-                        say(true, reason);
-                        writeln!(out, "{words}")?;
-                        continue;
-                    }
-                };
-                writeln!(out, "{words}")?;
-                // The answers have no word for a game that ends otherwise than by a move.
-                if let Some(Outcome { ending, .. }) = self.outcome()
-                    && !words.starts_with("moved")
-                {
-                    say(false, format!("the game is over ({ending}); start another with `new`"));
-                }
-                // Only once, since a program may never empty the pipe that warnings go to.
-                if !has_warned && words != "ok" && Attempt::read(trim(line)) == Attempt::Unreadable
-                {
-                    has_warned = true;
-                    let start: String = trim(line).chars().take(MAX_QUOTED_CHARS).collect();
-                    let message = format!(
-                        "{start:?} is not `new`, `any` or a move such as e2e4, so it gets \
-                         `nonsense`, as will other such lines"
-                    );
-                    say(false, message);
-                }
+                self.line += 1;
+                self.answer(trim(line), out)?;
             }
         }
+    }
+
+    fn answer(&mut self, line: &str, out: &mut dyn Write) -> io::Result<()> {
+        let words = match self.reply(line) {
+            Ok(words) => words,
+            Err(reason) => {
+                self.refuse(self.line, &reason);
+                return writeln!(out, "error {reason}");
+            }
+        };
+        writeln!(out, "{words}")?;
+        let place = format_args!("standard input, line {}", self.line);
+        // The answers have no word for a game that ends otherwise than by a move.
+        if let Some(outcome) = self.referee.as_ref().and_then(Referee::outcome)
+            && !words.starts_with("moved")
+        {
+            warn(format_args!(
+                "{place}: the game is over ({}); start another with `new`",
+                outcome.ending
+            ));
+        }
+        // Only once, since a program may never empty the pipe that warnings go to.
+        if !self.has_warned_of_nonsense
+            && words != "ok"
+            && Attempt::read(line) == Attempt::Unreadable
+        {
+            let start: String = line.chars().take(MAX_QUOTED_CHARS).collect();
+            warn(format_args!(
+                "{place}: {start:?} is not `new`, `any` or a move such as e2e4, so it gets \
+                 `nonsense`, as will other such lines"
+            ));
+            self.has_warned_of_nonsense = true;
+        }
+        Ok(())
+    }
+
+    fn refuse(&mut self, line: u64, reason: &str) {
+        tell(format_args!("error: standard input, line {line}: {reason}"));
+        self.has_bad_line = true;
     }
 }
 

@@ -1,7 +1,5 @@
 //! A built-in player, as an engine that other programs can run.
 
-use std::io::{self, BufRead, Write};
-
 use kriegbench_board::Limits;
 use kriegbench_engine::Settings;
 use kriegbench_external::{Dialect, ServedGame};
@@ -45,11 +43,6 @@ impl Server {
                     .error("this serves a built-in player, whose time is set by whoever runs it"))
             }
         }
-    }
-
-    /// Speaks the protocol until `quit` or the end of `input`.
-    pub fn serve(self, input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
-        kriegbench_external::serve(self, input, output)
     }
 
     /// The settings that a player inside the process would have under these limits.

@@ -16,9 +16,6 @@ use crate::suite::{CaseResult, Suite};
 const LISTED_ATTEMPTS: usize = 3;
 
 /// Writes the table of the cases.
-///
-/// # Errors
-/// If `out` fails.
 pub fn write(
     suite: &Suite,
     results: &[CaseResult],
