@@ -74,10 +74,8 @@ impl Transcript {
             log.write_line(format_args!("{name} {mark} {}", String::from_utf8_lossy(line)));
         }
         // The oldest line's memory is used again, so a flood allocates nothing.
-        let mut kept = Vec::new();
-        if self.lines.len() == KEPT_LINES {
-            kept = self.lines.pop_front().unwrap_or_default();
-        }
+        let oldest = if self.lines.len() == KEPT_LINES { self.lines.pop_front() } else { None };
+        let mut kept = oldest.unwrap_or_else(|| Vec::with_capacity(KEPT_BYTES));
         kept.clear();
         kept.extend([channel as u8, b' ']);
         if line.len() > KEPT_BYTES {

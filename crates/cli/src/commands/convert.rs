@@ -58,7 +58,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         return Err(Error::refused(input::name_of(path), "the file holds no game").into());
     }
     games.warnings().into_iter().map(|warning| input::blame(path)(warning)).for_each(warn);
-    doubts.warnings().into_iter().for_each(warn);
+    doubts.warnings().for_each(warn);
     Ok(exit)
 }
 

@@ -63,7 +63,8 @@ impl<P: Rules> PerfectInfoPlayer<P> for PerfectInfoClient<'_, '_> {
         let clock = limits.clocks[game.position().side_to_move() as usize];
         self.lease.keep_search(text.as_ref().ok(), clock.map(|clock| clock.left + clock.increment));
         let text = text?;
-        let Some(mv) = game.position().find_move(&text.to_ascii_lowercase()) else {
+        let find = |text: &str| game.position().find_move(text);
+        let Some(mv) = find(&text).or_else(|| find(&text.to_ascii_lowercase())) else {
             let text: String = text.chars().take(20).collect();
             self.lease.engine().fault =
                 Some(format!("it played {text:?}, which is not legal in {}", game.position()));

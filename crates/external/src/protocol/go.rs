@@ -8,6 +8,8 @@ use kriegbench_referee::Attempt;
 
 use super::value_of;
 
+/// Room for a line with both clocks, so that it seldom has to grow.
+const USUAL_BYTES: usize = 64;
 const CLOCK_KEYS: [[&str; 2]; Color::NUM] = [["wtime", "winc"], ["btime", "binc"]];
 
 /// The words that end the list after `searchmoves`.
@@ -53,7 +55,7 @@ impl<'a> Go<'a> {
 }
 
 pub(crate) fn write_go(limits: &Limits<'_>, candidates: &[Attempt]) -> String {
-    let mut line = "go".to_owned();
+    let mut line = String::with_capacity(USUAL_BYTES) + "go";
     let mut add = |key: &str, value: Option<u128>| {
         if let Some(value) = value {
             // Writing to a string cannot fail.

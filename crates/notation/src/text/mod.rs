@@ -6,6 +6,7 @@ mod error;
 mod tests;
 mod unpack;
 
+use std::borrow::Cow;
 use std::io::{self, BufReader, Read};
 
 use bstr::ByteSlice;
@@ -94,7 +95,7 @@ impl<'a> Decoder<'a> {
         if !piece.is_ascii() || memchr::memchr2(0, 0x1a, piece.as_bytes()).is_some() {
             // Files that were joined have marks in the middle, and DOS ended its files with 0x1a.
             let unmarked = piece.replace(['\u{feff}', '\u{1a}', '\0'], "");
-            piece = unmarked.replace(['\u{a0}', '\u{202f}'], " ");
+            piece = unmarked.replace(['\u{a0}', '\u{202f}'], " ").into();
         }
         self.line += count_lines(piece.as_bytes());
         text.push_str(&piece);
@@ -118,19 +119,22 @@ impl<'a> Decoder<'a> {
     }
 
     /// The text of `chunk`, which is UTF-8 already if an encoding was stated.
-    fn decode(&mut self, chunk: &[u8]) -> Result<String, DecodeError> {
+    fn decode<'c>(&mut self, chunk: &'c [u8]) -> Result<Cow<'c, str>, DecodeError> {
+        let text = str::from_utf8(chunk);
         let first_invalid = match self.stated {
             // The transcoder has put this character for each invalid byte.
             Some(stated) if stated != UTF_8 => chunk.find_char(char::REPLACEMENT_CHARACTER),
-            _ => str::from_utf8(chunk).err().map(|error| error.valid_up_to()),
+            _ => text.err().map(|error| error.valid_up_to()),
         };
-        let Some(place) = first_invalid else { return Ok(chunk.to_str_lossy().into_owned()) };
+        let Some(place) = first_invalid else {
+            return Ok(text.map_or_else(|_| chunk.to_str_lossy(), Cow::Borrowed));
+        };
         let line = self.line + count_lines(&chunk[..place]);
         if let Some(stated) = self.stated {
             return Err(DecodeError::NotInEncoding { encoding: stated.name(), line });
         }
         let guess = *self.guess.get_or_insert_with(|| GuessedEncoding::of(chunk, line));
-        Ok(chunk.lines_with_terminator().map(|line| guess.decode_line(line)).collect())
+        Ok(Cow::Owned(chunk.lines_with_terminator().map(|line| guess.decode_line(line)).collect()))
     }
 }
 
