@@ -9,21 +9,10 @@ use crate::command_line::flags::{Flag, Flags, is_on};
 use crate::log::LogOut;
 use crate::out_file::OutFile;
 
-const PGN_KEYS: &[&str] = &[
-    "file",
-    "notation",
-    "append",
-    "min",
-    "nodes",
-    "seldepth",
-    "nps",
-    "hashfull",
-    "tbhits",
-    "pv",
-    "timeleft",
-    "latency",
-    "match_line",
-];
+const PGN_KEYS: &[&str] = &["file", "notation", "append", "min", "match_line"];
+/// The keys of `-pgnout` that each add a part to a move's comment.
+const COMMENT_KEYS: &[&str] =
+    &["nodes", "seldepth", "nps", "hashfull", "tbhits", "pv", "timeleft", "latency"];
 
 /// What a match prints and writes, besides its PGN.
 #[derive(Clone, Debug)]
@@ -57,14 +46,8 @@ pub(crate) struct PgnOut {
 /// The optional parts of a move's comment.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Comments {
-    pub(crate) time_left: bool,
-    pub(crate) latency: bool,
-    pub(crate) nodes: bool,
-    pub(crate) seldepth: bool,
-    pub(crate) nps: bool,
-    pub(crate) hashfull: bool,
-    pub(crate) tbhits: bool,
-    pub(crate) pv: bool,
+    /// Those of [`COMMENT_KEYS`] that are on.
+    pub(crate) keys: Vec<&'static str>,
     /// For each, the last line of the search that it matches.
     pub(crate) patterns: Vec<Regex>,
 }
@@ -105,11 +88,14 @@ impl PgnOut {
                 comments: Comments::default(),
             });
         }
-        let table = flag.table(PGN_KEYS)?;
+        let table = flag.table(&[PGN_KEYS, COMMENT_KEYS].concat())?;
         let name =
             |notation| if notation == Notation::Long { "lan" } else { Notation::name(notation) };
         let notation = table.read("notation", |node| node.choice(Notation::ALL, name))?;
-        let is_on = |key| is_on(&table, key, false);
+        let mut keys = Vec::new();
+        for &key in COMMENT_KEYS {
+            keys.extend(is_on(&table, key, false)?.then_some(key));
+        }
         let compile = |pattern| {
             Regex::new(pattern)
                 .map_err(|error| table.error(format!("`match_line` is no pattern: {error}")))
@@ -117,16 +103,9 @@ impl PgnOut {
         Ok(Self {
             file: OutFile::read(flag, &table, "pgn")?,
             notation: notation.unwrap_or_default(),
-            is_minimal: is_on("min")?,
+            is_minimal: is_on(&table, "min", false)?,
             comments: Comments {
-                time_left: is_on("timeleft")?,
-                latency: is_on("latency")?,
-                nodes: is_on("nodes")?,
-                seldepth: is_on("seldepth")?,
-                nps: is_on("nps")?,
-                hashfull: is_on("hashfull")?,
-                tbhits: is_on("tbhits")?,
-                pv: is_on("pv")?,
+                keys,
                 patterns: flag.values("match_line").map(compile).collect::<Result<_, _>>()?,
             },
         })

@@ -160,25 +160,26 @@ fn write_note(
     write!(text, "/{depth} {}", seconds(time))?;
     let Some(search) = search else { return Ok(()) };
     let line = line.unwrap_or_default();
-    if wanted.time_left {
+    let has = |key| wanted.keys.contains(&key);
+    if has("timeleft") {
         let left = search.time_left.map_or(0, |left| (left.as_millis() as i64 - time).max(0));
         write!(text, ", tl={}", seconds(left))?;
     }
-    if wanted.latency {
+    if has("latency") {
         write!(text, ", latency={}", seconds(time.saturating_sub(line.time)))?;
     }
-    for (is_wanted, key, value) in [
-        (wanted.nodes, "n", line.nodes),
-        (wanted.seldepth, "sd", line.seldepth),
-        (wanted.nps, "nps", line.nps),
-        (wanted.hashfull, "hashfull", line.hashfull),
-        (wanted.tbhits, "tbhits", line.tbhits),
+    for (key, label, value) in [
+        ("nodes", "n", line.nodes),
+        ("seldepth", "sd", line.seldepth),
+        ("nps", "nps", line.nps),
+        ("hashfull", "hashfull", line.hashfull),
+        ("tbhits", "tbhits", line.tbhits),
     ] {
-        if is_wanted {
-            write!(text, ", {key}={value}")?;
+        if has(key) {
+            write!(text, ", {label}={value}")?;
         }
     }
-    if wanted.pv {
+    if has("pv") {
         write!(text, ", pv=\"{}\"", line.pv().collect::<Vec<_>>().join(" "))?;
     }
     for pattern in &wanted.patterns {
