@@ -13,10 +13,7 @@ fn fixture(name: &str) -> Vec<u8> {
 }
 
 fn played(book: &[u8]) -> Sandbox {
-    let sandbox = Sandbox::new(CONFIG);
-    sandbox.write("book", book);
-    sandbox.ok("run t.toml --out r");
-    sandbox
+    Sandbox::new(CONFIG).with("book", book).played()
 }
 
 #[test]
@@ -42,16 +39,12 @@ fn odd_books_play_the_games_of_their_clean_twins() {
 fn a_books_warning_stays_with_the_run() {
     let sandbox = played(&fixture("named-lines.tsv"));
     fs::remove_file(sandbox.path("book")).unwrap();
-    assert_has(
-        &sandbox.ok("report r --format json"),
-        "1 line skipped as a title or a remark (line 1",
-    );
+    sandbox.prints(0, "report r --format json", "1 line skipped as a title or a remark (line 1");
 }
 
 #[test]
 fn convert_and_rate_read_a_deflated_zip_archive() {
-    let sandbox = Sandbox::new("");
-    sandbox.write("g.zip", fixture("games.pgn.zip"));
+    let sandbox = Sandbox::new("").with("g.zip", fixture("games.pgn.zip"));
     assert_eq!(sandbox.ok("convert g.zip --to uci"), "e2e4 c7c5\nd2d4 d7d5\n");
     sandbox.write("g.pgn", sandbox.ok("convert g.zip --to pgn"));
     assert_eq!(sandbox.ok("rate g.zip --format csv"), sandbox.ok("rate g.pgn --format csv"));
@@ -65,7 +58,7 @@ fn a_config_that_is_not_utf_8_is_read_in_its_own_encoding() {
             "t.toml",
             [b"engine = [{ name = '", bytes, b"' }, { kind = 'random' }]"].concat(),
         );
-        assert_has(&sandbox.ok("run t.toml --dry-run"), name);
+        sandbox.prints(0, "run t.toml --dry-run", name);
     }
 }
 

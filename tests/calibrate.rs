@@ -10,7 +10,7 @@ fn the_levels_hit_their_targets_in_a_run_of_their_own() {
     let sandbox = Sandbox::new(CONFIG);
     sandbox.ok("calibrate t.toml --out c");
     sandbox.write("check.toml", "seed = 2\npairs = 400\nvariants = ['orthodox']\nanchor = 'full'\ninclude = ['c/levels.toml']\nengine = [{ name = 'full', nodes = 30 }]");
-    let standings = &sandbox.json("run check.toml")["variants"][0]["standings"];
+    let standings = &sandbox.standings("run check.toml");
     for (level, target) in [("fair", -200.0), ("easy", -400.0)] {
         // A confirmed level is off its target by at most 1.4 times the precision.
         assert_near(standings.row("engine", level)["elo"].number(), target, 1.4 * 45.0);

@@ -71,8 +71,7 @@ fn attempts_depend_on_the_answers_and_not_on_the_hidden_men() {
     let sandbox = Sandbox::new(
         "seed = 5\npairs = 20\nschedule = 'gauntlet'\nrules = { max_plies = 30, referee = 'wild16' }
          engine = [{ name = 'blind', particles = 32 }, { kind = 'random', salt = [1, 2, 3, 4, 5] }]",
-    );
-    sandbox.ok("run t.toml --out r");
+    ).played();
     let (games, heard) =
         (sandbox.rows("export r games"), sandbox.rows("export r announcements --view white"));
     let heard_in = |game: &Row| -> Vec<&Row> {
@@ -98,8 +97,8 @@ fn attempts_depend_on_the_answers_and_not_on_the_hidden_men() {
 #[test]
 fn a_closed_pipe_ends_an_export_quietly() {
     let sandbox =
-        Sandbox::new("seed = 1\npairs = 50\nengine = [{ kind = 'random', salt = [0, 1] }]");
-    sandbox.ok("run t.toml --out r");
+        Sandbox::new("seed = 1\npairs = 50\nengine = [{ kind = 'random', salt = [0, 1] }]")
+            .played();
     let mut child = sandbox.spawn("export r announcements");
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();

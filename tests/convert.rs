@@ -24,11 +24,7 @@ fn kriegspiel_games_come_back_from_pgn_with_every_attempt_and_answer() {
             .map(|rows| Vec::from_iter(rows.iter().map(|row| row["attempt"].as_str())).join(" "))
             .collect();
         // Reading checks each answer against the comments, which were written from the stored ones.
-        assert_eq!(
-            Vec::from_iter(sandbox.ok("convert games.pgn --to attempts").lines()),
-            attempts,
-            "{rules}"
-        );
+        assert_eq!(sandbox.lines("convert games.pgn --to attempts"), attempts, "{rules}");
 
         sandbox.write("games.pgn", pgn.replacen("{(:)}", "{(Xe4:)}", 1));
         let output = sandbox.expect(2, "convert games.pgn --to uci");
@@ -43,7 +39,7 @@ fn every_perfect_info_variant_goes_through_the_same_commands() {
         let sandbox = Sandbox::new(&format!(
             "seed = 1\npairs = 10\nvariants = ['{variant}']\nengine = [{{ nodes = 500 }}, {{ kind = 'random' }}]\nsprt = {{ elo0 = 0, elo1 = 300 }}"
         ));
-        let tables = &sandbox.json("run t.toml --out r")["variants"][0];
+        let tables = &sandbox.tables("run t.toml --out r");
         assert!(tables["pairings"][0]["wins"].count() >= 18, "{variant}");
         sandbox.ok("reproduce r");
         sandbox.ok("gate r");
@@ -51,8 +47,8 @@ fn every_perfect_info_variant_goes_through_the_same_commands() {
         sandbox.ok(&format!("show r --game {} --format html", games[0]["game"]));
         sandbox.write("games.pgn", sandbox.ok("export r pgn --notation long"));
         assert_eq!(
-            Vec::from_iter(sandbox.ok("convert games.pgn --to uci").lines()),
-            Vec::from_iter(games.iter().map(|row| &row["moves"]))
+            sandbox.lines("convert games.pgn --to uci"),
+            sandbox.column("export r games", "moves")
         );
 
         let outside =
@@ -67,8 +63,8 @@ fn every_perfect_info_variant_goes_through_the_same_commands() {
 
 #[test]
 fn a_bad_game_is_named_and_the_others_are_converted() {
-    let sandbox = Sandbox::new("");
-    sandbox.write("g.pgn", "1. e4 *\n[Variant \"Crazyhouse\"]\n1. e4 *\n\n1. d4\nd4 *\n1. c4 *");
+    let sandbox = Sandbox::new("")
+        .with("g.pgn", "1. e4 *\n[Variant \"Crazyhouse\"]\n1. e4 *\n\n1. d4\nd4 *\n1. c4 *");
     let output = sandbox.expect(2, "convert g.pgn --to descriptive");
     assert_eq!(output.stdout, "P-K4\nP-QB4\n");
     assert_has(&output.stderr, "g.pgn:2: in game 2, the variant \"Crazyhouse\" is not supported");
@@ -85,9 +81,7 @@ fn a_book_reads_the_same_in_any_notation_and_however_it_was_saved() {
     let games = |book: &[u8]| {
         let sandbox = Sandbox::new(
             "seed = 1\npairs = 2\nvariants = ['orthodox']\nrules.max_plies = 8\nopenings.book = 'book'\nengine = [{ kind = ['random', 'recapture'] }]",
-        );
-        sandbox.write("book", book);
-        sandbox.ok("run t.toml --out r");
+        ).with("book", book).played();
         sandbox.ok("export r games")
     };
     let positions = "4k3/8/8/8/8/8/8/4K2R w K -\n4k3/8/8/8/8/8/P7/4K3 b - - 3 9\n";
@@ -110,51 +104,27 @@ fn a_book_reads_the_same_in_any_notation_and_however_it_was_saved() {
 #[test]
 #[ignore = "needs KRIEGBENCH_CORPUS"]
 fn corpus_games_are_read_to_their_expected_positions() {
-    let (sandbox, corpus) =
-        (Sandbox::new(""), PathBuf::from(env::var_os("KRIEGBENCH_CORPUS").unwrap()));
-    let convert = |file: &str, target: &str| {
-        sandbox.ok(&format!("convert {:?} --to {target}", corpus.join(file)))
-    };
+    let sandbox = Sandbox::new("");
+    let corpus = PathBuf::from(env::var_os("KRIEGBENCH_CORPUS").unwrap());
+    let command = |file: &str, target| format!("convert {:?} --to {target}", corpus.join(file));
     let table = |name: &str| -> Vec<Vec<String>> {
-        fs::read_to_string(corpus.join(name))
-            .unwrap()
-            .lines()
-            .skip(1)
-            .map(|line| line.split('\t').map(str::to_owned).collect())
-            .collect()
+        let text = fs::read_to_string(corpus.join(name)).unwrap();
+        text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
     };
     for games in table("pgn/expected.tsv").chunk_by(|a, b| a[0] == b[0]) {
         let file = format!("pgn/{}", games[0][0]);
-        let fens = Vec::from_iter(games.iter().map(|game| &game[3]));
-        assert_eq!(Vec::from_iter(convert(&file, "fen").lines()), fens, "{file}");
-        sandbox.write("again.pgn", convert(&file, "pgn"));
-        assert_eq!(
-            Vec::from_iter(sandbox.ok("convert again.pgn --to fen").lines()),
-            fens,
-            "{file}"
-        );
+        let fens = Vec::from_iter(games.iter().map(|game| game[3].clone()));
+        assert_eq!(sandbox.lines(&command(&file, "fen")), fens, "{file}");
+        sandbox.write("again.pgn", sandbox.ok(&command(&file, "pgn")));
+        assert_eq!(sandbox.lines("convert again.pgn --to fen"), fens, "{file}");
     }
-    assert_has(
-        &sandbox
-            .expect(
-                2,
-                &format!("convert {:?} --to fen", corpus.join("pgn/unsupported-crazyhouse.pgn")),
-            )
-            .stderr,
-        "razyhouse",
-    );
+    sandbox.refuses(&command("pgn/unsupported-crazyhouse.pgn", "fen"), "razyhouse");
     for game in table("descriptive/expected.tsv") {
-        assert_eq!(
-            convert(&format!("descriptive/{}", game[0]), "uci").trim_end(),
-            game[2],
-            "{}",
-            game[0]
-        );
+        let file = format!("descriptive/{}", game[0]);
+        assert_eq!(sandbox.lines(&command(&file, "uci")), game[2..3], "{file}");
     }
+    let end = "r1b2r2/1pp2p1p/p1np1kpQ/2b1p1B1/P1B1P2N/3P4/1PP2PPP/R4RK1 b - - 1 14";
     for name in ["san", "long", "descriptive", "iccf"] {
-        assert_eq!(
-            convert(&format!("typed/{name}.txt"), "fen"),
-            "r1b2r2/1pp2p1p/p1np1kpQ/2b1p1B1/P1B1P2N/3P4/1PP2PPP/R4RK1 b - - 1 14\n"
-        );
+        assert_eq!(sandbox.lines(&command(&format!("typed/{name}.txt"), "fen")), [end]);
     }
 }

@@ -148,13 +148,11 @@ fn disturbed_runs_export_the_bytes_of_a_calm_one_30_times_in_each_way() {
 
 /// A sandbox whose `t.toml` has two mocks with these further keys, of which `a` holds back `command`.
 fn holding_sandbox(command: &str, keys: &str) -> Sandbox {
-    let sandbox = Sandbox::with_mock(&format!(
+    Sandbox::with_mock(&format!(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nmax_fault_share = 1\nopenings.random_plies = 0
          [[engine]]\nname = 'a'\ncommand = 'sh'\nargs = ['holding.sh', '{command}']\nnodes = 1\n{keys}
          [[engine]]\nname = 'b'\ncommand = 'sh'\nargs = ['mock.sh']\nnodes = 1\n{keys}"
-    ));
-    sandbox.write("holding.sh", HOLDING_ENGINE);
-    sandbox
+    )).with("holding.sh", HOLDING_ENGINE)
 }
 
 fn start_until_held(sandbox: &Sandbox, arguments: &str) -> Child {

@@ -13,8 +13,8 @@ const WEAKER: &str = "seed = 1\nsprt = { elo0 = -60, elo1 = 0 }\n\
 
 #[test]
 fn a_gate_on_one_opening_is_undecided_and_says_why_everywhere() {
-    let sandbox = Sandbox::new(&ignoring_seeds([200, 30], 80, "book = 'one.epd'"));
-    sandbox.write("one.epd", format!("{START} w KQkq -\n"));
+    let sandbox = Sandbox::new(&ignoring_seeds([200, 30], 80, "book = 'one.epd'"))
+        .with("one.epd", format!("{START} w KQkq -\n"));
     let gate =
         sandbox.json_of(3, "gate t.toml --out g --junit gate.xml --on-undecided pass --pairs 9");
     assert_eq!(gate.pick(["pairs", "repeated_pairs", "games"]), [1, 8, 2]);
@@ -80,8 +80,8 @@ fn the_distinct_pairs_alone_give_the_verdict() {
 
 #[test]
 fn the_warnings_of_a_run_are_stored_and_reach_every_format() {
-    let sandbox = Sandbox::new(&ignoring_seeds([60, 30], 80, "book = 'one.epd'"));
-    sandbox.write("one.epd", format!("{START} w KQkq -\n"));
+    let sandbox = Sandbox::new(&ignoring_seeds([60, 30], 80, "book = 'one.epd'"))
+        .with("one.epd", format!("{START} w KQkq -\n"));
     sandbox.ok("run t.toml --pairs 3 --out r");
     fs::remove_file(sandbox.path("one.epd")).unwrap();
     sandbox.warns_in_every_format("report r", "the run needs 3 openings and the book has 1");
@@ -105,13 +105,12 @@ fn keys_with_no_effect_are_a_warning() {
 /// A bot of two files.
 #[cfg(unix)]
 fn bot_of_two_files() -> Sandbox {
-    let sandbox = Sandbox::new(
+    Sandbox::new(
         "seed = 1\nsprt = { elo0 = -200, elo1 = 0 }\nengine = [\n\
          { name = 'new', command = 'sh', args = ['bot.sh'] }, { name = 'old', particles = 1 }]",
-    );
-    sandbox.write("bot.sh", format!("exec {BINARY:?} engine $(cat settings)"));
-    sandbox.write("settings", "particles=16");
-    sandbox
+    )
+    .with("bot.sh", format!("exec {BINARY:?} engine $(cat settings)"))
+    .with("settings", "particles=16")
 }
 
 #[cfg(unix)]

@@ -3,8 +3,7 @@
 use crate::support::{BINARY, Sandbox, assert_near};
 
 fn game_with_every_kind_of_attempt() -> Sandbox {
-    let sandbox = Sandbox::new("");
-    sandbox.write("a.txt", "e2e4 g8f6 f1b5 d7d6 f6e4 any b5d7 c8d7");
+    let sandbox = Sandbox::new("").with("a.txt", "e2e4 g8f6 f1b5 d7d6 f6e4 any b5d7 c8d7");
     sandbox.ok("import a.txt --out r");
     sandbox
 }

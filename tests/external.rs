@@ -26,8 +26,7 @@ fn a_spec_plays_the_same_games_outside_the_process() {
     ] {
         let config =
             |engines: &str| format!("{tables}\nrules = {{ {rules} }}\nengine = [{engines}]");
-        let sandbox = Sandbox::new(&config(inside));
-        sandbox.write("outside.toml", config(&outside));
+        let sandbox = Sandbox::new(&config(inside)).with("outside.toml", config(&outside));
         sandbox.ok("run t.toml --out in");
         sandbox.ok("run outside.toml --out out");
         assert_eq!(sandbox.exports("in")[..2], sandbox.exports("out")[..2]);
@@ -86,8 +85,7 @@ fn our_own_engine_passes_its_check() {
 fn a_book_is_played_in_order_or_shuffled_and_need_not_be_kept() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 4\nvariants = ['orthodox', 'kriegspiel', 'chess960']\nopenings = { book = 'b.pgn', order = 'sequential' }\nengine = [{ kind = ['random', 'recapture'] }]",
-    );
-    sandbox.write("b.pgn", BOOK);
+    ).with("b.pgn", BOOK);
     sandbox.says(0, "run t.toml --out r", "the run needs 4 openings and the book has 3");
     let games = sandbox.rows("export r games");
     for (index, opening) in [
@@ -153,8 +151,7 @@ fn kriegspiel_pgn_has_every_attempt_and_a_view_has_only_its_own() {
 
 #[test]
 fn match_prints_the_lines_that_scripts_parse() {
-    let sandbox = Sandbox::new("");
-    sandbox.write("b.pgn", BOOK);
+    let sandbox = Sandbox::new("").with("b.pgn", BOOK);
     let engines = own_match("random", "builtin") + " -each proto=uci nodes=500";
     let sprt = "-rounds 500 -repeat -sprt elo0=0 elo1=50 alpha=0.05 beta=0.05 model=logistic -ratinginterval 0";
     let [one, two] =
@@ -192,7 +189,7 @@ fn peer_the_example_bot_passes_its_check_and_beats_random() {
     );
     std::fs::copy(repository().join("docs/bot.py"), sandbox.path("bot.py")).unwrap();
     sandbox.ok("check-engine -- python3 bot.py");
-    assert!(sandbox.json("run t.toml")["variants"][0]["pairings"][0]["elo_low"].number() > 0.0);
+    assert!(sandbox.tables("run t.toml")["pairings"][0]["elo_low"].number() > 0.0);
 }
 
 /// Plays Stockfish, and has python-chess read the PGN back to the positions and results of the export.

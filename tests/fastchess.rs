@@ -4,9 +4,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::support::{Sandbox, assert_has, repository};
+use crate::support::{MOCKS, Sandbox, assert_has, repository};
 
-const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
 /// An engine that shuffles a knight, after it has run the file that its argument names.
 const TALKER: &str = r#"while read -r word rest; do case $word in
     uci) echo id name Talker; echo id author Nobody
@@ -20,11 +19,9 @@ const TALKER: &str = r#"while read -r word rest; do case $word in
     esac; done"#;
 
 fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new("");
-    fs::copy(repository().join("tests/mock_engine.sh"), sandbox.path("mock.sh")).unwrap();
-    sandbox.write("talker.sh", TALKER);
-    sandbox.write("sound.sh", "echo info depth 1 score cp 0 pv $move");
-    sandbox
+    Sandbox::with_mock("")
+        .with("talker.sh", TALKER)
+        .with("sound.sh", "echo info depth 1 score cp 0 pv $move")
 }
 
 /// The flags of one game in which White runs `script` before each move.
@@ -66,13 +63,10 @@ fn the_schedules_are_fastchess_s() {
         // Each is a run like any other.
         let games = expected.split(' ').count();
         assert_eq!(sandbox.rows(&format!("export r{number} games")).len(), games);
-        assert_has(
-            &sandbox.ok(&format!("reproduce r{number}")),
-            &format!("Reproduced {games} games"),
-        );
+        sandbox.prints(0, &format!("reproduce r{number}"), &format!("Reproduced {games} games"));
         assert_eq!(pairings(&sandbox.ok(&flags)), "");
     }
-    assert_has(&sandbox.expect(2, "gate r2").stderr, "a gate needs pairs");
+    sandbox.refuses("gate r2", "a gate needs pairs");
 }
 
 #[test]
@@ -94,8 +88,7 @@ fn a_random_order_is_that_of_fastchess() {
 
 #[test]
 fn the_pgn_has_fastchess_s_tags_and_comments() {
-    let sandbox = sandbox();
-    sandbox.write("b.pgn", "1. Nf3 Nf6 *\n");
+    let sandbox = sandbox().with("b.pgn", "1. Nf3 Nf6 *\n");
     let flags = talking(
         &sandbox,
         "echo info string note {$plies}\necho info depth 9 seldepth 11 nodes 70 score mate 3 pv $move",
@@ -152,8 +145,9 @@ fn an_engine_s_mistakes_get_fastchess_s_warnings() {
         ("cp much", "Could not extract score from engine a"),
     ] {
         let flags = talking(&sandbox, &format!("echo info score {said}"));
-        assert_has(
-            &sandbox.ok(&format!("{flags} -check-mate-pvs -testEnv")),
+        sandbox.prints(
+            0,
+            &format!("{flags} -check-mate-pvs -testEnv"),
             &format!("\nWarning; {expected}"),
         );
     }
@@ -164,16 +158,14 @@ fn an_engine_s_mistakes_get_fastchess_s_warnings() {
     assert!(!sandbox.ok(&format!("{flags} -check-mate-pvs -strict")).contains("Warning"));
 
     let flags = talking(&sandbox, "move=e2e5");
-    assert_has(
-        &sandbox.expect(1, &format!("{flags} -strict -pgnout file=o.pgn")).stdout,
-        "Warning; Illegal move e2e5 played by a\nFinished game 1 (a vs b): 0-1 {White makes an illegal move}\n",
-    );
+    sandbox.prints(1, &format!("{flags} -strict -pgnout file=o.pgn"), "Warning; Illegal move e2e5 played by a\nFinished game 1 (a vs b): 0-1 {White makes an illegal move}\n");
     assert_has(&sandbox.read("o.pgn"), "[Termination \"illegal move\"]");
     assert_has(&sandbox.read("o.pgn"), "{White makes an illegal move: e2e5} 0-1");
 
     let flags = talking(&sandbox, "exit");
-    assert_has(
-        &sandbox.ok(&format!("{flags} -recover -variant fischerandom -pgnout file=o.pgn")),
+    sandbox.prints(
+        0,
+        &format!("{flags} -recover -variant fischerandom -pgnout file=o.pgn"),
         "Finished game 1 (a vs b): 0-1 {White disconnects}\n",
     );
     assert!(sandbox.read("o.pgn").contains("[FEN ") && !sandbox.read("o.pgn").contains("KQkq"));
@@ -248,11 +240,8 @@ fn a_saved_match_goes_on() {
     let output = sandbox.ok("match -config file=c.json -rounds 2");
     assert!(output.starts_with("Started game 3 of 4") && output.contains("Games: 4,"), "{output}");
     assert_eq!(sandbox.read("o.pgn").matches("[Event ").count(), 4);
-    assert_has(&sandbox.ok("match -config file=c.json stats=false"), "Started game 1 of 2");
-    assert_has(
-        &sandbox.expect(2, "match -config file=mock.sh").stderr,
-        "mock.sh is no saved match",
-    );
+    sandbox.prints(0, "match -config file=c.json stats=false", "Started game 1 of 2");
+    sandbox.refuses("match -config file=mock.sh", "mock.sh is no saved match");
 }
 
 #[test]
@@ -267,10 +256,7 @@ fn a_line_for_cutechess_gets_advice() {
         "plays 4 games. For 50000 games of each pairing, give -rounds 25000 -games 2",
     );
     assert_has(&output.stderr, "Add model=logistic");
-    assert_has(
-        &sandbox.expect(2, &format!("{MOCKS} -games 4 -rounds 5")).stderr,
-        "give -rounds 10 -games 2",
-    );
+    sandbox.refuses(&format!("{MOCKS} -games 4 -rounds 5"), "give -rounds 10 -games 2");
     assert!(!sandbox.expect(0, &format!("{MOCKS} -rounds 2 -repeat")).stderr.contains("cutechess"));
 }
 
@@ -282,14 +268,11 @@ fn engines_run_on_the_cpus_that_they_are_given() {
     let flags = talking(&sandbox, "grep Cpus_allowed_list /proc/$$/status >cpus");
     sandbox.ok(&format!("{flags} -use-affinity {cpu}"));
     assert_eq!(sandbox.read("cpus"), format!("Cpus_allowed_list:\t{cpu}\n"));
-    assert_has(
-        &sandbox.expect(2, &format!("{flags} -use-affinity {cpu} -concurrency 2")).stderr,
+    sandbox.refuses(
+        &format!("{flags} -use-affinity {cpu} -concurrency 2"),
         "2 games at once need 2 CPUs",
     );
-    assert_has(
-        &sandbox.expect(2, &format!("{flags} -use-affinity 4000")).stderr,
-        "may not use CPU 4000",
-    );
+    sandbox.refuses(&format!("{flags} -use-affinity 4000"), "may not use CPU 4000");
     let crowded = sandbox.expect(0, &format!("{flags} -use-affinity {cpu} -each option.Threads=2"));
     assert_has(&crowded.stderr, "-use-affinity has no effect: the engines' Threads need 2 CPUs");
 }
@@ -321,7 +304,7 @@ fn a_time_control_has_periods_and_excludes_a_fixed_time() {
     };
     let clocks: Vec<_> = log.lines().filter_map(clock).take(3).collect();
     assert_eq!(clocks, [(12, None, Some(2)), (12, None, Some(1)), (19, Some(300_000), None)]);
-    assert_has(&sandbox.expect(2, &format!("{flags} st=1")).stderr, "`tc` or `st`, not both");
+    sandbox.refuses(&format!("{flags} st=1"), "`tc` or `st`, not both");
 }
 
 #[test]
@@ -331,7 +314,7 @@ fn a_book_with_an_opening_for_each_single_game_is_long_enough() {
     let flags = format!("{MOCKS} -openings file=b.epd -games 1 -concurrency 2");
     let stderr = sandbox.expect(0, &format!("{flags} -rounds 3")).stderr;
     assert!(!stderr.contains("openings"), "{stderr}");
-    assert_has(&sandbox.expect(0, &format!("{flags} -rounds 5")).stderr, "needs 5 openings");
+    sandbox.says(0, &format!("{flags} -rounds 5"), "needs 5 openings");
 }
 
 #[test]
@@ -347,8 +330,9 @@ fn repeats_get_only_advice_that_a_match_can_take() {
 #[test]
 fn a_bestmove_with_no_move_gets_both_of_its_warnings() {
     let sandbox = sandbox();
-    assert_has(
-        &sandbox.ok(&talking(&sandbox, "echo info depth 1; move=")),
+    sandbox.prints(
+        0,
+        &talking(&sandbox, "echo info depth 1; move="),
         "(a vs b)\nWarning; No bestmove found from a because: Element 'bestmove' not found. \
          Last line was: bestmove\nWarning; Illegal move <none> played by a\n",
     );
@@ -358,12 +342,11 @@ fn a_bestmove_with_no_move_gets_both_of_its_warnings() {
 #[test]
 #[cfg(unix)]
 fn an_engine_is_named_without_its_extension_and_an_older_match_resumes_by_name() {
-    let sandbox = sandbox();
-    sandbox.write("bot.sh", "#!/bin/sh\nexec sh mock.sh");
+    let sandbox = sandbox().with("bot.sh", "#!/bin/sh\nexec sh mock.sh");
     let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
     fs::set_permissions(sandbox.path("bot.sh"), mode).unwrap();
     let unnamed = "match -engine cmd=./bot.sh -engine cmd=./bot.sh -each nodes=1";
-    assert_has(&sandbox.ok(&format!("{unnamed} -rounds 1")), "(bot vs bot_2)");
+    sandbox.prints(0, &format!("{unnamed} -rounds 1"), "(bot vs bot_2)");
 
     let named = unnamed.replace("bot.sh", "bot.sh name=bot.sh");
     sandbox.ok(&format!("{named} -rounds 1 -out older"));

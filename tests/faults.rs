@@ -232,8 +232,7 @@ fn match_stops_at_a_crash_unless_it_may_recover() {
 
 #[test]
 fn a_changed_program_is_neither_resumed_nor_taken_for_the_old_one() {
-    let sandbox = sandbox("good", "");
-    sandbox.ok("run t.toml --out r");
+    let sandbox = sandbox("good", "").played();
     sandbox.prints(0, "reproduce r", "Reproduced 2 games");
     assert_has(&sandbox.read("r/manifest.json"), "\"id_name\": \"Mock\"");
     sandbox.write("mock.sh", format!("{}\n# edited", sandbox.read("mock.sh")));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::json::Json;
-use crate::support::{Sandbox, assert_has, repository};
+use crate::support::{Sandbox, assert_has, pgn_game, repository};
 
 /// A folder with the files of tests/fixtures/games.
 fn sandbox() -> Sandbox {
@@ -19,12 +19,6 @@ fn players(tables: &Json) -> Vec<&str> {
     let mut names = tables["variants"][0]["standings"].column("engine");
     names.sort_unstable();
     names
-}
-
-fn game(white: &str, black: &str, result: &str, moves: &str) -> String {
-    format!(
-        "[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n{moves} {result}\n\n"
-    )
 }
 
 #[test]
@@ -61,14 +55,11 @@ fn an_odd_game_is_left_out_and_reported_in_every_format() {
         assert_eq!(players(&tables), ["Alder", "Birch"]);
     }
     for format in ["table", "markdown"] {
-        assert_has(
-            &sandbox.ok(&format!("rate forfeit.pgn --format {format}")),
-            "forfeited unplayed",
-        );
+        sandbox.prints(0, &format!("rate forfeit.pgn --format {format}"), "forfeited unplayed");
     }
-    sandbox.write("none.pgn", game("a", "?", "1-0", ""));
-    assert_has(
-        &sandbox.expect(2, "rate nfd.pgn none.pgn").stderr,
+    sandbox.write("none.pgn", pgn_game("a", "?", "1-0", ""));
+    sandbox.refuses(
+        "rate nfd.pgn none.pgn",
         "none.pgn:1: the file holds no finished game that can be rated: in game 1, the tag Black",
     );
 }
@@ -78,7 +69,7 @@ fn a_last_game_that_stops_short_is_reported() {
     let sandbox = sandbox();
     sandbox.write("cut.pgn", sandbox.read("nfd.pgn").trim_end().strip_suffix(" e5 1-0").unwrap());
     for command in ["rate cut.pgn", "convert cut.pgn --to uci"] {
-        assert_has(&sandbox.expect(0, command).stderr, "cut.pgn:8: in game 2, no result follows");
+        sandbox.says(0, command, "cut.pgn:8: in game 2, no result follows");
     }
 }
 
@@ -105,8 +96,9 @@ fn games_are_converted_whole_or_refused_with_the_cause() {
         assert_has(&output.stderr, cause);
     }
     sandbox.write("other.pgn", sandbox.read("ludii.pgn").replace("Xd5:e4", "tried e4"));
-    assert_has(
-        &sandbox.expect(0, "convert other.pgn --to attempts").stderr,
+    sandbox.says(
+        0,
+        "convert other.pgn --to attempts",
         "other.pgn:8: in game 1, the comment \"tried e4-f5\" was not read",
     );
 }
@@ -122,7 +114,7 @@ fn the_variant_comes_from_the_tags_or_the_option() {
     let tables = sandbox.json("rate tags-only.pgn --variant kriegspiel");
     assert_eq!(tables["variants"][0]["variant"], "kriegspiel");
     sandbox.write("atomic.pgn", sandbox.read("icc.pgn").replacen("w16", "w27", 1));
-    assert_has(&sandbox.expect(0, "rate atomic.pgn").stderr, "unsupported variant are left out: 1");
+    sandbox.says(0, "rate atomic.pgn", "unsupported variant are left out: 1");
 }
 
 #[test]
@@ -131,24 +123,25 @@ fn a_name_is_one_player_however_it_is_encoded() {
     let tables = sandbox.json("rate nfd.pgn --anchor 'Zoe\u{308} Bru\u{308}ck=0'");
     assert_eq!(players(&tables), ["Birch", "Zoë Brück"]);
     for command in ["rate cp1251.pgn", "convert cp1251.pgn --to pgn"] {
-        assert_has(&sandbox.expect(0, command).stderr, "cp1251.pgn:2: the file is not UTF-8");
+        sandbox.says(0, command, "cp1251.pgn:2: the file is not UTF-8");
         let output = sandbox.expect(0, &format!("{command} --encoding windows-1251"));
         assert!(output.stdout.contains(|symbol| ('а'..='я').contains(&symbol)));
         assert_eq!(output.stderr, "");
         sandbox.expect(2, &format!("{command} --encoding klingon"));
     }
-    sandbox.write("case.pgn", game("Li, Na", "b", "1-0", "") + &game("LI,Na", "b", "1-0", ""));
-    assert_has(&sandbox.expect(0, "rate case.pgn").stderr, "\"Li, Na\" and \"LI,Na\"");
+    sandbox
+        .write("case.pgn", pgn_game("Li, Na", "b", "1-0", "") + &pgn_game("LI,Na", "b", "1-0", ""));
+    sandbox.says(0, "rate case.pgn", "\"Li, Na\" and \"LI,Na\"");
 }
 
 #[test]
 fn repeated_games_count_once_unless_they_may_recur_by_chance() {
     let sandbox = sandbox();
-    assert_has(&sandbox.expect(0, "rate nfd.pgn nfd.pgn").stderr, "given twice count once: 2");
-    let draw = game("a", "b", "1/2-1/2", "1. e4 e5");
+    sandbox.says(0, "rate nfd.pgn nfd.pgn", "given twice count once: 2");
+    let draw = pgn_game("a", "b", "1/2-1/2", "1. e4 e5");
     sandbox.write("engines.pgn", draw.repeat(5));
-    assert_has(&sandbox.expect(0, "rate engines.pgn").stderr, "move for move do not count: 4");
-    sandbox.write("people.pgn", draw.repeat(2) + &game("a", "b", "1-0", "1. d4 d5"));
+    sandbox.says(0, "rate engines.pgn", "move for move do not count: 4");
+    sandbox.write("people.pgn", draw.repeat(2) + &pgn_game("a", "b", "1-0", "1. d4 d5"));
     assert_eq!(sandbox.expect(0, "rate people.pgn").stderr, "");
 }
 
@@ -160,7 +153,7 @@ fn short_games_that_differ_are_no_repeats() {
         for black in 0..16 {
             for file in 'a'..='h' {
                 let moves = format!("{file}4 e5");
-                text += &game(&format!("a{white}"), &format!("b{black}"), "1-0", &moves);
+                text += &pgn_game(&format!("a{white}"), &format!("b{black}"), "1-0", &moves);
             }
         }
     }

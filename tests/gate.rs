@@ -207,7 +207,7 @@ fn the_tables_of_a_match_that_a_test_ended_allow_for_that() {
     let engines = own_match("blunder_rate=0.5", "blunder_rate=0.5,salt=1");
     let sprt = "-sprt elo0=-200 elo1=0 alpha=0.05 beta=0.05 model=logistic";
     sandbox.ok(&format!("{engines} -each nodes=20 -rounds 200 -repeat -out m {sprt}"));
-    let pairing = &sandbox.json("report m")["variants"][0]["pairings"][0];
+    let pairing = &sandbox.tables("report m")["pairings"][0];
     let stats = |flags| sandbox.json(&format!("stats --counts {} {flags}", counts(pairing)));
     let [own, stopped, plain] =
         [pairing, &stats("--sprt -200,0"), &stats("")].map(|figures| figures["elo"].number());

@@ -262,8 +262,7 @@ fn a_disputed_game_is_reported_with_its_place_and_the_rest_are_kept() {
 fn a_bot_is_explained_beside_more_people_than_a_config_has_engines() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 510\nrules.max_plies = 30\nengine = [{ name = 'bot', kind = 'recapture' }, { kind = 'random' }]",
-    );
-    sandbox.ok("run t.toml --out r");
+    ).played();
     let pgn = sandbox.ok("export r pgn");
     let mut parts = pgn.split("\"random\"");
     let start = parts.next().unwrap().to_owned();

@@ -5,8 +5,7 @@ use crate::support::{Sandbox, assert_has};
 /// A run of four games in `r`, and its journal.
 fn played() -> (Sandbox, String) {
     let sandbox =
-        Sandbox::new("seed = 1\npairs = 2\nengine = [{ kind = 'random', salt = [1, 2] }]");
-    sandbox.ok("run t.toml --out r");
+        Sandbox::new("seed = 1\npairs = 2\nengine = [{ kind = 'random', salt = [1, 2] }]").played();
     let journal = sandbox.read("r/journal.tsv");
     (sandbox, journal)
 }

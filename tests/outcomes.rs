@@ -3,9 +3,8 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
-use crate::support::{Sandbox, assert_has, assert_unsaid, own_match};
+use crate::support::{MOCKS, Sandbox, assert_has, assert_unsaid, own_match};
 
-const MOCKS: &str = "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
 const SPRT: &str = "-sprt elo0=0 elo1=5 alpha=0.05 beta=0.05";
 
 fn code_with_output(sandbox: &Sandbox, arguments: &str, output: impl Into<Stdio>) -> Option<i32> {
@@ -18,9 +17,9 @@ fn closed_pipe() -> std::io::PipeWriter {
 
 #[test]
 fn a_closed_or_full_output_hides_no_failure() {
-    let sandbox = Sandbox::with_mock("seed = 1\npairs = 3\nengine = [{ particles = [2, 4] }]");
-    sandbox.ok("run t.toml --out r");
-    sandbox.write("g.pgn", format!("{}1. e5 *\n", "1. e4 e5 *\n\n".repeat(2000)));
+    let sandbox = Sandbox::with_mock("seed = 1\npairs = 3\nengine = [{ particles = [2, 4] }]")
+        .played()
+        .with("g.pgn", format!("{}1. e5 *\n", "1. e4 e5 *\n\n".repeat(2000)));
     for (arguments, code) in [
         ("reproduce r --set engine.p2.particles=3", 1),
         ("convert g.pgn --to fen", 2),
@@ -116,9 +115,8 @@ fn a_test_decides_nothing_on_repeated_games() {
 
 #[test]
 fn match_warns_of_flags_that_have_no_effect() {
-    let sandbox = Sandbox::with_mock("");
-    sandbox.write("a.pgn", "1. Nf3 *\n");
-    sandbox.write("b.pgn", "1. Nf3 Nf6 *\n");
+    let sandbox =
+        Sandbox::with_mock("").with("a.pgn", "1. Nf3 *\n").with("b.pgn", "1. Nf3 Nf6 *\n");
     for (flags, unused) in [
         ("-openings file=a.pgn -openings file=b.pgn", "-openings file=a.pgn"),
         ("-openings file=a.pgn order=random -openings file=a.pgn", "-openings order=random"),
@@ -208,8 +206,7 @@ fn play_finds_the_opening_of_a_calibration() {
 
 #[test]
 fn play_says_when_it_cannot_tell_the_opening() {
-    let sandbox = sandbox_with_book("pair", "pairs = 1");
-    sandbox.ok("run t.toml --out r");
+    let sandbox = sandbox_with_book("pair", "pairs = 1").played();
     let seed = &sandbox.rows("export r games")[0]["seed"];
     let play = "play --config t.toml --white e-p1";
     let refusal = sandbox.expect(2, &format!("{play} --black random --seed {seed}")).stderr;
@@ -220,8 +217,7 @@ fn play_says_when_it_cannot_tell_the_opening() {
 
 #[test]
 fn play_reproduce_and_export_warn_of_what_they_have_no_use_for() {
-    let sandbox = sandbox_with_book("round", "pairs = 1\nbrier = true");
-    sandbox.ok("run t.toml --out r");
+    let sandbox = sandbox_with_book("round", "pairs = 1\nbrier = true").played();
     let play = "play --seed 1 --white random --black random --max-plies 4";
     let of_config = "play --config t.toml --seed 1 --white e-p1 --black e-p2";
     for (command, unused) in [

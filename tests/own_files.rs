@@ -16,18 +16,16 @@ calibrate = { engine = 'bot', vary = 'blunder_rate', precision = 300, levels = [
 const SUITE: &str = "suite cases.toml --engine random --seeds 2 --set min_share=0";
 
 fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new(CONFIG);
-    sandbox.write("cases.toml", "[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']");
-    sandbox.write("game.pgn", "1. e4 e5 *");
+    let sandbox = Sandbox::new(CONFIG)
+        .with("cases.toml", "[[case]]\nside = 'white'\nhistory = []\nbest = ['e4']")
+        .with("game.pgn", "1. e4 e5 *");
     sandbox.ok("run t.toml --pairs 2 --out r");
     sandbox
 }
 
 #[test]
 fn no_command_touches_a_file_that_it_did_not_write() {
-    let sandbox = sandbox();
-    sandbox.write("mine/summary.md", "My notes.");
-    sandbox.write("mine/report.json", "{}");
+    let sandbox = sandbox().with("mine/summary.md", "My notes.").with("mine/report.json", "{}");
     let before = sandbox.snapshot("mine");
     let others = [
         SUITE,
@@ -121,7 +119,7 @@ fn a_command_looks_for_its_own_kind_of_file_before_it_plays() {
         let folder = line.rsplit(' ').next().unwrap();
         sandbox.write(&format!("{folder}/{file}"), "My notes.");
         let before = sandbox.snapshot(folder);
-        assert_has(&sandbox.expect(2, line).stderr, "kriegbench did not write this file");
+        sandbox.refuses(line, "kriegbench did not write this file");
         assert_eq!(sandbox.snapshot(folder), before, "{line}");
     }
 }

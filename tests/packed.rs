@@ -19,8 +19,7 @@ fn fixture(name: &str) -> Vec<u8> {
 #[test]
 fn packed_games_are_converted_rated_imported_and_played_as_plain_ones() {
     let outputs = |name: &str| {
-        let sandbox = Sandbox::new(CONFIG);
-        sandbox.write("g", fixture(name));
+        let sandbox = Sandbox::new(CONFIG).with("g", fixture(name));
         sandbox.ok("import g --out imported");
         sandbox.ok("run t.toml --out played");
         [
@@ -60,7 +59,7 @@ fn tiny_and_empty_files_are_not_taken_for_damaged_ones() {
     let packed = FORMATS.map(|(extension, _)| fixture(&format!("empty.{extension}")));
     for bytes in packed.into_iter().chain([Vec::new()]) {
         sandbox.write("g", bytes);
-        assert_has(&sandbox.expect(2, "convert g --to uci").stderr, "g: the file holds no game");
+        sandbox.refuses("convert g --to uci", "g: the file holds no game");
     }
 }
 
@@ -77,7 +76,7 @@ fn a_cut_or_damaged_file_is_refused_with_its_format() {
             sandbox.write("g", bytes);
             let expected =
                 format!("g: cannot read the file: its {format} data is cut short or damaged");
-            assert_has(&sandbox.expect(2, "rate g").stderr, &expected);
+            sandbox.refuses("rate g", &expected);
         }
     }
 }
@@ -88,17 +87,17 @@ fn suites_books_of_positions_and_aliases_may_be_packed() {
     for name in ["suite.epd.xz", "names.csv.bz2", "games.pgn"] {
         sandbox.write(name, fixture(name));
     }
-    assert_has(&sandbox.ok("suite suite.epd.xz --engine depth=2 --seeds 2"), "back rank");
+    sandbox.prints(0, "suite suite.epd.xz --engine depth=2 --seeds 2", "back rank");
     sandbox.ok("run t.toml --out r");
-    assert_has(&sandbox.ok("export r games"), "6k1/5ppp/8/8/8/8/8/R5K1 w");
-    assert_has(&sandbox.ok("rate games.pgn --aliases names.csv.bz2 --format csv"), "Richard");
+    sandbox.prints(0, "export r games", "6k1/5ppp/8/8/8/8/8/R5K1 w");
+    sandbox.prints(0, "rate games.pgn --aliases names.csv.bz2 --format csv", "Richard");
 }
 
 #[test]
 fn limits_hold_for_the_unpacked_bytes() {
-    let sandbox = Sandbox::new(&CONFIG.replace("'g'", "'big.epd.zst'"));
-    sandbox.write("big.epd.zst", fixture("mebibyte.zst").repeat(17));
-    sandbox.write("games.pgn", fixture("games.pgn"));
+    let sandbox = Sandbox::new(&CONFIG.replace("'g'", "'big.epd.zst'"))
+        .with("big.epd.zst", fixture("mebibyte.zst").repeat(17))
+        .with("games.pgn", fixture("games.pgn"));
     for (command, limit) in [
         ("convert big.epd.zst --to uci", "limit of 16 MiB"),
         ("rate games.pgn --aliases big.epd.zst", "limit of 16 MiB"),
@@ -106,6 +105,6 @@ fn limits_hold_for_the_unpacked_bytes() {
         ("run big.epd.zst --out r", "limit of 1 MiB"),
         ("suite big.epd.zst --engine depth=1", "limit of 1 MiB"),
     ] {
-        assert_has(&sandbox.expect(2, command).stderr, limit);
+        sandbox.refuses(command, limit);
     }
 }

@@ -1,7 +1,6 @@
 //! What the tables claim of games whose truth is known.
 
-use crate::json::Json;
-use crate::support::{Sandbox, assert_has, assert_near, assert_unsaid};
+use crate::support::{Sandbox, assert_near, assert_unsaid, pgn_game};
 
 const MISFIT: &str = "no one scale";
 
@@ -13,10 +12,7 @@ struct Games {
 
 impl Games {
     fn add(&mut self, round: usize, white: &str, black: &str, result: &str) {
-        self.pgn += &format!(
-            "[Round \"{round}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\
-             [Result \"{result}\"]\n\n{result}\n\n"
-        );
+        self.pgn += &format!("[Round \"{round}\"]\n{}", pgn_game(white, black, result, ""));
     }
 
     /// Pairs in which `winner` takes both games.
@@ -36,9 +32,7 @@ impl Games {
 
     /// A folder with the games as `g.pgn`.
     fn sandbox(&self) -> Sandbox {
-        let sandbox = Sandbox::new("");
-        sandbox.write("g.pgn", &self.pgn);
-        sandbox
+        Sandbox::new("").with("g.pgn", &self.pgn)
     }
 }
 
@@ -57,7 +51,7 @@ fn los_agrees_with_the_interval() {
     ] {
         sandbox.prints(0, command, "81.6%");
     }
-    let pairing = &sandbox.json("rate g.pgn")["variants"][0]["pairings"][0];
+    let pairing = &sandbox.tables("rate g.pgn")["pairings"][0];
     for figures in [&sandbox.json("stats --counts 0,0,0,1,0"), pairing] {
         assert_eq!(format!("{:.3}", figures["los"].number()), "0.816");
     }
@@ -108,9 +102,9 @@ fn the_strongest_is_named_only_against_all_the_others() {
     let mut games = Games::default();
     games.sweep("a", "b", 20);
     games.drawn("b", "c", 20);
-    assert_has(&games.sandbox().ok("rate g.pgn --format html"), "a is the strongest");
+    games.sandbox().prints(0, "rate g.pgn --format html", "a is the strongest");
     games.sweep("x", "y", 20);
-    assert_has(&games.sandbox().ok("rate g.pgn --format html"), "only in its own group");
+    games.sandbox().prints(0, "rate g.pgn --format html", "only in its own group");
 }
 
 #[test]
@@ -134,8 +128,7 @@ fn a_sweep_has_the_same_bound_among_40_players_and_41() {
         for player in 2..8 {
             games.sweep("winner", &format!("p{player}"), 2);
         }
-        let tables = games.sandbox().json("rate g.pgn --anchor base=0");
-        let first = &tables["variants"][0]["standings"][0];
+        let first = &games.sandbox().standings("rate g.pgn --anchor base=0")[0];
         assert_eq!(first["engine"], "winner");
         assert!(first["elo_high"].is_null());
         first["elo_low"].number()
@@ -153,8 +146,7 @@ fn the_end_of_a_long_chain_is_the_sum_of_its_links() {
             games.add(round, &weaker, &stronger, if round >= 4 { "0-1" } else { "1-0" });
         }
     }
-    let tables = games.sandbox().json("rate g.pgn --anchor p0=0");
-    let last = tables["variants"][0]["standings"][0]["elo"].number();
+    let last = games.sandbox().standings("rate g.pgn --anchor p0=0")[0]["elo"].number();
     let sum = 199.0 * 400.0 * 1.5_f64.log10();
     assert_near(last / sum, 1.0, 0.01);
 }
@@ -166,14 +158,9 @@ fn white_advantage_needs_five_openings() {
         games.drawn("a", "b", rounds);
         games.drawn("b", "c", rounds);
         let sandbox = games.sandbox();
-        let tables = sandbox.json("rate g.pgn");
-        assert_eq!(tables["variants"][0]["white_advantage"].is_null(), !is_given);
+        assert_eq!(sandbox.tables("rate g.pgn")["white_advantage"].is_null(), !is_given);
         assert_eq!(sandbox.ok("rate g.pgn").contains("Having White"), is_given);
     }
-}
-
-fn standings(sandbox: &Sandbox, sources: &str) -> Json {
-    sandbox.json(&format!("rate {sources}"))["variants"][0]["standings"].clone()
 }
 
 #[test]
@@ -182,8 +169,8 @@ fn a_game_that_is_given_twice_counts_once() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 30\nvariants = ['orthodox']\nrules.max_plies = 1
          engine = [{ name = 'a', kind = 'random' }, { name = 'b', kind = 'random', salt = 1 }]",
-    );
-    sandbox.ok("run t.toml --out r");
+    )
+    .played();
     sandbox.ok("run t.toml --out other --seed 2");
     sandbox.ok("run t.toml --out start --pairs 10");
     let pgn = sandbox.ok("export r pgn");
@@ -197,19 +184,19 @@ fn a_game_that_is_given_twice_counts_once() {
     sandbox.write("part.pgn", &bare[..bare.match_indices("[Event").nth(20).unwrap().0]);
     sandbox.ok("import bare.pgn --out imported");
 
-    let once = standings(&sandbox, "r");
+    let once = sandbox.standings("rate r");
     assert_eq!(once[0]["games"], 60);
     for sources in ["r r", "r r.pgn", "r.pgn r", "twice.pgn", "start r", "r long.pgn", "r bare.pgn"]
     {
-        assert_eq!(standings(&sandbox, sources), once, "{sources}");
+        assert_eq!(sandbox.standings(&format!("rate {sources}")), once, "{sources}");
         sandbox.prints(0, &format!("rate {sources}"), "given twice count once");
     }
     for sources in
         ["bare.pgn bare.pgn", "part.pgn bare.pgn", "imported bare.pgn", "imported imported"]
     {
-        assert_eq!(standings(&sandbox, sources)[0]["games"], 60, "{sources}");
+        assert_eq!(sandbox.standings(&format!("rate {sources}"))[0]["games"], 60, "{sources}");
     }
-    assert_eq!(standings(&sandbox, "r other")[0]["games"], 120);
+    assert_eq!(sandbox.standings("rate r other")[0]["games"], 120);
 }
 
 #[test]
@@ -219,8 +206,8 @@ fn bare_results_count_twice_only_from_two_different_files() {
     let sandbox = games.sandbox();
     games.drawn("a", "b", 1);
     sandbox.write("h.pgn", &games.pgn);
-    assert_eq!(standings(&sandbox, "g.pgn g.pgn")[0]["games"], 4);
-    assert_eq!(standings(&sandbox, "g.pgn h.pgn")[0]["games"], 10);
+    assert_eq!(sandbox.standings("rate g.pgn g.pgn")[0]["games"], 4);
+    assert_eq!(sandbox.standings("rate g.pgn h.pgn")[0]["games"], 10);
 }
 
 #[test]
@@ -236,6 +223,6 @@ fn the_same_pairs_again_have_the_interval_of_once() {
     ];
     sandbox.write("once.pgn", pairs.concat());
     sandbox.write("often.pgn", pairs.concat().repeat(100));
-    assert_eq!(standings(&sandbox, "often.pgn"), standings(&sandbox, "once.pgn"));
+    assert_eq!(sandbox.standings("rate often.pgn"), sandbox.standings("rate once.pgn"));
     sandbox.prints(0, "rate often.pgn", "move for move do not count: 396");
 }

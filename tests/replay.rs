@@ -63,8 +63,7 @@ fn a_replay_line_that_gives_another_game_exits_1() {
 
 #[test]
 fn reproduce_confirms_a_run_and_finds_a_difference() {
-    let sandbox = Sandbox::new(MIXED);
-    sandbox.ok("run t.toml --out r");
+    let sandbox = Sandbox::new(MIXED).played();
     sandbox.prints(0, "reproduce r", "Reproduced 36 games");
     let changed = sandbox.expect(1, "reproduce r --set engine.large.particles=17").stdout;
     assert_has(&changed, "Played 36 games again, of which 12 came out differently");
@@ -73,8 +72,7 @@ fn reproduce_confirms_a_run_and_finds_a_difference() {
 
 #[test]
 fn another_engine_revision_is_only_checked_against_the_referee() {
-    let sandbox = Sandbox::new(MIXED);
-    sandbox.ok("run t.toml --out r");
+    let sandbox = Sandbox::new(MIXED).played();
     sandbox.edit_json("r/manifest.json", |manifest| {
         manifest["harness"]["engine_revision"] = 0.into();
         manifest["harness"]["commit"] = "0123abcd".into();
@@ -129,8 +127,7 @@ fn seeds_openings_and_baselines_never_change() {
     assert_eq!(signature(["evader", "kind=evader,salt=9"]), "7afe8d01447a47c7");
     let sandbox = Sandbox::new(
         "seed = 2026\npairs = 2\nvariants = ['orthodox']\nengine = [{ kind = ['random', 'recapture'] }]",
-    );
-    sandbox.ok("run t.toml --out r");
+    ).played();
     let row = &sandbox.rows("export r games")[3];
     assert_eq!([&row["game"], &row["seed"]], ["orthodox-1-413e8bc12487", "11348965048649637249"]);
     assert_eq!(&row["moves"][..39], "d2d3 e7e5 g2g3 d8e7 c1d2 e7a3 d2f4 a3e7");

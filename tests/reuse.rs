@@ -134,8 +134,7 @@ fn the_games_that_are_played_again_come_from_all_over_the_run_and_from_each_pair
         "seed = 1\npairs = 20\nschedule = 'gauntlet'\nrules.max_plies = 4\nengine = [{ kind = 'random' },
          { name = 'a', command = 'sh', args = ['bot.sh'] },
          { name = 'b', command = 'sh', args = ['bot.sh', 'b'] }]",
-    );
-    sandbox.write("bot.sh", format!("exec {BINARY:?} engine random,salt=1${{1:+$DRIFT}}"));
+    ).with("bot.sh", format!("exec {BINARY:?} engine random,salt=1${{1:+$DRIFT}}"));
     // Only `b` has drifted, and only in the second half.
     sandbox.ok("run t.toml --pair-range 0..10 --out r");
     let mut late = sandbox.command("run t.toml --pair-range 10..20 --out late");
@@ -301,8 +300,7 @@ fn peer_a_file_that_a_bot_loads_only_in_a_game_counts() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 1\nvariants = ['orthodox']\nopenings.random_plies = 0\nrules.max_plies = 2
         engine = [{ command = 'python3', args = ['bot.py'], nodes = 1 }, { kind = 'random' }]",
-    );
-    sandbox.write("late.py", "MOVES = ['a2a3', 'a7a6']");
+    ).with("late.py", "MOVES = ['a2a3', 'a7a6']");
     sandbox.write(
         "bot.py",
         "import sys

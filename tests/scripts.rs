@@ -8,8 +8,8 @@ fn white_attempts(white: &str, black: &str) -> Vec<String> {
         "pairs = 1\nseed = 1\nengine = [\
          {{ name = 'w', kind = 'random', white_script = '{white}' }},\
          {{ name = 'b', kind = 'random', black_script = '{black}' }}]"
-    ));
-    sandbox.ok("run t.toml --out r");
+    ))
+    .played();
     let games = sandbox.rows("export r games");
     let game = &games.iter().find(|game| game["white"] == "w").unwrap()["game"];
     let rows = sandbox.rows("export r announcements");
@@ -104,8 +104,8 @@ fn the_evader_tries_the_centre_first() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 4\nrules.start_fen = '8/8/8/8/8/k7/7P/7K b - -'\n\
          engine = [{ kind = 'evader', salt = [1, 2] }]",
-    );
-    sandbox.ok("run t.toml --out r");
+    )
+    .played();
     let rows = sandbox.rows("export r announcements");
     for game in rows.chunk_by(|a, b| a["game"] == b["game"]) {
         let black: Vec<&str> = game

@@ -89,9 +89,9 @@ fn a_level_with_a_value_of_its_own_keeps_it_secret() {
 /// Release 0.1.1 stored it, with the value in the names of its engines.
 #[test]
 fn an_earlier_calibration_of_such_a_level_opens_whole() {
-    let sandbox = Sandbox::new("");
-    sandbox.write("c/manifest.json", include_str!("fixtures/level-env/manifest.json"));
-    sandbox.write("c/journal.tsv", include_str!("fixtures/level-env/journal.tsv"));
+    let sandbox = Sandbox::new("")
+        .with("c/manifest.json", include_str!("fixtures/level-env/manifest.json"))
+        .with("c/journal.tsv", include_str!("fixtures/level-env/journal.tsv"));
     sandbox.prints(0, "report c", "1 of 1 level confirmed");
 }
 

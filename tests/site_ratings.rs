@@ -1,7 +1,6 @@
 //! `rate` for a site, where people play few games.
 
-use crate::json::Json;
-use crate::support::{Sandbox, assert_has, assert_near};
+use crate::support::{Sandbox, assert_has, assert_near, pgn_game};
 
 /// The first player wins so many of `games`, with the colours alternating.
 fn games(first: &str, second: &str, wins: usize, games: usize) -> String {
@@ -9,7 +8,7 @@ fn games(first: &str, second: &str, wins: usize, games: usize) -> String {
         let [white, black] =
             if index.is_multiple_of(2) { [first, second] } else { [second, first] };
         let result = if (index < wins) == (white == first) { "1-0" } else { "0-1" };
-        format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n{result}\n\n")
+        pgn_game(white, black, result, "")
     };
     (0..games).map(game).collect()
 }
@@ -22,18 +21,11 @@ fn site() -> Sandbox {
     sandbox
 }
 
-fn standings(sandbox: &Sandbox, arguments: &str) -> Json {
-    sandbox.json(arguments)["variants"][0]["standings"].clone()
-}
-
 #[test]
 fn under_a_prior_three_wins_in_four_games_make_no_champion() {
     let sandbox = site();
-    assert_eq!(
-        standings(&sandbox, "rate g.pgn").column("engine")[..3],
-        ["Once", "Lucky", "Regular"]
-    );
-    let rated = standings(&sandbox, "rate g.pgn --prior 150 --anchor bot=1500");
+    assert_eq!(sandbox.standings("rate g.pgn").column("engine")[..3], ["Once", "Lucky", "Regular"]);
+    let rated = sandbox.standings("rate g.pgn --prior 150 --anchor bot=1500");
     assert_eq!(rated.column("engine")[0], "Regular");
     // 70% is 147 Elo, and so many games leave the prior a thirtieth of the say.
     assert_near(rated[0]["elo"].number(), 1647.0, 147.0 / 30.0);
@@ -43,18 +35,18 @@ fn under_a_prior_three_wins_in_four_games_make_no_champion() {
 #[test]
 fn players_with_few_games_count_but_are_not_listed() {
     let sandbox = site();
-    let listed = standings(&sandbox, "rate g.pgn --min-games 5 --anchor bot=0");
+    let listed = sandbox.standings("rate g.pgn --min-games 5 --anchor bot=0");
     assert_eq!(listed.column("engine"), ["Regular", "bot", "Weak"]);
     assert_eq!(listed[1]["games"], 405);
     sandbox.prints(0, "rate g.pgn --min-games 5", "are not listed: 2");
-    assert!(standings(&sandbox, "rate g.pgn --min-games 1000").items().is_empty());
+    assert!(sandbox.standings("rate g.pgn --min-games 1000").items().is_empty());
 }
 
 #[test]
 fn aliases_join_names() {
     let sandbox = site();
     sandbox.write("names.csv", "Regular, Lucky\r\n\r\n\"Weak\",\"Nobody, Else\"\r\n");
-    let joined = standings(&sandbox, "rate g.pgn --aliases names.csv --alias Once=Lucky");
+    let joined = sandbox.standings("rate g.pgn --aliases names.csv --alias Once=Lucky");
     assert_eq!(joined.column("engine"), ["Regular", "bot", "Weak"]);
     assert_eq!(joined[0]["games"], 205);
     let refusal = sandbox.expect(2, "rate g.pgn --aliases names.csv --alias Lucky=Weak");
@@ -64,7 +56,7 @@ fn aliases_join_names() {
 #[test]
 fn a_file_of_aliases_may_have_a_title_a_separator_and_notes() {
     let sandbox = site();
-    let plain = standings(&sandbox, "rate g.pgn --alias Lucky=Regular --alias Once=Weak");
+    let plain = sandbox.standings("rate g.pgn --alias Lucky=Regular --alias Once=Weak");
     for (text, is_clean) in [
         ("Aliases of the club\n\nRegular,Lucky\nWeak,Once\n", true),
         ("sep=;\nRegular;Lucky\nWeak;Once\n", true),
@@ -73,7 +65,7 @@ fn a_file_of_aliases_may_have_a_title_a_separator_and_notes() {
         ("Regular,Lucky,new account\nWeak,Once,new account\n", false),
     ] {
         sandbox.write("names.csv", text);
-        assert_eq!(standings(&sandbox, "rate g.pgn --aliases names.csv"), plain, "{text}");
+        assert_eq!(sandbox.standings("rate g.pgn --aliases names.csv"), plain, "{text}");
         assert_eq!(sandbox.expect(0, "rate g.pgn --aliases names.csv").stderr.is_empty(), is_clean);
     }
     sandbox.write("names.csv", "Name,Alias\n");
@@ -98,12 +90,10 @@ fn an_alias_of_nobody_is_a_warning_in_every_format() {
 fn a_run_puts_people_who_met_different_bots_on_one_scale() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 30\nengine = [{ name = 'easy', kind = 'random' }, { name = 'hard', kind = 'recapture' }]",
-    );
-    sandbox.ok("run t.toml --out r");
-    sandbox.write("g.pgn", games("Alder", "easy", 10, 20) + &games("Birch", "hard", 10, 20));
+    ).played().with("g.pgn", games("Alder", "easy", 10, 20) + &games("Birch", "hard", 10, 20));
     let rate = "rate g.pgn --variant kriegspiel --anchor easy=0";
     sandbox.prints(0, rate, "Group");
-    let joined = standings(&sandbox, &format!("{rate} r"));
+    let joined = sandbox.standings(&format!("{rate} r"));
     let elo = |name| joined.row("engine", name)["elo"].number();
     assert!(elo("hard") > 0.0 && (elo("Birch") - elo("Alder") - elo("hard")).abs() < 1.0);
 }

@@ -63,8 +63,7 @@ fn a_run_that_is_killed_again_and_again_stores_each_game_once() {
 
 #[test]
 fn a_last_record_that_is_cut_at_any_byte_is_played_again() {
-    let sandbox = Sandbox::new(&format!("{BASELINES}pairs = 2\nrules.max_plies = 4"));
-    sandbox.ok("run t.toml --out r");
+    let sandbox = Sandbox::new(&format!("{BASELINES}pairs = 2\nrules.max_plies = 4")).played();
     let journal = sandbox.read("r/journal.tsv");
     for length in journal.trim_end().rfind('\n').unwrap()..journal.len() {
         sandbox.write("r/journal.tsv", &journal[..length]);
@@ -122,8 +121,7 @@ fn more_pairs_engines_and_variants_extend_a_run() {
 
 #[test]
 fn a_contradicting_config_is_refused_and_changes_nothing() {
-    let sandbox = Sandbox::new(MIXED);
-    sandbox.ok("run t.toml --out r");
+    let sandbox = Sandbox::new(MIXED).played();
     let files = || {
         ["manifest.json", "journal.tsv", "report.json"]
             .map(|name| sandbox.read(&format!("r/{name}")))
@@ -151,8 +149,7 @@ fn a_contradicting_config_is_refused_and_changes_nothing() {
 
 #[test]
 fn a_torn_or_damaged_record_is_played_again() {
-    let sandbox = Sandbox::new(MIXED);
-    sandbox.ok("run t.toml --out r");
+    let sandbox = Sandbox::new(MIXED).played();
     let (exports, mut journal) = (sandbox.exports("r"), sandbox.read("r/journal.tsv").into_bytes());
     let fifth_line =
         journal.split_inclusive(|&byte| byte == b'\n').take(4).map(<[u8]>::len).sum::<usize>();
@@ -171,7 +168,7 @@ fn every_rule_set_survives_the_journal_in_12_bytes_an_attempt() {
         sandbox.ok(&format!("run t.toml --set rules.referee={rules} --out r"));
         // An export checks each stored answer against the referee.
         let attempts = sandbox.ok("export r announcements").lines().count() - 1;
-        assert_eq!(sandbox.json("report r")["variants"][0]["attempts"], attempts);
+        assert_eq!(sandbox.tables("report r")["attempts"], attempts);
         assert!(sandbox.read("r/journal.tsv").len() <= 12 * attempts);
     }
 }

@@ -14,8 +14,8 @@ best = ["Qxd5"]
 
 #[test]
 fn a_lost_game_becomes_a_failing_case_in_three_commands() {
-    let sandbox = Sandbox::new("");
-    sandbox.write("lost.pgn", "1. e4 {(:)} d5 {(:)} 2. exd5 {(Xd5:)} Qxd5 {(Xd5:)} 1-0");
+    let sandbox = Sandbox::new("")
+        .with("lost.pgn", "1. e4 {(:)} d5 {(:)} 2. exd5 {(Xd5:)} Qxd5 {(Xd5:)} 1-0");
     sandbox.ok("import lost.pgn --out lost");
     let case = sandbox.ok("show lost --ply 4 --format case");
     assert_has(&case, "\"opponent: moved capture d5 pawn\",\n]\navoid = [\"d8d5\"]");

@@ -28,6 +28,10 @@ engine = [
 pub(crate) const RULE_SETS: [&str; 7] =
     ["standard", "english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"];
 
+/// `match` between two copies of [`MOCK`].
+pub(crate) const MOCKS: &str =
+    "match -engine name=a -engine name=b -each cmd=sh args=mock.sh nodes=1";
+
 pub(crate) const MOCK: &str = include_str!("mock_engine.sh");
 
 /// With forward slashes, which Windows takes too, and which need no escape in a config.
@@ -42,6 +46,12 @@ pub(crate) fn quoted_binary() -> String {
 pub(crate) fn own_match(a: &str, b: &str) -> String {
     let each = format!("-each cmd={} -srand 1", quoted_binary());
     format!("match -engine name=A args='engine {a}' -engine name=B args='engine {b}' {each}")
+}
+
+pub(crate) fn pgn_game(white: &str, black: &str, result: &str, moves: &str) -> String {
+    format!(
+        "[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n{moves} {result}\n\n"
+    )
 }
 
 pub(crate) type Row = BTreeMap<String, String>;
@@ -123,9 +133,19 @@ impl Sandbox {
 
     /// The same, with [`MOCK`] as `mock.sh`.
     pub(crate) fn with_mock(config: &str) -> Self {
-        let sandbox = Self::new(config);
-        sandbox.write("mock.sh", MOCK);
-        sandbox
+        Self::new(config).with("mock.sh", MOCK)
+    }
+
+    pub(crate) fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.write(name, contents);
+        self
+    }
+
+    /// The same folder, once its config has been run into `r`.
+    #[track_caller]
+    pub(crate) fn played(self) -> Self {
+        self.ok("run t.toml --out r");
+        self
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -244,8 +264,24 @@ impl Sandbox {
     }
 
     #[track_caller]
+    pub(crate) fn lines(&self, arguments: &str) -> Vec<String> {
+        self.ok(arguments).lines().map(str::to_owned).collect()
+    }
+
+    #[track_caller]
     pub(crate) fn json(&self, arguments: &str) -> Json {
         self.json_of(0, arguments)
+    }
+
+    /// The tables of the first variant.
+    #[track_caller]
+    pub(crate) fn tables(&self, arguments: &str) -> Json {
+        self.json(arguments)["variants"][0].clone()
+    }
+
+    #[track_caller]
+    pub(crate) fn standings(&self, arguments: &str) -> Json {
+        self.tables(arguments)["standings"].clone()
     }
 
     #[track_caller]

@@ -50,7 +50,7 @@ fn a_sweep_is_one_bound_and_never_an_infinity() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 10\nvariants = ['orthodox']\nengine = [{ nodes = 2000 }, { kind = 'random' }]",
     );
-    let pairing = &sandbox.json("run t.toml --out r")["variants"][0]["pairings"][0];
+    let pairing = &sandbox.tables("run t.toml --out r")["pairings"][0];
     assert_eq!(pairing.pick(["wins", "elo", "elo_high"]), [json!(20), json!(null), json!(null)]);
     sandbox.prints(0, "report r", &format!("> +{:.0}", pairing["elo_low"].number()));
 }
@@ -58,8 +58,8 @@ fn a_sweep_is_one_bound_and_never_an_infinity() {
 #[test]
 fn four_pairs_played_again_and_again_have_the_figures_of_four() {
     for max_plies in [10, 80] {
-        let sandbox = Sandbox::new(&ignoring_seeds([20, 200], max_plies, "book = 'book.txt'"));
-        sandbox.write("book.txt", "1. e4 e5\n\n1. d4 d5\n\n1. c4 c5\n\n1. f4 f5\n");
+        let sandbox = Sandbox::new(&ignoring_seeds([20, 200], max_plies, "book = 'book.txt'"))
+            .with("book.txt", "1. e4 e5\n\n1. d4 d5\n\n1. c4 c5\n\n1. f4 f5\n");
         let [four, many] = [4, 20]
             .map(|pairs| sandbox.json(&format!("run t.toml --pairs {pairs} --out r{pairs}")));
         assert_eq!(many.pick(["games", "repeated_games", "scheduled_games"]), [8, 32, 40]);
@@ -133,7 +133,7 @@ fn names_stay_text_in_pages_xml_and_pgn() {
         assert!(text.contains("alert(1)") && !text.contains("<script>alert"));
     }
     sandbox.write("games.pgn", sandbox.ok("export r pgn"));
-    assert_eq!(sandbox.json("rate games.pgn")["variants"][0]["pairings"][0]["first"], name);
+    assert_eq!(sandbox.tables("rate games.pgn")["pairings"][0]["first"], name);
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn a_grid_is_timed_and_drawn_material_is_listed() {
     let text = sandbox.ok("run t.toml --out r");
     assert_has(&text, "Mean turn  Worst turn");
     assert_has(&text, &format!("KR v KP     0100.01     {}", sandbox.json("report r")["games"]));
-    let row = &sandbox.json("report r")["variants"][0]["standings"][0];
+    let row = &sandbox.standings("report r")[0];
     let [mean, worst] = ["mean_turn_ms", "worst_turn_ms"].map(|key| row[key].number());
     assert!(0.0 < mean && mean <= worst, "{row}");
 }

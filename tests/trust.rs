@@ -117,9 +117,9 @@ fn a_link_in_a_run_leads_to_no_file_of_the_users() {
     let sandbox = Sandbox::with_mock(
         "pairs = 1\nmax_fault_share = 1\nvariants = ['orthodox']
         engine = [{ nodes = 1 }, { command = 'sh', args = ['mock.sh', 'dies'], nodes = 1 }]",
-    );
-    sandbox.ok("run t.toml --out r");
-    sandbox.write("private.md", "the user's own");
+    )
+    .played()
+    .with("private.md", "the user's own");
     let id = sandbox.first_game("r");
     for link in [format!("r/faults/{id}.log"), "r/report.html".to_owned()] {
         fs::remove_file(sandbox.path(&link)).unwrap();

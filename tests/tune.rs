@@ -43,7 +43,7 @@ fn lengthy_it_finds_a_peak_inside_the_ranges_of_two_options() {
 
     let next = "include = ['run/tuned.toml']\npairs = 1\nengine = [{ kind = 'random' }]";
     sandbox.write("next.toml", next);
-    let standings = &sandbox.json("run next.toml")["variants"][0]["standings"];
+    let standings = &sandbox.standings("run next.toml");
     assert_has(&standings.to_string(), "bot-tuned");
 }
 

@@ -1,8 +1,8 @@
 //! Whole games, and the digests of them that pin a revision's play.
 
-use kriegbench_board::{Color, DrawRules, Limits, Piece, Position, Rules, Square};
+use kriegbench_board::{Color, DrawRules, Limits, Outcome, Piece, Position, Rules, Square};
 use kriegbench_engine::Settings;
-use kriegbench_referee::{Answer, Referee, RuleSet, Setup, Whose};
+use kriegbench_referee::{Answer, Attempt, Player, Referee, RuleSet, Setup, Whose};
 
 /// FNV-1a, which is the same on every platform.
 pub(crate) struct Digest {
@@ -20,6 +20,22 @@ impl Digest {
         }
     }
 
+    /// Adds every attempt of a game, and the mover's belief after each move.
+    pub(crate) fn add_game(&mut self, mut table: Table) {
+        table.play(|attempt, answer, mover| {
+            self.add(attempt.to_string());
+            if matches!(answer, Answer::Moved(_))
+                && let Some(belief) = mover.belief()
+            {
+                for piece in Piece::ALL {
+                    for square in Square::ALL {
+                        self.add(belief.of(piece, square).to_le_bytes());
+                    }
+                }
+            }
+        });
+    }
+
     pub(crate) fn hex(&self) -> String {
         format!("{:016x}", self.hash)
     }
@@ -30,43 +46,47 @@ pub(crate) fn under_every_rule_set(pairings: [[Settings; 2]; 5]) -> Digest {
     let mut digest = Digest::new();
     let games = RuleSet::ALL.iter().flat_map(|&rules| pairings.map(|engines| (rules, engines)));
     for (seed, (rules, engines)) in (1..).zip(games) {
-        play_kriegspiel(&mut digest, engines, rules, Position::start(), seed);
+        digest.add_game(Table::new(engines, rules, Position::start(), seed));
     }
     digest
 }
 
-/// Adds every attempt of one game, and the mover's belief after each move.
-pub(crate) fn play_kriegspiel(
-    digest: &mut Digest,
-    engines: [Settings; 2],
+/// A game that is ready to be played.
+pub(crate) struct Table {
+    pub(crate) players: [Box<dyn Player>; 2],
+    pub(crate) referee: Referee,
     rules: RuleSet,
-    start: Position,
-    seed: u64,
-) {
-    let draws = DrawRules::KRIEGSPIEL;
-    let mut players = Color::ALL.map(|side| {
-        let setup = Setup::new(side, rules, draws, start, 2 * seed + side as u64);
-        engines[side as usize].kriegspiel_player(&setup)
-    });
-    let mut referee = Referee::new(rules, draws, start);
-    while referee.outcome().is_none() {
-        let side = referee.side_to_move();
-        let mover = &mut players[side as usize];
-        let attempt = mover.attempt(&Limits::default()).unwrap();
-        let answer = referee.judge(attempt);
-        digest.add(attempt.to_string());
-        mover.hear(Whose::Own(attempt), &answer);
-        if matches!(answer, Answer::Moved(_))
-            && let Some(belief) = mover.belief()
-        {
-            for piece in Piece::ALL {
-                for square in Square::ALL {
-                    digest.add(belief.of(piece, square).to_le_bytes());
-                }
+}
+
+impl Table {
+    pub(crate) fn new(engines: [Settings; 2], rules: RuleSet, start: Position, seed: u64) -> Self {
+        let draws = DrawRules::KRIEGSPIEL;
+        let players = Color::ALL.map(|side| {
+            let setup = Setup::new(side, rules, draws, start, 2 * seed + side as u64);
+            engines[side as usize].kriegspiel_player(&setup)
+        });
+        Self { players, referee: Referee::new(rules, draws, start), rules }
+    }
+
+    /// `observe` gets each attempt with its answer, and the mover who has heard it.
+    pub(crate) fn play(
+        &mut self,
+        mut observe: impl FnMut(Attempt, Answer, &dyn Player),
+    ) -> Outcome {
+        loop {
+            if let Some(outcome) = self.referee.outcome() {
+                return outcome;
             }
-        }
-        if rules.is_public(&answer) {
-            players[!side as usize].hear(Whose::Opponent, &answer);
+            let side = self.referee.side_to_move();
+            let mover = &mut self.players[side as usize];
+            let attempt = mover.attempt(&Limits::default()).unwrap();
+            let answer = self.referee.judge(attempt);
+            assert_ne!(answer, Answer::Nonsense);
+            mover.hear(Whose::Own(attempt), &answer);
+            observe(attempt, answer, &**mover);
+            if self.rules.is_public(&answer) {
+                self.players[!side as usize].hear(Whose::Opponent, &answer);
+            }
         }
     }
 }

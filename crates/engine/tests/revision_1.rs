@@ -5,7 +5,7 @@ use kriegbench_board::{Chess960, Chessplus, DrawRules, Game, Limits, Midnight, P
 use kriegbench_engine::{Kind, Level, Searchable, Settings};
 use kriegbench_referee::RuleSet;
 
-use crate::games::{Digest, play_kriegspiel, under_every_rule_set};
+use crate::games::{Digest, Table, under_every_rule_set};
 
 fn defaults() -> Settings {
     Settings::of_revision(1).unwrap()
@@ -70,7 +70,7 @@ fn endgames_are_unchanged_at_every_depth() {
     for (seed, fen) in (0..).zip(starts) {
         for particles in [4, 16, 64, 1024] {
             let engines = [with(|it| it.particles = particles); 2];
-            play_kriegspiel(&mut digest, engines, RuleSet::STANDARD, fen.parse().unwrap(), seed);
+            digest.add_game(Table::new(engines, RuleSet::STANDARD, fen.parse().unwrap(), seed));
         }
     }
     assert_eq!(digest.hex(), "a9fa1d5f1cfc8b47");

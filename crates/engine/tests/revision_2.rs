@@ -1,11 +1,11 @@
 //! Revision 2: digests of its play, which must never change once it is released, and what it is
 //! meant to do better.
 
-use kriegbench_board::{Color, DrawRules, Limits, Outcome, Position, Rules};
+use kriegbench_board::{Color, DrawRules, Limits, Position, Rules};
 use kriegbench_engine::{Kind, Level, Settings};
-use kriegbench_referee::{Answer, Attempt, Player, Referee, RuleSet, Setup, Whose};
+use kriegbench_referee::{Attempt, RuleSet, Setup, Whose};
 
-use crate::games::{Digest, play_kriegspiel, under_every_rule_set};
+use crate::games::{Digest, Table, under_every_rule_set};
 
 const ENDINGS: [&str; 5] = [
     "8/8/8/4k3/8/8/8/3QK3 w - -",
@@ -25,36 +25,11 @@ fn particles(particles: u32) -> Settings {
     with(|it| it.particles = particles)
 }
 
-fn players(engines: [Settings; 2], start: Position, seed: u64) -> [Box<dyn Player>; 2] {
-    Color::ALL.map(|side| {
-        let seed = 2 * seed + side as u64;
-        let setup = Setup::new(side, RuleSet::STANDARD, DrawRules::KRIEGSPIEL, start, seed);
-        engines[side as usize].kriegspiel_player(&setup)
-    })
-}
-
-fn play(players: &mut [Box<dyn Player>; 2], referee: &mut Referee) -> Outcome {
-    loop {
-        if let Some(outcome) = referee.outcome() {
-            return outcome;
-        }
-        let side = referee.side_to_move();
-        let attempt = players[side as usize].attempt(&Limits::default()).unwrap();
-        let answer = referee.judge(attempt);
-        assert_ne!(answer, Answer::Nonsense);
-        players[side as usize].hear(Whose::Own(attempt), &answer);
-        players[!side as usize].hear(Whose::Opponent, &answer);
-    }
-}
-
-fn referee(start: Position) -> Referee {
-    Referee::new(RuleSet::STANDARD, DrawRules::KRIEGSPIEL, start)
-}
-
 /// How many of `games` White wins.
 fn wins(engines: [Settings; 2], fen: &str, games: u64) -> usize {
     let start = fen.parse().unwrap();
-    let winner = |seed| play(&mut players(engines, start, seed), &mut referee(start)).winner;
+    let winner =
+        |seed| Table::new(engines, RuleSet::STANDARD, start, seed).play(|_, _, _| ()).winner;
     (0..games).filter(|&seed| winner(seed) == Some(Color::White)).count()
 }
 
@@ -70,7 +45,7 @@ fn kriegspiel_is_unchanged_under_every_rule_set() {
     ];
     let mut digest = under_every_rule_set(pairings);
     let strongest = [levels[4].settings, particles(4096)];
-    play_kriegspiel(&mut digest, strongest, RuleSet::STANDARD, Position::start(), 0);
+    digest.add_game(Table::new(strongest, RuleSet::STANDARD, Position::start(), 0));
     assert_eq!(digest.hex(), "7b797bcf1d073c72");
 }
 
@@ -80,7 +55,7 @@ fn endgames_are_unchanged_at_every_depth() {
     for (seed, fen) in (0..).zip(ENDINGS) {
         for count in [4, 128, 1024] {
             let engines = [particles(count); 2];
-            play_kriegspiel(&mut digest, engines, RuleSet::STANDARD, fen.parse().unwrap(), seed);
+            digest.add_game(Table::new(engines, RuleSet::STANDARD, fen.parse().unwrap(), seed));
         }
     }
     assert_eq!(digest.hex(), "c1a4b74232f319cf");
@@ -109,11 +84,12 @@ fn a_bare_king_defends_itself_better_than_a_random_one() {
 fn no_first_move_is_a_habit() {
     for count in [8, 64, 1024] {
         let first_move = |seed| {
-            let [mut white, _] = players([particles(count); 2], Position::start(), seed);
+            let Table { players: [mut white, _], mut referee, .. } =
+                Table::new([particles(count); 2], RuleSet::STANDARD, Position::start(), seed);
             loop {
                 match white.attempt(&Limits::default()).unwrap() {
                     Attempt::Move(mv) => return mv,
-                    any => white.hear(Whose::Own(any), &referee(Position::start()).judge(any)),
+                    any => white.hear(Whose::Own(any), &referee.judge(any)),
                 }
             }
         };
@@ -131,10 +107,9 @@ fn a_move_allocates_nothing() {
     wins([particles(70); 2], &Position::start().to_string(), 1);
     wins([particles(4); 2], ENDINGS[0], 1);
     for (seed, start) in (0..6).zip(starts.into_iter().cycle()) {
-        let mut players = players([particles(16), particles(200)], start, seed);
-        let mut referee = referee(start);
+        let mut table = Table::new([particles(16), particles(200)], RuleSet::STANDARD, start, seed);
         let allocations = allocation_counter::measure(|| {
-            play(&mut players, &mut referee);
+            table.play(|_, _, _| ());
         });
         assert_eq!(allocations.count_total, 0, "seed {seed}");
     }
@@ -143,8 +118,7 @@ fn a_move_allocates_nothing() {
 #[test]
 fn a_low_limit_on_plies_does_not_change_the_opening() {
     let first_move = |max_plies, seed| {
-        let mut draws = DrawRules::KRIEGSPIEL;
-        draws.max_plies = max_plies;
+        let draws = DrawRules { max_plies, ..DrawRules::KRIEGSPIEL };
         let rules = RuleSet::named("berkeley").unwrap();
         let setup = Setup::new(Color::White, rules, draws, Position::start(), seed);
         particles(8).kriegspiel_player(&setup).attempt(&Limits::default()).unwrap()

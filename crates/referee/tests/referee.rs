@@ -147,9 +147,7 @@ proptest! {
 fn corpus_transcripts_match() {
     let path =
         Path::new(&env::var_os("KRIEGBENCH_CORPUS").unwrap()).join("referee/transcripts.jsonl");
-    let mut draws = DrawRules::KRIEGSPIEL;
-    draws.reversible_plies = 0;
-    draws.max_plies = u32::MAX;
+    let draws = DrawRules::NONE;
     let mut checked = 0;
     for (index, line) in fs::read_to_string(path).unwrap().lines().enumerate() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
