@@ -85,3 +85,7 @@ pub enum Score {
     /// It mates in this many moves, or is mated if that is not positive.
     Mate(i32),
 }
+
+pub fn side_name(side: Color) -> &'static str {
+    if side == Color::White { "white" } else { "black" }
+}

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_experiments::load::load;
-use kriegbench_experiments::{Experiment, Status, registry};
+use kriegbench_experiments::{Control, Experiment, Status, registry};
 use kriegbench_game::Error;
 use kriegbench_report::numbers::count;
 use kriegbench_report::tables::{self, ReportFormat};
@@ -139,9 +139,10 @@ impl Driver<'_> {
         let mut tournament = opened.inspect_err(|failure| write_failure::<E>(folder, failure))?;
 
         let reused = tournament.progress().stored;
-        let mut meter = Meter::new(reused);
-        let threads = self.args.threads.count();
-        let ended = E::play(&mut tournament, threads, &self.stop, &mut |update| meter.show(update));
+        let meter = Meter::new(reused);
+        let options = PlayOptions::new(self.args.threads.count(), &self.stop);
+        let ended =
+            E::play(&mut tournament, Control { options, watch: &|update| meter.show(update) });
         let played = tournament.progress().stored - reused;
         let games = messages::games_played(played, reused, meter.finish().as_secs_f64());
         tell(format_args!("{games} The run is in {}", folder.display()));

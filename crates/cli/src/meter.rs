@@ -1,5 +1,6 @@
 //! Progress on standard error: a bar on a terminal, and a plain line now and then in a log.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
@@ -14,16 +15,16 @@ pub(crate) struct Meter {
     /// The games that were there at the start, which say nothing of the pace.
     done_before: u64,
     started: Instant,
-    last_line: Instant,
+    last_line: Cell<Instant>,
 }
 
 impl Meter {
     pub(crate) fn new(done_before: u64) -> Self {
         let bar = ProgressBar::no_length().with_style(style("{bar:20} {wide_msg}"));
-        Self { bar, done_before, started: Instant::now(), last_line: Instant::now() }
+        Self { bar, done_before, started: Instant::now(), last_line: Instant::now().into() }
     }
 
-    pub(crate) fn show(&mut self, update: Update<'_>) {
+    pub(crate) fn show(&self, update: Update<'_>) {
         let text = match update {
             Update::Games { done, total, score } => {
                 self.fill(done, total);
@@ -63,11 +64,11 @@ impl Meter {
         Some(self.started.elapsed().mul_f64(total.saturating_sub(done) as f64 / played as f64))
     }
 
-    fn say(&mut self, text: String) {
+    fn say(&self, text: String) {
         if !self.bar.is_hidden() {
             self.bar.set_message(text);
-        } else if self.last_line.elapsed() >= LINE_INTERVAL {
-            self.last_line = Instant::now();
+        } else if self.last_line.get().elapsed() >= LINE_INTERVAL {
+            self.last_line.set(Instant::now());
             tell(text.trim_end());
         }
     }

@@ -8,6 +8,7 @@ use kriegbench_report::Section;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::Node;
+use kriegbench_tournament::runner::PlayOptions;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 use crate::table::TableSpec;
@@ -49,13 +50,8 @@ pub trait Experiment: Section + Sized + 'static {
         Ok(None)
     }
 
-    /// Plays until it has its answer or `stop` is set.
-    fn play(
-        tournament: &mut Tournament,
-        threads: usize,
-        stop: &AtomicBool,
-        watch: Watch<'_>,
-    ) -> Result<(Tables, Self), Error>;
+    /// Plays until it has its answer or is told to stop.
+    fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error>;
 
     /// The answer of the games that `run` has stored.
     fn read(run: &Run) -> Result<(Tables, Self), Error>;
@@ -88,8 +84,13 @@ pub enum Status {
     Broken(String),
 }
 
-/// Is told several times a second how an experiment goes.
-pub type Watch<'a> = &'a mut dyn FnMut(Update<'_>);
+/// What the driver gives an experiment to play with.
+#[derive(Clone, Copy)]
+pub struct Control<'a> {
+    pub options: PlayOptions<'a>,
+    /// Is told several times a second how it goes.
+    pub watch: &'a dyn Fn(Update<'_>),
+}
 
 pub enum Update<'a> {
     /// So many games of a known total are stored, with the score so far.

@@ -31,4 +31,4 @@ pub mod trust;
 mod variation;
 mod verdict;
 
-pub use self::experiment::{Experiment, Status, Update, Watch};
+pub use self::experiment::{Control, Experiment, Status, Update};

@@ -1,7 +1,7 @@
 //! Experiments that choose their pairings as they go: what each stage has played, and the loop that
 //! plays one round of stages after another.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use kriegbench_game::{Error, TurnTimes};
 use kriegbench_report::messages::MORE_VARIETY;
@@ -80,10 +80,6 @@ impl StopRule for StageCounts {
         }
         !pair.is_repeat
     }
-
-    fn has_seen_enough(&self) -> bool {
-        false
-    }
 }
 
 /// The pairs that were played, repeats included.
@@ -125,24 +121,23 @@ pub(super) struct Round {
     pub(super) note: String,
 }
 
-/// Plays the schedule, and then each round that `next_round` adds, until that adds none or `stop` is set.
+/// Plays the schedule, and then each round that `next_round` adds, until that adds none or it is told to stop.
 /// `watch` is told the number of stored games and the last round's note several times a second.
 pub(super) fn play(
     tournament: &mut Tournament,
-    threads: usize,
-    stop: &AtomicBool,
+    mut options: PlayOptions<'_>,
     mut next_round: impl FnMut(&Config, &[PlayedStage]) -> Result<Round, Error>,
     mut watch: impl FnMut(u64, &str),
 ) -> Result<(Tables, Vec<PlayedStage>), Error> {
     let run = tournament.run();
     let mut pairs = PairStream::new(run, StageCounts::new(run.config()));
-    let mut options = PlayOptions::new(threads, stop);
+
     let mut note = String::new();
     loop {
         tournament.play_pairs(&options, &mut pairs, |progress, _| watch(progress.stored, &note))?;
         // The stream has now had every stored game, so no later round need read any back.
         options.earlier_from = u64::MAX;
-        if stop.load(Ordering::Relaxed) {
+        if options.stop.load(Ordering::Relaxed) {
             break;
         }
         let round = next_round(tournament.run().config(), &pairs.rule.stages)?;
@@ -150,7 +145,7 @@ pub(super) fn play(
             break;
         }
         note = round.note;
-        let added = tournament.add_stages(round.stages, stop)?;
+        let added = tournament.add_stages(round.stages, options.stop)?;
         pairs.rule.stages.extend(added.into_iter().map(PlayedStage::new));
     }
     let (tables, counts) = pairs.finish(tournament.run());
@@ -174,6 +169,14 @@ pub(super) fn open_ended(games: u64, note: &str) -> Update<'static> {
 /// The engine that `engine` has met most often in stages, or else the only other, or else the anchor.
 pub(super) fn usual_opponent(run: &Run, engine: usize) -> Option<usize> {
     let config = run.config();
+    let pairs = pairs_by_opponent(config, engine);
+    let commonest = (0..pairs.len()).filter(|&other| pairs[other] > 0).max_by_key(|&at| pairs[at]);
+    let only = if pairs.len() == 2 { Some(1 - engine) } else { None };
+    commonest.or(only).or(config.anchor.filter(|&anchor| anchor != engine))
+}
+
+/// The pairs that `engine` has in the stages of `config` against each engine.
+pub(super) fn pairs_by_opponent(config: &Config, engine: usize) -> Vec<u64> {
     let mut pairs = vec![0; config.engines.len()];
     let mut start = 0;
     for stage in config.design.stages() {
@@ -182,7 +185,5 @@ pub(super) fn usual_opponent(run: &Run, engine: usize) -> Option<usize> {
         }
         start = stage.until_pair;
     }
-    let commonest = (0..pairs.len()).filter(|&other| pairs[other] > 0).max_by_key(|&at| pairs[at]);
-    let only = if pairs.len() == 2 { Some(1 - engine) } else { None };
-    commonest.or(only).or(config.anchor.filter(|&anchor| anchor != engine))
+    pairs
 }

@@ -1,6 +1,6 @@
 //! `Position`: a whole board, true or imagined.
 
-use kriegbench_board::{self as board, Color, Piece, Rules};
+use kriegbench_board::{self as board, Color, Piece, Rules, side_name};
 use kriegbench_referee::{Attempt, answer};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -31,7 +31,7 @@ impl Position {
 
     #[getter]
     fn turn(&self) -> &'static str {
-        words::side_name(self.0.side_to_move())
+        side_name(self.0.side_to_move())
     }
 
     #[getter]

@@ -1,6 +1,6 @@
 //! `Referee`.
 
-use kriegbench_board::DrawRules;
+use kriegbench_board::{DrawRules, side_name};
 use kriegbench_referee::{self as referee, Attempt, RuleSet};
 use pyo3::prelude::*;
 
@@ -41,7 +41,7 @@ impl Referee {
 
     #[getter]
     fn turn(&self) -> &'static str {
-        words::side_name(self.referee.side_to_move())
+        side_name(self.referee.side_to_move())
     }
 
     #[getter]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kriegbench_board::{self as board, Army, DrawRules};
+use kriegbench_board::{self as board, Army, DrawRules, side_name};
 use kriegbench_referee::{self as referee, Attempt, Setup, Whose};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -28,7 +28,7 @@ impl View {
 
     #[getter]
     fn side(&self) -> &'static str {
-        words::side_name(self.0.side())
+        side_name(self.0.side())
     }
 
     #[getter]

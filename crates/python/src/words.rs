@@ -1,6 +1,6 @@
 //! Python has sides, squares, men, moves and rule sets as text.
 
-use kriegbench_board::{Army, Color, Move, Piece, Position, Rules, Square, parse_uci};
+use kriegbench_board::{Army, Color, Move, Piece, Position, Rules, Square, parse_uci, side_name};
 use kriegbench_referee::RuleSet;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -13,10 +13,6 @@ pub(crate) fn error(message: impl Into<String>) -> PyErr {
 pub(crate) fn side(name: &str) -> PyResult<Color> {
     let found = Color::ALL.into_iter().find(|&side| side_name(side) == name);
     found.ok_or_else(|| error(format!("a side is 'white' or 'black', not {name:?}")))
-}
-
-pub(crate) fn side_name(side: Color) -> &'static str {
-    if side == Color::White { "white" } else { "black" }
 }
 
 pub(crate) fn square(name: &str) -> PyResult<Square> {

@@ -13,7 +13,7 @@ pub mod messages;
 pub mod numbers;
 pub mod pgn;
 mod report;
-pub mod row;
+
 mod section;
 pub mod statistics;
 pub mod tables;

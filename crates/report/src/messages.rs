@@ -123,30 +123,27 @@ pub fn plan(config: &Config, progress: &Progress) -> String {
 
 fn engines_table(config: &Config) -> Table<'_> {
     const ALL_VARIANTS: &str = "all";
-    let titles = ["Engine", "Settings", "Plays"];
-    let table = Table::new(&titles, &[], &config.engines, |engine, row| {
-        row.push(&engine.name);
-        row.push(&config::spec::write(engine));
-        let variants: Vec<&str> =
-            engine.variants.iter().flatten().map(|variant| variant.name()).collect();
-        if variants.is_empty() {
-            row.push(ALL_VARIANTS);
-        } else {
-            row.push(&variants.join(", "));
-        }
-    });
-    table.without_columns_of(ALL_VARIANTS)
+    let plays = |engine: &EngineConfig| {
+        let variants: Vec<&str> = engine.variants.iter().flatten().map(|it| it.name()).collect();
+        if variants.is_empty() { ALL_VARIANTS.to_owned() } else { variants.join(", ") }
+    };
+    Table::of(&config.engines)
+        .name("Engine", |engine| &engine.name)
+        .name("Settings", config::spec::write)
+        .name("Plays", plays)
+        .build()
+        .without_columns_of(ALL_VARIANTS)
 }
 
 fn variants_table(config: &Config) -> Table<'_> {
     let is_fixed = config.experiment.is_tournament();
     let titles = if is_fixed { ["Pairs a pairing", "Games"] } else { ["Most pairs", "Most games"] };
-    Table::new(&["Variant"], &titles, &config.conditions, |conditions, row| {
-        row.push_display(conditions.variant);
-        row.push(&count(config.pairs));
+    Table::of(&config.variants)
+        .name("Variant", |variant| variant)
+        .number(titles[0], |_| count(config.pairs))
         // An experiment that plans as it goes has scheduled less than its budget.
-        row.push(&count(config.games_of(conditions.variant).max(2 * config.pairs)));
-    })
+        .number(titles[1], |&variant| count(config.games_of(variant).max(2 * config.pairs)))
+        .build()
 }
 
 /// The same as [`plan`], as JSON, with the `toml` of the config. Only `with_env` does it have the values of `env`.

@@ -6,7 +6,7 @@ use kriegbench_game::Variant;
 use kriegbench_referee::RuleSet;
 
 use crate::exit::{Exit, Failure};
-use crate::tools::{Check, check_engine};
+use crate::tools::check_engine;
 use crate::{options, signals};
 
 /// Test an external engine against the protocol, and say what it gets wrong
@@ -35,8 +35,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         timeout: Some(Duration::from_millis(args.timeout_ms.into())),
         ..Program::default()
     };
-    let mut checks = 0;
-    let mut failures = 0;
+
     let mut variant = args.variant;
     let mut rules = RuleSet::ALL;
     if !args.rules.is_empty() {
@@ -46,22 +45,6 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             return Err(Failure::bad_input("--rules is for the variant kriegspiel"));
         }
     }
-    check_engine(program, variant, rules, &stop, |check| {
-        checks += 1;
-        failures += u32::from(check.failure.is_some());
-        // `out` keeps a failure to write for the end.
-        let _ = writeln!(out, "{}", describe(&check)).and_then(|()| out.flush());
-    })?;
-    writeln!(out, "{} of {checks} checks passed.", checks - failures)?;
-    Ok(if failures == 0 { Exit::Done } else { Exit::Failed })
-}
-
-/// One line for a check that passed, and the reason under one that failed.
-fn describe(check: &Check) -> String {
-    match &check.failure {
-        None => format!("ok    {}", check.expectation),
-        Some(failure) => {
-            format!("FAIL  {}\n      {}", check.expectation, failure.replace('\n', "\n      "))
-        }
-    }
+    let passes = check_engine(program, variant, rules, &stop, out)?;
+    Ok(if passes { Exit::Done } else { Exit::Failed })
 }

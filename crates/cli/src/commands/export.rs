@@ -2,7 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_notation::Notation;
-use kriegbench_report::{export, pgn};
+use kriegbench_report::export::Selection;
+use kriegbench_report::pgn;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
@@ -60,7 +61,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         _ => stored_run::open_run(&args.dir)?,
     };
     let id = args.game.as_deref();
-    let viewer = args.view.viewer();
+    let selection = Selection { run: &run, id, viewer: args.view.viewer() };
     let pgn_flags = [
         ("--notation", args.notation.is_some()),
         ("--annotations", args.annotations),
@@ -72,9 +73,9 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         }
     }
     match args.what {
-        What::Games => export::games(&run, id, viewer, out)?,
+        What::Games => selection.games(out)?,
         What::Announcements => {
-            export::announcements(&run, id, viewer, out)?;
+            selection.announcements(out)?;
             if let Some(id) = id
                 && let variant = run.game(id)?.record.variant
                 && variant.has_perfect_info()
@@ -82,19 +83,17 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
                 warn(format_args!("a game of {variant} has no referee, and so no announcements"));
             }
         }
-        What::Attempts => export::attempts(&run, id, viewer, out)?,
-        What::Beliefs => {
-            export::beliefs(&run, id, viewer, &*signals::stop_flag()?, out)?.iter().for_each(warn);
-        }
+        What::Attempts => selection.attempts(out)?,
+        What::Beliefs => selection.beliefs(&*signals::stop_flag()?, out)?.iter().for_each(warn),
         What::Pgn => {
             let style = pgn::Style {
                 event: Some(run.config().name.clone()),
-                site: None,
-                viewer,
+
                 is_annotated: args.annotations,
                 tags_kriegspiel: args.variant_tag,
+                ..Default::default()
             };
-            export::pgn(&run, id, args.notation.unwrap_or_default(), &style, out)?;
+            selection.pgn(args.notation.unwrap_or_default(), style, out)?;
         }
     }
     Ok(Exit::Done)

@@ -1,5 +1,6 @@
 //! Testing an external engine against the protocol, one thing at a time.
 
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use kriegbench_board::Color;
@@ -22,17 +23,8 @@ const SCRIPTS_WITH_PROBES: &str =
 /// The seed of the game that is played twice. No other test game has it.
 const REPEATED_SEED: u64 = 99;
 
-/// What came of one check.
-#[derive(Clone, Debug)]
-pub(crate) struct Check {
-    /// What the engine should do.
-    pub expectation: String,
-    /// What it did instead, if it failed.
-    pub failure: Option<String>,
-}
-
-/// Checks the engine that `program` starts, and tells `report` each check as it is made. Without a
-/// `variant` it is checked for Kriegspiel if it offers that, and otherwise for orthodox chess.
+/// Checks the engine that `program` starts, prints each check as it is made, and tells whether all
+/// passed. Without a `variant` it is checked for Kriegspiel if it offers that, and else for orthodox chess.
 ///
 /// # Errors
 /// Only if `stop` is set.
@@ -41,13 +33,14 @@ pub(crate) fn check_engine(
     variant: Option<Variant>,
     rule_sets: &[RuleSet],
     stop: &AtomicBool,
-    report: impl FnMut(Check),
-) -> Result<(), Error> {
-    let mut checker = Checker { program, stop, report };
-    match checker.check_handshake(variant)? {
-        Some(abilities) => checker.check_games(abilities, rule_sets),
-        None => Ok(()),
+    out: &mut dyn Write,
+) -> Result<bool, Error> {
+    let mut checker = Checker { program, stop, out, checks: 0, passed: 0 };
+    if let Some(abilities) = checker.check_handshake(variant)? {
+        checker.check_games(abilities, rule_sets)?;
     }
+    checker.print(format!("{} of {} checks passed.", checker.passed, checker.checks));
+    Ok(checker.passed == checker.checks)
 }
 
 /// What an engine is checked for.
@@ -57,22 +50,33 @@ struct Abilities {
     takes_over: bool,
 }
 
-struct Checker<'a, Report> {
+struct Checker<'a> {
     program: Program,
     stop: &'a AtomicBool,
-    report: Report,
+    out: &'a mut dyn Write,
+    checks: u32,
+    passed: u32,
 }
 
-impl<Report: FnMut(Check)> Checker<'_, Report> {
+impl Checker<'_> {
+    fn print(&mut self, line: String) {
+        // `out` keeps a failure to write for the end.
+        let _ = writeln!(self.out, "{line}").and_then(|()| self.out.flush());
+    }
+
     /// Reports one check, and returns whether the engine passed.
     fn expect(&mut self, expectation: &str, result: Result<(), String>) -> Result<bool, Error> {
         // A check that was interrupted says nothing about the engine.
         if self.stop.load(Ordering::Relaxed) {
             return Err(Error::Interrupted);
         }
-        let passed = result.is_ok();
-        (self.report)(Check { expectation: expectation.to_owned(), failure: result.err() });
-        Ok(passed)
+        self.checks += 1;
+        self.passed += u32::from(result.is_ok());
+        self.print(match &result {
+            Ok(()) => format!("ok    {expectation}"),
+            Err(failure) => format!("FAIL  {expectation}\n{failure}").replace('\n', "\n      "),
+        });
+        Ok(result.is_ok())
     }
 
     /// Checks all that needs no game. Returns what is left to check, if the engine is fit to go on.

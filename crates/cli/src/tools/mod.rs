@@ -4,6 +4,6 @@ mod check;
 mod console;
 mod server;
 
-pub(crate) use self::check::{Check, check_engine};
+pub(crate) use self::check::check_engine;
 pub(crate) use self::console::RefereeConsole;
 pub use self::server::Server;

@@ -38,7 +38,7 @@ pub use self::result::{Audit, Line};
 pub use self::sampling::Seeding;
 use self::scores::AuditScores;
 use self::spec::{AuditSpec, TABLE};
-use crate::experiment::{Experiment, Status, Watch};
+use crate::experiment::{Control, Experiment, Status};
 use crate::table::{self, TableSpec};
 
 /// The config of an audit with the seed and the rules of `model`, which plays Kriegspiel, but with no
@@ -106,13 +106,8 @@ impl Experiment for Audit {
         play::check_same_search(folder, config)
     }
 
-    fn play(
-        tournament: &mut Tournament,
-        threads: usize,
-        stop: &AtomicBool,
-        watch: Watch<'_>,
-    ) -> Result<(Tables, Self), Error> {
-        play::play(tournament, threads, stop, watch)?;
+    fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
+        play::play(tournament, control)?;
         Self::read(tournament.run())
     }
 

@@ -1,12 +1,12 @@
 //! The phases of an audit, in order. Each is skipped if the folder has its result.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use kriegbench_board::Color;
 use kriegbench_game::script::Script;
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
-use kriegbench_tournament::runner::NewStage;
+use kriegbench_tournament::runner::{NewStage, PlayOptions};
 use kriegbench_tournament::{Config, Tournament};
 
 use super::arena::{Arena, built_in, without_lines};
@@ -14,7 +14,8 @@ use super::findings::Findings;
 use super::spec::AuditSpec;
 use super::workers::Workers;
 use super::{endgames, lines, sampling};
-use crate::experiment::{Update, Watch};
+use crate::experiment::{Control, Update};
+use crate::stages;
 
 /// The rank of the opponent that has no line. Its score is par, with which the lines are compared.
 pub(super) const PAR: usize = 0;
@@ -35,12 +36,8 @@ pub(super) fn check_same_search(folder: &Path, config: &Config) -> Result<(), Er
 }
 
 /// Plays the audit of `tournament` to its end.
-pub(super) fn play(
-    tournament: &mut Tournament,
-    threads: usize,
-    stop: &AtomicBool,
-    watch: Watch<'_>,
-) -> Result<(), Error> {
+pub(super) fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(), Error> {
+    let PlayOptions { threads, stop, .. } = control.options;
     let config = tournament.run().config().clone();
     let folder = tournament.run().folder.clone();
     let spec = AuditSpec::of(&config)?;
@@ -49,7 +46,7 @@ pub(super) fn play(
 
     // Step 1: learn how the target uses its seed, and who is to play the lines out.
     PlayerFactory::reserve(&config.engines, threads)?;
-    let workers = Workers::new(threads, stop, watch);
+    let workers = Workers::new(control);
     let seeding = match findings.seeding {
         Some(seeding) => seeding,
         None => {
@@ -83,7 +80,7 @@ pub(super) fn play(
     }
     tournament.play(threads, stop, None, |progress| {
         let share = progress.stored as f64 / progress.total.max(1) as f64;
-        watch(Update::Phase { name: "Measuring the lines", share });
+        (control.watch)(Update::Phase { name: "Measuring the lines", share });
     })?;
     if stop.load(Ordering::Relaxed) {
         return Err(Error::Interrupted);
@@ -91,7 +88,6 @@ pub(super) fn play(
 
     // Step 4: play the endings.
     if !has_endgames(&findings, &spec) {
-        let workers = Workers::new(threads, stop, watch);
         findings.endgames = endgames::play(&arena, spec.endgame_games, &workers)?;
         findings.write(&folder)?;
     }
@@ -156,13 +152,5 @@ pub(super) fn opponent_name(finisher: &str, rank: usize) -> String {
 
 fn scheduled_pairs(config: &Config, name: &str) -> u64 {
     let Some(engine) = config.engine_index(name) else { return 0 };
-    let mut pairs = 0;
-    let mut start = 0;
-    for stage in config.design.stages() {
-        if stage.pairing.contains(&engine) {
-            pairs += stage.until_pair - start;
-        }
-        start = stage.until_pair;
-    }
-    pairs
+    stages::pairs_by_opponent(config, engine).iter().sum()
 }

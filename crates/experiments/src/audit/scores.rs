@@ -67,10 +67,6 @@ impl StopRule for AuditScores {
         }
         true
     }
-
-    fn has_seen_enough(&self) -> bool {
-        false
-    }
 }
 
 /// Whether `side` gave mate with every attempt of its own coming from `script`.

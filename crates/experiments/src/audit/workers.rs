@@ -1,16 +1,15 @@
 //! The threads of an audit's search, and its progress.
 
-use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cell::Cell;
+use std::sync::atomic::Ordering;
 
 use kriegbench_game::{Error, PlayerFactory};
-use kriegbench_tournament::runner::{PlayOptions, parallel};
+use kriegbench_tournament::runner::parallel;
 
-use crate::experiment::{Update, Watch};
+use crate::experiment::{Control, Update};
 
 pub(super) struct Workers<'a> {
-    options: PlayOptions<'a>,
-    watch: RefCell<Watch<'a>>,
+    control: Control<'a>,
     phase: Cell<Phase>,
 }
 
@@ -22,12 +21,8 @@ struct Phase {
 }
 
 impl<'a> Workers<'a> {
-    pub(super) fn new(threads: usize, stop: &'a AtomicBool, watch: Watch<'a>) -> Self {
-        Self {
-            options: PlayOptions::new(threads, stop),
-            watch: RefCell::new(watch),
-            phase: Cell::new(Phase { name: "Trying its seeds", steps: 1, done: 0.0 }),
-        }
+    pub(super) fn new(control: Control<'a>) -> Self {
+        Self { control, phase: Cell::new(Phase { name: "Trying its seeds", steps: 1, done: 0.0 }) }
     }
 
     pub(super) fn begin(&self, name: &'static str, steps: usize) {
@@ -43,16 +38,16 @@ impl<'a> Workers<'a> {
     ) -> Result<Vec<R>, Error> {
         let phase = self.phase.get();
         self.phase.set(Phase { done: phase.done + share, ..phase });
-        parallel::map(&self.options, items, work, |results| {
+        let Control { options, watch } = self.control;
+        parallel::map(&options, items, work, |results| {
             let mut done = Vec::new();
             for result in results {
                 // The other threads may be far from the end of their work.
-                let result =
-                    result.inspect_err(|_| self.options.stop.store(true, Ordering::Relaxed));
+                let result = result.inspect_err(|_| options.stop.store(true, Ordering::Relaxed));
                 done.push(result?);
                 let steps = phase.done + share * done.len() as f64 / items.len() as f64;
                 let share = (steps / phase.steps as f64).min(1.0);
-                (self.watch.borrow_mut())(Update::Phase { name: phase.name, share });
+                watch(Update::Phase { name: phase.name, share });
             }
             Ok(done)
         })

@@ -27,7 +27,7 @@ use self::planner::NextStep;
 pub use self::result::Calibration;
 use self::result::LevelStatus;
 use self::spec::{CalibrationSpec, TABLE};
-use crate::experiment::{Experiment, Status, Watch};
+use crate::experiment::{Control, Experiment, Status};
 use crate::stages::{self, PlayedStage, Round, StopReason};
 use crate::table::{self, TableSpec};
 use crate::variation;
@@ -80,12 +80,7 @@ impl Experiment for Calibration {
         Ok(())
     }
 
-    fn play(
-        tournament: &mut Tournament,
-        threads: usize,
-        stop: &AtomicBool,
-        watch: Watch<'_>,
-    ) -> Result<(Tables, Self), Error> {
+    fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let spec = CalibrationSpec::of(tournament.run().config())?;
         let next_round = |config: &Config, played: &[PlayedStage]| {
             let fit = CalibrationFit::new(config, &spec, played)?;
@@ -95,8 +90,8 @@ impl Experiment for Calibration {
             };
             Ok(Round { stages, note: report::progress(&fit.result(StopReason::Unfinished)) })
         };
-        let watch = |games, note: &str| watch(stages::open_ended(games, note));
-        let (tables, played) = stages::play(tournament, threads, stop, next_round, watch)?;
+        let watch = |games, note: &str| (control.watch)(stages::open_ended(games, note));
+        let (tables, played) = stages::play(tournament, control.options, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
 

@@ -7,7 +7,8 @@ use kriegbench_stats::rates::Rate;
 /// The lead in material, in pawns, that should win.
 const WINNING_LEAD: i32 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Measure {
     MaterialLost,
     MaterialWon,
@@ -38,23 +39,6 @@ impl Measure {
         Self::BeliefError,
         Self::LeadsNotWon,
     ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MaterialLost => "material_lost",
-            Self::MaterialWon => "material_won",
-            Self::MenLeftHanging => "men_left_hanging",
-            Self::RecapturesMissed => "recaptures_missed",
-            Self::PawnCapturesMissed => "pawn_captures_missed",
-            Self::PromotionsMissed => "promotions_missed",
-            Self::MatesMissed => "mates_missed",
-            Self::MovesTakenBack => "moves_taken_back",
-            Self::IllegalAttempts => "illegal_attempts",
-            Self::Any => "any",
-            Self::BeliefError => "belief_error",
-            Self::LeadsNotWon => "leads_not_won",
-        }
-    }
 }
 
 /// The phases, and then `None` for the whole game.

@@ -6,14 +6,12 @@ mod spec;
 mod sprt_match;
 mod stored;
 
-use std::sync::atomic::AtomicBool;
-
 use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{AllPairs, PairStream};
 use kriegbench_tournament::config::{Design, Node};
-use kriegbench_tournament::runner::PlayOptions;
+
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::rule::Gate;
@@ -22,7 +20,7 @@ use self::spec::{NAME, SprtSpec, TABLE};
 pub(crate) use self::sprt_match::correct_for_stopping;
 pub use self::sprt_match::stop_by_sprt;
 pub use self::stored::{check_engines_unchanged, open_with_config, open_with_own_test};
-use crate::experiment::{Experiment, Status, Update, Watch};
+use crate::experiment::{Control, Experiment, Status, Update};
 use crate::explain::{self, Subject};
 use crate::forfeits;
 use crate::table::{self, TableSpec};
@@ -60,15 +58,10 @@ impl Experiment for Gate {
         Ok(Some(report::forecast(&Self::new(&SprtSpec::of(config)?, config))))
     }
 
-    fn play(
-        tournament: &mut Tournament,
-        threads: usize,
-        stop: &AtomicBool,
-        watch: Watch<'_>,
-    ) -> Result<(Tables, Self), Error> {
+    fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let mut pairs = PairStream::new(tournament.run(), before_any_game(tournament.run())?);
-        tournament.play_pairs(&PlayOptions::new(threads, stop), &mut pairs, |_, gate| {
-            watch(Update::OpenEnded(report::progress(gate)));
+        tournament.play_pairs(&control.options, &mut pairs, |_, gate| {
+            (control.watch)(Update::OpenEnded(report::progress(gate)));
         })?;
         let (tables, gate) = pairs.finish(tournament.run());
         conclude(tournament.run(), tables, gate)

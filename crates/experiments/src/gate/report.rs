@@ -23,14 +23,11 @@ pub(super) fn forecast(gate: &Gate) -> String {
     let [elo0, elo1] = gate.test.sprt.elos();
     let [alpha, beta] = gate.test.sprt.error_rates();
     let forecasts = gate.forecasts();
-    let titles = ["True difference", "Chance of passing", "Games, about"];
-    let table = Table::new(&[], &titles, &forecasts, |forecast, row| {
-        let games = (2.0 * forecast.pairs / 10.0).ceil() as u64 * 10;
-        row.push_display(round(forecast.elo, 2));
-        row.push(&numbers::probability(forecast.pass_chance));
-        row.push(&count(games));
-    });
-    let mut blocks = vec![Block::Table(table)];
+    let table = Table::of(&forecasts)
+        .number("True difference", |forecast| round(forecast.elo, 2).to_string())
+        .number("Chance of passing", |forecast| numbers::probability(forecast.pass_chance))
+        .number("Games, about", |forecast| count((2.0 * forecast.pairs / 10.0).ceil() as u64 * 10));
+    let mut blocks = vec![Block::Table(table.build())];
     // One test in ten takes twice the mean length.
     if forecasts.iter().any(|forecast| 2.0 * forecast.pairs > gate.limit as f64) {
         let note = "These chances are those of a test with no limit. This one may end undecided.";

@@ -5,8 +5,6 @@ mod result;
 mod spec;
 mod state;
 
-use std::sync::atomic::AtomicBool;
-
 use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
@@ -17,7 +15,7 @@ use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 pub use self::result::{Guard, GuardedLevel, GuardedStep};
 use self::spec::{GuardSpec, TABLE};
 use self::state::GuardState;
-use crate::experiment::{Experiment, Status, Watch};
+use crate::experiment::{Control, Experiment, Status};
 use crate::explain::{self, Subject};
 use crate::forfeits;
 use crate::stages::{self, PlayedStage, Round, StopReason};
@@ -64,19 +62,14 @@ impl Experiment for Guard {
         Ok(Some(report::forecast(&before_any_game, spec.test.forecast(MAX_FORECAST))))
     }
 
-    fn play(
-        tournament: &mut Tournament,
-        threads: usize,
-        stop: &AtomicBool,
-        watch: Watch<'_>,
-    ) -> Result<(Tables, Self), Error> {
+    fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let spec = GuardSpec::of(tournament.run().config())?;
         let next_round = |config: &Config, played: &[PlayedStage]| {
             let state = GuardState::new(config, &spec, played);
             Ok(Round { stages: state.next_round(), note: report::progress(&state.result()) })
         };
-        let watch = |games, note: &str| watch(stages::open_ended(games, note));
-        let (tables, played) = stages::play(tournament, threads, stop, next_round, watch)?;
+        let watch = |games, note: &str| (control.watch)(stages::open_ended(games, note));
+        let (tables, played) = stages::play(tournament, control.options, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
 

@@ -217,19 +217,17 @@ fn caveats(guard: &Guard) -> Vec<String> {
 }
 
 fn table(guard: &Guard) -> Table<'_> {
-    let titles = ["Target", "Its margin", "Elo", "95% interval", "Games"];
-    let table = Table::new(&["Level", "Verdict"], &titles, &guard.levels, |level, row| {
-        row.push(&level.name);
-        row.push(level.verdict.word());
-        row.push(&signed(level.target, 0));
-        row.push(&numbers::or_missing(
-            (level.margin > 0.0).then(|| format!("±{:.0}", level.margin)),
-        ));
-        row.push(&numbers::elo(level.elo));
-        row.push(&numbers::elo_interval(level.elo));
-        row.push(&count(2 * level.pairs));
-    });
-    table.without_columns_of(MISSING)
+    let margin = |margin: f64| numbers::or_missing((margin > 0.0).then(|| format!("±{margin:.0}")));
+    Table::of(&guard.levels)
+        .name("Level", |level| &level.name)
+        .name("Verdict", |level| level.verdict.word())
+        .number("Target", |level| signed(level.target, 0))
+        .number("Its margin", move |level| margin(level.margin))
+        .number("Elo", |level| numbers::elo(level.elo))
+        .number("95% interval", |level| numbers::elo_interval(level.elo))
+        .number("Games", |level| count(2 * level.pairs))
+        .build()
+        .without_columns_of(MISSING)
 }
 
 fn chart(guard: &Guard) -> Markup {

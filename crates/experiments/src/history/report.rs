@@ -77,22 +77,22 @@ fn verdicts(version: &RatedVersion) -> Vec<&'static str> {
 fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
     let ends = lineage.versions.iter().flat_map(|each| [each.elo.low, each.elo.high]).flatten();
     let range = ends.fold([0.0, 1.0], |[low, high]: [f64; 2], end| [low.min(end), high.max(end)]);
-    let names = ["Version", "Subject", "Verdict", "Chart"];
-    let titles = ["Games", "Elo", "95% interval", "Change"];
-    let table = Table::new(&names, &titles, &lineage.versions, move |version, row| {
-        let or_missing = |text: String| if text.is_empty() { MISSING.to_owned() } else { text };
-        row.push(&or_missing(version.label.replace(char::is_control, " ")));
-        row.push(&or_missing(
-            version.subject.iter().map(|text| text.replace(char::is_control, " ")).collect(),
-        ));
-        row.push(&or_missing(verdicts(version).join(", ")));
-        row.push(&numbers::or_missing(with_bars.then(|| bar(version, range))));
-        row.push(&numbers::or_missing((version.games > 0).then(|| count(version.games))));
-        row.push(&numbers::elo(version.elo));
-        row.push(&numbers::elo_interval(version.elo));
-        row.push(&elo_with_interval(version.change));
-    });
-    table.without_columns_of(MISSING).in_full()
+    let plain = |text: &str| match text {
+        "" => MISSING.to_owned(),
+        _ => text.replace(char::is_control, " "),
+    };
+    Table::of(&lineage.versions)
+        .name("Version", move |row| plain(&row.label))
+        .name("Subject", move |row| plain(row.subject.as_deref().unwrap_or_default()))
+        .name("Verdict", move |row| plain(&verdicts(row).join(", ")))
+        .name("Chart", move |row| numbers::or_missing(with_bars.then(|| bar(row, range))))
+        .number("Games", |row| numbers::or_missing((row.games > 0).then(|| count(row.games))))
+        .number("Elo", |row| numbers::elo(row.elo))
+        .number("95% interval", |row| numbers::elo_interval(row.elo))
+        .number("Change", |row| elo_with_interval(row.change))
+        .build()
+        .without_columns_of(MISSING)
+        .in_full()
 }
 
 fn bar(version: &RatedVersion, [least, most]: [f64; 2]) -> String {

@@ -1,16 +1,14 @@
 //! A plain tournament: all of the schedule is played, and the tables are the result.
 
-use std::sync::atomic::AtomicBool;
-
 use kriegbench_game::Error;
 use kriegbench_report::{Section, messages};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{AllPairs, PairStream};
 use kriegbench_tournament::config::{Node, TOURNAMENT};
-use kriegbench_tournament::runner::PlayOptions;
+
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
-use crate::experiment::{Experiment, Status, Update, Watch};
+use crate::experiment::{Control, Experiment, Status, Update};
 use crate::gate;
 use crate::table::TableSpec;
 
@@ -28,16 +26,11 @@ impl Experiment for PlainTournament {
         config.plan_tournament(root)
     }
 
-    fn play(
-        tournament: &mut Tournament,
-        threads: usize,
-        stop: &AtomicBool,
-        watch: Watch<'_>,
-    ) -> Result<(Tables, Self), Error> {
+    fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let mut pairs = PairStream::new(tournament.run(), AllPairs::default());
-        tournament.play_pairs(&PlayOptions::new(threads, stop), &mut pairs, |progress, _| {
+        tournament.play_pairs(&control.options, &mut pairs, |progress, _| {
             let score = &messages::running_score(progress);
-            watch(Update::Games { done: progress.stored, total: progress.total, score });
+            (control.watch)(Update::Games { done: progress.stored, total: progress.total, score });
         })?;
         let is_finished = tournament.progress().stored == tournament.progress().total;
         Ok((pairs.finish(tournament.run()).0, Self { is_finished }))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use kriegbench_board::{Color, Piece, Position};
+use kriegbench_board::{Color, Piece, Position, side_name};
 use kriegbench_game::{
     Conditions, EngineConfig, Error, Measures, PlayerFactory, ScheduledGame, Variant,
 };
@@ -173,8 +173,7 @@ fn read_next_attempt(
 
 impl History {
     fn read(table: &Node, conditions: &Conditions) -> Result<Self, ConfigError> {
-        let name = |side| if side == Color::White { "white" } else { "black" };
-        let side = table.read("side", |node| node.choice(&Color::ALL, name))?;
+        let side = table.read("side", |node| node.choice(&Color::ALL, side_name))?;
         let side = side.ok_or_else(|| table.error("a case of kriegspiel needs a `side`"))?;
         let setup = conditions.kriegspiel_setup(side).map_err(|reason| table.error(reason))?;
         let mut history = Self { heard: Vec::new(), view: View::new(&setup) };

@@ -89,17 +89,15 @@ fn commonest(suite: &Suite, result: &CaseResult, most: usize) -> String {
 }
 
 fn table<'a>(suite: &'a Suite, results: &'a [CaseResult]) -> Table<'a> {
-    let names = ["Case", "Verdict", "Commonest attempts"];
-    let rows: Vec<&CaseResult> = results.iter().collect();
-    Table::new(&names, &["Good", "95% interval", "Needed"], rows, move |result, row| {
-        row.push(&result.name);
-        row.push(verdict(result.passes).word());
-        row.push(&commonest(suite, result, LISTED_ATTEMPTS));
-        row.push(&numbers::score(result.share));
-        row.push(&numbers::score_interval(result.share));
-        row.push(&percent(result.min_share));
-    })
-    .in_full()
+    Table::of(results)
+        .name("Case", |result| &result.name)
+        .name("Verdict", |result| verdict(result.passes).word())
+        .name("Commonest attempts", |result| commonest(suite, result, LISTED_ATTEMPTS))
+        .number("Good", |result| numbers::score(result.share))
+        .number("95% interval", |result| numbers::score_interval(result.share))
+        .number("Needed", |result| percent(result.min_share))
+        .build()
+        .in_full()
 }
 
 fn json(suite: &Suite, results: &[CaseResult]) -> Value {

@@ -18,7 +18,7 @@ use serde_json::Map;
 pub use self::result::{TunedSetting, Tuning};
 use self::search::Search;
 use self::spec::{TABLE, TuningSpec};
-use crate::experiment::{Experiment, Status, Update, Watch};
+use crate::experiment::{Control, Experiment, Status, Update};
 use crate::stages::{self, PlayedStage, Round, StopReason};
 use crate::table::{self, TableSpec};
 use crate::variation;
@@ -72,12 +72,7 @@ impl Experiment for Tuning {
         Ok(())
     }
 
-    fn play(
-        tournament: &mut Tournament,
-        threads: usize,
-        stop: &AtomicBool,
-        watch: Watch<'_>,
-    ) -> Result<(Tables, Self), Error> {
+    fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let spec = TuningSpec::of(tournament.run().config())?;
         let total = 2 * tournament.run().config().pairs;
         let next_round = |config: &Config, played: &[PlayedStage]| {
@@ -85,8 +80,8 @@ impl Experiment for Tuning {
             // An engine's name tells its settings.
             Ok(Round { stages: search.next_round()?, note: search.best.name.clone() })
         };
-        let watch = |done, score: &str| watch(Update::Games { done, total, score });
-        let (tables, played) = stages::play(tournament, threads, stop, next_round, watch)?;
+        let watch = |done, score: &str| (control.watch)(Update::Games { done, total, score });
+        let (tables, played) = stages::play(tournament, control.options, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
 

@@ -138,15 +138,14 @@ fn advice(tuning: &Tuning) -> Vec<String> {
 }
 
 fn table(tuning: &Tuning) -> Table<'_> {
-    let titles = ["Range", "Start", "Best", "Cannot be told from the best"];
-    Table::new(&["Setting"], &titles, &tuning.settings, |setting, row| {
-        let span = |[low, high]: [f64; 2]| format!("{low} to {high}");
-        row.push(&setting.key);
-        row.push(&span(setting.range));
-        row.push(&setting.start.map_or("default".to_owned(), |start| start.to_string()));
-        row.push_display(setting.best);
-        row.push(&span(setting.near_best));
-    })
+    let span = |[low, high]: [f64; 2]| format!("{low} to {high}");
+    Table::of(&tuning.settings)
+        .name("Setting", |setting| &setting.key)
+        .number("Range", move |setting| span(setting.range))
+        .number("Start", |setting| setting.start.map_or("default".to_owned(), |it| it.to_string()))
+        .number("Best", |setting| setting.best.to_string())
+        .number("Cannot be told from the best", move |setting| span(setting.near_best))
+        .build()
 }
 
 fn chart(setting: &TunedSetting) -> Markup {

@@ -1,6 +1,6 @@
 //! The `kriegspiel` line, and the draw rules that it shares with the option `Rules`.
 
-use kriegbench_board::{Color, DrawRules, Position, Rules};
+use kriegbench_board::{Color, DrawRules, Position, Rules, side_name};
 use kriegbench_referee::{RuleSet, Setup};
 
 use super::value_of;
@@ -23,7 +23,7 @@ pub(crate) fn read_draws(line: &str, mut draws: DrawRules) -> DrawRules {
 }
 
 pub(crate) fn write_setup(setup: &Setup) -> String {
-    let side = if setup.side == Color::White { "white" } else { "black" };
+    let side = side_name(setup.side);
     let rules = setup.rules.name;
     let draws = write_draws(setup.draws);
     format!("kriegspiel side {side} rules {rules} {draws} seed {} fen {}", setup.seed, setup.start)

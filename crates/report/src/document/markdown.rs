@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::block::Block;
 use super::table::Table;
-use crate::row::Row;
 
 /// Writes `blocks` with blank lines between them.
 pub(crate) fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
@@ -25,49 +24,29 @@ pub(crate) fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::R
 }
 
 fn write_table(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
-    for column in &table.columns {
-        write!(out, "| {} ", escaped(&column.title))?;
-    }
-    writeln!(out, "|")?;
-    for column in &table.columns {
-        write!(out, "| {} ", if column.is_name { "---" } else { "--:" })?;
-    }
-    writeln!(out, "|")?;
-
-    let mut buffer = Row::default();
-    let mut line = String::new();
+    let mut write_row = |cells: Vec<String>| writeln!(out, "| {} |", cells.join(" | "));
+    let rule = |is_name| if is_name { "---" } else { "--:" }.to_owned();
+    write_row(table.columns.iter().map(|column| escaped(&column.title)).collect())?;
+    write_row(table.columns.iter().map(|column| rule(column.is_name)).collect())?;
     for index in 0..table.row_count {
-        let cells = table.row(index, &mut buffer);
-        line.clear();
-        for column in &table.columns {
-            line.push_str("| ");
-            push_escaped(&mut line, &cells[column.cell]);
-            line.push(' ');
-        }
-        line.push_str("|\n");
-        out.write_all(line.as_bytes())?;
+        write_row(table.row(index).map(|cell| escaped(&cell)).collect())?;
     }
     Ok(())
 }
 
-fn escaped(text: &str) -> String {
-    let mut markdown = String::new();
-    push_escaped(&mut markdown, text);
-    markdown
-}
-
 /// Keeps users' text from becoming markup, HTML or a cell's border.
-fn push_escaped(markdown: &mut String, text: &str) {
+fn escaped(text: &str) -> String {
+    let mut markdown = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
             '<' => markdown.push_str("&lt;"),
             '>' => markdown.push_str("&gt;"),
             '&' => markdown.push_str("&amp;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' => {
-                markdown.push('\\');
-                markdown.push(character);
+                markdown.extend(['\\', character])
             }
             _ => markdown.push(character),
         }
     }
+    markdown
 }

@@ -11,7 +11,7 @@ use std::io;
 pub use self::block::{Block, write_text};
 pub(crate) use self::markdown::write_markdown;
 pub(crate) use self::table::MAX_ROWS;
-pub use self::table::Table;
+pub use self::table::{Table, TableBuilder};
 
 /// A way to write any other document than the report of a run. `--help` shows the comments.
 #[derive(Clone, Copy, clap::ValueEnum)]

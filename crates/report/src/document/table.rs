@@ -1,80 +1,70 @@
-//! A table whose rows are formatted as they are written, so that its size costs no memory.
+//! A table whose cells are formatted as they are written, so that a million rows take little memory.
 
-use std::borrow::Cow;
+use std::rc::Rc;
 
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
 use maud::{Markup, html};
 
 use crate::numbers::count_of;
-use crate::row::Row;
 
 /// The most rows of a table in a terminal or on a page, and the most engines in a chart.
 pub(crate) const MAX_ROWS: usize = 200;
 const COLUMN_GAP: u16 = 2;
 
-pub(super) struct Column {
+pub(super) struct Column<'a> {
     pub(super) title: String,
-    /// Its place among the cells of a row.
-    pub(super) cell: usize,
     /// Names are aligned left, and numbers right.
     pub(super) is_name: bool,
+    /// Gives the cell of the row with this index.
+    cell: Box<dyn Fn(usize) -> String + 'a>,
 }
 
-/// Adds the cells of the row with this index.
-type FillRow<'a> = Box<dyn Fn(usize, &mut Row) + 'a>;
-
 pub struct Table<'a> {
-    pub(super) columns: Vec<Column>,
+    pub(super) columns: Vec<Column<'a>>,
     pub(super) row_count: usize,
     max_rows: usize,
-    fill_row: FillRow<'a>,
+}
+
+/// Takes the columns of a table, each as its title and the way from a row's item to its cell.
+pub struct TableBuilder<'a, T> {
+    items: Rc<[T]>,
+    columns: Vec<Column<'a>>,
+}
+
+impl<'a, T: Copy + 'a> TableBuilder<'a, T> {
+    pub fn name<C: ToString>(self, title: &str, cell: impl Fn(T) -> C + 'a) -> Self {
+        self.column(title, true, cell)
+    }
+
+    pub fn number(self, title: &str, cell: impl Fn(T) -> String + 'a) -> Self {
+        self.column(title, false, cell)
+    }
+
+    fn column<C: ToString>(mut self, title: &str, is_name: bool, of: impl Fn(T) -> C + 'a) -> Self {
+        let items = self.items.clone();
+        let cell = Box::new(move |index: usize| of(items[index]).to_string());
+        self.columns.push(Column { title: title.to_owned(), is_name, cell });
+        self
+    }
+
+    pub fn build(self) -> Table<'a> {
+        Table { columns: self.columns, row_count: self.items.len(), max_rows: MAX_ROWS }
+    }
 }
 
 impl<'a> Table<'a> {
-    /// A row for each of `items`, to which `fill_row` adds a cell for each title: first the names,
-    /// and then the numbers.
-    pub fn new<T: Clone + 'a>(
-        name_titles: &[&str],
-        number_titles: &[&str],
-        items: impl Into<Cow<'a, [T]>>,
-        fill_row: impl Fn(&T, &mut Row) + 'a,
-    ) -> Self {
-        let items = items.into();
-        let columns = name_titles
-            .iter()
-            .chain(number_titles)
-            .enumerate()
-            .map(|(cell, &title)| Column {
-                title: title.to_owned(),
-                cell,
-                is_name: cell < name_titles.len(),
-            })
-            .collect();
-        Self {
-            columns,
-            row_count: items.len(),
-            max_rows: MAX_ROWS,
-            fill_row: Box::new(move |index, row| fill_row(&items[index], row)),
-        }
+    /// A table with a row for each of `items`.
+    pub fn of<T>(items: impl IntoIterator<Item = T>) -> TableBuilder<'a, T> {
+        TableBuilder { items: items.into_iter().collect(), columns: Vec::new() }
     }
 
-    /// Formats one row into `buffer`, and gives its cells.
-    pub(super) fn row<'r>(&self, index: usize, buffer: &'r mut Row) -> &'r [String] {
-        buffer.clear();
-        (self.fill_row)(index, buffer);
-        buffer.cells()
+    pub(super) fn row(&self, index: usize) -> impl Iterator<Item = String> {
+        self.columns.iter().map(move |column| (column.cell)(index))
     }
 
     /// Drops each column whose cells all read `blank`.
     pub fn without_columns_of(mut self, blank: &str) -> Self {
-        let mut is_used = vec![false; self.columns.len()];
-        let mut buffer = Row::default();
-        for index in 0..self.row_count {
-            for (is_used, cell) in is_used.iter_mut().zip(self.row(index, &mut buffer)) {
-                *is_used |= cell != blank;
-            }
-        }
-        self.columns.retain(|column| is_used[column.cell]);
+        self.columns.retain(|column| (0..self.row_count).any(|row| (column.cell)(row) != blank));
         self
     }
 
@@ -87,10 +77,8 @@ impl<'a> Table<'a> {
         let mut table = comfy_table::Table::new();
         table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('-')));
         table.set_header(self.columns.iter().map(|column| &column.title));
-        let mut buffer = Row::default();
         for index in 0..self.row_count.min(self.max_rows) {
-            let cells = self.row(index, &mut buffer);
-            table.add_row(self.columns.iter().map(|column| &cells[column.cell]));
+            table.add_row(self.row(index));
         }
         for (layout, column) in table.column_iter_mut().zip(&self.columns) {
             layout.set_padding((if layout.index == 0 { 0 } else { COLUMN_GAP }, 0));
@@ -108,7 +96,6 @@ impl<'a> Table<'a> {
     }
 
     pub fn to_html(&self) -> Markup {
-        let mut buffer = Row::default();
         html! {
             div.scroll {
                 table {
@@ -121,10 +108,9 @@ impl<'a> Table<'a> {
                     }
                     tbody {
                         @for index in 0..self.row_count.min(self.max_rows) {
-                            @let cells = self.row(index, &mut buffer);
                             tr {
                                 @for column in &self.columns {
-                                    td.name[column.is_name] { (cells[column.cell]) }
+                                    td.name[column.is_name] { ((column.cell)(index)) }
                                 }
                             }
                         }

@@ -3,11 +3,8 @@ use std::cell::Cell;
 use super::*;
 
 fn table<'a>(rows: &'a [[&'a str; 3]]) -> Table<'a> {
-    Table::new(&["Engine", "Plays"], &["Elo"], rows, |cells, row| {
-        for cell in cells {
-            row.push(cell);
-        }
-    })
+    let table = Table::of(rows).name("Engine", |row| row[0]).name("Plays", |row| row[1]);
+    table.number("Elo", |row| row[2].to_owned()).build()
 }
 
 #[test]
@@ -53,10 +50,7 @@ fn markdown_escapes_cells_and_drops_blank_columns() {
 #[test]
 fn a_page_formats_only_the_rows_that_it_shows() {
     let formatted = Cell::new(0);
-    let table = Table::new(&[], &["Games"], vec![7; 1000], |games, row| {
-        formatted.set(formatted.get() + 1);
-        row.push_display(games);
-    });
-    assert!(table.to_html().into_string().contains("800 rows left out"));
+    let table = Table::of([7; 1000]).name("Games", |_| formatted.replace(formatted.get() + 1));
+    assert!(table.build().to_html().into_string().contains("800 rows left out"));
     assert_eq!(formatted.get(), MAX_ROWS);
 }

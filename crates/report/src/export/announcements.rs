@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use kriegbench_board::Color;
+use kriegbench_board::{Color, side_name};
 use kriegbench_game::{Game, Step};
 
 use crate::csv_writer::CsvWriter;
-use crate::game::side_name;
 
 pub(super) const HEADER: &str = "game,ply,side,attempt,answer,heard_by,text";
 

@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use kriegbench_board::{Color, Unit};
+use kriegbench_board::{Color, Unit, side_name};
 use kriegbench_game::{Game, Step};
 use kriegbench_referee::{Answer, Victim};
 use serde::Serialize;
 
 use crate::csv_writer::{CsvWriter, escape_formula};
-use crate::game::side_name;
 
 pub(super) const HEADER: &str =
     "game,ply,side,engine,attempt,legal,piece,capture_square,captured,checks,any,fen";

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use kriegbench_board::{Color, Position, Rules, Square};
+use kriegbench_board::{Color, Position, Rules, Square, side_name};
 use kriegbench_game::{Game, Step};
 use kriegbench_tournament::analysis::Beliefs;
 
 use crate::csv_writer::{CsvWriter, escape_formula};
-use crate::game::side_name;
 use crate::json::round;
 
 pub(super) const HEADER: &str = "game,ply,believer,engine,on_turn,square,chance,truth";

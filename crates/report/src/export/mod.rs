@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 
 use kriegbench_board::Color;
-use kriegbench_game::Error;
+use kriegbench_game::{Error, Game};
 use kriegbench_notation::Notation;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::beliefs::for_each_game;
@@ -29,119 +29,115 @@ pub enum ExportError {
     Output(#[from] io::Error),
 }
 
-/// One row for each game, as `viewer` knows it. The referee is `None`.
-pub fn games(
-    run: &Run,
-    id: Option<&str>,
-    viewer: Option<Color>,
-    out: impl Write,
-) -> Result<(), ExportError> {
-    let games = run.select(id)?;
-    let mut csv = CsvWriter::new(out, games::HEADER)?;
-    for game in games {
-        let game = game?;
-        if let Some(viewer) = viewer {
-            let steps = run.steps(&game, Notation::Uci)?;
-            let play =
-                KnownPlay::to_side(&game.record, &steps, viewer, &run.scheduled(&game)?.conditions);
-            games::write(&mut csv, &game, &play)?;
-        } else {
-            games::write(&mut csv, &game, &KnownPlay::to_referee(&game.record))?;
+/// The games to export, and whose view of them.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    pub run: &'a Run,
+    /// One game's, or `None` for all.
+    pub id: Option<&'a str>,
+    /// The referee is `None`.
+    pub viewer: Option<Color>,
+}
+
+impl Selection<'_> {
+    fn write_csv<W: Write>(
+        self,
+        header: &str,
+        out: W,
+        write_rows: impl Fn(&mut CsvWriter<W>, &Game) -> Result<(), ExportError>,
+    ) -> Result<(), ExportError> {
+        let games = self.run.select(self.id)?;
+        let mut csv = CsvWriter::new(out, header)?;
+        for game in games {
+            write_rows(&mut csv, &game?)?;
         }
+        Ok(csv.finish()?)
     }
-    Ok(csv.finish()?)
-}
 
-/// One row for each answer that `viewer` heard in the Kriegspiel games.
-pub fn announcements(
-    run: &Run,
-    id: Option<&str>,
-    viewer: Option<Color>,
-    out: impl Write,
-) -> Result<(), ExportError> {
-    let games = run.select(id)?;
-    let mut csv = CsvWriter::new(out, announcements::HEADER)?;
-    for game in games {
-        let game = game?;
-        if !game.record.variant.has_perfect_info() {
-            announcements::write(&mut csv, &game, &run.steps(&game, Notation::Uci)?, viewer)?;
-        }
-    }
-    Ok(csv.finish()?)
-}
-
-/// One row for each attempt that `viewer` heard of.
-pub fn attempts(
-    run: &Run,
-    id: Option<&str>,
-    viewer: Option<Color>,
-    out: impl Write,
-) -> Result<(), ExportError> {
-    let games = run.select(id)?;
-    let mut csv = CsvWriter::new(out, attempts::HEADER)?;
-    for game in games {
-        let game = game?;
-        attempts::write(&mut csv, &game, &run.steps(&game, Notation::Uci)?, viewer)?;
-    }
-    Ok(csv.finish()?)
-}
-
-/// The beliefs of `viewer`, or of both sides. Gives a warning for each engine that has some missing.
-pub fn beliefs(
-    run: &Run,
-    id: Option<&str>,
-    viewer: Option<Color>,
-    stop: &AtomicBool,
-    out: impl Write,
-) -> Result<Vec<String>, ExportError> {
-    id.map(|id| run.game(id)).transpose()?;
-    let mut csv = CsvWriter::new(out, beliefs::HEADER)?;
-    let mut has_any = false;
-    let mut reasons = BTreeMap::new();
-    for_each_game(run, id, stop, |ReplayedGame { game, steps, beliefs }| {
-        for (side, own) in Color::ALL.into_iter().zip(beliefs) {
-            if viewer == Some(!side) {
-                continue;
-            }
-            has_any |= beliefs::write(&mut csv, game, steps, side, own, viewer.is_none())?;
-            let reason = match &own.blocker {
-                Some(ReplayBlocker::Program(_, reason) | ReplayBlocker::Changed(_, reason)) => {
-                    reason
-                }
-                Some(ReplayBlocker::Revision) => "this kriegbench lacks its engine revision",
-                _ => continue,
+    /// One row for each game, as the viewer knows it.
+    pub fn games(self, out: impl Write) -> Result<(), ExportError> {
+        self.write_csv(games::HEADER, out, |csv, game| {
+            let Some(viewer) = self.viewer else {
+                return Ok(games::write(csv, game, &KnownPlay::to_referee(&game.record))?);
             };
-            reasons.entry(game.name(side).to_owned()).or_insert_with(|| reason.to_owned());
-        }
-        Ok::<_, ExportError>(())
-    })?;
-    csv.finish()?;
-    let describe = |(name, reason)| format!("beliefs of {name:?} are missing: {reason}");
-    let mut warnings: Vec<String> = reasons.into_iter().map(describe).collect();
-    if !has_any && warnings.is_empty() {
-        warnings.push("no player of these games gives beliefs".to_owned());
+            let steps = self.run.steps(game, Notation::Uci)?;
+            let conditions = self.run.scheduled(game)?.conditions;
+            let play = KnownPlay::to_side(&game.record, &steps, viewer, &conditions);
+            Ok(games::write(csv, game, &play)?)
+        })
     }
-    Ok(warnings)
-}
 
-pub fn pgn(
-    run: &Run,
-    id: Option<&str>,
-    notation: Notation,
-    style: &Style,
-    mut out: impl Write,
-) -> Result<(), ExportError> {
-    if id.is_none() {
-        // Before any game is written, so that nobody is left with half a file.
-        for conditions in &run.config().conditions {
-            conditions.variant.check_notation(notation)?;
+    /// One row for each answer that the viewer heard in the Kriegspiel games.
+    pub fn announcements(self, out: impl Write) -> Result<(), ExportError> {
+        self.write_csv(announcements::HEADER, out, |csv, game| {
+            if !game.record.variant.has_perfect_info() {
+                let steps = self.run.steps(game, Notation::Uci)?;
+                announcements::write(csv, game, &steps, self.viewer)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// One row for each attempt that the viewer heard of.
+    pub fn attempts(self, out: impl Write) -> Result<(), ExportError> {
+        self.write_csv(attempts::HEADER, out, |csv, game| {
+            Ok(attempts::write(csv, game, &self.run.steps(game, Notation::Uci)?, self.viewer)?)
+        })
+    }
+
+    /// The viewer's beliefs, or both sides'. Gives a warning for each engine that has some missing.
+    pub fn beliefs(self, stop: &AtomicBool, out: impl Write) -> Result<Vec<String>, ExportError> {
+        let Self { run, id, viewer } = self;
+        id.map(|id| run.game(id)).transpose()?;
+        let mut csv = CsvWriter::new(out, beliefs::HEADER)?;
+        let mut has_any = false;
+        let mut reasons = BTreeMap::new();
+        for_each_game(run, id, stop, |ReplayedGame { game, steps, beliefs }| {
+            for (side, own) in Color::ALL.into_iter().zip(beliefs) {
+                if viewer == Some(!side) {
+                    continue;
+                }
+                has_any |= beliefs::write(&mut csv, game, steps, side, own, viewer.is_none())?;
+                let reason = match &own.blocker {
+                    Some(ReplayBlocker::Program(_, reason) | ReplayBlocker::Changed(_, reason)) => {
+                        reason
+                    }
+                    Some(ReplayBlocker::Revision) => "this kriegbench lacks its engine revision",
+                    _ => continue,
+                };
+                reasons.entry(game.name(side).to_owned()).or_insert_with(|| reason.to_owned());
+            }
+            Ok::<_, ExportError>(())
+        })?;
+        csv.finish()?;
+        let describe = |(name, reason)| format!("beliefs of {name:?} are missing: {reason}");
+        let mut warnings: Vec<String> = reasons.into_iter().map(describe).collect();
+        if !has_any && warnings.is_empty() {
+            warnings.push("no player of these games gives beliefs".to_owned());
         }
+        Ok(warnings)
     }
-    for game in run.select(id)? {
-        let game = game?;
-        let steps = run.steps(&game, notation)?;
-        let text = pgn::game(&game, &steps, &run.scheduled(&game)?.conditions, style);
-        out.write_all(text.as_bytes())?;
+
+    pub fn pgn(
+        self,
+        notation: Notation,
+        style: Style,
+        mut out: impl Write,
+    ) -> Result<(), ExportError> {
+        let Self { run, id, viewer } = self;
+        let style = &Style { viewer, ..style };
+        if id.is_none() {
+            // Before any game is written, so that nobody is left with half a file.
+            for conditions in &run.config().conditions {
+                conditions.variant.check_notation(notation)?;
+            }
+        }
+        for game in run.select(id)? {
+            let game = game?;
+            let steps = run.steps(&game, notation)?;
+            let text = pgn::game(&game, &steps, &run.scheduled(&game)?.conditions, style);
+            out.write_all(text.as_bytes())?;
+        }
+        Ok(())
     }
-    Ok(())
 }

@@ -49,10 +49,6 @@ pub fn blind_side(game: &Game, viewer: Option<Color>) -> Option<Color> {
     viewer.filter(|_| !game.record.variant.has_perfect_info())
 }
 
-pub fn side_name(side: Color) -> &'static str {
-    if side == Color::White { "white" } else { "black" }
-}
-
 pub fn first_move_number(record: &Record) -> u64 {
     if !record.has_own_start() {
         return 1;

@@ -1,12 +1,12 @@
 //! One game for programs.
 
-use kriegbench_board::{Color, Square};
+use kriegbench_board::{Color, Square, side_name};
 use kriegbench_game::{Conditions, Game, Step};
 use kriegbench_referee::{Answer, Belief};
 use kriegbench_tournament::analysis::Beliefs;
 use serde_json::{Value, json};
 
-use super::facts::{KnownPlay, blind_side, side_name};
+use super::facts::{KnownPlay, blind_side};
 use crate::export::StepFacts;
 use crate::json::round;
 

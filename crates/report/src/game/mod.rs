@@ -7,7 +7,7 @@ mod transcript;
 
 pub(crate) use self::facts::KnownPlay;
 pub(crate) use self::facts::{annotation, describe_result};
-pub use self::facts::{blind_side, first_move_number, side_name};
+pub use self::facts::{blind_side, first_move_number};
 pub use self::json::{json, summary_json};
 pub use self::replay_line::{replay_line, shell_quote};
 pub use self::transcript::{Boards, moment, transcript};

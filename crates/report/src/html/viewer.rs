@@ -1,6 +1,6 @@
 //! The markup of the game viewer, which `viewer.js` brings to life.
 
-use kriegbench_board::Color;
+use kriegbench_board::{Color, side_name};
 use kriegbench_game::{Game, Step};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Beliefs;
@@ -8,7 +8,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::page::page;
 use super::viewer_data;
-use crate::game::{blind_side, side_name};
+use crate::game::blind_side;
 
 /// In the order of a belief's layers in [`viewer_data`].
 const BELIEF_LAYERS: [&str; 7] =

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Not;
 
-use kriegbench_board::{Color, Piece, Square};
+use kriegbench_board::{Color, Piece, Square, side_name};
 use kriegbench_game::{Game, Step};
 use kriegbench_referee::{Answer, Belief};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Beliefs;
 use serde::Serialize;
 
-use crate::game::{annotation, describe_result, first_move_number, replay_line, side_name};
+use crate::game::{annotation, describe_result, first_move_number, replay_line};
 use crate::messages;
 
 /// A game as JSON that is safe inside a `script` element. It holds only what the `blind` side knows.

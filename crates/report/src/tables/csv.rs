@@ -8,7 +8,6 @@ use serde_json::{Number, Value};
 use super::json::{PairingJson, standing_json};
 use crate::csv_writer::{CsvWriter, escape_formula};
 use crate::numbers;
-use crate::row::Row;
 
 const STANDINGS_HEADER: &str = "variant,engine,games,wins,draws,losses,\
                                 score,score_low,score_high,elo,elo_low,elo_high,illegal_per_move,\
@@ -18,19 +17,15 @@ const PAIRINGS_HEADER: &str =
 
 pub(super) fn write_standings(tables: &Tables, out: impl Write) -> io::Result<()> {
     let mut csv = CsvWriter::new(out, STANDINGS_HEADER)?;
-    let mut row = Row::default();
     for variant in &tables.variants {
         for standing in variant.standings.iter().map(standing_json) {
-            row.clear();
-            row.push(variant.variant.name());
-            for key in STANDINGS_HEADER.split(',').skip(1) {
-                match &standing[key] {
-                    Value::Null => row.push(""),
-                    Value::String(text) => row.push(&escape_formula(text)),
-                    number => row.push_display(number),
-                }
-            }
-            csv.write_row(row.cells())?;
+            let cells = STANDINGS_HEADER.split(',').map(|key| match &standing[key] {
+                _ if key == "variant" => variant.variant.to_string(),
+                Value::Null => String::new(),
+                Value::String(text) => escape_formula(text).into_owned(),
+                number => number.to_string(),
+            });
+            csv.write_row(cells)?;
         }
     }
     csv.finish()
@@ -38,25 +33,19 @@ pub(super) fn write_standings(tables: &Tables, out: impl Write) -> io::Result<()
 
 pub(super) fn write_pairings(tables: &Tables, out: impl Write) -> io::Result<()> {
     let mut csv = CsvWriter::new(out, PAIRINGS_HEADER)?;
-    let mut row = Row::default();
+    // With the digits that JSON has.
+    let digits = |figure: Option<f64>| Some(Number::from_f64(figure?)?.to_string());
     for variant in &tables.variants {
-        for pairing in variant.pairings.iter().map(PairingJson::new) {
-            row.clear();
-            row.push(variant.variant.name());
-            row.push(&escape_formula(pairing.first));
-            row.push(&escape_formula(pairing.second));
-            for count in [pairing.games, pairing.wins, pairing.draws, pairing.losses] {
-                row.push_display(count);
-            }
-            row.push(&pairing.pentanomial.map(numbers::pentanomial).unwrap_or_default());
-            for figure in [pairing.elo, pairing.elo_low, pairing.elo_high, pairing.los] {
-                // With the digits that JSON has.
-                match figure.and_then(Number::from_f64) {
-                    Some(number) => row.push_display(number),
-                    None => row.push(""),
-                }
-            }
-            csv.write_row(row.cells())?;
+        for row in variant.pairings.iter().map(PairingJson::new) {
+            let mut cells = vec![variant.variant.to_string()];
+            cells.extend([row.first, row.second].map(|name| escape_formula(name).into_owned()));
+            cells.extend(
+                [row.games, row.wins, row.draws, row.losses].map(|count| count.to_string()),
+            );
+            cells.push(row.pentanomial.map(numbers::pentanomial).unwrap_or_default());
+            let figures = [row.elo, row.elo_low, row.elo_high, row.los];
+            cells.extend(figures.map(|figure| digits(figure).unwrap_or_default()));
+            csv.write_row(cells)?;
         }
     }
     csv.finish()

@@ -4,37 +4,34 @@ use std::cmp::Ordering;
 
 use kriegbench_tournament::analysis::{Standing, VariantTables};
 
-use crate::document::Table;
+use crate::document::{Table, TableBuilder};
 use crate::numbers::{self, MISSING, count};
-use crate::row::Row;
 
-const MEASURES: [&str; 5] = ["Elo", "95% interval", "Mean turn", "Worst turn", "CPU a turn"];
-
-fn push_measures(row: &mut Row, standing: &Standing) {
-    let times = standing.times;
-    row.push(&numbers::elo(standing.elo));
-    row.push(&numbers::elo_interval(standing.elo));
-    for time in [times.mean(), times.mean().and(Some(times.worst)), times.mean_cpu()] {
-        row.push(&numbers::or_missing(time.map(numbers::time)));
-    }
+fn with_measures<'a>(table: TableBuilder<'a, &'a Standing>) -> Table<'a> {
+    let time = |time: Option<_>| numbers::or_missing(time.map(numbers::time));
+    table
+        .number("Elo", |row| numbers::elo(row.elo))
+        .number("95% interval", |row| numbers::elo_interval(row.elo))
+        .number("Mean turn", move |row| time(row.times.mean()))
+        .number("Worst turn", move |row| time(row.times.mean().and(Some(row.times.worst))))
+        .number("CPU a turn", move |row| time(row.times.mean_cpu()))
+        .build()
+        .without_columns_of(MISSING)
 }
 
 /// For the built-in engines that differ in particles and probe fee.
 pub(crate) fn of_settings(variant: &VariantTables) -> Option<Table<'_>> {
     let timed = variant.standings.iter().filter(|standing| standing.times.turns > 0);
-    let mut members: Vec<_> = timed.filter_map(|each| Some((each.grid_place?, each))).collect();
+    let mut members: Vec<_> = timed.filter(|standing| standing.grid_place.is_some()).collect();
     if members.len() < 2 {
         return None;
     }
-    members.sort_by_key(|&(place, _)| place);
-    let titles = [&["Particles", "Fee"], &MEASURES[..]].concat();
-    let table = Table::new(&["Engine"], &titles, members, |&((particles, fee), standing), row| {
-        row.push(&standing.engine);
-        row.push(&count(particles.into()));
-        row.push_display(fee);
-        push_measures(row, standing);
-    });
-    Some(table.without_columns_of(MISSING))
+    members.sort_by_key(|standing| standing.grid_place);
+    let table = Table::of(members)
+        .name("Engine", |row| &row.engine)
+        .number("Particles", |row| count(row.grid_place.unwrap_or_default().0.into()))
+        .number("Fee", |row| row.grid_place.unwrap_or_default().1.to_string());
+    Some(with_measures(table))
 }
 
 /// The names of the options in which external engines differ.
@@ -76,13 +73,9 @@ pub(crate) fn of_options(variant: &VariantTables) -> Option<Table<'_>> {
     if members.len() < 2 {
         return None;
     }
-    let titles = [&options, &MEASURES[..]].concat();
-    let table = Table::new(&["Engine"], &titles, members, move |standing, row| {
-        row.push(&standing.engine);
-        for option in &options {
-            row.push(option_value(standing, option).unwrap_or(MISSING));
-        }
-        push_measures(row, standing);
-    });
-    Some(table.without_columns_of(MISSING))
+    let mut table = Table::of(members).name("Engine", |row| &row.engine);
+    for option in options {
+        table = table.number(option, |row| option_value(row, option).unwrap_or(MISSING).to_owned());
+    }
+    Some(with_measures(table))
 }

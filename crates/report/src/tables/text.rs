@@ -1,12 +1,12 @@
 //! The tables and sentences that a terminal, Markdown and the HTML report share.
 
 use kriegbench_tournament::Tables;
-use kriegbench_tournament::analysis::{Results, VariantTables, Warning};
+use kriegbench_tournament::analysis::{VariantTables, Warning};
 
 use super::grids;
 use crate::document::{Block, Table};
-use crate::numbers::{self, MISSING, count, count_of};
-use crate::row::Row;
+use crate::numbers::{self, MISSING, count, count_of, or_missing};
+
 use crate::{Report, messages};
 
 pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
@@ -59,53 +59,23 @@ pub fn heading(variant: &VariantTables) -> String {
 pub fn standings(variant: &VariantTables) -> Table<'_> {
     let has_faults = variant.standings.iter().any(|standing| standing.faults > 0);
     let has_groups = variant.standings.iter().any(|standing| standing.group > 0);
-    let titles = [
-        "Games",
-        "Wins",
-        "Draws",
-        "Losses",
-        "Faults",
-        "Score",
-        "95% interval",
-        "Elo",
-        "95% interval",
-        "Elo over next",
-        "Illegal/move",
-        "Brier score",
-    ];
-    let table =
-        Table::new(&["Group", "Engine"], &titles, &variant.standings, move |standing, row| {
-            if has_groups {
-                row.push_display(standing.group + 1);
-            } else {
-                row.push(MISSING);
-            }
-            row.push(&standing.engine);
-            row.push(&count(standing.results.games()));
-            push_results(row, standing.results);
-            if has_faults {
-                row.push(&count(standing.faults));
-            } else {
-                row.push(MISSING);
-            }
-            row.push(&numbers::score(standing.score));
-            row.push(&numbers::score_interval(standing.score));
-            row.push(&numbers::elo(standing.elo));
-            row.push(&numbers::elo_interval(standing.elo));
-            row.push(&numbers::elo_with_interval(standing.gap));
-            match standing.illegal_per_move {
-                Some(rate) => row.push(&format!("{rate:.2}")),
-                None => row.push(MISSING),
-            }
-            row.push(&numbers::brier_with_interval(standing.brier));
-        });
-    table.without_columns_of(MISSING)
-}
-
-fn push_results(row: &mut Row, results: Results) {
-    row.push(&count(results.wins));
-    row.push(&count(results.draws));
-    row.push(&count(results.losses));
+    Table::of(&variant.standings)
+        .name("Group", move |row| or_missing(has_groups.then(|| (row.group + 1).to_string())))
+        .name("Engine", |row| &row.engine)
+        .number("Games", |row| count(row.results.games()))
+        .number("Wins", |row| count(row.results.wins))
+        .number("Draws", |row| count(row.results.draws))
+        .number("Losses", |row| count(row.results.losses))
+        .number("Faults", move |row| or_missing(has_faults.then(|| count(row.faults))))
+        .number("Score", |row| numbers::score(row.score))
+        .number("95% interval", |row| numbers::score_interval(row.score))
+        .number("Elo", |row| numbers::elo(row.elo))
+        .number("95% interval", |row| numbers::elo_interval(row.elo))
+        .number("Elo over next", |row| numbers::elo_with_interval(row.gap))
+        .number("Illegal/move", |row| or_missing(row.illegal_per_move.map(|it| format!("{it:.2}"))))
+        .number("Brier score", |row| numbers::brier_with_interval(row.brier))
+        .build()
+        .without_columns_of(MISSING)
 }
 
 /// What the ratings are relative to, and what having White is worth.
@@ -138,36 +108,34 @@ fn elo_origin(variant: &VariantTables) -> String {
 }
 
 pub fn pairings(variant: &VariantTables) -> Table<'_> {
-    let titles = ["Wins", "Draws", "Losses", "Ptnml(0-2)", "Elo", "95% interval", "LOS"];
-    Table::new(&["Engine", "Opponent"], &titles, &variant.pairings, |pairing, row| {
-        row.push(&pairing.first);
-        row.push(&pairing.second);
-        push_results(row, pairing.results);
-        row.push(&numbers::or_missing(pairing.pentanomial.map(numbers::pentanomial)));
-        row.push(&numbers::elo(pairing.elo));
-        row.push(&numbers::elo_interval(pairing.elo));
-        row.push(&numbers::or_missing(pairing.los.map(numbers::probability)));
-    })
+    Table::of(&variant.pairings)
+        .name("Engine", |row| &row.first)
+        .name("Opponent", |row| &row.second)
+        .number("Wins", |row| count(row.results.wins))
+        .number("Draws", |row| count(row.results.draws))
+        .number("Losses", |row| count(row.results.losses))
+        .number("Ptnml(0-2)", |row| or_missing(row.pentanomial.map(numbers::pentanomial)))
+        .number("Elo", |row| numbers::elo(row.elo))
+        .number("95% interval", |row| numbers::elo_interval(row.elo))
+        .number("LOS", |row| or_missing(row.los.map(numbers::probability)))
+        .build()
 }
 
 fn endings(variant: &VariantTables) -> Table<'_> {
-    Table::new(&["Ending"], &["Games", "Share"], &variant.endings, |&(ending, games), row| {
-        row.push_display(ending);
-        row.push(&count(games));
-        row.push(&numbers::percent(games as f64 / variant.games as f64));
-    })
+    Table::of(&variant.endings)
+        .name("Ending", |(ending, _)| ending)
+        .number("Games", |&(_, games)| count(games))
+        .number("Share", |&(_, games)| numbers::percent(games as f64 / variant.games as f64))
+        .build()
 }
 
 pub fn drawn_material(variant: &VariantTables) -> Option<Table<'_>> {
     // Material that came up once says nothing about an engine.
-    let mut repeated = variant.drawn_material.clone();
-    repeated.retain(|&(_, games)| games > 1);
-    if repeated.is_empty() {
-        return None;
-    }
-    Some(Table::new(&["Drawn with", "GBR"], &["Games"], repeated, |&(material, games), row| {
-        row.push(&material.men());
-        row.push_display(material);
-        row.push(&count(games));
-    }))
+    let repeated = variant.drawn_material.iter().filter(|&&(_, games)| games > 1);
+    repeated.clone().next()?;
+    let table = Table::of(repeated)
+        .name("Drawn with", |(material, _)| material.men())
+        .name("GBR", |(material, _)| material)
+        .number("Games", |&(_, games)| count(games));
+    Some(table.build())
 }

@@ -45,7 +45,9 @@ pub trait StopRule {
     /// Takes in the next pair. Tells whether it counts in the tables.
     fn add(&mut self, pair: &Pair<'_>) -> bool;
 
-    fn has_seen_enough(&self) -> bool;
+    fn has_seen_enough(&self) -> bool {
+        false
+    }
 
     /// The pair number at which it ends, if it counts just what [`AllPairs`] does up to there.
     fn fixed_end(&self) -> Option<u64> {

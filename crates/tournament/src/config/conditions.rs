@@ -116,12 +116,10 @@ struct AdjudicationTable {
 
 pub fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
     let rules = root.table("rules");
-    let mut draws = variant.default_draws();
+    let defaults = RulesTable::new(RuleSet::STANDARD, variant.default_draws(), None);
     let RulesTable { referee, reversible_plies, max_plies, repetition, start_fen } =
-        rules.deserialize_over(&RulesTable::new(RuleSet::STANDARD, draws, None))?;
-    draws.reversible_plies = reversible_plies;
-    draws.max_plies = max_plies;
-    draws.repetition = repetition;
+        rules.deserialize_over(&defaults)?;
+    let draws = DrawRules { reversible_plies, repetition, max_plies };
     let adjudication = read_adjudication(&root.table("adjudication"), draws)?;
     let start_fen = start_fen.map(|fen| variant.game_loop().check_start(&fen)).transpose();
     let start_fen = start_fen.map_err(|reason| {
@@ -213,7 +211,7 @@ fn named<T: Copy>(given: &Option<String>, choices: &[T], name: fn(T) -> &'static
 
 impl RulesTable {
     fn new(referee: RuleSet, draws: DrawRules, start_fen: Option<String>) -> Self {
-        let DrawRules { reversible_plies, repetition, max_plies, .. } = draws;
+        let DrawRules { reversible_plies, repetition, max_plies } = draws;
         Self {
             referee: referee.name.to_owned(),
             reversible_plies,

@@ -1,7 +1,6 @@
 //! An audit as JSON.
 
-use kriegbench_board::Square;
-use kriegbench_report::game::side_name;
+use kriegbench_board::{Square, side_name};
 use kriegbench_report::json::{round_elo, round_ratio};
 use kriegbench_tournament::{Run, config};
 use serde_json::{Map, Value, json};

@@ -1,13 +1,13 @@
 //! The sentences, tables and replay lines that all formats share.
 
-use kriegbench_board::{Color, Square};
+use kriegbench_board::Square;
 use kriegbench_report::document::Table;
 use kriegbench_report::game::replay_line;
 use kriegbench_report::numbers::{self, count, count_of, percent};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 
-use crate::audit::{Audit, Endgame, Line, Placement, Predictability};
+use crate::audit::{Audit, Endgame, Line, Predictability};
 use crate::verdict::broken;
 
 /// The verdict in one sentence.
@@ -77,28 +77,26 @@ pub(super) fn replay_of_ending(endgame: &Endgame, run: &Run) -> String {
 }
 
 pub(super) fn lines_table(audit: &Audit) -> Table<'_> {
-    let numbers = ["Games", "Score", "95% interval", "Par", "Gain, Elo", "Mates"];
-    Table::new(&["Line", "Verdict"], &numbers, &audit.lines, |line, row| {
-        row.push(&line.engine.name);
-        row.push(audit.verdict_of(line).word());
-        row.push(&count(line.results.games()));
-        row.push(&numbers::score(line.score));
-        row.push(&numbers::score_interval(line.score));
-        row.push(&numbers::score(line.par));
-        row.push(&numbers::elo_with_interval(line.gain));
-        row.push(&percent(line.mates));
-    })
+    Table::of(&audit.lines)
+        .name("Line", |line| &line.engine.name)
+        .name("Verdict", |line| audit.verdict_of(line).word())
+        .number("Games", |line| count(line.results.games()))
+        .number("Score", |line| numbers::score(line.score))
+        .number("95% interval", |line| numbers::score_interval(line.score))
+        .number("Par", |line| numbers::score(line.par))
+        .number("Gain, Elo", |line| numbers::elo_with_interval(line.gain))
+        .number("Mates", |line| percent(line.mates))
+        .build()
 }
 
 pub(super) fn endgames_table(audit: &Audit) -> Table<'_> {
-    let numbers = ["Games", "Won", "95% interval"];
-    Table::new(&["Ending", "Defender"], &numbers, &audit.endgames, |endgame, row| {
-        row.push(&endgame.material);
-        row.push(&endgame.defender);
-        row.push(&count(endgame.games));
-        row.push(&numbers::score(endgame.won));
-        row.push(&numbers::score_interval(endgame.won));
-    })
+    Table::of(&audit.endgames)
+        .name("Ending", |endgame| &endgame.material)
+        .name("Defender", |endgame| &endgame.defender)
+        .number("Games", |endgame| count(endgame.games))
+        .number("Won", |endgame| numbers::score(endgame.won))
+        .number("95% interval", |endgame| numbers::score_interval(endgame.won))
+        .build()
 }
 
 pub(super) fn first_moves(predictability: &Predictability) -> String {
@@ -115,20 +113,14 @@ pub(super) fn first_moves(predictability: &Predictability) -> String {
 }
 
 pub(super) fn placements_table(audit: &Audit) -> Table<'_> {
-    let mut rows: Vec<(Color, &Placement)> = Vec::new();
-    for predictability in &audit.predictability {
-        rows.extend(
-            predictability.placements.iter().map(|placement| (predictability.side, placement)),
-        );
-    }
-    let numbers = ["After move", "Games", "King, most often", "Queen, most often"];
-    Table::new(&["As"], &numbers, rows, |(side, placement), row| {
-        row.push(&format!("{side:?}"));
-        row.push_display(placement.moves);
-        row.push(&count(placement.games));
-        row.push(&commonest_square(&placement.king, placement.games));
-        row.push(&commonest_square(&placement.queen, placement.games));
-    })
+    let sides = audit.predictability.iter();
+    Table::of(sides.flat_map(|own| own.placements.iter().map(|at| (own.side, at))))
+        .name("As", |(side, _)| format!("{side:?}"))
+        .number("After move", |(_, at)| at.moves.to_string())
+        .number("Games", |(_, at)| count(at.games))
+        .number("King, most often", |(_, at)| commonest_square(&at.king, at.games))
+        .number("Queen, most often", |(_, at)| commonest_square(&at.queen, at.games))
+        .build()
 }
 
 fn commonest_square(counts: &[u64; Square::NUM], games: u64) -> String {

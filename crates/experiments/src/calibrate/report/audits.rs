@@ -10,18 +10,19 @@ pub(super) fn table(calibration: &Calibration) -> Option<Table<'_>> {
     if calibration.audits.is_empty() {
         return None;
     }
-    let names = ["Level", "Audit", "Folder"];
-    let numbers = ["Best White line", "Best Black line", "Elo above its raider"];
-    Some(Table::new(&names, &numbers, &calibration.audits, |each: &LevelAudit, row| {
-        row.push(&each.audit.target.name);
-        row.push(each.audit.verdict().word());
-        row.push_display(each.folder.display());
-        for side in Color::ALL {
-            let line = each.audit.best_line(Some(side));
-            row.push(&numbers::or_missing(line.map(|line| numbers::score(line.score))));
-        }
-        row.push(&elo_with_interval(each.elo));
-    }))
+    let best = |level: &LevelAudit, side| {
+        numbers::or_missing(
+            level.audit.best_line(Some(side)).map(|line| numbers::score(line.score)),
+        )
+    };
+    let table = Table::of(&calibration.audits)
+        .name("Level", |level| &level.audit.target.name)
+        .name("Audit", |level| level.audit.verdict().word())
+        .name("Folder", |level| level.folder.display())
+        .number("Best White line", move |level| best(level, Color::White))
+        .number("Best Black line", move |level| best(level, Color::Black))
+        .number("Elo above its raider", |level| elo_with_interval(level.elo));
+    Some(table.build())
 }
 
 /// Whether the levels are in the order of their targets against their raiders too.

@@ -197,16 +197,14 @@ fn setting(calibration: &Calibration, level: &CalibratedLevel) -> String {
 }
 
 fn levels_table(calibration: &Calibration) -> Table<'_> {
-    let names = ["Level", "Setting", "Status"];
-    let numbers = ["Target", "Elo by the curve", "Elo on fresh seeds"];
-    Table::new(&names, &numbers, &calibration.levels, |level, row| {
-        row.push(&level.engine.name);
-        row.push(&setting(calibration, level));
-        row.push(level.status.words());
-        row.push(&format!("{:+}", level.target));
-        row.push(&rating(level.fitted));
-        row.push(&rating(level.confirmed));
-    })
+    Table::of(&calibration.levels)
+        .name("Level", |level| &level.engine.name)
+        .name("Setting", |level| setting(calibration, level))
+        .name("Status", |level| level.status.words())
+        .number("Target", |level| format!("{:+}", level.target))
+        .number("Elo by the curve", |level| rating(level.fitted))
+        .number("Elo on fresh seeds", |level| rating(level.confirmed))
+        .build()
 }
 
 /// A level that is out of reach is left out, so that nobody ships it unawares.

@@ -43,7 +43,7 @@ pub(crate) fn findings(explanation: &Explanation) -> Vec<Value> {
 
 fn comparison(comparison: &Comparison) -> Value {
     json!({
-        "measure": comparison.measure.name(),
+        "measure": comparison.measure,
         "phase": phase_name(comparison),
         "first": round(comparison.values[0], DECIMALS),
         "second": round(comparison.values[1], DECIMALS),

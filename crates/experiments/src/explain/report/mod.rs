@@ -29,7 +29,7 @@ pub fn write(
 fn blocks<'a>(explanation: &'a Explanation, run: &Run) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Title(title(explanation))];
     if !explanation.comparisons.is_empty() {
-        blocks.push(Block::Table(table(explanation, &explanation.comparisons)));
+        blocks.push(Block::Table(table(explanation)));
     }
     blocks.extend(departure(explanation).map(Block::Paragraph));
     blocks.push(Block::Heading("Findings".to_owned()));

@@ -66,7 +66,7 @@ fn evidence(explanation: &Explanation) -> Markup {
         div.charts { (material_chart(explanation)) }
         details {
             summary { "Every measure in every phase" }
-            (table(explanation, &explanation.comparisons).to_html())
+            (table(explanation).to_html())
         }
     }
 }

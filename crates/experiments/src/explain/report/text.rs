@@ -32,64 +32,32 @@ pub(super) fn headline(explanation: &Explanation) -> String {
 /// How a measure is put into words.
 struct Wording {
     title: &'static str,
-    /// What an engine does that has more of it, and one that has less.
-    phrases: [&'static str; 2],
+    /// What an engine does, with a gap for the word that says more of it, or less.
+    phrase: &'static str,
+    degrees: [&'static str; 2],
     /// `None` for a share.
     unit: Option<&'static str>,
 }
 
 fn wording(measure: Measure) -> Wording {
-    let (title, phrases, unit) = match measure {
-        Measure::MaterialLost => {
-            ("Material lost", ["loses more material", "loses less material"], Some(" pawns a move"))
-        }
-        Measure::MaterialWon => {
-            ("Material won", ["wins more material", "wins less material"], Some(" pawns a move"))
-        }
-        Measure::MenLeftHanging => (
-            "Men left hanging",
-            ["leaves more men hanging", "leaves fewer men hanging"],
-            Some(" a move"),
-        ),
-        Measure::RecapturesMissed => {
-            ("Recaptures missed", ["misses more recaptures", "misses fewer recaptures"], None)
-        }
-        Measure::PawnCapturesMissed => (
-            "Pawn captures missed",
-            ["misses more pawn captures", "misses fewer pawn captures"],
-            None,
-        ),
-        Measure::PromotionsMissed => {
-            ("Promotions missed", ["misses more promotions", "misses fewer promotions"], None)
-        }
-        Measure::MatesMissed => {
-            ("Mates missed", ["misses more mates in one", "misses fewer mates in one"], None)
-        }
-        Measure::MovesTakenBack => (
-            "Moves taken back",
-            ["takes back more of its moves", "takes back fewer of its moves"],
-            None,
-        ),
-        Measure::IllegalAttempts => (
-            "Illegal attempts",
-            ["makes more illegal attempts", "makes fewer illegal attempts"],
-            Some(" a move"),
-        ),
-        Measure::Any => {
-            ("Asking any", ["asks `any` more often", "asks `any` less often"], Some(" a move"))
-        }
-        Measure::BeliefError => (
-            "Belief error",
-            ["has a larger belief error", "has a smaller belief error"],
-            Some(" by the Brier score"),
-        ),
-        Measure::LeadsNotWon => (
-            "Leads not won",
-            ["fails to win more of its leads", "fails to win fewer of its leads"],
-            None,
-        ),
+    use Measure::*;
+    let [less, fewer, smaller] = [["more", "less"], ["more", "fewer"], ["larger", "smaller"]];
+    let [pawns, rate, brier] = [" pawns a move", " a move", " by the Brier score"].map(Some);
+    let (title, phrase, degrees, unit) = match measure {
+        MaterialLost => ("Material lost", "loses {} material", less, pawns),
+        MaterialWon => ("Material won", "wins {} material", less, pawns),
+        MenLeftHanging => ("Men left hanging", "leaves {} men hanging", fewer, rate),
+        RecapturesMissed => ("Recaptures missed", "misses {} recaptures", fewer, None),
+        PawnCapturesMissed => ("Pawn captures missed", "misses {} pawn captures", fewer, None),
+        PromotionsMissed => ("Promotions missed", "misses {} promotions", fewer, None),
+        MatesMissed => ("Mates missed", "misses {} mates in one", fewer, None),
+        MovesTakenBack => ("Moves taken back", "takes back {} of its moves", fewer, None),
+        IllegalAttempts => ("Illegal attempts", "makes {} illegal attempts", fewer, rate),
+        Any => ("Asking any", "asks `any` {} often", less, rate),
+        BeliefError => ("Belief error", "has a {} belief error", smaller, brier),
+        LeadsNotWon => ("Leads not won", "fails to win {} of its leads", fewer, None),
     };
-    Wording { title, phrases, unit }
+    Wording { title, phrase, degrees, unit }
 }
 
 pub(super) fn phase_name(comparison: &Comparison) -> &'static str {
@@ -114,8 +82,8 @@ fn figures(comparison: &Comparison) -> [String; 4] {
 }
 
 pub(super) fn sentence(explanation: &Explanation, finding: &Comparison) -> String {
-    let Wording { phrases, unit, .. } = wording(finding.measure);
-    let phrase = phrases[usize::from(finding.z_score < 0.0)];
+    let Wording { phrase, degrees, unit, .. } = wording(finding.measure);
+    let phrase = phrase.replace("{}", degrees[usize::from(finding.z_score < 0.0)]);
     let phase = finding.phase.map_or("whole game", |phase| phase.name());
     let [first, second, _, interval] = figures(finding);
     format!(
@@ -125,17 +93,15 @@ pub(super) fn sentence(explanation: &Explanation, finding: &Comparison) -> Strin
     )
 }
 
-pub(super) fn table<'a>(explanation: &Explanation, comparisons: &'a [Comparison]) -> Table<'a> {
+pub(super) fn table(explanation: &Explanation) -> Table<'_> {
     let [first, second] = &explanation.engines;
-    let titles = [first, second, "Difference", "95% interval", "Survives"];
-    Table::new(&["Measure", "Phase"], &titles, comparisons, |comparison, row| {
-        row.push(wording(comparison.measure).title);
-        row.push(phase_name(comparison));
-        for figure in figures(comparison) {
-            row.push(&figure);
-        }
-        row.push(if comparison.is_significant { "yes" } else { "" });
-    })
+    let mut table = Table::of(&explanation.comparisons)
+        .name("Measure", |row| wording(row.measure).title)
+        .name("Phase", phase_name);
+    for (place, title) in [first, second, "Difference", "95% interval"].into_iter().enumerate() {
+        table = table.number(title, move |row| figures(row)[place].clone());
+    }
+    table.number("Survives", |row| if row.is_significant { "yes" } else { "" }.to_owned()).build()
 }
 
 pub(super) fn departure(explanation: &Explanation) -> Option<String> {
