@@ -22,7 +22,7 @@ pub struct InfoLine<'a> {
     pub hashfull: i64,
     pub tbhits: i64,
     pub time: i64,
-    has_pv: bool,
+    after_pv: &'a str,
 }
 
 impl<'a> InfoLine<'a> {
@@ -46,7 +46,7 @@ impl<'a> InfoLine<'a> {
                 "hashfull" => line.hashfull = number().unwrap_or(0),
                 "tbhits" => line.tbhits = number().unwrap_or(0),
                 "time" => line.time = number().unwrap_or(0),
-                "pv" => line.has_pv = true,
+                "pv" => line.after_pv = &text[word.as_ptr().addr() - text.as_ptr().addr() + 2..],
                 "string" => break,
                 _ => {}
             }
@@ -56,8 +56,7 @@ impl<'a> InfoLine<'a> {
 
     /// The moves of its principal variation.
     pub fn pv(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let (_, moves) = self.text.split_once(" pv ").filter(|_| self.has_pv).unwrap_or_default();
-        moves.split_ascii_whitespace().take_while(|word| Self::is_move(word))
+        self.after_pv.split_ascii_whitespace().take_while(|word| Self::is_move(word))
     }
 
     /// Whether `word` has the form of a move of chess.
