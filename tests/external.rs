@@ -66,6 +66,7 @@ fn the_engine_refuses_an_answer_that_its_own_men_rule_out() {
         "heard opponent moved capture d4 pawn",
         "heard opponent moved capture e8 piece",
         "heard opponent moved\ngo\nheard self moved capture a1 piece",
+        "heard opponent moved\nattempt e7d6\nheard self moved",
     ] {
         let output =
             Sandbox::new("").feed("engine", &format!("kriegspiel side black\n{lines}\ngo\n"));

@@ -75,6 +75,7 @@ def test_impossible_positions_are_none_and_bad_text_raises():
         lambda: kb.View("red"),
         lambda: start.play("e2e5"),
         lambda: view.hear("e2e5", kb.Answer("moved")),
+        lambda: view.hear("e2d3", kb.Answer("moved")),
         lambda: view.hear(None, kb.Answer("moved")),
     ]:
         with pytest.raises(ValueError):

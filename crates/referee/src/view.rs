@@ -1,8 +1,8 @@
 //! What a player knows for certain without reasoning: its own men, and what it may attempt.
 
-use kriegbench_board::{Army, Color, Move, Rules, Square, attacks};
+use kriegbench_board::{Army, Color, Move, Piece, Rules, Square, attacks};
 
-use crate::turn_state::TurnState;
+use crate::turn_state::{TurnState, is_pawn_capture};
 use crate::{Announcement, Answer, Attempt, Capture, MoveSet, RuleSet, Setup, Whose, nonsense};
 
 /// A player's own half of the board, kept up to date from the answers.
@@ -107,12 +107,25 @@ impl View {
 
     fn check_own(&self, attempt: Attempt, answer: &Answer) -> Result<(), String> {
         match (self.why_nonsense(attempt), attempt, answer) {
+            (None, Attempt::Move(mv), Answer::Moved(said)) if !self.may_take(mv, said.capture) => {
+                Err(format!("{mv} cannot be announced so"))
+            }
             (Some(_), _, Answer::Nonsense)
             | (None, Attempt::Any, Answer::Any(_))
             | (None, Attempt::Move(_), Answer::Illegal | Answer::Moved(_)) => Ok(()),
             (Some(reason), ..) => Err(format!("{attempt} is `nonsense`: {reason}")),
             (None, ..) => Err(format!("`{answer}` is no answer to {attempt}")),
         }
+    }
+
+    /// Whether the player's `mv` can make this capture, or none.
+    fn may_take(&self, mv: Move, capture: Option<Capture>) -> bool {
+        let is_pawn = self.army.of(Piece::Pawn).has(mv.from);
+        let beside = Square::new(mv.to.file(), mv.from.rank());
+        let may_be_en_passant = is_pawn && !self.army.men().has(beside);
+        let is_reached = |square| square == mv.to || (may_be_en_passant && square == beside);
+        capture.is_none_or(|capture| is_reached(capture.square))
+            && (!is_pawn || is_pawn_capture(&self.army, mv) == capture.is_some())
     }
 
     fn check_opponent(&self, answer: &Answer) -> Result<(), String> {
@@ -124,7 +137,9 @@ impl View {
         }
         if let Answer::Moved(Announcement { capture: Some(capture), .. }) = *answer {
             let lost = self.lost_man(capture);
-            if !self.army.men().has(lost) || lost == self.army.king() {
+            let pawns = self.army.of(Piece::Pawn);
+            let capturable = if lost == capture.square { self.army.men() } else { pawns };
+            if !capturable.has(lost) || lost == self.army.king() {
                 return Err(format!("the player has no man to lose on {}", capture.square));
             }
         }

@@ -1,6 +1,6 @@
 //! A game of Kriegspiel, from the side that answers.
 
-use kriegbench_board::{Piece, Rules, Square};
+use kriegbench_board::Rules;
 use kriegbench_referee::{Answer, Attempt, Player, Setup, View, Whose};
 
 use super::search::{Reply, ServedSearch, wait_for};
@@ -47,47 +47,15 @@ impl KriegspielGame {
             "opponent" if !self.is_on_turn => Whose::Opponent,
             _ => return Err("`heard` must name the side that is on turn".to_owned()),
         };
-        if !self.is_possible(whose, &answer) {
-            return Err(format!("`{answer}` cannot be true of this side's men"));
-        }
-        self.view.hear(whose, &answer);
+        let heard = self.view.try_hear(whose, &answer);
+        heard
+            .map_err(|reason| format!("`{answer}` cannot be true of this side's men: {reason}"))?;
         self.player.hear(whose, &answer);
         if let Answer::Moved(announcement) = answer {
             self.is_on_turn = !self.is_on_turn && announcement.ending.is_none();
             self.is_new_turn = true;
         }
         Ok(())
-    }
-
-    fn is_possible(&self, whose: Whose, answer: &Answer) -> bool {
-        let army = self.view.army();
-        match (whose, answer) {
-            (Whose::Opponent, Answer::Moved(announcement)) => {
-                announcement.capture.is_none_or(|capture| {
-                    let lost = self.view.lost_man(capture);
-                    let capturable = if lost == capture.square {
-                        army.men() - army.of(Piece::King)
-                    } else {
-                        army.of(Piece::Pawn)
-                    };
-                    capturable.has(lost)
-                })
-            }
-            (Whose::Own(Attempt::Move(mv)), Answer::Moved(announcement)) => {
-                let is_pawn = army.of(Piece::Pawn).has(mv.from);
-                let is_diagonal = mv.from.file() != mv.to.file();
-                let beside = Square::new(mv.to.file(), mv.from.rank());
-                let is_victim_square = |square| {
-                    square == mv.to || (is_pawn && square == beside && !army.men().has(beside))
-                };
-                announcement.capture.is_none_or(|capture| is_victim_square(capture.square))
-                    && (!is_pawn || is_diagonal == announcement.capture.is_some())
-            }
-            (Whose::Opponent, _) | (_, Answer::Nonsense) => true,
-            (Whose::Own(Attempt::Move(_)), Answer::Illegal)
-            | (Whose::Own(Attempt::Any), Answer::Any(_)) => true,
-            _ => false,
-        }
     }
 
     pub(super) fn go(&mut self, search: &ServedSearch<'_>) -> Reply {
