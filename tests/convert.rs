@@ -69,10 +69,8 @@ fn a_bad_game_is_named_and_the_others_are_converted() {
     assert_eq!(output.stdout, "P-K4\nP-QB4\n");
     assert_has(&output.stderr, "g.pgn:2: in game 2, the variant \"Crazyhouse\" is not supported");
     assert_has(&output.stderr, "g.pgn:6: in game 3, 1...d4 is not a legal move");
-    assert_has(
-        &sandbox.feed("convert - --to san --from iccf", "1. e4").stderr,
-        "is not a move in the notation `iccf`",
-    );
+    let refusal = sandbox.feed("convert - --to san --from iccf", "1. e4").stderr;
+    assert_has(&refusal, "is not a move in the notation `iccf`");
     assert_has(&sandbox.feed("convert - --to san", "Just some words").stderr, "holds no game");
 }
 

@@ -17,16 +17,14 @@ fn an_attempt_has_its_facts_in_columns() {
         let rows = sandbox.rows(&format!("export r attempts --view {view}"));
         rows[3..].iter().map(|row| keys.map(|key| row[key].as_str()).join(",")).collect()
     };
-    assert_eq!(
-        facts("referee"),
-        [
-            "4,d7d6,false,pawn,,,,",
-            "4,f6e4,true,knight,e4,pawn,,",
-            "5,any,,,,,,no",
-            "5,b5d7,true,bishop,d7,pawn,long,",
-            "6,c8d7,true,bishop,d7,bishop,,"
-        ]
-    );
+    let expected = [
+        "4,d7d6,false,pawn,,,,",
+        "4,f6e4,true,knight,e4,pawn,,",
+        "5,any,,,,,,no",
+        "5,b5d7,true,bishop,d7,pawn,long,",
+        "6,c8d7,true,bishop,d7,bishop,,",
+    ];
+    assert_eq!(facts("referee"), expected);
     assert_eq!(facts("black")[3..], ["5,,true,,d7,pawn,long,", "6,c8d7,true,bishop,d7,piece,,"]);
     let rows = sandbox.rows("export r attempts");
     assert_eq!(rows[1]["fen"], "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");

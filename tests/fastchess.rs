@@ -113,14 +113,10 @@ fn the_pgn_has_fastchess_s_tags_and_comments() {
     ] {
         assert_has(&pgn, expected);
     }
-    assert_has(
-        &output,
-        &format!("File new/o.pgn has CRC32: {:#x}\n", crc32fast::hash(pgn.as_bytes())),
-    );
-    assert_eq!(
-        sandbox.read("e.epd"),
-        "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - hmvc 8; fmvn 5;\n"
-    );
+    let checksum = format!("File new/o.pgn has CRC32: {:#x}\n", crc32fast::hash(pgn.as_bytes()));
+    assert_has(&output, &checksum);
+    let last_position = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - hmvc 8; fmvn 5;\n";
+    assert_eq!(sandbox.read("e.epd"), last_position);
 }
 
 #[test]
@@ -171,10 +167,9 @@ fn an_engine_s_mistakes_get_fastchess_s_warnings() {
     assert!(sandbox.read("o.pgn").contains("[FEN ") && !sandbox.read("o.pgn").contains("KQkq"));
 
     let output = sandbox.ok(&format!("{MOCKS} -each option.Nope=1 option.Hash=999"));
-    assert_has(
-        &output,
-        "Warning; a doesn't have option Nope\nWarning; Invalid value for option Hash; 999\n",
-    );
+    let warnings =
+        "Warning; a doesn't have option Nope\nWarning; Invalid value for option Hash; 999\n";
+    assert_has(&output, warnings);
     assert_has(&output, "Finished match");
 }
 
@@ -202,10 +197,8 @@ fn the_score_is_printed_in_either_format_for_any_number_of_engines() {
         .replace("sh args=mock.sh", "sh");
     let output = sandbox.ok(&format!("{loser} -rounds 1 -output format=cutechess"));
     assert_has(&output, "Score of a vs b: 0 - 1 - 0  [0.000] 1\n");
-    assert_has(
-        &output,
-        "Score of a vs b: 0 - 2 - 0  [0.000] 2\nElo difference: -inf +/- nan, LOS: 0.00 %",
-    );
+    let score = "Score of a vs b: 0 - 2 - 0  [0.000] 2\nElo difference: -inf +/- nan, LOS: 0.00 %";
+    assert_has(&output, score);
     let output =
         sandbox.ok(&format!("{loser} -engine name=c args=mock.sh -rounds 1 -ratinginterval 1"));
     assert_eq!(output.matches("\nRank Name ").count(), 3, "{output}");
@@ -251,10 +244,8 @@ fn a_line_for_cutechess_gets_advice() {
         0,
         &format!("{MOCKS} -games 50000 -repeat -sprt elo0=0 elo1=5 alpha=0.05 beta=0.05"),
     );
-    assert_has(
-        &output.stderr,
-        "plays 4 games. For 50000 games of each pairing, give -rounds 25000 -games 2",
-    );
+    let advice = "plays 4 games. For 50000 games of each pairing, give -rounds 25000 -games 2";
+    assert_has(&output.stderr, advice);
     assert_has(&output.stderr, "Add model=logistic");
     sandbox.refuses(&format!("{MOCKS} -games 4 -rounds 5"), "give -rounds 10 -games 2");
     assert!(!sandbox.expect(0, &format!("{MOCKS} -rounds 2 -repeat")).stderr.contains("cutechess"));

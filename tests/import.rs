@@ -154,10 +154,8 @@ fn the_sites_games_have_their_rules_players_and_results() {
     {
         sandbox.write("g.json", text);
         assert_eq!(sandbox.json(&format!("import g.json --out {run}"))["rules"], "berkeley-any");
-        assert_eq!(
-            games_of(&sandbox, run),
-            ["kriegspiel 1-0 time 3", "kriegspiel 0-1 checkmate 4"]
-        );
+        let expected = ["kriegspiel 1-0 time 3", "kriegspiel 0-1 checkmate 4"];
+        assert_eq!(games_of(&sandbox, run), expected);
     }
     assert_eq!(sandbox.column("export list games", "black"), ["birch", "Black"]);
     let attempts = sandbox.column("export list attempts", "attempt");

@@ -17,7 +17,6 @@ pub(crate) struct Diagram {
 
 /// Why men cannot stand as they were given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ImpossiblePosition {
     #[error("{0:?} has {1} kings and needs exactly one")]
     Kings(Color, u32),

@@ -42,7 +42,7 @@ pub use game::{DrawRules, DrawTracker, Game};
 pub use midnight::Midnight;
 pub use move_info::{MoveInfo, Unit};
 pub use outcome::{Ending, Outcome};
-pub use player::{Choice, Clock, Limits, PerfectInfoPlayer, Score, side_name};
+pub use player::{Choice, Clock, Limits, PerfectInfoPlayer, Score, side_name, side_named};
 pub use position::Position;
 pub use rules::{Rules, perft};
 pub use select::nth_square;

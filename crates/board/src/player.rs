@@ -89,3 +89,7 @@ pub enum Score {
 pub fn side_name(side: Color) -> &'static str {
     if side == Color::White { "white" } else { "black" }
 }
+
+pub fn side_named(name: &str) -> Option<Color> {
+    Color::ALL.into_iter().find(|&side| side_name(side) == name)
+}

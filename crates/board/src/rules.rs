@@ -105,11 +105,7 @@ pub fn perft<P: Rules>(position: &P, depth: u32) -> u64 {
     match depth {
         0 => nodes = 1,
         1 => position.for_each_move(|_| nodes += 1),
-        _ => position.for_each_move(|mv| {
-            let mut next = position.clone();
-            next.play(mv);
-            nodes += perft(&next, depth - 1);
-        }),
+        _ => position.for_each_move(|mv| nodes += perft(&position.after(mv), depth - 1)),
     }
     nodes
 }

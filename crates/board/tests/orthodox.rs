@@ -174,10 +174,8 @@ fn corpus_perft_counts_match() {
         if nodes <= 5_000_000 {
             let depth = depth.parse().unwrap();
             assert_eq!(perft(&position(fen), depth), nodes, "{fen} at {depth}");
-            assert!(
-                depth > 3 || perft(&Chess960(position(fen)), depth) == nodes,
-                "{fen} at {depth}"
-            );
+            let chess960_agrees = depth > 3 || perft(&Chess960(position(fen)), depth) == nodes;
+            assert!(chess960_agrees, "{fen} at {depth}");
             checked += 1;
         }
     };

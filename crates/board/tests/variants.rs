@@ -396,11 +396,8 @@ fn walk<P: Rules>(fen: &str, choices: &[usize]) {
     for choice in choices {
         let moves = position.sorted_moves();
         let mut expected = slow.moves();
-        assert_eq!(
-            Vec::from_iter(moves.iter().map(ToString::to_string)),
-            Vec::from_iter(expected.iter().map(|(text, _)| text.clone())),
-            "{position}"
-        );
+        let texts = Vec::from_iter(expected.iter().map(|(text, _)| text.clone()));
+        assert_eq!(Vec::from_iter(moves.iter().map(ToString::to_string)), texts, "{position}");
         assert_eq!(after::<P>(&position.to_string(), "").key(), position.key());
         if moves.is_empty() {
             return;

@@ -75,11 +75,8 @@ impl Engine {
             if let Some(shortage) = resources::shortage(&error) {
                 return StartError::System(shortage);
             }
-            let place = program
-                .dir
-                .as_ref()
-                .map(|dir| format!(" in {}", dir.display()))
-                .unwrap_or_default();
+            let dir = program.dir.as_ref();
+            let place = dir.map(|dir| format!(" in {}", dir.display())).unwrap_or_default();
             StartError::Broken(format!("cannot run {}{place}: {error}", program.command.display()))
         })?;
         let mut engine = Self {
@@ -238,10 +235,7 @@ impl Engine {
             self.set_if_declared("UCI_Variant", dialect.variant());
         }
         if [before, dialect].contains(&Dialect::Chess960) {
-            self.set_if_declared(
-                "UCI_Chess960",
-                if dialect == Dialect::Chess960 { "true" } else { "false" },
-            );
+            self.set_if_declared("UCI_Chess960", &(dialect == Dialect::Chess960).to_string());
         }
         self.synchronise(stop)
     }

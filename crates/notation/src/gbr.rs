@@ -38,12 +38,8 @@ impl Gbr {
 
     /// The same, as if the side with more material were White.
     pub fn stronger_side_first(position: &impl Rules) -> Self {
-        let value = |counts: &Counts| {
-            counts
-                .iter()
-                .zip([1, 3, 3, 5, 9])
-                .map(|(&count, value)| u32::from(count) * value)
-                .sum::<u32>()
+        let value = |counts: &Counts| -> u32 {
+            counts.iter().zip([1, 3, 3, 5, 9]).map(|(&count, value)| u32::from(count) * value).sum()
         };
         let mut sides = count(position);
         sides.sort_by_key(|counts| std::cmp::Reverse((value(counts), *counts)));

@@ -39,10 +39,9 @@ fn moves_are_written_in_their_shortest_clear_form() {
         let (position, texts): (Position, Vec<&str>) =
             (fen.parse().unwrap(), expected.split(' ').collect());
         let mv = position.find_move(texts[2]).unwrap();
-        assert_eq!(
-            Vec::from_iter(Notation::ALL.iter().map(|notation| notation.write(&position, mv))),
-            texts
-        );
+        let written =
+            Vec::from_iter(Notation::ALL.iter().map(|notation| notation.write(&position, mv)));
+        assert_eq!(written, texts);
     }
 }
 
@@ -62,19 +61,13 @@ fn every_spelling_is_read_alone_and_among_other_moves() {
         ("h1f1", "Rf1|Rhf1|R1f1|R-Bsq|R - K B sq|KR-B1|R-KB"),
     ] {
         for text in spellings.split('|') {
-            assert_eq!(
-                read_move(&fen.parse::<Position>().unwrap(), text)
-                    .map(|mv| mv.to_string())
-                    .as_deref(),
-                Ok(expected),
-                "{text}"
-            );
+            let mv = read_move(&fen.parse::<Position>().unwrap(), text);
+            assert_eq!(mv.map(|mv| mv.to_string()).as_deref(), Ok(expected), "{text}");
             let game = format!("[FEN \"{fen}\"]\n1. {text} K - K 2 *");
             let read = &convert::<Position>(game, Target::Moves(Notation::Uci))[0];
-            assert!(
-                read == &format!("{expected} e8e7") || read.contains("1...K - K 2 is not a legal"),
-                "{text}: {read}"
-            );
+            let is_alike_in_a_game =
+                read == &format!("{expected} e8e7") || read.contains("1...K - K 2 is not a legal");
+            assert!(is_alike_in_a_game, "{text}: {read}");
         }
     }
 }
@@ -114,10 +107,8 @@ fn later_moves_checks_and_history_settle_a_descriptive_move() {
     assert_eq!(san("1. P-K4 P-Q3 2. P-Q4 P-QR3 3. B-Kt5ch"), ["e4 d6 d4 a6 Bb5+"]);
     assert_eq!(san("1. P-K4 P-Q3 2. P-Q4 P-QR3 3. B-Kt5"), ["e4 d6 d4 a6 Bg5"]);
     assert_eq!(san("1. P-K4 P-K4 2. Kt-QB3 P-Q3 3. KKt-K2"), ["e4 e5 Nc3 d6 Nge2"]);
-    assert_eq!(
-        san("1. P - K 4 P - Q 4 2. P x P Q x P 3. Q Kt - B 3 Q - K 4 ch"),
-        ["e4 d5 exd5 Qxd5 Nc3 Qe5+"]
-    );
+    let spaced = san("1. P - K 4 P - Q 4 2. P x P Q x P 3. Q Kt - B 3 Q - K 4 ch");
+    assert_eq!(spaced, ["e4 d5 exd5 Qxd5 Nc3 Qe5+"]);
 }
 
 #[test]
@@ -146,15 +137,11 @@ fn a_bad_game_is_reported_where_it_goes_wrong_and_the_next_is_read() {
         ("$999", "a glyph is $ and a number up to 255"),
         (&"(".repeat(1001), "variations are nested past the limit of 1,000"),
     ] {
-        assert_eq!(
-            san(&format!("1. e4\n{bad}\n\n[Event \"\"]\n1. d4 {{}} *")),
-            [format!("2: in game 1, {reason}"), "d4".to_owned()]
-        );
+        let read = san(&format!("1. e4\n{bad}\n\n[Event \"\"]\n1. d4 {{}} *"));
+        assert_eq!(read, [format!("2: in game 1, {reason}"), "d4".to_owned()]);
     }
-    assert_eq!(
-        san(&format!("1. e4 {{{}}}", "x".repeat(17 << 20))),
-        ["1: game 1 is past the limit of 16 MiB"]
-    );
+    let overlong = san(&format!("1. e4 {{{}}}", "x".repeat(17 << 20)));
+    assert_eq!(overlong, ["1: game 1 is past the limit of 16 MiB"]);
 }
 
 #[test]
@@ -165,14 +152,10 @@ fn pgn_keeps_all_that_goes_with_the_moves() {
         {start} 1... a5 $6 $14 (1... Kd8 {slow} 2. a3 (2. a4 $2)) 2. a4 {fixed} 1/2-1/2";
     assert_eq!(convert::<Position>(text, Target::Pgn), [expected]);
     assert_eq!(convert::<Position>(expected, Target::Pgn), [expected]);
-    assert!(
-        convert::<Position>("[Event \"a”] b\"] [Site “c”] *", Target::Pgn)[0]
-            .starts_with("[Event \"a”] b\"]\n[Site \"c\"]")
-    );
-    assert!(
-        convert::<Position>("1. e4 Resigns {bored}\n1. d4 *", Target::Pgn)[0]
-            .ends_with("1. e4 {bored} 1-0")
-    );
+    let curly = convert::<Position>("[Event \"a”] b\"] [Site “c”] *", Target::Pgn);
+    assert!(curly[0].starts_with("[Event \"a”] b\"]\n[Site \"c\"]"));
+    let resigned = convert::<Position>("1. e4 Resigns {bored}\n1. d4 *", Target::Pgn);
+    assert!(resigned[0].ends_with("1. e4 {bored} 1-0"));
     assert_eq!(san("e4 c5\nd4 Nf6\nc4 e5"), ["e4 c5", "d4 Nf6", "c4 e5"]);
     let deep = format!("1. e4 {}{} *", "(1. d4 ".repeat(1000), ")".repeat(1000));
     assert_eq!(convert::<Position>(deep, Target::Pgn)[0].matches("d4").count(), 1000);
@@ -181,10 +164,8 @@ fn pgn_keeps_all_that_goes_with_the_moves() {
 #[test]
 fn a_null_move_passes_the_turn_unless_in_check() {
     assert_eq!(san("1. e4 Z0 2. d4 -- 3. B-QKt5"), ["e4 -- d4 -- Bb5"]);
-    assert_eq!(
-        convert::<Position>("1. Nf3 0000", Target::Fen),
-        ["rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R w KQkq - 2 2"]
-    );
+    let after_pass = convert::<Position>("1. Nf3 0000", Target::Fen);
+    assert_eq!(after_pass, ["rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R w KQkq - 2 2"]);
     assert_eq!(san("1. e4 d6 2. Bb5+ --"), ["1: in game 1, 2...-- is not a legal move"]);
 }
 
@@ -196,12 +177,8 @@ fn a_long_packed_stream_reads_as_its_games_do() {
     let packed = packer.finish().unwrap();
     let one = convert::<Position>(game, Target::Pgn);
     assert!(convert::<Position>(&packed, Target::Pgn) == vec![one[0].clone(); 20_000]);
-    assert!(
-        convert::<Position>(&packed[..packed.len() / 2], Target::Fen)
-            .last()
-            .unwrap()
-            .contains("cannot read the file")
-    );
+    let cut_short = convert::<Position>(&packed[..packed.len() / 2], Target::Fen);
+    assert!(cut_short.last().unwrap().contains("cannot read the file"));
 }
 
 #[test]
@@ -212,10 +189,8 @@ fn the_chessplus_example_is_a_mate_once_it_is_repaired() {
     assert_eq!(convert::<Chessplus>(repaired, Target::Moves(Notation::San)), [moves.join(" ")]);
     assert!(convert::<Chessplus>(repaired, Target::Pgn)[0].ends_with("BNf6# 1-0"));
     let circulating = repaired.replace("Be7M", "d6").replace("Qc7M", "Qd6M");
-    assert_eq!(
-        convert::<Chessplus>(circulating, Target::Fen),
-        ["1: in game 1, 3...BPe6 is not legal: Black has no BP"]
-    );
+    let refusal = convert::<Chessplus>(circulating, Target::Fen);
+    assert_eq!(refusal, ["1: in game 1, 3...BPe6 is not legal: Black has no BP"]);
 }
 
 #[test]
@@ -225,10 +200,8 @@ fn gbr_counts_both_sides() {
         ("nnn1k3/pp6/8/8/8/8/8/KQB5 w - -", "1019.02", "KQB v KPP, 3 or more N"),
     ] {
         let gbr = Gbr::of(&fen.parse::<Position>().unwrap());
-        assert_eq!(
-            (gbr.to_string().as_str(), gbr.men().as_str(), Gbr::read(code)),
-            (code, men, Some(gbr))
-        );
+        assert_eq!([gbr.to_string(), gbr.men()], [code, men]);
+        assert_eq!(Gbr::read(code), Some(gbr));
     }
 }
 

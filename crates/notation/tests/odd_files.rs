@@ -100,10 +100,8 @@ fn a_comment_may_quote_tags_and_braces() {
 #[test]
 fn bare_games_survive_an_open_bracket_before_them() {
     for (bad, kind) in [("{oops", "comment"), ("(1... c5 2. Nf3 1-0", "variation")] {
-        assert_eq!(
-            san(&format!("1. e4 e5 {bad}\n1. d4 {{fine}} d5\n1. c4")),
-            [&format!("1: in game 1, this {kind} is never closed"), "d4 d5", "c4"]
-        );
+        let read = san(&format!("1. e4 e5 {bad}\n1. d4 {{fine}} d5\n1. c4"));
+        assert_eq!(read, [&format!("1: in game 1, this {kind} is never closed"), "d4 d5", "c4"]);
     }
 }
 
@@ -188,20 +186,16 @@ fn one_players_view_is_refused() {
 fn moves_with_spaces_are_read_or_quoted_whole() {
     let opening = "1. d4 d5 2. Nc3 Nc6 3. Bf4 Bf5 4. Qd2 Qd7 5.";
     for castling in ["O - O - O", "0 - 0 - 0", "o – o – o", "O-O - O"] {
-        assert_eq!(
-            san(&format!("{opening} {castling} {castling} 6. Ng1 – f3")),
-            ["d4 d5 Nc3 Nc6 Bf4 Bf5 Qd2 Qd7 O-O-O O-O-O Nf3"]
-        );
+        let read = san(&format!("{opening} {castling} {castling} 6. Ng1 – f3"));
+        assert_eq!(read, ["d4 d5 Nc3 Nc6 Bf4 Bf5 Qd2 Qd7 O-O-O O-O-O Nf3"]);
     }
     for (line, quoted) in [
         ("2. P Q 4   P - Q 4", "2. P Q 4"),
         ("2. P - Q 4 Kt K B 3", "2...Kt K B 3"),
         ("2. P - Q 4 and P - Q 4", "2...and"),
     ] {
-        assert_eq!(
-            san(&format!("1. P - K 4   P - K 3\n{line}\n3. P - K 5")),
-            [format!("2: in game 1, {quoted} is not a move in any known notation")]
-        );
+        let read = san(&format!("1. P - K 4   P - K 3\n{line}\n3. P - K 5"));
+        assert_eq!(read, [format!("2: in game 1, {quoted} is not a move in any known notation")]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Python has sides, squares, men, moves and rule sets as text.
 
-use kriegbench_board::{Army, Color, Move, Piece, Position, Rules, Square, parse_uci, side_name};
+use kriegbench_board::{Army, Color, Move, Piece, Position, Rules, Square, parse_uci, side_named};
 use kriegbench_referee::RuleSet;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -11,8 +11,7 @@ pub(crate) fn error(message: impl Into<String>) -> PyErr {
 }
 
 pub(crate) fn side(name: &str) -> PyResult<Color> {
-    let found = Color::ALL.into_iter().find(|&side| side_name(side) == name);
-    found.ok_or_else(|| error(format!("a side is 'white' or 'black', not {name:?}")))
+    side_named(name).ok_or_else(|| error(format!("a side is 'white' or 'black', not {name:?}")))
 }
 
 pub(crate) fn square(name: &str) -> PyResult<Square> {

@@ -197,9 +197,7 @@ fn nonsense_has_its_reason() {
             assert_eq!(reason.is_none(), view.candidates().any(|candidate| candidate == attempt));
             view.try_hear(Whose::Own(attempt), &referee.judge(attempt)).unwrap();
         }
-        assert!(
-            reason.as_ref().is_some_and(|reason| reason.contains(expected)),
-            "{attempts}: {reason:?}"
-        );
+        let is_named = reason.as_ref().is_some_and(|reason| reason.contains(expected));
+        assert!(is_named, "{attempts}: {reason:?}");
     }
 }

@@ -53,10 +53,8 @@ fn margins_add_in_squares_and_a_sweep_keeps_its_one_end() {
 fn a_sample_mean_has_students_interval_with_room_for_skew() {
     let mean = Scores::new([(0.1, 2), (0.2, 1), (0.3, 2)]).sample_mean();
     assert!((mean.high.unwrap() - (0.2 + 1.4 * 2.776_445 * 0.1 / 5f64.sqrt())).abs() < 1e-6);
-    assert_eq!(
-        Scores::new([(0.1, 1)]).sample_mean(),
-        Estimate { value: Some(0.1), low: None, high: None }
-    );
+    let of_one = Scores::new([(0.1, 1)]).sample_mean();
+    assert_eq!(of_one, Estimate { value: Some(0.1), low: None, high: None });
     assert_eq!(Scores::new([]).sample_mean(), Estimate::default());
 }
 
@@ -79,10 +77,8 @@ fn a_pool_of_two_agrees_with_its_pairing() {
             [(pool.value, pairing.value), (pool.low, pairing.low), (pool.high, pairing.high)]
         {
             assert_eq!(ours.is_some(), theirs.is_some(), "{pool:?} {pairing:?}");
-            assert!(
-                (ours.unwrap_or(0.0) - theirs.unwrap_or(0.0)).abs() < tolerance,
-                "{pool:?} {pairing:?}"
-            );
+            let gap = ours.unwrap_or(0.0) - theirs.unwrap_or(0.0);
+            assert!(gap.abs() < tolerance, "{pool:?} {pairing:?}");
         }
     }
 }
@@ -92,10 +88,8 @@ fn fastchess_figures_are_met() {
     let counts = [9, 4, 3, 0, 0];
     let NormalFigures { elo: [elo, margin], nelo: [nelo, nelo_margin], .. } =
         Scores::from_counts(&counts).normal_figures();
-    assert_eq!(
-        format!("{elo:.2} {margin:.2} {nelo:.2} {nelo_margin:.2}"),
-        "-292.96 143.48 -432.73 120.38"
-    );
+    let printed = format!("{elo:.2} {margin:.2} {nelo:.2} {nelo_margin:.2}");
+    assert_eq!(printed, "-292.96 143.48 -432.73 120.38");
     for model in [Model::Logistic, Model::Normalised] {
         let sprt = Sprt::new(model, [-200.0, 200.0], 0.05, 0.05).unwrap();
         assert!(sprt.llr(&[0; 5]).abs() < 1e-9);
@@ -116,10 +110,8 @@ fn ties_do_not_collapse_a_pool() {
     for rounds in [1, 100] {
         let pool = rate(2, Some(1), &vec![pair(0, 1, 1, 1); rounds]).ranking[0].elo;
         let pairing = Scores::from_counts(&[0, 0, rounds as u64, 0, 0]).elo();
-        assert!(
-            covers(pool, pairing.low.unwrap()) && covers(pool, pairing.high.unwrap()),
-            "{pool:?} {pairing:?}"
-        );
+        let is_wider = covers(pool, pairing.low.unwrap()) && covers(pool, pairing.high.unwrap());
+        assert!(is_wider, "{pool:?} {pairing:?}");
     }
 }
 
@@ -186,10 +178,8 @@ fn pool_intervals_cover_true_ratings_also_when_rounds_share_their_luck() {
             }
         }
         let coverage = f64::from(covered) / f64::from(trials);
-        assert!(
-            (1.0 - MOST_MISSES..=0.98).contains(&coverage),
-            "{coverage} with {shared} of the luck shared"
-        );
+        let is_near_95 = (1.0 - MOST_MISSES..=0.98).contains(&coverage);
+        assert!(is_near_95, "{coverage} with {shared} of the luck shared");
     }
 }
 
@@ -210,10 +200,9 @@ fn corpus_statistics_match() {
         let llr = Sprt::new(model, [number(2), number(3)], 0.05, 0.05).unwrap().llr(&counts);
         assert!((llr - number(4)).abs() <= 1e-8 * llr.abs().max(1.0), "{row:?}: LLR {llr}");
         let is_varied = counts.iter().filter(|&&count| count > 0).count() > 1;
-        assert!(
-            scores.nelo().map_or(!is_varied, |nelo| (nelo - number(11)).abs() < 1e-4),
-            "{row:?}"
-        );
+        let has_the_nelo =
+            scores.nelo().map_or(!is_varied, |nelo| (nelo - number(11)).abs() < 1e-4);
+        assert!(has_the_nelo, "{row:?}");
         let [elo, margin] = scores.normal_figures().elo;
         let reference = [7, 8, 9].map(number);
         if counts.iter().all(|&count| count > 0) {
@@ -231,10 +220,8 @@ fn corpus_statistics_match() {
         for (sign, ours, name) in [(-1.0, low, "elo_low"), (1.0, high, "elo_high")] {
             let expected = column(name);
             let is_wider = |ours: f64| (-1e-4..slack).contains(&(sign * (ours - expected)));
-            assert!(
-                ours.map_or(expected.is_infinite(), is_wider),
-                "{name} of {counts:?}: {ours:?}"
-            );
+            let is_bounded_alike = ours.map_or(expected.is_infinite(), is_wider);
+            assert!(is_bounded_alike, "{name} of {counts:?}: {ours:?}");
         }
     }
 }

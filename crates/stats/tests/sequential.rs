@@ -49,10 +49,8 @@ fn error_rates_and_forecasts_hold() {
         assert!(1.0 - at_elo1.pass_rate <= 0.1 + slack(0.1), "{model:?}: {at_elo1:?}");
         for (elo, seen) in [(-50.0, at_elo0), (-25.0, between), (0.0, at_elo1)] {
             let forecast = sprt.forecast(elo);
-            assert!(
-                (forecast.pass_chance - seen.pass_rate).abs() < FORECAST_ERROR,
-                "{forecast:?}: {seen:?}"
-            );
+            let error = forecast.pass_chance - seen.pass_rate;
+            assert!(error.abs() < FORECAST_ERROR, "{forecast:?}: {seen:?}");
             let ratio = seen.mean_pairs / forecast.pairs;
             assert!((0.8..1.25).contains(&ratio), "{forecast:?}: {seen:?}");
         }
@@ -76,10 +74,9 @@ fn no_counts_or_bounds_give_a_figure_that_is_not_finite() {
             let stopped = Lead::of_test(&tests[pattern % tests.len()], counts);
             let Estimate { value, low, high } = stopped.score;
             assert!([low, value, high].into_iter().flatten().is_sorted(), "{counts:?}");
-            assert!(
-                low.is_some() == high.is_some() && !stopped.los.is_some_and(f64::is_nan),
-                "{counts:?}"
-            );
+            let is_well_formed =
+                low.is_some() == high.is_some() && !stopped.los.is_some_and(f64::is_nan);
+            assert!(is_well_formed, "{counts:?}");
             let figures =
                 [elo.value, elo.low, elo.high, scores.los(), scores.nelo()].into_iter().flatten();
             for figure in figures.chain(tests.iter().map(|sprt| sprt.llr(counts))) {
@@ -88,9 +85,8 @@ fn no_counts_or_bounds_give_a_figure_that_is_not_finite() {
         }
     }
     for forecast in tests.iter().flat_map(|sprt| [-1e4, 0.0, 1e4].map(|elo| sprt.forecast(elo))) {
-        assert!(
-            (0.0..=1.0).contains(&forecast.pass_chance) && forecast.pairs.is_finite(),
-            "{forecast:?}"
-        );
+        let is_well_formed =
+            (0.0..=1.0).contains(&forecast.pass_chance) && forecast.pairs.is_finite();
+        assert!(is_well_formed, "{forecast:?}");
     }
 }

@@ -40,14 +40,10 @@ fn lists_multiply_into_named_grids() {
         { level = 'General', particles = 3 },
     ]";
     let config = parse(text, &[]).unwrap();
-    assert_eq!(
-        names(&config),
-        ["p16-fee0", "p16-fee50", "p256-fee0", "p256-fee50", "deep-n10", "general-p3"]
-    );
-    assert_eq!(
-        spec::write(&config.engines[1]),
-        "particles=16,probe_fee=50,nodes=2000,engine_revision=2"
-    );
+    let expected = ["p16-fee0", "p16-fee50", "p256-fee0", "p256-fee50", "deep-n10", "general-p3"];
+    assert_eq!(names(&config), expected);
+    let written = spec::write(&config.engines[1]);
+    assert_eq!(written, "particles=16,probe_fee=50,nodes=2000,engine_revision=2");
     assert!(spec::write(&config.engines[5]).starts_with("particles=3,"));
 }
 
@@ -75,10 +71,8 @@ fn overrides_reach_any_key_and_rename_nothing() {
     ];
     let config = parse(TWO, &sets).unwrap();
     assert_eq!((config.seed, config.conditions[0].referee.name), (u64::MAX, "wild16"));
-    assert_eq!(
-        (names(&config), &spec::write(&config.engines[0])[..12]),
-        (vec!["cadet", "random"], "particles=7,")
-    );
+    assert_eq!(names(&config), ["cadet", "random"]);
+    assert!(spec::write(&config.engines[0]).starts_with("particles=7,"));
     assert_eq!(config.conditions[0].variant, Variant::Orthodox);
 }
 

@@ -135,37 +135,28 @@ fn check_particles((rules, start, opponent, seed): GameCase) {
             {
                 let in_particle = answer(&rules, &position, attempt);
                 let is_no = |answer| matches!(answer, Answer::Any(any) if any != Any::Yes);
-                assert!(
-                    in_particle == heard || (is_no(in_particle) && is_no(heard)),
-                    "{attempt} in {position} for {truth}"
-                );
+                let agrees = in_particle == heard || (is_no(in_particle) && is_no(heard));
+                assert!(agrees, "{attempt} in {position} for {truth}");
             }
             let Some(Answer::Moved(said)) = snapshot.last_move else { continue };
             let king = position.army(position.side_to_move()).king();
-            assert_eq!(
-                Checks::of(king, position.checkers()),
-                said.checks,
-                "{position} for {truth}"
-            );
+            let checks = Checks::of(king, position.checkers());
+            assert_eq!(checks, said.checks, "{position} for {truth}");
             let captures: Vec<_> = position.pawn_captures().map(|(from, _)| from).collect();
-            assert!(
-                match said.tries {
-                    None => !rules.has_tries() || captures.is_empty(),
-                    Some(Tries::Yes) => !captures.is_empty(),
-                    Some(Tries::Count(count)) => captures.len() == usize::from(count),
-                    Some(Tries::Pawns(pawns)) => pawns == captures.iter().copied().collect(),
-                },
-                "{position} for {truth}"
-            );
+            let has_the_tries = match said.tries {
+                None => !rules.has_tries() || captures.is_empty(),
+                Some(Tries::Yes) => !captures.is_empty(),
+                Some(Tries::Count(count)) => captures.len() == usize::from(count),
+                Some(Tries::Pawns(pawns)) => pawns == captures.iter().copied().collect(),
+            };
+            assert!(has_the_tries, "{position} for {truth}");
             if let Some(capture) =
                 said.capture.filter(|capture| truth.army(THEM).men().has(capture.square))
             {
                 let may_be_en_passant = capture.square.rank() == Rank::Fourth
                     && particle.army.of(Piece::Pawn).has(capture.square.offset(0, -1));
-                assert!(
-                    particle.army.men().has(capture.square) || may_be_en_passant,
-                    "{position} for {truth}"
-                );
+                let has_the_capturer = particle.army.men().has(capture.square) || may_be_en_passant;
+                assert!(has_the_capturer, "{position} for {truth}");
             }
         }
     });
@@ -203,12 +194,8 @@ fn check_simulation((rules, start, opponent, seed): GameCase) {
             let legal: Vec<&Position> =
                 positions.iter().filter(|position| position.is_legal(mv)).collect();
             let captures = legal.iter().filter(|position| position.victim(mv).is_some()).count();
-            assert_eq!(
-                (counts.legal as usize, counts.captures as usize),
-                (legal.len(), captures),
-                "{mv} for {}",
-                snapshot.truth
-            );
+            assert_eq!(counts.legal as usize, legal.len(), "{mv} for {}", snapshot.truth);
+            assert_eq!(counts.captures as usize, captures, "{mv} for {}", snapshot.truth);
         }
     });
 }

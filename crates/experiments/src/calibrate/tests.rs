@@ -69,10 +69,8 @@ fn a_ladder_is_confirmed_only_in_order_and_the_anchor_meets_no_twin() {
         let (result, _, stages) = calibrate(seed);
         assert!(result.levels.iter().all(|level| level.status == LevelStatus::Confirmed));
         assert!(result.steps.len() == 4 && result.steps.iter().all(|step| step.is_shown()));
-        assert_eq!(
-            (result.levels[2].value, result.levels[2].confirmed.margin()),
-            (500.0, Some(0.0))
-        );
+        assert_eq!(result.levels[2].value, 500.0);
+        assert_eq!(result.levels[2].confirmed.margin(), Some(0.0));
         assert!(stages.iter().flatten().all(|name| name != "base nodes=500"), "{stages:?}");
     }
 }

@@ -41,22 +41,15 @@ fn heading(lineage: &Lineage) -> String {
 
 fn conclusion(lineage: &Lineage) -> String {
     let versions = &lineage.versions;
-    let newest = &versions[versions.len() - 1];
+    let RatedVersion { label: newest, loss, .. } = &versions[versions.len() - 1];
     if versions.len() == 1 {
-        return format!("These runs have no version before {} to compare it with.", newest.label);
+        return format!("These runs have no version before {newest} to compare it with.");
     }
-    let Some((since, lead)) = newest.loss else {
-        return format!(
-            "The games do not show {} to be weaker than any earlier version.",
-            newest.label
-        );
+    let Some((since, lead)) = *loss else {
+        return format!("The games do not show {newest} to be weaker than any earlier version.");
     };
-    let loss = format!(
-        "{} is weaker than {}, at {} Elo",
-        newest.label,
-        versions[since].label,
-        elo_with_interval(lead)
-    );
+    let earlier = &versions[since].label;
+    let loss = format!("{newest} is weaker than {earlier}, at {} Elo", elo_with_interval(lead));
     if lineage.has_losses_that_added_up() {
         let steps = versions.len() - 1 - since;
         format!(

@@ -103,7 +103,6 @@ pub(crate) fn ending(game: &Game) -> Ending {
                 comments.clear();
             }
             Item::Comment(text) => comments.push(text),
-            _ => {}
         }
     }
     let names = ["White", "Black"].map(|tag| plain_words(game.tag(tag).unwrap_or_default()));

@@ -67,15 +67,11 @@ pub(crate) fn write_go(limits: &Limits<'_>, candidates: &[Attempt]) -> String {
         add(time, clock.map(|clock| clock.left.as_millis().max(1)));
     }
     for (clock, [_, increment]) in limits.clocks.iter().zip(CLOCK_KEYS) {
-        add(
-            increment,
-            clock.map(|clock| clock.increment.as_millis()).filter(|&increment| increment > 0),
-        );
+        let millis = clock.map(|clock| clock.increment.as_millis());
+        add(increment, millis.filter(|&millis| millis > 0));
     }
-    add(
-        "movestogo",
-        limits.clocks.iter().find_map(|clock| clock.as_ref()?.moves_to_go).map(u128::from),
-    );
+    let moves_to_go = limits.clocks.iter().find_map(|clock| clock.as_ref()?.moves_to_go);
+    add("movestogo", moves_to_go.map(u128::from));
     add("nodes", limits.nodes.map(u128::from));
     add("depth", limits.depth.map(u128::from));
     add("movetime", limits.move_time.map(|time| time.as_millis()));

@@ -1,6 +1,6 @@
 //! The `kriegspiel` line, and the draw rules that it shares with the option `Rules`.
 
-use kriegbench_board::{Color, DrawRules, Position, Rules, side_name};
+use kriegbench_board::{DrawRules, Position, Rules, side_name, side_named};
 use kriegbench_referee::{RuleSet, Setup};
 
 use super::value_of;
@@ -33,11 +33,8 @@ pub(crate) fn write_setup(setup: &Setup) -> String {
 pub(crate) fn read_setup(line: &str) -> Result<Setup, String> {
     let (keys, fen) =
         line.split_once(" fen ").map_or((line, None), |(keys, fen)| (keys, Some(fen)));
-    let side = match value_of(keys, "side") {
-        Some("white") => Color::White,
-        Some("black") => Color::Black,
-        _ => return Err("`side` must be white or black".to_owned()),
-    };
+    let side =
+        value_of(keys, "side").and_then(side_named).ok_or("`side` must be white or black")?;
     let rules = value_of(keys, "rules")
         .map_or(Some(RuleSet::STANDARD), RuleSet::named)
         .ok_or("unknown `rules`")?;

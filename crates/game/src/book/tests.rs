@@ -143,11 +143,8 @@ fn nothing_is_skipped_or_repeated_without_a_warning() {
             "1 opening that would end the game, played up to the move before (line 1)".to_owned(),
         ),
     ] {
-        assert_eq!(
-            read("b", text).unwrap().warnings,
-            [format!("the book has {expected}")],
-            "{text}"
-        );
+        let warnings = read("b", text).unwrap().warnings;
+        assert_eq!(warnings, [format!("the book has {expected}")], "{text}");
     }
     let cut = read("b.pgn", "[Event \"a\"]\n1. e4 c5 *\n[Event \"b\"]\n1. d4").unwrap().warnings;
     assert!(cut[0].starts_with("on line 3 of the book, in game 2, no result"), "{cut:?}");

@@ -155,9 +155,8 @@ mod tests {
         let scores = [0, 0, 11, 0, 0, 7, 0, -10, 0, 0, 0, 0];
         assert_eq!(verdict(draw(0), &scores), Some((9, "1/2-1/2")));
         assert_eq!(verdict(draw(6), &scores), Some((12, "1/2-1/2")));
-        assert_eq!(
-            verdict(Adjudication { max_moves: Some(2), ..Adjudication::default() }, &scores),
-            Some((4, "1/2-1/2"))
-        );
+        let at_the_limit =
+            verdict(Adjudication { max_moves: Some(2), ..Adjudication::default() }, &scores);
+        assert_eq!(at_the_limit, Some((4, "1/2-1/2")));
     }
 }

@@ -38,7 +38,6 @@ use crate::{MoveError, Notation, epd};
 /// What is wrong in a file of games, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{reason}", game.map(|number| format!("in game {number}, ")).unwrap_or_default())]
-#[non_exhaustive]
 pub struct PgnError {
     /// The line, from 1.
     pub line: usize,
@@ -94,7 +93,6 @@ impl Token {
 
 /// A move or a comment of a game's main line.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Item<'a> {
     /// A move as it is written, and its place for [`Game::fault_at`].
     Move(&'a str, usize),

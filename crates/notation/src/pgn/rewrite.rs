@@ -9,7 +9,6 @@ use crate::{Gbr, Notation};
 
 /// What to make of a game. All but PGN are one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Target {
     /// Strict PGN, with the tags, comments, glyphs and variations.
     Pgn,

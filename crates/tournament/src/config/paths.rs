@@ -134,9 +134,7 @@ mod tests {
 
     #[test]
     fn a_way_through_a_folder_that_is_gone_still_arrives() {
-        assert_eq!(
-            keep_absolute(Path::new("/no/such/folder/./../../bot")).to_str(),
-            Some("/no/bot")
-        );
+        let kept = keep_absolute(Path::new("/no/such/folder/./../../bot"));
+        assert_eq!(kept.to_str(), Some("/no/bot"));
     }
 }

@@ -57,11 +57,8 @@ pub(crate) fn summary(explanation: &Explanation) -> Vec<String> {
     )];
     for (number, finding) in (1..).zip(explanation.findings.iter().take(TOP_FINDINGS)) {
         let example = finding.examples.first().map(|example| format!(" See {}.", moment(example)));
-        paragraphs.push(format!(
-            "{number}. {}{}",
-            sentence(explanation, finding),
-            example.unwrap_or_default()
-        ));
+        let said = sentence(explanation, finding) + &example.unwrap_or_default();
+        paragraphs.push(format!("{number}. {said}"));
     }
     paragraphs
 }
@@ -70,12 +67,7 @@ fn moment(example: &Example) -> String {
     format!("game {} at ply {}", example.game, example.ply)
 }
 
-fn show_command(run: &Run, example: &Example) -> String {
+fn show_command(run: &Run, Example { game, ply }: &Example) -> String {
     let folder = run.folder.to_string_lossy();
-    format!(
-        "kriegbench show {} --game {} --ply {}",
-        shell_quote(&folder),
-        example.game,
-        example.ply
-    )
+    format!("kriegbench show {} --game {game} --ply {ply}", shell_quote(&folder))
 }

@@ -6,7 +6,7 @@ mod forms;
 use std::fmt::Write;
 use std::path::Path;
 
-use kriegbench_board::{Color, DrawRules, Ending, Outcome, Position, Rules};
+use kriegbench_board::{Color, DrawRules, Ending, Outcome, Position, Rules, side_named};
 use kriegbench_game::{Error, ForeignGame, Moves, input};
 use kriegbench_notation::text::Decoder;
 use kriegbench_referee::{Answer, Attempt, Referee, RuleSet};
@@ -101,7 +101,7 @@ fn replay(rules: RuleSet, entries: &[Entry]) -> Result<(String, Position), Strin
         let refuse = |reason: String| format!("attempt {number} {reason}");
         let attempt = attempt_of(entry).map_err(refuse)?;
         let side = referee.side_to_move();
-        if side_named(&entry.color).map_err(refuse)? != side {
+        if read_side(&entry.color).map_err(refuse)? != side {
             return Err(refuse(format!("is by {}, but {side:?} is on turn", entry.color)));
         }
         let mut after = referee.clone();
@@ -143,16 +143,12 @@ fn attempt_of(entry: &Entry) -> Result<Attempt, String> {
     }
 }
 
-fn side_named(name: &str) -> Result<Color, String> {
-    match name {
-        "white" => Ok(Color::White),
-        "black" => Ok(Color::Black),
-        _ => Err(format!("has the side {name:?}, and not white or black")),
-    }
+fn read_side(name: &str) -> Result<Color, String> {
+    side_named(name).ok_or_else(|| format!("has the side {name:?}, and not white or black"))
 }
 
 fn outcome_of(result: &GameResult) -> Result<Outcome, String> {
-    let winner = result.winner.as_deref().map(side_named).transpose();
+    let winner = result.winner.as_deref().map(read_side).transpose();
     let ending = match result.reason.as_str() {
         "timeout" => Ending::Time,
         "too_many_reversible_moves" => Ending::Reversible,
