@@ -5,7 +5,6 @@ use kriegbench_report::{Section, messages};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{AllPairs, PairStream};
 use kriegbench_tournament::config::{Node, TOURNAMENT};
-
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 use crate::experiment::{Control, Experiment, Status, Update};
