@@ -1,5 +1,6 @@
 //! The rules of Chessplus and Midnight, and a slow, obvious generator to hold them against.
 
+use arrayvec::ArrayString;
 use kriegbench_board::{Chessplus, DrawRules, Ending, Game, Midnight, Rules, perft};
 use proptest::prelude::*;
 
@@ -183,11 +184,14 @@ fn games_end_as_their_variant_has_it() {
     ]);
 }
 
+/// The letters on one square, which are all of one side.
+type Men = ArrayString<2>;
+
 /// A board of letters, on which every pair of squares is tried. It shares no code with the crate.
 #[derive(Clone)]
 struct Slow {
     is_chessplus: bool,
-    cells: Vec<String>,
+    cells: Vec<Men>,
     white_moves: bool,
     castling_rooks: Vec<i32>,
     passed: Option<i32>,
@@ -212,24 +216,23 @@ impl Slow {
         let passed = (0..64).find(|&square| name(square) == fields[3]);
         Self {
             is_chessplus,
-            cells,
+            cells: cells.iter().map(|men| Men::from(men).unwrap()).collect(),
             white_moves: fields[1] == "w",
             castling_rooks: rights.map(|(_, rook)| rook).collect(),
             passed,
         }
     }
 
-    fn men(&self, square: i32, white: bool) -> String {
-        self.cells[square as usize]
-            .chars()
-            .filter(|man| man.is_uppercase() == white)
-            .collect::<String>()
-            .to_lowercase()
+    fn men(&self, square: i32, white: bool) -> Men {
+        let mut men = self.cells[square as usize];
+        let is_own = men.bytes().all(|man| man.is_ascii_uppercase() == white);
+        men.make_ascii_lowercase();
+        if is_own { men } else { Men::new() }
     }
 
     fn set(&mut self, square: i32, men: &str) {
-        self.cells[square as usize] =
-            if self.white_moves { men.to_uppercase() } else { men.to_owned() };
+        let letters = if self.white_moves { &men.to_uppercase() } else { men };
+        self.cells[square as usize] = Men::from(letters).unwrap();
     }
 
     /// Whether `man` gets from one square to the other, where a pawn either captures or does not.
@@ -272,7 +275,7 @@ impl Slow {
         let mut moves = Vec::new();
         if !self.is_chessplus
             && [true, false].iter().any(|&white| {
-                (0..64).map(|square| self.men(square, white)).collect::<String>() == "k"
+                (0..64).map(|square| self.men(square, white).len()).sum::<usize>() == 1
             })
         {
             return moves;
@@ -302,12 +305,12 @@ impl Slow {
             }
         }
         moves.retain(|(_, next)| {
-            (0..64).all(|square| next.men(square, us) != "k" || !next.is_threatened(square))
+            (0..64).all(|square| &next.men(square, us) != "k" || !next.is_threatened(square))
         });
         for (_, next) in &mut moves {
             let now = next.clone();
             next.castling_rooks.retain(|&rook| {
-                now.men(rook, rook < 8).contains('r') && now.men(rook / 8 * 8 + 4, rook < 8) == "k"
+                now.men(rook, rook < 8).contains('r') && &now.men(rook / 8 * 8 + 4, rook < 8) == "k"
             });
             next.white_moves = !us;
         }
@@ -333,16 +336,16 @@ impl Slow {
         let may_land = host.is_empty()
             || (self.is_chessplus
                 && host.len() + movers.len() == 2
-                && host != "k"
+                && &host != "k"
                 && movers != "k");
         if !may_land
-            || victim == "k"
+            || &victim == "k"
             || !(is_en_passant
                 || movers.chars().any(|man| self.reaches(man, us, from, to, !victim.is_empty())))
         {
             return;
         }
-        let landed = host + movers;
+        let landed = host.to_string() + movers;
         let promotions: &[&str] = match landed.as_str() {
             _ if !landed.contains('p') || to / 8 != if us { 7 } else { 0 } => &[""],
             "p" => &["q", "r", "b", "n"],

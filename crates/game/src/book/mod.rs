@@ -5,8 +5,6 @@ mod games;
 mod lines;
 mod openings;
 mod spec;
-#[cfg(test)]
-mod tests;
 mod warnings;
 
 use std::borrow::Cow;

@@ -1,9 +1,12 @@
+//! Opening books as people write them.
+
 use std::io::{Cursor, Write};
 
+use kriegbench_board::DrawRules;
+use kriegbench_game::{Advance, Book, BookSpec, Conditions, Order, Variant};
+use kriegbench_referee::RuleSet;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
-
-use super::*;
 
 const SICILIAN: &str = "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -";
 const FRENCH: &str = "rnbqkbnr/pppp1ppp/4p3/8/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -";
@@ -32,11 +35,22 @@ fn read_bytes(name: &str, bytes: &[u8]) -> Result<Reading, String> {
         count: None,
         advance: Advance::Round,
     };
-    let (openings, warnings) =
-        read_openings(&spec, &[Variant::Orthodox]).map_err(|error| error.to_string())?;
-    let short = |opening: &str| opening.replace(SICILIAN, "<S>").replace(FRENCH, "<F>");
-    let openings = str::from_utf8(&openings.text).unwrap().lines().map(short).collect();
-    Ok(Reading { openings, warnings })
+    let usual = [Conditions {
+        variant: Variant::Orthodox,
+        referee: RuleSet::STANDARD,
+        draws: DrawRules::OPEN,
+        start_fen: None,
+        opening: Default::default(),
+        book: Some(spec),
+        adjudication: Default::default(),
+    }];
+    let book = Book::load(&usual, 0).map_err(|error| error.to_string())?.unwrap();
+    let openings = (0..book.opening_count()).map(|pair| {
+        let game = Book::conditions_for_game(Some(&book), &usual[0], pair, 0);
+        let fen = game.start_fen.as_deref().unwrap_or_default();
+        format!("{fen}\t{}", game.opening.moves).replace(SICILIAN, "<S>").replace(FRENCH, "<F>")
+    });
+    Ok(Reading { openings: openings.collect(), warnings: book.warnings })
 }
 
 fn read(name: &str, text: &str) -> Result<Reading, String> {
@@ -210,8 +224,8 @@ fn a_bad_opening_costs_only_itself() {
     }
     let of_chess960 =
         |lines| "<S>\n".to_owned() + &"rkr5/8/8/8/8/8/8/RKR5 w KQkq -\n".repeat(lines);
-    assert_eq!(read("b", &of_chess960(FEW_BAD_OPENINGS)).unwrap().openings.len(), 1);
-    let error = read("b", &of_chess960(FEW_BAD_OPENINGS + 1)).unwrap_err();
+    assert_eq!(read("b", &of_chess960(10)).unwrap().openings.len(), 1);
+    let error = read("b", &of_chess960(11)).unwrap_err();
     assert!(error.ends_with("except in chess960. Bad openings in the book: 11 of 12"), "{error}");
 }
 

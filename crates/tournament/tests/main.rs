@@ -1,0 +1,4 @@
+//! Configs and stored runs, through the public interface.
+
+mod config;
+mod store;
