@@ -166,6 +166,17 @@ fn an_engine_that_goes_by_chance_or_a_clock_is_known_by_its_files() {
 }
 
 #[test]
+fn short_games_that_repeat_by_chance_show_no_change() {
+    let sandbox = shell_bot();
+    sandbox
+        .write("lib/settings.sh", "echo >>starts.log; SPEC=random,salt=$(grep -c '' starts.log)");
+    let three_games = "--set rules.max_plies=1 --set 'rules.start_fen=7k/7p/8/8/8/8/8/K7 w - -'";
+    for _ in 0..10 {
+        sandbox.ok(&format!("run t.toml --pairs 10 {three_games} --threads 1 --out r"));
+    }
+}
+
+#[test]
 fn a_bot_that_is_edited_during_a_run_is_not_started_again() {
     let sandbox = shell_bot();
     let edit = "echo x >>starts.log; [ $(wc -l <starts.log) != 3 ] || echo >>bot.sh";

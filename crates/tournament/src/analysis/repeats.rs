@@ -17,7 +17,7 @@ use crate::store::Run;
 /// or that differ only in their move counters, give repeats.
 const TELLING_ATTEMPTS: u64 = 12;
 /// A game of more plies than this, the opening aside, does not recur by chance.
-const SHORT_PLIES: u64 = 40;
+pub(crate) const SHORT_PLIES: u64 = 40;
 /// The rounds that the tables remember at the least.
 const REMEMBERED_ROUNDS: u64 = 1000;
 /// Seven eighths of a power of two, which is what a hash table of that size holds: 300 kB, and 19 MB.

@@ -9,6 +9,7 @@ use kriegbench_board::Ending;
 use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, PlayerKind};
 
 use super::{PlayOptions, parallel};
+use crate::analysis::repeats::SHORT_PLIES;
 use crate::config::{Config, Slot};
 use crate::older;
 use crate::store::{self, Manifest, Run};
@@ -76,7 +77,7 @@ pub fn replay(run: &Run, stored: &Manifest, options: &PlayOptions<'_>) -> Result
     let games = spread_sample(run)?;
     if let Some(game) = first_differing(run, &games, options)? {
         let is_vouched = unvouched.all(EngineConfig::is_built_in);
-        return Ok(match lasting_difference(run, game, options)? {
+        return Ok(match lasting_difference(run, game, &games, options)? {
             Some(difference) => Evidence::Changed(format!(
                 "an engine has changed: game {} was played again, and {difference}",
                 game.id()
@@ -151,19 +152,29 @@ fn first_differing<'g>(
 }
 
 /// How `game` differs now, if it does so alike each time. An engine may go by chance, or by what its
-/// process has played before.
+/// process has played before. Short games may come out alike by chance, so `others` must repeat too.
 fn lasting_difference(
     run: &Run,
     game: &Game,
+    others: &[Game],
     options: &PlayOptions<'_>,
 ) -> Result<Option<String>, Error> {
-    let scheduled = run.scheduled(game)?;
-    let fresh = scheduled.play(&options.players())?;
     let used = options.players();
-    for _ in 0..2 {
-        if fresh.first_difference(&scheduled.play(&used)?).is_some() {
-            return Ok(None);
+    let mut repeated = Vec::new();
+    let mut plies = 0;
+    for each in std::iter::once(game).chain(others) {
+        let scheduled = run.scheduled(each)?;
+        let fresh = scheduled.play(&options.players())?;
+        for _ in 0..2 {
+            if fresh.first_difference(&scheduled.play(&used)?).is_some() {
+                return Ok(None);
+            }
+        }
+        plies += fresh.plies() - fresh.opening_plies() as u64;
+        repeated.push(fresh);
+        if plies > SHORT_PLIES {
+            break;
         }
     }
-    Ok(game.record.first_difference(&fresh))
+    Ok(game.record.first_difference(&repeated[0]))
 }
