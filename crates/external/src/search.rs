@@ -69,7 +69,7 @@ mod tests {
         search.push("info string score cp 5");
         let line = search.conclusion().unwrap();
         assert_eq!(line.score, Some(Score::Centipawns(-35)));
-        assert_eq!((line.depth, line.nodes), (Some(7), 50));
+        assert_eq!((line.depth, line.count("nodes")), (Some(7), 50));
         assert_eq!(line.pv().collect::<Vec<_>>(), ["e2e4", "a7a8q"]);
         assert!(search.lines().count() < 10_000 && search.lines().all(|l| l.starts_with("info")));
     }

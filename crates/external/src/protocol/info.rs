@@ -5,7 +5,7 @@ use std::fmt;
 use kriegbench_board::{Score, Square};
 use kriegbench_referee::Belief;
 
-/// An `info` line. A count or a time that it lacks is 0.
+/// An `info` line.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InfoLine<'a> {
     pub text: &'a str,
@@ -16,12 +16,6 @@ pub struct InfoLine<'a> {
     /// Whether it is not a second or later line of `multipv`.
     pub is_best: bool,
     pub depth: Option<u32>,
-    pub seldepth: i64,
-    pub nodes: i64,
-    pub nps: i64,
-    pub hashfull: i64,
-    pub tbhits: i64,
-    pub time: i64,
     after_pv: &'a str,
 }
 
@@ -40,18 +34,19 @@ impl<'a> InfoLine<'a> {
                 "lowerbound" | "upperbound" => line.is_bound = true,
                 "multipv" => line.is_best = number() == Some(1),
                 "depth" => line.depth = number().and_then(|depth| depth.try_into().ok()),
-                "seldepth" => line.seldepth = number().unwrap_or(0),
-                "nodes" => line.nodes = number().unwrap_or(0),
-                "nps" => line.nps = number().unwrap_or(0),
-                "hashfull" => line.hashfull = number().unwrap_or(0),
-                "tbhits" => line.tbhits = number().unwrap_or(0),
-                "time" => line.time = number().unwrap_or(0),
                 "pv" => line.after_pv = &text[word.as_ptr().addr() - text.as_ptr().addr() + 2..],
                 "string" => break,
                 _ => {}
             }
         }
         Some(line)
+    }
+
+    /// The number after `key`, such as `nodes` or `time`, or 0 if there is none.
+    pub fn count(&self, key: &str) -> i64 {
+        let words = self.text.split_ascii_whitespace().take_while(|&word| word != "string");
+        let value = words.skip_while(|&word| word != key).nth(1);
+        value.and_then(|value| value.parse().ok()).unwrap_or(0)
     }
 
     /// The moves of its principal variation.

@@ -156,7 +156,7 @@ pub(crate) fn latencies(game: &Game, searches: &[Search]) -> Vec<String> {
     let notes = game.record.annotations.notes().map_while(|note| note);
     let line = |(index, (search, note)): (usize, (&Search, Note))| {
         let elapsed = note.time.as_millis() as i64;
-        let reported = search.conclusion().map_or(0, |line| line.time);
+        let reported = search.conclusion().map_or(0, |line| line.count("time"));
         let latency = elapsed.saturating_sub(reported);
         let name = game.name(side_of(game, index));
         format!("Engine {name} latency: {latency}ms (elapsed: {elapsed}, reported: {reported})")

@@ -14,6 +14,15 @@ use crate::Match;
 use crate::lines::game::{reason, start_fen};
 use crate::output::{Comments, PgnOut};
 
+/// The counts of an `info` line that a comment may have, and what it calls them.
+const COUNT_LABELS: [(&str, &str); 5] = [
+    ("nodes", "n"),
+    ("seldepth", "sd"),
+    ("nps", "nps"),
+    ("hashfull", "hashfull"),
+    ("tbhits", "tbhits"),
+];
+
 /// The game with this `index`, as it is `wanted`. If it has just been played, it has `searches`: one for
 /// each move after the opening, and one for a forfeit.
 pub(crate) fn of_game(
@@ -166,17 +175,11 @@ fn write_note(
         write!(text, ", tl={}", seconds(left))?;
     }
     if has("latency") {
-        write!(text, ", latency={}", seconds(time.saturating_sub(line.time)))?;
+        write!(text, ", latency={}", seconds(time.saturating_sub(line.count("time"))))?;
     }
-    for (key, label, value) in [
-        ("nodes", "n", line.nodes),
-        ("seldepth", "sd", line.seldepth),
-        ("nps", "nps", line.nps),
-        ("hashfull", "hashfull", line.hashfull),
-        ("tbhits", "tbhits", line.tbhits),
-    ] {
+    for (key, label) in COUNT_LABELS {
         if has(key) {
-            write!(text, ", {label}={value}")?;
+            write!(text, ", {label}={}", line.count(key))?;
         }
     }
     if has("pv") {
