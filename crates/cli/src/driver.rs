@@ -20,7 +20,7 @@ use kriegbench_tournament::store::folder::{create_numbered, next_numbered};
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
 use crate::exit::{Exit, Failure, tell, warn};
-use crate::experiment_args::{ExperimentArgs, VerdictArgs};
+use crate::experiment_args::{ConfigArgs, ExperimentArgs, VerdictArgs};
 use crate::folder::{write_reports, write_summary};
 use crate::junit_file::JunitFile;
 use crate::meter::Meter;
@@ -45,13 +45,12 @@ pub(crate) struct Played<E> {
 
 /// All that most commands need: plays the experiment `E` of the config at `path`, and prints its result.
 pub(crate) fn run_file<E: Experiment>(
-    path: &Path,
-    args: &ExperimentArgs,
+    ConfigArgs { path, options }: &ConfigArgs,
     verdict: Option<&VerdictArgs>,
     out: &mut dyn Write,
 ) -> Result<Exit, Failure> {
-    drive::<E>(path, args, verdict, out, |driver| {
-        driver.run::<E>(load::<E>(path, &args.overrides()?)?)
+    drive::<E>(path, options, verdict, out, |driver| {
+        driver.run::<E>(load::<E>(path, &options.overrides()?)?)
     })
 }
 

@@ -12,10 +12,12 @@ use crate::options::{OverrideArgs, Threads};
 pub(crate) const DEFAULT_CONFIG: &str = "kriegbench.toml";
 
 #[derive(clap::Args)]
-pub(crate) struct ConfigFile {
+pub(crate) struct ConfigArgs {
     /// The TOML file, or - for standard input
     #[arg(value_name = "CONFIG", default_value = DEFAULT_CONFIG)]
     pub(crate) path: PathBuf,
+    #[command(flatten)]
+    pub(crate) options: ExperimentArgs,
 }
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use kriegbench_tournament::{Config, config};
 
 use crate::driver::{self, Driver, Played};
 use crate::exit::{Exit, Failure};
-use crate::experiment_args::{ConfigFile, ExperimentArgs};
+use crate::experiment_args::ConfigArgs;
 use crate::folder::write_reports;
 
 /// Find the settings that hit target ratings, and write them to levels.toml
@@ -19,22 +19,20 @@ use crate::folder::write_reports;
 #[command(after_help = "Example: kriegbench calibrate configs/calibrate.toml")]
 pub(crate) struct Args {
     #[command(flatten)]
-    config: ConfigFile,
-    #[command(flatten)]
-    experiment: ExperimentArgs,
+    config: ConfigArgs,
     /// Then find the fixed lines that beat each confirmed level, and check that they keep their order against those lines
     #[arg(long)]
     audit: bool,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let path = &args.config.path;
-    driver::drive::<Calibration>(path, &args.experiment, None, out, |driver| {
-        let (file, overrides) = (config::read_file(path)?, args.experiment.overrides()?);
+    let ConfigArgs { path, options } = &args.config;
+    driver::drive::<Calibration>(path, options, None, out, |driver| {
+        let (file, overrides) = (config::read_file(path)?, options.overrides()?);
         let config = load::resolve::<Calibration>(file.clone(), path, &overrides)?;
         if args.audit {
             let audits = AuditPlan::new(&load::assemble(file, path, &overrides)?, &config)?;
-            if !args.experiment.dry_run {
+            if !options.dry_run {
                 return calibrate_and_audit(driver, config, &audits);
             }
         }

@@ -10,7 +10,7 @@ use kriegbench_tournament::store::folder::SUMMARY;
 
 use crate::driver::{self, Driver};
 use crate::exit::{Exit, Failure, warn};
-use crate::experiment_args::{ConfigFile, ExperimentArgs, VerdictArgs};
+use crate::experiment_args::{ConfigArgs, VerdictArgs};
 use crate::folder::write_summary;
 use crate::stored_run;
 
@@ -23,57 +23,40 @@ use crate::stored_run;
 #[command(after_help = "Example: kriegbench gate configs/gate.toml --junit gate.xml")]
 pub(crate) struct Args {
     #[command(flatten)]
-    config: ConfigFile,
-    #[command(flatten)]
-    experiment: ExperimentArgs,
+    config: ConfigArgs,
     #[command(flatten)]
     verdict: VerdictArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let (path, options) = (&args.config.path, &args.experiment);
+    let ConfigArgs { path, options } = &args.config;
     driver::drive::<Gate>(path, options, Some(&args.verdict), out, |driver| {
         if path.is_dir() {
-            return judge(
-                driver,
-                options,
-                &gate::open_with_own_test(path, &options.overrides()?)?,
-                Test::OfRun,
-            );
+            let run = gate::open_with_own_test(path, &options.overrides()?)?;
+            return judge(driver, &args.config, &run);
         }
         let config = load::<Gate>(path, &options.overrides()?)?;
         if let Some(folder) = options.out.as_ref().filter(|_| !options.dry_run)
             && let Some(run) = gate::open_with_config(folder, &config, &stored_run::harness())?
         {
-            return judge(driver, options, &run, Test::OfConfig);
+            return judge(driver, &args.config, &run);
         }
         driver.run::<Gate>(config)
     })
 }
 
-/// Where the test of stored games comes from.
-#[derive(PartialEq)]
-enum Test {
-    OfRun,
-    /// The config names today's engines, which must still play those games.
-    OfConfig,
-}
-
-/// Decides on the games of a tournament.
-fn judge(
-    driver: &mut Driver<'_>,
-    options: &ExperimentArgs,
-    run: &Run,
-    test: Test,
-) -> Result<Exit, Failure> {
+/// Decides on the games of a tournament. The test is the run's own if `path` is its folder.
+fn judge(driver: &mut Driver<'_>, args: &ConfigArgs, run: &Run) -> Result<Exit, Failure> {
+    let ConfigArgs { path, options } = args;
     if options.replay_forfeits {
         let message = "--replay-forfeits: a gate on this folder plays nothing; give it to `run`";
         return Err(Failure::bad_input(message));
     }
     stored_run::warn_of_damage(run.damage());
     let (mut tables, gate) = Gate::read(run)?;
-    // With too few pairs there is no verdict that a changed engine could falsify.
-    if test == Test::OfConfig && !gate.lacks_pairs() {
+    // A config names today's engines, which must still play those games. With too few pairs there is
+    // no verdict that a changed engine could falsify.
+    if !path.is_dir() && !gate.lacks_pairs() {
         if run.folder.join(SUMMARY).exists() {
             warn_if_unwritable(driver::withdraw_verdict::<Gate>(&run.folder))?;
         }

@@ -4,7 +4,7 @@ use kriegbench_experiments::guard::Guard;
 
 use crate::driver;
 use crate::exit::{Exit, Failure};
-use crate::experiment_args::{ConfigFile, ExperimentArgs, VerdictArgs};
+use crate::experiment_args::{ConfigArgs, VerdictArgs};
 
 /// Check that all levels are still at their ratings, neither weaker nor stronger, and in order
 ///
@@ -14,13 +14,11 @@ use crate::experiment_args::{ConfigFile, ExperimentArgs, VerdictArgs};
 #[command(after_help = "Example: kriegbench guard configs/guard.toml --junit guard.xml")]
 pub(crate) struct Args {
     #[command(flatten)]
-    config: ConfigFile,
-    #[command(flatten)]
-    experiment: ExperimentArgs,
+    config: ConfigArgs,
     #[command(flatten)]
     verdict: VerdictArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    driver::run_file::<Guard>(&args.config.path, &args.experiment, Some(&args.verdict), out)
+    driver::run_file::<Guard>(&args.config, Some(&args.verdict), out)
 }

@@ -5,7 +5,7 @@ use kriegbench_experiments::run::PlainTournament;
 
 use crate::driver;
 use crate::exit::{Exit, Failure};
-use crate::experiment_args::{ConfigFile, ExperimentArgs};
+use crate::experiment_args::ConfigArgs;
 
 /// Play a tournament and print its tables
 ///
@@ -17,9 +17,7 @@ use crate::experiment_args::{ConfigFile, ExperimentArgs};
 )]
 pub(crate) struct Args {
     #[command(flatten)]
-    config: ConfigFile,
-    #[command(flatten)]
-    experiment: ExperimentArgs,
+    config: ConfigArgs,
     /// Play only every Nth pair, from the Ith on. `merge` joins the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<String>,
@@ -29,9 +27,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let path = &args.config.path;
-    driver::drive::<PlainTournament>(path, &args.experiment, None, out, |driver| {
-        let config = load::<PlainTournament>(path, &args.experiment.overrides()?)?
+    let ConfigArgs { path, options } = &args.config;
+    driver::drive::<PlainTournament>(path, options, None, out, |driver| {
+        let config = load::<PlainTournament>(path, &options.overrides()?)?
             .with_part(args.shard.as_deref(), args.pair_range.as_deref())?;
         driver.run::<PlainTournament>(config)
     })

@@ -4,7 +4,7 @@ use kriegbench_experiments::tune::Tuning;
 
 use crate::driver;
 use crate::exit::{Exit, Failure};
-use crate::experiment_args::{ConfigFile, ExperimentArgs};
+use crate::experiment_args::ConfigArgs;
 
 /// Find the best values of several settings at once, and write them to tuned.toml
 ///
@@ -15,11 +15,9 @@ use crate::experiment_args::{ConfigFile, ExperimentArgs};
 #[command(after_help = "Example: kriegbench tune configs/tune.toml")]
 pub(crate) struct Args {
     #[command(flatten)]
-    config: ConfigFile,
-    #[command(flatten)]
-    experiment: ExperimentArgs,
+    config: ConfigArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    driver::run_file::<Tuning>(&args.config.path, &args.experiment, None, out)
+    driver::run_file::<Tuning>(&args.config, None, out)
 }

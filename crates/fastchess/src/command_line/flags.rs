@@ -6,14 +6,13 @@ use std::time::Duration;
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::{Node, Origin, suggest};
 
-const FLAGS: &[&str] = &[
+const FLAGS_WITH_VALUES: &[&str] = &[
     "-engine",
     "-each",
     "-rounds",
     "-games",
     "-repeat",
     "-concurrency",
-    "-force-concurrency",
     "-srand",
     "-openings",
     "-draw",
@@ -23,7 +22,6 @@ const FLAGS: &[&str] = &[
     "-pgnout",
     "-tournament",
     "-variant",
-    "-recover",
     "-event",
     "-site",
     "-ratinginterval",
@@ -31,12 +29,9 @@ const FLAGS: &[&str] = &[
     "-out",
     "-quick",
     "-seeds",
-    "-noswap",
-    "-reverse",
     "-wait",
     "-tb",
     "-tbpieces",
-    "-tbignore50",
     "-tbadjudicate",
     "-output",
     "-epdout",
@@ -44,10 +39,6 @@ const FLAGS: &[&str] = &[
     "-config",
     "-autosaveinterval",
     "-crc32",
-    "-check-mate-pvs",
-    "-show-latency",
-    "-testEnv",
-    "-strict",
     "-log",
     "-use-affinity",
     "-startup-ms",
@@ -55,16 +46,6 @@ const FLAGS: &[&str] = &[
     "-ping-ms",
 ];
 
-/// Flags that only cutechess-cli has, each with what to do instead.
-const CUTECHESS_FLAGS: &[(&str, &str)] = &[
-    ("-debug", "use -log file=NAME engine=true"),
-    ("-outcomeinterval", "leave it out"),
-    ("-resultformat", "leave it out"),
-    ("-bookmode", "leave it out"),
-    ("-livepgnout", "use -pgnout"),
-];
-
-/// Those that take no value.
 const SWITCHES: &[&str] = &[
     "-recover",
     "-force-concurrency",
@@ -75,6 +56,15 @@ const SWITCHES: &[&str] = &[
     "-show-latency",
     "-testEnv",
     "-strict",
+];
+
+/// Flags that only cutechess-cli has, each with what to do instead.
+const CUTECHESS_FLAGS: &[(&str, &str)] = &[
+    ("-debug", "use -log file=NAME engine=true"),
+    ("-outcomeinterval", "leave it out"),
+    ("-resultformat", "leave it out"),
+    ("-bookmode", "leave it out"),
+    ("-livepgnout", "use -pgnout"),
 ];
 
 /// A flag and the words up to the next one.
@@ -127,15 +117,16 @@ pub(crate) struct Flags<'a> {
 
 impl<'a> Flags<'a> {
     pub(crate) fn read(arguments: &'a [String]) -> Result<Self, ConfigError> {
+        let known = [FLAGS_WITH_VALUES, SWITCHES].concat();
         let mut in_order = Vec::new();
         for words in arguments.chunk_by(|_, next| !is_flag(next)) {
             let name = words[0].as_str();
-            if !FLAGS.contains(&name) {
+            if !known.contains(&name) {
                 let hint = match CUTECHESS_FLAGS.iter().find(|(theirs, _)| *theirs == name) {
                     Some((_, advice)) => format!(
                         "it is cutechess-cli's, and `match` takes fastchess's flags: {advice}"
                     ),
-                    None => suggest(name, FLAGS),
+                    None => suggest(name, &known),
                 };
                 let reason = format!("this flag is not supported; {hint}");
                 return Err(Origin::Named(name.to_owned()).error(reason));
