@@ -45,12 +45,16 @@ fn read_bytes(name: &str, bytes: &[u8]) -> Result<Reading, String> {
         adjudication: Default::default(),
     }];
     let book = Book::load(&usual, 0).map_err(|error| error.to_string())?.unwrap();
-    let openings = (0..book.opening_count()).map(|pair| {
+    let lines = (0..book.opening_count()).map(|pair| {
         let game = Book::conditions_for_game(Some(&book), &usual[0], pair, 0);
         let fen = game.start_fen.as_deref().unwrap_or_default();
-        format!("{fen}\t{}", game.opening.moves).replace(SICILIAN, "<S>").replace(FRENCH, "<F>")
+        format!("{fen}\t{}\n", game.opening.moves)
     });
-    Ok(Reading { openings: openings.collect(), warnings: book.warnings })
+    let text: String = lines.collect();
+    // Stored runs hold the digest of just this text.
+    assert_eq!(book.digest, blake3::hash(text.as_bytes()).to_hex()[..32]);
+    let short = |line: &str| line.replace(SICILIAN, "<S>").replace(FRENCH, "<F>");
+    Ok(Reading { openings: text.lines().map(short).collect(), warnings: book.warnings })
 }
 
 fn read(name: &str, text: &str) -> Result<Reading, String> {
