@@ -131,7 +131,6 @@ pub(super) fn play(
 ) -> Result<(Tables, Vec<PlayedStage>), Error> {
     let run = tournament.run();
     let mut pairs = PairStream::new(run, StageCounts::new(run.config()));
-
     let mut note = String::new();
     loop {
         tournament.play_pairs(&options, &mut pairs, |progress, _| watch(progress.stored, &note))?;

@@ -13,7 +13,6 @@ pub mod messages;
 pub mod numbers;
 pub mod pgn;
 mod report;
-
 mod section;
 pub mod statistics;
 pub mod tables;

@@ -88,7 +88,6 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         What::Pgn => {
             let style = pgn::Style {
                 event: Some(run.config().name.clone()),
-
                 is_annotated: args.annotations,
                 tags_kriegspiel: args.variant_tag,
                 ..Default::default()

@@ -11,7 +11,6 @@ use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{AllPairs, PairStream};
 use kriegbench_tournament::config::{Design, Node};
-
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::rule::Gate;

@@ -6,7 +6,6 @@ use kriegbench_tournament::analysis::{VariantTables, Warning};
 use super::grids;
 use crate::document::{Block, Table};
 use crate::numbers::{self, MISSING, count, count_of, or_missing};
-
 use crate::{Report, messages};
 
 pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
@@ -131,8 +130,10 @@ fn endings(variant: &VariantTables) -> Table<'_> {
 
 pub fn drawn_material(variant: &VariantTables) -> Option<Table<'_>> {
     // Material that came up once says nothing about an engine.
-    let repeated = variant.drawn_material.iter().filter(|&&(_, games)| games > 1);
-    repeated.clone().next()?;
+    let repeated: Vec<_> = variant.drawn_material.iter().filter(|&&(_, games)| games > 1).collect();
+    if repeated.is_empty() {
+        return None;
+    }
     let table = Table::of(repeated)
         .name("Drawn with", |(material, _)| material.men())
         .name("GBR", |(material, _)| material)
