@@ -253,5 +253,5 @@ fn check_engine_names_what_is_wrong() {
     // An engine whose seed is its process id forgets nothing.
     sandbox.write("forgetful.sh", "exec \"$1\" engine kind=random,salt=$$");
     let check = format!("check-engine -- sh forgetful.sh {}", quoted_binary());
-    sandbox.prints(1, &check, "in a fresh process and then in a used one, attempt ");
+    sandbox.prints(1, &check, "in a fresh process and then in a used one, at ply ");
 }

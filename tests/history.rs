@@ -42,6 +42,36 @@ fn repository() -> Sandbox {
 }
 
 #[test]
+fn a_replay_that_differs_says_which_commit_to_check_out() {
+    let sandbox = repository();
+    let played = git(&sandbox, "bot", "rev-parse --short=12 HEAD");
+    sandbox.ok("run t.toml --pairs 1 --out r");
+    let line = sandbox.replay("r", &sandbox.first_game("r"));
+    assert_has(&line, &format!("--white-commit {played} --black-commit {played}"));
+    sandbox.paste(&line);
+
+    commit(&sandbox, 0.9);
+    let said = sandbox.expect(1, &line).stderr;
+    assert_has(
+        &said,
+        &format!("White's engine played from commit {played}. Check that commit out"),
+    );
+    crate::support::assert_unsaid(&said, "Black's engine");
+    let advice = format!("the engine \"new\" played from commit {played}");
+    sandbox.prints(3, "reproduce r", &advice);
+    sandbox.prints(1, "reproduce r --config t.toml", " differs: at ply ");
+    git(&sandbox, "bot", &format!("checkout --quiet {played}"));
+    sandbox.paste(&line);
+
+    sandbox.write("bot/data/rate.txt", "0.5");
+    sandbox.prints(
+        0,
+        "play --seed 1 --config t.toml --white new --black random",
+        &format!("{played}-dirty"),
+    );
+}
+
+#[test]
 fn losses_that_each_pass_their_gate_add_up() {
     let sandbox = repository();
     let mut commits = vec![git(&sandbox, "bot", "rev-parse HEAD")];

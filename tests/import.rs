@@ -80,7 +80,7 @@ fn an_engine_gets_a_persons_attempts_again() {
     sandbox.ok("import r.pgn --out one --engine small=particles=4,probe_fee=0,blunder_rate=0.1");
     sandbox.prints(3, "reproduce one", "Reproduced 4 games");
     sandbox.ok("import r.pgn --out other --engine small=particles=5");
-    sandbox.prints(1, "reproduce other", "differs: attempt");
+    sandbox.prints(1, "reproduce other", "differs: at ply 1, the attempt");
 
     sandbox.write("bare.pgn", sandbox.read("r.pgn").replace("[Seed ", "[Other "));
     sandbox.ok("import bare.pgn --out bare --engine small=particles=5");

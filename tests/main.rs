@@ -7,6 +7,8 @@ mod calibrate;
 mod commands;
 mod convert;
 mod custom_players;
+#[cfg(unix)]
+mod diff;
 mod disturbances;
 mod driver;
 mod evidence;

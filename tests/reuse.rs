@@ -51,7 +51,7 @@ fn check_edits(sandbox: &Sandbox, command: &str, inputs: &[&str]) {
         let again = sandbox.feed(&line, "");
         let name = input.rsplit('/').next().unwrap();
         assert_has(&again.stderr, &format!("{name} has changed"));
-        if ["gate", "guard", "audit"].contains(&command) {
+        if ["diff", "gate", "guard", "audit"].contains(&command) {
             assert_has(&again.stderr, "reused 0.");
             assert_eq!(sandbox.read(&format!("{folder}/superseded-{number}/journal.tsv")), games);
         } else {

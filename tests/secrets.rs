@@ -59,7 +59,7 @@ fn no_command_writes_or_prints_a_value() {
         let line = format!("{command} t.toml --out out/{command}");
         printed(&sandbox, &format!("{line} --dry-run"));
         printed(&sandbox, &format!("{line} --dry-run --format json"));
-        let has_junit = ["gate", "guard", "audit"].contains(&command);
+        let has_junit = ["diff", "gate", "guard", "audit"].contains(&command);
         let junit = if has_junit { format!("--junit out/{command}.xml") } else { String::new() };
         assert_has(&printed(&sandbox, &format!("{line} {junit}")), "The run is in");
         read_in_every_way(&sandbox, &format!("out/{command}"));

@@ -83,8 +83,8 @@ impl Output {
 }
 
 /// Each command that plays into a folder, with a config of [`with_experiments`].
-pub(crate) const PLAYING_COMMANDS: [&str; 6] =
-    ["run", "gate", "guard", "calibrate", "tune", "audit"];
+pub(crate) const PLAYING_COMMANDS: [&str; 7] =
+    ["run", "diff", "gate", "guard", "calibrate", "tune", "audit"];
 
 /// A config that is quick for each of [`PLAYING_COMMANDS`]. `bot` has the keys that start
 /// `kriegbench engine`.
@@ -95,6 +95,7 @@ pub(crate) fn with_experiments(bot: &str) -> String {
         anchor = 'base'
         rules = {{ start_fen = '4k3/8/8/8/8/8/4P3/4K3 w - -', max_plies = 4 }}
         engine = [{{ name = 'bot', {bot} }}, {{ name = 'base', kind = 'random' }}]
+        diff = {{ pairs = 3 }}
         guard = {{ tolerance = 200, levels = {{ bot = 0 }} }}
         tune = {{ engine = 'bot', vary = {{ 'options.Particles' = [1, 4] }} }}
         audit = {{ engine = 'bot', effort = 1, games = 2, endgame_games = 0 }}

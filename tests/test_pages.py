@@ -159,3 +159,18 @@ def test_an_audit_draws_its_lines_and_opens_their_games(kriegbench, visit):
     placement = found["openings"]["black"]["placements"][0]
     at_home = round(100 * placement["king"]["e8"] / placement["games"])
     assert king.locator(".square").nth(59).locator(".share").inner_text() == str(at_home)
+
+
+def test_the_link_of_each_departure_opens_its_move(kriegbench, visit, tmp_path):
+    engines = f"{{ name = '{NAMES[0]}', probe_fee = 21 }}, {{ name = 'old', probe_fee = 20 }}"
+    (tmp_path / "d.toml").write_text(f"seed = 1\nengine = [{engines}]")
+    found = json.loads(kriegbench("diff", "d.toml", "--out=d", "--format=json", code=1))
+    page = visit("d/report.html")
+    assert page.inner_text(".lead").startswith(f"DIFFERENT: {NAMES[0]} departs")
+    assert page.locator("a[data-game]:not([hidden])").count() >= len(found["departures"]) > 6
+    last = found["departures"][-1]
+    page.evaluate("link => { location.href = link; location.reload() }", last["viewer"])
+    page.wait_for_function(
+        "id => document.querySelector('#about')?.textContent.includes(id)", arg=last["game"]
+    )
+    assert page.inner_text("#log .current .number").startswith(str((last["ply"] + 1) // 2))

@@ -31,6 +31,11 @@ impl Midnight {
         &self.diagram.armies[color as usize]
     }
 
+    /// The square onto which a pawn can capture en passant.
+    pub fn en_passant(&self) -> Option<Square> {
+        self.diagram.en_passant
+    }
+
     fn loser(&self) -> Option<Color> {
         Color::ALL.into_iter().find(|&color| self.army(color).men().len() == 1)
     }

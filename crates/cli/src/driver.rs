@@ -210,17 +210,18 @@ impl Driver<'_> {
             }
         }
         self.junit.write(&junit::file(E::COMMAND, &run.config().name, &cases))?;
-        let verdict = match result.status(self.fallback) {
-            Status::Finished(verdict) => verdict,
+        let exit = match result.status(self.fallback) {
+            Status::Finished(verdict) => verdict.into(),
             // Only stored games that are judged as they are can still be too few.
-            Status::Unfinished => Verdict::Undecided,
+            Status::Unfinished => Exit::Undecided,
+            Status::EngineBroke => Exit::Broke,
             Status::Broken(reason) => return Err(Failure::new(Exit::Broke, reason)),
         };
         for file in result.derived_files(run, &[]) {
             tell(format_args!("Wrote {}", run.folder.join(file.name).display()));
         }
         stored_run::print(&report, self.args.format, self.out)?;
-        Ok(verdict.into())
+        Ok(exit)
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct ConfigArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct ExperimentArgs {
-    /// The run's folder [default: results/NAME, and for a gate, a guard or an audit a new one beside it]
+    /// The run's folder [default: results/NAME, and for a diff, a gate, a guard or an audit a new one beside it]
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
     /// The seed, in place of the config's

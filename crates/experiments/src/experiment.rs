@@ -80,6 +80,8 @@ pub enum Status {
     Unfinished,
     /// One that is no test passes if it found what it was asked for.
     Finished(Verdict),
+    /// It has found that an engine breaks, and its report says where.
+    EngineBroke,
     /// It has no verdict, for this reason.
     Broken(String),
 }

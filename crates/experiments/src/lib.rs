@@ -6,6 +6,7 @@
 
 pub mod audit;
 pub mod calibrate;
+pub mod diff;
 pub mod explain;
 pub mod gate;
 pub mod guard;
@@ -19,6 +20,7 @@ pub mod suite;
 pub mod tune;
 
 mod curve;
+mod departures;
 mod experiment;
 mod forfeits;
 pub mod load;

@@ -7,6 +7,7 @@ use kriegbench_tournament::{Config, ConfigError, Run, Tables};
 
 use crate::audit::Audit;
 use crate::calibrate::Calibration;
+use crate::diff::Diff;
 use crate::experiment::Experiment;
 use crate::gate::Gate;
 use crate::guard::Guard;
@@ -24,6 +25,7 @@ pub(crate) const ALL: &[Row] = &[
     Row::of::<Audit>(),
     Row::of::<Guard>(),
     Row::of::<Tuning>(),
+    Row::of::<Diff>(),
 ];
 
 /// An [`Experiment`] as a value, for code that learns only at run time which it has.

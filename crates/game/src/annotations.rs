@@ -201,6 +201,10 @@ pub struct Annotations {
     pub phase_brier: [[Mean; 3]; 2],
     pub import: Option<ImportNote>,
     pub is_by_tablebase: bool,
+    /// How many of its opponent's first moves the test driver made for it.
+    pub led_moves: u32,
+    /// The first ply at which the test driver's opponent gave no chance to a man that was certain.
+    pub refuted_belief: Option<u64>,
     /// When a game of a match began and ended, in seconds since 1970.
     pub dates: Option<[i64; 2]>,
     /// `score/depth/milliseconds` for each move after the opening, with commas between them.
@@ -225,8 +229,16 @@ impl Annotations {
     /// Skips the keys that it does not know, so that later releases can add some.
     pub fn read(text: &str) -> Option<Self> {
         let mut annotations = Self::default();
-        let Self { measured, phase_brier, import, is_by_tablebase, dates, notes } =
-            &mut annotations;
+        let Self {
+            measured,
+            phase_brier,
+            import,
+            is_by_tablebase,
+            led_moves,
+            refuted_belief,
+            dates,
+            notes,
+        } = &mut annotations;
         for (key, value) in text.split(' ').filter_map(|word| word.split_once('=')) {
             if let Some(side) = BRIER_KEYS.iter().position(|&known| known == key) {
                 measured.brier[side] = Mean::read(value)?;
@@ -242,6 +254,10 @@ impl Annotations {
                 *import = Some(ImportNote::read(value)?);
             } else if key == "tablebase" {
                 *is_by_tablebase = true;
+            } else if key == "led" {
+                *led_moves = value.parse().ok()?;
+            } else if key == "refuted" {
+                *refuted_belief = Some(value.parse().ok()?);
             } else if key == "dates" {
                 let (start, end) = value.split_once('/')?;
                 *dates = Some([start.parse().ok()?, end.parse().ok()?]);
@@ -296,6 +312,12 @@ impl fmt::Display for Annotations {
         if self.is_by_tablebase {
             write_word("tablebase", format_args!("1"))?;
         }
+        if self.led_moves > 0 {
+            write_word("led", format_args!("{}", self.led_moves))?;
+        }
+        if let Some(ply) = self.refuted_belief {
+            write_word("refuted", format_args!("{ply}"))?;
+        }
         if let Some([start, end]) = self.dates {
             write_word("dates", format_args!("{start}/{end}"))?;
         }
@@ -317,7 +339,7 @@ mod tests {
     fn annotations_are_written_as_they_were_read() {
         for text in [
             "-",
-            "tablebase=1 dates=1798000000/1798000004",
+            "tablebase=1 led=4 refuted=41 dates=1798000000/1798000004",
             "gbr=0300.10 import=100/0/1000/1/0",
             "black_brier=250000/2 black_phase_brier=250000/2,0/0,0/0 moves=//0",
             "white_brier=1/1 black_brier=2/3 white_time=30/20/2 black_time=5/5/1/4 gbr=4888.88 \

@@ -32,16 +32,25 @@ pub struct Opening {
     pub moves: String,
     /// The plies after those that are drawn from the game's seed.
     pub random_plies: u32,
+    /// The most plies after those that the test driver plays for both sides.
+    pub steered_plies: u32,
 }
 
 impl Opening {
     /// Perfect-information games need variety, but whoever gives a start wants play to begin there.
     pub fn default_for(variant: Variant, is_start_given: bool) -> Self {
         let is_random = variant.has_perfect_info() && !is_start_given;
-        Self {
-            moves: String::new(),
-            random_plies: if is_random { DEFAULT_RANDOM_PLIES } else { 0 },
-        }
+        Self { random_plies: if is_random { DEFAULT_RANDOM_PLIES } else { 0 }, ..Self::default() }
+    }
+
+    /// These moves, and no others.
+    pub fn fixed(moves: &str) -> Self {
+        Self { moves: moves.to_owned(), ..Self::default() }
+    }
+
+    /// Whether some of its moves are drawn from the seed.
+    pub fn is_seeded(&self) -> bool {
+        self.random_plies > 0 || self.steered_plies > 0
     }
 
     pub fn plies(&self) -> usize {

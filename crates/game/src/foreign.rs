@@ -85,7 +85,7 @@ impl ForeignGame {
             self.moves.start.as_deref().map(|fen| game_loop.check_start(fen)).transpose()?;
         let mut conditions = Conditions {
             start_fen: start.or_else(|| game_loop.fixed_start()),
-            opening: Opening { moves: self.moves.opening.clone(), random_plies: 0 },
+            opening: Opening::fixed(&self.moves.opening),
             ..usual.clone()
         };
         let judged = self.judge(&mut conditions)?;

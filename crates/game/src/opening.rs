@@ -6,6 +6,7 @@ use kriegbench_board::{Game, Rules};
 use kriegbench_engine::Rng;
 use kriegbench_notation::read_move;
 
+use crate::driver::steer_opening;
 use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::{Conditions, seed};
 
@@ -26,7 +27,7 @@ pub fn read_start<P: Rules>(fen: Option<&str>) -> Result<P, String> {
     }
 }
 
-/// Sets up the start position, and plays the fixed moves and then the random ones.
+/// Sets up the start position, and plays the fixed moves, the random ones and the steered ones.
 pub(super) fn play<P: PerfectInfoVariant>(
     conditions: &Conditions,
     pair_seed: u64,
@@ -44,6 +45,10 @@ pub(super) fn play<P: PerfectInfoVariant>(
     let random_plies = conditions.opening.random_plies;
     if random_plies > 0 {
         play_random_moves(&mut game, random_plies, rng.get_or_insert_with(new_rng));
+    }
+    let steered_plies = conditions.opening.steered_plies;
+    if steered_plies > 0 && game.outcome().is_none() {
+        steer_opening(&mut game, steered_plies, seed::of_opening(pair_seed));
     }
     Ok(PlayedOpening { game, start_fen })
 }

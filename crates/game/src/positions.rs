@@ -1,13 +1,15 @@
 //! Questions about a variant's positions and openings, which need no players.
 
-use kriegbench_board::{Outcome, Rules, perft};
+use kriegbench_board::{DrawRules, Outcome, Rules, perft};
 use kriegbench_external::Search;
 use kriegbench_notation::pgn::{self, PgnError};
 use kriegbench_notation::{Notation, read_move};
 
 use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::step::fen_of;
-use crate::{Conditions, PvFlaw, Record, Review, opening, pv, read_start, review};
+use crate::{
+    Conditions, Event, Moment, PvFlaw, Record, Review, opening, pv, read_start, review, timeline,
+};
 
 /// Names the type of a game loop's positions, from which the loop gets [`Positions`].
 pub trait PlayedOn {
@@ -52,6 +54,12 @@ pub trait Positions {
 
     /// What each move of `record` did and left undone, unless the moves break the rules.
     fn review(&self, record: &Record) -> Option<Review>;
+
+    /// The events of each step of `record`, unless its moves break the rules.
+    fn timeline(&self, record: &Record, draws: DrawRules) -> Option<Vec<Moment>>;
+
+    /// Whether a game under `conditions` can have `event`, and go on after it.
+    fn can_have(&self, event: Event, conditions: &Conditions) -> bool;
 
     /// The number of ways to play `depth` legal moves from `fen`, or from the usual start.
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String>;
@@ -117,6 +125,14 @@ impl<Loop: PlayedOn> Positions for Loop {
 
     fn review(&self, record: &Record) -> Option<Review> {
         review::review::<Loop::Position>(record)
+    }
+
+    fn timeline(&self, record: &Record, draws: DrawRules) -> Option<Vec<Moment>> {
+        timeline::timeline::<Loop::Position>(record, draws)
+    }
+
+    fn can_have(&self, event: Event, conditions: &Conditions) -> bool {
+        timeline::can_occur::<Loop::Position>(event, conditions)
     }
 
     fn perft(&self, fen: Option<&str>, depth: u32) -> Result<u64, String> {

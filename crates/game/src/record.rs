@@ -81,6 +81,11 @@ impl Record {
         self.opening.split_whitespace().count()
     }
 
+    /// The plies before the players act by themselves: the opening, and the test driver's line.
+    pub fn given_plies(&self) -> u64 {
+        self.opening_plies() as u64 + 2 * u64::from(self.annotations.led_moves)
+    }
+
     /// The attempts of a game of Kriegspiel with their answers, as they are stored.
     pub fn exchanges(&self) -> impl Iterator<Item = (Attempt, Answer)> + '_ {
         self.attempts.split_whitespace().map_while(|text| code::read(text, self.outcome.ending))
@@ -101,29 +106,34 @@ impl Record {
 
     /// Where `other` first departs from this game, whatever was measured during each.
     pub fn first_difference(&self, other: &Self) -> Option<String> {
-        let lists = [
-            ("opening move", &self.opening, &other.opening),
-            ("attempt", &self.attempts, &other.attempts),
-        ];
-        for (what, old_list, new_list) in lists {
-            let mut old_codes = old_list.split_whitespace();
-            let mut new_codes = new_list.split_whitespace();
-            for number in 1.. {
-                let old = old_codes.next();
-                let new = new_codes.next();
-                if old != new {
-                    let old = self.describe_attempt(old);
-                    let new = other.describe_attempt(new);
-                    return Some(format!("{what} {number} was {old} and is now {new}"));
-                }
-                if old.is_none() {
-                    break;
-                }
-            }
-        }
-        let old = self.summary();
-        let new = other.summary();
-        if old == new { None } else { Some(format!("it was {old} and is now {new}")) }
+        let Some(index) = self.first_different_step(other) else {
+            let (old, new) = (self.summary(), other.summary());
+            return (old != new).then(|| format!("it was {old} and is now {new}"));
+        };
+        let ply = self.ply_of_step(index);
+        let [old, new] = [self, other].map(|record| record.describe_step(index));
+        let what = if index < self.opening_plies() { "the opening's move" } else { "the attempt" };
+        Some(format!("at ply {ply}, {what} was {old} and is now {new}"))
+    }
+
+    /// The stored form of each move of the opening, and then of each attempt.
+    pub(crate) fn codes(&self) -> impl Iterator<Item = &str> {
+        self.opening.split_whitespace().chain(self.attempts.split_whitespace())
+    }
+
+    /// The index of the first step that is not the same in `other`, or that only one of them has.
+    pub fn first_different_step(&self, other: &Self) -> Option<usize> {
+        let same =
+            self.codes().zip(other.codes()).take_while(|(own, theirs)| own == theirs).count();
+        (self.codes().nth(same) != other.codes().nth(same)).then_some(same)
+    }
+
+    /// The ply that the step with this index belongs to, from 1.
+    pub fn ply_of_step(&self, index: usize) -> u64 {
+        let game_loop = self.variant.game_loop();
+        let opening_plies = self.opening_plies().min(index);
+        let attempts = self.attempts.split_whitespace().take(index - opening_plies);
+        (opening_plies + attempts.filter_map(|code| game_loop.legal_move(code)).count() + 1) as u64
     }
 
     /// Whether `other` has all the attempts of this game, whatever it does after them.
@@ -133,27 +143,21 @@ impl Record {
             && self.attempts.split_whitespace().all(|own| theirs.next() == Some(own))
     }
 
-    /// The first ply at which the players of `other`, from the same opening, did something else.
-    pub fn ply_of_departure(&self, other: &Self) -> Option<u64> {
-        let game_loop = self.variant.game_loop();
-        let mut ply = self.opening_plies() as u64 + 1;
-        for (own, theirs) in self.attempts.split_whitespace().zip(other.attempts.split_whitespace())
-        {
-            if own != theirs {
-                return Some(ply);
-            }
-            ply += u64::from(game_loop.legal_move(own).is_some());
-        }
-        if self.attempts == other.attempts { None } else { Some(ply) }
+    /// The side that has the move of `ply`, which counts from 1.
+    pub fn side_of_ply(&self, ply: u64) -> Color {
+        let black_starts =
+            self.start.as_ref().is_some_and(|fen| fen.split(' ').nth(1) == Some("b"));
+        if black_starts == ply.is_multiple_of(2) { Color::White } else { Color::Black }
     }
 
-    /// A stored attempt in words. `None` stands for the end of the game.
-    fn describe_attempt(&self, code: Option<&str>) -> String {
-        let Some(code) = code else { return "the end".to_owned() };
+    /// A stored step in words, or the end of the game if it has no such step.
+    fn describe_step(&self, index: usize) -> String {
+        let Some(code) = self.codes().nth(index) else {
+            return format!("the end ({})", self.outcome.ending);
+        };
+        let is_judged = !self.variant.has_perfect_info() && index >= self.opening_plies();
         match code::read(code, self.outcome.ending) {
-            Some((attempt, answer)) if !self.variant.has_perfect_info() => {
-                format!("{attempt} ({answer})")
-            }
+            Some((attempt, answer)) if is_judged => format!("{attempt} ({answer})"),
             _ => code.to_owned(),
         }
     }

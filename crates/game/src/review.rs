@@ -178,7 +178,7 @@ fn white_lead(position: &impl Rules) -> i32 {
     units(position).map(signed).sum()
 }
 
-fn value(unit: Unit) -> i32 {
+pub(crate) fn value(unit: Unit) -> i32 {
     const VALUES: [i32; Piece::NUM] = [1, 3, 3, 5, 9, 0];
     unit.men().map(|man| VALUES[man as usize]).sum()
 }

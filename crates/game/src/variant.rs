@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kriegbench_board::{Chess960, Chessplus, DrawRules, Midnight, Position};
+use kriegbench_board::{Army, BitBoard, Chess960, Chessplus, Color, DrawRules, Midnight, Position};
 use kriegbench_engine::Rng;
 use kriegbench_external::Dialect;
 use kriegbench_notation::{Notation, kriegspiel, pgn};
@@ -143,6 +143,18 @@ impl fmt::Display for Variant {
 impl PerfectInfoVariant for Position {
     const DIALECT: Dialect = Dialect::Chess;
 
+    fn men_of(&self, side: Color) -> &Army {
+        self.army(side)
+    }
+
+    fn checking_men(&self) -> BitBoard {
+        self.checkers()
+    }
+
+    fn allows_en_passant(&self) -> bool {
+        self.en_passant().is_some()
+    }
+
     fn as_chess(&self) -> Option<&Position> {
         Some(self)
     }
@@ -161,6 +173,18 @@ impl PerfectInfoVariant for Chess960 {
     const RANDOM_START: Option<fn(&mut Rng) -> Self> =
         Some(|rng| Self::numbered(rng.index(Self::STARTS as usize) as u32));
 
+    fn men_of(&self, side: Color) -> &Army {
+        self.0.army(side)
+    }
+
+    fn checking_men(&self) -> BitBoard {
+        self.0.checkers()
+    }
+
+    fn allows_en_passant(&self) -> bool {
+        self.0.en_passant().is_some()
+    }
+
     fn as_chess(&self) -> Option<&Position> {
         Some(&self.0)
     }
@@ -168,8 +192,32 @@ impl PerfectInfoVariant for Chess960 {
 
 impl PerfectInfoVariant for Chessplus {
     const DIALECT: Dialect = Dialect::Named("chessplus");
+
+    fn men_of(&self, side: Color) -> &Army {
+        self.army(side)
+    }
+
+    fn checking_men(&self) -> BitBoard {
+        self.checkers()
+    }
+
+    fn allows_en_passant(&self) -> bool {
+        self.en_passant().is_some()
+    }
 }
 
 impl PerfectInfoVariant for Midnight {
     const DIALECT: Dialect = Dialect::Named("midnight");
+
+    fn men_of(&self, side: Color) -> &Army {
+        self.army(side)
+    }
+
+    fn checking_men(&self) -> BitBoard {
+        BitBoard::EMPTY
+    }
+
+    fn allows_en_passant(&self) -> bool {
+        self.en_passant().is_some()
+    }
 }

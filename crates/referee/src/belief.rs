@@ -1,6 +1,8 @@
 //! What a player thinks of the hidden men.
 
-use kriegbench_board::{BitBoard, Piece, Square};
+use kriegbench_board::{BitBoard, Color, Piece, Rank, Square, attacks};
+
+use crate::{Announcement, EnPassant, RuleSet};
 
 /// For each square and kind of man, the chance that a player gives to such an enemy man there.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +49,26 @@ impl Belief {
     /// The chance of any enemy man on `square`.
     pub fn of_any(&self, square: Square) -> f32 {
         self.chances.iter().map(|chances| chances[square as usize]).sum()
+    }
+
+    /// Whether it gives no chance to a man that the opponent's last move has made certain: the one
+    /// that captured, or one that checks the `king` of `side`.
+    pub fn rules_out(
+        &self,
+        said: &Announcement,
+        rules: &RuleSet,
+        side: Color,
+        king: Square,
+    ) -> bool {
+        let capturer = said.capture.map(|capture| {
+            let square = capture.square.bitboard();
+            // Such rules announce en passant as a capture on the pawn's own square.
+            let may_be_beyond = rules.en_passant == EnPassant::Victim
+                && capture.square.rank() == Rank::Fourth.relative_to(side);
+            if may_be_beyond { square | attacks::forward(square, !side) } else { square }
+        });
+        let mut certain = said.checks.lines().map(|line| line.origins(king)).chain(capturer);
+        certain.any(|squares| squares.iter().all(|square| self.of_any(square) <= 0.0))
     }
 
     /// The Brier score against the enemy's true squares: the mean, over all 64 squares, of the

@@ -50,6 +50,11 @@ pub trait Player {
         None
     }
 
+    /// Whether it can hear the answer to an attempt that was made for it.
+    fn takes_over(&self) -> bool {
+        false
+    }
+
     /// Learns how the game ended. A game that is given up is not announced.
     fn finish(&mut self, _outcome: Outcome) {}
 }

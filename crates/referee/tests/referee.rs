@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use kriegbench_board::{Color, DrawRules, Ending, Move, Outcome, Piece, Position, Rules, Square};
-use kriegbench_referee::{Answer, Attempt, Referee, RuleSet, Setup, View, Whose, answer};
+use kriegbench_referee::{Answer, Attempt, Belief, Referee, RuleSet, Setup, View, Whose, answer};
 use proptest::prelude::*;
 
 fn referee(rules: &str, draws: DrawRules, fen: &str) -> Referee {
@@ -199,5 +199,28 @@ fn nonsense_has_its_reason() {
         }
         let is_named = reason.as_ref().is_some_and(|reason| reason.contains(expected));
         assert!(is_named, "{attempts}: {reason:?}");
+    }
+}
+
+#[test]
+fn a_belief_is_refuted_only_by_what_an_announcement_makes_certain() {
+    for (rules, said, believed, is_refuted) in [
+        ("standard", "moved", Square::A8, false),
+        ("standard", "moved capture d4 pawn", Square::D4, false),
+        ("standard", "moved capture d4 pawn", Square::D3, true),
+        ("berkeley", "moved capture d4", Square::D3, false),
+        ("berkeley", "moved capture d5", Square::D4, true),
+        ("standard", "moved check file", Square::E7, false),
+        ("standard", "moved check file knight", Square::E7, true),
+    ] {
+        let Some(Answer::Moved(announcement)) = Answer::read(said) else { panic!("{said}") };
+        let mut belief = Belief::default();
+        belief.add(Piece::Queen, believed, 0.1);
+        let rules = RuleSet::named(rules).unwrap();
+        assert_eq!(
+            belief.rules_out(&announcement, &rules, Color::White, Square::E1),
+            is_refuted,
+            "{said}"
+        );
     }
 }

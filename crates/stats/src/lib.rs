@@ -8,6 +8,7 @@
 //! assert_eq!(format!("{:.1} to {:.1}", elo.low.unwrap(), elo.high.unwrap()), "12.1 to 29.7");
 //! ```
 
+pub mod causes;
 mod claims;
 mod curve;
 pub mod guard;

@@ -1,6 +1,7 @@
 //! Known answers, and seeded simulations that hold each figure to the rate that docs/statistics.md
 //! states. `-- --ignored --nocapture simulation` runs all their settings, and prints the rates.
 
+mod causes;
 mod claims;
 mod coverage;
 mod games;

@@ -52,6 +52,18 @@ impl Chessplus {
             | self.partners(color).attackers(color, target, blockers)
     }
 
+    /// The squares from which the side to move is checked.
+    #[inline]
+    pub fn checkers(&self) -> BitBoard {
+        let us = self.side_to_move();
+        self.attackers(!us, self.army(us).king(), self.diagram.occupied())
+    }
+
+    /// The square onto which a pawn can capture en passant.
+    pub fn en_passant(&self) -> Option<Square> {
+        self.diagram.en_passant
+    }
+
     fn move_men(&mut self, info: &MoveInfo) {
         let us = self.side_to_move();
         if let Some(castling) = info.castling {
@@ -130,8 +142,7 @@ impl Rules for Chessplus {
     }
 
     fn is_in_check(&self) -> bool {
-        let us = self.side_to_move();
-        !self.attackers(!us, self.army(us).king(), self.diagram.occupied()).is_empty()
+        !self.checkers().is_empty()
     }
 
     fn move_info(&self, mv: ChessplusMove) -> MoveInfo {

@@ -5,6 +5,7 @@ mod calibrate;
 mod check_engine;
 mod completions;
 mod convert;
+mod diff;
 mod engine;
 mod explain;
 mod export;
@@ -57,6 +58,7 @@ Calibrate levels:
   stats         Statistics of bare counts             stats --counts 4,14,48,56,78
 
 Catch regressions:
+  diff          Show where a change alters the play   diff gate.toml
   gate          Pass or fail a candidate engine       gate configs/gate.toml
   guard         Check that no level has moved         guard configs/guard.toml
   suite         Test an engine on moments of games    suite cases.toml --engine captain
@@ -116,6 +118,7 @@ pub(crate) enum Command {
     Perft(perft::Args),
     Calibrate(calibrate::Args),
     Tune(tune::Args),
+    Diff(diff::Args),
     Gate(gate::Args),
     Guard(guard::Args),
     Explain(explain::Args),
@@ -148,6 +151,7 @@ impl Command {
             Self::Perft(args) => perft::execute(&args, out),
             Self::Calibrate(args) => calibrate::execute(&args, out),
             Self::Tune(args) => tune::execute(&args, out),
+            Self::Diff(args) => diff::execute(&args, out),
             Self::Gate(args) => gate::execute(&args, out),
             Self::Guard(args) => guard::execute(&args, out),
             Self::Explain(args) => explain::execute(&args, out),

@@ -8,6 +8,7 @@ use kriegbench_game::Variant;
 use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::game::{self, Boards};
+use kriegbench_tournament::store::Commit;
 use kriegbench_tournament::{Config, Override, Run};
 
 use crate::exit::{Exit, Failure, tell, warn};
@@ -19,7 +20,7 @@ use crate::{folder, signals, stored_run};
 ///
 /// A SPEC is an engine's keys on one line (particles=64,probe_fee=20 or
 /// command=stockfish,depth=5), a level (recruit, cadet, captain, colonel, general),
-/// a baseline (random, recapture, evader), a name in --config, or `human` to play yourself.
+/// a baseline (random, recapture, evader), a name in --config, the test `driver` of `diff`, or `human` to play yourself.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: kriegbench play --seed 7 --white particles=256,probe_fee=10 --black cadet"
@@ -63,6 +64,12 @@ pub(crate) struct Args {
     /// Exit with 1 unless the game has this digest
     #[arg(long, value_name = "DIGEST", value_parser = digest)]
     expect: Option<String>,
+    /// The commit from which White's external engine played the expected game
+    #[arg(long, value_name = "ID", requires = "expect", value_parser = commit_label)]
+    white_commit: Option<String>,
+    /// The same for Black's
+    #[arg(long, value_name = "ID", requires = "expect", value_parser = commit_label)]
+    black_commit: Option<String>,
     /// Store the game in this folder, for `show` and `export`
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -82,7 +89,33 @@ fn digest(text: &str) -> Result<String, &'static str> {
     Ok(text.to_ascii_lowercase())
 }
 
+fn commit_label(text: &str) -> Result<String, &'static str> {
+    let id = text.strip_suffix(Commit::DIRTY).unwrap_or(text);
+    let is_id = id.chars().all(|mark| mark.is_ascii_hexdigit());
+    is_id
+        .then(|| text.to_ascii_lowercase())
+        .ok_or("a commit is its hexadecimal id, as in a replay line")
+}
+
 impl Args {
+    /// Which commits to check out, where the engines are not known to be at those that played.
+    fn commit_advice(&self, commits: &[Option<Commit>; 2]) -> Vec<String> {
+        let mut lines = Vec::new();
+        let expected =
+            [("White's engine", &self.white_commit), ("Black's engine", &self.black_commit)];
+        for ((engine, then), now) in expected.into_iter().zip(commits) {
+            let is_there = |then: &&String| {
+                now.as_ref().is_some_and(|now| !now.dirty && now.id.starts_with(*then))
+            };
+            lines.extend(
+                then.as_ref()
+                    .filter(|then| !is_there(then))
+                    .map(|then| Commit::advice(engine, then)),
+            );
+        }
+        lines
+    }
+
     fn config(&self) -> Result<Config, Failure> {
         let mut overrides = self.sets.with_flags(&[
             ("--seed", "seed", Some(&self.seed)),
@@ -134,14 +167,17 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     // While it waits for a person, Ctrl-C must end the process at once.
     let stop = if has_human { Arc::default() } else { signals::stop_flag()? };
     let log = args.log_engine.as_deref().map(create_log).transpose()?;
-    let played = play::play(&config, &stop, log)?;
+    let scheduled = play::scheduled(&config);
+    let commits = scheduled.engines.map(|engine| Commit::of_program(&engine.external()?.program));
+    let advice = args.commit_advice(&commits);
+    let played = play::play(&config, &stop, log).inspect_err(|_| advice.iter().for_each(tell))?;
     if let Some(fault) = &played.record.fault {
         warn(format_args!("an engine forfeited: {fault}"));
     }
 
     let harness = stored_run::harness();
-    let scheduled = play::scheduled(&config);
-    let replay_line = game::replay_line(&scheduled, &played.record, &harness);
+    let commits = commits.each_ref().map(Option::as_ref);
+    let replay_line = game::replay_line(&scheduled, &played.record, &harness, commits);
     let text = match args.format {
         TextOrJson::Json => game::summary_json(&played, &replay_line),
         TextOrJson::Table => {
@@ -162,10 +198,16 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     if let Some(expected) = &args.expect
         && *expected != digest
     {
+        let reasons = if advice.is_empty() {
+            format!(
+                "Its seed, rules, settings or external engines are not the same, or the game had a \
+                 clock. This build is {harness}."
+            )
+        } else {
+            advice.join("\n")
+        };
         let message = format!(
-            "this is not the expected game: its digest is {digest}, not {expected}.\n\
-             Its seed, rules, settings or external engines are not the same, or the game had a \
-             clock. This build is {harness}."
+            "this is not the expected game: its digest is {digest}, not {expected}.\n{reasons}"
         );
         return Err(Failure::new(Exit::Failed, message));
     }

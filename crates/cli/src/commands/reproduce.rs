@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use kriegbench_experiments::Update;
 use kriegbench_experiments::reproduce::{self, report};
 use kriegbench_experiments::trust::{self, TrustOptions};
-use kriegbench_report::game::replay_line;
+use kriegbench_report::game::stored_replay_line;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::meter::Meter;
@@ -58,12 +58,10 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     for difference in &reproduction.examples {
         let game = &difference.game;
         lines.push(format!("{} differs: {}", game.id(), difference.detail));
-        lines.push(format!(
-            "  The stored game: {}",
-            replay_line(&as_stored.scheduled(game)?, &game.record, run.harness())
-        ));
+        lines.push(format!("  The stored game: {}", stored_replay_line(&as_stored, game)?));
     }
     lines.push(report::reproduction(&reproduction, run.harness(), &stored_run::harness()));
+    lines.extend(report::commits(&reproduction, &as_stored));
     let exit = match reproduction.differing {
         0 if reproduction.blockers.is_empty() && reproduction.replayed > 0 => Exit::Done,
         0 => Exit::Undecided,

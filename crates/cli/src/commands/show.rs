@@ -112,7 +112,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         return Ok(Exit::Done);
     }
     let scheduled = run.scheduled(&stored)?;
-    let replay_line = game::replay_line(&scheduled, &stored.record, run.harness());
+    let replay_line = game::replay_line_in(&run, &scheduled, &stored.record);
     if matches!(args.format, GameFormat::Json) {
         if args.ply.is_some() {
             warn("--ply has no effect: the JSON has the whole game");

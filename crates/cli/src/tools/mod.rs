@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod server;
+mod test_games;
 
 pub(crate) use self::check::check_engine;
 pub(crate) use self::console::RefereeConsole;

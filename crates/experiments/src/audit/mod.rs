@@ -180,9 +180,9 @@ fn keep_kriegspiel(root: &Node, config: &mut Config) -> Result<(), ConfigError> 
     let Some(conditions) = config.conditions.first() else {
         return Err(root.blame("variants").error("only an engine's Kriegspiel can be audited"));
     };
-    if conditions.book.is_some() || conditions.opening.random_plies > 0 {
+    if conditions.book.is_some() || conditions.opening.is_seeded() {
         return Err(root.blame("openings").error(
-            "a fixed line needs a fixed start, so an audit takes no `book` and no `random_plies`",
+            "a fixed line needs a fixed start, so an audit takes no `book`, `random_plies` or `steered_plies`",
         ));
     }
     Ok(())

@@ -7,6 +7,7 @@ use kriegbench_game::{Error, Game, Mean, PlayerFactory, PlayerKind, brier_by_pha
 use kriegbench_notation::Notation;
 use kriegbench_stats::rates::{Rate, RateComparison, RunningMean};
 use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::departures::Comparer;
 use kriegbench_tournament::analysis::{Pair, StopRule, beliefs};
 use kriegbench_tournament::config::engine;
 
@@ -67,9 +68,8 @@ pub(super) struct Accumulator<'a> {
     /// By ply, each engine's lead in material. A game that has ended keeps its last.
     pub(super) leads: Vec<[RunningMean; 2]>,
     pub(super) longest_game: usize,
-    /// For each two games that the engines played with the same colour and seed, the ply at which they part.
-    pub(super) departures: Vec<Option<u64>>,
-    pub(super) earliest_departure: Option<[Example; 2]>,
+    /// Of each two games that the engines played with the same colour and seed.
+    pub(super) comparer: Comparer,
 }
 
 impl<'a> Accumulator<'a> {
@@ -97,8 +97,10 @@ impl<'a> Accumulator<'a> {
             sums: vec![Default::default(); Measure::ALL.len()],
             leads: vec![Default::default(); MAX_PLIES + 1],
             longest_game: 0,
-            departures: Vec::new(),
-            earliest_departure: None,
+            comparer: Comparer::new(
+                subject.names(run.config()),
+                run.config().conditions_of(subject.variant),
+            ),
         }
     }
 
@@ -147,13 +149,13 @@ impl<'a> Accumulator<'a> {
             mutual.iter().map(<[GamesByColor; 2]>::each_ref).collect();
         // Against each other, both colours give the same two games.
         for [own, other] in mutual.iter().filter(|[own, _]| own.len() == 2) {
-            self.add_departure([&own[0].1, &other[0].1]);
+            self.comparer.add([&own[0].1, &other[0].1], None);
         }
         for own in held.iter().filter(|pair| pair.who == 0) {
             let is_match = |other: &&HeldPair| other.who == 1 && other.opponent == own.opponent;
             let Some(other) = held.iter().find(is_match) else { continue };
-            for ((_, own), (_, other)) in own.games_by_color.iter().zip(&other.games_by_color) {
-                self.add_departure([own, other]);
+            for ((side, own), (_, other)) in own.games_by_color.iter().zip(&other.games_by_color) {
+                self.comparer.add([own, other], Some(*side));
             }
             self.is_head_to_head = false;
             matched.push([&own.games_by_color, &other.games_by_color]);
@@ -203,22 +205,6 @@ impl<'a> Accumulator<'a> {
         Ok(())
     }
 
-    fn add_departure(&mut self, games: [&Game; 2]) {
-        let [own, other] = games.map(|game| &game.record);
-        if own.known_seed().is_none()
-            || (&own.start, &own.opening) != (&other.start, &other.opening)
-        {
-            return;
-        }
-        let departure = own.ply_of_departure(other);
-        self.departures.push(departure);
-        if let Some(ply) = departure
-            && self.earliest_departure.as_ref().is_none_or(|[known, _]| ply < known.ply)
-        {
-            self.earliest_departure = Some(games.map(|game| Example { game: game.id(), ply }));
-        }
-    }
-
     /// The stored scores, or else those of a built-in engine that hears the game again. No external
     /// engine is started.
     fn brier(&mut self, game: &Game, side: Color, who: usize) -> Result<[Mean; 3], Error> {
@@ -236,7 +222,7 @@ impl<'a> Accumulator<'a> {
         let steps = self.run.steps(game, Notation::San)?;
         let stop = AtomicBool::new(false);
         let factory = PlayerFactory::new(&stop, None);
-        let beliefs = scheduled.replay_beliefs(side, &steps, game.record.outcome, &factory)?;
+        let beliefs = scheduled.replay_beliefs(side, &steps, &game.record, &factory)?;
         Ok(brier_by_phase(side, &steps, &beliefs.after))
     }
 }

@@ -8,12 +8,14 @@ mod result;
 
 use kriegbench_game::{Error, Game, Phase};
 use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::departures::Departures;
 use kriegbench_tournament::analysis::{PairStream, StopRule, imported};
 
 use self::accumulator::{Accumulator, MAX_ROUNDS, Sums};
 use self::measure::{Measure, SCOPES};
-use self::result::{Comparison, Departure};
+use self::result::Comparison;
 pub(crate) use self::result::{Explanation, Subject};
+use crate::departures::summary;
 
 /// The chance that equal engines have any finding.
 const FALSE_FINDING_CHANCE: f64 = 0.01;
@@ -37,20 +39,19 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
         comparison.is_significant = comparison.p_value < limit;
     }
     let findings = findings(&comparisons, totals.is_head_to_head);
-    let departure = departure(&totals);
+    let departures = totals.comparer.finish();
     let leads = totals.leads.iter().take(totals.longest_game + 1);
-    let name = |engine: usize| run.config().engines[engine].name.clone();
     Ok(Explanation {
-        engines: [name(subject.engine), subject.against.map_or("opponents".to_owned(), name)],
+        engines: subject.names(run.config()),
         variant: subject.variant,
         games: totals.games,
         is_cut_short: totals.rounds == MAX_ROUNDS && run.journal.results.games() > totals.games,
         is_head_to_head: totals.is_head_to_head,
         material: leads.map(|means| means.map(|mean| mean.estimate())).collect(),
-        example_games: example_games(run, &findings, departure.as_ref())?,
+        example_games: example_games(run, &findings, &departures)?,
         comparisons,
         findings,
-        departure,
+        departures,
     })
 }
 
@@ -111,31 +112,20 @@ fn findings(comparisons: &[Comparison], is_head_to_head: bool) -> Vec<Comparison
     findings.into_iter().map(|(_, finding)| finding).collect()
 }
 
-fn departure(totals: &Accumulator<'_>) -> Option<Departure> {
-    let mut plies: Vec<u64> = totals.departures.iter().flatten().copied().collect();
-    plies.sort_unstable();
-    let quartiles = || [1, 2, 3].map(|quarter| plies[(plies.len() - 1) * quarter / 4]);
-    (!totals.departures.is_empty()).then(|| Departure {
-        starts: totals.departures.len() as u64,
-        identical: (totals.departures.len() - plies.len()) as u64,
-        quartiles: (!plies.is_empty()).then(quartiles),
-        earliest: totals.earliest_departure.clone(),
-    })
-}
-
 /// The first example of each finding comes before any second one.
 fn example_games(
     run: &Run,
     findings: &[Comparison],
-    departure: Option<&Departure>,
+    departures: &Departures,
 ) -> Result<Vec<Game>, Error> {
-    let firsts = findings.iter().flat_map(|finding| finding.examples.first());
-    let departures = departure.into_iter().flat_map(|each| each.earliest.iter().flatten());
-    let others = findings.iter().flat_map(|finding| &finding.examples);
+    let firsts =
+        findings.iter().flat_map(|finding| finding.examples.first()).map(|each| &each.game);
+    let departed: Vec<String> = summary::leading_games(departures).map(|game| game.id()).collect();
+    let others = findings.iter().flat_map(|finding| &finding.examples).map(|each| &each.game);
     let mut ids: Vec<&str> = Vec::new();
-    for example in firsts.chain(departures).chain(others) {
-        if ids.len() < MAX_EXAMPLE_GAMES && !ids.contains(&example.game.as_str()) {
-            ids.push(&example.game);
+    for id in firsts.chain(&departed).chain(others) {
+        if ids.len() < MAX_EXAMPLE_GAMES && !ids.contains(&id.as_str()) {
+            ids.push(id);
         }
     }
     ids.into_iter().map(|id| run.game(id)).collect()

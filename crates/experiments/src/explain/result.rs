@@ -2,6 +2,8 @@
 
 use kriegbench_game::{Game, Phase, Variant};
 use kriegbench_stats::Estimate;
+use kriegbench_tournament::Config;
+use kriegbench_tournament::analysis::departures::Departures;
 
 use super::measure::Measure;
 
@@ -15,6 +17,13 @@ pub(crate) struct Subject {
     pub(crate) variant: Variant,
     /// The first pair number that does not count, unless all do.
     pub(crate) end: Option<u64>,
+}
+
+impl Subject {
+    pub(super) fn names(&self, config: &Config) -> [String; 2] {
+        let name = |engine: usize| config.engines[engine].name.clone();
+        [name(self.engine), self.against.map_or("opponents".to_owned(), name)]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +40,7 @@ pub struct Explanation {
     pub comparisons: Vec<Comparison>,
     /// The differences that survive the correction for their number: one a measure, the largest first.
     pub findings: Vec<Comparison>,
-    pub departure: Option<Departure>,
+    pub(super) departures: Departures,
     /// Each engine's lead in material, in pawns, after no ply, after one, and so on.
     pub material: Vec<[Estimate; 2]>,
     /// The games of the first examples.
@@ -59,19 +68,6 @@ pub struct Example {
     /// Its id.
     pub game: String,
     pub ply: u64,
-}
-
-/// Where the two first act differently, from the same seed, side and history.
-#[derive(Clone, Debug)]
-pub struct Departure {
-    /// How often they had the same start.
-    pub starts: u64,
-    /// How often they then played the same game to the end.
-    pub identical: u64,
-    /// The quartiles of the ply, in the others.
-    pub quartiles: Option<[u64; 3]>,
-    /// The earliest, in the first engine's game and in the second's.
-    pub earliest: Option<[Example; 2]>,
 }
 
 impl Comparison {

@@ -1,5 +1,6 @@
 //! A sequential test of a candidate against a baseline. `docs/gating.md` tells how it is used.
 
+mod departures;
 mod report;
 mod rule;
 mod spec;
@@ -14,6 +15,7 @@ use kriegbench_tournament::config::{Design, Node};
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::rule::Gate;
+pub(crate) use self::spec::engines_of;
 pub use self::spec::read_model;
 use self::spec::{NAME, SprtSpec, TABLE};
 pub(crate) use self::sprt_match::correct_for_stopping;
@@ -120,6 +122,7 @@ fn conclude(run: &Run, mut tables: Tables, mut gate: Gate) -> Result<(Tables, Ga
     let lead = gate.lead();
     let own = [gate.candidate.as_str(), &gate.baseline];
     tables.variants[0].take_leads(|engines| (engines == own).then_some(lead));
+    gate.departures = departures::of(run, &gate)?;
     if gate.verdict == Verdict::Fail && !gate.is_play_identical {
         let [candidate, baseline] = gate.engines();
         let subject = Subject {

@@ -3,7 +3,7 @@
 use kriegbench_game::Game;
 use kriegbench_report::Section;
 use kriegbench_report::document::{self, Block, Table};
-use kriegbench_report::game::replay_line;
+use kriegbench_report::game::stored_replay_line;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::{elo_figures, round, round_ratio};
 use kriegbench_report::junit::TestCase;
@@ -14,6 +14,7 @@ use kriegbench_tournament::Run;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
+use crate::departures::summary;
 use crate::explain::report as explanation;
 use crate::gate::Gate;
 use crate::verdict::{broken, details, heading};
@@ -74,6 +75,7 @@ impl Section for Gate {
         let mut blocks = vec![heading("Gate", self.verdict, error)];
         blocks.extend(self.summary().into_iter().map(Block::Paragraph));
         blocks.extend(details(error).map(Block::Code));
+        blocks.extend(summary::leading_blocks(&self.departures, run));
         blocks.extend(self.explanation.iter().flat_map(explanation::summary).map(Block::Paragraph));
         let lines = replay_lines(self, run);
         if !lines.is_empty() {
@@ -88,7 +90,11 @@ impl Section for Gate {
     }
 
     fn summary(&self) -> Vec<String> {
-        [verdict(self), evidence(self)].into_iter().chain(identical_play(self)).collect()
+        [verdict(self), evidence(self)]
+            .into_iter()
+            .chain(identical_play(self))
+            .chain(summary::lead(&self.departures, "pair"))
+            .collect()
     }
 
     fn html(&self, run: &Run) -> Markup {
@@ -97,6 +103,7 @@ impl Section for Gate {
             @if let Some(details) = details(self.error.as_deref()) {
                 pre { (details) }
             }
+            (summary::leading_html(&self.departures, run))
             div.charts { (llr_chart(self)) }
             @if !lines.is_empty() {
                 p { "Games that " (self.candidate) " lost:" }
@@ -116,11 +123,15 @@ impl Section for Gate {
 
     fn featured_games(&self) -> Vec<Game> {
         let examples = self.explanation.iter().flat_map(explanation::viewer_games);
-        self.losses
-            .iter()
-            .cloned()
-            .chain(examples.filter(|game| !self.losses.contains(game)))
-            .collect()
+        let mut games = Vec::new();
+        for game in
+            summary::leading_games(&self.departures).chain(self.losses.clone()).chain(examples)
+        {
+            if !games.contains(&game) {
+                games.push(game);
+            }
+        }
+        games
     }
 }
 
@@ -226,15 +237,8 @@ fn identical_play(gate: &Gate) -> Option<String> {
 
 /// For the games that a failed candidate lost first.
 fn replay_lines(gate: &Gate, run: &Run) -> Vec<String> {
-    let mut lines = Vec::new();
-    if gate.verdict == Verdict::Fail {
-        for game in &gate.losses {
-            if let Ok(scheduled) = run.scheduled(game) {
-                lines.push(replay_line(&scheduled, &game.record, run.harness()));
-            }
-        }
-    }
-    lines
+    let losses = gate.losses.iter().filter(|_| gate.verdict == Verdict::Fail);
+    losses.filter_map(|game| stored_replay_line(run, game).ok()).collect()
 }
 
 fn llr_chart(gate: &Gate) -> Markup {
@@ -280,6 +284,9 @@ fn to_json(gate: &Gate, run: &Run) -> Value {
         "repeated_pairs": gate.repeated,
         "compared_files": gate.compared_files,
         "error": gate.error,
+        "departed_pairs": (gate.departures.games > 0).then_some(gate.departures.plies.len()),
+        "causes": summary::causes_json(&gate.departures),
+        "departures": summary::leading_json(&gate.departures, run),
         "findings": gate.explanation.iter().flat_map(explanation::findings_json).collect::<Value>(),
     })
 }

@@ -3,6 +3,7 @@
 use kriegbench_game::Game;
 use kriegbench_stats::{Forecast, Lead, Verdict};
 use kriegbench_tournament::Config;
+use kriegbench_tournament::analysis::departures::Departures;
 use kriegbench_tournament::analysis::{Pair, SequentialTest, StopRule};
 
 use super::spec::SprtSpec;
@@ -43,6 +44,8 @@ pub struct Gate {
     pub error: Option<String>,
     /// How a failed candidate's play differs.
     pub explanation: Option<Explanation>,
+    /// Where the two games of a pair part.
+    pub(super) departures: Departures,
     /// The forfeits among the pairs that count and their repeats.
     pub(super) forfeits: u64,
     candidate_index: usize,
@@ -65,6 +68,7 @@ impl Gate {
             compared_files: Vec::new(),
             error: None,
             explanation: None,
+            departures: Departures::default(),
             forfeits: 0,
             candidate_index: spec.candidate,
             baseline_index: spec.baseline,

@@ -72,25 +72,7 @@ impl SprtSpec {
 
     pub(super) fn read(table: &Node, config: &Config) -> Result<Self, ConfigError> {
         let SprtTable { elo0, elo1, alpha, beta, .. } = table.deserialize()?;
-        let named = |key| table.read(key, |node| find_engine(node, &config.engines));
-        let [candidate, baseline] =
-            match (named("candidate")?, named("baseline")?, config.engines.len()) {
-                (Some(candidate), Some(baseline), _) => [candidate, baseline],
-                (Some(candidate), None, 2) => [candidate, 1 - candidate],
-                (None, Some(baseline), 2) => [1 - baseline, baseline],
-                (None, None, 2) => [0, 1],
-                (.., count) => {
-                    return Err(table.error(format!(
-                        "a gate tests two engines, and this config has {count}; name a `candidate` \
-                         and a `baseline` under [sprt]"
-                    )));
-                }
-            };
-        if candidate == baseline {
-            return Err(table.error(
-                "the candidate and the baseline are one engine; list it twice, under two names",
-            ));
-        }
+        let [candidate, baseline] = read_engines(table, config)?;
         let model = table.read("model", read_model)?.unwrap_or(DEFAULT_MODEL);
         let sprt = Sprt::new(model, [elo0, elo1], alpha, beta);
         let sprt = sprt.map_err(|error| table.error(error.to_string()))?;
@@ -111,6 +93,28 @@ impl SprtSpec {
         let (candidate, baseline) = (name(self.candidate), name(self.baseline));
         let model = self.sprt.model().name().to_owned();
         json!(SprtTable { candidate, baseline, elo0, elo1, alpha, beta, model })
+    }
+}
+
+/// The candidate and the baseline of the config whose tree is `root`, as indices into its engines.
+pub(crate) fn engines_of(root: &Node, config: &Config) -> Result<[usize; 2], ConfigError> {
+    read_engines(&root.table(TABLE.name), config)
+}
+
+fn read_engines(table: &Node, config: &Config) -> Result<[usize; 2], ConfigError> {
+    let named = |key| table.read(key, |node| find_engine(node, &config.engines));
+    match (named("candidate")?, named("baseline")?, config.engines.len()) {
+        (Some(candidate), Some(baseline), _) if candidate == baseline => Err(table.error(
+            "the candidate and the baseline are one engine; list it twice, under two names",
+        )),
+        (Some(candidate), Some(baseline), _) => Ok([candidate, baseline]),
+        (Some(candidate), None, 2) => Ok([candidate, 1 - candidate]),
+        (None, Some(baseline), 2) => Ok([1 - baseline, baseline]),
+        (None, None, 2) => Ok([0, 1]),
+        (.., count) => Err(table.error(format!(
+            "a gate tests two engines, and this config has {count}; name a `candidate` and a \
+             `baseline` under [sprt]"
+        ))),
     }
 }
 

@@ -24,6 +24,9 @@ pub fn open_with_own_test(folder: &Path, overrides: &[Override]) -> Result<Run, 
     if config.design.is_imported() {
         return Err(Error::refused(folder, "imported games cannot be gated; `report` rates them"));
     }
+    if config.engines.iter().any(|engine| engine.is_driver()) {
+        return Err(Error::refused(folder, "games against the test driver cannot be gated"));
+    }
     if !config.design.has_pairs() {
         return Err(Error::refused(folder, "a gate needs pairs, and this match has single games"));
     }

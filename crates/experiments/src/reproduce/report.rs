@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kriegbench_report::game::shell_quote;
 use kriegbench_report::numbers::{count, count_of};
-use kriegbench_tournament::Harness;
 use kriegbench_tournament::analysis::ReplayBlocker;
+use kriegbench_tournament::store::Commit;
+use kriegbench_tournament::{Harness, Run};
 
 use super::Reproduction;
 
@@ -76,6 +77,25 @@ pub fn reproduction(
         ));
     }
     lines.join("\n")
+}
+
+/// Which commit to check out, for each engine of `run` that has changed or has a game that differs.
+pub fn commits(reproduction: &Reproduction, run: &Run) -> Vec<String> {
+    let changed = reproduction.blockers.iter().filter_map(|blocker| match blocker {
+        ReplayBlocker::Changed(engine, _) => Some(engine),
+        _ => None,
+    });
+    let differing = reproduction.examples.iter().flat_map(|difference| &difference.game.names);
+    let mut by_commit = BTreeMap::<_, BTreeSet<String>>::new();
+    for name in changed.chain(differing) {
+        if let Some(commit) = run.manifest.programs.get(name).and_then(|own| own.commit.as_ref()) {
+            by_commit.entry(commit.label()).or_default().insert(name.clone());
+        }
+    }
+    let advice = |(label, engines): (&String, _)| {
+        Commit::advice(&format!("In the stored games, {}", some_engines(engines)), label)
+    };
+    by_commit.iter().map(advice).collect()
 }
 
 fn some_engines(names: &BTreeSet<String>) -> String {

@@ -23,21 +23,35 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
     }
     let moment = steps.iter().position(|step| step.ply == ply && step.fen_after.is_some());
     let (before, after) = steps.split_at(moment.unwrap_or(steps.len()));
-    let white_starts = record.start_fen().split(' ').nth(1) == Some("w");
-    let side = if white_starts == (ply % 2 == 1) { Color::White } else { Color::Black };
-
-    let conditions = run.scheduled(game)?.conditions;
-    let has_perfect_info = record.variant.has_perfect_info();
-    let viewer = viewer.filter(|_| !has_perfect_info);
+    let side = record.side_of_ply(ply);
+    let viewer = viewer.filter(|_| !record.variant.has_perfect_info());
     if viewer == Some(!side) {
         let reason =
             format!("this is {side:?}'s move, and its case has what {:?} cannot know", !side);
         return Err(Error::refused(format!("--ply {ply}").as_ref(), reason));
     }
+    let source = if viewer.is_some() { game.names.join(" v ") } else { game.id() };
+    let verdict = match after.first() {
+        Some(played) => format!("avoid = [\"{}\"]  # The move that was played.\n", played.attempt),
+        None => "# Add the attempts under `best` or `avoid`.\n".to_owned(),
+    };
+    Ok(open_case(run, game, &format!("{source}, ply {ply}"), before, side)? + &verdict)
+}
+
+/// The table for the attempt of `side` that follows the steps `before`, less its `best` or `avoid`.
+pub(crate) fn open_case(
+    run: &Run,
+    game: &Game,
+    name: &str,
+    before: &[Step],
+    side: Color,
+) -> Result<String, Error> {
+    let record = &game.record;
+    let conditions = run.scheduled(game)?.conditions;
+    let has_perfect_info = record.variant.has_perfect_info();
     let mut table = "[[case]]\n".to_owned();
     let mut add = |key: &str, value| table += &format!("{key} = {}\n", inline_toml(&value));
-    let source = if viewer.is_some() { game.names.join(" v ") } else { game.id() };
-    add("name", json!(format!("{source}, ply {ply}")));
+    add("name", json!(name));
     if has_perfect_info {
         add("variant", json!(record.variant.name()));
     } else {
@@ -64,10 +78,6 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
         table.extend(before.iter().filter_map(|step| history_line(step, side)));
         table += "]\n";
     }
-    table += &match after.first() {
-        Some(played) => format!("avoid = [\"{}\"]  # The move that was played.\n", played.attempt),
-        None => "# Add the attempts under `best` or `avoid`.\n".to_owned(),
-    };
     Ok(table)
 }
 

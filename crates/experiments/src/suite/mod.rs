@@ -17,6 +17,7 @@ use kriegbench_tournament::{Config, Override};
 
 use self::case::Case;
 pub use self::excerpt::case_of;
+pub(crate) use self::excerpt::open_case;
 use crate::{load, play};
 
 const KEYS: &[&str] = &["seed", "seeds", "min_share", "case"];

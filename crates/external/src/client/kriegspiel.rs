@@ -19,6 +19,7 @@ struct KriegspielClient<'p, 'a> {
     view: View,
     /// Its last attempt, and why that is `nonsense`, if it is.
     nonsense: Option<String>,
+    takes_over: bool,
 }
 
 impl<'a> EnginePool<'a> {
@@ -32,6 +33,7 @@ impl<'a> EnginePool<'a> {
         let mut lease = self.lease(program, label, setup.side, Dialect::Kriegspiel, &[])?;
         lease.engine().process.send(&protocol::write_setup(setup));
         Ok(KriegspielClient {
+            takes_over: lease.engine().takes_over(),
             lease,
             belief: None,
             info: Info::default(),
@@ -83,6 +85,10 @@ impl Player for KriegspielClient<'_, '_> {
 
     fn belief(&self) -> Option<Belief> {
         self.belief.clone()
+    }
+
+    fn takes_over(&self) -> bool {
+        self.takes_over
     }
 
     fn finish(&mut self, outcome: Outcome) {

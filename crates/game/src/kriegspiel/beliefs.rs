@@ -1,66 +1,10 @@
-//! What the players believe of the hidden men: watched during a game, or found again from its record.
+//! What the players believed of the hidden men, found again from the record of their game.
 
-use kriegbench_board::{Color, Ending, Move, Outcome, Position, Rules};
-use kriegbench_referee::{Attempt, Belief, Player, Whose};
+use kriegbench_board::{Color, Ending, Position};
+use kriegbench_referee::{Attempt, Belief, Whose};
 
 use super::setup::player_setup;
-use crate::{
-    Annotations, CustomPlayer, Error, Mean, Phase, PlayerFactory, ScheduledGame, Step, opening,
-};
-
-/// Holds beliefs against the true position during a game. The referee shows its board to nobody, so
-/// this makes the moves on a board of its own.
-pub(super) struct BeliefMonitor<'a> {
-    position: Position,
-    humans: [Option<&'a dyn CustomPlayer>; 2],
-    measures_brier: bool,
-    /// An external engine's beliefs come with its attempts, and may not be had again later.
-    is_external: [bool; 2],
-    /// A belief is scored once a turn. The first turn is left out, since nothing is hidden yet.
-    is_score_due: bool,
-}
-
-impl<'a> BeliefMonitor<'a> {
-    /// A monitor, if Brier scores are measured, or a person or an external engine plays.
-    pub(super) fn if_needed(scheduled: &ScheduledGame<'a>, start: &Position) -> Option<Self> {
-        let humans = scheduled.engines.map(|engine| engine.human());
-        let measures_brier = scheduled.measures.brier;
-        let is_external = scheduled.engines.map(|engine| engine.external().is_some());
-        if !measures_brier && is_external == [false; 2] && humans.iter().all(Option::is_none) {
-            return None;
-        }
-        Some(Self { position: *start, humans, measures_brier, is_external, is_score_due: false })
-    }
-
-    /// If a person plays `side`, tells them what `opponent` believes of the squares of their men.
-    pub(super) fn show_to_human(&self, side: Color, opponent: &dyn Player) {
-        if let Some(human) = self.humans[side as usize] {
-            let own_men = self.position.army(side).men();
-            human.overhear(opponent.belief().map(|belief| belief.only_on(own_men)));
-        }
-    }
-
-    /// At the first attempt of a turn, adds the Brier score of the mover's belief to `annotations`.
-    pub(super) fn score(&mut self, side: Color, mover: &dyn Player, annotations: &mut Annotations) {
-        if !self.is_score_due {
-            return;
-        }
-        self.is_score_due = false;
-        if let Some(belief) = mover.belief() {
-            let score = belief.brier_score(self.position.army(!side).men());
-            annotations.phase_brier[side as usize][Phase::of(&self.position) as usize].count(score);
-            if self.measures_brier {
-                annotations.measured.brier[side as usize].count(score);
-            }
-        }
-    }
-
-    pub(super) fn play(&mut self, mv: Move) {
-        self.position.play(mv);
-        self.is_score_due =
-            self.measures_brier || self.is_external[self.position.side_to_move() as usize];
-    }
-}
+use crate::{Error, Mean, Phase, PlayerFactory, Record, ScheduledGame, Step, opening};
 
 /// What a player believed as it heard a stored game again.
 #[derive(Default)]
@@ -82,7 +26,7 @@ impl ScheduledGame<'_> {
         &self,
         side: Color,
         steps: &[Step],
-        outcome: Outcome,
+        record: &Record,
         factory: &PlayerFactory<'_>,
     ) -> Result<ReplayedBeliefs, Error> {
         if self.conditions.variant.has_perfect_info() {
@@ -95,6 +39,7 @@ impl ScheduledGame<'_> {
         let engine = self.engine(side);
         let mut player = factory.kriegspiel_player(engine, &setup)?;
         let mut timer = self.timer(side, factory);
+        let given_plies = record.given_plies();
         for step in steps {
             let Some(answer) = &step.answer else {
                 beliefs.push(None);
@@ -104,7 +49,7 @@ impl ScheduledGame<'_> {
             let is_own_turn = step.side == side;
             // Choosing advances the player's RNG, and an external engine gives its belief with its
             // choice.
-            if is_own_turn {
+            if is_own_turn && step.ply > given_plies {
                 let chosen = timer.think(|limits| player.attempt(limits));
                 if chosen != Ok(attempt) && !engine.is_built_in() {
                     departure = Some(describe_departure(step, chosen));
@@ -127,7 +72,7 @@ impl ScheduledGame<'_> {
         if departure.is_none() {
             beliefs.push(player.belief());
         }
-        player.finish(outcome);
+        player.finish(record.outcome);
         factory.check_stop()?;
         Ok(ReplayedBeliefs { after: beliefs, departure })
     }

@@ -127,7 +127,7 @@ fn split(code: &str) -> Option<(&str, &str)> {
 }
 
 /// The move in UCI form, if the code is that of a legal move.
-pub(super) fn legal_move(code: &str) -> Option<&str> {
+pub(crate) fn legal_move(code: &str) -> Option<&str> {
     match split(code)? {
         ("any", _) | (_, "?" | "!") => None,
         (text, _) => Some(text),

@@ -3,6 +3,7 @@
 mod beliefs;
 pub(super) mod code;
 mod lone_player;
+mod monitor;
 mod play;
 mod replay;
 mod setup;

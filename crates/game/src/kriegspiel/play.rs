@@ -4,8 +4,8 @@ use kriegbench_board::Color;
 use kriegbench_notation::Gbr;
 use kriegbench_referee::{Answer, Attempt, Player, Whose};
 
-use super::beliefs::BeliefMonitor;
 use super::code::CodeWriter;
+use super::monitor::Monitor;
 use super::setup::{new_referee, player_setup};
 use crate::players::{Timer, mover_and_opponent};
 use crate::{Annotations, Error, Note, PlayerFactory, Record, ScheduledGame, Tally, opening};
@@ -31,20 +31,21 @@ pub(super) fn play(
     let conditions = &*scheduled.conditions;
     let opening = opening::play(conditions, scheduled.seed).map_err(Error::Unplayable)?;
     let mut referee = new_referee(conditions, &opening.game);
+    let mut monitor = Monitor::if_needed(scheduled, &opening.game);
 
     let new_side = |side: Color| -> Result<Side<'_>, Error> {
         let setup = player_setup(scheduled, &opening.game, side);
-        Ok(Side {
-            player: factory.kriegspiel_player(scheduled.engine(side), &setup)?,
-            timer: scheduled.timer(side, factory),
-            tally: Tally::default(),
-        })
+        let engine = scheduled.engine(side);
+        let player = match &monitor {
+            Some(monitor) if engine.is_driver() => Box::new(monitor.seat_driver(&setup)),
+            _ => factory.kriegspiel_player(engine, &setup)?,
+        };
+        Ok(Side { player, timer: scheduled.timer(side, factory), tally: Tally::default() })
     };
     let mut sides = [new_side(Color::White)?, new_side(Color::Black)?];
     let mut codes = CodeWriter::new(conditions.draws.max_plies);
     let mut annotations = Annotations::default();
     let is_annotated = scheduled.is_annotated();
-    let mut monitor = BeliefMonitor::if_needed(scheduled, opening.game.position());
 
     let outcome = loop {
         if let Some(outcome) = referee.outcome() {
@@ -53,11 +54,18 @@ pub(super) fn play(
         let side = referee.side_to_move();
         let (mover, opponent) = mover_and_opponent(&mut sides, side);
 
-        // 1. The side to move makes an attempt, or forfeits.
-        if let Some(monitor) = &monitor {
+        // 1. The side to move makes an attempt, or forfeits. The test driver may make its first for it.
+        let mut led = None;
+        if let Some(monitor) = &mut monitor {
             monitor.show_to_human(side, &*opponent.player);
+            led = monitor
+                .lead(side, scheduled.engine(side).is_built_in() || mover.player.takes_over());
+            annotations.led_moves += u32::from(led.is_some());
         }
-        let attempt = mover.timer.think(|limits| mover.player.attempt(limits));
+        let attempt = match led {
+            Some(mv) => Ok(Attempt::Move(mv)),
+            None => mover.timer.think(|limits| mover.player.attempt(limits)),
+        };
         factory.check_stop()?;
         let attempt = match attempt {
             Ok(attempt) => attempt,
@@ -78,7 +86,7 @@ pub(super) fn play(
         codes.push(attempt, &answer);
         mover.tally.attempts += 1;
         match (attempt, &answer) {
-            (Attempt::Move(mv), Answer::Moved(_)) => {
+            (Attempt::Move(mv), Answer::Moved(announcement)) => {
                 mover.tally.moves += 1;
                 let time = mover.timer.complete_move();
                 if is_annotated {
@@ -86,7 +94,7 @@ pub(super) fn play(
                     annotations.push(Note { score, depth, time });
                 }
                 if let Some(monitor) = &mut monitor {
-                    monitor.play(mv);
+                    monitor.play(mv, announcement);
                 }
             }
             (_, Answer::Illegal) => mover.tally.illegal += 1,

@@ -14,7 +14,7 @@ impl Conditions {
 
     /// The position in which the players of Kriegspiel begin, if every game has the same.
     pub fn fixed_kriegspiel_start(&self) -> Option<Position> {
-        if self.book.is_some() || self.opening.random_plies > 0 {
+        if self.book.is_some() || self.opening.is_seeded() {
             return None;
         }
         opening::play(self, 0).ok().map(|opening| *opening.game.position())

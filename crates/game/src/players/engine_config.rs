@@ -24,6 +24,13 @@ pub enum PlayerKind {
     External(Box<External>),
     /// A person, or a player that a program supplies through the library.
     Custom(CustomSlot),
+    /// The test driver, which sees the board and is never rated.
+    Driver,
+}
+
+impl PlayerKind {
+    /// The `kind` of the test driver in a spec.
+    pub const DRIVER: &str = "driver";
 }
 
 impl EngineConfig {
@@ -43,6 +50,10 @@ impl EngineConfig {
         matches!(self.player, PlayerKind::Builtin(_))
     }
 
+    pub fn is_driver(&self) -> bool {
+        matches!(self.player, PlayerKind::Driver)
+    }
+
     pub fn has_script(&self) -> bool {
         self.scripts.iter().any(Option::is_some)
     }
@@ -53,14 +64,14 @@ impl EngineConfig {
 
     pub fn external(&self) -> Option<&External> {
         match &self.player {
-            PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
+            PlayerKind::Builtin(_) | PlayerKind::Custom(_) | PlayerKind::Driver => None,
             PlayerKind::External(external) => Some(external),
         }
     }
 
     pub fn external_mut(&mut self) -> Option<&mut External> {
         match &mut self.player {
-            PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
+            PlayerKind::Builtin(_) | PlayerKind::Custom(_) | PlayerKind::Driver => None,
             PlayerKind::External(external) => Some(external),
         }
     }

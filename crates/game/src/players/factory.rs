@@ -11,6 +11,7 @@ use kriegbench_external::{
 use kriegbench_referee::{Player, Setup};
 
 use super::{CustomPlayer, CustomSlot, EngineConfig, External, PlayerKind};
+use crate::driver::Driver;
 use crate::perfect_info_variant::PerfectInfoVariant;
 use crate::script::ScriptedPlayer;
 use crate::{Error, Variant};
@@ -88,6 +89,8 @@ impl<'a> PlayerFactory<'a> {
                 let start = |program: &_| self.pool.kriegspiel_player(program, &engine.name, setup);
                 Ok(Box::new(launch(engine, external, start)?))
             }
+            // Only the game loop has a board to show it.
+            PlayerKind::Driver => Err(unsuitable(engine, "the test driver plays only whole games")),
         }
     }
 
@@ -121,6 +124,7 @@ impl<'a> PlayerFactory<'a> {
                 })?;
                 Ok(Box::new(player))
             }
+            PlayerKind::Driver => Ok(Box::new(Driver::new(seed, draws))),
         }
     }
 
@@ -134,6 +138,7 @@ impl<'a> PlayerFactory<'a> {
         match &engine.player {
             PlayerKind::Builtin(settings) => check_revision(engine, settings).map(|()| None),
             PlayerKind::Custom(slot) => custom_player(engine, slot).map(|_| None),
+            PlayerKind::Driver => Ok(None),
             PlayerKind::External(external) => {
                 let secrets: Vec<_> = external.secrets().collect();
                 let id_name = |engine: &Engine| Some(redact(engine.name.as_ref()?, &secrets));

@@ -9,5 +9,5 @@ pub(crate) use self::facts::KnownPlay;
 pub(crate) use self::facts::{annotation, describe_result};
 pub use self::facts::{blind_side, first_move_number};
 pub use self::json::{json, summary_json};
-pub use self::replay_line::{replay_line, shell_quote};
-pub use self::transcript::{Boards, moment, transcript};
+pub use self::replay_line::{replay_line, replay_line_in, shell_quote, stored_replay_line};
+pub use self::transcript::{Boards, before_attempt, moment, transcript};

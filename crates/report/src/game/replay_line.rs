@@ -2,11 +2,30 @@
 
 use std::fmt::Display;
 
-use kriegbench_game::{Opening, Record, ScheduledGame};
-use kriegbench_tournament::{Harness, config};
+use kriegbench_board::{Color, side_name};
+use kriegbench_game::{Error, Game, Opening, Record, ScheduledGame};
+use kriegbench_tournament::store::Commit;
+use kriegbench_tournament::{Harness, Run, config};
 
-/// A whole `play` command that gives this game on any machine, or says why it cannot.
-pub fn replay_line(scheduled: &ScheduledGame<'_>, record: &Record, harness: &Harness) -> String {
+/// The replay line of one of the games of `run`.
+pub fn stored_replay_line(run: &Run, game: &Game) -> Result<String, Error> {
+    Ok(replay_line_in(run, &run.scheduled(game)?, &game.record))
+}
+
+/// The replay line of a game that engines of `run` have played, stored or not.
+pub fn replay_line_in(run: &Run, scheduled: &ScheduledGame<'_>, record: &Record) -> String {
+    let commits = scheduled.engines.map(|engine| run.commit_of(engine));
+    replay_line(scheduled, record, run.harness(), commits)
+}
+
+/// A whole `play` command that gives this game on any machine, or says why it cannot. `commits` are
+/// those of White's engine and of Black's.
+pub fn replay_line(
+    scheduled: &ScheduledGame<'_>,
+    record: &Record,
+    harness: &Harness,
+    commits: [Option<&Commit>; 2],
+) -> String {
     let has_person = scheduled.engines.iter().any(|engine| engine.is_human());
     if record.is_imported() && (has_person || record.known_seed().is_none()) {
         return "# The game was imported, so it has no replay line.".to_owned();
@@ -47,6 +66,11 @@ pub fn replay_line(scheduled: &ScheduledGame<'_>, record: &Record, harness: &Har
     let [white, black] = &scheduled.engines;
     flag("white", &config::spec::write(white));
     flag("black", &config::spec::write(black));
+    for (side, commit) in Color::ALL.into_iter().zip(commits) {
+        if let Some(commit) = commit {
+            flag(&format!("{}-commit", side_name(side)), &commit.label());
+        }
+    }
     flag("expect", &record.digest());
     for assignment in config::adjudication_overrides(conditions) {
         flag("set", &assignment);

@@ -75,22 +75,44 @@ pub fn moment(
     beliefs: &[Beliefs],
 ) -> String {
     let steps = &steps[..steps.partition_point(|step| step.ply <= ply)];
+    let (fen, step_lines) = last_steps(game, steps, viewer, ply.saturating_sub(2));
+    let mut lines = header(game, viewer);
+    lines.push(format!("After ply {ply} of {}:\n", game.record.plies()));
+    lines.extend(View::new(game, viewer, beliefs).diagrams(&fen, step_lines, steps.len()));
+    lines.join("\n").trim_end().to_owned()
+}
+
+/// The board as `side` knows it after `steps`, beside the last of them that it heard.
+pub fn before_attempt(game: &Game, steps: &[Step], side: Color) -> String {
+    /// As many as stand beside a board.
+    const LINES: usize = 8;
+    let viewer = Some(side);
+    let (fen, mut step_lines) = last_steps(game, steps, viewer, 0);
+    step_lines.drain(..step_lines.len().saturating_sub(LINES));
+    let lines = View::new(game, viewer, &[]).diagrams(&fen, step_lines, steps.len());
+    lines.join("\n").trim_end().to_owned()
+}
+
+/// The position after `steps`, and a line for each from `first_ply` on that `viewer` heard.
+fn last_steps(
+    game: &Game,
+    steps: &[Step],
+    viewer: Option<Color>,
+    first_ply: u64,
+) -> (String, Vec<String>) {
     let mut fen = game.record.start_fen();
     let mut number = first_move_number(&game.record);
-    let mut step_lines = Vec::new();
+    let mut lines = Vec::new();
     for step in steps {
-        if step.ply + 2 >= ply && step.is_heard_by(viewer) {
-            step_lines.push(step_line(step, number, viewer));
+        if step.ply >= first_ply && step.is_heard_by(viewer) {
+            lines.push(step_line(step, number, viewer));
         }
         if let Some(fen_after) = &step.fen_after {
             fen.clone_from(fen_after);
             number += u64::from(step.side == Color::Black);
         }
     }
-    let mut lines = header(game, viewer);
-    lines.push(format!("After ply {ply} of {}:\n", game.record.plies()));
-    lines.extend(View::new(game, viewer, beliefs).diagrams(&fen, step_lines, steps.len()));
-    lines.join("\n").trim_end().to_owned()
+    (fen, lines)
 }
 
 fn header(game: &Game, viewer: Option<Color>) -> Vec<String> {

@@ -14,6 +14,7 @@ use crate::{Report, Section, Stored, messages};
 /// Bounds on the page, so that a run of any size has a small report that is quickly made.
 const MAX_GAMES: usize = 6;
 const MAX_GAME_BYTES: usize = 1_000_000;
+const BYTES_PER_FEATURED_GAME: usize = 100_000;
 const MAX_CONFIG_BYTES: usize = 200_000;
 /// A config with this many lines starts folded.
 const LONG_CONFIG_LINES: usize = 60;
@@ -103,13 +104,15 @@ fn variant_section(variant: &VariantTables) -> Markup {
     }
 }
 
-/// The viewer, with those of `count` games that fit in the page.
+/// The viewer, with the `featured` games and others up to `count`, as far as they fit in the page. The
+/// first `count` have their beliefs.
 pub fn games_section(run: &Run, featured: &[Game], count: usize) -> Markup {
+    let max_bytes = MAX_GAME_BYTES.max(featured.len() * BYTES_PER_FEATURED_GAME);
     let mut games = Vec::new();
     let mut bytes = 0;
     for ReplayedGame { game, steps, beliefs } in beliefs::showcase(run, featured, count) {
         let json = viewer_data::game_json(run, &game, &steps, &beliefs, None);
-        if bytes + json.len() <= MAX_GAME_BYTES {
+        if bytes + json.len() <= max_bytes {
             bytes += json.len();
             games.push(json);
         }

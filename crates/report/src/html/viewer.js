@@ -195,12 +195,15 @@
     };
   }
 
-  // A link may name a moment, as in #step=40&view=white&believer=white, or #ply=30.
+  // A link may name a moment, as in #step=40&view=white&believer=white, or #game=ID&ply=30.
   const wanted = new URLSearchParams(location.hash.slice(1));
   for (const id of ["view", "believer", "kind"]) {
     if ([...byId(id).options].some((option) => option.value === wanted.get(id))) byId(id).value = wanted.get(id);
   }
+  const named = games.findIndex((each) => each.id && each.id === wanted.get("game"));
+  byId("game").selectedIndex = Math.max(named, 0);
   changeGame();
+  if (named >= 0) byId("viewer").scrollIntoView();
   const ply = parseInt(wanted.get("ply") ?? byId("viewer").dataset.ply, 10);
   if (ply && !wanted.has("step")) goToPly(ply);
   else goTo(parseInt(wanted.get("step"), 10) || 0);

@@ -10,7 +10,7 @@ use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Beliefs;
 use serde::Serialize;
 
-use crate::game::{annotation, describe_result, first_move_number, replay_line};
+use crate::game::{annotation, describe_result, first_move_number, replay_line_in};
 use crate::messages;
 
 /// A game as JSON that is safe inside a `script` element. It holds only what the `blind` side knows.
@@ -49,7 +49,7 @@ pub(super) fn game_json(
         steps: heard.map(|step| StepJson::new(step, blind)).collect(),
         beliefs: BeliefsJson { white, black },
         warnings,
-        replay: scheduled.map(|scheduled| replay_line(&scheduled, record, run.harness())),
+        replay: scheduled.map(|scheduled| replay_line_in(run, &scheduled, record)),
     };
     serde_json::json!(json).to_string().replace('<', "\\u003c")
 }

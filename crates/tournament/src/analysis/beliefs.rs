@@ -80,7 +80,7 @@ pub fn blocker(run: &Run, engine: &EngineConfig) -> Option<ReplayBlocker> {
                 _ => ReplayBlocker::Program(name, reason),
             })
         }
-        PlayerKind::Builtin(_) | PlayerKind::Custom(_) => None,
+        PlayerKind::Builtin(_) | PlayerKind::Custom(_) | PlayerKind::Driver => None,
     }
 }
 
@@ -128,6 +128,10 @@ fn beliefs_from(
     }
     for (side, beliefs) in Color::ALL.into_iter().zip(&mut found) {
         let engine = scheduled.engines[side as usize];
+        if engine.is_driver() {
+            beliefs.after = vec![None];
+            continue;
+        }
         if max_particles.is_some_and(|most| !is_built_in_within(engine, most)) {
             continue;
         }
@@ -137,7 +141,7 @@ fn beliefs_from(
         if beliefs.blocker.is_some() {
             continue;
         }
-        match scheduled.replay_beliefs(side, steps, game.record.outcome, factory) {
+        match scheduled.replay_beliefs(side, steps, &game.record, factory) {
             Ok(replayed) => {
                 beliefs.after = replayed.after;
                 beliefs.is_told_on_turn_only = engine.external().is_some();
@@ -159,15 +163,17 @@ fn is_built_in_within(engine: &EngineConfig, particles: u32) -> bool {
     matches!(&engine.player, PlayerKind::Builtin(settings) if settings.particles <= particles)
 }
 
-/// Up to `count` games for a report: the `featured` ones, and then a sample of the run. They have
+/// The `featured` games for a report, and then a sample of the run up to `count`. The first `count` have
 /// the beliefs that are quick to get. A game that cannot be read is left out.
 pub fn showcase(run: &Run, featured: &[Game], count: usize) -> Vec<ReplayedGame> {
     let sample = run.sample(count).unwrap_or_default();
     let others = sample.into_iter().filter(|game| !featured.contains(game));
-    let games: Vec<Game> = featured.iter().cloned().chain(others).take(count).collect();
-    let replay = |game: Game| {
+    let games = featured.iter().cloned().chain(others).take(count.max(featured.len()));
+    let games: Vec<(usize, Game)> = games.enumerate().collect();
+    let replay = |(place, game): (usize, Game)| {
         let steps = run.steps(&game, Notation::San).ok()?;
-        let particles = (PARTICLE_STEPS_PER_PLAYER / steps.len().max(1)) as u32;
+        let budget = if place < count { PARTICLE_STEPS_PER_PLAYER } else { 0 };
+        let particles = (budget / steps.len().max(1)) as u32;
         let beliefs = beliefs(run, &game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
         Some(ReplayedGame { game, steps, beliefs })
     };

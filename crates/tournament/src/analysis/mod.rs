@@ -2,6 +2,7 @@
 
 pub mod beliefs;
 pub mod counts;
+pub mod departures;
 pub mod imported;
 mod pairs;
 pub mod repeats;

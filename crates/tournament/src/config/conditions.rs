@@ -53,6 +53,10 @@ struct OpeningsTable {
     /// Random moves, drawn from the seed
     #[schemars(range(max = 1000))]
     random_plies: u32,
+    /// The most plies that the test driver then plays for both sides, towards a rare event
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(max = 1000))]
+    steered_plies: Option<u32>,
     /// A fixed opening
     moves: Option<String>,
     /// A file of positions or games
@@ -143,7 +147,11 @@ pub fn read(root: &Node, variant: Variant) -> Result<Conditions, ConfigError> {
         referee: RuleSet::named(&referee).unwrap_or(RuleSet::STANDARD),
         draws,
         start_fen,
-        opening: Opening { moves, random_plies: keys.random_plies },
+        opening: Opening {
+            moves,
+            random_plies: keys.random_plies,
+            steered_plies: keys.steered_plies.unwrap_or(0),
+        },
         book,
         adjudication: if variant.has_perfect_info() {
             adjudication
@@ -229,6 +237,7 @@ impl ConditionTables {
         let book = book.as_ref();
         let openings = OpeningsTable {
             random_plies: opening.random_plies,
+            steered_plies: Some(opening.steered_plies).filter(|&plies| plies > 0),
             moves: Some(opening.moves.clone()).filter(|moves| !moves.is_empty()),
             book: book.map(|book| as_text(&book.path)),
             order: book.map(|book| book.order.name().to_owned()),

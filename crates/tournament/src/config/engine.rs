@@ -19,7 +19,7 @@ const DEFAULT_MARGIN: Duration = Duration::from_millis(100);
 /// Reads a table that has a name and no grid.
 pub fn read(table: &Node) -> Result<EngineConfig, ConfigError> {
     let mut values = Values::default();
-    let custom = read_custom_slot(table)?;
+    let custom = read_custom_player(table)?;
     let class = if table.get("command").is_some() {
         Class::External
     } else if custom.is_some() {
@@ -52,7 +52,7 @@ pub fn read(table: &Node) -> Result<EngineConfig, ConfigError> {
             locate_program(table, command, &mut values.external.program)?;
             PlayerKind::External(Box::new(values.external))
         }
-        (None, Some(slot)) => PlayerKind::Custom(slot),
+        (None, Some(player)) => player,
         (None, None) => {
             let mut settings = values.settings;
             if class == Class::Engine && table.get("level").is_none() && !limits.is_unlimited() {
@@ -119,11 +119,15 @@ fn why_not(owners: &[Class], class: Class, table: &Node) -> Result<String, Confi
     })
 }
 
-fn read_custom_slot(table: &Node) -> Result<Option<CustomSlot>, ConfigError> {
+/// The player of a `kind` that has no settings: a person, a guest or the test driver.
+fn read_custom_player(table: &Node) -> Result<Option<PlayerKind>, ConfigError> {
     let kind = table.read("kind", Node::text)?.unwrap_or_default().trim();
+    if kind.eq_ignore_ascii_case(PlayerKind::DRIVER) {
+        return Ok(Some(PlayerKind::Driver));
+    }
     let is_custom = CustomSlot::KINDS.iter().any(|known| known.eq_ignore_ascii_case(kind));
     let is_human = kind.eq_ignore_ascii_case("human");
-    Ok(is_custom.then_some(CustomSlot { is_human, player: None }))
+    Ok(is_custom.then_some(PlayerKind::Custom(CustomSlot { is_human, player: None })))
 }
 
 /// The settings that a built-in player starts from: those of its revision, its level and its kind.
@@ -186,7 +190,7 @@ pub fn adopt_revision(
 
 /// Makes the table of a built-in player state `revision`, unless it states one.
 pub(crate) fn set_default_revision(table: &mut Node, revision: u32) -> Result<(), ConfigError> {
-    if table.get("command").is_none() && read_custom_slot(table)?.is_none() {
+    if table.get("command").is_none() && read_custom_player(table)?.is_none() {
         let stated = Node::new(REVISION_KEY, Value::Integer(revision.into()), &table.origin);
         table.entry(stated)?;
     }
@@ -252,6 +256,10 @@ pub fn write_settings(engine: &EngineConfig) -> Map<String, Json> {
         }
         PlayerKind::Custom(slot) => {
             written.insert("kind".to_owned(), json!(slot.kind()));
+            Class::Custom
+        }
+        PlayerKind::Driver => {
+            written.insert("kind".to_owned(), json!(PlayerKind::DRIVER));
             Class::Custom
         }
     };

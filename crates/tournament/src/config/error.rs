@@ -35,6 +35,11 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// Whether it is an argument that a user typed.
+    pub fn is_argument(&self) -> bool {
+        matches!(self, Self::Named(name) if name.starts_with('-'))
+    }
+
     pub fn error(&self, message: impl Into<String>) -> ConfigError {
         ConfigError { origin: self.clone(), message: message.into(), unknown_key: None }
     }

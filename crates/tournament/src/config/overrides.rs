@@ -42,7 +42,7 @@ impl Override {
 
     /// Whether a user typed it, unlike a default that a command lays under the arguments.
     pub fn is_argument(&self) -> bool {
-        self.node.origin.to_string().starts_with('-')
+        self.node.origin.is_argument()
     }
 
     /// Whether it gave `node` as a whole.

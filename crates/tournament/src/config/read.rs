@@ -46,6 +46,17 @@ pub fn assemble(
 impl Config {
     /// Reads an assembled tree as a plain tournament. The experiments' tables are carried unread.
     pub fn read(root: &Node, path: &Path) -> Result<Self, ConfigError> {
+        let config = Self::read_with_driver(root, path)?;
+        match config.engines.iter().position(|engine| engine.is_driver()) {
+            Some(index) => Err(config.engine_tables[index].blame("kind").error(
+                "the test driver sees the board, so it is no engine of a config; `diff` adds it by itself",
+            )),
+            None => Ok(config),
+        }
+    }
+
+    /// The same for a stored config, to which `diff` or `play` may have added the test driver.
+    pub(super) fn read_with_driver(root: &Node, path: &Path) -> Result<Self, ConfigError> {
         // These two have rules that their schemas do not state.
         root.read("name", grid::read_name)?;
         root.read("variants", read_variants)?;

@@ -204,7 +204,7 @@ pub(super) enum Class {
     /// A built-in player whose play never changes, such as `random`.
     Baseline,
     External,
-    /// A person, or a player that a program brings along.
+    /// A person, a player that a program brings along, or the test driver.
     Custom,
 }
 

@@ -1,7 +1,7 @@
 //! An engine on one line: `particles=64,probe_fee=20`, `cadet`, `command=stockfish,depth=3`.
 
 use kriegbench_engine::{Kind, Level, REVISION};
-use kriegbench_game::EngineConfig;
+use kriegbench_game::{EngineConfig, PlayerKind};
 use serde_json::{Map, Value as Json};
 
 use super::error::{ConfigError, Origin, suggest};
@@ -103,7 +103,7 @@ fn key_of_word(word: &str, origin: &Origin) -> Result<&'static str, ConfigError>
     let is_among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
     if is_among(&levels) {
         Ok("level")
-    } else if is_among(&kinds) {
+    } else if is_among(&kinds) || is_among(&[PlayerKind::DRIVER]) {
         Ok("kind")
     } else {
         let hint = suggest(word, &[levels, kinds].concat());

@@ -118,7 +118,7 @@ impl StoredConfig {
             overrides.iter().cloned().partition(Override::is_of_conditions);
         let tables: Vec<&str> = self.tables.keys().map(String::as_str).collect();
         let root = assemble(root, path, &others, &tables)?;
-        let mut config = Config::read(&root, path)?;
+        let mut config = Config::read_with_driver(&root, path)?;
         if config.is_seed_drawn {
             return Err(origin.error("the run's seed is missing"));
         }

@@ -71,6 +71,7 @@ pub fn replay(run: &Run, stored: &Manifest, options: &PlayOptions<'_>) -> Result
         PlayerKind::External(_) => {
             stored.programs.get(&engine.name).is_some_and(|program| program.files.is_none())
         }
+        PlayerKind::Driver => false,
         _ => true,
     };
     let mut unvouched = run.config().engines.iter().filter(is_unvouched);
@@ -106,7 +107,7 @@ fn spread_sample(run: &Run) -> Result<Vec<Game>, Error> {
     let config = run.config();
     let is_repeatable = |engine: &EngineConfig| match &engine.player {
         _ if engine.limits.is_timed() => false,
-        PlayerKind::Builtin(_) => true,
+        PlayerKind::Builtin(_) | PlayerKind::Driver => true,
         PlayerKind::External(external) => external.barrier.is_none(),
         PlayerKind::Custom(slot) => slot.player.is_some() && !slot.is_human,
     };

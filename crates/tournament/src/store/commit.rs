@@ -3,8 +3,12 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use kriegbench_external::Program;
 use serde::{Deserialize, Serialize};
 
+use super::nearby;
+
+const SHORT_ID_LENGTH: usize = 12;
 const MAX_SUBJECT_LENGTH: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +33,32 @@ pub struct Commit {
 impl Commit {
     /// How the warning begins that git gave no commit.
     pub const REFUSAL: &str = "git refuses the folder";
+
+    /// What follows the id in a label, if tracked files had changed.
+    pub const DIRTY: &str = "-dirty";
+
+    /// Its short id, as `git describe --dirty` would end. A manifest from elsewhere may hold any text.
+    pub fn label(&self) -> String {
+        let id = self.id.chars().filter(char::is_ascii_hexdigit).take(SHORT_ID_LENGTH);
+        id.chain(if self.dirty { Self::DIRTY } else { "" }.chars()).collect()
+    }
+
+    /// What to do to get back the engine that played from the commit with this `label`.
+    pub fn advice(engine: &str, label: &str) -> String {
+        match label.strip_suffix(Self::DIRTY) {
+            Some(id) => format!(
+                "{engine} played from commit {id} with uncommitted changes. Check that commit out, and make them again."
+            ),
+            None => format!(
+                "{engine} played from commit {label}. Check that commit out, and build it if it needs that."
+            ),
+        }
+    }
+
+    /// The commit that is checked out where `program` has its code.
+    pub fn of_program(program: &Program) -> Option<Self> {
+        Self::of(&nearby::own_folder(program)?).ok()?
+    }
 
     /// The commit that is checked out in `folder`, if git is installed and there is one.
     ///

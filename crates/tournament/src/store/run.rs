@@ -5,11 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use kriegbench_external::redact;
-use kriegbench_game::{Conditions, Error, Game, Measures, Opening, ScheduledGame, Step};
+use kriegbench_game::{
+    Conditions, EngineConfig, Error, Game, Measures, Opening, ScheduledGame, Step,
+};
 use kriegbench_notation::Notation;
 
 use super::journal::{Entries, Journal};
-use super::{Damage, Harness, Manifest, folder};
+use super::{Commit, Damage, Harness, Manifest, folder};
 use crate::config::{Config, Override};
 
 #[derive(Debug)]
@@ -46,6 +48,15 @@ impl Run {
 
     pub fn harness(&self) -> &Harness {
         &self.manifest.harness
+    }
+
+    /// The commit from which `engine` played. One that is made from an engine of the run has its commit.
+    pub fn commit_of(&self, engine: &EngineConfig) -> Option<&Commit> {
+        let external = engine.external()?;
+        let starts_alike =
+            |own: &&EngineConfig| own.external().is_some_and(|own| own.starts_like(external));
+        let own = self.config().engines.iter().find(starts_alike)?;
+        self.manifest.programs.get(&own.name)?.commit.as_ref()
     }
 
     pub fn damage(&self) -> &[Damage] {
@@ -138,7 +149,7 @@ impl Run {
             _ => Cow::Owned(Conditions {
                 draws: import.map_or(conditions.draws, |note| note.draws),
                 start_fen: game.record.start.clone(),
-                opening: Opening { moves: game.record.opening.clone(), random_plies: 0 },
+                opening: Opening::fixed(&game.record.opening),
                 book: None,
                 ..conditions.clone()
             }),

@@ -2,7 +2,7 @@
 
 use kriegbench_board::Square;
 use kriegbench_report::document::Table;
-use kriegbench_report::game::replay_line;
+use kriegbench_report::game::replay_line_in;
 use kriegbench_report::numbers::{self, count, count_of, percent};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
@@ -69,11 +69,11 @@ pub(super) fn replay_of(line: &Line, run: &Run) -> Option<String> {
     let mut scheduled = run.scheduled(game).ok()?;
     // The stored engine also has the other colour's line, which plays no part in this game.
     scheduled.engines[line.side as usize] = &line.engine;
-    Some(replay_line(&scheduled, &game.record, run.harness()))
+    Some(replay_line_in(run, &scheduled, &game.record))
 }
 
 pub(super) fn replay_of_ending(endgame: &Endgame, run: &Run) -> String {
-    replay_line(&endgame.scheduled(), &endgame.example.record, run.harness())
+    replay_line_in(run, &endgame.scheduled(), &endgame.example.record)
 }
 
 pub(super) fn lines_table(audit: &Audit) -> Table<'_> {

@@ -1,10 +1,13 @@
 //! An explanation as JSON.
 
 use kriegbench_report::json::round;
+use kriegbench_tournament::Run;
+use kriegbench_tournament::analysis::departures::Departures;
 use serde_json::{Value, json};
 
 use super::text::phase_name;
-use crate::explain::result::{Comparison, Departure, Example, Explanation};
+use crate::departures::summary;
+use crate::explain::result::{Comparison, Example, Explanation};
 
 /// Enough for the Brier score, which is the finest figure.
 const DECIMALS: i32 = 6;
@@ -13,7 +16,7 @@ fn rounded(figure: Option<f64>) -> Option<f64> {
     figure.map(|figure| round(figure, DECIMALS))
 }
 
-pub(super) fn whole(explanation: &Explanation) -> Value {
+pub(super) fn whole(explanation: &Explanation, run: &Run) -> Value {
     let material = explanation.material.iter().enumerate().map(|(ply, [first, second])| {
         json!({
             "ply": ply,
@@ -25,13 +28,16 @@ pub(super) fn whole(explanation: &Explanation) -> Value {
             "second_high": rounded(second.high),
         })
     });
+    let departures = &explanation.departures;
     json!({
+        "causes": summary::causes_json(departures),
+        "departures": summary::leading_json(departures, run),
         "findings": findings(explanation),
         "engine": explanation.engines[0],
         "against": explanation.engines[1],
         "variant": explanation.variant.name(),
         "games": explanation.games,
-        "departure": explanation.departure.as_ref().map(departure),
+        "departure": (departures.games > 0).then(|| departure(departures)),
         "measures": explanation.comparisons.iter().map(comparison).collect::<Value>(),
         "material": material.collect::<Value>(),
     })
@@ -59,12 +65,19 @@ fn example(example: &Example) -> Value {
     json!({ "game": example.game, "ply": example.ply })
 }
 
-fn departure(departure: &Departure) -> Value {
+/// How often the two had the same start, and where they parted.
+fn departure(departures: &Departures) -> Value {
+    let Departures { games, plies, earliest, .. } = departures;
+    let quartiles = || [1, 2, 3].map(|quarter| plies[(plies.len() - 1) * quarter / 4]);
+    let quartiles = (!plies.is_empty()).then(quartiles);
+    let examples = earliest.iter().take(1).flat_map(|first| {
+        first.games.iter().map(|game| example(&Example { game: game.id(), ply: first.ply }))
+    });
     json!({
-        "starts": departure.starts,
-        "identical": departure.identical,
-        "ply": departure.quartiles.map(|[_, median, _]| median),
-        "quartiles": departure.quartiles,
-        "examples": departure.earliest.iter().flatten().map(example).collect::<Value>(),
+        "starts": games,
+        "identical": games - plies.len() as u64,
+        "ply": quartiles.map(|[_, median, _]| median),
+        "quartiles": quartiles,
+        "examples": examples.collect::<Value>(),
     })
 }

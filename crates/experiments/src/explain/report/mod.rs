@@ -12,8 +12,9 @@ use kriegbench_tournament::Run;
 
 pub(crate) use self::json::findings as findings_json;
 pub(crate) use self::page::{section, viewer_games};
-use self::text::{TOP_FINDINGS, departure, headline, sentence, table, title};
+use self::text::{TOP_FINDINGS, departures, headline, sentence, table, title};
 use super::result::{Example, Explanation};
+use crate::departures::summary;
 
 /// Writes the whole explanation.
 pub fn write(
@@ -22,16 +23,17 @@ pub fn write(
     format: DocumentFormat,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let json = || json::whole(explanation);
+    let json = || json::whole(explanation, run);
     format.write(&blocks(explanation, run), json, || page::whole(explanation, run), out)
 }
 
 fn blocks<'a>(explanation: &'a Explanation, run: &Run) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Title(title(explanation))];
+    blocks.extend(departures(explanation).map(Block::Paragraph));
+    blocks.extend(summary::leading_blocks(&explanation.departures, run));
     if !explanation.comparisons.is_empty() {
         blocks.push(Block::Table(table(explanation)));
     }
-    blocks.extend(departure(explanation).map(Block::Paragraph));
     blocks.push(Block::Heading("Findings".to_owned()));
     blocks.push(Block::Paragraph(headline(explanation)));
     for (number, finding) in (1..).zip(&explanation.findings) {

@@ -6,19 +6,20 @@ use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
 
-use super::text::{TOP_FINDINGS, departure, headline, sentence, table, title};
+use super::text::{TOP_FINDINGS, departures, headline, sentence, table, title};
+use crate::departures::summary;
 use crate::explain::result::{Example, Explanation};
 
 pub(super) fn whole(explanation: &Explanation, run: &Run) -> String {
     let games = &explanation.example_games;
     let body = html! {
         h1 { (title(explanation)) }
-        section.answer { p.lead { (headline(explanation)) } }
-        (findings(explanation, usize::MAX))
-        @if let Some(sentence) = departure(explanation) {
-            @let earliest = explanation.departure.iter().flat_map(|each| each.earliest.iter().flatten());
-            p { (sentence) (links(earliest)) }
+        section.answer {
+            @if let Some(lead) = departures(explanation) { p { (lead) } }
+            p.lead { (headline(explanation)) }
         }
+        (summary::leading_html(&explanation.departures, run))
+        (findings(explanation, usize::MAX))
         (evidence(explanation))
         (html::games_section(run, games, games.len()))
     };

@@ -1,8 +1,9 @@
 //! The sentences and the table that all formats share.
 
 use kriegbench_report::document::Table;
-use kriegbench_report::numbers::{self, MISSING, count, count_of};
+use kriegbench_report::numbers::{self, MISSING, count_of};
 
+use crate::departures::summary;
 use crate::explain::measure::Measure;
 use crate::explain::result::{Comparison, Explanation};
 
@@ -104,22 +105,10 @@ pub(super) fn table(explanation: &Explanation) -> Table<'_> {
     table.number("Survives", |row| if row.is_significant { "yes" } else { "" }.to_owned()).build()
 }
 
-pub(super) fn departure(explanation: &Explanation) -> Option<String> {
-    let departure = explanation.departure.as_ref()?;
-    let starts = count_of(departure.starts, "start");
-    let (Some([low, median, high]), Some([first, second])) =
-        (departure.quartiles, &departure.earliest)
-    else {
-        return Some(format!(
-            "From {starts} with the same seed and side, they never play differently."
-        ));
-    };
-    Some(format!(
-        "From {starts} with the same seed and side, they play the same game {} times. In the others they \
-         first depart at ply {median} (quartiles {low} and {high}). The earliest is ply {} of {} and {}.",
-        count(departure.identical),
-        first.ply,
-        first.game,
-        second.game
-    ))
+/// Where the two part, if they ever had the same seed and side.
+pub(super) fn departures(explanation: &Explanation) -> Option<String> {
+    let found = &explanation.departures;
+    let starts = count_of(found.games, "start");
+    let never = format!("From {starts} with the same seed and side, they never play differently.");
+    summary::lead(found, "start").or((found.games > 0).then_some(never))
 }
