@@ -40,11 +40,12 @@ def shell(environment, tmp_path):
 
 
 @pytest.mark.parametrize("language", PROGRAMS)
-def test_the_commands_that_init_prints_check_a_bot_and_run_a_grid_and_a_gate(shell, language):
+def test_the_commands_that_init_prints_check_a_bot_and_run_its_configs(shell, language):
     printed = shell(f"kriegbench init --bot {language}")
-    check, grid, gate = [line.strip() for line in printed.split("Next:\n")[1].splitlines()]
+    check, grid, diff, gate = [line.strip() for line in printed.split("Next:\n")[1].splitlines()]
     assert shell(check).count("plays both colours under") == 7
     assert "bot-particles16-probefee200" in shell(f"{grid} --pairs 1")
+    assert "SAME" in shell(f"{diff} --pairs 1")
     assert "UNDECIDED" in shell(f"{gate} --pairs 2", code=3)
     shell("kriegbench calibrate calibrate.toml --dry-run")
     shell(f"kriegbench init --bot {language}", code=2)
@@ -94,4 +95,5 @@ def test_the_starters_workflow_fails_a_weaker_bot(shell, environment, tmp_path):
     steps[:] = [step for step in steps if step.get("name") != "Install kriegbench"]
     given = {"GITHUB_SHA": git("rev-parse", "HEAD"), "PATH": environment["PATH"]}
     assert run_job(tmp_path, workflow, "gate", **given) == 1
-    assert "FAIL" in (tmp_path / "step-summary.md").read_text()
+    summary = (tmp_path / "step-summary.md").read_text()
+    assert summary.index("DIFFERENT") < summary.index("FAIL")

@@ -31,6 +31,8 @@ def run_job(folder, workflow, job, **variables):
     summary = {"GITHUB_STEP_SUMMARY": str(folder / "step-summary.md")}
     environment = os.environ | workflow["env"] | summary | variables
     for step in workflow["jobs"][job]["steps"]:
+        if step.get("if") == "matrix.against == 'base'" and variables["AGAINST"] != "base":
+            continue
         command = ["bash", "-e", "-c", step.get("run", "")]
         if code := subprocess.run(command, cwd=folder, env=environment).returncode:
             return code
@@ -87,9 +89,40 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
     assert git("-C", ".gate/old", "rev-parse", "HEAD") == old
     summary = (tmp_path / "step-summary.md").read_text()
     assert verdict in summary and f"seed {int(head[:15], 16)}" in summary
+    assert ("SAME" in summary) == (against == "base")
     assert (tmp_path / ".gate/run/junit.xml").exists()
     # The merge has the tree of its base, so against that the two are one version.
     assert (old if against == "base" else head)[:10] in kriegbench("history", ".gate/run")
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in WORKFLOWS if name.endswith(("/gate.yml", "/workflow.yml"))]
+)
+@pytest.mark.parametrize(
+    ("particles", "description", "code"),
+    [
+        (2, "Tidy up\nNo functional change.", 0),
+        (3, "Tidy up\nNo functional change.", 1),
+        (3, "$(exit 1)", 0),
+    ],
+)
+def test_a_diff_fails_only_a_pull_request_that_says_it_changes_nothing(
+    root, binary, tmp_path, name, particles, description, code
+):
+    (tmp_path / ".base").mkdir()
+    new, old = (
+        f"command = 'kriegbench', args = ['engine', 'particles={n}']" for n in [particles, 2]
+    )
+    engines = f"engine = [{{ name = 'new', {new} }}, {{ name = 'old', {old} }}]"
+    (tmp_path / "gate.toml").write_text(f"diff.pairs = 2\n{engines}")
+    workflow = yaml.safe_load((root / name).read_text().replace("@PROGRAM@", "kriegbench"))
+    steps = workflow["jobs"]["gate"]["steps"]
+    steps[:] = [step for step in steps if step.get("name") == "Diff"]
+    given = {"HARNESS": binary, "CONFIG": "gate.toml", "AGAINST": "base", "GITHUB_SHA": "1" * 40}
+    given["PATH"] = f"{Path(binary).parent}{os.pathsep}{os.environ['PATH']}"
+    assert run_job(tmp_path, workflow, "gate", DESCRIPTION=description, **given) == code
+    verdict = "SAME" if particles == 2 else "DIFFERENT"
+    assert verdict in (tmp_path / "step-summary.md").read_text()
 
 
 @pytest.mark.lengthy

@@ -1,10 +1,13 @@
-# Fails a pull request that makes the engine weaker, and reports the lines that beat it. Copy this to
-# .github/workflows/, and for an engine of your own change `env` and the config.
-# docs/gating.md explains it.
+# Fails a pull request that makes the engine weaker, or that says "no functional change" and changes its
+# play. It also reports the lines that beat it. Copy this to .github/workflows/, and for an engine of
+# your own change `env` and the config. docs/gating.md explains it.
 
 name: Strength
 
-on: pull_request
+on:
+  pull_request:
+    # An edit may add or drop the words "no functional change".
+    types: [opened, synchronize, reopened, edited]
 
 permissions:
   contents: read
@@ -48,6 +51,21 @@ jobs:
             (cd "$folder" && sh -c "$BUILD")
           done
 
+      - name: Diff
+        if: matrix.against == 'base'
+        env:
+          DESCRIPTION: ${{ github.event.pull_request.title }} ${{ github.event.pull_request.body }}
+        run: |
+          seed=$((16#${GITHUB_SHA:0:15}))
+          status=0
+          "$HARNESS" diff "$CONFIG" --seed "$seed" --out .gate/diff || status=$?
+          if [ -f .gate/diff/summary.md ]; then
+            cat .gate/diff/summary.md >> "$GITHUB_STEP_SUMMARY"
+          fi
+          if grep -qi 'no functional change' <<< "$DESCRIPTION"; then
+            exit "$status"
+          fi
+
       - name: Gate
         run: |
           # Each commit has a seed of its own, so that nobody tunes to one.
@@ -63,7 +81,9 @@ jobs:
         if: always()
         with:
           name: gate-${{ matrix.against }}
-          path: .gate/run
+          path: |
+            .gate/diff
+            .gate/run
           include-hidden-files: true
 
   audit:

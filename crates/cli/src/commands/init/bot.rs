@@ -66,6 +66,7 @@ pub(super) fn write(
     }
     writeln!(out, "  kriegbench check-engine -- {} {bot}", shell_quote(&command))?;
     writeln!(out, "  kriegbench run grid.toml")?;
+    writeln!(out, "  kriegbench diff gate.toml")?;
     writeln!(out, "  kriegbench gate gate.toml")?;
     Ok(Exit::Done)
 }

@@ -1,8 +1,12 @@
-# Fails a pull request that makes the bot weaker than the commit that it is based on.
+# Fails a pull request that makes the bot weaker than the commit that it is based on, or that says
+# "no functional change" and changes its play.
 
 name: Strength
 
-on: pull_request
+on:
+  pull_request:
+    # An edit may add or drop the words "no functional change".
+    types: [opened, synchronize, reopened, edited]
 
 permissions:
   contents: read
@@ -30,6 +34,22 @@ jobs:
           "$RUNNER_TEMP/venv/bin/pip" install "${KRIEGBENCH_SOURCE:?fill it in at the top of this workflow}"
           echo "$RUNNER_TEMP/venv/bin" >> "$GITHUB_PATH"
 
+      - name: Diff
+        env:
+          DESCRIPTION: ${{ github.event.pull_request.title }} ${{ github.event.pull_request.body }}
+        run: |
+          seed=$((16#${GITHUB_SHA:0:15}))
+          status=0
+          kriegbench diff gate.toml --seed "$seed" --out results/diff \
+            --set engine.old.dir=.base \
+            --set engine.new.command=@PROGRAM@ --set engine.old.command=@PROGRAM@ || status=$?
+          if [ -f results/diff/summary.md ]; then
+            cat results/diff/summary.md >> "$GITHUB_STEP_SUMMARY"
+          fi
+          if grep -qi 'no functional change' <<< "$DESCRIPTION"; then
+            exit "$status"
+          fi
+
       - name: Gate
         run: |
           # Each commit has a seed of its own, so that nobody tunes to one.
@@ -47,4 +67,4 @@ jobs:
         if: always()
         with:
           name: gate
-          path: results/gate
+          path: results
