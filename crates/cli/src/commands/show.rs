@@ -2,7 +2,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_board::Color;
-use kriegbench_experiments::suite;
 use kriegbench_game::Game;
 use kriegbench_notation::Notation;
 use kriegbench_report::game::{self, Boards};
@@ -81,7 +80,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         None => only_game(&run)?,
     };
     if let (GameFormat::Case, Some(ply)) = (args.format, args.ply) {
-        writeln!(out, "{}", suite::case_of(&run, &stored, ply, args.view.viewer())?)?;
+        writeln!(out, "{}", game::case::case_of(&run, &stored, ply, args.view.viewer())?)?;
         return Ok(Exit::Done);
     }
     let steps = run.steps(&stored, args.notation)?;

@@ -7,8 +7,6 @@ use kriegbench_report::game::{self, stored_replay_line};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
 
-use crate::suite;
-
 pub(crate) struct Scene<'a> {
     run: &'a Run,
     pub(crate) game: &'a Game,
@@ -78,6 +76,6 @@ impl<'a> Scene<'a> {
     /// A `[[case]]` that still lacks its good or bad attempts.
     pub(super) fn open_case(&self) -> Option<String> {
         let name = format!("{}, ply {}", self.game.id(), self.ply);
-        suite::open_case(self.run, self.game, &name, &self.steps[..self.index], self.side).ok()
+        game::case::open_case(self.run, self.game, &name, &self.steps[..self.index], self.side).ok()
     }
 }

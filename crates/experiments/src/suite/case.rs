@@ -8,6 +8,7 @@ use kriegbench_game::{
 };
 use kriegbench_notation::kriegspiel::read_attempt;
 use kriegbench_referee::{Answer, Attempt, View, Whose};
+use kriegbench_report::game::case::OPPONENT;
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::{Node, grid, read_conditions};
 
@@ -21,8 +22,6 @@ const CONDITIONS: &[(&str, &str, &str)] = &[
     ("fen", "rules", "start_fen"),
     ("opening", "openings", "moves"),
 ];
-/// What stands for the attempt in the opponent's lines of a history.
-pub(super) const OPPONENT: &str = "opponent";
 
 pub(super) struct Case {
     pub(super) name: String,

@@ -2,7 +2,6 @@
 
 mod case;
 mod epd;
-mod excerpt;
 pub mod report;
 
 use std::collections::BTreeMap;
@@ -16,8 +15,6 @@ use kriegbench_tournament::runner::{PlayOptions, parallel};
 use kriegbench_tournament::{Config, Override};
 
 use self::case::Case;
-pub use self::excerpt::case_of;
-pub(crate) use self::excerpt::open_case;
 use crate::{load, play};
 
 const KEYS: &[&str] = &["seed", "seeds", "min_share", "case"];

@@ -1,5 +1,6 @@
-//! One game: as text, as JSON, and as the command that plays it again.
+//! One game: as text, as JSON, as a case of a suite, and as the command that plays it again.
 
+pub mod case;
 mod facts;
 mod json;
 mod replay_line;

@@ -8,7 +8,8 @@ use kriegbench_tournament::Run;
 use kriegbench_tournament::config::text::inline_toml;
 use serde_json::json;
 
-use super::case::OPPONENT;
+/// What stands for the attempt in the opponent's lines of a history.
+pub const OPPONENT: &str = "opponent";
 
 /// The table for the moment at which the move of `ply` was chosen. That move is the one to avoid.
 /// Of Kriegspiel it holds only what the mover had heard.
@@ -39,7 +40,7 @@ pub fn case_of(run: &Run, game: &Game, ply: u64, viewer: Option<Color>) -> Resul
 }
 
 /// The table for the attempt of `side` that follows the steps `before`, less its `best` or `avoid`.
-pub(crate) fn open_case(
+pub fn open_case(
     run: &Run,
     game: &Game,
     name: &str,
