@@ -60,7 +60,7 @@ pub struct MoveInfo {
 
 impl MoveInfo {
     /// What `mv` does to the mover's own `army`, with nothing known of a capture.
-    #[inline]
+    #[inline(always)]
     pub fn of(army: &Army, mv: Move) -> Self {
         let castling = army.castling(mv);
         Self {

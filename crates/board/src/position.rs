@@ -209,7 +209,7 @@ impl Rules for Position {
         !self.checkers().is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_info(&self, mv: Move) -> MoveInfo {
         MoveInfo::of(self.army(self.side_to_move), mv)
             .with_victim(self.army(!self.side_to_move), self.victim(mv))

@@ -149,7 +149,7 @@ impl Events {
     }
 
     /// All that a legal move does, which leads to the position `after`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_move<P: PerfectInfoVariant>(
         info: &MoveInfo,
         after: &P,

@@ -143,14 +143,17 @@ impl fmt::Display for Variant {
 impl PerfectInfoVariant for Position {
     const DIALECT: Dialect = Dialect::Chess;
 
+    #[inline]
     fn men_of(&self, side: Color) -> &Army {
         self.army(side)
     }
 
+    #[inline]
     fn checking_men(&self) -> BitBoard {
         self.checkers()
     }
 
+    #[inline]
     fn allows_en_passant(&self) -> bool {
         self.en_passant().is_some()
     }
@@ -173,14 +176,17 @@ impl PerfectInfoVariant for Chess960 {
     const RANDOM_START: Option<fn(&mut Rng) -> Self> =
         Some(|rng| Self::numbered(rng.index(Self::STARTS as usize) as u32));
 
+    #[inline]
     fn men_of(&self, side: Color) -> &Army {
         self.0.army(side)
     }
 
+    #[inline]
     fn checking_men(&self) -> BitBoard {
         self.0.checkers()
     }
 
+    #[inline]
     fn allows_en_passant(&self) -> bool {
         self.0.en_passant().is_some()
     }
@@ -193,14 +199,17 @@ impl PerfectInfoVariant for Chess960 {
 impl PerfectInfoVariant for Chessplus {
     const DIALECT: Dialect = Dialect::Named("chessplus");
 
+    #[inline]
     fn men_of(&self, side: Color) -> &Army {
         self.army(side)
     }
 
+    #[inline]
     fn checking_men(&self) -> BitBoard {
         self.checkers()
     }
 
+    #[inline]
     fn allows_en_passant(&self) -> bool {
         self.en_passant().is_some()
     }
@@ -209,14 +218,17 @@ impl PerfectInfoVariant for Chessplus {
 impl PerfectInfoVariant for Midnight {
     const DIALECT: Dialect = Dialect::Named("midnight");
 
+    #[inline]
     fn men_of(&self, side: Color) -> &Army {
         self.army(side)
     }
 
+    #[inline]
     fn checking_men(&self) -> BitBoard {
         BitBoard::EMPTY
     }
 
+    #[inline]
     fn allows_en_passant(&self) -> bool {
         self.en_passant().is_some()
     }

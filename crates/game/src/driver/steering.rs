@@ -3,6 +3,7 @@
 use kriegbench_board::{Army, BitBoard, Color, DrawRules, MoveInfo, Piece, Rank, Square, attacks};
 use kriegbench_engine::Rng;
 use kriegbench_referee::CheckLine;
+use smallvec::SmallVec;
 use twox_hash::XxHash3_64;
 
 use super::plan::{self, Plan, rarity};
@@ -74,9 +75,13 @@ impl Driver {
         let luck = self.rng.index(u32::MAX as usize) as u64;
         let mut best = None;
         let mut best_score = (i32::MIN, 0);
-        position.for_each_move(|mv| {
+        // One loop over a list is inlined, where the generator would call the closure from many places.
+        let mut moves = SmallVec::<[P::Move; 64]>::new();
+        position.for_each_move(|mv| moves.push(mv));
+        for mv in moves {
             let info = position.move_info(mv);
-            let after = position.after(mv);
+            let mut after = position.clone();
+            after.play(mv);
             let events = Events::of_move(&info, &after, self.draws);
             let chance = scramble(luck, &info);
             let points = (chance % NOISE) as i32
@@ -91,7 +96,7 @@ impl Driver {
                     (best, best_score) = (Some((mv, events)), score);
                 }
             }
-        });
+        }
         let (mv, events) = best?;
         for event in events.iter() {
             self.interest[event as usize] = self.interest(event).min(self.interest(event) * 2 / 3);
