@@ -73,7 +73,8 @@ def test_the_ranges_of_whole_numbers_are_those_of_the_reader(schema, binary, tmp
 
     def is_out_of_range(name, value):
         name = name.replace("engine.", "engine.b." if "timeout" in name else "engine.a.", 1)
-        command = ["audit", "a", "--config"] if name.startswith("audit") else ["run"]
+        commands = {"audit": ["audit", "a", "--config"], "diff": ["diff"]}
+        command = commands.get(name.partition(".")[0], ["run"])
         needed = ["draw_score=1", "resign_score=1", "tablebases=t"]
         given = [*(f"adjudication.{each}" for each in needed), f"{name}={value}"]
         line = [binary, *command, "t.toml", "--dry-run", *(f"--set={each}" for each in given)]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -39,9 +40,18 @@ def shell(environment, tmp_path):
     return run
 
 
+def speed_up(folder):
+    """Gives the starters in `folder` 4 particles by default, in the place of 16."""
+    for bot in folder.glob("**/bot.*"):
+        source, count = re.subn(r"(Particles\W+(Option\(|value: ))16", r"\g<1>4", bot.read_text())
+        assert count == 1
+        bot.write_text(source)
+
+
 @pytest.mark.parametrize("language", PROGRAMS)
-def test_the_commands_that_init_prints_check_a_bot_and_run_its_configs(shell, language):
+def test_the_commands_that_init_prints_check_a_bot_and_run_its_configs(shell, tmp_path, language):
     printed = shell(f"kriegbench init --bot {language}")
+    speed_up(tmp_path)
     check, grid, diff, gate = [line.strip() for line in printed.split("Next:\n")[1].splitlines()]
     assert shell(check).count("plays both colours under") == 7
     assert "bot-particles16-probefee200" in shell(f"{grid} --pairs 1")
@@ -84,6 +94,7 @@ def test_the_starter_names_its_python_where_that_is_not_on_path(environment, tmp
 
 def test_the_starters_workflow_fails_a_weaker_bot(shell, environment, tmp_path):
     shell("kriegbench init --bot node")
+    speed_up(tmp_path)
     git = git_in(tmp_path)
     bot = tmp_path / "bot.cjs"
     for weakened in ["this.score(readMove(text), isEnding)", "0"]:
