@@ -66,6 +66,11 @@ impl Ending {
         matches!(self, Self::Time | Self::Crash | Self::Stall | Self::IllegalMove | Self::Nonsense)
     }
 
+    /// Whether it is a forfeit that the same game need not have again.
+    pub fn is_accident(self) -> bool {
+        matches!(self, Self::Crash | Self::Stall | Self::Time)
+    }
+
     pub fn from_word(word: &str) -> Option<Self> {
         let (ending, _) = Self::WORDS.into_iter().find(|&(_, known)| known == word)?;
         Some(ending)

@@ -31,11 +31,10 @@ pub(super) struct NamedSpec {
 
 impl Findings {
     pub(super) fn read(run_folder: &Path) -> Result<Option<Self>, Error> {
-        const DENIAL: &str = "these are not the findings of an audit";
-        let path = run_folder.join(folder::FINDINGS);
-        let Some(text) = folder::read_text(&path, DENIAL)? else { return Ok(None) };
-        serde_json::from_str(&text)
-            .map_err(|error| Error::refused(&path, format!("{DENIAL}: {error}")))
+        folder::read_json(
+            &run_folder.join(folder::FINDINGS),
+            "these are not the findings of an audit",
+        )
     }
 
     pub(super) fn write(&self, run_folder: &Path) -> Result<(), Error> {

@@ -61,9 +61,13 @@ pub(crate) fn lead(found: &Departures, noun: &str) -> Option<String> {
         .then(|| format!("{} {}", extent(found, noun), diagnosis(found).join(" ")))
 }
 
-/// The departures that go with that paragraph.
+/// How many departures go with that paragraph.
+fn leading_count(found: &Departures) -> usize {
+    if found.are_at_once { 0 } else { FEW }
+}
+
 fn leading<'a>(found: &'a Departures, run: &'a Run) -> impl Iterator<Item = Shown<'a>> {
-    Shown::all(found, run).take(if found.are_at_once { 0 } else { FEW })
+    Shown::all(found, run).take(leading_count(found))
 }
 
 pub(crate) fn leading_blocks(found: &Departures, run: &Run) -> Vec<Block<'static>> {
@@ -79,7 +83,7 @@ pub(crate) fn leading_json(found: &Departures, run: &Run) -> Value {
 }
 
 pub(crate) fn leading_games(found: &Departures) -> impl Iterator<Item = Game> {
-    let shown = found.earliest.iter().take(if found.are_at_once { 0 } else { FEW });
+    let shown = found.earliest.iter().take(leading_count(found));
     shown.map(|departure| departure.games[0].clone())
 }
 

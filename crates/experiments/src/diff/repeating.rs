@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use kriegbench_board::Ending;
 use kriegbench_game::{Error, PlayerFactory, Record, ScheduledGame, seed};
 use kriegbench_report::game::replay_line_in;
 use kriegbench_tournament::Run;
@@ -36,11 +35,7 @@ pub(super) struct Unrepeated {
 
 impl RepeatCheck {
     pub(super) fn read(run_folder: &Path) -> Result<Option<Self>, Error> {
-        const DENIAL: &str = "this is not what a diff wrote";
-        let path = run_folder.join(FILE);
-        let Some(text) = folder::read_text(&path, DENIAL)? else { return Ok(None) };
-        serde_json::from_str(&text)
-            .map_err(|error| Error::refused(&path, format!("{DENIAL}: {error}")))
+        folder::read_json(&run_folder.join(FILE), "this is not what a diff wrote")
     }
 
     pub(super) fn write(&self, run_folder: &Path) -> Result<(), Error> {
@@ -127,5 +122,5 @@ fn first_unrepeated<'a>(
 
 /// Whether the engine broke, which the stored games will show.
 fn is_accident(record: &Record) -> bool {
-    matches!(record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time)
+    record.outcome.ending.is_accident()
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_board::{Color, Ending};
+use kriegbench_board::Color;
 use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, StoredPlayer};
 use kriegbench_notation::Notation;
 use kriegbench_tournament::analysis::{ReplayBlocker, beliefs};
@@ -149,9 +149,7 @@ fn compare(
     if is_human == [true; 2] && record.is_imported() {
         blocker = Some(ReplayBlocker::Imported);
     }
-    if matches!(record.outcome.ending, Ending::Crash | Ending::Stall | Ending::Time)
-        && !may_stop_early
-    {
+    if record.outcome.ending.is_accident() && !may_stop_early {
         blocker.get_or_insert(ReplayBlocker::Accident);
     }
 

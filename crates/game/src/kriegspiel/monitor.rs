@@ -7,7 +7,7 @@ use kriegbench_board::{Color, Game, Move, Position, Rules};
 use kriegbench_referee::{Announcement, Player, RuleSet, Setup};
 
 use crate::driver::{self, KriegspielDriver};
-use crate::{Annotations, CustomPlayer, Phase, ScheduledGame};
+use crate::{Annotations, CustomPlayer, EngineConfig, Phase, ScheduledGame};
 
 /// The referee shows its board to nobody, so this makes the moves on a board of its own.
 pub(super) struct Monitor<'a> {
@@ -28,14 +28,17 @@ pub(super) struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    /// A monitor, unless two built-in players meet and no Brier scores are measured.
+    /// A monitor, if Brier scores are measured, or a person, an external engine or the driver plays.
     pub(super) fn if_needed(
         scheduled: &ScheduledGame<'a>,
         opening: &Game<Position>,
     ) -> Option<Self> {
         let engines = scheduled.engines;
         let measures_brier = scheduled.measures.brier;
-        let is_needed = measures_brier || !engines.iter().all(|engine| engine.is_built_in());
+        let needs_board = |engine: &EngineConfig| {
+            engine.human().is_some() || engine.external().is_some() || engine.is_driver()
+        };
+        let is_needed = measures_brier || engines.into_iter().any(needs_board);
         is_needed.then(|| Self {
             board: Rc::new(Cell::new(*opening.position())),
             plies: opening.moves().len() as u64,

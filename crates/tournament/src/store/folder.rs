@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use kriegbench_game::Error;
 use kriegbench_notation::text;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tempfile::TempPath;
 
 pub const MANIFEST: &str = "manifest.json";
@@ -62,6 +63,12 @@ pub fn read_text(path: &Path, denial: &str) -> Result<Option<String>, Error> {
     text::decode(&bytes)
         .map(Some)
         .map_err(|error| Error::refused(path, format!("{denial}: {error}")))
+}
+
+/// What a JSON file of a run holds, unless there is no such file.
+pub fn read_json<T: DeserializeOwned>(path: &Path, denial: &str) -> Result<Option<T>, Error> {
+    let Some(text) = read_text(path, denial)? else { return Ok(None) };
+    serde_json::from_str(&text).map_err(|error| Error::refused(path, format!("{denial}: {error}")))
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {

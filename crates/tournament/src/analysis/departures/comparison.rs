@@ -160,14 +160,19 @@ impl Comparer {
     }
 
     pub fn are_at_once(&self) -> bool {
+        self.are_mostly_early() && self.study.causes().is_empty()
+    }
+
+    fn are_mostly_early(&self) -> bool {
         let games = self.found.games;
-        games >= LEAST_GAMES && 10 * self.early >= 9 * games && self.study.causes().is_empty()
+        games >= LEAST_GAMES && 10 * self.early >= 9 * games
     }
 
     pub fn finish(mut self) -> Departures {
-        self.found.are_at_once = self.are_at_once();
+        let causes = self.study.causes();
+        self.found.are_at_once = self.are_mostly_early() && causes.is_empty();
         self.found.plies.sort_unstable();
-        for cause in self.study.causes() {
+        for cause in causes {
             let Some((maker, event)) = Recent::factor(cause.factor) else { continue };
             // An event that is the departing attempt itself has not been counted.
             let occurrences =
