@@ -63,6 +63,10 @@ fn a_replay_that_differs_says_which_commit_to_check_out() {
     git(&sandbox, "bot", &format!("checkout --quiet {played}"));
     sandbox.paste(&line);
 
+    sandbox.write("bot/flawed.sh", include_str!("rare_flaw.sh"));
+    let check = "check-engine --rules standard -- sh bot/flawed.sh nonsense";
+    sandbox.prints(1, check, &format!("-commit {played} "));
+
     sandbox.write("bot/data/rate.txt", "0.5");
     sandbox.prints(
         0,

@@ -9,6 +9,7 @@ use kriegbench_notation::Notation;
 use kriegbench_referee::RuleSet;
 use kriegbench_report::game::replay_line;
 use kriegbench_tournament::analysis::departures::{Coverage, Flaw, FlawKind};
+use kriegbench_tournament::store::Commit;
 use kriegbench_tournament::{Config, Override};
 
 use crate::stored_run;
@@ -131,6 +132,11 @@ impl TestGame {
         let conditions = &scheduled.conditions;
         findings.coverage.add_game(&record, side, conditions);
         for flaw in Flaw::of(&record) {
+            if flaw.kind == FlawKind::Belief && findings.impossible_belief.is_some() {
+                continue;
+            }
+            let commit = Commit::of_program(program);
+            let commits = Color::ALL.map(|each| commit.as_ref().filter(|_| each == side));
             let steps = record.steps(conditions, Notation::San).map_err(to_text)?;
             let what = match &record.fault {
                 Some(fault) if flaw.step == steps.len() => fault.trim_end().to_owned(),
@@ -141,13 +147,13 @@ impl TestGame {
                 "as {side:?} at ply {}, {what}\nThe true position was {}\n{}",
                 record.ply_of_step(flaw.step),
                 last_fen.unwrap_or_else(|| record.start_fen()),
-                replay_line(&scheduled, &record, &stored_run::harness(), [None; 2]),
+                replay_line(&scheduled, &record, &stored_run::harness(), commits),
             );
             // Even one `nonsense` is a failure: an engine that tracks its own men can always avoid it.
             if flaw.kind != FlawKind::Belief {
                 return Err(report);
             }
-            findings.impossible_belief.get_or_insert(report);
+            findings.impossible_belief = Some(report);
         }
         // An engine may also break once the game is decided.
         record.fault.clone().map_or(Ok(record), |fault| Err(format!("as {side:?}, {fault}")))
