@@ -1,4 +1,5 @@
-# Tests kriegbench on Linux, macOS and Windows, and builds its archive and wheel for each.
+# Tests kriegbench on Linux, macOS and Windows, and builds its archive and wheel for each. A tag
+# such as v0.2.0 gets a release with those attached.
 
 name: Test
 
@@ -47,3 +48,34 @@ jobs:
           path: |
             target/dist/*.tar.gz
             target/dist/*.whl
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [checks, platforms]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: kriegbench-*
+          merge-multiple: true
+          path: dist
+      - name: Attach the archives and the wheels
+        run: |
+          cd dist
+          for file in *; do
+            if [[ $file != "kriegbench-${GITHUB_REF_NAME#v}-"* ]]; then
+              echo "$file is not of the version $GITHUB_REF_NAME" >&2
+              exit 1
+            fi
+          done
+          sha256sum -- kriegbench-* > SHA256SUMS
+          # The tag may have been made together with its release.
+          if ! gh release view "$GITHUB_REF_NAME" > /dev/null; then
+            gh release create "$GITHUB_REF_NAME" --verify-tag --notes "CHANGELOG.md in each archive has the changes."
+          fi
+          gh release upload "$GITHUB_REF_NAME" --clobber -- *

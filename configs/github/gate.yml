@@ -18,12 +18,15 @@ env:
   # Here the new build is also the harness. Elsewhere, install kriegbench and name it.
   HARNESS: .gate/new/target/release/kriegbench
   CONFIG: configs/github/gate.toml
+  # Each command ends within this. A gate whose config has no `elo0` fits its bounds to it.
+  TIME: 15m
   # What to audit, with any flags.
   AUDITED: name=new,command=.gate/new/target/release/kriegbench,args=[engine,particles=64] --effort 3
 
 jobs:
   gate:
     runs-on: ubuntu-latest
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -58,7 +61,7 @@ jobs:
         run: |
           seed=$((16#${GITHUB_SHA:0:15}))
           status=0
-          "$HARNESS" diff "$CONFIG" --seed "$seed" --out .gate/diff || status=$?
+          "$HARNESS" diff "$CONFIG" --seed "$seed" --time "$TIME" --out .gate/diff || status=$?
           if [ -f .gate/diff/summary.md ]; then
             cat .gate/diff/summary.md >> "$GITHUB_STEP_SUMMARY"
           fi
@@ -71,7 +74,7 @@ jobs:
           # Each commit has a seed of its own, so that nobody tunes to one.
           seed=$((16#${GITHUB_SHA:0:15}))
           status=0
-          "$HARNESS" gate "$CONFIG" --seed "$seed" --out .gate/run --junit .gate/run/junit.xml || status=$?
+          "$HARNESS" gate "$CONFIG" --seed "$seed" --time "$TIME" --out .gate/run --junit .gate/run/junit.xml || status=$?
           if [ -f .gate/run/summary.md ]; then
             cat .gate/run/summary.md >> "$GITHUB_STEP_SUMMARY"
           fi
@@ -88,6 +91,7 @@ jobs:
 
   audit:
     runs-on: ubuntu-latest
+    timeout-minutes: 60
     # Take this out once your engine passes, so that a new hole fails the pull request.
     continue-on-error: true
     steps:
@@ -103,7 +107,7 @@ jobs:
           seed=$((16#${GITHUB_SHA:0:15}))
           read -r -a audited <<< "$AUDITED"
           status=0
-          "$HARNESS" audit "${audited[@]}" --seed "$seed" --out .gate/run --junit .gate/run/junit.xml || status=$?
+          "$HARNESS" audit "${audited[@]}" --seed "$seed" --time "$TIME" --out .gate/run --junit .gate/run/junit.xml || status=$?
           if [ -f .gate/run/summary.md ]; then
             cat .gate/run/summary.md >> "$GITHUB_STEP_SUMMARY"
           fi

@@ -1,24 +1,28 @@
-//! The one driver of all experiments. It owns signals, `--dry-run`, the folder, progress, JUnit,
-//! `summary.md` and the exit code.
+//! The one driver of all experiments. It owns signals, `--time`, `--dry-run`, the folder, progress,
+//! JUnit, `summary.md` and the exit code.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use kriegbench_experiments::load::load;
-use kriegbench_experiments::{Control, Experiment, Status, registry};
+use kriegbench_experiments::{Control, Experiment, Status, Update, registry};
 use kriegbench_game::Error;
-use kriegbench_report::numbers::count;
+use kriegbench_report::forecast::{TimeForecast, out_of_time};
+use kriegbench_report::numbers::{count, duration};
 use kriegbench_report::tables::{self, ReportFormat};
 use kriegbench_report::{junit, messages};
 use kriegbench_stats::Verdict;
-use kriegbench_tournament::analysis::warnings_before_play;
-use kriegbench_tournament::runner::{PlayOptions, Progress};
+use kriegbench_tournament::analysis::{Warning, warnings_before_play};
+use kriegbench_tournament::config::Design;
+use kriegbench_tournament::runner::{Cluster, Pace, Pilot, PlayOptions, Preview};
 use kriegbench_tournament::store::folder::{create_numbered, next_numbered};
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
+use crate::deadline::Deadline;
 use crate::exit::{Exit, Failure, tell, warn};
 use crate::experiment_args::{ConfigArgs, ExperimentArgs, VerdictArgs};
 use crate::folder::{write_reports, write_summary};
@@ -30,6 +34,11 @@ pub(crate) struct Driver<'a> {
     args: &'a ExperimentArgs,
     fallback: Option<Verdict>,
     pub(crate) stop: Arc<AtomicBool>,
+    started: Instant,
+    deadline: Option<Deadline>,
+    /// What a few games have shown, once they are timed.
+    pace: Option<Pace>,
+    cluster: Option<Cluster>,
     junit: &'a mut JunitFile,
     out: &'a mut dyn Write,
     /// What to say if the command is interrupted, once there is a run to resume.
@@ -63,22 +72,86 @@ pub(crate) fn drive<E: Experiment>(
     out: &mut dyn Write,
     command: impl FnOnce(&mut Driver<'_>) -> Result<Exit, Failure>,
 ) -> Result<Exit, Failure> {
+    let started = Instant::now();
     let junit = verdict.and_then(|given| given.junit.as_deref()).filter(|_| !args.dry_run);
     JunitFile::around(junit, E::COMMAND, path, args.out.as_deref(), |junit| {
         let fallback = verdict.and_then(|given| given.on_undecided).map(Verdict::from);
         let stop = signals::stop_flag()?;
-        let mut driver = Driver { args, fallback, stop, junit, out, how_to_resume: None };
-        let ended = command(&mut driver);
-        if let (Err(failure), Some(advice)) = (&ended, driver.how_to_resume)
-            && failure.exit() == Exit::Interrupted
-        {
-            tell(format_args!("Interrupted. {advice}"));
+        let replies = BufReader::new(io::stdin());
+        let cluster = args.cluster.then(|| Cluster::new(io::stdout(), replies)).transpose()?;
+        let mut driver = Driver {
+            args,
+            fallback,
+            stop,
+            started,
+            deadline: None,
+            pace: None,
+            cluster,
+            junit,
+            out,
+            how_to_resume: None,
+        };
+        match command(&mut driver) {
+            Err(failure) if failure.exit() == Exit::Interrupted && driver.is_out_of_time() => {
+                let failure =
+                    Failure::new(Exit::Undecided, "the time ran out before its games could begin");
+                args.out
+                    .iter()
+                    .filter(|_| !args.dry_run)
+                    .for_each(|folder| write_failure::<E>(folder, &failure));
+                Err(failure)
+            }
+            Err(failure) if failure.exit() == Exit::Interrupted => {
+                driver
+                    .how_to_resume
+                    .iter()
+                    .for_each(|advice| tell(format_args!("Interrupted. {advice}")));
+                Err(failure)
+            }
+            ended => ended,
         }
-        ended
     })
 }
 
 impl Driver<'_> {
+    fn options(&self) -> PlayOptions<'_> {
+        PlayOptions {
+            cluster: self.cluster.as_ref(),
+            ..PlayOptions::new(self.args.threads.count(), &self.stop)
+        }
+    }
+
+    /// Sets the alarm for the time of `config`, unless that is set. It counts from the command's start.
+    pub(crate) fn keep_time(&mut self, config: &Config) -> Result<Option<Deadline>, Failure> {
+        if let (None, Some(time)) = (self.deadline, config.time) {
+            self.deadline = Some(Deadline::start(self.started, time, &self.stop)?);
+        }
+        Ok(self.deadline)
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.deadline.is_some_and(|deadline| deadline.has_passed())
+    }
+
+    /// Times a few games of `E`, unless that is done. A cluster's workers are taken to be as fast as a
+    /// thread here.
+    pub(crate) fn pace<E: Experiment>(
+        &mut self,
+        config: &Config,
+        deadline: Deadline,
+    ) -> Result<Pace, Error> {
+        if let Some(pace) = self.pace {
+            return Ok(pace);
+        }
+        let time = deadline.pilot_time(self.args.dry_run);
+        tell(format_args!("Timing a few games, for up to about {}.", duration(time.as_secs_f64())));
+        let mut pace = E::pace(config, &mut Pilot::new(config, self.options(), time)?)?;
+        if let Some(cluster) = &self.cluster {
+            pace.threads = cluster.workers(&self.stop)?;
+        }
+        Ok(*self.pace.insert(pace))
+    }
+
     /// Gives a preview for `--dry-run`, or else plays and prints the result.
     pub(crate) fn run<E: Experiment>(&mut self, config: Config) -> Result<Exit, Failure> {
         if self.args.dry_run {
@@ -95,16 +168,35 @@ impl Driver<'_> {
             None if E::IS_TEST => next_numbered(&usual_folder(&config)),
             None => usual_folder(&config),
         };
+        let deadline = self.keep_time(&config)?;
         E::preflight(&config, &folder, &self.stop)?;
-        E::forecast(&config)?.into_iter().for_each(tell);
         let harness = stored_run::harness();
         let preview = Tournament::preview(&folder, config, &harness, &self.stop)?;
+        let Preview { config, progress, run, .. } = &preview;
+        // A real run would not spend its time on this.
+        let playing_time = deadline.map(|deadline| deadline.left()).unwrap_or_default();
+        let pace = deadline.map(|deadline| self.pace::<E>(config, deadline)).transpose()?;
+        let forecast = E::forecast(config, run.as_ref(), pace.as_ref())?;
+        forecast.words.into_iter().for_each(tell);
         preview.warnings.iter().map(messages::warning).for_each(warn);
+        let games = forecast.games.unwrap_or(progress.total - progress.stored);
+        let timing = deadline.zip(pace).map(|(Deadline { time, .. }, pace)| TimeForecast {
+            games,
+            pace,
+            time,
+            playing_time,
+        });
         let plan = if let ReportFormat::Json = self.args.format {
-            let toml = registry::to_toml(&preview.config);
-            messages::plan_json(&preview, toml, &folder, &harness, self.args.with_env)
+            messages::plan_json(
+                &preview,
+                registry::to_toml(config),
+                &folder,
+                &harness,
+                games,
+                timing.as_ref(),
+            )
         } else {
-            messages::plan(&preview.config, &preview.progress)
+            messages::plan(config, progress, timing.as_ref())
         };
         writeln!(self.out, "{plan}")?;
         Ok(Exit::Done)
@@ -134,25 +226,46 @@ impl Driver<'_> {
         folder: &Path,
         config: Config,
     ) -> Result<Played<E>, Failure> {
+        let deadline = self.keep_time(&config)?;
         let opened = self.open::<E>(folder, config);
         let mut tournament = opened.inspect_err(|failure| write_failure::<E>(folder, failure))?;
 
         let reused = tournament.progress().stored;
-        let meter = Meter::new(reused);
-        let options = PlayOptions::new(self.args.threads.count(), &self.stop);
-        let ended =
-            E::play(&mut tournament, Control { options, watch: &|update| meter.show(update) });
-        let played = tournament.progress().stored - reused;
-        let games = messages::games_played(played, reused, meter.finish().as_secs_f64());
+        let forecast =
+            E::forecast(tournament.run().config(), Some(tournament.run()), self.pace.as_ref())?;
+        forecast.words.into_iter().for_each(tell);
+        let meter = Meter::new(reused, forecast.games.unwrap_or(0), deadline);
+        let watch = &|update: Update<'_>| meter.show(update);
+        let control =
+            Control { options: self.options(), deadline: deadline.map(|it| it.end), watch };
+        let ended = E::play(&mut tournament, control);
+        let (played, elapsed) = (tournament.progress().stored - reused, meter.finish());
+        let games = messages::games_played(played, reused, elapsed.as_secs_f64());
         tell(format_args!("{games} The run is in {}", folder.display()));
 
-        let (tables, result) =
-            ended.map_err(|error| write_partial_reports::<E>(tournament.run(), error))?;
+        let run = tournament.run();
+        let ended = match ended {
+            Err(Error::Interrupted) if self.is_out_of_time() => E::read(run),
+            ended => ended,
+        };
+        let (mut tables, mut result) =
+            ended.map_err(|error| write_partial_reports::<E>(run, error))?;
+        if let Some(Deadline { time, .. }) = deadline
+            && result.status(None) == Status::Unfinished
+            && self.is_out_of_time()
+        {
+            result.set_out_of_time();
+            let to_go = E::forecast(run.config(), Some(run), None)?.games;
+            let to_go = to_go.unwrap_or(games_lacking(&tournament));
+            tables.warnings.push(Warning::Other(out_of_time(time, to_go, played, elapsed)));
+            write_reports(run, &tables, &result)?;
+            self.how_to_resume.iter().for_each(tell);
+            return Ok(Played { tournament, tables, result });
+        }
         write_reports(tournament.run(), &tables, &result)?;
         if result.status(None) == Status::Unfinished {
-            let Progress { stored, total, .. } = tournament.progress();
             if !result.stops_early() {
-                tell(format_args!("Games to go: {}", count(total - stored)));
+                tell(format_args!("Games to go: {}", count(games_lacking(&tournament))));
             }
             return Err(Error::Interrupted.into());
         }
@@ -166,9 +279,8 @@ impl Driver<'_> {
         config: Config,
     ) -> Result<Tournament, Failure> {
         E::preflight(&config, folder, &self.stop)?;
-        let checking = PlayOptions::new(self.args.threads.count(), &self.stop);
         let mut tournament =
-            Tournament::open_with(folder, config, &stored_run::harness(), &checking)?;
+            Tournament::open_with(folder, config, &stored_run::harness(), &self.options())?;
         if E::IS_TEST {
             withdraw_verdict::<E>(folder)?;
         }
@@ -187,7 +299,6 @@ impl Driver<'_> {
         if tournament.progress().stored > 0 && run.config().is_seed_drawn {
             tell("The stored run keeps its seed. For a new one, give another folder with --out.");
         }
-        E::forecast(run.config())?.into_iter().for_each(tell);
         if self.args.replay_forfeits {
             let forfeits = tournament.withdraw_forfeits()?;
             tell(format_args!("Forfeited games to play again: {forfeits}"));
@@ -212,7 +323,7 @@ impl Driver<'_> {
         self.junit.write(&junit::file(E::COMMAND, &run.config().name, &cases))?;
         let exit = match result.status(self.fallback) {
             Status::Finished(verdict) => verdict.into(),
-            // Only stored games that are judged as they are can still be too few.
+            // The time ran out, or stored games are judged as they are.
             Status::Unfinished => Exit::Undecided,
             Status::EngineBroke => Exit::Broke,
             Status::Broken(reason) => return Err(Failure::new(Exit::Broke, reason)),
@@ -229,6 +340,14 @@ impl Driver<'_> {
 pub(crate) fn tell_of_stored_games(tournament: &Tournament) {
     messages::reuse(tournament.reuse()).into_iter().for_each(tell);
     stored_run::warn_of_damage(tournament.run().damage());
+}
+
+fn games_lacking(tournament: &Tournament) -> u64 {
+    let (config, progress) = (tournament.run().config(), tournament.progress());
+    // Stages are planned one at a time, so all of the budget may yet be played.
+    let total =
+        if matches!(config.design, Design::Stages(_)) { 2 * config.pairs } else { progress.total };
+    total.saturating_sub(progress.stored)
 }
 
 fn usual_folder(config: &Config) -> PathBuf {

@@ -31,16 +31,19 @@ pub(crate) struct ExperimentArgs {
     /// Pairs of games, in place of the config's: for each pairing or audited line, or else the limit of all
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pairs: Option<String>,
+    /// End within this time, such as 90s, 10m or 2h. What is not decided by then is undecided
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    time: Option<String>,
     #[command(flatten)]
     pub(crate) threads: Threads,
     #[command(flatten)]
     sets: OverrideArgs,
-    /// Check the config and print what would be played. Write nothing
+    /// Check the config and print what would be played, and with --time how long that takes. Write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
-    /// For the Dask adapter: put the values of `env` into the JSON of --dry-run
-    #[arg(long, requires = "dry_run", hide = true)]
-    pub(crate) with_env: bool,
+    /// For the Dask adapter: ask for games on standard output, and take them from standard input
+    #[arg(long, hide = true)]
+    pub(crate) cluster: bool,
     /// Play again the stored games that an engine forfeited
     #[arg(long, conflicts_with = "dry_run")]
     pub(crate) replay_forfeits: bool,
@@ -58,6 +61,7 @@ impl ExperimentArgs {
         self.sets.with_flags(&[
             ("--seed", "seed", self.seed.as_deref()),
             ("--pairs", key, self.pairs.as_deref()),
+            ("--time", "time", self.time.as_deref()),
         ])
     }
 }
@@ -67,7 +71,7 @@ pub(crate) struct VerdictArgs {
     /// Write the verdict as JUnit XML
     #[arg(long, value_name = "FILE")]
     pub(crate) junit: Option<PathBuf>,
-    /// What a test that reaches its limit counts as
+    /// What a test that reaches its limit of pairs or of time counts as
     #[arg(long, value_name = "VERDICT", ignore_case = true)]
     pub(crate) on_undecided: Option<Fallback>,
 }

@@ -3,6 +3,7 @@
 //! It is a library only so that the Python wheel can hold the command too.
 
 mod commands;
+mod deadline;
 mod driver;
 mod exit;
 mod experiment_args;

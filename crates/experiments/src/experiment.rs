@@ -2,13 +2,14 @@
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use kriegbench_game::{EngineConfig, Error};
 use kriegbench_report::Section;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::Node;
-use kriegbench_tournament::runner::PlayOptions;
+use kriegbench_tournament::runner::{Pace, Pilot, PlayOptions};
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 use crate::table::TableSpec;
@@ -45,9 +46,19 @@ pub trait Experiment: Section + Sized + 'static {
         Ok(())
     }
 
-    /// What to expect of it, in words.
-    fn forecast(_config: &Config) -> Result<Option<String>, ConfigError> {
-        Ok(None)
+    /// What to expect of it from here on, if it goes on with a `stored` run. With a `pace`, its words may
+    /// tell of minutes.
+    fn forecast(
+        _config: &Config,
+        _stored: Option<&Run>,
+        _pace: Option<&Pace>,
+    ) -> Result<Forecast, Error> {
+        Ok(Forecast::default())
+    }
+
+    /// Has `pilot` time a few games that are like those which it will play.
+    fn pace(_config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+        pilot.time_schedule()
     }
 
     /// Plays until it has its answer or is told to stop.
@@ -58,6 +69,10 @@ pub trait Experiment: Section + Sized + 'static {
 
     /// Takes back any verdict, because of an `error` that ended its play. Only tests have one.
     fn set_error(&mut self, _error: String) {}
+
+    /// Learns that it is unfinished because its time ran out, which is a limit like any other. If it stays
+    /// unfinished, it counts as undecided.
+    fn set_out_of_time(&mut self) {}
 
     /// How it came out. A test that its limit left undecided may count as `fallback`.
     fn status(&self, fallback: Option<Verdict>) -> Status;
@@ -71,6 +86,13 @@ pub trait Experiment: Section + Sized + 'static {
     fn compared_engines(run: &Run) -> Result<Option<[usize; 2]>, Error> {
         Ok((run.config().engines.len() == 2).then_some([0, 1]))
     }
+}
+
+#[derive(Default)]
+pub struct Forecast {
+    /// The games that it will still play on average, unless those are all that its schedule lacks.
+    pub games: Option<u64>,
+    pub words: Option<String>,
 }
 
 /// How an experiment came out. The exit code follows from it.
@@ -90,6 +112,8 @@ pub enum Status {
 #[derive(Clone, Copy)]
 pub struct Control<'a> {
     pub options: PlayOptions<'a>,
+    /// When the flag of `options` will be set, if there is a limit on the time.
+    pub deadline: Option<Instant>,
     /// Is told several times a second how it goes.
     pub watch: &'a dyn Fn(Update<'_>),
 }
@@ -97,8 +121,11 @@ pub struct Control<'a> {
 pub enum Update<'a> {
     /// So many games of a known total are stored, with the score so far.
     Games { done: u64, total: u64, score: &'a str },
-    /// Where work stands that ends when it knows enough, and so has no time left to show.
-    OpenEnded(String),
+    /// So many games are stored, of work that ends when it knows enough. It may know better than its
+    /// forecast how many are to go.
+    OpenEnded { done: u64, to_go: Option<u64>, note: &'a str },
+    /// What it is doing, where that is soon done.
+    Note(&'static str),
     /// The present phase of the work, and the share of it that is done.
     Phase { name: &'static str, share: f64 },
 }

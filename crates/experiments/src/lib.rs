@@ -26,6 +26,7 @@ mod forfeits;
 pub mod load;
 mod parameter;
 pub mod registry;
+mod rehearsal;
 pub mod schema;
 mod stages;
 mod table;
@@ -33,4 +34,4 @@ pub mod trust;
 mod variation;
 mod verdict;
 
-pub use self::experiment::{Control, Experiment, Status, Update};
+pub use self::experiment::{Control, Experiment, Forecast, Status, Update};

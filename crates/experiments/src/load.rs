@@ -21,7 +21,12 @@ pub fn resolve<E: Experiment>(
     path: &Path,
     overrides: &[Override],
 ) -> Result<Config, ConfigError> {
-    config_for(&Row::of::<E>(), &assemble(file, path, overrides)?, path)
+    of_tree::<E>(&assemble(file, path, overrides)?, path)
+}
+
+/// The same for the `root` that [`assemble`] gave.
+pub fn of_tree<E: Experiment>(root: &Node, path: &Path) -> Result<Config, ConfigError> {
+    config_for(&Row::of::<E>(), root, path)
 }
 
 /// The tree of `file`, with its includes and `overrides` applied.

@@ -11,8 +11,6 @@ use kriegbench_tournament::config::Stage;
 use kriegbench_tournament::runner::{NewStage, PlayOptions};
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
-use crate::experiment::Update;
-
 /// An experiment gives up when so many pairs were repeats, and more than this share of all.
 const LEAST_REPEATS: u64 = 24;
 const REPEAT_SHARE: f64 = 1.0 / 3.0;
@@ -28,10 +26,13 @@ pub enum StopReason {
     Done,
     /// The limit on its pairs is reached, or too few are left to go on.
     Budget,
+    /// The time ran out, and it is judged as it stands.
+    Time,
     /// Its engines repeat their games.
     Repeats,
 }
 
+#[derive(Clone)]
 pub(super) struct PlayedStage {
     pub(super) stage: Stage,
     /// The pairs that are evidence, from the side of the pairing's first engine.
@@ -93,7 +94,7 @@ pub(super) fn repeats_of(stages: &[PlayedStage]) -> u64 {
 
 /// Whether all that was planned has been played.
 pub(super) fn are_complete(stages: &[PlayedStage]) -> bool {
-    pairs_of(stages) >= stages.last().map_or(0, |played| played.stage.until_pair)
+    pairs_lacking(stages) == 0
 }
 
 /// Whether more pairs would be of little use.
@@ -113,6 +114,17 @@ pub(super) fn of_stored(run: &Run) -> Result<(Tables, Vec<PlayedStage>), Error> 
     let stream = PairStream::of_stored(run, StageCounts::new(run.config()))?;
     let (tables, counts) = stream.finish(run);
     Ok((tables, counts.stages))
+}
+
+/// The stages that a `stored` run has played, if there is one.
+pub(super) fn played_in(stored: Option<&Run>) -> Result<Vec<PlayedStage>, Error> {
+    let of_run = |run| PairStream::of_stored(run, StageCounts::new(run.config()));
+    Ok(stored.map(of_run).transpose()?.map_or(Vec::new(), |stream| stream.rule.stages))
+}
+
+/// The pairs that are planned and not yet played.
+pub(super) fn pairs_lacking(stages: &[PlayedStage]) -> u64 {
+    stages.last().map_or(0, |played| played.stage.until_pair).saturating_sub(pairs_of(stages))
 }
 
 /// What an experiment plays next, and where it stands until then, in words.
@@ -158,11 +170,6 @@ pub(super) fn why_repeats(repeated: u64, pairs: u64) -> String {
         count(repeated),
         count_of(pairs, "pair")
     )
-}
-
-/// The progress of an experiment that has no fixed number of games.
-pub(super) fn open_ended(games: u64, note: &str) -> Update<'static> {
-    Update::OpenEnded(format!("{} games  {note}", count(games)))
 }
 
 /// The engine that `engine` has met most often in stages, or else the only other, or else the anchor.

@@ -1,8 +1,8 @@
-"""Plays a kriegbench tournament or gate on a Dask cluster.
+"""Has the games of a kriegbench command played on a Dask cluster.
 
-Each task is `kriegbench run --pair-range` on a worker, and `kriegbench merge` joins what comes
-back. The config, the book and the journals travel over Dask, so no file system is shared. Workers
-need the `kriegbench` binary, and not this file.
+The command runs here, plans its games and stores them. It asks for them in blocks, each of which
+is a `kriegbench run --pair-range` on a worker. The config, the book and the journals travel over
+Dask, so no file system is shared. Workers need the `kriegbench` binary, and not this file.
 """
 
 from __future__ import annotations
@@ -12,11 +12,11 @@ import json
 import os
 import queue
 import re
-import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -24,10 +24,9 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from subprocess import PIPE
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
 # Dask is imported where it is used. That takes seconds and may fail, and by then `main` must be
@@ -37,11 +36,9 @@ if TYPE_CHECKING:
 
 FAILED, BAD_INPUT, UNDECIDED, BROKE, INTERRUPTED = 1, 2, 3, 4, 130
 RETRIES = 3
-# Small blocks lose little with a worker, and let a gate stop soon after its verdict.
-MAX_BLOCK_GAMES, MAX_GATE_BLOCK_GAMES = 2000, 50
-# A merge opens a file for each part.
-MAX_WAITING_PARTS = 200
-PART = re.compile(r"\d+\.\.\d+\.(tmp|whole|merged)")
+EXPERIMENTS = ["gate", "guard", "calibrate", "tune"]
+# The command's lines that begin with this are requests. The others are its report.
+REQUEST = b"\x1e"
 POLL_SECONDS = 0.25
 # How long a process or a cluster may take to wind up.
 GRACE_SECONDS = 5
@@ -49,8 +46,6 @@ GRACE_SECONDS = 5
 WATCHDOG = "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 15)"
 LOST_SCHEDULER = "the scheduler was lost"
 RESUME = "with the same --out, the run resumes"
-
-Files = dict[str, bytes]
 
 
 class Secrets(dict[str, str]):
@@ -71,10 +66,10 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[str]]:
+def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
     """A process that outlives neither the `with` block nor this process, even if that is killed."""
     try:
-        process = subprocess.Popen(command, encoding="utf-8", errors="replace", **options)
+        process = subprocess.Popen(command, **options)
     except OSError as error:
         raise Failure(f"cannot start {command[0]}: {error.strerror}", BROKE) from None
     with process, ExitStack() as stack:
@@ -93,35 +88,32 @@ def child(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[s
 
 
 def kriegbench(
-    binary: str,
-    arguments: Sequence[object],
-    cwd: str | None = None,
-    allowed: Sequence[int] = (0,),
-    is_wanted: Callable[[], bool] = lambda: True,
-    env: dict[str, str] | None = None,
-) -> subprocess.CompletedProcess[str]:
-    command = [binary, *map(str, arguments)]
-    with child(command, cwd=cwd, env=env, stdout=PIPE, stderr=PIPE) as process:
+    command: Sequence[str], is_wanted: Callable[[], bool] = lambda: True, **options: Any
+) -> str:
+    with child(command, stdout=PIPE, stderr=PIPE, **options) as process:
         while True:
             with suppress(subprocess.TimeoutExpired):
-                stdout, stderr = process.communicate(timeout=POLL_SECONDS)
+                outputs = process.communicate(timeout=POLL_SECONDS)
                 break
             if not is_wanted():
                 raise Failure("the block was cancelled", BROKE)
-    if process.returncode not in allowed:
-        message = stderr.strip().removeprefix("error: ") or f"{binary} was killed"
+    stdout, stderr = (output.decode(errors="replace") for output in outputs)
+    if process.returncode:
+        message = stderr.strip().removeprefix("error: ") or f"{command[0]} was killed"
         raise Failure(message, BAD_INPUT if process.returncode == BAD_INPUT else BROKE)
-    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+    return stdout
 
 
 def engine_revision(binary: str) -> int:
-    found = re.search(r"engine revision (\d+)", kriegbench(binary, ["--version"]).stdout)
+    found = re.search(r"engine revision (\d+)", kriegbench([binary, "--version"]))
     if found is None:
         raise Failure(f"{binary} is not kriegbench", BROKE)
     return int(found[1])
 
 
-def play_block(binary: str, inputs: Files, secrets: Secrets, pairs: str) -> Files:
+def play_block(
+    binary: str, books: dict[str, bytes], config: str, secrets: Secrets, pairs: str
+) -> dict[str, bytes]:
     """Runs on a worker, and gives the packed files of the shard."""
     from distributed import get_worker
 
@@ -135,73 +127,16 @@ def play_block(binary: str, inputs: Files, secrets: Secrets, pairs: str) -> File
         return task is not None and task.state != "cancelled" and not is_closing
 
     with tempfile.TemporaryDirectory(prefix="kriegbench-") as folder:
-        for name, contents in inputs.items():
+        for name, contents in {"config.toml": config.encode(), **books}.items():
             Path(folder, name).write_bytes(contents)
-        arguments = ["run", "config.toml", "--pair-range", pairs, "--threads", "1", "--out", "run"]
-        # Faults are judged on the whole run, since one is already a large share of a block.
-        arguments += ["--set", "max_fault_share=1"]
-        arguments += [f"--set=openings.book={name}" for name in inputs if name != "config.toml"]
-        kriegbench(binary, arguments, cwd=folder, is_wanted=is_wanted, env=os.environ | secrets)
+        command = [binary, "run", "config.toml", "--pair-range", pairs, "--threads=1", "--out=run"]
+        command += [f"--set=openings.book={name}" for name in books]
+        kriegbench(command, is_wanted, cwd=folder, env=os.environ | secrets)
         run = Path(folder, "run")
         paths = [run / "manifest.json", run / "journal.tsv", *run.glob("faults/*")]
-        return {str(path.relative_to(run)): zlib.compress(path.read_bytes(), 1) for path in paths}
-
-
-@dataclass
-class Coordinator:
-    """The side that holds the run's folder. It keeps no state that is not on disk."""
-
-    binary: str
-    is_gate: bool
-    config: Path
-    folder: Path
-    secrets: Secrets
-
-    @property
-    def parts(self) -> Path:
-        return self.folder / "parts"
-
-    def plan(self) -> Any:
-        arguments = ["run", self.config, "--out", self.folder, "--dry-run", "--format", "json"]
-        return json.loads(kriegbench(self.binary, arguments).stdout)
-
-    def store(self, pairs: str, files: Files) -> None:
-        draft = self.parts / f"{pairs}.tmp"
-        for name, packed in files.items():
-            # Only the last part of a name is taken, so that no answer can write outside the draft.
-            path = draft / ("faults" if name.startswith("faults") else "") / Path(name).name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(zlib.decompress(packed))
-        draft.rename(self.parts / f"{pairs}.whole")
-
-    def merge(self) -> None:
-        if waiting := sorted(self.parts.glob("*.whole")):
-            merged = kriegbench(self.binary, ["merge", *waiting, "--out", self.folder])
-            tell(merged.stdout.strip())
-            for part in waiting:
-                part.rename(part.with_suffix(".merged"))
-        self.remove_parts()
-
-    def remove_parts(self) -> None:
-        """The folder may hold files of the user's too, and those stay."""
-        for part in self.parts.glob("*"):
-            if PART.fullmatch(part.name):
-                shutil.rmtree(part, ignore_errors=True)
-        with suppress(OSError):
-            self.parts.rmdir()
-
-    def is_decided(self) -> bool:
-        if not self.is_gate or not (self.folder / "manifest.json").exists():
-            return False
-        arguments = ["gate", self.config, "--out", self.folder]
-        judged = kriegbench(self.binary, arguments, allowed=(0, FAILED, UNDECIDED))
-        return judged.returncode != UNDECIDED
-
-
-def blocks(missing: list[list[int]], size: int) -> Iterator[str]:
-    for start, end in missing:
-        for first in range(start, end, size):
-            yield f"{first}..{min(first + size, end)}"
+        return {
+            path.relative_to(run).as_posix(): zlib.compress(path.read_bytes(), 1) for path in paths
+        }
 
 
 @dataclass
@@ -228,79 +163,95 @@ class Cluster:
             raise Failure(f"{message}; {RESUME}", BROKE)
         return threads
 
-    def next_of(self, finished: queue.SimpleQueue[Future[Files]]) -> Future[Files]:
-        while True:
-            with suppress(queue.Empty):
-                return finished.get(timeout=POLL_SECONDS)
-            self.threads()
-
-    def result(self, task: Future[Files]) -> Files:
+    def result(self, task: Future[dict[str, bytes]]) -> dict[str, str]:
         from distributed import KilledWorker
 
         try:
-            return task.result(timeout=self.patience)
+            files = task.result(timeout=self.patience)
         except KilledWorker as error:
             raise Failure(f"workers keep dying: {error}", BROKE) from None
         except (CancelledError, TimeoutError):
             self.threads()
             raise Failure(f"{LOST_SCHEDULER}, or has dropped a block; {RESUME}", BROKE) from None
+        return {
+            name: zlib.decompress(data).decode(errors="replace") for name, data in files.items()
+        }
+
+    def check_workers(self, binary: str, revision: int) -> None:
+        for worker, found in self.client.run(engine_revision, binary, on_error="return").items():
+            if isinstance(found, Exception):
+                cause = found.args[0] if found.args else repr(found)
+                raise Failure(f"on the worker {worker}: {cause}", BROKE)
+            if found != revision:
+                message = f"the worker {worker} has engine revision {found}"
+                raise Failure(f"{message}, and this side {revision}", BAD_INPUT)
 
 
-def check_workers(cluster: Cluster, binary: str, revision: int) -> None:
-    client = cluster.client
+class Command:
+    """The kriegbench on this side."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self.replies = process.stdin
+        #: Its requests, the tasks that have ended, and `None` once it has.
+        self.events: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        threading.Thread(target=self.listen, args=[process.stdout], daemon=True).start()
+
+    def listen(self, lines: IO[bytes]) -> None:
+        try:
+            for line in lines:
+                if line.startswith(REQUEST):
+                    self.events.put(json.loads(line.removeprefix(REQUEST)))
+                    continue
+                with suppress(OSError):
+                    sys.stdout.buffer.write(line)
+                    sys.stdout.buffer.flush()
+        finally:
+            self.events.put(None)
+
+    def reply(self, **keys: Any) -> None:
+        """It may have ended meanwhile, as a gate does at its verdict."""
+        with suppress(OSError):
+            rest = memoryview(f"{json.dumps(keys)}\n".encode())
+            while rest:
+                rest = rest[os.write(self.replies.fileno(), rest) :]
+
+
+def serve(command: Command, cluster: Cluster, revision: int, arguments: argparse.Namespace) -> None:
+    """The blocks that are still running at the end are cancelled when the client closes."""
+    client, binary = cluster.client, arguments.worker_kriegbench or arguments.kriegbench
+    running: dict[Future[dict[str, bytes]], str] = {}
+    books: Any = {}
+    workers, next_count = 0, 0.0
     if not cluster.threads():
         tell("Waiting for a worker to join the cluster")
-    while not cluster.threads():
-        time.sleep(POLL_SECONDS)
-    for worker, found in client.run(engine_revision, binary, on_error="return").items():
-        if isinstance(found, Exception):
-            raise Failure(
-                f"on the worker {worker}: {found.args[0] if found.args else repr(found)}", BROKE
-            )
-        if found != revision:
-            message = f"the worker {worker} has engine revision {found}, and this side {revision}"
-            raise Failure(message, BAD_INPUT)
-
-
-def play(cluster: Cluster, here: Coordinator, binary: str, block: int | None) -> None:
-    """The blocks that are still running at the end are cancelled when the client closes."""
-    client = cluster.client
-    plan = here.plan()
-    check_workers(cluster, binary, plan["engine_revision"])
-    inputs = {"config.toml": here.config.read_bytes()}
-    if plan["book"]:
-        inputs["book" + Path(plan["book"]).suffix] = Path(plan["book"]).read_bytes()
-    # A task and not scattered data, so that it outlives the worker that holds it.
-    shared: Future[Files] = client.submit(dict, list(inputs.items()))
-
-    def room() -> int:
-        return 2 * max(1, cluster.threads())
-
-    most_games = MAX_GATE_BLOCK_GAMES if here.is_gate else MAX_BLOCK_GAMES
-    most_pairs = most_games * plan["pairs"] // plan["scheduled_games"]
-    size = block or max(1, min(most_pairs, plan["pairs"] // (4 * room())))
-    to_play = blocks(plan["missing_pairs"], size)
-    finished: queue.SimpleQueue[Future[Files]] = queue.SimpleQueue()
-    running: dict[Future[Files], str] = {}
-    next_merge, waiting = 0.0, 0
     while True:
-        for pairs in islice(to_play, max(0, room() - len(running))):
-            job = partial(play_block, secrets=here.secrets, pairs=pairs)
-            task = client.submit(job, binary, shared, retries=RETRIES, pure=False)
-            running[task] = pairs
-            task.add_done_callback(finished.put)
-        if not running:
+        if time.monotonic() >= next_count:
+            before, workers = workers, cluster.threads()
+            next_count = time.monotonic() + POLL_SECONDS
+            if workers > before:
+                cluster.check_workers(binary, revision)
+            if workers and workers != before:
+                command.reply(workers=workers, block=arguments.block)
+        try:
+            event = command.events.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            continue
+        if event is None:
             return
-        task = cluster.next_of(finished)
-        here.store(running.pop(task), cluster.result(task))
-        waiting += 1
-        if time.monotonic() >= next_merge or waiting >= MAX_WAITING_PARTS:
-            started = time.monotonic()
-            here.merge()
-            if here.is_decided():
-                return
-            # A merge reads the whole run, so it is given a tenth of the time at most.
-            next_merge, waiting = started + max(1.0, 10 * (time.monotonic() - started)), 0
+        if not isinstance(event, dict):
+            command.reply(pairs=running.pop(event), files=cluster.result(event))
+            continue
+        if event["book"] and not books:
+            book = Path(event["book"])
+            # A task and not scattered data, so that it outlives the worker that holds it.
+            books = client.submit(dict, [(f"book{book.suffix}", book.read_bytes())])
+        # The config has only digests for `env`. The values go through the environment, to no disk.
+        secrets = Secrets({f"{name}_{at}": value for at, (name, value) in enumerate(event["env"])})
+        job = partial(play_block, config=event["config"], secrets=secrets, pairs=event["pairs"])
+        task = client.submit(job, binary, books, retries=RETRIES, pure=False)
+        running[task] = event["pairs"]
+        task.add_done_callback(command.events.put)
 
 
 def close(part: Any) -> None:
@@ -337,10 +288,15 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("config", help="the TOML file")
     add("address", nargs="?", help="a Dask scheduler (default: a new cluster on loopback)")
-    add("--gate", action="store_true", help="stop at the verdict of `kriegbench gate`")
+    one_of = parser.add_mutually_exclusive_group().add_argument
+    for name in EXPERIMENTS:
+        about = f"do as `kriegbench {name}`, and not as `run`"
+        one_of(f"--{name}", dest="command", action="store_const", const=name, help=about)
+    parser.set_defaults(command="run")
     add("--out", help="the run's folder; given again, the run resumes")
     add("--seed", help="as for `kriegbench run`")
     add("--pairs", help="as for `kriegbench run`")
+    add("--time", help="as for `kriegbench run`")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="as for `kriegbench run`")
     add("--format", default="table", choices=["table", "json", "csv", "markdown", "html"])
     add("--junit", metavar="FILE", help="as for `kriegbench gate`")
@@ -362,48 +318,27 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--workers, --block and --timeout must be at least 1")
     if arguments.address and arguments.workers:
         tell("warning: --workers has no effect: the cluster at the address has its own")
-    if not arguments.gate and (arguments.junit or arguments.on_undecided):
-        parser.error("--junit and --on-undecided need --gate")
+    if arguments.command not in ("gate", "guard") and (arguments.junit or arguments.on_undecided):
+        parser.error("--junit and --on-undecided need --gate or --guard")
+    if arguments.config == "-":
+        parser.error("the config must be a file")
     if "/" in arguments.kriegbench:
         arguments.kriegbench = str(Path(arguments.kriegbench).absolute())
     return arguments
 
 
-def flags(arguments: argparse.Namespace, *names: str) -> list[str]:
-    given = [(name, getattr(arguments, name)) for name in names]
-    return [f"--{name.replace('_', '-')}={value}" for name, value in given if value is not None]
-
-
 def coordinate(arguments: argparse.Namespace, stack: ExitStack) -> int:
-    binary, command = arguments.kriegbench, "gate" if arguments.gate else "run"
-    overrides = flags(arguments, "out", "seed", "pairs") + [f"--set={key}" for key in arguments.set]
-    overrides += ["--dry-run", "--format=json", "--with-env"]
-    dry_run = kriegbench(binary, [command, arguments.config, *overrides])
-    if dry_run.stderr:
-        tell(dry_run.stderr.rstrip())
-    plan = json.loads(dry_run.stdout)
-
-    # The spelt-out config has its seed and its included engines, so it is the only file to send.
-    config = Path(stack.enter_context(tempfile.TemporaryDirectory()), "config.toml")
-    config.write_text(plan["config"], encoding="utf-8")
-    # It has only digests for `env`. The values go through the environment, and never to a disk.
-    secrets = Secrets({f"{name}_{at}": value for at, (name, value) in enumerate(plan["env"])})
-    os.environ.update(secrets)
-    here = Coordinator(binary, arguments.gate, config, Path(plan["folder"]), secrets)
-    tell(f"{plan['name']}: seed {plan['seed']}. The run is in {here.folder}")
-    if not (here.folder / "manifest.json").exists():
-        # Parts that came before the first merge may be of another drawn seed.
-        here.remove_parts()
-    here.merge()
-    if here.plan()["missing_pairs"] and not here.is_decided():
-        with ExitStack() as connection:
-            cluster = connect(connection, arguments)
-            play(cluster, here, arguments.worker_kriegbench or binary, arguments.block)
-        here.merge()
-    last = [command, str(config), f"--out={here.folder}"]
-    last += flags(arguments, "format", "junit", "on_undecided")
-    with child([binary, *last]) as process:
-        code = process.wait()
+    binary = arguments.kriegbench
+    words = [binary, arguments.command, "--cluster", *(f"--set={key}" for key in arguments.set)]
+    for name in ["out", "seed", "pairs", "time", "format", "junit", "on_undecided"]:
+        if (value := getattr(arguments, name)) is not None:
+            words.append(f"--{name.replace('_', '-')}={value}")
+    process = stack.enter_context(child([*words, "--", arguments.config], stdin=PIPE, stdout=PIPE))
+    command = Command(process)
+    # A run that has all its games asks for no workers.
+    if greeting := command.events.get():
+        serve(command, connect(stack, arguments), greeting["engine_revision"], arguments)
+    code = process.wait()
     if code not in (0, FAILED, BAD_INPUT, UNDECIDED, BROKE, INTERRUPTED):
         raise Failure(f"{binary} ended abnormally, with status {code}", BROKE)
     return code
@@ -418,10 +353,11 @@ def write_junit_error(arguments: argparse.Namespace, message: str) -> None:
         # The run's folder is yet to be made.
         return
     text = "".join(mark if mark.isprintable() or mark == "\n" else " " for mark in message)
+    name = arguments.command
     suites = ElementTree.Element("testsuites")
     counts = {"tests": "1", "failures": "0", "errors": "1", "skipped": "0"}
-    suite = ElementTree.SubElement(suites, "testsuite", counts, name="gate")
-    case = ElementTree.SubElement(suite, "testcase", classname="kriegbench.gate", name="gate")
+    suite = ElementTree.SubElement(suites, "testsuite", counts, name=name)
+    case = ElementTree.SubElement(suite, "testcase", classname=f"kriegbench.{name}", name=name)
     ElementTree.SubElement(case, "error", message=text.partition("\n")[0]).text = text
     try:
         if path.is_file() and (old := path.read_bytes().strip()) and b"<testsuite" not in old:
@@ -451,7 +387,7 @@ def main() -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, interruption)
         # First of all, so that not even a kill leaves the verdict of an earlier gate.
-        write_junit_error(arguments, "the gate has not come to its end")
+        write_junit_error(arguments, f"the {arguments.command} has not come to its end")
         with ExitStack() as stack:
             return coordinate(arguments, stack)
     except Failure as failure:

@@ -5,6 +5,7 @@ mod csv_writer;
 pub mod diagram;
 pub mod document;
 pub mod export;
+pub mod forecast;
 pub mod game;
 pub mod html;
 pub mod json;

@@ -11,6 +11,7 @@ use kriegbench_tournament::{Config, Harness, config};
 use serde_json::{Value, json};
 
 use crate::document::{self, Block, Table};
+use crate::forecast::TimeForecast;
 use crate::numbers::{count, count_of, percent};
 
 pub const MORE_VARIETY: &str =
@@ -105,19 +106,22 @@ pub fn reuse(reuse: &Reuse) -> Option<String> {
     }
 }
 
-/// What a run would play, in full.
-pub fn plan(config: &Config, progress: &Progress) -> String {
+/// What a run would play, in full, and how long that takes if it was timed.
+pub fn plan(config: &Config, progress: &Progress, timing: Option<&TimeForecast>) -> String {
     let state = format!(
         "{} already stored, {}{} to play.",
         count_of(progress.stored, "game"),
         if config.experiment.is_tournament() { "" } else { "up to " },
         count(progress.total - progress.stored),
     );
+    let time =
+        timing.map_or("For a forecast in minutes, add --time.".to_owned(), |it| it.words(config));
     document::to_text(&[
         Block::Title(headline(config)),
         Block::Table(engines_table(config)),
         Block::Table(variants_table(config)),
         Block::Paragraph(state),
+        Block::Paragraph(time),
     ])
 }
 
@@ -146,17 +150,18 @@ fn variants_table(config: &Config) -> Table<'_> {
         .build()
 }
 
-/// The same as [`plan`], as JSON, with the `toml` of the config. Only `with_env` does it have the values of `env`.
+/// The same as [`plan`], as JSON, with the `toml` of the config and the `games` that it should take.
 pub fn plan_json(
     preview: &Preview,
     toml: String,
     folder: &Path,
     harness: &Harness,
-    with_env: bool,
+    games: u64,
+    timing: Option<&TimeForecast>,
 ) -> String {
     let Preview { config, progress, missing, .. } = preview;
     let of_engine = |engine: &EngineConfig| json!({ "engine": engine.name, "spec": config::spec::write(engine) });
-    let mut plan = json!({
+    let plan = json!({
         "name": config.name,
         "seed": config.seed.to_string(),
         "games": progress.stored,
@@ -169,10 +174,8 @@ pub fn plan_json(
         "config": toml,
         "engines": config.engines.iter().map(of_engine).collect::<Value>(),
         "warnings": preview.warnings.iter().map(warning).collect::<Value>(),
+        "forecast": TimeForecast::json(games, timing),
     });
-    if with_env {
-        plan["env"] = json!(config.secrets());
-    }
     format!("{plan:#}")
 }
 

@@ -1,6 +1,8 @@
 //! Rating as a smooth function of one setting: a Gaussian process under the Bradley–Terry
 //! likelihood, by Laplace's approximation (Rasmussen and Williams, 2006, chapter 3).
 
+use std::ops::RangeInclusive;
+
 use nalgebra::{DMatrix, DVector};
 
 use crate::logistic::logistic;
@@ -17,6 +19,9 @@ const BEND_LENGTH: f64 = 0.4;
 /// The pairs for which games are assumed to be independent and never drawn, before any is seen.
 const PRIOR_PAIRS: f64 = 30.0;
 const MAX_NEWTON_STEPS: usize = 100;
+/// A batch of a round has at least so many pairs, and one in this many of those before it.
+const LEAST_BATCH: u64 = 16;
+const BATCH_SHARE: u64 = 100;
 
 /// An engine, as far as the curves know it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +38,25 @@ pub struct Duel {
     pub points: [Point; 2],
     /// The pairs in which the first scored 0, ½, 1, 1½ and 2 points.
     pub pentanomial: [u64; 5],
+}
+
+/// An engine that could play in the next round.
+#[derive(Clone, Copy, Debug)]
+pub struct Contender {
+    pub point: Point,
+    /// The rating that it is taken to have.
+    pub elo: f64,
+    /// The margin that its rating should have after the round, if that matters.
+    pub wanted_margin: Option<f64>,
+}
+
+/// What limits a round.
+pub struct Round<'a> {
+    pub pairs: RangeInclusive<u64>,
+    /// The dispersion that its games are taken to have.
+    pub dispersion: f64,
+    /// Whether two contenders may meet.
+    pub can_play: &'a dyn Fn([usize; 2]) -> bool,
 }
 
 /// What some duels say about the rating of every point.
@@ -214,11 +238,62 @@ impl Curves {
         (variance_of_lead(self.dispersion, lead, 1.0) / variance).ceil() as u64
     }
 
-    /// By how much `pairs` more pairs between `points` would lower the variance of the rating of `goal`.
-    pub fn worth(&self, points: [Point; 2], pairs: u64, goal: Point) -> f64 {
-        let lead = self.with_duels(points).dot(&self.weights);
-        let noise = variance_of_lead(self.dispersion, lead, pairs as f64);
-        self.posterior_covariance([goal, Point::Anchor], points).powi(2)
-            / (self.posterior_covariance(points, points).max(0.0) + noise)
+    /// The variance of a pair's score, over that of two independent games with no draws.
+    pub fn dispersion(&self) -> f64 {
+        self.dispersion
+    }
+
+    /// The pairs between the `field` that soonest make each rating as sure as it should be. They are
+    /// chosen batch by batch, each of which is then taken as played.
+    pub fn plan(&self, field: &[Contender], round: &Round<'_>) -> Vec<([usize; 2], u64)> {
+        let rating = |index: usize| [field[index].point, Point::Anchor];
+        let with_duels: Vec<_> =
+            (0..field.len()).map(|index| self.with_duels(rating(index))).collect();
+        let influences: Vec<_> = with_duels.iter().map(|each| &self.precision * each).collect();
+        let mut doubt = DMatrix::from_fn(field.len(), field.len(), |row, column| {
+            covariance(rating(row), rating(column)) - with_duels[row].dot(&influences[column])
+        });
+        // An interval allows for more scatter than the fit does, and will still do so.
+        let goal = |(index, contender): (usize, &Contender)| {
+            let share = (contender.wanted_margin? / self.rating(contender.point).margin()?).powi(2);
+            (doubt[(index, index)] > 0.0).then(|| (index, share * doubt[(index, index)]))
+        };
+        let goals: Vec<(usize, f64)> = field.iter().enumerate().filter_map(goal).collect();
+        let mut pairings: Vec<([usize; 2], u64)> = (0..field.len())
+            .flat_map(|first| (0..first).map(move |second| ([first, second], 0)))
+            .filter(|&(pairing, _)| (round.can_play)(pairing))
+            .collect();
+
+        let mut planned = 0;
+        while planned < *round.pairs.end() {
+            let mut open: Vec<_> =
+                goals.iter().filter(|&&(at, most)| doubt[(at, at)] > most).collect();
+            if open.is_empty() && planned >= *round.pairs.start() {
+                break;
+            } else if open.is_empty() {
+                open = goals.iter().collect();
+            }
+            let pairs = LEAST_BATCH.max(planned / BATCH_SHARE).min(round.pairs.end() - planned);
+            let variance = |[a, b]: [usize; 2]| {
+                let lead = (field[a].elo - field[b].elo) / ELO_PER_LOGIT;
+                (doubt[(a, a)] + doubt[(b, b)] - 2.0 * doubt[(a, b)]).max(0.0)
+                    + variance_of_lead(round.dispersion, lead, pairs as f64)
+            };
+            // Each rating's variance counts in units of that which it should have.
+            let worth = |[a, b]: [usize; 2]| {
+                let narrowing =
+                    |&&(at, most): &&(usize, f64)| (doubt[(at, a)] - doubt[(at, b)]).powi(2) / most;
+                open.iter().map(narrowing).sum::<f64>() / variance([a, b])
+            };
+            let worths = pairings.iter_mut().map(|each| (worth(each.0), each));
+            let Some((_, best)) = worths.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+            let gain = -1.0 / variance(best.0);
+            let with_best = doubt.column(best.0[0]) - doubt.column(best.0[1]);
+            doubt.ger(gain, &with_best, &with_best, 1.0);
+            best.1 += pairs;
+            planned += pairs;
+        }
+        pairings.retain(|&(_, pairs)| pairs > 0);
+        pairings
     }
 }

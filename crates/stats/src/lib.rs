@@ -13,7 +13,9 @@ mod claims;
 mod curve;
 pub mod guard;
 pub mod history;
+mod length;
 mod logistic;
+mod max_loss;
 mod misfit;
 pub mod random;
 pub mod rates;
@@ -25,12 +27,13 @@ mod stopping;
 pub mod tuning;
 
 pub use claims::{has_clear_leader, is_saturated};
-pub use curve::{Curves, Duel, Point};
+pub use curve::{Contender, Curves, Duel, Point, Round};
+pub use length::Forecast;
 use logistic::ELO_PER_LOGIT;
 pub use misfit::MisfitTest;
 pub use ratings::{Fit, FitOptions, MAX_PLAYERS, Meeting, Rating, RatingPool, Ratings};
 pub use scores::{NormalFigures, Scores};
-pub use sprt::{Forecast, Model, Sprt, SprtError, Verdict};
+pub use sprt::{Method, Model, Sprt, SprtError, Verdict};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 pub use stopping::Lead;
 

@@ -1,10 +1,11 @@
-//! The generalised sequential probability ratio test, as fishtest has it (Van den Bergh).
+//! The generalised sequential probability ratio test, as fishtest has it (Van den Bergh), and its
+//! form of bounded length.
 
 use std::f64::consts::LN_10;
 
+use crate::Scores;
 use crate::logistic::score_of_elo;
 use crate::root::bisect;
-use crate::{ELO_PER_LOGIT, Scores};
 
 /// The share of ties above which two engines seldom differ.
 const NEARLY_ALL: f64 = 0.9;
@@ -30,6 +31,27 @@ impl Model {
             Self::Logistic => "logistic",
             Self::Normalised => "normalised",
             Self::Bayesian => "bayesian",
+        }
+    }
+}
+
+/// When a test stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Wald's test. It is the shortest at `elo0` and `elo1`, but may take any time between them.
+    Sprt,
+    /// Lorden's (1976) test of each hypothesis against their midpoint. Its bounds close in until they meet.
+    TwoSprt,
+}
+
+impl Method {
+    pub const ALL: &[Self] = &[Self::Sprt, Self::TwoSprt];
+
+    /// The name in configs.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sprt => "sprt",
+            Self::TwoSprt => "2-sprt",
         }
     }
 }
@@ -65,16 +87,6 @@ impl Verdict {
     }
 }
 
-/// What to expect of a test that has no limit, for one true lead.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Forecast {
-    /// The true lead, on the test's scale.
-    pub elo: f64,
-    pub pass_chance: f64,
-    /// The mean number of pairs.
-    pub pairs: f64,
-}
-
 /// Why there can be no such test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SprtError {
@@ -91,6 +103,7 @@ pub enum SprtError {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
     model: Model,
+    method: Method,
     elos: [f64; 2],
     error_rates: [f64; 2],
 }
@@ -109,10 +122,19 @@ impl Sprt {
         } else if model == Model::Normalised && !is_ordered_within(200.0) {
             Err(SprtError::TooWideToNormalise)
         } else if alpha > 0.0 && beta > 0.0 && alpha + beta < 1.0 {
-            Ok(Self { model, elos: [elo0, elo1], error_rates: [alpha, beta] })
+            Ok(Self { model, method: Method::Sprt, elos: [elo0, elo1], error_rates: [alpha, beta] })
         } else {
             Err(SprtError::ErrorRates)
         }
+    }
+
+    #[must_use]
+    pub fn with_method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    pub fn method(&self) -> Method {
+        self.method
     }
 
     /// `elo0` and `elo1`.
@@ -120,26 +142,53 @@ impl Sprt {
         self.elos
     }
 
-    /// The log-likelihood ratios at which `elo0` and `elo1` are accepted.
+    /// The log-likelihood ratios at which `elo0` and `elo1` are accepted, before any trial.
     pub fn bounds(&self) -> [f64; 2] {
         let [alpha, beta] = self.error_rates;
-        [beta.ln() - (-alpha).ln_1p(), (-beta).ln_1p() - alpha.ln()]
+        match self.method {
+            Method::Sprt => [beta.ln() - (-alpha).ln_1p(), (-beta).ln_1p() - alpha.ln()],
+            // An error rate is e^(−bound/2) times the chance of that verdict at the midpoint. That is ½,
+            // or for the larger of two rates at most its share of their sum.
+            Method::TwoSprt => {
+                [2.0 * (beta + alpha.min(beta)).ln(), -2.0 * (alpha + alpha.min(beta)).ln()]
+            }
+        }
     }
 
-    /// The bounds that hold after these counts, which are further out while nearly all trials are ties.
+    /// The bounds that hold after these counts.
+    pub fn bounds_after(&self, counts: &[u64]) -> [f64; 2] {
+        let [lower, upper] = self.first_bounds(counts);
+        let closing = self.closing(counts);
+        [lower + closing, upper - closing]
+    }
+
+    /// The bounds before they close in, which are further out while nearly all trials are ties.
     ///
     /// Ties move the ratio in small steps, and a rare result in leaps, if it has come up at all. The
     /// usual bounds would then be wrong more often than the error rates allow, and these are for half
     /// of those rates.
-    pub fn bounds_after(&self, counts: &[u64]) -> [f64; 2] {
+    pub(crate) fn first_bounds(&self, counts: &[u64]) -> [f64; 2] {
         let trials: f64 = counts.iter().map(|&count| count as f64).sum();
         let ties = counts.get(counts.len() / 2).map_or(0.0, |&count| count as f64);
         let [alpha, beta] = self.error_rates;
-        if ties > NEARLY_ALL * trials {
-            [(beta / 2.0).ln(), -(alpha / 2.0).ln()]
-        } else {
-            self.bounds()
+        if ties <= NEARLY_ALL * trials {
+            return self.bounds();
         }
+        let times = if self.method == Method::TwoSprt { 2.0 } else { 1.0 };
+        [times * (beta / 2.0).ln(), -times * (alpha / 2.0).ln()]
+    }
+
+    /// How far each bound has closed in. With this, the ratio reaches a bound of the 2-SPRT just when
+    /// that of the midpoint against one hypothesis reaches half the first bound.
+    pub(crate) fn closing(&self, counts: &[u64]) -> f64 {
+        if self.method == Method::Sprt {
+            return 0.0;
+        }
+        let [elo0, elo1] = self.elos;
+        let [against_0, against_middle, against_1] =
+            self.deviances(counts, [elo0, elo0.midpoint(elo1), elo1]);
+        let [lower, upper] = self.first_bounds(counts);
+        (against_0 + against_1 - 2.0 * against_middle).min((upper - lower) / 2.0)
     }
 
     pub fn model(&self) -> Model {
@@ -156,45 +205,22 @@ impl Sprt {
         Verdict::within(self.bounds_after(counts), self.llr(counts))
     }
 
-    /// Wald's approximation, which takes the ratio for a Brownian motion. In the logistic model it
-    /// assumes independent games with no draws, so a real test is seldom longer.
-    pub fn forecast(&self, elo: f64) -> Forecast {
-        let [elo0, elo1] = self.elos;
-        // One pair's signal over its noise, for each Elo.
-        let sensitivity = match self.model {
-            Model::Logistic | Model::Bayesian => {
-                let score = score_of_elo(elo0.midpoint(elo1));
-                (2.0 * score * (1.0 - score)).sqrt() / ELO_PER_LOGIT
-            }
-            Model::Normalised => 2f64.sqrt() * LN_10 / 800.0,
-        };
-        let variance = (sensitivity * (elo1 - elo0)).powi(2);
-        let slope = (2.0 * elo - elo0 - elo1) / (elo1 - elo0);
-        let [lower, upper] = self.bounds();
-        let (pass_chance, pairs) = if slope.abs() < 1e-6 {
-            (lower / (lower - upper), -lower * upper / variance)
-        } else {
-            // The chance of ending at the bound that it drifts to, in a form that cannot overflow.
-            let towards = |other: f64| {
-                (-slope.abs() * other.abs()).exp_m1() / (-slope.abs() * (upper - lower)).exp_m1()
-            };
-            let pass = if slope > 0.0 { towards(lower) } else { 1.0 - towards(upper) };
-            (pass, (pass * upper + (1.0 - pass) * lower) / (slope * variance / 2.0))
-        };
-        Forecast { elo, pass_chance, pairs: pairs.clamp(1.0, 1e18) }
-    }
-
     /// The log-likelihood ratio of three counts of games or five of pairs, worst outcome first.
     pub fn llr(&self, counts: &[u64]) -> f64 {
+        let [against_0, against_1] = self.deviances(counts, self.elos);
+        against_0 - against_1
+    }
+
+    /// How much less likely the counts are if the true lead is each of `elos`.
+    fn deviances<const N: usize>(&self, counts: &[u64], elos: [f64; N]) -> [f64; N] {
         let scores = Scores::from_counts(counts).padded();
-        let [against_0, against_1] = self.elos.map(|elo| match self.model {
+        elos.map(|elo| match self.model {
             Model::Logistic => scores.deviance(score_of_elo(elo)),
             Model::Bayesian => scores.deviance(bayesian_score(elo, counts)),
             Model::Normalised => {
                 normalised_deviance(&scores, elo * LN_10 / 800.0 * scores.games_per_trial().sqrt())
             }
-        });
-        against_0 - against_1
+        })
     }
 }
 

@@ -18,9 +18,10 @@ use crate::{CHI_SQUARED_95, Estimate, Scores, Sprt};
 const OVERSHOOT: f64 = 0.583;
 /// No figure lies further than so many standard errors from the plain estimate.
 const MAX_DEVIATE: f64 = 12.0;
-/// An integral over the walk's position reaches so many deviations each way, in twice so many slices.
+/// An integral over the walk's position reaches so many deviations each way, in parts of so many slices.
 const REACH: f64 = 6.0;
 const SLICES: u32 = 80;
+const MAX_REFLECTIONS: u32 = 200;
 const LARGE_SAMPLE: f64 = 1e4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -83,8 +84,9 @@ impl Lead {
 /// The log-likelihood ratio as a normal random walk, in units that give its end a variance of 1.
 struct Walk {
     end: f64,
-    /// Those of a Brownian motion that would stop as often.
-    bounds: [f64; 2],
+    /// Those of a Brownian motion that would stop as often, at its start and at its end.
+    first_bounds: [f64; 2],
+    last_bounds: [f64; 2],
     /// The variance of one step.
     step: f64,
     /// That of the end.
@@ -114,15 +116,17 @@ impl Walk {
         let step = 1.0 / trials;
         let skewness = third_moment / deviation.powi(3);
         // A walk that leaps one way and creeps the other passes the bound on that side by more.
-        let widened = |bound: f64| {
-            let leaps = skewness * bound.signum();
-            let overshoot = (OVERSHOOT * step.sqrt() + leaps / 6.0).max(leaps / 3.0).max(0.0);
-            bound / deviation + overshoot.copysign(bound)
+        let widened = |bounds: [f64; 2]| {
+            [(bounds[0], -1.0), (bounds[1], 1.0)].map(|(bound, side): (f64, f64)| {
+                let leaps = skewness * side;
+                let overshoot = (OVERSHOOT * step.sqrt() + leaps / 6.0).max(leaps / 3.0).max(0.0);
+                bound / deviation + side * overshoot
+            })
         };
-        let bounds = sprt.bounds_after(counts).map(widened);
-        (deviation > 1e-6 && trials > 1.0).then_some(Self {
+        (deviation > 1e-6 && trials > 1.0).then(|| Self {
             end: llr / deviation,
-            bounds,
+            first_bounds: widened(sprt.first_bounds(counts)),
+            last_bounds: widened(sprt.bounds_after(counts)),
             step,
             skewness,
         })
@@ -134,46 +138,55 @@ impl Walk {
         // The median of a skewed end is not its mean.
         let drift = self.end - deviate - self.skewness / 6.0;
         let time = 1.0 - self.step;
-        let [lower, upper] = self.bounds;
-        let from = lower.max(drift * time - REACH);
-        let to = upper.min(drift * time + REACH);
-        // Those that have passed are all that ever will, less those that are still going and will.
-        let mut chance = self.pass_chance(0.0, drift);
-        if from >= to {
-            return chance;
-        }
-        let split = self.end.clamp(from, to);
-        for [from, to] in [[from, split], [split, to]] {
-            let width = (to - from) / f64::from(SLICES);
+        let [lower, upper] = self.last_bounds;
+        let [from, to] = [-REACH, REACH].map(|reach| drift * time + reach);
+        let mut cuts = [from, lower, self.end, upper, to].map(|cut| cut.clamp(from, to));
+        cuts.sort_by(f64::total_cmp);
+        // Over the places at which a walk that no bound stops would be, one step before the end.
+        let mut chance = 0.0;
+        for part in cuts.windows(2).filter(|part| part[0] < part[1]) {
+            let width = (part[1] - part[0]) / f64::from(SLICES);
             for slice in 0..SLICES {
-                let place = from + (f64::from(slice) + 0.5) * width;
+                let place = part[0] + (f64::from(slice) + 0.5) * width;
+                let [failed, passed] = self.exit_chances(place, time);
                 let gap = place + drift * self.step - self.end;
                 let ends_higher = Normal::standard().cdf(gap / self.step.sqrt());
-                let weight = width * self.density(place, time, drift);
-                chance += weight * (ends_higher - self.pass_chance(place, drift));
+                let density =
+                    (-(place - drift * time).powi(2) / (2.0 * time)).exp() / (TAU * time).sqrt();
+                chance += width * density * (passed + (1.0 - passed - failed) * ends_higher);
             }
         }
         chance
     }
 
-    /// The chance of reaching the upper bound first, from `place`.
-    fn pass_chance(&self, place: f64, drift: f64) -> f64 {
-        let [lower, upper] = self.bounds;
-        let rate = -2.0 * drift.abs().max(1e-9);
-        let reaches = |behind: f64| (rate * behind).exp_m1() / (rate * (upper - lower)).exp_m1();
-        if drift > 0.0 { reaches(place - lower) } else { 1.0 - reaches(upper - place) }
+    /// The chances that a walk which has come to `place` met the lower bound first, and the upper.
+    fn exit_chances(&self, place: f64, time: f64) -> [f64; 2] {
+        let [first, last] = [self.first_bounds, self.last_bounds];
+        let from_lower = [-first[0], place - last[0]];
+        let from_upper = [first[1], last[1] - place];
+        let failed = || meets_first(from_lower, from_upper, time);
+        let passed = || meets_first(from_upper, from_lower, time);
+        match place {
+            _ if place <= last[0] => [1.0 - passed(), passed()],
+            _ if place >= last[1] => [failed(), 1.0 - failed()],
+            _ => [failed(), passed()],
+        }
     }
+}
 
-    /// The density of being at `place` without having met a bound: a sum over the start's mirror images.
-    fn density(&self, place: f64, time: f64, drift: f64) -> f64 {
-        let [lower, upper] = self.bounds;
-        let period = 2.0 * (upper - lower);
-        let from = |image: f64| {
-            (drift * (place - drift * time / 2.0) - (place - image).powi(2) / (2.0 * time)).exp()
-        };
-        let images = (REACH / period).ceil().min(100.0) as i32;
-        let shifts = (-images..=images).map(|index| f64::from(index) * period);
-        shifts.map(|shift| from(shift) - from(shift + 2.0 * upper)).sum::<f64>()
-            / (TAU * time).sqrt()
+/// The chance that a Brownian bridge meets one straight line before another (Anderson, 1960). Each is
+/// given by how far the bridge is from it at its start and at its end, which must not be past the first.
+fn meets_first(own: [f64; 2], other: [f64; 2], time: f64) -> f64 {
+    let mut chance = 0.0;
+    for turn in (1..=MAX_REFLECTIONS).map(f64::from) {
+        let [start, end] = [0, 1].map(|at| turn * own[at] + (turn - 1.0) * other[at]);
+        let ending_here = (-2.0 * start * end / time).exp();
+        let straight = turn * (own[0] * own[1] + other[0] * other[1]);
+        let crossed = (turn - 1.0) * own[0] * other[1] + (turn + 1.0) * other[0] * own[1];
+        chance += ending_here - (-2.0 * turn * (straight + crossed) / time).exp();
+        if ending_here < 1e-12 {
+            break;
+        }
     }
+    chance
 }

@@ -4,9 +4,12 @@
 mod causes;
 mod claims;
 mod coverage;
+mod fitted;
 mod games;
 mod guard;
 mod known_answers;
+mod law;
+mod max_loss;
 mod means;
 mod pools;
 mod prior;

@@ -4,89 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use kriegbench_stats::random::Random;
-use kriegbench_stats::{Lead, Model, Scores, Sprt, Verdict};
+use kriegbench_stats::{Lead, Method, Model, Scores, Sprt, Verdict};
 
 use crate::claims::{MOST_MISSES, is_at_most, misses};
-use crate::games::{elo_of, score_of};
+use crate::law::Law;
 
 const ALPHA: f64 = 0.05;
-
-/// The chances that a pair scores 0, ½, 1, 1½ and 2 points.
-#[derive(Clone, Copy, Debug)]
-struct Law([f64; 5]);
-
-impl Law {
-    /// Independent games, of which equals would draw this share.
-    fn of_games(elo: f64, draws: f64) -> Self {
-        let score = score_of(elo);
-        let draw = 2.0 * draws * score.min(1.0 - score);
-        let [loss, win] = [1.0 - score, score].map(|share| share - draw / 2.0);
-        let tie = draw * draw + 2.0 * win * loss;
-        Self([loss * loss, 2.0 * loss * draw, tie, 2.0 * win * draw, win * win])
-    }
-
-    /// Both games of a pair go to one engine.
-    fn locked(elo: f64) -> Self {
-        Self([1.0 - score_of(elo), 0.0, 0.0, 0.0, score_of(elo)])
-    }
-
-    /// This law in one pair of so many, and a tie in the others.
-    fn in_one_of(self, pairs: f64) -> Self {
-        let mut chances = self.0.map(|chance| chance / pairs);
-        chances[2] += 1.0 - 1.0 / pairs;
-        Self(chances)
-    }
-
-    fn mean(&self, of: impl Fn(f64) -> f64) -> f64 {
-        (0..).zip(self.0).map(|(points, chance)| chance * of(f64::from(points) / 4.0)).sum()
-    }
-
-    fn elo(&self, model: Model) -> f64 {
-        let score = self.mean(|score| score);
-        let deviation = (2.0 * self.mean(|each| (each - score).powi(2))).sqrt();
-        match model {
-            Model::Logistic => elo_of(score),
-            _ => 800.0 / 10f64.ln() * (score - 0.5) / deviation,
-        }
-    }
-
-    fn play(&self, sprt: &Sprt, limit: u64, random: &mut Random) -> (Verdict, [u64; 5]) {
-        let mut counts = [0; 5];
-        for _ in 0..limit {
-            let mut roll = random.uniform();
-            let is_hit = |chance: &f64| {
-                roll -= chance;
-                roll < 0.0
-            };
-            counts[self.0.iter().position(is_hit).unwrap_or(2)] += 1;
-            if let verdict @ (Verdict::Pass | Verdict::Fail) = sprt.judge(&counts) {
-                return (verdict, counts);
-            }
-        }
-        (Verdict::Undecided, counts)
-    }
-
-    /// The exact chance of a pass, but for paths too unlikely to follow, which count as passes.
-    fn pass_chance(&self, sprt: &Sprt) -> f64 {
-        let mut open = BTreeMap::from([([0; 5], 1.0)]);
-        let mut fails = 0.0;
-        while open.values().sum::<f64>() > 1e-4 {
-            for (counts, chance) in std::mem::take(&mut open) {
-                for points in (0..5).filter(|&points| chance * self.0[points] > 1e-13) {
-                    let mut next = counts;
-                    next[points] += 1;
-                    *open.entry(next).or_default() += chance * self.0[points];
-                }
-            }
-            open.retain(|counts, chance| {
-                let verdict = sprt.judge(counts);
-                fails += if verdict == Verdict::Fail { *chance } else { 0.0 };
-                verdict == Verdict::Undecided
-            });
-        }
-        1.0 - fails
-    }
-}
 
 fn test(model: Model, elos: [f64; 2]) -> Sprt {
     Sprt::new(model, elos, ALPHA, 0.05).unwrap()
@@ -99,7 +22,8 @@ fn check_rare_losses(one_in: f64) {
         let law = Law(loss).in_one_of(one_in);
         let elo0 = law.elo(Model::Logistic);
         for elo1 in [0.0, elo0 / 2.0, -elo0 / 2.0] {
-            chances.push(law.pass_chance(&test(Model::Logistic, [elo0, elo1])));
+            let sprt = test(Model::Logistic, [elo0, elo1]);
+            chances.extend(Method::ALL.iter().map(|&by| law.pass_chance(&sprt.with_method(by))));
         }
     }
     println!("1 pair of {one_in} is lost, exact chances of a pass: {chances:.4?}");
@@ -176,8 +100,8 @@ impl fmt::Display for Rates {
 }
 
 /// Tests at true leads in and around the bounds, with each kind of luck. Gives those that miss a limit.
-fn check_estimates(bounds: [f64; 2], limit: u64, runs: u32) -> Vec<String> {
-    let sprt = test(Model::Logistic, bounds);
+fn check_estimates(method: Method, bounds: [f64; 2], limit: u64, runs: u32) -> Vec<String> {
+    let sprt = test(Model::Logistic, bounds).with_method(method);
     let lucks = [("10% draws", Some(0.1)), ("70% draws", Some(0.7)), ("locked", None)];
     let mut outside = Vec::new();
     for (luck, draws) in lucks {
@@ -199,9 +123,11 @@ fn check_estimates(bounds: [f64; 2], limit: u64, runs: u32) -> Vec<String> {
 #[test]
 fn equal_engines_are_as_often_above_zero_as_below() {
     const RUNS: u32 = 2000;
-    let sprt = test(Model::Logistic, [-150.0, 0.0]);
-    let Rates { above, misses, .. } = Rates::measure(&sprt, Law::of_games(0.0, 0.1), 500, RUNS);
-    assert!((0.45..=0.55).contains(&above) && misses <= MOST_MISSES, "{above} {misses}");
+    for &method in Method::ALL {
+        let sprt = test(Model::Logistic, [-150.0, 0.0]).with_method(method);
+        let Rates { above, misses, .. } = Rates::measure(&sprt, Law::of_games(0.0, 0.1), 500, RUNS);
+        assert!((0.45..=0.55).contains(&above) && misses <= MOST_MISSES, "{above} {misses}");
+    }
 }
 
 #[test]
@@ -225,9 +151,19 @@ fn simulation_of_the_elo_at_the_stop() {
         ([-50.0, 0.0], 100, 2000),
         ([-20.0, 0.0], 8000, 500),
     ];
-    let outside = settings.map(|(bounds, limit, runs)| check_estimates(bounds, limit, runs));
+    let outside =
+        settings.map(|(bounds, limit, runs)| check_estimates(Method::Sprt, bounds, limit, runs));
     // The one known miss, which docs/statistics.md states: a test of about ten pairs has few estimates.
     assert_eq!(outside.concat(), ["150 with 70% draws in [-150.0, 0.0]"]);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn simulation_of_the_elo_at_the_stop_of_a_2_sprt() {
+    println!("For each true Elo, in percent: passes, above the truth, misses");
+    let outside =
+        [-150.0, -50.0].map(|elo0| check_estimates(Method::TwoSprt, [elo0, 0.0], 1500, 1000));
+    assert_eq!(outside.concat(), [""; 0]);
 }
 
 #[test]

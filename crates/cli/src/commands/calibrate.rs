@@ -3,6 +3,7 @@ use std::io::Write;
 use kriegbench_experiments::audit::Audit;
 use kriegbench_experiments::calibrate::{AuditPlan, Calibration};
 use kriegbench_experiments::{Experiment, load};
+use kriegbench_tournament::analysis::Warning;
 use kriegbench_tournament::{Config, config};
 
 use crate::driver::{self, Driver, Played};
@@ -28,10 +29,10 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let ConfigArgs { path, options } = &args.config;
     driver::drive::<Calibration>(path, options, None, out, |driver| {
-        let (file, overrides) = (config::read_file(path)?, options.overrides()?);
-        let config = load::resolve::<Calibration>(file.clone(), path, &overrides)?;
+        let root = load::assemble(config::read_file(path)?, path, &options.overrides()?)?;
+        let config = load::of_tree::<Calibration>(&root, path)?;
         if args.audit {
-            let audits = AuditPlan::new(&load::assemble(file, path, &overrides)?, &config)?;
+            let audits = AuditPlan::new(&root, &config)?;
             if !options.dry_run {
                 return calibrate_and_audit(driver, config, &audits);
             }
@@ -45,13 +46,30 @@ fn calibrate_and_audit(
     config: Config,
     audits: &AuditPlan,
 ) -> Result<Exit, Failure> {
-    let Played { tournament, result, .. } = driver.play::<Calibration>(config)?;
+    let Played { tournament, tables, result } = driver.play::<Calibration>(config)?;
     let run = tournament.run();
+    if driver.is_out_of_time() {
+        return driver.finish(run, &tables, &result).map(|_| Exit::Undecided);
+    }
+    let mut is_audited = true;
     for (folder, config) in audits.configs(run, &result, &driver.stop)? {
-        driver.play_in::<Audit>(&folder, config)?;
+        match driver.play_in::<Audit>(&folder, config) {
+            Ok(played) if played.result.is_finished => {}
+            Err(failure) if !driver.is_out_of_time() => return Err(failure),
+            _ => {
+                is_audited = false;
+                break;
+            }
+        }
     }
     // The calibration reads its audits from their folders.
-    let (tables, result) = Calibration::read(run)?;
+    let (mut tables, result) = Calibration::read(run)?;
+    if !is_audited {
+        tables
+            .warnings
+            .push(Warning::Other("the time ran out before all levels were audited".to_owned()));
+    }
     write_reports(run, &tables, &result)?;
-    driver.finish(run, &tables, &result)
+    let exit = driver.finish(run, &tables, &result)?;
+    Ok(if exit == Exit::Done && !is_audited { Exit::Undecided } else { exit })
 }

@@ -1,12 +1,13 @@
 use std::io::Write;
+use std::path::Path;
 
 use kriegbench_experiments::gate::{self, Gate};
-use kriegbench_experiments::load::load;
-use kriegbench_experiments::{Experiment, registry};
+use kriegbench_experiments::{Experiment, load, registry};
 use kriegbench_game::Error;
 use kriegbench_report::tables;
-use kriegbench_tournament::Run;
+use kriegbench_tournament::config::{self, Node};
 use kriegbench_tournament::store::folder::SUMMARY;
+use kriegbench_tournament::{Config, Run, Tournament};
 
 use crate::driver::{self, Driver};
 use crate::exit::{Exit, Failure, warn};
@@ -16,8 +17,9 @@ use crate::stored_run;
 
 /// Test a candidate against a baseline, and stop as soon as the games decide
 ///
-/// Exits with 0 for a pass, 1 for a fail and 3 if the games do not decide. Given a folder that `run` or
-/// `merge` made, as CONFIG or with --out, it plays nothing and decides on the pairs that are there.
+/// Exits with 0 for a pass, 1 for a fail and 3 if the games do not decide. With --time and no `elo0`, it
+/// first chooses the tightest bounds that will nearly always be decided in that time. Given a folder that
+/// `run` or `merge` made, as CONFIG or with --out, it plays nothing and decides on the pairs that are there.
 /// It then leaves the run's files alone, and writes summary.md only to a folder that --out names.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench gate configs/gate.toml --junit gate.xml")]
@@ -35,14 +37,45 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             let run = gate::open_with_own_test(path, &options.overrides()?)?;
             return judge(driver, &args.config, &run);
         }
-        let config = load::<Gate>(path, &options.overrides()?)?;
-        if let Some(folder) = options.out.as_ref().filter(|_| !options.dry_run)
+        let root = load::assemble(config::read_file(path)?, path, &options.overrides()?)?;
+        let mut config = load::of_tree::<Gate>(&root, path)?;
+        // A cluster plays on from a tournament's games, which is how earlier releases stored its gates.
+        if let Some(folder) = options.out.as_ref().filter(|_| !options.dry_run && !options.cluster)
             && let Some(run) = gate::open_with_config(folder, &config, &stored_run::harness())?
         {
+            driver.keep_time(&config)?;
             return judge(driver, &args.config, &run);
+        }
+        if gate::has_open_bounds(&root) {
+            choose_bounds(driver, &root, &mut config, options.out.as_deref())?;
         }
         driver.run::<Gate>(config)
     })
+}
+
+/// A gate that goes on with the games in `folder` keeps its bounds. A new one fits them to its time.
+fn choose_bounds(
+    driver: &mut Driver<'_>,
+    root: &Node,
+    config: &mut Config,
+    folder: Option<&Path>,
+) -> Result<(), Failure> {
+    let deadline = driver.keep_time(config)?;
+    if let Some(folder) = folder
+        && let Some(kept) = gate::with_stored_bounds(root, config, folder)?
+        && !Tournament::preview(folder, kept.clone(), &stored_run::harness(), &driver.stop)
+            .is_ok_and(|preview| preview.progress.stored == 0)
+    {
+        *config = kept;
+    } else if let Some(deadline) = deadline {
+        match driver.pace::<Gate>(config, deadline) {
+            Ok(pace) => gate::fit_bounds(root, config, pace.games_in(deadline.left()))?,
+            // Opening the run meets the same fault, and records it as any gate does.
+            Err(Error::BrokenEngine { .. }) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
 }
 
 /// Decides on the games of a tournament. The test is the run's own if `path` is its folder.

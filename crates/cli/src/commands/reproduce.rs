@@ -44,7 +44,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         warn(warning);
     }
     let total = if args.game.is_some() { 1 } else { run.journal.results.games() };
-    let meter = Meter::new(0);
+    let meter = Meter::new(0, 0, None);
     let reproduction = reproduce::reproduce(
         &run,
         args.game.as_deref(),

@@ -22,6 +22,8 @@ const MATERIALS: [(&[Piece], &str); 5] = [
     (&[Piece::Pawn], "KP v K"),
 ];
 const DEFENDERS: [&str; 2] = ["random", "evader"];
+/// Each ending against each defender.
+pub(super) const KINDS: usize = MATERIALS.len() * DEFENDERS.len();
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct StoredEndgame {
@@ -76,7 +78,7 @@ pub(super) fn play(
     games: u64,
     workers: &Workers<'_>,
 ) -> Result<Vec<StoredEndgame>, Error> {
-    workers.begin("Playing the endings", MATERIALS.len() * DEFENDERS.len());
+    workers.begin("Playing the endings", KINDS);
     let target = without_lines(arena.target);
     let numbers: Vec<u64> = (0..games).collect();
     let mut endgames = Vec::new();

@@ -72,6 +72,16 @@ pub(super) fn find(
     race(arena, scripts, side, finisher, effort, workers)
 }
 
+fn heat_games(effort: u32) -> u64 {
+    (HEAT_GAMES * (f64::from(effort) / 10.0).sqrt()) as u64
+}
+
+/// The games of both heats of one colour's [`race`].
+pub(super) fn race_games(effort: u32) -> u64 {
+    let lines = Sizes::of(effort).lines;
+    heat_games(effort) * (lines + 2 * MEASURED_LINES.max(lines / 2)) as u64
+}
+
 /// The search only guesses what a position is worth, so whole games choose among its lines.
 fn race(
     arena: &Arena<'_>,
@@ -90,7 +100,7 @@ fn race(
     let runner =
         |script| Runner { player: with_line(finisher, side, &script), script, half_points: 0 };
     let mut runners: Vec<Runner> = scripts.into_iter().map(runner).collect();
-    let games = (HEAT_GAMES * (f64::from(effort) / 10.0).sqrt()) as u64;
+    let games = heat_games(effort);
     for heat in [0..games, games..3 * games] {
         let players: Vec<&EngineConfig> = runners.iter().map(|runner| &runner.player).collect();
         let half_points = arena.half_points(&players, side, "race", heat, workers)?;

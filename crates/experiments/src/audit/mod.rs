@@ -3,6 +3,7 @@
 mod arena;
 mod endgames;
 mod findings;
+mod forecast;
 mod lines;
 mod play;
 mod predictability;
@@ -21,10 +22,12 @@ use std::sync::atomic::AtomicBool;
 use kriegbench_board::Color;
 use kriegbench_game::{EngineConfig, Error, Opening, PlayerKind, Variant};
 use kriegbench_report::junit::TestCase;
+use kriegbench_report::numbers::{count_of, roughly};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{PairStream, Results, Warning};
 use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
 use kriegbench_tournament::config::{Design, ExperimentConfig, Node, Origin};
+use kriegbench_tournament::runner::{Pace, Pilot};
 use kriegbench_tournament::store::folder;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
@@ -38,7 +41,7 @@ pub use self::result::{Audit, Line};
 pub use self::sampling::Seeding;
 use self::scores::AuditScores;
 use self::spec::{AuditSpec, TABLE};
-use crate::experiment::{Control, Experiment, Status};
+use crate::experiment::{Control, Experiment, Forecast, Status};
 use crate::table::{self, TableSpec};
 
 /// The config of an audit with the seed and the rules of `model`, which plays Kriegspiel, but with no
@@ -106,6 +109,23 @@ impl Experiment for Audit {
         play::check_same_search(folder, config)
     }
 
+    fn forecast(
+        config: &Config,
+        stored: Option<&Run>,
+        _pace: Option<&Pace>,
+    ) -> Result<Forecast, Error> {
+        let games = forecast::games(config, stored)?;
+        let words = format!(
+            "With its search, it should cost as much as {}.",
+            count_of(roughly(games), "game")
+        );
+        Ok(Forecast { games: Some(games), words: (games > 0).then_some(words) })
+    }
+
+    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+        forecast::pace(config, pilot)
+    }
+
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         play::play(tournament, control)?;
         Self::read(tournament.run())
@@ -140,6 +160,7 @@ impl Experiment for Audit {
             is_finished: games > 0
                 && games == run.journal.schedule.games()
                 && play::has_endgames(&findings, &spec),
+            is_out_of_time: false,
             error: None,
             lines,
             par: par.unwrap_or_default(),
@@ -154,10 +175,14 @@ impl Experiment for Audit {
         self.error = Some(error);
     }
 
+    fn set_out_of_time(&mut self) {
+        self.is_out_of_time = true;
+    }
+
     fn status(&self, _fallback: Option<Verdict>) -> Status {
         match &self.error {
             Some(error) => Status::Broken(error.clone()),
-            None if self.is_finished => Status::Finished(self.verdict()),
+            None if self.is_finished || self.is_out_of_time => Status::Finished(self.verdict()),
             None => Status::Unfinished,
         }
     }

@@ -11,6 +11,10 @@ use super::predictability::Predictability;
 use super::sampling::Seeding;
 use super::scores::SideScore;
 
+/// An audit judges up to six lines. So that it fails wrongly in at most 5% of all, each gets a sixth of
+/// that chance: 2.394 standard errors, where its interval has 1.96.
+const SURE_MARGINS: f64 = 2.394 / 1.96;
+
 #[derive(Clone, Debug)]
 pub struct Audit {
     pub target: EngineConfig,
@@ -23,6 +27,8 @@ pub struct Audit {
     /// The position in which the lines begin.
     pub start: Position,
     pub is_finished: bool,
+    /// Whether its time ran out, so that it is judged as it stands.
+    pub(super) is_out_of_time: bool,
     /// White's and then Black's, each best first.
     pub lines: Vec<Line>,
     /// The results of the finisher with no line, as White and as Black.
@@ -120,6 +126,13 @@ impl Line {
         lines.rev().max_by(|a, b| sure_gain(a).total_cmp(&sure_gain(b)))
     }
 
+    /// The games in which a gain as large as it seems to have would be shown to be over `limit`.
+    pub(super) fn games_to_show(&self, limit: f64) -> Option<u64> {
+        let (gain, low) = self.gain.value.zip(self.gain.low)?;
+        let times = (SURE_MARGINS * (gain - low) / (gain - limit)).powi(2);
+        Some((times * self.results.games() as f64).ceil() as u64)
+    }
+
     pub(super) fn new(
         start: &Position,
         side: Color,
@@ -148,12 +161,10 @@ impl Line {
     }
 }
 
-/// An audit judges up to six lines. So that it fails wrongly in at most 5% of all, each gets a sixth of
-/// that chance: 2.394 standard errors, where its interval has 1.96.
 fn surely_exceeds(gain: Estimate, limit: f64) -> bool {
     let Some(low) = gain.low else { return false };
     let margin = gain.value.map_or(0.0, |value| value - low);
-    low - (2.394 / 1.96 - 1.0) * margin > limit
+    low - (SURE_MARGINS - 1.0) * margin > limit
 }
 
 #[cfg(test)]

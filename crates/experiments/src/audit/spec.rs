@@ -9,7 +9,7 @@ use crate::table::TableSpec;
 
 pub(super) const TABLE: TableSpec = TableSpec::new::<AuditSpec>("audit");
 
-const MAX_GAMES: u64 = 1_000_000;
+pub(super) const MAX_GAMES: u64 = 1_000_000;
 
 /// How `audit` searches
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -38,7 +38,7 @@ impl<'a> Workers<'a> {
     ) -> Result<Vec<R>, Error> {
         let phase = self.phase.get();
         self.phase.set(Phase { done: phase.done + share, ..phase });
-        let Control { options, watch } = self.control;
+        let Control { options, watch, .. } = self.control;
         parallel::map(&options, items, work, |results| {
             let mut done = Vec::new();
             for result in results {

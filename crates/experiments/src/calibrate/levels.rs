@@ -27,6 +27,7 @@ impl CalibrationFit<'_> {
             precision: self.spec.precision,
             pairs: pairs_of(self.stages),
             budget: self.config.pairs,
+            pairs_to_go: 0,
             repeated_pairs: repeats_of(self.stages),
             steps,
             stop_reason,

@@ -3,6 +3,7 @@
 mod audits;
 mod family;
 mod fit;
+mod forecast;
 mod levels;
 mod order;
 mod planner;
@@ -18,21 +19,23 @@ use std::sync::atomic::AtomicBool;
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node};
+use kriegbench_tournament::runner::{Pace, Pilot};
 use kriegbench_tournament::store::Outputs;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::audits::AuditPlan;
 use self::fit::CalibrationFit;
-use self::planner::NextStep;
 pub use self::result::Calibration;
 use self::result::LevelStatus;
 use self::spec::{CalibrationSpec, TABLE};
-use crate::experiment::{Control, Experiment, Status};
+use crate::experiment::{Control, Experiment, Forecast, Status, Update};
 use crate::stages::{self, PlayedStage, Round, StopReason};
 use crate::table::{self, TableSpec};
-use crate::variation;
+use crate::{rehearsal, variation};
 
 const DEFAULT_BUDGET: u64 = 25_000;
+/// One that is out of budget is played out with so many times its pairs, to learn what it needs.
+const ROOM_TO_GO_ON: u64 = 10;
 
 impl Experiment for Calibration {
     const NAME: &'static str = "calibration";
@@ -80,17 +83,35 @@ impl Experiment for Calibration {
         Ok(())
     }
 
+    fn forecast(
+        config: &Config,
+        stored: Option<&Run>,
+        _pace: Option<&Pace>,
+    ) -> Result<Forecast, Error> {
+        let (spec, played) = (CalibrationSpec::of(config)?, stages::played_in(stored)?);
+        let games = 2 * CalibrationFit::new(config, &spec, &played)?.pairs_to_go(config.pairs)?;
+        Ok(Forecast { games: Some(games), words: report::forecast(&spec, games) })
+    }
+
+    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+        let spec = CalibrationSpec::of(config)?;
+        rehearsal::pace(
+            config,
+            &|config, played| spec.next_round(config, played),
+            &[0.0, 0.3, 0.7],
+            pilot,
+        )
+    }
+
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let spec = CalibrationSpec::of(tournament.run().config())?;
         let next_round = |config: &Config, played: &[PlayedStage]| {
             let fit = CalibrationFit::new(config, &spec, played)?;
-            let stages = match fit.next_step()? {
-                NextStep::Play(next) => vec![*next],
-                NextStep::Stop(_) => Vec::new(),
-            };
-            Ok(Round { stages, note: report::progress(&fit.result(StopReason::Unfinished)) })
+            let note = report::progress(&fit.result(StopReason::Unfinished));
+            Ok(Round { stages: fit.next_round()?, note })
         };
-        let watch = |games, note: &str| (control.watch)(stages::open_ended(games, note));
+        let watch =
+            |done, note: &str| (control.watch)(Update::OpenEnded { done, to_go: None, note });
         let (tables, played) = stages::play(tournament, control.options, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
@@ -130,6 +151,9 @@ fn conclude(
     let spec = &CalibrationSpec::of(run.config())?;
     let fit = CalibrationFit::new(run.config(), spec, stages)?;
     let mut result = fit.result(fit.stop_reason()?);
+    if result.stop_reason == StopReason::Budget {
+        result.pairs_to_go = fit.pairs_to_go(DEFAULT_BUDGET.max(ROOM_TO_GO_ON * result.pairs))?;
+    }
     result.audits = audits::read(run, &result)?;
     result.raid_steps = audits::steps(&result.audits);
     tables.warnings.extend(audits::warnings(&result));

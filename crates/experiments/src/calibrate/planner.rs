@@ -1,7 +1,9 @@
 //! Which pairs a calibration plays next. That follows from its stored games alone, so it resumes.
 
+use std::ops::RangeInclusive;
+
 use kriegbench_game::EngineConfig;
-use kriegbench_stats::{Curves, Point};
+use kriegbench_stats::{Contender, Curves, Point, Round};
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::runner::NewStage;
 
@@ -11,42 +13,38 @@ use super::result::LevelStep;
 use crate::stages::{self, StopReason, pairs_of};
 
 const LEAST_PAIRS: u64 = 16;
-/// A stage has about one in this many of the pairs before it, so that few stages are needed.
-const GROWTH: u64 = 12;
+/// A round of the search has at most so many times the pairs before it. Rounds are few and long, since
+/// workers idle at the end of each.
+const GROWTH: u64 = 3;
+/// Any round has at least one in this many of the pairs before it, so that small ones do not pile up.
+const LEAST_GROWTH: u64 = 24;
+/// What a round aims at, as a share of the precision, so that chance seldom makes another necessary.
+const AIM: f64 = 0.97;
+/// The same for the first round of a confirmation, which does not know yet how its games scatter.
+const FIRST_AIM: f64 = 1.15;
 /// The share of the budget after which the search gives way to the confirmation.
 const SEARCH_SHARE: f64 = 0.55;
 /// The share of the budget after which a failed confirmation no longer starts another search.
 const RETRY_SHARE: f64 = 0.7;
-/// Each stage costs a fit of all the curves. After so many, even the smallest has one in
-/// `LATE_GROWTH` of all the pairs before it.
-const MANY_STAGES: usize = 400;
-const LATE_GROWTH: u64 = 100;
 /// The places in each range that are played first, to find which way its curve runs.
 const FIRST_PLACES: [f64; 2] = [0.25, 0.55];
 /// A target that is surely out of reach needs only this many times the precision.
 const OUT_OF_REACH_SLACK: f64 = 3.0;
 
-pub(super) enum NextStep {
-    Play(Box<NewStage>),
+enum NextStep {
+    Play(Vec<NewStage>),
     Stop(StopReason),
 }
 
 impl NextStep {
-    /// There are no `engines` if all that could play have come to repeat their games.
-    fn stage(engines: Option<[EngineConfig; 2]>, pairs: u64, confirms: bool) -> Self {
-        match engines {
-            Some(engines) => Self::Play(Box::new(NewStage { engines, pairs, confirms })),
-            None => Self::Stop(StopReason::Repeats),
-        }
+    /// A round is empty if all that could play have come to repeat their games.
+    fn of(round: Vec<NewStage>) -> Self {
+        if round.is_empty() { Self::Stop(StopReason::Repeats) } else { Self::Play(round) }
     }
 }
 
-/// An engine that could play next, and where the curves have it.
-#[derive(Clone, Copy)]
-struct Contender<'a> {
-    engine: &'a EngineConfig,
-    point: Point,
-}
+/// The engines that could play in a round, each with where the curves have it.
+type Field<'a> = Vec<(&'a EngineConfig, Contender)>;
 
 impl CalibrationFit<'_> {
     /// Why the calibration has got no further than its stored games.
@@ -60,8 +58,13 @@ impl CalibrationFit<'_> {
         })
     }
 
+    /// The next round, which is empty if there is no more to play.
+    pub(super) fn next_round(&self) -> Result<Vec<NewStage>, ConfigError> {
+        Ok(if let NextStep::Play(round) = self.next_step()? { round } else { Vec::new() })
+    }
+
     /// What follows once all the stages so far are played.
-    pub(super) fn next_step(&self) -> Result<NextStep, ConfigError> {
+    fn next_step(&self) -> Result<NextStep, ConfigError> {
         let spent = pairs_of(self.stages);
         let budget = self.config.pairs;
         let precision = self.spec.precision;
@@ -72,36 +75,37 @@ impl CalibrationFit<'_> {
             return Ok(NextStep::Stop(StopReason::Budget));
         }
         let is_within = |share: f64| (spent as f64) < share * budget as f64;
-        let late_pairs = if self.stages.len() < MANY_STAGES { 0 } else { spent / LATE_GROWTH };
-        let least_pairs = LEAST_PAIRS.max(late_pairs);
-        let size_after = |pairs: u64| (pairs / GROWTH).max(least_pairs).min(budget - spent);
+        let sizes = |most: u64| LEAST_PAIRS.max(spent / LEAST_GROWTH)..=most.min(budget - spent);
 
         if is_within(SEARCH_SHARE) {
-            // Step 1: find which way each curve runs. Its cheap end comes first.
-            if let Some(engines) = self.first_look()? {
-                return Ok(NextStep::stage(Some(engines), size_after(0), false));
+            // Step 1: find which way each curve runs.
+            let first_looks = self.first_looks(budget - spent)?;
+            if !first_looks.is_empty() {
+                return Ok(NextStep::Play(first_looks));
             }
             // Step 2: search until each level's value is known to the precision.
-            if self.picks.iter().any(|pick| self.needs_games(pick)) {
-                let engines = self.search(&self.curves, &self.picks);
-                return Ok(NextStep::stage(engines, size_after(spent), false));
+            if self.picks.iter().any(|pick| margin(pick.rating) > self.wanted_margin(pick)) {
+                let left = (SEARCH_SHARE * budget as f64).ceil() as u64 - spent;
+                let sizes = sizes((GROWTH * spent).min(left).max(LEAST_PAIRS));
+                return Ok(self.search(&self.curves, &self.picks, sizes));
             }
         }
 
         // Step 3: measure those values again, on fresh seeds and with no curve.
-        let mut field = Vec::new();
-        let mut is_any_off = false;
+        let aim = if self.confirming.is_empty() { FIRST_AIM } else { AIM };
+        let mut field = vec![self.anchor()];
+        let (mut is_any_off, mut is_any_loose) = (false, false);
         for (level, (pick, target)) in self.picks.iter().zip(&self.spec.targets).enumerate() {
             if !pick.is_out_of_reach {
                 let point = self.confirmation_point(level);
-                is_any_off |= is_off(self.confirmation.rating(point), target.elo, precision);
-                field.push(self.contender(pick, point));
+                let rating = self.confirmation.rating(point);
+                is_any_off |= is_off(rating, target.elo, precision);
+                is_any_loose |= margin(rating) > precision;
+                enter(&mut field, &pick.engine, point, pick.rating.value, Some(aim * precision));
             }
         }
-        if field.iter().any(|level| margin(self.confirmation.rating(level.point)) > precision) {
-            let engines = self.most_informative(&self.confirmation, &field, &field);
-            let pairs = size_after(pairs_of(self.confirming));
-            return Ok(NextStep::stage(engines, pairs, true));
+        if is_any_loose {
+            return Ok(self.round(&self.confirmation, &field, sizes(budget), true));
         }
 
         // Step 4: neighbours whose order is not shown play each other, unless another search is better.
@@ -110,9 +114,11 @@ impl CalibrationFit<'_> {
             let levels = self.levels();
             let steps = self.steps(&levels);
             let doubts = order::in_doubt(&levels, &steps);
-            let Some(first) = doubts.first() else { return Ok(NextStep::Stop(StopReason::Done)) };
+            if doubts.is_empty() {
+                return Ok(NextStep::Stop(StopReason::Done));
+            }
             if !may_retry || !doubts.iter().any(|step| self.is_too_short(step)) {
-                return Ok(self.play_off(first, least_pairs, budget - spent));
+                return Ok(self.play_offs(&doubts, budget - spent));
             }
         }
 
@@ -121,8 +127,7 @@ impl CalibrationFit<'_> {
             return Ok(NextStep::Stop(StopReason::Budget));
         }
         let curves = fit::curves_through(self.stages, |engine| self.points[engine]);
-        let engines = self.search(&curves, &fit::picks(self.config, self.spec, &curves)?);
-        Ok(NextStep::stage(engines, size_after(spent), false))
+        Ok(self.search(&curves, &fit::picks(self.config, self.spec, &curves)?, sizes(spent)))
     }
 
     /// Whether the lead is surely under half of what it should be.
@@ -131,100 +136,104 @@ impl CalibrationFit<'_> {
         step.lead.high.is_some_and(|high| high < (higher - lower) / 2.0)
     }
 
-    /// Games between the two levels of `step`. Each stage about doubles what is known of their lead,
-    /// since many looks would sooner or later show an order that is not there.
-    fn play_off(&self, step: &LevelStep, least_pairs: u64, most_pairs: u64) -> NextStep {
-        let levels = [step.higher, step.lower];
-        let engines = levels
-            .map(|level| self.contender(&self.picks[level], self.confirmation_point(level)).engine);
-        let pairs =
-            self.confirmation.pairs_to_double(levels.map(|level| self.confirmation_point(level)));
-        let engines =
-            can_play(engines, &self.exhausted_pairings()).then(|| engines.map(EngineConfig::clone));
-        NextStep::stage(engines, pairs.max(least_pairs).min(most_pairs), true)
-    }
-
-    /// A level that is the anchor plays as the anchor.
-    fn contender<'a>(&'a self, pick: &'a Pick, point: Point) -> Contender<'a> {
-        if point == Point::Anchor {
-            self.anchor()
-        } else {
-            Contender { engine: &pick.engine, point }
+    /// Games between the two levels of each step. They about double what is known of their lead, since
+    /// many looks would sooner or later show an order that is not there.
+    fn play_offs(&self, steps: &[&LevelStep], mut most_pairs: u64) -> NextStep {
+        let exhausted = self.exhausted_pairings();
+        let mut round = Vec::new();
+        for step in steps {
+            let levels = [step.higher, step.lower];
+            let points = levels.map(|level| self.confirmation_point(level));
+            // A level that is the anchor plays as the anchor.
+            let engines = levels.map(|level| match &self.picks[level] {
+                pick if pick.is_anchor => self.anchor().0,
+                pick => &pick.engine,
+            });
+            let pairs = self.confirmation.pairs_to_double(points).max(LEAST_PAIRS).min(most_pairs);
+            if pairs > 0 && can_play(engines, &exhausted) {
+                most_pairs -= pairs;
+                round.push(NewStage {
+                    engines: engines.map(EngineConfig::clone),
+                    pairs,
+                    confirms: true,
+                });
+            }
         }
+        NextStep::of(round)
     }
 
-    fn needs_games(&self, pick: &Pick) -> bool {
-        let slack = if pick.is_out_of_reach { OUT_OF_REACH_SLACK } else { 1.0 };
-        margin(pick.rating) > self.spec.precision * slack
+    fn wanted_margin(&self, pick: &Pick) -> f64 {
+        self.spec.precision * if pick.is_out_of_reach { OUT_OF_REACH_SLACK } else { 1.0 }
     }
 
-    fn anchor(&self) -> Contender<'_> {
-        Contender { engine: &self.config.engines[self.anchor], point: Point::Anchor }
+    fn anchor(&self) -> (&EngineConfig, Contender) {
+        let contender = Contender { point: Point::Anchor, elo: 0.0, wanted_margin: None };
+        (&self.config.engines[self.anchor], contender)
     }
 
-    fn first_look(&self) -> Result<Option<[EngineConfig; 2]>, ConfigError> {
+    /// The first places of each range against the anchor, as far as they have not played.
+    fn first_looks(&self, mut most_pairs: u64) -> Result<Vec<NewStage>, ConfigError> {
+        let mut round: Vec<NewStage> = Vec::new();
         for family in &self.spec.families {
             for place in FIRST_PLACES {
                 let member = family.member(family.parameter.value_at(place))?;
-                if self.config.engine_index(&member.name).is_none()
-                    && !fit::is_anchor(self.config, &member)
-                {
-                    return Ok(Some([member, self.anchor().engine.clone()]));
+                let is_known = self.config.engine_index(&member.name).is_some()
+                    || round.iter().any(|stage| stage.engines[0].name == member.name);
+                let pairs = LEAST_PAIRS.min(most_pairs);
+                if pairs > 0 && !is_known && !fit::is_anchor(self.config, &member) {
+                    most_pairs -= pairs;
+                    round.push(NewStage {
+                        engines: [member, self.anchor().0.clone()],
+                        pairs,
+                        confirms: false,
+                    });
                 }
             }
         }
-        Ok(None)
+        Ok(round)
     }
 
-    /// The next pairing of the search.
-    fn search(&self, curves: &Curves, picks: &[Pick]) -> Option<[EngineConfig; 2]> {
-        let mut field = Vec::new();
-        let mut goals = Vec::new();
+    fn search(&self, curves: &Curves, picks: &[Pick], sizes: RangeInclusive<u64>) -> NextStep {
+        let mut field = vec![self.anchor()];
         for pick in picks {
-            let contender = self.contender(pick, pick.point);
-            field.push(contender);
-            if self.needs_games(pick) {
-                goals.push(contender);
-            }
-        }
-        if goals.is_empty() {
-            goals.clone_from(&field);
+            let wanted_margin = Some(AIM * self.wanted_margin(pick));
+            enter(&mut field, &pick.engine, pick.point, pick.rating.value, wanted_margin);
         }
         // Any member that has played may serve as a step between the anchor and a far level.
         for (engine, &point) in self.config.engines.iter().zip(&self.points) {
             if matches!(point, Point::On(curve, _) if curve < self.spec.families.len()) {
-                field.push(Contender { engine, point });
+                enter(&mut field, engine, point, curves.rating(point).value, None);
             }
         }
-        self.most_informative(curves, &goals, &field)
+        self.round(curves, &field, sizes, false)
     }
 
-    /// The two of `field` and the anchor whose games say most about the least certain of `goals`.
-    fn most_informative(
+    /// The games that say most about the ratings that matter.
+    fn round(
         &self,
         curves: &Curves,
-        goals: &[Contender<'_>],
-        field: &[Contender<'_>],
-    ) -> Option<[EngineConfig; 2]> {
-        let anchor = self.anchor();
-        let doubt = |goal: &Contender<'_>| margin(curves.rating(goal.point));
-        let goal = goals.iter().max_by(|a, b| doubt(a).total_cmp(&doubt(b))).unwrap_or(&field[0]);
+        field: &Field<'_>,
+        pairs: RangeInclusive<u64>,
+        confirms: bool,
+    ) -> NextStep {
         let exhausted = self.exhausted_pairings();
-        let mut best = None;
-        let mut best_worth = f64::MIN;
-        for (index, one) in field.iter().enumerate() {
-            for other in field[..index].iter().chain([&anchor]) {
-                if !can_play([one.engine, other.engine], &exhausted) {
-                    continue;
-                }
-                let worth = curves.worth([one.point, other.point], LEAST_PAIRS, goal.point);
-                if worth > best_worth {
-                    best = Some([one.engine, other.engine]);
-                    best_worth = worth;
-                }
-            }
-        }
-        best.map(|engines| engines.map(EngineConfig::clone))
+        let engines = |pairing: [usize; 2]| pairing.map(|index| field[index].0);
+        let can_play = &|pairing| can_play(engines(pairing), &exhausted);
+        // A confirmation that has no games yet will scatter as the search did.
+        let dispersion =
+            if self.confirming.is_empty() { &self.curves } else { curves }.dispersion();
+        let contenders: Vec<Contender> = field.iter().map(|&(_, contender)| contender).collect();
+        let mut planned = curves.plan(&contenders, &Round { pairs, dispersion, can_play });
+        // Strong engines tend to be slow, and short games fill the gaps at the end of a round best.
+        let strength =
+            |pairing: [usize; 2]| contenders[pairing[0]].elo + contenders[pairing[1]].elo;
+        planned.sort_by(|a, b| strength(b.0).total_cmp(&strength(a.0)));
+        let stage = |(pairing, pairs)| NewStage {
+            engines: engines(pairing).map(EngineConfig::clone),
+            pairs,
+            confirms,
+        };
+        NextStep::of(planned.into_iter().map(stage).collect())
     }
 
     /// The sorted names of each pairing that had a stage of mostly repeats.
@@ -239,6 +248,20 @@ impl CalibrationFit<'_> {
             }
         }
         exhausted
+    }
+}
+
+/// Adds an engine to `field`, unless that has its point. So a level that is the anchor plays as the anchor.
+fn enter<'a>(
+    field: &mut Field<'a>,
+    engine: &'a EngineConfig,
+    point: Point,
+    elo: Option<f64>,
+    wanted_margin: Option<f64>,
+) {
+    if field.iter().all(|(known, contender)| contender.point != point && known.name != engine.name)
+    {
+        field.push((engine, Contender { point, elo: elo.unwrap_or(0.0), wanted_margin }));
     }
 }
 

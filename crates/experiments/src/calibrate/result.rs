@@ -20,6 +20,8 @@ pub struct Calibration {
     pub pairs: u64,
     /// The pairs that may be played.
     pub budget: u64,
+    /// The further pairs that it would need, if those were too few.
+    pub pairs_to_go: u64,
     /// The levels, in the order of the config.
     pub levels: Vec<CalibratedLevel>,
     /// Rating against the setting, for each family of levels that fix the same keys.

@@ -3,14 +3,13 @@
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::Estimate;
 use kriegbench_stats::random::Random;
-use kriegbench_tournament::analysis::PairCounts;
-use kriegbench_tournament::config::Stage;
+use kriegbench_tournament::Config;
 
 use super::fit::CalibrationFit;
-use super::planner::NextStep;
 use super::spec::CalibrationSpec;
 use super::{Calibration, LevelStatus};
 use crate::load::load;
+use crate::rehearsal::Rehearsal;
 use crate::stages::PlayedStage;
 
 /// Five levels that are 100 Elo apart, of which the middle one is the anchor.
@@ -24,54 +23,33 @@ fn true_elo(spec: &CalibrationSpec, engine: &EngineConfig) -> f64 {
     90.0 * doublings - 4.0 * doublings * doublings
 }
 
-/// The result, the true rating of each level, and the stages with the names of their engines.
-fn calibrate(seed: u64) -> (Calibration, Vec<f64>, Vec<[String; 2]>) {
+/// The result, the true rating of each level, and the names of the engines that played.
+fn calibrate(seed: u64) -> (Calibration, Vec<f64>, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("ladder.toml");
     std::fs::write(&path, LADDER).unwrap();
-    let mut config = load::<Calibration>(&path, &[]).unwrap();
+    let config = load::<Calibration>(&path, &[]).unwrap();
     let spec = CalibrationSpec::of(&config).unwrap();
-    let mut random = Random::new(seed);
-    let mut stages: Vec<PlayedStage> = Vec::new();
-    let mut names = Vec::new();
-    loop {
-        let fit = CalibrationFit::new(&config, &spec, &stages).unwrap();
-        let next = match fit.next_step().unwrap() {
-            NextStep::Play(next) => next,
-            NextStep::Stop(stop_reason) => {
-                let result = fit.result(stop_reason);
-                let truths = result.levels.iter().map(|it| true_elo(&spec, &it.engine)).collect();
-                return (result, truths, names);
-            }
-        };
-        names.push(next.engines.each_ref().map(|engine| engine.name.clone()));
-        let mut pairing = next.engines.map(|engine| {
-            config.engine_index(&engine.name).unwrap_or_else(|| {
-                config.engines.push(engine);
-                config.engines.len() - 1
-            })
-        });
-        pairing.sort_unstable();
-        let [first, second] = pairing.map(|engine| true_elo(&spec, &config.engines[engine]));
-        let mut counts = PairCounts::default();
-        for (points, pairs) in (0..).zip(random.pairs(first - second, 0.15, next.pairs)) {
-            (0..pairs).for_each(|_| counts.add(&[points / 2, points - points / 2]));
-        }
-        let until_pair = stages.last().map_or(0, |last| last.stage.until_pair) + next.pairs;
-        let stage = Stage { pairing, until_pair, confirms: next.confirms, continues: false };
-        stages.push(PlayedStage { stage, counts, repeats: 0, times: Default::default() });
-    }
+    let planner = &|config: &Config, played: &[PlayedStage]| spec.next_round(config, played);
+    let elo_of = |engine: &EngineConfig| true_elo(&spec, engine);
+    let Rehearsal { config, stages } = Rehearsal::new(&config, &[])
+        .simulate(planner, elo_of, 0.15, &mut Random::new(seed))
+        .unwrap();
+    let fit = CalibrationFit::new(&config, &spec, &stages).unwrap();
+    let result = fit.result(fit.stop_reason().unwrap());
+    let truths = result.levels.iter().map(|level| elo_of(&level.engine)).collect();
+    (result, truths, config.engines.into_iter().map(|engine| engine.name).collect())
 }
 
 #[test]
 fn a_ladder_is_confirmed_only_in_order_and_the_anchor_meets_no_twin() {
     for seed in 0..5 {
-        let (result, _, stages) = calibrate(seed);
+        let (result, _, names) = calibrate(seed);
         assert!(result.levels.iter().all(|level| level.status == LevelStatus::Confirmed));
         assert!(result.steps.len() == 4 && result.steps.iter().all(|step| step.is_shown()));
         assert_eq!(result.levels[2].value, 500.0);
         assert_eq!(result.levels[2].confirmed.margin(), Some(0.0));
-        assert!(stages.iter().flatten().all(|name| name != "base nodes=500"), "{stages:?}");
+        assert!(names.iter().all(|name| name != "base nodes=500"), "{names:?}");
     }
 }
 

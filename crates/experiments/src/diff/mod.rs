@@ -9,6 +9,7 @@ mod rule;
 mod spec;
 
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use kriegbench_game::{EngineConfig, Error};
 use kriegbench_report::junit::TestCase;
@@ -16,6 +17,7 @@ use kriegbench_report::numbers::count_of;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{PairStream, StopRule, Warning};
 use kriegbench_tournament::config::Node;
+use kriegbench_tournament::runner::Pace;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 use self::repeating::RepeatCheck;
@@ -24,7 +26,7 @@ pub use self::result::Diff;
 use self::rule::DiffRule;
 pub use self::spec::STEERED_PLIES;
 use self::spec::{ENGINES, TABLE};
-use crate::experiment::{Control, Experiment, Status, Update};
+use crate::experiment::{Control, Experiment, Forecast, Status, Update};
 use crate::table::{self, TableSpec};
 
 impl Experiment for Diff {
@@ -42,20 +44,24 @@ impl Experiment for Diff {
         config.engines.iter().filter(|engine| !engine.is_driver()).collect()
     }
 
-    fn forecast(config: &Config) -> Result<Option<String>, ConfigError> {
+    fn forecast(
+        config: &Config,
+        _stored: Option<&Run>,
+        _pace: Option<&Pace>,
+    ) -> Result<Forecast, Error> {
         let [candidate, baseline] = ENGINES.map(|engine| &config.engines[engine].name);
-        Ok(Some(format!(
-            "{candidate} and {baseline} each play these games against the test driver."
-        )))
+        let words =
+            format!("{candidate} and {baseline} each play these games against the test driver.");
+        Ok(Forecast { games: None, words: Some(words) })
     }
 
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
-        let Control { options, watch } = control;
+        let Control { options, deadline, watch } = control;
         let folder = tournament.run().folder.clone();
         RepeatCheck::withdraw(&folder)?;
 
         // 1. A departure shows something only if each engine repeats its own play.
-        watch(Update::OpenEnded("Checking that each engine repeats its own play".to_owned()));
+        watch(Update::Note("Checking that each engine repeats its own play"));
         let failure = repeating::check_first(tournament.run(), &options)?;
         if failure.is_some() {
             RepeatCheck { games: 0, failure }.write(&folder)?;
@@ -63,7 +69,8 @@ impl Experiment for Diff {
         }
 
         // 2. Both play the driver, until the games or the departures are enough.
-        let mut pairs = PairStream::new(tournament.run(), DiffRule::new(tournament.run().config()));
+        let rule = DiffRule::new(tournament.run().config()).ending_in_time(deadline);
+        let mut pairs = PairStream::new(tournament.run(), rule);
         tournament.play_pairs(&options, &mut pairs, |progress, rule| {
             let score = &count_of(rule.comparer.departures() as u64, "departure");
             watch(Update::Games { done: progress.stored, total: progress.total, score });
@@ -82,7 +89,10 @@ impl Experiment for Diff {
 
         // 3. The departures must come again. The scheduler has set the flag if it stopped early.
         options.stop.store(false, Ordering::Relaxed);
-        watch(Update::OpenEnded("Playing the earliest departures again".to_owned()));
+        if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            return Ok((tables, diff));
+        }
+        watch(Update::Note("Playing the earliest departures again"));
         let failure = repeating::check_departures(run, &diff.departures, &options)?;
         let check = RepeatCheck { games: diff.departures.games, failure };
         check.write(&folder)?;
@@ -117,8 +127,11 @@ impl Experiment for Diff {
     }
 
     fn test_cases(&self, run: &Run, _fallback: Option<Verdict>) -> Vec<TestCase> {
-        let verdict =
-            if let Status::Finished(verdict) = self.status(None) { Some(verdict) } else { None };
+        let verdict = match self.status(None) {
+            Status::Finished(verdict) => Some(verdict),
+            Status::Unfinished => Some(Verdict::Undecided),
+            Status::EngineBroke | Status::Broken(_) => None,
+        };
         vec![report::test_case(self, run, verdict)]
     }
 

@@ -112,7 +112,7 @@ impl Diff {
                 count_of(found.turns, "turn")
             ),
             (Answer::Different, ..) => format!("DIFFERENT: {}", summary::extent(found, "game")),
-            _ => format!("UNFINISHED: it was interrupted after {games}."),
+            _ => format!("UNFINISHED: it was stopped after {games}."),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Holding each of the candidate's games against the baseline's, until enough has shown.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use kriegbench_board::Ending;
 use kriegbench_game::Game;
@@ -9,6 +10,9 @@ use kriegbench_tournament::analysis::departures::{Comparer, Flaw, FlawKind, MAX_
 use kriegbench_tournament::analysis::{Pair, StopRule};
 
 use super::spec::ENGINES;
+
+/// The share of its time for which a diff that has a finding looks for more.
+const SEARCH_SHARE: f64 = 0.6;
 
 /// The games in which one engine had one kind of flaw.
 #[derive(Clone, Debug)]
@@ -28,6 +32,8 @@ pub(super) struct DiffRule {
     /// The candidate's games of the next round, and whether they are a repeat.
     held: Option<([Game; 2], bool)>,
     forfeits: usize,
+    /// From then on, any finding is enough.
+    hurry_from: Option<Instant>,
     is_done: bool,
 }
 
@@ -41,8 +47,17 @@ impl DiffRule {
             rounds: 0,
             held: None,
             forfeits: 0,
+            hurry_from: None,
             is_done: false,
         }
+    }
+
+    /// With a finding, it stops soon enough before the `deadline` for that to be checked.
+    pub(super) fn ending_in_time(self, deadline: Option<Instant>) -> Self {
+        let now = Instant::now();
+        let hurry_from =
+            deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(SEARCH_SHARE));
+        Self { hurry_from, ..self }
     }
 
     fn note_flaws(&mut self, who: usize, game: &Game) {
@@ -84,8 +99,10 @@ impl StopRule for DiffRule {
                 self.note_flaws(1, baseline);
             }
         }
-        self.is_done |= self.comparer.departures().max(self.forfeits) >= MAX_DEPARTURES
-            || self.comparer.are_at_once();
+        let is_late = self.hurry_from.is_some_and(|from| from <= Instant::now());
+        let enough = if is_late { 1 } else { MAX_DEPARTURES };
+        self.is_done |=
+            self.comparer.departures().max(self.forfeits) >= enough || self.comparer.are_at_once();
         false
     }
 

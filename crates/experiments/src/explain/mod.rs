@@ -19,6 +19,8 @@ use crate::departures::summary;
 
 /// The chance that equal engines have any finding.
 const FALSE_FINDING_CHANCE: f64 = 0.01;
+/// A test that has failed plays on until it has so many pairs, since fewer seldom show a cause.
+pub(crate) const EXPLAINING_PAIRS: u64 = 64;
 /// The examples whose games are kept for a viewer.
 const MAX_EXAMPLE_GAMES: usize = 12;
 

@@ -19,7 +19,8 @@ pub(super) fn of(run: &Run, gate: &Gate) -> Result<Departures, Error> {
     }
     let comparer =
         Comparer::new([gate.candidate.clone(), gate.baseline.clone()], &config.conditions[0]);
-    let rule = Twins { comparer, engines, end: gate.seen().min(MAX_PAIRS), is_past_end: false };
+    let rule =
+        Twins { comparer, engines, end: gate.explained().min(MAX_PAIRS), is_past_end: false };
     Ok(PairStream::of_stored(run, rule)?.rule.comparer.finish())
 }
 

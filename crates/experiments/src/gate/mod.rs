@@ -1,5 +1,6 @@
 //! A sequential test of a candidate against a baseline. `docs/gating.md` tells how it is used.
 
+mod bounds;
 mod departures;
 mod report;
 mod rule;
@@ -12,8 +13,10 @@ use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{AllPairs, PairStream};
 use kriegbench_tournament::config::{Design, Node};
+use kriegbench_tournament::runner::Pace;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
+pub use self::bounds::{fit_bounds, has_open_bounds, with_stored_bounds};
 pub use self::rule::Gate;
 pub(crate) use self::spec::engines_of;
 pub use self::spec::read_model;
@@ -21,7 +24,7 @@ use self::spec::{NAME, SprtSpec, TABLE};
 pub(crate) use self::sprt_match::correct_for_stopping;
 pub use self::sprt_match::stop_by_sprt;
 pub use self::stored::{check_engines_unchanged, open_with_config, open_with_own_test};
-use crate::experiment::{Control, Experiment, Status, Update};
+use crate::experiment::{Control, Experiment, Forecast, Status, Update};
 use crate::explain::{self, Subject};
 use crate::forfeits;
 use crate::table::{self, TableSpec};
@@ -33,13 +36,8 @@ impl Experiment for Gate {
     const IS_TEST: bool = true;
 
     fn read_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
-        let spec = SprtSpec::read(&root.table(TABLE.name), config)?;
         // For a tournament too, since its shards may be meant for a gate.
-        if root.get("pairs").is_none() {
-            config.pairs = spec.enough_pairs();
-        }
-        let checked = spec.to_json(config);
-        config.experiment.set_table(TABLE.name, &checked);
+        SprtSpec::read(&root.table(TABLE.name), config)?.apply(root, config);
         Ok(())
     }
 
@@ -55,15 +53,30 @@ impl Experiment for Gate {
         Ok(())
     }
 
-    fn forecast(config: &Config) -> Result<Option<String>, ConfigError> {
-        Ok(Some(report::forecast(&Self::new(&SprtSpec::of(config)?, config))))
+    fn forecast(
+        config: &Config,
+        stored: Option<&Run>,
+        pace: Option<&Pace>,
+    ) -> Result<Forecast, Error> {
+        let gate = match stored {
+            Some(run) => PairStream::of_stored(run, before_any_game(run)?)?.rule,
+            None => Self::new(&SprtSpec::of(config)?, config),
+        };
+        Ok(Forecast { games: Some(gate.games_to_go()), words: Some(report::forecast(&gate, pace)) })
     }
 
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let mut pairs = PairStream::new(tournament.run(), before_any_game(tournament.run())?);
-        tournament.play_pairs(&control.options, &mut pairs, |_, gate| {
-            (control.watch)(Update::OpenEnded(report::progress(gate)));
-        })?;
+        let played = tournament.play_pairs(&control.options, &mut pairs, |progress, gate| {
+            let (to_go, note) = (Some(gate.games_to_go()), &report::progress(gate));
+            (control.watch)(Update::OpenEnded { done: progress.stored, to_go, note });
+        });
+        // An engine that breaks in the games after a fail cannot take that verdict back.
+        let is_engines_fault =
+            matches!(played, Err(Error::TooManyFaults { .. } | Error::BrokenEngine { .. }));
+        if !(is_engines_fault && pairs.rule.verdict == Verdict::Fail) {
+            played?;
+        }
         let (tables, gate) = pairs.finish(tournament.run());
         conclude(tournament.run(), tables, gate)
     }
@@ -85,10 +98,15 @@ impl Experiment for Gate {
         self.error = Some(error);
     }
 
+    fn set_out_of_time(&mut self) {
+        // A gate that has played nothing is no reason to wave a candidate through.
+        self.is_out_of_time = self.pairs > 0;
+    }
+
     fn status(&self, fallback: Option<Verdict>) -> Status {
         match &self.error {
             Some(error) => Status::Broken(error.clone()),
-            None if self.lacks_pairs() => Status::Unfinished,
+            None if self.is_unfinished() => Status::Unfinished,
             None => Status::Finished(self.verdict_or(fallback)),
         }
     }
@@ -129,7 +147,7 @@ fn conclude(run: &Run, mut tables: Tables, mut gate: Gate) -> Result<(Tables, Ga
             engine: candidate,
             against: Some(baseline),
             variant: run.config().variants[0],
-            end: Some(gate.seen()),
+            end: Some(gate.explained()),
         };
         // The verdict stands even if its games cannot be explained.
         gate.explanation = explain::explain(run, subject).ok();

@@ -9,8 +9,9 @@ use kriegbench_report::json::{elo_figures, round, round_ratio};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{self, count, count_of};
-use kriegbench_stats::{Model, Sprt, Verdict};
+use kriegbench_stats::{Method, Model, Sprt, Verdict};
 use kriegbench_tournament::Run;
+use kriegbench_tournament::runner::Pace;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
@@ -20,20 +21,25 @@ use crate::gate::Gate;
 use crate::verdict::{broken, details, heading};
 
 /// The test, and what it would do at a few true differences.
-pub(super) fn forecast(gate: &Gate) -> String {
+pub(super) fn forecast(gate: &Gate, pace: Option<&Pace>) -> String {
     let [elo0, elo1] = gate.test.sprt.elos();
     let [alpha, beta] = gate.test.sprt.error_rates();
     let forecasts = gate.forecasts();
+    let time = |games| numbers::or_missing(pace.map(|pace| numbers::duration(pace.seconds(games))));
     let table = Table::of(&forecasts)
         .number("True difference", |forecast| round(forecast.elo, 2).to_string())
         .number("Chance of passing", |forecast| numbers::probability(forecast.pass_chance))
-        .number("Games, about", |forecast| count((2.0 * forecast.pairs / 10.0).ceil() as u64 * 10));
-    let mut blocks = vec![Block::Table(table.build())];
+        .number("Games, about", |forecast| count((2.0 * forecast.pairs / 10.0).ceil() as u64 * 10))
+        .number("Time", |forecast| time(2.0 * forecast.pairs));
+    let mut blocks = vec![Block::Table(table.build().without_columns_of(numbers::MISSING))];
     // One test in ten takes twice the mean length.
-    if forecasts.iter().any(|forecast| 2.0 * forecast.pairs > gate.limit as f64) {
+    if gate.test.sprt.method() == Method::Sprt
+        && forecasts.iter().any(|forecast| 2.0 * forecast.pairs > gate.limit as f64)
+    {
         let note = "These chances are those of a test with no limit. This one may end undecided.";
         blocks.push(Block::Paragraph(note.to_owned()));
     }
+    blocks.extend(bounds_as_flags(&gate.test.sprt).map(Block::Paragraph));
     format!(
         "Testing {} against {}: it passes at {elo1} {} and fails at {elo0} \
          (alpha {alpha}, beta {beta}), within {}.\n{}",
@@ -43,6 +49,17 @@ pub(super) fn forecast(gate: &Gate) -> String {
         count_of(2 * gate.limit, "game"),
         document::to_text(&blocks)
     )
+}
+
+/// How to give the bounds that `--time` chose.
+fn bounds_as_flags(sprt: &Sprt) -> Option<String> {
+    let ([elo0, elo1], method) = (sprt.elos(), sprt.method().name());
+    (sprt.method() == Method::TwoSprt).then(|| {
+        format!(
+            "With its seed, these bounds give the same test on any machine: \
+             `--set sprt.elo0={elo0} --set sprt.elo1={elo1} --set sprt.method={method}`"
+        )
+    })
 }
 
 /// One line on where it stands.
@@ -92,7 +109,8 @@ impl Section for Gate {
     fn summary(&self) -> Vec<String> {
         [verdict(self), evidence(self)]
             .into_iter()
-            .chain(identical_play(self))
+            .chain(identical_play(self).or_else(|| max_loss(self)))
+            .chain(bounds_as_flags(&self.test.sprt))
             .chain(summary::lead(&self.departures, "pair"))
             .collect()
     }
@@ -191,16 +209,39 @@ fn verdict(gate: &Gate) -> String {
             "UNDECIDED: {candidate} may be {} {baseline}, or {} it. {}",
             comparison(sprt, elo0),
             comparison(sprt, elo1),
-            if gate.lacks_pairs() {
+            if gate.is_out_of_time {
+                "The time ran out.".to_owned()
+            } else if gate.lacks_pairs() {
                 format!("The gate needs more games, and pair {} is not stored.", gate.seen())
             } else {
                 format!(
-                    "The gate reached its limit of {}. Raise `pairs`, or set the bounds further apart.",
-                    count_of(gate.limit, "pair")
+                    "The gate reached its limit of {}, and should take about {} more. Raise `pairs`, \
+                     or set the bounds further apart.",
+                    count_of(gate.limit, "pair"),
+                    count(numbers::roughly(gate.pairs_to_go()))
                 )
             }
         ),
     }
+}
+
+/// How much weaker the candidate could still be.
+fn max_loss(gate: &Gate) -> Option<String> {
+    let Gate { candidate, .. } = gate;
+    let sure = round(100.0 * (1.0 - gate.test.sprt.error_rates()[0]), 4);
+    gate.error.is_none().then(|| match gate.max_loss() {
+        None => format!("The games rule out no loss: {candidate} could be any amount weaker."),
+        Some(0.0) => format!("With {sure}% confidence, {candidate} is not weaker at all."),
+        Some(loss) => format!(
+            "With {sure}% confidence, {candidate} is at most {} Elo weaker.",
+            shown_loss(loss)
+        ),
+    })
+}
+
+/// Rounded up, to a whole number unless it is small.
+fn shown_loss(loss: f64) -> f64 {
+    if loss < 10.0 { loss } else { loss.ceil() }
 }
 
 /// The figures behind the verdict.
@@ -219,7 +260,7 @@ fn evidence(gate: &Gate) -> String {
 
 /// What it shows if every pair was one game twice, and what it does not.
 fn identical_play(gate: &Gate) -> Option<String> {
-    let loss = -gate.lead().elo.low.filter(|_| gate.is_play_identical)?;
+    let loss = gate.max_loss().filter(|_| gate.is_play_identical)?;
     let programs = if !gate.is_same_program {
         "Their program files differ, so the change may not reach these games".to_owned()
     } else if gate.compared_files.is_empty() {
@@ -231,7 +272,7 @@ fn identical_play(gate: &Gate) -> Option<String> {
         "No difference in {}: every pair was the same game twice. That rules out a loss of {} Elo, \
          but not a fault that these games did not meet. {programs}.",
         count_of(2 * gate.pairs, "game"),
-        loss.ceil()
+        shown_loss(loss)
     ))
 }
 
@@ -242,15 +283,27 @@ fn replay_lines(gate: &Gate, run: &Run) -> Vec<String> {
 }
 
 fn llr_chart(gate: &Gate) -> Markup {
+    let series = |part: usize, label: &str| {
+        let points =
+            gate.path.iter().map(|(pairs, at)| Point::untitled(*pairs as f64, exact(at[part])));
+        Series { label: label.to_owned(), shape: Shape::Curve, points: points.collect() }
+    };
     let [lower, upper] = gate.bounds();
-    let points =
-        gate.path.iter().map(|&(pairs, llr)| Point::untitled(pairs as f64, exact(llr))).collect();
+    let (series, reference_lines) = match gate.test.sprt.method() {
+        Method::Sprt => {
+            (vec![series(1, "")], vec![Tick::new(lower, "fail"), Tick::new(upper, "pass")])
+        }
+        Method::TwoSprt => (
+            vec![series(1, "LLR"), series(2, "passes above"), series(0, "fails below")],
+            Vec::new(),
+        ),
+    };
     let plot = Plot {
         caption: "The log-likelihood ratio, pair by pair".to_owned(),
         x: Axis::linear("Pairs", [0.0, gate.pairs.max(5) as f64]),
         y_title: "LLR",
-        series: vec![Series { label: String::new(), shape: Shape::Curve, points }],
-        reference_lines: vec![Tick::new(lower, "fail"), Tick::new(upper, "pass")],
+        series,
+        reference_lines,
     };
     plot.render()
 }
@@ -274,6 +327,9 @@ fn to_json(gate: &Gate, run: &Run) -> Value {
         "alpha": alpha,
         "beta": beta,
         "model": sprt.model().name(),
+        "method": sprt.method().name(),
+        "max_loss": gate.max_loss(),
+        "explaining_pairs": gate.further_pairs,
         "pentanomial": gate.pentanomial(),
         "elo": elo,
         "elo_low": low,

@@ -7,7 +7,7 @@ use kriegbench_tournament::analysis::departures::Departures;
 use kriegbench_tournament::analysis::{Pair, SequentialTest, StopRule};
 
 use super::spec::SprtSpec;
-use crate::explain::Explanation;
+use crate::explain::{EXPLAINING_PAIRS, Explanation};
 
 const MAX_PATH_POINTS: u64 = 400;
 const MAX_LOSSES: usize = 3;
@@ -28,8 +28,12 @@ pub struct Gate {
     pub pairs: u64,
     /// The pairs after which it gives up.
     pub limit: u64,
-    /// The ratio after so many pairs, at a bounded number of places.
-    pub path: Vec<(u64, f64)>,
+    /// Whether its time ran out before it was decided.
+    pub(super) is_out_of_time: bool,
+    /// The pairs after a fail, which only serve to explain it.
+    pub(super) further_pairs: u64,
+    /// The lower bound, the ratio and the upper bound after so many pairs, at a bounded number of places.
+    pub path: Vec<(u64, [f64; 3])>,
     /// Whether every pair was the same game twice.
     pub is_play_identical: bool,
     /// Whether the two run the same program file, or are both built in.
@@ -54,13 +58,16 @@ pub struct Gate {
 
 impl Gate {
     pub(super) fn new(spec: &SprtSpec, config: &Config) -> Self {
+        let [lower, upper] = spec.sprt.bounds();
         Self {
             candidate: config.engines[spec.candidate].name.clone(),
             baseline: config.engines[spec.baseline].name.clone(),
             verdict: Verdict::Undecided,
             pairs: 0,
             limit: config.pairs,
-            path: vec![(0, 0.0)],
+            is_out_of_time: false,
+            further_pairs: 0,
+            path: vec![(0, [lower, 0.0, upper])],
             is_play_identical: false,
             is_same_program: false,
             losses: Vec::new(),
@@ -102,6 +109,47 @@ impl Gate {
         self.verdict == Verdict::Undecided && self.seen() < self.limit && !self.only_repeats()
     }
 
+    /// Whether it lacks pairs, and no limit on its time is the reason.
+    pub(super) fn is_unfinished(&self) -> bool {
+        self.lacks_pairs() && !self.is_out_of_time
+    }
+
+    /// How much weaker the candidate could still be, in whole tenths of an Elo.
+    pub fn max_loss(&self) -> Option<f64> {
+        let loss = self.test.sprt.max_loss(&self.pentanomial()).filter(|_| self.error.is_none())?;
+        Some((10.0 * loss - 1e-3).ceil().abs() / 10.0)
+    }
+
+    /// The pairs that a verdict would still take on average. Before any, the two are taken to be as strong
+    /// as passes.
+    pub(super) fn pairs_to_go(&self) -> u64 {
+        let sprt = &self.test.sprt;
+        match self.pairs {
+            0 => sprt.forecast(sprt.elos()[1]).pairs.ceil() as u64,
+            _ => sprt.pairs_to_go(&self.pentanomial()),
+        }
+    }
+
+    /// The games that it will still play on average.
+    pub(super) fn games_to_go(&self) -> u64 {
+        2 * if self.lacks_pairs() {
+            self.pairs_to_go().min(self.limit - self.seen())
+        } else {
+            self.pairs_to_explain()
+        }
+    }
+
+    /// A gross loss fails within a few games, which cannot show its cause. This is what it then still lacks.
+    fn pairs_to_explain(&self) -> u64 {
+        let is_wanted = self.verdict == Verdict::Fail && !self.is_play_identical;
+        EXPLAINING_PAIRS.min(self.limit).saturating_sub(self.explained()) * u64::from(is_wanted)
+    }
+
+    /// The pairs by which its play is compared.
+    pub(super) fn explained(&self) -> u64 {
+        self.seen() + self.further_pairs
+    }
+
     /// The pairs that it has looked at, counted or not.
     pub fn seen(&self) -> u64 {
         self.pairs + self.repeated
@@ -118,7 +166,9 @@ impl Gate {
     pub(crate) fn verdict_or(&self, fallback: Option<Verdict>) -> Verdict {
         match fallback {
             Some(Verdict::Pass) if self.only_repeats() => self.verdict,
-            Some(fallback) if self.verdict == Verdict::Undecided && !self.lacks_pairs() => fallback,
+            Some(fallback) if self.verdict == Verdict::Undecided && !self.is_unfinished() => {
+                fallback
+            }
             _ => self.verdict,
         }
     }
@@ -147,7 +197,8 @@ impl Gate {
     fn extend_path(&mut self) {
         let stride = (self.pairs / MAX_PATH_POINTS + 1).next_power_of_two();
         self.path.retain(|(pairs, _)| pairs.is_multiple_of(stride));
-        self.path.push((self.pairs, self.test.llr));
+        let [lower, upper] = self.bounds();
+        self.path.push((self.pairs, [lower, self.test.llr, upper]));
     }
 }
 
@@ -156,7 +207,11 @@ impl StopRule for Gate {
     fn add(&mut self, pair: &Pair<'_>) -> bool {
         let is_own = pair.engines.contains(&self.candidate_index)
             && pair.engines.contains(&self.baseline_index);
-        if !is_own || pair.number != self.seen() || !self.lacks_pairs() {
+        if !is_own || pair.number != self.explained() {
+            return false;
+        }
+        if !self.lacks_pairs() {
+            self.further_pairs += u64::from(self.pairs_to_explain() > 0);
             return false;
         }
         for game in pair.games {
@@ -172,6 +227,6 @@ impl StopRule for Gate {
     }
 
     fn has_seen_enough(&self) -> bool {
-        self.verdict != Verdict::Undecided || self.only_repeats()
+        (self.verdict != Verdict::Undecided && self.pairs_to_explain() == 0) || self.only_repeats()
     }
 }

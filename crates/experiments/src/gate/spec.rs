@@ -1,6 +1,6 @@
 //! The table `[sprt]`.
 
-use kriegbench_stats::{Model, Sprt};
+use kriegbench_stats::{Method, Model, Sprt};
 use kriegbench_tournament::config::{MAX_GAMES, Node, Policy, find_engine};
 use kriegbench_tournament::{Config, ConfigError};
 use schemars::JsonSchema;
@@ -40,6 +40,10 @@ struct SprtTable {
     /// The scale of elo0 and elo1
     #[schemars(extend("enum" = model_names()))]
     model: String,
+    /// "2-sprt" has bounds that close in, and so a greatest length
+    #[schemars(extend("enum" = Method::ALL.iter().map(|method| method.name()).collect::<Vec<_>>()))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    method: Option<String>,
 }
 
 impl Default for SprtTable {
@@ -53,6 +57,7 @@ impl Default for SprtTable {
             alpha: 0.05,
             beta: 0.05,
             model,
+            method: None,
         }
     }
 }
@@ -76,11 +81,21 @@ impl SprtSpec {
         let model = table.read("model", read_model)?.unwrap_or(DEFAULT_MODEL);
         let sprt = Sprt::new(model, [elo0, elo1], alpha, beta);
         let sprt = sprt.map_err(|error| table.error(error.to_string()))?;
-        Ok(Self { candidate, baseline, sprt })
+        let method = table.read("method", |node| node.choice(Method::ALL, Method::name))?;
+        Ok(Self { candidate, baseline, sprt: sprt.with_method(method.unwrap_or(Method::Sprt)) })
+    }
+
+    /// Makes it the test of `config`, which was read from `root`.
+    pub(super) fn apply(&self, root: &Node, config: &mut Config) {
+        if root.get("pairs").is_none() {
+            config.pairs = self.enough_pairs();
+        }
+        let checked = self.to_json(config);
+        config.experiment.set_table(TABLE.name, &checked);
     }
 
     /// The limit of a config that gives no `pairs`.
-    pub(super) fn enough_pairs(&self) -> u64 {
+    fn enough_pairs(&self) -> u64 {
         let [elo0, elo1] = self.sprt.elos();
         let longest = self.sprt.forecast(elo0.midpoint(elo1)).pairs;
         ((LIMIT_FACTOR * longest) as u64).min(MAX_GAMES / 2).next_multiple_of(LIMIT_STEP)
@@ -92,7 +107,9 @@ impl SprtSpec {
         let name = |engine: usize| Some(config.engines[engine].name.clone());
         let (candidate, baseline) = (name(self.candidate), name(self.baseline));
         let model = self.sprt.model().name().to_owned();
-        json!(SprtTable { candidate, baseline, elo0, elo1, alpha, beta, model })
+        let method = Some(self.sprt.method()).filter(|&method| method != Method::Sprt);
+        let method = method.map(|method| method.name().to_owned());
+        json!(SprtTable { candidate, baseline, elo0, elo1, alpha, beta, model, method })
     }
 }
 

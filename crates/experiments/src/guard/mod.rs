@@ -9,23 +9,22 @@ use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node, Policy};
+use kriegbench_tournament::runner::{Pace, Pilot};
 use kriegbench_tournament::store::Provenance;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 pub use self::result::{Guard, GuardedLevel, GuardedStep};
 use self::spec::{GuardSpec, TABLE};
 use self::state::GuardState;
-use crate::experiment::{Control, Experiment, Status};
+use crate::experiment::{Control, Experiment, Forecast, Status, Update};
 use crate::explain::{self, Subject};
-use crate::forfeits;
 use crate::stages::{self, PlayedStage, Round, StopReason};
 use crate::table::{self, TableSpec};
+use crate::{forfeits, rehearsal};
 
 /// A default limit is this many times the forecast, rounded up to a multiple of `LIMIT_STEP`.
 const PATIENCE: u64 = 6;
 const LIMIT_STEP: u64 = 500;
-/// No forecast looks further than so many pairs.
-const MAX_FORECAST: u64 = 10_000_000;
 /// The failed levels whose play is explained.
 const MAX_EXPLAINED: usize = 3;
 
@@ -40,8 +39,8 @@ impl Experiment for Guard {
         let checked = spec.to_json(config);
         config.experiment.set_table(TABLE.name, &checked);
         if root.get("pairs").is_none() {
-            config.pairs =
-                (PATIENCE * spec.test.forecast(MAX_FORECAST)).next_multiple_of(LIMIT_STEP);
+            config.pairs = (PATIENCE * GuardState::new(config, &spec, &[]).pairs_to_go())
+                .next_multiple_of(LIMIT_STEP);
         }
         let names: Vec<String> =
             spec.engines.iter().map(|&engine| config.engines[engine].name.clone()).collect();
@@ -56,10 +55,24 @@ impl Experiment for Guard {
         table::single_variant(Self::COMMAND, TABLE, root, config).map(drop)
     }
 
-    fn forecast(config: &Config) -> Result<Option<String>, ConfigError> {
+    fn forecast(
+        config: &Config,
+        stored: Option<&Run>,
+        _pace: Option<&Pace>,
+    ) -> Result<Forecast, Error> {
+        let (spec, played) = (GuardSpec::of(config)?, stages::played_in(stored)?);
+        let state = GuardState::new(config, &spec, &played);
+        let pairs = state.pairs_to_go();
+        let games = 2 * pairs.min(config.pairs.saturating_sub(stages::pairs_of(&played)));
+        Ok(Forecast { games: Some(games), words: Some(report::forecast(&state.result(), pairs)) })
+    }
+
+    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
         let spec = GuardSpec::of(config)?;
-        let before_any_game = GuardState::new(config, &spec, &[]).result();
-        Ok(Some(report::forecast(&before_any_game, spec.test.forecast(MAX_FORECAST))))
+        let planner = &|config: &Config, played: &[PlayedStage]| {
+            Ok(GuardState::new(config, &spec, played).next_round())
+        };
+        rehearsal::pace(config, planner, &[1.0], pilot)
     }
 
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
@@ -68,7 +81,8 @@ impl Experiment for Guard {
             let state = GuardState::new(config, &spec, played);
             Ok(Round { stages: state.next_round(), note: report::progress(&state.result()) })
         };
-        let watch = |games, note: &str| (control.watch)(stages::open_ended(games, note));
+        let watch =
+            |done, note: &str| (control.watch)(Update::OpenEnded { done, to_go: None, note });
         let (tables, played) = stages::play(tournament, control.options, next_round, watch)?;
         conclude(tournament.run(), tables, &played)
     }
@@ -81,6 +95,13 @@ impl Experiment for Guard {
     fn set_error(&mut self, error: String) {
         self.verdict = Verdict::Undecided;
         self.error = Some(error);
+    }
+
+    fn set_out_of_time(&mut self) {
+        // A guard that has played nothing is no reason to wave its levels through.
+        if self.pairs > 0 {
+            self.stop_reason = StopReason::Time;
+        }
     }
 
     fn status(&self, fallback: Option<Verdict>) -> Status {
@@ -129,6 +150,10 @@ fn conclude(
     played: &[PlayedStage],
 ) -> Result<(Tables, Guard), Error> {
     let mut guard = result(run, played)?;
+    if guard.stop_reason == StopReason::Budget {
+        guard.pairs_to_go =
+            GuardState::new(run.config(), &GuardSpec::of(run.config())?, played).pairs_to_go();
+    }
     tables.variants[0].take_leads(|engines| guard.lead(engines));
     let variant = run.config().variants[0];
     let explain = |[engine, against]: [usize; 2]| {

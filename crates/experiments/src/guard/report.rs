@@ -6,7 +6,9 @@ use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{elo_figures, round, round_elo};
 use kriegbench_report::junit::TestCase;
-use kriegbench_report::numbers::{self, MISSING, count, count_of, elo_with_interval, signed};
+use kriegbench_report::numbers::{
+    self, MISSING, count, count_of, elo_with_interval, roughly, signed,
+};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
@@ -17,9 +19,8 @@ use crate::guard::{Guard, GuardedLevel, GuardedStep};
 use crate::stages::{self, StopReason};
 use crate::verdict::{broken, details, heading};
 
-/// The test, and the games that it takes on average if it plays so many `pairs`.
+/// The test, and the games that it takes on average if it plays so many more `pairs`.
 pub(super) fn forecast(guard: &Guard, pairs: u64) -> String {
-    let games = (2 * pairs).next_multiple_of(if pairs < 500 { 10 } else { 100 });
     let mut text = format!(
         "Guarding {} against {} to a tolerance of {} Elo (alpha {}, beta {}).\n\
          If nothing has changed, that takes about {}, and fewer if many are drawn.",
@@ -28,9 +29,9 @@ pub(super) fn forecast(guard: &Guard, pairs: u64) -> String {
         guard.tolerance,
         guard.alpha,
         guard.beta,
-        count_of(games, "game")
+        count_of(roughly(2 * pairs), if guard.pairs == 0 { "game" } else { "more game" })
     );
-    if pairs > guard.limit {
+    if guard.pairs + pairs > guard.limit {
         text += &format!(
             " With its limit of {}, it may end undecided.",
             count_of(2 * guard.limit, "game")
@@ -178,13 +179,14 @@ fn level_sentence(guard: &Guard, index: usize) -> String {
 /// Why some levels are undecided.
 fn stop_reason(guard: &Guard) -> Option<String> {
     match guard.stop_reason {
-        StopReason::Done => None,
+        StopReason::Done | StopReason::Time => None,
         StopReason::Unfinished => {
             Some("The guard is unfinished. With --out, the same command resumes it.".to_owned())
         }
         StopReason::Budget => Some(format!(
-            "It reached its limit of {}. Raise `pairs` or `tolerance`.",
-            count_of(guard.limit, "pair")
+            "It reached its limit of {}, and should take about {} more. Raise `pairs` or `tolerance`.",
+            count_of(guard.limit, "pair"),
+            count(roughly(guard.pairs_to_go))
         )),
         StopReason::Repeats => Some(stages::why_repeats(guard.repeated_pairs, guard.pairs)),
     }

@@ -21,6 +21,8 @@ pub struct Guard {
     pub pairs: u64,
     pub repeated_pairs: u64,
     pub limit: u64,
+    /// The further pairs that it would need, if that limit was too low.
+    pub pairs_to_go: u64,
     pub stop_reason: StopReason,
     /// What broke, if it has no verdict for that reason.
     pub error: Option<String>,

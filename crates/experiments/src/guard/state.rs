@@ -11,12 +11,13 @@ use kriegbench_tournament::runner::NewStage;
 
 use super::result::{Guard, GuardedLevel, GuardedStep};
 use super::spec::GuardSpec;
+use crate::explain::EXPLAINING_PAIRS;
 use crate::stages::{self, PlayedStage, StopReason};
 
 const ANCHOR: usize = 0;
 const FIRST_LEVEL: usize = 1;
-/// The pairs from which a failed level is explained, at the least.
-const EXPLAINING_PAIRS: u64 = 64;
+/// No forecast looks further than so many more pairs.
+const MAX_FORECAST: u64 = 10_000_000;
 
 /// The test after the whole rounds of some stages.
 pub(super) struct GuardState<'a> {
@@ -92,6 +93,13 @@ impl<'a> GuardState<'a> {
         })
     }
 
+    /// The mean number of further pairs, if the undecided levels have not changed and there is no limit.
+    pub(super) fn pairs_to_go(&self) -> u64 {
+        let spent = stages::pairs_of(self.stages);
+        let of_test = self.test.forecast(spent + MAX_FORECAST).saturating_sub(spent);
+        of_test.max(stages::pairs_lacking(self.stages))
+    }
+
     fn stop_reason(&self) -> StopReason {
         if self.test.checks().iter().all(|check| check.verdict != Verdict::Undecided) {
             StopReason::Done
@@ -132,6 +140,7 @@ impl<'a> GuardState<'a> {
             pairs: stages::pairs_of(self.stages),
             repeated_pairs: stages::repeats_of(self.stages),
             limit: self.config.pairs,
+            pairs_to_go: 0,
             stop_reason: self.stop_reason(),
             error: None,
             anchor_shares_files: false,

@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node};
+use kriegbench_tournament::runner::{Pace, Pilot};
 use kriegbench_tournament::store::Outputs;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 use serde_json::Map;
@@ -21,7 +22,7 @@ use self::spec::{TABLE, TuningSpec};
 use crate::experiment::{Control, Experiment, Status, Update};
 use crate::stages::{self, PlayedStage, Round, StopReason};
 use crate::table::{self, TableSpec};
-use crate::variation;
+use crate::{rehearsal, variation};
 
 const DEFAULT_BUDGET: u64 = 4000;
 /// With fewer pairs there is no search to speak of.
@@ -72,6 +73,14 @@ impl Experiment for Tuning {
         Ok(())
     }
 
+    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+        let spec = TuningSpec::of(config)?;
+        let planner = &|config: &Config, played: &[PlayedStage]| {
+            Ok(Search::new(config, &spec, played)?.next_round()?)
+        };
+        rehearsal::pace(config, planner, &[0.1, 0.3, 0.6], pilot)
+    }
+
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let spec = TuningSpec::of(tournament.run().config())?;
         let total = 2 * tournament.run().config().pairs;
@@ -95,7 +104,7 @@ impl Experiment for Tuning {
             StopReason::Done if self.misses_goal => Status::Finished(Verdict::Fail),
             StopReason::Done => Status::Finished(Verdict::Pass),
             StopReason::Repeats | StopReason::Budget => Status::Finished(Verdict::Undecided),
-            StopReason::Unfinished => Status::Unfinished,
+            StopReason::Unfinished | StopReason::Time => Status::Unfinished,
         }
     }
 

@@ -113,7 +113,7 @@ fn advice(tuning: &Tuning) -> Vec<String> {
             return vec![stages::why_repeats(tuning.repeated_pairs, tuning.pairs)];
         }
         StopReason::Done | StopReason::Budget => {}
-        StopReason::Unfinished => {
+        StopReason::Unfinished | StopReason::Time => {
             return vec!["The tuning is unfinished. The same command resumes it.".to_owned()];
         }
     }

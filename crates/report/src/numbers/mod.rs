@@ -69,6 +69,25 @@ pub fn time(time: Duration) -> String {
     format!("{amount:.decimals$} {unit}")
 }
 
+/// A forecast of time, with about two digits.
+pub fn duration(seconds: f64) -> String {
+    let (amount, unit) = match seconds {
+        ..59.5 => (seconds.max(1.0).round(), "second"),
+        ..7200.0 => (seconds / 60.0, "minute"),
+        ..172_800.0 => (seconds / 3600.0, "hour"),
+        _ => (seconds / 86_400.0, "day"),
+    };
+    match (10.0 * amount).round() as u64 {
+        tenths @ ..100 if !tenths.is_multiple_of(10) => format!("{amount:.1} {unit}s"),
+        _ => count_of(amount.round() as u64, unit),
+    }
+}
+
+/// A forecast of a count, rounded up to two digits.
+pub fn roughly(count: u64) -> u64 {
+    count.next_multiple_of(10u64.pow(count.max(10).ilog10() - 1))
+}
+
 pub fn or_missing(text: Option<String>) -> String {
     text.unwrap_or_else(|| MISSING.to_owned())
 }

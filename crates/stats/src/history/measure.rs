@@ -48,7 +48,7 @@ impl Measure {
         };
         let [elo0, elo1] = sprt.elos().map(|elo| scale * elo);
         let (lead, margin) = match own.margin() {
-            Some(margin) => (unbiased_lead(sprt, pentanomial, elo0.midpoint(elo1)), margin),
+            Some(margin) => (unbiased_lead(sprt, pentanomial, [elo0, elo1]), margin),
             None => {
                 // A drawn pair gives a sweep a place, from which its one bound is measured.
                 let mut counts = pentanomial;
@@ -75,34 +75,46 @@ impl Measure {
 /// The lead without the bias that its stopping gave it. A gate's own figure is right in the median, but
 /// a sum needs one that is right in the mean.
 ///
-/// A test stops just when its estimate is far from the `middle` of its bounds, so a passing candidate
+/// A test stops just when its estimate is far from the middle of its `elos`, so a passing candidate
 /// looks better than it is by about a third of their distance. This is the unbiased estimate for a
-/// Brownian motion that leaves a strip at the same place and time.
-fn unbiased_lead(sprt: &Sprt, pentanomial: [u64; 5], middle: f64) -> f64 {
+/// Brownian motion that leaves the bounds at the same place and time.
+fn unbiased_lead(sprt: &Sprt, pentanomial: [u64; 5], elos: [f64; 2]) -> f64 {
+    let middle = elos[0].midpoint(elos[1]);
     let scores = Scores::from_counts(&pentanomial);
     let (mean, deviation) = scores.mean_and_deviation();
     let lead = elo_of_score(mean);
     let [lower, upper] = sprt.bounds();
-    let other_bound = match sprt.judge(&pentanomial) {
+    let (side, other_bound) = match sprt.judge(&pentanomial) {
         // Pairs that are all alike have one path, which no bound has chosen.
         _ if !scores.is_varied() => return lead,
-        Verdict::Pass => lower,
-        Verdict::Fail => upper,
+        Verdict::Pass => (1.0, -lower),
+        Verdict::Fail => (-1.0, upper),
         Verdict::Undecided => return lead,
     };
     let variance = (ELO_PER_LOGIT * deviation / (mean * (1.0 - mean))).powi(2) / scores.trials();
+    let distance = side * (lead - middle) / variance;
+    let closing = sprt.closing(&pentanomial);
+    // What one unit of the ratio is worth. Bounds that close in may stop it at 0, where it does not tell.
+    let unit = if closing > 0.0 {
+        1.0 / (elos[1] - elos[0])
+    } else {
+        (distance / sprt.llr(&pentanomial)).abs()
+    };
+    let first_distance = distance + closing * unit;
+    let last_width = (distance + (other_bound - closing) * unit).max(0.0);
+    let first_width = first_distance + other_bound * unit;
     // The density of that exit is a sum over the images of the start in the two bounds.
-    let distance = (lead - middle).abs() / variance;
-    let width = distance * (1.0 - other_bound / sprt.llr(&pentanomial));
     let mut density = 0.0;
     let mut slope = 0.0;
-    for image in (-20..=20).map(|index| distance + 2.0 * f64::from(index) * width) {
-        let weight = (-variance * (image.powi(2) - distance.powi(2)) / 2.0).exp();
+    for index in (-20..=20).map(f64::from) {
+        let image = first_distance + 2.0 * index * first_width;
+        let rate = 2.0 * variance * index * last_width;
+        let weight = (-rate * (index * first_width + first_distance)).exp();
         density += image * weight;
-        slope += (variance * image.powi(2) - 1.0) * weight;
+        slope += (image * (rate + variance * distance) - 1.0) * weight;
     }
-    if density <= 1e-9 * distance {
+    if density <= 1e-9 * first_distance.abs() || last_width == 0.0 {
         return middle;
     }
-    middle + (slope / density).max(0.0).copysign(lead - middle)
+    middle + side * (slope / density).max(0.0)
 }

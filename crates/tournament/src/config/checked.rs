@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use kriegbench_game::{
     Conditions, CustomPlayer, EngineConfig, Error, External, Measures, PlayerKind, Variant,
@@ -36,6 +37,8 @@ pub struct Config {
     pub measures: Measures,
     pub max_fault_share: Option<f64>,
     pub affinity: Affinity,
+    /// Within which the command must end. It is not stored.
+    pub time: Option<Duration>,
     /// With grids expanded.
     pub engines: Vec<EngineConfig>,
     /// The engines' tables as they were given. One that states no `engine_revision` is read again

@@ -1,6 +1,8 @@
 //! From the tree of a file to its checked config.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
+use std::time::Duration;
 
 use kriegbench_game::{Conditions, Measures, Variant};
 use kriegbench_referee::RuleSet;
@@ -16,6 +18,8 @@ use super::part::Part;
 use super::top_level::{self, TopLevel, with_hint};
 use super::tree::Node;
 use super::{conditions, env, file, grid};
+
+const TIMES: RangeInclusive<Duration> = Duration::from_secs(1)..=Duration::from_hours(366 * 24);
 
 /// The tree of the file at `path`, with its includes and `overrides` applied. It may have the
 /// `experiment_tables` besides the usual keys.
@@ -93,6 +97,7 @@ impl Config {
             measures: Measures { brier: top.brier, annotate: top.annotate, timing: top.timing },
             max_fault_share: top.max_fault_share,
             affinity,
+            time: root.read("time", read_time)?,
             engines,
             engine_tables,
             experiment,
@@ -120,6 +125,15 @@ fn idle_keys(root: &Node, top: &TopLevel, conditions: &[Conditions]) -> Vec<Stri
         }
     }
     warnings
+}
+
+fn read_time(node: &Node) -> Result<Duration, ConfigError> {
+    // A capital M would be months.
+    let time =
+        node.text().ok().and_then(|text| humantime::parse_duration(&text.to_lowercase()).ok());
+    time.filter(|time| TIMES.contains(time)).ok_or_else(|| {
+        node.must_be("a time from a second to a year with its unit, such as 90s, 10m or 2h")
+    })
 }
 
 /// The seed, and whether it was drawn at random.

@@ -71,6 +71,11 @@ pub static SCHEMA: LazyLock<Json> = LazyLock::new(|| {
     let mut keys = schema::of::<TopLevel>()["properties"].take();
     let cpus = json!({ "type": ["boolean", "string", "integer"] });
     for (key, value, about) in [
+        (
+            "time",
+            schema::of::<String>(),
+            "The command ends within this time, such as 90s, 10m or 2h",
+        ),
         ("affinity", cpus, "Pin each game to CPUs of its own"),
         ("include", schema::of::<Vec<String>>(), "Files with more [[engine]] tables"),
         ("engine", schema::list_of(&settings::schema()), "An engine, or a grid of engines"),

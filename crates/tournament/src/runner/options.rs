@@ -4,7 +4,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use kriegbench_external::{Log, Search, Supervision};
-use kriegbench_game::{Game, PlayerFactory};
+use kriegbench_game::{Error, Game, PlayerFactory};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Cluster;
+use crate::config::Config;
 
 /// What a worker makes of a game while it still has the engines' searches.
 #[derive(Default)]
@@ -34,6 +38,8 @@ pub struct PlayOptions<'a> {
     pub pause: Duration,
     /// What each engine calls itself, if the caller has started them. They need no probe then.
     pub id_names: Option<&'a [Option<String>]>,
+    /// Plays the games of the schedule in the place of the threads.
+    pub cluster: Option<&'a Cluster>,
 }
 
 impl<'a> PlayOptions<'a> {
@@ -48,7 +54,22 @@ impl<'a> PlayOptions<'a> {
             log: None,
             pause: Duration::ZERO,
             id_names: None,
+            cluster: None,
         }
+    }
+
+    /// The threads that play the games of `config`, and the CPUs of each if it pins them.
+    pub(super) fn thread_pool(
+        &self,
+        config: &Config,
+    ) -> Result<(ThreadPool, Vec<Vec<usize>>), Error> {
+        let cpus = config.affinity.shares(&config.engines)?;
+        // 0 is no limit in either, and leaves the count to rayon if both are so.
+        let count = match (self.threads, cpus.len()) {
+            (count, 0) | (0, count) => count,
+            (wanted, shares) => wanted.min(shares),
+        };
+        Ok((ThreadPoolBuilder::new().num_threads(count).build()?, cpus))
     }
 
     /// A set of players for one thread.

@@ -34,12 +34,24 @@ pub(super) struct Finished {
     pub(super) ticket: u64,
     pub(super) entry: Entry,
     pub(super) rendered: Rendered,
+    /// The log of a game that was forfeited on another machine.
+    pub(super) fault_log: Option<String>,
 }
 
 pub(super) enum Event {
     Started(Job),
     Finished(Box<Finished>),
     Failed(Error),
+}
+
+/// Where the scheduler gets its games from.
+pub(super) trait Source {
+    /// Tells how many games are `stored`, and waits up to `patience` for events. `None` once no more
+    /// can come.
+    fn next_events(&mut self, stored: u64, patience: Duration) -> Option<Vec<Event>>;
+
+    /// No further game is to be begun.
+    fn close(&mut self);
 }
 
 struct Shared<'a> {
@@ -144,10 +156,14 @@ impl<'a> Queue<'a> {
         self.lock().is_closed = true;
         self.has_room.notify_all();
     }
+}
 
-    /// For the scheduler: tells how many games it has `stored`, and waits up to `patience` for
-    /// events. `None` once all workers have left and all their events have been taken.
-    pub(super) fn next_events(&self, stored: u64, patience: Duration) -> Option<Vec<Event>> {
+impl Source for &Queue<'_> {
+    fn close(&mut self) {
+        Queue::close(self);
+    }
+
+    fn next_events(&mut self, stored: u64, patience: Duration) -> Option<Vec<Event>> {
         let mut shared = self.lock();
         if shared.held_back > 0 && stored > shared.stored {
             self.has_room.notify_all();

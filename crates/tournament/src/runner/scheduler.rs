@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use kriegbench_board::Color;
 use kriegbench_game::{Book, Error, Game, PlayerFactory};
 
-use super::queue::{Event, Finished, Job, Queue};
+use super::dispatch::Dispatcher;
+use super::queue::{Event, Finished, Job, Queue, Source};
 use super::worker::Worker;
 use super::{PlayOptions, Progress, Sink};
 use crate::config::{Config, Schedule};
@@ -67,29 +68,31 @@ pub(super) fn play(
     }
     scheduler.check_faults(None)?;
 
-    let cpus = config.affinity.shares(&config.engines)?;
-    // 0 is no limit in either, and leaves the count to rayon if both are so.
-    let count = match (options.threads, cpus.len()) {
-        (count, 0) | (0, count) => count,
-        (wanted, shares) => wanted.min(shares),
-    };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build()?;
-    // A thread that gets no game starts no engine.
-    let busy_threads =
-        missing_games(&config, &schedule, &stored).take(threads.current_num_threads());
-    PlayerFactory::reserve(&config.engines, busy_threads.count())?;
-    let queue = Queue::new(jobs, threads.current_num_threads(), options.is_live);
-    let worker = Worker { config: &config, book, options };
-    threads.in_place_scope(|scope| {
-        scope.spawn_broadcast(|_, thread| worker.work(&queue, cpus.get(thread.index())));
-        let _closer = Closer(&queue);
-        let followed = scheduler.follow(&queue);
-        if followed.is_err() {
-            // The scope waits for the workers, so they must give up their games.
-            options.stop.store(true, Ordering::Relaxed);
+    match options.cluster {
+        Some(cluster) => {
+            let manifest = scheduler.writer.run.manifest.clone();
+            scheduler.follow(&mut Dispatcher::new(cluster, manifest, jobs))?;
         }
-        followed
-    })?;
+        None => {
+            let (threads, cpus) = options.thread_pool(&config)?;
+            // A thread that gets no game starts no engine.
+            let busy_threads =
+                missing_games(&config, &schedule, &stored).take(threads.current_num_threads());
+            PlayerFactory::reserve(&config.engines, busy_threads.count())?;
+            let queue = Queue::new(jobs, threads.current_num_threads(), options.is_live);
+            let worker = Worker { config: &config, book, options };
+            threads.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, thread| worker.work(&queue, cpus.get(thread.index())));
+                let _closer = Closer(&queue);
+                let followed = scheduler.follow(&mut &queue);
+                if followed.is_err() {
+                    // The scope waits for the workers, so they must give up their games.
+                    options.stop.store(true, Ordering::Relaxed);
+                }
+                followed
+            })?;
+        }
+    }
 
     // After a stop, the finished games that follow an abandoned one are stored too.
     for game in std::mem::take(&mut scheduler.waiting).into_values() {
@@ -123,11 +126,11 @@ impl Drop for Closer<'_, '_> {
 
 impl Scheduler<'_> {
     /// Handles the workers' events until they have all left.
-    fn follow(&mut self, queue: &Queue<'_>) -> Result<(), Error> {
+    fn follow(&mut self, source: &mut dyn Source) -> Result<(), Error> {
         let mut last_tick = Instant::now();
         let mut last_sync = Instant::now();
         while let Some(events) =
-            queue.next_events(self.next_ticket, TICK.saturating_sub(last_tick.elapsed()))
+            source.next_events(self.next_ticket, TICK.saturating_sub(last_tick.elapsed()))
         {
             for event in events {
                 self.handle(event)?;
@@ -146,7 +149,7 @@ impl Scheduler<'_> {
                 self.options.stop.store(true, Ordering::Relaxed);
             }
             if self.options.stop.load(Ordering::Relaxed) {
-                queue.close();
+                source.close();
             }
         }
         Ok(())
@@ -172,10 +175,16 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    fn store(&mut self, Finished { entry, rendered, .. }: Finished) -> Result<(), Error> {
+    fn store(
+        &mut self,
+        Finished { entry, rendered, fault_log, .. }: Finished,
+    ) -> Result<(), Error> {
         self.feed_earlier_before(entry.index)?;
         if self.is_satisfied {
             return Ok(());
+        }
+        if let Some(log) = fault_log {
+            self.writer.run.write_fault(&entry.game, &log)?;
         }
         self.writer.append(&entry)?;
         if self.options.is_live {

@@ -31,6 +31,8 @@ pub struct Preview {
     pub warnings: Vec<Warning>,
     /// The pairs that lack a game.
     pub missing: Missing,
+    /// The run that it would go on with.
+    pub run: Option<Run>,
 }
 
 /// So many more pairs between two engines, either of which may be new to the run.
@@ -91,17 +93,18 @@ impl Tournament {
         let config = manifest.config.clone();
         let warnings = warnings_before_play(&manifest);
         let change = played.and_then(|played| store::changed_engine(&played, &manifest));
-        let (mut progress, mut missing) = match change {
+        let (mut progress, mut missing, run) = match change {
             Some(change) if !config.experiment.policy.needs_same_build => {
                 return Err(store::refuse_change(folder, &change));
             }
             None if folder.join(folder::JOURNAL).exists() => {
                 let run = store::open_as(folder, manifest)?;
-                (Progress::of(&run), run.missing()?)
+                (Progress::of(&run), run.missing()?, Some(run))
             }
             _ => (
                 Progress::new(&config),
                 Missing::of(&Schedule::of(&config), &ResultIndex::default()),
+                None,
             ),
         };
         if matches!(config.design, Design::Stages(_)) {
@@ -109,7 +112,7 @@ impl Tournament {
             missing.extend(Schedule::of(&config).rounds()..config.pairs, 2);
             progress.total = progress.stored + missing.games;
         }
-        Ok(Preview { config, progress, warnings, missing })
+        Ok(Preview { config, progress, warnings, missing, run })
     }
 
     /// The run, with the games that were stored when it was opened or last played.

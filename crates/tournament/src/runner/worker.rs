@@ -87,6 +87,6 @@ impl Worker<'_> {
             game.record.annotations.dates = Some([start, Utc::now().timestamp()]);
             rendered = render(index, &game, &factory.take_searches());
         }
-        Ok(Finished { ticket, entry: Entry::new(index, slot, game), rendered })
+        Ok(Finished { ticket, entry: Entry::new(index, slot, game), rendered, fault_log: None })
     }
 }

@@ -19,6 +19,7 @@ use crate::older::manifest::migrate;
 /// The version of the manifest and the journal together. It rises only if a stored field goes or
 /// changes its meaning. An earlier release refuses a manifest with a key that it does not know.
 const FORMAT: u64 = 1;
+const DENIAL: &str = "this is not the manifest of a run";
 
 /// The build of kriegbench that made a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -187,7 +188,7 @@ impl Manifest {
         }
     }
 
-    pub(super) fn seed_of(&self, variant: Variant, pair: u64) -> u64 {
+    pub(crate) fn seed_of(&self, variant: Variant, pair: u64) -> u64 {
         if self.is_one_game {
             self.config.seed
         } else {
@@ -198,19 +199,24 @@ impl Manifest {
     /// The manifest in `folder`, if there is one, with `overrides` laid over its config. Its
     /// external engines cannot be started until something vouches for them.
     pub fn read(folder: &Path, overrides: &[Override]) -> Result<Option<Self>, Error> {
-        const DENIAL: &str = "this is not the manifest of a run";
         let path = folder.join(folder::MANIFEST);
-        let Some(text) = folder::read_text(&path, DENIAL)? else { return Ok(None) };
-        let foreign = |error| Error::refused(&path, format!("{DENIAL}: {error}"));
-        let Version { format } = serde_json::from_str(&text).map_err(foreign)?;
+        folder::read_text(&path, DENIAL)?
+            .map(|text| Self::parse(&text, &path, overrides))
+            .transpose()
+    }
+
+    /// The same for the `text` of the file at `path`.
+    pub(crate) fn parse(text: &str, path: &Path, overrides: &[Override]) -> Result<Self, Error> {
+        let foreign = |error| Error::refused(path, format!("{DENIAL}: {error}"));
+        let Version { format } = serde_json::from_str(text).map_err(foreign)?;
         if format != FORMAT {
             let reason = format!(
                 "the run has format {format}, and this kriegbench reads format {FORMAT}; use a \
                  newer one"
             );
-            return Err(Error::refused(&path, reason));
+            return Err(Error::refused(path, reason));
         }
-        let mut stored: StoredManifest = serde_json::from_str(&text).map_err(foreign)?;
+        let mut stored: StoredManifest = serde_json::from_str(text).map_err(foreign)?;
         migrate(&mut stored.config, stored.harness.engine_revision);
         for StoredFiles { engines, files } in stored.files {
             let files = Arc::new(files);
@@ -224,7 +230,7 @@ impl Manifest {
         let printable = |text: &String| text.replace(char::is_control, " ");
         let mut manifest = Self {
             harness: stored.harness,
-            config: stored.config.into_config(&path, overrides)?,
+            config: stored.config.into_config(path, overrides)?,
             is_one_game: stored.one_game,
             programs: stored.programs,
             book_digest: stored.book_digest,
@@ -240,7 +246,7 @@ impl Manifest {
             let names = manifest.programs.values_mut().filter_map(|each| each.id_name.as_mut());
             names.for_each(|name| *name = redact(name, &secrets));
         }
-        Ok(Some(manifest))
+        Ok(manifest)
     }
 
     /// The engines that the user has named get the user's signature. The others keep the one they had.

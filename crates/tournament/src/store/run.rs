@@ -213,7 +213,7 @@ impl Run {
         self.write_fault(game, &text)
     }
 
-    pub(super) fn write_fault(&self, game: &Game, log: &str) -> Result<(), Error> {
+    pub(crate) fn write_fault(&self, game: &Game, log: &str) -> Result<(), Error> {
         let path = self.fault_path(game);
         fs::create_dir_all(self.faults_folder()).map_err(Error::io("write", &path))?;
         folder::replace(&path, |file| file.write_all(log.as_bytes()))

@@ -18,10 +18,11 @@ pub(super) enum Language {
     Node,
 }
 
-const TEMPLATES: [(&str, &str); 4] = [
+const TEMPLATES: [(&str, &str); 5] = [
     ("grid.toml", include_str!("grid.toml")),
     ("calibrate.toml", include_str!("calibrate.toml")),
     ("gate.toml", include_str!("gate.toml")),
+    ("guard.toml", include_str!("guard.toml")),
     (".github/workflows/strength.yml", include_str!("workflow.yml")),
 ];
 
@@ -48,6 +49,12 @@ pub(super) fn write(
     files.extend(TEMPLATES.map(|(name, text)| (name.to_owned(), fill(text))));
     files.push(("kriegbench.schema.json".to_owned(), schema::schema()));
 
+    // A repository may well have its own.
+    let has_gitignore = folder.join(".gitignore").exists();
+    if !has_gitignore {
+        files.push((".gitignore".to_owned(), include_str!("gitignore").to_owned()));
+    }
+
     if let Some(taken) = files.iter().map(|(name, _)| folder.join(name)).find(|path| path.exists())
     {
         return Err(exists_already(&taken));
@@ -60,13 +67,20 @@ pub(super) fn write(
     }
 
     let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
-    writeln!(out, "Wrote {}.\nNext:", names.join(", "))?;
+    writeln!(out, "Wrote {}.", names.join(", "))?;
+    if has_gitignore {
+        writeln!(
+            out,
+            "Your .gitignore is left as it is. Let it ignore results/, but for levels.toml."
+        )?;
+    }
+    writeln!(out, "For levels, see calibrate.toml and then guard.toml.\nNext:")?;
     if folder != "." {
         writeln!(out, "  cd {}", shell_quote(&folder.to_string_lossy()))?;
     }
     writeln!(out, "  kriegbench check-engine -- {} {bot}", shell_quote(&command))?;
     writeln!(out, "  kriegbench run grid.toml")?;
     writeln!(out, "  kriegbench diff gate.toml")?;
-    writeln!(out, "  kriegbench gate gate.toml")?;
+    writeln!(out, "  kriegbench gate gate.toml --time 1m")?;
     Ok(Exit::Done)
 }

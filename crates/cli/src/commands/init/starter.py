@@ -6,11 +6,23 @@ from kriegbench import SQUARES, Answer, Bot, Option, Position, serve
 
 VALUES = {"p": 100, "n": 300, "b": 300, "r": 500, "q": 900, "k": 0}
 MATE, STALEMATE, NEVER_LEGAL = 1500, -800, -1000
-REPAIRS_PER_PARTICLE = 30
+CHECKERS = {"file": "rq", "rank": "rq", "long": "bq", "short": "bq", "knight": "n"}
+REPAIRS_PER_PARTICLE = 20
 
 
 def distance(one: str, other: str) -> int:
     return max(abs(ord(one[0]) - ord(other[0])), abs(ord(one[1]) - ord(other[1])))
+
+
+def check_line(king: str, square: str) -> str | None:
+    """What the referee calls a check from `square`, if a man could give one from there."""
+    rank, file = divmod(SQUARES.index(king), 8)
+    across, up = ord(square[0]) - ord(king[0]), ord(square[1]) - ord(king[1])
+    if across == 0 or up == 0:
+        return "rank" if across else "file"
+    if abs(across) == abs(up):
+        return "long" if (across == up) == (abs(file - rank) < abs(file + rank - 7)) else "short"
+    return "knight" if abs(across * up) == 2 else None
 
 
 class ParticleBot(Bot):
@@ -24,6 +36,7 @@ class ParticleBot(Bot):
         self.particles = [self.start] * self.settings["Particles"]
 
     def attempt(self) -> str:
+        self.is_ending = self.particles[0].material(self.opponent) < 1000
         moves = [move for move in self.view.candidates() if move != "any"]
         return max(moves, key=lambda move: self.score(move) + self.rng.uniform(0, 10))
 
@@ -38,21 +51,21 @@ class ParticleBot(Bot):
     def gain(self, before: Position, move: str) -> float:
         """What the move is worth if `before` is the truth. Your first idea goes here."""
         after = before.play(move)
-        if after.ending:
+        if (self.is_ending or after.is_check) and after.ending:
             return MATE if after.ending == "checkmate" else STALEMATE
         origin, target = move[:2], move[2:4]
         man = after.piece_at(target) or "k"
-        enemy_material = after.material(self.opponent)
-        gain: float = before.material(self.opponent) - enemy_material
-        gain += after.material(self.side) - before.material(self.side)
+        gain: float = VALUES[before.piece_at(target) or "k"]
+        if len(move) > 4:
+            gain += VALUES[man] - VALUES["p"]
         is_guarded = bool(after.attackers(self.side, target))
         if after.attackers(self.opponent, target):
             gain -= VALUES[man] * (0.3 if is_guarded else 0.6)
         elif not is_guarded:
             gain -= VALUES[man] * 0.02
         if man == "p":
-            gain += 8
-        if enemy_material < 1000:
+            gain += 40 if self.is_ending else 8
+        if self.is_ending:
             # Close in on the king, and take its squares away.
             king = after.king(self.opponent)
             gain += 6 * (distance(origin, king) - distance(target, king))
@@ -93,16 +106,33 @@ class ParticleBot(Bot):
         return self.shake(shaken) if self.rng.random() < 0.3 else shaken
 
     def force(self, particle: Position, attempt: str | None, answer: Answer) -> Position:
-        """A last resort: a position that has at least our own men right, and the enemy's number."""
-        enemy = particle.men(self.opponent)
+        """A last resort: a position with our own men right, and what the answer gave away."""
+        enemy, own = particle.men(self.opponent), self.view.men()
         prey = [square for square, man in enemy.items() if man != "k"]
         if attempt and answer.capture and prey:
             del enemy[answer.capture if answer.capture in prey else self.rng.choice(prey)]
+        clues = {} if attempt else self.clues(particle.king(self.side), answer)
+        for square in [square for square in clues if square not in enemy]:
+            others = [at for at in prey if at in enemy and at not in clues] or list(enemy)
+            fitting = [other for other in others if enemy[other] in clues[square]]
+            man = enemy.pop(self.rng.choice(fitting or others))
+            enemy[square] = "q" if man == "p" and square[1] in "18" else man
         while not (position := self.view.imagine(enemy)):
-            free = [square for square in SQUARES if square not in enemy | self.view.men()]
-            man = enemy.pop(self.rng.choice(list(enemy)))
+            free = [square for square in SQUARES if square not in enemy and square not in own]
+            weights = [1 if square in clues else 30 for square in enemy]
+            man = enemy.pop(self.rng.choices(list(enemy), weights)[0])
             enemy[self.rng.choice([s for s in free if man != "p" or s[1] not in "18"])] = man
         return position
+
+    def clues(self, king: str, answer: Answer) -> dict[str, str]:
+        """Where the enemy's move may have shown a man, and which kinds it could be."""
+        clues = {answer.capture: "pnbrq"} if answer.capture else {}
+        for line in answer.checks:
+            squares = [square for square in SQUARES if check_line(king, square) == line]
+            free = [square for square in squares if square not in self.view.men()]
+            nearest = min(free, key=lambda at: (at not in clues, distance(king, at)))
+            clues[nearest] = CHECKERS[line]
+        return clues
 
     def belief(self) -> dict[str, float]:
         counts = Counter(square for each in self.particles for square in each.men(self.opponent))

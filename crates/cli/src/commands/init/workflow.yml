@@ -4,6 +4,9 @@
 name: Strength
 
 on:
+  # A pull request can use the cache of its base branch, but not that of another pull request.
+  push:
+    branches: [main, master]
   pull_request:
     # An edit may add or drop the words "no functional change".
     types: [opened, synchronize, reopened, edited]
@@ -12,13 +15,42 @@ permissions:
   contents: read
 
 env:
-  # Write here what pip installs: the path or the URL of kriegbench's wheel, or git+URL of its
-  # repository. A variable in the settings would not reach a pull request from a fork.
+  # Write here what pip installs: the URL of a wheel of kriegbench's releases, or git+URL@TAG of its
+  # repository, which is built once. A variable in the settings would not reach a pull request from a fork.
   KRIEGBENCH_SOURCE: ""
+  # The gate fails the smallest loss that it can tell in its time, and says which that is.
+  DIFF_TIME: 3m
+  GATE_TIME: 10m
 
 jobs:
-  gate:
+  wheel:
     runs-on: ubuntu-latest
+    timeout-minutes: 30
+    outputs:
+      key: ${{ steps.key.outputs.key }}
+    steps:
+      - name: Name the cache
+        id: key
+        run: |
+          digest=$(sha256sum <<< "${KRIEGBENCH_SOURCE:?fill it in at the top of this workflow}")
+          echo "key=kriegbench-$RUNNER_OS-$RUNNER_ARCH-${digest:0:16}" >> "$GITHUB_OUTPUT"
+
+      - uses: actions/cache@v5
+        id: cache
+        with:
+          path: ${{ runner.temp }}/wheel
+          key: ${{ steps.key.outputs.key }}
+
+      - name: Build kriegbench
+        if: steps.cache.outputs.cache-hit != 'true'
+        run: python3 -m pip wheel --no-deps --wheel-dir "$RUNNER_TEMP/wheel" "$KRIEGBENCH_SOURCE"
+
+  # A job of its own, since a job that fails saves no cache.
+  gate:
+    if: github.event_name == 'pull_request'
+    needs: wheel
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v7
         with:
@@ -28,10 +60,17 @@ jobs:
       - name: Check out the base
         run: git worktree add --quiet --detach .base "$GITHUB_SHA^1"
 
+      - uses: actions/cache/restore@v5
+        with:
+          path: ${{ runner.temp }}/wheel
+          key: ${{ needs.wheel.outputs.key }}
+
+      # If the cache could not be saved, it takes the source again.
       - name: Install kriegbench
         run: |
           python3 -m venv "$RUNNER_TEMP/venv"
-          "$RUNNER_TEMP/venv/bin/pip" install "${KRIEGBENCH_SOURCE:?fill it in at the top of this workflow}"
+          wheel=$(compgen -G "$RUNNER_TEMP/wheel/*.whl" || echo "$KRIEGBENCH_SOURCE")
+          "$RUNNER_TEMP/venv/bin/pip" install "$wheel"
           echo "$RUNNER_TEMP/venv/bin" >> "$GITHUB_PATH"
 
       - name: Diff
@@ -40,7 +79,7 @@ jobs:
         run: |
           seed=$((16#${GITHUB_SHA:0:15}))
           status=0
-          kriegbench diff gate.toml --seed "$seed" --out results/diff \
+          kriegbench diff gate.toml --seed "$seed" --time "$DIFF_TIME" --out results/diff \
             --set engine.old.dir=.base \
             --set engine.new.command=@PROGRAM@ --set engine.old.command=@PROGRAM@ || status=$?
           if [ -f results/diff/summary.md ]; then
@@ -55,7 +94,7 @@ jobs:
           # Each commit has a seed of its own, so that nobody tunes to one.
           seed=$((16#${GITHUB_SHA:0:15}))
           status=0
-          kriegbench gate gate.toml --seed "$seed" --out results/gate --junit gate.xml \
+          kriegbench gate gate.toml --seed "$seed" --time "$GATE_TIME" --out results/gate --junit gate.xml \
             --set engine.old.dir=.base \
             --set engine.new.command=@PROGRAM@ --set engine.old.command=@PROGRAM@ || status=$?
           if [ -f results/gate/summary.md ]; then

@@ -7,6 +7,7 @@ use kriegbench_report::numbers::{self, count, count_of, percent};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 
+use crate::audit::spec::MAX_GAMES;
 use crate::audit::{Audit, Endgame, Line, Predictability};
 use crate::verdict::broken;
 
@@ -42,7 +43,10 @@ pub(super) fn answer(audit: &Audit) -> String {
         ),
         (_, Some(line)) if audit.is_finished => format!(
             "UNDECIDED: a line seems to gain more than {max_gain} Elo against {target}, but that \
-             takes more games to show; raise --pairs. {}",
+             takes more games to show; raise --pairs{}. {}",
+            line.games_to_show(*max_gain)
+                .map(|games| format!(" to about {}", numbers::roughly(games.min(MAX_GAMES))))
+                .unwrap_or_default(),
             describe(line)
         ),
         _ => format!("UNDECIDED: the audit of {target} is unfinished."),

@@ -38,7 +38,7 @@ pub(super) struct Sizes {
     /// Those in which its best lines are chosen and refined.
     many_worlds: usize,
     /// The lines that are refined.
-    lines: usize,
+    pub(super) lines: usize,
 }
 
 impl Sizes {

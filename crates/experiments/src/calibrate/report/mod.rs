@@ -7,7 +7,7 @@ use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::round;
 use kriegbench_report::messages::MORE_VARIETY;
-use kriegbench_report::numbers::{count, count_of, elo_with_interval};
+use kriegbench_report::numbers::{count, count_of, elo_with_interval, roughly};
 use kriegbench_report::{DerivedFile, Section};
 use kriegbench_stats::Estimate;
 use kriegbench_tournament::Run;
@@ -16,6 +16,7 @@ use kriegbench_tournament::config::{self, LEVELS_HEADER};
 use maud::{Markup, html};
 
 use crate::calibrate::result::{CalibratedLevel, Calibration, LevelStatus};
+use crate::calibrate::spec::CalibrationSpec;
 use crate::curve::{axis, series};
 use crate::stages::StopReason;
 
@@ -23,6 +24,15 @@ pub(super) const FILE: &str = "levels.toml";
 
 /// A folder resumes only with the config that it was made from.
 const IN_A_NEW_FOLDER: &str = "and calibrate into a new folder with --out";
+
+/// What it is to find, if that still takes any `games`.
+pub(super) fn forecast(spec: &CalibrationSpec, games: u64) -> Option<String> {
+    let levels = count_of(spec.targets.len() as u64, "level");
+    let about = count_of(roughly(games), "game");
+    (games > 0).then(|| {
+        format!("Calibrating {levels} to {} Elo should take about {about}.", spec.precision)
+    })
+}
 
 /// One line with the best values so far.
 pub(super) fn progress(calibration: &Calibration) -> String {
@@ -165,7 +175,7 @@ fn out_of_reach(calibration: &Calibration, level: &CalibratedLevel) -> String {
 
 fn undecided(calibration: &Calibration) -> String {
     match calibration.stop_reason {
-        StopReason::Unfinished => {
+        StopReason::Unfinished | StopReason::Time => {
             "The calibration is unfinished. The same command resumes it.".to_owned()
         }
         StopReason::Repeats => format!(
@@ -174,10 +184,12 @@ fn undecided(calibration: &Calibration) -> String {
             count(calibration.repeated_pairs),
             count_of(calibration.pairs, "pair")
         ),
-        // With twice the pairs, enough of the budget is left for any step of the method.
+        // With twice the pairs that it needs, enough of the budget is left for any step of the method.
         StopReason::Budget | StopReason::Done => format!(
-            "For the undecided levels, run the same command with a higher --pairs: {} or more.",
-            2 * calibration.budget.max(calibration.pairs)
+            "The undecided levels should take about {} more. Run the same command with a higher \
+             --pairs: {} or more.",
+            count_of(roughly(calibration.pairs_to_go), "pair"),
+            roughly(2 * calibration.budget.max(calibration.pairs + calibration.pairs_to_go))
         ),
     }
 }
