@@ -26,7 +26,7 @@ CONTROL_SEEDS = range(1001, 1021)
 ORDINARY_PAIRS = 100
 
 CHOICE = "    return moves[scores.indexOf(Math.max(...scores))];"
-GUARD = "    const isGuarded"
+STAKE = "    const stake"
 COUNT = "    this.asked = (this.asked ?? 0) + 1;\n"
 REFACTORING = Bug(
     "node",
@@ -46,12 +46,12 @@ UNCAUSED = {
     "the 150th attempt": Bug(
         "node", (), {CHOICE: COUNT + "    if (this.asked === 150) return moves[0];\n" + CHOICE}
     ),
-    "a knight is worth 305": Bug("node", (), {"n: 300": "n: 305"}),
+    "a knight is worth 305": Bug("node", (), {"100, 300, 300": "100, 305, 300"}),
     "a queen's move to d4 gains 5": Bug(
         "node",
         (),
         {
-            GUARD: '    if (kindOf(after[to]) === "q" && to === 27) gain += 5;\n' + GUARD,
+            STAKE: "    if (kindOf(after[to]) === QUEEN && to === 27) gain += 5;\n" + STAKE,
         },
     ),
 }

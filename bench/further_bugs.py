@@ -18,7 +18,7 @@ FURTHER_BUGS = {
         ("promotion",),
         {
             "    const old = this.particles;": (
-                "    if (move?.promotion && answer.capture !== null) move.promotion = 'r';\n"
+                "    if (attempt?.[4] && answer.capture !== null) move.promotion = ROOK;\n"
                 "    const old = this.particles;"
             )
         },
@@ -31,7 +31,7 @@ FURTHER_BUGS = {
     "a pawn that is taken en passant stays": Bug(
         "node",
         ("en_passant",),
-        {"this.own[capture] ? capture : capture + (this.white ? 8 : -8)": "capture"},
+        {"this.own[capture] ? capture : capture + 8 * this.side": "capture"},
     ),
     "a bare king pays no fee": Bug(
         "python",

@@ -28,7 +28,7 @@ SCORE = "        gains = [self.gain(each, move)"
 
 BUGS = {
     "a sign error in en passant": Bug(
-        "node", ("en_passant",), {"(this.white ? 8 : -8)]": "(this.white ? -8 : 8)]"}
+        "node", ("en_passant",), {"capture + 8 * this.side]": "capture - 8 * this.side]"}
     ),
     "only one line of a double check is read": Bug(
         "node",

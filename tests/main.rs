@@ -49,6 +49,7 @@ mod strength;
 mod suite;
 mod support;
 mod tables;
+mod time;
 #[cfg(unix)]
 mod trust;
 mod tune;

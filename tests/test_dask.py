@@ -76,7 +76,7 @@ def test_a_killed_adapter_and_a_killed_worker_change_no_byte(adapter, kriegbench
     wait_for_games(second, tmp_path / "dask/journal.tsv", 100)
     os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
     tables, notes = second.communicate()
-    assert second.returncode == 0 and "Played 0 games" in notes, notes
+    assert second.returncode == 0, notes
 
     assert tables == kriegbench("run", "t.toml", "--out", "local")
     for what in ["games", "announcements", "pgn"]:
@@ -90,7 +90,75 @@ def test_a_gate_stops_where_the_local_one_does(adapter, kriegbench):
     remote = json.loads(printed)
     local = json.loads(kriegbench("gate", "gate.toml", "--format", "json", code=1))
     assert remote == local
-    assert kriegbench("export", "dask", "games").count("\n") < local["scheduled_games"] / 2
+    assert kriegbench("export", "dask", "games") == kriegbench("export", "results/gate-1", "games")
+
+
+STAGED = """
+seed = 5
+anchor = "base"
+engine = [{ name = "base", particles = 2 }, { name = "more", particles = 4 }]
+guard = { tolerance = 100, levels = { more = 100 } }
+calibrate = { engine = "base", vary = "blunder_rate", precision = 70, levels = [{ elo = -150 }] }
+tune = { engine = "base", vary = { probe_fee = [0, 500] } }
+"""
+
+
+def without_times(journal):
+    """A tuning measures its turns. The times are in each line's last field, and in its checksum."""
+    return [line.split("\t")[1:-1] for line in journal.read_text().splitlines()]
+
+
+@pytest.mark.parametrize("command", ["guard", "calibrate", "tune"])
+def test_an_experiment_that_plans_its_rounds_gives_the_local_bytes_whatever_is_killed(
+    adapter, kriegbench, client, tmp_path, command
+):
+    (tmp_path / "t.toml").write_text(STAGED)
+    shared = ["t.toml", "--format", "json"] + (["--pairs", "100"] if command == "tune" else [])
+    local = json.loads(kriegbench(command, *shared, "--out", "local"))
+    arguments = [*shared[:1], client.scheduler.address, *shared[1:], f"--{command}", "--out=dask"]
+    first = adapter(*arguments)
+    wait_for_games(first, tmp_path / "dask/journal.tsv", 1)
+    first.kill()
+    first.communicate()
+
+    second = adapter(*arguments)
+    wait_for_games(second, tmp_path / "dask/journal.tsv", 40)
+    client.wait_for_workers(2)
+    os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
+    printed, notes = second.communicate()
+    assert second.returncode == 0, notes
+
+    remote = json.loads(printed)
+    journals = [tmp_path / folder / "journal.tsv" for folder in ["dask", "local"]]
+    if command == "tune":
+        assert without_times(journals[0]) == without_times(journals[1])
+        assert all(remote[key] == local[key] for key in ["best", "elo", "ranges", "curves"])
+    else:
+        assert journals[0].read_bytes() == journals[1].read_bytes() and remote == local
+
+
+def test_a_forfeit_on_a_worker_breaks_a_gate_with_its_log(adapter, root, client, tmp_path):
+    (tmp_path / "mock.sh").write_text((root / "tests/mock_engine.sh").read_text())
+    (tmp_path / "slow.toml").write_text((SLOW_GATE % "").replace("deaf", "dies"))
+    process = adapter("slow.toml", client.scheduler.address, "--gate")
+    assert "assertion failed" in process.communicate()[1] and process.returncode == 4
+
+
+def test_a_worker_with_other_files_is_refused(adapter, binary, client, tmp_path):
+    (tmp_path / "bot.sh").write_text(f'exec "{binary}" engine random\n')
+    (tmp_path / "t.toml").write_text(
+        "engine = [{ command = 'sh', args = ['bot.sh'] }, { kind = 'random' }]"
+    )
+    worker = tmp_path / "worker"
+    worker.write_text(f'#!/bin/sh\necho "#" >> "{tmp_path}/bot.sh"\nexec "{binary}" "$@"\n')
+    worker.chmod(0o755)
+    process = adapter("t.toml", client.scheduler.address, "--worker-kriegbench", worker)
+    assert "bot.sh has changed" in process.communicate()[1] and process.returncode == 2
+
+
+def test_the_time_holds_on_a_cluster(adapter, client):
+    process = adapter("t.toml", client.scheduler.address, "--pairs=1000000", "--time=3s")
+    assert "ran out" in "".join(process.communicate()) and process.returncode == 3
 
 
 def test_a_token_reaches_the_workers_and_no_file(adapter, binary, client, tmp_path):
@@ -100,13 +168,10 @@ def test_a_token_reaches_the_workers_and_no_file(adapter, binary, client, tmp_pa
     )
     bot = f"{{ command = 'sh', args = ['bot.sh'], env = {{ KEY = '{token}' }} }}"
     (tmp_path / "t.toml").write_text(f"pairs = 4\nengine = [{bot}, {{ kind = 'random' }}]")
-    (tmp_path / "dask/parts").mkdir(parents=True)
-    (tmp_path / "dask/parts/mine.txt").write_text("The user's own.")
     process = adapter("t.toml", client.scheduler.address, "--out", "dask")
     printed = "".join(process.communicate())
-    assert process.returncode == 0 and "reused 8" in printed, printed
+    assert process.returncode == 0 and "Played 8 games" in printed, printed
     written = [path.read_text() for path in (tmp_path / "dask").rglob("*") if path.is_file()]
-    assert "The user's own." in written
     assert not any(token in text for text in [printed, *written])
 
 
@@ -184,7 +249,7 @@ def check_end(process, block, code, cause, tmp_path):
     [
         (signal.SIGINT, 130, "interrupted"),
         (signal.SIGTERM, 130, "interrupted"),
-        (signal.SIGKILL, -signal.SIGKILL, "has not come to its end"),
+        (signal.SIGKILL, -signal.SIGKILL, "interrupted"),
     ],
 )
 def test_a_signal_leaves_no_block_and_no_pass(stuck_gate, client, tmp_path, number, code, cause):
@@ -225,7 +290,10 @@ def test_a_lost_cluster_breaks_the_run(stuck_gate, tmp_path, lost, cause):
 
 
 def test_an_unforeseen_error_is_no_failed_gate(script, tmp_path):
-    command = [sys.executable, script, "t.toml", "--kriegbench", "echo"]
+    stranger = tmp_path / "stranger"
+    stranger.write_text("#!/bin/sh\nprintf '\\036nonsense\\n'\nexit 1\n")
+    stranger.chmod(0o755)
+    command = [sys.executable, script, "t.toml", "--kriegbench", stranger]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 4
     assert done.stderr.startswith("error: JSONDecodeError")

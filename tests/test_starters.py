@@ -55,9 +55,16 @@ def test_the_commands_that_init_prints_check_a_bot_and_run_its_configs(shell, tm
     check, grid, diff, gate = [line.strip() for line in printed.split("Next:\n")[1].splitlines()]
     assert shell(check).count("plays both colours under") == 7
     assert "bot-particles16-probefee200" in shell(f"{grid} --pairs 1")
-    assert "SAME" in shell(f"{diff} --pairs 1")
+    printed = shell(f"{diff} --pairs 4")
+    assert "SAME" in printed and "impossible belief" not in printed
     assert "UNDECIDED" in shell(f"{gate} --pairs 2", code=3)
-    shell("kriegbench calibrate calibrate.toml --dry-run")
+    shell("kriegbench calibrate calibrate.toml --pairs 4", code=3)
+    (tmp_path / "results/calibrate/levels.toml").write_text(
+        "[[engine]]\nparticles = 1\nrating = { elo = 300, margin = 40, anchor = 'recapture' }"
+    )
+    shell("kriegbench guard guard.toml --dry-run")
+    kept = git_in(tmp_path)("ls-files", "--others", "--exclude-standard", "results")
+    assert kept == "results/calibrate/levels.toml"
     shell(f"kriegbench init --bot {language}", code=2)
 
 
@@ -65,7 +72,33 @@ def test_the_commands_that_init_prints_check_a_bot_and_run_its_configs(shell, tm
 @pytest.mark.parametrize("language", PROGRAMS)
 def test_an_unchanged_starter_passes_its_gate(shell, language):
     shell(f"kriegbench init --bot {language}")
-    assert "PASS" in shell("kriegbench gate gate.toml")
+    assert "PASS" in shell("kriegbench gate gate.toml --time 2m")
+
+
+@pytest.mark.lengthy
+def test_the_levels_of_a_starter_are_found_and_pass_their_guard(shell):
+    shell("kriegbench init --bot node")
+    shell("kriegbench calibrate calibrate.toml")
+    assert "PASS" in shell("kriegbench guard guard.toml")
+
+
+def test_a_gitignore_that_is_there_is_kept(shell, tmp_path):
+    (tmp_path / ".gitignore").write_text("mine\n")
+    assert "Your .gitignore is left as it is" in shell("kriegbench init --bot node")
+    assert (tmp_path / ".gitignore").read_text() == "mine\n"
+
+
+def test_the_starters_workflow_installs_the_wheel_that_it_cached(root, shell, tmp_path):
+    shell("kriegbench init --bot node")
+    workflow = yaml.safe_load((tmp_path / ".github/workflows/strength.yml").read_text())
+    steps = workflow["jobs"]["gate"]["steps"]
+    steps[:] = [step for step in steps if step.get("name") == "Install kriegbench"]
+    given = {name: str(tmp_path / name) for name in ["RUNNER_TEMP", "GITHUB_OUTPUT", "GITHUB_PATH"]}
+    assert run_job(tmp_path, workflow, "wheel", **given) != 0, "its source must be filled in"
+    wheel = max(root.glob("target/wheels/kriegbench-*.whl"), key=os.path.getmtime)
+    assert run_job(tmp_path, workflow, "wheel", KRIEGBENCH_SOURCE=str(wheel), **given) == 0
+    assert run_job(tmp_path, workflow, "gate", KRIEGBENCH_SOURCE="/nowhere", **given) == 0
+    assert (tmp_path / "RUNNER_TEMP/venv/bin/kriegbench").exists()
 
 
 @pytest.mark.parametrize("language", PROGRAMS)
@@ -105,6 +138,7 @@ def test_the_starters_workflow_fails_a_weaker_bot(shell, environment, tmp_path):
     steps = workflow["jobs"]["gate"]["steps"]
     steps[:] = [step for step in steps if step.get("name") != "Install kriegbench"]
     given = {"GITHUB_SHA": git("rev-parse", "HEAD"), "PATH": environment["PATH"]}
+    given["GATE_TIME"] = "1m"
     assert run_job(tmp_path, workflow, "gate", **given) == 1
     summary = (tmp_path / "step-summary.md").read_text()
     assert summary.index("DIFFERENT") < summary.index("FAIL")

@@ -12,6 +12,8 @@ import yaml
 # The first major version of each action whose action.yml says `using: node24`. GitHub has retired
 # Node 20, which the earlier ones use.
 FIRST_ON_NODE_24 = {
+    "actions/cache": 5,
+    "actions/cache/restore": 5,
     "actions/checkout": 5,
     "actions/download-artifact": 7,
     "actions/setup-python": 6,
@@ -83,7 +85,7 @@ def test_a_loss_in_the_base_shows_only_against_the_release(
     git("merge", "--quiet", "--no-ff", "--no-edit", "change")
     head = git("rev-parse", "HEAD")
     workflow = yaml.safe_load((root / "configs/github/gate.yml").read_text())
-    build = bot | {"HARNESS": binary}
+    build = bot | {"HARNESS": binary, "TIME": "1m"}
     assert run_job(tmp_path, workflow, "gate", AGAINST=against, GITHUB_SHA=head, **build) == code
     old = base if against == "base" else git("rev-parse", "v1")
     assert git("-C", ".gate/old", "rev-parse", "HEAD") == old
@@ -153,6 +155,24 @@ def test_the_shards_of_the_matrix_make_the_whole_run(root, binary, kriegbench, t
     assert run_job(tmp_path, workflow, "merge", **given) == 0
     kriegbench("run", "t.toml", "--out", "single")
     assert kriegbench("export", "whole", "games") == kriegbench("export", "single", "games")
+
+
+@pytest.mark.parametrize(("tag", "code"), [("v0.2.0", 0), ("v0.2.1", 1)])
+def test_a_tag_gets_the_archives_and_wheels_of_its_own_version(root, tmp_path, tag, code):
+    files = ["kriegbench-0.2.0-x86_64-unknown-linux-gnu.tar.gz", "kriegbench-0.2.0-cp310-abi3.whl"]
+    (tmp_path / "dist").mkdir()
+    for name in files:
+        (tmp_path / "dist" / name).touch()
+    # A mock that notes its calls, and knows of no release.
+    (tmp_path / "gh").write_text(f'#!/bin/sh\necho "$*" >> {tmp_path}/calls\n[ "$2" != view ]\n')
+    (tmp_path / "gh").chmod(0o755)
+    (tmp_path / "calls").touch()
+    workflow = yaml.safe_load((root / ".github/workflows/test.yml").read_text()) | {"env": {}}
+    path = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    assert run_job(tmp_path, workflow, "release", GITHUB_REF_NAME=tag, PATH=path) == code
+    calls = [line.split() for line in (tmp_path / "calls").read_text().splitlines()]
+    assert [call[1] for call in calls] == ([] if code else ["view", "create", "upload"])
+    assert code or {*files, "SHA256SUMS"} < set(calls[-1])
 
 
 @pytest.mark.parametrize("name", WORKFLOWS)

@@ -138,6 +138,7 @@ impl Driver<'_> {
     pub(crate) fn pace<E: Experiment>(
         &mut self,
         config: &Config,
+        stored: Option<&Run>,
         deadline: Deadline,
     ) -> Result<Pace, Error> {
         if let Some(pace) = self.pace {
@@ -145,7 +146,7 @@ impl Driver<'_> {
         }
         let time = deadline.pilot_time(self.args.dry_run);
         tell(format_args!("Timing a few games, for up to about {}.", duration(time.as_secs_f64())));
-        let mut pace = E::pace(config, &mut Pilot::new(config, self.options(), time)?)?;
+        let mut pace = E::pace(config, stored, &mut Pilot::new(config, self.options(), time)?)?;
         if let Some(cluster) = &self.cluster {
             pace.threads = cluster.workers(&self.stop)?;
         }
@@ -175,7 +176,8 @@ impl Driver<'_> {
         let Preview { config, progress, run, .. } = &preview;
         // A real run would not spend its time on this.
         let playing_time = deadline.map(|deadline| deadline.left()).unwrap_or_default();
-        let pace = deadline.map(|deadline| self.pace::<E>(config, deadline)).transpose()?;
+        let pace =
+            deadline.map(|deadline| self.pace::<E>(config, run.as_ref(), deadline)).transpose()?;
         let forecast = E::forecast(config, run.as_ref(), pace.as_ref())?;
         forecast.words.into_iter().for_each(tell);
         preview.warnings.iter().map(messages::warning).for_each(warn);

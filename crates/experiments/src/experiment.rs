@@ -57,7 +57,7 @@ pub trait Experiment: Section + Sized + 'static {
     }
 
     /// Has `pilot` time a few games that are like those which it will play.
-    fn pace(_config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+    fn pace(_config: &Config, _stored: Option<&Run>, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
         pilot.time_schedule()
     }
 

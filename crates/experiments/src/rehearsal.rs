@@ -1,5 +1,8 @@
 //! The rounds that an experiment would plan, on games that are simulated or only timed. Nothing is stored.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use kriegbench_game::{EngineConfig, Error, TurnTimes};
 use kriegbench_stats::random::Random;
 use kriegbench_tournament::Config;
@@ -101,12 +104,12 @@ pub(super) fn pace(
         let games: u64 = round.iter().map(|stage| 2 * stage.pairs).sum();
         let externals = external_engines(&round);
         if externals > 0 {
-            round.sort_by_key(|stage| std::cmp::Reverse(stage.pairs));
+            round.sort_by_key(|stage| Reverse(stage.pairs));
             round.truncate(EXTERNAL_STAGES);
         }
         if !round.is_empty() {
             let pairings = round.iter().map(|stage| Pairing {
-                variant: 0,
+                conditions: &config.conditions[0],
                 engines: stage.engines.each_ref(),
                 weight: stage.pairs as f64,
             });
@@ -128,5 +131,5 @@ pub(super) fn pace(
 fn external_engines(round: &[NewStage]) -> usize {
     let engines =
         round.iter().flat_map(|stage| &stage.engines).filter(|each| each.external().is_some());
-    engines.map(|engine| &engine.name).collect::<std::collections::BTreeSet<_>>().len()
+    engines.map(|engine| &engine.name).collect::<BTreeSet<_>>().len()
 }

@@ -193,7 +193,7 @@ class Command:
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         assert process.stdin and process.stdout
         self.replies = process.stdin
-        #: Its requests, the tasks that have ended, and `None` once it has.
+        #: Its lines of request, the tasks that have ended, and `None` once it has.
         self.events: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=self.listen, args=[process.stdout], daemon=True).start()
 
@@ -201,7 +201,7 @@ class Command:
         try:
             for line in lines:
                 if line.startswith(REQUEST):
-                    self.events.put(json.loads(line.removeprefix(REQUEST)))
+                    self.events.put(line.removeprefix(REQUEST))
                     continue
                 with suppress(OSError):
                     sys.stdout.buffer.write(line)
@@ -239,18 +239,19 @@ def serve(command: Command, cluster: Cluster, revision: int, arguments: argparse
             continue
         if event is None:
             return
-        if not isinstance(event, dict):
+        if not isinstance(event, bytes):
             command.reply(pairs=running.pop(event), files=cluster.result(event))
             continue
-        if event["book"] and not books:
-            book = Path(event["book"])
+        block = json.loads(event)
+        if block["book"] and not books:
+            book = Path(block["book"])
             # A task and not scattered data, so that it outlives the worker that holds it.
             books = client.submit(dict, [(f"book{book.suffix}", book.read_bytes())])
         # The config has only digests for `env`. The values go through the environment, to no disk.
-        secrets = Secrets({f"{name}_{at}": value for at, (name, value) in enumerate(event["env"])})
-        job = partial(play_block, config=event["config"], secrets=secrets, pairs=event["pairs"])
+        secrets = Secrets({f"{name}_{at}": value for at, (name, value) in enumerate(block["env"])})
+        job = partial(play_block, config=block["config"], secrets=secrets, pairs=block["pairs"])
         task = client.submit(job, binary, books, retries=RETRIES, pure=False)
-        running[task] = event["pairs"]
+        running[task] = block["pairs"]
         task.add_done_callback(command.events.put)
 
 
@@ -337,7 +338,8 @@ def coordinate(arguments: argparse.Namespace, stack: ExitStack) -> int:
     command = Command(process)
     # A run that has all its games asks for no workers.
     if greeting := command.events.get():
-        serve(command, connect(stack, arguments), greeting["engine_revision"], arguments)
+        revision = json.loads(greeting)["engine_revision"]
+        serve(command, connect(stack, arguments), revision, arguments)
     code = process.wait()
     if code not in (0, FAILED, BAD_INPUT, UNDECIDED, BROKE, INTERRUPTED):
         raise Failure(f"{binary} ended abnormally, with status {code}", BROKE)

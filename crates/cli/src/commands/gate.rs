@@ -68,7 +68,7 @@ fn choose_bounds(
     {
         *config = kept;
     } else if let Some(deadline) = deadline {
-        match driver.pace::<Gate>(config, deadline) {
+        match driver.pace::<Gate>(config, None, deadline) {
             Ok(pace) => gate::fit_bounds(root, config, pace.games_in(deadline.left()))?,
             // Opening the run meets the same fault, and records it as any gate does.
             Err(Error::BrokenEngine { .. }) => {}

@@ -115,15 +115,13 @@ impl Experiment for Audit {
         _pace: Option<&Pace>,
     ) -> Result<Forecast, Error> {
         let games = forecast::games(config, stored)?;
-        let words = format!(
-            "With its search, it should cost as much as {}.",
-            count_of(roughly(games), "game")
-        );
+        let words =
+            format!("Besides its search, it plays about {}.", count_of(roughly(games), "game"));
         Ok(Forecast { games: Some(games), words: (games > 0).then_some(words) })
     }
 
-    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
-        forecast::pace(config, pilot)
+    fn pace(config: &Config, stored: Option<&Run>, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+        forecast::pace(config, stored, pilot)
     }
 
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {

@@ -93,7 +93,7 @@ impl Experiment for Calibration {
         Ok(Forecast { games: Some(games), words: report::forecast(&spec, games) })
     }
 
-    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+    fn pace(config: &Config, _stored: Option<&Run>, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
         let spec = CalibrationSpec::of(config)?;
         rehearsal::pace(
             config,

@@ -67,7 +67,7 @@ impl Experiment for Guard {
         Ok(Forecast { games: Some(games), words: Some(report::forecast(&state.result(), pairs)) })
     }
 
-    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+    fn pace(config: &Config, _stored: Option<&Run>, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
         let spec = GuardSpec::of(config)?;
         let planner = &|config: &Config, played: &[PlayedStage]| {
             Ok(GuardState::new(config, &spec, played).next_round())

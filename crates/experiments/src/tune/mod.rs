@@ -73,7 +73,7 @@ impl Experiment for Tuning {
         Ok(())
     }
 
-    fn pace(config: &Config, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
+    fn pace(config: &Config, _stored: Option<&Run>, pilot: &mut Pilot<'_>) -> Result<Pace, Error> {
         let spec = TuningSpec::of(config)?;
         let planner = &|config: &Config, played: &[PlayedStage]| {
             Ok(Search::new(config, &spec, played)?.next_round()?)

@@ -28,7 +28,7 @@ const LEAD_PER_WORKER: u64 = 4 * MAX_BLOCK_GAMES;
 
 /// The most pair numbers in a block, when so many are `left`. Blocks shrink towards the end, so that all
 /// `workers` finish together.
-pub fn block_pairs(left: u64, workers: u64) -> u64 {
+fn block_pairs(left: u64, workers: u64) -> u64 {
     (left / (2 * BLOCKS_PER_WORKER * workers)).max(1)
 }
 

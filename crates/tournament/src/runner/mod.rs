@@ -18,7 +18,6 @@ mod tournament;
 mod worker;
 
 pub use self::cluster::Cluster;
-pub use self::dispatch::block_pairs;
 pub use self::options::{PlayOptions, Rendered};
 pub use self::pace::{Cost, Pace};
 pub use self::pilot::{Pairing, Pilot, Timing};

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use kriegbench_board::Color;
 use kriegbench_external::platform::thread_cpu_time;
 use kriegbench_game::{
-    Book, EngineConfig, Error, Measures, PlayerFactory, ScheduledGame, TurnTimes, seed,
+    Book, Conditions, EngineConfig, Error, Measures, PlayerFactory, ScheduledGame, TurnTimes, seed,
 };
 
 use super::{Cost, Pace, PlayOptions};
@@ -17,7 +17,7 @@ use crate::analysis::PairCounts;
 use crate::config::{Config, Schedule};
 
 /// More games than this, in more than that time, would make no forecast better.
-const ENOUGH_GAMES: u64 = 1000;
+const ENOUGH_GAMES: u64 = 300;
 const ENOUGH_TIME: Duration = Duration::from_secs(1);
 /// Of more pairings than this, an even sample is timed.
 const MAX_PAIRINGS: u64 = 32;
@@ -26,8 +26,7 @@ const COLD_GAMES: u32 = 2;
 
 /// Two engines, and their share of the games that are to be foretold.
 pub struct Pairing<'a> {
-    /// An index into the config's variants.
-    pub variant: usize,
+    pub conditions: &'a Conditions,
     pub engines: [&'a EngineConfig; 2],
     pub weight: f64,
 }
@@ -61,7 +60,7 @@ pub struct Pilot<'a> {
 }
 
 impl<'a> Pilot<'a> {
-    /// It plays under the rules of `config` for about this `time`, but at least a game on each thread.
+    /// It plays with the book of `config` for about this `time`, but at least a game on each thread.
     pub fn new(
         config: &'a Config,
         options: PlayOptions<'a>,
@@ -77,7 +76,7 @@ impl<'a> Pilot<'a> {
         let schedule = Schedule::of(config);
         let stride = (schedule.round_size() / 2).div_ceil(MAX_PAIRINGS).max(1);
         let pairings = schedule.round(0).step_by(2 * stride as usize).map(|(_, slot)| Pairing {
-            variant: slot.variant,
+            conditions: &config.conditions[slot.variant],
             engines: slot.pairing.map(|engine| &config.engines[engine]),
             weight: 1.0,
         });
@@ -90,8 +89,8 @@ impl<'a> Pilot<'a> {
         let threads = pool.current_num_threads() as u64;
         let (started, next) = (Instant::now(), AtomicU64::new(0));
         let is_wanted = |&number: &u64| {
-            let is_enough = number as f64 >= share * ENOUGH_GAMES as f64
-                && started.elapsed() >= ENOUGH_TIME.mul_f64(share);
+            let is_enough =
+                number >= ENOUGH_GAMES && started.elapsed() >= ENOUGH_TIME.mul_f64(share);
             number < threads || (started.elapsed() < self.time.mul_f64(share) && !is_enough)
         };
         let by_thread = pool.broadcast(|_| {
@@ -115,7 +114,7 @@ impl<'a> Pilot<'a> {
         players: &PlayerFactory<'_>,
         games_of: &mut HashMap<&'p str, u32>,
     ) -> Result<Sample, Error> {
-        let Pairing { variant, engines, .. } = pairings[(number / 2) as usize % pairings.len()];
+        let Pairing { conditions, engines, .. } = pairings[(number / 2) as usize % pairings.len()];
         let (mut starts, mut is_cold, mut has_external) = (0, false, false);
         for engine in engines.into_iter().filter(|engine| engine.external().is_some()) {
             let games = games_of.entry(&engine.name).or_default();
@@ -125,7 +124,6 @@ impl<'a> Pilot<'a> {
             *games += 1;
         }
         let (config, pair) = (self.config, self.played_pairs + number / 2);
-        let conditions = &config.conditions[variant];
         let side = Color::ALL[number as usize % 2];
         let scheduled = ScheduledGame {
             conditions: Book::conditions_for_game(

@@ -81,6 +81,6 @@ pub(super) fn write(
     writeln!(out, "  kriegbench check-engine -- {} {bot}", shell_quote(&command))?;
     writeln!(out, "  kriegbench run grid.toml")?;
     writeln!(out, "  kriegbench diff gate.toml")?;
-    writeln!(out, "  kriegbench gate gate.toml --time 1m")?;
+    writeln!(out, "  kriegbench gate gate.toml --time 30s")?;
     Ok(Exit::Done)
 }
