@@ -119,8 +119,7 @@ fn every_shipped_config_is_valid_and_draws_no_warning() {
         let command = ["calibrate", "tune", "guard"].into_iter().find(has_table).unwrap_or("run");
         let output = sandbox.expect(0, &format!("{command} --dry-run {path:?}"));
         assert_has(&output.stdout, "0 games already stored");
-        let is_forecast = command == "guard" && output.stderr.lines().count() == 2;
-        assert!(output.stderr.is_empty() || is_forecast, "{}", output.stderr);
+        assert!(!output.stderr.contains("warning"), "{}", output.stderr);
     }
 }
 

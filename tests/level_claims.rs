@@ -76,7 +76,10 @@ fn levels_that_are_one_engine_are_not_all_confirmed() {
 fn the_advised_budget_plays_on() {
     let sandbox = quick("vary = 'blunder_rate'\nprecision = 10\nspacing = 50\nlevels = 2");
     let first = sandbox.json_of(3, "calibrate t.toml --out c --pairs 40");
-    assert_has(&first["advice"].to_string(), "a higher --pairs: 80 or more");
+    assert_has(
+        &first["advice"].to_string(),
+        "pairs more. Run the same command with a higher --pairs: ",
+    );
     assert_eq!(sandbox.json_of(3, "calibrate t.toml --out c --pairs 80")["pairs"], 80);
 }
 

@@ -138,7 +138,8 @@ fn on_undecided_counts_the_end_of_the_time_but_passes_nothing_unplayed() {
         engine = [{ name = 'new', command = 'sh', args = ['mock.sh', 'deaf'], nodes = 1 }, { kind = 'random' }]",
     );
     for bounds in ["", "--set sprt.elo0=-20"] {
-        hung.says(3, &format!("gate t.toml --time 1s --on-undecided pass {bounds}"), "ran out");
+        let output = hung.expect(3, &format!("gate t.toml --time 1s --on-undecided pass {bounds}"));
+        assert_has(&(output.stdout + &output.stderr), "ran out");
     }
 }
 

@@ -8,8 +8,16 @@ use super::transcript::{self, is_corrected, without_revision};
 use super::{FIRST, RELEASES, read_fixture};
 
 /// Keys whose values are for people, or depend on the build or the clock. Only their types are held.
-const FREE_VALUES: [&str; 7] =
-    ["replay", "replays", "warnings", "config", "engine_revision", "mean_turn_ms", "worst_turn_ms"];
+const FREE_VALUES: [&str; 8] = [
+    "advice",
+    "replay",
+    "replays",
+    "warnings",
+    "config",
+    "engine_revision",
+    "mean_turn_ms",
+    "worst_turn_ms",
+];
 
 /// Whether a variant's table has several pairings, each of fewer than five pairs.
 fn has_few_rounds(table: &Map<String, Json>) -> bool {
@@ -32,7 +40,12 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
                 {
                     continue;
                 }
-                let is_free = FREE_VALUES.contains(&key.as_str()) || is_corrected(command, key);
+                // A gate that has failed now plays on, and so finds more.
+                let has_more_games =
+                    key == "findings" && command.starts_with("gate gate.toml --out");
+                let is_free = FREE_VALUES.contains(&key.as_str())
+                    || is_corrected(command, key)
+                    || has_more_games;
                 assert_keeps(now, released, &path, is_free);
             }
         }

@@ -12,7 +12,7 @@ use kriegbench_experiments::load::load;
 use kriegbench_experiments::{Control, Experiment, Status, Update, registry};
 use kriegbench_game::Error;
 use kriegbench_report::forecast::{TimeForecast, out_of_time};
-use kriegbench_report::numbers::{count, duration};
+use kriegbench_report::numbers::count;
 use kriegbench_report::tables::{self, ReportFormat};
 use kriegbench_report::{junit, messages};
 use kriegbench_stats::Verdict;
@@ -145,7 +145,7 @@ impl Driver<'_> {
             return Ok(pace);
         }
         let time = deadline.pilot_time(self.args.dry_run);
-        tell(format_args!("Timing a few games, for up to about {}.", duration(time.as_secs_f64())));
+        tell("Timing a few games.");
         let mut pace = E::pace(config, stored, &mut Pilot::new(config, self.options(), time)?)?;
         if let Some(cluster) = &self.cluster {
             pace.threads = cluster.workers(&self.stop)?;

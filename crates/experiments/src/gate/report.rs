@@ -109,9 +109,9 @@ impl Section for Gate {
     fn summary(&self) -> Vec<String> {
         [verdict(self), evidence(self)]
             .into_iter()
+            .chain(summary::lead(&self.departures, "pair"))
             .chain(identical_play(self).or_else(|| max_loss(self)))
             .chain(bounds_as_flags(&self.test.sprt))
-            .chain(summary::lead(&self.departures, "pair"))
             .collect()
     }
 
