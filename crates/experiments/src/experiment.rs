@@ -74,6 +74,11 @@ pub trait Experiment: Section + Sized + 'static {
     /// unfinished, it counts as undecided.
     fn set_out_of_time(&mut self) {}
 
+    /// The [`Forecast::games`] of this unfinished result of `run`.
+    fn games_to_go(&self, run: &Run) -> Result<Option<u64>, Error> {
+        Ok(Self::forecast(run.config(), Some(run), None)?.games)
+    }
+
     /// How it came out. A test that its limit left undecided may count as `fallback`.
     fn status(&self, fallback: Option<Verdict>) -> Status;
 

@@ -24,14 +24,10 @@ mod departures;
 mod experiment;
 mod forfeits;
 pub mod load;
-mod parameter;
 pub mod registry;
-mod rehearsal;
 pub mod schema;
-mod stages;
 mod table;
 pub mod trust;
-mod variation;
 mod verdict;
 
 pub use self::experiment::{Control, Experiment, Forecast, Status, Update};

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import logging
 import os
 import queue
 import re
@@ -275,6 +276,8 @@ def connect(stack: ExitStack, arguments: argparse.Namespace) -> Cluster:
                 threads_per_worker=1,
                 dashboard_address="127.0.0.1:0",
                 worker_dashboard_address="127.0.0.1:0",
+                # Its workers warn of each block that is cancelled at the end.
+                silence_logs=logging.ERROR,
             )
             stack.callback(close, scheduler)
         client = Client(scheduler, timeout=arguments.timeout)

@@ -68,6 +68,15 @@ pub fn warning(warning: &Warning) -> String {
     }
 }
 
+/// What to tell of an experiment that stopped because so many of its `pairs` were `repeated`.
+pub fn why_repeats(repeated: u64, pairs: u64) -> String {
+    format!(
+        "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
+        count(repeated),
+        count_of(pairs, "pair")
+    )
+}
+
 /// Where a journal is damaged.
 pub fn damage(damage: &Damage) -> String {
     let place = format!("{}:{}", damage.path.display(), damage.lines.start);

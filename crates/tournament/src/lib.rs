@@ -23,6 +23,7 @@
 pub mod analysis;
 pub mod config;
 pub mod older;
+pub mod rounds;
 pub mod runner;
 pub mod store;
 

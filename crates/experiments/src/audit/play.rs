@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use kriegbench_board::Color;
 use kriegbench_game::script::Script;
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
+use kriegbench_tournament::rounds::stages;
 use kriegbench_tournament::runner::{NewStage, PlayOptions};
 use kriegbench_tournament::{Config, Tournament};
 
@@ -15,7 +16,6 @@ use super::spec::AuditSpec;
 use super::workers::Workers;
 use super::{endgames, lines, sampling};
 use crate::experiment::{Control, Update};
-use crate::stages;
 
 /// The rank of the opponent that has no line. Its score is par, with which the lines are compared.
 pub(super) const PAR: usize = 0;

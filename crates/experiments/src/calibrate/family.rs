@@ -5,10 +5,9 @@ use kriegbench_game::EngineConfig;
 use kriegbench_tournament::ConfigError;
 use kriegbench_tournament::config::Origin;
 use kriegbench_tournament::config::engine::write_settings;
+use kriegbench_tournament::config::parameter::Parameter;
+use kriegbench_tournament::config::variation;
 use serde_json::{Map, Value as Json};
-
-use crate::parameter::Parameter;
-use crate::variation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Family {

@@ -6,11 +6,11 @@ use kriegbench_game::EngineConfig;
 use kriegbench_stats::{Curves, Duel, Estimate, Point};
 use kriegbench_tournament::analysis::PairCounts;
 use kriegbench_tournament::config::{Origin, engine};
+use kriegbench_tournament::rounds::stages::{self, PlayedStage};
 use kriegbench_tournament::{Config, ConfigError};
 
 use super::family::Family;
 use super::spec::{CalibrationSpec, Target};
-use crate::stages::{self, PlayedStage};
 
 /// How many margins beyond a rating a target may lie and still be worth a try.
 const OPTIMISM: f64 = 1.3;

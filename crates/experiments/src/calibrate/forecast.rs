@@ -4,12 +4,12 @@ use kriegbench_game::{EngineConfig, Error};
 use kriegbench_stats::Point;
 use kriegbench_stats::random::Random;
 use kriegbench_tournament::Config;
+use kriegbench_tournament::rounds::rehearsal::Rehearsal;
+use kriegbench_tournament::rounds::stages::{self, PlayedStage};
 use kriegbench_tournament::runner::NewStage;
 
 use super::fit::CalibrationFit;
 use super::spec::CalibrationSpec;
-use crate::rehearsal::Rehearsal;
-use crate::stages::{self, PlayedStage};
 
 const SIMULATIONS: u64 = 4;
 /// Before so many pairs the curves say nothing, and each is taken to run straight through its targets.

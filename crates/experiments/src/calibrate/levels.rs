@@ -2,13 +2,13 @@
 
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::Point;
+use kriegbench_tournament::rounds::stages::{StopReason, pairs_of, repeats_of};
 
 use super::family::Family;
 use super::fit::{CalibrationFit, is_off, margin};
 use super::order;
 use super::result::{CalibratedLevel, Calibration, FittedCurve, LevelStatus};
 use crate::curve::CurvePoint;
-use crate::stages::{StopReason, pairs_of, repeats_of};
 
 /// The points by which a curve is drawn.
 const CURVE_POINTS: u32 = 40;

@@ -18,7 +18,10 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
 use kriegbench_stats::Verdict;
+use kriegbench_tournament::config::variation;
 use kriegbench_tournament::config::{Design, Node};
+use kriegbench_tournament::rounds::rehearsal;
+use kriegbench_tournament::rounds::stages::{self, PlayedStage, Round, StopReason};
 use kriegbench_tournament::runner::{Pace, Pilot};
 use kriegbench_tournament::store::Outputs;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
@@ -29,9 +32,7 @@ pub use self::result::Calibration;
 use self::result::LevelStatus;
 use self::spec::{CalibrationSpec, TABLE};
 use crate::experiment::{Control, Experiment, Forecast, Status, Update};
-use crate::stages::{self, PlayedStage, Round, StopReason};
 use crate::table::{self, TableSpec};
-use crate::{rehearsal, variation};
 
 const DEFAULT_BUDGET: u64 = 25_000;
 /// One that is out of budget is played out with so many times its pairs, to learn what it needs.

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::{Contender, Curves, Point, Round};
 use kriegbench_tournament::ConfigError;
+use kriegbench_tournament::rounds::stages::{self, StopReason, pairs_of};
 use kriegbench_tournament::runner::NewStage;
 
 use super::fit::{self, CalibrationFit, Pick, is_off, margin};
 use super::order;
 use super::result::LevelStep;
-use crate::stages::{self, StopReason, pairs_of};
 
 const LEAST_PAIRS: u64 = 16;
 /// A round of the search has at most so many times the pairs before it. Rounds are few and long, since

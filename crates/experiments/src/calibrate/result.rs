@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::Estimate;
+use kriegbench_tournament::rounds::stages::StopReason;
 
 use crate::audit::Audit;
 use crate::curve::CurvePoint;
-use crate::stages::StopReason;
 
 /// Where a calibration stands.
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
 //! The table `[calibrate]`.
 
 use kriegbench_game::EngineConfig;
+use kriegbench_tournament::config::parameter::{self, Parameter};
 use kriegbench_tournament::config::{Node, Value, grid, schema, settings};
 use kriegbench_tournament::{Config, ConfigError};
 use schemars::JsonSchema;
@@ -8,7 +9,6 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::family::Family;
-use crate::parameter::{self, Parameter};
 use crate::table::{MAX_ELO_DISTANCE, TableSpec, base_engine};
 
 pub(super) const TABLE: TableSpec = TableSpec::new::<CalibrateTable>("calibrate");

@@ -4,13 +4,13 @@ use kriegbench_game::EngineConfig;
 use kriegbench_stats::Estimate;
 use kriegbench_stats::random::Random;
 use kriegbench_tournament::Config;
+use kriegbench_tournament::rounds::rehearsal::Rehearsal;
+use kriegbench_tournament::rounds::stages::PlayedStage;
 
 use super::fit::CalibrationFit;
 use super::spec::CalibrationSpec;
 use super::{Calibration, LevelStatus};
 use crate::load::load;
-use crate::rehearsal::Rehearsal;
-use crate::stages::PlayedStage;
 
 /// Five levels that are 100 Elo apart, of which the middle one is the anchor.
 const LADDER: &str = "seed = 1\nvariants = ['orthodox']\nanchor = 'base'

@@ -3,10 +3,10 @@
 use kriegbench_game::{Error, Variant};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::config::{Node, Origin, find_engine};
+use kriegbench_tournament::rounds::stages::usual_opponent;
 
 use super::result::{Explanation, Subject};
 use crate::registry;
-use crate::stages::usual_opponent;
 
 /// How the play of `engine` differs from that of `against`. Left out, they are those that the run's
 /// experiment compares, and the variant is the first that both play.

@@ -62,13 +62,16 @@ impl Experiment for Gate {
             Some(run) => PairStream::of_stored(run, before_any_game(run)?)?.rule,
             None => Self::new(&SprtSpec::of(config)?, config),
         };
-        Ok(Forecast { games: Some(gate.games_to_go()), words: Some(report::forecast(&gate, pace)) })
+        Ok(Forecast {
+            games: Some(gate.expected_games()),
+            words: Some(report::forecast(&gate, pace)),
+        })
     }
 
     fn play(tournament: &mut Tournament, control: Control<'_>) -> Result<(Tables, Self), Error> {
         let mut pairs = PairStream::new(tournament.run(), before_any_game(tournament.run())?);
         let played = tournament.play_pairs(&control.options, &mut pairs, |progress, gate| {
-            let (to_go, note) = (Some(gate.games_to_go()), &report::progress(gate));
+            let (to_go, note) = (Some(gate.expected_games()), &report::progress(gate));
             (control.watch)(Update::OpenEnded { done: progress.stored, to_go, note });
         });
         // An engine that breaks in the games after a fail cannot take that verdict back.
@@ -101,6 +104,10 @@ impl Experiment for Gate {
     fn set_out_of_time(&mut self) {
         // A gate that has played nothing is no reason to wave a candidate through.
         self.is_out_of_time = self.pairs > 0;
+    }
+
+    fn games_to_go(&self, _run: &Run) -> Result<Option<u64>, Error> {
+        Ok(Some(self.expected_games()))
     }
 
     fn status(&self, fallback: Option<Verdict>) -> Status {

@@ -131,7 +131,7 @@ impl Gate {
     }
 
     /// The games that it will still play on average.
-    pub(super) fn games_to_go(&self) -> u64 {
+    pub(super) fn expected_games(&self) -> u64 {
         2 * if self.lacks_pairs() {
             self.pairs_to_go().min(self.limit - self.seen())
         } else {

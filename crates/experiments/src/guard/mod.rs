@@ -9,6 +9,8 @@ use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::{Design, Node, Policy};
+use kriegbench_tournament::rounds::rehearsal;
+use kriegbench_tournament::rounds::stages::{self, PlayedStage, Round, StopReason};
 use kriegbench_tournament::runner::{Pace, Pilot};
 use kriegbench_tournament::store::Provenance;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
@@ -18,9 +20,8 @@ use self::spec::{GuardSpec, TABLE};
 use self::state::GuardState;
 use crate::experiment::{Control, Experiment, Forecast, Status, Update};
 use crate::explain::{self, Subject};
-use crate::stages::{self, PlayedStage, Round, StopReason};
+use crate::forfeits;
 use crate::table::{self, TableSpec};
-use crate::{forfeits, rehearsal};
 
 /// A default limit is this many times the forecast, rounded up to a multiple of `LIMIT_STEP`.
 const PATIENCE: u64 = 6;

@@ -6,17 +6,18 @@ use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{elo_figures, round, round_elo};
 use kriegbench_report::junit::TestCase;
+use kriegbench_report::messages::why_repeats;
 use kriegbench_report::numbers::{
     self, MISSING, count, count_of, elo_with_interval, roughly, signed,
 };
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
+use kriegbench_tournament::rounds::stages::StopReason;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use crate::explain::{Explanation, report as explanation};
 use crate::guard::{Guard, GuardedLevel, GuardedStep};
-use crate::stages::{self, StopReason};
 use crate::verdict::{broken, details, heading};
 
 /// The test, and the games that it takes on average if it plays so many more `pairs`.
@@ -188,7 +189,7 @@ fn stop_reason(guard: &Guard) -> Option<String> {
             count_of(guard.limit, "pair"),
             count(roughly(guard.pairs_to_go))
         )),
-        StopReason::Repeats => Some(stages::why_repeats(guard.repeated_pairs, guard.pairs)),
+        StopReason::Repeats => Some(why_repeats(guard.repeated_pairs, guard.pairs)),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Where a guard stands.
 
 use kriegbench_stats::{Estimate, Lead, Verdict};
+use kriegbench_tournament::rounds::stages::StopReason;
 
 use crate::explain::Explanation;
-use crate::stages::StopReason;
 
 #[derive(Clone, Debug)]
 pub struct Guard {
@@ -74,6 +74,7 @@ impl Guard {
         match fallback {
             // Repeated games are no reason to wave a level through.
             Some(Verdict::Pass) if self.stop_reason == StopReason::Repeats => verdict,
+            Some(_) if self.stop_reason == StopReason::Unfinished => verdict,
             Some(fallback) if verdict == Verdict::Undecided => fallback,
             _ => verdict,
         }

@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use kriegbench_stats::Verdict;
 use kriegbench_stats::guard::{Check, Guard as GuardTest};
 use kriegbench_tournament::Config;
+use kriegbench_tournament::rounds::stages::{self, PlayedStage, StopReason};
 use kriegbench_tournament::runner::NewStage;
 
 use super::result::{Guard, GuardedLevel, GuardedStep};
 use super::spec::GuardSpec;
 use crate::explain::EXPLAINING_PAIRS;
-use crate::stages::{self, PlayedStage, StopReason};
 
 const ANCHOR: usize = 0;
 const FIRST_LEVEL: usize = 1;

@@ -10,7 +10,10 @@ use std::sync::atomic::AtomicBool;
 
 use kriegbench_game::{EngineConfig, Error, PlayerFactory};
 use kriegbench_stats::Verdict;
+use kriegbench_tournament::config::variation;
 use kriegbench_tournament::config::{Design, Node};
+use kriegbench_tournament::rounds::rehearsal;
+use kriegbench_tournament::rounds::stages::{self, PlayedStage, Round, StopReason};
 use kriegbench_tournament::runner::{Pace, Pilot};
 use kriegbench_tournament::store::Outputs;
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
@@ -20,9 +23,7 @@ pub use self::result::{TunedSetting, Tuning};
 use self::search::Search;
 use self::spec::{TABLE, TuningSpec};
 use crate::experiment::{Control, Experiment, Status, Update};
-use crate::stages::{self, PlayedStage, Round, StopReason};
 use crate::table::{self, TableSpec};
-use crate::{rehearsal, variation};
 
 const DEFAULT_BUDGET: u64 = 4000;
 /// With fewer pairs there is no search to speak of.

@@ -3,16 +3,17 @@
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::{elo_figures, elo_object, milliseconds};
+use kriegbench_report::messages::why_repeats;
 use kriegbench_report::numbers::{self, count, count_of, elo_with_interval};
 use kriegbench_report::{DerivedFile, Section};
 use kriegbench_stats::tuning::Goal;
 use kriegbench_tournament::analysis::Warning;
+use kriegbench_tournament::rounds::stages::StopReason;
 use kriegbench_tournament::{Run, config};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use crate::curve::{self, CurvePoint};
-use crate::stages::{self, StopReason};
 use crate::tune::{TunedSetting, Tuning};
 
 pub(super) const FILE: &str = "tuned.toml";
@@ -110,7 +111,7 @@ fn confirmation(tuning: &Tuning) -> Option<String> {
 fn advice(tuning: &Tuning) -> Vec<String> {
     match tuning.stop_reason {
         StopReason::Repeats => {
-            return vec![stages::why_repeats(tuning.repeated_pairs, tuning.pairs)];
+            return vec![why_repeats(tuning.repeated_pairs, tuning.pairs)];
         }
         StopReason::Done | StopReason::Budget => {}
         StopReason::Unfinished | StopReason::Time => {

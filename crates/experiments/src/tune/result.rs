@@ -6,12 +6,12 @@ use kriegbench_game::{EngineConfig, TurnTimes};
 use kriegbench_stats::tuning::Goal;
 use kriegbench_stats::{Estimate, Scores};
 use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
+use kriegbench_tournament::config::parameter::Parameter;
+use kriegbench_tournament::rounds::stages::{self, StopReason};
 use serde_json::Value as Json;
 
 use super::search::Search;
 use crate::curve::CurvePoint;
-use crate::parameter::Parameter;
-use crate::stages::{self, StopReason};
 
 /// The steps by which a curve is drawn.
 const CURVE_STEPS: u32 = 60;

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use kriegbench_game::{EngineConfig, TurnTimes};
 use kriegbench_stats::tuning::{CONFIRMATION_SHARE, Goal, Trial, Tuner};
 use kriegbench_tournament::config::grid::MAX_ENGINES;
+use kriegbench_tournament::rounds::stages::{self, PlayedStage, StopReason};
 use kriegbench_tournament::runner::NewStage;
 use kriegbench_tournament::{Config, ConfigError};
 
 use super::spec::TuningSpec;
-use crate::stages::{self, PlayedStage, StopReason};
 
 /// The engines that the search leaves room for, so that a run can be confirmed and extended.
 const SPARE_ENGINES: usize = 100;

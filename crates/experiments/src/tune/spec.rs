@@ -2,16 +2,16 @@
 
 use kriegbench_game::EngineConfig;
 use kriegbench_stats::tuning::{Goal, Problem};
+use kriegbench_tournament::config::parameter::{self, Parameter};
 use kriegbench_tournament::config::settings::MAX_ELO;
+use kriegbench_tournament::config::variation;
 use kriegbench_tournament::config::{Node, Origin};
 use kriegbench_tournament::{Config, ConfigError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::parameter::{self, Parameter};
 use crate::table::{TableSpec, base_engine};
-use crate::variation;
 
 pub(super) const TABLE: TableSpec = TableSpec::new::<TuneTable>("tune");
 

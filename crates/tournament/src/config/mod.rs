@@ -13,6 +13,7 @@ mod experiment;
 mod file;
 pub mod grid;
 mod overrides;
+pub mod parameter;
 mod part;
 pub mod paths;
 mod plain;
@@ -28,6 +29,7 @@ pub mod top_level;
 mod tree;
 pub mod uci_options;
 mod value_type;
+pub mod variation;
 
 pub use self::affinity::Affinity;
 pub use self::checked::Config;

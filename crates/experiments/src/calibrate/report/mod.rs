@@ -13,12 +13,12 @@ use kriegbench_stats::Estimate;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Warning;
 use kriegbench_tournament::config::{self, LEVELS_HEADER};
+use kriegbench_tournament::rounds::stages::StopReason;
 use maud::{Markup, html};
 
 use crate::calibrate::result::{CalibratedLevel, Calibration, LevelStatus};
 use crate::calibrate::spec::CalibrationSpec;
 use crate::curve::{axis, series};
-use crate::stages::StopReason;
 
 pub(super) const FILE: &str = "levels.toml";
 

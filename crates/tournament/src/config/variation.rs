@@ -1,16 +1,16 @@
 //! An engine with some of its settings changed.
 
+use super::error::ConfigError;
+use super::grid::MAX_NAME_LENGTH;
+use super::{Node, Origin, engine};
 use kriegbench_game::{EngineConfig, Variant, seed};
-use kriegbench_tournament::ConfigError;
-use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
-use kriegbench_tournament::config::{Node, Origin, engine};
 use serde_json::{Map, Value as Json};
 
-use crate::parameter::Parameter;
+use super::parameter::Parameter;
 
 /// `base` with the `fixed` keys, and with a value for each of some parameters. Its name tells it from
 /// every other variation. An error is blamed on `origin`.
-pub(super) fn of<'a>(
+pub fn of<'a>(
     base: &EngineConfig,
     fixed: &Map<String, Json>,
     values: impl IntoIterator<Item = (&'a Parameter, f64)>,
@@ -62,7 +62,7 @@ fn shortened(name: String) -> String {
 }
 
 /// Checks that `parameter`, whose range gives these two `ends`, can change a game of `variant`.
-pub(super) fn check_effect(
+pub fn check_effect(
     parameter: &Parameter,
     ends: [EngineConfig; 2],
     variant: Variant,

@@ -3,29 +3,29 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use crate::Config;
+use crate::analysis::PairCounts;
+use crate::config::Stage;
+use crate::runner::{Cost, NewStage, Pace, Pairing, Pilot};
 use kriegbench_game::{EngineConfig, Error, TurnTimes};
 use kriegbench_stats::random::Random;
-use kriegbench_tournament::Config;
-use kriegbench_tournament::analysis::PairCounts;
-use kriegbench_tournament::config::Stage;
-use kriegbench_tournament::runner::{Cost, NewStage, Pace, Pairing, Pilot};
 
-use crate::stages::{self, PlayedStage};
+use super::stages::{self, PlayedStage};
 
 /// The stages of a round that are timed if its engines are external, of which a thread keeps only four.
 const EXTERNAL_STAGES: usize = 2;
 
 /// What an experiment plays next, after some stages.
-pub(super) type Planner<'a> = &'a dyn Fn(&Config, &[PlayedStage]) -> Result<Vec<NewStage>, Error>;
+pub type Planner<'a> = &'a dyn Fn(&Config, &[PlayedStage]) -> Result<Vec<NewStage>, Error>;
 
-pub(super) struct Rehearsal {
-    pub(super) config: Config,
-    pub(super) stages: Vec<PlayedStage>,
+pub struct Rehearsal {
+    pub config: Config,
+    pub stages: Vec<PlayedStage>,
 }
 
 impl Rehearsal {
     /// It goes on from the stages that were `played`, as far as they were.
-    pub(super) fn new(config: &Config, played: &[PlayedStage]) -> Self {
+    pub fn new(config: &Config, played: &[PlayedStage]) -> Self {
         let mut rehearsal = Self { config: config.clone(), stages: Vec::new() };
         for each in played {
             rehearsal.push(each.clone());
@@ -63,7 +63,7 @@ impl Rehearsal {
     }
 
     /// Plays to the end, as if each engine had the rating `elo_of` it, and equals drew this share of `draws`.
-    pub(super) fn simulate(
+    pub fn simulate(
         mut self,
         planner: Planner<'_>,
         elo_of: impl Fn(&EngineConfig) -> f64,
@@ -90,7 +90,7 @@ impl Rehearsal {
 /// The pace of an experiment, from its first rounds cut short. Their results steer it towards the engines
 /// that it will play most, whose cost may be far from that of the first. Each round has one of the
 /// `weights`, which add up to 1.
-pub(super) fn pace(
+pub fn pace(
     config: &Config,
     planner: Planner<'_>,
     weights: &[f64],

@@ -1,6 +1,9 @@
 //! The one driver of all experiments. It owns signals, `--time`, `--dry-run`, the folder, progress,
 //! JUnit, `summary.md` and the exit code.
 
+mod dry_run;
+mod time;
+
 use std::fs;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -11,15 +14,15 @@ use std::time::Instant;
 use kriegbench_experiments::load::load;
 use kriegbench_experiments::{Control, Experiment, Status, Update, registry};
 use kriegbench_game::Error;
-use kriegbench_report::forecast::{TimeForecast, out_of_time};
+use kriegbench_report::forecast::out_of_time;
 use kriegbench_report::numbers::count;
-use kriegbench_report::tables::{self, ReportFormat};
+use kriegbench_report::tables;
 use kriegbench_report::{junit, messages};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{Warning, warnings_before_play};
 use kriegbench_tournament::config::Design;
-use kriegbench_tournament::runner::{Cluster, Pace, Pilot, PlayOptions, Preview};
-use kriegbench_tournament::store::folder::{create_numbered, next_numbered};
+use kriegbench_tournament::runner::{Cluster, Pace, PlayOptions};
+use kriegbench_tournament::store::folder::create_numbered;
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
 use crate::deadline::Deadline;
@@ -91,25 +94,22 @@ pub(crate) fn drive<E: Experiment>(
             out,
             how_to_resume: None,
         };
-        match command(&mut driver) {
-            Err(failure) if failure.exit() == Exit::Interrupted && driver.is_out_of_time() => {
-                let failure =
-                    Failure::new(Exit::Undecided, "the time ran out before its games could begin");
-                args.out
-                    .iter()
-                    .filter(|_| !args.dry_run)
-                    .for_each(|folder| write_failure::<E>(folder, &failure));
-                Err(failure)
-            }
-            Err(failure) if failure.exit() == Exit::Interrupted => {
-                driver
-                    .how_to_resume
-                    .iter()
-                    .for_each(|advice| tell(format_args!("Interrupted. {advice}")));
-                Err(failure)
-            }
-            ended => ended,
+        let ended = command(&mut driver);
+        if !ended.as_ref().is_err_and(|failure| failure.exit() == Exit::Interrupted) {
+            return ended;
         }
+        if driver.is_out_of_time() {
+            let failure =
+                Failure::new(Exit::Undecided, "the time ran out before any game could count");
+            if let Some(folder) = args.out.as_ref().filter(|_| !args.dry_run) {
+                write_failure::<E>(folder, &failure);
+            }
+            return Err(failure);
+        }
+        if let Some(advice) = driver.how_to_resume {
+            tell(format_args!("Interrupted. {advice}"));
+        }
+        ended
     })
 }
 
@@ -121,38 +121,6 @@ impl Driver<'_> {
         }
     }
 
-    /// Sets the alarm for the time of `config`, unless that is set. It counts from the command's start.
-    pub(crate) fn keep_time(&mut self, config: &Config) -> Result<Option<Deadline>, Failure> {
-        if let (None, Some(time)) = (self.deadline, config.time) {
-            self.deadline = Some(Deadline::start(self.started, time, &self.stop)?);
-        }
-        Ok(self.deadline)
-    }
-
-    pub(crate) fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| deadline.has_passed())
-    }
-
-    /// Times a few games of `E`, unless that is done. A cluster's workers are taken to be as fast as a
-    /// thread here.
-    pub(crate) fn pace<E: Experiment>(
-        &mut self,
-        config: &Config,
-        stored: Option<&Run>,
-        deadline: Deadline,
-    ) -> Result<Pace, Error> {
-        if let Some(pace) = self.pace {
-            return Ok(pace);
-        }
-        let time = deadline.pilot_time(self.args.dry_run);
-        tell("Timing a few games.");
-        let mut pace = E::pace(config, stored, &mut Pilot::new(config, self.options(), time)?)?;
-        if let Some(cluster) = &self.cluster {
-            pace.threads = cluster.workers(&self.stop)?;
-        }
-        Ok(*self.pace.insert(pace))
-    }
-
     /// Gives a preview for `--dry-run`, or else plays and prints the result.
     pub(crate) fn run<E: Experiment>(&mut self, config: Config) -> Result<Exit, Failure> {
         if self.args.dry_run {
@@ -160,48 +128,6 @@ impl Driver<'_> {
         }
         let Played { tournament, tables, result } = self.play::<E>(config)?;
         self.finish(tournament.run(), &tables, &result)
-    }
-
-    /// Prints what would be played, and writes nothing.
-    fn preview<E: Experiment>(&mut self, config: Config) -> Result<Exit, Failure> {
-        let folder = match &self.args.out {
-            Some(folder) => folder.clone(),
-            None if E::IS_TEST => next_numbered(&usual_folder(&config)),
-            None => usual_folder(&config),
-        };
-        let deadline = self.keep_time(&config)?;
-        E::preflight(&config, &folder, &self.stop)?;
-        let harness = stored_run::harness();
-        let preview = Tournament::preview(&folder, config, &harness, &self.stop)?;
-        let Preview { config, progress, run, .. } = &preview;
-        // A real run would not spend its time on this.
-        let playing_time = deadline.map(|deadline| deadline.left()).unwrap_or_default();
-        let pace =
-            deadline.map(|deadline| self.pace::<E>(config, run.as_ref(), deadline)).transpose()?;
-        let forecast = E::forecast(config, run.as_ref(), pace.as_ref())?;
-        forecast.words.into_iter().for_each(tell);
-        preview.warnings.iter().map(messages::warning).for_each(warn);
-        let games = forecast.games.unwrap_or(progress.total - progress.stored);
-        let timing = deadline.zip(pace).map(|(Deadline { time, .. }, pace)| TimeForecast {
-            games,
-            pace,
-            time,
-            playing_time,
-        });
-        let plan = if let ReportFormat::Json = self.args.format {
-            messages::plan_json(
-                &preview,
-                registry::to_toml(config),
-                &folder,
-                &harness,
-                games,
-                timing.as_ref(),
-            )
-        } else {
-            messages::plan(config, progress, timing.as_ref())
-        };
-        writeln!(self.out, "{plan}")?;
-        Ok(Exit::Done)
     }
 
     /// Plays into the folder of `--out`, or else the usual one.
@@ -252,20 +178,16 @@ impl Driver<'_> {
         };
         let (mut tables, mut result) =
             ended.map_err(|error| write_partial_reports::<E>(run, error))?;
-        if let Some(Deadline { time, .. }) = deadline
-            && result.status(None) == Status::Unfinished
-            && self.is_out_of_time()
-        {
-            result.set_out_of_time();
-            let to_go = E::forecast(run.config(), Some(run), None)?.games;
-            let to_go = to_go.unwrap_or(games_lacking(&tournament));
+        let is_unfinished = result.status(None) == Status::Unfinished;
+        let passed = deadline.filter(|deadline| is_unfinished && deadline.has_passed());
+        if let Some(Deadline { time, .. }) = passed {
+            let to_go = result.games_to_go(run)?.unwrap_or(games_lacking(&tournament));
             tables.warnings.push(Warning::Other(out_of_time(time, to_go, played, elapsed)));
-            write_reports(run, &tables, &result)?;
+            result.set_out_of_time();
             self.how_to_resume.iter().for_each(tell);
-            return Ok(Played { tournament, tables, result });
         }
-        write_reports(tournament.run(), &tables, &result)?;
-        if result.status(None) == Status::Unfinished {
+        write_reports(run, &tables, &result)?;
+        if is_unfinished && passed.is_none() {
             if !result.stops_early() {
                 tell(format_args!("Games to go: {}", count(games_lacking(&tournament))));
             }

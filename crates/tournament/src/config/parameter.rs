@@ -1,9 +1,9 @@
 //! A setting that an experiment varies, and the scale on which its effect is about even.
 
+use super::error::ConfigError;
+use super::settings::{SETTINGS, Scale, SearchRange};
+use super::{Node, Value, engine, schema};
 use kriegbench_game::EngineConfig;
-use kriegbench_tournament::ConfigError;
-use kriegbench_tournament::config::settings::{SETTINGS, Scale, SearchRange};
-use kriegbench_tournament::config::{Node, Value, engine, schema};
 use serde_json::{Value as Json, json};
 
 const OPTION_PREFIX: &str = "options.";
@@ -15,18 +15,18 @@ const MAX_END: f64 = i32::MAX as f64;
 const LEAST_WIDTH: f64 = 1e-9;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Parameter {
+pub struct Parameter {
     /// An engine's key, or `options.NAME`.
-    pub(super) key: String,
+    pub key: String,
     /// The values at the places 0 and 1.
-    pub(super) range: [f64; 2],
+    pub range: [f64; 2],
     scale: Scale,
     is_whole: bool,
 }
 
 impl Parameter {
     /// The setting that `vary` names, in a `range` that must rise.
-    pub(super) fn read(vary: &Node, range: Option<&Node>) -> Result<Self, ConfigError> {
+    pub fn read(vary: &Node, range: Option<&Node>) -> Result<Self, ConfigError> {
         let parameter = Self::read_any(vary, range)?;
         match range {
             Some(range) if parameter.range[0] > parameter.range[1] => Err(malformed(range)),
@@ -35,7 +35,7 @@ impl Parameter {
     }
 
     /// A table of keys with their ranges, each of which may rise or fall.
-    pub(super) fn read_table(table: &Node) -> Result<Vec<Self>, ConfigError> {
+    pub fn read_table(table: &Node) -> Result<Vec<Self>, ConfigError> {
         let mut ranges = Vec::new();
         for entry in table.entries() {
             if entry.key == "options" && matches!(entry.value, Value::Table(_)) {
@@ -98,12 +98,12 @@ impl Parameter {
     }
 
     /// The name of the external engine's option, if it is one.
-    pub(super) fn option(&self) -> Option<&str> {
+    pub fn option(&self) -> Option<&str> {
         self.key.strip_prefix(OPTION_PREFIX)
     }
 
     /// Its value in `engine`. An option that is left at the engine's default has none.
-    pub(super) fn value_in(&self, engine: &EngineConfig) -> Option<f64> {
+    pub fn value_in(&self, engine: &EngineConfig) -> Option<f64> {
         if let Some(option) = self.option() {
             let mut options = engine.external()?.program.options.iter();
             return options.rfind(|(name, _)| name.eq_ignore_ascii_case(option))?.1.parse().ok();
@@ -125,13 +125,13 @@ impl Parameter {
     }
 
     /// Where `value` lies on the scale: 0 and 1 are the ends of the range.
-    pub(super) fn place_of(&self, value: f64) -> f64 {
+    pub fn place_of(&self, value: f64) -> f64 {
         let [start, end] = self.range.map(|end| self.scaled(end));
         (self.scaled(value) - start) / (end - start)
     }
 
     /// The nearest value to `place` that the setting can take.
-    pub(super) fn value_at(&self, place: f64) -> f64 {
+    pub fn value_at(&self, place: f64) -> f64 {
         let [start, end] = self.range.map(|end| self.scaled(end));
         let scaled = start + place * (end - start);
         let value = match self.scale {
@@ -154,21 +154,21 @@ impl Parameter {
     }
 
     /// The distinct values at `steps` even steps along the range.
-    pub(super) fn values(&self, steps: u32) -> Vec<f64> {
+    pub fn values(&self, steps: u32) -> Vec<f64> {
         let places = (0..=steps).map(|step| f64::from(step) / f64::from(steps));
         let mut values: Vec<f64> = places.map(|place| self.value_at(place)).collect();
         values.dedup();
         values
     }
 
-    pub(super) fn to_json(&self, value: f64) -> Json {
+    pub fn to_json(&self, value: f64) -> Json {
         if self.is_whole { (value as i64).into() } else { value.into() }
     }
 }
 
 /// The schema of each entry of a table of ranges. `options.Fee` without quotation marks is a table in
 /// that table.
-pub(super) fn entry_schema() -> Json {
+pub fn entry_schema() -> Json {
     let range = schema::of::<[f64; 2]>();
     json!({ "anyOf": [range, schema::map_of(&range)] })
 }

@@ -3,13 +3,11 @@
 
 use std::sync::atomic::Ordering;
 
+use crate::analysis::{Pair, PairCounts, PairStream, StopRule};
+use crate::config::Stage;
+use crate::runner::{NewStage, PlayOptions};
+use crate::{Config, Run, Tables, Tournament};
 use kriegbench_game::{Error, TurnTimes};
-use kriegbench_report::messages::MORE_VARIETY;
-use kriegbench_report::numbers::{count, count_of};
-use kriegbench_tournament::analysis::{Pair, PairCounts, PairStream, StopRule};
-use kriegbench_tournament::config::Stage;
-use kriegbench_tournament::runner::{NewStage, PlayOptions};
-use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
 /// An experiment gives up when so many pairs were repeats, and more than this share of all.
 const LEAST_REPEATS: u64 = 24;
@@ -33,14 +31,14 @@ pub enum StopReason {
 }
 
 #[derive(Clone)]
-pub(super) struct PlayedStage {
-    pub(super) stage: Stage,
+pub struct PlayedStage {
+    pub stage: Stage,
     /// The pairs that are evidence, from the side of the pairing's first engine.
-    pub(super) counts: PairCounts,
+    pub counts: PairCounts,
     /// The others, which were earlier pairs again.
-    pub(super) repeats: u64,
+    pub repeats: u64,
     /// Of each engine of the pairing.
-    pub(super) times: [TurnTimes; 2],
+    pub times: [TurnTimes; 2],
 }
 
 impl PlayedStage {
@@ -49,7 +47,7 @@ impl PlayedStage {
     }
 
     /// Whether its engines have come to repeat their games.
-    pub(super) fn is_exhausted(&self) -> bool {
+    pub fn is_exhausted(&self) -> bool {
         self.repeats > self.counts.pairs().max(CHANCE_REPEATS)
     }
 }
@@ -84,58 +82,58 @@ impl StopRule for StageCounts {
 }
 
 /// The pairs that were played, repeats included.
-pub(super) fn pairs_of(stages: &[PlayedStage]) -> u64 {
+pub fn pairs_of(stages: &[PlayedStage]) -> u64 {
     stages.iter().map(|played| played.counts.pairs() + played.repeats).sum()
 }
 
-pub(super) fn repeats_of(stages: &[PlayedStage]) -> u64 {
+pub fn repeats_of(stages: &[PlayedStage]) -> u64 {
     stages.iter().map(|played| played.repeats).sum()
 }
 
 /// Whether all that was planned has been played.
-pub(super) fn are_complete(stages: &[PlayedStage]) -> bool {
+pub fn are_complete(stages: &[PlayedStage]) -> bool {
     pairs_lacking(stages) == 0
 }
 
 /// Whether more pairs would be of little use.
-pub(super) fn are_often_repeats(stages: &[PlayedStage]) -> bool {
+pub fn are_often_repeats(stages: &[PlayedStage]) -> bool {
     let repeats = repeats_of(stages);
     repeats >= LEAST_REPEATS && repeats as f64 > REPEAT_SHARE * pairs_of(stages) as f64
 }
 
 /// The stages of the search, and those of the present confirmation. An earlier one counts as search.
-pub(super) fn split(stages: &[PlayedStage]) -> (&[PlayedStage], &[PlayedStage]) {
+pub fn split(stages: &[PlayedStage]) -> (&[PlayedStage], &[PlayedStage]) {
     let last_search = stages.iter().rposition(|played| !played.stage.confirms);
     stages.split_at(last_search.map_or(0, |last| last + 1))
 }
 
 /// The tables and the stages of the games that `run` has stored.
-pub(super) fn of_stored(run: &Run) -> Result<(Tables, Vec<PlayedStage>), Error> {
+pub fn of_stored(run: &Run) -> Result<(Tables, Vec<PlayedStage>), Error> {
     let stream = PairStream::of_stored(run, StageCounts::new(run.config()))?;
     let (tables, counts) = stream.finish(run);
     Ok((tables, counts.stages))
 }
 
 /// The stages that a `stored` run has played, if there is one.
-pub(super) fn played_in(stored: Option<&Run>) -> Result<Vec<PlayedStage>, Error> {
+pub fn played_in(stored: Option<&Run>) -> Result<Vec<PlayedStage>, Error> {
     let of_run = |run| PairStream::of_stored(run, StageCounts::new(run.config()));
     Ok(stored.map(of_run).transpose()?.map_or(Vec::new(), |stream| stream.rule.stages))
 }
 
 /// The pairs that are planned and not yet played.
-pub(super) fn pairs_lacking(stages: &[PlayedStage]) -> u64 {
+pub fn pairs_lacking(stages: &[PlayedStage]) -> u64 {
     stages.last().map_or(0, |played| played.stage.until_pair).saturating_sub(pairs_of(stages))
 }
 
 /// What an experiment plays next, and where it stands until then, in words.
-pub(super) struct Round {
-    pub(super) stages: Vec<NewStage>,
-    pub(super) note: String,
+pub struct Round {
+    pub stages: Vec<NewStage>,
+    pub note: String,
 }
 
 /// Plays the schedule, and then each round that `next_round` adds, until that adds none or it is told to stop.
 /// `watch` is told the number of stored games and the last round's note several times a second.
-pub(super) fn play(
+pub fn play(
     tournament: &mut Tournament,
     mut options: PlayOptions<'_>,
     mut next_round: impl FnMut(&Config, &[PlayedStage]) -> Result<Round, Error>,
@@ -163,17 +161,8 @@ pub(super) fn play(
     Ok((tables, counts.stages))
 }
 
-/// What to tell of an experiment that stopped for [`StopReason::Repeats`].
-pub(super) fn why_repeats(repeated: u64, pairs: u64) -> String {
-    format!(
-        "The engines repeat their games: {} of {} were earlier pairs again. {MORE_VARIETY}.",
-        count(repeated),
-        count_of(pairs, "pair")
-    )
-}
-
 /// The engine that `engine` has met most often in stages, or else the only other, or else the anchor.
-pub(super) fn usual_opponent(run: &Run, engine: usize) -> Option<usize> {
+pub fn usual_opponent(run: &Run, engine: usize) -> Option<usize> {
     let config = run.config();
     let pairs = pairs_by_opponent(config, engine);
     let commonest = (0..pairs.len()).filter(|&other| pairs[other] > 0).max_by_key(|&at| pairs[at]);
@@ -182,7 +171,7 @@ pub(super) fn usual_opponent(run: &Run, engine: usize) -> Option<usize> {
 }
 
 /// The pairs that `engine` has in the stages of `config` against each engine.
-pub(super) fn pairs_by_opponent(config: &Config, engine: usize) -> Vec<u64> {
+pub fn pairs_by_opponent(config: &Config, engine: usize) -> Vec<u64> {
     let mut pairs = vec![0; config.engines.len()];
     let mut start = 0;
     for stage in config.design.stages() {

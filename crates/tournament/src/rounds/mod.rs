@@ -1,0 +1,4 @@
+//! Runs whose pairings are planned round by round, by whichever experiment.
+
+pub mod rehearsal;
+pub mod stages;
