@@ -83,5 +83,25 @@ fn simulation_of_max_loss() {
             holds &= shares.iter().all(|&share| is_at_most(share, alpha, RUNS));
         }
     }
+    // It is likeliest to be wrong just past `elo0`, where each pass is. This takes more tests to tell.
+    const CLOSER_RUNS: u32 = 40_000;
+    for &method in Method::ALL {
+        let sprt = test(-80.0, 0.05, method);
+        let laws = [Law::of_games(-80.1, 0.1), Law::of_games(-80.1, 0.7), Law::locked(-80.1)];
+        let shares = laws.map(|law| {
+            let mut random = Random::new(2);
+            let mut is_wrong = || {
+                let (_, counts) = law.play(&sprt, 5000, &mut random);
+                sprt.max_loss(&counts).is_some_and(|most| most < 80.1)
+            };
+            (0..CLOSER_RUNS).filter(|_| is_wrong()).count() as f64 / f64::from(CLOSER_RUNS)
+        });
+        println!(
+            "At the verdict, just past -80, {}: {:.2?}",
+            method.name(),
+            shares.map(|share| 100.0 * share)
+        );
+        holds &= shares.iter().all(|&share| is_at_most(share, 0.05, CLOSER_RUNS));
+    }
     assert!(holds);
 }

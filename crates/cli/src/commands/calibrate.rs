@@ -48,8 +48,9 @@ fn calibrate_and_audit(
 ) -> Result<Exit, Failure> {
     let Played { tournament, tables, result } = driver.play::<Calibration>(config)?;
     let run = tournament.run();
+    let unaudited = |exit| if exit == Exit::Done { Exit::Undecided } else { exit };
     if driver.is_out_of_time() {
-        return driver.finish(run, &tables, &result).map(|_| Exit::Undecided);
+        return driver.finish(run, &tables, &result).map(unaudited);
     }
     let mut is_audited = true;
     for (folder, config) in audits.configs(run, &result, &driver.stop)? {
@@ -71,5 +72,5 @@ fn calibrate_and_audit(
     }
     write_reports(run, &tables, &result)?;
     let exit = driver.finish(run, &tables, &result)?;
-    Ok(if exit == Exit::Done && !is_audited { Exit::Undecided } else { exit })
+    Ok(if is_audited { exit } else { unaudited(exit) })
 }

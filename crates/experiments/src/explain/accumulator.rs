@@ -1,6 +1,7 @@
 //! The sums over a run's rounds from which an explanation is made.
 
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use kriegbench_board::Color;
 use kriegbench_game::{Error, Game, Mean, PlayerFactory, PlayerKind, brier_by_phase};
@@ -58,6 +59,8 @@ pub(super) struct Accumulator<'a> {
     is_past_end: bool,
     /// For each engine, how many more games it may hear again.
     replays_left: [u32; 2],
+    /// From then on there are none left.
+    deadline: Option<Instant>,
     pub(super) error: Option<Error>,
     pub(super) rounds: u64,
     /// Of each engine.
@@ -73,7 +76,7 @@ pub(super) struct Accumulator<'a> {
 }
 
 impl<'a> Accumulator<'a> {
-    pub(super) fn new(run: &'a Run, subject: Subject) -> Self {
+    pub(super) fn new(run: &'a Run, subject: Subject, deadline: Option<Instant>) -> Self {
         let particles = |engine: usize| match &run.config().engines[engine].player {
             PlayerKind::Builtin(settings) => settings.particles,
             _ => 1,
@@ -90,6 +93,7 @@ impl<'a> Accumulator<'a> {
             mutual: Vec::new(),
             is_past_end: false,
             replays_left: [games; 2],
+            deadline,
             error: None,
             rounds: 0,
             games: 0,
@@ -168,6 +172,9 @@ impl<'a> Accumulator<'a> {
     }
 
     fn add_round(&mut self, matched: &[[&GamesByColor; 2]]) -> Result<(), Error> {
+        if self.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            self.replays_left = [0; 2];
+        }
         let mut rates = [[[Rate::default(); 2]; SCOPES.len()]; Measure::ALL.len()];
         let mut leads = [[0.0; 2]; MAX_PLIES + 1];
         let games: u64 = matched.iter().map(|[own, _]| own.len() as u64).sum();

@@ -52,7 +52,7 @@ pub fn explain_named(
     let shared = config.variants.iter().find(|&&each| first.plays(each) && second.plays(each));
     let variant = variant.or(shared.copied()).unwrap_or(config.variants[0]);
     let subject = Subject { engine, against, variant, end: None };
-    let explanation = super::explain(run, subject)?;
+    let explanation = super::explain(run, subject, None)?;
     if explanation.games > 0 {
         return Ok(explanation);
     }

@@ -6,6 +6,8 @@ mod measure;
 pub mod report;
 mod result;
 
+use std::time::Instant;
+
 use kriegbench_game::{Error, Game, Phase};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::departures::Departures;
@@ -24,8 +26,13 @@ pub(crate) const EXPLAINING_PAIRS: u64 = 64;
 /// The examples whose games are kept for a viewer.
 const MAX_EXAMPLE_GAMES: usize = 12;
 
-pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error> {
-    let mut totals = accumulate(run, subject)?;
+/// Past the `deadline`, no more games are heard again for their beliefs.
+pub(crate) fn explain(
+    run: &Run,
+    subject: Subject,
+    deadline: Option<Instant>,
+) -> Result<Explanation, Error> {
+    let mut totals = accumulate(run, subject, deadline)?;
     totals.end_round();
     if let Some(error) = totals.error {
         return Err(error);
@@ -57,8 +64,12 @@ pub(crate) fn explain(run: &Run, subject: Subject) -> Result<Explanation, Error>
     })
 }
 
-fn accumulate(run: &Run, subject: Subject) -> Result<Accumulator<'_>, Error> {
-    let mut totals = Accumulator::new(run, subject);
+fn accumulate(
+    run: &Run,
+    subject: Subject,
+    deadline: Option<Instant>,
+) -> Result<Accumulator<'_>, Error> {
+    let mut totals = Accumulator::new(run, subject, deadline);
     if run.config().design.has_pairs() {
         return Ok(PairStream::of_stored(run, totals)?.rule);
     }

@@ -8,6 +8,8 @@ mod spec;
 mod sprt_match;
 mod stored;
 
+use std::time::Instant;
+
 use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
@@ -81,19 +83,19 @@ impl Experiment for Gate {
             played?;
         }
         let (tables, gate) = pairs.finish(tournament.run());
-        conclude(tournament.run(), tables, gate)
+        conclude(tournament.run(), tables, gate, control.deadline)
     }
 
     fn read(run: &Run) -> Result<(Tables, Self), Error> {
         let pairs = PairStream::of_stored(run, before_any_game(run)?)?;
         if run.config().engines.len() == 2 {
             let (tables, gate) = pairs.finish(run);
-            return conclude(run, tables, gate);
+            return conclude(run, tables, gate, None);
         }
         // The other engines of a tournament stay in the tables, up to the gate's last pair.
         let gate = pairs.rule;
         let (tables, _) = PairStream::of_stored(run, AllPairs::before(gate.seen()))?.finish(run);
-        conclude(run, tables, gate)
+        conclude(run, tables, gate, None)
     }
 
     fn set_error(&mut self, error: String) {
@@ -142,7 +144,12 @@ fn before_any_game(run: &Run) -> Result<Gate, Error> {
 }
 
 /// The tables of a gate, which has no verdict if too many of its games were forfeited.
-fn conclude(run: &Run, mut tables: Tables, mut gate: Gate) -> Result<(Tables, Gate), Error> {
+fn conclude(
+    run: &Run,
+    mut tables: Tables,
+    mut gate: Gate,
+    deadline: Option<Instant>,
+) -> Result<(Tables, Gate), Error> {
     void_if_too_many_forfeits(run, &mut gate)?;
     let lead = gate.lead();
     let own = [gate.candidate.as_str(), &gate.baseline];
@@ -157,7 +164,7 @@ fn conclude(run: &Run, mut tables: Tables, mut gate: Gate) -> Result<(Tables, Ga
             end: Some(gate.explained()),
         };
         // The verdict stands even if its games cannot be explained.
-        gate.explanation = explain::explain(run, subject).ok();
+        gate.explanation = explain::explain(run, subject, deadline).ok();
     }
     Ok((tables, gate))
 }

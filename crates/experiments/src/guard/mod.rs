@@ -5,6 +5,8 @@ mod result;
 mod spec;
 mod state;
 
+use std::time::Instant;
+
 use kriegbench_game::Error;
 use kriegbench_report::junit::TestCase;
 use kriegbench_stats::Verdict;
@@ -85,12 +87,12 @@ impl Experiment for Guard {
         let watch =
             |done, note: &str| (control.watch)(Update::OpenEnded { done, to_go: None, note });
         let (tables, played) = stages::play(tournament, control.options, next_round, watch)?;
-        conclude(tournament.run(), tables, &played)
+        conclude(tournament.run(), tables, &played, control.deadline)
     }
 
     fn read(run: &Run) -> Result<(Tables, Self), Error> {
         let (tables, played) = stages::of_stored(run)?;
-        conclude(run, tables, &played)
+        conclude(run, tables, &played, None)
     }
 
     fn set_error(&mut self, error: String) {
@@ -149,6 +151,7 @@ fn conclude(
     run: &Run,
     mut tables: Tables,
     played: &[PlayedStage],
+    deadline: Option<Instant>,
 ) -> Result<(Tables, Guard), Error> {
     let mut guard = result(run, played)?;
     if guard.stop_reason == StopReason::Budget {
@@ -159,7 +162,7 @@ fn conclude(
     let variant = run.config().variants[0];
     let explain = |[engine, against]: [usize; 2]| {
         let subject = Subject { engine, against: Some(against), variant, end: None };
-        explain::explain(run, subject).ok()
+        explain::explain(run, subject, deadline).ok()
     };
     guard.explanations =
         failed_pairings(run, &guard).take(MAX_EXPLAINED).filter_map(explain).collect();

@@ -1,7 +1,7 @@
 //! How often the intervals of a history miss, where only the candidates that pass are built upon.
 
 use kriegbench_stats::history::{Link, Measure, Strengths};
-use kriegbench_stats::{Lead, Model, Sprt, Verdict};
+use kriegbench_stats::{Lead, Method, Model, Sprt, Verdict};
 
 use crate::claims::{MOST_MISSES, is_within, misses};
 use crate::games::{Luck, Simulator, elo_of, score_of};
@@ -56,8 +56,8 @@ fn missed_share(gates: &[Measure], truth: f64, commits: usize, histories: u32) -
     missed / f64::from(histories)
 }
 
-fn check(elo0: f64, changes: &[Change], gates: usize, lengths: &[usize]) {
-    let sprt = Sprt::new(Model::Logistic, [elo0, 0.0], 0.05, 0.05).unwrap();
+fn check(method: Method, elo0: f64, changes: &[Change], gates: usize, lengths: &[usize]) {
+    let sprt = Sprt::new(Model::Logistic, [elo0, 0.0], 0.05, 0.05).unwrap().with_method(method);
     let mut failures = Vec::new();
     for &change in changes {
         let mut simulator = Simulator::new(1, change.luck);
@@ -66,7 +66,9 @@ fn check(elo0: f64, changes: &[Change], gates: usize, lengths: &[usize]) {
             .iter()
             .map(|&commits| missed_share(&played, change.truth(), commits, 1000))
             .collect();
-        println!("{shares:.3?} miss after {lengths:?} commits: elo0 {elo0}, {change:?}");
+        println!(
+            "{shares:.3?} miss after {lengths:?} commits: {method:?}, elo0 {elo0}, {change:?}"
+        );
         if shares.iter().any(|share| !is_within(share * gates as f64, gates as f64, MOST_MISSES)) {
             failures.push(change);
         }
@@ -77,13 +79,16 @@ fn check(elo0: f64, changes: &[Change], gates: usize, lengths: &[usize]) {
 #[test]
 fn a_chain_of_the_gates_that_passed_keeps_its_rate() {
     let changes = [0.0, -75.0].map(|elo| Change { luck: Luck::Drawish, share: 1.0, elo });
-    check(-150.0, &changes, GATES, &[1, 20]);
+    for &method in Method::ALL {
+        check(method, -150.0, &changes, GATES, &[1, 20]);
+    }
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn full_simulation_of_histories() {
-    for elo0 in [-50.0, -200.0] {
+    for (method, elo0) in [(Method::Sprt, -50.0), (Method::Sprt, -200.0), (Method::TwoSprt, -100.0)]
+    {
         let mut changes = Vec::new();
         for luck in [Luck::Decisive, Luck::Drawish, Luck::Locked] {
             let elos = [-0.5, 0.0, 0.25, 0.5, 1.0, 3.0].map(|way| way * elo0);
@@ -92,7 +97,7 @@ fn full_simulation_of_histories() {
         for share in [0.1, 0.01] {
             changes.extend([0.0, -400.0].map(|elo| Change { luck: Luck::Decisive, share, elo }));
         }
-        check(elo0, &changes, 3 * GATES, &[1, 5, 20, 50]);
+        check(method, elo0, &changes, 3 * GATES, &[1, 5, 20, 50]);
     }
 }
 

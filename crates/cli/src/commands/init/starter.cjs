@@ -35,9 +35,10 @@ const distance = (a, b) => Math.max(Math.abs(file(a) - file(b)), Math.abs(rank(a
 
 function kingOf(board, side) {
   // A king is mostly near its own first rank.
-  let square = side > 0 ? 0 : 63;
-  while (board[square] !== KING * side) square += side;
-  return square;
+  for (let square = side > 0 ? 0 : 63; square >= 0 && square < 64; square += side) {
+    if (board[square] === KING * side) return square;
+  }
+  throw new Error("a king is missing");
 }
 
 function menOf(board, side) {
