@@ -9,6 +9,8 @@ use crate::root::bisect;
 
 /// The share of ties above which two engines seldom differ.
 const NEARLY_ALL: f64 = 0.9;
+/// With skewed scores, one verdict is up to so many times as likely at the midpoint as it would be.
+const SKEW_ALLOWANCE: f64 = 1.1;
 
 /// The scale on which a test's bounds are given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,7 +152,8 @@ impl Sprt {
             // An error rate is e^(−bound/2) times the chance of that verdict at the midpoint. That is ½,
             // or for the larger of two rates at most its share of their sum.
             Method::TwoSprt => {
-                [2.0 * (beta + alpha.min(beta)).ln(), -2.0 * (alpha + alpha.min(beta)).ln()]
+                let bound = |rate: f64| 2.0 * (SKEW_ALLOWANCE / (rate + alpha.min(beta))).ln();
+                [-bound(beta), bound(alpha)]
             }
         }
     }

@@ -84,7 +84,7 @@ impl Lead {
 /// The log-likelihood ratio as a normal random walk, in units that give its end a variance of 1.
 struct Walk {
     end: f64,
-    /// Those of a Brownian motion that would stop as often, at its start and at its end.
+    /// Those of a Brownian motion that would stop as often, at its start and one step before its end.
     first_bounds: [f64; 2],
     last_bounds: [f64; 2],
     /// The variance of one step.
@@ -123,10 +123,19 @@ impl Walk {
                 bound / deviation + side * overshoot
             })
         };
+        // The trial that ends a run of ties brings the bounds in, maybe far past the ratio. The walk has
+        // kept within those that held before it.
+        let mut earlier = counts.to_vec();
+        let is_tie = |bin: usize| bin == counts.len() / 2;
+        if let Some(bin) = (0..counts.len()).find(|&bin| counts[bin] > 0 && !is_tie(bin)) {
+            earlier[bin] -= 1;
+        }
+        let [lower, upper] = sprt.first_bounds(&earlier);
+        let closing = (1.0 - step) * sprt.closing(counts);
         (deviation > 1e-6 && trials > 1.0).then(|| Self {
             end: llr / deviation,
-            first_bounds: widened(sprt.first_bounds(counts)),
-            last_bounds: widened(sprt.bounds_after(counts)),
+            first_bounds: widened([lower, upper]),
+            last_bounds: widened([lower + closing, upper - closing]),
             step,
             skewness,
         })

@@ -1,6 +1,6 @@
 //! How often a sequential test is wrong, and its Elo at the stop.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use kriegbench_stats::random::Random;
@@ -128,6 +128,35 @@ fn equal_engines_are_as_often_above_zero_as_below() {
         let Rates { above, misses, .. } = Rates::measure(&sprt, Law::of_games(0.0, 0.1), 500, RUNS);
         assert!((0.45..=0.55).contains(&above) && misses <= MOST_MISSES, "{above} {misses}");
     }
+}
+
+#[test]
+fn each_stop_among_ties_has_an_interval_near_its_plain_score() {
+    let mut wrong = Vec::new();
+    for (&method, elo0) in
+        Method::ALL.iter().flat_map(|by| [(by, -400.0), (by, -100.0), (by, -40.0)])
+    {
+        let sprt = test(Model::Logistic, [elo0, 0.0]).with_method(method);
+        let (mut open, mut seen) = (vec![[0; 5]], BTreeSet::new());
+        while let Some(counts) = open.pop() {
+            if sprt.judge(&counts) == Verdict::Undecided {
+                for points in 0..5 {
+                    let mut next = counts;
+                    next[points] += 1;
+                    if next.iter().sum::<u64>() - next[2] <= 2 && seen.insert(next) {
+                        open.push(next);
+                    }
+                }
+                continue;
+            }
+            let [own, plain] =
+                [Lead::of_test(&sprt, &counts).score, Scores::from_counts(&counts).score()];
+            if !(own.low < own.high && own.low < plain.high && plain.low < own.high) {
+                wrong.push((method, elo0, counts, own));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:?}");
 }
 
 #[test]

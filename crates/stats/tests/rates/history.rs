@@ -30,7 +30,7 @@ impl Change {
             let [white, black] = simulator.pair([score_of(self.elo); 2], round_roll);
             counts[if differs < self.share { usize::from(white + black) } else { 2 }] += 1;
         }
-        Measure::of_test(sprt, counts).unwrap()
+        Measure::of_test(sprt, counts).unwrap_or_else(|| panic!("{counts:?} has no measure"))
     }
 }
 
