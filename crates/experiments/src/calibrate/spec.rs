@@ -46,8 +46,9 @@ struct CalibrateTable {
 struct FamilyKeys {
     /// The setting that makes the levels differ
     vary: String,
-    /// Its least and greatest value
-    range: [f64; 2],
+    /// Its least and greatest value, and for an option that counts something "log"
+    #[schemars(extend("type" = "array", "items" = parameter::range_items(), "minItems" = 2, "maxItems" = 3))]
+    range: Json,
     /// More settings that move with it
     #[schemars(extend("type" = "object", "additionalProperties" = parameter::entry_schema()))]
     along: Json,

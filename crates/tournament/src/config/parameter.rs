@@ -169,8 +169,13 @@ impl Parameter {
 /// The schema of each entry of a table of ranges. `options.Fee` without quotation marks is a table in
 /// that table.
 pub fn entry_schema() -> Json {
-    let range = schema::of::<[f64; 2]>();
+    let range = json!({ "type": "array", "items": range_items(), "minItems": 2, "maxItems": 3 });
     json!({ "anyOf": [range, schema::map_of(&range)] })
+}
+
+/// The schemas of a range's two ends, and of its scale.
+pub fn range_items() -> Json {
+    json!([{ "type": "number" }, { "type": "number" }, { "enum": ["log"] }])
 }
 
 fn read_ends(
