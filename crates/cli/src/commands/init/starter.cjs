@@ -241,8 +241,10 @@ class ParticleBot {
 
   attempt(candidates) {
     const moves = candidates.filter((text) => text !== "any");
-    const [board] = this.particles;
-    const isEnding = menOf(board, -this.side).reduce((sum, at) => sum + valueOn(board, at), 0) < 1000;
+    // For each particle, what all the moves need to know of the enemy.
+    const enemy = -this.side;
+    this.enemies = this.particles.map((board) => ({ men: menOf(board, enemy), king: kingOf(board, enemy) }));
+    const isEnding = this.enemies[0].men.reduce((sum, at) => sum + valueOn(this.particles[0], at), 0) < 1000;
     const scores = moves.map((text) => this.score(readMove(text), isEnding) + 10 * this.random());
     return moves[scores.indexOf(Math.max(...scores))];
   }
@@ -251,15 +253,17 @@ class ParticleBot {
   score(move, isEnding) {
     const { side, own } = this;
     // What our own men alone decide is the same in every particle.
-    const moved = play(own, move, side), king = kingOf(own, side);
-    const mayExposeKing = this.isChecked || move.from === king || REACH[reachIndex(QUEEN, king, move.from)];
+    const moved = play(own, move, side), king = kingOf(moved, side);
+    const mayBePinned = REACH[reachIndex(QUEEN, king, move.from)] && isClear(own, king, move.from);
+    const mayExposeKing = this.isChecked || move.to === king || mayBePinned;
     const known = { isEnding, isGuarded: isAttacked(moved, move.to, side), men: menOf(moved, side) };
     let sum = 0, legal = 0;
-    for (const before of this.particles) {
+    for (let n = 0; n < this.particles.length; n++) {
+      const before = this.particles[n], enemy = this.enemies[n];
       if (!canGo(before, move, side)) continue;
       const after = play(before, move, side);
-      if (mayExposeKing && isInCheck(after, side)) continue;
-      sum += this.gain(before, move, after, known);
+      if (mayExposeKing && isAttacked(after, king, -side, enemy.men)) continue;
+      sum += this.gain(before, move, after, known, enemy);
       legal += 1;
     }
     if (legal === 0) return NEVER_LEGAL;
@@ -267,15 +271,15 @@ class ParticleBot {
   }
 
   /** What the move is worth if `before` is the truth. Your first idea goes here. */
-  gain(before, { from, to }, after, { isEnding, isGuarded, men }) {
-    const { side } = this;
-    const king = kingOf(after, -side);
+  gain(before, { from, to }, after, { isEnding, isGuarded, men }, enemy) {
+    const { side } = this, { king } = enemy;
     const isCheck = attacks(after, to, king, side);
     // A capture or a check tells the enemy where to look.
     const isNoticed = before[to] !== 0 || isCheck;
     let gain = valueOn(before, to) + valueOn(after, to) - valueOn(before, from);
     const stake = valueOn(after, to);
-    if (isAttacked(after, to, -side)) gain -= stake * (isNoticed ? 0.9 : 0.5) * (isGuarded ? 0.7 : 1);
+    const isInDanger = isAttacked(after, to, -side, enemy.men);
+    if (isInDanger) gain -= stake * (isNoticed ? 0.9 : 0.5) * (isGuarded ? 0.7 : 1);
     else if (!isGuarded) gain -= stake * (isNoticed ? 0.15 : 0.02);
     if (kindOf(after[to]) === PAWN) gain += isEnding ? 40 : isGuarded ? 15 : 5;
     if (!isCheck && !isEnding) return gain;
