@@ -123,12 +123,11 @@ impl Walk {
                 bound / deviation + side * overshoot
             })
         };
-        // The trial that ends a run of ties brings the bounds in, maybe far past the ratio. The walk has
+        // A win that ends a run of ties brings the bounds in, maybe far past the ratio. The walk has
         // kept within those that held before it.
         let mut earlier = counts.to_vec();
-        let is_tie = |bin: usize| bin == counts.len() / 2;
-        if let Some(bin) = (0..counts.len()).find(|&bin| counts[bin] > 0 && !is_tie(bin)) {
-            earlier[bin] -= 1;
+        if let Some(won) = earlier.iter_mut().skip(counts.len() / 2 + 1).find(|won| **won > 0) {
+            *won -= 1;
         }
         let [lower, upper] = sprt.first_bounds(&earlier);
         let closing = (1.0 - step) * sprt.closing(counts);
