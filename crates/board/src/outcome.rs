@@ -37,28 +37,37 @@ pub enum Ending {
 }
 
 impl Ending {
-    const WORDS: [(Self, &'static str); 15] = [
-        (Self::Checkmate, "checkmate"),
-        (Self::Annihilation, "annihilation"),
-        (Self::Stalemate, "stalemate"),
-        (Self::Insufficient, "insufficient"),
-        (Self::Reversible, "reversible"),
-        (Self::Repetition, "repetition"),
-        (Self::MaxPlies, "maxplies"),
-        (Self::Adjudication, "adjudication"),
-        (Self::Time, "time"),
-        (Self::Crash, "crash"),
-        (Self::Stall, "stall"),
-        (Self::IllegalMove, "illegalmove"),
-        (Self::Nonsense, "nonsense"),
-        (Self::Resignation, "resignation"),
-        (Self::Unknown, "unknown"),
+    /// Each with its word for programs, and with what people would say.
+    const TABLE: [(Self, &'static str, &'static str); 15] = [
+        (Self::Checkmate, "checkmate", "checkmate"),
+        (Self::Annihilation, "annihilation", "annihilation"),
+        (Self::Stalemate, "stalemate", "stalemate"),
+        (Self::Insufficient, "insufficient", "insufficient material"),
+        (Self::Reversible, "reversible", "the fifty-move rule"),
+        (Self::Repetition, "repetition", "repetition"),
+        (Self::MaxPlies, "maxplies", "the limit on plies"),
+        (Self::Adjudication, "adjudication", "adjudication"),
+        (Self::Time, "time", "a fallen flag"),
+        (Self::Crash, "crash", "a crash"),
+        (Self::Stall, "stall", "a stall"),
+        (Self::IllegalMove, "illegalmove", "an illegal move"),
+        (Self::Nonsense, "nonsense", "senseless attempts"),
+        (Self::Resignation, "resignation", "resignation"),
+        (Self::Unknown, "unknown", "an unknown cause"),
     ];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::TABLE.into_iter().map(|(ending, ..)| ending)
+    }
 
     /// The word for it in answers, journals and exports.
     pub fn word(self) -> &'static str {
-        let (_, word) = Self::WORDS[self as usize];
-        word
+        Self::TABLE[self as usize].1
+    }
+
+    /// What a game ended *by*.
+    pub fn phrase(self) -> &'static str {
+        Self::TABLE[self as usize].2
     }
 
     /// Whether it is the fault of the player on turn, and not the game's own course.
@@ -72,8 +81,7 @@ impl Ending {
     }
 
     pub fn from_word(word: &str) -> Option<Self> {
-        let (ending, _) = Self::WORDS.into_iter().find(|&(_, known)| known == word)?;
-        Some(ending)
+        Self::all().find(|ending| ending.word() == word)
     }
 }
 

@@ -13,6 +13,8 @@ mod junit_file;
 mod meter;
 mod options;
 mod output;
+mod progress;
+mod selection_args;
 mod signals;
 mod stored_run;
 pub mod tools;
@@ -31,8 +33,8 @@ use crate::output::DeferredErrors;
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Cli::parse_from(fastchess::rewrite(arguments.into_iter().collect())).command;
     let mut out = BufWriter::new(io::stdout());
-    // These two may have no end of lines, and nothing to do but to print them.
-    if matches!(command, Command::Export(_) | Command::Referee(_)) {
+    // These may have no end of lines, and nothing to do but to print them.
+    if matches!(command, Command::Export(_) | Command::Games(_) | Command::Referee(_)) {
         let ended = command.execute(&mut out);
         return exit_code(ended, out.flush());
     }

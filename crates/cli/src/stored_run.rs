@@ -11,6 +11,9 @@ use kriegbench_tournament::{Harness, Run};
 
 use crate::exit::{Failure, warn};
 
+/// What its progress calls the work on a stored run.
+pub(crate) const READING: &str = "Reading the games";
+
 /// The damaged places of a journal that are named. The rest are counted.
 const MAX_DAMAGE_NOTES: usize = 10;
 

@@ -26,6 +26,8 @@ pub trait Experiment: Section + Sized + 'static {
     /// Whether it gives a verdict for CI. A test plays into a new folder unless it is given one, so that
     /// no verdict meets yesterday's games, and it writes a `summary.md`.
     const IS_TEST: bool = false;
+    /// Whether its result has [`Section::aliases`].
+    const HAS_ALIASES: bool = false;
 
     /// Reads its table for any command whose file has one, and may set defaults of `config` by it. The
     /// default checks only the keys, since what they name may not exist until another command has run.
@@ -130,7 +132,7 @@ pub enum Update<'a> {
     /// forecast how many are to go.
     OpenEnded { done: u64, to_go: Option<u64>, note: &'a str },
     /// What it is doing, where that is soon done.
-    Note(&'static str),
+    Note(&'a str),
     /// The present phase of the work, and the share of it that is done.
     Phase { name: &'static str, share: f64 },
 }

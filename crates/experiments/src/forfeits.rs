@@ -20,7 +20,7 @@ pub(crate) fn excess(
         && let Some(entry) = run.journal.entries_from(index).next().transpose()?
     {
         let game = entry.game;
-        let ending = format!("game {} ended by {}", game.id(), game.record.outcome.ending);
+        let ending = format!("game {} ended by {}", game.id(), game.record.outcome.ending.phrase());
         latest = Some(run.fault(&game).map_or(ending, |fault| fault.trim_end().to_owned()));
     }
     let error =

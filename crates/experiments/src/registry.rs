@@ -1,7 +1,7 @@
 //! The one table of experiments, by which a stored run finds its own.
 
 use kriegbench_game::{EngineConfig, Error};
-use kriegbench_report::{Report, Section, Stored};
+use kriegbench_report::{Alias, Report, Section, Stored};
 use kriegbench_tournament::config::{Node, text};
 use kriegbench_tournament::{Config, ConfigError, Run, Tables};
 
@@ -33,6 +33,7 @@ pub struct Row {
     pub name: &'static str,
     pub command: &'static str,
     pub is_test: bool,
+    has_aliases: bool,
     pub(crate) table: Option<TableSpec>,
     pub(crate) read_table: fn(&Node, &mut Config) -> Result<(), ConfigError>,
     pub(crate) configure: fn(&Node, &mut Config) -> Result<(), ConfigError>,
@@ -50,6 +51,7 @@ impl Row {
             name: E::NAME,
             command: E::COMMAND,
             is_test: E::IS_TEST,
+            has_aliases: E::HAS_ALIASES,
             table: E::TABLE,
             read_table: E::read_table,
             configure: E::configure,
@@ -74,6 +76,11 @@ pub fn find(config: &Config) -> &'static Row {
 /// What the games that `run` has stored show.
 pub fn read(run: &Run) -> Result<AnyResult, Error> {
     (find(run.config()).read)(run)
+}
+
+/// The names that the experiment of `run` has for its engines. Most have none, and are not read for that.
+pub fn aliases(run: &Run) -> Result<Vec<Alias>, Error> {
+    Ok(if find(run.config()).has_aliases { read(run)?.1.aliases() } else { Vec::new() })
 }
 
 /// A file that plays the experiment of `config` again, with the same games in any release.

@@ -9,6 +9,7 @@ use kriegbench_notation::Gbr;
 
 const BRIER_KEYS: [&str; 2] = ["white_brier", "black_brier"];
 const PHASE_BRIER_KEYS: [&str; 2] = ["white_phase_brier", "black_phase_brier"];
+const WORST_BRIER_KEYS: [&str; 2] = ["white_worst_brier", "black_worst_brier"];
 const TIME_KEYS: [&str; 2] = ["white_time", "black_time"];
 
 /// A running mean of numbers from 0 to 1, in whole millionths so that it is stored exactly.
@@ -45,6 +46,30 @@ impl Mean {
 impl fmt::Display for Mean {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.millionths, self.count)
+    }
+}
+
+/// One side's Brier scores in one phase.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PhaseBrier {
+    pub mean: Mean,
+    /// The highest, in millionths, and the first ply that had it. That is 0 where it is not known.
+    worst: [u64; 2],
+}
+
+impl PhaseBrier {
+    pub(crate) fn count(&mut self, score: f64, ply: u64) {
+        self.mean.count(score);
+        let millionths = (score * 1e6).round() as u64;
+        if millionths > self.worst[0] {
+            self.worst = [millionths, ply];
+        }
+    }
+
+    /// The highest score, and the ply before which the player had it.
+    pub fn worst(self) -> Option<(f64, u64)> {
+        let [millionths, ply] = self.worst;
+        (ply > 0).then(|| (millionths as f64 / 1e6, ply))
     }
 }
 
@@ -198,7 +223,7 @@ impl fmt::Display for ImportNote {
 pub struct Annotations {
     pub measured: Measured,
     /// Each side's Brier scores in each phase. An external engine's are kept if it gives beliefs.
-    pub phase_brier: [[Mean; 3]; 2],
+    pub phase_brier: [[PhaseBrier; 3]; 2],
     pub import: Option<ImportNote>,
     pub is_by_tablebase: bool,
     /// How many of its opponent's first moves the test driver made for it.
@@ -245,8 +270,13 @@ impl Annotations {
             } else if let Some(side) = TIME_KEYS.iter().position(|&known| known == key) {
                 measured.times[side] = TurnTimes::read(value)?;
             } else if let Some(side) = PHASE_BRIER_KEYS.iter().position(|&known| known == key) {
-                for (mean, text) in phase_brier[side].iter_mut().zip(value.split(',')) {
-                    *mean = Mean::read(text)?;
+                for (phase, text) in phase_brier[side].iter_mut().zip(value.split(',')) {
+                    phase.mean = Mean::read(text)?;
+                }
+            } else if let Some(side) = WORST_BRIER_KEYS.iter().position(|&known| known == key) {
+                for (phase, text) in phase_brier[side].iter_mut().zip(value.split(',')) {
+                    let (millionths, ply) = text.split_once('/')?;
+                    phase.worst = [millionths.parse().ok()?, ply.parse().ok()?];
                 }
             } else if key == "gbr" {
                 measured.material = Gbr::read(value);
@@ -284,10 +314,18 @@ impl fmt::Display for Annotations {
                 write_word(key, format_args!("{mean}"))?;
             }
         }
-        for (key, means) in PHASE_BRIER_KEYS.into_iter().zip(self.phase_brier) {
-            if means.iter().any(|mean| mean.count > 0) {
-                let [opening, middlegame, endgame] = means;
-                write_word(key, format_args!("{opening},{middlegame},{endgame}"))?;
+        for (side, phases) in self.phase_brier.into_iter().enumerate() {
+            if phases.iter().any(|phase| phase.mean.count > 0) {
+                let [opening, middlegame, endgame] = phases.map(|phase| phase.mean);
+                write_word(
+                    PHASE_BRIER_KEYS[side],
+                    format_args!("{opening},{middlegame},{endgame}"),
+                )?;
+            }
+            if phases.iter().any(|phase| phase.worst().is_some()) {
+                let worst =
+                    phases.map(|PhaseBrier { worst: [score, ply], .. }| format!("{score}/{ply}"));
+                write_word(WORST_BRIER_KEYS[side], format_args!("{}", worst.join(",")))?;
             }
         }
         for (key, times) in TIME_KEYS.into_iter().zip(self.measured.times) {
@@ -342,6 +380,7 @@ mod tests {
             "tablebase=1 led=4 refuted=41 dates=1798000000/1798000004",
             "gbr=0300.10 import=100/0/1000/1/0",
             "black_brier=250000/2 black_phase_brier=250000/2,0/0,0/0 moves=//0",
+            "white_phase_brier=9/2,0/0,0/0 white_worst_brier=7/5,0/0,0/0",
             "white_brier=1/1 black_brier=2/3 white_time=30/20/2 black_time=5/5/1/4 gbr=4888.88 \
              moves=-15/3/20,M2//7",
         ] {

@@ -29,7 +29,7 @@ mod step;
 mod timeline;
 mod variant;
 
-pub use self::annotations::{Annotations, Mean, Measured, Note, TurnTimes};
+pub use self::annotations::{Annotations, Mean, Measured, Note, PhaseBrier, TurnTimes};
 pub use self::book::{Advance, Book, BookSpec, Order};
 pub use self::conditions::{Conditions, Opening};
 pub use self::error::Error;
@@ -47,7 +47,7 @@ pub use self::players::{
 };
 pub use self::pv::{FlawKind, PvFlaw};
 pub use self::record::{Game, Record, Tally};
-pub use self::review::{Phase, Review, Turn};
+pub use self::review::{Chance, Phase, Review, Turn};
 pub use self::scheduled::{Measures, ScheduledGame};
 pub use self::step::Step;
 pub use self::timeline::Moment;

@@ -48,7 +48,20 @@ pub struct Review {
     pub white_leads: Vec<i32>,
 }
 
-/// Each `missed_` field is `None` where there was no such move to make.
+impl Review {
+    pub fn turn(&self, ply: u64) -> Option<&Turn> {
+        self.turns.get(ply.checked_sub(self.turns.first()?.ply)? as usize)
+    }
+}
+
+/// A kind of move that could be made on a turn.
+#[derive(Clone, Copy)]
+pub struct Chance {
+    /// One such move.
+    pub mv: MoveInfo,
+    pub is_missed: bool,
+}
+
 pub struct Turn {
     /// From 1.
     pub ply: u64,
@@ -56,13 +69,14 @@ pub struct Turn {
     pub phase: Phase,
     /// The mover's lead in material before the move.
     pub lead: i32,
+    pub made: MoveInfo,
     pub captured: i32,
     /// The mover's men that can now be taken at a gain, and could not after its last move.
-    pub newly_hanging: u32,
-    pub missed_recapture: Option<bool>,
-    pub missed_pawn_capture: Option<bool>,
-    pub missed_promotion: Option<bool>,
-    pub missed_mate: Option<bool>,
+    pub newly_hanging: BitBoard,
+    pub recapture: Option<Chance>,
+    pub pawn_capture: Option<Chance>,
+    pub promotion: Option<Chance>,
+    pub mate: Option<Chance>,
     /// Whether the move undoes the mover's last one.
     pub takes_back: bool,
     pub illegal_attempts: u32,
@@ -96,26 +110,26 @@ pub(super) fn review<P: Rules>(record: &Record) -> Option<Review> {
         }
         let capturer = last_moves[!side as usize].and_then(|last| last.victim.and(Some(last.to)));
         let recaptures = |info: &MoveInfo| info.victim.is_some_and(|(at, _)| Some(at) == capturer);
-        let can_recapture =
-            moves.iter().any(|(mv, info)| recaptures(info) && gain(&position, *mv, info) >= 0);
-        let has = |wanted: fn(&MoveInfo) -> bool| moves.iter().any(|(_, info)| wanted(info));
-        let can_take_with_pawn = has(|info| info.victim.is_some() && info.unit.has(Piece::Pawn));
-        let can_mate = moves.iter().any(|&(mv, _)| is_mate(&position.after(mv)));
-        let missed = |is_possible: bool, is_made: bool| is_possible.then_some(!is_made);
+        let find = |is_wanted: &dyn Fn(P::Move, &MoveInfo) -> bool, is_made: bool| {
+            let &(_, mv) = moves.iter().find(|(mv, info)| is_wanted(*mv, info))?;
+            Some(Chance { mv, is_missed: !is_made })
+        };
+        let is_sound = |mv, info: &MoveInfo| recaptures(info) && gain(&position, mv, info) >= 0;
+        let recapture = find(&is_sound, recaptures(&made));
+        let pawn_capture =
+            find(&|_, info| info.victim.is_some() && info.unit.has(Piece::Pawn), captured > 0);
         turns.push(Turn {
             ply,
             side,
             phase: Phase::of(&position),
             lead: if side == Color::White { 1 } else { -1 } * white_lead(&position),
+            made,
             captured,
-            newly_hanging: (now_hanging - hanging[side as usize]).len(),
-            missed_recapture: missed(can_recapture, recaptures(&made)),
-            missed_pawn_capture: missed(can_take_with_pawn && !can_recapture, captured > 0),
-            missed_promotion: missed(
-                has(|info| info.promotion.is_some()),
-                made.promotion.is_some(),
-            ),
-            missed_mate: missed(can_mate, is_mate(&next)),
+            newly_hanging: now_hanging - hanging[side as usize],
+            recapture,
+            pawn_capture: pawn_capture.filter(|_| recapture.is_none()),
+            promotion: find(&|_, info| info.promotion.is_some(), made.promotion.is_some()),
+            mate: find(&|mv, _| is_mate(&position.after(mv)), is_mate(&next)),
             takes_back: captured == 0
                 && last_moves[side as usize]
                     .is_some_and(|last| (last.to, last.from) == (made.from, made.to)),

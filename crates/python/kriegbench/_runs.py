@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import csv
-import io
 import json
 import os
 import subprocess
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, TypeVar
 
 from ._table import Table, table_of
+
+T = TypeVar("T")
 
 # All other columns of the exports are text. So is a seed, which a signed integer cannot hold.
 TYPES: dict[str, type] = {
@@ -68,6 +70,19 @@ class RunError(Exception):
     """A run cannot be read."""
 
 
+def messages_of(lines: IO[str]) -> list[str]:
+    """The command's warnings and its error. Any other line is progress, and is shown at once."""
+    messages: list[str] = []
+    has_failed = False
+    for line in lines:
+        has_failed |= line.startswith(("error: ", "Traceback"))
+        if has_failed or line.startswith("warning: "):
+            messages.append(line.rstrip())
+        else:
+            print(line, end="", file=sys.stderr, flush=True)
+    return messages
+
+
 class Run:
     """Each table is read when it is first used, and then kept."""
 
@@ -101,7 +116,7 @@ class Run:
     @cached_property
     def report(self) -> dict[str, Any]:
         """All that `report --format json` gives."""
-        return dict(json.loads(self._ask("report", "--format=json")))
+        return dict(self._ask(json.load, "report", "--format=json"))
 
     @cached_property
     def standings(self) -> Table:
@@ -111,18 +126,38 @@ class Run:
     def pairings(self) -> Table:
         return self._of_report("pairings")
 
-    def _ask(self, command: str, *arguments: str) -> str:
+    def _ask(self, read: Callable[[IO[str]], T], command: str, *arguments: str) -> T:
+        """Gives the command's output to `read` as it comes, and passes its progress on."""
         line = [sys.executable, "-m", "kriegbench", command, str(self.folder), *arguments]
-        done = subprocess.run(line, capture_output=True, encoding="utf-8", check=False)
-        if done.returncode != 0:
-            raise RunError(done.stderr.strip().removeprefix("error: "))
-        for warning in done.stderr.splitlines():
+        pipe = subprocess.PIPE
+        with (
+            subprocess.Popen(line, stdout=pipe, stderr=pipe, encoding="utf-8") as process,
+            ThreadPoolExecutor(1) as listener,
+        ):
+            assert process.stdout and process.stderr
+            heard = listener.submit(messages_of, process.stderr)
+            try:
+                result = read(process.stdout)
+            except (ValueError, StopIteration):
+                # A command that fails leaves its output empty or cut short, and says why.
+                process.stdout.close()
+                if process.wait() == 0:
+                    raise
+            except BaseException:
+                process.kill()
+                raise
+        if process.returncode != 0:
+            raise RunError("\n".join(heard.result()).removeprefix("error: "))
+        for warning in heard.result():
             warnings.warn(warning.removeprefix("warning: "), stacklevel=5)
-        return done.stdout
+        return result
 
     def _export(self, what: str, *flags: str) -> Table:
+        return self._ask(self._read_csv, "export", what, *self._selection, *flags)
+
+    def _read_csv(self, lines: IO[str]) -> Table:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_BYTES))
-        rows = csv.reader(io.StringIO(self._ask("export", what, *self._selection, *flags)))
+        rows = csv.reader(lines)
         columns: dict[str, list[Any]] = {name: [] for name in next(rows)}
         readers = [(cells.append, self._reader_of(name)) for name, cells in columns.items()]
         for row in rows:
@@ -159,7 +194,7 @@ def read_run(
     trust: bool = False,
     config: str | os.PathLike[str] | None = None,
 ) -> Run:
-    """Opens a run, finished or not. With the id of a `game`, the exports have only that one.
+    """Opens a run, finished or not. With a `game`'s id, the exports have only that one.
 
     For its beliefs, an external engine of a run that you did not make is started only if you
     `trust` its command, or give a `config` that names the engine.

@@ -1,12 +1,11 @@
 //! What an experiment adds to the report of its run.
 
-use kriegbench_game::Game;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Warning;
 use maud::Markup;
 
 use crate::document::Block;
-use crate::messages;
+use crate::{Alias, Example, messages};
 
 /// The result of an experiment, in each format.
 pub trait Section {
@@ -46,8 +45,13 @@ pub trait Section {
         true
     }
 
-    /// The games that the HTML report shows before any others.
-    fn featured_games(&self) -> Vec<Game> {
+    /// The moments to which its HTML links. The page holds their games, however large the run.
+    fn examples(&self, _run: &Run) -> Vec<Example> {
+        Vec::new()
+    }
+
+    /// Its own names for engines of the run.
+    fn aliases(&self) -> Vec<Alias> {
         Vec::new()
     }
 }

@@ -91,6 +91,12 @@ impl Estimate {
         }
     }
 
+    #[must_use]
+    pub fn negated(self) -> Self {
+        let [value, low, high] = [self.value, self.high, self.low].map(|part| part.map(|it| -it));
+        Self { value, low, high }
+    }
+
     /// This less an independent `other`. Each end combines the two margins that point its way
     /// (Newcombe, 1998). Where a sweep leaves no value to measure a margin from, the ends themselves do.
     #[must_use]

@@ -22,6 +22,7 @@
 
 pub mod analysis;
 pub mod config;
+mod least;
 pub mod older;
 pub mod rounds;
 pub mod runner;

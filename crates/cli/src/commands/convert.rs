@@ -9,6 +9,7 @@ use kriegbench_notation::pgn::{self, PgnError, Target};
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options;
+use crate::progress::Progress;
 
 /// Change the notation of games
 ///
@@ -44,6 +45,7 @@ fn targets(left_out: &'static [&str]) -> impl TypedValueParser<Value = Target> {
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
     let path = &args.file;
     let mut games = input::games(path, args.encoding.as_deref())?;
+    let progress = Progress::beside_output("Converting the games");
     let mut doubts = Doubts::default();
     let mut exit = Exit::Done;
     let mut has_game = false;
@@ -54,6 +56,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             Err(error) => exit = Failure::from(input::blame(path)(error)).report(),
         }
     }
+    drop(progress);
     if !has_game {
         return Err(Error::refused(input::name_of(path), "the file holds no game").into());
     }

@@ -7,6 +7,7 @@ use kriegbench_game::Variant;
 use kriegbench_report::document::DocumentFormat;
 
 use crate::exit::{Exit, Failure};
+use crate::progress::Progress;
 use crate::{options, stored_run};
 
 /// Say how the play of two engines differs, by the true boards of a stored run
@@ -30,15 +31,20 @@ pub(crate) struct Args {
     /// The variant [default: the first that both play]
     #[arg(long, ignore_case = true, value_parser = options::variants())]
     variant: Option<Variant>,
+    /// Add the table of every measure in every phase. JSON and the page always have it
+    #[arg(long)]
+    all: bool,
     /// How to print it
     #[arg(long, default_value = "table", ignore_case = true)]
     format: DocumentFormat,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let progress = Progress::start("Comparing the play");
     let run = stored_run::open_run(&args.dir)?;
     let (engine, against) = (args.engine.as_deref(), args.against.as_deref());
     let explanation = explain_named(&run, engine, against, args.variant)?;
-    report::write(&explanation, &run, args.format, out)?;
+    drop(progress);
+    report::write(&explanation, &run, args.format, args.all, out)?;
     Ok(Exit::Done)
 }

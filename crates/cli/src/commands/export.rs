@@ -2,17 +2,19 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_notation::Notation;
-use kriegbench_report::export::Selection;
+use kriegbench_report::export::Export;
 use kriegbench_report::pgn;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
+use crate::progress::Progress;
+use crate::selection_args::SelectionArgs;
 use crate::signals;
 use crate::stored_run::{self, TrustArgs};
 
 /// Write a run's games, attempts, announcements or beliefs as CSV, or its games as PGN
 ///
-/// Rows come in schedule order and hold no timings, so the same games give the same bytes.
+/// Rows hold no timings, so the same games give the same bytes.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: kriegbench export results/quickstart announcements --view white > white.csv"
@@ -22,9 +24,6 @@ pub(crate) struct Args {
     dir: PathBuf,
     #[arg(ignore_case = true)]
     what: What,
-    /// Only the game with this id
-    #[arg(long, value_name = "ID")]
-    game: Option<String>,
     /// Leave out all that this side could not know
     #[arg(long, default_value = "referee", ignore_case = true)]
     view: View,
@@ -39,6 +38,8 @@ pub(crate) struct Args {
     variant_tag: bool,
     #[command(flatten)]
     engines: TrustArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -56,12 +57,14 @@ enum What {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let progress = Progress::beside_output(stored_run::READING);
     let run = match args.what {
         What::Beliefs => args.engines.open_run(&args.dir)?,
         _ => stored_run::open_run(&args.dir)?,
     };
-    let id = args.game.as_deref();
-    let selection = Selection { run: &run, id, viewer: args.view.viewer() };
+    let watch = |done, total| progress.count(done, total);
+    let selection = &args.selection.select(&run, &watch)?;
+    let export = Export { selection, viewer: args.view.viewer() };
     let pgn_flags = [
         ("--notation", args.notation.is_some()),
         ("--annotations", args.annotations),
@@ -73,18 +76,18 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         }
     }
     match args.what {
-        What::Games => selection.games(out)?,
+        What::Games => export.games(out)?,
         What::Announcements => {
-            selection.announcements(out)?;
-            if let Some(id) = id
-                && let variant = run.game(id)?.record.variant
+            export.announcements(out)?;
+            if let Some(only) = &selection.only
+                && let variant = only.game.record.variant
                 && variant.has_perfect_info()
             {
                 warn(format_args!("a game of {variant} has no referee, and so no announcements"));
             }
         }
-        What::Attempts => selection.attempts(out)?,
-        What::Beliefs => selection.beliefs(&*signals::stop_flag()?, out)?.iter().for_each(warn),
+        What::Attempts => export.attempts(out)?,
+        What::Beliefs => export.beliefs(&*signals::stop_flag()?, out)?.iter().for_each(warn),
         What::Pgn => {
             let style = pgn::Style {
                 event: Some(run.config().name.clone()),
@@ -92,7 +95,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
                 tags_kriegspiel: args.variant_tag,
                 ..Default::default()
             };
-            selection.pgn(args.notation.unwrap_or_default(), style, out)?;
+            export.pgn(args.notation.unwrap_or_default(), style, out)?;
         }
     }
     Ok(Exit::Done)

@@ -5,6 +5,7 @@ use kriegbench_experiments::history;
 use kriegbench_report::document::DocumentFormat;
 
 use crate::exit::{Exit, Failure};
+use crate::progress::Progress;
 
 /// Show strength by commit from stored gates and guards, and say when small losses have added up
 #[derive(clap::Args)]
@@ -19,6 +20,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
-    history::report::write(&history::history(&args.dirs)?, args.format, out)?;
+    let history = Progress::during("Reading the runs", || history::history(&args.dirs))?;
+    history::report::write(&history, args.format, out)?;
     Ok(Exit::Done)
 }

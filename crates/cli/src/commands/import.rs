@@ -7,6 +7,7 @@ use kriegbench_referee::RuleSet;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, OverrideArgs, TextOrJson};
+use crate::progress::Progress;
 use crate::{signals, stored_run};
 
 /// Make a run of games that were played elsewhere, for show, export, report, explain and reproduce
@@ -58,10 +59,12 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         engines: &args.engines,
     };
     let mut exit = Exit::Done;
+    let progress = Progress::start("Importing the games");
     let imported =
         import::import(&request, &stored_run::harness(), &*signals::stop_flag()?, |error| {
             exit = Failure::from(error).report();
         })?;
+    drop(progress);
     imported.warnings.iter().for_each(warn);
     let text = match args.format {
         TextOrJson::Table => report::text(&imported, &args.out),

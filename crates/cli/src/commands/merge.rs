@@ -7,6 +7,7 @@ use kriegbench_tournament::store;
 
 use crate::exit::{Exit, Failure};
 use crate::folder::write_reports;
+use crate::progress::Progress;
 use crate::{signals, stored_run};
 
 /// Join the shards of a run
@@ -24,10 +25,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let progress = Progress::start("Merging the shards");
     let merged = store::merge(&args.shards, &args.out, &*signals::stop_flag()?)?;
     stored_run::warn_of_damage(&merged.damage);
     let (tables, result) = registry::read(&merged.run)?;
     write_reports(&merged.run, &tables, &*result)?;
+    drop(progress);
     writeln!(out, "{}", messages::merge(&merged, &merged.run.missing()?))?;
     Ok(Exit::Done)
 }

@@ -10,6 +10,7 @@ mod engine;
 mod explain;
 mod export;
 pub(crate) mod fastchess;
+mod games;
 mod gate;
 mod guard;
 mod history;
@@ -66,8 +67,9 @@ Catch regressions:
   history       Show strength by commit               history results
 
 Reproduce a game:
-  play          Play one game from its seed           play --seed 7 --white human --black cadet
+  games         Find games of a stored run            games results/quickstart --sort upset
   show          Show a stored game, its replay line   show results/quickstart --game ID
+  play          Play one game from its seed           play --seed 7 --white human --black cadet
   import        Make a run of games from elsewhere    import games.pgn --out results/site
   reproduce     Play stored games again and compare   reproduce results/quickstart
 
@@ -108,6 +110,7 @@ pub(crate) enum Command {
     Run(run::Args),
     Report(report::Args),
     Export(export::Args),
+    Games(games::Args),
     Play(play::Args),
     Show(show::Args),
     Reproduce(reproduce::Args),
@@ -141,6 +144,7 @@ impl Command {
             Self::Run(args) => run::execute(&args, out),
             Self::Report(args) => report::execute(&args, out),
             Self::Export(args) => export::execute(&args, out),
+            Self::Games(args) => games::execute(&args, out),
             Self::Play(args) => play::execute(&args, out),
             Self::Show(args) => show::execute(&args, out),
             Self::Reproduce(args) => reproduce::execute(&args, out),

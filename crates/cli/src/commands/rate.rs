@@ -9,6 +9,7 @@ use kriegbench_stats::FitOptions;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options;
+use crate::progress::Progress;
 
 /// Print the tables of games that were played elsewhere
 #[derive(clap::Args)]
@@ -66,7 +67,7 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         alias_file: args.alias_file.as_deref(),
         fit: FitOptions { prior: args.prior, min_games: args.min_games },
     };
-    let results = rate::rate(&args.files, &options)?;
+    let results = Progress::during("Rating the games", || rate::rate(&args.files, &options))?;
     for warning in &results.warnings {
         warn(messages::warning(warning));
     }

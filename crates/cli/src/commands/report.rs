@@ -5,6 +5,7 @@ use kriegbench_experiments::registry;
 use kriegbench_report::tables::ReportFormat;
 
 use crate::exit::{Exit, Failure};
+use crate::progress::Progress;
 use crate::stored_run;
 
 /// Print the tables of a stored run, finished or not
@@ -19,8 +20,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let progress = Progress::start(stored_run::READING);
     let run = stored_run::open_run(&args.dir)?;
     let (tables, result) = registry::read(&run)?;
+    drop(progress);
     stored_run::print(&registry::report(&run, &tables, &*result), args.format, out)?;
     Ok(Exit::Done)
 }

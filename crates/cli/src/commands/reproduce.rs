@@ -1,14 +1,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use kriegbench_experiments::Update;
 use kriegbench_experiments::reproduce::{self, report};
 use kriegbench_experiments::trust::{self, TrustOptions};
 use kriegbench_report::game::stored_replay_line;
 
 use crate::exit::{Exit, Failure, warn};
-use crate::meter::Meter;
 use crate::options::{OverrideArgs, Threads};
+use crate::progress::Progress;
+use crate::selection_args::SelectionArgs;
 use crate::signals;
 use crate::stored_run::{self, TrustArgs};
 
@@ -23,15 +23,14 @@ use crate::stored_run::{self, TrustArgs};
 pub(crate) struct Args {
     /// The run's folder
     dir: PathBuf,
-    /// Only the game with this id
-    #[arg(long, value_name = "ID")]
-    game: Option<String>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     sets: OverrideArgs,
     #[command(flatten)]
     engines: TrustArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
@@ -43,16 +42,13 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     for warning in reproduce::unused_overrides(&run, &overrides) {
         warn(warning);
     }
-    let total = if args.game.is_some() { 1 } else { run.journal.results.games() };
-    let meter = Meter::new(0, 0, None);
-    let reproduction = reproduce::reproduce(
-        &run,
-        args.game.as_deref(),
-        args.threads.count(),
-        &*signals::stop_flag()?,
-        |done| meter.show(Update::Games { done, total, score: "" }),
-    )?;
-    drop(meter);
+    let progress = Progress::start(stored_run::READING);
+    // Games are read well ahead of their play, so it is the play that counts.
+    let selection = args.selection.select(&run, &|_, _| {})?;
+    let (total, stop) = (selection.count()?, signals::stop_flag()?);
+    let watch = |done| progress.count(done, total);
+    let reproduction = reproduce::reproduce(&selection, args.threads.count(), &stop, watch)?;
+    drop(progress);
 
     let mut lines = Vec::new();
     for difference in &reproduction.examples {

@@ -2,15 +2,16 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_board::Color;
-use kriegbench_game::Game;
 use kriegbench_notation::Notation;
 use kriegbench_report::game::{self, Boards};
 use kriegbench_report::{html, messages};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::beliefs;
+use kriegbench_tournament::store::Entry;
 
 use crate::exit::{Exit, Failure, warn};
 use crate::options::{self, View};
+use crate::progress::Progress;
 use crate::signals;
 use crate::stored_run::{self, TrustArgs};
 
@@ -22,8 +23,8 @@ use crate::stored_run::{self, TrustArgs};
 pub(crate) struct Args {
     /// The run's folder
     dir: PathBuf,
-    /// The game's id, from `export DIR games`. A run of one game needs none
-    #[arg(long, value_name = "ID")]
+    /// The game's id from `games`, or a part that no other id has. A run of one game needs none
+    #[arg(long, value_name = "ID", allow_hyphen_values = true)]
     game: Option<String>,
     /// Show only the board after this ply. A page opens there, and a case asks for this ply
     #[arg(long, value_name = "N", required_if_eq("format", "case"))]
@@ -56,16 +57,11 @@ enum GameFormat {
     Case,
 }
 
-fn only_game(run: &Run) -> Result<Game, Failure> {
-    let mut games = run.games().take(2).collect::<Result<Vec<_>, _>>()?;
-    let hint = match &games[..] {
-        [_] => return Ok(games.remove(0)),
-        [] => "the run has no games yet".to_owned(),
-        [first, ..] => {
-            format!("`export games` lists the ids, the first of which is {}", first.id())
-        }
-    };
-    Err(Failure::bad_input(format_args!("name a game with --game; {hint}")))
+fn only_game(run: &Run) -> Result<Entry, Failure> {
+    let first = run.entries().next().filter(|_| run.journal.results.games() == 1).transpose()?;
+    first.ok_or_else(|| {
+        Failure::bad_input(format!("name a game with --game; {}", run.hint_of_ids()))
+    })
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {
@@ -75,15 +71,16 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     } else {
         stored_run::open_run(&args.dir)
     }?;
-    let stored = match &args.game {
-        Some(id) => run.game(id)?,
+    let entry = match &args.game {
+        Some(part) => run.find(part)?,
         None => only_game(&run)?,
     };
+    let stored = &entry.game;
     if let (GameFormat::Case, Some(ply)) = (args.format, args.ply) {
-        writeln!(out, "{}", game::case::case_of(&run, &stored, ply, args.view.viewer())?)?;
+        writeln!(out, "{}", game::case::case_of(&run, stored, ply, args.view.viewer())?)?;
         return Ok(Exit::Done);
     }
-    let steps = run.steps(&stored, args.notation)?;
+    let steps = run.steps(stored, args.notation)?;
     let plies = stored.record.plies();
     if let Some(ply) = args.ply.filter(|&ply| ply > plies) {
         return Err(Failure::bad_input(format!("--ply {ply}: the game has {plies} plies")));
@@ -91,8 +88,9 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let viewer = args.view.viewer();
     let stop = signals::stop_flag()?;
     let variant = stored.record.variant;
+    let ask = || beliefs::beliefs(&run, stored, &steps, None, &stop);
     let all_beliefs =
-        has_beliefs.then(|| beliefs::beliefs(&run, &stored, &steps, None, &stop)).transpose()?;
+        has_beliefs.then(|| Progress::during("Finding the beliefs", ask)).transpose()?;
     let beliefs =
         all_beliefs.as_ref().filter(|_| !variant.has_perfect_info()).map_or(&[][..], |all| all);
     if args.beliefs && variant.has_perfect_info() {
@@ -107,30 +105,29 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
         }
     }
     if let (GameFormat::Html, Some(beliefs)) = (args.format, &all_beliefs) {
-        writeln!(out, "{}", html::viewer(&run, &stored, &steps, beliefs, viewer, args.ply))?;
+        writeln!(out, "{}", html::viewer(&run, &entry, &steps, beliefs, viewer, args.ply))?;
         return Ok(Exit::Done);
     }
-    let scheduled = run.scheduled(&stored)?;
+    let scheduled = run.scheduled(stored)?;
     let replay_line = game::replay_line_in(&run, &scheduled, &stored.record);
     if matches!(args.format, GameFormat::Json) {
         if args.ply.is_some() {
             warn("--ply has no effect: the JSON has the whole game");
         }
-        let json =
-            game::json(&stored, &steps, &scheduled.conditions, viewer, beliefs, &replay_line);
+        let json = game::json(stored, &steps, &scheduled.conditions, viewer, beliefs, &replay_line);
         writeln!(out, "{json}")?;
         return Ok(Exit::Done);
     }
     let transcript = match args.ply {
-        Some(ply) => game::moment(&stored, &steps, viewer, ply, beliefs),
-        None => game::transcript(&stored, &steps, viewer, Boards::EachMove, beliefs),
+        Some(ply) => game::moment(stored, &steps, viewer, ply, beliefs),
+        None => game::transcript(stored, &steps, viewer, Boards::EachMove, beliefs),
     };
-    if game::blind_side(&stored, viewer).is_some() {
+    if game::blind_side(stored, viewer).is_some() {
         writeln!(out, "{transcript}")?;
         return Ok(Exit::Done);
     }
     writeln!(out, "Game {}\n{transcript}\n", stored.id())?;
-    if let Some(fault) = run.fault(&stored) {
+    if let Some(fault) = run.fault(stored) {
         writeln!(out, "{fault}")?;
     }
     writeln!(out, "{replay_line}")?;

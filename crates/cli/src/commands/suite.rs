@@ -9,6 +9,7 @@ use kriegbench_tournament::store::folder::MANIFEST;
 use crate::exit::{Exit, Failure};
 use crate::junit_file::JunitFile;
 use crate::options::{OverrideArgs, Threads};
+use crate::progress::Progress;
 use crate::{folder, signals};
 
 /// The files of --out.
@@ -75,7 +76,8 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             clear(folder)?;
         }
         suite.check_engine(&stop)?;
-        let results = suite.run(args.threads.count(), &stop)?;
+        let results =
+            Progress::during("Putting the cases", || suite.run(args.threads.count(), &stop))?;
         junit.write(&report::junit(&suite, &results))?;
         report::write(&suite, &results, args.format, out)?;
         if let Some(folder) = &args.out {

@@ -24,6 +24,7 @@ use kriegbench_game::{EngineConfig, Error, Opening, PlayerKind, Variant};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::numbers::{count_of, roughly};
 use kriegbench_stats::Verdict;
+use kriegbench_tournament::analysis::filter::Seat;
 use kriegbench_tournament::analysis::{PairStream, Results, Warning};
 use kriegbench_tournament::config::grid::MAX_NAME_LENGTH;
 use kriegbench_tournament::config::{Design, ExperimentConfig, Node, Origin};
@@ -75,6 +76,7 @@ impl Experiment for Audit {
     const NAME: &'static str = "audit";
     const COMMAND: &'static str = "audit";
     const TABLE: Option<TableSpec> = Some(TABLE);
+    const HAS_ALIASES: bool = true;
     const IS_TEST: bool = true;
 
     fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
@@ -242,8 +244,9 @@ fn measured_lines(
             if let Some(script) = &config.engines[engine].scripts[side as usize]
                 && own.results.games() > 0
             {
-                let engine = with_line(finisher, side, script);
-                lines.push(Line::new(&scores.start, side, script, engine, own, par[side as usize]));
+                let seat = Seat { engine, side: Some(side) };
+                let (engine, par) = (with_line(finisher, side, script), par[side as usize]);
+                lines.push(Line::new(&scores.start, side, script, engine, seat, own, par));
             }
         }
         lines.sort_by(|a, b| b.results.share().total_cmp(&a.results.share()));

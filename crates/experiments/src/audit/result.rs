@@ -5,6 +5,7 @@ use kriegbench_game::script::Script;
 use kriegbench_game::{EngineConfig, Game};
 use kriegbench_stats::{Estimate, Scores, Verdict};
 use kriegbench_tournament::analysis::Results;
+use kriegbench_tournament::analysis::filter::Seat;
 
 use super::endgames::Endgame;
 use super::predictability::Predictability;
@@ -54,6 +55,8 @@ pub struct Line {
     pub has_branches: bool,
     /// The finisher with this line alone.
     pub engine: EngineConfig,
+    /// Who played it in the run.
+    pub seat: Seat,
     pub results: Results,
     pub score: Estimate,
     /// The score of the finisher with that colour and no line.
@@ -138,6 +141,7 @@ impl Line {
         side: Color,
         script: &Script,
         engine: EngineConfig,
+        seat: Seat,
         own: &SideScore,
         par: Results,
     ) -> Self {
@@ -151,6 +155,7 @@ impl Line {
             moves: main_line.moves.iter().map(|&(_, mv)| mv).collect(),
             has_branches: script.steps.iter().any(|step| !step.branches.is_empty()),
             engine,
+            seat,
             results: own.results,
             score: scores.score(),
             par: par.score(),

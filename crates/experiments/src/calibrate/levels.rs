@@ -61,6 +61,11 @@ impl CalibrationFit<'_> {
         let along = family.along_at(pick.value).map(|(along, value)| (along.key.clone(), value));
         CalibratedLevel {
             engine: EngineConfig { name: target.name.clone(), ..pick.engine.clone() },
+            stored: if pick.is_anchor {
+                Some(self.anchor)
+            } else {
+                self.config.engine_index(&pick.engine.name)
+            },
             target: target.elo,
             curve: target.family,
             value: pick.value,

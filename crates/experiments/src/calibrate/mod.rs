@@ -42,6 +42,7 @@ impl Experiment for Calibration {
     const NAME: &'static str = "calibration";
     const COMMAND: &'static str = "calibrate";
     const TABLE: Option<TableSpec> = Some(TABLE);
+    const HAS_ALIASES: bool = true;
 
     fn read_table(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let checked = CalibrationSpec::of(config)?.to_json(root.blame(TABLE.name));

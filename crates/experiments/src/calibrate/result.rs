@@ -43,6 +43,8 @@ pub struct Calibration {
 pub struct CalibratedLevel {
     /// The engine, under the level's name.
     pub engine: EngineConfig,
+    /// Its index among the run's engines, if it has played.
+    pub stored: Option<usize>,
     /// The Elo above the anchor that it should have.
     pub target: f64,
     /// An index into the curves.

@@ -3,9 +3,10 @@
 use kriegbench_board::Color;
 use kriegbench_game::{Game, Step};
 use kriegbench_notation::Notation;
+use kriegbench_report::Example;
 use kriegbench_report::game::{self, stored_replay_line};
 use kriegbench_tournament::Run;
-use maud::{Markup, html};
+use maud::Markup;
 
 pub(crate) struct Scene<'a> {
     run: &'a Run,
@@ -57,16 +58,21 @@ impl<'a> Scene<'a> {
         format!("ply {} of game {}, as {:?}", self.ply, self.game.id(), self.side)
     }
 
+    /// The board after the attempt, or at the end if the engine made none.
+    pub(crate) fn example(&self, note: String) -> Example {
+        let earlier = self.steps[..self.index].iter().filter(|step| step.ply == self.ply).count();
+        let attempt = Some(earlier + 1);
+        Example { attempt, ..Example::at(self.game.clone(), self.ply, note) }
+    }
+
     /// Its address in the run's folder.
     pub(crate) fn link(&self) -> String {
-        format!("report.html#game={}&ply={}", self.game.id(), self.ply)
+        format!("report.html{}", self.example(String::new()).address())
     }
 
     /// Opens it in the viewer of the same page.
     pub(crate) fn html_link(&self) -> Markup {
-        html! {
-            a href="#viewer" data-game=(self.game.id()) data-ply=(self.ply) { "See " (self.place()) "." }
-        }
+        self.example(String::new()).link(format!("See {}.", self.place()))
     }
 
     pub(crate) fn replay_line(&self) -> String {

@@ -2,6 +2,7 @@
 
 use kriegbench_board::side_name;
 use kriegbench_referee::Answer;
+use kriegbench_report::Example;
 use kriegbench_report::document::Block;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::departures::{Departure, Departures};
@@ -31,6 +32,10 @@ impl<'a> Shown<'a> {
             format!("{name} {verb} {}", scene.attempt())
         };
         format!("{}, and {}.", act(1), act(0))
+    }
+
+    pub(crate) fn example(&self) -> Example {
+        self.scenes[0].example(format!("The engines depart here: {}", self.attempts()))
     }
 
     /// `more` is a line to copy, which goes before the replay line.

@@ -1,6 +1,7 @@
 //! How often two engines depart, and after what.
 
-use kriegbench_game::{Events, Game};
+use kriegbench_game::Events;
+use kriegbench_report::Example;
 use kriegbench_report::document::Block;
 use kriegbench_report::numbers::{count, count_of};
 use kriegbench_tournament::Run;
@@ -61,13 +62,9 @@ pub(crate) fn lead(found: &Departures, noun: &str) -> Option<String> {
         .then(|| format!("{} {}", extent(found, noun), diagnosis(found).join(" ")))
 }
 
-/// How many departures go with that paragraph.
-fn leading_count(found: &Departures) -> usize {
-    if found.are_at_once { 0 } else { FEW }
-}
-
+/// The departures that go with that paragraph.
 fn leading<'a>(found: &'a Departures, run: &'a Run) -> impl Iterator<Item = Shown<'a>> {
-    Shown::all(found, run).take(leading_count(found))
+    Shown::all(found, run).take(if found.are_at_once { 0 } else { FEW })
 }
 
 pub(crate) fn leading_blocks(found: &Departures, run: &Run) -> Vec<Block<'static>> {
@@ -82,9 +79,8 @@ pub(crate) fn leading_json(found: &Departures, run: &Run) -> Value {
     Shown::all(found, run).take(FEW_IN_JSON).map(|shown| shown.json()).collect()
 }
 
-pub(crate) fn leading_games(found: &Departures) -> impl Iterator<Item = Game> {
-    let shown = found.earliest.iter().take(leading_count(found));
-    shown.map(|departure| departure.games[0].clone())
+pub(crate) fn leading_examples(found: &Departures, run: &Run) -> Vec<Example> {
+    leading(found, run).map(|shown| shown.example()).collect()
 }
 
 pub(crate) fn causes_json(found: &Departures) -> Value {

@@ -1,11 +1,10 @@
 //! A diff's answer, in each format.
 
 use kriegbench_board::side_name;
-use kriegbench_game::Game;
-use kriegbench_report::document::{self, Block};
+use kriegbench_report::document::{self, Block, prose};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::numbers::{count, count_of};
-use kriegbench_report::{DerivedFile, Section};
+use kriegbench_report::{DerivedFile, Example, Section};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Warning;
@@ -229,7 +228,7 @@ impl Section for Diff {
             @if let Some(details) = details(self.error.as_deref()) { pre { (details) } }
             @if let Some(unrepeated) = &self.unrepeated {
                 pre { (unrepeated.replay) }
-                p { (self.advice(run).unwrap_or_default()) }
+                p { (prose(&self.advice(run).unwrap_or_default())) }
             }
             @if !found.earliest.is_empty() {
                 h2 { "The departures, the earliest first" }
@@ -240,7 +239,7 @@ impl Section for Diff {
             @if !self.flaws.is_empty() {
                 h2 { "What the driver shook out" }
                 @for flaw in self.distinct_flaws(run) {
-                    p { (flaw.sentence()) " " (flaw.scene.html_link()) }
+                    p { (prose(&flaw.sentence())) " " (flaw.scene.html_link()) }
                     pre { (flaw.scene.board()) }
                     @if let Some(log) = &flaw.log { pre { (log) } }
                     pre { (flaw.scene.replay_line()) }
@@ -248,7 +247,7 @@ impl Section for Diff {
             }
             @if self.has_coverage() {
                 h2 { "What the games held" }
-                @if let Some(gaps) = found.coverage.gaps() { p { (gaps) } }
+                @if let Some(gaps) = found.coverage.gaps() { p { (prose(&gaps)) } }
                 (coverage::table(&found.coverage).to_html())
             }
         }
@@ -265,14 +264,10 @@ impl Section for Diff {
         vec![DerivedFile { name: CASES, contents: format!("{comments}\n{}", cases.join("\n")) }]
     }
 
-    fn featured_games(&self) -> Vec<Game> {
-        let mut games: Vec<Game> =
-            self.departures.earliest.iter().map(|each| each.games[0].clone()).collect();
-        for found in self.flaws.values() {
-            if !games.contains(&found.game) {
-                games.push(found.game.clone());
-            }
-        }
-        games
+    fn examples(&self, run: &Run) -> Vec<Example> {
+        let flaws = self
+            .shown_flaws(run)
+            .map(|flaw| flaw.scene.example(format!("{}: {}.", flaw.engine, flaw.what)));
+        Shown::all(&self.departures, run).map(|each| each.example()).chain(flaws).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use kriegbench_board::Color;
-use kriegbench_game::{Error, Game, Mean, PlayerFactory, PlayerKind, brier_by_phase};
+use kriegbench_game::{Error, Game, PhaseBrier, PlayerFactory, PlayerKind, brier_by_phase};
 use kriegbench_notation::Notation;
 use kriegbench_stats::rates::{Rate, RateComparison, RunningMean};
 use kriegbench_tournament::Run;
@@ -12,8 +12,9 @@ use kriegbench_tournament::analysis::departures::Comparer;
 use kriegbench_tournament::analysis::{Pair, StopRule, beliefs};
 use kriegbench_tournament::config::engine;
 
-use super::measure::{Event, GameCounts, Measure, SCOPES};
-use super::result::{Example, Subject};
+use super::examples::Candidates;
+use super::measure::{GameCounts, Measure, SCOPES};
+use super::result::Subject;
 
 /// Later rounds are not read. So many show differences far too small to matter.
 pub(super) const MAX_ROUNDS: u64 = 5000;
@@ -22,7 +23,6 @@ pub(super) const MAX_ROUNDS: u64 = 5000;
 const MIN_REPLAYED_GAMES: u32 = 60;
 const MAX_REPLAYED_GAMES: u32 = 200;
 const REPLAYED_PARTICLES: u32 = 25_000;
-const MAX_EXAMPLES: usize = 3;
 /// The plies of the chart of material.
 const MAX_PLIES: usize = 160;
 
@@ -30,8 +30,8 @@ const MAX_PLIES: usize = 160;
 #[derive(Clone, Default)]
 pub(super) struct Sums {
     pub(super) comparison: RateComparison,
-    /// For each engine, its largest events, each from another game.
-    pub(super) examples: [Vec<(f64, Example)>; 2],
+    /// For each engine.
+    pub(super) examples: [Candidates; 2],
 }
 
 /// The games of one engine in a pair, the one with White first, or its one game that is in no pair.
@@ -65,6 +65,7 @@ pub(super) struct Accumulator<'a> {
     pub(super) rounds: u64,
     /// Of each engine.
     pub(super) games: u64,
+    pub(super) half_points: [u64; 2],
     pub(super) is_head_to_head: bool,
     /// By measure and scope.
     pub(super) sums: Vec<[Sums; SCOPES.len()]>,
@@ -97,6 +98,7 @@ impl<'a> Accumulator<'a> {
             error: None,
             rounds: 0,
             games: 0,
+            half_points: [0; 2],
             is_head_to_head: true,
             sums: vec![Default::default(); Measure::ALL.len()],
             leads: vec![Default::default(); MAX_PLIES + 1],
@@ -189,10 +191,11 @@ impl<'a> Accumulator<'a> {
                 let cells = rates.iter_mut().flatten().zip(self.sums.iter_mut().flatten());
                 for ((rates, sums), count) in cells.zip(counts.0.iter().flatten()) {
                     rates[who].add(count.rate);
-                    if let Some(Event { size, ply }) = count.worst {
-                        keep_if_large(&mut sums.examples[who], size, game, ply);
+                    if let Some(instance) = count.instance {
+                        sums.examples[who].offer(instance, game, side);
                     }
                 }
+                self.half_points[who] += u64::from(game.record.outcome.half_points(side));
                 let last = review.white_leads.len() - 1;
                 self.longest_game = self.longest_game.max(last);
                 let sign = if side == Color::White { 1.0 } else { -1.0 };
@@ -214,14 +217,14 @@ impl<'a> Accumulator<'a> {
 
     /// The stored scores, or else those of a built-in engine that hears the game again. No external
     /// engine is started.
-    fn brier(&mut self, game: &Game, side: Color, who: usize) -> Result<[Mean; 3], Error> {
+    fn brier(&mut self, game: &Game, side: Color, who: usize) -> Result<[PhaseBrier; 3], Error> {
         let stored = game.record.annotations.phase_brier[side as usize];
         let scheduled = self.run.scheduled(game)?;
         let engine = scheduled.engines[side as usize];
         let has_beliefs = engine::revision_of(engine).is_some()
             && !game.record.variant.has_perfect_info()
             && beliefs::blocker(self.run, engine).is_none();
-        let is_stored = stored.iter().any(|mean| mean.values() > 0);
+        let is_stored = stored.iter().any(|phase| phase.worst().is_some());
         if is_stored || !has_beliefs || self.replays_left[who] == 0 {
             return Ok(stored);
         }
@@ -231,14 +234,6 @@ impl<'a> Accumulator<'a> {
         let factory = PlayerFactory::new(&stop, None);
         let beliefs = scheduled.replay_beliefs(side, &steps, &game.record, &factory)?;
         Ok(brier_by_phase(side, &steps, &beliefs.after))
-    }
-}
-
-fn keep_if_large(examples: &mut Vec<(f64, Example)>, size: f64, game: &Game, ply: u64) {
-    let place = examples.partition_point(|&(known, _)| known >= size);
-    if place < MAX_EXAMPLES {
-        examples.insert(place, (size, Example { game: game.id(), ply }));
-        examples.truncate(MAX_EXAMPLES);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The measures of play, and their counts for one side of one game.
 
 use kriegbench_board::Color;
-use kriegbench_game::{Mean, Phase, Record, Review, Turn};
+use kriegbench_game::{Chance, Phase, PhaseBrier, Record, Review, Turn};
 use kriegbench_stats::rates::Rate;
 
 /// The lead in material, in pawns, that should win.
@@ -50,21 +50,22 @@ const WHOLE_GAME: usize = 3;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Count {
     pub(super) rate: Rate,
-    /// The largest event, and the first ply that had one so large.
-    pub(super) worst: Option<Event>,
+    /// The first of the clearest.
+    pub(super) instance: Option<Instance>,
 }
 
+/// A move of the side that is measured, at which it did what is counted.
 #[derive(Clone, Copy)]
-pub(super) struct Event {
-    pub(super) size: f64,
+pub(super) struct Instance {
     pub(super) ply: u64,
+    /// The larger, the clearer.
+    pub(super) size: f64,
 }
 
 impl Count {
-    fn add(&mut self, event: f64, chances: f64, ply: u64) {
-        self.rate.add(Rate { events: event * chances, chances });
-        if event > self.worst.map_or(0.0, |worst| worst.size) {
-            self.worst = Some(Event { size: event, ply });
+    fn offer(&mut self, instance: Instance) {
+        if self.instance.is_none_or(|known| instance.size > known.size) {
+            self.instance = Some(instance);
         }
     }
 }
@@ -74,21 +75,43 @@ pub(super) struct GameCounts(pub(super) [[Count; SCOPES.len()]; Measure::ALL.len
 
 impl GameCounts {
     /// `brier` has the Brier scores of `side` in each phase.
-    pub(super) fn new(record: &Record, review: &Review, side: Color, brier: [Mean; 3]) -> Self {
+    pub(super) fn new(
+        record: &Record,
+        review: &Review,
+        side: Color,
+        brier: [PhaseBrier; 3],
+    ) -> Self {
         let mut counts = Self(Default::default());
+        // A move that was made for it shows nothing of its play.
+        let chosen =
+            |ply| review.turn(ply).filter(|it| it.side == side && ply > record.given_plies());
         for turn in &review.turns {
-            if turn.side == side {
-                counts.add_turn(turn, record.variant.has_perfect_info());
-            } else {
-                counts.add(Measure::MaterialLost, turn, turn.captured.into(), 1.0);
+            if turn.side != side {
+                // It shows at the move that allowed it, and best where that is no trade.
+                let won = |ply| review.turn(ply).map_or(0, |own| own.captured);
+                let size = (turn.captured - won(turn.ply - 1) - won(turn.ply + 1)).into();
+                let before = chosen(turn.ply - 1).filter(|_| turn.captured > 0);
+                let instance = before.map(|own| Instance { ply: own.ply, size });
+                counts.add(Measure::MaterialLost, turn.phase, once(turn.captured.into()), instance);
+                continue;
+            }
+            for (measure, event) in events(turn, record.variant.has_perfect_info()) {
+                let Some(size) = event else { continue };
+                let instance = chosen(turn.ply).filter(|_| size > 0.0);
+                let instance = instance.map(|own| Instance { ply: own.ply, size });
+                counts.add(measure, turn.phase, once(size), instance);
             }
         }
         let own: Vec<&Turn> = review.turns.iter().filter(|turn| turn.side == side).collect();
-        for (phase, mean) in Phase::ALL.into_iter().zip(brier) {
-            if let (Some(score), Some(turn)) =
-                (mean.value(), own.iter().rfind(|turn| turn.phase == phase))
+        for (phase, scores) in Phase::ALL.into_iter().zip(brier) {
+            if let Some(mean) = scores.mean.value()
+                && own.iter().any(|turn| turn.phase == phase)
             {
-                counts.add(Measure::BeliefError, turn, score, mean.values() as f64);
+                let chances = scores.mean.values() as f64;
+                let worst = scores.worst().filter(|&(_, ply)| chosen(ply).is_some());
+                let instance = worst.map(|(size, ply)| Instance { ply, size });
+                let rate = Rate { events: mean * chances, chances };
+                counts.add(Measure::BeliefError, phase, rate, instance);
             }
         }
         if record.has_result() {
@@ -97,28 +120,11 @@ impl GameCounts {
         counts
     }
 
-    fn add(&mut self, measure: Measure, turn: &Turn, event: f64, chances: f64) {
-        for scope in [turn.phase as usize, WHOLE_GAME] {
-            self.0[measure as usize][scope].add(event, chances, turn.ply);
-        }
-    }
-
-    fn add_turn(&mut self, turn: &Turn, has_perfect_info: bool) {
-        let if_blind = |count: u32| if has_perfect_info { None } else { Some(f64::from(count)) };
-        for (measure, event) in [
-            (Measure::MaterialWon, Some(turn.captured.into())),
-            (Measure::MenLeftHanging, Some(turn.newly_hanging.into())),
-            (Measure::RecapturesMissed, turn.missed_recapture.map(f64::from)),
-            (Measure::PawnCapturesMissed, turn.missed_pawn_capture.map(f64::from)),
-            (Measure::PromotionsMissed, turn.missed_promotion.map(f64::from)),
-            (Measure::MatesMissed, turn.missed_mate.map(f64::from)),
-            (Measure::MovesTakenBack, Some(turn.takes_back.into())),
-            (Measure::IllegalAttempts, if_blind(turn.illegal_attempts)),
-            (Measure::Any, if_blind(turn.questions)),
-        ] {
-            if let Some(event) = event {
-                self.add(measure, turn, event, 1.0);
-            }
+    fn add(&mut self, measure: Measure, phase: Phase, rate: Rate, instance: Option<Instance>) {
+        for scope in [phase as usize, WHOLE_GAME] {
+            let count = &mut self.0[measure as usize][scope];
+            count.rate.add(rate);
+            instance.into_iter().for_each(|instance| count.offer(instance));
         }
     }
 
@@ -126,13 +132,36 @@ impl GameCounts {
     /// in the middle of a trade is none.
     fn add_leads(&mut self, own: &[&Turn], is_won: bool) {
         for (count, scope) in self.0[Measure::LeadsNotWon as usize].iter_mut().zip(SCOPES) {
-            let is_held = |two: &&[&Turn]| {
-                two.iter().all(|turn| turn.lead >= WINNING_LEAD)
-                    && scope.is_none_or(|phase| phase == two[1].phase)
-            };
-            if let Some(two) = own.windows(2).find(is_held) {
-                count.add((!is_won).into(), 1.0, two[1].ply);
+            let in_scope = own.windows(2).filter(|two| scope.is_none_or(|it| it == two[1].phase));
+            let leads = in_scope.map(|two| (two[1].ply, two[0].lead.min(two[1].lead)));
+            let mut held = leads.filter(|&(_, lead)| lead >= WINNING_LEAD).peekable();
+            if held.peek().is_some() {
+                count.rate.add(once((!is_won).into()));
+            }
+            for (ply, lead) in held.filter(|_| !is_won) {
+                count.offer(Instance { ply, size: lead.into() });
             }
         }
     }
+}
+
+fn once(events: f64) -> Rate {
+    Rate { events, chances: 1.0 }
+}
+
+/// What a turn counts for its mover. A measure is `None` where it had no chance.
+fn events(turn: &Turn, has_perfect_info: bool) -> [(Measure, Option<f64>); 9] {
+    let missed = |chance: Option<Chance>| chance.map(|chance| chance.is_missed.into());
+    let if_blind = |count: u32| (!has_perfect_info).then_some(count.into());
+    [
+        (Measure::MaterialWon, Some(turn.captured.into())),
+        (Measure::MenLeftHanging, Some(turn.newly_hanging.len().into())),
+        (Measure::RecapturesMissed, missed(turn.recapture)),
+        (Measure::PawnCapturesMissed, missed(turn.pawn_capture)),
+        (Measure::PromotionsMissed, missed(turn.promotion)),
+        (Measure::MatesMissed, missed(turn.mate)),
+        (Measure::MovesTakenBack, Some(turn.takes_back.into())),
+        (Measure::IllegalAttempts, if_blind(turn.illegal_attempts)),
+        (Measure::Any, if_blind(turn.questions)),
+    ]
 }

@@ -2,6 +2,7 @@
 
 mod accumulator;
 pub mod engines;
+mod examples;
 mod measure;
 pub mod report;
 mod result;
@@ -10,21 +11,17 @@ use std::time::Instant;
 
 use kriegbench_game::{Error, Game, Phase};
 use kriegbench_tournament::Run;
-use kriegbench_tournament::analysis::departures::Departures;
 use kriegbench_tournament::analysis::{PairStream, StopRule, imported};
 
 use self::accumulator::{Accumulator, MAX_ROUNDS, Sums};
 use self::measure::{Measure, SCOPES};
 use self::result::Comparison;
 pub(crate) use self::result::{Explanation, Subject};
-use crate::departures::summary;
 
 /// The chance that equal engines have any finding.
 const FALSE_FINDING_CHANCE: f64 = 0.01;
 /// A test that has failed plays on until it has so many pairs, since fewer seldom show a cause.
 pub(crate) const EXPLAINING_PAIRS: u64 = 64;
-/// The examples whose games are kept for a viewer.
-const MAX_EXAMPLE_GAMES: usize = 12;
 
 /// Past the `deadline`, no more games are heard again for their beliefs.
 pub(crate) fn explain(
@@ -40,7 +37,9 @@ pub(crate) fn explain(
     let mut comparisons = Vec::new();
     for (measure, sums) in Measure::ALL.into_iter().zip(&totals.sums) {
         let scopes = SCOPES.into_iter().zip(sums);
-        comparisons.extend(scopes.filter_map(|(phase, sums)| compare(measure, phase, sums)));
+        comparisons.extend(
+            scopes.filter_map(|(phase, sums)| compare(measure, phase, sums, totals.half_points)),
+        );
     }
     // Bonferroni's correction.
     let limit = FALSE_FINDING_CHANCE / comparisons.len() as f64;
@@ -48,19 +47,18 @@ pub(crate) fn explain(
         comparison.is_significant = comparison.p_value < limit;
     }
     let findings = findings(&comparisons, totals.is_head_to_head);
-    let departures = totals.comparer.finish();
     let leads = totals.leads.iter().take(totals.longest_game + 1);
     Ok(Explanation {
         engines: subject.names(run.config()),
+        has_one_opponent: subject.against.is_some(),
         variant: subject.variant,
         games: totals.games,
         is_cut_short: totals.rounds == MAX_ROUNDS && run.journal.results.games() > totals.games,
         is_head_to_head: totals.is_head_to_head,
         material: leads.map(|means| means.map(|mean| mean.estimate())).collect(),
-        example_games: example_games(run, &findings, &departures)?,
         comparisons,
         findings,
-        departures,
+        departures: totals.comparer.finish(),
     })
 }
 
@@ -85,11 +83,17 @@ fn accumulate(
     Ok(totals)
 }
 
-fn compare(measure: Measure, phase: Option<Phase>, sums: &Sums) -> Option<Comparison> {
+fn compare(
+    measure: Measure,
+    phase: Option<Phase>,
+    sums: &Sums,
+    half_points: [u64; 2],
+) -> Option<Comparison> {
     let difference = sums.comparison.difference()?;
     let [first, second] = sums.comparison.totals();
     let values = [first.value()?, second.value()?];
-    let examples = &sums.examples[usize::from(values[1] > values[0])];
+    let higher = usize::from(values[1] > values[0]);
+    let is_ahead = half_points[higher] > half_points[1 - higher];
     Some(Comparison {
         measure,
         phase,
@@ -97,7 +101,7 @@ fn compare(measure: Measure, phase: Option<Phase>, sums: &Sums) -> Option<Compar
         difference: difference.estimate,
         z_score: difference.deviate,
         is_significant: false,
-        examples: examples.iter().map(|(_, example)| example.clone()).collect(),
+        examples: sums.examples[higher].examples(measure, is_ahead),
         p_value: difference.p_value,
     })
 }
@@ -123,23 +127,4 @@ fn findings(comparisons: &[Comparison], is_head_to_head: bool) -> Vec<Comparison
     }
     findings.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     findings.into_iter().map(|(_, finding)| finding).collect()
-}
-
-/// The first example of each finding comes before any second one.
-fn example_games(
-    run: &Run,
-    findings: &[Comparison],
-    departures: &Departures,
-) -> Result<Vec<Game>, Error> {
-    let firsts =
-        findings.iter().flat_map(|finding| finding.examples.first()).map(|each| &each.game);
-    let departed: Vec<String> = summary::leading_games(departures).map(|game| game.id()).collect();
-    let others = findings.iter().flat_map(|finding| &finding.examples).map(|each| &each.game);
-    let mut ids: Vec<&str> = Vec::new();
-    for id in firsts.chain(&departed).chain(others) {
-        if ids.len() < MAX_EXAMPLE_GAMES && !ids.contains(&id.as_str()) {
-            ids.push(id);
-        }
-    }
-    ids.into_iter().map(|id| run.game(id)).collect()
 }

@@ -1,6 +1,7 @@
 //! What is asked of an explanation, and what it holds.
 
-use kriegbench_game::{Game, Phase, Variant};
+use kriegbench_game::{Phase, Variant};
+use kriegbench_report::Example;
 use kriegbench_stats::Estimate;
 use kriegbench_tournament::Config;
 use kriegbench_tournament::analysis::departures::Departures;
@@ -29,6 +30,8 @@ impl Subject {
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub engines: [String; 2],
+    /// Whether the second is one engine, and not all the opponents of the first.
+    pub has_one_opponent: bool,
     pub variant: Variant,
     /// The games of each engine that were compared.
     pub games: u64,
@@ -43,8 +46,6 @@ pub struct Explanation {
     pub(super) departures: Departures,
     /// Each engine's lead in material, in pawns, after no ply, after one, and so on.
     pub material: Vec<[Estimate; 2]>,
-    /// The games of the first examples.
-    pub example_games: Vec<Game>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,16 +59,9 @@ pub struct Comparison {
     /// That in standard errors.
     pub z_score: f64,
     pub is_significant: bool,
-    /// From the engine with the higher value.
+    /// Moves of the engine with the higher value.
     pub examples: Vec<Example>,
     pub(super) p_value: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Example {
-    /// Its id.
-    pub game: String,
-    pub ply: u64,
 }
 
 impl Comparison {

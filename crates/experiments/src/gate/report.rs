@@ -1,7 +1,5 @@
 //! A gate: what to expect of it, how it goes, and its verdict.
 
-use kriegbench_game::Game;
-use kriegbench_report::Section;
 use kriegbench_report::document::{self, Block, Table};
 use kriegbench_report::game::stored_replay_line;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
@@ -9,6 +7,7 @@ use kriegbench_report::json::{elo_figures, round, round_ratio};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{self, count, count_of};
+use kriegbench_report::{Example, GameList, Section};
 use kriegbench_stats::{Method, Model, Sprt, Verdict};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::runner::Pace;
@@ -116,18 +115,14 @@ impl Section for Gate {
     }
 
     fn html(&self, run: &Run) -> Markup {
-        let lines = replay_lines(self, run);
         html! {
             @if let Some(details) = details(self.error.as_deref()) {
                 pre { (details) }
             }
             (summary::leading_html(&self.departures, run))
-            div.charts { (llr_chart(self)) }
-            @if !lines.is_empty() {
-                p { "Games that " (self.candidate) " lost:" }
-            }
-            @for line in lines {
-                pre { (line) }
+            @if self.pairs > 0 {
+                (pairs_paragraph(self))
+                div.charts { (llr_chart(self)) }
             }
             @if let Some(found) = &self.explanation {
                 (explanation::section(found))
@@ -139,17 +134,25 @@ impl Section for Gate {
         true
     }
 
-    fn featured_games(&self) -> Vec<Game> {
-        let examples = self.explanation.iter().flat_map(explanation::viewer_games);
-        let mut games = Vec::new();
-        for game in
-            summary::leading_games(&self.departures).chain(self.losses.clone()).chain(examples)
-        {
-            if !games.contains(&game) {
-                games.push(game);
-            }
+    fn examples(&self, run: &Run) -> Vec<Example> {
+        let mut examples = summary::leading_examples(&self.departures, run);
+        examples.extend(self.explanation.iter().flat_map(explanation::section_examples));
+        examples
+    }
+}
+
+/// How the pairs went, with links to their games.
+fn pairs_paragraph(gate: &Gate) -> Markup {
+    let games = GameList::all().with("engine", &gate.candidate).with("against", &gate.baseline);
+    let [none, half, even, three_halves, both] = gate.pentanomial();
+    let pairs = |score, number| games.with("pair-score", score).link_count(number);
+    html! {
+        p #pairs {
+            "Of " (count_of(gate.pairs, "pair")) ", " (gate.candidate)
+            " lost " (pairs("lost", none + half))
+            ", drew " (pairs("1", even))
+            " and won " (pairs("won", three_halves + both)) "."
         }
-        games
     }
 }
 

@@ -1,7 +1,5 @@
 //! A guard: what to expect of it, how it goes, and its verdict on each level.
 
-use kriegbench_game::Game;
-use kriegbench_report::Section;
 use kriegbench_report::document::{Block, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{elo_figures, round, round_elo};
@@ -10,6 +8,7 @@ use kriegbench_report::messages::why_repeats;
 use kriegbench_report::numbers::{
     self, MISSING, count, count_of, elo_with_interval, roughly, signed,
 };
+use kriegbench_report::{Example, GameList, Section};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::rounds::stages::StopReason;
@@ -122,8 +121,8 @@ impl Section for Guard {
         }
     }
 
-    fn featured_games(&self) -> Vec<Game> {
-        self.explanations.iter().flat_map(explanation::viewer_games).collect()
+    fn examples(&self, _run: &Run) -> Vec<Example> {
+        self.explanations.iter().flat_map(explanation::section_examples).collect()
     }
 }
 
@@ -221,14 +220,16 @@ fn caveats(guard: &Guard) -> Vec<String> {
 
 fn table(guard: &Guard) -> Table<'_> {
     let margin = |margin: f64| numbers::or_missing((margin > 0.0).then(|| format!("±{margin:.0}")));
+    let games = |level: &GuardedLevel| GameList::all().with("engine", &level.name);
     Table::of(&guard.levels)
         .name("Level", |level| &level.name)
+        .html(move |level| games(level).link(&level.name))
         .name("Verdict", |level| level.verdict.word())
         .number("Target", |level| signed(level.target, 0))
         .number("Its margin", move |level| margin(level.margin))
         .number("Elo", |level| numbers::elo(level.elo))
         .number("95% interval", |level| numbers::elo_interval(level.elo))
-        .number("Games", |level| count(2 * level.pairs))
+        .games("Games", |level| 2 * level.pairs, games)
         .build()
         .without_columns_of(MISSING)
 }

@@ -7,10 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::runs::Measurement;
-use super::version::Version;
-
-/// As [`Version::kind`] gives it.
-type Kind<'a> = [&'a str; 2];
+use super::version::{Kind, Version};
 
 /// Something that two engines can have in common.
 #[derive(Clone, PartialEq, Eq, Hash)]

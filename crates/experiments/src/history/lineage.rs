@@ -1,11 +1,15 @@
 //! The versions of one engine in their order, each with its strength.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
 
+use chrono::{DateTime, Utc};
 use kriegbench_game::Variant;
 use kriegbench_stats::history::{Link, Strengths};
 use kriegbench_stats::{Estimate, Verdict};
+use serde_json::{Map, Value as Json};
 
+use super::names::{Name, names};
 use super::runs::Measurement;
 use super::version::Version;
 
@@ -21,8 +25,12 @@ pub struct Lineage {
 
 #[derive(Clone, Debug)]
 pub struct RatedVersion {
-    /// Its `revision`, its short commit, or a digest of its files.
-    pub label: String,
+    pub name: Name,
+    pub settings: Map<String, Json>,
+    /// That of its commit, or else of the first run that has it.
+    pub date: Option<DateTime<Utc>>,
+    /// The folders of the runs in which it was on trial.
+    pub runs: Vec<PathBuf>,
     pub commit: Option<String>,
     pub subject: Option<String>,
     pub elo: Estimate,
@@ -59,7 +67,9 @@ struct Trial<'a> {
 /// The versions, joined by the runs between them.
 struct Graph<'a> {
     versions: &'a [Version],
-    /// For each version.
+    /// These three are for each version.
+    names: Vec<Name>,
+    first_played: Vec<Option<DateTime<Utc>>>,
     trials: Vec<Vec<Trial<'a>>>,
     /// The baselines that had other settings than a version that was held to them.
     of_other_kinds: HashSet<usize>,
@@ -71,7 +81,11 @@ pub(super) fn lineages(versions: &[Version], runs: &[([usize; 2], &Measurement)]
     let mut links = Vec::new();
     let mut trials: Vec<Vec<Trial<'_>>> = versions.iter().map(|_| Vec::new()).collect();
     let mut of_other_kinds = HashSet::new();
+    let mut first_played = vec![None; versions.len()];
     for &([candidate, baseline], run) in runs {
+        for version in [candidate, baseline] {
+            first_played[version] = first_played[version].into_iter().chain(run.date).min();
+        }
         links.push(Link { versions: [candidate, baseline], measure: run.measure });
         trials[candidate].push(Trial { baseline, run });
         if versions[baseline].kind() != versions[candidate].kind() {
@@ -85,7 +99,8 @@ pub(super) fn lineages(versions: &[Version], runs: &[([usize; 2], &Measurement)]
         let first = *first_of_group.entry(strengths.group_of(version)).or_insert(version);
         groups.entry(first).or_default().push(version);
     }
-    let graph = Graph { versions, trials, of_other_kinds, strengths };
+    let graph =
+        Graph { versions, names: names(versions), first_played, trials, of_other_kinds, strengths };
     groups.into_values().map(|members| graph.lineage(&graph.in_order(members))).collect()
 }
 
@@ -141,21 +156,23 @@ impl Graph<'_> {
     fn lineage(&self, members: &[usize]) -> Lineage {
         let mut rated = Vec::new();
         let [mut earlier, mut opponents] = [Vec::new(), Vec::new()];
-        let mut labels = HashMap::<String, usize>::new();
         for (place, &member) in members.iter().enumerate() {
             let version = &self.versions[member];
             let lead = |other| self.strengths.lead(member, other);
             let loss = self.loss(member, &earlier, &opponents).and_then(|other| {
                 Some((members[..place].iter().position(|&each| each == other)?, lead(other)))
             });
-            let label = version.label();
-            let uses = *labels.entry(label.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+            let committed =
+                version.commit.as_ref().and_then(|it| DateTime::from_timestamp(it.time, 0));
             let (commit, subject) = version.commit.clone().map(|it| (it.id, it.subject)).unzip();
             let origin = Estimate { value: Some(0.0), low: None, high: None };
             let runs = || self.trials[member].iter().map(|trial| trial.run);
             let is_opponent = self.is_opponent(member);
             rated.push(RatedVersion {
-                label: if uses > 1 { format!("{label} ({uses})") } else { label },
+                name: self.names[member].clone(),
+                settings: version.settings.clone(),
+                date: committed.or(self.first_played[member]),
+                runs: runs().map(|run| run.folder.clone()).collect(),
                 commit,
                 subject,
                 elo: if place == 0 { origin } else { lead(members[0]) },

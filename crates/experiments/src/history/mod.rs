@@ -2,6 +2,7 @@
 
 mod identity;
 mod lineage;
+mod names;
 pub mod report;
 mod runs;
 mod version;

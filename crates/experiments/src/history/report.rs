@@ -1,11 +1,14 @@
 //! Strength by commit.
 
 use std::io::{self, Write};
+use std::path::{Component, Path};
 
+use chrono::SecondsFormat;
 use kriegbench_report::document::{Block, DocumentFormat, Table};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::{elo_figures, elo_object};
 use kriegbench_report::numbers::{self, MISSING, count, count_of, elo_with_interval};
+use kriegbench_report::url_encoded;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
@@ -28,7 +31,7 @@ pub fn write(history: &History, format: DocumentFormat, out: &mut dyn Write) -> 
         blocks.push(Block::Table(table(lineage, matches!(format, DocumentFormat::Text))));
         blocks.push(Block::Paragraph(conclusion(lineage)));
     }
-    format.write(&blocks, || json(history), || page(history), out)
+    format.write(&blocks, || json(history), || Ok(page(history)), out)
 }
 
 fn title(history: &History) -> String {
@@ -41,14 +44,15 @@ fn heading(lineage: &Lineage) -> String {
 
 fn conclusion(lineage: &Lineage) -> String {
     let versions = &lineage.versions;
-    let RatedVersion { label: newest, loss, .. } = &versions[versions.len() - 1];
+    let RatedVersion { name, loss, .. } = &versions[versions.len() - 1];
+    let newest = &name.label;
     if versions.len() == 1 {
         return format!("These runs have no version before {newest} to compare it with.");
     }
     let Some((since, lead)) = *loss else {
         return format!("The games do not show {newest} to be weaker than any earlier version.");
     };
-    let earlier = &versions[since].label;
+    let earlier = &versions[since].name.label;
     let loss = format!("{newest} is weaker than {earlier}, at {} Elo", elo_with_interval(lead));
     if lineage.has_losses_that_added_up() {
         let steps = versions.len() - 1 - since;
@@ -66,6 +70,22 @@ fn verdicts(version: &RatedVersion) -> Vec<&'static str> {
     version.verdicts.iter().map(|verdict| verdict.word()).collect()
 }
 
+fn folders(version: &RatedVersion) -> Vec<String> {
+    version.runs.iter().map(|folder| folder.display().to_string()).collect()
+}
+
+/// It holds for a page that is saved where the command was run.
+fn report_url(folder: &Path) -> String {
+    let path = folder.join("report.html");
+    let step = |part: Component<'_>| match part {
+        Component::RootDir => None,
+        Component::Prefix(drive) => Some(drive.as_os_str().to_string_lossy().into_owned()),
+        _ => Some(url_encoded(&part.as_os_str().to_string_lossy()).to_string()),
+    };
+    let steps: Vec<String> = path.components().filter_map(step).collect();
+    format!("{}{}", if path.is_absolute() { "file:///" } else { "" }, steps.join("/"))
+}
+
 /// `with_bars` draws each interval in characters, for a terminal.
 fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
     let ends = lineage.versions.iter().flat_map(|each| [each.elo.low, each.elo.high]).flatten();
@@ -75,7 +95,16 @@ fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
         _ => text.replace(char::is_control, " "),
     };
     Table::of(&lineage.versions)
-        .name("Version", move |row| plain(&row.label))
+        .name("Version", move |row| plain(&row.name.source))
+        .html(move |row| {
+            let place = lineage.versions.iter().position(|other| other.name.label == row.name.label);
+            html! { span.rank { (place.unwrap_or(0) + 1) } (row.name.source) }
+        })
+        .name("Settings", move |row| plain(&row.name.settings))
+        .key()
+        .name("Date (UTC)", |row| {
+            numbers::or_missing(row.date.map(|date| date.format("%F %R").to_string()))
+        })
         .name("Subject", move |row| plain(row.subject.as_deref().unwrap_or_default()))
         .name("Verdict", move |row| plain(&verdicts(row).join(", ")))
         .name("Chart", move |row| numbers::or_missing(with_bars.then(|| bar(row, range))))
@@ -83,6 +112,8 @@ fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
         .number("Elo", |row| numbers::elo(row.elo))
         .number("95% interval", |row| numbers::elo_interval(row.elo))
         .number("Change", |row| elo_with_interval(row.change))
+        .name("Runs", move |row| plain(&folders(row).join(" ")))
+        .html(|row| html! { @for run in &row.runs { a href=(report_url(run)) { (run.display()) } " " } })
         .build()
         .without_columns_of(MISSING)
         .in_full()
@@ -107,7 +138,7 @@ fn page(history: &History) -> String {
     let body = html! {
         h1 { (title(history)) }
         @for warning in &history.warnings {
-            p.warning { strong { "Warning: " } (warning) }
+            (kriegbench_report::html::warning(warning))
         }
         @for lineage in &history.lineages {
             h2 { (heading(lineage)) }
@@ -122,14 +153,16 @@ fn page(history: &History) -> String {
 fn chart(lineage: &Lineage) -> Markup {
     let versions = || (0..).map(f64::from).zip(&lineage.versions);
     let point = |(x, version): (f64, &RatedVersion)| {
-        let title = format!("{} {}", version.label, version.subject.as_deref().unwrap_or_default());
+        let title =
+            format!("{} {}", version.name.label, version.subject.as_deref().unwrap_or_default());
         Point { x, y: version.elo, title }
     };
-    let ticks = versions().map(|(x, version)| Tick::new(x, &version.label)).collect();
+    // Labels of any length would run into each other, so the ticks are the numbers of the table's rows.
+    let ticks = versions().map(|(x, _)| Tick::new(x, (x + 1.0).to_string())).collect();
     let points = versions().map(point).collect();
     let plot = Plot {
-        caption: format!("Elo beside {}, with 95% intervals", lineage.versions[0].label),
-        x: Axis::with_ticks("Version", |x| x, ticks),
+        caption: format!("Elo beside {}, with 95% intervals", lineage.versions[0].name.label),
+        x: Axis::with_ticks("Version, by its number in the table", |x| x, ticks),
         y_title: "Elo",
         series: vec![Series { label: String::new(), shape: Shape::JoinedMarkers, points }],
         reference_lines: Vec::new(),
@@ -140,16 +173,19 @@ fn chart(lineage: &Lineage) -> Markup {
 fn version_json(lineage: &Lineage, version: &RatedVersion) -> Value {
     let [elo, low, high] = elo_figures(version.elo);
     json!({
-        "version": version.label,
+        "version": version.name.label,
         "commit": version.commit,
         "subject": version.subject,
+        "date": version.date.map(|date| date.to_rfc3339_opts(SecondsFormat::Secs, true)),
+        "settings": version.settings,
+        "runs": folders(version),
         "verdicts": verdicts(version),
         "games": version.games,
         "elo": elo,
         "elo_low": low,
         "elo_high": high,
         "change": elo_object(version.change),
-        "weaker_than": version.loss.map(|(other, _)| &lineage.versions[other].label),
+        "weaker_than": version.loss.map(|(other, _)| &lineage.versions[other].name.label),
     })
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use chrono::{DateTime, Utc};
 use kriegbench_game::Error;
 use kriegbench_stats::Verdict;
 use kriegbench_stats::history::Measure;
@@ -21,6 +22,8 @@ const MAX_RUNS: usize = 2000;
 
 pub(super) struct Measurement {
     pub(super) folder: PathBuf,
+    /// When its last game was stored, as far as its files tell.
+    pub(super) date: Option<DateTime<Utc>>,
     pub(super) seed: u64,
     /// What was on trial.
     pub(super) candidate: Version,
@@ -134,10 +137,10 @@ fn of_guard(run: &Run, guard: &Guard) -> Result<Measurement, String> {
     let (Some(first), None) = (first, &guard.error) else {
         return Err("the guard broke".to_owned());
     };
-    let targets: Vec<_> = guard.levels.iter().map(|level| (&level.name, level.target)).collect();
+    let targets = guard.levels.iter().map(|level| (level.name.clone(), level.target.into()));
     let levels = Version {
         engine: "the levels".to_owned(),
-        settings: format!("{targets:?}"),
+        settings: targets.collect(),
         ..Version::of(run, &config.engines[first])
     };
     let stored = Version {
@@ -157,8 +160,10 @@ fn measurement(
     measure: Option<Measure>,
     pairs: u64,
 ) -> Result<Measurement, String> {
+    let journal = fs::metadata(run.folder.join(folder::JOURNAL));
     Ok(Measurement {
         folder: run.folder.clone(),
+        date: journal.and_then(|file| file.modified()).ok().map(DateTime::from),
         seed: run.config().seed,
         candidate,
         baseline,

@@ -4,10 +4,12 @@ use kriegbench_game::{EngineConfig, Variant, seed};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::config::engine;
 use kriegbench_tournament::store::Commit;
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 /// The digits of a commit or a digest that are shown.
 const SHORT_ID: usize = 10;
+
+pub(super) type Kind<'a> = (&'a Map<String, Json>, &'a str);
 
 #[derive(Clone, Debug)]
 pub(super) struct Version {
@@ -15,7 +17,7 @@ pub(super) struct Version {
     pub(super) engine: String,
     pub(super) variant: Variant,
     /// All that bears on its play besides its files.
-    pub(super) settings: String,
+    pub(super) settings: Map<String, Json>,
     /// A hash of an external engine's files.
     pub(super) files: Option<u64>,
     pub(super) commit: Option<Commit>,
@@ -43,8 +45,8 @@ impl Version {
     }
 
     /// Only versions of one kind can be the same.
-    pub(super) fn kind(&self) -> [&str; 2] {
-        [&self.settings, self.variant.name()]
+    pub(super) fn kind(&self) -> Kind<'_> {
+        (&self.settings, self.variant.name())
     }
 
     /// What it was made from: its revision, or else its work tree.
@@ -77,7 +79,7 @@ impl Version {
 }
 
 /// The settings without the paths, which differ between two checkouts.
-fn settings(run: &Run, engine: &EngineConfig) -> String {
+fn settings(run: &Run, engine: &EngineConfig) -> Map<String, Json> {
     let mut settings = engine::write_settings(engine);
     for key in ["command", "dir", "inputs", "revision", "timeout_ms", "restart"] {
         settings.shift_remove(key);
@@ -96,5 +98,5 @@ fn settings(run: &Run, engine: &EngineConfig) -> String {
             *path = Json::Null;
         }
     }
-    Json::Object(settings).to_string()
+    settings
 }

@@ -19,7 +19,7 @@ pub fn text(imported: &Imported, folder: &Path) -> String {
     }
     text += &format!("\n  kriegbench show {folder} --game {}", imported.first_game);
     if imported.games > 1 {
-        text += &format!("\n  kriegbench export {folder} games\n  kriegbench report {folder}");
+        text += &format!("\n  kriegbench games {folder}\n  kriegbench report {folder}");
     }
     text
 }

@@ -9,13 +9,10 @@ use std::sync::atomic::AtomicBool;
 use kriegbench_board::Color;
 use kriegbench_game::{EngineConfig, Error, Game, PlayerFactory, StoredPlayer};
 use kriegbench_notation::Notation;
-use kriegbench_tournament::analysis::{ReplayBlocker, beliefs};
+use kriegbench_tournament::analysis::{ReplayBlocker, Selection, beliefs};
 use kriegbench_tournament::config::paths;
 use kriegbench_tournament::runner::{PlayOptions, parallel};
 use kriegbench_tournament::{Override, Run, store};
-
-/// Showing progress costs more than a short game.
-const GAMES_PER_WATCH: u64 = 16;
 
 /// The differences that are kept. The rest are only counted.
 const MAX_EXAMPLES: usize = 5;
@@ -67,12 +64,12 @@ pub fn unused_overrides(run: &Run, overrides: &[Override]) -> Vec<String> {
 }
 
 pub fn reproduce(
-    run: &Run,
-    id: Option<&str>,
+    selection: &Selection<'_>,
     threads: usize,
     stop: &AtomicBool,
     mut watch: impl FnMut(u64),
 ) -> Result<Reproduction, Error> {
+    let run = selection.run;
     let mut reproduction = Reproduction::default();
     let mut blockers = BTreeMap::new();
     for engine in &run.config().engines {
@@ -87,17 +84,14 @@ pub fn reproduce(
     let work = |game: Result<Game, Error>, players: &PlayerFactory<'_>| {
         compare(run, game?, &blockers, players)
     };
-    parallel::map(&PlayOptions::new(threads, stop), run.select(id)?, work, |comparisons| {
+    parallel::map(&PlayOptions::new(threads, stop), selection.games()?, work, |comparisons| {
         for comparison in comparisons {
             let comparison = comparison?;
             if comparison.blocker.is_none() {
                 played.extend(comparison.game.names.iter().cloned());
             }
             reproduction.count(comparison);
-            let done = reproduction.replayed + reproduction.checked;
-            if done.is_multiple_of(GAMES_PER_WATCH) {
-                watch(done);
-            }
+            watch(reproduction.replayed + reproduction.checked);
         }
         Ok(())
     })?;
@@ -108,7 +102,7 @@ pub fn reproduce(
         }
     }
     let is_incomplete = reproduction.replayed + reproduction.checked < run.config().games();
-    if id.is_none() && is_incomplete && !run.damage().is_empty() {
+    if selection.is_whole_run() && is_incomplete && !run.damage().is_empty() {
         reproduction.blockers.insert(ReplayBlocker::Damage);
     }
     Ok(reproduction)

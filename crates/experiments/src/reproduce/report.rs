@@ -51,7 +51,7 @@ pub fn reproduction(
     let replayed_games = count_of(replayed, "game");
     let checked_games = count_of(checked, "game");
     if replayed + checked == 0 {
-        lines.push("The run has no games to reproduce.".to_owned());
+        lines.push("There are no games to reproduce.".to_owned());
     } else if differing == 0 {
         if replayed > 0 {
             lines.push(format!(

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use kriegbench_report::document::{Block, DocumentFormat, Table};
+use kriegbench_report::document::{Block, DocumentFormat, Table, prose};
 use kriegbench_report::json::round_ratio;
 use kriegbench_report::junit::{self, TestCase};
 use kriegbench_report::numbers::{self, count, count_of, percent};
@@ -30,10 +30,10 @@ pub fn write(
     let page = || {
         let body = html! {
             h1 { (title(suite)) }
-            section.answer { p.lead { (conclusion(results)) } }
+            section.answer { p.lead { (prose(&conclusion(results))) } }
             (table(suite, results).to_html())
         };
-        kriegbench_report::html::page(&title(suite), &body)
+        Ok(kriegbench_report::html::page(&title(suite), &body))
     };
     format.write(&blocks, || json(suite, results), page, out)
 }

@@ -4,7 +4,7 @@ use kriegbench_board::{Color, Ending, Position};
 use kriegbench_referee::{Attempt, Belief, Whose};
 
 use super::setup::player_setup;
-use crate::{Error, Mean, Phase, PlayerFactory, Record, ScheduledGame, Step, opening};
+use crate::{Error, Phase, PhaseBrier, PlayerFactory, Record, ScheduledGame, Step, opening};
 
 /// What a player believed as it heard a stored game again.
 #[derive(Default)]
@@ -79,8 +79,8 @@ impl ScheduledGame<'_> {
 }
 
 /// The Brier scores of `side` in each phase, as the monitor would have had them from these `beliefs`.
-pub fn brier_by_phase(side: Color, steps: &[Step], beliefs: &[Option<Belief>]) -> [Mean; 3] {
-    let mut means = <[Mean; 3]>::default();
+pub fn brier_by_phase(side: Color, steps: &[Step], beliefs: &[Option<Belief>]) -> [PhaseBrier; 3] {
+    let mut phases = <[PhaseBrier; 3]>::default();
     let before_last = &steps[..steps.len().saturating_sub(1)];
     for (step, belief) in before_last.iter().zip(beliefs.iter().skip(1)) {
         // The belief after a move is that at the first attempt of the next turn.
@@ -90,10 +90,10 @@ pub fn brier_by_phase(side: Color, steps: &[Step], beliefs: &[Option<Belief>]) -
             && let Some(Ok(position)) = step.fen_after.as_deref().map(str::parse::<Position>)
         {
             let score = belief.brier_score(position.army(!side).men());
-            means[Phase::of(&position) as usize].count(score);
+            phases[Phase::of(&position) as usize].count(score, step.ply + 1);
         }
     }
-    means
+    phases
 }
 
 fn describe_departure(step: &Step, chosen: Result<Attempt, Ending>) -> String {

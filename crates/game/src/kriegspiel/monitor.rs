@@ -94,7 +94,8 @@ impl<'a> Monitor<'a> {
         }
         if is_scored {
             let score = belief.brier_score(position.army(!side).men());
-            annotations.phase_brier[side as usize][Phase::of(&position) as usize].count(score);
+            let phases = &mut annotations.phase_brier[side as usize];
+            phases[Phase::of(&position) as usize].count(score, self.plies + 1);
             if self.measures_brier {
                 annotations.measured.brier[side as usize].count(score);
             }

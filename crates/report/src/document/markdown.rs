@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::block::Block;
+use super::code_spans::code_spans;
 use super::table::Table;
 
 /// Writes `blocks` with blank lines between them.
@@ -14,7 +15,7 @@ pub(crate) fn write_markdown(blocks: &[Block<'_>], out: &mut dyn Write) -> io::R
         match block {
             Block::Title(text) => writeln!(out, "# {}", escaped(text))?,
             Block::Heading(text) => writeln!(out, "## {}", escaped(text))?,
-            Block::Paragraph(text) => writeln!(out, "{}", escaped(text))?,
+            Block::Paragraph(text) => writeln!(out, "{}", paragraph(text))?,
             // Indented, since users' text could close a fence.
             Block::Code(text) => writeln!(out, "    {}", text.replace('\n', "\n    "))?,
             Block::Table(table) => write_table(table, out)?,
@@ -32,6 +33,16 @@ fn write_table(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
         write_row(table.row(index).map(|cell| escaped(&cell)).collect())?;
     }
     Ok(())
+}
+
+fn paragraph(text: &str) -> String {
+    let write = |(part, is_code): (&str, bool)| match is_code {
+        // A reader of Markdown shows these as they are in code, but a log that is pasted into a page may not.
+        true if !part.contains(['<', '\n']) => format!("`{part}`"),
+        true => escaped(&format!("`{part}`")),
+        false => escaped(part),
+    };
+    code_spans(text).into_iter().map(write).collect()
 }
 
 /// Keeps users' text from becoming markup, HTML or a cell's border.

@@ -1,6 +1,7 @@
 //! Paragraphs and tables, and their layout for a terminal or as Markdown.
 
 mod block;
+mod code_spans;
 mod markdown;
 mod table;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 use std::io;
 
 pub use self::block::{Block, write_text};
+pub use self::code_spans::prose;
 pub(crate) use self::markdown::write_markdown;
 pub(crate) use self::table::MAX_ROWS;
 pub use self::table::{Table, TableBuilder};
@@ -30,14 +32,14 @@ impl DocumentFormat {
         self,
         blocks: &[Block<'_>],
         json: impl FnOnce() -> serde_json::Value,
-        page: impl FnOnce() -> String,
+        page: impl FnOnce() -> io::Result<String>,
         out: &mut dyn io::Write,
     ) -> io::Result<()> {
         match self {
             Self::Text => write_text(blocks, out),
             Self::Markdown => write_markdown(blocks, out),
             Self::Json => writeln!(out, "{:#}", json()),
-            Self::Html => writeln!(out, "{}", page()),
+            Self::Html => writeln!(out, "{}", page()?),
         }
     }
 }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
 use maud::{Markup, html};
 
-use crate::numbers::count_of;
+use super::code_spans::prose;
+use crate::game_list::GameList;
+use crate::numbers::{count, count_of};
 
 /// The most rows of a table in a terminal or on a page, and the most engines in a chart.
 pub(crate) const MAX_ROWS: usize = 200;
@@ -17,6 +19,10 @@ pub(super) struct Column<'a> {
     pub(super) is_name: bool,
     /// Gives the cell of the row with this index.
     cell: Box<dyn Fn(usize) -> String + 'a>,
+    /// What a page has in its place.
+    markup: Option<Box<dyn Fn(usize) -> Markup + 'a>>,
+    /// Whether it tells the rows apart, and so stays in view on a page.
+    is_key: bool,
 }
 
 pub struct Table<'a> {
@@ -43,8 +49,35 @@ impl<'a, T: Copy + 'a> TableBuilder<'a, T> {
     fn column<C: ToString>(mut self, title: &str, is_name: bool, of: impl Fn(T) -> C + 'a) -> Self {
         let items = self.items.clone();
         let cell = Box::new(move |index: usize| of(items[index]).to_string());
-        self.columns.push(Column { title: title.to_owned(), is_name, cell });
+        let is_key = self.columns.is_empty();
+        self.columns.push(Column { title: title.to_owned(), is_name, cell, markup: None, is_key });
         self
+    }
+
+    /// Gives the last column other cells on a page, such as links.
+    pub fn html(mut self, of: impl Fn(T) -> Markup + 'a) -> Self {
+        let items = self.items.clone();
+        if let Some(column) = self.columns.last_mut() {
+            column.markup = Some(Box::new(move |index| of(items[index])));
+        }
+        self
+    }
+
+    /// Says that the rows are told apart by the last column as well as by the first.
+    pub fn key(mut self) -> Self {
+        self.columns.last_mut().into_iter().for_each(|column| column.is_key = true);
+        self
+    }
+
+    /// A number of games, which on a page leads to their list.
+    pub fn games(
+        self,
+        title: &str,
+        number: impl Fn(T) -> u64 + Copy + 'a,
+        list: impl Fn(T) -> GameList + 'a,
+    ) -> Self {
+        self.number(title, move |row| count(number(row)))
+            .html(move |row| list(row).link_count(number(row)))
     }
 
     pub fn build(self) -> Table<'a> {
@@ -102,7 +135,7 @@ impl<'a> Table<'a> {
                     thead {
                         tr {
                             @for column in &self.columns {
-                                th.name[column.is_name] scope="col" { (column.title) }
+                                th.name[column.is_name].key[column.is_key] scope="col" { (column.title) }
                             }
                         }
                     }
@@ -110,7 +143,12 @@ impl<'a> Table<'a> {
                         @for index in 0..self.row_count.min(self.max_rows) {
                             tr {
                                 @for column in &self.columns {
-                                    td.name[column.is_name] { ((column.cell)(index)) }
+                                    td.name[column.is_name].key[column.is_key] {
+                                        @match &column.markup {
+                                            Some(markup) => (markup(index)),
+                                            None => ((column.cell)(index)),
+                                        }
+                                    }
                                 }
                             }
                         }
@@ -118,7 +156,7 @@ impl<'a> Table<'a> {
                 }
             }
             @if let Some(note) = self.note_of_cut() {
-                p.note { (note) }
+                p.note { (prose(&note)) }
             }
         }
     }

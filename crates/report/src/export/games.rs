@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use kriegbench_board::Color;
 use kriegbench_game::Game;
+use serde::Serialize;
 
 use crate::csv_writer::{CsvWriter, escape_formula};
 use crate::game::KnownPlay;
@@ -34,4 +35,43 @@ pub(super) fn write(
         &record.start_fen(),
         &play.moves.join(" "),
     ])
+}
+
+/// The columns of [`HEADER`].
+#[derive(Serialize)]
+struct Row<'a> {
+    game: String,
+    variant: &'a str,
+    pair: u64,
+    /// As text, since most readers of JSON would round it.
+    seed: Option<String>,
+    white: &'a str,
+    black: &'a str,
+    result: &'a str,
+    ending: &'a str,
+    plies: u64,
+    white_illegal: u64,
+    black_illegal: u64,
+    start_fen: String,
+    moves: String,
+}
+
+pub(super) fn write_json(out: &mut impl Write, game: &Game) -> io::Result<()> {
+    let record = &game.record;
+    let row = Row {
+        game: game.id(),
+        variant: record.variant.name(),
+        pair: game.pair,
+        seed: record.known_seed().map(|seed| seed.to_string()),
+        white: game.name(Color::White),
+        black: game.name(Color::Black),
+        result: record.result(),
+        ending: record.outcome.ending.word(),
+        plies: record.plies(),
+        white_illegal: record.tallies[0].illegal,
+        black_illegal: record.tallies[1].illegal,
+        start_fen: record.start_fen(),
+        moves: record.moves().collect::<Vec<_>>().join(" "),
+    };
+    Ok(serde_json::to_writer(out, &row)?)
 }

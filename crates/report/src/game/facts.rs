@@ -34,13 +34,22 @@ impl<'a> KnownPlay<'a> {
     }
 }
 
-/// `1-0 by checkmate`.
+/// `1-0 by checkmate`, or `Drawn by the fifty-move rule`.
 pub(crate) fn describe_result(record: &Record) -> String {
-    match (record.result(), record.outcome.ending) {
-        ("*", _) => "No result".to_owned(),
-        (result, Ending::Unknown) => result.to_owned(),
-        (result, ending) => format!("{result} by {ending}"),
+    let result = if record.outcome.winner.is_some() { record.result() } else { "Drawn" };
+    match record.outcome.ending {
+        _ if !record.has_result() => "No result".to_owned(),
+        Ending::Unknown => result.to_owned(),
+        ending => format!("{result} by {}", ending.phrase()),
     }
+}
+
+/// `Fifty-move rule`, for a list of endings.
+pub(crate) fn describe_ending(ending: Ending) -> String {
+    let phrase = ending.phrase();
+    let bare = ["a ", "an ", "the "].iter().find_map(|article| phrase.strip_prefix(article));
+    let (initial, rest) = bare.unwrap_or(phrase).split_at(1);
+    initial.to_uppercase() + rest
 }
 
 /// `viewer`, if `game` hides anything from it. Such a view has no seed, digest or replay line, which

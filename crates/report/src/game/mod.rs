@@ -7,7 +7,7 @@ mod replay_line;
 mod transcript;
 
 pub(crate) use self::facts::KnownPlay;
-pub(crate) use self::facts::{annotation, describe_result};
+pub(crate) use self::facts::{annotation, describe_ending, describe_result};
 pub use self::facts::{blind_side, first_move_number};
 pub use self::json::{json, summary_json};
 pub use self::replay_line::{replay_line, replay_line_in, shell_quote, stored_replay_line};

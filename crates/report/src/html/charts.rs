@@ -7,22 +7,22 @@ use kriegbench_stats::Estimate;
 use kriegbench_tournament::analysis::{Standing, VariantTables};
 use maud::{Markup, html};
 
+use super::palette;
 use super::plot::{Axis, Plot, Point, Series, Shape, Tick, Transform, exact};
 use crate::document::MAX_ROWS;
-use crate::numbers;
+use crate::game::describe_ending;
 use crate::tables::grids;
+use crate::{GameList, numbers};
 
 const MAX_CROSS_TABLE_ENGINES: usize = 40;
 /// A cross table of more engines is set in smaller type.
 const MAX_ROOMY_ENGINES: usize = 12;
-/// The most engines that each get an entry in a legend.
-const MAX_LEGEND_ENGINES: usize = 8;
 
 fn best(variant: &VariantTables, count: usize) -> &[Standing] {
     &variant.standings[..variant.standings.len().min(count)]
 }
 
-pub(super) fn ratings(variant: &VariantTables) -> Markup {
+pub(super) fn ratings(variant: &VariantTables, games: &GameList) -> Markup {
     let standings = best(variant, MAX_ROWS);
     let elos = standings.iter().map(|standing| standing.elo);
     let axis = Axis::linear("", elos.flat_map(|elo| [elo.low, elo.value, elo.high]).flatten());
@@ -31,7 +31,10 @@ pub(super) fn ratings(variant: &VariantTables) -> Markup {
             figcaption { "Elo with 95% intervals" }
             div.ratings {
                 @for (rank, standing) in (1..).zip(standings) {
-                    div.engine { span.rank { (rank) } (standing.engine) }
+                    div.engine {
+                        span.rank { (rank) }
+                        (games.with("engine", &standing.engine).link(&standing.engine))
+                    }
                     (error_bar(standing.elo, &axis))
                     div.figure { (numbers::elo_with_interval(standing.elo)) }
                 }
@@ -67,7 +70,7 @@ fn error_bar(elo: Estimate, axis: &Axis) -> Markup {
 /// One engine's games against another.
 #[derive(Clone, Copy)]
 struct HeadToHead {
-    score: f64,
+    percent: f64,
     games: u64,
 }
 
@@ -80,16 +83,16 @@ fn head_to_head(variant: &VariantTables, standings: &[Standing]) -> Vec<Vec<Opti
         if let Some(&first) = ranks.get(pairing.first.as_str())
             && let Some(&second) = ranks.get(pairing.second.as_str())
         {
-            let score = pairing.results.share();
+            let percent = whole_percent(pairing.results.share());
             let games = pairing.results.games();
-            cells[first][second] = Some(HeadToHead { score, games });
-            cells[second][first] = Some(HeadToHead { score: 1.0 - score, games });
+            cells[first][second] = Some(HeadToHead { percent, games });
+            cells[second][first] = Some(HeadToHead { percent: 100.0 - percent, games });
         }
     }
     cells
 }
 
-pub(super) fn cross_table(variant: &VariantTables) -> Option<Markup> {
+pub(super) fn cross_table(variant: &VariantTables, games: &GameList) -> Option<Markup> {
     let standings = best(variant, MAX_CROSS_TABLE_ENGINES);
     if standings.len() <= 2 {
         return None;
@@ -109,8 +112,9 @@ pub(super) fn cross_table(variant: &VariantTables) -> Option<Markup> {
                 @for (index, standing) in standings.iter().enumerate() {
                     tr {
                         th.name scope="row" { span.rank { (index + 1) } (standing.engine) }
-                        @for &cell in &cells[index] {
-                            (cross_table_cell(cell))
+                        @let own = games.with("engine", &standing.engine);
+                        @for (&cell, opponent) in cells[index].iter().zip(standings) {
+                            (cross_table_cell(cell, &own.with("against", &opponent.engine)))
                         }
                     }
                 }
@@ -130,15 +134,15 @@ pub(super) fn cross_table(variant: &VariantTables) -> Option<Markup> {
     })
 }
 
-fn cross_table_cell(cell: Option<HeadToHead>) -> Markup {
-    let Some(HeadToHead { score, games }) = cell else {
+fn cross_table_cell(cell: Option<HeadToHead>, list: &GameList) -> Markup {
+    let Some(HeadToHead { percent, games }) = cell else {
         return html! { td { "·" } };
     };
-    let class = if score < 0.5 { "behind" } else { "ahead" };
-    let style = format!("--heat:{:.2}", 2.0 * (score - 0.5).abs());
+    let class = if percent < 50.0 { "behind" } else { "ahead" };
+    let style = format!("--heat:{:.2}", (percent - 50.0).abs() / 50.0);
     let title = numbers::count_of(games, "game");
     html! {
-        td class=(class) style=(style) title=(title) { (whole_percent(score)) }
+        td class=(class) style=(style) title=(title) { (list.link(percent)) }
     }
 }
 
@@ -148,26 +152,45 @@ fn whole_percent(share: f64) -> f64 {
     if share > 0.0 && share < 1.0 { percent.clamp(1.0, 99.0) } else { percent }
 }
 
-/// A point for each engine, in series that are known by a number.
-#[derive(Default)]
-struct Scatter {
-    points: BTreeMap<u32, Vec<Point>>,
+/// A point for each engine, in groups that are known by a number.
+struct Scatter<'a> {
+    groups: BTreeMap<u32, Vec<Point>>,
+    /// The same points by engine, if the variant has so few that a legend can name each.
+    engines: Option<Vec<(&'a str, Point)>>,
 }
 
-impl Scatter {
-    fn add(&mut self, series: u32, standing: &Standing, x: f64, y: Estimate) {
+impl<'a> Scatter<'a> {
+    fn new(variant: &VariantTables) -> Self {
+        let are_few = variant.standings.len() <= palette::COLOURS;
+        Self { groups: BTreeMap::new(), engines: are_few.then(Vec::new) }
+    }
+
+    fn add(&mut self, group: u32, standing: &'a Standing, x: f64, y: Estimate) {
         if y.value.is_some() {
             let elo = numbers::elo_with_interval(standing.elo);
-            let title = format!("{}: Elo {elo}", standing.engine);
-            self.points.entry(series).or_default().push(Point { x, y, title });
+            let point = Point { x, y, title: format!("{}: Elo {elo}", standing.engine) };
+            self.engines.iter_mut().for_each(|all| all.push((&standing.engine, point.clone())));
+            self.groups.entry(group).or_default().push(point);
         }
     }
 
+    /// Each of a few engines is a series, and their groups are only lines. Of many, each group is one.
     fn into_series(self, shape: Shape, label: impl Fn(u32) -> String) -> Vec<Series> {
         let mut series = Vec::new();
-        for (number, mut points) in self.points {
+        for (number, mut points) in self.groups {
             points.sort_by(|a, b| a.x.total_cmp(&b.x));
-            series.push(Series { label: label(number), shape, points });
+            if self.engines.is_none() {
+                series.push(Series { label: label(number), shape, points });
+            } else if shape == Shape::JoinedMarkers && points.len() > 1 {
+                series.push(Series { label: label(number), shape: Shape::Line, points });
+            }
+        }
+        for (engine, point) in self.engines.into_iter().flatten() {
+            series.push(Series {
+                label: engine.to_owned(),
+                shape: Shape::Markers,
+                points: vec![point],
+            });
         }
         series
     }
@@ -184,7 +207,7 @@ struct ScatterLayout<'a> {
 
 impl ScatterLayout<'_> {
     /// The plot of `series`, if they spread along the x axis.
-    fn render(&self, series: Vec<Series>) -> Option<Markup> {
+    fn plot(&self, series: Vec<Series>) -> Option<Plot> {
         let points = series.iter().flat_map(|series| &series.points);
         let ticks = points.map(|point| Tick::new(point.x, (self.x_label)(point.x))).collect();
         let x = Axis::with_ticks(self.x_title, self.x_transform, ticks);
@@ -192,8 +215,7 @@ impl ScatterLayout<'_> {
             return None;
         }
         let caption = self.caption.to_owned();
-        let plot = Plot { caption, x, y_title: self.y_title, series, reference_lines: Vec::new() };
-        Some(plot.render())
+        Some(Plot { caption, x, y_title: self.y_title, series, reference_lines: Vec::new() })
     }
 }
 
@@ -201,8 +223,8 @@ fn count_label(value: f64) -> String {
     numbers::count(value as u64)
 }
 
-pub(super) fn elo_by_particles(variant: &VariantTables) -> Option<Markup> {
-    let mut scatter = Scatter::default();
+pub(super) fn elo_by_particles(variant: &VariantTables) -> Option<Plot> {
+    let mut scatter = Scatter::new(variant);
     for standing in best(variant, MAX_ROWS) {
         if let Some((particles, fee)) = standing.grid_place {
             scatter.add(fee, standing, particles.into(), standing.elo);
@@ -215,11 +237,11 @@ pub(super) fn elo_by_particles(variant: &VariantTables) -> Option<Markup> {
         x_label: count_label,
         y_title: "Elo",
     };
-    layout.render(scatter.into_series(Shape::JoinedMarkers, |fee| format!("fee {fee}")))
+    layout.plot(scatter.into_series(Shape::JoinedMarkers, |fee| format!("fee {fee}")))
 }
 
 /// A chart for each option that has numbers for values, with a line for each setting of the others.
-pub(super) fn elo_by_options(variant: &VariantTables) -> Vec<Markup> {
+pub(super) fn elo_by_options(variant: &VariantTables) -> Vec<Plot> {
     const MAX_CHARTS: usize = 8;
     /// Values that are further apart than this factor get a logarithmic axis.
     const WIDE_RANGE: f64 = 10.0;
@@ -228,7 +250,7 @@ pub(super) fn elo_by_options(variant: &VariantTables) -> Vec<Markup> {
     let members = grids::by_options(variant, &options);
     let chart = |option: &&str| {
         let mut labels: Vec<String> = Vec::new();
-        let mut scatter = Scatter::default();
+        let mut scatter = Scatter::new(variant);
         let mut range = [f64::MAX, f64::MIN];
         for standing in members.iter().take(MAX_ROWS) {
             let value = grids::option_value(standing, option).and_then(|text| text.parse().ok());
@@ -251,13 +273,13 @@ pub(super) fn elo_by_options(variant: &VariantTables) -> Vec<Markup> {
             x_label: |value| value.to_string(),
             y_title: "Elo",
         };
-        layout.render(scatter.into_series(Shape::JoinedMarkers, |at| labels[at as usize].clone()))
+        layout.plot(scatter.into_series(Shape::JoinedMarkers, |at| labels[at as usize].clone()))
     };
     options.iter().filter_map(chart).take(MAX_CHARTS).collect()
 }
 
-pub(super) fn illegal_by_fee(variant: &VariantTables) -> Option<Markup> {
-    let mut scatter = Scatter::default();
+pub(super) fn illegal_by_fee(variant: &VariantTables) -> Option<Plot> {
+    let mut scatter = Scatter::new(variant);
     for standing in best(variant, MAX_ROWS) {
         if let Some((particles, fee)) = standing.grid_place
             && let Some(rate) = standing.illegal_per_move
@@ -273,33 +295,26 @@ pub(super) fn illegal_by_fee(variant: &VariantTables) -> Option<Markup> {
         y_title: "Illegal attempts a move",
     };
     let label = |particles: u32| numbers::count_of(particles.into(), "particle");
-    layout.render(scatter.into_series(Shape::JoinedMarkers, label))
+    layout.plot(scatter.into_series(Shape::JoinedMarkers, label))
 }
 
-/// A few engines are a series each. Of many, those with the same probe fee share one.
-pub(super) fn elo_by_cost(variant: &VariantTables) -> Option<Markup> {
+pub(super) fn elo_by_cost(variant: &VariantTables) -> Option<Plot> {
     const OTHER_ENGINES: u32 = u32::MAX;
     // A logarithmic axis has no place for zero.
     const MIN_SECONDS: f64 = 1e-8;
 
     let standings = best(variant, MAX_ROWS);
     let is_cpu = standings.iter().all(|each| each.times.cost() == each.times.mean_cpu());
-    let names_each_engine = standings.len() <= MAX_LEGEND_ENGINES;
-    let mut scatter = Scatter::default();
-    for (rank, standing) in (0..).zip(standings) {
+    let mut scatter = Scatter::new(variant);
+    for standing in standings {
         let times = standing.times;
         let Some(mean_turn) = (if is_cpu { times.mean_cpu() } else { times.mean() }) else {
             continue;
         };
-        let series = match standing.grid_place {
-            _ if names_each_engine => rank,
-            Some((_, fee)) => fee,
-            None => OTHER_ENGINES,
-        };
+        let series = standing.grid_place.map_or(OTHER_ENGINES, |(_, fee)| fee);
         scatter.add(series, standing, mean_turn.as_secs_f64().max(MIN_SECONDS), standing.elo);
     }
     let label = |series: u32| match series {
-        rank if names_each_engine => standings[rank as usize].engine.clone(),
         OTHER_ENGINES => "other engines".to_owned(),
         fee => format!("fee {fee}"),
     };
@@ -314,17 +329,17 @@ pub(super) fn elo_by_cost(variant: &VariantTables) -> Option<Markup> {
         x_label: |seconds| numbers::time(Duration::from_secs_f64(seconds)),
         y_title: "Elo",
     };
-    layout.render(scatter.into_series(Shape::Markers, label))
+    layout.plot(scatter.into_series(Shape::Markers, label))
 }
 
-pub(super) fn endings(variant: &VariantTables) -> Markup {
+pub(super) fn endings(variant: &VariantTables, list: &GameList) -> Markup {
     html! {
         figure {
             figcaption { "How the games ended" }
             div.bars {
                 @for &(ending, games) in &variant.endings {
                     @let share = games as f64 / variant.games as f64;
-                    div { (ending.word()) }
+                    div { (list.with("ending", ending.word()).link(describe_ending(ending))) }
                     div.track { div.bar style=(format!("width:{:.2}%", 100.0 * share)) {} }
                     div.figure { (numbers::count(games)) " (" (numbers::percent(share)) ")" }
                 }

@@ -2,13 +2,13 @@
 
 pub mod board;
 mod charts;
+mod games;
 mod headline;
 mod page;
+mod palette;
 pub mod plot;
 mod report;
-mod viewer;
-mod viewer_data;
 
-pub use self::page::page;
-pub use self::report::{games_section, report};
-pub use self::viewer::viewer;
+pub use self::games::{MAX_GAMES, PageGames, viewer};
+pub use self::page::{page, warning};
+pub use self::report::report;

@@ -2,6 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::document::prose;
+
 /// Lets the browser itself guarantee that a page asks for nothing.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -18,7 +20,7 @@ pub fn page(title: &str, body: &Markup) -> String {
                 title { (title) }
                 style {
                     (PreEscaped(include_str!("page.css")))
-                    (PreEscaped(include_str!("viewer.css")))
+                    (PreEscaped(include_str!("board.css")))
                 }
             }
             body {
@@ -27,4 +29,8 @@ pub fn page(title: &str, body: &Markup) -> String {
         }
     };
     page.into_string()
+}
+
+pub fn warning(text: &str) -> Markup {
+    html! { p.warning { strong { "Warning: " } (prose(text)) } }
 }

@@ -9,12 +9,13 @@ use maud::{Markup, html};
 /// A series differs from the others in its marker and its dashes, besides its colour.
 const MARKERS: [char; 8] = ['●', '■', '▲', '◆', '▼', '✚', '★', '✖'];
 const DASHES: [&str; 4] = ["none", "7 4", "2 4", "10 3 2 3"];
-/// One fewer than the markers, so that the ninth series is unlike the first.
-const COLOURS: usize = 7;
 /// The share of an axis that is left free at each end.
 const PADDING: f64 = 0.05;
 /// The percentage of an axis that is left free between two labels.
 const LABEL_GAP: f64 = 16.0;
+/// The most steps from tick to tick. The next larger step is at most 2.5 times as long, so an axis has three
+/// ticks or more.
+const MAX_STEPS: f64 = 8.0;
 
 /// A labelled value on an axis.
 pub struct Tick {
@@ -45,12 +46,9 @@ impl Axis {
     pub fn linear(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let mut axis = Self::spanning(title, |value| value, values);
         let span = axis.high - axis.low;
-        let decade = 10f64.powf((span / 5.0).log10().floor());
-        let step = [1.0, 2.0, 5.0, 10.0]
-            .map(|times| times * decade)
-            .into_iter()
-            .find(|step| span / step <= 6.0)
-            .unwrap_or(20.0 * decade);
+        let decade = 10f64.powf((span / MAX_STEPS).log10().floor());
+        let steps = [1.0, 2.0, 5.0].map(|times| times * decade);
+        let step = steps.into_iter().find(|step| span / step <= MAX_STEPS).unwrap_or(10.0 * decade);
         let decimals = (-step.log10().floor()).max(0.0) as usize;
         let first = (axis.low / step).ceil() as i64;
         let last = (axis.high / step).floor() as i64;
@@ -96,6 +94,7 @@ impl Axis {
     }
 }
 
+#[derive(Clone)]
 pub struct Point {
     pub x: f64,
     pub y: Estimate,
@@ -118,8 +117,16 @@ pub fn exact(value: f64) -> Estimate {
 pub enum Shape {
     Markers,
     JoinedMarkers,
+    /// Joins the markers of other series.
+    Line,
     /// A line, with its intervals as a band.
     Curve,
+}
+
+impl Shape {
+    pub(super) fn has_markers(self) -> bool {
+        matches!(self, Self::Markers | Self::JoinedMarkers)
+    }
 }
 
 pub struct Series {
@@ -127,6 +134,28 @@ pub struct Series {
     pub shape: Shape,
     /// In the order of `x`.
     pub points: Vec<Point>,
+}
+
+/// How a series is told from the others.
+pub(super) struct Look {
+    /// A class of the style sheet.
+    pub(super) colour: String,
+    /// Chooses its marker and its dashes.
+    pub(super) pattern: usize,
+}
+
+impl Look {
+    pub(super) fn neutral(pattern: usize) -> Self {
+        Self { colour: "neutral".to_owned(), pattern }
+    }
+
+    fn marker(&self) -> char {
+        MARKERS[self.pattern % MARKERS.len()]
+    }
+
+    fn dashes(&self) -> &'static str {
+        DASHES[self.pattern % DASHES.len()]
+    }
 }
 
 pub struct Plot {
@@ -139,7 +168,14 @@ pub struct Plot {
 }
 
 impl Plot {
+    /// With the first series in the colour of the page, which stands for no engine.
     pub fn render(&self) -> Markup {
+        let first = Look { colour: "accent".to_owned(), pattern: 0 };
+        let others = (1..self.series.len()).map(Look::neutral);
+        self.render_with(&[first].into_iter().chain(others).collect::<Vec<_>>())
+    }
+
+    pub(super) fn render_with(&self, looks: &[Look]) -> Markup {
         let x = &self.x;
         let y = &self.y_axis();
         html! {
@@ -157,20 +193,20 @@ impl Plot {
                         div.rule style=(y.offset("bottom", line.value)) { span { (line.label) } }
                     }
                     svg viewBox="0 0 100 100" preserveAspectRatio="none" {
-                        @for (index, series) in self.series.iter().enumerate() {
-                            (line(index, series, x, y))
+                        @for (series, look) in self.series.iter().zip(looks) {
+                            (line(look, series, x, y))
                         }
                     }
-                    @for (index, series) in self.series.iter().enumerate() {
-                        @if series.shape != Shape::Curve {
+                    @for (series, look) in self.series.iter().zip(looks) {
+                        @if series.shape.has_markers() {
                             @for point in &series.points {
-                                (marker(index, point, x, y))
+                                (marker(look, point, x, y))
                             }
                         }
                     }
                 }
                 div.x-title { (x.title) }
-                (self.legend())
+                (self.legend(looks))
             }
         }
     }
@@ -192,13 +228,21 @@ impl Plot {
         Axis::linear(self.y_title, values)
     }
 
-    fn legend(&self) -> Markup {
+    fn legend(&self, looks: &[Look]) -> Markup {
         html! {
             ul.legend {
-                @for (index, series) in self.series.iter().enumerate() {
-                    @let symbol = if series.shape == Shape::Curve { '━' } else { symbol(index) };
+                @for (series, look) in self.series.iter().zip(looks) {
                     @if !series.label.is_empty() {
-                        li { span class=(colour(index)) { (symbol) } " " (series.label) }
+                        li {
+                            span class=(look.colour) {
+                                @if series.shape.has_markers() {
+                                    (look.marker())
+                                } @else {
+                                    svg { path d="M0 4H26" stroke-dasharray=(look.dashes()) {} }
+                                }
+                            }
+                            " " (series.label)
+                        }
                     }
                 }
             }
@@ -206,16 +250,8 @@ impl Plot {
     }
 }
 
-fn colour(series_index: usize) -> String {
-    format!("series-{}", series_index % COLOURS)
-}
-
-fn symbol(series_index: usize) -> char {
-    MARKERS[series_index % MARKERS.len()]
-}
-
 /// The line through a series, and its band.
-fn line(index: usize, series: &Series, x: &Axis, y: &Axis) -> Markup {
+fn line(look: &Look, series: &Series, x: &Axis, y: &Axis) -> Markup {
     let vertex = |point: &Point, height: Option<f64>| match height {
         Some(height) => format!("{},{:.2} ", x.percent(point.x), 100.0 - y.percent(height)),
         None => String::new(),
@@ -225,30 +261,45 @@ fn line(index: usize, series: &Series, x: &Axis, y: &Axis) -> Markup {
     let lower_edge = points.iter().map(|point| vertex(point, point.y.low));
     let upper_edge = points.iter().rev().map(|point| vertex(point, point.y.high));
     let band: String = lower_edge.chain(upper_edge).collect();
-    let dashes = DASHES[index % DASHES.len()];
     html! {
         @if series.shape == Shape::Curve {
-            polygon class=(colour(index)) points=(band) {}
+            polygon class=(look.colour) points=(band) {}
         }
         @if series.shape != Shape::Markers {
-            polyline class=(colour(index)) stroke-dasharray=(dashes) points=(middle) {}
+            polyline class=(look.colour) stroke-dasharray=(look.dashes()) points=(middle) {}
         }
     }
 }
 
 /// A point's marker, and its error bar.
-fn marker(index: usize, point: &Point, x: &Axis, y: &Axis) -> Markup {
+fn marker(look: &Look, point: &Point, x: &Axis, y: &Axis) -> Markup {
     let left = x.offset("left", point.x);
     html! {
         @if let (Some(low), Some(high)) = (point.y.low, point.y.high) {
             @let top = 100.0 - y.percent(high);
             @let style = format!("{left};{};top:{top:.2}%", y.offset("bottom", low));
-            div class={ "whisker " (colour(index)) } style=(style) {}
+            div class={ "whisker " (look.colour) } style=(style) {}
         }
         @if let Some(value) = point.y.value {
             @let style = format!("{left};{}", y.offset("bottom", value));
-            div class={ "mark " (colour(index)) } style=(style) title=(point.title) {
-                (symbol(index))
+            div class={ "mark " (look.colour) } style=(style) title=(point.title) {
+                (look.marker())
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_linear_axis_has_three_to_nine_ticks() {
+        for low in [-739.0, -1.5, 0.0, 0.02, 2000.0] {
+            for power in -40..80 {
+                let span = 1.11_f64.powi(power);
+                let ticks = Axis::linear("", [low, low + span]).ticks.len();
+                assert!((3..=9).contains(&ticks), "{ticks} from {low} over {span}");
             }
         }
     }

@@ -1,33 +1,46 @@
 //! `report.html`: the answer first, then the evidence, then how to make it again.
 
-use kriegbench_game::Game;
-use kriegbench_tournament::Run;
-use kriegbench_tournament::analysis::{ReplayedGame, VariantTables, beliefs};
+use kriegbench_game::Error;
+use kriegbench_tournament::analysis::VariantTables;
 use maud::{Markup, html};
 
+use super::charts;
+use super::games::PageGames;
 use super::headline::strongest_engine;
-use super::{charts, page, viewer, viewer_data};
+use super::page::{page, warning};
+use super::palette::Palette;
+use crate::document::prose;
 use crate::game::shell_quote;
+use crate::numbers::{count, count_of};
 use crate::tables::{grids, text};
-use crate::{Report, Section, Stored, messages};
+use crate::{GameList, Report, Section, Stored, messages};
 
-/// Bounds on the page, so that a run of any size has a small report that is quickly made.
-const MAX_GAMES: usize = 6;
-const MAX_GAME_BYTES: usize = 1_000_000;
-const BYTES_PER_FEATURED_GAME: usize = 100_000;
 const MAX_CONFIG_BYTES: usize = 200_000;
 /// A config with this many lines starts folded.
 const LONG_CONFIG_LINES: usize = 60;
 
-pub fn report(report: &Report<'_>) -> String {
+pub fn report(report: &Report<'_>) -> Result<String, Error> {
     let tables = report.tables;
+    let Some(Stored { run, section, .. }) = report.stored else {
+        return Ok(page(&tables.name, &front(report, None)));
+    };
+    let mut games = PageGames::of_run(run, section.examples(run))?;
+    games.aliases = section.aliases();
+    games.counted = tables.counted.as_ref().filter(|_| report.shows_standings());
+    Ok(games.page_behind(&tables.name, &front(report, Some(&games))))
+}
+
+fn front(report: &Report<'_>, games: Option<&PageGames<'_>>) -> Markup {
+    let tables = report.tables;
+    let list = games.map(|_| GameList::all()).unwrap_or_default();
+    let mut palette = Palette::default();
     let variants = report.shown_variants();
     let summary = report.section().map(Section::summary).unwrap_or_default();
-    let body = html! {
+    html! {
         h1 { (text::title(tables)) }
         section.answer {
             @for (index, paragraph) in summary.iter().enumerate() {
-                p.lead[index == 0] { (paragraph) }
+                p.lead[index == 0] { (prose(paragraph)) }
             }
             @if summary.is_empty() {
                 @for sentence in variants.iter().filter_map(|variant| strongest_engine(variant)) {
@@ -35,56 +48,80 @@ pub fn report(report: &Report<'_>) -> String {
                 }
             }
             @if let Some(notice) = report.unfinished_notice() {
-                p { (notice) }
+                p { (prose(&notice)) }
             }
-            @for warning in &tables.warnings {
-                p.warning { strong { "Warning: " } (messages::warning(warning)) }
+            @for each in &tables.warnings {
+                (warning(&messages::warning(each)))
             }
+        }
+        @if let Some(games) = games.filter(|games| games.total() > 0) {
+            (ways_to_games(games))
         }
         @if let Some(stored) = &report.stored {
             (stored.section.html(stored.run))
         }
         @for variant in variants {
-            (variant_section(variant))
+            @let of_variant = list.with("variant", variant.variant.name());
+            (variant_section(variant, &of_variant, &mut palette))
         }
         @if let Some(stored) = &report.stored {
-            (games_section(stored.run, &stored.section.featured_games(), MAX_GAMES))
             @if !stored.run.config().design.is_imported() {
                 (reproduction_section(stored))
             }
         }
-    };
-    page(&tables.name, &body)
+    }
 }
 
-fn variant_section(variant: &VariantTables) -> Markup {
-    let plots = [
-        charts::elo_by_particles(variant),
-        charts::elo_by_cost(variant),
-        charts::illegal_by_fee(variant),
-    ];
+fn ways_to_games(games: &PageGames<'_>) -> Markup {
+    let all = GameList::all();
+    let held = games.entries().len() as u64;
+    let has_faults = games.entries().iter().any(|it| it.game.record.outcome.ending.is_forfeit());
+    html! {
+        p #ways {
+            @if held == games.total() {
+                "This page holds " (all.link(count_of(held, "game"))) ", which is all. See "
+            } @else {
+                "Of the run's " (count(games.total())) " games, this page holds "
+                (all.link(count(held))) ": some of each pairing and ending, "
+            }
+            @if has_faults { (all.with("ending", "fault").link("the faults")) ", " }
+            (all.with("sort", "upset").link("the upsets")) ", "
+            (all.with("sort", "plies").link("the shortest")) " and "
+            (all.with("sort", "longest").link("the longest")) ". Each underlined figure leads to its games."
+            @if held < games.total() {
+                " In the run's folder, " code { "kriegbench games ." } " lists the rest."
+            }
+        }
+    }
+}
+
+fn variant_section(variant: &VariantTables, games: &GameList, palette: &mut Palette) -> Markup {
+    let mut plots = charts::elo_by_options(variant);
+    plots.extend(charts::elo_by_particles(variant));
+    plots.extend(charts::elo_by_cost(variant));
+    plots.extend(charts::illegal_by_fee(variant));
     let tables = [
-        ("Standings", Some(text::standings(variant))),
+        ("Standings", Some(text::standings(variant, games))),
         ("Strength and time", grids::of_settings(variant)),
         ("Strength and cost of the options", grids::of_options(variant)),
-        ("Pairings", Some(text::pairings(variant))),
+        ("Pairings", Some(text::pairings(variant, games))),
     ];
     html! {
         section {
             h2 { (text::heading(variant)) }
-            @for warning in &variant.warnings {
-                p.warning { strong { "Warning: " } (messages::warning(warning)) }
+            @for each in &variant.warnings {
+                (warning(&messages::warning(each)))
             }
-            (charts::ratings(variant))
+            (charts::ratings(variant, games))
             p.note { (text::elo_scale(variant)) }
-            @if let Some(cross_table) = charts::cross_table(variant) {
+            @if let Some(cross_table) = charts::cross_table(variant, games) {
                 (cross_table)
             }
             div.charts {
-                @for plot in charts::elo_by_options(variant).into_iter().chain(plots.into_iter().flatten()) {
-                    (plot)
+                @for plot in &plots {
+                    (plot.render_with(&palette.looks(&plot.series)))
                 }
-                (charts::endings(variant))
+                (charts::endings(variant, games))
                 @if let Some(table) = text::drawn_material(variant) {
                     figure {
                         figcaption { "The commonest material in draws, stronger side first" }
@@ -100,27 +137,6 @@ fn variant_section(variant: &VariantTables) -> Markup {
                     }
                 }
             }
-        }
-    }
-}
-
-/// The viewer, with the `featured` games and others up to `count`, as far as they fit in the page. The
-/// first `count` have their beliefs.
-pub fn games_section(run: &Run, featured: &[Game], count: usize) -> Markup {
-    let max_bytes = MAX_GAME_BYTES.max(featured.len() * BYTES_PER_FEATURED_GAME);
-    let mut games = Vec::new();
-    let mut bytes = 0;
-    for ReplayedGame { game, steps, beliefs } in beliefs::showcase(run, featured, count) {
-        let json = viewer_data::game_json(run, &game, &steps, &beliefs, None);
-        if bytes + json.len() <= max_bytes {
-            bytes += json.len();
-            games.push(json);
-        }
-    }
-    html! {
-        @if !games.is_empty() {
-            h2 { "Some of the games" }
-            (viewer::widget(&games, None, None))
         }
     }
 }

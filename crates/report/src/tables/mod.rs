@@ -53,7 +53,7 @@ pub fn write(report: &Report<'_>, format: ReportFormat, out: &mut dyn Write) -> 
         ReportFormat::Json => json::write(report, &mut out)?,
         ReportFormat::StandingsCsv => csv::write_standings(report.tables, &mut out)?,
         ReportFormat::PairingsCsv => csv::write_pairings(report.tables, &mut out)?,
-        ReportFormat::Html => writeln!(out, "{}", html::report(report))?,
+        ReportFormat::Html => writeln!(out, "{}", html::report(report).map_err(io::Error::other)?)?,
     }
     out.into_inner()?;
     Ok(())

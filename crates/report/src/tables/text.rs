@@ -1,12 +1,14 @@
 //! The tables and sentences that a terminal, Markdown and the HTML report share.
 
 use kriegbench_tournament::Tables;
-use kriegbench_tournament::analysis::{VariantTables, Warning};
+use kriegbench_tournament::analysis::{Pairing, Results, Standing, VariantTables, Warning};
+use maud::html;
 
 use super::grids;
-use crate::document::{Block, Table};
+use crate::document::{Block, Table, TableBuilder};
+use crate::game::describe_ending;
 use crate::numbers::{self, MISSING, count, count_of, or_missing};
-use crate::{Report, messages};
+use crate::{GameList, Report, messages};
 
 pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
     let tables = report.tables;
@@ -16,11 +18,11 @@ pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
     }
     for variant in report.shown_variants() {
         blocks.push(Block::Heading(heading(variant)));
-        blocks.push(Block::Table(standings(variant)));
+        blocks.push(Block::Table(standings(variant, &GameList::default())));
         blocks.push(Block::Paragraph(elo_scale(variant)));
         blocks.extend(grids::of_settings(variant).map(Block::Table));
         blocks.extend(grids::of_options(variant).map(Block::Table));
-        blocks.push(Block::Table(pairings(variant)));
+        blocks.push(Block::Table(pairings(variant, &GameList::default())));
         blocks.push(Block::Table(endings(variant)));
         blocks.extend(drawn_material(variant).map(Block::Table));
         blocks.extend(warning_blocks(&variant.warnings));
@@ -55,17 +57,38 @@ pub fn heading(variant: &VariantTables) -> String {
     }
 }
 
-pub fn standings(variant: &VariantTables) -> Table<'_> {
-    let has_faults = variant.standings.iter().any(|standing| standing.faults > 0);
-    let has_groups = variant.standings.iter().any(|standing| standing.group > 0);
-    Table::of(&variant.standings)
-        .name("Group", move |row| or_missing(has_groups.then(|| (row.group + 1).to_string())))
-        .name("Engine", |row| &row.engine)
-        .number("Games", |row| count(row.results.games()))
-        .number("Wins", |row| count(row.results.wins))
-        .number("Draws", |row| count(row.results.draws))
-        .number("Losses", |row| count(row.results.losses))
-        .number("Faults", move |row| or_missing(has_faults.then(|| count(row.faults))))
+/// The columns of wins, draws and losses.
+fn with_results<'a, T: Copy + 'a>(
+    table: TableBuilder<'a, T>,
+    results: fn(T) -> Results,
+    games: impl Fn(T) -> GameList + Clone + 'a,
+) -> TableBuilder<'a, T> {
+    let with = |result: &'static str| {
+        let games = games.clone();
+        move |row| games(row).with("result", result)
+    };
+    table
+        .games("Wins", move |row| results(row).wins, with("win"))
+        .games("Draws", move |row| results(row).draws, with("draw"))
+        .games("Losses", move |row| results(row).losses, with("loss"))
+}
+
+/// On a page, its counts lead to their part of `games`.
+pub fn standings<'a>(variant: &'a VariantTables, games: &GameList) -> Table<'a> {
+    let games = games.clone();
+    let of_row = move |row: &Standing| games.with("engine", &row.engine);
+    let mut table = Table::of(&variant.standings);
+    if variant.standings.iter().any(|standing| standing.group > 0) {
+        table = table.name("Group", |row| row.group + 1);
+    }
+    table = table.name("Engine", |row| &row.engine).key();
+    table = table.games("Games", |row| row.results.games(), of_row.clone());
+    table = with_results(table, |row| row.results, of_row.clone());
+    if variant.standings.iter().any(|standing| standing.faults > 0) {
+        let faults = move |row| of_row(row).with("result", "loss").with("ending", "fault");
+        table = table.games("Faults", |row| row.faults, faults);
+    }
+    table
         .number("Score", |row| numbers::score(row.score))
         .number("95% interval", |row| numbers::score_interval(row.score))
         .number("Elo", |row| numbers::elo(row.elo))
@@ -106,14 +129,19 @@ fn elo_origin(variant: &VariantTables) -> String {
     }
 }
 
-pub fn pairings(variant: &VariantTables) -> Table<'_> {
-    Table::of(&variant.pairings)
+/// On a page, its counts lead to their part of `games`.
+pub fn pairings<'a>(variant: &'a VariantTables, games: &GameList) -> Table<'a> {
+    let games = games.clone();
+    let of_row = move |row: &Pairing| games.with("engine", &row.first).with("against", &row.second);
+    let table = Table::of(&variant.pairings)
         .name("Engine", |row| &row.first)
         .name("Opponent", |row| &row.second)
-        .number("Wins", |row| count(row.results.wins))
-        .number("Draws", |row| count(row.results.draws))
-        .number("Losses", |row| count(row.results.losses))
+        .key();
+    with_results(table, |row| row.results, of_row.clone())
         .number("Ptnml(0-2)", |row| or_missing(row.pentanomial.map(numbers::pentanomial)))
+        .html(move |row| {
+            row.pentanomial.map_or(html! { (MISSING) }, |pairs| of_row(row).link_pentanomial(pairs))
+        })
         .number("Elo", |row| numbers::elo(row.elo))
         .number("95% interval", |row| numbers::elo_interval(row.elo))
         .number("LOS", |row| or_missing(row.los.map(numbers::probability)))
@@ -122,7 +150,7 @@ pub fn pairings(variant: &VariantTables) -> Table<'_> {
 
 fn endings(variant: &VariantTables) -> Table<'_> {
     Table::of(&variant.endings)
-        .name("Ending", |(ending, _)| ending)
+        .name("Ending", |&(ending, _)| describe_ending(ending))
         .number("Games", |&(_, games)| count(games))
         .number("Share", |&(_, games)| numbers::percent(games as f64 / variant.games as f64))
         .build()

@@ -129,10 +129,15 @@ impl Fit {
         self.scatter.end_round(round.len());
     }
 
+    /// The score that the fit predicts for White.
+    pub fn expected_score(&self, white: usize, black: usize) -> f64 {
+        Cell::new(white, black).expected_score(self.theta.as_slice())
+    }
+
     /// The score that the fit predicts for `first` against `second`, with the colours in the shares in
     /// which they were played.
     pub fn expected_score_as_played(&self, first: usize, second: usize) -> f64 {
-        let as_white = |white, black| Cell::new(white, black).expected_score(self.theta.as_slice());
+        let as_white = |white, black| self.expected_score(white, black);
         let whites = self.likelihood.games_of(first, second);
         let blacks = self.likelihood.games_of(second, first);
         let points = whites * as_white(first, second) + blacks * (1.0 - as_white(second, first));

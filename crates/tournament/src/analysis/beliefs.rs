@@ -6,8 +6,8 @@ use kriegbench_board::Color;
 use kriegbench_game::{Barrier, EngineConfig, Error, Game, PlayerFactory, PlayerKind, Step};
 use kriegbench_notation::Notation;
 use kriegbench_referee::Belief;
-use rayon::prelude::*;
 
+use super::selection::Selection;
 use crate::config::engine;
 use crate::store::Run;
 
@@ -95,15 +95,15 @@ pub fn beliefs(
     beliefs_from(run, game, steps, max_particles, &PlayerFactory::new(stop, None))
 }
 
-/// Shows the Kriegspiel game with this `id`, or each one, to `visit`. External engines are started once.
+/// Shows each Kriegspiel game of `selection` to `visit`. External engines are started once.
 pub fn for_each_game<E: From<Error>>(
-    run: &Run,
-    id: Option<&str>,
+    selection: &Selection<'_>,
     stop: &AtomicBool,
     mut visit: impl FnMut(&ReplayedGame) -> Result<(), E>,
 ) -> Result<(), E> {
     let factory = PlayerFactory::new(stop, None);
-    for game in run.select(id)? {
+    let run = selection.run;
+    for game in selection.games()? {
         let game = game?;
         if !game.record.variant.has_perfect_info() {
             let steps = run.steps(&game, Notation::Uci)?;
@@ -163,23 +163,8 @@ fn is_built_in_within(engine: &EngineConfig, particles: u32) -> bool {
     matches!(&engine.player, PlayerKind::Builtin(settings) if settings.particles <= particles)
 }
 
-/// The `featured` games for a report, and then a sample of the run up to `count`. The first `count` have
-/// the beliefs that are quick to get. A game that cannot be read is left out.
-pub fn showcase(run: &Run, featured: &[Game], count: usize) -> Vec<ReplayedGame> {
-    let sample = run.sample(count).unwrap_or_default();
-    let others = sample.into_iter().filter(|game| !featured.contains(game));
-    let games = featured.iter().cloned().chain(others).take(count.max(featured.len()));
-    let games: Vec<(usize, Game)> = games.enumerate().collect();
-    let replay = |(place, game): (usize, Game)| {
-        let steps = run.steps(&game, Notation::San).ok()?;
-        let budget = if place < count { PARTICLE_STEPS_PER_PLAYER } else { 0 };
-        let particles = (budget / steps.len().max(1)) as u32;
-        let beliefs = beliefs(run, &game, &steps, Some(particles), &AtomicBool::new(false)).ok()?;
-        Some(ReplayedGame { game, steps, beliefs })
-    };
-    // The global pool would panic where the system has no threads to spare.
-    match rayon::ThreadPoolBuilder::new().build() {
-        Ok(threads) => threads.install(|| games.into_par_iter().filter_map(replay).collect()),
-        Err(_) => games.into_iter().filter_map(replay).collect(),
-    }
+/// The beliefs that are quick to get, and need no program.
+pub fn quick_beliefs(run: &Run, game: &Game, steps: &[Step]) -> Result<[Beliefs; 2], Error> {
+    let particles = (PARTICLE_STEPS_PER_PLAYER / steps.len().max(1)) as u32;
+    beliefs(run, game, steps, Some(particles), &AtomicBool::new(false))
 }

@@ -189,6 +189,7 @@ impl<R: StopRule> PairStream<R> {
             seed: Some(config.seed),
             scheduled_games: schedule.games(),
             is_one_game: run.manifest.is_one_game,
+            counted: Some(self.counted),
             variants,
             warnings,
         };

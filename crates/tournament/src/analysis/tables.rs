@@ -6,6 +6,7 @@ use kriegbench_notation::Gbr;
 use kriegbench_stats::Estimate;
 
 use super::{Results, Warning};
+use crate::store::ResultIndex;
 
 /// The tables of a run. They count whole pairs only, since the two games of a pair are not
 /// independent.
@@ -17,6 +18,8 @@ pub struct Tables {
     pub scheduled_games: u64,
     /// Whether the run is a lone game from `play`, which makes no pair.
     pub is_one_game: bool,
+    /// The games that count, by their index, where those are whole pairs.
+    pub counted: Option<ResultIndex>,
     /// Each variant, scored apart.
     pub variants: Vec<VariantTables>,
     /// Reasons to read all of it with care. Those of one variant's ratings are with that variant.
@@ -31,8 +34,17 @@ impl Tables {
         warnings: Vec<Warning>,
     ) -> Self {
         let scheduled_games = variants.iter().map(|tables| tables.games).sum();
-        Self { name, seed: None, scheduled_games, is_one_game: false, variants, warnings }
+        Self {
+            name,
+            seed: None,
+            scheduled_games,
+            is_one_game: false,
+            counted: None,
+            variants,
+            warnings,
+        }
     }
+
     pub fn games(&self) -> u64 {
         self.variants.iter().map(|variant| variant.games).sum()
     }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use tempfile::TempPath;
 
 pub const MANIFEST: &str = "manifest.json";
-pub(crate) const JOURNAL: &str = "journal.tsv";
+pub const JOURNAL: &str = "journal.tsv";
 /// What an experiment has found in games that the journal does not keep.
 pub const FINDINGS: &str = "audit.json";
 pub(crate) const FAULTS: &str = "faults";

@@ -1,6 +1,7 @@
 //! A stored run, opened for reading. It may be finished, interrupted or still being played.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,9 +11,9 @@ use kriegbench_game::{
 };
 use kriegbench_notation::Notation;
 
-use super::journal::{Entries, Journal};
+use super::journal::{Entries, Entry, Journal};
 use super::{Commit, Damage, Harness, Manifest, folder};
-use crate::config::{Config, Override};
+use crate::config::{Config, Override, Slot};
 
 #[derive(Debug)]
 pub struct Run {
@@ -72,17 +73,73 @@ impl Run {
         self.entries().map(|entry| Ok(entry?.game))
     }
 
-    /// The game with this id, or with `None` all of [`Self::games`].
-    pub fn select(
-        &self,
-        id: Option<&str>,
-    ) -> Result<impl Iterator<Item = Result<Game, Error>> + use<'_>, Error> {
-        let one = id.map(|id| self.game(id)).transpose()?;
-        let all = id.is_none().then(|| self.games());
-        Ok(one.map(Ok).into_iter().chain(all.into_iter().flatten()))
+    /// The stored games among `indices`, in schedule order. Only their parts of the journal are read.
+    pub fn entries_at(&self, indices: impl IntoIterator<Item = u64>) -> Result<Vec<Entry>, Error> {
+        let mut entries = self.entries();
+        let mut found = Vec::new();
+        for index in BTreeSet::from_iter(indices) {
+            entries.skip_to(index);
+            found.extend(entries.next_before(index + 1)?);
+        }
+        Ok(found)
     }
 
+    /// Gives `visit` the index, the slot and White's half points of each game that has a result, in schedule
+    /// order. Only imported games need reading for that.
+    pub fn for_each_result(&self, mut visit: impl FnMut(u64, Slot, u8)) -> Result<(), Error> {
+        let Journal { schedule, results, .. } = &self.journal;
+        if schedule.is_imported() {
+            for entry in self.entries() {
+                let entry = entry?;
+                entry.half_points().into_iter().for_each(|it| visit(entry.index, entry.slot, it));
+            }
+            return Ok(());
+        }
+        for round in results.rounds(schedule.round_size()) {
+            for (index, slot) in schedule.round(round.pair) {
+                results.get(index).into_iter().for_each(|it| visit(index, slot, it));
+            }
+        }
+        Ok(())
+    }
+
+    /// The index of the other game of a pair, if the run is played in pairs.
+    pub fn twin_of(&self, index: u64) -> Option<u64> {
+        self.config().design.has_pairs().then_some(index ^ 1)
+    }
+
+    /// The game with this whole id.
     pub fn game(&self, id: &str) -> Result<Game, Error> {
+        Ok(self.entry(id)?.ok_or_else(|| self.lack_of(id))?.game)
+    }
+
+    /// The game with this id, or else the only one whose id has this part.
+    pub fn find(&self, part: &str) -> Result<Entry, Error> {
+        const LISTED: usize = 5;
+        let wanted = part.trim().to_lowercase();
+        if let Some(entry) = self.entry(&wanted)? {
+            return Ok(entry);
+        }
+        let mut found = Vec::new();
+        for entry in self.entries() {
+            let entry = entry?;
+            if !wanted.is_empty() && entry.game.id().contains(&wanted) {
+                found.push(entry);
+            }
+            if found.len() > LISTED {
+                break;
+            }
+        }
+        if found.len() <= 1 {
+            return found.pop().ok_or_else(|| self.lack_of(part));
+        }
+        let ids: Vec<String> = found.iter().take(LISTED).map(|entry| entry.game.id()).collect();
+        let more = if found.len() > LISTED { " and more" } else { "" };
+        let reason = format!("{part:?} is a part of several ids: {}{more}", ids.join(", "));
+        Err(Error::refused(&self.folder, reason))
+    }
+
+    fn entry(&self, id: &str) -> Result<Option<Entry>, Error> {
         let schedule = &self.journal.schedule;
         // An id holds its pair number, so one round is all that needs reading.
         let [first, end] = match id.split('-').nth(1).and_then(|pair| pair.parse::<u32>().ok()) {
@@ -92,45 +149,25 @@ impl Run {
         };
         let mut entries = self.journal.entries_from(first);
         while let Some(entry) = entries.next_before(end)? {
-            if entry.game.id() == id.trim() {
-                return Ok(entry.game);
+            if entry.game.id() == id {
+                return Ok(Some(entry));
             }
         }
-        let hint = match self.games().next().transpose()? {
-            Some(first) => {
-                format!("`export games` lists the ids, the first of which is {}", first.id())
-            }
-            None => "it has no games yet".to_owned(),
-        };
-        Err(Error::refused(&self.folder, format!("the run has no game {id:?}; {hint}")))
+        Ok(None)
     }
 
-    /// Up to `count` games from the first rounds, spread over the variants and the pairings.
-    pub fn sample(&self, count: usize) -> Result<Vec<Game>, Error> {
-        self.journal.check_schedule()?;
-        let results = &self.journal.results;
-        let mut available = 0;
-        for round in results.rounds(self.journal.schedule.round_size()) {
-            if available >= count {
-                break;
+    fn lack_of(&self, id: &str) -> Error {
+        Error::refused(&self.folder, format!("the run has no game {id:?}; {}", self.hint_of_ids()))
+    }
+
+    /// Where a user finds the id of a game.
+    pub fn hint_of_ids(&self) -> String {
+        match self.games().next() {
+            Some(Ok(first)) => {
+                format!("`kriegbench games` lists the ids, the first of which is {}", first.id())
             }
-            available += round.games as usize;
+            _ => "it has no games yet".to_owned(),
         }
-        let count = count.min(available);
-        let mut entries = self.entries();
-        let mut indices = results.indices().enumerate();
-        let mut games = Vec::new();
-        for pick in 0..count {
-            let mut place = pick * available / count;
-            if available >= 2 * count {
-                // Odd places give White to the second engine as often as to the first.
-                place = place / 2 * 2 + pick % 2;
-            }
-            let Some((_, index)) = indices.find(|&(at, _)| at >= place) else { break };
-            entries.skip_to(index);
-            games.extend(entries.next().transpose()?.map(|entry| entry.game));
-        }
-        Ok(games)
     }
 
     /// What it takes to play one of the run's games again.

@@ -65,8 +65,8 @@ impl RunWriter {
     pub fn append(&mut self, entry: &Entry) -> Result<(), Error> {
         self.run.log_forfeit(&entry.game)?;
         self.file.write_all(&entry.line).map_err(self.write_error())?;
-        let outcome = entry.game.record.outcome;
-        self.run.journal.note_game(entry.index, outcome, entry.line.len() as u64);
+        let (record, length) = (&entry.game.record, entry.line.len() as u64);
+        self.run.journal.note_game(entry.index, entry.slot, record.outcome, record.plies(), length);
         Ok(())
     }
 

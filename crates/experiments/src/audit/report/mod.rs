@@ -5,10 +5,9 @@ mod page;
 mod text;
 
 use kriegbench_board::Color;
-use kriegbench_game::Game;
-use kriegbench_report::Section;
 use kriegbench_report::document::Block;
 use kriegbench_report::junit::TestCase;
+use kriegbench_report::{Alias, Example, Section};
 use kriegbench_tournament::{Run, config};
 use maud::Markup;
 
@@ -89,7 +88,12 @@ impl Section for Audit {
         page::sections(self, run)
     }
 
-    fn featured_games(&self) -> Vec<Game> {
-        self.lines.iter().filter_map(|line| line.example.clone()).collect()
+    fn examples(&self, _run: &Run) -> Vec<Example> {
+        self.lines.iter().filter_map(page::example).collect()
+    }
+
+    fn aliases(&self) -> Vec<Alias> {
+        let alias = |line: &Line| Alias { name: line.engine.name.clone(), seat: line.seat };
+        self.lines.iter().map(alias).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! An audit's part of the HTML report.
 
 use kriegbench_board::Square;
+use kriegbench_report::Example;
 use kriegbench_report::html::board;
 use kriegbench_report::numbers::{count_of, percent};
 use kriegbench_tournament::{Run, config};
@@ -16,7 +17,7 @@ pub(super) fn sections(audit: &Audit, run: &Run) -> Markup {
         @if !audit.lines.is_empty() {
             (lines_table(audit).to_html())
             h2 { "The lines" }
-            div.findings {
+            div.figures {
                 @for line in &audit.lines {
                     (line_figure(audit, line, run))
                 }
@@ -49,8 +50,8 @@ fn line_figure(audit: &Audit, line: &Line, run: &Run) -> Markup {
             figcaption { (line.engine.name) ": " (audit.verdict_of(line).word()) }
             (board::line(line.side, &armies, &line.moves))
             p { (describe(line)) " The line itself mates in " (percent(line.mates)) " of them." }
-            @if let Some(game) = &line.example {
-                p { a href="#viewer" data-game=(game.id()) { "Open a game in the viewer" } }
+            @if let Some(example) = example(line) {
+                p { (example.link("Open a game in the viewer")) }
             }
             details {
                 summary { "To replay it, or to gate against it" }
@@ -63,11 +64,18 @@ fn line_figure(audit: &Audit, line: &Line, run: &Run) -> Markup {
     }
 }
 
+/// Its best game, from the start.
+pub(super) fn example(line: &Line) -> Option<Example> {
+    let note =
+        format!("As {:?}, {} sets out to play {}.", line.side, line.engine.name, line.notation);
+    Some(Example::at(line.example.clone()?, 0, note))
+}
+
 fn heat_maps(predictability: &Predictability) -> Markup {
     let side = predictability.side;
     let maps = |man: &str, counts_of: fn(&_) -> &[u64; Square::NUM]| {
         html! {
-            div.findings {
+            div.figures {
                 @for placement in predictability.placements.iter().filter(|placement| placement.games > 0) {
                     figure {
                         figcaption { (format!("{side:?}'s {man} after {} moves", placement.moves)) }

@@ -1,6 +1,7 @@
 //! The sentences, tables and replay lines that all formats share.
 
 use kriegbench_board::Square;
+use kriegbench_report::GameList;
 use kriegbench_report::document::Table;
 use kriegbench_report::game::replay_line_in;
 use kriegbench_report::numbers::{self, count, count_of, percent};
@@ -81,10 +82,12 @@ pub(super) fn replay_of_ending(endgame: &Endgame, run: &Run) -> String {
 }
 
 pub(super) fn lines_table(audit: &Audit) -> Table<'_> {
+    let games = |line: &Line| GameList::all().with("engine", &line.engine.name);
     Table::of(&audit.lines)
         .name("Line", |line| &line.engine.name)
+        .html(move |line| games(line).link(&line.engine.name))
         .name("Verdict", |line| audit.verdict_of(line).word())
-        .number("Games", |line| count(line.results.games()))
+        .games("Games", |line| line.results.games(), games)
         .number("Score", |line| numbers::score(line.score))
         .number("95% interval", |line| numbers::score_interval(line.score))
         .number("Par", |line| numbers::score(line.par))
@@ -97,6 +100,7 @@ pub(super) fn endgames_table(audit: &Audit) -> Table<'_> {
     Table::of(&audit.endgames)
         .name("Ending", |endgame| &endgame.material)
         .name("Defender", |endgame| &endgame.defender)
+        .key()
         .number("Games", |endgame| count(endgame.games))
         .number("Won", |endgame| numbers::score(endgame.won))
         .number("95% interval", |endgame| numbers::score_interval(endgame.won))

@@ -8,10 +8,11 @@ use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::round;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of, elo_with_interval, roughly};
-use kriegbench_report::{DerivedFile, Section};
+use kriegbench_report::{Alias, DerivedFile, GameList, Section};
 use kriegbench_stats::Estimate;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Warning;
+use kriegbench_tournament::analysis::filter::Seat;
 use kriegbench_tournament::config::{self, LEVELS_HEADER};
 use kriegbench_tournament::rounds::stages::StopReason;
 use maud::{Markup, html};
@@ -89,6 +90,16 @@ impl Section for Calibration {
                 }
             }
         }
+    }
+
+    fn aliases(&self) -> Vec<Alias> {
+        let mut levels: Vec<&CalibratedLevel> = self.levels.iter().collect();
+        levels.sort_by_key(|level| level.same_as.is_some());
+        let alias = |level: &CalibratedLevel| {
+            let seat = Seat { engine: level.stored?, side: None };
+            Some(Alias { name: level.engine.name.clone(), seat })
+        };
+        levels.into_iter().filter_map(alias).collect()
     }
 
     fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
@@ -211,6 +222,10 @@ fn setting(calibration: &Calibration, level: &CalibratedLevel) -> String {
 fn levels_table(calibration: &Calibration) -> Table<'_> {
     Table::of(&calibration.levels)
         .name("Level", |level| &level.engine.name)
+        .html(|level| {
+            let games = level.stored.map(|_| GameList::all().with("engine", &level.engine.name));
+            games.unwrap_or_default().link(&level.engine.name)
+        })
         .name("Setting", |level| setting(calibration, level))
         .name("Status", |level| level.status.words())
         .number("Target", |level| format!("{:+}", level.target))

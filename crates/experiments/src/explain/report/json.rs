@@ -1,5 +1,6 @@
 //! An explanation as JSON.
 
+use kriegbench_report::Example;
 use kriegbench_report::json::round;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::departures::Departures;
@@ -7,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::text::phase_name;
 use crate::departures::summary;
-use crate::explain::result::{Comparison, Example, Explanation};
+use crate::explain::result::{Comparison, Explanation};
 
 /// Enough for the Brier score, which is the finest figure.
 const DECIMALS: i32 = 6;
@@ -62,7 +63,9 @@ fn comparison(comparison: &Comparison) -> Value {
 }
 
 fn example(example: &Example) -> Value {
-    json!({ "game": example.game, "ply": example.ply })
+    let Example { game, ply, note, .. } = example;
+    let engine = game.name(game.record.side_of_ply(*ply));
+    json!({ "game": game.id(), "ply": ply, "engine": engine, "note": note })
 }
 
 /// How often the two had the same start, and where they parted.
@@ -71,7 +74,7 @@ fn departure(departures: &Departures) -> Value {
     let quartiles = || [1, 2, 3].map(|quarter| plies[(plies.len() - 1) * quarter / 4]);
     let quartiles = (!plies.is_empty()).then(quartiles);
     let examples = earliest.iter().take(1).flat_map(|first| {
-        first.games.iter().map(|game| example(&Example { game: game.id(), ply: first.ply }))
+        first.games.iter().map(|game| json!({ "game": game.id(), "ply": first.ply }))
     });
     json!({
         "starts": games,

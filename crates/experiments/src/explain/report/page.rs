@@ -1,17 +1,18 @@
 //! An explanation as HTML, with links into the viewer.
 
-use kriegbench_game::Game;
-use kriegbench_report::html;
+use kriegbench_game::Error;
+use kriegbench_report::Example;
+use kriegbench_report::document::prose;
+use kriegbench_report::html::PageGames;
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
 
 use super::text::{TOP_FINDINGS, departures, headline, sentence, table, title};
 use crate::departures::summary;
-use crate::explain::result::{Example, Explanation};
+use crate::explain::result::Explanation;
 
-pub(super) fn whole(explanation: &Explanation, run: &Run) -> String {
-    let games = &explanation.example_games;
+pub(super) fn whole(explanation: &Explanation, run: &Run) -> Result<String, Error> {
     let body = html! {
         h1 { (title(explanation)) }
         section.answer {
@@ -21,9 +22,10 @@ pub(super) fn whole(explanation: &Explanation, run: &Run) -> String {
         (summary::leading_html(&explanation.departures, run))
         (findings(explanation, usize::MAX))
         (evidence(explanation))
-        (html::games_section(run, games, games.len()))
     };
-    html::page(&title(explanation), &body)
+    let mut examples = summary::leading_examples(&explanation.departures, run);
+    examples.extend(explanation.findings.iter().flat_map(|finding| finding.examples.clone()));
+    Ok(PageGames::of_examples(run, examples)?.page_behind(&title(explanation), &body))
 }
 
 /// The part of a verdict's report that says why.
@@ -37,27 +39,25 @@ pub(crate) fn section(explanation: &Explanation) -> Markup {
     }
 }
 
-/// The games to which [`section`] links first.
-pub(crate) fn viewer_games(explanation: &Explanation) -> impl Iterator<Item = Game> {
-    let shown = explanation.findings.len().min(TOP_FINDINGS);
-    explanation.example_games.iter().take(shown).cloned()
+/// Those to which [`section`] links.
+pub(crate) fn section_examples(explanation: &Explanation) -> impl Iterator<Item = Example> {
+    explanation.findings.iter().take(TOP_FINDINGS).flat_map(|finding| finding.examples.clone())
 }
 
 fn findings(explanation: &Explanation, most: usize) -> Markup {
     html! {
         ol.findings {
             @for finding in explanation.findings.iter().take(most) {
-                li { (sentence(explanation, finding)) (links(&finding.examples)) }
+                li {
+                    (prose(&sentence(explanation, finding)))
+                    ul {
+                        @for example in &finding.examples {
+                            @let place = format!("Pair {}, ply {}", example.game.pair, example.ply);
+                            li { (example.link(place)) ": " (prose(&example.note)) }
+                        }
+                    }
+                }
             }
-        }
-    }
-}
-
-/// The viewer hides a link to a game that the page does not have.
-fn links<'a>(examples: impl IntoIterator<Item = &'a Example>) -> Markup {
-    html! {
-        @for Example { game, ply } in examples {
-            " " a href="#viewer" data-game=(game) data-ply=(ply) title=(game) { "See ply " (ply) "." }
         }
     }
 }

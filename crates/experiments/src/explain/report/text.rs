@@ -2,6 +2,7 @@
 
 use kriegbench_report::document::Table;
 use kriegbench_report::numbers::{self, MISSING, count_of};
+use kriegbench_stats::Estimate;
 
 use crate::departures::summary;
 use crate::explain::measure::Measure;
@@ -33,32 +34,30 @@ pub(super) fn headline(explanation: &Explanation) -> String {
 /// How a measure is put into words.
 struct Wording {
     title: &'static str,
-    /// What an engine does, with a gap for the word that says more of it, or less.
+    /// What the engine with the higher value does.
     phrase: &'static str,
-    degrees: [&'static str; 2],
     /// `None` for a share.
     unit: Option<&'static str>,
 }
 
 fn wording(measure: Measure) -> Wording {
     use Measure::*;
-    let [less, fewer, smaller] = [["more", "less"], ["more", "fewer"], ["larger", "smaller"]];
     let [pawns, rate, brier] = [" pawns a move", " a move", " by the Brier score"].map(Some);
-    let (title, phrase, degrees, unit) = match measure {
-        MaterialLost => ("Material lost", "loses {} material", less, pawns),
-        MaterialWon => ("Material won", "wins {} material", less, pawns),
-        MenLeftHanging => ("Men left hanging", "leaves {} men hanging", fewer, rate),
-        RecapturesMissed => ("Recaptures missed", "misses {} recaptures", fewer, None),
-        PawnCapturesMissed => ("Pawn captures missed", "misses {} pawn captures", fewer, None),
-        PromotionsMissed => ("Promotions missed", "misses {} promotions", fewer, None),
-        MatesMissed => ("Mates missed", "misses {} mates in one", fewer, None),
-        MovesTakenBack => ("Moves taken back", "takes back {} of its moves", fewer, None),
-        IllegalAttempts => ("Illegal attempts", "makes {} illegal attempts", fewer, rate),
-        Any => ("Asking any", "asks `any` {} often", less, rate),
-        BeliefError => ("Belief error", "has a {} belief error", smaller, brier),
-        LeadsNotWon => ("Leads not won", "fails to win {} of its leads", fewer, None),
+    let (title, phrase, unit) = match measure {
+        MaterialLost => ("Material lost", "loses more material", pawns),
+        MaterialWon => ("Material won", "wins more material", pawns),
+        MenLeftHanging => ("Men left hanging", "leaves more men hanging", rate),
+        RecapturesMissed => ("Recaptures missed", "misses more recaptures", None),
+        PawnCapturesMissed => ("Pawn captures missed", "misses more pawn captures", None),
+        PromotionsMissed => ("Promotions missed", "misses more promotions", None),
+        MatesMissed => ("Mates missed", "misses more mates in one", None),
+        MovesTakenBack => ("Moves taken back", "takes back more of its moves", None),
+        IllegalAttempts => ("Illegal attempts", "makes more illegal attempts", rate),
+        Any => ("Asking any", "asks `any` more often", rate),
+        BeliefError => ("Belief error", "has a larger belief error", brier),
+        LeadsNotWon => ("Leads not won", "fails to win more of its leads", None),
     };
-    Wording { title, phrase, degrees, unit }
+    Wording { title, phrase, unit }
 }
 
 pub(super) fn phase_name(comparison: &Comparison) -> &'static str {
@@ -66,9 +65,9 @@ pub(super) fn phase_name(comparison: &Comparison) -> &'static str {
 }
 
 /// The two values, their difference, and its interval.
-fn figures(comparison: &Comparison) -> [String; 4] {
-    let is_share = wording(comparison.measure).unit.is_none();
-    let decimals = if comparison.measure == Measure::BeliefError { 4 } else { 3 };
+fn figures(measure: Measure, values: [f64; 2], difference: Estimate) -> [String; 4] {
+    let is_share = wording(measure).unit.is_none();
+    let decimals = if measure == Measure::BeliefError { 4 } else { 3 };
     let value =
         |value: f64| if is_share { numbers::percent(value) } else { format!("{value:.decimals$}") };
     let signed = |part: Option<f64>| match part {
@@ -76,20 +75,26 @@ fn figures(comparison: &Comparison) -> [String; 4] {
         Some(part) => numbers::signed(part, decimals),
         None => MISSING.to_owned(),
     };
-    let difference = comparison.difference;
     let interval = format!("{} to {}", signed(difference.low), signed(difference.high));
-    let [first, second] = comparison.values.map(value);
+    let [first, second] = values.map(value);
     [first, second, signed(difference.value), interval]
 }
 
+/// It names the engine with the higher value, whose moves the examples are.
 pub(super) fn sentence(explanation: &Explanation, finding: &Comparison) -> String {
-    let Wording { phrase, degrees, unit, .. } = wording(finding.measure);
-    let phrase = phrase.replace("{}", degrees[usize::from(finding.z_score < 0.0)]);
+    let Wording { phrase, unit, .. } = wording(finding.measure);
     let phase = finding.phase.map_or("whole game", |phase| phase.name());
-    let [first, second, _, interval] = figures(finding);
+    let (mut values, mut difference) = (finding.values, finding.difference);
+    let mut engine = explanation.engines[0].as_str();
+    if values[1] > values[0] {
+        values.reverse();
+        difference = difference.negated();
+        engine =
+            if explanation.has_one_opponent { &explanation.engines[1] } else { "The other side" };
+    }
+    let [higher, lower, _, interval] = figures(finding.measure, values, difference);
     format!(
-        "{} {phrase} in the {phase}: {first} against {second}{} (95% interval of the difference: {interval}).",
-        explanation.engines[0],
+        "{engine} {phrase} in the {phase}: {higher} against {lower}{} (95% interval of the difference: {interval}).",
         unit.unwrap_or_default()
     )
 }
@@ -98,9 +103,12 @@ pub(super) fn table(explanation: &Explanation) -> Table<'_> {
     let [first, second] = &explanation.engines;
     let mut table = Table::of(&explanation.comparisons)
         .name("Measure", |row| wording(row.measure).title)
-        .name("Phase", phase_name);
+        .name("Phase", phase_name)
+        .key();
     for (place, title) in [first, second, "Difference", "95% interval"].into_iter().enumerate() {
-        table = table.number(title, move |row| figures(row)[place].clone());
+        table = table.number(title, move |row| {
+            figures(row.measure, row.values, row.difference)[place].clone()
+        });
     }
     table.number("Survives", |row| if row.is_significant { "yes" } else { "" }.to_owned()).build()
 }

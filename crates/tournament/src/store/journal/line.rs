@@ -106,6 +106,12 @@ impl<'a> Fields<'a> {
         })
     }
 
+    /// As [`Record::plies`].
+    pub(super) fn plies(&self) -> u64 {
+        let [white, black] = self.tallies;
+        self.opening.split_whitespace().count() as u64 + white.moves + black.moves
+    }
+
     pub(super) fn into_game(self) -> Game {
         let record = Record {
             variant: self.variant,

@@ -5,6 +5,7 @@
 //! games in order in bounded memory.
 
 mod entries;
+mod landmarks;
 pub mod line;
 mod scan;
 
@@ -17,6 +18,7 @@ use kriegbench_board::{Color, Outcome};
 use kriegbench_game::Game;
 
 pub use self::entries::Entries;
+use self::landmarks::Landmarks;
 use super::ResultIndex;
 use crate::config::{Schedule, Slot};
 
@@ -47,6 +49,12 @@ impl Entry {
     pub fn new(index: u64, slot: Slot, game: Game) -> Self {
         Self { index, slot, line: line::write(&game), game }
     }
+
+    /// White's, unless the game has no result.
+    pub fn half_points(&self) -> Option<u8> {
+        let record = &self.game.record;
+        record.has_result().then(|| record.outcome.half_points(Color::White))
+    }
 }
 
 /// Intact lines that follow each other, and are read in one piece.
@@ -69,6 +77,7 @@ pub struct Journal {
     pub results: ResultIndex,
     /// The indices of the games that were forfeited, in the order of the file.
     pub forfeits: Vec<u32>,
+    pub landmarks: Landmarks,
     pub damage: Vec<Damage>,
     /// Why a stored game is not in the schedule. The journal cannot be read under it then.
     pub(super) mismatch: Option<String>,
@@ -84,7 +93,14 @@ impl Journal {
     }
 
     /// Notes that the next `length` bytes hold a game.
-    pub(super) fn note_game(&mut self, index: u64, outcome: Outcome, length: u64) {
+    pub(super) fn note_game(
+        &mut self,
+        index: u64,
+        slot: Slot,
+        outcome: Outcome,
+        plies: u64,
+        length: u64,
+    ) {
         let bytes = self.whole_bytes..self.whole_bytes + length;
         self.whole_bytes = bytes.end;
         let full = LEAST_BLOCK_BYTES.max(bytes.start / BLOCK_GROWTH_DIVISOR);
@@ -96,9 +112,11 @@ impl Journal {
             }
             _ => self.blocks.push(Block { bytes, first_game: index, last_game: index }),
         }
-        let is_new = self.results.insert(index, outcome.half_points(Color::White));
-        if is_new && outcome.ending.is_forfeit() {
-            self.forfeits.push(index as u32);
+        if self.results.insert(index, outcome.half_points(Color::White)) {
+            self.landmarks.note(index, slot.variant, outcome.ending, plies);
+            if outcome.ending.is_forfeit() {
+                self.forfeits.push(index as u32);
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use kriegbench_game::{Error, Game};
 
+use super::landmarks::Landmarks;
 use super::line::{self, Fields};
 use super::{Damage, Journal};
 use crate::config::{Config, Schedule, Unscheduled};
@@ -25,6 +26,7 @@ impl Journal {
             blocks: Vec::new(),
             results: ResultIndex::default(),
             forfeits: Vec::new(),
+            landmarks: Landmarks::new(),
             damage: Vec::new(),
             mismatch: None,
             whole_bytes: 0,
@@ -57,16 +59,16 @@ impl Journal {
             };
             last_pair = fields.pair.max(last_pair);
             let located = journal.schedule.locate(fields.pair, fields.variant, fields.names);
-            let index = match located {
-                Ok(_) if journal.schedule.is_imported() => journal.results.games(),
-                Ok((index, _)) if fields.seed == seed_of(fields.variant, fields.pair) => index,
+            let (index, slot) = match located {
+                Ok((_, slot)) if journal.schedule.is_imported() => (journal.results.games(), slot),
+                Ok(place) if fields.seed == seed_of(fields.variant, fields.pair) => place,
                 _ => {
                     journal.whole_bytes += length;
                     first_unscheduled.get_or_insert_with(|| (fields.into_game(), located.err()));
                     continue;
                 }
             };
-            journal.note_game(index, fields.outcome, length);
+            journal.note_game(index, slot, fields.outcome, fields.plies(), length);
         }
         journal.mismatch =
             first_unscheduled.map(|(game, lack)| why_unscheduled(&game, lack, config, last_pair));
