@@ -11,6 +11,9 @@ use crate::exit::{Exit, Failure};
 const LEAST_RESERVE: Duration = Duration::from_millis(400);
 const RESERVE_SHARE: f64 = 0.03;
 const MOST_RESERVE: Duration = Duration::from_secs(60);
+/// A report replays up to 2,000 games, and a short run has fewer.
+const REPLAY_SHARE: f64 = 0.15;
+const LONGEST_REPLAY: Duration = Duration::from_millis(600);
 /// The share of the time for which games are timed, up to a limit. A dry run has nothing else to do.
 const PILOT_SHARE: f64 = 0.1;
 const DRY_PILOT_SHARE: f64 = 0.3;
@@ -31,7 +34,8 @@ impl Deadline {
         time: Duration,
         stop: &Arc<AtomicBool>,
     ) -> Result<Self, Failure> {
-        let reserve = (LEAST_RESERVE + time.mul_f64(RESERVE_SHARE)).min(MOST_RESERVE);
+        let replay = time.mul_f64(REPLAY_SHARE).min(LONGEST_REPLAY);
+        let reserve = (LEAST_RESERVE + replay + time.mul_f64(RESERVE_SHARE)).min(MOST_RESERVE);
         let (deadline, stop) =
             (Self { time, end: started + time.saturating_sub(reserve) }, stop.clone());
         let alarm = thread::Builder::new().spawn(move || {

@@ -112,9 +112,12 @@ impl SelectionArgs {
     /// Refuses the flags that would select every game, or none, whatever was played.
     fn check(&self, run: &Run) -> Result<(), Failure> {
         let of_subject = [
-            ("--side", self.side.is_some()),
+            ("--side", self.side.is_some() && self.result.is_none()),
             ("--pair-score", self.pair_score.is_some()),
-            ("a win or a loss", matches!(self.result, Some(Score::OfSubject(_)))),
+            (
+                "a win or a loss",
+                self.side.is_none() && matches!(self.result, Some(Score::OfSubject(_))),
+            ),
         ];
         let has_subject = self.engine.is_some() || self.against.is_some();
         let config = run.config();

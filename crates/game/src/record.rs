@@ -98,6 +98,19 @@ impl Record {
         self.opening.split_whitespace().chain(played)
     }
 
+    /// The same with spaces between them, quickly enough to list a million games.
+    pub fn move_list(&self) -> String {
+        let mut list = String::with_capacity(self.opening.len() + self.attempts.len() + 2);
+        list.extend([self.opening.as_str(), if self.opening.is_empty() { "" } else { " " }]);
+        if self.variant.has_perfect_info() {
+            list += &self.attempts;
+        } else {
+            code::push_legal_moves(&self.attempts, &mut list);
+        }
+        list.truncate(list.trim_end().len());
+        list
+    }
+
     /// The number of [`Self::moves`].
     pub fn plies(&self) -> u64 {
         let [white, black] = self.tallies;

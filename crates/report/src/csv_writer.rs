@@ -17,9 +17,13 @@ pub(crate) struct CsvWriter<W: Write> {
 impl<W: Write> CsvWriter<W> {
     /// Starts with `header`, whose names have commas between them.
     pub(crate) fn new(out: W, header: &str) -> io::Result<Self> {
-        let mut csv = Self { writer: csv::Writer::from_writer(out) };
+        let mut csv = Self::without_header(out);
         csv.write_row(header.split(','))?;
         Ok(csv)
+    }
+
+    pub(crate) fn without_header(out: W) -> Self {
+        Self { writer: csv::Writer::from_writer(out) }
     }
 
     pub(crate) fn write_row(

@@ -65,6 +65,10 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    pub(super) fn is_second_higher(&self) -> bool {
+        self.values[1] > self.values[0]
+    }
+
     /// How clear the difference is, whichever way it goes.
     pub(super) fn clarity(&self) -> f64 {
         self.z_score.abs()

@@ -106,8 +106,9 @@ impl Section for Gate {
     }
 
     fn summary(&self) -> Vec<String> {
-        [verdict(self), evidence(self)]
+        [verdict(self)]
             .into_iter()
+            .chain((self.pairs > 0).then(|| evidence(self)))
             .chain(summary::lead(&self.departures, "pair"))
             .chain(identical_play(self).or_else(|| max_loss(self)))
             .chain(bounds_as_flags(&self.test.sprt))

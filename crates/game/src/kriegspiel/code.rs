@@ -134,6 +134,19 @@ pub(crate) fn legal_move(code: &str) -> Option<&str> {
     }
 }
 
+/// Appends each [`legal_move`] of `codes`, with a space after it.
+pub(crate) fn push_legal_moves(codes: &str, list: &mut String) {
+    for code in codes.split_ascii_whitespace() {
+        // Most codes are of no move, and these two tests tell so at once.
+        if !matches!(code.as_bytes(), [_, b'n', ..] | [.., b'?' | b'!'])
+            && let Some((text, _)) = split(code)
+        {
+            list.push_str(text);
+            list.push(' ');
+        }
+    }
+}
+
 /// Reads a code from a game that had this `ending`.
 pub(crate) fn read(code: &str, ending: Ending) -> Option<(Attempt, Answer)> {
     let (text, marks) = split(code)?;
@@ -206,6 +219,9 @@ mod tests {
             writer.push(attempt, &answer);
         }
         assert_eq!(writer.finish(), codes);
+        let mut list = String::new();
+        push_legal_moves(codes, &mut list);
+        assert_eq!(list, "e2e4 e4d5 e5d6 e7d8q d2d4 d2d4 d2d4 h5f7 ");
     }
 
     #[test]

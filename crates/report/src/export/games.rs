@@ -15,7 +15,7 @@ pub(super) const HEADER: &str = "game,variant,pair,seed,white,black,result,endin
 pub(super) fn write(
     csv: &mut CsvWriter<impl Write>,
     game: &Game,
-    play: &KnownPlay<'_>,
+    play: &KnownPlay,
 ) -> io::Result<()> {
     let record = &game.record;
     let [white_illegal, black_illegal] =
@@ -29,11 +29,11 @@ pub(super) fn write(
         &escape_formula(game.name(Color::Black)),
         record.result(),
         record.outcome.ending.word(),
-        &play.moves.len().to_string(),
+        &record.plies().to_string(),
         &white_illegal,
         &black_illegal,
         &record.start_fen(),
-        &play.moves.join(" "),
+        &play.moves,
     ])
 }
 
@@ -71,7 +71,7 @@ pub(super) fn write_json(out: &mut impl Write, game: &Game) -> io::Result<()> {
         white_illegal: record.tallies[0].illegal,
         black_illegal: record.tallies[1].illegal,
         start_fen: record.start_fen(),
-        moves: record.moves().collect::<Vec<_>>().join(" "),
+        moves: record.move_list(),
     };
     Ok(serde_json::to_writer(out, &row)?)
 }

@@ -4,23 +4,20 @@ use kriegbench_board::{Color, Ending, Score};
 use kriegbench_game::{Conditions, Game, Note, Record, Step};
 
 /// The moves of a game, and each side's illegal attempts, as far as one viewer knows them.
-pub(crate) struct KnownPlay<'a> {
-    /// With `??` for one that is hidden.
-    pub(crate) moves: Vec<&'a str>,
+pub(crate) struct KnownPlay {
+    /// With spaces between them, and `??` for one that is hidden.
+    pub(crate) moves: String,
     pub(crate) illegal: [Option<u64>; 2],
 }
 
-impl<'a> KnownPlay<'a> {
-    pub(crate) fn to_referee(record: &'a Record) -> Self {
-        Self {
-            moves: record.moves().collect(),
-            illegal: record.tallies.map(|tally| Some(tally.illegal)),
-        }
+impl KnownPlay {
+    pub(crate) fn to_referee(record: &Record) -> Self {
+        Self { moves: record.move_list(), illegal: record.tallies.map(|tally| Some(tally.illegal)) }
     }
 
     pub(crate) fn to_side(
         record: &Record,
-        steps: &'a [Step],
+        steps: &[Step],
         side: Color,
         conditions: &Conditions,
     ) -> Self {
@@ -30,7 +27,7 @@ impl<'a> KnownPlay<'a> {
         if !conditions.variant.has_perfect_info() && !conditions.referee.illegal_is_public {
             illegal[!side as usize] = None;
         }
-        Self { moves: moves.collect(), illegal }
+        Self { moves: moves.collect::<Vec<_>>().join(" "), illegal }
     }
 }
 

@@ -63,7 +63,7 @@ pub fn json(
     format!("{whole:#}")
 }
 
-fn summary(game: &Game, play: &KnownPlay<'_>, replay_line: &str) -> Value {
+fn summary(game: &Game, play: &KnownPlay, replay_line: &str) -> Value {
     let record = &game.record;
     let [white_illegal, black_illegal] = play.illegal;
     json!({
@@ -77,7 +77,7 @@ fn summary(game: &Game, play: &KnownPlay<'_>, replay_line: &str) -> Value {
         "white_illegal": white_illegal,
         "black_illegal": black_illegal,
         "start_fen": record.start_fen(),
-        "moves": play.moves.join(" "),
+        "moves": play.moves,
         "digest": record.digest(),
         "replay": (!replay_line.starts_with('#')).then_some(replay_line),
     })

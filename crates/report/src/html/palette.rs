@@ -12,7 +12,11 @@ pub(super) struct Palette(Vec<String>);
 impl Palette {
     /// The new labels of a chart get colours if enough are left for all. Otherwise only their markers differ.
     pub(super) fn looks(&mut self, series: &[Series]) -> Vec<Look> {
-        let labels = series.iter().filter(|it| it.shape.has_markers()).map(|it| &it.label);
+        let labels = series
+            .iter()
+            .filter(|it| it.shape.has_markers())
+            .map(|it| &it.label)
+            .filter(|it| !it.is_empty());
         let new: Vec<String> = labels.filter(|label| !self.0.contains(label)).cloned().collect();
         if self.0.len() + new.len() <= COLOURS {
             self.0.extend(new);

@@ -79,17 +79,18 @@ fn ways_to_games(games: &PageGames<'_>) -> Markup {
     html! {
         p #ways {
             @if held == games.total() {
-                "This page holds " (all.link(count_of(held, "game"))) ", which is all. See "
+                "This page holds the run's " (all.link(count_of(held, "game"))) "."
             } @else {
                 "Of the run's " (count(games.total())) " games, this page holds "
-                (all.link(count(held))) ": some of each pairing and ending, "
+                (all.link(count(held))) ", from as many pairings and endings as fit. In the run's folder, "
+                code { "kriegbench games ." } " lists the rest."
             }
-            @if has_faults { (all.with("ending", "fault").link("the faults")) ", " }
-            (all.with("sort", "upset").link("the upsets")) ", "
-            (all.with("sort", "plies").link("the shortest")) " and "
-            (all.with("sort", "longest").link("the longest")) ". Each underlined figure leads to its games."
-            @if held < games.total() {
-                " In the run's folder, " code { "kriegbench games ." } " lists the rest."
+            @if held > 1 {
+                " See "
+                @if has_faults { (all.with("ending", "fault").link("the faults")) ", " }
+                (all.with("sort", "upset").link("the upsets")) ", "
+                (all.with("sort", "plies").link("the shortest")) " and "
+                (all.with("sort", "longest").link("the longest")) ", or follow an underlined figure to its games."
             }
         }
     }

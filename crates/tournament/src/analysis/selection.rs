@@ -18,7 +18,7 @@ pub enum Order {
     Upset,
 }
 
-type Stream<'a> = Box<dyn Iterator<Item = Result<Entry, Error>> + 'a>;
+type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
 
 pub struct Selection<'a> {
     pub run: &'a Run,
@@ -40,13 +40,12 @@ impl Selection<'_> {
     /// The memory is bounded, unless they are sorted with no limit.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Game, Error>>, Error> {
         let limit = self.limit.unwrap_or(usize::MAX);
-        let entries: Stream<'_> = if self.order == Order::Schedule {
-            Box::new(self.passing().take(limit))
+        Ok::<Stream<'_, Game>, _>(if self.order == Order::Schedule {
+            Box::new(self.passing().take(limit).map(|entry| Ok(entry?.game)))
         } else {
-            let (sorted, total) = self.first(limit)?;
+            let (sorted, total) = self.first_as(limit, |entry| entry.game)?;
             Box::new(self.watched(sorted.into_iter().map(Ok), total))
-        };
-        Ok(entries.map(|entry| Ok(entry?.game)))
+        })
     }
 
     pub fn count(&self) -> Result<u64, Error> {
@@ -59,6 +58,13 @@ impl Selection<'_> {
 
     /// The first `most` of the games, and the number of them all.
     pub fn first(&self, most: usize) -> Result<(Vec<Entry>, u64), Error> {
+        if self.is_whole_run() && self.order == Order::Schedule {
+            return Ok((self.passing().take(most).collect::<Result<_, _>>()?, self.count()?));
+        }
+        self.first_as(most, |entry| entry)
+    }
+
+    fn first_as<T>(&self, most: usize, keep: fn(Entry) -> T) -> Result<(Vec<T>, u64), Error> {
         let limit = self.limit.unwrap_or(usize::MAX);
         let upsets = (self.order == Order::Upset).then(|| Upsets::of(self.run)).transpose()?;
         let rank = |entry: &Entry| match (self.order, &upsets) {
@@ -72,14 +78,14 @@ impl Selection<'_> {
         let needed = if self.order == Order::Schedule { limit } else { usize::MAX };
         for entry in self.passing().take(needed) {
             let entry = entry?;
-            first.offer((rank(&entry), entry.index), entry);
+            first.offer((rank(&entry), entry.index), keep(entry));
             total += 1;
         }
         Ok((first.into_values().collect(), limit.min(total) as u64))
     }
 
     fn passing(&self) -> impl Iterator<Item = Result<Entry, Error>> {
-        let entries: Stream<'_> = match &self.only {
+        let entries: Stream<'_, Entry> = match &self.only {
             Some(entry) => Box::new([Ok(entry.clone())].into_iter()),
             None => Box::new(self.watched(self.run.entries(), self.run.journal.results.games())),
         };

@@ -13,7 +13,7 @@ use kriegbench_tournament::Run;
 
 pub(crate) use self::json::findings as findings_json;
 pub(crate) use self::page::{section, section_examples};
-use self::text::{TOP_FINDINGS, departures, headline, sentence, table, title};
+use self::text::{departures, headline, sentence, table, title, top_findings};
 use super::result::Explanation;
 use crate::departures::summary;
 
@@ -63,7 +63,7 @@ pub(crate) fn summary(explanation: &Explanation) -> Vec<String> {
     let mut paragraphs = vec![format!(
         "How {first} plays beside {second} (`kriegbench explain` on the run tells more):"
     )];
-    for (number, finding) in (1..).zip(explanation.findings.iter().take(TOP_FINDINGS)) {
+    for (number, finding) in (1..).zip(top_findings(explanation)) {
         let example = finding.examples.first().map(moment);
         let said = sentence(explanation, finding) + &example.unwrap_or_default();
         paragraphs.push(format!("{number}. {said}"));

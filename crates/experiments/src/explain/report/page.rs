@@ -8,9 +8,9 @@ use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick};
 use kriegbench_tournament::Run;
 use maud::{Markup, html};
 
-use super::text::{TOP_FINDINGS, departures, headline, sentence, table, title};
+use super::text::{departures, headline, sentence, table, title, top_findings};
 use crate::departures::summary;
-use crate::explain::result::Explanation;
+use crate::explain::result::{Comparison, Explanation};
 
 pub(super) fn whole(explanation: &Explanation, run: &Run) -> Result<String, Error> {
     let body = html! {
@@ -20,7 +20,7 @@ pub(super) fn whole(explanation: &Explanation, run: &Run) -> Result<String, Erro
             p.lead { (headline(explanation)) }
         }
         (summary::leading_html(&explanation.departures, run))
-        (findings(explanation, usize::MAX))
+        (findings(explanation, &explanation.findings))
         (evidence(explanation))
     };
     let mut examples = summary::leading_examples(&explanation.departures, run);
@@ -34,20 +34,23 @@ pub(crate) fn section(explanation: &Explanation) -> Markup {
     html! {
         h2 { "How " (first) " plays beside " (second) }
         p { (headline(explanation)) }
-        (findings(explanation, TOP_FINDINGS))
+        (findings(explanation, top_findings(explanation)))
         (evidence(explanation))
     }
 }
 
 /// Those to which [`section`] links.
 pub(crate) fn section_examples(explanation: &Explanation) -> impl Iterator<Item = Example> {
-    explanation.findings.iter().take(TOP_FINDINGS).flat_map(|finding| finding.examples.clone())
+    top_findings(explanation).into_iter().flat_map(|finding| finding.examples.clone())
 }
 
-fn findings(explanation: &Explanation, most: usize) -> Markup {
+fn findings<'a>(
+    explanation: &Explanation,
+    shown: impl IntoIterator<Item = &'a Comparison>,
+) -> Markup {
     html! {
         ol.findings {
-            @for finding in explanation.findings.iter().take(most) {
+            @for finding in shown {
                 li {
                     (prose(&sentence(explanation, finding)))
                     ul {

@@ -8,8 +8,15 @@ use crate::departures::summary;
 use crate::explain::measure::Measure;
 use crate::explain::result::{Comparison, Explanation};
 
-/// The findings that a verdict shows.
-pub(super) const TOP_FINDINGS: usize = 3;
+/// So many findings go with a verdict.
+const TOP_FINDINGS: usize = 3;
+
+/// The clearest few, led by those that the explained engine's own moves show.
+pub(super) fn top_findings(explanation: &Explanation) -> Vec<&Comparison> {
+    let mut top: Vec<&Comparison> = explanation.findings.iter().take(TOP_FINDINGS).collect();
+    top.sort_by_key(|finding| finding.is_second_higher());
+    top
+}
 
 pub(super) fn title(explanation: &Explanation) -> String {
     let [first, second] = &explanation.engines;
@@ -25,9 +32,7 @@ pub(super) fn headline(explanation: &Explanation) -> String {
         _ if explanation.comparisons.is_empty() => "There are too few games to compare.".to_owned(),
         0 => format!("No difference survives the correction for {tried}."),
         1 => format!("One difference survives the correction for {tried}."),
-        found => format!(
-            "{found} differences survive the correction for {tried}. The clearest comes first."
-        ),
+        found => format!("{found} differences survive the correction for {tried}."),
     }
 }
 
@@ -86,7 +91,7 @@ pub(super) fn sentence(explanation: &Explanation, finding: &Comparison) -> Strin
     let phase = finding.phase.map_or("whole game", |phase| phase.name());
     let (mut values, mut difference) = (finding.values, finding.difference);
     let mut engine = explanation.engines[0].as_str();
-    if values[1] > values[0] {
+    if finding.is_second_higher() {
         values.reverse();
         difference = difference.negated();
         engine =

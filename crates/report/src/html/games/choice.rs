@@ -19,9 +19,10 @@ pub const MAX_GAMES: usize = 2000;
 /// Of a larger run, a report holds up to so many, with so many bytes of attempts.
 const NOTABLE_GAMES: usize = 400;
 const NOTABLE_BYTES: usize = 400_000;
-/// The games with beliefs, besides examples of a belief. Each costs as much time as it did to play, and as
-/// many bytes as fifty other games.
+/// The games with beliefs, besides examples of a belief, and the attempts of those games together. Beliefs
+/// take as long as the game did, and up to 500 bytes an attempt.
 const GAMES_WITH_BELIEFS: usize = 4;
+const ATTEMPTS_WITH_BELIEFS: u64 = 900;
 /// So many games are replayed at once.
 const BATCH: usize = 256;
 
@@ -81,11 +82,18 @@ impl<'a> PageGames<'a> {
         let mut by_upset: Vec<&Entry> = self.entries.iter().collect();
         by_upset.sort_by_cached_key(|entry| Reverse(self.upsets.size_of(entry)));
         let examples = self.examples.iter().map(|example| &example.game);
-        let games = examples.chain(by_upset.into_iter().map(|entry| &entry.game));
-        let blind = games.filter(|game| !game.record.variant.has_perfect_info());
+        let mut ids = HashSet::new();
+        let mut attempts_left = ATTEMPTS_WITH_BELIEFS;
+        for game in examples.chain(by_upset.into_iter().map(|entry| &entry.game)) {
+            let attempts: u64 = game.record.tallies.iter().map(|tally| tally.attempts).sum();
+            let fits = ids.len() < GAMES_WITH_BELIEFS && attempts <= attempts_left;
+            if fits && !game.record.variant.has_perfect_info() && ids.insert(game.id()) {
+                attempts_left -= attempts;
+            }
+        }
         let of_beliefs = self.examples.iter().filter(|example| example.believer.is_some());
-        let needed = of_beliefs.map(|example| &example.game);
-        blind.take(GAMES_WITH_BELIEFS).chain(needed).map(|game| game.id()).collect()
+        ids.extend(of_beliefs.map(|example| example.game.id()));
+        ids
     }
 
     /// A game that breaks the rules is left out.

@@ -34,7 +34,7 @@ const list = (() => {
   }
 
   function row(game) {
-    const name = link(`#game=${game.id}`, `${game.variant} ${game.pair}`);
+    const name = link(`#game=${game.id}`, `${game.variant}, pair ${game.pair}`);
     const hasBeliefs = Object.keys(game.beliefs ?? {}).length > 0;
     const texts = [game.white[0], game.black[0], game.result.replaceAll("1/2", "½"), game.ending.text];
     const made = element(
@@ -52,7 +52,7 @@ const list = (() => {
   function describe(found, wanted) {
     const isWhole = games.length === data.total;
     const uncounted = found.filter((game) => game.uncounted).length;
-    const sentences = [wanted.size || !isWhole ? `${countOf(found.length)} of the ${number(games.length)} on this page.` : `${countOf(found.length)}.`];
+    const sentences = [found.length < data.total ? `${countOf(found.length)} of the ${number(games.length)} on this page.` : `${countOf(found.length)}.`];
     if (uncounted) sentences.push(`The ${number(uncounted)} in italics count in no table.`);
     if (!isWhole) sentences.push(`There are ${number(data.total)} in all. In the run's folder, this lists the rest too:`);
     byId("count").textContent = sentences.join(" ");

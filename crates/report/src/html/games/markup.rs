@@ -49,7 +49,7 @@ pub(super) fn screens(home: Home, data: &PageData) -> Markup {
         (viewer(data.blind))
         noscript { p { "The games need JavaScript. " code { "kriegbench show" } " prints one as text." } }
         script #data type="application/json" data-home=(address) { (PreEscaped(data.to_json())) }
-        script { "\"use strict\";{" (PreEscaped(SCRIPTS.concat())) "}" }
+        script { (PreEscaped(format!("'use strict';{{\n{}}}", SCRIPTS.concat()))) }
     }
 }
 
