@@ -23,11 +23,21 @@ pairs = 1
 rules.max_plies = 2
 engine = [{{ kind = "random", salt = {list(range(1000))} }}]
 """
+MILLION = """
+seed = 5
+pairs = 83334
+rules.max_plies = 120
+engine = [
+    { name = "a", kind = "recapture" }, { name = "b", kind = "recapture", salt = 1 },
+    { name = "c", kind = "random" }, { name = "d", kind = "random", salt = 1 },
+]
+"""
 
 
 @dataclass(frozen=True)
 class Usage:
     exit_code: int
+    seconds: float
     cpu_seconds: float
     main_thread_seconds: float
     peak_megabytes: float
@@ -36,18 +46,20 @@ class Usage:
 
 def measure(command: list[object], folder: Path) -> Usage:
     """Runs a command to its end, and reads its counters before it is reaped."""
-    peak = 0.0
+    peak, started = 0.0, time.perf_counter()
     quiet = subprocess.DEVNULL
     with subprocess.Popen(list(map(str, command)), cwd=folder, stdout=quiet, stderr=quiet) as run:
         while not os.waitid(os.P_PID, run.pid, os.WEXITED | os.WNOWAIT | os.WNOHANG):
             peak = max(peak, peak_megabytes(run.pid))
             time.sleep(0.005)
+        seconds = time.perf_counter() - started
         process = Path(f"/proc/{run.pid}")
         ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
         nanoseconds = (process / f"task/{run.pid}/schedstat").read_text().split()[0]
         bytes_read = (process / "io").read_text().split()[1]
     cpu_seconds = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-    return Usage(run.returncode, cpu_seconds, int(nanoseconds) / 1e9, peak, int(bytes_read))
+    main_thread_seconds = int(nanoseconds) / 1e9
+    return Usage(run.returncode, seconds, cpu_seconds, main_thread_seconds, peak, int(bytes_read))
 
 
 def succeed(command: list[object], folder: Path) -> Usage:
@@ -127,8 +139,32 @@ def interruption(binary: Path, folder: Path) -> None:
     show(f"longest time from a signal to the exit, of {len(waits)}", f"{max(waits):.2f} s")
 
 
+def games(binary: Path, folder: Path) -> None:
+    """Each command takes turns with `report`, and its best of three counts."""
+    (folder / "million.toml").write_text(MILLION)
+    succeed([binary, "run", "million.toml", "--out", "million"], folder)
+    size = (folder / "million/report.html").stat().st_size
+    show("report.html of a million games", f"{size / 1e6:.2f} MB")
+    losses = "--engine=a --result=loss"
+    for flags in [
+        losses,
+        f"{losses} --format=csv",
+        f"{losses} --format=json",
+        f"{losses} --format=html",
+        "--sort=plies",
+        "--sort=upset",
+        "--format=csv",
+        "--event=double_check",
+    ]:
+        commands: list[list[object]] = [["report", "million"], ["games", "million", *flags.split()]]
+        rounds = [[succeed([binary, *each], folder) for each in commands] for _ in range(3)]
+        report, own = (min(turn[at].seconds for turn in rounds) for at in range(2))
+        megabytes = max(turn[1].peak_megabytes for turn in rounds)
+        show(f"games {flags}, over report", f"{own / report:.2f}, {megabytes:,.0f} MB")
+
+
 PARTS: dict[str, Callable[[Path, Path], None]] = {
-    part.__name__: part for part in [engines, rate, journal, serial, interruption]
+    part.__name__: part for part in [engines, rate, journal, serial, interruption, games]
 }
 
 

@@ -1,10 +1,13 @@
 """The tests that need Python: the wheel, the pages in Chromium, Dask and the recipes for CI."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from pages import CONFIG
+from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +36,39 @@ def kriegbench(binary, tmp_path):
 def data_folder(tmp_path_factory):
     """So that the key which signs the runs is not the developer's own."""
     os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def width():
+    """Of the browser's window. A test may have its own."""
+    return 1100
+
+
+@pytest.fixture
+def visit(browser, kriegbench, tmp_path, width):
+    """Opens a file of the test's folder in a new tab. No page may err, or ask for more."""
+    (tmp_path / "t.toml").write_text(CONFIG)
+    kriegbench("run", "t.toml", "--out", "r")
+    complaints, opened = [], []
+    window = browser.new_context(viewport={"width": width, "height": 700})
+    window.set_default_timeout(20_000)
+
+    def open_page(name):
+        file, mark, fragment = name.partition("#")
+        opened.append((tmp_path / file).as_uri())
+        page = window.new_page()
+        for event in ["console", "pageerror", "dialog"]:
+            page.on(event, lambda complaint: complaints.append(str(complaint)))
+        page.on("request", lambda request: request.url in opened or complaints.append(request.url))
+        page.goto(opened[-1] + mark + fragment)
+        return page
+
+    yield open_page
+    window.close()
+    assert complaints == []

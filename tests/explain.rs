@@ -32,6 +32,8 @@ fn a_failed_gate_says_why_and_its_examples_show_it() {
     for file in ["run/summary.md", "run/report.html", "j.xml"] {
         assert_has(&sandbox.read(file), "misses more recaptures");
     }
+    assert_unsaid(&sandbox.ok("explain run"), "Survives");
+    sandbox.prints(0, "explain run --all", "Survives");
     let missed = found["findings"].row("measure", "recaptures_missed");
     let [first, second, low, high] =
         ["first", "second", "low", "high"].map(|key| missed[key].number());

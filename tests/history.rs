@@ -1,6 +1,7 @@
 //! Commits in a run's record, folders and globs as inputs, and `history`.
 
 use std::process::Command;
+use std::time::{Duration, UNIX_EPOCH};
 
 use crate::json::Json;
 use crate::support::{Sandbox, assert_has, assert_near, quoted_binary};
@@ -261,4 +262,28 @@ fn any_file_of_a_folder_or_a_glob_counts_and_by_products_do_not() {
         std::fs::remove_file(sandbox.path(file)).unwrap();
     }
     sandbox.refuses("run t.toml --out other --set engine.old.inputs=old/*.py", "it has no files");
+}
+
+#[test]
+fn gates_of_one_build_are_told_apart_by_settings_date_and_report() {
+    let sandbox = Sandbox::new(
+        "seed = 1\npairs = 12\nengine = [{ name = 'new' }, { name = 'old', particles = 2 }]",
+    );
+    for particles in [1, 3, 4] {
+        let out = format!("--out 'my runs/#{particles}' --on-undecided pass");
+        sandbox.ok(&format!("gate t.toml --set engine.new.particles={particles} {out}"));
+    }
+    let journal = std::fs::File::options().write(true).open(sandbox.path("my runs/#3/journal.tsv"));
+    journal.unwrap().set_modified(UNIX_EPOCH + Duration::from_secs(1_000_000_000)).unwrap();
+    let found = sandbox.json("history 'my runs'");
+    let versions = &found["engines"][0]["versions"];
+    let labels = versions.column("version");
+    for (label, particles) in labels[1..].iter().zip([1, 3, 4]) {
+        assert!(label.ends_with(&format!(" with particles={particles}")), "{labels:?}");
+    }
+    assert_eq!(versions[2]["settings"]["particles"], 3);
+    assert_eq!(versions[2]["date"], "2001-09-09T01:46:40Z");
+    assert_eq!(versions[2]["runs"][0], "my runs/#3");
+    sandbox.prints(0, "history 'my runs'", "particles=3  2001-09-09 01:46");
+    sandbox.prints(0, "history 'my runs' --format html", "href=\"my%20runs/%233/report.html\"");
 }

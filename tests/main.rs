@@ -19,6 +19,7 @@ mod external;
 mod fastchess;
 mod faults;
 mod game_files;
+mod games;
 mod gate;
 mod guard;
 #[cfg(unix)]

@@ -13,6 +13,7 @@ import polars
 import pytest
 
 import kriegbench as kb
+from kriegbench._runs import messages_of
 
 CONFIG = """
 seed = 3
@@ -172,3 +173,13 @@ def test_a_bot_refuses_a_bad_option_and_its_prints_stay_out_of_the_protocol(root
     done = subprocess.run(command, input=lines, capture_output=True, text=True, check=True)
     assert "refused option Greed: it must be a number from 0 to 1" in done.stdout
     assert done.stdout.count("bestmove") == 1 and "a1a1" in done.stderr
+
+
+def test_progress_is_shown_as_it_comes_and_is_no_warning(capsys):
+    def lines():
+        yield "12/1,000 games, 3 minutes left\n"
+        assert capsys.readouterr().err == "12/1,000 games, 3 minutes left\n"
+        yield from ["warning: one\n", "error: two\n", "  and its cause\n"]
+
+    assert messages_of(lines()) == ["warning: one", "error: two", "  and its cause"]
+    assert capsys.readouterr().err == ""

@@ -1,5 +1,6 @@
 //! A player's view holds only what that player could know.
 
+use crate::games::page_games;
 use crate::support::{Sandbox, assert_has};
 
 /// Two games that sound alike to White. Black makes other moves, and has other private attempts.
@@ -48,10 +49,15 @@ fn a_page_has_only_the_viewers_own_beliefs_and_no_replay_line() {
         .ok("play --seed 918273645 --white particles=2 --black particles=3 --max-plies 8 --out r");
     let whole = sandbox.ok("show r --format html");
     assert_has(&whole, "918273645");
-    assert!(!whole.contains(r#""black":[]"#));
+    let believers = |page: &str| {
+        let (_, data) = page_games(page);
+        let more = data["games"][0].items().last().unwrap();
+        more["beliefs"].keys().collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(believers(&whole), "white black");
     let page = sandbox.ok("show r --format html --view white");
-    assert_has(&page, r#""black":[]"#);
-    assert!(!page.contains(r#""white":[]"#) && !page.contains("918273645"));
+    assert_eq!(believers(&page), "white");
+    assert!(!page.contains("918273645"));
 }
 
 #[test]

@@ -128,7 +128,7 @@ impl SelectionArgs {
             "--pair-score: this run was not played in pairs".to_owned()
         } else if let Some(variant) = self.variant.filter(|it| !config.variants.contains(it)) {
             let names: Vec<&str> = config.variants.iter().map(|it| it.name()).collect();
-            format!("--variant {variant}: this run has only {}", names.join(" and "))
+            format!("--variant {variant}: this run has only {}", names.join(", "))
         } else if self.min_plies.zip(self.max_plies).is_some_and(|(least, most)| least > most) {
             "--min-plies is above --max-plies".to_owned()
         } else {

@@ -50,7 +50,7 @@ fn example(measure: Measure, Instance { ply, size }: Instance, game: &Game) -> O
         Measure::MenLeftHanging => {
             let names: Vec<String> = turn.newly_hanging.iter().map(|it| it.to_string()).collect();
             let men = if names.len() == 1 { "man" } else { "men" };
-            let deed = format!("leaves its {men} on {} hanging", names.join(" and "));
+            let deed = format!("leaves its {men} hanging on {}", names.join(", "));
             (deed, turn.newly_hanging.iter().collect())
         }
         Measure::RecapturesMissed => missed(turn.recapture, "take back")?,

@@ -54,3 +54,12 @@ fn a_page_formats_only_the_rows_that_it_shows() {
     assert!(table.build().to_html().into_string().contains("800 rows left out"));
     assert_eq!(formatted.get(), MAX_ROWS);
 }
+
+#[test]
+fn words_between_backticks_are_code_and_a_name_keeps_its_own() {
+    let text = "a`b asks `any` (`x_y`) of c`d, and `<i>`";
+    let page = "a`b asks <code>any</code> (<code>x_y</code>) of c`d, and <code>&lt;i&gt;</code>";
+    assert_eq!(prose(text).into_string(), page);
+    let markdown = r"a\`b asks `any` (`x_y`) of c\`d, and \`&lt;i&gt;\`";
+    assert_eq!(to_markdown(&[Block::Paragraph(text.into())]).trim_end(), markdown);
+}
