@@ -14,10 +14,7 @@ shoot() {
 
 mkdir -p docs/images
 $kriegbench run configs/quickstart.toml --out "$work/run" >/dev/null
-game=$($kriegbench export "$work/run" games | grep -m 1 '^kriegspiel.*,bold,large,' | cut -d , -f 1)
-$kriegbench show "$work/run" --game "$game" --format html >"$work/game.html"
-# The first move after ply 30 that follows a refusal, so that the picture has both kinds of arrow.
-step=$($kriegbench export "$work/run" announcements --game "$game" |
-    awk -F , '!found && refused && $2 > 30 && $5 ~ /^moved/ { print NR - 1; found = 1 } { refused = $5 == "illegal" }')
-shoot report 1000,1150 run/report.html
-shoot viewer 1000,730 "game.html#step=$step&believer=white"
+shoot report 1000,1180 run/report.html
+shoot list 1000,620 'run/report.html#games&engine=large&against=small&result=loss&sort=plies'
+# One of the report's games with beliefs, at a move that follows a refusal.
+shoot viewer 1000,780 'run/report.html#game=kriegspiel-3-7256&ply=40&believer=white'

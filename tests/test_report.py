@@ -88,7 +88,7 @@ def test_a_large_run_gives_the_command_for_the_rest(visit, kriegbench, tmp_path)
     page = visit("l/report.html")
     page.locator(".engine a", has_text="HOME").click()
     held = listed(page)
-    assert "There are 2,002 in all" in page.inner_text("#count")
+    assert "The run has 2,002." in page.inner_text("#count")
     _, command, folder, *flags = shlex.split(page.inner_text("#command"))
     every = [row["game"] for row in rows(kriegbench(command, "l", *flags, "--format=csv"))]
     assert folder == "." and len(every) == 2002 and set(held) < set(every)
@@ -204,3 +204,16 @@ def test_the_link_of_each_departure_opens_its_attempt(kriegbench, visit, tmp_pat
         assert departure["game"] in page.inner_text("#about")
         assert page.inner_text("#place").startswith(f"Ply {departure['ply']}")
         assert f"{NAMES[0]} attempts {departure['candidate']}" in page.inner_text("#look .current")
+
+
+def test_the_page_of_a_selection_opens_with_its_list(visit, kriegbench, tmp_path):
+    losses = {"engine": NAMES[1], "result": "loss", "sort": "plies"}
+    flags = [f"--{name}={value}" for name, value in losses.items()]
+    (tmp_path / "losses.html").write_text(kriegbench("games", "r", *flags, "--format=html"))
+    page = visit("losses.html")
+    expected = ids(kriegbench, "r", losses)
+    assert listed(page) == expected
+    assert f"selected {len(expected)} of the run's 48." in page.inner_text("#count")
+    page.select_option("#engine", NAMES[1])
+    page.select_option("#pair-score", "0.5")
+    assert [] != listed(page) == ids(kriegbench, "r", losses | {"pair-score": "0.5"})

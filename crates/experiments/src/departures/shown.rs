@@ -54,7 +54,7 @@ impl<'a> Shown<'a> {
         html! {
             details open[is_open] {
                 summary { (title) " is at ply " (scene.ply) ": " (self.attempts()) }
-                pre { (scene.board()) }
+                pre.diagram { (scene.board()) }
                 p { (scene.html_link()) }
                 pre { (scene.replay_line()) }
                 @if let Some(case) = self.case() {

@@ -240,7 +240,7 @@ impl Section for Diff {
                 h2 { "What the driver shook out" }
                 @for flaw in self.distinct_flaws(run) {
                     p { (prose(&flaw.sentence())) " " (flaw.scene.html_link()) }
-                    pre { (flaw.scene.board()) }
+                    pre.diagram { (flaw.scene.board()) }
                     @if let Some(log) = &flaw.log { pre { (log) } }
                     pre { (flaw.scene.replay_line()) }
                 }

@@ -148,7 +148,7 @@ fn cross_table_cell(cell: Option<HeadToHead>, list: &GameList) -> Markup {
 
 /// Never rounded to all or nothing unless it is.
 fn whole_percent(share: f64) -> f64 {
-    let percent = (100.0 * share).round();
+    let percent = (100.0 * share).round_ties_even();
     if share > 0.0 && share < 1.0 { percent.clamp(1.0, 99.0) } else { percent }
 }
 

@@ -81,7 +81,7 @@ impl Filter {
             Score::OfWhite(wanted) => half_points == Some(wanted),
         };
         let pair_half_points = || {
-            let twin = run.journal.results.get(run.twin_of(entry.index)?)?;
+            let twin = run.half_points_of_twin(entry.index)?;
             Some(of_subject(half_points?) + 2 - of_subject(twin))
         };
         self.engine.is_none_or(|seat| seat.plays(entry.slot, side))

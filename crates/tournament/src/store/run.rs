@@ -108,6 +108,11 @@ impl Run {
         self.config().design.has_pairs().then_some(index ^ 1)
     }
 
+    /// White's in that game, if it is stored.
+    pub fn half_points_of_twin(&self, index: u64) -> Option<u8> {
+        self.journal.results.get(self.twin_of(index)?)
+    }
+
     /// The game with this whole id.
     pub fn game(&self, id: &str) -> Result<Game, Error> {
         Ok(self.entry(id)?.ok_or_else(|| self.lack_of(id))?.game)

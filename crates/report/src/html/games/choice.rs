@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use kriegbench_game::Error;
+use kriegbench_game::{Error, Game};
 use kriegbench_notation::Notation;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::beliefs::quick_beliefs;
 use kriegbench_tournament::analysis::{Upsets, notable_games};
+use kriegbench_tournament::config::engine;
 use kriegbench_tournament::store::{Entry, ResultIndex};
 use rayon::prelude::*;
 
@@ -87,7 +88,7 @@ impl<'a> PageGames<'a> {
         for game in examples.chain(by_upset.into_iter().map(|entry| &entry.game)) {
             let attempts: u64 = game.record.tallies.iter().map(|tally| tally.attempts).sum();
             let fits = ids.len() < GAMES_WITH_BELIEFS && attempts <= attempts_left;
-            if fits && !game.record.variant.has_perfect_info() && ids.insert(game.id()) {
+            if fits && self.has_believer(game) && ids.insert(game.id()) {
                 attempts_left -= attempts;
             }
         }
@@ -96,8 +97,15 @@ impl<'a> PageGames<'a> {
         ids
     }
 
+    /// Whether the built-in engine played in it, and blind.
+    fn has_believer(&self, game: &Game) -> bool {
+        let is_built_in = |engine| engine::revision_of(engine).is_some();
+        !game.record.variant.has_perfect_info()
+            && self.run.scheduled(game).is_ok_and(|it| it.engines.into_iter().any(is_built_in))
+    }
+
     /// A game that breaks the rules is left out.
-    pub(super) fn data(&self) -> PageData {
+    pub(super) fn data(&self) -> PageData<'a> {
         let run = self.run;
         let with_beliefs = self.ids_with_beliefs();
         let replay = |entry: &Entry| {
@@ -109,7 +117,7 @@ impl<'a> PageGames<'a> {
         };
         // The global pool would panic where the system has no threads to spare.
         let threads = rayon::ThreadPoolBuilder::new().build();
-        let mut data = PageData::new(self.total, None);
+        let mut data = PageData::new(run, self.total, None);
         for batch in self.entries.chunks(BATCH) {
             let replays: Vec<Option<Replay>> = match &threads {
                 Ok(threads) => threads.install(|| batch.par_iter().map(replay).collect()),

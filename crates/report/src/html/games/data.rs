@@ -23,10 +23,11 @@ use crate::{Alias, Example, messages};
 const DIGITS: &str =
     "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_!#$%&()*+,./:;=?@[]^{|}~";
 const LAST_DIGITS: usize = 64;
-/// Each game is an array of these. `more` is an object with what few games have.
-const COLUMNS: [&str; 12] = [
-    "id", "white", "black", "result", "ending", "plies", "upset", "outcome", "setup", "steps",
-    "replay", "more",
+/// Each game is an array of these. `twin` is White's half points in the other game of the pair, and `more` is
+/// an object with what few games have.
+const COLUMNS: [&str; 13] = [
+    "id", "white", "black", "result", "twin", "ending", "plies", "upset", "outcome", "setup",
+    "steps", "replay", "more",
 ];
 const MAX_FAULT_CHARS: usize = 300;
 
@@ -98,7 +99,9 @@ impl<T: Hash + Eq> Numbering<T> {
     }
 }
 
-pub(super) struct PageData {
+pub(super) struct PageData<'a> {
+    run: &'a Run,
+    /// The games that the page would hold if it had the room.
     total: u64,
     pub(super) blind: Option<Color>,
     shapes: Numbering<String>,
@@ -109,10 +112,10 @@ pub(super) struct PageData {
     examples: Vec<Value>,
 }
 
-impl PageData {
-    pub(super) fn new(total: u64, blind: Option<Color>) -> Self {
+impl<'a> PageData<'a> {
+    pub(super) fn new(run: &'a Run, total: u64, blind: Option<Color>) -> Self {
         let (shapes, texts, players, games, examples) = Default::default();
-        Self { total, blind, shapes, texts, players, games, examples }
+        Self { run, total, blind, shapes, texts, players, games, examples }
     }
 
     pub(super) fn add(
@@ -145,6 +148,7 @@ impl PageData {
             json!(white),
             json!(black),
             json!(record.result()),
+            json!(self.run.half_points_of_twin(entry.index).filter(|_| self.blind.is_none())),
             json!(record.outcome.ending as usize),
             json!(record.plies()),
             json!(upset),
@@ -172,6 +176,7 @@ impl PageData {
         let names = self.players.values().flatten();
         let json = json!({
             "total": self.total,
+            "stored": self.run.journal.results.games(),
             "blind": self.blind.map(side_name),
             "digits": [&DIGITS[..LAST_DIGITS], &DIGITS[LAST_DIGITS..]],
             "endings": Ending::all().map(ending).collect::<Value>(),

@@ -13,16 +13,17 @@ const list = (() => {
   ]);
   const number = (count) => count.toLocaleString("en");
   const countOf = (count) => `${number(count)} ${count === 1 ? "game" : "games"}`;
-  const halfPoints = (game, side) => (side === "white" ? HALF_POINTS[game?.result] : 2 - HALF_POINTS[game?.result]);
+  const pointsOf = (side, ofWhite) => (side === "white" ? ofWhite : 2 - ofWhite);
 
   function fitsSubject(game, side, wanted) {
     const other = side === "white" ? "black" : "white";
-    const pairScore = (halfPoints(game, side) + halfPoints(twinOf(game), other)) / 2;
+    const halfPoints = pointsOf(side, HALF_POINTS[game.result]);
+    const pairScore = (halfPoints + pointsOf(other, game.twin ?? NaN)) / 2;
     const tests = {
       engine: (name) => game[side].includes(name),
       against: (name) => game[other].includes(name),
       side: (name) => name === side,
-      result: (result) => result === game.result || halfPoints(game, side) === (RESULTS[result] ?? NaN),
+      result: (result) => result === game.result || halfPoints === (RESULTS[result] ?? NaN),
       "pair-score": (score) => (score === "lost" ? pairScore < 1 : score === "won" ? pairScore > 1 : pairScore === +score),
       variant: (name) => name === game.variant,
       ending: (word) => word === game.ending.word || (word === "fault" && game.ending.isFault),
@@ -35,7 +36,7 @@ const list = (() => {
 
   function row(game) {
     const name = link(`#game=${game.id}`, `${game.variant}, pair ${game.pair}`);
-    const hasBeliefs = Object.keys(game.beliefs ?? {}).length > 0;
+    const hasBeliefs = Object.values(game.beliefs ?? {}).some((frames) => frames.some(Boolean));
     const texts = [game.white[0], game.black[0], game.result.replaceAll("1/2", "½"), game.ending.text];
     const made = element(
       "tr",
@@ -51,15 +52,20 @@ const list = (() => {
 
   function describe(found, wanted) {
     const isWhole = games.length === data.total;
+    const isSelection = !byId("front");
     const uncounted = found.filter((game) => game.uncounted).length;
-    const sentences = [found.length < data.total ? `${countOf(found.length)} of the ${number(games.length)} on this page.` : `${countOf(found.length)}.`];
+    const sentences = [countOf(found.length) + (found.length < data.total ? ` of the ${number(games.length)} on this page.` : ".")];
     if (uncounted) sentences.push(`The ${number(uncounted)} in italics count in no table.`);
-    if (!isWhole) sentences.push(`There are ${number(data.total)} in all. In the run's folder, this lists the rest too:`);
+    if (isSelection) {
+      sentences.push(`The command that made the page selected ${number(data.total)} of the run's ${number(data.stored)}.`);
+    } else if (!isWhole) {
+      sentences.push(`The run has ${number(data.total)}. In its folder, this lists the rest too:`);
+    }
     byId("count").textContent = sentences.join(" ");
     // Only what is known to be safe goes into a line for a shell.
     const quoted = (value) => quotedNames.get(value) ?? (/^[\w./-]+$/.test(value) ? value : "NAME");
     const flags = [...wanted].map(([filter, value]) => ` --${filter}=${quoted(value)}`);
-    Object.assign(byId("command"), { textContent: `kriegbench games .${flags.join("")}`, hidden: isWhole });
+    Object.assign(byId("command"), { textContent: `kriegbench games .${flags.join("")}`, hidden: isWhole || isSelection });
   }
 
   function show(address) {

@@ -33,7 +33,7 @@ pub(super) enum Home {
     Viewer { ply: u64 },
 }
 
-pub(super) fn screens(home: Home, data: &PageData) -> Markup {
+pub(super) fn screens(home: Home, data: &PageData<'_>) -> Markup {
     let address = match home {
         Home::Front => String::new(),
         Home::List => "games".to_owned(),

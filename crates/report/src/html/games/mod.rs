@@ -47,7 +47,7 @@ pub fn viewer(
 ) -> String {
     let game = &entry.game;
     let blind = blind_side(game, viewer);
-    let mut data = PageData::new(1, blind);
+    let mut data = PageData::new(run, 1, blind);
     data.add(entry, Replay::new(run, game, steps, Some(beliefs), blind), &[], 0, true);
     let title = format!("{} v {}", game.name(Color::White), game.name(Color::Black));
     page(&title, &markup::screens(Home::Viewer { ply: ply.unwrap_or(0) }, &data))

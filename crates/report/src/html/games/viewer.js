@@ -120,7 +120,7 @@ const viewer = (() => {
       if (state.view === "referee") parts.push("The men are the truth.");
     } else if (believer && !game.beliefs?.[state.believer] && !game.warnings?.length) {
       const command = `kriegbench show . --game ${game.id} --format html`;
-      parts.push(`This page lacks ${believer}'s beliefs in this game. In the run's folder, \`${command}\` has them.`);
+      parts.push(`This page lacks ${believer}'s beliefs in this game. In the run's folder, \`${command}\` has any that its engine gives.`);
     } else if (believer) {
       parts.push(`${believer} has no belief to show here.`);
     }
@@ -159,7 +159,7 @@ const viewer = (() => {
     byId("views").hidden = !isBlind();
     byId("replay").textContent = replayLineOf(game);
     const warnings = (game.warnings ?? []).map((warning) => element("p", "warning", ...prose(warning)));
-    byId("warnings").replaceChildren(game.fault ? element("p", "warning fault", game.fault) : "", ...warnings);
+    byId("warnings").replaceChildren(game.fault ? element("p", "warning fault", ...prose(game.fault)) : "", ...warnings);
     draw();
     saveAddress();
   }
