@@ -13,7 +13,6 @@ import polars
 import pytest
 
 import kriegbench as kb
-from kriegbench._runs import messages_of
 
 CONFIG = """
 seed = 3
@@ -175,11 +174,13 @@ def test_a_bot_refuses_a_bad_option_and_its_prints_stay_out_of_the_protocol(root
     assert done.stdout.count("bestmove") == 1 and "a1a1" in done.stderr
 
 
-def test_progress_is_shown_as_it_comes_and_is_no_warning(capsys):
-    def lines():
-        yield "12/1,000 games, 3 minutes left\n"
-        assert capsys.readouterr().err == "12/1,000 games, 3 minutes left\n"
-        yield from ["warning: one\n", "error: two\n", "  and its cause\n"]
-
-    assert messages_of(lines()) == ["warning: one", "error: two", "  and its cause"]
-    assert capsys.readouterr().err == ""
+@pytest.mark.filterwarnings("error")
+def test_long_work_shows_its_progress_and_that_is_no_warning(
+    binary, kriegbench, tmp_path, monkeypatch, capsys
+):
+    (tmp_path / "bot.sh").write_text(f"sleep ${{NAP:-0}}; exec {binary} engine particles=1")
+    bot = f"command=sh,args=[{tmp_path / 'bot.sh'}],timeout_ms=60000"
+    kriegbench("play", "--seed=1", "--max-plies=4", "--white", bot, "--black=random", "--out=r")
+    monkeypatch.setenv("NAP", "12")
+    assert len(kb.read_run(tmp_path / "r").beliefs) > 0
+    assert "0/1 games" in capsys.readouterr().err

@@ -30,17 +30,21 @@ impl Progress {
         let (sender, ended) = mpsc::channel();
         let shared = counts.clone();
         let tick = move || {
-            let (meter, started) = (Meter::new(0, 0, None), Instant::now());
-            let mut wait = SILENCE;
+            let (mut meter, started) = (Meter::new(0, 0, None), Instant::now());
+            let (mut wait, mut known_total) = (SILENCE, 0);
             while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 wait = TICK;
-                match shared.each_ref().map(|count| count.load(Ordering::Relaxed)) {
-                    [_, 0] => {
-                        let so_far = duration(started.elapsed().as_secs_f64());
-                        meter.show(Update::Note(&format!("{doing}: {so_far} so far")));
-                    }
-                    [done, total] => meter.show(Update::Games { done, total, score: "" }),
+                let [done, total] = shared.each_ref().map(|count| count.load(Ordering::Relaxed));
+                if total != known_total {
+                    // What came before says nothing of the pace of these games.
+                    (meter, known_total) = (Meter::new(done, 0, None), total);
                 }
+                let so_far =
+                    format!("{doing}: {} so far", duration(started.elapsed().as_secs_f64()));
+                meter.show(match total {
+                    0 => Update::Note(&so_far),
+                    _ => Update::Games { done, total, score: "" },
+                });
             }
         };
         // The work matters more than its progress, so it goes on where there is no thread to spare.
