@@ -37,7 +37,7 @@ def address(page):
 def listed(page):
     """The ids in the list, once that is on the screen."""
     page.wait_for_selector("#list")
-    return page.eval_on_selector_all("#games tbody tr", "rows => rows.map(row => row.dataset.game)")
+    return page.eval_on_selector_all("#rows tbody tr", "rows => rows.map(row => row.dataset.game)")
 
 
 def fits(page):

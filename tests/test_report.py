@@ -64,7 +64,7 @@ def test_a_list_is_filtered_and_sorted_and_comes_back_as_it_was_left(visit, krie
     page.reload()
     assert listed(page) == expected
 
-    page.locator("#games tbody tr").nth(2).click()
+    page.locator("#rows tbody tr").nth(2).click()
     assert expected[2] in page.inner_text("#about")
     assert f"Black: {NAMES[0]}" in page.inner_text("#players")
     page.go_back()
@@ -128,7 +128,7 @@ def test_a_failed_gate_leads_to_its_lost_pairs_and_its_examples(visit, kriegbenc
     assert "`" not in page.inner_text("#front") and fits(page)
     page.locator("#pairs a").first.click()
     assert listed(page) == ids(kriegbench, "g", {"engine": "new", "pair-score": "lost"})
-    counted = page.locator("#games tbody tr:not(.uncounted)").count()
+    counted = page.locator("#rows tbody tr:not(.uncounted)").count()
     assert counted == 2 * sum(gate["pentanomial"][:2]) < len(listed(page))
     page.go_back()
 
@@ -161,7 +161,7 @@ def test_a_level_of_a_calibration_leads_to_its_games(visit, kriegbench, tmp_path
     page.click("#front a:text-is('easy')")
     found = listed(page)
     assert found and found == ids(kriegbench, "c", {"engine": "easy"})
-    page.locator("#games tbody tr").first.click()
+    page.locator("#rows tbody tr").first.click()
     assert "easy (base blunder_rate=" in page.inner_text("#players")
 
 

@@ -146,7 +146,7 @@ def scene(page):
 
 def game_with_beliefs(visit):
     page = visit("r/report.html#games")
-    page.locator("#games tbody tr", has_text="with beliefs").first.locator("a").click()
+    page.locator("#rows tbody tr", has_text="with beliefs").first.locator("a").click()
     return page
 
 
@@ -172,7 +172,7 @@ def test_reload_back_a_new_tab_and_an_edited_address_restore_the_viewer(visit):
     assert page.locator("#board .man.black").count() == 0
 
     page.click("#to-list")
-    page.locator("#games tbody tr").last.click()
+    page.locator("#rows tbody tr").last.click()
     assert scene(page)[0]["game"] != before[0]["game"]
     assert page.input_value("#view") == "referee" and page.input_value("#slider") == "0"
     page.go_back()

@@ -87,7 +87,7 @@ const list = (() => {
     const wanted = new Map(controls.filter((control) => control.value).map((control) => [control.name, control.value]));
     const found = games.filter((game) => SIDES.some((side) => fitsSubject(game, side, wanted)));
     found.sort(ORDERS.get(wanted.get("sort")) ?? (() => 0));
-    byId("games").tBodies[0].replaceChildren(...found.map(row));
+    byId("rows").tBodies[0].replaceChildren(...found.map(row));
     describe(found, wanted);
 
     const addressOf = (filters) => ["games", new URLSearchParams([...filters]).toString()].filter(Boolean).join("&");
@@ -106,7 +106,7 @@ const list = (() => {
   if (games.some(({ ending }) => ending.isFault)) offer(form.ending, [["fault", "Any fault"]]);
   form.onchange = update;
   form.onsubmit = (event) => event.preventDefault();
-  byId("games").tBodies[0].onclick = (event) => {
+  byId("rows").tBodies[0].onclick = (event) => {
     if (!event.target.closest("a") && getSelection().isCollapsed) event.target.closest("tr")?.querySelector("a").click();
   };
   return { show };

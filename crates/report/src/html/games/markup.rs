@@ -99,7 +99,7 @@ fn list() -> Markup {
             }
             p #count aria-live="polite" {}
             pre #command {}
-            table #games {
+            table #rows {
                 thead {
                     tr {
                         @for title in ["Game", "White", "Black", "Result", "Ending"] {

@@ -109,7 +109,7 @@ const viewer = (() => {
     return marked;
   }
 
-  function drawKey(belief, marked) {
+  function drawKey(belief, marked, plies) {
     const believer = SIDE_NAMES[state.believer];
     const parts = ["Keys: ← → Home End."];
     if (isBlind()) parts.push("A dashed arrow was refused.");
@@ -119,7 +119,7 @@ const viewer = (() => {
       parts.push(`Numbers are ${believer}'s chance, in percent, of such an enemy man.`);
       if (state.view === "referee") parts.push("The men are the truth.");
     } else if (believer && !game.beliefs?.[state.believer] && !game.warnings?.length) {
-      const command = `kriegbench show . --game ${game.id} --format html`;
+      const command = `kriegbench show . --game ${game.id} --ply ${plies} --format html > game.html`;
       parts.push(`This page lacks ${believer}'s beliefs in this game. In the run's folder, \`${command}\` has any that its engine gives.`);
     } else if (believer) {
       parts.push(`${believer} has no belief to show here.`);
@@ -137,7 +137,7 @@ const viewer = (() => {
     const attempts = past.filter((step) => step.ply === last.ply && step.squares && isSeen(step));
     drawBoard(byId("board"), { men: menAfter(game, past), view: state.view, belief, capture: last?.capture, marked, attempts });
     drawMoment(last, stop === all.length - 1);
-    drawKey(belief, marked);
+    drawKey(belief, marked, past.filter((step) => step.isMove).length);
     drawLog(done);
     Object.assign(byId("slider"), { max: all.length - 1, value: stop });
     // These would tell a player how the game goes on.
