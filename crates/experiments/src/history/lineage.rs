@@ -9,7 +9,7 @@ use kriegbench_stats::history::{Link, Strengths};
 use kriegbench_stats::{Estimate, Verdict};
 use serde_json::{Map, Value as Json};
 
-use super::names::{Name, names};
+use super::names::{Name, Names};
 use super::runs::Measurement;
 use super::version::Version;
 
@@ -67,8 +67,8 @@ struct Trial<'a> {
 /// The versions, joined by the runs between them.
 struct Graph<'a> {
     versions: &'a [Version],
-    /// These three are for each version.
-    names: Vec<Name>,
+    names: Names,
+    /// These two are for each version.
     first_played: Vec<Option<DateTime<Utc>>>,
     trials: Vec<Vec<Trial<'a>>>,
     /// The baselines that had other settings than a version that was held to them.
@@ -99,8 +99,14 @@ pub(super) fn lineages(versions: &[Version], runs: &[([usize; 2], &Measurement)]
         let first = *first_of_group.entry(strengths.group_of(version)).or_insert(version);
         groups.entry(first).or_default().push(version);
     }
-    let graph =
-        Graph { versions, names: names(versions), first_played, trials, of_other_kinds, strengths };
+    let graph = Graph {
+        versions,
+        names: Names::new(versions),
+        first_played,
+        trials,
+        of_other_kinds,
+        strengths,
+    };
     groups.into_values().map(|members| graph.lineage(&graph.in_order(members))).collect()
 }
 
@@ -156,7 +162,7 @@ impl Graph<'_> {
     fn lineage(&self, members: &[usize]) -> Lineage {
         let mut rated = Vec::new();
         let [mut earlier, mut opponents] = [Vec::new(), Vec::new()];
-        for (place, &member) in members.iter().enumerate() {
+        for (place, (&member, name)) in members.iter().zip(self.names.of(members)).enumerate() {
             let version = &self.versions[member];
             let lead = |other| self.strengths.lead(member, other);
             let loss = self.loss(member, &earlier, &opponents).and_then(|other| {
@@ -169,7 +175,7 @@ impl Graph<'_> {
             let runs = || self.trials[member].iter().map(|trial| trial.run);
             let is_opponent = self.is_opponent(member);
             rated.push(RatedVersion {
-                name: self.names[member].clone(),
+                name,
                 settings: version.settings.clone(),
                 date: committed.or(self.first_played[member]),
                 runs: runs().map(|run| run.folder.clone()).collect(),

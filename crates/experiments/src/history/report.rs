@@ -94,25 +94,22 @@ fn table(lineage: &Lineage, with_bars: bool) -> Table<'_> {
         "" => MISSING.to_owned(),
         _ => text.replace(char::is_control, " "),
     };
-    Table::of(&lineage.versions)
-        .name("Version", move |row| plain(&row.name.source))
-        .html(move |row| {
-            let place = lineage.versions.iter().position(|other| other.name.label == row.name.label);
-            html! { span.rank { (place.unwrap_or(0) + 1) } (row.name.source) }
-        })
-        .name("Settings", move |row| plain(&row.name.settings))
-        .name("Date (UTC)", |row| {
+    Table::of((1..).zip(&lineage.versions))
+        .name("Version", move |(_, row)| plain(&row.name.source))
+        .html(|(number, row)| html! { span.rank { (number) } (row.name.source) })
+        .name("Settings", move |(_, row)| plain(&row.name.settings))
+        .name("Date (UTC)", |(_, row)| {
             numbers::or_missing(row.date.map(|date| date.format("%F %R").to_string()))
         })
-        .name("Subject", move |row| plain(row.subject.as_deref().unwrap_or_default()))
-        .name("Verdict", move |row| plain(&verdicts(row).join(", ")))
-        .name("Runs", move |row| plain(&folders(row).join(" ")))
-        .html(|row| html! { @for run in &row.runs { a href=(report_url(run)) { (run.display()) } " " } })
-        .name("Chart", move |row| numbers::or_missing(with_bars.then(|| bar(row, range))))
-        .number("Games", |row| numbers::or_missing((row.games > 0).then(|| count(row.games))))
-        .number("Elo", |row| numbers::elo(row.elo))
-        .number("95% interval", |row| numbers::elo_interval(row.elo))
-        .number("Change", |row| elo_with_interval(row.change))
+        .name("Subject", move |(_, row)| plain(row.subject.as_deref().unwrap_or_default()))
+        .name("Verdict", move |(_, row)| plain(&verdicts(row).join(", ")))
+        .name("Runs", move |(_, row)| plain(&folders(row).join(" ")))
+        .html(|(_, row)| html! { @for run in &row.runs { a href=(report_url(run)) { (run.display()) } " " } })
+        .name("Chart", move |(_, row)| numbers::or_missing(with_bars.then(|| bar(row, range))))
+        .number("Games", |(_, row)| numbers::or_missing((row.games > 0).then(|| count(row.games))))
+        .number("Elo", |(_, row)| numbers::elo(row.elo))
+        .number("95% interval", |(_, row)| numbers::elo_interval(row.elo))
+        .number("Change", |(_, row)| elo_with_interval(row.change))
         .build()
         .without_columns_of(MISSING)
         .in_full()
