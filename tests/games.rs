@@ -290,3 +290,12 @@ fn a_late_fault_is_found_among_many_games() {
     let (held, _) = page_games(&sandbox.ok("report r --format html"));
     assert!(held.len() < 100 && held.contains(&faults[0]));
 }
+
+#[test]
+fn a_journal_that_cannot_be_read_is_not_called_empty() {
+    let sandbox = Sandbox::new(FIELD).played();
+    sandbox.edit_json("r/manifest.json", |manifest| manifest["config"]["pairs"] = 1.into());
+    for command in ["show r", "show r --game zzz", "games r"] {
+        sandbox.refuses(command, "is not in the config's schedule");
+    }
+}

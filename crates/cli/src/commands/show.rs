@@ -59,9 +59,7 @@ enum GameFormat {
 
 fn only_game(run: &Run) -> Result<Entry, Failure> {
     let first = run.entries().next().filter(|_| run.journal.results.games() == 1).transpose()?;
-    first.ok_or_else(|| {
-        Failure::bad_input(format!("name a game with --game; {}", run.hint_of_ids()))
-    })
+    Ok(first.ok_or_else(|| run.refusal_of_id("name a game with --game"))?)
 }
 
 pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure> {

@@ -162,17 +162,20 @@ impl Run {
     }
 
     fn lack_of(&self, id: &str) -> Error {
-        Error::refused(&self.folder, format!("the run has no game {id:?}; {}", self.hint_of_ids()))
+        self.refusal_of_id(&format!("the run has no game {id:?}"))
     }
 
-    /// Where a user finds the id of a game.
-    pub fn hint_of_ids(&self) -> String {
-        match self.games().next() {
+    /// Says `what` is amiss, and where a user finds the id of a game. A journal that cannot be read is the
+    /// greater fault.
+    pub fn refusal_of_id(&self, what: &str) -> Error {
+        let hint = match self.games().next() {
             Some(Ok(first)) => {
                 format!("`kriegbench games` lists the ids, the first of which is {}", first.id())
             }
-            _ => "it has no games yet".to_owned(),
-        }
+            Some(Err(error)) => return error,
+            None => "it has no games yet".to_owned(),
+        };
+        Error::refused(&self.folder, format!("{what}; {hint}"))
     }
 
     /// What it takes to play one of the run's games again.
