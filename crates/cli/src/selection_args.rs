@@ -6,6 +6,7 @@ use clap::builder::TypedValueParser;
 use kriegbench_board::{Color, Ending, side_name};
 use kriegbench_experiments::registry;
 use kriegbench_game::{Event, Variant};
+use kriegbench_report::PAIR_SCORES;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::filter::{Endings, Filter, Score, Seat};
 use kriegbench_tournament::analysis::{Order, Selection};
@@ -69,7 +70,7 @@ fn results() -> impl TypedValueParser<Value = Score> {
 }
 
 fn pair_scores() -> impl TypedValueParser<Value = RangeInclusive<u8>> {
-    let points = ["0", "0.5", "1", "1.5", "2"].into_iter().zip((0..).map(|half| [half; 2]));
+    let points = PAIR_SCORES.into_iter().zip((0..).map(|half| [half; 2]));
     let scores = [("lost", [0, 1]), ("won", [3, 4])].into_iter().chain(points);
     one_of(scores).map(|[least, most]| least..=most)
 }

@@ -7,6 +7,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::numbers::count;
 
+/// The values of the filter `pair-score`, by half points.
+pub const PAIR_SCORES: [&str; 5] = ["0", "0.5", "1", "1.5", "2"];
+
 /// `text` as one value or one step of a path in a URL.
 pub fn url_encoded(text: &str) -> impl Display {
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -46,7 +49,7 @@ impl GameList {
     /// The five counts of pairs, each with a link. The list must have an `engine`.
     pub fn link_pentanomial(&self, pairs: [u64; 5]) -> Markup {
         html! {
-            @for (score, number) in ["0", "0.5", "1", "1.5", "2"].into_iter().zip(pairs) {
+            @for (score, number) in PAIR_SCORES.into_iter().zip(pairs) {
                 @if score != "0" { " " }
                 (self.with("pair-score", score).link_count(number))
             }

@@ -23,6 +23,6 @@ pub mod tables;
 
 pub use self::alias::Alias;
 pub use self::example::Example;
-pub use self::game_list::{GameList, url_encoded};
+pub use self::game_list::{GameList, PAIR_SCORES, url_encoded};
 pub use self::report::{Report, Stored};
 pub use self::section::{DerivedFile, Section};

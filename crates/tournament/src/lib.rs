@@ -21,6 +21,7 @@
 //! ```
 
 pub mod analysis;
+pub mod batches;
 pub mod config;
 mod least;
 pub mod older;

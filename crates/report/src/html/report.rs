@@ -77,7 +77,7 @@ fn ways_to_games(games: &PageGames<'_>) -> Markup {
     let held = games.entries().len() as u64;
     let has_faults = games.entries().iter().any(|it| it.game.record.outcome.ending.is_forfeit());
     html! {
-        p #ways {
+        p {
             @if held == games.total() {
                 "This page holds the run's " (all.link(count_of(held, "game"))) "."
             } @else {

@@ -4,6 +4,7 @@ use kriegbench_game::{Error, Game};
 
 use super::filter::Filter;
 use super::upsets::Upsets;
+use crate::batches;
 use crate::least::Least;
 use crate::store::{Entry, Run};
 
@@ -84,12 +85,20 @@ impl Selection<'_> {
         Ok((first.into_values().collect(), limit.min(total) as u64))
     }
 
-    fn passing(&self) -> impl Iterator<Item = Result<Entry, Error>> {
+    fn passing(&self) -> Stream<'_, Entry> {
         let entries: Stream<'_, Entry> = match &self.only {
             Some(entry) => Box::new([Ok(entry.clone())].into_iter()),
             None => Box::new(self.watched(self.run.entries(), self.run.journal.results.games())),
         };
-        entries.filter(|entry| entry.as_ref().map_or(true, |it| self.filter.passes(self.run, it)))
+        let (run, filter) = (self.run, &self.filter);
+        let passes =
+            |entry: &Result<Entry, _>| entry.as_ref().map_or(true, |it| filter.passes(run, it));
+        // Only an event takes a replay, and so is worth a thread.
+        if filter.event.is_some() {
+            Box::new(batches::map(entries, move |entry| Some(entry).filter(passes)).flatten())
+        } else {
+            Box::new(entries.filter(passes))
+        }
     }
 
     fn watched<T>(&self, items: impl Iterator<Item = T>, total: u64) -> impl Iterator<Item = T> {

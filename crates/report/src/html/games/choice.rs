@@ -5,12 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use kriegbench_game::{Error, Game};
 use kriegbench_notation::Notation;
-use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::beliefs::quick_beliefs;
 use kriegbench_tournament::analysis::{Upsets, notable_games};
 use kriegbench_tournament::config::engine;
 use kriegbench_tournament::store::{Entry, ResultIndex};
-use rayon::prelude::*;
+use kriegbench_tournament::{Run, batches};
 
 use super::data::{PageData, Replay};
 use crate::{Alias, Example};
@@ -24,8 +23,6 @@ const NOTABLE_BYTES: usize = 400_000;
 /// take as long as the game did, and up to 500 bytes an attempt.
 const GAMES_WITH_BELIEFS: usize = 4;
 const ATTEMPTS_WITH_BELIEFS: u64 = 900;
-/// So many games are replayed at once.
-const BATCH: usize = 256;
 
 pub struct PageGames<'a> {
     pub(super) run: &'a Run,
@@ -115,19 +112,11 @@ impl<'a> PageGames<'a> {
             let beliefs = is_wanted.then(|| quick_beliefs(run, game, &steps).ok()).flatten();
             Some(Replay::new(run, game, &steps, beliefs.as_ref(), None))
         };
-        // The global pool would panic where the system has no threads to spare.
-        let threads = rayon::ThreadPoolBuilder::new().build();
         let mut data = PageData::new(run, self.total, None);
-        for batch in self.entries.chunks(BATCH) {
-            let replays: Vec<Option<Replay>> = match &threads {
-                Ok(threads) => threads.install(|| batch.par_iter().map(replay).collect()),
-                Err(_) => batch.iter().map(replay).collect(),
-            };
-            for (entry, replay) in batch.iter().zip(replays) {
-                let Some(replay) = replay else { continue };
-                let is_counted = self.counted.is_none_or(|games| games.get(entry.index).is_some());
-                data.add(entry, replay, &self.aliases, self.upsets.size_of(entry), is_counted);
-            }
+        for (entry, replay) in self.entries.iter().zip(batches::map(self.entries.iter(), replay)) {
+            let Some(replay) = replay else { continue };
+            let is_counted = self.counted.is_none_or(|games| games.get(entry.index).is_some());
+            data.add(entry, replay, &self.aliases, self.upsets.size_of(entry), is_counted);
         }
         self.examples.iter().for_each(|example| data.add_example(example));
         data

@@ -177,7 +177,6 @@ impl<'a> PageData<'a> {
         let json = json!({
             "total": self.total,
             "stored": self.run.journal.results.games(),
-            "blind": self.blind.map(side_name),
             "digits": [&DIGITS[..LAST_DIGITS], &DIGITS[LAST_DIGITS..]],
             "endings": Ending::all().map(ending).collect::<Value>(),
             "players": self.players.values().collect::<Vec<_>>(),

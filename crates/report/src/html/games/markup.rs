@@ -4,6 +4,7 @@ use kriegbench_board::{Color, side_name};
 use maud::{Markup, PreEscaped, html};
 
 use super::data::PageData;
+use crate::PAIR_SCORES;
 
 const SCRIPTS: [&str; 5] = [
     include_str!("games.js"),
@@ -71,7 +72,7 @@ fn list() -> Markup {
     let any = ("", "any");
     let results =
         [("win", "win"), ("draw", "draw"), ("loss", "loss"), ("1-0", "1-0"), ("0-1", "0-1")];
-    let pair_scores = ["lost", "won", "0", "0.5", "1", "1.5", "2"].map(|score| (score, score));
+    let pair_scores = ["lost", "won"].into_iter().chain(PAIR_SCORES).map(|score| (score, score));
     let orders = [
         ("", "as listed"),
         ("upset", "upsets first"),
@@ -86,7 +87,7 @@ fn list() -> Markup {
                 (select("against", "Against", &[any]))
                 (select("side", "Side", &[any, ("white", "White"), ("black", "Black")]))
                 (select("result", "Result", &[&[any], &results[..]].concat()))
-                (select("pair-score", "Pair", &[&[any], &pair_scores[..]].concat()))
+                (select("pair-score", "Pair", &[any].into_iter().chain(pair_scores).collect::<Vec<_>>()))
                 (select("variant", "Variant", &[any]))
                 (select("ending", "Ending", &[any]))
                 label {
