@@ -3,6 +3,8 @@
 use std::thread::sleep;
 use std::time::Duration;
 
+use serde_json::json;
+
 use crate::json::Json;
 use crate::support::{Sandbox, assert_has, kill, quoted_binary};
 
@@ -33,7 +35,7 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
     assert_eq!(found["openings"]["black"]["commonest_first_move"], 1.0);
     // White has no habit, but twenty moves to choose from.
     assert!(found["openings"]["white"]["commonest_first_move"].number() < 0.3);
-    assert_eq!(found["endgames"].items().len(), 10);
+    assert_eq!(found["endgames"].items().len(), 12);
 
     for finding in [line, &found["endgames"][3]] {
         sandbox.ok(finding["replay"].text().strip_prefix("kriegbench ").unwrap());
@@ -50,6 +52,39 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
     let lenient = sandbox.json_of(3, "audit t.toml --out r --max-gain 2000");
     assert_eq!(lenient["lines"][0]["mates"], 1.0);
     sandbox.refuses("audit t.toml --out r --effort 2", "`effort` was 1");
+}
+
+#[test]
+fn a_wait_for_a_shielded_queen_is_found() {
+    // The knight leaves the long diagonal after a while, but never at the same move.
+    let sandbox = Sandbox::new(
+        "seed = 1\naudit = { effort = 1, games = 60, endgame_games = 0, max_gain = 2000 }\n\
+         rules = { start_fen = '3rkr1q/8/5n2/8/8/8/PP4PP/K1B5 w - -', max_plies = 40 }\n\
+         engine = [{ name = 'bot', particles = 4, engine_revision = 2 }]",
+    );
+    let found = sandbox.json("audit t.toml");
+    let scripts: Vec<&str> =
+        found["lines"].items().iter().map(|line| line["script"].text()).collect();
+    assert!(scripts.iter().any(|script| script.contains('*')), "{scripts:?}");
+}
+
+#[test]
+fn an_ending_that_is_thrown_away_fails() {
+    let sandbox = Sandbox::new(SMALL);
+    let audit = |code, more: &str| {
+        let more = format!("--set audit.endgame_games=60 --set engine.bot.particles=8 {more}");
+        sandbox.json_of(code, &format!("audit t.toml --set rules.max_plies=200 {more}"))
+    };
+    let old = "--set engine.bot.engine_revision=2 --out old --junit old.xml";
+    let found = audit(1, old);
+    let rook = found["endgames"].row("material", "KR v KP");
+    assert_eq!(rook.pick(["defender", "thrown"]), [json!("turtle"), json!(true)]);
+    assert!(found["endgames"][0]["thrown"].is_null());
+    sandbox.ok(rook["replay"].text().strip_prefix("kriegbench ").unwrap());
+    assert_has(&sandbox.read("old/summary.md"), "FAIL: bot throws away a won ending");
+    assert_has(&sandbox.read("old.xml"), "In KR v KP against turtle, bot wins");
+    audit(0, &format!("{old} --set audit.max_thrown=1"));
+    assert_eq!(audit(0, "")["endgames"][11]["thrown"], false);
 }
 
 #[test]

@@ -48,6 +48,32 @@ fn a_line_ends_or_branches_by_what_its_side_hears() {
 }
 
 #[test]
+fn a_retry_comes_first_on_every_turn_until_its_man_has_gone() {
+    let ambush = "d2d4 c1g5 g5h4 h4d8*";
+    for (rest, black, attempts) in [
+        // The line opens, and the bishop takes the queen. It is lost, which ends the script.
+        ("a2a3 a3a4 a4a5", "a7a6 b7b6 c7c6 d7d6 e7e6 e8d8", "h4d8 a2a3 h4d8 a3a4 h4d8"),
+        // Nobody takes back, and the script goes on where it was.
+        ("a2a3 a3a4 a4a5", "a7a6 b7b6 c7c6 e7e6 h7h6 h6h5", "h4d8 a2a3 h4d8 a3a4 a4a5"),
+        // The bishop leaves, and comes back to no retry.
+        ("h4g3 g3h4 a2a3", "a7a6 b7b6 c7c6 d7d6 a8a7 a7a8", "h4d8 h4g3 g3h4 a2a3"),
+        // Its own pawn is in the way for a turn.
+        (
+            "g2g4 g4g5 g5g6 a2a3",
+            "a7a6 b7b6 c7c6 d7d6 a8a7 a7a8",
+            "h4d8 g2g4 h4d8 g4g5 g5g6 h4d8 a2a3",
+        ),
+    ] {
+        let played = white_attempts(&format!("{ambush} {rest}"), black).join(" ");
+        assert!(played.starts_with(&format!("d2d4 c1g5 g5h4 {attempts}")), "{rest}: {played}");
+    }
+    // It goes on once the engine has taken over.
+    let played = white_attempts(ambush, "a7a6 b7b6 c7c6 d7d6 a8a7 a7a8");
+    assert_eq!(played[3], "h4d8");
+    assert!(played[4..].contains(&"h4d8".to_owned()), "{played:?}");
+}
+
+#[test]
 fn an_engine_takes_over_alike_inside_the_process_and_outside() {
     let sandbox = Sandbox::new("");
     let script = "white_script=e2e4 e4d5? any g1f3 f1c4 e1g1";
@@ -115,5 +141,26 @@ fn the_evader_tries_the_centre_first() {
             .collect();
         assert_eq!(black[0], "a3b4");
         assert!(["b4c4", "b4c5"].contains(&black[1]), "{black:?}");
+    }
+}
+
+#[test]
+fn the_turtle_steps_to_and_fro_beside_its_pawn() {
+    for variant in ["kriegspiel", "orthodox"] {
+        let sandbox = Sandbox::new(&format!(
+            "seed = 1\npairs = 4\nvariants = ['{variant}']\n\
+             rules = {{ start_fen = '7k/8/8/3p4/8/8/P7/K7 b - -', max_plies = 14 }}\n\
+             engine = [{{ kind = 'turtle', salt = [1, 2] }}]"
+        ))
+        .played();
+        for game in sandbox.rows("export r games") {
+            let moves: Vec<&str> = game["moves"].split(' ').collect();
+            // Black's king walks to its pawn first.
+            assert_eq!([moves[0], moves[2]], ["h8g7", "g7f6"], "{moves:?}");
+            assert!(["f6e6", "f6e5"].contains(&moves[4]), "{moves:?}");
+            assert!(moves.iter().all(|mv| !mv.starts_with("a2") && !mv.starts_with("d5")));
+            let undone = |ply: usize| format!("{}{}", &moves[ply][2..], &moves[ply][..2]);
+            assert_eq!([moves[8], moves[9]], [undone(6), undone(7)], "{moves:?}");
+        }
     }
 }

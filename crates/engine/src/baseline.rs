@@ -1,10 +1,12 @@
-//! `random`, `recapture` and `evader`. Their play never changes, so they anchor ratings across
-//! releases.
+//! `random`, `recapture`, `evader` and `turtle`. Their play never changes, so they anchor ratings
+//! across releases.
 
-use kriegbench_board::{Choice, Ending, Game, Limits, Move, PerfectInfoPlayer, Piece, Square};
+use kriegbench_board::{
+    BitBoard, Choice, Color, Ending, Game, Limits, Move, PerfectInfoPlayer, Piece, Square,
+};
 use kriegbench_referee::{Answer, Any, Attempt, Player, Setup, View, Whose};
 
-use crate::geometry::distance_from_centre;
+use crate::geometry::{distance, distance_from_centre};
 use crate::{Kind, Rng, Searchable};
 
 /// A uniform choice among the moves that are not `nonsense`.
@@ -19,25 +21,58 @@ pub(crate) fn random_move<P: Searchable>(position: &P, rng: &mut Rng) -> P::Move
     moves[rng.index(moves.len())]
 }
 
+/// What `turtle` goes by: its men, and the squares of its last move.
+#[derive(Clone, Copy, Default)]
+struct Shell {
+    men: BitBoard,
+    pawns: BitBoard,
+    king: Option<Square>,
+    last_move: Option<(Square, Square)>,
+}
+
+impl Shell {
+    /// The least is best: no pawn moves, the king stays near its men, the last move is taken back,
+    /// and the step is short.
+    fn restlessness(self, from: Square, to: Square) -> (bool, i32, bool, i32) {
+        let king = self.king.map(|king| if king == from { to } else { king });
+        let men = (self.men - from.bitboard()) | to.bitboard();
+        let gap =
+            |king: Square| (men - king.bitboard()).iter().map(|man| distance(king, man)).min();
+        let goes_back = self.last_move == Some((to, from));
+        (self.pawns.has(from), king.and_then(gap).unwrap_or(0), !goes_back, distance(from, to))
+    }
+}
+
+/// A uniform choice among those of `moves` that have the least `cost`.
+fn least_by<M, C: Ord, I: Iterator<Item = M>>(
+    moves: impl Fn() -> I,
+    cost: impl Fn(&M) -> C,
+    rng: &mut Rng,
+) -> Option<M> {
+    let least = moves().map(|mv| cost(&mv)).min()?;
+    let best = || moves().filter(|mv| cost(mv) == least);
+    best().nth(rng.index(best().count()))
+}
+
 pub(crate) struct KriegspielBaseline {
-    recaptures: bool,
-    evades: bool,
+    kind: Kind,
     view: View,
     rng: Rng,
     /// Where the opponent's last move captured.
     recapture_square: Option<Square>,
     has_pawn_capture: bool,
+    last_move: Option<(Square, Square)>,
 }
 
 impl KriegspielBaseline {
     pub(crate) fn new(kind: Kind, setup: &Setup, rng: Rng) -> Self {
         Self {
-            recaptures: kind != Kind::Random,
-            evades: kind == Kind::Evader,
+            kind,
             view: View::new(setup),
             rng,
             recapture_square: None,
             has_pawn_capture: false,
+            last_move: None,
         }
     }
 
@@ -73,31 +108,42 @@ impl KriegspielBaseline {
         if self.view.army().men().len() > 1 {
             return None;
         }
-        let moves = self.view.moves();
-        let least = moves.iter().map(|mv| distance_from_centre(mv.to)).min()?;
-        let best = || moves.iter().filter(|mv| distance_from_centre(mv.to) == least);
-        best().nth(self.rng.index(best().count())).map(Attempt::Move)
+        let moves = || self.view.moves().iter();
+        least_by(moves, |mv| distance_from_centre(mv.to), &mut self.rng).map(Attempt::Move)
+    }
+
+    fn waiting_attempt(&mut self) -> Option<Attempt> {
+        let army = self.view.army();
+        let (men, pawns, king) = (army.men(), army.of(Piece::Pawn), Some(army.king()));
+        let shell = Shell { men, pawns, king, last_move: self.last_move };
+        let moves = || self.view.moves().iter();
+        least_by(moves, |mv| shell.restlessness(mv.from, mv.to), &mut self.rng).map(Attempt::Move)
     }
 }
 
 impl Player for KriegspielBaseline {
     fn attempt(&mut self, _: &Limits<'_>) -> Result<Attempt, Ending> {
-        let mut attempt = if self.recaptures { self.capturing_attempt() } else { None };
-        if self.evades && attempt.is_none() {
-            attempt = self.evading_attempt();
-        }
+        let attempt = match self.kind {
+            Kind::Random => None,
+            Kind::Evader => self.capturing_attempt().or_else(|| self.evading_attempt()),
+            Kind::Turtle => self.capturing_attempt().or_else(|| self.waiting_attempt()),
+            _ => self.capturing_attempt(),
+        };
         Ok(attempt.unwrap_or_else(|| random_attempt(&self.view, &mut self.rng)))
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
         // `random` has no use for these notes, and their branches would slow it.
-        if self.recaptures {
+        if self.kind != Kind::Random {
             match (whose, answer) {
                 (Whose::Opponent, Answer::Moved(announcement)) => {
                     self.recapture_square = announcement.capture.map(|capture| capture.square);
                     self.has_pawn_capture = announcement.tries.is_some();
                 }
                 (Whose::Own(_), Answer::Any(any)) => self.has_pawn_capture = *any == Any::Yes,
+                (Whose::Own(Attempt::Move(mv)), Answer::Moved(_)) => {
+                    self.last_move = Some((mv.from, mv.to));
+                }
                 _ => {}
             }
         }
@@ -106,15 +152,16 @@ impl Player for KriegspielBaseline {
 }
 
 pub(crate) struct PerfectInfoBaseline<P> {
-    recaptures: bool,
+    kind: Kind,
     rng: Rng,
     /// The position in which the opponent made its last move.
     after_own_move: Option<P>,
+    last_move: Option<(Square, Square)>,
 }
 
 impl<P: Searchable> PerfectInfoBaseline<P> {
     pub(crate) fn new(kind: Kind, rng: Rng) -> Self {
-        Self { recaptures: kind != Kind::Random, rng, after_own_move: None }
+        Self { kind, rng, after_own_move: None, last_move: None }
     }
 
     /// Where the opponent's last move captured.
@@ -145,13 +192,41 @@ impl<P: Searchable> PerfectInfoBaseline<P> {
         captures.retain(|&mv| position.facts(mv).is_pawn_move);
         captures.get(self.rng.index(captures.len())).copied()
     }
+
+    fn waiting_move(&mut self, position: &P) -> Option<P::Move> {
+        let mut shell = Shell { last_move: self.last_move, ..Shell::default() };
+        let is_own = |color: Color| color == position.side_to_move();
+        for square in Square::ALL {
+            if let Some((_, unit)) = position.unit_on(square).filter(|&(color, _)| is_own(color)) {
+                shell.men |= square.bitboard();
+                match unit.piece {
+                    Piece::Pawn => shell.pawns |= square.bitboard(),
+                    Piece::King => shell.king = Some(square),
+                    _ => {}
+                }
+            }
+        }
+        let moves = position.sorted_moves();
+        let restlessness = |&mv: &P::Move| {
+            let facts = position.facts(mv);
+            shell.restlessness(facts.from, facts.to)
+        };
+        least_by(|| moves.iter().copied(), restlessness, &mut self.rng)
+    }
 }
 
 impl<P: Searchable> PerfectInfoPlayer<P> for PerfectInfoBaseline<P> {
     fn choose(&mut self, game: &Game<P>, _: &Limits<'_>) -> Result<Choice<P::Move>, Ending> {
-        let capture = if self.recaptures { self.capturing_move(game) } else { None };
-        let mv = capture.unwrap_or_else(|| random_move(game.position(), &mut self.rng));
-        self.after_own_move.insert(game.position().clone()).play(mv);
+        let position = game.position();
+        let mv = match self.kind {
+            Kind::Random => None,
+            Kind::Turtle => self.capturing_move(game).or_else(|| self.waiting_move(position)),
+            _ => self.capturing_move(game),
+        };
+        let mv = mv.unwrap_or_else(|| random_move(position, &mut self.rng));
+        let facts = position.facts(mv);
+        self.last_move = Some((facts.from, facts.to));
+        self.after_own_move.insert(position.clone()).play(mv);
         Ok(Choice::new(mv))
     }
 }

@@ -12,10 +12,14 @@ pub enum Kind {
     /// A baseline that plays as [`Kind::Recapture`], but whose bare king in Kriegspiel tries the most
     /// central square first.
     Evader,
+    /// A baseline that plays as [`Kind::Recapture`] where that captures, but otherwise steps to and fro
+    /// and keeps its king beside its men.
+    Turtle,
 }
 
 impl Kind {
-    pub const ALL: &[Self] = &[Self::Builtin, Self::Random, Self::Recapture, Self::Evader];
+    pub const ALL: &[Self] =
+        &[Self::Builtin, Self::Random, Self::Recapture, Self::Evader, Self::Turtle];
 
     /// The name in configs.
     pub fn name(self) -> &'static str {
@@ -24,6 +28,7 @@ impl Kind {
             Self::Random => "random",
             Self::Recapture => "recapture",
             Self::Evader => "evader",
+            Self::Turtle => "turtle",
         }
     }
 }

@@ -1,8 +1,9 @@
-//! How often the target wins the basic mates against a bare king.
+//! How often the target wins the basic mates against a bare king, and against one that sits beside
+//! its last pawn.
 
 use std::borrow::Cow;
 
-use kriegbench_board::{Army, Color, File, Piece, Position, Rank, Rules, Square, attacks};
+use kriegbench_board::{Color, Piece};
 use kriegbench_engine::Rng;
 use kriegbench_game::{Conditions, EngineConfig, Error, Game, Measures, Opening, ScheduledGame};
 use kriegbench_stats::{Estimate, Scores};
@@ -11,19 +12,30 @@ use kriegbench_tournament::store::journal::line;
 use serde::{Deserialize, Serialize};
 
 use super::arena::{self, Arena, built_in, without_lines};
+use super::endgame_starts::random_start;
 use super::workers::Workers;
 
-/// The men besides the king, and the name of each ending.
-const MATERIALS: [(&[Piece], &str); 5] = [
-    (&[Piece::Queen], "KQ v K"),
-    (&[Piece::Rook], "KR v K"),
-    (&[Piece::Bishop, Piece::Bishop], "KBB v K"),
-    (&[Piece::Bishop, Piece::Knight], "KBN v K"),
-    (&[Piece::Pawn], "KP v K"),
+/// The one that has a pawn. The others have a bare king.
+const SITTER: &str = "turtle";
+/// The defender whose bare king gives par for an ending against the sitter.
+const PAR_DEFENDER: &str = "evader";
+const BARE: &[&str] = &["random", PAR_DEFENDER];
+
+/// The target's men besides its king, the name of the ending, and its defenders.
+const ENDINGS: [(&[Piece], &str, &[&str]); 7] = [
+    (&[Piece::Queen], "KQ v K", BARE),
+    (&[Piece::Rook], "KR v K", BARE),
+    (&[Piece::Bishop, Piece::Bishop], "KBB v K", BARE),
+    (&[Piece::Bishop, Piece::Knight], "KBN v K", BARE),
+    (&[Piece::Pawn], "KP v K", BARE),
+    (&[Piece::Queen], "KQ v KP", &[SITTER]),
+    (&[Piece::Rook], "KR v KP", &[SITTER]),
 ];
-const DEFENDERS: [&str; 2] = ["random", "evader"];
-/// Each ending against each defender.
-pub(super) const KINDS: usize = MATERIALS.len() * DEFENDERS.len();
+
+/// Each ending against each of its defenders.
+pub(super) fn kinds() -> usize {
+    ENDINGS.iter().map(|(_, _, defenders)| defenders.len()).sum()
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct StoredEndgame {
@@ -40,7 +52,7 @@ pub(super) struct StoredEndgame {
 pub struct Endgame {
     /// Such as `KR v K`.
     pub material: String,
-    /// The baseline that had the bare king.
+    /// The baseline that defended.
     pub defender: String,
     pub games: u64,
     pub wins: u64,
@@ -54,6 +66,12 @@ pub struct Endgame {
 }
 
 impl Endgame {
+    /// For an ending against a king and a pawn, the one among `all` without that pawn.
+    pub(super) fn par<'a>(&self, all: &'a [Self]) -> Option<&'a Self> {
+        let bare = self.material.strip_suffix('P')?;
+        all.iter().find(|other| other.material == bare && other.defender == PAR_DEFENDER)
+    }
+
     /// What it takes to play the example again.
     pub fn scheduled(&self) -> ScheduledGame<'_> {
         ScheduledGame {
@@ -72,23 +90,23 @@ impl Endgame {
     }
 }
 
-/// Plays each ending `games` times against each defender. The target has either colour in turn.
+/// Plays each ending `games` times against each of its defenders. The target has either colour in turn.
 pub(super) fn play(
     arena: &Arena<'_>,
     games: u64,
     workers: &Workers<'_>,
 ) -> Result<Vec<StoredEndgame>, Error> {
-    workers.begin("Playing the endings", KINDS);
+    workers.begin("Playing the endings", kinds());
     let target = without_lines(arena.target);
     let numbers: Vec<u64> = (0..games).collect();
     let mut endgames = Vec::new();
-    for (men, material) in MATERIALS {
-        for defender in DEFENDERS {
+    for (men, material, defenders) in ENDINGS {
+        for &defender in defenders {
             let opponent = built_in(defender)?;
             let scheduled = |number: u64| {
                 let seed = arena.seed(material, number);
                 let side = target_side(number);
-                let start = random_start(men, side, &mut Rng::new(seed, 0));
+                let start = random_start(men, defender == SITTER, side, &mut Rng::new(seed, 0));
                 let mut scheduled = arena.game(seed, side, &target, &opponent);
                 scheduled.conditions = Cow::Owned(from_start(arena.conditions, start.to_string()));
                 scheduled
@@ -142,51 +160,4 @@ impl StoredEndgame {
             engines,
         })
     }
-}
-
-/// A position that `side`, which has `men` and the move, wins in orthodox chess.
-fn random_start(men: &[Piece], side: Color, rng: &mut Rng) -> Position {
-    loop {
-        if let Some(position) = try_start(men, rng) {
-            return if side == Color::White { position } else { position.mirrored() };
-        }
-    }
-}
-
-fn try_start(men: &[Piece], rng: &mut Rng) -> Option<Position> {
-    let mut random_square = || Square::index(rng.index(Square::NUM));
-    let king = random_square();
-    let bare_king = random_square();
-    let mut white = Army::default();
-    white.put(Piece::King, king);
-    for &piece in men {
-        let square = random_square();
-        // The bare king starts out of reach of every man, so that none is lost by force.
-        let is_near = attacks::of_kings(attacks::king(bare_king)).has(square);
-        if white.men().has(square)
-            || is_near
-            || (piece == Piece::Pawn && !is_key_square(king, square))
-        {
-            return None;
-        }
-        white.put(piece, square);
-    }
-    let colours =
-        white.of(Piece::Bishop).iter().map(|square| square.file() as u8 + square.rank() as u8);
-    let has_like_bishops = white.of(Piece::Bishop).len() == 2 && colours.sum::<u8>() % 2 == 0;
-    if has_like_bishops || bare_king == king {
-        return None;
-    }
-    let mut black = Army::default();
-    black.put(Piece::King, bare_king);
-    Position::new([white, black], Color::White, None).ok().filter(|start| start.outcome().is_none())
-}
-
-/// Whether a king on `king` wins for White's pawn on `pawn` against any defence: it stands two ranks
-/// ahead of a pawn in its own half, which is no rook's pawn.
-fn is_key_square(king: Square, pawn: Square) -> bool {
-    (Rank::Second..=Rank::Fourth).contains(&pawn.rank())
-        && !matches!(pawn.file(), File::A | File::H)
-        && king.rank() as u8 == pawn.rank() as u8 + 2
-        && (king.file() as u8).abs_diff(pawn.file() as u8) <= 1
 }

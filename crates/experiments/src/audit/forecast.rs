@@ -23,7 +23,7 @@ pub(super) fn games(config: &Config, stored: Option<&Run>) -> Result<u64, Error>
     let racing = sides_to_search(&findings) * lines::race_games(spec.effort);
     let measuring = 2 * spec.games * (1 + MEASURED_LINES as u64);
     let measured = stored.map_or(0, |run| run.journal.results.games());
-    let endings = if play::has_endgames(&findings, &spec) { 0 } else { endgames::KINDS as u64 };
+    let endings = if play::has_endgames(&findings, &spec) { 0 } else { endgames::kinds() as u64 };
     let endings = (ENDING_SHARE * (endings * spec.endgame_games) as f64) as u64;
     Ok(racing + measuring.saturating_sub(measured) + endings)
 }

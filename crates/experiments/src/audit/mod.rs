@@ -1,6 +1,7 @@
 //! How a person who had played an engine all evening would beat it. `docs/audit.md` tells how.
 
 mod arena;
+mod endgame_starts;
 mod endgames;
 mod findings;
 mod forecast;
@@ -137,7 +138,7 @@ impl Experiment for Audit {
         let findings = Findings::read(&run.folder)?.unwrap_or_default();
         let arena = Arena::new(config, spec.target);
         let start = arena.start(0)?;
-        let scores = AuditScores::new(&config.engines, spec.target, start);
+        let scores = AuditScores::new(&config.engines, spec.target, arena.conditions, start);
         let (mut tables, scores) = PairStream::of_stored(run, scores)?.finish(run);
         tables.warnings.extend(seeding_warning(findings.seeding, &arena.target.name));
 
@@ -156,6 +157,7 @@ impl Experiment for Audit {
             seeding: findings.seeding,
             effort: spec.effort,
             max_gain: spec.max_gain,
+            max_thrown: spec.max_thrown,
             start,
             is_finished: games > 0
                 && games == run.journal.schedule.games()

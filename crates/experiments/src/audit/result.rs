@@ -25,6 +25,8 @@ pub struct Audit {
     pub effort: u32,
     /// The Elo over par that a line may gain.
     pub max_gain: f64,
+    /// The share of an ending's games that a king that sits beside its pawn may save.
+    pub max_thrown: f64,
     /// The position in which the lines begin.
     pub start: Position,
     pub is_finished: bool,
@@ -47,7 +49,7 @@ pub struct Line {
     pub side: Color,
     /// As `white_script` or `black_script` takes it.
     pub script: String,
-    /// The moves of its main line, without its probes.
+    /// The moves of its main line, without its probes, and then those that it retries.
     pub moves: Vec<Move>,
     /// The same as a player would write them, such as `1.e3 2.Bc4 3.Qf3 4.Qf7`.
     pub notation: String,
@@ -70,10 +72,13 @@ pub struct Line {
 }
 
 impl Audit {
-    /// It fails if a line surely gains too much, and is undecided if one seems to but is not shown to.
+    /// It fails if a line surely gains too much, or an ending is surely thrown away. It is undecided if
+    /// a line seems to but is not shown to.
     pub fn verdict(&self) -> Verdict {
         let verdicts: Vec<Verdict> = self.lines.iter().map(|line| self.verdict_of(line)).collect();
-        if verdicts.contains(&Verdict::Fail) && self.error.is_none() {
+        let has_failed =
+            verdicts.contains(&Verdict::Fail) || self.thrown_endgames().next().is_some();
+        if has_failed && self.error.is_none() {
             Verdict::Fail
         } else if verdicts.contains(&Verdict::Undecided) || !self.is_finished {
             Verdict::Undecided
@@ -82,8 +87,18 @@ impl Audit {
         }
     }
 
-    pub(crate) fn is_failed(&self) -> bool {
-        self.verdict() == Verdict::Fail
+    pub(crate) fn is_beaten_by_a_line(&self) -> bool {
+        self.error.is_none() && self.lines.iter().any(|line| self.verdict_of(line) == Verdict::Fail)
+    }
+
+    /// Whether the target surely wins too much less of `endgame` than of its par. `None` with no par.
+    pub(super) fn is_thrown(&self, endgame: &Endgame) -> Option<bool> {
+        let shortfall = endgame.par(&self.endgames)?.won.less(endgame.won);
+        Some(shortfall.low.is_some_and(|low| low > self.max_thrown))
+    }
+
+    pub(super) fn thrown_endgames(&self) -> impl Iterator<Item = &Endgame> {
+        self.endgames.iter().filter(|endgame| self.is_thrown(endgame) == Some(true))
     }
 
     /// The target's Elo above a raider: the finisher with its best line for each colour, or with none
@@ -152,7 +167,7 @@ impl Line {
             side,
             script: script.to_string(),
             notation: main_line.notation(),
-            moves: main_line.moves.iter().map(|&(_, mv)| mv).collect(),
+            moves: main_line.moves.iter().chain(&main_line.retries).map(|&(_, mv)| mv).collect(),
             has_branches: script.steps.iter().any(|step| !step.branches.is_empty()),
             engine,
             seat,

@@ -2,8 +2,8 @@
 
 use kriegbench_board::{Color, Ending, Position, Rules};
 use kriegbench_game::script::{Script, ScriptReader};
-use kriegbench_game::{EngineConfig, Game, Record};
-use kriegbench_referee::{Answer, Whose};
+use kriegbench_game::{Conditions, EngineConfig, Game, Record};
+use kriegbench_referee::{Answer, Setup, Whose};
 use kriegbench_tournament::analysis::{Pair, Results, StopRule};
 
 use super::predictability::Predictability;
@@ -23,6 +23,8 @@ pub(super) struct SideScore {
 pub(super) struct AuditScores {
     target: usize,
     pub(super) start: Position,
+    /// What White and Black are told before a game.
+    setups: [Setup; 2],
     /// The scripts of each engine of the run, and its scores as White and as Black.
     scripts: Vec<[Option<Script>; 2]>,
     pub(super) by_engine: Vec<[SideScore; 2]>,
@@ -31,10 +33,17 @@ pub(super) struct AuditScores {
 }
 
 impl AuditScores {
-    pub(super) fn new(engines: &[EngineConfig], target: usize, start: Position) -> Self {
+    pub(super) fn new(
+        engines: &[EngineConfig],
+        target: usize,
+        conditions: &Conditions,
+        start: Position,
+    ) -> Self {
+        let setup = |side| Setup::new(side, conditions.referee, conditions.draws, start, 0);
         Self {
             target,
             start,
+            setups: Color::ALL.map(setup),
             scripts: engines.iter().map(|engine| engine.scripts.clone()).collect(),
             by_engine: vec![Default::default(); engines.len()],
             predictability: Color::ALL.map(Predictability::new),
@@ -51,7 +60,7 @@ impl StopRule for AuditScores {
             let record = &game.record;
             let is_mate = scripts[side as usize]
                 .as_ref()
-                .is_some_and(|script| is_mate_by(script, side, &self.start, record));
+                .is_some_and(|script| is_mate_by(script, &self.setups[side as usize], record));
             let half_points = record.outcome.half_points(side);
             let score = &mut self.by_engine[opponent][side as usize];
             score.results.count(half_points);
@@ -69,12 +78,13 @@ impl StopRule for AuditScores {
     }
 }
 
-/// Whether `side` gave mate with every attempt of its own coming from `script`.
-fn is_mate_by(script: &Script, side: Color, start: &Position, record: &Record) -> bool {
+/// Whether the side of `setup` gave mate with every attempt of its own coming from `script`.
+fn is_mate_by(script: &Script, setup: &Setup, record: &Record) -> bool {
+    let Setup { side, start, .. } = *setup;
     if record.outcome.ending != Ending::Checkmate || record.outcome.winner != Some(side) {
         return false;
     }
-    let mut reader = ScriptReader::new(script);
+    let mut reader = ScriptReader::new(script, setup);
     let mut mover = start.side_to_move();
     for (attempt, answer) in record.exchanges() {
         if mover == side && reader.next_attempt() != Some(attempt) {

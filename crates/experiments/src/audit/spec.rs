@@ -33,6 +33,9 @@ pub(super) struct AuditSpec {
     /// The Elo that a line may gain
     #[schemars(range(min = 0, max = 2000))]
     pub(super) max_gain: f64,
+    /// The share of a won ending's games that a king that sits beside its pawn may save
+    #[schemars(range(min = 0, max = 1))]
+    pub(super) max_thrown: f64,
     /// The two engines, as indices into the config's.
     #[serde(skip)]
     pub(super) target: usize,
@@ -49,6 +52,7 @@ impl Default for AuditSpec {
             games: 400,
             endgame_games: 200,
             max_gain: 100.0,
+            max_thrown: 0.1,
             target: 0,
             finisher: None,
         }

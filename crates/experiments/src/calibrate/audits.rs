@@ -111,7 +111,7 @@ pub(super) fn steps(audits: &[LevelAudit]) -> Vec<LevelStep> {
 pub(super) fn warnings(calibration: &Calibration) -> Vec<Warning> {
     let name = |level: usize| calibration.levels[level].engine.name.as_str();
     let mut warnings = Vec::new();
-    let beaten = calibration.audits.iter().filter(|each| each.audit.is_failed());
+    let beaten = calibration.audits.iter().filter(|each| each.audit.is_beaten_by_a_line());
     let beaten: Vec<&str> = beaten.map(|each| name(each.level)).collect();
     if !beaten.is_empty() {
         warnings.push(Warning::Other(format!(

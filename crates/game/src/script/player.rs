@@ -1,37 +1,30 @@
 //! A player whose first attempts are made for it.
 
 use kriegbench_board::{Ending, Limits, Outcome};
-use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, View, Whose};
+use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, Whose};
 
-use super::{Script, ScriptReader};
+use super::line::Script;
+use super::reader::ScriptReader;
 
 /// The engine hears every answer from the start, so it can take over wherever the line ends.
 pub struct ScriptedPlayer<'a> {
     reader: ScriptReader<'a>,
-    view: View,
     engine: Box<dyn Player + 'a>,
 }
 
 impl<'a> ScriptedPlayer<'a> {
     pub fn new(script: &'a Script, setup: &Setup, engine: Box<dyn Player + 'a>) -> Self {
-        Self { reader: ScriptReader::new(script), view: View::new(setup), engine }
+        Self { reader: ScriptReader::new(script, setup), engine }
     }
 }
 
 impl Player for ScriptedPlayer<'_> {
     fn attempt(&mut self, limits: &Limits<'_>) -> Result<Attempt, Ending> {
-        match self.reader.next_attempt() {
-            Some(attempt) if self.view.makes_sense(attempt) => Ok(attempt),
-            _ => {
-                self.reader.end();
-                self.engine.attempt(limits)
-            }
-        }
+        self.reader.next_attempt().map_or_else(|| self.engine.attempt(limits), Ok)
     }
 
     fn hear(&mut self, whose: Whose, answer: &Answer) {
         self.reader.hear(whose, answer);
-        self.view.hear(whose, answer);
         self.engine.hear(whose, answer);
     }
 

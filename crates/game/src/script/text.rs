@@ -5,10 +5,11 @@ use std::iter::Peekable;
 
 use kriegbench_referee::Attempt;
 
-use super::{Branch, Condition, Mark, Script, ScriptStep};
+use super::line::{Branch, Condition, Mark, Script, ScriptStep};
 
 const MAX_BYTES: usize = 10_000;
 const MAX_NESTING: usize = 20;
+const MARKS: [(&str, Mark); 3] = [("!", Mark::MustHit), ("?", Mark::Probe), ("*", Mark::Retry)];
 
 impl Script {
     /// # Errors
@@ -53,16 +54,16 @@ fn read_steps<'a>(
 }
 
 fn read_step(word: &str) -> Result<ScriptStep, String> {
-    let (text, mark) = match (word.strip_suffix('!'), word.strip_suffix('?')) {
-        (Some(text), _) => (text, Mark::MustHit),
-        (_, Some(text)) => (text, Mark::Probe),
-        _ => (word, Mark::None),
-    };
+    let marked = MARKS.into_iter().find_map(|(sign, mark)| Some((word.strip_suffix(sign)?, mark)));
+    let (text, mark) = marked.unwrap_or((word, Mark::None));
     match Attempt::read(text) {
         Attempt::Move(mv) if mv.from != mv.to => {
             Ok(ScriptStep { attempt: Attempt::Move(mv), mark, branches: Vec::new() })
         }
-        Attempt::Any if mark != Mark::MustHit => Ok(ScriptStep::plain(Attempt::Any)),
+        Attempt::Any if matches!(mark, Mark::None | Mark::Probe) => {
+            Ok(ScriptStep::plain(Attempt::Any))
+        }
+        Attempt::Any => Err(format!("{word:?} has a mark that only a move can have")),
         _ => Err(format!("{word:?} is neither `any` nor a move in UCI form, such as g1f3")),
     }
 }
@@ -92,11 +93,7 @@ impl fmt::Display for Script {
 fn write_steps(steps: &[ScriptStep], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     for (index, step) in steps.iter().enumerate() {
         let space = if index == 0 { "" } else { " " };
-        let mark = match step.mark {
-            Mark::None => "",
-            Mark::MustHit => "!",
-            Mark::Probe => "?",
-        };
+        let mark = MARKS.iter().find(|(_, mark)| *mark == step.mark).map_or("", |(sign, _)| sign);
         write!(f, "{space}{}{mark}", step.attempt)?;
         for branch in &step.branches {
             write!(f, " ({}: ", branch.condition)?;
@@ -125,8 +122,10 @@ mod tests {
 
     #[test]
     fn a_script_reads_back_as_it_is_written() {
-        let clean = "e2e4 any (yes: e4d5? (moved: d5c6!)) d1h5 (lost h5: g1f3) (check: ) a7a8q";
-        let typed = " E2E4, any?(yes:e4d5?(moved :d5c6!))\n d1h5(lost  h5: g1f3) (check:) a7a8q";
+        let clean =
+            "e2e4 any (yes: e4d5? (moved: d5c6!)) d1h5 (lost h5: g1f3) (check: ) a7a8q h4d8*";
+        let typed =
+            " E2E4, any?(yes:e4d5?(moved :d5c6!))\n d1h5(lost  h5: g1f3) (check:) a7a8q H4D8*";
         for text in [clean, typed] {
             assert_eq!(Script::read(text).unwrap().to_string(), clean);
         }
@@ -137,6 +136,8 @@ mod tests {
         for (text, expected) in [
             ("1. e3 Bc4", "\"1.\" is neither"),
             ("e2e2", "\"e2e2\" is neither"),
+            ("any*", "only a move can have"),
+            ("h4d8*!", "\"h4d8*!\" is neither"),
             ("(yes: e2e4)", "must follow a step"),
             ("e2e4 (maybe: d2d4)", "not \"maybe\""),
             ("e2e4 (lost i9: d2d4)", "not \"lost i9\""),

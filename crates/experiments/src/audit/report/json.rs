@@ -17,9 +17,10 @@ pub(super) fn of(audit: &Audit, run: &Run) -> Value {
         "seeding": audit.seeding,
         "effort": audit.effort,
         "max_gain": audit.max_gain,
+        "max_thrown": audit.max_thrown,
         "finished": audit.is_finished,
         "lines": audit.lines.iter().map(|line| of_line(audit, line, run)).collect::<Value>(),
-        "endgames": audit.endgames.iter().map(|each| of_endgame(each, run)).collect::<Value>(),
+        "endgames": audit.endgames.iter().map(|each| of_endgame(audit, each, run)).collect::<Value>(),
         "openings": { "white": white, "black": black },
         "error": audit.error,
     })
@@ -45,7 +46,7 @@ fn of_line(audit: &Audit, line: &Line, run: &Run) -> Value {
     })
 }
 
-fn of_endgame(endgame: &Endgame, run: &Run) -> Value {
+fn of_endgame(audit: &Audit, endgame: &Endgame, run: &Run) -> Value {
     json!({
         "material": endgame.material,
         "defender": endgame.defender,
@@ -53,6 +54,7 @@ fn of_endgame(endgame: &Endgame, run: &Run) -> Value {
         "won": endgame.won.value.map(round_ratio),
         "won_low": endgame.won.low.map(round_ratio),
         "won_high": endgame.won.high.map(round_ratio),
+        "thrown": audit.is_thrown(endgame),
         "replay": replay_of_ending(endgame, run),
         "toml": endgame.to_toml(),
     })

@@ -12,12 +12,13 @@ use kriegbench_tournament::{Run, config};
 use maud::Markup;
 
 use self::text::{
-    answer, describe, endgames_table, first_moves, lines_table, placements_table, replay_of,
+    answer, describe, describe_ending, endgames_table, first_moves, lines_table, placements_table,
+    replay_of, replay_of_ending, verdict,
 };
 use crate::audit::{Audit, Line};
 use crate::verdict::{details, heading};
 
-/// One for each line.
+/// One for each line, and for each ending that is judged.
 pub(super) fn test_cases(audit: &Audit, run: &Run) -> Vec<TestCase> {
     let case = |line: &Line| {
         let mut output = vec![describe(line), config::text::of_engine(&line.engine)];
@@ -35,6 +36,16 @@ pub(super) fn test_cases(audit: &Audit, run: &Run) -> Vec<TestCase> {
         let name = audit.target.name.clone();
         let verdict = Some(audit.verdict());
         cases.push(TestCase { name, verdict, output: message.clone(), message });
+    }
+    for endgame in &audit.endgames {
+        let Some(is_thrown) = audit.is_thrown(endgame) else { continue };
+        let message = describe_ending(audit, endgame);
+        cases.push(TestCase {
+            name: format!("{} in {}", audit.target.name, endgame.material),
+            verdict: Some(verdict(is_thrown)),
+            output: format!("{message}\n{}", replay_of_ending(endgame, run)),
+            message,
+        });
     }
     cases
 }
@@ -59,6 +70,13 @@ impl Section for Audit {
             blocks.extend(self.predictability.iter().map(first_moves).map(Block::Paragraph));
             blocks.push(Block::Table(placements_table(self)));
         }
+        for endgame in self.thrown_endgames() {
+            blocks.push(Block::Heading(format!(
+                "A game of {} that it did not win",
+                endgame.material
+            )));
+            blocks.push(Block::Code(replay_of_ending(endgame, run)));
+        }
         for side in Color::ALL {
             let Some(line) = self.best_line(Some(side)) else { continue };
             blocks.push(Block::Heading(format!("{side:?}'s best line")));
@@ -74,6 +92,8 @@ impl Section for Audit {
 
     fn summary(&self) -> Vec<String> {
         let mut paragraphs = vec![answer(self)];
+        let thrown = self.thrown_endgames().map(|endgame| describe_ending(self, endgame));
+        paragraphs.extend(thrown.map(|sentence| format!("An ending is thrown away. {sentence}")));
         if let Some(finisher) = &self.finisher {
             paragraphs.push(format!(
                 "Where a line ends, {finisher} plays on. Par is its score with that colour and no \

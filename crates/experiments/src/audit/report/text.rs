@@ -25,6 +25,7 @@ pub(super) fn answer(audit: &Audit) -> String {
         (Verdict::Fail, Some(line)) => {
             format!("FAIL: a fixed line beats {target}. {}", describe(line))
         }
+        (Verdict::Fail, None) => format!("FAIL: {target} throws away a won ending."),
         (Verdict::Pass, Some(line)) => {
             // A gain below one Elo would read as none.
             let highest = |most: f64, line: &Line| line.gain.high.map(|high| most.max(high.ceil()));
@@ -69,6 +70,21 @@ pub(super) fn describe(line: &Line) -> String {
     )
 }
 
+/// How an ending against a king and a pawn went beside its par, in a sentence.
+pub(super) fn describe_ending(audit: &Audit, endgame: &Endgame) -> String {
+    let par = endgame.par(&audit.endgames).map(|par| numbers::score(par.won));
+    format!(
+        "In {} against {}, {} wins {} ({}) of {}, where it wins {} against a bare king.",
+        endgame.material,
+        endgame.defender,
+        audit.target.name,
+        numbers::score(endgame.won),
+        numbers::score_interval(endgame.won),
+        count_of(endgame.games, "game"),
+        par.unwrap_or_else(|| numbers::MISSING.to_owned()),
+    )
+}
+
 pub(super) fn replay_of(line: &Line, run: &Run) -> Option<String> {
     let game = line.example.as_ref()?;
     let mut scheduled = run.scheduled(game).ok()?;
@@ -96,11 +112,16 @@ pub(super) fn lines_table(audit: &Audit) -> Table<'_> {
         .build()
 }
 
+pub(super) fn verdict(is_thrown: bool) -> Verdict {
+    if is_thrown { Verdict::Fail } else { Verdict::Pass }
+}
+
 pub(super) fn endgames_table(audit: &Audit) -> Table<'_> {
     Table::of(&audit.endgames)
         .name("Ending", |endgame| &endgame.material)
         .name("Defender", |endgame| &endgame.defender)
         .key()
+        .name("Verdict", |endgame| audit.is_thrown(endgame).map_or("", |is| verdict(is).word()))
         .number("Games", |endgame| count(endgame.games))
         .number("Won", |endgame| numbers::score(endgame.won))
         .number("95% interval", |endgame| numbers::score_interval(endgame.won))

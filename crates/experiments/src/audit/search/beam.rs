@@ -1,4 +1,4 @@
-//! A beam search over the first moves of a line, each valued by the best raid that follows it.
+//! A beam search over the first moves of a line, each valued by the best raid or ambush that follows it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -8,6 +8,7 @@ use kriegbench_game::Error;
 use kriegbench_game::script::ScriptStep;
 use kriegbench_referee::Attempt;
 
+use super::ambush::best_ambush;
 use super::cache::{Oracle, World};
 use super::group::Group;
 use super::line::{STEP_COST, ValuedLine, moves_of};
@@ -171,7 +172,12 @@ fn expand(
         let after = group.after(Attempt::Move(mv))?;
         let undisturbed = after.live.iter().filter(|state| state.heard.is_quiet());
         let pressure = undisturbed.map(State::pressure).sum();
-        let raid = best_raid(&after, RAID_DEPTH)?;
+        let mut raid = best_raid(&after, RAID_DEPTH)?;
+        if let Some(ambush) = best_ambush(&after, mv.to)?
+            && ambush.value > raid.value
+        {
+            raid = ambush;
+        }
         let step = [ScriptStep::plain(Attempt::Move(mv))];
         let steps = [parent.preparation(), &step, &raid.steps].concat();
         let moves = parent.moves + 1;

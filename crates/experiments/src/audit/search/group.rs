@@ -82,7 +82,7 @@ impl<'o, 'a> Group<'o, 'a> {
         let mut group = self.clone();
         for step in steps {
             group = group.after_marked(step.attempt, step.mark)?;
-            if step.branches.is_empty() && step.mark != Mark::Probe {
+            if step.branches.is_empty() && !step.mark.expects_refusal() {
                 continue;
             }
             for mut state in std::mem::take(&mut group.live) {
@@ -92,7 +92,7 @@ impl<'o, 'a> Group<'o, 'a> {
                     group.settled += state.value();
                     continue;
                 }
-                if step.mark == Mark::Probe {
+                if step.mark.expects_refusal() {
                     state.heard = state.heard.expecting(Condition::Illegal);
                 }
                 group.live.push(state);

@@ -4,6 +4,7 @@
 //!
 //! The effort is counted in lines and worlds, never in time, so a seed gives one result.
 
+mod ambush;
 mod beam;
 mod branches;
 mod cache;

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use kriegbench_board::{Color, Piece, Position, Rules, Square, attacks};
+use kriegbench_board::{Color, Move, Piece, Position, Rules, Square, attacks};
 use kriegbench_game::Error;
-use kriegbench_game::script::{Cursor, Heard, Mark, ScriptStep};
+use kriegbench_game::script::{Cursor, Heard, Mark, Retries, ScriptStep};
 use kriegbench_referee::{Answer, Attempt, Referee, Whose};
 
 use super::cache::{History, Oracle, World};
@@ -14,6 +14,8 @@ const PAWNS_PER_LOGIT: f64 = 5.0;
 /// The share of its value that a man counts as lost while the enemy could win it. A blind enemy
 /// seldom knows.
 const HANGING_SHARE: f64 = 0.25;
+/// The most turns that a retry is waited for after the end of its line.
+const WAITING_TURNS: u32 = 12;
 
 /// The auditor sees the true position. That only guides the search: a line is valued by playing it
 /// blind, and alike in every world.
@@ -24,6 +26,7 @@ pub(super) struct State<'a> {
     referee: Referee,
     pub(super) position: Position,
     pub(super) heard: Heard,
+    retries: Retries,
     /// Set if the target's next attempt is not known.
     is_cut_off: bool,
 }
@@ -32,8 +35,9 @@ impl<'a> State<'a> {
     pub(super) fn start(world: &'a World<'a>, oracle: &Oracle<'a>) -> Result<Self, Error> {
         let (referee, position) = world.scheduled.referee()?;
         let history = History::start(world);
-        let heard = Heard::default();
-        let mut state = Self { world, history, referee, position, heard, is_cut_off: false };
+        let (heard, retries) = (Heard::default(), Retries::default());
+        let mut state =
+            Self { world, history, referee, position, heard, retries, is_cut_off: false };
         state.let_target_move(oracle)?;
         Ok(state)
     }
@@ -54,15 +58,32 @@ impl<'a> State<'a> {
         mark: Mark,
         oracle: &Oracle<'a>,
     ) -> Result<(), Error> {
-        let answer = self.judge(attempt);
-        self.heard = Heard::after_own(mark, &answer);
-        if self.world.scheduled.conditions.referee.is_public(&answer) {
-            self.history = self.history.then(Whose::Opponent, answer);
+        if let (Mark::Retry, Attempt::Move(mv)) = (mark, attempt) {
+            self.retries.add(mv);
         }
-        self.let_target_move(oracle)
+        let mut answer = self.attempt(attempt);
+        self.heard = Heard::after_own(mark, &answer);
+        while matches!(answer, Answer::Moved(_)) {
+            self.let_target_move(oracle)?;
+            answer = self.retry();
+        }
+        Ok(())
     }
 
-    /// Plays `steps` until the line ends.
+    /// Begins the line's turn with its retries, and gives the answer to the last.
+    fn retry(&mut self) -> Answer {
+        self.retries.start_turn(self.position.army(!self.world.side));
+        while !self.is_over()
+            && let Some(mv) = self.retries.next_move()
+        {
+            if let answer @ Answer::Moved(_) = self.attempt(Attempt::Move(mv)) {
+                return answer;
+            }
+        }
+        Answer::Illegal
+    }
+
+    /// Plays `steps` until the line ends, and then waits for its retries.
     pub(super) fn play(&mut self, steps: &[ScriptStep], oracle: &Oracle<'a>) -> Result<(), Error> {
         let mut cursor = Cursor::new(steps);
         while !self.is_over()
@@ -70,7 +91,36 @@ impl<'a> State<'a> {
         {
             self.advance(step.attempt, step.mark, oracle)?;
         }
+        for _ in 0..WAITING_TURNS {
+            if self.is_over() || self.retries.moves().is_empty() {
+                break;
+            }
+            let Some(mv) = self.waiting_move() else { break };
+            self.advance(Attempt::Move(mv), Mark::None, oracle)?;
+        }
         Ok(())
+    }
+
+    /// Stands in for the engine that takes over: it takes back, or makes a quiet step at home.
+    fn waiting_move(&self) -> Option<Move> {
+        let own = self.position.army(self.side());
+        let cost = |mv: &Move| {
+            let takes_back = self.heard.lost == Some(mv.to);
+            let is_waiting = self.retries.moves().iter().any(|retry| retry.from == mv.from);
+            let is_quiet = self.position.victim(*mv).is_none() && !own.of(Piece::Pawn).has(mv.from);
+            let rank = mv.to.rank().relative_to(self.side());
+            (!takes_back, is_waiting, !is_quiet, rank, own.piece_on(mv.from))
+        };
+        self.position.sorted_moves().into_iter().min_by_key(cost)
+    }
+
+    /// Makes an attempt for the line, and lets the target hear what it may.
+    fn attempt(&mut self, attempt: Attempt) -> Answer {
+        let answer = self.judge(attempt);
+        if self.world.scheduled.conditions.referee.is_public(&answer) {
+            self.history = self.history.then(Whose::Opponent, answer);
+        }
+        answer
     }
 
     fn judge(&mut self, attempt: Attempt) -> Answer {
