@@ -1,6 +1,5 @@
 """Measures the audits in docs/audit.md and results/levels.md, on seeds that were not tuned on."""
 
-import csv
 import json
 import os
 import subprocess
@@ -10,8 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import chess
 from speed import run_parts
-from strength import LEVELS, RULE_SETS, SEED, estimate, kriegbench
+from strength import LEVELS, RULE_SETS, SEED, estimate, games_of
 
 TARGET = "particles=64,engine_revision=1"
 # A cheap engine, since the coverage takes twenty audits and 160,000 further games.
@@ -73,8 +73,7 @@ def scripts_of(lines: list[Any]) -> str:
 def raid_results(binary: Path, target: str, raider: str, pairs: int, more: str, seed: int) -> Any:
     """The raider's wins and draws with each colour."""
     engines = [f"{{ name = 'target', {target} }}", f"{{ name = 'raider', {raider} }}"]
-    printed = kriegbench(binary, engines, pairs, more, "export", "games", seed=seed)
-    games = list(csv.DictReader(printed.splitlines()))
+    games = games_of(binary, engines, pairs, more, seed)
     counts = {}
     for side, win in [("white", "1-0"), ("black", "0-1")]:
         results = [game["result"] for game in games if game[side] == "raider"]
@@ -118,12 +117,28 @@ def known_raiders() -> dict[str, str]:
     return {table["name"]: ", ".join(f"{key} = '{table[key]}'" for key in keys) for table in tables}
 
 
+def takes_queen(game: dict[str, str], side: chess.Color) -> bool:
+    board = chess.Board(game["start_fen"])
+    for move in map(chess.Move.from_uci, game["moves"].split()):
+        if board.piece_at(move.to_square) == chess.Piece(chess.QUEEN, not side):
+            return True
+        board.push(move)
+    return False
+
+
 def known_lines(binary: Path) -> None:
-    """The games end at move 9, so a win is an early mate."""
+    """The games end at move 20. A win by move 9 is an early mate."""
     for level in LEVELS:
         for name, scripts in known_raiders().items():
-            print(f"{name} v {level}, to move 9:")
-            raid(binary, f"level = '{level}'", scripts, "rules.max_plies = 18")
+            engines = [f"{{ level = '{level}' }}", f"{{ name = 'raider', {scripts} }}"]
+            games = games_of(binary, engines, RAID_GAMES, "rules.max_plies = 40")
+            for side, win in [(chess.WHITE, "1-0"), (chess.BLACK, "0-1")]:
+                own = [game for game in games if game[chess.COLOR_NAMES[side]] == "raider"]
+                mates = sum(game["result"] == win and int(game["plies"]) <= 18 for game in own)
+                taken = [game for game in own if takes_queen(game, side)]
+                trades = sum(takes_queen(game, not side) for game in taken)
+                counts = f"{mates} early mates, {len(taken)} queens ({trades} traded) in {len(own)}"
+                print(f"{name} as {chess.COLOR_NAMES[side]} v {level}: {counts}", flush=True)
 
 
 def best_line(binary: Path) -> None:

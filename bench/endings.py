@@ -1,18 +1,20 @@
-"""Plays the endings against `evader` behind the figures in docs/engine.md.
+"""Plays the endings behind the figures in docs/engine.md.
 
-The starts are random, with White to move and the bare king out of reach of every man. Those with a
-pawn are all won in orthodox chess.
+The starts are random, with White to move and Black's king out of reach of every man. All are won in
+orthodox chess. A bare king is `evader`, and one beside its pawn is `turtle`. Those starts are chosen
+by the Syzygy tables of up to four men in the folder that SYZYGY names.
 """
 
-import csv
+import os
 import random
 import tempfile
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
+import chess.syzygy
 from speed import run_parts
-from strength import SEED, kriegbench
+from strength import SEED, games_of
 
 GAMES = 1000
 MATERIALS = ["Q", "R", "BB", "BN", "P"]
@@ -117,22 +119,42 @@ def starts(material: str) -> list[str]:
     return list(found)
 
 
-def wins(binary: Path, book: Path, engine: str) -> int:
+def sitting_starts(man: str) -> list[str]:
+    rng = random.Random(SEED)
+    found: dict[str, None] = {}
+    with chess.syzygy.open_tablebase(os.environ["SYZYGY"]) as tables:
+        while len(found) < GAMES:
+            sitter, pawn, *men = rng.sample(SQUARES, 4)
+            if distance(sitter, pawn) > 1 or pawn[1] in (0, 7) or not is_fair(man, men, sitter):
+                continue
+            start = fen(dict(zip([sitter, pawn, *men], "kpK" + man, strict=True)))
+            board = chess.Board(start)
+            if board.is_valid() and tables.probe_wdl(board) == 2:
+                found[start] = None
+    return list(found)
+
+
+def play(name: str, fens: list[str], defender: str, binary: Path) -> None:
     """Each start is played with both colours, and only the games with the material count."""
-    engines = [f"{{ name = 'engine', {engine} }}", "{ name = 'defender', kind = 'evader' }"]
-    more = f"openings.book = '{book}'"
-    games = csv.DictReader(kriegbench(binary, engines, GAMES, more, "export", "games").splitlines())
-    return sum(game["white"] == "engine" and game["result"] == "1-0" for game in games)
-
-
-def play(material: str, binary: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         book = Path(folder, "starts.epd")
-        book.write_text("\n".join(starts(material)) + "\n")
+        book.write_text("\n".join(fens) + "\n")
         for engine in ENGINES:
-            won = wins(binary, book, engine)
-            print(f"K{material} v K, {engine}: won {won} of {GAMES}", flush=True)
+            engines = [f"{{ name = 'engine', {engine} }}", f"{{ name = 'defender', {defender} }}"]
+            games = games_of(binary, engines, len(fens), f"openings.book = '{book}'")
+            results = [game["result"] for game in games if game["white"] == "engine"]
+            counts = f"won {results.count('1-0')} and lost {results.count('0-1')} of {len(results)}"
+            print(f"{name}, {engine}: {counts}", flush=True)
+
+
+def against_bare_king(material: str, binary: Path) -> None:
+    play(f"K{material} v K", starts(material), "kind = 'evader'", binary)
+
+
+def against_pawn(man: str, binary: Path) -> None:
+    play(f"K{man} v KP", sitting_starts(man), "kind = 'turtle'", binary)
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {material: partial(play, material) for material in MATERIALS})
+    parts = {material: partial(against_bare_king, material) for material in MATERIALS}
+    run_parts(__doc__, parts | {f"{man}-P": partial(against_pawn, man) for man in "QR"})

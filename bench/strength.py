@@ -3,6 +3,7 @@
 The seed is one that the engine was never tuned on. Every figure has at least 1,000 games.
 """
 
+import csv
 import json
 import subprocess
 import sys
@@ -12,13 +13,15 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import chess
 from speed import run_parts
 
-SEED = 20261225
+SEED = 20261231
 RULE_SETS = ["english", "berkeley", "berkeley-any", "cincinnati", "wild16", "rand"]
-LEVELS = ["recruit", "cadet", "captain", "colonel", "general"]
+LEVELS = ["novice", "recruit", "cadet", "captain", "colonel", "general"]
 RANDOM_OPENINGS = "openings.random_plies = 8"
-RANDOM, RECAPTURE = "{ kind = 'random' }", "{ kind = 'recapture' }"
+RANDOM, RECAPTURE, TURTLE = (f"{{ kind = '{kind}' }}" for kind in ["random", "recapture", "turtle"])
+PAWNS_OF = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 
 
 def kriegbench(
@@ -35,6 +38,13 @@ def kriegbench(
 def play(binary: Path, engines: list[str], pairs: int, more: str) -> Any:
     printed = kriegbench(binary, engines, pairs, more, "report", "--format=json")
     return json.loads(printed)["variants"][0]
+
+
+def games_of(
+    binary: Path, engines: list[str], pairs: int, more: str, seed: int = SEED
+) -> list[dict[str, str]]:
+    printed = kriegbench(binary, engines, pairs, more, "export", "games", seed=seed)
+    return list(csv.DictReader(printed.splitlines()))
 
 
 def estimate(row: Any, key: str, form: str = "+.0f") -> str:
@@ -58,25 +68,41 @@ def duel(binary: Path, first: str, second: str, pairs: int = 500, more: str = ""
 
 
 def baselines(binary: Path) -> None:
-    for baseline in [RANDOM, RECAPTURE]:
+    for baseline in [RANDOM, RECAPTURE, TURTLE]:
         duel(binary, "{ particles = 64 }", baseline, 2000)
     for rules in RULE_SETS:
         duel(binary, "{ particles = 64 }", RANDOM, more=f"rules.referee = '{rules}'")
 
 
 def revisions(binary: Path) -> None:
-    """From the usual start, a fixed line beats revision 1, so these games have random openings."""
+    """Random openings keep a fixed line from deciding. Revision 3 never trained with revision 1."""
     pairings = [
-        ("particles = 64", "particles = 64", 2000),
-        ("level = 'general'", "level = 'general'", 500),
-        # These two take about the same time.
-        ("particles = 128", "level = 'general'", 500),
+        ("particles = 64", 2, 3000, RANDOM_OPENINGS),
+        ("particles = 64", 2, 1000, ""),
+        ("particles = 64", 1, 1000, RANDOM_OPENINGS),
+        ("level = 'general'", 2, 1000, RANDOM_OPENINGS),
     ]
-    for new, old, pairs in pairings:
-        first = f"{{ name = 'revision 2', {new}, engine_revision = 2 }}"
-        second = f"{{ name = 'revision 1', {old}, engine_revision = 1 }}"
-        print(f"{new} v {old}", end=", ")
-        duel(binary, first, second, pairs, RANDOM_OPENINGS)
+    for keys, revision, pairs, more in pairings:
+        new, old = (
+            f"{{ name = 'revision {number}', {keys}, engine_revision = {number} }}"
+            for number in [3, revision]
+        )
+        print(f"{keys}, {more or 'the usual start'}", end=", ")
+        duel(binary, new, old, pairs, more)
+
+
+def stalemates(binary: Path) -> None:
+    games = games_of(binary, ["{ salt = [1, 2] }"], 5000, "")
+    leads = []
+    for game in (game for game in games if game["ending"] == "stalemate"):
+        board = chess.Board(game["start_fen"])
+        for move in game["moves"].split():
+            board.push_uci(move)
+        men = board.piece_map().values()
+        signs = {board.turn: -1, not board.turn: 1}
+        leads.append(sum(signs[man.color] * PAWNS_OF.get(man.piece_type, 0) for man in men))
+    thrown = sum(lead >= 10 for lead in leads)
+    print(f"{len(leads)} stalemates in {len(games)} games, {thrown} from ten pawns ahead")
 
 
 def levels(binary: Path) -> None:
@@ -95,7 +121,7 @@ def steps(*pairings: tuple[int, int, int]) -> Callable[[Path], None]:
 
 def fees(binary: Path) -> None:
     """Each setting against the default one."""
-    for count in [4, 16, 64, 256]:
+    for count in [1, 4, 16, 64, 256]:
         for fee in [0, 20, 100]:
             engine = f"{{ name = 'p{count}-fee{fee}', particles = {count}, probe_fee = {fee} }}"
             duel(binary, engine, "{ name = 'default', salt = 1 }", more=RANDOM_OPENINGS)
@@ -138,7 +164,7 @@ def starters(binary: Path) -> None:
             duel(binary, usual, few, 100)
 
 
-PARTS = {part.__name__: part for part in [baselines, revisions, levels, fees, leak, starters]} | {
+PARTS = {part.__name__: part for part in [baselines, revisions, stalemates, levels, fees, leak, starters]} | {
     "particles": steps((4, 1, 1000), (16, 4, 1000), (64, 16, 1000), (256, 64, 1000)),
     "many-particles": steps((1024, 64, 500), (1024, 256, 500)),
     "most-particles": steps((4096, 1024, 1500)),

@@ -72,9 +72,9 @@ fn most_mates_by_a_known_line(engine: &str) -> usize {
 }
 
 #[test]
-#[ignore = "plays 2,400 openings"]
+#[ignore = "plays 6,000 openings"]
 fn no_known_raider_mates_a_level_in_over_a_quarter_of_its_games() {
-    for level in ["recruit", "cadet", "captain", "colonel", "general"] {
+    for level in ["novice", "recruit", "cadet", "captain", "colonel", "general"] {
         let mates = most_mates_by_a_known_line(&format!("level = '{level}'"));
         assert!(mates <= 10, "{level} is mated in {mates} of 40");
     }

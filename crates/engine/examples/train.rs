@@ -1,101 +1,82 @@
 //! Trains the weights of the Kriegspiel engine's newest revision. `docs/engine.md` has the command.
 
+use std::error::Error;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fs};
+use std::{env, fs, io};
 
-use kriegbench_engine::training::{EndgameTrainer, Mean, Summary, Trainer};
+use kriegbench_engine::training::{EndgameTrainer, Plan, Trainer, schedule};
 
-const USAGE: &str = "usage: train FOLDER SEED LEAGUE_STEPS ENDGAME_STEPS";
-const LEAGUE_STEPS_PER_REPORT: u32 = 200;
+const USAGE: &str = "\
+usage: train league FOLDER SEED ROUNDS
+       train endgame FOLDER SEED STEPS";
+const STEPS_PER_ROUND: u32 = 300;
 const ENDGAME_STEPS_PER_REPORT: u32 = 2000;
-/// The second stage in the league is this many times shorter than the first.
-const STAGE_RATIO: u32 = 10;
 const ENDGAME_RATE: f32 = 0.003;
 
 const BAD_INPUT: u8 = 2;
-const CANNOT_WRITE: u8 = 4;
+const CANNOT_GO_ON: u8 = 4;
+
+type Outcome = Result<(), Box<dyn Error>>;
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let [folder, seed, league_steps, endgame_steps] = &arguments[..] else {
+    let [part, folder, seed, length] = &arguments[..] else {
         eprintln!("{USAGE}");
         return ExitCode::from(BAD_INPUT);
     };
-    let (Ok(seed), Ok(league_steps), Ok(endgame_steps)) =
-        (seed.parse(), league_steps.parse(), endgame_steps.parse())
-    else {
-        eprintln!("{USAGE}\nThe last three are whole numbers. With 0 steps, a part is left out.");
-        return ExitCode::from(BAD_INPUT);
-    };
     let folder = Path::new(folder);
-    let trained = fs::create_dir_all(folder)
-        .and_then(|()| train_endgame(folder, seed, endgame_steps))
-        .and_then(|()| train_in_league(folder, seed, league_steps));
+    let trained = match (part.as_str(), seed.parse(), length.parse()) {
+        ("league", Ok(seed), Ok(rounds @ 1..=100_000)) => train_in_league(folder, seed, rounds),
+        ("endgame", Ok(seed), Ok(steps @ 1..)) => train_endgame(folder, seed, steps),
+        _ => {
+            eprintln!("{USAGE}\nThe last two are whole numbers, with 1 to 100,000 rounds.");
+            return ExitCode::from(BAD_INPUT);
+        }
+    };
     if let Err(error) = trained {
-        eprintln!("cannot write to {}: {error}", folder.display());
-        return ExitCode::from(CANNOT_WRITE);
+        eprintln!("{}: {error}", folder.display());
+        return ExitCode::from(CANNOT_GO_ON);
     }
     ExitCode::SUCCESS
 }
 
-/// The share of the full learning rate. It falls to nothing over the last two thirds, which
-/// averages the noise away.
-fn schedule(step: u32, steps: u32) -> f32 {
-    (1.5 * (steps - step) as f32 / steps as f32).min(1.0)
+/// Goes on from the folder's checkpoint, if it has one. The weights are written only at the end.
+fn train_in_league(folder: &Path, seed: u32, rounds: u32) -> Outcome {
+    fs::create_dir_all(folder)?;
+    let checkpoint = folder.join("checkpoint.txt");
+    let mut trainer =
+        Trainer::of_newest_revision(Plan { seed, rounds, steps_per_round: STEPS_PER_ROUND });
+    match fs::read_to_string(&checkpoint) {
+        Ok(text) => trainer.resume(text).map_err(|cause| format!("checkpoint.txt: {cause}"))?,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error.into()),
+    }
+    println!("{}", Trainer::heading());
+    while !trainer.is_finished() {
+        println!("{}", trainer.train_round()?);
+        let draft = checkpoint.with_extension("tmp");
+        fs::write(&draft, trainer.checkpoint())?;
+        fs::rename(&draft, &checkpoint)?;
+    }
+    for (name, text) in trainer.files()? {
+        fs::write(folder.join(name), text)?;
+    }
+    Ok(fs::remove_file(checkpoint)?)
 }
 
-fn train_endgame(folder: &Path, seed: u64, steps: u32) -> std::io::Result<()> {
-    let mut trainer = EndgameTrainer::new(seed);
+fn train_endgame(folder: &Path, seed: u32, steps: u32) -> Outcome {
+    fs::create_dir_all(folder)?;
+    let mut trainer = EndgameTrainer::new(seed.into());
     for step in 1..=steps {
         trainer.step(ENDGAME_RATE * schedule(step, steps));
         if step % ENDGAME_STEPS_PER_REPORT == 0 || step == steps {
             let error = std::mem::take(&mut trainer.error).value();
             let cost = std::mem::take(&mut trainer.first_cost).value();
             println!(
-                "endgame step {step}: a new game is {cost:.1} moves from mate, and the error is {error:.2}"
-            );
-            fs::write(folder.join("endgame.txt"), trainer.weights())?;
-        }
-    }
-    Ok(())
-}
-
-fn train_in_league(folder: &Path, seed: u64, steps: u32) -> std::io::Result<()> {
-    let mut trainer = Trainer::new(seed);
-    train_stage(folder, &mut trainer, steps)?;
-    train_stage(folder, &mut trainer.second_stage(), steps / STAGE_RATIO)
-}
-
-fn train_stage(folder: &Path, trainer: &mut Trainer, steps: u32) -> std::io::Result<()> {
-    let mut summary = Summary::default();
-    for step in 1..=steps {
-        if step == 1 {
-            println!(
-                " step   self   past  rev.1 raider recap. random plies   entropy  value belief  best raids"
+                "step {step}: a new game is {cost:.1} moves from mate, and the error is {error:.2}"
             );
         }
-        summary.merge(&trainer.step(schedule(step, steps)));
-        if step % LEAGUE_STEPS_PER_REPORT == 0 || step == steps {
-            report(step, &std::mem::take(&mut summary), &trainer.best_raids());
-            for (name, text) in trainer.files() {
-                fs::write(folder.join(name), text)?;
-            }
-        }
     }
-    Ok(())
-}
-
-fn report(step: u32, summary: &Summary, raids: &str) {
-    print!("{step:5}");
-    for result in summary.results.map(Mean::value) {
-        print!(" {result:+6.2}");
-    }
-    print!(" {:5.0}", summary.plies.value());
-    print!(" {:4.2} {:4.2}", summary.opening_entropy.value(), summary.entropy.value());
-    println!(
-        " {:6.3} {:6.3}  {raids}",
-        summary.value_error.value().sqrt(),
-        summary.belief_gain.value()
-    );
+    Ok(fs::write(folder.join("weights.txt"), trainer.weights())?)
 }

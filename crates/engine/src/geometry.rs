@@ -1,6 +1,6 @@
 //! Distances on the board.
 
-use kriegbench_board::Square;
+use kriegbench_board::{BitBoard, Square, attacks};
 
 /// The Chebyshev distance: the number of king moves.
 #[inline(always)]
@@ -12,4 +12,16 @@ pub(crate) fn distance(a: Square, b: Square) -> i32 {
 pub(crate) fn distance_from_centre(square: Square) -> u8 {
     let from_middle = |line: u8| line.abs_diff(3).min(line.abs_diff(4));
     from_middle(square.file() as u8) + from_middle(square.rank() as u8)
+}
+
+/// All that a king can reach from `squares` by steps over `open` ones.
+#[inline(always)]
+pub(crate) fn flood_fill(mut squares: BitBoard, open: BitBoard) -> BitBoard {
+    loop {
+        let grown = squares | (attacks::of_kings(squares) & open);
+        if grown == squares {
+            return squares;
+        }
+        squares = grown;
+    }
 }

@@ -1,5 +1,5 @@
 //! The built-in players: a particle filter for Kriegspiel, alpha-beta for perfect-information
-//! games, and three baselines. Each is a pure function of its [`Settings`], its seed and what it is
+//! games, and four baselines. Each is a pure function of its [`Settings`], its seed and what it is
 //! told.
 //!
 //! ```
@@ -23,7 +23,7 @@ mod rng;
 mod settings;
 
 #[cfg(feature = "training")]
-pub use kriegspiel::revision_2::training;
+pub use kriegspiel::neural::training;
 pub use perfect_info::{MoveFacts, Searchable};
 pub use revision::REVISION;
 pub use rng::Rng;

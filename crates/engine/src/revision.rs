@@ -7,7 +7,7 @@ use kriegbench_board::{Choice, Ending, Game, Limits, PerfectInfoPlayer, Rules};
 use kriegbench_referee::{Answer, Attempt, Player, Setup, Whose};
 
 use crate::baseline::{KriegspielBaseline, PerfectInfoBaseline};
-use crate::kriegspiel::{revision_1, revision_2};
+use crate::kriegspiel::{neural, revision_1, revision_2, revision_3};
 use crate::perfect_info::AlphaBeta;
 use crate::{Kind, Level, Rng, Searchable, Settings};
 
@@ -47,7 +47,32 @@ const REVISIONS: &[Revision] = &[
             level("general", Settings { particles: 1024, nodes: 8000, ..DEFAULTS_2 }),
         ],
         kriegspiel_player: |settings, setup, rng| {
-            Box::new(revision_2::Engine::new(settings, setup, rng))
+            let weights = &revision_2::WEIGHTS;
+            Box::new(neural::Engine::new(revision_2::DESIGN, weights, settings, setup, rng))
+        },
+    },
+    Revision {
+        defaults: DEFAULTS_3,
+        levels: &[
+            level(
+                "novice",
+                Settings {
+                    particles: 1,
+                    probe_fee: 0,
+                    nodes: 21,
+                    blunder_rate: 0.125,
+                    ..DEFAULTS_3
+                },
+            ),
+            level("recruit", Settings { particles: 1, probe_fee: 4, nodes: 21, ..DEFAULTS_3 }),
+            level("cadet", Settings { particles: 3, probe_fee: 8, nodes: 57, ..DEFAULTS_3 }),
+            level("captain", Settings { particles: 10, probe_fee: 12, nodes: 199, ..DEFAULTS_3 }),
+            level("colonel", Settings { particles: 91, probe_fee: 16, nodes: 1514, ..DEFAULTS_3 }),
+            level("general", Settings { particles: 1024, nodes: 8000, ..DEFAULTS_3 }),
+        ],
+        kriegspiel_player: |settings, setup, rng| {
+            let weights = &revision_3::WEIGHTS;
+            Box::new(neural::Engine::new(revision_3::DESIGN, weights, settings, setup, rng))
         },
     },
 ];
@@ -65,6 +90,7 @@ const DEFAULTS_1: Settings = Settings {
 };
 
 const DEFAULTS_2: Settings = Settings { engine_revision: 2, ..DEFAULTS_1 };
+const DEFAULTS_3: Settings = Settings { engine_revision: 3, ..DEFAULTS_1 };
 
 const fn level(name: &'static str, settings: Settings) -> Level {
     Level { name, settings }
@@ -119,6 +145,15 @@ impl Settings {
             (Kind::Builtin, None) => Box::new(UnknownRevision),
             (baseline, _) => Box::new(PerfectInfoBaseline::new(baseline, rng)),
         }
+    }
+}
+
+#[cfg(feature = "training")]
+impl neural::training::Trainer {
+    /// Trains the newest revision, from the weights of the one before.
+    pub fn of_newest_revision(plan: neural::training::Plan) -> Self {
+        let (design, inherited) = (revision_3::DESIGN, &*revision_2::WEIGHTS);
+        Self::new(neural::training::Lineage { design, predecessor: DEFAULTS_2, inherited }, plan)
     }
 }
 

@@ -90,3 +90,20 @@ impl Table {
         }
     }
 }
+
+/// White has a queen, a rook, two bishops, a pawn, or a bishop and a knight.
+pub(crate) const ENDINGS: [&str; 5] = [
+    "8/8/8/4k3/8/8/8/3QK3 w - -",
+    "8/8/8/4k3/8/8/8/R3K3 w - -",
+    "8/8/8/4k3/8/8/8/2B1KB2 w - -",
+    "8/4k3/8/8/3K4/8/3P4/8 w - -",
+    "8/8/8/4k3/8/8/8/1NB1K3 w - -",
+];
+
+/// How many of `games` White wins.
+pub(crate) fn wins(engines: [Settings; 2], fen: &str, games: u64) -> usize {
+    let start = fen.parse().unwrap();
+    let winner =
+        |seed| Table::new(engines, RuleSet::STANDARD, start, seed).play(|_, _, _| ()).winner;
+    (0..games).filter(|&seed| winner(seed) == Some(Color::White)).count()
+}

@@ -3,4 +3,5 @@
 mod games;
 mod revision_1;
 mod revision_2;
+mod revision_3;
 mod revisions;

@@ -19,8 +19,8 @@ use crate::{folder, signals, stored_run};
 /// Play one game from its seed, with no stored run
 ///
 /// A SPEC is an engine's keys on one line (particles=64,probe_fee=20 or
-/// command=stockfish,depth=5), a level (recruit, cadet, captain, colonel, general),
-/// a baseline (random, recapture, evader), a name in --config, the test `driver` of `diff`, or `human` to play yourself.
+/// command=stockfish,depth=5), a level (novice, recruit, cadet, captain, colonel, general),
+/// a baseline (random, recapture, evader, turtle), a name in --config, the test `driver` of `diff`, or `human` to play yourself.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: kriegbench play --seed 7 --white particles=256,probe_fee=10 --black cadet"

@@ -1,7 +1,7 @@
 //! What the engine knows for certain. The true position always agrees with all of it.
 
 use kriegbench_board::{
-    Army, BitBoard, Color, DrawRules, Move, Piece, Rank, Rules, Square, attacks,
+    Army, BitBoard, Color, DrawRules, Move, Piece, Position, Rank, Rules, Square, attacks,
 };
 use kriegbench_referee::{
     Announcement, Answer, Any, Attempt, Capture, Checks, EnPassant, RuleSet, Setup, Tries, Victim,
@@ -70,6 +70,8 @@ pub(crate) struct Facts {
     pub(super) own_en_passant_square: Option<Square>,
     /// The enemy's army in the start position, which both sides know.
     pub(super) start_army: Army,
+    /// Whether that is the usual one, for which lines are prepared.
+    pub(super) has_usual_start: bool,
     /// The number of the enemy's men, the king among them.
     pub(super) enemy_count: u32,
     /// The most pawns that the enemy can have. A promotion, or the kind of a victim, may be silent.
@@ -102,6 +104,7 @@ impl Facts {
         let own = *start.army(US);
         let enemy = *start.army(THEM);
         let side_to_move = start.side_to_move();
+        let usual = Position::start();
         Self {
             rules: setup.rules,
             draws: setup.draws,
@@ -115,6 +118,7 @@ impl Facts {
             control: Control::of(&own).once,
             own_en_passant_square: if side_to_move == THEM { start.en_passant() } else { None },
             start_army: enemy,
+            has_usual_start: Color::ALL.iter().all(|&side| start.army(side) == usual.army(side)),
             enemy_count: enemy.men().len(),
             max_pawns: enemy.of(Piece::Pawn).len(),
             king_squares: enemy.of(Piece::King),
@@ -136,6 +140,12 @@ impl Facts {
 
     pub(super) fn is_enemy_king_bare(&self) -> bool {
         self.enemy_count <= 1
+    }
+
+    /// Whether the enemy has at most three men besides its king.
+    #[inline(always)]
+    pub(super) fn has_few_enemies(&self) -> bool {
+        self.enemy_count <= 4
     }
 
     /// Where each kind of enemy man can be.

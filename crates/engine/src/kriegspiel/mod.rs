@@ -2,7 +2,8 @@
 //!
 //! Each answer of the referee updates the certain [`facts`] and then the particle filter of the
 //! [`belief`]. From both, [`policy`] lists the candidate attempts with their features. All
-//! revisions share that much, and each has a folder for how it chooses among the candidates.
+//! revisions share that much. The first chooses among the candidates in its own folder, and the later
+//! ones with the [`neural`] engine.
 //!
 //! Everything in here takes the engine to be White. A Black engine sees the game in a mirror.
 //!
@@ -19,10 +20,12 @@ mod bare_king;
 mod belief;
 mod facts;
 mod mirror;
+pub(crate) mod neural;
 mod particle;
 mod policy;
 pub(crate) mod revision_1;
 pub(crate) mod revision_2;
+pub(crate) mod revision_3;
 #[cfg(test)]
 mod tests;
 mod tracker;

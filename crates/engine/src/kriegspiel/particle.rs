@@ -12,11 +12,21 @@ pub(crate) struct Particle {
     pub(super) en_passant_square: Option<Square>,
     /// Where the enemy's last move ended.
     pub(super) last_moved: Option<Square>,
+    pub(super) style: Style,
+}
+
+/// How the enemy spends its quiet moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    /// It has made none yet, or the filter does not infer styles.
+    Unknown,
+    Active,
+    Waiting,
 }
 
 impl Particle {
     pub(super) fn new(army: Army) -> Self {
-        Self { army, en_passant_square: None, last_moved: None }
+        Self { army, en_passant_square: None, last_moved: None, style: Style::Unknown }
     }
 
     /// Puts the man on `from` somewhere else, perhaps as another kind, with no move being made.

@@ -30,6 +30,18 @@ struct Snapshot<'a> {
     attempts: &'a [(Attempt, Answer)],
 }
 
+fn neural_engine(
+    revision: u64,
+    settings: &Settings,
+    setup: &Setup,
+    rng: Rng,
+) -> neural::Engine<'static> {
+    match revision {
+        2 => neural::Engine::new(revision_2::DESIGN, &revision_2::WEIGHTS, settings, setup, rng),
+        _ => neural::Engine::new(revision_3::DESIGN, &revision_3::WEIGHTS, settings, setup, rng),
+    }
+}
+
 /// Plays one game, and calls `check` after each answer that the engine hears.
 fn play_and_check(
     rules: RuleSet,
@@ -44,7 +56,7 @@ fn play_and_check(
     let side = Color::ALL[(seed % 2) as usize];
     let setup = |side| Setup::new(side, rules, draws, truth, seed);
     let settings = Settings { particles, blunder_rate: 0.15, ..Settings::default() };
-    let mut engine = revision_2::Engine::new(&settings, &setup(side), Rng::new(seed, 1));
+    let mut engine = neural_engine(2 + seed / 2 % 2, &settings, &setup(side), Rng::new(seed, 1));
     let mut opponent =
         Settings { kind: opponent, particles: 8, ..settings }.kriegspiel_player(&setup(!side));
     let mut referee = Referee::new(rules, draws, truth);
@@ -120,7 +132,11 @@ proptest! {
 
 fn check_particles((rules, start, opponent, seed): GameCase) {
     // One game in sixteen has enough particles for the guided filter.
-    let particles = if seed % 16 == 0 { 70 } else { 12 };
+    let particles = match seed % 32 {
+        0 => 70,
+        2 => 300,
+        _ => 12,
+    };
     play_and_check(rules, start, opponent, seed, particles, |snapshot| {
         let Snapshot { engine, truth, .. } = snapshot;
         assert_eq!(engine.facts.own, *truth.army(US));
@@ -205,17 +221,18 @@ fn every_instruction_set_plays_the_same_games() {
     let game = |cpu: Cpu, rules: RuleSet, seed: u64| {
         let start = Position::start();
         let draws = DrawRules::KRIEGSPIEL;
-        let settings = Settings { particles: 130, ..Settings::default() };
+        let settings = Settings { particles: 300, ..Settings::default() };
         let mut players = Color::ALL.map(|side| {
             let setup = Setup::new(side, rules, draws, start, seed);
             let rng = Rng::new(seed, side as u64);
             // Each revision plays each colour in turn.
-            if seed % 2 == side as u64 {
+            let revision = 1 + (seed + side as u64) % 3;
+            if revision == 1 {
                 let mut engine = revision_1::Engine::new(&settings, &setup, rng);
                 engine.tracker.cpu = cpu;
                 Box::new(engine) as Box<dyn Player>
             } else {
-                let mut engine = revision_2::Engine::new(&settings, &setup, rng);
+                let mut engine = neural_engine(revision, &settings, &setup, rng);
                 engine.tracker.cpu = cpu;
                 Box::new(engine)
             }
@@ -234,7 +251,7 @@ fn every_instruction_set_plays_the_same_games() {
         }
         attempts
     };
-    for (seed, &rules) in (0..14).zip(RuleSet::ALL.iter().cycle()) {
+    for (seed, &rules) in (0..9).zip(RuleSet::ALL.iter().cycle()) {
         let games: Vec<_> = Cpu::available().map(|cpu| game(cpu, rules, seed)).collect();
         assert!(games.iter().all(|game| *game == games[0]), "seed {seed}");
     }

@@ -4,7 +4,7 @@ use kriegbench_board::{BitBoard, Piece};
 use kriegbench_referee::{Answer, Belief, Setup, View, Whose};
 
 use super::belief::opponent_model::OpponentModel;
-use super::belief::{ParticleFilter, Unguided};
+use super::belief::{Inference, ParticleFilter, Unguided};
 use super::facts::{Facts, Observation};
 use super::mirror::Mirror;
 use super::policy::History;
@@ -25,7 +25,7 @@ pub(super) struct Tracker {
 }
 
 impl Tracker {
-    pub(super) fn new(settings: &Settings, setup: &Setup, rng: Rng) -> Self {
+    pub(super) fn new(settings: &Settings, setup: &Setup, inference: Inference, rng: Rng) -> Self {
         let mirror = Mirror { side: setup.side };
         let setup = mirror.setup(setup);
         let particles = settings.particles.clamp(1, Settings::MAX_PARTICLES);
@@ -37,7 +37,7 @@ impl Tracker {
             view: View::new(&setup),
             facts: Facts::new(&setup),
             history: History::default(),
-            filter: ParticleFilter::new(particles, &setup.start),
+            filter: ParticleFilter::new(particles, inference, &setup.start),
             is_blundering: None,
         }
     }

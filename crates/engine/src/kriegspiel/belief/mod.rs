@@ -5,9 +5,11 @@
 //! wrong about a man or two, and to discard it would also discard its guesses about all the others.
 
 mod conflict;
+mod inference;
 pub(super) mod opponent_model;
 mod repair;
 mod sampler;
+mod style;
 mod transition;
 
 use kriegbench_board::{Army, Move, Piece, Position, Rules, Square};
@@ -15,6 +17,7 @@ use kriegbench_referee::{Capture, EnPassant, Victim};
 
 use self::conflict::CAPTURABLE;
 pub(super) use self::conflict::Conflict;
+pub(crate) use self::inference::Inference;
 use self::opponent_model::OpponentModel;
 use self::repair::{Donors, Repairer};
 pub(super) use self::transition::COMPETENT_RECAPTURE_RATE;
@@ -31,6 +34,9 @@ use crate::Rng;
 /// one needs every army that it has.
 const INCONSISTENT_WEIGHT_SCALE: u32 = 7 * FULL_WEIGHT;
 const MIN_INCONSISTENT_WEIGHT: u32 = FULL_WEIGHT / 12;
+
+/// With [`Inference::Adaptive`], that holds from this many enemy men on, and falls in proportion below.
+const MEN_FOR_FULL_SCALE: u32 = 10;
 
 /// The particles that are sampled from scratch when none can be repaired.
 const REINITIALISATION_SAMPLES: u32 = 64;
@@ -67,6 +73,7 @@ impl Guide for Unguided {
 
 pub(super) struct ParticleFilter {
     size: u32,
+    inference: Inference,
     /// Equally likely. There are `size` of them, or none while no consistent army can be found.
     particles: Vec<Particle>,
     /// The rest is working space, kept to be used again.
@@ -79,7 +86,7 @@ pub(super) struct ParticleFilter {
 }
 
 impl ParticleFilter {
-    pub(super) fn new(size: u32, start: &Position) -> Self {
+    pub(super) fn new(size: u32, inference: Inference, start: &Position) -> Self {
         let mut particle = Particle::new(*start.army(THEM));
         if start.side_to_move() == US {
             particle.en_passant_square = start.en_passant();
@@ -87,6 +94,7 @@ impl ParticleFilter {
         let len = size as usize;
         Self {
             size,
+            inference,
             particles: vec![particle; len],
             resampled: Vec::with_capacity(len),
             weights: Vec::with_capacity(len),
@@ -121,7 +129,8 @@ impl ParticleFilter {
             }
             Observation::TheirMove { before, turn, announcement } => {
                 let transition =
-                    Transition::new(facts, before, turn, announcement, model, recapture_rate);
+                    Transition::new(facts, before, turn, announcement, model, recapture_rate)
+                        .with_inference(self.inference);
                 self.weights.clear();
                 for particle in &self.particles {
                     self.weights.push(transition.likelihood(particle));
@@ -178,7 +187,7 @@ impl ParticleFilter {
             None if may_be_en_passant && particle.en_passant() == Some(mv.to) => Some(beside),
             found => found,
         };
-        self.reweight(|particle| victim(particle).is_some());
+        self.reweight(facts, |particle| victim(particle).is_some());
         let repairer = Repairer::new(facts);
         self.resample(rng, |particle, donors, rng| {
             if victim(particle).is_none() {
@@ -200,6 +209,7 @@ impl ParticleFilter {
         rng: &mut Rng,
     ) {
         self.reweight(
+            facts,
             #[inline(always)]
             |particle| Conflict::after(observation, facts, particle).is_none(),
         );
@@ -227,9 +237,16 @@ impl ParticleFilter {
     }
 
     #[inline(always)]
-    fn reweight(&mut self, is_consistent: impl Fn(&Particle) -> bool) {
-        let inconsistent_weight = (INCONSISTENT_WEIGHT_SCALE / self.size.isqrt())
-            .clamp(MIN_INCONSISTENT_WEIGHT, FULL_WEIGHT);
+    fn reweight(&mut self, facts: &Facts, is_consistent: impl Fn(&Particle) -> bool) {
+        let scale = match self.inference {
+            Inference::Lenient => INCONSISTENT_WEIGHT_SCALE,
+            Inference::Adaptive => {
+                INCONSISTENT_WEIGHT_SCALE * facts.enemy_count.min(MEN_FOR_FULL_SCALE)
+                    / MEN_FOR_FULL_SCALE
+            }
+        };
+        let inconsistent_weight =
+            (scale / self.size.isqrt()).clamp(MIN_INCONSISTENT_WEIGHT, FULL_WEIGHT);
         self.weights.clear();
         self.is_consistent.clear();
         self.donors.clear();

@@ -4,8 +4,10 @@
 use kriegbench_board::{Army, BitBoard, Move, Piece, Rank, Square, attacks};
 use kriegbench_referee::Announcement;
 
+use super::inference::Inference;
 use super::opponent_model::{MoveContext, OpponentModel};
 use super::sampler::WeightedSampler;
+use super::style;
 use crate::Rng;
 use crate::kriegspiel::facts::{Facts, PawnTries, TurnFacts};
 use crate::kriegspiel::particle::{Control, Particle, PieceSquares};
@@ -69,6 +71,8 @@ pub(super) struct Transition<'a> {
     /// The probability that a quiet move follows the model, and is not a random one.
     model_probability: f64,
     model: &'a OpponentModel,
+    /// Whether a particle may wait instead.
+    has_styles: bool,
 }
 
 impl<'a> Transition<'a> {
@@ -94,7 +98,17 @@ impl<'a> Transition<'a> {
             move_weights: move_weights(turn, announcement),
             model_probability: model_probability.into(),
             model,
+            has_styles: false,
         }
+    }
+
+    pub(super) fn with_inference(mut self, inference: Inference) -> Self {
+        if inference == Inference::Adaptive {
+            self.has_styles = true;
+            // Chance alone often puts a competent player well below its usual rate.
+            self.model_probability *= 2.0;
+        }
+        self
     }
 
     /// How well `particle`, before the move, explains the opponent's whole turn.
@@ -237,9 +251,16 @@ impl<'a> Transition<'a> {
         targets
     }
 
-    /// A move with no capture and no check, from the mixture of the model and a random mover.
+    /// A move with no capture and no check: a waiting one, or one from the mixture of the model and
+    /// a random mover.
     #[inline(always)]
-    fn sample_quiet_move(&self, particle: &Particle, rng: &mut Rng) -> Option<EnemyMove> {
+    fn sample_quiet_move(&self, particle: &mut Particle, rng: &mut Rng) -> Option<EnemyMove> {
+        if self.has_styles && style::waits(particle, self.facts, rng) {
+            let (enemy, piece) = (&particle.army, Piece::King);
+            let steps = self.quiet_targets(enemy, piece, enemy.king());
+            let to = rng.square(style::waiting_steps(enemy, self.facts, steps))?;
+            return Some(EnemyMove { piece, from: enemy.king(), to });
+        }
         if rng.chance(self.model_probability) {
             for _ in 0..MAX_MODEL_SAMPLES {
                 if let Some(mv) = self.sample_from_model(particle, rng) {

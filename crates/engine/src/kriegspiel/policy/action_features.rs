@@ -4,7 +4,7 @@ use kriegbench_board::{Army, BitBoard, Piece, Rank, Square, attacks};
 
 use super::features::{ActionFeature as Feature, ActionFeatures};
 use super::history::History;
-use super::simulation::{Candidate, SquareCounts};
+use super::simulation::{Candidate, SquareCounts, squares_above};
 use crate::kriegspiel::facts::Facts;
 use crate::kriegspiel::particle::Control;
 use crate::kriegspiel::{THEM, US};
@@ -126,12 +126,7 @@ impl<'a> FeatureExtractor<'a> {
         square_counts: &'a SquareCounts,
     ) -> Self {
         let above = |counts: &[u32; 64], percent: u32| {
-            let threshold = square_counts.particles * percent / 100;
-            let mut squares = 0;
-            for (index, &count) in counts.iter().enumerate() {
-                squares |= u64::from(count > threshold) << index;
-            }
-            BitBoard(squares)
+            squares_above(counts, square_counts.particles * percent / 100)
         };
         let pieces = std::array::from_fn(|index| {
             square_counts.men[index] - square_counts.pawns[index] - square_counts.king[index]

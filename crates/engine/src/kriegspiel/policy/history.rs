@@ -72,6 +72,8 @@ pub(crate) struct History {
     pub(crate) their_ask_rate: Rate,
     /// On its last turn.
     pub(crate) their_refusals: u32,
+    /// Its latest turns in a row with a refusal. One that waits for a line to open has many.
+    pub(crate) their_refused_turns: u32,
     /// Our moves since either side last captured.
     pub(crate) moves_since_capture: u32,
 }
@@ -92,6 +94,7 @@ impl Default for History {
             their_capture_rate: Rate::default(),
             their_ask_rate: Rate::default(),
             their_refusals: 0,
+            their_refused_turns: 0,
             moves_since_capture: 0,
         }
     }
@@ -139,6 +142,8 @@ impl History {
                 }
                 self.their_ask_rate.record(turn.has_asked);
                 self.their_refusals = turn.refusals;
+                self.their_refused_turns =
+                    if turn.refusals_before_tries > 0 { self.their_refused_turns + 1 } else { 0 };
                 match turn.recapture_square {
                     Some(square) => self.their_recapture_rate.record(taken == Some(square)),
                     None => self.their_capture_rate.record(taken.is_some()),

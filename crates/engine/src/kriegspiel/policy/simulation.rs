@@ -56,6 +56,16 @@ pub(crate) struct SquareCounts {
     pub(crate) attacked_by_king: [u32; 64],
 }
 
+/// The squares whose count is over `threshold`.
+#[inline(always)]
+pub(crate) fn squares_above(counts: &[u32; 64], threshold: u32) -> BitBoard {
+    let mut squares = 0;
+    for (index, &count) in counts.iter().enumerate() {
+        squares |= u64::from(count > threshold) << index;
+    }
+    BitBoard(squares)
+}
+
 impl Candidate {
     #[inline(always)]
     pub(crate) fn new(own: &Army, piece: Piece, mv: Move) -> Self {

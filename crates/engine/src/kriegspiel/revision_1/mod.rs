@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use kriegbench_board::{Ending, Limits};
 use kriegbench_referee::{Answer, Attempt, Belief, Player, Setup, Whose};
 
-use self::policy_net::GreedySelector;
-pub(super) use self::policy_net::PolicyNet;
+use self::policy_net::{GreedySelector, PolicyNet};
+use super::belief::Inference;
 use super::belief::opponent_model::OpponentModel;
 use super::policy::features::ActionFeatures;
 use super::policy::{MoveList, state_features};
@@ -19,7 +19,7 @@ use super::weights_file::built_in;
 use crate::baseline::random_attempt;
 use crate::{Rng, Settings};
 
-pub(super) static OPPONENT_MODEL: LazyLock<OpponentModel> = LazyLock::new(|| {
+static OPPONENT_MODEL: LazyLock<OpponentModel> = LazyLock::new(|| {
     built_in("opponent_model.txt", OpponentModel::parse(include_str!("opponent_model.txt")))
 });
 
@@ -30,7 +30,8 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(settings: &Settings, setup: &Setup, rng: Rng) -> Self {
-        Self { tracker: Tracker::new(settings, setup, rng), moves: MoveList::default() }
+        let tracker = Tracker::new(settings, setup, Inference::Lenient, rng);
+        Self { tracker, moves: MoveList::default() }
     }
 
     /// `None` if there is no particle, or no candidate move.
