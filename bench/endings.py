@@ -1,8 +1,8 @@
 """Plays the endings behind the figures in docs/engine.md.
 
 The starts are random, with White to move and Black's king out of reach of every man. All are won in
-orthodox chess. A bare king is `evader`, and one beside its pawn is `turtle`. Those starts are chosen
-by the Syzygy tables of up to four men in the folder that SYZYGY names.
+orthodox chess. A bare king is `evader`, and one beside its pawn is `turtle`. Those starts are
+chosen by the Syzygy tables of up to four men in the folder that SYZYGY names.
 """
 
 import os

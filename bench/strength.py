@@ -164,7 +164,9 @@ def starters(binary: Path) -> None:
             duel(binary, usual, few, 100)
 
 
-PARTS = {part.__name__: part for part in [baselines, revisions, stalemates, levels, fees, leak, starters]} | {
+PARTS = {
+    part.__name__: part for part in [baselines, revisions, stalemates, levels, fees, leak, starters]
+} | {
     "particles": steps((4, 1, 1000), (16, 4, 1000), (64, 16, 1000), (256, 64, 1000)),
     "many-particles": steps((1024, 64, 500), (1024, 256, 500)),
     "most-particles": steps((4096, 1024, 1500)),

@@ -56,16 +56,17 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
 
 #[test]
 fn a_wait_for_a_shielded_queen_is_found() {
-    // The knight leaves the long diagonal after a while, but never at the same move.
+    // Black's pawn shields its queen until the ninth move, and a move later she has left d8.
     let sandbox = Sandbox::new(
-        "seed = 1\naudit = { effort = 1, games = 60, endgame_games = 0, max_gain = 2000 }\n\
-         rules = { start_fen = '3rkr1q/8/5n2/8/8/8/PP4PP/K1B5 w - -', max_plies = 40 }\n\
-         engine = [{ name = 'bot', particles = 4, engine_revision = 2 }]",
+        "seed = 1\naudit = { effort = 1, games = 20, endgame_games = 0, max_gain = 2000 }\n\
+         rules = { start_fen = '2rqk2r/2ppp3/8/8/7B/8/8/K7 w - -', max_plies = 40 }\n\
+         engine = [{ name = 'bot', kind = 'turtle', \
+         black_script = 'h8g8 g8h8 h8g8 g8h8 h8g8 g8h8 h8g8 g8h8 e7e6 d8e7' }]",
     );
-    let found = sandbox.json("audit t.toml");
+    let found = sandbox.json_of(3, "audit t.toml");
     let scripts: Vec<&str> =
         found["lines"].items().iter().map(|line| line["script"].text()).collect();
-    assert!(scripts.iter().any(|script| script.contains('*')), "{scripts:?}");
+    assert!(scripts.iter().any(|script| script.contains("d8*")), "{scripts:?}");
 }
 
 #[test]

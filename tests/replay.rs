@@ -111,7 +111,7 @@ fn the_engine_plays_as_its_revision_does() {
     let sandbox = Sandbox::new("");
     let line = sandbox.json("play --seed 1 --white random --black random")["replay"].to_string();
     assert_eq!(line.contains("  # engine revision 3,"), cfg!(unix), "{line}");
-    for (revision, expected) in [(1, "193cc2f0d7ed39a9"), (2, "b3702e4b65737c27"), (3, "SIG3")] {
+    for (revision, expected) in [(1, "193cc2f0d7ed39a9"), (2, "b3702e4b65737c27"), (3, "bd42f605b2dac158")] {
         let strong = format!("particles=70,probe_fee=20,nodes=1500,engine_revision={revision}");
         let weak = format!(
             "particles=5,probe_fee=0,nodes=200,blunder_rate=0.1,engine_revision={revision}"
@@ -125,7 +125,7 @@ fn the_engine_plays_as_its_revision_does() {
 fn seeds_openings_and_baselines_never_change() {
     assert_eq!(signature(["random", "kind=recapture,salt=9"]), "b34fa493b8e14ec8");
     assert_eq!(signature(["evader", "kind=evader,salt=9"]), "7afe8d01447a47c7");
-    assert_eq!(signature(["turtle", "kind=turtle,salt=9"]), "SIGT");
+    assert_eq!(signature(["turtle", "kind=turtle,salt=9"]), "86ef395b24b1b811");
     let sandbox = Sandbox::new(
         "seed = 2026\npairs = 2\nvariants = ['orthodox']\nengine = [{ kind = ['random', 'recapture'] }]",
     ).played();

@@ -86,7 +86,7 @@ fn max_loss_agrees_with_each_verdict() {
     let failed =
         sandbox.json_of(1, "gate t.toml --set engine.new.kind=recapture --set sprt.elo0=-30");
     assert!(failed["max_loss"].number() > -failed["elo_low"].number());
-    let twins = "gate t.toml --set engine.new.kind=builtin --set engine.new.particles=4 --set engine.new.salt=1";
+    let twins = "gate t.toml --set engine.new.kind=builtin --set engine.new.particles=4 --set engine.new.salt=2";
     assert!(sandbox.json_of(0, twins)["max_loss"].number() <= 100.0);
     let undecided = sandbox.json_of(3, &format!("{twins} --pairs 10"));
     let loss = undecided["max_loss"].number();

@@ -21,6 +21,11 @@ pub(crate) const LATEST: Release = Release("0.1.1");
 const RELEASES: [Release; 2] = [FIRST, LATEST];
 
 impl Release {
+    /// The newest revision of the engine that it had.
+    fn revision(self) -> u32 {
+        if self == FIRST { 1 } else { 2 }
+    }
+
     fn fixture(self, name: &str) -> PathBuf {
         repository().join(format!("tests/fixtures/release-{}", self.0)).join(name)
     }
@@ -67,9 +72,6 @@ impl Release {
 
     /// Takes the documented step by which a config of the release keeps its games in a new run.
     fn state_revision(self, sandbox: &Sandbox) {
-        if self != FIRST {
-            return;
-        }
         for (name, _) in
             entries(&self.fixture("inputs")).filter(|(name, _)| name.ends_with(".toml"))
         {
@@ -79,7 +81,7 @@ impl Release {
                 for table in line.split_inclusive('{') {
                     let is_builtin = table.contains('}') && !table.contains("kind = ");
                     if has_engines && is_builtin {
-                        config += " engine_revision = 1,";
+                        config += &format!(" engine_revision = {},", self.revision());
                     }
                     config += table;
                 }

@@ -1,6 +1,6 @@
 //! Commands that the release ran, with what it answered.
 
-use super::{FIRST, Release, read_fixture};
+use super::{RELEASES, Release, read_fixture};
 use crate::support::Sandbox;
 
 pub(super) struct Recorded {
@@ -33,10 +33,8 @@ pub(super) fn read(release: Release, sandbox: &Sandbox, name: &str) -> Vec<Recor
 impl Recorded {
     /// The same command, with a built-in engine's spec as it must now be to play as in `release`.
     pub(super) fn stating_revision(mut self, release: Release) -> Self {
-        if release == FIRST {
-            self.arguments =
-                self.arguments.replace("--white cadet ", "--white cadet,engine_revision=1 ");
-        }
+        let stated = format!("--white cadet,engine_revision={} ", release.revision());
+        self.arguments = self.arguments.replace("--white cadet ", &stated);
         self
     }
 
@@ -102,7 +100,11 @@ fn cells(table: &str) -> Vec<Vec<String>> {
     reader.into_records().map(|row| row.unwrap().iter().map(without_revision).collect()).collect()
 }
 
-/// 0.1.0 left the first revision of the engine unsaid in a spec.
+/// A release leaves its newest revision of the engine unsaid in a spec.
 pub(super) fn without_revision(spec: &str) -> String {
-    spec.replace(",engine_revision=1", "").replace("engine_revision=1,", "")
+    let mut spec = spec.to_owned();
+    for stated in RELEASES.map(|release| format!("engine_revision={}", release.revision())) {
+        spec = spec.replace(&format!(",{stated}"), "").replace(&format!("{stated},"), "");
+    }
+    spec
 }

@@ -36,7 +36,7 @@ fn kriegspiel_is_unchanged_under_every_rule_set() {
         let engines = [levels[5].settings, particles(4)];
         digest.add_game(Table::new(engines, RuleSet::STANDARD, fen.parse().unwrap(), seed));
     }
-    assert_eq!(digest.hex(), "DIGEST");
+    assert_eq!(digest.hex(), "3bf19eef2e48d678");
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn lists_multiply_into_named_grids() {
     let expected = ["p16-fee0", "p16-fee50", "p256-fee0", "p256-fee50", "deep-n10", "general-p3"];
     assert_eq!(names(&config), expected);
     let written = spec::write(&config.engines[1]);
-    assert_eq!(written, "particles=16,probe_fee=50,nodes=2000,engine_revision=2");
+    assert_eq!(written, "particles=16,probe_fee=50,nodes=2000,engine_revision=3");
     assert!(spec::write(&config.engines[5]).starts_with("particles=3,"));
 }
 

@@ -27,8 +27,9 @@ impl Script {
                 after.remove(mv.to);
             }
             let mut is_possible = false;
-            after
-                .for_each_move(side, after.men(), BitBoard::FULL, |each| is_possible |= each == mv);
+            // A retry may wait for its own men to leave its path, too.
+            let blockers = if step.mark == Mark::Retry { BitBoard::EMPTY } else { after.men() };
+            after.for_each_move(side, blockers, BitBoard::FULL, |each| is_possible |= each == mv);
             let (true, Some(piece)) = (is_possible, after.piece_on(mv.from)) else {
                 return MainLine { moves, retries, impossible: Some(mv) };
             };
@@ -86,6 +87,7 @@ mod tests {
                 "1.d4 2.Bg5 3.Bh4 4.e3 with Bd8 tried on every turn",
                 None,
             ),
+            ("d1d8*", "Qd8 tried on every turn", None),
             ("g1f3 e1g1", "1.Nf3", Some("e1g1")),
             ("f1c4 e2e3", "", Some("f1c4")),
             ("d1e1", "", Some("d1e1")),

@@ -7,10 +7,15 @@ use super::weights::Networks;
 use crate::Rng;
 use crate::cpu::Cpu;
 use crate::kriegspiel::policy::USUAL_MAX_MOVES;
-use crate::kriegspiel::policy::features::{ActionFeature, ActionFeatures};
+use crate::kriegspiel::policy::features::{
+    ActionFeature, ActionFeatures, StateFeature, StateFeatures,
+};
 use crate::kriegspiel::policy::simulation::{Candidate, SquareCounts};
 
 const CENTIPAWNS_PER_PAWN: f32 = 100.0;
+/// From this nearness of a draw on, a capture is worth ever more, up to so many pawns.
+const URGENT_NEARNESS: f32 = 0.4;
+const MAX_URGENCY: f32 = 2.0;
 
 /// The moves, or whether to ask `any`.
 pub(super) struct Decision<'a> {
@@ -66,6 +71,19 @@ impl Scores {
             }
             None => {
                 self.fill_by(networks.policy.accumulator(), decision, probe_fee, temperature, rng)
+            }
+        }
+    }
+
+    /// For a side that is ahead while the clock runs down. The policy shuns a capture that could
+    /// stalemate, which is right only while there is time to find a safer one.
+    #[inline(always)]
+    pub(super) fn urge_captures(&mut self, features: &[ActionFeatures], state: &StateFeatures) {
+        let urgency =
+            (state[StateFeature::DrawNearness] - URGENT_NEARNESS) / (1.0 - URGENT_NEARNESS);
+        if urgency > 0.0 && state[StateFeature::MaterialLead] > 0.0 {
+            for (score, features) in self.noisy.iter_mut().zip(features) {
+                *score += MAX_URGENCY * urgency * features[ActionFeature::Captures];
             }
         }
     }

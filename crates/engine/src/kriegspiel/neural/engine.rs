@@ -121,6 +121,9 @@ impl<'a> Engine<'a> {
 
         // 3. The search among the best of them.
         if let Some(effort) = (design.search)(size, phase) {
+            if phase == Phase::Ending {
+                scores.urge_captures(features, state);
+            }
             let (particle_count, men) = (counts.particles, &counts.men);
             let context =
                 value::Context::new(design.inputs, facts, history, state, particle_count, men);
