@@ -141,23 +141,22 @@ def known_lines(binary: Path) -> None:
                 print(f"{name} as {chess.COLOR_NAMES[side]} v {level}: {counts}", flush=True)
 
 
-def best_line(binary: Path) -> None:
-    """The last of the known raiders has the best lines against 64 particles."""
-    scripts = list(known_raiders().values())[-1]
-    for level in LEVELS:
-        print(f"64 particles with the best lines v {level}:")
-        raid(binary, f"level = '{level}'", scripts)
-
-
-def levels(binary: Path) -> None:
-    for level in LEVELS[:-1]:
-        show(level, binary, level, "--effort=1", "--pairs=1000", NO_ENDINGS)
+def revision_2(binary: Path) -> None:
+    more = ["--effort=2", "--pairs=1000", "--set=audit.endgame_games=1000"]
+    found = show("revision 2", binary, "particles=64,engine_revision=2", *more)
+    for line in found["lines"]:
+        print(f"  {estimate(line, 'score', '.1%')}: {line['script']}")
+    for ending in (ending for ending in found["endgames"] if ending["thrown"] is not None):
+        print(f"  {ending['material']}: {estimate(ending, 'won', '.1%')}, {ending['thrown']=}")
 
 
 def long(binary: Path) -> None:
-    """`general` is slow, so a cheaper engine plays out its lines until the best are known."""
-    show("64 particles", binary, "particles=64", "--effort=95", "--pairs=1000", NO_ENDINGS)
-    more = ["--effort=3", "--finisher=particles=64", "--pairs=200", NO_ENDINGS]
+    show("64 particles", binary, "particles=64", "--effort=40", "--pairs=1000", NO_ENDINGS)
+
+
+def general(binary: Path) -> None:
+    """It is slow, so a cheaper engine plays out its lines until the best are known."""
+    more = ["--effort=1", "--finisher=particles=64", "--pairs=100", NO_ENDINGS]
     found = show("general", binary, "general", *more)
     scripts = scripts_of(best_lines(found))
     print("general with those lines v general:")
@@ -166,7 +165,7 @@ def long(binary: Path) -> None:
 
 PARTS: dict[str, Callable[[Path], None]] = {
     part.__name__: part
-    for part in [built_in, external, rules, coverage, known_lines, best_line, levels, long]
+    for part in [built_in, external, rules, coverage, known_lines, revision_2, long, general]
 }
 
 if __name__ == "__main__":

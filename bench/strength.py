@@ -81,6 +81,7 @@ def revisions(binary: Path) -> None:
         ("particles = 64", 2, 1000, ""),
         ("particles = 64", 1, 1000, RANDOM_OPENINGS),
         ("level = 'general'", 2, 1000, RANDOM_OPENINGS),
+        ("level = 'general'", 2, 500, ""),
     ]
     for keys, revision, pairs, more in pairings:
         new, old = (
@@ -168,8 +169,7 @@ PARTS = {
     part.__name__: part for part in [baselines, revisions, stalemates, levels, fees, leak, starters]
 } | {
     "particles": steps((4, 1, 1000), (16, 4, 1000), (64, 16, 1000), (256, 64, 1000)),
-    "many-particles": steps((1024, 64, 500), (1024, 256, 500)),
-    "most-particles": steps((4096, 1024, 1500)),
+    "many-particles": steps((1024, 256, 1000)),
     "chessplus": search("chessplus", [2000]),
     "midnight": search("midnight", [2000]),
     "orthodox": search("orthodox", [2000, 8000, 32_000]),

@@ -111,7 +111,9 @@ fn the_engine_plays_as_its_revision_does() {
     let sandbox = Sandbox::new("");
     let line = sandbox.json("play --seed 1 --white random --black random")["replay"].to_string();
     assert_eq!(line.contains("  # engine revision 3,"), cfg!(unix), "{line}");
-    for (revision, expected) in [(1, "193cc2f0d7ed39a9"), (2, "b3702e4b65737c27"), (3, "bd42f605b2dac158")] {
+    for (revision, expected) in
+        [(1, "193cc2f0d7ed39a9"), (2, "b3702e4b65737c27"), (3, "bd42f605b2dac158")]
+    {
         let strong = format!("particles=70,probe_fee=20,nodes=1500,engine_revision={revision}");
         let weak = format!(
             "particles=5,probe_fee=0,nodes=200,blunder_rate=0.1,engine_revision={revision}"

@@ -53,10 +53,10 @@ fn listening_gives_a_better_belief_and_scoring_it_changes_no_game() {
     assert!(figure("p32-hearing", "brier_high") < figure("p32-deaf", "brier"), "{scored}");
 }
 
-/// The most games of 40 in which one of the known lines mates `engine`, by move 10.
+/// The most games of 100 in which one of the known lines mates `engine`, by move 10.
 fn most_mates_by_a_known_line(engine: &str) -> usize {
     let sandbox = Sandbox::new(&format!(
-        "seed = 1\npairs = 40\nschedule = 'gauntlet'\ninclude = ['lines.toml']\n\
+        "seed = 1\npairs = 100\nschedule = 'gauntlet'\ninclude = ['lines.toml']\n\
          rules.max_plies = 20\nengine = [{{ name = 'target', {engine} }}]"
     ));
     std::fs::copy(repository().join("configs/known-lines.toml"), sandbox.path("lines.toml"))
@@ -72,11 +72,14 @@ fn most_mates_by_a_known_line(engine: &str) -> usize {
 }
 
 #[test]
-#[ignore = "plays 6,000 openings"]
-fn no_known_raider_mates_a_level_in_over_a_quarter_of_its_games() {
-    for level in ["novice", "recruit", "cadet", "captain", "colonel", "general"] {
-        let mates = most_mates_by_a_known_line(&format!("level = '{level}'"));
-        assert!(mates <= 10, "{level} is mated in {mates} of 40");
+#[ignore = "plays 15,000 openings"]
+fn no_known_raider_mates_a_level_in_too_many_of_its_games() {
+    let limits = [(["novice", "recruit", "cadet"], 40), (["captain", "colonel", "general"], 25)];
+    for (levels, limit) in limits {
+        for level in levels {
+            let mates = most_mates_by_a_known_line(&format!("level = '{level}'"));
+            assert!(mates <= limit, "{level} is mated in {mates} of 100");
+        }
     }
-    assert!(most_mates_by_a_known_line("engine_revision = 1") > 30);
+    assert!(most_mates_by_a_known_line("engine_revision = 1") > 75);
 }

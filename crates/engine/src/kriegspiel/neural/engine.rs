@@ -9,7 +9,8 @@ use super::design::{Design, Phase};
 use super::endgame::{ENDGAME_NET, Endgame};
 use super::search::Search;
 use super::weights::Weights;
-use super::{defence, policy, value};
+use super::world::Context;
+use super::{defence, policy};
 use crate::baseline::random_attempt;
 use crate::kriegspiel::facts::Observation;
 use crate::kriegspiel::policy::features::ActionFeatures;
@@ -125,8 +126,7 @@ impl<'a> Engine<'a> {
                 scores.urge_captures(features, state);
             }
             let (particle_count, men) = (counts.particles, &counts.men);
-            let context =
-                value::Context::new(design.inputs, facts, history, state, particle_count, men);
+            let context = Context::new(design.inputs, facts, history, state, particle_count, men);
             let search = Search { context, own: &facts.own, effort, plies };
             let (net, scores) = (&networks.value, &scores.noisy);
             picked = match &networks.integers {

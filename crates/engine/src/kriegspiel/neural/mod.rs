@@ -23,6 +23,7 @@ mod search;
 pub mod training;
 mod value;
 mod weights;
+mod world;
 
 pub(crate) use self::design::{Cooling, CorrectionEffort, Design, Phase, SearchEffort};
 pub(crate) use self::engine::Engine;

@@ -9,7 +9,7 @@ use kriegbench_board::{Army, Move};
 use super::design::SearchEffort;
 use super::math::squash;
 use super::network::Sums;
-use super::value::{Context, World};
+use super::world::{Context, World};
 use crate::kriegspiel::particle::Particle;
 use crate::kriegspiel::policy::simulation::Candidate;
 

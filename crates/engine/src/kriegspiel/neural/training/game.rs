@@ -14,8 +14,8 @@ use crate::cpu::Cpu;
 use crate::kriegspiel::THEM;
 use crate::kriegspiel::neural::design::Design;
 use crate::kriegspiel::neural::engine::Engine;
-use crate::kriegspiel::neural::value::DRAW_VALUE;
 use crate::kriegspiel::neural::weights::Weights;
+use crate::kriegspiel::neural::world::DRAW_VALUE;
 use crate::kriegspiel::particle::Style;
 use crate::{Kind, Rng, Settings};
 
