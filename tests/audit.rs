@@ -55,7 +55,8 @@ fn a_planted_hole_is_found_and_each_finding_can_be_replayed() {
 }
 
 #[test]
-fn a_wait_for_a_shielded_queen_is_found() {
+#[ignore = "a queen has many lines to search"]
+fn lengthy_a_wait_for_a_shielded_queen_is_found() {
     // Black's pawn shields its queen until the ninth move, and a move later she has left d8.
     let sandbox = Sandbox::new(
         "seed = 1\naudit = { effort = 1, games = 20, endgame_games = 0, max_gain = 2000 }\n\

@@ -8,9 +8,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "docs"))
 import bot
 
 BINARY, FLAW = sys.argv[1:]
+# A released revision never changes, so neither does what a flaw costs.
 SPEC = "particles=2" if FLAW == "few-particles" else "particles=4"
 engine = subprocess.Popen(
-    [BINARY, "engine", SPEC], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    [BINARY, "engine", f"{SPEC},engine_revision=2"],
+    stdin=subprocess.PIPE,
+    stdout=subprocess.PIPE,
+    text=True,
 )
 
 

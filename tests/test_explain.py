@@ -19,7 +19,7 @@ def test_the_first_finding_names_the_flaw(root, binary, kriegbench, tmp_path):
         (tmp_path / "t.toml").write_text(
             f"seed = 1\nsprt = {{ elo0 = -40, elo1 = 0 }}\nengine = [\n"
             f"{{ name = 'new', command = {json.dumps(sys.executable)}, args = {arguments} }},\n"
-            f"{{ name = 'old', particles = 4 }}]"
+            f"{{ name = 'old', particles = 4, engine_revision = 2 }}]"
         )
         gate = json.loads(kriegbench("gate", "t.toml", "--format", "json", code=1))
         found[flaw] = [(each["measure"], each["phase"]) for each in gate["findings"]][:1]

@@ -19,7 +19,10 @@ seed = 3
 pairs = 2
 brier = true
 rules.max_plies = 40
-engine = [{ name = "=bot", particles = 4 }, { name = "Züge", kind = "recapture" }]
+engine = [
+    { name = "=bot", particles = 4, engine_revision = 2 },
+    { name = "Züge", kind = "recapture" },
+]
 """
 
 
