@@ -142,7 +142,7 @@ def known_lines(binary: Path) -> None:
 
 
 def revision_2(binary: Path) -> None:
-    more = ["--effort=2", "--pairs=1000", "--set=audit.endgame_games=1000"]
+    more = ["--pairs=1000", "--set=audit.endgame_games=1000"]
     found = show("revision 2", binary, "particles=64,engine_revision=2", *more)
     for line in found["lines"]:
         print(f"  {estimate(line, 'score', '.1%')}: {line['script']}")

@@ -130,7 +130,7 @@ def fees(binary: Path) -> None:
 
 def leak(binary: Path) -> None:
     for fee in [0, 10, 50, 200]:
-        engine = f"{{ particles = 64, probe_fee = {fee}, deaf = [false, true] }}"
+        engine = f"{{ engine_revision = 2, probe_fee = {fee}, deaf = [false, true] }}"
         tables = play(binary, [engine], 1000, "brier = true")
         print(f"fee {fee}: listening is worth {estimate(tables['pairings'][0], 'elo')} Elo")
         for row in tables["standings"]:

@@ -16,5 +16,5 @@ mkdir -p docs/images
 $kriegbench run configs/quickstart.toml --out "$work/run" >/dev/null
 shoot report 1000,1180 run/report.html
 shoot list 1000,620 'run/report.html#games&engine=large&against=small&result=loss&sort=plies'
-# One of the report's games with beliefs, at a move that follows a refusal.
+# One of the report's games with beliefs, just after a capture.
 shoot viewer 1000,780 'run/report.html#game=kriegspiel-3-7256&ply=40&believer=white'

@@ -11,7 +11,7 @@ use kriegbench_tournament::config::spec;
 use super::arena::{Arena, built_in, with_line};
 use super::findings::NamedSpec;
 use super::sampling::{self, Seeding};
-use super::search::{self, Sizes};
+use super::search::{self, Sizes, ambush};
 use super::workers::Workers;
 
 /// The lines of each colour that are measured.
@@ -100,6 +100,7 @@ fn race(
     let runner =
         |script| Runner { player: with_line(finisher, side, &script), script, half_points: 0 };
     let mut runners: Vec<Runner> = scripts.into_iter().map(runner).collect();
+    let is_ambush = |runner: &Runner| ambush::waits(&runner.script.steps);
     let games = heat_games(effort);
     for heat in [0..games, games..3 * games] {
         let players: Vec<&EngineConfig> = runners.iter().map(|runner| &runner.player).collect();
@@ -108,7 +109,9 @@ fn race(
             runner.half_points += half_points;
         }
         runners.sort_by_key(|runner| Reverse(runner.half_points));
-        runners.truncate(MEASURED_LINES.max(runners.len() / 2));
+        let count = MEASURED_LINES.max(runners.len() / 2);
+        ambush::truncate(&mut runners, count, is_ambush);
     }
-    Ok(runners.into_iter().take(MEASURED_LINES).map(|runner| runner.script).collect())
+    ambush::truncate(&mut runners, MEASURED_LINES, is_ambush);
+    Ok(runners.into_iter().map(|runner| runner.script).collect())
 }

@@ -35,7 +35,7 @@ impl<'a> ScriptReader<'a> {
         loop {
             let step = self.cursor.next_step(self.heard)?;
             if let (Mark::Retry, Attempt::Move(mv)) = (step.mark, step.attempt) {
-                self.retries.add(mv);
+                self.retries.add(mv, self.view.army());
             }
             if self.view.makes_sense(step.attempt) {
                 self.awaited = Some(step.mark);

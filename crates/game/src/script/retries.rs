@@ -11,9 +11,9 @@ pub struct Retries {
 }
 
 impl Retries {
-    /// Adds a step that the line attempts now.
-    pub fn add(&mut self, mv: Move) {
-        if !self.moves.contains(&mv) {
+    /// Adds a step that the line attempts now, if `army` has a man to make it.
+    pub fn add(&mut self, mv: Move, army: &Army) {
+        if army.men().has(mv.from) && !self.moves.contains(&mv) {
             self.moves.push(mv);
         }
         self.tried = self.moves.len();

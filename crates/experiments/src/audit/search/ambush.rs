@@ -8,6 +8,24 @@ use kriegbench_referee::Attempt;
 use super::group::Group;
 use super::line::{STEP_COST, ValuedLine};
 
+/// Whether a line lays one.
+pub(in crate::audit) fn waits(steps: &[ScriptStep]) -> bool {
+    steps.iter().any(|step| step.mark == Mark::Retry)
+}
+
+/// Keeps the first `count` of `lines`, but gives the last place to the first ambush if they have none.
+/// It is another kind of hole than a raid, and worth knowing of even where it scores less.
+pub(in crate::audit) fn truncate<T>(
+    lines: &mut Vec<T>,
+    count: usize,
+    is_ambush: impl Fn(&T) -> bool,
+) {
+    if let Some(ambush) = lines.iter().position(is_ambush).filter(|&place| place >= count) {
+        lines.swap(count - 1, ambush);
+    }
+    lines.truncate(count);
+}
+
 /// The best ambush by the man on `from`, if it has a piece to wait for.
 pub(super) fn best_ambush(
     group: &Group<'_, '_>,

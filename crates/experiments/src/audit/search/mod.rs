@@ -4,7 +4,7 @@
 //!
 //! The effort is counted in lines and worlds, never in time, so a seed gives one result.
 
-mod ambush;
+pub(super) mod ambush;
 mod beam;
 mod branches;
 mod cache;
@@ -27,6 +27,9 @@ use super::workers::Workers;
 
 /// The room in the cache for each place of the beam and each of its worlds.
 const CACHED_ATTEMPTS: usize = 1000;
+
+/// The value of a line that gains nothing.
+const EVEN: f64 = 0.5;
 
 /// The steps of progress that one search makes.
 pub(super) const STEPS: usize = beam::PREPARATION + 3;
@@ -113,7 +116,7 @@ fn best_of(mut lines: Vec<ValuedLine>, count: usize) -> Vec<ValuedLine> {
     let mut by_ending: HashMap<Vec<_>, usize> = HashMap::new();
     let mut chosen: Vec<ValuedLine> = Vec::new();
     for line in lines {
-        if chosen.len() == count || chosen.iter().any(|other| other.steps == line.steps) {
+        if chosen.iter().any(|other| other.steps == line.steps) {
             continue;
         }
         let ending = moves_of(&line.steps).iter().rev().take(2).map(|mv| mv.to).collect();
@@ -123,5 +126,6 @@ fn best_of(mut lines: Vec<ValuedLine>, count: usize) -> Vec<ValuedLine> {
             chosen.push(line);
         }
     }
+    ambush::truncate(&mut chosen, count, |line| ambush::waits(&line.steps) && line.value > EVEN);
     chosen
 }

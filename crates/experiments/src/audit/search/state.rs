@@ -59,7 +59,7 @@ impl<'a> State<'a> {
         oracle: &Oracle<'a>,
     ) -> Result<(), Error> {
         if let (Mark::Retry, Attempt::Move(mv)) = (mark, attempt) {
-            self.retries.add(mv);
+            self.retries.add(mv, self.position.army(!self.world.side));
         }
         let mut answer = self.attempt(attempt);
         self.heard = Heard::after_own(mark, &answer);
