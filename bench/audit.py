@@ -1,4 +1,4 @@
-"""Measures the audits in docs/audit.md and results/levels.md, on seeds that were not tuned on."""
+"""Measures the audits in results/levels.md, on seeds that were not tuned on."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Measures the figures of docs/diff.md on the starter bots.
+"""Measures the figures of results/regressions.md on the starter bots.
 
 It needs Linux, Node, Stockfish, the wheel and python-chess.
 """

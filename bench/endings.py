@@ -1,4 +1,4 @@
-"""Plays the endings behind the figures in docs/engine.md.
+"""Plays the endings behind the figures in results/strength.md.
 
 The starts are random, with White to move and Black's king out of reach of every man. All are won in
 orthodox chess. A bare king is `evader`, and one beside its pawn is `turtle`. Those starts are

@@ -1,4 +1,4 @@
-"""Plays the matches behind the strength figures in docs/engine.md and docs/variants.md.
+"""Plays the matches behind the strength figures in results/strength.md.
 
 The seed is one that the engine was never tuned on. Every figure has at least 1,000 games.
 """

@@ -1,4 +1,4 @@
-"""Measures the figures of docs/time.md, and the workers that docs/scaling.md can keep busy.
+"""Measures time limits, forecasts and busy workers for results/regressions.md.
 
 It needs Linux, Node and the wheel, and a machine that does nothing else.
 """

@@ -1,4 +1,4 @@
-//! What docs/engine.md and results/levels.md claim of strength, as far as a few games can tell.
+//! What results/strength.md and results/levels.md claim of strength, as far as a few games can tell.
 
 use std::collections::BTreeMap;
 

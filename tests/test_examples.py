@@ -11,7 +11,7 @@ def test_each_released_example_is_still_shown_and_run(root):
     released = (root / "tests/fixtures/examples-0.1.1.md").read_text()
     python, rust = blocks(released, "python"), blocks(released, "rust")
     assert (len(python), len(rust)) == (4, 23)
-    assert python <= blocks((root / "docs/python.md").read_text(), "python")
+    assert python <= blocks((root / "docs/reference/python.md").read_text(), "python")
 
     doc_tests = set()
     for manifest in root.glob("crates/*/Cargo.toml"):

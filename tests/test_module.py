@@ -27,7 +27,7 @@ engine = [
 
 
 def snippet(root, marker):
-    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/reference/python.md").read_text(), re.DOTALL)
     (block,) = [block for block in blocks if marker in block]
     return block
 

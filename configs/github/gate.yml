@@ -1,6 +1,6 @@
 # Fails a pull request that makes the engine weaker, or that says "no functional change" and changes its
 # play. It also reports the lines that beat it. Copy this to .github/workflows/, and for an engine of
-# your own change `env` and the config. docs/gating.md explains it.
+# your own change `env` and the config. docs/guides/ci.md explains it.
 
 name: Strength
 

@@ -1,4 +1,4 @@
-# One tournament on four runners. Copy this to .github/workflows/. docs/scaling.md explains it.
+# One tournament on four runners. Copy this to .github/workflows/. docs/guides/many-machines.md explains it.
 
 name: Tournament
 

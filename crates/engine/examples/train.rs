@@ -1,4 +1,4 @@
-//! Trains the weights of the Kriegspiel engine's newest revision. `docs/engine.md` has the command.
+//! Trains the weights of the Kriegspiel engine's newest revision. `CONTRIBUTING.md` has the command.
 
 use std::error::Error;
 use std::path::Path;

@@ -1,5 +1,5 @@
 //! Both ends of UCI and of its Kriegspiel extension: engines in other processes as players, and
-//! any player as an engine. `docs/protocol.md` describes the protocol.
+//! any player as an engine. `docs/reference/protocol.md` describes the protocol.
 
 mod client;
 mod dialect;

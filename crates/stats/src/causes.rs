@@ -2,6 +2,10 @@
 //!
 //! This is a matched case-control study. Each *case* is held against all the observations of its
 //! stratum, so a factor that merely goes with the stratum shows nothing.
+//!
+//! The factor with the smallest p-value is named if Chernoff's bound on that survives Bonferroni's
+//! correction, and if it comes before 80% of the cases and 1.5 times as often as chance would have
+//! it, or before 25% and ten times as often.
 
 use std::collections::BTreeMap;
 

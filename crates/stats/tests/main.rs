@@ -1,4 +1,4 @@
-//! Known answers, and seeded simulations that hold each figure to the rate that docs/statistics.md
+//! Known answers, and seeded simulations that hold each figure to the rate that results/statistics.md
 //! states. `-- --ignored --nocapture simulation` runs all their settings, and prints the rates.
 
 mod causes;

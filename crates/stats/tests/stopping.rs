@@ -182,7 +182,7 @@ fn simulation_of_the_elo_at_the_stop() {
     ];
     let outside =
         settings.map(|(bounds, limit, runs)| check_estimates(Method::Sprt, bounds, limit, runs));
-    // The one known miss, which docs/statistics.md states: a test of about ten pairs has few estimates.
+    // The one known miss, which results/statistics.md states: a test of about ten pairs has few estimates.
     assert_eq!(outside.concat(), ["150 with 70% draws in [-150.0, 0.0]"]);
 }
 

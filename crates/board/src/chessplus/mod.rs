@@ -1,4 +1,4 @@
-//! Chessplus: chess in which a man may merge with a friendly one. `docs/variants.md` has the rules.
+//! Chessplus: chess in which a man may merge with a friendly one. `docs/reference/rules.md` has the rules.
 
 mod movegen;
 

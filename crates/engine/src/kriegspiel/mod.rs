@@ -1,4 +1,4 @@
-//! The Kriegspiel engine. `docs/engine.md` tells how it works.
+//! The Kriegspiel engine. `docs/methods/engine.md` tells how it works.
 //!
 //! Each answer of the referee updates the certain [`facts`] and then the particle filter of the
 //! [`belief`]. From both, [`policy`] lists the candidate attempts with their features. All

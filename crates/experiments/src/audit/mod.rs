@@ -1,4 +1,4 @@
-//! How a person who had played an engine all evening would beat it. `docs/audit.md` tells how.
+//! How a person who had played an engine all evening would beat it.
 
 mod arena;
 mod endgame_starts;

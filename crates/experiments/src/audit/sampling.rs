@@ -1,4 +1,7 @@
 //! Whether the target's play follows from its seed, and stand-ins for one whose play does not.
+//!
+//! A stand-in opens as the target once did, and `particles=16` takes over when it is disturbed. Only
+//! the search meets stand-ins: the scores are against the target itself.
 
 use kriegbench_board::{Color, Rules};
 use kriegbench_game::script::{Script, ScriptStep};

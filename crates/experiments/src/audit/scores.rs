@@ -1,4 +1,7 @@
 //! What the games of an audit's journal say of each line, and of par.
+//!
+//! Each game is a trial, and one that comes twice counts twice, since each seed is a fair sample of
+//! the engine. A gain combines the margins of the score and of par.
 
 use kriegbench_board::{Color, Ending, Position, Rules};
 use kriegbench_game::script::{Script, ScriptReader};

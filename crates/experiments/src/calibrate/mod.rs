@@ -1,4 +1,12 @@
-//! Finding the settings that hit target ratings. `docs/calibration.md` tells how.
+//! Finding the settings that hit target ratings.
+//!
+//! 1. Search. All games so far are fitted to one curve, and each level takes the value at which that
+//!    crosses its target. A round has the pairs that should make all levels precise, but at most
+//!    three times those before it. Few and long rounds keep a cluster busy.
+//! 2. Confirmation. The chosen values play on seeds that the search never used, and are rated with no
+//!    curve. If one is off and under 70% of the budget is spent, the search goes on.
+//! 3. Order. Neighbours whose order is not shown play on, in batches that each double what is known
+//!    of their lead. If that is surely under half its target, the search goes on too.
 
 mod audits;
 mod family;

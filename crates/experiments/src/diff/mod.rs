@@ -1,5 +1,5 @@
 //! Whether a candidate plays differently from a baseline, where, and after what. Both play the same
-//! seeds against the test driver. `docs/diff.md` tells how it is used.
+//! seeds against the test driver.
 
 mod coverage;
 mod repeating;

@@ -1,4 +1,7 @@
 //! The check that each engine repeats its own play, without which a departure shows nothing.
+//!
+//! First each engine plays two games twice, starting in a fresh process. At the end each plays six
+//! games with a departure again, since it may go by chance only in a rare branch.
 
 use std::borrow::Cow;
 use std::path::Path;

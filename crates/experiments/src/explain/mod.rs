@@ -1,4 +1,9 @@
-//! How the play of two engines differs, by the true boards. `docs/explaining.md` has the measures.
+//! How the play of two engines differs, by the true boards.
+//!
+//! The games that count are those of the two against each other, and those against a third engine
+//! that both met on the same seed. The moves of a game are not independent, so each round is one
+//! sample. Each measure is listed once: for the phase that shows it most clearly, or for the whole
+//! game if every phase shows it.
 
 mod accumulator;
 pub mod engines;

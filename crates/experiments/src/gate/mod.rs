@@ -1,4 +1,4 @@
-//! A sequential test of a candidate against a baseline. `docs/gating.md` tells how it is used.
+//! A sequential test of a candidate against a baseline.
 
 mod bounds;
 mod departures;

@@ -1,4 +1,4 @@
-//! Whether all levels are still at their ratings, and in order. `docs/guarding.md` tells how.
+//! Whether all levels are still at their ratings, and in order.
 
 mod report;
 mod result;

@@ -1,4 +1,8 @@
-//! Strength by commit, from stored gates and guards. `docs/gating.md` tells how.
+//! Strength by commit, from stored gates and guards.
+//!
+//! Each gate is one measured lead, and a guard measures the mean of its levels against their stored
+//! ratings. A version is called weaker than an earlier one if that survives Bonferroni's correction
+//! for the number of earlier ones, or if it failed a gate against that one whose `elo1` is 0 or less.
 
 mod identity;
 mod lineage;

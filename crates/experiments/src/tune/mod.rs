@@ -1,4 +1,10 @@
-//! Finding the best values of several settings. `docs/tuning.md` tells how.
+//! Finding the best values of several settings.
+//!
+//! 1. Search. Variations of the engine play each other, in about 16 rounds. The best settings are
+//!    charged for the fit's doubt about them, so they do not jump to a corner that few games have
+//!    seen.
+//! 2. Confirmation. The last 15% of the budget goes to the best settings against the starting ones,
+//!    on seeds that the search never used.
 
 mod report;
 mod result;

@@ -2,6 +2,10 @@
 //!
 //! It is no player, since it sees the board even in Kriegspiel, and so it is never rated. A game
 //! against it is a function of the seed alone. Replay lines rest on that, so its play never changes.
+//!
+//! Each game's seed gives it a plan. It scores each move by its events and by those that it prepares,
+//! and an event counts for less each time that the game has had it. It avoids ending the game, and
+//! resigns when its plan has run out.
 
 mod kriegspiel;
 mod line;

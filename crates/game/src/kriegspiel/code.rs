@@ -1,6 +1,6 @@
 //! The journal's short code for a Kriegspiel attempt and its answer, such as `e4d5xP+F`.
 //!
-//! `docs/runs.md` has the table of marks.
+//! `docs/reference/files.md` has the table of marks.
 
 use kriegbench_board::{BitBoard, Ending, Move, Square};
 use kriegbench_referee::{Announcement, Answer, Any, Attempt, Capture, CheckLine, Tries, Victim};

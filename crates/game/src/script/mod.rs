@@ -1,4 +1,4 @@
-//! A fixed line of Kriegspiel, after which an engine takes over. `docs/audit.md` has its syntax.
+//! A fixed line of Kriegspiel, after which an engine takes over. `docs/reference/config.md` has its syntax.
 //!
 //! A line goes by nothing but what its own side hears.
 

@@ -8,7 +8,7 @@ use kriegbench_stats::{Estimate, Meeting};
 use reference::Reference;
 use simulation::{Schedule, Tournament};
 
-/// The tolerance that docs/statistics.md states, as a share of a bound's distance from the estimate.
+/// The tolerance that results/statistics.md states, as a share of a bound's distance from the estimate.
 const TOLERANCE: f64 = 0.005;
 /// Small pools are solved to more digits.
 const SMALL_POOL_TOLERANCE: f64 = 2e-5;

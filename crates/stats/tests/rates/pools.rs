@@ -32,7 +32,7 @@ enum Error {
 }
 
 impl Error {
-    /// The most that docs/statistics.md allows.
+    /// The most that results/statistics.md allows.
     fn stated_rate(self) -> f64 {
         if matches!(self, Self::Misfit | Self::Saturated) { 0.001 } else { MOST_MISSES }
     }

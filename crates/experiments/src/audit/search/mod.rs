@@ -1,6 +1,14 @@
-//! The search for the fixed lines that do best against an engine. `docs/audit.md` tells how.
+//! The search for the fixed lines that do best against an engine.
 //!
-//! A world is the target with one seed, and a line is worth its mean score over some worlds.
+//! A world is the target with one seed, and a line is worth its mean score over some worlds: its
+//! mates, or the material that it leaves.
+//!
+//! 1. A beam search tries up to seven moves, each followed by the best raid or ambush. A third of the
+//!    beam goes to the lines that bear most on the enemy king, since a mating attack gains nothing
+//!    until it is complete. The beam narrows where captures abound, which bounds its work.
+//! 2. The best lines are valued in more worlds, and improved one step at a time.
+//! 3. They get probes and branches.
+//! 4. Whole games choose the best three for each colour. An ambush that wins material is among them.
 //!
 //! The effort is counted in lines and worlds, never in time, so a seed gives one result.
 

@@ -1,4 +1,7 @@
 //! Whom the learner plays, and from where. The raids are found afresh against its present openings.
+//!
+//! Each side has 1 to 64 particles, and plays by its policy alone. A quarter of the games have a
+//! random rule set. `evader` is never an opponent, so figures against it are against a stranger.
 
 use std::collections::VecDeque;
 use std::fmt::Write;

@@ -1,4 +1,4 @@
-//! Training the weights of the neural engine. `docs/engine.md` has the command.
+//! Training the weights of the neural engine. `CONTRIBUTING.md` has the command.
 //!
 //! In the league the engine plays as usual, from its belief alone. The true positions are used only
 //! afterwards: as examples for the belief network and the opponent model, and for the value network,
