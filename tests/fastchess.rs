@@ -316,6 +316,8 @@ fn repeats_get_only_advice_that_a_match_can_take() {
         assert_has(&said, "did not count. Give the run a book");
         assert!(!said.contains("random_plies"), "{said}");
     }
+    let test = format!("{MOCKS} -rounds 40 -sprt elo0=0 elo1=5 alpha=0.05 beta=0.05");
+    sandbox().prints(0, &test, "repeat earlier ones move for move. It has no verdict.");
 }
 
 #[test]

@@ -141,9 +141,9 @@ fn a_grid_is_timed_and_drawn_material_is_listed() {
     let sandbox = Sandbox::new(
         "seed = 1\npairs = 3\nrules = { start_fen = '4k3/r7/8/8/8/8/1P6/4K3 w - -', max_plies = 2 }\nengine = [{ particles = [1, 8], probe_fee = [0, 50] }]",
     );
-    let text = sandbox.ok("run t.toml --out r");
-    assert_has(&text, "Mean turn  Worst turn");
-    assert_has(&text, &format!("KR v KP     0100.01     {}", sandbox.json("report r")["games"]));
+    sandbox.prints(0, "run t.toml --out r", "Mean turn  Worst turn");
+    let drawn = format!("KR v KP     0100.01     {}", sandbox.json("report r")["games"]);
+    sandbox.prints(0, "report r", &drawn);
     let row = &sandbox.standings("report r")[0];
     let [mean, worst] = ["mean_turn_ms", "worst_turn_ms"].map(|key| row[key].number());
     assert!(0.0 < mean && mean <= worst, "{row}");

@@ -52,13 +52,13 @@ def speed_up(folder):
 def test_the_commands_that_init_prints_check_a_bot_and_run_its_configs(shell, tmp_path, language):
     printed = shell(f"kriegbench init --bot {language}")
     speed_up(tmp_path)
-    check, grid, diff, gate = [line.strip() for line in printed.split("Next:\n")[1].splitlines()]
+    check, grid, calibrate, diff, gate = re.findall(r"^To .*: +(.*)", printed, re.MULTILINE)
     assert shell(check).count("plays both colours under") == 7
     assert "bot-particles16-probefee200" in shell(f"{grid} --pairs 1")
     printed = shell(f"{diff} --pairs 4")
     assert "SAME" in printed and "impossible belief" not in printed
     assert "UNDECIDED" in shell(f"{gate} --pairs 2", code=3)
-    shell("kriegbench calibrate calibrate.toml --pairs 4", code=3)
+    shell(f"{calibrate} --pairs 4", code=3)
     (tmp_path / "results/calibrate/levels.toml").write_text(
         "[[engine]]\nparticles = 1\nrating = { elo = 300, margin = 40, anchor = 'recapture' }"
     )
@@ -123,6 +123,31 @@ def test_the_starter_names_its_python_where_that_is_not_on_path(environment, tmp
     for arguments in ["init --bot python", "gate gate.toml --dry-run"]:
         subprocess.run([command, *arguments.split()], cwd=tmp_path, env={"PATH": ""}, check=True)
     assert str(command.parent) in (tmp_path / "gate.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    "step, file, text",
+    [
+        ("Suite", "cases.toml", "seeds = 5\n[[case]]\nside = 'white'\nbest = ['h2h3']"),
+        (
+            "Guard",
+            "results/calibrate/levels.toml",
+            "[[engine]]\nkind = 'random'\nrating = { elo = 500, margin = 9, anchor = 'recapture' }",
+        ),
+    ],
+)
+def test_the_starters_workflow_checks_a_file_once_it_is_there(
+    shell, environment, tmp_path, step, file, text
+):
+    shell("kriegbench init --bot node")
+    workflow = yaml.safe_load((tmp_path / ".github/workflows/strength.yml").read_text())
+    steps = workflow["jobs"]["gate"]["steps"]
+    steps[:] = [each for each in steps if each.get("name") == step]
+    given = {"GITHUB_SHA": "1" * 40, "PATH": environment["PATH"]}
+    assert run_job(tmp_path, workflow, "gate", **given) == 0
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_text(text)
+    assert run_job(tmp_path, workflow, "gate", **given) == 1
 
 
 def test_the_starters_workflow_fails_a_weaker_bot(shell, environment, tmp_path):

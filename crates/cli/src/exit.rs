@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
 use kriegbench_game::Error;
+use kriegbench_report::NextStep;
 use kriegbench_report::export::ExportError;
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::ConfigError;
@@ -102,6 +103,15 @@ impl From<ExportError> for Failure {
 /// Writes a line to standard error. Unlike `eprintln!`, it survives a closed pipe.
 pub(crate) fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Tells of `steps`, below all that has gone to `out`.
+pub(crate) fn suggest(steps: &[NextStep], out: &mut dyn Write) -> io::Result<()> {
+    out.flush()?;
+    if !steps.is_empty() {
+        tell(format_args!("\n{}", NextStep::lines(steps)));
+    }
+    Ok(())
 }
 
 pub(crate) fn warn(message: impl Display) {

@@ -22,7 +22,7 @@ pub(crate) struct ConfigArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct ExperimentArgs {
-    /// The run's folder [default: results/NAME, and for a diff, a gate, a guard or an audit a new one beside it]
+    /// The run's folder. Given again, the run resumes [default: results/NAME. Each diff, gate, guard and audit gets a new one]
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
     /// The seed, in place of the config's
@@ -47,7 +47,7 @@ pub(crate) struct ExperimentArgs {
     /// Play again the stored games that an engine forfeited
     #[arg(long, conflicts_with = "dry_run")]
     pub(crate) replay_forfeits: bool,
-    /// How to print the tables
+    /// How to print the result
     #[arg(long, default_value = "table", ignore_case = true)]
     pub(crate) format: ReportFormat,
 }

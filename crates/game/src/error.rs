@@ -40,7 +40,7 @@ pub enum Error {
         /// Why, and what to do.
         reason: String,
     },
-    #[error("the engine {engine:?} does not suit the config: {reason}")]
+    #[error("the engine {engine:?} cannot play as it is set up: {reason}")]
     UnsuitableEngine {
         engine: String,
         /// What it lacks.

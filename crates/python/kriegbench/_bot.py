@@ -70,9 +70,8 @@ class Bot(ABC):
         fen: str | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> AnyBot:
-        """A bot at the start of a game. `serve` calls it, and so can a site."""
-        if unknown := set(settings or {}) - set(cls.options):
-            raise ValueError(f"{cls.__name__} has no option {min(unknown)!r}")
+        """A bot at the start of a game. `serve` calls it, and so can a site. `settings` are
+        checked as a config's are, and may be text, as the `options` in levels.toml are."""
         bot = cls()
         bot.view = View(side, rules, fen)
         bot.side = side
@@ -81,7 +80,13 @@ class Bot(ABC):
         bot.start = Position(fen)
         bot.rng = random.Random(seed)
         bot.settings = {name: option.default for name, option in cls.options.items()}
-        bot.settings.update(settings or {})
+        for name, value in (settings or {}).items():
+            if name not in cls.options:
+                raise ValueError(f"{cls.__name__} has no option {name!r}")
+            try:
+                bot.settings[name] = cls.options[name].read(str(value))
+            except ValueError as error:
+                raise ValueError(f"{name} cannot be {value!r}: {error}") from None
         bot.limits = {}
         bot.new_game()
         return bot

@@ -25,7 +25,7 @@ pub fn warning(warning: &Warning) -> String {
     match warning {
         Warning::Twins(variant, [first, second]) => format!(
             "{first} and {second} play identically in {variant}: \
-             they differ in no setting that counts there. `{}` does, and so does `salt`",
+             they differ in no setting that counts there. For the built-in engine `{}` does, and so does `salt`",
             if variant.has_perfect_info() { "nodes" } else { "particles" },
         ),
         Warning::SaturatedAnchor(variant, anchor) => format!(

@@ -5,7 +5,7 @@ use kriegbench_tournament::analysis::Warning;
 use maud::Markup;
 
 use crate::document::Block;
-use crate::{Alias, Example, messages};
+use crate::{Alias, Example, NextStep, messages};
 
 /// The result of an experiment, in each format.
 pub trait Section {
@@ -32,6 +32,11 @@ pub trait Section {
 
     /// The files that it adds to the run's folder. Each must hold the run's `warnings`.
     fn derived_files(&self, _run: &Run, _warnings: &[Warning]) -> Vec<DerivedFile> {
+        Vec::new()
+    }
+
+    /// What the command that played it suggests doing next.
+    fn next_steps(&self, _run: &Run) -> Vec<NextStep> {
         Vec::new()
     }
 

@@ -9,16 +9,15 @@ use crate::exit::{Exit, Failure};
 use crate::experiment_args::{ExperimentArgs, VerdictArgs};
 use crate::{driver, options};
 
-/// Find the fixed lines of Kriegspiel that beat an engine, as a person would
+/// Find the prepared lines of Kriegspiel that beat an engine, as a person would
 ///
-/// Also measures how it plays the basic mates, and how predictable it is. Exits with 1 if a line
-/// gains more than --max-gain over par, which is the score without a line. Exits with 3 if one seems to
-/// but the games do not show it, and otherwise with 0. Run again with --out on the same folder, it
-/// resumes.
+/// Also measures how it plays won endings, and how predictable it is. Exits with 1 if opening with a line
+/// gains more than --max-gain, or if the engine throws away a won ending. Exits with 3 if a line seems to
+/// gain that much but the games are too few, and otherwise with 0. The same command with --out resumes.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench audit captain --out results/captain")]
 pub(crate) struct Args {
-    /// The engine: its keys on one line, a level or a name in --config. Or a TOML file with `[audit]`
+    /// The engine, as in captain or particles=16,probe_fee=0, or a name in --config. Or a TOML file with `[audit]`
     #[arg(required_unless_present = "config")]
     spec: Option<String>,
     /// A config, for its engines, its rules and its `[audit]`
@@ -27,7 +26,7 @@ pub(crate) struct Args {
     /// The rule set [default: standard]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = options::rule_sets())]
     rules: Option<RuleSet>,
-    /// The Elo over par that a line may gain [default: 100]
+    /// The Elo that a line may gain over playing without it [default: 100]
     #[arg(long, value_name = "ELO", allow_negative_numbers = true)]
     max_gain: Option<String>,
     /// How long to search, from 1 to 100 [default: 10]

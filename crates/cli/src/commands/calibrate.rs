@@ -11,17 +11,19 @@ use crate::exit::{Exit, Failure};
 use crate::experiment_args::ConfigArgs;
 use crate::folder::write_reports;
 
-/// Find the settings that hit target ratings, and write them to levels.toml
+/// Find the settings that give the ratings you want, and write them to levels.toml
 ///
-/// Exits with 0 if every level is confirmed, 1 if a target is out of reach or two levels are one
+/// The config names the setting and the ratings under `[calibrate]`. Exits with 0 if every level is confirmed, 1 if a target is out of reach or two levels are one
 /// engine, and 3 if the budget came first or the engines repeat their games. Run again on the same
 /// folder, it resumes.
 #[derive(clap::Args)]
-#[command(after_help = "Example: kriegbench calibrate configs/calibrate.toml")]
+#[command(
+    after_help = "Example: kriegbench init --bot node && kriegbench calibrate calibrate.toml"
+)]
 pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigArgs,
-    /// Then find the fixed lines that beat each confirmed level, and check that they keep their order against those lines
+    /// Then find the prepared lines that beat each confirmed level, and check that they keep their order against those lines
     #[arg(long)]
     audit: bool,
 }

@@ -11,7 +11,7 @@ use crate::{options, signals};
 
 /// Test an external engine against the protocol, and say what it gets wrong
 #[derive(clap::Args)]
-#[command(after_help = "Example: kriegbench check-engine -- python3 docs/bot.py")]
+#[command(after_help = "Example: kriegbench check-engine -- python3 bot.py")]
 pub(crate) struct Args {
     /// The variant [default: kriegspiel if the engine offers it, else orthodox]
     #[arg(long, ignore_case = true, value_parser = options::variants())]

@@ -7,11 +7,11 @@ use crate::driver;
 use crate::exit::{Exit, Failure};
 use crate::experiment_args::{ConfigArgs, VerdictArgs};
 
-/// Show whether a candidate plays differently from a baseline, where, and after what
+/// Show whether a new version plays differently from the old one, where, and after what
 ///
-/// Takes the two engines of a gate's config. Both get the same seeds against a test driver, which steers
-/// towards rare events, for up to 100 pairs. Exits with 0 if they make the same attempts, 1 if they
-/// differ, 3 if an engine does not repeat its own play and 4 if one breaks.
+/// Takes the config of `gate`. Both engines play the same 200 games, or twice --pairs, against an opponent that steers
+/// towards rare events, such as a double check. Exits with 0 if they make the same attempts, 1 if they
+/// differ, 3 if the time runs out or an engine does not repeat its own play, and 4 if one breaks.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench diff gate.toml")]
 pub(crate) struct Args {

@@ -13,7 +13,7 @@ use crate::{options, stored_run};
 /// Say how the play of two engines differs, by the true boards of a stored run
 ///
 /// Compares material, hanging men, missed captures, attempts, beliefs and leads in each phase of the
-/// game. Its findings are the differences that survive a correction for their number. The page of
+/// game. It lists only the differences that chance does not explain. The page of
 /// --format html has a chart of material, and opens each example at its ply.
 #[derive(clap::Args)]
 #[command(

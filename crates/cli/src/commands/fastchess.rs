@@ -92,7 +92,10 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             Ok(Exit::Done)
         }
         End::Interrupted => {
-            tell(format_args!("Interrupted. To resume, add -out {}", folder.display()));
+            tell(format_args!(
+                "Interrupted. To go on, give the same flags with -out {}",
+                folder.display()
+            ));
             Ok(Exit::Interrupted)
         }
         End::Warned => Err(Failure::new(Exit::Failed, "there was a warning, and -strict is given")),

@@ -15,14 +15,15 @@ use crate::experiment_args::{ConfigArgs, VerdictArgs};
 use crate::folder::write_summary;
 use crate::stored_run;
 
-/// Test a candidate against a baseline, and stop as soon as the games decide
+/// Test whether a new version is weaker than the old one, and stop as soon as the games decide
 ///
-/// Exits with 0 for a pass, 1 for a fail and 3 if the games do not decide. With --time and no `elo0`, it
-/// first chooses the tightest bounds that will nearly always be decided in that time. Given a folder that
-/// `run` or `merge` made, as CONFIG or with --out, it plays nothing and decides on the pairs that are there.
-/// It then leaves the run's files alone, and writes summary.md only to a folder that --out names.
+/// The config's first engine is the new one, and its second the old. Exits with 0 for a pass, 1 for a fail
+/// and 3 if the games do not decide. A loss of 20 Elo fails, or the loss in `elo0` under `[sprt]`. With
+/// --time and no `elo0`, the smallest loss fails that can be told in that time.
+///
+/// Given a folder that `run`, `match` or `merge` made, it plays nothing, and decides on the games that are there.
 #[derive(clap::Args)]
-#[command(after_help = "Example: kriegbench gate configs/gate.toml --junit gate.xml")]
+#[command(after_help = "Example: kriegbench gate gate.toml --time 10m --junit gate.xml")]
 pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigArgs,

@@ -8,10 +8,10 @@ use crate::experiment_args::{ConfigArgs, VerdictArgs};
 
 /// Check that all levels are still at their ratings, neither weaker nor stronger, and in order
 ///
-/// Stops each level as soon as the games decide. Exits with 0 for a pass, 1 for a fail and 3 if the
+/// The config needs the `anchor` of the calibration, and an `include` of its levels.toml. Exits with 0 for a pass, 1 for a fail and 3 if the
 /// games do not decide. With --dry-run, it only forecasts its length.
 #[derive(clap::Args)]
-#[command(after_help = "Example: kriegbench guard configs/guard.toml --junit guard.xml")]
+#[command(after_help = "Example: kriegbench guard guard.toml --junit guard.xml")]
 pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigArgs,

@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use kriegbench_experiments::registry;
-use kriegbench_report::messages;
+use kriegbench_report::{NextStep, messages};
 use kriegbench_tournament::store;
 
-use crate::exit::{Exit, Failure};
+use crate::exit::{Exit, Failure, suggest};
 use crate::folder::write_reports;
 use crate::progress::Progress;
 use crate::{signals, stored_run};
@@ -31,6 +31,12 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
     let (tables, result) = registry::read(&merged.run)?;
     write_reports(&merged.run, &tables, &*result)?;
     drop(progress);
-    writeln!(out, "{}", messages::merge(&merged, &merged.run.missing()?))?;
+    let missing = merged.run.missing()?;
+    writeln!(out, "{}", messages::merge(&merged, &missing))?;
+    let step = match missing.games {
+        0 => NextStep::command("see the tables", "report", &args.out, ""),
+        _ => NextStep::command("play the rest here", "run CONFIG --out", &args.out, ""),
+    };
+    suggest(&[step], out)?;
     Ok(Exit::Done)
 }

@@ -43,51 +43,56 @@ const HELP: &str = "\
 
 {usage-heading} {usage}
 
-Play a tournament and read its results:
-  init          Write a first config, or a whole bot  init --bot python
-  run           Play a tournament, print its tables   run configs/quickstart.toml
-  match         The same from fastchess's flags       match -engine cmd=a -engine cmd=b -each tc=10
-  merge         Join the shards of a run              merge shard-1 shard-2 --out whole
-  report        Print the tables of a stored run      report results/quickstart
-  export        Write games as CSV or PGN             export results/quickstart pgn
+Start:
+  init          Write a first config, or with --bot a whole bot
+  run           Play a tournament, and rate its engines
 
 Calibrate levels:
-  tune          Find an engine's best settings        tune configs/tune.toml
-  calibrate     Find settings for target ratings      calibrate configs/calibrate.toml
-  audit         Find the lines that beat an engine    audit captain
-  rate          Rate the games of PGN files           rate games.pgn --anchor base=2000
-  stats         Statistics of bare counts             stats --counts 4,14,48,56,78
-
-Catch regressions:
-  diff          Show where a change alters the play   diff gate.toml
-  gate          Pass or fail a candidate engine       gate configs/gate.toml
-  guard         Check that no level has moved         guard configs/guard.toml
-  suite         Test an engine on moments of games    suite cases.toml --engine captain
-  explain       Say how two engines' play differs     explain results/gate-1
-  history       Show strength by commit               history results
+  calibrate     Find the settings that give the ratings you want
 
 Reproduce a game:
-  games         Find games of a stored run            games results/quickstart --sort upset
-  show          Show a stored game, its replay line   show results/quickstart --game ID
-  play          Play one game from its seed           play --seed 7 --white human --black cadet
-  import        Make a run of games from elsewhere    import games.pgn --out results/site
-  reproduce     Play stored games again and compare   reproduce results/quickstart
+  games         Find games of a run
+  show          Show one, and the command that plays it again
+  play          Play one game from its seed, or play an engine yourself
 
-Work on an engine:
-  engine        Be a UCI and Kriegspiel engine        engine general
-  check-engine  Test an engine against the protocol   check-engine -- python3 docs/bot.py
-  referee       Answer attempts, line by line         referee --rules wild16
-  perft         Count the legal move sequences        perft 5
+Catch regressions:
+  diff          Did a change alter the play, and where?
+  gate          Did it make the engine weaker?
 
-Other:
-  convert       Change the notation of games          convert old.txt --to pgn
-  schema        Print the JSON Schema of a config     schema > kriegbench.schema.json
-  completions   Print completions for a shell         completions bash
+More on levels:
+  guard         Are all levels still at their ratings?
+  tune          Which settings are the strongest?
+  audit         Which prepared lines beat an engine?
+
+More on regressions:
+  explain       How does the play of two engines differ?
+  suite         Does an engine still get these moments right?
+  history       How has its strength changed from commit to commit?
+  reproduce     Do stored games still come out the same?
+
+More on runs:
+  report        Print all tables of a run
+  export        Write its games as CSV or PGN
+  match         Play a tournament that is given in fastchess's flags
+  merge         Join the parts of a run that several machines played
+  import        Make a run of games that were played elsewhere
+  rate          Rate the players of PGN files
+
+Tools:
+  check-engine  Test your engine against the protocol
+  engine        Be the built-in engine, over UCI
+  referee       Be a Kriegspiel referee, line by line
+  convert       Change the notation of games
+  stats         Give the Elo and the SPRT of bare counts
+  perft         Count the sequences of legal moves
+  schema        Print the JSON Schema of a config
+  completions   Print completions for a shell
 
 Options:
 {options}
 
-`kriegbench COMMAND --help` tells more about a command.
+To begin: kriegbench init && kriegbench run
+For a command's flags and an example: kriegbench COMMAND --help
 Exit codes: 0 done, 1 a check failed, 2 bad input, 3 undecided, 4 the run broke, 130 interrupted.
 ";
 

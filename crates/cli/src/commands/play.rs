@@ -20,7 +20,7 @@ use crate::{folder, signals, stored_run};
 ///
 /// A SPEC is an engine's keys on one line (particles=64,probe_fee=20 or
 /// command=stockfish,depth=5), a level (novice, recruit, cadet, captain, colonel, general),
-/// a baseline (random, recapture, evader, turtle), a name in --config, the test `driver` of `diff`, or `human` to play yourself.
+/// a baseline (random, recapture, evader, turtle), a name in --config, `driver` for the opponent of `diff`, or `human` to play yourself.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example: kriegbench play --seed 7 --white particles=256,probe_fee=10 --black cadet"
@@ -210,6 +210,9 @@ pub(crate) fn execute(args: &Args, out: &mut dyn Write) -> Result<Exit, Failure>
             "this is not the expected game: its digest is {digest}, not {expected}.\n{reasons}"
         );
         return Err(Failure::new(Exit::Failed, message));
+    }
+    if args.expect.is_some() {
+        tell("This is the expected game.");
     }
     Ok(Exit::Done)
 }

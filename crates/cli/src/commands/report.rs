@@ -8,7 +8,7 @@ use crate::exit::{Exit, Failure};
 use crate::progress::Progress;
 use crate::stored_run;
 
-/// Print the tables of a stored run, finished or not
+/// Print all tables of a stored run, finished or not
 #[derive(clap::Args)]
 #[command(after_help = "Example: kriegbench report results/quickstart --format markdown")]
 pub(crate) struct Args {

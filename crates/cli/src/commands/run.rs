@@ -7,14 +7,12 @@ use crate::driver;
 use crate::exit::{Exit, Failure};
 use crate::experiment_args::ConfigArgs;
 
-/// Play a tournament and print its tables
+/// Play a tournament, and rate its engines
 ///
 /// Run again on the same folder, it resumes the tournament, or extends it by more pairs, engines
 /// or variants.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example: kriegbench run configs/quickstart.toml --pairs 100 --out results/longer"
-)]
+#[command(after_help = "Example: kriegbench run kriegbench.toml --pairs 200")]
 pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigArgs,

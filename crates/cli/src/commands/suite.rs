@@ -28,7 +28,7 @@ const FILES: [(&str, DocumentFormat); 3] = [
 pub(crate) struct Args {
     /// The file of cases in TOML or EPD, or - for TOML on standard input
     file: PathBuf,
-    /// The engine: a spec, or a name from --config
+    /// The engine, as in captain or command=./bot, or a name in --config
     #[arg(long, value_name = "SPEC")]
     engine: String,
     /// A config that has the engine

@@ -12,7 +12,7 @@ use crate::experiment_args::ConfigArgs;
 /// confirmed on fresh seeds. Exits with 1 if the cost or the rating is out of reach, and with 3 if the
 /// engines repeat their games. Run again on the same folder, it resumes.
 #[derive(clap::Args)]
-#[command(after_help = "Example: kriegbench tune configs/tune.toml")]
+#[command(after_help = "Example: kriegbench tune tune.toml --time 10m")]
 pub(crate) struct Args {
     #[command(flatten)]
     config: ConfigArgs,

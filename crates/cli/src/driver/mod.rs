@@ -15,9 +15,10 @@ use kriegbench_experiments::load::load;
 use kriegbench_experiments::{Control, Experiment, Status, Update, registry};
 use kriegbench_game::Error;
 use kriegbench_report::forecast::out_of_time;
+use kriegbench_report::game::shell_quote;
 use kriegbench_report::numbers::count;
-use kriegbench_report::tables;
-use kriegbench_report::{junit, messages};
+use kriegbench_report::tables::{self, ReportFormat};
+use kriegbench_report::{NextStep, junit, messages};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{Warning, warnings_before_play};
 use kriegbench_tournament::config::Design;
@@ -26,7 +27,7 @@ use kriegbench_tournament::store::folder::create_numbered;
 use kriegbench_tournament::{Config, Run, Tables, Tournament};
 
 use crate::deadline::Deadline;
-use crate::exit::{Exit, Failure, tell, warn};
+use crate::exit::{Exit, Failure, suggest, tell, warn};
 use crate::experiment_args::{ConfigArgs, ExperimentArgs, VerdictArgs};
 use crate::folder::{write_reports, write_summary};
 use crate::junit_file::JunitFile;
@@ -211,9 +212,10 @@ impl Driver<'_> {
         // The advice of the first run stands for those inside it, such as a calibration's audits.
         self.how_to_resume.get_or_insert_with(|| match &self.args.out {
             None if E::IS_TEST => {
-                format!("To resume the {}, add --out {}", E::NAME, folder.display())
+                let folder = shell_quote(&folder.to_string_lossy());
+                format!("To go on, give the same command with --out {folder}")
             }
-            _ => format!("The same command resumes the {}.", E::NAME),
+            _ => "Give the same command to go on.".to_owned(),
         });
 
         tell_of_stored_games(&tournament);
@@ -255,7 +257,15 @@ impl Driver<'_> {
         for file in result.derived_files(run, &[]) {
             tell(format_args!("Wrote {}", run.folder.join(file.name).display()));
         }
-        stored_run::print(&report, self.args.format, self.out)?;
+        if self.args.format != ReportFormat::Text {
+            stored_run::print(&report, self.args.format, self.out)?;
+            return Ok(exit);
+        }
+        tables::write_brief(&report, self.out)?;
+        let mut steps = result.next_steps(run);
+        let page = run.folder.join(tables::PAGE);
+        steps.extend(page.exists().then(|| NextStep::new("browse the games", page.display())));
+        suggest(&steps, self.out)?;
         Ok(exit)
     }
 }

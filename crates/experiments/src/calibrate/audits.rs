@@ -126,7 +126,7 @@ pub(super) fn warnings(calibration: &Calibration) -> Vec<Warning> {
     }
     if !reversals.is_empty() {
         warnings.push(Warning::Other(format!(
-            "the order of the levels against a raider is not their order in self-play: {}",
+            "against prepared lines, the levels are not in the order of their ratings: {}",
             reversals.join("; ")
         )));
     }

@@ -60,13 +60,16 @@ impl Experiment for Calibration {
 
     fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let Some(table) = root.get(TABLE.name) else {
-            return Err(root.error("a calibration needs a [calibrate] table"));
+            return Err(root.error(
+                "a calibration needs a [calibrate] table, with the setting to `vary` and the `levels`",
+            ));
         };
         let Some(anchor) = config.anchor.map(|anchor| config.engines[anchor].name.clone()) else {
             let reason = "a calibration needs an `anchor`: the engine that its ratings count from";
             return Err(root.error(reason));
         };
         let spec = CalibrationSpec::of(config)?;
+        spec.check_ranges(table)?;
         config.keep_engines(&anchor, &[&spec.engine]);
         config.design = Design::Stages(Vec::new());
         if root.get("pairs").is_none() {

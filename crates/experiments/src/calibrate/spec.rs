@@ -101,6 +101,23 @@ impl CalibrationSpec {
         Ok(spec)
     }
 
+    /// Refuses whole numbers that are too few for the levels, as when `[0, 1]` is meant for fractions.
+    pub(super) fn check_ranges(&self, table: &Node) -> Result<(), ConfigError> {
+        for (index, Family { parameter, .. }) in self.families.iter().enumerate() {
+            let levels = self.targets.iter().filter(|target| target.family == index).count();
+            let [low, high] = parameter.range;
+            let is_narrow = parameter.is_whole && high - low + 1.0 < levels as f64;
+            if is_narrow && parameter.option().is_some() {
+                return Err(table.get("range").unwrap_or(table).error(format!(
+                    "there are too few whole numbers from {low} to {high} for {levels} levels; \
+                     if {} takes fractions, write the range as [{low:.1}, {high:.1}]",
+                    parameter.key
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// The `table` that this was read from, with its defaults spelt out.
     pub(super) fn to_json(&self, table: &Node) -> Json {
         let mut json = table.to_json();
@@ -153,6 +170,9 @@ fn read_family(
     config: &Config,
 ) -> Result<Family, ConfigError> {
     // The table's range is that of the table's setting.
+    if let Some(vary) = level.get("vary").or(table.get("vary")) {
+        parameter::check_key(base, vary.text()?, vary)?;
+    }
     let parameter = match (level.get("vary"), table.get("vary")) {
         (Some(vary), _) => Parameter::read(vary, level.get("range"))?,
         (None, Some(vary)) => Parameter::read(vary, level.get("range").or(table.get("range")))?,

@@ -29,8 +29,8 @@ pub(crate) fn extent(found: &Departures, noun: &str) -> String {
 /// What the departures come after.
 pub(crate) fn diagnosis(found: &Departures) -> Vec<String> {
     if found.are_at_once {
-        let sentence = "The change touches every game, as when the order of random numbers has \
-                        changed, so no one event is its cause.";
+        let sentence = "The change touches every game, as another setting or another order of \
+                        random numbers does, so no one event is its cause.";
         return vec![sentence.to_owned()];
     }
     if found.causes.is_empty() {

@@ -50,8 +50,9 @@ impl Experiment for Diff {
         _pace: Option<&Pace>,
     ) -> Result<Forecast, Error> {
         let [candidate, baseline] = ENGINES.map(|engine| &config.engines[engine].name);
-        let words =
-            format!("{candidate} and {baseline} each play these games against the test driver.");
+        let words = format!(
+            "{candidate} and {baseline} each play these games against the test driver, an opponent that steers towards rare events."
+        );
         Ok(Forecast { games: None, words: Some(words) })
     }
 

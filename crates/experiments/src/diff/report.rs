@@ -4,7 +4,7 @@ use kriegbench_board::side_name;
 use kriegbench_report::document::{self, Block, prose};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::numbers::{count, count_of};
-use kriegbench_report::{DerivedFile, Example, Section};
+use kriegbench_report::{DerivedFile, Example, NextStep, Section};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Warning;
@@ -237,7 +237,7 @@ impl Section for Diff {
                 }
             }
             @if !self.flaws.is_empty() {
-                h2 { "What the driver shook out" }
+                h2 { "Crashes, nonsense and impossible beliefs" }
                 @for flaw in self.distinct_flaws(run) {
                     p { (prose(&flaw.sentence())) " " (flaw.scene.html_link()) }
                     pre.diagram { (flaw.scene.board()) }
@@ -262,6 +262,15 @@ impl Section for Diff {
         let comments =
             DerivedFile::toml_comments([summary::extent(&self.departures, "game")], warnings);
         vec![DerivedFile { name: CASES, contents: format!("{comments}\n{}", cases.join("\n")) }]
+    }
+
+    fn next_steps(&self, run: &Run) -> Vec<NextStep> {
+        let show = |first: Shown<'_>| {
+            let Scene { game, ply, .. } = &first.scenes[0];
+            let flags = format!("--game {} --ply {ply}", game.id());
+            NextStep::command("see the true board of departure 1", "show", &run.folder, &flags)
+        };
+        Shown::all(&self.departures, run).take(1).map(show).collect()
     }
 
     fn examples(&self, run: &Run) -> Vec<Example> {

@@ -1,13 +1,13 @@
 //! A gate: what to expect of it, how it goes, and its verdict.
 
 use kriegbench_report::document::{self, Block, Table};
-use kriegbench_report::game::stored_replay_line;
+use kriegbench_report::game::{shell_quote, stored_replay_line};
 use kriegbench_report::html::plot::{Axis, Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::{elo_figures, round, round_ratio};
 use kriegbench_report::junit::TestCase;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{self, count, count_of};
-use kriegbench_report::{Example, GameList, Section};
+use kriegbench_report::{Example, GameList, NextStep, Section};
 use kriegbench_stats::{Method, Model, Sprt, Verdict};
 use kriegbench_tournament::Run;
 use kriegbench_tournament::runner::Pace;
@@ -95,7 +95,10 @@ impl Section for Gate {
         blocks.extend(self.explanation.iter().flat_map(explanation::summary).map(Block::Paragraph));
         let lines = replay_lines(self, run);
         if !lines.is_empty() {
-            blocks.push(Block::Paragraph(format!("Games that {} lost:", self.candidate)));
+            blocks.push(Block::Paragraph(format!(
+                "These commands play again games that {} lost:",
+                self.candidate
+            )));
             blocks.push(Block::Code(lines.join("\n")));
         }
         blocks
@@ -109,8 +112,10 @@ impl Section for Gate {
         [verdict(self)]
             .into_iter()
             .chain((self.pairs > 0).then(|| evidence(self)))
+            .chain(further_pairs(self))
             .chain(summary::lead(&self.departures, "pair"))
             .chain(identical_play(self).or_else(|| max_loss(self)))
+            .chain(coarse_pass(self))
             .chain(bounds_as_flags(&self.test.sprt))
             .collect()
     }
@@ -129,6 +134,24 @@ impl Section for Gate {
                 (explanation::section(found))
             }
         }
+    }
+
+    fn next_steps(&self, run: &Run) -> Vec<NextStep> {
+        let Some(lost) = self.losses.first().filter(|_| self.verdict == Verdict::Fail) else {
+            return Vec::new();
+        };
+        let folder = &run.folder;
+        let [candidate, baseline] = [&self.candidate, &self.baseline].map(|it| shell_quote(it));
+        // A gate on the games of a tournament may be of any two of its engines.
+        let engines = if run.config().engines.len() > 2 || run.config().experiment.is_tournament() {
+            format!("--engine {candidate} --against {baseline}")
+        } else {
+            String::new()
+        };
+        vec![
+            NextStep::command("see how the play differs", "explain", folder, &engines),
+            NextStep::command("see a lost game", "show", folder, &format!("--game {}", lost.id())),
+        ]
     }
 
     fn shows_standings(&self) -> bool {
@@ -216,10 +239,11 @@ fn verdict(gate: &Gate) -> String {
             if gate.is_out_of_time {
                 "The time ran out.".to_owned()
             } else if gate.lacks_pairs() {
-                format!("The gate needs more games, and pair {} is not stored.", gate.seen())
+                let pairs = count_of(gate.seen(), "pair");
+                format!("The run breaks off after {pairs}. Resume it to go on.")
             } else {
                 format!(
-                    "The gate reached its limit of {}, and should take about {} more. Raise `pairs`, \
+                    "The gate reached its limit of {}, and may take about {} more. Raise `pairs`, \
                      or set the bounds further apart.",
                     count_of(gate.limit, "pair"),
                     count(numbers::roughly(gate.pairs_to_go()))
@@ -240,6 +264,26 @@ fn max_loss(gate: &Gate) -> Option<String> {
             "With {sure}% confidence, {candidate} is at most {} Elo weaker.",
             shown_loss(loss)
         ),
+    })
+}
+
+/// What to do about a pass whose bounds, as `--time` fitted them, let a large loss through.
+fn coarse_pass(gate: &Gate) -> Option<String> {
+    const LARGE_LOSS: f64 = 100.0;
+    let (sprt, loss) = (&gate.test.sprt, -gate.test.sprt.elos()[0]);
+    let is_coarse = sprt.method() == Method::TwoSprt && loss > LARGE_LOSS;
+    (is_coarse && gate.verdict == Verdict::Pass).then(|| {
+        format!(
+            "This pass says little, since only a loss of {loss} {} was sure to fail. Give it more \
+             --time, or name the loss that must fail, as in `--set sprt.elo0=-50`.",
+            unit(sprt)
+        )
+    })
+}
+
+fn further_pairs(gate: &Gate) -> Option<String> {
+    (gate.further_pairs > 0).then(|| {
+        format!("To find the cause, it played {} more.", count_of(gate.further_pairs, "pair"))
     })
 }
 

@@ -80,7 +80,11 @@ impl SprtSpec {
         let [candidate, baseline] = read_engines(table, config)?;
         let model = table.read("model", read_model)?.unwrap_or(DEFAULT_MODEL);
         let sprt = Sprt::new(model, [elo0, elo1], alpha, beta);
-        let sprt = sprt.map_err(|error| table.error(error.to_string()))?;
+        let sprt = sprt.map_err(|error| {
+            let lacks_sign = elo0 > 0.0 && table.get("elo1").is_none();
+            let hint = format!("; to fail a loss of {elo0} Elo, write elo0 = -{elo0}");
+            table.error(format!("{error}{}", if lacks_sign { &hint } else { "" }))
+        })?;
         let method = table.read("method", |node| node.choice(Method::ALL, Method::name))?;
         Ok(Self { candidate, baseline, sprt: sprt.with_method(method.unwrap_or(Method::Sprt)) })
     }

@@ -8,7 +8,7 @@ use kriegbench_report::messages::why_repeats;
 use kriegbench_report::numbers::{
     self, MISSING, count, count_of, elo_with_interval, roughly, signed,
 };
-use kriegbench_report::{Example, GameList, Section};
+use kriegbench_report::{Example, GameList, NextStep, Section};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::rounds::stages::StopReason;
@@ -70,6 +70,11 @@ pub(super) fn test_cases(guard: &Guard, fallback: Option<Verdict>) -> Vec<TestCa
 }
 
 impl Section for Guard {
+    fn next_steps(&self, run: &Run) -> Vec<NextStep> {
+        let explain = NextStep::command("see how the play differs", "explain", &run.folder, "");
+        self.explanations.first().map(|_| explain).into_iter().collect()
+    }
+
     fn blocks(&self, _run: &Run) -> Vec<Block<'_>> {
         let error = self.error.as_deref();
         let mut blocks = vec![heading("Guard", self.verdict, error), Block::Table(table(self))];
@@ -225,7 +230,7 @@ fn table(guard: &Guard) -> Table<'_> {
         .name("Level", |level| &level.name)
         .html(move |level| games(level).link(&level.name))
         .name("Verdict", |level| level.verdict.word())
-        .number("Target", |level| signed(level.target, 0))
+        .number("Stored Elo", |level| signed(level.target, 0))
         .number("Its margin", move |level| margin(level.margin))
         .number("Elo", |level| numbers::elo(level.elo))
         .number("95% interval", |level| numbers::elo_interval(level.elo))

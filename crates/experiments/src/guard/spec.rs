@@ -142,8 +142,8 @@ fn stored_levels(
     }
     if found.is_empty() {
         return Err(table.error(
-            "no engine has a `rating`; `include` the levels.toml of a calibration, or give `levels` \
-             under [guard]",
+            "no engine has a `rating`; `include` the levels.toml of a calibration that has confirmed \
+             its levels, or give `levels` under [guard]",
         ));
     }
     Ok(found)

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use kriegbench_report::game::shell_quote;
+use kriegbench_report::NextStep;
 use kriegbench_report::numbers::count_of;
 use serde_json::json;
 
 use crate::import::Imported;
 
 pub fn text(imported: &Imported, folder: &Path) -> String {
-    let folder = shell_quote(&folder.to_string_lossy());
     let games = count_of(imported.games, "game");
     let players = count_of(imported.players as u64, "player");
     let rules = imported.rules.map(|rules| format!(", with Kriegspiel under {} rules", rules.name));
@@ -17,11 +16,13 @@ pub fn text(imported: &Imported, folder: &Path) -> String {
     if imported.left_out > 0 {
         text += &format!(" Left out {}.", count_of(imported.left_out, "game"));
     }
-    text += &format!("\n  kriegbench show {folder} --game {}", imported.first_game);
+    let first = format!("--game {}", imported.first_game);
+    let mut steps = vec![NextStep::command("see the first game", "show", folder, &first)];
     if imported.games > 1 {
-        text += &format!("\n  kriegbench games {folder}\n  kriegbench report {folder}");
+        steps.push(NextStep::command("list the games", "games", folder, ""));
+        steps.push(NextStep::command("rate the players", "report", folder, ""));
     }
-    text
+    format!("{text}\n\n{}", NextStep::lines(&steps))
 }
 
 pub fn json(imported: &Imported) -> String {

@@ -1,10 +1,10 @@
 //! A plain tournament: all of the schedule is played, and the tables are the result.
 
 use kriegbench_game::Error;
-use kriegbench_report::{Section, messages};
+use kriegbench_report::{NextStep, Section, messages};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::analysis::{AllPairs, PairStream};
-use kriegbench_tournament::config::{Node, TOURNAMENT};
+use kriegbench_tournament::config::{Node, Part, TOURNAMENT};
 use kriegbench_tournament::{Config, ConfigError, Run, Tables, Tournament};
 
 use crate::experiment::{Control, Experiment, Status, Update};
@@ -48,6 +48,22 @@ impl Experiment for PlainTournament {
 }
 
 impl Section for PlainTournament {
+    fn next_steps(&self, run: &Run) -> Vec<NextStep> {
+        let folder = &run.folder;
+        if run.config().part != Part::WHOLE {
+            return vec![NextStep::command(
+                "join the shards",
+                "merge",
+                folder,
+                "SHARD... --out DIR",
+            )];
+        }
+        vec![
+            NextStep::command("see all tables", "report", folder, ""),
+            NextStep::command("list the surprises", "games", folder, "--sort upset --limit 5"),
+        ]
+    }
+
     fn shows_standings(&self) -> bool {
         true
     }

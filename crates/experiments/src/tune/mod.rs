@@ -42,7 +42,7 @@ impl Experiment for Tuning {
 
     fn configure(root: &Node, config: &mut Config) -> Result<(), ConfigError> {
         let Some(table) = root.get(TABLE.name) else {
-            return Err(root.error("a tuning needs a [tune] table"));
+            return Err(root.error("a tuning needs a [tune] table, with the settings to `vary`"));
         };
         let spec = TuningSpec::of(config)?;
         config.experiment.set_table(TABLE.name, &spec.to_json(table));

@@ -5,7 +5,7 @@ use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick, exact};
 use kriegbench_report::json::{elo_figures, elo_object, milliseconds};
 use kriegbench_report::messages::why_repeats;
 use kriegbench_report::numbers::{self, count, count_of, elo_with_interval};
-use kriegbench_report::{DerivedFile, Section};
+use kriegbench_report::{DerivedFile, NextStep, Section};
 use kriegbench_stats::tuning::Goal;
 use kriegbench_tournament::analysis::Warning;
 use kriegbench_tournament::rounds::stages::StopReason;
@@ -56,7 +56,7 @@ impl Section for Tuning {
     fn derived_files(&self, run: &Run, warnings: &[Warning]) -> Vec<DerivedFile> {
         let mut contents = "# Written by `kriegbench tune`, for a config's `include`.\n".to_owned();
         contents += &DerivedFile::toml_comments(self.summary(), warnings);
-        if self.stop_reason == StopReason::Done && !self.misses_goal {
+        if has_engine(self) {
             contents += &format!(
                 "\n{}",
                 config::text::of_engine(&config::paths::with_relative_paths(
@@ -67,6 +67,15 @@ impl Section for Tuning {
         }
         vec![DerivedFile { name: FILE, contents }]
     }
+
+    fn next_steps(&self, run: &Run) -> Vec<NextStep> {
+        let include = || NextStep::include(&self.tuned.name, &run.folder.join(FILE));
+        has_engine(self).then(include).into_iter().collect()
+    }
+}
+
+fn has_engine(tuning: &Tuning) -> bool {
+    tuning.stop_reason == StopReason::Done && !tuning.misses_goal
 }
 
 fn aim(tuning: &Tuning) -> String {

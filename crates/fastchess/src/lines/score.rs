@@ -145,6 +145,9 @@ pub(crate) fn closing(given: &Match, board: &Scoreboard) -> String {
         let count = format!("{repeats} of {trials} {unit} repeat earlier ones move for move");
         if test.has_only_repeats() {
             lines.push(format!("SPRT ({elos}) stopped without a verdict - {count}. {REMEDY}"));
+        } else if repeats > 0 && accepted(test).is_none() {
+            let line = format!("SPRT ({elos}) left out the repeats - {count}");
+            lines.push(format!("{line}. It has no verdict. {REMEDY}"));
         } else if repeats > 0 {
             lines.push(format!("SPRT ({elos}) left out the repeats - {count}"));
         }

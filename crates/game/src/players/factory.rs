@@ -184,7 +184,7 @@ impl<'a> PlayerFactory<'a> {
             && let Some(variant) = variants.iter().find(|variant| variant.has_perfect_info())
         {
             let reason = format!(
-                "it needs a limit to play {variant}: set `nodes`, `depth`, `movetime_ms` or `tc`"
+                "it needs a limit to play {variant}: set `nodes`, `depth`, `tc` or `movetime_ms` (`st` in `match`)"
             );
             return Err(unsuitable(engine, reason));
         }

@@ -3,7 +3,6 @@
 pub mod board;
 mod charts;
 mod games;
-mod headline;
 mod page;
 mod palette;
 pub mod plot;

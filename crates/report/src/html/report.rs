@@ -6,12 +6,12 @@ use maud::{Markup, html};
 
 use super::charts;
 use super::games::PageGames;
-use super::headline::strongest_engine;
 use super::page::{page, warning};
 use super::palette::Palette;
 use crate::document::prose;
 use crate::game::shell_quote;
 use crate::numbers::{count, count_of};
+use crate::tables::headline::strongest_engine;
 use crate::tables::{grids, text};
 use crate::{GameList, Report, Section, Stored, messages};
 

@@ -4,6 +4,7 @@
 
 mod csv;
 pub mod grids;
+pub(crate) mod headline;
 mod json;
 #[cfg(test)]
 mod tests;
@@ -14,17 +15,20 @@ use std::io::{self, BufWriter, Write};
 use kriegbench_game::Error;
 use kriegbench_tournament::store::Outputs;
 
+use self::text::Detail;
 use crate::document::{self, Block};
 use crate::{Report, Stored, html};
 
 const BUFFER_BYTES: usize = 64 * 1024;
+
+pub const PAGE: &str = "report.html";
 
 /// The derived files of every run. An experiment may add its own.
 const TABLE_FILES: [(&str, ReportFormat); 4] = [
     ("standings.csv", ReportFormat::StandingsCsv),
     ("pairings.csv", ReportFormat::PairingsCsv),
     ("report.json", ReportFormat::Json),
-    ("report.html", ReportFormat::Html),
+    (PAGE, ReportFormat::Html),
 ];
 
 /// A way to write the report of a run. `--help` shows the comments.
@@ -48,8 +52,10 @@ pub enum ReportFormat {
 pub fn write(report: &Report<'_>, format: ReportFormat, out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
     match format {
-        ReportFormat::Text => document::write_text(&text::blocks(report), &mut out)?,
-        ReportFormat::Markdown => document::write_markdown(&text::blocks(report), &mut out)?,
+        ReportFormat::Text => document::write_text(&text::blocks(report, Detail::Full), &mut out)?,
+        ReportFormat::Markdown => {
+            document::write_markdown(&text::blocks(report, Detail::Full), &mut out)?
+        }
         ReportFormat::Json => json::write(report, &mut out)?,
         ReportFormat::StandingsCsv => csv::write_standings(report.tables, &mut out)?,
         ReportFormat::PairingsCsv => csv::write_pairings(report.tables, &mut out)?,
@@ -57,6 +63,11 @@ pub fn write(report: &Report<'_>, format: ReportFormat, out: &mut dyn Write) -> 
     }
     out.into_inner()?;
     Ok(())
+}
+
+/// Writes the answer of `report` as text, without the tables that few readers need at once.
+pub fn write_brief(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    document::write_text(&text::blocks(report, Detail::Brief), out)
 }
 
 /// Writes the files that can be made again from a run's journal at any time.

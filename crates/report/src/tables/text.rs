@@ -4,14 +4,22 @@ use kriegbench_tournament::Tables;
 use kriegbench_tournament::analysis::{Pairing, Results, Standing, VariantTables, Warning};
 use maud::html;
 
-use super::grids;
+use super::{grids, headline};
 use crate::document::{Block, Table, TableBuilder};
 use crate::game::describe_ending;
 use crate::numbers::{self, MISSING, count, count_of, or_missing};
 use crate::{GameList, Report, messages};
 
-pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// No pairings, endings or drawn material.
+    Brief,
+    Full,
+}
+
+pub(super) fn blocks<'a>(report: &Report<'a>, detail: Detail) -> Vec<Block<'a>> {
     let tables = report.tables;
+    let result = report.stored.as_ref().map(|it| it.section.blocks(it.run)).unwrap_or_default();
     let mut blocks = vec![Block::Title(title(tables))];
     if report.shows_standings() {
         blocks.extend(report.unfinished_notice().map(Block::Paragraph));
@@ -22,16 +30,19 @@ pub(super) fn blocks<'a>(report: &Report<'a>) -> Vec<Block<'a>> {
         blocks.push(Block::Paragraph(elo_scale(variant)));
         blocks.extend(grids::of_settings(variant).map(Block::Table));
         blocks.extend(grids::of_options(variant).map(Block::Table));
-        blocks.push(Block::Table(pairings(variant, &GameList::default())));
-        blocks.push(Block::Table(endings(variant)));
-        blocks.extend(drawn_material(variant).map(Block::Table));
+        if detail == Detail::Full {
+            blocks.push(Block::Table(pairings(variant, &GameList::default())));
+            blocks.push(Block::Table(endings(variant)));
+            blocks.extend(drawn_material(variant).map(Block::Table));
+        }
+        if result.is_empty() {
+            blocks.extend(headline::strongest_engine(variant).map(Block::Paragraph));
+        }
         blocks.extend(warning_blocks(&variant.warnings));
     }
     blocks.extend(warning_blocks(&tables.warnings));
     // Last, where the reader of a log looks first.
-    if let Some(stored) = &report.stored {
-        blocks.extend(stored.section.blocks(stored.run));
-    }
+    blocks.extend(result);
     blocks
 }
 

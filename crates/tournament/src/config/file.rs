@@ -16,6 +16,21 @@ const MAX_BYTES: u64 = 1 << 20;
 /// How a calibration's `levels.toml` begins.
 pub const LEVELS_HEADER: &str = "# Written by `kriegbench calibrate`";
 
+/// What to give in the place of a config that is missing.
+fn others_beside(path: &Path) -> String {
+    const LISTED: usize = 8;
+    let entries = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.map(|it| it.file_name().display().to_string()).collect();
+    names.retain(|name| {
+        name.ends_with(".toml") && !["Cargo.toml", "pyproject.toml"].contains(&&**name)
+    });
+    names.sort();
+    match names.len() {
+        1..=LISTED => format!("Its folder has {}", names.join(", ")),
+        _ => "Name one, or write one with `kriegbench init`".to_owned(),
+    }
+}
+
 /// The tree of the file at `path`, or of standard input for `-`.
 pub fn read_file(path: &Path) -> Result<Node, ConfigError> {
     let name = path.display().to_string();
@@ -26,7 +41,13 @@ pub fn read_file(path: &Path) -> Result<Node, ConfigError> {
     } else {
         File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
     };
-    read.map_err(|error| refuse(format!("cannot read the config: {error}")))?;
+    read.map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => refuse(format!(
+            "cannot read the config: there is no such file. {}",
+            others_beside(path)
+        )),
+        _ => refuse(format!("cannot read the config: {error}")),
+    })?;
     let too_long = || refuse("a config file has a limit of 1 MiB".to_owned());
     if bytes.len() as u64 > MAX_BYTES {
         return Err(too_long());
@@ -51,7 +72,10 @@ pub(super) fn include_engines(root: &mut Node, folder: &Path) -> Result<(), Conf
     for item in include.items() {
         let path = folder.join(item.text()?);
         if !path.is_file() {
-            let reason = format!("cannot include {}: there is no such file", path.display());
+            let mut reason = format!("cannot include {}: there is no such file", path.display());
+            if path.ends_with("levels.toml") {
+                reason += ". `kriegbench calibrate` writes it";
+            }
             return Err(item.error(reason));
         }
         let included = read_file(&path)?;

@@ -21,7 +21,8 @@ pub struct Parameter {
     /// The values at the places 0 and 1.
     pub range: [f64; 2],
     scale: Scale,
-    is_whole: bool,
+    /// Whether it takes only whole numbers.
+    pub is_whole: bool,
 }
 
 impl Parameter {
@@ -164,6 +165,20 @@ impl Parameter {
     pub fn to_json(&self, value: f64) -> Json {
         if self.is_whole { (value as i64).into() } else { value.into() }
     }
+}
+
+/// Refuses a `key`, which stands at `node`, that can only be meant for an option of an external `engine`.
+pub fn check_key(engine: &EngineConfig, key: &str, node: &Node) -> Result<(), ConfigError> {
+    let key = key.trim();
+    let is_key = |known: &&str| known.eq_ignore_ascii_case(key);
+    let is_known = ["nodes", "depth", "movetime_ms", "options"].iter().any(is_key);
+    if engine.external().is_none() || is_known || key.starts_with(OPTION_PREFIX) {
+        return Ok(());
+    }
+    Err(node.error(format!(
+        "an external engine can vary `nodes`, `depth`, `movetime_ms` or one of its options; \
+         for an option {key}, write \"{OPTION_PREFIX}{key}\""
+    )))
 }
 
 /// The schema of each entry of a table of ranges. `options.Fee` without quotation marks is a table in

@@ -14,7 +14,7 @@ pub struct Part {
 }
 
 impl Part {
-    pub(crate) const WHOLE: Self = Self { range: 0..u64::MAX, shard: 0, shards: 1 };
+    pub const WHOLE: Self = Self { range: 0..u64::MAX, shard: 0, shards: 1 };
 
     pub fn holds(&self, pair: u64) -> bool {
         self.range.contains(&pair) && pair % self.shards == self.shard

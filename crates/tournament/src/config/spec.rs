@@ -107,7 +107,9 @@ fn key_of_word(word: &str, origin: &Origin) -> Result<&'static str, ConfigError>
         Ok("kind")
     } else {
         let hint = suggest(word, &[levels, kinds].concat());
-        Err(origin.error(format!("{word:?} is not a level, a kind or KEY=VALUE; {hint}")))
+        Err(origin.error(format!(
+            "{word:?} is not a built-in level or kind, KEY=VALUE or a name in --config; {hint}"
+        )))
     }
 }
 

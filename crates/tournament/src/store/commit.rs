@@ -47,10 +47,10 @@ impl Commit {
     pub fn advice(engine: &str, label: &str) -> String {
         match label.strip_suffix(Self::DIRTY) {
             Some(id) => format!(
-                "{engine} played from commit {id} with uncommitted changes. Check that commit out, and make them again."
+                "{engine} played from commit {id} with uncommitted changes. Check that commit out, make them again, and give this command where the run was started."
             ),
             None => format!(
-                "{engine} played from commit {label}. Check that commit out, and build it if it needs that."
+                "{engine} played from commit {label}. Check that commit out, build it if it needs that, and give this command where the run was started."
             ),
         }
     }

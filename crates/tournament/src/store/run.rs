@@ -34,8 +34,13 @@ impl Run {
         let path = folder.join(folder::JOURNAL);
         let length = fs::metadata(&path).map_or(u64::MAX, |file| file.len());
         let Some(manifest) = Manifest::read(folder, overrides)? else {
-            let lack =
-                if folder.is_dir() { "it has no manifest.json" } else { "there is no such folder" };
+            let lack = if folder.is_dir() {
+                "it has no manifest.json"
+            } else if folder.is_file() {
+                "it is a file. `kriegbench import` makes a run of a file of games"
+            } else {
+                "there is no such folder"
+            };
             return Err(Error::refused(folder, format!("this is not a run's folder: {lack}")));
         };
         let journal = Journal::scan(&path, &manifest, length)?;
@@ -118,12 +123,21 @@ impl Run {
         Ok(self.entry(id)?.ok_or_else(|| self.lack_of(id))?.game)
     }
 
-    /// The game with this id, or else the only one whose id has this part.
+    /// The game with this id, which may lack its variant or be the `GameId` of its PGN. Or else the only
+    /// one whose id has this part.
     pub fn find(&self, part: &str) -> Result<Entry, Error> {
         const LISTED: usize = 5;
         let wanted = part.trim().to_lowercase();
-        if let Some(entry) = self.entry(&wanted)? {
-            return Ok(entry);
+        if let Some((id, _)) = wanted.split_once('/') {
+            let entry = self.entry(id)?.filter(|entry| entry.game.pgn_id() == wanted);
+            return entry.ok_or_else(|| self.lack_of(part));
+        }
+        let mut ids = self.config().variants.iter().map(|variant| format!("{variant}-{wanted}"));
+        let with_variant = ids.next().filter(|_| ids.len() == 0);
+        for id in std::iter::once(&wanted).chain(&with_variant) {
+            if let Some(entry) = self.entry(id)? {
+                return Ok(entry);
+            }
         }
         let mut found = Vec::new();
         for entry in self.entries() {

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use kriegbench_experiments::schema;
+use kriegbench_report::NextStep;
 use kriegbench_report::game::shell_quote;
 
 use crate::exit::{Exit, Failure};
@@ -74,13 +75,16 @@ pub(super) fn write(
             "Your .gitignore is left as it is. Let it ignore results/, but for levels.toml."
         )?;
     }
-    writeln!(out, "For levels, see calibrate.toml and then guard.toml.\nNext:")?;
-    if folder != "." {
-        writeln!(out, "  cd {}", shell_quote(&folder.to_string_lossy()))?;
-    }
-    writeln!(out, "  kriegbench check-engine -- {} {bot}", shell_quote(&command))?;
-    writeln!(out, "  kriegbench run grid.toml")?;
-    writeln!(out, "  kriegbench diff gate.toml")?;
-    writeln!(out, "  kriegbench gate gate.toml --time 30s")?;
+    let enter = format!("cd {}", shell_quote(&folder.to_string_lossy()));
+    let check = format!("kriegbench check-engine -- {} {bot}", shell_quote(&command));
+    let steps = [
+        NextStep::new("begin", enter),
+        NextStep::new("check the bot", check),
+        NextStep::new("compare its settings", "kriegbench run grid.toml"),
+        NextStep::new("find its levels", "kriegbench calibrate calibrate.toml"),
+        NextStep::new("see what an edit changes", "kriegbench diff gate.toml"),
+        NextStep::new("see if an edit weakens it", "kriegbench gate gate.toml --time 10m"),
+    ];
+    writeln!(out, "\n{}", NextStep::lines(&steps[usize::from(folder == ".")..]))?;
     Ok(Exit::Done)
 }

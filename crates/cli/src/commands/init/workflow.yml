@@ -1,5 +1,6 @@
 # Fails a pull request that makes the bot weaker than the commit that it is based on, or that says
-# "no functional change" and changes its play.
+# "no functional change" and changes its play. If they are committed, it also checks the cases in
+# cases.toml and the levels in results/calibrate/levels.toml.
 
 name: Strength
 
@@ -21,6 +22,7 @@ env:
   # The gate fails the smallest loss that it can tell in its time, and says which that is.
   DIFF_TIME: 3m
   GATE_TIME: 10m
+  GUARD_TIME: 10m
 
 jobs:
   wheel:
@@ -50,7 +52,7 @@ jobs:
     if: github.event_name == 'pull_request'
     needs: wheel
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 35
     steps:
       - uses: actions/checkout@v7
         with:
@@ -101,6 +103,21 @@ jobs:
             cat results/gate/summary.md >> "$GITHUB_STEP_SUMMARY"
           fi
           exit "$status"
+
+      - name: Suite
+        run: |
+          if [ -f cases.toml ]; then
+            kriegbench suite cases.toml --engine command=@PROGRAM@,args=@BOT@
+          fi
+
+      # It also fails a level that has become stronger. Calibrate again then, and commit the levels.
+      # Their `command` must be one that is on PATH here.
+      - name: Guard
+        run: |
+          if [ -f results/calibrate/levels.toml ]; then
+            kriegbench guard guard.toml --seed "$((16#${GITHUB_SHA:0:15}))" --time "$GUARD_TIME" \
+              --out results/guard --format markdown >> "$GITHUB_STEP_SUMMARY"
+          fi
 
       - uses: actions/upload-artifact@v7
         if: always()

@@ -7,7 +7,7 @@ mod text;
 use kriegbench_board::Color;
 use kriegbench_report::document::Block;
 use kriegbench_report::junit::TestCase;
-use kriegbench_report::{Alias, Example, Section};
+use kriegbench_report::{Alias, Example, NextStep, Section};
 use kriegbench_tournament::{Run, config};
 use maud::Markup;
 
@@ -51,6 +51,14 @@ pub(super) fn test_cases(audit: &Audit, run: &Run) -> Vec<TestCase> {
 }
 
 impl Section for Audit {
+    fn next_steps(&self, run: &Run) -> Vec<NextStep> {
+        let games = |line: &Line| {
+            let flags = format!("--engine {} --result win", line.engine.name);
+            NextStep::command("list the wins of the best line", "games", &run.folder, &flags)
+        };
+        self.best_line(None).map(games).into_iter().collect()
+    }
+
     fn blocks(&self, run: &Run) -> Vec<Block<'_>> {
         let error = self.error.as_deref();
         let mut blocks = vec![heading("Audit", self.verdict(), error)];

@@ -34,7 +34,7 @@ pub(super) fn answer(audit: &Audit) -> String {
                 None => "The games are too few to rule out a larger gain".to_owned(),
             };
             format!(
-                "PASS: none of the lines that were found scored more than {max_gain} Elo over par \
+                "PASS: none of the lines that were found gained more than {max_gain} Elo \
                  against {target}. {ruled_out}, and a longer search might find another. The best: {}",
                 describe(line)
             )
@@ -58,7 +58,7 @@ pub(super) fn answer(audit: &Audit) -> String {
 /// What a line is and does, in a sentence.
 pub(super) fn describe(line: &Line) -> String {
     format!(
-        "As {:?}, {}{} scores {} ({}) in {}, where par is {}: a gain of {} Elo.",
+        "As {:?}, {}{} scores {} ({}) in {}, against {} without it: a gain of {} Elo.",
         line.side,
         line.notation,
         if line.has_branches { ", with its branches," } else { "" },

@@ -21,11 +21,11 @@ pub(super) fn table(calibration: &Calibration) -> Option<Table<'_>> {
         .name("Folder", |level| level.folder.display())
         .number("Best White line", move |level| best(level, Color::White))
         .number("Best Black line", move |level| best(level, Color::Black))
-        .number("Elo above its raider", |level| elo_with_interval(level.elo));
+        .number("Elo against those lines", |level| elo_with_interval(level.elo));
     Some(table.build())
 }
 
-/// Whether the levels are in the order of their targets against their raiders too.
+/// Whether the levels are in the order of their targets against the best lines too.
 pub(super) fn order(calibration: &Calibration) -> Option<String> {
     let steps = &calibration.raid_steps;
     let name = |level: usize| &calibration.levels[level].engine.name;
@@ -38,10 +38,10 @@ pub(super) fn order(calibration: &Calibration) -> Option<String> {
     if steps.is_empty() {
         None
     } else if steps.iter().any(|step| step.is_reversed()) {
-        Some(format!("Against a raider, the levels are in another order: {doubts}."))
+        Some(format!("Against prepared lines, the levels are in another order: {doubts}."))
     } else if doubts.is_empty() {
-        Some("Against a raider too, each level does better than the one below it.".to_owned())
+        Some("Against prepared lines too, each level does better than the one below it.".to_owned())
     } else {
-        Some(format!("Against a raider, the order of the levels is not shown: {doubts}."))
+        Some(format!("Against prepared lines, the order of the levels is not shown: {doubts}."))
     }
 }

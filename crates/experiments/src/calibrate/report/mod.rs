@@ -4,11 +4,12 @@ mod audits;
 mod json;
 
 use kriegbench_report::document::{Block, Table};
+use kriegbench_report::game::shell_quote;
 use kriegbench_report::html::plot::{Plot, Point, Series, Shape, Tick};
 use kriegbench_report::json::round;
 use kriegbench_report::messages::MORE_VARIETY;
 use kriegbench_report::numbers::{count, count_of, elo_with_interval, roughly};
-use kriegbench_report::{Alias, DerivedFile, GameList, Section};
+use kriegbench_report::{Alias, DerivedFile, GameList, NextStep, Section};
 use kriegbench_stats::Estimate;
 use kriegbench_tournament::Run;
 use kriegbench_tournament::analysis::Warning;
@@ -30,9 +31,17 @@ const IN_A_NEW_FOLDER: &str = "and calibrate into a new folder with --out";
 pub(super) fn forecast(spec: &CalibrationSpec, games: u64) -> Option<String> {
     let levels = count_of(spec.targets.len() as u64, "level");
     let about = count_of(roughly(games), "game");
-    (games > 0).then(|| {
-        format!("Calibrating {levels} to {} Elo should take about {about}.", spec.precision)
-    })
+    let mut text =
+        format!("Calibrating {levels} to {} Elo should take about {about}.", spec.precision);
+    for parameter in spec.families.iter().map(|family| &family.parameter) {
+        let ([low, high], key) = (parameter.range, &parameter.key);
+        let steps = if parameter.is_whole { ", in whole numbers" } else { "" };
+        let sentence = format!(" It varies {key} from {low} to {high}{steps}.");
+        if !text.contains(&sentence) {
+            text += &sentence;
+        }
+    }
+    (games > 0).then_some(text)
 }
 
 /// One line with the best values so far.
@@ -41,8 +50,8 @@ pub(super) fn progress(calibration: &Calibration) -> String {
     for level in &calibration.levels {
         let name = &level.engine.name;
         parts.push(match level.confirmed.margin().or(level.fitted.margin()) {
-            Some(margin) => format!("{name} {} (±{margin:.0} Elo)", level.value),
-            None => format!("{name} {}", level.value),
+            Some(margin) => format!("{name} set to {} (±{margin:.0} Elo)", level.value),
+            None => format!("{name} set to {}", level.value),
         });
     }
     parts.join(", ")
@@ -81,7 +90,7 @@ impl Section for Calibration {
         html! {
             (levels_table(self).to_html())
             @if let Some(table) = audits::table(self) {
-                h2 { "Against a raider" }
+                h2 { "Against prepared lines" }
                 (table.to_html())
             }
             div.charts {
@@ -90,6 +99,19 @@ impl Section for Calibration {
                 }
             }
         }
+    }
+
+    fn next_steps(&self, run: &Run) -> Vec<NextStep> {
+        let is_confirmed = |level: &&CalibratedLevel| level.status == LevelStatus::Confirmed;
+        let Some(level) = self.levels.iter().find(is_confirmed) else { return Vec::new() };
+        let file = run.folder.join(FILE);
+        let (name, variant) = (shell_quote(&level.engine.name), run.config().variants[0]);
+        let flags = format!("--variant {variant} --seed 1 --white human --black {name}");
+        vec![
+            NextStep::include("the levels", &file),
+            NextStep::new("check them after a change", "kriegbench guard CONFIG"),
+            NextStep::command("play one yourself", "play --config", &file, &flags),
+        ]
     }
 
     fn aliases(&self) -> Vec<Alias> {

@@ -60,9 +60,7 @@ pub(crate) fn summary(explanation: &Explanation) -> Vec<String> {
              `kriegbench explain` on a longer `run` may."
         )];
     }
-    let mut paragraphs = vec![format!(
-        "How {first} plays beside {second} (`kriegbench explain` on the run tells more):"
-    )];
+    let mut paragraphs = vec![format!("How {first} plays beside {second}:")];
     for (number, finding) in (1..).zip(top_findings(explanation)) {
         let example = finding.examples.first().map(moment);
         let said = sentence(explanation, finding) + &example.unwrap_or_default();

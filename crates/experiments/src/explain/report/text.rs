@@ -121,7 +121,7 @@ pub(super) fn table(explanation: &Explanation) -> Table<'_> {
 /// Where the two part, if they ever had the same seed and side.
 pub(super) fn departures(explanation: &Explanation) -> Option<String> {
     let found = &explanation.departures;
-    let starts = count_of(found.games, "start");
+    let starts = count_of(found.games, "seed");
     let never = format!("From {starts} with the same seed and side, they never play differently.");
-    summary::lead(found, "start").or((found.games > 0).then_some(never))
+    summary::lead(found, "seed").or((found.games > 0).then_some(never))
 }

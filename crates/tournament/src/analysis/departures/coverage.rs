@@ -81,12 +81,15 @@ impl Coverage {
     pub fn gaps(&self) -> Option<String> {
         let never = self.untested(Maker::Either);
         let mut sentences = Vec::new();
-        let ways = [" on its own moves", " on its opponent's moves", ""];
+        let ways = [" of its own", " of its opponent's", ""];
         for (maker, way) in Maker::ALL.into_iter().zip(ways).rev() {
             let mut names = self.untested(maker);
             names.retain(|name| maker == Maker::Either || !never.contains(name));
             if !names.is_empty() {
-                sentences.push(format!("Untested{way}: {}.", names.join(", ")));
+                sentences.push(format!(
+                    "Its play was not tested after these events{way}: {}.",
+                    names.join(", ")
+                ));
             }
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))

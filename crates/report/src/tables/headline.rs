@@ -1,4 +1,4 @@
-//! The sentence that opens a tournament's report.
+//! What a tournament has found, in one sentence.
 
 use kriegbench_stats::{Estimate, has_clear_leader};
 use kriegbench_tournament::analysis::{VariantTables, Warning};
@@ -6,7 +6,7 @@ use kriegbench_tournament::analysis::{VariantTables, Warning};
 use crate::numbers;
 
 /// Who is stronger, by how much, and how sure that is.
-pub(super) fn strongest_engine(tables: &VariantTables) -> Option<String> {
+pub(crate) fn strongest_engine(tables: &VariantTables) -> Option<String> {
     let [first, second, ..] = &tables.standings[..] else {
         return None;
     };
