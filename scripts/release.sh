@@ -10,13 +10,13 @@ case $host in
 *-linux-gnu)
     # Zig links against the glibc of manylinux2014, and not against this machine's.
     glibc=2.17
-    maturin build --zig --compatibility manylinux2014 --out "$target/dist"
+    maturin build --profile release-lto --zig --compatibility manylinux2014 --out "$target/dist"
     cargo zigbuild --profile release-lto --locked --package kriegbench-cli --target "$host.$glibc"
     binary=$target/$host/release-lto/kriegbench
     scripts/check-glibc.sh "$binary" "$glibc"
     ;;
 *)
-    maturin build --out "$target/dist"
+    maturin build --profile release-lto --out "$target/dist"
     cargo build --profile release-lto --locked --package kriegbench-cli
     binary=$target/release-lto/kriegbench
     [ ! -f "$binary.exe" ] || binary=$binary.exe
