@@ -75,7 +75,7 @@ def baselines(binary: Path) -> None:
 
 
 def revisions(binary: Path) -> None:
-    """Random openings keep a fixed line from deciding. Revision 3 never trained with revision 1."""
+    """Random openings keep a fixed line from deciding."""
     pairings = [
         ("particles = 64", 2, 3000, RANDOM_OPENINGS),
         ("particles = 64", 2, 1000, ""),
@@ -130,7 +130,7 @@ def fees(binary: Path) -> None:
 
 def leak(binary: Path) -> None:
     for fee in [0, 10, 50, 200]:
-        engine = f"{{ engine_revision = 2, probe_fee = {fee}, deaf = [false, true] }}"
+        engine = f"{{ probe_fee = {fee}, deaf = [false, true] }}"
         tables = play(binary, [engine], 1000, "brier = true")
         print(f"fee {fee}: listening is worth {estimate(tables['pairings'][0], 'elo')} Elo")
         for row in tables["standings"]:

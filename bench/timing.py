@@ -1,4 +1,4 @@
-"""Measures time limits, forecasts and busy workers for results/regressions.md.
+"""Measures how well time limits and forecasts hold, and the busy workers of results/speed.md.
 
 It needs Linux, Node and the wheel, and a machine that does nothing else.
 """

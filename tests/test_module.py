@@ -27,7 +27,9 @@ engine = [
 
 
 def snippet(root, marker):
-    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/reference/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (root / "docs/reference/python.md").read_text(), re.DOTALL
+    )
     (block,) = [block for block in blocks if marker in block]
     return block
 
@@ -187,3 +189,24 @@ def test_long_work_shows_its_progress_and_that_is_no_warning(
     monkeypatch.setenv("NAP", "12")
     assert len(kb.read_run(tmp_path / "r").beliefs) > 0
     assert "0/1 games" in capsys.readouterr().err
+
+
+def test_a_site_may_give_a_bot_the_options_of_a_level():
+    class Mine(kb.Bot):
+        options = {
+            "Count": kb.Option(1, 1, 9),
+            "Share": kb.Option(0.0, 0, 1),
+            "On": kb.Option(False),
+        }
+
+        def attempt(self):
+            return "any"
+
+    for given in [
+        {"Count": "4", "Share": "0.5", "On": "true"},
+        {"Count": 4, "Share": 0.5, "On": True},
+    ]:
+        settings = Mine.begin("white", seed=1, settings=given).settings
+        assert settings == {"Count": 4, "Share": 0.5, "On": True}
+    with pytest.raises(ValueError, match="Share cannot be 30: it must be a number from 0 to 1"):
+        Mine.begin("white", seed=1, settings={"Share": 30})
