@@ -12,7 +12,8 @@ scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 cp -R "$fixtures"/inputs/. "$scratch"
 cd "$scratch"
-ln -s "$binary" kriegbench
+# Hidden, so that it counts among no engine's files.
+ln -s "$binary" .kriegbench
 
 # Runs store absolute paths. The tests put their own folder in the place of /FOLDER.
 portable() {
@@ -22,7 +23,7 @@ portable() {
 record() {
     local code=0
     echo "\$ $1"
-    sh -c "./kriegbench $1" </dev/null 2>/dev/null | portable || code=$?
+    sh -c "./.kriegbench $1" </dev/null 2>/dev/null | portable || code=$?
     echo "[exit $code]"
 }
 
@@ -38,7 +39,7 @@ record_json() {
 }
 
 game_ids() {
-    ./kriegbench export "$1" games | sed 1d | cut -d , -f 1
+    ./.kriegbench export "$1" games | sed 1d | cut -d , -f 1
 }
 
 # Plays the run $1 with the command $2, and records it with the exports that follow.
@@ -56,7 +57,7 @@ pin_run() {
     keep_run "$name"
     for id in $(game_ids "$name" | awk 'NR <= 3 || NR % 20 == 0'); do
         # An imported game has a comment in the place of its replay line.
-        ./kriegbench show "$name" --game "$id" | tail -n 1 | sed '/^#/d' | portable
+        ./.kriegbench show "$name" --game "$id" | tail -n 1 | sed '/^#/d' | portable
     done >>"$fixtures/replay-lines.txt"
 }
 
@@ -90,8 +91,9 @@ pin_run game 'play --seed 11 --white cadet --black random --rules rand --max-pli
 pin_run guard 'guard guard.toml --out guard'
 pin_run tuning 'tune tuning.toml --out tuning'
 pin_run audit 'audit audit.toml --out audit' announcements
+pin_run diff 'diff gate.toml --pairs 2 --out diff'
 pin_run import 'import site.pgn --out import' announcements pgn
-./kriegbench run token.toml --out token >/dev/null 2>&1
+./.kriegbench run token.toml --out token >/dev/null 2>&1
 keep_run token
 record 'export token games' >"$fixtures/runs/token.txt"
 
@@ -107,7 +109,7 @@ record 'export token games' >"$fixtures/runs/token.txt"
 } >"$fixtures/outputs.txt"
 
 {
-    for name in kriegspiel orthodox gate calibration shard match game guard tuning audit import; do
+    for name in kriegspiel orthodox gate calibration shard match game guard tuning audit diff import; do
         record_json "report $name"
     done
     record_json 'run chess960.toml --out chess960'
@@ -119,6 +121,8 @@ record 'export token games' >"$fixtures/runs/token.txt"
     record_json 'calibrate calibration.toml --out calibration'
     record_json 'calibrate calibration.toml --dry-run'
     record_json 'play --seed 1 --white cadet --black random --max-plies 10'
+    record_json 'games kriegspiel --limit 2'
+    record_json 'explain gate'
     record_json 'rate rated.pgn --anchor a=2000'
     record_json 'stats --counts 10,20,30'
     record_json 'stats --counts 4,14,48,56,78 --sprt 0,5 --model normalised'
@@ -170,8 +174,8 @@ END
 } >"$fixtures/exit-codes.txt"
 
 # A line for each command: its name, its flags, and the values that its help lists.
-for command in $(./kriegbench --help | sed -n 's/^  \([a-z][a-z-]*\)  .*/\1/p'); do
-    help=$(./kriegbench "$command" -h)
+for command in $(./.kriegbench --help | sed -n 's/^  \([a-z][a-z-]*\)  .*/\1/p'); do
+    help=$(./.kriegbench "$command" -h)
     flags=$(grep -oE '^ {2,6}(-[a-z], )?--[a-z-]+' <<<"$help" | tr -d ,)
     values=$(tr -s ' \n' ' ' <<<"$help" | grep -oE 'possible values: [^]]*' | cut -d : -f 2 || true)
     xargs <<<"$command $flags ${values//,/}"

@@ -1,6 +1,6 @@
 //! No value of `env` is stored or printed.
 
-use crate::release::LATEST;
+use crate::release::V0_1_1;
 use crate::support::{BINARY, Output, PLAYING_COMMANDS, Sandbox, assert_has, with_experiments};
 
 /// That of the run which the latest release stored.
@@ -141,7 +141,7 @@ fn a_changed_value_is_noticed_and_the_right_one_is_found_again() {
 
 #[test]
 fn the_run_of_an_earlier_release_gives_no_value_away() {
-    let sandbox = LATEST.with_stored_runs();
+    let sandbox = V0_1_1.with_stored_runs();
     assert_has(&sandbox.read("token/manifest.json"), TOKEN);
     read_in_every_way(&sandbox, "token");
     assert_has(&printed(&sandbox, "reproduce token --trust"), "Reproduced 4 games");

@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value as Json};
 
 use super::transcript::{self, is_corrected, without_revision};
-use super::{FIRST, RELEASES, read_fixture};
+use super::{RELEASES, Release, read_fixture};
 
 /// Keys whose values are for people, or depend on the build or the clock. Only their types are held.
-const FREE_VALUES: [&str; 8] = [
+const FREE_VALUES: [&str; 11] = [
     "advice",
+    "baseline_replay",
+    "board",
+    "note",
     "replay",
     "replays",
     "warnings",
@@ -26,7 +29,7 @@ fn has_few_rounds(table: &Map<String, Json>) -> bool {
 }
 
 /// Checks that `now` has each key of `released`, with the same type and, unless free, value.
-fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
+fn assert_keeps(release: Release, now: &Json, released: &Json, path: &str, is_free: bool) {
     match (now, released) {
         (Json::Object(now), Json::Object(released_table)) => {
             let (command, _) = path.split_once(": ").unwrap();
@@ -44,9 +47,9 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
                 let has_more_games =
                     key == "findings" && command.starts_with("gate gate.toml --out");
                 let is_free = FREE_VALUES.contains(&key.as_str())
-                    || is_corrected(command, key)
+                    || is_corrected(release, command, key)
                     || has_more_games;
-                assert_keeps(now, released, &path, is_free);
+                assert_keeps(release, now, released, &path, is_free);
             }
         }
         (Json::Array(now), Json::Array(released)) => {
@@ -55,7 +58,7 @@ fn assert_keeps(now: &Json, released: &Json, path: &str, is_free: bool) {
             let may_be_empty = path.contains("calibration") && path.ends_with(".warnings");
             assert!(!now.is_empty() || released.is_empty() || may_be_empty, "{path} is empty");
             for (index, (now, released)) in now.iter().zip(released).enumerate() {
-                assert_keeps(now, released, &format!("{path}[{index}]"), is_free);
+                assert_keeps(release, now, released, &format!("{path}[{index}]"), is_free);
             }
         }
         (Json::String(now), Json::String(released)) => {
@@ -79,7 +82,7 @@ fn json_keeps_its_keys_types_and_figures() {
             let recorded = recorded.stating_revision(release);
             let now = serde_json::from_str(&recorded.run(&sandbox)).unwrap();
             let released = serde_json::from_str(&recorded.stdout).unwrap();
-            assert_keeps(&now, &released, &format!("{}: ", recorded.arguments), false);
+            assert_keeps(release, &now, &released, &format!("{}: ", recorded.arguments), false);
         }
     }
 }
@@ -110,7 +113,7 @@ fn commands_keep_their_flags_and_values() {
     for release in RELEASES {
         let sandbox = release.with_inputs();
         let commands = read_fixture(&sandbox, &release.fixture("flags.txt"));
-        assert_eq!(commands.lines().count(), if release == FIRST { 19 } else { 27 });
+        assert_eq!(commands.lines().count(), release.commands);
         for line in commands.lines() {
             let (command, released) = line.split_once(' ').unwrap();
             let help = sandbox.ok(&format!("{command} -h"));

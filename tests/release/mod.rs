@@ -14,20 +14,26 @@ use std::path::{Path, PathBuf};
 use crate::support::{BINARY, Sandbox, repository};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Release(&'static str);
+pub(crate) struct Release {
+    version: &'static str,
+    /// The newest revision of the engine that it had.
+    revision: u32,
+    commands: usize,
+}
 
-const FIRST: Release = Release("0.1.0");
-pub(crate) const LATEST: Release = Release("0.1.1");
-const RELEASES: [Release; 2] = [FIRST, LATEST];
+const V0_1_0: Release = Release { version: "0.1.0", revision: 1, commands: 19 };
+pub(crate) const V0_1_1: Release = Release { version: "0.1.1", revision: 2, commands: 27 };
+const V0_2_0: Release = Release { version: "0.2.0", revision: 3, commands: 29 };
+const RELEASES: [Release; 3] = [V0_1_0, V0_1_1, V0_2_0];
 
 impl Release {
-    /// The newest revision of the engine that it had.
-    fn revision(self) -> u32 {
-        if self == FIRST { 1 } else { 2 }
+    /// Whether it gave figures that have been corrected since.
+    fn has_corrections(self) -> bool {
+        [V0_1_0, V0_1_1].contains(&self)
     }
 
     fn fixture(self, name: &str) -> PathBuf {
-        repository().join(format!("tests/fixtures/release-{}", self.0)).join(name)
+        repository().join(format!("tests/fixtures/release-{}", self.version)).join(name)
     }
 
     /// A folder with the configs, the book and the external engine that the release was given.
@@ -41,7 +47,9 @@ impl Release {
                 fs::copy(path, sandbox.path(&name)).unwrap();
             }
         }
-        symlink(BINARY, sandbox.path("kriegbench")).unwrap();
+        // Later runs store a digest of each file beside their engine that is not hidden.
+        let link = if [V0_1_0, V0_1_1].contains(&self) { "kriegbench" } else { ".kriegbench" };
+        symlink(BINARY, sandbox.path(link)).unwrap();
         sandbox
     }
 
@@ -60,8 +68,8 @@ impl Release {
         let version = sandbox.ok("--version");
         let commit =
             version.split_once("commit ").map(|(_, rest)| rest.trim_end_matches([')', '\n']));
-        for path in
-            ["gate", "short-gate", "guard", "audit"].map(|run| format!("{run}/manifest.json"))
+        for path in ["gate", "short-gate", "guard", "audit", "diff"]
+            .map(|run| format!("{run}/manifest.json"))
         {
             if sandbox.path(&path).exists() {
                 sandbox.edit_json(&path, |manifest| manifest["harness"]["commit"] = commit.into());
@@ -81,7 +89,7 @@ impl Release {
                 for table in line.split_inclusive('{') {
                     let is_builtin = table.contains('}') && !table.contains("kind = ");
                     if has_engines && is_builtin {
-                        config += &format!(" engine_revision = {},", self.revision());
+                        config += &format!(" engine_revision = {},", self.revision);
                     }
                     config += table;
                 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::transcript::{self, Recorded};
-use super::{FIRST, LATEST, RELEASES, Release, read_fixture};
+use super::{RELEASES, Release, V0_1_0, V0_1_1, V0_2_0, read_fixture};
 use crate::support::{Sandbox, assert_has};
 
 /// `levels` includes the `levels.toml` of `calibration`, and so comes after it.
@@ -24,7 +24,11 @@ const RUNS: [&str; 12] = [
 
 /// The runs that a command of `release` played.
 fn played_runs(release: Release) -> Vec<&'static str> {
-    let later = if release == FIRST { &[][..] } else { &["guard", "tuning", "audit"] };
+    let later = match release {
+        V0_1_0 => &[][..],
+        V0_1_1 => &["guard", "tuning", "audit"],
+        _ => &["guard", "tuning", "audit", "diff"],
+    };
     [&RUNS, later].concat()
 }
 
@@ -94,8 +98,8 @@ fn each_config_gives_the_same_exports_afresh_in_its_revision() {
             let mut run = PinnedRun::read(release, &sandbox, name);
             run.play = run.play.stating_revision(release);
             run.play.run(&sandbox);
-            // A new calibration plans other rounds than the releases did, and `levels` includes its file.
-            if name == "calibration" {
+            // A new calibration plans other rounds than those releases did, and `levels` includes its file.
+            if name == "calibration" && release.has_corrections() {
                 let levels = release.with_stored_runs().read("calibration/levels.toml");
                 sandbox.write("calibration/levels.toml", levels);
             } else {
@@ -107,21 +111,23 @@ fn each_config_gives_the_same_exports_afresh_in_its_revision() {
 
 #[test]
 fn each_config_of_the_first_release_still_runs_as_it_is() {
-    let sandbox = FIRST.with_inputs();
+    let sandbox = V0_1_0.with_inputs();
     for name in RUNS {
-        PinnedRun::read(FIRST, &sandbox, name).play.run(&sandbox);
+        PinnedRun::read(V0_1_0, &sandbox, name).play.run(&sandbox);
     }
 }
 
 #[test]
 fn an_import_opens_with_the_same_exports_and_gives_them_afresh() {
-    let sandbox = LATEST.with_stored_runs();
-    let import = PinnedRun::read(LATEST, &sandbox, "import");
-    import.check_exports(&sandbox);
-    sandbox.prints(3, "reproduce import", "Checked 2 games");
-    fs::remove_dir_all(sandbox.path("import")).unwrap();
-    import.play.run(&sandbox);
-    import.check_exports(&sandbox);
+    for release in [V0_1_1, V0_2_0] {
+        let sandbox = release.with_stored_runs();
+        let import = PinnedRun::read(release, &sandbox, "import");
+        import.check_exports(&sandbox);
+        sandbox.prints(3, "reproduce import", "Checked 2 games");
+        fs::remove_dir_all(sandbox.path("import")).unwrap();
+        import.play.run(&sandbox);
+        import.check_exports(&sandbox);
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub(super) struct Recorded {
     /// Empty where only the exit code was recorded.
     pub(super) stdout: String,
     pub(super) code: i32,
+    release: Release,
 }
 
 /// Reads the fixture `name`: for each command `$ ARGUMENTS`, its output and `[exit N]`.
@@ -23,6 +24,7 @@ pub(super) fn read(release: Release, sandbox: &Sandbox, name: &str) -> Vec<Recor
             arguments: arguments.to_owned(),
             stdout: stdout.to_owned(),
             code: code.parse().unwrap(),
+            release,
         });
         rest = tail;
     }
@@ -33,7 +35,7 @@ pub(super) fn read(release: Release, sandbox: &Sandbox, name: &str) -> Vec<Recor
 impl Recorded {
     /// The same command, with a built-in engine's spec as it must now be to play as in `release`.
     pub(super) fn stating_revision(mut self, release: Release) -> Self {
-        let stated = format!("--white cadet,engine_revision={} ", release.revision());
+        let stated = format!("--white cadet,engine_revision={} ", release.revision);
         self.arguments = self.arguments.replace("--white cadet ", &stated);
         self
     }
@@ -73,15 +75,19 @@ impl Recorded {
             assert!(now.len() >= row.len(), "{}: {now:?}", self.arguments);
             for ((now, then), column) in now.iter().zip(row).zip(&released[0]) {
                 let is_figure = [now, then].iter().all(|cell| cell.parse::<f64>().is_ok());
-                let is_kept = now == then || (is_figure && is_corrected(&self.arguments, column));
+                let is_kept = now == then
+                    || (is_figure && is_corrected(self.release, &self.arguments, column));
                 assert!(is_kept, "{}: {now} in {row:?}", self.arguments);
             }
         }
     }
 }
 
-/// Whether the releases gave too sure a figure under this `key`. Only its type is then held.
-pub(super) fn is_corrected(arguments: &str, key: &str) -> bool {
+/// Whether `release` gave too sure a figure under this `key`. Only its type is then held.
+pub(super) fn is_corrected(release: Release, arguments: &str, key: &str) -> bool {
+    if !release.has_corrections() {
+        return false;
+    }
     // The intervals of few pairs missed too often, and `los` claimed more than they did.
     let bounded = key.strip_suffix("_low").or(key.strip_suffix("_high"));
     let is_of_few_pairs = key == "los"
@@ -103,7 +109,7 @@ fn cells(table: &str) -> Vec<Vec<String>> {
 /// A release leaves its newest revision of the engine unsaid in a spec.
 pub(super) fn without_revision(spec: &str) -> String {
     let mut spec = spec.to_owned();
-    for stated in RELEASES.map(|release| format!("engine_revision={}", release.revision())) {
+    for stated in RELEASES.map(|release| format!("engine_revision={}", release.revision)) {
         spec = spec.replace(&format!(",{stated}"), "").replace(&format!("{stated},"), "");
     }
     spec
