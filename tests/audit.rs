@@ -170,7 +170,7 @@ fn a_calibration_says_when_a_raider_orders_its_levels_otherwise() {
     assert_eq!(found["audits"][1]["verdict"], "fail");
     assert!(found["order"][0]["elo"].number() > 0.0);
     assert!(found["order_against_raiders"][0]["elo_high"].number() < 0.0, "{found}");
-    let reversal = "not their order in self-play: hard does worse than easy";
+    let reversal = "not in the order of their ratings: hard does worse than easy";
     assert_has(&found["warnings"].to_string(), reversal);
     assert_has(&sandbox.read("r/levels.toml"), reversal);
     assert_eq!(sandbox.json("report r"), found);
