@@ -42,14 +42,6 @@ fn a_slip_in_a_config_gets_what_was_meant() {
 }
 
 #[test]
-fn a_pass_on_bounds_that_let_a_large_loss_through_says_so() {
-    let sandbox = Sandbox::new("seed = 1\nengine = [{ particles = 1 }, { kind = 'random' }]");
-    let gate = "gate t.toml --set sprt.method=2-sprt --set sprt.elo0";
-    sandbox.prints(0, &format!("{gate}=-300"), "only a loss of 300 Elo was sure to fail");
-    assert_unsaid(&sandbox.ok(&format!("{gate}=-100")), "This pass says little");
-}
-
-#[test]
 fn a_game_is_found_by_its_id_without_the_variant_and_by_the_tag_of_its_pgn() {
     let config =
         "seed = 1\npairs = 13\nrules.max_plies = 4\nengine = [{ kind = 'random', salt = [0, 1] }]";

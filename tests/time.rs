@@ -81,6 +81,15 @@ fn fitted_bounds_also_fit_a_given_limit_of_pairs() {
 }
 
 #[test]
+fn a_gate_with_room_for_few_pairs_passes_no_large_loss_and_still_fails_a_huge_one() {
+    let sandbox = Sandbox::new(WEAKER);
+    let gate = "gate t.toml --time 100h --pairs 20";
+    assert_near(sandbox.json_of(1, gate)["elo0"].number(), -100.0, 0.01);
+    let twin = "--set engine.new.kind=builtin --set engine.new.particles=4 --set engine.new.salt=2";
+    assert_eq!(sandbox.json_of(3, &format!("{gate} {twin}"))["verdict"], "undecided");
+}
+
+#[test]
 fn max_loss_agrees_with_each_verdict() {
     let sandbox = Sandbox::new(&format!("{WEAKER}\nsprt.elo0 = -100"));
     let failed =

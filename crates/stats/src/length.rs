@@ -19,8 +19,9 @@ const NEARLY_ALWAYS: f64 = 0.95;
 const EXTRA_PAIRS: f64 = 4.0;
 /// The pairs for which games are assumed to be independent and never drawn, before any is seen.
 const PRIOR_PAIRS: f64 = 8.0;
-/// The least and the greatest distance of bounds that are fitted. A pass of wider ones would say little.
-const SPANS: [f64; 2] = [0.1, 400.0];
+/// The least and the greatest distance of bounds that are fitted. Wider ones would pass an engine that is
+/// much weaker, so a test with too few pairs for these had better end undecided.
+const SPANS: [f64; 2] = [0.1, 100.0];
 
 /// What to expect of a test that has no limit, for one true lead.
 #[derive(Clone, Copy, Debug, PartialEq)]

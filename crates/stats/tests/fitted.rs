@@ -48,7 +48,7 @@ fn the_2_sprt_keeps_its_error_rates_and_its_forecast() {
 #[test]
 fn fitted_bounds_are_nearly_always_decided_and_are_the_tightest_that_are() {
     const RUNS: u32 = 600;
-    for pairs in [16, 40, 200] {
+    for pairs in [90, 200] {
         let sprt = test(-20.0, Method::TwoSprt).fitted_to(pairs as f64);
         let [elo0, _] = sprt.elos();
         let undecided =
@@ -61,8 +61,8 @@ fn fitted_bounds_are_nearly_always_decided_and_are_the_tightest_that_are() {
 #[test]
 fn fitted_bounds_stay_within_what_makes_sense() {
     let elo0 = |sprt: Sprt, pairs| sprt.fitted_to(pairs).elos()[0];
-    let normalised = Sprt::new(Model::Normalised, [-20.0, 5.0], 0.05, 0.05).unwrap();
-    assert_eq!(elo0(test(-20.0, Method::TwoSprt), 0.0), -400.0);
+    let normalised = Sprt::new(Model::Normalised, [-170.0, -150.0], 0.05, 0.05).unwrap();
+    assert_eq!(elo0(test(-20.0, Method::TwoSprt), 0.0), -100.0);
     assert_eq!(elo0(normalised, 1.0), -200.0);
     assert!((-0.2..0.0).contains(&elo0(test(-20.0, Method::TwoSprt), 1e15)));
 }

@@ -115,7 +115,6 @@ impl Section for Gate {
             .chain(further_pairs(self))
             .chain(summary::lead(&self.departures, "pair"))
             .chain(identical_play(self).or_else(|| max_loss(self)))
-            .chain(coarse_pass(self))
             .chain(bounds_as_flags(&self.test.sprt))
             .collect()
     }
@@ -143,11 +142,7 @@ impl Section for Gate {
         let folder = &run.folder;
         let [candidate, baseline] = [&self.candidate, &self.baseline].map(|it| shell_quote(it));
         // A gate on the games of a tournament may be of any two of its engines.
-        let engines = if run.config().engines.len() > 2 || run.config().experiment.is_tournament() {
-            format!("--engine {candidate} --against {baseline}")
-        } else {
-            String::new()
-        };
+        let engines = format!("--engine {candidate} --against {baseline}");
         vec![
             NextStep::command("see how the play differs", "explain", folder, &engines),
             NextStep::command("see a lost game", "show", folder, &format!("--game {}", lost.id())),
@@ -264,20 +259,6 @@ fn max_loss(gate: &Gate) -> Option<String> {
             "With {sure}% confidence, {candidate} is at most {} Elo weaker.",
             shown_loss(loss)
         ),
-    })
-}
-
-/// What to do about a pass whose bounds, as `--time` fitted them, let a large loss through.
-fn coarse_pass(gate: &Gate) -> Option<String> {
-    const LARGE_LOSS: f64 = 100.0;
-    let (sprt, loss) = (&gate.test.sprt, -gate.test.sprt.elos()[0]);
-    let is_coarse = sprt.method() == Method::TwoSprt && loss > LARGE_LOSS;
-    (is_coarse && gate.verdict == Verdict::Pass).then(|| {
-        format!(
-            "This pass says little, since only a loss of {loss} {} was sure to fail. Give it more \
-             --time, or name the loss that must fail, as in `--set sprt.elo0=-50`.",
-            unit(sprt)
-        )
     })
 }
 
