@@ -19,19 +19,37 @@ pub(crate) struct Release {
     /// The newest revision of the engine that it had.
     revision: u32,
     commands: usize,
+    /// Whether it gave figures that have been corrected since.
+    has_corrections: bool,
+    /// The name of the binary beside its engine. Later runs store a digest of each file there that is
+    /// not hidden.
+    link: &'static str,
 }
 
-const V0_1_0: Release = Release { version: "0.1.0", revision: 1, commands: 19 };
-pub(crate) const V0_1_1: Release = Release { version: "0.1.1", revision: 2, commands: 27 };
-const V0_2_0: Release = Release { version: "0.2.0", revision: 3, commands: 29 };
+const V0_1_0: Release = Release {
+    version: "0.1.0",
+    revision: 1,
+    commands: 19,
+    has_corrections: true,
+    link: "kriegbench",
+};
+pub(crate) const V0_1_1: Release = Release {
+    version: "0.1.1",
+    revision: 2,
+    commands: 27,
+    has_corrections: true,
+    link: "kriegbench",
+};
+const V0_2_0: Release = Release {
+    version: "0.2.0",
+    revision: 3,
+    commands: 29,
+    has_corrections: false,
+    link: ".kriegbench",
+};
 const RELEASES: [Release; 3] = [V0_1_0, V0_1_1, V0_2_0];
 
 impl Release {
-    /// Whether it gave figures that have been corrected since.
-    fn has_corrections(self) -> bool {
-        [V0_1_0, V0_1_1].contains(&self)
-    }
-
     fn fixture(self, name: &str) -> PathBuf {
         repository().join(format!("tests/fixtures/release-{}", self.version)).join(name)
     }
@@ -47,9 +65,7 @@ impl Release {
                 fs::copy(path, sandbox.path(&name)).unwrap();
             }
         }
-        // Later runs store a digest of each file beside their engine that is not hidden.
-        let link = if [V0_1_0, V0_1_1].contains(&self) { "kriegbench" } else { ".kriegbench" };
-        symlink(BINARY, sandbox.path(link)).unwrap();
+        symlink(BINARY, sandbox.path(self.link)).unwrap();
         sandbox
     }
 

@@ -99,7 +99,7 @@ fn each_config_gives_the_same_exports_afresh_in_its_revision() {
             run.play = run.play.stating_revision(release);
             run.play.run(&sandbox);
             // A new calibration plans other rounds than those releases did, and `levels` includes its file.
-            if name == "calibration" && release.has_corrections() {
+            if name == "calibration" && release.has_corrections {
                 let levels = release.with_stored_runs().read("calibration/levels.toml");
                 sandbox.write("calibration/levels.toml", levels);
             } else {

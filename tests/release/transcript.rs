@@ -85,7 +85,7 @@ impl Recorded {
 
 /// Whether `release` gave too sure a figure under this `key`. Only its type is then held.
 pub(super) fn is_corrected(release: Release, arguments: &str, key: &str) -> bool {
-    if !release.has_corrections() {
+    if !release.has_corrections {
         return false;
     }
     // The intervals of few pairs missed too often, and `los` claimed more than they did.
