@@ -15,6 +15,27 @@ fn a_value_that_the_engine_refuses_is_found_before_any_game() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_few_whole_numbers_are_refused_for_an_option_that_takes_fractions() {
+    let sandbox = |option: &str, range: &str| {
+        Sandbox::with_mock(&format!(
+            "variants = ['orthodox']\nanchor = 'bot'
+            engine = [{{ name = 'bot', command = 'sh', args = ['mock.sh', 'noisy'], nodes = 1 }}]
+            calibrate = {{ vary = 'options.{option}', range = {range}, levels = [{{ elo = -50 }}] }}
+            tune.vary = {{ 'options.{option}' = {range} }}"
+        ))
+    };
+    for command in ["calibrate", "tune"] {
+        let line = format!("{command} t.toml --dry-run");
+        sandbox("Noise", "[0, 1]").refuses(&line, "write it as [0.0, 1.0]");
+        for (option, range) in [("Noise", "[0.0, 1.0]"), ("Noise", "[0, 100]"), ("Hash", "[1, 2]")]
+        {
+            sandbox(option, range).ok(&line);
+        }
+    }
+}
+
 #[test]
 fn a_slip_in_a_config_gets_what_was_meant() {
     let sandbox = with_served_bot();

@@ -14,6 +14,7 @@ while read -r command rest; do
     uci)
         printf 'id name Mock\noption name Skill Level type spin default 1 min 0 max 20\n'
         printf 'option name UCI_Variant type combo default chess var chess var kriegspiel\n'
+        [ "$mode" != noisy ] || echo 'option name Noise type string default 0.0'
         printf 'option name Hash type spin default 1 min 1 max 64\nuciok%s\n' "$end" ;;
     isready) printf 'readyok%s\n' "$end" ;;
     position)

@@ -183,6 +183,11 @@ impl Engine {
         self.process.wait(PING_TIME, Some(stop), is_ready).is_ok()
     }
 
+    /// Whether its declaration of the option `name` shows that it takes fractions.
+    pub fn takes_fractions(&self, name: &str) -> bool {
+        self.declared(name).is_some_and(UciOption::is_fraction)
+    }
+
     /// The value that the config gives an option.
     fn configured(&self, name: &str) -> Option<&str> {
         let (_, value) =

@@ -24,7 +24,7 @@ mod tests;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_game::{EngineConfig, Error, PlayerFactory};
+use kriegbench_game::{EngineConfig, Error};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::variation;
 use kriegbench_tournament::config::{Design, Node};
@@ -84,13 +84,12 @@ impl Experiment for Calibration {
         Ok(())
     }
 
-    /// Starts an external engine at both ends of each range, so that a value which it refuses is found
-    /// before any game.
     fn preflight(config: &Config, folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
         Outputs::of(folder).check(report::FILE)?;
         for family in CalibrationSpec::of(config)?.families {
             for end in family.parameter.range {
-                PlayerFactory::new(stop, None).probe(&family.member(end)?, &config.variants)?;
+                let parameters = family.along.iter().chain([&family.parameter]);
+                variation::probe(&family.member(end)?, parameters, &config.variants, stop)?;
             }
         }
         Ok(())

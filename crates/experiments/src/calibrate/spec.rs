@@ -101,7 +101,7 @@ impl CalibrationSpec {
         Ok(spec)
     }
 
-    /// Refuses whole numbers that are too few for the levels, as when `[0, 1]` is meant for fractions.
+    /// Refuses a range of an option that has too few whole numbers for its levels.
     pub(super) fn check_ranges(&self, table: &Node) -> Result<(), ConfigError> {
         for (index, Family { parameter, .. }) in self.families.iter().enumerate() {
             let levels = self.targets.iter().filter(|target| target.family == index).count();
@@ -170,12 +170,11 @@ fn read_family(
     config: &Config,
 ) -> Result<Family, ConfigError> {
     // The table's range is that of the table's setting.
-    if let Some(vary) = level.get("vary").or(table.get("vary")) {
-        parameter::check_key(base, vary.text()?, vary)?;
-    }
     let parameter = match (level.get("vary"), table.get("vary")) {
-        (Some(vary), _) => Parameter::read(vary, level.get("range"))?,
-        (None, Some(vary)) => Parameter::read(vary, level.get("range").or(table.get("range")))?,
+        (Some(vary), _) => Parameter::read(base, vary, level.get("range"))?,
+        (None, Some(vary)) => {
+            Parameter::read(base, vary, level.get("range").or(table.get("range")))?
+        }
         (None, None) => return Err(table.error("[calibrate] needs a setting to `vary`")),
     };
     for key in ["level", "kind", "variants", &parameter.key] {
@@ -185,7 +184,7 @@ fn read_family(
     }
     let Json::Object(mut fixed) = level.to_json() else { return Err(level.must_be("a table")) };
     fixed.retain(|key, _| key != "name" && settings::find(key).is_some());
-    let along = read_along(level, table, &parameter)?;
+    let along = read_along(level, table, base, &parameter)?;
     let stored = if fixed.contains_key("env") { config.engines.clone() } else { Vec::new() };
     let family = Family { base: base.clone(), fixed, parameter, along, stored };
     for end in family.parameter.range {
@@ -199,11 +198,12 @@ fn read_family(
 fn read_along(
     level: &Node,
     table: &Node,
+    base: &EngineConfig,
     parameter: &Parameter,
 ) -> Result<Vec<Parameter>, ConfigError> {
     let inherited = table.get("along").filter(|_| level.get("vary").is_none());
     let Some(node) = level.get("along").or(inherited) else { return Ok(Vec::new()) };
-    let mut along = Parameter::read_table(node)?;
+    let mut along = Parameter::read_table(base, node)?;
     if along.iter().any(|other| other.key.eq_ignore_ascii_case(&parameter.key)) {
         return Err(node.error(format!("`{}` is varied, so it cannot move along", parameter.key)));
     }

@@ -14,7 +14,7 @@ mod spec;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use kriegbench_game::{EngineConfig, Error, PlayerFactory};
+use kriegbench_game::{EngineConfig, Error};
 use kriegbench_stats::Verdict;
 use kriegbench_tournament::config::variation;
 use kriegbench_tournament::config::{Design, Node};
@@ -68,14 +68,12 @@ impl Experiment for Tuning {
         Ok(())
     }
 
-    /// Starts an external engine with its options at both ends of their ranges, so that a value which
-    /// it refuses is found before any game.
     fn preflight(config: &Config, folder: &Path, stop: &AtomicBool) -> Result<(), Error> {
         Outputs::of(folder).check(report::FILE)?;
         let spec = TuningSpec::of(config)?;
         for end in [0.0, 1.0] {
             let engine = spec.engine_at(&vec![end; spec.parameters.len()])?;
-            PlayerFactory::new(stop, None).probe(&engine, &config.variants)?;
+            variation::probe(&engine, &spec.parameters, &config.variants, stop)?;
         }
         Ok(())
     }

@@ -53,10 +53,7 @@ impl TuningSpec {
             return Err(table.error("[tune] needs settings to `vary`"));
         }
         let vary = table.blame("vary");
-        for entry in vary.entries() {
-            parameter::check_key(&base, &entry.key, entry)?;
-        }
-        let mut parameters = Parameter::read_table(vary)?;
+        let mut parameters = Parameter::read_table(&base, vary)?;
         if parameters.len() > MAX_SETTINGS {
             return Err(vary.error(format!("`vary` has a limit of {MAX_SETTINGS} settings")));
         }

@@ -15,9 +15,14 @@ pub(crate) struct UciOption {
 
 enum Kind {
     Check,
-    Spin { min: i64, max: i64 },
+    Spin {
+        min: i64,
+        max: i64,
+    },
     Combo(Vec<String>),
     Button,
+    /// UCI has no such type, so engines declare a `string` whose default has a decimal point.
+    Fraction,
     Text,
 }
 
@@ -31,6 +36,7 @@ impl UciOption {
         }
         let (name, rest) = line.strip_prefix("name ")?.split_once(" type ")?;
         let bound = |key| value_of(rest, key)?.parse().ok();
+        let is_fraction = |default: &str| default.contains('.') && default.parse::<f64>().is_ok();
         let kind = match rest.split(' ').next()? {
             "check" => Kind::Check,
             "spin" => match (bound("min"), bound("max")) {
@@ -39,9 +45,14 @@ impl UciOption {
             },
             "combo" => Kind::Combo(rest.split(" var ").skip(1).map(without_default).collect()),
             "button" => Kind::Button,
+            "string" if value_of(rest, "default").is_some_and(is_fraction) => Kind::Fraction,
             _ => Kind::Text,
         };
         Some(Self { name: name.replace(char::is_control, " "), kind })
+    }
+
+    pub(crate) fn is_fraction(&self) -> bool {
+        matches!(self.kind, Kind::Fraction)
     }
 
     pub(crate) fn offers(&self, choice: &str) -> bool {
@@ -71,7 +82,7 @@ impl UciOption {
                     exact.or(choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)));
                 choice.ok_or_else(|| refusal(&format!("one of {}", choices.join(", "))))?.clone()
             }
-            Kind::Text => value.to_owned(),
+            Kind::Fraction | Kind::Text => value.to_owned(),
         };
         Ok(Some(format!("setoption name {name} value {value}")))
     }

@@ -1,7 +1,7 @@
 //! A setting that an experiment varies, and the scale on which its effect is about even.
 
 use super::error::ConfigError;
-use super::settings::{SETTINGS, Scale, SearchRange};
+use super::settings::{Class, SETTINGS, Scale, SearchRange};
 use super::{Node, Value, engine, schema};
 use kriegbench_game::EngineConfig;
 use serde_json::{Value as Json, json};
@@ -26,9 +26,13 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    /// The setting that `vary` names, in a `range` that must rise.
-    pub fn read(vary: &Node, range: Option<&Node>) -> Result<Self, ConfigError> {
-        let parameter = Self::read_any(vary, range)?;
+    /// The setting of `base` that `vary` names, in a `range` that must rise.
+    pub fn read(
+        base: &EngineConfig,
+        vary: &Node,
+        range: Option<&Node>,
+    ) -> Result<Self, ConfigError> {
+        let parameter = Self::read_any(base, vary, range)?;
         match range {
             Some(range) if parameter.range[0] > parameter.range[1] => Err(malformed(range)),
             _ => Ok(parameter),
@@ -36,7 +40,7 @@ impl Parameter {
     }
 
     /// A table of keys with their ranges, each of which may rise or fall.
-    pub fn read_table(table: &Node) -> Result<Vec<Self>, ConfigError> {
+    pub fn read_table(base: &EngineConfig, table: &Node) -> Result<Vec<Self>, ConfigError> {
         let mut ranges = Vec::new();
         for entry in table.entries() {
             if entry.key == "options" && matches!(entry.value, Value::Table(_)) {
@@ -52,8 +56,8 @@ impl Parameter {
         }
         let mut parameters: Vec<Self> = Vec::new();
         for (key, range) in ranges {
-            let parameter =
-                Self::read_any(&Node::text_node(&table.key, &key, &range.origin), Some(range))?;
+            let vary = Node::text_node(&table.key, &key, &range.origin);
+            let parameter = Self::read_any(base, &vary, Some(range))?;
             if parameters.iter().any(|known| known.key.eq_ignore_ascii_case(&parameter.key)) {
                 return Err(range.error(format!("`{key}` is given twice")));
             }
@@ -62,14 +66,30 @@ impl Parameter {
         Ok(parameters)
     }
 
-    fn read_any(vary: &Node, range: Option<&Node>) -> Result<Self, ConfigError> {
+    fn read_any(
+        base: &EngineConfig,
+        vary: &Node,
+        range: Option<&Node>,
+    ) -> Result<Self, ConfigError> {
         let key = vary.text()?.trim();
         if key.starts_with(OPTION_PREFIX) {
             let range = range.ok_or_else(|| vary.error("to vary an option, give its `range`"))?;
             return Self::read_option(key, range);
         }
-        let choices: Vec<(&str, SearchRange)> =
-            SETTINGS.iter().filter_map(|setting| Some((setting.key, setting.search?))).collect();
+        let is_external = base.external().is_some();
+        let choices: Vec<(&str, SearchRange)> = SETTINGS
+            .iter()
+            .filter(|setting| !is_external || setting.classes.contains(&Class::External))
+            .filter_map(|setting| Some((setting.key, setting.search?)))
+            .collect();
+        if is_external && !choices.iter().any(|(known, _)| known.eq_ignore_ascii_case(key)) {
+            let keys: Vec<_> = choices.iter().map(|(known, _)| format!("`{known}`")).collect();
+            return Err(vary.error(format!(
+                "an external engine can vary {} or one of its options; \
+                 for an option {key}, write \"{OPTION_PREFIX}{key}\"",
+                keys.join(", ")
+            )));
+        }
         let (key, usual) = vary.choice(&choices, |(key, _)| key)?;
         let is_whole = usual.scale != Scale::SquareRoot;
         let read_end = |end: &Node| {
@@ -165,20 +185,6 @@ impl Parameter {
     pub fn to_json(&self, value: f64) -> Json {
         if self.is_whole { (value as i64).into() } else { value.into() }
     }
-}
-
-/// Refuses a `key`, which stands at `node`, that can only be meant for an option of an external `engine`.
-pub fn check_key(engine: &EngineConfig, key: &str, node: &Node) -> Result<(), ConfigError> {
-    let key = key.trim();
-    let is_key = |known: &&str| known.eq_ignore_ascii_case(key);
-    let is_known = ["nodes", "depth", "movetime_ms", "options"].iter().any(is_key);
-    if engine.external().is_none() || is_known || key.starts_with(OPTION_PREFIX) {
-        return Ok(());
-    }
-    Err(node.error(format!(
-        "an external engine can vary `nodes`, `depth`, `movetime_ms` or one of its options; \
-         for an option {key}, write \"{OPTION_PREFIX}{key}\""
-    )))
 }
 
 /// The schema of each entry of a table of ranges. `options.Fee` without quotation marks is a table in

@@ -1,12 +1,17 @@
 //! An engine with some of its settings changed.
 
+use std::sync::atomic::AtomicBool;
+
 use super::error::ConfigError;
 use super::grid::MAX_NAME_LENGTH;
 use super::{Node, Origin, engine};
-use kriegbench_game::{EngineConfig, Variant, seed};
+use kriegbench_game::{EngineConfig, Error, PlayerFactory, Variant, seed};
 use serde_json::{Map, Value as Json};
 
 use super::parameter::Parameter;
+
+/// So many steps of whole numbers serve even an option that takes fractions.
+const ENOUGH_STEPS: f64 = 20.0;
 
 /// `base` with the `fixed` keys, and with a value for each of some parameters. Its name tells it from
 /// every other variation. An error is blamed on `origin`.
@@ -74,4 +79,32 @@ pub fn check_effect(
     }
     let key = &parameter.key;
     Err(table.error(format!("`{key}` has no effect in {variant}, so it cannot be varied there")))
+}
+
+/// Starts `engine`, if it is external, so that a value which it refuses is found before any game. So is
+/// a range such as `[0, 1]` for an option that takes fractions, of which only the ends would be tried.
+pub fn probe<'a>(
+    engine: &EngineConfig,
+    parameters: impl IntoIterator<Item = &'a Parameter>,
+    variants: &[Variant],
+    stop: &AtomicBool,
+) -> Result<(), Error> {
+    let factory = PlayerFactory::new(stop, None);
+    let Some(external) = engine.external() else {
+        return factory.probe(engine, variants).map(drop);
+    };
+    let too_coarse = factory.probe_external(engine, external, variants, |running| {
+        parameters.into_iter().find(|parameter| {
+            parameter.is_whole
+                && (parameter.range[1] - parameter.range[0]).abs() < ENOUGH_STEPS
+                && parameter.option().is_some_and(|name| running.takes_fractions(name))
+        })
+    })?;
+    let Some(Parameter { key, range: [first, last], .. }) = too_coarse.flatten() else {
+        return Ok(());
+    };
+    Err(Error::Config(format!(
+        "{key} takes fractions, but its range [{first}, {last}] gives only whole numbers; \
+         write it as [{first:.1}, {last:.1}]"
+    )))
 }
